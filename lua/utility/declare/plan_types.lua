@@ -1,0 +1,118 @@
+---@meta
+-- A plan is a checked brain, flattened: every number that is not a constant comes from an entry of
+-- `inputs`. It is all that the core, a world and the tuning tools know of a definition.
+
+---A constant, or the raw value of `plan.inputs[input]`.
+---@alias utility.plan.Operand number | { input: integer }
+
+---Either the keys to follow from an entity, or a table to index by it.
+---@class utility.plan.Field
+---@field keys? string[]
+---@field table? table
+
+---A declared input, or one implied by a gate, a goal, or a field or function given for a number.
+---@class utility.plan.Input
+---@field name string Unique in the plan: what a host binds and a situation sets.
+---@field label string How an error names it: `input "health"`, `action "flee": when`.
+---@field implied? boolean
+---@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"
+---@field of "context"|"agent"|"target"|"pair"
+---@field field? utility.plan.Field
+---@field get? function A gate's result counts by its truth; a discontent gets the prediction.
+---@field values? table<any, number>
+---@field default? number
+---@field cost number Of a callback or a gate; at least 0.
+---@field lo utility.plan.Operand
+---@field hi utility.plan.Operand
+---@field action? string Of `since`; nil means the action that asks.
+
+---@class utility.plan.Curve
+---@field kind string A constructor's name; `sampled` is stored as `points`.
+---@field m? number
+---@field k? number
+---@field c? number
+---@field b? number Also the y of `constant`.
+---@field points? number[][]
+---@field smooth? boolean
+---@field invert? boolean
+
+---A curve over an input, a curve over `terms[1]`, or an aggregator over `terms`.
+---@class utility.plan.Term
+---@field name string
+---@field weight number
+---@field curve? utility.plan.Curve
+---@field input? integer
+---@field lo? utility.plan.Operand With `hi`, overrides the input's range.
+---@field hi? utility.plan.Operand
+---@field aggregator? string
+---@field terms? utility.plan.Term[]
+
+---@class utility.plan.List
+---@field name string Unique in the plan: its name in the context, else that of its first action.
+---@field label string
+---@field kind "table"|"context"|"function"
+---@field value any
+
+---@class utility.plan.Goal
+---@field name string
+---@field input integer
+---@field rate utility.plan.Operand
+---@field weight number
+---@field power number
+---@field discontent? integer
+
+---`aggregate`, `cutoff` and `momentum` are nil where the deciding brain's apply.
+---@class utility.plan.Action
+---@field name string
+---@field terms utility.plan.Term[]
+---@field aggregate? string
+---@field weight utility.plan.Operand
+---@field cutoff? number
+---@field momentum? number
+---@field rank number
+---@field when integer[]
+---@field filter integer[]
+---@field list? integer
+---@field include_self? boolean
+---@field within? number
+---@field nearest? integer
+---@field fallback? boolean
+---@field effects? { goal: string, amount: utility.plan.Operand }[] Sorted by goal.
+---@field duration? utility.plan.Operand
+---@field commit? number `math.huge` for true.
+---@field cooldown? number
+---@field retry_after? number
+---@field claim? string Set whenever the action claims, also by `capacity` alone.
+---@field capacity? utility.plan.Operand
+---@field start? function
+---@field update? function
+---@field stop? function
+---@field valid? function
+---@field run? function
+---@field steps? function[]
+
+---@class utility.plan.Selector
+---@field kind "best"|"weighted"|"softmax"|"custom"
+---@field top? integer
+---@field min_ratio? number
+---@field temperature? number
+---@field reroll? number
+---@field choose? function
+
+---@class utility.Plan
+---@field name? string
+---@field offered? boolean One action that objects advertise: it has a target but no list.
+---@field inputs utility.plan.Input[]
+---@field lists utility.plan.List[]
+---@field goals utility.plan.Goal[]
+---@field actions utility.plan.Action[]
+---@field aggregate string
+---@field cutoff number
+---@field momentum number
+---@field select utility.plan.Selector
+---@field position { name: string, field: utility.plan.Field }[]
+---@field strategy "overall"|"urgent"
+---@field speed? utility.plan.Operand
+---@field travel? integer
+---@field adverts? boolean
+---@field simulate_goals? boolean
