@@ -1,0 +1,22 @@
+-- What Lua 5.4 and LuaJIT share, and the few names that the source tests for before use.
+std = "min"
+read_globals = {
+  "jit",
+  "loadstring",
+  "newproxy",
+  "rawlen",
+  "setfenv",
+  "unpack",
+  "utf8",
+  coroutine = { fields = { "close", "isyieldable" } },
+  debug = { fields = { "getuservalue", "setuservalue" } },
+  math = { fields = { "maxinteger", "mininteger", "tointeger", "type" } },
+  package = { fields = { "loaders", "searchers", "searchpath" } },
+  string = { fields = { "pack", "unpack" } },
+  table = { fields = { "move", "pack", "unpack" } },
+}
+max_line_length = 100
+exclude_files = { "build", "**/node_modules" }
+
+files["tests"] = { std = "+busted" }
+files["examples/love"] = { globals = { "love" } }

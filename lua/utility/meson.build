@@ -1,0 +1,33 @@
+# The Lua module. It is built here so that BUILD/lua/?.so finds `utility.core`.
+
+lua = dependency(get_option('lua'))
+lua_version = lua.version().version_compare('<5') ? '5.1' : lua.version().substring(0, 3)
+
+# A module takes Lua's symbols from its host: a second copy of Lua would corrupt the state.
+# Windows resolves symbols at link time, and so is the exception.
+lua_headers = lua.partial_dependency(compile_args: true, includes: true)
+lua_for_module = host_machine.system() == 'windows' ? lua : lua_headers
+
+if binding_sources.length() > 0
+module = shared_module(
+  'core',
+  binding_sources,
+  name_prefix: '',
+  name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
+  include_directories: internal_headers,
+  dependencies: [utility_dep, lua_for_module],
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: 'lib' / 'lua' / lua_version / 'utility',
+)
+alias_target('modules', module)
+else
+run_target('modules', command: 'true')
+endif
+
+install_subdir(
+  meson.project_source_root() / 'lua',
+  strip_directory: true,
+  exclude_files: 'utility/meson.build',
+  install_dir: 'share' / 'lua' / lua_version,
+)

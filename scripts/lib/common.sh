@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Sourced by every script. LUA and SANITIZE choose a variant, which has its own build directory.
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+LUA=${LUA:-lua5.4}
+SANITIZE=${SANITIZE:-}
+JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}
+
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+# Prints the comment at the top of the running script.
+usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+# Shows a command's output only if it fails or warns.
+quietly() {
+    local output status=0
+    output=$("$@" 2>&1) || status=$?
+    if [[ $status != 0 || $output == *warning:* ]]; then echo "$output" >&2; fi
+    return "$status"
+}
+
+# The words that start Lua. A sanitiser's runtime has to be loaded before the interpreter, and the
+# loader's --preload, unlike LD_PRELOAD, leaves alone the programs that Lua starts.
+interpreter() {
+    local program runtime
+    program=$(command -v "$LUA")
+    case $SANITIZE in
+    *address*) runtime=libasan.so ;;
+    *thread*) runtime=libtsan.so ;;
+    *) printf '%q' "$program" && return ;;
+    esac
+    printf '%q ' "$(ldd "$program" | awk '/ld-linux/ { print $1 }')" \
+        --preload "$(cc -print-file-name=$runtime)" "$program"
+}
+
+# $build/bin/lua runs Lua against this checkout and this build, from any directory.
+write_launcher() {
+    mkdir -p "$build/bin"
+    cat >"$build/bin/lua.$$" <<END
+#!/usr/bin/env bash
+unset LUA_PATH_5_4 LUA_CPATH_5_4
+export LUA_PATH=$(printf %q "$root/lua/?.lua;$root/lua/?/init.lua;")"\${LUA_PATH:-;}"
+export LUA_CPATH=$(printf %q "$build/lua/?.so;")"\${LUA_CPATH:-;}"
+exec $(interpreter) "\$@"
+END
+    chmod +x "$build/bin/lua.$$"
+    mv "$build/bin/lua.$$" "$build/bin/lua"
+}
+
+configure() {
+    local options=(-Dlua="${LUA##*/}" -Ddebug=true)
+    [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false -Doptimization=1)
+    [[ $SANITIZE != *undefined* ]] ||
+        options+=(-Dc_args="-fsanitize=float-cast-overflow -fno-sanitize-recover=all")
+    # Meson looks for optional libraries only once, so it starts afresh when more have come.
+    local found
+    found="$root $(missing_packages optional test | xargs)"
+    [[ -f $build/build.ninja && $(cat "$build/configured" 2>/dev/null) == "$found" ]] && return
+    rm -rf "$build"
+    quietly meson setup "${options[@]}" "$build" "$root" || return
+    echo "$found" >"$build/configured"
+}
+
+# compile TARGET... brings the variant's build up to date. `modules` is all that Lua needs.
+compile() {
+    need build "${LUA##*/}"
+    mkdir -p "$root/build"
+    (
+        if has flock >/dev/null; then flock 9; fi
+        configure && write_launcher && quietly ninja -C "$build" "$@"
+    ) 9>"$build.lock" || fail "the build failed"
+}

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Finds what is missing from packages.txt, and installs it where apt is there to do so.
+
+has() { command -v "$1"; }
+
+has_header() { echo "#include <$1>" | cc -E -; }
+
+has_module() {
+    "$LUA" -e "os.exit((package.searchpath('$1', package.path .. ';' .. package.cpath)) and 0 or 1)"
+}
+
+# missing_packages GROUP...
+missing_packages() {
+    local group package probe
+    while read -r group package probe; do
+        [[ -n $group && " $* " == *" $group "* ]] || continue
+        eval "$probe" </dev/null >/dev/null 2>&1 || echo "$package"
+    done <"$root/scripts/lib/packages.txt" | sort -u
+}
+
+apt_install() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    if [[ $(id -u) != 0 ]]; then
+        has sudo >/dev/null || fail "sudo is missing, so run this as root: apt-get install $*"
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "Installing $*"
+    # One broken source fails the update, though the others may well have what is needed.
+    "${apt[@]}" update || true
+    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null ||
+        fail "apt-get could not install: $*"
+}
+
+# need GROUP...
+need() {
+    local missing
+    missing=$(missing_packages "$@" | xargs)
+    [[ -n $missing ]] || return 0
+    has apt-get >/dev/null ||
+        fail "install these, or your system's equivalents of these Debian packages: $missing"
+    # shellcheck disable=SC2086 # One word to a package.
+    apt_install $missing >&2
+    missing=$(missing_packages "$@" | xargs)
+    [[ -z $missing ]] || fail "installed, but still not found: $missing"
+}

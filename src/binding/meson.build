@@ -1,0 +1,2 @@
+binding_sources = files(
+)

@@ -1,0 +1,23 @@
+/* What every C test shares. A test file defines add_tests, and main.c runs them. */
+#ifndef TEST_SUPPORT_H
+#define TEST_SUPPORT_H
+
+#include <check.h>
+#include <stddef.h>
+
+/* Calls tcase_add_test(tests, name) for each test in the file. */
+void add_tests(TCase *tests);
+
+/* A heap that counts, and can refuse. Start from {0}, and use it as
+ * `ut_allocator allocator = {test_heap_resize, &heap}`. */
+typedef struct test_heap {
+    long fail_at;  /* The request to refuse, counting from 1; 0 refuses none. */
+    long requests; /* Calls that asked for memory, a refused one included. */
+    long live;     /* Blocks not yet freed. */
+    size_t bytes;  /* Their total size. */
+} test_heap;
+
+/* Fails the test if old_size is not the size that the block was given. New bytes are not zero. */
+void *test_heap_resize(void *heap, void *block, size_t old_size, size_t new_size);
+
+#endif

@@ -1,0 +1,2 @@
+-- busted's command, for whichever interpreter runs this file.
+require("busted.runner") { standalone = false }
