@@ -1,0 +1,89 @@
+/* A set of rows of one block. */
+#ifndef UT_BASE_MASK_H
+#define UT_BASE_MASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { UT_BLOCK = 256, UT_MASK_WORDS = UT_BLOCK / 64 };
+
+typedef struct ut_mask {
+    uint64_t word[UT_MASK_WORDS];
+} ut_mask;
+
+static inline uint32_t ut_count_bits(uint64_t word) {
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    word = (word + (word >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (uint32_t)(word * UINT64_C(0x0101010101010101) >> 56);
+}
+
+static inline uint32_t ut_lowest_bit(uint64_t word) {
+#if defined(__GNUC__) && !defined(UT_NO_EXTENSIONS)
+    return (uint32_t)__builtin_ctzll(word);
+#else
+    return ut_count_bits(~word & (word - 1));
+#endif
+}
+
+/* Rows 0 to count - 1. */
+static inline ut_mask ut_mask_first(uint32_t count) {
+    ut_mask mask;
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++) {
+        uint32_t bits = count > w * 64 ? count - w * 64 : 0;
+        mask.word[w] = bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+    }
+    return mask;
+}
+
+static inline bool ut_mask_has(const ut_mask *mask, uint32_t row) {
+    return mask->word[row / 64] >> row % 64 & 1;
+}
+
+static inline void ut_mask_add(ut_mask *mask, uint32_t row) {
+    mask->word[row / 64] |= UINT64_C(1) << row % 64;
+}
+
+static inline void ut_mask_remove(ut_mask *mask, uint32_t row) {
+    mask->word[row / 64] &= ~(UINT64_C(1) << row % 64);
+}
+
+static inline bool ut_mask_any(const ut_mask *mask) {
+    return (mask->word[0] | mask->word[1] | mask->word[2] | mask->word[3]) != 0;
+}
+
+static inline ut_mask ut_mask_and(ut_mask a, ut_mask b) {
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
+        a.word[w] &= b.word[w];
+    return a;
+}
+
+static inline ut_mask ut_mask_or(ut_mask a, ut_mask b) {
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
+        a.word[w] |= b.word[w];
+    return a;
+}
+
+static inline ut_mask ut_mask_without(ut_mask a, ut_mask b) {
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
+        a.word[w] &= ~b.word[w];
+    return a;
+}
+
+static inline uint32_t ut_mask_count(const ut_mask *mask) {
+    uint32_t count = 0;
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
+        count += mask->word[w] ? ut_count_bits(mask->word[w]) : 0;
+    return count;
+}
+
+/* Lists the rows in rising order and returns how many there are. */
+static inline uint32_t ut_mask_rows(const ut_mask *mask, uint8_t *rows) {
+    uint32_t count = 0;
+    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
+        for (uint64_t word = mask->word[w]; word; word &= word - 1)
+            rows[count++] = (uint8_t)(w * 64 + ut_lowest_bit(word));
+    return count;
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* Memory from the host's allocator: single blocks, growing arrays, and arenas. */
+#ifndef UT_BASE_MEMORY_H
+#define UT_BASE_MEMORY_H
+
+#include "utility.h"
+
+/* The host's allocator, or malloc for NULL. */
+ut_allocator ut_allocator_or_default(const ut_allocator *allocator);
+
+/* `count` zeroed items, or NULL. Both must be above 0. */
+void *ut_allocate(const ut_allocator *allocator, size_t count, size_t size);
+
+/* Frees `count` items. NULL is allowed. */
+void ut_free(const ut_allocator *allocator, void *block, size_t count, size_t size);
+
+/* Makes room for `needed` items in the array whose pointer `array` points to, at least doubling
+ * it. New items are not zeroed. On failure nothing changes. */
+bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
+                size_t size);
+
+typedef struct ut_chunk ut_chunk;
+
+/* A stack of memory that keeps its chunks when it is rewound. Zero it and set the allocator. */
+typedef struct ut_arena {
+    ut_allocator allocator;
+    ut_chunk *first, *chunk;
+    unsigned char *next;
+    size_t left;
+    bool failed; /* Set by a failed request; only the owner clears it. */
+} ut_arena;
+
+/* A place to rewind to. */
+typedef struct ut_mark {
+    ut_chunk *chunk;
+    unsigned char *next;
+    size_t left;
+} ut_mark;
+
+enum { UT_ARENA_ALIGN = 64 };
+
+void *ut_arena_grow(ut_arena *arena, uint64_t bytes);
+
+/* `count` items, not zeroed and aligned for any vector; or NULL. */
+static inline void *ut_take(ut_arena *arena, size_t count, size_t size) {
+    uint64_t bytes = (((uint64_t)count * size) + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
+    if (bytes >= arena->left)
+        return ut_arena_grow(arena, bytes);
+    void *block = arena->next;
+    arena->next += bytes;
+    arena->left -= (size_t)bytes;
+    return block;
+}
+
+void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size);
+void *ut_take_copy(ut_arena *arena, const void *items, size_t count, size_t size);
+const char *ut_take_string(ut_arena *arena, const char *text);
+
+/* As ut_reserve, for an array in an arena. What it outgrows is left behind. */
+bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t needed, size_t size);
+
+static inline ut_mark ut_arena_mark(const ut_arena *arena) {
+    return (ut_mark){arena->chunk, arena->next, arena->left};
+}
+
+static inline void ut_arena_rewind(ut_arena *arena, ut_mark mark) {
+    arena->chunk = mark.chunk;
+    arena->next = mark.next;
+    arena->left = mark.left;
+}
+
+/* Forgets all that was taken, and any failure. */
+void ut_arena_reset(ut_arena *arena);
+
+/* Gives the chunks back to the allocator. */
+void ut_arena_free(ut_arena *arena);
+
+#endif

@@ -1,0 +1,33 @@
+/*
+ * Every source that computes includes this first. The same bits on every machine need each
+ * operation rounded as written, and some builds (LuaRocks, a host's own) pass flags of their own,
+ * so the rule is stated in the source.
+ */
+#ifndef UT_BASE_STRICT_H
+#define UT_BASE_STRICT_H
+
+#if defined(__clang__)
+#if !defined(__wasm__) && !defined(__aarch64__) && !defined(__arm__)
+#pragma float_control(precise, on)
+#endif
+#pragma clang fp contract(off)
+#elif defined(__GNUC__)
+/* GCC ignores the standard pragma. */
+#ifdef __FAST_MATH__
+#pragma GCC optimize("no-fast-math")
+#endif
+#pragma GCC optimize("fp-contract=off", "no-math-errno")
+#elif defined(_MSC_VER)
+#pragma float_control(precise, on)
+#pragma fp_contract(off)
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif
+
+#include <float.h>
+
+#if FLT_EVAL_METHOD == 2
+#error "x87 arithmetic rounds differently: build with -msse2 -mfpmath=sse"
+#endif
+
+#endif

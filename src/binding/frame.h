@@ -1,0 +1,57 @@
+/*
+ * One call from Lua into the core. The frame is the `context` that the core hands to callbacks,
+ * and says where on the Lua stack they find what they need. Every callback runs under lua_pcall,
+ * so nothing unwinds through the core.
+ *
+ * Lua values become entities in a registry (lua/utility/decide/registry.lua). A whole number from
+ * 0 to UT_LUA_REGISTERED - 1 is its own entity, which lets a host bind columns to it. Any other
+ * value is UT_LUA_REGISTERED + i, and is `registry.objects[i]`.
+ */
+#ifndef UT_BINDING_FRAME_H
+#define UT_BINDING_FRAME_H
+
+#include "binding/compat.h"
+#include "brain/block.h"
+
+#define UT_LUA_REGISTERED UINT32_C(0x80000000)
+
+/* The C side of a Lua brain or advert: a userdata from `program.new`. */
+typedef struct ut_lua_program ut_lua_program;
+
+typedef struct ut_lua_frame {
+    lua_State *L;
+    int context, registry, objects; /* Stack indices. */
+    /* A table from each program that the call may use, as a light userdata, to its userdata. */
+    int programs;
+    bool strict;    /* After one failure, call nothing more. Otherwise add tracebacks. */
+    uint32_t fault; /* The code of the last failure, or 0. */
+
+    int runtime, handler, messages; /* Stack indices, private to the binding's callbacks. */
+    const ut_lua_program *program;
+    ut_scratch *scratch; /* For lists on their way to the core. */
+} ut_lua_frame;
+
+/* The program at a stack index, or NULL if it is something else or has been finalised. */
+ut_lua_program *ut_lua_toprogram(lua_State *L, int index);
+
+/* Its sources, bound to the script's fields, callbacks and lists. Their `user` is the program. */
+ut_sources *ut_lua_program_sources(const ut_lua_program *program);
+
+/* Prepares a frame that is not strict, from absolute stack indices, pushing a few values that must
+ * stay. It may raise, so call it before the core. Set `scratch` to the one that will score. */
+void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs);
+
+/* Pushes the value of an entity; nil for UT_NONE. It never raises. */
+void ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity);
+
+/* Pushes the error value for a fault. It may raise, so call it after the core has returned. */
+void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault);
+
+/* Pushes a report as plain tables; `utility.decide.report` gives it its metatable. With `readings`
+ * each candidate also gets its raw values by name. It may raise. */
+void ut_lua_push_report(const ut_lua_frame *frame, const ut_report *report, bool readings);
+
+/* The state's own allocator. */
+ut_allocator ut_lua_allocator(lua_State *L);
+
+#endif

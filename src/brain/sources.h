@@ -1,0 +1,62 @@
+/* What is bound to a brain's inputs and lists, and the one way to read it. */
+#ifndef UT_BRAIN_SOURCES_H
+#define UT_BRAIN_SOURCES_H
+
+#include "brain/brain.h"
+
+typedef struct ut_binding {
+    ut_fetch_fn *fetch; /* Or NULL, for columns. */
+    void *user;
+    ut_source *columns;
+    uint32_t column_count, column_capacity;
+    uint64_t key; /* Inputs with one key share their values within a call, across brains. */
+} ut_binding;
+
+typedef struct ut_list_binding {
+    ut_targets targets;
+    bool bound;
+    uint64_t key;
+} ut_list_binding;
+
+/* A block's agent columns, for a host that reads many fields of an agent faster together than
+ * apart. It fills what it can and marks that in `have`; the rest is fetched when it is needed. */
+typedef struct ut_preload {
+    const ut_entity *agents;
+    uint32_t count;
+    double *raw; /* raw[column * stride + row]. */
+    uint32_t stride;
+    ut_mask *have; /* For each column; empty at first. */
+    void *context;
+} ut_preload;
+
+typedef void ut_preload_fn(void *user, const ut_preload *preload);
+
+struct ut_sources {
+    const ut_brain *brain;
+    ut_binding *inputs;
+    ut_list_binding *lists;
+    ut_select_fn *select;
+    void *select_user;
+    uint32_t unbound; /* How many of the above are missing. */
+
+    /* For language bindings. ut_bind drops `preload`, which would hide what it binds. */
+    ut_preload_fn *preload;
+    /* Gives targets the numbers that random draws know them by: whole, from 0 to 2^53, or negative
+     * for their place in the list. Without it, a target counts by its entity. */
+    ut_binding identity;
+    void *user; /* For `preload`; also how a binding finds its own object again. */
+};
+
+/* ut_bind and ut_bind_targets for a binding that knows the index, and what is shared with other
+ * brains. Keys that it makes up must be odd; those of ut_bind are even. */
+void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, void *user,
+                    uint64_t key);
+void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targets, uint64_t key);
+
+/* UT_OK if all that the brain needs is bound. */
+ut_status ut_sources_check(const ut_sources *sources, ut_error *error);
+
+/* Serves a request from a binding. An entity that no column covers gives a failed value. */
+void ut_binding_read(const ut_binding *binding, const ut_request *request);
+
+#endif

@@ -1,0 +1,517 @@
+/*
+ * utility: utility AI for games. This header needs no Lua and compiles as C11 and as C++.
+ *
+ * Describe a brain in definition structs, compile it with ut_brain_create, say where its inputs
+ * come from with ut_bind, then either call ut_decide or let a ut_world run agents over time.
+ *
+ * The library has no globals, starts no threads and does no I/O. Start every definition struct
+ * from its function, since zero is a real value and later releases may add fields. Wherever an
+ * allocator or an error may be passed, NULL is allowed.
+ */
+#ifndef UTILITY_H
+#define UTILITY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(UT_BUILD_SHARED) && defined(_WIN32)
+#define UT_API __declspec(dllexport)
+#elif defined(UT_BUILD_SHARED) && defined(__GNUC__)
+#define UT_API __attribute__((visibility("default")))
+#else
+#define UT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Basics ---------------------------------------------------------------------------------- */
+
+/* The release that this header belongs to. */
+#define UT_VERSION "1.0.0"
+
+/* No entity, action or input. */
+#define UT_NONE UINT32_MAX
+
+/* An agent or a target: a number of the host's choosing, usually an index into its arrays.
+ * Agents and targets share one numbering, which is how an agent is kept from targeting itself. */
+typedef uint32_t ut_entity;
+
+/* What a call came to. */
+typedef enum ut_status {
+    UT_OK,
+    UT_NO_MEMORY,      /* The allocator failed; the object is still usable. */
+    UT_BAD_DEFINITION, /* A definition struct is wrong. */
+    UT_BAD_ARGUMENT,   /* Another argument is wrong, or something needed is not bound. */
+    UT_BAD_INPUT,      /* An input, list or selector gave something unusable. */
+    UT_BUSY,           /* The object is in the middle of another call. */
+    UT_STALE,          /* The handle's agent has been removed. */
+    UT_BAD_SAVE        /* The save is damaged, cut off, newer, or of another world. */
+} ut_status;
+
+/* Filled in by a call that fails. */
+typedef struct ut_error {
+    ut_status status;
+    char message[384]; /* Names the place, the value and the cure. */
+} ut_error;
+
+/* One function for all memory, as in Lua. `resize` frees `block` if `new_size` is 0, allocates if
+ * `block` is NULL, and returns NULL on failure, leaving the block alone. It aligns as malloc. */
+typedef struct ut_allocator {
+    void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);
+    void *user;
+} ut_allocator;
+
+/* The instruction set that new brains use: "portable", "sse2", "avx2", "avx512" or "neon". It is
+ * the widest that runs here, unless the environment variable UTILITY_SIMD names another. NULL if
+ * that variable names one that cannot run here. All give the same bits. */
+UT_API const char *ut_simd(void);
+
+/* ---- Defining a brain ------------------------------------------------------------------------ */
+
+/* A constant, or the raw value of an input. */
+typedef struct ut_operand {
+    double value;
+    uint32_t input; /* An index into the brain's inputs, or UT_NONE for `value`. */
+} ut_operand;
+
+/* An operand that is always `value`. */
+UT_API ut_operand ut_number(double value);
+
+/* An operand that is read from an input. */
+UT_API ut_operand ut_from_input(uint32_t input);
+
+/* What an input depends on. */
+typedef enum ut_domain { UT_OF_CONTEXT, UT_OF_AGENT, UT_OF_TARGET, UT_OF_PAIR } ut_domain;
+
+/* Who knows an input's value. */
+typedef enum ut_input_kind {
+    UT_INPUT_HOST,     /* The host, through ut_bind. */
+    UT_INPUT_DISTANCE, /* From the agent to the target, by the brain's `position`. */
+    UT_INPUT_SINCE,    /* The time since `action` last stopped; infinite if never. */
+    UT_INPUT_RUNNING   /* How long the candidate has been running; 0 if it is not. */
+} ut_input_kind;
+
+/* A raw value and its mapping onto 0..1: x = clamp((raw - lo) / (hi - lo)). */
+typedef struct ut_input_def {
+    const char *name;
+    ut_input_kind kind;
+    ut_domain of;       /* Ignored unless the kind is UT_INPUT_HOST. */
+    ut_operand lo, hi;  /* Constants or agent inputs; lo > hi reverses the range. */
+    double cost;        /* Cheaper inputs are asked first. Above 0 suits callbacks. */
+    const char *action; /* Of UT_INPUT_SINCE; NULL means the action that asks. */
+} ut_input_def;
+
+/* A host input of the agent, over lo..hi, at no cost. */
+UT_API ut_input_def ut_input(const char *name, double lo, double hi);
+
+/* The formulas are in the reference manual. */
+typedef enum ut_curve_kind {
+    UT_LINEAR,
+    UT_QUADRATIC,
+    UT_LOGISTIC,
+    UT_LOGIT,
+    UT_GAUSSIAN,
+    UT_EXPONENTIAL,
+    UT_RECIPROCAL,
+    UT_SINE,
+    UT_SMOOTHSTEP,
+    UT_STEP,
+    UT_CONSTANT, /* Always b. */
+    UT_POINTS,   /* Straight lines through `points`. */
+    UT_SPLINE    /* A monotone cubic through `points`. */
+} ut_curve_kind;
+
+/* A knot of a curve. */
+typedef struct ut_point {
+    double x, y;
+} ut_point;
+
+/* A map from 0..1 to 0..1. */
+typedef struct ut_curve {
+    ut_curve_kind kind;
+    bool invert; /* 1 - y. */
+    double m, k, c, b;
+    const ut_point *points; /* By rising x. */
+    uint32_t point_count;
+} ut_curve;
+
+/* A curve of that kind with its usual parameters. */
+UT_API ut_curve ut_default_curve(ut_curve_kind kind);
+
+/* How terms become one score. */
+typedef enum ut_aggregator {
+    UT_INHERIT, /* Of an action: the brain's. Of a term: it is a consideration. */
+    UT_GEOMEAN,
+    UT_PRODUCT,
+    UT_COMPENSATED,
+    UT_MIN,
+    UT_MAX,
+    UT_MEAN,
+    UT_SUM,
+    UT_RMS
+} ut_aggregator;
+
+/* A consideration or an aggregator; make one with ut_consider, ut_reshape or ut_aggregate. */
+typedef struct ut_term_def {
+    const char *name; /* For reports; NULL means the input's or the aggregator's. */
+    ut_aggregator aggregator;
+    uint32_t input; /* UT_NONE if the term is made of `terms`. */
+    ut_curve curve;
+    bool own_range; /* Whether `lo` and `hi` replace the input's. */
+    ut_operand lo, hi;
+    double weight; /* Counts under UT_MEAN, UT_SUM and UT_RMS. */
+    const struct ut_term_def *terms;
+    uint32_t term_count;
+} ut_term_def;
+
+/* A curve over an input, given by its index in the brain's inputs. */
+UT_API ut_term_def ut_consider(uint32_t input, ut_curve curve);
+
+/* A curve over another term's score. */
+UT_API ut_term_def ut_reshape(const ut_term_def *term, ut_curve curve);
+
+/* An aggregate of terms. */
+UT_API ut_term_def ut_aggregate(ut_aggregator aggregator, const ut_term_def *terms, uint32_t count);
+
+/* What an action adds to a goal's insistence. */
+typedef struct ut_effect {
+    const char *goal;
+    ut_operand amount;
+} ut_effect;
+
+/* Something to do. Its score is its weight times the aggregate of its terms. Times are in the
+ * host's clock unit, and count only in a world, except for `duration`. */
+typedef struct ut_action_def {
+    const char *name;
+    const ut_term_def *terms;
+    uint32_t term_count;
+    ut_aggregator aggregate;
+    ut_operand weight;    /* A constant or an agent input. */
+    double cutoff;        /* A score at or below it is a veto. Negative means the brain's. */
+    double momentum;      /* Added to the current candidate. Negative means the brain's. */
+    double rank;          /* Only the highest rank that has a candidate competes. */
+    bool fallback;        /* Chosen, with score 0, when all else is vetoed. It has no terms. */
+    const uint32_t *when; /* Inputs of the agent or context whose x must be above 0. */
+    uint32_t when_count;
+
+    const char *targets;    /* The name of a list for ut_bind_targets, or NULL. */
+    const uint32_t *filter; /* Inputs whose x must be above 0 for each target. */
+    uint32_t filter_count;
+    bool include_self;
+    double within;    /* Only targets this near; infinite by default. */
+    uint32_t nearest; /* Only so many of the nearest that pass; 0 for all. */
+
+    const ut_effect *effects; /* If not NULL, a veto unless it lowers a goal that is above 0. */
+    uint32_t effect_count;
+    bool timed; /* Whether it has a `duration`. */
+    ut_operand duration;
+
+    double commit;       /* How long only a higher rank can replace it; may be infinite. */
+    double cooldown;     /* How long it is barred after any stop. */
+    double retry_after;  /* How long it is barred on a target after failing there. */
+    const char *claim;   /* Reserves the target against all actions with this claim, or NULL. */
+    ut_operand capacity; /* How many may hold the claim: a constant or a target input. */
+} ut_action_def;
+
+/* An action of weight 1 with no terms. */
+UT_API ut_action_def ut_default_action_def(const char *name);
+
+/* A need. After an action it is predicted as max(0, insistence + effect + rate * time). */
+typedef struct ut_goal_def {
+    const char *name;
+    uint32_t input;       /* The agent input whose raw value is the insistence. */
+    ut_operand rate;      /* Per clock unit: a constant or an agent input. */
+    double weight, power; /* It adds weight * prediction ^ power to the discontentment. */
+    uint32_t discontent;  /* An input whose callback replaces the power, or UT_NONE. */
+} ut_goal_def;
+
+/* A goal of weight 1 and power 2 that does not change over time. */
+UT_API ut_goal_def ut_default_goal_def(const char *name, uint32_t input);
+
+/* How goals weigh on scores. */
+typedef enum ut_strategy {
+    UT_OVERALL, /* The lowest discontentment wins. */
+    UT_URGENT   /* The largest reduction of the most insistent goal wins. */
+} ut_strategy;
+
+/* How one of the competing candidates is chosen. */
+typedef enum ut_selector {
+    UT_BEST,     /* The highest score; ties go to the earlier action, then the earlier target. */
+    UT_WEIGHTED, /* At random, in proportion to score. */
+    UT_SOFTMAX,  /* At random, in proportion to exp(score / temperature). */
+    UT_CUSTOM    /* By the function given to ut_bind_selector. */
+} ut_selector;
+
+/* A whole brain. ut_brain_create copies all that it needs. */
+typedef struct ut_brain_def {
+    const ut_input_def *inputs;
+    uint32_t input_count;
+    const ut_action_def *actions;
+    uint32_t action_count;
+    ut_aggregator aggregate; /* For actions that do not say. */
+    double cutoff, momentum; /* Likewise. */
+
+    ut_selector select;
+    uint32_t top;       /* UT_WEIGHTED draws among so many of the best; 0 for all. */
+    double min_ratio;   /* UT_WEIGHTED draws among those that reach this share of the best. */
+    double temperature; /* Of UT_SOFTMAX. */
+    double reroll;      /* How long an agent in a world keeps its draws; infinite by default. */
+
+    const char *position[3]; /* Names to bind for agents and targets; "x", "y", NULL by default. */
+
+    const ut_goal_def *goals;
+    uint32_t goal_count;
+    ut_strategy strategy;
+    ut_operand speed; /* Travel time is distance over speed; the constant 0 means no travel. */
+    uint32_t travel;  /* An input that gives the travel time instead, or UT_NONE. */
+
+    bool adverts; /* Whether its agents consider what objects advertise. */
+    bool offered; /* Its actions are for objects to advertise: they have a target but no list. */
+} ut_brain_def;
+
+/* A brain with no actions that takes the best geometric mean. */
+UT_API ut_brain_def ut_default_brain_def(void);
+
+/* A compiled brain: immutable, so any number of threads may use it. */
+typedef struct ut_brain ut_brain;
+
+/* Checks and compiles a definition. On failure `*brain` is NULL. */
+UT_API ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator,
+                                 ut_brain **brain, ut_error *error);
+
+/* Frees a brain, after all its sources. NULL is allowed. */
+UT_API void ut_brain_destroy(ut_brain *brain);
+
+/* The name of an action, by its index in the definition; NULL if there is none. */
+UT_API const char *ut_action_name(const ut_brain *brain, uint32_t action);
+
+/* The index of an action, or UT_NONE. */
+UT_API uint32_t ut_find_action(const ut_brain *brain, const char *name);
+
+/* ---- Supplying inputs and targets ------------------------------------------------------------ */
+
+/* Where one brain's inputs and targets come from. It may be rebound between calls. */
+typedef struct ut_sources ut_sources;
+
+/* Makes sources with nothing bound, using the brain's allocator. On failure `*sources` is NULL. */
+UT_API ut_status ut_sources_create(const ut_brain *brain, ut_sources **sources, ut_error *error);
+
+/* Frees sources. NULL is allowed. */
+UT_API void ut_sources_destroy(ut_sources *sources);
+
+/* Some raw values that a callback must supply. */
+typedef struct ut_request {
+    const char *input;
+    uint32_t count;           /* At most 256. */
+    const ut_entity *agents;  /* NULL unless the input depends on the agent. */
+    const ut_entity *targets; /* NULL unless it depends on the target; UT_NONE for no target. */
+    double *values; /* To fill; NaN is an error. For a goal's `discontent`, holds predictions. */
+    void *context;  /* What the query or the tick was given. */
+} ut_request;
+
+/* Fills `request->values`. It is asked only for what a decision needs. */
+typedef void ut_fetch_fn(void *user, const ut_request *request);
+
+/* The type of a column's values. */
+typedef enum ut_type { UT_FLOAT, UT_DOUBLE, UT_INT32, UT_UINT32, UT_INT16, UT_UINT16, UT_UINT8, UT_BOOL } ut_type;
+
+/* A column or a callback; make one with ut_column or ut_callback. */
+typedef struct ut_source {
+    const void *base; /* The value of entity `first`. It is read in place, at each decision. */
+    size_t stride;    /* Bytes from one entity's value to the next. */
+    ut_type type;
+    ut_entity first;
+    uint32_t count;
+    ut_fetch_fn *fetch;
+    void *user;
+} ut_source;
+
+/* The values of entities 0 to count - 1, such as `&units[0].health` and `sizeof units[0]`.
+ * A context input reads the first. Set `first` for an array whose entities start elsewhere. */
+UT_API ut_source ut_column(ut_type type, const void *base, size_t stride, uint32_t count);
+
+/* Values on request. */
+UT_API ut_source ut_callback(ut_fetch_fn *fetch, void *user);
+
+/* Binds an input, or a coordinate of `position`, by name. Columns over different entities add up,
+ * so targets may live in several arrays; a column replaces those that it overlaps. */
+UT_API ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error);
+
+/* A request for a list of targets. */
+typedef struct ut_listing {
+    const char *list;
+    ut_entity agent; /* UT_NONE for a shared list. */
+    void *context;
+    const ut_entity *entities; /* To set. They are copied as soon as the callback returns. */
+    uint32_t count;            /* To set. */
+} ut_listing;
+
+/* Sets `entities` and `count` and returns 0, or fails the decision with a code of its own. */
+typedef uint32_t ut_list_fn(void *user, ut_listing *listing);
+
+/* A list of targets; make one with ut_target_array or ut_target_callback. */
+typedef struct ut_targets {
+    const ut_entity *entities;
+    ut_entity first;
+    uint32_t count;
+    ut_list_fn *list;
+    void *user;
+    bool shared; /* The callback is asked once for all agents, and the list is indexed. */
+} ut_targets;
+
+/* One list for all agents, read in place. NULL means `count` entities from `first`, by default 0. */
+UT_API ut_targets ut_target_array(const ut_entity *entities, uint32_t count);
+
+/* A list for each agent, asked for only when that agent needs it. */
+UT_API ut_targets ut_target_callback(ut_list_fn *list, void *user);
+
+/* Binds a list by the name that actions give in `targets`. */
+UT_API ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targets,
+                                 ut_error *error);
+
+/* A decision, or one of its candidates. */
+typedef struct ut_choice {
+    uint32_t action;  /* Its index in the definition, or UT_NONE if nothing is chosen. */
+    ut_entity target; /* Or UT_NONE. */
+    float score;
+} ut_choice;
+
+/* A request to choose among candidates. */
+typedef struct ut_selection {
+    ut_entity agent;
+    void *context;
+    const ut_choice *candidates; /* Best first. Adverts are numbered after the brain's actions. */
+    const char *const *names;    /* Of each candidate's action. */
+    uint32_t count;              /* At least 1. */
+    uint32_t chosen;             /* To set: an index into `candidates`, or UT_NONE for none. */
+} ut_selection;
+
+/* Sets `chosen` and returns 0, or fails the decision with a code of its own. */
+typedef uint32_t ut_select_fn(void *user, ut_selection *selection);
+
+/* Binds the selector of a brain whose `select` is UT_CUSTOM. */
+UT_API ut_status ut_bind_selector(ut_sources *sources, ut_select_fn *select, void *user,
+                                  ut_error *error);
+
+/* ---- Deciding -------------------------------------------------------------------------------- */
+
+/* Working memory for one call at a time, of any brain. It keeps what it has grown to, so steady
+ * use allocates nothing. Give each thread its own. */
+typedef struct ut_scratch ut_scratch;
+
+/* Makes an empty scratch. On failure `*scratch` is NULL. */
+UT_API ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch,
+                                   ut_error *error);
+
+/* Frees a scratch. NULL is allowed. */
+UT_API void ut_scratch_destroy(ut_scratch *scratch);
+
+/* Whom to decide for. */
+typedef struct ut_query {
+    const ut_entity *agents; /* NULL means `count` entities from `first`. */
+    ut_entity first;
+    uint32_t count;
+    const ut_choice *current; /* One for each agent, for momentum; or NULL. */
+    uint64_t seed;            /* Of a random selector. */
+    uint64_t draw;            /* Agent i takes draw number `draw + i` of that seed. */
+    void *context;            /* Passed to callbacks. */
+} ut_query;
+
+/* A query for `count` entities from `first`. */
+UT_API ut_query ut_agents(ut_entity first, uint32_t count);
+
+/* Makes one choice for each agent. `choices` may be `query->current`. It stops at the first
+ * error, by when it may have written the choices of earlier agents. */
+UT_API ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                           ut_choice *choices, ut_error *error);
+
+/* Finds the `limit` best competing candidates (0 for all) of a query's one agent, best first.
+ * They stay valid until the scratch is next used. */
+UT_API ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                        uint32_t limit, const ut_choice **candidates, uint32_t *count,
+                        ut_error *error);
+
+/* ---- Explaining ------------------------------------------------------------------------------ */
+
+/* What became of a candidate. */
+typedef enum ut_verdict {
+    UT_CHOSEN,
+    UT_LOST,       /* It competed. */
+    UT_OUTRANKED,  /* A higher rank had a candidate. */
+    UT_VETOED,     /* By a zero, its cutoff or its effects. */
+    UT_WHEN,       /* A `when` gate failed. */
+    UT_FILTER,     /* A `filter` gate failed, or `within` or `nearest` left it out. */
+    UT_NO_TARGETS, /* Its list is empty. */
+    UT_COOLDOWN,
+    UT_RETRY,
+    UT_CAPACITY,
+    UT_COMMITTED, /* The agent is committed to something else. */
+    UT_FALLBACK   /* A fallback that was not needed. */
+} ut_verdict;
+
+/* A verdict in words, such as "no targets". */
+UT_API const char *ut_verdict_name(ut_verdict verdict);
+
+/* One term of a candidate. Terms are listed as declared, each before those that it is made of. */
+typedef struct ut_term_report {
+    const char *name;
+    uint32_t depth; /* 0 for the action's own terms. */
+    uint32_t input; /* Or UT_NONE. */
+    double raw;     /* The input's value; NaN if it failed, which makes the score 0. */
+    float x;        /* What went into the curve; of an aggregator, its score. */
+    float score;
+} ut_term_report;
+
+/* One goal, as a candidate would leave it. */
+typedef struct ut_goal_report {
+    const char *name;
+    float now, predicted;
+} ut_goal_report;
+
+/* A raw value that a candidate used: for a term, a gate, a weight or anything else. */
+typedef struct ut_reading {
+    const char *name;
+    uint32_t input;
+    double raw;
+} ut_reading;
+
+/* An action, or an action and one target. One that a gate stopped has no terms and no score. */
+typedef struct ut_candidate {
+    const char *name; /* Of the action. */
+    ut_choice choice; /* Adverts are numbered after the brain's actions. */
+    ut_verdict verdict;
+    uint32_t place; /* The target's index in its list. */
+    double rank;
+    float weight;
+    float momentum;    /* What momentum added to the score. */
+    const char *error; /* Of something that failed but that the decision did not need; or NULL. */
+    uint32_t code;     /* What a failed callback returned, or 0. */
+    const ut_term_report *terms;
+    uint32_t term_count;
+    const ut_goal_report *goals;
+    uint32_t goal_count;
+    float time, discontentment; /* With goals: how long it takes, and how it leaves the agent. */
+    const ut_reading *readings;
+    uint32_t reading_count;
+} ut_candidate;
+
+/* A decision with its reasons. */
+typedef struct ut_report {
+    ut_choice choice;
+    const ut_candidate *candidates; /* The chosen one first, the rest by score. */
+    uint32_t count;
+} ut_report;
+
+/* Decides for a query's one agent, then scores all that the gates let through, without pruning.
+ * The report stays valid until the scratch is next used. */
+UT_API ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                            ut_report *report, ut_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
