@@ -2,14 +2,14 @@
 # in_parallel FUNCTION ITEM... calls FUNCTION on each item, JOBS at a time, and shows the output of
 # each call in one piece. It fails if any call does.
 in_parallel() {
-    local action=$1 item job status=0 started=()
+    local action=$1 item job status=0 children=()
     shift
     for item; do
         while (($(jobs -pr | wc -l) >= JOBS)); do sleep 0.02; done
         in_one_piece "$action" "$item" </dev/null &
-        started+=($!)
+        children+=($!)
     done
-    for job in "${started[@]}"; do
+    for job in "${children[@]}"; do
         wait "$job" || status=1
     done
     return "$status"
