@@ -15,6 +15,7 @@
 ---@field name string Unique in the plan: what a host binds and a situation sets.
 ---@field label string How an error names it: `input "health"`, `action "flee": when`.
 ---@field implied? boolean
+---@field identity any With `kind` and `of`, the same in every plan for the same raw value.
 ---@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field field? utility.plan.Field
@@ -34,6 +35,7 @@
 ---@field b? number Also the y of `constant`.
 ---@field points? number[][]
 ---@field smooth? boolean
+---@field sampled? boolean The points came from a function, so they are not parameters.
 ---@field invert? boolean
 
 ---A curve over an input, a curve over `terms[1]`, or an aggregator over `terms`.

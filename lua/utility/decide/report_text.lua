@@ -1,0 +1,180 @@
+-- Prints a report as a table: a row for each candidate, with its terms and goals beneath it.
+
+local text = require "utility.text"
+
+local MOST_CANDIDATES = 40
+local MOST_DETAILS = 60 -- Rows under one candidate.
+local LONGEST_NAME = 48
+local LONGEST_ERROR = 200
+local HEADINGS = { "candidate", "raw", "x", "score", "" }
+
+---Cells: name, raw, x, score and a note. A row with only a name does not widen the columns.
+---@alias utility.decide.Row string[]
+
+---@param number number?
+---@return string
+local function score_text(number)
+  if not number then
+    return ""
+  end
+  local is_plain = number == 0 or (math.abs(number) >= 0.01 and math.abs(number) < 1e6)
+  return text.format(is_plain and "%.3f" or "%.3g", number)
+end
+
+---@param raw any
+---@return string
+local function raw_text(raw)
+  if type(raw) == "number" then
+    return text.format("%.6g", raw)
+  end
+  return raw == nil and "" or text.quote(raw)
+end
+
+---@param name string
+---@return string
+local function name_text(name)
+  return text.printable(text.shorten(name, LONGEST_NAME))
+end
+
+---@param message any
+---@return string
+local function error_text(message)
+  local line = type(message) == "string" and message:match("[^\n]*") or text.quote(message)
+  return "error: " .. text.printable(text.shorten(line, LONGEST_ERROR))
+end
+
+---@param object any
+---@param key string
+---@return any
+local function index(object, key)
+  return object[key]
+end
+
+---What a target calls itself. It is the game's value, so looking into it may raise.
+---@param target any
+---@return string?
+local function own_name(target)
+  if type(target) == "string" then
+    return target
+  elseif type(target) == "number" or type(target) == "boolean" then
+    return text.quote(target)
+  end
+  for _, key in ipairs { "name", "id" } do
+    local ok, name = pcall(index, target, key)
+    if ok and (type(name) == "string" or type(name) == "number") then
+      return own_name(name)
+    end
+  end
+  local ok, name = pcall(tostring, target)
+  local is_address = not ok or type(name) ~= "string" or name:find("0x%x+") or name:find(": %x+$")
+  return not is_address and name or nil
+end
+
+---@param candidate utility.ReportCandidate
+---@return string
+local function candidate_text(candidate)
+  local action = name_text(candidate.action)
+  if candidate.target == nil then
+    return action
+  end
+  local place = candidate.index and "#" .. raw_text(candidate.index) or "a target"
+  return action .. " -> " .. name_text(own_name(candidate.target) or place)
+end
+
+---@param candidate utility.ReportCandidate
+---@return string
+local function candidate_note(candidate)
+  local notes = { candidate.status }
+  local function note(key, usual)
+    if candidate[key] and candidate[key] ~= usual then
+      notes[#notes + 1] = key .. " " .. raw_text(candidate[key])
+    end
+  end
+  note("weight", 1)
+  note("rank", 0)
+  note("momentum", 0)
+  note("time", 0)
+  note("discontentment")
+  notes[#notes + 1] = candidate.error and error_text(candidate.error)
+  return table.concat(notes, ", ")
+end
+
+---@param rows utility.decide.Row[]
+---@param terms utility.ReportTerm[]?
+---@param indent string
+local function add_terms(rows, terms, indent)
+  for _, term in ipairs(terms or {}) do
+    rows[#rows + 1] = {
+      indent .. name_text(term.name),
+      raw_text(term.raw),
+      score_text(term.x),
+      score_text(term.score),
+      term.error and error_text(term.error) or "",
+    }
+    add_terms(rows, term.terms, indent .. "  ")
+  end
+end
+
+---@param rows utility.decide.Row[]
+---@param candidate utility.ReportCandidate
+local function add_candidate(rows, candidate)
+  rows[#rows + 1] =
+    { candidate_text(candidate), "", "", score_text(candidate.score), candidate_note(candidate) }
+  local details = {}
+  add_terms(details, candidate.terms, "  ")
+  for _, goal in ipairs(candidate.goals or {}) do
+    local note = goal.predicted and "predicted " .. raw_text(goal.predicted) or ""
+    details[#details + 1] = { "  goal " .. name_text(goal.name), raw_text(goal.now), "", "", note }
+  end
+  for i = 1, math.min(#details, MOST_DETAILS) do
+    rows[#rows + 1] = details[i]
+  end
+  if #details > MOST_DETAILS then
+    rows[#rows + 1] = { ("  ... and %d more rows"):format(#details - MOST_DETAILS) }
+  end
+end
+
+---@param cell string
+---@return integer characters
+local function width_of(cell)
+  return #cell:gsub("[\128-\191]", "")
+end
+
+---@param rows utility.decide.Row[]
+---@return string
+local function lay_out(rows)
+  local widths, lines = { 0, 0, 0, 0 }, {}
+  for _, row in ipairs(rows) do
+    for column = 1, row[2] and #widths or 0 do
+      widths[column] = math.max(widths[column], width_of(row[column]))
+    end
+  end
+  for i, row in ipairs(rows) do
+    local cells = {}
+    for column, cell in ipairs(row) do
+      local padding = row[2] and widths[column] and (" "):rep(widths[column] - width_of(cell)) or ""
+      cells[column] = column == 1 and cell .. padding or padding .. cell
+    end
+    lines[i] = table.concat(cells, "  "):match("^.*[^ ]") or ""
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param report utility.Report
+---@return string
+return function(report)
+  local candidates, decision = report.candidates, "nothing"
+  if report.action then
+    local chosen = { action = report.action, target = report.target }
+    chosen.index = candidates[1] and candidates[1].index
+    decision = ("%s (score %s)"):format(candidate_text(chosen), score_text(report.score or 0))
+  end
+  local rows = { { "decision: " .. decision }, HEADINGS }
+  for i = 1, math.min(#candidates, MOST_CANDIDATES) do
+    add_candidate(rows, candidates[i])
+  end
+  if #candidates > MOST_CANDIDATES then
+    rows[#rows + 1] = { ("... and %d more candidates"):format(#candidates - MOST_CANDIDATES) }
+  end
+  return lay_out(rows)
+end

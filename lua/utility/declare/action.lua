@@ -1,0 +1,199 @@
+-- Actions. What depends on whether one ends up in a brain or in an advert is checked by `plan`.
+
+local check = require "utility.declare.check"
+local core = require "utility.core"
+local field = require "utility.declare.field"
+local input = require "utility.declare.input"
+local limits = require "utility.declare.limits"
+local term = require "utility.declare.term"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local action = {}
+
+---@alias utility.declare.Gate function|utility.declare.Input
+
+---Also holds the options that go into a plan unchanged.
+---@class utility.declare.Action: utility.declare.Spec
+---@field name string
+---@field terms utility.declare.Term[]
+---@field size integer
+---@field when utility.declare.Gate[]
+---@field filter utility.declare.Gate[]
+---@field targets? table|string|function
+---@field weight? utility.declare.Operand
+---@field capacity? utility.declare.Operand
+---@field duration? utility.declare.Operand
+---@field effects? { goal: string, amount: utility.declare.Operand }[]
+---@field [string] any
+
+local metatable = value.metatable("action")
+
+---@param place string
+---@param what string
+---@param given any
+---@return utility.declare.Gate
+local function check_gate(place, what, given)
+  local gate = type(given) == "function" and given or value.spec(given, "input")
+  if not gate then
+    check.refuse(place, what, "a function or an input", given)
+  end
+  return gate
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return utility.declare.Gate[]
+local function check_gates(place, what, given)
+  if type(given) == "table" then
+    return check.plain_list(place, what, given, check_gate)
+  end
+  return { check_gate(place, what, given) }
+end
+
+---A list is kept, not copied: the game goes on changing it.
+---@param place string
+---@param what string
+---@param given any
+---@return table|string|function
+local function check_targets(place, what, given)
+  if type(given) == "string" then
+    return check.name(place, what, given)
+  elseif type(given) ~= "table" and type(given) ~= "function" then
+    check.refuse(place, what, "a list, the name of one in the context, or a function", given)
+  end
+  return given
+end
+
+---@param rule utility.declare.Rule
+---@return fun(place: string, what: string, given: any): number|function
+local function number_or_function(rule)
+  return function(place, what, given)
+    if type(given) ~= "function" and not check.obeys(given, rule) then
+      check.refuse(place, what, rule.wanted .. " or a function(agent, target)", given)
+    end
+    return given
+  end
+end
+
+local check_amount = number_or_function(limits.signed)
+
+---@param place string
+---@param what string
+---@param given any
+---@return { goal: string, amount: utility.declare.Operand }[]
+local function check_effects(place, what, given)
+  local wanted = "a table from goal name to amount, such as { hunger = -2 }"
+  if type(given) ~= "table" then
+    check.refuse(place, what, wanted, given)
+  end
+  for goal in pairs(given) do
+    if type(goal) ~= "string" then
+      check.fail(place, "%s has a key that is not a name; it must be %s", what, wanted)
+    end
+  end
+  local effects = {}
+  for i, goal in ipairs(text.sorted_keys(given)) do
+    effects[i] = {
+      goal = check.name(place, "the goal of an effect", goal),
+      amount = check_amount(place, "the effect on " .. text.quote(goal), given[goal]),
+    }
+  end
+  return effects
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return number?
+local function check_commit(place, what, given)
+  if type(given) == "boolean" then
+    return given and math.huge or nil
+  elseif not check.obeys(given, limits.unsigned) then
+    check.refuse(place, what, "true or a time from 0 to 1e15", given)
+  end
+  return given
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return function[]
+local function check_steps(place, what, given)
+  local steps = check.plain_list(place, what, given, check.callback)
+  if #steps == 0 then
+    check.fail(place, "%s is empty; give it at least one function", what)
+  end
+  return steps
+end
+
+local check_options = check.options({
+  aggregate = term.check_aggregator,
+  weight = field.or_number(limits.unsigned, "agent"),
+  cutoff = limits.unsigned,
+  rank = limits.signed,
+  when = check_gates,
+  targets = check_targets,
+  filter = check_gates,
+  include_self = check.flag,
+  within = limits.unsigned,
+  nearest = limits.count,
+  fallback = check.flag,
+  effects = check_effects,
+  duration = number_or_function(limits.unsigned),
+  momentum = limits.unsigned,
+  commit = check_commit,
+  cooldown = limits.unsigned,
+  retry_after = limits.unsigned,
+  claim = check.name,
+  capacity = field.or_number(limits.count, "target"),
+  start = check.callback,
+  update = check.callback,
+  stop = check.callback,
+  valid = check.callback,
+  run = check.callback,
+  steps = check_steps,
+}, true)
+
+---@param place string
+---@param spec utility.declare.Action
+local function refuse_conflicts(place, spec)
+  local body
+  for _, hook in ipairs { "update", "run", "steps" } do
+    if body and spec[hook] then
+      check.fail(place, "has both %s and %s; keep one", body, hook)
+    end
+    body = spec[hook] and hook or body
+  end
+  if spec.fallback and #spec.terms > 0 then
+    check.fail(place, "a fallback has no terms, got %d; gate it with when instead", #spec.terms)
+  elseif spec.fallback and spec.targets then
+    check.fail(place, "a fallback has no targets; remove targets or fallback")
+  end
+  for _, gate in ipairs(spec.when) do
+    if type(gate) == "table" and input.needs_target(gate) then
+      local format = "when is asked before there is a target, which input %s needs; use filter"
+      check.fail(place, format, text.quote(gate.name))
+    end
+  end
+end
+
+---@param name string
+---@param definition? utility.ActionDefinition
+---@return utility.Action
+function action.new(name, definition)
+  local place = value.label("action", check.name("u.action", "the name", name))
+  local spec = check_options(place, definition)
+  spec.is, spec.name = "action", name
+  spec.when, spec.filter = spec.when or {}, spec.filter or {}
+  spec.terms = check.list(place, "term", definition, term.check)
+  spec.size = term.measure(place, spec.terms, 0)
+  refuse_conflicts(place, spec)
+  if spec.aggregate then
+    term.check_weights(place, spec.aggregate, spec.terms)
+  end
+  return core.box(metatable, spec)
+end
+
+return action

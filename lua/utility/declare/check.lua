@@ -1,0 +1,270 @@
+-- Checks on what a user declares. A failed check throws a Problem, from any depth. `check.public`
+-- turns it into an error at the user's line, and `check.try` into nil and a message.
+
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local check = {}
+
+local Problem = {}
+
+function Problem:__tostring()
+  return self.message
+end
+
+---@param place string Such as `action "flee"`.
+---@param format string
+---@param ... any
+function check.fail(place, format, ...)
+  error(setmetatable({ message = place .. ": " .. format:format(...) }, Problem))
+end
+
+---Calls a function that makes checks. Errors other than failed checks pass through.
+---@param build function Returns one value.
+---@param ... any
+---@return any result
+---@return string? message
+function check.try(build, ...)
+  local ok, result = pcall(build, ...)
+  if ok then
+    return result
+  elseif getmetatable(result) == Problem then
+    return nil, result.message
+  end
+  error(result, 0)
+end
+
+---Wraps a function that makes checks, so that a failed one is raised at its caller's line.
+---@generic F: function
+---@param build F Returns one value.
+---@return F
+function check.public(build)
+  return function(...)
+    local result, message = check.try(build, ...)
+    if message then
+      error(message, 2)
+    end
+    return result
+  end
+end
+
+---Shows a value in a message, ours by kind and name.
+---@param given any
+---@return string
+function check.show(given)
+  local spec = value.spec(given)
+  return spec and "the " .. value.label(spec.is, spec.name) or text.quote(given)
+end
+
+---@param place string
+---@param what string
+---@param wanted string
+---@param given any
+---@param cure? string
+function check.refuse(place, what, wanted, given, cure)
+  check.fail(place, "%s must be %s, got %s%s", what, wanted, check.show(given), cure or "")
+end
+
+---@param given any
+---@param rule utility.declare.Rule
+---@return boolean
+function check.obeys(given, rule)
+  return type(given) == "number"
+    and given >= rule.min
+    and given <= rule.max
+    and (not rule.whole or given % 1 == 0)
+    and (not rule.least_magnitude or math.abs(given) >= rule.least_magnitude)
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@param rule utility.declare.Rule
+---@return number
+function check.number(place, what, given, rule)
+  if not check.obeys(given, rule) then
+    check.refuse(place, what, rule.wanted, given)
+  end
+  return given
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return string
+function check.name(place, what, given)
+  if type(given) ~= "string" or given == "" or given:find("\0", 1, true) then
+    check.refuse(place, what, "a non-empty string without NUL", given)
+  end
+  return given
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return function
+function check.callback(place, what, given)
+  if type(given) ~= "function" then
+    check.refuse(place, what, "a function", given)
+  end
+  return given
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return true? flag False becomes nil.
+function check.flag(place, what, given)
+  if type(given) ~= "boolean" then
+    check.refuse(place, what, "true or false", given)
+  end
+  return given or nil
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@param names string[]
+---@return string
+function check.choice(place, what, given, names)
+  for _, name in ipairs(names) do
+    if given == name then
+      return name
+    end
+  end
+  check.refuse(place, what, text.choices(names), given, text.did_you_mean(given, names))
+  return given
+end
+
+---@param key any
+---@return boolean
+local function is_position(key)
+  return type(key) == "number" and key >= 1 and key % 1 == 0
+end
+
+---Refuses the unknown key that sorts first, so that the message is the same in every run.
+---@param place string
+---@param given table
+---@param known table<string, any>
+---@param has_list? boolean
+local function refuse_unknown_keys(place, given, known, has_list)
+  local first, first_shown
+  for key in pairs(given) do
+    if not known[key] and not (has_list and is_position(key)) then
+      local shown = check.show(key)
+      if not first_shown or text.before(shown, first_shown) then
+        first, first_shown = key, shown
+      end
+    end
+  end
+  if not first_shown then
+    return
+  end
+  local names = text.sorted_keys(known)
+  local cure = text.did_you_mean(first, names)
+    or (#names > 0 and "; use " .. text.choices(names) or "; it takes none")
+  if is_position(first) then
+    check.fail(
+      place,
+      "%s at position %s has no name%s",
+      check.show(given[first]),
+      first_shown,
+      cure
+    )
+  end
+  check.fail(place, "unknown option %s%s", first_shown, cure)
+end
+
+---Checks one option and returns what to keep of it; a rule stands for a number that obeys it.
+---@alias utility.declare.Option utility.declare.Rule | fun(place: string, what: string, given: any): any
+
+---Returns a function that checks a table of options, in a fixed order, and returns a copy.
+---@param known table<string, utility.declare.Option>
+---@param has_list? boolean Whether the table may also hold a list, which is left to `check.list`.
+---@return fun(place: string, given: any): table
+function check.options(known, has_list)
+  local names = text.sorted_keys(known)
+  return function(place, given)
+    local options = {}
+    if given == nil then
+      return options
+    elseif type(given) ~= "table" then
+      check.refuse(place, "the definition", "a table", given, "; put it in braces")
+    end
+    refuse_unknown_keys(place, given, known, has_list)
+    for _, name in ipairs(names) do
+      local option, item = known[name], given[name]
+      if item ~= nil and type(option) == "table" then
+        options[name] = check.number(place, name, item, option)
+      elseif item ~= nil then
+        options[name] = option(place, name, item)
+      end
+    end
+    return options
+  end
+end
+
+---Checks the list part of a table, which may have no holes, and returns a copy.
+---@generic T
+---@param place string
+---@param noun string What one item is called.
+---@param given table?
+---@param check_item fun(place: string, what: string, given: any): T
+---@return T[]
+function check.list(place, noun, given, check_item)
+  local items, last = {}, 0
+  given = given or {}
+  for key in pairs(given) do
+    last = is_position(key) and math.max(last, key) or last
+  end
+  for i = 1, last do
+    local what = ("%s %d"):format(noun, i)
+    if given[i] == nil then
+      check.fail(place, "%s is nil, but others follow it; is a variable misspelt?", what)
+    end
+    items[i] = check_item(place, what, given[i])
+  end
+  return items
+end
+
+---Like `check.list`, for an option that is a list and nothing else.
+---@generic T
+---@param place string
+---@param what string
+---@param given any
+---@param check_item fun(place: string, what: string, given: any): T
+---@return T[]
+function check.plain_list(place, what, given, check_item)
+  if type(given) ~= "table" then
+    check.refuse(place, what, "a list", given, "; put it in braces")
+  end
+  refuse_unknown_keys(place .. ": " .. what, given, {}, true)
+  return check.list(place, what .. " item", given, check_item)
+end
+
+---Returns a check for one of our values, which gives its spec.
+---@param is string
+---@param wanted string
+---@return fun(place: string, what: string, given: any): any
+function check.declared(is, wanted)
+  return function(place, what, given)
+    local spec = value.spec(given, is)
+    if not spec then
+      check.refuse(place, what, wanted, given)
+    end
+    return spec
+  end
+end
+
+---@param place string
+---@param noun string Plural.
+---@param count number
+---@param limit integer
+---@param cure string
+function check.at_most(place, noun, count, limit, cure)
+  if count > limit then
+    check.fail(place, "%s %s exceed the limit of %d; %s", text.number(count), noun, limit, cure)
+  end
+end
+
+return check

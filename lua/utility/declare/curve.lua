@@ -1,0 +1,177 @@
+-- Response curves. A curve's `shape` is its entry in a plan; the core does the arithmetic.
+
+local check = require "utility.declare.check"
+local core = require "utility.core"
+local limits = require "utility.declare.limits"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local curve = {}
+
+local SAMPLE_STEPS = 256
+
+---@class utility.declare.Curve: utility.declare.Spec
+---@field shape utility.plan.Curve
+---@field evaluate? fun(x: number): number Compiled at the first call.
+
+---The parameters of each formula, with their defaults.
+---@type table<string, table<string, number>>
+curve.defaults = {
+  linear = { m = 1, c = 0, b = 0 },
+  quadratic = { m = 1, k = 2, c = 0, b = 0 },
+  logistic = { m = 10, k = 1, c = 0.5, b = 0 },
+  logit = { m = 10, k = 1, c = 0, b = 0.5 },
+  gaussian = { m = 0.15, k = 1, c = 0.5, b = 0 },
+  exponential = { m = -5, k = 1, c = 0, b = 0 },
+  reciprocal = { m = 0.1, c = 0, b = 0 },
+  sine = { m = 1, k = 0.5, c = 0, b = 0.5 },
+  smoothstep = { m = 1, k = 1, c = 0.5, b = 0 },
+  step = { k = 1, c = 0.5, b = 0 },
+}
+
+local DIVIDES_BY_M = { logit = true, gaussian = true, smoothstep = true }
+
+---@param kind string
+---@param key string
+---@return utility.declare.Rule
+function curve.rule(kind, key)
+  return key == "m" and DIVIDES_BY_M[kind] and limits.divisor or limits.signed
+end
+
+local methods = {}
+local metatable = value.metatable("curve", methods)
+
+---@param shape utility.plan.Curve
+---@return utility.Curve
+local function new(shape)
+  return core.box(metatable, { is = "curve", name = shape.kind, shape = shape })
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return utility.declare.Curve
+function curve.check(place, what, given)
+  local spec = value.spec(given, "curve")
+  if not spec then
+    local cure = type(given) == "function" and "; call a constructor, or wrap it in u.sampled" or ""
+    check.refuse(place, what, "a curve such as u.linear {}", given, cure)
+  end
+  return spec
+end
+
+metatable.__call = check.public(function(self, x)
+  local spec = curve.check("curve", "self", self)
+  if not check.obeys(x, limits.raw) then
+    check.refuse(value.label("curve", spec.name), "x", "a number", x)
+  end
+  spec.evaluate = spec.evaluate or core.curve(spec.shape)
+  return spec.evaluate(x)
+end)
+
+methods.invert = check.public(function(self)
+  local spec = value.spec(self, "curve")
+  if not spec then
+    check.refuse("curve:invert", "self", "a curve", self, "; call it with a colon")
+  end
+  local shape = {}
+  for key, item in pairs(spec.shape) do
+    shape[key] = item
+  end
+  shape.invert = not shape.invert or nil
+  return new(shape)
+end)
+
+---Returns the constructor of the curve with that formula.
+---@param kind string
+---@return fun(parameters?: table): utility.Curve
+function curve.formula(kind)
+  local defaults, rules = curve.defaults[kind], {}
+  for key in pairs(defaults) do
+    rules[key] = curve.rule(kind, key)
+  end
+  local check_parameters = check.options(rules)
+  return function(parameters)
+    local shape = check_parameters("u." .. kind, parameters)
+    for key, default in pairs(defaults) do
+      shape[key] = shape[key] or default
+    end
+    shape.kind = kind
+    return new(shape)
+  end
+end
+
+---@param y number
+---@return utility.Curve
+function curve.constant(y)
+  return new { kind = "constant", b = check.number("u.constant", "y", y, limits.signed) }
+end
+
+---@param place string
+---@param points number[][]
+function curve.check_order(place, points)
+  for i = 2, #points do
+    local x, previous = points[i][1], points[i - 1][1]
+    if x <= previous then
+      local format = "point %d (x = %s) is out of order after x = %s; list the points by rising x"
+      check.fail(place, format, i, text.number(x), text.number(previous))
+    end
+  end
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return number
+local function check_coordinate(place, what, given)
+  return check.number(place, what, given, limits.signed)
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return number[]
+local function check_point(place, what, given)
+  if type(given) ~= "table" or given[1] == nil or given[2] == nil or given[3] ~= nil then
+    check.refuse(place, what, "a pair of numbers { x, y }", given)
+  end
+  return check.plain_list(place, what, given, check_coordinate)
+end
+
+local check_points_options = check.options({ smooth = check.flag }, true)
+
+---@param definition table
+---@return utility.Curve
+function curve.points(definition)
+  local place = "u.points"
+  local shape = check_points_options(place, definition)
+  local points = check.list(place, "point", definition, check_point)
+  if #points < 2 then
+    check.fail(place, "needs at least 2 points, got %d; a flat curve is u.constant(y)", #points)
+  end
+  check.at_most(place, "points", #points, limits.points, "use fewer")
+  curve.check_order(place, points)
+  shape.kind, shape.points = "points", points
+  return new(shape)
+end
+
+---@param sample fun(x: number): number
+---@return utility.Curve
+function curve.sampled(sample)
+  local place, points = "u.sampled", {}
+  check.callback(place, "the argument", sample)
+  for i = 0, SAMPLE_STEPS do
+    local x = i / SAMPLE_STEPS
+    local ok, y = pcall(sample, x)
+    if not ok then
+      local reason = type(y) == "string" and y or check.show(y)
+      check.fail(place, "the function failed at x = %s: %s", text.number(x), reason)
+    elseif not check.obeys(y, limits.signed) then
+      check.refuse(place, "the result at x = " .. text.number(x), limits.signed.wanted, y)
+    end
+    points[i + 1] = { x, y }
+  end
+  return new { kind = "points", points = points, sampled = true }
+end
+
+return curve

@@ -1,0 +1,67 @@
+-- Fields: a key, a path of keys, or a table indexed by the entity.
+
+local check = require "utility.declare.check"
+local value = require "utility.declare.value"
+
+local field = {}
+
+local WANTED = 'a field (a key, a path such as "stats.hp", or a table indexed by the entity)'
+
+---@param given any
+---@return boolean
+local function is_field(given)
+  local kind = type(given)
+  return kind == "string" or kind == "table" or (kind == "userdata" and not value.spec(given))
+end
+
+---A table is kept, not copied: the game goes on writing to it.
+---@param place string
+---@param what string
+---@param given any
+---@return utility.plan.Field
+function field.check(place, what, given)
+  if not is_field(given) then
+    check.refuse(place, what, WANTED, given)
+  elseif type(given) ~= "string" then
+    return { table = given }
+  end
+  local keys = {}
+  for key in (check.name(place, what, given) .. "."):gmatch("([^.]*)%.") do
+    if key == "" then
+      check.refuse(place, what, "a path with a key on each side of every dot", given)
+    end
+    keys[#keys + 1] = key
+  end
+  return { keys = keys }
+end
+
+---Returns a check for an option that is a number or a field.
+---@param rule utility.declare.Rule
+---@param owner string Whose field it is.
+---@return fun(place: string, what: string, given: any): number|utility.plan.Field
+function field.or_number(rule, owner)
+  return function(place, what, given)
+    if is_field(given) then
+      return field.check(place, what, given)
+    elseif type(given) ~= "number" then
+      check.refuse(place, what, "a number or a field of the " .. owner, given)
+    end
+    return check.number(place, what, given, rule)
+  end
+end
+
+---The path as the user wrote it; nil for a table.
+---@param checked utility.plan.Field
+---@return string?
+function field.path(checked)
+  return checked.keys and table.concat(checked.keys, ".")
+end
+
+---A value that is the same for fields that read the same thing.
+---@param checked utility.plan.Field
+---@return any
+function field.identity(checked)
+  return field.path(checked) or checked.table
+end
+
+return field

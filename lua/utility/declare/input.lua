@@ -1,0 +1,198 @@
+-- Inputs: where a raw value comes from, and the range that maps it onto 0..1.
+
+local check = require "utility.declare.check"
+local core = require "utility.core"
+local field = require "utility.declare.field"
+local limits = require "utility.declare.limits"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local input = {}
+
+---@alias utility.declare.Operand number|utility.plan.Field|function
+---@alias utility.declare.Range { lo: utility.declare.Operand, hi: utility.declare.Operand }
+
+---How a raw value is fetched: what inputs and goals have in common.
+---@class utility.declare.Source: utility.declare.Spec
+---@field name string
+---@field kind string
+---@field of string
+---@field field? utility.plan.Field
+---@field get? function
+---@field values? table<any, number>
+---@field default? number
+---@field cost? number
+
+---@class utility.declare.Input: utility.declare.Source
+---@field range utility.declare.Range
+---@field action? string
+
+local UNIT_RANGE = { lo = 0, hi = 1 }
+local LARGEST_DOUBLE = 1.7976931348623157e308
+local FINITE = { min = -LARGEST_DOUBLE, max = LARGEST_DOUBLE, wanted = "a finite number" }
+
+local metatable = value.metatable("input")
+local check_end = field.or_number(FINITE, "agent")
+
+---@param a utility.declare.Operand?
+---@param b utility.declare.Operand?
+---@return boolean
+local function same_operand(a, b)
+  if type(a) == "table" and type(b) == "table" then
+    return rawequal(field.identity(a), field.identity(b))
+  end
+  return a == b
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return utility.declare.Range
+function input.check_range(place, what, given)
+  if type(given) ~= "table" or given[1] == nil or given[2] == nil or given[3] ~= nil then
+    check.refuse(place, what, "a pair { lo, hi }", given)
+  end
+  local ends = check.plain_list(place, what, given, check_end)
+  local lo, hi = ends[1], ends[2]
+  local width = type(lo) == "number" and type(hi) == "number" and (hi + 0.0) - lo
+  if width == 0 or same_operand(lo, hi) then
+    check.fail(place, "both ends of range are %s; lo and hi must differ", check.show(given[1]))
+  elseif width and not check.obeys(width, FINITE) then
+    local format = "range { %s, %s } is too wide; hi - lo must be finite"
+    check.fail(place, format, check.show(lo), check.show(hi))
+  end
+  return { lo = lo, hi = hi }
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return number
+local function check_raw(place, what, given)
+  if type(given) == "boolean" then
+    return given and 1 or 0
+  end
+  return check.number(place, what, given, limits.raw)
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return table<any, number>
+local function check_values(place, what, given)
+  if type(given) ~= "table" then
+    check.refuse(place, what, "a table such as { toast = 1, slop = 0.1 }", given)
+  end
+  local values, first_wrong = {}, nil
+  for key, raw in pairs(given) do
+    values[key] = raw
+    if not check.obeys(raw, limits.raw) then
+      local wrong = ("[%s] must be a number, got %s"):format(check.show(key), check.show(raw))
+      first_wrong = first_wrong and text.before(first_wrong, wrong) and first_wrong or wrong
+    end
+  end
+  if first_wrong then
+    check.fail(place, "%s%s", what, first_wrong)
+  end
+  return values
+end
+
+---Returns a constructor's first step: it checks the name, the options that say how to fetch a
+---value, and the further options given here.
+---@param is "input"|"goal"
+---@param known table<string, utility.declare.Option>
+---@return fun(name: any, options: any): table, string
+function input.source(is, known)
+  known.field, known.get = field.check, check.callback
+  known.values, known.default, known.cost = check_values, check_raw, limits.unsigned
+  local check_options = check.options(known)
+  return function(name, options)
+    local place = value.label(is, check.name("u." .. is, "the name", name))
+    local spec = check_options(place, options)
+    spec.is, spec.name, spec.of = is, name, spec.of or "agent"
+    spec.kind = spec.get and "callback" or "field"
+    if spec.get and spec.field then
+      check.fail(place, "has both field and get; keep one")
+    elseif spec.of == "pair" and not spec.get then
+      check.fail(place, 'of = "pair" has no field to read; give get = function(agent, target)')
+    elseif not spec.get then
+      spec.field = spec.field or field.check(place, "the name, which is also the field,", name)
+    end
+    return spec, place
+  end
+end
+
+local check_input = input.source("input", {
+  range = input.check_range,
+  of = function(place, what, given)
+    return check.choice(place, what, given, { "agent", "target", "pair", "context" })
+  end,
+})
+
+---@param name string
+---@param options? utility.InputOptions
+---@return utility.Input
+function input.new(name, options)
+  local spec = check_input(name, options)
+  spec.range = spec.range or UNIT_RANGE
+  return core.box(metatable, spec)
+end
+
+---@param kind string
+---@param of string
+---@param known table<string, utility.declare.Option>
+---@return fun(name: string, options: table): utility.Input
+local function built_in(kind, of, known)
+  local check_options = check.options(known)
+  return function(name, options)
+    local place = value.label("input", check.name("u." .. kind, "the name", name))
+    local spec = check_options(place, options)
+    if not spec.range then
+      check.fail(place, "u.%s needs a range, such as range = { 0, 10 }", kind)
+    end
+    spec.is, spec.name, spec.kind, spec.of = "input", name, kind, of
+    return core.box(metatable, spec)
+  end
+end
+
+input.distance = built_in("distance", "pair", { range = input.check_range })
+input.since = built_in("since", "agent", { range = input.check_range, action = check.name })
+input.running = built_in("running", "pair", { range = input.check_range })
+
+---Whether it has no value without a target. `u.running` has one for any candidate.
+---@param spec utility.declare.Input
+---@return boolean
+function input.needs_target(spec)
+  return spec.of == "target" or (spec.of == "pair" and spec.kind ~= "running")
+end
+
+---@param a? table
+---@param b? table
+---@return boolean
+local function has_all_values(a, b)
+  for key, raw in pairs(a or {}) do
+    if not b or b[key] ~= raw then
+      return false
+    end
+  end
+  return true
+end
+
+---Whether two inputs were declared alike, so that one can stand for both.
+---@param a utility.declare.Input
+---@param b utility.declare.Input
+---@return boolean
+function input.same(a, b)
+  for _, key in ipairs { "kind", "of", "field", "get", "default", "cost", "action" } do
+    if not same_operand(a[key], b[key]) then
+      return false
+    end
+  end
+  return same_operand(a.range.lo, b.range.lo)
+    and same_operand(a.range.hi, b.range.hi)
+    and (a.values == nil) == (b.values == nil)
+    and has_all_values(a.values, b.values)
+    and has_all_values(b.values, a.values)
+end
+
+return input

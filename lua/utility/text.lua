@@ -1,0 +1,210 @@
+-- Text for messages and files. Nothing here depends on the locale or shows an address.
+
+local text = {}
+
+local LONGEST_QUOTE = 80
+local LONGEST_COMPARED = 200
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+
+---Formats a number with a decimal point, whatever the locale.
+---@param format string One conversion without padding, such as "%.3f".
+---@param number number
+---@return string
+function text.format(format, number)
+  if number ~= number then
+    return "nan"
+  elseif number == math.huge or number == -math.huge then
+    return number > 0 and "inf" or "-inf"
+  end
+  return (format:format(number):gsub("[^0-9eE+-]+", "."))
+end
+
+---Reads a finite decimal number such as "-1.5e3", with a point. Anything else gives nil.
+---@param source string
+---@return number?
+function text.parse_number(source)
+  local digits = source:match("^[+-]?([0-9.]+)$") or source:match("^[+-]?([0-9.]+)[eE][+-]?[0-9]+$")
+  local number = digits and tonumber(source)
+  if number and number > -math.huge and number < math.huge then
+    return number
+  end
+  return nil
+end
+
+---A short form that `parse_number` reads back as the same double.
+---@param number number
+---@return string
+function text.number(number)
+  for _, format in ipairs { "%.15g", "%.16g" } do
+    local written = text.format(format, number)
+    if text.parse_number(written) == number then
+      return written
+    end
+  end
+  return text.format("%.17g", number)
+end
+
+---@param character string
+---@return string
+local function escape(character)
+  return ESCAPES[character] or ("\\%03d"):format(character:byte())
+end
+
+---Escapes control characters, so that a name stays on its line and cannot drive a terminal.
+---@param source string
+---@return string
+function text.printable(source)
+  return (source:gsub("[%z\1-\31\127]", escape))
+end
+
+---Cuts a string after at most `bytes` bytes, between UTF-8 characters, and marks the cut.
+---@param source string
+---@param bytes integer
+---@return string
+function text.shorten(source, bytes)
+  if #source <= bytes then
+    return source
+  end
+  return source:sub(1, bytes + 1):gsub("[^\128-\191][\128-\191]*$", "") .. "..."
+end
+
+---Shows any value in a message: `"flee"`, `0.5`, `nil`, `a table`. Long strings are cut.
+---@param value any
+---@return string
+function text.quote(value)
+  local kind = type(value)
+  if kind == "string" then
+    return '"' .. text.printable((text.shorten(value, LONGEST_QUOTE):gsub('["\\]', escape))) .. '"'
+  elseif kind == "number" then
+    return text.number(value)
+  elseif kind == "boolean" or kind == "nil" then
+    return tostring(value)
+  end
+  return "a " .. kind
+end
+
+---Orders strings by their bytes, for `table.sort`: `<` follows the locale.
+---@param a string
+---@param b string
+---@return boolean
+function text.before(a, b)
+  for i = 1, math.min(#a, #b) do
+    local x, y = a:byte(i), b:byte(i)
+    if x ~= y then
+      return x < y
+    end
+  end
+  return #a < #b
+end
+
+---The string keys of a table, in byte order.
+---@param map table
+---@return string[]
+function text.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    if type(key) == "string" then
+      keys[#keys + 1] = key
+    end
+  end
+  table.sort(keys, text.before)
+  return keys
+end
+
+---Lists names as `"a", "b" or "c"`.
+---@param names string[]
+---@return string
+function text.choices(names)
+  local quoted = {}
+  for i, name in ipairs(names) do
+    quoted[i] = text.quote(name)
+  end
+  local last = table.remove(quoted)
+  return #quoted > 0 and table.concat(quoted, ", ") .. " or " .. last or last or "nothing"
+end
+
+---@param word string
+---@return integer[]
+local function folded_bytes(word)
+  local bytes = { word:byte(1, LONGEST_COMPARED) }
+  for i, byte in ipairs(bytes) do
+    bytes[i] = byte >= 65 and byte <= 90 and byte + 32 or byte
+  end
+  return bytes
+end
+
+---Counts insertions, deletions, changes and swaps of neighbours, giving up at `bound`.
+---@param a integer[]
+---@param b integer[]
+---@param bound number
+---@return number
+local function edit_distance(a, b, bound)
+  if math.abs(#a - #b) >= bound then
+    return bound
+  end
+  local older, previous, row = {}, {}, {}
+  for j = 0, #b do
+    row[j] = j
+  end
+  for i = 1, #a do
+    older, previous, row = previous, row, older
+    row[0] = i
+    local least = i
+    for j = 1, #b do
+      local change = previous[j - 1] + (a[i] == b[j] and 0 or 1)
+      row[j] = math.min(change, previous[j] + 1, row[j - 1] + 1)
+      if i > 1 and j > 1 and a[i] == b[j - 1] and a[i - 1] == b[j] then
+        row[j] = math.min(row[j], older[j - 2] + 1)
+      end
+      least = math.min(least, row[j])
+    end
+    if least >= bound then
+      return bound
+    end
+  end
+  return row[#b]
+end
+
+---The name that takes the fewest edits to reach, ignoring case; the earliest among equals.
+---@param word string
+---@param names string[]
+---@param most_edits? number Default: any number.
+---@return string?
+function text.nearest(word, names, most_edits)
+  local bytes, bound, nearest = folded_bytes(word), (most_edits or math.huge) + 1, nil
+  for _, name in ipairs(names) do
+    local distance = edit_distance(bytes, folded_bytes(name), bound)
+    if distance < bound then
+      bound, nearest = distance, name
+    end
+  end
+  return nearest
+end
+
+---` (did you mean "weight"?)` if one of the names is a likely spelling of the word, else nil.
+---@param word any
+---@param names string[]
+---@return string?
+function text.did_you_mean(word, names)
+  local name = type(word) == "string" and text.nearest(word, names, math.floor((#word + 1) / 3))
+  return name and (" (did you mean %s?)"):format(text.quote(name)) or nil
+end
+
+---Returns a function that hands out each name once: "health", then "health#2", "health#3".
+---@return fun(name: string): string unique
+---@return table<string, integer> taken
+function text.namer()
+  local taken = {}
+  local function unique(name)
+    local result = name
+    while taken[result] do
+      taken[name] = taken[name] + 1
+      result = ("%s#%d"):format(name, taken[name])
+    end
+    taken[result] = 1
+    return result
+  end
+  return unique, taken
+end
+
+return text

@@ -1,0 +1,226 @@
+---@meta
+-- The types of the public API, for editors. docs/reference.md says what they mean.
+
+---A key ("hp"), a path ("stats.hp"), or a table indexed by the entity.
+---@alias utility.Field string|table|userdata
+
+---`{ lo, hi }`. An end may be a field of the agent; lo above hi reverses the input.
+---@alias utility.Range (number|utility.Field)[]
+
+---@alias utility.Aggregator "geomean"|"product"|"compensated"|"min"|"max"|"mean"|"sum"|"rms"
+
+---Maps 0..1 to 0..1. Call it to see a value.
+---@class utility.Curve
+---@overload fun(x: number): number
+local Curve = {}
+
+---The curve 1 - y.
+---@return utility.Curve
+function Curve:invert() end
+
+---@class utility.Input
+---@class utility.Term
+---@class utility.Action
+---@class utility.Goal
+---@class utility.Selector
+
+---@class utility.LineParameters
+---@field m? number Slope or scale.
+---@field c? number Shift along x.
+---@field b? number Shift along y.
+
+---@class utility.CurveParameters: utility.LineParameters
+---@field k? number Height; the exponent of `quadratic`.
+
+---@class utility.StepParameters
+---@field k? number Height.
+---@field c? number Threshold.
+---@field b? number Shift along y.
+
+---@class utility.PointsDefinition
+---@field [integer] number[] `{ x, y }`, by rising x.
+---@field smooth? boolean Join the points by a monotone cubic.
+
+---@class utility.SourceOptions
+---@field field? utility.Field What to read; default is the name.
+---@field get? fun(...): any A callback instead. Its last argument is the context.
+---@field values? table<any, number> The raw number for each value that is not one.
+---@field default? number|boolean The raw number for nil, or for a key that `values` lacks.
+---@field cost? number Orders callbacks, cheapest first; default 1.
+
+---@class utility.InputOptions: utility.SourceOptions
+---@field of? "agent"|"target"|"pair"|"context" What it depends on; default "agent".
+---@field range? utility.Range Default `{ 0, 1 }`.
+
+---@class utility.RangeOptions
+---@field range utility.Range
+
+---@class utility.SinceOptions: utility.RangeOptions
+---@field action? string Default is the action that asks.
+
+---@class utility.ConsiderOptions
+---@field name? string Default is the input's.
+---@field range? utility.Range Overrides the input's.
+---@field weight? number Only under `mean`, `sum` and `rms`.
+
+---@class utility.AggregatorDefinition
+---@field [integer] utility.Term
+---@field name? string Default is the aggregator's.
+---@field weight? number Only under `mean`, `sum` and `rms`.
+
+---@alias utility.When utility.Input|fun(agent: any, context: any): any
+---@alias utility.Filter utility.Input|fun(agent: any, target: any, context: any): any
+---@alias utility.Amount number|fun(agent: any, target: any, context: any): number
+---@alias utility.Step fun(agent: any, target: any, context: any): boolean?
+---@alias utility.StopReason "done"|"failed"|"replaced"|"invalid"|"target_lost"|"cancelled"|"removed"|"error"
+
+---@class utility.ActionDefinition
+---@field [integer] utility.Term
+---@field aggregate? utility.Aggregator Default is the brain's.
+---@field weight? number|utility.Field Multiplies the score; default 1.
+---@field cutoff? number A score at or below it is a veto; default is the brain's.
+---@field rank? number Only the highest rank with a live candidate competes; default 0.
+---@field when? utility.When|utility.When[] Gates on the agent.
+---@field targets? any[]|string|fun(agent: any, context: any): any[] A string names a list in the context.
+---@field filter? utility.Filter|utility.Filter[] Gates on each target.
+---@field include_self? boolean Lets an agent be its own target.
+---@field within? number Only targets within this distance.
+---@field nearest? integer Only this many of the nearest targets.
+---@field fallback? boolean Chosen, with score 0, when all else is vetoed.
+---@field effects? table<string, utility.Amount> The change to each goal; negative satisfies it.
+---@field duration? utility.Amount
+---@field momentum? number Added to the current candidate's score; default is the brain's.
+---@field commit? boolean|number Keeps it running until it ends, or for this long.
+---@field cooldown? number Bars the action for this long after it stops.
+---@field retry_after? number Bars the action and target for this long after a failure.
+---@field claim? string Reserves the target under this name while the action runs.
+---@field capacity? integer|utility.Field How many may hold the claim; a field is the target's.
+---@field start? fun(agent: any, target: any, context: any)
+---@field update? fun(agent: any, target: any, dt: number, context: any): boolean? True when done, false on failure.
+---@field stop? fun(agent: any, target: any, reason: utility.StopReason, context: any)
+---@field valid? fun(agent: any, target: any, context: any): any Asked before each update.
+---@field run? utility.Step A coroutine in place of `update`.
+---@field steps? utility.Step[] Coroutines to run in turn.
+
+---@class utility.GoalOptions: utility.SourceOptions
+---@field rate? number|utility.Field Growth per unit of time; default 0.
+---@field weight? number Default 1.
+---@field power? number Default 2.
+---@field discontent? fun(prediction: number, context: any): number Replaces the power.
+
+---@class utility.WeightedOptions
+---@field top? integer Draw among this many of the best.
+---@field min_ratio? number Draw among those that reach this share of the best score.
+---@field reroll? number In a world, the time after which an agent draws anew.
+
+---@class utility.SoftmaxOptions
+---@field temperature? number Default 0.1.
+---@field reroll? number In a world, the time after which an agent draws anew.
+
+---@class utility.Candidate
+---@field action string
+---@field target any
+---@field score number
+
+---@alias utility.Choose fun(candidates: utility.Candidate[], agent: any, context: any): utility.Candidate?
+
+---@class utility.BrainDefinition
+---@field [integer] utility.Action
+---@field name? string
+---@field aggregate? utility.Aggregator Default "geomean".
+---@field cutoff? number Default 0.
+---@field momentum? number Default 0.
+---@field select? utility.Selector|utility.Choose Default `u.best()`.
+---@field position? utility.Field[] Two or three fields; default `{ "x", "y" }`.
+---@field goals? utility.Goal[]
+---@field strategy? "overall"|"urgent" Default "overall".
+---@field speed? number|utility.Field Turns the distance to a target into travel time.
+---@field travel? fun(agent: any, target: any, context: any): number Travel time, in place of `speed`.
+---@field adverts? boolean Also consider the actions that a world's objects offer.
+---@field simulate_goals? boolean Let a world apply rates and effects to the goals' fields.
+
+---@class utility.DecideOptions
+---@field context? any The last argument of every callback.
+---@field seed? integer For a random selector.
+---@field current? string The running action, which gets its momentum.
+---@field target? any The running action's target.
+
+---One entry per agent; false for no action or no target.
+---@class utility.Decisions
+---@field action (string|false)[]
+---@field target any[]
+---@field score number[]
+
+---@class utility.DecideAllOptions
+---@field context? any The last argument of every callback.
+---@field seed? integer For a random selector.
+---@field current? utility.Decisions An earlier result, for momentum.
+---@field out? utility.Decisions A result to reuse.
+
+---@class utility.ReportTerm
+---@field name string
+---@field raw? number
+---@field x? number
+---@field score? number
+---@field error? string
+---@field terms? utility.ReportTerm[]
+
+---@alias utility.Status "chosen"|"lost"|"outranked"|"vetoed"|"when"|"filter"|"no targets"|"cooldown"|"retry"|"capacity"|"committed"|"fallback"
+
+---@class utility.ReportCandidate: utility.Candidate
+---@field status utility.Status
+---@field terms utility.ReportTerm[]
+---@field index? integer The target's place in its list.
+---@field weight? number
+---@field rank? number
+---@field momentum? number The bonus that the score includes.
+---@field error? string
+---@field discontentment? number
+---@field time? number
+---@field goals? { name: string, now: number, predicted: number }[]
+
+---Plain data that prints as a table.
+---@class utility.Report
+---@field action? string
+---@field target any
+---@field score? number
+---@field candidates utility.ReportCandidate[] The chosen one, then the rest by score.
+
+---@class utility.Brain
+local Brain = {}
+
+---Makes one decision. Returns nil if nothing is chosen.
+---@param agent any
+---@param options? utility.DecideOptions
+---@return string? action
+---@return any target
+---@return number? score
+function Brain:decide(agent, options) end
+
+---Decides for a list of agents at once.
+---@param agents any[]
+---@param options? utility.DecideAllOptions
+---@return utility.Decisions
+function Brain:decide_all(agents, options) end
+
+---The best candidates that compete, best first.
+---@param agent any
+---@param count? integer Default: all.
+---@param options? utility.DecideOptions
+---@return utility.Candidate[]
+function Brain:top(agent, count, options) end
+
+---Scores every candidate and says what became of it.
+---@param agent any
+---@param options? utility.DecideOptions
+---@return utility.Report
+function Brain:explain(agent, options) end
+
+---The brain's numbers by path, such as "flee.health.m".
+---@return table<string, number>
+function Brain:params() end
+
+---A new brain with those numbers changed.
+---@param params table<string, number>
+---@return utility.Brain
+function Brain:with(params) end
