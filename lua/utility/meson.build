@@ -31,3 +31,23 @@ install_subdir(
   exclude_files: 'utility/meson.build',
   install_dir: 'share' / 'lua' / lua_version,
 )
+
+# The `utility` command, for the interpreter that the module is built for.
+interpreter_name = lua_version == '5.1' ? 'luajit' : 'lua' + lua_version
+interpreter = find_program(interpreter_name, 'lua' + lua_version.replace('.', ''), 'lua', required: false)
+up_to_prefix = []
+foreach part : get_option('bindir').split('/')
+  up_to_prefix += '..'
+endforeach
+configure_file(
+  input: meson.project_source_root() / 'scripts/lib/command.lua',
+  output: 'utility',
+  configuration: {
+    'INTERPRETER': interpreter.found() ? interpreter.full_path() : '/usr/bin/env ' + interpreter_name,
+    'LUA_VERSION': lua_version,
+    'PREFIX': get_option('prefix'),
+    'UP_TO_PREFIX': '/'.join(up_to_prefix),
+  },
+  install_dir: get_option('bindir'),
+  install_mode: 'rwxr-xr-x',
+)

@@ -1,0 +1,13 @@
+-- The tuning tools, for scripts. The `utility` command is a thin layer over them, and
+-- docs/tuning.md describes both. Results are plain data that print as the command prints them.
+
+local public = require("utility.declare.check").public
+
+---@class utility.tune
+local tune = {}
+
+---Scores a situation, with no game behind it.
+---@type fun(brain: utility.Brain, situation?: utility.Situation): utility.tune.Report
+tune.explain = public(require("utility.tune.explain").run)
+
+return tune

@@ -1,0 +1,283 @@
+-- Scores scenes through the C core. A stage is a brain's plan with every input rewired to plain
+-- tables that stand in for the agent, its targets and the context. Inputs keep their domains, which
+-- fix the order in which terms fold, so scores have the same bits as in the game.
+
+local check = require "utility.declare.check"
+local program = require "utility.decide.program"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+---@class utility.tune.Stage
+---@field private model utility.tune.Model
+---@field private brain any
+---@field private keys string[] The field that holds each variable.
+---@field private of_context utility.tune.Variable[]
+---@field private of_target utility.tune.Variable[]
+---@field private targeted integer[] Indices of actions.
+local Stage = {}
+Stage.__index = Stage
+
+local BATCH = 4096
+local POSITION = {
+  { name = "stage.x", field = { keys = { "x" } } },
+  { name = "stage.y", field = { keys = { "y" } } },
+}
+local NO_VALUES = { values = {} }
+local ONE_TARGET = { NO_VALUES }
+
+local metatable = value.metatable("brain", program.methods)
+
+---@generic T: table
+---@param source T
+---@return T
+local function copy(source)
+  local result = {}
+  for key, item in pairs(source) do
+    result[key] = item
+  end
+  return result
+end
+
+---@param entry utility.plan.Input
+---@param key string?
+---@return utility.plan.Input
+local function rewire(entry, key)
+  local wired = copy(entry)
+  wired.identity = wired
+  if entry.kind == "discontent" then
+    wired.get = function(prediction)
+      return entry.get(prediction)
+    end
+  elseif entry.kind ~= "distance" then
+    wired.values, wired.default, wired.action, wired.field, wired.get = nil, nil, nil, nil, nil
+    if entry.of == "pair" then
+      wired.kind = "callback"
+      wired.get = function(agent, target)
+        return (target or agent)[key]
+      end
+    else
+      wired.kind, wired.field = "field", { keys = { key } }
+    end
+  end
+  return wired
+end
+
+---Gives an action its own copy of each `running` input, since its value depends on who asks.
+---@param source utility.Plan
+---@param inputs utility.plan.Input[]
+---@param action utility.plan.Action
+---@return utility.plan.Action
+local function rewire_action(source, inputs, action)
+  local own = {}
+  local function input_for(index)
+    if source.inputs[index].kind == "running" and not own[index] then
+      local entry, shared = copy(inputs[index]), inputs[index].get --[[@as function]]
+      entry.name, entry.identity = ("%s\1%d"):format(entry.name, #inputs), entry
+      entry.of = action.list and "pair" or "agent"
+      entry.get = function(agent, target)
+        local is_idle = agent.current ~= action.name or (action.list and target ~= agent.target)
+        return agent.current and is_idle and 0 or shared(agent)
+      end
+      inputs[#inputs + 1], own[index] = entry, #inputs + 1
+    end
+    return own[index] or index
+  end
+  local function rewire_terms(terms)
+    local wired = {}
+    for i, term in ipairs(terms) do
+      wired[i] = copy(term)
+      wired[i].input = term.input and input_for(term.input)
+      wired[i].terms = term.terms and rewire_terms(term.terms)
+    end
+    return wired
+  end
+  local wired = copy(action)
+  wired.terms = rewire_terms(action.terms)
+  for _, option in ipairs { "when", "filter" } do
+    wired[option] = {}
+    for i, index in ipairs(action[option]) do
+      wired[option][i] = input_for(index)
+    end
+  end
+  return wired
+end
+
+---@param model utility.tune.Model
+---@param keys string[]
+---@return utility.Plan
+local function derive(model, keys)
+  local plan = copy(model.plan)
+  plan.inputs, plan.actions, plan.lists = {}, {}, {}
+  plan.position, plan.select, plan.simulate_goals = POSITION, { kind = "best" }, nil
+  for index, entry in ipairs(model.plan.inputs) do
+    local variable = model.by_input[index]
+    plan.inputs[index] = rewire(entry, variable and keys[variable.index])
+  end
+  for index, action in ipairs(model.plan.actions) do
+    plan.actions[index] = rewire_action(model.plan, plan.inputs, action)
+    if action.list then
+      plan.lists[#plan.lists + 1] = {
+        name = action.name,
+        label = value.label("action", action.name) .. ": targets",
+        kind = "function",
+        value = function(agent)
+          return agent.lists and agent.lists[index] or agent.only
+        end,
+      }
+      plan.actions[index].list = #plan.lists
+    end
+  end
+  return plan
+end
+
+---@param model utility.tune.Model
+---@return utility.tune.Stage
+function Stage.new(model)
+  local self = { model = model, keys = {}, of_context = {}, of_target = {}, targeted = {} }
+  for index, variable in ipairs(model.list) do
+    self.keys[index] = "v" .. index
+    local group = variable.per_target and self.of_target
+      or variable.of == "context" and self.of_context
+    if group then
+      group[#group + 1] = variable
+    end
+  end
+  for index, action in ipairs(model.plan.actions) do
+    self.targeted[#self.targeted + 1] = action.list and index
+  end
+  local plan = derive(model, self.keys)
+  local brain, message = program.new(plan, metatable, { is = "stage", plan = plan })
+  if not brain then
+    check.fail(value.label("brain", plan.name), "%s", message)
+  end
+  self.brain = brain
+  return setmetatable(self, Stage)
+end
+
+---The agent stands at the origin, and each target along x at its distance.
+---@private
+---@param scene utility.tune.Scene
+---@param given utility.tune.SceneTarget[]
+---@return table[]
+function Stage:targets(scene, given)
+  local targets, keys, distance = {}, self.keys, self.model.distance
+  for place, source in ipairs(given) do
+    local target = { x = 0, y = 0, place = place, name = source.name }
+    for _, variable in ipairs(self.of_target) do
+      local raw = source.values[variable.name] or scene.values[variable.name]
+      target[variable == distance and "x" or keys[variable.index]] = raw
+    end
+    targets[place] = target
+  end
+  return targets
+end
+
+---The stand-in for the agent, which serves as the context too.
+---@private
+---@param scene utility.tune.Scene
+---@return table
+function Stage:agent(scene)
+  local model, keys, values = self.model, self.keys, scene.values
+  local agent = { x = 0, y = 0, current = scene.current }
+  for index, variable in ipairs(model.list) do
+    agent[keys[index]] = values[variable.name]
+  end
+  agent.only = self.targeted[1] and self:targets(scene, ONE_TARGET)
+  agent.lists = scene.targets and {}
+  for name, given in pairs(scene.targets or {}) do
+    agent.lists[model.action_index[name]] = self:targets(scene, given)
+  end
+  local current = model.action_index[scene.current]
+  if current and model.plan.actions[current].list then
+    agent.target = (agent.lists and agent.lists[current] or agent.only)[scene.target or 1]
+  end
+  return agent
+end
+
+---Calls a method of the brain. What can fail there is the situation's fault, such as a range whose
+---ends are equal, or a `discontent` function's.
+---@private
+---@param method string
+---@param ... any
+---@return any
+function Stage:call(method, ...)
+  local ok, result = pcall(self.brain[method], self.brain, ...)
+  if not ok and type(result) == "string" and result:find("interrupted!$") then
+    error(result, 0)
+  elseif not ok then
+    check.fail("situation", "%s", type(result) == "string" and result or text.quote(result))
+  end
+  return result
+end
+
+---@param agent table
+---@return utility.DecideOptions
+local function options_of(agent)
+  return { context = agent, current = agent.current, target = agent.target }
+end
+
+---@param scene utility.tune.Scene
+---@return utility.Report
+function Stage:explain(scene)
+  local agent = self:agent(scene)
+  local report = self:call("explain", agent, options_of(agent))
+  for _, holder in ipairs(report.candidates) do
+    holder.index = holder.target and holder.target.place
+    holder.target = holder.target and (holder.target.name or holder.target.place)
+  end
+  report.target = report.target and (report.target.name or report.target.place)
+  return report
+end
+
+---@param scene utility.tune.Scene
+---@return utility.Candidate[]
+function Stage:top(scene)
+  local agent = self:agent(scene)
+  local candidates = self:call("top", agent, nil, options_of(agent))
+  for _, candidate in ipairs(candidates) do
+    candidate.target = candidate.target and candidate.target.place
+  end
+  return candidates
+end
+
+---The end of the run of scenes from `first` that one call can decide: it has one context.
+---@private
+---@param scenes utility.tune.Scene[]
+---@param first integer
+---@return integer
+function Stage:batch_end(scenes, first)
+  local last = math.min(#scenes, first + BATCH - 1)
+  for i = first + 1, self.of_context[1] and last or first do
+    for _, variable in ipairs(self.of_context) do
+      if scenes[i].values[variable.name] ~= scenes[first].values[variable.name] then
+        return i - 1
+      end
+    end
+  end
+  return last
+end
+
+---@param scenes utility.tune.Scene[]
+---@return utility.Decisions
+function Stage:decide_all(scenes)
+  local all, first = { action = {}, target = {}, score = {} }, 1
+  while first <= #scenes do
+    local last = self:batch_end(scenes, first)
+    local agents, current = {}, { action = {}, target = {}, score = {} }
+    for i = 1, last - first + 1 do
+      local agent = self:agent(scenes[first + i - 1])
+      agents[i], current.score[i] = agent, 0
+      current.action[i], current.target[i] = agent.current or false, agent.target or false
+    end
+    local some = self:call("decide_all", agents, { context = agents[1], current = current })
+    for i = 1, #agents do
+      local at, target = first + i - 1, some.target[i]
+      all.action[at], all.score[at] = some.action[i], some.score[i]
+      all.target[at] = target and target.place
+    end
+    first = last + 1
+  end
+  return all
+end
+
+return Stage

@@ -1,0 +1,278 @@
+-- The variables of a plan: every raw value that a situation can set, with what it may be and what
+-- it is when left out.
+
+local limits = require "utility.declare.limits"
+local text = require "utility.text"
+
+local variables = {}
+
+---"term", "gate", or a role in UNRANGED below.
+---@alias utility.tune.Role string
+
+---@class utility.tune.Variable
+---@field name string
+---@field index integer Its place among the variables.
+---@field aliases string[] Other names: a goal's, a shared gate's, a second distance input's.
+---@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"number" "gate" is a function.
+---@field of "context"|"agent"|"target"|"pair"
+---@field per_target boolean Whether each target may have its own.
+---@field inputs integer[] The entries of `plan.inputs` that it sets; none for an implied distance.
+---@field ranges { lo: utility.plan.Operand, hi: utility.plan.Operand }[] Its inputs' and terms'.
+---@field roles table<utility.tune.Role, true>
+---@field actions string[] Those whose score or gates depend on it, as declared.
+---@field min number The least that it may be.
+---@field max number
+---@field values? table<any, number>
+---@field default? number Nil if it is the middle of a range; see `variables.default`.
+---@field span? number[] What to draw for one without `ranges`.
+
+---@class utility.tune.Variables
+---@field list utility.tune.Variable[]
+---@field by_name table<string, utility.tune.Variable> Aliases included.
+---@field by_input table<integer, utility.tune.Variable> A `discontent` entry has none.
+---@field distance? utility.tune.Variable What `within`, `nearest` and `speed` go by.
+
+local LARGEST = limits.signed.max
+
+-- A number without a declared range takes after the first of these roles that it has.
+local UNRANGED = {
+  { role = "goal", default = 1, span = { 0, 10 } },
+  { role = "weight", default = 1, span = { 0, 5 }, min = 0 },
+  { role = "speed", default = 1, span = { 0.1, 10 }, min = limits.positive.min },
+  { role = "hi", default = 100, span = { 1, 200 } },
+  { role = "lo", default = 0, span = { -100, 99 } },
+  { role = "effect", default = -1, span = { -10, 10 } },
+  { role = "rate", default = 0, span = { 0, 10 } },
+  { role = "duration", default = 0, span = { 0, 10 }, min = 0 },
+  { role = "travel", default = 0, span = { 0, 10 }, min = 0 },
+  { role = "capacity", default = 1, span = { 0, 10 } },
+  { role = "distance", default = 0, span = { 0, 100 }, min = 0 },
+}
+
+local KINDS = { field = "input", callback = "input" }
+
+---@param set utility.tune.Variables
+---@param name string
+---@param kind string
+---@param of string
+---@return utility.tune.Variable
+local function add(set, name, kind, of)
+  local variable = { name = name, index = #set.list + 1, kind = kind, of = of }
+  variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
+  variable.roles, variable.actions = {}, {}
+  variable.per_target = (of == "target" or of == "pair") and kind ~= "running"
+  variable.min, variable.max = -math.huge, math.huge
+  set.list[variable.index], set.by_name[name] = variable, variable
+  return variable
+end
+
+---@param set utility.tune.Variables
+---@param variable utility.tune.Variable
+---@param name string
+local function alias(set, variable, name)
+  if not set.by_name[name] then
+    set.by_name[name], variable.aliases[#variable.aliases + 1] = variable, name
+  end
+end
+
+---@param set utility.tune.Variables
+---@param index integer
+---@param entry utility.plan.Input
+local function add_input(set, index, entry)
+  local variable = entry.kind == "distance" and set.distance
+  if variable then
+    alias(set, variable, entry.name)
+  else
+    local kind = KINDS[entry.kind] or entry.kind
+    variable =
+      add(set, entry.name, entry.implied and kind == "input" and "number" or kind, entry.of)
+    variable.values, variable.default = entry.values, entry.default
+  end
+  set.distance = entry.kind == "distance" and variable or set.distance
+  set.by_input[index], variable.inputs[#variable.inputs + 1] = variable, index
+  if variable.kind ~= "number" then
+    variable.ranges[#variable.ranges + 1] = { lo = entry.lo, hi = entry.hi }
+  end
+end
+
+---@param variable utility.tune.Variable
+---@param role utility.tune.Role
+---@param action utility.plan.Action
+local function mark(variable, role, action)
+  variable.roles[role] = true
+  if variable.actions[#variable.actions] ~= action.name then
+    variable.actions[#variable.actions + 1] = action.name
+  end
+end
+
+---Notes on each variable what this action uses it for.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+---@param action utility.plan.Action
+local function mark_uses(set, plan, action)
+  local function operand(given, role)
+    if type(given) == "table" then
+      mark(set.by_input[given.input], role, action)
+    end
+  end
+  local function axis(index, role, range)
+    mark(set.by_input[index], role, action)
+    operand(range.lo, "lo")
+    operand(range.hi, "hi")
+  end
+  local function walk(terms)
+    for _, term in ipairs(terms or {}) do
+      if term.input then
+        axis(term.input, "term", term.lo and term or plan.inputs[term.input])
+        local ranges = set.by_input[term.input].ranges
+        ranges[#ranges + 1] = term.lo and { lo = term.lo, hi = term.hi }
+      end
+      walk(term.terms)
+    end
+  end
+  for _, option in ipairs { "when", "filter" } do
+    local unique = text.namer()
+    for _, index in ipairs(action[option]) do
+      axis(index, "gate", plan.inputs[index])
+      if plan.inputs[index].kind == "gate" then
+        alias(set, set.by_input[index], unique(action.name .. "." .. option))
+      end
+    end
+  end
+  walk(action.terms)
+  operand(action.weight, "weight")
+  operand(action.duration, "duration")
+  operand(action.capacity, "capacity")
+  for _, effect in ipairs(action.effects or {}) do
+    operand(effect.amount, "effect")
+  end
+  for _, goal in ipairs(action.fallback and {} or plan.goals) do
+    operand(goal, "goal")
+    operand(goal.rate, "rate")
+  end
+  if action.list and #plan.goals > 0 then
+    operand(plan.speed, "speed")
+    operand(plan.travel and { input = plan.travel }, "travel")
+  end
+  if action.within or action.nearest or (action.list and plan.speed and #plan.goals > 0) then
+    local name = set.by_name.distance and "target.distance" or "distance"
+    set.distance = set.distance or add(set, name, "distance", "pair")
+    mark(set.distance, "distance", action)
+  end
+end
+
+---@param variable utility.tune.Variable
+local function settle(variable)
+  local kind, roles = variable.kind, variable.roles
+  if kind == "gate" then
+    variable.default, variable.min, variable.max = 1, 0, 1
+  elseif kind == "since" or kind == "running" then
+    variable.default, variable.min = kind == "since" and math.huge or 0, 0
+  elseif kind == "distance" then
+    variable.min, variable.max = 0, LARGEST
+  end
+  variable.kind = kind == "number" and roles.goal and "goal" or kind
+  for _, usual in ipairs(UNRANGED) do
+    if roles[usual.role] then
+      variable.min = math.max(variable.min, usual.min or -math.huge)
+      if #variable.ranges == 0 and not variable.span then
+        variable.span, variable.default = usual.span, variable.default or usual.default
+      end
+    end
+  end
+  if #variable.ranges == 0 and not variable.span then
+    variable.span, variable.default = { 0, 1 }, variable.default or 1
+  end
+end
+
+---@param plan utility.Plan
+---@return utility.tune.Variables
+function variables.of(plan)
+  local set = { list = {}, by_name = {}, by_input = {} }
+  for index, entry in ipairs(plan.inputs) do
+    if entry.kind ~= "discontent" then
+      add_input(set, index, entry)
+    end
+  end
+  for _, goal in ipairs(plan.goals) do
+    set.by_input[goal.input].roles.goal = true
+    alias(set, set.by_input[goal.input], goal.name)
+  end
+  local reach = 0
+  for _, action in ipairs(plan.actions) do
+    mark_uses(set, plan, action)
+    reach = math.max(reach, action.within or 0)
+  end
+  for _, variable in ipairs(set.list) do
+    settle(variable)
+  end
+  if set.distance and set.distance.span and reach > 0 then
+    set.distance.span = { 0, math.min(2 * reach, LARGEST) }
+  end
+  return set
+end
+
+---The value of an operand, where `values` holds raw numbers by variable name.
+---@param set utility.tune.Variables
+---@param operand utility.plan.Operand
+---@param values table<string, number>
+---@param depth? integer Stops ranges whose ends are each other's inputs.
+---@return number
+function variables.operand(set, operand, values, depth)
+  if type(operand) == "number" then
+    return operand
+  end
+  local variable = set.by_input[operand.input]
+  return values[variable.name] or variables.default(set, variable, values, (depth or 0) + 1)
+end
+
+---The least interval that holds all of a variable's ranges, or its `span`.
+---@param set utility.tune.Variables
+---@param variable utility.tune.Variable
+---@param values table<string, number> For ends that are fields.
+---@param depth? integer
+---@return number lo
+---@return number hi Above `lo`, unless a range's ends are fields with one value.
+function variables.range(set, variable, values, depth)
+  if variable.span then
+    return variable.span[1], variable.span[2]
+  end
+  local lo, hi = math.huge, -math.huge
+  for _, range in ipairs(variable.ranges) do
+    local a = variables.operand(set, range.lo, values, depth)
+    local b = variables.operand(set, range.hi, values, depth)
+    lo, hi = math.min(lo, a, b), math.max(hi, a, b)
+  end
+  local function legal(number)
+    return math.min(math.max(number, variable.min), variable.max) + 0.0
+  end
+  return legal(lo), legal(hi)
+end
+
+---What a variable is when left out: its own `default`; the passing end, if it is only a gate;
+---else the middle of its range, or the one of its `values` that is nearest to that.
+---@param set utility.tune.Variables
+---@param variable utility.tune.Variable
+---@param values table<string, number>
+---@param depth? integer
+---@return number
+function variables.default(set, variable, values, depth)
+  if variable.default or (depth or 0) > 2 then
+    return variable.default or 1
+  end
+  local lo, hi = variables.range(set, variable, values, depth)
+  local wanted = lo / 2 + hi / 2
+  if variable.roles.gate and not variable.roles.term then
+    wanted = math.max(variables.operand(set, variable.ranges[1].hi, values, depth), variable.min)
+  end
+  local best
+  for _, raw in pairs(variable.values or {}) do
+    local gap, least = math.abs(raw - wanted), best and math.abs(best - wanted)
+    if not best or gap < least or (gap == least and raw > best) then
+      best = raw
+    end
+  end
+  return best or wanted
+end
+
+return variables
