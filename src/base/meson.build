@@ -1,2 +1,6 @@
 core_sources += files(
+  'error.c',
+  'memo.c',
+  'memory.c',
+  'sort.c',
 )

@@ -1,0 +1,40 @@
+/* Chooses a path at run time. */
+#include "kernels/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const ut_kernels *ut_kernels_at(uint32_t index) {
+    if (index == 0)
+        return ut_kernels_portable();
+#ifdef UT_HAVE_NEON
+    if (index == 1)
+        return ut_kernels_neon();
+#endif
+#ifdef UT_HAVE_SSE2
+    if (index == 1)
+        return ut_kernels_sse2();
+#endif
+#ifdef UT_HAVE_AVX
+    __builtin_cpu_init();
+    if (index == 2 && __builtin_cpu_supports("avx2"))
+        return ut_kernels_avx2();
+    if (index == 3 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("avx512f"))
+        return ut_kernels_avx512();
+#endif
+    return NULL;
+}
+
+const ut_kernels *ut_kernels_chosen(void) {
+    const char *wanted = getenv("UTILITY_SIMD");
+    const ut_kernels *chosen = NULL;
+    for (uint32_t i = 0; ut_kernels_at(i); i++)
+        if (!wanted || !*wanted || strcmp(wanted, ut_kernels_at(i)->name) == 0)
+            chosen = ut_kernels_at(i);
+    return chosen;
+}
+
+const char *ut_simd(void) {
+    const ut_kernels *kernels = ut_kernels_chosen();
+    return kernels ? kernels->name : NULL;
+}

@@ -1,0 +1,26 @@
+/* Builds the kernels for the path that includes it. */
+#include "kernels/generic/maths.h"
+
+#include "kernels/generic/columns.h"
+#include "kernels/generic/curves.h"
+#include "kernels/generic/folds.h"
+#include "kernels/generic/goals.h"
+
+const ut_kernels *PATH_FUNCTION(void) {
+    static const ut_kernels kernels = {
+        .name = PATH_NAME,
+        .normalise = normalise,
+        .curve = curve,
+        .fold = fold,
+        .weigh = weigh,
+        .reach = reach,
+        .below = below,
+        .match = match,
+        .distance = distance,
+        .predict = predict,
+        .discontent = discontent,
+        .overall = overall,
+        .urgent = urgent,
+    };
+    return &kernels;
+}

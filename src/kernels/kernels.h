@@ -1,0 +1,113 @@
+/*
+ * Arithmetic over columns of rows. The kernels are written once, in generic/, against a small shim
+ * for each instruction set. Every operation in a shim is correctly rounded and none is fused, so
+ * all of them give the same bits.
+ *
+ * A column holds ut_padded(count) items. What lies beyond `count` is read and written but means
+ * nothing. A kernel that takes `keep` removes from it the rows that fail its test.
+ */
+#ifndef UT_KERNELS_KERNELS_H
+#define UT_KERNELS_KERNELS_H
+
+#include "base/mask.h"
+#include "kernels/shape.h"
+
+enum { UT_LANES = 16 }; /* In the widest vector. */
+
+/* The smallest score above 0. It is far enough from the subnormals that a host which flushes those
+ * to zero gets the same results. */
+#define UT_TINY 1e-30F
+#define UT_HUGE 1e30F
+
+static inline uint32_t ut_padded(uint32_t count) {
+    return (count + UT_LANES - 1) & ~(uint32_t)(UT_LANES - 1);
+}
+
+/* A column, or one value for all rows: row i is `at[i & wrap]`. */
+typedef struct ut_lanes {
+    const float *at;
+    uint32_t wrap;
+} ut_lanes;
+
+static inline ut_lanes ut_varying(const float *column) {
+    return (ut_lanes){column, UINT32_MAX};
+}
+
+/* `room` holds UT_LANES items. */
+static inline ut_lanes ut_uniform(float *room, float value) {
+    for (uint32_t i = 0; i < UT_LANES; i++)
+        room[i] = value;
+    return (ut_lanes){room, 0};
+}
+
+static inline float ut_lane(ut_lanes lanes, uint32_t row) {
+    return lanes.at[row & lanes.wrap];
+}
+
+/* Sums are taken in runs of this many, which keeps the error of long ones small. */
+enum { UT_SUM_RUN = 256 };
+
+typedef struct ut_fold {
+    ut_aggregator aggregator;
+    uint32_t count;
+    bool of_curves;       /* Every term is 0 or at least UT_CURVE_FLOOR. */
+    const float *weights; /* Under mean, sum and rms. */
+    float total;          /* Of the weights. */
+} ut_fold;
+
+/* Agents and targets, by coordinate. With `one_target`, `to` holds a single value for each. */
+typedef struct ut_pairs {
+    const double *from[3], *to[3];
+    uint32_t dimensions;
+    bool one_target;
+} ut_pairs;
+
+/* What becomes of one goal. */
+typedef struct ut_outlook {
+    ut_lanes now, effect, rate, time;
+} ut_outlook;
+
+typedef struct ut_kernels {
+    const char *name;
+
+    /* x = clamp((raw - lo) * scale). Keeps those that are not NaN. */
+    void (*normalise)(const double *raw, double lo, double scale, float *x, uint32_t count,
+                      ut_mask *keep);
+    /* Both keep what comes out above 0. */
+    void (*curve)(const ut_shape *shape, const float *x, float *y, uint32_t count, ut_mask *keep);
+    void (*fold)(const ut_fold *fold, const ut_lanes *values, const uint32_t *terms, float *y,
+                 uint32_t count, ut_mask *keep);
+
+    /* score = aggregate * weight * factor, and at least UT_TINY. Keeps those whose aggregate is
+     * above 0 and whose score is above the cutoff. */
+    void (*weigh)(ut_lanes aggregate, ut_lanes weight, ut_lanes factor, float cutoff, float *score,
+                  uint32_t count, ut_mask *keep);
+    /* Keep a >= b, a < b and items == wanted. */
+    void (*reach)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
+    void (*below)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
+    void (*match)(const uint32_t *items, uint32_t wanted, uint32_t count, ut_mask *keep);
+
+    /* Keeps the pairs whose squared distance is at most `limit`, which NaN is not. */
+    void (*distance)(const ut_pairs *pairs, double limit, double *distance, uint32_t count,
+                     ut_mask *keep);
+
+    /* predicted = max(0, now + effect + rate * time). */
+    void (*predict)(const ut_outlook *outlook, float *predicted, uint32_t count);
+    /* total += weight * insistence ^ power. */
+    void (*discontent)(const float *insistence, float weight, float power, float *total,
+                       uint32_t count);
+    /* The factors of the two strategies. */
+    void (*overall)(const float *before, const float *after, float *factor, uint32_t count);
+    void (*urgent)(const float *insistence, const float *effect, float *factor, uint32_t count);
+} ut_kernels;
+
+/* The kernels that ut_simd names, or NULL. */
+const ut_kernels *ut_kernels_chosen(void);
+
+/* Those that run here, narrowest first, by index; NULL past the last. */
+const ut_kernels *ut_kernels_at(uint32_t index);
+
+/* A curve at one x, which is clamped. */
+float ut_curve_at(const ut_kernels *kernels, const ut_shape *shape, double x);
+
+#endif
