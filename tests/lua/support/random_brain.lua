@@ -1,0 +1,184 @@
+-- Seeded random brains that use the whole declaration language.
+--
+--   local scene = random_brain.scene(7)            -- plain data, for `support.reference`
+--   local brain = random_brain.build(scene)
+--   brain:decide_all(random_brain.agents(scene, 100), { context = scene.context })
+--
+-- Agents and targets (`scene.lists[1]` and `[2]`) have an `id`.
+local new_random = require "support.random"
+local random_scene = require "support.random_scene"
+local u = require "utility"
+
+local random_brain = {}
+
+local mix = random_scene.mix
+
+random_brain.agents = random_scene.agents
+
+-- Options: `goals` (true, false, or nil for sometimes), `targets = false`, and the counts `actions`
+-- and `list_size`.
+function random_brain.scene(seed, options)
+  return random_scene.new(seed, options or {})
+end
+
+local function build_curve(shape)
+  local curve
+  if shape.kind == "constant" then
+    curve = u.constant(shape.b)
+  elseif shape.kind == "points" then
+    curve = u.points(shape.points)
+  else
+    curve = u[shape.kind] { m = shape.m, k = shape.k, c = shape.c, b = shape.b }
+  end
+  return shape.invert and curve:invert() or curve
+end
+
+local Builder = {}
+Builder.__index = Builder
+
+-- Lets `variant.observe` see each call of an input's callback.
+function Builder:observed(name, get)
+  local observe = self.variant.observe
+  return observe and function(...)
+    observe(name, ...)
+    return get(...)
+  end or get
+end
+
+function Builder:reader(source)
+  local fetch, name = self.variant.fetch, source.name
+  if source.of == "pair" then
+    return self:observed(name, function(agent, target)
+      return random_scene.pair_value(source, agent, target)
+    end)
+  elseif fetch == "callbacks" or (source.callback and fetch ~= "fields") then
+    return self:observed(name, function(entity)
+      return entity[name]
+    end)
+  end
+end
+
+function Builder:input(input)
+  if input.type == "distance" then
+    return u.distance(input.name, { range = input.range })
+  end
+  local get = self:reader(input)
+  return u.input(input.name, {
+    of = input.of,
+    get = get,
+    cost = get and (self.costs and self.costs:integer(0, 9) or input.cost),
+    range = input.range,
+    values = input.values,
+    default = input.default,
+  })
+end
+
+function Builder:terms(terms)
+  local built = {}
+  for i, term in ipairs(terms or {}) do
+    if term.aggregator then
+      local definition = self:terms(term.terms)
+      definition.weight = term.weight
+      built[i] = u[term.aggregator](definition)
+    else
+      local source = term.input and self.inputs[term.input] or self:terms(term.terms)[1]
+      local options = { weight = term.weight, range = term.range }
+      built[i] = u.consider(source, build_curve(term.curve), options)
+    end
+  end
+  return built
+end
+
+function Builder:gates(gates, targeted)
+  local built = {}
+  for i, gate in ipairs(gates or {}) do
+    built[i] = self.inputs[gate.input]
+      or function(agent, target)
+        return mix(gate.salt, agent, targeted and target or nil) > gate.fails
+      end
+  end
+  return built[2] and built or built[1]
+end
+
+local function as_function(amount)
+  return function(agent, target)
+    return random_scene.amount(amount, agent, target)
+  end
+end
+
+local function build_amount(amount)
+  return type(amount) == "table" and as_function(amount) or amount
+end
+
+function Builder:targets(action)
+  local lists = self.scene.lists
+  if action.listed_by == "function" then
+    return function(agent)
+      return lists[agent.side]
+    end
+  end
+  return action.listed_by == "context" and "list" .. action.list or lists[action.list]
+end
+
+-- stylua: ignore
+local PLAIN_OPTIONS = {
+  "aggregate", "weight", "rank", "cutoff", "momentum", "fallback",
+  "include_self", "within", "nearest",
+}
+
+function Builder:action(action)
+  local definition = self:terms(action.terms)
+  for _, key in ipairs(PLAIN_OPTIONS) do
+    definition[key] = action[key]
+  end
+  definition.when, definition.filter = self:gates(action.when), self:gates(action.filter, true)
+  definition.targets = self:targets(action)
+  definition.duration = build_amount(action.duration)
+  definition.effects = action.effects and {}
+  for goal, amount in pairs(action.effects or {}) do
+    definition.effects[goal] = build_amount(amount)
+  end
+  if self.variant.edit_action then
+    self.variant.edit_action(definition, action.name)
+  end
+  return u.action(action.name, definition)
+end
+
+function Builder:goal(goal)
+  return u.goal(goal.name, {
+    get = self:reader(goal),
+    rate = goal.rate,
+    weight = goal.weight,
+    power = goal.power,
+    discontent = goal.custom and random_scene.discontent,
+  })
+end
+
+-- These options of `variant` must not change a result:
+--   fetch        "fields" or "callbacks" reads every input that way, if it can be
+--   costs        a seed for other costs
+--   observe      function(name, ...), told of each call of an input's or a goal's callback
+-- These do:
+--   select       the brain's selector
+--   edit_action  function(definition, name), which may add hooks, timers and claims
+function random_brain.build(scene, variant)
+  local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
+  self.costs = self.variant.costs and new_random(self.variant.costs)
+  for _, input in ipairs(scene.inputs) do
+    self.inputs[input] = self:input(input)
+  end
+  local definition = { select = self.variant.select, goals = scene.goals and {} }
+  for _, key in ipairs { "aggregate", "cutoff", "momentum", "position", "strategy", "speed" } do
+    definition[key] = scene[key]
+  end
+  definition.travel = scene.travel and as_function(scene.travel)
+  for i, goal in ipairs(scene.goals or {}) do
+    definition.goals[i] = self:goal(goal)
+  end
+  for i, action in ipairs(scene.actions) do
+    definition[i] = self:action(action)
+  end
+  return u.brain(definition)
+end
+
+return random_brain
