@@ -28,3 +28,6 @@ check = dependency('check', required: get_option('tests').disable_auto_if(meson.
 if check.found()
   subdir('tests/c')
 endif
+if with_lua and not meson.is_subproject() and not get_option('tests').disabled()
+  subdir('tests/bench')
+endif

@@ -4,10 +4,14 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-LUA=${LUA:-lua5.4}
 SANITIZE=${SANITIZE:-}
 JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
-build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}
+
+choose_variant() {
+    LUA=$1
+    build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}
+}
+choose_variant "${LUA:-lua5.4}"
 
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"

@@ -1,0 +1,15 @@
+# What scripts/bench builds besides the module. The native rows run under Lua 5.4 alone.
+bench_programs = [module]
+
+if lua_version != '5.1'
+  bench_programs += shared_module(
+    'bench_native',
+    files('native/core.c', 'native/module.c', 'native/scalar.c'),
+    name_prefix: '',
+    name_suffix: 'so',
+    dependencies: [utility_dep, lua_headers, cc.find_library('dl', required: false)],
+    build_by_default: false,
+  )
+endif
+
+alias_target('bench-programs', bench_programs)
