@@ -16,8 +16,18 @@ add_project_arguments(
   language: 'c',
 )
 
+pkgconfig = import('pkgconfig')
 libm = cc.find_library('m', required: false)
 with_lua = get_option('lua') != 'none'
+if with_lua
+  lua = dependency(get_option('lua'))
+  lua_version = lua.version().version_compare('<5') ? '5.1' : lua.version().substring(0, 3)
+
+  # A module takes Lua's symbols from its host: a second copy of Lua would corrupt the state.
+  # Windows resolves symbols at link time, and so is the exception.
+  lua_headers = lua.partial_dependency(compile_args: true, includes: true)
+  lua_for_module = host_machine.system() == 'windows' ? lua : lua_headers
+endif
 
 subdir('src')
 if with_lua

@@ -1,6 +1,8 @@
 -- Utility AI for games: declare inputs, considerations and actions, and let a brain choose.
 -- docs/reference.md describes every name here; utility/types.lua holds their types.
 
+require "utility.core_guard"
+
 local action = require "utility.declare.action"
 local brain = require "utility.declare.brain"
 local core = require "utility.core"

@@ -10,34 +10,72 @@ subdir('brain')
 subdir('world')
 subdir('binding')
 
-have_core = core_sources.length() > 0
-if have_core
-core_static = static_library(
-  'utility',
-  core_sources,
-  include_directories: internal_headers,
-  dependencies: libm,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
-  install: true,
-)
+# Each source is compiled once, for the static library, the shared one and the Lua module alike.
+library_args = ['-DUT_BUILD_SHARED'] + cc.get_supported_arguments('-fno-semantic-interposition')
 
-core_shared = shared_library(
+core = both_libraries(
   'utility',
   core_sources,
-  c_args: '-DUT_BUILD_SHARED',
+  c_args: library_args,
   include_directories: internal_headers,
   dependencies: libm,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
 )
-else
-core_static = []
-endif
+install_headers('include/utility.h')
 
 utility_dep = declare_dependency(
-  link_with: core_static,
+  link_with: core.get_static_lib(),
   include_directories: public_headers,
   dependencies: libm,
+)
+meson.override_dependency('utility', utility_dep)
+pkgconfig.generate(core, description: 'Utility AI for games')
+
+if not with_lua
+  subdir_done()
+endif
+
+lua_files = custom_target(
+  output: 'lua_files.c',
+  depfile: 'lua_files.d',
+  command: [
+    find_program('python3'),
+    files('preload/embed.py'),
+    meson.project_source_root() / 'lua',
+    '@OUTPUT@',
+    '@DEPFILE@',
+  ],
+)
+
+# It has the core inside, as the binding uses more of it than libutility exports.
+core_with_lua = both_libraries(
+  'utility-lua',
+  binding_sources,
+  'preload/preload.c',
+  lua_files,
+  objects: core.get_shared_lib().extract_all_objects(recursive: false),
+  c_args: library_args,
+  include_directories: internal_headers,
+  dependencies: [libm, lua_for_module],
+  override_options: 'b_lundef=false',
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('include/utility_lua.h')
+
+utility_lua_dep = declare_dependency(
+  link_with: core_with_lua.get_static_lib(),
+  include_directories: public_headers,
+  dependencies: [libm, lua],
+)
+meson.override_dependency('utility-lua', utility_lua_dep)
+pkgconfig.generate(
+  name: 'utility-lua',
+  description: 'Utility AI for games that embed Lua',
+  libraries: ['-L${libdir}', '-lutility-lua'],
+  libraries_private: libm,
+  requires: lua.type_name() == 'pkgconfig' ? [lua] : [],
 )

@@ -1,22 +1,14 @@
 # The Lua module. It is built here so that BUILD/lua/?.so finds `utility.core`.
 
-lua = dependency(get_option('lua'))
-lua_version = lua.version().version_compare('<5') ? '5.1' : lua.version().substring(0, 3)
-
-# A module takes Lua's symbols from its host: a second copy of Lua would corrupt the state.
-# Windows resolves symbols at link time, and so is the exception.
-lua_headers = lua.partial_dependency(compile_args: true, includes: true)
-lua_for_module = host_machine.system() == 'windows' ? lua : lua_headers
-
 if binding_sources.length() > 0
 module = shared_module(
   'core',
-  binding_sources,
+  objects: core_with_lua.get_shared_lib().extract_objects(binding_sources),
   name_prefix: '',
   name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
-  include_directories: internal_headers,
   dependencies: [utility_dep, lua_for_module],
-  gnu_symbol_visibility: 'hidden',
+  # Its calls must reach its own core, even in a host that has another release of the library.
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   install: true,
   install_dir: 'lib' / 'lua' / lua_version / 'utility',
 )

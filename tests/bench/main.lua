@@ -21,6 +21,8 @@ end
 io.stdout:setvbuf("line")
 local section = require("bench.sections." .. arg[1])
 if not jit or section.luajit then
-  print(("\n== %s: %s, %s"):format(arg[1], jit and jit.version or _VERSION, require("utility").simd))
+  print(
+    ("\n== %s: %s, %s"):format(arg[1], jit and jit.version or _VERSION, require("utility").simd)
+  )
   section.run()
 end

@@ -29,7 +29,7 @@ local function shuffled(uniform, list)
   return list
 end
 
--- Between the points of a fine grid, so that no value sits on a step, where floats and doubles part.
+-- Between the points of a fine grid, so that none sits on a step, where floats and doubles part.
 local function sample(x, hi)
   return (math.floor(math.min(math.max(x, 0), 0.99999) * 4096) + 0.5) / 4096 * hi
 end
@@ -86,7 +86,8 @@ end
 local function entities(uniform, count, inputs, of, side)
   local list = {}
   for i = 1, settings.size(count) do
-    local entity = side and { x = sample(uniform(0, 1), side), y = sample(uniform(0, 1), side) } or {}
+    local entity = side and { x = sample(uniform(0, 1), side), y = sample(uniform(0, 1), side) }
+      or {}
     for _, input in ipairs(inputs) do
       if input.of == of then
         entity[input.name] = sample(uniform(0, 1), input.hi)

@@ -71,7 +71,11 @@ return function(workload)
   local text, loops = source(workload)
   local flags = "-O3 -march=native -ffast-math -fPIC -fopt-info-vec-optimized"
   local report = shell.output(
-    ("gcc %s -c %s -o %s 2>&1"):format(flags, shell.quote(shell.write(base .. ".c", text)), shell.quote(base .. ".o"))
+    ("gcc %s -c %s -o %s 2>&1"):format(
+      flags,
+      shell.quote(shell.write(base .. ".c", text)),
+      shell.quote(base .. ".o")
+    )
   )
   if count_vectorised(report) < loops then
     print("  (gcc did not vectorise every loop of the specialised C, so its row flatters the core)")

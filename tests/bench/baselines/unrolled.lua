@@ -12,7 +12,13 @@ end
 
 local function normalise(emit, variable, raw, hi)
   emit("local %s = %s / %s", variable, raw, lua.number(hi))
-  emit("if %s < 0 then %s = 0.0 elseif %s > 1 then %s = 1.0 end", variable, variable, variable, variable)
+  emit(
+    "if %s < 0 then %s = 0.0 elseif %s > 1 then %s = 1.0 end",
+    variable,
+    variable,
+    variable,
+    variable
+  )
 end
 
 local function multiply(emit, axis, x, on_zero)

@@ -44,7 +44,8 @@ static ut_status create_brain(const bench_workload *workload, ut_brain **brain, 
 static ut_source column(const bench_workload *workload, ut_domain of, size_t field,
                         bool from_structs) {
     const bench_crowd *crowd = of == UT_OF_AGENT ? &workload->agents : &workload->targets;
-    const float *base = from_structs ? crowd->structs + field : crowd->columns + field * crowd->count;
+    const float *base =
+        from_structs ? crowd->structs + field : crowd->columns + field * crowd->count;
     size_t stride = (from_structs ? crowd->fields : 1) * sizeof(float);
     ut_source source = ut_column(UT_FLOAT, base, stride, crowd->count);
     source.first = of == UT_OF_AGENT ? 0 : workload->agents.count;
@@ -72,7 +73,8 @@ ut_status bench_core_open(bench_core *core, const bench_workload *workload, bool
     for (uint32_t i = 0; i < workload->input_count && status == UT_OK; i++) {
         const bench_input *input = &workload->inputs[i];
         if (input->of != UT_OF_PAIR)
-            status = ut_bind(core->sources, input->name, column(workload, input->of, i, from_structs), error);
+            status = ut_bind(core->sources, input->name,
+                             column(workload, input->of, i, from_structs), error);
     }
     if (status == UT_OK && workload->targets.count > 0)
         status = bind_targets(core->sources, workload, from_structs, error);

@@ -64,8 +64,10 @@ static uint32_t open_list(lua_State *L, const char *key, uint32_t most) {
 }
 
 static void read_axis(lua_State *L, bench_axis *axis) {
-    static const char *const names[] = {"linear", "quadratic", "logistic", "logit", "gaussian", "step", NULL};
-    static const ut_curve_kind kinds[] = {UT_LINEAR, UT_QUADRATIC, UT_LOGISTIC, UT_LOGIT, UT_GAUSSIAN, UT_STEP};
+    static const char *const names[] = {"linear",   "quadratic", "logistic", "logit",
+                                        "gaussian", "step",      NULL};
+    static const ut_curve_kind kinds[] = {UT_LINEAR, UT_QUADRATIC, UT_LOGISTIC,
+                                          UT_LOGIT,  UT_GAUSSIAN,  UT_STEP};
     axis->input = (uint32_t)number(L, "input") - 1;
     lua_getfield(L, -1, "curve");
     axis->kind = kinds[option(L, "kind", names)];
@@ -119,7 +121,8 @@ static void read_crowd(lua_State *L, const char *key, const bench_workload *work
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
         for (size_t field = 0; field < fields; field++) {
             const char *name = field < x ? workload->inputs[field].name : field == x ? "x" : "y";
-            crowd->structs[i * fields + field] = crowd->columns[field * count + i] = number(L, name);
+            crowd->structs[i * fields + field] = crowd->columns[field * count + i] =
+                number(L, name);
         }
         lua_pop(L, 1);
     }
@@ -171,7 +174,8 @@ static int new_copy(lua_State *L) {
     ut_error error;
     if (self->method == SPECIALISED)
         load_specialised(L, self, luaL_checkstring(L, 3));
-    else if (self->method != SCALAR && bench_core_open(&self->core, workload, self->method == STRUCTS, &error) != UT_OK)
+    else if (self->method != SCALAR &&
+             bench_core_open(&self->core, workload, self->method == STRUCTS, &error) != UT_OK)
         luaL_error(L, "%s", error.message);
     return 1;
 }
@@ -183,7 +187,8 @@ static int run(lua_State *L) {
     if (self->method == SCALAR)
         bench_scalar(&self->workload);
     else if (self->method == SPECIALISED)
-        self->specialised(agents->columns, agents->count, self->current, self->actions, self->scores);
+        self->specialised(agents->columns, agents->count, self->current, self->actions,
+                          self->scores);
     else if (bench_core_decide(&self->core, &self->workload, &error) != UT_OK)
         luaL_error(L, "%s", error.message);
     return 0;
@@ -196,7 +201,8 @@ static int choices(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     for (uint32_t i = 0; i < count; i++) {
-        ut_choice choice = self->actions ? (ut_choice){(uint32_t)self->actions[i], UT_NONE, 0} : self->workload.choices[i];
+        ut_choice choice = self->actions ? (ut_choice){(uint32_t)self->actions[i], UT_NONE, 0}
+                                         : self->workload.choices[i];
         lua_pushinteger(L, choice.action == UT_NONE ? 0 : choice.action + 1);
         lua_rawseti(L, -3, i + 1);
         lua_pushinteger(L, choice.target == UT_NONE ? 0 : choice.target - count + 1);
@@ -208,8 +214,9 @@ static int choices(lua_State *L) {
 static int collect(lua_State *L) {
     copy *self = luaL_checkudata(L, 1, "bench.copy");
     bench_workload *w = &self->workload;
-    void *blocks[] = {w->agents.structs, w->agents.columns, w->targets.structs, w->targets.columns,
-                      w->current, w->choices, self->current, self->actions, self->scores};
+    void *blocks[] = {w->agents.structs,  w->agents.columns, w->targets.structs,
+                      w->targets.columns, w->current,        w->choices,
+                      self->current,      self->actions,     self->scores};
     bench_core_close(&self->core);
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         free(blocks[i]);
@@ -217,7 +224,8 @@ static int collect(lua_State *L) {
 }
 
 int luaopen_bench_native(lua_State *L) {
-    static const luaL_Reg methods[] = {{"run", run}, {"choices", choices}, {"__gc", collect}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"run", run}, {"choices", choices}, {"__gc", collect}, {NULL, NULL}};
     luaL_newmetatable(L, "bench.copy");
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

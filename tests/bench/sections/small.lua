@@ -4,8 +4,16 @@ local race = require "bench.race"
 local workloads = require "bench.workloads"
 
 local cases = {
-  { "2 actions of 1 axis", workloads.skirmish, { inputs = 2, actions = 2, axes = 1, agents = 2000 } },
-  { "4 actions of 2 axes", workloads.skirmish, { inputs = 4, actions = 4, axes = 2, agents = 2000 } },
+  {
+    "2 actions of 1 axis",
+    workloads.skirmish,
+    { inputs = 2, actions = 2, axes = 1, agents = 2000 },
+  },
+  {
+    "4 actions of 2 axes",
+    workloads.skirmish,
+    { inputs = 4, actions = 4, axes = 2, agents = 2000 },
+  },
   { "Skirmish of 4 agents", workloads.skirmish, { agents = 4 } },
   { "Melee with 2 targets", workloads.melee, { targets = 2 } },
   { "Melee with 8 targets", workloads.melee, { targets = 8 } },

@@ -1,0 +1,51 @@
+rockspec_format = "3.0"
+package = "utility"
+version = "1.0.0-1"
+
+-- `luarocks make` builds the checkout. docs/installing.md shows how to make this archive.
+source = { url = "file://utility-1.0.0.tar.gz" }
+
+description = {
+  summary = "Utility AI for games, scored on vector kernels",
+  detailed = [[
+A script declares what its agents can do and what makes each action attractive. A C core scores
+the choices, gives the same bits on every machine, and explains any decision.
+Runs on Lua 5.4 and LuaJIT.]],
+  license = "MIT",
+  labels = { "ai", "game" },
+}
+
+-- LuaJIT counts as 5.1.
+dependencies = { "lua >= 5.1, < 5.5" }
+
+-- scripts/rockspec writes this list.
+local sources = {
+  "src/base/error.c",
+  "src/base/memo.c",
+  "src/base/memory.c",
+  "src/base/sort.c",
+  "src/binding/*.c",
+  "src/brain/*.c",
+  "src/kernels/avx2.c",
+  "src/kernels/avx512.c",
+  "src/kernels/dispatch.c",
+  "src/kernels/neon.c",
+  "src/kernels/portable.c",
+  "src/kernels/shape.c",
+  "src/kernels/sse2.c",
+  "src/world/*.c",
+}
+
+-- The sources choose their instruction sets and pin their rounding, so they need no flags.
+-- LuaRocks installs the lua folder without being told.
+build = {
+  type = "builtin",
+  modules = {
+    ["utility.core"] = { sources = sources, incdirs = { "src", "src/include" } },
+  },
+  platforms = {
+    unix = { modules = { ["utility.core"] = { libraries = { "m" } } } },
+  },
+  install = { bin = { utility = "scripts/lib/command.lua" } },
+  copy_directories = {},
+}
