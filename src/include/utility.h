@@ -510,6 +510,192 @@ typedef struct ut_report {
 UT_API ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                             ut_report *report, ut_error *error);
 
+/* ---- Worlds ---------------------------------------------------------------------------------- */
+
+/*
+ * A world runs agents over time: it owns the clock, who is due, what each is doing, timers, claims
+ * and adverts. The host ticks it, reads what stopped and started, carries the actions out, and says
+ * when they end:
+ *
+ *     ut_world_tick(world, dt, context, &error);
+ *     ut_event events[64];
+ *     for (uint32_t count; (count = ut_world_events(world, events, 64)) > 0;)
+ *         ... which may call ut_world_finish and the like ...
+ *
+ * Only ut_tick_job may be called from several threads at once. From ut_tick_begin to ut_tick_end,
+ * and so in any callback, a call that would change the world gives UT_BUSY. A call that fails
+ * changes nothing, except as ut_tick_end says. Sources must last as long as an agent, an advert or
+ * an unread event refers to them.
+ */
+typedef struct ut_world ut_world;
+
+/* An agent in one world. All zeros is no agent, and a removed agent's handle stays stale. */
+typedef struct ut_agent {
+    uint32_t slot, generation;
+} ut_agent;
+
+/* How a world runs. */
+typedef struct ut_world_def {
+    uint64_t seed;    /* Of random selectors. */
+    uint32_t budget;  /* The most agents that decide in one tick; 0 for no limit. */
+    uint32_t workers; /* How many threads may be in ut_tick_job at once, from 1 to 1024. */
+    bool durations;   /* Whether an action that has a duration is done by itself after it. */
+} ut_world_def;
+
+/* Seed 0, no budget, one worker, and durations that end actions. */
+UT_API ut_world_def ut_default_world_def(void);
+
+/* Makes an empty world at time 0. With several workers, the allocator must be safe to call from
+ * their threads. On failure `*world` is NULL. */
+UT_API ut_status ut_world_create(const ut_world_def *def, const ut_allocator *allocator,
+                                 ut_world **world, ut_error *error);
+
+/* Frees a world, without events. NULL is allowed. */
+UT_API void ut_world_destroy(ut_world *world);
+
+/* The sum of every tick's `dt`. */
+UT_API double ut_world_time(const ut_world *world);
+
+/* An agent to add. */
+typedef struct ut_agent_def {
+    const ut_sources *sources; /* Its brain, with all that it needs bound. */
+    ut_entity entity;
+    double interval; /* The time between decisions, staggered across agents; 0 for every tick. */
+    uint64_t id;     /* What random draws know it by. */
+} ut_agent_def;
+
+/* An agent that decides every tick, and whose id is its entity. */
+UT_API ut_agent_def ut_default_agent_def(const ut_sources *sources, ut_entity entity);
+
+/* Adds an agent, which is due at the next tick. An entity can be one agent at a time. `agent` may
+ * be NULL. */
+UT_API ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent,
+                              ut_error *error);
+
+/* The agent of an entity; all zeros if it has none. */
+UT_API ut_agent ut_world_find(const ut_world *world, ut_entity entity);
+
+/* Forgets an entity, so that its number can be used again: removes its agent, withdraws its
+ * adverts, and stops every action that targets it. Harmless if the world does not know it. */
+UT_API ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error);
+
+/* Advances the clock and decides for the agents that are due: ut_tick_begin, then ut_tick_end. */
+UT_API ut_status ut_world_tick(ut_world *world, double dt, void *context, ut_error *error);
+
+/* Advances the clock, picks the agents that are due and cuts their decisions into `*jobs` jobs.
+ * `context` is passed to callbacks. Unless it fails, ut_tick_end must follow. */
+UT_API ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *jobs,
+                               ut_error *error);
+
+/* Runs one job, in any order and on any thread; no result depends on either. Calls that overlap
+ * need different jobs and different values of `worker`, which is below the world's `workers`. */
+UT_API ut_status ut_tick_job(ut_world *world, uint32_t job, uint32_t worker, ut_error *error);
+
+/* Runs any job that is left, grants claims and queues events: all stops, all starts, then the
+ * stops of actions whose duration is over. The tick is complete even if it fails. UT_BAD_INPUT
+ * describes the first UT_FAULT; after UT_NO_MEMORY, agents that could not decide stay due. */
+UT_API ut_status ut_tick_end(ut_world *world, ut_error *error);
+
+/* What an event tells. Every start gets exactly one stop, before that agent's next start. */
+typedef enum ut_event_type {
+    UT_START,
+    UT_STOP,
+    UT_FAULT /* The agent's decision failed. Its action, if it had one, stops with UT_ERROR. */
+} ut_event_type;
+
+/* Why an action stopped. */
+typedef enum ut_reason {
+    UT_DONE,
+    UT_FAILED,
+    UT_REPLACED, /* By a decision, even one for nothing. */
+    UT_INVALID,
+    UT_TARGET_LOST, /* Removed, withdrawn, or missing from its list at a decision. */
+    UT_CANCELLED,
+    UT_REMOVED,
+    UT_ERROR
+} ut_reason;
+
+/* A reason in words, such as "target_lost". */
+UT_API const char *ut_reason_name(ut_reason reason);
+
+/* An action of a brain or an advert, and its target. */
+typedef struct ut_activity {
+    const char *name;          /* NULL for no action. */
+    const ut_sources *sources; /* The agent's, or the advert's. */
+    uint32_t action;           /* Its index in their brain, or UT_NONE. */
+    ut_entity target;          /* Or UT_NONE. */
+} ut_activity;
+
+/* Something that happened to an agent, which may have been removed since. */
+typedef struct ut_event {
+    ut_event_type type;
+    ut_reason reason; /* Of UT_STOP. */
+    ut_agent agent;
+    ut_entity entity;
+    ut_activity activity; /* No action for UT_FAULT. */
+} ut_event;
+
+/* Moves up to `capacity` of the oldest events into `events`, and returns how many. Ticks and other
+ * calls queue events, which pile up until they are read. */
+UT_API uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity);
+
+/* What an agent is doing, and the score at its last decision. `score` may be NULL. */
+UT_API ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_activity *activity,
+                                  float *score, ut_error *error);
+
+/* Ends an agent's action, if it has one, and makes it due. The reason is UT_DONE, UT_FAILED,
+ * UT_INVALID, UT_ERROR, or UT_CANCELLED, which also takes back a ut_world_force. */
+UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason,
+                                 ut_error *error);
+
+/* Makes an agent due at the next tick. */
+UT_API ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error);
+
+/* Starts an action in place of the next tick's decision, with score 0, whatever the budget and its
+ * gates, timers and capacity say, and as if committed. It is the brain's action of that name, or
+ * else the one that the target advertises. */
+UT_API ut_status ut_world_force(ut_world *world, ut_agent agent, const char *action,
+                                ut_entity target, ut_error *error);
+
+/* Takes a further claim until the running action stops. It is not granted if `capacity` others
+ * hold it, or if no action is running. */
+UT_API ut_status ut_world_claim(ut_world *world, ut_agent agent, ut_entity object,
+                                const char *claim, uint32_t capacity, bool *granted,
+                                ut_error *error);
+
+/* What an agent would decide now, with its momentum, timers, claims and commitment. It changes
+ * nothing. The report stays valid until the world next ticks or explains. */
+UT_API ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
+                                  ut_error *error);
+
+/* Moves every agent of one brain to another. State follows action names; an action that is gone,
+ * or that cannot carry on with its target, is cancelled. */
+UT_API ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
+                               ut_error *error);
+
+/* Has an object offer an action of an `offered` brain, with itself as the target, to all brains
+ * that take `adverts`. Another action of that name which it offered is withdrawn. */
+UT_API ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources *sources,
+                                    uint32_t action, ut_error *error);
+
+/* Withdraws an object's advert by name, or all of them for NULL, and stops those who are at it.
+ * Harmless if there is none. */
+UT_API ut_status ut_world_withdraw(ut_world *world, ut_entity object, const char *action,
+                                   ut_error *error);
+
+/* Writes the clock, choices, timers, claims and random state as versioned text, which ends in a NUL
+ * that `length` leaves out. It stays valid until the world next ticks, saves or restores. */
+UT_API ut_status ut_world_save(ut_world *world, const char **text, size_t *length, ut_error *error);
+
+/* Gives the present number of an entity in a save, or UT_NONE if it is gone. */
+typedef ut_entity ut_resolve_fn(void *user, ut_entity saved);
+
+/* Returns to a save; add the agents and adverts first. Running actions are cancelled and saved ones
+ * start again. What concerns an agent, target or action that is gone is left out. Without
+ * `resolve`, entities have kept their numbers. */
+UT_API ut_status ut_world_restore(ut_world *world, const char *text, size_t length,
+                                  ut_resolve_fn *resolve, void *user, ut_error *error);
+
 #ifdef __cplusplus
 }
 #endif
