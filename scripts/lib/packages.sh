@@ -5,6 +5,9 @@ has() { command -v "$1"; }
 
 has_header() { echo "#include <$1>" | cc -E -; }
 
+# has_file PATTERN
+has_file() { [[ -n $(eval "ls -d $1" 2>/dev/null) ]]; }
+
 has_module() {
     "$LUA" -e "os.exit((package.searchpath('$1', package.path .. ';' .. package.cpath)) and 0 or 1)"
 }

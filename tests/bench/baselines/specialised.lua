@@ -34,12 +34,20 @@ local function source(workload)
     lines[#lines + 1] = format:format(...)
   end
   emit("for (size_t i = 0; i < n; i++) { action[i] = -1; best[i] = 0.0f; }")
-  for index, input in ipairs(workload.inputs) do
-    emit("_Alignas(64) float x%d[BLOCK];", index)
-    emit("for (size_t i = 0; i < n; i++)")
-    emit("  x%d[i] = unit(columns[%d * count + i] / %s);", index, index - 1, c.number(input.hi))
+  local read, loops = {}, #workload.actions
+  local function read_once(index)
+    if not read[index] then
+      read[index], loops = true, loops + 1
+      local hi = c.number(workload.inputs[index].hi)
+      emit("_Alignas(64) float x%d[BLOCK];", index)
+      emit("for (size_t i = 0; i < n; i++)")
+      emit("  x%d[i] = unit(columns[%d * count + i] / %s);", index, index - 1, hi)
+    end
   end
   for index, action in ipairs(workload.actions) do
+    for _, axis in ipairs(action.axes) do
+      read_once(axis.input)
+    end
     emit("for (size_t i = 0; i < n; i++) { float p = 1.0f;")
     for _, axis in ipairs(action.axes) do
       emit("  p *= clamp(%s);", formula(axis.curve, ("x%d[i]"):format(axis.input), c))
@@ -50,7 +58,7 @@ local function source(workload)
     emit("  action[i] = s > best[i] ? %d : action[i]; best[i] = fmaxf(s, best[i]); }", index - 1)
   end
   emit("}}")
-  return table.concat(lines, "\n"), #workload.inputs + #workload.actions
+  return table.concat(lines, "\n"), loops
 end
 
 local function count_vectorised(report)

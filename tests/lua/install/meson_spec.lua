@@ -1,0 +1,103 @@
+local install = require "support.install"
+local shell = require "support.shell"
+
+describe("meson install #slow", function()
+  local workspace
+  local c, cpp = "cc -std=c11", "c++ -std=c++11 -x c++"
+
+  local function output(line)
+    return install.output(workspace, line)
+  end
+
+  setup(function()
+    workspace = install.workspace()
+    install.with_meson(workspace, "")
+  end)
+
+  teardown(function()
+    shell.remove(workspace)
+  end)
+
+  it("puts the module where Lua 5.4 looks", function()
+    install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
+  end)
+
+  it("installs a command that finds its own module", function()
+    assert.matches("explain", output("prefix/bin/utility --help"))
+  end)
+
+  it("links a C game to the shared library by its soname", function()
+    install.compile(workspace, c, "host.c", "$(pkg-config --cflags --libs utility)")
+    assert.equal("flee 0.75\n", output("./game"))
+    local libraries = output("readelf -d game prefix/lib/libutility.so")
+    assert.matches("NEEDED[^\n]*%[libutility%.so%.1%]", libraries)
+    assert.not_matches("lua", libraries:gsub(workspace, ""))
+  end)
+
+  it("links a C++ game statically", function()
+    install.compile(
+      workspace,
+      cpp,
+      "host.c",
+      "-static $(pkg-config --static --cflags --libs utility)"
+    )
+    assert.equal("flee 0.75\n", output("./game"))
+  end)
+
+  it("gives a C game the Lua module with no files, from the shared library", function()
+    install.compile(workspace, c, "lua_host.c", "$(pkg-config --cflags --libs utility-lua)")
+    assert.matches("%[libutility%-lua%.so%.1%]", output("readelf -d game"))
+    install.assert_probe(workspace, "./game")
+  end)
+
+  it("gives a C++ game the Lua module with no files, from the static library", function()
+    local flags = "-static $(pkg-config --static --cflags --libs utility-lua)"
+    install.compile(workspace, cpp, "lua_host.c", flags)
+    install.assert_probe(workspace, "./game")
+  end)
+
+  it("has all of the C API in utility-lua", function()
+    install.compile(workspace, c, "host.c", "$(pkg-config --cflags --libs utility-lua)")
+    assert.equal("flee 0.75\n", output("./game"))
+  end)
+
+  it("brings no second copy of Lua into a host", function()
+    local dynamic =
+      output("readelf -d prefix/lib/libutility-lua.so prefix/lib/lua/5.4/utility/core.so")
+    assert.not_matches("NEEDED[^\n]*liblua", dynamic)
+  end)
+
+  it("prefixes every symbol that a linker can see", function()
+    local symbols = output(
+      "nm -gj --defined-only prefix/lib/*.a && "
+        .. "nm -Dj --defined-only prefix/lib/*.so $(find prefix/lib/lua -name '*.so')"
+    )
+    assert.matches("\nut_decide\n", symbols)
+    local strays = {}
+    for symbol in ("\n" .. symbols):gmatch("\n([%w_]+)%f[\n]") do
+      if not (symbol:match("^ut_") or symbol:match("^luaopen_utility_")) then
+        strays[#strays + 1] = symbol
+      end
+    end
+    assert.same({}, strays)
+  end)
+
+  it("exports from libutility what utility.h declares, and no more", function()
+    local declared = {}
+    for name in
+      shell.read(shell.root .. "/src/include/utility.h"):gmatch("\nUT_API [^(]-([%w_]+)%(")
+    do
+      declared[#declared + 1] = name .. "\n"
+    end
+    table.sort(declared)
+    local exported = output("nm -Dj --defined-only prefix/lib/libutility.so | LC_ALL=C sort")
+    assert.equal(table.concat(declared), exported)
+  end)
+
+  it("tells LuaJIT that the module was built for another Lua", function()
+    local result =
+      install.run(workspace, install.lua_paths("5.4") .. "luajit -e 'require \"utility\"'")
+    assert.equal(1, result.status)
+    assert.matches("core%.so was built for another version of Lua.*%-Dlua=luajit", result.stderr)
+  end)
+end)
