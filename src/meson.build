@@ -11,7 +11,13 @@ subdir('world')
 subdir('binding')
 
 # Each source is compiled once, for the static library, the shared one and the Lua module alike.
-library_args = ['-DUT_BUILD_SHARED'] + cc.get_supported_arguments('-fno-semantic-interposition')
+# A target's flags come last, so these undo a -ffast-math in the flags of a whole game.
+library_args = ['-DUT_BUILD_SHARED'] + cc.get_supported_arguments(
+  '-fno-fast-math',
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-fno-semantic-interposition',
+)
 
 core = both_libraries(
   'utility',

@@ -7,8 +7,14 @@
 #define UT_BASE_STRICT_H
 
 #if defined(__clang__)
-#if !defined(__wasm__) && !defined(__aarch64__) && !defined(__arm__)
+#if defined(__x86_64__) || defined(__i386__)
 #pragma float_control(precise, on)
+#ifdef __FAST_MATH__
+/* That flag fuses operations whatever `contract` says, except those that may trap. */
+#pragma clang fp exceptions(maytrap)
+#endif
+#elif defined(__FAST_MATH__)
+#error "Clang cannot undo -ffast-math for this processor: add -fno-fast-math for these sources"
 #endif
 #pragma clang fp contract(off)
 #elif defined(__GNUC__)
