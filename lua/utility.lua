@@ -12,6 +12,7 @@ local input = require "utility.declare.input"
 local public = require("utility.declare.check").public
 local selector = require "utility.declare.selector"
 local term = require "utility.declare.term"
+local try = require("utility.declare.check").try
 
 ---@class utility
 local u = {}
@@ -147,5 +148,20 @@ u.softmax = selector.public("softmax")
 ---Compiles actions into a brain, which any number of agents may share.
 ---@type fun(definition: utility.BrainDefinition): utility.Brain
 u.brain = public(brain.new)
+
+---Reads a brain from a Lua file that returns one, or from a spreadsheet.
+---@param path string
+---@param options? utility.LoadOptions
+---@return utility.Brain? brain Nil if a file is missing or wrong.
+---@return string? message
+function u.load(path, options)
+  local loaded, misuse = try(require "utility.files.load", path, options)
+  if misuse then
+    error(misuse, 2)
+  elseif not loaded.brain then
+    return nil, loaded.message
+  end
+  return loaded.brain
+end
 
 return u

@@ -139,6 +139,13 @@ function Curve:invert() end
 ---@field adverts? boolean Also consider the actions that a world's objects offer.
 ---@field simulate_goals? boolean Let a world apply rates and effects to the goals' fields.
 
+---All but `tuning` apply to a spreadsheet only.
+---@class utility.LoadOptions
+---@field tuning? string A tuning file to apply.
+---@field inputs? table<string, utility.Input|utility.InputOptions|function> By name; a function is a `get`.
+---@field actions? table<string, utility.ActionDefinition> Targets, gates and hooks, by name.
+---@field brain? utility.BrainDefinition The brain's own options, such as `select`.
+
 ---@class utility.DecideOptions
 ---@field context? any The last argument of every callback.
 ---@field seed? integer For a random selector.

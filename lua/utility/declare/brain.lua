@@ -31,6 +31,7 @@ local brain = {}
 ---@field plan utility.Plan
 ---@field definition utility.declare.Definition As declared: `with` changes only the plan.
 ---@field layout? utility.declare.Layout Built when first needed.
+---@field tuned? { from: utility.Brain, path: string } If a tuning file made it.
 
 local methods = {}
 for name, method in pairs(program.methods) do

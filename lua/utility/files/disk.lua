@@ -1,0 +1,141 @@
+-- Whole files, with nothing but Lua's `io` and `os`. Failures give nil and a message.
+
+local text = require "utility.text"
+
+local disk = {}
+
+local MEGABYTE = 1024 * 1024
+local LARGEST = 64 * MEGABYTE
+local FIRST_READ = 4096
+local NO_SUCH_FILE = 2
+local IS_WINDOWS = package.config:sub(1, 1) == "\\"
+
+local temporaries = 0
+
+---A message that names the file once: the system's own may or may not.
+---@param verb string
+---@param path string
+---@param reason any
+---@return string
+function disk.failure(verb, path, reason)
+  reason = tostring(reason):match("^.*: (.*)$") or tostring(reason)
+  return ("cannot %s %s: %s"):format(verb, text.printable(path), reason)
+end
+
+---@param path string
+---@param mode string
+---@return file*? file
+---@return string? message
+---@return boolean? is_missing
+function disk.open(path, mode)
+  local verb = mode == "rb" and "read" or "write"
+  if path:find("\0", 1, true) then
+    return nil, disk.failure(verb, path, "its name has a NUL in it"), false
+  end
+  local file, reason, code = io.open(path, mode)
+  if not file then
+    return nil, disk.failure(verb, path, reason), code == NO_SUCH_FILE
+  end
+  return file
+end
+
+---The bytes of a file of at most 64 MB.
+---@param path string
+---@return string? content
+---@return string? message
+---@return boolean? is_missing
+function disk.read(path)
+  local file, message, is_missing = disk.open(path, "rb")
+  if not file then
+    return nil, message, is_missing
+  end
+  local parts, size = {}, 0
+  repeat
+    local part, reason = file:read(math.max(size, FIRST_READ))
+    parts[#parts + 1], size = part, size + #(part or "")
+    message = reason or size > LARGEST and "it is larger than 64 MB" or nil
+  until not part or message
+  file:close()
+  if message then
+    return nil, disk.failure("read", path, message), false
+  end
+  return table.concat(parts)
+end
+
+---A full disk may show only when the file is closed.
+---@param file file*
+---@param content string
+---@return string? reason
+local function write_and_close(file, content)
+  local _, reason = file:write(content)
+  local _, late_reason = file:close()
+  return reason or late_reason
+end
+
+---A free name beside the file, so that a rename stays on one volume. Lua knows no process id; the
+---time and an address keep two writers apart.
+---@param path string
+---@return string
+local function temporary_beside(path)
+  temporaries = temporaries + 1
+  local folder = path:match(IS_WINDOWS and "^.*[/\\]" or "^.*/") or ""
+  local address = tostring({}):match("%x+$")
+  return ("%s.utility-%x-%s-%d.tmp"):format(folder, os.time(), address, temporaries)
+end
+
+---Windows does not rename over a file, so there the old one steps aside until the new is in place.
+---@param temporary string
+---@param path string
+---@return string? reason
+local function replace(temporary, path)
+  local ok, reason = os.rename(temporary, path)
+  local aside = temporary .. ".old"
+  if not ok and IS_WINDOWS and os.rename(path, aside) then
+    ok, reason = os.rename(temporary, path)
+    if ok then
+      os.remove(aside)
+    else
+      os.rename(aside, path)
+    end
+  end
+  return not ok and (reason or "it cannot be replaced") or nil
+end
+
+---Whether the path names something like /dev/stdout, which is neither read first nor renamed over.
+---@param path string
+---@return boolean
+function disk.is_device(path)
+  return path:find("^/dev/[^/]+$") ~= nil or path:find("^/dev/fd/") ~= nil
+end
+
+---Replaces a file whole, or leaves it as it was.
+---@param path string
+---@param content string
+---@return true? ok
+---@return string? message
+function disk.write(path, content)
+  local old, message, is_missing = disk.open(path, disk.is_device(path) and "ab" or "r+b")
+  if not old and not is_missing then
+    return nil, message
+  end
+  local reason
+  if old and (disk.is_device(path) or not old:seek("cur")) then
+    reason = write_and_close(old, content)
+  else
+    if old then
+      old:close()
+    end
+    local temporary = temporary_beside(path)
+    local file, refusal = io.open(temporary, "wb")
+    reason = refusal or write_and_close(file --[[@as file*]], content) or replace(temporary, path)
+    if file and reason then
+      os.remove(temporary)
+    end
+  end
+  if reason then
+    return nil, disk.failure("write", path, reason)
+  end
+  return true
+end
+
+return disk

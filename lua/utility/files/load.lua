@@ -1,0 +1,125 @@
+-- `u.load`: a brain from a Lua file or a spreadsheet.
+
+local check = require "utility.declare.check"
+local disk = require "utility.files.disk"
+local encoding = require "utility.files.encoding"
+local sheet = require "utility.files.sheet"
+local text = require "utility.text"
+local tuning = require "utility.files.tuning"
+local value = require "utility.declare.value"
+
+local PLACE = "u.load"
+local SHEET_ENDINGS = { csv = true, tsv = true, tab = true, xls = true, xlsx = true, ods = true }
+
+---@param place string
+---@param what string
+---@param given any
+---@return table
+local function check_table(place, what, given)
+  if type(given) ~= "table" then
+    check.refuse(place, what, "a table", given)
+  end
+  return given
+end
+
+---@param wanted string
+---@param accepts fun(item: any): any
+---@return utility.declare.Option
+local function by_name(wanted, accepts)
+  return function(place, what, given)
+    for key in pairs(check_table(place, what, given)) do
+      if type(key) ~= "string" then
+        check.fail(place, "%s has an entry without a name; write %s = { name = ... }", what, what)
+      end
+    end
+    for _, name in ipairs(text.sorted_keys(given)) do
+      if not accepts(given[name]) then
+        check.refuse(place, ("%s[%s]"):format(what, text.quote(name)), wanted, given[name])
+      end
+    end
+    return given
+  end
+end
+
+local check_options = check.options {
+  tuning = check.name,
+  brain = check_table,
+  inputs = by_name("an input, a function or a table of an input's options", function(item)
+    return type(item) == "function" or type(item) == "table" or value.spec(item, "input")
+  end),
+  actions = by_name("a table of an action's options", function(item)
+    return type(item) == "table"
+  end),
+}
+
+---Calls a file's chunk, with `require` finding its neighbours after all the usual places.
+---@param chunk function
+---@param path string
+---@return boolean ok
+---@return any result
+local function run_beside(chunk, path)
+  local folder = path:match("^[^;?]*[/\\]")
+  if not folder or type(package.path) ~= "string" then
+    return pcall(chunk)
+  end
+  local addition = ";" .. folder .. "?.lua"
+  package.path = package.path .. addition
+  local ok, result = pcall(chunk)
+  local before, after = package.path:match("^(.*)" .. addition:gsub("%p", "%%%0") .. "(.*)$")
+  package.path = before and before .. after or package.path
+  return ok, result
+end
+
+---@param path string
+---@param bytes string
+---@return utility.Brain? brain
+---@return string? message
+local function from_lua(path, bytes)
+  -- Names stay the bytes that they are in the game's other Lua files, so only UTF-16 is decoded.
+  local source = bytes:find("\0", 1, true) and encoding.decode(bytes) or bytes
+  source = source:gsub("^" .. encoding.BOM, ""):gsub("^#[^\n]*", "")
+  local chunk, result = load(source, "@" .. path, "t")
+  local ok = false
+  if chunk then
+    ok, result = run_beside(chunk, path)
+  end
+  local name = text.printable(path)
+  if ok and value.spec(result, "brain") then
+    return result --[[@as utility.Brain]]
+  elseif ok then
+    local format = "%s: it returns %s, not a brain; end it with return u.brain { ... }"
+    return nil, format:format(name, check.show(result))
+  end
+  local is_text = type(result) == "string" or type(getmetatable(result)) == "table"
+  local message = is_text and tostring(result) or "it raised " .. check.show(result)
+  return nil, message:find(path, 1, true) and message or name .. ": " .. message
+end
+
+---@param path string
+---@param bytes string
+---@return boolean
+local function is_sheet(path, bytes)
+  local ending = encoding.fold(path:match("%.([^./\\]*)$") or "")
+  return SHEET_ENDINGS[ending] or (ending ~= "lua" and sheet.resembles(bytes))
+end
+
+---A wrong argument is thrown, as by `check.fail`; a wrong file is part of the result.
+---@param path string
+---@param options? utility.LoadOptions
+---@return { brain: utility.Brain?, message: string? }
+return function(path, options)
+  check.name(PLACE, "the path", path)
+  options = check_options(PLACE, options)
+  local bytes, message = disk.read(path)
+  local brain
+  if bytes and is_sheet(path, bytes) then
+    brain, message = check.try(sheet.brain, path, bytes, options)
+  elseif bytes then
+    brain, message = from_lua(path, bytes)
+  end
+  if brain and options.tuning then
+    local tuned, changes = tuning.apply(brain, options.tuning)
+    return { brain = tuned, message = not tuned and changes or nil }
+  end
+  return { brain = brain, message = message }
+end

@@ -1,0 +1,113 @@
+-- The inputs of a spreadsheet: what its rows say of each, joined with what the game attaches.
+
+local check = require "utility.declare.check"
+local input = require "utility.declare.input"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local inputs = {}
+
+local BUILT_IN = { distance = true, since = true, running = true }
+
+---What the rows say of one action or input.
+---@class utility.files.Entry
+---@field name string
+---@field row utility.files.Row The first that names it.
+---@field options table<string, any> By column.
+---@field rows table<string, utility.files.Row> Where each option was given.
+---@field attached? any What the game gave for it.
+
+---@class utility.files.InputEntry: utility.files.Entry
+---@field range? any[] The `min` and `max` of its gate, else of its first row.
+---@field is_gate? boolean
+---@field made? utility.Input
+
+---The options that the game attached, as a table of our own.
+---@param entry utility.files.Entry
+---@return table
+function inputs.attached(entry)
+  local given, options = entry.attached, {}
+  if type(given) == "function" then
+    return { get = given }
+  end
+  for key, item in pairs(type(given) == "table" and given or {}) do
+    options[key] = item
+  end
+  return options
+end
+
+---@param operand utility.declare.Operand
+---@return any
+local function as_declared(operand)
+  if type(operand) ~= "table" then
+    return operand
+  end
+  return operand.table or table.concat(operand.keys, ".")
+end
+
+---The range that a row means: an empty end is the attached input's, else 0 or 1.
+---@param entry utility.files.InputEntry
+---@param ends any[] The row's `min` and `max`.
+---@return any[]
+function inputs.range(entry, ends)
+  local spec, usual = value.spec(entry.attached), inputs.attached(entry).range
+  if spec then
+    usual = { as_declared(spec.range.lo), as_declared(spec.range.hi) }
+  elseif usual ~= nil then
+    input.check_range(value.label("input", entry.name), "range", usual)
+  end
+  return { ends[1] or usual and usual[1] or 0, ends[2] or usual and usual[2] or 1 }
+end
+
+---Lets the tools load a sheet whose callbacks only the game has.
+---@param name string
+---@return function
+local function missing_callback(name)
+  return function()
+    local format = "the sheet's input %s is of a pair; give u.load its function in opts.inputs"
+    error(format:format(text.quote(name)), 0)
+  end
+end
+
+---@param entry utility.files.InputEntry
+---@return utility.Input
+local function declare(entry)
+  local cells, options = entry.options, inputs.attached(entry)
+  local of = options.of or cells.of or (cells.since and "since")
+  options.range = inputs.range(entry, entry.range or {})
+  if BUILT_IN[of] and not options.get then
+    options.of, options.action = nil, options.action or cells.since
+    options.field, options.values, options.default = cells.field, cells.values, cells.default
+    return input[of](entry.name, options)
+  elseif cells.since then
+    local place = value.label("input", entry.name)
+    check.fail(place, 'since names an action, which needs of = "since", got %s', text.quote(of))
+  end
+  options.of = BUILT_IN[of] and (of == "since" and "agent" or "pair") or of
+  options.values = cells.values or options.values
+  options.default = cells.default or options.default
+  if not options.get and options.of == "pair" then
+    options.get = missing_callback(entry.name)
+  elseif not options.get then
+    options.field = options.field or cells.field
+  end
+  return input.new(entry.name, options)
+end
+
+---@param entry utility.files.InputEntry
+---@return utility.Input
+function inputs.made(entry)
+  entry.made = entry.made or value.spec(entry.attached) and entry.attached or declare(entry)
+  return entry.made
+end
+
+---Whether an input already has that range.
+---@param made utility.Input
+---@param range any[]
+---@return boolean
+function inputs.has_range(made, range)
+  local own = value.spec(made).range
+  return as_declared(own.lo) == range[1] and as_declared(own.hi) == range[2]
+end
+
+return inputs
