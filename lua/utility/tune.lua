@@ -10,4 +10,8 @@ local tune = {}
 ---@type fun(brain: utility.Brain, situation?: utility.Situation): utility.tune.Report
 tune.explain = public(require("utility.tune.explain").run)
 
+---The brain as a spreadsheet, with a list of what a sheet cannot hold.
+---@type fun(brain: utility.Brain): utility.tune.Sheet
+tune.export = public(require("utility.tune.export").run)
+
 return tune

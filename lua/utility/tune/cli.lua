@@ -16,6 +16,7 @@ local cli = {}
 -- In the order of the help.
 local COMMANDS = {
   "explain",
+  "export",
 }
 
 local WRONG_CALL, INTERRUPTED = 2, 130
