@@ -16,7 +16,9 @@ read_globals = {
   table = { fields = { "move", "pack", "unpack" } },
 }
 max_line_length = 100
+max_comment_line_length = 150 -- An annotation cannot be wrapped.
 exclude_files = { "build", "**/node_modules" }
 
 files["tests"] = { std = "+busted" }
 files["examples/love"] = { globals = { "love" } }
+files["lua/**/*types.lua"] = { unused = false, unused_args = false }

@@ -8,7 +8,8 @@ local manual = {}
 function manual.samples(markdown)
   local samples = {}
   for code, after in markdown:gmatch("\n```lua\n(.-)\n```()") do
-    samples[#samples + 1] = { code = code, output = markdown:match("^%s*```text\n(.-\n)```", after) }
+    samples[#samples + 1] =
+      { code = code, output = markdown:match("^%s*```text\n(.-\n)```", after) }
   end
   return samples
 end

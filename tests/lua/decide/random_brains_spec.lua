@@ -1,0 +1,183 @@
+local expect = require "support.expect"
+local random_brain = require "support.random_brain"
+local reference = require "support.reference"
+local u = require "utility"
+
+local SCORED = { chosen = true, lost = true, outranked = true, vetoed = true }
+
+local function describe_choice(action, target, score)
+  return ("%s %s %.9g"):format(action or "-", target and target.id or "-", score or 0)
+end
+
+local function choices(results)
+  local lines = {}
+  for i, action in ipairs(results.action) do
+    lines[i] = describe_choice(action, results.target[i], results.score[i])
+  end
+  return lines
+end
+
+-- luassert is slow, and these specs compare hundreds of thousands of values.
+local function expect_equal(wanted, got, where)
+  if wanted ~= got then
+    error(("%s: wanted %s, got %s"):format(where, tostring(wanted), tostring(got)), 2)
+  end
+end
+
+-- Agents, and as their current actions the runners-up, which momentum may now put first.
+local function situation(seed, count, options)
+  local scene = random_brain.scene(seed, options)
+  local brain, agents = random_brain.build(scene), random_brain.agents(scene, count)
+  local current = { action = {}, target = {} }
+  for i, agent in ipairs(agents) do
+    local second = i % 2 == 0 and brain:top(agent, 2, { context = scene.context })[2] or {}
+    current.action[i], current.target[i] = second.action or false, second.target or false
+  end
+  local function alone(i)
+    return {
+      context = scene.context,
+      current = current.action[i] or nil,
+      target = current.target[i] or nil,
+    }
+  end
+  return scene, brain, agents, { context = scene.context, current = current }, alone
+end
+
+local function expect_reference(wanted, report, where)
+  local scored = 0
+  for _, candidate in ipairs(report.candidates) do
+    scored = scored + (SCORED[candidate.status] and candidate.action:find("^act") and 1 or 0)
+  end
+  expect_equal(#wanted.candidates, scored, where .. ", candidates")
+  for _, candidate in ipairs(wanted.candidates) do
+    local got, place = expect.candidate(report, candidate.action, candidate.target), where
+    place = place .. ", " .. candidate.action
+    if not candidate.unsure then
+      expect.near(candidate.score, got.score, 1e-4 * math.max(1, candidate.weight), place)
+    end
+    if not wanted.unsure then
+      expect_equal(candidate.status, got.status == "chosen" and "lost" or got.status, place)
+    end
+    if candidate.discontentment and candidate.status ~= "vetoed" then
+      local level = candidate.discontentment
+      expect.near(level, got.discontentment, 1e-4 * math.max(1, level), place)
+    end
+  end
+  if not wanted.unsure then
+    local best = wanted.best or { score = 0, weight = 1 }
+    expect.near(best.score, report.score or 0, 1e-4 * math.max(1, best.weight), where)
+    if best.score == 0 then
+      expect_equal(best.action, report.action, where)
+    end
+  end
+end
+
+describe("on random brains", function()
+  for _, goals in ipairs { false, true } do
+    it("scores follow the formulas " .. (goals and "with" or "without") .. " goals", function()
+      local sure = 0
+      for seed = 1, 150 do
+        local scene, brain, agents, _, alone = situation(seed, 8, { goals = goals })
+        for i, agent in ipairs(agents) do
+          local wanted = reference.decide(scene, agent, alone(i))
+          expect_reference(
+            wanted,
+            brain:explain(agent, alone(i)),
+            ("seed %d, agent %d"):format(seed, i)
+          )
+          sure = sure + (wanted.unsure and 0 or 1)
+        end
+      end
+      assert.is_true(sure > 0.9 * 150 * 8)
+    end)
+  end
+
+  it("decide, decide_all, top and explain agree in every bit", function()
+    for seed = 201, 400 do
+      local _, brain, agents, together, alone = situation(seed, 12, { targets = seed % 3 > 0 })
+      for i, line in ipairs(choices(brain:decide_all(agents, together))) do
+        local where, report =
+          ("seed %d, agent %d"):format(seed, i), brain:explain(agents[i], alone(i))
+        expect_equal(line, describe_choice(brain:decide(agents[i], alone(i))), where)
+        expect_equal(line, describe_choice(report.action, report.target, report.score), where)
+        local top = brain:top(agents[i], nil, alone(i))
+        for n, candidate in ipairs(top) do
+          local shown = expect.candidate(report, candidate.action, candidate.target)
+          expect_equal(shown.score, candidate.score, where)
+          expect_equal(n == 1 and "chosen" or "lost", shown.status, where)
+        end
+        expect_equal((report.score or 0) > 0, #top > 0, where)
+      end
+    end
+  end)
+
+  it("the size of a batch changes no bit", function()
+    for seed = 401, 412 do
+      local _, brain, agents, together, alone = situation(seed, 1000, { targets = seed % 3 > 0 })
+      local wanted = {}
+      for i, agent in ipairs(agents) do
+        wanted[i] = describe_choice(brain:decide(agent, alone(i)))
+      end
+      for _, size in ipairs { 1000, 513, 257, 256, 255, 65, 17, 16, 15, 9, 2, 1 } do
+        for i = #agents, size + 1, -1 do
+          agents[i] = nil
+        end
+        local got = choices(brain:decide_all(agents, together))
+        assert.equal(size, #got)
+        for i = 1, size do
+          expect_equal(wanted[i], got[i], ("seed %d, agent %d of %d"):format(seed, i, size))
+        end
+      end
+    end
+  end)
+
+  it("long lists of targets follow the formulas, alone and in a batch", function()
+    for seed = 421, 432 do
+      local size = ({ 255, 257, 600 })[seed % 3 + 1]
+      local scene, brain, agents, together, alone = situation(seed, 40, { list_size = size })
+      for i, line in ipairs(choices(brain:decide_all(agents, together))) do
+        expect_equal(line, describe_choice(brain:decide(agents[i], alone(i))), "seed " .. seed)
+      end
+      local wanted = reference.decide(scene, agents[2], alone(2))
+      expect_reference(wanted, brain:explain(agents[2], alone(2)), "seed " .. seed)
+    end
+  end)
+
+  it("costs, and fields in place of callbacks, change no bit, under any selector", function()
+    local selectors = { u.best(), u.weighted { top = 3 }, u.softmax() }
+    for seed = 501, 600 do
+      local scene, _, agents, together = situation(seed, 20)
+      together.seed = seed
+      local wanted
+      for _, variant in ipairs {
+        {},
+        { costs = 1 },
+        { fetch = "fields" },
+        { fetch = "callbacks", costs = 2 },
+      } do
+        variant.select = selectors[seed % 3 + 1]
+        local got = table.concat(
+          choices(random_brain.build(scene, variant):decide_all(agents, together)),
+          "\n"
+        )
+        wanted = wanted or got
+        expect_equal(wanted, got, "seed " .. seed)
+      end
+    end
+  end)
+
+  it("no callback is asked the same thing twice in one call", function()
+    local calls = 0
+    for seed = 601, 640 do
+      local scene, seen = random_brain.scene(seed), {}
+      local function observe(name, first, second)
+        local question = name .. " " .. first.id .. " " .. (second and second.id or "")
+        expect_equal(nil, seen[question], ("seed %d, %s"):format(seed, question))
+        seen[question], calls = true, calls + 1
+      end
+      local brain = random_brain.build(scene, { fetch = "callbacks", observe = observe })
+      brain:decide_all(random_brain.agents(scene, 300), { context = scene.context })
+    end
+    assert.is_true(calls > 10000)
+  end)
+end)
