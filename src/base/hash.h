@@ -26,6 +26,11 @@ static inline uint64_t ut_hash_bytes(const char *bytes, size_t length) {
     return ut_mix(hash);
 }
 
+/* A memo topic for what is kept about an object. Never 0. */
+static inline uint64_t ut_address_key(const void *object) {
+    return ut_mix((uint64_t)(uintptr_t)object) | 1;
+}
+
 /* How actions, goals and claims are told apart across brains. Never 0. */
 static inline uint64_t ut_name_key(const char *name) {
     return ut_hash_bytes(name, strlen(name)) | 1;

@@ -83,6 +83,8 @@ void *ut_arena_grow(ut_arena *arena, uint64_t bytes) {
             arena->failed = true;
             return NULL;
         }
+        /* Kernels read the padding of columns, which should not alarm a memory checker. */
+        memset(*link, 0, (size_t)size);
         **link = (ut_chunk){NULL, (size_t)size};
     }
     enter(arena, *link);

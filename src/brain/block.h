@@ -33,7 +33,7 @@ typedef struct ut_advert {
 } ut_advert;
 
 struct ut_scratch {
-    ut_arena call_arena, block_arena;
+    ut_arena call_arena, block_arena, pass_arena;
     bool busy;
 
     /* ut_call_begin clears these, and the caller may then set them. */
@@ -45,6 +45,9 @@ struct ut_scratch {
     ut_fault fault;
     ut_memo memo;
     const uint32_t *advert_order;
+    float advert_momentum; /* The most that any advert has of its own. */
+    struct ut_offer *offers; /* Room that one pass after another uses. */
+    uint32_t offer_capacity;
 };
 
 /* What a world knows of a block's agents, by row. Names are name keys. */
@@ -105,7 +108,7 @@ static inline void ut_call_end(ut_scratch *scratch) {
 
 /* Whether memory ran out in this call. Results since then are void. */
 static inline bool ut_call_starved(const ut_scratch *scratch) {
-    return scratch->call_arena.failed || scratch->block_arena.failed;
+    return scratch->call_arena.failed || scratch->block_arena.failed || scratch->pass_arena.failed;
 }
 
 /* A block of 1 to `brain->stride` agents, which are copied; NULL if memory ran out. The sources
@@ -120,12 +123,29 @@ void ut_block_close(ut_block *block);
 /* Decides for some rows, leaving the results of the others alone. */
 void ut_block_decide(ut_block *block, ut_mask rows);
 
+#define UT_NO_CHOICE ((ut_choice){UT_NONE, UT_NONE, 0})
+
+static inline void ut_block_choose(ut_block *block, uint32_t row, ut_choice choice) {
+    block->action[row] = choice.action;
+    block->target[row] = choice.target;
+    block->score[row] = choice.score;
+}
+
 static inline ut_choice ut_block_choice(const ut_block *block, uint32_t row) {
     return (ut_choice){block->action[row], block->target[row], block->score[row]};
 }
 
 /* An action by its number in a block, be it the brain's own or an advert. */
-const ut_action *ut_block_action(const ut_block *block, uint32_t action);
+static inline const ut_action *ut_block_action(const ut_block *block, uint32_t action) {
+    const ut_brain *brain = block->sources->brain;
+    if (action < brain->action_count)
+        return &brain->actions[action];
+    const ut_advert *advert = &block->scratch->adverts[action - brain->action_count];
+    return &advert->sources->brain->actions[advert->action];
+}
+
+/* The competing candidates of a block of one agent, best first, in the call's memory. */
+const ut_choice *ut_block_top(ut_block *block, uint32_t *count);
 
 /* The duration (0 if it has none) or the capacity of a candidate. On false the row has failed, or
  * memory ran out. */
@@ -139,10 +159,14 @@ bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity
  * a rank stopped the action first. */
 bool ut_block_target_lost(ut_block *block, uint32_t row);
 
-/* After deciding a retained block of one agent: scores everything, for a report in the call's
+/* After deciding a row of a retained block: scores everything, for a report in the call's
  * memory. The caller may first put another choice in the results, such as the action that a
  * committed agent carries on with; that one is then reported as chosen. With `brief`, targets that
  * `within` or `nearest` leave out are not listed. False if memory ran out. */
-bool ut_block_explain(ut_block *block, bool brief, ut_report *report);
+bool ut_block_explain_row(ut_block *block, uint32_t row, bool brief, ut_report *report);
+
+static inline bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
+    return ut_block_explain_row(block, 0, brief, report);
+}
 
 #endif

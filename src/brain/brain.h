@@ -8,7 +8,8 @@
 #ifndef UT_BRAIN_BRAIN_H
 #define UT_BRAIN_BRAIN_H
 
-#include "base/memory.h"
+#include "base/error.h"
+#include "base/memo.h"
 #include "kernels/kernels.h"
 #include "utility.h"
 
@@ -54,7 +55,6 @@ typedef struct ut_node {
     ut_shape shape;
     ut_fold fold;         /* Its aggregator is UT_INHERIT for a curve. */
     const uint32_t *kids; /* `fold.count` indices among the action's nodes. */
-    uint32_t swept;       /* Its lane in the brain's sweep, or UT_NONE. */
 } ut_node;
 
 typedef enum ut_step_kind {
@@ -84,10 +84,10 @@ typedef struct ut_action {
     uint64_t key; /* ut_name_key(name). */
     double rank;
     ut_operand weight;
+    float bound;            /* The most that it can score, without momentum. */
     float cutoff, momentum; /* Negative only in an advert: the deciding brain's apply. */
     bool fallback;
     bool targeted;
-    bool plain; /* It needs no more than the agent's own inputs, over fixed ranges. */
 
     const ut_node *nodes; /* As declared, each before those that it is made of. */
     uint32_t node_count;
@@ -125,11 +125,12 @@ typedef struct ut_goal {
     uint32_t discontent;
 } ut_goal;
 
-typedef struct ut_sweep ut_sweep;
+typedef enum ut_name_kind { UT_NAME_INPUT, UT_NAME_ACTION, UT_NAME_GOAL, UT_NAME_LIST } ut_name_kind;
 
 struct ut_brain {
     ut_arena arena; /* Holds all of it, this struct included. */
     const ut_kernels *kernels;
+    ut_memo names; /* From a name key and its kind to an index. */
 
     /* The declared inputs, then for each coordinate the agent's and the target's. */
     const ut_brain_input *inputs;
@@ -140,6 +141,7 @@ struct ut_brain {
     const ut_axis *axes;
     uint32_t axis_count;
     const char *const *lists;
+    const uint32_t *list_uses;
     uint32_t list_count;
 
     const ut_action *actions;
@@ -148,7 +150,7 @@ struct ut_brain {
     uint32_t scored_count;
     ut_aggregator aggregate;
     float cutoff, momentum;
-    const ut_sweep *sweep; /* Or NULL. */
+    float most_momentum; /* Of any of its actions. */
 
     ut_selector select;
     uint32_t top;
@@ -174,6 +176,34 @@ static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, 
 
 static inline bool ut_is_constant(ut_operand operand) {
     return operand.input == UT_NONE;
+}
+
+/* The index of what has that name key, or UT_NONE. */
+static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, uint64_t key) {
+    const ut_memo_entry *entry = ut_memo_slot(&brain->names, key, kind);
+    return entry->topic ? (uint32_t)entry->value.index : UT_NONE;
+}
+
+/* Whether a zero among its terms makes it zero. */
+static inline bool ut_vetoes(ut_aggregator aggregator) {
+    return aggregator >= UT_GEOMEAN && aggregator <= UT_MIN;
+}
+
+static inline bool ut_needs_target(ut_domain of) {
+    return of >= UT_OF_TARGET;
+}
+
+/* A number that is not NaN, as the kernels take it: clamped, and never subnormal. */
+static inline float ut_amount(double value) {
+    double size = value < 0 ? -value : value;
+    size = size > UT_MAX_NUMBER ? UT_MAX_NUMBER : size > 0 && size < UT_TINY ? UT_TINY : size;
+    return (float)(value < 0 ? -size : size);
+}
+
+/* Whether an input can be normalised over lo..hi. */
+static inline bool ut_is_range(double lo, double hi) {
+    double width = lo < hi ? hi - lo : lo - hi;
+    return ut_is_finite(width) && width >= 1e-300;
 }
 
 #endif

@@ -15,6 +15,7 @@ typedef enum ut_fault_kind {
     UT_FAULT_DURATION, /* Negative. */
     UT_FAULT_TRAVEL,   /* Negative. */
     UT_FAULT_SPEED,    /* Not above 0. */
+    UT_FAULT_DISCONTENT, /* Negative. */
     UT_FAULT_LIST,
     UT_FAULT_SELECTOR
 } ut_fault_kind;

@@ -494,6 +494,7 @@ typedef struct ut_candidate {
     const ut_goal_report *goals;
     uint32_t goal_count;
     float time, discontentment; /* With goals: how long it takes, and how it leaves the agent. */
+    double distance;            /* To the target, if it was measured; else NaN. */
     const ut_reading *readings;
     uint32_t reading_count;
 } ut_candidate;

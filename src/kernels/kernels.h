@@ -40,6 +40,16 @@ static inline ut_lanes ut_uniform(float *room, float value) {
     return (ut_lanes){room, 0};
 }
 
+static inline ut_lanes ut_zero(void) {
+    static const float zeros[UT_LANES] = {0};
+    return (ut_lanes){zeros, 0};
+}
+
+static inline ut_lanes ut_one(void) {
+    static const float ones[UT_LANES] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    return (ut_lanes){ones, 0};
+}
+
 static inline float ut_lane(ut_lanes lanes, uint32_t row) {
     return lanes.at[row & lanes.wrap];
 }
@@ -64,7 +74,7 @@ typedef struct ut_pairs {
 
 /* What becomes of one goal. */
 typedef struct ut_outlook {
-    ut_lanes now, effect, rate, time;
+    ut_lanes now, effect, rate, duration, travel;
 } ut_outlook;
 
 typedef struct ut_kernels {
@@ -87,11 +97,14 @@ typedef struct ut_kernels {
     void (*below)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
     void (*match)(const uint32_t *items, uint32_t wanted, uint32_t count, ut_mask *keep);
 
-    /* Keeps the pairs whose squared distance is at most `limit`, which NaN is not. */
+    /* Keeps the pairs whose squared distance is at most `limit`, and in `sound` those whose
+     * distance is not NaN. */
     void (*distance)(const ut_pairs *pairs, double limit, double *distance, uint32_t count,
-                     ut_mask *keep);
+                     ut_mask *keep, ut_mask *sound);
+    /* time = distance / speed. */
+    void (*travel)(const double *distance, ut_lanes speed, float *time, uint32_t count);
 
-    /* predicted = max(0, now + effect + rate * time). */
+    /* predicted = max(0, now + effect + rate * (duration + travel)). */
     void (*predict)(const ut_outlook *outlook, float *predicted, uint32_t count);
     /* total += weight * insistence ^ power. */
     void (*discontent)(const float *insistence, float weight, float power, float *total,

@@ -54,7 +54,10 @@ UT_INLINE uint32_t store_distance(double *at, const ut_pairs *pairs, vd limit, u
 }
 
 static void distance(const ut_pairs *pairs, double limit, double *distance, uint32_t count,
-                     ut_mask *keep) {
+                     ut_mask *keep, ut_mask *sound) {
     const ut_pairs own = *pairs; /* Which no store can change. */
     KEEP_ROWS(keep, count, i, store_distance(distance + i, &own, d_set(limit), i))
+    ut_mask rest = ut_mask_without(*sound, *keep);
+    if (ut_mask_any(&rest))
+        KEEP_ROWS(sound, count, i, d_le_bits(d_set(0), d_load(distance + i)))
 }

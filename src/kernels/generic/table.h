@@ -17,6 +17,7 @@ const ut_kernels *PATH_FUNCTION(void) {
         .below = below,
         .match = match,
         .distance = distance,
+        .travel = travel,
         .predict = predict,
         .discontent = discontent,
         .overall = overall,

@@ -1,0 +1,300 @@
+#include "base/strict.h"
+
+#include "brain/check.h"
+
+#include "base/hash.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct checker {
+    const ut_brain_def *def;
+    ut_arena *arena;
+    ut_memo seen;
+    ut_error *error;
+    const char *kind, *name; /* The place being checked. */
+    ut_domain reach;         /* The most that inputs there may depend on. */
+    uint32_t action_terms, brain_terms;
+} checker;
+
+#if defined(__GNUC__) && !defined(_WIN32)
+__attribute__((format(printf, 2, 3)))
+#endif
+static bool
+refuse(const checker *c, const char *format, ...) {
+    char flaw[256] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(flaw, sizeof flaw, format, arguments);
+    va_end(arguments);
+    if (c->name)
+        ut_fail(c->error, UT_BAD_DEFINITION, "%s \"%.80s\": %s", c->kind, c->name, flaw);
+    else
+        ut_fail(c->error, UT_BAD_DEFINITION, "%s: %s", c->kind, flaw);
+    return false;
+}
+
+static bool between(double value, double low, double high) {
+    return !ut_is_nan(value) && value >= low && value <= high;
+}
+
+static bool is_parameter(double value) {
+    return between(value, -UT_MAX_NUMBER, UT_MAX_NUMBER);
+}
+
+static bool check_number(const checker *c, const char *what, double value, double low) {
+    return between(value, low, UT_MAX_NUMBER) ||
+           refuse(c, "%s must be from %s to 1e15, got %g", what, low == 0 ? "0" : "-1e15", value);
+}
+
+static bool check_span(const checker *c, const char *what, double value) {
+    return between(value, 0, UT_INFINITY) || refuse(c, "%s must be 0 or more, got %g", what, value);
+}
+
+static bool check_array(const checker *c, const char *what, const void *items, uint32_t count,
+                        uint32_t limit) {
+    if (count > limit)
+        return refuse(c, "has %u %s; the limit is %u", (unsigned)count, what, (unsigned)limit);
+    return count == 0 || items || refuse(c, "%s is NULL, but its count is not 0", what);
+}
+
+static ut_domain domain_of(const checker *c, const ut_input_def *input) {
+    if (input->kind == UT_INPUT_HOST)
+        return input->of;
+    return input->kind == UT_INPUT_DISTANCE ? UT_OF_PAIR
+           : input->kind == UT_INPUT_SINCE  ? UT_OF_AGENT
+                                            : c->reach;
+}
+
+static bool check_input(const checker *c, const char *what, uint32_t index, ut_domain reach) {
+    if (index >= c->def->input_count)
+        return refuse(c, "%s uses input %u, but the brain has %u inputs", what, (unsigned)index,
+                      (unsigned)c->def->input_count);
+    const ut_input_def *input = &c->def->inputs[index];
+    if ((unsigned)domain_of(c, input) & ~(unsigned)reach)
+        return refuse(c, "%s cannot use input \"%.80s\", which depends on %s", what, input->name,
+                      reach == UT_OF_TARGET ? "the agent" : "a target");
+    return true;
+}
+
+static bool check_host_input(const checker *c, const char *what, uint32_t index, ut_domain reach) {
+    return check_input(c, what, index, reach) &&
+           (c->def->inputs[index].kind == UT_INPUT_HOST ||
+            refuse(c, "%s needs an input that the host supplies", what));
+}
+
+static bool check_operand(const checker *c, const char *what, ut_operand operand, double low,
+                          ut_domain reach) {
+    return ut_is_constant(operand) ? check_number(c, what, operand.value, low)
+                                   : check_host_input(c, what, operand.input, reach);
+}
+
+static bool check_range(const checker *c, ut_operand lo, ut_operand hi) {
+    const ut_operand ends[] = {lo, hi};
+    for (int i = 0; i < 2; i++) {
+        if (!ut_is_constant(ends[i]) && !check_host_input(c, "range", ends[i].input, UT_OF_AGENT))
+            return false;
+        if (ut_is_constant(ends[i]) && !ut_is_finite(ends[i].value))
+            return refuse(c, "range must have finite ends, got %g", ends[i].value);
+    }
+    return !ut_is_constant(lo) || !ut_is_constant(hi) || ut_is_range(lo.value, hi.value) ||
+           refuse(c, "range must have two different ends, got %g and %g", lo.value, hi.value);
+}
+
+/* Enters a place, whose name must be new among its kind. */
+static bool check_name(checker *c, const char *kind, ut_name_kind group, const char *name) {
+    c->kind = kind;
+    c->name = name;
+    if (!name || !*name)
+        return refuse(c, "needs a name");
+    ut_memo_value *uses = ut_memo_at(&c->seen, c->arena, ut_name_key(name), group);
+    return uses && (uses->index++ == 0 || refuse(c, "two have this name; rename one"));
+}
+
+static const char *points_flaw(const ut_curve *curve) {
+    if (!curve->points || curve->point_count == 0 || curve->point_count > UT_MAX_POINTS)
+        return "a curve needs 1 to 65536 points";
+    for (uint32_t i = 0; i < curve->point_count; i++) {
+        if (!is_parameter(curve->points[i].x) || !is_parameter(curve->points[i].y))
+            return "a curve's points must be from -1e15 to 1e15";
+        if (i > 0 && curve->points[i].x <= curve->points[i - 1].x)
+            return "a curve's points must be in order of rising x";
+    }
+    return NULL;
+}
+
+const char *ut_curve_flaw(const ut_curve *curve) {
+    if ((unsigned)curve->kind > UT_SPLINE)
+        return "a curve is of no known kind; start from ut_default_curve";
+    if (!is_parameter(curve->m) || !is_parameter(curve->k) || !is_parameter(curve->c) ||
+        !is_parameter(curve->b))
+        return "a curve's m, k, c and b must be from -1e15 to 1e15";
+    bool divides = curve->kind == UT_LOGIT || curve->kind == UT_GAUSSIAN || curve->kind == UT_SMOOTHSTEP;
+    if (divides && curve->m == 0)
+        return "m must not be 0, since the curve divides by it";
+    return ut_has_points(curve) ? points_flaw(curve) : NULL;
+}
+
+/* Points that many terms share are looked at once. */
+static bool check_curve(checker *c, const ut_curve *curve) {
+    ut_curve rest = *curve;
+    if (ut_has_points(curve)) {
+        ut_memo_value *uses = ut_memo_at(&c->seen, c->arena, ut_address_key(curve->points), curve->point_count);
+        if (!uses)
+            return false;
+        rest.point_count = uses->index++ ? 1 : curve->point_count;
+    }
+    const char *flaw = ut_curve_flaw(&rest);
+    return !flaw || refuse(c, "%s", flaw);
+}
+
+static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
+                        uint32_t count, uint32_t depth);
+
+static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
+    if (++c->action_terms > UT_MAX_ACTION_TERMS || ++c->brain_terms > UT_MAX_BRAIN_TERMS)
+        return refuse(c, "too many terms; the limits are %d to an action and %d to a brain, and a "
+                         "shared term counts each time", UT_MAX_ACTION_TERMS, UT_MAX_BRAIN_TERMS);
+    if (depth > UT_MAX_DEPTH)
+        return refuse(c, "terms are nested more than %d deep", UT_MAX_DEPTH);
+    if (!check_number(c, "a term's weight", term->weight, 0))
+        return false;
+    if (term->aggregator == UT_INHERIT && !check_curve(c, &term->curve))
+        return false;
+    if (term->aggregator == UT_INHERIT && term->input != UT_NONE)
+        return check_input(c, "a term", term->input, c->reach) &&
+               (!term->own_range || check_range(c, term->lo, term->hi));
+    if (term->term_count == 0 || (term->aggregator == UT_INHERIT && term->term_count > 1))
+        return refuse(c, "an aggregator needs at least one term, and a curve exactly one");
+    return check_terms(c, term->aggregator, term->terms, term->term_count, depth + 1);
+}
+
+static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
+                        uint32_t count, uint32_t depth) {
+    if ((unsigned)aggregator > UT_RMS)
+        return refuse(c, "%d is no aggregator", (int)aggregator);
+    if (!check_array(c, "terms", terms, count, UT_MAX_ACTION_TERMS))
+        return false;
+    bool weighty = count == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!check_term(c, &terms[i], depth))
+            return false;
+        weighty = weighty || terms[i].weight > 0;
+    }
+    return weighty || (aggregator != UT_MEAN && aggregator != UT_RMS) ||
+           refuse(c, "a mean needs a term whose weight is above 0");
+}
+
+static bool check_gates(const checker *c, const char *what, const uint32_t *gates, uint32_t count,
+                        ut_domain reach) {
+    bool ok = check_array(c, what, gates, count, UT_MAX_INPUTS);
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = check_input(c, what, gates[i], reach);
+    return ok;
+}
+
+static bool check_effects(const checker *c, const ut_action_def *action) {
+    if (!check_array(c, "effects", action->effects, action->effect_count, UT_MAX_GOALS))
+        return false;
+    for (uint32_t i = 0; i < action->effect_count; i++) {
+        const char *goal = action->effects[i].goal;
+        if (!goal)
+            return refuse(c, "an effect needs a goal");
+        if (!c->def->offered && !ut_memo_slot(&c->seen, ut_name_key(goal), UT_NAME_GOAL)->topic)
+            return refuse(c, "has an effect on unknown goal \"%.80s\"; add it to the brain", goal);
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(action->effects[earlier].goal, goal) == 0)
+                return refuse(c, "has two effects on \"%.80s\"; add them up", goal);
+        if (!check_operand(c, "an effect", action->effects[i].amount, -UT_MAX_NUMBER, UT_OF_PAIR))
+            return false;
+    }
+    return true;
+}
+
+static bool check_role(const checker *c, const ut_action_def *action, bool targeted) {
+    if (c->def->offered && (action->targets || action->fallback))
+        return refuse(c, "an advert has no targets of its own, and cannot be a fallback");
+    if (action->fallback && (action->term_count > 0 || targeted))
+        return refuse(c, "a fallback has no terms and no targets");
+    if (!targeted && (action->filter_count > 0 || action->nearest > 0 || action->claim ||
+                      ut_is_finite(action->within)))
+        return refuse(c, "filter, within, nearest and claim need a target; set targets");
+    return true;
+}
+
+static bool check_action(checker *c, const ut_action_def *action) {
+    bool targeted = action->targets || c->def->offered;
+    c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
+    c->action_terms = 0;
+    ut_aggregator aggregator = action->aggregate ? action->aggregate : c->def->aggregate;
+    return check_name(c, "action", UT_NAME_ACTION, action->name) && check_role(c, action, targeted) &&
+           check_terms(c, aggregator, action->terms, action->term_count, 1) &&
+           check_operand(c, "weight", action->weight, 0, UT_OF_AGENT) &&
+           check_number(c, "cutoff", action->cutoff, -UT_MAX_NUMBER) &&
+           check_number(c, "momentum", action->momentum, -UT_MAX_NUMBER) &&
+           check_number(c, "rank", action->rank, -UT_MAX_NUMBER) &&
+           check_gates(c, "when", action->when, action->when_count, UT_OF_AGENT) &&
+           check_gates(c, "filter", action->filter, action->filter_count, UT_OF_PAIR) &&
+           check_span(c, "within", action->within) && check_effects(c, action) &&
+           (!action->timed || check_operand(c, "duration", action->duration, 0, UT_OF_PAIR)) &&
+           check_span(c, "commit", action->commit) && check_span(c, "cooldown", action->cooldown) &&
+           check_span(c, "retry_after", action->retry_after) &&
+           (!action->claim || check_operand(c, "capacity", action->capacity, 0, UT_OF_TARGET));
+}
+
+static bool check_goal(checker *c, const ut_goal_def *goal) {
+    return check_name(c, "goal", UT_NAME_GOAL, goal->name) &&
+           check_host_input(c, "its insistence", goal->input, UT_OF_AGENT) &&
+           check_operand(c, "rate", goal->rate, -UT_MAX_NUMBER, UT_OF_AGENT) &&
+           check_number(c, "weight", goal->weight, 0) && check_number(c, "power", goal->power, 0) &&
+           (goal->discontent == UT_NONE || check_host_input(c, "discontent", goal->discontent, UT_OF_PAIR));
+}
+
+static bool check_inputs(checker *c) {
+    const ut_input_def *inputs = c->def->inputs;
+    for (uint32_t i = 0; i < c->def->input_count; i++) {
+        if (!check_name(c, "input", UT_NAME_INPUT, inputs[i].name))
+            return false;
+        if ((unsigned)inputs[i].kind > UT_INPUT_RUNNING || (unsigned)inputs[i].of > UT_OF_PAIR)
+            return refuse(c, "its kind or domain is unknown; start from ut_input");
+    }
+    for (uint32_t i = 0; i < c->def->input_count; i++) {
+        c->name = inputs[i].name;
+        if (!check_range(c, inputs[i].lo, inputs[i].hi) || !check_number(c, "cost", inputs[i].cost, -UT_MAX_NUMBER))
+            return false;
+    }
+    return true;
+}
+
+static bool check_settings(checker *c) {
+    const ut_brain_def *def = c->def;
+    c->kind = "brain";
+    c->name = NULL;
+    if (def->aggregate == UT_INHERIT || (unsigned)def->aggregate > UT_RMS ||
+        (unsigned)def->select > UT_CUSTOM || (unsigned)def->strategy > UT_URGENT ||
+        !def->position[0] || !def->position[1])
+        return refuse(c, "aggregate, select, strategy or position is not set; start from "
+                         "ut_default_brain_def");
+    if (def->action_count == 0 && !def->adverts)
+        return refuse(c, "has no actions; give it at least one, or set adverts");
+    if (!between(def->min_ratio, 0, 1))
+        return refuse(c, "min_ratio must be from 0 to 1, got %g", def->min_ratio);
+    if (!between(def->temperature, 1e-15, UT_MAX_NUMBER))
+        return refuse(c, "temperature must be from 1e-15 to 1e15, got %g", def->temperature);
+    return check_number(c, "cutoff", def->cutoff, 0) && check_number(c, "momentum", def->momentum, 0) &&
+           check_span(c, "reroll", def->reroll) && check_operand(c, "speed", def->speed, 0, UT_OF_AGENT) &&
+           (def->travel == UT_NONE || check_host_input(c, "travel", def->travel, UT_OF_PAIR));
+}
+
+ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error) {
+    checker c = {.def = def, .arena = arena, .error = error, .kind = "brain", .reach = UT_OF_AGENT};
+    bool ok = check_array(&c, "inputs", def->inputs, def->input_count, UT_MAX_INPUTS) &&
+              check_array(&c, "actions", def->actions, def->action_count, UT_MAX_ACTIONS) &&
+              check_array(&c, "goals", def->goals, def->goal_count, UT_MAX_GOALS) &&
+              check_inputs(&c) && check_settings(&c);
+    for (uint32_t i = 0; ok && i < def->goal_count; i++)
+        ok = check_goal(&c, &def->goals[i]);
+    for (uint32_t i = 0; ok && i < def->action_count; i++)
+        ok = check_action(&c, &def->actions[i]);
+    return ok ? UT_OK : arena->failed ? ut_out_of_memory(error) : UT_BAD_DEFINITION;
+}

@@ -1,0 +1,13 @@
+/* Checks a definition, so that compiling it can only run out of memory. */
+#ifndef UT_BRAIN_CHECK_H
+#define UT_BRAIN_CHECK_H
+
+#include "brain/brain.h"
+
+/* It borrows from `arena`. */
+ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error);
+
+/* What is wrong with a curve, or NULL. */
+const char *ut_curve_flaw(const ut_curve *curve);
+
+#endif
