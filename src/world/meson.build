@@ -1,2 +1,15 @@
 core_sources += files(
+  'adverts.c',
+  'agents.c',
+  'index.c',
+  'lifecycle.c',
+  'propose.c',
+  'records.c',
+  'restore.c',
+  'save_read.c',
+  'save_write.c',
+  'schedule.c',
+  'swap.c',
+  'tick.c',
+  'world.c',
 )
