@@ -1,0 +1,138 @@
+local command = require "support.command"
+local csv = require "utility.files.sheet.csv"
+local random_brain = require "support.random_brain"
+local shell = require "support.shell"
+local tune = require "utility.tune"
+local u = require "utility"
+
+local GUARD = "tests/lua/fixtures/v1/guard.csv"
+
+describe("export", function()
+  local folder = require "support.folder"(teardown)
+
+  local function round_trip(brain, options)
+    return assert(u.load(folder:write("brain.csv", tune.export(brain).csv), options))
+  end
+
+  -- What a game would attach again: the callbacks of inputs, and targets and function gates.
+  local function attachments(brain, scene)
+    local plan = require("utility.declare.value").spec(brain).plan
+    local options = { inputs = {}, actions = {}, brain = { position = scene.position } }
+    for _, input in ipairs(plan.inputs) do
+      options.inputs[input.name] = not input.implied and { get = input.get } or nil
+    end
+    for _, action in ipairs(plan.actions) do
+      local own = { when = {}, filter = {}, targets = action.list and plan.lists[action.list].value }
+      for _, gate in ipairs { "when", "filter" } do
+        for _, index in ipairs(action[gate]) do
+          table.insert(own[gate], plan.inputs[index].kind == "gate" and plan.inputs[index].get or nil)
+        end
+      end
+      options.actions[action.name] = own
+    end
+    return options
+  end
+
+  it("and load give the same bits for random brains", function()
+    for seed = 1, 60 do
+      local scene = random_brain.scene(seed, { goals = false })
+      local brain, agents = random_brain.build(scene), random_brain.agents(scene, 20)
+      local copy = round_trip(brain, attachments(brain, scene))
+      local options = { context = scene.context }
+      options.current = brain:decide_all(random_brain.agents(scene, 20), options)
+      assert.same(brain:decide_all(agents, options).score, copy:decide_all(agents, options).score)
+      for _, agent in ipairs(agents) do
+        local own = { context = scene.context }
+        assert.same(brain:top(agent, nil, own), copy:top(agent, nil, own))
+      end
+    end
+  end)
+
+  it("keeps every number and path, and gives the same sheet a second time", function()
+    local input = u.input("a", { field = "stats.a", default = -math.huge })
+    local brain = u.brain {
+      u.action("one", {
+        u.consider(input, u.points { { 0, 0 }, { 0.5, 1.125 }, { 1, 1e-9 }, smooth = true }),
+        u.consider(input, u.constant(1 / 3), { name = "flat" }),
+        u.consider(u.since("rested", { action = "two", range = { 0, 9 } }), u.sampled(math.sqrt)),
+        u.consider(u.min { u.consider(u.running("busy", { range = { 5, 0 } })), name = "low" }),
+        aggregate = "sum",
+        commit = true,
+      }),
+      u.action("two", { targets = "beds", capacity = "room", nearest = 2, duration = 1.125 }),
+    }
+    local copy = round_trip(brain)
+    assert.same({}, tune.export(brain).omitted)
+    assert.same(brain:params(), copy:params())
+    assert.equal(tostring(tune.export(brain)), tostring(tune.export(copy)))
+  end)
+
+  it("keeps any name as text", function()
+    local definition = {}
+    -- stylua: ignore
+    local names = {
+      "=1+1", "+a", "-a", "-", "@a", "\t=a", "\r=a", " a ", "'a", "#a", "#REF!", "a;=b", 'a,"b"',
+      "a\r\nb", "1-2", "true", "a", "A", "é", "action", "＝a", '="a"',
+    }
+    for i, name in ipairs(names) do
+      definition[i] = u.action(name, { u.consider(u.input(name)), targets = name, claim = name })
+    end
+    local brain = u.brain(definition)
+    assert.same(brain:params(), round_trip(brain):params())
+    local content, at = tune.export(brain).csv, 1
+    while at <= #content do
+      local cells
+      cells, at = csv.row(content, at, ",")
+      for _, cell in ipairs(cells) do
+        assert.is_nil(cell:find("^[=+@\t\r-]") or cell:find("^＝"), cell)
+      end
+    end
+  end)
+
+  it("names what a sheet cannot hold, in the result and in the sheet", function()
+    local sheet = tune.export(u.brain {
+      goals = { u.goal("hunger") },
+      select = u.softmax {},
+      u.action("eat", { effects = { hunger = -1 }, when = print, weight = {}, start = print }),
+      u.action("caf\233", { targets = {}, u.consider(u.input("seen", { get = print })) }),
+    })
+    local named = {}
+    for i, omission in ipairs(sheet.omitted) do
+      named[i] = omission.owner .. ": " .. omission.option
+    end
+    assert.same({
+      'action "eat": its weight',
+      'action "eat": its effects',
+      'action "eat": its start',
+      'action "eat": the function in its when',
+      'action "caf\233": a name that is not plain UTF-8',
+      'action "caf\233": its targets',
+      'input "seen": its function',
+      'brain: its goals, "hunger"',
+      "brain: its select (softmax)",
+    }, named)
+    assert.matches("needs its effects from Lua", sheet.csv)
+    assert.matches("needs its select", sheet.csv)
+  end)
+
+  describe("as a command", function()
+    it("prints the tuned sheet, or writes it to a file", function()
+      local tuning, output = folder:write("t", "flee.weight = 7.25"), folder:fresh("out.csv")
+      local printed = command.run { "export", GUARD, "--tuning", tuning }
+      assert.same({ 0, "" }, { printed.status, printed.stderr })
+      assert.matches("\nflee,7.25,", printed.stdout, 1, true)
+      assert.equal(0, command.run({ "export", GUARD, "--tuning", tuning, "-o", output }).status)
+      assert.equal(printed.stdout, shell.read(output))
+    end)
+
+    it("ends with 1 if the sheet would choose otherwise, and spares the source", function()
+      local source = 'local u = require "utility" return u.brain { select = u.weighted {}, u.action "a" }'
+      local path = folder:write("brain.lua", source)
+      local data, status = command.json { "export", path }
+      assert.same({ 1, "its select (weighted)" }, { status, data.omitted[1].option })
+      assert.matches("cannot hold its select", command.run({ "export", path }).stderr)
+      assert.equal(2, command.run({ "export", path, "-o", path }).status)
+      assert.equal(source, shell.read(path))
+    end)
+  end)
+end)
