@@ -163,6 +163,16 @@ function encoding.trim(source)
   return first and source:match("^.*[^ \t-\r]", first) or ""
 end
 
+---Turns the full-width forms that East Asian keyboards type into ASCII.
+---@param source string
+---@return string
+function encoding.narrow(source)
+  return (source:gsub("\239([\188\189])([\128-\191])", function(high, low)
+    local code = (high:byte() - 188) * 64 + low:byte() - 96
+    return code > 32 and code < 127 and string.char(code) or nil
+  end))
+end
+
 local LOWER = {}
 for byte = 65, 90 do
   LOWER[string.char(byte)] = string.char(byte + 32)
@@ -175,7 +185,7 @@ end
 ---@param source string
 ---@return string
 function encoding.fold(source)
-  local folded = encoding.trim(source):gsub("[ \t-\r]", ""):gsub("[A-Z]", LOWER)
+  local folded = encoding.trim(encoding.narrow(source)):gsub("[ \t-\r]", ""):gsub("[A-Z]", LOWER)
   return (folded:gsub("\195[\128-\158]", LOWER))
 end
 

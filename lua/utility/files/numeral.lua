@@ -46,7 +46,7 @@ end
 ---@return string sign
 ---@return string rest
 local function take_sign(source)
-  local owed = source:match("^%((%d.*)%)$")
+  local owed = source:match("^%((%d.*)%)$") or source:match("^(%d.*)%-$")
   if owed then
     return "-", owed
   end
@@ -61,7 +61,7 @@ function numeral.read(source)
     return nil
   end
   -- The minus sign, the dashes that autocorrect makes of it, and the Swiss apostrophe.
-  source = encoding.trim(source):gsub("\226\136\146", "-"):gsub("\226\128[\144-\148]", "-")
+  source = encoding.trim(encoding.narrow(source)):gsub("\226\136\146", "-"):gsub("\226\128[\144-\148]", "-")
   local sign, rest = take_sign((source:gsub("\226\128\153", "'")))
   local body, suffix = rest:match("^([%d.,' ]*[%d.,])(.*)$")
   local exponent = body and (suffix:find("^ ?%%$") and "e-2" or suffix:match("^[eE][+-]?%d+$"))

@@ -160,6 +160,19 @@ local function attach(place, roster, given, of)
   end
 end
 
+---A row with nothing but a name is an action that always scores 1. A section's title or a footer
+---looks the same, and must not become one unnoticed.
+---@param entry utility.files.ActionEntry
+local function refuse_title(entry)
+  local typed = entry.row.cells.action
+  local is_bare = not (entry.axes[1] or entry.when[1] or next(entry.options) or entry.attached)
+  local is_prose = typed:find("^[-=*[(]") or typed:find(":") or typed:find(" .* .* ")
+  if is_bare and is_prose and not typed:find("^'") then
+    local format = "%s stands alone; start a title with #, or give an action a weight"
+    check.fail(grid.place(entry.row, "action"), format, text.quote(entry.name))
+  end
+end
+
 ---The sheet's cells win over what the game attaches, except for `targets`; terms and gates add up.
 ---@param entry utility.files.ActionEntry
 ---@return utility.Action
@@ -225,6 +238,7 @@ function sheet.brain(path, bytes, options)
     definition[type(key) == "number" and key + #actions.list or key] = item
   end
   for i, entry in ipairs(actions.list) do
+    refuse_title(entry)
     definition[i] = declare_action(entry)
   end
   local made, message = check.try(brain.new, definition)

@@ -73,6 +73,8 @@ describe("a spreadsheet", function()
     ["with comment rows"] = replaced("\nrest", '\n# Peace,"and quiet\nrest'),
     ["with the header repeated"] = replaced("\nrest", "\naction,input,curve,weight\nrest"),
     ["with the action filled down"] = replaced("\n,café,gaussian,", "\nflee,café,gaussian,2.50"),
+    ["in a Markdown fence"] = "```csv\n" .. CLEAN .. "```\n",
+    ["with full-width digits"] = replaced("2%.5", "２．５"),
     ["sorted by input"] = replaced("\n(,café.-\n)(.*)", "\n%2flee%1"),
     ["with percentages and dashes"] = replaced("0%.3", "30%%", "40,,", "40,-,-"),
   } do
@@ -129,6 +131,7 @@ idle,,,,,,,,x,,,
       { "café", '"café', "row 3, column 2 (B): a quote is never closed" },
       { "rest", "Flee", 'row 4, column A (action): "Flee" is spelt "flee" in row 2' },
       { "2%.5,0,1500", '"2,5",0,"1,500"', 'row 2, column F (max): "1,500" could mean 1.5 or 1500' },
+      { "rest", "--- Peace ---\nrest", 'row 4, column A (action): "--- Peace ---" stands alone' },
       { ".*", "nothing here", "no row is a header" },
       { "\n.*", "\n", "has no actions" },
     } do

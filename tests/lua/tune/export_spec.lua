@@ -54,7 +54,7 @@ describe("export", function()
       u.action("one", {
         u.consider(input, u.points { { 0, 0 }, { 0.5, 1.125 }, { 1, 1e-9 }, smooth = true }),
         u.consider(input, u.constant(1 / 3), { name = "flat" }),
-        u.consider(u.since("rested", { action = "two", range = { 0, 9 } }), u.sampled(math.sqrt)),
+        u.consider(u.since("rested", { action = "two", range = { 0, 9 } }), u.step {}),
         u.consider(u.min { u.consider(u.running("busy", { range = { 5, 0 } })), name = "low" }),
         aggregate = "sum",
         commit = true,

@@ -1,0 +1,124 @@
+-- Where a trace keeps each raw value of a plan. The recorder fills slots, and replay matches those
+-- of an edited brain with the recorded ones by name.
+
+local slots = {}
+
+---@class utility.files.Slot
+---@field name string
+---@field kind string An input's kind, or "position".
+---@field of string
+---@field action? string Of a `since` that each action asks about itself.
+---@field input? integer Its entry in the plan, unless it is a position.
+---@field field? utility.plan.Field
+---@field per_target boolean
+---@field place integer In `inputs` or `target_inputs`.
+
+---@class utility.files.Slots
+---@field inputs utility.files.Slot[] One value for a decision.
+---@field target_inputs utility.files.Slot[] One for each of its targets.
+---@field by_action table<integer, utility.files.Slot>[] By action, then by input.
+---@field used utility.files.Slot[][] By action, in a fixed order.
+---@field position utility.files.Slot[] The agent's, if the plan can have targets.
+---@field target_position utility.files.Slot[]
+
+---The inputs on which an action's gates and score depend; one may come twice.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return integer[]
+local function inputs_of(plan, action)
+  local found = {}
+  local function operand(given)
+    found[#found + 1] = type(given) == "table" and given.input or nil
+  end
+  local function axis(index, range)
+    found[#found + 1] = index
+    operand(range.lo)
+    operand(range.hi)
+  end
+  local function walk(terms)
+    for _, term in ipairs(terms or {}) do
+      if term.input then
+        axis(term.input, term.lo and term or plan.inputs[term.input])
+      end
+      walk(term.terms)
+    end
+  end
+  for _, gates in ipairs { action.when, action.filter } do
+    for _, index in ipairs(gates) do
+      axis(index, plan.inputs[index])
+    end
+  end
+  walk(action.terms)
+  if action.fallback then
+    return found
+  end
+  operand(action.weight)
+  for _, goal in ipairs(plan.goals) do
+    operand(goal)
+    operand(goal.rate)
+  end
+  if plan.goals[1] then
+    operand(action.duration)
+    for _, effect in ipairs(action.effects or {}) do
+      operand(effect.amount)
+    end
+    operand(action.list and plan.speed)
+    operand(action.list and plan.travel and { input = plan.travel })
+  end
+  return found
+end
+
+---What tells a slot from the others of its list, in any version of a brain.
+---@param slot { name: string, kind: string, action: string? }
+---@return string
+function slots.key(slot)
+  return slot.name .. "\0" .. (slot.kind == "position" and "\0" or slot.action or "")
+end
+
+---@param layout utility.files.Slots
+---@param known table<string, utility.files.Slot>
+---@param slot table
+---@return utility.files.Slot
+local function share(layout, known, slot)
+  local key = tostring(slot.per_target) .. slots.key(slot)
+  if not known[key] then
+    local list = slot.per_target and layout.target_inputs or layout.inputs
+    slot.place, known[key] = #list + 1, slot
+    list[slot.place] = slot
+  end
+  return known[key]
+end
+
+---@param plan utility.Plan
+---@return utility.files.Slots
+function slots.of(plan)
+  local layout = { inputs = {}, target_inputs = {}, by_action = {}, used = {} }
+  local known, has_targets = {}, false
+  for place, action in ipairs(plan.actions) do
+    local own, used = {}, {}
+    for _, index in ipairs(inputs_of(plan, action)) do
+      local entry = plan.inputs[index]
+      local slot = { name = entry.name, kind = entry.kind, of = entry.of, input = index }
+      local varies = entry.of == "target" or (entry.of == "pair" and entry.kind ~= "running")
+      slot.per_target, slot.field = varies and action.list ~= nil, entry.field
+      slot.action = entry.kind == "since" and not entry.action and action.name or nil
+      if not own[index] then
+        own[index] = share(layout, known, slot)
+        used[#used + 1] = own[index]
+      end
+    end
+    layout.by_action[place], layout.used[place] = own, used
+    has_targets = has_targets or action.list ~= nil
+  end
+  layout.position, layout.target_position = {}, {}
+  for i, axis in ipairs(has_targets and plan.position or {}) do
+    for _, of in ipairs { "agent", "target" } do
+      local slot = { name = axis.name, kind = "position", of = of, field = axis.field }
+      slot.per_target = of == "target"
+      layout[slot.per_target and "target_position" or "position"][i] = share(layout, known, slot)
+    end
+  end
+  return layout
+end
+
+return slots
