@@ -3,6 +3,8 @@
 
 local slots = {}
 
+local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
+
 ---@class utility.files.Slot
 ---@field name string
 ---@field kind string An input's kind, or "position".
@@ -18,6 +20,7 @@ local slots = {}
 ---@field target_inputs utility.files.Slot[] One for each of its targets.
 ---@field by_action table<integer, utility.files.Slot>[] By action, then by input.
 ---@field used utility.files.Slot[][] By action, in a fixed order.
+---@field offered? integer With adverts, the place in those two of what the brain adds to any advert.
 ---@field position utility.files.Slot[] The agent's, if the plan can have targets.
 ---@field target_position utility.files.Slot[]
 
@@ -57,7 +60,7 @@ local function inputs_of(plan, action)
     operand(goal)
     operand(goal.rate)
   end
-  if plan.goals[1] then
+  if plan.goals[1] or plan.offered then
     operand(action.duration)
     for _, effect in ipairs(action.effects or {}) do
       operand(effect.amount)
@@ -94,13 +97,21 @@ end
 function slots.of(plan)
   local layout = { inputs = {}, target_inputs = {}, by_action = {}, used = {} }
   local known, has_targets = {}, false
+  local actions = {}
   for place, action in ipairs(plan.actions) do
-    local own, used = {}, {}
+    actions[place] = action
+  end
+  if plan.adverts then
+    layout.offered, actions[#actions + 1] = #actions + 1, ANY_ADVERT
+  end
+  for place, action in ipairs(actions) do
+    local own, targeted = {}, action.list ~= nil or plan.offered == true
+    local used = {}
     for _, index in ipairs(inputs_of(plan, action)) do
       local entry = plan.inputs[index]
       local slot = { name = entry.name, kind = entry.kind, of = entry.of, input = index }
       local varies = entry.of == "target" or (entry.of == "pair" and entry.kind ~= "running")
-      slot.per_target, slot.field = varies and action.list ~= nil, entry.field
+      slot.per_target, slot.field = varies and targeted, entry.field
       slot.action = entry.kind == "since" and not entry.action and action.name or nil
       if not own[index] then
         own[index] = share(layout, known, slot)

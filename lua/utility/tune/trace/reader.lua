@@ -1,0 +1,277 @@
+-- Reads a trace as a stream, in constant memory. The file may still be growing: `next` stops before
+-- a line that has no end yet, and goes on from there when it is called again.
+--
+--   local reader = assert(trace.open(path))
+--   for record in reader.next, reader do ... reader.brains[record.brain] ... end
+--
+-- A damaged line is thrown as by `check.fail`; the next call goes on after it.
+
+local check = require "utility.declare.check"
+local disk = require "utility.files.disk"
+local dkjson = require "dkjson"
+local encoding = require "utility.files.encoding"
+local shapes = require "utility.tune.trace.shapes"
+local text = require "utility.text"
+
+local trace = {}
+
+local VERSION = 1
+local CHUNK, GLANCE = 256 * 1024, 4096
+local LONGEST_LINE = 64 * 1024 * 1024
+
+---@param line string
+---@return any
+local function decode_in_lua(line)
+  local data, after, message = dkjson.decode(line, 1, dkjson.null)
+  if message or line:find("[^ \t\r]", after) then
+    error(message or "text follows the value", 0)
+  end
+  return data
+end
+
+-- lua-cjson is some thirty times as fast as dkjson, which stands in where it is not installed.
+local has_cjson, cjson = pcall(require, "cjson")
+local decode = decode_in_lua
+if has_cjson then
+  local own = cjson.new()
+  own.decode_invalid_numbers(false)
+  decode = own.decode
+end
+
+---@class utility.tune.Reader
+---@field path string
+---@field every integer One decision in so many of each agent was recorded.
+---@field brains table<integer, utility.trace.Brain> Those met so far.
+---@field adverts table<integer, utility.trace.Advert>
+---@field start integer The offset of the line after the header.
+---@field offset integer Of the next line.
+---@field line integer The number of the line last read, unless `seek` was not told.
+---@field private file file*
+---@field private buffer string
+---@field private at integer Where `offset` is in the buffer.
+---@field private last string The line last read.
+---@field private defined table<string, string> The line of each definition.
+local Reader = {}
+Reader.__index = Reader
+
+---@param format string
+---@param ... any
+function Reader:fail(format, ...)
+  check.fail(("%s: line %d"):format(text.printable(self.path), self.line), format, ...)
+end
+
+---Adds to the buffer until it holds a line's end.
+---@private
+---@return integer? stop
+function Reader:fill()
+  local parts = { self.buffer:sub(self.at) }
+  local size, stop = #parts[1], nil
+  self.file:seek("set", self.offset + size)
+  repeat
+    local part, reason = self.file:read(self.buffer == "" and size == 0 and GLANCE or CHUNK)
+    if reason then
+      check.fail(text.printable(self.path), "%s", reason)
+    elseif size > LONGEST_LINE then
+      check.fail(text.printable(self.path), "line %d is longer than 64 MB", self.line + 1)
+    end
+    stop = part and part:find("\n", 1, true)
+    stop = stop and size + stop
+    parts[#parts + 1], size = part, size + #(part or "")
+  until stop or not part
+  self.buffer, self.at = table.concat(parts), 1
+  return stop
+end
+
+---@private
+---@return string?
+function Reader:next_line()
+  local stop = self.buffer:find("\n", self.at, true) or self:fill()
+  if not stop then
+    return nil
+  end
+  local line = self.buffer:sub(self.at, stop - 1)
+  self.offset, self.at, self.line, self.last = self.offset + #line + 1, stop + 1, self.line + 1, line
+  return line
+end
+
+---@private
+---@param line string
+---@param record table
+function Reader:define(line, record)
+  local problem = shapes.definition(record, self.brains)
+  if problem then
+    self:fail("the %s is damaged: %s", record.type, problem)
+  end
+  local key = ("%s %d"):format(record.type, record[record.type])
+  if self.defined[key] and self.defined[key] ~= line then
+    self:fail("%s is defined twice; replay each recording from a file of its own", key)
+  elseif not self.defined[key] then
+    self.defined[key], self[record.type .. "s"][record[record.type]] = line, record
+  end
+end
+
+---Takes in a definition, and returns any other record that a reader should see.
+---@private
+---@param line string
+---@return utility.trace.Record?
+function Reader:parse(line)
+  local ok, record = pcall(decode, line)
+  if not ok or type(record) ~= "table" then
+    if line:find("[^ \t\r]") then
+      self:fail("it is not a JSON object, but %s", text.quote(line))
+    end
+    return nil
+  end
+  local kind = record.type
+  if kind == "brain" or kind == "advert" then
+    self:define(line, record)
+  elseif (kind == nil and not record.format) or kind == "forced" or kind == "removed" then
+    local problem = shapes.record(record, self.brains, self.adverts)
+    if problem then
+      self:fail("the record is damaged: %s", problem)
+    end
+    return record
+  end
+  return nil
+end
+
+---The next decision, forced action or removal; nil when no whole line is left for now.
+---@return utility.trace.Record? record
+---@return integer? offset Of its line, for `seek` and `record_at`.
+function Reader:next()
+  while true do
+    local offset, line = self.offset, self:next_line()
+    local record = line and self:parse(line)
+    if record or not line then
+      return record, offset
+    end
+  end
+end
+
+---Goes on from the start of a line. Definitions that it skips need `survey`.
+---@param offset integer
+---@param line? integer The number of the line before it.
+function Reader:seek(offset, line)
+  self.offset, self.line, self.buffer, self.at, self.last = offset, line or 0, "", 1, ""
+end
+
+---Calls a function that moves about, and then returns to where the reader was.
+---@private
+---@param errand function
+---@return any
+function Reader:aside(errand)
+  local offset, line, last = self.offset, self.line, self.last
+  local ok, result = pcall(errand)
+  self:seek(offset, line)
+  self.last = last
+  if not ok then
+    error(result, 0)
+  end
+  return result
+end
+
+---The record at an offset that `next` gave, without losing the place.
+---@param offset integer
+---@return utility.trace.Record?
+function Reader:record_at(offset)
+  return self:aside(function()
+    self:seek(offset)
+    return (self:next())
+  end)
+end
+
+---Takes in all the definitions that lie ahead, without decoding decisions or losing the place.
+---@return integer offset After the last whole line.
+function Reader:survey()
+  return self:aside(function()
+    for line in self.next_line, self do
+      if line:find('type"', 1, true) then
+        self:parse(line)
+      end
+    end
+    return self.offset
+  end)
+end
+
+---Whether the file ended in the middle of a line, once `next` has given nil.
+---@return boolean
+function Reader:is_cut_short()
+  return self.buffer:find("[^ \t\r]", self.at) ~= nil
+end
+
+---Call it before reading on in a file that a game may have begun again.
+---@return boolean is_same False if the file is gone or is another recording: open that anew.
+function Reader:refresh()
+  local file, wanted = io.open(self.path, "rb"), self.last .. "\n"
+  if not file then
+    return false
+  elseif not file:seek("set", self.offset - #wanted) or file:read(#wanted) ~= wanted then
+    file:close()
+    return false
+  end
+  self.file:close()
+  self.file, self.buffer, self.at = file, "", 1
+  return true
+end
+
+function Reader:close()
+  self.file:close()
+end
+
+---@package
+---@return utility.tune.Reader
+function Reader:read_header()
+  local line, place = self:next_line(), text.printable(self.path)
+  local ok, header = pcall(decode, ((line or ""):gsub("^" .. encoding.BOM, "")))
+  if not ok or type(header) ~= "table" or header.format ~= "utility trace" then
+    local _, reason = encoding.decode((line or self.buffer):sub(1, 8))
+    local is_empty = not line and self.buffer == ""
+    check.fail(place, "%s", is_empty and "it is empty" or reason or "it is not a trace from world:record")
+  elseif header.version ~= VERSION then
+    local format = "it is a trace of version %s, and this release reads %d; upgrade utility"
+    check.fail(place, format, text.quote(header.version), VERSION)
+  end
+  self.start, self.every = self.offset, shapes.is_place(header.every) and header.every or 1
+  return self
+end
+
+---A pipe cannot be read twice, so it is copied to a file that has no name.
+---@param pipe file*
+---@return file*? file
+---@return string? reason
+local function spool(pipe)
+  local file, reason = io.tmpfile()
+  while file and not reason do
+    local part = pipe:read(CHUNK)
+    if not part then
+      break
+    end
+    reason = select(2, file:write(part))
+  end
+  pipe:close()
+  return not reason and file or nil, reason
+end
+
+---@param path string
+---@return utility.tune.Reader? reader
+---@return string? message
+---@return boolean? is_missing
+function trace.open(path)
+  local file, message, is_missing = disk.open(path, "rb")
+  if file and not file:seek("cur") then
+    file, message = spool(file)
+    message = message and disk.failure("read", path, message)
+  end
+  if not file then
+    return nil, message, is_missing
+  end
+  local self = setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
+  self:seek(0)
+  local reader, problem = check.try(self.read_header, self)
+  if not reader then
+    file:close()
+  end
+  return reader, problem
+end
+
+return trace

@@ -1,0 +1,230 @@
+-- What the lines of a trace must look like, so that whoever reads a record can index it freely.
+-- Raw values and scores are not checked: take anything but a number for unknown.
+
+local shapes = {}
+
+local type = type
+
+---@class utility.trace.Slot
+---@field name string
+---@field kind string
+---@field of string
+---@field action? string
+
+---@class utility.trace.Action
+---@field name string
+---@field targets? boolean
+---@field when? string[]
+---@field filter? string[]
+---@field within? number
+---@field nearest? number
+
+---@class utility.trace.Brain
+---@field brain integer
+---@field replaces? integer
+---@field name? string
+---@field select string
+---@field actions utility.trace.Action[]
+---@field inputs utility.trace.Slot[]
+---@field target_inputs utility.trace.Slot[]
+---@field params table<string, number>
+
+---@class utility.trace.Advert
+---@field advert integer
+---@field action table As in a plan.
+---@field sources table[] The plan's inputs.
+---@field inputs utility.trace.Slot[]
+---@field target_inputs utility.trace.Slot[]
+
+---@class utility.trace.Record
+---@field type? "forced"|"removed" Nil for a decision; the others have at most `action` beyond these.
+---@field t number
+---@field agent string|number
+---@field brain integer
+---@field action? string
+---@field target? integer
+---@field advert? integer
+---@field score? number
+---@field place? integer
+---@field current? string
+---@field current_target? integer
+---@field current_advert? integer
+---@field committed? boolean
+---@field inputs any[]
+---@field scores any[]
+---@field luck? any[]
+---@field targets? any[][]
+---@field candidates? any[][]
+---@field offers? any[][]
+
+---@param given any
+---@return boolean
+function shapes.is_place(given)
+  return type(given) == "number" and given >= 1 and given < 2 ^ 31 and given % 1 == 0
+end
+
+---@param given any
+---@return boolean
+local function is_number(given)
+  return type(given) == "number" and given >= -1e300 and given <= 1e300
+end
+
+---@param given any
+---@return boolean
+local function is_name(given)
+  return type(given) == "string"
+end
+
+---@alias utility.trace.Shape fun(given: any): boolean
+
+---@param shape utility.trace.Shape
+---@return utility.trace.Shape
+local function maybe(shape)
+  return function(given)
+    return given == nil or shape(given)
+  end
+end
+
+---@param shape utility.trace.Shape
+---@return utility.trace.Shape
+local function list_of(shape)
+  return function(given)
+    for i = 1, type(given) == "table" and #given or 0 do
+      if not shape(given[i]) then
+        return false
+      end
+    end
+    return type(given) == "table"
+  end
+end
+
+---@param members table<string, utility.trace.Shape>
+---@return utility.trace.Shape
+local function object_of(members)
+  return function(given)
+    for key, shape in pairs(members) do
+      if type(given) ~= "table" or not shape(given[key]) then
+        return false
+      end
+    end
+    return true
+  end
+end
+
+local is_slots = list_of(object_of { name = is_name, kind = is_name, of = is_name, action = maybe(is_name) })
+local is_gates = maybe(list_of(is_name))
+local is_actions = list_of(object_of {
+  name = is_name,
+  when = is_gates,
+  filter = is_gates,
+  within = maybe(is_number),
+  nearest = maybe(is_number),
+})
+
+local function is_table(given)
+  return type(given) == "table"
+end
+
+-- Pairs, so that the first fault is the same in every run.
+local DEFINITIONS = {
+  brain = {
+    { "brain", shapes.is_place },
+    { "name", maybe(is_name) },
+    { "select", is_name },
+    { "actions", is_actions },
+    { "inputs", is_slots },
+    { "target_inputs", is_slots },
+    { "params", is_table },
+  },
+  advert = {
+    { "advert", shapes.is_place },
+    { "action", object_of { name = is_name } },
+    { "sources", is_slots },
+    { "inputs", is_slots },
+    { "target_inputs", is_slots },
+  },
+}
+
+---@param record table A brain or an advert.
+---@param brains table<integer, utility.trace.Brain>
+---@return string? problem
+function shapes.definition(record, brains)
+  for _, member in ipairs(DEFINITIONS[record.type]) do
+    if not member[2](record[member[1]]) then
+      return ('its "%s" is missing or wrong'):format(member[1])
+    end
+  end
+  if record.replaces ~= nil and not (brains[record.replaces] and record.replaces < record.brain) then
+    return "it replaces no earlier brain"
+  end
+  return nil
+end
+
+---@param entries any
+---@param owners table The actions or the adverts that an entry may name.
+---@param targets table
+---@param has_values? boolean
+---@return boolean
+local function are_candidates(entries, owners, targets, has_values)
+  for i = 1, type(entries) == "table" and #entries or 0 do
+    local entry = entries[i]
+    if type(entry) ~= "table" or not owners[entry[1]] or not targets[entry[2]] then
+      return false
+    elseif has_values and (type(entry[5]) ~= "table" or type(entry[6]) ~= "table") then
+      return false
+    end
+  end
+  return entries == nil or type(entries) == "table"
+end
+
+local is_targets = list_of(is_table)
+
+---@param record table
+---@param brain utility.trace.Brain
+---@param adverts table<integer, utility.trace.Advert>
+---@return string? problem
+local function targeted(record, brain, adverts)
+  local targets = record.targets
+  if not is_targets(targets) or not are_candidates(record.candidates, brain.actions, targets) then
+    return "its targets or candidates are wrong"
+  elseif not are_candidates(record.offers, adverts, targets, true) then
+    return "its offers are wrong"
+  end
+  for _, key in ipairs { "target", "current_target", "advert", "current_advert" } do
+    local among = key:find("target") and targets or adverts
+    if record[key] ~= nil and not (type(record[key]) == "number" and among[record[key]]) then
+      return ('its "%s" is unknown'):format(key)
+    end
+  end
+  return nil
+end
+
+---@param record table
+---@param brains table<integer, utility.trace.Brain>
+---@param adverts table<integer, utility.trace.Advert>
+---@return string? problem
+function shapes.record(record, brains, adverts)
+  local agent, action, current = record.agent, record.action, record.current
+  if not is_number(record.t) or not (type(agent) == "string" or is_number(agent)) then
+    return "it needs a time and an agent"
+  elseif (action ~= nil and type(action) ~= "string") or (current ~= nil and type(current) ~= "string") then
+    return "an action must be a name"
+  elseif record.type then
+    return nil
+  end
+  local brain = brains[record.brain]
+  if not brain then
+    return "no earlier line defines its brain"
+  elseif type(record.inputs) ~= "table" or type(record.scores) ~= "table" then
+    return "it needs inputs and scores"
+  elseif record.luck ~= nil and type(record.luck) ~= "table" then
+    return "its luck must be a list"
+  elseif record.targets ~= nil or record.candidates ~= nil or record.offers ~= nil then
+    return targeted(record, brain, adverts)
+  elseif record.target or record.current_target or record.advert or record.current_advert then
+    return "it has a target, but no targets"
+  end
+  return nil
+end
+
+return shapes
