@@ -44,7 +44,8 @@ static bool number_adverts(ut_world *world) {
     ut_walk walk = ut_walk_from(&world->records, UT_BY_OWNER, world->advert_ring);
     for (ut_record *record; (record = ut_walk_next(&walk)) != NULL;) {
         ut_advert advert = {record->as.advert.sources, record->as.advert.action, NULL, 0};
-        ut_memo_value *number = ut_memo_at(&numbers, arena, (uintptr_t)advert.sources, advert.action);
+        ut_memo_value *number =
+            ut_memo_at(&numbers, arena, (uintptr_t)advert.sources, advert.action);
         if (!number || !ut_arena_reserve(arena, &world->adverts, &capacity,
                                          (size_t)world->advert_count + 1, sizeof advert))
             return false;

@@ -87,7 +87,8 @@ static ut_status check_def(const ut_world *world, const ut_agent_def *def, ut_er
     if (!def || def->entity == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT, "an agent needs a definition and an entity");
     if (!ut_is_finite(def->interval) || def->interval < 0 || def->interval > UT_MAX_NUMBER)
-        return ut_fail(error, UT_BAD_DEFINITION, "agent %lu: interval must be from 0 to 1e15, got %g",
+        return ut_fail(error, UT_BAD_DEFINITION,
+                       "agent %lu: interval must be from 0 to 1e15, got %g",
                        (unsigned long)def->entity, def->interval);
     if (ut_slot_of(world, def->entity))
         return ut_fail(error, UT_BAD_ARGUMENT, "agent %lu is already in the world; remove it first",

@@ -51,7 +51,8 @@ bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, siz
              size_t size) {
     if (needed <= *capacity)
         return true;
-    uint64_t count = (uint64_t)*capacity + (*capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8);
+    uint64_t count =
+        (uint64_t)*capacity + (*capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8);
     count = count < needed ? needed : count;
     if (count >= UINT32_MAX || count > SIZE_MAX / size)
         return false;

@@ -1,5 +1,6 @@
 /* A hash index over items that live in an array. It keeps only hashes and positions, so the owner
- * compares keys. Position 0 is never an item. Nothing walks it, so no result depends on its order. */
+ * compares keys. Position 0 is never an item. Nothing walks it, so no result depends on its order.
+ */
 #ifndef UT_WORLD_INDEX_H
 #define UT_WORLD_INDEX_H
 

@@ -29,9 +29,12 @@ bool ut_make_room(ut_world *world, size_t events, size_t records) {
 
 void ut_notify(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason) {
     const ut_member *member = &world->members[slot];
-    world->events[world->event_count++] =
-        (ut_notice){type == UT_FAULT ? NULL : member->doing, slot, member->action, member->target,
-                    (uint8_t)type, (uint8_t)reason};
+    world->events[world->event_count++] = (ut_notice){type == UT_FAULT ? NULL : member->doing,
+                                                      slot,
+                                                      member->action,
+                                                      member->target,
+                                                      (uint8_t)type,
+                                                      (uint8_t)reason};
 }
 
 uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
@@ -167,7 +170,8 @@ ut_status ut_world_claim(ut_world *world, ut_agent agent, ut_entity object, cons
     if (status != UT_OK)
         return status;
     if (!claim || !granted || object == UT_NONE)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_claim needs an object, a name and granted");
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_world_claim needs an object, a name and granted");
     ut_record_key key = {UT_RECORD_CLAIM, agent.slot, ut_name_key(claim), object};
     *granted = ut_records_find(&world->records, key) != NULL;
     if (*granted || !world->members[agent.slot].doing ||

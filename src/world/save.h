@@ -12,10 +12,7 @@
 enum { UT_SAVE_VERSION = 1, UT_SAVE_FIELDS = 6 };
 
 /* The flags of a `state` line. */
-enum {
-    UT_SAVED_FLAGS = UT_AGENT_WOKEN | UT_AGENT_FRESH | UT_AGENT_PINNED,
-    UT_SAVED_AT_ADVERT = 8
-};
+enum { UT_SAVED_FLAGS = UT_AGENT_WOKEN | UT_AGENT_FRESH | UT_AGENT_PINNED, UT_SAVED_AT_ADVERT = 8 };
 
 /* The first three are the kinds of object. */
 typedef enum ut_line_kind {
@@ -54,9 +51,9 @@ typedef struct ut_saved_object {
 typedef struct ut_save {
     ut_saved_object *objects; /* Object n is objects[n - 1]. */
     uint32_t count, capacity;
-    ut_memo numbers;         /* When saving: from entity to number. */
-    const char *body, *end;  /* When restoring: the lines between the objects and the checksum. */
-    size_t starts, records;  /* When restoring: the most that it adds. */
+    ut_memo numbers;        /* When saving: from entity to number. */
+    const char *body, *end; /* When restoring: the lines between the objects and the checksum. */
+    size_t starts, records; /* When restoring: the most that it adds. */
 } ut_save;
 
 /* Lists the objects that a save of the world mentions. */

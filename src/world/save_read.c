@@ -123,8 +123,9 @@ static ut_status unwrap(span *text, ut_error *error) {
         sum = ut_save_checksum(sum, line.at, length_of(line));
     text->end = line.at;
     if (!skip(&line, "end ") || length_of(line) != 16)
-        return ut_fail(error, UT_BAD_SAVE,
-                       "the save is cut off or damaged: its last line is not \"end\" and a checksum");
+        return ut_fail(
+            error, UT_BAD_SAVE,
+            "the save is cut off or damaged: its last line is not \"end\" and a checksum");
     if (!take_number(&line, 16, &stated) || line.at != line.end || stated != sum)
         return ut_fail(error, UT_BAD_SAVE, "the save is damaged: its checksum does not match");
     return UT_OK;
@@ -188,7 +189,8 @@ ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save
     do {
         ut_line_kind previous = line.kind;
         if (!parse(save, take_line(&rest), &line) || !may_follow(line.kind, previous))
-            return ut_fail(error, UT_BAD_SAVE, "the save is damaged: line %lu is not valid", number);
+            return ut_fail(error, UT_BAD_SAVE, "the save is damaged: line %lu is not valid",
+                           number);
         count_needs(save, &line);
         number++;
     } while (rest.at < rest.end);

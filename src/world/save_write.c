@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 const ut_line_form ut_line_forms[UT_LINE_KINDS] = {
-    {"agent", NULL},     {"advertiser", NULL},   {"target", NULL},  {"world", "ntn"},
-    {"advert", "no"},    {"state", "anwetw"},    {"doing", "npstew"}, {"stopped", "nt"},
-    {"failed", "nptt"},  {"claim", "noc"},       {"forced", "np"},  {"queued", "a"},
+    {"agent", NULL},    {"advertiser", NULL}, {"target", NULL},    {"world", "ntn"},
+    {"advert", "no"},   {"state", "anwetw"},  {"doing", "npstew"}, {"stopped", "nt"},
+    {"failed", "nptt"}, {"claim", "noc"},     {"forced", "np"},    {"queued", "a"},
 };
 
 static bool is_present(const ut_world *world, uint32_t slot) {
@@ -151,7 +151,8 @@ static void put_world(writer *out) {
         put_bytes(out, object->label, object->length);
         end_line(out);
     }
-    put_line(out, (ut_line){UT_LINE_WORLD, {world->seed, ut_bits_of(world->now), world->staggered}});
+    put_line(out,
+             (ut_line){UT_LINE_WORLD, {world->seed, ut_bits_of(world->now), world->staggered}});
     put_ring(out, world->advert_ring);
     for (uint32_t i = 0; i < world->order_count; i++)
         if (is_present(world, world->order[i]))

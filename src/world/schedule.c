@@ -69,7 +69,8 @@ static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t 
                      uint32_t count) {
     uint32_t stride = sources->brain->stride;
     for (uint32_t first = 0; first < count; first += stride)
-        if (!add_job(world, sources, turns + first, count - first < stride ? count - first : stride))
+        if (!add_job(world, sources, turns + first,
+                     count - first < stride ? count - first : stride))
             return false;
     return true;
 }

@@ -1,12 +1,14 @@
 # Each file is one program: see support/support.h.
 c_tests = [
   'heap_test.c',
+  'village_test.c',
+  'world_test.c',
 ]
 
 test_support = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/heap.c', 'support/main.c'),
+    files('support/heap.c', 'support/main.c', 'support/village.c'),
     include_directories: internal_headers,
     dependencies: check,
     build_by_default: false,

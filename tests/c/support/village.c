@@ -1,0 +1,134 @@
+#include "village.h"
+
+#include "base/hash.h"
+
+#include <check.h>
+#include <stdlib.h>
+
+static float noise(uint64_t a, uint64_t b) {
+    return (float)(ut_hash_in(a, b) >> 40) / (float)(1 << 24);
+}
+
+static void bind(ut_sources *sources, const char *name, const float *values) {
+    ut_source column = ut_column(UT_FLOAT, values, sizeof *values, VILLAGE);
+    ck_assert_int_eq(ut_bind(sources, name, column, NULL), UT_OK);
+}
+
+static void compile(const ut_brain_def *def, ut_brain **brain, ut_sources **sources) {
+    ut_error error = {UT_OK, ""};
+    ck_assert_msg(ut_brain_create(def, NULL, brain, &error) == UT_OK, "%s", error.message);
+    ck_assert_int_eq(ut_sources_create(*brain, sources, NULL), UT_OK);
+}
+
+static void make_brain(village *self) {
+    ut_input_def inputs[] = {ut_input("thirst", 0, 1), ut_input("zeal", 0, 1),
+                             ut_input("distance", 150, 0)};
+    inputs[2].kind = UT_INPUT_DISTANCE;
+    ut_term_def terms[] = {ut_consider(1, ut_default_curve(UT_LINEAR)),
+                           ut_consider(2, ut_default_curve(UT_QUADRATIC))};
+    ut_action_def actions[] = {ut_default_action_def("farm"), ut_default_action_def("sing"),
+                               ut_default_action_def("idle")};
+    actions[0].terms = actions[1].terms = terms;
+    actions[0].term_count = 2;
+    actions[0].targets = "fields";
+    actions[0].claim = "plot";
+    actions[0].capacity = ut_number(FIELD_CAPACITY);
+    actions[0].retry_after = 2;
+    actions[0].commit = 0.5;
+    actions[1].term_count = 1;
+    actions[1].timed = true;
+    actions[1].duration = ut_number(0.75);
+    actions[1].cooldown = 1;
+    actions[2].fallback = true;
+    ut_goal_def goal = ut_default_goal_def("thirst", 0);
+    ut_brain_def def = ut_default_brain_def();
+    def.inputs = inputs;
+    def.input_count = 3;
+    def.actions = actions;
+    def.action_count = 3;
+    def.goals = &goal;
+    def.goal_count = 1;
+    def.adverts = true;
+    def.momentum = 0.02;
+    def.select = UT_WEIGHTED;
+    def.reroll = 1.5;
+    compile(&def, &self->brain, &self->sources);
+    bind(self->sources, "thirst", self->thirst);
+    bind(self->sources, "zeal", self->zeal);
+    bind(self->sources, "x", self->x);
+    bind(self->sources, "y", self->y);
+    ut_targets fields = ut_target_array(self->fields, FIELDS);
+    ck_assert_int_eq(ut_bind_targets(self->sources, "fields", fields, NULL), UT_OK);
+}
+
+static void make_offer(village *self) {
+    ut_effect effect = {"thirst", ut_number(-1)};
+    ut_action_def drink = ut_default_action_def("drink");
+    drink.effects = &effect;
+    drink.effect_count = 1;
+    drink.timed = true;
+    drink.duration = ut_number(0.5);
+    drink.claim = "bucket";
+    ut_brain_def def = ut_default_brain_def();
+    def.actions = &drink;
+    def.action_count = 1;
+    def.offered = true;
+    compile(&def, &self->offer, &self->offered);
+}
+
+village *village_create(uint32_t villagers) {
+    village *self = calloc(1, sizeof *self);
+    if (!self)
+        abort();
+    self->villagers = villagers;
+    for (uint32_t i = 0; i < VILLAGE; i++) {
+        self->x[i] = 100 * noise(1, i);
+        self->y[i] = 100 * noise(2, i);
+        self->thirst[i] = noise(3, i);
+        self->zeal[i] = noise(4, i);
+    }
+    for (uint32_t i = 0; i < FIELDS; i++)
+        self->fields[i] = VILLAGERS + i;
+    make_brain(self);
+    make_offer(self);
+    return self;
+}
+
+void village_destroy(village *self) {
+    ut_world_destroy(self->world);
+    ut_sources_destroy(self->sources);
+    ut_sources_destroy(self->offered);
+    ut_brain_destroy(self->brain);
+    ut_brain_destroy(self->offer);
+    free(self);
+}
+
+ut_status village_populate(village *self, ut_world_def def, const ut_allocator *allocator) {
+    ut_status status = self->world ? UT_OK : ut_world_create(&def, allocator, &self->world, NULL);
+    for (uint32_t i = 0; status == UT_OK && i < self->villagers; i++) {
+        ut_agent_def agent = ut_default_agent_def(self->sources, i);
+        agent.interval = i % 3 == 0 ? 0.6 : 0;
+        if (!ut_world_find(self->world, i).slot)
+            status = ut_world_add(self->world, &agent, NULL, NULL);
+    }
+    for (uint32_t i = VILLAGERS + FIELDS; status == UT_OK && i < VILLAGE; i++)
+        status = ut_world_advertise(self->world, i, self->offered, 0, NULL);
+    return status;
+}
+
+ut_status village_react(village *self, uint32_t tick) {
+    ut_status status = UT_OK;
+    for (ut_event event; ut_world_events(self->world, &event, 1) > 0;) {
+        uint64_t what = (uint64_t)event.type << 8 | (uint64_t)event.reason;
+        self->hash = ut_hash_in(ut_hash_in(self->hash, what), ut_name_key(event.activity.name));
+        self->hash = ut_hash_in(ut_hash_in(self->hash, event.entity), event.activity.target);
+        if (event.type == UT_START && noise(tick, event.entity) < 0.2F &&
+            ut_world_finish(self->world, event.agent, UT_FAILED, NULL) != UT_OK)
+            status = UT_NO_MEMORY;
+    }
+    for (uint32_t i = tick % 4; i < self->villagers; i += 4) {
+        self->thirst[i] = noise(tick + 1000, i);
+        self->zeal[i] = noise(tick + 2000, i);
+    }
+    return status;
+}

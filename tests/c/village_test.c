@@ -1,0 +1,283 @@
+/* What must hold over long runs of a busy world: jobs, saves and memory. */
+#include "support/support.h"
+#include "support/village.h"
+#include "world/save.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WORKERS = 3 };
+
+static village *populated(uint32_t villagers, ut_world_def def, const ut_allocator *allocator) {
+    village *self = village_create(villagers);
+    ck_assert_int_eq(village_populate(self, def, allocator), UT_OK);
+    return self;
+}
+
+static void run(village *self, uint32_t first, uint32_t end) {
+    for (uint32_t tick = first; tick < end; tick++) {
+        ck_assert_int_eq(ut_world_tick(self->world, 0.25, NULL, NULL), UT_OK);
+        ck_assert_int_eq(village_react(self, tick), UT_OK);
+    }
+}
+
+static char *saved(village *self) {
+    const char *text;
+    size_t length;
+    ck_assert_int_eq(ut_world_save(self->world, &text, &length, NULL), UT_OK);
+    char *copy = malloc(length + 1);
+    return copy ? memcpy(copy, text, length + 1) : NULL;
+}
+
+static void assert_saves_as(village *self, const char *expected) {
+    char *text = saved(self);
+    ck_assert(strcmp(text, expected) == 0);
+    free(text);
+}
+
+static void assert_claims_hold(const village *self) {
+    uint32_t users[VILLAGE] = {0};
+    for (uint32_t i = 0; i < self->villagers; i++) {
+        ut_activity activity;
+        if (ut_world_current(self->world, ut_world_find(self->world, i), &activity, NULL, NULL) ==
+                UT_OK &&
+            activity.target != UT_NONE)
+            users[activity.target]++;
+    }
+    for (uint32_t i = VILLAGERS; i < VILLAGE; i++) {
+        bool field = i < VILLAGERS + FIELDS;
+        uint64_t claim = ut_name_key(field ? "plot" : "bucket");
+        if (users[i] > (field ? FIELD_CAPACITY : 1) ||
+            users[i] != ut_records_holders(&self->world->records, claim, i))
+            ck_abort_msg("the claim on %u is exceeded or leaked", i);
+    }
+}
+
+typedef struct share {
+    ut_world *world;
+    uint32_t worker, jobs;
+} share;
+
+static void *work_backwards(void *argument) {
+    const share *mine = argument;
+    for (uint32_t job = mine->jobs; job-- > 0;)
+        if (job % WORKERS == mine->worker)
+            ut_tick_job(mine->world, job, mine->worker, NULL);
+    return NULL;
+}
+
+START_TEST(threads_and_the_order_of_jobs_change_nothing) {
+    ut_world_def def = ut_default_world_def();
+    village *plain = populated(VILLAGERS, def, NULL);
+    def.workers = WORKERS;
+    village *spread = populated(VILLAGERS, def, NULL);
+    for (uint32_t tick = 0, jobs; tick < 40; tick++) {
+        run(plain, tick, tick + 1);
+        ck_assert_int_eq(ut_tick_begin(spread->world, 0.25, NULL, &jobs, NULL), UT_OK);
+        ck_assert_uint_gt(jobs, 1);
+        pthread_t threads[WORKERS];
+        share shares[WORKERS];
+        for (uint32_t i = 0; i < WORKERS; i++) {
+            shares[i] = (share){spread->world, i, jobs};
+            ck_assert_int_eq(pthread_create(&threads[i], NULL, work_backwards, &shares[i]), 0);
+        }
+        for (uint32_t i = 0; i < WORKERS; i++)
+            pthread_join(threads[i], NULL);
+        ck_assert_int_eq(ut_tick_end(spread->world, NULL), UT_OK);
+        village_react(spread, tick);
+        ck_assert_uint_eq(spread->hash, plain->hash);
+        assert_claims_hold(spread);
+    }
+    village_destroy(plain);
+    village_destroy(spread);
+}
+END_TEST
+
+START_TEST(a_restored_world_continues_as_the_saved_one_does) {
+    ut_world_def def = ut_default_world_def();
+    def.budget = _i == 0 ? 0 : 70;
+    def.seed = 7;
+    village *first = populated(200, def, NULL);
+    def.seed = 8;
+    village *second = populated(200, def, NULL);
+    run(first, 0, 21);
+    run(second, 0, 21);
+    ut_world_remove(second->world, 5, NULL);
+    ut_world_remove(second->world, VILLAGERS + FIELDS, NULL);
+    village_populate(second, def, NULL);
+    ut_world_force(first->world, ut_world_find(first->world, 9), "farm", VILLAGERS, NULL);
+    char *text = saved(first);
+    ck_assert_int_eq(ut_world_restore(second->world, text, strlen(text), NULL, NULL, NULL), UT_OK);
+    assert_saves_as(second, text);
+    for (ut_event event; ut_world_events(second->world, &event, 1) > 0;)
+        ck_assert(event.type == UT_START || event.reason != UT_REPLACED);
+    first->hash = second->hash = 0;
+    run(first, 21, 60);
+    run(second, 21, 60);
+    ck_assert_uint_eq(first->hash, second->hash);
+    free(text);
+    village_destroy(first);
+    village_destroy(second);
+}
+END_TEST
+
+START_TEST(a_save_that_is_cut_off_or_altered_anywhere_changes_nothing) {
+    village *self = populated(6, ut_default_world_def(), NULL);
+    run(self, 0, 9);
+    char *text = saved(self);
+    run(self, 9, 12);
+    char *later = saved(self);
+    size_t length = strlen(text), accepted = 0;
+    for (size_t i = 0; i < length; i++) {
+        accepted += ut_world_restore(self->world, text, i, NULL, NULL, NULL) != UT_BAD_SAVE;
+        for (int bit = 0; bit < 8; bit++) {
+            text[i] = (char)(text[i] ^ 1 << bit);
+            accepted +=
+                ut_world_restore(self->world, text, length, NULL, NULL, NULL) != UT_BAD_SAVE;
+            text[i] = (char)(text[i] ^ 1 << bit);
+        }
+    }
+    ck_assert_uint_eq(accepted, 0);
+    assert_saves_as(self, later);
+    free(text);
+    free(later);
+    village_destroy(self);
+}
+END_TEST
+
+static void mend_checksum(char *text) {
+    uint64_t sum = 0;
+    char *line = text;
+    for (char *end; (end = strchr(line, '\n')) != NULL; line = end + 1)
+        sum = ut_save_checksum(sum, line, (size_t)(end - line));
+    if (strlen(line) == 20)
+        sprintf(line, "end %016llx", (unsigned long long)sum);
+}
+
+START_TEST(an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_that_ticks) {
+    village *self = populated(8, ut_default_world_def(), NULL);
+    run(self, 0, 9);
+    char *text = saved(self), *edited = saved(self);
+    size_t length = strlen(text), accepted = 0;
+    for (uint64_t round = 0; round < 3000; round++) {
+        memcpy(edited, text, length + 1);
+        for (uint64_t edit = 0; edit <= round % 3; edit++) {
+            uint64_t draw = ut_hash_in(round, edit);
+            edited[draw % length] = "0123456789abcdef7f \n"[(draw >> 32) % 20];
+        }
+        mend_checksum(edited);
+        ut_status status = ut_world_restore(self->world, edited, length, NULL, NULL, NULL);
+        ck_assert(status == UT_OK || status == UT_BAD_SAVE);
+        accepted += status == UT_OK;
+        run(self, 0, 2);
+    }
+    ck_assert(accepted > 300 && accepted < 2700);
+    free(text);
+    free(edited);
+    village_destroy(self);
+}
+END_TEST
+
+static ut_entity forget_fields(void *user, ut_entity entity) {
+    (void)user;
+    return entity >= VILLAGERS && entity < VILLAGERS + FIELDS ? UT_NONE : entity;
+}
+
+START_TEST(a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it) {
+    village *self = populated(100, ut_default_world_def(), NULL);
+    run(self, 0, 5);
+    char *text = saved(self);
+    ck_assert_int_eq(ut_world_restore(self->world, text, strlen(text), forget_fields, NULL, NULL),
+                     UT_OK);
+    uint32_t farmed[2] = {0, 0};
+    for (ut_event event; ut_world_events(self->world, &event, 1) > 0;)
+        farmed[event.type == UT_START] += strcmp(event.activity.name, "farm") == 0;
+    ck_assert_uint_gt(farmed[0], 0);
+    ck_assert_uint_eq(farmed[1], 0);
+    assert_claims_hold(self);
+    free(text);
+    village_destroy(self);
+}
+END_TEST
+
+/* Every call but a tick is tried again, which must work, since only one request is refused. */
+#define PERSIST(call)                                                                              \
+    do {                                                                                           \
+        ut_status status_ = (call);                                                                \
+        ck_assert(status_ == UT_OK || (status_ == UT_NO_MEMORY && (call) == UT_OK));               \
+    } while (0)
+
+static void use_everything(village *self, const ut_allocator *allocator) {
+    PERSIST(village_populate(self, ut_default_world_def(), allocator));
+    ut_world *world = self->world;
+    for (uint32_t tick = 0; tick < 6; tick++) {
+        ut_status status = ut_world_tick(world, 0.25, NULL, NULL);
+        ck_assert(status == UT_OK || status == UT_NO_MEMORY);
+        village_react(self, tick);
+        assert_claims_hold(self);
+    }
+    ut_report report;
+    const char *text;
+    size_t length;
+    bool granted;
+    ut_agent agent = ut_world_find(world, 1);
+    PERSIST(ut_world_explain(world, agent, NULL, &report, NULL));
+    PERSIST(ut_world_claim(world, agent, 2, "friend", 1, &granted, NULL));
+    PERSIST(ut_world_force(world, agent, "sing", UT_NONE, NULL));
+    PERSIST(ut_world_save(world, &text, &length, NULL));
+    PERSIST(ut_world_restore(world, text, length, NULL, NULL, NULL));
+    PERSIST(ut_world_withdraw(world, VILLAGE - 1, NULL, NULL));
+    assert_claims_hold(self);
+    for (uint32_t i = VILLAGE; i-- > 0;)
+        PERSIST(ut_world_remove(world, i, NULL));
+    ck_assert_uint_eq(world->records.index.count, 0);
+}
+
+START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {
+    long refused = 0;
+    for (bool reached = true; reached;) {
+        test_heap heap = {.fail_at = ++refused};
+        ut_allocator allocator = {test_heap_resize, &heap};
+        village *self = village_create(150);
+        use_everything(self, &allocator);
+        village_destroy(self);
+        ck_assert_int_eq(heap.live, 0);
+        reached = heap.requests >= heap.fail_at;
+    }
+    ck_assert_int_gt(refused, 30);
+}
+END_TEST
+
+START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
+    test_heap heap = {0};
+    ut_allocator allocator = {test_heap_resize, &heap};
+    village *self = populated(30, ut_default_world_def(), &allocator);
+    long settled = 0;
+    for (uint32_t tick = 0; tick < 6000; tick++) {
+        ut_world_remove(self->world, tick % 30, NULL);
+        ut_world_remove(self->world, VILLAGERS + tick % (FIELDS + WELLS), NULL);
+        village_populate(self, ut_default_world_def(), NULL);
+        ut_world_tick(self->world, 0.25, NULL, NULL);
+        village_react(self, tick % 120);
+        village_react(self, tick % 120);
+        ut_world_tick(self->world, 0.25, NULL, NULL);
+        village_react(self, tick % 120);
+        if (tick == 3000)
+            settled = heap.requests;
+    }
+    ck_assert_int_eq(heap.requests, settled);
+    village_destroy(self);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, threads_and_the_order_of_jobs_change_nothing);
+    tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 2);
+    tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
+    tcase_add_test(tests,
+                   an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_that_ticks);
+    tcase_add_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it);
+    tcase_add_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world);
+    tcase_add_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go);
+}

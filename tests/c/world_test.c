@@ -1,0 +1,290 @@
+/* The rules of a world, through the C API. The specs cover them at length from Lua. */
+#include "support/support.h"
+#include "utility.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { AGENTS = 300, COVER = AGENTS, ENTITIES = AGENTS + 2 };
+
+static float fear[ENTITIES], safety[ENTITIES];
+static const ut_entity covers[] = {COVER, COVER + 1};
+static ut_action_def hide, rest;
+static ut_brain *brain;
+static ut_sources *sources;
+static ut_world *world;
+static ut_agent agents[AGENTS];
+static ut_error error;
+
+static void compile(ut_brain **made, ut_sources **bound) {
+    ut_input_def inputs[] = {ut_input("fear", 0, 1), ut_input("safety", 0, 1)};
+    inputs[1].of = UT_OF_TARGET;
+    ut_term_def terms[] = {ut_consider(0, ut_default_curve(UT_LINEAR)),
+                           ut_consider(1, ut_default_curve(UT_LINEAR))};
+    ut_action_def actions[] = {hide, rest};
+    actions[0].terms = terms;
+    actions[0].term_count = 2;
+    ut_brain_def def = ut_default_brain_def();
+    def.inputs = inputs;
+    def.input_count = 2;
+    def.actions = actions;
+    def.action_count = 2;
+    ck_assert_int_eq(ut_brain_create(&def, NULL, made, &error), UT_OK);
+    ck_assert_int_eq(ut_sources_create(*made, bound, &error), UT_OK);
+    ut_bind(*bound, "fear", ut_column(UT_FLOAT, fear, sizeof *fear, ENTITIES), NULL);
+    ut_bind(*bound, "safety", ut_column(UT_FLOAT, safety, sizeof *safety, ENTITIES), NULL);
+    ut_bind_targets(*bound, "covers", ut_target_array(covers, 2), NULL);
+}
+
+static void set_up(void) {
+    hide = ut_default_action_def("hide");
+    hide.targets = "covers";
+    rest = ut_default_action_def("rest");
+    rest.fallback = true;
+    memset(fear, 0, sizeof fear);
+    safety[COVER] = 1;
+    safety[COVER + 1] = 0.5F;
+}
+
+static void tear_down(void) {
+    ut_world_destroy(world);
+    ut_sources_destroy(sources);
+    ut_brain_destroy(brain);
+}
+
+static void open_world(uint32_t count, uint32_t budget) {
+    compile(&brain, &sources);
+    ut_world_def def = ut_default_world_def();
+    def.budget = budget;
+    ck_assert_int_eq(ut_world_create(&def, NULL, &world, &error), UT_OK);
+    for (uint32_t i = 0; i < count; i++) {
+        ut_agent_def agent = ut_default_agent_def(sources, i);
+        ck_assert_int_eq(ut_world_add(world, &agent, &agents[i], &error), UT_OK);
+    }
+}
+
+/* Such as "0 rest replaced, 0 hide@300". */
+static const char *events(void) {
+    static char text[1 << 14];
+    char *end = text;
+    *end = '\0';
+    for (ut_event event; ut_world_events(world, &event, 1) > 0;) {
+        end += sprintf(end, "%s%u %s", end > text ? ", " : "", event.entity,
+                       event.type == UT_FAULT ? "fault" : event.activity.name);
+        if (event.activity.target != UT_NONE)
+            end += sprintf(end, "@%u", event.activity.target);
+        if (event.type == UT_STOP)
+            end += sprintf(end, " %s", ut_reason_name(event.reason));
+    }
+    return text;
+}
+
+static const char *tick(double dt) {
+    ck_assert_int_eq(ut_world_tick(world, dt, NULL, &error), UT_OK);
+    return events();
+}
+
+START_TEST(a_tick_gives_all_stops_before_all_starts) {
+    open_world(2, 0);
+    ck_assert_str_eq(tick(1), "0 rest, 1 rest");
+    ck_assert_str_eq(tick(1), "");
+    fear[0] = fear[1] = 1;
+    ck_assert_str_eq(tick(1), "0 rest replaced, 1 rest replaced, 0 hide@300, 1 hide@300");
+    ck_assert_double_eq(ut_world_time(world), 3);
+}
+END_TEST
+
+START_TEST(the_loser_of_a_race_takes_the_next_best_in_the_same_tick) {
+    hide.claim = "cover";
+    fear[0] = fear[1] = fear[2] = 1;
+    open_world(3, 0);
+    ck_assert_str_eq(tick(1), "0 hide@300, 1 hide@301, 2 rest");
+    ck_assert_int_eq(ut_world_remove(world, 1, &error), UT_OK);
+    ck_assert_str_eq(tick(1), "1 hide@301 removed, 2 rest replaced, 2 hide@301");
+}
+END_TEST
+
+START_TEST(a_forced_agent_shares_a_full_claim_without_driving_its_holder_out) {
+    hide.claim = "cover";
+    fear[0] = 1;
+    open_world(2, 0);
+    tick(1);
+    ck_assert_int_eq(ut_world_force(world, agents[1], "hide", COVER, &error), UT_OK);
+    ck_assert_str_eq(tick(1), "1 rest replaced, 1 hide@300");
+    ck_assert_str_eq(tick(1), "");
+    ck_assert_int_eq(ut_world_force(world, agents[1], "hide", UT_NONE, &error), UT_BAD_ARGUMENT);
+    ck_assert_str_eq(error.message, "action \"hide\" needs a target");
+}
+END_TEST
+
+START_TEST(a_further_claim_keeps_others_off_until_the_action_stops) {
+    hide.claim = "cover";
+    open_world(2, 0);
+    tick(1);
+    bool granted = false;
+    ut_world_claim(world, agents[0], COVER, "cover", 1, &granted, &error);
+    ck_assert(granted);
+    ut_world_claim(world, agents[1], COVER, "cover", 1, &granted, &error);
+    ck_assert(!granted);
+    fear[1] = 1;
+    ck_assert_str_eq(tick(1), "1 rest replaced, 1 hide@301");
+    ut_world_finish(world, agents[0], UT_DONE, &error);
+    ck_assert_str_eq(tick(1), "0 rest done, 1 hide@301 replaced, 0 rest, 1 hide@300");
+}
+END_TEST
+
+START_TEST(the_starting_tick_counts_towards_a_duration) {
+    rest.timed = true;
+    rest.duration = ut_number(0.3);
+    open_world(1, 0);
+    ck_assert_str_eq(tick(0.1), "0 rest");
+    ck_assert_str_eq(tick(0.1), "");
+    ck_assert_str_eq(tick(0.1), "0 rest done");
+    ck_assert_str_eq(tick(1), "0 rest, 0 rest done");
+}
+END_TEST
+
+START_TEST(a_failure_bars_its_target_until_the_entity_is_removed) {
+    hide.retry_after = 100;
+    fear[0] = 1;
+    open_world(1, 0);
+    tick(1);
+    ut_world_finish(world, agents[0], UT_FAILED, &error);
+    ck_assert_str_eq(tick(1), "0 hide@300 failed, 0 hide@301");
+    ut_world_remove(world, COVER, &error);
+    ck_assert_str_eq(tick(1), "0 hide@301 replaced, 0 hide@300");
+}
+END_TEST
+
+START_TEST(a_budget_serves_the_longest_wait_first) {
+    open_world(AGENTS, 128);
+    const uint32_t deciding[] = {128, 256, AGENTS};
+    for (int i = 0; i < 3; i++) {
+        tick(1);
+        for (uint32_t agent = 0; agent < AGENTS; agent++) {
+            ut_activity activity;
+            ut_world_current(world, agents[agent], &activity, NULL, &error);
+            ck_assert_int_eq(activity.name != NULL, agent < deciding[i]);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_handle_stays_stale_when_its_slot_is_used_again) {
+    open_world(1, 0);
+    ut_world_remove(world, 0, &error);
+    ut_agent_def def = ut_default_agent_def(sources, 0);
+    ut_agent heir;
+    ck_assert_int_eq(ut_world_add(world, &def, &heir, &error), UT_OK);
+    ck_assert_uint_eq(heir.slot, agents[0].slot);
+    ck_assert_int_eq(ut_world_wake(world, heir, &error), UT_OK);
+    const ut_agent stale[] = {agents[0], {0, 0}, {99, 1}};
+    for (int i = 0; i < 3; i++) {
+        ut_report report;
+        ck_assert_int_eq(ut_world_wake(world, stale[i], &error), UT_STALE);
+        ck_assert_int_eq(ut_world_finish(world, stale[i], UT_DONE, &error), UT_STALE);
+        ck_assert_int_eq(ut_world_force(world, stale[i], "rest", UT_NONE, &error), UT_STALE);
+        ck_assert_int_eq(ut_world_current(world, stale[i], NULL, NULL, &error), UT_STALE);
+        ck_assert_int_eq(ut_world_explain(world, stale[i], NULL, &report, &error), UT_STALE);
+    }
+}
+END_TEST
+
+START_TEST(one_agent_s_bad_input_stops_only_its_own_action) {
+    open_world(2, 0);
+    tick(1);
+    fear[0] = NAN;
+    fear[1] = 1;
+    ck_assert_int_eq(ut_world_tick(world, 1, NULL, &error), UT_BAD_INPUT);
+    ck_assert_ptr_nonnull(strstr(error.message, "fear"));
+    ck_assert_str_eq(events(), "0 fault, 0 rest error, 1 rest replaced, 1 hide@300");
+}
+END_TEST
+
+static void meddle(void *user, const ut_request *request) {
+    ut_status *statuses = user;
+    statuses[0] = ut_world_remove(world, 0, NULL);
+    statuses[1] = ut_world_tick(world, 1, NULL, NULL);
+    statuses[2] = ut_tick_end(world, NULL);
+    statuses[3] = ut_tick_job(world, 0, 0, NULL);
+    memset(request->values, 0, request->count * sizeof *request->values);
+}
+
+START_TEST(a_callback_cannot_change_the_world) {
+    open_world(1, 0);
+    ut_status statuses[4] = {UT_OK};
+    ut_bind(sources, "fear", ut_callback(meddle, statuses), NULL);
+    ut_tick_begin(world, 1, NULL, NULL, &error);
+    if (_i == 1)
+        ut_tick_job(world, 0, 0, &error);
+    ck_assert_int_eq(ut_tick_end(world, &error), UT_OK);
+    for (int i = 0; i < 4; i++)
+        ck_assert_int_eq(statuses[i], UT_BUSY);
+    ck_assert_str_eq(events(), "0 rest");
+}
+END_TEST
+
+START_TEST(misuse_is_refused_and_changes_nothing) {
+    open_world(1, 0);
+    ut_agent_def def = ut_default_agent_def(sources, 0);
+    ck_assert_int_eq(ut_world_add(world, &def, NULL, &error), UT_BAD_ARGUMENT);
+    def.entity = 1;
+    def.interval = -1;
+    ck_assert_int_eq(ut_world_add(world, &def, NULL, &error), UT_BAD_DEFINITION);
+    ck_assert_int_eq(ut_world_tick(world, NAN, NULL, &error), UT_BAD_ARGUMENT);
+    ck_assert_int_eq(ut_world_tick(NULL, 1, NULL, &error), UT_BAD_ARGUMENT);
+    ck_assert_int_eq(ut_tick_end(world, &error), UT_BAD_ARGUMENT);
+    ck_assert_int_eq(ut_world_finish(world, agents[0], UT_REMOVED, &error), UT_BAD_ARGUMENT);
+    ck_assert_int_eq(ut_world_advertise(world, COVER, sources, 0, &error), UT_BAD_ARGUMENT);
+    ck_assert_str_eq(tick(1), "0 rest");
+    ck_assert_double_eq(ut_world_time(world), 1);
+}
+END_TEST
+
+START_TEST(a_swap_keeps_actions_by_name_and_cancels_the_rest) {
+    fear[0] = 1;
+    open_world(2, 0);
+    tick(1);
+    ut_brain *old_brain = brain;
+    ut_sources *old = sources;
+    rest.name = "doze";
+    compile(&brain, &sources);
+    ck_assert_int_eq(ut_world_swap(world, old, sources, &error), UT_OK);
+    ck_assert_str_eq(events(), "1 rest cancelled");
+    ut_sources_destroy(old);
+    ut_brain_destroy(old_brain);
+    ck_assert_str_eq(tick(1), "1 doze");
+}
+END_TEST
+
+START_TEST(a_report_shows_a_commitment) {
+    hide.commit = INFINITY;
+    fear[0] = 1;
+    open_world(1, 0);
+    tick(1);
+    fear[0] = 0;
+    ut_report report;
+    ck_assert_int_eq(ut_world_explain(world, agents[0], NULL, &report, &error), UT_OK);
+    ck_assert_uint_eq(report.choice.target, COVER);
+    ck_assert_int_eq(report.candidates[0].verdict, UT_CHOSEN);
+    ck_assert_int_eq(report.candidates[report.count - 1].verdict, UT_COMMITTED);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_tick_gives_all_stops_before_all_starts);
+    tcase_add_test(tests, the_loser_of_a_race_takes_the_next_best_in_the_same_tick);
+    tcase_add_test(tests, a_forced_agent_shares_a_full_claim_without_driving_its_holder_out);
+    tcase_add_test(tests, a_further_claim_keeps_others_off_until_the_action_stops);
+    tcase_add_test(tests, the_starting_tick_counts_towards_a_duration);
+    tcase_add_test(tests, a_failure_bars_its_target_until_the_entity_is_removed);
+    tcase_add_test(tests, a_budget_serves_the_longest_wait_first);
+    tcase_add_test(tests, a_handle_stays_stale_when_its_slot_is_used_again);
+    tcase_add_test(tests, one_agent_s_bad_input_stops_only_its_own_action);
+    tcase_add_loop_test(tests, a_callback_cannot_change_the_world, 0, 2);
+    tcase_add_test(tests, misuse_is_refused_and_changes_nothing);
+    tcase_add_test(tests, a_swap_keeps_actions_by_name_and_cancels_the_rest);
+    tcase_add_test(tests, a_report_shows_a_commitment);
+}
