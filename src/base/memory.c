@@ -127,6 +127,13 @@ bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t n
     return true;
 }
 
+size_t ut_arena_size(const ut_arena *arena) {
+    size_t size = 0;
+    for (const ut_chunk *chunk = arena->first; chunk; chunk = chunk->next)
+        size += chunk->size;
+    return size;
+}
+
 void ut_arena_reset(ut_arena *arena) {
     arena->failed = false;
     if (arena->first)

@@ -68,6 +68,9 @@ static inline void ut_arena_rewind(ut_arena *arena, ut_mark mark) {
     arena->left = mark.left;
 }
 
+/* The bytes that it holds. */
+size_t ut_arena_size(const ut_arena *arena);
+
 /* Forgets all that was taken, and any failure. */
 void ut_arena_reset(ut_arena *arena);
 

@@ -34,4 +34,10 @@ static inline int ut_lua_rawgeti(lua_State *L, int index, lua_Integer n) {
 
 #endif
 
+/* Adds a function to the table on top of the stack. */
+static inline void ut_lua_set_function(lua_State *L, const char *name, lua_CFunction function) {
+    lua_pushcfunction(L, function);
+    lua_setfield(L, -2, name);
+}
+
 #endif

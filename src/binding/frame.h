@@ -23,8 +23,7 @@ typedef struct ut_lua_frame {
     int context, registry, objects; /* Stack indices. */
     /* A table from each program that the call may use, as a light userdata, to its userdata. */
     int programs;
-    bool strict;    /* After one failure, call nothing more. Otherwise add tracebacks. */
-    uint32_t fault; /* The code of the last failure, or 0. */
+    bool strict; /* The first failure ends the call, so it needs no traceback. */
 
     int runtime, handler, messages; /* Stack indices, private to the binding's callbacks. */
     const ut_lua_program *program;
@@ -34,6 +33,11 @@ typedef struct ut_lua_frame {
 /* The program at a stack index, or NULL if it is something else or has been finalised. */
 ut_lua_program *ut_lua_toprogram(lua_State *L, int index);
 
+/* Between these a program outlives its own finaliser. Only a program that another finaliser has
+ * revived can meet that while it is in use. Its userdata must stay reachable meanwhile. */
+void ut_lua_program_hold(ut_lua_program *program);
+void ut_lua_program_release(ut_lua_program *program);
+
 /* Its sources, bound to the script's fields, callbacks and lists. Their `user` is the program. */
 ut_sources *ut_lua_program_sources(const ut_lua_program *program);
 
@@ -41,8 +45,17 @@ ut_sources *ut_lua_program_sources(const ut_lua_program *program);
  * stay. It may raise, so call it before the core. Set `scratch` to the one that will score. */
 void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs);
 
-/* Pushes the value of an entity; nil for UT_NONE. It never raises. */
-void ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity);
+static inline int ut_lua_push_object(lua_State *L, int objects, ut_entity entity) {
+    if (entity >= UT_LUA_REGISTERED)
+        return ut_lua_rawgeti(L, objects, entity - UT_LUA_REGISTERED);
+    lua_pushinteger(L, (lua_Integer)entity);
+    return LUA_TNUMBER;
+}
+
+/* Pushes the value of an entity, nil for UT_NONE, and returns its type. It never raises. */
+static inline int ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity) {
+    return ut_lua_push_object(frame->L, frame->objects, entity);
+}
 
 /* Pushes the error value for a fault. It may raise, so call it after the core has returned. */
 void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault);

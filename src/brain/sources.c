@@ -133,6 +133,7 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
     for (uint32_t i = 0; i < count; i++)
         bind_input(sources, found[i], &source);
     sources->preload = NULL;
+    sources->native = true;
     return UT_OK;
 }
 

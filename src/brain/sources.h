@@ -39,6 +39,8 @@ struct ut_sources {
     void *select_user;
     uint32_t unbound; /* How many of the above are missing. */
 
+    bool native; /* The host has bound something, so entities must be its own. */
+
     /* For language bindings. ut_bind drops `preload`, which would hide what it binds. */
     ut_preload_fn *preload;
     /* Gives targets the numbers that random draws know them by: whole, from 0 to 2^53, or negative

@@ -83,6 +83,8 @@ typedef struct ut_kernels {
     /* x = clamp((raw - lo) * scale). Keeps those that are not NaN. */
     void (*normalise)(const double *raw, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep);
+    /* Keeps those that are not NaN. */
+    void (*numbers)(const double *raw, uint32_t count, ut_mask *keep);
     /* Both keep what comes out above 0. */
     void (*curve)(const ut_shape *shape, const float *x, float *y, uint32_t count, ut_mask *keep);
     void (*fold)(const ut_fold *fold, const ut_lanes *values, const uint32_t *terms, float *y,

@@ -13,6 +13,10 @@ static void normalise(const double *raw, double lo, double scale, float *x, uint
     KEEP_ROWS(keep, count, i, store_unit(x + i, d_narrow(d_mul(d_sub(d_load(raw + i), low), factor))))
 }
 
+static void numbers(const double *raw, uint32_t count, ut_mask *keep) {
+    KEEP_ROWS(keep, count, i, d_le_bits(d_load(raw + i), d_load(raw + i)))
+}
+
 UT_INLINE uint32_t store_score(float *at, vf aggregate, vf weight, vf factor, vf cutoff) {
     vf score = v_max(v_mul(v_mul(aggregate, weight), factor), v_set(UT_TINY));
     score = v_pick(v_lt(v_set(0), v_min(aggregate, weight)), score, v_set(0));

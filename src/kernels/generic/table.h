@@ -10,6 +10,7 @@ const ut_kernels *PATH_FUNCTION(void) {
     static const ut_kernels kernels = {
         .name = PATH_NAME,
         .normalise = normalise,
+        .numbers = numbers,
         .curve = curve,
         .fold = fold,
         .weigh = weigh,

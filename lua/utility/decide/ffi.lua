@@ -1,0 +1,9 @@
+-- LuaJIT's FFI, or false. There the C API is slow and compiled Lua is fast, so values cross in
+-- buffers that Lua reads and writes.
+
+local jit = package.loaded.jit
+if not jit then
+  return false
+end
+local found, ffi = pcall(require, "ffi")
+return found and ffi

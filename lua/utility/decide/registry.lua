@@ -1,0 +1,231 @@
+-- Gives the game's values the numbers that the core knows them by. A whole number below 2^31 is its
+-- own entity, so that a host can bind columns to it; any other value is 2^31 + its slot here.
+
+local text = require "utility.text"
+
+local REGISTERED = 0x80000000
+local MOST_ITEMS = 268435456
+local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
+local FIRST_SERIAL = 2 ^ 46
+local NOTHING = {}
+
+local floor, type = math.floor, type
+
+---@class utility.decide.Registry
+---@field objects any[] By slot.
+---@field count integer How many slots are in use.
+---@field private identify? fun(object: any): any
+---@field private lasting boolean
+---@field private entities table<any, integer> By identity.
+---@field private identities any[] By slot.
+---@field private serials number[] By slot, if it is lasting.
+---@field private next_serial number
+---@field private free integer[]
+---@field private slots integer The highest ever used.
+---@field private buffer integer[]
+local Registry = {}
+Registry.__index = Registry
+
+local registry = {}
+
+---@param identify? fun(object: any): any Without it, a value is its own identity.
+---@param lasting? boolean It outlives a call, so a value with no id has a serial number.
+---@return utility.decide.Registry
+function registry.new(identify, lasting)
+  return setmetatable({
+    identify = identify,
+    lasting = lasting or false,
+    objects = {},
+    entities = {},
+    identities = {},
+    serials = {},
+    next_serial = FIRST_SERIAL,
+    free = {},
+    buffer = {},
+    count = 0,
+    slots = 0,
+  }, Registry)
+end
+
+---@param value any
+---@return boolean
+local function is_own_entity(value)
+  return type(value) == "number" and value >= 0 and value < REGISTERED and value % 1 == 0
+end
+
+---@private
+---@param value any
+---@return any
+function Registry:identity(value)
+  if not self.identify then
+    return value
+  end
+  local id = self.identify(value)
+  if type(id) ~= "string" and (type(id) ~= "number" or id ~= id) then
+    error("id must return a string or a number, got " .. text.quote(id), 0)
+  end
+  return id
+end
+
+---@private
+---@param value any
+---@param identity any
+---@return integer
+function Registry:add(value, identity)
+  local free = self.free
+  local slot = free[#free] or self.slots + 1
+  -- The tables grow first, so that running out of memory leaves the slot free.
+  self.objects[slot], self.identities[slot] = value, identity
+  if self.lasting then
+    self.serials[slot], self.next_serial = self.next_serial, self.next_serial + 1
+  end
+  self.entities[identity] = REGISTERED + slot
+  if slot > self.slots then
+    self.slots = slot
+  else
+    free[#free] = nil
+  end
+  self.count = self.count + 1
+  return REGISTERED + slot
+end
+
+---The entity of a value, which is given one if need be. The newest value with an id stands for it.
+---@param value any Not nil, false or NaN.
+---@return integer
+function Registry:enter(value)
+  local identity = self:identity(value)
+  if is_own_entity(value) and identity == value then
+    return floor(value)
+  end
+  local entity = self.entities[identity]
+  if not entity then
+    return self:add(value, identity)
+  end
+  self.objects[entity - REGISTERED] = value
+  return entity
+end
+
+---@param value any
+---@return integer?
+function Registry:find(value)
+  local identity = self:identity(value)
+  if is_own_entity(value) and identity == value then
+    return floor(value)
+  end
+  return self.entities[identity]
+end
+
+---@param entity integer
+---@return any
+function Registry:value(entity)
+  if entity < REGISTERED then
+    return entity
+  end
+  return self.objects[entity - REGISTERED]
+end
+
+---@param list any
+---@return integer? count
+---@return string? flaw
+local function length_of(list)
+  if type(list) ~= "table" and type(list) ~= "userdata" then
+    return nil, "must be a list, got " .. text.quote(list)
+  end
+  local count = #list
+  if type(count) ~= "number" or not (count >= 0 and count <= MOST_ITEMS) then
+    return nil, ("must be a list of at most %d items"):format(MOST_ITEMS)
+  elseif count == 0 and type(list) == "table" and not getmetatable(list) then
+    for key in next, list do
+      if type(key) ~= "string" then
+        return nil, "must be a list from 1 up, with no gaps, but has only other keys"
+      end
+    end
+  end
+  return floor(count)
+end
+
+---Enters each value of a list. The table that it returns is reused by the next call.
+---@param list any
+---@return integer[]? entities Or nil, and then what is wrong in place of the count.
+---@return integer|string count
+function Registry:enter_all(list)
+  local count, flaw = length_of(list)
+  if not count then
+    return nil, flaw --[[@as string]]
+  end
+  local buffer, known = self.buffer, self.identify and NOTHING or self.entities
+  for i = 1, count do
+    local value = list[i]
+    local entity = known[value]
+    if not entity and (not value or value ~= value) then
+      return nil, ("has %s at %d; a list must have no gaps"):format(text.quote(value), i)
+    end
+    buffer[i] = entity or self:enter(value)
+  end
+  return buffer, count
+end
+
+---@param id any
+---@return number?
+local function key_of_id(id)
+  if type(id) == "number" and id >= 0 and id < HASH_MODULUS and id % 1 == 0 then
+    return id
+  elseif type(id) ~= "number" and type(id) ~= "string" then
+    return nil
+  end
+  local source, hash = type(id) == "number" and text.number(id) or id, 1
+  for i = 1, #source do
+    hash = (hash * 131 + source:byte(i)) % HASH_MODULUS
+  end
+  return HASH_MODULUS + hash
+end
+
+---@param object any
+---@return any
+local function id_field(object)
+  return object.id
+end
+
+---The number that random draws know an entity by: from its id, else its serial number, else -1.
+---@param entity integer
+---@return number
+function Registry:key(entity)
+  if entity < REGISTERED then
+    return entity
+  end
+  local slot = entity - REGISTERED
+  local identity = self.identities[slot]
+  local key = key_of_id(identity)
+  if not key then
+    local ok, id = pcall(id_field, identity)
+    key = ok and key_of_id(id) or nil
+  end
+  return key or self.serials[slot] or -1
+end
+
+---Forgets every value whose entity is not held.
+---@param is_held fun(entity: integer): any
+function Registry:sweep(is_held)
+  local identities, free = self.identities, self.free
+  for slot = self.slots, 1, -1 do
+    local identity = identities[slot]
+    if identity and not is_held(REGISTERED + slot) then
+      free[#free + 1] = slot
+      self.entities[identity], identities[slot], self.objects[slot] = nil, false, false
+      self.count = self.count - 1
+    end
+  end
+end
+
+---Forgets everything, in a registry that is never swept. It allocates nothing.
+function Registry:clear()
+  local entities, identities, objects = self.entities, self.identities, self.objects
+  for slot = 1, self.slots do
+    entities[identities[slot]], identities[slot], objects[slot] = nil, false, false
+  end
+  self.count, self.slots = 0, 0
+end
+
+registry.clear = Registry.clear
+
+return registry

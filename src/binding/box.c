@@ -1,0 +1,52 @@
+#include "binding/box.h"
+
+#include "binding/program.h"
+
+typedef struct box {
+    const void *seal;
+    ut_lua_kind kind;
+    void *pointer;
+} box;
+
+/* No other library's userdata starts with this address. */
+static const char SEAL = 0;
+
+void ut_lua_push_box(lua_State *L, ut_lua_kind kind, void *pointer, int metatable, int contents) {
+    *(box *)lua_newuserdata(L, sizeof(box)) = (box){&SEAL, kind, pointer};
+    lua_pushvalue(L, contents);
+    ut_lua_setuservalue(L, -2);
+    lua_pushvalue(L, metatable);
+    lua_setmetatable(L, -2);
+}
+
+ut_lua_kind ut_lua_tobox(lua_State *L, int index, void **pointer) {
+    const box *found = lua_touserdata(L, index);
+    if (!found || ut_lua_rawlen(L, index) != sizeof(box) || found->seal != &SEAL)
+        return UT_LUA_FOREIGN;
+    *pointer = found->pointer;
+    return found->kind;
+}
+
+static int new_box(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    ut_lua_push_box(L, UT_LUA_BOX, NULL, 1, 2);
+    return 1;
+}
+
+static int unbox(lua_State *L) {
+    void *pointer;
+    ut_lua_kind kind = ut_lua_tobox(L, 1, &pointer);
+    if (kind == UT_LUA_FOREIGN)
+        lua_pushnil(L);
+    else
+        ut_lua_getuservalue(L, 1);
+    if (kind == UT_LUA_PROGRAM)
+        lua_rawgeti(L, -1, UT_RUNTIME_PAYLOAD);
+    return 1;
+}
+
+void ut_lua_open_box(lua_State *L) {
+    ut_lua_set_function(L, "box", new_box);
+    ut_lua_set_function(L, "unbox", unbox);
+}

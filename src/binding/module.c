@@ -1,0 +1,39 @@
+/* utility.core: the C half of the Lua module. It is internal, and may change in any release. */
+#include "binding/box.h"
+#include "binding/program.h"
+
+static void set_paths(lua_State *L) {
+    lua_newtable(L);
+    for (uint32_t i = 0; ut_kernels_at(i); i++) {
+        lua_pushstring(L, ut_kernels_at(i)->name);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, "simd_paths");
+    lua_pushstring(L, ut_simd());
+    lua_setfield(L, -2, "simd");
+}
+
+static int refuse_path(lua_State *L) {
+    lua_pushliteral(L, "UTILITY_SIMD names an instruction set that cannot run here; unset it, or use one of:");
+    for (uint32_t i = 0; ut_kernels_at(i); i++)
+        lua_pushfstring(L, " %s", ut_kernels_at(i)->name);
+    lua_concat(L, lua_gettop(L));
+    return lua_error(L);
+}
+
+UT_API int luaopen_utility_core(lua_State *L);
+
+int luaopen_utility_core(lua_State *L) {
+    lua_settop(L, 0);
+    if (!ut_simd())
+        return refuse_path(L);
+    lua_newtable(L);
+    set_paths(L);
+    ut_lua_open_box(L);
+    ut_lua_open_curve(L);
+    ut_lua_open_program(L);
+    ut_lua_open_fetch(L);
+    ut_lua_open_gather(L);
+    ut_lua_open_decide(L);
+    return 1;
+}

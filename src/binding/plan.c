@@ -1,0 +1,280 @@
+/* Each function here reads the table on top of the stack, and leaves it there. */
+#include "binding/plan.h"
+
+#include "brain/brain.h"
+
+typedef struct reader {
+    lua_State *L;
+    int keep; /* Holds what is allocated, and maps tables of points to theirs. */
+    uint32_t terms;
+    const char **lists;
+    uint32_t list_count;
+} reader;
+
+/* Fields go before callbacks, whose costs start at 0. */
+#define FIELD_COST (-1)
+
+static void *allocate(const reader *r, size_t count, size_t size) {
+    void *block = lua_newuserdata(r->L, count * size);
+    lua_pushboolean(r->L, 1);
+    lua_rawset(r->L, r->keep);
+    return block;
+}
+
+/* Pushes a field and returns true if it is a table; else pushes nothing. */
+static bool open_table(const reader *r, const char *key) {
+    lua_getfield(r->L, -1, key);
+    if (lua_istable(r->L, -1))
+        return true;
+    lua_pop(r->L, 1);
+    return false;
+}
+
+static double get_number(const reader *r, const char *key, double usual) {
+    lua_getfield(r->L, -1, key);
+    double number = lua_type(r->L, -1) == LUA_TNUMBER ? lua_tonumber(r->L, -1) : usual;
+    lua_pop(r->L, 1);
+    return number;
+}
+
+static uint32_t to_count(double number) {
+    return !ut_is_nan(number) && number >= 0 && number < UT_NONE ? (uint32_t)number : UT_NONE;
+}
+
+/* Lua counts from 1; nil gives UT_NONE. */
+static uint32_t get_index(const reader *r, const char *key) {
+    return to_count(get_number(r, key, 0) - 1);
+}
+
+static bool get_flag(const reader *r, const char *key) {
+    lua_getfield(r->L, -1, key);
+    bool flag = lua_toboolean(r->L, -1);
+    lua_pop(r->L, 1);
+    return flag;
+}
+
+/* The plan keeps it alive. */
+static const char *get_string(const reader *r, const char *key) {
+    lua_getfield(r->L, -1, key);
+    const char *string = lua_type(r->L, -1) == LUA_TSTRING ? lua_tostring(r->L, -1) : NULL;
+    lua_pop(r->L, 1);
+    return string;
+}
+
+/* The place of a field among words that each end in a space; 0 for nil or another word. */
+static int get_word(const reader *r, const char *key, const char *words) {
+    const char *word = get_string(r, key);
+    size_t length = word ? strlen(word) : 0;
+    for (int place = 0; word && *words; place++, words = strchr(words, ' ') + 1)
+        if (strncmp(words, word, length) == 0 && words[length] == ' ')
+            return place;
+    return 0;
+}
+
+static ut_aggregator get_aggregator(const reader *r, const char *key) {
+    return (ut_aggregator)get_word(r, key, "- geomean product compensated min max mean sum rms ");
+}
+
+static ut_operand get_operand(const reader *r, const char *key, double usual) {
+    if (!open_table(r, key))
+        return ut_number(get_number(r, key, usual));
+    ut_operand operand = ut_from_input(get_index(r, "input"));
+    lua_pop(r->L, 1);
+    return operand;
+}
+
+typedef void item_fn(reader *r, void *item);
+
+static void *read_array(reader *r, size_t size, item_fn *read, uint32_t *count) {
+    size_t length = ut_lua_rawlen(r->L, -1);
+    if (length > UT_MAX_BRAIN_TERMS)
+        luaL_error(r->L, "a plan has too long a list");
+    luaL_checkstack(r->L, 8, "terms are nested too deeply");
+    char *items = allocate(r, length, size);
+    for (size_t i = 0; i < length; i++) {
+        lua_rawgeti(r->L, -1, (int)i + 1);
+        read(r, items + i * size);
+        lua_pop(r->L, 1);
+    }
+    *count = (uint32_t)length;
+    return items;
+}
+
+static void *get_array(reader *r, const char *key, size_t size, item_fn *read, uint32_t *count) {
+    *count = 0;
+    if (!open_table(r, key))
+        return NULL;
+    void *items = read_array(r, size, read, count);
+    lua_pop(r->L, 1);
+    return items;
+}
+
+static void read_index(reader *r, void *item) {
+    *(uint32_t *)item = to_count(lua_tonumber(r->L, -1) - 1);
+}
+
+static void read_point(reader *r, void *item) {
+    luaL_checktype(r->L, -1, LUA_TTABLE);
+    lua_rawgeti(r->L, -1, 1);
+    lua_rawgeti(r->L, -2, 2);
+    *(ut_point *)item = (ut_point){lua_tonumber(r->L, -2), lua_tonumber(r->L, -1)};
+    lua_pop(r->L, 2);
+}
+
+/* Points that many terms share are read once. */
+static void read_points(reader *r, ut_curve *curve) {
+    lua_pushvalue(r->L, -1);
+    lua_rawget(r->L, r->keep);
+    void *points = lua_touserdata(r->L, -1);
+    lua_pop(r->L, 1);
+    curve->point_count = (uint32_t)ut_lua_rawlen(r->L, -1);
+    if (!points) {
+        points = read_array(r, sizeof(ut_point), read_point, &curve->point_count);
+        lua_pushvalue(r->L, -1);
+        lua_pushlightuserdata(r->L, points);
+        lua_rawset(r->L, r->keep);
+    }
+    curve->points = points;
+}
+
+static ut_curve read_curve(reader *r) {
+    int kind = get_word(r, "kind", "linear quadratic logistic logit gaussian exponential reciprocal "
+                                   "sine smoothstep step constant points ");
+    ut_curve curve = ut_default_curve(get_flag(r, "smooth") ? UT_SPLINE : (ut_curve_kind)kind);
+    curve.invert = get_flag(r, "invert");
+    curve.m = get_number(r, "m", curve.m);
+    curve.k = get_number(r, "k", curve.k);
+    curve.c = get_number(r, "c", curve.c);
+    curve.b = get_number(r, "b", curve.b);
+    if (open_table(r, "points")) {
+        read_points(r, &curve);
+        lua_pop(r->L, 1);
+    }
+    return curve;
+}
+
+static void read_term(reader *r, void *item) {
+    enum { DEEPEST_STACK = 4 * UT_MAX_DEPTH };
+    if (++r->terms > UT_MAX_BRAIN_TERMS || lua_gettop(r->L) - r->keep > DEEPEST_STACK)
+        luaL_error(r->L, "a plan has too many terms");
+    ut_term_def *term = item;
+    *term = ut_consider(get_index(r, "input"), ut_default_curve(UT_LINEAR));
+    term->name = get_string(r, "name");
+    term->aggregator = get_aggregator(r, "aggregator");
+    term->weight = get_number(r, "weight", 1);
+    term->own_range = get_flag(r, "lo");
+    term->lo = get_operand(r, "lo", 0);
+    term->hi = get_operand(r, "hi", 1);
+    if (open_table(r, "curve")) {
+        term->curve = read_curve(r);
+        lua_pop(r->L, 1);
+    }
+    term->terms = get_array(r, "terms", sizeof *term, read_term, &term->term_count);
+}
+
+static void read_input(reader *r, void *item) {
+    bool is_callback = get_word(r, "kind", "- callback gate discontent ") > 0;
+    *(ut_input_def *)item = (ut_input_def){
+        .name = get_string(r, "name"),
+        .kind = (ut_input_kind)get_word(r, "kind", "- distance since running "),
+        .of = (ut_domain)get_word(r, "of", "context agent target pair "),
+        .lo = get_operand(r, "lo", 0),
+        .hi = get_operand(r, "hi", 1),
+        .cost = is_callback ? get_number(r, "cost", 1) : FIELD_COST,
+        .action = get_string(r, "action"),
+    };
+}
+
+static void read_effect(reader *r, void *item) {
+    *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", 0)};
+}
+
+static void read_action(reader *r, void *item) {
+    ut_action_def *action = item;
+    *action = ut_default_action_def(get_string(r, "name"));
+    action->terms = get_array(r, "terms", sizeof(ut_term_def), read_term, &action->term_count);
+    action->aggregate = get_aggregator(r, "aggregate");
+    action->weight = get_operand(r, "weight", 1);
+    action->cutoff = get_number(r, "cutoff", -1);
+    action->momentum = get_number(r, "momentum", -1);
+    action->rank = get_number(r, "rank", 0);
+    action->fallback = get_flag(r, "fallback");
+    action->when = get_array(r, "when", sizeof(uint32_t), read_index, &action->when_count);
+    uint32_t list = get_index(r, "list");
+    action->targets = list < r->list_count ? r->lists[list] : NULL;
+    action->filter = get_array(r, "filter", sizeof(uint32_t), read_index, &action->filter_count);
+    action->include_self = get_flag(r, "include_self");
+    action->within = get_number(r, "within", UT_INFINITY);
+    action->nearest = to_count(get_number(r, "nearest", 0));
+    action->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &action->effect_count);
+    action->timed = get_flag(r, "duration");
+    action->duration = get_operand(r, "duration", 0);
+    action->commit = get_number(r, "commit", 0);
+    action->cooldown = get_number(r, "cooldown", 0);
+    action->retry_after = get_number(r, "retry_after", 0);
+    action->claim = get_string(r, "claim");
+    action->capacity = get_operand(r, "capacity", 1);
+}
+
+static void read_goal(reader *r, void *item) {
+    *(ut_goal_def *)item = (ut_goal_def){
+        .name = get_string(r, "name"),
+        .input = get_index(r, "input"),
+        .rate = get_operand(r, "rate", 0),
+        .weight = get_number(r, "weight", 1),
+        .power = get_number(r, "power", 2),
+        .discontent = get_index(r, "discontent"),
+    };
+}
+
+static void read_name(reader *r, void *item) {
+    *(const char **)item = get_string(r, "name");
+}
+
+static void read_selector(const reader *r, ut_brain_def *def) {
+    def->select = (ut_selector)get_word(r, "kind", "best weighted softmax custom ");
+    def->top = to_count(get_number(r, "top", 0));
+    def->min_ratio = get_number(r, "min_ratio", def->min_ratio);
+    def->temperature = get_number(r, "temperature", def->temperature);
+    def->reroll = get_number(r, "reroll", def->reroll);
+}
+
+static reader open_reader(lua_State *L, int table) {
+    luaL_checktype(L, table, LUA_TTABLE);
+    lua_newtable(L);
+    reader r = {.L = L, .keep = lua_gettop(L)};
+    lua_pushvalue(L, table);
+    return r;
+}
+
+ut_brain_def ut_lua_read_plan(lua_State *L, int plan) {
+    reader r = open_reader(L, plan);
+    ut_brain_def def = ut_default_brain_def();
+    r.lists = get_array(&r, "lists", sizeof *r.lists, read_name, &r.list_count);
+    def.inputs = get_array(&r, "inputs", sizeof *def.inputs, read_input, &def.input_count);
+    def.actions = get_array(&r, "actions", sizeof *def.actions, read_action, &def.action_count);
+    def.goals = get_array(&r, "goals", sizeof *def.goals, read_goal, &def.goal_count);
+    def.aggregate = get_aggregator(&r, "aggregate");
+    def.cutoff = get_number(&r, "cutoff", 0);
+    def.momentum = get_number(&r, "momentum", 0);
+    def.strategy = (ut_strategy)get_word(&r, "strategy", "overall urgent ");
+    def.speed = get_operand(&r, "speed", 0);
+    def.travel = get_index(&r, "travel");
+    def.adverts = get_flag(&r, "adverts");
+    def.offered = get_flag(&r, "offered");
+    uint32_t dimensions;
+    const char **position = get_array(&r, "position", sizeof *position, read_name, &dimensions);
+    for (uint32_t d = 0; d < dimensions && d < 3; d++)
+        def.position[d] = position[d];
+    if (open_table(&r, "select"))
+        read_selector(&r, &def);
+    lua_settop(L, r.keep);
+    return def;
+}
+
+ut_curve ut_lua_read_curve(lua_State *L, int curve) {
+    reader r = open_reader(L, curve);
+    ut_curve read = read_curve(&r);
+    lua_settop(L, r.keep);
+    return read;
+}

@@ -1,0 +1,12 @@
+/* Reads a plan (lua/utility/declare/plan_types.lua) into the core's definitions. What these make
+ * lives in a table that they push, and they raise if the plan is malformed. */
+#ifndef UT_BINDING_PLAN_H
+#define UT_BINDING_PLAN_H
+
+#include "binding/compat.h"
+#include "utility.h"
+
+ut_brain_def ut_lua_read_plan(lua_State *L, int plan);
+ut_curve ut_lua_read_curve(lua_State *L, int curve);
+
+#endif

@@ -1,0 +1,92 @@
+/* A compiled plan, and the table of Lua values that its callbacks use: its runtime. */
+#ifndef UT_BINDING_PROGRAM_H
+#define UT_BINDING_PROGRAM_H
+
+#include "binding/frame.h"
+
+/* The slots of a runtime, as lua/utility/decide/program.lua fills them. */
+enum {
+    UT_RUNTIME_PAYLOAD = 1,
+    UT_RUNTIME_OWNER,   /* The userdata that holds the ut_lua_program. */
+    UT_RUNTIME_NAMES,   /* Of the actions. */
+    UT_RUNTIME_NUMBERS, /* From an action's name to its index, from 0. */
+    UT_RUNTIME_READERS, /* By input: its callback, or a function that reads its field. */
+    UT_RUNTIME_KEYS,    /* By input: its field, if that is one key. */
+    UT_RUNTIME_VALUES,  /* By input: its `values`. */
+    UT_RUNTIME_GATHERS, /* One for each UT_GATHER_WIDTH agent fields. */
+    UT_RUNTIME_LISTERS, /* By list. */
+    UT_RUNTIME_CHOOSE,  /* Gives the place of the candidate that a custom selector chose. */
+    UT_RUNTIME_SELECT,
+    UT_RUNTIME_IDENTIFY,
+    UT_RUNTIME_FAIL
+};
+
+/* The stack that a frame and its callbacks need. */
+enum { UT_FRAME_STACK = 20 };
+
+enum { UT_GATHER_WIDTH = 24, UT_GATHER_AGENTS = 8 };
+
+typedef enum ut_lua_reading { UT_READ_FIELD, UT_READ_CALLBACK, UT_READ_GATE, UT_READ_DISCONTENT } ut_lua_reading;
+
+/* The `user` of an input's, a list's or a selector's callback. */
+typedef struct ut_lua_input {
+    const ut_lua_program *program;
+    int slot; /* In the runtime's tables. */
+    ut_lua_reading reading;
+    ut_domain of;
+    bool has_key, has_values, has_default;
+    double fallback;
+} ut_lua_input;
+
+struct ut_lua_program {
+    ut_brain *brain; /* NULL once finalised. */
+    ut_sources *sources;
+    uint32_t holds;
+    bool doomed;   /* Its finaliser ran while it was held. */
+    bool uses_ffi; /* Its gathers write through pointers. */
+    uint64_t draw; /* The next of its own random stream. */
+    uint32_t *fields; /* The inputs that are fields of the agent. */
+    uint32_t field_count;
+    ut_lua_input *inputs, *lists;
+};
+
+/* Makes `frame->runtime` that of a program. It never raises. */
+void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program);
+
+/* Calls a function as lua_pcall does, with the frame's handler. */
+static inline bool ut_lua_try(const ut_lua_frame *frame, int arguments, int results) {
+    return lua_pcall(frame->L, arguments, results, frame->strict ? 0 : frame->handler) == 0;
+}
+
+/* lua/utility/decide/failure.lua has the same numbers. */
+typedef enum ut_lua_place { UT_IN_INPUT = 1, UT_IN_LIST, UT_IN_SELECTOR } ut_lua_place;
+typedef enum ut_lua_problem { UT_GAVE = 1, UT_RAISED, UT_NO_AGENT } ut_lua_problem;
+
+/* Pops what was given or raised, keeps a message about it in the frame, and returns its code. It
+ * never raises. */
+uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot, ut_lua_problem problem);
+
+/* Pushes the message that has this code, if there is one. */
+bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code);
+
+/* The callbacks that sources are bound to. */
+void ut_lua_fetch(void *user, const ut_request *request);
+void ut_lua_identify(void *user, const ut_request *request);
+void ut_lua_gather(void *user, const ut_preload *preload);
+uint32_t ut_lua_list(void *user, ut_listing *listing);
+uint32_t ut_lua_select(void *user, ut_selection *selection);
+
+/* Copies the numbers in a table that a registry filled. */
+void ut_lua_read_entities(lua_State *L, int table, ut_entity *entities, uint32_t count);
+
+/* Pushes `{ action =, target =, score = }`. It may raise. */
+void ut_lua_push_candidate(lua_State *L, int objects, const char *name, ut_choice choice);
+
+/* Each adds its functions to the table on top of the stack. */
+void ut_lua_open_program(lua_State *L);
+void ut_lua_open_fetch(lua_State *L);
+void ut_lua_open_gather(lua_State *L);
+void ut_lua_open_curve(lua_State *L);
+void ut_lua_open_decide(lua_State *L);
+
+#endif
