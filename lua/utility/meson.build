@@ -1,6 +1,5 @@
 # The Lua module. It is built here so that BUILD/lua/?.so finds `utility.core`.
 
-if binding_sources.length() > 0
 module = shared_module(
   'core',
   objects: core_with_lua.get_shared_lib().extract_objects(binding_sources),
@@ -13,9 +12,6 @@ module = shared_module(
   install_dir: 'lib' / 'lua' / lua_version / 'utility',
 )
 alias_target('modules', module)
-else
-run_target('modules', command: 'true')
-endif
 
 install_subdir(
   meson.project_source_root() / 'lua',

@@ -1,5 +1,5 @@
 # What scripts/bench builds besides the module. The native rows run under Lua 5.4 alone.
-bench_programs = [core.get_static_lib()]
+bench_programs = [module]
 
 if lua_version != '5.1'
   bench_programs += shared_module(
