@@ -182,21 +182,19 @@ end
 
 ---Takes in all the definitions that lie ahead, without decoding decisions or losing the place.
 ---@return integer offset After the last whole line.
+---@return boolean is_cut_short Whether part of another follows.
 function Reader:survey()
-  return self:aside(function()
+  local is_cut_short
+  local size = self:aside(function()
     for line in self.next_line, self do
       if line:find('type"', 1, true) then
         self:parse(line)
       end
     end
+    is_cut_short = self.buffer:find("[^ \t\r]", self.at) ~= nil
     return self.offset
   end)
-end
-
----Whether the file ended in the middle of a line, once `next` has given nil.
----@return boolean
-function Reader:is_cut_short()
-  return self.buffer:find("[^ \t\r]", self.at) ~= nil
+  return size, is_cut_short
 end
 
 ---Call it before reading on in a file that a game may have begun again.

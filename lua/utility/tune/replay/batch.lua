@@ -1,0 +1,328 @@
+-- Fills a rig's columns from records, and has the core decide them together.
+
+local check = require "utility.declare.check"
+local choose = require "utility.tune.replay.choose"
+local match = require "utility.tune.replay.match"
+local rig = require "utility.tune.replay.rig"
+local text = require "utility.text"
+
+local type = type
+
+local MOST_TARGETS = 16384
+local NOTHING = {}
+
+-- Commitment is not among them: it is worked out again, since ranks may have been edited.
+local BARS = { cooldown = true, retry = true, capacity = true }
+
+---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean)
+
+---@class utility.tune.Batch
+---@field rig utility.tune.Rig
+---@field records utility.trace.Record[]
+---@field matches utility.tune.Match[]
+---@field incomplete integer Decisions that lacked something which the brain needed.
+---@field private report utility.tune.Verdict
+---@field private rows integer[]
+---@field private bases integer[] By row: its first target, less 1.
+---@field private last_target integer
+---@field private context table<utility.files.Slot, number> What this batch's context is so far.
+---@field private dirty { column: table, row: integer, clean: any }[]
+---@field private advert_wires table<utility.tune.Place, utility.tune.Wire[][]>
+---@field private lacks boolean Of the record being added.
+---@field private out utility.Decisions?
+local Batch = {}
+Batch.__index = Batch
+
+---@param self utility.tune.Batch
+---@param adverts utility.trace.Advert[]
+local function wire_adverts(self, adverts)
+  for _, advert in ipairs(adverts) do
+    local place = self.rig.adverts[advert.advert]
+    if place then
+      local inputs = match.wires(place.part, "inputs", advert)
+      self.advert_wires[place] = { inputs, match.wires(place.part, "target_inputs", advert) }
+    end
+  end
+end
+
+---@param plan utility.Plan
+---@param adverts utility.trace.Advert[]
+---@param report utility.tune.Verdict Told of each decision, in order.
+---@return utility.tune.Batch
+function Batch.new(plan, adverts, report)
+  local self = { records = {}, matches = {}, rows = {}, bases = {}, context = {}, incomplete = 0 }
+  self.report, self.last_target, self.dirty, self.advert_wires = report, rig.ROWS, {}, {}
+  self.rig = rig.new(plan, adverts, choose.selector(self, plan.select))
+  wire_adverts(self, adverts)
+  return setmetatable(self, Batch)
+end
+
+---@private
+---@param place utility.tune.Place
+---@param row integer
+function Batch:bar(place, row)
+  place.barred[row], self.dirty[place] = 1, true
+end
+
+---Keeps out the actions that need a value which is not there. That loses nothing if their gates
+---had failed in the game too.
+---@private
+---@param wire utility.tune.Wire
+---@param record utility.trace.Record
+---@param row integer
+function Batch:do_without(wire, record, row)
+  for _, user in ipairs(wire.users) do
+    local status = record.scores[user.from]
+    if user.place then
+      self:bar(user.place, row)
+      self.lacks = self.lacks or not (BARS[status] or (status == "when" and user.same_when))
+    else
+      self.lacks, record.offers = self.lacks or record.offers ~= nil, nil
+    end
+  end
+end
+
+---One call has one context, so a record whose context differs has to wait for the next.
+---@private
+---@param wires utility.tune.Wire[]
+---@param values any[]
+---@return boolean
+function Batch:fits_context(wires, values)
+  for i = 1, #wires do
+    local raw, held = values[wires[i].from], self.context[wires[i].slot]
+    if held and type(raw) == "number" and raw ~= held then
+      return false
+    end
+  end
+  return true
+end
+
+---@private
+---@param wires utility.tune.Wire[]
+---@param record utility.trace.Record
+---@param row integer
+---@param at integer Where in the columns.
+function Batch:copy(wires, record, row, at)
+  local values = record.inputs
+  for i = 1, #wires do
+    local wire = wires[i]
+    local raw = values[wire.from]
+    if type(raw) == "number" then
+      wire.column[at] = raw
+    elseif wire.assumed or wire.slot.kind == "running" then
+      wire.column[at] = wire.assumed or 0
+    else
+      self:do_without(wire, record, row)
+    end
+  end
+end
+
+---@private
+---@param place utility.tune.Place
+---@param row integer
+---@param target integer
+---@param luck any
+function Batch:list(place, row, target, luck)
+  local list = place.lists[row] or {}
+  list[#list + 1], place.lists[row], self.dirty[place] = target, list, true
+  place.luck[target] = type(luck) == "number" and luck or nil
+end
+
+---@param needs utility.tune.Wire[]
+---@param target integer
+---@return boolean
+local function has_all(needs, target)
+  for i = 1, #needs do
+    if not needs[i].column[target] then
+      return false
+    end
+  end
+  return true
+end
+
+---@private
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+function Batch:add_targets(found, record, row)
+  local base, wires = self.bases[row], found.target_inputs
+  for place, values in ipairs(record.targets) do
+    for i = 1, #wires do
+      local wire = wires[i]
+      local raw = wire.from > 0 and values[wire.from + 1]
+      wire.column[base + place] = type(raw) == "number" and raw or wire.assumed
+    end
+  end
+  self.last_target = base + #record.targets
+  for _, candidate in ipairs(record.candidates or NOTHING) do
+    local target, status = base + math.floor(candidate[2]), candidate[3]
+    for _, pairing in ipairs(found.listed[candidate[1]] or NOTHING) do
+      local is_own = pairing.from == candidate[1]
+      local is_barred = is_own and BARS[status]
+      if not is_barred and has_all(pairing.needs, target) then
+        self:list(pairing.place, row, target, is_own and found.has_luck and candidate[4])
+      elseif not is_barred and not (status == "filter" and pairing.same_filter) then
+        self.lacks = true
+      end
+    end
+  end
+end
+
+---@param wires utility.tune.Wire[]
+---@param values any[]
+---@param at integer
+---@return boolean is_whole
+local function copy_advert(wires, values, at)
+  for _, wire in ipairs(wires) do
+    local raw = values[wire.from]
+    if type(raw) ~= "number" and wire.slot.kind ~= "distance" then
+      return false
+    elseif wire.slot.kind ~= "running" or raw ~= 0 or wire.row ~= at then
+      wire.column[wire.slot.of == "context" and 1 or at], wire.row = raw, at
+    end
+  end
+  return true
+end
+
+---@private
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+function Batch:add_offers(found, record, row)
+  for _, offer in ipairs(found.offered and record.offers or NOTHING) do
+    local place, target = self.rig.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
+    local wires = self.advert_wires[place]
+    if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
+      local is_whole = copy_advert(wires[1], offer[5], row) and copy_advert(wires[2], offer[6], target)
+      if is_whole and has_all(found.offered.needs, target) then
+        self:list(place, row, target, found.has_luck and offer[4])
+      else
+        self.lacks = true
+      end
+    end
+  end
+end
+
+---@private
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+function Batch:add_state(found, record, row)
+  local actions, scores, luck = found.actions, record.scores, found.has_luck and record.luck
+  for i = 1, #actions do
+    local pairing = actions[i]
+    local status, place = scores[pairing.from], pairing.place
+    if place.lists then
+      local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
+      self.lacks = self.lacks or (not is_shut and (pairing.unlisted or status == "when"))
+    elseif BARS[status] then
+      self:bar(place, row)
+    elseif luck then
+      place.luck[row] = type(luck[pairing.from]) == "number" and luck[pairing.from] or nil
+    end
+  end
+  local current = self.rig.current
+  local running = self.rig.adverts[record.current_advert]
+    or not record.current_advert and found.by_name[record.current]
+  local target = running and running.lists and record.current_target
+  current.action[row], current.score[row] = running and running.name or false, 0
+  current.target[row] = target and self.bases[row] + math.floor(target) or false
+  for _, place in ipairs(running and record.committed and self.rig.places or NOTHING) do
+    if place.fallback or place.rank <= running.rank then
+      self:bar(place, row)
+    end
+  end
+end
+
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+function Batch:add(found, record)
+  local is_full = #self.rows == rig.ROWS or self.last_target > MOST_TARGETS
+  -- An advert's own inputs may be of the context too.
+  if is_full or not self:fits_context(found.context, record.inputs) or (record.offers and self.time ~= record.t) then
+    self:flush()
+  end
+  local row = #self.rows + 1
+  self.rows[row], self.records[row], self.matches[row] = row, record, found
+  self.bases[row], self.lacks, self.time = self.last_target, false, record.t
+  self:copy(found.inputs, record, row, row)
+  if found.context[1] then
+    self:copy(found.context, record, row, 1)
+    for _, wire in ipairs(found.context) do
+      local raw = record.inputs[wire.from]
+      self.context[wire.slot] = type(raw) == "number" and raw or self.context[wire.slot]
+    end
+  end
+  if record.targets then
+    self:add_targets(found, record, row)
+    self:add_offers(found, record, row)
+  end
+  self:add_state(found, record, row)
+  self.incomplete = self.incomplete + (self.lacks and 1 or 0)
+end
+
+---Whether a candidate of the rig is what the game chose.
+---@param row integer
+---@param name string|false
+---@param target integer|false|nil
+---@return boolean
+function Batch:was_chosen(row, name, target)
+  local record, place = self.records[row], self.rig.by_name[name]
+  if not place or not record.action then
+    return not place and not record.action
+  end
+  local recorded = self.rig.adverts[record.advert] or self.matches[row].by_name[record.action]
+  return place == recorded and (target and target - self.bases[row] or nil) == record.target
+end
+
+---A trace does not say in which order adverts were offered, and that order settles their ties.
+---@param record utility.trace.Record
+---@param place utility.tune.Place?
+---@param score number
+---@return boolean
+local function is_tie_of_adverts(record, place, score)
+  local both = place and place.part and record.advert and type(record.score) == "number"
+  return both and math.abs(score - record.score) <= 1e-8 * score or false
+end
+
+---@private
+function Batch:clear()
+  for place in pairs(self.dirty) do
+    for row = 1, #self.rows do
+      place.barred[row] = 0
+      if place.lists then
+        place.lists[row] = nil
+      end
+    end
+  end
+  self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, rig.ROWS
+end
+
+---Decides the rows so far, and reports on each.
+function Batch:flush()
+  local built, rows = self.rig, self.rows
+  if not rows[1] then
+    return
+  end
+  local options = { context = 1, current = built.current, out = self.out }
+  local ok, decided = pcall(built.brain.decide_all, built.brain, rows, options)
+  if not ok and tostring(decided):find("interrupted!$") then
+    error(decided, 0)
+  elseif not ok then
+    local first, last = text.number(self.records[1].t), text.number(self.records[#rows].t)
+    check.fail("replay", "a decision between the times %s and %s fails: %s", first, last, tostring(decided))
+  end
+  for row = 1, #rows do
+    local record, name, target = self.records[row], decided.action[row], decided.target[row]
+    if not name and record.committed then
+      name, target = built.current.action[row], built.current.target[row]
+    end
+    local place = built.by_name[name]
+    local is_same = self:was_chosen(row, name, target) or is_tie_of_adverts(record, place, decided.score[row])
+    self.report(record, place and place.label, target and target - self.bases[row] or nil, not is_same)
+  end
+  self.out = decided
+  self:clear()
+end
+
+return Batch

@@ -1,0 +1,136 @@
+-- How the recorded agents behaved: the time in each action, switches, and chatter.
+
+local encoding = require "utility.files.encoding"
+local text = require "utility.text"
+
+-- In the game's clock unit, which is taken to be the second.
+local BRIEF, MINUTE = 1, 60
+
+---@class utility.tune.ActionTime
+---@field action string|false False for doing nothing.
+---@field time number Summed over agents.
+---@field share number
+---@field starts integer
+
+---@class utility.tune.Chatter
+---@field actions string[] The two, in byte order.
+---@field count integer How often an agent left one for the other, and was back within a clock unit.
+
+---@class utility.tune.Conduct
+---@field agents integer
+---@field private living table<any, { action: any, since: number, before: any, switched: number }>
+---@field private totals table<string|false, utility.tune.ActionTime>
+---@field private pairs table<string, utility.tune.Chatter>
+---@field private switches integer
+---@field private first number?
+---@field private now number
+local Conduct = {}
+Conduct.__index = Conduct
+
+---@return utility.tune.Conduct
+function Conduct.new()
+  local self = { living = {}, totals = {}, pairs = {}, switches = 0, agents = 0, now = 0 }
+  return setmetatable(self, Conduct)
+end
+
+---@private
+---@param action string|false
+---@return utility.tune.ActionTime
+function Conduct:total(action)
+  self.totals[action] = self.totals[action] or { action = action, time = 0, share = 0, starts = 0 }
+  return self.totals[action]
+end
+
+---@private
+---@param a string
+---@param b string
+function Conduct:chatter(a, b)
+  local key = a .. "\0" .. b
+  if not self.pairs[key] then
+    local pair = { actions = text.before(a, b) and { a, b } or { b, a }, count = 0 }
+    self.pairs[key], self.pairs[b .. "\0" .. a] = pair, pair
+  end
+  self.pairs[key].count = self.pairs[key].count + 1
+end
+
+---A record of an agent's; one that is not `ours` ends its part as a removal does.
+---@param record utility.trace.Record
+---@param ours boolean
+function Conduct:note(record, ours)
+  local now, action, state = record.t, record.action or false, self.living[record.agent]
+  self.first, self.now = self.first or now, now
+  if not state then
+    if ours and not record.type then
+      state = { action = action, total = self:total(action), since = now, switched = -math.huge }
+      state.total.starts, self.agents = state.total.starts + 1, self.agents + 1
+      self.living[record.agent] = state
+    end
+    return
+  end
+  -- A restored save turns the clock back.
+  state.total.time, state.since = state.total.time + math.max(now - state.since, 0), now
+  if not ours or record.type == "removed" then
+    self.living[record.agent] = nil
+  elseif action ~= state.action then
+    local was_cut_off = record.current == state.action and now - state.switched < BRIEF
+    if was_cut_off and action and action == state.before then
+      self:chatter(action, state.action)
+    end
+    state.before, state.action, state.switched = state.action, action, now
+    state.total, self.switches = self:total(action), self.switches + 1
+    state.total.starts = state.total.starts + 1
+  end
+end
+
+---@param a utility.tune.ActionTime
+---@param b utility.tune.ActionTime
+---@return boolean
+local function longer(a, b)
+  if a.time ~= b.time then
+    return a.time > b.time
+  end
+  return text.before(a.action or "", b.action or "")
+end
+
+---Adds the statistics to a result. Those who are still there count until the last record.
+---@param result table
+---@param actions utility.plan.Action[] Listed even if they never ran.
+function Conduct:finish(result, actions)
+  local rests, all = {}, 0
+  for _, state in pairs(self.living) do
+    rests[#rests + 1] = state
+  end
+  -- A sum of floats depends on its order.
+  table.sort(rests, function(a, b)
+    return a.since < b.since
+  end)
+  for _, state in ipairs(rests) do
+    state.total.time = state.total.time + math.max(self.now - state.since, 0)
+  end
+  for _, action in ipairs(actions) do
+    self:total(encoding.to_utf8(action.name))
+  end
+  result.actions, result.chatter = {}, {}
+  for _, total in pairs(self.totals) do
+    result.actions[#result.actions + 1] = total
+  end
+  table.sort(result.actions, longer)
+  for _, total in ipairs(result.actions) do
+    all = all + total.time
+  end
+  for _, total in ipairs(result.actions) do
+    total.share = all > 0 and total.time / all or 0
+  end
+  for key, pair in pairs(self.pairs) do
+    result.chatter[#result.chatter + 1] = key == table.concat(pair.actions, "\0") and pair or nil
+  end
+  table.sort(result.chatter, function(a, b)
+    local is_before = text.before(table.concat(a.actions, "\0"), table.concat(b.actions, "\0"))
+    return a.count > b.count or (a.count == b.count and is_before)
+  end)
+  result.agents, result.duration = self.agents, math.max(self.now - (self.first or 0), 0)
+  result.switches = self.switches
+  result.switches_per_minute = all > 0 and self.switches * MINUTE / all or 0
+end
+
+return Conduct

@@ -1,0 +1,235 @@
+-- Matches the brain under replay with those of a trace: whose decisions are its own, and where each
+-- value that it needs was recorded.
+
+local check = require "utility.declare.check"
+local definitions = require "utility.files.trace.definitions"
+local json = require "utility.files.trace.json"
+local params = require "utility.declare.params"
+local slots = require "utility.files.trace.slots"
+local text = require "utility.text"
+
+local match = {}
+
+-- What a value that was never recorded is taken to be, as in a situation.
+local ASSUMED = { gate = 1, since = math.huge, running = 0 }
+
+---A value to copy from a record into a column.
+---@class utility.tune.Wire
+---@field slot utility.files.Slot
+---@field column number[]
+---@field from integer 0 if it was not recorded.
+---@field assumed? number
+---@field users utility.tune.Pairing[] The actions that cannot do without it.
+
+---An action of the brain, and its namesake in the trace.
+---@class utility.tune.Pairing
+---@field place utility.tune.Place
+---@field from integer 0 if it is new.
+---@field same_when? boolean Its gates on the agent are the recorded ones.
+---@field same_filter? boolean
+---@field unlisted? boolean It may have targets that the trace does not list.
+---@field needs utility.tune.Wire[] Of each target.
+
+---@class utility.tune.Match
+---@field inputs utility.tune.Wire[]
+---@field context utility.tune.Wire[]
+---@field target_inputs utility.tune.Wire[]
+---@field actions utility.tune.Pairing[]
+---@field offered? utility.tune.Pairing What the brain needs for any advert.
+---@field listed table<integer, utility.tune.Pairing[]> Who takes each recorded action's candidates.
+---@field by_name table<string, utility.tune.Place> By the name as a trace spells it.
+---@field lacking string[]
+---@field assumed string[]
+---@field has_luck boolean
+
+---@param plan utility.Plan
+---@param numbers utility.declare.Param[]
+---@param recorded utility.trace.Brain
+---@return number[] likeness To be compared from the first on.
+local function likeness(plan, numbers, recorded)
+  local names, shared, alike = {}, 0, 0
+  for _, action in ipairs(recorded.actions) do
+    names[action.name] = true
+  end
+  for _, action in ipairs(plan.actions) do
+    shared = shared + (names[json.readable(action.name)] and 1 or 0)
+  end
+  for _, param in ipairs(numbers) do
+    alike = alike + (recorded.params[json.readable(param.path)] == param.value and 1 or 0)
+  end
+  local all = #plan.actions + #recorded.actions - shared
+  local name = plan.name and recorded.name and (json.readable(plan.name) == recorded.name and 1 or -1)
+  return { (shared > 0 or all == 0) and 1 or 0, name or 0, all > 0 and shared / all or 1, alike }
+end
+
+---@param a number[]
+---@param b number[]
+---@return number order Above 0 if `a` is the more alike.
+local function compare(a, b)
+  for i = 1, #a do
+    if a[i] ~= b[i] then
+      return a[i] - b[i]
+    end
+  end
+  return 0
+end
+
+---@generic T
+---@param by_number table<integer, T>
+---@return T[]
+function match.in_order(by_number)
+  local numbers, list = {}, {}
+  for number in pairs(by_number) do
+    numbers[#numbers + 1] = number
+  end
+  table.sort(numbers)
+  for i, number in ipairs(numbers) do
+    list[i] = by_number[number]
+  end
+  return list
+end
+
+---The recorded brains that are most like this one, with all that they replaced or gave way to.
+---@param plan utility.Plan
+---@param reader utility.tune.Reader
+---@return utility.trace.Brain[]
+function match.kin(plan, reader)
+  local numbers, brains = params.list(plan), match.in_order(reader.brains)
+  local family, best, chosen, kin = {}, { 0, math.huge }, {}, {}
+  for _, recorded in ipairs(brains) do
+    family[recorded.brain] = family[recorded.replaces] or recorded.brain
+    local own = likeness(plan, numbers, recorded)
+    if compare(own, best) > 0 then
+      best, chosen = own, {}
+    end
+    chosen[family[recorded.brain]] = compare(own, best) == 0 or chosen[family[recorded.brain]]
+  end
+  for _, recorded in ipairs(brains) do
+    kin[#kin + 1] = chosen[family[recorded.brain]] and recorded or nil
+  end
+  if brains[1] and not kin[1] then
+    check.fail(text.printable(reader.path), "no brain in it has any of this brain's actions")
+  end
+  return kin
+end
+
+---Wires each slot of a part to the recorded one of its name.
+---@param part utility.tune.Part
+---@param list "inputs"|"target_inputs"
+---@param recorded utility.trace.Brain|utility.trace.Advert
+---@return utility.tune.Wire[]
+function match.wires(part, list, recorded)
+  local places, wires = {}, {}
+  for place, slot in ipairs(recorded[list]) do
+    places[slots.key(slot)] = place
+  end
+  for i, slot in ipairs(part.layout[list]) do
+    local name, action = json.readable(slot.name), slot.action and json.readable(slot.action)
+    local from = places[slots.key { name = name, kind = slot.kind, action = action }] or 0
+    wires[i] = { slot = slot, column = part.columns[slot], from = from, users = {} }
+    wires[i].assumed = from == 0 and ASSUMED[slot.kind] or nil
+  end
+  return wires
+end
+
+---@param plan utility.Plan
+---@param gates integer[]
+---@param recorded string[]?
+---@return boolean
+local function same_gates(plan, gates, recorded)
+  local names = definitions.gate_names(plan, gates) or {}
+  return json.encode(names) == json.encode(recorded or {})
+end
+
+---Notes what an action needs. The core works a distance out from positions.
+---@param self utility.tune.Match
+---@param part utility.tune.Part
+---@param index integer
+---@param pairing utility.tune.Pairing
+local function note_needs(self, part, index, pairing)
+  local plan, layout, needed = part.plan, part.layout, {}
+  local action = plan.actions[index] or { list = 0 }
+  local measures = action.within or action.nearest or (action.list and plan.goals[1] and plan.speed)
+  for _, slot in ipairs(layout.used[index]) do
+    measures = measures or slot.kind == "distance"
+    needed[#needed + 1] = slot.kind ~= "distance" and slot or nil
+  end
+  for axis, slot in ipairs(measures and layout.position or {}) do
+    needed[#needed + 1] = slot
+    needed[#needed + 1] = layout.target_position[axis]
+  end
+  for _, slot in ipairs(needed) do
+    local wire = (slot.per_target and self.target_inputs or self.inputs)[slot.place]
+    local notes = wire.assumed and self.assumed or self.lacking
+    if wire.from == 0 and not wire.users[1] then
+      notes[#notes + 1] = "the input " .. text.quote(slot.name)
+    end
+    table.insert(wire.users, pairing)
+    pairing.needs[#pairing.needs + 1] = slot.per_target and wire or nil
+  end
+end
+
+---A new action can go by the candidates of an old one that has the same list.
+---@param self utility.tune.Match
+---@param plan utility.Plan
+---@param index integer
+---@param recorded utility.trace.Brain
+local function find_candidates(self, plan, index, recorded)
+  local action, pairing = plan.actions[index], self.actions[index]
+  local from = (recorded.actions[pairing.from] or {}).targets and pairing.from
+  for other, sibling in ipairs(self.actions) do
+    local is_listed = (recorded.actions[sibling.from] or {}).targets
+    from = from or (is_listed and plan.actions[other].list == action.list and sibling.from)
+  end
+  if not from then
+    pairing.unlisted = true
+    table.insert(self.lacking, "targets for the action " .. text.quote(action.name))
+    return
+  end
+  local old = recorded.actions[from]
+  local is_wider = (action.within or math.huge) > (old.within or math.huge)
+    or (old.nearest and ((action.nearest or math.huge) > old.nearest or not pairing.same_filter))
+  pairing.unlisted = is_wider or (from ~= pairing.from and (old.when ~= nil or old.nearest ~= nil))
+  self.listed[from] = self.listed[from] or {}
+  table.insert(self.listed[from], pairing)
+end
+
+---@param built utility.tune.Rig
+---@param recorded utility.trace.Brain
+---@return utility.tune.Match
+function match.new(built, recorded)
+  local part, plan, places = built.own, built.own.plan, {}
+  local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
+  self.has_luck = recorded.select == plan.select.kind
+  self.inputs = match.wires(part, "inputs", recorded)
+  self.target_inputs = match.wires(part, "target_inputs", recorded)
+  for place, action in ipairs(recorded.actions) do
+    places[action.name] = place
+  end
+  for index, action in ipairs(plan.actions) do
+    local name = json.readable(action.name)
+    local pairing = { place = built.places[index], from = places[name] or 0, needs = {} }
+    local old = recorded.actions[pairing.from]
+    pairing.same_when = old and same_gates(plan, action.when, old.when)
+    pairing.same_filter = old and same_gates(plan, action.filter, old.filter)
+    self.actions[index], self.by_name[name] = pairing, pairing.place
+    note_needs(self, part, index, pairing)
+  end
+  for index, action in ipairs(plan.actions) do
+    if action.list then
+      find_candidates(self, plan, index, recorded)
+    end
+  end
+  if part.layout.offered then
+    self.offered = { from = 0, needs = {} }
+    note_needs(self, part, part.layout.offered, self.offered)
+  end
+  for i = #self.inputs, 1, -1 do
+    if self.inputs[i].slot.of == "context" then
+      table.insert(self.context, 1, table.remove(self.inputs, i))
+    end
+  end
+  return self
+end
+
+return match

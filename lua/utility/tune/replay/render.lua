@@ -1,0 +1,125 @@
+-- The result of a replay, for a terminal.
+
+local terminal = require "utility.tune.terminal"
+local text = require "utility.text"
+
+local MOST_ROWS, BAR = 20, 20
+
+---@param count number
+---@param noun string
+---@return string
+local function counted(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+---@param part number
+---@param whole number
+---@return string
+local function percent(part, whole)
+  return text.format("%.1f", whole > 0 and 100 * part / whole or 0) .. "%"
+end
+
+---@param number number
+---@return string
+local function short(number)
+  return text.format("%.6g", number)
+end
+
+---@param action string|false
+---@return string
+local function named(action)
+  return action and terminal.name(action) or "(nothing)"
+end
+
+---@param result utility.tune.Replay
+---@return string[]
+local function caveats(result)
+  local lines = {}
+  local function add(applies, format, ...)
+    lines[#lines + 1] = applies and format:format(...) or nil
+  end
+  add(result.truncated, "The trace ends in the middle of a line, which is left out.")
+  add(result.skipped > 0, "Left out as another brain's: %s.", counted(result.skipped, "decision"))
+  add(result.every > 1, "One decision in %d was recorded, so brief actions may not show.", result.every)
+  local format = "In %s, this brain needs a value or a target that was not recorded, so that "
+    .. "candidate was left out. Record again with this brain."
+  add(result.incomplete > 0, format, counted(result.incomplete, "decision"))
+  for _, assumption in ipairs(result.assumed) do
+    add(true, "Assumed: %s.", terminal.safe(assumption))
+  end
+  return lines
+end
+
+---@type { list: string, header: string[], alignment: string, row: fun(item: table): string[] }[]
+local TABLES = {
+  {
+    list = "changes",
+    header = { "From", "To", "Decisions", "First at", "Agent" },
+    alignment = "llrrl",
+    row = function(change)
+      local to = change.from == change.to and "another target" or named(change.to)
+      local agent = type(change.agent) == "number" and text.number(change.agent) or named(change.agent)
+      return { named(change.from), to, ("%d"):format(change.count), short(change.t), agent }
+    end,
+  },
+  {
+    list = "actions",
+    header = { "As recorded", "Time", "Share", "Starts" },
+    alignment = "lrrr",
+    row = function(total)
+      local starts, bar = ("%d"):format(total.starts), terminal.bar(total.share, BAR)
+      return { named(total.action), short(total.time), percent(total.share, 1), starts, bar }
+    end,
+  },
+  {
+    list = "chatter",
+    header = { "Chatter between", "and", "Returns within 1 s" },
+    alignment = "llr",
+    row = function(pair)
+      return { named(pair.actions[1]), named(pair.actions[2]), ("%d"):format(pair.count) }
+    end,
+  },
+  {
+    list = "out_of_range",
+    header = { "Out of range", "Below", "Down to", "Above", "Up to" },
+    alignment = "lrrrr",
+    row = function(tally)
+      local below, above = percent(tally.below, tally.values), percent(tally.above, tally.values)
+      local min, max = tally.min and short(tally.min) or "", tally.max and short(tally.max) or ""
+      return { named(tally.input), below, min, above, max }
+    end,
+  },
+}
+
+---@param result utility.tune.Replay
+---@param style? utility.tune.Style
+---@return string
+return function(result, style)
+  local verdict = ("This brain would change %d of %s (%s)."):format(
+    result.changed,
+    counted(result.decisions, "decision"),
+    percent(result.changed, result.decisions)
+  )
+  local extent = ("%s over %s s, with %s switches per minute each."):format(
+    counted(result.agents, "agent"),
+    short(result.duration),
+    text.format("%.1f", result.switches_per_minute)
+  )
+  local opening = { terminal.paint(style, "bold", verdict), extent }
+  for _, line in ipairs(caveats(result)) do
+    opening[#opening + 1] = terminal.paint(style, "warning", line)
+  end
+  local parts = { table.concat(opening, "\n") }
+  for _, kind in ipairs(TABLES) do
+    local items, rows = result[kind.list], { {} }
+    for i, title in ipairs(kind.header) do
+      rows[1][i] = terminal.paint(style, "dim", title)
+    end
+    for i = 1, math.min(#items, MOST_ROWS) do
+      rows[i + 1] = kind.row(items[i])
+    end
+    local more = #items > MOST_ROWS and ("\n... and %d more; see --json"):format(#items - MOST_ROWS)
+    parts[#parts + 1] = items[1] and terminal.columns(rows, kind.alignment) .. (more or "") or nil
+  end
+  return table.concat(parts, "\n\n")
+end

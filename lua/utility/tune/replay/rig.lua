@@ -1,0 +1,296 @@
+-- A brain rewired to read columns, so that the core can decide a batch of recorded decisions. An
+-- agent is its row, and a target a number above the rows. Inputs keep their domains, which fix the
+-- order in which terms fold, so scores have the same bits as in the game. A trace's adverts become
+-- further actions.
+
+local check = require "utility.declare.check"
+local program = require "utility.decide.program"
+local slots = require "utility.files.trace.slots"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local rig = {}
+
+rig.ROWS = 256
+
+local NO_TARGETS = {}
+local UNCHANGED = { "aggregate", "cutoff", "momentum", "rank", "within", "nearest", "fallback" }
+
+local metatable = value.metatable("brain", program.methods)
+
+---The brain's own actions, or one advert.
+---@class utility.tune.Part
+---@field plan utility.Plan
+---@field layout utility.files.Slots
+---@field columns table<utility.files.Slot, number[]> By row or by target; the context's at 1.
+---@field wired table<utility.files.Slot, integer> Entries of the rig's own plan.
+
+---@class utility.tune.Place
+---@field name string In the rig.
+---@field label string The action's own name.
+---@field rank number
+---@field fallback? boolean
+---@field barred number[] By row: 1 or 0.
+---@field lists? table<integer, integer[]> By row.
+---@field luck table<integer, number> By row or by target.
+---@field part? utility.tune.Part Of an advert.
+
+---@class utility.tune.Rig
+---@field brain any
+---@field own utility.tune.Part
+---@field places utility.tune.Place[] The brain's actions, then the adverts.
+---@field by_name table<string, utility.tune.Place> By name in the rig.
+---@field adverts table<integer, utility.tune.Place> By number in the trace.
+---@field current utility.Decisions
+---@field plan utility.Plan
+---@field unique fun(name: string): string
+
+---@return number[]
+local function zeros()
+  local column = {}
+  for row = 1, rig.ROWS do
+    column[row] = 0
+  end
+  return column
+end
+
+---@param plan utility.Plan
+---@return utility.tune.Part
+local function new_part(plan)
+  local layout, columns = slots.of(plan), {}
+  for _, list in ipairs { layout.inputs, layout.target_inputs } do
+    for _, slot in ipairs(list) do
+      columns[slot] = slot.per_target and {} or zeros()
+    end
+  end
+  for axis, slot in ipairs(layout.target_position) do
+    columns[slot] = columns[layout.position[axis]]
+  end
+  return { plan = plan, layout = layout, columns = columns, wired = {} }
+end
+
+---@param self utility.tune.Rig
+---@param entry table
+---@return integer
+local function add_input(self, entry)
+  local inputs = self.plan.inputs
+  entry.name, entry.identity, entry.cost = self.unique(entry.name), entry, 1
+  entry.label = value.label("input", entry.name)
+  entry.lo, entry.hi = entry.lo or 0, entry.hi or 1
+  inputs[#inputs + 1] = entry
+  return #inputs
+end
+
+---@param self utility.tune.Rig
+---@param slot utility.files.Slot
+---@param column number[]
+---@param name string Of the action that asks.
+---@return table
+local function reader_of(self, slot, column, name)
+  local entry, current = { name = slot.name, kind = "callback", of = slot.of }, self.current
+  if slot.kind == "distance" then
+    entry.kind = "distance"
+  elseif slot.kind == "running" then
+    entry.get = function(row, target)
+      local is_it = current.action[row] == name and current.target[row] == (target or false)
+      return is_it and column[row] or 0
+    end
+  elseif slot.of == "pair" then
+    entry.get = function(row, target)
+      return column[target or row]
+    end
+  else
+    entry.kind, entry.field = "field", { table = column }
+  end
+  return entry
+end
+
+---Returns what turns an operand of a part's action into one of the rig.
+---@param self utility.tune.Rig
+---@param part utility.tune.Part
+---@param place integer
+---@param name string
+---@return fun(operand: any): any
+local function wiring(self, part, place, name)
+  return function(operand)
+    if type(operand) ~= "table" then
+      return operand
+    end
+    local slot = part.layout.by_action[place][operand.input]
+    local index = slot and slot.kind ~= "running" and part.wired[slot]
+    if slot and not index then
+      index = add_input(self, reader_of(self, slot, part.columns[slot], name))
+      part.wired[slot] = index
+    end
+    -- Only a fallback's weight has no slot, and it does not count.
+    return index and { input = index } or 0
+  end
+end
+
+---@param terms utility.plan.Term[]
+---@param sources utility.plan.Input[]
+---@param wire fun(operand: any): any
+---@return utility.plan.Term[]
+local function wire_terms(terms, sources, wire)
+  local wired = {}
+  for i, term in ipairs(terms) do
+    local range = term.lo and term or sources[term.input]
+    wired[i] = {
+      name = term.name,
+      weight = term.weight,
+      curve = term.curve,
+      aggregator = term.aggregator,
+      input = term.input and wire(term).input,
+      lo = term.input and wire(range.lo),
+      hi = term.input and wire(range.hi),
+      terms = term.terms and wire_terms(term.terms, sources, wire),
+    }
+  end
+  return wired
+end
+
+---A gate goes by its input's own range, where a term here always brings one.
+---@param self utility.tune.Rig
+---@param gates integer[]
+---@param sources utility.plan.Input[]
+---@param wire fun(operand: any): any
+---@param wired integer[]
+---@return integer[]
+local function wire_gates(self, gates, sources, wire, wired)
+  for _, index in ipairs(gates) do
+    wired[#wired + 1] = wire({ input = index }).input
+    local entry = self.plan.inputs[wired[#wired]]
+    entry.lo, entry.hi = wire(sources[index].lo), wire(sources[index].hi)
+  end
+  return wired
+end
+
+---@param self utility.tune.Rig
+---@param place utility.tune.Place
+---@return integer
+local function add_list(self, place)
+  local lists, by_row = self.plan.lists, {}
+  local function listed(row)
+    return by_row[row] or NO_TARGETS
+  end
+  lists[#lists + 1] = { name = place.name, label = place.name, kind = "function", value = listed }
+  place.lists = by_row
+  return #lists
+end
+
+---@param self utility.tune.Rig
+---@param action utility.plan.Action
+---@param wired table
+---@param wire fun(operand: any): any
+local function wire_effects(self, action, wired, wire)
+  local has_goal = {}
+  for _, goal in ipairs(self.own.plan.goals) do
+    has_goal[goal.name] = true
+  end
+  wired.duration = next(has_goal) and wire(action.duration)
+  wired.effects = action.effects and {}
+  for _, effect in ipairs(action.effects or {}) do
+    if has_goal[effect.goal] then
+      table.insert(wired.effects, { goal = effect.goal, amount = wire(effect.amount) })
+    end
+  end
+end
+
+---Timers, claims and hooks are left out: the trace says whom they barred.
+---@param self utility.tune.Rig
+---@param part utility.tune.Part
+---@param index integer
+---@return utility.tune.Place
+local function add_action(self, part, index)
+  local action, sources = part.plan.actions[index], part.plan.inputs
+  local name = self.unique(action.name)
+  local place = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
+  place.barred, place.luck = zeros(), {}
+  local wire, wired = wiring(self, part, index, name), { name = name }
+  for _, option in ipairs(UNCHANGED) do
+    wired[option] = action[option]
+  end
+  local bar = { name = "barred", kind = "field", of = "agent", lo = 1, hi = 0 }
+  bar.field = { table = place.barred }
+  wired.when = wire_gates(self, action.when, sources, wire, { add_input(self, bar) })
+  wired.filter = wire_gates(self, action.filter, sources, wire, {})
+  wired.weight, wired.terms = wire(action.weight), wire_terms(action.terms, sources, wire)
+  wired.list = (action.list or part.plan.offered) and add_list(self, place) or nil
+  wire_effects(self, action, wired, wire)
+  table.insert(self.plan.actions, wired)
+  self.places[#self.places + 1], self.by_name[name] = place, place
+  return place
+end
+
+---Goals, speed and travel belong to the brain, but have slots through the actions that use them.
+---@param self utility.tune.Rig
+local function add_goals(self)
+  local source, plan = self.own.plan, self.plan
+  local function wire(operand)
+    for place, own in ipairs(type(operand) == "table" and self.own.layout.by_action or {}) do
+      local slot = own[operand.input]
+      if slot and (slot.per_target or slot.of ~= "pair") then
+        return wiring(self, self.own, place, "")(operand)
+      end
+    end
+    return type(operand) ~= "table" and operand or nil
+  end
+  for _, goal in ipairs(source.goals) do
+    local input, curve = wire(goal), source.inputs[goal.discontent]
+    local wired = { name = goal.name, weight = goal.weight, power = goal.power }
+    wired.input, wired.rate = input and input.input, wire(goal.rate)
+    if curve then
+      local function get(prediction)
+        return curve.get(prediction)
+      end
+      local entry = { name = curve.name, kind = "discontent", of = "pair", get = get }
+      wired.discontent = add_input(self, entry)
+    end
+    plan.goals[#plan.goals + 1] = input and wired
+  end
+  local travel = source.travel and wire { input = source.travel }
+  plan.speed, plan.travel = wire(source.speed), travel and travel.input
+end
+
+---@param self utility.tune.Rig
+---@param advert utility.trace.Advert
+local function add_advert(self, advert)
+  local action = advert.action
+  action.when, action.filter = {}, {}
+  local part = new_part { inputs = advert.sources, actions = { action }, goals = {}, offered = true }
+  self.adverts[advert.advert] = add_action(self, part, 1)
+  self.adverts[advert.advert].part = part
+end
+
+---@param source utility.Plan
+---@param adverts utility.trace.Advert[]
+---@param choose? function In place of the brain's selector.
+---@return utility.tune.Rig
+function rig.new(source, adverts, choose)
+  local plan = { inputs = {}, lists = {}, goals = {}, actions = {}, position = {} }
+  for _, option in ipairs { "name", "aggregate", "cutoff", "momentum", "strategy", "adverts" } do
+    plan[option] = source[option]
+  end
+  plan.select = { kind = choose and "custom" or "best", choose = choose }
+  local self = { plan = plan, own = new_part(source), places = {}, by_name = {}, adverts = {} }
+  self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
+  for index in ipairs(source.actions) do
+    add_action(self, self.own, index)
+  end
+  for _, advert in ipairs(source.adverts and adverts or {}) do
+    add_advert(self, advert)
+  end
+  add_goals(self)
+  for axis, declared in ipairs(source.position) do
+    local column = self.own.columns[self.own.layout.position[axis]] or {}
+    plan.position[axis] = { name = self.unique(declared.name), field = { table = column } }
+  end
+  local brain, message = program.new(plan, metatable, { is = "rig", plan = plan })
+  if not brain then
+    check.fail("replay", "%s", message)
+  end
+  self.brain = brain
+  return self
+end
+
+return rig
