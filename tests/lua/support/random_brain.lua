@@ -160,6 +160,7 @@ end
 --   observe      function(name, ...), told of each call of an input's or a goal's callback
 -- These do:
 --   select       the brain's selector
+--   adverts      whether it takes them
 --   edit_action  function(definition, name), which may add hooks, timers and claims
 function random_brain.build(scene, variant)
   local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
@@ -168,6 +169,7 @@ function random_brain.build(scene, variant)
     self.inputs[input] = self:input(input)
   end
   local definition = { select = self.variant.select, goals = scene.goals and {} }
+  definition.adverts = self.variant.adverts
   for _, key in ipairs { "aggregate", "cutoff", "momentum", "position", "strategy", "speed" } do
     definition[key] = scene[key]
   end
