@@ -150,18 +150,10 @@ u.softmax = selector.public("softmax")
 u.brain = public(brain.new)
 
 ---Reads a brain from a Lua file that returns one, or from a spreadsheet.
----@param path string
----@param options? utility.LoadOptions
----@return utility.Brain? brain Nil if a file is missing or wrong.
----@return string? message
-function u.load(path, options)
-  local loaded, misuse = try(require "utility.files.load", path, options)
-  if misuse then
-    error(misuse, 2)
-  elseif not loaded.brain then
-    return nil, loaded.message
-  end
-  return loaded.brain
-end
+---It gives nil and a message if a file is missing or wrong.
+---@type fun(path: string, options?: utility.LoadOptions): utility.Brain?, string?
+u.load = fallible(function(path, options)
+  return require "utility.files.load"(path, options)
+end)
 
 return u

@@ -88,6 +88,8 @@ static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candid
     lua_setfield(L, -2, "terms");
     if (candidate->goal_count > 0)
         set_goals(L, candidate);
+    if (readings && candidate->luck != 0)
+        set_number(L, "luck", candidate->luck);
     if (readings)
         set_readings(L, candidate);
 }

@@ -50,6 +50,8 @@ static ut_candidate *record(explainer *e, const ut_rows *rows, ut_verdict verdic
         .readings = keep(e, e->trace.readings, e->trace.reading_count, sizeof(ut_reading)),
         .reading_count = e->trace.reading_count,
     };
+    ut_offer offer = {candidate->choice, e->row, rows->place};
+    candidate->luck = e->pass.block->draw ? ut_luck(&e->pass, &offer) : 0;
     if (e->pass.fault.kind != UT_FAULT_NONE)
         describe_fault(e, candidate);
     return candidate;

@@ -256,6 +256,9 @@ void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score);
 /* Orders the offers of one agent, best first. */
 bool ut_sort_offers(ut_pass *pass, ut_offer *offers, uint32_t count);
 
+/* What a candidate draws under a random selector, whatever its score. */
+double ut_luck(ut_pass *pass, const ut_offer *offer);
+
 /* Chooses among the offers of a pass that collects. */
 void ut_select(ut_pass *pass);
 

@@ -77,13 +77,18 @@ static uint64_t identify(ut_pass *pass, const ut_offer *offer) {
 
 /* Each candidate waits for an exponential time, shorter for a higher score, and the first to be
  * done wins. That is the Gumbel-max trick: a candidate's luck does not depend on the others. */
-static double waiting_time(ut_pass *pass, const ut_offer *offer, float best) {
+double ut_luck(ut_pass *pass, const ut_offer *offer) {
     uint64_t hash = ut_hash_in(pass->block->draw[offer->row], ut_block_action(pass->block, offer->choice.action)->key);
     hash = ut_hash_in(hash, identify(pass, offer));
     double wait = -logarithm(((double)(int64_t)(hash >> 12) + 0.5) * 0x1p-52);
+    return pass->brain->select == UT_WEIGHTED ? wait : logarithm(wait);
+}
+
+static double waiting_time(ut_pass *pass, const ut_offer *offer, float best) {
+    double luck = ut_luck(pass, offer);
     if (pass->brain->select == UT_WEIGHTED)
-        return wait / offer->choice.score;
-    return logarithm(wait) + ((double)best - offer->choice.score) / pass->brain->temperature;
+        return luck / offer->choice.score;
+    return luck + ((double)best - offer->choice.score) / pass->brain->temperature;
 }
 
 static const ut_offer *draw(ut_pass *pass, ut_offer *offers, uint32_t count) {

@@ -495,6 +495,9 @@ typedef struct ut_candidate {
     uint32_t goal_count;
     float time, discontentment; /* With goals: how long it takes, and how it leaves the agent. */
     double distance;            /* To the target, if it was measured; else NaN. */
+    /* Its draw, or 0. The lowest luck / score wins under UT_WEIGHTED, and the lowest
+     * luck - score / temperature under UT_SOFTMAX. */
+    double luck;
     const ut_reading *readings;
     uint32_t reading_count;
 } ut_candidate;

@@ -16,6 +16,7 @@ local cli = {}
 -- In the order of the help.
 local COMMANDS = {
   "explain",
+  "replay",
   "export",
 }
 

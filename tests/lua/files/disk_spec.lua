@@ -24,7 +24,7 @@ describe("disk", function()
   it("refuses a file of more than 64 MB", function()
     local path = folder:fresh("large")
     shell.output { "truncate", "-s", "1G", path }
-    assert.matches("larger than 64 MB", select(2, disk.read(path)))
+    assert.matches("larger than 64 MB", (select(2, disk.read(path))))
   end)
 
   it("names the file that it cannot write", function()

@@ -106,6 +106,7 @@ describe("export", function()
       'action "eat": its start',
       'action "eat": the function in its when',
       'action "caf\233": a name that is not plain UTF-8',
+      'targets "caf\233": a name that is not plain UTF-8',
       'action "caf\233": its targets',
       'input "seen": its function',
       'brain: its goals, "hunger"',
