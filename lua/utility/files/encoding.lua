@@ -167,10 +167,12 @@ end
 ---@param source string
 ---@return string
 function encoding.narrow(source)
-  return (source:gsub("\239([\188\189])([\128-\191])", function(high, low)
-    local code = (high:byte() - 188) * 64 + low:byte() - 96
-    return code > 32 and code < 127 and string.char(code) or nil
-  end))
+  return (
+    source:gsub("\239([\188\189])([\128-\191])", function(high, low)
+      local code = (high:byte() - 188) * 64 + low:byte() - 96
+      return code > 32 and code < 127 and string.char(code) or nil
+    end)
+  )
 end
 
 local LOWER = {}

@@ -61,7 +61,10 @@ function numeral.read(source)
     return nil
   end
   -- The minus sign, the dashes that autocorrect makes of it, and the Swiss apostrophe.
-  source = encoding.trim(encoding.narrow(source)):gsub("\226\136\146", "-"):gsub("\226\128[\144-\148]", "-")
+  source = encoding
+    .trim(encoding.narrow(source))
+    :gsub("\226\136\146", "-")
+    :gsub("\226\128[\144-\148]", "-")
   local sign, rest = take_sign((source:gsub("\226\128\153", "'")))
   local body, suffix = rest:match("^([%d.,' ]*[%d.,])(.*)$")
   local exponent = body and (suffix:find("^ ?%%$") and "e-2" or suffix:match("^[eE][+-]?%d+$"))

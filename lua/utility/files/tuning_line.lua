@@ -66,7 +66,9 @@ local function number_part(rest)
   for _, mark in ipairs(COMMENT_MARKS) do
     -- "3;5" and "3--2" are slips, not comments.
     local at = rest:find(mark, 1, true)
-    local is_slip = at and mark ~= "#" and rest:find("^[^ \t]" .. ("."):rep(#mark) .. "%d", math.max(at - 1, 1))
+    local is_slip = at
+      and mark ~= "#"
+      and rest:find("^[^ \t]" .. ("."):rep(#mark) .. "%d", math.max(at - 1, 1))
     rest = at and not is_slip and rest:sub(1, at - 1) or rest
   end
   return rest:match("^.*[^ \t,]") or ""

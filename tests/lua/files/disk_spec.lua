@@ -40,7 +40,9 @@ describe("disk", function()
     shell.output { "mkdir", place }
     shell.write(place .. "/file", "old")
     for _, size in ipairs { 2000, 200000 } do
-      local code = ('print(require("utility.files.disk").write("file", ("x"):rep(%d)))'):format(size)
+      local code = ('print(require("utility.files.disk").write("file", ("x"):rep(%d)))'):format(
+        size
+      )
       local line = ("trap '' XFSZ; ulimit -f 1; %s -e %s"):format(shell.lua, shell.quote(code))
       assert.equal("nil\tcannot write file: File too large\n", shell.output(line, { cwd = place }))
       assert.equal("old", shell.read(place .. "/file"))

@@ -50,7 +50,12 @@ describe("u.load", function()
     end
     assert.matches("cannot read", select(2, u.load(folder:fresh("a.lua"))))
     local options = { tuning = folder:fresh("t") }
-    assert.matches(options.tuning, select(2, u.load(folder:write("a.lua", SOURCE), options)), 1, true)
+    assert.matches(
+      options.tuning,
+      select(2, u.load(folder:write("a.lua", SOURCE), options)),
+      1,
+      true
+    )
   end)
 
   it("raises at the caller's line when it is misused", function()

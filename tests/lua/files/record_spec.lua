@@ -87,7 +87,8 @@ describe("world:record", function()
     local function move(agent)
       agent.x = 99
     end
-    local walker = u.brain { u.action("go", { targets = { { id = "inn", x = 3, y = 4 } }, start = move }) }
+    local walker =
+      u.brain { u.action("go", { targets = { { id = "inn", x = 3, y = 4 } }, start = move }) }
     local world, path = recording({ { x = 1, y = 2 } }, nil, walker)
     world:tick(1)
     local record = lines_of(path, "decision")[1]
@@ -146,7 +147,10 @@ describe("world:record", function()
     world:tick(1)
     world:remove(orc)
     world:tick(1)
-    assert.same({ { type = "forced", t = 2, agent = "orc", action = "rest" } }, lines_of(path, "forced"))
+    assert.same(
+      { { type = "forced", t = 2, agent = "orc", action = "rest" } },
+      lines_of(path, "forced")
+    )
     assert.same({ { type = "removed", t = 2, agent = "orc" } }, lines_of(path, "removed"))
   end)
 
@@ -200,7 +204,10 @@ describe("world:record", function()
     local line = ("trap '' XFSZ; ulimit -f 2; %s -e %s"):format(shell.lua, shell.quote(code))
     local result = shell.run(line, { cwd = folder.path })
     local message = "cannot write full.jsonl: File too large; recording has stopped\n"
-    assert.same({ status = 0, stdout = "sit\t" .. message, stderr = "utility: " .. message }, result)
+    assert.same(
+      { status = 0, stdout = "sit\t" .. message, stderr = "utility: " .. message },
+      result
+    )
   end)
 
   it("raises at the caller's line when it is misused", function()

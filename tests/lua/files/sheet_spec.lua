@@ -69,7 +69,12 @@ describe("a spreadsheet", function()
     ["with trailing separators"] = replaced("\n", ",,,\n"),
     ["without trailing separators"] = replaced(",+\n", "\n"),
     ["with an empty first column"] = replaced("[^\n]+", ",%0"),
-    ["with a notes column"] = replaced("\n", ',"a, ""b""\nc; 1,5"\n', 'c,"a.-5"', "c,Designer notes"),
+    ["with a notes column"] = replaced(
+      "\n",
+      ',"a, ""b""\nc; 1,5"\n',
+      'c,"a.-5"',
+      "c,Designer notes"
+    ),
     ["with comment rows"] = replaced("\nrest", '\n# Peace,"and quiet\nrest'),
     ["with the header repeated"] = replaced("\nrest", "\naction,input,curve,weight\nrest"),
     ["with the action filled down"] = replaced("\n,café,gaussian,", "\nflee,café,gaussian,2.50"),
@@ -150,7 +155,8 @@ idle,,,,,,,,x,,,
   end)
 
   describe("with attachments", function()
-    local SHEET = "action,input,curve,max,weight\nHit,near,,,\n,armour,,20,\n,seen,,,\nrest,,,,0.1\n"
+    local SHEET =
+      "action,input,curve,max,weight\nHit,near,,,\n,armour,,20,\n,seen,,,\nrest,,,,0.1\n"
 
     it("gets callbacks, inputs, targets and the brain's options by name", function()
       local enemy = { px = 3, py = 4, armour = 10 }

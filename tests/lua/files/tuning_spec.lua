@@ -135,7 +135,8 @@ describe("writing a tuning file", function()
   end)
 
   it("writes any name so that it reads back", function()
-    local names = { "#1", "a = 1", "a # b", " a", "a\nb", '"a"', "a\\n", "--", "é", "\233", "[a]", ";" }
+    local names =
+      { "#1", "a = 1", "a # b", " a", "a\nb", '"a"', "a\\n", "--", "é", "\233", "[a]", ";" }
     for _, name in ipairs(names) do
       local odd, changes = brain_with(name), { [name .. ".weight"] = 2 }
       assert.same(changes, changes_of(tuning.format(odd, changes), odd))

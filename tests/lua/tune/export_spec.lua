@@ -22,10 +22,14 @@ describe("export", function()
       options.inputs[input.name] = not input.implied and { get = input.get } or nil
     end
     for _, action in ipairs(plan.actions) do
-      local own = { when = {}, filter = {}, targets = action.list and plan.lists[action.list].value }
+      local own =
+        { when = {}, filter = {}, targets = action.list and plan.lists[action.list].value }
       for _, gate in ipairs { "when", "filter" } do
         for _, index in ipairs(action[gate]) do
-          table.insert(own[gate], plan.inputs[index].kind == "gate" and plan.inputs[index].get or nil)
+          table.insert(
+            own[gate],
+            plan.inputs[index].kind == "gate" and plan.inputs[index].get or nil
+          )
         end
       end
       options.actions[action.name] = own
@@ -127,7 +131,8 @@ describe("export", function()
     end)
 
     it("ends with 1 if the sheet would choose otherwise, and spares the source", function()
-      local source = 'local u = require "utility" return u.brain { select = u.weighted {}, u.action "a" }'
+      local source =
+        'local u = require "utility" return u.brain { select = u.weighted {}, u.action "a" }'
       local path = folder:write("brain.lua", source)
       local data, status = command.json { "export", path }
       assert.same({ 1, "its select (weighted)" }, { status, data.omitted[1].option })

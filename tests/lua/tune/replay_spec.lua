@@ -181,7 +181,10 @@ describe("replay", function()
       assert.equal(math.max(select(2, part:gsub("\n", "")) - 2, 0), result.decisions)
       assert.equal(part:sub(-1) ~= "\n", result.truncated)
     end
-    assert.equal(3, tune.replay(guard(), folder:write("zeros", content .. ("\0"):rep(99))).decisions)
+    assert.equal(
+      3,
+      tune.replay(guard(), folder:write("zeros", content .. ("\0"):rep(99))).decisions
+    )
     local windows = "\239\187\191" .. content:gsub("\n", "\r\n\r\n")
     assert.equal(3, tune.replay(guard(), folder:write("windows", windows)).decisions)
   end)
@@ -249,11 +252,18 @@ describe("replay", function()
 
     it("gives the same from a pipe, and without lua-cjson", function()
       local wanted = command.run(arguments).stdout
-      local piped = ("cat %s | %s replay %s /dev/stdin"):format(arguments[3], command.line, arguments[2])
+      local piped = ("cat %s | %s replay %s /dev/stdin"):format(
+        arguments[3],
+        command.line,
+        arguments[2]
+      )
       assert.equal(wanted, shell.output(piped))
       local code = [[package.preload.cjson = error
         print(require("utility.tune").replay(require("utility").load(%q), %q))]]
-      assert.equal(wanted, shell.output { shell.lua, "-e", code:format(arguments[2], arguments[3]) })
+      assert.equal(
+        wanted,
+        shell.output { shell.lua, "-e", code:format(arguments[2], arguments[3]) }
+      )
     end)
 
     it("ends with 2 for a file that is no trace", function()

@@ -102,9 +102,7 @@ function readers.number(row, column, typed)
     number = ({ [true] = 1, [false] = 0 })[FLAGS[encoding.fold(typed)]]
   end
   if not check.obeys(number, column.rule) then
-    local cure = not number
-      and column.owner
-      and ("; a field is %s.name"):format(column.owner)
+    local cure = not number and column.owner and ("; a field is %s.name"):format(column.owner)
     refuse(row, column.name, column.rule.wanted, cure or nil)
   end
   return number

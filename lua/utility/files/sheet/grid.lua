@@ -169,7 +169,9 @@ local function data_row(self, number, cells)
   end
   local is_header = columns.named(kept.action or "") == "action"
     and columns.named(kept.curve or "") == "curve"
-  local is_comment = (kept.action or ""):find("^#") or cells[1]:find("^ *#[^%dA-Z]") or cells[1]:find("^```")
+  local is_comment = (kept.action or ""):find("^#")
+    or cells[1]:find("^ *#[^%dA-Z]")
+    or cells[1]:find("^```")
   if not next(kept) or is_header or (is_comment and not columns.is_error(kept.action)) then
     return nil
   end

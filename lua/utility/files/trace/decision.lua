@@ -206,8 +206,13 @@ end
 local function written_targets(line)
   local parts, brain = {}, line.brain
   for i, target in ipairs(line.targets) do
-    local values = written_values(brain.plan, brain.layout.target_inputs, target.values, target.object)
-    parts[i] = "[" .. line.scribe:target_label(target.object) .. (values ~= "" and "," or "") .. values .. "]"
+    local values =
+      written_values(brain.plan, brain.layout.target_inputs, target.values, target.object)
+    parts[i] = "["
+      .. line.scribe:target_label(target.object)
+      .. (values ~= "" and "," or "")
+      .. values
+      .. "]"
   end
   return parts[1] and ',"targets":[' .. concat(parts, ",") .. "]" or ""
 end

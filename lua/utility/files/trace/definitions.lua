@@ -7,7 +7,8 @@ local definitions = {}
 local CURVE = { "kind", "m", "k", "c", "b", "points", "smooth", "invert" }
 local TERM = { "name", "weight", "input", "lo", "hi", "aggregator" }
 local SOURCE = { "name", "kind", "of", "lo", "hi", "action" }
-local ADVERT = { "name", "aggregate", "weight", "cutoff", "momentum", "rank", "effects", "duration" }
+local ADVERT =
+  { "name", "aggregate", "weight", "cutoff", "momentum", "rank", "effects", "duration" }
 
 ---@param source table
 ---@param keys string[]

@@ -193,7 +193,8 @@ function Batch:add_offers(found, record, row)
     local place, target = self.rig.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
     local wires = self.advert_wires[place]
     if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
-      local is_whole = copy_advert(wires[1], offer[5], row) and copy_advert(wires[2], offer[6], target)
+      local is_whole = copy_advert(wires[1], offer[5], row)
+        and copy_advert(wires[2], offer[6], target)
       if is_whole and has_all(found.offered.needs, target) then
         self:list(place, row, target, found.has_luck and offer[4])
       else
@@ -239,7 +240,11 @@ end
 function Batch:add(found, record)
   local is_full = #self.rows == rig.ROWS or self.last_target > MOST_TARGETS
   -- An advert's own inputs may be of the context too.
-  if is_full or not self:fits_context(found.context, record.inputs) or (record.offers and self.time ~= record.t) then
+  if
+    is_full
+    or not self:fits_context(found.context, record.inputs)
+    or (record.offers and self.time ~= record.t)
+  then
     self:flush()
   end
   local row = #self.rows + 1
@@ -310,7 +315,13 @@ function Batch:flush()
     error(decided, 0)
   elseif not ok then
     local first, last = text.number(self.records[1].t), text.number(self.records[#rows].t)
-    check.fail("replay", "a decision between the times %s and %s fails: %s", first, last, tostring(decided))
+    check.fail(
+      "replay",
+      "a decision between the times %s and %s fails: %s",
+      first,
+      last,
+      tostring(decided)
+    )
   end
   for row = 1, #rows do
     local record, name, target = self.records[row], decided.action[row], decided.target[row]
@@ -318,8 +329,14 @@ function Batch:flush()
       name, target = built.current.action[row], built.current.target[row]
     end
     local place = built.by_name[name]
-    local is_same = self:was_chosen(row, name, target) or is_tie_of_adverts(record, place, decided.score[row])
-    self.report(record, place and place.label, target and target - self.bases[row] or nil, not is_same)
+    local is_same = self:was_chosen(row, name, target)
+      or is_tie_of_adverts(record, place, decided.score[row])
+    self.report(
+      record,
+      place and place.label,
+      target and target - self.bases[row] or nil,
+      not is_same
+    )
   end
   self.out = decided
   self:clear()

@@ -68,7 +68,10 @@ local function by_place(batch)
     end
     local standing = candidates[place] or candidates[place and #candidates or 1]
     for _, candidate in ipairs(candidates) do
-      if candidate.score == standing.score and batch:was_chosen(row, candidate.action, candidate.target) then
+      if
+        candidate.score == standing.score
+        and batch:was_chosen(row, candidate.action, candidate.target)
+      then
         return candidate
       end
     end

@@ -58,7 +58,9 @@ local function likeness(plan, numbers, recorded)
     alike = alike + (recorded.params[json.readable(param.path)] == param.value and 1 or 0)
   end
   local all = #plan.actions + #recorded.actions - shared
-  local name = plan.name and recorded.name and (json.readable(plan.name) == recorded.name and 1 or -1)
+  local name = plan.name
+    and recorded.name
+    and (json.readable(plan.name) == recorded.name and 1 or -1)
   return { (shared > 0 or all == 0) and 1 or 0, name or 0, all > 0 and shared / all or 1, alike }
 end
 

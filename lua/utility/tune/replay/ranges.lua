@@ -40,10 +40,17 @@ end
 function Ranges:gauge(wire, recorded)
   local variable, kind = self.model.by_input[wire.slot.input], wire.slot.kind
   local is_clock = kind == "since" or kind == "running"
-  if not variable or not variable.roles.term or is_clock or wire.from == 0 or variable.inputs[1] ~= wire.slot.input then
+  if
+    not variable
+    or not variable.roles.term
+    or is_clock
+    or wire.from == 0
+    or variable.inputs[1] ~= wire.slot.input
+  then
     return nil
   end
-  local tally = self.tallies[variable] or { input = variable.name, values = 0, below = 0, above = 0 }
+  local tally = self.tallies[variable]
+    or { input = variable.name, values = 0, below = 0, above = 0 }
   local from = wire.from + (wire.slot.per_target and 1 or 0)
   local gauge = { tally = tally, from = from, lo = math.huge, hi = -math.huge }
   self.tallies[variable] = tally

@@ -40,7 +40,11 @@ local function caveats(result)
   end
   add(result.truncated, "The trace ends in the middle of a line, which is left out.")
   add(result.skipped > 0, "Left out as another brain's: %s.", counted(result.skipped, "decision"))
-  add(result.every > 1, "One decision in %d was recorded, so brief actions may not show.", result.every)
+  add(
+    result.every > 1,
+    "One decision in %d was recorded, so brief actions may not show.",
+    result.every
+  )
   local format = "In %s, this brain needs a value or a target that was not recorded, so that "
     .. "candidate was left out. Record again with this brain."
   add(result.incomplete > 0, format, counted(result.incomplete, "decision"))
@@ -58,7 +62,8 @@ local TABLES = {
     alignment = "llrrl",
     row = function(change)
       local to = change.from == change.to and "another target" or named(change.to)
-      local agent = type(change.agent) == "number" and text.number(change.agent) or named(change.agent)
+      local agent = type(change.agent) == "number" and text.number(change.agent)
+        or named(change.agent)
       return { named(change.from), to, ("%d"):format(change.count), short(change.t), agent }
     end,
   },

@@ -257,7 +257,8 @@ end
 local function add_advert(self, advert)
   local action = advert.action
   action.when, action.filter = {}, {}
-  local part = new_part { inputs = advert.sources, actions = { action }, goals = {}, offered = true }
+  local part =
+    new_part { inputs = advert.sources, actions = { action }, goals = {}, offered = true }
   self.adverts[advert.advert] = add_action(self, part, 1)
   self.adverts[advert.advert].part = part
 end

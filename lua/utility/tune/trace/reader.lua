@@ -90,7 +90,8 @@ function Reader:next_line()
     return nil
   end
   local line = self.buffer:sub(self.at, stop - 1)
-  self.offset, self.at, self.line, self.last = self.offset + #line + 1, stop + 1, self.line + 1, line
+  self.offset, self.at, self.line, self.last =
+    self.offset + #line + 1, stop + 1, self.line + 1, line
   return line
 end
 
@@ -224,7 +225,11 @@ function Reader:read_header()
   if not ok or type(header) ~= "table" or header.format ~= "utility trace" then
     local _, reason = encoding.decode((line or self.buffer):sub(1, 8))
     local is_empty = not line and self.buffer == ""
-    check.fail(place, "%s", is_empty and "it is empty" or reason or "it is not a trace from world:record")
+    check.fail(
+      place,
+      "%s",
+      is_empty and "it is empty" or reason or "it is not a trace from world:record"
+    )
   elseif header.version ~= VERSION then
     local format = "it is a trace of version %s, and this release reads %d; upgrade utility"
     check.fail(place, format, text.quote(header.version), VERSION)
@@ -263,7 +268,8 @@ function trace.open(path)
   if not file then
     return nil, message, is_missing
   end
-  local self = setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
+  local self =
+    setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
   self:seek(0)
   local reader, problem = check.try(self.read_header, self)
   if not reader then

@@ -111,7 +111,8 @@ local function object_of(members)
   end
 end
 
-local is_slots = list_of(object_of { name = is_name, kind = is_name, of = is_name, action = maybe(is_name) })
+local is_slots =
+  list_of(object_of { name = is_name, kind = is_name, of = is_name, action = maybe(is_name) })
 local is_gates = maybe(list_of(is_name))
 local is_actions = list_of(object_of {
   name = is_name,
@@ -154,7 +155,9 @@ function shapes.definition(record, brains)
       return ('its "%s" is missing or wrong'):format(member[1])
     end
   end
-  if record.replaces ~= nil and not (brains[record.replaces] and record.replaces < record.brain) then
+  if
+    record.replaces ~= nil and not (brains[record.replaces] and record.replaces < record.brain)
+  then
     return "it replaces no earlier brain"
   end
   return nil
@@ -207,7 +210,9 @@ function shapes.record(record, brains, adverts)
   local agent, action, current = record.agent, record.action, record.current
   if not is_number(record.t) or not (type(agent) == "string" or is_number(agent)) then
     return "it needs a time and an agent"
-  elseif (action ~= nil and type(action) ~= "string") or (current ~= nil and type(current) ~= "string") then
+  elseif
+    (action ~= nil and type(action) ~= "string") or (current ~= nil and type(current) ~= "string")
+  then
     return "an action must be a name"
   elseif record.type then
     return nil
