@@ -7,12 +7,12 @@ local action = require "utility.declare.action"
 local brain = require "utility.declare.brain"
 local core = require "utility.core"
 local curve = require "utility.declare.curve"
+local fallible = require("utility.declare.check").fallible
 local goal = require "utility.declare.goal"
 local input = require "utility.declare.input"
 local public = require("utility.declare.check").public
 local selector = require "utility.declare.selector"
 local term = require "utility.declare.term"
-local try = require("utility.declare.check").try
 
 ---@class utility
 local u = {}

@@ -48,6 +48,25 @@ function check.public(build)
   end
 end
 
+---Like `check.public`, for a function that gives nil and a message when a file is at fault.
+---@generic F: function
+---@param build F
+---@return F
+function check.fallible(build)
+  local function packed(...)
+    return { build(...) }
+  end
+  return function(...)
+    local results, message = check.try(packed, ...)
+    if message then
+      error(message, 2)
+    elseif not results[1] then
+      return nil, results[2]
+    end
+    return results[1]
+  end
+end
+
 ---Shows a value in a message, ours by kind and name.
 ---@param given any
 ---@return string

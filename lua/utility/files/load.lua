@@ -103,10 +103,11 @@ local function is_sheet(path, bytes)
   return SHEET_ENDINGS[ending] or (ending ~= "lua" and sheet.resembles(bytes))
 end
 
----A wrong argument is thrown, as by `check.fail`; a wrong file is part of the result.
+---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
 ---@param path string
 ---@param options? utility.LoadOptions
----@return { brain: utility.Brain?, message: string? }
+---@return utility.Brain? brain
+---@return string? message
 return function(path, options)
   check.name(PLACE, "the path", path)
   options = check_options(PLACE, options)
@@ -119,7 +120,7 @@ return function(path, options)
   end
   if brain and options.tuning then
     local tuned, changes = tuning.apply(brain, options.tuning)
-    return { brain = tuned, message = not tuned and changes or nil }
+    return tuned, not tuned and tostring(changes) or nil
   end
-  return { brain = brain, message = message }
+  return brain, message
 end
