@@ -89,4 +89,21 @@ function Call:show(result, render)
   self:print(self.args.json and json.encode(result, true) or render(result, self:style()))
 end
 
+---Prints a picture as `show` does, or writes its SVG to the file that `-o` names.
+---@param picture utility.tune.Plot|utility.tune.Map
+---@param render fun(picture: any, style: utility.tune.Style): string
+function Call:draw(picture, render)
+  local path = self.args.output
+  if path and path ~= "-" and not path:lower():find("%.svg$") then
+    Call.fail("the picture is SVG, so %s must end in .svg; - is standard output", path)
+  elseif path == "-" then
+    return self:print(picture:svg())
+  elseif path then
+    Call.write(path, picture:svg())
+  end
+  if self.args.json or not path then
+    self:show(picture, render)
+  end
+end
+
 return Call

@@ -1,6 +1,7 @@
 -- The report on a situation, and its table with bars.
 
 local curve = require "utility.declare.curve"
+local display = require "utility.tune.display"
 local json = require "utility.tune.json"
 local situation = require "utility.tune.situation"
 local terminal = require "utility.tune.terminal"
@@ -74,45 +75,6 @@ function explain.run(brain, given)
   return setmetatable(report, Report)
 end
 
----@param number number?
----@return string
-function explain.score_text(number)
-  if not number then
-    return ""
-  end
-  local is_plain = number == 0 or (math.abs(number) >= 0.01 and math.abs(number) < 1e6)
-  return text.format(is_plain and "%.3f" or "%.3g", number)
-end
-
----@param number number?
----@return string
-function explain.raw_text(number)
-  return number and text.format("%.6g", number) or ""
-end
-
-local score_text, raw_text = explain.score_text, explain.raw_text
-
----The line that owns up to assumed values; nil if there are none.
----@param assumed table<string, number>
----@return string?
-function explain.assumed_text(assumed)
-  local list = text.sorted_keys(assumed)
-  for i, name in ipairs(list) do
-    list[i] = terminal.name(name) .. "=" .. raw_text(assumed[name])
-  end
-  return list[1] and "assumed: " .. table.concat(list, " ")
-end
-
----@param candidate { action: string, target: any }
----@return string
-function explain.candidate_text(candidate)
-  local name, target = terminal.name(candidate.action), candidate.target
-  if not target then
-    return name
-  end
-  return name .. " -> " .. (type(target) == "string" and terminal.name(target) or "#" .. target)
-end
-
 ---@param message string?
 ---@return string?
 local function error_text(message)
@@ -125,7 +87,7 @@ local function notes_of(candidate)
   local notes = { candidate.status }
   local function note(key, usual)
     if candidate[key] and candidate[key] ~= usual then
-      notes[#notes + 1] = key .. " " .. raw_text(candidate[key])
+      notes[#notes + 1] = key .. " " .. display.raw(candidate[key])
     end
   end
   note("weight", 1)
@@ -147,9 +109,9 @@ local function add_terms(rows, terms, indent, style)
     local dots = term.score and math.ceil(term.score * BAR_WIDTH - 0.5) or 0
     rows[#rows + 1] = {
       indent .. terminal.name(term.name),
-      raw_text(term.raw),
-      score_text(term.x),
-      score_text(term.score),
+      display.raw(term.raw),
+      display.score(term.x),
+      display.score(term.score),
       terminal.paint(style, "dim", ("─"):rep(dots)),
       error_text(term.error) or "",
     }
@@ -166,18 +128,18 @@ local function add_candidate(rows, candidate, full, style)
     or candidate.status == "lost" and "0"
     or "dim"
   rows[#rows + 1] = {
-    terminal.paint(style, look, explain.candidate_text(candidate)),
+    terminal.paint(style, look, display.candidate(candidate)),
     "",
     "",
-    terminal.paint(style, look, score_text(candidate.score)),
+    terminal.paint(style, look, display.score(candidate.score)),
     terminal.paint(style, look, terminal.bar((candidate.score or 0) / full, BAR_WIDTH)),
     notes_of(candidate),
   }
   add_terms(rows, candidate.terms, "  ", style)
   for _, goal in ipairs(candidate.goals or {}) do
-    local note = goal.predicted and "predicted " .. raw_text(goal.predicted) or ""
+    local note = goal.predicted and "predicted " .. display.raw(goal.predicted) or ""
     rows[#rows + 1] =
-      { "  goal " .. terminal.name(goal.name), raw_text(goal.now), "", "", "", note }
+      { "  goal " .. terminal.name(goal.name), display.raw(goal.now), "", "", "", note }
   end
 end
 
@@ -194,7 +156,7 @@ function explain.render(report, style)
     add_candidate(rows, candidates[i], full, style)
   end
   local decision = report.action
-      and ("%s (score %s)"):format(explain.candidate_text(report), score_text(report.score))
+      and ("%s (score %s)"):format(display.candidate(report), display.score(report.score))
     or "nothing"
   local lines = { "decision: " .. terminal.paint(style, "bold", decision) }
   lines[2] = terminal.columns(rows, "lrrr")
@@ -205,7 +167,7 @@ function explain.render(report, style)
     local format = "The decision shown is the best; in the game the %s selector chooses."
     lines[#lines + 1] = format:format(report.selector)
   end
-  lines[#lines + 1] = explain.assumed_text(report.assumed)
+  lines[#lines + 1] = display.values("assumed", report.assumed)
   return table.concat(lines, "\n")
 end
 

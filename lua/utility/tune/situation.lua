@@ -310,6 +310,16 @@ function situation.decide_all(model, scenes)
   return staged(model):decide_all(scenes)
 end
 
+---The best action of a scene that a search made up; false for none, and nil if the core refuses the
+---scene, as when a range's ends meet.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return string|false|nil
+function situation.try_decide(model, scene)
+  local decided = check.try(situation.decide_all, model, { scene })
+  return decided and decided.action[1]
+end
+
 ---The candidates that compete in a scene, best first. A target is its place in its list.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene

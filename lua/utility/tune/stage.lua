@@ -1,6 +1,6 @@
 -- Scores scenes through the C core. A stage is a brain's plan with every input rewired to plain
--- tables that stand in for the agent, its targets and the context. Inputs keep their domains, which
--- fix the order in which terms fold, so scores have the same bits as in the game.
+-- tables that stand in for the agent and its targets. Terms fold in the order declared, wherever
+-- their values come from, so scores have the same bits as in the game.
 
 local check = require "utility.declare.check"
 local program = require "utility.decide.program"
@@ -11,7 +11,6 @@ local value = require "utility.declare.value"
 ---@field private model utility.tune.Model
 ---@field private brain any
 ---@field private keys string[] The field that holds each variable.
----@field private of_context utility.tune.Variable[]
 ---@field private of_target utility.tune.Variable[]
 ---@field private targeted integer[] Indices of actions.
 local Stage = {}
@@ -57,6 +56,7 @@ local function rewire(entry, key)
       end
     else
       wired.kind, wired.field = "field", { keys = { key } }
+      wired.of = entry.of == "context" and "agent" or entry.of -- A batch has only one context.
     end
   end
   return wired
@@ -133,14 +133,10 @@ end
 ---@param model utility.tune.Model
 ---@return utility.tune.Stage
 function Stage.new(model)
-  local self = { model = model, keys = {}, of_context = {}, of_target = {}, targeted = {} }
+  local self = { model = model, keys = {}, of_target = {}, targeted = {} }
   for index, variable in ipairs(model.list) do
     self.keys[index] = "v" .. index
-    local group = variable.per_target and self.of_target
-      or variable.of == "context" and self.of_context
-    if group then
-      group[#group + 1] = variable
-    end
+    self.of_target[#self.of_target + 1] = variable.per_target and variable or nil
   end
   for index, action in ipairs(model.plan.actions) do
     self.targeted[#self.targeted + 1] = action.list and index
@@ -172,7 +168,6 @@ function Stage:targets(scene, given)
   return targets
 end
 
----The stand-in for the agent, which serves as the context too.
 ---@private
 ---@param scene utility.tune.Scene
 ---@return table
@@ -213,7 +208,7 @@ end
 ---@param agent table
 ---@return utility.DecideOptions
 local function options_of(agent)
-  return { context = agent, current = agent.current, target = agent.target }
+  return { current = agent.current, target = agent.target }
 end
 
 ---@param scene utility.tune.Scene
@@ -240,36 +235,19 @@ function Stage:top(scene)
   return candidates
 end
 
----The end of the run of scenes from `first` that one call can decide: it has one context.
----@private
----@param scenes utility.tune.Scene[]
----@param first integer
----@return integer
-function Stage:batch_end(scenes, first)
-  local last = math.min(#scenes, first + BATCH - 1)
-  for i = first + 1, self.of_context[1] and last or first do
-    for _, variable in ipairs(self.of_context) do
-      if scenes[i].values[variable.name] ~= scenes[first].values[variable.name] then
-        return i - 1
-      end
-    end
-  end
-  return last
-end
-
 ---@param scenes utility.tune.Scene[]
 ---@return utility.Decisions
 function Stage:decide_all(scenes)
   local all, first = { action = {}, target = {}, score = {} }, 1
   while first <= #scenes do
-    local last = self:batch_end(scenes, first)
+    local last = math.min(#scenes, first + BATCH - 1)
     local agents, current = {}, { action = {}, target = {}, score = {} }
     for i = 1, last - first + 1 do
       local agent = self:agent(scenes[first + i - 1])
       agents[i], current.score[i] = agent, 0
       current.action[i], current.target[i] = agent.current or false, agent.target or false
     end
-    local some = self:call("decide_all", agents, { context = agents[1], current = current })
+    local some = self:call("decide_all", agents, { current = current })
     for i = 1, #agents do
       local at, target = first + i - 1, some.target[i]
       all.action[at], all.score[at] = some.action[i], some.score[i]

@@ -185,6 +185,36 @@ local function settle(variable)
   end
 end
 
+---Raises the default of a field at the end of a range until it meets no range's other end.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+local function part_ends(set, plan)
+  local others = {}
+  local function note(own, other)
+    local variable = type(own) == "table" and set.by_input[own.input]
+    if variable and variable.span and not plan.inputs[own.input].default then
+      others[variable] = others[variable] or {}
+      table.insert(others[variable], other)
+    end
+  end
+  for _, variable in ipairs(set.list) do
+    for _, range in ipairs(variable.ranges) do
+      note(range.lo, range.hi)
+      note(range.hi, range.lo)
+    end
+  end
+  for _, variable in ipairs(set.list) do
+    local taken = {}
+    for _, other in ipairs(others[variable] or {}) do
+      taken[variables.operand(set, other, {})] = true
+    end
+    while taken[variable.default or false] do
+      variable.default = 2 * variable.default + 1
+      variable.span = { variable.span[1], math.max(variable.span[2], 2 * variable.default) }
+    end
+  end
+end
+
 ---@param plan utility.Plan
 ---@return utility.tune.Variables
 function variables.of(plan)
@@ -206,6 +236,7 @@ function variables.of(plan)
   for _, variable in ipairs(set.list) do
     settle(variable)
   end
+  part_ends(set, plan)
   if set.distance and set.distance.span and reach > 0 then
     set.distance.span = { 0, math.min(2 * reach, LARGEST) }
   end

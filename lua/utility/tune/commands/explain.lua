@@ -1,5 +1,6 @@
 local explain = require "utility.tune.explain"
 local situation = require "utility.tune.situation"
+local why_not = require "utility.tune.why_not"
 local words = require "utility.tune.words"
 
 ---@type utility.tune.Command
@@ -8,14 +9,22 @@ return {
 
   configure = function(parser)
     parser
-      :argument("values", "Such as health=12.5, current=attack or attack.2.distance=5.")
+      :argument("NAME=VALUE", "Such as health=12.5, current=attack or attack.2.distance=5.")
+      :target("values")
       :argname("NAME=VALUE")
       :args("*")
+    parser
+      :option("--why-not", "Find the smallest changes that would make this action win.")
+      :argname("ACTION")
   end,
 
   run = function(args, call)
     local brain = call:brain()
     local given = words.parse(situation.model(brain), args.values)
-    call:show(explain.run(brain, given), explain.render)
+    if args.why_not then
+      call:show(why_not.run(brain, args.why_not, given), why_not.render)
+    else
+      call:show(explain.run(brain, given), explain.render)
+    end
   end,
 }

@@ -1,0 +1,98 @@
+-- Draws a map in a terminal. Letters and heights carry the meaning, so colour only helps.
+
+local cells = require "utility.tune.draw.cells"
+local display = require "utility.tune.display"
+local palette = require "utility.tune.draw.palette"
+local terminal = require "utility.tune.terminal"
+
+local HEIGHTS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }
+local COLUMNS, ROWS = 51, 21
+
+---@param action string|false
+---@return string
+local function name_of(action)
+  return action and terminal.name(action) or "(nothing)"
+end
+
+---@param winners (string|false)[]
+---@param width integer
+---@param looks table<string|false, utility.tune.Look>
+---@param style utility.tune.Style?
+---@return string
+local function letters(winners, width, looks, style)
+  local runs, length = {}, 0
+  for column = 1, width do
+    local winner = winners[cells.sample(column, width, #winners)]
+    length = length + 1
+    if column == width or winners[cells.sample(column + 1, width, #winners)] ~= winner then
+      runs[#runs + 1] = terminal.paint(style, looks[winner].ansi, looks[winner].letter:rep(length))
+      length = 0
+    end
+  end
+  return table.concat(runs)
+end
+
+---@param map utility.tune.Map
+---@param width integer
+---@param style utility.tune.Style?
+---@return string
+local function along_one(map, width, style)
+  local looks, highest, full, rows = palette.of(map.actions), {}, 0, {}
+  for _, action in ipairs(map.actions) do
+    for _, score in ipairs(map.scores[action]) do
+      highest[action], full = math.max(highest[action] or 0, score), math.max(full, score)
+    end
+  end
+  for _, action in ipairs(map.actions) do
+    local scores, line = map.scores[action], {}
+    for column = 1, width do
+      local score = scores[cells.sample(column, width, #scores)]
+      line[column] = HEIGHTS[score > 0 and math.max(math.floor(8 * score / full + 0.5), 1) or 0]
+    end
+    local painted = terminal.paint(style, looks[action].ansi, table.concat(line))
+    rows[#rows + 1] = { name_of(action), painted, "max " .. display.score(highest[action]) }
+  end
+  rows[#rows + 1] = { "best", letters(map.winners, width, looks, style) }
+  rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
+  local stretches = {}
+  for i, stretch in ipairs(map.stretches) do
+    local look, from, to = looks[stretch.action], display.raw(stretch.from), display.raw(stretch.to)
+    local letter = terminal.paint(style, look.ansi, look.letter)
+    stretches[i] = { letter, name_of(stretch.action), from, "to", to }
+  end
+  return terminal.columns(rows, "") .. "\n\n" .. terminal.columns(stretches, "llrlr")
+end
+
+---@param map utility.tune.Map
+---@param width integer
+---@param style utility.tune.Style?
+---@return string
+local function over_two(map, width, style)
+  local looks, y = palette.of(map.actions), assert(map.y)
+  local height, rows, legend = math.min(ROWS, #y.values), {}, {}
+  for row = 1, height do
+    local j = cells.sample(height + 1 - row, height, #y.values)
+    local is_labelled = row % 5 == 1 or row == height
+    rows[row] = {
+      is_labelled and display.raw(y.values[j]) .. " ┤" or "│",
+      letters(map.winners[j], width, looks, style),
+    }
+  end
+  rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
+  for i, entry in ipairs(map.shares) do
+    local letter = terminal.paint(style, looks[entry.action].ansi, looks[entry.action].letter)
+    legend[i] = { letter, name_of(entry.action), display.percent(entry.share) }
+  end
+  local picture = terminal.name(y.input) .. "\n" .. terminal.columns(rows, "r")
+  return picture .. "\n\n" .. terminal.columns(legend, "llr")
+end
+
+---@param map utility.tune.Map
+---@param style? utility.tune.Style
+---@return string
+return function(map, style)
+  local width = math.max(math.min(COLUMNS, (style and style.width or 80) - 26), 11)
+  local lines = { (map.y and over_two or along_one)(map, width, style) }
+  lines[2] = display.values("assumed", map.assumed)
+  return table.concat(lines, "\n")
+end

@@ -1,0 +1,164 @@
+local expect = require "support.expect"
+local shell = require "support.shell"
+local tune = require "utility.tune"
+local u = require "utility"
+
+local health = u.input("health", { range = { 0, 100 } })
+local ammo = u.input("ammo", { range = { 30, 10 } })
+local brain = u.brain {
+  cutoff = 0.25,
+  u.action("fight", { u.consider(health) }),
+  u.action("reload", { weight = 0.5, u.consider(ammo) }),
+}
+
+local function xpath(svg, expression)
+  local path = shell.write(os.tmpname(), svg)
+  local result = shell.run { "xmllint", "--xpath", expression, path }
+  os.remove(path)
+  assert.equal(0, result.status, result.stderr)
+  return (result.stdout:gsub("\n$", ""))
+end
+
+local function has_text(svg, label)
+  return xpath(svg, ('count(//*[local-name()="text"][.="%s"])'):format(label)) ~= "0"
+end
+
+describe("a plot", function()
+  it("samples each curve in raw units, reversed ranges included", function()
+    local curve = tune.plot(brain).curves[2]
+    assert.same({ "reload.ammo", "ammo", 30, 10 }, { curve.path, curve.input, curve.lo, curve.hi })
+    assert.same({ { 10, 1 }, { 30, 0 } }, { curve.points[1], curve.points[#curve.points] })
+  end)
+
+  it("names curves as their parameters are named", function()
+    local twice = u.brain {
+      u.action("a", { u.consider(health), u.min { u.consider(health), u.consider(health) } }),
+      u.action("b", { u.consider(u.max { u.consider(ammo) }, u.quadratic {}) }),
+    }
+    local curves = tune.plot(twice).curves
+    assert.equal(5, #curves)
+    for _, curve in ipairs(curves) do
+      assert.is_number(twice:params()[curve.path .. ".m"], curve.path)
+    end
+  end)
+
+  it("shows the top of a spike that falls between its samples", function()
+    local spiky =
+      u.brain { u.action("a", { u.consider(health, u.gaussian { m = 1e-4, c = 0.3141 }) }) }
+    local highest = 0
+    for _, point in ipairs(tune.plot(spiky).curves[1].points) do
+      highest = math.max(highest, point[2])
+    end
+    expect.near(1, highest, 1e-3)
+  end)
+
+  it("takes the end of a range from the situation", function()
+    local scaled =
+      u.brain { u.action("a", { u.consider(u.input("hp", { range = { 0, "most" } })) }) }
+    assert.equal(80, tune.plot(scaled, { most = 80 }).curves[1].hi)
+    assert.same({ most = 100 }, tune.plot(scaled).assumed)
+    expect.raises(function()
+      tune.plot(scaled, { most = 0 })
+    end, 'the range of "a.hp" is 0 to 0')
+  end)
+
+  it("labels its SVG axes in raw units", function()
+    local svg = tune.plot(brain):svg()
+    for _, label in ipairs { "health", "100", "ammo", "30", "fight.health: linear m=1 c=0 b=0" } do
+      assert.is_true(has_text(svg, label), label)
+    end
+  end)
+
+  it("says so if there are no curves", function()
+    local plot = tune.plot(u.brain { u.action("idle") })
+    assert.equal("The brain has no curves.", tostring(plot))
+    assert.is_true(has_text(plot:svg(), "The brain has no curves."))
+  end)
+end)
+
+describe("a map", function()
+  it("gives scores and exact stretches along one input", function()
+    local map = tune.map(brain, { x = "health", steps = 5, situation = { ammo = 18 } })
+    assert.same({ 0, 25, 50, 75, 100 }, map.x.values)
+    assert.same({ 0.5, 0.75, 1 }, { map.scores.fight[3], map.scores.fight[4], map.scores.fight[5] })
+    assert.same({
+      { action = "reload", from = 0, to = 30 },
+      { action = "fight", from = 30, to = 100 },
+    }, map.stretches)
+    assert.same({ ammo = 18 }, map.given)
+  end)
+
+  it("agrees with explain at every cell over two inputs", function()
+    local map = tune.map(brain, { x = "health", y = "ammo", y_range = { 0, 40 }, steps = 9 })
+    for j, rounds in ipairs(map.y.values) do
+      for i, points in ipairs(map.x.values) do
+        local report = tune.explain(brain, { health = points, ammo = rounds })
+        assert.equal(report.action or false, map.winners[j][i])
+      end
+    end
+    assert.equal(false, map.shares[3].action)
+    expect.near(1, map.shares[1].share + map.shares[2].share + map.shares[3].share)
+  end)
+
+  it("puts high values at the top and right of a terminal", function()
+    local picture = tostring(tune.map(brain, { x = "health", y = "ammo" }))
+    assert.matches("\n30 ┤  %.+f+\n", picture)
+    assert.matches("\n10 ┤  r+f+\n", picture)
+  end)
+
+  it("has a legend and its own look for each of many actions", function()
+    local definition = {}
+    for i = 1, 20 do
+      definition[i] = u.action("a" .. i, { u.consider(health, u.gaussian { c = (i - 0.5) / 20 }) })
+    end
+    definition[21] = u.action("z", { weight = 0, u.consider(ammo) })
+    local svg, fills, count =
+      tune.map(u.brain(definition), { x = "health", y = "ammo" }):svg(), {}, 0
+    for fill in svg:gmatch('width="28" height="15" fill="([^"]+)"') do
+      count, fills[fill] = count + (fills[fill] and 0 or 1), true
+    end
+    assert.equal(20, count)
+    assert.matches(">a7 %d%%<", svg)
+  end)
+
+  it("refuses axes that make no picture", function()
+    for fragment, options in pairs {
+      ['did you mean "health"'] = { x = "helth" },
+      ["two different inputs"] = { x = "health", y = "health" },
+      ["two different, finite ends"] = { x = "health", x_range = { 5, 5 } },
+      ["from 2 to 1001"] = { x = "health", steps = 1e6 },
+      ["name the input"] = {},
+    } do
+      expect.raises(function()
+        tune.map(brain, options)
+      end, fragment)
+    end
+  end)
+end)
+
+describe("users' names in pictures", function()
+  local name = "<b>&$1%2</b>"
+  local odd = u.input(name, { field = "f" })
+  local hostile = u.brain {
+    name = '"]]>\0013\255\239\191\191',
+    u.action("</text><script>\27[2J\200", { u.consider(odd), u.consider(health) }),
+  }
+  local pictures = {
+    tune.plot(hostile),
+    tune.map(hostile, { x = name }),
+    tune.map(hostile, { x = name, y = "health" }),
+  }
+
+  it("stay text in well-formed SVG", function()
+    for _, picture in ipairs(pictures) do
+      assert.is_true(has_text(picture:svg(), name))
+      assert.equal("0", xpath(picture:svg(), 'count(//*[local-name()="script"])'))
+    end
+  end)
+
+  it("cannot drive a terminal", function()
+    for _, picture in ipairs(pictures) do
+      assert.not_matches("[\27\200]", tostring(picture))
+    end
+  end)
+end)
