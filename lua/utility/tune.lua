@@ -20,4 +20,24 @@ tune.export = public(require("utility.tune.export").run)
 ---@type fun(brain: utility.Brain, trace: string, options?: utility.tune.ReplayOptions): utility.tune.Replay?, string?
 tune.replay = fallible(require("utility.tune.replay").run)
 
+---The smallest change of each input, and of the weight, that would make an action the best.
+---@type fun(brain: utility.Brain, action: string, situation?: utility.Situation): utility.tune.WhyNot
+tune.why_not = public(require("utility.tune.why_not").run)
+
+---Every curve in raw units. The situation gives the ends of ranges that are fields.
+---@type fun(brain: utility.Brain, situation?: utility.Situation): utility.tune.Plot
+tune.plot = public(require("utility.tune.plot").run)
+
+---Scores along one input, or the best action over two.
+---@type fun(brain: utility.Brain, options: utility.tune.MapOptions): utility.tune.Map
+tune.map = public(require("utility.tune.map").run)
+
+---Runs the designer's own world headless, over seeds and values of the brain's numbers.
+---@type fun(simulation: string|utility.Simulation, options?: utility.tune.SimulateOptions): table
+tune.simulate = public(require("utility.tune.simulate").run)
+
+---Joins the shards of a sweep into what one process would have given.
+---@type fun(shards: utility.tune.Shard[]): utility.tune.Sweep
+tune.merge = public(require("utility.tune.simulate.shards").merge)
+
 return tune

@@ -16,7 +16,10 @@ local cli = {}
 -- In the order of the help.
 local COMMANDS = {
   "explain",
+  "plot",
+  "map",
   "replay",
+  "simulate",
   "export",
 }
 
@@ -68,6 +71,18 @@ local function describe(problem)
   return (message:gsub("^[^\n:]*tune[/\\][%w_/\\]+%.lua:%d+: ", ""))
 end
 
+---Sends what the designer's own files print to standard error, so that it cannot spoil a result.
+local function divert_printing()
+  io.output(io.stderr)
+  rawset(_G, "print", function(...)
+    local items = { ... }
+    for i = 1, select("#", ...) do
+      items[i] = tostring(items[i])
+    end
+    io.stderr:write(table.concat(items, "\t"), "\n")
+  end)
+end
+
 ---Runs a command line and returns its exit status.
 ---@param arguments string[]
 ---@return integer
@@ -77,6 +92,7 @@ function cli.main(arguments)
     local parser, commands = build_parser()
     local args = parser:parse(arguments)
     call = Call.new(args)
+    divert_printing()
     return commands[args.command].run(args, call) or 0
   end, describe)
   if call then

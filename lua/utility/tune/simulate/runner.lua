@@ -1,0 +1,145 @@
+-- Loads a simulation and makes single runs of it. A run gets a fresh brain, a freshly executed
+-- file and a seeded `math.random`, so its result does not depend on which runs came before.
+
+local brains = require "utility.declare.brain"
+local check = require "utility.declare.check"
+local disk = require "utility.files.disk"
+local text = require "utility.text"
+local tunings = require "utility.files.tuning"
+local u = require "utility"
+local value = require "utility.declare.value"
+
+---@class utility.Simulation
+---@field brain utility.Brain|string A brain, or a brain file's path from the simulation's folder.
+---@field run fun(brain: utility.Brain, seed: integer): table<string, number|boolean> Gives metrics.
+
+---@class utility.tune.Runner
+---@field brain utility.Brain With the tuning file applied.
+---@field changes table<string, number> What that file sets.
+---@field source string The file's text; empty for a table.
+---@field private place string
+---@field private folder string Ends in a separator.
+---@field private chunk function Gives the simulation.
+local Runner = {}
+Runner.__index = Runner
+
+local FINITE = { min = -1e150, max = 1e150, wanted = "a finite number or a boolean" }
+
+local check_definition = check.options {
+  run = check.callback,
+  brain = function(place, what, given)
+    if type(given) ~= "string" and not value.spec(given, "brain") then
+      check.refuse(place, what, "a brain, or the path of a brain file", given)
+    end
+    return given
+  end,
+}
+
+---Calls the designer's code, whose `require` also looks beside the simulation.
+---@private
+---@param place string
+---@param ... any The function and its arguments.
+---@return any
+function Runner:attempt(place, ...)
+  local path = package.path
+  package.path = self.folder .. "?.lua;" .. path
+  local ok, result = pcall(...)
+  package.path = path
+  if not ok then
+    check.fail(
+      place,
+      "%s",
+      type(result) == "string" and result or ("raised " .. text.quote(result))
+    )
+  end
+  return result
+end
+
+---@private
+---@return utility.Simulation
+function Runner:fresh()
+  local given = self:attempt(self.place, self.chunk)
+  local definition = type(given) == "table" and check_definition(self.place, given)
+  if not (definition and definition.brain and definition.run) then
+    local wanted = "{ brain = ..., run = function(brain, seed) ... end }"
+    check.refuse(self.place, "a simulation", wanted, given)
+  end
+  return definition --[[@as utility.Simulation]]
+end
+
+---@param path string
+---@return function chunk
+---@return string source
+local function compile(path)
+  local source, message = disk.read(path)
+  if not source then
+    check.fail("simulate", "%s", message)
+  end
+  local code = assert(source):gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
+  local chunk, problem = load(code, "@" .. path, "t")
+  if not chunk then
+    check.fail("simulate", "%s", problem)
+  end
+  return assert(chunk), code
+end
+
+---@param simulation string|utility.Simulation
+---@param tuning? string
+---@return utility.tune.Runner
+function Runner.new(simulation, tuning)
+  local self = setmetatable({ place = "simulate", folder = "./", source = "" }, Runner)
+  self.chunk = function()
+    return simulation
+  end
+  if type(simulation) == "string" then
+    self.place, self.folder = simulation, simulation:match("^.*[/\\]") or "./"
+    self.chunk, self.source = compile(simulation)
+  end
+  math.randomseed(0)
+  local brain, message = self:fresh().brain, nil ---@type any, string?
+  if type(brain) == "string" then
+    local is_absolute = brain:find("^[/\\]") or brain:find("^%a:")
+    brain, message = u.load(is_absolute and brain or self.folder .. brain)
+  end
+  local outcome = message or {} --[[@as any]]
+  if brain and tuning then
+    brain, outcome = tunings.apply(brain, tuning)
+  end
+  if not brain then
+    check.fail("simulate", "%s", outcome)
+  end
+  self.brain, self.changes = brain, outcome
+  return self
+end
+
+---@param params table<string, number>
+---@param seed integer
+---@return string
+local function run_name(params, seed)
+  local parts = { "seed " .. text.number(seed) }
+  for _, path in ipairs(text.sorted_keys(params)) do
+    parts[#parts + 1] = path .. "=" .. text.number(params[path])
+  end
+  return table.concat(parts, ", ")
+end
+
+---Makes one run and returns its metrics.
+---@param params table<string, number>
+---@param seed integer
+---@return table<string, number>
+function Runner:run(params, seed)
+  local place, brain = self.place .. ": " .. run_name(params, seed), brains.with(self.brain, params)
+  math.randomseed(seed)
+  local given, metrics = self:attempt(place, self:fresh().run, brain, seed), {}
+  local names = type(given) == "table" and text.sorted_keys(given) or {}
+  if #names == 0 then
+    check.refuse(place, "what run returns", "metrics by name, such as { kills = 3 }", given)
+  end
+  for _, name in ipairs(names) do
+    local metric = given[name] == true and 1 or given[name] or 0
+    metrics[name] = check.number(place, "metric " .. text.quote(name), metric, FINITE) + 0.0
+  end
+  return metrics
+end
+
+return Runner

@@ -1,0 +1,157 @@
+-- A sweep: every combination of some values, each run with the same seeds. Runs are numbered from
+-- 1, the seed changing fastest, so that any process can make any of them.
+
+local check = require "utility.declare.check"
+local display = require "utility.tune.display"
+local json = require "utility.tune.json"
+local statistics = require "utility.tune.simulate.statistics"
+local terminal = require "utility.tune.terminal"
+local text = require "utility.text"
+
+local sweep = {}
+
+---@class utility.tune.Job
+---@field vary { path: string, values: number[] }[]
+---@field seeds integer
+
+---@class utility.tune.Metric: utility.tune.Estimate
+---@field change? utility.tune.Estimate From the first row, seed by seed.
+
+---@class utility.tune.Row
+---@field params table<string, number>
+---@field metrics table<string, utility.tune.Metric>
+
+---@class utility.tune.Sweep
+---@field paths string[]
+---@field seeds integer
+---@field rows utility.tune.Row[]
+
+local Sweep = {}
+
+sweep.most_runs = 1000000
+
+---@param job utility.tune.Job
+---@return number
+function sweep.size(job)
+  local size = job.seeds + 0.0
+  for _, axis in ipairs(job.vary) do
+    size = size * #axis.values
+  end
+  return size
+end
+
+---@param job utility.tune.Job
+---@param number integer
+---@return table<string, number> params
+---@return integer seed
+function sweep.run_at(job, number)
+  local params, rest = json.object {}, math.floor((number - 1) / job.seeds)
+  for i = #job.vary, 1, -1 do
+    local values = job.vary[i].values
+    params[job.vary[i].path] = values[rest % #values + 1]
+    rest = math.floor(rest / #values)
+  end
+  return params, math.floor((number - 1) % job.seeds + 1)
+end
+
+---Each metric's samples among some runs, which must all have the same metrics.
+---@param runs table<string, number>[]
+---@param first integer
+---@param count integer
+---@return table<string, number[]>
+local function samples_of(runs, first, count)
+  local samples, names = {}, text.sorted_keys(runs[1])
+  for i = 1, count do
+    local run = runs[first + i - 1]
+    for _, list in ipairs { names, text.sorted_keys(run) } do
+      for _, name in ipairs(list) do
+        if not (run[name] and runs[1][name]) then
+          local format = "only some runs give the metric %s; return it from every run"
+          check.fail("simulate", format, text.quote(name))
+        end
+        samples[name] = samples[name] or {}
+        samples[name][i] = run[name]
+      end
+    end
+  end
+  return samples
+end
+
+---A row for each `seeds` runs.
+---@param runs table<string, number>[]
+---@param seeds integer
+---@param params_of fun(first: integer): table<string, number>
+---@return utility.tune.Row[]
+function sweep.rows(runs, seeds, params_of)
+  local rows, baseline = {}, samples_of(runs, 1, seeds)
+  for first = 1, #runs, seeds do
+    local row = { params = params_of(first), metrics = {} }
+    for name, samples in pairs(samples_of(runs, first, seeds)) do
+      row.metrics[name] = statistics.estimate(samples)
+      row.metrics[name].change = first > 1 and statistics.change(baseline[name], samples) or nil
+    end
+    rows[#rows + 1] = row
+  end
+  return rows
+end
+
+---@param job utility.tune.Job
+---@param runs table<string, number>[] All of them, by number.
+---@return utility.tune.Sweep
+function sweep.summarise(job, runs)
+  local result = { paths = {}, seeds = job.seeds }
+  for i, axis in ipairs(job.vary) do
+    result.paths[i] = axis.path
+  end
+  result.rows = sweep.rows(runs, job.seeds, function(first)
+    return (sweep.run_at(job, first))
+  end)
+  return setmetatable(result, Sweep)
+end
+
+---A mean and its margin, with as many decimals as the margin warrants.
+---@param estimate utility.tune.Estimate
+---@return string
+function sweep.estimate_text(estimate)
+  local margin = estimate.high and estimate.high - estimate.mean
+  if not margin or margin == 0 then
+    return display.raw(estimate.mean) .. (margin and " ± 0" or "")
+  end
+  local _, exponent = display.decade(margin)
+  local format = math.abs(exponent) > 8 and "%.4g" or ("%%.%df"):format(math.max(1 - exponent, 0))
+  return text.format(format, estimate.mean) .. " ± " .. text.format(format, margin)
+end
+
+---@param result { paths: string[], rows: utility.tune.Row[], seeds: integer }
+---@param style? utility.tune.Style
+---@return string
+function sweep.render(result, style)
+  local names, heading, any_clear = text.sorted_keys(result.rows[1].metrics), {}, false
+  for i = 1, #result.paths + #names do
+    local name = terminal.name(result.paths[i] or names[i - #result.paths])
+    heading[i] = terminal.paint(style, "bold", name) .. (result.paths[i] and "" or "  ")
+  end
+  local rows = { heading }
+  for _, row in ipairs(result.rows) do
+    local cells = {}
+    for i, path in ipairs(result.paths) do
+      cells[i] = row.params[path] and display.raw(row.params[path]) or "unset"
+    end
+    for _, name in ipairs(names) do
+      local metric = row.metrics[name]
+      local is_clear = metric.change and statistics.is_clear(metric.change)
+      cells[#cells + 1] = sweep.estimate_text(metric) .. (is_clear and " *" or "  ")
+      any_clear = any_clear or is_clear or false
+    end
+    rows[#rows + 1] = cells
+  end
+  local lines = { terminal.columns(rows, ("r"):rep(#heading)), "" }
+  lines[3] = result.seeds == 1 and "One seed, so there are no intervals."
+    or ("Means of %d seeds, with 95%% confidence intervals."):format(result.seeds)
+  lines[4] = any_clear and "* differs from the first row, comparing seed by seed." or nil
+  return table.concat(lines, "\n")
+end
+
+Sweep.__tostring = sweep.render
+
+return sweep
