@@ -50,7 +50,8 @@ bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, 
     uint32_t count = next_capacity(*capacity, needed, size);
     void *items;
     memcpy(&items, array, sizeof items);
-    items = count ? allocator->resize(allocator->user, items, *capacity * size, count * size) : NULL;
+    items =
+        count ? allocator->resize(allocator->user, items, *capacity * size, count * size) : NULL;
     if (!items)
         return false;
     memcpy(array, &items, sizeof items);

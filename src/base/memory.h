@@ -42,7 +42,8 @@ void *ut_arena_grow(ut_arena *arena, uint64_t bytes);
 
 /* `count` items, not zeroed and aligned for any vector; or NULL. */
 static inline void *ut_take(ut_arena *arena, size_t count, size_t size) {
-    uint64_t bytes = (((uint64_t)count * size) + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
+    uint64_t bytes =
+        (((uint64_t)count * size) + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
     if (bytes >= arena->left)
         return ut_arena_grow(arena, bytes);
     void *block = arena->next;

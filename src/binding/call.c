@@ -99,10 +99,10 @@ static bool read_seed(lua_State *L, ut_lua_call *call) {
 static bool read_option(lua_State *L, ut_lua_call *call) {
     const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
     bool batch = call->method->batch;
-    int slot = strcmp(key, "current") == 0               ? UT_AT_CURRENT
-               : strcmp(key, "context") == 0             ? UT_AT_CONTEXT
+    int slot = strcmp(key, "current") == 0                  ? UT_AT_CURRENT
+               : strcmp(key, "context") == 0                ? UT_AT_CONTEXT
                : strcmp(key, batch ? "out" : "target") == 0 ? (batch ? UT_AT_OUT : UT_AT_TARGET)
-                                                         : 0;
+                                                            : 0;
     if (slot)
         lua_replace(L, slot);
     return slot || (strcmp(key, "seed") == 0 && read_seed(L, call));
@@ -154,7 +154,8 @@ static int call_method(lua_State *L) {
     call.desk = push_desk(L);
     call.program = ut_lua_toprogram(L, 1);
     if (!call.program)
-        return luaL_error(L, "brain:%s: self must be a brain; call it with a colon", call.method->name);
+        return luaL_error(L, "brain:%s: self must be a brain; call it with a colon",
+                          call.method->name);
     lua_pushvalue(L, lua_upvalueindex(BODY));
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);

@@ -33,7 +33,7 @@ typedef struct ut_lua_call {
     ut_lua_frame frame;
     ut_query query;
     bool seeded;
-    bool registered; /* The registry has entries to forget. */
+    bool registered;    /* The registry has entries to forget. */
     bool blames_caller; /* The error being raised should have the caller's line. */
 } ut_lua_call;
 
@@ -53,7 +53,8 @@ int ut_lua_refuse(lua_State *L, ut_lua_call *call, const char *name, int count);
 
 /* Whether a value can be an agent or a target: anything but nil, false and NaN. */
 static inline bool ut_lua_is_entity(lua_State *L, int index) {
-    return lua_type(L, index) == LUA_TNUMBER ? !ut_is_nan(lua_tonumber(L, index)) : lua_toboolean(L, index);
+    return lua_type(L, index) == LUA_TNUMBER ? !ut_is_nan(lua_tonumber(L, index))
+                                             : lua_toboolean(L, index);
 }
 
 /* The entity of the value at an absolute index. */

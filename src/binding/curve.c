@@ -20,7 +20,8 @@ static int new_curve(lua_State *L) {
     const char *flaw = ut_kernels_chosen() ? ut_curve_flaw(&def) : "UTILITY_SIMD has changed";
     if (flaw)
         return luaL_error(L, "%s", flaw);
-    lone_curve *curve = lua_newuserdata(L, sizeof *curve + (def.point_count + 1) * sizeof(ut_segment));
+    lone_curve *curve =
+        lua_newuserdata(L, sizeof *curve + (def.point_count + 1) * sizeof(ut_segment));
     if (ut_has_points(&def))
         ut_segments_make(&def, curve->segments);
     curve->kernels = ut_kernels_chosen();

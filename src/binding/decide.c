@@ -16,7 +16,8 @@ static void read_current(lua_State *L, ut_lua_call *call, ut_choice *current) {
     }
     current->action = (uint32_t)lua_tointeger(L, -1);
     lua_pop(L, 2);
-    if (call->program->brain->actions[current->action].targeted && ut_lua_is_entity(L, UT_AT_TARGET))
+    if (call->program->brain->actions[current->action].targeted &&
+        ut_lua_is_entity(L, UT_AT_TARGET))
         current->target = ut_lua_register(L, call, UT_AT_TARGET);
 }
 
@@ -38,7 +39,10 @@ static int decide(lua_State *L, ut_lua_call *call) {
     ut_choice choice;
     ut_error error;
     read_subject(L, call, &one);
-    ut_lua_check_status(L, call, ut_decide(call->program->sources, call->desk->scratch, &call->query, &choice, &error), &error);
+    ut_lua_check_status(
+        L, call,
+        ut_decide(call->program->sources, call->desk->scratch, &call->query, &choice, &error),
+        &error);
     call->program->draw += !call->seeded;
     if (choice.action == UT_NONE) {
         lua_pushnil(L);
@@ -53,7 +57,9 @@ static int decide(lua_State *L, ut_lua_call *call) {
 
 /* UT_NONE for all. */
 static uint32_t read_limit(lua_State *L, ut_lua_call *call) {
-    double limit = lua_isnil(L, UT_AT_COUNT) ? UT_NONE : lua_type(L, UT_AT_COUNT) == LUA_TNUMBER ? lua_tonumber(L, UT_AT_COUNT) : -1;
+    double limit = lua_isnil(L, UT_AT_COUNT)                 ? UT_NONE
+                   : lua_type(L, UT_AT_COUNT) == LUA_TNUMBER ? lua_tonumber(L, UT_AT_COUNT)
+                                                             : -1;
     if (ut_is_nan(limit) || limit < 0 || (limit < UT_NONE && limit != (uint32_t)limit)) {
         lua_pushvalue(L, UT_AT_COUNT);
         ut_lua_refuse(L, call, "bad_count", 1);
@@ -67,11 +73,16 @@ static int top(lua_State *L, ut_lua_call *call) {
     uint32_t count = 0, limit = read_limit(L, call);
     ut_error error;
     read_subject(L, call, &one);
-    ut_lua_check_status(L, call, ut_top(call->program->sources, call->desk->scratch, &call->query, 0, &candidates, &count, &error), &error);
+    ut_lua_check_status(L, call,
+                        ut_top(call->program->sources, call->desk->scratch, &call->query, 0,
+                               &candidates, &count, &error),
+                        &error);
     count = count < limit ? count : limit;
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
-        ut_lua_push_candidate(L, call->frame.objects, ut_action_name(call->program->brain, candidates[i].action), candidates[i]);
+        ut_lua_push_candidate(L, call->frame.objects,
+                              ut_action_name(call->program->brain, candidates[i].action),
+                              candidates[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
     return 1;
@@ -82,7 +93,10 @@ static int explain(lua_State *L, ut_lua_call *call) {
     ut_report report;
     ut_error error;
     read_subject(L, call, &one);
-    ut_lua_check_status(L, call, ut_explain(call->program->sources, call->desk->scratch, &call->query, &report, &error), &error);
+    ut_lua_check_status(
+        L, call,
+        ut_explain(call->program->sources, call->desk->scratch, &call->query, &report, &error),
+        &error);
     lua_getfield(L, UT_AT_SUPPORT, "wrap_report");
     ut_lua_push_report(&call->frame, &report, false);
     lua_call(L, 1, 1);

@@ -13,7 +13,8 @@ static void *take(lua_State *L, ut_lua_call *call, uint32_t count, size_t size) 
     return items;
 }
 
-/* Calls a function of the support module that returns nil and a message for the caller's mistake. */
+/* Calls a function of the support module that returns nil and a message for the caller's mistake.
+ */
 static void call_support(lua_State *L, ut_lua_call *call, int arguments, int results) {
     lua_call(L, arguments, results);
     if (lua_isnil(L, -results)) {
@@ -26,11 +27,13 @@ static void call_support(lua_State *L, ut_lua_call *call, int arguments, int res
 /* Where no agent can also be a target or a host's entity, its place in the list will do for its
  * entity, and the list itself for the registry's objects. */
 static bool can_number_by_place(lua_State *L, const ut_lua_call *call) {
-    if (call->program->brain->targeted || call->program->sources->native || !lua_istable(L, UT_AT_AGENT))
+    if (call->program->brain->targeted || call->program->sources->native ||
+        !lua_istable(L, UT_AT_AGENT))
         return false;
     bool has_metatable = lua_getmetatable(L, UT_AT_AGENT);
     lua_pop(L, has_metatable);
-    return !has_metatable && ut_lua_rawlen(L, UT_AT_AGENT) > 0 && ut_lua_rawlen(L, UT_AT_AGENT) <= UT_MAX_TARGETS;
+    return !has_metatable && ut_lua_rawlen(L, UT_AT_AGENT) > 0 &&
+           ut_lua_rawlen(L, UT_AT_AGENT) <= UT_MAX_TARGETS;
 }
 
 static void read_agents(lua_State *L, ut_lua_call *call) {
@@ -75,7 +78,8 @@ static void read_current(lua_State *L, ut_lua_call *call, ut_choice *choices) {
         lua_rawgeti(L, current.action, (int)i + 1);
         if (ut_lua_rawget(L, numbers) == LUA_TNUMBER)
             choices[i].action = (uint32_t)lua_tointeger(L, -1);
-        if (brain->targeted && choices[i].action != UT_NONE && brain->actions[choices[i].action].targeted) {
+        if (brain->targeted && choices[i].action != UT_NONE &&
+            brain->actions[choices[i].action].targeted) {
             lua_rawgeti(L, current.target, (int)i + 1);
             if (ut_lua_is_entity(L, -1))
                 choices[i].target = ut_lua_register(L, call, numbers + 2);
@@ -86,7 +90,8 @@ static void read_current(lua_State *L, ut_lua_call *call, ut_choice *choices) {
     lua_settop(L, current.action - 1);
 }
 
-static void store_choices(lua_State *L, const ut_lua_call *call, result out, const ut_choice *choices) {
+static void store_choices(lua_State *L, const ut_lua_call *call, result out,
+                          const ut_choice *choices) {
     lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NAMES);
     int names = lua_gettop(L);
     for (uint32_t i = 0; i < call->query.count; i++) {
@@ -105,7 +110,8 @@ static void store_choices(lua_State *L, const ut_lua_call *call, result out, con
     }
 }
 
-static void store_through_ffi(lua_State *L, const ut_lua_call *call, result out, ut_choice *choices) {
+static void store_through_ffi(lua_State *L, const ut_lua_call *call, result out,
+                              ut_choice *choices) {
     lua_getfield(L, UT_AT_SUPPORT, "store_choices");
     lua_pushlightuserdata(L, choices);
     lua_pushinteger(L, call->query.count);
@@ -140,7 +146,10 @@ int ut_lua_decide_all(lua_State *L, ut_lua_call *call) {
     result out = lua_isnil(L, UT_AT_OUT) ? new_result(L, count) : open_result(L, call, UT_AT_OUT);
     luaL_checkstack(L, UT_FRAME_STACK, "too many nested decisions");
     ut_error error;
-    ut_lua_check_status(L, call, ut_decide(call->program->sources, call->desk->scratch, &call->query, choices, &error), &error);
+    ut_lua_check_status(
+        L, call,
+        ut_decide(call->program->sources, call->desk->scratch, &call->query, choices, &error),
+        &error);
     call->program->draw += call->seeded ? 0 : count;
     if (call->program->uses_ffi)
         store_through_ffi(L, call, out, choices);

@@ -33,8 +33,8 @@ static double accept(ut_lua_frame *frame, const ut_lua_input *input, int type) {
     return raw;
 }
 
-static double call_reader(ut_lua_frame *frame, const ut_lua_input *input, int reader, const ut_request *request,
-                          uint32_t i) {
+static double call_reader(ut_lua_frame *frame, const ut_lua_input *input, int reader,
+                          const ut_request *request, uint32_t i) {
     lua_State *L = frame->L;
     lua_pushvalue(L, reader);
     if (input->reading == UT_READ_DISCONTENT) {
@@ -52,7 +52,8 @@ static double call_reader(ut_lua_frame *frame, const ut_lua_input *input, int re
 }
 
 /* A key that a table has of its own needs no call. Returns false if this entity is otherwise. */
-static bool read_key(ut_lua_frame *frame, const ut_lua_input *input, int key, ut_entity entity, double *raw) {
+static bool read_key(ut_lua_frame *frame, const ut_lua_input *input, int key, ut_entity entity,
+                     double *raw) {
     lua_State *L = frame->L;
     int type = LUA_TNIL;
     if (ut_lua_push_entity(frame, entity) == LUA_TTABLE) {
@@ -74,15 +75,18 @@ static void push_slot(const ut_lua_frame *frame, int table, int slot) {
     lua_rawgeti(frame->L, -1, slot);
 }
 
-static void fetch_fields(ut_lua_frame *frame, const ut_lua_input *input, int reader, const ut_request *request) {
+static void fetch_fields(ut_lua_frame *frame, const ut_lua_input *input, int reader,
+                         const ut_request *request) {
     const ut_entity *entities = request->agents ? request->agents : request->targets;
     push_slot(frame, UT_RUNTIME_KEYS, input->slot);
     for (uint32_t i = 0; i < request->count; i++)
-        if (!input->has_key || !entities || !read_key(frame, input, reader + 2, entities[i], &request->values[i]))
+        if (!input->has_key || !entities ||
+            !read_key(frame, input, reader + 2, entities[i], &request->values[i]))
             request->values[i] = call_reader(frame, input, reader, request, i);
 }
 
-static void fetch_callbacks(ut_lua_frame *frame, const ut_lua_input *input, int reader, const ut_request *request) {
+static void fetch_callbacks(ut_lua_frame *frame, const ut_lua_input *input, int reader,
+                            const ut_request *request) {
     double last = 0;
     for (uint32_t i = 0; i < request->count; i++) {
         if (!frame->strict || !ut_is_nan(last))
@@ -136,7 +140,8 @@ uint32_t ut_lua_list(void *user, ut_listing *listing) {
     lua_pushvalue(L, frame->registry);
     ut_lua_push_entity(frame, listing->agent);
     lua_pushvalue(L, frame->context);
-    uint32_t code = ut_lua_try(frame, 3, 2) ? 0 : ut_lua_note_failure(frame, UT_IN_LIST, list->slot, UT_RAISED);
+    uint32_t code =
+        ut_lua_try(frame, 3, 2) ? 0 : ut_lua_note_failure(frame, UT_IN_LIST, list->slot, UT_RAISED);
     uint32_t count = code ? 0 : (uint32_t)lua_tonumber(L, -1);
     ut_entity *entities = ut_take(&frame->scratch->pass_arena, count, sizeof *entities);
     if (entities)

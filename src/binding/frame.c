@@ -13,8 +13,14 @@ static int add_traceback(lua_State *L) {
 void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs) {
     luaL_checkstack(L, UT_FRAME_STACK, "too many nested decisions");
     int top = lua_gettop(L);
-    *frame = (ut_lua_frame){.L = L, .context = context, .registry = registry, .programs = programs,
-                            .objects = top + 1, .handler = top + 2, .runtime = top + 3, .messages = top + 4};
+    *frame = (ut_lua_frame){.L = L,
+                            .context = context,
+                            .registry = registry,
+                            .programs = programs,
+                            .objects = top + 1,
+                            .handler = top + 2,
+                            .runtime = top + 3,
+                            .messages = top + 4};
     lua_getfield(L, registry, "objects");
     luaL_checktype(L, -1, LUA_TTABLE);
     lua_pushcfunction(L, add_traceback);
@@ -33,7 +39,8 @@ void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program) {
     frame->program = program;
 }
 
-uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot, ut_lua_problem problem) {
+uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot,
+                             ut_lua_problem problem) {
     lua_State *L = frame->L;
     lua_rawgeti(L, frame->runtime, UT_RUNTIME_FAIL);
     lua_insert(L, -2);
@@ -53,7 +60,8 @@ bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code) {
     lua_State *L = frame->L;
     if (code == CODE_NO_MEMORY)
         lua_pushliteral(L, "not enough memory, or too many nested calls");
-    else if (code > 0 && lua_istable(L, frame->messages) && code <= ut_lua_rawlen(L, frame->messages))
+    else if (code > 0 && lua_istable(L, frame->messages) &&
+             code <= ut_lua_rawlen(L, frame->messages))
         lua_rawgeti(L, frame->messages, (int)code);
     else
         return false;
@@ -66,7 +74,8 @@ void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault) {
         ut_error error;
         ut_fault_describe(fault, false, &error);
         lua_pushstring(L, error.message);
-    } else if (fault->action && lua_type(L, -1) == LUA_TSTRING && strncmp(lua_tostring(L, -1), "action \"", 8) != 0) {
+    } else if (fault->action && lua_type(L, -1) == LUA_TSTRING &&
+               strncmp(lua_tostring(L, -1), "action \"", 8) != 0) {
         lua_pushfstring(L, "action \"%s\": ", fault->action);
         lua_insert(L, -2);
         lua_concat(L, 2);

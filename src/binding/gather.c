@@ -32,7 +32,8 @@ static int put(lua_State *L) {
     uint32_t row = g->done;
     for (int index = 3; index <= top; row++)
         for (uint32_t f = 0; f < fields; f++, index++)
-            g->columns[f][row] = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : convert(L, index, g, f);
+            g->columns[f][row] = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index)
+                                                                   : convert(L, index, g, f);
     g->done = row;
     uint32_t next = count - row >= UT_GATHER_AGENTS ? UT_GATHER_AGENTS : count > row;
     for (uint32_t i = 0; i < next; i++)
@@ -68,10 +69,13 @@ void ut_lua_gather(void *user, const ut_preload *preload) {
     lua_rawgeti(frame->L, frame->runtime, UT_RUNTIME_GATHERS);
     for (uint32_t first = 0; first < program->field_count; first += UT_GATHER_WIDTH) {
         uint32_t left = program->field_count - first;
-        gathering g = {.preload = preload, .program = program, .fields = program->fields + first,
+        gathering g = {.preload = preload,
+                       .program = program,
+                       .fields = program->fields + first,
                        .field_count = left < UT_GATHER_WIDTH ? left : UT_GATHER_WIDTH};
         for (uint32_t f = 0; f < g.field_count; f++)
-            g.columns[f] = preload->raw + (size_t)brain->inputs[g.fields[f]].column * preload->stride;
+            g.columns[f] =
+                preload->raw + (size_t)brain->inputs[g.fields[f]].column * preload->stride;
         run_loop(frame, &g, first);
         for (uint32_t f = 0; f < g.field_count; f++) {
             ut_mask *have = &preload->have[brain->inputs[g.fields[f]].column];

@@ -14,7 +14,8 @@ static void set_paths(lua_State *L) {
 }
 
 static int refuse_path(lua_State *L) {
-    lua_pushliteral(L, "UTILITY_SIMD names an instruction set that cannot run here; unset it, or use one of:");
+    lua_pushliteral(
+        L, "UTILITY_SIMD names an instruction set that cannot run here; unset it, or use one of:");
     for (uint32_t i = 0; ut_kernels_at(i); i++)
         lua_pushfstring(L, " %s", ut_kernels_at(i)->name);
     lua_concat(L, lua_gettop(L));

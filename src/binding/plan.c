@@ -138,8 +138,9 @@ static void read_points(reader *r, ut_curve *curve) {
 }
 
 static ut_curve read_curve(reader *r) {
-    int kind = get_word(r, "kind", "linear quadratic logistic logit gaussian exponential reciprocal "
-                                   "sine smoothstep step constant points ");
+    int kind = get_word(r, "kind",
+                        "linear quadratic logistic logit gaussian exponential reciprocal "
+                        "sine smoothstep step constant points ");
     ut_curve curve = ut_default_curve(get_flag(r, "smooth") ? UT_SPLINE : (ut_curve_kind)kind);
     curve.invert = get_flag(r, "invert");
     curve.m = get_number(r, "m", curve.m);
@@ -206,7 +207,8 @@ static void read_action(reader *r, void *item) {
     action->include_self = get_flag(r, "include_self");
     action->within = get_number(r, "within", UT_INFINITY);
     action->nearest = to_count(get_number(r, "nearest", 0));
-    action->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &action->effect_count);
+    action->effects =
+        get_array(r, "effects", sizeof(ut_effect), read_effect, &action->effect_count);
     action->timed = get_flag(r, "duration");
     action->duration = get_operand(r, "duration", 0);
     action->commit = get_number(r, "commit", 0);

@@ -74,8 +74,11 @@ static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
     const ut_brain_input *info = &program->brain->inputs[index];
     ut_lua_input *input = &program->inputs[index];
     uint64_t key = open_source(L, "inputs", index);
-    *input = (ut_lua_input){.program = program, .slot = (int)index + 1, .of = info->of,
-                            .has_key = has_field(L, "key"), .has_values = has_field(L, "values"),
+    *input = (ut_lua_input){.program = program,
+                            .slot = (int)index + 1,
+                            .of = info->of,
+                            .has_key = has_field(L, "key"),
+                            .has_values = has_field(L, "values"),
                             .has_default = has_field(L, "default")};
     lua_getfield(L, -1, "default");
     input->fallback = lua_tonumber(L, -1);
@@ -83,7 +86,8 @@ static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
     input->reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
     lua_pop(L, 3);
     ut_bind_shared(program->sources, index, ut_lua_fetch, input, key);
-    if (input->reading == UT_READ_FIELD && info->column != UT_NONE && (info->uses > 0 || index < program->brain->declared_inputs))
+    if (input->reading == UT_READ_FIELD && info->column != UT_NONE &&
+        (info->uses > 0 || index < program->brain->declared_inputs))
         program->fields[program->field_count++] = index;
 }
 
@@ -109,13 +113,15 @@ static void bind(lua_State *L, ut_lua_program *program) {
         ut_bind_selector(sources, ut_lua_select, program, NULL);
     sources->user = program;
     sources->preload = program->field_count > 0 ? ut_lua_gather : NULL;
-    sources->identity = (ut_binding){.fetch = ut_lua_identify, .user = program, .key = ut_name_key("identity")};
+    sources->identity =
+        (ut_binding){.fetch = ut_lua_identify, .user = program, .key = ut_name_key("identity")};
 }
 
 /* Pushes a userdata with a program and its arrays, before there is anything to free. */
 static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     size_t inputs = (size_t)def->input_count + 6, callbacks = inputs + def->action_count;
-    ut_lua_program *program = lua_newuserdata(L, sizeof *program + callbacks * sizeof(ut_lua_input) + inputs * sizeof(uint32_t));
+    ut_lua_program *program = lua_newuserdata(
+        L, sizeof *program + callbacks * sizeof(ut_lua_input) + inputs * sizeof(uint32_t));
     *program = (ut_lua_program){.inputs = (void *)(program + 1)};
     program->lists = program->inputs + inputs;
     program->fields = (void *)(program->inputs + callbacks);

@@ -26,7 +26,12 @@ enum { UT_FRAME_STACK = 20 };
 
 enum { UT_GATHER_WIDTH = 24, UT_GATHER_AGENTS = 8 };
 
-typedef enum ut_lua_reading { UT_READ_FIELD, UT_READ_CALLBACK, UT_READ_GATE, UT_READ_DISCONTENT } ut_lua_reading;
+typedef enum ut_lua_reading {
+    UT_READ_FIELD,
+    UT_READ_CALLBACK,
+    UT_READ_GATE,
+    UT_READ_DISCONTENT
+} ut_lua_reading;
 
 /* The `user` of an input's, a list's or a selector's callback. */
 typedef struct ut_lua_input {
@@ -42,9 +47,9 @@ struct ut_lua_program {
     ut_brain *brain; /* NULL once finalised. */
     ut_sources *sources;
     uint32_t holds;
-    bool doomed;   /* Its finaliser ran while it was held. */
-    bool uses_ffi; /* Its gathers write through pointers. */
-    uint64_t draw; /* The next of its own random stream. */
+    bool doomed;      /* Its finaliser ran while it was held. */
+    bool uses_ffi;    /* Its gathers write through pointers. */
+    uint64_t draw;    /* The next of its own random stream. */
     uint32_t *fields; /* The inputs that are fields of the agent. */
     uint32_t field_count;
     ut_lua_input *inputs, *lists;
@@ -64,7 +69,8 @@ typedef enum ut_lua_problem { UT_GAVE = 1, UT_RAISED, UT_NO_AGENT } ut_lua_probl
 
 /* Pops what was given or raised, keeps a message about it in the frame, and returns its code. It
  * never raises. */
-uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot, ut_lua_problem problem);
+uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot,
+                             ut_lua_problem problem);
 
 /* Pushes the message that has this code, if there is one. */
 bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code);

@@ -65,7 +65,8 @@ static void set_readings(lua_State *L, const ut_candidate *candidate) {
     lua_setfield(L, -2, "readings");
 }
 
-static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candidate, bool readings) {
+static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candidate,
+                           bool readings) {
     lua_State *L = frame->L;
     ut_lua_push_candidate(L, frame->objects, candidate->name, candidate->choice);
     set_string(L, "status", ut_verdict_name(candidate->verdict));

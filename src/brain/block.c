@@ -23,7 +23,8 @@ bool ut_call_begin(ut_scratch *scratch, void *context) {
     return true;
 }
 
-ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut_entity *agents, uint32_t count) {
+ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut_entity *agents,
+                        uint32_t count) {
     const ut_brain *brain = sources->brain;
     ut_arena *arena = &scratch->block_arena;
     ut_mark mark = ut_arena_mark(arena);
@@ -39,9 +40,17 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
     if (arena->failed)
         return NULL;
     *work = (ut_workspace){.mark = mark, .width = (uint32_t)width, .raw = raw, .have = have};
-    *block = (ut_block){.scratch = scratch, .sources = sources, .count = count, .agents = numbers,
-                        .current_action = numbers + width, .current_target = numbers + 2 * width, .draw = draw,
-                        .action = numbers + 3 * width, .target = numbers + 4 * width, .score = score, .work = work};
+    *block = (ut_block){.scratch = scratch,
+                        .sources = sources,
+                        .count = count,
+                        .agents = numbers,
+                        .current_action = numbers + width,
+                        .current_target = numbers + 2 * width,
+                        .draw = draw,
+                        .action = numbers + 3 * width,
+                        .target = numbers + 4 * width,
+                        .score = score,
+                        .work = work};
     memcpy(block->agents, agents, count * sizeof *agents);
     memset(numbers + width, 0xFF, 4 * width * sizeof *numbers);
     memset(score, 0, width * sizeof *score);
@@ -63,8 +72,8 @@ static bool open_turn(ut_pass *pass, ut_block *block, uint32_t row, uint32_t act
     return true;
 }
 
-static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_entity target, ut_operand operand,
-                         ut_fault_kind kind, double *number) {
+static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
+                         ut_operand operand, ut_fault_kind kind, double *number) {
     *number = operand.value;
     if (ut_is_constant(operand))
         return true;
@@ -84,12 +93,16 @@ static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_enti
     return ok;
 }
 
-bool ut_block_duration(ut_block *block, uint32_t row, uint32_t action, ut_entity target, double *duration) {
-    return fetch_number(block, row, action, target, ut_block_action(block, action)->duration, UT_FAULT_DURATION, duration);
+bool ut_block_duration(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
+                       double *duration) {
+    return fetch_number(block, row, action, target, ut_block_action(block, action)->duration,
+                        UT_FAULT_DURATION, duration);
 }
 
-bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity target, double *capacity) {
-    return fetch_number(block, row, action, target, ut_block_action(block, action)->capacity, UT_FAULT_VALUE, capacity);
+bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
+                       double *capacity) {
+    return fetch_number(block, row, action, target, ut_block_action(block, action)->capacity,
+                        UT_FAULT_VALUE, capacity);
 }
 
 /* An agent's own list is asked for now if only pruning kept the decision from it, so that pruning
@@ -99,17 +112,20 @@ static bool misses_target(ut_pass *pass, uint32_t row) {
     ut_list list;
     if (ut_shared_list(pass, &list))
         return ut_list_lacks(pass, &list, block->current_target[row]);
-    const ut_action *winner = block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
+    const ut_action *winner =
+        block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
     float weight_room[UT_LANES];
     pass->soft = true;
-    if (winner && !winner->fallback && winner->rank == pass->turn.action->rank && ut_turn_admit(pass, weight_room))
+    if (winner && !winner->fallback && winner->rank == pass->turn.action->rank &&
+        ut_turn_admit(pass, weight_room))
         ut_own_list(pass, 0);
     return ut_mask_has(&block->work->lost, row);
 }
 
 bool ut_block_target_lost(ut_block *block, uint32_t row) {
     uint32_t action = block->current_action[row];
-    if (action == UT_NONE || block->current_target[row] == UT_NONE || !ut_block_action(block, action)->targeted ||
+    if (action == UT_NONE || block->current_target[row] == UT_NONE ||
+        !ut_block_action(block, action)->targeted ||
         (block->action[row] == action && block->target[row] == block->current_target[row]))
         return false;
     if (ut_mask_has(&block->work->listed, row))

@@ -45,7 +45,7 @@ struct ut_scratch {
     ut_fault fault;
     ut_memo memo;
     const uint32_t *advert_order;
-    float advert_momentum; /* The most that any advert has of its own. */
+    float advert_momentum;   /* The most that any advert has of its own. */
     struct ut_offer *offers; /* Room that one pass after another uses. */
     uint32_t offer_capacity;
 };

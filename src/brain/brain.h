@@ -125,7 +125,12 @@ typedef struct ut_goal {
     uint32_t discontent;
 } ut_goal;
 
-typedef enum ut_name_kind { UT_NAME_INPUT, UT_NAME_ACTION, UT_NAME_GOAL, UT_NAME_LIST } ut_name_kind;
+typedef enum ut_name_kind {
+    UT_NAME_INPUT,
+    UT_NAME_ACTION,
+    UT_NAME_GOAL,
+    UT_NAME_LIST
+} ut_name_kind;
 
 struct ut_brain {
     ut_arena arena; /* Holds all of it, this struct included. */

@@ -129,7 +129,8 @@ const char *ut_curve_flaw(const ut_curve *curve) {
     if (!is_parameter(curve->m) || !is_parameter(curve->k) || !is_parameter(curve->c) ||
         !is_parameter(curve->b))
         return "a curve's m, k, c and b must be from -1e15 to 1e15";
-    bool divides = curve->kind == UT_LOGIT || curve->kind == UT_GAUSSIAN || curve->kind == UT_SMOOTHSTEP;
+    bool divides =
+        curve->kind == UT_LOGIT || curve->kind == UT_GAUSSIAN || curve->kind == UT_SMOOTHSTEP;
     if (divides && curve->m == 0)
         return "m must not be 0, since the curve divides by it";
     return ut_has_points(curve) ? points_flaw(curve) : NULL;
@@ -139,7 +140,8 @@ const char *ut_curve_flaw(const ut_curve *curve) {
 static bool check_curve(checker *c, const ut_curve *curve) {
     ut_curve rest = *curve;
     if (ut_has_points(curve)) {
-        ut_memo_value *uses = ut_memo_at(&c->seen, c->arena, ut_address_key(curve->points), curve->point_count);
+        ut_memo_value *uses =
+            ut_memo_at(&c->seen, c->arena, ut_address_key(curve->points), curve->point_count);
         if (!uses)
             return false;
         rest.point_count = uses->index++ ? 1 : curve->point_count;
@@ -153,8 +155,10 @@ static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def 
 
 static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
     if (++c->action_terms > UT_MAX_ACTION_TERMS || ++c->brain_terms > UT_MAX_BRAIN_TERMS)
-        return refuse(c, "too many terms; the limits are %d to an action and %d to a brain, and a "
-                         "shared term counts each time", UT_MAX_ACTION_TERMS, UT_MAX_BRAIN_TERMS);
+        return refuse(c,
+                      "too many terms; the limits are %d to an action and %d to a brain, and a "
+                      "shared term counts each time",
+                      UT_MAX_ACTION_TERMS, UT_MAX_BRAIN_TERMS);
     if (depth > UT_MAX_DEPTH)
         return refuse(c, "terms are nested more than %d deep", UT_MAX_DEPTH);
     if (!check_number(c, "a term's weight", term->weight, 0))
@@ -227,7 +231,8 @@ static bool check_action(checker *c, const ut_action_def *action) {
     c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
     c->action_terms = 0;
     ut_aggregator aggregator = action->aggregate ? action->aggregate : c->def->aggregate;
-    return check_name(c, "action", UT_NAME_ACTION, action->name) && check_role(c, action, targeted) &&
+    return check_name(c, "action", UT_NAME_ACTION, action->name) &&
+           check_role(c, action, targeted) &&
            check_terms(c, aggregator, action->terms, action->term_count, 1) &&
            check_operand(c, "weight", action->weight, 0, UT_OF_AGENT) &&
            check_number(c, "cutoff", action->cutoff, -UT_MAX_NUMBER) &&
@@ -247,7 +252,8 @@ static bool check_goal(checker *c, const ut_goal_def *goal) {
            check_host_input(c, "its insistence", goal->input, UT_OF_AGENT) &&
            check_operand(c, "rate", goal->rate, -UT_MAX_NUMBER, UT_OF_AGENT) &&
            check_number(c, "weight", goal->weight, 0) && check_number(c, "power", goal->power, 0) &&
-           (goal->discontent == UT_NONE || check_host_input(c, "discontent", goal->discontent, UT_OF_PAIR));
+           (goal->discontent == UT_NONE ||
+            check_host_input(c, "discontent", goal->discontent, UT_OF_PAIR));
 }
 
 static bool check_inputs(checker *c) {
@@ -260,7 +266,8 @@ static bool check_inputs(checker *c) {
     }
     for (uint32_t i = 0; i < c->def->input_count; i++) {
         c->name = inputs[i].name;
-        if (!check_range(c, inputs[i].lo, inputs[i].hi) || !check_number(c, "cost", inputs[i].cost, -UT_MAX_NUMBER))
+        if (!check_range(c, inputs[i].lo, inputs[i].hi) ||
+            !check_number(c, "cost", inputs[i].cost, -UT_MAX_NUMBER))
             return false;
     }
     return true;
@@ -281,8 +288,9 @@ static bool check_settings(checker *c) {
         return refuse(c, "min_ratio must be from 0 to 1, got %g", def->min_ratio);
     if (!between(def->temperature, 1e-15, UT_MAX_NUMBER))
         return refuse(c, "temperature must be from 1e-15 to 1e15, got %g", def->temperature);
-    return check_number(c, "cutoff", def->cutoff, 0) && check_number(c, "momentum", def->momentum, 0) &&
-           check_span(c, "reroll", def->reroll) && check_operand(c, "speed", def->speed, 0, UT_OF_AGENT) &&
+    return check_number(c, "cutoff", def->cutoff, 0) &&
+           check_number(c, "momentum", def->momentum, 0) && check_span(c, "reroll", def->reroll) &&
+           check_operand(c, "speed", def->speed, 0, UT_OF_AGENT) &&
            (def->travel == UT_NONE || check_host_input(c, "travel", def->travel, UT_OF_PAIR));
 }
 

@@ -51,7 +51,8 @@ void ut_binding_read(const ut_binding *binding, const ut_request *request) {
     for (uint32_t done = 0; done < request->count;) {
         uint32_t run = 0;
         for (uint32_t c = 0; run == 0 && c < binding->column_count; c++)
-            run = read_run(&binding->columns[c], entities + done, request->count - done, request->values + done);
+            run = read_run(&binding->columns[c], entities + done, request->count - done,
+                           request->values + done);
         if (run == 0)
             request->values[done++] = ut_failed_value(UT_CODE_NO_COLUMN);
         done += run;

@@ -11,7 +11,8 @@
  * kept for every pair of an agent and a target. */
 enum { HUGE_BRAIN = 4096, SMALL_STRIDE = 32 };
 
-static const char *compile_name(ut_brain *brain, ut_name_kind kind, const char *name, uint32_t index) {
+static const char *compile_name(ut_brain *brain, ut_name_kind kind, const char *name,
+                                uint32_t index) {
     ut_memo_value *entry = ut_memo_at(&brain->names, &brain->arena, ut_name_key(name), kind);
     if (!entry)
         return NULL;
@@ -23,7 +24,8 @@ static bool compile_inputs(ut_compiler *compiler) {
     const ut_brain_def *def = compiler->def;
     ut_brain *brain = compiler->brain;
     brain->declared_inputs = def->input_count;
-    brain->inputs = compiler->inputs = ut_take(&brain->arena, def->input_count + 6, sizeof *brain->inputs);
+    brain->inputs = compiler->inputs =
+        ut_take(&brain->arena, def->input_count + 6, sizeof *brain->inputs);
     for (uint32_t i = 0; compiler->inputs && i < def->input_count; i++) {
         const ut_input_def *input = &def->inputs[i];
         compiler->inputs[i] = (ut_brain_input){
@@ -33,7 +35,8 @@ static bool compile_inputs(ut_compiler *compiler) {
                   : input->kind == UT_INPUT_SINCE ? UT_OF_AGENT
                                                   : UT_OF_PAIR,
             .cost = input->cost,
-            .action = input->kind == UT_INPUT_SINCE && input->action ? ut_name_key(input->action) : 0,
+            .action =
+                input->kind == UT_INPUT_SINCE && input->action ? ut_name_key(input->action) : 0,
         };
     }
     return !brain->arena.failed;
@@ -61,7 +64,8 @@ static bool compile_goals(ut_compiler *compiler) {
 }
 
 static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
-    ut_action_effect *effects = ut_take(&compiler->brain->arena, def->effect_count, sizeof *effects);
+    ut_action_effect *effects =
+        ut_take(&compiler->brain->arena, def->effect_count, sizeof *effects);
     action->effects = effects;
     action->effect_count = def->effect_count;
     action->has_effects = def->effects != NULL;
@@ -153,7 +157,8 @@ static bool compile_order(ut_compiler *compiler) {
         return false;
     for (uint32_t i = 0; i < brain->action_count; i++)
         sorted[i] = &brain->actions[i];
-    if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *), is_scored_sooner))
+    if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *),
+                 is_scored_sooner))
         return false;
     for (uint32_t i = 0; i < brain->action_count; i++)
         order[i] = (uint32_t)(sorted[i] - brain->actions);
@@ -162,7 +167,8 @@ static bool compile_order(ut_compiler *compiler) {
 }
 
 static bool measures_distance(const ut_brain *brain) {
-    bool travels = brain->goal_count > 0 && (!ut_is_constant(brain->speed) || brain->speed.value > 0);
+    bool travels =
+        brain->goal_count > 0 && (!ut_is_constant(brain->speed) || brain->speed.value > 0);
     for (uint32_t i = 0; i < brain->declared_inputs; i++)
         if (brain->inputs[i].kind == UT_INPUT_DISTANCE && brain->inputs[i].uses > 0)
             return true;
@@ -179,7 +185,8 @@ static bool compile_position(ut_compiler *compiler) {
     brain->dimensions = !needed && !brain->adverts ? 0 : compiler->def->position[2] ? 3 : 2;
     brain->input_count = brain->declared_inputs + 2 * brain->dimensions;
     for (uint32_t d = 0; d < brain->dimensions; d++) {
-        ut_brain_input input = {.name = ut_take_string(&brain->arena, compiler->def->position[d]), .uses = needed};
+        ut_brain_input input = {.name = ut_take_string(&brain->arena, compiler->def->position[d]),
+                                .uses = needed};
         for (input.of = UT_OF_AGENT; input.of <= UT_OF_TARGET; input.of++)
             compiler->inputs[ut_coordinate(brain, d, input.of)] = input;
     }
@@ -197,7 +204,8 @@ static bool compile_columns(ut_compiler *compiler) {
             columns[input->column] = i;
     }
     brain->column_inputs = columns;
-    brain->axes = ut_take_copy(&brain->arena, compiler->axes, brain->axis_count, sizeof *brain->axes);
+    brain->axes =
+        ut_take_copy(&brain->arena, compiler->axes, brain->axis_count, sizeof *brain->axes);
     return !brain->arena.failed;
 }
 
@@ -207,7 +215,8 @@ static uint32_t choose_stride(const ut_brain *brain) {
     for (uint32_t i = 0; i < brain->action_count; i++)
         small = small || brain->actions[i].node_count > HUGE_BRAIN;
     for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
-        small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR && in->uses > 1);
+        small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR &&
+                          in->uses > 1);
     return small ? SMALL_STRIDE : UT_BLOCK;
 }
 
@@ -273,7 +282,8 @@ ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator
     ut_status status = ut_check_brain(def, &spare, error);
     if (status == UT_OK) {
         ut_arena_reset(&spare);
-        ut_compiler compiler = {.def = def, .brain = new_brain(def, spare.allocator), .spare = &spare};
+        ut_compiler compiler = {
+            .def = def, .brain = new_brain(def, spare.allocator), .spare = &spare};
         if (compiler.brain && compile(&compiler)) {
             *brain = compiler.brain;
         } else {

@@ -11,7 +11,7 @@ typedef struct ut_compiler {
     ut_brain_input *inputs;
     ut_axis *axes; /* In `spare`, until they are all known. */
     uint32_t axis_capacity;
-    ut_memo shared; /* Axes and segments that have been made. */
+    ut_memo shared;   /* Axes and segments that have been made. */
     double goal_cost; /* Of the dearest goal. */
 } ut_compiler;
 

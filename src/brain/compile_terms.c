@@ -6,7 +6,8 @@
 #include "base/hash.h"
 
 static uint64_t hash_operand(uint64_t hash, ut_operand operand) {
-    return ut_hash_in(ut_hash_in(hash, operand.input), ut_is_constant(operand) ? ut_bits_of(operand.value) : 0);
+    return ut_hash_in(ut_hash_in(hash, operand.input),
+                      ut_is_constant(operand) ? ut_bits_of(operand.value) : 0);
 }
 
 uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term) {
@@ -43,7 +44,8 @@ static bool compile_shape(ut_compiler *compiler, const ut_curve *curve, ut_shape
         if (!segments)
             return false;
         if (!segments->pointer) {
-            segments->pointer = ut_take(&compiler->brain->arena, curve->point_count + 1, sizeof(ut_segment));
+            segments->pointer =
+                ut_take(&compiler->brain->arena, curve->point_count + 1, sizeof(ut_segment));
             if (!segments->pointer)
                 return false;
             ut_segments_make(curve, segments->pointer);
@@ -122,7 +124,8 @@ static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) 
     *node = (ut_node){.name = default_name(compiler, term), .depth = depth, .axis = UT_NONE};
     if (term->name && strcmp(term->name, node->name) != 0)
         node->name = ut_take_string(&compiler->brain->arena, term->name);
-    if (!node->name || (term->aggregator == UT_INHERIT && !compile_shape(compiler, &term->curve, &node->shape)))
+    if (!node->name ||
+        (term->aggregator == UT_INHERIT && !compile_shape(compiler, &term->curve, &node->shape)))
         return false;
     if (is_leaf(term)) {
         node->axis = ut_compile_axis(compiler, term->input, term);

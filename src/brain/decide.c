@@ -23,12 +23,13 @@ void ut_scratch_destroy(ut_scratch *scratch) {
     ut_free(&allocator, scratch, 1, sizeof *scratch);
 }
 
-static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query, uint32_t first,
-                        uint32_t count) {
+static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query,
+                            uint32_t first, uint32_t count) {
     ut_entity numbered[UT_BLOCK];
     for (uint32_t i = 0; !query->agents && i < count; i++)
         numbered[i] = query->first + first + i;
-    ut_block *block = ut_block_open(scratch, sources, query->agents ? query->agents + first : numbered, count);
+    ut_block *block =
+        ut_block_open(scratch, sources, query->agents ? query->agents + first : numbered, count);
     for (uint32_t i = 0; block && query->current && i < count; i++) {
         block->current_action[i] = query->current[first + i].action;
         block->current_target[i] = query->current[first + i].target;
@@ -38,12 +39,13 @@ static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, cons
     return block;
 }
 
-static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                       bool has_result, ut_error *error) {
+static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch *scratch,
+                       const ut_query *query, bool has_result, ut_error *error) {
     if (!sources || !scratch || !query || !has_result)
         return ut_fail(error, UT_BAD_ARGUMENT, "%s: only the error may be NULL", caller);
     if (sources->brain->offered)
-        return ut_fail(error, UT_BAD_ARGUMENT, "%s: this brain's actions are for objects to advertise", caller);
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "%s: this brain's actions are for objects to advertise", caller);
     ut_status status = ut_sources_check(sources, error);
     if (status != UT_OK)
         return status;
@@ -53,8 +55,8 @@ static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch
     return UT_OK;
 }
 
-static ut_status begin_one(const char *caller, const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                           bool has_result, ut_error *error) {
+static ut_status begin_one(const char *caller, const ut_sources *sources, ut_scratch *scratch,
+                           const ut_query *query, bool has_result, ut_error *error) {
     if (query && query->count != 1)
         return ut_fail(error, UT_BAD_ARGUMENT, "%s: the query must have one agent, not %lu", caller,
                        (unsigned long)query->count);
@@ -72,13 +74,15 @@ static ut_status end(ut_scratch *scratch, ut_error *error) {
     return is_sound(scratch) ? UT_OK : ut_fault_describe(&scratch->fault, true, error);
 }
 
-ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_choice *choices,
-                    ut_error *error) {
-    ut_status status = begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
+ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                    ut_choice *choices, ut_error *error) {
+    ut_status status =
+        begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
     for (uint32_t first = 0, count; first < query->count; first += count) {
-        count = query->count - first < sources->brain->stride ? query->count - first : sources->brain->stride;
+        count = query->count - first < sources->brain->stride ? query->count - first
+                                                              : sources->brain->stride;
         ut_block *block = open_block(scratch, sources, query, first, count);
         if (block)
             ut_block_decide(block, ut_mask_first(count));
@@ -91,8 +95,8 @@ ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_que
     return end(scratch, error);
 }
 
-ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, uint32_t limit,
-                 const ut_choice **candidates, uint32_t *count, ut_error *error) {
+ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                 uint32_t limit, const ut_choice **candidates, uint32_t *count, ut_error *error) {
     ut_status status = begin_one("ut_top", sources, scratch, query, candidates && count, error);
     if (status != UT_OK)
         return status;
@@ -103,8 +107,8 @@ ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query 
     return end(scratch, error);
 }
 
-ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_report *report,
-                     ut_error *error) {
+ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                     ut_report *report, ut_error *error) {
     ut_status status = begin_one("ut_explain", sources, scratch, query, report != NULL, error);
     if (status != UT_OK)
         return status;

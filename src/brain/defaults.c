@@ -10,7 +10,8 @@ ut_operand ut_from_input(uint32_t input) {
 }
 
 ut_input_def ut_input(const char *name, double lo, double hi) {
-    return (ut_input_def){.name = name, .of = UT_OF_AGENT, .lo = ut_number(lo), .hi = ut_number(hi)};
+    return (ut_input_def){
+        .name = name, .of = UT_OF_AGENT, .lo = ut_number(lo), .hi = ut_number(hi)};
 }
 
 ut_curve ut_default_curve(ut_curve_kind kind) {
@@ -25,7 +26,8 @@ ut_curve ut_default_curve(ut_curve_kind kind) {
     };
     if ((unsigned)kind > UT_SPLINE)
         return (ut_curve){.kind = kind};
-    return (ut_curve){kind, false, usual[kind].m, usual[kind].k, usual[kind].c, usual[kind].b, NULL, 0};
+    return (ut_curve){kind,          false,         usual[kind].m, usual[kind].k,
+                      usual[kind].c, usual[kind].b, NULL,          0};
 }
 
 ut_term_def ut_consider(uint32_t input, ut_curve curve) {

@@ -9,7 +9,10 @@
 enum { MAPPED_LIST = 8 };
 
 static double clamp_coordinate(double value) {
-    return ut_is_nan(value) ? value : value > UT_MAX_NUMBER ? UT_MAX_NUMBER : value < -UT_MAX_NUMBER ? -UT_MAX_NUMBER : value;
+    return ut_is_nan(value)         ? value
+           : value > UT_MAX_NUMBER  ? UT_MAX_NUMBER
+           : value < -UT_MAX_NUMBER ? -UT_MAX_NUMBER
+                                    : value;
 }
 
 static const char *coordinate_name(const ut_pass *pass, uint32_t dimension) {
@@ -17,11 +20,14 @@ static const char *coordinate_name(const ut_pass *pass, uint32_t dimension) {
 }
 
 static void survey(ut_pass *pass, const ut_list *list, ut_map *map, uint32_t d) {
-    const ut_binding *binding = &pass->block->sources->inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)];
-    double *position = map->position[d] = ut_or_halt(pass, ut_take(map->arena, list->count, sizeof(double)));
+    const ut_binding *binding =
+        &pass->block->sources->inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)];
+    double *position = map->position[d] =
+        ut_or_halt(pass, ut_take(map->arena, list->count, sizeof(double)));
     for (uint32_t first = 0; position && first < list->count; first += UT_BLOCK) {
         uint32_t count = list->count - first < UT_BLOCK ? list->count - first : UT_BLOCK;
-        ut_fetch_targets(pass, binding, coordinate_name(pass, d), list->entities + first, count, position + first);
+        ut_fetch_targets(pass, binding, coordinate_name(pass, d), list->entities + first, count,
+                         position + first);
         for (uint32_t i = first; i < first + count; i++) {
             position[i] = clamp_coordinate(position[i]);
             map->failed = i < map->failed && ut_is_nan(position[i]) ? i : map->failed;
@@ -33,7 +39,10 @@ static ut_map *new_map(ut_pass *pass, const ut_list *list, ut_arena *arena) {
     ut_map *map = ut_or_halt(pass, ut_take(arena, 1, sizeof *map));
     if (!map)
         return NULL;
-    *map = (ut_map){.arena = arena, .count = list->count, .dimensions = pass->brain->dimensions, .failed = UT_NONE};
+    *map = (ut_map){.arena = arena,
+                    .count = list->count,
+                    .dimensions = pass->brain->dimensions,
+                    .failed = UT_NONE};
     for (uint32_t d = 0; d < map->dimensions; d++)
         survey(pass, list, map, d);
     return pass->halted ? NULL : map;
@@ -47,8 +56,10 @@ ut_map *ut_map_of(ut_pass *pass, const ut_list *list) {
     ut_scratch *scratch = pass->block->scratch;
     uint64_t topic = ut_mix(list->key);
     for (uint32_t d = 0; d < pass->brain->dimensions; d++)
-        topic = ut_hash_in(topic, pass->block->sources->inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)].key);
-    ut_memo_value *entry = ut_or_halt(pass, ut_memo_at(&scratch->memo, &scratch->call_arena, topic | 1, 0));
+        topic = ut_hash_in(
+            topic, pass->block->sources->inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)].key);
+    ut_memo_value *entry =
+        ut_or_halt(pass, ut_memo_at(&scratch->memo, &scratch->call_arena, topic | 1, 0));
     ut_map *map = entry ? entry->pointer : NULL;
     if (entry && !map) {
         map = new_map(pass, list, &scratch->call_arena);
@@ -67,7 +78,8 @@ static void locate(ut_pass *pass, ut_mask agents) {
     bool all = true;
     for (uint32_t d = 0; d < pass->brain->dimensions; d++) {
         bool whole;
-        pass->position[d] = ut_fetch_bound(pass, &rows, pass->block->sources, ut_coordinate(pass->brain, d, UT_OF_AGENT),
+        pass->position[d] = ut_fetch_bound(pass, &rows, pass->block->sources,
+                                           ut_coordinate(pass->brain, d, UT_OF_AGENT),
                                            pass->position_room + (size_t)d * UT_BLOCK, &whole);
         all = all && whole;
     }
@@ -98,8 +110,9 @@ static void pair_with_one(ut_pass *pass, const ut_rows *rows, ut_pairs *pairs, d
     locate(pass, rows->live);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(pass->brain, d, UT_OF_TARGET);
-        room[d] = map ? map->position[d][rows->place]
-                      : clamp_coordinate(ut_fetch_one(pass, pass->block->sources, input, rows->target));
+        room[d] =
+            map ? map->position[d][rows->place]
+                : clamp_coordinate(ut_fetch_one(pass, pass->block->sources, input, rows->target));
         pairs->from[d] = pass->position[d];
         pairs->to[d] = &room[d];
     }
@@ -110,12 +123,14 @@ static void pair_gathered(ut_pass *pass, const ut_rows *rows, ut_pairs *pairs, d
     const ut_map *map = pass->turn.map;
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         double *from = room + (size_t)2 * d * UT_BLOCK, *to = from + UT_BLOCK;
-        pairs->from[d] = ut_fetch_bound(pass, rows, sources, ut_coordinate(pass->brain, d, UT_OF_AGENT), from, NULL);
+        pairs->from[d] = ut_fetch_bound(pass, rows, sources,
+                                        ut_coordinate(pass->brain, d, UT_OF_AGENT), from, NULL);
         pairs->to[d] = to;
         if (!map)
-            ut_fetch_bound(pass, rows, sources, ut_coordinate(pass->brain, d, UT_OF_TARGET), to, NULL);
-        UT_EACH_ROW (i, rows->live)
-            to[i] = map ? map->position[d][rows->places[i]] : clamp_coordinate(to[i]);
+            ut_fetch_bound(pass, rows, sources, ut_coordinate(pass->brain, d, UT_OF_TARGET), to,
+                           NULL);
+        UT_EACH_ROW(i, rows->live)
+        to[i] = map ? map->position[d][rows->places[i]] : clamp_coordinate(to[i]);
     }
 }
 
@@ -127,7 +142,8 @@ static void restore_failure(const ut_pairs *pairs, uint32_t i, double *distance)
     }
 }
 
-ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room, ut_mask *failed) {
+ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room,
+                   ut_mask *failed) {
     ut_pairs pairs = {.dimensions = pass->brain->dimensions, .one_target = !rows->targets};
     double *spare = pass->position_room + (size_t)3 * UT_BLOCK;
     if (pairs.one_target)
@@ -138,8 +154,8 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
     pass->kernels->distance(&pairs, within * within, room, rows->count, &near, &sound);
     *failed = ut_mask_without(rows->live, sound);
     if (ut_mask_any(failed))
-        UT_EACH_ROW (i, *failed)
-            restore_failure(&pairs, i, room);
+        UT_EACH_ROW(i, *failed)
+    restore_failure(&pairs, i, room);
     if (pass->trace)
         pass->trace->distance = room[0];
     return near;
@@ -147,7 +163,7 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
 
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room) {
     ut_mask failed, near = ut_measure(pass, rows, within, room, &failed);
-    UT_EACH_ROW (i, failed)
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, "position", room[i]);
+    UT_EACH_ROW(i, failed)
+    ut_fail_row(pass, rows, i, UT_FAULT_VALUE, "position", room[i]);
     rows->live = ut_mask_and(rows->live, near);
 }

@@ -17,8 +17,9 @@ typedef struct explainer {
 static const ut_mask ONE_ROW = {{1}};
 
 const char *ut_verdict_name(ut_verdict verdict) {
-    static const char names[][12] = {"chosen",   "lost",  "outranked", "vetoed",    "when",    "filter", "no targets",
-                                     "cooldown", "retry", "capacity",  "committed", "fallback"};
+    static const char names[][12] = {"chosen", "lost",     "outranked",  "vetoed",
+                                     "when",   "filter",   "no targets", "cooldown",
+                                     "retry",  "capacity", "committed",  "fallback"};
     return (unsigned)verdict <= UT_FALLBACK ? names[verdict] : NULL;
 }
 
@@ -36,7 +37,8 @@ static void describe_fault(explainer *e, ut_candidate *candidate) {
 /* Adds a candidate, as far as the trace has got. Returns it, or NULL. */
 static ut_candidate *record(explainer *e, const ut_rows *rows, ut_verdict verdict) {
     const ut_turn *turn = &e->pass.turn;
-    if (!ut_arena_reserve(e->arena, (void *)&e->candidates, &e->capacity, (size_t)e->count + 1, sizeof *e->candidates))
+    if (!ut_arena_reserve(e->arena, (void *)&e->candidates, &e->capacity, (size_t)e->count + 1,
+                          sizeof *e->candidates))
         return ut_or_halt(&e->pass, NULL);
     ut_candidate *candidate = &e->candidates[e->count++];
     *candidate = (ut_candidate){
@@ -59,7 +61,8 @@ static ut_candidate *record(explainer *e, const ut_rows *rows, ut_verdict verdic
 
 /* A term that fails scores 0, and the rest go on. */
 static void run_nodes(explainer *e, ut_rows *rows, ut_steps steps) {
-    for (const ut_step *step = steps.items; step < steps.items + steps.count && !e->pass.halted; step++) {
+    for (const ut_step *step = steps.items; step < steps.items + steps.count && !e->pass.halted;
+         step++) {
         rows->live = ONE_ROW;
         ut_run_step(&e->pass, rows, step, false);
         if (step->kind != UT_STEP_NODE)
@@ -67,7 +70,9 @@ static void run_nodes(explainer *e, ut_rows *rows, ut_steps steps) {
         ut_term_report *term = &e->trace.terms[step->index];
         if (!ut_mask_any(&rows->live)) {
             rows->values[step->index] = ut_zero();
-            term->raw = ut_is_nan(term->raw) ? term->raw : ut_failed_value(ut_failure_code(e->pass.last_failure));
+            term->raw = ut_is_nan(term->raw)
+                            ? term->raw
+                            : ut_failed_value(ut_failure_code(e->pass.last_failure));
             term->x = 0;
         }
         term->score = rows->values[step->index].at[0];
@@ -115,7 +120,8 @@ static ut_verdict bar_commitment(const explainer *e, ut_entity target, ut_verdic
         (current == e->pass.turn.number && target == block->current_target[e->row]))
         return so_far;
     const ut_action *action = e->pass.turn.action;
-    return action->fallback || action->rank <= ut_block_action(block, current)->rank ? UT_COMMITTED : so_far;
+    return action->fallback || action->rank <= ut_block_action(block, current)->rank ? UT_COMMITTED
+                                                                                     : so_far;
 }
 
 static void explain_target(explainer *e, ut_rows *rows, ut_verdict bar, bool sound, bool near) {
@@ -192,10 +198,12 @@ static void explain_targets(explainer *e, ut_verdict bar, bool sound) {
 static bool open_terms(explainer *e) {
     ut_pass *pass = &e->pass;
     const ut_action *action = pass->turn.action;
-    ut_term_report *terms = e->trace.terms = ut_or_halt(pass, ut_take(pass->arena, action->node_count, sizeof *terms));
+    ut_term_report *terms = e->trace.terms =
+        ut_or_halt(pass, ut_take(pass->arena, action->node_count, sizeof *terms));
     for (uint32_t n = 0; terms && n < action->node_count; n++) {
         const ut_node *node = &action->nodes[n];
-        uint32_t input = node->axis == UT_NONE ? UT_NONE : pass->turn.sources->brain->axes[node->axis].input;
+        uint32_t input =
+            node->axis == UT_NONE ? UT_NONE : pass->turn.sources->brain->axes[node->axis].input;
         terms[n] = (ut_term_report){.name = node->name, .depth = node->depth, .input = input};
     }
     return ut_rows_furnish(pass, &pass->turn.agents);
@@ -226,8 +234,10 @@ static void explain_action(explainer *e, uint32_t number) {
     float weight_room[UT_LANES];
     pass->turn.weight = ut_uniform(weight_room, ut_is_constant(action->weight) ? action->bound : 0);
     pass->fault.kind = UT_FAULT_NONE;
-    e->trace = (ut_trace){.goals = e->trace.goals, .distance = ut_failed_value(0),
-                          .readings = e->trace.readings, .reading_capacity = e->trace.reading_capacity};
+    e->trace = (ut_trace){.goals = e->trace.goals,
+                          .distance = ut_failed_value(0),
+                          .readings = e->trace.readings,
+                          .reading_capacity = e->trace.reading_capacity};
     ut_bar_cooldown(pass);
     ut_verdict bar = barred(agent, UT_LOST, UT_COOLDOWN);
     if (!action->targeted) {
@@ -247,13 +257,15 @@ static void explain_action(explainer *e, uint32_t number) {
 static void mark_chosen(explainer *e, ut_choice choice) {
     ut_candidate *chosen = NULL;
     for (ut_candidate *c = e->candidates; c < e->candidates + e->count && !chosen; c++)
-        if (c->choice.action == choice.action && (c->choice.target == choice.target || c->choice.target == UT_NONE))
+        if (c->choice.action == choice.action &&
+            (c->choice.target == choice.target || c->choice.target == UT_NONE))
             chosen = c;
     if (!chosen) {
         float weight_room[UT_LANES];
         ut_turn_open(&e->pass, choice.action);
         const ut_action *action = e->pass.turn.action;
-        e->pass.turn.weight = ut_uniform(weight_room, ut_is_constant(action->weight) ? action->bound : 0);
+        e->pass.turn.weight =
+            ut_uniform(weight_room, ut_is_constant(action->weight) ? action->bound : 0);
         e->pass.fault.kind = UT_FAULT_NONE;
         e->trace.reading_count = 0;
         chosen = record(e, &e->pass.turn.agents, UT_CHOSEN);
@@ -282,13 +294,15 @@ static bool is_listed_sooner(const void *left, const void *right) {
 static void explain_all(explainer *e) {
     ut_pass *pass = &e->pass;
     const ut_scratch *scratch = pass->block->scratch;
-    uint32_t own = pass->brain->action_count, adverts = pass->brain->adverts ? scratch->advert_count : 0;
+    uint32_t own = pass->brain->action_count,
+             adverts = pass->brain->adverts ? scratch->advert_count : 0;
     ut_mask rows = {{0}};
     ut_mask_add(&rows, e->row);
     ut_pass_pack(pass, rows);
     pass->soft = true;
     pass->trace = &e->trace;
-    e->trace.goals = ut_or_halt(pass, ut_take(pass->arena, pass->brain->goal_count, sizeof *e->trace.goals));
+    e->trace.goals =
+        ut_or_halt(pass, ut_take(pass->arena, pass->brain->goal_count, sizeof *e->trace.goals));
     for (uint32_t number = 0; number < own + adverts && !pass->halted; number++) {
         ut_mark mark = ut_arena_mark(pass->arena);
         if (number < own || scratch->adverts[number - own].count > 0)
@@ -306,7 +320,8 @@ bool ut_block_explain_row(ut_block *block, uint32_t row, bool brief, ut_report *
         mark_outranked(&e);
     if (!e.pass.halted && choice.action != UT_NONE)
         mark_chosen(&e, choice);
-    bool ok = !e.pass.halted && ut_sort(e.pass.arena, e.candidates, e.count, sizeof *e.candidates, is_listed_sooner);
+    bool ok = !e.pass.halted &&
+              ut_sort(e.pass.arena, e.candidates, e.count, sizeof *e.candidates, is_listed_sooner);
     ut_pass_close(&e.pass);
     *report = (ut_report){choice, e.candidates, ok ? e.count : 0};
     return ok;

@@ -42,7 +42,8 @@ static const agent_column *advert_column(ut_pass *pass, uint64_t key) {
 
 static void fill_column(const ut_block *block, const ut_binding *binding, const char *name,
                         agent_column column, ut_mask missing) {
-    ut_request request = {name, block->count, block->agents, NULL, column.raw, block->scratch->context};
+    ut_request request = {name, block->count, block->agents,
+                          NULL, column.raw,   block->scratch->context};
     if (!binding->fetch || ut_mask_count(&missing) == block->count) {
         ut_binding_read(binding, &request);
         *column.have = ut_mask_first(block->count);
@@ -68,7 +69,8 @@ static const double *fetch_agents(ut_pass *pass, const ut_rows *rows, const ut_s
     const ut_binding *binding = &sources->inputs[input];
     const ut_brain_input *info = &sources->brain->inputs[input];
     agent_column own = own_column(block->work, sources == block->sources ? info->column : 0);
-    const agent_column *column = sources == block->sources ? &own : advert_column(pass, binding->key);
+    const agent_column *column =
+        sources == block->sources ? &own : advert_column(pass, binding->key);
     if (!column)
         return memset(room, 0, UT_BLOCK * sizeof *room);
     ut_mask all = ut_mask_first(block->count), missing = ut_mask_without(all, *column->have);
@@ -97,8 +99,12 @@ static void fetch_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, const ut_b
     ut_memo_entry *entries[UT_BLOCK];
     ut_entity agents[UT_BLOCK], targets[UT_BLOCK];
     uint8_t asked[UT_BLOCK];
-    ut_request rest = {request->input, 0, request->agents ? agents : NULL,
-                       request->targets ? targets : NULL, request->values, request->context};
+    ut_request rest = {request->input,
+                       0,
+                       request->agents ? agents : NULL,
+                       request->targets ? targets : NULL,
+                       request->values,
+                       request->context};
     for (uint32_t i = 0; i < request->count; i++) {
         entries[i] = ut_memo_slot(memo, binding->key, subjects[i]);
         if (entries[i]->topic)
@@ -134,14 +140,15 @@ void ut_fetch_targets(ut_pass *pass, const ut_binding *binding, const char *name
 double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut_entity target) {
     const ut_brain_input *info = &sources->brain->inputs[input];
     double value;
-    ut_fetch_targets(pass, &sources->inputs[input], info->name, info->of == UT_OF_CONTEXT ? NULL : &target, 1, &value);
+    ut_fetch_targets(pass, &sources->inputs[input], info->name,
+                     info->of == UT_OF_CONTEXT ? NULL : &target, 1, &value);
     ut_trace_reading(pass, sources->brain, input, value);
     return value;
 }
 
 /* An input of targets or pairs, over gathered or repeated targets. */
-static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sources, uint32_t input,
-                       double *room) {
+static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sources,
+                       uint32_t input, double *room) {
     ut_block *block = pass->block;
     const ut_binding *binding = &sources->inputs[input];
     const ut_brain_input *info = &sources->brain->inputs[input];
@@ -162,7 +169,8 @@ static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sou
     if (info->of == UT_OF_TARGET)
         ut_fetch_targets(pass, binding, info->name, targets, count, values);
     else if (info->uses > 1 || block->retain || pass->brain->adverts)
-        fetch_once(pass, &block->work->memo, &block->scratch->block_arena, binding, &request, subjects);
+        fetch_once(pass, &block->work->memo, &block->scratch->block_arena, binding, &request,
+                   subjects);
     else
         ut_binding_read(binding, &request);
     for (uint32_t i = 0; i < count; i++)
@@ -194,11 +202,12 @@ const double *ut_fetch_bound(ut_pass *pass, const ut_rows *rows, const ut_source
 ut_lanes ut_fetch_amounts(ut_pass *pass, ut_rows *rows, const ut_sources *sources,
                           ut_operand operand, ut_fault_kind kind, float *room) {
     if (ut_is_constant(operand) || !ut_any_live(pass, rows))
-        return ut_is_constant(operand) ? ut_uniform(room, ut_amount(operand.value)) : ut_varying(room);
+        return ut_is_constant(operand) ? ut_uniform(room, ut_amount(operand.value))
+                                       : ut_varying(room);
     double spare[UT_BLOCK];
     const double *raw = ut_fetch_bound(pass, rows, sources, operand.input, spare, NULL);
     const char *name = sources->brain->inputs[operand.input].name;
-    UT_EACH_ROW (i, rows->live) {
+    UT_EACH_ROW(i, rows->live) {
         if (ut_is_nan(raw[i]))
             ut_fail_row(pass, rows, i, UT_FAULT_VALUE, name, raw[i]);
         else if (kind != UT_FAULT_VALUE && (raw[i] < 0 || (raw[i] == 0 && kind == UT_FAULT_SPEED)))

@@ -20,7 +20,8 @@ static float *column_of(const ut_pass *pass, float *columns, uint32_t goal) {
 }
 
 bool ut_needs_open(ut_pass *pass) {
-    uint32_t goals = pass->brain->goal_count, size = pass->block->work->width * (uint32_t)sizeof(float);
+    uint32_t goals = pass->brain->goal_count,
+             size = pass->block->work->width * (uint32_t)sizeof(float);
     ut_needs *needs = pass->needs = ut_take(pass->arena, 1, sizeof *needs);
     if (!needs)
         return false;
@@ -31,7 +32,8 @@ bool ut_needs_open(ut_pass *pass) {
     return !pass->arena->failed;
 }
 
-static void ask_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal, const float *insistence, float *room) {
+static void ask_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal,
+                           const float *insistence, float *room) {
     const ut_block *block = pass->block;
     const char *name = pass->brain->inputs[goal->discontent].name;
     ut_entity agents[UT_BLOCK];
@@ -47,13 +49,16 @@ static void ask_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal, co
                         &(ut_request){name, count, agents, NULL, values, block->scratch->context});
     for (uint32_t i = 0; i < count; i++) {
         if (ut_is_nan(values[i]) || values[i] < 0)
-            ut_fail_row(pass, rows, live[i], ut_is_nan(values[i]) ? UT_FAULT_VALUE : UT_FAULT_DISCONTENT, name, values[i]);
+            ut_fail_row(pass, rows, live[i],
+                        ut_is_nan(values[i]) ? UT_FAULT_VALUE : UT_FAULT_DISCONTENT, name,
+                        values[i]);
         else
             room[live[i]] = values[i] < UT_HUGE ? (float)values[i] : UT_HUGE;
     }
 }
 
-static void add_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal, const float *insistence, float *total) {
+static void add_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal,
+                           const float *insistence, float *total) {
     if (goal->discontent == UT_NONE) {
         pass->kernels->discontent(insistence, goal->weight, goal->power, total, rows->count);
         return;
@@ -67,8 +72,9 @@ static void read_insistence(ut_pass *pass, ut_rows *rows) {
     ut_needs *needs = pass->needs;
     for (uint32_t g = 0; g < pass->brain->goal_count; g++) {
         float *now = column_of(pass, needs->now, g);
-        ut_fetch_amounts(pass, rows, pass->block->sources, ut_from_input(pass->brain->goals[g].input), UT_FAULT_VALUE, now);
-        UT_EACH_ROW (i, rows->live) {
+        ut_fetch_amounts(pass, rows, pass->block->sources,
+                         ut_from_input(pass->brain->goals[g].input), UT_FAULT_VALUE, now);
+        UT_EACH_ROW(i, rows->live) {
             now[i] = now[i] > 0 ? now[i] : 0;
             if (g == 0 || now[i] > needs->present[i]) {
                 needs->present[i] = now[i];
@@ -82,16 +88,16 @@ static void read_outlook(ut_pass *pass, ut_rows *rows) {
     const ut_brain *brain = pass->brain;
     ut_needs *needs = pass->needs;
     for (uint32_t g = 0; g < brain->goal_count; g++)
-        needs->rates[g] = ut_fetch_amounts(pass, rows, pass->block->sources, brain->goals[g].rate, UT_FAULT_VALUE,
-                                           column_of(pass, needs->rate_room, g));
+        needs->rates[g] = ut_fetch_amounts(pass, rows, pass->block->sources, brain->goals[g].rate,
+                                           UT_FAULT_VALUE, column_of(pass, needs->rate_room, g));
     if (brain->strategy == UT_URGENT)
         return;
     float total[UT_BLOCK];
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < brain->goal_count; g++)
         add_discontent(pass, rows, &brain->goals[g], column_of(pass, needs->now, g), total);
-    UT_EACH_ROW (i, rows->live)
-        needs->present[i] = total[i];
+    UT_EACH_ROW(i, rows->live)
+    needs->present[i] = total[i];
 }
 
 /* Reads what `read` does for the turn's agents that are not `ready`. A trace reads it again, so
@@ -114,8 +120,8 @@ static void read_goals(ut_pass *pass, ut_rows *rows) {
 }
 
 static void read_speed(ut_pass *pass, ut_rows *rows) {
-    pass->needs->speed = ut_fetch_amounts(pass, rows, pass->block->sources, pass->brain->speed, UT_FAULT_SPEED,
-                                          pass->needs->speed_room);
+    pass->needs->speed = ut_fetch_amounts(pass, rows, pass->block->sources, pass->brain->speed,
+                                          UT_FAULT_SPEED, pass->needs->speed_room);
 }
 
 static bool walks(const ut_pass *pass) {
@@ -137,7 +143,8 @@ void ut_read_needs(ut_pass *pass) {
 }
 
 /* Adds to `useful` the rows in which an effect lowers a goal that is above 0. */
-static void note_use(const ut_pass *pass, const ut_rows *rows, ut_lanes effect, ut_lanes now, ut_mask *useful) {
+static void note_use(const ut_pass *pass, const ut_rows *rows, ut_lanes effect, ut_lanes now,
+                     ut_mask *useful) {
     ut_mask lowers = rows->live;
     pass->kernels->below(effect, ut_zero(), rows->count, &lowers);
     pass->kernels->below(ut_zero(), now, rows->count, &lowers);
@@ -169,8 +176,10 @@ void ut_keep_useful(ut_pass *pass) {
 /* The effect on each goal, in the pass's arena; or NULL. */
 static const ut_lanes *fetch_effects(ut_pass *pass, ut_rows *rows) {
     const ut_action *action = pass->turn.action;
-    ut_lanes *effects = ut_or_halt(pass, ut_take(pass->arena, pass->brain->goal_count, sizeof *effects));
-    float *room = ut_or_halt(pass, ut_take(pass->arena, action->effect_count, rows->width * sizeof *room));
+    ut_lanes *effects =
+        ut_or_halt(pass, ut_take(pass->arena, pass->brain->goal_count, sizeof *effects));
+    float *room =
+        ut_or_halt(pass, ut_take(pass->arena, action->effect_count, rows->width * sizeof *room));
     if (pass->halted)
         return NULL;
     for (uint32_t g = 0; g < pass->brain->goal_count; g++)
@@ -181,9 +190,12 @@ static const ut_lanes *fetch_effects(ut_pass *pass, ut_rows *rows) {
         if (g == UT_NONE)
             continue;
         float spare[UT_BLOCK];
-        effects[g] = ut_fetch_amounts(pass, rows, pass->turn.sources, action->effects[e].amount, UT_FAULT_VALUE, room);
+        effects[g] = ut_fetch_amounts(pass, rows, pass->turn.sources, action->effects[e].amount,
+                                      UT_FAULT_VALUE, room);
         if (!action->constant_effects)
-            note_use(pass, rows, effects[g], ut_spread(rows, ut_varying(column_of(pass, pass->needs->now, g)), spare), &useful);
+            note_use(pass, rows, effects[g],
+                     ut_spread(rows, ut_varying(column_of(pass, pass->needs->now, g)), spare),
+                     &useful);
     }
     if (!action->constant_effects)
         keep_useful(pass, rows, useful);
@@ -192,7 +204,8 @@ static const ut_lanes *fetch_effects(ut_pass *pass, ut_rows *rows) {
 
 static ut_lanes fetch_travel(ut_pass *pass, ut_rows *rows, float *room) {
     if (pass->turn.action->targeted && pass->brain->travel != UT_NONE)
-        return ut_fetch_amounts(pass, rows, pass->block->sources, ut_from_input(pass->brain->travel), UT_FAULT_TRAVEL, room);
+        return ut_fetch_amounts(pass, rows, pass->block->sources,
+                                ut_from_input(pass->brain->travel), UT_FAULT_TRAVEL, room);
     if (!walks(pass) || !ut_any_live(pass, rows))
         return ut_zero();
     double distances[UT_BLOCK];
@@ -203,10 +216,11 @@ static ut_lanes fetch_travel(ut_pass *pass, ut_rows *rows, float *room) {
 
 /* The discontentment that each row would be left with. */
 static void forecast(ut_pass *pass, ut_rows *rows, const ut_lanes *effects, float *total) {
-    float duration_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK], predicted[UT_BLOCK];
+    float duration_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK],
+        predicted[UT_BLOCK];
     ut_outlook outlook;
-    outlook.duration = ut_fetch_amounts(pass, rows, pass->turn.sources, pass->turn.action->duration, UT_FAULT_DURATION,
-                                        duration_room);
+    outlook.duration = ut_fetch_amounts(pass, rows, pass->turn.sources, pass->turn.action->duration,
+                                        UT_FAULT_DURATION, duration_room);
     outlook.travel = fetch_travel(pass, rows, travel_room);
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < pass->brain->goal_count; g++) {
@@ -216,7 +230,8 @@ static void forecast(ut_pass *pass, ut_rows *rows, const ut_lanes *effects, floa
         pass->kernels->predict(&outlook, predicted, rows->count);
         add_discontent(pass, rows, &pass->brain->goals[g], predicted, total);
         if (pass->trace)
-            pass->trace->goals[g] = (ut_goal_report){pass->brain->goals[g].name, outlook.now.at[0], predicted[0]};
+            pass->trace->goals[g] =
+                (ut_goal_report){pass->brain->goals[g].name, outlook.now.at[0], predicted[0]};
     }
     if (pass->trace && ut_any_live(pass, rows)) {
         pass->trace->forecast = true;
@@ -238,8 +253,8 @@ static void weigh_effects(ut_pass *pass, ut_rows *rows, const ut_lanes *effects,
         ut_rows copy = *rows;
         forecast(pass, &copy, effects, factor);
     }
-    UT_EACH_ROW (i, rows->live)
-        factor[i] = ut_lane(effects[pass->needs->urgent[ut_agent_row(rows, i)]], i);
+    UT_EACH_ROW(i, rows->live)
+    factor[i] = ut_lane(effects[pass->needs->urgent[ut_agent_row(rows, i)]], i);
     pass->kernels->urgent(present, factor, factor, rows->count);
 }
 

@@ -23,7 +23,8 @@ static ut_list ask(ut_pass *pass, ut_entity agent, ut_arena *arena) {
     const ut_sources *sources = pass->turn.sources;
     uint32_t index = pass->turn.action->list;
     const ut_targets *targets = &sources->lists[index].targets;
-    ut_listing listing = {sources->brain->lists[index], agent, pass->block->scratch->context, NULL, 0};
+    ut_listing listing = {sources->brain->lists[index], agent, pass->block->scratch->context, NULL,
+                          0};
     ut_list list = {targets->entities, targets->count, 0, 0};
     if (targets->list) {
         list.code = targets->list(targets->user, &listing);
@@ -40,7 +41,8 @@ static ut_list ask(ut_pass *pass, ut_entity agent, ut_arena *arena) {
     return list;
 }
 
-static ut_list ask_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, uint64_t key, ut_entity agent) {
+static ut_list ask_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, uint64_t key,
+                        ut_entity agent) {
     ut_memo_value *entry = ut_memo_at(memo, arena, key, agent);
     if (entry && entry->pointer)
         return *(const ut_list *)entry->pointer;
@@ -105,12 +107,13 @@ bool ut_list_lacks(ut_pass *pass, const ut_list *list, ut_entity entity) {
         return false;
     bool known = ut_memo_slot(&scratch->memo, topic, UT_NONE)->topic != 0;
     for (uint32_t i = 0; !known && i <= list->count; i++)
-        if (!ut_memo_at(&scratch->memo, &scratch->call_arena, topic, i < list->count ? list->entities[i] : UT_NONE))
+        if (!ut_memo_at(&scratch->memo, &scratch->call_arena, topic,
+                        i < list->count ? list->entities[i] : UT_NONE))
             return false;
     return ut_memo_slot(&scratch->memo, topic, entity)->topic == 0;
 }
 
 void ut_fail_list(ut_pass *pass, uint32_t agent, const ut_list *list) {
-    ut_fail_row(pass, &pass->turn.agents, agent, UT_FAULT_LIST, pass->brain->lists[pass->turn.action->list],
-                ut_failed_value(list->code));
+    ut_fail_row(pass, &pass->turn.agents, agent, UT_FAULT_LIST,
+                pass->brain->lists[pass->turn.action->list], ut_failed_value(list->code));
 }

@@ -14,8 +14,9 @@ static void preload(ut_block *block) {
     const ut_sources *sources = block->sources;
     work->preloaded = true;
     if (sources->preload)
-        sources->preload(sources->user, &(ut_preload){block->agents, block->count, work->raw, work->width,
-                                                      work->have, block->scratch->context});
+        sources->preload(sources->user,
+                         &(ut_preload){block->agents, block->count, work->raw, work->width,
+                                       work->have, block->scratch->context});
 }
 
 bool ut_pass_open(ut_pass *pass, ut_block *block) {
@@ -39,7 +40,8 @@ bool ut_pass_open(ut_pass *pass, ut_block *block) {
     pass->places = ut_take(arena, width, sizeof *pass->places);
     pass->packed = ut_take(arena, 1, sizeof *pass->packed);
     pass->position_room = ut_take(arena, brain->dimensions ? 9 * UT_BLOCK : 0, sizeof(double));
-    pass->halted = (brain->goal_count > 0 && !ut_needs_open(pass)) || ut_call_starved(block->scratch);
+    pass->halted =
+        (brain->goal_count > 0 && !ut_needs_open(pass)) || ut_call_starved(block->scratch);
     if (pass->halted)
         return false;
     for (uint32_t i = 0; i < brain->axis_count; i++)
@@ -60,7 +62,8 @@ void ut_pass_pack(ut_pass *pass, ut_mask rows) {
     pass->packing++;
     pass->located = (ut_mask){{0}};
     if (count == block->count || count * 2 > block->count) {
-        pass->agents = (ut_rows){.count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
+        pass->agents = (ut_rows){
+            .count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
         pass->entities = block->agents;
         pass->current_actions = block->current_action;
         pass->current_targets = block->current_target;
@@ -75,8 +78,11 @@ void ut_pass_pack(ut_pass *pass, ut_mask rows) {
         packed->current_targets[i] = block->current_target[row];
         packed->best[i] = block->score[row];
     }
-    pass->agents = (ut_rows){.count = count, .width = ut_padded(count), .live = ut_mask_first(count),
-                             .row = packed->row, .target = UT_NONE};
+    pass->agents = (ut_rows){.count = count,
+                             .width = ut_padded(count),
+                             .live = ut_mask_first(count),
+                             .row = packed->row,
+                             .target = UT_NONE};
     pass->entities = packed->entities;
     pass->current_actions = packed->current_actions;
     pass->current_targets = packed->current_targets;
@@ -87,8 +93,8 @@ ut_mask ut_in_block(const ut_rows *rows, ut_mask mask) {
     if (!rows->row)
         return mask;
     ut_mask found = {{0}};
-    UT_EACH_ROW (i, mask)
-        ut_mask_add(&found, rows->row[i]);
+    UT_EACH_ROW(i, mask)
+    ut_mask_add(&found, rows->row[i]);
     return found;
 }
 
@@ -109,7 +115,8 @@ static void fail_agent(ut_pass *pass, ut_rows *rows, uint32_t i, const ut_fault 
     ut_mask_remove(&pass->agents.live, agent);
     ut_mask_remove(&pass->turn.agents.live, agent);
     if (!block->faults)
-        block->faults = ut_or_halt(pass, ut_take(&block->scratch->block_arena, block->count, sizeof *fault));
+        block->faults =
+            ut_or_halt(pass, ut_take(&block->scratch->block_arena, block->count, sizeof *fault));
     if (pass->halted || ut_mask_has(&block->failed, row))
         return;
     block->faults[row] = *fault;

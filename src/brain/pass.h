@@ -58,12 +58,12 @@ typedef struct ut_turn {
     const ut_sources *sources; /* The block's, or an advert's. */
     ut_fold fold;
     float cutoff, momentum;
-    ut_rows agents;   /* The pass's, as far as they are still in the running. */
-    ut_lanes weight;  /* By `agents`. */
-    ut_mask holding;  /* Those of `agents` whose current action this is. */
-    ut_list list;     /* If it is shared. */
-    ut_map *map;      /* Of that list, once needed. */
-    float **known;    /* By node: a target's own scores by place, negative until worked out. */
+    ut_rows agents;  /* The pass's, as far as they are still in the running. */
+    ut_lanes weight; /* By `agents`. */
+    ut_mask holding; /* Those of `agents` whose current action this is. */
+    ut_list list;    /* If it is shared. */
+    ut_map *map;     /* Of that list, once needed. */
+    float **known;   /* By node: a target's own scores by place, negative until worked out. */
 } ut_turn;
 
 /* A candidate that is waiting for the selector. */
@@ -173,7 +173,8 @@ ut_lanes ut_fetch_amounts(ut_pass *pass, ut_rows *rows, const ut_sources *source
 /* ---- distance.c ---- */
 
 /* Fills `room` for the live rows, with NaN where `failed`. Returns those within that distance. */
-ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room, ut_mask *failed);
+ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room,
+                   ut_mask *failed);
 
 /* As ut_measure, but failures fail their rows, and only those within the distance stay live. */
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room);

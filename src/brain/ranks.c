@@ -24,7 +24,8 @@ static bool order_adverts(ut_scratch *scratch) {
     if (!placed || !order)
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        placed[i] = (placed_advert){&scratch->adverts[i].sources->brain->actions[scratch->adverts[i].action], i};
+        placed[i] = (placed_advert){
+            &scratch->adverts[i].sources->brain->actions[scratch->adverts[i].action], i};
         if (placed[i].action->momentum > scratch->advert_momentum)
             scratch->advert_momentum = placed[i].action->momentum;
     }
@@ -44,12 +45,14 @@ typedef struct queue {
 static uint32_t next_action(const ut_pass *pass, queue *left) {
     const ut_brain *brain = pass->brain;
     const ut_scratch *scratch = pass->block->scratch;
-    while (left->advert < left->adverts && scratch->adverts[scratch->advert_order[left->advert]].count == 0)
+    while (left->advert < left->adverts &&
+           scratch->adverts[scratch->advert_order[left->advert]].count == 0)
         left->advert++;
     uint32_t own = left->own < brain->scored_count ? brain->order[left->own] : UT_NONE;
     if (left->advert < left->adverts) {
         uint32_t advert = brain->action_count + scratch->advert_order[left->advert];
-        if (own == UT_NONE || is_scored_sooner(ut_block_action(pass->block, advert), &brain->actions[own])) {
+        if (own == UT_NONE ||
+            is_scored_sooner(ut_block_action(pass->block, advert), &brain->actions[own])) {
             left->advert++;
             return advert;
         }
@@ -68,9 +71,10 @@ static ut_mask open_to_rank(const ut_pass *pass, ut_mask rows, double rank) {
     const ut_block *block = pass->block;
     rows = undecided(pass, rows);
     ut_mask committed = ut_mask_and(rows, block->committed);
-    UT_EACH_ROW (row, committed)
-        if (block->current_action[row] != UT_NONE && ut_block_action(block, block->current_action[row])->rank >= rank)
-            ut_mask_remove(&rows, row);
+    UT_EACH_ROW(row, committed)
+    if (block->current_action[row] != UT_NONE &&
+        ut_block_action(block, block->current_action[row])->rank >= rank)
+        ut_mask_remove(&rows, row);
     return rows;
 }
 
@@ -129,19 +133,20 @@ static void fall_back(ut_pass *pass, ut_mask rows) {
     if (!ut_mask_any(&rows))
         return;
     ut_pass_pack(pass, rows);
-    for (uint32_t i = brain->scored_count; i < brain->action_count && ut_any_live(pass, &pass->agents); i++) {
+    for (uint32_t i = brain->scored_count;
+         i < brain->action_count && ut_any_live(pass, &pass->agents); i++) {
         ut_turn_open(pass, brain->order[i]);
         ut_turn_admit(pass, NULL);
-        UT_EACH_ROW (agent, pass->turn.agents.live)
-            block->action[ut_block_row(&pass->agents, agent)] = brain->order[i];
+        UT_EACH_ROW(agent, pass->turn.agents.live)
+        block->action[ut_block_row(&pass->agents, agent)] = brain->order[i];
         pass->agents.live = ut_mask_without(pass->agents.live, pass->turn.agents.live);
     }
 }
 
 static void clear_choices(ut_block *block, ut_mask rows) {
     if (ut_mask_count(&rows) < block->count) {
-        UT_EACH_ROW (row, rows)
-            ut_block_choose(block, row, UT_NO_CHOICE);
+        UT_EACH_ROW(row, rows)
+        ut_block_choose(block, row, UT_NO_CHOICE);
         return;
     }
     memset(block->action, 0xFF, block->count * sizeof *block->action);
@@ -162,8 +167,8 @@ void ut_block_decide(ut_block *block, ut_mask rows) {
     }
     ut_pass_close(&pass);
     ut_mask failed = ut_mask_and(block->failed, rows);
-    UT_EACH_ROW (row, failed)
-        ut_block_choose(block, row, UT_NO_CHOICE);
+    UT_EACH_ROW(row, failed)
+    ut_block_choose(block, row, UT_NO_CHOICE);
 }
 
 const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {

@@ -16,7 +16,8 @@ ut_status ut_sources_create(const ut_brain *brain, ut_sources **sources, ut_erro
     if (sources)
         *sources = NULL;
     if (!brain || !sources)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_sources_create: brain and sources must not be NULL");
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_sources_create: brain and sources must not be NULL");
     const ut_allocator *allocator = &brain->arena.allocator;
     ut_sources *made = ut_allocate(allocator, 1, sizeof *made);
     if (!made)
@@ -41,13 +42,15 @@ void ut_sources_destroy(ut_sources *sources) {
     const ut_brain *brain = sources->brain;
     const ut_allocator *allocator = allocator_of(sources);
     for (uint32_t i = 0; sources->inputs && i < brain->input_count; i++)
-        ut_free(allocator, sources->inputs[i].columns, sources->inputs[i].column_capacity, sizeof(ut_source));
+        ut_free(allocator, sources->inputs[i].columns, sources->inputs[i].column_capacity,
+                sizeof(ut_source));
     ut_free(allocator, sources->inputs, brain->input_count + 1, sizeof *sources->inputs);
     ut_free(allocator, sources->lists, brain->list_count + 1, sizeof *sources->lists);
     ut_free(allocator, sources, 1, sizeof *sources);
 }
 
-void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, void *user, uint64_t key) {
+void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, void *user,
+                    uint64_t key) {
     ut_binding *binding = &sources->inputs[input];
     sources->unbound -= is_missing(sources, input);
     binding->fetch = fetch;
@@ -61,8 +64,8 @@ static uint64_t native_key(uint64_t hash) {
 }
 
 static bool overlap(const ut_source *a, const ut_source *b) {
-    return a->first == b->first || (a->first < b->first ? b->first - a->first < a->count
-                                                        : a->first - b->first < b->count);
+    return a->first == b->first ||
+           (a->first < b->first ? b->first - a->first < a->count : a->first - b->first < b->count);
 }
 
 /* There must be room for one more column. */
@@ -83,7 +86,8 @@ static void bind_input(ut_sources *sources, uint32_t index, const ut_source *sou
     for (uint32_t i = 0; i < count; i++) {
         const ut_source *column = &binding->columns[i];
         hash = ut_hash_in(ut_hash_in(hash, ut_address_key(column->base)), column->stride);
-        hash = ut_hash_in(ut_hash_in(hash, column->type), (uint64_t)column->first << 32 | column->count);
+        hash = ut_hash_in(ut_hash_in(hash, column->type),
+                          (uint64_t)column->first << 32 | column->count);
     }
     ut_bind_shared(sources, index, source->fetch, source->user, native_key(hash));
     binding->column_count = count;
@@ -101,7 +105,8 @@ static const char *source_flaw(const ut_brain *brain, uint32_t index, const ut_s
             return "is a goal's discontent, so it needs a callback";
     if ((!source->base && source->count > 0) || (unsigned)source->type > UT_BOOL)
         return "needs a source from ut_column or ut_callback";
-    return source->count > UT_NONE - source->first ? "has a column that runs past the last entity" : NULL;
+    return source->count > UT_NONE - source->first ? "has a column that runs past the last entity"
+                                                   : NULL;
 }
 
 /* A name may be a declared input and a coordinate at once. */
@@ -126,8 +131,9 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
         const char *flaw = source_flaw(sources->brain, found[i], &source);
         if (flaw)
             return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: input \"%.80s\" %s", input, flaw);
-        if (!source.fetch && !ut_reserve(allocator_of(sources), (void *)&binding->columns, &binding->column_capacity,
-                                         binding->column_count + 1, sizeof source))
+        if (!source.fetch &&
+            !ut_reserve(allocator_of(sources), (void *)&binding->columns, &binding->column_capacity,
+                        binding->column_count + 1, sizeof source))
             return ut_out_of_memory(error);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -143,15 +149,19 @@ void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targe
     sources->lists[list] = (ut_list_binding){targets, true, key};
 }
 
-ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targets, ut_error *error) {
+ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targets,
+                          ut_error *error) {
     if (!sources || !list)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_targets: sources and list must not be NULL");
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_bind_targets: sources and list must not be NULL");
     uint32_t index = ut_brain_find(sources->brain, UT_NAME_LIST, ut_name_key(list));
     if (index == UT_NONE)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_targets: no action has the targets \"%.80s\"", list);
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_bind_targets: no action has the targets \"%.80s\"", list);
     if (targets.count > UT_MAX_TARGETS || targets.count > UT_NONE - targets.first)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_targets: \"%.80s\" is too long; the limit is %d",
-                       list, UT_MAX_TARGETS);
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_bind_targets: \"%.80s\" is too long; the limit is %d", list,
+                       UT_MAX_TARGETS);
     uint64_t hash = ut_hash_bytes((const char *)&targets.list, sizeof targets.list);
     hash = ut_hash_in(ut_hash_in(hash, ut_address_key(targets.user)), ut_name_key(list));
     hash = ut_hash_in(ut_hash_in(hash, ut_address_key(targets.entities)), targets.shared);
@@ -180,7 +190,8 @@ ut_status ut_sources_check(const ut_sources *sources, ut_error *error) {
                            brain->inputs[i].name);
     for (uint32_t i = 0; i < brain->list_count; i++)
         if (!sources->lists[i].bound)
-            return ut_fail(error, UT_BAD_ARGUMENT, "the targets \"%.80s\" have no source; call ut_bind_targets",
+            return ut_fail(error, UT_BAD_ARGUMENT,
+                           "the targets \"%.80s\" have no source; call ut_bind_targets",
                            brain->lists[i]);
     return ut_fail(error, UT_BAD_ARGUMENT, "the brain has no selector; call ut_bind_selector");
 }

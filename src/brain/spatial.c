@@ -72,7 +72,8 @@ static ut_cell *halves_of(ut_map *map, ut_cell *cell) {
     cell->leaf = !cell->halves;
     if (cell->halves) {
         cell->halves[0] = cell_around(map->spots, cell->first, below, cell->depth + 1);
-        cell->halves[1] = cell_around(map->spots, cell->first + below, cell->count - below, cell->depth + 1);
+        cell->halves[1] =
+            cell_around(map->spots, cell->first + below, cell->count - below, cell->depth + 1);
     }
     return cell->halves;
 }
@@ -95,7 +96,8 @@ static double squared_distance_to_cell(const double *from, const ut_cell *cell) 
 static bool make_room(ut_search *search, uint32_t more) {
     size_t needed = (size_t)search->count + more;
     return needed <= search->capacity ||
-           ut_arena_reserve(search->arena, (void *)&search->found, &search->capacity, needed, sizeof *search->found);
+           ut_arena_reserve(search->arena, (void *)&search->found, &search->capacity, needed,
+                            sizeof *search->found);
 }
 
 static void search_cell(ut_search *search, ut_cell *cell) {
@@ -165,7 +167,8 @@ static void open_cell(ut_search *search, ut_cell *cell) {
     }
     const ut_spot *spots = search->map->spots + cell->first;
     for (uint32_t i = 0; i < cell->count; i++)
-        push_lead(search, (ut_lead){squared_distance(search->from, spots[i].at), NULL, spots[i].place});
+        push_lead(search,
+                  (ut_lead){squared_distance(search->from, spots[i].at), NULL, spots[i].place});
 }
 
 void ut_search_nearest(ut_search *search, uint32_t more) {

@@ -20,17 +20,22 @@ typedef struct batch {
 } batch;
 
 static void open_batch(batch *pairs, uint32_t width) {
-    pairs->rows = (ut_rows){.width = width, .row = pairs->row, .targets = pairs->targets,
-                            .places = pairs->places, .from = pairs->from};
+    pairs->rows = (ut_rows){.width = width,
+                            .row = pairs->row,
+                            .targets = pairs->targets,
+                            .places = pairs->places,
+                            .from = pairs->from};
 }
 
-static void add_pair(const ut_pass *pass, batch *pairs, uint32_t agent, const ut_list *list, uint32_t place) {
+static void add_pair(const ut_pass *pass, batch *pairs, uint32_t agent, const ut_list *list,
+                     uint32_t place) {
     uint32_t i = pairs->rows.count;
     pairs->targets[i] = list->entities[place];
     pairs->places[i] = place;
     pairs->row[i] = (uint8_t)ut_block_row(&pass->agents, agent);
     pairs->from[i] = (uint8_t)agent;
-    pairs->rows.count += pass->turn.action->include_self || list->entities[place] != pass->entities[agent];
+    pairs->rows.count +=
+        pass->turn.action->include_self || list->entities[place] != pass->entities[agent];
 }
 
 /* Takes the nearest a few at a time, so that `filter` is asked about no more than it must be. */
@@ -49,8 +54,8 @@ static void find_nearest(ut_pass *pass, uint32_t agent, const ut_list *list, ut_
         pairs.rows.live = ut_mask_first(pairs.rows.count);
         ut_bar_targets(pass, &pairs.rows);
         search->count = passed;
-        UT_EACH_ROW (i, pairs.rows.live)
-            search->found[search->count++] = pairs.places[i];
+        UT_EACH_ROW(i, pairs.rows.live)
+        search->found[search->count++] = pairs.places[i];
     }
 }
 
@@ -77,7 +82,8 @@ static void flush(ut_pass *pass, ut_rows *rows) {
         ut_bar_targets(pass, rows);
     for (uint32_t i = 0; i < turn->action->export_count; i++) {
         uint32_t node = turn->action->exports[i];
-        rows->values[node] = ut_spread(rows, turn->agents.values[node], rows->room + (size_t)node * rows->width);
+        rows->values[node] =
+            ut_spread(rows, turn->agents.values[node], rows->room + (size_t)node * rows->width);
     }
     ut_offer_rows(pass, rows);
     rows->count = 0;
@@ -101,7 +107,7 @@ static void offer_gathered(ut_pass *pass, bool shared) {
     open_batch(&pairs, turn->action->node_count > WIDE_ACTION ? UT_LANES : UT_BLOCK);
     if (!ut_rows_furnish(pass, &pairs.rows))
         return;
-    UT_EACH_ROW (agent, turn->agents.live) {
+    UT_EACH_ROW(agent, turn->agents.live) {
         if (pass->halted)
             return;
         ut_mark mark = ut_arena_mark(pass->arena);
@@ -122,8 +128,10 @@ static void offer_one_by_one(ut_pass *pass) {
     ut_rows rows = turn->agents;
     double distances[UT_BLOCK];
     if (turn->list.count > 1)
-        turn->known = ut_or_halt(pass, ut_take_zeroed(pass->arena, action->node_count, sizeof *turn->known));
-    for (rows.place = 0; rows.place < turn->list.count && ut_any_live(pass, &turn->agents); rows.place++) {
+        turn->known =
+            ut_or_halt(pass, ut_take_zeroed(pass->arena, action->node_count, sizeof *turn->known));
+    for (rows.place = 0; rows.place < turn->list.count && ut_any_live(pass, &turn->agents);
+         rows.place++) {
         rows.target = turn->list.entities[rows.place];
         rows.live = turn->agents.live;
         if (!action->include_self) {
@@ -143,7 +151,8 @@ static void offer_one_by_one(ut_pass *pass) {
 static bool suits_one_by_one(const ut_turn *turn) {
     return turn->list.code == 0 && turn->action->nearest == 0 &&
            (!ut_is_finite(turn->action->within) || turn->list.count <= SCANNED_LIST) &&
-           (turn->list.count == 1 || ut_mask_count(&turn->agents.live) * 16 >= turn->agents.count + 64);
+           (turn->list.count == 1 ||
+            ut_mask_count(&turn->agents.live) * 16 >= turn->agents.count + 64);
 }
 
 void ut_offer_targets(ut_pass *pass) {

@@ -11,19 +11,22 @@ bool ut_rows_furnish(ut_pass *pass, ut_rows *rows) {
     return !pass->halted;
 }
 
-static double time_of(const ut_pass *pass, const ut_rows *rows, uint32_t i, const ut_brain_input *input) {
+static double time_of(const ut_pass *pass, const ut_rows *rows, uint32_t i,
+                      const ut_brain_input *input) {
     const ut_block *block = pass->block;
     uint32_t row = ut_block_row(rows, i);
     if (input->kind == UT_INPUT_SINCE) {
         uint64_t action = input->action ? input->action : pass->turn.action->key;
-        return block->history ? block->history->since(block->history_user, row, action) : UT_INFINITY;
+        return block->history ? block->history->since(block->history_user, row, action)
+                              : UT_INFINITY;
     }
     bool running = block->history && block->current_action[row] == pass->turn.number &&
                    block->current_target[row] == ut_row_target(rows, i);
     return running ? block->history->running(block->history_user, row) : 0;
 }
 
-static const double *fetch_raw(ut_pass *pass, const ut_rows *rows, uint32_t index, double *room, bool *whole) {
+static const double *fetch_raw(ut_pass *pass, const ut_rows *rows, uint32_t index, double *room,
+                               bool *whole) {
     const ut_sources *sources = pass->turn.sources;
     const ut_brain_input *input = &sources->brain->inputs[index];
     if (input->kind == UT_INPUT_HOST)
@@ -32,15 +35,17 @@ static const double *fetch_raw(ut_pass *pass, const ut_rows *rows, uint32_t inde
     if (input->kind == UT_INPUT_DISTANCE)
         ut_measure(pass, rows, UT_INFINITY, room, &failed);
     else
-        UT_EACH_ROW (i, rows->live)
-            room[i] = time_of(pass, rows, i, input);
+        UT_EACH_ROW(i, rows->live)
+    room[i] = time_of(pass, rows, i, input);
     ut_trace_reading(pass, sources->brain, index, room[0]);
     return room;
 }
 
-static void fail_input(ut_pass *pass, ut_rows *rows, ut_mask failed, uint32_t input, const double *raw) {
-    UT_EACH_ROW (i, failed)
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[input].name, raw[i]);
+static void fail_input(ut_pass *pass, ut_rows *rows, ut_mask failed, uint32_t input,
+                       const double *raw) {
+    UT_EACH_ROW(i, failed)
+    ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[input].name,
+                raw[i]);
 }
 
 static const double *fetch_end(ut_pass *pass, ut_rows *rows, ut_operand end, double *room) {
@@ -50,28 +55,32 @@ static const double *fetch_end(ut_pass *pass, ut_rows *rows, ut_operand end, dou
         return room;
     }
     const double *raw = ut_fetch_bound(pass, rows, pass->turn.sources, end.input, room, NULL);
-    UT_EACH_ROW (i, rows->live)
-        if (ut_is_nan(raw[i]))
-            ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[end.input].name, raw[i]);
+    UT_EACH_ROW(i, rows->live)
+    if (ut_is_nan(raw[i]))
+        ut_fail_row(pass, rows, i, UT_FAULT_VALUE,
+                    pass->turn.sources->brain->inputs[end.input].name, raw[i]);
     return raw;
 }
 
 /* Maps raw values onto 0..1, unclamped, over a range that differs from agent to agent. */
-static const double *stretch(ut_pass *pass, ut_rows *rows, const ut_axis *axis, const double *raw, double *room) {
+static const double *stretch(ut_pass *pass, ut_rows *rows, const ut_axis *axis, const double *raw,
+                             double *room) {
     double lo_room[UT_BLOCK], hi_room[UT_BLOCK];
     const double *lo = fetch_end(pass, rows, axis->lo, lo_room);
     const double *hi = fetch_end(pass, rows, axis->hi, hi_room);
-    UT_EACH_ROW (i, rows->live) {
+    UT_EACH_ROW(i, rows->live) {
         if (ut_is_range(lo[i], hi[i]))
             room[i] = ut_is_nan(raw[i]) ? raw[i] : (raw[i] - lo[i]) * (1 / (hi[i] - lo[i]));
         else
-            ut_fail_row(pass, rows, i, UT_FAULT_RANGE, pass->turn.sources->brain->inputs[axis->input].name, lo[i]);
+            ut_fail_row(pass, rows, i, UT_FAULT_RANGE,
+                        pass->turn.sources->brain->inputs[axis->input].name, lo[i]);
     }
     return room;
 }
 
 /* Fills `x` for the live rows, failing those that have none. Returns the rows that it filled. */
-static ut_mask normalise(ut_pass *pass, ut_rows *rows, const ut_axis *axis, float *x, double *first_raw) {
+static ut_mask normalise(ut_pass *pass, ut_rows *rows, const ut_axis *axis, float *x,
+                         double *first_raw) {
     double room[UT_BLOCK];
     bool whole = false;
     const double *raw = fetch_raw(pass, rows, axis->input, room, &whole);
@@ -80,7 +89,8 @@ static ut_mask normalise(ut_pass *pass, ut_rows *rows, const ut_axis *axis, floa
     if (!axis->fixed)
         raw = stretch(pass, rows, axis, raw, room);
     ut_mask sound = whole && axis->fixed ? ut_mask_first(rows->count) : rows->live;
-    pass->kernels->normalise(raw, axis->fixed ? axis->lo.value : 0, axis->fixed ? axis->scale : 1, x, rows->count, &sound);
+    pass->kernels->normalise(raw, axis->fixed ? axis->lo.value : 0, axis->fixed ? axis->scale : 1,
+                             x, rows->count, &sound);
     ut_mask failed = ut_mask_without(rows->live, sound);
     if (ut_mask_any(&failed))
         fail_input(pass, rows, failed, axis->input, raw);
@@ -88,7 +98,8 @@ static ut_mask normalise(ut_pass *pass, ut_rows *rows, const ut_axis *axis, floa
 }
 
 /* An axis for the live rows. The agent's own axes are kept from one action to the next. */
-static const float *axis_column(ut_pass *pass, ut_rows *rows, uint32_t index, float *room, double *first_raw) {
+static const float *axis_column(ut_pass *pass, ut_rows *rows, uint32_t index, float *room,
+                                double *first_raw) {
     const ut_brain *brain = pass->turn.sources->brain;
     const ut_axis *axis = &brain->axes[index];
     if (brain != pass->brain || brain->inputs[axis->input].column == UT_NONE || !axis->fixed ||
@@ -107,7 +118,8 @@ static const float *axis_column(ut_pass *pass, ut_rows *rows, uint32_t index, fl
 }
 
 static bool is_uniform(const ut_pass *pass, const ut_rows *rows, const ut_axis *axis) {
-    return !pass->trace && (axis->of == UT_OF_CONTEXT || (axis->of == UT_OF_TARGET && !rows->targets));
+    return !pass->trace &&
+           (axis->of == UT_OF_CONTEXT || (axis->of == UT_OF_TARGET && !rows->targets));
 }
 
 /* An axis that is the same for all rows. If it fails, so do they. */
@@ -115,8 +127,8 @@ static float axis_value(ut_pass *pass, ut_rows *rows, const ut_axis *axis) {
     const ut_sources *sources = pass->turn.sources;
     double raw = ut_fetch_one(pass, sources, axis->input, rows->target);
     if (ut_is_nan(raw)) {
-        UT_EACH_ROW (i, rows->live)
-            ut_fail_row(pass, rows, i, UT_FAULT_VALUE, sources->brain->inputs[axis->input].name, raw);
+        UT_EACH_ROW(i, rows->live)
+        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, sources->brain->inputs[axis->input].name, raw);
         return 0;
     }
     double x = (raw - axis->lo.value) * axis->scale;
@@ -130,9 +142,11 @@ static float *known_scores(ut_pass *pass, uint32_t node) {
         return turn->known ? turn->known[node] : NULL;
     ut_scratch *scratch = pass->block->scratch;
     uint64_t topic = ut_hash_in(ut_address_key(turn->sources), turn->list.key) | 1;
-    ut_memo_value *entry = ut_memo_at(&scratch->memo, &scratch->call_arena, topic, (uintptr_t)&turn->action->nodes[node]);
+    ut_memo_value *entry = ut_memo_at(&scratch->memo, &scratch->call_arena, topic,
+                                      (uintptr_t)&turn->action->nodes[node]);
     if (entry && !entry->pointer) {
-        float *scores = entry->pointer = ut_take(&scratch->call_arena, turn->list.count, sizeof *scores);
+        float *scores = entry->pointer =
+            ut_take(&scratch->call_arena, turn->list.count, sizeof *scores);
         for (uint32_t i = 0; scores && i < turn->list.count; i++)
             scores[i] = -1;
     }
@@ -144,7 +158,8 @@ static float score_uniform(ut_pass *pass, ut_rows *rows, uint32_t index, const u
     float *known = axis->of == UT_OF_TARGET ? known_scores(pass, index) : NULL;
     if (known && known[rows->place] >= 0)
         return known[rows->place];
-    float y = ut_curve_at(pass->kernels, &pass->turn.action->nodes[index].shape, axis_value(pass, rows, axis));
+    float y = ut_curve_at(pass->kernels, &pass->turn.action->nodes[index].shape,
+                          axis_value(pass, rows, axis));
     if (known && ut_any_live(pass, rows))
         known[rows->place] = y;
     return y;
@@ -160,10 +175,12 @@ static void score_node(ut_pass *pass, ut_rows *rows, uint32_t index, bool vetoes
         pass->kernels->fold(&node->fold, rows->values, node->kids, y, rows->count, keep);
         return;
     }
-    const ut_axis *axis = node->axis == UT_NONE ? NULL : &pass->turn.sources->brain->axes[node->axis];
+    const ut_axis *axis =
+        node->axis == UT_NONE ? NULL : &pass->turn.sources->brain->axes[node->axis];
     ut_lanes x = axis ? ut_varying(y) : rows->values[node->kids[0]];
     if (axis ? is_uniform(pass, rows, axis) : x.wrap == 0) {
-        float score = axis ? score_uniform(pass, rows, index, axis) : ut_curve_at(pass->kernels, &node->shape, x.at[0]);
+        float score = axis ? score_uniform(pass, rows, index, axis)
+                           : ut_curve_at(pass->kernels, &node->shape, x.at[0]);
         rows->values[index] = ut_uniform(y, score);
         if (score == 0)
             *keep = (ut_mask){{0}};
@@ -180,7 +197,8 @@ static void run_gate(ut_pass *pass, ut_rows *rows, uint32_t index) {
     const ut_axis *axis = &pass->turn.sources->brain->axes[index];
     float room[UT_BLOCK];
     if (!is_uniform(pass, rows, axis))
-        pass->kernels->below(ut_zero(), ut_varying(axis_column(pass, rows, index, room, NULL)), rows->count, &rows->live);
+        pass->kernels->below(ut_zero(), ut_varying(axis_column(pass, rows, index, room, NULL)),
+                             rows->count, &rows->live);
     else if (axis_value(pass, rows, axis) == 0)
         rows->live = (ut_mask){{0}};
 }

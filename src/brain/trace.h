@@ -16,13 +16,16 @@ struct ut_trace {
 };
 
 /* Notes a raw value. Coordinates are left out: a report has the distance. */
-static inline void ut_trace_reading(ut_pass *pass, const ut_brain *brain, uint32_t input, double raw) {
+static inline void ut_trace_reading(ut_pass *pass, const ut_brain *brain, uint32_t input,
+                                    double raw) {
     ut_trace *trace = pass->trace;
     if (!trace || input >= brain->declared_inputs)
         return;
-    if (ut_arena_reserve(&pass->block->scratch->call_arena, (void *)&trace->readings, &trace->reading_capacity,
-                         trace->reading_count + 1, sizeof *trace->readings))
-        trace->readings[trace->reading_count++] = (ut_reading){brain->inputs[input].name, input, raw};
+    if (ut_arena_reserve(&pass->block->scratch->call_arena, (void *)&trace->readings,
+                         &trace->reading_capacity, trace->reading_count + 1,
+                         sizeof *trace->readings))
+        trace->readings[trace->reading_count++] =
+            (ut_reading){brain->inputs[input].name, input, raw};
     else
         pass->halted = true;
 }

@@ -10,8 +10,9 @@ void ut_turn_open(ut_pass *pass, uint32_t number) {
     ut_turn *turn = &pass->turn;
     turn->action = action;
     turn->number = number;
-    turn->sources = number < brain->action_count ? block->sources
-                                                 : block->scratch->adverts[number - brain->action_count].sources;
+    turn->sources = number < brain->action_count
+                        ? block->sources
+                        : block->scratch->adverts[number - brain->action_count].sources;
     turn->fold = action->fold;
     if (turn->fold.aggregator == UT_INHERIT)
         turn->fold.aggregator = brain->aggregate;
@@ -31,8 +32,9 @@ void ut_bar_cooldown(ut_pass *pass) {
     if (!block->history || turn->action->cooldown == 0)
         return;
     ut_mask idle = ut_mask_without(turn->agents.live, turn->holding);
-    UT_EACH_ROW (i, idle) {
-        double since = block->history->since(block->history_user, ut_block_row(&turn->agents, i), turn->action->key);
+    UT_EACH_ROW(i, idle) {
+        double since = block->history->since(block->history_user, ut_block_row(&turn->agents, i),
+                                             turn->action->key);
         if (!ut_expired(since, turn->action->cooldown))
             ut_mask_remove(&turn->agents.live, i);
     }
@@ -43,9 +45,9 @@ void ut_bar_retry(ut_pass *pass, ut_rows *rows) {
     const ut_action *action = pass->turn.action;
     if (!block->history || action->retry_after == 0)
         return;
-    UT_EACH_ROW (i, rows->live) {
-        double since = block->history->since_failure(block->history_user, ut_block_row(rows, i), action->key,
-                                                     ut_row_target(rows, i));
+    UT_EACH_ROW(i, rows->live) {
+        double since = block->history->since_failure(block->history_user, ut_block_row(rows, i),
+                                                     action->key, ut_row_target(rows, i));
         if (!ut_expired(since, action->retry_after))
             ut_mask_remove(&rows->live, i);
     }
@@ -57,10 +59,11 @@ void ut_bar_capacity(ut_pass *pass, ut_rows *rows) {
     if (!block->history || !action->claim)
         return;
     float room[UT_BLOCK];
-    ut_lanes capacity = ut_fetch_amounts(pass, rows, pass->turn.sources, action->capacity, UT_FAULT_VALUE, room);
-    UT_EACH_ROW (i, rows->live) {
-        uint32_t holders = block->history->holders(block->history_user, ut_block_row(rows, i), action->claim_key,
-                                                   ut_row_target(rows, i));
+    ut_lanes capacity =
+        ut_fetch_amounts(pass, rows, pass->turn.sources, action->capacity, UT_FAULT_VALUE, room);
+    UT_EACH_ROW(i, rows->live) {
+        uint32_t holders = block->history->holders(block->history_user, ut_block_row(rows, i),
+                                                   action->claim_key, ut_row_target(rows, i));
         if ((double)holders + 1 > ut_lane(capacity, i))
             ut_mask_remove(&rows->live, i);
     }
@@ -79,7 +82,8 @@ void ut_bar_targets(ut_pass *pass, ut_rows *rows) {
 
 void ut_turn_weigh(ut_pass *pass, float *room) {
     ut_turn *turn = &pass->turn;
-    turn->weight = ut_fetch_amounts(pass, &turn->agents, turn->sources, turn->action->weight, UT_FAULT_WEIGHT, room);
+    turn->weight = ut_fetch_amounts(pass, &turn->agents, turn->sources, turn->action->weight,
+                                    UT_FAULT_WEIGHT, room);
 }
 
 /* Drops the agents for whom the weight is too low to pass the cutoff, or to beat their best. */
@@ -88,7 +92,8 @@ static void prune(ut_pass *pass) {
     ut_rows *agents = &turn->agents;
     float cutoff[UT_LANES];
     if (turn->weight.wrap != 0)
-        pass->kernels->below(ut_uniform(cutoff, turn->cutoff), turn->weight, agents->count, &agents->live);
+        pass->kernels->below(ut_uniform(cutoff, turn->cutoff), turn->weight, agents->count,
+                             &agents->live);
     else if (turn->weight.at[0] <= turn->cutoff)
         agents->live = (ut_mask){{0}};
     if (pass->collects || pass->soft)
@@ -96,9 +101,9 @@ static void prune(ut_pass *pass) {
     ut_mask holding = ut_mask_and(turn->holding, agents->live);
     pass->kernels->reach(turn->weight, ut_varying(pass->best), agents->count, &agents->live);
     holding = ut_mask_without(holding, agents->live);
-    UT_EACH_ROW (i, holding)
-        if (ut_lane(turn->weight, i) + turn->momentum >= pass->best[i])
-            ut_mask_add(&agents->live, i);
+    UT_EACH_ROW(i, holding)
+    if (ut_lane(turn->weight, i) + turn->momentum >= pass->best[i])
+        ut_mask_add(&agents->live, i);
 }
 
 bool ut_turn_admit(ut_pass *pass, float *weight_room) {
@@ -132,16 +137,17 @@ static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {
         return;
     ut_mask current = rows->live;
     if (rows->targets) {
-        UT_EACH_ROW (i, rows->live)
-            if (!ut_mask_has(&turn->holding, rows->from[i]) || pass->current_targets[rows->from[i]] != rows->targets[i])
-                ut_mask_remove(&current, i);
+        UT_EACH_ROW(i, rows->live)
+        if (!ut_mask_has(&turn->holding, rows->from[i]) ||
+            pass->current_targets[rows->from[i]] != rows->targets[i])
+            ut_mask_remove(&current, i);
     } else {
         current = ut_mask_and(current, turn->holding);
         if (turn->action->targeted)
             pass->kernels->match(pass->current_targets, rows->target, rows->count, &current);
     }
-    UT_EACH_ROW (i, current)
-        score[i] += turn->momentum;
+    UT_EACH_ROW(i, current)
+    score[i] += turn->momentum;
     if (pass->trace && ut_mask_any(&current))
         pass->trace->momentum = turn->momentum;
 }
@@ -158,8 +164,8 @@ void ut_score_rows(ut_pass *pass, ut_rows *rows, float *score) {
         factor = ut_goal_factor(pass, rows, factor_room);
     if (pass->trace && (pass->trace->useless || !ut_any_live(pass, rows)))
         aggregate = ut_zero();
-    pass->kernels->weigh(aggregate, ut_spread(rows, turn->weight, weight_room), factor, turn->cutoff, score,
-                         rows->count, &rows->live);
+    pass->kernels->weigh(aggregate, ut_spread(rows, turn->weight, weight_room), factor,
+                         turn->cutoff, score, rows->count, &rows->live);
     add_momentum(pass, rows, score);
 }
 

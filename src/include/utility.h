@@ -316,7 +316,16 @@ typedef struct ut_request {
 typedef void ut_fetch_fn(void *user, const ut_request *request);
 
 /* The type of a column's values. */
-typedef enum ut_type { UT_FLOAT, UT_DOUBLE, UT_INT32, UT_UINT32, UT_INT16, UT_UINT16, UT_UINT8, UT_BOOL } ut_type;
+typedef enum ut_type {
+    UT_FLOAT,
+    UT_DOUBLE,
+    UT_INT32,
+    UT_UINT32,
+    UT_INT16,
+    UT_UINT16,
+    UT_UINT8,
+    UT_BOOL
+} ut_type;
 
 /* A column or a callback; make one with ut_column or ut_callback. */
 typedef struct ut_source {
@@ -362,7 +371,8 @@ typedef struct ut_targets {
     bool shared; /* The callback is asked once for all agents, and the list is indexed. */
 } ut_targets;
 
-/* One list for all agents, read in place. NULL means `count` entities from `first`, by default 0. */
+/* One list for all agents, read in place. NULL means `count` entities from `first`, by default 0.
+ */
 UT_API ut_targets ut_target_array(const ut_entity *entities, uint32_t count);
 
 /* A list for each agent, asked for only when that agent needs it. */

@@ -1,4 +1,5 @@
-/* Plain C11, a row at a time. This is the definition of each operation; the other paths match it. */
+/* Plain C11, a row at a time. This is the definition of each operation; the other paths match it.
+ */
 #include "base/strict.h"
 
 #include "kernels/paths.h"

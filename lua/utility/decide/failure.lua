@@ -18,7 +18,10 @@ local function unknown_key(input, value)
   local cure = text.did_you_mean(value, keys)
     or #keys > 0 and #keys <= MOST_KEYS_SHOWN and (" (%s)"):format(text.choices(keys))
     or ""
-  return ("%s, which is not among its values%s; add it, or set a default"):format(text.quote(value), cure)
+  return ("%s, which is not among its values%s; add it, or set a default"):format(
+    text.quote(value),
+    cure
+  )
 end
 
 ---@param input utility.decide.Source
@@ -26,7 +29,8 @@ end
 ---@return string
 local function bad_value(input, value)
   local keys = input.field and input.field.keys
-  local origin = keys and ("the %s's field %s is"):format(input.of, text.quote(table.concat(keys, ".")))
+  local origin = keys
+      and ("the %s's field %s is"):format(input.of, text.quote(table.concat(keys, ".")))
     or input.field and ("its table's entry for the %s is"):format(input.of)
     or "its function returned"
   if input.values then
@@ -60,7 +64,9 @@ end
 ---@return fun(value: any, messages: any[]?, place: integer, slot: integer, problem: integer): any[]
 function failure.recorder(inputs, lists)
   return function(value, messages, place, slot, problem)
-    local label = place == IN_INPUT and inputs[slot].label or place == IN_LIST and lists[slot].label or "select"
+    local label = place == IN_INPUT and inputs[slot].label
+      or place == IN_LIST and lists[slot].label
+      or "select"
     messages = messages or {}
     if problem == RAISED then
       messages[#messages + 1] = raised_by(label, value)

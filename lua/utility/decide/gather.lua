@@ -50,9 +50,11 @@ end
 ---@param key string
 ---@return string
 local function quoted(key)
-  return '"' .. key:gsub("[^0-9A-Za-z_]", function(character)
-    return ("\\%03d"):format(character:byte())
-  end) .. '"'
+  return '"'
+    .. key:gsub("[^0-9A-Za-z_]", function(character)
+      return ("\\%03d"):format(character:byte())
+    end)
+    .. '"'
 end
 
 ---An expression for a field, with `@` for the agent.
@@ -83,7 +85,12 @@ local function argument_parts(expressions)
     agents[i] = "a" .. i
     rows[i] = row:gsub("@", agents[i])
   end
-  return { group = #agents, agents = table.concat(agents, ", "), all = table.concat(rows, ", "), first = rows[1] }
+  return {
+    group = #agents,
+    agents = table.concat(agents, ", "),
+    all = table.concat(rows, ", "),
+    first = rows[1],
+  }
 end
 
 ---@param expressions string[]

@@ -91,7 +91,8 @@ local function lists_of(plan)
     local list = plan.lists[action.list]
     if list and not seen[list] then
       seen[list], lists[#lists + 1] = true, list
-      bindings[#lists] = { share = share_name("list " .. list.kind, list.value), shared = list.kind ~= "function" }
+      bindings[#lists] =
+        { share = share_name("list " .. list.kind, list.value), shared = list.kind ~= "function" }
     end
   end
   return lists, bindings
@@ -143,7 +144,8 @@ function program.new(plan, metatable, payload)
     identify,
     failure.recorder(inputs, lists),
   }
-  local compiled, fields = core.program(plan, metatable, runtime, { inputs = inputs, lists = bindings, ffi = ffi })
+  local compiled, fields =
+    core.program(plan, metatable, runtime, { inputs = inputs, lists = bindings, ffi = ffi })
   if not compiled then
     return nil, fields
   end

@@ -51,21 +51,34 @@ end
 ---@return string
 function support.bad_current(method, names, current)
   local hint = text.did_you_mean(current, names) or ""
-  return complaint(method, "current must name one of its actions, got %s%s", text.quote(current), hint)
+  return complaint(
+    method,
+    "current must name one of its actions, got %s%s",
+    text.quote(current),
+    hint
+  )
 end
 
 ---@param method string
 ---@param agent any
 ---@return string
 function support.bad_agent(method, agent)
-  return complaint(method, "the agent must be a table, a userdata or an id, got %s", text.quote(agent))
+  return complaint(
+    method,
+    "the agent must be a table, a userdata or an id, got %s",
+    text.quote(agent)
+  )
 end
 
 ---@param method string
 ---@param count any
 ---@return string
 function support.bad_count(method, count)
-  return complaint(method, "n must be a whole number from 0, or nil for all, got %s", text.quote(count))
+  return complaint(
+    method,
+    "n must be a whole number from 0, or nil for all, got %s",
+    text.quote(count)
+  )
 end
 
 ---@param entries utility.decide.Registry
@@ -83,7 +96,8 @@ end
 ---@return table? score
 function support.open_current(current)
   if type(current) ~= "table" or type(current.action) ~= "table" then
-    return nil, complaint("decide_all", "current must be an earlier result, got %s", text.quote(current))
+    return nil,
+      complaint("decide_all", "current must be an earlier result, got %s", text.quote(current))
   end
   local target = type(current.target) == "table" and current.target or {}
   return current.action, target, target

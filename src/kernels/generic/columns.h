@@ -10,12 +10,12 @@ UT_INLINE uint32_t store_unit(float *at, vf x) {
 static void normalise(const double *raw, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep) {
     const vd low = d_set(lo), factor = d_set(scale);
-    KEEP_ROWS(keep, count, i, store_unit(x + i, d_narrow(d_mul(d_sub(d_load(raw + i), low), factor))))
+    KEEP_ROWS(keep, count, i,
+              store_unit(x + i, d_narrow(d_mul(d_sub(d_load(raw + i), low), factor))))
 }
 
-static void numbers(const double *raw, uint32_t count, ut_mask *keep) {
-    KEEP_ROWS(keep, count, i, d_le_bits(d_load(raw + i), d_load(raw + i)))
-}
+static void numbers(const double *raw, uint32_t count, ut_mask *keep){
+    KEEP_ROWS(keep, count, i, d_le_bits(d_load(raw + i), d_load(raw + i)))}
 
 UT_INLINE uint32_t store_score(float *at, vf aggregate, vf weight, vf factor, vf cutoff) {
     vf score = v_max(v_mul(v_mul(aggregate, weight), factor), v_set(UT_TINY));
@@ -39,13 +39,13 @@ static void below(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep) {
     KEEP_ROWS(keep, count, i, v_bits(v_lt(v_lanes(a, i), v_lanes(b, i))))
 }
 
-static void match(const uint32_t *items, uint32_t wanted, uint32_t count, ut_mask *keep) {
-    KEEP_ROWS(keep, count, i, v_matches(items + i, wanted))
-}
+static void match(const uint32_t *items, uint32_t wanted, uint32_t count,
+                  ut_mask *keep){KEEP_ROWS(keep, count, i, v_matches(items + i, wanted))}
 
 UT_INLINE vd squared_gap(const ut_pairs *pairs, uint32_t dimension, uint32_t i) {
     const double *to = pairs->to[dimension];
-    vd gap = d_sub(d_load(pairs->from[dimension] + i), pairs->one_target ? d_set(*to) : d_load(to + i));
+    vd gap =
+        d_sub(d_load(pairs->from[dimension] + i), pairs->one_target ? d_set(*to) : d_load(to + i));
     return d_mul(gap, gap);
 }
 

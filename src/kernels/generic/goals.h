@@ -3,14 +3,16 @@
 
 static void travel(const double *distance, ut_lanes speed, float *time, uint32_t count) {
     for (uint32_t i = 0; i < count; i += LANES)
-        v_store(time + i, v_clamp(v_div(d_narrow(d_load(distance + i)), v_lanes(speed, i)), 0, 1e15F));
+        v_store(time + i,
+                v_clamp(v_div(d_narrow(d_load(distance + i)), v_lanes(speed, i)), 0, 1e15F));
 }
 
 static void predict(const ut_outlook *outlook, float *predicted, uint32_t count) {
     const ut_outlook o = *outlook;
     for (uint32_t i = 0; i < count; i += LANES) {
         vf changed = v_add(v_lanes(o.now, i), v_lanes(o.effect, i));
-        changed = v_mul_add(v_lanes(o.rate, i), v_add(v_lanes(o.duration, i), v_lanes(o.travel, i)), changed);
+        changed = v_mul_add(v_lanes(o.rate, i), v_add(v_lanes(o.duration, i), v_lanes(o.travel, i)),
+                            changed);
         v_store(predicted + i, v_clamp(changed, 0, 1e15F));
     }
 }

@@ -4,10 +4,10 @@
  * removes from `keep` those whose bit is clear. */
 #define KEEP_ROWS(keep, count, i, test)                                                            \
     for (uint32_t first = 0; first < (count); first += 64) {                                       \
-        uint32_t end = (count) - first < 64 ? (count) : first + 64;                                \
+        uint32_t end = (count)-first < 64 ? (count) : first + 64;                                  \
         uint64_t word = 0;                                                                         \
         for (uint32_t i = first; (i) < end; (i) += LANES)                                          \
-            word |= (uint64_t)(test) << ((i) - first);                                             \
+            word |= (uint64_t)(test) << ((i)-first);                                               \
         (keep)->word[first / 64] &= word;                                                          \
     }
 
