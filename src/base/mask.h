@@ -28,7 +28,7 @@ static inline uint32_t ut_lowest_bit(uint64_t word) {
 
 /* Loops over a mask's rows in rising order. `break` does not leave it. */
 #define UT_EACH_ROW(row, mask)                                                                     \
-    for (uint32_t row##_word = 0, row = 0; row##_word < UT_MASK_WORDS; row##_word++)               \
+    for (uint32_t row##_word = 0, (row) = 0; row##_word < UT_MASK_WORDS; row##_word++)             \
         for (uint64_t row##_bits = (mask).word[row##_word];                                        \
              row##_bits && ((row) = row##_word * 64 + ut_lowest_bit(row##_bits), true);            \
              row##_bits &= row##_bits - 1)

@@ -129,8 +129,8 @@ static void pair_gathered(ut_pass *pass, const ut_rows *rows, ut_pairs *pairs, d
         if (!map)
             ut_fetch_bound(pass, rows, sources, ut_coordinate(pass->brain, d, UT_OF_TARGET), to,
                            NULL);
-        UT_EACH_ROW(i, rows->live)
-        to[i] = map ? map->position[d][rows->places[i]] : clamp_coordinate(to[i]);
+        UT_EACH_ROW (i, rows->live)
+            to[i] = map ? map->position[d][rows->places[i]] : clamp_coordinate(to[i]);
     }
 }
 
@@ -154,8 +154,8 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
     pass->kernels->distance(&pairs, within * within, room, rows->count, &near, &sound);
     *failed = ut_mask_without(rows->live, sound);
     if (ut_mask_any(failed))
-        UT_EACH_ROW(i, *failed)
-    restore_failure(&pairs, i, room);
+        UT_EACH_ROW (i, *failed)
+            restore_failure(&pairs, i, room);
     if (pass->trace)
         pass->trace->distance = room[0];
     return near;
@@ -163,7 +163,7 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
 
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room) {
     ut_mask failed, near = ut_measure(pass, rows, within, room, &failed);
-    UT_EACH_ROW(i, failed)
-    ut_fail_row(pass, rows, i, UT_FAULT_VALUE, "position", room[i]);
+    UT_EACH_ROW (i, failed)
+        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, "position", room[i]);
     rows->live = ut_mask_and(rows->live, near);
 }

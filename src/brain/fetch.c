@@ -207,7 +207,7 @@ ut_lanes ut_fetch_amounts(ut_pass *pass, ut_rows *rows, const ut_sources *source
     double spare[UT_BLOCK];
     const double *raw = ut_fetch_bound(pass, rows, sources, operand.input, spare, NULL);
     const char *name = sources->brain->inputs[operand.input].name;
-    UT_EACH_ROW(i, rows->live) {
+    UT_EACH_ROW (i, rows->live) {
         if (ut_is_nan(raw[i]))
             ut_fail_row(pass, rows, i, UT_FAULT_VALUE, name, raw[i]);
         else if (kind != UT_FAULT_VALUE && (raw[i] < 0 || (raw[i] == 0 && kind == UT_FAULT_SPEED)))

@@ -74,7 +74,7 @@ static void read_insistence(ut_pass *pass, ut_rows *rows) {
         float *now = column_of(pass, needs->now, g);
         ut_fetch_amounts(pass, rows, pass->block->sources,
                          ut_from_input(pass->brain->goals[g].input), UT_FAULT_VALUE, now);
-        UT_EACH_ROW(i, rows->live) {
+        UT_EACH_ROW (i, rows->live) {
             now[i] = now[i] > 0 ? now[i] : 0;
             if (g == 0 || now[i] > needs->present[i]) {
                 needs->present[i] = now[i];
@@ -96,8 +96,8 @@ static void read_outlook(ut_pass *pass, ut_rows *rows) {
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < brain->goal_count; g++)
         add_discontent(pass, rows, &brain->goals[g], column_of(pass, needs->now, g), total);
-    UT_EACH_ROW(i, rows->live)
-    needs->present[i] = total[i];
+    UT_EACH_ROW (i, rows->live)
+        needs->present[i] = total[i];
 }
 
 /* Reads what `read` does for the turn's agents that are not `ready`. A trace reads it again, so
@@ -253,8 +253,8 @@ static void weigh_effects(ut_pass *pass, ut_rows *rows, const ut_lanes *effects,
         ut_rows copy = *rows;
         forecast(pass, &copy, effects, factor);
     }
-    UT_EACH_ROW(i, rows->live)
-    factor[i] = ut_lane(effects[pass->needs->urgent[ut_agent_row(rows, i)]], i);
+    UT_EACH_ROW (i, rows->live)
+        factor[i] = ut_lane(effects[pass->needs->urgent[ut_agent_row(rows, i)]], i);
     pass->kernels->urgent(present, factor, factor, rows->count);
 }
 

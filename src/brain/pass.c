@@ -93,8 +93,8 @@ ut_mask ut_in_block(const ut_rows *rows, ut_mask mask) {
     if (!rows->row)
         return mask;
     ut_mask found = {{0}};
-    UT_EACH_ROW(i, mask)
-    ut_mask_add(&found, rows->row[i]);
+    UT_EACH_ROW (i, mask)
+        ut_mask_add(&found, rows->row[i]);
     return found;
 }
 

@@ -71,10 +71,10 @@ static ut_mask open_to_rank(const ut_pass *pass, ut_mask rows, double rank) {
     const ut_block *block = pass->block;
     rows = undecided(pass, rows);
     ut_mask committed = ut_mask_and(rows, block->committed);
-    UT_EACH_ROW(row, committed)
-    if (block->current_action[row] != UT_NONE &&
-        ut_block_action(block, block->current_action[row])->rank >= rank)
-        ut_mask_remove(&rows, row);
+    UT_EACH_ROW (row, committed)
+        if (block->current_action[row] != UT_NONE &&
+            ut_block_action(block, block->current_action[row])->rank >= rank)
+            ut_mask_remove(&rows, row);
     return rows;
 }
 
@@ -137,16 +137,16 @@ static void fall_back(ut_pass *pass, ut_mask rows) {
          i < brain->action_count && ut_any_live(pass, &pass->agents); i++) {
         ut_turn_open(pass, brain->order[i]);
         ut_turn_admit(pass, NULL);
-        UT_EACH_ROW(agent, pass->turn.agents.live)
-        block->action[ut_block_row(&pass->agents, agent)] = brain->order[i];
+        UT_EACH_ROW (agent, pass->turn.agents.live)
+            block->action[ut_block_row(&pass->agents, agent)] = brain->order[i];
         pass->agents.live = ut_mask_without(pass->agents.live, pass->turn.agents.live);
     }
 }
 
 static void clear_choices(ut_block *block, ut_mask rows) {
     if (ut_mask_count(&rows) < block->count) {
-        UT_EACH_ROW(row, rows)
-        ut_block_choose(block, row, UT_NO_CHOICE);
+        UT_EACH_ROW (row, rows)
+            ut_block_choose(block, row, UT_NO_CHOICE);
         return;
     }
     memset(block->action, 0xFF, block->count * sizeof *block->action);
@@ -167,8 +167,8 @@ void ut_block_decide(ut_block *block, ut_mask rows) {
     }
     ut_pass_close(&pass);
     ut_mask failed = ut_mask_and(block->failed, rows);
-    UT_EACH_ROW(row, failed)
-    ut_block_choose(block, row, UT_NO_CHOICE);
+    UT_EACH_ROW (row, failed)
+        ut_block_choose(block, row, UT_NO_CHOICE);
 }
 
 const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {

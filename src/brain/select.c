@@ -15,7 +15,8 @@ static void collect(ut_pass *pass, const ut_rows *rows, const float *score) {
     }
     UT_EACH_ROW (i, rows->live) {
         uint32_t row = ut_block_row(rows, i), place = rows->places ? rows->places[i] : rows->place;
-        scratch->offers[pass->offer_count++] = (ut_offer){{pass->turn.number, ut_row_target(rows, i), score[i]}, row, place};
+        scratch->offers[pass->offer_count++] =
+            (ut_offer){{pass->turn.number, ut_row_target(rows, i), score[i]}, row, place};
         block->action[row] = pass->turn.number; /* This rank has a candidate. */
     }
 }
@@ -33,8 +34,9 @@ void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
     UT_EACH_ROW (i, rows->live) {
         uint32_t agent = ut_agent_row(rows, i), row = ut_block_row(rows, i);
         uint32_t place = rows->places ? rows->places[i] : rows->place;
-        if (score[i] <= best[agent] && (score[i] < best[agent] || number > block->action[row] ||
-                                        (number == block->action[row] && place > pass->places[row])))
+        if (score[i] <= best[agent] &&
+            (score[i] < best[agent] || number > block->action[row] ||
+             (number == block->action[row] && place > pass->places[row])))
             continue;
         best[agent] = block->score[row] = score[i];
         block->action[row] = number;
@@ -47,7 +49,8 @@ static bool is_better(const void *left, const void *right) {
     const ut_offer *a = left, *b = right;
     if (a->choice.score != b->choice.score)
         return a->choice.score > b->choice.score;
-    return a->choice.action != b->choice.action ? a->choice.action < b->choice.action : a->place < b->place;
+    return a->choice.action != b->choice.action ? a->choice.action < b->choice.action
+                                                : a->place < b->place;
 }
 
 bool ut_sort_offers(ut_pass *pass, ut_offer *offers, uint32_t count) {
@@ -61,7 +64,8 @@ static double logarithm(double x) {
     uint64_t moved = ut_bits_of(x) + (one - root_half);
     double mantissa = ut_double_of((moved & ((UINT64_C(1) << 52) - 1)) + root_half);
     double z = (mantissa - 1) / (mantissa + 1), z2 = z * z, z4 = z2 * z2;
-    double sum = (1 + z2 * (1.0 / 3)) + z4 * ((1.0 / 5 + z2 * (1.0 / 7)) + z4 * ((1.0 / 9 + z2 * (1.0 / 11)) + z4 * (1.0 / 13)));
+    double sum = (1 + z2 * (1.0 / 3)) + z4 * ((1.0 / 5 + z2 * (1.0 / 7)) +
+                                              z4 * ((1.0 / 9 + z2 * (1.0 / 11)) + z4 * (1.0 / 13)));
     return 2 * z * sum + (double)((int)(moved >> 52) - 1023) * 0.6931471805599453;
 }
 
@@ -78,7 +82,8 @@ static uint64_t identify(ut_pass *pass, const ut_offer *offer) {
 /* Each candidate waits for an exponential time, shorter for a higher score, and the first to be
  * done wins. That is the Gumbel-max trick: a candidate's luck does not depend on the others. */
 double ut_luck(ut_pass *pass, const ut_offer *offer) {
-    uint64_t hash = ut_hash_in(pass->block->draw[offer->row], ut_block_action(pass->block, offer->choice.action)->key);
+    uint64_t hash = ut_hash_in(pass->block->draw[offer->row],
+                               ut_block_action(pass->block, offer->choice.action)->key);
     hash = ut_hash_in(hash, identify(pass, offer));
     double wait = -logarithm(((double)(int64_t)(hash >> 12) + 0.5) * 0x1p-52);
     return pass->brain->select == UT_WEIGHTED ? wait : logarithm(wait);
@@ -123,7 +128,8 @@ static const ut_offer *ask_selector(ut_pass *pass, ut_offer *offers, uint32_t co
         candidates[i] = offers[i].choice;
         names[i] = ut_block_action(block, offers[i].choice.action)->name;
     }
-    ut_selection selection = {block->agents[offers->row], block->scratch->context, candidates, names, count, UT_NONE};
+    ut_selection selection = {
+        block->agents[offers->row], block->scratch->context, candidates, names, count, UT_NONE};
     uint32_t code = block->sources->select(block->sources->select_user, &selection);
     if (code == 0 && (selection.chosen < count || selection.chosen == UT_NONE))
         return selection.chosen < count ? &offers[selection.chosen] : NULL;
@@ -156,8 +162,9 @@ void ut_select(ut_pass *pass) {
         if (first == ends[row] || ut_mask_has(&block->failed, row))
             continue;
         ut_mark mark = ut_arena_mark(pass->arena);
-        const ut_offer *winner = pass->brain->select == UT_CUSTOM ? ask_selector(pass, offers + first, ends[row] - first)
-                                                                  : draw(pass, offers + first, ends[row] - first);
+        const ut_offer *winner = pass->brain->select == UT_CUSTOM
+                                     ? ask_selector(pass, offers + first, ends[row] - first)
+                                     : draw(pass, offers + first, ends[row] - first);
         ut_block_choose(block, row, winner ? winner->choice : UT_NO_CHOICE);
         ut_arena_rewind(pass->arena, mark);
     }

@@ -54,8 +54,8 @@ static void find_nearest(ut_pass *pass, uint32_t agent, const ut_list *list, ut_
         pairs.rows.live = ut_mask_first(pairs.rows.count);
         ut_bar_targets(pass, &pairs.rows);
         search->count = passed;
-        UT_EACH_ROW(i, pairs.rows.live)
-        search->found[search->count++] = pairs.places[i];
+        UT_EACH_ROW (i, pairs.rows.live)
+            search->found[search->count++] = pairs.places[i];
     }
 }
 
@@ -107,7 +107,7 @@ static void offer_gathered(ut_pass *pass, bool shared) {
     open_batch(&pairs, turn->action->node_count > WIDE_ACTION ? UT_LANES : UT_BLOCK);
     if (!ut_rows_furnish(pass, &pairs.rows))
         return;
-    UT_EACH_ROW(agent, turn->agents.live) {
+    UT_EACH_ROW (agent, turn->agents.live) {
         if (pass->halted)
             return;
         ut_mark mark = ut_arena_mark(pass->arena);

@@ -35,17 +35,17 @@ static const double *fetch_raw(ut_pass *pass, const ut_rows *rows, uint32_t inde
     if (input->kind == UT_INPUT_DISTANCE)
         ut_measure(pass, rows, UT_INFINITY, room, &failed);
     else
-        UT_EACH_ROW(i, rows->live)
-    room[i] = time_of(pass, rows, i, input);
+        UT_EACH_ROW (i, rows->live)
+            room[i] = time_of(pass, rows, i, input);
     ut_trace_reading(pass, sources->brain, index, room[0]);
     return room;
 }
 
 static void fail_input(ut_pass *pass, ut_rows *rows, ut_mask failed, uint32_t input,
                        const double *raw) {
-    UT_EACH_ROW(i, failed)
-    ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[input].name,
-                raw[i]);
+    UT_EACH_ROW (i, failed)
+        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[input].name,
+                    raw[i]);
 }
 
 static const double *fetch_end(ut_pass *pass, ut_rows *rows, ut_operand end, double *room) {
@@ -55,10 +55,10 @@ static const double *fetch_end(ut_pass *pass, ut_rows *rows, ut_operand end, dou
         return room;
     }
     const double *raw = ut_fetch_bound(pass, rows, pass->turn.sources, end.input, room, NULL);
-    UT_EACH_ROW(i, rows->live)
-    if (ut_is_nan(raw[i]))
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE,
-                    pass->turn.sources->brain->inputs[end.input].name, raw[i]);
+    UT_EACH_ROW (i, rows->live)
+        if (ut_is_nan(raw[i]))
+            ut_fail_row(pass, rows, i, UT_FAULT_VALUE,
+                        pass->turn.sources->brain->inputs[end.input].name, raw[i]);
     return raw;
 }
 
@@ -68,7 +68,7 @@ static const double *stretch(ut_pass *pass, ut_rows *rows, const ut_axis *axis, 
     double lo_room[UT_BLOCK], hi_room[UT_BLOCK];
     const double *lo = fetch_end(pass, rows, axis->lo, lo_room);
     const double *hi = fetch_end(pass, rows, axis->hi, hi_room);
-    UT_EACH_ROW(i, rows->live) {
+    UT_EACH_ROW (i, rows->live) {
         if (ut_is_range(lo[i], hi[i]))
             room[i] = ut_is_nan(raw[i]) ? raw[i] : (raw[i] - lo[i]) * (1 / (hi[i] - lo[i]));
         else
@@ -127,8 +127,9 @@ static float axis_value(ut_pass *pass, ut_rows *rows, const ut_axis *axis) {
     const ut_sources *sources = pass->turn.sources;
     double raw = ut_fetch_one(pass, sources, axis->input, rows->target);
     if (ut_is_nan(raw)) {
-        UT_EACH_ROW(i, rows->live)
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, sources->brain->inputs[axis->input].name, raw);
+        UT_EACH_ROW (i, rows->live)
+            ut_fail_row(pass, rows, i, UT_FAULT_VALUE, sources->brain->inputs[axis->input].name,
+                        raw);
         return 0;
     }
     double x = (raw - axis->lo.value) * axis->scale;

@@ -32,7 +32,7 @@ void ut_bar_cooldown(ut_pass *pass) {
     if (!block->history || turn->action->cooldown == 0)
         return;
     ut_mask idle = ut_mask_without(turn->agents.live, turn->holding);
-    UT_EACH_ROW(i, idle) {
+    UT_EACH_ROW (i, idle) {
         double since = block->history->since(block->history_user, ut_block_row(&turn->agents, i),
                                              turn->action->key);
         if (!ut_expired(since, turn->action->cooldown))
@@ -45,7 +45,7 @@ void ut_bar_retry(ut_pass *pass, ut_rows *rows) {
     const ut_action *action = pass->turn.action;
     if (!block->history || action->retry_after == 0)
         return;
-    UT_EACH_ROW(i, rows->live) {
+    UT_EACH_ROW (i, rows->live) {
         double since = block->history->since_failure(block->history_user, ut_block_row(rows, i),
                                                      action->key, ut_row_target(rows, i));
         if (!ut_expired(since, action->retry_after))
@@ -61,7 +61,7 @@ void ut_bar_capacity(ut_pass *pass, ut_rows *rows) {
     float room[UT_BLOCK];
     ut_lanes capacity =
         ut_fetch_amounts(pass, rows, pass->turn.sources, action->capacity, UT_FAULT_VALUE, room);
-    UT_EACH_ROW(i, rows->live) {
+    UT_EACH_ROW (i, rows->live) {
         uint32_t holders = block->history->holders(block->history_user, ut_block_row(rows, i),
                                                    action->claim_key, ut_row_target(rows, i));
         if ((double)holders + 1 > ut_lane(capacity, i))
@@ -101,9 +101,9 @@ static void prune(ut_pass *pass) {
     ut_mask holding = ut_mask_and(turn->holding, agents->live);
     pass->kernels->reach(turn->weight, ut_varying(pass->best), agents->count, &agents->live);
     holding = ut_mask_without(holding, agents->live);
-    UT_EACH_ROW(i, holding)
-    if (ut_lane(turn->weight, i) + turn->momentum >= pass->best[i])
-        ut_mask_add(&agents->live, i);
+    UT_EACH_ROW (i, holding)
+        if (ut_lane(turn->weight, i) + turn->momentum >= pass->best[i])
+            ut_mask_add(&agents->live, i);
 }
 
 bool ut_turn_admit(ut_pass *pass, float *weight_room) {
@@ -137,17 +137,17 @@ static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {
         return;
     ut_mask current = rows->live;
     if (rows->targets) {
-        UT_EACH_ROW(i, rows->live)
-        if (!ut_mask_has(&turn->holding, rows->from[i]) ||
-            pass->current_targets[rows->from[i]] != rows->targets[i])
-            ut_mask_remove(&current, i);
+        UT_EACH_ROW (i, rows->live)
+            if (!ut_mask_has(&turn->holding, rows->from[i]) ||
+                pass->current_targets[rows->from[i]] != rows->targets[i])
+                ut_mask_remove(&current, i);
     } else {
         current = ut_mask_and(current, turn->holding);
         if (turn->action->targeted)
             pass->kernels->match(pass->current_targets, rows->target, rows->count, &current);
     }
-    UT_EACH_ROW(i, current)
-    score[i] += turn->momentum;
+    UT_EACH_ROW (i, current)
+        score[i] += turn->momentum;
     if (pass->trace && ut_mask_any(&current))
         pass->trace->momentum = turn->momentum;
 }
