@@ -146,6 +146,8 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
                    ut_mask *failed) {
     ut_pairs pairs = {.dimensions = pass->brain->dimensions, .one_target = !rows->targets};
     double *spare = pass->position_room + (size_t)3 * UT_BLOCK;
+    if (!ut_mask_any(&rows->live)) /* Then no position may have been read yet. */
+        return *failed = rows->live;
     if (pairs.one_target)
         pair_with_one(pass, rows, &pairs, spare);
     else

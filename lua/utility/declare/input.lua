@@ -28,6 +28,7 @@ local input = {}
 ---@field action? string
 
 local UNIT_RANGE = { lo = 0, hi = 1 }
+local NARROWEST_RANGE = 1e-300
 local LARGEST_DOUBLE = 1.7976931348623157e308
 local FINITE = { min = -LARGEST_DOUBLE, max = LARGEST_DOUBLE, wanted = "a finite number" }
 
@@ -59,6 +60,9 @@ function input.check_range(place, what, given)
     check.fail(place, "both ends of range are %s; lo and hi must differ", check.show(given[1]))
   elseif width and not check.obeys(width, FINITE) then
     local format = "range { %s, %s } is too wide; hi - lo must be finite"
+    check.fail(place, format, check.show(lo), check.show(hi))
+  elseif width and math.abs(width) < NARROWEST_RANGE then
+    local format = "range { %s, %s } is too narrow; its ends must differ by at least 1e-300"
     check.fail(place, format, check.show(lo), check.show(hi))
   end
   return { lo = lo, hi = hi }

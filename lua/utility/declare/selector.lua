@@ -11,8 +11,8 @@ local selector = {}
 ---@type table<string, table<string, utility.declare.Rule>>
 selector.rules = {
   best = {},
-  weighted = { top = limits.count, min_ratio = limits.fraction, reroll = limits.positive },
-  softmax = { temperature = limits.positive, reroll = limits.positive },
+  weighted = { top = limits.count, min_ratio = limits.fraction, reroll = limits.unsigned },
+  softmax = { temperature = limits.positive, reroll = limits.unsigned },
 }
 
 local DEFAULT_TEMPERATURE = 0.1

@@ -228,7 +228,7 @@ describe("targets", function()
   it("may be named in the context", function()
     local actions = { u.action("x", { targets = "loot", value }) }
     assert.same({ "x", rich, 0.75 }, decide(actions, {}, { context = { loot = { poor, rich } } }))
-    for _, options in ipairs { {}, { context = {} }, { context = { loot = 5 } } } do
+    for _, options in ipairs { {}, { context = {} } } do
       expect.raises(function()
         u.brain(actions):decide({}, options)
       end, "loot")

@@ -41,7 +41,7 @@ describe("an input's range", function()
   end)
 
   it("gives exactly 0 and 1 at its ends", function()
-    local ranges = { { 0.1, 0.7 }, { 0, 49 }, { 1e9, 1e9 + 3 }, { 3, -1e-3 }, { 0, 1e-310 } }
+    local ranges = { { 0.1, 0.7 }, { 0, 49 }, { 1e9, 1e9 + 3 }, { 3, -1e-3 }, { 0, 1e-300 } }
     for _, range in ipairs(ranges) do
       local input = u.input("hp", { range = range })
       assert.same({ 0, 1 }, { x_of(input, { hp = range[1] }), x_of(input, { hp = range[2] }) })

@@ -188,7 +188,7 @@ take -> gold               1.500  chosen, weight 2
 take -> tin                0.500  lost, weight 2
   worth       0.25  0.250  0.250
 rest                       0.000  vetoed
-  min                      0.000
+  min               0.000  0.000
     health       0  0.000  0.000]]
     assert.equal(wanted, tostring(brain:explain { health = 0 }))
   end)

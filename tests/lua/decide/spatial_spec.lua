@@ -136,6 +136,11 @@ describe("a spatial query", function()
     assert.equal(targets[500], brain:decide_all(agents).target[1])
   end)
 
+  it("finds nothing when the agent is the only one listed", function()
+    local agent = { x = 0, y = 0 }
+    assert.is_nil(u.brain({ u.action("go", { targets = { agent }, within = 1 }) }):decide(agent))
+  end)
+
   it("takes the nearest before terms veto", function()
     local targets = { { x = 1, y = 0, worth = 0 }, { x = 2, y = 0, worth = 1 } }
     local worth = u.consider(u.input("worth", { of = "target" }))

@@ -47,6 +47,7 @@ local MISTAKES = {
   { "u.input('hp', { range = { 'max', 'max' } })", "must differ" },
   { "u.input('hp', { range = { 0, inf } })", 'input "hp"', "inf" },
   { "u.input('hp', { range = { -1e308, 1e308 } })", "too wide" },
+  { "u.input('hp', { range = { 0, 1e-310 } })", "too narrow" },
   { "u.input('hp', { range = 100 })", "{ lo, hi }", "100" },
   { "u.input('hp', { rnage = { 0, 1 } })", '(did you mean "range"?)' },
   { "u.input('hp', { of = 'taget' })", '(did you mean "target"?)' },

@@ -48,7 +48,7 @@ describe("a large brain", function()
           end or nil,
         }))
       end)
-      terms.aggregate, terms.targets = "mean", { thing }
+      terms.aggregate, terms.targets, terms.include_self = "mean", { thing }, true
       local brain, subject = u.brain { u.action("a", terms) }, of == "agent" and thing or {}
       local results = brain:decide_all(list(20, subject), { context = thing })
       expect.near(901 / 1800, results.score[20])
