@@ -9,6 +9,7 @@ subdir('kernels')
 subdir('brain')
 subdir('world')
 subdir('binding')
+subdir('proof')
 
 # Each source is compiled once, for the static library, the shared one and the Lua module alike.
 # A target's flags come last, so these undo a -ffast-math in the flags of a whole game.

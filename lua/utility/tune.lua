@@ -3,6 +3,7 @@
 
 local fallible = require("utility.declare.check").fallible
 local public = require("utility.declare.check").public
+local with_scenarios = require("utility.tune.scenario_file").public
 
 ---@class utility.tune
 local tune = {}
@@ -10,6 +11,14 @@ local tune = {}
 ---Scores a situation, with no game behind it.
 ---@type fun(brain: utility.Brain, situation?: utility.Situation): utility.tune.Report
 tune.explain = public(require("utility.tune.explain").run)
+
+---Proves each scenario, or finds a counterexample. A file that cannot be read gives nil and why.
+---@type fun(brain: utility.Brain, scenarios: utility.Scenario[]|string, options?: utility.tune.TestOptions): utility.tune.TestResult?, string?
+tune.test = with_scenarios(require("utility.tune.test").start)
+
+---Finds a small change of the brain's numbers with which the scenarios hold, and proves it.
+---@type fun(brain: utility.Brain, scenarios: utility.Scenario[]|string, options?: utility.tune.FitOptions): utility.tune.FitResult?, string?
+tune.fit = with_scenarios(require("utility.tune.fit").start)
 
 ---The brain as a spreadsheet, with a list of what a sheet cannot hold.
 ---@type fun(brain: utility.Brain): utility.tune.Sheet

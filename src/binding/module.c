@@ -1,6 +1,7 @@
 /* utility.core: the C half of the Lua module. It is internal, and may change in any release. */
 #include "binding/box.h"
 #include "binding/program.h"
+#include "binding/proof.h"
 
 static void set_paths(lua_State *L) {
     lua_newtable(L);
@@ -36,5 +37,6 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_fetch(L);
     ut_lua_open_gather(L);
     ut_lua_open_decide(L);
+    ut_lua_open_proof(L);
     return 1;
 }

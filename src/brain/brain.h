@@ -205,6 +205,9 @@ static inline float ut_amount(double value) {
     return (float)(value < 0 ? -size : size);
 }
 
+/* Gives a new fold its `weights` and `total`, from declared weights `stride` bytes apart. */
+void ut_fold_weigh(ut_fold *fold, const double *first, size_t stride, float *weights);
+
 /* Whether an input can be normalised over lo..hi. */
 static inline bool ut_is_range(double lo, double hi) {
     double width = lo < hi ? hi - lo : lo - hi;

@@ -3,7 +3,7 @@
  * its own, and is empty where it does not apply.
  *
  * A path defines LANES, the types vf (floats), vd (as many doubles) and vm (a comparison), and the
- * operations of portable.c, then includes generic/table.h.
+ * operations of scalar.h, then includes generic/table.h.
  */
 #ifndef UT_KERNELS_PATHS_H
 #define UT_KERNELS_PATHS_H

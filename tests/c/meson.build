@@ -1,5 +1,6 @@
 # Each file is one program: see support/support.h.
 c_tests = [
+  'enclose_test.c',
   'heap_test.c',
   'village_test.c',
   'world_test.c',

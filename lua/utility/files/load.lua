@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
+local lua_file = require "utility.files.lua_file"
 local sheet = require "utility.files.sheet"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
@@ -52,47 +53,19 @@ local check_options = check.options {
   end),
 }
 
----Calls a file's chunk, with `require` finding its neighbours after all the usual places.
----@param chunk function
----@param path string
----@return boolean ok
----@return any result
-local function run_beside(chunk, path)
-  local folder = path:match("^[^;?]*[/\\]")
-  if not folder or type(package.path) ~= "string" then
-    return pcall(chunk)
-  end
-  local addition = ";" .. folder .. "?.lua"
-  package.path = package.path .. addition
-  local ok, result = pcall(chunk)
-  local before, after = package.path:match("^(.*)" .. addition:gsub("%p", "%%%0") .. "(.*)$")
-  package.path = before and before .. after or package.path
-  return ok, result
-end
-
 ---@param path string
 ---@param bytes string
 ---@return utility.Brain? brain
 ---@return string? message
 local function from_lua(path, bytes)
-  -- Names stay the bytes that they are in the game's other Lua files, so only UTF-16 is decoded.
-  local source = bytes:find("\0", 1, true) and encoding.decode(bytes) or bytes
-  source = source:gsub("^" .. encoding.BOM, ""):gsub("^#[^\n]*", "")
-  local chunk, result = load(source, "@" .. path, "t")
-  local ok = false
-  if chunk then
-    ok, result = run_beside(chunk, path)
-  end
-  local name = text.printable(path)
-  if ok and value.spec(result, "brain") then
-    return result --[[@as utility.Brain]]
-  elseif ok then
+  local ok, result = lua_file.run(path, bytes)
+  if not ok then
+    return nil, result
+  elseif not value.spec(result, "brain") then
     local format = "%s: it returns %s, not a brain; end it with return u.brain { ... }"
-    return nil, format:format(name, check.show(result))
+    return nil, format:format(text.printable(path), check.show(result))
   end
-  local is_text = type(result) == "string" or type(getmetatable(result)) == "table"
-  local message = is_text and tostring(result) or "it raised " .. check.show(result)
-  return nil, message:find(path, 1, true) and message or name .. ": " .. message
+  return result
 end
 
 ---@param path string

@@ -18,6 +18,8 @@ local COMMANDS = {
   "explain",
   "plot",
   "map",
+  "test",
+  "fit",
   "replay",
   "simulate",
   "export",

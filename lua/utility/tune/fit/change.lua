@@ -1,0 +1,117 @@
+-- Changes to a brain's numbers, as values: how large they are, and how to make them smaller.
+
+local numerics = require "utility.tune.numerics"
+
+local change = {}
+
+local BISECTIONS = 14
+local MOST_OVERSHOOT = 0.1 -- The share of a change that a shorter number may add to it.
+
+---A copy with one knob set; at its origin it is left out.
+---@param base utility.tune.Change
+---@param knob utility.tune.Knob
+---@param number number
+---@return utility.tune.Change
+function change.with(base, knob, number)
+  local result, pending = {}, number ~= knob.origin and { knob = knob, value = number } or nil
+  for _, item in ipairs(base) do
+    if pending and item.knob.index > knob.index then
+      result[#result + 1], pending = pending, nil
+    end
+    result[#result + 1] = item.knob ~= knob and item or nil
+  end
+  result[#result + 1] = pending
+  return result
+end
+
+---The sum of its steps.
+---@param items utility.tune.Change
+---@return number
+function change.size(items)
+  local size = 0
+  for _, item in ipairs(items) do
+    size = size + math.abs(item.knob:step_to(item.value))
+  end
+  return size
+end
+
+---One more number counts as much as a large step.
+---@param items utility.tune.Change?
+---@return number
+function change.cost(items)
+  return items and 2 * #items + change.size(items) or math.huge
+end
+
+---Moves one knob of a change that holds towards a step at which it does not, as far as it can go.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@param knob utility.tune.Knob
+---@param good number Its step in `items`.
+---@param bad number
+---@return utility.tune.Change
+function change.ease(trial, items, knob, good, bad)
+  for _ = 1, BISECTIONS do
+    local middle = (good + bad) / 2
+    local eased = change.with(items, knob, knob:at(middle))
+    if trial:holds(eased) then
+      items, good = eased, middle
+    else
+      bad = middle
+    end
+  end
+  return items
+end
+
+---Takes each knob of a change that holds as near to its origin as the others allow.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@return utility.tune.Change
+function change.ease_all(trial, items)
+  for _, item in ipairs(items) do
+    local without = change.with(items, item.knob, item.knob.origin)
+    items = trial:holds(without) and without
+      or change.ease(trial, items, item.knob, item.knob:step_to(item.value), 0)
+  end
+  return items
+end
+
+---The multiples of a power of ten on either side of a value, from the coarsest.
+---@param item { knob: utility.tune.Knob, value: number }
+---@return number[]
+local function roundings(item)
+  local knob, list, unit = item.knob, {}, 1e15
+  local moved = math.abs(item.value - knob.origin)
+  local slack = MOST_OVERSHOOT * math.abs(knob:step_to(item.value)) + 0.005
+  for _ = 1, 30 do
+    local below = math.floor(item.value / unit) * unit
+    local inward = knob.origin < item.value and below or below + unit
+    local outward = knob.origin < item.value and below + unit or below
+    for _, rough in ipairs(unit <= 100 * (moved + math.abs(item.value)) and { inward, outward } or {}) do
+      local number = numerics.shorten(rough, 14)
+      local is_near = knob:admits(number)
+        and math.abs(knob:step_to(number) - knob:step_to(item.value)) <= slack
+      list[#list + 1] = is_near and number or nil
+    end
+    unit = unit / 10
+  end
+  return list
+end
+
+---Gives each knob of a change that holds the shortest decimal nearby with which it still does.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@return utility.tune.Change
+function change.round(trial, items)
+  for _, item in ipairs(items) do
+    for _, number in ipairs(roundings(item)) do
+      local rounded = change.with(items, item.knob, number)
+      if trial:holds(rounded) then
+        items = rounded
+        break
+      end
+    end
+  end
+  return items
+end
+
+return change

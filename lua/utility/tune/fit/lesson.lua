@@ -1,0 +1,130 @@
+-- What a fit has learnt of one scenario: points of its region at which it must hold, in a circuit
+-- whose free numbers can be turned.
+
+local Decision = require "utility.tune.proof.decision"
+local prove = require "utility.tune.proof.prove"
+
+---@class utility.tune.Lesson
+---@field region utility.tune.Region
+---@field circuit utility.tune.Circuit
+---@field compiled utility.tune.CompiledCircuit
+---@field private untouched utility.tune.CompiledCircuit With the brain's own numbers.
+---@field private margin number By what share of a score it should hold.
+---@field private points number[][]
+---@field private added integer
+local Lesson = {}
+Lesson.__index = Lesson
+
+local MOST_POINTS, FIRST_POINTS, MOST_VARIANTS = 128, 8, 4
+local FIRST_MARGIN = 1e-3
+local CLEAR_BREACH = 1.01
+
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param knobs utility.tune.Knob[]
+---@param random utility.tune.Random
+---@return utility.tune.Lesson
+function Lesson.new(model, region, knobs, random)
+  local circuit = Decision.new(model, region, { knobs = knobs }).circuit
+  local self = { region = region, circuit = circuit, margin = FIRST_MARGIN, points = {}, added = 0 }
+  self.compiled, self.untouched = circuit:compile(), circuit:compile()
+  setmetatable(self, Lesson)
+  for _ = 1, FIRST_POINTS do
+    self:add(prove.random_point(circuit.variables, random))
+  end
+  return self
+end
+
+---Where the brain already holds by less than the margin, as in a tie, that much is enough.
+---@private
+---@param row integer
+function Lesson:load(row)
+  local point, limit = self.points[row], 1 / (1 + self.margin)
+  local threat = self.untouched:threat(point)
+  local is_enough = threat <= 1 and (threat == 1 or self.margin <= FIRST_MARGIN)
+  self.compiled:sample(row, point, is_enough and math.max(limit, threat) or limit)
+end
+
+---@param a number[]
+---@param b number[]
+---@return boolean
+local function same(a, b)
+  for i, raw in ipairs(a) do
+    if b[i] ~= raw then
+      return false
+    end
+  end
+  return true
+end
+
+---Past the limit, the oldest point is forgotten.
+---@param point number[]
+function Lesson:add(point)
+  for _, known in ipairs(self.points) do
+    if same(known, point) then
+      return
+    end
+  end
+  local row = self.added % MOST_POINTS + 1
+  self.points[row], self.added = point, self.added + 1
+  self:load(row)
+end
+
+---@param factor number
+function Lesson:scale_margin(factor)
+  self.margin = self.margin * factor
+  for row = 1, #self.points do
+    self:load(row)
+  end
+end
+
+---The farthest point towards `goal`, along one variable, at which the breach goes on.
+---@param broken utility.tune.CompiledCircuit
+---@param point number[]
+---@param index integer
+---@param goal number
+---@return number[]
+local function pushed(broken, point, index, goal)
+  local moved, inside = {}, point[index]
+  for i, raw in ipairs(point) do
+    moved[i] = raw
+  end
+  moved[index] = goal
+  for _ = 1, broken:threat(moved) > 1 and 0 or 30 do
+    moved[index] = inside / 2 + goal / 2
+    if broken:threat(moved) > 1 then
+      inside = moved[index]
+    else
+      goal = moved[index]
+    end
+    moved[index] = inside
+  end
+  return moved
+end
+
+---Adds a counterexample. Behind a veto or a step all points are equally bad, and learning them as
+---they come would only creep, so the far edges of such a stretch are added too.
+---@param point number[]
+---@param broken utility.tune.CompiledCircuit With the numbers that it refutes.
+function Lesson:learn(point, broken)
+  local variants, worst = 0, broken:threat(point)
+  for index, domain in ipairs(worst > CLEAR_BREACH and self.circuit.variables or {}) do
+    for _, goal in ipairs(domain.choices and {} or { domain.lo, domain.hi }) do
+      local edge = variants < MOST_VARIANTS and pushed(broken, point, index, goal) or point
+      local is_jump = edge[index] ~= goal and edge[index] ~= point[index]
+      local is_flat = edge[index] ~= point[index] and broken:threat(edge) > 1000
+      if is_flat or (is_jump and broken:threat(edge) > CLEAR_BREACH) then
+        self:add(edge)
+        variants = variants + 1
+      end
+    end
+  end
+  self:add(point)
+end
+
+function Lesson:close()
+  self.compiled:close()
+  self.untouched:close()
+end
+
+return Lesson

@@ -1,0 +1,119 @@
+-- Fitting by counterexamples: find a change that holds at the known points, try to prove it, and
+-- add to the points whatever refutes it.
+
+local Decision = require "utility.tune.proof.decision"
+local Lesson = require "utility.tune.fit.lesson"
+local Trial = require "utility.tune.fit.trial"
+local change = require "utility.tune.fit.change"
+local conflict = require "utility.tune.fit.conflict"
+local numerics = require "utility.tune.numerics"
+local params = require "utility.declare.params"
+local prove = require "utility.tune.proof.prove"
+local search = require "utility.tune.fit.search"
+
+local rounds = {}
+
+---@class utility.tune.Fitting
+---@field model utility.tune.Model
+---@field regions utility.tune.Region[]
+---@field knobs utility.tune.Knob[]
+---@field seed integer
+---@field budget number For each proof.
+
+local MOST_ROUNDS, MOST_SEARCHES = 150, 3
+local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
+local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
+
+---@param items utility.tune.Change
+---@return table<string, number>
+function rounds.by_path(items)
+  local numbers = {}
+  for _, item in ipairs(items) do
+    numbers[item.knob.path] = item.value
+  end
+  return numbers
+end
+
+---Tries to prove every lesson's scenario, and teaches it what goes wrong.
+---@param fitting utility.tune.Fitting
+---@param trial utility.tune.Trial
+---@param plan utility.Plan
+---@param doubts table<utility.tune.Lesson, integer> How often each has been undecided.
+---@return boolean learnt
+local function examine(fitting, trial, plan, doubts)
+  local learnt = false
+  for _, lesson in ipairs(trial.lessons) do
+    local decision = Decision.new(fitting.model, lesson.region, { plan = plan })
+    local proof, compiled = prove.bound(decision, fitting.budget * SHARE_OF_BUDGET, trial.job)
+    local is_doubted = proof.status == "undecided" and (doubts[lesson] or 0) < MOST_DOUBTS
+    if is_doubted then
+      doubts[lesson] = (doubts[lesson] or 0) + 1
+      lesson:scale_margin(MARGIN_GROWTH)
+    end
+    if proof.point and (is_doubted or proof.status == "refuted") then
+      lesson:learn(proof.point, compiled)
+      learnt = true
+    end
+    compiled:close()
+  end
+  return learnt
+end
+
+---@param fitting utility.tune.Fitting
+---@param trial utility.tune.Trial
+---@return utility.tune.Change? best Nothing refutes it.
+---@return boolean is_stuck The search failed, rather than the rounds ran out.
+local function refine(fitting, trial)
+  local layout, doubts, job = params.layout(fitting.model.plan), {}, trial.job
+  local items, best, searches, is_fresh, has_margin = {}, nil, 0, true, true
+  for round = 1, MOST_ROUNDS do
+    job.done, job.total, job.note = round, nil, ("rounds; changing %d"):format(#items)
+    local plan = params.apply(fitting.model.plan, layout, rounds.by_path(items))
+    local next_items
+    if examine(fitting, trial, plan, doubts) then
+      next_items, is_fresh = search.mend(trial, items), false
+    else
+      -- Its knobs were chosen when less was known, so others may now do better.
+      best, searches = change.cost(items) < change.cost(best) and items or best, searches + 1
+      if is_fresh or searches == MOST_SEARCHES then
+        break
+      end
+    end
+    if not next_items then
+      next_items, is_fresh = search.solve(trial), true
+    end
+    if not next_items and has_margin and not best then
+      for _, lesson in ipairs(trial.lessons) do
+        lesson:scale_margin(0)
+      end
+      next_items, has_margin = search.mend(trial, items) or search.solve(trial), false
+    end
+    if not next_items or change.cost(next_items) > 0.98 * change.cost(best) then
+      return best, true
+    end
+    items = change.round(trial, next_items)
+  end
+  return best, false
+end
+
+---@param fitting utility.tune.Fitting
+---@param job utility.tune.Job
+---@return utility.tune.Change? best
+---@return utility.tune.Region[]? conflicting
+function rounds.run(fitting, job)
+  local random, lessons = numerics.random(fitting.seed), {}
+  for i, region in ipairs(fitting.regions) do
+    lessons[i] = Lesson.new(fitting.model, region, fitting.knobs, random)
+    job:spend(#lessons[i].circuit.cells * 400)
+  end
+  local trial = Trial.new(fitting.knobs, lessons, random, job)
+  local best, is_stuck = refine(fitting, trial)
+  job.note = "rounds; finding the conflict"
+  local conflicting = not best and is_stuck and conflict.among(trial) or nil
+  for _, lesson in ipairs(lessons) do
+    lesson:close()
+  end
+  return best, conflicting
+end
+
+return rounds

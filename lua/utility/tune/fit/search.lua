@@ -1,0 +1,252 @@
+-- Looks for the smallest change with which a trial's lessons hold. It scans each number alone,
+-- then adds the most helpful ones in turn and lets CMA-ES set them together. If that fails, CMA-ES
+-- gets all the numbers, and what it finds is pruned.
+
+local Cma = require "utility.tune.fit.cma"
+local change = require "utility.tune.fit.change"
+
+local search = {}
+
+-- stylua: ignore
+local STEPS = {
+  0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1, 1.3, 1.6, 2, 2.5, 3.2, 4.5, 7, 15, 60, 1000,
+}
+local ZOOMS = 8
+local FIRST_CHOICES, MOST_ADDED = 3, 12
+local PRICE_OF_A_STEP = 0.02 -- As a share of the loss, when choosing the next knob.
+local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
+local WIDE_SEARCHES = { { sigma = 0.15, crowd = 1 }, { sigma = 0.5, crowd = 2 } }
+
+---@class utility.tune.Attempt
+---@field items utility.tune.Change
+---@field loss number
+---@field step? number Of the knob that was scanned.
+---@field knob? utility.tune.Knob
+
+---@param trial utility.tune.Trial
+---@param best utility.tune.Attempt
+---@param step number
+---@return boolean holds
+local function try_step(trial, best, step)
+  local knob = best.knob --[[@as utility.tune.Knob]]
+  local items = change.with(best.items, knob, knob:at(step))
+  local loss = trial:loss(items, best.loss)
+  if loss < best.loss then
+    best.items, best.loss, best.step = items, loss, step
+  end
+  return loss == 0
+end
+
+---The best step for one more knob, no farther than `reach`: the nearest that holds, if one does.
+---@param trial utility.tune.Trial
+---@param base utility.tune.Attempt
+---@param knob utility.tune.Knob
+---@param reach number
+---@return utility.tune.Attempt
+local function scan(trial, base, knob, reach)
+  local best, nearer = { items = base.items, loss = base.loss, step = 0, knob = knob }, 0
+  for _, step in ipairs(STEPS) do
+    if nearer >= reach or try_step(trial, best, step) or try_step(trial, best, -step) then
+      break
+    end
+    nearer = step
+  end
+  local spread = math.abs(best.step) / 3
+  for _ = 1, best.step ~= 0 and ZOOMS or 0 do
+    local centre = best.step
+    if best.loss == 0 or try_step(trial, best, centre - spread) or try_step(trial, best, centre + spread) then
+      break
+    end
+    spread = spread / 2
+  end
+  if best.loss == 0 then
+    best.items = change.ease(trial, best.items, knob, best.step, 0)
+  end
+  return best
+end
+
+---@param attempt utility.tune.Attempt
+---@return number
+local function merit(attempt)
+  if attempt.loss == 0 then
+    return -1 / (1 + change.size(attempt.items))
+  end
+  return attempt.loss * (1 + PRICE_OF_A_STEP * math.min(math.abs(attempt.step), 50))
+end
+
+---Every knob that helps, the most helpful first.
+---@param trial utility.tune.Trial
+---@param base utility.tune.Attempt
+---@return utility.tune.Attempt[]
+local function scan_all(trial, base)
+  local is_turned, found, merits, reach = {}, {}, {}, math.huge
+  for _, item in ipairs(base.items) do
+    is_turned[item.knob] = true
+  end
+  for _, knob in ipairs(trial.knobs) do
+    local attempt = not is_turned[knob] and scan(trial, base, knob, reach) or base
+    if attempt.loss < base.loss then
+      found[#found + 1], merits[attempt] = attempt, merit(attempt)
+      local step = change.size(attempt.items) - change.size(base.items)
+      reach = attempt.loss == 0 and math.min(reach, step) or reach
+    end
+  end
+  table.sort(found, function(a, b)
+    return merits[a] < merits[b] or (merits[a] == merits[b] and a.knob.index < b.knob.index)
+  end)
+  return found
+end
+
+---@param knobs utility.tune.Change Only its knobs count.
+---@param steps number[]
+---@return utility.tune.Change
+local function at_steps(knobs, steps)
+  local items = {}
+  for i, item in ipairs(knobs) do
+    items[i] = { knob = item.knob, value = item.knob:at(steps[i]) }
+  end
+  return items
+end
+
+---Sets the knobs of a change together: until it holds, or with `shrink` until it gets no smaller.
+---@param trial utility.tune.Trial
+---@param start utility.tune.Change
+---@param settings { sigma: number, crowd: integer?, shrink: boolean? }
+---@return utility.tune.Attempt
+local function evolve(trial, start, settings)
+  local steps, best = {}, { items = start, loss = trial:loss(start) }
+  for i, item in ipairs(start) do
+    steps[i] = item.knob:step_to(item.value)
+  end
+  local function cost_of(x)
+    local items = at_steps(start, x)
+    local loss, size = trial:loss(items), change.size(items)
+    trial.job:spend(#items * 30)
+    if loss < best.loss or (loss == 0 and size < change.size(best.items)) then
+      best = { items = items, loss = loss }
+    end
+    return loss == 0 and size or settings.shrink and BROKEN + loss or loss + 1e-3 * size
+  end
+  local cma = start[1] and Cma.new(steps, settings.sigma, trial.random, settings.crowd)
+  local patience = 12 + 2 * math.min(#start, 12)
+  for _ = 1, cma and 8 * patience or 0 do
+    if cma.stalled > patience or (best.loss == 0 and not settings.shrink) then
+      break
+    end
+    cma:advance(cost_of)
+  end
+  return best
+end
+
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change It holds.
+---@return utility.tune.Change
+local function shrink(trial, items)
+  items = change.ease_all(trial, items)
+  if #items > 1 then
+    local sigma = 0.2 * change.size(items) / #items
+    items = change.ease_all(trial, evolve(trial, items, { sigma = sigma, shrink = true }).items)
+  end
+  return items
+end
+
+---@param items utility.tune.Change
+---@return utility.tune.Change
+local function smallest_first(items)
+  local sorted, sizes = {}, {}
+  for i, item in ipairs(items) do
+    sorted[i], sizes[item] = item, change.size { item }
+  end
+  table.sort(sorted, function(a, b)
+    return sizes[a] < sizes[b] or (sizes[a] == sizes[b] and a.knob.index < b.knob.index)
+  end)
+  return sorted
+end
+
+---Drops knobs from a change that holds, for as long as the others can make up for them.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@return utility.tune.Change
+local function prune(trial, items)
+  items = change.ease_all(trial, items)
+  local sorted, first, count = smallest_first(items), 1, math.max(math.floor(#items / 3), 1)
+  while #items > 1 and first <= #sorted do
+    local rest = items
+    for i = first, math.min(first + count - 1, #sorted) do
+      rest = change.with(rest, sorted[i].knob, sorted[i].knob.origin)
+    end
+    local attempt = evolve(trial, rest, { sigma = 0.2 })
+    if attempt.loss == 0 then
+      items, first = attempt.items, first + count
+    elseif count == 1 then
+      first = first + 1
+    else
+      count = math.floor(count / 2)
+    end
+  end
+  return shrink(trial, items)
+end
+
+---Adds knobs, up to so many in all.
+---@param trial utility.tune.Trial
+---@param attempt utility.tune.Attempt
+---@param most integer
+---@return utility.tune.Attempt
+local function grow(trial, attempt, most)
+  while attempt.loss > 0 and #attempt.items < most do
+    local before, added = attempt.loss, scan_all(trial, attempt)[1]
+    attempt = added and evolve(trial, added.items, { sigma = 0.2 }) or attempt
+    if attempt.loss > before * 0.97 then
+      break
+    end
+  end
+  return attempt
+end
+
+---@param trial utility.tune.Trial
+---@return utility.tune.Attempt
+local function search_widely(trial)
+  local all, attempt = {}, nil
+  for i, knob in ipairs(trial.knobs) do
+    all[i] = { knob = knob, value = knob.origin }
+  end
+  for _, settings in ipairs(WIDE_SEARCHES) do
+    attempt = attempt and attempt.loss == 0 and attempt or evolve(trial, all, settings)
+  end
+  return attempt
+end
+
+---@param trial utility.tune.Trial
+---@param hasty? boolean Any change that holds will do.
+---@return utility.tune.Change?
+function search.solve(trial, hasty)
+  local untouched, best = { items = {}, loss = trial:loss {} }, nil
+  local firsts = untouched.loss == 0 and { untouched } or scan_all(trial, untouched)
+  for place = 1, math.min(#firsts, FIRST_CHOICES) do
+    local attempt = grow(trial, firsts[place], best and #best or MOST_ADDED)
+    if attempt.loss == 0 and (hasty or #attempt.items <= 1) then
+      return attempt.items
+    elseif attempt.loss == 0 then
+      local pruned = prune(trial, attempt.items)
+      best = change.cost(pruned) < change.cost(best) and pruned or best
+    elseif not best and attempt.loss > 0 and #attempt.items > 3 then
+      break
+    end
+  end
+  local wide = not best and search_widely(trial)
+  if wide and wide.loss == 0 then
+    return hasty and wide.items or prune(trial, wide.items)
+  end
+  return best
+end
+
+---Makes a change hold again after new lessons, with the same knobs.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@return utility.tune.Change?
+function search.mend(trial, items)
+  local attempt = evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
+  return attempt.loss == 0 and shrink(trial, attempt.items) or nil
+end
+
+return search

@@ -1,0 +1,84 @@
+-- Functions and random numbers that give the same bits everywhere, as libm and `math.random` do
+-- not. They use only the operations that IEEE 754 rounds exactly.
+
+local text = require "utility.text"
+
+local numerics = {}
+
+local LN_2 = 0.6931471805599453
+local MODULUS, MULTIPLIER = 2147483647, 48271
+
+---@param x number Of size up to about 30.
+---@return number
+function numerics.exp(x)
+  local t = x / 1024
+  local y = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t / 120))))
+  for _ = 1, 10 do
+    y = y * y
+  end
+  return y
+end
+
+---@param x number Finite and above 0.
+---@return number
+function numerics.log(x)
+  local doublings = 0
+  while x > 1.4142 do
+    x, doublings = x / 2, doublings + 1
+  end
+  while x < 0.7071 do
+    x, doublings = x * 2, doublings - 1
+  end
+  local t = (x - 1) / (x + 1)
+  local s = t * t
+  return doublings * LN_2 + 2 * t * (1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7 + s / 9))))
+end
+
+---Rounds to so many significant digits.
+---@param number number Finite.
+---@param digits integer
+---@return number
+function numerics.shorten(number, digits)
+  return (text.parse_number(text.format("%." .. digits .. "g", number)) or number) + 0.0
+end
+
+---@class utility.tune.Random
+---@field private state number
+---@field private spare? number
+local Random = {}
+Random.__index = Random
+
+---Above 0 and below 1, by the generator of Park and Miller.
+---@return number
+function Random:unit()
+  self.state = self.state * MULTIPLIER % MODULUS
+  return self.state / MODULUS
+end
+
+---By Marsaglia's polar method.
+---@return number
+function Random:normal()
+  local spare = self.spare
+  self.spare = nil
+  while not spare do
+    local x, y = 2 * self:unit() - 1, 2 * self:unit() - 1
+    local size = x * x + y * y
+    if size < 1 and size > 0 then
+      local factor = math.sqrt(-2 * numerics.log(size) / size)
+      spare, self.spare = x * factor, y * factor
+    end
+  end
+  return spare
+end
+
+---@param seed integer From 0 to 2^31 - 1.
+---@return utility.tune.Random
+function numerics.random(seed)
+  local random = setmetatable({ state = math.floor(seed % (MODULUS - 1)) + 1 }, Random)
+  for _ = 1, 4 do
+    random:unit()
+  end
+  return random
+end
+
+return numerics

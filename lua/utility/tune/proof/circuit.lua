@@ -1,0 +1,237 @@
+-- Builds a circuit for src/proof: the arithmetic of a decision as cells, each after its arguments.
+-- Asking twice for the same cell gives the same one, which is what makes exact ties provable.
+
+local check = require "utility.declare.check"
+local core = require "utility.core"
+
+---What `compile` gives. A point is a list with a value for each variable.
+---@class utility.tune.CompiledCircuit
+---@field search fun(self, work: number): "open"|"proved"|"refuted"|"crowded", number, number Goes on up to that much work in all. Also gives the work so far, and the share that is settled.
+---@field worst fun(self): number[]? The point of the greatest threat that the search has seen.
+---@field threat fun(self, point: number[]): number Above 1 if the claim is broken there.
+---@field bounds fun(self, cell: integer): number, number Over the whole region.
+---@field sample fun(self, row: integer, point: number[], limit: number) Sets one of 128 samples.
+---@field adjust fun(self, cell: integer, index: integer, number: number)
+---@field loss fun(self, enough: number): number, number 0 if no sample's threat is above its limit; it stops counting past `enough`. Also gives the work.
+---@field close fun(self)
+
+---@class utility.tune.Contender
+---@field action string|false
+---@field place? integer Of its target.
+---@field order integer
+---@field gates integer[] This and the rest are cells.
+---@field score integer
+---@field cutoff integer
+---@field rank integer
+---@field total integer
+---@field bar? integer
+
+---@class utility.tune.Circuit
+---@field variables utility.tune.Domain[]
+---@field cells table[]
+---@field allowed utility.tune.Contender[]
+---@field forbidden utility.tune.Contender[]
+---@field top integer
+---@field uses table<utility.tune.Knob, { cell: integer, index: integer }[]>
+---@field private known table<string, integer>
+---@field private knobs table<table, table<any, utility.tune.Knob>>
+local Circuit = {}
+Circuit.__index = Circuit
+
+local MOST_CELLS = 200000
+
+---@param names string
+---@return table<string, integer>
+local function enumerate(names)
+  local numbers, count = {}, 0
+  for name in names:gmatch("[a-z]+") do
+    count = count + 1
+    numbers[name] = count
+  end
+  return numbers
+end
+
+-- In the order of ut_operation, ut_curve_kind and ut_aggregator.
+local OPERATIONS = enumerate [[variable number add subtract multiply divide min max less amount
+  root power pick axis curve fold weigh overall]]
+local CURVES = enumerate [[linear quadratic logistic logit gaussian exponential reciprocal sine
+  smoothstep step constant points spline]]
+local AGGREGATORS = enumerate "inherit geomean product compensated min max mean sum rms"
+
+local WEIGHS = { mean = true, sum = true, rms = true }
+local NONE = {}
+
+---@param knobs? utility.tune.Knob[] Numbers that a fit will adjust, so that no cell shares them.
+---@return utility.tune.Circuit
+function Circuit.new(knobs)
+  local self = { variables = {}, cells = {}, allowed = {}, forbidden = {}, top = 1 }
+  self.known, self.knobs, self.uses = {}, {}, {}
+  for _, knob in ipairs(knobs or NONE) do
+    self.knobs[knob.holder] = self.knobs[knob.holder] or {}
+    self.knobs[knob.holder][knob.key] = knob
+  end
+  return setmetatable(self, Circuit)
+end
+
+---@private
+---@param holder table?
+---@param key any
+---@return utility.tune.Knob?
+function Circuit:knob(holder, key)
+  return (self.knobs[holder] or NONE)[key]
+end
+
+---@private
+---@param cell table As src/binding/proof.c reads it, with `knobs` by the index of their number.
+---@return integer
+function Circuit:add(cell)
+  local numbers, knobs = cell.numbers or NONE, cell.knobs or NONE
+  local parts = { cell.operation, cell.kind, cell.single and "s" or "d" }
+  parts[4] = table.concat(cell.args or NONE, ",")
+  for i, number in ipairs(numbers) do
+    parts[4 + i] = knobs[i] and "#" .. knobs[i].index or ("%.17g"):format(number)
+  end
+  local key = table.concat(parts, " ")
+  if not self.known[key] then
+    local index = #self.cells + 1
+    check.at_most("proof", "operations", index, MOST_CELLS, "use fewer terms, goals or targets")
+    self.cells[index], self.known[key] = cell, index
+    for i = 1, next(knobs) and #numbers or 0 do
+      if knobs[i] then
+        self.uses[knobs[i]] = self.uses[knobs[i]] or {}
+        table.insert(self.uses[knobs[i]], { cell = index, index = i })
+      end
+    end
+  end
+  return self.known[key]
+end
+
+---@param domain utility.tune.Domain
+---@return integer cell
+---@return integer index Its place in a point.
+function Circuit:variable(domain)
+  local index = #self.variables + 1
+  self.variables[index] = domain
+  return self:add { operation = OPERATIONS.variable, kind = index }, index
+end
+
+---A constant in double precision. `holder` and `key` say which of the plan's numbers it is.
+---@param number number
+---@param holder? table
+---@param key? any
+---@param single? boolean
+---@return integer
+function Circuit:number(number, holder, key, single)
+  local cell = { operation = OPERATIONS.number, kind = 1, numbers = { number }, single = single }
+  cell.knobs = { self:knob(holder, key) }
+  return self:add(cell)
+end
+
+---The same in single precision.
+---@param number number
+---@param holder? table
+---@param key? any
+---@return integer
+function Circuit:float(number, holder, key)
+  return self:number(number, holder, key, true)
+end
+
+---@param index integer
+---@return boolean
+function Circuit:is_zero(index)
+  local cell = self.cells[index]
+  return cell.operation == OPERATIONS.number and cell.numbers[1] == 0 and not cell.knobs[1]
+end
+
+---An operation in double precision.
+---@param operation string
+---@param ... integer
+---@return integer
+function Circuit:double(operation, ...)
+  return self:add { operation = OPERATIONS[operation], kind = 1, args = { ... } }
+end
+
+---An operation whose result is rounded to single precision.
+---@param operation string
+---@param ... integer
+---@return integer
+function Circuit:single(operation, ...)
+  return self:add { operation = OPERATIONS[operation], kind = 1, args = { ... }, single = true }
+end
+
+---@param a integer In single precision, like `b`.
+---@param b integer
+---@return integer
+function Circuit:plus(a, b)
+  return self:is_zero(b) and a or self:is_zero(a) and b or self:single("add", a, b)
+end
+
+---@param cell integer
+---@param lo number
+---@param hi number
+---@return integer cell In single precision.
+function Circuit:clamp(cell, lo, hi)
+  return self:single("min", self:single("max", cell, self:float(lo)), self:float(hi))
+end
+
+---@param base integer
+---@param goal utility.plan.Goal
+---@return integer
+function Circuit:power(base, goal)
+  local cell = { operation = OPERATIONS.power, kind = 1, args = { base }, single = true }
+  cell.numbers, cell.knobs = { goal.power }, { self:knob(goal, "power") }
+  return self:add(cell)
+end
+
+---@param x integer
+---@param term utility.plan.Term
+---@return integer
+function Circuit:curve(x, term)
+  local shape = term.curve --[[@as utility.plan.Curve]]
+  local numbers, knobs = { shape.invert and 1 or 0 }, {}
+  local function append(number, key)
+    numbers[#numbers + 1], knobs[#numbers + 1] = number or 0, self:knob(term, key)
+  end
+  for i, point in ipairs(shape.points or NONE) do
+    append(point[1], "x" .. i)
+    append(point[2], "y" .. i)
+  end
+  for _, key in ipairs(shape.points and NONE or { "m", "k", "c", "b" }) do
+    append(shape[key], shape.kind == "constant" and key == "b" and "y" or key)
+  end
+  local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, knobs = knobs }
+  cell.kind, cell.single = CURVES[shape.smooth and "spline" or shape.kind], true
+  return self:add(cell)
+end
+
+---@param aggregator string
+---@param terms utility.plan.Term[]
+---@param args integer[] Their cells.
+---@return integer
+function Circuit:fold(aggregator, terms, args)
+  local weighs = WEIGHS[aggregator]
+  if #args <= 1 and not (weighs and args[1]) then
+    return args[1] or self:float(1)
+  end
+  local numbers, knobs = { 1 }, {}
+  for i, term in ipairs(terms) do
+    numbers[1] = term.curve and numbers[1] or 0
+    numbers[i + 1], knobs[i + 1] = weighs and term.weight or 1, self:knob(term, "weight")
+  end
+  -- Two terms give the same bits either way round, so both orders become one cell.
+  if #args == 2 and numbers[2] == numbers[3] and not next(knobs) then
+    local pair = math.min(args[1], args[2]) .. "," .. math.max(args[1], args[2])
+    self.known[pair] = self.known[pair] or args[1]
+    args = { self.known[pair], args[1] + args[2] - self.known[pair] }
+  end
+  local cell = { operation = OPERATIONS.fold, args = args, numbers = numbers, knobs = knobs }
+  cell.kind, cell.single = AGGREGATORS[aggregator], true
+  return self:add(cell)
+end
+
+---@return utility.tune.CompiledCircuit
+function Circuit:compile()
+  return core.circuit(self)
+end
+
+return Circuit

@@ -1,0 +1,184 @@
+-- Settles one scenario: proves it, or finds a counterexample that the real scorer confirms.
+
+local Decision = require "utility.tune.proof.decision"
+local check = require "utility.declare.check"
+local numerics = require "utility.tune.numerics"
+local situation = require "utility.tune.situation"
+
+local prove = {}
+
+---@class utility.tune.Proof
+---@field status "proved"|"refuted"|"undecided"
+---@field decision utility.tune.Decision
+---@field point? number[] Where the claim is broken, or comes nearest to that.
+---@field counterexample? utility.Situation
+---@field chosen? string|false What can be chosen there; false for nothing.
+---@field reason? string Why it is undecided.
+---@field work number
+
+prove.BUDGET = 1e8
+
+local SLICE = 1e5
+local WORK_TO_BUILD_A_CELL = 200
+local TRIES_WITHOUT_BOUNDS = 300
+local RATIO_ROUNDING = 2e-7
+
+---A point at random. Half of its values are ends, where trouble is likeliest.
+---@param domains utility.tune.Domain[]
+---@param random utility.tune.Random
+---@return number[]
+function prove.random_point(domains, random)
+  local point = {}
+  for i, domain in ipairs(domains) do
+    local share, choices = random:unit() * 2 - 0.5, domain.choices
+    local width = domain.hi - domain.lo
+    if choices then
+      point[i] = choices[math.floor(random:unit() * #choices) + 1]
+    elseif share > 0 and share < 1 and width < math.huge then
+      point[i] = math.min(domain.lo + share * width, domain.hi)
+    else
+      point[i] = share < 0.5 and domain.lo or domain.hi
+    end
+  end
+  return point
+end
+
+---Asks the real scorer for something that the scenario forbids and that can be chosen.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param given utility.Situation
+---@return string|false|nil chosen False is a forbidden choice of nothing.
+function prove.breach(model, region, given)
+  local scene, select = situation.check(model, given), model.plan.select
+  local drawable = { situation.decide_all(model, { scene }).action[1] }
+  local candidates = select.kind ~= "best" and situation.top(model, scene) or {}
+  for place = 2, math.min(#candidates, select.top or #candidates) do
+    local bar = (select.min_ratio or 0) * candidates[1].score * (1 - RATIO_ROUNDING)
+    drawable[#drawable + 1] = candidates[place].score >= bar and candidates[place].action or nil
+  end
+  for _, action in ipairs(drawable) do
+    if not region.allows[action] then
+      return action
+    end
+  end
+  return nil
+end
+
+---A counterexample nearby that has numbers as short as they can be.
+---@param domains utility.tune.Domain[]
+---@param point number[]
+---@param breaks fun(point: number[]): boolean
+---@return number[]
+local function tidied(domains, point, breaks)
+  local tidy = {}
+  for i, raw in ipairs(point) do
+    tidy[i] = raw
+  end
+  for i, domain in ipairs(domains) do
+    for digits = 2, domain.choices and 0 or 16 do
+      local raw = numerics.shorten(point[i], digits)
+      tidy[i] = math.min(math.max(raw, domain.lo), domain.hi)
+      if tidy[i] == point[i] or breaks(tidy) then
+        break
+      end
+      tidy[i] = point[i]
+    end
+  end
+  return tidy
+end
+
+---@param compiled utility.tune.CompiledCircuit
+---@param budget number
+---@param job utility.tune.Job
+---@param on_progress? fun(share: number)
+---@return string verdict
+---@return number work
+local function search(compiled, budget, job, on_progress)
+  local work = 0
+  while true do
+    local verdict, total, settled = compiled:search(math.min(work + SLICE, budget))
+    if on_progress then
+      on_progress(math.min(math.max(settled, total / budget), 1))
+    end
+    job:spend(total - work)
+    work = total
+    if verdict ~= "open" or work >= budget then
+      return verdict, work
+    end
+  end
+end
+
+---Runs the branch and bound alone, with no word from the scorer.
+---@param decision utility.tune.Decision
+---@param budget number
+---@param job utility.tune.Job
+---@param on_progress? fun(share: number)
+---@return utility.tune.Proof proof
+---@return utility.tune.CompiledCircuit compiled For the caller to close.
+function prove.bound(decision, budget, job, on_progress)
+  local compiled = decision.circuit:compile()
+  job:spend(#decision.circuit.cells * WORK_TO_BUILD_A_CELL)
+  local verdict, work = search(compiled, budget, job, on_progress)
+  local proof = { status = verdict, decision = decision, work = work, point = compiled:worst() }
+  if verdict == "open" then
+    proof.status, proof.reason = "undecided", "the budget ran out; raise it, or narrow the scenario"
+  elseif verdict == "crowded" then
+    proof.status, proof.reason = "undecided", "it needs too many boxes; narrow the scenario"
+  end
+  return proof, compiled
+end
+
+---What cannot be bounded can still be caught out, unless a function does the choosing.
+---@param model utility.tune.Model
+---@param decision utility.tune.Decision
+---@param reason string
+---@param job utility.tune.Job
+---@return utility.tune.Proof
+local function sample(model, decision, reason, job)
+  local domains, random = decision.circuit.variables, numerics.random(0)
+  local function breach_at(point)
+    job:spend(#decision.circuit.cells * 20)
+    return (check.try(prove.breach, model, decision.region, decision:situation_at(point)))
+  end
+  for _ = 1, model.plan.select.kind == "custom" and 0 or TRIES_WITHOUT_BOUNDS do
+    local point = prove.random_point(domains, random)
+    if breach_at(point) ~= nil then
+      point = tidied(domains, point, function(tidy)
+        return breach_at(tidy) ~= nil
+      end)
+      local proof = { status = "refuted", decision = decision, point = point, work = 0 }
+      proof.counterexample, proof.chosen = decision:situation_at(point), breach_at(point)
+      return proof
+    end
+  end
+  return { status = "undecided", decision = decision, reason = reason, work = 0 }
+end
+
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param budget number
+---@param job utility.tune.Job
+---@param on_progress? fun(share: number)
+---@return utility.tune.Proof
+function prove.region(model, region, budget, job, on_progress)
+  local decision, obstacle = Decision.new(model, region), Decision.obstacle(model.plan)
+  if obstacle then
+    return sample(model, decision, obstacle, job)
+  end
+  local proof, compiled = prove.bound(decision, budget, job, on_progress)
+  if proof.status == "refuted" then
+    local given = decision:situation_at(tidied(decision.circuit.variables, proof.point, function(point)
+      return compiled:threat(point) > 1
+    end))
+    proof.chosen = prove.breach(model, region, given)
+    if proof.chosen == nil then
+      proof.status, proof.reason = "undecided", "the scorer did not confirm a counterexample"
+    else
+      proof.counterexample = given
+    end
+  end
+  compiled:close()
+  return proof
+end
+
+return prove

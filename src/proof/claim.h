@@ -1,0 +1,26 @@
+/* From the scores of contenders to how near the claim is to being broken. */
+#ifndef UT_PROOF_CLAIM_H
+#define UT_PROOF_CLAIM_H
+
+#include "proof/circuit.h"
+
+/* Stands for a threat that no change of a score would lift. */
+#define UT_HOPELESS 1e9
+
+/* A contender's numbers: at a point, or at their best or worst over a box. */
+typedef struct ut_standing {
+    bool open; /* Its gates pass. */
+    double score, cutoff, rank, total;
+    double bar; /* 0 if it has none. */
+    uint32_t order;
+} ut_standing;
+
+/*
+ * Above 1 if and only if the forbidden contender can be chosen, provided that it is the best of the
+ * forbidden. It is roughly the factor by which some score must change to reverse that. `room` holds
+ * a number for each allowed contender.
+ */
+double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
+                 const ut_standing *allowed, double *room);
+
+#endif

@@ -1,0 +1,277 @@
+#include "base/strict.h"
+
+#include "proof/search.h"
+
+#include "proof/compare.h"
+
+#include <string.h>
+
+enum { PROBE_SHARE = 5, EVEN_CUT_PERIOD = 3, POLISH_ROUNDS = 6 };
+
+/* A box that was in doubt. It is what its ancestors' cuts leave of the region. */
+struct ut_box {
+    ut_cut cut;
+    double threat;
+    uint32_t parent, forbidden, depth;
+    bool is_cut;
+    bool upper; /* Which side of its parent's cut it is. */
+};
+
+bool ut_proof_open(ut_proof *search, ut_circuit *circuit) {
+    *search = (ut_proof){.circuit = circuit, .threat = -1};
+    search->worst = ut_circuit_take(circuit, circuit->variable_count, sizeof *search->worst);
+    search->point = ut_circuit_take(circuit, circuit->variable_count, sizeof *search->point);
+    search->blames = ut_circuit_take(circuit, circuit->cell_count, sizeof *search->blames);
+    search->standings = ut_circuit_take(circuit, circuit->allowed_count, sizeof(ut_standing));
+    search->room = ut_circuit_take(circuit, circuit->allowed_count, sizeof *search->room);
+    return ut_samples_open(&search->samples, circuit, UT_LANES) &&
+           ut_bounds_open(&search->bounds, circuit);
+}
+
+void ut_proof_close(ut_proof *search) {
+    const ut_allocator *allocator = &search->circuit->arena.allocator;
+    ut_free(allocator, search->boxes, search->box_capacity, sizeof *search->boxes);
+    ut_free(allocator, search->queue, search->queue_capacity, sizeof *search->queue);
+}
+
+/* ---- The queue: a binary heap ----------------------------------------------------------------- */
+
+/* Among equals the newest goes first, which dives to a counterexample. */
+static bool is_sooner(const ut_proof *search, uint32_t a, uint32_t b) {
+    double first = search->boxes[a].threat, second = search->boxes[b].threat;
+    return first > second || (first == second && a > b);
+}
+
+static void enqueue(ut_proof *search, const ut_box *box) {
+    const ut_allocator *allocator = &search->circuit->arena.allocator;
+    if (search->box_count == UT_MOST_BOXES ||
+        !ut_reserve(allocator, &search->boxes, &search->box_capacity, search->box_count + 1,
+                    sizeof *search->boxes) ||
+        !ut_reserve(allocator, &search->queue, &search->queue_capacity, search->queue_count + 1,
+                    sizeof *search->queue)) {
+        search->verdict = UT_CROWDED;
+        return;
+    }
+    uint32_t index = search->box_count++, at = search->queue_count++, *queue = search->queue;
+    search->boxes[index] = *box;
+    for (; at > 0 && is_sooner(search, index, queue[(at - 1) / 2]); at = (at - 1) / 2)
+        queue[at] = queue[(at - 1) / 2];
+    queue[at] = index;
+}
+
+static uint32_t dequeue(ut_proof *search) {
+    uint32_t *queue = search->queue, count = --search->queue_count;
+    uint32_t first = queue[0], last = queue[count], at = 0;
+    for (uint32_t kid = 1; kid < count; at = kid, kid = 2 * at + 1) {
+        kid += kid + 1 < count && is_sooner(search, queue[kid + 1], queue[kid]);
+        if (!is_sooner(search, queue[kid], last))
+            break;
+        queue[at] = queue[kid];
+    }
+    queue[at] = last;
+    return first;
+}
+
+/* ---- One box ---------------------------------------------------------------------------------- */
+
+static void lay_out(ut_proof *search, const ut_box *box) {
+    ut_circuit *circuit = search->circuit;
+    ut_range *ranges = search->bounds.box;
+    for (uint32_t i = 0; i < circuit->variable_count; i++)
+        ranges[i] = circuit->variables[i].range;
+    circuit->work += 4 + (circuit->variable_count + box->depth) / 4;
+    for (; box->parent != UT_NONE; box = &search->boxes[box->parent]) {
+        const ut_cut *cut = &search->boxes[box->parent].cut;
+        ut_range *range = &ranges[cut->variable];
+        if (box->upper)
+            range->lo = ut_greater(range->lo, cut->above);
+        else
+            range->hi = ut_lesser(range->hi, cut->below);
+    }
+}
+
+static double end_of(ut_bounds *bounds, uint32_t cell, bool upper) {
+    ut_range range = ut_bounds_of(bounds, cell);
+    return upper ? range.hi : range.lo;
+}
+
+static ut_standing standing_over(ut_bounds *bounds, const ut_contender *contender, bool at_best) {
+    ut_standing standing = {.open = true, .order = contender->order};
+    for (uint32_t i = 0; i < contender->gate_count; i++)
+        standing.open = end_of(bounds, contender->gates[i], at_best) > 0 && standing.open;
+    standing.rank = end_of(bounds, contender->rank, at_best);
+    standing.cutoff = end_of(bounds, contender->cutoff, !at_best);
+    standing.score = end_of(bounds, contender->score, at_best);
+    standing.total = end_of(bounds, contender->total, at_best);
+    standing.bar = contender->bar == UT_NONE ? 0 : end_of(bounds, contender->bar, at_best);
+    bounds->circuit->work += 2;
+    return standing;
+}
+
+/* Improves a rival's worst standing by what a direct comparison shows; false if nothing. */
+static bool compare(ut_proof *search, const ut_contender *rival, ut_standing *worst,
+                    const ut_contender *forbidden, const ut_standing *best) {
+    ut_bounds *bounds = &search->bounds;
+    bool alive = worst->score > worst->cutoff, level = worst->rank == best->rank;
+    if (!worst->open || worst->rank < best->rank || (!alive && worst->cutoff > best->cutoff))
+        return false;
+    bool barred = level && rival->bar != UT_NONE &&
+                  ut_exceeds(bounds, rival->bar, forbidden->total, false);
+    bool beaten = level && !barred && search->circuit->top > 0 &&
+                  ut_exceeds(bounds, rival->total, forbidden->total, worst->order < best->order);
+    if (level && !barred && !beaten)
+        return false;
+    /* What reaches a score that is above its cutoff is above that cutoff too. */
+    bool follows = level && rival->total == rival->score;
+    if (!alive && !follows && !ut_exceeds(bounds, rival->score, forbidden->score, true))
+        return false;
+    worst->score = UT_HUGE;
+    worst->total = beaten ? 2 * best->total : worst->total;
+    worst->bar = barred ? 2 * best->total : worst->bar;
+    return true;
+}
+
+/* At least the threat anywhere in the box that is laid out, or at most 1 if none is above 1. */
+static double bound_threat(ut_proof *search, const ut_contender *forbidden) {
+    const ut_circuit *circuit = search->circuit;
+    ut_standing *rivals = search->standings;
+    ut_bounds_begin(&search->bounds, forbidden);
+    ut_standing best = standing_over(&search->bounds, forbidden, true);
+    if (search->bounds.vacuous)
+        return 0;
+    for (uint32_t i = 0; i < circuit->allowed_count; i++)
+        rivals[i] = standing_over(&search->bounds, &circuit->allowed[i], false);
+    double threat = ut_threat(circuit, &best, rivals, search->room);
+    for (uint32_t i = 0; i < circuit->allowed_count && threat > 1; i++)
+        if (compare(search, &circuit->allowed[i], &rivals[i], forbidden, &best))
+            threat = ut_threat(circuit, &best, rivals, search->room);
+    return threat;
+}
+
+/* Blames what stops a rival from settling the box, the more the nearer it comes to that. Returns
+ * the forbidden contender's part of the blame. */
+static double blame_rival(ut_proof *search, const ut_contender *rival,
+                          const ut_contender *forbidden) {
+    ut_bounds *bounds = &search->bounds;
+    ut_standing best = standing_over(bounds, rival, true);
+    double rank = ut_bounds_of(bounds, forbidden->rank).lo, promise = 1, own = 1, other = 0;
+    if (!best.open || best.score <= best.cutoff || best.rank < rank)
+        return 0;
+    if (best.rank == rank) {
+        uint32_t top = search->circuit->top, cell = top > 0 ? rival->total : rival->bar;
+        ut_range theirs = ut_bounds_of(bounds, forbidden->total);
+        if (cell == UT_NONE || ut_bounds_of(bounds, cell).hi < theirs.lo)
+            return 0;
+        ut_range ours = ut_bounds_of(bounds, cell);
+        double spread = (ours.hi - ours.lo) + (theirs.hi - theirs.lo);
+        if (ours.lo <= theirs.hi && spread > 0) {
+            promise = (ours.hi - theirs.lo) / spread;
+            promise = promise * promise * promise * promise + 1e-6;
+            other = (theirs.hi - theirs.lo) / spread;
+            own = 1 - other;
+        } else if (ut_bounds_of(bounds, rival->score).lo > best.cutoff) {
+            own = 0;
+        }
+    } else if (ut_bounds_of(bounds, rival->score).lo > best.cutoff) {
+        own = 0;
+    }
+    if (own > 0)
+        ut_blame_cell(bounds, search->blames, rival->total, promise * own);
+    for (uint32_t i = 0; i < rival->gate_count; i++)
+        if (ut_bounds_of(bounds, rival->gates[i]).lo <= 0)
+            ut_blame_cell(bounds, search->blames, rival->gates[i], promise * 4);
+    return promise * other;
+}
+
+static ut_cut choose_cut(ut_proof *search, const ut_box *box) {
+    const ut_circuit *circuit = search->circuit;
+    const ut_contender *forbidden = &circuit->forbidden[box->forbidden];
+    double blame = 0;
+    for (uint32_t i = 0; i < circuit->allowed_count; i++)
+        blame += blame_rival(search, &circuit->allowed[i], forbidden);
+    ut_blame_cell(&search->bounds, search->blames, forbidden->total, blame);
+    return ut_choose_cut(&search->bounds, search->blames, (box->depth + 1) % EVEN_CUT_PERIOD == 0);
+}
+
+/* Looks for a counterexample in the box that is laid out. */
+static void probe(ut_proof *search, uint32_t forbidden, uint32_t rounds) {
+    ut_circuit *circuit = search->circuit;
+    ut_range *ranges = search->bounds.box;
+    uint64_t before = circuit->work;
+    for (uint32_t i = 0; i < circuit->variable_count; i++)
+        search->point[i] = ut_part_way(&circuit->variables[i], ranges[i], 0.5);
+    double threat = ut_probe(&search->samples, ranges, forbidden, rounds, search->point);
+    if (threat > 1) {
+        lay_out(search, &(ut_box){.parent = UT_NONE});
+        threat = ut_probe(&search->samples, ranges, forbidden, POLISH_ROUNDS, search->point);
+        search->verdict = UT_REFUTED;
+    }
+    if (threat > search->threat) {
+        search->threat = threat;
+        memcpy(search->worst, search->point, circuit->variable_count * sizeof *search->worst);
+    }
+    search->probing += circuit->work - before;
+}
+
+static void settle(ut_proof *search, const ut_box *box) {
+    if (box->depth < 64)
+        search->settled +=
+            1 / ((double)(UINT64_C(1) << box->depth) * search->circuit->forbidden_count);
+}
+
+static void examine(ut_proof *search, ut_box box) {
+    lay_out(search, &box);
+    box.threat = bound_threat(search, &search->circuit->forbidden[box.forbidden]);
+    if (box.threat > 1)
+        box.cut = choose_cut(search, &box);
+    if (box.threat > 1 && box.cut.variable != UT_NONE) {
+        enqueue(search, &box);
+        return;
+    }
+    if (box.threat > 1)
+        probe(search, box.forbidden, 0);
+    settle(search, &box);
+}
+
+static uint32_t next_box(ut_proof *search) {
+    if (search->cut_count % 2 == 1) {
+        while (search->boxes[search->oldest].is_cut)
+            search->oldest++;
+        return search->oldest;
+    }
+    uint32_t index = dequeue(search);
+    while (search->boxes[index].is_cut)
+        index = dequeue(search);
+    return index;
+}
+
+static void branch(ut_proof *search) {
+    uint32_t index = next_box(search);
+    ut_box box = search->boxes[index];
+    search->boxes[index].is_cut = true;
+    search->cut_count++;
+    if (box.depth == 0 || search->probing * PROBE_SHARE <= search->circuit->work) {
+        lay_out(search, &box);
+        probe(search, box.forbidden, 2);
+    }
+    box.parent = index;
+    box.depth++;
+    for (uint32_t side = 0; side < 2 && search->verdict == UT_OPEN; side++) {
+        box.upper = side == 1;
+        examine(search, box);
+    }
+}
+
+void ut_proof_run(ut_proof *search, uint64_t until) {
+    while (search->verdict == UT_OPEN) {
+        bool all_started = search->started == search->circuit->forbidden_count;
+        if (all_started && search->cut_count == search->box_count)
+            search->verdict = UT_PROVED;
+        else if (search->circuit->work >= until)
+            return;
+        else if (all_started)
+            branch(search);
+        else
+            examine(search, (ut_box){.parent = UT_NONE, .forbidden = search->started++});
+    }
+}

@@ -1,0 +1,123 @@
+-- Seeded regions of a brain's situations, and brains of the size that the prover is meant for.
+local new_random = require "support.random"
+local situation = require "utility.tune.situation"
+local u = require "utility"
+local variables = require "utility.tune.variables"
+
+local regions = {}
+
+-- The ends of `random_brain`'s ranges must not meet.
+local FIELD_ENDS = { reach = { 50, 100 }, floor = { -10, 10 } }
+
+local function draw_range(random, model, variable, size)
+  if variable.kind == "gate" then
+    return random:pick { true, true, false, { false, true } }
+  end
+  local lo, hi = variables.range(model, variable, { reach = 80, floor = 0 })
+  local ends = FIELD_ENDS[variable.name] or { lo, hi }
+  local width = (ends[2] - ends[1]) * size * random:unit()
+  lo = random:chance(0.15) and ends[1] or random:between(ends[1], ends[2] - width)
+  return { lo, lo + width }
+end
+
+-- A scenario's `given`, in which each range covers up to `size` of its input's.
+function regions.draw(random, model, size)
+  local given = { targets = {} }
+  for _, variable in ipairs(model.list) do
+    given[variable.name] = draw_range(random, model, variable, size)
+  end
+  for _, action in ipairs(model.plan.actions) do
+    local list = action.list and random:chance(0.5) and {} or nil
+    for place = 1, list and random:integer(0, 4) or 0 do
+      list[place] = {}
+      for _, variable in ipairs(model.list) do
+        if variable.per_target and random:chance(0.6) then
+          list[place][variable.name] = draw_range(random, model, variable, size)
+        end
+      end
+    end
+    given.targets[action.name] = list
+  end
+  given.current = random:maybe(0.5, random:pick(model.plan.actions).name)
+  return given
+end
+
+-- One situation of a region: at a corner, on a face, or inside.
+function regions.sample(random, model, given)
+  local function pick_values(ranges)
+    local values = {}
+    for _, variable in ipairs(model.list) do
+      local range = ranges[variable.name]
+      if type(range) == "table" and (type(range[1]) ~= "number" or random:chance(0.4)) then
+        range = random:pick(range)
+      elseif type(range) == "table" then
+        range = math.min(random:between(range[1], range[2]), range[2])
+      end
+      values[variable.name] = range
+    end
+    return values
+  end
+  local values = pick_values(given)
+  values.current, values.targets = given.current, {}
+  for _, action in ipairs(model.plan.actions) do
+    local list = given.targets and given.targets[action.name]
+    values.targets[action.name] = list and {}
+    for place, target in ipairs(list or {}) do
+      values.targets[action.name][place] = pick_values(target)
+    end
+  end
+  return values
+end
+
+local function draw_curve(random)
+  local kind, sign = random:unit(), random:pick { 1, -1 }
+  local function between(lo, hi)
+    return math.floor(random:between(lo, hi) * 100) / 100
+  end
+  if kind < 0.55 then
+    local shape = kind < 0.3 and u.linear or u.quadratic
+    return shape { m = sign * between(0.5, 0.9), b = sign > 0 and between(0, 0.1) or 1 }
+  elseif kind < 0.85 then
+    return u.logistic { m = sign * between(4, 12), c = between(0.3, 0.7) }
+  elseif kind < 0.95 then
+    return u.gaussian { m = between(0.2, 0.4), c = between(0.2, 0.8) }
+  end
+  return u.step { c = between(0.1, 0.5) }
+end
+
+-- 16 actions "a1" and so on over 8 inputs "x1" and so on, of 0..100. Options: `terms` (default 4),
+-- `actions` and `aggregate`, which may be a list to draw from.
+function regions.brain(seed, options)
+  local random, inputs, definition = new_random(seed), {}, {}
+  options = options or {}
+  for i = 1, 8 do
+    inputs[i] = u.input("x" .. i, { range = { 0, 100 } })
+  end
+  for a = 1, options.actions or 16 do
+    local action = { weight = random:pick { 1, 1.5, 2, 3 } }
+    local aggregate = options.aggregate
+    action.aggregate = type(aggregate) == "table" and random:pick(aggregate) or aggregate
+    for t = 1, options.terms or 4 do
+      local other = random:integer(t, 8)
+      inputs[t], inputs[other] = inputs[other], inputs[t]
+      action[t] = u.consider(inputs[t], draw_curve(random))
+    end
+    definition[a] = u.action("a" .. a, action)
+  end
+  return u.brain(definition)
+end
+
+-- Scenarios about a brain from `regions.brain`: around a random situation, the same choice is
+-- expected over a box of that half-width. They may or may not hold.
+function regions.around(random, brain, reach)
+  local model, centre, given = situation.model(brain), {}, {}
+  for _, variable in ipairs(model.list) do
+    local raw = random:integer(0, 100)
+    centre[variable.name] = raw
+    given[variable.name] = { math.max(raw - reach, 0), math.min(raw + reach, 100) }
+  end
+  local chosen = situation.decide_all(model, { situation.check(model, centre) }).action[1]
+  return { given = given, expect = chosen or "a1" }
+end
+
+return regions
