@@ -46,7 +46,33 @@ static int unbox(lua_State *L) {
     return 1;
 }
 
+#if LUA_VERSION_NUM >= 503
+static int return_all(lua_State *L, int status, lua_KContext context) {
+    (void)status;
+    (void)context;
+    return lua_gettop(L);
+}
+
+static int call_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, return_all);
+    return lua_gettop(L);
+}
+
+/* core.as_c_function(f) calls f. A tail call to a C function keeps its caller's frame, so an error
+ * in `return u.brain {}` can name that line. LuaJIT drops the frame either way. */
+static int as_c_function(lua_State *L) {
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_upvalue, 1);
+    return 1;
+}
+#endif
+
 void ut_lua_open_box(lua_State *L) {
+#if LUA_VERSION_NUM >= 503
+    ut_lua_set_function(L, "as_c_function", as_c_function);
+#endif
     ut_lua_set_function(L, "box", new_box);
     ut_lua_set_function(L, "unbox", unbox);
 }

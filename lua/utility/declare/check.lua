@@ -1,6 +1,7 @@
 -- Checks on what a user declares. A failed check throws a Problem, from any depth. `check.public`
 -- turns it into an error at the user's line, and `check.try` into nil and a message.
 
+local core = require "utility.core"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -39,13 +40,15 @@ end
 ---@param build F Returns one value.
 ---@return F
 function check.public(build)
-  return function(...)
+  local level = core.as_c_function and 3 or 2
+  local function checked(...)
     local result, message = check.try(build, ...)
     if message then
-      error(message, 2)
+      error(message, level)
     end
     return result
   end
+  return core.as_c_function and core.as_c_function(checked) or checked
 end
 
 ---Like `check.public`, for a function that gives nil and a message when a file is at fault.

@@ -163,6 +163,11 @@ describe("a bad definition raises at the caller's line:", function()
 end)
 
 describe("a message", function()
+  it("names the line of a tail call, unless LuaJIT has forgotten it", function()
+    local message = expect.raises(run("\nreturn u.brain {}"), "no actions")
+    assert.equal(not jit, message:find("^game:2: ") ~= nil)
+  end)
+
   it("is the same whatever the order of a table's keys", function()
     for count = 1, 20 do
       local definition = {}
