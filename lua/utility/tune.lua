@@ -42,8 +42,9 @@ tune.plot = public(require("utility.tune.plot").run)
 tune.map = public(require("utility.tune.map").run)
 
 ---Runs the designer's own world headless, over seeds and values of the brain's numbers.
----@type fun(simulation: string|utility.Simulation, options?: utility.tune.SimulateOptions): table
-tune.simulate = public(require("utility.tune.simulate").run)
+---It gives nil and a message if the simulation, its brain or the tuning file cannot be loaded.
+---@type fun(simulation: string|utility.Simulation, options?: utility.tune.SimulateOptions): table?, string?
+tune.simulate = fallible(require("utility.tune.simulate").run)
 
 ---Joins the shards of a sweep into what one process would have given.
 ---@type fun(shards: utility.tune.Shard[]): utility.tune.Sweep

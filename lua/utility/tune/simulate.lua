@@ -155,16 +155,22 @@ end
 
 ---@param simulation string|utility.Simulation
 ---@param given? utility.tune.SimulateOptions
----@return utility.tune.Sweep|utility.tune.Shard|utility.tune.Search result
----@return utility.tune.Runner
+---@return table? result A sweep, a shard or a search; nil if something cannot be loaded.
+---@return any runner Or the message.
 function simulate.run(simulation, given)
+  if type(simulation) ~= "string" and type(simulation) ~= "table" then
+    check.refuse(PLACE, "the simulation", "a file's path, or { brain =, run = }", simulation)
+  end
   local options = check_options(PLACE, given)
   local job = { vary = options.vary or {}, seeds = math.floor(options.seeds or DEFAULT_SEEDS) }
   local is_search = options.maximise or options.minimise
   if not is_search then
     check.at_most(PLACE, "runs", sweep.size(job), sweep.most_runs, "use fewer values or seeds")
   end
-  local runner = Runner.new(simulation, options.tuning)
+  local runner, message = check.try(Runner.new, simulation, options.tuning)
+  if not runner then
+    return nil, message
+  end
   check_job(runner.brain, job)
   return (is_search and run_search or run_sweep)(runner, job, options), runner
 end

@@ -130,6 +130,7 @@ return {
       options[name] = name ~= "output" and args[name] or nil
     end
     local result, runner = simulate.run(args.files[1], options)
+    result = call.need(result, runner)
     if args.shard and args.output then
       call.write(args.output, tostring(result) .. "\n")
     elseif args.shard then
