@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "utility"
 version = "1.0.0-1"
 
--- `luarocks make` builds the checkout. docs/installing.md shows how to make this archive.
+-- `luarocks make` builds the checkout. `scripts/rockspec --pack` puts this archive in a rock.
 source = { url = "file://utility-1.0.0.tar.gz" }
 
 description = {

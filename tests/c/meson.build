@@ -1,6 +1,7 @@
 # Each file is one program: see support/support.h.
 c_tests = [
   'enclose_test.c',
+  'golden_test.c',
   'heap_test.c',
   'village_test.c',
   'world_test.c',
@@ -10,6 +11,7 @@ test_support = declare_dependency(
   link_with: static_library(
     'support',
     files('support/heap.c', 'support/main.c', 'support/village.c'),
+    files('golden/brains.c', 'golden/colony.c'),
     include_directories: internal_headers,
     dependencies: check,
     build_by_default: false,

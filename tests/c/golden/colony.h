@@ -1,0 +1,42 @@
+/*
+ * A long world run that is boiled down to one hash: every event, every score, some reports and a
+ * save. It uses each curve, aggregator and selector, goals, claims, timers and adverts. The game's
+ * own state is whole numbers, so that a different hash can only be the library's doing.
+ */
+#ifndef TEST_COLONY_H
+#define TEST_COLONY_H
+
+#include "utility.h"
+
+/* A change to this number changes the decisions, and so the replays, of every game. */
+#define GOLDEN_HASH UINT64_C(0xd66b4ffd3fe63b04)
+
+enum { COLONY_BRAINS = 3, COLONY_ACTIONS = 12, COLONY_WORKERS = 4 };
+
+typedef struct colony_result {
+    uint64_t hash;
+    /* What shows that the run is as varied as it claims. The last action is the advert. */
+    uint32_t starts[COLONY_ACTIONS + 1];
+    uint32_t verdicts[UT_FALLBACK + 1];
+    uint32_t most_jobs;
+} colony_result;
+
+/* Runs a tick's jobs, with workers below COLONY_WORKERS. */
+typedef void colony_jobs_fn(ut_world *world, uint32_t jobs);
+
+colony_jobs_fn colony_jobs_in_order, colony_jobs_in_reverse;
+
+/* Runs the colony on the instruction set of that name. */
+colony_result colony_run(const char *simd, colony_jobs_fn *run_jobs);
+
+/* ---- Between the colony's own files ---- */
+
+enum { HEALTH, HUNGER, FATIGUE, DANGER, QUALITY, LIKING, DISTANCE, SINCE, RUNNING, INPUT_COUNT };
+
+/* The colonists' brains, then at COLONY_BRAINS the one that places advertise. */
+ut_brain *colony_brain(uint32_t index);
+
+/* Ends the program unless the status is UT_OK. `error` may be NULL. */
+void colony_must(ut_status status, const ut_error *error);
+
+#endif
