@@ -70,6 +70,18 @@ ut_entity ut_lua_register(lua_State *L, ut_lua_call *call, int index) {
     return entity;
 }
 
+/* Puts the place in the batch of the agent that failed before the message on top of the stack. */
+static void name_agent(lua_State *L, const ut_query *query, ut_entity agent) {
+    for (uint32_t i = 0; i < query->count && lua_type(L, -1) == LUA_TSTRING; i++) {
+        if ((query->agents ? query->agents[i] : query->first + i) == agent) {
+            lua_pushfstring(L, "agents[%d]: ", (int)i + 1);
+            lua_insert(L, -2);
+            lua_concat(L, 2);
+            return;
+        }
+    }
+}
+
 void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, const ut_error *error) {
     if (status == UT_OK)
         return;
@@ -77,6 +89,8 @@ void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, cons
         ut_lua_push_fault(&call->frame, &call->desk->scratch->fault);
     else
         lua_pushstring(L, error->message);
+    if (status == UT_BAD_INPUT && call->method->batch)
+        name_agent(L, &call->query, call->desk->scratch->fault.agent);
     call->blames_caller = status != UT_NO_MEMORY;
     lua_error(L);
 }

@@ -68,7 +68,7 @@ describe("brain:decide_all", function()
     many[437].a = "high"
     expect.raises(function()
       brain:decide_all(many)
-    end, 'input "a"', "437")
+    end, 'input "a"', "agents[437]")
   end)
 end)
 

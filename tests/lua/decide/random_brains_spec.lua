@@ -1,4 +1,5 @@
 local expect = require "support.expect"
+local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local reference = require "support.reference"
 local u = require "utility"
@@ -68,6 +69,20 @@ local function expect_reference(wanted, report, where)
     expect.near(best.score, report.score or 0, 1e-4 * math.max(1, best.weight), where)
     if best.score == 0 then
       expect_equal(best.action, report.action, where)
+    end
+  end
+end
+
+local function spoil(random, scene, entities, probability)
+  local keys = { "x", "reach", "zeal", "need1" }
+  for _, input in ipairs(scene.inputs) do
+    keys[#keys + 1] = input.name
+  end
+  for _, entity in ipairs(entities) do
+    for _, key in ipairs(keys) do
+      if random:chance(probability) then
+        entity[key], entity.spoilt = random:pick { 0 / 0, "bad", {} }, true
+      end
     end
   end
 end
@@ -164,6 +179,30 @@ describe("on random brains", function()
         expect_equal(wanted, got, "seed " .. seed)
       end
     end
+  end)
+
+  it("a bad value raises, or is skipped, alike in every call", function()
+    local raised, spared = 0, 0
+    for seed = 701, 850 do
+      local scene, brain, agents = situation(seed, 24, { targets = seed % 3 > 0 })
+      local random, options, sound, wanted = new_random(seed), { context = scene.context }, {}, {}
+      spoil(random, scene, { scene.lists[1][1] }, 0.02)
+      spoil(random, scene, agents, 0.04)
+      for i, agent in ipairs(agents) do
+        local where = ("seed %d, agent %d"):format(seed, i)
+        local ok, action, target, score = pcall(brain.decide, brain, agent, options)
+        expect_equal(ok, pcall(brain.explain, brain, agent, options), where .. ", explain")
+        expect_equal(ok, pcall(brain.decide_all, brain, { agent }, options), where .. ", batch")
+        if ok then
+          sound[#sound + 1], wanted[#sound + 1] = agent, describe_choice(action, target, score)
+        end
+        raised, spared = raised + (ok and 0 or 1), spared + (ok and agent.spoilt and 1 or 0)
+      end
+      local ok, results = pcall(brain.decide_all, brain, sound, options)
+      assert.same(wanted, ok and choices(results) or results, "seed " .. seed)
+      expect_equal(#sound == #agents, pcall(brain.decide_all, brain, agents, options), seed)
+    end
+    assert.is_true(raised > 200 and spared > 200)
   end)
 
   it("no callback is asked the same thing twice in one call", function()

@@ -21,12 +21,16 @@ function random_brain.scene(seed, options)
   return random_scene.new(seed, options or {})
 end
 
-local function build_curve(shape)
+local function build_curve(shape, smooth)
   local curve
   if shape.kind == "constant" then
     curve = u.constant(shape.b)
   elseif shape.kind == "points" then
-    curve = u.points(shape.points)
+    local definition = { smooth = smooth }
+    for i, point in ipairs(shape.points) do
+      definition[i] = point
+    end
+    curve = u.points(definition)
   else
     curve = u[shape.kind] { m = shape.m, k = shape.k, c = shape.c, b = shape.b }
   end
@@ -83,7 +87,7 @@ function Builder:terms(terms)
     else
       local source = term.input and self.inputs[term.input] or self:terms(term.terms)[1]
       local options = { weight = term.weight, range = term.range }
-      built[i] = u.consider(source, build_curve(term.curve), options)
+      built[i] = u.consider(source, build_curve(term.curve, self.variant.smooth), options)
     end
   end
   return built
@@ -161,6 +165,7 @@ end
 -- These do:
 --   select       the brain's selector
 --   adverts      whether it takes them
+--   smooth       true joins points by cubics, which the reference does not know
 --   edit_action  function(definition, name), which may add hooks, timers and claims
 function random_brain.build(scene, variant)
   local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
