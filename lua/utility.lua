@@ -11,8 +11,11 @@ local fallible = require("utility.declare.check").fallible
 local goal = require "utility.declare.goal"
 local input = require "utility.declare.input"
 local public = require("utility.declare.check").public
+local routine = require "utility.world.routine"
 local selector = require "utility.declare.selector"
 local term = require "utility.declare.term"
+local world = require "utility.world.world"
+local try = require("utility.declare.check").try
 
 ---@class utility
 local u = {}
@@ -148,6 +151,14 @@ u.softmax = selector.public("softmax")
 ---Compiles actions into a brain, which any number of agents may share.
 ---@type fun(definition: utility.BrainDefinition): utility.Brain
 u.brain = public(brain.new)
+
+---Runs agents over time: it decides for them, calls their hooks, and keeps timers and claims.
+---@type fun(options?: utility.WorldOptions): utility.World
+u.world = public(world.new)
+
+---In an action's `run` or `steps`: sleeps for that long, or for one tick. Returns the time slept.
+---@type fun(time?: number): number
+u.wait = routine.wait
 
 ---Reads a brain from a Lua file that returns one, or from a spreadsheet.
 ---It gives nil and a message if a file is missing or wrong.

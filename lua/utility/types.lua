@@ -231,3 +231,100 @@ function Brain:params() end
 ---@param params table<string, number>
 ---@return utility.Brain
 function Brain:with(params) end
+
+---@class utility.WorldOptions
+---@field seed? integer Of random selectors; default 0.
+---@field context? any The last argument of every callback and hook.
+---@field budget? integer The most agents that decide in one tick.
+---@field on_error? fun(message: string, agent: any, context: any) Without it, a tick raises its first error.
+---@field id? fun(object: any): string|number The identity of an agent or a target.
+
+---@class utility.AgentOptions
+---@field interval? number The time between decisions; default is every tick.
+
+---@class utility.World
+local World = {}
+
+---Adds an agent, which decides at the next tick.
+---@param agent any
+---@param brain utility.Brain
+---@param options? utility.AgentOptions
+function World:add(agent, brain, options) end
+
+---Removes an agent, withdraws the object's adverts, and stops every action that targets it.
+---@param object any
+function World:remove(object) end
+
+---@param agent any
+---@return boolean
+function World:has(agent) end
+
+---The sum of every tick's `dt`.
+---@return number
+function World:time() end
+
+---Advances the clock, decides for the agents that are due, then runs all stops, starts and updates.
+---@param dt number
+function World:tick(dt) end
+
+---What an agent is doing. Returns nil if nothing.
+---@param agent any
+---@return string? action
+---@return any target
+---@return number? score
+function World:current(agent) end
+
+---Ends an agent's action as done, or as failed.
+---@param agent any
+---@param ok? boolean Default true.
+function World:finish(agent, ok) end
+
+---Drops an agent's action, and any that was to be forced.
+---@param agent any
+function World:cancel(agent) end
+
+---Makes an agent decide at the next tick.
+---@param agent any
+function World:wake(agent) end
+
+---Starts an action in place of the next tick's decision, as if committed.
+---@param agent any
+---@param action string|utility.Action The brain's, or one that the target advertises.
+---@param target? any
+function World:force(agent, action, target) end
+
+---Takes a further claim until the running action stops.
+---@param agent any
+---@param object any
+---@param name string
+---@return boolean granted False if another agent holds it, or no action is running.
+function World:claim(agent, object, name) end
+
+---What the agent would decide now, with momentum, timers, claims and commitment.
+---@param agent any
+---@return utility.Report
+function World:explain(agent) end
+
+---Moves every agent of one brain to another. State follows action names.
+---@param old utility.Brain
+---@param new utility.Brain
+function World:swap(old, new) end
+
+---Has an object offer an action, with itself as the target, to brains with `adverts = true`.
+---@param object any
+---@param action utility.Action
+function World:advertise(object, action) end
+
+---Withdraws one of an object's adverts, or all, and stops those who are at it.
+---@param object any
+---@param name? string|utility.Action
+function World:withdraw(object, name) end
+
+---The clock, choices, timers, claims and random state, as versioned text.
+---@return string
+function World:save() end
+
+---Returns to a save. Add the agents and adverts first.
+---@param save string
+---@param resolve? fun(id: string|number, context: any): any Gives a target, or nil if it is gone.
+function World:restore(save, resolve) end

@@ -11,4 +11,7 @@ binding_sources = files(
   'plan.c',
   'program.c',
   'report.c',
+  'world.c',
+  'world_save.c',
+  'world_tick.c',
 )

@@ -2,6 +2,7 @@
 #include "binding/box.h"
 #include "binding/program.h"
 #include "binding/proof.h"
+#include "binding/world.h"
 
 static void set_paths(lua_State *L) {
     lua_newtable(L);
@@ -38,5 +39,6 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_gather(L);
     ut_lua_open_decide(L);
     ut_lua_open_proof(L);
+    ut_lua_open_world(L);
     return 1;
 }

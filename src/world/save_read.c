@@ -21,7 +21,7 @@ static bool skip(span *text, const char *prefix) {
 
 /* A file that was written in text mode may have gained carriage returns. */
 static span take_line(span *text) {
-    const char *newline = memchr(text->at, '\n', length_of(*text));
+    const char *newline = text->at < text->end ? memchr(text->at, '\n', length_of(*text)) : NULL;
     span line = {text->at, newline ? newline : text->end};
     text->at = newline ? newline + 1 : text->end;
     if (line.end > line.at && line.end[-1] == '\r')

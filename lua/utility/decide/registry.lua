@@ -6,7 +6,8 @@ local text = require "utility.text"
 local REGISTERED = 0x80000000
 local MOST_ITEMS = 268435456
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
-local FIRST_SERIAL = 2 ^ 46
+-- Agents are numbered apart, so that adding one does not change the draws for any target.
+local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
 local NOTHING = {}
 
 local floor, type = math.floor, type
@@ -18,8 +19,8 @@ local floor, type = math.floor, type
 ---@field private lasting boolean
 ---@field private entities table<any, integer> By identity.
 ---@field private identities any[] By slot.
----@field private serials number[] By slot, if it is lasting.
----@field private next_serial number
+---@field private serials table<any, number> If it is lasting. An object keeps its own through a sweep.
+---@field private next_serial { target: number, agent: number }
 ---@field private free integer[]
 ---@field private slots integer The highest ever used.
 ---@field private buffer integer[]
@@ -38,8 +39,8 @@ function registry.new(identify, lasting)
     objects = {},
     entities = {},
     identities = {},
-    serials = {},
-    next_serial = FIRST_SERIAL,
+    serials = setmetatable({}, { __mode = "k" }),
+    next_serial = { target = FIRST_SERIAL, agent = FIRST_AGENT_SERIAL },
     free = {},
     buffer = {},
     count = 0,
@@ -70,14 +71,16 @@ end
 ---@private
 ---@param value any
 ---@param identity any
+---@param series "target"|"agent"
 ---@return integer
-function Registry:add(value, identity)
+function Registry:add(value, identity, series)
   local free = self.free
   local slot = free[#free] or self.slots + 1
   -- The tables grow first, so that running out of memory leaves the slot free.
   self.objects[slot], self.identities[slot] = value, identity
-  if self.lasting then
-    self.serials[slot], self.next_serial = self.next_serial, self.next_serial + 1
+  local kind, next_serial = self.lasting and type(identity), self.next_serial
+  if kind and kind ~= "number" and kind ~= "string" and not self.serials[identity] then
+    self.serials[identity], next_serial[series] = next_serial[series], next_serial[series] + 1
   end
   self.entities[identity] = REGISTERED + slot
   if slot > self.slots then
@@ -91,15 +94,16 @@ end
 
 ---The entity of a value, which is given one if need be. The newest value with an id stands for it.
 ---@param value any Not nil, false or NaN.
+---@param series? "target"|"agent"
 ---@return integer
-function Registry:enter(value)
+function Registry:enter(value, series)
   local identity = self:identity(value)
   if is_own_entity(value) and identity == value then
     return floor(value)
   end
   local entity = self.entities[identity]
   if not entity then
-    return self:add(value, identity)
+    return self:add(value, identity, series or "target")
   end
   self.objects[entity - REGISTERED] = value
   return entity
@@ -200,19 +204,26 @@ function Registry:key(entity)
     local ok, id = pcall(id_field, identity)
     key = ok and key_of_id(id) or nil
   end
-  return key or self.serials[slot] or -1
+  return key or self.serials[identity] or -1
+end
+
+---@param entity integer
+function Registry:forget(entity)
+  local slot = entity - REGISTERED
+  local identity = self.identities[slot]
+  if identity then
+    self.free[#self.free + 1] = slot
+    self.entities[identity], self.identities[slot], self.objects[slot] = nil, false, false
+    self.count = self.count - 1
+  end
 end
 
 ---Forgets every value whose entity is not held.
 ---@param is_held fun(entity: integer): any
 function Registry:sweep(is_held)
-  local identities, free = self.identities, self.free
   for slot = self.slots, 1, -1 do
-    local identity = identities[slot]
-    if identity and not is_held(REGISTERED + slot) then
-      free[#free + 1] = slot
-      self.entities[identity], identities[slot], self.objects[slot] = nil, false, false
-      self.count = self.count - 1
+    if self.identities[slot] and not is_held(REGISTERED + slot) then
+      self:forget(REGISTERED + slot)
     end
   end
 end

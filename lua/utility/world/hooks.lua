@@ -1,0 +1,249 @@
+-- Follows the core's events and runs the hooks that they call for. An event changes the state at
+-- once, but its hooks wait in a queue, so they never nest and always run in the events' order.
+
+local core = require("utility.core").world
+local errors = require "utility.world.errors"
+local routine = require "utility.world.routine"
+local simulate = require "utility.world.simulate"
+
+local hooks = {}
+
+-- In the order of ut_reason, from 0.
+local REASONS =
+  { "done", "failed", "replaced", "invalid", "target_lost", "cancelled", "removed", "error" }
+
+hooks.DONE, hooks.FAILED, hooks.INVALID, hooks.CANCELLED, hooks.ERROR = 0, 1, 3, 5, 7
+
+local MARGIN = 1e-9 -- As the core's timers have.
+local ENTRY = 5 -- A job, its agent, its target and two more arguments.
+local MOST_PER_EVENT = 3 * ENTRY
+
+local next_event, set_alarm = core.next_event, core.set_alarm
+
+---@param state utility.world.State
+---@param job function
+---@param slot integer
+---@param first any
+---@param second any
+local function enqueue(state, job, slot, first, second)
+  local queue, at = state.queue, state.tail
+  queue[at + 1], queue[at + 2], queue[at + 3] = job, state.agents[slot], state.targets[slot]
+  queue[at + 4], queue[at + 5] = first, second
+  state.tail = at + ENTRY
+end
+
+---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
+---@param state utility.world.State
+---@param slot integer
+---@param reason integer
+function hooks.conclude(state, slot, reason)
+  if state.actions[slot] and not state.starting[slot] then
+    core.finish(state.handle, slot, reason)
+    hooks.collect(state)
+  end
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param message any
+---@param agent? any Default: the slot's.
+function hooks.fail(state, slot, message, agent)
+  errors.add(state, message, agent or state.agents[slot])
+  hooks.conclude(state, slot, hooks.ERROR)
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param running utility.world.Routine
+---@param sleeps boolean Whether nothing else needs the agent while it waits.
+---@return function
+local function routine_update(state, slot, running, sleeps)
+  return function(agent, target)
+    local result, message = routine.advance(running, state, slot, agent, target)
+    if message then
+      hooks.fail(state, slot, message, agent)
+    elseif sleeps and running.slept_at and state.routines[slot] == running then
+      set_alarm(state.handle, slot, running.wakes_at)
+    end
+    return result
+  end
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param action utility.plan.Action
+---@return function|false
+local function body_of(state, slot, action)
+  local running = state.routines[slot]
+  if action.update and not running then
+    return action.update
+  end
+  local _, ends, steps_done = core.progress(state.handle, slot)
+  if running or action.run or action.steps then
+    state.routines[slot] = running or routine.new(action, steps_done)
+    return routine_update(state, slot, state.routines[slot], not action.valid)
+  elseif not action.valid then
+    set_alarm(state.handle, slot, ends)
+  end
+  return ends < math.huge
+    and function()
+      return state.now >= ends - MARGIN or nil
+    end
+end
+
+---Gives a running action the function that updates it. A routine that it has already goes on.
+---@param state utility.world.State
+---@param slot integer
+function hooks.activate(state, slot)
+  local action = state.actions[slot] --[[@as utility.plan.Action]]
+  local body, valid = body_of(state, slot, action), action.valid
+  if not valid then
+    state.updates[slot] = body
+    return
+  end
+  state.updates[slot] = function(agent, target, dt, context)
+    if not valid(agent, target, context) then
+      hooks.conclude(state, slot, hooks.INVALID)
+    elseif body and state.updates[slot] then
+      return body(agent, target, dt, context)
+    end
+  end
+end
+
+---@param state utility.world.State
+---@param _agent any The slot may have a new one by now.
+---@param _target any
+---@param slot integer
+local function run_start(state, _agent, _target, slot)
+  if not state.starting[slot] then
+    return
+  end
+  local agent, start = state.agents[slot], state.actions[slot].start
+  state.starting[slot], state.culprit, state.culprit_slot = false, agent, slot
+  hooks.activate(state, slot)
+  if start then
+    start(agent, state.targets[slot] or nil, state.context)
+  end
+end
+
+---@param state utility.world.State
+---@param agent any
+---@param target any
+---@param stop function
+---@param reason string
+local function run_stop(state, agent, target, stop, reason)
+  stop(agent, target, reason, state.context)
+end
+
+---@param _state utility.world.State
+---@param _agent any
+---@param _target any
+---@param running utility.world.Routine
+local function run_close(_state, _agent, _target, running)
+  routine.close(running)
+end
+
+---An action that is stopped while its start is still queued has neither hook run.
+---@param state utility.world.State
+---@param slot integer
+---@param reason integer
+local function follow_stop(state, slot, reason)
+  local action = not state.starting[slot] and state.actions[slot]
+  local running, brain = state.routines[slot], state.brains[slot]
+  if running then
+    state.routines[slot] = nil
+    enqueue(state, run_close, slot, running, false)
+  end
+  if action and action.effects and reason == hooks.DONE and brain and brain.plan.simulate_goals then
+    enqueue(state, simulate.effects, slot, brain.plan, state.owners[slot].effects[action.name])
+  end
+  if action and action.stop then
+    enqueue(state, run_stop, slot, action.stop, REASONS[reason + 1])
+  end
+  state.actions[slot], state.owners[slot], state.targets[slot] = false, false, false
+  state.starting[slot], state.updates[slot] = false, false
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param owner utility.world.Use
+---@param action utility.plan.Action
+---@param target? integer
+local function follow_start(state, slot, owner, action, target)
+  state.actions[slot], state.owners[slot] = action, owner
+  state.targets[slot] = target and state.registry:value(target) or false
+  -- In a hook this is a restore, and the hook's own result must not end the new action.
+  if state.hooking or action.start or action.valid or not action.update then
+    state.starting[slot] = true
+    enqueue(state, run_start, slot, slot, false)
+  else
+    state.updates[slot] = action.update
+  end
+end
+
+---Takes the core's events. The queue grows first, so running out of memory loses none.
+---@param state utility.world.State
+function hooks.collect(state)
+  local queue = state.queue
+  while true do
+    if queue[state.tail + MOST_PER_EVENT] == nil then
+      for at = #queue + 1, state.tail + MOST_PER_EVENT do
+        queue[at] = false
+      end
+    end
+    local slot, reason, key, number, target = next_event(state.handle)
+    if not slot then
+      return
+    elseif reason then
+      follow_stop(state, slot, reason)
+    else
+      local owner = state.uses[key]
+      follow_start(state, slot, owner, owner.plan.actions[number], target)
+    end
+  end
+end
+
+---@param state utility.world.State
+local function run_queue(state)
+  local queue = state.queue
+  while state.head < state.tail do
+    local at = state.head
+    local agent, target, first, second = queue[at + 2], queue[at + 3], queue[at + 4], queue[at + 5]
+    queue[at + 2], queue[at + 3], queue[at + 4], queue[at + 5] = false, false, false, false
+    state.head, state.culprit, state.culprit_slot = at + ENTRY, agent, false
+    queue[at + 1](state, agent, target or nil, first, second)
+  end
+  state.head, state.tail, state.culprit = 0, 0, false
+end
+
+---Runs all that is queued, and all that this queues. The caller has set `hooking`.
+---@param state utility.world.State
+function hooks.drain(state)
+  while state.tail > 0 do
+    local ok, message = xpcall(run_queue, errors.trace, state)
+    if not ok then
+      errors.add(state, message, state.culprit)
+      if state.culprit_slot then
+        hooks.conclude(state, state.culprit_slot, hooks.ERROR)
+      end
+    end
+  end
+end
+
+---After a change from outside: runs its hooks and reports their errors, unless a hook or a tick is
+---under way, which will.
+---@param state utility.world.State
+function hooks.flush(state)
+  if state.hooking or state.tail == 0 then
+    return
+  end
+  state.hooking = true
+  local ok, thrown = pcall(hooks.drain, state)
+  state.hooking = false
+  if not ok then
+    error(thrown, 0)
+  end
+  errors.deliver(state)
+end
+
+return hooks

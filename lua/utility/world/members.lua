@@ -1,0 +1,179 @@
+-- What a world holds: agents with their brains, and objects with their adverts. Each change goes to
+-- the core first, then takes its events, and only then lets go of what it no longer needs.
+
+local check = require "utility.declare.check"
+local core = require("utility.core").world
+local errors = require "utility.world.errors"
+local hooks = require "utility.world.hooks"
+local observe = require "utility.world.observe"
+local plan = require "utility.declare.plan"
+local program = require "utility.decide.program"
+local states = require "utility.world.state"
+local value = require "utility.declare.value"
+
+local members = {}
+
+local advert_metatable = value.metatable("advert")
+
+---@param state utility.world.State
+---@param slot integer
+---@param use utility.world.Use|false
+local function set_brain(state, slot, use)
+  local old = state.brains[slot]
+  state.brains[slot] = use
+  state.simulated = state.simulated
+    + (use and use.plan.simulate_goals and 1 or 0)
+    - (old and old.plan.simulate_goals and 1 or 0)
+end
+
+---@param state utility.world.State
+---@param agent any
+---@param brain userdata
+---@param interval number
+function members.add(state, agent, brain, interval)
+  local entity = state.registry:enter(agent, "agent")
+  local key = state.registry:key(entity)
+  local use = states.use(state, brain, value.spec(brain).plan)
+  states.reserve_slot(state)
+  local slot = core.add(state.handle, entity, brain, interval, key)
+  use.count = use.count + 1
+  state.agents[slot], state.slots = agent, math.max(state.slots, slot)
+  set_brain(state, slot, use)
+end
+
+---@param state utility.world.State
+---@param entity integer
+---@param name? string Default: all.
+local function release_adverts(state, entity, name)
+  local adverts = state.adverts[entity]
+  if not adverts then
+    return
+  end
+  for offered, use in pairs(adverts) do
+    if name == nil or offered == name then
+      adverts[offered] = nil
+      states.release(state, use, 1)
+    end
+  end
+  state.adverts[entity] = next(adverts) and adverts or nil
+end
+
+---@param state utility.world.State
+---@param entity integer
+function members.remove(state, entity)
+  local slot = core.find(state.handle, entity)
+  local use = slot and state.brains[slot]
+  core.remove(state.handle, entity)
+  if slot then
+    set_brain(state, slot, false)
+  end
+  hooks.collect(state)
+  if use then
+    state.agents[slot] = false
+    states.release(state, use, 1)
+  end
+  release_adverts(state, entity)
+  state.registry:forget(entity)
+  hooks.flush(state)
+end
+
+---An action is compiled when it is first advertised, and then serves every object and world.
+---@param action utility.Action
+---@return { program: userdata, plan: utility.Plan }
+local function compiled(action)
+  local spec = value.spec(action)
+  if not spec.advert then
+    local advert = { is = "advert", name = spec.name, plan = plan.of_advert(action) }
+    local made, message = program.new(advert.plan, advert_metatable, advert)
+    if not made then
+      check.fail(value.label("action", spec.name), "%s", message)
+    end
+    advert.program = made
+    spec.advert = advert
+  end
+  return spec.advert
+end
+
+---@param state utility.world.State
+---@param object any
+---@param action utility.Action
+function members.advertise(state, object, action)
+  local advert = compiled(action)
+  local entity, name = state.registry:enter(object), advert.plan.name --[[@as string]]
+  local use, adverts = states.use(state, advert.program, advert.plan), state.adverts[entity] or {}
+  local old = adverts[name]
+  -- Counted first, so that the core never has a program that Lua could collect.
+  state.adverts[entity], adverts[name] = adverts, use
+  use.count = use.count + 1
+  local ok, thrown = pcall(core.advertise, state.handle, entity, advert.program)
+  if not ok then
+    adverts[name] = old
+    states.release(state, use, 1)
+    error(thrown, 0)
+  end
+  hooks.collect(state)
+  if old then
+    states.release(state, old, 1)
+  end
+  hooks.flush(state)
+end
+
+---@param state utility.world.State
+---@param entity integer
+---@param name? string
+function members.withdraw(state, entity, name)
+  core.withdraw(state.handle, entity, name)
+  hooks.collect(state)
+  release_adverts(state, entity, name)
+  hooks.flush(state)
+end
+
+---Gives the actions that survived a swap their new code.
+---@param state utility.world.State
+---@param from utility.world.Use
+---@param to utility.world.Use
+local function move_actions(state, from, to)
+  local heirs = {}
+  for _, action in ipairs(to.plan.actions) do
+    heirs[action.name] = action
+  end
+  for slot = 1, state.slots do
+    if state.owners[slot] == from then
+      state.actions[slot], state.owners[slot] = heirs[state.actions[slot].name], to
+      local running = state.routines[slot]
+      if running and running.step == 1 and not running.thread then
+        state.routines[slot] = nil
+      end
+      if not state.starting[slot] then
+        hooks.activate(state, slot)
+      end
+    end
+  end
+end
+
+---@param state utility.world.State
+---@param old userdata
+---@param new userdata
+function members.swap(state, old, new)
+  local from = state.uses[old]
+  if from and from.count > 0 and old ~= new then
+    local to, count = states.use(state, new, value.spec(new).plan), from.count
+    core.swap(state.handle, old, new)
+    to.count = to.count + count
+    for slot = 1, state.slots do
+      if state.brains[slot] == from then
+        set_brain(state, slot, to)
+      end
+    end
+    hooks.collect(state)
+    move_actions(state, from, to)
+    states.release(state, from, count)
+  end
+  observe.tell(state, "swapped", old, new)
+  hooks.flush(state)
+  if not state.hooking then
+    errors.deliver(state)
+  end
+end
+
+return members

@@ -1,0 +1,118 @@
+-- Actions that are written as coroutines: `run`, `steps` and `u.wait`.
+
+local check = require "utility.declare.check"
+local core = require("utility.core").world
+local errors = require "utility.world.errors"
+local limits = require "utility.declare.limits"
+
+local routine = {}
+
+local MARGIN = 1e-9 -- As the core's timers have.
+local SLEEP = {}
+
+local close = coroutine["close"] -- LuaJIT has nothing to close.
+local resume, status, yield = coroutine.resume, coroutine.status, coroutine.yield
+
+local ours = setmetatable({}, { __mode = "k" })
+
+---@class utility.world.Routine
+---@field steps function[]
+---@field step integer
+---@field thread thread|false False between steps.
+---@field slept_at number|false False unless it waits for a time.
+---@field wakes_at number
+
+---@param time? number
+---@return number elapsed
+function routine.wait(time)
+  if time ~= nil and not check.obeys(time, limits.unsigned) and time ~= math.huge then
+    local format = "u.wait: the time must be %s, or nil for one tick, got %s"
+    error(format:format(limits.unsigned.wanted, check.show(time)), 2)
+  elseif not ours[coroutine.running() or false] then
+    error("u.wait: only an action's run or steps can wait; from update, return nothing instead", 2)
+  end
+  return yield(SLEEP, time)
+end
+
+---@param action utility.plan.Action
+---@param steps_done integer
+---@return utility.world.Routine
+function routine.new(action, steps_done)
+  local steps = action.steps or { action.run }
+  local step = math.min(math.floor(steps_done) + 1, #steps)
+  return { steps = steps, step = step, thread = false, slept_at = false, wakes_at = 0 }
+end
+
+---Runs the to-be-closed variables of a step that was interrupted.
+---@param self utility.world.Routine
+function routine.close(self)
+  if close and self.thread and status(self.thread) == "suspended" then
+    local ok, thrown = close(self.thread)
+    if not ok then
+      error(thrown, 0)
+    end
+  end
+end
+
+---@param self utility.world.Routine
+---@param thread thread
+---@param thrown any
+---@return utility.world.Error
+local function wreck(self, thread, thrown)
+  local message = errors.trace(thrown, thread)
+  self.thread = false
+  if close then
+    close(thread)
+  end
+  return message
+end
+
+---@param self utility.world.Routine
+---@param state utility.world.State
+---@param agent any
+---@param target any
+---@return thread thread
+---@return boolean ok
+---@return any ...
+local function go_on(self, state, agent, target)
+  local thread = self.thread
+  if thread then
+    return thread, resume(thread, self.slept_at and state.now - self.slept_at or state.dt)
+  end
+  thread = coroutine.create(self.steps[self.step])
+  self.thread, ours[thread] = thread, true
+  return thread, resume(thread, agent, target, state.context)
+end
+
+---Runs a routine until it waits or ends. A step that ends hands over to the next at once.
+---@param self utility.world.Routine
+---@param state utility.world.State
+---@param slot integer
+---@param agent any
+---@param target any
+---@return boolean? result As of `update`.
+---@return utility.world.Error? problem
+function routine.advance(self, state, slot, agent, target)
+  while state.now >= self.wakes_at - MARGIN and state.routines[slot] == self do
+    local thread, ok, result, time = go_on(self, state, agent, target)
+    self.slept_at = false
+    if not ok then
+      return nil, wreck(self, thread, result)
+    elseif status(thread) == "suspended" then
+      if result == SLEEP and time then
+        self.slept_at, self.wakes_at = state.now, state.now + time
+      end
+      return nil
+    end
+    self.thread = false
+    if result == false or self.step == #self.steps then
+      return result ~= false
+    elseif state.routines[slot] == self then
+      core.set_step(state.handle, slot, self.step)
+      self.step = self.step + 1
+    end
+  end
+  return nil
+end
+
+return routine

@@ -1,0 +1,167 @@
+-- Gives a save's objects labels that outlive the process, and finds them again. The core writes and
+-- reads all the rest; docs/formats.md has the format.
+
+local check = require "utility.declare.check"
+local core = require("utility.core").world
+local hooks = require "utility.world.hooks"
+local states = require "utility.world.state"
+local text = require "utility.text"
+
+local save = {}
+
+local tointeger = math["tointeger"] or function() end
+
+---@param object any
+---@return any
+local function id_field(object)
+  return object.id
+end
+
+---@param state utility.world.State
+---@param object any
+---@return any id A string or a number, if it has one.
+local function id_of(state, object)
+  if state.identify then
+    return state.identify(object)
+  elseif type(object) == "number" or type(object) == "string" then
+    return object
+  end
+  local ok, id = pcall(id_field, object)
+  return ok and id or nil
+end
+
+---@param character string
+---@return string
+local function escape(character)
+  return ("%%%02X"):format(character:byte())
+end
+
+---@param digits string
+---@return string
+local function unescape(digits)
+  return string.char(tonumber(digits, 16))
+end
+
+---@param number number
+---@return string?
+local function write_number(number)
+  if number ~= number or math.abs(number) == math.huge then
+    return nil
+  end
+  return tointeger(number) and ("%d"):format(number) or text.number(number + 0)
+end
+
+---`12` and `'bob` are values that are their own ids; `#12` and `#'bob` are the ids of objects.
+---@param state utility.world.State
+---@param object any
+---@return string?
+local function label_of(state, object)
+  local id = id_of(state, object)
+  local written = type(id) == "string" and "'" .. id:gsub("[^!-$&-~]", escape)
+    or type(id) == "number" and write_number(id)
+  return written and (rawequal(id, object) and "" or "#") .. written or nil
+end
+
+---@param label string
+---@return any id Nil if the label is not valid.
+---@return boolean is_value
+local function read_label(label)
+  local mark, written = label:match("^(#?)(.*)$")
+  if written:sub(1, 1) == "'" then
+    return (written:sub(2):gsub("%%(%x%x)", unescape)), mark == ""
+  end
+  return text.parse_number(written), mark == ""
+end
+
+local NOUNS = { agent = "an agent", advertiser = "an object that advertises", target = "a target" }
+
+---@param state utility.world.State
+---@return string
+local function write(state)
+  local kinds, entities = core.list_objects(state.handle)
+  local labels, taken = {}, { agent = {}, advertiser = {}, target = {} }
+  for i, kind in ipairs(kinds) do
+    local object = state.registry:value(entities[i])
+    local label = label_of(state, object)
+    if not label then
+      local format = "%s has no id: it must be a string or a finite number, got %s; give it an id "
+        .. "field, or give the world an id function"
+      check.fail("world:save", format, NOUNS[kind], check.show(id_of(state, object)))
+    elseif taken[kind][label] then
+      local id = check.show(id_of(state, object))
+      check.fail("world:save", "two %ss have the id %s; give each its own", kind, id)
+    end
+    labels[i], taken[kind][label] = label, true
+  end
+  return core.save(state.handle, labels)
+end
+
+---@param state utility.world.State
+---@return string
+function save.write(state)
+  return states.exclusively(state, write, state)
+end
+
+---@param state utility.world.State
+---@return table<string, table<any, any>> objects Agents and advertisers, by kind and id.
+local function known_objects(state)
+  local known = { agent = {}, advertiser = {}, target = {} }
+  local kinds, entities = core.list_objects(state.handle)
+  for i, kind in ipairs(kinds) do
+    local object = state.registry:value(entities[i])
+    local id = kind ~= "target" and id_of(state, object)
+    if states.is_object(id) then
+      if known[kind][id] ~= nil then
+        local format = "two %ss have the id %s; give each its own"
+        check.fail("world:restore", format, kind, check.show(id))
+      end
+      known[kind][id] = object
+    end
+  end
+  return known
+end
+
+---@param state utility.world.State
+---@param label string
+---@param candidates table<any, any> Those of its kind that the world has.
+---@param kind string
+---@param resolve? fun(id: any, context: any): any
+---@return any object
+local function find(state, label, candidates, kind, resolve)
+  local id, is_value = read_label(label)
+  if id == nil then
+    check.fail("world:restore", "the save is damaged: %s is no id", text.quote(label))
+  elseif candidates[id] ~= nil or kind == "agent" then
+    return candidates[id]
+  elseif resolve then
+    return resolve(id, state.context)
+  elseif kind == "target" and not is_value then
+    local format = "the save has a target with the id %s; pass a function that finds it"
+    check.fail("world:restore", format, check.show(id))
+  end
+  return is_value and id or nil
+end
+
+---@param state utility.world.State
+---@param saved string
+---@param resolve? fun(id: any, context: any): any
+function save.restore(state, saved, resolve)
+  local kinds, labels = states.exclusively(state, core.read_objects, state.handle, saved)
+  if not kinds then
+    check.fail("world:restore", "%s", labels)
+  end
+  local known, objects, entities = states.exclusively(state, known_objects, state), {}, {}
+  for i, kind in ipairs(kinds) do
+    objects[i] = find(state, labels[i], known[kind], kind, resolve)
+  end
+  for i = 1, #kinds do
+    entities[i] = states.is_object(objects[i]) and state.registry:enter(objects[i])
+  end
+  hooks.collect(state)
+  core.restore(state.handle, saved, entities)
+  state.now = core.time(state.handle)
+  hooks.collect(state)
+  hooks.flush(state)
+end
+
+return save

@@ -1,0 +1,208 @@
+-- The Lua side of a world. The core knows who does what; this knows the values and the code. It
+-- follows the core through events, and an agent's entries are found by its slot there.
+
+local core = require("utility.core").world
+local registry = require "utility.decide.registry"
+local simulate = require "utility.world.simulate"
+
+local state = {}
+
+local LEAST_SWEPT = 256
+
+-- Lua empties an entry as soon as it has decided to finalise the handle, which it may then do at
+-- any moment, even if another finaliser revives the world.
+local living = setmetatable({}, { __mode = "kv" })
+
+---A brain or an advertised action that the world is using.
+---@class utility.world.Use
+---@field program userdata
+---@field key lightuserdata
+---@field plan utility.Plan
+---@field effects table<string, utility.world.Effects>
+---@field count integer How many agents or adverts.
+
+---Per-slot lists hold false for nothing, so that they never have to grow in the middle of a change.
+---@class utility.world.State
+---@field is "world"
+---@field handle userdata It changes, so do not keep it.
+---@field context any
+---@field identify? fun(object: any): any
+---@field on_error? fun(message: string, agent: any, context: any)
+---@field registry utility.decide.Registry
+---@field sweep_at integer|false The registry's size at which it is next swept.
+---@field now number
+---@field dt number
+---@field programs table<lightuserdata, userdata>
+---@field uses table<lightuserdata|userdata, utility.world.Use> By key and by program.
+---@field adverts table<integer, table<string, utility.world.Use>> By entity and name.
+---@field slots integer How long the per-slot lists are.
+---@field agents any[]
+---@field brains (utility.world.Use|false)[]
+---@field actions (utility.plan.Action|false)[]
+---@field owners (utility.world.Use|false)[] Whose action each is: the brain's or an advert's.
+---@field targets any[]
+---@field starting boolean[] The action's start is still queued.
+---@field updates (function|false)[]
+---@field routines table<integer, utility.world.Routine>
+---@field simulated integer How many agents have `simulate_goals`.
+---@field queue any[] Hooks to run, from `head` + 1 to `tail`; see hooks.lua.
+---@field head integer
+---@field tail integer
+---@field errors utility.world.Error[]
+---@field culprit any The agent whose queued hook is running.
+---@field culprit_slot integer|false Its slot, if an error there stops its action.
+---@field observers utility.world.Observer[]
+---@field ticking boolean
+---@field hooking boolean A hook is running, so others must wait.
+---@field deciding boolean The core is in the middle of a call.
+---@field update_all? fun() Made by the first tick.
+
+---@param options utility.WorldOptions Checked.
+---@return utility.world.State
+function state.new(options)
+  local handle = core.new(options.seed or 0, options.budget or 0)
+  living[handle] = handle
+  return {
+    is = "world",
+    handle = handle,
+    context = options.context,
+    identify = options.id,
+    on_error = options.on_error,
+    registry = registry.new(options.id, true),
+    sweep_at = false,
+    now = 0.0,
+    dt = 0,
+    programs = {},
+    uses = {},
+    adverts = {},
+    slots = 0,
+    agents = {},
+    brains = {},
+    actions = {},
+    owners = {},
+    targets = {},
+    starting = {},
+    updates = {},
+    routines = {},
+    simulated = 0,
+    queue = {},
+    head = 0,
+    tail = 0,
+    errors = {},
+    culprit = false,
+    culprit_slot = false,
+    observers = {},
+    ticking = false,
+    hooking = false,
+    deciding = false,
+  }
+end
+
+---@param self utility.world.State
+---@return boolean
+function state.is_alive(self)
+  return living[self.handle] ~= nil
+end
+
+local PER_SLOT = { "agents", "brains", "actions", "owners", "targets", "starting", "updates" }
+
+---Makes room for the slot after the highest in use.
+---@param self utility.world.State
+function state.reserve_slot(self)
+  for i = 1, #PER_SLOT do
+    self[PER_SLOT[i]][self.slots + 1] = false
+  end
+end
+
+---The world's use of a program. It keeps the program alive until its count has risen and is
+---released to 0.
+---@param self utility.world.State
+---@param program userdata
+---@param plan utility.Plan
+---@return utility.world.Use
+function state.use(self, program, plan)
+  local use = self.uses[program]
+  if not use then
+    local handle = core.new_handle()
+    living[handle] = handle
+    local key = core.adopt(self.handle, handle, program)
+    self.handle = handle
+    local effects = simulate.list_effects(plan)
+    use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
+    self.programs[key], self.uses[key] = program, use
+    self.uses[program] = use
+  end
+  return use
+end
+
+---Call it only after taking the core's events, which may refer to the program.
+---@param self utility.world.State
+---@param use utility.world.Use
+---@param count integer
+function state.release(self, use, count)
+  use.count = use.count - count
+  if use.count == 0 then
+    self.programs[use.key], self.uses[use.key], self.uses[use.program] = nil, nil, nil
+  end
+end
+
+---@param object any
+---@return boolean
+function state.is_object(object)
+  return object ~= nil and object == object and type(object) ~= "boolean"
+end
+
+---@param self utility.world.State
+---@param object any
+---@return integer?
+function state.entity_of(self, object)
+  return state.is_object(object) and self.registry:find(object) or nil
+end
+
+---@param self utility.world.State
+---@param agent any
+---@return integer?
+function state.slot_of(self, agent)
+  local entity = state.entity_of(self, agent)
+  return entity and core.find(self.handle, entity)
+end
+
+---Lets go of the targets that nothing refers to, once there are enough to be worth the time. Those
+---that are still listed come back in the next tick, so its end sets the size for the next sweep.
+---@param self utility.world.State
+function state.sweep(self)
+  local count = self.registry.count
+  if not self.sweep_at then
+    self.sweep_at = 2 * count + LEAST_SWEPT
+  elseif count >= self.sweep_at then
+    local handle = self.handle
+    self.registry:sweep(function(entity)
+      return core.holds(handle, entity)
+    end)
+    self.sweep_at = false
+  end
+end
+
+---@param self utility.world.State
+---@param ok boolean
+---@param ... any
+---@return any ...
+local function leave_core(self, ok, ...)
+  self.deciding = false
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
+
+---Calls a function during which callbacks and finalisers must not change the world.
+---@param self utility.world.State
+---@param call function
+---@param ... any
+---@return any ...
+function state.exclusively(self, call, ...)
+  self.deciding = true
+  return leave_core(self, pcall(call, ...))
+end
+
+return state

@@ -1,0 +1,260 @@
+-- Worlds as a game sees them: each method checks its arguments and hands over.
+
+local box = require "utility.core"
+local check = require "utility.declare.check"
+local hooks = require "utility.world.hooks"
+local limits = require "utility.declare.limits"
+local members = require "utility.world.members"
+local report = require "utility.decide.report"
+local save = require "utility.world.save"
+local states = require "utility.world.state"
+local text = require "utility.text"
+local tick = require "utility.world.tick"
+local value = require "utility.declare.value"
+
+local core = box.world
+
+local world = {}
+
+local SEED = { min = -2 ^ 63, max = 2 ^ 63, whole = true, wanted = "a whole number" }
+
+local methods = {}
+local metatable = value.metatable("world", methods)
+local check_brain = check.declared("brain", "made by u.brain")
+local check_action = check.declared("action", "made by u.action")
+local check_add_options = check.options { interval = limits.unsigned }
+
+local check_options = check.options {
+  seed = SEED,
+  budget = limits.count,
+  on_error = check.callback,
+  id = check.callback,
+  context = function(_, _, given)
+    return given
+  end,
+}
+
+---@param options? utility.WorldOptions
+---@return utility.World
+function world.new(options)
+  return box.box(metatable, states.new(check_options("u.world", options)))
+end
+
+---@param place string
+---@param self any
+---@return utility.world.State
+local function state_of(place, self)
+  local state = value.spec(self, "world")
+  if not state then
+    check.refuse(place, "self", "a world", self, "; call it with a colon")
+  end
+  return state
+end
+
+---Adds a method that callbacks may not call. Its body gets the state and the method's place in
+---messages, may make checks, and returns one value.
+---@param name string
+---@param body fun(state: utility.world.State, place: string, ...: any): any
+function world.define(name, body)
+  local place = "world:" .. name
+  methods[name] = check.public(function(self, ...)
+    local state = state_of(place, self)
+    if not states.is_alive(state) then
+      check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
+    elseif state.deciding then
+      check.fail(place, "an input callback may not change the world or explain it; use a hook")
+    end
+    hooks.collect(state) -- There are events left only if memory ran out.
+    return body(state, place, ...)
+  end)
+end
+
+local define = world.define
+
+---@param place string
+---@param what string
+---@param given any
+local function check_object(place, what, given)
+  if not states.is_object(given) or value.spec(given) then
+    check.refuse(place, what, "one of the game's own values, such as a table or an id", given)
+  end
+end
+
+---@param state utility.world.State
+---@param place string
+---@param agent any
+---@return integer
+local function check_agent(state, place, agent)
+  local slot = states.slot_of(state, agent)
+  if not slot then
+    local format = "the agent, %s, is not in this world; add it first, or ask world:has"
+    check.fail(place, format, check.show(agent))
+  end
+  return slot --[[@as integer]]
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param reason integer
+local function stop(state, slot, reason)
+  core.finish(state.handle, slot, reason)
+  hooks.collect(state)
+  hooks.flush(state)
+end
+
+define("add", function(state, place, agent, brain, options)
+  check_object(place, "the agent", agent)
+  check_brain(place, "the brain", brain)
+  local interval = options ~= nil and check_add_options(place, options).interval or 0
+  if states.slot_of(state, agent) then
+    local format = "the agent, %s, is already in this world; remove it first"
+    check.fail(place, format, check.show(state.identify and state.identify(agent) or agent))
+  end
+  members.add(state, agent, brain, interval)
+end)
+
+define("remove", function(state, place, object)
+  check_object(place, "the object", object)
+  local entity = states.entity_of(state, object)
+  if entity then
+    members.remove(state, entity)
+  end
+end)
+
+define("tick", function(state, place, dt)
+  check.number(place, "dt", dt, limits.unsigned)
+  if state.ticking or state.hooking then
+    check.fail(place, "a hook may not tick its own world; let the game's loop do it")
+  end
+  tick.run(state, dt)
+end)
+
+define("finish", function(state, place, agent, ok)
+  local slot = check_agent(state, place, agent)
+  if ok ~= nil then
+    check.flag(place, "ok", ok)
+  end
+  stop(state, slot, ok == false and hooks.FAILED or hooks.DONE)
+end)
+
+define("cancel", function(state, place, agent)
+  stop(state, check_agent(state, place, agent), hooks.CANCELLED)
+end)
+
+define("wake", function(state, place, agent)
+  core.wake(state.handle, check_agent(state, place, agent))
+end)
+
+---@param place string
+---@param given any An action or its name.
+---@return string
+local function check_action_name(place, given)
+  local spec = value.spec(given, "action")
+  return spec and spec.name or check.name(place, "the action's name", given)
+end
+
+define("force", function(state, place, agent, action, target)
+  local slot, name = check_agent(state, place, agent), check_action_name(place, action)
+  if target ~= nil then
+    check_object(place, "the target", target)
+  end
+  local entity = target ~= nil and state.registry:enter(target) or nil
+  local problem = core.force(state.handle, slot, name, entity)
+  if problem then
+    local names = text.sorted_keys(state.adverts[entity] or {})
+    for _, own in ipairs(state.brains[slot].plan.actions) do
+      names[#names + 1] = own.name
+    end
+    local hint = text.nearest(name, names) ~= name and text.did_you_mean(name, names)
+    check.fail(place, "%s%s", text.printable(problem), hint or "")
+  end
+end)
+
+define("claim", function(state, place, agent, object, name)
+  local slot = check_agent(state, place, agent)
+  check_object(place, "the object", object)
+  check.name(place, "the claim's name", name)
+  return core.claim(state.handle, slot, state.registry:enter(object), name)
+end)
+
+define("explain", function(state, place, agent)
+  local slot = check_agent(state, place, agent)
+  local handle, registry = state.handle, state.registry
+  local data, thrown =
+    states.exclusively(state, core.explain, handle, slot, state.context, registry, state.programs)
+  if not data then
+    error(thrown, 0)
+  end
+  return report.wrap(data)
+end)
+
+define("swap", function(state, place, old, new)
+  check_brain(place, "the old brain", old)
+  check_brain(place, "the new brain", new)
+  members.swap(state, old, new)
+end)
+
+define("advertise", function(state, place, object, action)
+  check_object(place, "the object", object)
+  check_action(place, "the action", action)
+  members.advertise(state, object, action)
+end)
+
+define("withdraw", function(state, place, object, action)
+  check_object(place, "the object", object)
+  local name = action ~= nil and check_action_name(place, action) or nil
+  local entity = states.entity_of(state, object)
+  if entity then
+    members.withdraw(state, entity, name)
+  end
+end)
+
+define("save", save.write)
+
+define("restore", function(state, place, saved, resolve)
+  if type(saved) ~= "string" then
+    check.refuse(place, "the save", "the string that world:save returned", saved)
+  elseif resolve ~= nil then
+    check.callback(place, "resolve", resolve)
+  end
+  save.restore(state, saved, resolve)
+end)
+
+---For the methods that only read, which a game may call for every agent in every frame.
+---@param place string
+---@param self any
+---@return utility.world.State
+local function readable(place, self)
+  local state = value.spec(self, "world")
+  if not state then
+    error(select(2, check.try(state_of, place, self)), 3)
+  end
+  return state
+end
+
+---@param agent any
+---@return boolean
+function methods:has(agent)
+  return states.slot_of(readable("world:has", self), agent) ~= nil
+end
+
+---@return number
+function methods:time()
+  return readable("world:time", self).now
+end
+
+---@param agent any
+---@return string? action
+---@return any target
+---@return number? score
+function methods:current(agent)
+  local state = readable("world:current", self)
+  local slot = states.slot_of(state, agent)
+  local action = slot and state.actions[slot]
+  if not action then
+    return nil
+  end
+  return action.name, state.targets[slot] or nil, (core.progress(state.handle, slot))
+end
+
+return world

@@ -1,0 +1,262 @@
+/* A world's handle, and the calls that pass straight to the core. Agents go by slot. */
+#include "binding/world.h"
+
+ut_lua_world *ut_lua_checkworld(lua_State *L) {
+    ut_lua_world *handle = lua_touserdata(L, 1);
+    if (!handle || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, lua_upvalueindex(1)) ||
+        !handle->world)
+        luaL_error(L, "the world has been finalised, so it cannot be used");
+    lua_pop(L, 1);
+    return handle;
+}
+
+static ut_world *check_world(lua_State *L) {
+    return ut_lua_checkworld(L)->world;
+}
+
+void ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error) {
+    if (status == UT_OK)
+        return;
+    lua_pushstring(L, error->message);
+    lua_error(L);
+}
+
+static int conclude(lua_State *L, ut_status status, const ut_error *error) {
+    ut_lua_raise_unless_ok(L, status, error);
+    return 0;
+}
+
+ut_agent ut_lua_toagent(lua_State *L, const ut_world *world, int index) {
+    lua_Integer slot = lua_tointeger(L, index);
+    if (slot < 1 || (uint64_t)slot > world->last_slot)
+        return (ut_agent){0, 0};
+    return (ut_agent){(uint32_t)slot, world->members[slot].generation};
+}
+
+static const ut_sources *check_sources(lua_State *L, int index) {
+    const ut_lua_program *program = ut_lua_toprogram(L, index);
+    if (!program)
+        luaL_error(L, "the brain has been finalised, so it cannot be used");
+    return ut_lua_program_sources(program);
+}
+
+static uint64_t to_whole(lua_State *L, int index) {
+#if LUA_VERSION_NUM >= 503
+    if (lua_isinteger(L, index))
+        return (uint64_t)lua_tointeger(L, index);
+#endif
+    double number = lua_tonumber(L, index);
+    return (uint64_t)(number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MAX);
+}
+
+static ut_lua_world *push_handle(lua_State *L) {
+    ut_lua_world *handle = lua_newuserdata(L, sizeof *handle);
+    *handle = (ut_lua_world){0};
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setmetatable(L, -2);
+    return handle;
+}
+
+/* (seed, budget) -> handle */
+static int create(lua_State *L) {
+    ut_world_def def = ut_default_world_def();
+    def.seed = to_whole(L, 1);
+    def.budget = (uint32_t)to_whole(L, 2);
+    def.durations = false;
+    ut_allocator allocator = ut_lua_allocator(L);
+    ut_lua_world *handle = push_handle(L);
+    ut_error error;
+    ut_lua_raise_unless_ok(L, ut_world_create(&def, &allocator, &handle->world, &error), &error);
+    handle->world->polled = true;
+    return 1;
+}
+
+static int finalise(lua_State *L) {
+    ut_lua_world *handle = lua_touserdata(L, 1);
+    ut_world_destroy(handle->world);
+    handle->world = NULL;
+    return 0;
+}
+
+/* () -> a handle without a world */
+static int new_handle(lua_State *L) {
+    push_handle(L);
+    return 1;
+}
+
+/* (handle, new handle, program) -> the program's key. It moves the world. Lua finalises the newest object first, so a
+ * handle that is newer than all its programs is never left, for some finaliser to use, with one
+ * that has been freed. */
+static int adopt(lua_State *L) {
+    luaL_checktype(L, 2, LUA_TUSERDATA);
+    ut_lua_world *handle = ut_lua_checkworld(L), *heir = lua_touserdata(L, 2);
+    lua_pushlightuserdata(L, check_sources(L, 3)->user);
+    *heir = *handle;
+    handle->world = NULL;
+    return 1;
+}
+
+/* (handle, entity, program, interval, id) -> slot */
+static int add(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_agent_def def = ut_default_agent_def(check_sources(L, 3), ut_lua_toentity(L, 2));
+    def.interval = lua_tonumber(L, 4);
+    def.id = to_whole(L, 5);
+    ut_agent agent;
+    ut_error error;
+    ut_lua_raise_unless_ok(L, ut_world_add(world, &def, &agent, &error), &error);
+    lua_pushinteger(L, agent.slot);
+    return 1;
+}
+
+/* (handle, entity) -> slot or nothing */
+static int find(lua_State *L) {
+    uint32_t slot = ut_slot_of(check_world(L), ut_lua_toentity(L, 2));
+    lua_pushinteger(L, slot);
+    return slot ? 1 : 0;
+}
+
+/* (handle, entity) -> whether the world refers to it */
+static int holds(lua_State *L) {
+    const ut_world *world = check_world(L);
+    ut_entity entity = ut_lua_toentity(L, 2);
+    lua_pushboolean(L, ut_slot_of(world, entity) || ut_records_about(&world->records, entity));
+    return 1;
+}
+
+/* (handle, entity) */
+static int remove_object(lua_State *L) {
+    ut_error error;
+    return conclude(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error), &error);
+}
+
+/* (handle) -> time */
+static int clock_time(lua_State *L) {
+    lua_pushnumber(L, check_world(L)->now);
+    return 1;
+}
+
+/* (handle, slot) -> score, the end of its duration, step */
+static int progress(lua_State *L) {
+    const ut_world *world = check_world(L);
+    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
+    if (!slot)
+        return 0;
+    lua_pushnumber(L, world->members[slot].score);
+    lua_pushnumber(L, world->members[slot].ends);
+    lua_pushnumber(L, world->members[slot].step);
+    return 3;
+}
+
+/* (handle, slot, step) */
+static int set_step(lua_State *L) {
+    ut_world *world = check_world(L);
+    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
+    if (slot)
+        world->members[slot].step = (uint32_t)to_whole(L, 3);
+    return 0;
+}
+
+/* (handle, slot, time): the running action needs no update before then. */
+static int set_alarm(lua_State *L) {
+    ut_world *world = check_world(L);
+    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
+    if (slot && world->members[slot].doing)
+        world->agendas[slot].alarm = lua_tonumber(L, 3);
+    return 0;
+}
+
+/* (handle, slot, reason) */
+static int finish(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    ut_reason reason = (ut_reason)lua_tointeger(L, 3);
+    return conclude(L, ut_world_finish(world, ut_lua_toagent(L, world, 2), reason, &error), &error);
+}
+
+/* (handle, slot) */
+static int wake(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    return conclude(L, ut_world_wake(world, ut_lua_toagent(L, world, 2), &error), &error);
+}
+
+/* (handle, slot, action, target) -> nothing, or why it cannot be done */
+static int force(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    ut_status status = ut_world_force(world, ut_lua_toagent(L, world, 2), luaL_checkstring(L, 3),
+                                      ut_lua_toentity(L, 4), &error);
+    if (status != UT_BAD_ARGUMENT)
+        return conclude(L, status, &error);
+    lua_pushstring(L, error.message);
+    return 1;
+}
+
+/* (handle, slot, entity, name) -> granted */
+static int claim(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    bool granted;
+    ut_status status = ut_world_claim(world, ut_lua_toagent(L, world, 2), ut_lua_toentity(L, 3),
+                                      luaL_checkstring(L, 4), 1, &granted, &error);
+    ut_lua_raise_unless_ok(L, status, &error);
+    lua_pushboolean(L, granted);
+    return 1;
+}
+
+/* (handle, program, program) */
+static int swap(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    return conclude(L, ut_world_swap(world, check_sources(L, 2), check_sources(L, 3), &error),
+                    &error);
+}
+
+/* (handle, entity, program) */
+static int advertise(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    ut_status status =
+        ut_world_advertise(world, ut_lua_toentity(L, 2), check_sources(L, 3), 0, &error);
+    return conclude(L, status, &error);
+}
+
+/* (handle, entity, name or nil) */
+static int withdraw(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    const char *name = luaL_optstring(L, 3, NULL);
+    return conclude(L, ut_world_withdraw(world, ut_lua_toentity(L, 2), name, &error), &error);
+}
+
+static const luaL_Reg functions[] = {
+    {"new", create},          {"new_handle", new_handle}, {"adopt", adopt},       {"add", add},
+    {"find", find},           {"holds", holds},       {"remove", remove_object},
+    {"time", clock_time},     {"progress", progress}, {"set_step", set_step},
+    {"set_alarm", set_alarm}, {"finish", finish},     {"wake", wake},
+    {"force", force},         {"claim", claim},       {"swap", swap},
+    {"advertise", advertise}, {"withdraw", withdraw}, {NULL, NULL},
+};
+
+static void add_functions(lua_State *L, const luaL_Reg *list) {
+    for (; list->name; list++) {
+        lua_pushvalue(L, -1);
+        lua_pushcclosure(L, list->func, 1);
+        lua_setfield(L, -3, list->name);
+    }
+}
+
+void ut_lua_open_world(lua_State *L) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 2);
+    lua_pushcfunction(L, finalise);
+    lua_setfield(L, -2, "__gc");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    add_functions(L, functions);
+    add_functions(L, ut_lua_tick_functions);
+    add_functions(L, ut_lua_save_functions);
+    lua_pop(L, 1);
+    lua_setfield(L, -2, "world");
+}

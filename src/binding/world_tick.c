@@ -1,0 +1,174 @@
+/* The calls of `core.world` that decide, and those that tell Lua which hooks to run. */
+#include "base/strict.h"
+
+#include "binding/world.h"
+
+/* The arguments of `tick` and `explain`, after the handle and one of their own. */
+enum { CONTEXT = 3, REGISTRY, PROGRAMS };
+
+static void open_frame(ut_lua_frame *frame, lua_State *L, const ut_world *world) {
+    lua_settop(L, PROGRAMS);
+    ut_lua_frame_open(frame, L, CONTEXT, REGISTRY, PROGRAMS);
+    frame->scratch = world->hands[0].scratch;
+}
+
+/* A list of slot, error, slot, error...; or nil. */
+static void push_faults(const ut_lua_frame *frame, const ut_world *world) {
+    lua_State *L = frame->L;
+    if (world->fault_count == 0) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_newtable(L);
+    for (uint32_t i = 0; i < world->fault_count; i++) {
+        lua_pushinteger(L, world->faults[i].slot);
+        lua_rawseti(L, -2, (int)(2 * i + 1));
+        ut_lua_push_fault(frame, &world->faults[i].fault);
+        lua_rawseti(L, -2, (int)(2 * i + 2));
+    }
+}
+
+static void push_trace(const ut_lua_frame *frame, const ut_trace *trace) {
+    lua_State *L = frame->L;
+    lua_createtable(L, 0, 6);
+    lua_pushinteger(L, trace->slot);
+    lua_setfield(L, -2, "slot");
+    ut_lua_push_report(frame, &trace->report, true);
+    lua_setfield(L, -2, "report");
+    lua_pushstring(L, trace->current.name);
+    lua_setfield(L, -2, "current");
+    ut_lua_push_entity(frame, trace->current.target);
+    lua_setfield(L, -2, "target");
+    lua_pushboolean(L, trace->committed);
+    lua_setfield(L, -2, "committed");
+    char digits[16];
+    for (int i = 0; i < 16; i++)
+        digits[i] = "0123456789abcdef"[trace->draw >> (60 - 4 * i) & 15];
+    lua_pushlstring(L, digits, sizeof digits);
+    lua_setfield(L, -2, "draw");
+}
+
+/* A list of traced decisions, or nil. */
+static void push_traces(const ut_lua_frame *frame, const ut_world *world) {
+    lua_State *L = frame->L;
+    int count = 0;
+    for (uint32_t i = 0; i < world->job_count; i++) {
+        const ut_trace *trace = world->jobs[i].trace;
+        if (!trace || !trace->slot)
+            continue;
+        if (count == 0)
+            lua_newtable(L);
+        push_trace(frame, trace);
+        lua_rawseti(L, -2, ++count);
+    }
+    if (count == 0)
+        lua_pushnil(L);
+}
+
+/* (handle, dt, context, registry, programs) -> faults, traces, whether memory ran out */
+static int tick(lua_State *L) {
+    const ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_world *world = handle->world;
+    ut_lua_frame frame;
+    open_frame(&frame, L, world);
+    ut_error error;
+    uint32_t jobs;
+    ut_lua_raise_unless_ok(L, ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error), &error);
+    if (handle->run_jobs)
+        handle->run_jobs(handle->user, world, jobs);
+    ut_tick_end(world, NULL);
+    push_faults(&frame, world);
+    push_traces(&frame, world);
+    lua_pushboolean(L, world->starved);
+    return 3;
+}
+
+/* (handle, slot, context, registry, programs) -> report; or nil, error */
+static int explain(lua_State *L) {
+    ut_world *world = ut_lua_checkworld(L)->world;
+    ut_lua_frame frame;
+    open_frame(&frame, L, world);
+    ut_report report;
+    ut_fault fault;
+    ut_error error;
+    ut_status status =
+        ut_world_report(world, ut_lua_toagent(L, world, 2), &frame, &report, &fault, &error);
+    if (status == UT_BAD_INPUT) {
+        lua_pushnil(L);
+        ut_lua_push_fault(&frame, &fault);
+        return 2;
+    }
+    ut_lua_raise_unless_ok(L, status, &error);
+    ut_lua_push_report(&frame, &report, false);
+    return 1;
+}
+
+/* (handle, slot or nil for all): their decisions in the coming tick get reports. */
+static int trace(lua_State *L) {
+    ut_world *world = ut_lua_checkworld(L)->world;
+    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
+    if (slot)
+        world->agendas[slot].flags |= UT_AGENT_TRACED;
+    for (uint32_t i = 0; lua_isnoneornil(L, 2) && i < world->order_count; i++)
+        world->agendas[world->order[i]].flags |= UT_AGENT_TRACED;
+    world->tracing = true;
+    return 0;
+}
+
+/* (handle) -> slot, reason of a stop; or slot, nil, program's key, action, target of a start; or
+ * nothing if there are no more. */
+static int next_event(lua_State *L) {
+    ut_world *world = ut_lua_checkworld(L)->world;
+    ut_event event;
+    do {
+        if (ut_world_events(world, &event, 1) == 0)
+            return 0;
+    } while (event.type == UT_FAULT);
+    lua_pushinteger(L, event.agent.slot);
+    if (event.type == UT_STOP) {
+        lua_pushinteger(L, event.reason);
+        return 2;
+    }
+    lua_pushnil(L);
+    lua_pushlightuserdata(L, event.activity.sources->user);
+    lua_pushinteger(L, (lua_Integer)event.activity.action + 1);
+    ut_lua_push_entity_number(L, event.activity.target);
+    return 5;
+}
+
+static void append(lua_State *L, int *count, uint32_t slot) {
+    lua_pushinteger(L, slot);
+    lua_rawseti(L, 2, ++*count);
+}
+
+/* (handle, list) -> count. Lists the agents whose actions need an update, in the order added, as
+ * the first and last slots of runs: there is often just one run, however many agents. */
+static int list_alarms(lua_State *L) {
+    const ut_world *world = ut_lua_checkworld(L)->world;
+    luaL_checktype(L, 2, LUA_TTABLE);
+    int count = 0;
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < world->order_count; i++) {
+        uint32_t slot = world->order[i];
+        if (!ut_reached(world, world->agendas[slot].alarm))
+            continue;
+        if (last && slot != last + 1)
+            append(L, &count, last);
+        if (!last || slot != last + 1)
+            append(L, &count, slot);
+        last = slot;
+    }
+    if (last)
+        append(L, &count, last);
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+const luaL_Reg ut_lua_tick_functions[] = {
+    {"tick", tick},
+    {"explain", explain},
+    {"trace", trace},
+    {"next_event", next_event},
+    {"list_alarms", list_alarms},
+    {NULL, NULL},
+};
