@@ -240,7 +240,7 @@ end
 
 ---@return number
 function methods:time()
-  return readable("world:time", self).now
+  return core.time(readable("world:time", self).handle)
 end
 
 ---@param agent any

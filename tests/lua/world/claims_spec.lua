@@ -1,0 +1,96 @@
+local Stage = require "support.stage"
+local expect = require "support.expect"
+local u = require "utility"
+
+local worth = u.consider(u.input("worth", { of = "target" }))
+local stage, world, beds
+
+before_each(function()
+  stage = Stage { on_error = false }
+  world = stage.world
+  beds = { { id = "big", worth = 1, room = 2 }, { id = "cot", worth = 0.5, room = 1 } }
+end)
+
+local function sleeper(name, options)
+  options.targets, options[#options + 1] = beds, worth
+  return u.brain { stage:action(name, options), stage:action("stand", { fallback = true }) }
+end
+
+describe("a claim", function()
+  it("goes to the first who decides, and the others decide again in the same tick", function()
+    local brain = sleeper("sleep", { claim = "bed" })
+    stage:add("a", brain)
+    stage:add("b", brain)
+    local c = stage:add("c", brain)
+    assert.equal("a start sleep big, b start sleep cot, c start stand", stage:tick())
+    assert.equal("", stage:tick())
+    assert.equal("capacity", expect.candidate(world:explain(c), "sleep", beds[1]).status)
+  end)
+
+  it("holds against its name in any brain, and against no other name", function()
+    stage:add("a", sleeper("sleep", { claim = "bed" }))
+    stage:add("b", sleeper("jump", { claim = "bed" }))
+    stage:add("c", sleeper("paint", { claim = "frame" }))
+    assert.equal("a start sleep big, b start jump cot, c start paint big", stage:tick())
+  end)
+
+  it("takes its capacity from the target, under the action's name", function()
+    local brain = sleeper("sleep", { capacity = "room" })
+    for _, id in ipairs { "a", "b", "c", "d" } do
+      stage:add(id, brain)
+    end
+    local wanted = "a start sleep big, b start sleep big, c start sleep cot, d start stand"
+    assert.same({ wanted, "" }, { stage:tick(), stage:tick() })
+  end)
+
+  it("is open by the next tick once it is freed", function()
+    local brain = sleeper("sleep", { claim = "bed", cooldown = 9 })
+    local a = stage:add("a", brain)
+    stage:add("b", brain)
+    stage:tick()
+    world:cancel(a)
+    assert.matches("a start stand, b start sleep big$", stage:tick())
+  end)
+
+  it("that was lost in a race costs no input a second fetch", function()
+    local fetched = {}
+    local comfort = u.input("comfort", {
+      of = "pair",
+      get = function(agent, bed)
+        assert.is_nil(fetched[agent.id .. bed.id])
+        fetched[agent.id .. bed.id] = true
+        return 1
+      end,
+    })
+    local brain = sleeper("sleep", { claim = "bed", u.consider(comfort) })
+    stage:add("a", brain)
+    stage:add("b", brain)
+    assert.equal("a start sleep big, b start sleep cot", stage:tick())
+  end)
+
+  it("that is lost in a race leaves the loser's running action alone", function()
+    local brain = sleeper("sleep", { claim = "bed" })
+    beds[1].worth = 0
+    local b = { id = "b" }
+    world:add(b, brain, { interval = 99 })
+    stage:tick()
+    world:force(stage:add("a", brain), "sleep", beds[1])
+    beds[1].worth = 1
+    world:wake(b)
+    assert.equal("a start sleep big", stage:tick())
+  end)
+end)
+
+describe("a further claim", function()
+  it("is refused if it is taken, and ends with the action", function()
+    local a = stage:add("a", u.brain { stage:action("carry") })
+    local b = stage:add("b", sleeper("sleep", { claim = "bed" }), nil, { interval = 99 })
+    assert.is_false(world:claim(a, beds[2], "bed"))
+    stage:tick()
+    assert.is_false(world:claim(a, beds[1], "bed"))
+    assert.same({ true, true }, { world:claim(a, beds[2], "bed"), world:claim(a, beds[2], "bed") })
+    assert.is_false(world:claim(b, beds[2], "bed"))
+    world:finish(a)
+    assert.is_true(world:claim(b, beds[2], "bed"))
+  end)
+end)

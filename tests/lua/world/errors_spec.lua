@@ -1,0 +1,177 @@
+local Stage = require "support.stage"
+local expect = require "support.expect"
+local u = require "utility"
+
+local stage, world
+
+before_each(function()
+  stage = Stage()
+  world = stage.world
+end)
+
+local function trip(agent)
+  if agent.trips then
+    error(agent.trips ~= true and agent.trips or nil)
+  end
+  return true
+end
+
+local function hook(agent)
+  trip(agent)
+end
+
+-- For each place where a game's code runs, the options of an action that trips there.
+local places = {
+  start = { start = hook },
+  update = { update = hook },
+  valid = { valid = trip },
+  run = {
+    run = function(agent)
+      trip(agent)
+      u.wait(1e9)
+    end,
+  },
+  when = { when = trip },
+  input = { u.consider(u.input("luck", { get = trip })) },
+  duration = {
+    duration = function(agent)
+      return trip(agent) and 1e9
+    end,
+  },
+  targets = {
+    targets = function(agent)
+      return trip(agent) and { "x" }
+    end,
+  },
+}
+
+local function brain_that_trips(place)
+  local definition = {}
+  for key, option in pairs(places[place]) do
+    definition[key] = option
+  end
+  return u.brain { stage:action("work", definition) }
+end
+
+describe("an error", function()
+  for place in pairs(places) do
+    it("in " .. place .. " is reported with a traceback, and the others still tick", function()
+      local brain = brain_that_trips(place)
+      local a, b = stage:add("a", brain), stage:add("b", brain, { trips = "ouch" })
+      local c = stage:add("c", brain)
+      local log = stage:tick()
+      assert.same({ "work", nil, "work" }, { world:current(a), world:current(b), (world:current(c)) })
+      assert.equal(log:find("b start") ~= nil, log:find("b stop work error") ~= nil)
+      assert.equal(1, #stage.errors)
+      assert.equal(b, stage.errors[1].agent)
+      assert.matches("ouch.*stack traceback", stage.errors[1].message)
+      b.trips = nil
+      assert.matches("^b start work", stage:tick())
+    end)
+  end
+
+  it("in a decision stops the action that was running", function()
+    local a = stage:add("a", u.brain { stage:wish("work", { retry_after = 5 }) }, { work = 1 })
+    stage:tick()
+    a.work = "lots"
+    assert.equal("a stop work error", stage:tick())
+    assert.matches('input "work".*"lots".*stack traceback', stage.errors[1].message)
+    a.work = 1
+    assert.equal("", stage:tick())
+  end)
+
+  it("in a stop outside a tick is reported by the call that caused it", function()
+    local a = stage:add("a", u.brain { u.action("work", { stop = hook }) }, { trips = "ouch" })
+    stage:tick()
+    world:remove(a)
+    assert.equal(a, stage.errors[1].agent)
+    assert.is_false(world:has(a))
+  end)
+
+  it("is raised after the tick if there is no on_error, a game's own object as it is", function()
+    stage = Stage { on_error = false }
+    local brain, object = brain_that_trips("update"), {}
+    local a = stage:add("a", brain, { trips = "first" })
+    stage:add("b", brain, { trips = "second" })
+    expect.raises(function()
+      stage:tick()
+    end, "first")
+    assert.matches("b stop work error$", stage:take())
+    a.trips = object
+    assert.equal(object, select(2, pcall(stage.tick, stage)))
+  end)
+
+  it("in on_error is raised once every error has been handed over", function()
+    local seen = 0
+    stage = Stage {
+      on_error = function(_, agent)
+        seen = seen + 1
+        stage.world:remove(agent)
+        error("logger down")
+      end,
+    }
+    stage:add("a", brain_that_trips("update"), { trips = "ouch" })
+    stage:add("b", brain_that_trips("when"), { trips = "ouch" })
+    expect.raises(function()
+      stage:tick()
+    end, "logger down")
+    stage:take()
+    assert.same({ 2, "" }, { seen, stage:tick() })
+  end)
+
+  it("that is a string, a table or nil can come 10,000 times and leave nothing behind", function()
+    local count = 0
+    stage = Stage {
+      on_error = function(message)
+        count = count + (message:find("stack traceback", 1, true) and 1 or 0)
+      end,
+    }
+    for _, place in ipairs { "input", "update", "run", "start" } do
+      for i, thrown in ipairs { "ouch", {}, true } do
+        stage:add(place .. i, brain_that_trips(place), { trips = thrown })
+      end
+    end
+    local function kilobytes_after(ticks)
+      coroutine.wrap(function() -- A short stack makes for quick tracebacks.
+        for _ = 1, ticks do
+          stage:tick()
+        end
+      end)()
+      collectgarbage()
+      collectgarbage()
+      return collectgarbage("count")
+    end
+    local before = kilobytes_after(400)
+    assert.is_true(kilobytes_after(440) < before + 64)
+    assert.equal(10080, count)
+  end)
+end)
+
+describe("an input callback", function()
+  local function error_of(get)
+    world:add("a", u.brain { u.action("work", { u.consider(u.input("luck", { get = get })) }) })
+    coroutine.wrap(stage.tick)(stage)
+    return stage.errors[1] and stage.errors[1].message
+  end
+
+  it("may not change the world", function()
+    local message = error_of(function(agent)
+      world:remove(agent)
+    end)
+    assert.matches("world:remove: an input callback may not change the world", message)
+    assert.is_true(world:has("a"))
+  end)
+
+  it("may not yield", function()
+    assert.matches("may not yield", error_of(coroutine.yield))
+  end)
+
+  it("may read the world, whose clock has advanced", function()
+    local seen
+    assert.is_nil(error_of(function(agent)
+      seen = { world:time(), world:has(agent), world:current(agent) }
+      return 1
+    end))
+    assert.same({ 1, true }, seen)
+  end)
+end)

@@ -1,0 +1,58 @@
+local Stage = require "support.stage"
+local expect = require "support.expect"
+local observe = require "utility.world.observe"
+local u = require "utility"
+local value = require "utility.declare.value"
+
+describe("an observer", function()
+  local function run(observer)
+    local stage, fetched = Stage(), 0
+    local luck = u.input("luck", {
+      of = "pair",
+      get = function(agent, bed)
+        fetched = fetched + 1
+        return (agent.id * 7 + bed) % 5 / 5 + 0.1
+      end,
+    })
+    local sleep = stage:action("sleep", { targets = { 1, 2, 3 }, claim = "bed", u.consider(luck) })
+    local brain = u.brain { select = u.weighted { reroll = 2 }, sleep, stage:action("pace", { weight = 0.1 }) }
+    for id = 1, 5 do
+      stage:add(id, brain)
+    end
+    observe.attach(value.spec(stage.world), observer)
+    local log = {}
+    for tick = 1, 12 do
+      fetched = 0
+      log[tick] = stage:tick()
+      assert.is_true(fetched <= 15)
+    end
+    return log, stage
+  end
+
+  it("sees each decision as it was made, races included, and changes none", function()
+    local chosen, count = {}, 0
+    local observer = { follows = true }
+    function observer.decided(_, decision)
+      local report = decision.report
+      assert.same(chosen[decision.agent] or {}, { decision.current, decision.target })
+      assert.is_number(expect.candidate(report, "sleep").readings.luck or 0)
+      chosen[decision.agent], count = { report.action, report.target }, count + 1
+    end
+    local log, stage = run(observer)
+    assert.same({ run {}, {}, 60 }, { log, stage.errors, count })
+  end)
+
+  it("is told of each tick's start and end, and its errors stop nothing", function()
+    local calls = {}
+    local observer = {
+      before_tick = function(_, dt)
+        calls[#calls + 1] = dt
+      end,
+      after_tick = function()
+        error("disk full")
+      end,
+    }
+    local log, stage = run(observer)
+    assert.same({ run {}, 12, 12 }, { log, #calls, #stage.errors })
+  end)
+end)
