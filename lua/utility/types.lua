@@ -178,6 +178,7 @@ function Curve:invert() end
 ---@field status utility.Status
 ---@field terms utility.ReportTerm[]
 ---@field index? integer The target's place in its list.
+---@field distance? number To the target, if it was measured.
 ---@field weight? number
 ---@field rank? number
 ---@field momentum? number The bonus that the score includes.

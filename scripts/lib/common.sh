@@ -42,8 +42,9 @@ interpreter() {
     *thread*) runtime=libtsan.so ;;
     *) printf '%q' "$program" && return ;;
     esac
-    printf '%q ' "$(ldd "$program" | awk '/ld-linux/ { print $1 }')" \
-        --preload "$(cc -print-file-name=$runtime)" "$program"
+    # Named by its path, it gets a second name when a module needs it, which shows as a leak.
+    runtime=$(objdump -p "$(cc -print-file-name=$runtime)" | awk '$1 == "SONAME" { print $2 }')
+    printf '%q ' "$(ldd "$program" | awk '/ld-linux/ { print $1 }')" --preload "$runtime" "$program"
 }
 
 # $build/bin/lua runs Lua against this checkout and this build, from any directory.

@@ -1,7 +1,10 @@
 #include "binding/call.h"
 
 /* A method's upvalues. A call from inside a callback finds the first desk busy. */
-enum { METHOD = 1, SUPPORT, BODY, DESK_METATABLE, DESK, OTHER_DESK };
+enum { METHOD = 1, SUPPORT, DEPTH, BODY, DESK_METATABLE, DESK, OTHER_DESK };
+
+/* LuaJIT does not guard the C stack, and each call from a callback takes up to 30 KB of it. */
+enum { DEEPEST = 16 };
 
 static void destroy_desk(ut_lua_desk *desk) {
     ut_scratch_destroy(desk->scratch);
@@ -164,6 +167,10 @@ static void forget(lua_State *L, int desk) {
 static int call_method(lua_State *L) {
     enum { ARGUMENTS = 4, AT_DESK };
     ut_lua_call call = {.method = lua_touserdata(L, lua_upvalueindex(METHOD))};
+    int *depth = lua_touserdata(L, lua_upvalueindex(DEPTH));
+    if (*depth >= DEEPEST)
+        return luaL_error(L, "brain:%s: callbacks may nest only %d decisions; is one recursing?",
+                          call.method->name, DEEPEST);
     lua_settop(L, ARGUMENTS);
     call.desk = push_desk(L);
     call.program = ut_lua_toprogram(L, 1);
@@ -180,7 +187,9 @@ static int call_method(lua_State *L) {
     ut_lua_getuservalue(L, AT_DESK);
     call.desk->busy = true;
     ut_lua_program_hold(call.program);
+    ++*depth;
     int failed = lua_pcall(L, UT_AT_REGISTRY, LUA_MULTRET, 0);
+    --*depth;
     if (call.registered)
         forget(L, AT_DESK);
     ut_lua_program_release(call.program);
@@ -197,10 +206,11 @@ static int call_method(lua_State *L) {
     return lua_error(L);
 }
 
-void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support) {
+void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support, int depth) {
     ut_lua_method *copy = lua_newuserdata(L, sizeof *copy);
     *copy = *method;
     lua_pushvalue(L, support);
+    lua_pushvalue(L, depth);
     lua_pushcfunction(L, run_body);
     lua_createtable(L, 0, 1);
     ut_lua_set_function(L, "__gc", finalise_desk);

@@ -45,8 +45,9 @@ typedef struct ut_lua_method {
     int (*body)(lua_State *L, ut_lua_call *call);
 } ut_lua_method;
 
-/* Pushes the Lua function for a method, given the support module at an absolute index. */
-void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support);
+/* Pushes the Lua function for a method, given the absolute indices of the support module and of a
+ * userdata whose int counts the calls in progress. */
+void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support, int depth);
 
 /* Raises at the caller's line what `support[name](method name, the top count values)` returns. */
 int ut_lua_refuse(lua_State *L, ut_lua_call *call, const char *name, int count);

@@ -110,9 +110,11 @@ static int new_methods(lua_State *L) {
                                      {"top", 4, false, top},
                                      {"explain", 3, false, explain}};
     luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    *(int *)lua_newuserdata(L, sizeof(int)) = 0;
     lua_newtable(L);
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
-        ut_lua_push_method(L, &methods[i], 1);
+        ut_lua_push_method(L, &methods[i], 1, 2);
         lua_setfield(L, -2, methods[i].name);
     }
     return 1;

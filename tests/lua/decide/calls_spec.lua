@@ -133,7 +133,9 @@ describe("a callback", function()
     brain = brain_asking(function(agent)
       return agent.a or select(3, brain:decide(agent))
     end)
-    assert.is_false(pcall(brain.decide, brain, {}))
+    expect.raises(function()
+      brain:decide {}
+    end, "only 16 decisions")
     assert.equal("x", (brain:decide { a = 1 }))
   end)
 
