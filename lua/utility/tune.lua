@@ -41,6 +41,10 @@ tune.plot = public(require("utility.tune.plot").run)
 ---@type fun(brain: utility.Brain, options: utility.tune.MapOptions): utility.tune.Map
 tune.map = public(require("utility.tune.map").run)
 
+---Looks for actions that cannot win, curves that do little, and near ties.
+---@type fun(brain: utility.Brain, options?: utility.tune.CheckOptions): utility.tune.Findings
+tune.check = public(require("utility.tune.findings").run)
+
 ---Runs the designer's own world headless, over seeds and values of the brain's numbers.
 ---It gives nil and a message if the simulation, its brain or the tuning file cannot be loaded.
 ---@type fun(simulation: string|utility.Simulation, options?: utility.tune.SimulateOptions): table?, string?

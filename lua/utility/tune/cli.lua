@@ -18,6 +18,7 @@ local COMMANDS = {
   "explain",
   "plot",
   "map",
+  "check",
   "test",
   "fit",
   "replay",

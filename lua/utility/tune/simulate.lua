@@ -93,7 +93,7 @@ local check_options = check.options {
 
 ---Refuses a wrong path or value now, rather than hours into the sweep.
 ---@param brain utility.Brain
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 local function check_job(brain, job)
   local seen = {}
   for _, axis in ipairs(job.vary) do
@@ -111,7 +111,7 @@ local function check_job(brain, job)
 end
 
 ---@param runner utility.tune.Runner
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@param options utility.tune.SimulateOptions
 ---@return utility.tune.Search
 local function run_search(runner, job, options)
@@ -138,7 +138,7 @@ local function run_search(runner, job, options)
 end
 
 ---@param runner utility.tune.Runner
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@param options utility.tune.SimulateOptions
 ---@return utility.tune.Sweep|utility.tune.Shard
 local function run_sweep(runner, job, options)

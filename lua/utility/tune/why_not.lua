@@ -13,7 +13,7 @@ local variables = require "utility.tune.variables"
 
 local why_not = {}
 
----@class utility.tune.Change
+---@class utility.tune.Remedy
 ---@field input? string As `utility explain` takes it: "health", or "attack.2.distance".
 ---@field path? string Of a parameter.
 ---@field from number
@@ -28,9 +28,9 @@ local why_not = {}
 ---@field score number
 ---@field vetoes string[] Its terms that are 0, if it is vetoed.
 ---@field winner? utility.Candidate
----@field changes utility.tune.Change[] The smallest first.
----@field weight? utility.tune.Change
----@field rank? utility.tune.Change
+---@field changes utility.tune.Remedy[] The smallest first.
+---@field weight? utility.tune.Remedy
+---@field rank? utility.tune.Remedy
 ---@field powerless string[] Inputs of which no value was found to help.
 ---@field assumed table<string, number>
 
@@ -153,7 +153,7 @@ end
 ---@param action string
 ---@param knob utility.tune.Knob
 ---@param marks number[]
----@return utility.tune.Change?
+---@return utility.tune.Remedy?
 local function turn(model, scene, action, knob, marks)
   local variable, holder = knob.variable, knob.holder
   local own = holder[variable.name]

@@ -140,9 +140,10 @@ end)
 describe("a picture", function()
   it("is the same under a locale with a decimal comma", function()
     local source = [[
-      local tune, guard = require "utility.tune", require("utility").load "examples/tuning/guard.lua"
+      local tune, guard = require "utility.tune", dofile "examples/tuning/guard.lua"
       local map = tune.map(guard, { x = "health", x_range = { 0.5, 20.5 }, steps = 5 })
-      print(map, map:svg(), tune.plot(guard):svg(), tune.why_not(guard, "flee", { health = 12.5 }))]]
+      print(map, map:svg(), tune.plot(guard):svg())
+      print(tune.why_not(guard, "flee", { health = 12.5 }))]]
     assert.equal(shell.output { shell.lua, "-e", source }, comma_locale(source))
   end)
 end)

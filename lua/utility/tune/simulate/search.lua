@@ -25,7 +25,7 @@ local search = {}
 
 ---@class utility.tune.Searcher
 ---@field runner utility.tune.Runner
----@field job utility.tune.Job
+---@field job utility.tune.Grid
 ---@field metric string
 ---@field sign number
 ---@field budget integer

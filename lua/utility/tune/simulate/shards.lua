@@ -11,7 +11,7 @@ local shards = {}
 ---@class utility.tune.Shard
 ---@field format "utility-shard"
 ---@field version 1
----@field job utility.tune.Job
+---@field job utility.tune.Grid
 ---@field fingerprint string Of the simulation's text and the brain's numbers.
 ---@field shard integer
 ---@field shards integer
@@ -37,7 +37,7 @@ local function fingerprint(runner)
   return text.format("%.0f", hash)
 end
 
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@param runner utility.tune.Runner
 ---@param part integer[] `{ shard, shards }`
 ---@param runs table<string, number>[]

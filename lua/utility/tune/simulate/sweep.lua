@@ -10,7 +10,7 @@ local text = require "utility.text"
 
 local sweep = {}
 
----@class utility.tune.Job
+---@class utility.tune.Grid
 ---@field vary { path: string, values: number[] }[]
 ---@field seeds integer
 
@@ -30,7 +30,7 @@ local Sweep = {}
 
 sweep.most_runs = 1000000
 
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@return number
 function sweep.size(job)
   local size = job.seeds + 0.0
@@ -40,7 +40,7 @@ function sweep.size(job)
   return size
 end
 
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@param number integer
 ---@return table<string, number> params
 ---@return integer seed
@@ -95,7 +95,7 @@ function sweep.rows(runs, seeds, params_of)
   return rows
 end
 
----@param job utility.tune.Job
+---@param job utility.tune.Grid
 ---@param runs table<string, number>[] All of them, by number.
 ---@return utility.tune.Sweep
 function sweep.summarise(job, runs)

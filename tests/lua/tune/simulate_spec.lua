@@ -1,0 +1,215 @@
+local command = require "support.command"
+local expect = require "support.expect"
+local json = require "utility.tune.json"
+local shell = require "support.shell"
+local statistics = require "utility.tune.simulate.statistics"
+local tune = require "utility.tune"
+local u = require "utility"
+
+local brain = u.brain { u.action("a"), u.action("b", { weight = 2 }) }
+
+-- A hill with its top at a.weight = 1.7 and b.weight = 0.6, and luck that depends on the seed.
+local hill = {
+  brain = brain,
+  run = function(given, seed)
+    local params = given:params()
+    local a, b = params["a.weight"] - 1.7, params["b.weight"] - 0.6
+    return { height = seed - a * a - b * b, odd = seed % 2 == 1 }
+  end,
+}
+
+local WEIGHTS = { { path = "a.weight", from = 0, to = 2, count = 3 } }
+
+local function shards_of(count, options)
+  local list = {}
+  for i = 1, count do
+    local shard =
+      tune.simulate(hill, { vary = options.vary, seeds = options.seeds, shard = { i, count } })
+    list[i] = json.decode(tostring(shard))
+  end
+  return list
+end
+
+describe("confidence intervals", function()
+  it("follow Student's t", function()
+    for count, quantile in pairs { [2] = 12.7062, [10] = 2.2622, [11] = 2.2281, [31] = 2.0423 } do
+      local samples = {}
+      for i = 1, count do
+        samples[i] = i
+      end
+      local estimate = statistics.estimate(samples)
+      expect.near((count + 1) / 2, estimate.mean, 1e-12)
+      expect.near(quantile, (estimate.high - estimate.mean) / math.sqrt((count + 1) / 12), 1e-4)
+    end
+    assert.same({ mean = 3 }, statistics.estimate { 3 })
+  end)
+end)
+
+describe("a sweep", function()
+  it("runs every combination with the same seeds, and compares seed by seed", function()
+    local vary = { WEIGHTS[1], { path = "b.weight", values = { 0.6, 1.6 } } }
+    local rows = tune.simulate(hill, { vary = vary, seeds = 4 }).rows
+    assert.equal(6, #rows)
+    assert.same({ ["a.weight"] = 1, ["b.weight"] = 1.6 }, rows[4].params)
+    expect.near(2.5 - 0.49 - 1, rows[4].metrics.height.mean)
+    expect.near(0.5, rows[4].metrics.odd.mean)
+    expect.near(-1, rows[2].metrics.height.change.low)
+  end)
+
+  it("is the same when merged from any number of shards, in any order", function()
+    local options = { vary = WEIGHTS, seeds = 3 }
+    for _, count in ipairs { 1, 4, 11 } do
+      local list = shards_of(count, options)
+      table.insert(list, table.remove(list, 1))
+      assert.equal(json.encode(tune.simulate(hill, options)), json.encode(tune.merge(list)))
+    end
+  end)
+
+  it("refuses shards that are missing, repeated, damaged or of another sweep", function()
+    local one, two = (table.unpack or unpack)(shards_of(2, { seeds = 4 }))
+    local cut = shards_of(2, { seeds = 4 })[2]
+    table.remove(cut.runs)
+    for fragment, list in pairs {
+      ["shard 2/2 is missing"] = { one },
+      ["shard 2/2 is given twice"] = { one, two, two },
+      ["another sweep"] = { one, shards_of(2, { seeds = 6 })[2] },
+      ["is damaged"] = { one, cut },
+      ["has version 2"] = { { format = "utility-shard", version = 2 } },
+      ["no shards"] = {},
+    } do
+      expect.raises(function()
+        tune.merge(list)
+      end, fragment)
+    end
+  end)
+
+  it("names a wrong option before it runs anything", function()
+    for fragment, options in pairs {
+      ['did you mean "a.weight"'] = { vary = { { path = "a.wieght", values = { 1 } } } },
+      ["got -1"] = { vary = { { path = "a.weight", from = 1, to = -1, count = 2 } } },
+      ["varied twice"] = { vary = { WEIGHTS[1], WEIGHTS[1] } },
+      ["exceed the limit"] = { vary = WEIGHTS, seeds = 1e6 },
+      ["I from 1 to N"] = { shard = { 3, 2 } },
+      ["cannot be sharded"] = { shard = { 1, 2 }, maximise = "height" },
+    } do
+      expect.raises(function()
+        tune.simulate({ brain = brain, run = error }, options)
+      end, fragment)
+    end
+  end)
+
+  it("gives nil and a message for a file that cannot be read", function()
+    assert.matches("nowhere.lua", select(2, tune.simulate "nowhere.lua"))
+    assert.matches("nowhere.csv", select(2, tune.simulate { brain = "nowhere.csv", run = error }))
+  end)
+
+  it("names the run in which the designer's code goes wrong", function()
+    local function refuses(last, ...)
+      local function run(_, seed)
+        return seed < 3 and { n = 1 } or last()
+      end
+      expect.raises(function()
+        tune.simulate({ brain = brain, run = run }, { vary = WEIGHTS })
+      end, ...)
+    end
+    -- stylua: ignore start
+    refuses(function() error("boom") end, "seed 3, a.weight=0", "boom")
+    refuses(function() return { n = 0 / 0 } end, 'metric "n" must be a finite number')
+    refuses(function() return { n = 1, m = 2 } end, 'only some runs give the metric "m"')
+    refuses(function() return 7 end, "metrics by name")
+    -- stylua: ignore end
+  end)
+end)
+
+describe("a search", function()
+  it("climbs over every weight unless told which, and confirms the gain", function()
+    local result = tune.simulate(hill, { maximise = "height", seeds = 2 })
+    expect.near(1.7, result.params["a.weight"], 0.04)
+    expect.near(0.6, result.params["b.weight"], 0.04)
+    assert.is_true(result.improved)
+  end)
+
+  it("keeps to its ranges and its budget", function()
+    local result =
+      tune.simulate(hill, { minimise = "height", vary = WEIGHTS, seeds = 2, budget = 4 })
+    assert.same({ { ["a.weight"] = 0 }, 4 }, { result.params, result.tried })
+  end)
+
+  it("does not take luck for a gain", function()
+    local function run(given, seed)
+      return { luck = (given:params()["a.weight"] * 7919 * seed * seed + seed) % 13 }
+    end
+    local result = tune.simulate({ brain = brain, run = run }, { maximise = "luck", seeds = 6 })
+    assert.is_number(result.params["a.weight"])
+    assert.is_false(result.improved)
+  end)
+
+  it("names the nearest metric", function()
+    expect.raises(function()
+      tune.simulate(hill, { maximise = "hieght" })
+    end, 'did you mean "height"')
+  end)
+end)
+
+describe("utility simulate", function()
+  local folder
+  setup(function()
+    folder = shell.tempdir()
+    shell.write(folder .. "/rules.lua", "return { top = 3 }")
+    shell.write(
+      folder .. "/sim.lua",
+      [[
+      local u, rules, runs = require "utility", require "rules", 0
+      return {
+        brain = u.brain { select = u.weighted {}, u.action("a"), u.action("b") },
+        run = function(brain)
+          runs = runs + 1
+          print("chatter")
+          local gap = brain:params()["a.weight"] - rules.top
+          return { runs = runs, a = brain:decide {} == "a", luck = math.random(), fit = -gap * gap }
+        end,
+      }]]
+    )
+  end)
+  teardown(function()
+    shell.remove(folder)
+  end)
+
+  it("gives the same bytes through GNU parallel as in one process #slow", function()
+    for simulation, path in pairs {
+      [folder .. "/sim.lua"] = "a.weight",
+      ["examples/tuning/night.lua"] = "flee.weight",
+    } do
+      local line = ("%s simulate %s --vary %s=1:3:3 --seeds 5"):format(
+        command.line,
+        simulation,
+        path
+      )
+      local spread = ("parallel --will-cite -q %s --shard {}/4 ::: 1 2 3 4"):format(line)
+      local merged = shell.output(("%s | %s simulate --merge --json"):format(spread, command.line))
+      assert.equal(shell.output(line .. " --json"), merged)
+      assert.equal(3, #json.decode(merged).rows)
+    end
+  end)
+
+  it("starts each run afresh, and keeps what it prints out of the result", function()
+    local result = command.json { "simulate", folder .. "/sim.lua", "--seeds", "3" }
+    assert.same({ mean = 1, low = 1, high = 1 }, result.rows[1].metrics.runs)
+  end)
+
+  it("writes what a search finds on top of the tuning that it was given", function()
+    local given, found = shell.write(folder .. "/given", "b.weight = 7\n"), folder .. "/found"
+    local line =
+      "%s simulate %s/sim.lua --maximise fit --vary a.weight=0:8 --seeds 2 --tuning %s -o %s"
+    shell.output(line:format(command.line, folder, given, found))
+    assert.matches("a.weight = 3\nb.weight = 7\n", shell.read(found), 1, true)
+  end)
+
+  it("merges shards of version 1", function()
+    local result = command.json { "simulate", "--merge", "tests/lua/fixtures/shards-1.jsonl" }
+    assert.same(
+      { 1.5, 4 },
+      { result.rows[1].metrics.kills.mean, result.rows[2].metrics.kills.mean }
+    )
+  end)
+end)
