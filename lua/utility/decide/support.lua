@@ -121,6 +121,7 @@ function support.open_out(out, agents)
 end
 
 if ffi then
+  local NONE = 0xFFFFFFFF
   local Choices = ffi.typeof "struct { uint32_t action, target; float score; } *"
 
   ---@param pointer lightuserdata
@@ -135,8 +136,10 @@ if ffi then
     for i = 1, count do
       local choice = choices[i - 1]
       local entity = choice.target
-      action[i] = names[choice.action + 1] or false
-      target[i] = entity < 0x80000000 and entity or objects[entity - 0x80000000] or false
+      -- NONE must not index a list: LuaJIT compiles no lookup so far beyond its end.
+      action[i] = choice.action ~= NONE and names[choice.action + 1]
+      target[i] = entity ~= NONE
+        and (entity < 0x80000000 and entity or objects[entity - 0x80000000])
       score[i] = choice.score
     end
   end

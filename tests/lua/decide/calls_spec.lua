@@ -225,7 +225,8 @@ describe("memory", function()
       local bytes = garbage_per_call(function()
         brain:decide_all(agents, options)
       end)
-      assert.is_true(bytes < 1000, bytes .. " bytes")
+      -- LuaJIT boxes a few pointers for each block; one object for each agent would be 48,000.
+      assert.is_true(bytes < (jit and 10000 or 1000), bytes .. " bytes")
     end)
   end
 
