@@ -1,3 +1,5 @@
+#include "base/strict.h"
+
 #include "binding/call.h"
 
 /* A method's upvalues. A call from inside a callback finds the first desk busy. */

@@ -1,4 +1,6 @@
 /* brain:decide, brain:top and brain:explain. */
+#include "base/strict.h"
+
 #include "binding/call.h"
 
 typedef struct subject {

@@ -1,4 +1,6 @@
 /* Each function here reads the table on top of the stack, and leaves it there. */
+#include "base/strict.h"
+
 #include "binding/plan.h"
 
 #include "brain/brain.h"

@@ -1,4 +1,6 @@
 /* lua/utility/tune/proof/circuit.lua describes the tables and the methods. Indices count from 1. */
+#include "base/strict.h"
+
 #include "binding/proof.h"
 
 #include "proof/search.h"

@@ -1,4 +1,6 @@
 /* A report as plain tables. */
+#include "base/strict.h"
+
 #include "binding/program.h"
 
 static void set_number(lua_State *L, const char *key, double number) {

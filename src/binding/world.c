@@ -1,4 +1,6 @@
 /* A world's handle, and the calls that pass straight to the core. Agents go by slot. */
+#include "base/strict.h"
+
 #include "binding/world.h"
 
 ut_lua_world *ut_lua_checkworld(lua_State *L) {

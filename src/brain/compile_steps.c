@@ -1,5 +1,7 @@
 /* Orders an action's work: gates first, then leaves from the cheapest, with each aggregate as soon
  * as its terms are known, so that a veto comes as early as it can. */
+#include "base/strict.h"
+
 #include "brain/compile.h"
 
 #include "base/sort.h"

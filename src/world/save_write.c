@@ -1,4 +1,6 @@
 /* Writes a save. Equal worlds give equal text, whatever their slots and entities. */
+#include "base/strict.h"
+
 #include "world/save.h"
 
 #include <stdio.h>
