@@ -9,6 +9,7 @@ subdir('kernels')
 subdir('brain')
 subdir('world')
 subdir('binding')
+subdir('host')
 subdir('proof')
 
 # Each source is compiled once, for the static library, the shared one and the Lua module alike.
@@ -60,6 +61,7 @@ lua_files = custom_target(
 core_with_lua = both_libraries(
   'utility-lua',
   binding_sources,
+  host_sources,
   'preload/preload.c',
   lua_files,
   objects: core.get_shared_lib().extract_all_objects(recursive: false),

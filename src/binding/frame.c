@@ -68,11 +68,21 @@ bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code) {
     return true;
 }
 
+static bool is_registered(ut_entity entity) {
+    return entity >= UT_LUA_REGISTERED && entity != UT_NONE;
+}
+
 void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault) {
     lua_State *L = frame->L;
-    if (!ut_lua_push_message(frame, fault->code)) {
+    bool uncovered = fault->code == UT_CODE_NO_COLUMN;
+    if (uncovered && (is_registered(fault->agent) || is_registered(fault->target))) {
+        lua_pushfstring(L,
+                        "the host supplies \"%s\", so agents and targets must be its entities, "
+                        "which are whole numbers",
+                        fault->name);
+    } else if (!ut_lua_push_message(frame, fault->code)) {
         ut_error error;
-        ut_fault_describe(fault, false, &error);
+        ut_fault_describe(fault, uncovered, &error);
         lua_pushstring(L, error.message);
     } else if (fault->action && lua_type(L, -1) == LUA_TSTRING &&
                strncmp(lua_tostring(L, -1), "action \"", 8) != 0) {

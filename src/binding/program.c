@@ -22,6 +22,8 @@ ut_sources *ut_lua_program_sources(const ut_lua_program *program) {
 }
 
 static void destroy(ut_lua_program *program) {
+    if (program->link.patron)
+        program->link.patron->release(program);
     ut_sources_destroy(program->sources);
     ut_brain_destroy(program->brain);
     program->sources = NULL;
@@ -69,6 +71,14 @@ static uint64_t open_source(lua_State *L, const char *group, uint32_t index) {
     return key;
 }
 
+/* The name key of the field that the source on top of the stack reads as it is, or 0. */
+static uint64_t field_key(lua_State *L) {
+    lua_getfield(L, -1, "path");
+    uint64_t key = lua_type(L, -1) == LUA_TSTRING ? ut_name_key(lua_tostring(L, -1)) : 0;
+    lua_pop(L, 1);
+    return key;
+}
+
 static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
     static const char *const readings[] = {"field", "callback", "gate", "discontent", NULL};
     const ut_brain_input *info = &program->brain->inputs[index];
@@ -79,24 +89,30 @@ static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
                             .of = info->of,
                             .has_key = has_field(L, "key"),
                             .has_values = has_field(L, "values"),
-                            .has_default = has_field(L, "default")};
+                            .has_default = has_field(L, "default"),
+                            .name = ut_name_key(info->name),
+                            .field = field_key(L),
+                            .share = key};
     lua_getfield(L, -1, "default");
     input->fallback = lua_tonumber(L, -1);
     lua_getfield(L, -2, "kind");
     input->reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
     lua_pop(L, 3);
     ut_bind_shared(program->sources, index, ut_lua_fetch, input, key);
-    if (input->reading == UT_READ_FIELD && info->column != UT_NONE &&
-        (info->uses > 0 || index < program->brain->declared_inputs))
-        program->fields[program->field_count++] = index;
+    input->gathered = input->reading == UT_READ_FIELD && info->column != UT_NONE &&
+                      (info->uses > 0 || index < program->brain->declared_inputs);
 }
 
 /* The plan numbers its lists as the core does, by first use. */
 static void bind_list(lua_State *L, ut_lua_program *program, uint32_t index) {
     uint64_t key = open_source(L, "lists", index);
-    program->lists[index] = (ut_lua_input){.program = program, .slot = (int)index + 1};
+    program->lists[index] = (ut_lua_input){.program = program,
+                                           .slot = (int)index + 1,
+                                           .name = ut_name_key(program->brain->lists[index]),
+                                           .share = key,
+                                           .shared = has_field(L, "shared")};
     ut_targets targets = ut_target_callback(ut_lua_list, &program->lists[index]);
-    targets.shared = has_field(L, "shared");
+    targets.shared = program->lists[index].shared;
     lua_pop(L, 1);
     ut_bind_shared_targets(program->sources, index, targets, key);
 }
@@ -104,15 +120,16 @@ static void bind_list(lua_State *L, ut_lua_program *program, uint32_t index) {
 static void bind(lua_State *L, ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     ut_sources *sources = program->sources;
-    for (uint32_t i = 0; i < brain->input_count; i++)
+    for (uint32_t i = 0; i < brain->input_count; i++) {
+        program->inputs[i] = (ut_lua_input){0};
         if (brain->inputs[i].kind == UT_INPUT_HOST)
             bind_input(L, program, i);
+    }
     for (uint32_t i = 0; i < brain->list_count; i++)
         bind_list(L, program, i);
     if (brain->select == UT_CUSTOM)
         ut_bind_selector(sources, ut_lua_select, program, NULL);
     sources->user = program;
-    sources->preload = program->field_count > 0 ? ut_lua_gather : NULL;
     sources->identity =
         (ut_binding){.fetch = ut_lua_identify, .user = program, .key = ut_name_key("identity")};
 }
@@ -138,8 +155,7 @@ static void charge(lua_State *L, const ut_brain *brain) {
         lua_gc(L, LUA_GCSTEP, (int)(ut_arena_size(&brain->arena) / 1024 + 1));
 }
 
-/* core.program(plan, metatable, runtime, sources) gives the program and the inputs to gather, or
- * nil and a message. */
+/* core.program(plan, metatable, runtime, sources) gives the program, or nil and a message. */
 static int new_program(lua_State *L) {
     for (int i = PLAN; i <= SOURCES; i++)
         luaL_checktype(L, i, LUA_TTABLE);
@@ -159,15 +175,70 @@ static int new_program(lua_State *L) {
     program->uses_ffi = has_field(L, "ffi");
     charge(L, program->brain);
     ut_lua_push_box(L, UT_LUA_PROGRAM, program, METATABLE, RUNTIME);
+    return 1;
+}
+
+static bool needs_gathering(const ut_lua_input *input) {
+    return input->gathered && !input->native;
+}
+
+/* core.fields(program) gives the inputs to gather. */
+static int list_fields(lua_State *L) {
+    ut_lua_program *program = ut_lua_toprogram(L, 1);
+    luaL_argcheck(L, program, 1, "program expected");
+    program->field_count = 0;
+    for (uint32_t i = 0; i < program->brain->input_count; i++)
+        if (needs_gathering(&program->inputs[i]))
+            program->fields[program->field_count++] = i;
     lua_createtable(L, (int)program->field_count, 0);
     for (uint32_t i = 0; i < program->field_count; i++) {
         lua_pushinteger(L, (lua_Integer)program->fields[i] + 1);
         lua_rawseti(L, -2, (int)i + 1);
     }
-    return 2;
+    return 1;
+}
+
+/* core.gathering(program) says that its gathers match its fields. */
+static int start_gathering(lua_State *L) {
+    ut_lua_program *program = ut_lua_toprogram(L, 1);
+    luaL_argcheck(L, program, 1, "program expected");
+    program->sources->preload = program->field_count > 0 ? ut_lua_gather : NULL;
+    return 0;
+}
+
+/* Stands in for ut_lua_gather until there is a state to generate the new gathers in. */
+static void regather(void *user, const ut_preload *preload) {
+    const ut_lua_program *program = user;
+    ut_lua_frame *frame = preload->context;
+    ut_lua_enter(frame, program);
+    lua_rawgeti(frame->L, frame->runtime, UT_RUNTIME_REGATHER);
+    if (lua_pcall(frame->L, 0, 0, 0) != 0)
+        lua_pop(frame->L, 1);
+    else if (program->sources->preload == ut_lua_gather)
+        ut_lua_gather(user, preload);
+}
+
+void ut_lua_revise_fields(ut_lua_program *program) {
+    bool any = false;
+    for (uint32_t i = 0; !any && i < program->brain->input_count; i++)
+        any = needs_gathering(&program->inputs[i]);
+    program->sources->preload = any ? regather : NULL;
+}
+
+/* core.inherit(program, heir) gives the heir the program's host, or else a message. */
+static int inherit(lua_State *L) {
+    ut_lua_program *program = ut_lua_toprogram(L, 1), *heir = ut_lua_toprogram(L, 2);
+    ut_error error;
+    if (!program || !heir || ut_lua_follow(&program->link, heir, &error) == UT_OK)
+        return 0;
+    lua_pushstring(L, error.message);
+    return 1;
 }
 
 void ut_lua_open_program(lua_State *L) {
+    ut_lua_set_function(L, "fields", list_fields);
+    ut_lua_set_function(L, "gathering", start_gathering);
+    ut_lua_set_function(L, "inherit", inherit);
     lua_createtable(L, 0, 1);
     ut_lua_set_function(L, "__gc", finalise);
     lua_pushcclosure(L, new_program, 1);

@@ -3,6 +3,7 @@
 #define UT_BINDING_PROGRAM_H
 
 #include "binding/frame.h"
+#include "binding/link.h"
 
 /* The slots of a runtime, as lua/utility/decide/program.lua fills them. */
 enum {
@@ -18,7 +19,8 @@ enum {
     UT_RUNTIME_CHOOSE,  /* Gives the place of the candidate that a custom selector chose. */
     UT_RUNTIME_SELECT,
     UT_RUNTIME_IDENTIFY,
-    UT_RUNTIME_FAIL
+    UT_RUNTIME_FAIL,
+    UT_RUNTIME_REGATHER /* Generates the gathers afresh. */
 };
 
 /* The stack that a frame and its callbacks need. */
@@ -41,6 +43,12 @@ typedef struct ut_lua_input {
     ut_domain of;
     bool has_key, has_values, has_default;
     double fallback;
+
+    uint64_t name, field; /* The name keys by which a host finds it; `field` may be 0. */
+    uint64_t share;       /* The key of the script's source. */
+    bool shared;          /* Of a list. */
+    bool gathered;        /* A field of the agent that is read ahead, unless it is native. */
+    bool native;          /* A host supplies it. */
 } ut_lua_input;
 
 struct ut_lua_program {
@@ -53,7 +61,11 @@ struct ut_lua_program {
     uint32_t *fields; /* The inputs that are fields of the agent. */
     uint32_t field_count;
     ut_lua_input *inputs, *lists;
+    ut_lua_link link;
 };
+
+/* Call it when the fields to gather have changed. It needs no Lua state. */
+void ut_lua_revise_fields(ut_lua_program *program);
 
 /* Makes `frame->runtime` that of a program. It never raises. */
 void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program);

@@ -3,6 +3,8 @@
 
 #include "binding/world.h"
 
+#include "binding/program.h"
+
 ut_lua_world *ut_lua_checkworld(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
     if (!handle || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, lua_upvalueindex(1)) ||
@@ -42,6 +44,13 @@ static const ut_sources *check_sources(lua_State *L, int index) {
     return ut_lua_program_sources(program);
 }
 
+/* Has the program at an index, which has been checked, join a link's host. */
+static void share_host(lua_State *L, const ut_lua_link *link, int index) {
+    ut_error error;
+    if (ut_lua_follow(link, ut_lua_toprogram(L, index), &error) != UT_OK)
+        luaL_error(L, "%s", error.message);
+}
+
 static uint64_t to_whole(lua_State *L, int index) {
 #if LUA_VERSION_NUM >= 503
     if (lua_isinteger(L, index))
@@ -75,6 +84,7 @@ static int create(lua_State *L) {
 
 static int finalise(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
+    ut_lua_unlink(&handle->link);
     ut_world_destroy(handle->world);
     handle->world = NULL;
     return 0;
@@ -86,14 +96,18 @@ static int new_handle(lua_State *L) {
     return 1;
 }
 
-/* (handle, new handle, program) -> the program's key. It moves the world. Lua finalises the newest object first, so a
- * handle that is newer than all its programs is never left, for some finaliser to use, with one
- * that has been freed. */
+/* (handle, new handle, program) -> the program's key. It moves the world. Lua finalises the newest
+ * object first, so a handle that is newer than all its programs is never left, for some finaliser
+ * to use, with one that has been freed. */
 static int adopt(lua_State *L) {
     luaL_checktype(L, 2, LUA_TUSERDATA);
     ut_lua_world *handle = ut_lua_checkworld(L), *heir = lua_touserdata(L, 2);
     lua_pushlightuserdata(L, check_sources(L, 3)->user);
-    *heir = *handle;
+    share_host(L, &handle->link, 3);
+    heir->world = handle->world;
+    if (handle->link.patron)
+        ut_lua_link_after(&heir->link, &handle->link, heir);
+    ut_lua_unlink(&handle->link);
     handle->world = NULL;
     return 1;
 }
@@ -211,8 +225,9 @@ static int claim(lua_State *L) {
 static int swap(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
-    return conclude(L, ut_world_swap(world, check_sources(L, 2), check_sources(L, 3), &error),
-                    &error);
+    const ut_sources *from = check_sources(L, 2), *to = check_sources(L, 3);
+    share_host(L, &ut_lua_toprogram(L, 2)->link, 3);
+    return conclude(L, ut_world_swap(world, from, to, &error), &error);
 }
 
 /* (handle, entity, program) */
@@ -233,12 +248,25 @@ static int withdraw(lua_State *L) {
 }
 
 static const luaL_Reg functions[] = {
-    {"new", create},          {"new_handle", new_handle}, {"adopt", adopt},       {"add", add},
-    {"find", find},           {"holds", holds},       {"remove", remove_object},
-    {"time", clock_time},     {"progress", progress}, {"set_step", set_step},
-    {"set_alarm", set_alarm}, {"finish", finish},     {"wake", wake},
-    {"force", force},         {"claim", claim},       {"swap", swap},
-    {"advertise", advertise}, {"withdraw", withdraw}, {NULL, NULL},
+    {"new", create},
+    {"new_handle", new_handle},
+    {"adopt", adopt},
+    {"add", add},
+    {"find", find},
+    {"holds", holds},
+    {"remove", remove_object},
+    {"time", clock_time},
+    {"progress", progress},
+    {"set_step", set_step},
+    {"set_alarm", set_alarm},
+    {"finish", finish},
+    {"wake", wake},
+    {"force", force},
+    {"claim", claim},
+    {"swap", swap},
+    {"advertise", advertise},
+    {"withdraw", withdraw},
+    {NULL, NULL},
 };
 
 static void add_functions(lua_State *L, const luaL_Reg *list) {

@@ -4,17 +4,13 @@
 #define UT_BINDING_WORLD_H
 
 #include "binding/frame.h"
+#include "binding/link.h"
 #include "world/world.h"
-
-/* Runs some or all of a tick's jobs with ut_tick_job. A job that calls back into Lua must run on
- * the calling thread, as worker 0. */
-typedef void ut_lua_jobs_fn(void *user, ut_world *world, uint32_t jobs);
 
 /* The userdata `state.handle`. It moves whenever the world meets a new program. */
 typedef struct ut_lua_world {
-    ut_world *world;          /* NULL once it has been finalised, or has moved. */
-    ut_lua_jobs_fn *run_jobs; /* Or NULL. Raise the number of workers with ut_world_hire. */
-    void *user;
+    ut_world *world; /* NULL once it has been finalised, or has moved. */
+    ut_lua_link link;
 } ut_lua_world;
 
 /* Adds the field `world` to the table on top of the stack. */

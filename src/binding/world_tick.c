@@ -73,9 +73,10 @@ static int tick(lua_State *L) {
     open_frame(&frame, L, world);
     ut_error error;
     uint32_t jobs;
-    ut_lua_raise_unless_ok(L, ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error), &error);
-    if (handle->run_jobs)
-        handle->run_jobs(handle->user, world, jobs);
+    ut_lua_raise_unless_ok(L, ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error),
+                           &error);
+    if (handle->link.patron)
+        handle->link.patron->run_jobs(handle->link.patron, world, jobs);
     ut_tick_end(world, NULL);
     push_faults(&frame, world);
     push_traces(&frame, world);

@@ -59,29 +59,32 @@ void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, voi
     binding->key = key;
 }
 
-static uint64_t native_key(uint64_t hash) {
-    return hash << 2 | 2;
-}
-
 static bool overlap(const ut_source *a, const ut_source *b) {
     return a->first == b->first ||
            (a->first < b->first ? b->first - a->first < a->count : a->first - b->first < b->count);
 }
 
-/* There must be room for one more column. */
+void ut_binding_add(ut_binding *binding, ut_domain of, const ut_source *source) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; !source->fetch && i < binding->column_count; i++)
+        if (of != UT_OF_CONTEXT && !overlap(&binding->columns[i], source))
+            binding->columns[count++] = binding->columns[i];
+    if (!source->fetch)
+        binding->columns[count++] = *source;
+    binding->column_count = count;
+    binding->fetch = source->fetch;
+    binding->user = source->user;
+}
+
 static void bind_input(ut_sources *sources, uint32_t index, const ut_source *source) {
     const ut_brain_input *input = &sources->brain->inputs[index];
     ut_binding *binding = &sources->inputs[index];
     uint64_t hash = ut_hash_in(ut_name_key(input->name), input->of);
-    uint32_t count = 0;
+    ut_binding_add(binding, input->of, source);
+    uint32_t count = binding->column_count;
     if (source->fetch) {
         hash = ut_hash_in(hash, ut_hash_bytes((const char *)&source->fetch, sizeof source->fetch));
         hash = ut_hash_in(hash, ut_address_key(source->user));
-    } else {
-        for (uint32_t i = 0; i < binding->column_count; i++)
-            if (input->of != UT_OF_CONTEXT && !overlap(&binding->columns[i], source))
-                binding->columns[count++] = binding->columns[i];
-        binding->columns[count++] = *source;
     }
     for (uint32_t i = 0; i < count; i++) {
         const ut_source *column = &binding->columns[i];
@@ -89,24 +92,28 @@ static void bind_input(ut_sources *sources, uint32_t index, const ut_source *sou
         hash = ut_hash_in(ut_hash_in(hash, column->type),
                           (uint64_t)column->first << 32 | column->count);
     }
-    ut_bind_shared(sources, index, source->fetch, source->user, native_key(hash));
+    ut_bind_shared(sources, index, source->fetch, source->user, ut_native_key(hash));
     binding->column_count = count;
+}
+
+const char *ut_source_flaw(const ut_source *source, ut_domain of) {
+    if (source->fetch)
+        return NULL;
+    if (of == UT_OF_PAIR)
+        return "depends on a pair, so it needs a callback";
+    if ((!source->base && source->count > 0) || (unsigned)source->type > UT_BOOL)
+        return "needs a source from ut_column or ut_callback";
+    return source->count > UT_NONE - source->first ? "has a column that runs past the last entity"
+                                                   : NULL;
 }
 
 static const char *source_flaw(const ut_brain *brain, uint32_t index, const ut_source *source) {
     if (brain->inputs[index].kind != UT_INPUT_HOST)
         return "is built in, so it needs no source";
-    if (source->fetch)
-        return NULL;
-    if (brain->inputs[index].of == UT_OF_PAIR)
-        return "depends on a pair, so it needs a callback";
-    for (uint32_t g = 0; g < brain->goal_count; g++)
+    for (uint32_t g = 0; !source->fetch && g < brain->goal_count; g++)
         if (brain->goals[g].discontent == index)
             return "is a goal's discontent, so it needs a callback";
-    if ((!source->base && source->count > 0) || (unsigned)source->type > UT_BOOL)
-        return "needs a source from ut_column or ut_callback";
-    return source->count > UT_NONE - source->first ? "has a column that runs past the last entity"
-                                                   : NULL;
+    return ut_source_flaw(source, brain->inputs[index].of);
 }
 
 /* A name may be a declared input and a coordinate at once. */
@@ -138,8 +145,6 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
     }
     for (uint32_t i = 0; i < count; i++)
         bind_input(sources, found[i], &source);
-    sources->preload = NULL;
-    sources->native = true;
     return UT_OK;
 }
 
@@ -166,7 +171,7 @@ ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targ
     hash = ut_hash_in(ut_hash_in(hash, ut_address_key(targets.user)), ut_name_key(list));
     hash = ut_hash_in(ut_hash_in(hash, ut_address_key(targets.entities)), targets.shared);
     hash = ut_hash_in(hash, (uint64_t)targets.first << 32 | targets.count);
-    ut_bind_shared_targets(sources, index, targets, native_key(hash));
+    ut_bind_shared_targets(sources, index, targets, ut_native_key(hash));
     return UT_OK;
 }
 

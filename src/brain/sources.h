@@ -39,9 +39,8 @@ struct ut_sources {
     void *select_user;
     uint32_t unbound; /* How many of the above are missing. */
 
-    bool native; /* The host has bound something, so entities must be its own. */
-
-    /* For language bindings. ut_bind drops `preload`, which would hide what it binds. */
+    /* For language bindings. */
+    bool native; /* A host may have bound something, so entities must be its own. */
     ut_preload_fn *preload;
     /* Gives targets the numbers that random draws know them by: whole, from 0 to 2^53, or negative
      * for their place in the list. Without it, a target counts by its entity. */
@@ -54,6 +53,16 @@ struct ut_sources {
 void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, void *user,
                     uint64_t key);
 void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targets, uint64_t key);
+
+static inline uint64_t ut_native_key(uint64_t hash) {
+    return hash << 2 | 2;
+}
+
+/* What keeps a source from serving an input of that domain, or NULL. */
+const char *ut_source_flaw(const ut_source *source, ut_domain of);
+
+/* Adds a column, for which there must be room, or sets a callback. The key is left alone. */
+void ut_binding_add(ut_binding *binding, ut_domain of, const ut_source *source);
 
 /* UT_OK if all that the brain needs is bound. */
 ut_status ut_sources_check(const ut_sources *sources, ut_error *error);

@@ -20,10 +20,20 @@ test_support = declare_dependency(
   dependencies: [utility_dep, check, dependency('threads')],
 )
 
+# These embed Lua.
+lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c'] : []
+if with_lua
+  lua_test_support = declare_dependency(
+    sources: files('support/script.c'),
+    dependencies: [utility_lua_dep, test_support],
+  )
+endif
+
 test_programs = []
-foreach file : c_tests
+foreach file : c_tests + lua_tests
   name = file.split('.')[0]
-  program = executable(name, file, dependencies: test_support, build_by_default: false)
+  support = file in lua_tests ? lua_test_support : test_support
+  program = executable(name, file, dependencies: support, build_by_default: false)
   test(name, program, timeout: 300)
   test_programs += program
 endforeach

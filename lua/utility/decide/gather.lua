@@ -142,7 +142,7 @@ function gather.fill(loops, inputs, fields)
     for i = first, math.min(#fields, first + core.gather_width - 1) do
       group[#group + 1] = inputs[fields[i]]
     end
-    loops[#loops + 1] = generate(group)
+    loops[math.ceil(first / core.gather_width)] = generate(group)
   end
 end
 

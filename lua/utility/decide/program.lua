@@ -16,6 +16,7 @@ local text = require "utility.text"
 ---@field implied? boolean
 ---@field field? utility.plan.Field
 ---@field key? string The field, if it is one key.
+---@field path? string The keys of its field, if a host's field of that name can stand for it.
 ---@field read? function
 ---@field values? table
 ---@field default? number
@@ -51,6 +52,7 @@ local function source_of(input)
     implied = input.implied,
     field = field,
     key = field and field.keys and #field.keys == 1 and field.keys[1] or nil,
+    path = field and field.keys and not input.values and table.concat(field.keys, ".") or nil,
     read = field and readers.field(field, input.of) or input.get,
     values = input.values,
     default = input.default,
@@ -128,6 +130,11 @@ function program.new(plan, metatable, payload)
     numbers[action.name] = i - 1
   end
   local gathers = {}
+  local compiled, message
+  local function regather()
+    gather.fill(gathers, inputs, core.fields(compiled))
+    core.gathering(compiled)
+  end
   -- In the order of UT_RUNTIME_* in src/binding/program.h.
   local runtime = {
     payload,
@@ -143,14 +150,19 @@ function program.new(plan, metatable, payload)
     core.select,
     identify,
     failure.recorder(inputs, lists),
+    regather,
   }
-  local compiled, fields =
+  compiled, message =
     core.program(plan, metatable, runtime, { inputs = inputs, lists = bindings, ffi = ffi })
   if not compiled then
-    return nil, fields
+    return nil, message
   end
-  gather.fill(gathers, inputs, fields)
+  regather()
   return compiled
 end
+
+---Has the host that supplies one program, if any, supply another.
+---@type fun(from: userdata, heir: userdata): string?
+program.inherit = core.inherit
 
 return program

@@ -139,7 +139,9 @@ end
 ---@return utility.Brain
 function brain.with(self, changes)
   local spec, layout = laid_out("brain:with", self)
-  return compile(spec.definition, params.apply(spec.plan, layout, changes), layout)
+  local changed = compile(spec.definition, params.apply(spec.plan, layout, changes), layout)
+  program.inherit(self, changed)
+  return changed
 end
 
 methods.with = check.public(brain.with)

@@ -4,6 +4,13 @@
 
 #include <check.h>
 #include <stddef.h>
+#include <string.h>
+
+/* For calls that were given `&error`. */
+#define ASSERT_OK(call) ck_assert_msg((call) == UT_OK, "%s", error.message)
+#define ASSERT_REFUSED(call, wanted, text)                                                         \
+    ck_assert_msg((call) == (wanted) && error.status == (wanted) && strstr(error.message, text),   \
+                  "status %d, and the last message was: %s", error.status, error.message)
 
 /* Calls tcase_add_test(tests, name) for each test in the file. */
 void add_tests(TCase *tests);

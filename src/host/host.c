@@ -1,0 +1,85 @@
+/* Making and freeing a host. */
+#include "host/host.h"
+
+static void cut_links(ut_lua_host *host) {
+    while (host->programs.next != &host->programs)
+        ut_release_program(host->programs.next->owner);
+    while (host->worlds.next != &host->worlds) {
+        ut_lua_world *handle = host->worlds.next->owner;
+        ut_dismiss_workers(handle->world);
+        ut_lua_unlink(&handle->link);
+    }
+    if (host->sentinel)
+        *host->sentinel = NULL;
+    host->sentinel = NULL;
+}
+
+/* A closing state frees what its last finalisers make without finalising it, so from here on
+ * nothing may be linked. */
+static int finalise_sentinel(lua_State *L) {
+    ut_lua_host **sentinel = lua_touserdata(L, 1);
+    if (*sentinel)
+        cut_links(*sentinel);
+    return 0;
+}
+
+/* The registry keeps it under the host's address. */
+static ut_status post_sentinel(lua_State *L, void *data, ut_error *error) {
+    ut_lua_host *host = data;
+    (void)error;
+    lua_pushlightuserdata(L, host);
+    ut_lua_host **sentinel = lua_newuserdata(L, sizeof(ut_lua_host *));
+    *sentinel = NULL;
+    lua_createtable(L, 0, 1);
+    ut_lua_set_function(L, "__gc", finalise_sentinel);
+    lua_setmetatable(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    *sentinel = host;
+    host->sentinel = sentinel;
+    return UT_OK;
+}
+
+ut_status ut_lua_host_create(lua_State *L, const ut_allocator *allocator, ut_lua_host **host,
+                             ut_error *error) {
+    if (host)
+        *host = NULL;
+    if (!L || !host)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_host_create: L and host must not be NULL");
+    ut_allocator chosen = ut_allocator_or_default(allocator);
+    ut_lua_host *made = ut_allocate(&chosen, 1, sizeof *made);
+    if (!made)
+        return ut_out_of_memory(error);
+    made->patron = (ut_lua_patron){ut_adopt_program, ut_release_program, ut_offer_jobs};
+    made->allocator = chosen;
+    made->programs = (ut_lua_link){&made->patron, &made->programs, &made->programs, NULL};
+    made->worlds = (ut_lua_link){&made->patron, &made->worlds, &made->worlds, NULL};
+    ut_status status = ut_protect(L, 0, post_sentinel, made, error);
+    if (status == UT_OK)
+        *host = made;
+    else
+        ut_lua_host_destroy(made);
+    return status;
+}
+
+void ut_lua_host_destroy(ut_lua_host *host) {
+    if (!host)
+        return;
+    ut_allocator allocator = host->allocator;
+    cut_links(host);
+    ut_free_supplies(host);
+    ut_free(&allocator, host, 1, sizeof *host);
+}
+
+ut_status ut_host_ready(const ut_lua_host *host, const char *caller, ut_error *error) {
+    if (!host)
+        return ut_fail(error, UT_BAD_ARGUMENT, "%s: host must not be NULL", caller);
+    bool busy = false;
+    UT_EACH_LINK (link, host->programs)
+        busy = busy || ((const ut_lua_program *)link->owner)->holds > 0;
+    UT_EACH_LINK (link, host->worlds)
+        busy = busy || ((const ut_lua_world *)link->owner)->world->phase != UT_IDLE;
+    if (busy)
+        return ut_fail(error, UT_BUSY, "%s: a decision is under way; call it before, or in a hook",
+                       caller);
+    return UT_OK;
+}

@@ -1,0 +1,65 @@
+/* A host of utility_lua.h, and what its files ask of each other. */
+#ifndef UT_HOST_HOST_H
+#define UT_HOST_HOST_H
+
+#include "binding/program.h"
+#include "binding/world.h"
+#include "utility_lua.h"
+
+/* What the host has bound to one name. It never moves, since programs point into it. */
+typedef struct ut_supply {
+    struct ut_supply *next;
+    uint64_t key; /* ut_name_key(name). */
+    bool is_list;
+    ut_targets targets;
+    ut_domain of;
+    ut_binding binding; /* Its `key` is not used. */
+    char name[];
+} ut_supply;
+
+struct ut_lua_host {
+    ut_lua_patron patron;
+    ut_allocator allocator;
+    ut_supply *supplies;
+    ut_lua_link programs, worlds; /* The heads of rings. */
+    /* In a userdata that tells when the state closes, and points back here; NULL after that. */
+    ut_lua_host **sentinel;
+
+    ut_lua_jobs_fn *run;
+    void *run_user;
+    uint32_t workers;
+};
+
+#define UT_EACH_LINK(link, head)                                                                   \
+    for (const ut_lua_link *link = (head).next; (link) != &(head); (link) = (link)->next)
+
+/* host.c */
+
+/* UT_OK if the host may be changed now. */
+ut_status ut_host_ready(const ut_lua_host *host, const char *caller, ut_error *error);
+
+/* protect.c */
+
+/* Gets the value at stack index 1. It may raise, and may leave anything on the stack. */
+typedef ut_status ut_protected_fn(lua_State *L, void *data, ut_error *error);
+
+/* Calls `body` with the value at `index`, or nil if that is 0. A Lua error is UT_NO_MEMORY. */
+ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data, ut_error *error);
+
+/* supply.c */
+
+/* Whether the program could be linked to the host. */
+ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *program, ut_error *error);
+ut_status ut_adopt_program(ut_lua_patron *patron, ut_lua_program *program, ut_error *error);
+void ut_release_program(ut_lua_program *program);
+/* Whether scoring with it calls no Lua. */
+bool ut_is_all_native(const ut_lua_program *program);
+void ut_free_supplies(ut_lua_host *host);
+
+/* jobs.c */
+
+void ut_offer_jobs(ut_lua_patron *patron, ut_world *world, uint32_t jobs);
+/* Frees the workers that a world got from its host. */
+void ut_dismiss_workers(ut_world *world);
+
+#endif

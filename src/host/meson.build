@@ -1,0 +1,1 @@
+host_sources = files('attach.c', 'host.c', 'jobs.c', 'protect.c', 'supply.c')

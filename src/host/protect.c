@@ -1,0 +1,64 @@
+/* Runs C that may raise a Lua error, for callers that expect a status. */
+#include "host/host.h"
+
+typedef struct errand {
+    ut_protected_fn *body;
+    void *data;
+    ut_error *error;
+    ut_status status;
+} errand;
+
+static int run(lua_State *L) {
+    errand *self = lua_touserdata(L, 2);
+    lua_settop(L, 1);
+    self->status = self->body(L, self->data, self->error);
+    return 0;
+}
+
+#if LUA_VERSION_NUM >= 503
+
+static bool push_run(lua_State *L) {
+    lua_pushcfunction(L, run);
+    return true;
+}
+
+#else
+
+static const char RUN_KEY = 0;
+
+/* LuaJIT allocates to push a C function, and for the first light userdata of a region. */
+static int store_run(lua_State *L) {
+    lua_pushlightuserdata(L, (void *)&RUN_KEY);
+    lua_pushcfunction(L, run);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+static bool push_run(lua_State *L) {
+    if (lua_cpcall(L, store_run, (void *)&L) != 0)
+        return false;
+    lua_pushlightuserdata(L, (void *)&RUN_KEY);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    return true;
+}
+
+#endif
+
+ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data, ut_error *error) {
+    errand self = {body, data, error, UT_NO_MEMORY};
+    int top = lua_gettop(L);
+    if (!lua_checkstack(L, 4))
+        return ut_out_of_memory(error);
+    bool is_pseudo = index <= LUA_REGISTRYINDEX;
+    if (is_pseudo || (index != 0 && index >= -top && index <= top))
+        lua_pushvalue(L, index);
+    else
+        lua_pushnil(L);
+    if (push_run(L)) {
+        lua_insert(L, -2);
+        lua_pushlightuserdata(L, &self);
+        (void)lua_pcall(L, 2, 0, 0);
+    }
+    lua_settop(L, top);
+    return self.status == UT_NO_MEMORY ? ut_out_of_memory(error) : self.status;
+}

@@ -1,0 +1,363 @@
+/* What a host supplies to a script's brains. */
+#include "support/script.h"
+
+enum { UNITS = 3 };
+
+static struct unit {
+    float health, x, y;
+    int32_t ammo;
+} units[UNITS];
+
+static lua_State *L;
+static ut_lua_host *host;
+static ut_error error;
+
+#define COLUMN(type, field) ut_column(type, &units[0].field, sizeof units[0], UNITS)
+
+static void bind(const char *name, ut_domain of, ut_source source) {
+    ASSERT_OK(ut_lua_bind(host, name, of, source, &error));
+}
+
+static void attach(const char *name) {
+    ASSERT_OK(script_attach(host, L, name, &error));
+}
+
+static void set_up(void) {
+    for (int i = 0; i < UNITS; i++)
+        units[i] = (struct unit){25.0F * (float)(i + 1), 10.0F * (float)i, 0, i};
+    L = script_open(NULL);
+    script_run(L,
+               "function one(name, options)"
+               "  return u.brain { u.action('act', { u.consider(u.input(name, options)) }) } end;"
+               "function score(brain, agent) return select(3, brain:decide(agent)) end;"
+               "brain = one('health', { range = { 0, 100 } })");
+    ASSERT_OK(ut_lua_host_create(L, NULL, &host, &error));
+    bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, health));
+}
+
+static void tear_down(void) {
+    if (L)
+        lua_close(L);
+    ut_lua_host_destroy(host);
+}
+
+START_TEST(a_column_is_read_in_place_by_every_call) {
+    attach("brain");
+    script_run(L, "assert(score(brain, 1) == 0.5)");
+    units[1].health = 100;
+    script_run(L, "local all = brain:decide_all { 2, 1, 0 };"
+                  "assert(all.score[1] == 0.75 and all.score[2] == 1 and all.score[3] == 0.25);"
+                  "assert(brain:top(1)[1].score == 1);"
+                  "assert(brain:explain(1).candidates[1].terms[1].raw == 100)");
+}
+END_TEST
+
+START_TEST(the_script_supplies_the_rest_and_runs_the_hooks) {
+    script_run(L,
+               "log, Mood = {}, { [0] = 1, 0, 1 };"
+               "brain = u.brain { aggregate = 'product', u.action('act', {"
+               "  u.consider(u.input('health', { range = { 0, 100 } })),"
+               "  u.consider(u.input('mood', { field = Mood })),"
+               "  u.consider(u.input('luck', { get = function(_, context) return context end })),"
+               "  start = function(agent) log[#log + 1] = agent end }) };"
+               "world = u.world { context = 0.5 };"
+               "for agent = 0, 2 do world:add(agent, brain) end");
+    attach("world");
+    script_run(L, "world:tick(1); assert(table.concat(log, ' ') == '0 2');"
+                  "assert(select(3, world:current(2)) == 0.375)");
+}
+END_TEST
+
+START_TEST(the_remaining_fields_are_still_read_in_batches) {
+    static float many[1000];
+    script_run(
+        L, "Mood, agents = {}, {};"
+           "for i = 1, 1000 do Mood[i - 1], agents[i] = 0.5, i - 1 end;"
+           "brain = u.brain { u.action('act', { aggregate = 'max',"
+           "  u.consider(u.input('health')), u.consider(u.input('mood', { field = Mood })) }) };"
+           "function count_readers() local count = 0;"
+           "  debug.sethook(function()"
+           "    if debug.getinfo(2, 'S').source:find 'readers' then count = count + 1 end"
+           "  end, 'c');"
+           "  assert(brain:decide_all(agents).score[1000] == 0.5);"
+           "  debug.sethook(); return count end");
+    bind("health", UT_OF_AGENT, ut_column(UT_FLOAT, many, sizeof many[0], 1000));
+    attach("brain");
+    script_run(L, "assert(count_readers() == 0); assert(count_readers() == 0)");
+}
+END_TEST
+
+START_TEST(fields_goals_positions_and_lists_are_found_by_name) {
+    script_run(L, "brain = u.brain { goals = { u.goal('ammo') }, u.action('rob', {"
+                  "  targets = 'others', weight = 'x', effects = { ammo = -1 }, within = 15,"
+                  "  u.consider(u.input('prey', { of = 'target', field = 'health',"
+                  "                               range = { 0, 'health' } })) }) }");
+    attach("brain");
+    bind("x", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
+    bind("y", UT_OF_TARGET, COLUMN(UT_FLOAT, y));
+    bind("ammo", UT_OF_AGENT, COLUMN(UT_INT32, ammo));
+    ASSERT_OK(ut_lua_bind_targets(host, "others", ut_target_array(NULL, UNITS), &error));
+    /* Weight 20, health 50 of 75, and discontentment from 4 to 1. */
+    script_run(L, "local action, target, score = brain:decide(2);"
+                  "assert(target == 1 and math.abs(score - 20 * 50 / 75 * 5 / 7) < 1e-4)");
+}
+END_TEST
+
+START_TEST(an_input_s_own_name_comes_before_its_field) {
+    script_run(L, "brain = one('x', { field = 'health', range = { 0, 100 } });"
+                  "mapped = one('kind', { field = 'health', values = { high = 0.125 } })");
+    attach("brain");
+    attach("mapped");
+    script_run(L,
+               "assert(score(brain, 2) == 0.75 and score(mapped, { health = 'high' }) == 0.125)");
+    bind("x", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
+    script_run(L, "assert(math.abs(score(brain, 2) - 0.2) < 1e-6)");
+}
+END_TEST
+
+static void fetch_health(void *user, const ut_request *request) {
+    ck_assert(!request->context && !request->targets && user == units);
+    ck_assert_str_eq(request->input, "health");
+    for (uint32_t i = 0; i < request->count; i++) {
+        ck_assert_uint_lt(request->agents[i], UNITS);
+        request->values[i] = units[request->agents[i]].health;
+    }
+}
+
+static uint32_t list_next(void *user, ut_listing *listing) {
+    static const ut_entity next[] = {1, 2};
+    (void)user;
+    ck_assert(!listing->context && listing->agent < UNITS);
+    listing->entities = next + listing->agent;
+    listing->count = 1;
+    return listing->agent == 2;
+}
+
+START_TEST(a_callback_gets_entities_where_it_asked_for_them) {
+    script_run(L,
+               "brain = u.brain { u.action('hit', { targets = 'next', u.consider("
+               "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
+    bind("health", UT_OF_AGENT, ut_callback(fetch_health, units));
+    ASSERT_OK(ut_lua_bind_targets(host, "next", ut_target_callback(list_next, NULL), &error));
+    attach("brain");
+    script_run(L, "assert(score(brain, 0) == 0.5 and score(brain, 1) == 0.75)");
+    script_fail(L, "brain:decide(2)", "the targets \"next\" failed");
+    script_fail(L, "brain:decide {}", "the host supplies \"next\"");
+}
+END_TEST
+
+START_TEST(a_table_never_reaches_the_host_as_an_entity) {
+    attach("brain");
+    script_fail(L, "brain:decide(7)", "agent 7: action \"act\": input \"health\" has no column");
+    if (_i == 1)
+        bind("health", UT_OF_AGENT, ut_callback(fetch_health, units));
+    script_fail(L, "brain:decide_all { { health = 1 } }", "the host supplies \"health\"");
+    script_run(L, "failed = 0; world = u.world { on_error = function() failed = failed + 1 end };"
+                  "for _, agent in ipairs { 0, {}, {}, 2 } do world:add(agent, brain) end;"
+                  "world:tick(1); assert(failed == 2 and select(3, world:current(2)) == 0.75)");
+}
+END_TEST
+
+START_TEST(tuned_and_swapped_brains_follow_their_origin) {
+    attach("brain");
+    script_run(
+        L,
+        "tuned = brain:with { ['act.weight'] = 2 }; fresh = one('health', { range = { 0, 200 } });"
+        "world = u.world(); world:add(1, brain); world:swap(brain, fresh);"
+        "brain = nil; collectgarbage(); collectgarbage()");
+    static const float moved[UNITS] = {0, 100, 0};
+    bind("health", UT_OF_AGENT, ut_column(UT_FLOAT, moved, sizeof moved[0], UNITS));
+    script_run(L, "assert(score(tuned, 1) == 2 and score(fresh, 1) == 0.5)");
+}
+END_TEST
+
+START_TEST(a_reloaded_brain_may_use_what_the_old_one_did_not) {
+    script_run(L, "world = u.world(); world:add(2, brain)");
+    attach("world");
+    bind("ammo", UT_OF_AGENT, COLUMN(UT_INT32, ammo));
+    script_run(L, "for i = 1, 50 do"
+                  "  local new = one('ammo', { range = { 0, 4 } });"
+                  "  world:swap(brain, new); brain = new; collectgarbage('step'); world:tick(1);"
+                  "  assert(select(3, world:current(2)) == 0.5) end");
+    script_fail(
+        L, "world:swap(brain, one('ammo', { of = 'context' }))",
+        "input \"ammo\" has of = \"context\", but the host supplies it with of = \"agent\"");
+    script_run(L, "world:tick(1); assert(select(3, world:current(2)) == 0.5)");
+}
+END_TEST
+
+START_TEST(a_world_s_adverts_are_supplied_too) {
+    script_run(L, "world = u.world(); world:add(0, u.brain { adverts = true })");
+    attach("world");
+    script_run(L, "world:advertise(2, u.action('visit', {"
+                  "  u.consider(u.input('health', { of = 'target', range = { 0, 100 } })) }));"
+                  "world:tick(1); assert(select(3, world:current(0)) == 0.75)");
+}
+END_TEST
+
+START_TEST(without_its_host_a_brain_reads_the_script_s_sources_again) {
+    script_run(
+        L, "brain = u.brain { u.action('act', { targets = 'all', u.consider(u.input 'health') }) };"
+           "world = u.world { context = { all = { 'it' } } }");
+    ASSERT_OK(ut_lua_bind_targets(host, "all", ut_target_array(NULL, UNITS), &error));
+    attach("world");
+    script_run(L, "world:add(0, brain); world:tick(1); assert(select(2, world:current(0)) == 1)");
+    ut_lua_host_destroy(host);
+    host = NULL;
+    script_run(
+        L,
+        "local agent = { health = 0.5 }; world:remove(0); world:add(agent, brain); world:tick(1);"
+        "local _, target, score = world:current(agent); assert(target == 'it' and score == 0.5)");
+}
+END_TEST
+
+START_TEST(a_host_keeps_nothing_alive) {
+    script_run(L, "world = u.world(); world:add(0, brain)");
+    attach("world");
+    script_run(L,
+               "local weak = setmetatable({ brain, world }, { __mode = 'v' }); brain, world = nil;"
+               "for _ = 1, 4 do collectgarbage() end; assert(not next(weak))");
+    bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
+}
+END_TEST
+
+START_TEST(a_host_outlives_its_state) {
+    attach("brain");
+    script_run(L, "world = u.world(); world:add(0, brain)");
+    attach("world");
+    lua_close(L);
+    L = script_open(NULL);
+    bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
+    script_run(L, "world = u.world()");
+    ASSERT_REFUSED(script_attach(host, L, "world", &error), UT_BAD_ARGUMENT, "another Lua state");
+}
+END_TEST
+
+static int rebind(lua_State *state) {
+    ut_status status = ut_lua_bind(host, "health", UT_OF_AGENT, COLUMN(UT_FLOAT, health), NULL);
+    lua_pushboolean(state, status == UT_OK);
+    lua_pushboolean(state, status == UT_BUSY);
+    return 2;
+}
+
+START_TEST(a_hook_may_rebind_but_a_callback_may_not) {
+    lua_register(L, "rebind", rebind);
+    script_run(
+        L, "brain = u.brain { u.action('act', { when = function() return select(2, rebind()) end,"
+           "  start = function() rebound = rebind() end }) };"
+           "world = u.world(); world:add(0, brain)");
+    attach("world");
+    script_run(L, "assert(brain:decide(0)); world:tick(1); assert(rebound)");
+}
+END_TEST
+
+START_TEST(mistakes_are_statuses_with_messages) {
+    ut_lua_host *other;
+    ut_source health = COLUMN(UT_FLOAT, health);
+    attach("brain");
+    script_run(L, "curve, file, world = u.linear {}, io.stdout, u.world()");
+    ASSERT_REFUSED(script_attach(host, L, "u", &error), UT_BAD_ARGUMENT, "or a world, got table");
+    ASSERT_REFUSED(script_attach(host, L, "curve", &error), UT_BAD_ARGUMENT, "a brain or a world");
+    ASSERT_REFUSED(script_attach(host, L, "file", &error), UT_BAD_ARGUMENT, "ut_lua_preload");
+    ASSERT_REFUSED(ut_lua_attach(host, L, 99, &error), UT_BAD_ARGUMENT, "got nil");
+    ASSERT_REFUSED(ut_lua_attach(NULL, L, 1, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_host_create(NULL, NULL, &other, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_bind(NULL, "a", UT_OF_AGENT, health, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_bind(host, NULL, UT_OF_AGENT, health, &error), UT_BAD_ARGUMENT, "name");
+    ASSERT_REFUSED(ut_lua_bind(host, "a", UT_OF_PAIR, health, &error), UT_BAD_ARGUMENT, "callback");
+    ASSERT_REFUSED(ut_lua_bind(host, "health", UT_OF_CONTEXT, health, &error), UT_BAD_ARGUMENT,
+                   "make them agree");
+    health.first = 0x7FFFFFFF;
+    ASSERT_REFUSED(ut_lua_bind(host, "a", UT_OF_AGENT, health, &error), UT_BAD_ARGUMENT, "2^31");
+    ASSERT_REFUSED(ut_lua_bind_targets(host, "a", ut_target_array(NULL, UT_NONE), &error),
+                   UT_BAD_ARGUMENT, "at most");
+    ASSERT_REFUSED(ut_lua_tick_job(NULL, 0, 0, &error), UT_BAD_ARGUMENT, "NULL");
+
+    ASSERT_OK(ut_lua_host_create(L, NULL, &other, &error));
+    script_run(L, "world:add(0, brain)");
+    ASSERT_REFUSED(script_attach(other, L, "world", &error), UT_BAD_ARGUMENT, "another host");
+    attach("world");
+    ut_lua_host_destroy(other);
+    script_run(L, "assert(score(brain, 1) == 0.5)");
+}
+END_TEST
+
+START_TEST(a_compiled_brain_needs_no_state) {
+    ut_brain *brain;
+    ut_sources *sources;
+    ut_scratch *scratch;
+    ut_choice choice;
+    ut_query query = ut_agents(2, 1);
+    lua_pushinteger(L, 3);
+    ASSERT_REFUSED(ut_lua_compile(L, -1, NULL, &brain, &error), UT_BAD_ARGUMENT, "got number");
+    ck_assert_ptr_null(brain);
+    lua_getglobal(L, "brain");
+    ASSERT_OK(ut_lua_compile(L, -1, NULL, &brain, &error));
+    lua_close(L);
+    L = NULL;
+    ASSERT_OK(ut_sources_create(brain, &sources, &error));
+    ASSERT_OK(ut_scratch_create(NULL, &scratch, &error));
+    ASSERT_REFUSED(ut_decide(sources, scratch, &query, &choice, &error), UT_BAD_ARGUMENT,
+                   "input \"health\" has no source");
+    ASSERT_OK(ut_bind(sources, "health", COLUMN(UT_FLOAT, health), &error));
+    ASSERT_OK(ut_decide(sources, scratch, &query, &choice, &error));
+    ck_assert_float_eq(choice.score, 0.75F);
+    ut_scratch_destroy(scratch);
+    ut_sources_destroy(sources);
+    ut_brain_destroy(brain);
+}
+END_TEST
+
+/* Each step fails at most once, and is then tried again. */
+#define RETRIED(call)                                                                              \
+    if ((call) != UT_OK) {                                                                         \
+        ck_assert_int_eq(error.status, UT_NO_MEMORY);                                              \
+        ASSERT_OK(call);                                                                           \
+    }
+
+START_TEST(each_of_a_host_s_allocations_can_fail) {
+    for (long n = 1, requests = 1; n <= requests; n++) {
+        test_heap heap = {.fail_at = n};
+        ut_allocator allocator = {test_heap_resize, &heap};
+        ut_lua_host *own;
+        ut_brain *compiled;
+        RETRIED(ut_lua_host_create(L, &allocator, &own, &error));
+        RETRIED(script_attach(own, L, "brain", &error));
+        for (ut_entity i = 0; i < UNITS; i++) {
+            ut_source one = ut_column(UT_FLOAT, &units[i].health, 0, 1);
+            one.first = i;
+            RETRIED(ut_lua_bind(own, "health", UT_OF_AGENT, one, &error));
+        }
+        RETRIED(ut_lua_bind_targets(own, "all", ut_target_array(NULL, UNITS), &error));
+        script_run(L, "assert(score(brain, 0) == 0.25 and score(brain, 2) == 0.75)");
+        lua_getglobal(L, "brain");
+        RETRIED(ut_lua_compile(L, -1, &allocator, &compiled, &error));
+        lua_pop(L, 1);
+        ut_brain_destroy(compiled);
+        ut_lua_host_destroy(own);
+        ck_assert_int_eq(heap.live, 0);
+        requests = heap.requests;
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_column_is_read_in_place_by_every_call);
+    tcase_add_test(tests, the_script_supplies_the_rest_and_runs_the_hooks);
+    tcase_add_test(tests, the_remaining_fields_are_still_read_in_batches);
+    tcase_add_test(tests, fields_goals_positions_and_lists_are_found_by_name);
+    tcase_add_test(tests, an_input_s_own_name_comes_before_its_field);
+    tcase_add_test(tests, a_callback_gets_entities_where_it_asked_for_them);
+    tcase_add_loop_test(tests, a_table_never_reaches_the_host_as_an_entity, 0, 2);
+    tcase_add_test(tests, tuned_and_swapped_brains_follow_their_origin);
+    tcase_add_test(tests, a_reloaded_brain_may_use_what_the_old_one_did_not);
+    tcase_add_test(tests, a_world_s_adverts_are_supplied_too);
+    tcase_add_test(tests, without_its_host_a_brain_reads_the_script_s_sources_again);
+    tcase_add_test(tests, a_host_keeps_nothing_alive);
+    tcase_add_test(tests, a_host_outlives_its_state);
+    tcase_add_test(tests, a_hook_may_rebind_but_a_callback_may_not);
+    tcase_add_test(tests, mistakes_are_statuses_with_messages);
+    tcase_add_test(tests, a_compiled_brain_needs_no_state);
+    tcase_add_test(tests, each_of_a_host_s_allocations_can_fail);
+}

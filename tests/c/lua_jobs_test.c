@@ -1,0 +1,215 @@
+/* A script's world on a host's threads. */
+#include "support/script.h"
+
+#include <pthread.h>
+
+enum { UNITS = 1500, WORKERS = 3, TICKS = 12, PLACES = 40 };
+
+static float health[UNITS], x[UNITS], y[UNITS];
+static ut_error error;
+
+static const char SCRIPT[] =
+    "local health = u.input('health', { range = { 0, 100 } });"
+    "local near = u.consider(u.distance('distance', { range = { 80, 0 } }));"
+    "local function note(agent, target) hash = (hash * 31 + agent + (target or 0)) % 1000003 end;"
+    "function declare(when) return u.brain { select = u.weighted { reroll = 2 },"
+    "  u.action('visit', { targets = 'places', capacity = 9, nearest = 3, near, when = when,"
+    "    u.consider(u.input('appeal', { of = 'pair', get = error })), start = note, duration = 2 }),"
+    "  u.action('rest', { u.consider(health, u.linear {}:invert()), stop = note }) } end;"
+    "hash, world, brain = 0, u.world { seed = 3 }, declare();"
+    "for agent = 0, 1499 do world:add(agent, brain) end";
+
+static void appeal(void *user, const ut_request *request) {
+    (void)user;
+    for (uint32_t i = 0; i < request->count; i++)
+        request->values[i] = (request->agents[i] * 7 + request->targets[i]) % 10 / 10.0;
+}
+
+typedef struct game {
+    lua_State *L;
+    ut_lua_host *host;
+    test_heap heap; /* Lua's. It is not safe for threads, which a sanitiser would notice. */
+    uint32_t jobs;  /* How many were offered. */
+} game;
+
+static void open_game(game *self, ut_lua_jobs_fn *run) {
+    for (int i = 0; i < UNITS; i++) {
+        health[i] = (float)(i * 37 % 101);
+        x[i] = (float)(i * 13 % 97);
+        y[i] = (float)(i * 29 % 89);
+    }
+    *self = (game){0};
+    self->L = script_open(&self->heap);
+    script_run(self->L, SCRIPT);
+    ASSERT_OK(ut_lua_host_create(self->L, NULL, &self->host, &error));
+    const char *const names[] = {"health", "x", "y"};
+    const float *const columns[] = {health, x, y};
+    for (int i = 0; i < 3; i++)
+        ASSERT_OK(ut_lua_bind(self->host, names[i], UT_OF_AGENT,
+                              ut_column(UT_FLOAT, columns[i], sizeof(float), UNITS), &error));
+    ASSERT_OK(ut_lua_bind(self->host, "appeal", UT_OF_PAIR, ut_callback(appeal, NULL), &error));
+    ASSERT_OK(ut_lua_bind_targets(self->host, "places", ut_target_array(NULL, PLACES), &error));
+    ASSERT_OK(ut_lua_set_jobs(self->host, WORKERS, run, self, &error));
+    ASSERT_OK(script_attach(self->host, self->L, "world", &error));
+}
+
+/* Plays, closes the game, and returns the hash of its hooks. */
+static double play(game *self) {
+    for (int tick = 0; tick < TICKS; tick++)
+        script_run(self->L, "world:tick(0.5)");
+    lua_getglobal(self->L, "hash");
+    double hash = lua_tonumber(self->L, -1);
+    ut_lua_host_destroy(self->host);
+    lua_close(self->L);
+    ck_assert_int_eq(self->heap.live, 0);
+    return hash;
+}
+
+typedef struct share {
+    ut_lua_tick *tick;
+    uint32_t worker, jobs;
+} share;
+
+static void *work_backwards(void *argument) {
+    const share *mine = argument;
+    for (uint32_t job = mine->jobs; job-- > 0;)
+        if (job % WORKERS == mine->worker)
+            ut_lua_tick_job(mine->tick, job, mine->worker, NULL);
+    return NULL;
+}
+
+static long lua_calls;
+
+static void count_call(lua_State *L, lua_Debug *where) {
+    (void)L;
+    (void)where;
+    lua_calls++;
+}
+
+/* It also checks that the jobs neither call Lua nor use its allocator. */
+static void on_threads(void *user, ut_lua_tick *tick, uint32_t jobs) {
+    game *self = user;
+    long requests = self->heap.requests, calls = lua_calls;
+    pthread_t threads[WORKERS];
+    share shares[WORKERS];
+    for (uint32_t i = 0; i < WORKERS; i++) {
+        shares[i] = (share){tick, i, jobs};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, work_backwards, &shares[i]), 0);
+    }
+    for (uint32_t i = 0; i < WORKERS; i++)
+        pthread_join(threads[i], NULL);
+    ck_assert(self->heap.requests == requests && lua_calls == calls);
+    self->jobs += jobs;
+}
+
+static void refuse_all(void *user, ut_lua_tick *tick, uint32_t jobs) {
+    ((game *)user)->jobs += jobs;
+    ASSERT_REFUSED(ut_lua_tick_job(tick, jobs, 0, &error), UT_BAD_ARGUMENT, "there are");
+    ASSERT_REFUSED(ut_lua_tick_job(tick, 0, WORKERS, &error), UT_BAD_ARGUMENT, "3 workers");
+}
+
+static const char *const VARIATIONS[] = {
+    "",
+    "local other = declare(function(agent) return agent % 3 > 0 end);"
+    "for agent = 0, 1499, 2 do world:remove(agent); world:add(agent, other) end",
+};
+
+START_TEST(threads_change_nothing_and_never_meet_lua) {
+    ut_lua_jobs_fn *const runs[] = {NULL, on_threads, refuse_all};
+    double hashes[3];
+    for (int i = 0; i < 3; i++) {
+        game self;
+        open_game(&self, runs[i]);
+        script_run(self.L, VARIATIONS[_i]);
+        lua_sethook(self.L, count_call, LUA_MASKCALL, 0);
+        hashes[i] = play(&self);
+        ck_assert(i == 0 || self.jobs > 2 * TICKS);
+    }
+    ck_assert(lua_calls > 0 && hashes[0] > 0 && hashes[1] == hashes[0] && hashes[2] == hashes[0]);
+}
+END_TEST
+
+START_TEST(the_script_s_own_sources_give_the_same_run) {
+    game native, scripted;
+    open_game(&native, on_threads);
+    open_game(&scripted, NULL);
+    ut_lua_host_destroy(scripted.host);
+    scripted.host = NULL;
+    /* The same declarations, reading the same numbers from Lua tables. */
+    script_run(
+        scripted.L,
+        "local Health, X, Y, places = {}, {}, {}, {};"
+        "for i = 0, 1499 do Health[i], X[i], Y[i] = i * 37 % 101, i * 13 % 97, i * 29 % 89 end;"
+        "for i = 1, 40 do places[i] = i - 1 end;"
+        "local input, action, new = u.input, u.action, u.brain;"
+        "function u.input(name, o) if name == 'health' then o.field = Health else"
+        "  o.get = function(a, t) return (a * 7 + t) % 10 / 10 end end; return input(name, o) end;"
+        "function u.action(name, o) o.targets = o.targets and places; return action(name, o) end;"
+        "function u.brain(o) o.position = { X, Y }; return new(o) end");
+    script_run(scripted.L, SCRIPT);
+    ck_assert(play(&native) == play(&scripted));
+}
+END_TEST
+
+START_TEST(a_decision_s_lua_calls_do_not_grow_with_its_targets) {
+    game self;
+    open_game(&self, NULL);
+    script_run(self.L, "function decide() assert(brain:decide(50)) end; decide()");
+    lua_sethook(self.L, count_call, LUA_MASKCALL, 0);
+    long calls[2];
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(
+            ut_lua_bind_targets(self.host, "places", ut_target_array(NULL, i * UNITS), &error));
+        lua_calls = 0;
+        script_run(self.L, "decide()");
+        calls[i] = lua_calls;
+    }
+    ck_assert_int_eq(calls[0], calls[1]);
+    ut_lua_host_destroy(self.host);
+    lua_close(self.L);
+}
+END_TEST
+
+START_TEST(a_world_ticks_on_after_its_threaded_host_has_gone) {
+    game self;
+    open_game(&self, on_threads);
+    ASSERT_REFUSED(ut_lua_set_jobs(self.host, 0, on_threads, NULL, &error), UT_BAD_ARGUMENT,
+                   "1023");
+    script_run(self.L, "world:tick(1)");
+    ut_lua_host_destroy(self.host);
+    script_run(self.L, "world:swap(brain, u.brain { u.action 'wait' }); world:tick(1);"
+                       "assert(world:current(1499) == 'wait')");
+    lua_close(self.L);
+}
+END_TEST
+
+START_TEST(lua_s_memory_can_run_out_in_any_call_of_the_host_s) {
+    game self;
+    open_game(&self, NULL);
+    ut_lua_host_destroy(self.host);
+    lua_getglobal(self.L, "brain");
+    ut_status status = UT_NO_MEMORY;
+    for (long n = 1; status == UT_NO_MEMORY; n++) {
+        ut_brain *brain = NULL;
+        self.heap.fail_at = self.heap.requests + n;
+        status = ut_lua_host_create(self.L, NULL, &self.host, &error);
+        status = status ? status : ut_lua_attach(self.host, self.L, -1, &error);
+        status = status ? status : ut_lua_compile(self.L, -1, NULL, &brain, &error);
+        ut_brain_destroy(brain);
+        ut_lua_host_destroy(self.host);
+        ck_assert_int_eq(lua_gettop(self.L), 1);
+        status = status == UT_OK && self.heap.requests >= self.heap.fail_at ? UT_NO_MEMORY : status;
+    }
+    ASSERT_OK(status);
+    lua_close(self.L);
+    ck_assert_int_eq(self.heap.live, 0);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 2);
+    tcase_add_test(tests, the_script_s_own_sources_give_the_same_run);
+    tcase_add_test(tests, a_decision_s_lua_calls_do_not_grow_with_its_targets);
+    tcase_add_test(tests, a_world_ticks_on_after_its_threaded_host_has_gone);
+    tcase_add_test(tests, lua_s_memory_can_run_out_in_any_call_of_the_host_s);
+}
