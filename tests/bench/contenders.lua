@@ -24,14 +24,15 @@ local function declare_input(input, style)
   return u.input(name, options)
 end
 
--- The workload's brain, with inputs that are "fields" or "callbacks".
-function contenders.brain(workload, style)
+-- The workload's brain, with inputs that are "fields" or "callbacks", and perhaps an update hook.
+function contenders.brain(workload, style, update)
   local inputs, definition = {}, { momentum = workload.momentum }
   for i, input in ipairs(workload.inputs) do
     inputs[i] = declare_input(input, style)
   end
   for i, action in ipairs(workload.actions) do
     local options = { weight = action.weight, targets = workload.targets, within = workload.within }
+    options.update = update
     for j, axis in ipairs(action.axes) do
       options[j] = u.consider(inputs[axis.input], u[axis.curve.kind](axis.curve.options))
     end

@@ -10,6 +10,14 @@ if lua_version != '5.1'
     dependencies: [utility_dep, lua_headers, cc.find_library('dl', required: false)],
     build_by_default: false,
   )
+  bench_programs += shared_module(
+    'bench_heap',
+    'native/heap.c',
+    name_prefix: '',
+    name_suffix: 'so',
+    dependencies: lua_headers,
+    build_by_default: false,
+  )
 endif
 
 alias_target('bench-programs', bench_programs)

@@ -176,6 +176,30 @@ function workloads.melee(options)
   return workload
 end
 
+-- Agents with `goals` ({ name, rate }) among `objects`, each of which offers one of `actions`
+-- ({ name, duration, effects }): it lowers one goal, and has side effects on two others.
+function workloads.town(options)
+  local uniform = generator(options.seed or 1)
+  local workload = { goals = {}, actions = {}, speed = 50 }
+  for i = 1, 8 do
+    workload.goals[i] = { name = "goal" .. i, rate = uniform(0.1, 1), of = "agent", hi = 10 }
+  end
+  for i = 1, options.actions do
+    local effects = {}
+    for place, goal in ipairs(shuffled(uniform, indices(#workload.goals))) do
+      local amount = place == 1 and uniform(-8, -2) or place <= 3 and uniform(-1, 1) or nil
+      effects[workload.goals[goal].name] = amount
+    end
+    workload.actions[i] = { name = "action" .. i, duration = uniform(0.1, 1), effects = effects }
+  end
+  workload.agents = entities(uniform, 1000, workload.goals, "agent", 100)
+  workload.objects = entities(uniform, 500, {}, "target", 100)
+  for i, object in ipairs(workload.objects) do
+    object.action = workload.actions[(i - 1) % options.actions + 1]
+  end
+  return workload
+end
+
 -- The same brain with `count` agents, each a fresh copy of one of the workload's.
 function workloads.resized(workload, count)
   local agents, current = {}, {}

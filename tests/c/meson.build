@@ -21,7 +21,7 @@ test_support = declare_dependency(
 )
 
 # These embed Lua.
-lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c'] : []
+lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c', 'lua_world_test.c'] : []
 if with_lua
   lua_test_support = declare_dependency(
     sources: files('support/script.c'),

@@ -1,5 +1,6 @@
 local Stage = require "support.stage"
 local expect = require "support.expect"
+local shell = require "support.shell"
 local u = require "utility"
 
 local stage, world
@@ -11,7 +12,7 @@ end)
 
 local function trip(agent)
   if agent.trips then
-    error(agent.trips ~= true and agent.trips or nil)
+    error(agent.trips)
   end
   return true
 end
@@ -120,30 +121,27 @@ describe("an error", function()
   end)
 
   it("that is a string, a table or nil can come 10,000 times and leave nothing behind", function()
-    local count = 0
-    stage = Stage {
-      on_error = function(message)
+    -- In a process of its own, since busted's many modules make each traceback slow.
+    local source = [[
+      local u, count = require "utility", 0
+      local world = u.world { on_error = function(message)
         count = count + (message:find("stack traceback", 1, true) and 1 or 0)
-      end,
-    }
-    for _, place in ipairs { "input", "update", "run", "start" } do
-      for i, thrown in ipairs { "ouch", {}, true } do
-        stage:add(place .. i, brain_that_trips(place), { trips = thrown })
-      end
-    end
-    local function kilobytes_after(ticks)
-      coroutine.wrap(function() -- A short stack makes for quick tracebacks.
-        for _ = 1, ticks do
-          stage:tick()
+      end }
+      local function trip(agent) error(agent.thrown) end
+      for _, place in ipairs { "when", "update", "run", "start" } do
+        for i = 1, 3 do
+          world:add({ thrown = ({ "ouch", {} })[i] }, u.brain { u.action("work", { [place] = trip }) })
         end
-      end)()
-      collectgarbage()
-      collectgarbage()
-      return collectgarbage("count")
-    end
-    local before = kilobytes_after(400)
-    assert.is_true(kilobytes_after(440) < before + 64)
-    assert.equal(10080, count)
+      end
+      local function kilobytes_after(ticks)
+        for _ = 1, ticks do world:tick(1) end
+        if jit then jit.flush() end
+        for _ = 1, 4 do collectgarbage() end
+        return collectgarbage("count")
+      end
+      local before = kilobytes_after(100)
+      io.write(tostring(kilobytes_after(900) < before + 64), " ", count)]]
+    assert.equal("true 12000", shell.output { shell.lua, "-e", source })
   end)
 end)
 
