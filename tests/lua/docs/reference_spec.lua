@@ -1,0 +1,160 @@
+local lfs = require "lfs"
+local shell = require "support.shell"
+local u = require "utility"
+
+local pages = {}
+for file in lfs.dir("docs") do
+  pages[#pages + 1] = file:find("%.md$") and shell.read("docs/" .. file) or nil
+end
+local manual, reference = table.concat(pages, "\n"), shell.read("docs/reference.md")
+local types = shell.read("lua/utility/types.lua")
+local brain = u.brain { u.action("idle") }
+
+local function set_of(source, pattern)
+  local names = {}
+  for name in source:gmatch(pattern) do
+    names[name] = true
+  end
+  return names
+end
+
+local function keys_of(map)
+  local names = {}
+  for name in pairs(map) do
+    names[name] = true
+  end
+  return names
+end
+
+-- The options that a constructor takes, which it lists when it is given one like none of them.
+local function options_of(construct)
+  local _, message = pcall(construct, { ["????????"] = true })
+  return set_of(message:match("; use (.*)"), '"([%w_]+)"')
+end
+
+local function annotated_fields(class)
+  local parent, body = types:match("@class utility%." .. class .. "%f[:\n]([^\n]*)(.-)\n\n")
+  local fields = parent ~= "" and annotated_fields(parent:match("%w+$")) or {}
+  for name in body:gmatch("@field ([%w_]+)") do
+    fields[name] = true
+  end
+  return fields
+end
+
+local function with_first(construct, first)
+  return function(options)
+    return construct(first, options)
+  end
+end
+
+describe("the module's exports", function()
+  it("are the names that the manual uses", function()
+    assert.same(keys_of(u), set_of(manual, "%f[%w_.]u%.([%a_]+)"))
+  end)
+
+  it("each have an annotation", function()
+    local source = shell.read("lua/utility.lua")
+    assert.same(keys_of(u), set_of(source, "\n%-%-%-@[^\n]*\n[function ]*u%.([%w_]+)"))
+  end)
+
+  it("have the methods of a World that the annotations give", function()
+    local methods = keys_of(debug.getmetatable(u.world {}).__index)
+    assert.same(methods, set_of(types, "function World:([%w_]+)"))
+  end)
+
+  for class, value in pairs { Brain = brain, Curve = u.linear {} } do
+    it(
+      "have the methods of a " .. class .. " that the annotations and the reference give",
+      function()
+        local methods = keys_of(debug.getmetatable(value).__index)
+        assert.same(methods, set_of(types, "function " .. class .. ":([%w_]+)"))
+        assert.same(methods, set_of(reference, "`" .. class:lower() .. ":([%w_]+)"))
+      end
+    )
+  end
+end)
+
+describe("the annotations and the reference have each option of", function()
+  for _, case in ipairs {
+    { "LineParameters", u.linear },
+    { "CurveParameters", u.logistic },
+    { "StepParameters", u.step },
+    { "PointsDefinition", u.points },
+    { "InputOptions", with_first(u.input, "a") },
+    { "RangeOptions", with_first(u.distance, "a") },
+    { "SinceOptions", with_first(u.since, "a") },
+    {
+      "ConsiderOptions",
+      function(options)
+        return u.consider(u.input("a"), nil, options)
+      end,
+    },
+    { "AggregatorDefinition", u.mean },
+    { "ActionDefinition", with_first(u.action, "a") },
+    { "GoalOptions", with_first(u.goal, "a") },
+    { "WeightedOptions", u.weighted },
+    { "SoftmaxOptions", u.softmax },
+    { "BrainDefinition", u.brain },
+  } do
+    it(case[1], function()
+      local options = options_of(case[2])
+      assert.same(options, annotated_fields(case[1]))
+      for option in pairs(options) do
+        assert.is_number(reference:find("`" .. option .. "[`= ]"), option)
+      end
+    end)
+  end
+end)
+
+describe("the reference", function()
+  it("gives each curve's real defaults", function()
+    local rows = 0
+    for kind, defaults in reference:gmatch("| `u%.(%a+)` |[^\n]*| (`%a=[^\n]*)") do
+      local stated, real = {}, {}
+      for key, number in defaults:gmatch("`(%a)=(.-)`") do
+        stated[key] = tonumber(number)
+      end
+      local params = u.brain({ u.action("a", { u.consider(u.input("x"), u[kind]()) }) }):params()
+      for _, key in ipairs { "m", "k", "c", "b" } do
+        real[key] = params["a.x." .. key]
+      end
+      assert.same(real, stated)
+      rows = rows + 1
+    end
+    assert.equal(10, rows)
+  end)
+
+  it("explains each status", function()
+    for status in types:match("@alias utility.Status ([^\n]+)"):gmatch('"(.-)"') do
+      assert.matches("`" .. status .. "`", reference, 1, true)
+    end
+  end)
+
+  it("has a current picture of each curve", function()
+    local picture = shell.read("docs/curves.svg")
+    local drawn = shell.output { shell.lua, "scripts/draw_curves.lua" }
+    assert.is_true(drawn == picture, "run scripts/lua scripts/draw_curves.lua > docs/curves.svg")
+    local listed = set_of(reference:match("\n## Curves(.-)\n## "), "\n| `u%.(%a+)")
+    assert.same(listed, set_of(picture, ">u%.(%a+)<"))
+  end)
+end)
+
+describe("docs/limits.md", function()
+  it("states the limits that the Lua layer and the core both enforce", function()
+    local page, header = shell.read("docs/limits.md"), shell.read("src/brain/brain.h")
+    local limits = require "utility.declare.limits"
+    for _, limit in ipairs {
+      { "Terms in an action", "terms_per_action", "ACTION_TERMS" },
+      { "Terms in a brain", "terms_per_brain", "BRAIN_TERMS" },
+      { "Levels of nested terms", "depth", "DEPTH" },
+      { "Actions in a brain", "actions", "ACTIONS" },
+      { "Inputs in a brain", "inputs", "INPUTS" },
+      { "Goals in a brain", "goals", "GOALS" },
+      { "Points in a curve", "points", "POINTS" },
+    } do
+      local stated = tonumber((page:match(limit[1] .. " | ([%d,]+)"):gsub(",", "")))
+      assert.equal(stated, limits[limit[2]])
+      assert.equal(stated, tonumber(header:match("UT_MAX_" .. limit[3] .. " = (%d+)")))
+    end
+  end)
+end)

@@ -1,0 +1,17 @@
+local manual = require "support.manual"
+local shell = require "support.shell"
+
+describe("the code prints what is shown in", function()
+  for _, page in ipairs { "README.md", "docs/tutorial.md", "docs/reference.md", "docs/goals.md" } do
+    it(page, function()
+      manual.expect_output(shell.read(page))
+    end)
+  end
+
+  local recipes = shell.read("docs/recipes.md"):gsub("\n## ", "\f")
+  for title, recipe in recipes:gmatch("\f([^\n]+)([^\f]+)") do
+    it("the recipe: " .. title, function()
+      manual.expect_output(recipe, 'local u = require "utility"')
+    end)
+  end
+end)
