@@ -74,6 +74,7 @@ local sources = {
   "src/proof/claim.c",
   "src/proof/compare.c",
   "src/proof/enclose.c",
+  "src/proof/expand.c",
   "src/proof/probe.c",
   "src/proof/samples.c",
   "src/proof/search.c",

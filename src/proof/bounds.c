@@ -200,11 +200,10 @@ uint32_t ut_bounds_equal_argument(const ut_bounds *bounds, uint32_t index) {
     return settled ? cell->args[1 + (uint32_t)which.lo] : UT_NONE;
 }
 
-/* How many of its first arguments are above 0 whenever a cell is. */
-static uint32_t vetoing_arguments(const ut_circuit_cell *cell) {
-    if (cell->operation == UT_CELL_FOLD)
-        return cell->kind <= UT_MIN ? cell->arg_count : 0;
-    return cell->operation == UT_CELL_WEIGH ? 2 : 0;
+uint32_t ut_bounds_simplest(const ut_bounds *bounds, uint32_t cell) {
+    for (uint32_t equal = cell; equal != UT_NONE; equal = ut_bounds_equal_argument(bounds, cell))
+        cell = equal;
+    return cell;
 }
 
 static void assume_positive(ut_bounds *bounds, uint32_t index) {
@@ -216,7 +215,7 @@ static void assume_positive(ut_bounds *bounds, uint32_t index) {
     bound->assumed = bounds->stamp;
     bound->least = cell->operation == UT_CELL_CURVE ? UT_CURVE_FLOOR : is_score ? UT_TINY : 1e-300;
     bound->least *= JUST_UNDER;
-    for (uint32_t i = 0; i < vetoing_arguments(cell); i++)
+    for (uint32_t i = 0; i < ut_vetoing_arguments(cell); i++)
         assume_positive(bounds, cell->args[i]);
 }
 

@@ -51,6 +51,9 @@ ut_range ut_bounds_of(ut_bounds *bounds, uint32_t cell);
 /* The argument that a known cell equals all over the box, such as a minimum's; or UT_NONE. */
 uint32_t ut_bounds_equal_argument(const ut_bounds *bounds, uint32_t cell);
 
+/* Follows such arguments as far as they go. */
+uint32_t ut_bounds_simplest(const ut_bounds *bounds, uint32_t cell);
+
 /* Starts an empty strand. Then add known cells that only that variable moves. */
 void ut_bounds_new_strand(ut_bounds *bounds, uint32_t variable);
 void ut_bounds_add_to_strand(ut_bounds *bounds, uint32_t cell);

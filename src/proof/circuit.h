@@ -6,7 +6,8 @@
  *     samples.c, probe.c exact values at points, and a local search for the worst point
  *     enclose.c          intervals that hold all that a curve or a fold gives, rounding included
  *     bounds.c           the same for every cell, over a box
- *     compare.c, sum.c   one score against another, where they share terms or variables
+ *     compare.c          one score against another, where they share terms or variables
+ *     expand.c, sum.c    for that, scores as sums, and the least that a sum can be
  *     claim.c            from scores to whether the claim is broken
  *     split.c, search.c  branch and bound
  */
@@ -91,6 +92,17 @@ typedef struct ut_circuit {
 
 static inline bool ut_is_point(ut_range range) {
     return range.lo == range.hi;
+}
+
+static inline bool ut_is_fold(const ut_circuit_cell *cell, ut_aggregator aggregator) {
+    return cell->operation == UT_CELL_FOLD && cell->kind == aggregator;
+}
+
+/* How many of its first arguments are above 0 whenever a cell is. */
+static inline uint32_t ut_vetoing_arguments(const ut_circuit_cell *cell) {
+    if (cell->operation == UT_CELL_FOLD)
+        return cell->kind <= UT_MIN ? cell->arg_count : 0;
+    return cell->operation == UT_CELL_WEIGH ? 2 : 0;
 }
 
 static inline double ut_lesser(double a, double b) {

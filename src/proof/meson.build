@@ -6,6 +6,7 @@ binding_sources += files(
   'claim.c',
   'compare.c',
   'enclose.c',
+  'expand.c',
   'probe.c',
   'samples.c',
   'search.c',

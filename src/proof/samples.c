@@ -9,6 +9,9 @@
 /* What any breach costs, beside its size: about as much as a score that is 20% off. */
 #define BREACH 0.25
 
+/* The share that each term of 0 adds, so that lifting one of several vetoes is progress. */
+#define VETO 0.25
+
 bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity) {
     size_t cells = circuit->cell_count, variables = circuit->variable_count;
     *samples = (ut_samples){.circuit = circuit, .kernels = ut_kernels_chosen(), .capacity = capacity};
@@ -164,6 +167,27 @@ double ut_samples_threat(ut_samples *samples, uint32_t row, uint32_t forbidden) 
     return greatest;
 }
 
+static uint32_t count_vetoes(const ut_samples *samples, uint32_t index, uint32_t row) {
+    const ut_circuit_cell *cell = &samples->circuit->cells[index];
+    uint32_t count = 0;
+    if (ut_samples_value(samples, index, row) > 0)
+        return 0;
+    for (uint32_t i = 0; i < ut_vetoing_arguments(cell); i++)
+        count += count_vetoes(samples, cell->args[i], row);
+    return count > 0 ? count : 1;
+}
+
+/* The fewest that an allowed contender has. */
+static uint32_t least_vetoes(const ut_samples *samples, uint32_t row) {
+    const ut_circuit *circuit = samples->circuit;
+    uint32_t least = 0;
+    for (uint32_t i = 0; i < circuit->allowed_count && (i == 0 || least > 0); i++) {
+        uint32_t count = count_vetoes(samples, circuit->allowed[i].score, row);
+        least = i == 0 || count < least ? count : least;
+    }
+    return least;
+}
+
 double ut_samples_loss(ut_samples *samples, uint32_t row, double limit) {
     double loss = 0;
     stand_allowed(samples, row);
@@ -172,5 +196,5 @@ double ut_samples_loss(ut_samples *samples, uint32_t row, double limit) {
         if (threat > limit)
             loss += BREACH + ut_precise_log2(threat / limit);
     }
-    return loss;
+    return loss > 0 ? loss * (1 + VETO * least_vetoes(samples, row)) : 0;
 }

@@ -28,9 +28,8 @@ typedef struct descent {
     uint32_t groups_left, slices_left;
 } descent;
 
-void ut_sum_begin(ut_sum *sum, ut_bounds *bounds, bool of_logarithms) {
+void ut_sum_begin(ut_sum *sum, ut_bounds *bounds) {
     sum->bounds = bounds;
-    sum->of_logarithms = of_logarithms;
     sum->overflowed = false;
     sum->constant = 0;
     sum->count = 0;
@@ -41,12 +40,15 @@ static double least_of(const ut_sum *sum, const ut_addend *addend) {
         return 0;
     ut_range range = sum->bounds->of[addend->cell].range;
     double value = addend->factor > 0 ? range.lo : range.hi;
-    if (sum->of_logarithms) {
+    bool is_logarithm = addend->guise == UT_LOG2;
+    if (addend->guise == UT_SQUARE)
+        value *= value;
+    if (is_logarithm) {
         if (value < 1e-200)
             return -UT_INFINITY;
         value = ut_precise_log2(value + (1 - value) * value * addend->share);
     }
-    return addend->factor * value - SLOP * fabs(addend->factor) * (sum->of_logarithms + fabs(value));
+    return addend->factor * value - SLOP * fabs(addend->factor) * (is_logarithm + fabs(value));
 }
 
 static uint32_t mover(const ut_sum *sum, const ut_addend *addend) {
@@ -60,8 +62,9 @@ void ut_sum_add(ut_sum *sum, ut_addend addend) {
     }
     sum->bounds->circuit->work += 1 + sum->count / 16;
     for (uint32_t i = 0; i < sum->count; i++) {
-        if (sum->addends[i].cell == addend.cell && sum->addends[i].share == addend.share) {
-            sum->addends[i].factor += addend.factor;
+        ut_addend *held = &sum->addends[i];
+        if (held->cell == addend.cell && held->guise == addend.guise && held->share == addend.share) {
+            held->factor += addend.factor;
             return;
         }
     }

@@ -1,4 +1,4 @@
-/* A sum of multiples of cells, or of their logarithms, and a lower bound for it over a box. */
+/* A sum of multiples of cells, their logarithms or their squares, and a lower bound for it over a box. */
 #ifndef UT_PROOF_SUM_H
 #define UT_PROOF_SUM_H
 
@@ -6,22 +6,24 @@
 
 enum { UT_MOST_ADDENDS = 128 };
 
+typedef enum ut_guise { UT_ITSELF, UT_LOG2, UT_SQUARE } ut_guise;
+
 typedef struct ut_addend {
     uint32_t cell;
+    ut_guise guise;
     double factor;
     double share; /* Above 0 if the cell is compensated by this much, before its logarithm. */
 } ut_addend;
 
 typedef struct ut_sum {
     ut_bounds *bounds;
-    bool of_logarithms; /* To base 2. */
     bool overflowed;
     double constant;
     uint32_t count;
     ut_addend addends[UT_MOST_ADDENDS];
 } ut_sum;
 
-void ut_sum_begin(ut_sum *sum, ut_bounds *bounds, bool of_logarithms);
+void ut_sum_begin(ut_sum *sum, ut_bounds *bounds);
 
 /* Adds a known cell. What is added and taken away again cancels. */
 void ut_sum_add(ut_sum *sum, ut_addend addend);

@@ -1,6 +1,8 @@
 -- Seeded regions of a brain's situations, and brains of the size that the prover is meant for.
 local new_random = require "support.random"
 local situation = require "utility.tune.situation"
+local text = require "utility.text"
+local tune = require "utility.tune"
 local u = require "utility"
 local variables = require "utility.tune.variables"
 
@@ -118,6 +120,38 @@ function regions.around(random, brain, reach)
   end
   local chosen = situation.decide_all(model, { situation.check(model, centre) }).action[1]
   return { given = given, expect = chosen or "a1" }
+end
+
+-- So many scenarios that hold, each over nearly as large a box as it can.
+function regions.holding(random, brain, count)
+  local scenarios = {}
+  while #scenarios < count do
+    local state = random.state
+    for _, reach in ipairs { 30, 20, 14, 10, 7, 5 } do
+      random.state = state
+      local scenario = regions.around(random, brain, reach)
+      if tune.test(brain, { scenario }, { budget = 1e6 }).passed then
+        scenarios[#scenarios + 1] = scenario
+        break
+      end
+    end
+  end
+  return scenarios
+end
+
+-- Changes so many weights, slopes and centres, each of which breaks a scenario by itself.
+function regions.spoil(random, brain, scenarios, count)
+  local params, changes = brain:params(), {}
+  local paths = text.sorted_keys(params)
+  while count > 0 do
+    local path = random:pick(paths)
+    local number = path:find("%.c$") and params[path] + random:pick { -0.3, 0.3 }
+      or path:find("%.[mw][a-z]*$") and params[path] * random:pick { 0.4, 2.5 }
+    if number and not changes[path] and not tune.test(brain:with { [path] = number }, scenarios).passed then
+      changes[path], count = number, count - 1
+    end
+  end
+  return brain:with(changes), changes
 end
 
 return regions

@@ -156,21 +156,24 @@ describe("a proof", function()
       local random = new_random(seed)
       local x, y, z = u.input("x"), u.input("y"), u.input("z")
       local shared = u.consider(x, u.logistic { m = random:between(-9, 9) })
+      local goals = random:maybe(0.4, { u.goal("need"), u.goal("other") })
       local function twin(name, m)
         local own = u.consider(y, u.gaussian { m = m })
-        return u.action(name, { shared, own, u.consider(z), effects = { need = -m }, momentum = 0.01 })
+        local action = { shared, own, u.consider(z), effects = goals and { need = -m } }
+        action.aggregate = random:maybe(0.4, random:pick(aggregates))
+        return u.action(name, action)
       end
-      local goals = { u.goal("need"), u.goal("other") }
       local brain = u.brain {
         aggregate = aggregates[seed % 7 + 1],
         goals = goals,
+        momentum = 0.01,
         twin("a", 0.3),
         twin("b", random:pick { 0.3, 0.3001, 0.32 }),
       }
       local model = situation.model(brain)
       local given = regions.draw(random, model, random:pick { 1, 0.1, 1e-4 })
-      given.need = random:pick { 3, { 2, 4 } }
-      given.other = random:pick { 1, given.other }
+      given.need = goals and random:pick { 3, { 2, 4 } }
+      given.other = goals and random:pick { 1, given.other }
       local best, spot = 0, nil
       for _ = 1, 20 do
         local values = regions.sample(random, model, given)
@@ -188,7 +191,7 @@ describe("a proof", function()
         assert(result.status ~= "proved" or tune.explain(tuned, spot).action ~= "b", "seed " .. seed)
         assert(not (result.reason or ""):find("confirm"), "seed " .. seed)
       end
-      proved = proved + (spot and outcome(0.9 / best).status == "proved" and 1 or 0)
+      proved = proved + (spot and outcome(0.7 / best).status == "proved" and 1 or 0)
     end
     assert(proved > 3 * SEEDS, proved)
   end)

@@ -5,6 +5,7 @@ local Decision = require "utility.tune.proof.decision"
 local Lesson = require "utility.tune.fit.lesson"
 local Trial = require "utility.tune.fit.trial"
 local change = require "utility.tune.fit.change"
+local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
 local numerics = require "utility.tune.numerics"
 local params = require "utility.declare.params"
@@ -21,6 +22,7 @@ local rounds = {}
 ---@field budget number For each proof.
 
 local MOST_ROUNDS, MOST_SEARCHES = 150, 3
+local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
 local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
 local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
 
@@ -91,7 +93,7 @@ local function refine(fitting, trial)
     if not next_items or change.cost(next_items) > 0.98 * change.cost(best) then
       return best, true
     end
-    items = change.round(trial, next_items)
+    items = change.round(trial, change.round(trial, next_items))
   end
   return best, false
 end
@@ -101,9 +103,11 @@ end
 ---@return utility.tune.Change? best
 ---@return utility.tune.Region[]? conflicting
 function rounds.run(fitting, job)
-  local random, lessons = numerics.random(fitting.seed), {}
+  local random, lessons, cells = numerics.random(fitting.seed), {}, 0
   for i, region in ipairs(fitting.regions) do
     lessons[i] = Lesson.new(fitting.model, region, fitting.knobs, random)
+    cells = cells + #lessons[i].circuit.cells
+    check.at_most("fit", "operations", cells, MOST_CELLS, "fit fewer scenarios at once")
     job:spend(#lessons[i].circuit.cells * 400)
   end
   local trial = Trial.new(fitting.knobs, lessons, random, job)

@@ -4,6 +4,7 @@
 
 local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.job"
+local check = require "utility.declare.check"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.scenario"
 
@@ -28,6 +29,17 @@ local function unreliable_rivals(model, name)
   return absent
 end
 
+---@param variable utility.tune.Variable
+---@return boolean
+local function counts_beyond_its_range(variable)
+  for role in pairs(variable.roles) do
+    if role ~= "term" and role ~= "gate" then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param model utility.tune.Model
 ---@param name string
 ---@return utility.tune.Region
@@ -36,7 +48,7 @@ local function widest_region(model, name)
   for _, variable in ipairs(model.list) do
     if variable.kind == "gate" then
       given[variable.name] = { false, true }
-    elseif variable.span then
+    elseif counts_beyond_its_range(variable) then
       given[variable.name] = { math.max(variable.min, -VAST), VAST }
     end
   end
@@ -50,16 +62,14 @@ end
 ---@param budget? number
 ---@return boolean? can False is a proof; nil means that it could not be decided.
 return function(model, name, budget)
-  if Decision.obstacle(model.plan) then
-    return nil
-  end
-  local status = Job.new(function(job)
+  local search = Job.new(function(job)
     local decision = Decision.new(model, widest_region(model, name))
     local proof, compiled = prove.bound(decision, budget or BUDGET, job)
     compiled:close()
     return proof.status
-  end):finish()
-  if status == "undecided" then
+  end)
+  local status = not Decision.obstacle(model.plan) and check.try(search.finish, search)
+  if not status or status == "undecided" then
     return nil
   end
   return status == "refuted"

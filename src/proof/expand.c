@@ -1,0 +1,122 @@
+#include "base/strict.h"
+
+#include "proof/expand.h"
+
+#include "proof/enclose.h"
+
+#include <math.h>
+
+#define CLEAR (2 * UT_TINY) /* A result above this was not raised to UT_TINY. */
+#define LN_2 0.6931471805599453
+
+static ut_range range_of(const ut_sum *sum, uint32_t cell) {
+    return sum->bounds->of[cell].range;
+}
+
+static bool is_product(const ut_circuit_cell *cell) {
+    return cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_MULTIPLY;
+}
+
+
+static void add_factors(ut_sum *sum, const ut_circuit_cell *cell, double factor, double error) {
+    double each = ut_is_fold(cell, UT_GEOMEAN) ? factor / cell->arg_count : factor;
+    for (uint32_t i = 0; i < cell->arg_count; i++) {
+        if (ut_is_fold(cell, UT_COMPENSATED))
+            ut_sum_add(sum, (ut_addend){cell->args[i], UT_LOG2, each, 1 - 1 / (float)cell->arg_count});
+        else
+            ut_add_logarithm(sum, cell->args[i], each);
+    }
+    sum->constant -= fabs(factor) * UT_IN_LOG2 * error;
+}
+
+/* Momentum multiplies a score by at least, and at most, what it does at the ends of its range. */
+static bool add_with_momentum(ut_sum *sum, const ut_circuit_cell *cell, double factor) {
+    ut_range score = range_of(sum, cell->args[0]);
+    ut_range momentum = range_of(sum, cell->args[1]);
+    if (score.lo <= CLEAR || momentum.lo < 0)
+        return false;
+    double gain = factor > 0 ? momentum.lo / score.hi : momentum.hi / score.lo;
+    sum->constant += factor * ut_precise_log2(1 + gain) - fabs(factor) * UT_IN_LOG2 * UT_ROUNDING;
+    ut_add_logarithm(sum, cell->args[0], factor);
+    return true;
+}
+
+void ut_add_logarithm(ut_sum *sum, uint32_t index, double factor) {
+    index = ut_bounds_simplest(sum->bounds, index);
+    const ut_circuit_cell *cell = &sum->bounds->circuit->cells[index];
+    ut_range range = range_of(sum, index);
+    bool opens = !ut_is_point(range) && range.lo > CLEAR;
+    if (opens && is_product(cell))
+        add_factors(sum, cell, factor, 2 * UT_ROUNDING);
+    else if (opens && cell->operation == UT_CELL_FOLD && cell->kind <= UT_COMPENSATED)
+        add_factors(sum, cell, factor, ut_fold_error(&cell->fold, range.lo));
+    else if (!(opens && cell->operation == UT_CELL_ADD && add_with_momentum(sum, cell, factor)))
+        ut_sum_add(sum, (ut_addend){index, UT_LOG2, factor, 0});
+}
+
+static void allow_error(ut_sum *sum, ut_range range, double factor, double share) {
+    sum->constant -= fabs(factor) * (ut_greater(-range.lo, range.hi) * share * 1.01 + CLEAR);
+}
+
+/* Adds a product of which only one argument varies. */
+static bool add_scaled(ut_sum *sum, const ut_circuit_cell *cell, double factor, bool straighten) {
+    uint32_t varying = UT_NONE;
+    for (uint32_t i = 0; i < cell->arg_count; i++) {
+        ut_range range = range_of(sum, cell->args[i]);
+        if (!ut_is_point(range) && varying != UT_NONE)
+            return false;
+        varying = ut_is_point(range) ? varying : cell->args[i];
+        factor *= ut_is_point(range) ? range.lo : 1;
+    }
+    if (varying != UT_NONE)
+        ut_add_value(sum, varying, factor, straighten);
+    return varying != UT_NONE;
+}
+
+/* A value is convex in its logarithm: above any tangent, and below the chord over its range. */
+static void add_by_logarithm(ut_sum *sum, uint32_t cell, double factor) {
+    ut_range y = range_of(sum, cell);
+    double anchor = factor > 0 ? (y.lo + y.hi) / 2 : y.lo, slope = anchor * LN_2;
+    if (factor < 0)
+        slope = ut_greater(slope, (y.hi - y.lo) / (ut_precise_log2(y.hi / y.lo) + 1e-11));
+    sum->constant += factor * (anchor - slope * ut_precise_log2(anchor));
+    ut_add_logarithm(sum, cell, factor * slope);
+    allow_error(sum, y, factor, 1e-9);
+}
+
+/* A root is concave in its square: above the chord, and below any tangent. */
+static void add_by_squares(ut_sum *sum, uint32_t index, double factor) {
+    const ut_circuit_cell *cell = &sum->bounds->circuit->cells[index];
+    ut_range y = range_of(sum, index);
+    double middle = (y.lo + y.hi) / 2, each = factor / (2 * middle);
+    sum->constant += each * (factor > 0 ? y.lo * y.hi : middle * middle);
+    for (uint32_t i = 0; i < cell->arg_count; i++)
+        ut_sum_add(sum, (ut_addend){cell->args[i], UT_SQUARE, each * cell->weights[i] / cell->fold.total, 0});
+    allow_error(sum, y, factor, 3 * ut_fold_error(&cell->fold, y.hi));
+}
+
+void ut_add_value(ut_sum *sum, uint32_t index, double factor, bool straighten) {
+    index = ut_bounds_simplest(sum->bounds, index);
+    const ut_circuit_cell *cell = &sum->bounds->circuit->cells[index];
+    ut_range range = range_of(sum, index);
+    bool varies = !ut_is_point(range), is_mean = ut_is_fold(cell, UT_MEAN);
+    bool bends = straighten && sum->bounds->of[index].depends == UT_SEVERAL && range.lo > 1e-9;
+    if (varies && cell->operation == UT_CELL_ADD) {
+        ut_add_value(sum, cell->args[0], factor, straighten);
+        ut_add_value(sum, cell->args[1], factor, straighten);
+        allow_error(sum, range, factor, UT_ROUNDING);
+    } else if (varies && (is_mean || (ut_is_fold(cell, UT_SUM) && range.hi < 1))) {
+        double each = is_mean ? factor / cell->fold.total : factor;
+        for (uint32_t i = 0; i < cell->arg_count; i++)
+            ut_add_value(sum, cell->args[i], each * cell->weights[i], straighten);
+        allow_error(sum, range, factor, 2 * ut_fold_error(&cell->fold, range.hi));
+    } else if (varies && is_product(cell) && add_scaled(sum, cell, factor, straighten)) {
+        allow_error(sum, range, factor, 2 * UT_ROUNDING);
+    } else if (bends && ut_is_fold(cell, UT_RMS)) {
+        add_by_squares(sum, index, factor);
+    } else if (bends && (is_product(cell) || (cell->operation == UT_CELL_FOLD && cell->kind <= UT_COMPENSATED))) {
+        add_by_logarithm(sum, index, factor);
+    } else {
+        ut_sum_add(sum, (ut_addend){index, UT_ITSELF, factor, 0});
+    }
+}
