@@ -132,7 +132,8 @@ function encoding.decode(bytes)
       return nil, kind[2]
     end
   end
-  local order, decoded = utf16_order(bytes), nil
+  local order = utf16_order(bytes)
+  local decoded
   if order == nil then
     -- Line by line, since a file that two editors have touched may hold both.
     decoded = bytes:gsub(encoding.BOM, ""):gsub("[^\r\n]+", encoding.to_utf8)

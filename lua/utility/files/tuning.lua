@@ -140,9 +140,7 @@ function tuning.apply(brain, path)
     tuned, message = tuning.parse(brain, path, bytes)
   end
   if not tuned then
-    return nil,
-      message, --[[@as string]]
-      is_missing
+    return nil, tostring(message), is_missing
   end
   return tuned.brain, tuned.changes
 end
@@ -252,7 +250,7 @@ function tuning.write(path, brain, changes)
   if message then
     return nil, message
   end
-  local bytes, problem, is_missing = nil, nil, true
+  local bytes, problem, is_missing = nil, nil, true ---@type string?, string?, boolean?
   if not disk.is_device(path) then
     bytes, problem, is_missing = disk.read(path)
   end

@@ -24,7 +24,7 @@ local export = {}
 
 ---@class utility.tune.Exporter
 ---@field plan utility.Plan
----@field rows table<string, string>[]
+---@field rows table<string, string?>[]
 ---@field omitted utility.tune.Omission[]
 ---@field described table<integer, true> The inputs whose own columns have been filled.
 ---@field spellings table<string, table<string, string>> By column, the first name of each fold.
@@ -120,7 +120,7 @@ local function values_cell(values)
 end
 
 ---Fills the columns that say how an input is fetched, on the first row that has it.
----@param row table<string, string>
+---@param row table<string, string?>
 ---@param entry utility.plan.Input
 function Exporter:source(row, entry)
   local path = entry.field and field.path(entry.field)
@@ -138,7 +138,7 @@ function Exporter:source(row, entry)
   end
 end
 
----@param row table<string, string>
+---@param row table<string, string?>
 ---@param index integer
 ---@param range { lo: utility.plan.Operand?, hi: utility.plan.Operand? }
 function Exporter:input(row, index, range)
@@ -156,7 +156,7 @@ function Exporter:input(row, index, range)
   end
 end
 
----@param row table<string, string>
+---@param row table<string, string?>
 ---@param shape utility.plan.Curve
 local function fill_curve(row, shape)
   row.curve, row.invert = shape.smooth and "spline" or shape.kind, shape.invert and "yes" or nil
@@ -171,7 +171,7 @@ local function fill_curve(row, shape)
 end
 
 ---The action's own row if it has no axis yet, else a new one.
----@return table<string, string>
+---@return table<string, string?>
 function Exporter:next_row()
   if self.rows[#self.rows].curve then
     self.rows[#self.rows + 1] = {}
@@ -215,14 +215,14 @@ function Exporter:gates(action)
 end
 
 ---A sheet has no row for the brain, so what an action inherits is written out.
----@param row table<string, string>
+---@param row table<string, string?>
 ---@param action utility.plan.Action
 function Exporter:numbers(row, action)
   local plan = self.plan
   local inherited = { cutoff = plan.cutoff, momentum = plan.momentum }
   for _, column in ipairs(columns.list) do
     local name = column.name
-    local given = column.of == "action" and column.rule and action[name]
+    local given = column.of == "action" and column.rule and action[name] ---@type any
     if not given and not action.fallback and inherited[name] ~= 0 then
       given = inherited[name]
     end
@@ -283,7 +283,7 @@ function Exporter:brain_options()
 end
 
 ---Only the usual columns and those in use.
----@param rows table<string, string>[]
+---@param rows table<string, string?>[]
 ---@return string
 local function to_csv(rows)
   local used, header = {}, {}

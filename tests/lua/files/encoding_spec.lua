@@ -47,7 +47,8 @@ describe("a typed number", function()
   end)
 
   it("is nothing else", function()
-    for typed in ("|.|-|1.2.3|1,2,3|1 2|12,34.5|0x10|nan|inf|1e999|1e|--1|3 m|1/2|"):gmatch("(.-)|") do
+    local wrong = "|.|-|1.2.3|1,2,3|1 2|12,34.5|0x10|nan|inf|1e999|1e|--1|3 m|1/2|"
+    for typed in wrong:gmatch("(.-)|") do
       assert.is_nil(numeral.read(typed), typed)
     end
   end)

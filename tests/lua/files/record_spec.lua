@@ -113,7 +113,7 @@ describe("world:record", function()
     assert.same({ "b" }, column(lines_of(path, "decision"), "agent"))
   end)
 
-  it("keeps every nth decision of each agent, from its first", function()
+  it("keeps at most one decision of an agent in so many ticks, from its first", function()
     local world, path = recording({ { id = 1, health = 1 } }, { every = 3 })
     world:add({ id = 2, health = 1 }, brain, { interval = 3 })
     for _ = 1, 8 do
@@ -125,7 +125,7 @@ describe("world:record", function()
     end
     assert.same({ 1, 4, 7 }, times[1])
     assert.equal(1, times[2][1])
-    assert.is_true(#times[2] <= 2)
+    assert.is_true(#times[2] >= 2 and times[2][2] >= 4)
   end)
 
   it("tells agents apart whatever they are called", function()

@@ -13,13 +13,14 @@ local NO_READINGS = {}
 ---A brain or an advert, as one trace knows it.
 ---@class utility.files.Defined
 ---@field number integer
----@field plan utility.Plan
+---@field inputs utility.plan.Input[]
+---@field selector? string
 ---@field layout utility.files.Slots
 ---@field places table<string, integer> Of its actions, by name.
 
 ---What the recorder lends to a line.
 ---@class utility.files.Scribe
----@field target_label fun(self: any, target: any): string As JSON.
+---@field labels utility.files.Labels
 ---@field advert fun(self: any, plan: utility.Plan): utility.files.Defined
 
 ---@class utility.files.Line
@@ -31,8 +32,8 @@ local NO_READINGS = {}
 ---@field scores string[]
 ---@field best table<integer, true> The actions whose entry in `scores` is a number.
 ---@field luck string[]
----@field candidates utility.ReportCandidate[] Of the brain's own actions that have targets.
----@field offers utility.ReportCandidate[]
+---@field candidates utility.world.Candidate[] Of the brain's own actions that have targets.
+---@field offers utility.world.Candidate[]
 
 ---@param field utility.plan.Field
 ---@param entity any
@@ -52,13 +53,13 @@ end
 
 ---A field that the report has no reading of: a position, or one behind a gate that failed. An
 ---edited brain may want it. A callback is never asked, since its gate may be what makes it safe.
----@param plan utility.Plan
+---@param owner utility.files.Defined
 ---@param slot utility.files.Slot
 ---@param entity any
 ---@return number?
-local function read_field(plan, slot, entity)
+local function read_field(owner, slot, entity)
   local ok, given = pcall(follow, slot.field, entity)
-  local entry = plan.inputs[slot.input] or NO_READINGS
+  local entry = owner.inputs[slot.input] or NO_READINGS
   if not ok then
     return nil
   elseif given == nil or (entry.values and type(given) ~= "number") then
@@ -70,18 +71,18 @@ local function read_field(plan, slot, entity)
   return type(given) == "number" and given or nil
 end
 
----@param plan utility.Plan
+---@param owner utility.files.Defined
 ---@param list utility.files.Slot[]
 ---@param values number[]
 ---@param entity any
 ---@param context any
 ---@return string
-local function written_values(plan, list, values, entity, context)
+local function written_values(owner, list, values, entity, context)
   local parts = {}
   for place, slot in ipairs(list) do
-    local raw = values[place]
+    local raw = values[place] ---@type number?
     if not raw and slot.field then
-      raw = read_field(plan, slot, slot.of == "context" and context or entity)
+      raw = read_field(owner, slot, slot.of == "context" and context or entity)
     end
     parts[place] = number(raw)
   end
@@ -95,10 +96,7 @@ end
 local function take_readings(used, readings, inputs, target_inputs)
   for i = 1, #used do
     local slot = used[i]
-    local raw, values = readings[slot.name], inputs
-    if slot.per_target then
-      values = target_inputs
-    end
+    local raw, values = readings[slot.name], not slot.per_target and inputs or target_inputs
     -- `running` is 0 for all but the current candidate.
     if raw and raw == raw and values and not (raw == 0 and values[slot.place]) then
       values[slot.place] = raw
@@ -117,7 +115,7 @@ local function target_of(line, object)
   return line.known[object]
 end
 
----@param candidate utility.ReportCandidate
+---@param candidate utility.world.Candidate
 ---@return string
 local function outcome(candidate)
   if candidate.status == "vetoed" then
@@ -127,14 +125,14 @@ local function outcome(candidate)
   return is_scored and json.rounded("%.4g", candidate.score) or '"' .. candidate.status .. '"'
 end
 
----@param candidate utility.ReportCandidate
+---@param candidate utility.world.Candidate
 ---@return string
 local function luck_of(candidate)
   return candidate.luck and json.rounded("%.7g", candidate.luck) or "null"
 end
 
 ---@param line utility.files.Line
----@param candidate utility.ReportCandidate
+---@param candidate utility.world.Candidate
 local function take_candidate(line, candidate)
   local layout, target = line.brain.layout, target_of(line, candidate.target)
   local place = candidate.advert and layout.offered or line.brain.places[candidate.action]
@@ -154,7 +152,7 @@ local function take_candidate(line, candidate)
 end
 
 ---Ties go to the earlier target, so targets are written in the order of their lists.
----@param candidates utility.ReportCandidate[]
+---@param candidates utility.world.Candidate[]
 local function sort_by_place(candidates)
   local order = {}
   for i, candidate in ipairs(candidates) do
@@ -181,21 +179,22 @@ end
 
 ---@param line utility.files.Line
 ---@param made utility.world.Decision
+---@param context any
 ---@return string
-local function written_offers(line, made)
+local function written_offers(line, made, context)
   local parts = {}
   sort_by_place(line.offers)
   for i, candidate in ipairs(line.offers) do
     local advert, inputs, target_inputs = line.scribe:advert(candidate.advert), {}, {}
-    local layout, plan = advert.layout, advert.plan
+    local layout = advert.layout
     take_readings(layout.used[1], candidate.readings or NO_READINGS, inputs, target_inputs)
     parts[i] = ("[%d,%d,%s,%s,[%s],[%s]]"):format(
       advert.number,
       line.known[candidate.target].place,
       outcome(candidate),
       luck_of(candidate),
-      written_values(plan, layout.inputs, inputs, made.agent, made.context),
-      written_values(plan, layout.target_inputs, target_inputs, candidate.target)
+      written_values(advert, layout.inputs, inputs, made.agent, context),
+      written_values(advert, layout.target_inputs, target_inputs, candidate.target)
     )
   end
   return parts[1] and ',"offers":[' .. concat(parts, ",") .. "]" or ""
@@ -207,9 +206,9 @@ local function written_targets(line)
   local parts, brain = {}, line.brain
   for i, target in ipairs(line.targets) do
     local values =
-      written_values(brain.plan, brain.layout.target_inputs, target.values, target.object)
+      written_values(brain, brain.layout.target_inputs, target.values, target.object)
     parts[i] = "["
-      .. line.scribe:target_label(target.object)
+      .. line.scribe.labels:target(target.object)
       .. (values ~= "" and "," or "")
       .. values
       .. "]"
@@ -228,7 +227,7 @@ local function written_choice(line, keys, choice)
   end
   local target = target_of(line, choice.target)
   return keys[1]
-    .. line.scribe:name(choice.action)
+    .. json.string(choice.action)
     .. (target and keys[2] .. target.place or "")
     .. (choice.advert and keys[3] .. line.scribe:advert(choice.advert).number or "")
 end
@@ -254,29 +253,31 @@ end
 ---@param scribe utility.files.Scribe
 ---@param brain utility.files.Defined
 ---@param made utility.world.Decision
+---@param context any
 ---@return string
-function decision.members(scribe, brain, made)
+function decision.members(scribe, brain, made, context)
   local line = { scribe = scribe, brain = brain, inputs = {}, targets = {}, known = {} }
   line.scores, line.best, line.luck, line.candidates, line.offers = {}, {}, {}, {}, {}
-  local report, plan = made.report, brain.plan
+  local report, kind = made.report, brain.selector
   for _, candidate in ipairs(report.candidates) do
+    ---@cast candidate utility.world.Candidate
     take_candidate(line, candidate)
   end
-  local kind = plan.select.kind
   local is_random = kind == "weighted" or kind == "softmax"
-  local inputs = written_values(plan, brain.layout.inputs, line.inputs, made.agent, made.context)
+  local inputs = written_values(brain, brain.layout.inputs, line.inputs, made.agent, context)
+  local current = { action = made.current, target = made.target, advert = made.advert }
   return concat {
     ',"brain":' .. brain.number,
     written_choice(line, CHOICE_KEYS, report.action and report.candidates[1] or NO_READINGS),
     report.action and ',"score":' .. json.rounded("%.9g", report.score) or "",
     kind == "custom" and written_place(report) or "",
-    written_choice(line, CURRENT_KEYS, made.current),
+    written_choice(line, CURRENT_KEYS, current),
     made.committed and ',"committed":true' or "",
     ',"inputs":[' .. inputs .. '],"scores":[' .. concat(line.scores, ",") .. "]",
     is_random and ',"luck":[' .. concat(line.luck, ",") .. "]" or "",
     written_targets(line),
     written_candidates(line, is_random),
-    written_offers(line, made),
+    written_offers(line, made, context),
   }
 end
 

@@ -42,7 +42,7 @@ local function caveats(result)
   add(result.skipped > 0, "Left out as another brain's: %s.", counted(result.skipped, "decision"))
   add(
     result.every > 1,
-    "One decision in %d was recorded, so brief actions may not show.",
+    "Only one tick in %d was recorded, so brief actions may not show.",
     result.every
   )
   local format = "In %s, this brain needs a value or a target that was not recorded, so that "

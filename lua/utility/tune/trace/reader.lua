@@ -40,7 +40,7 @@ end
 
 ---@class utility.tune.Reader
 ---@field path string
----@field every integer One decision in so many of each agent was recorded.
+---@field every integer An agent has at most one decision in so many ticks.
 ---@field brains table<integer, utility.trace.Brain> Those met so far.
 ---@field adverts table<integer, utility.trace.Advert>
 ---@field start integer The offset of the line after the header.
@@ -65,7 +65,8 @@ end
 ---@return integer? stop
 function Reader:fill()
   local parts = { self.buffer:sub(self.at) }
-  local size, stop = #parts[1], nil
+  local size = #parts[1]
+  local stop
   self.file:seek("set", self.offset + size)
   repeat
     local part, reason = self.file:read(self.buffer == "" and size == 0 and GLANCE or CHUNK)
