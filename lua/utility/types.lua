@@ -243,6 +243,23 @@ function Brain:with(params) end
 ---@class utility.AgentOptions
 ---@field interval? number The time between decisions; default is every tick.
 
+---@class utility.RecordOptions
+---@field agents? any[]|fun(agent: any, context: any): any Whom to record; default is all.
+---@field every? integer Record an agent at most once in so many ticks; default 1.
+---@field on_error? fun(message: string) Told if a write fails. The default prints a warning.
+
+---@class utility.Recorder
+---@field stop fun(self: utility.Recorder) Ends the recording and closes the file.
+---@field error? string Why it stopped by itself.
+
+---@class utility.WatchOptions
+---@field on_error? fun(message: string) Told when the file is broken. The default prints a warning.
+
+---@class utility.Watcher
+---@field stop fun(self: utility.Watcher) Stops reading the file; agents keep their numbers.
+---@field brain utility.Brain The tuned brain that the agents now have.
+---@field error? string What is wrong with the file now.
+
 ---@class utility.World
 local World = {}
 
@@ -320,6 +337,20 @@ function World:advertise(object, action) end
 ---@param object any
 ---@param name? string|utility.Action
 function World:withdraw(object, name) end
+
+---Writes decisions to a trace, for `utility replay` and the studio.
+---@param path string
+---@param options? utility.RecordOptions
+---@return utility.Recorder? recorder Nil if the file cannot be written, or is something else.
+---@return string? message
+function World:record(path, options) end
+
+---Keeps a brain's agents on the numbers of a tuning file, which need not exist yet.
+---@param brain utility.Brain
+---@param path string
+---@param options? utility.WatchOptions
+---@return utility.Watcher
+function World:watch(brain, path, options) end
 
 ---The clock, choices, timers, claims and random state, as versioned text.
 ---@return string

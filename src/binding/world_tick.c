@@ -28,24 +28,52 @@ static void push_faults(const ut_lua_frame *frame, const ut_world *world) {
     }
 }
 
-static void push_trace(const ut_lua_frame *frame, const ut_trace *trace) {
+/* Sets a field to the readings of the brain's own inputs, or of the advert's: names may clash. */
+static void set_readings(lua_State *L, const char *field, const ut_candidate *candidate,
+                         const ut_brain *brain, bool own) {
+    lua_newtable(L);
+    for (uint32_t i = 0; i < candidate->reading_count; i++) {
+        const ut_reading *reading = &candidate->readings[i];
+        bool is_own = reading->input < brain->declared_inputs &&
+                      reading->name == brain->inputs[reading->input].name;
+        if (is_own == own) {
+            lua_pushnumber(L, reading->raw);
+            lua_setfield(L, -2, reading->name);
+        }
+    }
+    lua_setfield(L, -2, field);
+}
+
+/* Gives each advert among the candidates of the report on the stack its `advert_readings`. */
+static void mark_adverts(lua_State *L, const ut_report *report, const ut_brain *brain) {
+    lua_getfield(L, -1, "candidates");
+    for (uint32_t i = 0; i < report->count; i++) {
+        if (report->candidates[i].choice.action < brain->action_count)
+            continue;
+        lua_rawgeti(L, -1, (int)i + 1);
+        set_readings(L, "readings", &report->candidates[i], brain, true);
+        set_readings(L, "advert_readings", &report->candidates[i], brain, false);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+}
+
+static void push_trace(const ut_lua_frame *frame, const ut_trace *trace, const ut_brain *brain) {
     lua_State *L = frame->L;
     lua_createtable(L, 0, 6);
     lua_pushinteger(L, trace->slot);
     lua_setfield(L, -2, "slot");
     ut_lua_push_report(frame, &trace->report, true);
+    mark_adverts(L, &trace->report, brain);
     lua_setfield(L, -2, "report");
+    lua_pushboolean(L, trace->current.sources && trace->current.sources->brain != brain);
+    lua_setfield(L, -2, "advert");
     lua_pushstring(L, trace->current.name);
     lua_setfield(L, -2, "current");
     ut_lua_push_entity(frame, trace->current.target);
     lua_setfield(L, -2, "target");
     lua_pushboolean(L, trace->committed);
     lua_setfield(L, -2, "committed");
-    char digits[16];
-    for (int i = 0; i < 16; i++)
-        digits[i] = "0123456789abcdef"[trace->draw >> (60 - 4 * i) & 15];
-    lua_pushlstring(L, digits, sizeof digits);
-    lua_setfield(L, -2, "draw");
 }
 
 /* A list of traced decisions, or nil. */
@@ -58,7 +86,7 @@ static void push_traces(const ut_lua_frame *frame, const ut_world *world) {
             continue;
         if (count == 0)
             lua_newtable(L);
-        push_trace(frame, trace);
+        push_trace(frame, trace, world->jobs[i].sources->brain);
         lua_rawseti(L, -2, ++count);
     }
     if (count == 0)

@@ -172,7 +172,6 @@ static void trace(const ut_job *job, ut_block *block, const ut_turn *turn) {
     traced->slot = made ? slot_at(job, 0) : 0;
     traced->current = ut_activity_of(member->doing, member->action, member->target);
     traced->committed = ut_mask_has(&block->committed, 0);
-    traced->draw = block->draw ? block->draw[0] : 0;
 }
 
 /* Returns whether any row races for a claim. */

@@ -82,7 +82,6 @@ typedef struct ut_trace {
     uint32_t slot;
     ut_activity current;
     bool committed;
-    uint64_t draw;
 } ut_trace;
 
 /* One block of agents with the same sources. */

@@ -69,6 +69,7 @@ function members.remove(state, entity)
   end
   hooks.collect(state)
   if use then
+    observe.tell(state, "removed", state.agents[slot])
     state.agents[slot] = false
     states.release(state, use, 1)
   end

@@ -11,11 +11,17 @@ local observe = {}
 ---@class utility.world.Decision
 ---@field agent any
 ---@field brain utility.Brain
----@field report utility.Report Its candidates have `readings`. It fetched nothing twice.
+---@field report utility.Report Of `utility.world.Candidate`s. It fetched nothing twice.
 ---@field current? string The action that was running.
 ---@field target any Its target.
 ---@field committed boolean
----@field draw string What a random selector drew from, as 16 hexadecimal digits.
+---@field advert utility.Plan|false|nil If what was running is one.
+
+---@class utility.world.Candidate: utility.ReportCandidate
+---@field readings table<string, number> Raw values by name.
+---@field luck? number Its draw, under a random selector.
+---@field advert_readings? table<string, number> If it is an advert: those of its own inputs.
+---@field advert? utility.Plan Its plan, unless a gate left it without a target.
 
 ---Every function is optional and is called as a method. An error in one goes the way of a hook's,
 ---with no agent. They count as hooks, so they may call anything but `tick`.
@@ -25,6 +31,8 @@ local observe = {}
 ---@field decided? fun(self: any, decision: utility.world.Decision) Not for a force or an error.
 ---@field after_tick? fun(self: any) After the updates, and before errors are reported.
 ---@field swapped? fun(self: any, old: utility.Brain, new: utility.Brain)
+---@field forced? fun(self: any, agent: any, action: string) When it is asked for.
+---@field removed? fun(self: any, agent: any)
 
 ---The list is replaced rather than changed, since it may be in use.
 ---@param state utility.world.State
@@ -100,11 +108,26 @@ function observe.mark(state)
 end
 
 ---@param state utility.world.State
+---@param object any
+---@param name string
+---@return utility.Plan?
+local function advert_of(state, object, name)
+  local use = (state.adverts[states.entity_of(state, object)] or {})[name]
+  return use and use.plan
+end
+
+---@param state utility.world.State
 ---@param followed utility.world.Followed
 ---@param traces table[] From the core.
 function observe.decided(state, followed, traces)
   for _, trace in ipairs(traces) do
     trace.agent, trace.brain = state.agents[trace.slot], state.brains[trace.slot].program
+    trace.advert = trace.advert and advert_of(state, trace.target, trace.current)
+    for _, candidate in ipairs(trace.report.candidates) do
+      if candidate.advert_readings and candidate.target ~= nil then
+        candidate.advert = advert_of(state, candidate.target, candidate.action)
+      end
+    end
     report.wrap(trace.report)
   end
   for _, observer in ipairs(state.observers) do

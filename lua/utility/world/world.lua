@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local hooks = require "utility.world.hooks"
 local limits = require "utility.declare.limits"
 local members = require "utility.world.members"
+local observe = require "utility.world.observe"
 local report = require "utility.decide.report"
 local save = require "utility.world.save"
 local states = require "utility.world.state"
@@ -55,9 +56,10 @@ end
 ---messages, may make checks, and returns one value.
 ---@param name string
 ---@param body fun(state: utility.world.State, place: string, ...: any): any
-function world.define(name, body)
+---@param wrap? function In place of `check.public`.
+function world.define(name, body, wrap)
   local place = "world:" .. name
-  methods[name] = check.public(function(self, ...)
+  methods[name] = (wrap or check.public)(function(self, ...)
     local state = state_of(place, self)
     if not states.is_alive(state) then
       check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
@@ -168,6 +170,7 @@ define("force", function(state, place, agent, action, target)
     local hint = text.nearest(name, names) ~= name and text.did_you_mean(name, names)
     check.fail(place, "%s%s", text.printable(problem), hint or "")
   end
+  observe.tell(state, "forced", agent, name)
 end)
 
 define("claim", function(state, place, agent, object, name)
@@ -207,6 +210,14 @@ define("withdraw", function(state, place, object, action)
   if entity then
     members.withdraw(state, entity, name)
   end
+end)
+
+define("record", function(...)
+  return require "utility.files.record"(...)
+end, check.fallible)
+
+define("watch", function(...)
+  return require "utility.files.watch"(...)
 end)
 
 define("save", save.write)

@@ -18,7 +18,7 @@ local function guard(extra)
 end
 
 local function second_best(candidates)
-  return candidates[2] or candidates[1].score > 1 and candidates[1] or nil
+  return candidates[2] or candidates[1]
 end
 
 describe("replay", function()

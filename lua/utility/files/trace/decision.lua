@@ -8,7 +8,7 @@ local concat, number = table.concat, json.number
 
 -- A candidate with one of these statuses has its score written in their place.
 local SCORED = { chosen = true, lost = true, outranked = true, vetoed = true }
-local NO_READINGS = {}
+local NOTHING = {}
 
 ---A brain or an advert, as one trace knows it.
 ---@class utility.files.Defined
@@ -59,7 +59,7 @@ end
 ---@return number?
 local function read_field(owner, slot, entity)
   local ok, given = pcall(follow, slot.field, entity)
-  local entry = owner.inputs[slot.input] or NO_READINGS
+  local entry = owner.inputs[slot.input] or NOTHING
   if not ok then
     return nil
   elseif given == nil or (entry.values and type(given) ~= "number") then
@@ -135,11 +135,10 @@ end
 ---@param candidate utility.world.Candidate
 local function take_candidate(line, candidate)
   local layout, target = line.brain.layout, target_of(line, candidate.target)
-  local place = candidate.advert and layout.offered or line.brain.places[candidate.action]
-  local readings = candidate.readings or NO_READINGS
-  take_readings(layout.used[place] or NO_READINGS, readings, line.inputs, target and target.values)
-  if candidate.advert then
-    line.offers[#line.offers + 1] = target and candidate
+  local place = candidate.advert_readings and layout.offered or line.brain.places[candidate.action]
+  take_readings(layout.used[place] or NOTHING, candidate.readings, line.inputs, target and target.values)
+  if candidate.advert_readings then
+    line.offers[#line.offers + 1] = candidate.advert and candidate
     return
   end
   -- A report lists candidates by score, so an action's first that is scored is its best.
@@ -187,7 +186,7 @@ local function written_offers(line, made, context)
   for i, candidate in ipairs(line.offers) do
     local advert, inputs, target_inputs = line.scribe:advert(candidate.advert), {}, {}
     local layout = advert.layout
-    take_readings(layout.used[1], candidate.readings or NO_READINGS, inputs, target_inputs)
+    take_readings(layout.used[1], candidate.advert_readings, inputs, target_inputs)
     parts[i] = ("[%d,%d,%s,%s,[%s],[%s]]"):format(
       advert.number,
       line.known[candidate.target].place,
@@ -268,7 +267,7 @@ function decision.members(scribe, brain, made, context)
   local current = { action = made.current, target = made.target, advert = made.advert }
   return concat {
     ',"brain":' .. brain.number,
-    written_choice(line, CHOICE_KEYS, report.action and report.candidates[1] or NO_READINGS),
+    written_choice(line, CHOICE_KEYS, report.action and report.candidates[1] or NOTHING),
     report.action and ',"score":' .. json.rounded("%.9g", report.score) or "",
     kind == "custom" and written_place(report) or "",
     written_choice(line, CURRENT_KEYS, current),

@@ -26,9 +26,11 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private bases integer[] By row: its first target, less 1.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
----@field private dirty { column: table, row: integer, clean: any }[]
+---@field private dirty table<utility.tune.Place, true> Those with bars or lists to clear.
 ---@field private advert_wires table<utility.tune.Place, utility.tune.Wire[][]>
 ---@field private lacks boolean Of the record being added.
+---@field private held_rank number? Of the action that its agent is committed to.
+---@field private time number? Its time.
 ---@field private out utility.Decisions?
 local Batch = {}
 Batch.__index = Batch
@@ -64,6 +66,21 @@ function Batch:bar(place, row)
   place.barred[row], self.dirty[place] = 1, true
 end
 
+---Whether the agent of the record being added is committed against an action.
+---@private
+---@param place utility.tune.Place
+---@return boolean
+function Batch:is_held_off(place)
+  return self.held_rank ~= nil and (place.fallback or place.rank <= self.held_rank)
+end
+
+---Notes that a candidate is left out for want of data.
+---@private
+---@param place utility.tune.Place
+function Batch:miss(place)
+  self.lacks = self.lacks or not self:is_held_off(place)
+end
+
 ---Keeps out the actions that need a value which is not there. That loses nothing if their gates
 ---had failed in the game too.
 ---@private
@@ -75,7 +92,10 @@ function Batch:do_without(wire, record, row)
     local status = record.scores[user.from]
     if user.place then
       self:bar(user.place, row)
-      self.lacks = self.lacks or not (BARS[status] or (status == "when" and user.same_when))
+      local has_none = status == "no targets" or (status == "filter" and user.same_filter)
+      if not (BARS[status] or has_none or (status == "when" and user.same_when)) then
+        self:miss(user.place)
+      end
     else
       self.lacks, record.offers = self.lacks or record.offers ~= nil, nil
     end
@@ -162,7 +182,7 @@ function Batch:add_targets(found, record, row)
       if not is_barred and has_all(pairing.needs, target) then
         self:list(pairing.place, row, target, is_own and found.has_luck and candidate[4])
       elseif not is_barred and not (status == "filter" and pairing.same_filter) then
-        self.lacks = true
+        self:miss(pairing.place)
       end
     end
   end
@@ -198,7 +218,7 @@ function Batch:add_offers(found, record, row)
       if is_whole and has_all(found.offered.needs, target) then
         self:list(place, row, target, found.has_luck and offer[4])
       else
-        self.lacks = true
+        self:miss(place)
       end
     end
   end
@@ -215,21 +235,31 @@ function Batch:add_state(found, record, row)
     local status, place = scores[pairing.from], pairing.place
     if place.lists then
       local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
-      self.lacks = self.lacks or (not is_shut and (pairing.unlisted or status == "when"))
+      if not is_shut and (pairing.unlisted or status == "when") then
+        self:miss(place)
+      end
     elseif BARS[status] then
       self:bar(place, row)
     elseif luck then
       place.luck[row] = type(luck[pairing.from]) == "number" and luck[pairing.from] or nil
     end
   end
+end
+
+---@private
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+function Batch:add_current(found, record, row)
   local current = self.rig.current
   local running = self.rig.adverts[record.current_advert]
     or not record.current_advert and found.by_name[record.current]
   local target = running and running.lists and record.current_target
   current.action[row], current.score[row] = running and running.name or false, 0
   current.target[row] = target and self.bases[row] + math.floor(target) or false
-  for _, place in ipairs(running and record.committed and self.rig.places or NOTHING) do
-    if place.fallback or place.rank <= running.rank then
+  self.held_rank = running and record.committed and running.rank or nil
+  for _, place in ipairs(self.held_rank and self.rig.places or NOTHING) do
+    if self:is_held_off(place) then
       self:bar(place, row)
     end
   end
@@ -250,6 +280,7 @@ function Batch:add(found, record)
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
   self.bases[row], self.lacks, self.time = self.last_target, false, record.t
+  self:add_current(found, record, row)
   self:copy(found.inputs, record, row, row)
   if found.context[1] then
     self:copy(found.context, record, row, 1)

@@ -63,9 +63,6 @@ end
 local function by_place(batch)
   return function(candidates, row)
     local place = batch.records[row].place
-    if not place and batch.matches[row].has_luck then
-      return nil
-    end
     local standing = candidates[place] or candidates[place and #candidates or 1]
     for _, candidate in ipairs(candidates) do
       if

@@ -84,15 +84,17 @@ end
 ---@param self utility.tune.Rig
 ---@param slot utility.files.Slot
 ---@param column number[]
----@param name string Of the action that asks.
+---@param asker { name: string, has_targets: boolean }?
 ---@return table
-local function reader_of(self, slot, column, name)
+local function reader_of(self, slot, column, asker)
   local entry, current = { name = slot.name, kind = "callback", of = slot.of }, self.current
   if slot.kind == "distance" then
     entry.kind = "distance"
   elseif slot.kind == "running" then
+    ---@cast asker -nil
+    entry.of = asker.has_targets and "pair" or "agent"
     entry.get = function(row, target)
-      local is_it = current.action[row] == name and current.target[row] == (target or false)
+      local is_it = current.action[row] == asker.name and (not asker.has_targets or current.target[row] == target)
       return is_it and column[row] or 0
     end
   elseif slot.of == "pair" then
@@ -109,9 +111,9 @@ end
 ---@param self utility.tune.Rig
 ---@param part utility.tune.Part
 ---@param place integer
----@param name string
+---@param asker? { name: string, has_targets: boolean } The action, for its `running`.
 ---@return fun(operand: any): any
-local function wiring(self, part, place, name)
+local function wiring(self, part, place, asker)
   return function(operand)
     if type(operand) ~= "table" then
       return operand
@@ -119,7 +121,7 @@ local function wiring(self, part, place, name)
     local slot = part.layout.by_action[place][operand.input]
     local index = slot and slot.kind ~= "running" and part.wired[slot]
     if slot and not index then
-      index = add_input(self, reader_of(self, slot, part.columns[slot], name))
+      index = add_input(self, reader_of(self, slot, part.columns[slot], asker))
       part.wired[slot] = index
     end
     -- Only a fallback's weight has no slot, and it does not count.
@@ -206,7 +208,9 @@ local function add_action(self, part, index)
   local name = self.unique(action.name)
   local place = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
   place.barred, place.luck = zeros(), {}
-  local wire, wired = wiring(self, part, index, name), { name = name }
+  local has_targets = action.list ~= nil or part.plan.offered == true
+  local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
+  local wired = { name = name }
   for _, option in ipairs(UNCHANGED) do
     wired[option] = action[option]
   end
@@ -215,7 +219,7 @@ local function add_action(self, part, index)
   wired.when = wire_gates(self, action.when, sources, wire, { add_input(self, bar) })
   wired.filter = wire_gates(self, action.filter, sources, wire, {})
   wired.weight, wired.terms = wire(action.weight), wire_terms(action.terms, sources, wire)
-  wired.list = (action.list or part.plan.offered) and add_list(self, place) or nil
+  wired.list = has_targets and add_list(self, place) or nil
   wire_effects(self, action, wired, wire)
   table.insert(self.plan.actions, wired)
   self.places[#self.places + 1], self.by_name[name] = place, place
@@ -230,7 +234,7 @@ local function add_goals(self)
     for place, own in ipairs(type(operand) == "table" and self.own.layout.by_action or {}) do
       local slot = own[operand.input]
       if slot and (slot.per_target or slot.of ~= "pair") then
-        return wiring(self, self.own, place, "")(operand)
+        return wiring(self, self.own, place)(operand)
       end
     end
     return type(operand) ~= "table" and operand or nil
