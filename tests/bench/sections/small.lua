@@ -31,8 +31,8 @@ local function run()
       workload = workload,
       idiomatic,
       unrolled,
-      contenders.decide_all(workload, "fields", { { idiomatic, 1 }, { unrolled } }),
-      contenders.decide(workload, "fields", { { idiomatic, 1 }, { unrolled } }),
+      contenders.decide_all(workload, "fields", { { idiomatic }, { unrolled } }),
+      contenders.decide(workload, "fields", { { idiomatic }, { unrolled } }),
     }
   end
 end
