@@ -6,12 +6,12 @@ local text = require "utility.text"
 
 local lua_file = {}
 
----Calls a file's chunk, with `require` finding its neighbours after all the usual places.
+---Calls a function of a file's, with `require` finding its neighbours after all the usual places.
 ---@param chunk function
 ---@param path string
 ---@return boolean ok
 ---@return any result
-local function run_beside(chunk, path)
+function lua_file.call_beside(chunk, path)
   local folder = path:match("^[^;?]*[/\\]")
   if not folder or type(package.path) ~= "string" then
     return pcall(chunk)
@@ -35,7 +35,7 @@ function lua_file.run(path, bytes)
   local chunk, result = load(source, "@" .. path, "t")
   local ok = false
   if chunk then
-    ok, result = run_beside(chunk, path)
+    ok, result = lua_file.call_beside(chunk, path)
   end
   if ok then
     return true, result

@@ -35,14 +35,14 @@ local why_not = {}
 ---@field assumed table<string, number>
 
 ---One value that can be turned.
----@class utility.tune.Knob
+---@class utility.tune.Dial
 ---@field name string
 ---@field variable utility.tune.Variable
 ---@field holder table<string, number> The table of the scene in which it is set.
 
 local STEPS = 256
 local BISECTIONS = 48
-local MOST_TARGET_KNOBS = 64
+local MOST_TARGET_DIALS = 64
 local RESOLUTION = 1e-4 -- Of an input's range, or of a weight.
 local BEYOND_SPAN = { 1, 3, 10, 30, 100, 1000, 1e4, 1e6 } -- In spans, for a number with no range.
 
@@ -151,13 +151,13 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action string
----@param knob utility.tune.Knob
+---@param dial utility.tune.Dial
 ---@param marks number[]
 ---@return utility.tune.Remedy?
-local function turn(model, scene, action, knob, marks)
-  local variable, holder = knob.variable, knob.holder
+local function turn(model, scene, action, dial, marks)
+  local variable, holder = dial.variable, dial.holder
   local own = holder[variable.name]
-  local change = { input = knob.name, from = own or scene.values[variable.name] }
+  local change = { input = dial.name, from = own or scene.values[variable.name] }
   local lo, hi = variables.range(model, variable, scene.values)
   local function wins(raw)
     holder[variable.name] = raw
@@ -184,9 +184,9 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action string
----@return utility.tune.Knob[]
-local function knobs_of(model, scene, action)
-  local knobs, targets = {}, scene.targets or {}
+---@return utility.tune.Dial[]
+local function dials_of(model, scene, action)
+  local dials, targets = {}, scene.targets or {}
   local own, others = {}, {}
   for _, variable in ipairs(model.list) do
     local is_shared = false
@@ -195,18 +195,18 @@ local function knobs_of(model, scene, action)
       is_shared = is_shared or not listed
       for place, target in ipairs(listed or {}) do
         local name = ("%s.%d.%s"):format(user, place, variable.name)
-        local knob = { name = name, variable = variable, holder = target.values }
-        table.insert(user == action and own or others, knob)
+        local dial = { name = name, variable = variable, holder = target.values }
+        table.insert(user == action and own or others, dial)
       end
     end
     if is_shared then
-      knobs[#knobs + 1] = { name = variable.name, variable = variable, holder = scene.values }
+      dials[#dials + 1] = { name = variable.name, variable = variable, holder = scene.values }
     end
   end
-  for i = 1, math.min(#own + #others, MOST_TARGET_KNOBS) do
-    knobs[#knobs + 1] = own[i] or others[i - #own]
+  for i = 1, math.min(#own + #others, MOST_TARGET_DIALS) do
+    dials[#dials + 1] = own[i] or others[i - #own]
   end
-  return knobs
+  return dials
 end
 
 ---@param brain utility.Brain
@@ -281,9 +281,9 @@ function why_not.run(brain, action, given)
   result.changes, result.powerless, result.assumed = {}, {}, explain.assumed(scene)
   if not result.wins then
     local marks = curves.raw_landmarks(model, scene.values)
-    for _, knob in ipairs(knobs_of(model, scene, action)) do
-      local change = turn(model, scene, action, knob, marks[knob.variable.name])
-      table.insert(change and result.changes or result.powerless, change or knob.name)
+    for _, dial in ipairs(dials_of(model, scene, action)) do
+      local change = turn(model, scene, action, dial, marks[dial.variable.name])
+      table.insert(change and result.changes or result.powerless, change or dial.name)
     end
     table.sort(result.changes, function(a, b)
       return a.share < b.share or (a.share == b.share and text.before(a.input, b.input))

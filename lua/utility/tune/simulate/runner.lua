@@ -4,6 +4,7 @@
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
+local lua_file = require "utility.files.lua_file"
 local text = require "utility.text"
 local tunings = require "utility.files.tuning"
 local u = require "utility"
@@ -17,9 +18,8 @@ local value = require "utility.declare.value"
 ---@field brain utility.Brain With the tuning file applied.
 ---@field changes table<string, number> What that file sets.
 ---@field source string The file's text; empty for a table.
----@field private place string
----@field private folder string Ends in a separator.
----@field private chunk function Gives the simulation.
+---@field private simulation any A path, or the table.
+---@field private place string The path, if there is one.
 local Runner = {}
 Runner.__index = Runner
 
@@ -35,30 +35,16 @@ local check_definition = check.options {
   end,
 }
 
----Calls the designer's code, whose `require` also looks beside the simulation.
----@private
----@param place string
----@param ... any The function and its arguments.
----@return any
-function Runner:attempt(place, ...)
-  local path = package.path
-  package.path = self.folder .. "?.lua;" .. path
-  local ok, result = pcall(...)
-  package.path = path
-  if not ok then
-    check.fail(
-      place,
-      "%s",
-      type(result) == "string" and result or ("raised " .. text.quote(result))
-    )
-  end
-  return result
-end
-
 ---@private
 ---@return utility.Simulation
 function Runner:fresh()
-  local given = self:attempt(self.place, self.chunk)
+  local ok, given = true, self.simulation
+  if type(given) == "string" then
+    ok, given = lua_file.run(given, self.source)
+  end
+  if not ok then
+    check.fail("simulate", "%s", given)
+  end
   local definition = type(given) == "table" and check_definition(self.place, given)
   if not (definition and definition.brain and definition.run) then
     local wanted = "{ brain = ..., run = function(brain, seed) ... end }"
@@ -67,39 +53,23 @@ function Runner:fresh()
   return definition --[[@as utility.Simulation]]
 end
 
----@param path string
----@return function chunk
----@return string source
-local function compile(path)
-  local source, message = disk.read(path)
-  if not source then
-    check.fail("simulate", "%s", message)
-  end
-  local code = assert(source):gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
-  local chunk, problem = load(code, "@" .. path, "t")
-  if not chunk then
-    check.fail("simulate", "%s", problem)
-  end
-  return assert(chunk), code
-end
-
 ---@param simulation string|utility.Simulation
 ---@param tuning? string
 ---@return utility.tune.Runner
 function Runner.new(simulation, tuning)
-  local self = setmetatable({ place = "simulate", folder = "./", source = "" }, Runner)
-  self.chunk = function()
-    return simulation
-  end
+  local self = setmetatable({ simulation = simulation, place = "simulate", source = "" }, Runner)
   if type(simulation) == "string" then
-    self.place, self.folder = simulation, simulation:match("^.*[/\\]") or "./"
-    self.chunk, self.source = compile(simulation)
+    local source, problem = disk.read(simulation)
+    if not source then
+      check.fail("simulate", "%s", problem)
+    end
+    self.place, self.source = simulation, assert(source)
   end
   math.randomseed(0)
   local brain, message = self:fresh().brain, nil ---@type any, string?
   if type(brain) == "string" then
     local is_absolute = brain:find("^[/\\]") or brain:find("^%a:")
-    brain, message = u.load(is_absolute and brain or self.folder .. brain)
+    brain, message = u.load(is_absolute and brain or (self.place:match("^.*[/\\]") or "") .. brain)
   end
   local outcome = message or {} --[[@as any]]
   if brain and tuning then
@@ -130,7 +100,13 @@ end
 function Runner:run(params, seed)
   local place, brain = self.place .. ": " .. run_name(params, seed), brains.with(self.brain, params)
   math.randomseed(seed)
-  local given, metrics = self:attempt(place, self:fresh().run, brain, seed), {}
+  local run, metrics = self:fresh().run, {}
+  local ok, given = lua_file.call_beside(function()
+    return run(brain, seed)
+  end, self.place)
+  if not ok then
+    check.fail(place, "%s", type(given) == "string" and given or ("raised " .. text.quote(given)))
+  end
   local names = type(given) == "table" and text.sorted_keys(given) or {}
   if #names == 0 then
     check.refuse(place, "what run returns", "metrics by name, such as { kills = 3 }", given)
