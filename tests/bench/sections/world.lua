@@ -44,6 +44,7 @@ local function run()
     unit = "agent",
     count = #workload.agents,
     seconds = 3,
+    workload = workload,
     idiomatic,
     steady,
     changing,
