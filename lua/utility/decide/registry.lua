@@ -8,6 +8,10 @@ local MOST_ITEMS = 268435456
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
+-- A swept object that is still in some list comes back, and should have the same draws. A weak table
+-- alone would grow without end under churn, since its size delays the collection that empties it.
+local MOST_SWEPT = 1024
+local WEAK_KEYS = { __mode = "k" }
 local NOTHING = {}
 
 local floor, type = math.floor, type
@@ -19,7 +23,10 @@ local floor, type = math.floor, type
 ---@field private lasting boolean
 ---@field private entities table<any, integer> By identity.
 ---@field private identities any[] By slot.
----@field private serials table<any, number> If it is lasting. An object keeps its own through a sweep.
+---@field private serials (number|false)[] By slot, if it is lasting.
+---@field private swept table<any, number> The serials of objects that were swept lately.
+---@field private swept_earlier table<any, number>
+---@field private swept_count integer
 ---@field private next_serial { target: number, agent: number }
 ---@field private free integer[]
 ---@field private slots integer The highest ever used.
@@ -39,7 +46,10 @@ function registry.new(identify, lasting)
     objects = {},
     entities = {},
     identities = {},
-    serials = setmetatable({}, { __mode = "k" }),
+    serials = {},
+    swept = NOTHING,
+    swept_earlier = NOTHING,
+    swept_count = MOST_SWEPT,
     next_serial = { target = FIRST_SERIAL, agent = FIRST_AGENT_SERIAL },
     free = {},
     buffer = {},
@@ -69,6 +79,22 @@ function Registry:identity(value)
 end
 
 ---@private
+---@param identity any
+---@param series "target"|"agent"
+---@return number|false serial False for an id, which needs none.
+function Registry:serial(identity, series)
+  if type(identity) == "number" or type(identity) == "string" then
+    return false
+  end
+  local serial = self.swept[identity] or self.swept_earlier[identity]
+  if not serial then
+    serial = self.next_serial[series]
+    self.next_serial[series] = serial + 1
+  end
+  return serial
+end
+
+---@private
 ---@param value any
 ---@param identity any
 ---@param series "target"|"agent"
@@ -78,9 +104,8 @@ function Registry:add(value, identity, series)
   local slot = free[#free] or self.slots + 1
   -- The tables grow first, so that running out of memory leaves the slot free.
   self.objects[slot], self.identities[slot] = value, identity
-  local kind, next_serial = self.lasting and type(identity), self.next_serial
-  if kind and kind ~= "number" and kind ~= "string" and not self.serials[identity] then
-    self.serials[identity], next_serial[series] = next_serial[series], next_serial[series] + 1
+  if self.lasting then
+    self.serials[slot] = self:serial(identity, series)
   end
   self.entities[identity] = REGISTERED + slot
   if slot > self.slots then
@@ -204,7 +229,7 @@ function Registry:key(entity)
     local ok, id = pcall(id_field, identity)
     key = ok and key_of_id(id) or nil
   end
-  return key or self.serials[identity] or -1
+  return key or self.serials[slot] or -1
 end
 
 ---@param entity integer
@@ -221,8 +246,13 @@ end
 ---Forgets every value whose entity is not held.
 ---@param is_held fun(entity: integer): any
 function Registry:sweep(is_held)
+  if self.swept_count >= MOST_SWEPT then
+    self.swept, self.swept_earlier, self.swept_count = setmetatable({}, WEAK_KEYS), self.swept, 0
+  end
   for slot = self.slots, 1, -1 do
-    if self.identities[slot] and not is_held(REGISTERED + slot) then
+    local identity = self.identities[slot]
+    if identity and not is_held(REGISTERED + slot) then
+      self.swept[identity], self.swept_count = self.serials[slot] or nil, self.swept_count + 1
       self:forget(REGISTERED + slot)
     end
   end

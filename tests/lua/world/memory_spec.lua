@@ -145,16 +145,13 @@ describe("a world", function()
         world:add(agents[place], brain)
         world:advertise(agents[place], sit)
         world:tick(1)
-        if tick % 500 == 0 then
-          collectgarbage() -- Weak tables grow with the time between collections.
-        end
       end
       if jit then
         jit.flush()
       end
       return collect()
     end
-    local before = kilobytes_after(2000)
-    assert.is_true(kilobytes_after(6000) < before + 48)
+    local before = kilobytes_after(3000)
+    assert.is_true(kilobytes_after(9000) < before + 96)
   end)
 end)
