@@ -6,7 +6,8 @@
  *
  * The library has no globals, starts no threads and does no I/O. Start every definition struct
  * from its function, since zero is a real value and later releases may add fields. Wherever an
- * allocator or an error may be passed, NULL is allowed.
+ * allocator or an error may be passed, NULL is allowed. Structs are copied during the call that
+ * takes them; only columns, arrays of targets and `user` pointers are kept, and must stay valid.
  */
 #ifndef UTILITY_H
 #define UTILITY_H
@@ -51,14 +52,15 @@ typedef enum ut_status {
     UT_BAD_SAVE        /* The save is damaged, cut off, newer, or of another world. */
 } ut_status;
 
-/* Filled in by a call that fails. */
+/* Filled in by a call that fails, and left alone by one that succeeds. */
 typedef struct ut_error {
     ut_status status;
     char message[384]; /* Names the place, the value and the cure. */
 } ut_error;
 
 /* One function for all memory, as in Lua. `resize` frees `block` if `new_size` is 0, allocates if
- * `block` is NULL, and returns NULL on failure, leaving the block alone. It aligns as malloc. */
+ * `block` is NULL, and returns NULL on failure, leaving the block alone. It aligns as malloc, which
+ * is used where no allocator is given. */
 typedef struct ut_allocator {
     void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);
     void *user;
@@ -80,10 +82,10 @@ typedef struct ut_operand {
 /* An operand that is always `value`. */
 UT_API ut_operand ut_number(double value);
 
-/* An operand that is read from an input. */
+/* An operand that is the raw value of an input, given by its index in the brain's inputs. */
 UT_API ut_operand ut_from_input(uint32_t input);
 
-/* What an input depends on. */
+/* What an input depends on: nothing, the agent, the target, or both. */
 typedef enum ut_domain { UT_OF_CONTEXT, UT_OF_AGENT, UT_OF_TARGET, UT_OF_PAIR } ut_domain;
 
 /* Who knows an input's value. */
@@ -107,7 +109,7 @@ typedef struct ut_input_def {
 /* A host input of the agent, over lo..hi, at no cost. */
 UT_API ut_input_def ut_input(const char *name, double lo, double hi);
 
-/* The formulas are in the reference manual. */
+/* The formulas, in m, k, c and b, are in docs/reference.md. */
 typedef enum ut_curve_kind {
     UT_LINEAR,
     UT_QUADRATIC,
@@ -141,7 +143,7 @@ typedef struct ut_curve {
 /* A curve of that kind with its usual parameters. */
 UT_API ut_curve ut_default_curve(ut_curve_kind kind);
 
-/* How terms become one score. */
+/* How terms become one score. Under the first four, a zero vetoes. */
 typedef enum ut_aggregator {
     UT_INHERIT, /* Of an action: the brain's. Of a term: it is a consideration. */
     UT_GEOMEAN,
@@ -173,7 +175,7 @@ UT_API ut_term_def ut_consider(uint32_t input, ut_curve curve);
 /* A curve over another term's score. */
 UT_API ut_term_def ut_reshape(const ut_term_def *term, ut_curve curve);
 
-/* An aggregate of terms. */
+/* An aggregate of terms. Like ut_reshape it points to them, so keep them until ut_brain_create. */
 UT_API ut_term_def ut_aggregate(ut_aggregator aggregator, const ut_term_def *terms, uint32_t count);
 
 /* What an action adds to a goal's insistence. */
@@ -312,7 +314,8 @@ typedef struct ut_request {
     void *context;  /* What the query or the tick was given. */
 } ut_request;
 
-/* Fills `request->values`. It is asked only for what a decision needs. */
+/* Fills all `count` of `request->values`. It is asked only for what a decision needs. Like every
+ * callback it must return: no longjmp and no C++ exception. */
 typedef void ut_fetch_fn(void *user, const ut_request *request);
 
 /* The type of a column's values. */
@@ -333,7 +336,7 @@ typedef struct ut_source {
     size_t stride;    /* Bytes from one entity's value to the next. */
     ut_type type;
     ut_entity first;
-    uint32_t count;
+    uint32_t count; /* Of entities. */
     ut_fetch_fn *fetch;
     void *user;
 } ut_source;
@@ -346,7 +349,8 @@ UT_API ut_source ut_column(ut_type type, const void *base, size_t stride, uint32
 UT_API ut_source ut_callback(ut_fetch_fn *fetch, void *user);
 
 /* Binds an input, or a coordinate of `position`, by name. Columns over different entities add up,
- * so targets may live in several arrays; a column replaces those that it overlaps. */
+ * so targets may live in several arrays; a column replaces those that it overlaps. A name that the
+ * brain lacks is UT_BAD_ARGUMENT, and it has coordinates only if it measures a distance. */
 UT_API ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error);
 
 /* A request for a list of targets. */
@@ -371,8 +375,8 @@ typedef struct ut_targets {
     bool shared; /* The callback is asked once for all agents, and the list is indexed. */
 } ut_targets;
 
-/* One list for all agents, read in place. NULL means `count` entities from `first`, by default 0.
- */
+/* One list for all agents, read in place; bind it again when `count` changes. NULL for `entities`
+ * means so many from the result's `first`, which starts as 0. */
 UT_API ut_targets ut_target_array(const ut_entity *entities, uint32_t count);
 
 /* A list for each agent, asked for only when that agent needs it. */
@@ -396,7 +400,7 @@ typedef struct ut_selection {
     const ut_choice *candidates; /* Best first. Adverts are numbered after the brain's actions. */
     const char *const *names;    /* Of each candidate's action. */
     uint32_t count;              /* At least 1. */
-    uint32_t chosen;             /* To set: an index into `candidates`, or UT_NONE for none. */
+    uint32_t chosen;             /* To set: an index, or UT_NONE to leave it to a fallback. */
 } ut_selection;
 
 /* Sets `chosen` and returns 0, or fails the decision with a code of its own. */
@@ -426,7 +430,7 @@ typedef struct ut_query {
     uint32_t count;
     const ut_choice *current; /* One for each agent, for momentum; or NULL. */
     uint64_t seed;            /* Of a random selector. */
-    uint64_t draw;            /* Agent i takes draw number `draw + i` of that seed. */
+    uint64_t draw;            /* Agent i takes draw `draw + i`; advance it for new luck. */
     void *context;            /* Passed to callbacks. */
 } ut_query;
 

@@ -308,13 +308,6 @@ START_TEST(a_compiled_brain_needs_no_state) {
 }
 END_TEST
 
-/* Each step fails at most once, and is then tried again. */
-#define RETRIED(call)                                                                              \
-    if ((call) != UT_OK) {                                                                         \
-        ck_assert_int_eq(error.status, UT_NO_MEMORY);                                              \
-        ASSERT_OK(call);                                                                           \
-    }
-
 START_TEST(each_of_a_host_s_allocations_can_fail) {
     for (long n = 1, requests = 1; n <= requests; n++) {
         test_heap heap = {.fail_at = n};

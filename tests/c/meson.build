@@ -1,8 +1,13 @@
 # Each file is one program: see support/support.h.
 c_tests = [
+  'curve_test.c',
+  'decide_test.c',
+  'definition_test.c',
   'enclose_test.c',
   'golden_test.c',
   'heap_test.c',
+  'memory_test.c',
+  'sources_test.c',
   'village_test.c',
   'world_test.c',
 ]
@@ -10,7 +15,7 @@ c_tests = [
 test_support = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/heap.c', 'support/main.c', 'support/village.c'),
+    files('support/heap.c', 'support/main.c', 'support/rig.c', 'support/village.c'),
     files('golden/brains.c', 'golden/colony.c'),
     include_directories: internal_headers,
     dependencies: check,

@@ -12,6 +12,13 @@
     ck_assert_msg((call) == (wanted) && error.status == (wanted) && strstr(error.message, text),   \
                   "status %d, and the last message was: %s", error.status, error.message)
 
+/* Under a heap that refuses one request, a second try must succeed. */
+#define RETRIED(call)                                                                              \
+    if ((call) != UT_OK) {                                                                         \
+        ck_assert_int_eq(error.status, UT_NO_MEMORY);                                              \
+        ASSERT_OK(call);                                                                           \
+    }
+
 /* Calls tcase_add_test(tests, name) for each test in the file. */
 void add_tests(TCase *tests);
 

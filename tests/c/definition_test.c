@@ -1,0 +1,179 @@
+/* What ut_brain_create refuses, and how it says so. */
+#include "support/rig.h"
+
+#include <math.h>
+
+/* A sound definition, for each case to spoil in one place. */
+static struct {
+    ut_input_def inputs[4];
+    ut_point points[2];
+    ut_term_def leaf, term;
+    uint32_t gate;
+    ut_effect effects[2];
+    ut_action_def actions[2];
+    ut_goal_def goals[2];
+    ut_brain_def def;
+} d;
+
+enum { HEALTH, THREAT, DISTANCE, SINCE };
+
+static void reset(void) {
+    const char *const names[] = {"health", "threat", "distance", "since"};
+    for (int i = 0; i < 4; i++)
+        d.inputs[i] = ut_input(names[i], 0, 1);
+    d.inputs[THREAT].of = UT_OF_TARGET;
+    d.inputs[DISTANCE].kind = UT_INPUT_DISTANCE;
+    d.inputs[SINCE].kind = UT_INPUT_SINCE;
+    d.points[0] = (ut_point){0, 0};
+    d.points[1] = (ut_point){1, 1};
+    d.leaf = ut_consider(HEALTH, ut_default_curve(UT_POINTS));
+    d.leaf.curve.points = d.points;
+    d.leaf.curve.point_count = 2;
+    d.term = ut_aggregate(UT_MEAN, &d.leaf, 1);
+    d.gate = HEALTH;
+    d.effects[0] = (ut_effect){"eat", ut_number(-1)};
+    d.effects[1] = (ut_effect){"rest", ut_number(-1)};
+    d.actions[0] = rig_action("flee", &d.term, 1);
+    d.actions[0].when = &d.gate;
+    d.actions[0].when_count = 1;
+    d.actions[0].effects = d.effects;
+    d.actions[0].effect_count = 2;
+    d.actions[0].timed = true;
+    d.actions[1] = ut_default_action_def("hit");
+    d.actions[1].targets = "enemies";
+    d.actions[1].claim = "prey";
+    d.goals[0] = ut_default_goal_def("eat", HEALTH);
+    d.goals[1] = ut_default_goal_def("rest", HEALTH);
+    d.def = rig_def(d.inputs, 4, d.actions, 2);
+    d.def.goals = d.goals;
+    d.def.goal_count = 2;
+}
+
+static void expect_refusal(const char *text, int line) {
+    test_heap heap = {0};
+    ut_brain *brain = (ut_brain *)&heap;
+    ut_error error = {0};
+    ut_status status =
+        ut_brain_create(&d.def, &(ut_allocator){test_heap_resize, &heap}, &brain, &error);
+    ck_assert_msg(status == UT_BAD_DEFINITION && strstr(error.message, text),
+                  "line %d: status %d, %s", line, status, error.message);
+    ck_assert(!brain && heap.live == 0);
+}
+
+#define REFUSED(change, text) (reset(), (change), expect_refusal(text, __LINE__))
+
+START_TEST(a_brain_keeps_nothing_of_its_definition) {
+    char name[] = "flee";
+    reset();
+    d.actions[0].name = name;
+    d.def.action_count = 1;
+    rig self = rig_open(&d.def);
+    memset(&d, 0xFF, sizeof d);
+    name[0] = 'g';
+    const float health = 1;
+    rig_bind(&self, "health", &health, 1);
+    ck_assert_str_eq(ut_action_name(self.brain, rig_decide(&self, 0).action), "flee");
+    rig_close(&self);
+}
+END_TEST
+
+START_TEST(wrong_inputs_are_refused) {
+    REFUSED(d.inputs[0].name = NULL, "input: needs a name");
+    REFUSED(d.inputs[1].name = "health", "input \"health\": two have this name");
+    REFUSED(d.inputs[0].of = (ut_domain)9, "start from ut_input");
+    REFUSED(d.inputs[0].hi = ut_number(0), "input \"health\": range must have two different ends");
+    REFUSED(d.inputs[0].hi = ut_number(INFINITY), "finite ends");
+    REFUSED(d.inputs[0].lo = ut_from_input(THREAT), "range cannot use input \"threat\"");
+    REFUSED(d.inputs[0].lo = ut_from_input(SINCE), "needs an input that the host supplies");
+    REFUSED(d.inputs[0].cost = NAN, "cost must be");
+}
+END_TEST
+
+START_TEST(wrong_terms_are_refused) {
+    REFUSED(d.leaf.input = 4, "action \"flee\": a term uses input 4, but the brain has 4 inputs");
+    REFUSED(d.leaf.input = DISTANCE, "\"distance\", which depends on a target");
+    REFUSED(d.leaf.weight = -1, "a term's weight must be from 0");
+    REFUSED(d.leaf.weight = 0, "a mean needs a term whose weight is above 0");
+    REFUSED((d.leaf.own_range = true, d.leaf.lo = d.leaf.hi), "two different ends");
+    REFUSED(d.leaf.curve.kind = (ut_curve_kind)99, "no known kind");
+    REFUSED(d.leaf.curve.b = NAN, "m, k, c and b");
+    REFUSED(d.leaf.curve.kind = UT_GAUSSIAN, "m must not be 0");
+    REFUSED(d.leaf.curve.points = NULL, "1 to 65536 points");
+    REFUSED(d.points[1].x = 0, "rising x");
+    REFUSED(d.points[1].y = INFINITY, "points must be from");
+    REFUSED(d.term.term_count = 0, "at least one term");
+    REFUSED(d.term.terms = NULL, "terms is NULL");
+    REFUSED(d.term.terms = &d.term, "nested more than 200 deep");
+    REFUSED(d.term.aggregator = (ut_aggregator)42, "42 is no aggregator");
+}
+END_TEST
+
+START_TEST(terms_that_multiply_by_sharing_are_refused_at_once) {
+    ut_term_def levels[60][2];
+    for (int i = 0; i < 60; i++)
+        levels[i][0] = levels[i][1] = i ? ut_aggregate(UT_MIN, levels[i - 1], 2) : rig_term(HEALTH);
+    REFUSED(d.actions[0].terms = levels[59], "too many terms");
+}
+END_TEST
+
+START_TEST(wrong_actions_are_refused) {
+    REFUSED(d.actions[1].name = "", "needs a name");
+    REFUSED(d.actions[1].name = "flee", "two have this name");
+    REFUSED(d.actions[0].weight = ut_number(-2), "weight must be from 0 to 1e15, got -2");
+    REFUSED(d.actions[1].weight = ut_from_input(THREAT), "weight cannot use");
+    REFUSED(d.actions[0].cutoff = NAN, "cutoff");
+    REFUSED(d.actions[0].momentum = INFINITY, "momentum");
+    REFUSED(d.actions[0].rank = NAN, "rank");
+    REFUSED(d.actions[0].fallback = true, "a fallback has no terms");
+    REFUSED(d.gate = THREAT, "when cannot use");
+    REFUSED(d.actions[1].filter_count = 1, "filter is NULL");
+    REFUSED(d.actions[0].nearest = 1, "set targets");
+    REFUSED(d.actions[1].within = -1, "within must be 0 or more");
+    REFUSED(d.actions[0].duration = ut_number(-1), "duration");
+    REFUSED(d.actions[0].commit = -1, "commit");
+    REFUSED(d.actions[0].cooldown = NAN, "cooldown");
+    REFUSED(d.actions[0].retry_after = -1, "retry_after");
+    REFUSED(d.actions[1].capacity = ut_from_input(HEALTH), "which depends on the agent");
+    REFUSED(d.def.offered = true, "action \"hit\": an advert has no targets of its own");
+}
+END_TEST
+
+START_TEST(wrong_goals_are_refused) {
+    REFUSED(d.goals[1].name = "eat", "goal \"eat\": two have this name");
+    REFUSED(d.goals[0].input = THREAT, "its insistence cannot use");
+    REFUSED(d.goals[0].rate = ut_number(NAN), "rate");
+    REFUSED(d.goals[0].weight = -1, "weight");
+    REFUSED(d.goals[0].power = -1, "power");
+    REFUSED(d.goals[0].discontent = DISTANCE, "discontent needs");
+    REFUSED(d.effects[0].goal = NULL, "an effect needs a goal");
+    REFUSED(d.effects[0].goal = "sleep", "unknown goal \"sleep\"");
+    REFUSED(d.effects[0].goal = "rest", "two effects on \"rest\"");
+    REFUSED(d.effects[0].amount = ut_number(NAN), "an effect must be");
+}
+END_TEST
+
+START_TEST(wrong_settings_are_refused) {
+    REFUSED(d.def = (ut_brain_def){0}, "start from ut_default_brain_def");
+    REFUSED(d.def.position[1] = NULL, "position");
+    REFUSED(d.def.action_count = 0, "has no actions");
+    REFUSED(d.def.action_count = 65536, "the limit is 65535");
+    REFUSED(d.def.inputs = NULL, "inputs is NULL");
+    REFUSED(d.def.min_ratio = 2, "min_ratio");
+    REFUSED(d.def.temperature = 0, "temperature");
+    REFUSED(d.def.cutoff = -1, "brain: cutoff");
+    REFUSED(d.def.momentum = -1, "brain: momentum");
+    REFUSED(d.def.reroll = -1, "reroll");
+    REFUSED(d.def.speed = ut_number(-1), "speed");
+    REFUSED(d.def.travel = 4, "travel uses input 4");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_brain_keeps_nothing_of_its_definition);
+    tcase_add_test(tests, wrong_inputs_are_refused);
+    tcase_add_test(tests, wrong_terms_are_refused);
+    tcase_add_test(tests, terms_that_multiply_by_sharing_are_refused_at_once);
+    tcase_add_test(tests, wrong_actions_are_refused);
+    tcase_add_test(tests, wrong_goals_are_refused);
+    tcase_add_test(tests, wrong_settings_are_refused);
+}
