@@ -122,7 +122,7 @@ function Curve:invert() end
 ---@field target any
 ---@field score number
 
----@alias utility.Choose fun(candidates: utility.Candidate[], agent: any, context: any): utility.Candidate?
+---@alias utility.Choose fun(candidates: utility.Candidate[], agent: any, context: any): utility.Candidate
 
 ---@class utility.BrainDefinition
 ---@field [integer] utility.Action

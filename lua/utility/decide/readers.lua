@@ -23,8 +23,11 @@ function readers.field(field, of)
       error(format:format(OWNERS[of], text.quote(entity), text.quote(keys[1])), 0)
     end
     for i = 1, #keys do
-      if entity == nil then
+      if not entity then
         return nil
+      elseif i > 1 and (type(entity) == "number" or entity == true) then
+        local format = "%s is %s, which has no field %s"
+        error(format:format(text.quote(keys[i - 1]), text.quote(entity), text.quote(keys[i])), 0)
       end
       entity = entity[keys[i]]
     end

@@ -120,8 +120,17 @@ describe("a field", function()
     assert.equal(0.5, select(3, brain:decide(1)))
   end)
 
-  it("counts as nil when its path breaks off", function()
-    assert.equal(0.5, x_of(u.input("weapon.ammo", { default = 0.5 }), {}))
+  it("raises when its path runs into a number", function()
+    expect_refusal(u.input("weapon.ammo", { default = 1 }), { weapon = 5 }, '"weapon" is 5')
+  end)
+
+  it("counts as nil when its path breaks off, at nil or false", function()
+    for _, of in ipairs { "agent", "target", "context" } do
+      local ammo = u.input("weapon.ammo", { of = of, default = 0.5 })
+      assert.equal(0.5, x_of(ammo, {}, { context = {} }, { {} }))
+      local options = { context = { weapon = false } }
+      assert.equal(0.5, x_of(ammo, { weapon = false }, options, { { weapon = false } }))
+    end
     expect_refusal(u.input("weapon.ammo"), {}, '"weapon.ammo"', "nil")
   end)
 
