@@ -200,7 +200,8 @@ function Stage:call(method, ...)
   if not ok and type(result) == "string" and result:find("interrupted!$") then
     error(result, 0)
   elseif not ok then
-    check.fail("situation", "%s", type(result) == "string" and result or text.quote(result))
+    local message = type(result) == "string" and result or text.quote(result)
+    check.fail("situation", "%s", (message:gsub("^agents%[%d+%]: ", "")))
   end
   return result
 end

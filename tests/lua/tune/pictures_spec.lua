@@ -122,6 +122,14 @@ describe("a map", function()
     assert.matches(">a7 %d%%<", svg)
   end)
 
+  it("names the input whose range it would shrink to nothing", function()
+    local hp = u.input("hp", { range = { 0, "most" } })
+    expect.raises(function()
+      local options = { x = "most", x_range = { 0, 9 }, y = "hp" }
+      tune.map(u.brain { u.action("a", { u.consider(hp) }) }, options)
+    end, 'situation: action "a": input "hp" has a range whose ends are equal')
+  end)
+
   it("refuses axes that make no picture", function()
     for fragment, options in pairs {
       ['did you mean "health"'] = { x = "helth" },

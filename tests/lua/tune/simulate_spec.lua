@@ -205,6 +205,13 @@ describe("utility simulate", function()
     assert.matches("a.weight = 3\nb.weight = 7\n", shell.read(found), 1, true)
   end)
 
+  it("merges shards that a shell has saved as UTF-16", function()
+    local plain = "tests/lua/fixtures/shards-1.jsonl"
+    local wide = shell.write(folder .. "/wide", "\255\254" .. shell.read(plain):gsub(".", "%0\0"))
+    local wanted = command.json { "simulate", "--merge", plain }
+    assert.same(wanted, (command.json { "simulate", "--merge", wide }))
+  end)
+
   it("merges shards of version 1", function()
     local result = command.json { "simulate", "--merge", "tests/lua/fixtures/shards-1.jsonl" }
     assert.same(
