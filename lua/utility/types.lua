@@ -194,7 +194,7 @@ function Curve:invert() end
 ---@field score? number
 ---@field candidates utility.ReportCandidate[] The chosen one, then the rest by score.
 
----@class utility.Brain
+---@class utility.Brain: userdata
 local Brain = {}
 
 ---Makes one decision. Returns nil if nothing is chosen.

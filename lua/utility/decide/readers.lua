@@ -10,7 +10,7 @@ local OWNERS = { agent = "the agent", target = "the target", context = "the cont
 ---@param of string
 ---@return fun(entity: any): any
 function readers.field(field, of)
-  local keys, values = field.keys, field.table
+  local keys, values = field.keys, field.table --[[@as table]]
   if not keys then
     return function(entity)
       return values[entity]
