@@ -156,7 +156,7 @@ function replay.run(brain, path, options)
   if not ok then
     error(result, 0)
   end
-  return result, problem
+  return result, problem and (problem:gsub("^(replay): ", { replay = text.printable(path) .. ": " }))
 end
 
 return replay

@@ -34,6 +34,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field dt number
 ---@field programs table<lightuserdata, userdata>
 ---@field uses table<lightuserdata|userdata, utility.world.Use> By key and by program.
+---@field drawing utility.world.Use[] The brains that choose at random, oldest first.
 ---@field adverts table<integer, table<string, utility.world.Use>> By entity and name.
 ---@field slots integer How long the per-slot lists are.
 ---@field agents any[]
@@ -74,6 +75,7 @@ function state.new(options)
     dt = 0,
     programs = {},
     uses = {},
+    drawing = {},
     adverts = {},
     slots = 0,
     agents = {},
@@ -131,6 +133,8 @@ function state.use(self, program, plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.programs[key], self.uses[key] = program, use
     self.uses[program] = use
+    local is_random = plan.select.kind == "weighted" or plan.select.kind == "softmax"
+    self.drawing[#self.drawing + 1] = is_random and plan.lists[1] and use or nil
   end
   return use
 end
@@ -144,6 +148,30 @@ function state.release(self, use, count)
   if use.count == 0 then
     self.programs[use.key], self.uses[use.key], self.uses[use.program] = nil, nil, nil
   end
+end
+
+---@param self utility.world.State
+---@param list utility.plan.List
+local function enter_list(self, list)
+  self.registry:enter_all(list.kind == "table" and list.value or self.context[list.value])
+end
+
+---A random draw knows a target without an id by the order in which it was first seen. Seeing the
+---shared lists before each tick keeps that order from depending on who decides, what is pruned, and
+---what is recorded or explained. A list that is wrong is left for the decision to complain of.
+---@param self utility.world.State
+function state.number_targets(self)
+  local kept, seen = {}, {}
+  for _, use in ipairs(self.drawing) do
+    kept[#kept + 1] = use.count > 0 and use or nil
+    for _, list in ipairs(use.count > 0 and use.plan.lists or {}) do
+      if list.kind ~= "function" and not seen[list.value] then
+        seen[list.value] = true
+        pcall(enter_list, self, list)
+      end
+    end
+  end
+  self.drawing = kept
 end
 
 ---@param object any

@@ -71,6 +71,9 @@ end
 ---@param dt number
 ---@return boolean starved
 local function decide(state, dt)
+  if state.drawing[1] and not state.identify then
+    states.number_targets(state)
+  end
   local followed = state.observers[1] and observe.mark(state)
   local ok, faults, traces, starved = pcall(
     states.exclusively,

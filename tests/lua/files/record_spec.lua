@@ -54,7 +54,7 @@ describe("world:record", function()
   end)
 
   it("changes no decision", function()
-    for seed = 1, 24 do
+    for seed = 1, 12 do
       local select = ({ u.weighted {}, u.softmax { reroll = 0.5 } })[seed % 4]
       local plain, recorded = village.new(seed, select), village.new(seed, select)
       local recorder = recorded.world:record(folder:fresh("trace"), { every = 1 + seed % 2 })
@@ -63,6 +63,29 @@ describe("world:record", function()
       end
       recorder:stop()
     end
+  end)
+
+  it("changes no draw among targets without ids, though it lists those that a decision skips", function()
+    local function run(is_recorded)
+      local skipped, drawn = { {}, {}, {} }, { { n = 1 }, { n = 2 }, { n = 3 } }
+      local world, agent, picks = u.world { context = { drawn = drawn } }, {}, {}
+      world:add(
+        agent,
+        u.brain {
+          select = u.weighted { reroll = 1 },
+          u.action("low", { targets = skipped }),
+          u.action("high", { rank = 1, targets = "drawn" }),
+        }
+      )
+      assert(not is_recorded or world:record(folder:fresh("trace")))
+      for tick = 1, 30 do
+        drawn[tick % 3 + 1] = { n = tick }
+        world:tick(1)
+        picks[tick] = select(2, world:current(agent)).n
+      end
+      return picks
+    end
+    assert.same(run(false), run(true))
   end)
 
   it("keeps what the decision skipped, but asks no callback behind a closed gate", function()

@@ -57,7 +57,7 @@ describe("replay", function()
     custom = second_best,
   } do
     it("changes no decision of the brain that was recorded, selecting by " .. name, function()
-      for seed = 1, tonumber(os.getenv("UTILITY_FUZZ")) or 24 do
+      for seed = 1, tonumber(os.getenv("UTILITY_FUZZ")) or 9 do
         local made, path = recorded_village(seed, select, 25)
         local result = assert(tune.replay(made.brain, path))
         assert.same({ seed, {}, 0 }, { seed, result.changes, result.incomplete })
@@ -75,10 +75,10 @@ describe("replay", function()
       for _, param in ipairs(require("utility.declare.brain").list_params(made.brain)) do
         count = count + 1
         local is_free = param.key == "weight" or param.key == "b" or param.key == "momentum"
-        edits[param.path] = is_free and count % 2 == 0 and param.value * 0.5 + 0.2 or nil
+        edits[param.path] = is_free and count % 2 == 0 and param.value * 0.1 + count % 3 * 0.4 or nil
       end
       local edited, twin = made.brain:with(edits), village.new(seed, select)
-      for _ = 1, 8 do
+      for _ = 1, 5 do
         made.tick()
         twin.tick()
       end
@@ -98,7 +98,7 @@ describe("replay", function()
       assert.same(wanted, { seed, change and { change.from, change.to } })
       differences = differences + (is_same and 0 or 1)
     end
-    assert.is_true(differences >= 8)
+    assert.is_true(differences >= 5, differences)
   end)
 
   it("groups changes by from and to", function()

@@ -122,8 +122,45 @@ local is_actions = list_of(object_of {
   nearest = maybe(is_number),
 })
 
+local function is_nil(given)
+  return given == nil
+end
+
 local function is_table(given)
   return type(given) == "table"
+end
+
+---The shape of an advert's action. The core checks the numbers.
+---@param sources table[]
+---@return utility.trace.Shape is_action
+---@return utility.trace.Shape is_sources
+local function advert_shapes(sources)
+  local function is_input(given)
+    return shapes.is_place(given) and sources[given] ~= nil
+  end
+  local function is_operand(given)
+    return is_number(given) or (type(given) == "table" and is_input(given.input))
+  end
+  local is_curve = object_of { kind = is_name, points = maybe(list_of(list_of(is_number))) }
+  local is_leaf = object_of { input = is_input, curve = is_curve, terms = is_nil }
+  local is_range = object_of { lo = is_operand, hi = is_operand }
+  local function is_term(given)
+    if type(given) ~= "table" or not is_name(given.name) or not is_number(given.weight) then
+      return false
+    elseif given.input ~= nil then
+      return is_leaf(given) and (given.lo == nil or is_range(given))
+    end
+    return list_of(is_term)(given.terms) and maybe(is_curve)(given.curve)
+  end
+  local is_action = object_of {
+    name = is_name,
+    rank = is_number,
+    weight = is_operand,
+    duration = maybe(is_operand),
+    terms = list_of(is_term),
+    effects = maybe(list_of(object_of { goal = is_name, amount = is_operand })),
+  }
+  return is_action, list_of(is_range)
 end
 
 -- Pairs, so that the first fault is the same in every run.
@@ -139,7 +176,6 @@ local DEFINITIONS = {
   },
   advert = {
     { "advert", shapes.is_place },
-    { "action", object_of { name = is_name } },
     { "sources", is_slots },
     { "inputs", is_slots },
     { "target_inputs", is_slots },
@@ -154,6 +190,10 @@ function shapes.definition(record, brains)
     if not member[2](record[member[1]]) then
       return ('its "%s" is missing or wrong'):format(member[1])
     end
+  end
+  if record.type == "advert" then
+    local is_action, is_sources = advert_shapes(record.sources)
+    return not (is_action(record.action) and is_sources(record.sources)) and "its action is wrong" or nil
   end
   if
     record.replaces ~= nil and not (brains[record.replaces] and record.replaces < record.brain)

@@ -1,0 +1,88 @@
+-- Recording and replaying the skirmish: what a trace costs a game, and how fast it is read back.
+local contenders = require "bench.contenders"
+local race = require "bench.race"
+local settings = require "bench.settings"
+local tune = require "utility.tune"
+local u = require "utility"
+local workloads = require "bench.workloads"
+
+local DECISIONS = 1000000
+
+local function new_world(workload, brain)
+  local world = u.world {}
+  for _, agent in ipairs(workload.agents) do
+    world:add(agent, brain)
+  end
+  world:tick(0.1)
+  return world
+end
+
+local function race_recording(workload, brain, path)
+  local plain, recorded = new_world(workload, brain), new_world(workload, brain)
+  local untraced = {
+    name = "tick",
+    run = function()
+      plain:tick(0.1)
+    end,
+  }
+  race.run {
+    title = "Recording",
+    unit = "decision",
+    count = #workload.agents,
+    seconds = 1,
+    untraced,
+    {
+      name = "tick, recorded",
+      run = function()
+        local recorder = assert(recorded:record(path))
+        recorded:tick(0.1)
+        recorder:stop()
+      end,
+    },
+  }
+end
+
+-- Recording them all would take far longer than replaying them, so one tick's lines are repeated.
+local function write_long_trace(workload, brain, path, ticks)
+  local world = new_world(workload, brain)
+  local recorder = assert(world:record(path))
+  world:tick(0.1)
+  recorder:stop()
+  local file = assert(io.open(path, "r+b"))
+  local lines = file:read("*a"):match("^.-\n.-\n(.*)$")
+  file:seek("end")
+  for tick = 2, ticks do
+    assert(file:write((lines:gsub('{"t":[^,]*', '{"t":' .. tick))))
+  end
+  local size = file:seek("end")
+  file:close()
+  return size
+end
+
+local function time_replay(title, brain, path, count)
+  local peak, started = 0, os.clock()
+  local function progress()
+    peak = math.max(peak, collectgarbage("count"))
+  end
+  local result = assert(tune.replay(brain, path, { progress = progress }))
+  assert(result.decisions == count)
+  local format = "  %-34s %7.2f s of CPU, %5.1f MB of Lua heap, %d changed"
+  print(format:format(title, os.clock() - started, peak / 1024, result.changed))
+  return result.changed
+end
+
+local function run()
+  local workload, path = workloads.skirmish { agents = 1000 }, os.tmpname()
+  local brain, agents = contenders.brain(workload, "fields"), #workload.agents
+  race_recording(workload, brain, path)
+  local ticks = settings.check and 2 or math.floor(DECISIONS / agents)
+  local size = write_long_trace(workload, brain, path, ticks)
+  print(("\nReplaying %d decisions, %.0f MB"):format(ticks * agents, size / 2 ^ 20))
+  collectgarbage()
+  assert(time_replay("the same brain", brain, path, ticks * agents) == 0)
+  local edit = { [workload.actions[1].name .. ".weight"] = 20 }
+  assert(time_replay("one weight edited", brain:with(edit), path, ticks * agents) > 0)
+  os.remove(path)
+end
+
+return { luajit = true, run = run }
