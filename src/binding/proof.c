@@ -216,25 +216,41 @@ static int circuit_search(lua_State *L) {
     return 3;
 }
 
+static int push_point(lua_State *L, const handle *self, const double *point, double threat) {
+    lua_newtable(L);
+    for (uint32_t i = 0; i < self->circuit.variable_count; i++) {
+        lua_pushnumber(L, point[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_pushnumber(L, threat);
+    return 2;
+}
+
 static int circuit_worst(lua_State *L) {
     handle *self = check_handle(L);
     const ut_proof *search = search_of(L, self);
-    if (search->threat < 0)
-        return 0;
-    lua_newtable(L);
-    for (uint32_t i = 0; i < self->circuit.variable_count; i++) {
-        lua_pushnumber(L, search->worst[i]);
-        lua_rawseti(L, -2, (int)i + 1);
-    }
-    lua_pushnumber(L, search->threat);
-    return 2;
+    return search->threat < 0 ? 0 : push_point(L, self, search->worst, search->threat);
+}
+
+static ut_range *whole_region(ut_proof *search) {
+    for (uint32_t i = 0; i < search->circuit->variable_count; i++)
+        search->bounds.box[i] = search->circuit->variables[i].range;
+    return search->bounds.box;
+}
+
+static int circuit_probe(lua_State *L) {
+    handle *self = check_handle(L);
+    ut_proof *search = search_of(L, self);
+    uint32_t forbidden = check_index(L, 2, self->circuit.forbidden_count);
+    check_point(L, self, 3);
+    double threat = ut_probe(&search->samples, whole_region(search), forbidden, 2, self->point);
+    return push_point(L, self, self->point, threat);
 }
 
 static int circuit_bounds(lua_State *L) {
     handle *self = check_handle(L);
     ut_bounds *bounds = &search_of(L, self)->bounds;
-    for (uint32_t i = 0; i < self->circuit.variable_count; i++)
-        bounds->box[i] = self->circuit.variables[i].range;
+    whole_region(&self->search);
     ut_bounds_begin(bounds, NULL);
     ut_range range = ut_bounds_of(bounds, check_index(L, 2, self->circuit.cell_count));
     lua_pushnumber(L, range.lo);
@@ -267,8 +283,6 @@ static int circuit_adjust(lua_State *L) {
     double value = luaL_checknumber(L, 4);
     need_form(L, value >= -1e15 && value <= 1e15);
     ut_samples_adjust(samples_of(L, self), cell, number, value);
-    if (self->search.circuit)
-        self->search.samples.stale[cell] = true;
     return 0;
 }
 
@@ -290,7 +304,7 @@ void ut_lua_open_proof(lua_State *L) {
         {"search", circuit_search}, {"worst", circuit_worst},   {"bounds", circuit_bounds},
         {"threat", circuit_threat}, {"sample", circuit_sample}, {"adjust", circuit_adjust},
         {"loss", circuit_loss},     {"close", circuit_close},   {"__gc", circuit_close},
-        {NULL, NULL},
+        {"probe", circuit_probe},   {NULL, NULL},
     };
     luaL_newmetatable(L, TYPE);
     luaL_setfuncs(L, methods, 0);

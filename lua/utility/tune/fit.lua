@@ -90,7 +90,7 @@ local function run(brain, fitting, job)
     local claim = conflicting[2] and "these scenarios hold together" or "this scenario hold"
     return failure(before, "found no values of the free numbers that make " .. claim, conflicting)
   elseif not items then
-    return failure(before, "counterexamples kept coming; free other numbers, or try another seed")
+    return failure(before, "the search ran out of work; free fewer numbers, raise the budget, or try another seed")
   end
   local model = situation.model(brains.with(brain, rounds.by_path(items)))
   local after = test.regions(model, regions, budget, job)

@@ -36,10 +36,12 @@ end
 
 ---Rounds to so many significant digits.
 ---@param number number Finite.
----@param digits integer
+---@param digits integer At most 14.
 ---@return number
 function numerics.shorten(number, digits)
-  return (text.parse_number(text.format("%." .. digits .. "g", number)) or number) + 0.0
+  -- LuaJIT and the C library round an exact half differently, so it is never met.
+  local written = text.format("%." .. digits .. "g", number * (1 + 2.3e-16))
+  return (text.parse_number(written) or number) + 0.0
 end
 
 ---@class utility.tune.Random

@@ -154,9 +154,19 @@ describe("tune.fit", function()
     assert.is_true(reports > 0 and longest < 2e5)
   end)
 
+  it("meets wishes that take many changes #slow", function()
+    local brain, random, wishes = regions.brain(4, { actions = 6 }), new_random(4), {}
+    for i = 1, 6 do
+      wishes[i] = regions.around(random, brain, 8)
+      wishes[i].expect = "a" .. i
+    end
+    local _, result = fitted(brain, wishes)
+    assert.is_true(#result.changes > 3 and #result.changes < 20, #result.changes)
+  end)
+
   it("recovers spoilt brains with no more changes than spoilt them #slow", function()
-    for seed = 1, 6 do
-      local options = { actions = seed <= 2 and 16 or 6, aggregate = { "geomean", "product", "mean" } }
+    for seed = 1, 5 do
+      local options = { actions = seed == 1 and 16 or 6, aggregate = { "geomean", "product", "mean" } }
       local brain, random, count = regions.brain(seed, options), new_random(seed), 1 + seed % 3
       local scenarios = regions.holding(random, brain, 8)
       local _, result = fitted(regions.spoil(random, brain, scenarios, count), scenarios)

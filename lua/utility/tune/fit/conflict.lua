@@ -82,10 +82,13 @@ function conflict.among(trial)
     is_in[last] = true
     items = worst and #subset(all, is_in) < #all and solve() or nil
   end
+  for _, lesson in ipairs(trial.job.work > trial.limit and all or {}) do
+    is_in[lesson] = true -- The last search was cut short, so it shows nothing.
+  end
   for _, lesson in ipairs(subset(all, is_in)) do
     if lesson ~= last then
       is_in[lesson] = false
-      is_in[lesson] = solve() ~= nil
+      is_in[lesson] = solve() ~= nil or trial.job.work > trial.limit
     end
   end
   local regions = {}

@@ -9,13 +9,13 @@ local prove = require "utility.tune.proof.prove"
 ---@field circuit utility.tune.Circuit
 ---@field compiled utility.tune.CompiledCircuit
 ---@field private untouched utility.tune.CompiledCircuit With the brain's own numbers.
----@field private margin number By what share of a score it should hold.
+---@field margin number By what share of a score it should hold.
 ---@field private points number[][]
 ---@field private added integer
 local Lesson = {}
 Lesson.__index = Lesson
 
-local MOST_POINTS, FIRST_POINTS, MOST_VARIANTS = 128, 8, 4
+local MOST_POINTS, FIRST_POINTS, MOST_VARIANTS, MOST_PROBES = 128, 4, 4, 64
 local FIRST_MARGIN = 1e-3
 local CLEAR_BREACH = 1.01
 
@@ -102,6 +102,24 @@ local function pushed(broken, point, index, goal)
   return moved
 end
 
+---Adds the worst point of each of the most dangerous rivals, which saves a round for each.
+---@private
+---@param start number[]
+---@param broken utility.tune.CompiledCircuit
+function Lesson:learn_rivals(start, broken)
+  local found = {}
+  for rival = 1, math.min(#self.circuit.forbidden, MOST_PROBES) do
+    local point, threat = broken:probe(rival, start)
+    found[#found + 1] = threat > 1 and { point = point, threat = threat, rival = rival } or nil
+  end
+  table.sort(found, function(a, b)
+    return a.threat > b.threat or (a.threat == b.threat and a.rival < b.rival)
+  end)
+  for i = 1, math.min(#found, MOST_VARIANTS) do
+    self:add(found[i].point)
+  end
+end
+
 ---Adds a counterexample. Behind a veto or a step all points are equally bad, and learning them as
 ---they come would only creep, so the far edges of such a stretch are added too.
 ---@param point number[]
@@ -120,6 +138,7 @@ function Lesson:learn(point, broken)
     end
   end
   self:add(point)
+  self:learn_rivals(point, broken)
 end
 
 function Lesson:close()

@@ -21,7 +21,8 @@ local rounds = {}
 ---@field seed integer
 ---@field budget number For each proof.
 
-local MOST_ROUNDS, MOST_SEARCHES = 150, 3
+local MOST_ROUNDS, MOST_SUCCESSES = 200, 4
+local PATIENCE, LIMIT = 10, 30 -- In budgets of a proof.
 local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
 local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
 local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
@@ -61,39 +62,52 @@ local function examine(fitting, trial, plan, doubts)
   return learnt
 end
 
+---A change that holds at the known points, by a margin if there is room for one.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change The last one.
+---@param is_desperate boolean
+---@return utility.tune.Change?
+---@return boolean is_fresh Its knobs were chosen with all that is known.
+local function next_change(trial, items, is_desperate)
+  local mended = search.mend(trial, items)
+  local found = mended or search.solve(trial)
+  if found or not is_desperate then
+    return found, not mended
+  end
+  local had_margin = false
+  for _, lesson in ipairs(trial.lessons) do
+    had_margin = had_margin or lesson.margin > 0
+    lesson:scale_margin(0)
+  end
+  return had_margin and (search.mend(trial, items) or search.solve(trial)) or nil, false
+end
+
 ---@param fitting utility.tune.Fitting
 ---@param trial utility.tune.Trial
 ---@return utility.tune.Change? best Nothing refutes it.
----@return boolean is_stuck The search failed, rather than the rounds ran out.
+---@return boolean is_stuck The search failed, rather than ran out of rounds or of work.
 local function refine(fitting, trial)
   local layout, doubts, job = params.layout(fitting.model.plan), {}, trial.job
-  local items, best, searches, is_fresh, has_margin = {}, nil, 0, true, true
+  local items, best, successes, is_fresh = {}, nil, 0, true
   for round = 1, MOST_ROUNDS do
     job.done, job.total, job.note = round, nil, ("rounds; changing %d"):format(#items)
     local plan = params.apply(fitting.model.plan, layout, rounds.by_path(items))
-    local next_items
+    local found
     if examine(fitting, trial, plan, doubts) then
-      next_items, is_fresh = search.mend(trial, items), false
+      found, is_fresh = next_change(trial, items, not best)
     else
-      -- Its knobs were chosen when less was known, so others may now do better.
-      best, searches = change.cost(items) < change.cost(best) and items or best, searches + 1
-      if is_fresh or searches == MOST_SEARCHES then
+      best, successes = change.cost(items) < change.cost(best) and items or best, successes + 1
+      if is_fresh or successes == MOST_SUCCESSES or job.work > trial.patience then
         break
       end
+      found, is_fresh = search.improve(trial, items), true
     end
-    if not next_items then
-      next_items, is_fresh = search.solve(trial), true
-    end
-    if not next_items and has_margin and not best then
-      for _, lesson in ipairs(trial.lessons) do
-        lesson:scale_margin(0)
-      end
-      next_items, has_margin = search.mend(trial, items) or search.solve(trial), false
-    end
-    if not next_items or change.cost(next_items) > 0.98 * change.cost(best) then
+    if job.work > trial.limit then
+      break
+    elseif not found or change.cost(found) > 0.98 * change.cost(best) then
       return best, true
     end
-    items = change.round(trial, change.round(trial, next_items))
+    items = change.round(trial, change.round(trial, found))
   end
   return best, false
 end
@@ -111,8 +125,10 @@ function rounds.run(fitting, job)
     job:spend(#lessons[i].circuit.cells * 400)
   end
   local trial = Trial.new(fitting.knobs, lessons, random, job)
+  local unit = math.max(fitting.budget, prove.BUDGET)
+  trial.patience, trial.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
   local best, is_stuck = refine(fitting, trial)
-  job.note = "rounds; finding the conflict"
+  job.note, trial.limit = "rounds; finding the conflict", job.work + LIMIT * unit
   local conflicting = not best and is_stuck and conflict.among(trial) or nil
   for _, lesson in ipairs(lessons) do
     lesson:close()

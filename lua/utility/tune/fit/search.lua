@@ -11,7 +11,9 @@ local search = {}
 local STEPS = {
   0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1, 1.3, 1.6, 2, 2.5, 3.2, 4.5, 7, 15, 60, 1000,
 }
-local ZOOMS = 8
+local ROUGH_STEPS = { 0.1, 0.45, 1.3, 4.5, 60 }
+local ZOOMS, ROUGH_ZOOMS = 8, 2
+local FEW = 3 -- Beyond so many knobs, scans are rough and a change is built on, not begun again.
 local FIRST_CHOICES, MOST_ADDED = 3, 12
 local PRICE_OF_A_STEP = 0.02 -- As a share of the loss, when choosing the next knob.
 local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
@@ -45,14 +47,15 @@ end
 ---@return utility.tune.Attempt
 local function scan(trial, base, knob, reach)
   local best, nearer = { items = base.items, loss = base.loss, step = 0, knob = knob }, 0
-  for _, step in ipairs(STEPS) do
+  local is_rough = #base.items >= FEW
+  for _, step in ipairs(is_rough and ROUGH_STEPS or STEPS) do
     if nearer >= reach or try_step(trial, best, step) or try_step(trial, best, -step) then
       break
     end
     nearer = step
   end
   local spread = math.abs(best.step) / 3
-  for _ = 1, best.step ~= 0 and ZOOMS or 0 do
+  for _ = 1, best.step ~= 0 and (is_rough and ROUGH_ZOOMS or ZOOMS) or 0 do
     local centre = best.step
     if best.loss == 0 or try_step(trial, best, centre - spread) or try_step(trial, best, centre + spread) then
       break
@@ -130,7 +133,7 @@ local function evolve(trial, start, settings)
   local cma = start[1] and Cma.new(steps, settings.sigma, trial.random, settings.crowd)
   local patience = 12 + 2 * math.min(#start, 12)
   for _ = 1, cma and 8 * patience or 0 do
-    if cma.stalled > patience or (best.loss == 0 and not settings.shrink) then
+    if cma.stalled > patience or trial.job.work > trial.limit or (best.loss == 0 and not settings.shrink) then
       break
     end
     cma:advance(cost_of)
@@ -170,7 +173,7 @@ end
 local function prune(trial, items)
   items = change.ease_all(trial, items)
   local sorted, first, count = smallest_first(items), 1, math.max(math.floor(#items / 3), 1)
-  while #items > 1 and first <= #sorted do
+  while #items > 1 and first <= #sorted and trial.job.work < trial.patience do
     local rest = items
     for i = first, math.min(first + count - 1, #sorted) do
       rest = change.with(rest, sorted[i].knob, sorted[i].knob.origin)
@@ -193,7 +196,7 @@ end
 ---@param most integer
 ---@return utility.tune.Attempt
 local function grow(trial, attempt, most)
-  while attempt.loss > 0 and #attempt.items < most do
+  while attempt.loss > 0 and #attempt.items < most and trial.job.work < trial.limit do
     local before, added = attempt.loss, scan_all(trial, attempt)[1]
     attempt = added and evolve(trial, added.items, { sigma = 0.2 }) or attempt
     if attempt.loss > before * 0.97 then
@@ -204,18 +207,26 @@ local function grow(trial, attempt, most)
 end
 
 ---@param trial utility.tune.Trial
----@return utility.tune.Attempt
-local function search_widely(trial)
-  local all, attempt = {}, nil
+---@param start utility.tune.Change
+---@return utility.tune.Change?
+local function search_widely(trial, start)
+  local all, values = {}, {}
+  for _, item in ipairs(start) do
+    values[item.knob] = item.value
+  end
   for i, knob in ipairs(trial.knobs) do
-    all[i] = { knob = knob, value = knob.origin }
+    all[i] = { knob = knob, value = values[knob] or knob.origin }
   end
   for _, settings in ipairs(WIDE_SEARCHES) do
-    attempt = attempt and attempt.loss == 0 and attempt or evolve(trial, all, settings)
+    local attempt = evolve(trial, all, settings)
+    if attempt.loss == 0 then
+      return attempt.items
+    end
   end
-  return attempt
+  return nil
 end
 
+---Starts from the brain as it is.
 ---@param trial utility.tune.Trial
 ---@param hasty? boolean Any change that holds will do.
 ---@return utility.tune.Change?
@@ -229,24 +240,42 @@ function search.solve(trial, hasty)
     elseif attempt.loss == 0 then
       local pruned = prune(trial, attempt.items)
       best = change.cost(pruned) < change.cost(best) and pruned or best
-    elseif not best and attempt.loss > 0 and #attempt.items > 3 then
+    end
+    if #(best or attempt.items) > FEW + 1 then
       break
     end
   end
-  local wide = not best and search_widely(trial)
-  if wide and wide.loss == 0 then
-    return hasty and wide.items or prune(trial, wide.items)
-  end
-  return best
+  local wide = not best and search_widely(trial, {})
+  return wide and (hasty and wide or prune(trial, wide)) or best
 end
 
----Makes a change hold again after new lessons, with the same knobs.
+---Makes a change hold again after new lessons: with the same knobs, or if it has many, with more.
 ---@param trial utility.tune.Trial
 ---@param items utility.tune.Change
 ---@return utility.tune.Change?
 function search.mend(trial, items)
   local attempt = evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
-  return attempt.loss == 0 and shrink(trial, attempt.items) or nil
+  if #items <= FEW then
+    return attempt.loss == 0 and shrink(trial, attempt.items) or nil
+  end
+  attempt = grow(trial, attempt, #items + MOST_ADDED)
+  if attempt.loss == 0 then
+    return attempt.items
+  end
+  local wide = search_widely(trial, attempt.items)
+  return wide and change.ease_all(trial, wide)
+end
+
+---Looks for a smaller change than one that holds, now that more is known than when it was found.
+---@param trial utility.tune.Trial
+---@param items utility.tune.Change
+---@return utility.tune.Change?
+function search.improve(trial, items)
+  if #items <= 2 * FEW then
+    local pruned, fresh = #items > FEW and prune(trial, items) or nil, search.solve(trial)
+    return change.cost(pruned) < change.cost(fresh) and pruned or fresh
+  end
+  return prune(trial, items)
 end
 
 return search

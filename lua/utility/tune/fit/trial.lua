@@ -8,6 +8,8 @@
 ---@field lessons utility.tune.Lesson[] Those that count; any subset of the first may be put here.
 ---@field random utility.tune.Random
 ---@field job utility.tune.Job
+---@field patience number The job's work past which a change that holds is good enough.
+---@field limit number The work past which the search gives up.
 ---@field private uses table[][] By knob.
 ---@field private values number[]
 ---@field private turned utility.tune.Change
@@ -23,6 +25,7 @@ local WORK_OF_A_CALL = 20
 ---@return utility.tune.Trial
 function Trial.new(knobs, lessons, random, job)
   local self = { knobs = {}, lessons = lessons, random = random, job = job }
+  self.patience, self.limit = math.huge, math.huge
   self.uses, self.values, self.turned = {}, {}, {}
   for _, knob in ipairs(knobs) do
     local uses = {}

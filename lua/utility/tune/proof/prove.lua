@@ -75,7 +75,7 @@ local function tidied(domains, point, breaks)
     tidy[i] = raw
   end
   for i, domain in ipairs(domains) do
-    for digits = 2, domain.choices and 0 or 16 do
+    for digits = 2, domain.choices and 0 or 14 do
       local raw = numerics.shorten(point[i], digits)
       tidy[i] = math.min(math.max(raw, domain.lo), domain.hi)
       if tidy[i] == point[i] or breaks(tidy) then
