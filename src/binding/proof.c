@@ -301,10 +301,17 @@ static int circuit_loss(lua_State *L) {
 
 void ut_lua_open_proof(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"search", circuit_search}, {"worst", circuit_worst},   {"bounds", circuit_bounds},
-        {"threat", circuit_threat}, {"sample", circuit_sample}, {"adjust", circuit_adjust},
-        {"loss", circuit_loss},     {"close", circuit_close},   {"__gc", circuit_close},
-        {"probe", circuit_probe},   {NULL, NULL},
+        {"search", circuit_search},
+        {"worst", circuit_worst},
+        {"bounds", circuit_bounds},
+        {"threat", circuit_threat},
+        {"sample", circuit_sample},
+        {"adjust", circuit_adjust},
+        {"loss", circuit_loss},
+        {"close", circuit_close},
+        {"__gc", circuit_close},
+        {"probe", circuit_probe},
+        {NULL, NULL},
     };
     luaL_newmetatable(L, TYPE);
     luaL_setfuncs(L, methods, 0);

@@ -1,4 +1,5 @@
-/* Plain C11, a row at a time. This is the definition of each operation; the other paths match it. */
+/* Plain C11, a row at a time. This is the definition of each operation; the other paths match it.
+ */
 #ifndef UT_KERNELS_SCALAR_H
 #define UT_KERNELS_SCALAR_H
 

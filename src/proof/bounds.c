@@ -97,8 +97,8 @@ static ut_range pick(const ut_bounds *bounds, const ut_circuit_cell *cell) {
     ut_range index = argument(bounds, cell, 0), range = {UT_INFINITY, -UT_INFINITY};
     for (uint32_t i = 1; i < cell->arg_count; i++)
         if (index.lo <= i - 1 && i - 1 <= index.hi)
-            range = include(include(range, argument(bounds, cell, i).lo),
-                            argument(bounds, cell, i).hi);
+            range =
+                include(include(range, argument(bounds, cell, i).lo), argument(bounds, cell, i).hi);
     return range;
 }
 
@@ -170,7 +170,8 @@ ut_range ut_bounds_of(ut_bounds *bounds, uint32_t index) {
     return bound->range;
 }
 
-static uint32_t extreme_argument(const ut_bounds *bounds, const ut_circuit_cell *cell, bool largest) {
+static uint32_t extreme_argument(const ut_bounds *bounds, const ut_circuit_cell *cell,
+                                 bool largest) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < cell->arg_count; i++) {
         ut_range other = argument(bounds, cell, i), held = argument(bounds, cell, best);

@@ -11,9 +11,9 @@
 
 typedef struct ut_bound {
     ut_range range;
-    double least;     /* What the assumption says of it; 0 if nothing. */
-    bool raised;      /* The assumption cut off some of its range. */
-    uint32_t depends; /* The one variable that moves it, UT_NONE or UT_SEVERAL. */
+    double least;                    /* What the assumption says of it; 0 if nothing. */
+    bool raised;                     /* The assumption cut off some of its range. */
+    uint32_t depends;                /* The one variable that moves it, UT_NONE or UT_SEVERAL. */
     uint64_t known, assumed, listed; /* Stamps. */
 } ut_bound;
 

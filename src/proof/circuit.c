@@ -78,7 +78,8 @@ static void prepare_curve(ut_circuit_cell *cell) {
 }
 
 static void prepare_fold(ut_circuit_cell *cell) {
-    cell->fold = (ut_fold){(ut_aggregator)cell->kind, cell->arg_count, cell->numbers[0] != 0, NULL, 0};
+    cell->fold =
+        (ut_fold){(ut_aggregator)cell->kind, cell->arg_count, cell->numbers[0] != 0, NULL, 0};
     ut_fold_weigh(&cell->fold, cell->numbers + 1, sizeof *cell->numbers, cell->weights);
 }
 
@@ -87,7 +88,8 @@ void ut_cell_prepare(ut_circuit_cell *cell) {
         prepare_curve(cell);
     else if (cell->operation == UT_CELL_FOLD)
         prepare_fold(cell);
-    else if (cell->operation == UT_CELL_POWER || (cell->operation == UT_CELL_NUMBER && cell->single))
+    else if (cell->operation == UT_CELL_POWER ||
+             (cell->operation == UT_CELL_NUMBER && cell->single))
         cell->numbers[0] = ut_amount(cell->numbers[0]);
 }
 

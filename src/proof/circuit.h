@@ -38,7 +38,7 @@ typedef enum ut_operation {
     UT_CELL_DIVIDE, /* By something above 0. */
     UT_CELL_MIN,
     UT_CELL_MAX,
-    UT_CELL_LESS, /* 1 or 0. */
+    UT_CELL_LESS,   /* 1 or 0. */
     UT_CELL_AMOUNT, /* As the scorer reads a weight or an effect. */
     UT_CELL_ROOT,
     UT_CELL_POWER,   /* Of a goal's insistence; the exponent is its number. */

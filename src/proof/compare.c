@@ -5,15 +5,14 @@
 #include "proof/enclose.h"
 #include "proof/expand.h"
 
-
-
 enum { MOST_PAIRS = 400 }; /* That one comparison of structure may look at. */
 
 static ut_range range_of(const ut_bounds *bounds, uint32_t cell) {
     return bounds->of[cell].range;
 }
 
-/* ---- By structure: this alone can show exact ties --------------------------------------------- */
+/* ---- By structure: this alone can show exact ties ---------------------------------------------
+ */
 
 static bool are_alike(const ut_circuit_cell *a, const ut_circuit_cell *b) {
     bool alike = a->operation == b->operation && a->kind == b->kind && a->single == b->single &&
@@ -33,8 +32,8 @@ static bool rises(const ut_circuit_cell *cell) {
 
 static bool matches(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_above, uint32_t *pairs);
 
-static bool arguments_match(ut_bounds *bounds, const ut_circuit_cell *a, const ut_circuit_cell *b, bool or_above,
-                            uint32_t *pairs) {
+static bool arguments_match(ut_bounds *bounds, const ut_circuit_cell *a, const ut_circuit_cell *b,
+                            bool or_above, uint32_t *pairs) {
     for (uint32_t i = 0; i < a->arg_count; i++) {
         bool reversed = a->operation == UT_CELL_OVERALL && i == 1;
         const ut_circuit_cell *more = reversed ? b : a, *less = reversed ? a : b;
@@ -69,7 +68,8 @@ static bool matches(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_above, ui
     return false;
 }
 
-/* ---- By difference and by ratio ---------------------------------------------------------------- */
+/* ---- By difference and by ratio ----------------------------------------------------------------
+ */
 
 /* Whether `a` is above `b` plus `gap`. */
 static bool differs_by(ut_bounds *bounds, uint32_t a, uint32_t b, double gap, bool straighten) {
@@ -95,7 +95,8 @@ static ut_addend *find_overall(ut_sum *sum, double factor) {
  * The ratio of two such factors is 1 + (Db - Da) / (2 + D0 + Da), and in Db - Da the goals that
  * both actions treat alike cancel. `rest` is the least logarithm of all the other factors.
  */
-static bool calms_more(ut_bounds *bounds, const ut_circuit_cell *a, const ut_circuit_cell *b, double rest) {
+static bool calms_more(ut_bounds *bounds, const ut_circuit_cell *a, const ut_circuit_cell *b,
+                       double rest) {
     if (a->args[0] != b->args[0] || !(rest > -50))
         return false;
     ut_range before = range_of(bounds, a->args[0]), after = range_of(bounds, a->args[1]);
@@ -135,7 +136,9 @@ static unsigned style_of(const ut_bounds *bounds, uint32_t index) {
         return HAS_MOMENTUM | style_of(bounds, cell->args[0]);
     if (cell->operation != UT_CELL_FOLD || ut_is_fold(cell, UT_MIN) || ut_is_fold(cell, UT_MAX))
         return 0;
-    return cell->kind <= UT_COMPENSATED ? MULTIPLIES : cell->kind == UT_RMS ? MULTIPLIES | ADDS : ADDS;
+    return cell->kind <= UT_COMPENSATED ? MULTIPLIES
+           : cell->kind == UT_RMS       ? MULTIPLIES | ADDS
+                                        : ADDS;
 }
 
 bool ut_exceeds(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_equal) {

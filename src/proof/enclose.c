@@ -7,7 +7,6 @@
 
 #include "kernels/generic/maths.h"
 
-
 typedef struct span {
     float lo, hi;
 } span;

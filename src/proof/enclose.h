@@ -10,7 +10,7 @@
 
 #include "proof/circuit.h"
 
-#define UT_ROUNDING 6e-8 /* Of one operation in single precision, relative. */
+#define UT_ROUNDING 6e-8     /* Of one operation in single precision, relative. */
 #define UT_EXP2_MARGIN 4e-7F /* Relative. */
 #define UT_LOG2_MARGIN 3e-7F /* Of the mantissa's logarithm. */
 #define UT_SINE_MARGIN 6e-7F

@@ -17,12 +17,12 @@ static bool is_product(const ut_circuit_cell *cell) {
     return cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_MULTIPLY;
 }
 
-
 static void add_factors(ut_sum *sum, const ut_circuit_cell *cell, double factor, double error) {
     double each = ut_is_fold(cell, UT_GEOMEAN) ? factor / cell->arg_count : factor;
     for (uint32_t i = 0; i < cell->arg_count; i++) {
         if (ut_is_fold(cell, UT_COMPENSATED))
-            ut_sum_add(sum, (ut_addend){cell->args[i], UT_LOG2, each, 1 - 1 / (float)cell->arg_count});
+            ut_sum_add(sum,
+                       (ut_addend){cell->args[i], UT_LOG2, each, 1 - 1 / (float)cell->arg_count});
         else
             ut_add_logarithm(sum, cell->args[i], each);
     }
@@ -91,7 +91,8 @@ static void add_by_squares(ut_sum *sum, uint32_t index, double factor) {
     double middle = (y.lo + y.hi) / 2, each = factor / (2 * middle);
     sum->constant += each * (factor > 0 ? y.lo * y.hi : middle * middle);
     for (uint32_t i = 0; i < cell->arg_count; i++)
-        ut_sum_add(sum, (ut_addend){cell->args[i], UT_SQUARE, each * cell->weights[i] / cell->fold.total, 0});
+        ut_sum_add(sum, (ut_addend){cell->args[i], UT_SQUARE,
+                                    each * cell->weights[i] / cell->fold.total, 0});
     allow_error(sum, y, factor, 3 * ut_fold_error(&cell->fold, y.hi));
 }
 
@@ -114,7 +115,8 @@ void ut_add_value(ut_sum *sum, uint32_t index, double factor, bool straighten) {
         allow_error(sum, range, factor, 2 * UT_ROUNDING);
     } else if (bends && ut_is_fold(cell, UT_RMS)) {
         add_by_squares(sum, index, factor);
-    } else if (bends && (is_product(cell) || (cell->operation == UT_CELL_FOLD && cell->kind <= UT_COMPENSATED))) {
+    } else if (bends && (is_product(cell) ||
+                         (cell->operation == UT_CELL_FOLD && cell->kind <= UT_COMPENSATED))) {
         add_by_logarithm(sum, index, factor);
     } else {
         ut_sum_add(sum, (ut_addend){index, UT_ITSELF, factor, 0});

@@ -1,5 +1,5 @@
-/* Writes a multiple of a score as a sum over its terms that is nowhere in the box above it, rounding
- * included. The cell must be known. */
+/* Writes a multiple of a score as a sum over its terms that is nowhere in the box above it,
+ * rounding included. The cell must be known. */
 #ifndef UT_PROOF_EXPAND_H
 #define UT_PROOF_EXPAND_H
 

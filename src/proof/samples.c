@@ -14,7 +14,8 @@
 
 bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity) {
     size_t cells = circuit->cell_count, variables = circuit->variable_count;
-    *samples = (ut_samples){.circuit = circuit, .kernels = ut_kernels_chosen(), .capacity = capacity};
+    *samples =
+        (ut_samples){.circuit = circuit, .kernels = ut_kernels_chosen(), .capacity = capacity};
     samples->kernels = samples->kernels ? samples->kernels : ut_kernels_at(0);
     samples->points = ut_circuit_take(circuit, variables, capacity * sizeof *samples->points);
     samples->values = ut_circuit_take(circuit, cells, capacity * sizeof *samples->values);
@@ -22,7 +23,8 @@ bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity
     samples->lanes = ut_circuit_take(circuit, cells, sizeof *samples->lanes);
     samples->moved = ut_circuit_take(circuit, variables, sizeof *samples->moved);
     samples->stale = ut_circuit_take(circuit, cells, sizeof *samples->stale);
-    samples->standings = ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->standings);
+    samples->standings =
+        ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->standings);
     samples->room = ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->room);
     if (circuit->arena.failed)
         return false;
@@ -130,7 +132,8 @@ void ut_samples_update(ut_samples *samples) {
     circuit->work += 1 + circuit->cell_count / 8;
 }
 
-static ut_standing standing_at(const ut_samples *samples, const ut_contender *contender, uint32_t row) {
+static ut_standing standing_at(const ut_samples *samples, const ut_contender *contender,
+                               uint32_t row) {
     ut_standing standing = {
         .open = true,
         .score = ut_samples_value(samples, contender->score, row),

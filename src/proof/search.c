@@ -34,7 +34,8 @@ void ut_proof_close(ut_proof *search) {
     ut_free(allocator, search->queue, search->queue_capacity, sizeof *search->queue);
 }
 
-/* ---- The queue: a binary heap ----------------------------------------------------------------- */
+/* ---- The queue: a binary heap -----------------------------------------------------------------
+ */
 
 /* Among equals the newest goes first, which dives to a counterexample. */
 static bool is_sooner(const ut_proof *search, uint32_t a, uint32_t b) {
@@ -72,7 +73,8 @@ static uint32_t dequeue(ut_proof *search) {
     return first;
 }
 
-/* ---- One box ---------------------------------------------------------------------------------- */
+/* ---- One box ----------------------------------------------------------------------------------
+ */
 
 static void lay_out(ut_proof *search, const ut_box *box) {
     ut_circuit *circuit = search->circuit;
@@ -115,8 +117,8 @@ static bool compare(ut_proof *search, const ut_contender *rival, ut_standing *wo
     bool alive = worst->score > worst->cutoff, level = worst->rank == best->rank;
     if (!worst->open || worst->rank < best->rank || (!alive && worst->cutoff > best->cutoff))
         return false;
-    bool barred = level && rival->bar != UT_NONE &&
-                  ut_exceeds(bounds, rival->bar, forbidden->total, false);
+    bool barred =
+        level && rival->bar != UT_NONE && ut_exceeds(bounds, rival->bar, forbidden->total, false);
     bool beaten = level && !barred && search->circuit->top > 0 &&
                   ut_exceeds(bounds, rival->total, forbidden->total, worst->order < best->order);
     if (level && !barred && !beaten)

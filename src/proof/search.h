@@ -1,7 +1,7 @@
 /*
  * Branch and bound. For each forbidden contender the region is cut into boxes until, in each, it
- * is vetoed or kept out by allowed ones. The box in most danger and the oldest are cut in turn, so a
- * counterexample is reached however narrow it is, even while some other part cannot be settled.
+ * is vetoed or kept out by allowed ones. The box in most danger and the oldest are cut in turn, so
+ * a counterexample is reached however narrow it is, even while some other part cannot be settled.
  */
 #ifndef UT_PROOF_SEARCH_H
 #define UT_PROOF_SEARCH_H

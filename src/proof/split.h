@@ -5,7 +5,7 @@
 #include "proof/bounds.h"
 
 typedef struct ut_cut {
-    uint32_t variable; /* UT_NONE if the box is one point. */
+    uint32_t variable;   /* UT_NONE if the box is one point. */
     double below, above; /* The neighbouring values on either side. */
 } ut_cut;
 

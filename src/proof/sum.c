@@ -63,7 +63,8 @@ void ut_sum_add(ut_sum *sum, ut_addend addend) {
     sum->bounds->circuit->work += 1 + sum->count / 16;
     for (uint32_t i = 0; i < sum->count; i++) {
         ut_addend *held = &sum->addends[i];
-        if (held->cell == addend.cell && held->guise == addend.guise && held->share == addend.share) {
+        if (held->cell == addend.cell && held->guise == addend.guise &&
+            held->share == addend.share) {
             held->factor += addend.factor;
             return;
         }

@@ -1,4 +1,5 @@
-/* A sum of multiples of cells, their logarithms or their squares, and a lower bound for it over a box. */
+/* A sum of multiples of cells, their logarithms or their squares, and a lower bound for it over a
+ * box. */
 #ifndef UT_PROOF_SUM_H
 #define UT_PROOF_SUM_H
 

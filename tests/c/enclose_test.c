@@ -62,7 +62,8 @@ static float sine_at(float a) {
 START_TEST(the_polynomials_never_fall_by_as_much_as_their_margins) {
     ck_assert_double_lt(worst_fall(exp2_at, -0.6F, 0.6F, true), UT_EXP2_MARGIN - 2 * UT_ROUNDING);
     ck_assert_double_lt(worst_fall(log2_at, 0.7F, 1.42F, false), UT_LOG2_MARGIN - 2 * UT_ROUNDING);
-    ck_assert_double_lt(worst_fall(sine_at, -0.25F, 0.25F, false), UT_SINE_MARGIN - 2 * UT_ROUNDING);
+    ck_assert_double_lt(worst_fall(sine_at, -0.25F, 0.25F, false),
+                        UT_SINE_MARGIN - 2 * UT_ROUNDING);
     ck_assert_double_lt(worst_fall(ramp, 0, 1, true), UT_RAMP_MARGIN - 2 * UT_ROUNDING);
 }
 END_TEST
@@ -113,7 +114,8 @@ static ut_shape random_shape(ut_curve_kind kind, ut_segment *segments) {
 /* From the whole of 0..1 down to a few neighbouring floats, and often around `mark`. */
 static span random_span(float mark) {
     double width = exp2(-among(0, 26)), centre = unit() < 0.3 ? mark : unit();
-    return clamped((span){(float)(centre - width * unit()), (float)(centre + width * unit())}, 0, 1);
+    return clamped((span){(float)(centre - width * unit()), (float)(centre + width * unit())}, 0,
+                   1);
 }
 
 static float within(span range, int sample) {
@@ -151,7 +153,7 @@ static double formula_of_fold(const ut_fold *fold, const float *terms) {
 
 static void check_fold(const ut_fold *fold, const span *ranges, ut_range y, int sample) {
     static const uint32_t order[MOST_TERMS] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-    float terms[MOST_TERMS], room[MOST_TERMS][UT_LANES], real[UT_LANES];
+    float terms[MOST_TERMS] = {0}, room[MOST_TERMS][UT_LANES], real[UT_LANES];
     ut_lanes lanes[MOST_TERMS];
     for (uint32_t i = 0; i < fold->count; i++) {
         terms[i] = within(ranges[i], sample);
@@ -170,13 +172,14 @@ static void check_fold(const ut_fold *fold, const span *ranges, ut_range y, int 
 START_TEST(a_folds_interval_holds_all_that_the_kernel_gives_and_its_error_is_as_stated) {
     static const uint32_t order[MOST_TERMS] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     for (int round = 0; round < 4000; round++) {
-        span ranges[MOST_TERMS];
+        span ranges[MOST_TERMS] = {{0}};
         float weights[MOST_TERMS], ends[MOST_TERMS][2];
         ut_lanes lanes[MOST_TERMS];
         ut_fold fold = {(ut_aggregator)_i, 1 + round % MOST_TERMS, round % 2 == 0, weights, 0};
         for (uint32_t i = 0; i < fold.count; i++) {
             double lo = exp2(-among(0, unit() < 0.5 ? 1 : fold.of_curves ? 19 : 99));
-            ranges[i] = clamped((span){(float)lo, (float)(lo * (1 + exp2(-among(round % 4 * 6, 24))))}, 0, 1);
+            ranges[i] = clamped(
+                (span){(float)lo, (float)(lo * (1 + exp2(-among(round % 4 * 6, 24))))}, 0, 1);
             ends[i][0] = ranges[i].lo;
             ends[i][1] = ranges[i].hi;
             lanes[i] = ut_varying(ends[i]);

@@ -39,7 +39,8 @@ local check_options = check.options {
   progress = check.callback,
   seed = { min = 0, max = 2147483647, whole = true, wanted = "a whole number from 0 to 2147483647" },
   free = function(place, what, given)
-    local patterns = check.plain_list(place, what, type(given) == "string" and { given } or given, check.name)
+    local patterns =
+      check.plain_list(place, what, type(given) == "string" and { given } or given, check.name)
     return patterns[1] and patterns or nil
   end,
 }
@@ -77,11 +78,16 @@ end
 local function run(brain, fitting, job)
   local regions, budget = fitting.regions, fitting.budget
   local before = test.regions(fitting.model, regions, budget, job)
-  local obstacle, contradiction = Decision.obstacle(fitting.model.plan), conflict.contradiction(regions)
+  local obstacle, contradiction =
+    Decision.obstacle(fitting.model.plan), conflict.contradiction(regions)
   if before.passed then
     return result_of("unchanged", before)
   elseif contradiction then
-    return failure(before, "these scenarios ask for different things in the same situation", contradiction)
+    return failure(
+      before,
+      "these scenarios ask for different things in the same situation",
+      contradiction
+    )
   elseif obstacle then
     return failure(before, "no change can be proved: " .. obstacle)
   end
@@ -90,12 +96,18 @@ local function run(brain, fitting, job)
     local claim = conflicting[2] and "these scenarios hold together" or "this scenario hold"
     return failure(before, "found no values of the free numbers that make " .. claim, conflicting)
   elseif not items then
-    return failure(before, "the search ran out of work; free fewer numbers, raise the budget, or try another seed")
+    return failure(
+      before,
+      "the search ran out of work; free fewer numbers, raise the budget, or try another seed"
+    )
   end
   local model = situation.model(brains.with(brain, rounds.by_path(items)))
   local after = test.regions(model, regions, budget, job)
   if not after.passed then
-    return failure(before, "the best change could not be proved; raise the budget, or narrow the scenarios")
+    return failure(
+      before,
+      "the best change could not be proved; raise the budget, or narrow the scenarios"
+    )
   end
   return result_of("fitted", after, items)
 end
@@ -132,7 +144,9 @@ function fit.render(result, style)
     lines[#lines + 1] = test.render(result.test, style)
   else
     lines[1] = test.render(result.test, style)
-    lines[2] = terminal.paint(style, "bad", result.status .. ":") .. " " .. terminal.safe(result.reason)
+    lines[2] = terminal.paint(style, "bad", result.status .. ":")
+      .. " "
+      .. terminal.safe(result.reason)
     for _, name in ipairs(result.conflicts) do
       lines[#lines + 1] = "  " .. terminal.safe(name)
     end

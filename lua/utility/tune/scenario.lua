@@ -62,12 +62,15 @@ local function check_domain(variable, given, place)
   if is_list and (given[1] == nil or next(given, next(given)) == nil and next(given) ~= 1) then
     check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
   end
-  local items = is_list and check.plain_list(place, name, given, function(_, _, item)
-    return item
-  end) or { given }
+  local items = is_list
+      and check.plain_list(place, name, given, function(_, _, item)
+        return item
+      end)
+    or { given }
   local all_numbers = true
   for i, item in ipairs(items) do
-    raws[i], all_numbers = situation.raw(variable, item, place), all_numbers and type(item) == "number"
+    raws[i], all_numbers =
+      situation.raw(variable, item, place), all_numbers and type(item) == "number"
     if type(item) == "string" or type(item) == "boolean" then
       labels[raws[i]] = item
     end
@@ -123,17 +126,23 @@ local function split_targets(model, plain, place)
   for _, action in ipairs(text.sorted_keys(given)) do
     local count = 0
     targets[action] = {}
-    plain.targets[action] = check.plain_list(place, "targets." .. action, given[action], function(_, _, target)
-      count = count + 1
-      check.at_most(place, "targets", count, MOST_TARGETS, "give fewer")
-      if type(target) ~= "table" then
-        return target
+    plain.targets[action] = check.plain_list(
+      place,
+      "targets." .. action,
+      given[action],
+      function(_, _, target)
+        count = count + 1
+        check.at_most(place, "targets", count, MOST_TARGETS, "give fewer")
+        if type(target) ~= "table" then
+          return target
+        end
+        local where = ("%s: target %d of %s"):format(place, count, text.quote(action))
+        local domains, values = split(model, target, where)
+        targets[action][count] =
+          { domains = domains, name = not domains.name and target.name or nil }
+        return values
       end
-      local where = ("%s: target %d of %s"):format(place, count, text.quote(action))
-      local domains, values = split(model, target, where)
-      targets[action][count] = { domains = domains, name = not domains.name and target.name or nil }
-      return values
-    end)
+    )
   end
   return targets
 end
@@ -254,7 +263,8 @@ function scenario.check(model, given, place, name)
   if type(given) ~= "table" then
     check.refuse(place, "it", 'a table such as { given = { health = 5 }, expect = "flee" }', given)
   end
-  place = type(given.name) == "string" and ("%s (%s)"):format(place, text.quote(given.name)) or place
+  place = type(given.name) == "string" and ("%s (%s)"):format(place, text.quote(given.name))
+    or place
   refuse_stray_values(model, given, place)
   local options = check_keys(place, given)
   if options.given ~= nil and type(options.given) ~= "table" then

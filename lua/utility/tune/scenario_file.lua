@@ -184,7 +184,12 @@ function scenario_file.append(path, added)
   end
   local revised = not old.expect and not old.avoid and inserted(source, line)
   local new = revised and parse(path, revised)
-  if not revised or not new or #new ~= #old + 1 or check.try(scenario_file.format, new[#new]) ~= line then
+  if
+    not revised
+    or not new
+    or #new ~= #old + 1
+    or check.try(scenario_file.format, new[#new]) ~= line
+  then
     local reason = "it does not end with its list, as in return { ... }; add this by hand: "
     return nil, ("cannot add to %s: %s%s"):format(text.printable(path), reason, line)
   end

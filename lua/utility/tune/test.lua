@@ -131,7 +131,11 @@ local function outcome_text(outcome, is_random, style)
   local ranges = text.sorted_keys(outcome.assumed)
   for i, name in ipairs(ranges) do
     local range = outcome.assumed[name]
-    ranges[i] = ("%s %s..%s"):format(terminal.name(name), text.number(range[1]), text.number(range[2]))
+    ranges[i] = ("%s %s..%s"):format(
+      terminal.name(name),
+      text.number(range[1]),
+      text.number(range[2])
+    )
   end
   if ranges[1] then
     lines[#lines + 1] = "assumed, for want of a range: " .. table.concat(ranges, ", ")
@@ -148,7 +152,11 @@ function test.render(result, style)
     lines[i] = outcome_text(outcome, result.random, style)
   end
   local count = #result.scenarios
-  local summary = ("%d of %d scenario%s"):format(result.proved, count, count == 1 and " holds" or "s hold")
+  local summary = ("%d of %d scenario%s"):format(
+    result.proved,
+    count,
+    count == 1 and " holds" or "s hold"
+  )
   lines[#lines + 1] = terminal.paint(style, "bold", summary)
   return table.concat(lines, "\n")
 end

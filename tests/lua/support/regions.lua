@@ -147,7 +147,11 @@ function regions.spoil(random, brain, scenarios, count)
     local path = random:pick(paths)
     local number = path:find("%.c$") and params[path] + random:pick { -0.3, 0.3 }
       or path:find("%.[mw][a-z]*$") and params[path] * random:pick { 0.4, 2.5 }
-    if number and not changes[path] and not tune.test(brain:with { [path] = number }, scenarios).passed then
+    if
+      number
+      and not changes[path]
+      and not tune.test(brain:with { [path] = number }, scenarios).passed
+    then
       changes[path], count = number, count - 1
     end
   end

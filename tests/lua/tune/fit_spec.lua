@@ -13,11 +13,15 @@ local distance = u.input("distance", { range = { 0, 40 } })
 local x, y = u.input("x"), u.input("y")
 
 local guard = u.brain {
-  u.action("attack", { weight = 2, u.consider(distance, u.linear { m = -1, b = 1 }), u.consider(health) }),
+  u.action(
+    "attack",
+    { weight = 2, u.consider(distance, u.linear { m = -1, b = 1 }), u.consider(health) }
+  ),
   u.action("flee", { weight = 0.5, u.consider(health, u.logistic { m = -12, c = 0.3 }) }),
   u.action("patrol", { weight = 0.2 }),
 }
-local runs = { name = "runs", given = { health = { 0, 15 }, distance = { 0, 10 } }, expect = "flee" }
+local runs =
+  { name = "runs", given = { health = { 0, 15 }, distance = { 0, 10 } }, expect = "flee" }
 local stands = { name = "stands", given = { health = { 70, 100 } }, avoid = "flee" }
 
 local function fitted(brain, scenarios, options)
@@ -34,7 +38,12 @@ describe("tune.fit", function()
     local params, result = fitted(guard, { runs, stands }, { free = "flee.weight" })
     assert.same({ ["flee.weight"] = 0.91 }, params)
     assert.same({ { path = "flee.weight", from = 0.5, to = 0.91 } }, result.changes)
-    assert.matches("changed 1 number:\n  flee.weight = 0.91  (was 0.5)\nproved", tostring(result), 1, true)
+    assert.matches(
+      "changed 1 number:\n  flee.weight = 0.91  (was 0.5)\nproved",
+      tostring(result),
+      1,
+      true
+    )
     assert.equal(1, #select(2, fitted(guard, { runs, stands })).changes)
   end)
 
@@ -87,14 +96,21 @@ describe("tune.fit", function()
       u.action("go", { u.consider(x, late), u.consider(y, late) }),
       u.action("idle", { fallback = true }),
     }
-    local params = fitted(brain, { { given = { x = 0.5, y = 0.5 }, expect = "go" } }, { free = "*.c" })
+    local params = fitted(
+      brain,
+      { { given = { x = 0.5, y = 0.5 }, expect = "go" } },
+      { free = "*.c" }
+    )
     assert.same({ ["go.x.c"] = 0.5, ["go.y.c"] = 0.5 }, params)
   end)
 
   it("is taught by a spike that no sample would meet", function()
     local spike = u.consider(x, u.gaussian { m = 1e-6, c = 0.4321 })
     local brain = u.brain { u.action("twitch", { spike }), u.action("stay", { weight = 0.8 }) }
-    assert.equal(1, #text.sorted_keys((fitted(brain, { { expect = "stay" } }, { free = "weight" }))))
+    assert.equal(
+      1,
+      #text.sorted_keys((fitted(brain, { { expect = "stay" } }, { free = "weight" })))
+    )
   end)
 
   it("fits points, weights of terms, goals and random selectors", function()
@@ -103,14 +119,25 @@ describe("tune.fit", function()
     local high = { { given = { x = { 0.5, 1 } }, expect = "go" } }
     fitted(u.brain { u.action("go", { u.consider(x, bend) }), stay }, high, { free = "go.x" })
     local mean = u.action("go", { aggregate = "mean", u.consider(x), u.consider(y) })
-    fitted(u.brain { mean, stay }, { { given = { x = { 0.7, 1 } }, expect = "go" } }, { free = "go.*.weight" })
-    fitted(u.brain { select = u.weighted { min_ratio = 0.5 }, u.action("go", { u.consider(x) }), stay }, high)
+    fitted(
+      u.brain { mean, stay },
+      { { given = { x = { 0.7, 1 } }, expect = "go" } },
+      { free = "go.*.weight" }
+    )
+    fitted(
+      u.brain { select = u.weighted { min_ratio = 0.5 }, u.action("go", { u.consider(x) }), stay },
+      high
+    )
     local sim = u.brain {
       goals = { u.goal("eat"), u.goal("rest") },
       u.action("snack", { effects = { eat = -2 } }),
       u.action("nap", { effects = { rest = -2 } }),
     }
-    fitted(sim, { { given = { eat = { 4, 6 }, rest = { 0, 7 } }, expect = "snack" } }, { free = "goals.*" })
+    fitted(
+      sim,
+      { { given = { eat = { 4, 6 }, rest = { 0, 7 } }, expect = "snack" } },
+      { free = "goals.*" }
+    )
   end)
 
   it("names two scenarios that contradict each other", function()
@@ -130,7 +157,8 @@ describe("tune.fit", function()
   end)
 
   it("says so when nothing could be proved", function()
-    local result = tune.fit(u.brain { select = error, u.action("flee", { u.consider(health) }) }, { stands })
+    local result =
+      tune.fit(u.brain { select = error, u.action("flee", { u.consider(health) }) }, { stands })
     assert.same({ false, "undecided" }, { result.passed, result.status })
     assert.matches("selector is a function", result.reason)
   end)
@@ -166,7 +194,8 @@ describe("tune.fit", function()
 
   it("recovers spoilt brains with no more changes than spoilt them #slow", function()
     for seed = 1, 5 do
-      local options = { actions = seed == 1 and 16 or 6, aggregate = { "geomean", "product", "mean" } }
+      local options =
+        { actions = seed == 1 and 16 or 6, aggregate = { "geomean", "product", "mean" } }
       local brain, random, count = regions.brain(seed, options), new_random(seed), 1 + seed % 3
       local scenarios = regions.holding(random, brain, 8)
       local _, result = fitted(regions.spoil(random, brain, scenarios, count), scenarios)

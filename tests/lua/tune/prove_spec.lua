@@ -45,7 +45,10 @@ describe("tune.test", function()
     proves(guard, { given = { health = { 0, 50 } }, expect = "flee" })
     proves(guard, { given = { health = { 50.0001, math.huge } }, avoid = "flee" })
     refutes(guard, { given = { health = { 0, 50.0001 } }, expect = "flee" }, "stay")
-    assert.same({ health = 50 }, refutes(guard, { given = { health = { 50, 100 } }, avoid = "flee" }, "flee"))
+    assert.same(
+      { health = 50 },
+      refutes(guard, { given = { health = { 50, 100 } }, avoid = "flee" }, "flee")
+    )
   end)
 
   it("takes an input that is left out over its whole range, and reports the worst case", function()
@@ -54,8 +57,12 @@ describe("tune.test", function()
   end)
 
   it("counts what came of the scenarios", function()
-    local result = tune.test(guard, { { avoid = "flee" }, { given = { health = 1 }, expect = "flee" } })
-    assert.same({ false, 1, 1, 0 }, { result.passed, result.proved, result.refuted, result.undecided })
+    local result =
+      tune.test(guard, { { avoid = "flee" }, { given = { health = 1 }, expect = "flee" } })
+    assert.same(
+      { false, 1, 1, 0 },
+      { result.passed, result.proved, result.refuted, result.undecided }
+    )
     assert.equal(
       'refuted    scenario 1\n           it chooses "flee" at\n           health=0\n'
         .. "proved     scenario 2\n1 of 2 scenarios hold",
@@ -74,7 +81,11 @@ describe("tune.test", function()
     for i = 1, 8 do
       terms[i] = u.consider(u.input("x" .. i), u.gaussian { m = 1e-5, c = i / 9.7 })
     end
-    refutes(u.brain { constant("stay", 0.9), u.action("twitch", terms) }, { avoid = "twitch" }, "twitch")
+    refutes(
+      u.brain { constant("stay", 0.9), u.action("twitch", terms) },
+      { avoid = "twitch" },
+      "twitch"
+    )
     local notch = u.points { { 0.61, 1 }, { 0.610001, 0 }, { 0.610002, 1 } }
     local brain = u.brain { u.action("go", { u.consider(x, notch) }), constant("stay", 0.2) }
     refutes(brain, { expect = "go" }, "stay")
@@ -83,10 +94,16 @@ describe("tune.test", function()
   it("finds a spike even while a tie elsewhere cannot be settled", function()
     local brain = u.brain {
       u.action("a", { u.consider(x), u.consider(y), u.consider(health), aggregate = "mean" }),
-      u.action("b", { u.consider(health), u.consider(y), u.consider(x), aggregate = "mean", weight = 0.9999999 }),
+      u.action(
+        "b",
+        { u.consider(health), u.consider(y), u.consider(x), aggregate = "mean", weight = 0.9999999 }
+      ),
       u.action("twitch", { u.consider(y, u.gaussian { m = 1e-6, c = 0.123 }), weight = 2 }),
     }
-    assert.equal("refuted", outcome_of(brain, { avoid = { "b", "twitch" } }, { budget = 1e6 }).status)
+    assert.equal(
+      "refuted",
+      outcome_of(brain, { avoid = { "b", "twitch" } }, { budget = 1e6 }).status
+    )
   end)
 
   it("follows a step to the last bit", function()
@@ -103,7 +120,16 @@ describe("tune.test", function()
   end)
 
   it("proves ties between equal expressions, and small leads over shared terms", function()
-    for _, aggregate in ipairs { "geomean", "product", "compensated", "min", "max", "mean", "sum", "rms" } do
+    for _, aggregate in ipairs {
+      "geomean",
+      "product",
+      "compensated",
+      "min",
+      "max",
+      "mean",
+      "sum",
+      "rms",
+    } do
       local function action(name, weight)
         local terms = { weight = weight }
         for i = 1, 4 do
@@ -125,7 +151,10 @@ describe("tune.test", function()
         a[i] = u.consider(u.input("x" .. i), u.linear { m = 0.7, b = 0.3 })
         b[i] = u.consider(u.input("x" .. i), u.linear { m = 0.69, b = 0.302 })
       end
-      proves(u.brain { aggregate = aggregate, u.action("b", b), u.action("a", a) }, { expect = "a" })
+      proves(
+        u.brain { aggregate = aggregate, u.action("b", b), u.action("a", a) },
+        { expect = "a" }
+      )
     end
   end)
 
@@ -145,7 +174,10 @@ describe("tune.test", function()
     proves(brain, { expect = "shoot" })
     proves(brain, { given = { ["shoot.when"] = false }, expect = "idle" })
     local given = { ["shoot.when"] = { true, false } }
-    assert.same({ ["shoot.when"] = false }, refutes(brain, { given = given, expect = "shoot" }, "idle"))
+    assert.same(
+      { ["shoot.when"] = false },
+      refutes(brain, { given = given, expect = "shoot" }, "idle")
+    )
   end)
 
   it("adds momentum to the current action, after its cutoff", function()
@@ -169,24 +201,39 @@ describe("tune.test", function()
     proves(brain, { expect = "idle" })
     proves(brain, { given = { food = { "toast", "slop" } }, expect = "idle" })
     refutes(brain, { given = { food = { 0, 1 } }, expect = "idle" }, "eat")
-    assert.same({ food = "slop" }, refutes(brain, { given = { food = "slop" }, expect = "eat" }, "idle"))
+    assert.same(
+      { food = "slop" },
+      refutes(brain, { given = { food = "slop" }, expect = "eat" }, "idle")
+    )
   end)
 
-  it("covers weights and ranges that are fields, and owns up to the ranges that it assumes", function()
-    local hp = u.input("hp", { range = { 0, "most" } })
-    local brain = u.brain { u.action("go", { u.consider(hp), weight = "zeal" }), constant("stay", 0.5) }
-    proves(brain, { given = { hp = { 60, 90 }, most = { 80, 100 }, zeal = { 1, 2 } }, expect = "go" })
-    refutes(brain, { given = { hp = { 60, 90 }, most = { 80, 130 }, zeal = { 1, 2 } }, expect = "go" }, "stay")
-    local outcome = outcome_of(brain, { given = { hp = 0, most = 1 }, expect = "stay" })
-    assert.same({ zeal = { 0, 5 } }, outcome.assumed)
-    assert.error_matches(function()
-      outcome_of(brain, { given = { most = 0 }, expect = "stay" })
-    end, "both ends of the range")
-  end)
+  it(
+    "covers weights and ranges that are fields, and owns up to the ranges that it assumes",
+    function()
+      local hp = u.input("hp", { range = { 0, "most" } })
+      local brain =
+        u.brain { u.action("go", { u.consider(hp), weight = "zeal" }), constant("stay", 0.5) }
+      proves(
+        brain,
+        { given = { hp = { 60, 90 }, most = { 80, 100 }, zeal = { 1, 2 } }, expect = "go" }
+      )
+      refutes(
+        brain,
+        { given = { hp = { 60, 90 }, most = { 80, 130 }, zeal = { 1, 2 } }, expect = "go" },
+        "stay"
+      )
+      local outcome = outcome_of(brain, { given = { hp = 0, most = 1 }, expect = "stay" })
+      assert.same({ zeal = { 0, 5 } }, outcome.assumed)
+      assert.error_matches(function()
+        outcome_of(brain, { given = { most = 0 }, expect = "stay" })
+      end, "both ends of the range")
+    end
+  )
 
   it("covers targets, with within and nearest", function()
     local threat = u.input("threat", { of = "target" })
-    local attack = u.action("attack", { u.consider(threat), targets = {}, within = 10, nearest = 1 })
+    local attack =
+      u.action("attack", { u.consider(threat), targets = {}, within = 10, nearest = 1 })
     local brain = u.brain { attack, constant("wait", 0.5) }
     proves(brain, { given = { distance = { 0, 10 }, threat = 1 }, expect = "attack" })
     proves(brain, { given = { distance = { 10.00001, 99 } }, expect = "wait" })
@@ -204,7 +251,8 @@ describe("tune.test", function()
       local definition = { strategy = strategy, goals = {} }
       for i = 1, 8 do
         definition.goals[i] = u.goal("need" .. i, { rate = 0.1 })
-        definition[i] = u.action("meet" .. i, { effects = { ["need" .. i] = -3 }, duration = 1 + i % 2 / 10 })
+        definition[i] =
+          u.action("meet" .. i, { effects = { ["need" .. i] = -3 }, duration = 1 + i % 2 / 10 })
       end
       return u.brain(definition)
     end
@@ -238,7 +286,12 @@ describe("tune.test", function()
 
   describe("under a selector", function()
     local function brain_with(select)
-      return u.brain { select = select, constant("a", 1), constant("b", 0.8), u.action("c", { u.consider(x) }) }
+      return u.brain {
+        select = select,
+        constant("a", 1),
+        constant("b", 0.8),
+        u.action("c", { u.consider(x) }),
+      }
     end
 
     it("expects an action only if nothing else can be drawn", function()
@@ -260,33 +313,45 @@ describe("tune.test", function()
   end)
 
   it("is undecided, and fails, when the budget runs out", function()
-    local result = tune.test(guard, { { expect = { "flee" }, given = { health = { 0, 50 } } } }, { budget = 1 })
+    local result = tune.test(
+      guard,
+      { { expect = { "flee" }, given = { health = { 0, 50 } } } },
+      { budget = 1 }
+    )
     assert.same({ false, 1 }, { result.passed, result.undecided })
     assert.matches("budget", result.scenarios[1].reason)
   end)
 
-  it("settles scenarios over 8 inputs of 16 actions with little work, in slices of any size", function()
-    for seed = 1, 6 do
-      local brain = regions.brain(seed, { aggregate = { "geomean", "compensated", "mean", "min" } })
-      local random, scenarios = new_random(seed), {}
-      for i = 1, 16 do
-        scenarios[i] = i % 2 == 0 and { avoid = "a" .. i } or regions.around(random, brain, i)
+  it(
+    "settles scenarios over 8 inputs of 16 actions with little work, in slices of any size",
+    function()
+      for seed = 1, 6 do
+        local brain =
+          regions.brain(seed, { aggregate = { "geomean", "compensated", "mean", "min" } })
+        local random, scenarios = new_random(seed), {}
+        for i = 1, 16 do
+          scenarios[i] = i % 2 == 0 and { avoid = "a" .. i } or regions.around(random, brain, i)
+        end
+        local whole, job =
+          tune.test(brain, scenarios, { budget = 1e7 }), test.start(brain, scenarios)
+        assert.equal(0, whole.undecided)
+        local slices = 1
+        while not job:step(1000) do
+          slices = slices + 1
+        end
+        assert.is_true(slices >= 16)
+        assert.same(whole, job.result)
       end
-      local whole, job = tune.test(brain, scenarios, { budget = 1e7 }), test.start(brain, scenarios)
-      assert.equal(0, whole.undecided)
-      local slices = 1
-      while not job:step(1000) do
-        slices = slices + 1
-      end
-      assert.is_true(slices >= 16)
-      assert.same(whole, job.result)
     end
-  end)
+  )
 end)
 
 describe("whether an action can win", function()
   local function ask(rival)
-    return can_win(situation.model(u.brain { u.action("try", { u.consider(x) }), rival, idle }), "try")
+    return can_win(
+      situation.model(u.brain { u.action("try", { u.consider(x) }), rival, idle }),
+      "try"
+    )
   end
 
   it("is no if a rival always beats it", function()

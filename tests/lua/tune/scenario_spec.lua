@@ -76,7 +76,10 @@ describe("a scenario file", function()
   it("reads the same with a BOM, CRLF or UTF-16", function()
     local clean = tune.test(brain, file("clean.lua", SCENARIOS))
     assert.same({ 1, 1 }, { clean.proved, clean.refuted })
-    assert.same(clean, tune.test(brain, file("a.lua", "\239\187\191" .. SCENARIOS:gsub("\n", "\r\n"))))
+    assert.same(
+      clean,
+      tune.test(brain, file("a.lua", "\239\187\191" .. SCENARIOS:gsub("\n", "\r\n")))
+    )
     assert.same(clean, tune.test(brain, file("b.lua", "\255\254" .. SCENARIOS:gsub(".", "%0\0"))))
   end)
 
@@ -116,7 +119,12 @@ describe("a scenario file", function()
   end)
 
   it("is left alone if the scenario would not end up in its list", function()
-    for _, content in ipairs { "local list = {}\nreturn list", BRAIN, "return {", 'return { avoid = "a" }' } do
+    for _, content in ipairs {
+      "local list = {}\nreturn list",
+      BRAIN,
+      "return {",
+      'return { avoid = "a" }',
+    } do
       local path = file("odd.lua", content)
       local ok, message = scenario_file.append(path, { avoid = "flee" })
       assert.is_nil(ok)
@@ -133,18 +141,28 @@ describe("utility test", function()
     assert.matches("proved     never runs at full health\n1 of 2", result.stdout)
     local words = result.stdout:match('it chooses "attack", not "flee", at\n +([^\n]+)')
     assert.equal("health=15 'threat level=1'", words)
-    assert.matches("^decision: attack", shell.output(("%s explain %s %s"):format(command.line, brain_path, words)))
+    assert.matches(
+      "^decision: attack",
+      shell.output(("%s explain %s %s"):format(command.line, brain_path, words))
+    )
   end)
 
   it("passes with a tuning file, and gives JSON", function()
     local tuning = file("t.txt", "flee.weight = 1\n")
-    local data, status = command.json { "test", brain_path, file("s.lua", SCENARIOS), "--tuning", tuning }
-    assert.same({ 0, true, 2, "proved" }, { status, data.passed, data.proved, data.scenarios[1].status })
+    local data, status =
+      command.json { "test", brain_path, file("s.lua", SCENARIOS), "--tuning", tuning }
+    assert.same(
+      { 0, true, 2, "proved" },
+      { status, data.passed, data.proved, data.scenarios[1].status }
+    )
   end)
 
   it("ends with 2 for a wrong file or option", function()
     for _, case in ipairs {
-      { file("wrong.lua", 'return { { name = "x", expect = "fly" } }'), 'wrong.lua: scenario 1 ("x")' },
+      {
+        file("wrong.lua", 'return { { name = "x", expect = "fly" } }'),
+        'wrong.lua: scenario 1 ("x")',
+      },
       { file("empty.lua", "return {}"), "has no scenarios" },
       { file("s.lua", SCENARIOS), "budget must be", "--budget=lots" },
     } do
@@ -159,7 +177,17 @@ describe("utility fit", function()
   it("writes a tuning file that passes, with what --tuning had", function()
     local scenarios, output = file("s.lua", SCENARIOS), folder .. "/fitted.txt"
     local tuning = file("t.txt", "attack.weight = 2\n")
-    local result = command.run { "fit", brain_path, scenarios, "-o", output, "--tuning", tuning, "--free", "flee.weight" }
+    local result = command.run {
+      "fit",
+      brain_path,
+      scenarios,
+      "-o",
+      output,
+      "--tuning",
+      tuning,
+      "--free",
+      "flee.weight",
+    }
     assert.equal(0, result.status, result.stderr)
     assert.matches("flee.weight = 0.92  (was 0.2)", result.stdout, 1, true)
     assert.equal("# utility tuning 1\nattack.weight = 2\nflee.weight = 0.92\n", shell.read(output))
@@ -167,13 +195,19 @@ describe("utility fit", function()
   end)
 
   it("writes nothing after a conflict, or over its inputs", function()
-    local clash = file("clash.lua", 'return { { name = "p", expect = "flee" }, { name = "q", avoid = "flee" } }')
+    local clash = file(
+      "clash.lua",
+      'return { { name = "p", expect = "flee" }, { name = "q", avoid = "flee" } }'
+    )
     local output = file("kept.txt", "flee.weight = 3\n")
     local data, status = command.json { "fit", brain_path, clash, "-o", output }
     assert.same({ 1, { "p", "q" } }, { status, data.conflicts })
     assert.equal("flee.weight = 3\n", shell.read(output))
     local scenarios = file("s.lua", SCENARIOS)
-    assert.equal(2, command.run({ "fit", brain_path, scenarios, "-o", folder .. "/./brain.lua" }).status)
+    assert.equal(
+      2,
+      command.run({ "fit", brain_path, scenarios, "-o", folder .. "/./brain.lua" }).status
+    )
     assert.equal(BRAIN, shell.read(brain_path))
   end)
 end)

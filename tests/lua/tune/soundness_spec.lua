@@ -45,7 +45,9 @@ local function check_scores(brain, ranges, given, is_exact, where)
     if range and COMPETES[candidate.status] then
       local lo, hi, score = range[1], range[2], candidate.score
       if score < lo or score > hi or (is_exact and lo ~= hi) then
-        error(("%s: %s scores %.9g, outside %.9g..%.9g"):format(where, candidate.action, score, lo, hi))
+        error(
+          ("%s: %s scores %.9g, outside %.9g..%.9g"):format(where, candidate.action, score, lo, hi)
+        )
       end
       checked = checked + 1
     end
@@ -56,7 +58,11 @@ end
 local function is_within(given, values)
   for name, range in pairs(given) do
     local raw = values[name]
-    if type(range) == "table" and type(range[1]) == "number" and (raw < range[1] or raw > range[2]) then
+    if
+      type(range) == "table"
+      and type(range[1]) == "number"
+      and (raw < range[1] or raw > range[2])
+    then
       return false
     end
   end
@@ -188,7 +194,10 @@ describe("a proof", function()
       end
       for _, nudge in ipairs(spot and { 1, 1 + 1e-7, 1 + 4e-7 } or {}) do
         local result, tuned = outcome(nudge / best)
-        assert(result.status ~= "proved" or tune.explain(tuned, spot).action ~= "b", "seed " .. seed)
+        assert(
+          result.status ~= "proved" or tune.explain(tuned, spot).action ~= "b",
+          "seed " .. seed
+        )
         assert(not (result.reason or ""):find("confirm"), "seed " .. seed)
       end
       proved = proved + (spot and outcome(0.7 / best).status == "proved" and 1 or 0)

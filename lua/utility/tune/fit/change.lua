@@ -86,7 +86,9 @@ local function roundings(item)
     local below = math.floor(item.value / unit) * unit
     local inward = knob.origin < item.value and below or below + unit
     local outward = knob.origin < item.value and below + unit or below
-    for _, rough in ipairs(unit <= 100 * (moved + math.abs(item.value)) and { inward, outward } or {}) do
+    for _, rough in
+      ipairs(unit <= 100 * (moved + math.abs(item.value)) and { inward, outward } or {})
+    do
       local number = numerics.shorten(rough, 14)
       local is_near = knob:admits(number)
         and math.abs(knob:step_to(number) - knob:step_to(item.value)) <= slack

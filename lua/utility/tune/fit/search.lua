@@ -57,7 +57,11 @@ local function scan(trial, base, knob, reach)
   local spread = math.abs(best.step) / 3
   for _ = 1, best.step ~= 0 and (is_rough and ROUGH_ZOOMS or ZOOMS) or 0 do
     local centre = best.step
-    if best.loss == 0 or try_step(trial, best, centre - spread) or try_step(trial, best, centre + spread) then
+    if
+      best.loss == 0
+      or try_step(trial, best, centre - spread)
+      or try_step(trial, best, centre + spread)
+    then
       break
     end
     spread = spread / 2
@@ -133,7 +137,11 @@ local function evolve(trial, start, settings)
   local cma = start[1] and Cma.new(steps, settings.sigma, trial.random, settings.crowd)
   local patience = 12 + 2 * math.min(#start, 12)
   for _ = 1, cma and 8 * patience or 0 do
-    if cma.stalled > patience or trial.job.work > trial.limit or (best.loss == 0 and not settings.shrink) then
+    if
+      cma.stalled > patience
+      or trial.job.work > trial.limit
+      or (best.loss == 0 and not settings.shrink)
+    then
       break
     end
     cma:advance(cost_of)
@@ -254,7 +262,8 @@ end
 ---@param items utility.tune.Change
 ---@return utility.tune.Change?
 function search.mend(trial, items)
-  local attempt = evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
+  local attempt =
+    evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
   if #items <= FEW then
     return attempt.loss == 0 and shrink(trial, attempt.items) or nil
   end

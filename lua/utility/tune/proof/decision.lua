@@ -83,7 +83,12 @@ function Decision:raw(operand, candidate)
   local variable = self.model.by_input[operand.input]
   if variable.kind == "distance" then
     return self:distance(candidate --[[@as utility.tune.Candidate]])
-  elseif variable.kind == "running" and self.region.current and candidate and not candidate.is_current then
+  elseif
+    variable.kind == "running"
+    and self.region.current
+    and candidate
+    and not candidate.is_current
+  then
     return self.circuit:number(0)
   end
   return self:variable(variable, candidate)
@@ -108,7 +113,8 @@ end
 ---@return number hi
 function Decision:extent(operand)
   local domain = type(operand) == "table" and self:domain(self.model.by_input[operand.input])
-  return domain and domain.lo or operand --[[@as number]], domain and domain.hi or operand --[[@as number]]
+  return domain and domain.lo or operand, --[[@as number]]
+    domain and domain.hi or operand --[[@as number]]
 end
 
 ---Equal ends are an error in the scorer, so no such situation is part of the region.
@@ -171,7 +177,8 @@ function Decision:gates(candidate)
   end
   if action.within then
     local reach = c:number(action.within, action, "within")
-    local beyond = c:single("less", c:double("multiply", reach, reach), self:squared_distance(candidate))
+    local beyond =
+      c:single("less", c:double("multiply", reach, reach), self:squared_distance(candidate))
     gates[#gates + 1] = c:single("subtract", c:float(1), beyond)
   end
   return gates
@@ -244,7 +251,8 @@ end
 ---@return utility.tune.Contender
 function Decision:last_resort(action, index)
   local c = self.circuit
-  local gates = action and self:gates { action = action, is_current = self.region.current == action.name }
+  local gates = action
+    and self:gates { action = action, is_current = self.region.current == action.name }
   local contender = { action = action and action.name or false, gates = gates or {} }
   contender.score, contender.total, contender.cutoff = c:float(1), c:float(1), c:float(0)
   contender.rank = c:number(FALLBACK_RANK * index)
@@ -342,7 +350,8 @@ function Decision:situation_at(point)
     given.targets = given.targets or {}
     given.targets[action] = {}
     for place, target in ipairs(targets) do
-      local own = { name = target.name, current = region.current == action and region.target == place or nil }
+      local own =
+        { name = target.name, current = region.current == action and region.target == place or nil }
       for name, domain in pairs(target.domains) do
         own[name] = value_of(domain)
       end

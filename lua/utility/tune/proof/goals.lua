@@ -21,7 +21,8 @@ local function discontentment(decision, levels)
   local c = decision.circuit
   local total = c:float(0)
   for i, goal in ipairs(decision.plan.goals) do
-    local part = c:single("multiply", c:power(levels[i], goal), c:float(goal.weight, goal, "weight"))
+    local part =
+      c:single("multiply", c:power(levels[i], goal), c:float(goal.weight, goal, "weight"))
     total = c:single("min", c:plus(part, total), c:number(HUGE))
   end
   return total
@@ -37,7 +38,10 @@ local function time_taken(decision, candidate)
     return c:plus(time, decision:amount({ input = plan.travel }, candidate))
   elseif action.list and plan.speed then
     local speed = decision:amount(plan.speed, candidate, plan, "speed")
-    return c:plus(time, c:clamp(c:single("divide", decision:distance(candidate), speed), 0, LARGEST))
+    return c:plus(
+      time,
+      c:clamp(c:single("divide", decision:distance(candidate), speed), 0, LARGEST)
+    )
   end
   return time
 end

@@ -167,9 +167,10 @@ function prove.region(model, region, budget, job, on_progress)
   end
   local proof, compiled = prove.bound(decision, budget, job, on_progress)
   if proof.status == "refuted" then
-    local given = decision:situation_at(tidied(decision.circuit.variables, proof.point, function(point)
-      return compiled:threat(point) > 1
-    end))
+    local given =
+      decision:situation_at(tidied(decision.circuit.variables, proof.point, function(point)
+        return compiled:threat(point) > 1
+      end))
     proof.chosen = prove.breach(model, region, given)
     if proof.chosen == nil then
       proof.status, proof.reason = "undecided", "the scorer did not confirm a counterexample"
