@@ -45,6 +45,8 @@ if not with_lua
   subdir_done()
 endif
 
+subdir('studio')
+
 lua_files = custom_target(
   output: 'lua_files.c',
   depfile: 'lua_files.d',

@@ -11,7 +11,20 @@ module = shared_module(
   install: true,
   install_dir: 'lib' / 'lua' / lua_version / 'utility',
 )
-alias_target('modules', module)
+modules = [module]
+
+if microhttpd.found()
+  modules += shared_module(
+    'http',
+    studio_sources,
+    name_prefix: '',
+    name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
+    dependencies: [microhttpd, lua_for_module],
+    install: true,
+    install_dir: 'lib' / 'lua' / lua_version / 'utility',
+  )
+endif
+alias_target('modules', modules)
 
 install_subdir(
   meson.project_source_root() / 'lua',

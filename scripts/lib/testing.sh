@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs each test file as a process of its own, and adds up what Check and busted report.
+# Runs each test file as a process of its own, and adds up what Check, busted and Node report.
 # A skipped test, a crash, a leak and a file without tests all count as failures.
 
 source "$root/scripts/lib/jobs.sh"
@@ -10,9 +10,9 @@ seconds_per_file=600
 # Slow files come first, so that none is left running alone at the end.
 find_tests() {
     local file
-    find "$@" -name node_modules -prune -o \( -name '*_test.c' -o -name '*_spec.lua' \) -print |
+    find "$@" -name node_modules -prune -o \( -name '*_test.c' -o -name '*_spec.lua' -o -name '*_test.js' \) -print |
         while read -r file; do
-            if grep -q '#slow' "$file"; then echo "1 $file"; else echo "2 $file"; fi
+            if [[ $file == *.js ]] || grep -q '#slow' "$file"; then echo "1 $file"; else echo "2 $file"; fi
         done | sort -u | cut -d ' ' -f 2-
 }
 
@@ -21,6 +21,7 @@ start_test_file() {
     if has timeout >/dev/null; then limit=(timeout --foreground "$seconds_per_file"); fi
     case $1 in
     *.c) "${limit[@]}" "$build/${1%.c}" ;;
+    *.js) "${limit[@]}" node --test-reporter=tap "$1" ;;
     *) "${limit[@]}" "$build/bin/lua" tests/lua/support/busted.lua "${busted_options[@]}" "$1" ;;
     esac
 }
@@ -29,6 +30,8 @@ start_test_file() {
 read_summary() {
     awk '/^[0-9]+%: Checks: [0-9]+, Failures/ { bad = $5 + $7; summary = ($3 - bad) " " bad }
          /^[0-9]+ success(es)? \/ [0-9]+ failure/ { summary = $1 " " ($4 + $7 + $10) }
+         /^# pass [0-9]+$/ { good = $3 }
+         /^# (fail|cancelled|skipped|todo) [0-9]+$/ { bad += $3; summary = good " " bad }
          END { print summary }'
 }
 

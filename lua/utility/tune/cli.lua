@@ -24,6 +24,7 @@ local COMMANDS = {
   "replay",
   "simulate",
   "export",
+  "studio",
 }
 
 local WRONG_CALL, INTERRUPTED = 2, 130

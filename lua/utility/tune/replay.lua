@@ -51,7 +51,7 @@ local check_options = check.options { progress = check.callback }
 ---Returns what counts the changes into a result.
 ---@param result table
 ---@return utility.tune.Verdict
-local function tally_into(result)
+function replay.tally_into(result)
   local groups = {}
   return function(record, action, _, changed)
     if not changed then
@@ -70,7 +70,7 @@ end
 ---@param a utility.tune.Change
 ---@param b utility.tune.Change
 ---@return boolean
-local function commoner(a, b)
+function replay.commoner(a, b)
   if a.count ~= b.count then
     return a.count > b.count
   end
@@ -82,7 +82,7 @@ end
 ---@param reader utility.tune.Reader
 ---@return table<integer, utility.tune.Match>
 ---@return string[] assumed
-local function match_all(batch, reader)
+function replay.match_all(batch, reader)
   local plan, matches, assumed, least = batch.rig.own.plan, {}, {}, nil
   for _, recorded in ipairs(match.kin(plan, reader)) do
     local found = match.new(batch.rig, recorded)
@@ -109,9 +109,9 @@ local function run(plan, reader, progress)
   local result = { decisions = 0, changed = 0, changes = {}, skipped = 0, every = reader.every }
   -- A game that is still running may add to the file; this is the part that is replayed.
   local size, is_cut_short = reader:survey()
-  local batch = Batch.new(plan, match.in_order(reader.adverts), tally_into(result))
+  local batch = Batch.new(plan, match.in_order(reader.adverts), replay.tally_into(result))
   local conduct, ranges, count = Conduct.new(), Ranges.new(plan), 0
-  local matches, assumed = match_all(batch, reader)
+  local matches, assumed = replay.match_all(batch, reader)
   for record, offset in reader.next, reader do
     if offset >= size then
       break
@@ -131,7 +131,7 @@ local function run(plan, reader, progress)
     end
   end
   batch:flush()
-  table.sort(result.changes, commoner)
+  table.sort(result.changes, replay.commoner)
   conduct:finish(result, plan.actions)
   result.incomplete, result.assumed, result.truncated = batch.incomplete, assumed, is_cut_short
   result.out_of_range = ranges:finish()

@@ -1,0 +1,15 @@
+-- No mistake in a request or a file may end the studio, which holds unsaved edits. Ctrl+C must.
+
+---@param work function Returns one value.
+---@param ... any
+---@return any result
+---@return string? message
+return function(work, ...)
+  local ok, result = pcall(work, ...)
+  if ok then
+    return result
+  elseif type(result) == "string" and result:find('^[^"]*interrupted!$') then
+    error(result, 0)
+  end
+  return nil, tostring(result)
+end

@@ -1,0 +1,212 @@
+-- Follows a trace as it grows, and notes where each agent's decisions are in the file. Only
+-- times, offsets and changes of action are kept; the rest is read when it is asked for.
+
+local attempt = require "utility.tune.studio.attempt"
+local disk = require "utility.files.disk"
+local text = require "utility.text"
+local trace = require "utility.tune.trace.reader"
+
+---@class utility.studio.Track
+---@field id string|number
+---@field name string
+---@field times number[] Of its decisions; never falling.
+---@field offsets integer[]
+---@field switch_times number[]
+---@field switch_actions (string|false)[]
+
+---@class utility.studio.Follower
+---@field path string
+---@field reader? utility.tune.Reader Nil until there is a trace.
+---@field problem? string
+---@field size integer Of the file, when last looked at.
+---@field decisions integer
+---@field latest number The time of the last record.
+---@field tracks utility.studio.Track[] In the order first seen.
+---@field by_agent table<string|number, utility.studio.Track>
+---@field recording integer Rises when the game begins the file again.
+---@field most_kept number
+---@field private kept integer Decisions in all the tracks, or more.
+---@field private is_behind boolean
+local Follower = {}
+Follower.__index = Follower
+
+local MOST_KEPT = 4e6
+local RECORDS_BETWEEN_CHECKS = 16
+
+---@private
+function Follower:forget()
+  self.reader, self.problem, self.is_behind, self.recording = nil, nil, false, self.recording + 1
+  self.tracks, self.by_agent = {}, {}
+  self.size, self.decisions, self.kept, self.latest = 0, 0, 0, 0
+end
+
+---@param path string
+---@return utility.studio.Follower
+function Follower.new(path)
+  local self = setmetatable({ path = path, recording = 0, most_kept = MOST_KEPT }, Follower)
+  self:forget()
+  return self
+end
+
+---@param path string
+---@return integer
+local function size_of(path)
+  local file = disk.open(path, "rb")
+  local size = file and file:seek("end")
+  if file then
+    file:close()
+  end
+  return size or 0
+end
+
+---Notices that the file has appeared, grown, gone or been begun again.
+function Follower:look()
+  local size = size_of(self.path)
+  if self.reader and not self.reader:refresh() then
+    self.reader:close()
+    self:forget()
+  end
+  if not self.reader and size > 0 then
+    self.reader, self.problem = trace.open(self.path)
+  end
+  self.size, self.is_behind = size, self.reader ~= nil and size > self.reader.offset
+end
+
+---How many of some rising times are at or before `t`.
+---@param times number[]
+---@param t number
+---@return integer
+function Follower.count_until(times, t)
+  local lo, hi = 0, #times
+  while lo < hi do
+    local middle = math.ceil((lo + hi) / 2)
+    if times[middle] <= t then
+      lo = middle
+    else
+      hi = middle - 1
+    end
+  end
+  return lo
+end
+
+---Appends an entry. If the clock has gone back, as after `world:restore`, the later ones go.
+---@param times number[]
+---@param items any[]
+---@param t number
+---@param item any Nil only drops.
+local function append(times, items, t, item)
+  local count = #times
+  while count > 0 and times[count] > t do
+    times[count], items[count], count = nil, nil, count - 1
+  end
+  if item ~= nil then
+    times[count + 1], items[count + 1] = t, item
+  end
+end
+
+---@param list any[]
+---@param count integer
+---@return any[]
+local function without_first(list, count)
+  local rest = {}
+  for i = count + 1, #list do
+    rest[i - count] = list[i]
+  end
+  return rest
+end
+
+---Bounds memory under a game that runs for days.
+---@private
+function Follower:drop_older_half()
+  self.kept = 0
+  for _, track in ipairs(self.tracks) do
+    local count = math.floor(#track.times / 2)
+    track.times, track.offsets =
+      without_first(track.times, count), without_first(track.offsets, count)
+    self.kept = self.kept + #track.times - 1 -- The last of each always stays.
+    count = math.max(Follower.count_until(track.switch_times, track.times[1] or 0) - 1, 0)
+    track.switch_times = without_first(track.switch_times, count)
+    track.switch_actions = without_first(track.switch_actions, count)
+  end
+end
+
+---@param agent string|number
+---@return utility.studio.Track
+local function new_track(agent)
+  return {
+    id = agent,
+    name = type(agent) == "number" and text.number(agent) or tostring(agent),
+    times = {},
+    offsets = {},
+    switch_times = {},
+    switch_actions = {},
+  }
+end
+
+---@private
+---@param record utility.trace.Record
+---@param offset integer
+function Follower:note(record, offset)
+  local agent, t = record.agent, record.t
+  local track = self.by_agent[agent]
+  if not track and record.type then
+    return
+  elseif not track then
+    track = new_track(agent)
+    self.by_agent[agent], self.tracks[#self.tracks + 1] = track, track
+  end
+  local actions, action = track.switch_actions, record.action or false
+  append(track.switch_times, actions, t, nil)
+  if actions[#actions] ~= action then
+    append(track.switch_times, actions, t, action)
+  end
+  if not record.type then
+    append(track.times, track.offsets, t, offset)
+    self.decisions, self.kept = self.decisions + 1, self.kept + 1
+  end
+  self.latest = t
+end
+
+---@param has_time fun(): boolean
+---@return boolean has_worked
+function Follower:work(has_time)
+  local reader = self.reader
+  if not reader or not self.is_behind then
+    return false
+  end
+  local offset_before = reader.offset
+  local _, problem = attempt(function()
+    repeat
+      for _ = 1, RECORDS_BETWEEN_CHECKS do
+        local record, offset = reader:next()
+        if not record then
+          self.is_behind = false
+          return
+        end
+        self:note(record, offset --[[@as integer]])
+      end
+    until not has_time()
+  end)
+  -- The reader goes on after a damaged line, but not after a failed read.
+  self.problem = self.problem or problem
+  self.is_behind = self.is_behind and reader.offset > offset_before
+  if self.kept > self.most_kept then
+    self:drop_older_half()
+  end
+  return true
+end
+
+---@return table
+function Follower:status()
+  return {
+    path = self.path,
+    problem = self.problem,
+    recording = self.recording,
+    decisions = self.decisions,
+    agents = #self.tracks,
+    latest = self.latest,
+    read = self.is_behind and math.min(self.reader.offset / self.size, 1) or 1,
+  }
+end
+
+return Follower

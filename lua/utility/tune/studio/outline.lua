@@ -1,0 +1,146 @@
+-- A brain as the page draws it: its inputs, and each action's tree with its numbers and curves.
+
+local brains = require "utility.declare.brain"
+local curves = require "utility.tune.curves"
+local json = require "utility.tune.json"
+local situation = require "utility.tune.situation"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+local outline = {}
+
+local STEPS = 64
+local MOST_MARKS = 512
+local OPTIONAL = { "cutoff", "momentum", "cooldown" } -- Settable even where they are left out.
+
+---The core's own values of a curve, as the points of a polyline in thousandths.
+---@param shape utility.plan.Curve
+---@return string
+local function polyline(shape)
+  local evaluate, marks, points = curves.compile(shape), curves.landmarks(shape), {}
+  for i, x in ipairs(curves.grid(0, 1, STEPS, #marks <= MOST_MARKS and marks or {})) do
+    points[i] = ("%d,%d"):format(math.floor(1000 * x + 0.5), math.floor(1000 * evaluate(x) + 0.5))
+  end
+  return table.concat(points, " ")
+end
+
+---The curves that differ from the source's, by their place in `curves.list`. Others share a table.
+---@param source utility.tune.Model
+---@param edited utility.tune.Model
+---@return table<string, string>
+function outline.changed_curves(source, edited)
+  local lines, before = json.object {}, curves.list(source)
+  for i, curve in ipairs(curves.list(edited)) do
+    lines[tostring(i)] = curve.shape ~= before[i].shape and polyline(curve.shape) or nil
+  end
+  return lines
+end
+
+---@param brain utility.Brain
+---@return table<any, table[]> numbers By term, by the index of an action, or under "brain".
+local function numbers_by_owner(brain)
+  local owned, listed = {}, {}
+  local function add(owner, number)
+    owned[owner], listed[number.path] = owned[owner] or {}, true
+    table.insert(owned[owner], number)
+  end
+  for _, param in ipairs(brains.list_params(brain)) do
+    local key = param.action and param.key or param.path
+    local number = { path = param.path, key = key, value = param.value, whole = param.whole }
+    number.min, number.max = param.min, param.max
+    add(param.term or param.action or "brain", number)
+  end
+  local spec = value.spec(brain, "brain")
+  for index, action in ipairs(spec.plan.actions) do
+    for _, key in ipairs(OPTIONAL) do
+      local slot = spec.layout.by_path[action.name .. "." .. key]
+      if slot and slot.node.action == index and not listed[slot.path] then
+        add(index, { path = slot.path, key = key, min = slot.rule.min, max = slot.rule.max })
+      end
+    end
+  end
+  return owned
+end
+
+---@param model utility.tune.Model
+---@param operand utility.plan.Operand
+---@return number|string constant Or the name of the input that gives it.
+local function operand_of(model, operand)
+  return type(operand) == "table" and model.by_input[operand.input].name or operand --[[@as number]]
+end
+
+---@param model utility.tune.Model
+---@param numbers table<any, table[]>
+---@return fun(terms: utility.plan.Term[]?): table[]
+local function term_describer(model, numbers)
+  local count = 0
+  local function describe(terms)
+    local nodes = {}
+    for i, term in ipairs(terms or {}) do
+      local node = { name = term.name, aggregator = term.aggregator, numbers = numbers[term] or {} }
+      if term.curve then
+        local shape, range = term.curve, term.lo and term or model.plan.inputs[term.input]
+        count = count + 1
+        node.curve = {
+          id = tostring(count),
+          kind = shape.sampled and "sampled" or shape.kind,
+          invert = shape.invert,
+          line = polyline(shape),
+          input = range and model.by_input[term.input].name,
+          lo = range and operand_of(model, range.lo) or 0,
+          hi = range and operand_of(model, range.hi) or 1,
+        }
+      end
+      nodes[i], node.terms = node, describe(term.terms)
+    end
+    return nodes
+  end
+  return describe
+end
+
+---@param variable utility.tune.Variable
+---@return table
+local function describe_input(variable)
+  local choices = {}
+  for _, key in ipairs(text.sorted_keys(variable.values or {})) do
+    choices[#choices + 1] = { label = key, raw = variable.values[key] }
+  end
+  return {
+    name = variable.name,
+    kind = variable.kind,
+    per_target = variable.per_target,
+    actions = variable.actions,
+    choices = choices,
+  }
+end
+
+---@param brain utility.Brain
+---@return table
+function outline.of(brain)
+  local model, numbers = situation.model(brain), numbers_by_owner(brain)
+  local plan, describe = model.plan, term_describer(model, numbers)
+  local result = { name = plan.name, inputs = {}, actions = {}, numbers = numbers.brain }
+  for i, variable in ipairs(model.list) do
+    result.inputs[i] = describe_input(variable)
+  end
+  for i, action in ipairs(plan.actions) do
+    local gates = {}
+    for _, option in ipairs { "when", "filter" } do
+      for _, input in ipairs(action[option]) do
+        gates[#gates + 1] = option .. " " .. model.by_input[input].name
+      end
+    end
+    result.actions[i] = {
+      name = action.name,
+      aggregator = action.aggregate or plan.aggregate,
+      targeted = action.list ~= nil,
+      fallback = action.fallback,
+      gates = gates,
+      numbers = numbers[i] or {},
+      terms = describe(action.terms),
+    }
+  end
+  return result
+end
+
+return outline

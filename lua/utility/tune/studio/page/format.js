@@ -1,0 +1,59 @@
+// Numbers and statuses as the page writes and reads them.
+
+/** @param {number} value @param {number} lo @param {number} hi */
+export const clamp = (value, lo, hi) => Math.min(Math.max(value, lo), hi);
+
+/** @param {number} value @param {number} [digits] */
+export function shortNumber(value, digits = 4) {
+  if (!Number.isFinite(value)) return value > 0 ? "inf" : "-inf";
+  return String(
+    Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15
+      ? Math.round(value)
+      : Number(value.toPrecision(digits)),
+  );
+}
+
+/** A score that is not 0 never looks as if it were. @param {number | undefined} score */
+export function scoreText(score) {
+  if (score === undefined) return "";
+  return score > 0 && score < 0.001 ? score.toExponential(0) : score.toFixed(3);
+}
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Rounds to the power of ten at or below `step`. @param {number} value @param {number} step */
+export function roundTo(value, step) {
+  const unit = 10 ** Math.floor(Math.log10(step));
+  return unit > 0 ? Number((Math.round(value / unit) * unit).toPrecision(12)) : value;
+}
+
+/** Takes a decimal comma too, unless it may mark thousands; NaN for anything else.
+ * @param {string} typed */
+export function readNumber(typed) {
+  const text = typed.trim().replace("−", "-");
+  if (/^[+-]?inf$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
+  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) return NaN;
+  return /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text)
+    ? Number(text.replace(",", "."))
+    : NaN;
+}
+
+/** @param {string | false | undefined} action */
+export const actionText = (action) => action || "nothing";
+
+/** @param {string | number | undefined} target Its name, or its place in its list. */
+export const targetText = (target) => `→ ${typeof target === "number" ? "target " : ""}${target}`;
+
+/** @type {Record<string, string>} */
+export const STATUS_TEXT = {
+  chosen: "chosen",
+  lost: "scores less",
+  outranked: "outranked",
+  vetoed: "vetoed",
+  when: "gate shut",
+  filter: "filtered out",
+  "no targets": "no targets",
+  fallback: "not needed",
+};

@@ -1,0 +1,121 @@
+// Fields for numbers.
+import { html, onDrag, setAttributes, toast } from "./dom.js";
+import { clamp, readNumber, roundTo, shortNumber } from "./format.js";
+import { edit, newGesture, valueOf } from "./store.js";
+
+/**
+ * A box to type a number in. The arrow keys step it, ten times as far with Shift.
+ * @param {string} label
+ * @param {(value: number, isStep: boolean) => void} onChange
+ * @param {(value: number) => number} stepAt
+ * @returns {Part<number | undefined>}
+ */
+export function numberBox(label, onChange, stepAt) {
+  const node = html("input", {
+    type: "text",
+    class: "figure",
+    inputmode: "decimal",
+    spellcheck: "false",
+    "aria-label": label,
+    placeholder: "–",
+  });
+  /** @type {number | undefined} */
+  let value;
+  let isTyping = false;
+  const show = () => {
+    const text = value === undefined ? "" : shortNumber(value, 5);
+    isTyping = false;
+    if (node.value === text) return;
+    node.value = text;
+    node.style.setProperty("--digits", String(text.length));
+  };
+  const commit = () => {
+    const typed = readNumber(node.value);
+    if (!isTyping) return;
+    if (Number.isNaN(typed)) toast(`${label}: “${node.value}” is not a number such as 0.25`);
+    else onChange((value = typed), false);
+    show();
+  };
+  node.oninput = () => (isTyping = true);
+  node.onblur = commit;
+  node.onkeydown = (event) => {
+    const direction = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
+    if (event.key === "Enter" || direction) commit();
+    if (event.key === "Escape") show();
+    if (!direction) return;
+    event.preventDefault();
+    const step = stepAt(value ?? 0);
+    onChange(
+      (value = roundTo((value ?? 0) + direction * step * (event.shiftKey ? 10 : 1), step)),
+      true,
+    );
+  };
+  return {
+    node,
+    update(next) {
+      value = next;
+      if (!isTyping) show();
+    },
+  };
+}
+
+/** @param {Param} param @param {number} value */
+const stepOf = (param, value) =>
+  param.whole || param.key === "rank"
+    ? 1
+    : Math.max(0.01, 10 ** Math.floor(Math.log10(Math.abs(value)) - 1.5));
+
+/** One of the brain's numbers: type it, or drag its name. @param {Param} param @returns {Part<void>} */
+export function paramField(param) {
+  const legal = (/** @type {number} */ value) => clamp(value, param.min, param.max);
+  let steps = newGesture();
+  const box = numberBox(
+    param.path,
+    (value, isStep) =>
+      edit({ [param.path]: isStep ? legal(value) : value }, isStep ? steps : undefined),
+    (value) => stepOf(param, value),
+  );
+  box.node.onfocus = () => (steps = newGesture());
+  const name = html("span", { class: "scrub" }, param.key);
+  onDrag(name, () => {
+    const [from, gesture] = [valueOf(param) ?? 0, newGesture()];
+    const step = stepOf(param, from);
+    return (dx) =>
+      edit(
+        { [param.path]: legal(roundTo(from + (dx * step) / (step === 1 ? 12 : 2), step)) },
+        gesture,
+      );
+  });
+  name.ondblclick = () => edit({ [param.path]: false });
+  const title = `${param.path} (${param.value ?? "not set"} in the source). Drag the name, or double-click it to revert.`;
+  const node = html("label", { class: "param", title }, name, box.node);
+  return {
+    node,
+    update() {
+      box.update(valueOf(param));
+      setAttributes(node, { "data-changed": valueOf(param) !== param.value });
+    },
+  };
+}
+
+/** @param {Param} param @returns {Part<void>} */
+export function weightSlider(param) {
+  const node = html("input", {
+    type: "range",
+    min: 0,
+    step: 0.01,
+    tabindex: -1,
+    "aria-label": `${param.path} slider`,
+  });
+  let gesture = newGesture();
+  node.oninput = () => edit({ [param.path]: node.valueAsNumber }, gesture);
+  node.onchange = () => (gesture = newGesture());
+  return {
+    node,
+    update() {
+      const value = valueOf(param) ?? 0;
+      setAttributes(node, { max: Math.max(5, 2 * (param.value ?? 0), value) });
+      if (node.valueAsNumber !== value) node.valueAsNumber = value;
+    },
+  };
+}

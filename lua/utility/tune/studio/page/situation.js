@@ -1,0 +1,209 @@
+// The sliders that set the situation, and its targets.
+import { button, byId, html, keyedList, selectById, setAttributes, setText, toast } from "./dom.js";
+import { clamp, roundTo } from "./format.js";
+import { numberBox } from "./number.js";
+import { emptySituation, on, setInput, state, touched } from "./store.js";
+
+const SLIDER_STEPS = 100;
+const MOST_TARGETS = 16;
+
+/** @param {Input} input */
+export const rangeOf = (input) => state.scores?.ranges[input.name] ?? [0, 1];
+
+/** The raw number of an input, for the situation or one of its targets. @param {Input} input @param {Target} [target] */
+export function rawOf(input, target) {
+  const value =
+    target?.[input.name] ??
+    state.situation.values[input.name] ??
+    state.scores?.values[input.name] ??
+    0;
+  return input.choices.find((choice) => choice.label === value)?.raw ?? Number(value);
+}
+
+/** @typedef {(raw: number) => void} Setter */
+
+/** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
+function slider(input, label, set) {
+  const step = () =>
+    10 ** Math.floor(Math.log10((rangeOf(input)[1] - rangeOf(input)[0]) / SLIDER_STEPS || 1));
+  const box = numberBox(label, set, step);
+  const range = html("input", { type: "range", "aria-label": `${label} slider` });
+  range.oninput = () => set(roundTo(range.valueAsNumber, step() / 100));
+  return {
+    node: html("div", { class: "input" }, html("span", {}, input.name), box.node, range),
+    update(raw) {
+      const [min, max] = rangeOf(input);
+      setAttributes(range, { min, max, step: step() });
+      range.valueAsNumber = clamp(raw, min, max);
+      box.update(raw);
+    },
+  };
+}
+
+/** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
+function chooser(input, label, set) {
+  const choices =
+    input.kind === "gate"
+      ? [
+          { label: "passes", raw: 1 },
+          { label: "fails", raw: 0 },
+        ]
+      : input.choices;
+  const other = html("option", { hidden: true });
+  const select = html(
+    "select",
+    { "aria-label": label },
+    ...choices.map((choice) => html("option", {}, choice.label)),
+    other,
+  );
+  select.onchange = () => set(choices[select.selectedIndex].raw);
+  return {
+    node: html("div", { class: "input" }, html("span", {}, input.name), select),
+    update(raw) {
+      const place = choices.findIndex((choice) => choice.raw === raw);
+      setText(other, String(raw));
+      if (choices[select.selectedIndex]?.raw !== raw)
+        select.selectedIndex = place < 0 ? choices.length : place;
+    },
+  };
+}
+
+/** @param {Input} input */
+export const isChoice = (input) => input.kind === "gate" || input.choices.length > 0;
+
+/** @param {Input} input @param {string} label @param {Setter} set */
+const control = (input, label, set) => (isChoice(input) ? chooser : slider)(input, label, set);
+
+/** @typedef {{ action: string, place: number }} Seat */
+
+/** @param {Seat} seat @returns {Part<Seat>} */
+function targetPart({ action, place }) {
+  const target = () => state.situation.targets[action][place];
+  const inputs = state.outline.inputs.filter(
+    (input) => input.per_target && input.actions.includes(action),
+  );
+  const controls = inputs.map((input) =>
+    control(input, `${action} target ${place + 1} ${input.name}`, (raw) => {
+      target()[input.name] = raw;
+      touched();
+    }),
+  );
+  const name = html("span", { class: "grow" });
+  const remove = button(
+    "Remove",
+    () => {
+      state.situation.targets[action].splice(place, 1);
+      touched();
+    },
+    { class: "plain", "aria-label": `Remove target ${place + 1} of ${action}` },
+  );
+  return {
+    node: html(
+      "div",
+      { class: "target" },
+      html("div", { class: "row" }, name, remove),
+      ...controls.map((part) => part.node),
+    ),
+    update() {
+      setText(
+        name,
+        `${target().name ?? `target ${place + 1}`}${target().current === true ? " (current)" : ""}`,
+      );
+      controls.forEach((part, i) => part.update(rawOf(inputs[i], target())));
+    },
+  };
+}
+
+/** @param {string} action @returns {Part<void>} */
+function targetsPart(action) {
+  const [summary, list] = [html("summary"), html("div")];
+  const show = keyedList(list, (/** @type {Seat} */ seat) => String(seat.place), targetPart);
+  const add = button(
+    "Add a target",
+    () => {
+      (state.situation.targets[action] ??= [Object.create(null)]).push(Object.create(null));
+      touched();
+    },
+    { class: "plain" },
+  );
+  const reset = button(
+    "Just one",
+    () => {
+      delete state.situation.targets[action];
+      touched();
+    },
+    { class: "plain", title: "One target, with the values above" },
+  );
+  return {
+    node: html("details", {}, summary, list, html("div", { class: "row" }, add, reset)),
+    update() {
+      const targets = state.situation.targets[action];
+      setText(summary, `Targets of ${action}: ${targets?.length ?? 1}`);
+      show((targets ?? []).map((_, place) => ({ action, place })));
+      add.disabled = (targets?.length ?? 0) >= MOST_TARGETS;
+      reset.hidden = !targets;
+    },
+  };
+}
+
+/** Whether every action that reads an input has targets with their own values of it. @param {Input} input */
+export function isOverridden(input) {
+  const hasOwn = (/** @type {string} */ action) =>
+    state.situation.targets[action]?.every((target) => input.name in target);
+  return input.per_target && input.actions.every(hasOwn);
+}
+
+/** @type {Part<number>[]} */
+let controls = [];
+/** @type {Part<void>[]} */
+let groups = [];
+
+function build() {
+  const { inputs, actions } = state.outline;
+  controls = inputs.map((input) => control(input, input.name, (raw) => setInput(input.name, raw)));
+  groups = actions.filter((action) => action.targeted).map((action) => targetsPart(action.name));
+  byId("inputs").replaceChildren(...controls.map((part) => part.node));
+  byId("targets").replaceChildren(...groups.map((part) => part.node));
+  const names = actions.map((action) => html("option", { value: action.name }, action.name));
+  byId("current").replaceChildren(html("option", { value: "" }, "nothing"), ...names);
+}
+
+function setCurrent() {
+  state.situation.current = selectById("current").value || undefined;
+  for (const target of Object.values(state.situation.targets).flat())
+    if (target.current === true) delete target.current;
+  touched();
+}
+
+export function startSituation() {
+  const showOrigin = keyedList(
+    byId("origin"),
+    (/** @type {string} */ _, place) => String(place),
+    () => {
+      const node = html("p");
+      return { node, update: (line) => setText(node, line) };
+    },
+  );
+  const update = () => {
+    state.outline.inputs.forEach((input, i) => {
+      controls[i].update(rawOf(input));
+      controls[i].node.classList.toggle("idle", isOverridden(input));
+    });
+    for (const group of groups) group.update();
+    selectById("current").value = state.situation.current ?? "";
+    byId("origin").hidden = state.origin.length === 0;
+    showOrigin(state.origin);
+  };
+  byId("current").onchange = setCurrent;
+  byId("reset-situation").onclick = () => {
+    state.situation = emptySituation();
+    touched();
+  };
+  byId("copy-situation").onclick = () =>
+    navigator.clipboard
+      .writeText(state.scores?.words ?? "")
+      .then(() => toast("Copied. Paste it after: utility explain BRAIN"), toast);
+  on("outline", build);
+  on("view", update);
+  on("touch", update);
+}

@@ -1,0 +1,240 @@
+// What lua/utility/tune/studio sends. Objects that are keyed by a designer's names have no prototype.
+
+/// <reference types="uplot" />
+
+interface Param {
+  path: string;
+  key: string;
+  value?: number;
+  min: number;
+  max: number;
+  whole?: boolean;
+}
+
+interface Curve {
+  id: string;
+  kind: string;
+  invert?: boolean;
+  /** Points of a polyline, in thousandths. */
+  line: string;
+  input?: string;
+  /** A number, or the name of the input that gives it. */
+  lo: number | string;
+  hi: number | string;
+}
+
+interface Term {
+  name: string;
+  aggregator?: string;
+  curve?: Curve;
+  numbers: Param[];
+  terms: Term[];
+}
+
+interface Action {
+  name: string;
+  aggregator: string;
+  targeted: boolean;
+  fallback?: boolean;
+  gates: string[];
+  numbers: Param[];
+  terms: Term[];
+}
+
+interface Input {
+  name: string;
+  kind: string;
+  per_target: boolean;
+  actions: string[];
+  choices: { label: string; raw: number }[];
+}
+
+interface Outline {
+  name?: string;
+  inputs: Input[];
+  actions: Action[];
+  numbers: Param[];
+}
+
+/** Values by input, with an optional `name` and `current`. */
+type Target = Record<string, number | string | boolean>;
+
+interface Situation {
+  values: Target;
+  current?: string;
+  targets: Record<string, Target[]>;
+}
+
+/** A situation as the tools spell it: `current` and `targets` are among the values. */
+type Given = Record<string, unknown>;
+
+interface TermScore {
+  raw?: number;
+  x?: number;
+  score?: number;
+  error?: string;
+  terms?: TermScore[];
+}
+
+interface Candidate {
+  action: string;
+  target?: string | number;
+  index?: number;
+  score: number;
+  status: string;
+  chance?: number;
+  momentum?: number;
+  terms?: TermScore[];
+  goals?: { name: string; now: number; predicted?: number }[];
+}
+
+interface Scores {
+  report: {
+    action?: string;
+    target?: string | number;
+    score?: number;
+    selector: string;
+    candidates: Candidate[];
+  };
+  values: Record<string, number>;
+  ranges: Record<string, [number, number]>;
+  words: string;
+}
+
+interface Change {
+  path: string;
+  from?: number;
+  to: number;
+  lost: boolean;
+}
+
+interface View {
+  status: Status;
+  changes: Change[];
+  lines: Record<string, string>;
+  scores?: Scores;
+  problem?: string;
+}
+
+interface ScenarioRow {
+  name: string;
+  status: "pending" | "proved" | "refuted" | "undecided";
+  given?: string;
+  expect?: string[];
+  avoid?: string[];
+  reason?: string;
+  counterexample?: Given;
+  chosen?: string | false;
+}
+
+interface Fit {
+  status: string;
+  reason?: string;
+  conflicts?: string[];
+  changes?: { path: string; from: number; to: number }[];
+}
+
+type AgentId = string | number;
+
+interface Flip {
+  from: string | false;
+  to: string | false;
+  count: number;
+  t: number;
+  agent: AgentId;
+}
+
+interface Status {
+  shape: string;
+  revision: number;
+  can_undo: boolean;
+  can_redo: boolean;
+  brain: { path: string; problem?: string };
+  tuning: { path?: string; unsaved: string[]; conflict?: { problem?: string; paths: string[] } };
+  trace?: {
+    path: string;
+    problem?: string;
+    recording: number;
+    decisions: number;
+    agents: number;
+    read: number;
+  };
+  flips?: { decisions: number; changed: number; changes: Flip[]; read: number; problem?: string };
+  scenarios: { path?: string; problem?: string; rows: ScenarioRow[]; fit?: Fit };
+}
+
+interface Remedy {
+  input?: string;
+  path?: string;
+  from: number;
+  to: number;
+  value?: string | boolean;
+}
+
+interface WhyNot {
+  action: string;
+  wins: boolean;
+  status: string;
+  vetoes: string[];
+  changes: Remedy[];
+  weight?: Remedy;
+  rank?: Remedy;
+}
+
+interface Axis {
+  input: string;
+  lo: number;
+  hi: number;
+  values: number[];
+}
+
+interface DecisionMap {
+  actions: string[];
+  x: Axis;
+  y?: Axis;
+  /** Over two inputs: for each row, places among the actions; 0 is none. */
+  winners: string[];
+  scores?: Record<string, number[]>;
+  shares: { action: string | false; share: number }[];
+}
+
+interface Series {
+  action: string;
+  scores: (number | null)[];
+}
+
+interface Timeline {
+  first: number;
+  last: number;
+  from: number;
+  to: number;
+  times: number[];
+  runs: { from: number; action: string | false }[];
+  series: Series[];
+}
+
+interface Moment {
+  t: number;
+  action: string | false;
+  situation: Given;
+  notes: string[];
+}
+
+interface Answers {
+  status: Status;
+  outline: { shape: string; outline: Outline };
+  view: View;
+  why_not: WhyNot;
+  map: DecisionMap;
+  agents: { agents: { id: AgentId; name: string; action: string | false }[]; more: boolean };
+  timeline: Timeline;
+  moment: Moment;
+  tuning_text: { text: string };
+  scenario_text: { text: string };
+}
+
+/** A piece of the page that is kept, and told of new data. */
+interface Part<T> {
+  node: HTMLElement;
+  update(item: T): void;
+}

@@ -1,0 +1,196 @@
+-- All that the studio knows: the brain and its edits, the trace and the scenarios. The page holds
+-- only the situation and what it is looking at, so it can be reloaded, or open twice.
+
+local Edits = require "utility.tune.studio.edits"
+local Flips = require "utility.tune.studio.flips"
+local Follower = require "utility.tune.studio.follower"
+local Scenarios = require "utility.tune.studio.scenarios"
+local Source = require "utility.tune.studio.source"
+local TuningFile = require "utility.tune.studio.tuning_file"
+local json = require "utility.tune.json"
+local outline = require "utility.tune.studio.outline"
+local situation = require "utility.tune.situation"
+local u = require "utility"
+local unicode = require "utility.tune.unicode"
+
+---@class utility.studio.Session
+---@field edits utility.studio.Edits
+---@field tuning utility.studio.TuningFile
+---@field scenarios utility.studio.Scenarios
+---@field follower? utility.studio.Follower
+---@field outline table
+---@field shape string Changes with the source, and from one run of the studio to the next.
+---@field source_model utility.tune.Model
+---@field private edited { brain: utility.Brain, model: utility.tune.Model }?
+---@field private file utility.studio.Source
+---@field private problem? string Of the brain file.
+---@field private spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
+---@field private counting? { flips: utility.studio.Flips, of: string? }
+---@field private next_look number
+---@field private turn integer
+local Session = {}
+Session.__index = Session
+
+local LOOK_EVERY = 0.2 -- Seconds.
+local INFINITE = 1e308 -- The page sends this for infinity, which JSON lacks.
+local DEEPEST = 16
+local FILES = { "brain", "tuning", "trace", "scenarios" }
+
+---@private
+function Session:describe_source()
+  local source = self.edits.source
+  self.shape = ("%d.%d"):format(os.time(), self.edits.revision)
+  self.outline, self.source_model = outline.of(source), situation.model(source)
+  self.spellings = {}
+  local model = self.source_model
+  for _, named in ipairs { self.edits.originals, model.by_name, model.action_index } do
+    for name in pairs(named) do
+      self.spellings[unicode.valid(name)] = unicode.valid(name) ~= name and name or nil
+    end
+  end
+end
+
+---@param paths { brain: string, tuning: string?, trace: string?, scenarios: string? }
+---@return string? message
+local function clash(paths)
+  local roles = {}
+  for _, role in ipairs(FILES) do
+    local path = paths[role] and paths[role]:gsub("^%./", "")
+    if roles[path] then
+      return ("%s cannot be both the %s and the %s"):format(path, roles[path], role)
+    end
+    roles[path or role .. "\0"] = role
+  end
+  return nil
+end
+
+---@param paths { brain: string, tuning: string?, trace: string?, scenarios: string? }
+---@return utility.studio.Session? session
+---@return string? message
+function Session.open(paths)
+  local self = setmetatable({ file = Source.new(paths.brain, u.load), next_look = 0 }, Session)
+  local source, message = self.file:load()
+  if not source or clash(paths) then
+    return nil, message or clash(paths)
+  end
+  self.edits, self.turn = Edits.new(source, {}), 0
+  self.tuning = TuningFile.new(paths.tuning, self.edits)
+  if self.tuning.conflict then
+    return nil, self.tuning.conflict.problem
+  end
+  self.scenarios = Scenarios.new(paths.scenarios, self.edits)
+  self.follower = paths.trace and Follower.new(paths.trace)
+  self:describe_source()
+  return self
+end
+
+---The model of the brain as edited. Holding it keeps its compiled stage.
+---@return utility.tune.Model
+function Session:model()
+  if not self.edited or self.edited.brain ~= self.edits.brain then
+    self.edited = { brain = self.edits.brain, model = situation.model(self.edits.brain) }
+  end
+  return self.edited.model
+end
+
+---A request's body as plain data, with names and infinities as the brain has them.
+---@param body string
+---@return table
+function Session:decode(body)
+  local function restore(data, depth)
+    if type(data) == "number" then
+      return (data >= INFINITE or data <= -INFINITE) and data * math.huge or data
+    elseif type(data) ~= "table" then
+      return self.spellings[data] or data
+    elseif depth > DEEPEST then
+      error("the request is nested too deeply", 0)
+    end
+    local plain = {}
+    for key, item in pairs(data) do
+      plain[self.spellings[key] or key] = restore(item, depth + 1)
+    end
+    return plain
+  end
+  local data, message = json.decode(body)
+  if type(data) ~= "table" then
+    error("the request is not a JSON object: " .. (message or ("it is a " .. type(data))), 0)
+  end
+  return restore(data, 0) --[[@as table]]
+end
+
+---@param now number Seconds.
+function Session:watch_files(now)
+  if now < self.next_look then
+    return
+  end
+  self.next_look = now + LOOK_EVERY
+  local source
+  if self.file:has_changed() then
+    source, self.problem = self.file:load()
+  end
+  if source then
+    self.edits:rebase(source)
+    self:describe_source()
+  end
+  self.tuning:look(source ~= nil)
+  self.scenarios:look()
+  if self.follower then
+    self.follower:look()
+  end
+end
+
+---The count for the present numbers and the present recording, if there is one.
+---@private
+---@return utility.studio.Flips?
+function Session:flips()
+  local reader = self.follower and self.follower.reader
+  local of = reader and self.edits.revision .. " " .. self.follower.recording
+  if self.counting and self.counting.of ~= of then
+    self.counting.flips:close()
+    self.counting = nil
+  end
+  if reader and not self.counting then
+    self.counting = { flips = Flips.new(self:model().plan, reader), of = of }
+  end
+  return self.counting and self.counting.flips
+end
+
+---Gives a slice of time to the next task that has work.
+---@param has_time fun(): boolean
+---@return boolean has_worked
+function Session:work(has_time)
+  local tasks = { self.scenarios, self.follower, self:flips() }
+  for _ = 1, #tasks do
+    self.turn = self.turn % #tasks + 1
+    if tasks[self.turn]:work(has_time) then
+      return true
+    end
+  end
+  return false
+end
+
+---What the page asks for a few times a second.
+---@return table
+function Session:status()
+  local conflict, flips = self.tuning.conflict, self:flips()
+  return {
+    shape = self.shape,
+    revision = self.edits.revision,
+    can_undo = self.edits.past[1] ~= nil,
+    can_redo = self.edits.future[1] ~= nil,
+    brain = { path = self.file.path, problem = self.problem },
+    tuning = {
+      path = self.tuning.path,
+      unsaved = Edits.differences(self.edits.applied, self.tuning.saved),
+      conflict = conflict and {
+        problem = conflict.problem,
+        paths = Edits.differences(conflict.theirs or self.tuning.saved, self.tuning.saved),
+      },
+    },
+    trace = self.follower and self.follower:status(),
+    flips = flips and flips:status(),
+    scenarios = self.scenarios:status(),
+  }
+end
+
+return Session

@@ -1,0 +1,56 @@
+-- A Lua file or sheet that is loaded again when it changes, or when a module that it requires does.
+
+local disk = require "utility.files.disk"
+
+---@class utility.studio.Source
+---@field path string
+---@field private loader fun(path: string): any, string?, boolean?
+---@field private seen table<string, string|false> The bytes of each file, by path.
+---@field private modules table<string, true> Those that loading it has brought in.
+local Source = {}
+Source.__index = Source
+
+---@param path string
+---@param loader fun(path: string): any, string?, boolean?
+---@return utility.studio.Source
+function Source.new(path, loader)
+  return setmetatable({ path = path, loader = loader, seen = {}, modules = {} }, Source)
+end
+
+---@return boolean
+function Source:has_changed()
+  for path, bytes in pairs(self.seen) do
+    if (disk.read(path) or false) ~= bytes then
+      return true
+    end
+  end
+  return false
+end
+
+---Gives what the loader gives. Modules are noted as they are sought, so a broken one is watched too.
+---@return any result
+---@return string? message
+---@return boolean? is_missing
+function Source:load()
+  local searchers = package.searchers or package.loaders ---@diagnostic disable-line: deprecated
+  for name in pairs(self.modules) do
+    package.loaded[name] = nil
+  end
+  self.modules, self.seen = {}, { [self.path] = disk.read(self.path) or false }
+  local function note(name)
+    local path = not name:find("^utility%f[.%z]") and package.searchpath(name, package.path)
+    if path then
+      self.modules[name], self.seen[path] = true, disk.read(path) or false
+    end
+  end
+  table.insert(searchers, 1, note)
+  local result, message, is_missing = self.loader(self.path)
+  for i = #searchers, 1, -1 do
+    if searchers[i] == note then
+      table.remove(searchers, i)
+    end
+  end
+  return result, message, is_missing
+end
+
+return Source
