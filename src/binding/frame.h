@@ -61,7 +61,7 @@ static inline int ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity
 void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault);
 
 /* Pushes a report as plain tables; `utility.decide.report` gives it its metatable. With `readings`
- * each candidate also gets its raw values by name. It may raise. */
+ * each candidate has its raw values by name in place of its terms and details. It may raise. */
 void ut_lua_push_report(const ut_lua_frame *frame, const ut_report *report, bool readings);
 
 /* The state's own allocator. */

@@ -72,12 +72,18 @@ static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candid
     lua_State *L = frame->L;
     ut_lua_push_candidate(L, frame->objects, candidate->name, candidate->choice);
     set_string(L, "status", ut_verdict_name(candidate->verdict));
-    set_number(L, "weight", candidate->weight);
-    set_number(L, "rank", candidate->rank);
     if (candidate->place != UT_NONE) {
         lua_pushinteger(L, (lua_Integer)candidate->place + 1);
         lua_setfield(L, -2, "index");
     }
+    if (readings) {
+        if (candidate->luck != 0)
+            set_number(L, "luck", candidate->luck);
+        set_readings(L, candidate);
+        return;
+    }
+    set_number(L, "weight", candidate->weight);
+    set_number(L, "rank", candidate->rank);
     if (candidate->momentum > 0)
         set_number(L, "momentum", candidate->momentum);
     if (!ut_is_nan(candidate->distance))
@@ -91,10 +97,6 @@ static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candid
     lua_setfield(L, -2, "terms");
     if (candidate->goal_count > 0)
         set_goals(L, candidate);
-    if (readings && candidate->luck != 0)
-        set_number(L, "luck", candidate->luck);
-    if (readings)
-        set_readings(L, candidate);
 }
 
 void ut_lua_push_report(const ut_lua_frame *frame, const ut_report *report, bool readings) {

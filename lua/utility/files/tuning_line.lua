@@ -25,7 +25,7 @@ local SEPARATORS = { "=", ":", "\t", ";", " ", "," }
 ---@return string[]
 function tuning_line.all(source)
   local lines = {}
-  for line in (source:gsub("\r+\n", "\n"):gsub("[^\r\n]$", "%0\n")):gmatch("([^\r\n]*)[\r\n]") do
+  for line in (source:gsub("\r\r?\n", "\n"):gsub("[^\r\n]$", "%0\n")):gmatch("([^\r\n]*)[\r\n]") do
     lines[#lines + 1] = line
   end
   return lines

@@ -2,7 +2,6 @@
 
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
-local report = require "utility.decide.report"
 local states = require "utility.world.state"
 
 local observe = {}
@@ -11,7 +10,7 @@ local observe = {}
 ---@class utility.world.Decision
 ---@field agent any
 ---@field brain utility.Brain
----@field report utility.Report Of `utility.world.Candidate`s. It fetched nothing twice.
+---@field report utility.Report Of `utility.world.Candidate`s, which have no terms.
 ---@field current? string The action that was running.
 ---@field target any Its target.
 ---@field committed boolean
@@ -128,7 +127,6 @@ function observe.decided(state, followed, traces)
         candidate.advert = advert_of(state, candidate.target, candidate.action)
       end
     end
-    report.wrap(trace.report)
   end
   for _, observer in ipairs(state.observers) do
     local slots = followed[observer]

@@ -145,6 +145,15 @@ idle,,,,,,,,x,,,
     end
   end)
 
+  it("of thousands of rows loads with a tuning file that sets them all", function()
+    local rows, lines = { "action,input,curve" }, {}
+    for i = 1, 2000 do
+      rows[i + 1], lines[i] = ("a%d,i%d,logistic"):format(i, i), ("A%d.weight = %d"):format(i, i)
+    end
+    local tuning = folder:write("tuning", table.concat(lines, "\n"))
+    assert.equal(1234, loaded(table.concat(rows, "\n"), { tuning = tuning }):params()["a1234.weight"])
+  end)
+
   it("does not guess at 1.500 between semicolons when no other number tells", function()
     assert.matches("row 2, column D", refusal("action;input;curve;max\na;b;linear;1.500"), 1, true)
   end)

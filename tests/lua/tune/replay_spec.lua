@@ -208,6 +208,18 @@ describe("replay", function()
     end, "replay_spec.lua:", "the brain must be")
   end)
 
+  it("rescores adverts under the edited brain, and refuses one that is damaged", function()
+    local brain = u.brain { adverts = true, goals = { u.goal("health") }, u.action("rest") }
+    local path = recorded(brain, { 3 }, 1, function(world)
+      world:advertise({}, u.action("eat", { weight = 0.8, effects = { health = -2 } }))
+    end)
+    assert.equal(0, tune.replay(brain, path).changed)
+    local change = tune.replay(brain:with { ["goals.health.weight"] = 0.01 }, path).changes[1]
+    assert.same({ "eat", "rest" }, { change.from, change.to })
+    local damaged = folder:write("bad", (shell.read(path):gsub('"effects":%b[]', '"effects":[1]')))
+    assert.matches("line 3: the advert is damaged", (select(2, tune.replay(brain, damaged))))
+  end)
+
   it("needs no more memory for ten times the decisions", function()
     local head, body = shell.read(recorded(guard(), { 10, 60 })):match("^(.-\n.-\n)(.*)$")
     local peaks = {}

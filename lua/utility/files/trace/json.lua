@@ -5,7 +5,7 @@ local text = require "utility.text"
 
 local json = {}
 
-local format, huge, tonumber = string.format, math.huge, tonumber
+local find, format, huge, tonumber = string.find, string.format, math.huge, tonumber
 
 ---@param byte string
 ---@return string
@@ -19,13 +19,16 @@ json.readable = encoding.to_utf8
 ---@param source string
 ---@return string
 function json.string(source)
+  if not find(source, "[^ !#-[^-~]") then
+    return '"' .. source .. '"'
+  end
   return '"' .. json.readable(source):gsub('[%z\1-\31"\\\127]', escape) .. '"'
 end
 
 ---@param written string
 ---@return string
 local function with_point(written)
-  return written:find("[^-+.0-9e]") and (written:gsub("[^-+0-9e]+", ".")) or written
+  return find(written, ".", 1, true) and written or (written:gsub("[^-+0-9e]+", "."))
 end
 
 ---A number that reads back as the same double. Nil and NaN are null, and infinity is 1e999.

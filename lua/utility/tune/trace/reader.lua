@@ -29,7 +29,7 @@ local function decode_in_lua(line)
   return data
 end
 
--- lua-cjson is some thirty times as fast as dkjson, which stands in where it is not installed.
+-- lua-cjson is about ten times as fast as dkjson, which stands in where it is not installed.
 local has_cjson, cjson = pcall(require, "cjson")
 local decode = decode_in_lua
 if has_cjson then
