@@ -8,7 +8,9 @@ local function announce(person, object)
   local minutes = math.floor(world:time() * 60 + 0.5) + 7 * 60
   local action = world:current(person)
   local format = "%02d:%02d  %-4s %s (%s)"
-  print(format:format(math.floor(minutes / 60) % 24, minutes % 60, person.name, action, object.name))
+  print(
+    format:format(math.floor(minutes / 60) % 24, minutes % 60, person.name, action, object.name)
+  )
 end
 
 local interruptions = 0

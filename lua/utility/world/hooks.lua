@@ -85,10 +85,9 @@ local function body_of(state, slot, action)
   elseif not action.valid then
     set_alarm(state.handle, slot, ends)
   end
-  return ends < math.huge
-    and function()
-      return state.now >= ends - MARGIN or nil
-    end
+  return ends < math.huge and function()
+    return state.now >= ends - MARGIN or nil
+  end
 end
 
 ---Gives a running action the function that updates it. A routine that it has already goes on.

@@ -115,7 +115,8 @@ function simulate.effects(state, agent, target, brain, effects)
   local amounts = {}
   for i, goal in ipairs(brain.goals) do
     local amount = effects[goal.name] or 0
-    amounts[i] = type(amount) == "number" and amount or ask(state, amount --[[@as table]], agent, target)
+    amounts[i] = type(amount) == "number" and amount
+      or ask(state, amount --[[@as table]], agent, target)
   end
   for i, goal in ipairs(brain.goals) do
     if amounts[i] ~= 0 then

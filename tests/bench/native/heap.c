@@ -1,4 +1,5 @@
-/* Watches a Lua state's allocator, which the core uses too, though Lua's own count leaves it out. */
+/* Watches a Lua state's allocator, which the core uses too, though Lua's own count leaves it out.
+ */
 #include <lua.h>
 
 typedef struct watch {

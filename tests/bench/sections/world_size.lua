@@ -35,7 +35,15 @@ local function grow(model, size)
   local verdict = core / count < 256 and "met" or count < 10000 and "" or "MISSED"
   local format = "  %9d %10.0f %10.0f %11.0f %10.0f %13d  %s"
   print(
-    format:format(count, median * 1e9 / count, worst * 1e9 / count, core / count, lua / count, requests, verdict)
+    format:format(
+      count,
+      median * 1e9 / count,
+      worst * 1e9 / count,
+      core / count,
+      lua / count,
+      requests,
+      verdict
+    )
   )
 end
 
@@ -71,7 +79,9 @@ local function churn()
       run(total - done)
     end)
     core, lua, done = core + more_core, lua + more_lua, total
-    print(("  after %7d ticks: %.0f in the core, %.0f in Lua"):format(done, core / 1024, lua / 1024))
+    print(
+      ("  after %7d ticks: %.0f in the core, %.0f in Lua"):format(done, core / 1024, lua / 1024)
+    )
   end
 end
 
@@ -80,7 +90,9 @@ local function run()
     return
   end
   local model = workloads.skirmish {}
-  print("\nSkirmish ticks in which 2% change action, per agent (the core must keep under 256 bytes)")
+  print(
+    "\nSkirmish ticks in which 2% change action, per agent (the core must keep under 256 bytes)"
+  )
   print("     agents  median ns   worst ns  core bytes  Lua bytes  allocs/tick")
   for _, size in ipairs(settings.check and { 300 } or { 1000, 10000, 100000, 1000000 }) do
     grow(model, size)

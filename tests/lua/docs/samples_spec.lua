@@ -2,7 +2,14 @@ local manual = require "support.manual"
 local shell = require "support.shell"
 
 describe("the code prints what is shown in", function()
-  for _, page in ipairs { "README.md", "docs/tutorial.md", "docs/reference.md", "docs/goals.md", "docs/worlds.md", "docs/chatter.md" } do
+  for _, page in ipairs {
+    "README.md",
+    "docs/tutorial.md",
+    "docs/reference.md",
+    "docs/goals.md",
+    "docs/worlds.md",
+    "docs/chatter.md",
+  } do
     it(page, function()
       manual.expect_output(shell.read(page))
     end)

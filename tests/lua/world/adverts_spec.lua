@@ -158,7 +158,10 @@ describe("simulate_goals", function()
       stage:note(("%g %g"):format(agent.hunger, agent.gloom), tostring(agent.bored))
     end
     local effects = { hunger = -9, gloom = taste, bored = -1, unheard_of = error }
-    world:advertise({ id = "pie", taste = 2 }, stage:action("eat", { effects = effects, stop = stop }))
+    world:advertise(
+      { id = "pie", taste = 2 },
+      stage:action("eat", { effects = effects, stop = stop })
+    )
     local goals = { u.goal("hunger"), u.goal("gloom"), u.goal("bored") }
     local fields = { hunger = 4, gloom = 5, bored = true }
     local a = stage:add("a", sim { goals = goals, simulate_goals = true }, fields)

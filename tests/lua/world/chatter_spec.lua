@@ -132,7 +132,8 @@ describe("the built-in input", function()
 
   it("since is infinite at first, then the time since that action stopped", function()
     local since = u.since("since", { action = "eat", range = { 0, 100 } })
-    local brain = u.brain { stage:wish("eat", { weight = 2 }), u.action("nap", { u.consider(since) }) }
+    local brain =
+      u.brain { stage:wish("eat", { weight = 2 }), u.action("nap", { u.consider(since) }) }
     local a = stage:add("a", brain, { eat = 1 })
     stage:tick()
     assert.equal(math.huge, raw(a, "nap"))
@@ -143,7 +144,8 @@ describe("the built-in input", function()
 
   it("running lets an agent tire of what it is doing", function()
     local fresh = u.consider(u.running("running", { range = { 4, 0 } }))
-    local a = stage:add("a", u.brain { stage:action("sit", { fresh }), stage:wish("run") }, { run = 0.4 })
+    local a =
+      stage:add("a", u.brain { stage:action("sit", { fresh }), stage:wish("run") }, { run = 0.4 })
     assert.same({ "a start sit", "", "" }, { stage:tick(), stage:tick(), stage:tick() })
     assert.equal(2, raw(a, "sit"))
     assert.equal("a stop sit replaced, a start run", stage:tick())

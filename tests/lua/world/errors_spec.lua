@@ -61,7 +61,10 @@ describe("an error", function()
       local a, b = stage:add("a", brain), stage:add("b", brain, { trips = "ouch" })
       local c = stage:add("c", brain)
       local log = stage:tick()
-      assert.same({ "work", nil, "work" }, { world:current(a), world:current(b), (world:current(c)) })
+      assert.same(
+        { "work", nil, "work" },
+        { world:current(a), world:current(b), (world:current(c)) }
+      )
       assert.equal(log:find("b start") ~= nil, log:find("b stop work error") ~= nil)
       assert.equal(1, #stage.errors)
       assert.equal(b, stage.errors[1].agent)

@@ -146,7 +146,11 @@ describe("an action", function()
 
   it("is ended by finish and cancel at once, and only once", function()
     local a = stage:add("a", u.brain { stage:action("sit") }, nil, { interval = 100 })
-    for reason, call in pairs { done = { "finish" }, failed = { "finish", false }, cancelled = { "cancel" } } do
+    for reason, call in pairs {
+      done = { "finish" },
+      failed = { "finish", false },
+      cancelled = { "cancel" },
+    } do
       assert.equal("a start sit", stage:tick())
       world[call[1]](world, a, call[2])
       world[call[1]](world, a, call[2])
@@ -157,7 +161,8 @@ describe("an action", function()
   it("loses a target that leaves its list, and its momentum goes to no other", function()
     local list = { { id = "x", worth = 0.5 }, { id = "y", worth = 0.3 }, { id = "z", worth = 0.4 } }
     local worth = u.consider(u.input("worth", { of = "target" }))
-    local a = stage:add("a", u.brain { momentum = 0.5, stage:action("eat", { targets = list, worth }) })
+    local a =
+      stage:add("a", u.brain { momentum = 0.5, stage:action("eat", { targets = list, worth }) })
     assert.equal("a start eat x", stage:tick())
     table.remove(list, 1)
     assert.equal("a stop eat x target_lost, a start eat z", stage:tick())
@@ -185,23 +190,26 @@ describe("an action", function()
 end)
 
 describe("a hook", function()
-  it("can remove its own agent or another, or add one, and each survivor is updated once", function()
-    local brain
-    local function update(agent)
-      stage:note(agent)
-      if agent == 2 then
-        world:remove(2)
-        world:remove(4)
-        world:remove(1)
-        world:add(6, brain)
+  it(
+    "can remove its own agent or another, or add one, and each survivor is updated once",
+    function()
+      local brain
+      local function update(agent)
+        stage:note(agent)
+        if agent == 2 then
+          world:remove(2)
+          world:remove(4)
+          world:remove(1)
+          world:add(6, brain)
+        end
       end
+      brain = u.brain { u.action("sit", { update = update }) }
+      for agent = 1, 5 do
+        world:add(agent, brain)
+      end
+      assert.same({ "1, 2, 3, 5", "3, 5, 6" }, { stage:tick(), stage:tick() })
     end
-    brain = u.brain { u.action("sit", { update = update }) }
-    for agent = 1, 5 do
-      world:add(agent, brain)
-    end
-    assert.same({ "1, 2, 3, 5", "3, 5, 6" }, { stage:tick(), stage:tick() })
-  end)
+  )
 
   it("changes the state at once, while the hooks that this causes wait for it to return", function()
     local function update(agent)

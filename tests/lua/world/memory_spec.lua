@@ -32,7 +32,10 @@ describe("a world", function()
         end
       end
       world = u.world()
-      world:add({}, u.brain { u.action("work", { when = next, run = run }), u.action("idle", { run = run }) })
+      world:add(
+        {},
+        u.brain { u.action("work", { when = next, run = run }), u.action("idle", { run = run }) }
+      )
       world:tick(1)
     end)()
     collect()
@@ -51,7 +54,8 @@ describe("a world", function()
       local function when()
         return world:has(agent)
       end
-      local brain = u.brain { adverts = true, u.action("go", { targets = { target }, when = when }) }
+      local brain =
+        u.brain { adverts = true, u.action("go", { targets = { target }, when = when }) }
       local advert = u.action("sit", { run = run, weight = 2 })
       world:add(agent, brain)
       world:advertise(target, advert)
@@ -103,11 +107,14 @@ describe("a world", function()
     end
     local brain = u.brain {
       u.action("work", { u.consider(u.input("zeal")), update = update }),
-      u.action("rest", { weight = 0.5, run = function()
-        while true do
-          u.wait()
-        end
-      end }),
+      u.action("rest", {
+        weight = 0.5,
+        run = function()
+          while true do
+            u.wait()
+          end
+        end,
+      }),
     }
     for i = 1, 2000 do
       world:add({ zeal = i % 10 / 10, age = 0 }, brain)

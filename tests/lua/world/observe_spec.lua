@@ -15,7 +15,8 @@ describe("an observer", function()
       end,
     })
     local sleep = stage:action("sleep", { targets = { 1, 2, 3 }, claim = "bed", u.consider(luck) })
-    local brain = u.brain { select = u.weighted { reroll = 2 }, sleep, stage:action("pace", { weight = 0.1 }) }
+    local brain =
+      u.brain { select = u.weighted { reroll = 2 }, sleep, stage:action("pace", { weight = 0.1 }) }
     for id = 1, 5 do
       stage:add(id, brain)
     end

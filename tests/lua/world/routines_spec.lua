@@ -83,7 +83,9 @@ describe("run", function()
       end]]
     local chunk = load(source)
     assert.equal(not jit, chunk ~= nil)
-    for reason, field in pairs(chunk and { replaced = "work", cancelled = "quits", error = "" } or {}) do
+    for reason, field in
+      pairs(chunk and { replaced = "work", cancelled = "quits", error = "" } or {})
+    do
       stage = Stage()
       local a = add { run = chunk(stage, u) }
       stage:tick()

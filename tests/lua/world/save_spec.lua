@@ -71,7 +71,8 @@ describe("a restored world", function()
   it("drops the choices whose targets or agents are gone", function()
     local function build(ids)
       local stage = Stage()
-      local brain = u.brain { stage:action("sit", { targets = { { id = 1 }, { id = 2 } }, capacity = 1 }) }
+      local brain =
+        u.brain { stage:action("sit", { targets = { { id = 1 }, { id = 2 } }, capacity = 1 }) }
       for _, id in ipairs(ids) do
         stage:add(id, brain)
       end

@@ -106,7 +106,8 @@ describe("a tick", function()
     local world, targets = u.world(), { "x", "y" }
     local brains = {}
     for i = 1, 2 do
-      brains[i] = u.brain { u.action("take", { targets = targets, claim = "it", u.consider(worth) }) }
+      brains[i] =
+        u.brain { u.action("take", { targets = targets, claim = "it", u.consider(worth) }) }
     end
     for agent = 1, 600 do
       world:add(agent, brains[agent % 2 + 1])

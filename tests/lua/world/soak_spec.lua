@@ -59,13 +59,14 @@ local deeds = {
     self.world[method](self.world, self.random:pick(self.spots), self.random:pick(self.adverts))
   end,
   function(self)
-    return self.random:chance(0.1) and self.world:restore(self.world:save(), function(id)
-      for _, spot in ipairs(self.spots) do
-        if spot.id == id then
-          return spot
+    return self.random:chance(0.1)
+      and self.world:restore(self.world:save(), function(id)
+        for _, spot in ipairs(self.spots) do
+          if spot.id == id then
+            return spot
+          end
         end
-      end
-    end)
+      end)
   end,
   function()
     error("on purpose")
@@ -122,7 +123,10 @@ function Soak:declare()
       select = i == 1 and u.weighted() or nil,
       self:action("rest", { duration = i / 2, cooldown = 0.5, valid = i == 2 and valid or nil }),
       self:action("work", claiming { targets = self.spots, update = update, retry_after = 1 }),
-      self:action("job" .. i % 2, claiming { targets = self.spots, steps = { step, step }, commit = 1 }),
+      self:action(
+        "job" .. i % 2,
+        claiming { targets = self.spots, steps = { step, step }, commit = 1 }
+      ),
     }
     self.adverts[i] = self:action("use" .. i % 2, claiming { run = step, valid = valid })
   end

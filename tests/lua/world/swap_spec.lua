@@ -86,13 +86,16 @@ describe("a swap", function()
     assert.equal("a stop work cancelled, a start play", stage:tick())
   end)
 
-  it("never happens if the reload has a typo in its last action, so the old brain runs on", function()
-    local old = u.brain { stage:action("work", { update = says("old") }) }
-    stage:add("a", old)
-    stage:tick()
-    expect.raises(function()
-      world:swap(old, u.brain { u.action("work"), u.action("flee", { wieght = 2 }) })
-    end, 'action "flee"', "wieght")
-    assert.equal("old", stage:tick())
-  end)
+  it(
+    "never happens if the reload has a typo in its last action, so the old brain runs on",
+    function()
+      local old = u.brain { stage:action("work", { update = says("old") }) }
+      stage:add("a", old)
+      stage:tick()
+      expect.raises(function()
+        world:swap(old, u.brain { u.action("work"), u.action("flee", { wieght = 2 }) })
+      end, 'action "flee"', "wieght")
+      assert.equal("old", stage:tick())
+    end
+  )
 end)
