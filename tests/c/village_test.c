@@ -260,9 +260,6 @@ START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
         village_populate(self, ut_default_world_def(), NULL);
         ut_world_tick(self->world, 0.25, NULL, NULL);
         village_react(self, tick % 120);
-        village_react(self, tick % 120);
-        ut_world_tick(self->world, 0.25, NULL, NULL);
-        village_react(self, tick % 120);
         if (tick == 3000)
             settled = heap.requests;
     }

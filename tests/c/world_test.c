@@ -272,6 +272,31 @@ START_TEST(a_report_shows_a_commitment) {
 }
 END_TEST
 
+START_TEST(an_agent_costs_under_256_bytes_even_if_all_change_action_at_once) {
+    enum { CROWD = 20000 };
+    static float crowd[CROWD];
+    test_heap heap = {0};
+    ut_allocator allocator = {test_heap_resize, &heap};
+    ut_world_def def = ut_default_world_def();
+    ut_world *large = NULL;
+    rest.timed = true;
+    compile(&brain, &sources);
+    ut_bind(sources, "fear", ut_column(UT_FLOAT, crowd, sizeof *crowd, CROWD), NULL);
+    ck_assert_int_eq(ut_world_create(&def, &allocator, &large, &error), UT_OK);
+    for (uint32_t i = 0; i < CROWD; i++) {
+        ut_agent_def agent = ut_default_agent_def(sources, i);
+        ut_world_add(large, &agent, NULL, &error);
+    }
+    ck_assert_int_eq(ut_world_tick(large, 1, NULL, &error), UT_OK);
+    uint32_t count = 0;
+    for (ut_event event; ut_world_events(large, &event, 1) > 0;)
+        count++;
+    ck_assert_uint_eq(count, 2 * CROWD);
+    ck_assert_uint_lt(heap.bytes / CROWD, 256);
+    ut_world_destroy(large);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_tick_gives_all_stops_before_all_starts);
@@ -287,4 +312,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, misuse_is_refused_and_changes_nothing);
     tcase_add_test(tests, a_swap_keeps_actions_by_name_and_cancels_the_rest);
     tcase_add_test(tests, a_report_shows_a_commitment);
+    tcase_add_test(tests, an_agent_costs_under_256_bytes_even_if_all_change_action_at_once);
 }

@@ -82,8 +82,8 @@ local function write(state)
   local labels, taken = {}, { agent = {}, advertiser = {}, target = {} }
   for i, kind in ipairs(kinds) do
     local object = state.registry:value(entities[i])
-    local label = label_of(state, object)
-    if not label then
+    local label = label_of(state, object) or ""
+    if label == "" then
       local format = "%s has no id: it must be a string or a finite number, got %s; give it an id "
         .. "field, or give the world an id function"
       check.fail("world:save", format, NOUNS[kind], check.show(id_of(state, object)))

@@ -35,13 +35,13 @@ end
 
 local function compare(actions)
   local workload = workloads.town { actions = actions }
-  local world, chosen = build_world(workload), {}
+  local world = build_world(workload)
   check_choices(workload, world)
   local idiomatic = {
     name = "idiomatic " .. (jit and "LuaJIT" or "Lua"),
     run = function()
-      for i, agent in ipairs(workload.agents) do
-        chosen[i] = baseline.decide(workload, agent)
+      for _, agent in ipairs(workload.agents) do
+        agent.object = baseline.decide(workload, agent)
       end
     end,
   }

@@ -133,7 +133,8 @@ describe("an error", function()
       local function trip(agent) error(agent.thrown) end
       for _, place in ipairs { "when", "update", "run", "start" } do
         for i = 1, 3 do
-          world:add({ thrown = ({ "ouch", {} })[i] }, u.brain { u.action("work", { [place] = trip }) })
+          local brain = u.brain { u.action("work", { [place] = trip }) }
+          world:add({ thrown = ({ "ouch", {} })[i] }, brain)
         end
       end
       local function kilobytes_after(ticks)
