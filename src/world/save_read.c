@@ -19,12 +19,16 @@ static bool skip(span *text, const char *prefix) {
     return true;
 }
 
+static bool is_blank(char c) {
+    return c == '\n' || c == '\r' || c == ' ' || c == '\t';
+}
+
 /* A file that was written in text mode may have gained carriage returns. */
 static span take_line(span *text) {
     const char *newline = text->at < text->end ? memchr(text->at, '\n', length_of(*text)) : NULL;
     span line = {text->at, newline ? newline : text->end};
     text->at = newline ? newline + 1 : text->end;
-    if (line.end > line.at && line.end[-1] == '\r')
+    while (line.end > line.at && is_blank(line.end[-1]))
         line.end--;
     return line;
 }
@@ -95,10 +99,6 @@ bool ut_save_next(const ut_save *save, const char **cursor, ut_line *line) {
     bool taken = text.at < text.end && parse(save, take_line(&text), line);
     *cursor = text.at;
     return taken;
-}
-
-static bool is_blank(char c) {
-    return c == '\n' || c == '\r' || c == ' ' || c == '\t';
 }
 
 /* Checks the version and the checksum, and leaves the lines between them. */

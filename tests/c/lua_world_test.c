@@ -45,7 +45,7 @@ static const char script[] =
 typedef struct heap {
     long refuse_in; /* Requests until the first that is refused; 0 for none. */
     int refusals;   /* How many in a row: Lua collects and asks again. */
-    size_t bytes;
+    long blocks;
 } heap;
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
@@ -57,7 +57,7 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
         self->refusals--;
         return NULL;
     }
-    self->bytes += new_size - old_size;
+    self->blocks += (new_size > 0) - (block != NULL);
     if (new_size > 0)
         return realloc(block, new_size);
     free(block);
@@ -86,7 +86,7 @@ START_TEST(each_allocation_can_fail_and_leave_a_world_that_works) {
     } while (memory.refusals < 2);
     ck_assert_int_gt(raised, 100);
     lua_close(L);
-    ck_assert_uint_eq(memory.bytes, 0);
+    ck_assert_int_eq(memory.blocks, 0);
 }
 END_TEST
 

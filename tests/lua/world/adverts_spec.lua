@@ -1,3 +1,4 @@
+local Random = require "support.random"
 local Stage = require "support.stage"
 local expect = require "support.expect"
 local u = require "utility"
@@ -170,5 +171,66 @@ describe("simulate_goals", function()
     assert.equal("a stop eat pie failed, 4 5 true, a start eat pie", stage:tick())
     world:finish(a)
     assert.equal("a stop eat pie done, 0 3 false", stage:take())
+  end)
+end)
+
+describe("random adverts", function()
+  local charm = u.input("charm", { of = "target" })
+
+  local function random_action(random, objects)
+    local amount = random:between(-5, 1)
+    local function varying(agent, object)
+      return amount * object.charm + agent.x / 100
+    end
+    local definition = {
+      weight = random:between(0.8, 1.2),
+      rank = random:maybe(0.1, 1),
+      within = random:maybe(0.4, random:between(10, 60)),
+      nearest = random:maybe(0.2, 2),
+      duration = random:maybe(0.7, random:between(0.1, 3)),
+      effects = { hunger = random:chance(0.5) and amount or varying, gloom = random:between(-3, 3) },
+      random:maybe(0.5, u.consider(charm, u.linear { m = 0.2, b = 0.8 })),
+    }
+    local name = "action" .. random:integer(1, 1e9)
+    local advert = u.action(name, definition)
+    definition.targets = objects
+    return advert, u.action(name, definition)
+  end
+
+  local function random_thing(random)
+    local thing = { x = random:between(0, 50), y = random:between(0, 50), charm = random:unit() }
+    thing.hunger, thing.gloom = random:between(-1, 9), random:between(-1, 9)
+    return thing
+  end
+
+  it("score to the bit as they would as a brain's own actions", function()
+    for seed = 1, 30 do
+      local random, agents = Random(seed), {}
+      local definition = {
+        goals = { u.goal("gloom", { power = 1.5 }), u.goal("hunger", { rate = random:unit() }) },
+        strategy = random:maybe(0.3, "urgent"),
+        speed = random:maybe(0.7, 20),
+      }
+      world = u.world()
+      local taker = sim(definition)
+      for i = 1, 6 do
+        local objects = {}
+        local advert, own = random_action(random, objects)
+        for place = 1, random:integer(1, 8) do
+          objects[place] = random_thing(random)
+          world:advertise(objects[place], advert)
+        end
+        definition[i] = own
+      end
+      for i = 1, 40 do
+        agents[i] = random_thing(random)
+        world:add(agents[i], taker)
+      end
+      world:tick(0)
+      local owner = u.brain(definition)
+      for _, agent in ipairs(agents) do
+        assert.same({ owner:decide(agent) }, { world:current(agent) })
+      end
+    end
   end)
 end)

@@ -39,7 +39,7 @@ describe("a restored world", function()
     original.run(15)
     local wanted = original.run(30)
     assert.same(wanted, restored(fixture()).run(30))
-    local rewritten = "\239\187\191" .. fixture():gsub("\n", "\r\n") .. "\r\n"
+    local rewritten = "\239\187\191" .. fixture():gsub("\n", " \r\n") .. "\r\n"
     assert.same(wanted, restored(rewritten).run(30))
   end)
 
