@@ -41,3 +41,6 @@ endif
 if with_lua and not meson.is_subproject() and not get_option('tests').disabled()
   subdir('tests/bench')
 endif
+if with_lua and not meson.is_subproject()
+  subdir('examples')
+endif
