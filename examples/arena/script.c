@@ -80,10 +80,16 @@ static bool succeeded(script *self, int status) {
     return false;
 }
 
-static bool direct(script *self, const char *function, double argument) {
+/* Calls a function of the director with the value on top of the stack. */
+static bool direct(script *self, const char *function) {
     lua_getfield(self->L, DIRECTOR, function);
-    lua_pushnumber(self->L, argument);
+    lua_insert(self->L, -2);
     return succeeded(self, lua_pcall(self->L, 1, 0, 0));
+}
+
+static void direct_unit(script *self, const char *function, uint32_t unit) {
+    lua_pushinteger(self->L, unit);
+    direct(self, function);
 }
 
 bool script_open(script *self, battle *game, crew *workers, script_files files) {
@@ -104,7 +110,8 @@ bool script_open(script *self, battle *game, crew *workers, script_files files) 
         ut_lua_set_jobs(self->host, workers->workers, crew_run, workers, &error) != UT_OK ||
         ut_lua_attach(self->host, L, WORLD, &error) != UT_OK)
         return complain(self, error.message);
-    return direct(self, "start", 0);
+    lua_pushnil(L);
+    return direct(self, "start");
 }
 
 void script_close(script *self) {
@@ -118,17 +125,18 @@ void script_tick(script *self, float dt) {
         thing *it = &self->game->things[unit];
         if (it->health <= 0) {
             battle_respawn(self->game, unit);
-            direct(self, "respawn", unit);
+            direct_unit(self, "respawn", unit);
         } else if (it->done) {
             it->done = false;
-            direct(self, "finish", unit);
+            direct_unit(self, "finish", unit);
         }
     }
     battle_survey(self->game);
-    direct(self, "tick", dt);
+    lua_pushnumber(self->L, dt);
+    direct(self, "tick");
 }
 
 void script_explain(script *self, uint32_t unit) {
     self->line_count = 0;
-    direct(self, "explain", unit);
+    direct_unit(self, "explain", unit);
 }

@@ -350,7 +350,8 @@ UT_API ut_source ut_callback(ut_fetch_fn *fetch, void *user);
 
 /* Binds an input, or a coordinate of `position`, by name. Columns over different entities add up,
  * so targets may live in several arrays; a column replaces those that it overlaps. A name that the
- * brain lacks is UT_BAD_ARGUMENT, and it has coordinates only if it measures a distance. */
+ * brain lacks is UT_BAD_ARGUMENT; it has coordinates only if it measures a distance or takes
+ * adverts. */
 UT_API ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error);
 
 /* A request for a list of targets. */

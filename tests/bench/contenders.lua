@@ -128,6 +128,8 @@ local native_names = {
   specialised = "specialised C",
   columns = "core, arrays of floats",
   structs = "core, fields of structs",
+  one_thread = "one thread",
+  two_threads = "two threads",
 }
 
 -- `method` is a key of `native_names`. The workload is copied into C before any timing.

@@ -4,10 +4,10 @@ bench_programs = [module]
 if lua_version != '5.1'
   bench_programs += shared_module(
     'bench_native',
-    files('native/core.c', 'native/module.c', 'native/scalar.c'),
+    files('native/core.c', 'native/module.c', 'native/scalar.c', 'native/world.c'),
     name_prefix: '',
     name_suffix: 'so',
-    dependencies: [utility_dep, lua_headers, cc.find_library('dl', required: false)],
+    dependencies: [utility_dep, lua_headers, dependency('threads'), cc.find_library('dl', required: false)],
     build_by_default: false,
   )
   bench_programs += shared_module(

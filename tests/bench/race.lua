@@ -14,11 +14,12 @@ local shortest_round = 0.005 -- Seconds; a quicker contender is repeated within 
 local fewest_rounds = 3
 
 local function time(contender, repeats)
-  local run, started = contender.run, os.clock()
+  local run, clock = contender.run, contender.clock
+  local started = clock()
   for _ = 1, repeats do
     run()
   end
-  return (os.clock() - started) / repeats
+  return (clock() - started) / repeats
 end
 
 local function warm_up(contenders, workload)
@@ -70,12 +71,13 @@ end
 
 -- `event` lists the contenders, and has a `title`, a `unit` of work, the `count` of units in one
 -- run, the `seconds` to spend, and the `workload` if the contenders have choices.
+-- A `clock` replaces CPU time.
 -- Afterwards each contender that was timed has `ns`, its time for one unit.
 function race.run(event)
   local contenders = {}
   for _, contender in ipairs(event) do
     if not settings.only or contender.name:find(settings.only, 1, true) then
-      contenders[#contenders + 1] = contender
+      contenders[#contenders + 1], contender.clock = contender, event.clock or os.clock
     end
   end
   if #contenders == 0 then

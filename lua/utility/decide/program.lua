@@ -26,6 +26,7 @@ local program = {}
 
 program.methods = core.methods(support)
 
+local by_plan = setmetatable({}, { __mode = "kv" })
 local serials, next_serial = setmetatable({}, { __mode = "k" }), 0
 
 ---@param kind string
@@ -158,7 +159,17 @@ function program.new(plan, metatable, payload)
     return nil, message
   end
   regather()
+  by_plan[plan] = compiled
   return compiled
+end
+
+---What a host gives for an entity: false if nothing, and nil if the source is the script's.
+---@param plan utility.Plan
+---@param source integer Among the plan's inputs, and then its coordinates.
+---@param entity any
+---@return number|false|nil
+function program.supplied(plan, source, entity)
+  return (core.supplied(by_plan[plan], source, entity))
 end
 
 ---Has the host that supplies one program, if any, supply another.

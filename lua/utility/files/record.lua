@@ -53,7 +53,7 @@ local function describe(plan)
   for place, action in ipairs(plan.actions) do
     places[action.name] = place
   end
-  return { number = 0, layout = slots.of(plan), places = places, inputs = plan.inputs }
+  return { number = 0, layout = slots.of(plan), places = places, plan = plan }
 end
 
 ---@param line table

@@ -88,6 +88,7 @@ ut_status bench_core_decide(bench_core *core, const bench_workload *workload, ut
 }
 
 void bench_core_close(bench_core *core) {
+    ut_world_destroy(core->world);
     ut_scratch_destroy(core->scratch);
     ut_sources_destroy(core->sources);
     ut_brain_destroy(core->brain);

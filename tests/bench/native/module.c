@@ -9,8 +9,9 @@
 #include <lua.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum method { SCALAR, SPECIALISED, COLUMNS, STRUCTS };
+enum method { SCALAR, SPECIALISED, COLUMNS, STRUCTS, ONE_THREAD, TWO_THREADS };
 
 /* What baselines/specialised.lua compiles. An action of -1 is none. */
 typedef void specialised_fn(const float *columns, size_t count, const int32_t *current,
@@ -156,7 +157,8 @@ static void load_specialised(lua_State *L, copy *self, const char *path) {
 }
 
 static int new_copy(lua_State *L) {
-    static const char *const methods[] = {"scalar", "specialised", "columns", "structs", NULL};
+    static const char *const methods[] = {"scalar",     "specialised", "columns", "structs",
+                                          "one_thread", "two_threads", NULL};
     lua_settop(L, 3);
     copy *self = lua_newuserdata(L, sizeof *self);
     *self = (copy){.method = (enum method)luaL_checkoption(L, 2, NULL, methods)};
@@ -177,6 +179,9 @@ static int new_copy(lua_State *L) {
     else if (self->method != SCALAR &&
              bench_core_open(&self->core, workload, self->method == STRUCTS, &error) != UT_OK)
         luaL_error(L, "%s", error.message);
+    memset(workload->choices, 0xFF, workload->agents.count * sizeof(ut_choice));
+    if (self->method >= ONE_THREAD && bench_world_open(&self->core, workload, &error) != UT_OK)
+        luaL_error(L, "%s", error.message);
     return 1;
 }
 
@@ -189,7 +194,9 @@ static int run(lua_State *L) {
     else if (self->method == SPECIALISED)
         self->specialised(agents->columns, agents->count, self->current, self->actions,
                           self->scores);
-    else if (bench_core_decide(&self->core, &self->workload, &error) != UT_OK)
+    else if ((self->core.world ? bench_world_tick(&self->core, &self->workload,
+                                                  self->method == TWO_THREADS, &error)
+                               : bench_core_decide(&self->core, &self->workload, &error)) != UT_OK)
         luaL_error(L, "%s", error.message);
     return 0;
 }
@@ -221,6 +228,19 @@ static int collect(lua_State *L) {
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         free(blocks[i]);
     return 0;
+}
+
+static int wall_clock(lua_State *L) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    lua_pushnumber(L, (double)(now.tv_sec % 100000000) + (double)now.tv_nsec / 1e9);
+    return 1;
+}
+
+/* The module `bench_native.clock`: seconds by the wall clock. */
+int luaopen_bench_native_clock(lua_State *L) {
+    lua_pushcfunction(L, wall_clock);
+    return 1;
 }
 
 int luaopen_bench_native(lua_State *L) {

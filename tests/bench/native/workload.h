@@ -50,11 +50,17 @@ typedef struct bench_core {
     ut_brain *brain;
     ut_sources *sources;
     ut_scratch *scratch;
+    ut_world *world; /* Or NULL. */
 } bench_core;
 
 ut_status bench_core_open(bench_core *core, const bench_workload *workload, bool from_structs,
                           ut_error *error);
 ut_status bench_core_decide(bench_core *core, const bench_workload *workload, ut_error *error);
 void bench_core_close(bench_core *core);
+
+/* Gives an open core a world. A tick writes the choices of the agents whose actions start. */
+ut_status bench_world_open(bench_core *core, const bench_workload *workload, ut_error *error);
+ut_status bench_world_tick(bench_core *core, const bench_workload *workload, bool helped,
+                           ut_error *error);
 
 #endif

@@ -34,6 +34,20 @@ describe("the hosts in C #slow", function()
     assert.equal("unit 0 fights\nunit 1 fights\nunit 1 flees\n", printed)
   end)
 
+  it("of the manual compile, and print what it shows", function()
+    local page, code, output = shell.read("docs/embedding.md"), {}, {}
+    for language, block in page:gmatch("\n```(%l+)\n(.-\n)```") do
+      table.insert(language == "c" and code or language == "text" and output or {}, block)
+    end
+    shell.write(folder.path .. "/guard.lua", page:match("\n```lua\n(.-\n)```"))
+    local source = folder:write("manual.c", table.concat(code))
+    local lua = jit and "luajit" or "lua5.4"
+    local line = "cc -std=c11 -Wall -Wextra -Werror -Isrc/include %s %s/src/libutility-lua.a -lm "
+      .. "$(pkg-config --cflags --libs %s) -o %s/manual"
+    shell.output(line:format(source, shell.quote(shell.build), lua, folder.path))
+    assert.equal(table.concat(output), shell.output("./manual", { cwd = folder.path }))
+  end)
+
   it("include an arena that fights the same battle on any number of threads", function()
     local shots = { folder:fresh("one.png"), folder:fresh("three.png") }
     local one = arena("--frames", 330, "--threads", 1, "--select", 7, "--screenshot", shots[1])

@@ -1,6 +1,7 @@
 -- One decision as a line of a trace. docs/formats.md has the format.
 
 local json = require "utility.files.trace.json"
+local program = require "utility.decide.program"
 
 local decision = {}
 
@@ -13,7 +14,7 @@ local NOTHING = {}
 ---A brain or an advert, as one trace knows it.
 ---@class utility.files.Defined
 ---@field number integer
----@field inputs utility.plan.Input[]
+---@field plan utility.Plan
 ---@field selector? string
 ---@field layout utility.files.Slots
 ---@field places table<string, integer> Of its actions, by name.
@@ -58,8 +59,12 @@ end
 ---@param entity any
 ---@return number?
 local function read_field(owner, slot, entity)
+  local native = program.supplied(owner.plan, slot.input or slot.coordinate or 0, entity)
+  if native ~= nil then
+    return native or nil
+  end
   local ok, given = pcall(follow, slot.field, entity)
-  local entry = owner.inputs[slot.input] or NOTHING
+  local entry = owner.plan.inputs[slot.input] or NOTHING
   if not ok then
     return nil
   elseif given == nil or (entry.values and type(given) ~= "number") then

@@ -11,6 +11,7 @@ local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
 ---@field of string
 ---@field action? string Of a `since` that each action asks about itself.
 ---@field input? integer Its entry in the plan, unless it is a position.
+---@field coordinate? integer Of a position: its place after the plan's inputs, as a source.
 ---@field field? utility.plan.Field
 ---@field per_target boolean
 ---@field place integer In `inputs` or `target_inputs`.
@@ -126,6 +127,7 @@ function slots.of(plan)
     for _, of in ipairs { "agent", "target" } do
       local slot = { name = axis.name, kind = "position", of = of, field = axis.field }
       slot.per_target = of == "target"
+      slot.coordinate = #plan.inputs + 2 * i - (slot.per_target and 0 or 1)
       layout[slot.per_target and "target_position" or "position"][i] = share(layout, known, slot)
     end
   end
