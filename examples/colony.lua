@@ -1,5 +1,8 @@
 -- A colony in the terminal. Haulers reserve a sack of grain and a free shelf, cooks reserve a full
 -- shelf and the stove, each job has several steps, and everyone drops theirs when a fire breaks out.
+--
+-- With --trace FILE or --tuning FILE it runs until it is stopped, records its decisions and watches
+-- the tuning file. scripts/studio starts it so, beside the studio.
 local u = require "utility"
 
 local sacks, fires = {}, {}
@@ -10,7 +13,11 @@ local shelves = { { name = "shelf A", x = 2, y = 0 }, { name = "shelf B", x = 2,
 local stove = { name = "the stove", x = 0, y = 9 }
 local meals = 0
 
-local world = u.world()
+local world = u.world {
+  id = function(object)
+    return object.name
+  end,
+}
 
 local function say(who, format, ...)
   print(("%5.1f  %-5s %s"):format(world:time(), who, format:format(...)))
@@ -33,6 +40,7 @@ local function walk(colonist, place)
     end
     local share = math.min(1, colonist.speed * u.wait() / distance)
     colonist.x, colonist.y = colonist.x + dx * share, colonist.y + dy * share
+    colonist.energy = math.max(0, colonist.energy - 0.2 * distance * share)
   end
 end
 
@@ -89,6 +97,13 @@ local function beat_out(colonist, fire)
   world:remove(fire) -- The others stop with "target_lost".
 end
 
+local function nap(colonist)
+  say(colonist.name, "takes a nap")
+  u.wait(4)
+  colonist.energy = math.min(100, colonist.energy + 40)
+end
+
+local energy = u.input("energy", { range = { 0, 100 } })
 local near = u.consider(u.distance("distance", { range = { 80, 0 } }))
 
 -- A job is committed, so it goes on though its sack has left the list. A higher rank still wins.
@@ -118,19 +133,61 @@ local make_meal = u.action("cook", {
 local fight_fire =
   u.action("fight fire", { rank = 1, targets = fires, capacity = 3, steps = { walk, beat_out } })
 
+local tired = u.consider(energy, u.logistic { m = -14, c = 0.3 })
+local rest = u.action("rest", { tired, weight = 1.5, cutoff = 0.3, commit = true, run = nap })
+
 local idle = u.action("idle", { fallback = true })
 
-local hauler, chef = u.brain { haul, fight_fire, idle }, u.brain { make_meal, fight_fire, idle }
-for i, name in ipairs { "Ash", "Birch", "Cedar", "Dill" } do
-  local colonist = { name = name, x = 3 * i, y = 5, speed = 4 + i / 2 }
-  world:add(colonist, i <= 2 and hauler or chef, { interval = 0.5 })
+local hauler = u.brain { name = "hauler", haul, fight_fire, rest, idle }
+local chef = u.brain { name = "chef", make_meal, fight_fire, idle }
+
+-- To a tool that loads this file, such as the studio, it is the haulers' brain file.
+if package.loaded["utility.tune.cli"] then
+  return hauler
 end
 
-while meals < 6 and world:time() < 300 do
-  if world:time() == 21 then
+local files = {}
+for i = 1, #arg, 2 do
+  local flag = arg[i + 1] and (arg[i]:match "^%-%-(trace)$" or arg[i]:match "^%-%-(tuning)$")
+  files[flag or error("usage: colony.lua [--trace FILE] [--tuning FILE]", 0)] = arg[i + 1]
+end
+
+for i, name in ipairs { "Ash", "Birch", "Cedar", "Dill" } do
+  local colonist = { name = name, x = 3 * i, y = 5, speed = 4 + i / 2, energy = 100 }
+  world:add(colonist, i <= 2 and hauler or chef, { interval = 0.5 })
+end
+if files.tuning then
+  world:watch(hauler, files.tuning)
+end
+if files.trace then
+  assert(world:record(files.trace))
+end
+
+local function tick()
+  if world:time() % 300 == 21 and not fires[1] then
     fires[1] = { name = "the fire", x = 12, y = 14 }
     say("", "A fire breaks out!")
   end
   world:tick(0.25)
 end
-print(("%d meals from 6 sacks"):format(meals))
+
+-- Plain Lua cannot sleep, so it asks the system. That fails when Ctrl+C is pressed.
+local function pause()
+  io.stdout:flush()
+  local status = os.execute("sleep 0.1")
+  return status == true or status == 0
+end
+
+local harvested = #sacks
+while next(files) and pause() do
+  if harvested < meals + 6 then
+    harvested = harvested + 1
+    local place = harvested % 6 + 1
+    sacks[#sacks + 1] = { name = "sack " .. harvested, x = 20 + 3 * place, y = place * 7 % 10 }
+  end
+  tick()
+end
+while not next(files) and meals < 6 and world:time() < 300 do
+  tick()
+end
+print(("%d meals from %d sacks"):format(meals, harvested))

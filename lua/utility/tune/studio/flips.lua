@@ -18,7 +18,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field private matches table<integer, utility.tune.Match>
 ---@field private counted table<integer, boolean> By recorded brain: whether it was taken for kin.
 ---@field private definitions? integer How many the batch was made for.
----@field private reached integer The leader's offset when this last caught up.
+---@field private reached integer The offset up to which all is counted.
 ---@field private problem? string
 local Flips = {}
 Flips.__index = Flips
@@ -64,30 +64,32 @@ function Flips:rematch(adverts)
 end
 
 ---@private
+---@param record utility.trace.Record
+function Flips:count(record)
+  local found = self.matches[record.brain]
+  self.counted[record.brain] = found ~= nil
+  if found then
+    self.batch:add(found, record)
+    self.tally.decisions = self.tally.decisions + 1
+  end
+end
+
+---@private
 ---@param has_time fun(): boolean
 function Flips:read_on(has_time)
   local reader, stop = self.reader or assert(trace.open(self.leader.path)), self.leader.offset
   self.reader = reader
-  while reader.offset < stop and has_time() do
+  repeat
     local before = reader.offset
-    -- The follower reports a damaged line.
-    local record = check.try(reader.next, reader)
+    local record = check.try(reader.next, reader) -- The follower reports a damaged line.
     if reader.offset > stop then
       reader:seek(before)
-      break
     elseif record and not record.type then
-      local found = self.matches[record.brain]
-      self.counted[record.brain] = found ~= nil
-      if found then
-        self.batch:add(found, record)
-        self.tally.decisions = self.tally.decisions + 1
-      end
-    elseif reader.offset == before then
-      break
+      self:count(record)
     end
-  end
+    self.reached = reader.offset > before and reader.offset or stop
+  until self.reached == stop or not has_time()
   self.batch:flush()
-  self.reached = has_time() and stop or math.min(reader.offset, stop)
 end
 
 ---@param has_time fun(): boolean

@@ -190,7 +190,7 @@ function Follower:work(has_time)
   -- The reader goes on after a damaged line, but not after a failed read.
   self.problem = self.problem or problem
   self.is_behind = self.is_behind and reader.offset > offset_before
-  if self.kept > self.most_kept then
+  while self.kept > self.most_kept do
     self:drop_older_half()
   end
   return true

@@ -1,0 +1,194 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, beforeEach, test } from "node:test";
+import { Desk, drag, eventually, launchBrowser, lua, root } from "./support.js";
+
+let browser, desk, page;
+
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+beforeEach(() => (desk = new Desk()));
+afterEach(async () => {
+  await desk.close();
+  assert.deepEqual(desk.faults, []);
+});
+
+async function open(...words) {
+  cpSync(join(root, "examples/tuning"), desk.folder, { recursive: true });
+  if (words.includes("night.jsonl")) execFileSync(lua, ["record.lua"], { cwd: desk.folder });
+  page = await desk.open(browser, await desk.studio(...words));
+}
+
+const field = (label) => page.getByLabel(label, { exact: true });
+const press = (name) => page.getByRole("button", { name, exact: true }).click();
+const numberIn = async (label) => Number(await field(label).inputValue());
+const shows = (selector, pattern) => eventually(async () => assert.match(await page.locator(selector).innerText(), pattern));
+const holds = (label, value) => eventually(async () => assert.equal(await numberIn(label), value));
+const wins = (action) => shows("#winner", new RegExp(`^${action}`));
+const handle = (action, place, kind = ":not(.minor)") => field(action).and(page.locator("article")).locator(`.handle${kind}`).nth(place);
+
+async function type(label, text) {
+  await field(label).fill(String(text));
+  await field(label).press("Enter");
+}
+
+test("a dragged curve changes the winner, and once saved, the running colony", async () => {
+  const [colony, files] = [join(root, "examples/colony.lua"), ["--trace", "t.jsonl", "--tuning", "c.tuning"]];
+  await open(colony, ...files);
+  await shows("#no-game", /Waiting for a game/);
+  const output = desk.start(lua, colony, ...files);
+  await shows("#flips-chip", /Flips 0 of/);
+  await page.getByText("Targets of fight fire").click();
+  await page.locator("#targets details[open]").getByText("Add a target").click();
+  await field("Remove target 2 of fight fire").click();
+  await field("Remove target 1 of fight fire").click();
+  await type("energy", 90);
+  await wins("haul");
+
+  await drag(page, handle("rest", 0), 220, 0);
+  await wins("rest");
+  await shows("#flips-chip", /Flips [1-9]/);
+  assert.doesNotMatch(output(), /takes a nap/);
+  await page.keyboard.press("Control+s");
+  await shows("#save-state", /up to date/);
+  assert.match(desk.read("c.tuning"), /^#.*\nrest\.energy\.c = 1\.\d+\n$/);
+  await eventually(() => assert.match(output(), /takes a nap/));
+  await shows("#agent", /rest/);
+});
+
+test("every kind of edit can be undone, redone and reverted", async () => {
+  await open("guard.lua");
+  await drag(page, handle("flee", 1, ".minor"), 20, 0);
+  await eventually(async () => assert.ok((await numberIn("flee.health.m")) < -20));
+  await drag(page, handle("attack", 1), 0, -16);
+  await eventually(async () => assert.ok((await numberIn("attack.health.b")) > 0.55));
+  await type("flee.weight", "2,5");
+  await field("flee.weight").press("ArrowUp");
+  await holds("flee.weight", 2.51);
+  await type("flee.weight", "-1");
+  await shows("#toast", /"flee.weight" must be/);
+  await holds("flee.weight", 2.51);
+
+  for (let i = 0; i < 3; i++) await page.keyboard.press("Control+z");
+  await holds("attack.health.b", 0.4);
+  await page.keyboard.press("Control+Shift+z");
+  await page.click("#changes-tab");
+  await shows("#change-list", /^attack.health.b\s+unsaved\s+0.4 → \S+\s+Revert\s+flee.health.m[^R]*Revert$/);
+  await field("Revert attack.health.b").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /^#.*\nflee\.health\.m = -\S+\n$/);
+});
+
+test("why-not and the map each lead to a situation in which a loser wins", async () => {
+  await open("guard.lua");
+  await wins("attack");
+  await field("Why not drink?").click();
+  await page.locator(".remedy", { hasText: "distance" }).click();
+  await wins("drink");
+
+  await shows("#map-legend", /flee/);
+  const { width, height } = await page.locator("#map-plane svg").boundingBox();
+  await page.click("#map-plane svg", { position: { x: 0.13 * width, y: 0.85 * height } });
+  await wins("flee");
+  for (let i = 0; i < 20; i++) await page.locator("#map-plane svg").press("ArrowRight");
+  await wins("attack");
+  await page.selectOption("#map-y", "");
+  await page.click("#map-line canvas", { position: { x: 40, y: 60 }, force: true });
+  await wins("flee");
+});
+
+test("a recorded moment becomes a scenario, which Fit makes hold", async () => {
+  await open("guard.lua", "--trace", "night.jsonl", "--scenarios", "mine.lua");
+  await shows("#runs", /attack/);
+  await page.locator("#scrub").press("Home");
+  await shows("#origin", /at t = 0.25\./);
+  await page.locator("#scrub").press("End");
+  await shows("#origin", /The game chose attack/);
+  const last = await page.innerText("#clock");
+  await field("Load the decision before").click();
+  await eventually(async () => assert.notEqual(await page.innerText("#clock"), last));
+  await shows("#pause", /Go live/);
+
+  await press("Here it should…");
+  await page.selectOption("#scenario-action", "flee");
+  await press("Add scenario");
+  await shows("#scenarios-chip", /1 of 1 scenario broken/);
+  assert.match(desk.read("mine.lua"), /name = "should flee here".*expect = "flee"/);
+  await press("Show where it picks attack");
+  await shows("#origin", /A counterexample/);
+  await wins("attack");
+  await press("Fit");
+  await shows("#scenarios-chip", /1 of 1 scenario proved/);
+  await wins("flee");
+  await page.click("#flips-chip");
+  await page.locator("#flip-list li", { hasText: "attack → flee" }).getByRole("button").click();
+  await shows("#origin", /The game chose attack/);
+  await wins("flee");
+});
+
+test("edits outlive a broken brain file, a rival tuning file and a reload of the page", async () => {
+  await open("guard.lua", "--tuning", "g.tuning");
+  await type("flee.weight", 40);
+  await wins("flee");
+  const source = desk.read("guard.lua");
+  desk.write("guard.lua", "return {");
+  await shows("#banners", /brain file is broken.*guard\.lua:1/s);
+  await page.reload();
+  await wins("flee");
+  await type("potions", 1);
+  desk.write("guard.lua", source.replaceAll("potions", "elixirs"));
+  await holds("elixirs", 3);
+  await shows("#banners", /^$/);
+  desk.write("g.tuning", "drink.weight = 3\n");
+  await press("Merge, my edits win");
+  await press("Save");
+  await eventually(() => assert.equal(desk.read("g.tuning"), "drink.weight = 3\nflee.weight = 40\n"));
+});
+
+test("names stay text, whatever they look like", async () => {
+  const name = "<img src=x onerror=alert(1)></svg>";
+  desk.write("odd.lua", `local u = require "utility"
+    local name, odd = "${name}", u.input("__proto__")
+    local mood = u.input("constructor", { values = { [name] = 1, calm = 0 } })
+    local brain = u.brain {
+      name = name,
+      u.action(name, { u.min { u.consider(odd, u.points { { 0, 0 }, { 0.5, 0.5 }, { 1, 1 } }), u.consider(mood) } }),
+      u.action("toString", { weight = 0.3 }),
+    }
+    if arg[1] == "record" then
+      local world = u.world()
+      world:add({ id = name, __proto__ = 1, constructor = name }, brain)
+      world:record("odd.jsonl")
+      world:tick(1)
+    end
+    return brain`);
+  execFileSync(lua, ["odd.lua", "record"], { cwd: desk.folder });
+  await open("odd.lua", "--trace", "odd.jsonl");
+  for (const place of ["#brain-name", "#winner", "#agent", "#map-legend"]) await shows(place, /<img src=x/);
+  await drag(page, handle(name, 1), 0, 30);
+  await wins("toString");
+  await type("__proto__", 0.95);
+  await wins("<img");
+  await field("constructor").selectOption("calm");
+  await wins("toString");
+  assert.equal(await page.locator("img").count(), 1);
+});
+
+test("the guide and the theme are remembered, and every control has a name", async () => {
+  await open("guard.lua", "--trace", "night.jsonl");
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await press("Got it");
+  await page.click("#theme");
+  await page.reload();
+  await shows("#runs", /attack/);
+  assert.notEqual(await background(), light);
+  assert.equal(await page.isVisible("#guide"), false);
+  const tree = await page.locator("body").ariaSnapshot();
+  assert.match(tree, /- slider "health slider"/);
+  assert.doesNotMatch(tree, /- (button|slider|textbox|combobox|listbox|checkbox|searchbox)(:| \[|$)/m);
+  await page.locator("#game-tab").press("ArrowLeft");
+  assert.equal(await page.isVisible("#no-changes"), true);
+});
