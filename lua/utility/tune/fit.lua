@@ -37,7 +37,7 @@ local Result = {}
 local check_options = check.options {
   budget = test.BUDGET_RULE,
   progress = check.callback,
-  seed = { min = 0, max = 2147483647, whole = true, wanted = "a whole number from 0 to 2147483647" },
+  seed = { min = 0, max = 2147483647, whole = true, wanted = "a whole number, 0 to 2147483647" },
   free = function(place, what, given)
     local patterns =
       check.plain_list(place, what, type(given) == "string" and { given } or given, check.name)
@@ -47,7 +47,7 @@ local check_options = check.options {
 
 ---@param status string
 ---@param tested utility.tune.TestResult
----@param items utility.tune.Change?
+---@param items utility.tune.Fix?
 ---@return utility.tune.FitResult
 local function result_of(status, tested, items)
   local result = { status = status, passed = tested.passed, test = tested, conflicts = {} }

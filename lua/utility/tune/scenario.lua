@@ -40,6 +40,11 @@ local scenario = {}
 local MOST_SCENARIOS = 10000
 local MOST_TARGETS = 1000
 
+---@type fun(place: string, what: string, given: any): any
+local function keep(_, _, given)
+  return given
+end
+
 ---@param labels table<number, any>
 ---@param raws number[]
 ---@return utility.tune.Domain
@@ -62,11 +67,7 @@ local function check_domain(variable, given, place)
   if is_list and (given[1] == nil or next(given, next(given)) == nil and next(given) ~= 1) then
     check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
   end
-  local items = is_list
-      and check.plain_list(place, name, given, function(_, _, item)
-        return item
-      end)
-    or { given }
+  local items = is_list and check.plain_list(place, name, given, keep) or { given }
   local all_numbers = true
   for i, item in ipairs(items) do
     raws[i], all_numbers =
@@ -230,14 +231,6 @@ local function settle_allowed(model, region, place)
     allows[name] = false
   end
   region.allows = allows
-end
-
----@param _ string
----@param _ string
----@param given any
----@return any
-local function keep(_, _, given)
-  return given
 end
 
 local check_keys = check.options { name = check.name, given = keep, expect = keep, avoid = keep }

@@ -66,7 +66,7 @@ describe("a scenario", function()
     end
   end)
 
-  it("may have a reversed range, and stand without a list", function()
+  it("may have a reversed range, and need no list", function()
     local given = { health = { 100, 50 }, ["threat level"] = { 1 } }
     assert.is_true(tune.test(brain, { given = given, expect = "attack" }).passed)
   end)
@@ -84,7 +84,8 @@ describe("a scenario file", function()
   end)
 
   it("gives nil and a message if it cannot be read", function()
-    for content, fragment in pairs { ["return {"] = "bad.lua:1:", ["local x"] = "it returns nil" } do
+    local fragments = { ["return {"] = "bad.lua:1:", ["local x"] = "it returns nil" }
+    for content, fragment in pairs(fragments) do
       local result, message = tune.test(brain, file("bad.lua", content))
       assert.is_nil(result)
       assert.matches(fragment, message, 1, true)

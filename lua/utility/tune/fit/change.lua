@@ -8,10 +8,10 @@ local BISECTIONS = 14
 local MOST_OVERSHOOT = 0.1 -- The share of a change that a shorter number may add to it.
 
 ---A copy with one knob set; at its origin it is left out.
----@param base utility.tune.Change
+---@param base utility.tune.Fix
 ---@param knob utility.tune.Knob
 ---@param number number
----@return utility.tune.Change
+---@return utility.tune.Fix
 function change.with(base, knob, number)
   local result, pending = {}, number ~= knob.origin and { knob = knob, value = number } or nil
   for _, item in ipairs(base) do
@@ -25,7 +25,7 @@ function change.with(base, knob, number)
 end
 
 ---The sum of its steps.
----@param items utility.tune.Change
+---@param items utility.tune.Fix
 ---@return number
 function change.size(items)
   local size = 0
@@ -36,7 +36,7 @@ function change.size(items)
 end
 
 ---One more number counts as much as a large step.
----@param items utility.tune.Change?
+---@param items utility.tune.Fix?
 ---@return number
 function change.cost(items)
   return items and 2 * #items + change.size(items) or math.huge
@@ -44,11 +44,11 @@ end
 
 ---Moves one knob of a change that holds towards a step at which it does not, as far as it can go.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
+---@param items utility.tune.Fix
 ---@param knob utility.tune.Knob
 ---@param good number Its step in `items`.
 ---@param bad number
----@return utility.tune.Change
+---@return utility.tune.Fix
 function change.ease(trial, items, knob, good, bad)
   for _ = 1, BISECTIONS do
     local middle = (good + bad) / 2
@@ -64,8 +64,8 @@ end
 
 ---Takes each knob of a change that holds as near to its origin as the others allow.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
----@return utility.tune.Change
+---@param items utility.tune.Fix
+---@return utility.tune.Fix
 function change.ease_all(trial, items)
   for _, item in ipairs(items) do
     local without = change.with(items, item.knob, item.knob.origin)
@@ -101,8 +101,8 @@ end
 
 ---Gives each knob of a change that holds the shortest decimal nearby with which it still does.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
----@return utility.tune.Change
+---@param items utility.tune.Fix
+---@return utility.tune.Fix
 function change.round(trial, items)
   for _, item in ipairs(items) do
     for _, number in ipairs(roundings(item)) do

@@ -67,7 +67,8 @@ end
 ---@param trial utility.tune.Trial The search has failed on all its lessons together.
 ---@return utility.tune.Region[]
 function conflict.among(trial)
-  local all, is_in, items, last = trial.lessons, {}, {}, nil
+  local all, is_in, last = trial.lessons, {}, trial.lessons[1]
+  local items = {} ---@type utility.tune.Fix?
   local function solve()
     trial.lessons = subset(all, is_in)
     return search.solve(trial, true)

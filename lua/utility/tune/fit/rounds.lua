@@ -27,7 +27,7 @@ local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
 local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
 local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
 
----@param items utility.tune.Change
+---@param items utility.tune.Fix
 ---@return table<string, number>
 function rounds.by_path(items)
   local numbers = {}
@@ -64,9 +64,9 @@ end
 
 ---A change that holds at the known points, by a margin if there is room for one.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change The last one.
+---@param items utility.tune.Fix The last one.
 ---@param is_desperate boolean
----@return utility.tune.Change?
+---@return utility.tune.Fix?
 ---@return boolean is_fresh Its knobs were chosen with all that is known.
 local function next_change(trial, items, is_desperate)
   local mended = search.mend(trial, items)
@@ -84,7 +84,7 @@ end
 
 ---@param fitting utility.tune.Fitting
 ---@param trial utility.tune.Trial
----@return utility.tune.Change? best Nothing refutes it.
+---@return utility.tune.Fix? best Nothing refutes it.
 ---@return boolean is_stuck The search failed, rather than ran out of rounds or of work.
 local function refine(fitting, trial)
   local layout, doubts, job = params.layout(fitting.model.plan), {}, trial.job
@@ -114,7 +114,7 @@ end
 
 ---@param fitting utility.tune.Fitting
 ---@param job utility.tune.Job
----@return utility.tune.Change? best
+---@return utility.tune.Fix? best
 ---@return utility.tune.Region[]? conflicting
 function rounds.run(fitting, job)
   local random, lessons, cells = numerics.random(fitting.seed), {}, 0

@@ -20,7 +20,7 @@ local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
 local WIDE_SEARCHES = { { sigma = 0.15, crowd = 1 }, { sigma = 0.5, crowd = 2 } }
 
 ---@class utility.tune.Attempt
----@field items utility.tune.Change
+---@field items utility.tune.Fix
 ---@field loss number
 ---@field step? number Of the knob that was scanned.
 ---@field knob? utility.tune.Knob
@@ -78,7 +78,7 @@ local function merit(attempt)
   if attempt.loss == 0 then
     return -1 / (1 + change.size(attempt.items))
   end
-  return attempt.loss * (1 + PRICE_OF_A_STEP * math.min(math.abs(attempt.step), 50))
+  return attempt.loss * (1 + PRICE_OF_A_STEP * math.min(math.abs(attempt.step or 0), 50))
 end
 
 ---Every knob that helps, the most helpful first.
@@ -104,9 +104,9 @@ local function scan_all(trial, base)
   return found
 end
 
----@param knobs utility.tune.Change Only its knobs count.
+---@param knobs utility.tune.Fix Only its knobs count.
 ---@param steps number[]
----@return utility.tune.Change
+---@return utility.tune.Fix
 local function at_steps(knobs, steps)
   local items = {}
   for i, item in ipairs(knobs) do
@@ -117,7 +117,7 @@ end
 
 ---Sets the knobs of a change together: until it holds, or with `shrink` until it gets no smaller.
 ---@param trial utility.tune.Trial
----@param start utility.tune.Change
+---@param start utility.tune.Fix
 ---@param settings { sigma: number, crowd: integer?, shrink: boolean? }
 ---@return utility.tune.Attempt
 local function evolve(trial, start, settings)
@@ -150,8 +150,8 @@ local function evolve(trial, start, settings)
 end
 
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change It holds.
----@return utility.tune.Change
+---@param items utility.tune.Fix It holds.
+---@return utility.tune.Fix
 local function shrink(trial, items)
   items = change.ease_all(trial, items)
   if #items > 1 then
@@ -161,8 +161,8 @@ local function shrink(trial, items)
   return items
 end
 
----@param items utility.tune.Change
----@return utility.tune.Change
+---@param items utility.tune.Fix
+---@return utility.tune.Fix
 local function smallest_first(items)
   local sorted, sizes = {}, {}
   for i, item in ipairs(items) do
@@ -176,8 +176,8 @@ end
 
 ---Drops knobs from a change that holds, for as long as the others can make up for them.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
----@return utility.tune.Change
+---@param items utility.tune.Fix
+---@return utility.tune.Fix
 local function prune(trial, items)
   items = change.ease_all(trial, items)
   local sorted, first, count = smallest_first(items), 1, math.max(math.floor(#items / 3), 1)
@@ -215,8 +215,8 @@ local function grow(trial, attempt, most)
 end
 
 ---@param trial utility.tune.Trial
----@param start utility.tune.Change
----@return utility.tune.Change?
+---@param start utility.tune.Fix
+---@return utility.tune.Fix?
 local function search_widely(trial, start)
   local all, values = {}, {}
   for _, item in ipairs(start) do
@@ -237,7 +237,7 @@ end
 ---Starts from the brain as it is.
 ---@param trial utility.tune.Trial
 ---@param hasty? boolean Any change that holds will do.
----@return utility.tune.Change?
+---@return utility.tune.Fix?
 function search.solve(trial, hasty)
   local untouched, best = { items = {}, loss = trial:loss {} }, nil
   local firsts = untouched.loss == 0 and { untouched } or scan_all(trial, untouched)
@@ -259,8 +259,8 @@ end
 
 ---Makes a change hold again after new lessons: with the same knobs, or if it has many, with more.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
----@return utility.tune.Change?
+---@param items utility.tune.Fix
+---@return utility.tune.Fix?
 function search.mend(trial, items)
   local attempt =
     evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
@@ -277,8 +277,8 @@ end
 
 ---Looks for a smaller change than one that holds, now that more is known than when it was found.
 ---@param trial utility.tune.Trial
----@param items utility.tune.Change
----@return utility.tune.Change?
+---@param items utility.tune.Fix
+---@return utility.tune.Fix?
 function search.improve(trial, items)
   if #items <= 2 * FEW then
     local pruned, fresh = #items > FEW and prune(trial, items) or nil, search.solve(trial)

@@ -1,7 +1,7 @@
 -- The free numbers as they stand, and how badly they break some lessons.
 
 ---A change to the brain: the new value of each knob that is turned, by rising index.
----@alias utility.tune.Change { knob: utility.tune.Knob, value: number }[]
+---@alias utility.tune.Fix { knob: utility.tune.Knob, value: number }[]
 
 ---@class utility.tune.Trial
 ---@field knobs utility.tune.Knob[]
@@ -12,7 +12,7 @@
 ---@field limit number The work past which the search gives up.
 ---@field private uses table[][] By knob.
 ---@field private values number[]
----@field private turned utility.tune.Change
+---@field private turned utility.tune.Fix
 local Trial = {}
 Trial.__index = Trial
 
@@ -54,7 +54,7 @@ function Trial:turn(knob, number)
 end
 
 ---0 if the lessons all hold after a change. Once it is past `enough` it may stop counting.
----@param change utility.tune.Change
+---@param change utility.tune.Fix
 ---@param enough? number
 ---@return number
 function Trial:loss(change, enough)
@@ -81,7 +81,7 @@ function Trial:loss(change, enough)
   return total
 end
 
----@param change utility.tune.Change
+---@param change utility.tune.Fix
 ---@return boolean
 function Trial:holds(change)
   return self:loss(change, 0) == 0
@@ -89,7 +89,7 @@ end
 
 ---The loss of one lesson.
 ---@param lesson utility.tune.Lesson
----@param change utility.tune.Change
+---@param change utility.tune.Fix
 ---@return number
 function Trial:loss_of(lesson, change)
   local lessons = self.lessons

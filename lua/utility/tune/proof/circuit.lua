@@ -4,16 +4,18 @@
 local check = require "utility.declare.check"
 local core = require "utility.core"
 
----What `compile` gives. A point is a list with a value for each variable.
+---What `compile` gives. A point is a list with a value for each variable. `search` goes on up to so
+---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
+---no sample's threat is above its limit, stops counting past `enough`, and also gives the work.
 ---@class utility.tune.CompiledCircuit
----@field search fun(self, work: number): "open"|"proved"|"refuted"|"crowded", number, number Goes on up to that much work in all. Also gives the work so far, and the share that is settled.
+---@field search fun(self, work: number): "open"|"proved"|"refuted"|"crowded", number, number
 ---@field worst fun(self): number[]? The point of the greatest threat that the search has seen.
 ---@field probe fun(self, forbidden: integer, start: number[]): number[], number Climbs to a point of greater threat from that contender.
 ---@field threat fun(self, point: number[]): number Above 1 if the claim is broken there.
 ---@field bounds fun(self, cell: integer): number, number Over the whole region.
 ---@field sample fun(self, row: integer, point: number[], limit: number) Sets one of 128 samples.
 ---@field adjust fun(self, cell: integer, index: integer, number: number) For the samples only.
----@field loss fun(self, enough: number): number, number 0 if no sample's threat is above its limit; it stops counting past `enough`. Also gives the work.
+---@field loss fun(self, enough: number): number, number
 ---@field close fun(self)
 
 ---@class utility.tune.Contender

@@ -15,7 +15,7 @@ local text = require "utility.text"
 ---@field circuit utility.tune.Circuit
 ---@field plan utility.Plan
 ---@field region utility.tune.Region
----@field urgent? integer The cell that says which goal is the most urgent.
+---@field urgent? { which: integer, highest: integer } Cells, of the most urgent goal.
 ---@field slots table<utility.tune.Domain, integer> Each domain's place in a point.
 ---@field private model utility.tune.Model
 ---@field private cells table<utility.tune.Domain, integer>
@@ -112,9 +112,11 @@ end
 ---@return number lo
 ---@return number hi
 function Decision:extent(operand)
-  local domain = type(operand) == "table" and self:domain(self.model.by_input[operand.input])
-  return domain and domain.lo or operand, --[[@as number]]
-    domain and domain.hi or operand --[[@as number]]
+  if type(operand) == "number" then
+    return operand, operand
+  end
+  local domain = self:domain(self.model.by_input[operand.input])
+  return domain.lo, domain.hi
 end
 
 ---Equal ends are an error in the scorer, so no such situation is part of the region.
@@ -331,6 +333,7 @@ end
 ---@return utility.Situation
 function Decision:situation_at(point)
   local region = self.region
+  ---@return any
   local function value_of(domain)
     local raw = point[self.slots[domain]] or domain.lo
     local label = domain.labels and domain.labels[raw]

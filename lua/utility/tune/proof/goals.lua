@@ -4,6 +4,8 @@ local goals = {}
 
 local LARGEST, HUGE = 1e15, 1e30
 
+local unpack = table.unpack or unpack
+
 ---@param decision utility.tune.Decision
 ---@return integer[]
 local function insistences(decision)
@@ -69,29 +71,23 @@ end
 ---of its own, and the points at which it is wrong are left out of the region.
 ---@param decision utility.tune.Decision
 ---@param now integer[]
----@return integer which
----@return integer insistence
+---@return { which: integer, highest: integer }
 local function most_urgent(decision, now)
   local c, choices = decision.circuit, {}
-  if not decision.urgent then
-    for i = 1, #now do
-      choices[i] = i - 1
-    end
-    decision.urgent = c:variable { lo = 0, hi = #now - 1, choices = choices }
+  for i = 1, #now do
+    choices[i] = i - 1
   end
-  local which = decision.urgent --[[@as integer]]
-  local highest, one = c:single("pick", which, (table.unpack or unpack)(now)), c:float(1)
-  for i = 1, #choices do
-    local is_earlier, is_it = c:single("less", c:float(i - 1), which), {}
-    for j = 1, #now do
-      is_it[j] = c:float(i == j and 1 or 0)
-    end
-    local not_above = c:single("subtract", one, c:single("less", highest, now[i]))
-    not_above = c:single("max", not_above, c:single("pick", which, (table.unpack or unpack)(is_it)))
-    local below = c:single("less", now[i], highest)
-    decision:require(c:single("pick", is_earlier, not_above, below))
+  local which, one = c:variable { lo = 0, hi = #now - 1, choices = choices }, c:float(1)
+  local highest = c:single("pick", which, unpack(now))
+  for i, level in ipairs(now) do
+    local is_earlier = c:single("less", c:float(i - 1), which)
+    local is_later = c:single("less", which, c:float(i - 1))
+    local is_below = c:single("less", level, highest)
+    local is_not_above = c:single("subtract", one, c:single("less", highest, level))
+    local unless_earlier = c:single("pick", is_later, one, is_not_above)
+    decision:require(c:single("pick", is_earlier, unless_earlier, is_below))
   end
-  return which, highest
+  return { which = which, highest = highest }
 end
 
 ---@param decision utility.tune.Decision
@@ -100,8 +96,9 @@ end
 ---@return integer
 local function urgent(decision, now, effects)
   local c = decision.circuit
-  local which, highest = most_urgent(decision, now)
-  local effect = c:single("pick", which, (table.unpack or unpack)(effects))
+  decision.urgent = decision.urgent or most_urgent(decision, now)
+  local which, highest = decision.urgent.which, decision.urgent.highest
+  local effect = c:single("pick", which, unpack(effects))
   local size = c:single("max", effect, c:single("subtract", c:float(0), effect))
   local share = c:single("divide", effect, c:plus(c:plus(highest, c:float(1)), size))
   return c:single("multiply", c:single("subtract", c:float(1), share), c:float(0.5))
