@@ -130,7 +130,12 @@ function Recorder:decided(made)
   local label = self.labels:agent(made.agent)
   local members = decision.members(self, self:brain(made.brain), made, self.state.context)
   self.resting[identity], self.decided_now[identity] = self.ticks + (every or 0), true
-  self.lines[#self.lines + 1] = '{"t":' .. json.number(self.state.now) .. ',"agent":' .. label .. members .. "}\n"
+  self.lines[#self.lines + 1] = '{"t":'
+    .. json.number(self.state.now)
+    .. ',"agent":'
+    .. label
+    .. members
+    .. "}\n"
 end
 
 ---@param agent any

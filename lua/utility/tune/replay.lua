@@ -58,12 +58,13 @@ function replay.tally_into(result)
       return
     end
     local from, to = record.action or false, action or false
-    groups[from] = groups[from] or {}
-    if not groups[from][to] then
-      groups[from][to] = { from = from, to = to, count = 0, t = record.t, agent = record.agent }
-      table.insert(result.changes, groups[from][to])
+    local group = groups[from] or {}
+    if not group[to] then
+      groups[from] = group
+      group[to] = { from = from, to = to, count = 0, t = record.t, agent = record.agent }
+      table.insert(result.changes, group[to])
     end
-    groups[from][to].count, result.changed = groups[from][to].count + 1, result.changed + 1
+    group[to].count, result.changed = group[to].count + 1, result.changed + 1
   end
 end
 
@@ -156,7 +157,8 @@ function replay.run(brain, path, options)
   if not ok then
     error(result, 0)
   end
-  return result, problem and (problem:gsub("^(replay): ", { replay = text.printable(path) .. ": " }))
+  return result,
+    problem and (problem:gsub("^(replay): ", { replay = text.printable(path) .. ": " }))
 end
 
 return replay

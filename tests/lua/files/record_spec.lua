@@ -65,28 +65,31 @@ describe("world:record", function()
     end
   end)
 
-  it("changes no draw among targets without ids, though it lists those that a decision skips", function()
-    local function run(is_recorded)
-      local skipped, drawn = { {}, {}, {} }, { { n = 1 }, { n = 2 }, { n = 3 } }
-      local world, agent, picks = u.world { context = { drawn = drawn } }, {}, {}
-      world:add(
-        agent,
-        u.brain {
-          select = u.weighted { reroll = 1 },
-          u.action("low", { targets = skipped }),
-          u.action("high", { rank = 1, targets = "drawn" }),
-        }
-      )
-      assert(not is_recorded or world:record(folder:fresh("trace")))
-      for tick = 1, 30 do
-        drawn[tick % 3 + 1] = { n = tick }
-        world:tick(1)
-        picks[tick] = select(2, world:current(agent)).n
+  it(
+    "changes no draw among targets without ids, though it lists those that a decision skips",
+    function()
+      local function run(is_recorded)
+        local skipped, drawn = { {}, {}, {} }, { { n = 1 }, { n = 2 }, { n = 3 } }
+        local world, agent, picks = u.world { context = { drawn = drawn } }, {}, {}
+        world:add(
+          agent,
+          u.brain {
+            select = u.weighted { reroll = 1 },
+            u.action("low", { targets = skipped }),
+            u.action("high", { rank = 1, targets = "drawn" }),
+          }
+        )
+        assert(not is_recorded or world:record(folder:fresh("trace")))
+        for tick = 1, 30 do
+          drawn[tick % 3 + 1] = { n = tick }
+          world:tick(1)
+          picks[tick] = select(2, world:current(agent)).n
+        end
+        return picks
       end
-      return picks
+      assert.same(run(false), run(true))
     end
-    assert.same(run(false), run(true))
-  end)
+  )
 
   it("keeps what the decision skipped, but asks no callback behind a closed gate", function()
     local function input(name, get)

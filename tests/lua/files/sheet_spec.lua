@@ -151,7 +151,10 @@ idle,,,,,,,,x,,,
       rows[i + 1], lines[i] = ("a%d,i%d,logistic"):format(i, i), ("A%d.weight = %d"):format(i, i)
     end
     local tuning = folder:write("tuning", table.concat(lines, "\n"))
-    assert.equal(1234, loaded(table.concat(rows, "\n"), { tuning = tuning }):params()["a1234.weight"])
+    assert.equal(
+      1234,
+      loaded(table.concat(rows, "\n"), { tuning = tuning }):params()["a1234.weight"]
+    )
   end)
 
   it("does not guess at 1.500 between semicolons when no other number tells", function()

@@ -24,6 +24,7 @@ local function advert(random, scene, name)
     u.consider(u.input("reach", { of = "target", range = { 0, 50 } })),
     u.consider(u.distance("way", { range = { 90, 0 } })),
     u.consider(u.input("thirst", { field = "salt" }), u.quadratic { b = 0.2 }),
+    u.consider(u.running("at it", { range = { 1, -1 } })),
     weight = random:pick { 1, 3, "zeal" },
     effects = goal and { [goal] = -3, nothing = -1 },
     duration = 0.3,

@@ -75,7 +75,8 @@ describe("replay", function()
       for _, param in ipairs(require("utility.declare.brain").list_params(made.brain)) do
         count = count + 1
         local is_free = param.key == "weight" or param.key == "b" or param.key == "momentum"
-        edits[param.path] = is_free and count % 2 == 0 and param.value * 0.1 + count % 3 * 0.4 or nil
+        edits[param.path] = is_free and count % 2 == 0 and param.value * 0.1 + count % 3 * 0.4
+          or nil
       end
       local edited, twin = made.brain:with(edits), village.new(seed, select)
       for _ = 1, 5 do

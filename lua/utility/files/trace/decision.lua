@@ -141,7 +141,12 @@ end
 local function take_candidate(line, candidate)
   local layout, target = line.brain.layout, target_of(line, candidate.target)
   local place = candidate.advert_readings and layout.offered or line.brain.places[candidate.action]
-  take_readings(layout.used[place] or NOTHING, candidate.readings, line.inputs, target and target.values)
+  take_readings(
+    layout.used[place] or NOTHING,
+    candidate.readings,
+    line.inputs,
+    target and target.values
+  )
   if candidate.advert_readings then
     line.offers[#line.offers + 1] = candidate.advert and candidate
     return
@@ -209,8 +214,7 @@ end
 local function written_targets(line)
   local parts, brain = {}, line.brain
   for i, target in ipairs(line.targets) do
-    local values =
-      written_values(brain, brain.layout.target_inputs, target.values, target.object)
+    local values = written_values(brain, brain.layout.target_inputs, target.values, target.object)
     parts[i] = "["
       .. line.scribe.labels:target(target.object)
       .. (values ~= "" and "," or "")

@@ -70,7 +70,8 @@ function Labels:agent(agent)
     local label, count = wanted, self.taken[wanted]
     while self.taken[label] do
       count = count + 1
-      label, self.taken[wanted] = ('"%s#%d"'):format(wanted:match('^"(.*)"$') or wanted, count), count
+      label, self.taken[wanted] =
+        ('"%s#%d"'):format(wanted:match('^"(.*)"$') or wanted, count), count
     end
     self.agents[identity], self.taken[label] = label, 1
   end

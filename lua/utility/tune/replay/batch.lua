@@ -27,7 +27,7 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field private dirty table<utility.tune.Place, true> Those with bars or lists to clear.
----@field private advert_wires table<utility.tune.Place, utility.tune.Wire[][]>
+---@field package advert_wires table<utility.tune.Place, utility.tune.Wire[][]>
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to.
 ---@field private time number? Its time.
@@ -191,14 +191,15 @@ end
 ---@param wires utility.tune.Wire[]
 ---@param values any[]
 ---@param at integer
+---@param is_current? boolean Only the current target's `running` is ever asked for.
 ---@return boolean is_whole
-local function copy_advert(wires, values, at)
+local function copy_advert(wires, values, at, is_current)
   for _, wire in ipairs(wires) do
     local raw = values[wire.from]
     if type(raw) ~= "number" and wire.slot.kind ~= "distance" then
       return false
-    elseif wire.slot.kind ~= "running" or raw ~= 0 or wire.row ~= at then
-      wire.column[wire.slot.of == "context" and 1 or at], wire.row = raw, at
+    elseif wire.slot.kind ~= "running" or is_current then
+      wire.column[wire.slot.of == "context" and 1 or at] = raw
     end
   end
   return true
@@ -213,7 +214,7 @@ function Batch:add_offers(found, record, row)
     local place, target = self.rig.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
     local wires = self.advert_wires[place]
     if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
-      local is_whole = copy_advert(wires[1], offer[5], row)
+      local is_whole = copy_advert(wires[1], offer[5], row, offer[2] == record.current_target)
         and copy_advert(wires[2], offer[6], target)
       if is_whole and has_all(found.offered.needs, target) then
         self:list(place, row, target, found.has_luck and offer[4])

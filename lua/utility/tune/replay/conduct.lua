@@ -16,9 +16,16 @@ local BRIEF, MINUTE = 1, 60
 ---@field actions string[] The two, in byte order.
 ---@field count integer How often an agent left one for the other, and was back within a clock unit.
 
+---@class utility.tune.Spell What one agent is doing.
+---@field action string|false
+---@field total utility.tune.ActionTime
+---@field since number The time up to which `total` has counted it.
+---@field switched number When it began.
+---@field before? string|false
+
 ---@class utility.tune.Conduct
 ---@field agents integer
----@field private living table<any, { action: any, since: number, before: any, switched: number }>
+---@field private living table<any, utility.tune.Spell>
 ---@field private totals table<string|false, utility.tune.ActionTime>
 ---@field private pairs table<string, utility.tune.Chatter>
 ---@field private switches integer
@@ -37,8 +44,9 @@ end
 ---@param action string|false
 ---@return utility.tune.ActionTime
 function Conduct:total(action)
-  self.totals[action] = self.totals[action] or { action = action, time = 0, share = 0, starts = 0 }
-  return self.totals[action]
+  local total = self.totals[action] or { action = action, time = 0, share = 0, starts = 0 }
+  self.totals[action] = total
+  return total
 end
 
 ---@private

@@ -151,6 +151,7 @@ end
 local function note_needs(self, part, index, pairing)
   local plan, layout, needed = part.plan, part.layout, {}
   local action = plan.actions[index] or { list = 0 }
+  ---@type any
   local measures = action.within or action.nearest or (action.list and plan.goals[1] and plan.speed)
   for _, slot in ipairs(layout.used[index]) do
     measures = measures or slot.kind == "distance"

@@ -5,6 +5,8 @@ local variables = require "utility.tune.variables"
 
 local type = type
 
+local NO_TARGETS = {}
+
 ---@class utility.tune.Excursion
 ---@field input string
 ---@field values integer How many were recorded.
@@ -123,9 +125,9 @@ end
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
 function Ranges:note(found, record)
-  local gauges, targets = self.gauges[found] or self:prepare(found), record.targets
+  local gauges, targets = self.gauges[found] or self:prepare(found), record.targets or NO_TARGETS
   measure(gauges[1], record.inputs, record.inputs)
-  for i = 1, targets and #targets or 0 do
+  for i = 1, #targets do
     measure(gauges[2], targets[i], record.inputs)
   end
 end

@@ -94,7 +94,8 @@ local function reader_of(self, slot, column, asker)
     ---@cast asker -nil
     entry.of = asker.has_targets and "pair" or "agent"
     entry.get = function(row, target)
-      local is_it = current.action[row] == asker.name and (not asker.has_targets or current.target[row] == target)
+      local is_it = current.action[row] == asker.name
+        and (not asker.has_targets or current.target[row] == target)
       return is_it and column[row] or 0
     end
   elseif slot.of == "pair" then
@@ -261,8 +262,8 @@ end
 local function add_advert(self, advert)
   local action = advert.action
   action.when, action.filter = {}, {}
-  local part =
-    new_part { inputs = advert.sources, actions = { action }, goals = {}, offered = true }
+  local plan = { inputs = advert.sources, actions = { action }, goals = {}, offered = true } ---@type any
+  local part = new_part(plan)
   self.adverts[advert.advert] = add_action(self, part, 1)
   self.adverts[advert.advert].part = part
 end

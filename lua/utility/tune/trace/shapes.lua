@@ -193,7 +193,8 @@ function shapes.definition(record, brains)
   end
   if record.type == "advert" then
     local is_action, is_sources = advert_shapes(record.sources)
-    return not (is_action(record.action) and is_sources(record.sources)) and "its action is wrong" or nil
+    return not (is_action(record.action) and is_sources(record.sources)) and "its action is wrong"
+      or nil
   end
   if
     record.replaces ~= nil and not (brains[record.replaces] and record.replaces < record.brain)
