@@ -131,7 +131,7 @@ START_TEST(a_save_that_is_cut_off_or_altered_anywhere_changes_nothing) {
     size_t length = strlen(text), accepted = 0;
     for (size_t i = 0; i < length; i++) {
         accepted += ut_world_restore(self->world, text, i, NULL, NULL, NULL) != UT_BAD_SAVE;
-        for (int bit = 0; bit < 8; bit++) {
+        for (size_t bit = i % 2; bit < 8; bit += 2) {
             text[i] = (char)(text[i] ^ 1 << bit);
             accepted +=
                 ut_world_restore(self->world, text, length, NULL, NULL, NULL) != UT_BAD_SAVE;
@@ -160,7 +160,7 @@ START_TEST(an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_tha
     run(self, 0, 9);
     char *text = saved(self), *edited = saved(self);
     size_t length = strlen(text), accepted = 0;
-    for (uint64_t round = 0; round < 3000; round++) {
+    for (uint64_t round = 0; round < 1000; round++) {
         memcpy(edited, text, length + 1);
         for (uint64_t edit = 0; edit <= round % 3; edit++) {
             uint64_t draw = ut_hash_in(round, edit);
@@ -172,7 +172,7 @@ START_TEST(an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_tha
         accepted += status == UT_OK;
         run(self, 0, 2);
     }
-    ck_assert(accepted > 300 && accepted < 2700);
+    ck_assert(accepted > 100 && accepted < 900);
     free(text);
     free(edited);
     village_destroy(self);

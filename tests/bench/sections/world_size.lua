@@ -29,7 +29,7 @@ local function grow(model, size)
     contender.run()
     contender.run()
   end)
-  contender.run()
+  measure(contender.run) -- Lua regrows its stack after a collection.
   local _, requests = measure(contender.run)
   local median, worst = ticks.spread(contender, math.max(5, math.floor(settings.size(1e6) / count)))
   local verdict = core / count < 256 and "met" or count < 10000 and "" or "MISSED"
