@@ -108,7 +108,7 @@ void draw_dot(const canvas *self, float x, float y, SDL_Color colour) {
 }
 
 int draw_text(const canvas *self, int x, int y, text_style style, SDL_Color colour,
-               const char *text) {
+              const char *text) {
     SDL_Surface *image =
         TTF_RenderUTF8_Blended_Wrapped(self->fonts[style], text, colour, FIELD_WIDTH - 40);
     SDL_Texture *texture = image ? SDL_CreateTextureFromSurface(self->renderer, image) : NULL;

@@ -31,7 +31,7 @@ void draw_dot(const canvas *self, float x, float y, SDL_Color colour);
 /* Text starts at a positive x, and ends at the opposite of a negative one. It wraps at the field's
  * width, and returns its own. */
 int draw_text(const canvas *self, int x, int y, text_style style, SDL_Color colour,
-               const char *text);
+              const char *text);
 
 void draw_field(const canvas *self, const battle *game, uint32_t selected);
 void draw_panel(const canvas *self, const script *brain, uint32_t selected);

@@ -14,7 +14,8 @@ static const char SCRIPT[] =
     "local function note(agent, target) hash = (hash * 31 + agent + (target or 0)) % 1000003 end;"
     "function declare(when) return u.brain { select = u.weighted { reroll = 2 },"
     "  u.action('visit', { targets = 'places', capacity = 9, nearest = 3, near, when = when,"
-    "    u.consider(u.input('appeal', { of = 'pair', get = error })), start = note, duration = 2 }),"
+    "    u.consider(u.input('appeal', { of = 'pair', get = error })), start = note, duration = 2 "
+    "}),"
     "  u.action('rest', { u.consider(health, u.linear {}:invert()), stop = note }) } end;"
     "hash, world, brain = 0, u.world { seed = 3 }, declare();"
     "for agent = 0, 1499 do world:add(agent, brain) end";
