@@ -32,6 +32,7 @@ local sources = {
   "src/binding/fetch.c",
   "src/binding/frame.c",
   "src/binding/gather.c",
+  "src/binding/link.c",
   "src/binding/module.c",
   "src/binding/plan.c",
   "src/binding/program.c",

@@ -8,7 +8,6 @@
 #include "utility.h"
 
 struct ut_lua_program;
-struct ut_lua_world;
 
 /* The first thing in a host. */
 typedef struct ut_lua_patron {

@@ -7,6 +7,7 @@ binding_sources = files(
   'fetch.c',
   'frame.c',
   'gather.c',
+  'link.c',
   'module.c',
   'plan.c',
   'program.c',

@@ -35,6 +35,7 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_box(L);
     ut_lua_open_curve(L);
     ut_lua_open_program(L);
+    ut_lua_open_link(L);
     ut_lua_open_fetch(L);
     ut_lua_open_gather(L);
     ut_lua_open_decide(L);

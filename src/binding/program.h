@@ -102,6 +102,7 @@ void ut_lua_push_candidate(lua_State *L, int objects, const char *name, ut_choic
 
 /* Each adds its functions to the table on top of the stack. */
 void ut_lua_open_program(lua_State *L);
+void ut_lua_open_link(lua_State *L);
 void ut_lua_open_fetch(lua_State *L);
 void ut_lua_open_gather(lua_State *L);
 void ut_lua_open_curve(lua_State *L);

@@ -31,7 +31,7 @@ struct ut_lua_host {
 };
 
 #define UT_EACH_LINK(link, head)                                                                   \
-    for (const ut_lua_link *link = (head).next; (link) != &(head); (link) = (link)->next)
+    for (const ut_lua_link *(link) = (head).next; (link) != &(head); (link) = (link)->next)
 
 /* host.c */
 
