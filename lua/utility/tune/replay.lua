@@ -57,7 +57,7 @@ function replay.tally_into(result)
     if not changed then
       return
     end
-    local from, to = record.action or false, action or false
+    local from, to = record.action or false, action or false ---@type any, any
     local group = groups[from] or {}
     if not group[to] then
       groups[from] = group

@@ -6,6 +6,7 @@ local tune = require "utility.tune"
 local u = require "utility"
 local village = require "support.village"
 
+local SEEDS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 400) / 45)
 local FIXTURE = "tests/lua/fixtures/v1/guard"
 
 local health = u.input("health", { range = { 0, 100 } })
@@ -57,7 +58,7 @@ describe("replay", function()
     custom = second_best,
   } do
     it("changes no decision of the brain that was recorded, selecting by " .. name, function()
-      for seed = 1, tonumber(os.getenv("UTILITY_FUZZ")) or 9 do
+      for seed = 1, SEEDS do
         local made, path = recorded_village(seed, select, 25)
         local result = assert(tune.replay(made.brain, path))
         assert.same({ seed, {}, 0 }, { seed, result.changes, result.incomplete })

@@ -41,7 +41,7 @@ function Conduct.new()
 end
 
 ---@private
----@param action string|false
+---@param action any A name, or false.
 ---@return utility.tune.ActionTime
 function Conduct:total(action)
   local total = self.totals[action] or { action = action, time = 0, share = 0, starts = 0 }
