@@ -1,17 +1,25 @@
 # shellcheck shell=bash
 # in_parallel FUNCTION ITEM... calls FUNCTION on each item, JOBS at a time, and shows the output of
 # each call in one piece. It fails if any call does.
+# Each call reports its status through a pipe: `wait` forgets a child whose number is used again.
 in_parallel() {
-    local action=$1 item job status=0 children=()
+    local action=$1 pipe result running=0 status=0
     shift
-    for item; do
-        while (($(jobs -pr | wc -l) >= JOBS)); do sleep 0.02; done
-        in_one_piece "$action" "$item" </dev/null &
-        children+=($!)
+    pipe=$(mktemp -d)/finished
+    mkfifo "$pipe"
+    exec 8<>"$pipe"
+    rm -r "${pipe%/*}"
+    while (($# > 0 || running > 0)); do
+        if (($# > 0 && running < JOBS)); then
+            if in_one_piece "$action" "$1" </dev/null 8>&-; then echo 0 >&8; else echo 1 >&8; fi &
+            running=$((running + 1))
+            shift
+        else
+            read -r result <&8
+            running=$((running - 1)) status=$((status | result))
+        fi
     done
-    for job in "${children[@]}"; do
-        wait "$job" || status=1
-    done
+    exec 8>&-
     return "$status"
 }
 
