@@ -37,7 +37,7 @@ return u.brain {
     nearest = 4,
     when = ammo,
     u.consider(range, u.quadratic { m = -0.8, b = 1 }),
-    u.consider(prey, falling),
+    u.consider(prey, u.linear { m = -0.5, b = 1 }),
     start = order "shoot",
   }),
 

@@ -91,5 +91,6 @@ void draw_panel(const canvas *self, const script *brain, uint32_t selected) {
     if (brain->complaint[0]) {
         draw_box(self, 0, 0, FIELD_WIDTH, 84, (SDL_Color){120, 24, 40, 240});
         draw_text(self, 20, 12, NORMAL, INK, brain->complaint);
+        draw_text(self, 20, 62, SMALL, INK, "The last good brain carries on.");
     }
 }
