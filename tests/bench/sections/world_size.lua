@@ -91,7 +91,7 @@ local function run()
   end
   local model = workloads.skirmish {}
   print(
-    "\nSkirmish ticks in which 2% change action, per agent (the core must keep under 256 bytes)"
+    "\nSkirmish ticks in which 2% get new inputs, per agent (the core must keep under 256 bytes)"
   )
   print("     agents  median ns   worst ns  core bytes  Lua bytes  allocs/tick")
   for _, size in ipairs(settings.check and { 300 } or { 1000, 10000, 100000, 1000000 }) do
