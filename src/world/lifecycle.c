@@ -52,7 +52,8 @@ uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
     if (world->events_read < world->event_count)
         return count;
     world->events_read = world->event_count = 0;
-    /* A host that removes agents after reading events has some unread at the start of every tick. */
+    /* A host that removes agents after reading events has some unread at the start of every tick.
+     */
     if (world->gone > world->order_count / 8)
         ut_reclaim_slots(world);
     return count;

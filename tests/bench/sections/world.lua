@@ -33,8 +33,12 @@ local function run()
   local workload, stirred = workloads.skirmish {}, workloads.skirmish {}
   local steady = ticks.contender("world:tick", settled(workload), workload)
   local idiomatic = contenders.idiomatic(workload)
-  local changing =
-    ticks.contender("world:tick, 2% get new inputs", settled(stirred), stirred, #stirred.agents / 50)
+  local changing = ticks.contender(
+    "world:tick, 2% get new inputs",
+    settled(stirred),
+    stirred,
+    #stirred.agents / 50
+  )
   local paced_world = ticks.world(workload, { interval = 0.25 })
   local paced = ticks.contender("world:tick, deciding at 4 Hz", paced_world, workload)
   steady.versus = { jit and { idiomatic, 1 } or { idiomatic, 8, 12 } }
