@@ -188,7 +188,10 @@ describe("random adverts", function()
       within = random:maybe(0.4, random:between(10, 60)),
       nearest = random:maybe(0.2, 2),
       duration = random:maybe(0.7, random:between(0.1, 3)),
-      effects = { hunger = random:chance(0.5) and amount or varying, gloom = random:between(-3, 3) },
+      effects = {
+        hunger = random:chance(0.5) and amount or varying,
+        gloom = random:between(-3, 3),
+      },
       random:maybe(0.5, u.consider(charm, u.linear { m = 0.2, b = 0.8 })),
     }
     local name = "action" .. random:integer(1, 1e9)
