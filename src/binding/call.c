@@ -166,6 +166,15 @@ static void forget(lua_State *L, int desk) {
     }
 }
 
+int ut_lua_blame_caller(lua_State *L) {
+    if (lua_type(L, -1) == LUA_TSTRING) {
+        luaL_where(L, 1);
+        lua_insert(L, -2);
+        lua_concat(L, 2);
+    }
+    return lua_error(L);
+}
+
 static int call_method(lua_State *L) {
     enum { ARGUMENTS = 4, AT_DESK };
     ut_lua_call call = {.method = lua_touserdata(L, lua_upvalueindex(METHOD))};
@@ -200,12 +209,12 @@ static int call_method(lua_State *L) {
         destroy_desk(call.desk);
     if (!failed)
         return lua_gettop(L) - AT_DESK;
-    if (call.blames_caller && lua_type(L, -1) == LUA_TSTRING) {
-        luaL_where(L, 1);
-        lua_insert(L, -2);
-        lua_concat(L, 2);
-    }
-    return lua_error(L);
+    return call.blames_caller ? ut_lua_blame_caller(L) : lua_error(L);
+}
+
+static int call_decide(lua_State *L) {
+    int results = ut_lua_decide_solo(L);
+    return results >= 0 ? results : call_method(L);
 }
 
 void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support, int depth) {
@@ -218,5 +227,5 @@ void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support, 
     ut_lua_set_function(L, "__gc", finalise_desk);
     lua_pushnil(L);
     lua_pushnil(L);
-    lua_pushcclosure(L, call_method, OTHER_DESK);
+    lua_pushcclosure(L, method->has_short_cut ? call_decide : call_method, OTHER_DESK);
 }

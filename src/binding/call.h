@@ -43,6 +43,7 @@ typedef struct ut_lua_method {
     bool batch;
     /* Runs under protection with the stack above and an open frame; returns its results' count. */
     int (*body)(lua_State *L, ut_lua_call *call);
+    bool has_short_cut;
 } ut_lua_method;
 
 /* Pushes the Lua function for a method, given the absolute indices of the support module and of a
@@ -63,6 +64,12 @@ ut_entity ut_lua_register(lua_State *L, ut_lua_call *call, int index);
 
 /* Raises unless the core returned UT_OK. */
 void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, const ut_error *error);
+
+/* Raises the value on top of the stack; a string gets the position of the method's caller. */
+int ut_lua_blame_caller(lua_State *L);
+
+/* brain:decide's short cut. It returns -1, with the arguments as they were, if it does not apply. */
+int ut_lua_decide_solo(lua_State *L);
 
 int ut_lua_decide_all(lua_State *L, ut_lua_call *call);
 

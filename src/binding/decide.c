@@ -9,15 +9,13 @@ typedef struct subject {
 } subject;
 
 static void read_current(lua_State *L, ut_lua_call *call, ut_choice *current) {
-    lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NUMBERS);
-    lua_pushvalue(L, UT_AT_CURRENT);
-    if (ut_lua_rawget(L, -2) != LUA_TNUMBER) {
+    current->action = ut_lua_action_at(L, call->program, UT_AT_CURRENT);
+    if (current->action == UT_NONE) {
         lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NAMES);
         lua_pushvalue(L, UT_AT_CURRENT);
         ut_lua_refuse(L, call, "bad_current", 2);
     }
-    current->action = (uint32_t)lua_tointeger(L, -1);
-    lua_pop(L, 2);
+    
     if (call->program->brain->actions[current->action].targeted &&
         ut_lua_is_entity(L, UT_AT_TARGET))
         current->target = ut_lua_register(L, call, UT_AT_TARGET);
@@ -107,10 +105,10 @@ static int explain(lua_State *L, ut_lua_call *call) {
 
 /* core.methods(support) gives a brain's methods. */
 static int new_methods(lua_State *L) {
-    const ut_lua_method methods[] = {{"decide", 3, false, decide},
-                                     {"decide_all", 3, true, ut_lua_decide_all},
-                                     {"top", 4, false, top},
-                                     {"explain", 3, false, explain}};
+    const ut_lua_method methods[] = {{"decide", 3, false, decide, true},
+                                     {"decide_all", 3, true, ut_lua_decide_all, false},
+                                     {"top", 4, false, top, false},
+                                     {"explain", 3, false, explain, false}};
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;

@@ -6,6 +6,11 @@ typedef struct result {
     int action, target, score;
 } result;
 
+/* For a few agents, entering Lua costs more than the C API. */
+static bool uses_ffi(const ut_lua_call *call) {
+    return call->program->uses_ffi && call->query.count > 16;
+}
+
 static void *take(lua_State *L, ut_lua_call *call, uint32_t count, size_t size) {
     void *items = ut_take(&call->desk->arena, count, size);
     if (!items)
@@ -67,24 +72,42 @@ static result open_result(lua_State *L, ut_lua_call *call, int index) {
     return (result){top - 2, top - 1, top};
 }
 
+static void read_actions(lua_State *L, const ut_lua_call *call, result current, ut_choice *choices) {
+    enum { RUN = 16 }; /* Popped together. */
+    luaL_checkstack(L, RUN, "too many nested decisions");
+    for (uint32_t i = 0; i < call->query.count; i++) {
+        lua_rawgeti(L, current.action, (int)i + 1);
+        choices[i] = (ut_choice){ut_lua_action_at(L, call->program, -1), UT_NONE, 0};
+        if (i % RUN == RUN - 1)
+            lua_settop(L, current.score);
+    }
+    lua_settop(L, current.score);
+}
+
+static void read_actions_through_ffi(lua_State *L, const ut_lua_call *call, result current, ut_choice *choices) {
+    lua_getfield(L, UT_AT_SUPPORT, "load_choices");
+    lua_pushlightuserdata(L, choices);
+    lua_pushinteger(L, call->query.count);
+    lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NAMES);
+    lua_pushvalue(L, current.action);
+    lua_call(L, 4, 0);
+}
+
 /* An action that this brain lacks, as after a reload, has no momentum. */
 static void read_current(lua_State *L, ut_lua_call *call, ut_choice *choices) {
     result current = open_result(L, call, UT_AT_CURRENT);
     const ut_brain *brain = call->program->brain;
-    int numbers = current.score + 1;
-    lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NUMBERS);
-    for (uint32_t i = 0; i < call->query.count; i++) {
-        choices[i] = UT_NO_CHOICE;
-        lua_rawgeti(L, current.action, (int)i + 1);
-        if (ut_lua_rawget(L, numbers) == LUA_TNUMBER)
-            choices[i].action = (uint32_t)lua_tointeger(L, -1);
-        if (brain->targeted && choices[i].action != UT_NONE &&
-            brain->actions[choices[i].action].targeted) {
-            lua_rawgeti(L, current.target, (int)i + 1);
-            if (ut_lua_is_entity(L, -1))
-                choices[i].target = ut_lua_register(L, call, numbers + 2);
-        }
-        lua_settop(L, numbers);
+    if (uses_ffi(call))
+        read_actions_through_ffi(L, call, current, choices);
+    else
+        read_actions(L, call, current, choices);
+    for (uint32_t i = 0; brain->targeted && i < call->query.count; i++) {
+        if (choices[i].action == UT_NONE || !brain->actions[choices[i].action].targeted)
+            continue;
+        lua_rawgeti(L, current.target, (int)i + 1);
+        if (ut_lua_is_entity(L, -1))
+            choices[i].target = ut_lua_register(L, call, current.score + 1);
+        lua_pop(L, 1);
     }
     call->query.current = choices;
     lua_settop(L, current.action - 1);
@@ -151,7 +174,7 @@ int ut_lua_decide_all(lua_State *L, ut_lua_call *call) {
         ut_decide(call->program->sources, call->desk->scratch, &call->query, choices, &error),
         &error);
     call->program->draw += call->seeded ? 0 : count;
-    if (call->program->uses_ffi)
+    if (uses_ffi(call))
         store_through_ffi(L, call, out, choices);
     else
         store_choices(L, call, out, choices);

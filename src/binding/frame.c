@@ -2,7 +2,7 @@
 #include "binding/program.h"
 
 /* The code of a failure whose message could not be kept. */
-#define CODE_NO_MEMORY (UT_CODE_BAD_ANSWER - 1)
+#define CODE_NO_MEMORY (UT_CODE_UNREAD - 1)
 
 static int add_traceback(lua_State *L) {
     if (lua_type(L, 1) == LUA_TSTRING)

@@ -15,6 +15,9 @@
 
 #define UT_LUA_REGISTERED UINT32_C(0x80000000)
 
+/* The only entity of a call that has no registry: `objects` is then the value itself. */
+#define UT_LUA_LONE UT_LUA_REGISTERED
+
 /* The C side of a Lua brain or advert: a userdata from `program.new`. */
 typedef struct ut_lua_program ut_lua_program;
 
@@ -46,8 +49,12 @@ ut_sources *ut_lua_program_sources(const ut_lua_program *program);
 void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs);
 
 static inline int ut_lua_push_object(lua_State *L, int objects, ut_entity entity) {
-    if (entity >= UT_LUA_REGISTERED)
+    if (entity > UT_LUA_REGISTERED)
         return ut_lua_rawgeti(L, objects, entity - UT_LUA_REGISTERED);
+    if (entity == UT_LUA_LONE) {
+        lua_pushvalue(L, objects);
+        return lua_type(L, -1);
+    }
     lua_pushinteger(L, (lua_Integer)entity);
     return LUA_TNUMBER;
 }

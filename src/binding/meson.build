@@ -12,6 +12,7 @@ binding_sources = files(
   'plan.c',
   'program.c',
   'report.c',
+  'solo.c',
   'world.c',
   'world_save.c',
   'world_tick.c',

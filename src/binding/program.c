@@ -101,6 +101,8 @@ static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
     ut_bind_shared(program->sources, index, ut_lua_fetch, input, key);
     input->gathered = input->reading == UT_READ_FIELD && info->column != UT_NONE &&
                       (info->uses > 0 || index < program->brain->declared_inputs);
+    if (input->gathered && input->has_key && !input->has_values)
+        program->keyed[program->keyed_count++] = index;
 }
 
 /* The plan numbers its lists as the core does, by first use. */
@@ -115,6 +117,26 @@ static void bind_list(lua_State *L, ut_lua_program *program, uint32_t index) {
     targets.shared = program->lists[index].shared;
     lua_pop(L, 1);
     ut_bind_shared_targets(program->sources, index, targets, key);
+}
+
+/* The runtime keeps the string alive. */
+static const void *address_of(lua_State *L, int table, uint32_t index) {
+    lua_rawgeti(L, RUNTIME, table);
+    luaL_checktype(L, -1, LUA_TTABLE);
+    lua_rawgeti(L, -1, (int)index + 1);
+    const void *address = lua_topointer(L, -1);
+    lua_pop(L, 2);
+    return address;
+}
+
+static void note_names(lua_State *L, ut_lua_program *program) {
+    for (uint32_t i = 0; i < program->brain->action_count; i++) {
+        const void *address = address_of(L, UT_RUNTIME_NAMES, i);
+        *ut_lua_name_slot(program, address) = (ut_lua_name){address, i};
+    }
+    program->context_key = address_of(L, UT_RUNTIME_OPTIONS, 0);
+    program->current_key = address_of(L, UT_RUNTIME_OPTIONS, 1);
+    program->target_key = address_of(L, UT_RUNTIME_OPTIONS, 2);
 }
 
 static void bind(lua_State *L, ut_lua_program *program) {
@@ -137,11 +159,17 @@ static void bind(lua_State *L, ut_lua_program *program) {
 /* Pushes a userdata with a program and its arrays, before there is anything to free. */
 static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     size_t inputs = (size_t)def->input_count + 6, callbacks = inputs + def->action_count;
-    ut_lua_program *program = lua_newuserdata(
-        L, sizeof *program + callbacks * sizeof(ut_lua_input) + inputs * sizeof(uint32_t));
-    *program = (ut_lua_program){.inputs = (void *)(program + 1)};
+    uint32_t names = 64;
+    while (names < 4 * def->action_count)
+        names *= 2;
+    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_input) + names * sizeof(ut_lua_name) + 2 * inputs * sizeof(uint32_t);
+    ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
+    program->inputs = (void *)(program + 1);
     program->lists = program->inputs + inputs;
-    program->fields = (void *)(program->inputs + callbacks);
+    program->names = (void *)(program->inputs + callbacks);
+    program->name_mask = names - 1;
+    program->fields = (void *)(program->names + names);
+    program->keyed = program->fields + inputs;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
     return program;
@@ -171,6 +199,7 @@ static int new_program(lua_State *L) {
         return 2;
     }
     bind(L, program);
+    note_names(L, program);
     lua_pushvalue(L, SOURCES);
     program->uses_ffi = has_field(L, "ffi");
     charge(L, program->brain);

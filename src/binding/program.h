@@ -10,7 +10,7 @@ enum {
     UT_RUNTIME_PAYLOAD = 1,
     UT_RUNTIME_OWNER,   /* The userdata that holds the ut_lua_program. */
     UT_RUNTIME_NAMES,   /* Of the actions. */
-    UT_RUNTIME_NUMBERS, /* From an action's name to its index, from 0. */
+    UT_RUNTIME_OPTIONS, /* The strings "context", "current" and "target". */
     UT_RUNTIME_READERS, /* By input: its callback, or a function that reads its field. */
     UT_RUNTIME_KEYS,    /* By input: its field, if that is one key. */
     UT_RUNTIME_VALUES,  /* By input: its `values`. */
@@ -51,6 +51,11 @@ typedef struct ut_lua_input {
     bool native;          /* A host supplies it. */
 } ut_lua_input;
 
+typedef struct ut_lua_name {
+    const void *address;
+    uint32_t action;
+} ut_lua_name;
+
 struct ut_lua_program {
     ut_brain *brain; /* NULL once finalised. */
     ut_sources *sources;
@@ -60,12 +65,35 @@ struct ut_lua_program {
     uint64_t draw;    /* The next of its own random stream. */
     uint32_t *fields; /* The inputs that are fields of the agent. */
     uint32_t field_count;
+    uint32_t *keyed; /* Those of them that are one key, with no `values`. */
+    uint32_t keyed_count;
     ut_lua_input *inputs, *lists;
+    /* Lua keeps one copy of a short string, so its address tells it from others. */
+    ut_lua_name *names; /* A hash table of the actions' names. */
+    uint32_t name_mask;
+    const void *context_key, *current_key, *target_key;
     ut_lua_link link;
 };
 
 /* Call it when the fields to gather have changed. It needs no Lua state. */
 void ut_lua_revise_fields(ut_lua_program *program);
+
+static inline ut_lua_name *ut_lua_name_slot(const ut_lua_program *program, const void *address) {
+    uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40);
+    while (program->names[i & program->name_mask].address != address && program->names[i & program->name_mask].address)
+        i++;
+    return &program->names[i & program->name_mask];
+}
+
+/* The action that the value at an index names, or UT_NONE. It never raises. */
+static inline uint32_t ut_lua_action_at(lua_State *L, const ut_lua_program *program, int index) {
+    const ut_lua_name *slot = ut_lua_name_slot(program, lua_topointer(L, index));
+    if (slot->address)
+        return slot->action;
+    size_t length;
+    const char *name = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
+    return name && strlen(name) == length ? ut_find_action(program->brain, name) : UT_NONE;
+}
 
 /* Makes `frame->runtime` that of a program. It never raises. */
 void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program);

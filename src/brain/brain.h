@@ -132,6 +132,8 @@ typedef enum ut_name_kind {
     UT_NAME_LIST
 } ut_name_kind;
 
+typedef struct ut_sweep ut_sweep;
+
 struct ut_brain {
     ut_arena arena; /* Holds all of it, this struct included. */
     const ut_kernels *kernels;
@@ -171,6 +173,8 @@ struct ut_brain {
     bool adverts, offered;
     bool targeted;   /* Some action has a target, or adverts may. */
     bool claims;     /* Some action claims. */
+    bool solo;             /* It can decide for one agent without a block. */
+    const ut_sweep *sweep; /* Or NULL. */
     uint32_t stride; /* How many agents a block should have at most. */
 };
 

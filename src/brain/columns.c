@@ -58,3 +58,19 @@ void ut_binding_read(const ut_binding *binding, const ut_request *request) {
         done += run;
     }
 }
+
+bool ut_binding_read_run(const ut_binding *binding, const ut_kernels *kernels, const ut_request *request) {
+    for (const ut_source *c = binding->columns; c && c < binding->columns + binding->column_count; c++) {
+        uint32_t first = request->agents[0] - c->first;
+        if (c->type != UT_FLOAT || first >= c->count || c->count - first < request->count)
+            continue;
+        const unsigned char *at = (const unsigned char *)c->base + first * c->stride;
+        float floats[UT_BLOCK];
+        bool in_place = c->stride == sizeof(float) && (uintptr_t)at % sizeof(float) == 0;
+        for (size_t i = 0, stride = c->stride, count = in_place ? 0 : request->count; i < count; i++)
+            memcpy(&floats[i], at + i * stride, sizeof(float));
+        kernels->widen(in_place ? (const void *)at : floats, request->values, request->count);
+        return true;
+    }
+    return false;
+}

@@ -238,7 +238,7 @@ static bool compile(ut_compiler *compiler) {
         !compile_position(compiler) || !compile_columns(compiler))
         return false;
     brain->stride = choose_stride(brain);
-    return true;
+    return ut_compile_sweep(compiler);
 }
 
 static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {

@@ -1,6 +1,7 @@
 /* Decisions without a world. */
 #include "base/hash.h"
 #include "brain/block.h"
+#include "brain/solo.h"
 
 ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch, ut_error *error) {
     if (!scratch)
@@ -26,13 +27,17 @@ void ut_scratch_destroy(ut_scratch *scratch) {
 static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query,
                             uint32_t first, uint32_t count) {
     ut_entity numbered[UT_BLOCK];
-    for (uint32_t i = 0; !query->agents && i < count; i++)
-        numbered[i] = query->first + first + i;
-    ut_block *block =
-        ut_block_open(scratch, sources, query->agents ? query->agents + first : numbered, count);
-    for (uint32_t i = 0; block && query->current && i < count; i++) {
-        block->current_action[i] = query->current[first + i].action;
-        block->current_target[i] = query->current[first + i].target;
+    const ut_entity *agents = query->agents ? query->agents + first : numbered;
+    for (uint32_t i = 0, base = query->first + first; i < UT_BLOCK; i++)
+        numbered[i] = base + i;
+    ut_block *block = ut_block_open(scratch, sources, agents, count);
+    if (block && query->current) {
+        const ut_choice *current = query->current + first;
+        uint32_t *restrict actions = block->current_action, *restrict targets = block->current_target;
+        for (size_t i = 0; i < count; i++) {
+            actions[i] = current[i].action;
+            targets[i] = current[i].target;
+        }
     }
     for (uint32_t i = 0; block && block->draw && i < count; i++)
         block->draw[i] = ut_hash_in(ut_mix(query->seed), query->draw + first + i);
@@ -74,24 +79,57 @@ static ut_status end(ut_scratch *scratch, ut_error *error) {
     return is_sound(scratch) ? UT_OK : ut_fault_describe(&scratch->fault, true, error);
 }
 
+/* Up to about this many agents, a block costs more than deciding for each alone. */
+enum { FEW_AGENTS = 12 };
+
+/* What was fetched for the context stays from one agent to the next. */
+static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_choice *choices) {
+    const ut_brain *brain = sources->brain;
+    ut_solo solo;
+    solo.sources = sources;
+    solo.context = query->context;
+    for (uint32_t i = 0; i < query->count; i++) {
+        solo.agent = query->agents ? query->agents[i] : query->first + i;
+        solo.current = query->current ? query->current[i].action : UT_NONE;
+        for (uint32_t input = 0; input < brain->input_count; input++)
+            if (i == 0 || brain->inputs[input].of != UT_OF_CONTEXT)
+                solo.raw[input] = ut_unread();
+        ut_choice choice;
+        ut_solo_read(&solo);
+        if (!ut_solo_sweep(&solo, &choice) && !ut_solo_walk(&solo, &choice)) {
+            scratch->fault = solo.fault;
+            return;
+        }
+        choices[i] = choice;
+    }
+}
+
+static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_choice *choices) {
+    const uint32_t stride = sources->brain->stride;
+    for (uint32_t first = 0, count; first < query->count; first += count) {
+        count = query->count - first < stride ? query->count - first : stride;
+        ut_block *block = open_block(scratch, sources, query, first, count);
+        if (block)
+            ut_block_decide(block, ut_mask_first(count));
+        if (!block || !is_sound(scratch))
+            return;
+        const ut_block decided = *block; /* Which no store can change. */
+        for (size_t row = 0; row < count; row++)
+            choices[first + row] = ut_block_choice(&decided, (uint32_t)row);
+        ut_block_close(block);
+    }
+}
+
 ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                     ut_choice *choices, ut_error *error) {
     ut_status status =
         begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
-    for (uint32_t first = 0, count; first < query->count; first += count) {
-        count = query->count - first < sources->brain->stride ? query->count - first
-                                                              : sources->brain->stride;
-        ut_block *block = open_block(scratch, sources, query, first, count);
-        if (block)
-            ut_block_decide(block, ut_mask_first(count));
-        if (!block || !is_sound(scratch))
-            break;
-        for (uint32_t row = 0; row < count; row++)
-            choices[first + row] = ut_block_choice(block, row);
-        ut_block_close(block);
-    }
+    if (sources->brain->solo && query->count <= FEW_AGENTS)
+        decide_solos(sources, scratch, query, choices);
+    else
+        decide_blocks(sources, scratch, query, choices);
     return end(scratch, error);
 }
 

@@ -23,6 +23,7 @@ typedef enum ut_fault_kind {
 /* Codes of the core's own; a host's are below these. */
 #define UT_CODE_NO_COLUMN (UINT32_MAX - 1)
 #define UT_CODE_BAD_ANSWER (UINT32_MAX - 2)
+#define UT_CODE_UNREAD (UINT32_MAX - 3)
 
 typedef struct ut_fault {
     ut_fault_kind kind;

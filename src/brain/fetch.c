@@ -45,7 +45,8 @@ static void fill_column(const ut_block *block, const ut_binding *binding, const 
     ut_request request = {name, block->count, block->agents,
                           NULL, column.raw,   block->scratch->context};
     if (!binding->fetch || ut_mask_count(&missing) == block->count) {
-        ut_binding_read(binding, &request);
+        if (!block->work->consecutive || !ut_binding_read_run(binding, block->sources->brain->kernels, &request))
+            ut_binding_read(binding, &request);
         *column.have = ut_mask_first(block->count);
         return;
     }

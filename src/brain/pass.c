@@ -5,7 +5,8 @@
 struct ut_packed {
     ut_entity entities[UT_BLOCK], current_targets[UT_BLOCK];
     uint32_t current_actions[UT_BLOCK];
-    float best[UT_BLOCK];
+    float score[UT_BLOCK];
+    uint32_t action[UT_BLOCK], target[UT_BLOCK], place[UT_BLOCK];
     uint8_t row[UT_BLOCK];
 };
 
@@ -34,6 +35,7 @@ bool ut_pass_open(ut_pass *pass, ut_block *block) {
     pass->trace = NULL;
     pass->packing = pass->offer_count = 0;
     pass->needs = NULL;
+    pass->agents.row = NULL;
     pass->turn.action = NULL;
     pass->axes = ut_take(arena, brain->axis_count, sizeof *pass->axes);
     pass->x = ut_take(arena, brain->axis_count, width * sizeof *pass->x);
@@ -55,38 +57,67 @@ void ut_pass_close(ut_pass *pass) {
     ut_arena_rewind(pass->arena, pass->mark);
 }
 
-void ut_pass_pack(ut_pass *pass, ut_mask rows) {
-    const ut_block *block = pass->block;
+void ut_pass_settle(ut_pass *pass) {
+    const ut_block block = *pass->block; /* Which no store can change. */
+    const struct ut_packed *packed = pass->packed;
+    for (uint32_t i = 0, count = pass->agents.row && !pass->collects ? pass->agents.count : 0; i < count; i++) {
+        block.score[packed->row[i]] = packed->score[i];
+        block.action[packed->row[i]] = packed->action[i];
+        block.target[packed->row[i]] = packed->target[i];
+    }
+}
+
+/* `rows` lists the agents that are live. */
+static void pack_columns(ut_pass *pass, const uint8_t *rows, uint32_t count) {
     struct ut_packed *packed = pass->packed;
-    uint32_t count = ut_mask_count(&rows);
-    pass->packing++;
-    pass->located = (ut_mask){{0}};
-    if (count == block->count || count * 2 > block->count) {
-        pass->agents = (ut_rows){
-            .count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
-        pass->entities = block->agents;
-        pass->current_actions = block->current_action;
-        pass->current_targets = block->current_target;
-        pass->best = block->score;
-        return;
-    }
-    ut_mask_rows(&rows, packed->row);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = packed->row[i];
-        packed->entities[i] = block->agents[row];
-        packed->current_actions[i] = block->current_action[row];
-        packed->current_targets[i] = block->current_target[row];
-        packed->best[i] = block->score[row];
-    }
-    pass->agents = (ut_rows){.count = count,
-                             .width = ut_padded(count),
-                             .live = ut_mask_first(count),
-                             .row = packed->row,
-                             .target = UT_NONE};
+    const void *from[] = {pass->entities,      pass->current_actions, pass->current_targets, pass->leaders.score,
+                          pass->leaders.action, pass->leaders.target,  pass->leaders.place};
+    void *to[] = {packed->entities, packed->current_actions, packed->current_targets, packed->score,
+                  packed->action,   packed->target,          packed->place};
+    for (size_t i = 0; i < sizeof to / sizeof *to; i++)
+        pass->kernels->pack(from[i], &pass->agents.live, rows, count, to[i]);
+    for (uint32_t i = 0; i < count; i++)
+        packed->row[i] = (uint8_t)ut_block_row(&pass->agents, rows[i]);
+    pass->agents = (ut_rows){.count = count, .width = ut_padded(count), .live = ut_mask_first(count),
+                             .row = packed->row, .target = UT_NONE};
     pass->entities = packed->entities;
     pass->current_actions = packed->current_actions;
     pass->current_targets = packed->current_targets;
-    pass->best = packed->best;
+    pass->leaders = (ut_leaders){packed->score, packed->action, packed->target, packed->place};
+}
+
+void ut_pass_shrink(ut_pass *pass) {
+    uint8_t rows[UT_BLOCK];
+    const ut_mask live = pass->agents.live;
+    const uint32_t count = ut_mask_rows(&live, rows);
+    ut_pass_settle(pass);
+    for (uint32_t axis = 0; pass->has_axes && axis < pass->brain->axis_count; axis++) {
+        ut_axis_cache *cache = &pass->axes[axis];
+        ut_mask missing = cache->packing == pass->packing ? ut_mask_without(live, cache->ready) : live;
+        if (ut_mask_any(&missing))
+            continue;
+        float *x = pass->x + (size_t)axis * pass->block->work->width;
+        pass->kernels->pack(x, &live, rows, count, x);
+        *cache = (ut_axis_cache){pass->packing + 1, ut_mask_first(count)};
+    }
+    pass->packing++;
+    pass->located = (ut_mask){{0}};
+    pack_columns(pass, rows, count);
+}
+
+void ut_pass_pack(ut_pass *pass, ut_mask rows) {
+    const ut_block *block = pass->block;
+    uint32_t count = ut_mask_count(&rows);
+    pass->packing++;
+    pass->has_axes = false;
+    pass->located = (ut_mask){{0}};
+    pass->agents = (ut_rows){.count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
+    pass->entities = block->agents;
+    pass->current_actions = block->current_action;
+    pass->current_targets = block->current_target;
+    pass->leaders = (ut_leaders){block->score, block->action, block->target, pass->places};
+    if (count * 2 <= block->count)
+        ut_pass_shrink(pass);
 }
 
 ut_mask ut_in_block(const ut_rows *rows, ut_mask mask) {

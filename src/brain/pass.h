@@ -22,6 +22,7 @@ struct ut_workspace {
     double *raw;    /* raw[column * width + row]. */
     ut_mask *have;  /* By column. */
     bool preloaded, columns_shared;
+    bool consecutive; /* Its agents count up by one. */
     ut_memo memo;         /* Pair inputs, agents' own lists, and adverts' agent inputs. */
     ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
 };
@@ -97,9 +98,10 @@ typedef struct ut_pass {
     ut_rows agents;
     const ut_entity *entities, *current_targets;
     const uint32_t *current_actions;
-    float *best;
+    ut_leaders leaders; /* The block's own results, unless the agents are packed. */
     uint32_t packing; /* Changes whenever they do, which outdates the caches below. */
     ut_axis_cache *axes;
+    bool has_axes; /* Some have been worked out for these agents. */
     float *x; /* The block's width for each axis. */
     ut_needs *needs;
     ut_mask located;
@@ -141,6 +143,12 @@ void ut_pass_close(ut_pass *pass);
 
 /* Makes those rows of the block the pass's agents. */
 void ut_pass_pack(ut_pass *pass, ut_mask rows);
+
+/* Packs the agents that are live, keeping their axes. */
+void ut_pass_shrink(ut_pass *pass);
+
+/* Brings the block's results up to date with the leaders. */
+void ut_pass_settle(ut_pass *pass);
 
 /* The block's rows behind a mask of `rows`. */
 ut_mask ut_in_block(const ut_rows *rows, ut_mask mask);

@@ -85,10 +85,10 @@ static void drop_settled(ut_pass *pass, float bound) {
     float momentum = pass->brain->most_momentum, advertised = pass->block->scratch->advert_momentum;
     float room[UT_LANES];
     ut_lanes most = ut_uniform(room, bound + (advertised > momentum ? advertised : momentum));
-    pass->kernels->reach(most, ut_varying(pass->best), agents->count, &agents->live);
+    pass->kernels->reach(most, ut_varying(pass->leaders.score), agents->count, &agents->live);
     uint32_t count = ut_mask_count(&agents->live);
     if (count > 0 && ut_padded(count) * 2 <= agents->width)
-        ut_pass_pack(pass, ut_in_block(agents, agents->live));
+        ut_pass_shrink(pass);
 }
 
 static void take_turn(ut_pass *pass, uint32_t number) {
@@ -113,7 +113,8 @@ void ut_score_ranks(ut_pass *pass, ut_mask rows) {
     for (uint32_t number; !pass->halted && (number = next_action(pass, &left)) != UT_NONE;) {
         const ut_action *action = ut_block_action(pass->block, number);
         if (!last || action->rank != last->rank) {
-            rows = open_to_rank(pass, rows, action->rank);
+            ut_pass_settle(pass);
+rows = open_to_rank(pass, rows, action->rank);
             if (!ut_mask_any(&rows))
                 return;
             ut_pass_pack(pass, rows);
@@ -124,6 +125,7 @@ void ut_score_ranks(ut_pass *pass, ut_mask rows) {
             take_turn(pass, number);
         last = action;
     }
+    ut_pass_settle(pass);
 }
 
 static void fall_back(ut_pass *pass, ut_mask rows) {

@@ -26,22 +26,20 @@ void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
         collect(pass, rows, score);
         return;
     }
-    const ut_block *block = pass->block;
+    const ut_leaders *leaders = &pass->leaders;
     const uint32_t number = pass->turn.number;
-    float *best = pass->best;
     if (!rows->targets)
-        pass->kernels->reach(ut_varying(score), ut_varying(best), rows->count, &rows->live);
+        pass->kernels->lead(&(ut_bid){score, number, rows->target, rows->place}, leaders, rows->count, &rows->live);
     UT_EACH_ROW (i, rows->live) {
-        uint32_t agent = ut_agent_row(rows, i), row = ut_block_row(rows, i);
-        uint32_t place = rows->places ? rows->places[i] : rows->place;
-        if (score[i] <= best[agent] &&
-            (score[i] < best[agent] || number > block->action[row] ||
-             (number == block->action[row] && place > pass->places[row])))
+        uint32_t agent = ut_agent_row(rows, i), place = rows->places ? rows->places[i] : rows->place;
+        if (score[i] <= leaders->score[agent] &&
+            (score[i] < leaders->score[agent] || number > leaders->action[agent] ||
+             (number == leaders->action[agent] && place > leaders->place[agent])))
             continue;
-        best[agent] = block->score[row] = score[i];
-        block->action[row] = number;
-        block->target[row] = ut_row_target(rows, i);
-        pass->places[row] = place;
+        leaders->score[agent] = score[i];
+        leaders->action[agent] = number;
+        leaders->target[agent] = ut_row_target(rows, i);
+        leaders->place[agent] = place;
     }
 }
 

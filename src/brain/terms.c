@@ -111,6 +111,7 @@ static const float *axis_column(ut_pass *pass, ut_rows *rows, uint32_t index, fl
     float *x = pass->x + (size_t)index * pass->block->work->width;
     if (cache->packing != pass->packing)
         *cache = (ut_axis_cache){.packing = pass->packing};
+    pass->has_axes = true;
     ut_mask missing = ut_mask_without(rows->live, cache->ready);
     if (ut_mask_any(&missing))
         cache->ready = ut_mask_or(cache->ready, normalise(pass, rows, axis, x, NULL));
@@ -132,8 +133,7 @@ static float axis_value(ut_pass *pass, ut_rows *rows, const ut_axis *axis) {
                         raw);
         return 0;
     }
-    double x = (raw - axis->lo.value) * axis->scale;
-    return x > 0 ? (x < 1 ? (float)x : 1) : 0;
+    return ut_unit((raw - axis->lo.value) * axis->scale);
 }
 
 /* Where the call keeps a node's scores for the targets of the turn's list, or NULL. */
@@ -159,7 +159,7 @@ static float score_uniform(ut_pass *pass, ut_rows *rows, uint32_t index, const u
     float *known = axis->of == UT_OF_TARGET ? known_scores(pass, index) : NULL;
     if (known && known[rows->place] >= 0)
         return known[rows->place];
-    float y = ut_curve_at(pass->kernels, &pass->turn.action->nodes[index].shape,
+    float y = ut_curve_at(&pass->turn.action->nodes[index].shape,
                           axis_value(pass, rows, axis));
     if (known && ut_any_live(pass, rows))
         known[rows->place] = y;
@@ -181,7 +181,7 @@ static void score_node(ut_pass *pass, ut_rows *rows, uint32_t index, bool vetoes
     ut_lanes x = axis ? ut_varying(y) : rows->values[node->kids[0]];
     if (axis ? is_uniform(pass, rows, axis) : x.wrap == 0) {
         float score = axis ? score_uniform(pass, rows, index, axis)
-                           : ut_curve_at(pass->kernels, &node->shape, x.at[0]);
+                           : ut_curve_at(&node->shape, x.at[0]);
         rows->values[index] = ut_uniform(y, score);
         if (score == 0)
             *keep = (ut_mask){{0}};

@@ -99,10 +99,10 @@ static void prune(ut_pass *pass) {
     if (pass->collects || pass->soft)
         return;
     ut_mask holding = ut_mask_and(turn->holding, agents->live);
-    pass->kernels->reach(turn->weight, ut_varying(pass->best), agents->count, &agents->live);
+    pass->kernels->reach(turn->weight, ut_varying(pass->leaders.score), agents->count, &agents->live);
     holding = ut_mask_without(holding, agents->live);
     UT_EACH_ROW (i, holding)
-        if (ut_lane(turn->weight, i) + turn->momentum >= pass->best[i])
+        if (ut_lane(turn->weight, i) + turn->momentum >= pass->leaders.score[i])
             ut_mask_add(&agents->live, i);
 }
 
@@ -146,8 +146,8 @@ static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {
         if (turn->action->targeted)
             pass->kernels->match(pass->current_targets, rows->target, rows->count, &current);
     }
-    UT_EACH_ROW (i, current)
-        score[i] += turn->momentum;
+    if (ut_mask_any(&current))
+        pass->kernels->raise(score, turn->momentum, rows->count, &current);
     if (pass->trace && ut_mask_any(&current))
         pass->trace->momentum = turn->momentum;
 }

@@ -35,6 +35,22 @@ UT_INLINE vm v_lt(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 UT_INLINE vm v_le(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
 UT_INLINE vf v_pick(vm which, vf yes, vf no) { return _mm256_blendv_ps(no, yes, which); }
 UT_INLINE uint32_t v_bits(vm which) { return (uint32_t)_mm256_movemask_ps(which); }
+UT_INLINE vm v_from_bits(uint32_t bits) {
+    __m256i places = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    return _mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32((int)bits), places), places));
+}
+UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) {
+    v_store((void *)at, v_pick(which, _mm256_castsi256_ps(_mm256_set1_epi32((int)value)), v_load((void *)at)));
+}
+UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) {
+    if (size > 16)
+        return _mm256_setr_ps(table[at[0]], table[at[1]], table[at[2]], table[at[3]],
+                              table[at[4]], table[at[5]], table[at[6]], table[at[7]]);
+    __m256i index = _mm256_loadu_si256((const void *)at);
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(v_load(table), index),
+                            _mm256_permutevar8x32_ps(v_load(table + 8), index),
+                            _mm256_castsi256_ps(_mm256_slli_epi32(index, 28)));
+}
 UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) {
     __m256i items = _mm256_loadu_si256((const void *)at);
     return v_bits(_mm256_castsi256_ps(_mm256_cmpeq_epi32(items, _mm256_set1_epi32((int)wanted))));

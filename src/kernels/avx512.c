@@ -35,6 +35,24 @@ UT_INLINE vm v_lt(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 UT_INLINE vm v_le(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 UT_INLINE vf v_pick(vm which, vf yes, vf no) { return _mm512_mask_blend_ps(which, no, yes); }
 UT_INLINE uint32_t v_bits(vm which) { return which; }
+UT_INLINE vm v_from_bits(uint32_t bits) { return (vm)bits; }
+UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) {
+    _mm512_storeu_si512(at, _mm512_mask_set1_epi32(_mm512_loadu_si512(at), which, (int)value));
+}
+/* Up to about this size, permuting each register of the table is faster than a gather. */
+UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) {
+    __m512i index = _mm512_loadu_si512(at);
+    if (size > 256)
+        return _mm512_i32gather_ps(index, table, sizeof *table);
+    vf found = _mm512_permutexvar_ps(index, v_load(table));
+    for (uint32_t first = LANES; first < size; first += LANES)
+        found = _mm512_mask_permutexvar_ps(found, _mm512_cmpge_epu32_mask(index, _mm512_set1_epi32((int)first)),
+                                           index, v_load(table + first));
+    return found;
+}
+/* Moves those lanes to the front. Only this path has it. */
+#define HAVE_COMPRESS
+UT_INLINE vf v_compress(vf a, uint32_t bits) { return _mm512_mask_compress_ps(a, (vm)bits, a); }
 UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) {
     return _mm512_cmpeq_epi32_mask(_mm512_loadu_si512(at), _mm512_set1_epi32((int)wanted));
 }

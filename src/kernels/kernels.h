@@ -77,6 +77,37 @@ typedef struct ut_outlook {
     ut_lanes now, effect, rate, duration, travel;
 } ut_outlook;
 
+/* Each agent's best candidate so far. */
+typedef struct ut_leaders {
+    float *score;
+    uint32_t *action, *target, *place;
+} ut_leaders;
+
+/* One action against at most one target, for many agents. */
+typedef struct ut_bid {
+    const float *score;
+    uint32_t action, target, place;
+} ut_bid;
+
+typedef struct ut_stripe_curves {
+    float m[UT_LANES], k[UT_LANES], c[UT_LANES], b[UT_LANES];
+    float at_zero[UT_LANES], sign_below[UT_LANES], invert[UT_LANES];
+    const ut_shape *shapes[UT_LANES];
+} ut_stripe_curves;
+
+/* Up to UT_LANES nodes of one agent that share a form or a fold, one to a lane. Their scores go to
+ * `values + to`, and their terms come from the `size` values at `from`. */
+typedef struct ut_stripe {
+    uint32_t count, to, from, size;
+    const uint32_t *terms; /* UT_LANES indices for each term, counted from `from`. */
+    ut_fold fold;          /* Its aggregator is UT_INHERIT for curves. */
+    ut_form form;
+    bool inverts;
+    const ut_stripe_curves *curves;
+} ut_stripe;
+
+enum { UT_STRIPE_TERMS = 64 }; /* The most that a stripe folds. */
+
 typedef struct ut_kernels {
     const char *name;
 
@@ -114,6 +145,21 @@ typedef struct ut_kernels {
     /* The factors of the two strategies. */
     void (*overall)(const float *before, const float *after, float *factor, uint32_t count);
     void (*urgent)(const float *insistence, const float *effect, float *factor, uint32_t count);
+
+    /* Adds to the scores of those rows. */
+    void (*raise)(float *score, float amount, uint32_t count, const ut_mask *rows);
+    /* Makes a bid the leader wherever it is higher. Keeps the rows where it ties. */
+    void (*lead)(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep);
+    /* Packs the 32-bit items of some rows, given both as a mask and as a list, at the start of
+     * `to`, which may be `from` and has room for all the rows. */
+    void (*pack)(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count, void *to);
+    /* Reads exactly `count` floats. */
+    void (*widen)(const float *floats, double *raw, uint32_t count);
+
+    /* Clamps to 0..1, and pads with at least one 1. False if one is NaN. */
+    bool (*units)(const double *stretch, uint32_t count, float *x);
+    /* Scores stripes in turn. */
+    void (*sweep)(const ut_stripe *stripes, uint32_t count, float *values);
 } ut_kernels;
 
 /* The kernels that ut_simd names, or NULL. */
@@ -122,7 +168,19 @@ const ut_kernels *ut_kernels_chosen(void);
 /* Those that run here, narrowest first, by index; NULL past the last. */
 const ut_kernels *ut_kernels_at(uint32_t index);
 
-/* A curve at one x, which is clamped. */
-float ut_curve_at(const ut_kernels *kernels, const ut_shape *shape, double x);
+/* One row's arithmetic, with the bits of the kernels'. */
+static inline float ut_unit(double stretch) {
+    float x = (float)stretch;
+    x = x > 0 ? x : 0;
+    return x < 1 ? x : 1;
+}
+
+static inline float ut_weigh_one(float aggregate, float weight) {
+    float score = aggregate * weight, floor = (aggregate < weight ? aggregate : weight) > 0 ? UT_TINY : 0;
+    return score > floor ? score : floor;
+}
+
+float ut_curve_at(const ut_shape *shape, float x);
+float ut_fold_one(const ut_fold *fold, const float *values, const uint32_t *terms);
 
 #endif

@@ -33,6 +33,16 @@ UT_INLINE uint32_t v_bits(vm which) {
     static const uint32_t places[LANES] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(which, vld1q_u32(places)));
 }
+UT_INLINE vm v_from_bits(uint32_t bits) {
+    static const uint32_t places[LANES] = {1, 2, 4, 8};
+    return vtstq_u32(vdupq_n_u32(bits), vld1q_u32(places));
+}
+UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) { vst1q_u32(at, vbslq_u32(which, vdupq_n_u32(value), vld1q_u32(at))); }
+UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) {
+    (void)size;
+    vf a = vsetq_lane_f32(table[at[1]], vdupq_n_f32(table[at[0]]), 1);
+    return vsetq_lane_f32(table[at[3]], vsetq_lane_f32(table[at[2]], a, 2), 3);
+}
 UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) { return v_bits(vceqq_u32(vld1q_u32(at), vdupq_n_u32(wanted))); }
 
 UT_INLINE vf b_add(vf a, uint32_t b) { return vreinterpretq_f32_u32(vaddq_u32(vreinterpretq_u32_f32(a), vdupq_n_u32(b))); }

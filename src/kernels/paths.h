@@ -10,6 +10,8 @@
 
 #include "kernels/kernels.h"
 
+#include <string.h>
+
 #ifndef UT_NO_EXTENSIONS
 #if defined(__SSE2__) || defined(_M_X64)
 #define UT_HAVE_SSE2

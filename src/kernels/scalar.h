@@ -29,6 +29,10 @@ UT_INLINE vm v_lt(vf a, vf b) { return a < b; }
 UT_INLINE vm v_le(vf a, vf b) { return a <= b; }
 UT_INLINE vf v_pick(vm which, vf yes, vf no) { return which ? yes : no; }
 UT_INLINE uint32_t v_bits(vm which) { return which; }
+UT_INLINE vm v_from_bits(uint32_t bits) { return bits & 1; }
+UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) { *at = which ? value : *at; }
+/* `table[at[lane]]`, where every index is below `size`, a multiple of UT_LANES. */
+UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) { (void)size; return table[*at]; }
 UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) { return *at == wanted; }
 
 UT_INLINE uint32_t bits_of(vf a) { uint32_t bits; memcpy(&bits, &a, sizeof bits); return bits; }

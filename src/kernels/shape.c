@@ -114,10 +114,3 @@ ut_shape ut_shape_make(const ut_curve *curve, const ut_segment *segments) {
     }
     return shape;
 }
-
-float ut_curve_at(const ut_kernels *kernels, const ut_shape *shape, double x) {
-    float in[UT_LANES] = {x > 0 ? (x < 1 ? (float)x : 1) : 0}, out[UT_LANES];
-    ut_mask keep = {{1}};
-    kernels->curve(shape, in, out, 1, &keep);
-    return out[0];
-}

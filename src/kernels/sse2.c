@@ -29,6 +29,17 @@ UT_BINARY(vf, v_lt, _mm_cmplt_ps)
 UT_BINARY(vf, v_le, _mm_cmple_ps)
 UT_INLINE vf v_pick(vm which, vf yes, vf no) { return _mm_or_ps(_mm_and_ps(which, yes), _mm_andnot_ps(which, no)); }
 UT_INLINE uint32_t v_bits(vm which) { return (uint32_t)_mm_movemask_ps(which); }
+UT_INLINE vm v_from_bits(uint32_t bits) {
+    __m128i places = _mm_setr_epi32(1, 2, 4, 8);
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32((int)bits), places), places));
+}
+UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) {
+    v_store((void *)at, v_pick(which, _mm_castsi128_ps(_mm_set1_epi32((int)value)), v_load((void *)at)));
+}
+UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) {
+    (void)size;
+    return _mm_setr_ps(table[at[0]], table[at[1]], table[at[2]], table[at[3]]);
+}
 UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) {
     __m128i items = _mm_loadu_si128((const void *)at);
     return v_bits(_mm_castsi128_ps(_mm_cmpeq_epi32(items, _mm_set1_epi32((int)wanted))));

@@ -22,6 +22,8 @@ local text = require "utility.text"
 ---@field default? number
 ---@field share string Equal for sources, of any brain, that give the same values.
 
+local OPTIONS = { "context", "current", "target" }
+
 local program = {}
 
 program.methods = core.methods(support)
@@ -125,11 +127,8 @@ end
 ---@return userdata? program
 ---@return string? message
 function program.new(plan, metatable, payload)
-  local inputs, numbers = sources_of(plan), {}
+  local inputs = sources_of(plan)
   local lists, bindings = lists_of(plan)
-  for i, action in ipairs(plan.actions) do
-    numbers[action.name] = i - 1
-  end
   local gathers = {}
   local compiled, message
   local function regather()
@@ -141,7 +140,7 @@ function program.new(plan, metatable, payload)
     payload,
     false,
     column(plan.actions, "name"),
-    numbers,
+    OPTIONS,
     column(inputs, "read"),
     column(inputs, "key"),
     column(inputs, "values"),

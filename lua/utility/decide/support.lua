@@ -121,8 +121,27 @@ function support.open_out(out, agents)
 end
 
 if ffi then
+  -- A ut_choice is three words: the action, the target, and the score as a float.
+  local Words, Floats = ffi.typeof "uint32_t *", ffi.typeof "float *"
   local NONE = 0xFFFFFFFF
-  local Choices = ffi.typeof "struct { uint32_t action, target; float score; } *"
+
+  ---@type table<string[], table<string, integer>>
+  local numberings = setmetatable({}, { __mode = "k" })
+
+  ---@param pointer lightuserdata
+  ---@param count integer
+  ---@param names string[]
+  ---@param action table
+  function support.load_choices(pointer, count, names, action)
+    local words, numbers = ffi.cast(Words, pointer), numberings[names] or {}
+    for i = numberings[names] and #names + 1 or 1, #names do
+      numbers[names[i]] = i - 1
+    end
+    numberings[names] = numbers
+    for i = 1, count do
+      words[3 * i - 3], words[3 * i - 2] = numbers[action[i]] or NONE, NONE
+    end
+  end
 
   ---@param pointer lightuserdata
   ---@param count integer
@@ -132,15 +151,12 @@ if ffi then
   ---@param target table
   ---@param score table
   function support.store_choices(pointer, count, names, objects, action, target, score)
-    local choices = ffi.cast(Choices, pointer)
+    local words, floats = ffi.cast(Words, pointer), ffi.cast(Floats, pointer)
     for i = 1, count do
-      local choice = choices[i - 1]
-      local entity = choice.target
-      -- NONE must not index a list: LuaJIT compiles no lookup so far beyond its end.
-      action[i] = choice.action ~= NONE and names[choice.action + 1]
-      target[i] = entity ~= NONE
-        and (entity < 0x80000000 and entity or objects[entity - 0x80000000])
-      score[i] = choice.score
+      local number, entity = words[3 * i - 3], words[3 * i - 2]
+      action[i] = number ~= NONE and names[number + 1]
+      target[i] = entity ~= NONE and (entity < 0x80000000 and entity or objects[entity - 0x80000000])
+      score[i] = floats[3 * i - 1]
     end
   end
 end

@@ -1,14 +1,18 @@
 /* Aggregators. Terms fold as declared, and positive terms give at least UT_TINY. */
 
-/* The terms of one fold, at LANES rows. */
+/* The terms of one fold. `source` is always a constant, so `term` comes down to one load. */
 typedef struct operands {
-    const ut_lanes *values;
+    enum { FROM_COLUMNS, FROM_STRIPE, FROM_ROW } source;
     const uint32_t *terms;
+    const ut_lanes *values; /* Columns, at LANES rows from `row`. */
     uint32_t row;
+    const float *table; /* A stripe's terms, a vector each; or one row's values. */
 } operands;
 
 UT_INLINE vf term(operands of, uint32_t index) {
-    return v_lanes(of.values[of.terms[index]], of.row);
+    return of.source == FROM_COLUMNS  ? v_lanes(of.values[of.terms[index]], of.row)
+           : of.source == FROM_STRIPE ? v_load(of.table + index * LANES)
+                                      : v_load(of.table + of.terms[index]);
 }
 
 UT_INLINE vf zero_unless(vf witness, vf y) {
@@ -78,44 +82,41 @@ UT_INLINE vf weighted(const ut_fold *fold, operands of, ut_aggregator aggregator
     return zero_unless(most, total);
 }
 
-#define FOLD_ROWS(value) KEEP_ROWS(keep, count, i, (of.row = i, store_positive(y + i, value)))
+UT_INLINE bool is_geomean_of(const ut_fold *fold, uint32_t curves) {
+    return fold->aggregator == UT_GEOMEAN && fold->count == curves && fold->of_curves;
+}
 
-static void fold_geomean(const ut_fold *fold, operands of, float *y, uint32_t count,
-                         ut_mask *keep) {
-    const ut_lanes *values = of.values;
-    const uint32_t *terms = of.terms;
-    if (fold->count == 1) {
-        FOLD_ROWS(term(of, 0))
-    } else if (fold->count == 2 && fold->of_curves) {
-        const ut_lanes a = values[terms[0]], b = values[terms[1]];
-        FOLD_ROWS(geomean_of_two(v_lanes(a, i), v_lanes(b, i)))
-    } else if (fold->count == 4 && fold->of_curves) {
-        const ut_lanes a = values[terms[0]], b = values[terms[1]];
-        const ut_lanes c = values[terms[2]], d = values[terms[3]];
-        FOLD_ROWS(geomean_of_four(v_lanes(a, i), v_lanes(b, i), v_lanes(c, i), v_lanes(d, i)))
-    } else {
-        FOLD_ROWS(geomean(fold, of))
+UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
+    if (is_geomean_of(fold, 4))
+        return geomean_of_four(term(of, 0), term(of, 1), term(of, 2), term(of, 3));
+    if (is_geomean_of(fold, 2))
+        return geomean_of_two(term(of, 0), term(of, 1));
+    switch (fold->aggregator) {
+    case UT_PRODUCT:
+    case UT_COMPENSATED:
+        return product(fold, of, fold->aggregator == UT_COMPENSATED);
+    case UT_MIN:
+    case UT_MAX:
+        return extreme(fold, of, fold->aggregator == UT_MAX);
+    case UT_MEAN:
+    case UT_SUM:
+    case UT_RMS:
+        return weighted(fold, of, fold->aggregator);
+    default:
+        return fold->count == 1 ? term(of, 0) : geomean(fold, of);
     }
 }
 
 static void fold(const ut_fold *fold, const ut_lanes *values, const uint32_t *terms, float *y,
                  uint32_t count, ut_mask *keep) {
-    operands of = {values, terms, 0};
-    switch (fold->aggregator) {
-    case UT_PRODUCT:
-    case UT_COMPENSATED:
-        FOLD_ROWS(product(fold, of, fold->aggregator == UT_COMPENSATED))
-        break;
-    case UT_MIN:
-    case UT_MAX:
-        FOLD_ROWS(extreme(fold, of, fold->aggregator == UT_MAX))
-        break;
-    case UT_MEAN:
-    case UT_SUM:
-    case UT_RMS:
-        FOLD_ROWS(weighted(fold, of, fold->aggregator))
-        break;
-    default:
-        fold_geomean(fold, of, y, count, keep);
+    const ut_fold own = *fold; /* Which no store can change. */
+    operands of = {.source = FROM_COLUMNS, .terms = terms, .values = values};
+    if (is_geomean_of(&own, 4)) {
+        const ut_lanes a = values[terms[0]], b = values[terms[1]];
+        const ut_lanes c = values[terms[2]], d = values[terms[3]];
+        KEEP_ROWS(keep, count, i,
+                  store_positive(y + i, geomean_of_four(v_lanes(a, i), v_lanes(b, i), v_lanes(c, i), v_lanes(d, i))))
+    } else {
+        KEEP_ROWS(keep, count, i, (of.row = i, store_positive(y + i, fold_row(&own, of))))
     }
 }

@@ -5,6 +5,8 @@
 #include "kernels/generic/curves.h"
 #include "kernels/generic/folds.h"
 #include "kernels/generic/goals.h"
+#include "kernels/generic/rows.h"
+#include "kernels/generic/sweep.h"
 
 const ut_kernels *PATH_FUNCTION(void) {
     static const ut_kernels kernels = {
@@ -23,6 +25,12 @@ const ut_kernels *PATH_FUNCTION(void) {
         .discontent = discontent,
         .overall = overall,
         .urgent = urgent,
+.raise = raise_rows,
+.lead = lead,
+.pack = pack,
+.widen = widen,
+.units = units,
+.sweep = sweep,
     };
     return &kernels;
 }
