@@ -84,6 +84,17 @@ static inline uint32_t ut_mask_count(const ut_mask *mask) {
     return count;
 }
 
+/* The mask of rows that are listed in rising order. */
+static inline ut_mask ut_mask_of(const uint8_t *rows, uint32_t count) {
+    ut_mask mask = {{0}};
+    uint64_t word = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        word = (i > 0 && rows[i] / 64 == rows[i - 1] / 64 ? word : 0) | UINT64_C(1) << rows[i] % 64;
+        mask.word[rows[i] / 64] = word;
+    }
+    return mask;
+}
+
 /* Lists the rows in rising order and returns how many there are. */
 static inline uint32_t ut_mask_rows(const ut_mask *mask, uint8_t *rows) {
     uint32_t count = 0;

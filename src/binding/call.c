@@ -175,13 +175,17 @@ int ut_lua_blame_caller(lua_State *L) {
     return lua_error(L);
 }
 
+void ut_lua_check_depth(lua_State *L, int depth, const char *method) {
+    if (depth >= DEEPEST)
+        luaL_error(L, "brain:%s: callbacks may nest only %d decisions; is one recursing?", method,
+                   DEEPEST);
+}
+
 static int call_method(lua_State *L) {
     enum { ARGUMENTS = 4, AT_DESK };
     ut_lua_call call = {.method = lua_touserdata(L, lua_upvalueindex(METHOD))};
     int *depth = lua_touserdata(L, lua_upvalueindex(DEPTH));
-    if (*depth >= DEEPEST)
-        return luaL_error(L, "brain:%s: callbacks may nest only %d decisions; is one recursing?",
-                          call.method->name, DEEPEST);
+    ut_lua_check_depth(L, *depth, call.method->name);
     lua_settop(L, ARGUMENTS);
     call.desk = push_desk(L);
     call.program = ut_lua_toprogram(L, 1);
@@ -213,7 +217,7 @@ static int call_method(lua_State *L) {
 }
 
 static int call_decide(lua_State *L) {
-    int results = ut_lua_decide_solo(L);
+    int results = ut_lua_decide_solo(L, lua_upvalueindex(DEPTH));
     return results >= 0 ? results : call_method(L);
 }
 

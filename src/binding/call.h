@@ -68,8 +68,12 @@ void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, cons
 /* Raises the value on top of the stack; a string gets the position of the method's caller. */
 int ut_lua_blame_caller(lua_State *L);
 
-/* brain:decide's short cut. It returns -1, with the arguments as they were, if it does not apply. */
-int ut_lua_decide_solo(lua_State *L);
+/* brain:decide's short cut. It returns -1, with the arguments as they were, if it does not apply.
+ * `depth` is the index of the count of calls under way. */
+int ut_lua_decide_solo(lua_State *L, int depth);
+
+/* Raises if that many calls are already under way. */
+void ut_lua_check_depth(lua_State *L, int depth, const char *method);
 
 int ut_lua_decide_all(lua_State *L, ut_lua_call *call);
 

@@ -1,4 +1,5 @@
-/* Serves the core's requests from the script, one protected call at a time. */
+/* Serves the core's requests from the script, always under protection. */
+#include "binding/prefetch.h"
 #include "binding/program.h"
 
 /* The raw number for the value of that type on top of the stack, or NaN. */
@@ -25,18 +26,19 @@ static double convert(const ut_lua_frame *frame, const ut_lua_input *input, int 
 }
 
 /* Pops what an input gave, and returns its raw number or a failure. */
-static double accept(ut_lua_frame *frame, const ut_lua_input *input, int type) {
-    double raw = convert(frame, input, type);
+static inline double accept(ut_lua_frame *frame, const ut_lua_input *input, int type) {
+    double raw = type == LUA_TNUMBER && input->is_plain ? lua_tonumber(frame->L, -1)
+                                                        : convert(frame, input, type);
     if (ut_is_nan(raw))
         return ut_failed_value(ut_lua_note_failure(frame, UT_IN_INPUT, input->slot, UT_GAVE));
     lua_pop(frame->L, 1);
     return raw;
 }
 
-static double call_reader(ut_lua_frame *frame, const ut_lua_input *input, int reader,
-                          const ut_request *request, uint32_t i) {
+static double call_reader(ut_lua_frame *frame, const ut_lua_input *input, const ut_request *request,
+                          uint32_t i) {
     lua_State *L = frame->L;
-    lua_pushvalue(L, reader);
+    lua_rawgeti(L, frame->runtime, ut_lua_reader_slot(input));
     if (input->reading == UT_READ_DISCONTENT) {
         lua_pushnumber(L, request->values[i]);
     } else if (request->agents && ut_lua_push_entity(frame, request->agents[i]) == LUA_TNIL) {
@@ -75,37 +77,107 @@ static void push_slot(const ut_lua_frame *frame, int table, int slot) {
     lua_rawgeti(frame->L, -1, slot);
 }
 
-static void fetch_fields(ut_lua_frame *frame, const ut_lua_input *input, int reader,
+static void fetch_fields(ut_lua_frame *frame, const ut_lua_input *input,
                          const ut_request *request) {
     const ut_entity *entities = request->agents ? request->agents : request->targets;
-    push_slot(frame, UT_RUNTIME_KEYS, input->slot);
+    lua_rawgeti(frame->L, frame->runtime, ut_lua_reader_slot(input) + 1);
+    int key = lua_gettop(frame->L);
     for (uint32_t i = 0; i < request->count; i++)
         if (!input->has_key || !entities ||
-            !read_key(frame, input, reader + 2, entities[i], &request->values[i]))
-            request->values[i] = call_reader(frame, input, reader, request, i);
+            !read_key(frame, input, key, entities[i], &request->values[i]))
+            request->values[i] = call_reader(frame, input, request, i);
+    lua_pop(frame->L, 1);
 }
 
-static void fetch_callbacks(ut_lua_frame *frame, const ut_lua_input *input, int reader,
+static bool push_run(ut_lua_frame *frame, const ut_entity *entities, bool warms) {
+    bool whole = true;
+    for (uint32_t i = 0; entities && i < UT_RUN; i++) {
+        int type = ut_lua_push_entity(frame, entities[i]);
+        whole = whole && (type != LUA_TNIL || entities[i] == UT_NONE);
+        if (warms && type == LUA_TTABLE)
+            ut_lua_prefetch(lua_topointer(frame->L, -1));
+    }
+    return whole;
+}
+
+/* Entering the VM costs more than a small callback, so Lua makes UT_RUN calls in a row
+ * (lua/utility/decide/runs.lua). Returns how many rows it served: up to and including one that
+ * raised, and none if an agent is missing. */
+static uint32_t call_run(ut_lua_frame *frame, const ut_lua_input *input, const ut_request *request,
+                         uint32_t first) {
+    lua_State *L = frame->L;
+    const int top = lua_gettop(L);
+    const ut_entity *agents = request->agents ? request->agents + first : NULL;
+    bool warms = agents && agents[UT_RUN - 1] > frame->warmest;
+    frame->warmest = warms ? agents[UT_RUN - 1] : frame->warmest;
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_RUNS + (input->of == UT_OF_PAIR));
+    lua_rawgeti(L, frame->runtime, ut_lua_reader_slot(input));
+    lua_pushvalue(L, frame->context);
+    lua_pushvalue(L, frame->results);
+    if (!push_run(frame, agents, warms) ||
+        !push_run(frame, request->targets ? request->targets + first : NULL, false)) {
+        lua_settop(L, top);
+        return 0;
+    }
+    uint32_t done = UT_RUN;
+    bool raised = !ut_lua_try(frame, lua_gettop(L) - top - 1, 0);
+    if (raised) {
+        lua_rawgeti(L, frame->results, UT_RUN + 1);
+        done = (uint32_t)lua_tointeger(L, -1) % UT_RUN;
+        lua_pushinteger(L, 0);
+        lua_rawseti(L, frame->results, UT_RUN + 1);
+        lua_pop(L, 1);
+        request->values[first + done] =
+            ut_failed_value(ut_lua_note_failure(frame, UT_IN_INPUT, input->slot, UT_RAISED));
+    }
+    for (uint32_t i = 0; i < done; i++) {
+        int type = ut_lua_rawgeti(L, frame->results, i + 1);
+        double *raw = &request->values[first + i];
+        if (type != LUA_TNUMBER || !input->is_plain || ut_is_nan(*raw = lua_tonumber(L, -1)))
+            *raw = accept(frame, input, type);
+    }
+    lua_settop(L, top);
+    return done + raised;
+}
+
+static bool has_results(const ut_lua_frame *frame) {
+    lua_State *L = frame->L;
+    if (lua_istable(L, frame->results))
+        return true;
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_RESULTS);
+    if (lua_pcall(L, 0, 1, 0) == 0)
+        lua_replace(L, frame->results);
+    else
+        lua_pop(L, 1);
+    return lua_istable(L, frame->results);
+}
+
+static void fetch_callbacks(ut_lua_frame *frame, const ut_lua_input *input,
                             const ut_request *request) {
-    double last = 0;
-    for (uint32_t i = 0; i < request->count; i++) {
-        if (!frame->strict || !ut_is_nan(last))
-            last = call_reader(frame, input, reader, request, i);
-        request->values[i] = last;
+    double *values = request->values;
+    bool runs =
+        request->count >= UT_RUN && input->reading != UT_READ_DISCONTENT && has_results(frame);
+    for (uint32_t i = 0, served; i < request->count; i += served) {
+        served = runs && request->count - i >= UT_RUN ? call_run(frame, input, request, i) : 0;
+        if (served == 0)
+            values[i + served++] = call_reader(frame, input, request, i);
+        if (frame->strict && ut_is_nan(values[i + served - 1]))
+            for (; i + served < request->count; served++)
+                values[i + served] = values[i + served - 1];
     }
 }
 
 void ut_lua_fetch(void *user, const ut_request *request) {
     const ut_lua_input *input = user;
     ut_lua_frame *frame = request->context;
-    ut_lua_enter(frame, input->program);
-    int top = lua_gettop(frame->L);
-    push_slot(frame, UT_RUNTIME_READERS, input->slot);
+    if (frame->program != input->program)
+        ut_lua_enter(frame, input->program);
     if (input->reading == UT_READ_FIELD)
-        fetch_fields(frame, input, top + 2, request);
+        fetch_fields(frame, input, request);
+    else if (request->count == 1)
+        request->values[0] = call_reader(frame, input, request, 0);
     else
-        fetch_callbacks(frame, input, top + 2, request);
-    lua_settop(frame->L, top);
+        fetch_callbacks(frame, input, request);
 }
 
 void ut_lua_identify(void *user, const ut_request *request) {

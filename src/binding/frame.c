@@ -20,11 +20,12 @@ void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int regis
                             .objects = top + 1,
                             .handler = top + 2,
                             .runtime = top + 3,
-                            .messages = top + 4};
+                            .messages = top + 4,
+                            .results = top + 5};
     lua_getfield(L, registry, "objects");
     luaL_checktype(L, -1, LUA_TTABLE);
     lua_pushcfunction(L, add_traceback);
-    lua_settop(L, frame->messages);
+    lua_settop(L, frame->results);
 }
 
 void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program) {

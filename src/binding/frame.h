@@ -28,7 +28,9 @@ typedef struct ut_lua_frame {
     int programs;
     bool strict; /* The first failure ends the call, so it needs no traceback. */
 
-    int runtime, handler, messages; /* Stack indices, private to the binding's callbacks. */
+    int runtime, handler, messages,
+        results;       /* Stack indices, private to the binding's callbacks. */
+    ut_entity warmest; /* The highest agent whose table has been prefetched. */
     const ut_lua_program *program;
     ut_scratch *scratch; /* For lists on their way to the core. */
 } ut_lua_frame;

@@ -4,6 +4,7 @@
  * fields as the arguments of `put`; under LuaJIT it stores them through an FFI pointer instead.
  * Whatever is not plainly a number is left for ut_lua_fetch, which can say what is wrong.
  */
+#include "binding/prefetch.h"
 #include "binding/program.h"
 
 typedef struct gathering {
@@ -24,23 +25,6 @@ static double convert(lua_State *L, int index, gathering *g, uint32_t field) {
     return ut_failed_value(0);
 }
 
-/* Waiting for a table's fields to come from memory was the largest cost of a big batch. This asks
- * for several agents' at once. It knows where Lua 5.4 keeps them, but only as a hint: it reads
- * inside the table's header, and a wrong address would be harmless. */
-static void prefetch_fields(const void *table) {
-#if LUA_VERSION_NUM == 504 && UINTPTR_MAX == UINT64_MAX && defined(__GNUC__)
-    enum { LOG_SIZE_AT = 11, NODES_AT = 24, NODE_SIZE = 24, LINE = 64, MOST_LOG_SIZE = 5 };
-    const unsigned char *header = table;
-    const char *nodes;
-    memcpy((void *)&nodes, header + NODES_AT, sizeof nodes);
-    size_t size = header[LOG_SIZE_AT] <= MOST_LOG_SIZE ? (size_t)NODE_SIZE << header[LOG_SIZE_AT] : 0;
-    for (size_t at = 0; at <= size; at += LINE)
-        __builtin_prefetch(nodes + at);
-#else
-    (void)table;
-#endif
-}
-
 /* put(gathering, objects, values...) stores whole rows, and returns the next agents. */
 static int put(lua_State *L) {
     gathering *g = lua_touserdata(L, 1);
@@ -55,7 +39,7 @@ static int put(lua_State *L) {
     uint32_t next = count - row >= UT_GATHER_AGENTS ? UT_GATHER_AGENTS : count > row;
     for (uint32_t i = 0; i < next; i++)
         if (ut_lua_push_object(L, 2, g->preload->agents[row + i]) == LUA_TTABLE)
- prefetch_fields(lua_topointer(L, -1));
+            ut_lua_prefetch(lua_topointer(L, -1));
     return (int)next;
 }
 
@@ -106,6 +90,8 @@ void ut_lua_gather(void *user, const ut_preload *preload) {
 
 void ut_lua_open_gather(lua_State *L) {
     ut_lua_set_function(L, "put", put);
+    lua_pushinteger(L, UT_RUN);
+    lua_setfield(L, -2, "run_length");
     lua_pushinteger(L, UT_GATHER_WIDTH);
     lua_setfield(L, -2, "gather_width");
     lua_pushinteger(L, UT_GATHER_AGENTS);

@@ -98,6 +98,7 @@ static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
     lua_getfield(L, -2, "kind");
     input->reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
     lua_pop(L, 3);
+    input->is_plain = input->reading != UT_READ_GATE && !input->has_values;
     ut_bind_shared(program->sources, index, ut_lua_fetch, input, key);
     input->gathered = input->reading == UT_READ_FIELD && info->column != UT_NONE &&
                       (info->uses > 0 || index < program->brain->declared_inputs);
@@ -162,7 +163,8 @@ static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;
-    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_input) + names * sizeof(ut_lua_name) + 2 * inputs * sizeof(uint32_t);
+    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_input) +
+                  names * sizeof(ut_lua_name) + 2 * inputs * sizeof(uint32_t);
     ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
     program->inputs = (void *)(program + 1);
     program->lists = program->inputs + inputs;

@@ -11,8 +11,6 @@ enum {
     UT_RUNTIME_OWNER,   /* The userdata that holds the ut_lua_program. */
     UT_RUNTIME_NAMES,   /* Of the actions. */
     UT_RUNTIME_OPTIONS, /* The strings "context", "current" and "target". */
-    UT_RUNTIME_READERS, /* By input: its callback, or a function that reads its field. */
-    UT_RUNTIME_KEYS,    /* By input: its field, if that is one key. */
     UT_RUNTIME_VALUES,  /* By input: its `values`. */
     UT_RUNTIME_GATHERS, /* One for each UT_GATHER_WIDTH agent fields. */
     UT_RUNTIME_LISTERS, /* By list. */
@@ -20,13 +18,18 @@ enum {
     UT_RUNTIME_SELECT,
     UT_RUNTIME_IDENTIFY,
     UT_RUNTIME_FAIL,
-    UT_RUNTIME_REGATHER /* Generates the gathers afresh. */
+    UT_RUNTIME_REGATHER, /* Generates the gathers afresh. */
+    UT_RUNTIME_RESULTS,  /* Makes a table for the results of runs. */
+    UT_RUNTIME_RUNS, /* Two functions, that call a callback for a run of entities or of pairs. */
+    /* Then two for each input: its callback or a function that reads its field, and its field if
+     * that is one key. */
+    UT_RUNTIME_INPUTS = UT_RUNTIME_RUNS + 2
 };
 
 /* The stack that a frame and its callbacks need. */
-enum { UT_FRAME_STACK = 20 };
+enum { UT_FRAME_STACK = 48 };
 
-enum { UT_GATHER_WIDTH = 24, UT_GATHER_AGENTS = 8 };
+enum { UT_GATHER_WIDTH = 24, UT_GATHER_AGENTS = 8, UT_RUN = 16 };
 
 typedef enum ut_lua_reading {
     UT_READ_FIELD,
@@ -42,6 +45,7 @@ typedef struct ut_lua_input {
     ut_lua_reading reading;
     ut_domain of;
     bool has_key, has_values, has_default;
+    bool is_plain; /* A number that it gives is its raw value. */
     double fallback;
 
     uint64_t name, field; /* The name keys by which a host finds it; `field` may be 0. */
@@ -78,9 +82,14 @@ struct ut_lua_program {
 /* Call it when the fields to gather have changed. It needs no Lua state. */
 void ut_lua_revise_fields(ut_lua_program *program);
 
+static inline int ut_lua_reader_slot(const ut_lua_input *input) {
+    return UT_RUNTIME_INPUTS + 2 * (input->slot - 1);
+}
+
 static inline ut_lua_name *ut_lua_name_slot(const ut_lua_program *program, const void *address) {
     uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40);
-    while (program->names[i & program->name_mask].address != address && program->names[i & program->name_mask].address)
+    while (program->names[i & program->name_mask].address != address &&
+           program->names[i & program->name_mask].address)
         i++;
     return &program->names[i & program->name_mask];
 }

@@ -5,6 +5,7 @@
  */
 #include "binding/call.h"
 
+#include "binding/prefetch.h"
 #include "brain/solo.h"
 
 enum { SELF = 1, AGENT, OPTIONS, CONTEXT, RUNTIME };
@@ -44,19 +45,27 @@ static bool read_fields(lua_State *L, const ut_lua_program *program, double *raw
             raw[i] = ut_unread();
         return false;
     }
-    lua_rawgeti(L, RUNTIME, UT_RUNTIME_KEYS);
+
     for (uint32_t k = 0; k < program->keyed_count; k++) {
         uint32_t i = program->keyed[k];
-        lua_rawgeti(L, RUNTIME + 1, (int)i + 1);
+        lua_rawgeti(L, RUNTIME, UT_RUNTIME_INPUTS + 2 * (int)i + 1);
         int type = ut_lua_rawget(L, AGENT);
-        raw[i] = type == LUA_TNUMBER ? lua_tonumberx(L, -1, NULL) : type == LUA_TBOOLEAN ? lua_toboolean(L, -1) : ut_unread();
+        raw[i] = type == LUA_TNUMBER    ? lua_tonumberx(L, -1, NULL)
+                 : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
+                                        : ut_unread();
     }
     return whole;
 }
 
-static void walk(lua_State *L, ut_lua_program *program, ut_solo *solo, ut_choice *choice) {
-    ut_lua_frame frame = {.L = L, .context = CONTEXT, .objects = AGENT, .strict = true,
-                          .runtime = RUNTIME, .messages = RUNTIME + 1, .program = program};
+static void walk(lua_State *L, int *depth, ut_lua_program *program, ut_solo *solo,
+                 ut_choice *choice) {
+    ut_lua_frame frame = {.L = L,
+                          .context = CONTEXT,
+                          .objects = AGENT,
+                          .strict = true,
+                          .runtime = RUNTIME,
+                          .messages = RUNTIME + 1,
+                          .program = program};
     /* A NaN is read again, to get its message. */
     for (uint32_t k = 0; k < program->keyed_count; k++)
         if (ut_is_nan(solo->raw[program->keyed[k]]))
@@ -65,9 +74,12 @@ static void walk(lua_State *L, ut_lua_program *program, ut_solo *solo, ut_choice
     lua_pushnil(L);
     solo->context = &frame;
     solo->agent = UT_LUA_LONE;
+    ut_lua_check_depth(L, *depth, "decide");
     ut_lua_program_hold(program);
+    ++*depth;
     bool decided = ut_solo_walk(solo, choice) && !program->doomed;
     bool doomed = program->doomed;
+    --*depth;
     ut_lua_program_release(program);
     if (decided)
         return;
@@ -78,9 +90,12 @@ static void walk(lua_State *L, ut_lua_program *program, ut_solo *solo, ut_choice
     ut_lua_blame_caller(L);
 }
 
-int ut_lua_decide_solo(lua_State *L) {
+int ut_lua_decide_solo(lua_State *L, int depth) {
+    if (lua_type(L, AGENT) == LUA_TTABLE)
+        ut_lua_prefetch(lua_topointer(L, AGENT));
     ut_lua_program *program = ut_lua_toprogram(L, SELF);
-    if (!program || !program->brain->solo || program->sources->native || !ut_lua_is_entity(L, AGENT))
+    if (!program || !program->brain->solo || program->sources->native ||
+        !ut_lua_is_entity(L, AGENT))
         return -1;
     ut_solo solo;
     ut_choice choice;
@@ -94,7 +109,7 @@ int ut_lua_decide_solo(lua_State *L) {
         return -1;
     }
     if (!read_fields(L, program, solo.raw) || !ut_solo_sweep(&solo, &choice))
-        walk(L, program, &solo, &choice);
+        walk(L, lua_touserdata(L, depth), program, &solo, &choice);
     if (choice.action == UT_NONE) {
         lua_pushnil(L);
         return 1;

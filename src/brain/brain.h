@@ -44,6 +44,7 @@ typedef struct ut_axis {
     ut_domain of; /* The input's, widened by a range that depends on the agent. */
     ut_operand lo, hi;
     bool fixed;   /* Both ends are constants. */
+    bool cached;  /* It is fixed, and of an input that the host gives for each agent. */
     double scale; /* 1 / (hi - lo), if fixed. */
 } ut_axis;
 
@@ -66,7 +67,8 @@ typedef enum ut_step_kind {
 typedef struct ut_step {
     ut_step_kind kind;
     uint32_t index;
-    bool vetoes; /* A zero here is a zero among the action's own terms. */
+    bool vetoes;   /* A zero here is a zero among the action's own terms. */
+    bool may_call; /* It is a leaf whose input may be a callback. */
 } ut_step;
 
 typedef struct ut_steps {
@@ -94,6 +96,7 @@ typedef struct ut_action {
     ut_fold fold; /* Of its own terms. UT_INHERIT only in an advert. */
     const uint32_t *kids;
 
+    /* The steps for targets come right after the agent's, in one array. */
     ut_steps when, agent_steps;    /* Before targets are listed. */
     ut_steps filter, target_steps; /* For each target. */
     const uint32_t *exports;       /* Nodes of the agent that rows with targets need. */
@@ -171,11 +174,11 @@ struct ut_brain {
     uint32_t travel;
 
     bool adverts, offered;
-    bool targeted;   /* Some action has a target, or adverts may. */
-    bool claims;     /* Some action claims. */
+    bool targeted;         /* Some action has a target, or adverts may. */
+    bool claims;           /* Some action claims. */
     bool solo;             /* It can decide for one agent without a block. */
     const ut_sweep *sweep; /* Or NULL. */
-    uint32_t stride; /* How many agents a block should have at most. */
+    uint32_t stride;       /* How many agents a block should have at most. */
 };
 
 /* The input that holds a coordinate of the agent or of the target. */

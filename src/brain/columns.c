@@ -59,18 +59,20 @@ void ut_binding_read(const ut_binding *binding, const ut_request *request) {
     }
 }
 
-bool ut_binding_read_run(const ut_binding *binding, const ut_kernels *kernels, const ut_request *request) {
-    for (const ut_source *c = binding->columns; c && c < binding->columns + binding->column_count; c++) {
-        uint32_t first = request->agents[0] - c->first;
-        if (c->type != UT_FLOAT || first >= c->count || c->count - first < request->count)
+const float *ut_binding_floats(const ut_binding *binding, ut_entity first, uint32_t count,
+                               float *room) {
+    for (uint32_t c = 0; c < binding->column_count; c++) {
+        const ut_source column = binding->columns[c];
+        uint32_t offset = first - column.first;
+        if (column.type != UT_FLOAT || offset >= column.count || column.count - offset < count)
             continue;
-        const unsigned char *at = (const unsigned char *)c->base + first * c->stride;
-        float floats[UT_BLOCK];
-        bool in_place = c->stride == sizeof(float) && (uintptr_t)at % sizeof(float) == 0;
-        for (size_t i = 0, stride = c->stride, count = in_place ? 0 : request->count; i < count; i++)
-            memcpy(&floats[i], at + i * stride, sizeof(float));
-        kernels->widen(in_place ? (const void *)at : floats, request->values, request->count);
-        return true;
+        const unsigned char *at = (const unsigned char *)column.base + offset * column.stride;
+        if (column.stride == sizeof(float) && (uintptr_t)at % sizeof(float) == 0 &&
+            count % UT_LANES == 0)
+            return (const void *)at;
+        for (size_t i = 0; i < count; i++)
+            memcpy(&room[i], at + i * column.stride, sizeof(float));
+        return room;
     }
-    return false;
+    return NULL;
 }

@@ -35,7 +35,8 @@ static cell *add_cell(layout *l, cell made) {
 }
 
 static cell *add_node(layout *l, const ut_action *action, const ut_node *node) {
-    cell made = {.shape = node->fold.aggregator == UT_INHERIT ? &node->shape : NULL, .fold = node->fold};
+    cell made = {.shape = node->fold.aggregator == UT_INHERIT ? &node->shape : NULL,
+                 .fold = node->fold};
     if (node->axis != UT_NONE) {
         made.axes = &node->axis;
         return add_cell(l, made);
@@ -43,7 +44,8 @@ static cell *add_node(layout *l, const ut_action *action, const ut_node *node) {
     made.terms = ut_take(l->compiler->spare, node->fold.count, sizeof(cell *));
     for (uint32_t t = 0; made.terms && t < node->fold.count; t++) {
         made.terms[t] = add_node(l, action, &action->nodes[node->kids[t]]);
-        made.height = made.terms[t]->height >= made.height ? made.terms[t]->height + 1 : made.height;
+        made.height =
+            made.terms[t]->height >= made.height ? made.terms[t]->height + 1 : made.height;
     }
     return add_cell(l, made);
 }
@@ -93,22 +95,29 @@ static void fill_curves(ut_stripe *stripe, ut_stripe_curves *curves, cell *const
     }
 }
 
+/* Counts slots from the start of the vector that has the lowest. */
+static void narrow(uint32_t *slots, uint32_t count, uint32_t *from, uint32_t *size) {
+    uint32_t low = UINT32_MAX, high = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        low = slots[i] < low ? slots[i] : low;
+        high = slots[i] > high ? slots[i] : high;
+    }
+    *from = low - low % UT_LANES;
+    *size = ut_padded(high + 1) - *from;
+    for (uint32_t i = 0; i < count; i++)
+        slots[i] -= *from;
+}
+
 /* Spare lanes repeat the first. */
 static bool fill_stripe(ut_arena *arena, ut_stripe *stripe, cell *const *cells) {
-    uint32_t size = term_count(cells[0]) * UT_LANES, low = UINT32_MAX, high = 0;
+    uint32_t size = term_count(cells[0]) * UT_LANES;
     uint32_t *terms = ut_take(arena, size, sizeof *terms);
     ut_stripe_curves *curves = cells[0]->shape ? ut_take(arena, 1, sizeof *curves) : NULL;
     if (!terms || arena->failed)
         return false;
-    for (uint32_t i = 0; i < size; i++) {
-        terms[i] = term_slot(cells[i % UT_LANES < stripe->count ? i % UT_LANES : 0], i / UT_LANES);
-        low = terms[i] < low ? terms[i] : low;
-        high = terms[i] > high ? terms[i] : high;
-    }
-    stripe->from = low - low % UT_LANES;
-    stripe->size = ut_padded(high + 1) - stripe->from;
     for (uint32_t i = 0; i < size; i++)
-        terms[i] -= stripe->from;
+        terms[i] = term_slot(cells[i % UT_LANES < stripe->count ? i % UT_LANES : 0], i / UT_LANES);
+    narrow(terms, size, &stripe->from, &stripe->size);
     stripe->terms = terms;
     stripe->fold = cells[0]->fold;
     if (curves)
@@ -122,7 +131,8 @@ static uint32_t place_cells(const layout *l, ut_stripe *stripes) {
     for (uint32_t i = 0; i < l->count; i++) {
         if (term_count(l->sorted[i]) > UT_STRIPE_TERMS)
             return UT_NONE;
-        if (i == 0 || stripes[count - 1].count == UT_LANES || compare(l->sorted[i - 1], l->sorted[i]) != 0) {
+        if (i == 0 || stripes[count - 1].count == UT_LANES ||
+            compare(l->sorted[i - 1], l->sorted[i]) != 0) {
             if (to + UT_LANES > UT_SWEEP_VALUES)
                 return UT_NONE;
             stripes[count++] = (ut_stripe){.to = to};
@@ -133,29 +143,41 @@ static uint32_t place_cells(const layout *l, ut_stripe *stripes) {
     return count;
 }
 
-/* Fallbacks come below every rank, and weigh nothing, yet are not cut off. */
-static void fill_actions(const layout *l, ut_swept_action *swept) {
-    const ut_brain *brain = l->compiler->brain;
-    uint64_t level = UINT16_MAX;
-    for (uint32_t i = 0; i < brain->action_count; i++) {
+static uint32_t slot_or_one(const layout *l, const cell *c) {
+    return c ? c->slot : l->compiler->brain->axis_count;
+}
+
+static bool fill_finals(const layout *l, ut_sweep *sweep) {
+    ut_brain *brain = l->compiler->brain;
+    const uint32_t count = brain->action_count, width = ut_padded(count);
+    uint32_t *slots = ut_take(&brain->arena, 2 * width, sizeof *slots);
+    float *numbers = ut_take_zeroed(&brain->arena, 2 * width, sizeof *numbers);
+    uint64_t *keys = ut_take(&brain->arena, count, sizeof *keys), level = UINT16_MAX;
+    if (!slots || !numbers || !keys)
+        return false;
+    bool gated = false;
+    for (uint32_t i = 0; i < width; i++) {
+        slots[i] = slot_or_one(l, l->roots[i < count ? i : 0]);
+        slots[width + i] = slot_or_one(l, l->gates[i < count ? i : 0]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t number = brain->order[i];
         const ut_action *action = &brain->actions[number];
         level -= i > 0 && action->rank != brain->actions[brain->order[i - 1]].rank;
-        swept[number] = (ut_swept_action){
-            .aggregate = l->roots[number] ? l->roots[number]->slot : brain->axis_count,
-            .gate = l->gates[number] ? l->gates[number]->slot : brain->axis_count,
-            .cutoff = -1,
-            .weight_input = UT_NONE,
-            .key = UINT16_MAX - number,
-        };
-        if (action->fallback)
-            continue;
-        swept[number].weight = action->bound;
-        swept[number].cutoff = action->cutoff;
-        swept[number].momentum = action->momentum;
-        swept[number].weight_input = action->weight.input;
-        swept[number].key |= level << 48;
+        keys[number] = (action->fallback ? 0 : level << 48) | (UINT16_MAX - number);
+        numbers[number] = action->fallback ? 1 : action->bound;
+        numbers[width + number] = action->fallback ? 0 : action->cutoff;
+        gated = gated || action->when.count > 0;
+        sweep->has_weight_inputs = sweep->has_weight_inputs || !ut_is_constant(action->weight);
     }
+    sweep->finals = (ut_finals){.count = count,
+                                .aggregates = slots,
+                                .gates = gated ? slots + width : NULL,
+                                .cutoffs = numbers + width};
+    narrow(slots, gated ? 2 * width : width, &sweep->finals.from, &sweep->finals.size);
+    sweep->weights = numbers;
+    sweep->keys = keys;
+    return true;
 }
 
 static bool build_sweep(const layout *l) {
@@ -165,23 +187,23 @@ static bool build_sweep(const layout *l) {
     if (count == UT_NONE)
         return true;
     ut_stripe *stripes = ut_take_copy(&brain->arena, placed, count, sizeof *stripes);
-    ut_swept_action *actions = ut_take(&brain->arena, brain->action_count, sizeof *actions);
+
     ut_sweep *sweep = ut_take(&brain->arena, 1, sizeof *sweep);
-    if (!stripes || !actions || !sweep)
+    if (!stripes || !sweep)
         return false;
     for (uint32_t s = 0, first = 0; s < count; first += stripes[s++].count)
         if (!fill_stripe(&brain->arena, &stripes[s], l->sorted + first))
             return false;
-    fill_actions(l, actions);
-    *sweep = (ut_sweep){stripes, count, actions};
+    *sweep = (ut_sweep){.stripes = stripes, .stripe_count = count};
     brain->sweep = sweep;
-    return true;
+    return fill_finals(l, sweep);
 }
 
 /* How many cells a sweep would have, or UT_NONE if the brain is not for a solo at all. */
 static uint32_t count_cells(const ut_brain *brain) {
     uint32_t count = 0;
-    if (brain->targeted || brain->goal_count > 0 || brain->select != UT_BEST || brain->input_count > UT_SOLO_INPUTS)
+    if (brain->targeted || brain->goal_count > 0 || brain->select != UT_BEST ||
+        brain->input_count > UT_SOLO_INPUTS)
         return UT_NONE;
     for (const ut_action *a = brain->actions; a < brain->actions + brain->action_count; a++) {
         if (a->node_count > UT_SOLO_NODES || a->has_effects)
@@ -195,7 +217,8 @@ bool ut_compile_sweep(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     uint32_t most = count_cells(brain);
     brain->solo = most != UT_NONE;
-    if (most > 2 * UT_SWEEP_VALUES || brain->axis_count >= UT_SOLO_INPUTS)
+    if (most > 2 * UT_SWEEP_VALUES || brain->axis_count >= UT_SOLO_INPUTS ||
+        brain->action_count > UT_SWEEP_ACTIONS)
         return true;
     layout l = {compiler,
                 ut_take(compiler->spare, most, sizeof(cell)),
@@ -206,10 +229,13 @@ bool ut_compile_sweep(ut_compiler *compiler) {
     for (uint32_t i = 0; !compiler->spare->failed && i < brain->action_count; i++) {
         const ut_action *action = &brain->actions[i];
         if (action->fold.count > 0)
-            l.roots[i] = add_node(&l, action, &(ut_node){.axis = UT_NONE, .fold = action->fold, .kids = action->kids});
+            l.roots[i] =
+                add_node(&l, action,
+                         &(ut_node){.axis = UT_NONE, .fold = action->fold, .kids = action->kids});
         if (action->when.count > 0)
             l.gates[i] = add_gates(&l, action->when);
     }
-    return !compiler->spare->failed && ut_sort(compiler->spare, (void *)l.sorted, l.count, sizeof(cell *), goes_before) &&
+    return !compiler->spare->failed &&
+           ut_sort(compiler->spare, (void *)l.sorted, l.count, sizeof(cell *), goes_before) &&
            build_sweep(&l);
 }

@@ -21,6 +21,7 @@ uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_de
         axis.scale = 1 / (axis.hi.value - axis.lo.value);
     else
         axis.of = ut_needs_target(axis.of) ? UT_OF_PAIR : UT_OF_AGENT;
+    axis.cached = axis.fixed && def->kind == UT_INPUT_HOST && def->of == UT_OF_AGENT;
     compiler->inputs[input].uses++;
 
     uint32_t *count = &compiler->brain->axis_count;

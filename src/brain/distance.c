@@ -142,16 +142,30 @@ static void restore_failure(const ut_pairs *pairs, uint32_t i, double *distance)
     }
 }
 
-ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room,
-                   ut_mask *failed) {
+/* Some row must be live, or no position may have been read yet. */
+static ut_pairs pair_up(ut_pass *pass, const ut_rows *rows) {
     ut_pairs pairs = {.dimensions = pass->brain->dimensions, .one_target = !rows->targets};
     double *spare = pass->position_room + (size_t)3 * UT_BLOCK;
-    if (!ut_mask_any(&rows->live)) /* Then no position may have been read yet. */
-        return *failed = rows->live;
     if (pairs.one_target)
         pair_with_one(pass, rows, &pairs, spare);
     else
         pair_gathered(pass, rows, &pairs, spare);
+    return pairs;
+}
+
+bool ut_measure_axis(ut_pass *pass, const ut_rows *rows, const ut_axis *axis, float *x) {
+    ut_pairs pairs = pair_up(pass, rows);
+    ut_mask sound = rows->live;
+    pass->kernels->closeness(&pairs, axis->lo.value, axis->scale, x, rows->count, &sound);
+    sound = ut_mask_without(rows->live, sound);
+    return !ut_mask_any(&sound);
+}
+
+ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room,
+                   ut_mask *failed) {
+    if (!ut_mask_any(&rows->live))
+        return *failed = rows->live;
+    ut_pairs pairs = pair_up(pass, rows);
     ut_mask near = rows->live, sound = rows->live;
     pass->kernels->distance(&pairs, within * within, room, rows->count, &near, &sound);
     *failed = ut_mask_without(rows->live, sound);

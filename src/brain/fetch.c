@@ -45,8 +45,8 @@ static void fill_column(const ut_block *block, const ut_binding *binding, const 
     ut_request request = {name, block->count, block->agents,
                           NULL, column.raw,   block->scratch->context};
     if (!binding->fetch || ut_mask_count(&missing) == block->count) {
-        if (!block->work->consecutive || !ut_binding_read_run(binding, block->sources->brain->kernels, &request))
-            ut_binding_read(binding, &request);
+
+        ut_binding_read(binding, &request);
         *column.have = ut_mask_first(block->count);
         return;
     }
@@ -89,10 +89,37 @@ static const double *fetch_agents(ut_pass *pass, const ut_rows *rows, const ut_s
     return room;
 }
 
-/* Serves a request, asking the host only about the subjects that the memo lacks. */
-static void fetch_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, const ut_binding *binding,
-                       const ut_request *request, const uint64_t *subjects) {
-    if (pass->halted || !ut_memo_reserve(memo, arena, request->count)) {
+bool ut_fetch_axis(ut_pass *pass, const ut_axis *axis, float *x) {
+    const ut_block *block = pass->block;
+    const ut_binding *binding = &block->sources->inputs[axis->input];
+    const ut_brain_input *info = &pass->brain->inputs[axis->input];
+    agent_column column = own_column(block->work, info->column);
+    ut_mask missing = ut_mask_without(ut_mask_first(block->count), *column.have);
+    float room[UT_BLOCK];
+    const float *floats = NULL;
+    if (ut_mask_any(&missing)) {
+        if (binding->fetch)
+            return false;
+        floats = block->work->consecutive
+                     ? ut_binding_floats(binding, block->agents[0], block->count, room)
+                     : NULL;
+        if (!floats)
+            fill_column(block, binding, info->name, column, missing);
+    }
+    if (!pass->kernels->normalise_all(floats ? NULL : column.raw, floats, axis->lo.value,
+                                      axis->scale, x, block->count))
+        return false;
+    if (pass->agents.row)
+        pass->kernels->pack(x, &pass->members, pass->agents.row, pass->agents.count, x);
+    return true;
+}
+
+/* Serves a request about pairs, asking the host only about those that the block has not met. */
+static void fetch_once(ut_pass *pass, const ut_binding *binding, const ut_request *request,
+                       const uint64_t *subjects) {
+    ut_memo *memo = &pass->block->work->memo;
+    if (pass->halted ||
+        !ut_memo_reserve(memo, &pass->block->scratch->block_arena, request->count)) {
         pass->halted = true;
         memset(request->values, 0, request->count * sizeof *request->values);
         return;
@@ -100,42 +127,75 @@ static void fetch_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, const ut_b
     ut_memo_entry *entries[UT_BLOCK];
     ut_entity agents[UT_BLOCK], targets[UT_BLOCK];
     uint8_t asked[UT_BLOCK];
-    ut_request rest = {request->input,
-                       0,
-                       request->agents ? agents : NULL,
-                       request->targets ? targets : NULL,
-                       request->values,
-                       request->context};
+    uint32_t count = 0;
     for (uint32_t i = 0; i < request->count; i++) {
         entries[i] = ut_memo_slot(memo, binding->key, subjects[i]);
         if (entries[i]->topic)
             continue;
         ut_memo_occupy(memo, entries[i], binding->key, subjects[i]);
-        agents[rest.count] = request->agents ? request->agents[i] : UT_NONE;
-        targets[rest.count] = request->targets ? request->targets[i] : UT_NONE;
-        asked[rest.count++] = (uint8_t)i;
+        agents[count] = request->agents[i];
+        targets[count] = request->targets[i];
+        asked[count++] = (uint8_t)i;
     }
-    uint32_t count = rest.count;
     if (count > 0)
-        ut_binding_read(binding, &rest);
+        ut_binding_read(binding, &(ut_request){request->input, count, agents, targets,
+                                               request->values, request->context});
     for (uint32_t i = 0; i < count; i++)
         entries[asked[i]]->value.number = request->values[i];
     for (uint32_t i = 0; i < request->count; i++)
         request->values[i] = entries[i]->value.number;
 }
 
+/* The values of PAGE entities in a row. Entities are mostly dense, so few need a lookup. */
+enum { PAGE = 16 };
+
+typedef struct page {
+    uint32_t have;
+    double values[PAGE];
+} page;
+
+static page *page_of(ut_pass *pass, uint64_t key, ut_entity entity) {
+    ut_scratch *scratch = pass->block->scratch;
+    ut_memo_value *entry = ut_memo_at(&scratch->memo, &scratch->call_arena, key, entity / PAGE);
+    if (entry && !entry->pointer)
+        entry->pointer = ut_take_zeroed(&scratch->call_arena, 1, sizeof(page));
+    return ut_or_halt(pass, entry ? entry->pointer : NULL);
+}
+
 void ut_fetch_targets(ut_pass *pass, const ut_binding *binding, const char *name,
                       const ut_entity *targets, uint32_t count, double *values) {
-    ut_scratch *scratch = pass->block->scratch;
-    ut_request request = {name, count, NULL, targets, values, scratch->context};
+    ut_request request = {name, count, NULL, targets, values, pass->block->scratch->context};
     if (!binding->fetch) {
         ut_binding_read(binding, &request);
         return;
     }
-    uint64_t subjects[UT_BLOCK];
+    ut_entity missing[UT_BLOCK];
+    double *places[UT_BLOCK];
+    uint8_t asked[UT_BLOCK];
+    page *last = NULL;
+    request.count = 0;
+    request.targets = targets ? missing : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        ut_entity entity = targets ? targets[i] : 0;
+        if (i == 0 || entity / PAGE != targets[i - 1] / PAGE)
+            last = pass->halted ? NULL : page_of(pass, binding->key, entity);
+        if (!last) {
+            memset(values, 0, count * sizeof *values);
+            return;
+        }
+        places[i] = &last->values[entity % PAGE];
+        missing[request.count] = entity;
+        asked[request.count] = (uint8_t)i;
+        request.count += ~last->have >> entity % PAGE & 1;
+        last->have |= 1U << entity % PAGE;
+    }
+    const uint32_t fetched = request.count;
+    if (fetched > 0)
+        ut_binding_read(binding, &request);
+    for (uint32_t i = 0; i < fetched; i++)
+        *places[asked[i]] = values[i];
     for (uint32_t i = 0; i < count; i++)
-        subjects[i] = targets ? targets[i] : 0;
-    fetch_once(pass, &scratch->memo, &scratch->call_arena, binding, &request, subjects);
+        values[i] = *places[i];
 }
 
 double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut_entity target) {
@@ -170,8 +230,7 @@ static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sou
     if (info->of == UT_OF_TARGET)
         ut_fetch_targets(pass, binding, info->name, targets, count, values);
     else if (info->uses > 1 || block->retain || pass->brain->adverts)
-        fetch_once(pass, &block->work->memo, &block->scratch->block_arena, binding, &request,
-                   subjects);
+        fetch_once(pass, binding, &request, subjects);
     else
         ut_binding_read(binding, &request);
     for (uint32_t i = 0; i < count; i++)

@@ -60,26 +60,39 @@ void ut_pass_close(ut_pass *pass) {
 void ut_pass_settle(ut_pass *pass) {
     const ut_block block = *pass->block; /* Which no store can change. */
     const struct ut_packed *packed = pass->packed;
-    for (uint32_t i = 0, count = pass->agents.row && !pass->collects ? pass->agents.count : 0; i < count; i++) {
+    const bool targeted = pass->brain->targeted;
+    for (uint32_t i = 0, count = pass->agents.row && !pass->collects ? pass->agents.count : 0;
+         i < count; i++) {
         block.score[packed->row[i]] = packed->score[i];
         block.action[packed->row[i]] = packed->action[i];
-        block.target[packed->row[i]] = packed->target[i];
+        if (targeted)
+            block.target[packed->row[i]] = packed->target[i];
     }
 }
 
 /* `rows` lists the agents that are live. */
 static void pack_columns(ut_pass *pass, const uint8_t *rows, uint32_t count) {
     struct ut_packed *packed = pass->packed;
-    const void *from[] = {pass->entities,      pass->current_actions, pass->current_targets, pass->leaders.score,
-                          pass->leaders.action, pass->leaders.target,  pass->leaders.place};
-    void *to[] = {packed->entities, packed->current_actions, packed->current_targets, packed->score,
-                  packed->action,   packed->target,          packed->place};
-    for (size_t i = 0; i < sizeof to / sizeof *to; i++)
+    const void *from[] = {pass->entities,       pass->current_actions, pass->leaders.score,
+                          pass->leaders.action, pass->current_targets, pass->leaders.target,
+                          pass->leaders.place};
+    void *to[] = {packed->entities,        packed->current_actions, packed->score, packed->action,
+                  packed->current_targets, packed->target,          packed->place};
+    for (size_t i = 0; i < (pass->brain->targeted ? 7U : 4U); i++)
         pass->kernels->pack(from[i], &pass->agents.live, rows, count, to[i]);
-    for (uint32_t i = 0; i < count; i++)
-        packed->row[i] = (uint8_t)ut_block_row(&pass->agents, rows[i]);
-    pass->agents = (ut_rows){.count = count, .width = ut_padded(count), .live = ut_mask_first(count),
-                             .row = packed->row, .target = UT_NONE};
+    if (!pass->agents.row) {
+        pass->members = pass->agents.live;
+        memcpy(packed->row, rows, count);
+    } else {
+        for (uint32_t i = 0; i < count; i++)
+            packed->row[i] = packed->row[rows[i]];
+        pass->members = ut_mask_of(packed->row, count);
+    }
+    pass->agents = (ut_rows){.count = count,
+                             .width = ut_padded(count),
+                             .live = ut_mask_first(count),
+                             .row = packed->row,
+                             .target = UT_NONE};
     pass->entities = packed->entities;
     pass->current_actions = packed->current_actions;
     pass->current_targets = packed->current_targets;
@@ -93,12 +106,13 @@ void ut_pass_shrink(ut_pass *pass) {
     ut_pass_settle(pass);
     for (uint32_t axis = 0; pass->has_axes && axis < pass->brain->axis_count; axis++) {
         ut_axis_cache *cache = &pass->axes[axis];
-        ut_mask missing = cache->packing == pass->packing ? ut_mask_without(live, cache->ready) : live;
+        ut_mask missing =
+            cache->packing == pass->packing ? ut_mask_without(live, cache->ready) : live;
         if (ut_mask_any(&missing))
             continue;
         float *x = pass->x + (size_t)axis * pass->block->work->width;
         pass->kernels->pack(x, &live, rows, count, x);
-        *cache = (ut_axis_cache){pass->packing + 1, ut_mask_first(count)};
+        *cache = (ut_axis_cache){pass->packing + 1, true, ut_mask_first(count)};
     }
     pass->packing++;
     pass->located = (ut_mask){{0}};
@@ -111,7 +125,8 @@ void ut_pass_pack(ut_pass *pass, ut_mask rows) {
     pass->packing++;
     pass->has_axes = false;
     pass->located = (ut_mask){{0}};
-    pass->agents = (ut_rows){.count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
+    pass->agents = (ut_rows){
+        .count = block->count, .width = block->work->width, .live = rows, .target = UT_NONE};
     pass->entities = block->agents;
     pass->current_actions = block->current_action;
     pass->current_targets = block->current_target;

@@ -22,7 +22,7 @@ struct ut_workspace {
     double *raw;    /* raw[column * width + row]. */
     ut_mask *have;  /* By column. */
     bool preloaded, columns_shared;
-    bool consecutive; /* Its agents count up by one. */
+    bool consecutive;     /* Its agents count up by one. */
     ut_memo memo;         /* Pair inputs, agents' own lists, and adverts' agent inputs. */
     ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
 };
@@ -75,6 +75,7 @@ typedef struct ut_offer {
 
 typedef struct ut_axis_cache {
     uint32_t packing;
+    bool whole; /* All are ready. */
     ut_mask ready;
 } ut_axis_cache;
 
@@ -96,13 +97,14 @@ typedef struct ut_pass {
 
     /* The agents, and by their rows: */
     ut_rows agents;
+    ut_mask members; /* If they are packed, which of the block's rows they are. */
     const ut_entity *entities, *current_targets;
     const uint32_t *current_actions;
     ut_leaders leaders; /* The block's own results, unless the agents are packed. */
-    uint32_t packing; /* Changes whenever they do, which outdates the caches below. */
+    uint32_t packing;   /* Changes whenever they do, which outdates the caches below. */
     ut_axis_cache *axes;
     bool has_axes; /* Some have been worked out for these agents. */
-    float *x; /* The block's width for each axis. */
+    float *x;      /* The block's width for each axis. */
     ut_needs *needs;
     ut_mask located;
     const double *position[3];
@@ -167,6 +169,10 @@ void ut_fail_row(ut_pass *pass, ut_rows *rows, uint32_t i, ut_fault_kind kind, c
 const double *ut_fetch_bound(ut_pass *pass, const ut_rows *rows, const ut_sources *sources,
                              uint32_t input, double *room, bool *whole);
 
+/* Normalises one of the brain's agent inputs, over a fixed range, for all the pass's agents. False,
+ * leaving `x` spoilt, if that would take a callback or a value is NaN. */
+bool ut_fetch_axis(ut_pass *pass, const ut_axis *axis, float *x);
+
 /* An input of the context or of one target. */
 double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut_entity target);
 
@@ -183,6 +189,9 @@ ut_lanes ut_fetch_amounts(ut_pass *pass, ut_rows *rows, const ut_sources *source
 /* Fills `room` for the live rows, with NaN where `failed`. Returns those within that distance. */
 ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *room,
                    ut_mask *failed);
+
+/* Normalises the distances of the live rows, over a fixed range. False if one has failed. */
+bool ut_measure_axis(ut_pass *pass, const ut_rows *rows, const ut_axis *axis, float *x);
 
 /* As ut_measure, but failures fail their rows, and only those within the distance stay live. */
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room);
@@ -201,6 +210,10 @@ bool ut_rows_furnish(ut_pass *pass, ut_rows *rows);
 void ut_run_step(ut_pass *pass, ut_rows *rows, const ut_step *step, bool vetoes);
 void ut_run_steps(ut_pass *pass, ut_rows *rows, ut_steps steps);
 
+/* Scores all the nodes of an action without targets, if all that they need is at hand. A veto could
+ * then spare nothing, so it does not look for one. */
+bool ut_run_at_once(ut_pass *pass);
+
 /* ---- turn.c: one action ---- */
 
 /* Starts an action's turn, with all the pass's agents. */
@@ -217,6 +230,9 @@ void ut_turn_weigh(ut_pass *pass, float *room);
 
 /* Drops the agents that the action cannot be for, whatever the target. False if none is left. */
 bool ut_turn_admit(ut_pass *pass, float *weight_room);
+
+/* Drops the rows that could not win even if all the nodes from `next` on scored 1. */
+void ut_drop_hopeless(ut_pass *pass, ut_rows *rows, const ut_step *next);
 
 /* Scores rows whose nodes are known, drops those that are vetoed, and adds momentum. */
 void ut_score_rows(ut_pass *pass, ut_rows *rows, float *score);

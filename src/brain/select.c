@@ -28,10 +28,18 @@ void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
     }
     const ut_leaders *leaders = &pass->leaders;
     const uint32_t number = pass->turn.number;
-    if (!rows->targets)
-        pass->kernels->lead(&(ut_bid){score, number, rows->target, rows->place}, leaders, rows->count, &rows->live);
+    if (!rows->targets) {
+        /* Most of a long list beats no one, which is quicker to find out than to act on. */
+        if (rows->place > 0)
+            pass->kernels->reach(ut_varying(score), ut_varying(leaders->score), rows->count,
+                                 &rows->live);
+        pass->kernels->lead(
+            &(ut_bid){score, number, rows->target, rows->place, pass->brain->targeted}, leaders,
+            rows->count, &rows->live);
+    }
     UT_EACH_ROW (i, rows->live) {
-        uint32_t agent = ut_agent_row(rows, i), place = rows->places ? rows->places[i] : rows->place;
+        uint32_t agent = ut_agent_row(rows, i),
+                 place = rows->places ? rows->places[i] : rows->place;
         if (score[i] <= leaders->score[agent] &&
             (score[i] < leaders->score[agent] || number > leaders->action[agent] ||
              (number == leaders->action[agent] && place > leaders->place[agent])))

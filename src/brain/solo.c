@@ -2,6 +2,8 @@
 
 #include "brain/solo.h"
 
+#include "kernels/point.h"
+
 static double end_of(const double *raw, ut_operand end) {
     return ut_is_constant(end) ? end.value : raw[end.input];
 }
@@ -22,8 +24,12 @@ static inline double stretched(const ut_axis *axis, double value, const double *
 static void ask(ut_solo *solo, uint32_t index) {
     const ut_brain_input *input = &solo->sources->brain->inputs[index];
     const ut_entity none = UT_NONE;
-    ut_request request = {input->name, 1, input->of == UT_OF_CONTEXT ? NULL : &solo->agent,
-                          input->of == UT_OF_PAIR ? &none : NULL, &solo->raw[index], solo->context};
+    ut_request request = {input->name,
+                          1,
+                          input->of == UT_OF_CONTEXT ? NULL : &solo->agent,
+                          input->of == UT_OF_PAIR ? &none : NULL,
+                          &solo->raw[index],
+                          solo->context};
     if (input->kind == UT_INPUT_HOST)
         ut_binding_read(&solo->sources->inputs[index], &request);
     else
@@ -59,38 +65,46 @@ static bool normalise_all(const ut_brain *brain, const double *raw, float *value
     return brain->kernels->units(stretch, brain->axis_count, values);
 }
 
-static uint32_t bits_of(float score) {
-    uint32_t bits;
-    memcpy(&bits, &score, sizeof bits);
-    return bits;
+static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {
+    memcpy(weights, brain->sweep->weights, ut_padded(brain->action_count) * sizeof *weights);
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        uint32_t input = brain->actions[i].weight.input;
+        if (input == UT_NONE || brain->actions[i].fallback)
+            continue;
+        if (ut_is_nan(raw[input]) || raw[input] < 0)
+            return false;
+        weights[i] = ut_amount(raw[input]);
+    }
+    return true;
+}
+
+static uint64_t key_of(uint64_t key, float score) {
+    uint64_t bits = bits_of(score);
+    return (key | bits << 16) & (0 - (uint64_t)(bits != 0));
 }
 
 bool ut_solo_sweep(const ut_solo *solo, ut_choice *choice) {
     const ut_brain *brain = solo->sources->brain;
     const ut_sweep *sweep = brain->sweep;
-    _Alignas(64) float values[UT_SWEEP_VALUES];
-    if (!sweep || !normalise_all(brain, solo->raw, values))
+    _Alignas(64) float values[UT_SWEEP_VALUES], weights[UT_SWEEP_ACTIONS], scores[UT_SWEEP_ACTIONS];
+    if (!sweep || !normalise_all(brain, solo->raw, values) ||
+        (sweep->has_weight_inputs && !read_weights(brain, solo->raw, weights)))
         return false;
     brain->kernels->sweep(sweep->stripes, sweep->stripe_count, values);
+    brain->kernels->conclude(&sweep->finals, values,
+                             sweep->has_weight_inputs ? weights : sweep->weights, scores);
     uint64_t best = 0;
+    uint32_t current = solo->current;
+    if (current < brain->action_count && !brain->actions[current].fallback)
+        best = key_of(
+            sweep->keys[current],
+            v_pick(scores[current] > 0, scores[current] + brain->actions[current].momentum, 0));
     for (uint32_t i = 0; i < brain->action_count; i++) {
-        const ut_swept_action *action = &sweep->actions[i];
-        float weight = action->weight;
-        if (action->weight_input != UT_NONE) {
-            double raw = solo->raw[action->weight_input];
-            if (ut_is_nan(raw) || raw < 0)
-                return false;
-            weight = ut_amount(raw);
-        }
-        float score = ut_weigh_one(values[action->aggregate], weight);
-        bool competes = (score > action->cutoff) & (values[action->gate] > 0);
-        score += i == solo->current ? action->momentum : 0;
-        uint64_t key = (action->key | (uint64_t)bits_of(score) << 16) & (0 - (uint64_t)competes);
+        uint64_t key = key_of(sweep->keys[i], scores[i]);
         best = key > best ? key : best;
     }
-    uint32_t score = (uint32_t)(best >> 16);
-    *choice = (ut_choice){best ? UINT16_MAX - (uint32_t)(best & UINT16_MAX) : UT_NONE, UT_NONE, 0};
-    memcpy(&choice->score, &score, sizeof score);
+    *choice = (ut_choice){best ? UINT16_MAX - (uint32_t)(best & UINT16_MAX) : UT_NONE, UT_NONE,
+                          best >> 48 ? float_of((uint32_t)(best >> 16)) : 0};
     return true;
 }
 
@@ -105,8 +119,13 @@ typedef struct walk {
 
 static bool fail(walk *w, ut_fault_kind kind, uint32_t input, double value) {
     w->failed = true;
-    w->solo->fault = (ut_fault){kind, ut_failure_code(value), w->brain->inputs[input].name, w->action->name,
-                                w->solo->agent, UT_NONE, value};
+    w->solo->fault = (ut_fault){kind,
+                                ut_failure_code(value),
+                                w->brain->inputs[input].name,
+                                w->action->name,
+                                w->solo->agent,
+                                UT_NONE,
+                                value};
     return false;
 }
 
@@ -127,11 +146,13 @@ static inline bool have(walk *w, uint32_t input) {
 static inline bool read_axis(walk *w, uint32_t index, float *x) {
     const ut_axis *axis = &w->brain->axes[index];
     const double *raw = w->solo->raw;
-    if (!have(w, axis->input) || (!axis->fixed && !(have(w, axis->lo.input) && have(w, axis->hi.input))))
+    if (!have(w, axis->input) ||
+        (!axis->fixed && !(have(w, axis->lo.input) && have(w, axis->hi.input))))
         return false;
     double stretch = stretched(axis, raw[axis->input], raw);
     *x = ut_unit(stretch);
-    return axis->fixed || !ut_is_nan(stretch) || (!w->vetoed && fail(w, UT_FAULT_RANGE, axis->input, 0));
+    return axis->fixed || !ut_is_nan(stretch) ||
+           (!w->vetoed && fail(w, UT_FAULT_RANGE, axis->input, 0));
 }
 
 static bool pass_gates(walk *w) {
@@ -152,20 +173,21 @@ static float aggregate(walk *w) {
         if (node->axis != UT_NONE && !read_axis(w, node->axis, &x))
             return 0;
         if (node->fold.aggregator != UT_INHERIT)
-            y = ut_fold_one(&node->fold, w->values, node->kids);
+            y = fold_point(&node->fold, w->values, node->kids);
         else
-            y = ut_curve_at(&node->shape, node->axis != UT_NONE ? x : w->values[node->kids[0]]);
+            y = curve_point(&node->shape, node->axis != UT_NONE ? x : w->values[node->kids[0]]);
         w->values[step->index] = y;
         w->vetoed |= (y == 0) & step->vetoes & vetoes;
     }
-    return action->fold.count > 0 ? ut_fold_one(&action->fold, w->values, action->kids) : 1;
+    return action->fold.count > 0 ? fold_point(&action->fold, w->values, action->kids) : 1;
 }
 
 /* With momentum; or 0 if it is vetoed or cannot reach `best`. */
 static float score_action(walk *w, float momentum, float best) {
     const ut_action *action = w->action;
     float weight = action->bound;
-    if (weight <= action->cutoff || weight + momentum < best || !pass_gates(w) || !have(w, action->weight.input))
+    if (weight <= action->cutoff || weight + momentum < best || !pass_gates(w) ||
+        !have(w, action->weight.input))
         return 0;
     if (!ut_is_constant(action->weight)) {
         double raw = w->solo->raw[action->weight.input];
@@ -190,15 +212,17 @@ bool ut_solo_walk(ut_solo *solo, ut_choice *choice) {
         uint32_t number = brain->order[i];
         const ut_action *action = w.action = &brain->actions[number];
         w.vetoed = false;
-        if (best.action != UT_NONE && (action->fallback || action->rank != brain->actions[best.action].rank ||
-                                       action->bound + brain->most_momentum < best.score))
+        if (best.action != UT_NONE &&
+            (action->fallback || action->rank != brain->actions[best.action].rank ||
+             action->bound + brain->most_momentum < best.score))
             break;
         if (action->fallback) {
             best.action = pass_gates(&w) ? number : UT_NONE;
             continue;
         }
         float score = score_action(&w, number == solo->current ? action->momentum : 0, best.score);
-        bool wins = (score > best.score) | ((score == best.score) & (score > 0) & (number < best.action));
+        bool wins =
+            (score > best.score) | ((score == best.score) & (score > 0) & (number < best.action));
         best.action = wins ? number : best.action;
         best.score = wins ? score : best.score;
     }

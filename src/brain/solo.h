@@ -13,22 +13,18 @@
 #include "brain/sources.h"
 
 /* What fits on the stack. */
-enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256, UT_SWEEP_VALUES = 1024 };
+enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256, UT_SWEEP_VALUES = 1024, UT_SWEEP_ACTIONS = 256 };
 
-/* An action in a sweep. Slots are indices into its values. */
-typedef struct ut_swept_action {
-    uint32_t aggregate, gate; /* Slots; the gate passes above 0. */
-    float weight, cutoff, momentum;
-    uint32_t weight_input; /* Or UT_NONE. */
-    /* The highest key wins: its rank in the top 16 bits, then its score, then its index reversed. */
-    uint64_t key;
-} ut_swept_action;
-
-/* Its values start with the axes, and then a 1. */
+/* Its values start with the axes, and then a 1. Its actions are as declared. */
 struct ut_sweep {
     const ut_stripe *stripes;
     uint32_t stripe_count;
-    const ut_swept_action *actions; /* As declared. */
+    ut_finals finals;
+    const float *weights; /* 1 for a fallback. */
+    bool has_weight_inputs;
+    /* The highest key wins. It has the rank in its top 16 bits, 0 for a fallback; then room for the
+     * score; then the index, reversed. */
+    const uint64_t *keys;
 };
 
 typedef struct ut_solo {

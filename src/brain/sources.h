@@ -70,7 +70,9 @@ ut_status ut_sources_check(const ut_sources *sources, ut_error *error);
 /* Serves a request from a binding. An entity that no column covers gives a failed value. */
 void ut_binding_read(const ut_binding *binding, const ut_request *request);
 
-/* A faster way for agents that count up by one. False if no one column of floats has them all. */
-bool ut_binding_read_run(const ut_binding *binding, const ut_kernels *kernels, const ut_request *request);
+/* The values of `count` entities from `first`, in place or in `room` (UT_BLOCK items); NULL if no
+ * one column of floats has them all. */
+const float *ut_binding_floats(const ut_binding *binding, ut_entity first, uint32_t count,
+                               float *room);
 
 #endif

@@ -127,6 +127,12 @@ static void offer_one_by_one(ut_pass *pass) {
     const ut_action *action = turn->action;
     ut_rows rows = turn->agents;
     double distances[UT_BLOCK];
+    ut_entity lowest = turn->list.count > 1 ? UT_NONE : 0,
+              highest = ~lowest; /* Of the agents, or wider. */
+    for (uint32_t i = 0; turn->list.count > 1 && i < rows.count; i++) {
+        lowest = pass->entities[i] < lowest ? pass->entities[i] : lowest;
+        highest = pass->entities[i] > highest ? pass->entities[i] : highest;
+    }
     if (turn->list.count > 1)
         turn->known =
             ut_or_halt(pass, ut_take_zeroed(pass->arena, action->node_count, sizeof *turn->known));
@@ -134,7 +140,7 @@ static void offer_one_by_one(ut_pass *pass) {
          rows.place++) {
         rows.target = turn->list.entities[rows.place];
         rows.live = turn->agents.live;
-        if (!action->include_self) {
+        if (!action->include_self && rows.target >= lowest && rows.target <= highest) {
             ut_mask self = rows.live;
             pass->kernels->match(pass->entities, rows.target, rows.count, &self);
             rows.live = ut_mask_without(rows.live, self);

@@ -11,6 +11,10 @@ bool ut_rows_furnish(ut_pass *pass, ut_rows *rows) {
     return !pass->halted;
 }
 
+static float *cached_axis(const ut_pass *pass, uint32_t index) {
+    return pass->x + (size_t)index * pass->block->work->width;
+}
+
 static double time_of(const ut_pass *pass, const ut_rows *rows, uint32_t i,
                       const ut_brain_input *input) {
     const ut_block *block = pass->block;
@@ -97,25 +101,39 @@ static ut_mask normalise(ut_pass *pass, ut_rows *rows, const ut_axis *axis, floa
     return sound;
 }
 
+/* The cache of one of the brain's own agent axes, filled if that asks for nothing; else NULL. */
+static inline ut_axis_cache *cache_of(ut_pass *pass, const ut_rows *rows, uint32_t index) {
+    if (pass->turn.sources != pass->block->sources || !pass->brain->axes[index].cached ||
+        rows->targets || pass->trace)
+        return NULL;
+    ut_axis_cache *cache = &pass->axes[index];
+    if (cache->packing != pass->packing) {
+        bool whole = ut_fetch_axis(pass, &pass->brain->axes[index], cached_axis(pass, index));
+        *cache =
+            (ut_axis_cache){pass->packing, whole, ut_mask_first(whole ? pass->agents.count : 0)};
+        pass->has_axes = true;
+    }
+    return cache;
+}
+
 /* An axis for the live rows. The agent's own axes are kept from one action to the next. */
 static const float *axis_column(ut_pass *pass, ut_rows *rows, uint32_t index, float *room,
                                 double *first_raw) {
     const ut_brain *brain = pass->turn.sources->brain;
     const ut_axis *axis = &brain->axes[index];
-    if (brain != pass->brain || brain->inputs[axis->input].column == UT_NONE || !axis->fixed ||
-        rows->targets || pass->trace) {
-        normalise(pass, rows, axis, room, first_raw);
+    ut_axis_cache *cache = cache_of(pass, rows, index);
+    if (!cache) {
+        bool measured =
+            brain->inputs[axis->input].kind == UT_INPUT_DISTANCE && axis->fixed && !pass->trace;
+        if (!measured || !ut_measure_axis(pass, rows, axis, room))
+            normalise(pass, rows, axis, room, first_raw);
         return room;
     }
-    ut_axis_cache *cache = &pass->axes[index];
-    float *x = pass->x + (size_t)index * pass->block->work->width;
-    if (cache->packing != pass->packing)
-        *cache = (ut_axis_cache){.packing = pass->packing};
-    pass->has_axes = true;
     ut_mask missing = ut_mask_without(rows->live, cache->ready);
     if (ut_mask_any(&missing))
-        cache->ready = ut_mask_or(cache->ready, normalise(pass, rows, axis, x, NULL));
-    return x;
+        cache->ready =
+            ut_mask_or(cache->ready, normalise(pass, rows, axis, cached_axis(pass, index), NULL));
+    return cached_axis(pass, index);
 }
 
 static bool is_uniform(const ut_pass *pass, const ut_rows *rows, const ut_axis *axis) {
@@ -159,8 +177,7 @@ static float score_uniform(ut_pass *pass, ut_rows *rows, uint32_t index, const u
     float *known = axis->of == UT_OF_TARGET ? known_scores(pass, index) : NULL;
     if (known && known[rows->place] >= 0)
         return known[rows->place];
-    float y = ut_curve_at(&pass->turn.action->nodes[index].shape,
-                          axis_value(pass, rows, axis));
+    float y = ut_curve_at(&pass->turn.action->nodes[index].shape, axis_value(pass, rows, axis));
     if (known && ut_any_live(pass, rows))
         known[rows->place] = y;
     return y;
@@ -180,8 +197,8 @@ static void score_node(ut_pass *pass, ut_rows *rows, uint32_t index, bool vetoes
         node->axis == UT_NONE ? NULL : &pass->turn.sources->brain->axes[node->axis];
     ut_lanes x = axis ? ut_varying(y) : rows->values[node->kids[0]];
     if (axis ? is_uniform(pass, rows, axis) : x.wrap == 0) {
-        float score = axis ? score_uniform(pass, rows, index, axis)
-                           : ut_curve_at(&node->shape, x.at[0]);
+        float score =
+            axis ? score_uniform(pass, rows, index, axis) : ut_curve_at(&node->shape, x.at[0]);
         rows->values[index] = ut_uniform(y, score);
         if (score == 0)
             *keep = (ut_mask){{0}};
@@ -191,7 +208,7 @@ static void score_node(ut_pass *pass, ut_rows *rows, uint32_t index, bool vetoes
         x.at = axis_column(pass, rows, node->axis, y, report ? &report->raw : NULL);
     if (report)
         report->x = x.at[0];
-    pass->kernels->curve(&node->shape, x.at, y, rows->count, keep);
+    pass->kernels->curve(&node->shape, x.at, y, rows->count, vetoes ? keep : NULL);
 }
 
 static void run_gate(ut_pass *pass, ut_rows *rows, uint32_t index) {
@@ -213,8 +230,57 @@ void ut_run_step(ut_pass *pass, ut_rows *rows, const ut_step *step, bool vetoes)
         ut_keep_useful(pass);
 }
 
+/* Bounding a score takes a fold, which is worth it to spare calls, but not for each of many terms.
+ */
+enum { BOUNDED_NODES = 16 };
+
+static bool would_call(ut_pass *pass, const ut_rows *rows, const ut_step *step) {
+    const ut_sources *sources = pass->turn.sources;
+    uint32_t axis =
+        step->kind == UT_STEP_NODE ? pass->turn.action->nodes[step->index].axis : UT_NONE;
+    if (axis == UT_NONE || !step->may_call ||
+        !sources->inputs[sources->brain->axes[axis].input].fetch ||
+        is_uniform(pass, rows, &sources->brain->axes[axis]))
+        return false;
+    const ut_axis_cache *cache = cache_of(pass, rows, axis);
+    ut_mask missing = cache ? ut_mask_without(rows->live, cache->ready) : rows->live;
+    return ut_mask_any(&missing);
+}
+
 void ut_run_steps(ut_pass *pass, ut_rows *rows, ut_steps steps) {
-    bool vetoes = ut_vetoes(pass->turn.fold.aggregator);
-    for (uint32_t i = 0; i < steps.count && ut_any_live(pass, rows); i++)
-        ut_run_step(pass, rows, &steps.items[i], vetoes);
+    const ut_action *action = pass->turn.action;
+    const bool vetoes = ut_vetoes(pass->turn.fold.aggregator);
+    const bool bounds = !pass->collects && !pass->soft && action->node_count <= BOUNDED_NODES;
+    for (const ut_step *step = steps.items;
+         step < steps.items + steps.count && ut_any_live(pass, rows); step++) {
+        if (step->may_call && bounds && step != action->agent_steps.items &&
+            would_call(pass, rows, step))
+            ut_drop_hopeless(pass, rows, step);
+        if (ut_any_live(pass, rows))
+            ut_run_step(pass, rows, step, vetoes);
+    }
+}
+
+bool ut_run_at_once(ut_pass *pass) {
+    const ut_action *action = pass->turn.action;
+    ut_rows *rows = &pass->turn.agents;
+    if (action->targeted || action->has_effects || pass->needs)
+        return false;
+    for (uint32_t n = 0; n < action->node_count; n++) {
+        if (action->nodes[n].axis == UT_NONE)
+            continue;
+        const ut_axis_cache *cache = cache_of(pass, rows, action->nodes[n].axis);
+        if (!cache || !cache->whole)
+            return false;
+    }
+    for (uint32_t n = action->node_count; n-- > 0;) {
+        const ut_node *node = &action->nodes[n];
+        float *y = rows->room + (size_t)n * rows->width;
+        rows->values[n] = ut_varying(y);
+        if (node->axis == UT_NONE)
+            score_node(pass, rows, n, false);
+        else
+            pass->kernels->curve(&node->shape, cached_axis(pass, node->axis), y, rows->count, NULL);
+    }
+    return true;
 }

@@ -99,7 +99,8 @@ static void prune(ut_pass *pass) {
     if (pass->collects || pass->soft)
         return;
     ut_mask holding = ut_mask_and(turn->holding, agents->live);
-    pass->kernels->reach(turn->weight, ut_varying(pass->leaders.score), agents->count, &agents->live);
+    pass->kernels->reach(turn->weight, ut_varying(pass->leaders.score), agents->count,
+                         &agents->live);
     holding = ut_mask_without(holding, agents->live);
     UT_EACH_ROW (i, holding)
         if (ut_lane(turn->weight, i) + turn->momentum >= pass->leaders.score[i])
@@ -126,9 +127,30 @@ bool ut_turn_admit(ut_pass *pass, float *weight_room) {
     }
     if (!ut_any_live(pass, agents) || !ut_rows_furnish(pass, agents))
         return false;
-    ut_run_steps(pass, agents, action->agent_steps);
+    if (!ut_run_at_once(pass))
+        ut_run_steps(pass, agents, action->agent_steps);
     ut_read_needs(pass);
     return ut_any_live(pass, agents);
+}
+
+/* Aggregators rise with their terms, but for rounding, which the margin covers. */
+void ut_drop_hopeless(ut_pass *pass, ut_rows *rows, const ut_step *next) {
+    const ut_turn *turn = &pass->turn;
+    const ut_steps last = turn->action->target_steps;
+    float bound[UT_BLOCK], room[UT_BLOCK], margin[UT_LANES];
+    ut_mask ignored = {{0}};
+    for (; next < last.items + last.count; next++)
+        if (next->kind == UT_STEP_NODE)
+            rows->values[next->index] = ut_one();
+    pass->kernels->fold(&turn->fold, rows->values, turn->action->kids, bound, rows->count,
+                        &ignored);
+    pass->kernels->weigh(ut_varying(bound), ut_spread(rows, turn->weight, room),
+                         ut_uniform(margin, 1.0001F), 0, bound, rows->count, &ignored);
+    if (ut_mask_any(&turn->holding))
+        pass->kernels->raise(bound, turn->momentum, rows->count,
+                             rows->from ? &rows->live : &turn->holding);
+    pass->kernels->reach(ut_varying(bound), ut_spread(rows, ut_varying(pass->leaders.score), room),
+                         rows->count, &rows->live);
 }
 
 static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {

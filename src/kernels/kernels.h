@@ -87,6 +87,7 @@ typedef struct ut_leaders {
 typedef struct ut_bid {
     const float *score;
     uint32_t action, target, place;
+    bool targets; /* Whether the leaders' targets and places matter. */
 } ut_bid;
 
 typedef struct ut_stripe_curves {
@@ -108,15 +109,25 @@ typedef struct ut_stripe {
 
 enum { UT_STRIPE_TERMS = 64 }; /* The most that a stripe folds. */
 
+/* The actions of a sweep, by lane. A gate is the slot of a value that must be above 0. */
+typedef struct ut_finals {
+    uint32_t count, from, size;         /* As in a stripe. */
+    const uint32_t *aggregates, *gates; /* `gates` is NULL if there are none. */
+    const float *cutoffs;
+} ut_finals;
+
 typedef struct ut_kernels {
     const char *name;
 
     /* x = clamp((raw - lo) * scale). Keeps those that are not NaN. */
     void (*normalise)(const double *raw, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep);
+    /* The same for all rows of `raw`, or of `floats` if that is NULL. False if one may be NaN. */
+    bool (*normalise_all)(const double *raw, const float *floats, double lo, double scale, float *x,
+                          uint32_t count);
     /* Keeps those that are not NaN. */
     void (*numbers)(const double *raw, uint32_t count, ut_mask *keep);
-    /* Both keep what comes out above 0. */
+    /* Both keep what comes out above 0. A curve's `keep` may be NULL. */
     void (*curve)(const ut_shape *shape, const float *x, float *y, uint32_t count, ut_mask *keep);
     void (*fold)(const ut_fold *fold, const ut_lanes *values, const uint32_t *terms, float *y,
                  uint32_t count, ut_mask *keep);
@@ -134,6 +145,9 @@ typedef struct ut_kernels {
      * distance is not NaN. */
     void (*distance)(const ut_pairs *pairs, double limit, double *distance, uint32_t count,
                      ut_mask *keep, ut_mask *sound);
+    /* Measures and normalises at once. Keeps those that are not NaN. */
+    void (*closeness)(const ut_pairs *pairs, double lo, double scale, float *x, uint32_t count,
+                      ut_mask *keep);
     /* time = distance / speed. */
     void (*travel)(const double *distance, ut_lanes speed, float *time, uint32_t count);
 
@@ -152,14 +166,16 @@ typedef struct ut_kernels {
     void (*lead)(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep);
     /* Packs the 32-bit items of some rows, given both as a mask and as a list, at the start of
      * `to`, which may be `from` and has room for all the rows. */
-    void (*pack)(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count, void *to);
-    /* Reads exactly `count` floats. */
-    void (*widen)(const float *floats, double *raw, uint32_t count);
+    void (*pack)(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count,
+                 void *to);
 
     /* Clamps to 0..1, and pads with at least one 1. False if one is NaN. */
     bool (*units)(const double *stretch, uint32_t count, float *x);
     /* Scores stripes in turn. */
     void (*sweep)(const ut_stripe *stripes, uint32_t count, float *values);
+    /* As `weigh`, but what is vetoed scores 0. */
+    void (*conclude)(const ut_finals *finals, const float *values, const float *weights,
+                     float *scores);
 } ut_kernels;
 
 /* The kernels that ut_simd names, or NULL. */
@@ -176,11 +192,11 @@ static inline float ut_unit(double stretch) {
 }
 
 static inline float ut_weigh_one(float aggregate, float weight) {
-    float score = aggregate * weight, floor = (aggregate < weight ? aggregate : weight) > 0 ? UT_TINY : 0;
+    float score = aggregate * weight,
+          floor = (aggregate < weight ? aggregate : weight) > 0 ? UT_TINY : 0;
     return score > floor ? score : floor;
 }
 
 float ut_curve_at(const ut_shape *shape, float x);
-float ut_fold_one(const ut_fold *fold, const float *values, const uint32_t *terms);
 
 #endif

@@ -27,7 +27,7 @@ UT_INLINE vf v_max(vf a, vf b) { return a > b ? a : b; }
 UT_INLINE vf v_sqrt(vf a) { return sqrtf(a); }
 UT_INLINE vm v_lt(vf a, vf b) { return a < b; }
 UT_INLINE vm v_le(vf a, vf b) { return a <= b; }
-UT_INLINE vf v_pick(vm which, vf yes, vf no) { return which ? yes : no; }
+
 UT_INLINE uint32_t v_bits(vm which) { return which; }
 UT_INLINE vm v_from_bits(uint32_t bits) { return bits & 1; }
 UT_INLINE void v_mark(uint32_t *at, vm which, uint32_t value) { *at = which ? value : *at; }
@@ -37,6 +37,9 @@ UT_INLINE uint32_t v_matches(const uint32_t *at, uint32_t wanted) { return *at =
 
 UT_INLINE uint32_t bits_of(vf a) { uint32_t bits; memcpy(&bits, &a, sizeof bits); return bits; }
 UT_INLINE vf float_of(uint32_t bits) { vf a; memcpy(&a, &bits, sizeof a); return a; }
+
+/* Without a branch, which random data would mispredict. */
+UT_INLINE vf v_pick(vm which, vf yes, vf no) { uint32_t mask = 0U - which; return float_of((bits_of(yes) & mask) | (bits_of(no) & ~mask)); }
 
 /* These treat a float's bits as an unsigned integer. */
 UT_INLINE vf b_add(vf a, uint32_t b) { return float_of(bits_of(a) + b); }

@@ -5,6 +5,7 @@ local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
 local gather = require "utility.decide.gather"
 local readers = require "utility.decide.readers"
+local runs = require "utility.decide.runs"
 local support = require "utility.decide.support"
 local text = require "utility.text"
 
@@ -141,8 +142,6 @@ function program.new(plan, metatable, payload)
     false,
     column(plan.actions, "name"),
     OPTIONS,
-    column(inputs, "read"),
-    column(inputs, "key"),
     column(inputs, "values"),
     gathers,
     column(lists, readers.list),
@@ -151,7 +150,14 @@ function program.new(plan, metatable, payload)
     identify,
     failure.recorder(inputs, lists),
     regather,
+    runs.new_results,
+    runs.of_entities,
+    runs.of_pairs,
   }
+  for _, input in ipairs(inputs) do
+    runtime[#runtime + 1] = input.read or false
+    runtime[#runtime + 1] = input.key or false
+  end
   compiled, message =
     core.program(plan, metatable, runtime, { inputs = inputs, lists = bindings, ffi = ffi })
   if not compiled then

@@ -183,13 +183,24 @@ function Registry:enter_all(list)
     return nil, flaw --[[@as string]]
   end
   local buffer, known = self.buffer, self.identify and NOTHING or self.entities
+  local is_brief = not self.lasting and not self.identify
+  local objects, identities = self.objects, self.identities
   for i = 1, count do
     local value = list[i]
     local entity = known[value]
-    if not entity and (not value or value ~= value) then
+    if entity then
+      buffer[i] = entity
+    elseif is_brief and type(value) == "table" then
+      -- What `enter` would come to, in a third of the time: each call enters its lists anew.
+      local slot = self.slots + 1
+      objects[slot], identities[slot] = value, value
+      self.slots, self.count = slot, slot
+      known[value], buffer[i] = REGISTERED + slot, REGISTERED + slot
+    elseif value and value == value then
+      buffer[i] = self:enter(value)
+    else
       return nil, ("has %s at %d; a list must have no gaps"):format(text.quote(value), i)
     end
-    buffer[i] = entity or self:enter(value)
   end
   return buffer, count
 end

@@ -155,7 +155,8 @@ if ffi then
     for i = 1, count do
       local number, entity = words[3 * i - 3], words[3 * i - 2]
       action[i] = number ~= NONE and names[number + 1]
-      target[i] = entity ~= NONE and (entity < 0x80000000 and entity or objects[entity - 0x80000000])
+      target[i] = entity ~= NONE
+        and (entity < 0x80000000 and entity or objects[entity - 0x80000000])
       score[i] = floats[3 * i - 1]
     end
   end

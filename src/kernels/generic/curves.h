@@ -1,4 +1,6 @@
 /* Response curves. shape.h gives each form's formula. */
+#ifndef UT_KERNELS_GENERIC_CURVES_H
+#define UT_KERNELS_GENERIC_CURVES_H
 
 typedef struct coefficients {
     vf m, k, c, b, at_zero, sign_below;
@@ -110,20 +112,4 @@ UT_INLINE vf piecewise(const ut_shape *shape, const float *x, uint32_t rows) {
     return v_mul_add(sum, t, fields[2]);
 }
 
-static void curve(const ut_shape *shape, const float *x, float *y, uint32_t count, ut_mask *keep) {
-    const coefficients p = {v_set(shape->m), v_set(shape->k),       v_set(shape->c),
-                            v_set(shape->b), v_set(shape->at_zero), v_set(shape->sign_below)};
-    const bool invert = shape->invert;
-    switch (shape->form) {
-#define CURVE_CASE(form)                                                                           \
-    case form:                                                                                     \
-        KEEP_ROWS(keep, count, i,                                                                  \
-                  store_positive(y + i, finish(formula(form, &p, v_load(x + i)), invert)))         \
-        break;
-        UT_EACH_FORM(CURVE_CASE)
-    case UT_FORM_SEGMENTS:
-        KEEP_ROWS(keep, count, i,
-                  store_positive(y + i, finish(piecewise(shape, x + i, count - i), invert)))
-        break;
-    }
-}
+#endif

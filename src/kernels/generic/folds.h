@@ -1,4 +1,6 @@
 /* Aggregators. Terms fold as declared, and positive terms give at least UT_TINY. */
+#ifndef UT_KERNELS_GENERIC_FOLDS_H
+#define UT_KERNELS_GENERIC_FOLDS_H
 
 /* The terms of one fold. `source` is always a constant, so `term` comes down to one load. */
 typedef struct operands {
@@ -107,16 +109,4 @@ UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
     }
 }
 
-static void fold(const ut_fold *fold, const ut_lanes *values, const uint32_t *terms, float *y,
-                 uint32_t count, ut_mask *keep) {
-    const ut_fold own = *fold; /* Which no store can change. */
-    operands of = {.source = FROM_COLUMNS, .terms = terms, .values = values};
-    if (is_geomean_of(&own, 4)) {
-        const ut_lanes a = values[terms[0]], b = values[terms[1]];
-        const ut_lanes c = values[terms[2]], d = values[terms[3]];
-        KEEP_ROWS(keep, count, i,
-                  store_positive(y + i, geomean_of_four(v_lanes(a, i), v_lanes(b, i), v_lanes(c, i), v_lanes(d, i))))
-    } else {
-        KEEP_ROWS(keep, count, i, (of.row = i, store_positive(y + i, fold_row(&own, of))))
-    }
-}
+#endif

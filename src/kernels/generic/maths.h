@@ -1,4 +1,8 @@
 /* Our own exp2, log2 and sine, from minimax polynomials, and the loop that all kernels share. */
+#ifndef UT_KERNELS_GENERIC_MATHS_H
+#define UT_KERNELS_GENERIC_MATHS_H
+
+#define ALL_LANES ((1U << LANES) - 1)
 
 /* Runs `test`, which gives a bit for each of the LANES rows from `i`, over `count` rows, and
  * removes from `keep` those whose bit is clear. */
@@ -9,6 +13,15 @@
         for (uint32_t i = first; (i) < end; (i) += LANES)                                          \
             word |= (uint64_t)(test) << ((i)-first);                                               \
         (keep)->word[first / 64] &= word;                                                          \
+    }
+
+/* The same, but where `keep` is NULL it saves the work of the bits. */
+#define KEEP_ROWS_IF(keep, count, i, test)                                                         \
+    if (keep) {                                                                                    \
+        KEEP_ROWS(keep, count, i, test)                                                            \
+    } else {                                                                                       \
+        for (size_t i = 0; (i) < (count); (i) += LANES)                                            \
+            (void)(test);                                                                          \
     }
 
 /* Adding this rounds a float below 2^22 to a whole number, left in the low bits. */
@@ -93,3 +106,5 @@ UT_INLINE vf v_sine(vf turns) {
     sum = v_mul_add(sum, r2, v_set(-0x1.4abbc2p+5F));
     return v_mul(v_mul_add(sum, r2, v_set(0x1.921fb6p+2F)), r);
 }
+
+#endif

@@ -1,7 +1,5 @@
 /* Moving values between rows, and keeping each agent's best. */
 
-#define ALL_LANES ((1U << LANES) - 1)
-
 UT_INLINE uint32_t bits_at(const ut_mask *mask, uint32_t i) {
     return (uint32_t)(mask->word[i / 64] >> i % 64) & ALL_LANES;
 }
@@ -13,24 +11,35 @@ static void raise_rows(float *score, float amount, uint32_t count, const ut_mask
     }
 }
 
-UT_INLINE uint32_t lead_lanes(const ut_bid *bid, const ut_leaders *leaders, uint32_t live, uint32_t i) {
-    vf score = v_pick(v_from_bits(live), v_load(bid->score + i), v_set(-1)), best = v_load(leaders->score + i);
+UT_INLINE uint32_t lead_lanes(const ut_bid *bid, const ut_leaders *leaders, uint32_t live,
+                              uint32_t i) {
+    vf score = v_pick(v_from_bits(live), v_load(bid->score + i), v_set(-1)),
+       best = v_load(leaders->score + i);
     vm wins = v_lt(best, score);
     v_store(leaders->score + i, v_max(score, best));
     v_mark(leaders->action + i, wins, bid->action);
-    v_mark(leaders->target + i, wins, bid->target);
-    v_mark(leaders->place + i, wins, bid->place);
+    if (bid->targets) {
+        v_mark(leaders->target + i, wins, bid->target);
+        v_mark(leaders->place + i, wins, bid->place);
+    }
     return v_bits(v_le(best, score)) & ~v_bits(wins);
 }
 
 static void lead(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep) {
     const ut_bid own = *bid; /* Copies, which no store can change. */
     const ut_leaders columns = *leaders;
-    const ut_mask live = *keep;
-    KEEP_ROWS(keep, count, i, lead_lanes(&own, &columns, bits_at(&live, i), i))
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint64_t live = keep->word[first / 64], ties = 0;
+        for (uint32_t i = 0; i < 64 && live >> i; i += LANES)
+            ties |=
+                (uint64_t)lead_lanes(&own, &columns, (uint32_t)(live >> i) & ALL_LANES, first + i)
+                << i;
+        keep->word[first / 64] = ties;
+    }
 }
 
-static void pack(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count, void *to) {
+static void pack(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count,
+                 void *to) {
 #ifdef HAVE_COMPRESS
     (void)rows;
     for (uint32_t i = 0, done = 0; done < count; i += LANES) {
@@ -43,12 +52,4 @@ static void pack(const void *from, const ut_mask *mask, const uint8_t *rows, uin
     for (size_t i = 0; i < count; i++)
         memmove((char *)to + 4 * i, (const char *)from + 4 * (size_t)rows[i], 4);
 #endif
-}
-
-static void widen(const float *floats, double *raw, uint32_t count) {
-    uint32_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        d_store(raw + i, d_widen(v_load(floats + i)));
-    for (; i < count; i++)
-        raw[i] = floats[i];
 }

@@ -5,6 +5,7 @@
 #include "kernels/generic/curves.h"
 #include "kernels/generic/folds.h"
 #include "kernels/generic/goals.h"
+#include "kernels/generic/nodes.h"
 #include "kernels/generic/rows.h"
 #include "kernels/generic/sweep.h"
 
@@ -25,12 +26,14 @@ const ut_kernels *PATH_FUNCTION(void) {
         .discontent = discontent,
         .overall = overall,
         .urgent = urgent,
-.raise = raise_rows,
-.lead = lead,
-.pack = pack,
-.widen = widen,
-.units = units,
-.sweep = sweep,
+        .raise = raise_rows,
+        .lead = lead,
+        .pack = pack,
+        .normalise_all = normalise_all,
+        .closeness = closeness,
+        .conclude = conclude,
+        .units = units,
+        .sweep = sweep,
     };
     return &kernels;
 }
