@@ -67,8 +67,8 @@ typedef enum ut_step_kind {
 typedef struct ut_step {
     ut_step_kind kind;
     uint32_t index;
-    bool vetoes;   /* A zero here is a zero among the action's own terms. */
-    bool may_call; /* It is a leaf whose input may be a callback. */
+    bool vetoes; /* A zero here is a zero among the action's own terms. */
+
 } ut_step;
 
 typedef struct ut_steps {
@@ -96,7 +96,6 @@ typedef struct ut_action {
     ut_fold fold; /* Of its own terms. UT_INHERIT only in an advert. */
     const uint32_t *kids;
 
-    /* The steps for targets come right after the agent's, in one array. */
     ut_steps when, agent_steps;    /* Before targets are listed. */
     ut_steps filter, target_steps; /* For each target. */
     const uint32_t *exports;       /* Nodes of the agent that rows with targets need. */

@@ -20,7 +20,6 @@ static bool goes_before(const void *left, const void *right) {
 static job job_on_axis(const ut_compiler *compiler, const ut_action *action, uint32_t axis,
                        ut_step step) {
     const ut_brain_input *input = &compiler->inputs[compiler->axes[axis].input];
-    step.may_call = step.kind == UT_STEP_NODE && input->kind == UT_INPUT_HOST && input->cost >= 0;
     return (job){input->cost, step, action->targeted && ut_needs_target(input->of)};
 }
 
@@ -34,7 +33,7 @@ static bool compile_gates(ut_compiler *compiler, const ut_action *action, const 
         uint32_t axis = ut_compile_axis(compiler, inputs[i], NULL);
         if (axis == UT_NONE)
             return false;
-        jobs[i] = job_on_axis(compiler, action, axis, (ut_step){UT_STEP_GATE, axis, true, false});
+        jobs[i] = job_on_axis(compiler, action, axis, (ut_step){UT_STEP_GATE, axis, true});
         jobs[i].per_target = false;
     }
     if (!ut_sort(compiler->spare, jobs, count, sizeof *jobs, goes_before))
@@ -68,9 +67,9 @@ static uint32_t list_jobs(const ut_compiler *compiler, const ut_action *action, 
     for (uint32_t n = 0; n < action->node_count; n++)
         if (action->nodes[n].axis != UT_NONE)
             jobs[count++] = job_on_axis(compiler, action, action->nodes[n].axis,
-                                        (ut_step){UT_STEP_NODE, n, tree[n].vetoes, false});
+                                        (ut_step){UT_STEP_NODE, n, tree[n].vetoes});
     if (action->has_effects && action->constant_effects)
-        jobs[count++] = (job){compiler->goal_cost, {UT_STEP_EFFECTS, 0, true, false}, false};
+        jobs[count++] = (job){compiler->goal_cost, {UT_STEP_EFFECTS, 0, true}, false};
     return count;
 }
 
@@ -84,7 +83,7 @@ static void lay_out(ut_action *action, lineage *tree, const job *jobs, uint32_t 
             n = tree[n].parent;
             if (n == UT_NONE || --tree[n].waiting > 0)
                 break;
-            steps[count++] = (ut_step){UT_STEP_NODE, n, tree[n].vetoes, false};
+            steps[count++] = (ut_step){UT_STEP_NODE, n, tree[n].vetoes};
         }
         of_agent = next->per_target ? of_agent : count;
     }

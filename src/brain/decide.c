@@ -26,14 +26,15 @@ void ut_scratch_destroy(ut_scratch *scratch) {
 
 static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query,
                             uint32_t first, uint32_t count) {
-    ut_entity numbered[UT_BLOCK];
-    const ut_entity *agents = query->agents ? query->agents + first : numbered;
-    for (uint32_t i = 0, base = query->first + first; i < UT_BLOCK; i++)
+    ut_entity numbered[UT_BLOCK] = {0};
+    for (uint32_t i = 0, base = query->first + first; !query->agents && i < count; i++)
         numbered[i] = base + i;
-    ut_block *block = ut_block_open(scratch, sources, agents, count);
+    ut_block *block =
+        ut_block_open(scratch, sources, query->agents ? query->agents + first : numbered, count);
     if (block && query->current) {
         const ut_choice *current = query->current + first;
-        uint32_t *restrict actions = block->current_action, *restrict targets = block->current_target;
+        uint32_t *restrict actions = block->current_action, *restrict targets =
+                                                                block->current_target;
         for (size_t i = 0; i < count; i++) {
             actions[i] = current[i].action;
             targets[i] = current[i].target;
@@ -83,7 +84,8 @@ static ut_status end(ut_scratch *scratch, ut_error *error) {
 enum { FEW_AGENTS = 12 };
 
 /* What was fetched for the context stays from one agent to the next. */
-static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_choice *choices) {
+static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                         ut_choice *choices) {
     const ut_brain *brain = sources->brain;
     ut_solo solo;
     solo.sources = sources;
@@ -104,7 +106,8 @@ static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const u
     }
 }
 
-static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query, ut_choice *choices) {
+static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                          ut_choice *choices) {
     const uint32_t stride = sources->brain->stride;
     for (uint32_t first = 0, count; first < query->count; first += count) {
         count = query->count - first < stride ? query->count - first : stride;

@@ -231,9 +231,6 @@ void ut_turn_weigh(ut_pass *pass, float *room);
 /* Drops the agents that the action cannot be for, whatever the target. False if none is left. */
 bool ut_turn_admit(ut_pass *pass, float *weight_room);
 
-/* Drops the rows that could not win even if all the nodes from `next` on scored 1. */
-void ut_drop_hopeless(ut_pass *pass, ut_rows *rows, const ut_step *next);
-
 /* Scores rows whose nodes are known, drops those that are vetoed, and adds momentum. */
 void ut_score_rows(ut_pass *pass, ut_rows *rows, float *score);
 

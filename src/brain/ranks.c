@@ -114,7 +114,7 @@ void ut_score_ranks(ut_pass *pass, ut_mask rows) {
         const ut_action *action = ut_block_action(pass->block, number);
         if (!last || action->rank != last->rank) {
             ut_pass_settle(pass);
-rows = open_to_rank(pass, rows, action->rank);
+            rows = open_to_rank(pass, rows, action->rank);
             if (!ut_mask_any(&rows))
                 return;
             ut_pass_pack(pass, rows);

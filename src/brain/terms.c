@@ -230,35 +230,10 @@ void ut_run_step(ut_pass *pass, ut_rows *rows, const ut_step *step, bool vetoes)
         ut_keep_useful(pass);
 }
 
-/* Bounding a score takes a fold, which is worth it to spare calls, but not for each of many terms.
- */
-enum { BOUNDED_NODES = 16 };
-
-static bool would_call(ut_pass *pass, const ut_rows *rows, const ut_step *step) {
-    const ut_sources *sources = pass->turn.sources;
-    uint32_t axis =
-        step->kind == UT_STEP_NODE ? pass->turn.action->nodes[step->index].axis : UT_NONE;
-    if (axis == UT_NONE || !step->may_call ||
-        !sources->inputs[sources->brain->axes[axis].input].fetch ||
-        is_uniform(pass, rows, &sources->brain->axes[axis]))
-        return false;
-    const ut_axis_cache *cache = cache_of(pass, rows, axis);
-    ut_mask missing = cache ? ut_mask_without(rows->live, cache->ready) : rows->live;
-    return ut_mask_any(&missing);
-}
-
 void ut_run_steps(ut_pass *pass, ut_rows *rows, ut_steps steps) {
-    const ut_action *action = pass->turn.action;
-    const bool vetoes = ut_vetoes(pass->turn.fold.aggregator);
-    const bool bounds = !pass->collects && !pass->soft && action->node_count <= BOUNDED_NODES;
-    for (const ut_step *step = steps.items;
-         step < steps.items + steps.count && ut_any_live(pass, rows); step++) {
-        if (step->may_call && bounds && step != action->agent_steps.items &&
-            would_call(pass, rows, step))
-            ut_drop_hopeless(pass, rows, step);
-        if (ut_any_live(pass, rows))
-            ut_run_step(pass, rows, step, vetoes);
-    }
+    bool vetoes = ut_vetoes(pass->turn.fold.aggregator);
+    for (uint32_t i = 0; i < steps.count && ut_any_live(pass, rows); i++)
+        ut_run_step(pass, rows, &steps.items[i], vetoes);
 }
 
 bool ut_run_at_once(ut_pass *pass) {

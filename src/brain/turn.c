@@ -133,26 +133,6 @@ bool ut_turn_admit(ut_pass *pass, float *weight_room) {
     return ut_any_live(pass, agents);
 }
 
-/* Aggregators rise with their terms, but for rounding, which the margin covers. */
-void ut_drop_hopeless(ut_pass *pass, ut_rows *rows, const ut_step *next) {
-    const ut_turn *turn = &pass->turn;
-    const ut_steps last = turn->action->target_steps;
-    float bound[UT_BLOCK], room[UT_BLOCK], margin[UT_LANES];
-    ut_mask ignored = {{0}};
-    for (; next < last.items + last.count; next++)
-        if (next->kind == UT_STEP_NODE)
-            rows->values[next->index] = ut_one();
-    pass->kernels->fold(&turn->fold, rows->values, turn->action->kids, bound, rows->count,
-                        &ignored);
-    pass->kernels->weigh(ut_varying(bound), ut_spread(rows, turn->weight, room),
-                         ut_uniform(margin, 1.0001F), 0, bound, rows->count, &ignored);
-    if (ut_mask_any(&turn->holding))
-        pass->kernels->raise(bound, turn->momentum, rows->count,
-                             rows->from ? &rows->live : &turn->holding);
-    pass->kernels->reach(ut_varying(bound), ut_spread(rows, ut_varying(pass->leaders.score), room),
-                         rows->count, &rows->live);
-}
-
 static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {
     const ut_turn *turn = &pass->turn;
     if (turn->momentum == 0 || !ut_mask_any(&turn->holding))
