@@ -90,7 +90,8 @@ local function refine(fitting, trial)
   local layout, doubts, job = params.layout(fitting.model.plan), {}, trial.job
   local items, best, successes, is_fresh = {}, nil, 0, true
   for round = 1, MOST_ROUNDS do
-    job.done, job.total, job.note = round, nil, ("rounds; changing %d"):format(#items)
+    job.done, job.total = round, nil
+    job.note = ("round%s; numbers changed: %d"):format(round == 1 and "" or "s", #items)
     local plan = params.apply(fitting.model.plan, layout, rounds.by_path(items))
     local found
     if examine(fitting, trial, plan, doubts) then
@@ -128,7 +129,7 @@ function rounds.run(fitting, job)
   local unit = math.max(fitting.budget, prove.BUDGET)
   trial.patience, trial.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
   local best, is_stuck = refine(fitting, trial)
-  job.note, trial.limit = "rounds; finding the conflict", job.work + LIMIT * unit
+  job.note, trial.limit = "round(s); finding the conflict", job.work + LIMIT * unit
   local conflicting = not best and is_stuck and conflict.among(trial) or nil
   for _, lesson in ipairs(lessons) do
     lesson:close()
