@@ -19,6 +19,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field private counted table<integer, boolean> By recorded brain: whether it was taken for kin.
 ---@field private definitions? integer How many the batch was made for.
 ---@field private reached integer The offset up to which all is counted.
+---@field private goal? integer The leader's offset when the count was last reported as whole.
 ---@field private problem? string
 local Flips = {}
 Flips.__index = Flips
@@ -114,13 +115,15 @@ end
 
 ---@return table
 function Flips:status()
-  local tally = self.tally
+  -- Beside a running game the count is always a moment behind, which is not worth showing.
+  local tally, is_abreast = self.tally, self.reached >= (self.goal or self.leader.offset)
+  self.goal = is_abreast and self.leader.offset or self.goal
   table.sort(tally.changes, replay.commoner)
   return {
     decisions = tally.decisions,
     changed = tally.changed,
     changes = { (table.unpack or unpack)(tally.changes, 1, math.min(#tally.changes, MOST_GROUPS)) },
-    read = self.reached / self.leader.offset,
+    read = is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99),
     problem = self.problem,
   }
 end

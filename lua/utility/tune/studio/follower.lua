@@ -19,6 +19,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field reader? utility.tune.Reader Nil until there is a trace.
 ---@field problem? string
 ---@field size integer Of the file, when last looked at.
+---@field private size_before integer At the look before that.
 ---@field decisions integer
 ---@field latest number The time of the last record.
 ---@field tracks utility.studio.Track[] In the order first seen.
@@ -69,6 +70,7 @@ function Follower:look()
   if not self.reader and size > 0 then
     self.reader, self.problem = trace.open(self.path)
   end
+  self.size_before = self.decisions > 0 and self.size or size
   self.size, self.is_behind = size, self.reader ~= nil and size > self.reader.offset
 end
 
@@ -196,6 +198,12 @@ function Follower:work(has_time)
   return true
 end
 
+---Whether all is read, but for what a running game has only just written.
+---@return boolean
+function Follower:is_abreast()
+  return not self.is_behind or self.reader.offset >= self.size_before
+end
+
 ---@return table
 function Follower:status()
   return {
@@ -205,7 +213,7 @@ function Follower:status()
     decisions = self.decisions,
     agents = #self.tracks,
     latest = self.latest,
-    read = self.is_behind and math.min(self.reader.offset / self.size, 1) or 1,
+    read = self:is_abreast() and 1 or math.min(self.reader.offset / self.size, 0.99),
   }
 end
 

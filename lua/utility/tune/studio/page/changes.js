@@ -56,7 +56,7 @@ function flipPart(flip) {
 /** @param {Status["flips"]} flips */
 function flipsText(flips) {
   if (!flips || flips.problem || flips.decisions === 0) return undefined;
-  const isPartial = flips.read < 0.99 || (state.status?.trace?.read ?? 1) < 0.99;
+  const isPartial = flips.read < 1 || (state.status?.trace?.read ?? 1) < 1;
   return `Flips ${flips.changed.toLocaleString("en")} of ${counted(flips.decisions, "decision")}${isPartial ? " so far…" : ""}`;
 }
 

@@ -144,7 +144,7 @@ async function follow() {
   setText(byId("no-game"), absence || "");
   setAttributes(byId("game"), { "data-empty": Boolean(absence) });
   if (!trace || absence) return;
-  const reading = trace.read < 0.99 ? ` · reading, ${Math.floor(100 * trace.read)}%` : "";
+  const reading = trace.read < 1 ? ` · reading, ${Math.floor(100 * trace.read)}%` : "";
   setText(
     byId("trace-state"),
     `${counted(trace.decisions, "decision")} of ${counted(trace.agents, "agent")}${reading}`,
