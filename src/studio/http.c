@@ -11,6 +11,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <microhttpd.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -242,14 +243,39 @@ static int http_clock(lua_State *L) {
     return 1;
 }
 
+static volatile sig_atomic_t caught_signal;
+
+/* A second one ends the process at once. */
+static void note_signal(int number) {
+    caught_signal = number;
+    (void)signal(number, SIG_DFL);
+}
+
+/* Lua's own way with Ctrl+C is an error, which any pcall on the way might swallow. */
+static int http_catch_signals(lua_State *L) {
+    (void)L;
+    (void)signal(SIGINT, note_signal);
+    (void)signal(SIGTERM, note_signal);
+    return 0;
+}
+
+/* The number of the signal that was caught, or 0. */
+static int http_caught_signal(lua_State *L) {
+    lua_pushinteger(L, caught_signal);
+    return 1;
+}
+
 int luaopen_utility_http(lua_State *L) {
     static const luaL_Reg methods[] = {{"poll", server_poll},
                                        {"port", server_port},
                                        {"close", server_close},
                                        {"__gc", server_close},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"listen", http_listen}, {"clock", http_clock}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"listen", http_listen},
+                                         {"clock", http_clock},
+                                         {"catch_signals", http_catch_signals},
+                                         {"caught_signal", http_caught_signal},
+                                         {NULL, NULL}};
     luaL_newmetatable(L, SERVER);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

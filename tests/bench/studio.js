@@ -11,9 +11,13 @@ async function timeEdits(count) {
   const [box, line] = [term.querySelector("[aria-label$='.c']"), term.querySelector(".line")];
   const times = [];
   for (let i = 0; i < count; i++) {
-    const redrawn = new Promise((done) => new MutationObserver(done).observe(line, { attributes: true }));
+    const redrawn = new Promise((done) =>
+      new MutationObserver(done).observe(line, { attributes: true }),
+    );
     const start = performance.now();
-    box.dispatchEvent(new KeyboardEvent("keydown", { key: i % 2 ? "ArrowUp" : "ArrowDown", shiftKey: true }));
+    box.dispatchEvent(
+      new KeyboardEvent("keydown", { key: i % 2 ? "ArrowUp" : "ArrowDown", shiftKey: true }),
+    );
     await redrawn;
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     times.push(performance.now() - start);
@@ -40,7 +44,8 @@ try {
 
   let start = performance.now();
   const since = () => `${((performance.now() - start) / 1000).toFixed(1)} s`;
-  const settled = (selector, pattern) => page.locator(selector, { hasText: pattern }).waitFor({ timeout: 600000 });
+  const settled = (selector, pattern) =>
+    page.locator(selector, { hasText: pattern }).waitFor({ timeout: 600000 });
   page = await desk.open(browser, await desk.studio(brain, "--trace", trace));
   await page.locator("#runs span").first().waitFor();
   row("Start to the first timeline", since());

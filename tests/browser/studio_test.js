@@ -24,10 +24,12 @@ async function open(...words) {
 const field = (label) => page.getByLabel(label, { exact: true });
 const press = (name) => page.getByRole("button", { name, exact: true }).click();
 const numberIn = async (label) => Number(await field(label).inputValue());
-const shows = (selector, pattern) => eventually(async () => assert.match(await page.locator(selector).innerText(), pattern));
+const shows = (selector, pattern) =>
+  eventually(async () => assert.match(await page.locator(selector).innerText(), pattern));
 const holds = (label, value) => eventually(async () => assert.equal(await numberIn(label), value));
 const wins = (action) => shows("#winner", new RegExp(`^${action}`));
-const handle = (action, place, kind = ":not(.minor)") => field(action).and(page.locator("article")).locator(`.handle${kind}`).nth(place);
+const handle = (action, place, kind = ":not(.minor)") =>
+  field(action).and(page.locator("article")).locator(`.handle${kind}`).nth(place);
 
 async function type(label, text) {
   await field(label).fill(String(text));
@@ -35,7 +37,10 @@ async function type(label, text) {
 }
 
 test("a dragged curve changes the winner, and once saved, the running colony", async () => {
-  const [colony, files] = [join(root, "examples/colony.lua"), ["--trace", "t.jsonl", "--tuning", "c.tuning"]];
+  const [colony, files] = [
+    join(root, "examples/colony.lua"),
+    ["--trace", "t.jsonl", "--tuning", "c.tuning"],
+  ];
   await open(colony, ...files);
   await shows("#no-game", /Waiting for a game/);
   const output = desk.start(lua, colony, ...files);
@@ -75,7 +80,10 @@ test("every kind of edit can be undone, redone and reverted", async () => {
   await holds("attack.health.b", 0.4);
   await page.keyboard.press("Control+Shift+z");
   await page.click("#changes-tab");
-  await shows("#change-list", /^attack.health.b\s+unsaved\s+0.4 → \S+\s+Revert\s+flee.health.m[^R]*Revert$/);
+  await shows(
+    "#change-list",
+    /^attack.health.b\s+unsaved\s+0.4 → \S+\s+Revert\s+flee.health.m[^R]*Revert$/,
+  );
   await field("Revert attack.health.b").click();
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
   assert.match(readFileSync(await download.path(), "utf8"), /^#.*\nflee\.health\.m = -\S+\n$/);
@@ -144,12 +152,16 @@ test("edits outlive a broken brain file, a rival tuning file and a reload of the
   desk.write("g.tuning", "drink.weight = 3\n");
   await press("Merge, my edits win");
   await press("Save");
-  await eventually(() => assert.equal(desk.read("g.tuning"), "drink.weight = 3\nflee.weight = 40\n"));
+  await eventually(() =>
+    assert.equal(desk.read("g.tuning"), "drink.weight = 3\nflee.weight = 40\n"),
+  );
 });
 
 test("names stay text, whatever they look like", async () => {
   const name = "<img src=x onerror=alert(1)></svg>";
-  desk.write("odd.lua", `local u = require "utility"
+  desk.write(
+    "odd.lua",
+    `local u = require "utility"
     local name, odd = "${name}", u.input("__proto__")
     local mood = u.input("constructor", { values = { [name] = 1, calm = 0 } })
     local brain = u.brain {
@@ -163,10 +175,12 @@ test("names stay text, whatever they look like", async () => {
       world:record("odd.jsonl")
       world:tick(1)
     end
-    return brain`);
+    return brain`,
+  );
   execFileSync(lua, ["odd.lua", "record"], { cwd: desk.folder });
   await open("odd.lua", "--trace", "odd.jsonl");
-  for (const place of ["#brain-name", "#winner", "#agent", "#map-legend"]) await shows(place, /<img src=x/);
+  for (const place of ["#brain-name", "#winner", "#agent", "#map-legend"])
+    await shows(place, /<img src=x/);
   await drag(page, handle(name, 1), 0, 30);
   await wins("toString");
   await type("__proto__", 0.95);
@@ -188,7 +202,10 @@ test("the guide and the theme are remembered, and every control has a name", asy
   assert.equal(await page.isVisible("#guide"), false);
   const tree = await page.locator("body").ariaSnapshot();
   assert.match(tree, /- slider "health slider"/);
-  assert.doesNotMatch(tree, /- (button|slider|textbox|combobox|listbox|checkbox|searchbox)(:| \[|$)/m);
+  assert.doesNotMatch(
+    tree,
+    /- (button|slider|textbox|combobox|listbox|checkbox|searchbox)(:| \[|$)/m,
+  );
   await page.locator("#game-tab").press("ArrowLeft");
   assert.equal(await page.isVisible("#no-changes"), true);
 });

@@ -272,8 +272,9 @@ end
 ---@param brain utility.Brain
 ---@param action string
 ---@param given? utility.Situation
+---@param pause? fun() Called after each input, so that the search can be run in slices.
 ---@return utility.tune.WhyNot
-function why_not.run(brain, action, given)
+function why_not.search(brain, action, given, pause)
   local model = situation.model(brain, "tune.why_not")
   situation.action(model, action, "why not")
   local scene = situation.check(model, given)
@@ -284,6 +285,9 @@ function why_not.run(brain, action, given)
     for _, dial in ipairs(dials_of(model, scene, action)) do
       local change = turn(model, scene, action, dial, marks[dial.variable.name])
       table.insert(change and result.changes or result.powerless, change or dial.name)
+      if pause then
+        pause()
+      end
     end
     table.sort(result.changes, function(a, b)
       return a.share < b.share or (a.share == b.share and text.before(a.input, b.input))
@@ -291,6 +295,14 @@ function why_not.run(brain, action, given)
     add_parameters(result, brain, scene)
   end
   return setmetatable(result, WhyNot)
+end
+
+---@param brain utility.Brain
+---@param action string
+---@param given? utility.Situation
+---@return utility.tune.WhyNot
+function why_not.run(brain, action, given)
+  return why_not.search(brain, action, given)
 end
 
 return why_not

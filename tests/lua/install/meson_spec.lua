@@ -3,6 +3,7 @@ local shell = require "support.shell"
 
 describe("meson install #slow", function()
   local workspace
+  local start_studio = require "support.studio"(after_each)
   local c, cpp = "cc -std=c11", "c++ -std=c++11 -x c++"
 
   local function output(line)
@@ -24,6 +25,13 @@ describe("meson install #slow", function()
 
   it("installs a command that finds its own module", function()
     assert.matches("explain", output("prefix/bin/utility --help"))
+  end)
+
+  it("installs the studio with its page, and links its server into nothing else", function()
+    local guard = shell.root .. "/examples/tuning/guard.lua"
+    local studio = start_studio({ guard }, shell.quote(workspace .. "/prefix/bin/utility"))
+    assert.equal(200, (studio:send("GET", "/vendor/uplot.js")))
+    assert.equal("prefix/lib/lua/5.4/utility/http.so\n", output("grep -rl MHD_ prefix"))
   end)
 
   it("links a C game to the shared library by its soname", function()

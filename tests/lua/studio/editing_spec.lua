@@ -139,11 +139,19 @@ describe("editing in the studio", function()
   it("reloads when a module that the brain requires changes", function()
     local module = shell.write(folder.path .. "/zeal.lua", "return 2")
     local text = 'local u = require "utility"; local w = require "zeal"\n'
-    local studio = start { folder:write("b.lua", text .. 'return u.brain { u.action("a", { weight = w }) }') }
+    local studio =
+      start { folder:write("b.lua", text .. 'return u.brain { u.action("a", { weight = w }) }') }
     shell.write(module, "return 3")
     studio:await(function()
       return studio:call("view").scores.report.score == 3
     end)
+  end)
+
+  it("gives up on a brain file that never finishes loading", function()
+    local source =
+      require("utility.tune.studio.source").new(folder:write("b.lua", "while true do end"), u.load)
+    source.patience = 0.05
+    assert.matches("b.lua:1: it takes too long", (select(2, source:load())))
   end)
 
   it("edits an action whose name is not UTF-8, and takes infinity for an input", function()
@@ -158,7 +166,11 @@ describe("editing in the studio", function()
 
   it("maps and explains as the tools do", function()
     local studio, brain = start { GUARD }, u.load(GUARD)
-    local why = studio:call("why_not", { action = "flee", situation = HURT })
+    local why
+    repeat
+      studio:call("why_not", { action = "drink" })
+      why = studio:call("why_not", { action = "flee", situation = HURT })
+    until not why.pending
     assert.same(tune.why_not(brain, "flee", HURT).weight, why.weight)
     local map = studio:call("map", { x = "health", y = "distance" })
     local expected = tune.map(brain, { x = "health", y = "distance", steps = #map.winners })

@@ -87,7 +87,8 @@ describe("the studio's server", function()
 
   it("answers a malformed request with a message, and never with a place in its code", function()
     local studio = start { GUARD }
-    for _, body in ipairs { "", "{", "7", "null", ("["):rep(5000), ("["):rep(99) .. ("]"):rep(99) } do
+    local deep = ("["):rep(99) .. ("]"):rep(99)
+    for _, body in ipairs { "", "{", "7", "null", ("["):rep(5000), deep } do
       assert.equal(400, (studio:send("POST", "/api/edit", nil, body)))
     end
     local keys = { "numbers", "gesture", "situation", "choice", "action", "x", "y", "wanted" }
@@ -121,11 +122,17 @@ describe("the studio's server", function()
       assert.equal(2, result.status)
       return result.stderr
     end
-    assert.matches("cannot listen on port " .. taken .. ".*%-%-port 0", refusal(GUARD, "--port", taken))
+    assert.matches(
+      "cannot listen on port " .. taken .. ".*%-%-port 0",
+      refusal(GUARD, "--port", taken)
+    )
     assert.matches("from 0 to 65535", refusal(GUARD, "--port", "70000"))
     assert.matches("missing.lua", refusal("missing.lua"))
     assert.matches("both the brain and the tuning", refusal(GUARD, "--tuning", GUARD))
-    assert.matches("line 1.*flee.weight", refusal(GUARD, "--tuning", folder:write("t", "flee.wieght = 2")))
+    assert.matches(
+      "line 1.*flee.weight",
+      refusal(GUARD, "--tuning", folder:write("t", "flee.wieght = 2"))
+    )
   end)
 
   it("says how to get the server when it was not built", function()

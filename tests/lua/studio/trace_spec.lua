@@ -95,7 +95,10 @@ describe("a trace in the studio", function()
       end
       recorder:stop()
       local expected, status = tune.replay(edited, path), flips:status()
-      assert.same({ expected.decisions, expected.changed, 1 }, { status.decisions, status.changed, status.read })
+      assert.same(
+        { expected.decisions, expected.changed, 1 },
+        { status.decisions, status.changed, status.read }
+      )
       changed = changed + status.changed
     end
     assert.is_true(changed > 0)

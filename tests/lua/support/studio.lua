@@ -10,13 +10,14 @@ Studio.__index = Studio
 local PATIENCE = 30 -- Seconds, for a machine that is busy with other tests.
 
 -- Returns { pid, port }, with the methods below. The shell prints its own id and then becomes Lua.
-function Studio.start(arguments)
+function Studio.start(arguments, program)
   local words, errors = {}, os.tmpname()
   for i, word in ipairs(arguments) do
     words[i] = shell.quote(word)
   end
   local format = "sh -c 'echo $$; exec \"$@\"' sh %s studio %s --port 0 --no-open 2>%s; echo $?"
-  local pipe = assert(io.popen(format:format(command.line, table.concat(words, " "), errors)))
+  local pipe =
+    assert(io.popen(format:format(program or command.line, table.concat(words, " "), errors)))
   local self = setmetatable({ pipe = pipe, errors = errors, pid = pipe:read("*l") }, Studio)
   self.port = tonumber(pipe:read("*l"):match("http://127%.0%.0%.1:(%d+)/"))
   assert(self.port, shell.read(errors))
@@ -93,8 +94,8 @@ return function(after_each)
       assert(status == 130 and not stderr:find("Sanitizer"), stderr)
     end
   end)
-  return function(arguments)
-    running[#running + 1] = Studio.start(arguments)
+  return function(...)
+    running[#running + 1] = Studio.start(...)
     return running[#running]
   end
 end

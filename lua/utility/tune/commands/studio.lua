@@ -27,6 +27,17 @@ local function open_browser(address)
   end
 end
 
+---@param port integer
+---@param call utility.tune.Call
+local function announce(port, call)
+  local address = ("http://127.0.0.1:%d/"):format(port)
+  local greeting = ("The studio is at %s\nCtrl+C stops it."):format(address)
+  call:print(call.args.json and json.encode { url = address, port = port } or greeting)
+  if not call.args.no_open then
+    open_browser(address)
+  end
+end
+
 ---@type utility.tune.Command
 return {
   summary = "See and tune a brain, and a running game, in a browser",
@@ -46,20 +57,14 @@ return {
     local server = require "utility.tune.studio.server"
     local session = call.need(require("utility.tune.studio.session").open(args))
     local listener = call.need(server.listen(port))
-    local address = ("http://127.0.0.1:%d/"):format(listener:port())
-    call:print(
-      args.json and json.encode { url = address, port = listener:port() }
-        or ("The studio is at %s\nCtrl+C stops it."):format(address)
-    )
-    if not args.no_open then
-      open_browser(address)
-    end
-    local _, problem = pcall(server.serve, listener, session)
+    local ok, result = pcall(server.serve, listener, session, function()
+      announce(listener:port(), call)
+    end)
     listener:close()
     if session.tuning:is_unsaved() then
       local lines = session.edits:text():gsub("[^\n]+", terminal.safe)
       io.stderr:write("\nThese edits were not saved:\n", lines)
     end
-    error(problem, 0)
+    return call.need(ok and result or nil, result --[[@as string]])
   end,
 }

@@ -1,4 +1,4 @@
--- No mistake in a request or a file may end the studio, which holds unsaved edits. Ctrl+C must.
+-- No mistake in a request or a file may end the studio, which holds unsaved edits.
 
 ---@param work function Returns one value.
 ---@param ... any
@@ -8,8 +8,6 @@ return function(work, ...)
   local ok, result = pcall(work, ...)
   if ok then
     return result
-  elseif type(result) == "string" and result:find('^[^"]*interrupted!$') then
-    error(result, 0)
   end
   return nil, tostring(result)
 end

@@ -127,7 +127,8 @@ function outline.of(brain)
     local gates = {}
     for _, option in ipairs { "when", "filter" } do
       for _, input in ipairs(action[option]) do
-        gates[#gates + 1] = option .. " " .. model.by_input[input].name
+        local variable = model.by_input[input]
+        gates[#gates + 1] = (variable.kind == "gate" and "" or option .. " ") .. variable.name
       end
     end
     result.actions[i] = {

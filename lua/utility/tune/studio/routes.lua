@@ -20,6 +20,7 @@ local routes = {}
 
 local PLACE = "request"
 local MOST_TARGETS = 256 -- In one situation.
+local MOST_SEARCHES = 16 -- Unfinished ones; most of them have been abandoned.
 local MAP_WORK = 60000 -- Values to copy for one map, which bounds how long it holds up an edit.
 local TIME = { min = -1e300, max = 1e300, wanted = "a time" }
 local SPAN = { min = 1e-9, max = 1e300, wanted = "a length of time" }
@@ -144,9 +145,18 @@ function routes.tuning_text(session)
   return { text = session.edits:text() }
 end
 
+---Tries one input for each time that the same question is asked, so that edits can come between.
 function routes.why_not(session, asked)
   scene_of(session, asked)
-  return why_not.run(session.edits.brain, asked.action, asked.situation)
+  local question, searches = session.edits.revision .. json.encode(asked), session.searches
+  local search = searches[question] or coroutine.wrap(why_not.search)
+  searches[question] = nil
+  if #text.sorted_keys(searches) >= MOST_SEARCHES then
+    session.searches = {}
+  end
+  local answer = search(session.edits.brain, asked.action, asked.situation, coroutine.yield)
+  session.searches[question] = not answer and search or nil
+  return answer or { pending = true }
 end
 
 function routes.map(session, asked)

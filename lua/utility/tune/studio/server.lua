@@ -77,10 +77,12 @@ function server.listen(port)
   return listener, reason and ("cannot listen on port %d: %s; try --port 0"):format(port, reason)
 end
 
----Ends only by an error, such as the one that Ctrl+C raises.
+---Serves until Ctrl+C or `kill`.
 ---@param listener table
 ---@param session utility.studio.Session
-function server.serve(listener, session)
+---@param on_ready fun()
+---@return integer status To exit with.
+function server.serve(listener, session, on_ready)
   local deadline, is_busy = 0, true
   local function handler(request)
     return answer(session, request)
@@ -88,12 +90,15 @@ function server.serve(listener, session)
   local function has_time()
     return http.clock() < deadline
   end
-  while true do
+  http.catch_signals()
+  on_ready()
+  while http.caught_signal() == 0 do
     listener:poll(is_busy and 0 or IDLE_WAIT, handler)
     session:watch_files(http.clock())
     deadline = http.clock() + SLICE
     is_busy = session:work(has_time)
   end
+  return 128 + http.caught_signal()
 end
 
 return server

@@ -19,6 +19,7 @@ local unicode = require "utility.tune.unicode"
 ---@field scenarios utility.studio.Scenarios
 ---@field follower? utility.studio.Follower
 ---@field outline table
+---@field searches table<string, function> For "why not?", by question.
 ---@field shape string Changes with the source, and from one run of the studio to the next.
 ---@field source_model utility.tune.Model
 ---@field private edited { brain: utility.Brain, model: utility.tune.Model }?
@@ -73,7 +74,7 @@ function Session.open(paths)
   if not source or clash(paths) then
     return nil, message or clash(paths)
   end
-  self.edits, self.turn = Edits.new(source, {}), 0
+  self.edits, self.turn, self.searches = Edits.new(source, {}), 0, {}
   self.tuning = TuningFile.new(paths.tuning, self.edits)
   if self.tuning.conflict then
     return nil, self.tuning.conflict.problem

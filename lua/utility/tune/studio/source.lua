@@ -4,6 +4,7 @@ local disk = require "utility.files.disk"
 
 ---@class utility.studio.Source
 ---@field path string
+---@field patience number Seconds that loading may take, once it is known what is usual.
 ---@field private loader fun(path: string): any, string?, boolean?
 ---@field private seen table<string, string|false> The bytes of each file, by path.
 ---@field private modules table<string, true> Those that loading it has brought in.
@@ -14,7 +15,31 @@ Source.__index = Source
 ---@param loader fun(path: string): any, string?, boolean?
 ---@return utility.studio.Source
 function Source.new(path, loader)
-  return setmetatable({ path = path, loader = loader, seen = {}, modules = {} }, Source)
+  local self = { path = path, loader = loader, seen = {}, modules = {}, patience = math.huge }
+  return setmetatable(self, Source)
+end
+
+---Makes the running code raise after a while: a slip such as an endless loop must not cost the edits.
+---@param seconds number
+---@return fun() disarm
+local function set_alarm(seconds)
+  local deadline, was_compiling = os.clock() + seconds, jit and jit.status()
+  local function disarm()
+    debug.sethook()
+    if was_compiling then
+      jit.on()
+    end
+  end
+  if was_compiling then
+    jit.off() -- Compiled code calls no hook.
+  end
+  debug.sethook(function()
+    if os.clock() > deadline then
+      disarm()
+      error("it takes too long to load; look for a loop that never ends", 2)
+    end
+  end, "", 1e5)
+  return disarm
 end
 
 ---@return boolean
@@ -44,7 +69,14 @@ function Source:load()
     end
   end
   table.insert(searchers, 1, note)
-  local result, message, is_missing = self.loader(self.path)
+  local started, disarm = os.clock(), set_alarm(self.patience)
+  local ok, result, message, is_missing = pcall(self.loader, self.path)
+  disarm()
+  if not ok then
+    result, message = nil, tostring(result)
+  elseif result then
+    self.patience = 5 + 4 * (os.clock() - started)
+  end
   for i = #searchers, 1, -1 do
     if searchers[i] == note then
       table.remove(searchers, i)

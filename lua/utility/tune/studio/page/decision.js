@@ -99,13 +99,18 @@ function explanation(answer) {
   ];
 }
 
+/** @param {string} action */
+async function search(action) {
+  const question = structuredClone({ action, situation: given() });
+  for (;;) {
+    const answer = await call("why_not", question);
+    if (!answer.pending) return answer;
+  }
+}
+
 const answerWhyNot = latestOnly(async () => {
   const [action, place] = [asked, byId("why-not")];
-  const nodes =
-    action &&
-    (await call("why_not", { action, situation: given() }).then(explanation, (problem) => [
-      problem.message,
-    ]));
+  const nodes = action && (await search(action).then(explanation, (problem) => [problem.message]));
   place.hidden = !asked;
   if (!nodes || action !== asked) return;
   const hadFocus = place.contains(document.activeElement);
@@ -117,10 +122,9 @@ const answerWhyNot = latestOnly(async () => {
 });
 
 /** @param {string | undefined} action */
-async function ask(action) {
+function ask(action) {
   asked = action;
-  await answerWhyNot();
-  byId("why-not").scrollIntoView({ block: "nearest" });
+  answerWhyNot();
 }
 
 export function startDecision() {

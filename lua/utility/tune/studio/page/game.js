@@ -48,7 +48,11 @@ function drawRuns({ runs, from, to }) {
   const nodes = runs.map((run, i) => {
     const width = share(runs[i + 1]?.from ?? to) - share(run.from);
     const node = tint(
-      html("span", { title: actionText(run.action) }, width > 4 && actionText(run.action)),
+      html(
+        "span",
+        { title: actionText(run.action) },
+        width > actionText(run.action).length + 1 && actionText(run.action),
+      ),
       run.action,
     );
     Object.assign(node.style, { left: `${share(run.from)}%`, width: `${width}%` });

@@ -4,7 +4,7 @@ import { scoreChart } from "./chart.js";
 import { colourOf, legend } from "./colours.js";
 import { byId, html, onDrag, selectById, setAttributes, svg } from "./dom.js";
 import { actionText, clamp, roundTo, shortNumber } from "./format.js";
-import { isChoice, isOverridden, rawOf } from "./situation.js";
+import { isChoice, leadingRaw } from "./situation.js";
 import { given, on, setInput, state } from "./store.js";
 
 const BOX = { left: 34, top: 6, width: 280, height: 190 };
@@ -26,12 +26,10 @@ const across = (share) => BOX.left + share * BOX.width;
 /** @param {number} share */
 const down = (share) => BOX.top + (1 - share) * BOX.height;
 
-/** Where targets have their own values, it is the best target's. @param {Axis} axis */
+/** @param {Axis} axis */
 function valueOn(axis) {
   const input = state.outline.inputs.find(({ name }) => name === axis.input);
-  if (!input || !isOverridden(input)) return input && rawOf(input);
-  const best = state.scores?.report.candidates.find(({ action, index }) => index && input.actions.includes(action));
-  return best && rawOf(input, state.situation.targets[best.action]?.[(best.index ?? 1) - 1]);
+  return input && leadingRaw(input);
 }
 
 /** @param {Axis} axis */
@@ -113,6 +111,18 @@ function axes(x, y) {
     text(y.input, -down(0.5), BOX.left - 8, "middle", "rotate(-90)"),
     text(shortNumber(y.hi, 3), BOX.left - 5, down(1) + 9, "end"),
   ];
+}
+
+/** With the share of the map that each action wins. @param {DecisionMap} map */
+function legendOf({ actions, shares, y }) {
+  const winners = shares.map(({ action, share }) => ({
+    action,
+    note: `${Math.round(100 * share) || "<1"}%`,
+  }));
+  const others = y
+    ? []
+    : actions.filter((action) => !shares.some((each) => each.action === action));
+  return [...winners, ...others.map((action) => ({ action }))];
 }
 
 function planePicture() {
@@ -198,12 +208,7 @@ export function startMap() {
         map.x.lo,
         map.x.hi,
       );
-    showLegend(
-      map?.shares.map(({ action, share }) => ({
-        action,
-        note: `${Math.round(100 * share) || "<1"}%`,
-      })) ?? [],
-    );
+    showLegend(map ? legendOf(map) : []);
     mark();
   });
   byId("map-plane").append(plane.node);

@@ -3,15 +3,16 @@ import { showTab } from "./dock.js";
 import { byId, html, inputById, selectById, setText } from "./dom.js";
 import { roundTo } from "./format.js";
 import { numberBox } from "./number.js";
-import { isChoice, isOverridden, rangeOf, rawOf } from "./situation.js";
+import { isChoice, isOverridden, rangeOf, leadingRaw } from "./situation.js";
 import { given, request, state } from "./store.js";
 
 const LEEWAY = 0.05; // Of an input's range, to each side.
 
-/** @param {Input} input */
+/** A value at an end of its range is often a flag or a count, so it stays exact.
+ * @param {Input} input */
 function suggestedRange(input) {
-  const [raw, [lo, hi]] = [rawOf(input), rangeOf(input)];
-  if (isChoice(input) || raw < lo || raw > hi) return [raw, raw];
+  const [raw, [lo, hi]] = [leadingRaw(input), rangeOf(input)];
+  if (isChoice(input) || raw <= lo || raw >= hi) return [raw, raw];
   const near = (/** @type {number} */ side) =>
     roundTo(raw + side * LEEWAY * (hi - lo), (hi - lo) / 100);
   return [Math.max(near(-1), lo), Math.min(near(1), hi)];

@@ -153,6 +153,13 @@ export function isOverridden(input) {
   return input.per_target && input.actions.every(hasOwn);
 }
 
+/** An input's value; where targets have their own, the best target's. @param {Input} input */
+export function leadingRaw(input) {
+  const candidates = isOverridden(input) ? state.scores?.report.candidates : undefined;
+  const best = candidates?.find(({ action, index }) => index && input.actions.includes(action));
+  return rawOf(input, best && state.situation.targets[best.action]?.[(best.index ?? 1) - 1]);
+}
+
 /** @type {Part<number>[]} */
 let controls = [];
 /** @type {Part<void>[]} */
@@ -186,7 +193,7 @@ export function startSituation() {
   );
   const update = () => {
     state.outline.inputs.forEach((input, i) => {
-      controls[i].update(rawOf(input));
+      controls[i].update(leadingRaw(input));
       controls[i].node.classList.toggle("idle", isOverridden(input));
     });
     for (const group of groups) group.update();

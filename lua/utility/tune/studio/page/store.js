@@ -77,6 +77,7 @@ async function take(view) {
   while (view.status.shape !== state.shape) {
     ({ shape: state.shape, outline: state.outline } = await call("outline"));
     state.scores = undefined;
+    state.outline.inputs.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     assignColours(state.outline.actions.map((action) => action.name));
     prune();
     announce("outline");

@@ -56,7 +56,7 @@ function update() {
   const saved = file ? `${file} is up to date` : "No tuning file: start with --tuning FILE to save";
   document.title = `${count > 0 ? "• " : ""}${name} – utility studio`;
   setText(byId("brain-name"), name);
-  setText(byId("brain-path"), brain.path);
+  setText(byId("brain-path"), brain.path === name ? "" : brain.path);
   setText(
     byId("save-state"),
     count > 0 ? counted(count, "unsaved change") : tuning.conflict ? "" : saved,

@@ -172,6 +172,8 @@ interface Remedy {
 }
 
 interface WhyNot {
+  /** Then there is nothing else: ask again. */
+  pending?: true;
   action: string;
   wins: boolean;
   status: string;
