@@ -11,7 +11,8 @@ local value = require "utility.declare.value"
 
 local rig = {}
 
-rig.ROWS = 256
+-- Few enough for the decoded records of a batch to stay in the cache.
+rig.ROWS = 64
 
 local NO_TARGETS = {}
 local UNCHANGED = { "aggregate", "cutoff", "momentum", "rank", "within", "nearest", "fallback" }

@@ -16,7 +16,7 @@ local text = require "utility.text"
 local trace = {}
 
 local VERSION = 1
-local CHUNK, GLANCE = 256 * 1024, 4096
+local CHUNK, GLANCE = 32 * 1024, 4096
 local LONGEST_LINE = 64 * 1024 * 1024
 
 ---@param line string
