@@ -36,6 +36,10 @@ static inline ut_memo_entry *ut_memo_slot(const ut_memo *memo, uint64_t topic, u
     }
 }
 
+static inline bool ut_memo_has(const ut_memo *memo, uint64_t topic, uint64_t subject) {
+    return memo->entries && ut_memo_slot(memo, topic, subject)->topic != 0;
+}
+
 /* Takes a free entry for a key. Its value is zero. */
 static inline void ut_memo_occupy(ut_memo *memo, ut_memo_entry *entry, uint64_t topic,
                                   uint64_t subject) {

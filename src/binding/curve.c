@@ -1,10 +1,11 @@
-/* A curve as a Lua function, on the kernels that score it. */
+/* A curve as a Lua function, with the bits that scoring gives. */
+#include "base/strict.h"
+
 #include "binding/plan.h"
 #include "binding/program.h"
 #include "brain/check.h"
 
 typedef struct lone_curve {
-    
     ut_shape shape;
     ut_segment segments[];
 } lone_curve;
@@ -24,7 +25,7 @@ static int new_curve(lua_State *L) {
         lua_newuserdata(L, sizeof *curve + (def.point_count + 1) * sizeof(ut_segment));
     if (ut_has_points(&def))
         ut_segments_make(&def, curve->segments);
-    
+
     curve->shape = ut_shape_make(&def, curve->segments);
     lua_pushcclosure(L, evaluate, 1);
     return 1;

@@ -15,7 +15,7 @@ static void read_current(lua_State *L, ut_lua_call *call, ut_choice *current) {
         lua_pushvalue(L, UT_AT_CURRENT);
         ut_lua_refuse(L, call, "bad_current", 2);
     }
-    
+
     if (call->program->brain->actions[current->action].targeted &&
         ut_lua_is_entity(L, UT_AT_TARGET))
         current->target = ut_lua_register(L, call, UT_AT_TARGET);

@@ -72,7 +72,8 @@ static result open_result(lua_State *L, ut_lua_call *call, int index) {
     return (result){top - 2, top - 1, top};
 }
 
-static void read_actions(lua_State *L, const ut_lua_call *call, result current, ut_choice *choices) {
+static void read_actions(lua_State *L, const ut_lua_call *call, result current,
+                         ut_choice *choices) {
     enum { RUN = 16 }; /* Popped together. */
     luaL_checkstack(L, RUN, "too many nested decisions");
     for (uint32_t i = 0; i < call->query.count; i++) {
@@ -84,7 +85,8 @@ static void read_actions(lua_State *L, const ut_lua_call *call, result current, 
     lua_settop(L, current.score);
 }
 
-static void read_actions_through_ffi(lua_State *L, const ut_lua_call *call, result current, ut_choice *choices) {
+static void read_actions_through_ffi(lua_State *L, const ut_lua_call *call, result current,
+                                     ut_choice *choices) {
     lua_getfield(L, UT_AT_SUPPORT, "load_choices");
     lua_pushlightuserdata(L, choices);
     lua_pushinteger(L, call->query.count);

@@ -204,7 +204,7 @@ static bool check_effects(const checker *c, const ut_action_def *action) {
         const char *goal = action->effects[i].goal;
         if (!goal)
             return refuse(c, "an effect needs a goal");
-        if (!c->def->offered && !ut_memo_slot(&c->seen, ut_name_key(goal), UT_NAME_GOAL)->topic)
+        if (!c->def->offered && !ut_memo_has(&c->seen, ut_name_key(goal), UT_NAME_GOAL))
             return refuse(c, "has an effect on unknown goal \"%.80s\"; add it to the brain", goal);
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (strcmp(action->effects[earlier].goal, goal) == 0)

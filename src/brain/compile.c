@@ -70,7 +70,7 @@ static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_
     action->effect_count = def->effect_count;
     action->has_effects = def->effects != NULL;
     action->constant_effects = true;
-    for (uint32_t i = 0; effects && i < def->effect_count; i++) {
+    for (uint32_t i = 0; effects && def->effects && i < def->effect_count; i++) {
         effects[i].goal = ut_name_key(def->effects[i].goal);
         effects[i].amount = ut_use(compiler, def->effects[i].amount);
         action->constant_effects = action->constant_effects && ut_is_constant(effects[i].amount);

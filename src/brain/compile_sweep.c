@@ -1,4 +1,6 @@
 /* Lays a brain's nodes out in stripes, for deciding one agent at a time. */
+#include "base/strict.h"
+
 #include "brain/compile.h"
 
 #include "base/sort.h"

@@ -47,8 +47,10 @@ static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, cons
 
 static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch *scratch,
                        const ut_query *query, bool has_result, ut_error *error) {
-    if (!sources || !scratch || !query || !has_result)
-        return ut_fail(error, UT_BAD_ARGUMENT, "%s: only the error may be NULL", caller);
+    if (!sources || !scratch || !query || !has_result) {
+        ut_fail(error, UT_BAD_ARGUMENT, "%s: only the error may be NULL", caller);
+        return UT_BAD_ARGUMENT;
+    }
     if (sources->brain->offered)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "%s: this brain's actions are for objects to advertise", caller);
@@ -63,9 +65,11 @@ static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch
 
 static ut_status begin_one(const char *caller, const ut_sources *sources, ut_scratch *scratch,
                            const ut_query *query, bool has_result, ut_error *error) {
-    if (query && query->count != 1)
-        return ut_fail(error, UT_BAD_ARGUMENT, "%s: the query must have one agent, not %lu", caller,
-                       (unsigned long)query->count);
+    if (query && query->count != 1) {
+        ut_fail(error, UT_BAD_ARGUMENT, "%s: the query must have one agent, not %lu", caller,
+                (unsigned long)query->count);
+        return UT_BAD_ARGUMENT;
+    }
     return begin(caller, sources, scratch, query, has_result, error);
 }
 

@@ -184,10 +184,11 @@ void ut_fetch_targets(ut_pass *pass, const ut_binding *binding, const char *name
             return;
         }
         places[i] = &last->values[entity % PAGE];
-        missing[request.count] = entity;
-        asked[request.count] = (uint8_t)i;
-        request.count += ~last->have >> entity % PAGE & 1;
+        if (last->have >> entity % PAGE & 1)
+            continue;
         last->have |= 1U << entity % PAGE;
+        missing[request.count] = entity;
+        asked[request.count++] = (uint8_t)i;
     }
     const uint32_t fetched = request.count;
     if (fetched > 0)
@@ -218,6 +219,7 @@ static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sou
     double values[UT_BLOCK];
     uint8_t live[UT_BLOCK];
     uint32_t count = ut_mask_rows(&rows->live, live);
+    room[0] = 0;
     if (count == 0)
         return;
     for (uint32_t i = 0; i < count; i++) {

@@ -103,14 +103,12 @@ bool ut_list_lacks(ut_pass *pass, const ut_list *list, ut_entity entity) {
     /* UT_NONE is a member from when the others are. */
     ut_scratch *scratch = pass->block->scratch;
     uint64_t topic = ut_hash_in(list->key, 1) | 1;
-    if (!ut_memo_reserve(&scratch->memo, &scratch->call_arena, 0))
-        return false;
-    bool known = ut_memo_slot(&scratch->memo, topic, UT_NONE)->topic != 0;
+    bool known = ut_memo_has(&scratch->memo, topic, UT_NONE);
     for (uint32_t i = 0; !known && i <= list->count; i++)
         if (!ut_memo_at(&scratch->memo, &scratch->call_arena, topic,
                         i < list->count ? list->entities[i] : UT_NONE))
             return false;
-    return ut_memo_slot(&scratch->memo, topic, entity)->topic == 0;
+    return !ut_memo_has(&scratch->memo, topic, entity);
 }
 
 void ut_fail_list(ut_pass *pass, uint32_t agent, const ut_list *list) {

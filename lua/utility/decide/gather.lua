@@ -26,7 +26,8 @@ end]]
 local FFI_LOOP = [[
 local ffi, given, EMPTY, convert = ...
 local cast, type = ffi.cast, type
-local Pointers, Entities, Columns = ffi.typeof "void **", ffi.typeof "uint32_t *", ffi.typeof "double **"
+local Pointers, Entities = ffi.typeof "void **", ffi.typeof "uint32_t *"
+local Columns = ffi.typeof "double **"
 $locals
 return function(objects, count, pointers)
   pointers = cast(Pointers, pointers)

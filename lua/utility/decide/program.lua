@@ -137,6 +137,7 @@ function program.new(plan, metatable, payload)
     core.gathering(compiled)
   end
   -- In the order of UT_RUNTIME_* in src/binding/program.h.
+  ---@type any[]
   local runtime = {
     payload,
     false,
