@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-enum { UNITS = 1500, WORKERS = 3, TICKS = 12, PLACES = 40 };
+enum { UNITS = 1500, WORKERS = 3, TICKS = 6, PLACES = 40 };
 
 static float health[UNITS], x[UNITS], y[UNITS];
 static ut_error error;

@@ -6,6 +6,7 @@ c_tests = [
   'enclose_test.c',
   'golden_test.c',
   'heap_test.c',
+  'jobs_test.c',
   'memory_test.c',
   'sources_test.c',
   'village_test.c',

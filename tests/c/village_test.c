@@ -1,13 +1,10 @@
-/* What must hold over long runs of a busy world: jobs, saves and memory. */
+/* What must hold over long runs of a busy world: claims, saves and memory. */
 #include "support/support.h"
 #include "support/village.h"
 #include "world/save.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { WORKERS = 3 };
 
 static village *populated(uint32_t villagers, ut_world_def def, const ut_allocator *allocator) {
     village *self = village_create(villagers);
@@ -54,43 +51,13 @@ static void assert_claims_hold(const village *self) {
     }
 }
 
-typedef struct share {
-    ut_world *world;
-    uint32_t worker, jobs;
-} share;
-
-static void *work_backwards(void *argument) {
-    const share *mine = argument;
-    for (uint32_t job = mine->jobs; job-- > 0;)
-        if (job % WORKERS == mine->worker)
-            ut_tick_job(mine->world, job, mine->worker, NULL);
-    return NULL;
-}
-
-START_TEST(threads_and_the_order_of_jobs_change_nothing) {
-    ut_world_def def = ut_default_world_def();
-    village *plain = populated(VILLAGERS, def, NULL);
-    def.workers = WORKERS;
-    village *spread = populated(VILLAGERS, def, NULL);
-    for (uint32_t tick = 0, jobs; tick < 40; tick++) {
-        run(plain, tick, tick + 1);
-        ck_assert_int_eq(ut_tick_begin(spread->world, 0.25, NULL, &jobs, NULL), UT_OK);
-        ck_assert_uint_gt(jobs, 1);
-        pthread_t threads[WORKERS];
-        share shares[WORKERS];
-        for (uint32_t i = 0; i < WORKERS; i++) {
-            shares[i] = (share){spread->world, i, jobs};
-            ck_assert_int_eq(pthread_create(&threads[i], NULL, work_backwards, &shares[i]), 0);
-        }
-        for (uint32_t i = 0; i < WORKERS; i++)
-            pthread_join(threads[i], NULL);
-        ck_assert_int_eq(ut_tick_end(spread->world, NULL), UT_OK);
-        village_react(spread, tick);
-        ck_assert_uint_eq(spread->hash, plain->hash);
-        assert_claims_hold(spread);
+START_TEST(no_claim_is_ever_exceeded_or_leaked) {
+    village *self = populated(VILLAGERS, ut_default_world_def(), NULL);
+    for (uint32_t tick = 0; tick < 40; tick++) {
+        run(self, tick, tick + 1);
+        assert_claims_hold(self);
     }
-    village_destroy(plain);
-    village_destroy(spread);
+    village_destroy(self);
 }
 END_TEST
 
@@ -269,7 +236,7 @@ START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, threads_and_the_order_of_jobs_change_nothing);
+    tcase_add_test(tests, no_claim_is_ever_exceeded_or_leaked);
     tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 2);
     tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
     tcase_add_test(tests,

@@ -1,0 +1,86 @@
+/* The core on several threads. It is kept short, since it also runs under ThreadSanitizer. */
+#include "support/support.h"
+#include "support/village.h"
+
+#include <pthread.h>
+
+enum { WORKERS = 3, TICKS = 24 };
+
+typedef struct share {
+    village *place;
+    uint32_t worker, workers, jobs;
+    ut_status status;
+    ut_choice choices[VILLAGERS];
+} share;
+
+static void on_threads(share *shares, uint32_t count, void *work(void *)) {
+    pthread_t threads[WORKERS];
+    for (uint32_t i = 0; i < count; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, work, &shares[i]), 0);
+    for (uint32_t i = 0; i < count; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert_int_eq(shares[i].status, UT_OK);
+    }
+}
+
+static void *work_backwards(void *argument) {
+    share *mine = argument;
+    for (uint32_t job = mine->jobs; mine->status == UT_OK && job-- > 0;)
+        if (job % mine->workers == mine->worker)
+            mine->status = ut_tick_job(mine->place->world, job, mine->worker, NULL);
+    return NULL;
+}
+
+/* With no workers, the tick's end runs the jobs in order. */
+static uint64_t run_village(uint32_t workers) {
+    ut_world_def def = ut_default_world_def();
+    def.workers = WORKERS;
+    village *place = village_create(VILLAGERS);
+    ck_assert_int_eq(village_populate(place, def, NULL), UT_OK);
+    for (uint32_t tick = 0, jobs; tick < TICKS; tick++) {
+        ck_assert_int_eq(ut_tick_begin(place->world, 0.25, NULL, &jobs, NULL), UT_OK);
+        ck_assert_uint_gt(jobs, 1);
+        share shares[WORKERS];
+        for (uint32_t i = 0; i < workers; i++)
+            shares[i] = (share){.place = place, .worker = i, .workers = workers, .jobs = jobs};
+        on_threads(shares, workers, work_backwards);
+        ck_assert_int_eq(ut_tick_end(place->world, NULL), UT_OK);
+        ck_assert_int_eq(village_react(place, tick), UT_OK);
+    }
+    uint64_t hash = place->hash;
+    village_destroy(place);
+    return hash;
+}
+
+START_TEST(ticks_are_the_same_inline_in_reverse_and_on_threads) {
+    uint64_t in_order = run_village(0);
+    ck_assert_uint_eq(run_village(1), in_order);
+    ck_assert_uint_eq(run_village(WORKERS), in_order);
+}
+END_TEST
+
+static void *decide_for_all(void *argument) {
+    share *mine = argument;
+    ut_query query = ut_agents(0, VILLAGERS);
+    ut_scratch *scratch = NULL;
+    ut_scratch_create(NULL, &scratch, NULL);
+    mine->status = ut_decide(mine->place->sources, scratch, &query, mine->choices, NULL);
+    ut_scratch_destroy(scratch);
+    return NULL;
+}
+
+START_TEST(threads_with_their_own_scratches_can_share_sources) {
+    village *place = village_create(VILLAGERS);
+    share shares[] = {{.place = place}, {.place = place}};
+    on_threads(shares, 2, decide_for_all);
+    for (uint32_t i = 0; i < VILLAGERS; i++)
+        ck_assert(shares[0].choices[i].action == shares[1].choices[i].action &&
+                  shares[0].choices[i].target == shares[1].choices[i].target);
+    village_destroy(place);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads);
+    tcase_add_test(tests, threads_with_their_own_scratches_can_share_sources);
+}
