@@ -36,6 +36,21 @@ async function type(label, text) {
   await field(label).press("Enter");
 }
 
+/** Under the source's numbers, no colonist starts to rest with this much energy. */
+function napsWhileFresh() {
+  const records = desk
+    .read("t.jsonl")
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+  const place = records
+    .find((each) => each.name === "hauler")
+    .inputs.findIndex((input) => input.name === "energy");
+  return records.filter(
+    (each) => each.action === "rest" && !each.current && each.inputs[place] > 50,
+  ).length;
+}
+
 test("a dragged curve changes the winner, and once saved, the running colony", async () => {
   const [colony, files] = [
     join(root, "examples/colony.lua"),
@@ -55,10 +70,11 @@ test("a dragged curve changes the winner, and once saved, the running colony", a
   await drag(page, handle("rest", 0), 220, 0);
   await wins("rest");
   await shows("#flips-chip", /Flips [1-9]/);
-  assert.doesNotMatch(output(), /takes a nap/);
+  assert.equal(napsWhileFresh(), 0);
   await page.keyboard.press("Control+s");
   await shows("#save-state", /up to date/);
   assert.match(desk.read("c.tuning"), /^#.*\nrest\.energy\.c = 1\.\d+\n$/);
+  await eventually(() => assert.ok(napsWhileFresh() > 0));
   await eventually(() => assert.match(output(), /takes a nap/));
   await shows("#agent", /rest/);
 });
@@ -134,6 +150,30 @@ test("a recorded moment becomes a scenario, which Fit makes hold", async () => {
   await page.locator("#flip-list li", { hasText: "attack → flee" }).getByRole("button").click();
   await shows("#origin", /The game chose attack/);
   await wins("flee");
+});
+
+test("a long fit can be cancelled", async () => {
+  desk.write(
+    "long.lua",
+    `local all = {}
+    for i = 1, 400 do
+      all[i] = { given = { health = i / 4 }, expect = i % 2 == 0 and "flee" or "drink" }
+    end
+    return all`,
+  );
+  await open("guard.lua", "--scenarios", "long.lua");
+  await page.evaluate(async () => {
+    // In one go, so that however slow the machine is, the fit cannot end in between.
+    const button = document.getElementById("fit");
+    const started = new Promise((done) =>
+      new MutationObserver(done).observe(button, { childList: true }),
+    );
+    button.click();
+    await started;
+    button.click();
+  });
+  await shows("#fit-state", /was cancelled/);
+  assert.equal(await page.isDisabled("#undo"), true);
 });
 
 test("edits outlive a broken brain file, a rival tuning file and a reload of the page", async () => {
