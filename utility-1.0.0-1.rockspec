@@ -43,6 +43,7 @@ local sources = {
   "src/binding/world_save.c",
   "src/binding/world_tick.c",
   "src/brain/block.c",
+  "src/brain/bound.c",
   "src/brain/check.c",
   "src/brain/columns.c",
   "src/brain/compile.c",

@@ -53,6 +53,8 @@ typedef struct ut_node {
     const char *name;
     uint32_t depth;
     uint32_t axis; /* UT_NONE unless it is a leaf. */
+    uint32_t
+        lazy_input; /* The input of a `cached` axis, unless its cost is negative; or UT_NONE. */
     ut_shape shape;
     ut_fold fold;         /* Its aggregator is UT_INHERIT for a curve. */
     const uint32_t *kids; /* `fold.count` indices among the action's nodes. */
@@ -96,6 +98,7 @@ typedef struct ut_action {
     ut_fold fold; /* Of its own terms. UT_INHERIT only in an advert. */
     const uint32_t *kids;
 
+    /* The steps for targets follow the agent's, in one array. */
     ut_steps when, agent_steps;    /* Before targets are listed. */
     ut_steps filter, target_steps; /* For each target. */
     const uint32_t *exports;       /* Nodes of the agent that rows with targets need. */

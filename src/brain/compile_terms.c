@@ -132,7 +132,10 @@ static const uint32_t *flatten_terms(flattener *f, const ut_term_def *terms, ut_
 static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) {
     ut_compiler *compiler = f->compiler;
     ut_node *node = &f->nodes[f->node_count++];
-    *node = (ut_node){.name = default_name(compiler, term), .depth = depth, .axis = UT_NONE};
+    *node = (ut_node){.name = default_name(compiler, term),
+                      .depth = depth,
+                      .axis = UT_NONE,
+                      .lazy_input = UT_NONE};
     if (term->name && strcmp(term->name, node->name) != 0)
         node->name = ut_take_string(&compiler->brain->arena, term->name);
     if (!node->name ||
@@ -140,6 +143,9 @@ static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) 
         return false;
     if (is_leaf(term)) {
         node->axis = ut_compile_axis(compiler, term->input, term);
+        if (node->axis != UT_NONE && compiler->axes[node->axis].cached &&
+            compiler->inputs[term->input].cost >= 0)
+            node->lazy_input = term->input;
         return node->axis != UT_NONE;
     }
     node->fold = (ut_fold){.aggregator = term->aggregator, .count = term->term_count};

@@ -1,5 +1,6 @@
 core_sources += files(
   'block.c',
+  'bound.c',
   'check.c',
   'columns.c',
   'compile.c',

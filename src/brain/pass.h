@@ -214,6 +214,11 @@ void ut_run_steps(ut_pass *pass, ut_rows *rows, ut_steps steps);
  * then spare nothing, so it does not look for one. */
 bool ut_run_at_once(ut_pass *pass);
 
+/* ---- bound.c ---- */
+
+/* Before one of the agent's steps, drops those for whom it would be a callback in vain. */
+void ut_spare_callback(ut_pass *pass, const ut_step *step);
+
 /* ---- turn.c: one action ---- */
 
 /* Starts an action's turn, with all the pass's agents. */

@@ -163,16 +163,51 @@ static bool pass_gates(walk *w) {
     return x > 0;
 }
 
-static float aggregate(walk *w) {
+/* What an action must do to stay in the running. */
+typedef struct stakes {
+    float weight, momentum, best;
+} stakes;
+
+/* Scores a leaf whose callback has been asked. */
+static inline float score_known(const walk *w, const ut_node *leaf) {
+    const ut_axis *axis = &w->brain->axes[leaf->axis];
+    return curve_point(&leaf->shape,
+                       ut_unit((w->solo->raw[axis->input] - axis->lo.value) * axis->scale));
+}
+
+/* The rule of bound.c. `*done` has a bit for each node that it has scored ahead of its step. */
+static bool is_hopeless(walk *w, const ut_step *step, stakes at_stake, uint32_t *done) {
+    const ut_action *action = w->action;
+    for (; step < action->agent_steps.items + action->agent_steps.count; step++) {
+        const ut_node *node = &action->nodes[step->index];
+        if (*done >> step->index & 1)
+            continue;
+        bool known = node->depth == 0 && ut_is_agent_callback(w->solo->sources, node) &&
+                     !ut_is_nan(w->solo->raw[node->lazy_input]);
+        w->values[step->index] = known ? score_known(w, node) : 1;
+        *done |= (uint32_t)known << step->index;
+    }
+    float most = fold_point(&action->fold, w->values, action->kids);
+    float bound = most * at_stake.weight * UT_BOUND_MARGIN;
+    return (most == 0) | ((bound > UT_TINY ? bound : UT_TINY) + at_stake.momentum < at_stake.best);
+}
+
+static float aggregate(walk *w, stakes at_stake) {
     const ut_action *action = w->action;
     const bool vetoes = ut_vetoes(action->fold.aggregator);
+    uint32_t done = 0;
     for (uint32_t i = 0; i < action->agent_steps.count; i++) {
         const ut_step *step = &action->agent_steps.items[i];
         const ut_node *node = &action->nodes[step->index];
-        float x, y;
-        if (node->axis != UT_NONE && !read_axis(w, node->axis, &x))
+        float x = 0, y;
+        if (node->lazy_input != UT_NONE && ut_is_nan(w->solo->raw[node->lazy_input]) &&
+            ut_may_spare(w->solo->sources, action, step) && is_hopeless(w, step, at_stake, &done))
             return 0;
-        if (node->fold.aggregator != UT_INHERIT)
+        if (done && done >> step->index & 1)
+            y = w->values[step->index];
+        else if (node->axis != UT_NONE && !read_axis(w, node->axis, &x))
+            return 0;
+        else if (node->fold.aggregator != UT_INHERIT)
             y = fold_point(&node->fold, w->values, node->kids);
         else
             y = curve_point(&node->shape, node->axis != UT_NONE ? x : w->values[node->kids[0]]);
@@ -197,7 +232,7 @@ static float score_action(walk *w, float momentum, float best) {
         if (weight <= action->cutoff || weight + momentum < best)
             return 0;
     }
-    float score = ut_weigh_one(aggregate(w), weight);
+    float score = ut_weigh_one(aggregate(w, (stakes){weight, momentum, best}), weight);
     return score > action->cutoff ? score + momentum : 0;
 }
 

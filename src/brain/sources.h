@@ -67,6 +67,21 @@ void ut_binding_add(ut_binding *binding, ut_domain of, const ut_source *source);
 /* UT_OK if all that the brain needs is bound. */
 ut_status ut_sources_check(const ut_sources *sources, ut_error *error);
 
+/* Whether a node is a leaf, over a fixed range, of a callback that depends on the agent alone. */
+static inline bool ut_is_agent_callback(const ut_sources *sources, const ut_node *node) {
+    return node->lazy_input != UT_NONE && sources->inputs[node->lazy_input].fetch;
+}
+
+/* Aggregators rise with their terms but for rounding, which this factor covers. */
+#define UT_BOUND_MARGIN 1.0001F
+
+/* Whether to bound an action's score before a step. That takes a fold, so not for many terms. */
+static inline bool ut_may_spare(const ut_sources *sources, const ut_action *action,
+                                const ut_step *step) {
+    return step->kind == UT_STEP_NODE && action->node_count <= 16 &&
+           ut_is_agent_callback(sources, &action->nodes[step->index]);
+}
+
 /* Serves a request from a binding. An entity that no column covers gives a failed value. */
 void ut_binding_read(const ut_binding *binding, const ut_request *request);
 

@@ -107,6 +107,16 @@ static void prune(ut_pass *pass) {
             ut_mask_add(&agents->live, i);
 }
 
+static void run_agent_steps(ut_pass *pass) {
+    ut_turn *turn = &pass->turn;
+    const ut_steps steps = turn->action->agent_steps;
+    for (uint32_t i = 0; i < steps.count && ut_any_live(pass, &turn->agents); i++) {
+        ut_spare_callback(pass, &steps.items[i]);
+        if (ut_any_live(pass, &turn->agents))
+            ut_run_step(pass, &turn->agents, &steps.items[i], ut_vetoes(turn->fold.aggregator));
+    }
+}
+
 bool ut_turn_admit(ut_pass *pass, float *weight_room) {
     ut_turn *turn = &pass->turn;
     ut_rows *agents = &turn->agents;
@@ -128,7 +138,7 @@ bool ut_turn_admit(ut_pass *pass, float *weight_room) {
     if (!ut_any_live(pass, agents) || !ut_rows_furnish(pass, agents))
         return false;
     if (!ut_run_at_once(pass))
-        ut_run_steps(pass, agents, action->agent_steps);
+        run_agent_steps(pass);
     ut_read_needs(pass);
     return ut_any_live(pass, agents);
 }

@@ -162,6 +162,8 @@ typedef struct ut_kernels {
 
     /* Adds to the scores of those rows. */
     void (*raise)(float *score, float amount, uint32_t count, const ut_mask *rows);
+    /* Sets the scores of those rows. */
+    void (*fill)(float *score, float value, uint32_t count, const ut_mask *rows);
     /* Makes a bid the leader wherever it is higher. Keeps the rows where it ties. */
     void (*lead)(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep);
     /* Packs the 32-bit items of some rows, given both as a mask and as a list, at the start of

@@ -11,6 +11,11 @@ static void raise_rows(float *score, float amount, uint32_t count, const ut_mask
     }
 }
 
+static void fill(float *score, float value, uint32_t count, const ut_mask *rows) {
+    for (uint32_t i = 0; i < count; i += LANES)
+        v_store(score + i, v_pick(v_from_bits(bits_at(rows, i)), v_set(value), v_load(score + i)));
+}
+
 UT_INLINE uint32_t lead_lanes(const ut_bid *bid, const ut_leaders *leaders, uint32_t live,
                               uint32_t i) {
     vf score = v_pick(v_from_bits(live), v_load(bid->score + i), v_set(-1)),

@@ -27,6 +27,7 @@ const ut_kernels *PATH_FUNCTION(void) {
         .overall = overall,
         .urgent = urgent,
         .raise = raise_rows,
+        .fill = fill,
         .lead = lead,
         .pack = pack,
         .normalise_all = normalise_all,
