@@ -44,7 +44,8 @@ end
 
 local function run()
   local folder = shell.tempdir()
-  local brain = shell.write(folder .. "/brain.lua", BRAIN:format(shell.root .. "/tests/?.lua;"))
+  local search_path = ("%s/tests/?.lua;%s/tests/lua/?.lua;"):format(shell.root, shell.root)
+  local brain = shell.write(folder .. "/brain.lua", BRAIN:format(search_path))
   local trace = folder .. "/trace.jsonl"
   record(assert(u.load(brain)), trace)
   lengthen(trace)
