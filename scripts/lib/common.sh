@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by every script. LUA and SANITIZE choose a variant, which has its own build directory.
+# Sourced by every script. LUA, SANITIZE and COVERAGE choose a variant, which has its own build directory.
 
 set -euo pipefail
 
@@ -9,7 +9,7 @@ JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 choose_variant() {
     LUA=$1
-    build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}
+    build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}${COVERAGE:+-coverage}
 }
 choose_variant "${LUA:-lua5.4}"
 
@@ -64,6 +64,7 @@ END
 configure() {
     local options=(-Dlua="${LUA##*/}" -Ddebug=true)
     [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false -Doptimization=1)
+    [[ -z ${COVERAGE:-} ]] || options+=(-Db_coverage=true -Doptimization=0)
     [[ $SANITIZE != *undefined* ]] ||
         options+=(-Dc_args="-fsanitize=float-cast-overflow -fno-sanitize-recover=all")
     # Meson looks for optional libraries only once, so it starts afresh when more have come.
