@@ -7,8 +7,21 @@ if not jit and _VERSION < "Lua 5.3" then
   error("utility needs Lua 5.4 or LuaJIT, and this is " .. running, 0)
 end
 
+-- A closing LuaJIT unloads a module before it runs the finalisers that are older, which may call
+-- the module, and those of whatever the newer ones made.
+local function keep_loaded()
+  local path = package.searchpath("utility.core", package.cpath)
+  local library = path and debug and debug.getregistry()["LOADLIB: " .. path]
+  if library then
+    debug.setmetatable(library, nil)
+  end
+end
+
 local loaded, problem = pcall(require, "utility.core")
 if loaded then
+  if jit then
+    keep_loaded()
+  end
   return
 end
 
