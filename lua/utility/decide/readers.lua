@@ -6,6 +6,12 @@ local readers = {}
 
 local OWNERS = { agent = "the agent", target = "the target", context = "the context" }
 
+---@param value any Not a table.
+---@return boolean
+local function is_indexable(value)
+  return type(value) == "userdata" or getmetatable(value) ~= nil
+end
+
 ---@param field utility.plan.Field
 ---@param of string
 ---@return fun(entity: any): any
@@ -25,9 +31,10 @@ function readers.field(field, of)
     for i = 1, #keys do
       if not entity then
         return nil
-      elseif i > 1 and (type(entity) == "number" or entity == true) then
+      elseif type(entity) ~= "table" and not is_indexable(entity) then
         local format = "%s is %s, which has no field %s"
-        error(format:format(text.quote(keys[i - 1]), text.quote(entity), text.quote(keys[i])), 0)
+        local holder = i > 1 and text.quote(keys[i - 1]) or OWNERS[of]
+        error(format:format(holder, text.quote(entity), text.quote(keys[i])), 0)
       end
       entity = entity[keys[i]]
     end

@@ -154,10 +154,16 @@ function Registry:value(entity)
 end
 
 ---@param list any
+---@return any
+local function length(list)
+  return #list
+end
+
+---@param list any
 ---@return integer? count
 ---@return string? flaw
 local function length_of(list)
-  if type(list) ~= "table" and type(list) ~= "userdata" then
+  if type(list) ~= "table" and not (type(list) == "userdata" and pcall(length, list)) then
     return nil, "must be a list, got " .. text.quote(list)
   end
   local count = #list
