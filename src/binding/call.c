@@ -2,6 +2,8 @@
 
 #include "binding/call.h"
 
+#include "binding/box.h"
+
 /* A method's upvalues. A call from inside a callback finds the first desk busy. */
 enum { METHOD = 1, SUPPORT, DEPTH, BODY, DESK_METATABLE, DESK, OTHER_DESK };
 
@@ -189,6 +191,9 @@ static int call_method(lua_State *L) {
     lua_settop(L, ARGUMENTS);
     call.desk = push_desk(L);
     call.program = ut_lua_toprogram(L, 1);
+    void *finalised;
+    if (!call.program && ut_lua_tobox(L, 1, &finalised) == UT_LUA_PROGRAM)
+        return luaL_error(L, "brain:%s: the brain has been finalised", call.method->name);
     if (!call.program)
         return luaL_error(L, "brain:%s: self must be a brain; call it with a colon",
                           call.method->name);

@@ -43,6 +43,10 @@ ut_lua_program *ut_lua_toprogram(lua_State *L, int index);
 void ut_lua_program_hold(ut_lua_program *program);
 void ut_lua_program_release(ut_lua_program *program);
 
+/* Likewise, for as long as a world uses it. */
+void ut_lua_program_keep(ut_lua_program *program);
+void ut_lua_program_drop(ut_lua_program *program);
+
 /* Its sources, bound to the script's fields, callbacks and lists. Their `user` is the program. */
 ut_sources *ut_lua_program_sources(const ut_lua_program *program);
 

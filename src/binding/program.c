@@ -21,7 +21,9 @@ ut_sources *ut_lua_program_sources(const ut_lua_program *program) {
     return program->sources;
 }
 
-static void destroy(ut_lua_program *program) {
+static void destroy_if_unused(ut_lua_program *program) {
+    if (!program->doomed || program->holds > 0 || program->keepers > 0)
+        return;
     if (program->link.patron)
         program->link.patron->release(program);
     ut_sources_destroy(program->sources);
@@ -35,15 +37,23 @@ void ut_lua_program_hold(ut_lua_program *program) {
 }
 
 void ut_lua_program_release(ut_lua_program *program) {
-    if (--program->holds == 0 && program->doomed)
-        destroy(program);
+    program->holds--;
+    destroy_if_unused(program);
+}
+
+void ut_lua_program_keep(ut_lua_program *program) {
+    program->keepers++;
+}
+
+void ut_lua_program_drop(ut_lua_program *program) {
+    program->keepers--;
+    destroy_if_unused(program);
 }
 
 static int finalise(lua_State *L) {
     ut_lua_program *program = lua_touserdata(L, 1);
     program->doomed = true;
-    if (program->holds == 0)
-        destroy(program);
+    destroy_if_unused(program);
     return 0;
 }
 
@@ -209,6 +219,13 @@ static int new_program(lua_State *L) {
     return 1;
 }
 
+/* core.is_alive(program) is false once it has been finalised. */
+static int is_alive(lua_State *L) {
+    const ut_lua_program *program = ut_lua_toprogram(L, 1);
+    lua_pushboolean(L, program && !program->doomed);
+    return 1;
+}
+
 static bool needs_gathering(const ut_lua_input *input) {
     return input->gathered && !input->native;
 }
@@ -257,6 +274,7 @@ void ut_lua_revise_fields(ut_lua_program *program) {
 }
 
 void ut_lua_open_program(lua_State *L) {
+    ut_lua_set_function(L, "is_alive", is_alive);
     ut_lua_set_function(L, "fields", list_fields);
     ut_lua_set_function(L, "gathering", start_gathering);
     lua_createtable(L, 0, 1);

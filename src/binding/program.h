@@ -63,8 +63,9 @@ typedef struct ut_lua_name {
 struct ut_lua_program {
     ut_brain *brain; /* NULL once finalised. */
     ut_sources *sources;
-    uint32_t holds;
-    bool doomed;      /* Its finaliser ran while it was held. */
+    uint32_t holds;   /* Calls under way. */
+    uint32_t keepers; /* Worlds that use it. */
+    bool doomed;      /* Its finaliser has run. */
     bool uses_ffi;    /* Its gathers write through pointers. */
     uint64_t draw;    /* The next of its own random stream. */
     uint32_t *fields; /* The inputs that are fields of the agent. */

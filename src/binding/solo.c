@@ -77,16 +77,15 @@ static void walk(lua_State *L, int *depth, ut_lua_program *program, ut_solo *sol
     ut_lua_check_depth(L, *depth, "decide");
     ut_lua_program_hold(program);
     ++*depth;
-    bool decided = ut_solo_walk(solo, choice) && !program->doomed;
-    bool doomed = program->doomed;
+    bool decided = ut_solo_walk(solo, choice);
     --*depth;
     ut_lua_program_release(program);
     if (decided)
         return;
-    if (doomed)
-        lua_pushliteral(L, "brain:decide: the brain has been finalised");
-    else
+    if (program->brain)
         ut_lua_push_fault(&frame, &solo->fault);
+    else
+        lua_pushliteral(L, "brain:decide: the brain has been finalised");
     ut_lua_blame_caller(L);
 }
 

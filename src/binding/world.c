@@ -60,22 +60,22 @@ static uint64_t to_whole(lua_State *L, int index) {
     return (uint64_t)(number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MAX);
 }
 
-static ut_lua_world *push_handle(lua_State *L) {
-    ut_lua_world *handle = lua_newuserdata(L, sizeof *handle);
-    *handle = (ut_lua_world){0};
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_setmetatable(L, -2);
-    return handle;
-}
-
-/* (seed, budget) -> handle */
+/* (seed, budget, programs) -> handle */
 static int create(lua_State *L) {
+    luaL_checktype(L, 3, LUA_TTABLE);
     ut_world_def def = ut_default_world_def();
     def.seed = to_whole(L, 1);
     def.budget = (uint32_t)to_whole(L, 2);
     def.durations = false;
     ut_allocator allocator = ut_lua_allocator(L);
-    ut_lua_world *handle = push_handle(L);
+    lua_getfield(L, lua_upvalueindex(1), "depth");
+    int *depth = lua_touserdata(L, -1);
+    ut_lua_world *handle = lua_newuserdata(L, sizeof *handle);
+    *handle = (ut_lua_world){.depth = depth};
+    lua_pushvalue(L, 3);
+    ut_lua_setuservalue(L, -2);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setmetatable(L, -2);
     ut_error error;
     ut_lua_raise_unless_ok(L, ut_world_create(&def, &allocator, &handle->world, &error), &error);
     handle->world->polled = true;
@@ -87,29 +87,44 @@ static int finalise(lua_State *L) {
     ut_lua_unlink(&handle->link);
     ut_world_destroy(handle->world);
     handle->world = NULL;
+    ut_lua_getuservalue(L, 1);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        ut_lua_program_drop(ut_lua_toprogram(L, -1));
     return 0;
 }
 
-/* () -> a handle without a world */
-static int new_handle(lua_State *L) {
-    push_handle(L);
+/* Pushes the world's programs and the key of the one at index 2; true if it is among them. */
+static bool push_key(lua_State *L) {
+    ut_lua_getuservalue(L, 1);
+    lua_pushlightuserdata(L, check_sources(L, 2)->user);
+    lua_pushvalue(L, -1);
+    bool is_kept = ut_lua_rawget(L, -3) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_kept;
+}
+
+/* (handle, program) -> the program's key. It outlives its own finaliser until it is dropped. */
+static int keep(lua_State *L) {
+    const ut_lua_world *handle = ut_lua_checkworld(L);
+    if (!push_key(L)) {
+        share_host(L, &handle->link, 2);
+        lua_pushvalue(L, -1);
+        lua_pushvalue(L, 2);
+        lua_rawset(L, -4);
+        ut_lua_program_keep(ut_lua_toprogram(L, 2));
+    }
     return 1;
 }
 
-/* (handle, new handle, program) -> the program's key. It moves the world. Lua finalises the newest
- * object first, so a handle that is newer than all its programs is never left, for some finaliser
- * to use, with one that has been freed. */
-static int adopt(lua_State *L) {
-    luaL_checktype(L, 2, LUA_TUSERDATA);
-    ut_lua_world *handle = ut_lua_checkworld(L), *heir = lua_touserdata(L, 2);
-    lua_pushlightuserdata(L, check_sources(L, 3)->user);
-    share_host(L, &handle->link, 3);
-    heir->world = handle->world;
-    if (handle->link.patron)
-        ut_lua_link_after(&heir->link, &handle->link, heir);
-    ut_lua_unlink(&handle->link);
-    handle->world = NULL;
-    return 1;
+/* (handle, program) */
+static int drop(lua_State *L) {
+    ut_lua_checkworld(L);
+    if (push_key(L)) {
+        lua_pushnil(L);
+        lua_rawset(L, -3);
+        ut_lua_program_drop(ut_lua_toprogram(L, 2));
+    }
+    return 0;
 }
 
 /* (handle, entity, program, interval, id) -> slot */
@@ -249,8 +264,8 @@ static int withdraw(lua_State *L) {
 
 static const luaL_Reg functions[] = {
     {"new", create},
-    {"new_handle", new_handle},
-    {"adopt", adopt},
+    {"keep", keep},
+    {"drop", drop},
     {"add", add},
     {"find", find},
     {"holds", holds},
@@ -279,7 +294,9 @@ static void add_functions(lua_State *L, const luaL_Reg *list) {
 
 void ut_lua_open_world(lua_State *L) {
     lua_newtable(L);
-    lua_createtable(L, 0, 2);
+    lua_createtable(L, 0, 3);
+    *(int *)lua_newuserdata(L, sizeof(int)) = 0;
+    lua_setfield(L, -2, "depth");
     lua_pushcfunction(L, finalise);
     lua_setfield(L, -2, "__gc");
     lua_pushboolean(L, false);

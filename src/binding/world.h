@@ -1,5 +1,5 @@
 /* A world as Lua sees it: `core.world`, which only lua/utility/world/ uses. That layer checks the
- * arguments, keeps programs alive, and makes no second call while one is under way. */
+ * arguments, says which programs to keep, and makes no second call while one is under way. */
 #ifndef UT_BINDING_WORLD_H
 #define UT_BINDING_WORLD_H
 
@@ -7,9 +7,10 @@
 #include "binding/link.h"
 #include "world/world.h"
 
-/* The userdata `state.handle`. It moves whenever the world meets a new program. */
+/* The userdata `state.handle`. Its user value is `state.programs`, which it keeps. */
 typedef struct ut_lua_world {
-    ut_world *world; /* NULL once it has been finalised, or has moved. */
+    ut_world *world; /* NULL once it has been finalised. */
+    int *depth;      /* How many of the state's worlds are deciding. */
     ut_lua_link link;
 } ut_lua_world;
 

@@ -3,13 +3,22 @@
 
 #include "binding/world.h"
 
-/* The arguments of `tick` and `explain`, after the handle and one of their own. */
+/* The arguments of `tick` and `explain`, after the handle and one of their own; then its programs.
+ */
 enum { CONTEXT = 3, REGISTRY, PROGRAMS };
 
-static void open_frame(ut_lua_frame *frame, lua_State *L, const ut_world *world) {
-    lua_settop(L, PROGRAMS);
+/* LuaJIT does not guard the C stack, and a callback may tick another world. */
+enum { DEEPEST = 16 };
+
+static void open_frame(ut_lua_frame *frame, lua_State *L, const ut_lua_world *handle) {
+    if (*handle->depth >= DEEPEST)
+        luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?", DEEPEST);
+    lua_settop(L, REGISTRY);
+    ut_lua_getuservalue(L, 1);
+    /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
+    lua_pushlightuserdata(L, frame);
     ut_lua_frame_open(frame, L, CONTEXT, REGISTRY, PROGRAMS);
-    frame->scratch = world->hands[0].scratch;
+    frame->scratch = handle->world->hands[0].scratch;
 }
 
 /* A list of slot, error, slot, error...; or nil. */
@@ -93,35 +102,41 @@ static void push_traces(const ut_lua_frame *frame, const ut_world *world) {
         lua_pushnil(L);
 }
 
-/* (handle, dt, context, registry, programs) -> faults, traces, whether memory ran out */
+/* (handle, dt, context, registry) -> faults, traces, whether memory ran out */
 static int tick(lua_State *L) {
     const ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     ut_lua_frame frame;
-    open_frame(&frame, L, world);
+    open_frame(&frame, L, handle);
     ut_error error;
     uint32_t jobs;
-    ut_lua_raise_unless_ok(L, ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error),
-                           &error);
-    if (handle->link.patron)
+    ++*handle->depth;
+    ut_status status = ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error);
+    if (status == UT_OK && handle->link.patron)
         handle->link.patron->run_jobs(handle->link.patron, world, jobs);
-    ut_tick_end(world, NULL);
+    if (status == UT_OK)
+        ut_tick_end(world, NULL);
+    --*handle->depth;
+    ut_lua_raise_unless_ok(L, status, &error);
     push_faults(&frame, world);
     push_traces(&frame, world);
     lua_pushboolean(L, world->starved);
     return 3;
 }
 
-/* (handle, slot, context, registry, programs) -> report; or nil, error */
+/* (handle, slot, context, registry) -> report; or nil, error */
 static int explain(lua_State *L) {
-    ut_world *world = ut_lua_checkworld(L)->world;
+    const ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_world *world = handle->world;
     ut_lua_frame frame;
-    open_frame(&frame, L, world);
+    open_frame(&frame, L, handle);
     ut_report report;
     ut_fault fault;
     ut_error error;
+    ++*handle->depth;
     ut_status status =
         ut_world_report(world, ut_lua_toagent(L, world, 2), &frame, &report, &fault, &error);
+    --*handle->depth;
     if (status == UT_BAD_INPUT) {
         lua_pushnil(L);
         ut_lua_push_fault(&frame, &fault);

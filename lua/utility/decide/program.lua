@@ -178,6 +178,10 @@ function program.supplied(plan, source, entity)
   return (core.supplied(by_plan[plan], source, entity))
 end
 
+---False once it has been finalised.
+---@type fun(compiled: userdata): boolean
+program.is_alive = core.is_alive
+
 ---Has the host that supplies one program, if any, supply another.
 ---@type fun(from: userdata, heir: userdata): string?
 program.inherit = core.inherit

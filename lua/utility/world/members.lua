@@ -1,5 +1,6 @@
 -- What a world holds: agents with their brains, and objects with their adverts. Each change goes to
--- the core first, then takes its events, and only then lets go of what it no longer needs.
+-- the core first, then takes its events, and only then lets go of what it no longer needs. A
+-- finaliser that broke in could drop a program that the core still has, so each is exclusive.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world
@@ -30,7 +31,7 @@ end
 ---@param agent any
 ---@param brain userdata
 ---@param interval number
-function members.add(state, agent, brain, interval)
+local function add(state, agent, brain, interval)
   local entity = state.registry:enter(agent, "agent")
   local key = state.registry:key(entity)
   local use = states.use(state, brain, value.spec(brain).plan)
@@ -39,6 +40,14 @@ function members.add(state, agent, brain, interval)
   use.count = use.count + 1
   state.agents[slot], state.slots = agent, math.max(state.slots, slot)
   set_brain(state, slot, use)
+end
+
+---@param state utility.world.State
+---@param agent any
+---@param brain userdata
+---@param interval number
+function members.add(state, agent, brain, interval)
+  states.exclusively(state, add, state, agent, brain, interval)
 end
 
 ---@param state utility.world.State
@@ -60,30 +69,41 @@ end
 
 ---@param state utility.world.State
 ---@param entity integer
-function members.remove(state, entity)
+---@return any agent If it was one.
+local function remove(state, entity)
   local slot = core.find(state.handle, entity)
-  local use = slot and state.brains[slot]
+  local use, agent = slot and state.brains[slot], slot and state.agents[slot]
   core.remove(state.handle, entity)
   if slot then
     set_brain(state, slot, false)
   end
   hooks.collect(state)
   if use then
-    observe.tell(state, "removed", state.agents[slot])
     state.agents[slot] = false
     states.release(state, use, 1)
   end
   release_adverts(state, entity)
   state.registry:forget(entity)
+  return agent
+end
+
+---@param state utility.world.State
+---@param entity integer
+function members.remove(state, entity)
+  local agent = states.exclusively(state, remove, state, entity)
+  if agent then
+    observe.tell(state, "removed", agent)
+  end
   hooks.flush(state)
 end
 
----An action is compiled when it is first advertised, and then serves every object and world.
+---An action is compiled when it is first advertised, and then serves every object and world. One
+---that a finaliser has revived is compiled again.
 ---@param action utility.Action
 ---@return { program: userdata, plan: utility.Plan }
 local function compiled(action)
   local spec = value.spec(action)
-  if not spec.advert then
+  if not (spec.advert and program.is_alive(spec.advert.program)) then
     local advert = { is = "advert", name = spec.name, plan = plan.of_advert(action) }
     local made, message = program.new(advert.plan, advert_metatable, advert)
     if not made then
@@ -98,7 +118,7 @@ end
 ---@param state utility.world.State
 ---@param object any
 ---@param action utility.Action
-function members.advertise(state, object, action)
+local function advertise(state, object, action)
   local advert = compiled(action)
   local entity, name = state.registry:enter(object), advert.plan.name --[[@as string]]
   local use, adverts = states.use(state, advert.program, advert.plan), state.adverts[entity] or {}
@@ -116,16 +136,30 @@ function members.advertise(state, object, action)
   if old then
     states.release(state, old, 1)
   end
+end
+
+---@param state utility.world.State
+---@param object any
+---@param action utility.Action
+function members.advertise(state, object, action)
+  states.exclusively(state, advertise, state, object, action)
   hooks.flush(state)
 end
 
 ---@param state utility.world.State
 ---@param entity integer
 ---@param name? string
-function members.withdraw(state, entity, name)
+local function withdraw(state, entity, name)
   core.withdraw(state.handle, entity, name)
   hooks.collect(state)
   release_adverts(state, entity, name)
+end
+
+---@param state utility.world.State
+---@param entity integer
+---@param name? string
+function members.withdraw(state, entity, name)
+  states.exclusively(state, withdraw, state, entity, name)
   hooks.flush(state)
 end
 
@@ -155,7 +189,7 @@ end
 ---@param state utility.world.State
 ---@param old userdata
 ---@param new userdata
-function members.swap(state, old, new)
+local function swap(state, old, new)
   local from = state.uses[old]
   if from and from.count > 0 and old ~= new then
     local to, count = states.use(state, new, value.spec(new).plan), from.count
@@ -170,6 +204,13 @@ function members.swap(state, old, new)
     move_actions(state, from, to)
     states.release(state, from, count)
   end
+end
+
+---@param state utility.world.State
+---@param old userdata
+---@param new userdata
+function members.swap(state, old, new)
+  states.exclusively(state, swap, state, old, new)
   observe.tell(state, "swapped", old, new)
   hooks.flush(state)
   if not state.hooking then

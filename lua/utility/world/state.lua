@@ -24,7 +24,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---Per-slot lists hold false for nothing, so that they never have to grow in the middle of a change.
 ---@class utility.world.State
 ---@field is "world"
----@field handle userdata It changes, so do not keep it.
+---@field handle userdata
 ---@field context any
 ---@field identify? fun(object: any): any
 ---@field on_error? fun(message: string, agent: any, context: any)
@@ -32,7 +32,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field sweep_at integer|false The registry's size at which it is next swept.
 ---@field now number
 ---@field dt number
----@field programs table<lightuserdata, userdata>
+---@field programs table<lightuserdata, userdata> Only the handle changes it.
 ---@field uses table<lightuserdata|userdata, utility.world.Use> By key and by program.
 ---@field drawing utility.world.Use[] The brains that choose at random, oldest first.
 ---@field adverts table<integer, table<string, utility.world.Use>> By entity and name.
@@ -55,13 +55,14 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field observers utility.world.Observer[]
 ---@field ticking boolean
 ---@field hooking boolean A hook is running, so others must wait.
----@field deciding boolean The core is in the middle of a call.
+---@field deciding boolean The world is in the middle of a decision or a change.
 ---@field update_all? fun() Made by the first tick.
 
 ---@param options utility.WorldOptions Checked.
 ---@return utility.world.State
 function state.new(options)
-  local handle = core.new(options.seed or 0, options.budget or 0)
+  local programs = {}
+  local handle = core.new(options.seed or 0, options.budget or 0, programs)
   living[handle] = handle
   return {
     is = "world",
@@ -73,7 +74,7 @@ function state.new(options)
     sweep_at = false,
     now = 0.0,
     dt = 0,
-    programs = {},
+    programs = programs,
     uses = {},
     drawing = {},
     adverts = {},
@@ -125,13 +126,10 @@ end
 function state.use(self, program, plan)
   local use = self.uses[program]
   if not use then
-    local handle = core.new_handle()
-    living[handle] = handle
-    local key = core.adopt(self.handle, handle, program)
-    self.handle = handle
+    local key = core.keep(self.handle, program)
     local effects = simulate.list_effects(plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
-    self.programs[key], self.uses[key] = program, use
+    self.uses[key] = use
     self.uses[program] = use
     local is_random = plan.select.kind == "weighted" or plan.select.kind == "softmax"
     self.drawing[#self.drawing + 1] = is_random and plan.lists[1] and use or nil
@@ -146,7 +144,8 @@ end
 function state.release(self, use, count)
   use.count = use.count - count
   if use.count == 0 then
-    self.programs[use.key], self.uses[use.key], self.uses[use.program] = nil, nil, nil
+    self.uses[use.key], self.uses[use.program] = nil, nil
+    core.drop(self.handle, use.program)
   end
 end
 

@@ -75,16 +75,8 @@ local function decide(state, dt)
     states.number_targets(state)
   end
   local followed = state.observers[1] and observe.mark(state)
-  local ok, faults, traces, starved = pcall(
-    states.exclusively,
-    state,
-    core.tick,
-    state.handle,
-    dt,
-    state.context,
-    state.registry,
-    state.programs
-  )
+  local ok, faults, traces, starved =
+    pcall(states.exclusively, state, core.tick, state.handle, dt, state.context, state.registry)
   state.now = core.time(state.handle)
   hooks.collect(state)
   if not ok then

@@ -64,7 +64,8 @@ function world.define(name, body, wrap)
     if not states.is_alive(state) then
       check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
     elseif state.deciding then
-      check.fail(place, "an input callback may not change the world or explain it; use a hook")
+      local who = "a finaliser or an input callback"
+      check.fail(place, "%s may not change the world or explain it; use a hook", who)
     end
     hooks.collect(state) -- There are events left only if memory ran out.
     return body(state, place, ...)
@@ -182,9 +183,8 @@ end)
 
 define("explain", function(state, place, agent)
   local slot = check_agent(state, place, agent)
-  local handle, registry = state.handle, state.registry
   local data, thrown =
-    states.exclusively(state, core.explain, handle, slot, state.context, registry, state.programs)
+    states.exclusively(state, core.explain, state.handle, slot, state.context, state.registry)
   if not data then
     error(thrown, 0)
   end

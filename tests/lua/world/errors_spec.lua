@@ -160,8 +160,22 @@ describe("an input callback", function()
     local message = error_of(function(agent)
       world:remove(agent)
     end)
-    assert.matches("world:remove: an input callback may not change the world", message)
+    assert.matches(
+      "world:remove: a finaliser or an input callback may not change the world",
+      message
+    )
     assert.is_true(world:has("a"))
+  end)
+
+  it("that ticks new worlds for ever raises", function()
+    local brain
+    local function play()
+      local world = u.world()
+      world:add({}, brain)
+      world:tick(1)
+    end
+    brain = u.brain { u.action("dream", { when = play }) }
+    assert.matches("only 16 worlds", (select(2, pcall(play))))
   end)
 
   it("may not yield", function()
@@ -175,5 +189,15 @@ describe("an input callback", function()
       return 1
     end))
     assert.same({ 1, true }, seen)
+  end)
+end)
+
+describe("a wrong value", function()
+  it("is raised by explain, which names the input", function()
+    local town = Stage()
+    local agent = town:add("a", u.brain { town:wish("zeal") }, { zeal = "much" })
+    assert.error_matches(function()
+      town.world:explain(agent)
+    end, 'input "zeal"')
   end)
 end)

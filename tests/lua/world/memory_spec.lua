@@ -1,21 +1,7 @@
+local collector = require "support.collector"
 local u = require "utility"
 
-local function collect()
-  for _ = 1, 4 do
-    collectgarbage()
-  end
-  return collectgarbage("count")
-end
-
--- An object whose finaliser calls `action`.
-local function finalised_by(action)
-  if newproxy then
-    local proxy = newproxy(true)
-    getmetatable(proxy).__gc = action
-    return proxy
-  end
-  return setmetatable({}, { __gc = action })
-end
+local collect, finalised_by = collector.collect, collector.finalised_by
 
 local function nap()
   u.wait(1)
