@@ -4,6 +4,8 @@ c_tests = [
   'decide_test.c',
   'definition_test.c',
   'enclose_test.c',
+  'fuzz_brain_test.c',
+  'fuzz_save_test.c',
   'golden_test.c',
   'heap_test.c',
   'jobs_test.c',
@@ -27,7 +29,7 @@ test_support = declare_dependency(
 )
 
 # These embed Lua.
-lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c', 'lua_world_test.c'] : []
+lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c', 'lua_memory_test.c'] : []
 if with_lua
   lua_test_support = declare_dependency(
     sources: files('support/script.c'),

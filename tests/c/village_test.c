@@ -113,39 +113,6 @@ START_TEST(a_save_that_is_cut_off_or_altered_anywhere_changes_nothing) {
 }
 END_TEST
 
-static void mend_checksum(char *text) {
-    uint64_t sum = 0;
-    char *line = text;
-    for (char *end; (end = strchr(line, '\n')) != NULL; line = end + 1)
-        sum = ut_save_checksum(sum, line, (size_t)(end - line));
-    if (strlen(line) == 20)
-        sprintf(line, "end %016llx", (unsigned long long)sum);
-}
-
-START_TEST(an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_that_ticks) {
-    village *self = populated(8, ut_default_world_def(), NULL);
-    run(self, 0, 9);
-    char *text = saved(self), *edited = saved(self);
-    size_t length = strlen(text), accepted = 0;
-    for (uint64_t round = 0; round < 1000; round++) {
-        memcpy(edited, text, length + 1);
-        for (uint64_t edit = 0; edit <= round % 3; edit++) {
-            uint64_t draw = ut_hash_in(round, edit);
-            edited[draw % length] = "0123456789abcdef7f \n"[(draw >> 32) % 20];
-        }
-        mend_checksum(edited);
-        ut_status status = ut_world_restore(self->world, edited, length, NULL, NULL, NULL);
-        ck_assert(status == UT_OK || status == UT_BAD_SAVE);
-        accepted += status == UT_OK;
-        run(self, 0, 2);
-    }
-    ck_assert(accepted > 100 && accepted < 900);
-    free(text);
-    free(edited);
-    village_destroy(self);
-}
-END_TEST
-
 static ut_entity forget_fields(void *user, ut_entity entity) {
     (void)user;
     return entity >= VILLAGERS && entity < VILLAGERS + FIELDS ? UT_NONE : entity;
@@ -239,8 +206,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_claim_is_ever_exceeded_or_leaked);
     tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 2);
     tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
-    tcase_add_test(tests,
-                   an_edited_save_with_a_right_checksum_is_refused_or_leaves_a_world_that_ticks);
     tcase_add_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it);
     tcase_add_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world);
     tcase_add_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go);

@@ -1,0 +1,249 @@
+/* Feeds ut_brain_create random definitions, with now and then a wild value in any field. */
+#include "brain/brain.h"
+#include "support/dice.h"
+#include "support/rig.h"
+
+#include <math.h>
+
+enum { INPUTS = 8, ACTIONS = 4, TERMS = 12, GOALS = 2, AGENTS = 20, WILD_ONE_IN = 120 };
+
+/* The inputs from 0 to OWN - 1 are the agent's, and the rest need a target. */
+enum { OWN = 5 };
+
+typedef struct draft {
+    dice dice;
+    ut_input_def inputs[INPUTS];
+    ut_term_def terms[ACTIONS][TERMS];
+    ut_point points[ACTIONS][TERMS][3];
+    uint32_t gates[ACTIONS][2];
+    ut_effect effects[ACTIONS];
+    ut_action_def actions[ACTIONS];
+    ut_goal_def goals[GOALS];
+    ut_brain_def def;
+} draft;
+
+static const char *const names[INPUTS] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+static ut_error error;
+
+static bool is_wild(dice *d) {
+    return roll(d, WILD_ONE_IN) == 0;
+}
+
+static double number(dice *d, double usual) {
+    static const double wild[] = {0,    -0.0,  -1,    0.5,    1e-320,   1e-15,     1e15,
+                                  1e39, -1e15, 1e308, -1e308, INFINITY, -INFINITY, NAN};
+    return is_wild(d) ? PICK(d, wild) : usual;
+}
+
+static uint32_t below(dice *d, uint32_t count) {
+    const uint32_t wild[] = {count, count + 1, INPUTS - 1, INT32_MAX, UT_NONE};
+    return is_wild(d) ? PICK(d, wild) : roll(d, count);
+}
+
+static const char *name(dice *d, const char *usual) {
+    static const char *const wild[] = {NULL, "", "a", "x", "%s%n"};
+    return is_wild(d) ? PICK(d, wild) : usual;
+}
+
+static ut_operand operand(dice *d, double usual) {
+    return roll(d, 6) == 0 ? ut_from_input(below(d, 3)) : ut_number(number(d, usual));
+}
+
+static void draw_input(dice *d, ut_input_def *input, uint32_t i) {
+    static const ut_domain domains[INPUTS] = {UT_OF_AGENT, UT_OF_AGENT,  UT_OF_AGENT, UT_OF_CONTEXT,
+                                              UT_OF_AGENT, UT_OF_TARGET, UT_OF_PAIR,  UT_OF_PAIR};
+    *input = ut_input(name(d, names[i]), number(d, 0), 1);
+    input->hi = operand(d, 2);
+    input->of = is_wild(d) ? (ut_domain)roll(d, 5) : domains[i];
+    input->kind = is_wild(d) ? roll(d, 5) : i == 4 ? 2 + roll(d, 2) : i == 7;
+    input->cost = number(d, roll(d, 3));
+    input->action = name(d, NULL);
+}
+
+static ut_curve draw_curve(dice *d, ut_point *points) {
+    ut_curve curve = ut_default_curve((ut_curve_kind)below(d, UT_SPLINE + 1));
+    double *parameters[] = {&curve.m, &curve.k, &curve.c, &curve.b};
+    for (uint32_t i = 0; i < COUNT(parameters); i++)
+        *parameters[i] = number(d, *parameters[i]);
+    for (uint32_t i = 0; i < 3; i++) {
+        points[i].x = number(d, i / 2.0);
+        points[i].y = number(d, roll(d, 5) / 4.0);
+    }
+    curve.invert = roll(d, 4) == 0;
+    curve.points = is_wild(d) ? NULL : points;
+    curve.point_count = is_wild(d) ? roll(d, 2) : 3;
+    return curve;
+}
+
+/* Terms are made of later ones, and so may be shared; a wild one may be its own ancestor. */
+static void draw_terms(dice *d, ut_term_def *terms, ut_point (*points)[3], uint32_t inputs) {
+    for (uint32_t i = 0; i < TERMS; i++) {
+        ut_curve curve = draw_curve(d, points[i]);
+        uint32_t shape = i + 4 < TERMS ? roll(d, 5) : 4;
+        const ut_term_def *parts = is_wild(d) ? terms : terms + i + 1 + roll(d, 2);
+        if (shape == 0) {
+            terms[i] = ut_aggregate(UT_MIN, parts, is_wild(d) ? 0 : 2);
+            terms[i].aggregator = (ut_aggregator)(1 + below(d, UT_RMS));
+        } else {
+            terms[i] = shape == 1 ? ut_reshape(parts, curve) : ut_consider(below(d, inputs), curve);
+        }
+        terms[i].weight = number(d, 1);
+        terms[i].own_range = shape > 1 && roll(d, 8) == 0;
+        terms[i].lo = ut_number(number(d, 3));
+        terms[i].hi = operand(d, 0);
+    }
+}
+
+static void draw_targets(dice *d, ut_action_def *action, const uint32_t *filter) {
+    action->targets = name(d, "list");
+    action->filter = is_wild(d) ? NULL : filter;
+    action->filter_count = roll(d, 2);
+    action->within = number(d, roll(d, 2) ? INFINITY : 0.7);
+    action->nearest = below(d, 4);
+    action->claim = name(d, roll(d, 2) ? "seat" : NULL);
+    action->capacity = is_wild(d) ? ut_from_input(below(d, INPUTS)) : ut_number(number(d, 1));
+    action->retry_after = number(d, 0);
+}
+
+static void draw_action(draft *self, uint32_t i, bool has_targets) {
+    dice *d = &self->dice;
+    ut_action_def *action = &self->actions[i];
+    *action = ut_default_action_def(name(d, names[i]));
+    draw_terms(d, self->terms[i], self->points[i], has_targets ? INPUTS : OWN);
+    action->terms = is_wild(d) ? NULL : self->terms[i];
+    action->term_count = roll(d, 4);
+    action->aggregate = (ut_aggregator)below(d, UT_RMS + 1);
+    action->weight = operand(d, 1);
+    action->cutoff = number(d, -1);
+    action->momentum = number(d, -1);
+    action->rank = number(d, roll(d, 5) == 0);
+    action->fallback = is_wild(d);
+    self->gates[i][0] = below(d, OWN);
+    self->gates[i][1] = below(d, INPUTS);
+    action->when = self->gates[i];
+    action->when_count = roll(d, 2);
+    if (has_targets)
+        draw_targets(d, action, &self->gates[i][1]);
+    self->effects[i].goal = name(d, "a");
+    self->effects[i].amount = operand(d, -1);
+    action->effects = self->def.goal_count > 0 || is_wild(d) ? &self->effects[i] : NULL;
+    action->effect_count = action->effects != NULL;
+    action->timed = roll(d, 2);
+    action->duration = operand(d, 1);
+    action->commit = number(d, roll(d, 2));
+    action->cooldown = number(d, roll(d, 2));
+}
+
+static void draw_brain(draft *self) {
+    dice *d = &self->dice;
+    ut_brain_def *def = &self->def;
+    *def = rig_def(self->inputs, INPUTS, self->actions, 1 + roll(d, ACTIONS));
+    def->goals = self->goals;
+    def->goal_count = roll(d, 2) ? 0 : 1 + roll(d, GOALS);
+    for (uint32_t i = 0; i < GOALS; i++) {
+        ut_goal_def *goal = &self->goals[i];
+        *goal = ut_default_goal_def(name(d, names[i]), 0);
+        goal->input = below(d, 3);
+        goal->rate = operand(d, 0.5);
+        goal->weight = number(d, 1);
+        goal->power = number(d, 2);
+        goal->discontent = is_wild(d) ? below(d, INPUTS) : UT_NONE;
+    }
+    for (uint32_t i = 0; i < INPUTS; i++)
+        draw_input(d, &self->inputs[i], i);
+    for (uint32_t i = 0; i < def->action_count; i++)
+        draw_action(self, i, roll(d, 3) == 0);
+    double *settings[] = {&def->cutoff, &def->momentum, &def->min_ratio, &def->temperature,
+                          &def->reroll};
+    for (uint32_t i = 0; i < COUNT(settings); i++)
+        *settings[i] = number(d, *settings[i]);
+    for (uint32_t i = 0; i < COUNT(def->position); i++)
+        def->position[i] = name(d, def->position[i]);
+    def->select = roll(d, 2) ? UT_BEST : (ut_selector)below(d, UT_CUSTOM);
+    def->top = below(d, 3);
+    def->strategy = (ut_strategy)below(d, 2);
+    def->speed = def->goal_count > 0 ? operand(d, 0) : ut_number(number(d, 0));
+    def->travel = is_wild(d) ? below(d, INPUTS) : UT_NONE;
+    def->adverts = roll(d, 8) == 0;
+    def->offered = is_wild(d);
+}
+
+static void fetch(void *user, const ut_request *request) {
+    (void)user;
+    uint64_t key = ut_name_key(request->input);
+    for (uint32_t i = 0; i < request->count; i++) {
+        uint64_t own = ut_hash_in(key, request->agents ? request->agents[i] : 0);
+        uint64_t both = ut_hash_in(own, request->targets ? request->targets[i] : 0);
+        request->values[i] = (double)(1 + both % 16) / 16;
+    }
+}
+
+/* Whether it could decide. If so, a batch, a lone decision and a report must agree. */
+static bool decides(const rig *self, int seed) {
+    ut_choice batch[AGENTS], alone;
+    ut_report report;
+    ut_query query = ut_agents(0, AGENTS);
+    ut_status status = ut_decide(self->sources, self->scratch, &query, batch, &error);
+    ck_assert_msg(status == UT_OK || status == UT_BAD_INPUT || status == UT_BAD_ARGUMENT,
+                  "seed %d: %s", seed, error.message);
+    for (uint32_t i = 0; status == UT_OK && i < AGENTS; i += 7) {
+        query = ut_agents(i, 1);
+        query.draw = i;
+        bool agree = ut_decide(self->sources, self->scratch, &query, &alone, &error) == UT_OK &&
+                     ut_explain(self->sources, self->scratch, &query, &report, &error) == UT_OK &&
+                     alone.action == batch[i].action && alone.target == batch[i].target &&
+                     alone.score == batch[i].score && isfinite(alone.score) && alone.score >= 0 &&
+                     report.choice.action == alone.action && report.choice.score == alone.score;
+        ck_assert_msg(agree, "seed %d, agent %u: %u %g in a batch, %u %g alone; %s", seed, i,
+                      batch[i].action, batch[i].score, alone.action, alone.score, error.message);
+    }
+    return status == UT_OK;
+}
+
+static void run_world(const ut_sources *sources) {
+    ut_world *world;
+    ut_world_def def = ut_default_world_def();
+    ASSERT_OK(ut_world_create(&def, NULL, &world, &error));
+    for (ut_entity entity = 0; entity < 3; entity++) {
+        ut_agent_def agent = ut_default_agent_def(sources, entity);
+        ASSERT_OK(ut_world_add(world, &agent, NULL, &error));
+    }
+    for (int tick = 0; tick < 3; tick++) {
+        ut_status status = ut_world_tick(world, 0.75, NULL, &error);
+        ck_assert(status == UT_OK || status == UT_BAD_INPUT);
+    }
+    ut_world_destroy(world);
+}
+
+START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself) {
+    static draft made;
+    uint64_t rounds = fuzz_rounds(1500), used = 0;
+    for (uint64_t seed = 0; seed < rounds; seed++) {
+        made.dice = (dice){seed, 0};
+        draw_brain(&made);
+        rig self;
+        error.message[0] = '\0';
+        ut_status status = ut_brain_create(&made.def, NULL, &self.brain, &error);
+        if (status != UT_OK) {
+            ck_assert(status == UT_BAD_DEFINITION && !self.brain && error.message[0]);
+            continue;
+        }
+        ASSERT_OK(ut_sources_create(self.brain, &self.sources, &error));
+        ASSERT_OK(ut_scratch_create(NULL, &self.scratch, &error));
+        for (uint32_t i = 0; i < self.brain->input_count; i++)
+            ut_bind(self.sources, self.brain->inputs[i].name, ut_callback(fetch, NULL), NULL);
+        ut_bind_targets(self.sources, "list", ut_target_array(NULL, 9), NULL);
+        if (decides(&self, (int)seed) && !made.def.offered) {
+            used++;
+            run_world(self.sources);
+        }
+        rig_close(&self);
+    }
+    ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests,
+                   a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself);
+}

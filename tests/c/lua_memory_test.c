@@ -1,0 +1,207 @@
+/* Scripts in a Lua state whose allocator refuses each request in turn. */
+#include "support/support.h"
+#include "utility_lua.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdlib.h>
+
+/* each(make, call, show): a starved `call` gives the right result, or raises and then gives it. */
+static const char harness[] =
+    "if jit then jit.off() end\n"
+    "u = require 'utility'\n"
+    "function flat(value)\n"
+    "  if type(value) ~= 'table' then return tostring(value) end\n"
+    "  local parts = {}\n"
+    "  for key, item in pairs(value) do parts[#parts + 1] = key .. '=' .. flat(item) end\n"
+    "  table.sort(parts)\n"
+    "  return '{' .. table.concat(parts, ' ') .. '}'\n"
+    "end\n"
+    "function each(make, call, show)\n"
+    "  local wanted, turn, raised = show(call(make())), 0, 0\n"
+    "  repeat\n"
+    "    turn = turn + 1\n"
+    "    local subject = make()\n"
+    "    local refused, ok, result = starve(turn, call, subject)\n"
+    "    if not ok then\n"
+    "      assert(tostring(result):find 'not enough memory', turn .. ': ' .. tostring(result))\n"
+    "      raised, result = raised + 1, call(subject)\n"
+    "    end\n"
+    "    local got = show(result)\n"
+    "    assert(got == wanted, ('request %d gave %s, not %s'):format(turn, got, wanted))\n"
+    "  until not refused\n"
+    "  assert(raised > 0)\n"
+    "end\n";
+
+static const char cast[] =
+    "crowd, spots = {}, {}\n"
+    "for i = 1, 20 do crowd[i] = { id = i, hp = i * 7 % 10 / 9, x = i, y = 0 } end\n"
+    "for i = 1, 18 do spots[i] = { id = 's' .. i, x = i, y = 1 } end\n"
+    "function luck(agent, spot) return (agent.x * 3 + (spot and spot.x or 0)) % 7 / 7 end\n"
+    "function plain(select)\n"
+    "  return u.brain { select = select, momentum = 0.1,\n"
+    "    u.action('rest', { u.consider(u.input 'hp', u.points { { 0, 1 }, { 1, 0 } }) }),\n"
+    "    u.action('sing', { u.min { u.consider(u.input('luck', { get = luck })) } }) }\n"
+    "end\n"
+    "function targeted(select)\n"
+    "  return u.brain { select = select, adverts = true, goals = { u.goal 'hp' },\n"
+    "    u.action('go', { targets = spots, nearest = 3, effects = { hp = -1 },\n"
+    "      u.consider(u.distance('far', { range = { 30, 0 } })) }),\n"
+    "    u.action('look', { targets = function() return spots end,\n"
+    "      u.consider(u.input('luck', { of = 'pair', get = luck })) }) }\n"
+    "end\n"
+    "function choices(brain) return flat(brain:decide_all(crowd, { seed = 1 })) end\n"
+    /* New methods have no working memory yet. */
+    "function each_call(brain)\n"
+    "  local function methods()\n"
+    "    return require 'utility.core'.methods(require 'utility.decide.support')\n"
+    "  end\n"
+    "  local one = { seed = 1 }\n"
+    "  local all = { seed = 1, current = brain:decide_all(crowd) }\n"
+    "  each(methods, function(m) return { m.decide(brain, crowd[3], one) } end, flat)\n"
+    "  each(methods, function(m) return m.decide_all(brain, crowd, all) end, flat)\n"
+    "  each(methods, function(m) return m.top(brain, crowd[3], 2) end, flat)\n"
+    "  each(methods, function(m) return m.explain(brain, crowd[3], one) end, flat)\n"
+    "end\n"
+    "function each_change(change)\n"
+    "  local old, new = plain(), targeted()\n"
+    "  local function make()\n"
+    "    local world = u.world()\n"
+    "    world:add(crowd[1], old) world:add(crowd[2], new) world:tick(0)\n"
+    "    return world\n"
+    "  end\n"
+    "  each(make, function(world) return { world, change(world, old, new) } end, function(got)\n"
+    "    got[1]:tick(0)\n"
+    "    local doing = { got[2] }\n"
+    "    for i = 1, 3 do doing[i + 1] = { got[1]:current(crowd[i]) } end\n"
+    "    return flat(doing)\n"
+    "  end)\n"
+    "end\n";
+
+static const char *const scripts[] = {
+    "each(u.best, plain, choices)",
+    "each(u.weighted, targeted, choices)",
+    "each(plain, function(brain) return brain:with { ['rest.hp.y1'] = 0.5 } end, choices)",
+    "each_call(plain())",
+    "each(plain, function(brain) return { brain:decide(crowd[3]) } end, flat)",
+    "each_call(targeted(u.softmax()))",
+    "each_call(targeted(function(candidates) return candidates[2] end))",
+    "each_change(function(w, _, new) if not w:has(crowd[3]) then w:add(crowd[3], new) end end)",
+    "each_change(function(w) w:remove(crowd[2]) end)",
+    "each_change(function(w) w:tick(0) end)",
+    "each_change(function(w) return w:explain(crowd[2]) end)",
+    "each_change(function(w) w:force(crowd[2], 'go', spots[9]) end)",
+    "each_change(function(w) w:advertise(spots[1], u.action('sit', { weight = 9 })) end)",
+    "each_change(function(w, old, new) w:swap(old, new) end)",
+    "each_change(function(w) return w:save() end)",
+    ("each_change(function(w) w:restore(w:save(), function(id) return spots[id:sub(2) + 0] end) "
+     "end)"),
+};
+
+/* It uses a new world in every way, with hooks, and then checks what is left of it. */
+static const char busy_world[] =
+    "local world, spots, agents = nil, { { id = 1 }, { id = 2 } }, { { id = 3 }, { id = 4 }, 5 }\n"
+    "local function yes() return true end\n"
+    "local function nap() u.wait(1) end\n"
+    "local function brain()\n"
+    "  return u.brain { adverts = true, select = u.weighted(),\n"
+    "    u.action('work', { targets = spots, claim = 'spot', filter = yes, steps = { nap, nap },\n"
+    "      retry_after = 1, start = yes, stop = yes }),\n"
+    "    u.action('rest', { duration = 1, valid = yes }) }\n"
+    "end\n"
+    "local old, new, last = brain(), brain(), u.brain { u.action('end', { update = yes }) }\n"
+    "local sit = u.action('sit', { claim = 'spot', run = nap })\n"
+    "u.world():advertise(1, sit)\n"
+    "local function use()\n"
+    "  world = nil\n"
+    "  world = u.world { on_error = yes }\n"
+    "  for _, agent in ipairs(agents) do world:add(agent, old) end\n"
+    "  world:advertise(spots[1], sit)\n"
+    "  world:tick(1) world:explain(5) world:force(5, 'rest') world:swap(old, new) world:tick(1)\n"
+    "  world:restore(world:save(), function(id) return spots[id] end)\n"
+    "  world:finish(agents[1], false) world:remove(spots[1]) world:remove(agents[2])\n"
+    "end\n"
+    "local function check()\n"
+    "  world = world or u.world()\n"
+    "  world:tick(1) world:tick(1)\n"
+    "  for _, agent in ipairs(agents) do world:remove(agent) assert(not world:has(agent)) end\n"
+    "  world:add(5, last)\n"
+    "  world:tick(1)\n"
+    "  world:swap(last, old)\n"
+    "  world:tick(0.25)\n"
+    "  assert(world:claim(5, spots[1], 'spot') and world:claim(5, spots[2], 'spot'))\n"
+    "end\n"
+    "local turn, raised = 0, 0\n"
+    "repeat\n"
+    "  local refused, ok = starve(turn + 1, use)\n"
+    "  turn, raised = turn + 1, raised + (ok and 0 or 1)\n"
+    "  check()\n"
+    "until not refused\n"
+    "assert(raised > 100)\n";
+
+typedef struct heap {
+    long refuse_in; /* Requests until the first that is refused; 0 for none. */
+    int refusals;   /* How many in a row: Lua collects and asks again. */
+    long blocks;
+} heap;
+
+static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
+    heap *self = user;
+    old_size = block ? old_size : 0;
+    if (new_size > old_size && self->refuse_in > 1) {
+        self->refuse_in--;
+    } else if (new_size > old_size && self->refuse_in == 1 && self->refusals > 0) {
+        self->refusals--;
+        return NULL;
+    }
+    self->blocks += (new_size > 0) - (block != NULL);
+    if (new_size > 0)
+        return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+/* starve(n, f, subject) gives whether f made n requests, and then what pcall would. */
+static int starve(lua_State *L) {
+    void *user;
+    lua_getallocf(L, &user);
+    heap *memory = user;
+    lua_settop(L, 3);
+    memory->refuse_in = (long)lua_tointeger(L, 1);
+    memory->refusals = 2;
+    int failed = lua_pcall(L, 1, 1, 0);
+    memory->refuse_in = 0;
+    lua_pushboolean(L, memory->refusals < 2);
+    lua_pushboolean(L, !failed);
+    lua_pushvalue(L, 2);
+    return 3;
+}
+
+static void run(const char *script) {
+    heap memory = {0};
+    lua_State *L = lua_newstate(resize, &memory);
+    ck_assert_ptr_nonnull(L);
+    luaL_openlibs(L);
+    ut_lua_preload(L);
+    lua_register(L, "starve", starve);
+    if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, script))
+        ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));
+    lua_close(L);
+    ck_assert_int_eq(memory.blocks, 0);
+}
+
+START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
+    run(scripts[_i]);
+}
+END_TEST
+
+START_TEST(each_allocation_can_fail_and_leave_a_world_that_works) {
+    run(busy_world);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, each_allocation_can_fail_and_leave_a_world_that_works);
+    tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_wrong_result, 0,
+                        sizeof scripts / sizeof *scripts);
+}
