@@ -242,6 +242,33 @@ START_TEST(misuse_is_refused_and_changes_nothing) {
 }
 END_TEST
 
+START_TEST(a_missing_argument_is_named) {
+    open_world(1, 0);
+    const ut_status bad = UT_BAD_ARGUMENT;
+    ut_agent_def sourceless = ut_default_agent_def(NULL, 1);
+    ASSERT_REFUSED(ut_world_add(world, &sourceless, NULL, &error), bad, "sources");
+    ASSERT_REFUSED(ut_world_add(world, NULL, NULL, &error), bad, "definition");
+    ASSERT_REFUSED(ut_world_force(world, agents[0], NULL, UT_NONE, &error), bad, "name");
+    ASSERT_REFUSED(ut_world_claim(world, agents[0], COVER, NULL, 1, NULL, &error), bad, "claim");
+    ASSERT_REFUSED(ut_world_explain(world, agents[0], NULL, NULL, &error), bad, "report");
+    ASSERT_REFUSED(ut_world_save(world, NULL, NULL, &error), bad, "text");
+    ASSERT_REFUSED(ut_world_restore(world, NULL, 9, NULL, NULL, &error), bad, "text");
+}
+END_TEST
+
+START_TEST(jobs_and_workers_must_be_in_range) {
+    ut_world_def def = ut_default_world_def();
+    def.workers = 0;
+    ASSERT_REFUSED(ut_world_create(&def, NULL, &world, &error), UT_BAD_DEFINITION, "workers");
+    open_world(1, 0);
+    uint32_t jobs;
+    ASSERT_OK(ut_tick_begin(world, 1, NULL, &jobs, &error));
+    ASSERT_REFUSED(ut_tick_job(world, jobs, 0, &error), UT_BAD_ARGUMENT, "workers");
+    ASSERT_REFUSED(ut_tick_job(world, 0, 1, &error), UT_BAD_ARGUMENT, "workers");
+    ASSERT_OK(ut_tick_end(world, &error));
+}
+END_TEST
+
 START_TEST(a_swap_keeps_actions_by_name_and_cancels_the_rest) {
     fear[0] = 1;
     open_world(2, 0);
@@ -310,6 +337,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, one_agent_s_bad_input_stops_only_its_own_action);
     tcase_add_loop_test(tests, a_callback_cannot_change_the_world, 0, 2);
     tcase_add_test(tests, misuse_is_refused_and_changes_nothing);
+    tcase_add_test(tests, a_missing_argument_is_named);
+    tcase_add_test(tests, jobs_and_workers_must_be_in_range);
     tcase_add_test(tests, a_swap_keeps_actions_by_name_and_cancels_the_rest);
     tcase_add_test(tests, a_report_shows_a_commitment);
     tcase_add_test(tests, an_agent_costs_under_256_bytes_even_if_all_change_action_at_once);

@@ -277,3 +277,73 @@ describe("memory", function()
     assert.equal("x", (brain:decide { a = 1 }))
   end)
 end)
+
+describe("a batch that meets a bad value names its agent:", function()
+  local function blames(brain, spoil, ...)
+    for _, place in ipairs { 1, 16, 21, 40 } do
+      local agents = crowd(40)
+      spoil(agents[place], agents, place)
+      expect.raises(function()
+        brain:decide_all(agents)
+      end, ("agents[%d]"):format(place), ...)
+      assert.equal(40, #brain:decide_all(crowd(40)).action)
+    end
+  end
+
+  it("a callback that raises", function()
+    local brain = brain_asking(function(agent)
+      return agent.a or error("boom")
+    end)
+    blames(brain, function(agent)
+      agent.a = nil
+    end, "boom")
+  end)
+
+  it("a range whose ends meet", function()
+    local ranged = u.consider(u.input("a", { range = { -1, "b" } }))
+    blames(u.brain { u.action("x", { ranged }) }, function(agent)
+      agent.b = -1
+    end, 'input "a"', "range")
+  end)
+
+  it("a hole that a callback makes in the list", function()
+    local function dig(agent)
+      if agent.list then
+        agent.list[agent.place] = nil
+      end
+      return true
+    end
+    local asked = u.consider(u.input("asked", { get = dig }))
+    blames(u.brain { u.action("x", { when = dig, asked }) }, function(agent, agents, place)
+      agent.list, agent.place = agents, place
+    end, "no gaps")
+  end)
+end)
+
+describe("a lone decision", function()
+  it("gives its context to callbacks, and refuses an unknown option", function()
+    local brain = brain_asking(function(_, context)
+      return context
+    end)
+    assert.equal(0.25, select(3, brain:decide({}, { context = 0.25, target = "ignored" })))
+    expect.raises(function()
+      brain:decide({}, { context = 0.25, curent = "x" })
+    end, "curent")
+  end)
+
+  it("raises for a context or a list of targets that is wrong, even in a report", function()
+    local brain = brain_asking(next, "pair", "list")
+    local timed = u.brain {
+      select = u.weighted(),
+      u.action("x", { u.consider(u.input("hour", { of = "context" })) }),
+    }
+    for _, method in ipairs { "decide", "top", "explain" } do
+      expect.raises(function()
+        brain[method](brain, {})
+      end, "list")
+      expect.raises(function()
+        timed[method](timed, {})
+      end, 'input "hour"')
+    end
+  end)
+end)

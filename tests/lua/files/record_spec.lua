@@ -228,7 +228,9 @@ describe("world:record", function()
       for _ = 1, 100 do world:tick(1) end
       print(world:current(agent), recorder.error)]]
     local line = ("trap '' XFSZ; ulimit -f 2; %s -e %s"):format(shell.lua, shell.quote(code))
-    local result = shell.run(line, { cwd = folder.path })
+    -- The limit would cut short the counts of scripts/coverage too, so they go elsewhere.
+    local env = { GCOV_PREFIX = folder.path, GCOV_ERROR_FILE = "/dev/null" }
+    local result = shell.run(line, { cwd = folder.path, env = env })
     local message = "cannot write full.jsonl: File too large; recording has stopped\n"
     assert.same(
       { status = 0, stdout = "sit\t" .. message, stderr = "utility: " .. message },

@@ -1,2 +1,8 @@
 -- busted's command, for whichever interpreter runs this file.
-require("busted.runner") { standalone = false }
+local runner = require "busted.runner"
+
+if os.getenv("UTILITY_GC") == "constant" then
+  dofile("tests/lua/support/collector.lua").hurry()
+end
+
+runner { standalone = false }

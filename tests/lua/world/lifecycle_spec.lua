@@ -319,3 +319,21 @@ describe("a world's method", function()
     assert.same({ true, false, false }, { world:has("a"), world:has("b"), world:has(nil) })
   end)
 end)
+
+describe("a target that leaves a long list", function()
+  it("is lost to the agent that had it, and to no other", function()
+    local town, spots = Stage(), {}
+    for i = 1, 100 do
+      spots[i] = 1000 + i
+    end
+    local function is_home(agent, spot)
+      return agent.home == spot
+    end
+    local brain = u.brain { town:action("go", { targets = spots, filter = is_home }) }
+    town:add("a", brain, { home = 1099 })
+    town:add("b", brain, { home = 1100 })
+    town:tick()
+    spots[100] = nil
+    assert.equal("b stop go 1100 target_lost", town:tick())
+  end)
+end)

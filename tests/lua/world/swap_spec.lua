@@ -99,3 +99,27 @@ describe("a swap", function()
     end
   )
 end)
+
+describe("a running action that a swap changes", function()
+  it("counts a duration that it gains from the time that it started", function()
+    local old = u.brain { stage:action("work") }
+    stage:add("a", old)
+    stage:tick()
+    world:swap(old, u.brain { stage:action("work", { duration = 2 }) })
+    assert.equal("", stage:tick())
+    assert.equal("a stop work done", stage:tick())
+  end)
+
+  it("gives up its old claim for the new one", function()
+    local function claiming(name)
+      return u.brain { stage:action("sit", { targets = { "bench" }, claim = name }) }
+    end
+    local old = claiming("left")
+    stage:add("a", old)
+    stage:tick()
+    world:swap(old, claiming("right"))
+    stage:add("b", claiming("right"))
+    stage:add("c", claiming("left"))
+    assert.equal("c start sit bench", stage:tick())
+  end)
+end)
