@@ -170,9 +170,9 @@ describe("an input callback", function()
   it("that ticks new worlds for ever raises", function()
     local brain
     local function play()
-      local world = u.world()
-      world:add({}, brain)
-      world:tick(1)
+      local inner = u.world()
+      inner:add({}, brain)
+      inner:tick(1)
     end
     brain = u.brain { u.action("dream", { when = play }) }
     assert.matches("only 16 worlds", (select(2, pcall(play))))
