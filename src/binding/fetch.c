@@ -89,13 +89,14 @@ static void fetch_fields(ut_lua_frame *frame, const ut_lua_input *input,
     lua_pop(frame->L, 1);
 }
 
-static bool push_run(ut_lua_frame *frame, const ut_entity *entities, bool warms) {
+/* False if one is missing from its list. */
+static inline bool push_run(lua_State *L, int objects, const ut_entity *entities, bool warms) {
     bool whole = true;
-    for (uint32_t i = 0; entities && i < UT_RUN; i++) {
-        int type = ut_lua_push_entity(frame, entities[i]);
-        whole = whole && (type != LUA_TNIL || entities[i] == UT_NONE);
+    for (uint32_t i = 0; i < UT_RUN; i++) {
+        int type = ut_lua_push_object(L, objects, entities[i]);
+        whole &= type != LUA_TNIL;
         if (warms && type == LUA_TTABLE)
-            ut_lua_prefetch(lua_topointer(frame->L, -1));
+            ut_lua_prefetch(lua_topointer(L, -1));
     }
     return whole;
 }
@@ -114,11 +115,13 @@ static uint32_t call_run(ut_lua_frame *frame, const ut_lua_input *input, const u
     lua_rawgeti(L, frame->runtime, ut_lua_reader_slot(input));
     lua_pushvalue(L, frame->context);
     lua_pushvalue(L, frame->results);
-    if (!push_run(frame, agents, warms) ||
-        !push_run(frame, request->targets ? request->targets + first : NULL, false)) {
+    if (agents && !(warms ? push_run(L, frame->objects, agents, true)
+                          : push_run(L, frame->objects, agents, false))) {
         lua_settop(L, top);
         return 0;
     }
+    if (request->targets)
+        push_run(L, frame->objects, request->targets + first, false);
     uint32_t done = UT_RUN;
     bool raised = !ut_lua_try(frame, lua_gettop(L) - top - 1, 0);
     if (raised) {

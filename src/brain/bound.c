@@ -14,14 +14,18 @@ static ut_mask already_asked(const ut_pass *pass, const ut_node *leaf) {
     ut_mask have = pass->block->work->have[brain->inputs[brain->axes[leaf->axis].input].column];
     if (!agents->row || !ut_mask_any(&have))
         return ut_mask_and(have, agents->live);
-    ut_mask packed = {{0}};
+    ut_axis_cache *cache = &pass->axes[leaf->axis];
+    if (cache->asked_packing == pass->packing && memcmp(&cache->have, &have, sizeof have) == 0)
+        return ut_mask_and(cache->asked, agents->live);
+    cache->asked_packing = pass->packing;
+    cache->have = have;
     for (uint32_t first = 0; first < agents->count; first += 64) {
         uint64_t word = 0;
-        for (uint32_t i = first; i < first + 64 && i < agents->count; i++)
-            word |= (uint64_t)ut_mask_has(&have, agents->row[i]) << (i - first);
-        packed.word[first / 64] = word;
+        for (uint32_t i = agents->count < first + 64 ? agents->count : first + 64; i-- > first;)
+            word = word * 2 + ut_mask_has(&have, agents->row[i]);
+        cache->asked.word[first / 64] = word;
     }
-    return ut_mask_and(packed, agents->live);
+    return ut_mask_and(cache->asked, agents->live);
 }
 
 /* Gives a node that is still to come its score where that is known, and 1 elsewhere. */

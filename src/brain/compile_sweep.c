@@ -182,6 +182,20 @@ static bool fill_finals(const layout *l, ut_sweep *sweep) {
     return true;
 }
 
+static bool fill_ranges(ut_brain *brain, ut_sweep *sweep) {
+    const uint32_t count = brain->axis_count, width = ut_padded(count);
+    for (uint32_t a = 0; a < count; a++)
+        if (!brain->axes[a].fixed || brain->axes[a].input != a)
+            return true;
+    double *ranges = ut_take_zeroed(&brain->arena, 2 * width, sizeof *ranges);
+    for (uint32_t a = 0; ranges && a < count; a++) {
+        ranges[a] = brain->axes[a].lo.value;
+        ranges[width + a] = brain->axes[a].scale;
+    }
+    sweep->ranges = ranges;
+    return ranges != NULL;
+}
+
 static bool build_sweep(const layout *l) {
     ut_brain *brain = l->compiler->brain;
     ut_stripe placed[UT_SWEEP_VALUES / UT_LANES];
@@ -198,7 +212,7 @@ static bool build_sweep(const layout *l) {
             return false;
     *sweep = (ut_sweep){.stripes = stripes, .stripe_count = count};
     brain->sweep = sweep;
-    return fill_finals(l, sweep);
+    return fill_finals(l, sweep) && fill_ranges(brain, sweep);
 }
 
 /* How many cells a sweep would have, or UT_NONE if the brain is not for a solo at all. */

@@ -52,14 +52,16 @@ static void fill_column(const ut_block *block, const ut_binding *binding, const 
     }
     ut_entity agents[UT_BLOCK];
     double values[UT_BLOCK];
-    uint8_t rows[UT_BLOCK];
-    request.count = ut_mask_rows(&missing, rows);
-    request.agents = agents;
-    request.values = values;
-    for (uint32_t i = 0; i < request.count; i++)
-        agents[i] = block->agents[rows[i]];
-    ut_binding_read(binding, &request);
-    for (uint32_t i = 0; i < request.count; i++)
+    uint32_t rows[UT_BLOCK];
+    size_t count = 0;
+    const ut_entity *all = block->agents;
+    UT_EACH_ROW (row, missing) {
+        rows[count] = row;
+        agents[count++] = all[row];
+    }
+    ut_binding_read(binding,
+                    &(ut_request){name, (uint32_t)count, agents, NULL, values, request.context});
+    for (size_t i = 0; i < count; i++)
         column.raw[rows[i]] = values[i];
     *column.have = ut_mask_or(*column.have, missing);
 }

@@ -47,7 +47,7 @@ bool ut_pass_open(ut_pass *pass, ut_block *block) {
     if (pass->halted)
         return false;
     for (uint32_t i = 0; i < brain->axis_count; i++)
-        pass->axes[i].packing = 0;
+        pass->axes[i].packing = pass->axes[i].asked_packing = 0;
     if (!block->work->preloaded)
         preload(block);
     return true;
@@ -112,7 +112,9 @@ void ut_pass_shrink(ut_pass *pass) {
             continue;
         float *x = pass->x + (size_t)axis * pass->block->work->width;
         pass->kernels->pack(x, &live, rows, count, x);
-        *cache = (ut_axis_cache){pass->packing + 1, true, ut_mask_first(count)};
+        cache->packing++;
+        cache->whole = true;
+        cache->ready = ut_mask_first(count);
     }
     pass->packing++;
     pass->located = (ut_mask){{0}};

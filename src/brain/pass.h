@@ -77,6 +77,9 @@ typedef struct ut_axis_cache {
     uint32_t packing;
     bool whole; /* All are ready. */
     ut_mask ready;
+    /* For packed agents: the input's `have`, and the same by their rows. */
+    uint32_t asked_packing;
+    ut_mask have, asked;
 } ut_axis_cache;
 
 typedef struct ut_needs ut_needs;

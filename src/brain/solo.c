@@ -59,10 +59,12 @@ void ut_solo_read(ut_solo *solo) {
 }
 
 static bool normalise_all(const ut_brain *brain, const double *raw, float *values) {
+    if (brain->sweep->ranges)
+        return brain->kernels->units(raw, brain->sweep->ranges, brain->axis_count, values);
     double stretch[UT_SOLO_INPUTS];
     for (uint32_t a = 0; a < brain->axis_count; a++)
         stretch[a] = stretched(&brain->axes[a], raw[brain->axes[a].input], raw);
-    return brain->kernels->units(stretch, brain->axis_count, values);
+    return brain->kernels->units(stretch, NULL, brain->axis_count, values);
 }
 
 static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {

@@ -108,9 +108,9 @@ static inline ut_axis_cache *cache_of(ut_pass *pass, const ut_rows *rows, uint32
         return NULL;
     ut_axis_cache *cache = &pass->axes[index];
     if (cache->packing != pass->packing) {
-        bool whole = ut_fetch_axis(pass, &pass->brain->axes[index], cached_axis(pass, index));
-        *cache =
-            (ut_axis_cache){pass->packing, whole, ut_mask_first(whole ? pass->agents.count : 0)};
+        cache->packing = pass->packing;
+        cache->whole = ut_fetch_axis(pass, &pass->brain->axes[index], cached_axis(pass, index));
+        cache->ready = ut_mask_first(cache->whole ? pass->agents.count : 0);
         pass->has_axes = true;
     }
     return cache;

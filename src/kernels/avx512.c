@@ -44,10 +44,13 @@ UT_INLINE vf v_lookup(const float *table, uint32_t size, const uint32_t *at) {
     __m512i index = _mm512_loadu_si512(at);
     if (size > 256)
         return _mm512_i32gather_ps(index, table, sizeof *table);
-    vf found = _mm512_permutexvar_ps(index, v_load(table));
-    for (uint32_t first = LANES; first < size; first += LANES)
-        found = _mm512_mask_permutexvar_ps(found, _mm512_cmpge_epu32_mask(index, _mm512_set1_epi32((int)first)),
-                                           index, v_load(table + first));
+    if (size == LANES)
+        return _mm512_permutexvar_ps(index, v_load(table));
+    vf found = _mm512_permutex2var_ps(v_load(table), index, v_load(table + LANES));
+    for (uint32_t first = 2 * LANES; first < size; first += 2 * LANES) {
+        vf pair = _mm512_permutex2var_ps(v_load(table + first), index, v_load(table + first + (first + LANES < size ? LANES : 0)));
+        found = v_pick(_mm512_cmpge_epu32_mask(index, _mm512_set1_epi32((int)first)), pair, found);
+    }
     return found;
 }
 /* Moves those lanes to the front. Only this path has it. */

@@ -1,11 +1,18 @@
 /* One agent's nodes side by side, since one row would leave all lanes but one idle. */
 
-static bool units(const double *stretch, uint32_t count, float *x) {
+UT_INLINE vf stretch_at(const double *stretch, const double *ranges, uint32_t count, uint32_t i) {
+    vd value = d_load(stretch + i);
+    return d_narrow(
+        ranges ? d_mul(d_sub(value, d_load(ranges + i)), d_load(ranges + ut_padded(count) + i))
+               : value);
+}
+
+static bool units(const double *stretch, const double *ranges, uint32_t count, float *x) {
     uint32_t flaws = 0;
     for (uint32_t i = 0; i < ut_padded(count + 1); i += LANES) {
         uint32_t used = i >= count ? 0 : count - i >= LANES ? ALL_LANES : (1U << (count - i)) - 1;
-        vf unit =
-            v_pick(v_from_bits(used), used ? d_narrow(d_load(stretch + i)) : v_set(1), v_set(1));
+        vf unit = used ? v_pick(v_from_bits(used), stretch_at(stretch, ranges, count, i), v_set(1))
+                       : v_set(1);
         flaws |= store_unit(x + i, unit) ^ ALL_LANES;
     }
     return flaws == 0;
