@@ -130,6 +130,15 @@ describe("export", function()
       assert.equal(printed.stdout, shell.read(output))
     end)
 
+    it("does not write CSV over a workbook", function()
+      for _, name in ipairs { "guard.xlsx", "GUARD.ODS" } do
+        local path = folder:write(name, "a workbook")
+        local result = command.run { "export", GUARD, "-o", path }
+        assert.same({ 2, "a workbook" }, { result.status, shell.read(path) })
+        assert.matches("ends in .csv", result.stderr, 1, true)
+      end
+    end)
+
     it("ends with 1 if the sheet would choose otherwise, and spares the source", function()
       local source =
         'local u = require "utility" return u.brain { select = u.weighted {}, u.action "a" }'

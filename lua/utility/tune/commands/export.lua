@@ -1,6 +1,9 @@
 local export = require "utility.tune.export"
 local terminal = require "utility.tune.terminal"
 
+-- Under these names CSV would replace a source, or a workbook that could then not be opened.
+local NOT_CSV = { lua = true, numbers = true, ods = true, xls = true, xlsm = true, xlsx = true }
+
 ---@type utility.tune.Command
 return {
   summary = "Write the brain as a spreadsheet, and name what a sheet cannot hold",
@@ -11,8 +14,9 @@ return {
 
   run = function(args, call)
     local sheet, status = export.run(call:brain()), 0
-    if args.output and (args.output:find("%.lua$") or args.output == args.tuning) then
-      call.fail("%s is no place for a spreadsheet; choose a name that ends in .csv", args.output)
+    local extension = args.output and args.output:lower():match("%.(%w+)$")
+    if args.output and (NOT_CSV[extension] or args.output == args.tuning) then
+      call.fail("%s is no place for CSV; choose a name that ends in .csv", args.output)
     elseif args.output then
       call.write(args.output, sheet.csv)
     end
