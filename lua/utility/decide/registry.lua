@@ -73,7 +73,9 @@ function Registry:identity(value)
   end
   local id = self.identify(value)
   if type(id) ~= "string" and (type(id) ~= "number" or id ~= id) then
-    error("id must return a string or a number, got " .. text.quote(id), 0)
+    local format = "the world's id function must return a string or a number, got %s for %s"
+    local cure = "; every agent and target needs an id"
+    error(format:format(text.quote(id), text.quote(value)) .. cure, 0)
   end
   return id
 end

@@ -127,7 +127,12 @@ end)
 define("tick", function(state, place, dt)
   check.number(place, "dt", dt, limits.unsigned)
   if state.ticking or state.hooking then
-    check.fail(place, "a hook may not tick its own world; let the game's loop do it")
+    local other_cause = "If no hook is ticking it, one has yielded, which is for run and steps"
+    check.fail(
+      place,
+      "a hook may not tick its own world; let the game's loop do it. %s",
+      other_cause
+    )
   end
   tick.run(state, dt)
 end)

@@ -201,3 +201,29 @@ describe("a wrong value", function()
     end, 'input "zeal"')
   end)
 end)
+
+describe("a world's message", function()
+  it("says whose id function gave no id", function()
+    local nameless = u.world {
+      id = function(object)
+        return object.id
+      end,
+    }
+    expect.raises(function()
+      nameless:add({}, u.brain { u.action "idle" })
+    end, "the world's id function", "got nil for a table")
+  end)
+
+  it("points to an update that yielded the game's coroutine", function()
+    local function update()
+      coroutine.yield()
+    end
+    world:add({}, u.brain { u.action("wait", { update = update }) })
+    local function tick()
+      world:tick(1)
+    end
+    local ok, message = coroutine.resume(coroutine.create(tick))
+    -- Under LuaJIT the yield itself fails.
+    assert.matches("yield", ok and expect.raises(tick) or message)
+  end)
+end)
