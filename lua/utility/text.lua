@@ -190,6 +190,25 @@ function text.did_you_mean(word, names)
   return name and (" (did you mean %s?)"):format(text.quote(name)) or nil
 end
 
+---Like `did_you_mean`, for a parameter: a path may also lack its start or its end. Where none is
+---alike, it shows an example.
+---@param word string
+---@param paths string[]
+---@return string
+function text.path_hint(word, paths)
+  local likely, example = text.nearest(word, paths, math.floor(#word / 2)), nil
+  for _, path in ipairs(paths) do
+    if path:find("%.weight$") then
+      example = example or path
+    end
+    if not likely and ("." .. path .. "."):find("." .. word .. ".", 1, true) then
+      likely = path
+    end
+  end
+  return likely and (" (did you mean %s?)"):format(text.quote(likely))
+    or "; a path looks like " .. text.quote(example or paths[1])
+end
+
 ---Returns a function that hands out each name once: "health", then "health#2", "health#3".
 ---@return fun(name: string): string unique
 ---@return table<string, integer> taken

@@ -35,6 +35,17 @@ function check.try(build, ...)
   error(result, 0)
 end
 
+---After `u:brain {}` every argument is one place late, so the failed check would only mislead.
+---@param message string
+---@param first any The call's first argument.
+---@return string
+local function blame_colon(message, first)
+  if first ~= nil and rawequal(first, package and package.loaded.utility) then
+    return "utility: its functions take a dot, as in u.brain { ... }, not a colon"
+  end
+  return message
+end
+
 ---Wraps a function that makes checks, so that a failed one is raised at its caller's line.
 ---@generic F: function
 ---@param build F Returns one value.
@@ -44,7 +55,7 @@ function check.public(build)
   local function checked(...)
     local result, message = check.try(build, ...)
     if message then
-      error(message, level)
+      error(blame_colon(message, (...)), level)
     end
     return result
   end
@@ -62,7 +73,7 @@ function check.fallible(build)
   return function(...)
     local results, message = check.try(packed, ...)
     if message then
-      error(message, 2)
+      error(blame_colon(message, (...)), 2)
     elseif not results[1] then
       return nil, results[2]
     end
@@ -210,8 +221,11 @@ function check.options(known, has_list)
     local options = {}
     if given == nil then
       return options
-    elseif type(given) ~= "table" then
+    elseif type(given) ~= "table" and has_list then
       check.refuse(place, "the definition", "a table", given, "; put it in braces")
+    elseif type(given) ~= "table" then
+      local cure = #names > 0 and "; name it in braces, as " .. text.choices(names)
+      check.refuse(place, "the options", "a table", given, cure or "; it takes none")
     end
     refuse_unknown_keys(place, given, known, has_list)
     for _, name in ipairs(names) do
@@ -259,6 +273,10 @@ end
 function check.plain_list(place, what, given, check_item)
   if type(given) ~= "table" then
     check.refuse(place, what, "a list", given, "; put it in braces")
+  end
+  local key = text.sorted_keys(given)[1]
+  if key then
+    check.fail(place, "%s must be a list, but has the key %s; use no keys", what, text.quote(key))
   end
   refuse_unknown_keys(place .. ": " .. what, given, {}, true)
   return check.list(place, what .. " item", given, check_item)

@@ -279,8 +279,7 @@ local function refuse_path(layout, path)
   for i, slot in ipairs(layout.slots) do
     paths[i] = slot.path
   end
-  local nearest = text.quote(text.nearest(path, paths))
-  check.fail(PLACE, "unknown parameter %s (did you mean %s?)", text.quote(path), nearest)
+  check.fail(PLACE, "unknown parameter %s%s", text.quote(path), text.path_hint(path, paths))
 end
 
 ---@param a utility.declare.Slot

@@ -79,8 +79,8 @@ local function changes_of(brain, name, bytes)
     local typed, number = entry.setting.path, entry.setting.number.value
     local path = match(typed)
     if not path then
-      local nearest = text.quote(text.nearest(typed, paths))
-      check.fail(entry.place, "unknown parameter %s (did you mean %s?)", text.quote(typed), nearest)
+      local hint = text.path_hint(typed, paths)
+      check.fail(entry.place, "unknown parameter %s%s", text.quote(typed), hint)
     elseif changes[path] and changes[path] ~= number then
       local format = "%s was set to %s on line %d; keep one of the two"
       check.fail(entry.place, format, text.quote(path), text.number(changes[path]), lines[path])

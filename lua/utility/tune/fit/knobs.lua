@@ -169,8 +169,8 @@ local function choose(params, pattern, chosen)
     for i, param in ipairs(params) do
       paths[i] = param.path
     end
-    local nearest = text.quote(text.nearest(pattern, paths))
-    check.fail("free", "%s matches no parameter (did you mean %s?)", text.quote(pattern), nearest)
+    local hint = text.path_hint(pattern, paths)
+    check.fail("free", "%s matches no parameter%s", text.quote(pattern), hint)
   end
 end
 
