@@ -32,6 +32,8 @@ int luaopen_utility_core(lua_State *L) {
         return refuse_path(L);
     lua_newtable(L);
     set_paths(L);
+    lua_pushliteral(L, UT_VERSION);
+    lua_setfield(L, -2, "version");
     ut_lua_open_box(L);
     ut_lua_open_curve(L);
     ut_lua_open_program(L);

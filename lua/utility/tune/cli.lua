@@ -2,6 +2,7 @@
 
 local Call = require "utility.tune.call"
 local argparse = require "argparse"
+local core = require "utility.core"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
 
@@ -43,6 +44,10 @@ local function build_parser()
   local parser = argparse("utility", "Explains, draws, checks and tunes utility-AI brains.", EPILOG)
   parser:command_target("command"):help_max_width(100)
   parser.error = refuse
+  parser:flag("--version", "Print the version and the instruction set in use."):action(function()
+    io.write(("utility %s (%s)\n"):format(core.version, core.simd))
+    os.exit(0)
+  end)
   local commands = {}
   for _, name in ipairs(COMMANDS) do
     local command = require("utility.tune.commands." .. name)

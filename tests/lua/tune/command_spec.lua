@@ -23,6 +23,15 @@ describe("the tools' JSON", function()
 end)
 
 describe("the utility command", function()
+  it("prints the version that the build has", function()
+    local version = shell.output("cat meson.build"):match("version: '([0-9.]+)'")
+    local result = command.run { "--version" }
+    assert.same({ 0, ("utility %s (%s)\n"):format(version, require("utility").simd) }, {
+      result.status,
+      result.stdout,
+    })
+  end)
+
   local folder
   setup(function()
     folder = shell.tempdir()
