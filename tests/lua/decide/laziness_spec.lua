@@ -58,6 +58,26 @@ local function count_by_name()
 end
 
 describe("a callback is not asked", function()
+  it("when the terms that are known rule out a win, and only then", function()
+    local function rivals(known)
+      return {
+        aggregate = "product",
+        u.action("first", { term("high", 0.5) }),
+        u.action("second", { term("known", known), term("dear", 1) }),
+      }
+    end
+    expect_calls(rivals(0.49), { "high a1", "known a1" })
+    expect_calls(rivals(0.5), { "high a1", "known a1", "dear a1" })
+  end)
+
+  it("when a later term of its action is already known to veto", function()
+    local zero = term("zero", 0)
+    expect_calls({
+      u.action("first", { zero }),
+      u.action("second", { term("dear", 1), zero }),
+    }, { "zero a1" })
+  end)
+
   it("after when has failed, however cheap it is", function()
     local gate = asked("gate", false, { cost = 9 })
     expect_calls({ u.action("x", { term("t", 1, { cost = 0 }), when = gate }) }, { "gate a1" })

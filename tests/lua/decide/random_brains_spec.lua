@@ -205,6 +205,26 @@ describe("on random brains", function()
     assert.is_true(raised > 200 and spared > 200)
   end)
 
+  it("an agent is asked the same, in the same order, alone and in a batch", function()
+    local calls = 0
+    for seed = 901, 960 do
+      local scene, asked = random_brain.scene(seed, { targets = false }), {}
+      local function observe(name, first)
+        asked[first.id], calls = (asked[first.id] or "") .. " " .. name, calls + 1
+      end
+      local brain = random_brain.build(scene, { fetch = "callbacks", observe = observe })
+      local agents, options = random_brain.agents(scene, 200), { context = scene.context }
+      brain:decide_all(agents, options)
+      local together = asked
+      for _, agent in ipairs(agents) do
+        asked = {}
+        brain:decide(agent, options)
+        expect_equal(together[agent.id], asked[agent.id], ("seed %d, %s"):format(seed, agent.id))
+      end
+    end
+    assert.is_true(calls > 10000)
+  end)
+
   it("no callback is asked the same thing twice in one call", function()
     local calls = 0
     for seed = 601, 640 do
