@@ -6,7 +6,7 @@ is: a host that embeds Lua, or compiles for another machine, need not have an in
 import sys
 from pathlib import Path
 
-NOT_SHIPPED = ("utility/tune.lua", "utility/tune/", "utility/studio")
+NOT_SHIPPED = ("utility/tune.lua", "utility/tune/")
 
 
 def c_array(index, text):

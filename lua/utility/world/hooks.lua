@@ -3,8 +3,8 @@
 
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
+local goals = require "utility.world.goals"
 local routine = require "utility.world.routine"
-local simulate = require "utility.world.simulate"
 
 local hooks = {}
 
@@ -154,7 +154,7 @@ local function follow_stop(state, slot, reason)
     enqueue(state, run_close, slot, running, false)
   end
   if action and action.effects and reason == hooks.DONE and brain and brain.plan.simulate_goals then
-    enqueue(state, simulate.effects, slot, brain.plan, state.owners[slot].effects[action.name])
+    enqueue(state, goals.effects, slot, brain.plan, state.owners[slot].effects[action.name])
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, REASONS[reason + 1])

@@ -2,8 +2,8 @@
 -- follows the core through events, and an agent's entries are found by its slot there.
 
 local core = require("utility.core").world
+local goals = require "utility.world.goals"
 local registry = require "utility.decide.registry"
-local simulate = require "utility.world.simulate"
 
 local state = {}
 
@@ -127,7 +127,7 @@ function state.use(self, program, plan)
   local use = self.uses[program]
   if not use then
     local key = core.keep(self.handle, program)
-    local effects = simulate.list_effects(plan)
+    local effects = goals.list_effects(plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.uses[key] = use
     self.uses[program] = use

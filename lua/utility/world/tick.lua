@@ -3,9 +3,9 @@
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
+local goals = require "utility.world.goals"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
-local simulate = require "utility.world.simulate"
 local states = require "utility.world.state"
 local text = require "utility.text"
 
@@ -98,7 +98,7 @@ local function run(state, dt)
   state.update_all = state.update_all or updater(state)
   observe.tell(state, "before_tick", dt)
   if state.simulated > 0 then
-    simulate.rates(state, hooks.fail)
+    goals.rates(state, hooks.fail)
   end
   hooks.drain(state)
   local starved = decide(state, dt)

@@ -1,7 +1,8 @@
 -- Worlds as a game sees them: each method checks its arguments and hands over.
 
-local box = require "utility.core"
+local box = require("utility.core").box
 local check = require "utility.declare.check"
+local core = require("utility.core").world
 local hooks = require "utility.world.hooks"
 local limits = require "utility.declare.limits"
 local members = require "utility.world.members"
@@ -12,8 +13,6 @@ local states = require "utility.world.state"
 local text = require "utility.text"
 local tick = require "utility.world.tick"
 local value = require "utility.declare.value"
-
-local core = box.world
 
 local world = {}
 
@@ -38,7 +37,7 @@ local check_options = check.options {
 ---@param options? utility.WorldOptions
 ---@return utility.World
 function world.new(options)
-  return box.box(metatable, states.new(check_options("u.world", options)))
+  return box(metatable, states.new(check_options("u.world", options)))
 end
 
 ---@param place string
@@ -57,7 +56,7 @@ end
 ---@param name string
 ---@param body fun(state: utility.world.State, place: string, ...: any): any
 ---@param wrap? function In place of `check.public`.
-function world.define(name, body, wrap)
+local function define(name, body, wrap)
   local place = "world:" .. name
   methods[name] = (wrap or check.public)(function(self, ...)
     local state = state_of(place, self)
@@ -71,8 +70,6 @@ function world.define(name, body, wrap)
     return body(state, place, ...)
   end)
 end
-
-local define = world.define
 
 ---@param place string
 ---@param what string
@@ -218,11 +215,11 @@ define("withdraw", function(state, place, object, action)
 end)
 
 define("record", function(...)
-  return require "utility.files.record"(...)
+  return require "utility.world.record"(...)
 end, check.fallible)
 
 define("watch", function(...)
-  return require "utility.files.watch"(...)
+  return require "utility.world.watch"(...)
 end)
 
 define("save", save.write)

@@ -206,14 +206,14 @@ describe("utility simulate", function()
   end)
 
   it("merges shards that a shell has saved as UTF-16", function()
-    local plain = "tests/lua/fixtures/shards-1.jsonl"
+    local plain = "tests/lua/fixtures/v1/shards.jsonl"
     local wide = shell.write(folder .. "/wide", "\255\254" .. shell.read(plain):gsub(".", "%0\0"))
     local wanted = command.json { "simulate", "--merge", plain }
     assert.same(wanted, (command.json { "simulate", "--merge", wide }))
   end)
 
   it("merges shards of version 1", function()
-    local result = command.json { "simulate", "--merge", "tests/lua/fixtures/shards-1.jsonl" }
+    local result = command.json { "simulate", "--merge", "tests/lua/fixtures/v1/shards.jsonl" }
     assert.same(
       { 1.5, 4 },
       { result.rows[1].metrics.kills.mean, result.rows[2].metrics.kills.mean }

@@ -1,5 +1,5 @@
 local fit = require "utility.tune.fit"
-local scenario_arguments = require "utility.tune.scenario_arguments"
+local scenario_arguments = require "utility.tune.commands.scenario_arguments"
 local tuning = require "utility.files.tuning"
 
 ---Writes all that differs from the source, so the file can take the place of the one in `--tuning`.

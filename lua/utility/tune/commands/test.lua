@@ -1,4 +1,4 @@
-local scenario_arguments = require "utility.tune.scenario_arguments"
+local scenario_arguments = require "utility.tune.commands.scenario_arguments"
 local test = require "utility.tune.test"
 
 ---@type utility.tune.Command

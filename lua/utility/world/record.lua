@@ -5,7 +5,7 @@ local check = require "utility.declare.check"
 local decision = require "utility.files.trace.decision"
 local definitions = require "utility.files.trace.definitions"
 local disk = require "utility.files.disk"
-local handle = require "utility.files.handle"
+local handle = require "utility.world.handle"
 local json = require "utility.files.trace.json"
 local limits = require "utility.declare.limits"
 local observe = require "utility.world.observe"
@@ -27,11 +27,11 @@ local check_options = check.options {
   end,
 }
 
----@class utility.files.Recorder: utility.world.Observer, utility.files.Scribe
+---@class utility.world.Recorder: utility.world.Observer, utility.files.Scribe
 ---@field state utility.world.State
 ---@field path string
 ---@field options utility.RecordOptions
----@field handle utility.files.Handle
+---@field handle utility.world.Handle
 ---@field file? file* Nil once it has stopped.
 ---@field lines string[] Not yet written.
 ---@field ticks integer
@@ -239,7 +239,7 @@ return function(state, place, path, options)
     return nil, message
   end
   for _, other in ipairs(state.observers) do
-    ---@cast other utility.files.Recorder
+    ---@cast other utility.world.Recorder
     if getmetatable(other) == Recorder and other.path == path then
       other:stop()
     end

@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
-local handle = require "utility.files.handle"
+local handle = require "utility.world.handle"
 local members = require "utility.world.members"
 local observe = require "utility.world.observe"
 local tuning = require "utility.files.tuning"
@@ -11,11 +11,11 @@ local tuning = require "utility.files.tuning"
 local check_brain = check.declared("brain", "made by u.brain or u.load")
 local check_options = check.options { on_error = check.callback }
 
----@class utility.files.Watcher: utility.world.Observer
+---@class utility.world.Watcher: utility.world.Observer
 ---@field state utility.world.State
 ---@field path string
 ---@field on_error? fun(message: string)
----@field handle utility.files.Handle
+---@field handle utility.world.Handle
 ---@field given utility.Brain What the game knows the brain by, and adds agents with.
 ---@field tuned utility.Brain What the agents have.
 ---@field seen? string The file as last read.
@@ -121,7 +121,7 @@ return function(state, place, brain, path, options)
   local self = { state = state, path = path, given = brain, tuned = brain }
   self.on_error = check_options(place, options).on_error
   for _, other in ipairs(state.observers) do
-    ---@cast other utility.files.Watcher
+    ---@cast other utility.world.Watcher
     if getmetatable(other) == Watcher and (other.given == brain or other.tuned == brain) then
       self.given, self.tuned = other.given, other.tuned
       observe.detach(state, other)

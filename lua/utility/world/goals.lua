@@ -4,7 +4,7 @@
 local check = require "utility.declare.check"
 local errors = require "utility.world.errors"
 
-local simulate = {}
+local goals = {}
 
 ---@param field utility.plan.Field
 ---@param agent any
@@ -45,15 +45,15 @@ end
 ---@param agent any
 ---@param dt number
 local function grow(plan, agent, dt)
-  local goals, inputs = plan.goals, plan.inputs
-  for i = 1, #goals do
-    local rate = goals[i].rate ---@type any
+  local planned, inputs = plan.goals, plan.inputs
+  for i = 1, #planned do
+    local rate = planned[i].rate ---@type any
     if type(rate) == "table" then
       local holder, key = locate(inputs[rate.input].field, agent)
       rate = holder and holder[key]
     end
     if type(rate) == "number" and rate ~= 0 and rate == rate and dt > 0 then
-      add(inputs[goals[i].input], agent, rate * dt)
+      add(inputs[planned[i].input], agent, rate * dt)
     end
   end
 end
@@ -61,7 +61,7 @@ end
 ---Raises the goals of all agents whose brains ask for it.
 ---@param state utility.world.State
 ---@param fail fun(state: utility.world.State, slot: integer, message: any)
-function simulate.rates(state, fail)
+function goals.rates(state, fail)
   local agents, brains = state.agents, state.brains
   for slot = 1, state.slots do
     local brain = brains[slot]
@@ -92,7 +92,7 @@ end
 
 ---@param plan utility.Plan
 ---@return table<string, utility.world.Effects> effects By action.
-function simulate.list_effects(plan)
+function goals.list_effects(plan)
   local listed = {}
   for _, action in ipairs(plan.actions) do
     listed[action.name] = action.effects and {}
@@ -111,7 +111,7 @@ end
 ---@param target any
 ---@param brain utility.Plan
 ---@param effects utility.world.Effects
-function simulate.effects(state, agent, target, brain, effects)
+function goals.effects(state, agent, target, brain, effects)
   local amounts = {}
   for i, goal in ipairs(brain.goals) do
     local amount = effects[goal.name] or 0
@@ -125,4 +125,4 @@ function simulate.effects(state, agent, target, brain, effects)
   end
 end
 
-return simulate
+return goals

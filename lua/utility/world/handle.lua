@@ -1,14 +1,14 @@
 -- What `world:record` and `world:watch` give the game. A file's troubles must not stop a game, so
 -- they are not raised: they go to `on_error`, or else to standard error.
 
----@class utility.files.Handle
+---@class utility.world.Handle
 ---@field error? string
 ---@field stop fun()
 ---@field brain? utility.Brain
 
 local handle = {}
 
----@param given utility.files.Handle
+---@param given utility.world.Handle
 ---@param on_error? fun(message: string)
 ---@param message string
 function handle.complain(given, on_error, message)
