@@ -50,8 +50,8 @@ need() {
 # Installs what package-lock.json pins, unless that is what node_modules has.
 need_node_modules() {
     need node
-    (($(node -p 'parseInt(process.versions.node)') >= 20)) ||
-        fail "the studio's page is checked with Node.js 20 or later, and this is $(node --version)"
+    (($(node -p 'parseInt(process.versions.node)') >= 18)) ||
+        fail "the studio's page is checked with Node.js 18 or later, and this is $(node --version)"
     cmp -s "$root/package-lock.json" "$root/node_modules/.installed" && return
     echo "Installing the packages of package-lock.json" >&2
     quietly npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund || fail "npm ci failed"
