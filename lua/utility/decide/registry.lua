@@ -1,6 +1,7 @@
 -- Gives the game's values the numbers that the core knows them by. A whole number below 2^31 is its
 -- own entity, so that a host can bind columns to it; any other value is 2^31 + its slot here.
 
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local REGISTERED = 0x80000000
@@ -228,12 +229,6 @@ local function key_of_id(id)
   return HASH_MODULUS + hash
 end
 
----@param object any
----@return any
-local function id_field(object)
-  return object.id
-end
-
 ---The number that random draws know an entity by: from its id, else its serial number, else -1.
 ---@param entity integer
 ---@return number
@@ -243,11 +238,7 @@ function Registry:key(entity)
   end
   local slot = entity - REGISTERED
   local identity = self.identities[slot]
-  local key = key_of_id(identity)
-  if not key then
-    local ok, id = pcall(id_field, identity)
-    key = ok and key_of_id(id) or nil
-  end
+  local key = key_of_id(identity) or key_of_id(tables.peek(identity, "id"))
   return key or self.serials[slot] or -1
 end
 

@@ -1,5 +1,6 @@
 -- Prints a report as a table: a row for each candidate, with its terms and goals beneath it.
 
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local MOST_CANDIDATES = 40
@@ -43,13 +44,6 @@ local function error_text(message)
   return "error: " .. text.printable(text.shorten(line, LONGEST_ERROR))
 end
 
----@param object any
----@param key string
----@return any
-local function index(object, key)
-  return object[key]
-end
-
 ---What a target calls itself. It is the game's value, so looking into it may raise.
 ---@param target any
 ---@return string?
@@ -60,8 +54,8 @@ local function own_name(target)
     return text.quote(target)
   end
   for _, key in ipairs { "name", "id" } do
-    local ok, name = pcall(index, target, key)
-    if ok and (type(name) == "string" or type(name) == "number") then
+    local name = tables.peek(target, key)
+    if type(name) == "string" or type(name) == "number" then
       return own_name(name)
     end
   end

@@ -7,6 +7,7 @@ local params = require "utility.declare.params"
 local plan = require "utility.declare.plan"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
+local tables = require "utility.tables"
 local term = require "utility.declare.term"
 local value = require "utility.declare.value"
 
@@ -33,13 +34,9 @@ local brain = {}
 ---@field layout? utility.declare.Layout Built when first needed.
 ---@field tuned? { from: utility.Brain, path: string } If a tuning file made it.
 
-local methods = {}
-for name, method in pairs(program.methods) do
-  methods[name] = method
-end
+local methods = tables.copy(program.methods)
 
 local metatable = value.metatable("brain", methods)
-local check_action = check.declared("action", "made by u.action")
 local check_goal = check.declared("goal", "made by u.goal")
 
 local check_options = check.options({
@@ -74,7 +71,7 @@ local check_options = check.options({
 ---@return utility.declare.Definition
 local function check_definition(place, given)
   local definition = check_options(place, given)
-  local actions, size = check.list(place, "action", given, check_action), 0
+  local actions, size = check.list(place, "action", given, check.action), 0
   for _, action in ipairs(actions) do
     size = size + action.size
   end

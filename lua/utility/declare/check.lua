@@ -296,6 +296,17 @@ function check.declared(is, wanted)
   end
 end
 
+check.action = check.declared("action", "made by u.action")
+check.brain = check.declared("brain", "made by u.brain or u.load")
+
+---For an option that takes any value, or that is checked later.
+---@generic T
+---@param given T
+---@return T
+function check.anything(_, _, given)
+  return given
+end
+
 ---@param place string
 ---@param noun string Plural.
 ---@param count number

@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local limits = require "utility.declare.limits"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -28,6 +29,9 @@ curve.defaults = {
   smoothstep = { m = 1, k = 1, c = 0.5, b = 0 },
   step = { k = 1, c = 0.5, b = 0 },
 }
+
+---Every parameter, in the order in which they are listed.
+curve.keys = { "m", "k", "c", "b" }
 
 local DIVIDES_BY_M = { logit = true, gaussian = true, smoothstep = true }
 
@@ -74,10 +78,7 @@ methods.invert = check.public(function(self)
   if not spec then
     check.refuse("curve:invert", "self", "a curve", self, "; call it with a colon")
   end
-  local shape = {}
-  for key, item in pairs(spec.shape) do
-    shape[key] = item
-  end
+  local shape = tables.copy(spec.shape)
   shape.invert = not shape.invert or nil
   return new(shape)
 end)

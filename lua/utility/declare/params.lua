@@ -6,6 +6,7 @@ local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
 local limits = require "utility.declare.limits"
 local selector = require "utility.declare.selector"
+local tables = require "utility.tables"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 
@@ -51,7 +52,6 @@ local params = {}
 ---@field least_magnitude? number
 
 local PLACE = "brain:with"
-local CURVE_KEYS = { "m", "k", "c", "b" }
 
 -- An `optional` number can be set even where the definition leaves it out.
 local ACTION_NUMBERS = {
@@ -103,7 +103,7 @@ local function add_curve(layout, prefix, node, shape)
   if shape.kind == "constant" then
     add(layout, prefix, node, "b", limits.signed, "y")
   elseif shape.kind ~= "points" then
-    for _, key in ipairs(CURVE_KEYS) do
+    for _, key in ipairs(curve.keys) do
       if shape[key] then
         add(layout, prefix, node, key, curve.rule(shape.kind, key))
       end
@@ -321,10 +321,8 @@ function params.apply(plan, layout, changes)
   local copies, to_verify, result = {}, {}, plan
   local function own(node)
     if not copies[node] then
-      local parent, copy = node.parent and own(node.parent), {}
-      for key, item in pairs(parent and parent[node.key] or plan) do
-        copy[key] = item
-      end
+      local parent = node.parent and own(node.parent)
+      local copy = tables.copy(parent and parent[node.key] or plan)
       if parent then
         parent[node.key] = copy
       else

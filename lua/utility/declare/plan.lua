@@ -277,7 +277,7 @@ end
 ---@param advertised utility.Action The value that `u.action` returned.
 ---@return utility.Plan
 function plan.of_advert(advertised)
-  local action = check.declared("action", "made by u.action")("advert", "the action", advertised)
+  local action = check.action("advert", "the action", advertised)
   local place = place_of(action)
   if action.targets then
     check.fail(place, "an advert's target is the object that offers it; remove targets")

@@ -15,6 +15,9 @@ selector.rules = {
   softmax = { temperature = limits.positive, reroll = limits.unsigned },
 }
 
+---The selectors that draw at random.
+selector.is_random = { weighted = true, softmax = true }
+
 local DEFAULT_TEMPERATURE = 0.1
 
 local metatable = value.metatable("selector")

@@ -148,6 +148,13 @@ function encoding.decode(bytes)
   return (decoded:gsub("\26$", ""))
 end
 
+---Decodes UTF-16, and leaves any other bytes as they are.
+---@param bytes string
+---@return string
+function encoding.without_utf16(bytes)
+  return bytes:find("\0", 1, true) and encoding.decode(bytes) or bytes
+end
+
 ---Drops the spaces at both ends, and makes those that only look like spaces plain.
 ---@param source string
 ---@return string

@@ -30,7 +30,7 @@ end
 ---@return any result What it returns, or a message that names the file.
 function lua_file.run(path, bytes)
   -- Names stay the bytes that they are in the game's other Lua files, so only UTF-16 is decoded.
-  local source = bytes:find("\0", 1, true) and encoding.decode(bytes) or bytes
+  local source = encoding.without_utf16(bytes)
   source = source:gsub("^" .. encoding.BOM, ""):gsub("^#[^\n]*", "")
   local chunk, result = load(source, "@" .. path, "t")
   local ok = false

@@ -7,6 +7,7 @@ local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
 local numeral = require "utility.files.numeral"
 local params = require "utility.declare.params"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tuning_line = require "utility.files.tuning_line"
 local value = require "utility.declare.value"
@@ -199,10 +200,7 @@ end
 ---@return string
 function tuning.format(brain, changes, old)
   local _, paths = layout_of(brain)
-  local match, pending, lines = encoding.matcher(paths), {}, {}
-  for path, number in pairs(changes) do
-    pending[path] = number
-  end
+  local match, pending, lines = encoding.matcher(paths), tables.copy(changes), {}
   if not old or old == "" then
     old = "# utility tuning " .. VERSION
   end

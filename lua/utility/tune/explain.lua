@@ -3,6 +3,7 @@
 local curve = require "utility.declare.curve"
 local display = require "utility.tune.display"
 local json = require "utility.tune.json"
+local selector = require "utility.declare.selector"
 local situation = require "utility.tune.situation"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
@@ -25,8 +26,8 @@ local Report = {}
 
 ---Adds each competing candidate's chance. The core's own exponential keeps libm out of it.
 ---@param candidates utility.tune.ReportCandidate[]
----@param selector utility.plan.Selector
-local function add_chances(candidates, selector)
+---@param settings utility.plan.Selector
+local function add_chances(candidates, settings)
   local decay = curve.formula("exponential") { m = -DECAY_SPAN }
   local competing, total = {}, 0
   for _, candidate in ipairs(candidates) do
@@ -36,10 +37,10 @@ local function add_chances(candidates, selector)
   end
   for place, candidate in ipairs(competing) do
     local score, best = candidate.score, competing[1].score
-    if selector.kind == "softmax" then
-      candidate.chance = decay(math.min((best - score) / selector.temperature / DECAY_SPAN, 1))
+    if settings.kind == "softmax" then
+      candidate.chance = decay(math.min((best - score) / settings.temperature / DECAY_SPAN, 1))
     else
-      local is_in = place <= (selector.top or place) and score >= (selector.min_ratio or 0) * best
+      local is_in = place <= (settings.top or place) and score >= (settings.min_ratio or 0) * best
       candidate.chance = is_in and score or 0
     end
     total = total + candidate.chance
@@ -69,7 +70,7 @@ function explain.run(brain, given)
   local scene = situation.check(model, given)
   local report = situation.report(model, scene) --[[@as utility.tune.Report]]
   report.assumed, report.selector = explain.assumed(scene), model.plan.select.kind
-  if report.selector == "weighted" or report.selector == "softmax" then
+  if selector.is_random[report.selector] then
     add_chances(report.candidates, model.plan.select)
   end
   return setmetatable(report, Report)

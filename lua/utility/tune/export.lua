@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
 local csv = require "utility.files.sheet.csv"
+local curve = require "utility.declare.curve"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
 local text = require "utility.text"
@@ -160,7 +161,7 @@ end
 ---@param shape utility.plan.Curve
 local function fill_curve(row, shape)
   row.curve, row.invert = shape.smooth and "spline" or shape.kind, shape.invert and "yes" or nil
-  for _, key in ipairs { "m", "k", "c", "b" } do
+  for _, key in ipairs(curve.keys) do
     row[key] = shape[key] and written(shape[key])
   end
   local points = {}
@@ -315,7 +316,7 @@ end
 ---@param brain utility.Brain
 ---@return utility.tune.Sheet
 function export.run(brain)
-  local spec = check.declared("brain", "made by u.brain or u.load")("export", "the brain", brain)
+  local spec = check.brain("export", "the brain", brain)
   local self = { plan = spec.plan, rows = {}, omitted = {}, described = {}, spellings = {} }
   setmetatable(self, Exporter)
   for _, action in ipairs(spec.plan.actions) do

@@ -49,17 +49,13 @@ local Map = { __index = { svg = draw_svg }, __tostring = draw_text }
 
 map.render = draw_text
 
-local function keep(_, _, given)
-  return given
-end
-
 local check_options = check.options {
   x = check.name,
   y = check.name,
-  x_range = keep,
-  y_range = keep,
+  x_range = check.anything,
+  y_range = check.anything,
   steps = STEPS,
-  situation = keep,
+  situation = check.anything,
 }
 
 ---@param model utility.tune.Model

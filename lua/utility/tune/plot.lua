@@ -26,6 +26,7 @@ local plot = {}
 ---@field assumed table<string, number> Ends of ranges that are fields and were left out.
 ---@field svg fun(self: utility.tune.Plot): string
 
+local CURVE_KEYS = require("utility.declare.curve").keys
 local STEPS = 160
 
 local Plot = { __index = { svg = draw.svg }, __tostring = draw.text }
@@ -36,7 +37,7 @@ plot.render = draw.text
 ---@return string
 local function formula_of(shape)
   local parts = { shape.sampled and "sampled" or shape.smooth and "smooth points" or shape.kind }
-  for _, key in ipairs { "m", "k", "c", "b" } do
+  for _, key in ipairs(CURVE_KEYS) do
     local name = shape.kind == "constant" and "y" or key
     parts[#parts + 1] = shape[key] and name .. "=" .. display.raw(shape[key])
   end

@@ -45,7 +45,6 @@ local PROGRESS_EVERY = 4096
 
 local Result = { __tostring = replay.render }
 
-local check_brain = check.declared("brain", "made by u.brain or u.load")
 local check_options = check.options { progress = check.callback }
 
 ---Returns what counts the changes into a result.
@@ -146,7 +145,7 @@ end
 ---@return utility.tune.Replay? result
 ---@return string? message
 function replay.run(brain, path, options)
-  local plan = check_brain(PLACE, "the brain", brain).plan
+  local plan = check.brain(PLACE, "the brain", brain).plan
   local progress = check_options(PLACE, options).progress
   local reader, message = trace.open(check.name(PLACE, "the trace's path", path))
   if not reader then

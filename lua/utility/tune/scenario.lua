@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local situation = require "utility.tune.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -40,11 +41,6 @@ local scenario = {}
 local MOST_SCENARIOS = 10000
 local MOST_TARGETS = 1000
 
----@type fun(place: string, what: string, given: any): any
-local function keep(_, _, given)
-  return given
-end
-
 ---@param labels table<number, any>
 ---@param raws number[]
 ---@return utility.tune.Domain
@@ -67,7 +63,7 @@ local function check_domain(variable, given, place)
   if is_list and (given[1] == nil or next(given, next(given)) == nil and next(given) ~= 1) then
     check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
   end
-  local items = is_list and check.plain_list(place, name, given, keep) or { given }
+  local items = is_list and check.plain_list(place, name, given, check.anything) or { given }
   local all_numbers = true
   for i, item in ipairs(items) do
     raws[i], all_numbers =
@@ -92,10 +88,7 @@ end
 ---@return table<string, utility.tune.Domain> domains
 ---@return table plain
 local function split(model, given, place)
-  local domains, plain = {}, {}
-  for key, item in pairs(given) do
-    plain[key] = item
-  end
+  local domains, plain = {}, tables.copy(given)
   for _, name in ipairs(text.sorted_keys(given)) do
     local variable, item = model.by_name[name], given[name]
     local is_special = (name == "current" and model.action_index[item])
@@ -233,7 +226,12 @@ local function settle_allowed(model, region, place)
   region.allows = allows
 end
 
-local check_keys = check.options { name = check.name, given = keep, expect = keep, avoid = keep }
+local check_keys = check.options {
+  name = check.name,
+  given = check.anything,
+  expect = check.anything,
+  avoid = check.anything,
+}
 
 ---@param model utility.tune.Model
 ---@param given table

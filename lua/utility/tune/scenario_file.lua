@@ -45,10 +45,7 @@ end
 ---@param start fun(brain: any, scenarios: any, options: any, place: string?): utility.tune.Job
 ---@return fun(brain: any, scenarios: any, options: any): T?, string?
 function scenario_file.public(start)
-  local function run(brain, scenarios, options, place)
-    return start(brain, scenarios, options, place):finish(options and options.progress)
-  end
-  return function(brain, scenarios, options)
+  return check.fallible(function(brain, scenarios, options)
     local place, message
     if type(scenarios) == "string" then
       place = text.printable(scenarios)
@@ -57,12 +54,8 @@ function scenario_file.public(start)
     if message then
       return nil, message
     end
-    local result, mistake = check.try(run, brain, scenarios, options, place)
-    if mistake then
-      error(mistake, 2)
-    end
-    return result
-  end
+    return start(brain, scenarios, options, place):finish(options and options.progress)
+  end)
 end
 
 ---@param source string
@@ -175,7 +168,7 @@ function scenario_file.append(path, added)
   if not line or (not bytes and not is_missing) then
     return nil, mistake or message
   end
-  local source = bytes and (bytes:find("\0", 1, true) and encoding.decode(bytes) or bytes) or ""
+  local source = encoding.without_utf16(bytes or "")
   source = last_tokens((source:gsub("^" .. encoding.BOM, ""))) and source
     or source:gsub("[^\n]$", "%0\n") .. EMPTY
   local old, problem = parse(path, source)

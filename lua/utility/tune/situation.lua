@@ -17,7 +17,6 @@
 local check = require "utility.declare.check"
 local stage = require "utility.tune.stage"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 local variables = require "utility.tune.variables"
 
 local situation = {}
@@ -51,10 +50,7 @@ local models = setmetatable({}, { __mode = "kv" })
 ---@param place? string For the message if it is not a brain.
 ---@return utility.tune.Model
 function situation.model(brain, place)
-  local spec = value.spec(brain, "brain")
-  if not spec then
-    check.refuse(place or PLACE, "the brain", "made by u.brain or u.load", brain)
-  end
+  local spec = check.brain(place or PLACE, "the brain", brain)
   local model = models[spec]
   if not model then
     model = variables.of(spec.plan) --[[@as utility.tune.Model]]

@@ -4,6 +4,7 @@
 
 local check = require "utility.declare.check"
 local program = require "utility.decide.program"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -26,22 +27,11 @@ local ONE_TARGET = { NO_VALUES }
 
 local metatable = value.metatable("brain", program.methods)
 
----@generic T: table
----@param source T
----@return T
-local function copy(source)
-  local result = {}
-  for key, item in pairs(source) do
-    result[key] = item
-  end
-  return result
-end
-
 ---@param entry utility.plan.Input
 ---@param key string?
 ---@return utility.plan.Input
 local function rewire(entry, key)
-  local wired = copy(entry)
+  local wired = tables.copy(entry)
   wired.identity = wired
   if entry.kind == "discontent" then
     wired.get = function(prediction)
@@ -71,7 +61,7 @@ local function rewire_action(source, inputs, action)
   local own = {}
   local function input_for(index)
     if source.inputs[index].kind == "running" and not own[index] then
-      local entry, shared = copy(inputs[index]), inputs[index].get --[[@as function]]
+      local entry, shared = tables.copy(inputs[index]), inputs[index].get --[[@as function]]
       entry.name, entry.identity = ("%s\1%d"):format(entry.name, #inputs), entry
       entry.of = action.list and "pair" or "agent"
       entry.get = function(agent, target)
@@ -85,13 +75,13 @@ local function rewire_action(source, inputs, action)
   local function rewire_terms(terms)
     local wired = {}
     for i, term in ipairs(terms) do
-      wired[i] = copy(term)
+      wired[i] = tables.copy(term)
       wired[i].input = term.input and input_for(term.input)
       wired[i].terms = term.terms and rewire_terms(term.terms)
     end
     return wired
   end
-  local wired = copy(action)
+  local wired = tables.copy(action)
   wired.terms = rewire_terms(action.terms)
   for _, option in ipairs { "when", "filter" } do
     wired[option] = {}
@@ -106,7 +96,7 @@ end
 ---@param keys string[]
 ---@return utility.Plan
 local function derive(model, keys)
-  local plan = copy(model.plan)
+  local plan = tables.copy(model.plan)
   plan.inputs, plan.actions, plan.lists = {}, {}, {}
   plan.position, plan.select, plan.simulate_goals = POSITION, { kind = "best" }, nil
   for index, entry in ipairs(model.plan.inputs) do

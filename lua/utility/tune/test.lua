@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local json = require "utility.tune.json"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.scenario"
+local selector = require "utility.declare.selector"
 local situation = require "utility.tune.situation"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
@@ -87,7 +88,7 @@ function test.regions(model, regions, budget, job)
     result[proof.status] = result[proof.status] + 1
   end
   local kind = model.plan.select.kind
-  result.passed, result.random = result.proved == #regions, kind == "weighted" or kind == "softmax"
+  result.passed, result.random = result.proved == #regions, selector.is_random[kind] or false
   return setmetatable(result, Result)
 end
 

@@ -14,7 +14,7 @@ local REASONS =
 
 hooks.DONE, hooks.FAILED, hooks.INVALID, hooks.CANCELLED, hooks.ERROR = 0, 1, 3, 5, 7
 
-local MARGIN = 1e-9 -- As the core's timers have.
+local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
 local MOST_PER_EVENT = 3 * ENTRY
 

@@ -7,7 +7,10 @@ local limits = require "utility.declare.limits"
 
 local routine = {}
 
-local MARGIN = 1e-9 -- As the core's timers have.
+---How early a time counts as reached, as for the core's timers.
+routine.MARGIN = 1e-9
+
+local MARGIN = routine.MARGIN
 local SLEEP = {}
 
 local close = coroutine["close"] -- LuaJIT has nothing to close.

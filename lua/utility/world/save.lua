@@ -5,17 +5,12 @@ local check = require "utility.declare.check"
 local core = require("utility.core").world
 local hooks = require "utility.world.hooks"
 local states = require "utility.world.state"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local save = {}
 
 local tointeger = math["tointeger"] or function() end
-
----@param object any
----@return any
-local function id_field(object)
-  return object.id
-end
 
 ---@param state utility.world.State
 ---@param object any
@@ -26,8 +21,7 @@ local function id_of(state, object)
   elseif type(object) == "number" or type(object) == "string" then
     return object
   end
-  local ok, id = pcall(id_field, object)
-  return ok and id or nil
+  return tables.peek(object, "id")
 end
 
 ---@param character string

@@ -4,6 +4,7 @@
 local core = require("utility.core").world
 local goals = require "utility.world.goals"
 local registry = require "utility.decide.registry"
+local selector = require "utility.declare.selector"
 
 local state = {}
 
@@ -131,7 +132,7 @@ function state.use(self, program, plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.uses[key] = use
     self.uses[program] = use
-    local is_random = plan.select.kind == "weighted" or plan.select.kind == "softmax"
+    local is_random = selector.is_random[plan.select.kind]
     self.drawing[#self.drawing + 1] = is_random and plan.lists[1] and use or nil
   end
   return use

@@ -8,7 +8,6 @@ local members = require "utility.world.members"
 local observe = require "utility.world.observe"
 local tuning = require "utility.files.tuning"
 
-local check_brain = check.declared("brain", "made by u.brain or u.load")
 local check_options = check.options { on_error = check.callback }
 
 ---@class utility.world.Watcher: utility.world.Observer
@@ -116,7 +115,7 @@ end
 ---@param options? utility.WatchOptions
 ---@return utility.Watcher
 return function(state, place, brain, path, options)
-  check_brain(place, "the brain", brain)
+  check.brain(place, "the brain", brain)
   check.name(place, "the path", path)
   local self = { state = state, path = path, given = brain, tuned = brain }
   self.on_error = check_options(place, options).on_error

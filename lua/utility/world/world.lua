@@ -20,8 +20,6 @@ local SEED = { min = -2 ^ 63, max = 2 ^ 63, whole = true, wanted = "a whole numb
 
 local methods = {}
 local metatable = value.metatable("world", methods)
-local check_brain = check.declared("brain", "made by u.brain")
-local check_action = check.declared("action", "made by u.action")
 local check_add_options = check.options { interval = limits.unsigned }
 
 local check_options = check.options {
@@ -29,9 +27,7 @@ local check_options = check.options {
   budget = limits.count,
   on_error = check.callback,
   id = check.callback,
-  context = function(_, _, given)
-    return given
-  end,
+  context = check.anything,
 }
 
 ---@param options? utility.WorldOptions
@@ -104,7 +100,7 @@ end
 
 define("add", function(state, place, agent, brain, options)
   check_object(place, "the agent", agent)
-  check_brain(place, "the brain", brain)
+  check.brain(place, "the brain", brain)
   local interval = options ~= nil and check_add_options(place, options).interval or 0
   if states.slot_of(state, agent) then
     local format = "the agent, %s, is already in this world; remove it first"
@@ -194,14 +190,14 @@ define("explain", function(state, place, agent)
 end)
 
 define("swap", function(state, place, old, new)
-  check_brain(place, "the old brain", old)
-  check_brain(place, "the new brain", new)
+  check.brain(place, "the old brain", old)
+  check.brain(place, "the new brain", new)
   members.swap(state, old, new)
 end)
 
 define("advertise", function(state, place, object, action)
   check_object(place, "the object", object)
-  check_action(place, "the action", action)
+  check.action(place, "the action", action)
   members.advertise(state, object, action)
 end)
 

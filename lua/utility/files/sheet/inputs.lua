@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local input = require "utility.declare.input"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -26,14 +27,11 @@ local BUILT_IN = { distance = true, since = true, running = true }
 ---@param entry utility.files.Entry
 ---@return table
 function inputs.attached(entry)
-  local given, options = entry.attached, {}
+  local given = entry.attached
   if type(given) == "function" then
     return { get = given }
   end
-  for key, item in pairs(type(given) == "table" and given or {}) do
-    options[key] = item
-  end
-  return options
+  return type(given) == "table" and tables.copy(given) or {}
 end
 
 ---@param operand utility.declare.Operand

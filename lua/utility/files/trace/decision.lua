@@ -2,6 +2,7 @@
 
 local json = require "utility.files.trace.json"
 local program = require "utility.decide.program"
+local selector = require "utility.declare.selector"
 
 local decision = {}
 
@@ -271,7 +272,7 @@ function decision.members(scribe, brain, made, context)
     ---@cast candidate utility.world.Candidate
     take_candidate(line, candidate)
   end
-  local is_random = kind == "weighted" or kind == "softmax"
+  local is_random = selector.is_random[kind]
   local inputs = written_values(brain, brain.layout.inputs, line.inputs, made.agent, context)
   local current = { action = made.current, target = made.target, advert = made.advert }
   return concat {

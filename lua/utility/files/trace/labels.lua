@@ -1,6 +1,7 @@
 -- What a trace calls agents and targets, as JSON.
 
 local json = require "utility.files.trace.json"
+local tables = require "utility.tables"
 
 ---@class utility.files.Labels
 ---@field private identify? fun(object: any): any The world's.
@@ -25,12 +26,6 @@ local function is_id(given)
   return type(given) == "string" or (type(given) == "number" and given - given == 0)
 end
 
----@param object any
----@return any
-local function id_field(object)
-  return object.id
-end
-
 ---What is the same for all values that stand for one object.
 ---@param object any
 ---@return any
@@ -45,8 +40,8 @@ function Labels:target(object)
   if self.agents[id] then
     return self.agents[id]
   elseif not is_id(id) then
-    local ok, field = pcall(id_field, id)
-    id = ok and is_id(field) and field or id
+    local field = tables.peek(id, "id")
+    id = is_id(field) and field or id
   end
   if type(id) == "number" and math.abs(id) >= 2 ^ 53 then
     -- A reader's doubles could not tell it from its neighbours.

@@ -56,7 +56,7 @@ local function read_shards(paths, call)
   for _, path in ipairs(paths) do
     local source = path == "-" and (io.stdin:read("*a") or "") or call.need(disk.read(path))
     local number = 0
-    source = source:find("\0", 1, true) and encoding.decode(source) or source -- PowerShell's UTF-16.
+    source = encoding.without_utf16(source) -- PowerShell redirects in UTF-16.
     for line in (source .. "\n"):gmatch("([^\n]*)\n") do
       number = number + 1
       if line:find("%S") then

@@ -3,6 +3,7 @@
 
 local Decision = require "utility.tune.proof.decision"
 local prove = require "utility.tune.proof.prove"
+local tables = require "utility.tables"
 
 ---@class utility.tune.Lesson
 ---@field region utility.tune.Region
@@ -85,10 +86,7 @@ end
 ---@param goal number
 ---@return number[]
 local function pushed(broken, point, index, goal)
-  local moved, inside = {}, point[index]
-  for i, raw in ipairs(point) do
-    moved[i] = raw
-  end
+  local moved, inside = tables.copy(point), point[index]
   moved[index] = goal
   for _ = 1, broken:threat(moved) > 1 and 0 or 30 do
     moved[index] = inside / 2 + goal / 2

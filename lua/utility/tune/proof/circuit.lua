@@ -3,6 +3,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local curve = require "utility.declare.curve"
 
 ---What `compile` gives. A point is a list with a value for each variable. `search` goes on up to so
 ---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
@@ -61,7 +62,7 @@ local CURVES = enumerate [[linear quadratic logistic logit gaussian exponential 
   smoothstep step constant points spline]]
 local AGGREGATORS = enumerate "inherit geomean product compensated min max mean sum rms"
 
-local WEIGHS = { mean = true, sum = true, rms = true }
+local WEIGHS = require("utility.declare.term").weighs
 local NONE = {}
 
 ---@param knobs? utility.tune.Knob[] Numbers that a fit will adjust, so that no cell shares them.
@@ -199,7 +200,7 @@ function Circuit:curve(x, term)
     append(point[1], "x" .. i)
     append(point[2], "y" .. i)
   end
-  for _, key in ipairs(shape.points and NONE or { "m", "k", "c", "b" }) do
+  for _, key in ipairs(shape.points and NONE or curve.keys) do
     append(shape[key], shape.kind == "constant" and key == "b" and "y" or key)
   end
   local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, knobs = knobs }

@@ -4,6 +4,7 @@
 local Circuit = require "utility.tune.proof.circuit"
 local check = require "utility.declare.check"
 local goals = require "utility.tune.proof.goals"
+local limits = require "utility.declare.limits"
 local text = require "utility.text"
 
 ---@class utility.tune.Candidate
@@ -24,7 +25,7 @@ local text = require "utility.text"
 local Decision = {}
 Decision.__index = Decision
 
-local LARGEST = 1e15
+local LARGEST = limits.signed.max
 local FALLBACK_RANK = -1e16 -- Below any that an action may have.
 local ONE_TARGET = { { domains = {} } }
 

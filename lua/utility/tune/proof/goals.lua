@@ -1,8 +1,10 @@
 -- The goals' factor of a score, as cells. It follows src/kernels/generic/goals.h step by step.
 
+local limits = require "utility.declare.limits"
+
 local goals = {}
 
-local LARGEST, HUGE = 1e15, 1e30
+local LARGEST, HUGE = limits.signed.max, 1e30
 
 local unpack = table.unpack or unpack
 

@@ -4,6 +4,7 @@ local Decision = require "utility.tune.proof.decision"
 local check = require "utility.declare.check"
 local numerics = require "utility.tune.numerics"
 local situation = require "utility.tune.situation"
+local tables = require "utility.tables"
 
 local prove = {}
 
@@ -70,10 +71,7 @@ end
 ---@param breaks fun(point: number[]): boolean
 ---@return number[]
 local function tidied(domains, point, breaks)
-  local tidy = {}
-  for i, raw in ipairs(point) do
-    tidy[i] = raw
-  end
+  local tidy = tables.copy(point)
   for i, domain in ipairs(domains) do
     for digits = 2, domain.choices and 0 or 14 do
       local raw = numerics.shorten(point[i], digits)

@@ -8,6 +8,7 @@ local display = require "utility.tune.display"
 local json = require "utility.tune.json"
 local statistics = require "utility.tune.simulate.statistics"
 local sweep = require "utility.tune.simulate.sweep"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
 
@@ -77,10 +78,7 @@ end
 ---@param number number
 ---@return boolean is_better
 local function try_one(state, path, number)
-  local params = {}
-  for key, item in pairs(state.best) do
-    params[key] = item
-  end
+  local params = tables.copy(state.best)
   params[path] = state.whole[path] and math.floor(number + 0.5) or display.tidy(number)
   return try(state, params)
 end

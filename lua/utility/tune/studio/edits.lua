@@ -3,6 +3,7 @@
 
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
 
@@ -112,10 +113,7 @@ end
 ---@param gesture? string
 function Edits:set(numbers, gesture)
   local function revised(old)
-    local new = {}
-    for path, number in pairs(old) do
-      new[path] = number
-    end
+    local new = tables.copy(old)
     for path, number in pairs(numbers) do
       new[path] = number ~= self.originals[path] and number or nil
     end

@@ -3,6 +3,7 @@
 
 local Edits = require "utility.tune.studio.edits"
 local disk = require "utility.files.disk"
+local tables = require "utility.tables"
 local tuning = require "utility.files.tuning"
 
 ---@class utility.studio.Conflict
@@ -62,10 +63,7 @@ function TuningFile:settle(choice)
   local conflict, mine = self.conflict, self.edits.changes
   local theirs = conflict and conflict.theirs
   if theirs and choice ~= "mine" then
-    local merged = {}
-    for path, number in pairs(theirs) do
-      merged[path] = number
-    end
+    local merged = tables.copy(theirs)
     for _, path in ipairs(choice == "merge" and Edits.differences(mine, self.saved) or {}) do
       merged[path] = mine[path]
     end
