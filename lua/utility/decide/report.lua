@@ -2,7 +2,7 @@
 
 local report_text = require "utility.decide.report_text"
 
-local metatable = { __name = "utility.report", __tostring = report_text }
+local metatable = { __name = "utility.report", __tostring = report_text.render }
 
 local report = {}
 

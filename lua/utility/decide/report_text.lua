@@ -3,6 +3,8 @@
 local tables = require "utility.tables"
 local text = require "utility.text"
 
+local report_text = {}
+
 local MOST_CANDIDATES = 40
 local MOST_DETAILS = 60 -- Rows under one candidate.
 local LONGEST_NAME = 48
@@ -14,7 +16,7 @@ local HEADINGS = { "candidate", "raw", "x", "score", "" }
 
 ---@param number number?
 ---@return string
-local function score_text(number)
+function report_text.score(number)
   if not number then
     return ""
   end
@@ -76,12 +78,13 @@ local function candidate_text(candidate)
 end
 
 ---@param candidate utility.ReportCandidate
----@return string
-local function candidate_note(candidate)
+---@param show fun(number: number): string
+---@return string[] # Its status, then each of its numbers that is not the usual one.
+function report_text.notes(candidate, show)
   local notes = { candidate.status }
   local function note(key, usual)
     if candidate[key] and candidate[key] ~= usual then
-      notes[#notes + 1] = key .. " " .. raw_text(candidate[key])
+      notes[#notes + 1] = key .. " " .. show(candidate[key])
     end
   end
   note("weight", 1)
@@ -89,6 +92,13 @@ local function candidate_note(candidate)
   note("momentum", 0)
   note("time", 0)
   note("discontentment")
+  return notes
+end
+
+---@param candidate utility.ReportCandidate
+---@return string
+local function candidate_note(candidate)
+  local notes = report_text.notes(candidate, raw_text)
   notes[#notes + 1] = candidate.error and error_text(candidate.error)
   return table.concat(notes, ", ")
 end
@@ -101,8 +111,8 @@ local function add_terms(rows, terms, indent)
     rows[#rows + 1] = {
       indent .. name_text(term.name),
       raw_text(term.raw),
-      score_text(term.x),
-      score_text(term.score),
+      report_text.score(term.x),
+      report_text.score(term.score),
       term.error and error_text(term.error) or "",
     }
     add_terms(rows, term.terms, indent .. "  ")
@@ -112,8 +122,13 @@ end
 ---@param rows utility.decide.Row[]
 ---@param candidate utility.ReportCandidate
 local function add_candidate(rows, candidate)
-  rows[#rows + 1] =
-    { candidate_text(candidate), "", "", score_text(candidate.score), candidate_note(candidate) }
+  rows[#rows + 1] = {
+    candidate_text(candidate),
+    "",
+    "",
+    report_text.score(candidate.score),
+    candidate_note(candidate),
+  }
   local details = {}
   add_terms(details, candidate.terms, "  ")
   for _, goal in ipairs(candidate.goals or {}) do
@@ -156,12 +171,15 @@ end
 
 ---@param report utility.Report
 ---@return string
-return function(report)
+function report_text.render(report)
   local candidates, decision = report.candidates, "nothing"
   if report.action then
     local chosen = { action = report.action, target = report.target }
     chosen.index = candidates[1] and candidates[1].index
-    decision = ("%s (score %s)"):format(candidate_text(chosen), score_text(report.score or 0))
+    decision = ("%s (score %s)"):format(
+      candidate_text(chosen),
+      report_text.score(report.score or 0)
+    )
   end
   local rows = { { "decision: " .. decision }, HEADINGS }
   for i = 1, math.min(#candidates, MOST_CANDIDATES) do
@@ -172,3 +190,5 @@ return function(report)
   end
   return lay_out(rows)
 end
+
+return report_text

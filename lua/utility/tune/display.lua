@@ -1,19 +1,12 @@
 -- Numbers and names as the tools show them.
 
+local report_text = require "utility.decide.report_text"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
 
 local display = {}
 
----@param number number?
----@return string
-function display.score(number)
-  if not number then
-    return ""
-  end
-  local is_plain = number == 0 or (math.abs(number) >= 0.01 and math.abs(number) < 1e6)
-  return text.format(is_plain and "%.3f" or "%.3g", number)
-end
+display.score = report_text.score
 
 ---@param number number?
 ---@return string
@@ -71,6 +64,12 @@ end
 ---@return number
 function display.tidy(number)
   return text.parse_number(text.format("%.13g", number)) or number
+end
+
+---@param action string|false|nil
+---@return string
+function display.action(action)
+  return action and terminal.name(action) or "(nothing)"
 end
 
 return display

@@ -3,6 +3,7 @@
 local curve = require "utility.declare.curve"
 local display = require "utility.tune.display"
 local json = require "utility.tune.json"
+local report_text = require "utility.decide.report_text"
 local selector = require "utility.declare.selector"
 local situation = require "utility.tune.situation"
 local terminal = require "utility.tune.terminal"
@@ -85,17 +86,7 @@ end
 ---@param candidate utility.tune.ReportCandidate
 ---@return string
 local function notes_of(candidate)
-  local notes = { candidate.status }
-  local function note(key, usual)
-    if candidate[key] and candidate[key] ~= usual then
-      notes[#notes + 1] = key .. " " .. display.raw(candidate[key])
-    end
-  end
-  note("weight", 1)
-  note("rank", 0)
-  note("momentum", 0)
-  note("time", 0)
-  note("discontentment")
+  local notes = report_text.notes(candidate, display.raw)
   notes[#notes + 1] = candidate.chance and text.format("%.1f", 100 * candidate.chance) .. "% chance"
   notes[#notes + 1] = error_text(candidate.error)
   return table.concat(notes, ", ")

@@ -5,6 +5,7 @@ local can_win = require "utility.tune.proof.can_win"
 local check = require "utility.declare.check"
 local curves = require "utility.tune.curves"
 local display = require "utility.tune.display"
+local numerics = require "utility.tune.numerics"
 local situation = require "utility.tune.situation"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
@@ -90,7 +91,8 @@ end
 ---@param model utility.tune.Model
 ---@return fun(): utility.tune.Scene
 local function scene_source(model)
-  local usual, state, choices = situation.check(model, {}).values, 20240229, {}
+  local usual, choices = situation.check(model, {}).values, {}
+  local random = numerics.random_from(20240229)
   for _, variable in ipairs(model.list) do
     local raws = variable.kind == "gate" and { 0, 1 } or {}
     for _, raw in pairs(variable.values or {}) do
@@ -102,8 +104,7 @@ local function scene_source(model)
   return function()
     local values = {}
     for _, variable in ipairs(model.list) do
-      state = state * 48271 % 2147483647
-      local share, raws = state / 2147483647, choices[variable]
+      local share, raws = random:unit(), choices[variable]
       local lo, hi = variables.range(model, variable, usual)
       local raw = raws and raws[math.floor(share * #raws) + 1] or lo + share * (hi - lo)
       local is_end = variable.roles.lo or variable.roles.hi

@@ -5,6 +5,7 @@ local Job = require "utility.tune.job"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
+local display = require "utility.tune.display"
 local json = require "utility.tune.json"
 local knobs = require "utility.tune.fit.knobs"
 local prove = require "utility.tune.proof.prove"
@@ -135,7 +136,7 @@ end
 function fit.render(result, style)
   local lines, count = {}, #result.changes
   if result.passed then
-    local headline = ("changed %d number%s:"):format(count, count == 1 and "" or "s")
+    local headline = ("changed %s:"):format(display.count(count, "number"))
     lines[1] = terminal.paint(style, "bold", count > 0 and headline or "nothing needs to change")
     for _, item in ipairs(result.changes) do
       local path, to = terminal.safe(item.path), text.number(item.to)

@@ -73,10 +73,16 @@ function Random:normal()
   return spare
 end
 
+---@param state integer From 1 to 2^31 - 2. Neighbouring states start out alike.
+---@return utility.tune.Random
+function numerics.random_from(state)
+  return setmetatable({ state = state }, Random)
+end
+
 ---@param seed integer From 0 to 2^31 - 1.
 ---@return utility.tune.Random
 function numerics.random(seed)
-  local random = setmetatable({ state = math.floor(seed % (MODULUS - 1)) + 1 }, Random)
+  local random = numerics.random_from(math.floor(seed % (MODULUS - 1)) + 1)
   for _ = 1, 4 do
     random:unit()
   end

@@ -5,6 +5,7 @@ local situation = require "utility.tune.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local variables = require "utility.tune.variables"
 
 local scenario = {}
 
@@ -177,10 +178,7 @@ local function whole_domain(model, domains, variable, depth)
     end
   end
   table.sort(ends)
-  local function legal(number)
-    return math.min(math.max(number, variable.min), variable.max) + 0.0
-  end
-  return { lo = legal(ends[1]), hi = legal(ends[#ends]) }
+  return { lo = variables.clamp(variable, ends[1]), hi = variables.clamp(variable, ends[#ends]) }
 end
 
 ---@param model utility.tune.Model
@@ -280,17 +278,22 @@ function scenario.check(model, given, place, name)
   return region
 end
 
----Checks a list of scenarios; a single one will do for a list.
+---A single scenario will do for a list. Anything else stays as it is.
+---@param given any
+---@return any
+function scenario.as_list(given)
+  local is_one = type(given) == "table" and (given.expect or given.avoid or given.given)
+  return is_one and not given[1] and { given } or given
+end
+
+---Checks a list of scenarios.
 ---@param model utility.tune.Model
 ---@param given any
 ---@param place string The file or the function.
 ---@return utility.tune.Region[]
 function scenario.check_all(model, given, place)
-  if type(given) == "table" and (given.expect or given.avoid or given.given) and not given[1] then
-    given = { given }
-  end
   local count = 0
-  return check.plain_list(place, "the scenarios", given, function(_, _, item)
+  return check.plain_list(place, "the scenarios", scenario.as_list(given), function(_, _, item)
     count = count + 1
     check.at_most(place, "scenarios", count, MOST_SCENARIOS, "split them among files")
     local name = "scenario " .. count

@@ -257,6 +257,14 @@ function variables.operand(set, operand, values, depth)
   return values[variable.name] or variables.default(set, variable, values, (depth or 0) + 1)
 end
 
+---The nearest value that a variable may have.
+---@param variable utility.tune.Variable
+---@param number number
+---@return number
+function variables.clamp(variable, number)
+  return math.min(math.max(number, variable.min), variable.max) + 0.0
+end
+
 ---The least interval that holds all of a variable's ranges, or its `span`.
 ---@param set utility.tune.Variables
 ---@param variable utility.tune.Variable
@@ -274,10 +282,7 @@ function variables.range(set, variable, values, depth)
     local b = variables.operand(set, range.hi, values, depth)
     lo, hi = math.min(lo, a, b), math.max(hi, a, b)
   end
-  local function legal(number)
-    return math.min(math.max(number, variable.min), variable.max) + 0.0
-  end
-  return legal(lo), legal(hi)
+  return variables.clamp(variable, lo), variables.clamp(variable, hi)
 end
 
 ---What a variable is when left out: its own `default`; the passing end, if it is only a gate;

@@ -130,7 +130,7 @@ end
 ---A word as a POSIX shell reads it back.
 ---@param word string
 ---@return string
-function words.quote(word)
+local function shell_quoted(word)
   if word:find("^[A-Za-z0-9_./][A-Za-z0-9_./=+:,@#-]*$") then
     return word
   end
@@ -175,7 +175,7 @@ end
 function words.format(given)
   local list = words.list(given)
   for i, word in ipairs(list) do
-    list[i] = words.quote(word)
+    list[i] = shell_quoted(word)
   end
   return table.concat(list, " ")
 end

@@ -11,12 +11,6 @@ local LEGEND_LEFT = LEFT + WIDTH + 24
 
 ---@alias utility.tune.Looks table<string|false, utility.tune.Look>
 
----@param action string|false
----@return string
-local function name_of(action)
-  return action and terminal.name(action) or "(nothing)"
-end
-
 ---Names an area on the area itself, if there is room, so that colour is not the only clue.
 ---@param svg utility.tune.Svg
 ---@param x number The middle.
@@ -25,8 +19,8 @@ end
 ---@param action string|false
 ---@param look utility.tune.Look
 local function name_area(svg, x, y, room, action, look)
-  if terminal.width(name_of(action)) * Svg.character_width + 6 <= room then
-    svg:text(x, y + 4, name_of(action), "middle", look.ink)
+  if terminal.width(display.action(action)) * Svg.character_width + 6 <= room then
+    svg:text(x, y + 4, display.action(action), "middle", look.ink)
   end
 end
 
@@ -130,10 +124,10 @@ local function legend(svg, map, looks)
   for _, entry in ipairs(map.y and map.shares or map.actions) do
     local label
     if type(entry) == "table" then
-      label = name_of(entry.action) .. " " .. display.percent(entry.share)
+      label = display.action(entry.action) .. " " .. display.percent(entry.share)
       svg:area(LEGEND_LEFT, y - 12, 28, 15, looks[entry.action])
     else
-      label = name_of(entry)
+      label = display.action(entry)
       svg:line({ { LEGEND_LEFT, y - 4 }, { LEGEND_LEFT + 28, y - 4 } }, looks[entry])
     end
     svg:text(LEGEND_LEFT + 35, y, label)

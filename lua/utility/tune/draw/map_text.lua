@@ -8,12 +8,6 @@ local terminal = require "utility.tune.terminal"
 local HEIGHTS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }
 local COLUMNS, ROWS = 51, 21
 
----@param action string|false
----@return string
-local function name_of(action)
-  return action and terminal.name(action) or "(nothing)"
-end
-
 ---@param winners (string|false)[]
 ---@param width integer
 ---@param looks table<string|false, utility.tune.Look>
@@ -50,7 +44,7 @@ local function along_one(map, width, style)
       line[column] = HEIGHTS[score > 0 and math.max(math.floor(8 * score / full + 0.5), 1) or 0]
     end
     local painted = terminal.paint(style, looks[action].ansi, table.concat(line))
-    rows[#rows + 1] = { name_of(action), painted, "max " .. display.score(highest[action]) }
+    rows[#rows + 1] = { display.action(action), painted, "max " .. display.score(highest[action]) }
   end
   rows[#rows + 1] = { "best", letters(map.winners, width, looks, style) }
   rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
@@ -58,7 +52,7 @@ local function along_one(map, width, style)
   for i, stretch in ipairs(map.stretches) do
     local look, from, to = looks[stretch.action], display.raw(stretch.from), display.raw(stretch.to)
     local letter = terminal.paint(style, look.ansi, look.letter)
-    stretches[i] = { letter, name_of(stretch.action), from, "to", to }
+    stretches[i] = { letter, display.action(stretch.action), from, "to", to }
   end
   return terminal.columns(rows, "") .. "\n\n" .. terminal.columns(stretches, "llrlr")
 end
@@ -81,7 +75,7 @@ local function over_two(map, width, style)
   rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
   for i, entry in ipairs(map.shares) do
     local letter = terminal.paint(style, looks[entry.action].ansi, looks[entry.action].letter)
-    legend[i] = { letter, name_of(entry.action), display.percent(entry.share) }
+    legend[i] = { letter, display.action(entry.action), display.percent(entry.share) }
   end
   local picture = terminal.name(y.input) .. "\n" .. terminal.columns(rows, "r")
   return picture .. "\n\n" .. terminal.columns(legend, "llr")

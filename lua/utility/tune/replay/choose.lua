@@ -1,40 +1,20 @@
 -- Selectors for replay. The core scores and ranks; these pick with the luck that the game had.
 
-local choose = {}
+local numerics = require "utility.tune.numerics"
 
-local LN2 = 0.6931471805599453
-local MODULUS, MULTIPLIER = 2147483647, 48271
+local choose = {}
 
 -- A trace rounds luck to seven digits, so within this margin the recorded choice stands.
 local MARGIN = 2e-6
-
----The natural logarithm from the series of artanh, which is the same on every machine.
----@param x number Above 0.
----@return number
-local function logarithm(x)
-  local exponent = 0
-  while x < 0.75 do
-    x, exponent = x * 2, exponent - 1
-  end
-  while x > 1.5 do
-    x, exponent = x / 2, exponent + 1
-  end
-  local z, sum = (x - 1) / (x + 1), 0
-  for n = 11, 1, -2 do
-    sum = sum * z * z + 1 / n
-  end
-  return 2 * z * sum + exponent * LN2
-end
 
 ---@param batch utility.tune.Batch
 ---@param settings utility.plan.Selector
 ---@return function
 local function at_random(batch, settings)
-  local is_weighted, state = settings.kind == "weighted", 1234567
+  local is_weighted, random = settings.kind == "weighted", numerics.random_from(1234567)
   local function fresh_luck()
-    state = state * MULTIPLIER % MODULUS
-    local wait = -logarithm(state / MODULUS)
-    return is_weighted and wait or logarithm(wait)
+    local wait = -numerics.log(random:unit())
+    return is_weighted and wait or numerics.log(wait)
   end
   return function(candidates, row)
     local best, by_name = candidates[1].score, batch.rig.by_name

@@ -1,34 +1,16 @@
 -- The result of a replay, for a terminal.
 
+local display = require "utility.tune.display"
 local terminal = require "utility.tune.terminal"
 local text = require "utility.text"
 
 local MOST_ROWS, BAR = 20, 20
-
----@param count number
----@param noun string
----@return string
-local function counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
 
 ---@param part number
 ---@param whole number
 ---@return string
 local function percent(part, whole)
   return text.format("%.1f", whole > 0 and 100 * part / whole or 0) .. "%"
-end
-
----@param number number
----@return string
-local function short(number)
-  return text.format("%.6g", number)
-end
-
----@param action string|false
----@return string
-local function named(action)
-  return action and terminal.name(action) or "(nothing)"
 end
 
 ---@param result utility.tune.Replay
@@ -39,7 +21,11 @@ local function caveats(result)
     lines[#lines + 1] = applies and format:format(...) or nil
   end
   add(result.truncated, "The trace ends in the middle of a line, which is left out.")
-  add(result.skipped > 0, "Left out as another brain's: %s.", counted(result.skipped, "decision"))
+  add(
+    result.skipped > 0,
+    "Left out as another brain's: %s.",
+    display.count(result.skipped, "decision")
+  )
   add(
     result.every > 1,
     "Only one tick in %d was recorded, so brief actions may not show.",
@@ -47,7 +33,7 @@ local function caveats(result)
   )
   local format = "In %s, this brain needs a value or a target that was not recorded, so that "
     .. "candidate was left out. Record again with this brain."
-  add(result.incomplete > 0, format, counted(result.incomplete, "decision"))
+  add(result.incomplete > 0, format, display.count(result.incomplete, "decision"))
   for _, assumption in ipairs(result.assumed) do
     add(true, "Assumed: %s.", terminal.safe(assumption))
   end
@@ -61,10 +47,16 @@ local TABLES = {
     header = { "From", "To", "Decisions", "First at", "Agent" },
     alignment = "llrrl",
     row = function(change)
-      local to = change.from == change.to and "another target" or named(change.to)
+      local to = change.from == change.to and "another target" or display.action(change.to)
       local agent = type(change.agent) == "number" and text.number(change.agent)
-        or named(change.agent)
-      return { named(change.from), to, ("%d"):format(change.count), short(change.t), agent }
+        or display.action(change.agent)
+      return {
+        display.action(change.from),
+        to,
+        ("%d"):format(change.count),
+        display.raw(change.t),
+        agent,
+      }
     end,
   },
   {
@@ -73,7 +65,13 @@ local TABLES = {
     alignment = "lrrr",
     row = function(total)
       local starts, bar = ("%d"):format(total.starts), terminal.bar(total.share, BAR)
-      return { named(total.action), short(total.time), percent(total.share, 1), starts, bar }
+      return {
+        display.action(total.action),
+        display.raw(total.time),
+        percent(total.share, 1),
+        starts,
+        bar,
+      }
     end,
   },
   {
@@ -81,7 +79,11 @@ local TABLES = {
     header = { "Chatter between", "and", "Returns within 1 s" },
     alignment = "llr",
     row = function(pair)
-      return { named(pair.actions[1]), named(pair.actions[2]), ("%d"):format(pair.count) }
+      return {
+        display.action(pair.actions[1]),
+        display.action(pair.actions[2]),
+        ("%d"):format(pair.count),
+      }
     end,
   },
   {
@@ -90,8 +92,9 @@ local TABLES = {
     alignment = "lrrrr",
     row = function(tally)
       local below, above = percent(tally.below, tally.values), percent(tally.above, tally.values)
-      local min, max = tally.min and short(tally.min) or "", tally.max and short(tally.max) or ""
-      return { named(tally.input), below, min, above, max }
+      local min, max =
+        tally.min and display.raw(tally.min) or "", tally.max and display.raw(tally.max) or ""
+      return { display.action(tally.input), below, min, above, max }
     end,
   },
 }
@@ -102,12 +105,12 @@ local TABLES = {
 return function(result, style)
   local verdict = ("This brain would change %d of %s (%s)."):format(
     result.changed,
-    counted(result.decisions, "decision"),
+    display.count(result.decisions, "decision"),
     percent(result.changed, result.decisions)
   )
   local extent = ("%s over %s s, with %s switches per minute each."):format(
-    counted(result.agents, "agent"),
-    short(result.duration),
+    display.count(result.agents, "agent"),
+    display.raw(result.duration),
     text.format("%.1f", result.switches_per_minute)
   )
   local opening = { terminal.paint(style, "bold", verdict), extent }

@@ -29,10 +29,7 @@ local WORK = 5e3 -- Of a job, between looks at the clock.
 ---@private
 function Scenarios:load()
   local list, message, is_missing = self.file:load()
-  if list and (list.expect or list.avoid or list.given) and not list[1] then
-    list = { list }
-  end
-  self.list = list or is_missing and {} or self.list
+  self.list = scenario.as_list(list) or is_missing and {} or self.list
   self.file_problem, self.revision = not is_missing and message or nil, nil
 end
 

@@ -1,0 +1,109 @@
+-- Which of a brain's numbers a fit may change: the usual ones, or those that patterns name.
+
+local check = require "utility.declare.check"
+local text = require "utility.text"
+
+local free = {}
+
+local SCORES_BY = { weight = true, rank = true, cutoff = true, momentum = true, within = true }
+local GOALS_BY = { duration = true, rate = true, power = true, speed = true, amount = true }
+
+---@param param utility.declare.Param
+---@return boolean
+local function bears_on_choices(param)
+  local key = param.index
+  return param.term ~= nil or SCORES_BY[key] or GOALS_BY[key] or key == "min_ratio"
+end
+
+---Ranks, distances, times and effects are facts of the game, and are changed only on request.
+---@param param utility.declare.Param
+---@return boolean
+local function is_free_by_default(param)
+  local is_setting = param.key == "cutoff" or param.key == "momentum"
+  return param.term ~= nil or param.key == "weight" or (is_setting and param.value > 0)
+end
+
+---The ways to read a pattern, in the order in which they are tried.
+---@param pattern string
+---@return (fun(path: string): any)[]
+local function readings(pattern)
+  local pieces = {}
+  for piece in (pattern .. "*"):gmatch("([^*]*)%*") do
+    pieces[#pieces + 1] = piece:gsub("[^%w?\128-\255]", "%%%0"):gsub("%?", ".")
+  end
+  local function as_glob(path)
+    local at = 1
+    for i, piece in ipairs(pieces) do
+      local _, last = path:find((i == 1 and "^" or "") .. piece .. (i == #pieces and "$" or ""), at)
+      if not last then
+        return false
+      end
+      at = last + 1
+    end
+    return true
+  end
+  local function as_parts(path)
+    return ("." .. path .. "."):find("." .. pattern .. ".", 1, true)
+  end
+  local function as_lua(path)
+    local ok, found = pcall(string.find, path, pattern)
+    return ok and pattern:find("[%%^$[]") and found
+  end
+  return {
+    function(path)
+      return as_glob(path) or as_parts(path)
+    end,
+    as_lua,
+  }
+end
+
+---Adds to `chosen` the numbers that a pattern names. Where it matches some that are free by
+---default, a pattern takes the others only if it ends with their names.
+---@param params utility.declare.Param[]
+---@param pattern string
+---@param chosen table<utility.declare.Param, true>
+local function choose(params, pattern, chosen)
+  local found, has_usual = {}, false
+  for _, matches in ipairs(readings(pattern)) do
+    for _, param in ipairs(found[1] and {} or params) do
+      if matches(param.path) then
+        found[#found + 1], has_usual = param, has_usual or is_free_by_default(param)
+      end
+    end
+  end
+  local count = 0
+  for _, param in ipairs(found) do
+    local is_named = not has_usual or pattern:sub(-#param.key) == param.key
+    if bears_on_choices(param) and (is_named or is_free_by_default(param)) then
+      chosen[param], count = true, count + 1
+    end
+  end
+  if found[1] and count == 0 then
+    check.fail("free", "%s matches no number that a fit can change", text.quote(pattern))
+  elseif count == 0 then
+    local paths = {}
+    for i, param in ipairs(params) do
+      paths[i] = param.path
+    end
+    local hint = text.path_hint(pattern, paths)
+    check.fail("free", "%s matches no parameter%s", text.quote(pattern), hint)
+  end
+end
+
+---@param params utility.declare.Param[]
+---@param patterns string[]? Nil for the default.
+---@return utility.declare.Param[]
+function free.among(params, patterns)
+  local chosen, list = {}, {}
+  for _, pattern in ipairs(patterns or {}) do
+    choose(params, pattern, chosen)
+  end
+  for _, param in ipairs(params) do
+    if chosen[param] or (not patterns and is_free_by_default(param)) then
+      list[#list + 1] = param
+    end
+  end
+  return list
+end
+
+return free
