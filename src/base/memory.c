@@ -8,7 +8,7 @@ struct ut_chunk {
     size_t size; /* Bytes allocated, this header included. */
 };
 
-enum { SMALLEST_CHUNK = 4096, LARGEST_DOUBLING = 4 << 20 };
+enum { SMALLEST_CHUNK = 4096, LARGEST_DOUBLING = 4 << 20, SMALL_ARRAY = 256 };
 
 static void *resize_with_malloc(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
@@ -36,18 +36,17 @@ void ut_free(const ut_allocator *allocator, void *block, size_t count, size_t si
 }
 
 /* The capacity to grow to, or 0 if there can be none. */
-static uint32_t next_capacity(uint32_t capacity, size_t needed, size_t size) {
-    uint64_t count = capacity < 4 ? 8 : (uint64_t)capacity * 2;
-    if (count < needed)
-        count = needed;
+static uint32_t capacity_for(uint64_t wanted, size_t needed, size_t size) {
+    uint64_t count = wanted < needed ? needed : wanted;
     return count >= UINT32_MAX || count > SIZE_MAX / size ? 0 : (uint32_t)count;
 }
 
-bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-                size_t size) {
-    if (needed <= *capacity)
-        return true;
-    uint32_t count = next_capacity(*capacity, needed, size);
+static uint32_t next_capacity(uint32_t capacity, size_t needed, size_t size) {
+    return capacity_for(capacity < 4 ? 8 : (uint64_t)capacity * 2, needed, size);
+}
+
+static bool resize_array(const ut_allocator *allocator, void *array, uint32_t *capacity,
+                         uint32_t count, size_t size) {
     void *items;
     memcpy(&items, array, sizeof items);
     items =
@@ -57,6 +56,21 @@ bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, 
     memcpy(array, &items, sizeof items);
     *capacity = count;
     return true;
+}
+
+bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
+                size_t size) {
+    return needed <= *capacity ||
+           resize_array(allocator, array, capacity, next_capacity(*capacity, needed, size), size);
+}
+
+bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
+             size_t size) {
+    if (needed <= *capacity)
+        return true;
+    uint64_t wanted =
+        (uint64_t)*capacity + (*capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8);
+    return resize_array(allocator, array, capacity, capacity_for(wanted, needed, size), size);
 }
 
 static void enter(ut_arena *arena, ut_chunk *chunk) {

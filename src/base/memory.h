@@ -18,6 +18,10 @@ void ut_free(const ut_allocator *allocator, void *block, size_t count, size_t si
 bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
                 size_t size);
 
+/* As ut_reserve, but a large array grows by an eighth: a world has several for every agent. */
+bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
+             size_t size);
+
 typedef struct ut_chunk ut_chunk;
 
 /* A stack of memory that keeps its chunks when it is rewound. Zero it and set the allocator. */

@@ -3,9 +3,13 @@
 
 #include "world/world.h"
 
+static ut_status refuse_null(ut_error *error) {
+    return ut_fail(error, UT_BAD_ARGUMENT, "the world is NULL; make one with ut_world_create");
+}
+
 static ut_status check_handle(const ut_world *world, ut_agent agent, ut_error *error) {
     if (!world)
-        return ut_fail(error, UT_BAD_ARGUMENT, "the world is NULL; make one with ut_world_create");
+        return refuse_null(error);
     if (agent.slot == 0 || agent.slot > world->last_slot ||
         world->members[agent.slot].generation != agent.generation ||
         world->agendas[agent.slot].flags & UT_AGENT_GONE)
@@ -15,7 +19,7 @@ static ut_status check_handle(const ut_world *world, ut_agent agent, ut_error *e
 
 ut_status ut_world_ready(const ut_world *world, ut_error *error) {
     if (!world)
-        return ut_fail(error, UT_BAD_ARGUMENT, "the world is NULL; make one with ut_world_create");
+        return refuse_null(error);
     if (world->phase != UT_IDLE)
         return ut_fail(error, UT_BUSY,
                        "the world is deciding, so it cannot be changed; wait until the tick ends");

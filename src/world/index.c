@@ -1,8 +1,6 @@
 #include "world/index.h"
 
-#include <string.h>
-
-enum { LARGEST_INDEX = 1 << 30, SMALL_ARRAY = 256 };
+enum { LARGEST_INDEX = 1 << 30 };
 
 bool ut_index_reserve(ut_index *index, const ut_allocator *allocator, size_t more) {
     uint64_t needed = (uint64_t)index->count + more, capacity = index->capacity;
@@ -45,23 +43,4 @@ void ut_index_remove(ut_index *index, uint32_t hash, uint32_t item) {
     }
     entries[gap].item = 0;
     index->count--;
-}
-
-bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-             size_t size) {
-    if (needed <= *capacity)
-        return true;
-    uint64_t count =
-        (uint64_t)*capacity + (*capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8);
-    count = count < needed ? needed : count;
-    if (count >= UINT32_MAX || count > SIZE_MAX / size)
-        return false;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    items = allocator->resize(allocator->user, items, *capacity * size, (size_t)count * size);
-    if (!items)
-        return false;
-    memcpy(array, &items, sizeof items);
-    *capacity = (uint32_t)count;
-    return true;
 }

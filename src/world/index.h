@@ -32,8 +32,4 @@ static inline uint32_t ut_index_next(const ut_index *index, uint32_t hash, uint3
     return 0;
 }
 
-/* As ut_reserve, but a large array grows by an eighth: a world has several for every agent. */
-bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-             size_t size);
-
 #endif
