@@ -35,3 +35,68 @@ idle
     assert.matches("decision: retreat.-attack %-> spy +0.000  filter", output)
   end)
 end)
+
+describe("the colony", function()
+  it("drops its jobs for a fire, and still cooks each sack exactly once", function()
+    local output = output_of("colony.lua")
+    assert.matches("A fire breaks out!\n[^\n]* drops sack %d.*puts out the fire", output)
+    for sack = 1, 6 do
+      assert.equal(1, select(2, output:gsub("cooks sack " .. sack, "")))
+    end
+    assert.matches("6 meals from 6 sacks\n$", output)
+  end)
+end)
+
+describe("the household", function()
+  local output, events
+
+  setup(function()
+    output, events = output_of("household.lua"), {}
+    for hour, minute, who, what in output:gmatch("(%d+):(%d+)  (%a+) +([%a ]+) %(") do
+      local time = (tonumber(hour) + tonumber(minute) / 60 - 7.01) % 24
+      events[#events + 1] = { time = time, who = who, what = what }
+    end
+  end)
+
+  it("neither starves nor dithers", function()
+    local hunger, unfinished = output:match("worst hunger ([%d.]+), (%d+) actions left unfinished")
+    assert.is_true(tonumber(hunger) < 8)
+    assert.equal("0", unfinished)
+    assert.is_true(#events > 20 and #events < 60)
+  end)
+
+  it("takes the key before it unlocks the door, and that before it walks", function()
+    local first = {}
+    for i = #events, 1, -1 do
+      first[events[i].what] = i
+    end
+    assert.is_true(first["take the key"] < first.unlock and first.unlock < first["go for a walk"])
+  end)
+
+  it("inserts only food that it carries, and cooks only a full oven", function()
+    local carries, full, meals = {}, false, 0
+    for _, event in ipairs(events) do
+      if event.what == "take raw food" then
+        carries[event.who] = true
+      elseif event.what == "insert raw food" then
+        assert.same({ true, false }, { carries[event.who], full })
+        carries[event.who], full = false, true
+      elseif event.what == "cook" then
+        assert.is_true(full)
+        full, meals = false, meals + 1
+      end
+    end
+    assert.is_true(meals >= 4)
+  end)
+
+  it("takes turns in the bed for one", function()
+    local free_at, slept = 0, {}
+    for _, event in ipairs(events) do
+      if event.what == "sleep" then
+        assert.is_true(event.time > free_at - 0.01)
+        free_at, slept[event.who] = event.time + 4, true
+      end
+    end
+    assert.same({ Mum = true, Teen = true }, slept)
+  end)
+end)

@@ -32,13 +32,7 @@ describe("the utility command", function()
     })
   end)
 
-  local folder
-  setup(function()
-    folder = shell.tempdir()
-  end)
-  teardown(function()
-    shell.remove(folder)
-  end)
+  local folder = require "support.folder"(teardown).path
 
   -- util-linux's `script` gives the command a terminal.
   local function on_terminal(arguments, env)

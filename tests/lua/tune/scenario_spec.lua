@@ -21,23 +21,27 @@ return {
 }
 ]]
 
-local folder, brain_path, brain
+local folder = require "support.folder"(teardown).path
+local brain_path, brain
 
 local function file(name, content)
   return shell.write(folder .. "/" .. name, content)
 end
 
 setup(function()
-  folder = shell.tempdir()
   brain_path = file("brain.lua", BRAIN)
   brain = u.load(brain_path)
 end)
 
-teardown(function()
-  shell.remove(folder)
-end)
-
 describe("a scenario", function()
+  it("is read as the first release wrote it", function()
+    local result, statuses = assert(tune.test(brain, "tests/lua/fixtures/v1/scenarios.lua")), {}
+    for i, outcome in ipairs(result.scenarios) do
+      statuses[i] = outcome.status
+    end
+    assert.same({ "proved", "proved", "proved", "refuted" }, statuses)
+  end)
+
   it("is refused with its place, the value and the cure", function()
     for _, case in ipairs {
       { { given = { helth = 1 }, expect = "flee" }, 'did you mean "health"' },

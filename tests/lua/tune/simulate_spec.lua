@@ -152,9 +152,8 @@ describe("a search", function()
 end)
 
 describe("utility simulate", function()
-  local folder
+  local folder = require "support.folder"(teardown).path
   setup(function()
-    folder = shell.tempdir()
     shell.write(folder .. "/rules.lua", "return { top = 3 }")
     shell.write(
       folder .. "/sim.lua",
@@ -170,9 +169,6 @@ describe("utility simulate", function()
         end,
       }]]
     )
-  end)
-  teardown(function()
-    shell.remove(folder)
   end)
 
   it("gives the same bytes through GNU parallel as in one process #slow", function()

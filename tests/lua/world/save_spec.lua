@@ -6,10 +6,7 @@ local shell = require "support.shell"
 local u = require "utility"
 
 local function fixture()
-  local file = assert(io.open(shell.root .. "/tests/lua/fixtures/v1/market.save", "rb"))
-  local saved = file:read("*a")
-  file:close()
-  return saved
+  return shell.read(shell.root .. "/tests/lua/fixtures/v1/market.save")
 end
 
 local function restored(saved)
