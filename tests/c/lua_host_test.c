@@ -211,6 +211,23 @@ START_TEST(without_its_host_a_brain_reads_the_script_s_sources_again) {
 }
 END_TEST
 
+START_TEST(a_trace_has_the_host_s_value_of_an_input_that_a_gate_hid) {
+    script_run(L, "world = u.world();"
+                  "world:add(1, u.brain { u.action('idle'), u.action('act', {"
+                  "  when = function() end, u.consider(u.input('health')) }) })");
+    attach("world");
+    script_run(L, "local path = os.tmpname();"
+                  "local recorder = assert(world:record(path));"
+                  "world:tick(1);"
+                  "recorder:stop();"
+                  "local file = io.open(path);"
+                  "local last = file:read('*a'):match('([^\\n]*)\\n$');"
+                  "file:close();"
+                  "os.remove(path);"
+                  "assert(last:find('[%[,:]50[%],.}]'), last)");
+}
+END_TEST
+
 START_TEST(a_host_keeps_nothing_alive) {
     script_run(L, "world = u.world(); world:add(0, brain)");
     attach("world");
@@ -347,6 +364,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_reloaded_brain_may_use_what_the_old_one_did_not);
     tcase_add_test(tests, a_world_s_adverts_are_supplied_too);
     tcase_add_test(tests, without_its_host_a_brain_reads_the_script_s_sources_again);
+    tcase_add_test(tests, a_trace_has_the_host_s_value_of_an_input_that_a_gate_hid);
     tcase_add_test(tests, a_host_keeps_nothing_alive);
     tcase_add_test(tests, a_host_outlives_its_state);
     tcase_add_test(tests, a_hook_may_rebind_but_a_callback_may_not);

@@ -124,3 +124,17 @@ describe("nested terms", function()
     assert.equal(0.625, score(u.mean { u.min { a, b, weight = 3 }, a }, { a = 1, b = 0.5 }))
   end)
 end)
+
+describe("a curve of hundreds of points", function()
+  it("gives a batch what it gives one x", function()
+    local points, agents = {}, {}
+    for i = 0, 600 do
+      points[i + 1], agents[i + 1] = { i / 600, 0.25 + i % 3 / 4 }, { x = i * 7 % 601 / 601 }
+    end
+    local curve = u.points(points)
+    local brain = u.brain { aggregate = "min", u.action("a", { u.consider(u.input("x"), curve) }) }
+    for i, score in ipairs(brain:decide_all(agents).score) do
+      assert.equal(curve(agents[i].x), score)
+    end
+  end)
+end)

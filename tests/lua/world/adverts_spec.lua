@@ -237,3 +237,16 @@ describe("random adverts", function()
     end
   end)
 end)
+
+describe("an advert's own momentum", function()
+  it("holds an agent against a better action of its brain, up to that much", function()
+    local town = Stage()
+    local agent = town:add("a", u.brain { adverts = true, town:wish("work") })
+    town.world:advertise("bench", town:action("sit", { weight = 0.5, momentum = 0.25 }))
+    assert.equal("a start sit bench", town:tick())
+    agent.work = 0.7
+    assert.equal("", town:tick())
+    agent.work = 0.8
+    assert.equal("a stop sit bench replaced, a start work", town:tick())
+  end)
+end)

@@ -94,3 +94,14 @@ describe("a further claim", function()
     assert.is_true(world:claim(b, beds[2], "bed"))
   end)
 end)
+
+describe("a capacity that is no number", function()
+  it("is an error for the agent that wants the target", function()
+    local town, bench = Stage(), { id = "bench", seats = "few" }
+    town:add("a", u.brain { town:action("sit", { targets = { bench }, capacity = "seats" }) })
+    assert.equal("", town:tick())
+    assert.matches("seats", town.errors[1].message)
+    bench.seats = 1
+    assert.equal("a start sit bench", town:tick())
+  end)
+end)
