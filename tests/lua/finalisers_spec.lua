@@ -4,7 +4,7 @@ local collector = require "support.collector"
 local shell = require "support.shell"
 local u = require "utility"
 
-local collect, finalised_by = collector.collect, collector.finalised_by
+local when_collected = collector.when_collected
 
 local function yes()
   return true
@@ -12,17 +12,6 @@ end
 
 local function new_brain()
   return u.brain { adverts = true, u.action("sit", { when = yes, weight = 0.5 }) }
-end
-
--- Hands `use` what `make` gives, from a finaliser that runs before that value's own.
-local function when_collected(make, use)
-  coroutine.wrap(function()
-    local made = make()
-    finalised_by(function()
-      use(made)
-    end)
-  end)()
-  collect()
 end
 
 describe("a finaliser that revives", function()

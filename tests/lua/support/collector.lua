@@ -19,6 +19,20 @@ function collector.collect()
   return collectgarbage("count")
 end
 
+-- Hands `use` what `make` gives, from a finaliser that runs just before that value's own.
+function collector.when_collected(make, use)
+  local holder = {} -- luacheck: ignore 241
+  coroutine.wrap(function()
+    local made = make()
+    holder[1] = collector.finalised_by(function()
+      use(made)
+    end)
+  end)()
+  collectgarbage() -- A cycle that was under way could keep one of the two and not the other.
+  holder[1] = nil
+  collector.collect()
+end
+
 -- From now on each cycle follows the last at once, in the smallest steps.
 function collector.hurry()
   if jit then

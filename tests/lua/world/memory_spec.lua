@@ -1,7 +1,7 @@
 local collector = require "support.collector"
 local u = require "utility"
 
-local collect, finalised_by = collector.collect, collector.finalised_by
+local collect = collector.collect
 
 local function nap()
   u.wait(1)
@@ -73,14 +73,13 @@ describe("a world", function()
 
   it("that a finaliser revives is refused, not used after it is freed", function()
     local revived
-    coroutine.wrap(function()
+    collector.when_collected(function()
       local world = u.world()
-      finalised_by(function()
-        revived = world
-      end)
       world:add({}, u.brain { u.action("sit") })
-    end)()
-    collect()
+      return world
+    end, function(world)
+      revived = world
+    end)
     assert.error_matches(function()
       revived:tick(1)
     end, "the world has been collected")
