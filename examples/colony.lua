@@ -142,7 +142,7 @@ local hauler = u.brain { name = "hauler", haul, fight_fire, rest, idle }
 local chef = u.brain { name = "chef", make_meal, fight_fire, idle }
 
 -- To a tool that loads this file, such as the studio, it is the haulers' brain file.
-if package.loaded["utility.tune.cli"] then
+if not (arg and arg[0]:find("colony%.lua$")) then
   return hauler
 end
 

@@ -27,17 +27,11 @@ ut_status ut_lua_set_jobs(ut_lua_host *host, uint32_t workers, ut_lua_jobs_fn *r
 
 /* The tick has begun, so a new worker joins the call that the others are in. */
 static bool hire(const ut_lua_host *host, ut_world *world) {
-    if (!ut_grow(&world->allocator, &world->hands, &world->hand_capacity, host->workers + 1,
-                 sizeof(ut_worker)))
-        return false;
-    for (; world->workers <= host->workers; world->workers++) {
-        ut_worker *hand = &world->hands[world->workers];
-        hand->working = false;
-        if (ut_scratch_create(&host->allocator, &hand->scratch, NULL) != UT_OK)
-            return false;
-        ut_world_call(world, hand->scratch, NULL);
-    }
-    return true;
+    uint32_t before = world->workers;
+    bool hired = ut_world_hire(world, host->workers + 1, &host->allocator);
+    for (uint32_t i = before; i < world->workers; i++)
+        ut_world_call(world, world->hands[i].scratch, NULL);
+    return hired;
 }
 
 void ut_dismiss_workers(ut_world *world) {

@@ -5,14 +5,14 @@ ut_world_def ut_default_world_def(void) {
     return (ut_world_def){.workers = 1, .durations = true};
 }
 
-bool ut_world_hire(ut_world *world, uint32_t workers) {
+bool ut_world_hire(ut_world *world, uint32_t workers, const ut_allocator *allocator) {
     if (!ut_grow(&world->allocator, &world->hands, &world->hand_capacity, workers,
                  sizeof(ut_worker)))
         return false;
     for (; world->workers < workers; world->workers++) {
         ut_worker *hand = &world->hands[world->workers];
         hand->working = false;
-        if (ut_scratch_create(&world->allocator, &hand->scratch, NULL) != UT_OK)
+        if (ut_scratch_create(allocator, &hand->scratch, NULL) != UT_OK)
             return false;
     }
     return true;
@@ -38,7 +38,7 @@ ut_status ut_world_create(const ut_world_def *def, const ut_allocator *allocator
     made->seed = def->seed;
     made->budget = def->budget;
     made->durations = def->durations;
-    if (!ut_world_hire(made, def->workers)) {
+    if (!ut_world_hire(made, def->workers, &made->allocator)) {
         ut_world_destroy(made);
         return ut_out_of_memory(error);
     }

@@ -175,8 +175,8 @@ void ut_reclaim_slots(ut_world *world);
 
 /* world.c */
 
-/* Raises the number of workers to at least so many. */
-bool ut_world_hire(ut_world *world, uint32_t workers);
+/* Raises the number of workers to at least so many. New ones work in `allocator`. */
+bool ut_world_hire(ut_world *world, uint32_t workers, const ut_allocator *allocator);
 
 /* lifecycle.c */
 

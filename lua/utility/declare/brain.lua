@@ -122,6 +122,14 @@ local function laid_out(place, self)
   return spec, spec.layout
 end
 
+---Where each of a brain's numbers lives.
+---@param self utility.Brain
+---@return utility.declare.Layout
+function brain.layout(self)
+  local _, layout = laid_out("brain:params", self)
+  return layout
+end
+
 ---Every number of a brain with what it is and may be, for the tuning tools.
 ---@param self utility.Brain
 ---@return utility.declare.Param[]

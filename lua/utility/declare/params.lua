@@ -31,6 +31,7 @@ local params = {}
 
 ---@class utility.declare.Layout
 ---@field slots utility.declare.Slot[]
+---@field paths string[] Of the slots, in their order.
 ---@field by_path table<string, utility.declare.Slot>
 ---@field unique_path fun(path: string): string
 ---@field unique_prefix fun(prefix: string): string
@@ -92,7 +93,7 @@ local function add(layout, prefix, node, key, rule, name)
   local path = layout.unique_path(prefix and prefix .. "." .. name or name)
   local slot = { path = path, name = name, node = node, key = key, rule = rule }
   slot.order = #layout.slots + 1
-  layout.slots[slot.order], layout.by_path[path] = slot, slot
+  layout.slots[slot.order], layout.paths[slot.order], layout.by_path[path] = slot, path, slot
 end
 
 ---@param layout utility.declare.Layout
@@ -208,7 +209,7 @@ end
 ---@param plan utility.Plan
 ---@return utility.declare.Layout
 function params.layout(plan)
-  local layout = { slots = {}, by_path = {} }
+  local layout = { slots = {}, paths = {}, by_path = {} }
   layout.unique_path = text.namer()
   layout.unique_prefix = text.namer()
   local root = {}
@@ -269,17 +270,11 @@ function params.list(plan, layout)
   return list
 end
 
+---@param place string
 ---@param layout utility.declare.Layout
----@param path any
-local function refuse_path(layout, path)
-  if type(path) ~= "string" then
-    check.refuse(PLACE, "each key", 'a path such as "flee.weight"', path)
-  end
-  local paths = {}
-  for i, slot in ipairs(layout.slots) do
-    paths[i] = slot.path
-  end
-  check.fail(PLACE, "unknown parameter %s%s", text.quote(path), text.path_hint(path, paths))
+---@param path string
+function params.refuse_path(place, layout, path)
+  check.fail(place, "unknown parameter %s%s", text.quote(path), text.path_hint(path, layout.paths))
 end
 
 ---@param a utility.declare.Slot
@@ -302,8 +297,10 @@ local function slots_of(layout, changes)
       unknown = path
     end
   end
-  if unknown ~= nil then
-    refuse_path(layout, unknown)
+  if type(unknown) == "string" then
+    params.refuse_path(PLACE, layout, unknown)
+  elseif unknown ~= nil then
+    check.refuse(PLACE, "each key", 'a path such as "flee.weight"', unknown)
   end
   table.sort(slots, declared_before)
   return slots

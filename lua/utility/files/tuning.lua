@@ -28,18 +28,6 @@ local function decode(name, bytes)
   return source --[[@as string]]
 end
 
----@param brain utility.Brain
----@return utility.declare.Layout layout
----@return string[] paths
-local function layout_of(brain)
-  local spec, paths = value.spec(brain, "brain"), {}
-  spec.layout = spec.layout or params.layout(spec.plan)
-  for i, slot in ipairs(spec.layout.slots) do
-    paths[i] = slot.path
-  end
-  return spec.layout, paths
-end
-
 ---@param name string
 ---@param bytes string
 ---@return { place: string, line: integer, setting: utility.files.Setting }[]
@@ -74,14 +62,13 @@ end
 ---@return table<string, number> changes
 ---@return table<string, integer> lines
 local function changes_of(brain, name, bytes)
-  local layout, paths = layout_of(brain)
-  local match, changes, lines = encoding.matcher(paths), {}, {}
+  local layout = brains.layout(brain)
+  local match, changes, lines = encoding.matcher(layout.paths), {}, {}
   for _, entry in ipairs(settings_of(name, bytes)) do
     local typed, number = entry.setting.path, entry.setting.number.value
     local path = match(typed)
     if not path then
-      local hint = text.path_hint(typed, paths)
-      check.fail(entry.place, "unknown parameter %s%s", text.quote(typed), hint)
+      params.refuse_path(entry.place, layout, typed)
     elseif changes[path] and changes[path] ~= number then
       local format = "%s was set to %s on line %d; keep one of the two"
       check.fail(entry.place, format, text.quote(path), text.number(changes[path]), lines[path])
@@ -199,7 +186,7 @@ end
 ---@param old? string Decoded.
 ---@return string
 function tuning.format(brain, changes, old)
-  local _, paths = layout_of(brain)
+  local paths = brains.layout(brain).paths
   local match, pending, lines = encoding.matcher(paths), tables.copy(changes), {}
   if not old or old == "" then
     old = "# utility tuning " .. VERSION

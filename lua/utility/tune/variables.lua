@@ -105,6 +105,18 @@ local function mark(variable, role, action)
   end
 end
 
+---An action may need the distance though no input reads it.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+---@param action utility.plan.Action
+local function mark_distance(set, plan, action)
+  if action.within or action.nearest or (action.list and plan.speed and #plan.goals > 0) then
+    local name = set.by_name.distance and "target.distance" or "distance"
+    set.distance = set.distance or add(set, name, "distance", "pair")
+    mark(set.distance, "distance", action)
+  end
+end
+
 ---Notes on each variable what this action uses it for.
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
@@ -154,11 +166,7 @@ local function mark_uses(set, plan, action)
     operand(plan.speed, "speed")
     operand(plan.travel and { input = plan.travel }, "travel")
   end
-  if action.within or action.nearest or (action.list and plan.speed and #plan.goals > 0) then
-    local name = set.by_name.distance and "target.distance" or "distance"
-    set.distance = set.distance or add(set, name, "distance", "pair")
-    mark(set.distance, "distance", action)
-  end
+  mark_distance(set, plan, action)
 end
 
 ---@param variable utility.tune.Variable
