@@ -220,6 +220,8 @@ static bool check_role(const checker *c, const ut_action_def *action, bool targe
         return refuse(c, "an advert has no targets of its own, and cannot be a fallback");
     if (action->fallback && (action->term_count > 0 || targeted))
         return refuse(c, "a fallback has no terms and no targets");
+    if (!targeted && action->within == 0)
+        return refuse(c, "within is 0 and there are no targets; start from ut_default_action_def");
     if (!targeted && (action->filter_count > 0 || action->nearest > 0 || action->claim ||
                       ut_is_finite(action->within)))
         return refuse(c, "filter, within, nearest and claim need a target; set targets");

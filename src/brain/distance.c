@@ -177,9 +177,27 @@ ut_mask ut_measure(ut_pass *pass, const ut_rows *rows, double within, double *ro
     return near;
 }
 
+static bool lacks_column(const ut_binding *binding, ut_entity entity) {
+    for (uint32_t c = 0; c < binding->column_count; c++)
+        if (entity - binding->columns[c].first < binding->columns[c].count)
+            return false;
+    return !binding->fetch;
+}
+
+void ut_fail_distance(ut_pass *pass, ut_rows *rows, uint32_t i, const char *name, double value) {
+    const ut_binding *inputs = pass->block->sources->inputs;
+    ut_entity agent = pass->block->agents[ut_block_row(rows, i)], target = ut_row_target(rows, i);
+    bool uncovered = ut_failure_code(value) == UT_CODE_NO_COLUMN;
+    for (uint32_t d = pass->brain->dimensions; uncovered && d-- > 0;)
+        if (lacks_column(&inputs[ut_coordinate(pass->brain, d, UT_OF_AGENT)], agent) ||
+            lacks_column(&inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)], target))
+            name = coordinate_name(pass, d);
+    ut_fail_row(pass, rows, i, UT_FAULT_VALUE, name, value);
+}
+
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room) {
     ut_mask failed, near = ut_measure(pass, rows, within, room, &failed);
     UT_EACH_ROW (i, failed)
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, "position", room[i]);
+        ut_fail_distance(pass, rows, i, "position", room[i]);
     rows->live = ut_mask_and(rows->live, near);
 }

@@ -199,6 +199,10 @@ bool ut_measure_axis(ut_pass *pass, const ut_rows *rows, const ut_axis *axis, fl
 /* As ut_measure, but failures fail their rows, and only those within the distance stay live. */
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room);
 
+/* Fails a row whose distance is NaN. The fault names a coordinate that lacks a column, as that is
+ * what the host must bind, and else `name`. */
+void ut_fail_distance(ut_pass *pass, ut_rows *rows, uint32_t i, const char *name, double value);
+
 /* The map of a list, or NULL. That of one agent's list is in the pass's arena. */
 ut_map *ut_map_of(ut_pass *pass, const ut_list *list);
 

@@ -97,12 +97,25 @@ static void bind_input(ut_sources *sources, uint32_t index, const ut_source *sou
 }
 
 const char *ut_source_flaw(const ut_source *source, ut_domain of) {
+    static const uint8_t sizes[] = {
+        [UT_FLOAT] = sizeof(float),
+        [UT_DOUBLE] = sizeof(double),
+        [UT_INT32] = 4,
+        [UT_UINT32] = 4,
+        [UT_INT16] = 2,
+        [UT_UINT16] = 2,
+        [UT_UINT8] = 1,
+        [UT_BOOL] = sizeof(bool),
+    };
     if (source->fetch)
         return NULL;
     if (of == UT_OF_PAIR)
         return "depends on a pair, so it needs a callback";
     if ((!source->base && source->count > 0) || (unsigned)source->type > UT_BOOL)
         return "needs a source from ut_column or ut_callback";
+    if (source->stride > 0 && source->stride < sizes[source->type])
+        return "has a stride smaller than its values; give the bytes from one entity to the next, "
+               "and then the count";
     return source->count > UT_NONE - source->first ? "has a column that runs past the last entity"
                                                    : NULL;
 }

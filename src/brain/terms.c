@@ -47,9 +47,13 @@ static const double *fetch_raw(ut_pass *pass, const ut_rows *rows, uint32_t inde
 
 static void fail_input(ut_pass *pass, ut_rows *rows, ut_mask failed, uint32_t input,
                        const double *raw) {
-    UT_EACH_ROW (i, failed)
-        ut_fail_row(pass, rows, i, UT_FAULT_VALUE, pass->turn.sources->brain->inputs[input].name,
-                    raw[i]);
+    const ut_brain_input *failing = &pass->turn.sources->brain->inputs[input];
+    UT_EACH_ROW (i, failed) {
+        if (failing->kind == UT_INPUT_DISTANCE)
+            ut_fail_distance(pass, rows, i, failing->name, raw[i]);
+        else
+            ut_fail_row(pass, rows, i, UT_FAULT_VALUE, failing->name, raw[i]);
+    }
 }
 
 static const double *fetch_end(ut_pass *pass, ut_rows *rows, ut_operand end, double *room) {

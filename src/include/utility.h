@@ -333,7 +333,7 @@ typedef enum ut_type {
 /* A column or a callback; make one with ut_column or ut_callback. */
 typedef struct ut_source {
     const void *base; /* The value of entity `first`. It is read in place, at each decision. */
-    size_t stride;    /* Bytes from one entity's value to the next. */
+    size_t stride;    /* Bytes from one entity's value to the next; 0 if all share one. */
     ut_type type;
     ut_entity first;
     uint32_t count; /* Of entities. */

@@ -127,6 +127,7 @@ START_TEST(wrong_actions_are_refused) {
     REFUSED(d.actions[0].fallback = true, "a fallback has no terms");
     REFUSED(d.gate = THREAT, "when cannot use");
     REFUSED(d.actions[1].filter_count = 1, "filter is NULL");
+    REFUSED(d.actions[0] = (ut_action_def){.name = "flee"}, "start from ut_default_action_def");
     REFUSED(d.actions[0].nearest = 1, "set targets");
     REFUSED(d.actions[1].within = -1, "within must be 0 or more");
     REFUSED(d.actions[0].duration = ut_number(-1), "duration");

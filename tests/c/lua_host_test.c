@@ -147,6 +147,7 @@ START_TEST(a_callback_gets_entities_where_it_asked_for_them) {
 END_TEST
 
 START_TEST(a_table_never_reaches_the_host_as_an_entity) {
+    script_fail(L, "brain:decide(0)", "or have the host bind it");
     attach("brain");
     script_fail(L, "brain:decide(7)", "agent 7: action \"act\": input \"health\" has no column");
     if (_i == 1)

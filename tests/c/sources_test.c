@@ -276,6 +276,8 @@ START_TEST(a_wrong_or_missing_binding_is_named) {
                    "past the last entity");
     ASSERT_REFUSED(ut_bind(plain.sources, "v", ut_column(UT_FLOAT, NULL, 4, 1), &error),
                    UT_BAD_ARGUMENT, "needs a source");
+    ASSERT_REFUSED(ut_bind(plain.sources, "v", ut_column(UT_FLOAT, &value, 1, 4), &error),
+                   UT_BAD_ARGUMENT, "a stride smaller than its values");
     ASSERT_OK(ut_bind(sources, "v", ut_callback(count_asks, NULL), &error));
     ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_ARGUMENT, "call ut_bind_targets");
     ASSERT_REFUSED(ut_bind_targets(sources, "any", ut_target_array(NULL, 1), &error),
@@ -287,7 +289,26 @@ START_TEST(a_wrong_or_missing_binding_is_named) {
 }
 END_TEST
 
+START_TEST(a_distance_names_the_coordinate_that_lacks_a_column) {
+    const float places[] = {0, 1, 2};
+    ut_input_def input = ut_input("gap", 0, 10);
+    input.kind = UT_INPUT_DISTANCE;
+    ut_term_def term = rig_term(0);
+    ut_action_def action = rig_action("act", &term, 1);
+    action.targets = "all";
+    action.within = _i ? 5 : INFINITY;
+    ut_brain_def def = rig_def(&input, 1, &action, 1);
+    rig self = rig_open(&def);
+    rig_bind(&self, "x", places, 3);
+    rig_bind(&self, "y", places, 2);
+    ASSERT_OK(ut_bind_targets(self.sources, "all", ut_target_array(NULL, 3), &error));
+    ASSERT_REFUSED(try_decide(&self, 0), UT_BAD_INPUT, "target 2: input \"y\" has no column");
+    rig_close(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_distance_names_the_coordinate_that_lacks_a_column, 0, 2);
     tcase_add_loop_test(tests, columns_of_every_type_are_read_at_any_stride_and_alignment, 0,
                         UT_BOOL + 1);
     tcase_add_test(tests, columns_add_up_and_replace_those_that_they_overlap);

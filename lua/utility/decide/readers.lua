@@ -25,7 +25,7 @@ function readers.field(field, of)
   return function(entity)
     if type(entity) == "number" then
       local format = "%s is the number %s, which has no field %s; "
-        .. "for entity ids, give a table indexed by them as the field"
+        .. "for entity ids, give a table indexed by them as the field, or have the host bind it"
       error(format:format(OWNERS[of], text.quote(entity), text.quote(keys[1])), 0)
     end
     for i = 1, #keys do
