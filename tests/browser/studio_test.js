@@ -197,6 +197,43 @@ test("edits outlive a broken brain file, a rival tuning file and a reload of the
   );
 });
 
+function openWolf() {
+  desk.write(
+    "wolf.lua",
+    `local u = require "utility"
+    local distance = u.input("distance", { range = { 0, 50 } })
+    local near = u.consider(distance, u.linear {}:invert())
+    return u.brain {
+      u.action("hunt", { near, u.consider(u.input "fat"), u.consider(u.input "hunger") }),
+      u.action("howl", { when = u.input("night", { default = false }) }),
+    }`,
+  );
+  return open("wolf.lua");
+}
+
+test("an input that is only a gate is true or false, wherever it is shown", async () => {
+  await openWolf();
+  await field("Why not howl?").click();
+  await shows(".remedy", /night\s+false → true/);
+  await field("night").selectOption("true");
+  await wins("howl");
+  await press("Here it should…");
+  await shows("#scenario-ranges", /night\s+true/);
+});
+
+test("a curve shows its whole name on a laptop, and explains its numbers", async () => {
+  await openWolf();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const name = page.locator(".title b", { hasText: "distance" });
+  assert.equal(await name.evaluate((node) => node.scrollWidth - node.clientWidth), 0);
+  assert.match(await field("hunt.fat.m").locator("..").getAttribute("title"), /^Steepness/);
+  await type("hunt.weight", "");
+  await holds("hunt.weight", 1);
+  assert.equal(await page.isVisible("#toast"), false);
+  await type("hunt.distance.c", 30);
+  await shows("#toast", /For distance 30, type 0\.6\./);
+});
+
 test("names stay text, whatever they look like", async () => {
   const name = "<img src=x onerror=alert(1)></svg>";
   desk.write(

@@ -98,6 +98,15 @@ local function term_describer(model, numbers)
   return describe
 end
 
+---Whether all that counts is on or off: it is only ever a gate, and has no range of its own.
+---@param variable utility.tune.Variable
+---@return boolean
+local function is_switch(variable)
+  local roles, range = text.sorted_keys(variable.roles), variable.ranges[1]
+  local is_plain = range ~= nil and range.lo == 0 and range.hi == 1 and not variable.values
+  return variable.kind == "gate" or is_plain and #roles == 1 and roles[1] == "gate"
+end
+
 ---@param variable utility.tune.Variable
 ---@return table
 local function describe_input(variable)
@@ -108,6 +117,7 @@ local function describe_input(variable)
   return {
     name = variable.name,
     kind = variable.kind,
+    is_switch = is_switch(variable),
     per_target = variable.per_target,
     actions = variable.actions,
     choices = choices,

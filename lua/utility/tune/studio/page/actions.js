@@ -25,7 +25,7 @@ function termList(terms) {
 /** @param {Term} term @returns {Part<TermScore | undefined>} */
 function termPart(term) {
   const { curve } = term;
-  const fields = term.numbers.map(paramField);
+  const fields = term.numbers.map((param) => paramField(param, curve));
   const picture =
     curve &&
     curvePicture(
@@ -41,7 +41,7 @@ function termPart(term) {
     { class: "term" },
     html(
       "div",
-      { class: "title" },
+      { class: "title", title: `${term.name}: ${kind}` },
       html("b", {}, term.name),
       html("span", { class: "quiet" }, kind !== term.name && kind),
       score,
@@ -84,8 +84,10 @@ function cardBody(action) {
   const isMain = (/** @type {Param} */ { key }) => key === "weight";
   const isUsual = (/** @type {Param} */ { key, value }) =>
     value === undefined || (key === "rank" && value === 0);
-  const shown = action.numbers.filter((param) => !isMain(param) && !isUsual(param)).map(paramField);
-  const rest = action.numbers.filter(isUsual).map(paramField);
+  const shown = action.numbers
+    .filter((param) => !isMain(param) && !isUsual(param))
+    .map((param) => paramField(param));
+  const rest = action.numbers.filter(isUsual).map((param) => paramField(param));
   const [terms, goals] = [termList(action.terms), html("span", { class: "quiet" })];
   const more = html(
     "details",
@@ -188,7 +190,7 @@ function filter() {
 
 function build() {
   cards = new Map(state.outline.actions.map((action, place) => [action.name, card(action, place)]));
-  brainFields = state.outline.numbers.map(paramField);
+  brainFields = state.outline.numbers.map((param) => paramField(param));
   const whole = html(
     "article",
     { class: "card" },

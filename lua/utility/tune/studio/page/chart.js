@@ -5,7 +5,7 @@ import { clamp } from "./format.js";
 import { on } from "./store.js";
 
 /** Pixels at either side of the plot, for what must line up with it. */
-export const MARGIN = { left: 36, right: 10 };
+export const MARGIN = { left: 36, right: 18 };
 
 /** @param {string} name */
 const themeColour = (name) => getComputedStyle(document.body).getPropertyValue(name);

@@ -86,7 +86,8 @@ function explanation(answer) {
       `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}. ${lead}`,
     ),
     ...remedies.map((remedy) => {
-      const change = `${shortNumber(remedy.from)} → ${remedy.value ?? shortNumber(remedy.to, 5)}`;
+      const from = typeof remedy.value === "boolean" ? !remedy.value : shortNumber(remedy.from);
+      const change = `${from} → ${remedy.value ?? shortNumber(remedy.to, 5)}`;
       const title = remedy.path ? "Make this edit" : "Go to this situation";
       const node = button("", () => apply(remedy), { class: "remedy", title });
       node.append(

@@ -51,7 +51,7 @@ function drawRuns({ runs, from, to }) {
       html(
         "span",
         { title: actionText(run.action) },
-        width > actionText(run.action).length + 1 && actionText(run.action),
+        width > Math.min(actionText(run.action).length + 1, 7) && actionText(run.action),
       ),
       run.action,
     );

@@ -33,7 +33,7 @@ function rangeRow(input) {
   });
   const label =
     input.choices.find((choice) => choice.raw === ends[0])?.label ??
-    (input.kind === "gate" ? ends[0] > 0 : ends[0]);
+    (input.is_switch ? ends[0] > 0 : ends[0]);
   const values = isChoice(input) ? [String(label)] : [boxes[0], "to", boxes[1]];
   return {
     node: html(

@@ -32,8 +32,8 @@ export function numberBox(label, onChange, stepAt) {
   const commit = () => {
     const typed = readNumber(node.value);
     if (!isTyping) return;
-    if (Number.isNaN(typed)) toast(`${label}: “${node.value}” is not a number such as 0.25`);
-    else onChange((value = typed), false);
+    if (!Number.isNaN(typed)) onChange((value = typed), false);
+    else if (node.value.trim()) toast(`${label}: “${node.value}” is not a number such as 0.25`);
     show();
   };
   node.oninput = () => (isTyping = true);
@@ -65,14 +65,38 @@ const stepOf = (param, value) =>
     ? 1
     : Math.max(0.01, 10 ** Math.floor(Math.log10(Math.abs(value)) - 1.5));
 
-/** One of the brain's numbers: type it, or drag its name. @param {Param} param @returns {Part<void>} */
-export function paramField(param) {
+/** What a curve's number does. @param {string} key @param {Curve} curve */
+function meaningOf(key, { kind }) {
+  if (key === "c" || key.startsWith("x")) return "Position, from 0 to 1 across the input's range";
+  if (key === "b" || key.startsWith("y")) return key === "b" ? "Shift up or down" : "Height";
+  if (key === "k") return kind === "quadratic" ? "Power" : "Height";
+  if (key !== "m") return "Share in its group";
+  if (["gaussian", "smoothstep", "reciprocal"].includes(kind)) return "Width";
+  return { sine: "Waves across the range", logit: "Flatness" }[kind] ?? "Steepness";
+}
+
+/** The axis is in the input's units, so people type `c` in those too.
+ * @param {Param} param @param {Curve} curve @param {number} typed */
+function warnOfUnits({ key, path }, { lo, hi, input }, typed) {
+  if (key !== "c" || typeof lo !== "number" || typeof hi !== "number") return;
+  const share = (typed - lo) / (hi - lo);
+  if (Math.abs(typed) > 2 && share >= 0 && share <= 1)
+    toast(
+      `${path} runs from 0 to 1 across the range. For ${input} ${typed}, type ${shortNumber(share)}.`,
+    );
+}
+
+/** One of the brain's numbers: type it, or drag its name.
+ * @param {Param} param @param {Curve} [curve] That it belongs to. @returns {Part<void>} */
+export function paramField(param, curve) {
   const legal = (/** @type {number} */ value) => clamp(value, param.min, param.max);
   let steps = newGesture();
   const box = numberBox(
     param.path,
-    (value, isStep) =>
-      edit({ [param.path]: isStep ? legal(value) : value }, isStep ? steps : undefined),
+    (value, isStep) => {
+      if (curve && !isStep) warnOfUnits(param, curve, value);
+      edit({ [param.path]: isStep ? legal(value) : value }, isStep ? steps : undefined);
+    },
     (value) => stepOf(param, value),
   );
   box.node.onfocus = () => (steps = newGesture());
@@ -87,7 +111,8 @@ export function paramField(param) {
       );
   });
   name.ondblclick = () => edit({ [param.path]: false });
-  const title = `${param.path} (${param.value ?? "not set"} in the source). Drag the name, or double-click it to revert.`;
+  const meaning = curve ? `${meaningOf(param.key, curve)}.\n` : "";
+  const title = `${meaning}${param.path} (${param.value ?? "not set"} in the source). Drag the name, or double-click it to revert.`;
   const node = html("label", { class: "param", title }, name, box.node);
   return {
     node,

@@ -42,13 +42,13 @@ function slider(input, label, set) {
 
 /** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
 function chooser(input, label, set) {
-  const choices =
-    input.kind === "gate"
-      ? [
-          { label: "passes", raw: 1 },
-          { label: "fails", raw: 0 },
-        ]
-      : input.choices;
+  const [yes, no] = input.kind === "gate" ? ["passes", "fails"] : ["true", "false"];
+  const choices = input.is_switch
+    ? [
+        { label: yes, raw: 1 },
+        { label: no, raw: 0 },
+      ]
+    : input.choices;
   const other = html("option", { hidden: true });
   const select = html(
     "select",
@@ -69,7 +69,7 @@ function chooser(input, label, set) {
 }
 
 /** @param {Input} input */
-export const isChoice = (input) => input.kind === "gate" || input.choices.length > 0;
+export const isChoice = (input) => input.is_switch || input.choices.length > 0;
 
 /** @param {Input} input @param {string} label @param {Setter} set */
 const control = (input, label, set) => (isChoice(input) ? chooser : slider)(input, label, set);

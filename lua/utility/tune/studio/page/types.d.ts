@@ -44,6 +44,7 @@ interface Action {
 interface Input {
   name: string;
   kind: string;
+  is_switch: boolean;
   per_target: boolean;
   actions: string[];
   choices: { label: string; raw: number }[];
