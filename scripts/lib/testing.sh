@@ -6,6 +6,7 @@ source "$root/scripts/lib/jobs.sh"
 
 busted_options=()
 seconds_per_file=600
+[[ -z ${UTILITY_GC:-}${UTILITY_FUZZ:-} ]] || seconds_per_file=0 # No limit.
 
 # Slow files come first, so that none is left running alone at the end.
 find_tests() {

@@ -7,7 +7,7 @@ enum { TIMEOUT_SECONDS = 120 }; /* Only to end a hang: sanitisers make tests man
 
 int main(int argc, char **argv) {
     TCase *tests = tcase_create("tests");
-    tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    tcase_set_timeout(tests, getenv("UTILITY_FUZZ") ? 0 : TIMEOUT_SECONDS);
     add_tests(tests);
 
     Suite *suite = suite_create(argc > 0 ? argv[0] : "utility");
