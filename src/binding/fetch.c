@@ -191,7 +191,10 @@ void ut_lua_identify(void *user, const ut_request *request) {
         lua_rawgeti(L, frame->runtime, UT_RUNTIME_IDENTIFY);
         lua_pushvalue(L, frame->registry);
         lua_pushinteger(L, (lua_Integer)request->targets[i]);
-        request->values[i] = lua_pcall(L, 2, 1, 0) == 0 ? lua_tonumber(L, -1) : -1;
+        int status = lua_pcall(L, 2, 1, 0);
+        request->values[i] = status == 0 ? lua_tonumber(L, -1) : -1;
+        if (status == LUA_ERRMEM) /* Or the draw would silently be another. */
+            frame->scratch->pass_arena.failed = true;
         lua_pop(L, 1);
     }
 }
