@@ -217,6 +217,12 @@ test("an input that is only a gate is true or false, wherever it is shown", asyn
   await shows(".remedy", /night\s+false → true/);
   await field("night").selectOption("true");
   await wins("howl");
+  await page.selectOption("#map-y", "night");
+  await shows("#map-plane", /night/);
+  await page.locator("#map-plane svg").press("ArrowDown");
+  await wins("hunt");
+  await page.click("#map-plane svg");
+  await eventually(async () => assert.equal(await field("night").inputValue(), "true"));
   await press("Here it should…");
   await shows("#scenario-ranges", /night\s+true/);
 });
@@ -232,6 +238,20 @@ test("a curve shows its whole name on a laptop, and explains its numbers", async
   assert.equal(await page.isVisible("#toast"), false);
   await type("hunt.distance.c", 30);
   await shows("#toast", /For distance 30, type 0\.6\./);
+});
+
+test("names and the time slider keep their room in a narrow window", async () => {
+  desk.write(
+    "b.lua",
+    'local u = require "utility" return u.brain { u.action("rest_in_the_shade", {}) }',
+  );
+  await open("b.lua", "--trace", "night.jsonl");
+  await shows("#runs", /attack/);
+  for (const width of [960, 1100]) {
+    await page.setViewportSize({ width, height: 900 });
+    assert.ok((await page.locator(".card h3").first().boundingBox()).height < 30);
+    assert.ok((await page.locator("#scrub").boundingBox()).width > 80);
+  }
 });
 
 test("names stay text, whatever they look like", async () => {

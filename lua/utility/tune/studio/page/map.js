@@ -35,9 +35,15 @@ function valueOn(axis) {
 /** @param {Axis} axis */
 const shareOn = (axis) => clamp(((valueOn(axis) ?? NaN) - axis.lo) / (axis.hi - axis.lo), 0, 1);
 
-/** @param {Axis} axis @param {number} share */
-function goTo({ input, lo, hi }, share) {
-  setInput(input, clamp(roundTo(lo + share * (hi - lo), (hi - lo) / 300), lo, hi));
+/** @param {Axis} axis */
+const isSwitch = (axis) =>
+  state.outline.inputs.some(({ name, is_switch }) => name === axis.input && is_switch);
+
+/** A switch is on anywhere above 0, as the map shows. @param {Axis} axis @param {number} share */
+function goTo(axis, share) {
+  const { input, lo, hi } = axis;
+  const raw = clamp(roundTo(lo + share * (hi - lo), (hi - lo) / 300), lo, hi);
+  setInput(input, isSwitch(axis) ? Math.ceil(raw) : raw);
 }
 
 /** How many cells each is from one of another action, or from the edge. @param {number[][]} rows */
@@ -151,7 +157,7 @@ function planePicture() {
     ARROWS.get(event.key)?.forEach((step, i) => {
       const axis = i === 0 ? shown?.x : shown?.y;
       event.preventDefault();
-      if (axis && step) goTo(axis, (shareOn(axis) || 0) + step * KEY_STEP);
+      if (axis && step) goTo(axis, (shareOn(axis) || 0) + step * (isSwitch(axis) ? 1 : KEY_STEP));
     });
   return { node, drawing, pin };
 }
