@@ -100,7 +100,8 @@ function Circuit:add(cell)
     local index = #self.cells + 1
     check.at_most("proof", "operations", index, MOST_CELLS, "use fewer terms, goals or targets")
     self.cells[index], self.known[key] = cell, index
-    for i = 1, next(knobs) and #numbers or 0 do
+    -- No `next` here: LuaJIT before April 2022 can miscompile it on x86-64, and crash.
+    for i = 1, #numbers do
       if knobs[i] then
         self.uses[knobs[i]] = self.uses[knobs[i]] or {}
         table.insert(self.uses[knobs[i]], { cell = index, index = i })
@@ -223,7 +224,7 @@ function Circuit:fold(aggregator, terms, args)
     numbers[i + 1], knobs[i + 1] = weighs and term.weight or 1, self:knob(term, "weight")
   end
   -- Two terms give the same bits either way round, so both orders become one cell.
-  if #args == 2 and numbers[2] == numbers[3] and not next(knobs) then
+  if #args == 2 and numbers[2] == numbers[3] and not (knobs[2] or knobs[3]) then
     local pair = math.min(args[1], args[2]) .. "," .. math.max(args[1], args[2])
     self.known[pair] = self.known[pair] or args[1]
     args = { self.known[pair], args[1] + args[2] - self.known[pair] }
