@@ -150,6 +150,23 @@ static bool check_curve(checker *c, const ut_curve *curve) {
     return !flaw || refuse(c, "%s", flaw);
 }
 
+static bool is_number(ut_operand operand, double value) {
+    return ut_is_constant(operand) && operand.value == value;
+}
+
+static bool check_own_range(const checker *c, const ut_term_def *term) {
+    if (term->own_range)
+        return check_range(c, term->lo, term->hi);
+    return (is_number(term->lo, 0) && is_number(term->hi, 1)) ||
+           refuse(c, "a term has `lo` and `hi`, so set `own_range` too; start from ut_consider");
+}
+
+static bool check_duration(const checker *c, const ut_action_def *action) {
+    if (action->timed)
+        return check_operand(c, "duration", action->duration, 0, UT_OF_PAIR);
+    return is_number(action->duration, 0) || refuse(c, "has a duration, so set `timed` too");
+}
+
 static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
                         uint32_t count, uint32_t depth);
 
@@ -166,8 +183,7 @@ static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
     if (term->aggregator == UT_INHERIT && !check_curve(c, &term->curve))
         return false;
     if (term->aggregator == UT_INHERIT && term->input != UT_NONE)
-        return check_input(c, "a term", term->input, c->reach) &&
-               (!term->own_range || check_range(c, term->lo, term->hi));
+        return check_input(c, "a term", term->input, c->reach) && check_own_range(c, term);
     if (term->term_count == 0 || (term->aggregator == UT_INHERIT && term->term_count > 1))
         return refuse(c, "an aggregator needs at least one term, and a curve exactly one");
     return check_terms(c, term->aggregator, term->terms, term->term_count, depth + 1);
@@ -243,8 +259,8 @@ static bool check_action(checker *c, const ut_action_def *action) {
            check_gates(c, "when", action->when, action->when_count, UT_OF_AGENT) &&
            check_gates(c, "filter", action->filter, action->filter_count, UT_OF_PAIR) &&
            check_span(c, "within", action->within) && check_effects(c, action) &&
-           (!action->timed || check_operand(c, "duration", action->duration, 0, UT_OF_PAIR)) &&
-           check_span(c, "commit", action->commit) && check_span(c, "cooldown", action->cooldown) &&
+           check_duration(c, action) && check_span(c, "commit", action->commit) &&
+           check_span(c, "cooldown", action->cooldown) &&
            check_span(c, "retry_after", action->retry_after) &&
            (!action->claim || check_operand(c, "capacity", action->capacity, 0, UT_OF_TARGET));
 }

@@ -146,6 +146,8 @@ START_TEST(wrong_goals_are_refused) {
     REFUSED(d.goals[0].weight = -1, "weight");
     REFUSED(d.goals[0].power = -1, "power");
     REFUSED(d.goals[0].discontent = DISTANCE, "discontent needs");
+    REFUSED(d.leaf.hi = ut_number(50), "set `own_range` too");
+    REFUSED((d.actions[0].timed = false, d.actions[0].duration = ut_number(2)), "set `timed` too");
     REFUSED(d.effects[0].goal = NULL, "an effect needs a goal");
     REFUSED(d.effects[0].goal = "sleep", "unknown goal \"sleep\"");
     REFUSED(d.effects[0].goal = "rest", "two effects on \"rest\"");

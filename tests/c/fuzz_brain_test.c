@@ -89,8 +89,10 @@ static void draw_terms(dice *d, ut_term_def *terms, ut_point (*points)[3], uint3
         }
         terms[i].weight = number(d, 1);
         terms[i].own_range = shape > 1 && roll(d, 8) == 0;
-        terms[i].lo = ut_number(number(d, 3));
-        terms[i].hi = operand(d, 0);
+        if (terms[i].own_range || is_wild(d)) {
+            terms[i].lo = ut_number(number(d, 3));
+            terms[i].hi = operand(d, 0);
+        }
     }
 }
 
@@ -129,7 +131,8 @@ static void draw_action(draft *self, uint32_t i, bool has_targets) {
     action->effects = self->def.goal_count > 0 || is_wild(d) ? &self->effects[i] : NULL;
     action->effect_count = action->effects != NULL;
     action->timed = roll(d, 2);
-    action->duration = operand(d, 1);
+    if (action->timed || is_wild(d))
+        action->duration = operand(d, 1);
     action->commit = number(d, roll(d, 2));
     action->cooldown = number(d, roll(d, 2));
 }
