@@ -67,7 +67,8 @@ run_tests() {
     trap 'rm -f "$tally"' EXIT
     export UTILITY_ROOT=$root UTILITY_BUILD=$build LUA SANITIZE
     export UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
-    export ASAN_OPTIONS=allocator_may_return_null=1
+    # The leak checker can misread, and crash on, the thread-local memory of a loaded module.
+    export ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0
     in_parallel run_test_file "$@" || true
     (($(wc -l <"$tally") == $#)) || echo "0 1" >>"$tally"
     cat "$tally" >>"$grand_tally"

@@ -119,7 +119,7 @@ describe("the studio's server", function()
     local taken = tostring(start({ GUARD }).port)
     local function refusal(...)
       local result = command.run { "studio", "--no-open", ... }
-      assert.equal(2, result.status)
+      assert.equal(2, result.status, result.stderr)
       return result.stderr
     end
     assert.matches(
