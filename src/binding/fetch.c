@@ -101,6 +101,46 @@ static inline bool push_run(lua_State *L, int objects, const ut_entity *entities
     return whole;
 }
 
+static void read_kept(ut_lua_frame *frame, const ut_lua_input *input, uint32_t count,
+                      double *values) {
+    for (uint32_t i = 0; i < count; i++) {
+        int type = ut_lua_rawgeti(frame->L, frame->results, i + 1);
+        if (type != LUA_TNUMBER || !input->is_plain ||
+            ut_is_nan(values[i] = lua_tonumber(frame->L, -1)))
+            values[i] = accept(frame, input, type);
+    }
+}
+
+static void read_returned(ut_lua_frame *frame, const ut_lua_input *input, int first,
+                          double *values) {
+    lua_State *L = frame->L;
+    const bool is_plain = input->is_plain;
+    for (int i = 0; i < UT_RUN; i++) {
+        int type = lua_type(L, first + i);
+        if (type == LUA_TNUMBER && is_plain && !ut_is_nan(values[i] = lua_tonumber(L, first + i)))
+            continue;
+        lua_pushvalue(L, first + i);
+        values[i] = accept(frame, input, type);
+    }
+}
+
+/* Pops what a run raised, and returns how many rows that settles. In a strict frame the earlier
+ * results are lost, but the call ends with this error, so they do not matter. */
+static uint32_t note_raiser(ut_lua_frame *frame, const ut_lua_input *input, double *values) {
+    lua_State *L = frame->L;
+    lua_rawgeti(L, frame->results, UT_RUN + 1);
+    uint32_t done = (uint32_t)lua_tointeger(L, -1) % UT_RUN;
+    lua_pushinteger(L, 0);
+    lua_rawseti(L, frame->results, UT_RUN + 1);
+    lua_pop(L, 1);
+    values[done] = ut_failed_value(ut_lua_note_failure(frame, UT_IN_INPUT, input->slot, UT_RAISED));
+    if (frame->strict)
+        memset(values, 0, done * sizeof *values);
+    else
+        read_kept(frame, input, done, values);
+    return done + 1;
+}
+
 /* Entering the VM costs more than a small callback, so Lua makes UT_RUN calls in a row
  * (lua/utility/decide/runs.lua). Returns how many rows it served: up to and including one that
  * raised, and none if an agent is missing. */
@@ -111,7 +151,7 @@ static uint32_t call_run(ut_lua_frame *frame, const ut_lua_input *input, const u
     const ut_entity *agents = request->agents ? request->agents + first : NULL;
     bool warms = agents && agents[UT_RUN - 1] > frame->warmest;
     frame->warmest = warms ? agents[UT_RUN - 1] : frame->warmest;
-    lua_rawgeti(L, frame->runtime, UT_RUNTIME_RUNS + (input->of == UT_OF_PAIR));
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_RUNS + 2 * frame->strict + (input->of == UT_OF_PAIR));
     lua_rawgeti(L, frame->runtime, ut_lua_reader_slot(input));
     lua_pushvalue(L, frame->context);
     lua_pushvalue(L, frame->results);
@@ -122,25 +162,16 @@ static uint32_t call_run(ut_lua_frame *frame, const ut_lua_input *input, const u
     }
     if (request->targets)
         push_run(L, frame->objects, request->targets + first, false);
-    uint32_t done = UT_RUN;
-    bool raised = !ut_lua_try(frame, lua_gettop(L) - top - 1, 0);
-    if (raised) {
-        lua_rawgeti(L, frame->results, UT_RUN + 1);
-        done = (uint32_t)lua_tointeger(L, -1) % UT_RUN;
-        lua_pushinteger(L, 0);
-        lua_rawseti(L, frame->results, UT_RUN + 1);
-        lua_pop(L, 1);
-        request->values[first + done] =
-            ut_failed_value(ut_lua_note_failure(frame, UT_IN_INPUT, input->slot, UT_RAISED));
-    }
-    for (uint32_t i = 0; i < done; i++) {
-        int type = ut_lua_rawgeti(L, frame->results, i + 1);
-        double *raw = &request->values[first + i];
-        if (type != LUA_TNUMBER || !input->is_plain || ut_is_nan(*raw = lua_tonumber(L, -1)))
-            *raw = accept(frame, input, type);
-    }
+    double *values = request->values + first;
+    uint32_t served = UT_RUN;
+    if (!ut_lua_try(frame, lua_gettop(L) - top - 1, frame->strict ? UT_RUN : 0))
+        served = note_raiser(frame, input, values);
+    else if (frame->strict)
+        read_returned(frame, input, top + 1, values);
+    else
+        read_kept(frame, input, UT_RUN, values);
     lua_settop(L, top);
-    return done + raised;
+    return served;
 }
 
 static bool has_results(const ut_lua_frame *frame) {

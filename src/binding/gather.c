@@ -4,6 +4,8 @@
  * fields as the arguments of `put`; under LuaJIT it stores them through an FFI pointer instead.
  * Whatever is not plainly a number is left for ut_lua_fetch, which can say what is wrong.
  */
+#include "base/strict.h"
+
 #include "binding/prefetch.h"
 #include "binding/program.h"
 
@@ -63,11 +65,39 @@ static void run_loop(const ut_lua_frame *frame, gathering *g, uint32_t first_fie
     }
 }
 
+/* For a few agents, reading their own keys costs less than entering a loop. */
+static void read_keys(const ut_lua_frame *frame, const ut_lua_program *program,
+                      const ut_preload *preload) {
+    lua_State *L = frame->L;
+    const int agent = lua_gettop(L) + 1;
+    for (uint32_t row = 0; row < preload->count; row++, lua_settop(L, agent - 1)) {
+        if (ut_lua_push_entity(frame, preload->agents[row]) != LUA_TTABLE)
+            continue;
+        for (uint32_t f = 0; f < program->field_count; f++) {
+            uint32_t column = program->brain->inputs[program->fields[f]].column;
+            double *raw = &preload->raw[(size_t)column * preload->stride + row];
+            lua_rawgeti(L, frame->runtime,
+                        ut_lua_reader_slot(&program->inputs[program->fields[f]]) + 1);
+            int type = ut_lua_rawget(L, agent);
+            *raw = type == LUA_TNUMBER    ? lua_tonumber(L, -1)
+                   : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
+                                          : ut_failed_value(0);
+            if (!ut_is_nan(*raw))
+                ut_mask_add(&preload->have[column], row);
+        }
+    }
+}
+
 void ut_lua_gather(void *user, const ut_preload *preload) {
     const ut_lua_program *program = user;
     const ut_brain *brain = program->brain;
     ut_lua_frame *frame = preload->context;
     ut_lua_enter(frame, program);
+    if (preload->count < UT_GATHER_AGENTS / 2 && program->keyed_count == program->field_count &&
+        program->field_count <= UT_GATHER_WIDTH && !program->sources->native) {
+        read_keys(frame, program, preload);
+        return;
+    }
     lua_rawgeti(frame->L, frame->runtime, UT_RUNTIME_GATHERS);
     for (uint32_t first = 0; first < program->field_count; first += UT_GATHER_WIDTH) {
         uint32_t left = program->field_count - first;

@@ -20,10 +20,11 @@ enum {
     UT_RUNTIME_FAIL,
     UT_RUNTIME_REGATHER, /* Generates the gathers afresh. */
     UT_RUNTIME_RESULTS,  /* Makes a table for the results of runs. */
-    UT_RUNTIME_RUNS, /* Two functions, that call a callback for a run of entities or of pairs. */
+    UT_RUNTIME_RUNS, /* Four: for entities and for pairs, keeping their results and returning them.
+                      */
     /* Then two for each input: its callback or a function that reads its field, and its field if
      * that is one key. */
-    UT_RUNTIME_INPUTS = UT_RUNTIME_RUNS + 2
+    UT_RUNTIME_INPUTS = UT_RUNTIME_RUNS + 4
 };
 
 /* The stack that a frame and its callbacks need. */

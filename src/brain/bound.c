@@ -28,19 +28,21 @@ static ut_mask already_asked(const ut_pass *pass, const ut_node *leaf) {
     return ut_mask_and(cache->asked, agents->live);
 }
 
-/* Gives a node that is still to come its score where that is known, and 1 elsewhere. */
-static void hope(ut_pass *pass, const ut_step *step, ut_mask rows) {
+/* Gives a node that is still to come its score where that is known, and 1 elsewhere. False if it is
+ * known nowhere. */
+static bool hope(ut_pass *pass, const ut_step *step, ut_mask rows) {
     ut_rows known = pass->turn.agents;
     const ut_node *node = &pass->turn.action->nodes[step->index];
     known.values[step->index] = ut_one();
     if (node->depth > 0 || !ut_is_agent_callback(pass->block->sources, node))
-        return;
+        return false;
     known.live = ut_mask_and(rows, already_asked(pass, node));
     if (!ut_mask_any(&known.live))
-        return;
+        return false;
     ut_run_step(pass, &known, step, false);
     rows = ut_mask_without(rows, known.live);
     pass->kernels->fill(known.room + (size_t)step->index * known.width, 1, known.count, &rows);
+    return true;
 }
 
 void ut_spare_callback(ut_pass *pass, const ut_step *step) {
@@ -54,9 +56,12 @@ void ut_spare_callback(ut_pass *pass, const ut_step *step) {
         ut_mask_without(agents->live, already_asked(pass, &action->nodes[step->index]));
     if (!ut_mask_any(&asking))
         return;
+    bool informed = pass->has_leaders || !ut_vetoes(turn->fold.aggregator);
     for (; step < action->target_steps.items + action->target_steps.count; step++)
         if (step->kind == UT_STEP_NODE)
-            hope(pass, step, asking);
+            informed = hope(pass, step, asking) || informed;
+    if (!informed)
+        return;
     float bound[UT_BLOCK], margin[UT_LANES];
     ut_mask hopeful = asking, ignored = {{0}};
     pass->kernels->fold(&turn->fold, agents->values, action->kids, bound, agents->count, &hopeful);

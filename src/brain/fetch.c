@@ -221,7 +221,6 @@ static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sou
     double values[UT_BLOCK];
     uint8_t live[UT_BLOCK];
     uint32_t count = ut_mask_rows(&rows->live, live);
-    room[0] = 0;
     if (count == 0)
         return;
     for (uint32_t i = 0; i < count; i++) {
@@ -248,6 +247,8 @@ const double *ut_fetch_bound(ut_pass *pass, const ut_rows *rows, const ut_source
     bool unasked;
     whole = whole ? whole : &unasked;
     *whole = false;
+    if (pass->trace)
+        room[0] = 0;
     if (of == UT_OF_CONTEXT || (of == UT_OF_TARGET && !rows->targets)) {
         double value = ut_fetch_one(pass, sources, input, rows->target);
         for (uint32_t i = 0; i < rows->count; i++)

@@ -30,7 +30,7 @@ bool ut_pass_open(ut_pass *pass, ut_block *block) {
     pass->arena = arena;
     pass->mark = ut_arena_mark(arena);
     pass->collects = brain->select != UT_BEST;
-    pass->soft = false;
+    pass->soft = pass->has_leaders = false;
     pass->fault.kind = UT_FAULT_NONE;
     pass->trace = NULL;
     pass->packing = pass->offer_count = 0;

@@ -92,8 +92,9 @@ typedef struct ut_pass {
     ut_arena *arena;
     ut_mark mark;
     bool halted;
-    bool collects; /* It keeps every candidate, so it cannot prune. */
-    bool soft;     /* A fault only drops its row, and becomes `fault` if there is none yet. */
+    bool has_leaders; /* Something has been offered. */
+    bool collects;    /* It keeps every candidate, so it cannot prune. */
+    bool soft;        /* A fault only drops its row, and becomes `fault` if there is none yet. */
     ut_fault fault;
     double last_failure;
     ut_trace *trace; /* Or NULL. With a trace, there is only ever one row. */

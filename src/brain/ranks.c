@@ -79,7 +79,7 @@ static ut_mask open_to_rank(const ut_pass *pass, ut_mask rows, double rank) {
 }
 
 /* Drops the agents whose best no action of this weight or less can beat, and packs the rest
- * together once they fill at most half of their rows. */
+ * together once they fill at most half of their rows, or sooner if each row meets many targets. */
 static void drop_settled(ut_pass *pass, float bound) {
     ut_rows *agents = &pass->agents;
     float momentum = pass->brain->most_momentum, advertised = pass->block->scratch->advert_momentum;
@@ -87,7 +87,8 @@ static void drop_settled(ut_pass *pass, float bound) {
     ut_lanes most = ut_uniform(room, bound + (advertised > momentum ? advertised : momentum));
     pass->kernels->reach(most, ut_varying(pass->leaders.score), agents->count, &agents->live);
     uint32_t count = ut_mask_count(&agents->live);
-    if (count > 0 && ut_padded(count) * 2 <= agents->width)
+    if (count > 0 && (pass->brain->targeted ? ut_padded(count) < agents->width
+                                            : ut_padded(count) * 2 <= agents->width))
         ut_pass_shrink(pass);
 }
 

@@ -26,6 +26,7 @@ void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
         collect(pass, rows, score);
         return;
     }
+    pass->has_leaders = true;
     const ut_leaders *leaders = &pass->leaders;
     const uint32_t number = pass->turn.number;
     if (!rows->targets) {

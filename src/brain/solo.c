@@ -189,6 +189,8 @@ static bool is_hopeless(walk *w, const ut_step *step, stakes at_stake, uint32_t 
         w->values[step->index] = known ? score_known(w, node) : 1;
         *done |= (uint32_t)known << step->index;
     }
+    if (at_stake.best == 0 && *done == 0 && ut_vetoes(action->fold.aggregator))
+        return w->vetoed;
     float most = fold_point(&action->fold, w->values, action->kids);
     float bound = most * at_stake.weight * UT_BOUND_MARGIN;
     return (most == 0) | ((bound > UT_TINY ? bound : UT_TINY) + at_stake.momentum < at_stake.best);

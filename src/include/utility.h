@@ -5,9 +5,10 @@
  * come from with ut_bind, then either call ut_decide or let a ut_world run agents over time.
  *
  * The library has no globals, starts no threads and does no I/O. Start every definition struct
- * from its function, since zero is a real value and later releases may add fields. Wherever an
- * allocator or an error may be passed, NULL is allowed. Structs are copied during the call that
- * takes them; only columns, arrays of targets and `user` pointers are kept, and must stay valid.
+ * from its function, since zero is a real value and a later release may add fields, with a new
+ * soname. Wherever an allocator or an error may be passed, NULL is allowed. Structs are copied
+ * during the call that takes them; only columns, arrays of targets and `user` pointers are kept,
+ * and must stay valid.
  */
 #ifndef UTILITY_H
 #define UTILITY_H

@@ -60,57 +60,54 @@ static void shape_power(ut_shape *shape, double power) {
     shape->sign_below = (double)whole != power ? 0.0F : whole % 2 == 0 ? 1.0F : -1.0F;
 }
 
-ut_shape ut_shape_make(const ut_curve *curve, const ut_segment *segments) {
-    ut_shape shape = {.form = UT_FORM_LINE, .invert = curve->invert};
-    shape.m = (float)curve->m;
-    shape.k = (float)curve->k;
-    shape.c = (float)curve->c;
-    shape.b = (float)curve->b;
+static ut_form form_of(ut_curve_kind kind) {
+    static const ut_form forms[] = {
+        [UT_LINEAR] = UT_FORM_LINE,           [UT_QUADRATIC] = UT_FORM_POWER,
+        [UT_LOGISTIC] = UT_FORM_LOGISTIC,     [UT_LOGIT] = UT_FORM_LOGIT,
+        [UT_GAUSSIAN] = UT_FORM_GAUSSIAN,     [UT_EXPONENTIAL] = UT_FORM_EXPONENTIAL,
+        [UT_RECIPROCAL] = UT_FORM_RECIPROCAL, [UT_SINE] = UT_FORM_SINE,
+        [UT_SMOOTHSTEP] = UT_FORM_SMOOTHSTEP, [UT_STEP] = UT_FORM_STEP,
+        [UT_CONSTANT] = UT_FORM_LINE,         [UT_POINTS] = UT_FORM_SEGMENTS,
+        [UT_SPLINE] = UT_FORM_SEGMENTS,
+    };
+    return forms[kind];
+}
+
+static double slope_of(const ut_curve *curve) {
     switch (curve->kind) {
-    case UT_LINEAR:
-        break;
     case UT_CONSTANT:
-        shape.m = 0;
-        break;
-    case UT_QUADRATIC:
-        shape_power(&shape, curve->k);
-        break;
+        return 0;
     case UT_LOGISTIC:
-        shape.form = UT_FORM_LOGISTIC;
-        shape.m = (float)(-curve->m * LOG2_E);
-        break;
-    case UT_LOGIT:
-        shape.form = UT_FORM_LOGIT;
-        shape.k = coefficient(curve->k * LN_2 / curve->m);
-        break;
-    case UT_GAUSSIAN:
-        shape.form = UT_FORM_GAUSSIAN;
-        shape.m = coefficient(ROOT_HALF_LOG2_E / curve->m);
-        break;
+        return -curve->m * LOG2_E;
     case UT_EXPONENTIAL:
-        shape.form = UT_FORM_EXPONENTIAL;
-        shape.m = (float)(curve->m * LOG2_E);
-        break;
-    case UT_RECIPROCAL:
-        shape.form = UT_FORM_RECIPROCAL;
-        break;
-    case UT_SINE:
-        shape.form = UT_FORM_SINE;
-        break;
+        return curve->m * LOG2_E;
+    case UT_GAUSSIAN:
+        return ROOT_HALF_LOG2_E / curve->m;
     case UT_SMOOTHSTEP:
-        shape.form = UT_FORM_SMOOTHSTEP;
-        shape.m = coefficient(1 / curve->m);
-        break;
-    case UT_STEP:
-        shape.form = UT_FORM_STEP;
-        shape.k = (float)(curve->k + curve->b);
-        break;
-    case UT_POINTS:
-    case UT_SPLINE:
-        shape.form = UT_FORM_SEGMENTS;
+        return 1 / curve->m;
+    default:
+        return curve->m;
+    }
+}
+
+static double height_of(const ut_curve *curve) {
+    if (curve->kind == UT_LOGIT)
+        return curve->k * LN_2 / curve->m;
+    return curve->kind == UT_STEP ? curve->k + curve->b : curve->k;
+}
+
+ut_shape ut_shape_make(const ut_curve *curve, const ut_segment *segments) {
+    ut_shape shape = {.form = form_of(curve->kind),
+                      .invert = curve->invert,
+                      .m = coefficient(slope_of(curve)),
+                      .k = coefficient(height_of(curve)),
+                      .c = (float)curve->c,
+                      .b = (float)curve->b};
+    if (curve->kind == UT_QUADRATIC)
+        shape_power(&shape, curve->k);
+    if (ut_has_points(curve)) {
         shape.segments = segments;
         shape.segment_count = curve->point_count + 1;
-        break;
     }
     return shape;
 }

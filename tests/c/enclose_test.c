@@ -129,7 +129,7 @@ START_TEST(a_curves_interval_holds_all_that_the_kernel_gives_and_is_exact_at_a_p
         span x = random_span(shape.form == UT_FORM_SEGMENTS ? segments[3].x : shape.c);
         ut_range y = ut_enclose_curve(&shape, (ut_range){x.lo, x.hi});
         for (int sample = 0; sample < SAMPLES; sample++) {
-            float at = within(x, sample), real = ut_curve_at( &shape, at);
+            float at = within(x, sample), real = ut_curve_at(&shape, at);
             ut_range point = ut_enclose_curve(&shape, (ut_range){at, at});
             if (real < y.lo || real > y.hi || point.lo != real || point.hi != real)
                 ck_abort_msg("round %d: %a gives %a, against %a..%a and %a..%a", round, at, real,

@@ -152,8 +152,10 @@ function program.new(plan, metatable, payload)
     failure.recorder(inputs, lists),
     regather,
     runs.new_results,
-    runs.of_entities,
-    runs.of_pairs,
+    runs.kept[1],
+    runs.kept[2],
+    runs.returned[1],
+    runs.returned[2],
   }
   for _, input in ipairs(inputs) do
     runtime[#runtime + 1] = input.read or false

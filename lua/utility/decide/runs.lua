@@ -1,5 +1,7 @@
--- Calls one callback for a run of entities that src/binding/fetch.c passes as arguments. After the
--- results comes the count of those that are done, which tells who raised. It is 0 between runs.
+-- Calls one callback for a run of entities that src/binding/fetch.c passes as arguments. A run that
+-- keeps its results stores them, so that they outlast a later one's error; otherwise it returns
+-- them, which is faster. The slot after the results counts the calls that are done, which tells who
+-- raised. It is 0 between runs.
 
 local core = require "utility.core"
 
@@ -8,9 +10,10 @@ local LENGTH = core.run_length
 local runs = {}
 
 ---@param lists string[] The names of the arguments' lists, as the callback takes them.
+---@param keeps boolean
 ---@return function
-local function unrolled(lists)
-  local parameters, lines = { "get", "context", "results" }, {}
+local function unrolled(lists, keeps)
+  local parameters, lines, returned = { "get", "context", "results" }, {}, {}
   for _, list in ipairs(lists) do
     for i = 1, LENGTH do
       parameters[#parameters + 1] = list .. i
@@ -18,16 +21,19 @@ local function unrolled(lists)
   end
   for i = 1, LENGTH do
     local arguments = table.concat(lists, i .. ", ") .. i
-    local format = "results[%d] = get(%s, context) results[%d] = %d"
-    lines[i] = format:format(i, arguments, LENGTH + 1, i % LENGTH)
+    local result = (keeps and "results[%d]" or "local result%d"):format(i)
+    local format = "%s = get(%s, context) results[%d] = %d"
+    lines[i] = format:format(result, arguments, LENGTH + 1, i % LENGTH)
+    returned[i] = "result" .. i
   end
+  lines[#lines + 1] = not keeps and "return " .. table.concat(returned, ", ") or nil
   local format = "return function(%s)\n%s\nend"
   local source = format:format(table.concat(parameters, ", "), table.concat(lines, "\n"))
   return assert(load(source, "=(utility callbacks)", "t", {}))()
 end
 
-runs.of_entities = unrolled { "entity" }
-runs.of_pairs = unrolled { "agent", "target" }
+runs.kept = { unrolled({ "entity" }, true), unrolled({ "agent", "target" }, true) }
+runs.returned = { unrolled({ "entity" }, false), unrolled({ "agent", "target" }, false) }
 
 ---@return any[]
 function runs.new_results()
