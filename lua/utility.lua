@@ -15,7 +15,6 @@ local routine = require "utility.world.routine"
 local selector = require "utility.declare.selector"
 local term = require "utility.declare.term"
 local world = require "utility.world.world"
-local try = require("utility.declare.check").try
 
 ---@class utility
 local u = {}

@@ -247,8 +247,7 @@ const double *ut_fetch_bound(ut_pass *pass, const ut_rows *rows, const ut_source
     bool unasked;
     whole = whole ? whole : &unasked;
     *whole = false;
-    if (pass->trace)
-        room[0] = 0;
+    room[0] = 0;
     if (of == UT_OF_CONTEXT || (of == UT_OF_TARGET && !rows->targets)) {
         double value = ut_fetch_one(pass, sources, input, rows->target);
         for (uint32_t i = 0; i < rows->count; i++)

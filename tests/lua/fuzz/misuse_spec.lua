@@ -23,12 +23,19 @@ local function new_cast()
   loop[1] = loop
   -- stylua: ignore
   local values = {
-    false, true, 0, 1, -1, 0.5, 2 ^ 31, 2 ^ 53, -2 ^ 63, 1e308, math.huge, 0 / 0, "", "go", "hp", "a\0b",
-    {}, loop, { 1, nil, 3 }, { [0] = 1 }, { agent }, { term }, { action }, yes, coroutine.create(yes),
-    io.stdout, agent, spot, hp, term, goal, action, brain, plain, world, u.linear(), u.weighted(),
-    world:save(), jit and require("ffi").new("int[1]") or 2,
+    false, true, 0, 1, -1, 0.5, 2 ^ 31, 2 ^ 53, -2 ^ 63, 1e308, math.huge, 0 / 0,
+    "", "go", "hp", "a\0b", {}, loop, { 1, nil, 3 }, { [0] = 1 }, { agent }, { term }, { action },
+    yes, coroutine.create(yes), io.stdout, agent, spot, hp, term, goal, action, brain, plain, world,
+    u.linear(), u.weighted(), world:save(), jit and require("ffi").new("int[1]") or 2,
   }
-  return { values = values, agent = agent, spot = spot, brain = brain, plain = plain, world = world }
+  return {
+    values = values,
+    agent = agent,
+    spot = spot,
+    brain = brain,
+    plain = plain,
+    world = world,
+  }
 end
 
 -- One of the values, or nil.
