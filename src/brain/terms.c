@@ -236,8 +236,9 @@ void ut_run_step(ut_pass *pass, ut_rows *rows, const ut_step *step, bool vetoes)
 
 void ut_run_steps(ut_pass *pass, ut_rows *rows, ut_steps steps) {
     bool vetoes = ut_vetoes(pass->turn.fold.aggregator);
+    /* The action's own fold comes right after the last, and finds any zero itself. */
     for (uint32_t i = 0; i < steps.count && ut_any_live(pass, rows); i++)
-        ut_run_step(pass, rows, &steps.items[i], vetoes);
+        ut_run_step(pass, rows, &steps.items[i], vetoes && i + 1 < steps.count);
 }
 
 bool ut_run_at_once(ut_pass *pass) {

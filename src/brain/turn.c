@@ -72,6 +72,8 @@ void ut_bar_capacity(ut_pass *pass, ut_rows *rows) {
 /* A capacity that is a field comes after `filter`, which may keep out targets that lack it. */
 void ut_bar_targets(ut_pass *pass, ut_rows *rows) {
     const ut_action *action = pass->turn.action;
+    if (!pass->block->history && action->filter.count == 0)
+        return;
     ut_bar_retry(pass, rows);
     if (ut_is_constant(action->capacity))
         ut_bar_capacity(pass, rows);

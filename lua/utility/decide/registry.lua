@@ -23,7 +23,7 @@ local floor, type = math.floor, type
 ---@field private identify? fun(object: any): any
 ---@field private lasting boolean
 ---@field private entities table<any, integer> By identity.
----@field private identities any[] By slot.
+---@field private identities any[] By slot, if it is lasting.
 ---@field private serials (number|false)[] By slot, if it is lasting.
 ---@field private swept table<any, number> The serials of objects that were swept lately.
 ---@field private swept_earlier table<any, number>
@@ -106,7 +106,7 @@ function Registry:add(value, identity, series)
   local free = self.free
   local slot = free[#free] or self.slots + 1
   -- The tables grow first, so that running out of memory leaves the slot free.
-  self.objects[slot], self.identities[slot] = value, identity
+  self.objects[slot], self.identities[slot] = value, self.lasting and identity
   if self.lasting then
     self.serials[slot] = self:serial(identity, series)
   end
@@ -193,7 +193,7 @@ function Registry:enter_all(list)
   end
   local buffer, known = self.buffer, self.identify and NOTHING or self.entities
   local is_brief = not self.lasting and not self.identify
-  local objects, identities = self.objects, self.identities
+  local objects = self.objects
   for i = 1, count do
     local value = list[i]
     local entity = known[value]
@@ -202,9 +202,10 @@ function Registry:enter_all(list)
     elseif is_brief and type(value) == "table" then
       -- What `enter` would come to, in a third of the time: each call enters its lists anew.
       local slot = self.slots + 1
-      objects[slot], identities[slot] = value, value
-      self.slots, self.count = slot, slot
-      known[value], buffer[i] = REGISTERED + slot, REGISTERED + slot
+      objects[slot] = value
+      self.slots, entity = slot, REGISTERED + slot
+      known[value] = entity
+      buffer[i] = entity
     elseif value and value == value then
       buffer[i] = self:enter(value)
     else
@@ -237,7 +238,7 @@ function Registry:key(entity)
     return entity
   end
   local slot = entity - REGISTERED
-  local identity = self.identities[slot]
+  local identity = self.identities[slot] or self.objects[slot]
   local key = key_of_id(identity) or key_of_id(tables.peek(identity, "id"))
   return key or self.serials[slot] or -1
 end
@@ -268,11 +269,12 @@ function Registry:sweep(is_held)
   end
 end
 
----Forgets everything, in a registry that is never swept. It allocates nothing.
+---Forgets everything, in a registry that is not lasting. It allocates nothing.
 function Registry:clear()
-  local entities, identities, objects = self.entities, self.identities, self.objects
+  local entities, objects = self.entities, self.objects
   for slot = 1, self.slots do
-    entities[identities[slot]], identities[slot], objects[slot] = nil, false, false
+    entities[objects[slot]] = nil
+    objects[slot] = false
   end
   self.count, self.slots = 0, 0
 end
