@@ -76,12 +76,8 @@ static void read_keys(const ut_lua_frame *frame, const ut_lua_program *program,
         for (uint32_t f = 0; f < program->field_count; f++) {
             uint32_t column = program->brain->inputs[program->fields[f]].column;
             double *raw = &preload->raw[(size_t)column * preload->stride + row];
-            lua_rawgeti(L, frame->runtime,
-                        ut_lua_reader_slot(&program->inputs[program->fields[f]]) + 1);
-            int type = ut_lua_rawget(L, agent);
-            *raw = type == LUA_TNUMBER    ? lua_tonumber(L, -1)
-                   : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
-                                          : ut_failed_value(0);
+            *raw = ut_lua_own_field(L, frame->runtime, &program->inputs[program->fields[f]], agent,
+                                    ut_failed_value(0));
             if (!ut_is_nan(*raw))
                 ut_mask_add(&preload->have[column], row);
         }

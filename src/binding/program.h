@@ -88,6 +88,17 @@ static inline int ut_lua_reader_slot(const ut_lua_input *input) {
     return UT_RUNTIME_INPUTS + 2 * (input->slot - 1);
 }
 
+/* Pushes what the table at `agent` has of its own under an input's key, and returns it as a raw
+ * number; `otherwise` if it is neither a number nor a boolean. */
+static inline double ut_lua_own_field(lua_State *L, int runtime, const ut_lua_input *input,
+                                      int agent, double otherwise) {
+    lua_rawgeti(L, runtime, ut_lua_reader_slot(input) + 1);
+    int type = ut_lua_rawget(L, agent);
+    return type == LUA_TNUMBER    ? lua_tonumber(L, -1)
+           : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
+                                  : otherwise;
+}
+
 static inline ut_lua_name *ut_lua_name_slot(const ut_lua_program *program, const void *address) {
     uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40);
     while (program->names[i & program->name_mask].address != address &&

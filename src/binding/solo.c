@@ -48,11 +48,7 @@ static bool read_fields(lua_State *L, const ut_lua_program *program, double *raw
 
     for (uint32_t k = 0; k < program->keyed_count; k++) {
         uint32_t i = program->keyed[k];
-        lua_rawgeti(L, RUNTIME, UT_RUNTIME_INPUTS + 2 * (int)i + 1);
-        int type = ut_lua_rawget(L, AGENT);
-        raw[i] = type == LUA_TNUMBER    ? lua_tonumberx(L, -1, NULL)
-                 : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
-                                        : ut_unread();
+        raw[i] = ut_lua_own_field(L, RUNTIME, &program->inputs[i], AGENT, ut_unread());
     }
     return whole;
 }

@@ -198,6 +198,11 @@ static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, u
     return entry->topic ? (uint32_t)entry->value.index : UT_NONE;
 }
 
+/* The order of scored actions: by rank, then by the most that they can score. */
+static inline bool ut_is_scored_sooner(const ut_action *a, const ut_action *b) {
+    return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;
+}
+
 /* Whether a zero among its terms makes it zero. */
 static inline bool ut_vetoes(ut_aggregator aggregator) {
     return aggregator >= UT_GEOMEAN && aggregator <= UT_MIN;

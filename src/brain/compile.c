@@ -142,11 +142,11 @@ static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
     return !brain->arena.failed;
 }
 
-static bool is_scored_sooner(const void *left, const void *right) {
+static bool goes_before(const void *left, const void *right) {
     const ut_action *a = *(const ut_action *const *)left, *b = *(const ut_action *const *)right;
     if (a->fallback || b->fallback)
         return !a->fallback;
-    return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;
+    return ut_is_scored_sooner(a, b);
 }
 
 static bool compile_order(ut_compiler *compiler) {
@@ -158,7 +158,7 @@ static bool compile_order(ut_compiler *compiler) {
     for (uint32_t i = 0; i < brain->action_count; i++)
         sorted[i] = &brain->actions[i];
     if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *),
-                 is_scored_sooner))
+                 goes_before))
         return false;
     for (uint32_t i = 0; i < brain->action_count; i++)
         order[i] = (uint32_t)(sorted[i] - brain->actions);

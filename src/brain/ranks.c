@@ -9,12 +9,9 @@ typedef struct placed_advert {
     uint32_t index;
 } placed_advert;
 
-static bool is_scored_sooner(const ut_action *a, const ut_action *b) {
-    return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;
-}
-
 static bool advert_goes_before(const void *a, const void *b) {
-    return is_scored_sooner(((const placed_advert *)a)->action, ((const placed_advert *)b)->action);
+    return ut_is_scored_sooner(((const placed_advert *)a)->action,
+                               ((const placed_advert *)b)->action);
 }
 
 static bool order_adverts(ut_scratch *scratch) {
@@ -52,7 +49,7 @@ static uint32_t next_action(const ut_pass *pass, queue *left) {
     if (left->advert < left->adverts) {
         uint32_t advert = brain->action_count + scratch->advert_order[left->advert];
         if (own == UT_NONE ||
-            is_scored_sooner(ut_block_action(pass->block, advert), &brain->actions[own])) {
+            ut_is_scored_sooner(ut_block_action(pass->block, advert), &brain->actions[own])) {
             left->advert++;
             return advert;
         }
