@@ -8,6 +8,7 @@ local brain = require "utility.declare.brain"
 local core = require "utility.core"
 local curve = require "utility.declare.curve"
 local fallible = require("utility.declare.check").fallible
+local field = require "utility.declare.field"
 local goal = require "utility.declare.goal"
 local input = require "utility.declare.input"
 local public = require("utility.declare.check").public
@@ -90,6 +91,10 @@ u.since = public(input.since)
 ---How long the candidate has been running; 0 if it is not the current one.
 ---@type fun(name: string, options: utility.RangeOptions): utility.Input
 u.running = public(input.running)
+
+---A field of the agent that holds its list of targets: a key, a path, or a table indexed by it.
+---@type fun(field: string|table): utility.DeclaredField
+u.field = public(field.new)
 
 ---One axis of a decision: a curve over an input, or over another term.
 ---@type fun(source: utility.Input|utility.Term, curve?: utility.Curve, options?: utility.ConsiderOptions): utility.Term

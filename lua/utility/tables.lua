@@ -1,5 +1,7 @@
 -- Small operations on tables.
 
+local core = require "utility.core"
+
 local tables = {}
 
 ---A shallow copy, without the metatable.
@@ -23,7 +25,7 @@ end
 ---@param key string
 ---@return any
 function tables.peek(object, key)
-  local ok, item = pcall(index, object, key)
+  local ok, item = core.attempt(index, object, key)
   return ok and item or nil
 end
 

@@ -4,6 +4,9 @@
 ---A key ("hp"), a path ("stats.hp"), or a table indexed by the entity.
 ---@alias utility.Field string|table|userdata
 
+---A field as a value, made by `u.field`.
+---@class utility.DeclaredField: userdata
+
 ---`{ lo, hi }`. An end may be a field of the agent; lo above hi reverses the input.
 ---@alias utility.Range (number|utility.Field)[]
 
@@ -81,7 +84,7 @@ function Curve:invert() end
 ---@field cutoff? number A score at or below it is a veto; default is the brain's.
 ---@field rank? number Only the highest rank with a live candidate competes; default 0.
 ---@field when? utility.When|utility.When[] Gates on the agent.
----@field targets? any[]|string|fun(agent: any, context: any): any[] A string names a list in the context.
+---@field targets? any[]|string|utility.DeclaredField|fun(agent: any, context: any): any[] A string names a list in the context.
 ---@field filter? utility.Filter|utility.Filter[] Gates on each target.
 ---@field include_self? boolean Lets an agent be its own target.
 ---@field within? number Only targets within this distance.

@@ -13,6 +13,13 @@ __attribute__((format(printf, 3, 4)))
 ut_status
 ut_fail(ut_error *error, ut_status status, const char *format, ...);
 
+/* For the innermost loops, whose usual path should have no jump. */
+#if defined(__GNUC__) && !defined(UT_NO_EXTENSIONS)
+#define UT_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#else
+#define UT_LIKELY(condition) (condition)
+#endif
+
 static inline ut_status ut_out_of_memory(ut_error *error) {
     ut_fail(error, UT_NO_MEMORY, "not enough memory");
     return UT_NO_MEMORY;

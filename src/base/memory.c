@@ -103,15 +103,12 @@ void *ut_arena_grow(ut_arena *arena, uint64_t bytes) {
         **link = (ut_chunk){NULL, (size_t)size};
     }
     enter(arena, *link);
+    if (*link == arena->first)
+        arena->start = ut_arena_mark(arena);
     void *block = arena->next;
     arena->next += bytes;
     arena->left -= (size_t)bytes;
     return block;
-}
-
-void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size) {
-    void *block = ut_take(arena, count, size);
-    return block ? memset(block, 0, count * size) : NULL;
 }
 
 void *ut_take_copy(ut_arena *arena, const void *items, size_t count, size_t size) {
@@ -147,12 +144,6 @@ size_t ut_arena_size(const ut_arena *arena) {
     for (const ut_chunk *chunk = arena->first; chunk; chunk = chunk->next)
         size += chunk->size;
     return size;
-}
-
-void ut_arena_reset(ut_arena *arena) {
-    arena->failed = false;
-    if (arena->first)
-        enter(arena, arena->first);
 }
 
 void ut_arena_free(ut_arena *arena) {

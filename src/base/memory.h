@@ -4,6 +4,8 @@
 
 #include "utility.h"
 
+#include <string.h>
+
 /* The host's allocator, or malloc for NULL. */
 ut_allocator ut_allocator_or_default(const ut_allocator *allocator);
 
@@ -24,21 +26,22 @@ bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, siz
 
 typedef struct ut_chunk ut_chunk;
 
-/* A stack of memory that keeps its chunks when it is rewound. Zero it and set the allocator. */
-typedef struct ut_arena {
-    ut_allocator allocator;
-    ut_chunk *first, *chunk;
-    unsigned char *next;
-    size_t left;
-    bool failed; /* Set by a failed request; only the owner clears it. */
-} ut_arena;
-
 /* A place to rewind to. */
 typedef struct ut_mark {
     ut_chunk *chunk;
     unsigned char *next;
     size_t left;
 } ut_mark;
+
+/* A stack of memory that keeps its chunks when it is rewound. Zero it and set the allocator. */
+typedef struct ut_arena {
+    ut_allocator allocator;
+    ut_chunk *first, *chunk;
+    unsigned char *next;
+    size_t left;
+    ut_mark start; /* Of the first chunk. */
+    bool failed;   /* Set by a failed request; only the owner clears it. */
+} ut_arena;
 
 enum { UT_ARENA_ALIGN = 64 };
 
@@ -56,7 +59,13 @@ static inline void *ut_take(ut_arena *arena, size_t count, size_t size) {
     return block;
 }
 
-void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size);
+static inline void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size) {
+    void *block = ut_take(arena, count, size);
+    if (block && count * size > 0 && count * size <= UT_ARENA_ALIGN)
+        return memset(block, 0, UT_ARENA_ALIGN); /* Which takes no call. */
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
 void *ut_take_copy(ut_arena *arena, const void *items, size_t count, size_t size);
 const char *ut_take_string(ut_arena *arena, const char *text);
 
@@ -77,7 +86,10 @@ static inline void ut_arena_rewind(ut_arena *arena, ut_mark mark) {
 size_t ut_arena_size(const ut_arena *arena);
 
 /* Forgets all that was taken, and any failure. */
-void ut_arena_reset(ut_arena *arena);
+static inline void ut_arena_reset(ut_arena *arena) {
+    arena->failed = false;
+    ut_arena_rewind(arena, arena->start);
+}
 
 /* Gives the chunks back to the allocator. */
 void ut_arena_free(ut_arena *arena);

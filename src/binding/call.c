@@ -13,6 +13,7 @@ enum { DEEPEST = 16 };
 static void destroy_desk(ut_lua_desk *desk) {
     ut_scratch_destroy(desk->scratch);
     ut_arena_free(&desk->arena);
+    ut_lua_numbering_free(&desk->numbering);
     desk->scratch = NULL;
 }
 
@@ -24,18 +25,26 @@ static int finalise_desk(lua_State *L) {
     return 0;
 }
 
-static bool is_free(const ut_lua_desk *desk) {
-    return desk && desk->scratch && !desk->busy;
+void ut_lua_leave_desk(ut_lua_desk *desk, const ut_lua_frame *frame, int registry) {
+    if (frame->numbering)
+        ut_lua_end_numbering(frame, registry);
+    desk->busy = false;
+    if (desk->doomed)
+        destroy_desk(desk);
 }
 
 /* Its user value is a registry. */
 static ut_lua_desk *push_new_desk(lua_State *L) {
     ut_lua_desk *desk = lua_newuserdata(L, sizeof *desk);
-    *desk = (ut_lua_desk){.arena.allocator = ut_lua_allocator(L)};
+    ut_allocator allocator = ut_lua_allocator(L);
+    *desk = (ut_lua_desk){.numbering.allocator = allocator,
+                          .arena.allocator = allocator,
+                          .depth = lua_touserdata(L, lua_upvalueindex(DEPTH))};
     lua_pushvalue(L, lua_upvalueindex(DESK_METATABLE));
     lua_setmetatable(L, -2);
     lua_getfield(L, lua_upvalueindex(SUPPORT), "new_registry");
-    lua_call(L, 0, 1);
+    lua_pushvalue(L, -2);
+    lua_call(L, 1, 1);
     ut_lua_setuservalue(L, -2);
     if (ut_scratch_create(&desk->arena.allocator, &desk->scratch, NULL) != UT_OK)
         luaL_error(L, "not enough memory");
@@ -45,7 +54,7 @@ static ut_lua_desk *push_new_desk(lua_State *L) {
 static ut_lua_desk *push_desk(lua_State *L) {
     for (int slot = DESK; slot <= OTHER_DESK; slot++) {
         ut_lua_desk *desk = lua_touserdata(L, lua_upvalueindex(slot));
-        if (is_free(desk)) {
+        if (ut_lua_desk_is_free(desk)) {
             lua_pushvalue(L, lua_upvalueindex(slot));
             return desk;
         }
@@ -67,12 +76,14 @@ int ut_lua_refuse(lua_State *L, ut_lua_call *call, const char *name, int count) 
 }
 
 ut_entity ut_lua_register(lua_State *L, ut_lua_call *call, int index) {
-    call->registered = true;
+    ut_entity entity = ut_lua_number_value(&call->frame, index);
+    if (entity != UT_NONE)
+        return entity;
     lua_getfield(L, UT_AT_REGISTRY, "enter");
     lua_pushvalue(L, UT_AT_REGISTRY);
     lua_pushvalue(L, index);
     lua_call(L, 2, 1);
-    ut_entity entity = (ut_entity)lua_tonumber(L, -1);
+    entity = (ut_entity)lua_tonumber(L, -1);
     lua_pop(L, 1);
     return entity;
 }
@@ -90,6 +101,7 @@ static void name_agent(lua_State *L, const ut_query *query, ut_entity agent) {
 }
 
 void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, const ut_error *error) {
+    ut_lua_check_interruption(&call->frame);
     if (status == UT_OK)
         return;
     if (status == UT_BAD_INPUT)
@@ -146,26 +158,22 @@ static int run_body(lua_State *L) {
     if (!lua_isnil(L, UT_AT_OPTIONS))
         read_options(L, call);
     ut_lua_frame *frame = &call->frame;
-    ut_lua_frame_open(frame, L, UT_AT_CONTEXT, UT_AT_REGISTRY, 0);
+    *frame = (ut_lua_frame){.L = L,
+                            .program = call->program,
+                            .scratch = call->desk->scratch,
+                            .numbering = &call->desk->numbering,
+                            .strict = true,
+                            .direct = call->program->direct,
+                            .context = UT_AT_CONTEXT,
+                            .registry = UT_AT_REGISTRY};
+    ut_lua_frame_open(frame, UT_AT_OUT);
     ut_lua_getuservalue(L, UT_AT_SELF);
-    lua_replace(L, frame->runtime);
-    frame->program = call->program;
-    frame->scratch = call->desk->scratch;
-    frame->strict = true;
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_STRICT_HANDLER);
+    ut_lua_stop_holding(frame);
     call->query.context = frame;
     call->query.draw = call->seeded ? 0 : call->program->draw;
     ut_arena_reset(&call->desk->arena);
     return call->method->body(L, call);
-}
-
-/* So that the call keeps none of the game's values alive. It allocates nothing. */
-static void forget(lua_State *L, int desk) {
-    lua_getfield(L, lua_upvalueindex(SUPPORT), "clear_registry");
-    ut_lua_getuservalue(L, desk);
-    if (lua_pcall(L, 1, 0, 0) != 0) {
-        lua_pop(L, 1);
-        ((ut_lua_desk *)lua_touserdata(L, desk))->doomed = true;
-    }
 }
 
 int ut_lua_blame_caller(lua_State *L) {
@@ -184,7 +192,7 @@ void ut_lua_check_depth(lua_State *L, int depth, const char *method) {
 }
 
 static int call_method(lua_State *L) {
-    enum { ARGUMENTS = 4, AT_DESK };
+    enum { ARGUMENTS = 4, AT_DESK, AT_REGISTRY };
     ut_lua_call call = {.method = lua_touserdata(L, lua_upvalueindex(METHOD))};
     int *depth = lua_touserdata(L, lua_upvalueindex(DEPTH));
     ut_lua_check_depth(L, *depth, call.method->name);
@@ -197,6 +205,7 @@ static int call_method(lua_State *L) {
     if (!call.program)
         return luaL_error(L, "brain:%s: self must be a brain; call it with a colon",
                           call.method->name);
+    ut_lua_getuservalue(L, AT_DESK);
     lua_pushvalue(L, lua_upvalueindex(BODY));
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);
@@ -204,25 +213,21 @@ static int call_method(lua_State *L) {
     lua_pushvalue(L, call.method->options);
     lua_pushlightuserdata(L, &call);
     lua_pushvalue(L, lua_upvalueindex(SUPPORT));
-    ut_lua_getuservalue(L, AT_DESK);
+    lua_pushvalue(L, AT_REGISTRY);
     call.desk->busy = true;
     ut_lua_program_hold(call.program);
     ++*depth;
     int failed = lua_pcall(L, UT_AT_REGISTRY, LUA_MULTRET, 0);
     --*depth;
-    if (call.registered)
-        forget(L, AT_DESK);
     ut_lua_program_release(call.program);
-    call.desk->busy = false;
-    if (call.desk->doomed)
-        destroy_desk(call.desk);
+    ut_lua_leave_desk(call.desk, &call.frame, AT_REGISTRY);
     if (!failed)
-        return lua_gettop(L) - AT_DESK;
+        return lua_gettop(L) - AT_REGISTRY;
     return call.blames_caller ? ut_lua_blame_caller(L) : lua_error(L);
 }
 
 static int call_decide(lua_State *L) {
-    int results = ut_lua_decide_solo(L, lua_upvalueindex(DEPTH));
+    int results = ut_lua_decide_one(L, lua_upvalueindex(DEPTH), lua_upvalueindex(DESK));
     return results >= 0 ? results : call_method(L);
 }
 

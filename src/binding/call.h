@@ -21,8 +21,10 @@ enum {
 
 /* Memory that one call at a time uses, and the next finds again. */
 typedef struct ut_lua_desk {
+    ut_lua_numbering numbering;
     ut_scratch *scratch; /* NULL once finalised. */
     ut_arena arena;      /* For the call's agents and choices. */
+    int *depth;          /* The count of calls under way. */
     bool busy, doomed;
 } ut_lua_desk;
 
@@ -33,7 +35,6 @@ typedef struct ut_lua_call {
     ut_lua_frame frame;
     ut_query query;
     bool seeded;
-    bool registered;    /* The registry has entries to forget. */
     bool blames_caller; /* The error being raised should have the caller's line. */
 } ut_lua_call;
 
@@ -68,9 +69,16 @@ void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, cons
 /* Raises the value on top of the stack; a string gets the position of the method's caller. */
 int ut_lua_blame_caller(lua_State *L);
 
+static inline bool ut_lua_desk_is_free(const ut_lua_desk *desk) {
+    return desk && desk->scratch && !desk->busy;
+}
+
+/* Ends a frame's use of a desk, as ut_lua_end_numbering does. It never raises. */
+void ut_lua_leave_desk(ut_lua_desk *desk, const ut_lua_frame *frame, int registry);
+
 /* brain:decide's short cut. It returns -1, with the arguments as they were, if it does not apply.
- * `depth` is the index of the count of calls under way. */
-int ut_lua_decide_solo(lua_State *L, int depth);
+ * It takes the indices of the count of calls under way, and of a desk or nil. */
+int ut_lua_decide_one(lua_State *L, int depth, int desk);
 
 /* Raises if that many calls are already under way. */
 void ut_lua_check_depth(lua_State *L, int depth, const char *method);

@@ -80,7 +80,7 @@ static int top(lua_State *L, ut_lua_call *call) {
     count = count < limit ? count : limit;
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
-        ut_lua_push_candidate(L, call->frame.objects,
+        ut_lua_push_candidate(&call->frame,
                               ut_action_name(call->program->brain, candidates[i].action),
                               candidates[i]);
         lua_rawseti(L, -2, (int)i + 1);
@@ -122,4 +122,5 @@ static int new_methods(lua_State *L) {
 
 void ut_lua_open_decide(lua_State *L) {
     ut_lua_set_function(L, "methods", new_methods);
+    ut_lua_set_function(L, "enter_briefly", ut_lua_enter_briefly);
 }

@@ -45,10 +45,14 @@ static void read_agents(lua_State *L, ut_lua_call *call) {
     if (can_number_by_place(L, call)) {
         call->query.first = UT_LUA_REGISTERED + 1;
         call->query.count = (uint32_t)ut_lua_rawlen(L, UT_AT_AGENT);
-        call->frame.objects = UT_AT_AGENT;
+        call->frame.borrows = true;
+        ut_lua_use_objects(&call->frame, UT_AT_AGENT);
         return;
     }
-    call->registered = true;
+    call->query.agents =
+        ut_lua_number_list(&call->frame, UT_AT_AGENT, &call->desk->arena, &call->query.count);
+    if (call->query.agents)
+        return;
     lua_getfield(L, UT_AT_SUPPORT, "enter_agents");
     lua_pushvalue(L, UT_AT_REGISTRY);
     lua_pushvalue(L, UT_AT_AGENT);
@@ -72,37 +76,30 @@ static result open_result(lua_State *L, ut_lua_call *call, int index) {
     return (result){top - 2, top - 1, top};
 }
 
-static void read_actions(lua_State *L, const ut_lua_call *call, result current,
-                         ut_choice *choices) {
-    enum { RUN = 16 }; /* Popped together. */
-    luaL_checkstack(L, RUN, "too many nested decisions");
+static void read_actions(lua_State *L, const ut_lua_call *call, int list, ut_choice *choices) {
+    const ut_lua_program *program = call->program;
+    const ut_lua_table *table = program->direct ? lua_topointer(L, list) : NULL;
     for (uint32_t i = 0; i < call->query.count; i++) {
-        lua_rawgeti(L, current.action, (int)i + 1);
-        choices[i] = (ut_choice){ut_lua_action_at(L, call->program, -1), UT_NONE, 0};
-        if (i % RUN == RUN - 1)
-            lua_settop(L, current.score);
+        const ut_lua_cell *cell = table ? ut_table_item(table, i + 1) : NULL;
+        const ut_lua_name *name = cell && ut_cell_tag(cell) == UT_TAG_STRING
+                                      ? ut_lua_name_slot(program, ut_cell_address(cell))
+                                      : NULL;
+        choices[i] = UT_NO_CHOICE;
+        if (name && name->address) {
+            choices[i].action = name->action;
+            continue;
+        }
+        lua_rawgeti(L, list, (int)i + 1);
+        choices[i].action = ut_lua_action_at(L, program, -1);
+        lua_pop(L, 1);
     }
-    lua_settop(L, current.score);
-}
-
-static void read_actions_through_ffi(lua_State *L, const ut_lua_call *call, result current,
-                                     ut_choice *choices) {
-    lua_getfield(L, UT_AT_SUPPORT, "load_choices");
-    lua_pushlightuserdata(L, choices);
-    lua_pushinteger(L, call->query.count);
-    lua_rawgeti(L, call->frame.runtime, UT_RUNTIME_NAMES);
-    lua_pushvalue(L, current.action);
-    lua_call(L, 4, 0);
 }
 
 /* An action that this brain lacks, as after a reload, has no momentum. */
 static void read_current(lua_State *L, ut_lua_call *call, ut_choice *choices) {
     result current = open_result(L, call, UT_AT_CURRENT);
     const ut_brain *brain = call->program->brain;
-    if (uses_ffi(call))
-        read_actions_through_ffi(L, call, current, choices);
-    else
-        read_actions(L, call, current, choices);
+    read_actions(L, call, current.action, choices);
     for (uint32_t i = 0; brain->targeted && i < call->query.count; i++) {
         if (choices[i].action == UT_NONE || !brain->actions[choices[i].action].targeted)
             continue;
@@ -170,6 +167,7 @@ int ut_lua_decide_all(lua_State *L, ut_lua_call *call) {
         read_current(L, call, choices);
     result out = lua_isnil(L, UT_AT_OUT) ? new_result(L, count) : open_result(L, call, UT_AT_OUT);
     luaL_checkstack(L, UT_FRAME_STACK, "too many nested decisions");
+    call->frame.top = lua_gettop(L);
     ut_error error;
     ut_lua_check_status(
         L, call,

@@ -4,39 +4,27 @@
 /* The code of a failure whose message could not be kept. */
 #define CODE_NO_MEMORY (UT_CODE_UNREAD - 1)
 
-static int add_traceback(lua_State *L) {
-    if (lua_type(L, 1) == LUA_TSTRING)
-        luaL_traceback(L, L, lua_tostring(L, 1), 1);
-    return 1;
+void ut_lua_stop_holding(ut_lua_frame *frame) {
+    lua_State *L = frame->L;
+    if (frame->holds) {
+        ut_lua_getuservalue(L, frame->desk);
+        lua_replace(L, frame->registry);
+    }
+    frame->holds = false;
+    lua_getfield(L, frame->registry, "objects");
+    lua_replace(L, frame->objects);
+    ut_lua_use_objects(frame, frame->objects);
 }
 
-void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs) {
-    luaL_checkstack(L, UT_FRAME_STACK, "too many nested decisions");
-    int top = lua_gettop(L);
-    *frame = (ut_lua_frame){.L = L,
-                            .context = context,
-                            .registry = registry,
-                            .programs = programs,
-                            .objects = top + 1,
-                            .handler = top + 2,
-                            .runtime = top + 3,
-                            .messages = top + 4,
-                            .results = top + 5};
-    lua_getfield(L, registry, "objects");
-    luaL_checktype(L, -1, LUA_TTABLE);
-    lua_pushcfunction(L, add_traceback);
-    lua_settop(L, frame->results);
-}
-
-void ut_lua_enter(ut_lua_frame *frame, const ut_lua_program *program) {
-    if (frame->program == program)
-        return;
+void ut_lua_switch_runtime(ut_lua_frame *frame, const ut_lua_program *program) {
     lua_State *L = frame->L;
     lua_pushlightuserdata(L, program->sources->user);
     lua_rawget(L, frame->programs);
     ut_lua_getuservalue(L, -1);
-    lua_replace(L, frame->runtime);
-    lua_pop(L, 1);
+    lua_copy(L, -1, frame->runtime);
+    lua_rawgeti(L, -1, UT_RUNTIME_TRACING_HANDLER);
+    lua_copy(L, -1, frame->handler);
+    lua_pop(L, 3);
     frame->program = program;
 }
 
@@ -49,12 +37,27 @@ uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot,
     lua_pushinteger(L, place);
     lua_pushinteger(L, slot);
     lua_pushinteger(L, problem);
-    if (lua_pcall(L, 5, 1, 0) != 0) {
+    if (!ut_lua_try(frame, 5, 1)) {
         lua_pop(L, 1);
         return CODE_NO_MEMORY;
     }
     lua_replace(L, frame->messages);
     return (uint32_t)ut_lua_rawlen(L, frame->messages);
+}
+
+/* A reader indexes an entity without a look at its type, which would double its cost. */
+uint32_t ut_lua_note_raised(ut_lua_frame *frame, ut_lua_place place, const ut_lua_input *source,
+                            ut_entity entity) {
+    lua_State *L = frame->L;
+    const int raised = lua_gettop(L);
+    ut_lua_push_entity(frame, entity);
+    bool has_no_fields = source->key_count > 0 && !lua_isnil(L, -1) && !lua_istable(L, -1) &&
+                         !lua_isuserdata(L, -1) && !lua_getmetatable(L, -1);
+    if (has_no_fields)
+        lua_copy(L, -1, raised);
+    lua_settop(L, raised);
+    return ut_lua_note_failure(frame, place, source->slot,
+                               has_no_fields ? UT_NO_FIELDS : UT_RAISED);
 }
 
 bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code) {

@@ -2,38 +2,48 @@
  * One call from Lua into the core. The frame is the `context` that the core hands to callbacks,
  * and says where on the Lua stack they find what they need. Every callback runs under lua_pcall,
  * so nothing unwinds through the core.
- *
- * Lua values become entities in a registry (lua/utility/decide/registry.lua). A whole number from
- * 0 to UT_LUA_REGISTERED - 1 is its own entity, which lets a host bind columns to it. Any other
- * value is UT_LUA_REGISTERED + i, and is `registry.objects[i]`.
  */
 #ifndef UT_BINDING_FRAME_H
 #define UT_BINDING_FRAME_H
 
-#include "binding/compat.h"
+#include "binding/numbering.h"
+#include "binding/table_layout.h"
 #include "brain/block.h"
-
-#define UT_LUA_REGISTERED UINT32_C(0x80000000)
-
-/* The only entity of a call that has no registry: `objects` is then the value itself. */
-#define UT_LUA_LONE UT_LUA_REGISTERED
 
 /* The C side of a Lua brain or advert: a userdata from `program.new`. */
 typedef struct ut_lua_program ut_lua_program;
 
-typedef struct ut_lua_frame {
-    lua_State *L;
-    int context, registry, objects; /* Stack indices. */
-    /* A table from each program that the call may use, as a light userdata, to its userdata. */
-    int programs;
-    bool strict; /* The first failure ends the call, so it needs no traceback. */
+/* The stack that a frame's callbacks need, and the highest index at which it holds a value. */
+enum { UT_FRAME_STACK = 48, UT_LUA_MOST_HELD = 96 };
 
-    int runtime, handler, messages,
-        results;       /* Stack indices, private to the binding's callbacks. */
+struct ut_lua_frame {
+    lua_State *L;
+    const ut_lua_program *program; /* The one whose runtime is on the stack. */
+    ut_scratch *scratch;           /* The one that scores. */
+    ut_lua_numbering *numbering;   /* NULL if only the registry can number values. */
+    bool strict;                   /* The first failure ends the call. */
+    bool direct;                   /* Tables may be read through table_layout.h. */
+
+    /* Stack indices. `programs` is a table from each program that the call may use, as a light
+     * userdata, to its userdata. `interruption` has the error of a debug hook. */
+    int context, registry, programs;
+    int objects, messages, results, interruption, runtime, handler;
+    int top; /* Whenever the core is running. */
+    bool interrupted;
+
+    /* The value of a slot is `objects[slot]`. But a decision for one agent leaves its first few on
+     * the stack, which saves storing and clearing them; it fetches its registry from the userdata
+     * at `desk` only when it stops holding. */
+    const ut_lua_table *object_table; /* `objects`, if the frame is direct. */
+    int *held;                        /* Stack indices, by slot - 1. */
+    uint32_t held_count;
+    int desk;
+    bool holds;
+    bool
+        borrows; /* `objects` is the game's list of agents, from which a callback could take one. */
+
     ut_entity warmest; /* The highest agent whose table has been prefetched. */
-    const ut_lua_program *program;
-    ut_scratch *scratch; /* For lists on their way to the core. */
-} ut_lua_frame;
+};
 
 /* The program at a stack index, or NULL if it is something else or has been finalised. */
 ut_lua_program *ut_lua_toprogram(lua_State *L, int index);
@@ -50,24 +60,67 @@ void ut_lua_program_drop(ut_lua_program *program);
 /* Its sources, bound to the script's fields, callbacks and lists. Their `user` is the program. */
 ut_sources *ut_lua_program_sources(const ut_lua_program *program);
 
-/* Prepares a frame that is not strict, from absolute stack indices, pushing a few values that must
- * stay. It may raise, so call it before the core. Set `scratch` to the one that will score. */
-void ut_lua_frame_open(ut_lua_frame *frame, lua_State *L, int context, int registry, int programs);
-
-static inline int ut_lua_push_object(lua_State *L, int objects, ut_entity entity) {
-    if (entity > UT_LUA_REGISTERED)
-        return ut_lua_rawgeti(L, objects, entity - UT_LUA_REGISTERED);
-    if (entity == UT_LUA_LONE) {
-        lua_pushvalue(L, objects);
-        return lua_type(L, -1);
-    }
-    lua_pushinteger(L, (lua_Integer)entity);
-    return LUA_TNUMBER;
+/* Gives a frame its places on the stack, above `top`, and pushes all but `runtime` and `handler`,
+ * which the caller pushes next. The caller has set the first group of fields, `context`, `registry`
+ * and `programs`, and zeroed the rest. It may raise, so call it before the core. */
+static inline void ut_lua_frame_open(ut_lua_frame *frame, int top) {
+    luaL_checkstack(frame->L, UT_LUA_MOST_HELD + UT_FRAME_STACK, "too many nested decisions");
+    frame->objects = top + 1;
+    frame->messages = top + 2;
+    frame->results = top + 3;
+    frame->interruption = top + 4;
+    frame->runtime = top + 5;
+    frame->handler = frame->top = top + 6;
+    lua_settop(frame->L, frame->interruption);
 }
 
-/* Pushes the value of an entity, nil for UT_NONE, and returns its type. It never raises. */
-static inline int ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity) {
-    return ut_lua_push_object(frame->L, frame->objects, entity);
+/* Makes the table at an absolute index the frame's `objects`. */
+static inline void ut_lua_use_objects(ut_lua_frame *frame, int index) {
+    frame->objects = index;
+    frame->object_table = frame->direct ? lua_topointer(frame->L, index) : NULL;
+}
+
+/* From now on new values go to the `objects` of the frame's registry. It never raises. */
+void ut_lua_stop_holding(ut_lua_frame *frame);
+
+/* Pushes the value of an entity, or nil for UT_NONE. It never raises. */
+static inline void ut_lua_push_entity(const ut_lua_frame *frame, ut_entity entity) {
+    uint32_t slot = entity - UT_LUA_REGISTERED;
+    if (slot - 1 < frame->held_count)
+        lua_pushvalue(frame->L, frame->held[slot - 1]);
+    else if (entity < UT_LUA_REGISTERED)
+        lua_pushinteger(frame->L, (lua_Integer)entity);
+    else if (entity != UT_NONE)
+        lua_rawgeti(frame->L, frame->objects, (int)slot);
+    else
+        lua_pushnil(frame->L);
+}
+
+/* In a direct frame, the table that is an entity's value; NULL if it has none to be read. */
+static inline const ut_lua_table *ut_lua_table_of(const ut_lua_frame *frame, ut_entity entity) {
+    uint32_t slot = entity - UT_LUA_REGISTERED;
+    const ut_lua_numbering *numbering = frame->numbering;
+    if (numbering && slot < numbering->table_count && numbering->tables[slot])
+        return numbering->tables[slot];
+    return frame->object_table ? ut_cell_table(ut_table_item(frame->object_table, slot)) : NULL;
+}
+
+/* Finds the tables of some entities, and asks for their fields from memory. */
+static inline void ut_lua_prefetch(const ut_lua_frame *frame, const ut_entity *entities,
+                                   uint32_t count, const ut_lua_table **tables) {
+    for (uint32_t i = 0; i < count; i++) {
+        tables[i] = frame->direct ? ut_lua_table_of(frame, entities[i]) : NULL;
+        if (tables[i])
+            ut_table_prefetch(tables[i]);
+    }
+}
+
+/* Raises the error that a debug hook raised during the call, if one did. */
+static inline void ut_lua_check_interruption(const ut_lua_frame *frame) {
+    if (!frame->interrupted)
+        return;
+    lua_pushvalue(frame->L, frame->interruption);
+    lua_error(frame->L);
 }
 
 /* Pushes the error value for a fault. It may raise, so call it after the core has returned. */

@@ -34,14 +34,17 @@ int luaopen_utility_core(lua_State *L) {
     set_paths(L);
     lua_pushliteral(L, UT_VERSION);
     lua_setfield(L, -2, "version");
+    bool direct = ut_lua_layout_is_known(L);
+    lua_pushstring(L, direct ? "direct" : "api");
+    lua_setfield(L, -2, "tables");
     ut_lua_open_box(L);
     ut_lua_open_curve(L);
-    ut_lua_open_program(L);
+    ut_lua_open_program(L, direct);
     ut_lua_open_link(L);
-    ut_lua_open_fetch(L);
-    ut_lua_open_gather(L);
+    ut_lua_open_interruption(L);
+    ut_lua_open_select(L);
     ut_lua_open_decide(L);
     ut_lua_open_proof(L);
-    ut_lua_open_world(L);
+    ut_lua_open_world(L, direct);
     return 1;
 }

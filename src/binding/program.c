@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "binding/box.h"
+#include "binding/fields.h"
 #include "binding/plan.h"
 
 ut_allocator ut_lua_allocator(lua_State *L) {
@@ -89,45 +90,73 @@ static uint64_t field_key(lua_State *L) {
     return key;
 }
 
-static void bind_input(lua_State *L, ut_lua_program *program, uint32_t index) {
-    static const char *const readings[] = {"field", "callback", "gate", "discontent", NULL};
-    const ut_brain_input *info = &program->brain->inputs[index];
-    ut_lua_input *input = &program->inputs[index];
-    uint64_t key = open_source(L, "inputs", index);
-    *input = (ut_lua_input){.program = program,
-                            .slot = (int)index + 1,
-                            .of = info->of,
-                            .has_key = has_field(L, "key"),
-                            .has_values = has_field(L, "values"),
-                            .has_default = has_field(L, "default"),
-                            .name = ut_name_key(info->name),
-                            .field = field_key(L),
-                            .share = key};
-    lua_getfield(L, -1, "default");
-    input->fallback = lua_tonumber(L, -1);
-    lua_getfield(L, -2, "kind");
-    input->reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
-    lua_pop(L, 3);
-    input->is_plain = input->reading != UT_READ_GATE && !input->has_values;
-    ut_bind_shared(program->sources, index, ut_lua_fetch, input, key);
-    input->gathered = input->reading == UT_READ_FIELD && info->column != UT_NONE &&
-                      (info->uses > 0 || index < program->brain->declared_inputs);
-    if (input->gathered && input->has_key && !input->has_values)
-        program->keyed[program->keyed_count++] = index;
+/* Notes how to find the field, if any, of the source on top of the stack. */
+static void read_field(lua_State *L, ut_lua_input *source) {
+    const int top = lua_gettop(L);
+    lua_getfield(L, top, "keys");
+    source->key_count = lua_istable(L, -1) ? (uint32_t)ut_lua_rawlen(L, -1) : 0;
+    bool direct =
+        source->program->direct && !source->has_values && source->key_count <= UT_MOST_DIRECT_KEYS;
+    for (uint32_t k = 0; direct && k < source->key_count; k++) {
+        lua_rawgeti(L, top + 1, (int)k + 1);
+        source->keys[k] = lua_topointer(L, -1);
+        direct = ut_lua_rawlen(L, -1) <= UT_LONGEST_KEY;
+    }
+    if (source->key_count == 0) {
+        direct &= ut_lua_rawgeti(L, RUNTIME, source->first_slot + UT_SOURCE_FIELD) == LUA_TTABLE;
+        source->table = lua_topointer(L, -1);
+    }
+    source->access = !direct                  ? UT_BY_API
+                     : source->key_count == 0 ? UT_BY_ENTITY
+                     : source->key_count == 1 ? UT_BY_KEY
+                                              : UT_BY_PATH;
+    lua_settop(L, top);
 }
 
-/* The plan numbers its lists as the core does, by first use. */
-static void bind_list(lua_State *L, ut_lua_program *program, uint32_t index) {
-    uint64_t key = open_source(L, "lists", index);
-    program->lists[index] = (ut_lua_input){.program = program,
-                                           .slot = (int)index + 1,
-                                           .name = ut_name_key(program->brain->lists[index]),
-                                           .share = key,
-                                           .shared = has_field(L, "shared")};
-    ut_targets targets = ut_target_callback(ut_lua_list, &program->lists[index]);
-    targets.shared = program->lists[index].shared;
-    lua_pop(L, 1);
-    ut_bind_shared_targets(program->sources, index, targets, key);
+/* `place` counts the inputs and then the lists. */
+static ut_lua_input read_source(lua_State *L, const ut_lua_program *program, const char *group,
+                                uint32_t index, uint32_t place) {
+    static const char *const readings[] = {"field", "callback", "gate", "discontent", NULL};
+    uint64_t share = open_source(L, group, index);
+    ut_lua_input source = {.program = program,
+                           .slot = (int)index + 1,
+                           .first_slot = UT_RUNTIME_SOURCES + UT_SOURCE_SLOTS * (int)place,
+                           .has_values = has_field(L, "values"),
+                           .field = field_key(L),
+                           .share = share,
+                           .shared = has_field(L, "shared")};
+    read_field(L, &source);
+    lua_getfield(L, -1, "default");
+    source.fallback = lua_isnil(L, -1) ? ut_unread() : lua_tonumber(L, -1);
+    lua_getfield(L, -2, "kind");
+    source.reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
+    lua_pop(L, 3);
+    return source;
+}
+
+void ut_lua_bind_script(ut_lua_program *program, uint32_t input) {
+    ut_lua_input *source = &program->inputs[input];
+    ut_bind_shared(program->sources, input, ut_lua_fetch, source, source->share);
+    program->sources->inputs[input].peek = source->reading == UT_READ_FIELD ? ut_lua_peek : NULL;
+}
+
+void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
+    ut_lua_input *source = &program->lists[list];
+    ut_targets targets = ut_target_callback(ut_lua_list, source);
+    targets.shared = source->shared;
+    ut_bind_shared_targets(program->sources, list, targets, source->share);
+    program->sources->lists[list].in_place = true;
+}
+
+void ut_lua_list_fields(ut_lua_program *program) {
+    const ut_brain *brain = program->brain;
+    program->field_count = 0;
+    for (uint32_t i = 0; i < brain->input_count; i++)
+        if (program->sources->inputs[i].peek && brain->inputs[i].column != UT_NONE &&
+            brain->inputs[i].uses > 0)
+            program->fields[program->field_count++] = i;
+    program->sources->preload_one = ut_lua_preload_agent;
+    program->sources->preload = program->field_count > 0 ? ut_lua_preload_fields : NULL;
 }
 
 /* The runtime keeps the string alive. */
@@ -145,21 +174,33 @@ static void note_names(lua_State *L, ut_lua_program *program) {
         const void *address = address_of(L, UT_RUNTIME_NAMES, i);
         *ut_lua_name_slot(program, address) = (ut_lua_name){address, i};
     }
-    program->context_key = address_of(L, UT_RUNTIME_OPTIONS, 0);
-    program->current_key = address_of(L, UT_RUNTIME_OPTIONS, 1);
-    program->target_key = address_of(L, UT_RUNTIME_OPTIONS, 2);
+    program->context_key = address_of(L, UT_RUNTIME_STRINGS, 0);
+    program->current_key = address_of(L, UT_RUNTIME_STRINGS, 1);
+    program->target_key = address_of(L, UT_RUNTIME_STRINGS, 2);
+    program->index_key = address_of(L, UT_RUNTIME_STRINGS, 3);
 }
 
 static void bind(lua_State *L, ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     ut_sources *sources = program->sources;
     for (uint32_t i = 0; i < brain->input_count; i++) {
-        program->inputs[i] = (ut_lua_input){0};
-        if (brain->inputs[i].kind == UT_INPUT_HOST)
-            bind_input(L, program, i);
+        if (brain->inputs[i].kind != UT_INPUT_HOST)
+            continue;
+        program->inputs[i] = read_source(L, program, "inputs", i, i);
+        program->inputs[i].name = ut_name_key(brain->inputs[i].name);
+        program->inputs[i].of = brain->inputs[i].of;
+        ut_lua_bind_script(program, i);
     }
-    for (uint32_t i = 0; i < brain->list_count; i++)
-        bind_list(L, program, i);
+    ut_lua_list_fields(program);
+    /* The script has sources for coordinates even if the brain needs none. It numbers its lists as
+     * the core does, by first use. */
+    lua_getfield(L, SOURCES, "inputs");
+    const uint32_t inputs = (uint32_t)ut_lua_rawlen(L, -1);
+    for (uint32_t i = 0; i < brain->list_count; i++) {
+        program->lists[i] = read_source(L, program, "lists", i, inputs + i);
+        program->lists[i].name = ut_name_key(brain->lists[i]);
+        ut_lua_bind_script_list(program, i);
+    }
     if (brain->select == UT_CUSTOM)
         ut_bind_selector(sources, ut_lua_select, program, NULL);
     sources->user = program;
@@ -169,19 +210,20 @@ static void bind(lua_State *L, ut_lua_program *program) {
 
 /* Pushes a userdata with a program and its arrays, before there is anything to free. */
 static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
-    size_t inputs = (size_t)def->input_count + 6, callbacks = inputs + def->action_count;
+    size_t inputs = (size_t)def->input_count + 6, callbacks = inputs;
+    for (uint32_t i = 0; i < def->action_count; i++)
+        callbacks += def->actions[i].targets != NULL;
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;
     size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_input) +
-                  names * sizeof(ut_lua_name) + 2 * inputs * sizeof(uint32_t);
+                  names * sizeof(ut_lua_name) + inputs * sizeof(uint32_t);
     ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
     program->inputs = (void *)(program + 1);
     program->lists = program->inputs + inputs;
     program->names = (void *)(program->inputs + callbacks);
     program->name_mask = names - 1;
     program->fields = (void *)(program->names + names);
-    program->keyed = program->fields + inputs;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
     return program;
@@ -210,6 +252,7 @@ static int new_program(lua_State *L) {
         lua_pushstring(L, error.message);
         return 2;
     }
+    program->direct = lua_toboolean(L, lua_upvalueindex(2));
     bind(L, program);
     note_names(L, program);
     lua_pushvalue(L, SOURCES);
@@ -226,59 +269,15 @@ static int is_alive(lua_State *L) {
     return 1;
 }
 
-static bool needs_gathering(const ut_lua_input *input) {
-    return input->gathered && !input->native;
-}
-
-/* core.fields(program) gives the inputs to gather. */
-static int list_fields(lua_State *L) {
-    ut_lua_program *program = ut_lua_toprogram(L, 1);
-    luaL_argcheck(L, program, 1, "program expected");
-    program->field_count = 0;
-    for (uint32_t i = 0; i < program->brain->input_count; i++)
-        if (needs_gathering(&program->inputs[i]))
-            program->fields[program->field_count++] = i;
-    lua_createtable(L, (int)program->field_count, 0);
-    for (uint32_t i = 0; i < program->field_count; i++) {
-        lua_pushinteger(L, (lua_Integer)program->fields[i] + 1);
-        lua_rawseti(L, -2, (int)i + 1);
-    }
-    return 1;
-}
-
-/* core.gathering(program) says that its gathers match its fields. */
-static int start_gathering(lua_State *L) {
-    ut_lua_program *program = ut_lua_toprogram(L, 1);
-    luaL_argcheck(L, program, 1, "program expected");
-    program->sources->preload = program->field_count > 0 ? ut_lua_gather : NULL;
-    return 0;
-}
-
-/* Stands in for ut_lua_gather until there is a state to generate the new gathers in. */
-static void regather(void *user, const ut_preload *preload) {
-    const ut_lua_program *program = user;
-    ut_lua_frame *frame = preload->context;
-    ut_lua_enter(frame, program);
-    lua_rawgeti(frame->L, frame->runtime, UT_RUNTIME_REGATHER);
-    if (lua_pcall(frame->L, 0, 0, 0) != 0)
-        lua_pop(frame->L, 1);
-    else if (program->sources->preload == ut_lua_gather)
-        ut_lua_gather(user, preload);
-}
-
-void ut_lua_revise_fields(ut_lua_program *program) {
-    bool any = false;
-    for (uint32_t i = 0; !any && i < program->brain->input_count; i++)
-        any = needs_gathering(&program->inputs[i]);
-    program->sources->preload = any ? regather : NULL;
-}
-
-void ut_lua_open_program(lua_State *L) {
+void ut_lua_open_program(lua_State *L, bool direct) {
     ut_lua_set_function(L, "is_alive", is_alive);
-    ut_lua_set_function(L, "fields", list_fields);
-    ut_lua_set_function(L, "gathering", start_gathering);
+    lua_pushinteger(L, UT_RUN);
+    lua_setfield(L, -2, "run_length");
+    lua_pushinteger(L, UT_SHORT_RUN);
+    lua_setfield(L, -2, "short_run_length");
     lua_createtable(L, 0, 1);
     ut_lua_set_function(L, "__gc", finalise);
-    lua_pushcclosure(L, new_program, 1);
+    lua_pushboolean(L, direct);
+    lua_pushcclosure(L, new_program, 2);
     lua_setfield(L, -2, "program");
 }

@@ -70,7 +70,7 @@ static void set_readings(lua_State *L, const ut_candidate *candidate) {
 static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candidate,
                            bool readings) {
     lua_State *L = frame->L;
-    ut_lua_push_candidate(L, frame->objects, candidate->name, candidate->choice);
+    ut_lua_push_candidate(frame, candidate->name, candidate->choice);
     set_string(L, "status", ut_verdict_name(candidate->verdict));
     if (candidate->place != UT_NONE) {
         lua_pushinteger(L, (lua_Integer)candidate->place + 1);
@@ -103,7 +103,7 @@ void ut_lua_push_report(const ut_lua_frame *frame, const ut_report *report, bool
     lua_State *L = frame->L;
     luaL_checkstack(L, 8, "too many nested decisions");
     if (report->choice.action != UT_NONE && report->count > 0)
-        ut_lua_push_candidate(L, frame->objects, report->candidates[0].name, report->choice);
+        ut_lua_push_candidate(frame, report->candidates[0].name, report->choice);
     else
         lua_newtable(L);
     lua_createtable(L, (int)report->count, 0);

@@ -60,9 +60,10 @@ static uint64_t to_whole(lua_State *L, int index) {
     return (uint64_t)(number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MAX);
 }
 
-/* (seed, budget, programs) -> handle */
+/* (seed, budget, programs, id function) -> handle */
 static int create(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
+    lua_settop(L, 4);
     ut_world_def def = ut_default_world_def();
     def.seed = to_whole(L, 1);
     def.budget = (uint32_t)to_whole(L, 2);
@@ -70,8 +71,13 @@ static int create(lua_State *L) {
     ut_allocator allocator = ut_lua_allocator(L);
     lua_getfield(L, lua_upvalueindex(1), "depth");
     int *depth = lua_touserdata(L, -1);
+    lua_getfield(L, lua_upvalueindex(1), "direct");
+    bool direct = lua_toboolean(L, -1);
     ut_lua_world *handle = lua_newuserdata(L, sizeof *handle);
-    *handle = (ut_lua_world){.depth = depth};
+    *handle = (ut_lua_world){.depth = depth,
+                             .numbering = {.allocator = allocator, .lasting = true},
+                             .has_ids = lua_toboolean(L, 4),
+                             .direct = direct};
     lua_pushvalue(L, 3);
     ut_lua_setuservalue(L, -2);
     lua_pushvalue(L, lua_upvalueindex(1));
@@ -86,6 +92,7 @@ static int finalise(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
     ut_lua_unlink(&handle->link);
     ut_world_destroy(handle->world);
+    ut_lua_numbering_free(&handle->numbering);
     handle->world = NULL;
     ut_lua_getuservalue(L, 1);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
@@ -159,6 +166,12 @@ static int holds(lua_State *L) {
 static int remove_object(lua_State *L) {
     ut_error error;
     return conclude(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error), &error);
+}
+
+/* (handle): its registry is about to let go of a value, whose address may then be another's. */
+static int forget_addresses(lua_State *L) {
+    ut_lua_numbering_empty(&ut_lua_checkworld(L)->numbering);
+    return 0;
 }
 
 /* (handle) -> time */
@@ -270,6 +283,7 @@ static const luaL_Reg functions[] = {
     {"find", find},
     {"holds", holds},
     {"remove", remove_object},
+    {"forget_addresses", forget_addresses},
     {"time", clock_time},
     {"progress", progress},
     {"set_step", set_step},
@@ -292,9 +306,11 @@ static void add_functions(lua_State *L, const luaL_Reg *list) {
     }
 }
 
-void ut_lua_open_world(lua_State *L) {
+void ut_lua_open_world(lua_State *L, bool direct) {
     lua_newtable(L);
-    lua_createtable(L, 0, 3);
+    lua_createtable(L, 0, 4);
+    lua_pushboolean(L, direct);
+    lua_setfield(L, -2, "direct");
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
     lua_setfield(L, -2, "depth");
     lua_pushcfunction(L, finalise);

@@ -11,11 +11,14 @@
 typedef struct ut_lua_world {
     ut_world *world; /* NULL once it has been finalised. */
     int *depth;      /* How many of the state's worlds are deciding. */
+    ut_lua_numbering numbering;
+    bool has_ids; /* Its registry asks an `id` function, so addresses tell nothing. */
+    bool direct;  /* Tables may be read through table_layout.h. */
     ut_lua_link link;
 } ut_lua_world;
 
 /* Adds the field `world` to the table on top of the stack. */
-void ut_lua_open_world(lua_State *L);
+void ut_lua_open_world(lua_State *L, bool direct);
 
 /* For the functions of `core.world`, whose first argument is a handle and whose upvalue is the
  * handles' metatable. Both may raise. */

@@ -5,20 +5,28 @@
 
 /* The arguments of `tick` and `explain`, after the handle and one of their own; then its programs.
  */
-enum { CONTEXT = 3, REGISTRY, PROGRAMS };
+enum { CONTEXT = 3, REGISTRY, ALARMS, PROGRAMS };
 
 /* LuaJIT does not guard the C stack, and a callback may tick another world. */
 enum { DEEPEST = 16 };
 
-static void open_frame(ut_lua_frame *frame, lua_State *L, const ut_lua_world *handle) {
+static void open_frame(ut_lua_frame *frame, lua_State *L, ut_lua_world *handle) {
     if (*handle->depth >= DEEPEST)
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?", DEEPEST);
-    lua_settop(L, REGISTRY);
+    lua_settop(L, ALARMS);
     ut_lua_getuservalue(L, 1);
     /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
     lua_pushlightuserdata(L, frame);
-    ut_lua_frame_open(frame, L, CONTEXT, REGISTRY, PROGRAMS);
-    frame->scratch = handle->world->hands[0].scratch;
+    *frame = (ut_lua_frame){.L = L,
+                            .scratch = handle->world->hands[0].scratch,
+                            .numbering = handle->has_ids ? NULL : &handle->numbering,
+                            .direct = handle->direct,
+                            .context = CONTEXT,
+                            .registry = REGISTRY,
+                            .programs = PROGRAMS};
+    ut_lua_frame_open(frame, PROGRAMS + 1);
+    lua_settop(L, frame->handler);
+    ut_lua_stop_holding(frame);
 }
 
 /* A list of slot, error, slot, error...; or nil. */
@@ -102,12 +110,58 @@ static void push_traces(const ut_lua_frame *frame, const ut_world *world) {
         lua_pushnil(L);
 }
 
-/* (handle, dt, context, registry) -> faults, traces, whether memory ran out */
+static void append(lua_State *L, int list, int *count, uint32_t slot) {
+    lua_pushinteger(L, slot);
+    lua_rawseti(L, list, ++*count);
+}
+
+/* Lists the agents whose actions need an update, in the order added, as the first and last slots of
+ * runs: there is often just one run, however many agents. Pushes how many numbers that takes. */
+static void push_alarms(lua_State *L, const ut_world *world, int list) {
+    const uint32_t *order = world->order, *end = order + world->order_count;
+    const ut_agenda *agendas = world->agendas;
+    const double now = world->now;
+    int count = 0;
+    while (order < end) {
+        const uint32_t first = *order++;
+        uint32_t last = first;
+        if (!ut_expired(now, agendas[first].alarm))
+            continue;
+        for (; order < end && *order == last + 1 && ut_expired(now, agendas[last + 1].alarm);
+             order++)
+            last++;
+        append(L, list, &count, first);
+        append(L, list, &count, last);
+    }
+    lua_pushinteger(L, count);
+}
+
+/* As lua/utility/world/tick.lua describes it. */
+static void push_news(const ut_lua_frame *frame, const ut_world *world) {
+    lua_State *L = frame->L;
+    lua_newtable(L);
+    push_faults(frame, world);
+    lua_setfield(L, -2, "faults");
+    push_traces(frame, world);
+    lua_setfield(L, -2, "traces");
+    lua_pushboolean(L, world->starved);
+    lua_setfield(L, -2, "starved");
+    if (frame->interrupted) {
+        lua_newtable(L);
+        lua_pushvalue(L, frame->interruption);
+        lua_rawseti(L, -2, 1);
+        lua_setfield(L, -2, "interruption");
+    }
+}
+
+/* (handle, dt, context, registry, list) -> time, count as from list_alarms; or time, nil and
+ * perhaps news, if there are events or news to take first. */
 static int tick(lua_State *L) {
-    const ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     ut_lua_frame frame;
     open_frame(&frame, L, handle);
+    const bool traced = world->tracing;
     ut_error error;
     uint32_t jobs;
     ++*handle->depth;
@@ -118,15 +172,20 @@ static int tick(lua_State *L) {
         ut_tick_end(world, NULL);
     --*handle->depth;
     ut_lua_raise_unless_ok(L, status, &error);
-    push_faults(&frame, world);
-    push_traces(&frame, world);
-    lua_pushboolean(L, world->starved);
-    return 3;
+    lua_pushnumber(L, world->now);
+    const bool has_news = traced || world->fault_count > 0 || world->starved || frame.interrupted;
+    if (has_news || world->event_count > 0)
+        lua_pushnil(L);
+    else
+        push_alarms(L, world, ALARMS);
+    if (has_news)
+        push_news(&frame, world);
+    return 2 + has_news;
 }
 
 /* (handle, slot, context, registry) -> report; or nil, error */
 static int explain(lua_State *L) {
-    const ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     ut_lua_frame frame;
     open_frame(&frame, L, handle);
@@ -137,6 +196,7 @@ static int explain(lua_State *L) {
     ut_status status =
         ut_world_report(world, ut_lua_toagent(L, world, 2), &frame, &report, &fault, &error);
     --*handle->depth;
+    ut_lua_check_interruption(&frame);
     if (status == UT_BAD_INPUT) {
         lua_pushnil(L);
         ut_lua_push_fault(&frame, &fault);
@@ -180,31 +240,11 @@ static int next_event(lua_State *L) {
     return 5;
 }
 
-static void append(lua_State *L, int *count, uint32_t slot) {
-    lua_pushinteger(L, slot);
-    lua_rawseti(L, 2, ++*count);
-}
-
-/* (handle, list) -> count. Lists the agents whose actions need an update, in the order added, as
- * the first and last slots of runs: there is often just one run, however many agents. */
+/* (handle, list) -> count */
 static int list_alarms(lua_State *L) {
     const ut_world *world = ut_lua_checkworld(L)->world;
     luaL_checktype(L, 2, LUA_TTABLE);
-    int count = 0;
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < world->order_count; i++) {
-        uint32_t slot = world->order[i];
-        if (!ut_reached(world, world->agendas[slot].alarm))
-            continue;
-        if (last && slot != last + 1)
-            append(L, &count, last);
-        if (!last || slot != last + 1)
-            append(L, &count, slot);
-        last = slot;
-    }
-    if (last)
-        append(L, &count, last);
-    lua_pushinteger(L, count);
+    push_alarms(L, world, 2);
     return 1;
 }
 

@@ -65,6 +65,17 @@ void ut_block_close(ut_block *block) {
     ut_arena_rewind(&block->scratch->block_arena, block->work->mark);
 }
 
+void ut_block_fail(ut_block *block, uint32_t row, const ut_fault *fault) {
+    if (!block->faults)
+        block->faults = ut_take(&block->scratch->block_arena, block->count, sizeof *fault);
+    if (!block->faults || ut_mask_has(&block->failed, row))
+        return;
+    block->faults[row] = *fault;
+    ut_mask_add(&block->failed, row);
+    if (block->scratch->strict)
+        block->scratch->fault = *fault;
+}
+
 /* Opens a pass with one agent, and that action's turn. */
 static bool open_turn(ut_pass *pass, ut_block *block, uint32_t row, uint32_t action) {
     if (!ut_pass_open(pass, block))

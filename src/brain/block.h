@@ -43,6 +43,7 @@ struct ut_scratch {
     uint32_t advert_count;
 
     ut_fault fault;
+    ut_arena *list_arena; /* Where the list that is being asked for belongs. */
     ut_memo memo;
     const uint32_t *advert_order;
     float advert_momentum;   /* The most that any advert has of its own. */
@@ -134,6 +135,9 @@ static inline void ut_block_choose(ut_block *block, uint32_t row, ut_choice choi
 static inline ut_choice ut_block_choice(const ut_block *block, uint32_t row) {
     return (ut_choice){block->action[row], block->target[row], block->score[row]};
 }
+
+/* Notes a row's first fault. */
+void ut_block_fail(ut_block *block, uint32_t row, const ut_fault *fault);
 
 /* An action by its number in a block, be it the brain's own or an advert. */
 static inline const ut_action *ut_block_action(const ut_block *block, uint32_t action) {

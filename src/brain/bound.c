@@ -1,6 +1,6 @@
 /*
  * Spares an agent's callback if the action could not win even with 1 for every term that is not
- * known yet. solo.c has the same rule, so that what is asked does not depend on the size of a
+ * known yet. walk.c has the same rule, so that what is asked does not depend on the size of a
  * batch. For that reason too it leaves targets alone: their best so far depends on the layout.
  */
 #include "base/strict.h"

@@ -66,11 +66,23 @@ typedef enum ut_step_kind {
     UT_STEP_EFFECTS /* Constant effects must lower a goal. */
 } ut_step_kind;
 
+/* What a step reads, if its axis is fixed. */
+typedef enum ut_step_source {
+    UT_FROM_OTHER,
+    UT_FROM_AGENT, /* Or the context. */
+    UT_FROM_TARGET,
+    UT_FROM_DISTANCE
+} ut_step_source;
+
 typedef struct ut_step {
     ut_step_kind kind;
     uint32_t index;
     bool vetoes; /* A zero here is a zero among the action's own terms. */
 
+    /* Copies from its axis, unless it is UT_FROM_OTHER. A walk would wait for each pointer. */
+    ut_step_source source;
+    uint32_t input;
+    double lo, scale;
 } ut_step;
 
 typedef struct ut_steps {
@@ -137,6 +149,23 @@ typedef enum ut_name_kind {
     UT_NAME_LIST
 } ut_name_kind;
 
+/* What a brain uses. A specialised path names those that it handles, so a new one goes to the
+ * general scorer until a path takes it up. */
+typedef enum ut_feature {
+    UT_HAS_TARGETS = 1 << 0,  /* Of its own actions. */
+    UT_HAS_ADVERTS = 1 << 1,  /* It takes them, or is offered. */
+    UT_HAS_GOALS = 1 << 2,    /* Or effects. */
+    UT_HAS_SELECTOR = 1 << 3, /* Other than UT_BEST. */
+    UT_HAS_TIMERS = 1 << 4,   /* A cooldown, a `retry_after` or an input of time. */
+    UT_HAS_CLAIMS = 1 << 5,
+    UT_HAS_WITHIN = 1 << 6,
+    UT_HAS_NEAREST = 1 << 7,
+    UT_HAS_BULK = 1 << 8 /* More inputs, or nodes in an action, than fit on the stack. */
+} ut_feature;
+
+/* What fits on the stack. */
+enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256 };
+
 typedef struct ut_sweep ut_sweep;
 
 struct ut_brain {
@@ -178,7 +207,7 @@ struct ut_brain {
     bool adverts, offered;
     bool targeted;         /* Some action has a target, or adverts may. */
     bool claims;           /* Some action claims. */
-    bool solo;             /* It can decide for one agent without a block. */
+    uint32_t features;     /* Of ut_feature. */
     const ut_sweep *sweep; /* Or NULL. */
     uint32_t stride;       /* How many agents a block should have at most. */
 };
@@ -186,6 +215,10 @@ struct ut_brain {
 /* The input that holds a coordinate of the agent or of the target. */
 static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, ut_domain of) {
     return brain->declared_inputs + 2 * dimension + (of == UT_OF_TARGET ? 1 : 0);
+}
+
+static inline bool ut_has_only(const ut_brain *brain, uint32_t features) {
+    return (brain->features & ~features) == 0;
 }
 
 static inline bool ut_is_constant(ut_operand operand) {
@@ -201,6 +234,13 @@ static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, u
 /* The order of scored actions: by rank, then by the most that they can score. */
 static inline bool ut_is_scored_sooner(const ut_action *a, const ut_action *b) {
     return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;
+}
+
+/* Whether a candidate goes before one of another action: ties go to the earlier action. Within an
+ * action they go to the earlier target. */
+static inline bool ut_beats(float score, uint32_t action, float other_score,
+                            uint32_t other_action) {
+    return (score > other_score) | ((score == other_score) & (action < other_action));
 }
 
 /* Whether a zero among its terms makes it zero. */

@@ -220,6 +220,28 @@ static uint32_t choose_stride(const ut_brain *brain) {
     return small ? SMALL_STRIDE : UT_BLOCK;
 }
 
+static uint32_t action_features(const ut_action *action) {
+    return (action->list != UT_NONE ? UT_HAS_TARGETS : 0) |
+           (action->has_effects ? UT_HAS_GOALS : 0) |
+           (action->cooldown > 0 || action->retry_after > 0 ? UT_HAS_TIMERS : 0) |
+           (action->claim ? UT_HAS_CLAIMS : 0) |
+           (ut_is_finite(action->within) ? UT_HAS_WITHIN : 0) |
+           (action->nearest > 0 ? UT_HAS_NEAREST : 0) |
+           (action->node_count > UT_SOLO_NODES ? UT_HAS_BULK : 0);
+}
+
+static uint32_t features_of(const ut_brain *brain) {
+    uint32_t features = (brain->adverts || brain->offered ? UT_HAS_ADVERTS : 0) |
+                        (brain->goal_count > 0 ? UT_HAS_GOALS : 0) |
+                        (brain->select != UT_BEST ? UT_HAS_SELECTOR : 0) |
+                        (brain->input_count > UT_SOLO_INPUTS ? UT_HAS_BULK : 0);
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        features |= action_features(&brain->actions[i]);
+    for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
+        features |= in->kind == UT_INPUT_SINCE || in->kind == UT_INPUT_RUNNING ? UT_HAS_TIMERS : 0;
+    return features;
+}
+
 static bool compile(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     size_t names = (size_t)compiler->def->input_count + brain->goal_count + brain->action_count;
@@ -238,6 +260,7 @@ static bool compile(ut_compiler *compiler) {
         !compile_position(compiler) || !compile_columns(compiler))
         return false;
     brain->stride = choose_stride(brain);
+    brain->features = features_of(brain);
     return ut_compile_sweep(compiler);
 }
 

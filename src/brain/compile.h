@@ -31,7 +31,7 @@ bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action
 /* Gives an action that is otherwise complete its steps and exports. */
 bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action *action);
 
-/* Gives a brain that is otherwise complete `solo`, and a sweep if it can have one. */
+/* Gives a brain that is otherwise complete a sweep, if it can have one. */
 bool ut_compile_sweep(ut_compiler *compiler);
 
 #endif

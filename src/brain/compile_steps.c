@@ -20,6 +20,16 @@ static bool goes_before(const void *left, const void *right) {
 static job job_on_axis(const ut_compiler *compiler, const ut_action *action, uint32_t axis,
                        ut_step step) {
     const ut_brain_input *input = &compiler->inputs[compiler->axes[axis].input];
+    const ut_axis *own = &compiler->axes[axis];
+    const bool is_host = input->kind == UT_INPUT_HOST;
+    step.source = !own->fixed                            ? UT_FROM_OTHER
+                  : input->kind == UT_INPUT_DISTANCE     ? UT_FROM_DISTANCE
+                  : is_host && input->of == UT_OF_TARGET ? UT_FROM_TARGET
+                  : is_host && input->of != UT_OF_PAIR   ? UT_FROM_AGENT
+                                                         : UT_FROM_OTHER;
+    step.input = own->input;
+    step.lo = own->lo.value;
+    step.scale = own->scale;
     return (job){input->cost, step, action->targeted && ut_needs_target(input->of)};
 }
 
@@ -33,7 +43,8 @@ static bool compile_gates(ut_compiler *compiler, const ut_action *action, const 
         uint32_t axis = ut_compile_axis(compiler, inputs[i], NULL);
         if (axis == UT_NONE)
             return false;
-        jobs[i] = job_on_axis(compiler, action, axis, (ut_step){UT_STEP_GATE, axis, true});
+        jobs[i] = job_on_axis(compiler, action, axis,
+                              (ut_step){.kind = UT_STEP_GATE, .index = axis, .vetoes = true});
         jobs[i].per_target = false;
     }
     if (!ut_sort(compiler->spare, jobs, count, sizeof *jobs, goes_before))
@@ -66,10 +77,12 @@ static uint32_t list_jobs(const ut_compiler *compiler, const ut_action *action, 
     uint32_t count = 0;
     for (uint32_t n = 0; n < action->node_count; n++)
         if (action->nodes[n].axis != UT_NONE)
-            jobs[count++] = job_on_axis(compiler, action, action->nodes[n].axis,
-                                        (ut_step){UT_STEP_NODE, n, tree[n].vetoes});
+            jobs[count++] =
+                job_on_axis(compiler, action, action->nodes[n].axis,
+                            (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes});
     if (action->has_effects && action->constant_effects)
-        jobs[count++] = (job){compiler->goal_cost, {UT_STEP_EFFECTS, 0, true}, false};
+        jobs[count++] =
+            (job){compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false};
     return count;
 }
 
@@ -83,7 +96,7 @@ static void lay_out(ut_action *action, lineage *tree, const job *jobs, uint32_t 
             n = tree[n].parent;
             if (n == UT_NONE || --tree[n].waiting > 0)
                 break;
-            steps[count++] = (ut_step){UT_STEP_NODE, n, tree[n].vetoes};
+            steps[count++] = (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes};
         }
         of_agent = next->per_target ? of_agent : count;
     }

@@ -215,24 +215,13 @@ static bool build_sweep(const layout *l) {
     return fill_finals(l, sweep) && fill_ranges(brain, sweep);
 }
 
-/* How many cells a sweep would have, or UT_NONE if the brain is not for a solo at all. */
-static uint32_t count_cells(const ut_brain *brain) {
-    uint32_t count = 0;
-    if (brain->targeted || brain->goal_count > 0 || brain->select != UT_BEST ||
-        brain->input_count > UT_SOLO_INPUTS)
-        return UT_NONE;
-    for (const ut_action *a = brain->actions; a < brain->actions + brain->action_count; a++) {
-        if (a->node_count > UT_SOLO_NODES || a->has_effects)
-            return UT_NONE;
-        count += a->node_count + 2;
-    }
-    return count;
-}
-
 bool ut_compile_sweep(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
-    uint32_t most = count_cells(brain);
-    brain->solo = most != UT_NONE;
+    if (!ut_is_solo(brain))
+        return true;
+    uint32_t most = 0; /* Cells. */
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        most += brain->actions[i].node_count + 2;
     if (most > 2 * UT_SWEEP_VALUES || brain->axis_count >= UT_SOLO_INPUTS ||
         brain->action_count > UT_SWEEP_ACTIONS)
         return true;

@@ -26,7 +26,8 @@ void ut_scratch_destroy(ut_scratch *scratch) {
 
 static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query,
                             uint32_t first, uint32_t count) {
-    ut_entity numbered[UT_BLOCK] = {0};
+    ut_entity numbered[UT_BLOCK];
+    numbered[0] = 0;
     for (uint32_t i = 0, base = query->first + first; !query->agents && i < count; i++)
         numbered[i] = base + i;
     ut_block *block =
@@ -84,28 +85,21 @@ static ut_status end(ut_scratch *scratch, ut_error *error) {
     return is_sound(scratch) ? UT_OK : ut_fault_describe(&scratch->fault, true, error);
 }
 
-/* Up to about this many agents, a block costs more than deciding for each alone. */
-enum { FEW_AGENTS = 12 };
+/* Up to about this many agents, a pass costs more than deciding for each alone. */
+static bool are_few(const ut_brain *brain, uint32_t count) {
+    return ut_can_walk(brain, false) && count <= (!brain->targeted                  ? 12
+                                                  : brain->features & UT_HAS_WITHIN ? 1
+                                                                                    : 2);
+}
 
-/* What was fetched for the context stays from one agent to the next. */
 static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                          ut_choice *choices) {
-    const ut_brain *brain = sources->brain;
-    ut_solo solo;
-    solo.sources = sources;
-    solo.context = query->context;
     for (uint32_t i = 0; i < query->count; i++) {
-        solo.agent = query->agents ? query->agents[i] : query->first + i;
-        solo.current = query->current ? query->current[i].action : UT_NONE;
-        for (uint32_t input = 0; input < brain->input_count; input++)
-            if (i == 0 || brain->inputs[input].of != UT_OF_CONTEXT)
-                solo.raw[input] = ut_unread();
-        ut_choice choice;
-        ut_solo_read(&solo);
-        if (!ut_solo_sweep(&solo, &choice) && !ut_solo_walk(&solo, &choice)) {
-            scratch->fault = solo.fault;
+        ut_choice choice = query->current ? query->current[i] : UT_NO_CHOICE;
+        ut_solo_decide_once(scratch, sources, query->agents ? query->agents[i] : query->first + i,
+                            &choice);
+        if (!is_sound(scratch))
             return;
-        }
         choices[i] = choice;
     }
 }
@@ -133,7 +127,7 @@ ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_que
         begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
-    if (sources->brain->solo && query->count <= FEW_AGENTS)
+    if (are_few(sources->brain, query->count))
         decide_solos(sources, scratch, query, choices);
     else
         decide_blocks(sources, scratch, query, choices);

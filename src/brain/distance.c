@@ -8,13 +8,6 @@
 /* A shorter list is not worth a map when no search needs one. */
 enum { MAPPED_LIST = 8 };
 
-static double clamp_coordinate(double value) {
-    return ut_is_nan(value)         ? value
-           : value > UT_MAX_NUMBER  ? UT_MAX_NUMBER
-           : value < -UT_MAX_NUMBER ? -UT_MAX_NUMBER
-                                    : value;
-}
-
 static const char *coordinate_name(const ut_pass *pass, uint32_t dimension) {
     return pass->brain->inputs[ut_coordinate(pass->brain, dimension, UT_OF_AGENT)].name;
 }
@@ -26,10 +19,10 @@ static void survey(ut_pass *pass, const ut_list *list, ut_map *map, uint32_t d) 
         ut_or_halt(pass, ut_take(map->arena, list->count, sizeof(double)));
     for (uint32_t first = 0; position && first < list->count; first += UT_BLOCK) {
         uint32_t count = list->count - first < UT_BLOCK ? list->count - first : UT_BLOCK;
-        ut_fetch_targets(pass, binding, coordinate_name(pass, d), list->entities + first, count,
-                         position + first);
+        ut_fetch_targets(pass->block->scratch, binding, coordinate_name(pass, d),
+                         list->entities + first, count, position + first);
         for (uint32_t i = first; i < first + count; i++) {
-            position[i] = clamp_coordinate(position[i]);
+            position[i] = ut_clamp_coordinate(position[i]);
             map->failed = i < map->failed && ut_is_nan(position[i]) ? i : map->failed;
         }
     }
@@ -45,6 +38,7 @@ static ut_map *new_map(ut_pass *pass, const ut_list *list, ut_arena *arena) {
                     .failed = UT_NONE};
     for (uint32_t d = 0; d < map->dimensions; d++)
         survey(pass, list, map, d);
+    ut_halt_if_starved(pass);
     return pass->halted ? NULL : map;
 }
 
@@ -110,9 +104,9 @@ static void pair_with_one(ut_pass *pass, const ut_rows *rows, ut_pairs *pairs, d
     locate(pass, rows->live);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(pass->brain, d, UT_OF_TARGET);
-        room[d] =
-            map ? map->position[d][rows->place]
-                : clamp_coordinate(ut_fetch_one(pass, pass->block->sources, input, rows->target));
+        room[d] = map ? map->position[d][rows->place]
+                      : ut_clamp_coordinate(
+                            ut_fetch_one(pass, pass->block->sources, input, rows->target));
         pairs->from[d] = pass->position[d];
         pairs->to[d] = &room[d];
     }
@@ -129,16 +123,17 @@ static void pair_gathered(ut_pass *pass, const ut_rows *rows, ut_pairs *pairs, d
         if (!map)
             ut_fetch_bound(pass, rows, sources, ut_coordinate(pass->brain, d, UT_OF_TARGET), to,
                            NULL);
-        UT_EACH_ROW (i, rows->live)
-            to[i] = map ? map->position[d][rows->places[i]] : clamp_coordinate(to[i]);
+        for (uint32_t i = 0; map && i < rows->count; i++)
+            to[i] = map->position[d][rows->places[i]];
+        if (!map)
+            ut_clamp_coordinates(to, rows->count);
     }
 }
 
-/* Arithmetic need not keep the code that a NaN carries, so it is copied. */
 static void restore_failure(const ut_pairs *pairs, uint32_t i, double *distance) {
     for (uint32_t d = pairs->dimensions; d-- > 0;) {
         double from = pairs->from[d][i], to = pairs->to[d][pairs->one_target ? 0 : i];
-        distance[i] = ut_is_nan(from) ? from : ut_is_nan(to) ? to : distance[i];
+        distance[i] = ut_first_failure(from, to, distance[i]);
     }
 }
 
@@ -184,14 +179,20 @@ static bool lacks_column(const ut_binding *binding, ut_entity entity) {
     return !binding->fetch;
 }
 
+const char *ut_distance_culprit(const ut_sources *sources, ut_entity agent, ut_entity target,
+                                const char *name, double failure) {
+    const ut_brain *brain = sources->brain;
+    bool uncovered = ut_failure_code(failure) == UT_CODE_NO_COLUMN;
+    for (uint32_t d = brain->dimensions; uncovered && d-- > 0;)
+        if (lacks_column(&sources->inputs[ut_coordinate(brain, d, UT_OF_AGENT)], agent) ||
+            lacks_column(&sources->inputs[ut_coordinate(brain, d, UT_OF_TARGET)], target))
+            name = brain->inputs[ut_coordinate(brain, d, UT_OF_AGENT)].name;
+    return name;
+}
+
 void ut_fail_distance(ut_pass *pass, ut_rows *rows, uint32_t i, const char *name, double value) {
-    const ut_binding *inputs = pass->block->sources->inputs;
-    ut_entity agent = pass->block->agents[ut_block_row(rows, i)], target = ut_row_target(rows, i);
-    bool uncovered = ut_failure_code(value) == UT_CODE_NO_COLUMN;
-    for (uint32_t d = pass->brain->dimensions; uncovered && d-- > 0;)
-        if (lacks_column(&inputs[ut_coordinate(pass->brain, d, UT_OF_AGENT)], agent) ||
-            lacks_column(&inputs[ut_coordinate(pass->brain, d, UT_OF_TARGET)], target))
-            name = coordinate_name(pass, d);
+    ut_entity agent = pass->block->agents[ut_block_row(rows, i)];
+    name = ut_distance_culprit(pass->block->sources, agent, ut_row_target(rows, i), name, value);
     ut_fail_row(pass, rows, i, UT_FAULT_VALUE, name, value);
 }
 

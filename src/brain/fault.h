@@ -40,6 +40,11 @@ static inline double ut_failed_value(uint32_t code) {
     return ut_double_of(UT_FAILED_VALUE_TAG << 32 | code);
 }
 
+/* Stands for a value that has not been fetched. */
+static inline double ut_unread(void) {
+    return ut_failed_value(UT_CODE_UNREAD);
+}
+
 /* The code that a NaN carries, or 0. */
 static inline uint32_t ut_failure_code(double value) {
     return ut_bits_of(value) >> 32 == UT_FAILED_VALUE_TAG ? (uint32_t)ut_bits_of(value) : 0;

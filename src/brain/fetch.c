@@ -116,96 +116,12 @@ bool ut_fetch_axis(ut_pass *pass, const ut_axis *axis, float *x) {
     return true;
 }
 
-/* Serves a request about pairs, asking the host only about those that the block has not met. */
-static void fetch_once(ut_pass *pass, const ut_binding *binding, const ut_request *request,
-                       const uint64_t *subjects) {
-    ut_memo *memo = &pass->block->work->memo;
-    if (pass->halted ||
-        !ut_memo_reserve(memo, &pass->block->scratch->block_arena, request->count)) {
-        pass->halted = true;
-        memset(request->values, 0, request->count * sizeof *request->values);
-        return;
-    }
-    ut_memo_entry *entries[UT_BLOCK];
-    ut_entity agents[UT_BLOCK], targets[UT_BLOCK];
-    uint8_t asked[UT_BLOCK];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < request->count; i++) {
-        entries[i] = ut_memo_slot(memo, binding->key, subjects[i]);
-        if (entries[i]->topic)
-            continue;
-        ut_memo_occupy(memo, entries[i], binding->key, subjects[i]);
-        agents[count] = request->agents[i];
-        targets[count] = request->targets[i];
-        asked[count++] = (uint8_t)i;
-    }
-    if (count > 0)
-        ut_binding_read(binding, &(ut_request){request->input, count, agents, targets,
-                                               request->values, request->context});
-    for (uint32_t i = 0; i < count; i++)
-        entries[asked[i]]->value.number = request->values[i];
-    for (uint32_t i = 0; i < request->count; i++)
-        request->values[i] = entries[i]->value.number;
-}
-
-/* The values of PAGE entities in a row. Entities are mostly dense, so few need a lookup. */
-enum { PAGE = 16 };
-
-typedef struct page {
-    uint32_t have;
-    double values[PAGE];
-} page;
-
-static page *page_of(ut_pass *pass, uint64_t key, ut_entity entity) {
-    ut_scratch *scratch = pass->block->scratch;
-    ut_memo_value *entry = ut_memo_at(&scratch->memo, &scratch->call_arena, key, entity / PAGE);
-    if (entry && !entry->pointer)
-        entry->pointer = ut_take_zeroed(&scratch->call_arena, 1, sizeof(page));
-    return ut_or_halt(pass, entry ? entry->pointer : NULL);
-}
-
-void ut_fetch_targets(ut_pass *pass, const ut_binding *binding, const char *name,
-                      const ut_entity *targets, uint32_t count, double *values) {
-    ut_request request = {name, count, NULL, targets, values, pass->block->scratch->context};
-    if (!binding->fetch) {
-        ut_binding_read(binding, &request);
-        return;
-    }
-    ut_entity missing[UT_BLOCK];
-    double *places[UT_BLOCK];
-    uint8_t asked[UT_BLOCK];
-    page *last = NULL;
-    request.count = 0;
-    request.targets = targets ? missing : NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        ut_entity entity = targets ? targets[i] : 0;
-        if (i == 0 || entity / PAGE != targets[i - 1] / PAGE)
-            last = pass->halted ? NULL : page_of(pass, binding->key, entity);
-        if (!last) {
-            memset(values, 0, count * sizeof *values);
-            return;
-        }
-        places[i] = &last->values[entity % PAGE];
-        if (last->have >> entity % PAGE & 1)
-            continue;
-        last->have |= 1U << entity % PAGE;
-        missing[request.count] = entity;
-        asked[request.count++] = (uint8_t)i;
-    }
-    const uint32_t fetched = request.count;
-    if (fetched > 0)
-        ut_binding_read(binding, &request);
-    for (uint32_t i = 0; i < fetched; i++)
-        *places[asked[i]] = values[i];
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = *places[i];
-}
-
 double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut_entity target) {
     const ut_brain_input *info = &sources->brain->inputs[input];
     double value;
-    ut_fetch_targets(pass, &sources->inputs[input], info->name,
+    ut_fetch_targets(pass->block->scratch, &sources->inputs[input], info->name,
                      info->of == UT_OF_CONTEXT ? NULL : &target, 1, &value);
+    ut_halt_if_starved(pass);
     ut_trace_reading(pass, sources->brain, input, value);
     return value;
 }
@@ -213,31 +129,29 @@ double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut
 /* An input of targets or pairs, over gathered or repeated targets. */
 static void fetch_rows(ut_pass *pass, const ut_rows *rows, const ut_sources *sources,
                        uint32_t input, double *room) {
-    ut_block *block = pass->block;
-    const ut_binding *binding = &sources->inputs[input];
-    const ut_brain_input *info = &sources->brain->inputs[input];
-    ut_entity agents[UT_BLOCK], targets[UT_BLOCK];
-    uint64_t subjects[UT_BLOCK];
-    double values[UT_BLOCK];
-    uint8_t live[UT_BLOCK];
-    uint32_t count = ut_mask_rows(&rows->live, live);
-    if (count == 0)
+    const ut_block *block = pass->block;
+    const uint32_t count = pass->halted ? 0 : ut_mask_count(&rows->live);
+    /* Unless most are dead, that costs less than picking out the rows that are live. */
+    if (count == 0 ||
+        (rows->targets && count * 2 >= rows->count &&
+         ut_peek_targets(block, &sources->inputs[input], rows->targets, rows->count, room)))
         return;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = ut_block_row(rows, live[i]);
-        agents[i] = block->agents[row];
-        targets[i] = ut_row_target(rows, live[i]);
-        subjects[i] = (uint64_t)row << 32 | targets[i];
+    if (rows->targets && count == rows->count) {
+        ut_fetch_pairs(block, sources, input, rows->row, rows->targets, count, room);
+    } else {
+        ut_entity targets[UT_BLOCK];
+        double values[UT_BLOCK];
+        uint8_t live[UT_BLOCK], block_rows[UT_BLOCK];
+        ut_mask_rows(&rows->live, live);
+        for (uint32_t i = 0; i < count; i++) {
+            block_rows[i] = (uint8_t)ut_block_row(rows, live[i]);
+            targets[i] = ut_row_target(rows, live[i]);
+        }
+        ut_fetch_pairs(block, sources, input, block_rows, targets, count, values);
+        for (uint32_t i = 0; i < count; i++)
+            room[live[i]] = values[i];
     }
-    ut_request request = {info->name, count, agents, targets, values, block->scratch->context};
-    if (info->of == UT_OF_TARGET)
-        ut_fetch_targets(pass, binding, info->name, targets, count, values);
-    else if (info->uses > 1 || block->retain || pass->brain->adverts)
-        fetch_once(pass, binding, &request, subjects);
-    else
-        ut_binding_read(binding, &request);
-    for (uint32_t i = 0; i < count; i++)
-        room[live[i]] = values[i];
+    ut_halt_if_starved(pass);
 }
 
 const double *ut_fetch_bound(ut_pass *pass, const ut_rows *rows, const ut_sources *sources,

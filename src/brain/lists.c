@@ -18,42 +18,59 @@ static const ut_entity *count_from(ut_arena *arena, ut_entity first, uint32_t co
     return entities;
 }
 
-/* A binding may build its answer in the pass's arena. */
-static ut_list ask(ut_pass *pass, ut_entity agent, ut_arena *arena) {
-    const ut_sources *sources = pass->turn.sources;
-    uint32_t index = pass->turn.action->list;
-    const ut_targets *targets = &sources->lists[index].targets;
-    ut_listing listing = {sources->brain->lists[index], agent, pass->block->scratch->context, NULL,
-                          0};
-    ut_list list = {targets->entities, targets->count, 0, 0};
-    if (targets->list) {
-        list.code = targets->list(targets->user, &listing);
-        list.code = list.code ? list.code : flaw_in(listing.entities, listing.count);
-        list.count = list.code ? 0 : listing.count;
-        list.entities = ut_take_copy(arena, listing.entities, list.count, sizeof *list.entities);
-    } else if (targets->entities) {
-        list.code = flaw_in(list.entities, list.count);
-    } else {
-        list.entities = count_from(arena, targets->first, list.count);
+static inline void ask(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
+                       ut_entity agent, ut_arena *arena, ut_list *list) {
+    const ut_list_binding *binding = &sources->lists[index];
+    const ut_targets *targets = &binding->targets;
+    ut_listing listing = {sources->brain->lists[index], agent, scratch->context, NULL, 0};
+    scratch->list_arena = arena;
+    uint32_t code = targets->list ? targets->list(targets->user, &listing) : 0;
+    if (!targets->list) {
+        listing.count = targets->count;
+        listing.entities = targets->entities ? targets->entities
+                                             : count_from(arena, targets->first, targets->count);
     }
-    pass->halted = pass->halted || ut_call_starved(pass->block->scratch);
-    list.count = list.code || pass->halted ? 0 : list.count;
-    return list;
+    if (!binding->in_place && !code && !arena->failed) {
+        code = flaw_in(listing.entities, listing.count);
+        if (targets->list && !code)
+            listing.entities =
+                ut_take_copy(arena, listing.entities, listing.count, sizeof(ut_entity));
+    }
+    *list = (ut_list){listing.entities, code || arena->failed ? 0 : listing.count, code, 0};
 }
 
-static ut_list ask_once(ut_pass *pass, ut_memo *memo, ut_arena *arena, uint64_t key,
-                        ut_entity agent) {
-    ut_memo_value *entry = ut_memo_at(memo, arena, key, agent);
-    if (entry && entry->pointer)
-        return *(const ut_list *)entry->pointer;
-    ut_list *list = ut_or_halt(pass, entry ? ut_take(arena, 1, sizeof *list) : NULL);
-    if (!list)
-        return (ut_list){0};
-    entry->pointer = list;
-    ut_mark mark = ut_arena_mark(pass->arena);
-    *list = ask(pass, agent, arena);
-    ut_arena_rewind(pass->arena, mark);
-    return *list;
+void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
+                     ut_list *list) {
+    ask(block->scratch, block->sources, index, block->agents[row], arena, list);
+}
+
+void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
+                          ut_list *list) {
+    const uint64_t key = sources->lists[index].key;
+    ut_arena *arena = &scratch->call_arena;
+    ut_memo_value *entry = ut_memo_at(&scratch->memo, arena, key, UT_NONE);
+    ut_list *kept = entry ? entry->pointer : NULL;
+    if (entry && !kept) {
+        kept = entry->pointer = ut_take(arena, 1, sizeof *kept);
+        if (kept) {
+            ask(scratch, sources, index, UT_NONE, arena, kept);
+            kept->key = key;
+        }
+    }
+    *list = kept ? *kept : (ut_list){0};
+}
+
+static bool scan_lacks(const ut_list *list, ut_entity entity) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->entities[i] == entity)
+            return false;
+    return !list->code;
+}
+
+void ut_note_listed(const ut_block *block, uint32_t row, const ut_list *list) {
+    ut_mask_add(&block->work->listed, row);
+    if (scan_lacks(list, block->current_target[row]))
+        ut_mask_add(&block->work->lost, row);
 }
 
 bool ut_shared_list(ut_pass *pass, ut_list *list) {
@@ -64,36 +81,20 @@ bool ut_shared_list(ut_pass *pass, ut_list *list) {
         *list = (ut_list){advert->objects, advert->count, 0, ut_address_key(advert)};
         return true;
     }
-    const ut_list_binding *binding = &turn->sources->lists[turn->action->list];
-    if (!binding->targets.shared)
+    if (!turn->sources->lists[turn->action->list].targets.shared)
         return false;
-    *list = ask_once(pass, &scratch->memo, &scratch->call_arena, binding->key, UT_NONE);
-    list->key = binding->key;
+    ut_fetch_shared_list(scratch, turn->sources, turn->action->list, list);
+    ut_halt_if_starved(pass);
     return true;
 }
 
-static bool scan_lacks(const ut_list *list, ut_entity entity) {
-    bool found = false;
-    for (uint32_t i = 0; i < list->count; i++)
-        found |= list->entities[i] == entity;
-    return !found && !list->code;
-}
-
 ut_list ut_own_list(ut_pass *pass, uint32_t agent) {
-    ut_block *block = pass->block;
-    ut_workspace *work = block->work;
     const ut_turn *turn = &pass->turn;
-    uint32_t index = turn->action->list, row = ut_block_row(&turn->agents, agent);
-    ut_list list = block->retain || pass->brain->list_uses[index] > 1
-                       ? ask_once(pass, &work->memo, &block->scratch->block_arena,
-                                  turn->sources->lists[index].key, block->agents[row])
-                       : ask(pass, block->agents[row], pass->arena);
-    if (ut_mask_has(&turn->holding, agent)) {
-        ut_mask_add(&work->listed, row);
-        if (scan_lacks(&list, block->current_target[row]))
-            ut_mask_add(&work->lost, row);
-    }
-    return list;
+    ut_list room, *kept = ut_kept_lists(pass->block, turn->action->list);
+    const ut_list *list = ut_fetch_own_list(pass->block, ut_block_row(&turn->agents, agent),
+                                            turn->number, kept, &room);
+    ut_halt_if_starved(pass);
+    return *list;
 }
 
 bool ut_list_lacks(ut_pass *pass, const ut_list *list, ut_entity entity) {

@@ -13,6 +13,7 @@ core_sources += files(
   'explain.c',
   'fault.c',
   'fetch.c',
+  'fetch_targets.c',
   'goals.c',
   'lists.c',
   'pass.c',
@@ -24,4 +25,6 @@ core_sources += files(
   'targets.c',
   'terms.c',
   'turn.c',
+  'walk.c',
+  'walk_targets.c',
 )

@@ -162,17 +162,10 @@ static void fail_agent(ut_pass *pass, ut_rows *rows, uint32_t i, const ut_fault 
             ut_mask_remove(&rows->live, other);
     ut_mask_remove(&pass->agents.live, agent);
     ut_mask_remove(&pass->turn.agents.live, agent);
-    if (!block->faults)
-        block->faults =
-            ut_or_halt(pass, ut_take(&block->scratch->block_arena, block->count, sizeof *fault));
-    if (pass->halted || ut_mask_has(&block->failed, row))
-        return;
-    block->faults[row] = *fault;
-    ut_mask_add(&block->failed, row);
-    if (block->scratch->strict) {
-        block->scratch->fault = *fault;
-        pass->halted = true;
-    }
+    if (!pass->halted)
+        ut_block_fail(block, row, fault);
+    pass->halted = pass->halted || block->scratch->strict;
+    ut_halt_if_starved(pass);
 }
 
 void ut_fail_row(ut_pass *pass, ut_rows *rows, uint32_t i, ut_fault_kind kind, const char *name,

@@ -13,26 +13,7 @@
 #ifndef UT_BRAIN_PASS_H
 #define UT_BRAIN_PASS_H
 
-#include "brain/block.h"
-
-/* What a block keeps between passes. */
-struct ut_workspace {
-    ut_mark mark;
-    uint32_t width; /* The block's count, padded. */
-    double *raw;    /* raw[column * width + row]. */
-    ut_mask *have;  /* By column. */
-    bool preloaded, columns_shared;
-    bool consecutive;     /* Its agents count up by one. */
-    ut_memo memo;         /* Pair inputs, agents' own lists, and adverts' agent inputs. */
-    ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
-};
-
-typedef struct ut_list {
-    const ut_entity *entities;
-    uint32_t count;
-    uint32_t code; /* Why it failed, or 0. */
-    uint64_t key;  /* The topic of what the call keeps about it; 0 if it is one agent's. */
-} ut_list;
+#include "brain/fetch.h"
 
 typedef struct ut_rows {
     uint32_t count, width;
@@ -142,6 +123,11 @@ static inline void *ut_or_halt(ut_pass *pass, void *block) {
     return block;
 }
 
+/* After asking for something through fetch.h. */
+static inline void ut_halt_if_starved(ut_pass *pass) {
+    pass->halted = pass->halted || ut_call_starved(pass->block->scratch);
+}
+
 /* ---- pass.c: the agents ---- */
 
 bool ut_pass_open(ut_pass *pass, ut_block *block);
@@ -180,10 +166,6 @@ bool ut_fetch_axis(ut_pass *pass, const ut_axis *axis, float *x);
 /* An input of the context or of one target. */
 double ut_fetch_one(ut_pass *pass, const ut_sources *sources, uint32_t input, ut_entity target);
 
-/* Up to UT_BLOCK targets' values. */
-void ut_fetch_targets(ut_pass *pass, const ut_binding *binding, const char *name,
-                      const ut_entity *targets, uint32_t count, double *values);
-
 /* An operand for the live rows, in `room`. Those that break the rule named by `kind` fail. */
 ut_lanes ut_fetch_amounts(ut_pass *pass, ut_rows *rows, const ut_sources *sources,
                           ut_operand operand, ut_fault_kind kind, float *room);
@@ -200,8 +182,7 @@ bool ut_measure_axis(ut_pass *pass, const ut_rows *rows, const ut_axis *axis, fl
 /* As ut_measure, but failures fail their rows, and only those within the distance stay live. */
 void ut_keep_within(ut_pass *pass, ut_rows *rows, double within, double *room);
 
-/* Fails a row whose distance is NaN. The fault names a coordinate that lacks a column, as that is
- * what the host must bind, and else `name`. */
+/* Fails a row whose distance is NaN. */
 void ut_fail_distance(ut_pass *pass, ut_rows *rows, uint32_t i, const char *name, double value);
 
 /* The map of a list, or NULL. That of one agent's list is in the pass's arena. */

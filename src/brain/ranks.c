@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "brain/pass.h"
+#include "brain/solo.h"
 
 typedef struct placed_advert {
     const ut_action *action;
@@ -157,6 +158,11 @@ static void clear_choices(ut_block *block, ut_mask rows) {
 void ut_block_decide(ut_block *block, ut_mask rows) {
     ut_pass pass;
     block->failed = ut_mask_without(block->failed, rows);
+    if (block->count == 1 && !ut_mask_has(&block->committed, 0) &&
+        ut_can_walk(block->sources->brain, block->history != NULL)) {
+        ut_solo_decide(block);
+        return;
+    }
     clear_choices(block, rows);
     if (ut_pass_open(&pass, block)) {
         ut_score_ranks(&pass, rows);

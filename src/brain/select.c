@@ -21,43 +21,54 @@ static void collect(ut_pass *pass, const ut_rows *rows, const float *score) {
     }
 }
 
+static inline bool goes_before(float score, uint32_t action, uint32_t place, float other_score,
+                               uint32_t other_action, uint32_t other_place) {
+    return ut_beats(score, action, other_score, other_action) ||
+           (score == other_score && action == other_action && place < other_place);
+}
+
+static inline void challenge(const ut_leaders *leaders, uint32_t agent, ut_choice choice,
+                             uint32_t place) {
+    if (choice.score < leaders->score[agent] ||
+        (choice.score == leaders->score[agent] &&
+         !goes_before(choice.score, choice.action, place, leaders->score[agent],
+                      leaders->action[agent], leaders->place[agent])))
+        return;
+    leaders->score[agent] = choice.score;
+    leaders->action[agent] = choice.action;
+    leaders->target[agent] = choice.target;
+    leaders->place[agent] = place;
+}
+
 void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
     if (pass->collects) {
         collect(pass, rows, score);
         return;
     }
     pass->has_leaders = true;
-    const ut_leaders *leaders = &pass->leaders;
+    const ut_leaders leaders = pass->leaders; /* Which no store can change. */
     const uint32_t number = pass->turn.number;
-    if (!rows->targets) {
-        /* Most of a long list beats no one, which is quicker to find out than to act on. */
-        if (rows->place > 0)
-            pass->kernels->reach(ut_varying(score), ut_varying(leaders->score), rows->count,
-                                 &rows->live);
-        pass->kernels->lead(
-            &(ut_bid){score, number, rows->target, rows->place, pass->brain->targeted}, leaders,
-            rows->count, &rows->live);
+    if (rows->targets) {
+        const ut_rows pairs = *rows;
+        UT_EACH_ROW (i, pairs.live)
+            challenge(&leaders, pairs.from[i], (ut_choice){number, pairs.targets[i], score[i]},
+                      pairs.places[i]);
+        return;
     }
-    UT_EACH_ROW (i, rows->live) {
-        uint32_t agent = ut_agent_row(rows, i),
-                 place = rows->places ? rows->places[i] : rows->place;
-        if (score[i] <= leaders->score[agent] &&
-            (score[i] < leaders->score[agent] || number > leaders->action[agent] ||
-             (number == leaders->action[agent] && place > leaders->place[agent])))
-            continue;
-        leaders->score[agent] = score[i];
-        leaders->action[agent] = number;
-        leaders->target[agent] = ut_row_target(rows, i);
-        leaders->place[agent] = place;
-    }
+    /* Most of a long list beats no one, which is quicker to find out than to act on. */
+    if (rows->place > 0)
+        pass->kernels->reach(ut_varying(score), ut_varying(leaders.score), rows->count,
+                             &rows->live);
+    pass->kernels->lead(&(ut_bid){score, number, rows->target, rows->place, pass->brain->targeted},
+                        &leaders, rows->count, &rows->live);
+    UT_EACH_ROW (tie, rows->live)
+        challenge(&leaders, tie, (ut_choice){number, rows->target, score[tie]}, rows->place);
 }
 
 static bool is_better(const void *left, const void *right) {
     const ut_offer *a = left, *b = right;
-    if (a->choice.score != b->choice.score)
-        return a->choice.score > b->choice.score;
-    return a->choice.action != b->choice.action ? a->choice.action < b->choice.action
-                                                : a->place < b->place;
+    return goes_before(a->choice.score, a->choice.action, a->place, b->choice.score,
+                       b->choice.action, b->place);
 }
 
 bool ut_sort_offers(ut_pass *pass, ut_offer *offers, uint32_t count) {
@@ -82,7 +93,8 @@ static uint64_t identify(ut_pass *pass, const ut_offer *offer) {
     if (offer->choice.target == UT_NONE || !identity->fetch)
         return offer->choice.target;
     double id;
-    ut_fetch_targets(pass, identity, "identity", &offer->choice.target, 1, &id);
+    ut_fetch_targets(pass->block->scratch, identity, "identity", &offer->choice.target, 1, &id);
+    ut_halt_if_starved(pass);
     return ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)offer->place : (uint64_t)id;
 }
 

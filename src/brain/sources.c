@@ -54,6 +54,7 @@ void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, voi
     ut_binding *binding = &sources->inputs[input];
     sources->unbound -= is_missing(sources, input);
     binding->fetch = fetch;
+    binding->peek = NULL;
     binding->user = user;
     binding->column_count = 0;
     binding->key = key;
@@ -164,7 +165,7 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
 void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targets, uint64_t key) {
     sources->unbound -= !sources->lists[list].bound;
     targets.shared = targets.shared || !targets.list;
-    sources->lists[list] = (ut_list_binding){targets, true, key};
+    sources->lists[list] = (ut_list_binding){.targets = targets, .bound = true, .key = key};
 }
 
 ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targets,

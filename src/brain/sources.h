@@ -4,8 +4,14 @@
 
 #include "brain/brain.h"
 
+/* Reads entities' values if the host cannot notice, so that it may be asked again, or about rows
+ * that are not live. False if it could not for some: `fetch` must then be asked. */
+typedef bool ut_peek_fn(void *user, void *context, const ut_entity *entities, uint32_t count,
+                        double *values);
+
 typedef struct ut_binding {
     ut_fetch_fn *fetch; /* Or NULL, for columns. */
+    ut_peek_fn *peek;   /* Or NULL. */
     void *user;
     ut_source *columns;
     uint32_t column_count, column_capacity;
@@ -15,6 +21,7 @@ typedef struct ut_binding {
 typedef struct ut_list_binding {
     ut_targets targets;
     bool bound;
+    bool in_place; /* Its callback builds a sound list in the scratch's `list_arena`. */
     uint64_t key;
 } ut_list_binding;
 
@@ -31,6 +38,9 @@ typedef struct ut_preload {
 
 typedef void ut_preload_fn(void *user, const ut_preload *preload);
 
+/* The same for one agent, by input, with ut_unread() for a field that it cannot read. */
+typedef void ut_preload_one_fn(void *user, void *context, ut_entity agent, double *raw);
+
 struct ut_sources {
     const ut_brain *brain;
     ut_binding *inputs;
@@ -42,6 +52,7 @@ struct ut_sources {
     /* For language bindings. */
     bool native; /* A host may have bound something, so entities must be its own. */
     ut_preload_fn *preload;
+    ut_preload_one_fn *preload_one; /* Set whenever `preload` is. */
     /* Gives targets the numbers that random draws know them by: whole, from 0 to 2^53, or negative
      * for their place in the list. Without it, a target counts by its entity. */
     ut_binding identity;

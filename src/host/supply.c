@@ -81,6 +81,7 @@ static void settle(ut_lua_program *program) {
     program->sources->identity.fetch =
         own_targets || !program->link.patron ? ut_lua_identify : NULL;
     program->sources->native = program->link.patron != NULL;
+    ut_lua_list_fields(program);
 }
 
 /* NULL gives the input back to the script. */
@@ -88,30 +89,27 @@ static void supply_input(ut_lua_program *program, uint32_t index, ut_supply *sup
     ut_lua_input *input = &program->inputs[index];
     ut_binding *binding = &program->sources->inputs[index];
     if (!supply)
-        ut_bind_shared(program->sources, index, ut_lua_fetch, input, input->share);
+        ut_lua_bind_script(program, index);
     else
         ut_bind_shared(program->sources, index, supply->binding.fetch ? fetch : NULL, supply,
                        ut_native_key(ut_hash_in(ut_address_key(supply), input->of)));
     binding->columns = supply ? supply->binding.columns : NULL;
     binding->column_count = supply ? supply->binding.column_count : 0;
-    bool changed = input->native != (supply != NULL);
     input->native = supply != NULL;
-    if (changed && input->gathered)
-        ut_lua_revise_fields(program);
 }
 
 static void supply_list(ut_lua_program *program, uint32_t index, ut_supply *supply) {
-    ut_lua_input *own = &program->lists[index];
-    ut_targets targets = supply ? supply->targets : ut_target_callback(ut_lua_list, own);
+    program->lists[index].native = supply != NULL;
     if (!supply) {
-        targets.shared = own->shared;
-    } else if (targets.list) {
+        ut_lua_bind_script_list(program, index);
+        return;
+    }
+    ut_targets targets = supply->targets;
+    if (targets.list) {
         targets.list = list;
         targets.user = supply;
     }
-    own->native = supply != NULL;
-    ut_bind_shared_targets(program->sources, index, targets,
-                           supply ? ut_native_key(ut_address_key(supply)) : own->share);
+    ut_bind_shared_targets(program->sources, index, targets, ut_native_key(ut_address_key(supply)));
 }
 
 /* Brings a program up to date with the supplies of one name, or of all for 0. */

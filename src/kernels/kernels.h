@@ -72,6 +72,15 @@ typedef struct ut_pairs {
     bool one_target;
 } ut_pairs;
 
+/* An axis and its curve, over up to 64 rows. */
+typedef struct ut_leaf {
+    const double *raw; /* NULL for the distance. None of the rows that matter is NaN. */
+    double lo, scale;
+    const ut_shape *shape;
+    float *y;
+    bool vetoes;
+} ut_leaf;
+
 /* What becomes of one goal. */
 typedef struct ut_outlook {
     ut_lanes now, effect, rate, duration, travel;
@@ -148,6 +157,10 @@ typedef struct ut_kernels {
     /* Measures and normalises at once. Keeps those that are not NaN. */
     void (*closeness)(const ut_pairs *pairs, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep);
+    /* Normalises and shapes. Returns the rows in which a leaf that vetoes is 0. `pairs` has one
+     * target. */
+    uint64_t (*leaves)(const ut_leaf *leaves, uint32_t leaf_count, const ut_pairs *pairs,
+                       uint32_t count);
     /* time = distance / speed. */
     void (*travel)(const double *distance, ut_lanes speed, float *time, uint32_t count);
 
@@ -194,10 +207,10 @@ static inline float ut_unit(double stretch) {
     return x < 1 ? x : 1;
 }
 
-static inline float ut_weigh_one(float aggregate, float weight) {
-    float score = aggregate * weight,
-          floor = (aggregate < weight ? aggregate : weight) > 0 ? UT_TINY : 0;
-    return score > floor ? score : floor;
+/* Both must be above 0. */
+static inline float ut_weigh_positive(float aggregate, float weight) {
+    float score = aggregate * weight;
+    return score > UT_TINY ? score : UT_TINY;
 }
 
 float ut_curve_at(const ut_shape *shape, float x);

@@ -10,16 +10,7 @@
 #include "kernels/generic/folds.h"
 
 UT_INLINE float curve_point(const ut_shape *shape, float x) {
-    const coefficients p = {shape->m, shape->k,       shape->c,
-                            shape->b, shape->at_zero, shape->sign_below};
-    switch (shape->form) {
-#define POINT_CASE(form)                                                                           \
-    case form:                                                                                     \
-        return finish(formula(form, &p, x), shape->invert);
-        UT_EACH_FORM(POINT_CASE)
-    default:
-        return finish(piecewise(shape, &x, 1), shape->invert);
-    }
+    return shaped(shape, &x, 1);
 }
 
 UT_INLINE float fold_point(const ut_fold *fold, const float *values, const uint32_t *terms) {

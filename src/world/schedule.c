@@ -30,11 +30,12 @@ static uint32_t queue_forced(ut_world *world) {
 static void queue_due(ut_world *world) {
     const uint32_t *order = world->order;
     uint32_t count = world->queue_count, *queue = world->queue;
+    ut_agenda *agendas = world->agendas;
     double now = world->now;
     for (uint32_t i = 0, end = world->order_count; i < end; i++) {
-        ut_agenda *agenda = &world->agendas[order[i]];
-        if (!(agenda->flags & (UT_AGENT_QUEUED | UT_AGENT_GONE)) &&
-            (agenda->flags & UT_AGENT_WOKEN || ut_expired(now, agenda->next))) {
+        ut_agenda *agenda = &agendas[order[i]];
+        if ((ut_expired(now, agenda->next) || agenda->flags & UT_AGENT_WOKEN) &&
+            !(agenda->flags & (UT_AGENT_QUEUED | UT_AGENT_GONE))) {
             agenda->flags |= UT_AGENT_QUEUED;
             queue[count++] = order[i];
         }

@@ -4,9 +4,10 @@ local text = require "utility.text"
 
 -- As in src/binding/program.h.
 local IN_INPUT, IN_LIST = 1, 2
-local GAVE, RAISED = 1, 2
+local GAVE, RAISED, NO_FIELDS = 1, 2, 4
 
 local MOST_KEYS_SHOWN = 8
+local SELECTOR = { label = "select" }
 
 local failure = {}
 
@@ -24,15 +25,31 @@ local function unknown_key(input, value)
   )
 end
 
+---@param source utility.decide.Source
+---@return string?
+local function field_words(source)
+  local path = source.keys and text.quote(table.concat(source.keys, "."))
+  return path and ("the %s's field %s"):format(source.of, path)
+    or source.field and ("its table's entry for the %s"):format(source.of)
+end
+
+---@param source utility.decide.Source
+---@param entity any
+---@return string
+local function no_fields(source, entity)
+  local shown, key = text.quote(entity), text.quote(source.keys[1])
+  if type(entity) ~= "number" then
+    return ("the %s is %s, which has no field %s"):format(source.of, shown, key)
+  end
+  return ("the %s is the number %s, which has no field %s; "):format(source.of, shown, key)
+    .. "for entity ids, give a table indexed by them as the field, or have the host bind it"
+end
+
 ---@param input utility.decide.Source
 ---@param value any
 ---@return string
 local function bad_value(input, value)
-  local keys = input.field and input.field.keys
-  local origin = keys
-      and ("the %s's field %s is"):format(input.of, text.quote(table.concat(keys, ".")))
-    or input.field and ("its table's entry for the %s is"):format(input.of)
-    or "its function returned"
+  local origin = input.field and field_words(input) .. " is" or "its function returned"
   if input.values then
     return origin .. " " .. unknown_key(input, value)
   elseif value ~= value then
@@ -60,18 +77,24 @@ end
 
 ---The function that the binding calls to add a message to a call's list of them.
 ---@param inputs utility.decide.Source[]
----@param lists utility.plan.List[]
+---@param lists utility.decide.Source[]
 ---@return fun(value: any, messages: any[]?, place: integer, slot: integer, problem: integer): any[]
 function failure.recorder(inputs, lists)
   return function(value, messages, place, slot, problem)
-    local label = place == IN_INPUT and inputs[slot].label
-      or place == IN_LIST and lists[slot].label
-      or "select"
+    local source = place == IN_INPUT and inputs[slot]
+      or place == IN_LIST and lists[slot]
+      or SELECTOR
+    local label = source.label
     messages = messages or {}
     if problem == RAISED then
       messages[#messages + 1] = raised_by(label, value)
+    elseif problem == NO_FIELDS then
+      messages[#messages + 1] = label .. ": " .. no_fields(source, value)
+    elseif problem == GAVE and place == IN_LIST then
+      local origin = source.field and field_words(source) .. " " or ""
+      messages[#messages + 1] = label .. ": " .. origin .. value
     elseif problem == GAVE then
-      messages[#messages + 1] = label .. ": " .. bad_value(inputs[slot], value)
+      messages[#messages + 1] = label .. ": " .. bad_value(source, value)
     else
       messages[#messages + 1] = label .. ": the agent is nil; a list of agents must have no gaps"
     end

@@ -3,27 +3,29 @@
 local core = require "utility.core"
 local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
-local gather = require "utility.decide.gather"
+local enter_list = require("utility.decide.lists").enter
+local loops = require "utility.decide.loops"
 local readers = require "utility.decide.readers"
 local runs = require "utility.decide.runs"
 local support = require "utility.decide.support"
 local text = require "utility.text"
 
----An input of the plan, or a coordinate, as the binding reads it.
+---An input of the plan, a coordinate or a list, as the binding reads it.
 ---@class utility.decide.Source
 ---@field kind string
 ---@field of string
 ---@field label string
 ---@field implied? boolean
 ---@field field? utility.plan.Field
----@field key? string The field, if it is one key.
+---@field keys? string[] Those of its field, or the name of a list in the context.
 ---@field path? string The keys of its field, if a host's field of that name can stand for it.
----@field read? function
+---@field read? function|table A table is a list itself.
+---@field shared? boolean It is one list for all agents.
 ---@field values? table
 ---@field default? number
 ---@field share string Equal for sources, of any brain, that give the same values.
 
-local OPTIONS = { "context", "current", "target" }
+local STRINGS = { "context", "current", "target", "__index" }
 
 local program = {}
 
@@ -55,7 +57,7 @@ local function source_of(input)
     label = input.label,
     implied = input.implied,
     field = field,
-    key = field and field.keys and #field.keys == 1 and field.keys[1] or nil,
+    keys = field and field.keys,
     path = field and field.keys and not input.values and table.concat(field.keys, ".") or nil,
     read = field and readers.field(field, input.of) or input.get,
     values = input.values,
@@ -87,35 +89,38 @@ local function sources_of(plan)
   return sources
 end
 
+---@param list utility.plan.List
+---@return utility.decide.Source
+local function source_of_list(list)
+  local kind, value = list.kind, list.value
+  local source = { kind = "callback", of = "agent", label = list.label, read = value }
+  if kind == "field" then
+    source.kind, source.field, source.keys = "field", value, value.keys
+    source.read = readers.field(value, "agent")
+    value = value.table or table.concat(value.keys, ".")
+  elseif kind == "context" then
+    source.kind, source.keys, source.read = "field", { value }, readers.context_list(value)
+  end
+  source.shared = kind == "table" or kind == "context"
+  source.share = share_name("list " .. kind, value)
+  return source
+end
+
 ---The plan's lists in the order of their first use, as the core has them.
 ---@param plan utility.Plan
----@return utility.plan.List[] lists
----@return { share: string, shared: boolean }[] bindings
+---@return utility.decide.Source[]
 local function lists_of(plan)
-  local lists, bindings, seen = {}, {}, {}
+  local sources, seen = {}, {}
   for _, action in ipairs(plan.actions) do
     local list = plan.lists[action.list]
     if list and not seen[list] then
-      seen[list], lists[#lists + 1] = true, list
-      bindings[#lists] =
-        { share = share_name("list " .. list.kind, list.value), shared = list.kind ~= "function" }
+      seen[list], sources[#sources + 1] = true, source_of_list(list)
     end
   end
-  return lists, bindings
+  return sources
 end
 
----@param items table[]
----@param pick string|function A key, or a function of the item.
----@return any[]
-local function column(items, pick)
-  local picked = {}
-  for i, item in ipairs(items) do
-    picked[i] = type(pick) == "string" and item[pick] or type(pick) == "function" and pick(item)
-  end
-  return picked
-end
-
----@param registry utility.decide.Registry
+---@param registry utility.decide.Entering
 ---@param entity integer
 ---@return number
 local function identify(registry, entity)
@@ -129,44 +134,43 @@ end
 ---@return string? message
 function program.new(plan, metatable, payload)
   local inputs = sources_of(plan)
-  local lists, bindings = lists_of(plan)
-  local gathers = {}
-  local compiled, message
-  local function regather()
-    gather.fill(gathers, inputs, core.fields(compiled))
-    core.gathering(compiled)
+  local lists, names = lists_of(plan), {}
+  for i, action in ipairs(plan.actions) do
+    names[i] = action.name
   end
-  -- In the order of UT_RUNTIME_* in src/binding/program.h.
+  -- In the order of UT_RUNTIME_* and UT_SOURCE_* in src/binding/program.h.
   ---@type any[]
   local runtime = {
     payload,
     false,
-    column(plan.actions, "name"),
-    OPTIONS,
-    column(inputs, "values"),
-    gathers,
-    column(lists, readers.list),
+    names,
+    STRINGS,
     plan.select.choose and readers.selector(plan.select.choose) or false,
     core.select,
     identify,
+    enter_list,
     failure.recorder(inputs, lists),
-    regather,
+    core.mark,
+    core.mark_or_trace,
     runs.new_results,
-    runs.kept[1],
-    runs.kept[2],
-    runs.returned[1],
-    runs.returned[2],
+    runs.of_entities,
+    runs.of_pairs,
+    runs.of_own_targets,
+    runs.of_own_pairs,
   }
-  for _, input in ipairs(inputs) do
-    runtime[#runtime + 1] = input.read or false
-    runtime[#runtime + 1] = input.key or false
+  for _, sources in ipairs { inputs, lists } do
+    for _, source in ipairs(sources) do
+      runtime[#runtime + 1] = source.read or false
+      runtime[#runtime + 1] = source.keys or source.field and source.field.table or false
+      runtime[#runtime + 1] = source.values or false
+      runtime[#runtime + 1] = loops.of(source)
+    end
   end
-  compiled, message =
-    core.program(plan, metatable, runtime, { inputs = inputs, lists = bindings, ffi = ffi })
+  local compiled, message =
+    core.program(plan, metatable, runtime, { inputs = inputs, lists = lists, ffi = ffi })
   if not compiled then
     return nil, message
   end
-  regather()
   by_plan[plan] = compiled
   return compiled
 end

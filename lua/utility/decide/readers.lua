@@ -4,14 +4,27 @@ local text = require "utility.text"
 
 local readers = {}
 
-local OWNERS = { agent = "the agent", target = "the target", context = "the context" }
-
 ---@param value any Not a table.
 ---@return boolean
 local function is_indexable(value)
   return type(value) == "userdata" or getmetatable(value) ~= nil
 end
 
+---@param holder any
+---@param key string
+---@param holder_key? string Where the holder was found; nil for the context.
+---@return any
+local function read_key(holder, key, holder_key)
+  if not holder then
+    return nil
+  elseif type(holder) ~= "table" and not is_indexable(holder) then
+    local name = holder_key and text.quote(holder_key) or "the context"
+    error(("%s is %s, which has no field %s"):format(name, text.quote(holder), text.quote(key)), 0)
+  end
+  return holder[key]
+end
+
+---If an agent or a target cannot be indexed, the binding finds that out and `failure` says so.
 ---@param field utility.plan.Field
 ---@param of string
 ---@return fun(entity: any): any
@@ -22,54 +35,38 @@ function readers.field(field, of)
       return values[entity]
     end
   end
+  local first = keys[1]
+  if #keys == 1 and of ~= "context" then
+    return function(entity)
+      return entity[first]
+    end
+  end
   return function(entity)
-    if type(entity) == "number" then
-      local format = "%s is the number %s, which has no field %s; "
-        .. "for entity ids, give a table indexed by them as the field, or have the host bind it"
-      error(format:format(OWNERS[of], text.quote(entity), text.quote(keys[1])), 0)
+    local value
+    if of == "context" then
+      value = read_key(entity, first)
+    else
+      value = entity[first]
     end
-    for i = 1, #keys do
-      if not entity then
-        return nil
-      elseif type(entity) ~= "table" and not is_indexable(entity) then
-        local format = "%s is %s, which has no field %s"
-        local holder = i > 1 and text.quote(keys[i - 1]) or OWNERS[of]
-        error(format:format(holder, text.quote(entity), text.quote(keys[i])), 0)
-      end
-      entity = entity[keys[i]]
+    for i = 2, #keys do
+      value = read_key(value, keys[i], keys[i - 1])
     end
-    return entity
+    return value
   end
 end
 
----@param list utility.plan.List
----@param agent any
----@param context any
----@return any
-local function find_list(list, agent, context)
-  if list.kind == "function" then
-    return list.value(agent, context)
-  elseif list.kind == "table" then
-    return list.value
-  elseif context == nil then
-    error(("there is no context to hold the list %s; pass one"):format(text.quote(list.value)), 0)
-  end
-  local found = context[list.value]
-  if found == nil then
-    error(("the context has no list %s"):format(text.quote(list.value)), 0)
-  end
-  return found
-end
-
----@param list utility.plan.List
----@return fun(registry: utility.decide.Registry, agent: any, context: any): integer[], integer
-function readers.list(list)
-  return function(registry, agent, context)
-    local entities, count = registry:enter_all((find_list(list, agent, context)))
-    if not entities then
-      error(count, 0)
+---@param name string
+---@return fun(context: any): any
+function readers.context_list(name)
+  return function(context)
+    if context == nil then
+      error(("there is no context to hold the list %s; pass one"):format(text.quote(name)), 0)
     end
-    return entities, count --[[@as integer]]
+    local found = context[name]
+    if found == nil then
+      error(("the context has no list %s"):format(text.quote(name)), 0)
+    end
+    return found
   end
 end
 

@@ -1,11 +1,11 @@
 -- Gives the game's values the numbers that the core knows them by. A whole number below 2^31 is its
 -- own entity, so that a host can bind columns to it; any other value is 2^31 + its slot here.
 
+local core = require "utility.core"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
 local REGISTERED = 0x80000000
-local MOST_ITEMS = 268435456
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
@@ -17,35 +17,44 @@ local NOTHING = {}
 
 local floor, type = math.floor, type
 
----@class utility.decide.Registry
+---What the binding needs of a registry, be it a world's or one call's.
+---@class utility.decide.Entering
 ---@field objects any[] By slot.
+---@field known table<any, integer> The entities of some values, found without `enter`.
+---@field buffer integer[]
+---@field enter fun(self: any, value: any): integer
+---@field key fun(self: any, entity: integer): number
+
+---A world's. It outlives a call, so a value with no id has a serial number.
+---@class utility.decide.Registry: utility.decide.Entering
 ---@field count integer How many slots are in use.
 ---@field private identify? fun(object: any): any
----@field private lasting boolean
+---@field private forget_addresses fun()
 ---@field private entities table<any, integer> By identity.
----@field private identities any[] By slot, if it is lasting.
----@field private serials (number|false)[] By slot, if it is lasting.
+---@field private identities any[] By slot.
+---@field private serials (number|false)[] By slot.
 ---@field private swept table<any, number> The serials of objects that were swept lately.
 ---@field private swept_earlier table<any, number>
 ---@field private swept_count integer
 ---@field private next_serial { target: number, agent: number }
 ---@field private free integer[]
 ---@field private slots integer The highest ever used.
----@field private buffer integer[]
 local Registry = {}
 Registry.__index = Registry
 
 local registry = {}
 
 ---@param identify? fun(object: any): any Without it, a value is its own identity.
----@param lasting? boolean It outlives a call, so a value with no id has a serial number.
+---@param forget_addresses fun() Tells the binding, which remembers where values are, that one goes.
 ---@return utility.decide.Registry
-function registry.new(identify, lasting)
+function registry.new(identify, forget_addresses)
+  local entities = {}
   return setmetatable({
     identify = identify,
-    lasting = lasting or false,
+    forget_addresses = forget_addresses,
     objects = {},
-    entities = {},
+    entities = entities,
+    known = identify and NOTHING or entities,
     identities = {},
     serials = {},
     swept = NOTHING,
@@ -106,10 +115,8 @@ function Registry:add(value, identity, series)
   local free = self.free
   local slot = free[#free] or self.slots + 1
   -- The tables grow first, so that running out of memory leaves the slot free.
-  self.objects[slot], self.identities[slot] = value, self.lasting and identity
-  if self.lasting then
-    self.serials[slot] = self:serial(identity, series)
-  end
+  self.objects[slot], self.identities[slot] = value, identity
+  self.serials[slot] = self:serial(identity, series)
   self.entities[identity] = REGISTERED + slot
   if slot > self.slots then
     self.slots = slot
@@ -156,65 +163,6 @@ function Registry:value(entity)
   return self.objects[entity - REGISTERED]
 end
 
----@param list any
----@return any
-local function length(list)
-  return #list
-end
-
----@param list any
----@return integer? count
----@return string? flaw
-local function length_of(list)
-  if type(list) ~= "table" and not (type(list) == "userdata" and pcall(length, list)) then
-    return nil, "must be a list, got " .. text.quote(list)
-  end
-  local count = #list
-  if type(count) ~= "number" or not (count >= 0 and count <= MOST_ITEMS) then
-    return nil, ("must be a list of at most %d items"):format(MOST_ITEMS)
-  elseif count == 0 and type(list) == "table" and not getmetatable(list) then
-    for key in next, list do
-      if type(key) ~= "string" then
-        return nil, "must be a list from 1 up, with no gaps, but has only other keys"
-      end
-    end
-  end
-  return floor(count)
-end
-
----Enters each value of a list. The table that it returns is reused by the next call.
----@param list any
----@return integer[]? entities Or nil, and then what is wrong in place of the count.
----@return integer|string count
-function Registry:enter_all(list)
-  local count, flaw = length_of(list)
-  if not count then
-    return nil, flaw --[[@as string]]
-  end
-  local buffer, known = self.buffer, self.identify and NOTHING or self.entities
-  local is_brief = not self.lasting and not self.identify
-  local objects = self.objects
-  for i = 1, count do
-    local value = list[i]
-    local entity = known[value]
-    if entity then
-      buffer[i] = entity
-    elseif is_brief and type(value) == "table" then
-      -- What `enter` would come to, in a third of the time: each call enters its lists anew.
-      local slot = self.slots + 1
-      objects[slot] = value
-      self.slots, entity = slot, REGISTERED + slot
-      known[value] = entity
-      buffer[i] = entity
-    elseif value and value == value then
-      buffer[i] = self:enter(value)
-    else
-      return nil, ("has %s at %d; a list must have no gaps"):format(text.quote(value), i)
-    end
-  end
-  return buffer, count
-end
-
 ---@param id any
 ---@return number?
 local function key_of_id(id)
@@ -230,17 +178,18 @@ local function key_of_id(id)
   return HASH_MODULUS + hash
 end
 
+---@param identity any
+---@return number?
+local function key_of(identity)
+  return key_of_id(identity) or key_of_id(tables.peek(identity, "id"))
+end
+
 ---The number that random draws know an entity by: from its id, else its serial number, else -1.
 ---@param entity integer
 ---@return number
 function Registry:key(entity)
-  if entity < REGISTERED then
-    return entity
-  end
   local slot = entity - REGISTERED
-  local identity = self.identities[slot] or self.objects[slot]
-  local key = key_of_id(identity) or key_of_id(tables.peek(identity, "id"))
-  return key or self.serials[slot] or -1
+  return slot < 0 and entity or key_of(self.identities[slot]) or self.serials[slot] or -1
 end
 
 ---@param entity integer
@@ -248,6 +197,7 @@ function Registry:forget(entity)
   local slot = entity - REGISTERED
   local identity = self.identities[slot]
   if identity then
+    self.forget_addresses()
     self.free[#self.free + 1] = slot
     self.entities[identity], self.identities[slot], self.objects[slot] = nil, false, false
     self.count = self.count - 1
@@ -269,16 +219,27 @@ function Registry:sweep(is_held)
   end
 end
 
----Forgets everything, in a registry that is not lasting. It allocates nothing.
-function Registry:clear()
-  local entities, objects = self.entities, self.objects
-  for slot = 1, self.slots do
-    entities[objects[slot]] = nil
-    objects[slot] = false
-  end
-  self.count, self.slots = 0, 0
+---@param self utility.decide.Entering
+---@param entity integer
+---@return number
+local function brief_key(self, entity)
+  local slot = entity - REGISTERED
+  return slot < 0 and entity or key_of(self.objects[slot]) or -1
 end
 
-registry.clear = Registry.clear
+---The registry of one call of a brain after another, which the binding fills and empties.
+---@param numbering userdata
+---@return utility.decide.Entering
+function registry.brief(numbering)
+  local enter = core.enter_briefly
+  return {
+    numbering = numbering,
+    objects = {},
+    known = {},
+    buffer = {},
+    enter = enter,
+    key = brief_key,
+  }
+end
 
 return registry

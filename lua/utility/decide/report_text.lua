@@ -1,5 +1,6 @@
 -- Prints a report as a table: a row for each candidate, with its terms and goals beneath it.
 
+local core = require "utility.core"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -61,7 +62,7 @@ local function own_name(target)
       return own_name(name)
     end
   end
-  local ok, name = pcall(tostring, target)
+  local ok, name = core.attempt(tostring, target)
   local is_address = not ok or type(name) ~= "string" or name:find("0x%x+") or name:find(": %x+$")
   return not is_address and name or nil
 end

@@ -1,47 +1,63 @@
--- Calls one callback for a run of entities that src/binding/fetch.c passes as arguments. A run that
--- keeps its results stores them, so that they outlast a later one's error; otherwise it returns
--- them, which is faster. The slot after the results counts the calls that are done, which tells who
--- raised. It is 0 between runs.
+-- Calls one callback for a run of entities that src/binding/callbacks.c passes as arguments.
 
 local core = require "utility.core"
 
-local LENGTH = core.run_length
+local LENGTH, SHORT_LENGTH = core.run_length, core.short_run_length
 
 local runs = {}
 
----@param lists string[] The names of the arguments' lists, as the callback takes them.
----@param keeps boolean
+---@param prefix string
+---@param count integer
+---@return string list Such as "target1, target2".
+local function numbered(prefix, count)
+  local names = {}
+  for i = 1, count do
+    names[i] = prefix .. i
+  end
+  return table.concat(names, ", ")
+end
+
+---@param parameters string
+---@param lines string[]
 ---@return function
-local function unrolled(lists, keeps)
-  local parameters, lines, returned = { "get", "context", "results" }, {}, {}
-  for _, list in ipairs(lists) do
-    for i = 1, LENGTH do
-      parameters[#parameters + 1] = list .. i
-    end
-  end
-  for i = 1, LENGTH do
-    local arguments = table.concat(lists, i .. ", ") .. i
-    local result = (keeps and "results[%d]" or "local result%d"):format(i)
-    local format = "%s = get(%s, context) results[%d] = %d"
-    lines[i] = format:format(result, arguments, LENGTH + 1, i % LENGTH)
-    returned[i] = "result" .. i
-  end
-  lines[#lines + 1] = not keeps and "return " .. table.concat(returned, ", ") or nil
-  local format = "return function(%s)\n%s\nend"
-  local source = format:format(table.concat(parameters, ", "), table.concat(lines, "\n"))
+local function compile(parameters, lines)
+  local source = ("return function(%s)\n%s\nend"):format(parameters, table.concat(lines, "\n"))
   return assert(load(source, "=(utility callbacks)", "t", {}))()
 end
 
-runs.kept = { unrolled({ "entity" }, true), unrolled({ "agent", "target" }, true) }
-runs.returned = { unrolled({ "entity" }, false), unrolled({ "agent", "target" }, false) }
-
----@return any[]
-function runs.new_results()
-  local results = {}
-  for i = 1, LENGTH + 1 do
-    results[i] = 0
+---A full run stores its results, so that they outlast a later one's error. The slot after them counts
+---the calls that are done, which tells who raised. It is 0 between runs.
+---@param parameters string
+---@param arguments string The callback's, with `@` for the place in the run.
+---@return function
+local function full(parameters, arguments)
+  local lines = {}
+  for i = 1, LENGTH do
+    local format = "results[%d] = get(%s, context) results[%d] = %d"
+    lines[i] = format:format(i, (arguments:gsub("@", i)), LENGTH + 1, i % LENGTH)
   end
-  return results
+  return compile("get, context, results, " .. parameters, lines)
 end
+
+---A short run has as many of one agent's targets as it is given, and returns its results.
+---@param arguments string
+---@return function
+local function short(arguments)
+  local lines = {}
+  for i = 1, SHORT_LENGTH do
+    local format = "local result%d = get(%s, context) if not target%d then return %s end"
+    lines[i] = format:format(i, (arguments:gsub("@", i)), i + 1, numbered("result", i))
+  end
+  return compile("get, context, agent, " .. numbered("target", SHORT_LENGTH + 1), lines)
+end
+
+runs.of_entities = full(numbered("entity", LENGTH), "entity@")
+runs.of_pairs =
+  full(numbered("agent", LENGTH) .. ", " .. numbered("target", LENGTH), "agent@, target@")
+runs.of_own_targets, runs.of_own_pairs = short "target@", short "agent, target@"
+
+---It has all its slots from the start, so that storing a result needs no memory.
+---@type fun(): any[]
+runs.new_results = compile("", { "return {", ("0, "):rep(LENGTH + 1), "}" })
 
 return runs

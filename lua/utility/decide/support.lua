@@ -1,6 +1,7 @@
 -- What a brain's methods, which are in src/binding, leave to Lua: mostly words for a wrong call.
 
 local ffi = require "utility.decide.ffi"
+local lists = require "utility.decide.lists"
 local registry = require "utility.decide.registry"
 local report = require "utility.decide.report"
 local text = require "utility.text"
@@ -10,8 +11,7 @@ local BATCH_OPTIONS = { "context", "current", "out", "seed" }
 local RESULT_KEYS = { "action", "target", "score" }
 
 local support = {
-  new_registry = registry.new,
-  clear_registry = registry.clear,
+  new_registry = registry.brief,
   wrap_report = report.wrap,
 }
 
@@ -81,12 +81,12 @@ function support.bad_count(method, count)
   )
 end
 
----@param entries utility.decide.Registry
+---@param entries utility.decide.Entering
 ---@param agents any
 ---@return integer[]? entities
 ---@return integer|string count Or the message.
 function support.enter_agents(entries, agents)
-  local entities, count = entries:enter_all(agents)
+  local entities, count = lists.enter(entries, agents)
   return entities, entities and count or complaint("decide_all", "agents %s", count)
 end
 
@@ -109,39 +109,21 @@ end
 ---@return table|string target Or the message.
 ---@return table? score
 function support.open_out(out, agents)
-  local lists, seen = {}, {}
+  local columns, seen = {}, {}
   for i, key in ipairs(RESULT_KEYS) do
     local list = type(out) == "table" and (out[key] or {})
     if type(list) ~= "table" or seen[list] or rawequal(list, agents) then
       return nil, complaint("decide_all", "out must be an earlier result or an empty table")
     end
-    lists[i], seen[list] = list, true
+    columns[i], seen[list] = list, true
   end
-  return lists[1], lists[2], lists[3]
+  return columns[1], columns[2], columns[3]
 end
 
 if ffi then
   -- A ut_choice is three words: the action, the target, and the score as a float.
   local Words, Floats = ffi.typeof "uint32_t *", ffi.typeof "float *"
   local NONE = 0xFFFFFFFF
-
-  ---@type table<string[], table<string, integer>>
-  local numberings = setmetatable({}, { __mode = "k" })
-
-  ---@param pointer lightuserdata
-  ---@param count integer
-  ---@param names string[]
-  ---@param action table
-  function support.load_choices(pointer, count, names, action)
-    local words, numbers = ffi.cast(Words, pointer), numberings[names] or {}
-    for i = numberings[names] and #names + 1 or 1, #names do
-      numbers[names[i]] = i - 1
-    end
-    numberings[names] = numbers
-    for i = 1, count do
-      words[3 * i - 3], words[3 * i - 2] = numbers[action[i]] or NONE, NONE
-    end
-  end
 
   ---@param pointer lightuserdata
   ---@param count integer

@@ -20,7 +20,7 @@ local action = {}
 ---@field size integer
 ---@field when utility.declare.Gate[]
 ---@field filter utility.declare.Gate[]
----@field targets? table|string|function
+---@field targets? table|string|function|utility.DeclaredField
 ---@field weight? utility.declare.Operand
 ---@field capacity? utility.declare.Operand
 ---@field duration? utility.declare.Operand
@@ -56,12 +56,17 @@ end
 ---@param place string
 ---@param what string
 ---@param given any
----@return table|string|function
+---@return table|string|function|utility.DeclaredField
 local function check_targets(place, what, given)
   if type(given) == "string" then
     return check.name(place, what, given)
-  elseif type(given) ~= "table" and type(given) ~= "function" then
-    check.refuse(place, what, "a list, the name of one in the context, or a function", given)
+  elseif
+    type(given) ~= "table"
+    and type(given) ~= "function"
+    and not value.spec(given, "field")
+  then
+    local wanted = "a list, the name of one in the context, a u.field of the agent, or a function"
+    check.refuse(place, what, wanted, given)
   end
   return given
 end

@@ -46,20 +46,29 @@ local function blame_colon(message, first)
   return message
 end
 
+---Wraps a function so that a tail call to it keeps its caller's line, where this Lua can.
+---@generic F: function
+---@param call F
+---@return F
+function check.keeping_caller(call)
+  return core.as_c_function and core.as_c_function(call) or call
+end
+
+---The level at which such a function raises an error, to blame its caller.
+check.CALLER = core.as_c_function and 3 or 2
+
 ---Wraps a function that makes checks, so that a failed one is raised at its caller's line.
 ---@generic F: function
 ---@param build F Returns one value.
 ---@return F
 function check.public(build)
-  local level = core.as_c_function and 3 or 2
-  local function checked(...)
+  return check.keeping_caller(function(...)
     local result, message = check.try(build, ...)
     if message then
-      error(blame_colon(message, (...)), level)
+      error(blame_colon(message, (...)), check.CALLER)
     end
     return result
-  end
-  return core.as_c_function and core.as_c_function(checked) or checked
+  end)
 end
 
 ---Like `check.public`, for a function that gives nil and a message when a file is at fault.

@@ -1,9 +1,12 @@
 -- Fields: a key, a path of keys, or a table indexed by the entity.
 
 local check = require "utility.declare.check"
+local core = require "utility.core"
 local value = require "utility.declare.value"
 
 local field = {}
+
+local metatable = value.metatable("field")
 
 local WANTED = 'a field (a key, a path such as "stats.hp", or a table indexed by the entity)'
 
@@ -11,7 +14,9 @@ local WANTED = 'a field (a key, a path such as "stats.hp", or a table indexed by
 ---@return boolean
 local function is_field(given)
   local kind = type(given)
-  return kind == "string" or kind == "table" or (kind == "userdata" and not value.spec(given))
+  return kind == "string"
+    or kind == "table"
+    or (kind == "userdata" and (not value.spec(given) or value.spec(given, "field") ~= nil))
 end
 
 ---A table is kept, not copied: the game goes on writing to it.
@@ -20,7 +25,10 @@ end
 ---@param given any
 ---@return utility.plan.Field
 function field.check(place, what, given)
-  if not is_field(given) then
+  local declared = value.spec(given, "field")
+  if declared then
+    return declared.field
+  elseif not is_field(given) then
     check.refuse(place, what, WANTED, given)
   elseif type(given) ~= "string" then
     return { table = given }
@@ -33,6 +41,14 @@ function field.check(place, what, given)
     keys[#keys + 1] = key
   end
   return { keys = keys }
+end
+
+---A field as a value of its own, for `targets`, where a string or a table means something else.
+---@param given string|table
+---@return utility.DeclaredField
+function field.new(given)
+  local checked = field.check("u.field", "its argument", given)
+  return core.box(metatable, { is = "field", name = field.path(checked), field = checked })
 end
 
 ---Returns a check for an option that is a number or a field.

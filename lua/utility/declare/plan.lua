@@ -127,24 +127,27 @@ end
 ---@return utility.plan.List[]
 local function plan_lists(actions, planned)
   local lists, index_of, unique, taken = {}, {}, text.namer()
+  local by_field = {}
   for _, action in ipairs(actions) do
     if type(action.targets) == "string" then
       taken[action.targets] = 1
     end
   end
   for i, action in ipairs(actions) do
-    local targets = action.targets
-    if targets and not index_of[targets] then
-      local named = type(targets) == "string"
+    local declared = value.spec(action.targets, "field")
+    local known = declared and by_field or index_of
+    local targets = declared and field.identity(declared.field) or action.targets
+    if targets and not known[targets] then
+      local named = not declared and type(targets) == "string"
       lists[#lists + 1] = {
-        name = named and targets or unique(action.name),
+        name = named and targets or unique(declared and declared.name or action.name),
         label = use_of(action, "targets").label,
-        kind = named and "context" or type(targets),
-        value = targets,
+        kind = declared and "field" or named and "context" or type(targets),
+        value = declared and declared.field or targets,
       }
-      index_of[targets] = #lists
+      known[targets] = #lists
     end
-    planned[i].list = index_of[targets]
+    planned[i].list = known[targets]
   end
   return lists
 end

@@ -50,10 +50,10 @@
 ---@field terms? utility.plan.Term[]
 
 ---@class utility.plan.List
----@field name string Unique in the plan: its name in the context, else that of its first action.
+---@field name string Unique in the plan: its name in the context or its field's, else that of its first action.
 ---@field label string
----@field kind "table"|"context"|"function"
----@field value any
+---@field kind "table"|"context"|"function"|"field"
+---@field value any Of a field, a `utility.plan.Field`.
 
 ---@class utility.plan.Goal
 ---@field name string

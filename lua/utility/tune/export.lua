@@ -83,6 +83,7 @@ function Exporter:name(column, name)
     and spellings[fold] == name
     and fold ~= "true"
     and fold ~= "false"
+    and not (column == "targets" and fold:find("^agent%.."))
   return is_plain and name or "'" .. name
 end
 
@@ -244,8 +245,9 @@ function Exporter:action(action)
   row.fallback = action.fallback and "yes" or nil
   row.include_self = action.include_self and "yes" or nil
   row.claim = action.claim and self:name("claim", action.claim)
-  row.targets = list and self:name("targets", list.name)
-  if list and list.kind ~= "context" then
+  local path = list and list.kind == "field" and field.path(list.value)
+  row.targets = path and "agent." .. path or list and self:name("targets", list.name)
+  if list and list.kind ~= "context" and not path then
     self:omit("action", action.name, "its targets", false)
   end
   if action.effects then

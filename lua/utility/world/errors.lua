@@ -1,6 +1,7 @@
 -- Errors in a game's hooks and callbacks. They are gathered while the world runs, so that one agent
 -- cannot stop the others, and handed over afterwards.
 
+local core = require "utility.core"
 local text = require "utility.text"
 
 local errors = {}
@@ -14,7 +15,7 @@ local function describe(thrown)
   if type(thrown) == "string" then
     return thrown
   end
-  local ok, shown = pcall(tostring, thrown)
+  local ok, shown = core.attempt(tostring, thrown)
   if not ok or type(shown) ~= "string" or shown:find("^" .. type(thrown) .. ": 0x%x+$") then
     return "the error value is " .. text.quote(thrown)
   end
@@ -25,6 +26,7 @@ end
 ---@field message string With a traceback.
 ---@field thrown any
 ---@field agent any
+---@field in_hook boolean It was raised inside a debug hook.
 
 local Error = {}
 
@@ -33,11 +35,17 @@ local Error = {}
 ---@param thread? thread Where it was raised, if not here.
 ---@return utility.world.Error
 function errors.trace(thrown, thread)
-  local message = describe(thrown)
+  local in_hook, message = core.in_hook(), describe(thrown)
   if traceback and not message:find("\nstack traceback:", 1, true) then
     message = thread and traceback(thread, message) or traceback(message, 2)
   end
-  return setmetatable({ message = message, thrown = thrown }, Error)
+  return setmetatable({ message = message, thrown = thrown, in_hook = in_hook }, Error)
+end
+
+---@param problem any What an `xpcall` under `errors.trace` gave, which for memory is a string.
+---@return any
+function errors.thrown(problem)
+  return getmetatable(problem) == Error and problem.thrown or problem
 end
 
 ---@param state utility.world.State
@@ -46,31 +54,31 @@ end
 function errors.add(state, problem, agent)
   local entry = getmetatable(problem) == Error and problem or errors.trace(problem)
   entry.agent = agent
+  if entry.in_hook and not core.in_hook() then
+    state.interruption = state.interruption or { entry.thrown }
+  end
   state.errors[#state.errors + 1] = entry
 end
 
 ---Calls `on_error` for each error, even if it raises, or else raises the first. A game's own
----error object is raised as it is.
+---error object is raised as it is. What a debug hook raised goes before all that, to the caller.
 ---@param state utility.world.State
 function errors.deliver(state)
-  local list = state.errors
-  if not list[1] then
+  local list, first = state.errors, state.interruption
+  if not (list[1] or first) then
     return
   end
-  state.errors = {}
-  if not state.on_error then
+  state.errors, state.interruption = {}, false
+  if not (first or state.on_error) then
     local thrown = list[1].thrown
     error((type(thrown) == "table" or type(thrown) == "userdata") and thrown or list[1].message, 0)
   end
-  local raised, first = false, nil
-  for _, entry in ipairs(list) do
+  for _, entry in ipairs(state.on_error and list or {}) do
     local ok, thrown = pcall(state.on_error, entry.message, entry.agent, state.context)
-    if not ok and not raised then
-      raised, first = true, thrown
-    end
+    first = first or not ok and { thrown } or nil
   end
-  if raised then
-    error(first, 0)
+  if first then
+    error(first[1], 0)
   end
 end
 

@@ -4,6 +4,7 @@
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local goals = require "utility.world.goals"
+local idle = require("utility.world.state").idle
 local routine = require "utility.world.routine"
 
 local hooks = {}
@@ -30,6 +31,9 @@ local function enqueue(state, job, slot, first, second)
   queue[at + 1], queue[at + 2], queue[at + 3] = job, state.agents[slot], state.targets[slot]
   queue[at + 4], queue[at + 5] = first, second
   state.tail = at + ENTRY
+  if at == 0 then
+    state.updater.alert()
+  end
 end
 
 ---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
@@ -97,13 +101,13 @@ function hooks.activate(state, slot)
   local action = state.actions[slot] --[[@as utility.plan.Action]]
   local body, valid = body_of(state, slot, action), action.valid
   if not valid then
-    state.updates[slot] = body
+    state.updates[slot] = body or idle
     return
   end
   state.updates[slot] = function(agent, target, dt, context)
     if not valid(agent, target, context) then
       hooks.conclude(state, slot, hooks.INVALID)
-    elseif body and state.updates[slot] then
+    elseif body and state.updates[slot] ~= idle then
       return body(agent, target, dt, context)
     end
   end
@@ -118,8 +122,10 @@ local function run_start(state, _agent, _target, slot)
     return
   end
   local agent, start = state.agents[slot], state.actions[slot].start
-  state.starting[slot], state.culprit, state.culprit_slot = false, agent, slot
+  state.activating = slot
   hooks.activate(state, slot)
+  state.activating, state.starting[slot], state.culprit, state.culprit_slot =
+    false, false, agent, slot
   if start then
     start(agent, state.targets[slot] or nil, state.context)
   end
@@ -160,7 +166,7 @@ local function follow_stop(state, slot, reason)
     enqueue(state, run_stop, slot, action.stop, REASONS[reason + 1])
   end
   state.actions[slot], state.owners[slot], state.targets[slot] = false, false, false
-  state.starting[slot], state.updates[slot] = false, false
+  state.starting[slot], state.updates[slot] = false, idle
 end
 
 ---@param state utility.world.State
@@ -220,7 +226,12 @@ end
 function hooks.drain(state)
   while state.tail > 0 do
     local ok, message = xpcall(run_queue, errors.trace, state)
-    if not ok then
+    local slot = state.activating
+    if slot then -- No fault of the action's: memory ran out, or a debug hook raised. It waits.
+      state.activating = false
+      enqueue(state, run_start, slot, slot, false)
+      error(errors.thrown(message), 0)
+    elseif not ok then
       errors.add(state, message, state.culprit)
       if state.culprit_slot then
         hooks.conclude(state, state.culprit_slot, hooks.ERROR)

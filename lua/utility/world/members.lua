@@ -79,6 +79,7 @@ local function remove(state, entity)
   end
   hooks.collect(state)
   if use then
+    state.updater.removing(slot, agent)
     state.agents[slot] = false
     states.release(state, use, 1)
   end

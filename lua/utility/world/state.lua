@@ -1,8 +1,10 @@
 -- The Lua side of a world. The core knows who does what; this knows the values and the code. It
 -- follows the core through events, and an agent's entries are found by its slot there.
 
+local attempt = require("utility.core").attempt
 local core = require("utility.core").world
 local goals = require "utility.world.goals"
+local lists = require "utility.decide.lists"
 local registry = require "utility.decide.registry"
 local selector = require "utility.declare.selector"
 
@@ -30,7 +32,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field identify? fun(object: any): any
 ---@field on_error? fun(message: string, agent: any, context: any)
 ---@field registry utility.decide.Registry
----@field sweep_at integer|false The registry's size at which it is next swept.
+---@field sweep_at integer The registry's size at which it is next swept; 0 until that is known.
 ---@field now number
 ---@field dt number
 ---@field programs table<lightuserdata, userdata> Only the handle changes it.
@@ -44,26 +46,29 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field owners (utility.world.Use|false)[] Whose action each is: the brain's or an advert's.
 ---@field targets any[]
 ---@field starting boolean[] The action's start is still queued.
----@field updates (function|false)[]
+---@field updates function[] `state.idle` for none.
 ---@field routines table<integer, utility.world.Routine>
 ---@field simulated integer How many agents have `simulate_goals`.
 ---@field queue any[] Hooks to run, from `head` + 1 to `tail`; see hooks.lua.
 ---@field head integer
 ---@field tail integer
 ---@field errors utility.world.Error[]
+---@field interruption any[]|false Holds an error that a debug hook raised, until it is raised again.
+---@field activating integer|false The slot whose action is being given its update.
 ---@field culprit any The agent whose queued hook is running.
 ---@field culprit_slot integer|false Its slot, if an error there stops its action.
 ---@field observers utility.world.Observer[]
 ---@field ticking boolean
 ---@field hooking boolean A hook is running, so others must wait.
 ---@field deciding boolean The world is in the middle of a decision or a change.
----@field update_all? fun() Made by the first tick.
+---@field alarms integer[] The first and last slots of each run of agents to update.
+---@field updater utility.world.Updater
 
 ---@param options utility.WorldOptions Checked.
 ---@return utility.world.State
 function state.new(options)
   local programs = {}
-  local handle = core.new(options.seed or 0, options.budget or 0, programs)
+  local handle = core.new(options.seed or 0, options.budget or 0, programs, options.id)
   living[handle] = handle
   return {
     is = "world",
@@ -71,8 +76,10 @@ function state.new(options)
     context = options.context,
     identify = options.id,
     on_error = options.on_error,
-    registry = registry.new(options.id, true),
-    sweep_at = false,
+    registry = registry.new(options.id, function()
+      core.forget_addresses(handle)
+    end),
+    sweep_at = 0,
     now = 0.0,
     dt = 0,
     programs = programs,
@@ -93,6 +100,9 @@ function state.new(options)
     head = 0,
     tail = 0,
     errors = {},
+    interruption = false,
+    alarms = {},
+    activating = false,
     culprit = false,
     culprit_slot = false,
     observers = {},
@@ -108,7 +118,10 @@ function state.is_alive(self)
   return living[self.handle] ~= nil
 end
 
-local PER_SLOT = { "agents", "brains", "actions", "owners", "targets", "starting", "updates" }
+---The update of an agent that has none.
+function state.idle() end
+
+local PER_SLOT = { "agents", "brains", "actions", "owners", "targets", "starting" }
 
 ---Makes room for the slot after the highest in use.
 ---@param self utility.world.State
@@ -116,6 +129,7 @@ function state.reserve_slot(self)
   for i = 1, #PER_SLOT do
     self[PER_SLOT[i]][self.slots + 1] = false
   end
+  self.updates[self.slots + 1] = state.idle
 end
 
 ---The world's use of a program. It keeps the program alive until its count has risen and is
@@ -153,7 +167,7 @@ end
 ---@param self utility.world.State
 ---@param list utility.plan.List
 local function enter_list(self, list)
-  self.registry:enter_all(list.kind == "table" and list.value or self.context[list.value])
+  lists.enter(self.registry, list.kind == "table" and list.value or self.context[list.value])
 end
 
 ---A random draw knows a target without an id by the order in which it was first seen. Seeing the
@@ -165,9 +179,9 @@ function state.number_targets(self)
   for _, use in ipairs(self.drawing) do
     kept[#kept + 1] = use.count > 0 and use or nil
     for _, list in ipairs(use.count > 0 and use.plan.lists or {}) do
-      if list.kind ~= "function" and not seen[list.value] then
+      if (list.kind == "table" or list.kind == "context") and not seen[list.value] then
         seen[list.value] = true
-        pcall(enter_list, self, list)
+        attempt(enter_list, self, list)
       end
     end
   end
@@ -197,17 +211,18 @@ end
 
 ---Lets go of the targets that nothing refers to, once there are enough to be worth the time. Those
 ---that are still listed come back in the next tick, so its end sets the size for the next sweep.
+---Call it when the registry has reached `sweep_at`.
 ---@param self utility.world.State
 function state.sweep(self)
   local count = self.registry.count
-  if not self.sweep_at then
+  if self.sweep_at == 0 then
     self.sweep_at = 2 * count + LEAST_SWEPT
-  elseif count >= self.sweep_at then
+  else
     local handle = self.handle
     self.registry:sweep(function(entity)
       return core.holds(handle, entity)
     end)
-    self.sweep_at = false
+    self.sweep_at = 0
   end
 end
 

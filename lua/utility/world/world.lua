@@ -6,12 +6,14 @@ local core = require("utility.core").world
 local hooks = require "utility.world.hooks"
 local limits = require "utility.declare.limits"
 local members = require "utility.world.members"
+local new_updater = require "utility.world.updates"
 local observe = require "utility.world.observe"
 local report = require "utility.decide.report"
 local save = require "utility.world.save"
 local states = require "utility.world.state"
 local text = require "utility.text"
 local tick = require "utility.world.tick"
+local unbox = require("utility.core").unbox
 local value = require "utility.declare.value"
 
 local world = {}
@@ -33,7 +35,9 @@ local check_options = check.options {
 ---@param options? utility.WorldOptions
 ---@return utility.World
 function world.new(options)
-  return box(metatable, states.new(check_options("u.world", options)))
+  local state = states.new(check_options("u.world", options))
+  state.updater = new_updater(state)
+  return box(metatable, state)
 end
 
 ---@param place string
@@ -117,18 +121,29 @@ define("remove", function(state, place, object)
   end
 end)
 
-define("tick", function(state, place, dt)
+---The checks take as long as all the rest of a small world's tick, so only a wrong call makes them.
+---@param refuse function
+---@return function
+local function unless_plainly_right(refuse)
+  local run, is_alive, longest = tick.run, states.is_alive, limits.unsigned.max
+  return check.keeping_caller(function(self, dt)
+    local state = unbox(self)
+    if
+      not (state and state.is == "world" and is_alive(state))
+      or not (type(dt) == "number" and dt >= 0 and dt <= longest)
+      or (state.ticking or state.hooking or state.deciding)
+    then
+      error(select(2, check.try(refuse, self, dt)), check.CALLER)
+    end
+    return run(state, dt)
+  end)
+end
+
+define("tick", function(_, place, dt)
   check.number(place, "dt", dt, limits.unsigned)
-  if state.ticking or state.hooking then
-    local other_cause = "If no hook is ticking it, one has yielded, which is for run and steps"
-    check.fail(
-      place,
-      "a hook may not tick its own world; let the game's loop do it. %s",
-      other_cause
-    )
-  end
-  tick.run(state, dt)
-end)
+  local other_cause = "If no hook is ticking it, one has yielded, which is for run and steps"
+  check.fail(place, "a hook may not tick its own world; let the game's loop do it. %s", other_cause)
+end, unless_plainly_right)
 
 define("finish", function(state, place, agent, ok)
   local slot = check_agent(state, place, agent)

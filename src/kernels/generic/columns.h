@@ -7,11 +7,14 @@ UT_INLINE uint32_t store_unit(float *at, vf x) {
 
 /* A reciprocal in single precision misses 30 of the 101 whole thresholds on 0..100. In double
  * precision it misses none, and is faster than dividing. */
+UT_INLINE vf stretched(vd raw, vd lo, vd scale) {
+    return d_narrow(d_mul(d_sub(raw, lo), scale));
+}
+
 static void normalise(const double *raw, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep) {
     const vd low = d_set(lo), factor = d_set(scale);
-    KEEP_ROWS(keep, count, i,
-              store_unit(x + i, d_narrow(d_mul(d_sub(d_load(raw + i), low), factor))))
+    KEEP_ROWS(keep, count, i, store_unit(x + i, stretched(d_load(raw + i), low, factor)))
 }
 
 static bool normalise_all(const double *raw, const float *floats, double lo, double scale, float *x,
@@ -20,7 +23,7 @@ static bool normalise_all(const double *raw, const float *floats, double lo, dou
     uint32_t sound = ALL_LANES;
     for (size_t i = 0; i < count; i += LANES) {
         vd value = raw ? d_load(raw + i) : d_widen(v_load(floats + i));
-        uint32_t bits = store_unit(x + i, d_narrow(d_mul(d_sub(value, low), factor)));
+        uint32_t bits = store_unit(x + i, stretched(value, low, factor));
         sound &= count - i < LANES ? bits | ALL_LANES << (count - i) : bits;
     }
     return sound == ALL_LANES;
@@ -86,8 +89,7 @@ static void closeness(const ut_pairs *pairs, double lo, double scale, float *x, 
                       ut_mask *keep) {
     const ut_pairs own = *pairs; /* Which no store can change. */
     const vd target[] = ONE_TARGET(own), low = d_set(lo), factor = d_set(scale);
-#define CLOSENESS(to)                                                                              \
-    store_unit(x + i, d_narrow(d_mul(d_sub(root(squared_distance(&own, to, i)), low), factor)))
+#define CLOSENESS(to) store_unit(x + i, stretched(root(squared_distance(&own, to, i)), low, factor))
     if (own.one_target) {
         KEEP_ROWS(keep, count, i, CLOSENESS(target))
     } else {

@@ -112,4 +112,19 @@ UT_INLINE vf piecewise(const ut_shape *shape, const float *x, uint32_t rows) {
     return v_mul_add(sum, t, fields[2]);
 }
 
+/* Any curve, for one vector of which `rows` matter. A loop over many does better to choose once. */
+UT_INLINE vf shaped(const ut_shape *shape, const float *x, uint32_t rows) {
+    const coefficients p = {v_set(shape->m), v_set(shape->k),       v_set(shape->c),
+                            v_set(shape->b), v_set(shape->at_zero), v_set(shape->sign_below)};
+    switch (shape->form) {
+#define SHAPED_CASE(form)                                                                          \
+    case form:                                                                                     \
+        return finish(formula(form, &p, v_load(x)), shape->invert);
+        UT_EACH_FORM(SHAPED_CASE)
+    case UT_FORM_SEGMENTS:
+        break;
+    }
+    return finish(piecewise(shape, x, rows), shape->invert);
+}
+
 #endif

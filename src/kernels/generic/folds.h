@@ -89,6 +89,8 @@ UT_INLINE bool is_geomean_of(const ut_fold *fold, uint32_t curves) {
 }
 
 UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
+    if (fold->aggregator == UT_GEOMEAN && fold->count == 1)
+        return term(of, 0);
     if (is_geomean_of(fold, 4))
         return geomean_of_four(term(of, 0), term(of, 1), term(of, 2), term(of, 3));
     if (is_geomean_of(fold, 2))
@@ -105,7 +107,7 @@ UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
     case UT_RMS:
         return weighted(fold, of, fold->aggregator);
     default:
-        return fold->count == 1 ? term(of, 0) : geomean(fold, of);
+        return geomean(fold, of);
     }
 }
 

@@ -28,6 +28,9 @@ static void fold(const ut_fold *fold, const ut_lanes *values, const uint32_t *te
         KEEP_ROWS(keep, count, i,
                   store_positive(y + i, geomean_of_four(v_lanes(a, i), v_lanes(b, i), v_lanes(c, i),
                                                         v_lanes(d, i))))
+    } else if (is_geomean_of(&own, 3)) {
+        const ut_fold three = {.aggregator = UT_GEOMEAN, .count = 3, .of_curves = true};
+        KEEP_ROWS(keep, count, i, (of.row = i, store_positive(y + i, geomean(&three, of))))
     } else {
         KEEP_ROWS(keep, count, i, (of.row = i, store_positive(y + i, fold_row(&own, of))))
     }

@@ -5,6 +5,7 @@
 #include "kernels/generic/curves.h"
 #include "kernels/generic/folds.h"
 #include "kernels/generic/goals.h"
+#include "kernels/generic/leaves.h"
 #include "kernels/generic/nodes.h"
 #include "kernels/generic/rows.h"
 #include "kernels/generic/sweep.h"
@@ -32,6 +33,7 @@ const ut_kernels *PATH_FUNCTION(void) {
         .pack = pack,
         .normalise_all = normalise_all,
         .closeness = closeness,
+        .leaves = score_leaves,
         .conclude = conclude,
         .units = units,
         .sweep = sweep,

@@ -4,6 +4,7 @@ local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
 local curve = require "utility.declare.curve"
 local encoding = require "utility.files.encoding"
+local field = require "utility.declare.field"
 local grid = require "utility.files.sheet.grid"
 local numeral = require "utility.files.numeral"
 local term = require "utility.declare.term"
@@ -92,9 +93,27 @@ function readers.name(row, column, typed)
   return name
 end
 
+---@param typed string Such as `agent.greed`.
+---@param column utility.files.Column
+---@return string?
+local function field_path(typed, column)
+  local owner, path = typed:match("^(%a+)%.(.+)$")
+  return owner and encoding.fold(owner) == column.owner and path or nil
+end
+
+---After an apostrophe even `agent.foes` is the name of a list in the context.
+function readers.list(row, column, typed)
+  local path = field_path(typed, column)
+  if not path then
+    return readers.name(row, column, typed)
+  end
+  field.check(grid.place(row, column.name), "the field", path)
+  return field.new(path)
+end
+
 function readers.number(row, column, typed)
-  local owner, path = typed:match("^'?(%a+)%.(.+)$")
-  if owner and encoding.fold(owner) == column.owner then
+  local path = field_path((typed:gsub("^'", "")), column)
+  if path then
     return path
   end
   local number = read_number(row, column.name, typed)

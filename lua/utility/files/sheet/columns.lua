@@ -11,9 +11,9 @@ local DEPTH = { min = 0, max = limits.depth, whole = true, wanted = "a whole num
 ---@class utility.files.Column
 ---@field name string
 ---@field of "action"|"input"|"term"
----@field holds "name"|"number"|"flag"|"commit"|"aggregator"|"curve"|"domain"|"points"|"values"
+---@field holds "name"|"list"|"number"|"flag"|"commit"|"aggregator"|"curve"|"domain"|"points"|"values"
 ---@field rule? utility.declare.Rule
----@field owner? string Whose field it may name in place of a number.
+---@field owner? string Whose field it may name in place of a number or a name.
 
 ---In the order of an exported sheet.
 ---@type utility.files.Column[]
@@ -44,7 +44,7 @@ columns.list = {
   { name = "momentum", of = "action", holds = "number", rule = limits.unsigned },
   { name = "fallback", of = "action", holds = "flag" },
   { name = "when", of = "action", holds = "name" },
-  { name = "targets", of = "action", holds = "name" },
+  { name = "targets", of = "action", holds = "list", owner = "agent" },
   { name = "filter", of = "action", holds = "name" },
   { name = "include_self", of = "action", holds = "flag" },
   { name = "within", of = "action", holds = "number", rule = limits.unsigned },

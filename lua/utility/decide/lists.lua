@@ -1,0 +1,58 @@
+-- Has a registry number any list of the game's, or says what is wrong with it. The binding numbers
+-- plain lists by itself, and comes here for the rest.
+
+local core = require "utility.core"
+local text = require "utility.text"
+
+local MOST_ITEMS = 268435456
+
+local lists = {}
+
+---@param list any
+---@return any
+local function length(list)
+  return #list
+end
+
+---@param list any
+---@return integer? count
+---@return string? flaw
+local function length_of(list)
+  if type(list) ~= "table" and not (type(list) == "userdata" and core.attempt(length, list)) then
+    return nil, "must be a list, got " .. text.quote(list)
+  end
+  local count = #list
+  if type(count) ~= "number" or not (count >= 0 and count <= MOST_ITEMS) then
+    return nil, ("must be a list of at most %d items"):format(MOST_ITEMS)
+  elseif count == 0 and type(list) == "table" and not getmetatable(list) then
+    for key in next, list do
+      if type(key) ~= "string" then
+        return nil, "must be a list from 1 up, with no gaps, but has only other keys"
+      end
+    end
+  end
+  return math.floor(count)
+end
+
+---Enters each value of a list. The table that it returns is reused by the next call.
+---@param registry utility.decide.Entering
+---@param list any
+---@return integer[]? entities Or nil, and then what is wrong in place of the count.
+---@return integer|string count
+function lists.enter(registry, list)
+  local count, flaw = length_of(list)
+  if not count then
+    return nil, flaw --[[@as string]]
+  end
+  local buffer, known = registry.buffer, registry.known
+  for i = 1, count do
+    local value = list[i]
+    if not value or value ~= value then
+      return nil, ("has %s at %d; a list must have no gaps"):format(text.quote(value), i)
+    end
+    buffer[i] = known[value] or registry:enter(value)
+  end
+  return buffer, count
+end
+
+return lists
