@@ -246,7 +246,7 @@ static ut_request part_of(const ut_request *request, uint32_t first, uint32_t co
 static uint32_t call_some(ut_lua_frame *frame, const ut_lua_input *input,
                           const ut_request *request) {
     if (frame->held)
-        return request->count > 1 && input->reading != UT_READ_FIELD
+        return request->targets && request->count > 1 && input->reading != UT_READ_FIELD
                    ? call_short_run(frame, input, request)
                    : call_each(frame, input, request);
     const bool loops = input->program->uses_ffi;

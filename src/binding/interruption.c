@@ -1,5 +1,9 @@
 #include "binding/interruption.h"
 
+/* In the registry: the last interruption, so that it is still known as one when it is raised again
+ * through a decision that a callback or an update has asked for. */
+static const char LAST = 0;
+
 static void remove_hook(lua_State *L, lua_Debug *event) {
     (void)event;
     lua_sethook(L, NULL, 0, 0);
@@ -22,15 +26,34 @@ static bool is_in_hook(lua_State *L, int idle) {
     return called && after == remove_hook;
 }
 
+/* Whether the error at index 1 is an interruption, if the whole call is not inside a hook. */
+static bool looks_interrupted(lua_State *L, int idle) {
+    lua_pushlightuserdata(L, (void *)&LAST);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    bool is_last = lua_rawequal(L, 1, -1);
+    lua_pop(L, 1);
+    return is_last || is_in_hook(L, idle);
+}
+
+/* Of the value on top of the stack. The entry is never nil, so this needs no memory. */
+static void remember(lua_State *L) {
+    if (lua_isnil(L, -1))
+        return;
+    lua_pushlightuserdata(L, (void *)&LAST);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
 static int do_nothing(lua_State *L) {
     (void)L;
     return 0;
 }
 
-/* core.in_hook() */
+/* core.in_hook([error]). A message handler gives its error, which may have been raised again. */
 static int in_hook(lua_State *L) {
+    lua_settop(L, 1);
     lua_pushcfunction(L, do_nothing);
-    lua_pushboolean(L, is_in_hook(L, lua_gettop(L)));
+    lua_pushboolean(L, looks_interrupted(L, 2));
     return 1;
 }
 
@@ -41,7 +64,7 @@ static int mark(lua_State *L) {
     lua_Debug self;
     lua_getstack(L, 0, &self);
     lua_getinfo(L, "f", &self);
-    if (is_in_hook(L, 2)) {
+    if (looks_interrupted(L, 2)) {
         lua_createtable(L, 1, 1);
         lua_insert(L, 1);
         lua_pushboolean(L, true);
@@ -69,7 +92,10 @@ bool ut_lua_was_interrupted(lua_State *L, int handler) {
         return false;
     lua_rawgeti(L, -1, 1);
     lua_remove(L, -2);
-    return !is_in_hook(L, handler); /* If the whole call is inside a hook, none can have run. */
+    if (is_in_hook(L, handler))
+        return false; /* The whole call is inside a hook, so none can have run. */
+    remember(L);
+    return true;
 }
 
 /* core.attempt(f, ...) is pcall, but raises an interruption or a lack of memory again. */
@@ -87,6 +113,9 @@ static int attempt(lua_State *L) {
 }
 
 void ut_lua_open_interruption(lua_State *L) {
+    lua_pushlightuserdata(L, (void *)&LAST);
+    remember(L);
+    lua_pop(L, 1);
     ut_lua_set_function(L, "in_hook", in_hook);
     ut_lua_set_function(L, "mark", mark);
     ut_lua_set_function(L, "mark_or_trace", mark_or_trace);

@@ -170,7 +170,7 @@ static inline const char *ut_next_node(const char *node) {
 
 /* Without a branch, which a filter's answers would mispredict. */
 static inline bool ut_cell_is_true(const ut_lua_cell *cell) {
-    return !ut_cell_is_nil(cell) & (ut_cell_tag(cell) != UT_TAG_FALSE);
+    return (unsigned)!ut_cell_is_nil(cell) & (unsigned)(ut_cell_tag(cell) != UT_TAG_FALSE);
 }
 
 /* The table in a cell, or NULL for any other value and for no cell. */

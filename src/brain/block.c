@@ -37,7 +37,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
     uint64_t *draw = random ? ut_take_zeroed(arena, width, sizeof *draw) : NULL;
     double *raw = ut_take(arena, brain->column_count, width * sizeof *raw);
     ut_mask *have = ut_take_zeroed(arena, brain->column_count, sizeof *have);
-    if (arena->failed)
+    if (arena->failed || !numbers)
         return NULL;
     *work = (ut_workspace){.mark = mark, .width = (uint32_t)width, .raw = raw, .have = have};
     *block = (ut_block){.scratch = scratch,

@@ -231,6 +231,8 @@ bool ut_compile_sweep(ut_compiler *compiler) {
                 0,
                 ut_take_zeroed(compiler->spare, brain->action_count, sizeof(cell *)),
                 ut_take_zeroed(compiler->spare, brain->action_count, sizeof(cell *))};
+    if (!l.roots || !l.gates)
+        return false;
     for (uint32_t i = 0; !compiler->spare->failed && i < brain->action_count; i++) {
         const ut_action *action = &brain->actions[i];
         if (action->fold.count > 0)

@@ -65,7 +65,7 @@ void ut_fetch_targets(ut_scratch *scratch, const ut_binding *binding, const char
     request.targets = targets ? missing : NULL;
     for (uint32_t i = 0; i < count; i++) {
         ut_entity entity = targets ? targets[i] : 0;
-        if (i == 0 || entity / PAGE != targets[i - 1] / PAGE)
+        if (i == 0 || (targets && entity / PAGE != targets[i - 1] / PAGE))
             last = page_of(scratch, binding->key, entity);
         if (!last) {
             memset(values, 0, count * sizeof *values);

@@ -30,8 +30,12 @@ bool ut_walker_fetch(ut_walker *w, uint32_t input) {
     return !ut_is_nan(*raw) || fail(w, UT_FAULT_VALUE, input, *raw);
 }
 
+static inline bool have_operand(ut_walker *w, ut_operand operand) {
+    return ut_is_constant(operand) || ut_walker_have(w, operand.input);
+}
+
 bool ut_walker_range(ut_walker *w, const ut_axis *axis, double *lo, double *scale) {
-    if (!ut_walker_have(w, axis->lo.input) || !ut_walker_have(w, axis->hi.input))
+    if (!have_operand(w, axis->lo) || !have_operand(w, axis->hi))
         return false;
     const double hi = ut_solo_operand(w->solo->raw, axis->hi);
     *lo = ut_solo_operand(w->solo->raw, axis->lo);
@@ -111,7 +115,7 @@ static bool is_in_the_running(const ut_walker *w) {
 static bool admit(ut_walker *w) {
     const ut_operand weight = w->action->weight;
     w->weight = w->action->bound;
-    if (!is_in_the_running(w) || !pass_gates(w) || !ut_walker_have(w, weight.input))
+    if (!is_in_the_running(w) || !pass_gates(w) || !have_operand(w, weight))
         return false;
     if (!ut_is_constant(weight)) {
         const double raw = w->solo->raw[weight.input];

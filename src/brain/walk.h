@@ -37,9 +37,9 @@ bool ut_walker_fail(ut_walker *w, ut_fault_kind kind, const char *name, ut_entit
 
 bool ut_walker_fetch(ut_walker *w, uint32_t input);
 
-/* Makes sure of the raw value of an input that needs no target, or of UT_NONE. */
+/* Makes sure of the raw value of an input that needs no target. */
 static inline bool ut_walker_have(ut_walker *w, uint32_t input) {
-    return input == UT_NONE || !ut_is_nan(w->solo->raw[input]) || ut_walker_fetch(w, input);
+    return !ut_is_nan(w->solo->raw[input]) || ut_walker_fetch(w, input);
 }
 
 /* The `lo` and `scale` of an axis that is not fixed. */

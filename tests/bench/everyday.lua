@@ -138,7 +138,7 @@ end
 
 local function with_components(game)
   local components = game.locals
-  for _, key in ipairs { "x", "y", "health", "ammo", "hunger", "threat", "value", "foes", "loot" } do
+  for key in ("x y health ammo hunger threat value foes loot"):gmatch("%a+") do
     local component = {}
     each_object(game, function(object)
       component[object.id] = type(object[key]) == "table" and ids_of(object[key]) or object[key]

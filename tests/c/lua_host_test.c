@@ -103,6 +103,17 @@ START_TEST(fields_goals_positions_and_lists_are_found_by_name) {
 }
 END_TEST
 
+START_TEST(a_list_in_a_field_of_the_agent_is_found_by_its_path) {
+    script_run(L,
+               "brain = u.brain { u.action('hit', { targets = u.field 'senses.foes', u.consider("
+               "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
+    attach("brain");
+    script_run(L, "assert(score(brain, { senses = { foes = { 0, 1 } } }) == 0.5)");
+    ASSERT_OK(ut_lua_bind_targets(host, "senses.foes", ut_target_array(NULL, UNITS), &error));
+    script_run(L, "assert(score(brain, 0) == 0.75)");
+}
+END_TEST
+
 START_TEST(an_input_s_own_name_comes_before_its_field) {
     script_run(L, "brain = one('x', { field = 'health', range = { 0, 100 } });"
                   "mapped = one('kind', { field = 'health', values = { high = 0.125 } })");
@@ -358,6 +369,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_script_supplies_the_rest_and_runs_the_hooks);
     tcase_add_test(tests, the_remaining_fields_are_still_read_in_batches);
     tcase_add_test(tests, fields_goals_positions_and_lists_are_found_by_name);
+    tcase_add_test(tests, a_list_in_a_field_of_the_agent_is_found_by_its_path);
     tcase_add_test(tests, an_input_s_own_name_comes_before_its_field);
     tcase_add_test(tests, a_callback_gets_entities_where_it_asked_for_them);
     tcase_add_loop_test(tests, a_table_never_reaches_the_host_as_an_entity, 0, 2);

@@ -40,6 +40,7 @@ local STORES = {
     else ]] .. UNSETTLED .. " end",
 }
 
+local cast = ffi and ffi.cast
 local Rows = ffi
   and ffi.typeof [[struct {
     const int32_t *first, *second; double *values; int32_t count, done, unsettled;
@@ -59,7 +60,7 @@ local function loop_for(source)
   if not made[shape][source.read] then
     local text = LOOP:gsub("%$([a-z]+)", { call = CALLS[call], store = STORES[store] })
     local chunk = assert(load(text, "=(utility callbacks)", "t", {}))
-    made[shape][source.read] = chunk(ffi.cast, Rows, package.loaded.bit.band, type)
+    made[shape][source.read] = chunk(cast, Rows, package.loaded.bit.band, type)
   end
   return made[shape][source.read]
 end

@@ -32,12 +32,11 @@ local Error = {}
 
 ---Also a message handler for `xpcall`.
 ---@param thrown any
----@param thread? thread Where it was raised, if not here.
 ---@return utility.world.Error
-function errors.trace(thrown, thread)
-  local in_hook, message = core.in_hook(), describe(thrown)
+function errors.trace(thrown)
+  local in_hook, message = core.in_hook(thrown), describe(thrown)
   if traceback and not message:find("\nstack traceback:", 1, true) then
-    message = thread and traceback(thread, message) or traceback(message, 2)
+    message = traceback(message, 2)
   end
   return setmetatable({ message = message, thrown = thrown, in_hook = in_hook }, Error)
 end
@@ -75,7 +74,7 @@ function errors.deliver(state)
   end
   for _, entry in ipairs(state.on_error and list or {}) do
     local ok, thrown = pcall(state.on_error, entry.message, entry.agent, state.context)
-    first = first or not ok and { thrown } or nil
+    first = first or not ok and { thrown }
   end
   if first then
     error(first[1], 0)

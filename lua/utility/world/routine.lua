@@ -24,6 +24,7 @@ local ours = setmetatable({}, { __mode = "k" })
 ---@field thread thread|false False between steps.
 ---@field slept_at number|false False unless it waits for a time.
 ---@field wakes_at number
+---@field problem? utility.world.Error|false What ended it.
 
 ---@param time? number
 ---@return number elapsed
@@ -57,17 +58,17 @@ function routine.close(self)
   end
 end
 
+---The body of a step's coroutine. Only a message handler can tell an interruption from an error.
 ---@param self utility.world.Routine
----@param thread thread
----@param thrown any
----@return utility.world.Error
-local function wreck(self, thread, thrown)
-  local message = errors.trace(thrown, thread)
-  self.thread = false
-  if close then
-    close(thread)
-  end
-  return message
+---@param ... any
+---@return any
+local function run_step(self, ...)
+  local ok, result = xpcall(self.steps[self.step], function(thrown)
+    self.problem = self.problem or errors.trace(thrown)
+    return thrown
+  end, ...)
+  self.problem = self.problem or not ok and errors.trace(result)
+  return result
 end
 
 ---@param self utility.world.Routine
@@ -82,9 +83,9 @@ local function go_on(self, state, agent, target)
   if thread then
     return thread, resume(thread, self.slept_at and state.now - self.slept_at or state.dt)
   end
-  thread = coroutine.create(self.steps[self.step])
+  thread = coroutine.create(run_step)
   self.thread, ours[thread] = thread, true
-  return thread, resume(thread, agent, target, state.context)
+  return thread, resume(thread, self, agent, target, state.context)
 end
 
 ---Runs a routine until it waits or ends. A step that ends hands over to the next at once.
@@ -99,8 +100,8 @@ function routine.advance(self, state, slot, agent, target)
   while state.now >= self.wakes_at - MARGIN and state.routines[slot] == self do
     local thread, ok, result, time = go_on(self, state, agent, target)
     self.slept_at = false
-    if not ok then
-      return nil, wreck(self, thread, result)
+    if self.problem or not ok then
+      return nil, self.problem or errors.trace(result)
     elseif status(thread) == "suspended" then
       if result == SLEEP and time then
         self.slept_at, self.wakes_at = state.now, state.now + time

@@ -48,11 +48,12 @@ local function prepare(state, dt)
   return state.observers[1] and observe.mark(state)
 end
 
+---It sets and clears the world's flags itself, so that a debug hook's error cannot leave one set.
 ---@param state utility.world.State
 ---@param dt number
 local function run(state, dt)
   local followed
-  state.dt = dt
+  state.ticking, state.hooking, state.dt = true, true, dt
   if #state.observers + state.simulated + state.tail + #state.drawing > 0 then
     followed = prepare(state, dt)
   end
@@ -81,21 +82,20 @@ local function run(state, dt)
   if news and news.starved then
     error("not enough memory", 0)
   end
+  state.hooking = false
+  if #state.errors > 0 or state.interruption then
+    errors.deliver(state)
+  end
+  state.ticking = false
 end
 
 ---@param state utility.world.State
 ---@param dt number
 function tick.run(state, dt)
-  state.ticking, state.hooking = true, true
   local ok, thrown = pcall(run, state, dt)
-  state.hooking = false
   if not ok then
-    state.deciding, state.now = false, core.time(state.handle)
-  elseif #state.errors > 0 or state.interruption then
-    ok, thrown = pcall(errors.deliver, state)
-  end
-  state.ticking = false
-  if not ok then
+    state.ticking, state.hooking, state.deciding = false, false, false
+    state.now = core.time(state.handle)
     error(thrown, 0)
   end
 end

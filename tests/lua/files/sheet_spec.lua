@@ -102,6 +102,27 @@ describe("a spreadsheet", function()
     assert.equal("when", expect.candidate(brain:explain(guard, options), "attack").status)
   end)
 
+  it("takes agent.foes as a field of the agent, and after an apostrophe as a name", function()
+    local function target_of(cell)
+      local brain = loaded("action,input,curve,of,targets\nhunt,worth,,target," .. cell)
+      local function list(name)
+        return { { name = name, worth = 1 } }
+      end
+      local hunter = { foes = list "field", senses = { foes = list "path" } }
+      local context = { foes = list "context", ["agent.foes"] = list "odd name" }
+      return select(2, brain:decide(hunter, { context = context })).name
+    end
+    assert.equal("field", target_of "agent.foes")
+    assert.equal("field", target_of " Agent.foes ")
+    assert.equal("path", target_of "agent.senses.foes")
+    assert.equal("context", target_of "foes")
+    assert.equal("odd name", target_of "'agent.foes")
+    assert.matches(
+      "row 2.*targets.*every dot",
+      refusal "action,input,curve,targets\nhunt,,,agent.senses..foes"
+    )
+  end)
+
   it("takes an action's plain options", function()
     local brain = loaded [[
 Action,Input,Curve,Rank,Cooldown (s),Retry after,Commit,Cutoff,Fallback,When,Weight,k

@@ -71,6 +71,19 @@ describe("export", function()
     assert.equal(tostring(tune.export(brain)), tostring(tune.export(copy)))
   end)
 
+  it("tells a field of the agent that holds targets from a list in the context", function()
+    local brain = u.brain {
+      u.action("own", { targets = u.field "foes" }),
+      u.action("odd", { targets = "agent.foes" }),
+    }
+    local options = { context = { ["agent.foes"] = { "wolf" } } }
+    local top = round_trip(brain):top({ foes = { "rat" } }, nil, options)
+    assert.same({ "rat", "wolf" }, { top[1].target, top[2].target })
+    assert.not_matches("targets", tune.export(brain).csv:match("\n.*"))
+    local components = u.brain { u.action("own", { targets = u.field {} }) }
+    assert.matches("its targets", tune.export(components).csv)
+  end)
+
   it("keeps any name as text", function()
     local definition = {}
     -- stylua: ignore

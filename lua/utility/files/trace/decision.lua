@@ -1,5 +1,6 @@
 -- One decision as a line of a trace. docs/formats.md has the format.
 
+local core = require "utility.core"
 local json = require "utility.files.trace.json"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
@@ -64,7 +65,7 @@ local function read_field(owner, slot, entity)
   if native ~= nil then
     return native or nil
   end
-  local ok, given = pcall(follow, slot.field, entity)
+  local ok, given = core.attempt(follow, slot.field, entity)
   local entry = owner.plan.inputs[slot.input] or NOTHING
   if not ok then
     return nil

@@ -1,0 +1,230 @@
+-- An error that a debug hook raises, as for Ctrl+C or a watchdog, must reach the caller wherever it
+-- strikes, and leave everything usable.
+local u = require "utility"
+
+local WATCHDOG = "the watchdog barked"
+local jit = package.loaded.jit
+
+local function new_agents(count)
+  local Class, agents = {}, {}
+  function Class.__index(self, key)
+    return key == "threat" and self.id % 5 / 4 or nil
+  end
+  for i = 1, count do
+    agents[i] = setmetatable({ id = i, x = i % 7, y = i % 11, health = i % 10 / 10 }, Class)
+  end
+  for i, agent in ipairs(agents) do
+    agent.foes = { agents[i % count + 1], agents[(i + 1) % count + 1], agents[(i + 2) % count + 1] }
+  end
+  return agents
+end
+
+local function new_brain()
+  local function update() end
+  local mood = u.input("mood", {
+    get = function(agent)
+      return agent.id % 3 / 2
+    end,
+  })
+  return u.brain {
+    u.action("flee", {
+      targets = function(agent)
+        return agent.foes
+      end,
+      filter = function(agent, foe)
+        return (agent.id + foe.id) % 4 > 0
+      end,
+      update = update,
+      u.consider(u.input("threat", { of = "target", default = 0 })),
+      u.consider(u.distance("distance", { range = { 20, 0 } })),
+    }),
+    u.action("rest", { update = update, u.consider(u.input "health"), u.consider(mood) }),
+  }
+end
+
+-- Has a hook raise once, after that many instructions. Returns whether it did, and what came out.
+local function interrupt(instructions, call)
+  local armed, raised = false, false
+  local ok, message = pcall(function()
+    debug.sethook(function()
+      if armed then
+        armed, raised = false, true
+        error(WATCHDOG)
+      end
+    end, "", instructions)
+    armed = true
+    call()
+    armed = false
+  end)
+  debug.sethook()
+  return raised, not ok and tostring(message) or "nothing"
+end
+
+-- Interrupts a call at each of its instructions in turn, and runs `check` after each.
+local function sweep(call, check, stride)
+  local count = 0
+  for instructions = 1, math.huge, stride or 1 do
+    local raised, message = interrupt(instructions, call)
+    if not raised then
+      assert.equal("nothing", message)
+      break
+    elseif not message:find(WATCHDOG, 1, true) then
+      error(("after %d instructions the caller got %s"):format(instructions, message))
+    end
+    count = count + 1
+    check()
+  end
+  assert.is_true(count > 10)
+end
+
+describe("an error from a debug hook", function()
+  -- Compiled code calls no hook.
+  setup(function()
+    if jit then
+      jit.off()
+      jit.flush()
+    end
+  end)
+  teardown(function()
+    if jit then
+      jit.on()
+    end
+  end)
+
+  it("reaches the caller of decide_all on 5,000 agents that have only fields", function()
+    local brain, agents = u.brain { u.action("act", { u.consider(u.input "v") }) }, {}
+    local Class = {
+      __index = function()
+        return 0.5
+      end,
+    }
+    for i = 1, 5000 do
+      agents[i] = setmetatable({}, Class)
+    end
+    sweep(function()
+      brain:decide_all(agents)
+    end, function()
+      assert.equal(0.5, brain:decide_all(agents).score[5000])
+    end, 499)
+  end)
+
+  for _, method in ipairs { "decide", "top", "explain" } do
+    it("reaches the caller of " .. method, function()
+      local brain, agent = new_brain(), new_agents(5)[1]
+      local wanted = { brain:decide(agent) }
+      sweep(function()
+        local result = brain[method](brain, agent)
+        return method == "explain" and tostring(result)
+      end, function()
+        assert.same(wanted, { brain:decide(agent) })
+      end, method == "explain" and 7 or 1)
+    end)
+  end
+
+  it("reaches the caller of decide_all", function()
+    local brain, agents = new_brain(), new_agents(20)
+    local wanted = brain:decide_all(agents).score
+    sweep(function()
+      brain:decide_all(agents)
+    end, function()
+      assert.same(wanted, brain:decide_all(agents).score)
+    end)
+  end)
+
+  for _, on_error in ipairs { false, function() end } do
+    it(
+      "reaches the caller of tick " .. (on_error and "past" or "without") .. " on_error",
+      function()
+        local brain, agents = new_brain(), new_agents(20)
+        local wanted = brain:decide_all(agents).action
+        local world
+        local function renew()
+          world = u.world { on_error = on_error or nil }
+          for _, agent in ipairs(agents) do
+            world:add(agent, brain)
+          end
+        end
+        renew()
+        sweep(function()
+          world:tick(1)
+        end, function()
+          world:tick(1)
+          world:tick(1)
+          local astray = 0
+          for i, agent in ipairs(agents) do
+            astray = astray + (wanted[i] == (world:current(agent) or false) and 0 or 1)
+          end
+          assert.is_true(astray <= 1) -- The one whose start it struck.
+          renew()
+        end, 3)
+      end
+    )
+  end
+
+  it("reaches the caller of tick from inside an action's run", function()
+    local world = u.world { on_error = function() end }
+    local function run()
+      u.wait()
+      debug.sethook(function()
+        debug.sethook()
+        error(WATCHDOG)
+      end, "", 100)
+      for _ = 1, 1000 do
+        tostring(1)
+      end
+    end
+    world:add({}, u.brain { u.action("spin", { run = run }) })
+    world:tick(1)
+    assert.error_matches(function()
+      world:tick(1)
+    end, WATCHDOG)
+    world:tick(1)
+  end)
+
+  it("reaches the caller of tick through a decision that an update asks for", function()
+    local world, brain, agent = u.world { on_error = function() end }, new_brain(), new_agents(5)[1]
+    local function update()
+      brain:decide(agent)
+      brain:decide_all { agent }
+    end
+    world:add({}, u.brain { u.action("think", { update = update }) })
+    sweep(function()
+      world:tick(1)
+    end, function()
+      world:tick(1)
+    end)
+  end)
+
+  it("reaches the caller of a tick that is being recorded", function()
+    local world, path = u.world { on_error = function() end }, os.tmpname()
+    local brain = new_brain()
+    for _, agent in ipairs(new_agents(4)) do
+      world:add(agent, brain)
+    end
+    local recording = world:record(path)
+    sweep(function()
+      world:tick(1)
+    end, function()
+      recording:stop()
+      recording = world:record(path)
+    end, 11)
+    recording:stop()
+    os.remove(path)
+  end)
+
+  it("is not confused with a callback's own error when the whole tick runs in a hook", function()
+    local heard, ok = {}, nil
+    local world = u.world {
+      on_error = function(message)
+        heard[#heard + 1] = message
+      end,
+    }
+    world:add({}, u.brain { u.action("act", { when = error }) })
+    debug.sethook(function()
+      debug.sethook()
+      ok = pcall(world.tick, world, 1)
+    end, "l")
+    assert.is_true(ok)
+    assert.equal(1, #heard)
+  end)
+end)
