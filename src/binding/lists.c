@@ -1,9 +1,25 @@
 /* Serves the core's requests for lists of targets. */
 #include "binding/fields.h"
 
-/* Pushes a list as the game has it and returns 0, or returns the code of a failure. */
-static inline uint32_t push_list(ut_lua_frame *frame, const ut_lua_input *list, ut_entity agent) {
+/* Whether a list is a table under a key of the agent's own, so that indexing will run no Lua. */
+static inline bool is_own_key(const ut_lua_frame *frame, const ut_lua_input *list,
+                              ut_entity agent) {
+    const ut_lua_table *table = list->access == UT_BY_KEY ? ut_lua_table_of(frame, agent) : NULL;
+    return table && ut_cell_table(ut_table_field(table, list->keys[0]));
+}
+
+/* Pushes a list as the game has it, perhaps above other values, and returns 0; or returns the code
+ * of a failure. */
+static inline uint32_t push_list(ut_lua_frame *frame, const ut_lua_input *list, ut_entity agent,
+                                 int *index) {
     lua_State *L = frame->L;
+    *index = frame->top + 1;
+    if (list->reading == UT_READ_FIELD && is_own_key(frame, list, agent)) {
+        ut_lua_push_entity(frame, agent);
+        lua_rawgeti(L, frame->runtime, list->first_slot + UT_SOURCE_KEY);
+        lua_rawget(L, (*index)++);
+        return 0;
+    }
     if (list->reading == UT_READ_FIELD) {
         int type = ut_lua_push_field(frame, list, agent);
         if (type == LUA_TTABLE)
@@ -47,14 +63,14 @@ uint32_t ut_lua_list(void *user, ut_listing *listing) {
     const ut_lua_input *list = user;
     ut_lua_frame *frame = listing->context;
     ut_lua_enter(frame, list->program);
-    const int top = frame->top;
-    uint32_t code = push_list(frame, list, listing->agent);
+    int index;
+    uint32_t code = push_list(frame, list, listing->agent, &index);
     if (code)
         return code;
     listing->entities =
-        ut_lua_number_list(frame, top + 1, frame->scratch->list_arena, &listing->count);
+        ut_lua_number_list(frame, index, frame->scratch->list_arena, &listing->count);
     if (!listing->entities)
-        code = register_list(frame, list, top + 1, listing);
+        code = register_list(frame, list, index, listing);
     if (!frame->holds)
         lua_settop(frame->L, frame->top);
     return code;

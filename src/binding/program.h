@@ -29,6 +29,7 @@ enum {
 enum {
     UT_SOURCE_READER, /* Its callback, a function that reads its field, or the list itself. */
     UT_SOURCE_FIELD,  /* A list of keys, or a table to index by the entity. */
+    UT_SOURCE_KEY,    /* The first of those keys. */
     UT_SOURCE_VALUES,
     UT_SOURCE_LOOP, /* Calls the reader for many rows, under LuaJIT. */
     UT_SOURCE_SLOTS

@@ -181,6 +181,58 @@ describe("an error from a debug hook", function()
     world:tick(1)
   end)
 
+  it("reaches the caller of tick while routines start, wait and end", function()
+    local world
+    local function renew()
+      world = u.world { on_error = function() end }
+      world:add(
+        {},
+        u.brain { u.action(
+          "nap",
+          { steps = {
+            function() end,
+            function()
+              u.wait()
+            end,
+          } }
+        ) }
+      )
+    end
+    renew()
+    sweep(function()
+      world:tick(1)
+      world:tick(1)
+    end, renew)
+  end)
+
+  it("that is raised again and again leaves a world usable, and is not raised later", function()
+    local function hook() end
+    local brain = u.brain { u.action("act", { start = hook, update = hook, stop = hook }) }
+    local agents = { {}, {}, {} }
+    local function use(world)
+      world:tick(1)
+      world:explain(agents[1])
+      world:cancel(agents[2])
+    end
+    for instructions = 1, 1500 do
+      local world, armed = u.world {}, true
+      for _, agent in ipairs(agents) do
+        world:add(agent, brain)
+      end
+      -- Under busted, reading a global runs Lua.
+      local here, debug, pcall = debug.getinfo(1, "f").func, debug, pcall
+      debug.sethook(function()
+        if armed and debug.getinfo(2, "f").func ~= here then
+          error(WATCHDOG)
+        end
+      end, "", instructions)
+      pcall(use, world)
+      armed = false
+      debug.sethook()
+      use(world)
+    end
+  end)
+
   it("reaches the caller of tick through a decision that an update asks for", function()
     local world, brain, agent = u.world { on_error = function() end }, new_brain(), new_agents(5)[1]
     local function update()

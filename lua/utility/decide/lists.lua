@@ -19,7 +19,8 @@ end
 ---@return string? flaw
 local function length_of(list)
   if type(list) ~= "table" and not (type(list) == "userdata" and core.attempt(length, list)) then
-    return nil, "must be a list, got " .. text.quote(list)
+    return nil,
+      "must be a list, got " .. (list == nil and "nil; an empty one is {}" or text.quote(list))
   end
   local count = #list
   if type(count) ~= "number" or not (count >= 0 and count <= MOST_ITEMS) then

@@ -162,6 +162,7 @@ function program.new(plan, metatable, payload)
     for _, source in ipairs(sources) do
       runtime[#runtime + 1] = source.read or false
       runtime[#runtime + 1] = source.keys or source.field and source.field.table or false
+      runtime[#runtime + 1] = source.keys and source.keys[1] or false
       runtime[#runtime + 1] = source.values or false
       runtime[#runtime + 1] = loops.of(source)
     end

@@ -58,13 +58,18 @@ end
 ---@param name string
 ---@return fun(context: any): any
 function readers.context_list(name)
+  local shown, path = text.quote(name), (name:gsub("^agent%.", ""))
+  local hint = (". For the agent's own list, write u.field(%s), or agent.%s in a sheet"):format(
+    text.quote(path),
+    path
+  )
   return function(context)
     if context == nil then
-      error(("there is no context to hold the list %s; pass one"):format(text.quote(name)), 0)
+      error(("there is no context to hold the list %s; pass one"):format(shown) .. hint, 0)
     end
     local found = context[name]
     if found == nil then
-      error(("the context has no list %s"):format(text.quote(name)), 0)
+      error("the context has no list " .. shown .. hint, 0)
     end
     return found
   end

@@ -67,6 +67,8 @@ local function check_targets(place, what, given)
   then
     local wanted = "a list, the name of one in the context, a u.field of the agent, or a function"
     check.refuse(place, what, wanted, given)
+  elseif type(given) == "table" and value.spec(rawget(given, 1), "field") then
+    check.fail(place, "%s is a list that holds a u.field; remove the braces around it", what)
   end
   return given
 end

@@ -45,8 +45,12 @@ end
 
 ---A field as a value of its own, for `targets`, where a string or a table means something else.
 ---@param given string|table
+---@param extra? any
 ---@return utility.DeclaredField
-function field.new(given)
+function field.new(given, extra)
+  if extra ~= nil then
+    check.fail("u.field", 'it takes one argument; write a path as "senses.foes"')
+  end
   local checked = field.check("u.field", "its argument", given)
   return core.box(metatable, { is = "field", name = field.path(checked), field = checked })
 end

@@ -53,10 +53,13 @@ end
 function errors.add(state, problem, agent)
   local entry = getmetatable(problem) == Error and problem or errors.trace(problem)
   entry.agent = agent
-  if entry.in_hook and not core.in_hook() then
+  local interrupts = entry.in_hook and not core.in_hook()
+  if interrupts then
     state.interruption = state.interruption or { entry.thrown }
   end
-  state.errors[#state.errors + 1] = entry
+  if state.on_error or not interrupts then
+    state.errors[#state.errors + 1] = entry
+  end
 end
 
 ---Calls `on_error` for each error, even if it raises, or else raises the first. A game's own

@@ -4,8 +4,8 @@
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local goals = require "utility.world.goals"
-local idle = require("utility.world.state").idle
 local routine = require "utility.world.routine"
+local states = require "utility.world.state"
 
 local hooks = {}
 
@@ -19,7 +19,7 @@ local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
 local MOST_PER_EVENT = 3 * ENTRY
 
-local next_event, set_alarm = core.next_event, core.set_alarm
+local idle, next_event, set_alarm = states.idle, core.next_event, core.set_alarm
 
 ---@param state utility.world.State
 ---@param job function
@@ -240,6 +240,13 @@ function hooks.drain(state)
   end
 end
 
+---@param state utility.world.State
+local function drain_alone(state)
+  state.hooking = true
+  hooks.drain(state)
+  state.hooking = false
+end
+
 ---After a change from outside: runs its hooks and reports their errors, unless a hook or a tick is
 ---under way, which will.
 ---@param state utility.world.State
@@ -247,12 +254,7 @@ function hooks.flush(state)
   if state.hooking or state.tail == 0 then
     return
   end
-  state.hooking = true
-  local ok, thrown = pcall(hooks.drain, state)
-  state.hooking = false
-  if not ok then
-    error(thrown, 0)
-  end
+  states.rethrow(state.clear.hooks, xpcall(drain_alone, state.clear.hooks, state))
   errors.deliver(state)
 end
 

@@ -24,7 +24,7 @@ local ours = setmetatable({}, { __mode = "k" })
 ---@field thread thread|false False between steps.
 ---@field slept_at number|false False unless it waits for a time.
 ---@field wakes_at number
----@field problem? utility.world.Error|false What ended it.
+---@field problem? utility.world.Error What ended it.
 
 ---@param time? number
 ---@return number elapsed
@@ -58,19 +58,6 @@ function routine.close(self)
   end
 end
 
----The body of a step's coroutine. Only a message handler can tell an interruption from an error.
----@param self utility.world.Routine
----@param ... any
----@return any
-local function run_step(self, ...)
-  local ok, result = xpcall(self.steps[self.step], function(thrown)
-    self.problem = self.problem or errors.trace(thrown)
-    return thrown
-  end, ...)
-  self.problem = self.problem or not ok and errors.trace(result)
-  return result
-end
-
 ---@param self utility.world.Routine
 ---@param state utility.world.State
 ---@param agent any
@@ -83,9 +70,13 @@ local function go_on(self, state, agent, target)
   if thread then
     return thread, resume(thread, self.slept_at and state.now - self.slept_at or state.dt)
   end
-  thread = coroutine.create(run_step)
+  local function note(thrown) -- Only a message handler can tell an interruption from an error.
+    self.problem = self.problem or errors.trace(thrown)
+    return thrown
+  end
+  thread = coroutine.create(xpcall)
   self.thread, ours[thread] = thread, true
-  return thread, resume(thread, self, agent, target, state.context)
+  return thread, resume(thread, self.steps[self.step], note, agent, target, state.context)
 end
 
 ---Runs a routine until it waits or ends. A step that ends hands over to the next at once.
@@ -98,15 +89,17 @@ end
 ---@return utility.world.Error? problem
 function routine.advance(self, state, slot, agent, target)
   while state.now >= self.wakes_at - MARGIN and state.routines[slot] == self do
-    local thread, ok, result, time = go_on(self, state, agent, target)
+    local thread, resumed, outcome, result = go_on(self, state, agent, target)
     self.slept_at = false
-    if self.problem or not ok then
-      return nil, self.problem or errors.trace(result)
+    if not resumed then
+      return nil, errors.trace(outcome)
     elseif status(thread) == "suspended" then
-      if result == SLEEP and time then
-        self.slept_at, self.wakes_at = state.now, state.now + time
+      if outcome == SLEEP and result then
+        self.slept_at, self.wakes_at = state.now, state.now + result
       end
       return nil
+    elseif not outcome then
+      return nil, self.problem or errors.trace(result)
     end
     self.thread = false
     if result == false or self.step == #self.steps then

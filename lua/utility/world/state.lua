@@ -61,8 +61,23 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field ticking boolean
 ---@field hooking boolean A hook is running, so others must wait.
 ---@field deciding boolean The world is in the middle of a decision or a change.
+---@field clear table<"tick"|"hooks"|"core", function> The handlers of the calls that set those.
 ---@field alarms integer[] The first and last slots of each run of agents to update.
 ---@field updater utility.world.Updater
+
+---A debug hook may raise at any instruction, and again during the clean-up. So a flag is set and
+---cleared inside a protected call, whose handler clears it too: that runs inside the debug hook.
+---@param self utility.world.State
+---@param flags string[]
+---@return fun(thrown: any): any
+local function clearing(self, flags)
+  return function(thrown)
+    for i = 1, #flags do
+      self[flags[i]] = false
+    end
+    return thrown
+  end
+end
 
 ---@param options utility.WorldOptions Checked.
 ---@return utility.world.State
@@ -70,7 +85,7 @@ function state.new(options)
   local programs = {}
   local handle = core.new(options.seed or 0, options.budget or 0, programs, options.id)
   living[handle] = handle
-  return {
+  local self = {
     is = "world",
     handle = handle,
     context = options.context,
@@ -110,6 +125,24 @@ function state.new(options)
     hooking = false,
     deciding = false,
   }
+  self.clear = {
+    tick = clearing(self, { "ticking", "hooking", "deciding", "interruption" }),
+    hooks = clearing(self, { "hooking" }),
+    core = clearing(self, { "deciding" }),
+  }
+  return self
+end
+
+---Takes the results of an `xpcall` under one of `clear`, which a lack of memory does not call.
+---@param clear function
+---@param ok boolean
+---@param ... any
+---@return any ...
+function state.rethrow(clear, ok, ...)
+  if not ok then
+    error(clear((...)), 0)
+  end
+  return ...
 end
 
 ---@param self utility.world.State
@@ -227,15 +260,20 @@ function state.sweep(self)
 end
 
 ---@param self utility.world.State
----@param ok boolean
 ---@param ... any
 ---@return any ...
-local function leave_core(self, ok, ...)
+local function leave_core(self, ...)
   self.deciding = false
-  if not ok then
-    error((...), 0)
-  end
   return ...
+end
+
+---@param self utility.world.State
+---@param call function
+---@param ... any
+---@return any ...
+local function enter_core(self, call, ...)
+  self.deciding = true
+  return leave_core(self, call(...))
 end
 
 ---Calls a function during which callbacks and finalisers must not change the world.
@@ -244,8 +282,7 @@ end
 ---@param ... any
 ---@return any ...
 function state.exclusively(self, call, ...)
-  self.deciding = true
-  return leave_core(self, pcall(call, ...))
+  return state.rethrow(self.clear.core, xpcall(enter_core, self.clear.core, self, call, ...))
 end
 
 return state

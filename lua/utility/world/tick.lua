@@ -10,7 +10,7 @@ local states = require "utility.world.state"
 
 local tick = {}
 
-local decide, list_alarms, pcall = core.tick, core.list_alarms, pcall
+local decide, list_alarms, xpcall = core.tick, core.list_alarms, xpcall
 
 ---What the core has to tell after a tick in which more happened than that all carried on.
 ---@class utility.world.News
@@ -48,7 +48,6 @@ local function prepare(state, dt)
   return state.observers[1] and observe.mark(state)
 end
 
----It sets and clears the world's flags itself, so that a debug hook's error cannot leave one set.
 ---@param state utility.world.State
 ---@param dt number
 local function run(state, dt)
@@ -92,11 +91,10 @@ end
 ---@param state utility.world.State
 ---@param dt number
 function tick.run(state, dt)
-  local ok, thrown = pcall(run, state, dt)
+  local ok, thrown = xpcall(run, state.clear.tick, state, dt)
   if not ok then
-    state.ticking, state.hooking, state.deciding = false, false, false
     state.now = core.time(state.handle)
-    error(thrown, 0)
+    states.rethrow(state.clear.tick, ok, thrown)
   end
 end
 

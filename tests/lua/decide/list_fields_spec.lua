@@ -113,6 +113,18 @@ describe("targets = u.field", function()
     end, "a key on each side of every dot")
   end)
 
+  it("says how to mend the usual slips", function()
+    expect.raises(function()
+      u.field("senses", "foes")
+    end, '"senses.foes"')
+    expect.raises(function()
+      hunter { u.field "foes" }
+    end, 'action "hunt"', "remove the braces")
+    expect_refusal(hunter "foes", { foes = {} }, 'write u.field("foes")')
+    expect_refusal(hunter "agent.foes", { foes = {} }, 'write u.field("foes")')
+    expect_refusal(hunter(u.field "foes"), {}, "an empty one is {}")
+  end)
+
   it("is a field wherever one is wanted", function()
     local brain = u.brain {
       u.action("rest", {
