@@ -187,15 +187,19 @@ describe("an error from a debug hook", function()
       world = u.world { on_error = function() end }
       world:add(
         {},
-        u.brain { u.action(
-          "nap",
-          { steps = {
-            function() end,
-            function()
-              u.wait()
-            end,
-          } }
-        ) }
+        u.brain {
+          u.action(
+            "nap",
+            {
+              steps = {
+                function() end,
+                function()
+                  u.wait()
+                end,
+              },
+            }
+          ),
+        }
       )
     end
     renew()
