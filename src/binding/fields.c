@@ -174,8 +174,34 @@ static uint32_t read_items(const ut_lua_table *table, const ut_entity *entities,
     return count;
 }
 
+static uint32_t read_keys_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+                                      const ut_entity *entities, uint32_t count, double *values) {
+    lua_State *L = frame->L;
+    const int key = frame->top + 1;
+    ut_lua_enter(frame, input->program);
+    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_KEY);
+    uint32_t i = 0;
+    for (; i < count; i++) {
+        ut_lua_push_entity(frame, entities[i]);
+        if (!lua_istable(L, -1))
+            break;
+        lua_pushvalue(L, key);
+        if (ut_lua_rawget(L, -2) != LUA_TNUMBER || ut_is_nan(values[i] = lua_tonumber(L, -1)))
+            break;
+        if (i % UT_RUN == UT_RUN - 1)
+            lua_settop(L, key);
+    }
+    lua_settop(L, frame->top);
+    return i;
+}
+
 static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut_entity *entities,
                         uint32_t count, double *values) {
+    if (!frame->direct && input->program->uses_ffi && count >= UT_RUN) {
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = ut_unread();
+        return false; /* A compiled loop is several times as fast as LuaJIT's C API. */
+    }
     bool whole = true;
     for (uint32_t i = 0; i < count; i++) {
         if (input->access == UT_BY_KEY)
@@ -184,6 +210,8 @@ static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut
             i += read_paths(frame, input, entities + i, count - i, values + i);
         else if (input->access == UT_BY_ENTITY)
             i += read_items(input->table, entities + i, count - i, values + i);
+        else if (input->key_count == 1 && !input->has_values)
+            i += read_keys_through_api(frame, input, entities + i, count - i, values + i);
         if (i < count)
             whole &= read_one(frame, input, entities[i], &values[i]);
     }

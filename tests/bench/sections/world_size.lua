@@ -1,5 +1,5 @@
 -- A world's time and memory from 1,000 to 1,000,000 agents, and its memory while they come and go.
-local measure = require "bench_heap"
+local measure = not jit and require "bench_heap" -- Built for Lua 5.4 alone.
 local settings = require "bench.settings"
 local ticks = require "bench.ticks"
 local u = require "utility"
