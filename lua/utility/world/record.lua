@@ -168,6 +168,11 @@ function Recorder:flush()
   return reason or select(2, self.file:flush())
 end
 
+-- Compiled code tries a failed flush again, which then succeeds with nothing to write.
+if package.loaded.jit then
+  package.loaded.jit.off(Recorder.flush)
+end
+
 ---@param reason? string Why it cannot go on.
 function Recorder:stop(reason)
   if self.file then

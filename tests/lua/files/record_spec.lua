@@ -225,9 +225,9 @@ describe("world:record", function()
       local world, agent = u.world {}, {}
       world:add(agent, u.brain { u.action "sit" })
       local recorder = assert(world:record("full.jsonl"))
-      for _ = 1, 100 do world:tick(1) end
+      for _ = 1, 5000 do world:tick(1) end -- Enough for LuaJIT to compile the writing.
       print(world:current(agent), recorder.error)]]
-    local line = ("trap '' XFSZ; ulimit -f 2; %s -e %s"):format(shell.lua, shell.quote(code))
+    local line = ("trap '' XFSZ; ulimit -f 100; %s -e %s"):format(shell.lua, shell.quote(code))
     -- The limit would cut short the counts of scripts/coverage too, so they go elsewhere.
     local env = { GCOV_PREFIX = folder.path, GCOV_ERROR_FILE = "/dev/null" }
     local result = shell.run(line, { cwd = folder.path, env = env })
