@@ -179,16 +179,17 @@ static bool pass_gate(ut_walker *w, target_rows *rows, const ut_axis *axis) {
     return rows->live != 0;
 }
 
-static inline bool put_off(ut_walker *w, target_rows *rows, const ut_step *step,
-                           const ut_node *node, float *y, bool vetoes) {
+static inline bool score_leaf(ut_walker *w, target_rows *rows, const ut_step *step,
+                              const ut_node *node, float *y, bool vetoes) {
     ut_leaf leaf = {NULL, step->lo, step->scale, &node->shape, y, vetoes};
     if (step->source == UT_FROM_TARGET && peek_column(w, rows, step->input, false)) {
         leaf.raw = column_of(w, step->input);
     } else if (!(step->source == UT_FROM_DISTANCE && peek_positions(w, rows))) {
-        ut_leaf asked;
+        ut_leaf asked = leaf;
         if (!fetch_axis(w, rows, &w->brain->axes[node->axis], &asked))
             return false;
-        leaf = (ut_leaf){asked.raw, asked.lo, asked.scale, leaf.shape, y, vetoes};
+        rows->put_off[rows->put_off_count++] = asked;
+        return catch_up(w, rows); /* The next try at peeking would overwrite its column. */
     }
     rows->put_off[rows->put_off_count++] = leaf;
     return rows->put_off_count < MOST_PUT_OFF || catch_up(w, rows);
@@ -222,7 +223,7 @@ static bool run_steps(ut_walker *w, target_rows *rows, ut_lanes *values, float *
         float *y = room + (size_t)step->index * WIDTH;
         values[step->index] = ut_varying(y);
         if (node->axis == UT_NONE ? !score_branch(w, rows, node, values, y, vetoes & step->vetoes)
-                                  : !put_off(w, rows, step, node, y, vetoes & step->vetoes))
+                                  : !score_leaf(w, rows, step, node, y, vetoes & step->vetoes))
             return false;
     }
     return catch_up(w, rows);

@@ -182,25 +182,13 @@ describe("an error from a debug hook", function()
   end)
 
   it("reaches the caller of tick while routines start, wait and end", function()
-    local world
+    local function nap()
+      u.wait()
+    end
+    local brain, world = u.brain { u.action("nap", { steps = { function() end, nap } }) }, nil
     local function renew()
       world = u.world { on_error = function() end }
-      world:add(
-        {},
-        u.brain {
-          u.action(
-            "nap",
-            {
-              steps = {
-                function() end,
-                function()
-                  u.wait()
-                end,
-              },
-            }
-          ),
-        }
-      )
+      world:add({}, brain)
     end
     renew()
     sweep(function()

@@ -231,13 +231,12 @@ end
 ---@param numbering userdata
 ---@return utility.decide.Entering
 function registry.brief(numbering)
-  local enter = core.enter_briefly
   return {
     numbering = numbering,
     objects = {},
     known = {},
     buffer = {},
-    enter = enter,
+    enter = core.enter_briefly,
     key = brief_key,
   }
 end

@@ -181,6 +181,37 @@ describe("on random brains", function()
     end
   end)
 
+  it("fields behind __index functions, on some objects or on all, change no bit", function()
+    local function hide(entity)
+      local fields = {}
+      for key, value in pairs(entity) do
+        fields[key], entity[key] = value, nil
+      end
+      setmetatable(entity, {
+        __index = function(_, key)
+          return fields[key]
+        end,
+      })
+    end
+    for seed = 1001, 1200 do
+      local options = { goals = false, list_size = seed % 10 == 0 and 70 or nil }
+      local scene, brain, agents, together, alone = situation(seed, 6, options)
+      local wanted, random = choices(brain:decide_all(agents, together)), new_random(seed)
+      for _, entities in ipairs { agents, scene.lists[1], scene.lists[2] } do
+        for _, entity in ipairs(entities) do
+          if not getmetatable(entity) and random:chance(seed % 2 == 0 and 1 or 0.3) then
+            hide(entity)
+          end
+        end
+      end
+      for i, line in ipairs(choices(brain:decide_all(agents, together))) do
+        local where = ("seed %d, agent %d"):format(seed, i)
+        expect_equal(wanted[i], line, where)
+        expect_equal(wanted[i], describe_choice(brain:decide(agents[i], alone(i))), where)
+      end
+    end
+  end)
+
   it("a bad value raises, or is skipped, alike in every call", function()
     local raised, spared = 0, 0
     for seed = 701, 850 do
