@@ -260,7 +260,7 @@ void ut_lua_preload_fields(void *user, const ut_preload *preload) {
         size_t column = brain->inputs[program->fields[f]].column;
         preload->have[column] = all;
         if (!whole)
-            brain->kernels->numbers(preload->raw + column * preload->stride, preload->count,
-                                    &preload->have[column]);
+            program->sources->kernels->numbers(preload->raw + column * preload->stride,
+                                               preload->count, &preload->have[column]);
     }
 }

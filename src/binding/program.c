@@ -148,7 +148,17 @@ void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
     program->sources->lists[list].in_place = true;
 }
 
-void ut_lua_list_fields(ut_lua_program *program) {
+/* Whether getting the values takes longer than the arithmetic. It does unless C supplies them, or
+ * one target's values serve many agents, as those of an advert or a shared list do. */
+static bool is_light_work(const ut_sources *sources) {
+    const ut_brain *brain = sources->brain;
+    bool light = !sources->native && !brain->adverts && !brain->offered;
+    for (uint32_t i = 0; i < brain->list_count; i++)
+        light &= !sources->lists[i].targets.shared;
+    return light;
+}
+
+void ut_lua_review_sources(ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     program->field_count = 0;
     for (uint32_t i = 0; i < brain->input_count; i++)
@@ -157,6 +167,8 @@ void ut_lua_list_fields(ut_lua_program *program) {
             program->fields[program->field_count++] = i;
     program->sources->preload_one = ut_lua_preload_agent;
     program->sources->preload = program->field_count > 0 ? ut_lua_preload_fields : NULL;
+    program->sources->kernels =
+        is_light_work(program->sources) ? ut_kernels_for_light_work() : brain->kernels;
 }
 
 /* The runtime keeps the string alive. */
@@ -191,7 +203,6 @@ static void bind(lua_State *L, ut_lua_program *program) {
         program->inputs[i].of = brain->inputs[i].of;
         ut_lua_bind_script(program, i);
     }
-    ut_lua_list_fields(program);
     /* The script has sources for coordinates even if the brain needs none. It numbers its lists as
      * the core does, by first use. */
     lua_getfield(L, SOURCES, "inputs");
@@ -201,6 +212,7 @@ static void bind(lua_State *L, ut_lua_program *program) {
         program->lists[i].name = ut_name_key(brain->lists[i]);
         ut_lua_bind_script_list(program, i);
     }
+    ut_lua_review_sources(program);
     if (brain->select == UT_CUSTOM)
         ut_bind_selector(sources, ut_lua_select, program, NULL);
     sources->user = program;

@@ -91,12 +91,12 @@ struct ut_lua_program {
     ut_lua_link link;
 };
 
-/* Binds an input or a list to the script. After inputs, call ut_lua_list_fields. */
+/* Binds an input or a list to the script. Afterwards, call ut_lua_review_sources. */
 void ut_lua_bind_script(ut_lua_program *program, uint32_t input);
 void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list);
 
-/* Brings `fields` up to date. */
-void ut_lua_list_fields(ut_lua_program *program);
+/* Brings `fields` and the choice of kernels up to date. */
+void ut_lua_review_sources(ut_lua_program *program);
 
 static inline ut_lua_name *ut_lua_name_slot(const ut_lua_program *program, const void *address) {
     uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40);

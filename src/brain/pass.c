@@ -26,7 +26,7 @@ bool ut_pass_open(ut_pass *pass, ut_block *block) {
     uint32_t width = block->work->width;
     pass->block = block;
     pass->brain = brain;
-    pass->kernels = brain->kernels;
+    pass->kernels = block->sources->kernels;
     pass->arena = arena;
     pass->mark = ut_arena_mark(arena);
     pass->collects = brain->select != UT_BEST;

@@ -23,6 +23,7 @@ ut_status ut_sources_create(const ut_brain *brain, ut_sources **sources, ut_erro
     if (!made)
         return ut_out_of_memory(error);
     made->brain = brain;
+    made->kernels = brain->kernels;
     made->inputs = ut_allocate(allocator, brain->input_count + 1, sizeof *made->inputs);
     made->lists = ut_allocate(allocator, brain->list_count + 1, sizeof *made->lists);
     if (!made->inputs || !made->lists) {

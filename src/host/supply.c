@@ -81,7 +81,7 @@ static void settle(ut_lua_program *program) {
     program->sources->identity.fetch =
         own_targets || !program->link.patron ? ut_lua_identify : NULL;
     program->sources->native = program->link.patron != NULL;
-    ut_lua_list_fields(program);
+    ut_lua_review_sources(program);
 }
 
 /* NULL gives the input back to the script. */

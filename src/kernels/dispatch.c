@@ -25,13 +25,29 @@ const ut_kernels *ut_kernels_at(uint32_t index) {
     return NULL;
 }
 
+static const char *forced_name(void) {
+    const char *name = getenv("UTILITY_SIMD");
+    return name && *name ? name : NULL;
+}
+
 const ut_kernels *ut_kernels_chosen(void) {
-    const char *wanted = getenv("UTILITY_SIMD");
+    const char *wanted = forced_name();
     const ut_kernels *chosen = NULL;
     for (uint32_t i = 0; ut_kernels_at(i); i++)
-        if (!wanted || !*wanted || strcmp(wanted, ut_kernels_at(i)->name) == 0)
+        if (!wanted || strcmp(wanted, ut_kernels_at(i)->name) == 0)
             chosen = ut_kernels_at(i);
     return chosen;
+}
+
+/* Skylake and Cascade Lake are told by having AVX-512 without VBMI. */
+const ut_kernels *ut_kernels_for_light_work(void) {
+#ifdef UT_HAVE_AVX
+    __builtin_cpu_init();
+    if (!forced_name() && __builtin_cpu_supports("avx512f") &&
+        !__builtin_cpu_supports("avx512vbmi"))
+        return ut_kernels_sse2();
+#endif
+    return ut_kernels_chosen();
 }
 
 const char *ut_simd(void) {

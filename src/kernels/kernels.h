@@ -197,6 +197,10 @@ typedef struct ut_kernels {
 /* The kernels that ut_simd names, or NULL. */
 const ut_kernels *ut_kernels_chosen(void);
 
+/* The same, except on a processor that lowers its clock for some time after each wide vector. There
+ * narrow ones are faster for a caller that spends most of its time on other things. */
+const ut_kernels *ut_kernels_for_light_work(void);
+
 /* Those that run here, narrowest first, by index; NULL past the last. */
 const ut_kernels *ut_kernels_at(uint32_t index);
 
