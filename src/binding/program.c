@@ -148,14 +148,16 @@ void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
     program->sources->lists[list].in_place = true;
 }
 
-/* Whether getting the values takes longer than the arithmetic. It does unless C supplies them, or
- * one target's values serve many agents, as those of an advert or a shared list do. */
+/* Whether getting the values takes much longer than the arithmetic. It does with callbacks or
+ * agents' own lists, unless C has a hand in it or one target's values serve many agents. */
 static bool is_light_work(const ut_sources *sources) {
     const ut_brain *brain = sources->brain;
-    bool light = !sources->native && !brain->adverts && !brain->offered;
+    bool asks = brain->list_count > 0, shares = brain->adverts || brain->offered;
+    for (uint32_t i = 0; i < brain->input_count; i++)
+        asks |= sources->inputs[i].fetch && !sources->inputs[i].peek;
     for (uint32_t i = 0; i < brain->list_count; i++)
-        light &= !sources->lists[i].targets.shared;
-    return light;
+        shares |= sources->lists[i].targets.shared;
+    return asks && !shares && !sources->native;
 }
 
 void ut_lua_review_sources(ut_lua_program *program) {
