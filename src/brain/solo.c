@@ -50,14 +50,13 @@ void ut_solo_read(ut_solo *solo) {
         sources->preload_one(sources->user, solo->context, solo->agent, solo->raw);
 }
 
-static bool normalise_all(const ut_sources *sources, const double *raw, float *values) {
-    const ut_brain *brain = sources->brain;
+static bool normalise_all(const ut_brain *brain, const double *raw, float *values) {
     if (brain->sweep->ranges)
-        return sources->kernels->units(raw, brain->sweep->ranges, brain->axis_count, values);
+        return brain->solo_kernels->units(raw, brain->sweep->ranges, brain->axis_count, values);
     double stretch[UT_SOLO_INPUTS];
     for (uint32_t a = 0; a < brain->axis_count; a++)
         stretch[a] = stretched(&brain->axes[a], raw[brain->axes[a].input], raw);
-    return sources->kernels->units(stretch, NULL, brain->axis_count, values);
+    return brain->solo_kernels->units(stretch, NULL, brain->axis_count, values);
 }
 
 static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {
@@ -80,15 +79,14 @@ static uint64_t key_of(uint64_t key, float score) {
 
 bool ut_solo_sweep(const ut_solo *solo, ut_choice *choice) {
     const ut_brain *brain = solo->sources->brain;
-    const ut_kernels *kernels = solo->sources->kernels;
     const ut_sweep *sweep = brain->sweep;
     _Alignas(64) float values[UT_SWEEP_VALUES], weights[UT_SWEEP_ACTIONS], scores[UT_SWEEP_ACTIONS];
-    if (!sweep || !normalise_all(solo->sources, solo->raw, values) ||
+    if (!sweep || !normalise_all(brain, solo->raw, values) ||
         (sweep->has_weight_inputs && !read_weights(brain, solo->raw, weights)))
         return false;
-    kernels->sweep(sweep->stripes, sweep->stripe_count, values);
-    kernels->conclude(&sweep->finals, values, sweep->has_weight_inputs ? weights : sweep->weights,
-                      scores);
+    brain->solo_kernels->sweep(sweep->stripes, sweep->stripe_count, values);
+    brain->solo_kernels->conclude(&sweep->finals, values,
+                                  sweep->has_weight_inputs ? weights : sweep->weights, scores);
     uint64_t best = 0;
     uint32_t current = solo->current;
     if (current < brain->action_count && !brain->actions[current].fallback)

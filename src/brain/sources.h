@@ -43,7 +43,7 @@ typedef void ut_preload_one_fn(void *user, void *context, ut_entity agent, doubl
 
 struct ut_sources {
     const ut_brain *brain;
-    const ut_kernels *kernels; /* The brain's, unless a language binding knows better. */
+    const ut_kernels *kernels; /* For blocks: the brain's, unless a binding knows better. */
     ut_binding *inputs;
     ut_list_binding *lists;
     ut_select_fn *select;

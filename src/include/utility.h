@@ -69,7 +69,8 @@ typedef struct ut_allocator {
 
 /* The instruction set that new brains use: "portable", "sse2", "avx2", "avx512" or "neon". It is
  * the widest that runs here, unless the environment variable UTILITY_SIMD names another. NULL if
- * that variable names one that cannot run here. All give the same bits. */
+ * that variable names one that cannot run here. All give the same bits, and unless one is named,
+ * light work uses a narrower one on a processor that slows down for the widest. */
 UT_API const char *ut_simd(void);
 
 /* ---- Defining a brain ------------------------------------------------------------------------ */
