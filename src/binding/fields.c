@@ -66,8 +66,8 @@ static double read_through_api(const ut_lua_frame *frame, const ut_lua_input *in
 
 /* The cell that indexing would find; or NULL, and then `*is_nil` unless a function might give one.
  */
-static const ut_lua_cell *inherit(const ut_lua_program *program, const ut_lua_table *table,
-                                  const ut_lua_string *key, bool *is_nil) {
+static inline const ut_lua_cell *inherit(const ut_lua_program *program, const ut_lua_table *table,
+                                         const ut_lua_string *key, bool *is_nil) {
     for (int depth = 0; table && depth <= MOST_ANCESTORS; depth++) {
         const ut_lua_cell *cell = ut_table_field(table, key);
         if (cell && !ut_cell_is_nil(cell))
@@ -80,8 +80,17 @@ static const ut_lua_cell *inherit(const ut_lua_program *program, const ut_lua_ta
     return NULL;
 }
 
+/* The number that an input's `values` has for a cell. Only strings can be looked up here. */
+static inline double read_word(const ut_lua_input *input, const ut_lua_cell *cell) {
+    if (ut_cell_tag(cell) != UT_TAG_STRING)
+        return ut_unread();
+    const ut_lua_string *word = ut_cell_address(cell);
+    double raw;
+    return ut_table_number(input->table, word, ut_string_hash(word), &raw) ? raw : input->fallback;
+}
+
 /* Follows a path that the layout can read, from a table or NULL. */
-static double read_path(const ut_lua_input *input, const ut_lua_table *table) {
+static inline double read_path(const ut_lua_input *input, const ut_lua_table *table) {
     const ut_lua_cell *cell = NULL;
     for (uint32_t k = 0; k < input->key_count; k++, table = ut_cell_table(cell)) {
         bool is_nil = false;
@@ -90,11 +99,11 @@ static double read_path(const ut_lua_input *input, const ut_lua_table *table) {
             return is_nil ? input->fallback : ut_unread();
     }
     double raw;
-    return !cell                               ? ut_unread()
-           : ut_cell_number(cell, &raw)        ? raw
-           : ut_cell_tag(cell) == UT_TAG_TRUE  ? 1
-           : ut_cell_tag(cell) == UT_TAG_FALSE ? 0
-                                               : ut_unread();
+    return !cell                        ? ut_unread()
+           : input->has_values          ? read_word(input, cell)
+           : ut_cell_number(cell, &raw) ? raw
+           : ut_cell_is_boolean(cell)   ? ut_cell_is_true(cell)
+                                        : ut_unread();
 }
 
 /* The usual case of read_path: each key is the table's own, and the value is a number. */
@@ -112,19 +121,22 @@ bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent,
         const ut_lua_input *input = &program->inputs[*f];
         if (input->access == UT_BY_KEY && read_own(agent, input->keys, 1, &raw[*f]))
             continue;
-        raw[*f] = input->access <= UT_BY_PATH ? read_path(input, agent) : ut_unread();
+        raw[*f] = input->access <= UT_BY_WORD ? read_path(input, agent) : ut_unread();
         whole = whole && !ut_is_nan(raw[*f]);
     }
     return whole;
 }
 
 /* One row of any kind, the slow way. */
-static bool read_one(ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity,
-                     double *raw) {
-    ut_lua_enter(frame, input->program);
-    *raw = input->access <= UT_BY_PATH && entity != UT_NONE
-               ? read_path(input, ut_lua_table_of(frame, entity))
-               : read_through_api(frame, input, entity);
+static inline bool read_one(ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity,
+                            double *raw) {
+    const bool direct = input->access <= UT_BY_WORD && entity != UT_NONE;
+    if (direct)
+        *raw = read_path(input, ut_lua_table_of(frame, entity));
+    if (!direct || (input->has_values && ut_is_nan(*raw))) {
+        ut_lua_enter(frame, input->program);
+        *raw = read_through_api(frame, input, entity);
+    }
     return !ut_is_nan(*raw);
 }
 
@@ -164,57 +176,82 @@ static uint32_t read_paths(const ut_lua_frame *frame, const ut_lua_input *input,
     return count;
 }
 
-static uint32_t read_items(const ut_lua_table *table, const ut_entity *entities, uint32_t count,
-                           double *values) {
+/* The cell that a table's array has for an entity, or NULL. A whole number has a slot if it is in
+ * a list of agents that the frame borrows. */
+static inline const ut_lua_cell *item_of(const ut_lua_frame *frame, const ut_lua_table *table,
+                                         ut_entity entity) {
+    if (!frame->borrows)
+        return ut_table_item(table, entity);
+    const ut_lua_cell *agent = ut_table_item(frame->object_table, entity - UT_LUA_REGISTERED);
+    double number;
+    return agent && ut_cell_number(agent, &number) ? ut_table_item(table, ut_lua_own_entity(number))
+                                                   : NULL;
+}
+
+static uint32_t read_items(const ut_lua_frame *frame, const ut_lua_table *table,
+                           const ut_entity *entities, uint32_t count, double *values) {
     for (uint32_t i = 0; i < count; i++) {
-        const ut_lua_cell *cell = ut_table_item(table, entities[i]);
+        const ut_lua_cell *cell = item_of(frame, table, entities[i]);
         if (!cell || !ut_cell_number(cell, &values[i]))
             return i;
     }
     return count;
 }
 
-static uint32_t read_keys_through_api(ut_lua_frame *frame, const ut_lua_input *input,
-                                      const ut_entity *entities, uint32_t count, double *values) {
+/* Of a field that is one key, or a table. */
+static uint32_t read_numbers_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+                                         const ut_entity *entities, uint32_t count,
+                                         double *values) {
     lua_State *L = frame->L;
-    const int key = frame->top + 1;
+    const bool is_key = input->key_count > 0;
+    const int field = frame->top + 1;
     ut_lua_enter(frame, input->program);
-    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_KEY);
+    lua_rawgeti(L, frame->runtime, input->first_slot + (is_key ? UT_SOURCE_KEY : UT_SOURCE_FIELD));
     uint32_t i = 0;
     for (; i < count; i++) {
         ut_lua_push_entity(frame, entities[i]);
-        if (!lua_istable(L, -1))
-            break;
-        lua_pushvalue(L, key);
-        if (ut_lua_rawget(L, -2) != LUA_TNUMBER || ut_is_nan(values[i] = lua_tonumber(L, -1)))
+        if (is_key)
+            lua_pushvalue(L, field);
+        const int table = is_key ? -2 : field;
+        if (!lua_istable(L, table) || ut_lua_rawget(L, table) != LUA_TNUMBER ||
+            ut_is_nan(values[i] = lua_tonumber(L, -1)))
             break;
         if (i % UT_RUN == UT_RUN - 1)
-            lua_settop(L, key);
+            lua_settop(L, field);
     }
     lua_settop(L, frame->top);
     return i;
 }
 
-static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut_entity *entities,
-                        uint32_t count, double *values) {
-    if (!frame->direct && input->program->uses_ffi && count >= UT_RUN) {
+/* Reads rows that the layout does not reach. */
+static bool read_column_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+                                    const ut_entity *entities, uint32_t count, double *values) {
+    if (input->program->uses_ffi && count >= UT_RUN) {
         for (uint32_t i = 0; i < count; i++)
             values[i] = ut_unread();
         return false; /* A compiled loop is several times as fast as LuaJIT's C API. */
     }
     bool whole = true;
     for (uint32_t i = 0; i < count; i++) {
-        if (input->access == UT_BY_KEY)
-            i += read_keys(frame, input->keys[0], entities + i, count - i, values + i);
-        else if (input->access == UT_BY_PATH)
-            i += read_paths(frame, input, entities + i, count - i, values + i);
-        else if (input->access == UT_BY_ENTITY)
-            i += read_items(input->table, entities + i, count - i, values + i);
-        else if (input->key_count == 1 && !input->has_values)
-            i += read_keys_through_api(frame, input, entities + i, count - i, values + i);
+        if (input->key_count <= 1 && !input->has_values)
+            i += read_numbers_through_api(frame, input, entities + i, count - i, values + i);
         if (i < count)
             whole &= read_one(frame, input, entities[i], &values[i]);
     }
+    return whole;
+}
+
+static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut_entity *entities,
+                        uint32_t count, double *values) {
+    uint32_t i = input->access == UT_BY_PATH ? read_paths(frame, input, entities, count, values)
+                 : input->access == UT_BY_ENTITY
+                     ? read_items(frame, input->table, entities, count, values)
+                     : 0;
+    if (i < count && input->access > UT_BY_WORD)
+        return read_column_through_api(frame, input, entities + i, count - i, values + i);
+    bool whole = true;
+    for (; i < count; i++)
+        whole &= read_one(frame, input, entities[i], &values[i]);
     return whole;
 }
 
@@ -233,7 +270,7 @@ void ut_lua_preload_agent(void *user, void *context, ut_entity agent, double *ra
     if (ut_lua_read_agent(program, ut_lua_table_of(context, agent), raw))
         return;
     for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++)
-        if (program->inputs[*f].access > UT_BY_PATH)
+        if (program->inputs[*f].access > UT_BY_PATH && ut_is_nan(raw[*f]))
             read_column(context, &program->inputs[*f], &agent, 1, &raw[*f]);
 }
 

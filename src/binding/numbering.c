@@ -64,11 +64,6 @@ static inline bool has_room(ut_lua_numbering *numbering) {
     return numbering->count < numbering->limit || grow(numbering);
 }
 
-static inline ut_entity own_entity(double number) {
-    bool in_range = !ut_is_nan(number) && number >= 0 && number < UT_LUA_REGISTERED;
-    return in_range && number == (ut_entity)number ? (ut_entity)number : UT_NONE;
-}
-
 /* Pops a value, and gives what `registry.known` has for it, or UT_NONE. */
 static ut_entity look_up(const ut_lua_frame *frame) {
     lua_State *L = frame->L;
@@ -128,7 +123,7 @@ static bool has_address(int type) {
 static inline ut_entity number_top(ut_lua_frame *frame, int type) {
     lua_State *L = frame->L;
     ut_lua_numbering *numbering = frame->numbering;
-    ut_entity entity = type == LUA_TNUMBER ? own_entity(lua_tonumber(L, -1)) : UT_NONE;
+    ut_entity entity = type == LUA_TNUMBER ? ut_lua_own_entity(lua_tonumber(L, -1)) : UT_NONE;
     if (has_address(type) && has_room(numbering)) {
         const void *address = lua_topointer(L, -1);
         ut_lua_numbered *entry = entry_of(numbering, address);
@@ -223,7 +218,7 @@ static inline uint32_t number_items(ut_lua_frame *frame, int list, ut_lua_array 
             lua_rawgeti(frame->L, list, (int)i + 1);
             entities[i] = add(frame, entry, ut_cell_address(cell), true);
         } else {
-            entities[i] = ut_cell_number(cell, &number) ? own_entity(number) : UT_NONE;
+            entities[i] = ut_cell_number(cell, &number) ? ut_lua_own_entity(number) : UT_NONE;
         }
         if (entities[i] == UT_NONE)
             return (uint32_t)i;

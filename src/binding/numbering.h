@@ -10,10 +10,18 @@
 #ifndef UT_BINDING_NUMBERING_H
 #define UT_BINDING_NUMBERING_H
 
+#include "base/strict.h"
+
 #include "base/memory.h"
 #include "binding/table_layout.h"
 
 #define UT_LUA_REGISTERED UINT32_C(0x80000000)
+
+/* Or UT_NONE, for a number that needs a slot. */
+static inline ut_entity ut_lua_own_entity(double number) {
+    bool in_range = !ut_is_nan(number) && number >= 0 && number < UT_LUA_REGISTERED;
+    return in_range && number == (ut_entity)number ? (ut_entity)number : UT_NONE;
+}
 
 typedef struct ut_lua_frame ut_lua_frame;
 

@@ -95,18 +95,20 @@ static void read_field(lua_State *L, ut_lua_input *source) {
     const int top = lua_gettop(L);
     lua_getfield(L, top, "keys");
     source->key_count = lua_istable(L, -1) ? (uint32_t)ut_lua_rawlen(L, -1) : 0;
-    bool direct =
-        source->program->direct && !source->has_values && source->key_count <= UT_MOST_DIRECT_KEYS;
+    bool direct = source->program->direct && source->key_count <= UT_MOST_DIRECT_KEYS &&
+                  !(source->has_values && source->key_count == 0);
     for (uint32_t k = 0; direct && k < source->key_count; k++) {
         lua_rawgeti(L, top + 1, (int)k + 1);
         source->keys[k] = lua_topointer(L, -1);
         direct = ut_lua_rawlen(L, -1) <= UT_LONGEST_KEY;
     }
-    if (source->key_count == 0) {
-        direct &= ut_lua_rawgeti(L, RUNTIME, source->first_slot + UT_SOURCE_FIELD) == LUA_TTABLE;
+    if (source->key_count == 0 || source->has_values) {
+        const int slot = source->has_values ? UT_SOURCE_VALUES : UT_SOURCE_FIELD;
+        direct &= ut_lua_rawgeti(L, RUNTIME, source->first_slot + slot) == LUA_TTABLE;
         source->table = lua_topointer(L, -1);
     }
     source->access = !direct                  ? UT_BY_API
+                     : source->has_values     ? UT_BY_WORD
                      : source->key_count == 0 ? UT_BY_ENTITY
                      : source->key_count == 1 ? UT_BY_KEY
                                               : UT_BY_PATH;

@@ -45,7 +45,13 @@ typedef enum ut_lua_reading {
 } ut_lua_reading;
 
 /* How a field is found. All but the last go through table_layout.h. */
-typedef enum ut_lua_access { UT_BY_KEY, UT_BY_PATH, UT_BY_ENTITY, UT_BY_API } ut_lua_access;
+typedef enum ut_lua_access {
+    UT_BY_KEY,
+    UT_BY_PATH,
+    UT_BY_WORD, /* A key or a path, to a string that is looked up in its `values`. */
+    UT_BY_ENTITY,
+    UT_BY_API
+} ut_lua_access;
 
 /* The `user` of an input's or a list's callback. */
 typedef struct ut_lua_input {
@@ -57,8 +63,8 @@ typedef struct ut_lua_input {
     ut_lua_access access;
     uint32_t key_count; /* Of a field's path; 0 if it is a table. */
     const ut_lua_string *keys[UT_MOST_DIRECT_KEYS];
-    const ut_lua_table *table;
-    double fallback; /* Its `default`, or ut_unread(). */
+    const ut_lua_table *table; /* The one that UT_BY_WORD or UT_BY_ENTITY indexes. */
+    double fallback;           /* Its `default`, or ut_unread(). */
     bool has_values;
 
     uint64_t name, field; /* The name keys by which a host finds it; `field` may be 0. */

@@ -173,6 +173,11 @@ static inline bool ut_cell_is_true(const ut_lua_cell *cell) {
     return (unsigned)!ut_cell_is_nil(cell) & (unsigned)(ut_cell_tag(cell) != UT_TAG_FALSE);
 }
 
+static inline bool ut_cell_is_boolean(const ut_lua_cell *cell) {
+    return (unsigned)(ut_cell_tag(cell) == UT_TAG_TRUE) |
+           (unsigned)(ut_cell_tag(cell) == UT_TAG_FALSE);
+}
+
 /* The table in a cell, or NULL for any other value and for no cell. */
 static inline const ut_lua_table *ut_cell_table(const ut_lua_cell *cell) {
     return cell && ut_cell_tag(cell) == UT_TAG_TABLE ? ut_cell_address(cell) : NULL;

@@ -96,6 +96,37 @@ describe("tables", function()
       assert.equal(0.5, brain:decide_all({ 7, id }).score[2])
     end
   end)
+
+  it("give components to a long list of entities, with gaps and of mixed kinds", function()
+    local component, ids, wanted = {}, {}, {}
+    for i = 1, 100 do
+      ids[i] = i <= 40 and i or ({ i * 1009, {}, "name" .. i })[i % 3 + 1]
+      component[ids[i]] = i % 13 > 0 and i / 128 or nil
+      wanted[i] = component[ids[i]] or 1
+    end
+    assert.same(wanted, scorer(component, 1):decide_all(ids).score)
+    for i, id in ipairs(ids) do
+      local agent = { list = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, id } }
+      local score = chooser(component, 1):decide_all({ agent, agent }).score[2]
+      assert.equal(math.max(wanted[i], wanted[12]), score)
+    end
+  end)
+
+  it("give the number that values has for a word of any length, or for another key", function()
+    local long = ("w"):rep(60)
+    local values = { calm = 0.25, [long] = 0.5, [1] = 0.75, [false] = 0.125 }
+    for _, field in ipairs { "mood", "at.mood" } do
+      local input = u.input("v", { field = field, values = values, default = 1 })
+      local brain = u.brain { u.action("act", { u.consider(input) }) }
+      local agents, wanted = { { at = {} } }, { 1 }
+      for i = 2, 40 do
+        local mood = ({ "calm", ("w"):rep(60), 1, false, "unknown", 0.5 })[i % 6 + 1]
+        agents[i], wanted[i] = { mood = mood, at = heir { mood = mood } }, values[mood] or 1
+        assert.equal(wanted[i], (select(3, brain:decide(agents[i]))))
+      end
+      assert.same(wanted, brain:decide_all(agents).score)
+    end
+  end)
 end)
 
 describe("a target", function()
