@@ -150,16 +150,14 @@ void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
     program->sources->lists[list].in_place = true;
 }
 
-/* Whether getting the values takes much longer than the arithmetic. It does with callbacks or
- * agents' own lists, unless C has a hand in it or one target's values serve many agents. */
+/* Whether getting the values takes much longer than the arithmetic. It does with agents' own lists,
+ * unless C has a hand in it or one target's values serve many agents. */
 static bool is_light_work(const ut_sources *sources) {
     const ut_brain *brain = sources->brain;
-    bool asks = brain->list_count > 0, shares = brain->adverts || brain->offered;
-    for (uint32_t i = 0; i < brain->input_count; i++)
-        asks |= sources->inputs[i].fetch && !sources->inputs[i].peek;
+    bool light = brain->list_count > 0 && !brain->adverts && !sources->native;
     for (uint32_t i = 0; i < brain->list_count; i++)
-        shares |= sources->lists[i].targets.shared;
-    return asks && !shares && !sources->native;
+        light &= !sources->lists[i].targets.shared;
+    return light;
 }
 
 void ut_lua_review_sources(ut_lua_program *program) {
