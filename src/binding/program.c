@@ -170,7 +170,7 @@ void ut_lua_review_sources(ut_lua_program *program) {
     program->sources->preload_one = ut_lua_preload_agent;
     program->sources->preload = program->field_count > 0 ? ut_lua_preload_fields : NULL;
     program->sources->kernels =
-        is_light_work(program->sources) ? ut_kernels_for_light_work() : brain->kernels;
+        is_light_work(program->sources) ? brain->light_kernels : brain->kernels;
 }
 
 /* The runtime keeps the string alive. */

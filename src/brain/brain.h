@@ -169,9 +169,9 @@ enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256 };
 typedef struct ut_sweep ut_sweep;
 
 struct ut_brain {
-    ut_arena arena;                           /* Holds all of it, this struct included. */
-    const ut_kernels *kernels, *solo_kernels; /* For blocks, and for one agent. */
-    ut_memo names;                            /* From a name key and its kind to an index. */
+    ut_arena arena;                            /* Holds all of it, this struct included. */
+    const ut_kernels *kernels, *light_kernels; /* See ut_kernels_for_light_work. */
+    ut_memo names;                             /* From a name key and its kind to an index. */
 
     /* The declared inputs, then for each coordinate the agent's and the target's. */
     const ut_brain_input *inputs;

@@ -271,7 +271,7 @@ static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
         *brain = (ut_brain){
             .arena = arena,
             .kernels = ut_kernels_chosen(),
-            .solo_kernels = ut_kernels_for_light_work(),
+            .light_kernels = ut_kernels_for_light_work(),
             .action_count = def->action_count,
             .aggregate = def->aggregate,
             .cutoff = ut_amount(def->cutoff),

@@ -52,11 +52,11 @@ void ut_solo_read(ut_solo *solo) {
 
 static bool normalise_all(const ut_brain *brain, const double *raw, float *values) {
     if (brain->sweep->ranges)
-        return brain->solo_kernels->units(raw, brain->sweep->ranges, brain->axis_count, values);
+        return brain->light_kernels->units(raw, brain->sweep->ranges, brain->axis_count, values);
     double stretch[UT_SOLO_INPUTS];
     for (uint32_t a = 0; a < brain->axis_count; a++)
         stretch[a] = stretched(&brain->axes[a], raw[brain->axes[a].input], raw);
-    return brain->solo_kernels->units(stretch, NULL, brain->axis_count, values);
+    return brain->light_kernels->units(stretch, NULL, brain->axis_count, values);
 }
 
 static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {
@@ -84,9 +84,9 @@ bool ut_solo_sweep(const ut_solo *solo, ut_choice *choice) {
     if (!sweep || !normalise_all(brain, solo->raw, values) ||
         (sweep->has_weight_inputs && !read_weights(brain, solo->raw, weights)))
         return false;
-    brain->solo_kernels->sweep(sweep->stripes, sweep->stripe_count, values);
-    brain->solo_kernels->conclude(&sweep->finals, values,
-                                  sweep->has_weight_inputs ? weights : sweep->weights, scores);
+    brain->light_kernels->sweep(sweep->stripes, sweep->stripe_count, values);
+    brain->light_kernels->conclude(&sweep->finals, values,
+                                   sweep->has_weight_inputs ? weights : sweep->weights, scores);
     uint64_t best = 0;
     uint32_t current = solo->current;
     if (current < brain->action_count && !brain->actions[current].fallback)

@@ -24,8 +24,8 @@ typedef struct target_rows {
 /* Returns whether any row is still live. */
 static inline bool catch_up(const ut_walker *w, target_rows *rows) {
     if (rows->put_off_count > 0)
-        rows->live &= ~w->brain->solo_kernels->leaves(rows->put_off, rows->put_off_count, &w->pairs,
-                                                      rows->count);
+        rows->live &= ~w->brain->light_kernels->leaves(rows->put_off, rows->put_off_count,
+                                                       &w->pairs, rows->count);
     rows->put_off_count = 0;
     return rows->live != 0;
 }
@@ -136,8 +136,8 @@ static bool locate(ut_walker *w, target_rows *rows, const char *name) {
 static uint64_t measure(const ut_walker *w, const target_rows *rows, double within,
                         double *distances) {
     ut_mask near = {{rows->live}}, ignored = {{0}};
-    w->brain->solo_kernels->distance(&w->pairs, within * within, distances, rows->count, &near,
-                                     &ignored);
+    w->brain->light_kernels->distance(&w->pairs, within * within, distances, rows->count, &near,
+                                      &ignored);
     return near.word[0];
 }
 
@@ -202,10 +202,10 @@ static bool score_branch(const ut_walker *w, target_rows *rows, const ut_node *n
         return false;
     ut_mask positive = {{rows->live}};
     if (node->fold.aggregator == UT_INHERIT)
-        w->brain->solo_kernels->curve(&node->shape, values[node->kids[0]].at, y, rows->count,
-                                      &positive);
+        w->brain->light_kernels->curve(&node->shape, values[node->kids[0]].at, y, rows->count,
+                                       &positive);
     else
-        w->brain->solo_kernels->fold(&node->fold, values, node->kids, y, rows->count, &positive);
+        w->brain->light_kernels->fold(&node->fold, values, node->kids, y, rows->count, &positive);
     rows->live = vetoes ? positive.word[0] : rows->live;
     return rows->live != 0;
 }
@@ -237,8 +237,8 @@ static void offer_rows(ut_walker *w, const target_rows *rows, const ut_lanes *va
     ut_mask positive;
     positive.word[0] = rows->live;
     if (action->fold.count > 0)
-        w->brain->solo_kernels->fold(&action->fold, values, action->kids, aggregates, rows->count,
-                                     &positive);
+        w->brain->light_kernels->fold(&action->fold, values, action->kids, aggregates, rows->count,
+                                      &positive);
     uint32_t row = 0;
     for (uint64_t left = positive.word[0]; left; left &= left - 1) {
         const uint32_t i = ut_lowest_bit(left);
