@@ -16,6 +16,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('assertions')
+  add_project_arguments('-DUT_ASSERTIONS', language: 'c')
+endif
+
 pkgconfig = import('pkgconfig')
 libm = cc.find_library('m', required: false)
 with_lua = get_option('lua') != 'none'

@@ -1,16 +1,15 @@
-# The C libraries. Each layer lists its own files.
+# The C libraries.
 
 public_headers = include_directories('include')
 internal_headers = include_directories('.', 'include')
 
-core_sources = []
-subdir('base')
-subdir('kernels')
-subdir('brain')
-subdir('world')
-subdir('binding')
-subdir('host')
-subdir('proof')
+sources = {'core': [], 'module': [], 'host': [], 'studio': []}
+foreach line : import('fs').read('sources.txt').split('\n')
+  words = line.split()
+  if words.length() > 0 and words[0] != '#'
+    sources += {words[0]: sources[words[0]] + files(words[1])}
+  endif
+endforeach
 
 # Each source is compiled once, for the static library, the shared one and the Lua module alike.
 # A target's flags come last, so these undo a -ffast-math in the flags of a whole game.
@@ -23,7 +22,7 @@ library_args = ['-DUT_BUILD_SHARED'] + cc.get_supported_arguments(
 
 core = both_libraries(
   'utility',
-  core_sources,
+  sources['core'],
   c_args: library_args,
   include_directories: internal_headers,
   dependencies: libm,
@@ -45,7 +44,11 @@ if not with_lua
   subdir_done()
 endif
 
-subdir('studio')
+microhttpd = dependency(
+  'libmicrohttpd',
+  version: '>=0.9.73',
+  required: get_option('studio').disable_auto_if(meson.is_subproject()),
+)
 
 lua_files = custom_target(
   output: 'lua_files.c',
@@ -62,9 +65,8 @@ lua_files = custom_target(
 # It has the core inside, as the binding uses more of it than libutility exports.
 core_with_lua = both_libraries(
   'utility-lua',
-  binding_sources,
-  host_sources,
-  'preload/preload.c',
+  sources['module'],
+  sources['host'],
   lua_files,
   objects: core.get_shared_lib().extract_all_objects(recursive: false),
   c_args: library_args,

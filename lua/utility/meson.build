@@ -2,7 +2,7 @@
 
 module = shared_module(
   'core',
-  objects: core_with_lua.get_shared_lib().extract_objects(binding_sources),
+  objects: core_with_lua.get_shared_lib().extract_objects(sources['module']),
   name_prefix: '',
   name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
   dependencies: [utility_dep, lua_for_module],
@@ -16,7 +16,7 @@ modules = [module]
 if microhttpd.found()
   modules += shared_module(
     'http',
-    studio_sources,
+    sources['studio'],
     name_prefix: '',
     name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
     dependencies: [microhttpd, lua_for_module],

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by every script. LUA, SANITIZE and COVERAGE choose a variant, which has its own build directory.
+# Sourced by every script. LUA, ASSERTIONS, SANITIZE and COVERAGE choose a variant, which has its own
+# build directory.
 
 set -euo pipefail
 
@@ -9,7 +10,7 @@ JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 choose_variant() {
     LUA=$1
-    build=$root/build/${LUA##*/}${SANITIZE:+-${SANITIZE%%,*}}${COVERAGE:+-coverage}
+    build=$root/build/${LUA##*/}${ASSERTIONS:+-assert}${SANITIZE:+-${SANITIZE%%,*}}${COVERAGE:+-coverage}
 }
 choose_variant "${LUA:-lua5.4}"
 
@@ -23,6 +24,9 @@ fail() {
 
 # Prints the comment at the top of the running script.
 usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+# sources_of PART... prints those parts of src/sources.txt, as paths from the top of the checkout.
+sources_of() { awk -v parts=" $* " 'NF && index(parts, " " $1 " ") { print "src/" $2 }' "$root/src/sources.txt"; }
 
 # Shows a command's output only if it fails or warns.
 quietly() {
@@ -63,6 +67,7 @@ END
 
 configure() {
     local options=(-Dlua="${LUA##*/}" -Ddebug=true)
+    [[ -z ${ASSERTIONS:-} ]] || options+=(-Dassertions=true)
     [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false -Doptimization=1)
     [[ -z ${COVERAGE:-} ]] || options+=(-Db_coverage=true -Doptimization=0)
     [[ $SANITIZE != *undefined* ]] ||

@@ -1,6 +1,0 @@
-core_sources += files(
-  'error.c',
-  'memo.c',
-  'memory.c',
-  'sort.c',
-)

@@ -1,1 +1,0 @@
-host_sources = files('attach.c', 'host.c', 'jobs.c', 'protect.c', 'supply.c')
