@@ -1,10 +1,11 @@
 local expect = require "support.expect"
+local expect_reference = require "support.expect_reference"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local reference = require "support.reference"
 local u = require "utility"
 
-local SCORED = { chosen = true, lost = true, outranked = true, vetoed = true }
+local expect_equal = expect_reference.equal
 
 local function describe_choice(action, target, score)
   return ("%s %s %.9g"):format(action or "-", target and target.id or "-", score or 0)
@@ -16,13 +17,6 @@ local function choices(results)
     lines[i] = describe_choice(action, results.target[i], results.score[i])
   end
   return lines
-end
-
--- luassert is slow, and these specs compare hundreds of thousands of values.
-local function expect_equal(wanted, got, where)
-  if wanted ~= got then
-    error(("%s: wanted %s, got %s"):format(where, tostring(wanted), tostring(got)), 2)
-  end
 end
 
 -- Agents, and as their current actions the runners-up, which momentum may now put first.
@@ -44,35 +38,6 @@ local function situation(seed, count, options)
   return scene, brain, agents, { context = scene.context, current = current }, alone
 end
 
-local function expect_reference(wanted, report, where)
-  local scored = 0
-  for _, candidate in ipairs(report.candidates) do
-    scored = scored + (SCORED[candidate.status] and candidate.action:find("^act") and 1 or 0)
-  end
-  expect_equal(#wanted.candidates, scored, where .. ", candidates")
-  for _, candidate in ipairs(wanted.candidates) do
-    local got, place = expect.candidate(report, candidate.action, candidate.target), where
-    place = place .. ", " .. candidate.action
-    if not candidate.unsure then
-      expect.near(candidate.score, got.score, 1e-4 * math.max(1, candidate.weight), place)
-    end
-    if not wanted.unsure then
-      expect_equal(candidate.status, got.status == "chosen" and "lost" or got.status, place)
-    end
-    if candidate.discontentment and candidate.status ~= "vetoed" then
-      local level = candidate.discontentment
-      expect.near(level, got.discontentment, 1e-4 * math.max(1, level), place)
-    end
-  end
-  if not wanted.unsure then
-    local best = wanted.best or { score = 0, weight = 1 }
-    expect.near(best.score, report.score or 0, 1e-4 * math.max(1, best.weight), where)
-    if best.score == 0 then
-      expect_equal(best.action, report.action, where)
-    end
-  end
-end
-
 local function spoil(random, scene, entities, probability)
   local keys = { "x", "reach", "zeal", "need1" }
   for _, input in ipairs(scene.inputs) do
@@ -88,24 +53,47 @@ local function spoil(random, scene, entities, probability)
 end
 
 describe("on random brains", function()
-  for _, goals in ipairs { false, true } do
-    it("scores follow the formulas " .. (goals and "with" or "without") .. " goals", function()
+  for _, case in ipairs {
+    { "without goals", { goals = false } },
+    { "with goals", { goals = true } },
+    { "with the options that only a world heeds", { world = true } },
+    { "with those options and no targets", { world = true, targets = false, goals = false } },
+  } do
+    it("every call follows the formulas " .. case[1], function()
       local sure = 0
-      for seed = 1, 150 do
-        local scene, brain, agents, _, alone = situation(seed, 8, { goals = goals })
+      local seeds = case[2].world and 50 or 150
+      for seed = 1, seeds do
+        local scene, brain, agents, together, alone = situation(seed, 8, case[2])
+        local all = brain:decide_all(agents, together)
         for i, agent in ipairs(agents) do
           local wanted = reference.decide(scene, agent, alone(i))
-          expect_reference(
-            wanted,
-            brain:explain(agent, alone(i)),
-            ("seed %d, agent %d"):format(seed, i)
-          )
+          local where = ("seed %d, agent %d"):format(seed, i)
+          expect_reference.report(wanted, where, brain:explain(agent, alone(i)))
+          expect_reference.top(wanted, where, brain:top(agent, nil, alone(i)))
+          expect_reference.choice(wanted, where, brain:decide(agent, alone(i)))
+          expect_reference.choice(wanted, where, all.action[i], all.target[i] or nil, all.score[i])
           sure = sure + (wanted.unsure and 0 or 1)
         end
       end
-      assert.is_true(sure > 0.9 * 150 * 8)
+      assert.is_true(sure > 0.9 * seeds * 8)
     end)
   end
+
+  it("large batches follow the formulas, with shared lists and with each agent's own", function()
+    local listings = {}
+    for seed = 161, 172 do
+      local scene, brain, agents, together, alone = situation(seed, 300, { world = true })
+      local all = brain:decide_all(agents, together)
+      for i, agent in ipairs(agents) do
+        local wanted = reference.decide(scene, agent, alone(i))
+        local where = ("seed %d, agent %d"):format(seed, i)
+        expect_reference.choice(wanted, where, all.action[i], all.target[i] or nil, all.score[i])
+        listings[wanted.best and wanted.best.definition.listed_by or "none"] = true
+      end
+    end
+    local wanted = { none = true, table = true, context = true, field = true, ["function"] = true }
+    assert.same(wanted, listings)
+  end)
 
   it("decide, decide_all, top and explain agree in every bit", function()
     for seed = 201, 400 do
@@ -154,7 +142,7 @@ describe("on random brains", function()
         expect_equal(line, describe_choice(brain:decide(agents[i], alone(i))), "seed " .. seed)
       end
       local wanted = reference.decide(scene, agents[2], alone(2))
-      expect_reference(wanted, brain:explain(agents[2], alone(2)), "seed " .. seed)
+      expect_reference.report(wanted, "seed " .. seed, brain:explain(agents[2], alone(2)))
     end
   end)
 

@@ -15,8 +15,8 @@ local mix = random_scene.mix
 
 random_brain.agents = random_scene.agents
 
--- Options: `goals` (true, false, or nil for sometimes), `targets = false`, and the counts `actions`
--- and `list_size`.
+-- Options: `goals` (true, false, or nil for sometimes), `targets = false`, the counts `actions` and
+-- `list_size`, and `world = true` for timers, commitments, claims and adverts.
 function random_brain.scene(seed, options)
   return random_scene.new(seed, options or {})
 end
@@ -62,9 +62,11 @@ function Builder:reader(source)
   end
 end
 
+local BUILT_IN = { distance = true, since = true, running = true }
+
 function Builder:input(input)
-  if input.type == "distance" then
-    return u.distance(input.name, { range = input.range })
+  if BUILT_IN[input.type] then
+    return u[input.type](input.name, { range = input.range, action = input.action })
   end
   local get = self:reader(input)
   return u.input(input.name, {
@@ -120,6 +122,8 @@ function Builder:targets(action)
     return function(agent)
       return lists[agent.side]
     end
+  elseif action.listed_by == "field" then
+    return u.field("own_list")
   end
   return action.listed_by == "context" and "list" .. action.list or lists[action.list]
 end
@@ -127,7 +131,7 @@ end
 -- stylua: ignore
 local PLAIN_OPTIONS = {
   "aggregate", "weight", "rank", "cutoff", "momentum", "fallback",
-  "include_self", "within", "nearest",
+  "include_self", "within", "nearest", "commit", "cooldown", "retry_after", "claim", "capacity",
 }
 
 function Builder:action(action)
@@ -143,7 +147,7 @@ function Builder:action(action)
     definition.effects[goal] = build_amount(amount)
   end
   if self.variant.edit_action then
-    self.variant.edit_action(definition, action.name)
+    self.variant.edit_action(definition, action.name, action)
   end
   return u.action(action.name, definition)
 end
@@ -158,6 +162,23 @@ function Builder:goal(goal)
   })
 end
 
+local function new_builder(scene, variant)
+  local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
+  self.costs = self.variant.costs and new_random(self.variant.costs)
+  for _, input in ipairs(scene.inputs) do
+    self.inputs[input] = self:input(input)
+  end
+  for _, clock in pairs(scene.clocks or {}) do
+    self.inputs[clock] = self:input(clock)
+  end
+  return self
+end
+
+-- The action for one of `scene.offers`.
+function random_brain.advert(scene, offer, variant)
+  return new_builder(scene, variant):action(offer)
+end
+
 -- These options of `variant` must not change a result:
 --   fetch        "fields" or "callbacks" reads every input that way, if it can be
 --   costs        a seed for other costs
@@ -166,15 +187,11 @@ end
 --   select       the brain's selector
 --   adverts      whether it takes them
 --   smooth       true joins points by cubics, which the reference does not know
---   edit_action  function(definition, name), which may add hooks, timers and claims
+--   edit_action  function(definition, name, action), which may add hooks, timers and claims
 function random_brain.build(scene, variant)
-  local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
-  self.costs = self.variant.costs and new_random(self.variant.costs)
-  for _, input in ipairs(scene.inputs) do
-    self.inputs[input] = self:input(input)
-  end
+  local self = new_builder(scene, variant)
   local definition = { select = self.variant.select, goals = scene.goals and {} }
-  definition.adverts = self.variant.adverts
+  definition.adverts = self.variant.adverts or scene.adverts
   for _, key in ipairs { "aggregate", "cutoff", "momentum", "position", "strategy", "speed" } do
     definition[key] = scene[key]
   end

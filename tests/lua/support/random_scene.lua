@@ -135,7 +135,7 @@ end
 
 local function draw_action(random, scene, name, own_inputs, options)
   local action = { name = name, aggregate = random:maybe(0.4, random:pick(AGGREGATORS)) }
-  if options.targets ~= false and random:chance(0.45) then
+  if options.targeted or (options.targets ~= false and random:chance(0.45)) then
     draw_targeting(random, scene, action)
   end
   local inputs, aggregate = action.list and scene.inputs or own_inputs, action.aggregate
@@ -197,7 +197,83 @@ local function draw_entity(random, scene, id)
   for _, goal in ipairs(scene.goals or {}) do
     entity[goal.name] = random:between(-1, 8)
   end
+  entity.seats = math.floor(entity.salt * 1000) % 4
+  entity.own_list = scene.for_world and scene.lists[entity.side] or nil
   return entity
+end
+
+random_scene.entity = draw_entity
+
+-- Sums of the ticks of `support.random_game` land on these, or within a rounding error of them.
+local SPANS = { 0.3, 0.5, 1, 2.5 }
+
+local function draw_timers(random, action)
+  action.cooldown = random:maybe(0.35, random:pick(SPANS))
+  action.retry_after = random:maybe(0.5, random:pick(SPANS))
+end
+
+local function draw_claim(random, action)
+  action.claim = random:maybe(0.7, random:pick { "bed", "chair" })
+  action.capacity = random:maybe(0.6, random:pick { 1, 2, 5, "seats", "seats" })
+end
+
+-- `scene.clocks` are the inputs that `u.since` and `u.running` make.
+local function draw_clocks(random, scene)
+  local other = random:pick(scene.actions).name
+  scene.clocks = {
+    { name = "since", type = "since", range = { -0.31, 2.93 } },
+    { name = "since_other", type = "since", range = { -0.31, 2.93 }, action = other },
+    { name = "running", type = "running", range = random:pick { { 1.87, 0 }, { -1.13, 1.87 } } },
+    rested = { name = "rested", type = "since", range = { 0.43, 1 } },
+  }
+end
+
+local function draw_clock_uses(random, scene, action)
+  if action.terms and random:chance(0.5) then
+    table.insert(action.terms, { input = random:pick(scene.clocks), curve = { kind = "linear" } })
+  end
+  if random:chance(0.1) then
+    table.insert(action.when, { input = scene.clocks.rested })
+  end
+end
+
+local function draw_adverts(random, scene, own_inputs)
+  for i = 1, random:integer(1, 3) do
+    local advert = draw_action(random, scene, "offer" .. i, own_inputs, { targeted = true })
+    advert.list, advert.listed_by, advert.advertised = nil, nil, true
+    advert.aggregate = advert.aggregate or (WEIGHS[scene.aggregate] and scene.aggregate)
+    scene.offers[i] = advert
+  end
+end
+
+-- Each feature is in only some scenes, since a brain's features choose the code that scores it.
+-- `ends` is the hook, if any, by which `support.random_game` ends the action.
+local function draw_world_features(random, scene, own_inputs, options)
+  local timers, commitments, claims = random:chance(0.6), random:chance(0.6), random:chance(0.6)
+  scene.offers, scene.adverts = {}, options.targets ~= false and random:maybe(0.4, true) or nil
+  if scene.adverts then
+    draw_adverts(random, scene, own_inputs)
+  end
+  if random:chance(0.5) then
+    draw_clocks(random, scene)
+  end
+  for _, actions in ipairs { scene.actions, scene.offers } do
+    for _, action in ipairs(actions) do
+      action.ends = random:pick { "update", "update", "valid", "duration", "never" }
+      action.duration = action.ends == "duration" and random:pick(SPANS) or action.duration
+      action.commit = commitments and random:maybe(0.4, random:pick { true, 0.3, 1 }) or nil
+      action.listed_by = action.list and random:maybe(0.25, "field") or action.listed_by
+      if timers then
+        draw_timers(random, action)
+      end
+      if claims and (action.list or action.advertised) then
+        draw_claim(random, action)
+      end
+      if scene.clocks then
+        draw_clock_uses(random, scene, action)
+      end
+    end
+  end
 end
 
 -- A number in 0..1 that depends on all three arguments; `target` may be nil.
@@ -235,6 +311,7 @@ end
 function random_scene.new(seed, options)
   local random, scene = new_random(seed), { seed = seed, actions = {}, lists = { {}, {} } }
   local own_inputs = draw_inputs(random, scene, options)
+  scene.for_world = options.world
   scene.aggregate = random:maybe(0.3, random:pick(AGGREGATORS))
   scene.cutoff = random:maybe(0.3, random:between(0, 0.2))
   scene.momentum = random:maybe(0.6, random:between(0, 0.5))
@@ -254,6 +331,9 @@ function random_scene.new(seed, options)
   end
   scene.context = draw_entity(random, scene, "context")
   scene.context.list1, scene.context.list2 = scene.lists[1], scene.lists[2]
+  if options.world then
+    draw_world_features(random, scene, own_inputs, options)
+  end
   return scene
 end
 

@@ -5,8 +5,29 @@ local random_scene = require "support.random_scene"
 
 local reference = {}
 
--- A `case` is { scene =, agent =, target = }. Scoring sets `case.unsure` on meeting a jump or a
--- near-zero term, where single precision may rightly differ.
+-- A `case` is { scene =, agent =, memory =, action =, target = }. Scoring sets `case.unsure` on
+-- meeting a jump or a near-zero term, where single precision may rightly differ.
+
+function reference.expired(elapsed, span)
+  return elapsed >= span - 1e-9
+end
+
+function reference.claim_of(action)
+  return action.claim or (action.capacity and action.name)
+end
+
+-- The key of a timer that goes by an action and its target, if it has one.
+function reference.key(name, target)
+  return name .. " " .. (target and target.id or "")
+end
+
+local function is_current(case)
+  return case.memory.current == case.action.name and case.memory.target == case.target
+end
+
+local function time_since(case, moments, key)
+  return moments and moments[key] and case.memory.now - moments[key] or math.huge
+end
 
 local function of_agent(case, number_or_field)
   return type(number_or_field) == "string" and case.agent[number_or_field] or number_or_field
@@ -23,6 +44,10 @@ end
 local function raw_value(case, input)
   if input.type == "distance" then
     return distance(case)
+  elseif input.type == "since" then
+    return time_since(case, case.memory.stopped, input.action or case.action.name)
+  elseif input.type == "running" then
+    return case.memory.started and is_current(case) and case.memory.now - case.memory.started or 0
   elseif input.of == "pair" then
     return random_scene.pair_value(input, case.agent, case.target)
   end
@@ -104,8 +129,10 @@ local function weigh_goals(case, action)
   return (1 + before) / (2 + before + after), after
 end
 
-local function score(case, action, current)
-  local scene, candidate = case.scene, { action = action.name, target = case.target }
+-- A candidate that something bars is scored all the same, as in a report.
+local function score(case, bar)
+  local scene, action = case.scene, case.action
+  local candidate = { action = action.name, target = case.target, definition = action }
   candidate.weight, candidate.rank = of_agent(case, action.weight or 1), action.rank or 0
   local factor = 1
   if scene.goals then
@@ -114,74 +141,185 @@ local function score(case, action, current)
   local terms = aggregate(case, action.aggregate or scene.aggregate or "geomean", action.terms)
   local cutoff = action.cutoff or scene.cutoff or 0
   candidate.score = candidate.weight * terms * factor
-  candidate.status = candidate.score > cutoff and "lost" or "vetoed"
+  candidate.status = bar or (candidate.score > cutoff and "lost" or "vetoed")
   candidate.unsure = case.unsure or (cutoff > 0 and math.abs(candidate.score - cutoff) < 1e-4)
-  if candidate.status == "lost" and current.current == action.name then
-    local momentum = current.target == case.target and (action.momentum or scene.momentum)
-    candidate.score = candidate.score + (momentum or 0)
+  if candidate.score > cutoff and is_current(case) then
+    candidate.score = candidate.score + (action.momentum or scene.momentum or 0)
   end
   return candidate
 end
 
--- The cases of the targets that pass `filter`, `within` and `nearest`, in the order listed.
-local function admitted(scene, agent, action)
-  local cases, by_distance = {}, {}
-  local list = scene.lists[action.listed_by == "function" and agent.side or action.list]
-  for _, target in ipairs(list) do
-    local case = { scene = scene, agent = agent, target = target }
-    case.distance = distance(case)
-    local reachable = case.distance <= (action.within or math.huge)
-    if (target ~= agent or action.include_self) and reachable and passes(case, action.filter) then
-      cases[#cases + 1], by_distance[#cases + 1] = case, case.distance
-    end
-  end
-  table.sort(by_distance)
-  for i = #cases, 1, -1 do
-    if cases[i].distance > (by_distance[action.nearest] or math.huge) then
-      table.remove(cases, i)
-    end
-  end
-  return cases
+local function unscored(case, status)
+  local action = case.action
+  return { action = action.name, target = case.target, definition = action, status = status }
 end
 
-local function choose(result)
-  local rank = -math.huge
-  for _, candidate in ipairs(result.candidates) do
-    rank = candidate.status == "lost" and math.max(rank, candidate.rank) or rank
-    result.unsure = result.unsure or candidate.unsure
+-- Each bar gives its status if it applies. Where several do, a report names the first of these.
+
+local function cooldown_bar(case)
+  local action = case.action
+  local elapsed = time_since(case, case.memory.stopped, action.name)
+  local resting = not reference.expired(elapsed, action.cooldown or 0)
+  return resting and case.memory.current ~= action.name and "cooldown" or nil
+end
+
+local function commitment_bar(case)
+  local rank, action = case.memory.committed_rank, case.action
+  local interrupts = rank and not action.fallback and (action.rank or 0) > rank
+  return rank and not interrupts and not is_current(case) and "committed" or nil
+end
+
+local function retry_bar(case)
+  local elapsed = time_since(case, case.memory.failed, reference.key(case.action.name, case.target))
+  return not reference.expired(elapsed, case.action.retry_after or 0) and "retry" or nil
+end
+
+function reference.capacity(action, target)
+  return type(action.capacity) == "string" and target[action.capacity] or action.capacity or 1
+end
+
+local function capacity_bar(case)
+  local claim, rivals = reference.claim_of(case.action), case.memory.rivals
+  local full = claim
+    and rivals
+    and rivals(claim, case.target) + 1 > reference.capacity(case.action, case.target)
+  return full and "capacity" or nil
+end
+
+function reference.has_own_list(action)
+  return action.listed_by == "function" or action.listed_by == "field"
+end
+
+function reference.list(scene, agent, action)
+  return scene.lists[reference.has_own_list(action) and agent.side or action.list]
+end
+
+-- The cases of an action's targets, in the order listed, and how far away the `nearest` reach.
+local function pair_with_targets(alone, list)
+  local action, cases, distances = alone.action, {}, {}
+  for _, target in ipairs(list) do
+    if target ~= alone.agent or action.include_self then
+      local case = { scene = alone.scene, agent = alone.agent, memory = alone.memory }
+      case.action, case.target = action, target
+      case.distance = distance(case)
+      case.admitted = case.distance <= (action.within or math.huge) and passes(case, action.filter)
+      case.target_bar = retry_bar(case) or capacity_bar(case)
+      distances[#distances + 1] = case.admitted and not case.target_bar and case.distance or nil
+      cases[#cases + 1] = case
+    end
   end
-  for _, candidate in ipairs(result.candidates) do
+  table.sort(distances)
+  return cases, distances[action.nearest] or math.huge
+end
+
+local function add_targeted(candidates, alone, list)
+  local cases, reach = pair_with_targets(alone, list)
+  local cooldown = cooldown_bar(alone)
+  for _, case in ipairs(cases) do
+    local bar = cooldown or commitment_bar(case) or case.target_bar
+    local near = not alone.action.nearest or (not case.target_bar and case.distance <= reach)
+    local shown = case.admitted and (near or bar == "retry" or bar == "capacity")
+    candidates[#candidates + 1] = shown and score(case, bar) or unscored(case, "filter")
+  end
+  if #cases == 0 then
+    candidates[#candidates + 1] = unscored(alone, cooldown or "no targets")
+  end
+end
+
+-- `list` is nil for an action without targets.
+local function add_candidates(candidates, alone, list)
+  local timer = cooldown_bar(alone) or (not list and retry_bar(alone)) or nil
+  if not passes(alone, alone.action.when) then
+    candidates[#candidates + 1] = unscored(alone, timer or "when")
+  elseif list then
+    add_targeted(candidates, alone, list)
+  elseif alone.action.fallback then
+    candidates[#candidates + 1] = unscored(alone, timer or commitment_bar(alone) or "fallback")
+  else
+    candidates[#candidates + 1] = score(alone, timer or commitment_bar(alone))
+  end
+end
+
+-- The candidates of the highest rank that are neither barred nor vetoed. Marks the outranked.
+local function find_competitors(candidates)
+  local rank, competitors = -math.huge, {}
+  for _, candidate in ipairs(candidates) do
+    rank = candidate.status == "lost" and math.max(rank, candidate.rank) or rank
+  end
+  for _, candidate in ipairs(candidates) do
     if candidate.status == "lost" and candidate.rank < rank then
       candidate.status = "outranked"
-    elseif
-      candidate.status == "lost" and candidate.score > (result.best or { score = 0 }).score
-    then
-      result.best = candidate
+    elseif candidate.status == "lost" then
+      competitors[#competitors + 1] = candidate
     end
   end
+  return competitors
 end
 
--- `current` may hold `current` and `target`, as for `brain:decide`. The result has:
---   candidates  each that the gates let through, as declared, with a report's fields; the best
---               has the status "lost" like its rivals
---   best        the candidate that `u.best()` chooses, or the fallback, or nil
---   unsure      whether any candidate is
-function reference.decide(scene, agent, current)
-  local result, fallback = { candidates = {} }, nil
+local function choose(result, memory)
+  local best = result.competitors[1]
+  for _, candidate in ipairs(result.competitors) do
+    best = candidate.score > best.score and candidate or best
+  end
+  if memory.committed_rank and not (best and best.rank > memory.committed_rank) then
+    result.competitors = {}
+    return { action = memory.current, target = memory.target, carried_on = true }
+  end
+  for _, candidate in ipairs(result.candidates) do
+    best = best or (candidate.status == "fallback" and candidate or nil)
+  end
+  return best
+end
+
+-- `memory` is what is known of the agent's past, and all of it is optional:
+--   current, target  as for `brain:decide`
+--   now, started     the clock, and when the current action started
+--   committed_rank   the rank of the current action, while the agent is committed to it
+--   stopped, failed  when each action last did so, by its name and by `reference.key`
+--   rivals           function(claim, target), giving how many others hold it
+--   adverts          a list of { action =, objects = }
+--
+-- The result has:
+--   candidates   as declared, with a report's fields. One that a gate stopped has no score, and the
+--                best keeps the status "lost" or "fallback"
+--   competitors  those among which the selector chooses
+--   best         what `u.best()` chooses, or the fallback, or what a commitment keeps, or nil
+--   unsure       whether any candidate is
+function reference.decide(scene, agent, memory)
+  local result = { candidates = {} }
+  memory = memory or {}
+  local function add(action, list)
+    local alone = { scene = scene, agent = agent, memory = memory, action = action }
+    add_candidates(result.candidates, alone, list)
+  end
   for _, action in ipairs(scene.actions) do
-    local alone = { scene = scene, agent = agent }
-    local allowed = passes(alone, action.when)
-    if allowed and action.fallback then
-      fallback = fallback or { action = action.name, score = 0, weight = 1 }
-    elseif allowed then
-      for _, case in ipairs(action.list and admitted(scene, agent, action) or { alone }) do
-        table.insert(result.candidates, score(case, action, current or {}))
-      end
+    add(action, action.list and reference.list(scene, agent, action))
+  end
+  for _, advert in ipairs(scene.adverts and memory.adverts or {}) do
+    add(advert.action, advert.objects)
+  end
+  for _, candidate in ipairs(result.candidates) do
+    result.unsure = result.unsure or candidate.unsure
+  end
+  result.competitors = find_competitors(result.candidates)
+  result.best = choose(result, memory)
+  return result
+end
+
+function reference.tolerance(candidate)
+  return 1e-4 * math.max(1, candidate.weight or 1)
+end
+
+-- The candidate for that action and target, if the library may rightly choose it in place of
+-- `result.best`: when rounding could put it first or, if `at_random`, when it competes at all.
+function reference.alternative(result, action, target, at_random)
+  for _, candidate in ipairs(result.unsure and result.candidates or result.competitors) do
+    if candidate.action == action and candidate.target == target then
+      local gap = (result.unsure or at_random) and 0 or result.best.score - candidate.score
+      local close = gap > 0 and gap < 2 * reference.tolerance(result.best)
+      return (result.unsure or at_random or close) and candidate or nil
     end
   end
-  choose(result)
-  result.best = result.best or fallback
-  return result
 end
 
 return reference

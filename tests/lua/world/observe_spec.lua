@@ -1,8 +1,11 @@
 local Stage = require "support.stage"
-local expect = require "support.expect"
 local observe = require "utility.world.observe"
 local u = require "utility"
 local value = require "utility.declare.value"
+
+local function luck_of(agent, bed)
+  return (agent.id * 7 + bed) % 5 / 5 + 0.1
+end
 
 describe("an observer", function()
   local function run(observer)
@@ -11,7 +14,7 @@ describe("an observer", function()
       of = "pair",
       get = function(agent, bed)
         fetched = fetched + 1
-        return (agent.id * 7 + bed) % 5 / 5 + 0.1
+        return luck_of(agent, bed)
       end,
     })
     local sleep = stage:action("sleep", { targets = { 1, 2, 3 }, claim = "bed", u.consider(luck) })
@@ -31,16 +34,20 @@ describe("an observer", function()
   end
 
   it("sees each decision as it was made, races included, and changes none", function()
-    local chosen, count = {}, 0
+    local chosen, count, readings = {}, 0, 0
     local observer = { follows = true }
     function observer.decided(_, decision)
       local report = decision.report
       assert.same(chosen[decision.agent] or {}, { decision.current, decision.target })
-      assert.is_number(expect.candidate(report, "sleep").readings.luck or 0)
+      for _, candidate in ipairs(report.candidates) do
+        local wanted = candidate.target and luck_of(decision.agent, candidate.target)
+        assert.equal(wanted, candidate.readings.luck)
+        readings = readings + (wanted and 1 or 0)
+      end
       chosen[decision.agent], count = { report.action, report.target }, count + 1
     end
     local log, stage = run(observer)
-    assert.same({ run {}, {}, 60 }, { log, stage.errors, count })
+    assert.same({ run {}, {}, 60, 180 }, { log, stage.errors, count, readings })
   end)
 
   it("is told of each tick's start and end, and its errors stop nothing", function()

@@ -1,0 +1,89 @@
+-- Compares what the library returns with a result of `reference.decide`. It avoids luassert, which
+-- is too slow for hundreds of thousands of values.
+local expect = require "support.expect"
+local reference = require "support.reference"
+
+local expect_reference = {}
+
+function expect_reference.equal(wanted, got, where)
+  if wanted ~= got then
+    error(("%s: wanted %s, got %s"):format(where, tostring(wanted), tostring(got)), 2)
+  end
+end
+
+local equal = expect_reference.equal
+
+local function expect_score(candidate, score, where)
+  if not candidate.unsure then
+    expect.near(candidate.score or 0, score, reference.tolerance(candidate), where)
+  end
+end
+
+local function by_key(candidates)
+  local found = {}
+  for _, candidate in ipairs(candidates) do
+    found[reference.key(candidate.action, candidate.target)] = candidate
+  end
+  return found
+end
+
+function expect_reference.choice(wanted, where, action, target, score, at_random)
+  local best = reference.alternative(wanted, action, target, at_random) or wanted.best or {}
+  if not wanted.unsure then
+    equal(
+      reference.key(best.action or "-", best.target),
+      reference.key(action or "-", target),
+      where
+    )
+  end
+  if not wanted.unsure and not best.carried_on then
+    expect_score(best, score or 0, where)
+  end
+end
+
+function expect_reference.top(wanted, where, top)
+  if wanted.unsure then
+    return
+  end
+  equal(#wanted.competitors, #top, where .. ", competitors")
+  local got = by_key(top)
+  for key, candidate in pairs(by_key(wanted.competitors)) do
+    expect_score(candidate, got[key] and got[key].score, where .. ", " .. key)
+  end
+  for i = 2, #top do
+    equal(true, top[i - 1].score >= top[i].score, where .. ", order")
+  end
+end
+
+local function expect_candidate(wanted, candidate, got, where)
+  expect_score(candidate, got.score, where)
+  if not wanted.unsure and got.status ~= "chosen" then
+    equal(candidate.status, got.status, where)
+  end
+  local level = candidate.discontentment
+  if level and candidate.score > 0 then
+    expect.near(level, got.discontentment, 1e-4 * math.max(1, level), where)
+  end
+end
+
+-- What a commitment keeps is in a report even if no gate or list would let it be a candidate.
+function expect_reference.report(wanted, where, report, at_random)
+  expect_reference.choice(wanted, where, report.action, report.target, report.score, at_random)
+  local got, chosen = by_key(report.candidates), report.action and report.candidates[1]
+  local chosen_key = chosen and reference.key(report.action, report.target)
+  local carried_on = wanted.best and wanted.best.carried_on
+  local unmatched = #report.candidates - (carried_on and 1 or 0)
+  for key, candidate in pairs(by_key(wanted.candidates)) do
+    local stands_in = carried_on and not got[key] and candidate.action == report.action
+    if not stands_in then
+      equal(true, got[key] ~= nil, where .. ", " .. key .. " is listed")
+      equal(key == chosen_key, got[key].status == "chosen", where .. ", " .. key .. " is chosen")
+      expect_candidate(wanted, candidate, got[key], where .. ", " .. key)
+      unmatched = unmatched - (carried_on and key == chosen_key and 0 or 1)
+    end
+  end
+  equal(0, unmatched, where .. ", other candidates")
+  equal(chosen and "chosen", chosen and chosen.status, where .. ", the first candidate")
+end
+
+return expect_reference

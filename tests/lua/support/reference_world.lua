@@ -1,0 +1,308 @@
+-- Runs a world straight from docs/worlds.md, with none of the library's code. It has the methods of
+-- a world, but takes scenes for brains and their plain data for actions.
+local random_scene = require "support.random_scene"
+local reference = require "support.reference"
+
+local World = {}
+World.__index = World
+
+function World:add(agent, scene)
+  local member = { agent = agent, scene = scene, stopped = {}, failed = {}, last_turn = 0 }
+  self.members[#self.members + 1], self.member_of[agent] = member, member
+end
+
+-- `member.doing` is { action =, target =, score =, started =, ends_at =, forced =, claims = }, where
+-- `claims` maps a `reference.key` to the capacity that it was granted with.
+
+function World:holders(claim, target)
+  return self.held[reference.key(claim, target)] or 0
+end
+
+-- Those who were forced in beyond the capacity do not drive a holder out.
+function World:rivals(member, claim, target)
+  local granted = member.doing and member.doing.claims[reference.key(claim, target)]
+  local holders = self:holders(claim, target)
+  return granted and math.min(holders, granted) - 1 or holders
+end
+
+function World:take_claim(member, claim, target, capacity)
+  local key = reference.key(claim, target)
+  member.doing.claims[key], self.held[key] = capacity, (self.held[key] or 0) + 1
+end
+
+function World:claim(agent, object, claim)
+  local member = self.member_of[agent]
+  if member.doing and self:holders(claim, object) == 0 then
+    self:take_claim(member, claim, object, 1)
+  end
+  return member.doing ~= nil and member.doing.claims[reference.key(claim, object)] ~= nil
+end
+
+function World:stop(member, reason)
+  local doing = member.doing
+  if not doing then
+    return
+  end
+  member.doing, member.stopped[doing.action.name] = nil, self.now
+  if reason == "failed" or reason == "error" then
+    member.failed[reference.key(doing.action.name, doing.target)] = self.now
+  end
+  for key in pairs(doing.claims) do
+    self.held[key] = self.held[key] - 1
+  end
+  self.game.stop(member.agent, doing.action, doing.target, reason)
+end
+
+function World:finish(agent, ok)
+  self:stop(self.member_of[agent], ok == false and "failed" or "done")
+end
+
+function World:cancel(agent)
+  self.member_of[agent].force = nil
+  self:stop(self.member_of[agent], "cancelled")
+end
+
+function World:force(agent, name, target)
+  local member = self.member_of[agent]
+  for _, action in ipairs(member.scene.actions) do
+    if action.name == name then
+      member.force = { definition = action, target = target, forced = true }
+    end
+  end
+end
+
+function World:current(agent)
+  local doing = self.member_of[agent].doing
+  if doing then
+    return doing.action.name, doing.target, doing.score, doing.unsure
+  end
+end
+
+function World:advertise(object, action)
+  for _, advert in ipairs(self.adverts) do
+    if advert.object == object and advert.action == action then
+      return
+    end
+  end
+  table.insert(self.adverts, { object = object, action = action })
+end
+
+function World:withdraw(object, name)
+  local function is_meant(action, target)
+    return action.advertised and target == object and (name or action.name) == action.name
+  end
+  for i = #self.adverts, 1, -1 do
+    if is_meant(self.adverts[i].action, self.adverts[i].object) then
+      table.remove(self.adverts, i)
+    end
+  end
+  for _, member in ipairs(self.members) do
+    if member.doing and is_meant(member.doing.action, member.doing.target) then
+      self:stop(member, "target_lost")
+    end
+  end
+end
+
+-- Only for an object that is no agent.
+function World:remove(object)
+  for _, member in ipairs(self.members) do
+    if member.doing and member.doing.target == object then
+      self:stop(member, "target_lost")
+    end
+    member.force = member.force and member.force.target ~= object and member.force or nil
+  end
+  self:withdraw(object)
+end
+
+-- The objects of one action are one list, as old as its oldest advert.
+function World:advert_lists()
+  local lists, list_of = {}, {}
+  for _, advert in ipairs(self.adverts) do
+    if not list_of[advert.action] then
+      lists[#lists + 1] = { action = advert.action, objects = {} }
+      list_of[advert.action] = lists[#lists]
+    end
+    table.insert(list_of[advert.action].objects, advert.object)
+  end
+  return lists
+end
+
+function World:is_committed(agent)
+  local doing = self.member_of[agent].doing
+  local commit = doing and (doing.forced or doing.action.commit)
+  return commit == true or (commit and not reference.expired(self.now - doing.started, commit))
+end
+
+-- What `reference.decide` makes of the agent now.
+function World:explain(agent)
+  local member = self.member_of[agent]
+  local memory = { now = self.now, stopped = member.stopped, failed = member.failed }
+  local doing = member.doing
+  if doing then
+    memory.current, memory.target, memory.started = doing.action.name, doing.target, doing.started
+    memory.committed_rank = self:is_committed(agent) and (doing.action.rank or 0) or nil
+  end
+  memory.adverts = self:advert_lists()
+  function memory.rivals(claim, target)
+    return self:rivals(member, claim, target)
+  end
+  return reference.decide(member.scene, agent, memory)
+end
+
+-- The forced, and then as many of the rest as the budget allows, longest wait first.
+function World:take_turns()
+  local turns, waiting = {}, {}
+  for place, member in ipairs(self.members) do
+    member.place = place
+    table.insert(member.force and turns or waiting, member)
+  end
+  table.sort(waiting, function(a, b)
+    return a.last_turn < b.last_turn or (a.last_turn == b.last_turn and a.place < b.place)
+  end)
+  for i = 1, math.min(#waiting, self.budget or math.huge) do
+    turns[#turns + 1] = waiting[i]
+  end
+  for _, member in ipairs(turns) do
+    member.last_turn = self.ticks
+  end
+  return turns
+end
+
+local function goes_on(member, choice)
+  local doing = member.doing
+  return doing and choice and choice.action == doing.action.name and choice.target == doing.target
+end
+
+function World:is_full(member, choice)
+  local claim = choice and not goes_on(member, choice) and reference.claim_of(choice.definition)
+  return claim
+    and self:rivals(member, claim, choice.target)
+      >= reference.capacity(choice.definition, choice.target)
+end
+
+-- Where the manual leaves the choice open, this follows the library's.
+function World:select(member, result)
+  local action, target = self.game.chosen(member.agent)
+  if result.best and result.best.carried_on and not result.unsure then
+    return result.best
+  elseif not action and result.unsure then
+    return nil
+  end
+  local choice = reference.alternative(result, action, target, self.at_random) or result.best
+  if choice then
+    choice.unsure = result.unsure
+  end
+  return choice
+end
+
+-- The library's choice may be the second of a race whose first the model cannot know.
+function World:may_have_raced(member, result)
+  for _, candidate in ipairs(result.competitors) do
+    local rival = reference.alternative(result, candidate.action, candidate.target, self.at_random)
+    if rival and self:is_full(member, rival) then
+      return true
+    end
+  end
+end
+
+function World:settle_race(member, result)
+  local choice = self:select(member, result)
+  local action, target = self.game.chosen(member.agent)
+  local agrees = choice and choice.action == action and choice.target == target
+  if self:is_full(member, choice) or (not agrees and self:may_have_raced(member, result)) then
+    self.game.count("lost race")
+    return self:select(member, self:explain(member.agent))
+  end
+  return choice
+end
+
+-- A decision need not ask for an agent's own list if none of its targets could compete.
+function World:has_lost_target(member)
+  local doing = member.doing
+  if not doing.action.list or self:is_committed(member.agent) then
+    return false
+  end
+  for _, target in ipairs(reference.list(member.scene, member.agent, doing.action)) do
+    if target == doing.target then
+      return false
+    end
+  end
+  local surely_listed = not reference.has_own_list(doing.action)
+  for _, candidate in ipairs(member.proposal.competitors) do
+    surely_listed = surely_listed or candidate.definition == doing.action
+  end
+  return surely_listed or self.game.found_missing(member.agent)
+end
+
+function World:start(member, choice, dt)
+  local action, target = choice.definition, choice.target
+  local duration = random_scene.amount(action.duration or math.huge, member.agent, target)
+  member.doing = { action = action, target = target, started = self.now, claims = {} }
+  member.doing.ends_at, member.doing.forced = self.now - dt + duration, choice.forced
+  local claim = reference.claim_of(action)
+  if claim then
+    self:take_claim(member, claim, target, reference.capacity(action, target))
+  end
+end
+
+-- Returns whether an action started.
+function World:carry_out(member, choice, dt)
+  local changes = not goes_on(member, choice) or choice.forced
+  if changes and member.doing then
+    local lost = not (choice and choice.forced) and self:has_lost_target(member)
+    self:stop(member, lost and "target_lost" or "replaced")
+  end
+  if changes and choice then
+    self:start(member, choice, dt)
+  end
+  if choice and not choice.carried_on then
+    member.doing.score, member.doing.unsure = choice.score or 0, choice.unsure
+  end
+  return changes and choice ~= nil
+end
+
+function World:update(member)
+  local doing = member.doing
+  local reason = self.game.outcome(member.agent, doing.action, doing.target)
+  if doing.action.ends ~= "update" and reference.expired(self.now, doing.ends_at) then
+    reason = reason or "done"
+  end
+  if reason then
+    self:stop(member, reason)
+  end
+end
+
+-- All decide on the world as it stood, and then get their claims in turn.
+function World:tick(dt)
+  self.now, self.ticks = self.now + dt, self.ticks + 1
+  local turns, started = self:take_turns(), {}
+  for _, member in ipairs(turns) do
+    member.proposal = not member.force and self:explain(member.agent)
+  end
+  for _, member in ipairs(turns) do
+    local choice = member.force or self:settle_race(member, member.proposal)
+    member.force = nil
+    started[#started + 1] = self:carry_out(member, choice, dt) and member or nil
+  end
+  for _, member in ipairs(started) do
+    self.game.start(member.agent, member.doing.action, member.doing.target)
+  end
+  for _, member in ipairs(self.members) do
+    if member.doing then
+      self:update(member)
+    end
+  end
+end
+
+-- `options` may have a `budget`, and `at_random` for a random selector. `game` has these functions:
+--   start(agent, action, target), stop(agent, action, target, reason)
+--   outcome(agent, action, target)  the reason for which its hooks end it in this tick, or nil
+--   chosen(agent)                   the name and the target that the library chose in this tick
+--   found_missing(agent)            whether that decision stopped an action with "target_lost"
+--   count(what)                     is told of what no event shows
+return function(game, options)
+  local world = { game = game, budget = options.budget, at_random = options.at_random }
+  world.now, world.ticks = 0, 0
+  world.members, world.member_of, world.adverts, world.held = {}, {}, {}, {}
+  return setmetatable(world, World)
+end
