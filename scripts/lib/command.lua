@@ -25,4 +25,4 @@ for _, name in ipairs { "argparse", "dkjson" } do
   end
 end
 
-os.exit(require("utility.tune.cli").main(arg), true)
+os.exit(require("utility.tune.cli.main").main(arg), true)

@@ -1,10 +1,10 @@
 -- Seeded regions of a brain's situations, and brains of the size that the prover is meant for.
 local new_random = require "support.random"
-local situation = require "utility.tune.situation"
+local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local tune = require "utility.tune"
 local u = require "utility"
-local variables = require "utility.tune.variables"
+local variables = require "utility.tune.model.variables"
 
 local regions = {}
 

@@ -1,6 +1,6 @@
 local command = require "support.command"
 local expect = require "support.expect"
-local json = require "utility.tune.json"
+local json = require "utility.tune.output.json"
 local shell = require "support.shell"
 
 local GUARD = "examples/tuning/guard.lua"

@@ -1,8 +1,8 @@
 local can_win = require "utility.tune.proof.can_win"
 local new_random = require "support.random"
 local regions = require "support.regions"
-local situation = require "utility.tune.situation"
-local test = require "utility.tune.test"
+local situation = require "utility.tune.model.situation"
+local test = require "utility.tune.tools.test"
 local tune = require "utility.tune"
 local u = require "utility"
 

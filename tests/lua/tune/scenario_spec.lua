@@ -1,6 +1,6 @@
 local command = require "support.command"
 local expect = require "support.expect"
-local scenario_file = require "utility.tune.scenario_file"
+local scenario_file = require "utility.tune.model.scenario_file"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"

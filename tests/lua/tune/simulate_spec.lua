@@ -1,6 +1,6 @@
 local command = require "support.command"
 local expect = require "support.expect"
-local json = require "utility.tune.json"
+local json = require "utility.tune.output.json"
 local shell = require "support.shell"
 local statistics = require "utility.tune.simulate.statistics"
 local tune = require "utility.tune"

@@ -1,9 +1,9 @@
 local expect = require "support.expect"
 local random_brain = require "support.random_brain"
-local situation = require "utility.tune.situation"
+local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
-local words = require "utility.tune.words"
+local words = require "utility.tune.model.situation_text"
 
 local function never()
   error("a game callback ran")

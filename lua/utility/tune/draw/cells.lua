@@ -1,7 +1,7 @@
 -- Pieces of pictures made of characters.
 
-local display = require "utility.tune.display"
-local terminal = require "utility.tune.terminal"
+local display = require "utility.tune.output.display"
+local terminal = require "utility.tune.output.terminal"
 
 local cells = {}
 

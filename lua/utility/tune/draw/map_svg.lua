@@ -1,9 +1,9 @@
 -- Draws a map as SVG: lines of scores over a strip of winners, or areas of winners.
 
 local Svg = require "utility.tune.draw.svg"
-local display = require "utility.tune.display"
+local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
-local terminal = require "utility.tune.terminal"
+local terminal = require "utility.tune.output.terminal"
 
 local LEFT, TOP, WIDTH = 80, 50, 560
 local STRIP, LEGEND_LINE = 20, 22

@@ -1,9 +1,9 @@
 -- Draws a map in a terminal. Letters and heights carry the meaning, so colour only helps.
 
 local cells = require "utility.tune.draw.cells"
-local display = require "utility.tune.display"
+local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
-local terminal = require "utility.tune.terminal"
+local terminal = require "utility.tune.output.terminal"
 
 local HEIGHTS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }
 local COLUMNS, ROWS = 51, 21

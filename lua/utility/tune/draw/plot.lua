@@ -2,9 +2,9 @@
 
 local Svg = require "utility.tune.draw.svg"
 local cells = require "utility.tune.draw.cells"
-local display = require "utility.tune.display"
+local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
-local terminal = require "utility.tune.terminal"
+local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
 local draw = {}

@@ -1,7 +1,7 @@
 -- An SVG document under construction, and charts on it with axes in raw units.
 
-local display = require "utility.tune.display"
-local terminal = require "utility.tune.terminal"
+local display = require "utility.tune.output.display"
+local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
 ---@class utility.tune.Svg

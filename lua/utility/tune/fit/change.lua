@@ -1,6 +1,6 @@
 -- Changes to a brain's numbers, as values: how large they are, and how to make them smaller.
 
-local numerics = require "utility.tune.numerics"
+local numerics = require "utility.tune.base.numerics"
 
 local change = {}
 

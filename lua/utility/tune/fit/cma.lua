@@ -1,7 +1,7 @@
 -- CMA-ES, as in Hansen's tutorial (arXiv:1604.00772), sampling through a Cholesky factor (Krause,
 -- Arbonès and Igel, 2016). In many dimensions it keeps only the diagonal (Ros and Hansen, 2008).
 
-local numerics = require "utility.tune.numerics"
+local numerics = require "utility.tune.base.numerics"
 
 local sqrt = math.sqrt
 

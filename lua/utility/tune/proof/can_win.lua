@@ -3,10 +3,10 @@
 -- rivals that a game can take away or that depend on time are left out.
 
 local Decision = require "utility.tune.proof.decision"
-local Job = require "utility.tune.job"
+local Job = require "utility.tune.base.job"
 local check = require "utility.declare.check"
 local prove = require "utility.tune.proof.prove"
-local scenario = require "utility.tune.scenario"
+local scenario = require "utility.tune.model.scenario"
 
 local BUDGET = 3e6
 local VAST = 1e9

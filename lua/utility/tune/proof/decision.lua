@@ -1,5 +1,5 @@
 -- One decision of a plan over a region, as a circuit with the claim that the scenario holds. A
--- point of it means what utility.tune.situation means by the situation that `situation_at` gives.
+-- point of it means what model/situation.lua means by the situation that `situation_at` gives.
 
 local Circuit = require "utility.tune.proof.circuit"
 local check = require "utility.declare.check"

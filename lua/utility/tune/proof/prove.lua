@@ -2,8 +2,8 @@
 
 local Decision = require "utility.tune.proof.decision"
 local check = require "utility.declare.check"
-local numerics = require "utility.tune.numerics"
-local situation = require "utility.tune.situation"
+local numerics = require "utility.tune.base.numerics"
+local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 
 local prove = {}

@@ -3,7 +3,7 @@
 local check = require "utility.declare.check"
 local choose = require "utility.tune.replay.choose"
 local match = require "utility.tune.replay.match"
-local rig = require "utility.tune.replay.rig"
+local rig = require "utility.tune.replay.column_brain"
 local text = require "utility.text"
 
 local type = type

@@ -1,6 +1,6 @@
 -- Selectors for replay. The core scores and ranks; these pick with the luck that the game had.
 
-local numerics = require "utility.tune.numerics"
+local numerics = require "utility.tune.base.numerics"
 
 local choose = {}
 

@@ -4,12 +4,12 @@
 
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
-local display = require "utility.tune.display"
-local json = require "utility.tune.json"
+local display = require "utility.tune.output.display"
+local json = require "utility.tune.output.json"
 local statistics = require "utility.tune.simulate.statistics"
 local sweep = require "utility.tune.simulate.sweep"
 local tables = require "utility.tables"
-local terminal = require "utility.tune.terminal"
+local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
 local search = {}

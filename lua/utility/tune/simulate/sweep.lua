@@ -2,10 +2,10 @@
 -- 1, the seed changing fastest, so that any process can make any of them.
 
 local check = require "utility.declare.check"
-local display = require "utility.tune.display"
-local json = require "utility.tune.json"
+local display = require "utility.tune.output.display"
+local json = require "utility.tune.output.json"
 local statistics = require "utility.tune.simulate.statistics"
-local terminal = require "utility.tune.terminal"
+local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
 local sweep = {}

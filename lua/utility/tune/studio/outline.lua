@@ -1,9 +1,9 @@
 -- A brain as the page draws it: its inputs, and each action's tree with its numbers and curves.
 
 local brains = require "utility.declare.brain"
-local curves = require "utility.tune.curves"
-local json = require "utility.tune.json"
-local situation = require "utility.tune.situation"
+local curves = require "utility.tune.model.curves"
+local json = require "utility.tune.output.json"
+local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 

@@ -3,17 +3,17 @@
 
 local attempt = require "utility.tune.studio.attempt"
 local check = require "utility.declare.check"
-local explain = require "utility.tune.explain"
-local json = require "utility.tune.json"
-local map = require "utility.tune.map"
-local moment = require "utility.tune.studio.moment"
+local explain = require "utility.tune.tools.explain"
+local json = require "utility.tune.output.json"
+local map = require "utility.tune.tools.map"
+local moment = require "utility.tune.studio.recorded_situation"
 local outline = require "utility.tune.studio.outline"
-local situation = require "utility.tune.situation"
+local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local timeline = require "utility.tune.studio.timeline"
-local variables = require "utility.tune.variables"
-local why_not = require "utility.tune.why_not"
-local words = require "utility.tune.words"
+local variables = require "utility.tune.model.variables"
+local why_not = require "utility.tune.tools.why_not"
+local words = require "utility.tune.model.situation_text"
 
 ---@type table<string, fun(session: utility.studio.Session, asked: table): table>
 local routes = {}

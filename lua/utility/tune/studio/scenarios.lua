@@ -2,11 +2,11 @@
 
 local Source = require "utility.tune.studio.source"
 local attempt = require "utility.tune.studio.attempt"
-local fit = require "utility.tune.fit"
-local scenario = require "utility.tune.scenario"
-local scenario_file = require "utility.tune.scenario_file"
-local situation = require "utility.tune.situation"
-local test = require "utility.tune.test"
+local fit = require "utility.tune.tools.fit"
+local scenario = require "utility.tune.model.scenario"
+local scenario_file = require "utility.tune.model.scenario_file"
+local situation = require "utility.tune.model.situation"
+local test = require "utility.tune.tools.test"
 local text = require "utility.text"
 
 ---@class utility.studio.Scenarios

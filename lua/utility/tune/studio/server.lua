@@ -3,9 +3,9 @@
 
 local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
-local guard = require "utility.tune.studio.guard"
+local guard = require "utility.tune.studio.security"
 local http = require "utility.http"
-local json = require "utility.tune.json"
+local json = require "utility.tune.output.json"
 local routes = require "utility.tune.studio.routes"
 
 local server = {}

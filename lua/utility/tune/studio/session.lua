@@ -2,16 +2,16 @@
 -- only the situation and what it is looking at, so it can be reloaded, or open twice.
 
 local Edits = require "utility.tune.studio.edits"
-local Flips = require "utility.tune.studio.flips"
+local Flips = require "utility.tune.studio.live_replay"
 local Follower = require "utility.tune.studio.follower"
 local Scenarios = require "utility.tune.studio.scenarios"
 local Source = require "utility.tune.studio.source"
 local TuningFile = require "utility.tune.studio.tuning_file"
-local json = require "utility.tune.json"
+local json = require "utility.tune.output.json"
 local outline = require "utility.tune.studio.outline"
-local situation = require "utility.tune.situation"
+local situation = require "utility.tune.model.situation"
 local u = require "utility"
-local unicode = require "utility.tune.unicode"
+local unicode = require "utility.tune.output.unicode"
 
 ---@class utility.studio.Session
 ---@field edits utility.studio.Edits

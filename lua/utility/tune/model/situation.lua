@@ -1,0 +1,327 @@
+-- Situations: raw values by name, scored by the C core with no game behind them. Every tool means
+-- the same by one, and docs/tuning.md says it to designers:
+--
+-- * A value is a number, a boolean, or a key of the input's `values`. One left out takes
+--   `variables.default`. Inputs are independent, but all distance inputs are one variable.
+-- * A function gate is the variable "attack.when" or "attack.filter" (then "attack.when#2").
+-- * A targeted action has one target with the situation's values, unless `targets[action]` lists
+--   some, whose own values override those. `within`, `nearest` and `speed` go by their distance.
+-- * `current` names the action with momentum; its target is the one with `current = true`, else
+--   the first. With `current`, a `running` input is 0 for every other candidate.
+-- * A `since` input has one value for all actions. No timer, claim, commitment or advert applies.
+-- * The best candidate is chosen, whatever the selector. A goal's `discontent` is the only function
+--   of the designer's that runs, since it is a curve; it gets no context.
+--
+-- Mistakes are thrown by `check.fail`: call these under `check.public` or `check.try`.
+
+local check = require "utility.declare.check"
+local stage = require "utility.tune.model.scorer"
+local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
+
+local situation = {}
+
+---Raw values by input or goal name, with optional `current` and `targets`.
+---@alias utility.Situation table<string, any>
+
+---@class utility.tune.Model: utility.tune.Variables
+---@field plan utility.Plan
+---@field action_index table<string, integer>
+---@field stage? utility.tune.Stage Compiled when first needed.
+
+---@class utility.tune.SceneTarget
+---@field values table<string, number> Only its own.
+---@field name? string
+
+---A checked situation. Values are raw numbers under each variable's `name`.
+---@class utility.tune.Scene
+---@field values table<string, number> Of every variable.
+---@field assumed? string[] The variables that were left out and that matter.
+---@field current? string
+---@field target? integer The current one's place; default 1.
+---@field targets? table<string, utility.tune.SceneTarget[]> By action.
+
+local PLACE = "situation"
+
+local models = setmetatable({}, { __mode = "kv" })
+
+---What the tools know of a brain. Keep it while you score: it holds the compiled stage.
+---@param brain utility.Brain
+---@param place? string For the message if it is not a brain.
+---@return utility.tune.Model
+function situation.model(brain, place)
+  local spec = check.brain(place or PLACE, "the brain", brain)
+  local model = models[spec]
+  if not model then
+    model = variables.of(spec.plan) --[[@as utility.tune.Model]]
+    model.plan, model.action_index = spec.plan, {}
+    for index, action in ipairs(spec.plan.actions) do
+      model.action_index[action.name] = index
+    end
+    models[spec] = model
+  end
+  return model
+end
+
+---@param name any
+---@param names string[]
+---@return string
+local function cure(name, names)
+  if #names == 0 then
+    return "; the brain has none"
+  end
+  return text.did_you_mean(name, names) or ("; use " .. text.shorten(text.choices(names), 300))
+end
+
+---@param model utility.tune.Model
+---@param name any
+---@param place? string
+---@return utility.tune.Variable
+function situation.variable(model, name, place)
+  if not model.by_name[name] then
+    local names = text.sorted_keys(model.by_name)
+    check.fail(place or PLACE, "unknown input %s%s", check.show(name), cure(name, names))
+  end
+  return model.by_name[name]
+end
+
+---@param model utility.tune.Model
+---@param name any
+---@param place? string
+---@return utility.plan.Action
+---@return integer index
+function situation.action(model, name, place)
+  local index = model.action_index[name]
+  if not index then
+    local names = text.sorted_keys(model.action_index)
+    check.fail(place or PLACE, "unknown action %s%s", check.show(name), cure(name, names))
+  end
+  return model.plan.actions[index], index
+end
+
+---The raw number for what a situation gives a variable.
+---@param variable utility.tune.Variable
+---@param given any
+---@param place? string
+---@return number
+function situation.raw(variable, given, place)
+  local raw = given
+  if type(given) ~= "number" and variable.values and variable.values[given] then
+    raw = variable.values[given]
+  elseif type(given) == "boolean" then
+    raw = given and 1 or 0
+  end
+  if
+    check.obeys(raw, variable --[[@as utility.declare.Rule]])
+  then
+    return raw
+  end
+  local wanted, names = "a number or a boolean", text.sorted_keys(variable.values or {})
+  if variable.kind == "gate" then
+    wanted = "true or false"
+  elseif type(raw) == "number" and raw == raw then
+    wanted = raw < variable.min and "at least " .. text.number(variable.min)
+      or "at most " .. text.number(variable.max)
+  elseif #names > 0 then
+    wanted = "a raw number, " .. text.shorten(text.choices(names), 300)
+  end
+  local name = text.quote(variable.name)
+  check.refuse(place or PLACE, name, wanted, given, text.did_you_mean(given, names))
+  return raw
+end
+
+---@param place string
+---@param what string
+---@param given any
+---@return string[]
+local function keys_of(place, what, given)
+  if type(given) ~= "table" then
+    check.refuse(place, what, "a table of values by name", given)
+  end
+  for key in pairs(given) do
+    if type(key) ~= "string" then
+      check.fail(place, "%s has a value without a name; write { health = 12 }", what)
+    end
+  end
+  return text.sorted_keys(given)
+end
+
+---@param model utility.tune.Model
+---@param values table<string, number>
+---@param name string
+---@param given any
+---@param place string
+---@return utility.tune.Variable
+local function set_value(model, values, name, given, place)
+  local variable = situation.variable(model, name, place)
+  local raw = situation.raw(variable, given, place)
+  if values[variable.name] and values[variable.name] ~= raw then
+    local other = name == variable.name and variable.aliases[1] or variable.name
+    local format = "%s and %s are one value, but differ; give only one of them"
+    check.fail(place, format, text.quote(name), text.quote(other))
+  end
+  values[variable.name] = raw
+  return variable
+end
+
+---@param model utility.tune.Model
+---@param given any
+---@param place string
+---@return utility.tune.SceneTarget
+---@return boolean is_current
+local function check_target(model, given, place)
+  local target, is_current = { values = {} }, false
+  for _, name in ipairs(keys_of(place, "it", given)) do
+    local item, variable = given[name], model.by_name[name]
+    local is_input = variable and variable.per_target
+    if name == "name" and not is_input then
+      target.name = check.name(place, "name", item)
+    elseif name == "current" and not is_input then
+      is_current = check.flag(place, "current", item) or false
+    elseif not set_value(model, target.values, name, item, place).per_target then
+      check.fail(place, "%s is the same for every target; set it outside targets", text.quote(name))
+    end
+  end
+  return target, is_current
+end
+
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param given any
+---@param place string
+local function check_targets(model, scene, given, place)
+  scene.targets = {}
+  for _, name in ipairs(keys_of(place, "targets", given)) do
+    if not situation.action(model, name, place .. ": targets").list then
+      check.fail(place, "action %s has no targets; remove it from targets", text.quote(name))
+    end
+    local count = 0
+    scene.targets[name] = check.plain_list(place, "targets." .. name, given[name], function(_, _, t)
+      count = count + 1
+      local where = ("%s: target %d of %s"):format(place, count, text.quote(name))
+      local target, is_current = check_target(model, t, where)
+      if is_current and (scene.target or (scene.current or name) ~= name) then
+        check.fail(where, "something else is current already; keep one")
+      elseif is_current then
+        scene.current, scene.target = name, count
+      end
+      return target
+    end)
+  end
+end
+
+---Whether some candidate takes the variable from the situation rather than from its own target.
+---@param scene utility.tune.Scene
+---@param variable utility.tune.Variable
+---@return boolean
+local function matters(scene, variable)
+  for _, action in ipairs(variable.actions) do
+    local targets = variable.per_target and scene.targets and scene.targets[action]
+    for _, target in ipairs(targets or { { values = {} } }) do
+      if not target.values[variable.name] then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Checks a situation and fills in what it leaves out.
+---@param model utility.tune.Model
+---@param given utility.Situation?
+---@param place? string
+---@return utility.tune.Scene
+function situation.check(model, given, place)
+  place = place or PLACE
+  if given == nil then
+    given = {}
+  end
+  local scene, stated = { values = {}, assumed = {} }, {}
+  for _, name in ipairs(keys_of(place, "it", given)) do
+    local item, is_input = given[name], model.by_name[name]
+    if name == "current" and (not is_input or model.action_index[item]) then
+      scene.current = item and situation.action(model, item, place .. ": current").name or nil
+    elseif name == "targets" and (not is_input or type(item) == "table") then
+      check_targets(model, scene, item, place)
+    else
+      set_value(model, stated, name, item, place)
+    end
+  end
+  for _, variable in ipairs(model.list) do
+    local name = variable.name
+    scene.values[name] = stated[name] or variables.default(model, variable, stated)
+    if not stated[name] and matters(scene, variable) then
+      scene.assumed[#scene.assumed + 1] = name
+    end
+  end
+  return scene
+end
+
+---A scene that differs in some values, which apply to every target too. Nothing is checked.
+---@param scene utility.tune.Scene
+---@param changes table<string, number>
+---@return utility.tune.Scene
+function situation.vary(scene, changes)
+  local function merged(values, add)
+    local result = {}
+    for name, raw in pairs(values) do
+      result[name] = changes[name] or raw
+    end
+    for name, raw in pairs(add) do
+      result[name] = raw
+    end
+    return result
+  end
+  local varied = { current = scene.current, target = scene.target }
+  varied.values, varied.targets = merged(scene.values, changes), scene.targets and {}
+  for action, targets in pairs(scene.targets or {}) do
+    varied.targets[action] = {}
+    for i, target in ipairs(targets) do
+      varied.targets[action][i] = { name = target.name, values = merged(target.values, {}) }
+    end
+  end
+  return varied
+end
+
+---@param model utility.tune.Model
+---@return utility.tune.Stage
+local function staged(model)
+  model.stage = model.stage or stage.new(model)
+  return model.stage
+end
+
+---The report on one scene. A target is its `name`, else its place in its list.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return utility.Report
+function situation.report(model, scene)
+  return staged(model):explain(scene)
+end
+
+---The best candidate of each scene, at batch speed. A target is its place in its list.
+---@param model utility.tune.Model
+---@param scenes utility.tune.Scene[] `{ values = ... }` with every variable is enough for one.
+---@return utility.Decisions
+function situation.decide_all(model, scenes)
+  return staged(model):decide_all(scenes)
+end
+
+---The best action of a scene that a search made up; false for none, and nil if the core refuses the
+---scene, as when a range's ends meet.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return string|false|nil
+function situation.try_decide(model, scene)
+  local decided = check.try(situation.decide_all, model, { scene })
+  return decided and decided.action[1]
+end
+
+---The candidates that compete in a scene, best first. A target is its place in its list.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return utility.Candidate[]
+function situation.top(model, scene)
+  return staged(model):top(scene)
+end
+
+return situation

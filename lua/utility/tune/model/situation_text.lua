@@ -1,0 +1,183 @@
+-- A situation as words for a command line, and back:
+--   health=12.5 food=toast armed=true current=attack.2 attack.2.distance=5 loot.targets=0
+
+local check = require "utility.declare.check"
+local situation = require "utility.tune.model.situation"
+local text = require "utility.text"
+
+local words = {}
+
+local PLACE = "situation"
+local MOST_TARGETS = 10000
+local CONSTANTS = {
+  ["true"] = true,
+  ["false"] = false,
+  inf = math.huge,
+  ["+inf"] = math.huge,
+  ["-inf"] = -math.huge,
+}
+
+---@param variable utility.tune.Variable?
+---@param source string
+---@return any
+local function read_value(variable, source)
+  if variable and variable.values and variable.values[source] then
+    return source
+  end
+  local constant = CONSTANTS[source:lower()]
+  if constant ~= nil then
+    return constant
+  elseif variable and source:find("^[+-]?%d+,%d+$") then
+    local format = "%s has a comma in %s; write decimals with a point, and no separators"
+    check.fail(PLACE, format, text.quote(variable.name), text.quote(source))
+  end
+  return text.parse_number(source) or source
+end
+
+---The list of an action's targets, grown to that many.
+---@param given utility.Situation
+---@param action string
+---@param count number
+---@return table[]
+local function targets_of(given, action, count)
+  check.at_most(PLACE, "targets", count, MOST_TARGETS, "give fewer")
+  given.targets = given.targets or {}
+  local list = given.targets[action] or {}
+  for i = #list + 1, count do
+    list[i] = {}
+  end
+  given.targets[action] = list
+  return list
+end
+
+---Splits "attack.2.distance" or "attack[2].distance"; the last part may be empty.
+---@param model utility.tune.Model
+---@param path string
+---@return string? action
+---@return integer? place
+---@return string? rest
+local function split_target(model, path)
+  for at, digits, after in path:gmatch("()[.[]([1-9]%d*)%]?()") do
+    local action, rest = path:sub(1, at - 1), path:sub(after)
+    if model.action_index[action] and (rest == "" or rest:sub(1, 1) == ".") then
+      return action, tonumber(digits), rest:sub(2)
+    end
+  end
+  return nil
+end
+
+---@param model utility.tune.Model
+---@param given utility.Situation
+---@param name string
+---@param source string
+local function read_word(model, given, name, source)
+  local action, place, rest = split_target(model, name == "current" and source or name)
+  local counted = name:match("^(.+)%.targets$")
+  if name == "current" and model.action_index[source] then
+    given.current = source
+  elseif model.by_name[name] then
+    given[name] = read_value(model.by_name[name], source)
+  elseif name == "current" and action and place and rest == "" then
+    targets_of(given, action, place)[place].current = true
+  elseif name ~= "current" and action and place and rest ~= "" then
+    local variable = model.by_name[rest]
+    local item = source --[[@as any]]
+    if variable or rest ~= "name" then
+      item = read_value(variable, source)
+    end
+    targets_of(given, action, place)[place][rest] = item
+  elseif counted then
+    if not source:find("^%d+$") then
+      check.refuse(PLACE, text.quote(name), "a count", source)
+    end
+    targets_of(given, counted, tonumber(source) --[[@as integer]])
+  elseif name == "current" then
+    given.current = source
+  else
+    situation.variable(model, name)
+  end
+end
+
+---@param model utility.tune.Model
+---@param word string
+---@return string name
+---@return string source
+local function split_word(model, word)
+  for at in word:gmatch("()=") do
+    if model.by_name[word:sub(1, at - 1)] then
+      return word:sub(1, at - 1), word:sub(at + 1)
+    end
+  end
+  local name, source = word:match("^([^=]+)=(.*)$")
+  if not name then
+    check.fail(PLACE, "%s is not name=value, such as health=12.5", text.quote(word))
+  end
+  return name, source
+end
+
+---Reads `name=value` words. A later word overrides an earlier one of the same name.
+---@param model utility.tune.Model
+---@param list string[]
+---@return utility.Situation
+function words.parse(model, list)
+  local given = {}
+  for _, word in ipairs(list) do
+    read_word(model, given, split_word(model, word))
+  end
+  return given
+end
+
+---A word as a POSIX shell reads it back.
+---@param word string
+---@return string
+local function shell_quoted(word)
+  if word:find("^[A-Za-z0-9_./][A-Za-z0-9_./=+:,@#-]*$") then
+    return word
+  end
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+---@param item any
+---@return string
+local function value_text(item)
+  return type(item) == "number" and text.number(item) or tostring(item)
+end
+
+---The words that `parse` reads back as the same situation, with exact numbers.
+---@param given utility.Situation
+---@return string[]
+function words.list(given)
+  local list = {}
+  local function add(prefix, values)
+    for _, name in ipairs(text.sorted_keys(values)) do
+      if type(values[name]) ~= "table" then
+        list[#list + 1] = prefix .. name .. "=" .. value_text(values[name])
+      end
+    end
+  end
+  add("", given)
+  local targets = type(given.targets) == "table" and given.targets or {}
+  for _, action in ipairs(text.sorted_keys(targets)) do
+    local count = #targets[action]
+    if count == 0 or next(targets[action][count]) == nil then
+      list[#list + 1] = ("%s.targets=%d"):format(action, count)
+    end
+    for place, target in ipairs(targets[action]) do
+      add(("%s.%d."):format(action, place), target)
+    end
+  end
+  return list
+end
+
+---A situation as one line to paste after `utility explain BRAIN`.
+---@param given utility.Situation
+---@return string
+function words.format(given)
+  local list = words.list(given)
+  for i, word in ipairs(list) do
+    list[i] = shell_quoted(word)
+  end
+  return table.concat(list, " ")
+end
+
+return words

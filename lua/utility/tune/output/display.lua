@@ -1,0 +1,75 @@
+-- Numbers and names as the tools show them.
+
+local report_text = require "utility.decide.report_text"
+local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
+
+local display = {}
+
+display.score = report_text.score
+
+---@param number number?
+---@return string
+function display.raw(number)
+  return number and text.format("%.6g", number + 0.0 == 0 and 0 or number) or ""
+end
+
+---@param share number
+---@return string
+function display.percent(share)
+  local is_extreme = (share > 0 and share < 0.005) or (share < 1 and share >= 0.995)
+  return is_extreme and (share < 0.5 and "<1%" or ">99%") or text.format("%.0f", 100 * share) .. "%"
+end
+
+---@param count number
+---@param noun string
+---@return string
+function display.count(count, noun)
+  return text.number(count) .. " " .. noun .. (count == 1 and "" or "s")
+end
+
+---@param candidate { action: string, target: any }
+---@return string
+function display.candidate(candidate)
+  local name, target = terminal.name(candidate.action), candidate.target
+  if not target then
+    return name
+  end
+  return name .. " -> " .. (type(target) == "string" and terminal.name(target) or "#" .. target)
+end
+
+---A line such as "assumed: ammo=15 health=50"; nil if there are no values.
+---@param label string
+---@param values table<string, number>
+---@return string?
+function display.values(label, values)
+  local list = text.sorted_keys(values)
+  for i, name in ipairs(list) do
+    list[i] = terminal.name(name) .. "=" .. display.raw(values[name])
+  end
+  return list[1] and label .. ": " .. table.concat(list, " ")
+end
+
+---The power of ten at or below a positive number, found without libm.
+---@param number number
+---@return number power
+---@return integer exponent
+function display.decade(number)
+  local exponent = math.floor(tonumber(text.format("%.15e", number):match("e(.*)")) or 0)
+  return text.parse_number("1e" .. exponent) or number, exponent
+end
+
+---Drops the noise in the last digits of a computed value, as in 0.30000000000000004.
+---@param number number
+---@return number
+function display.tidy(number)
+  return text.parse_number(text.format("%.13g", number)) or number
+end
+
+---@param action string|false|nil
+---@return string
+function display.action(action)
+  return action and terminal.name(action) or "(nothing)"
+end
+
+return display

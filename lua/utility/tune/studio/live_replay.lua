@@ -1,0 +1,131 @@
+-- How many recorded decisions a brain would change: `tune.replay` in slices, which keeps up with
+-- a growing trace. It reads only as far as the follower, which has met the definitions first.
+
+local Batch = require "utility.tune.replay.batch"
+local attempt = require "utility.tune.studio.attempt"
+local check = require "utility.declare.check"
+local match = require "utility.tune.replay.match"
+local replay = require "utility.tune.tools.replay"
+local trace = require "utility.tune.trace.reader"
+
+---@class utility.studio.Flips
+---@field private plan utility.Plan
+---@field private leader utility.tune.Reader The follower's.
+---@field private reader? utility.tune.Reader
+---@field private tally { decisions: integer, changed: integer, changes: table[] }
+---@field private verdict utility.tune.Verdict
+---@field private batch? utility.tune.Batch
+---@field private matches table<integer, utility.tune.Match>
+---@field private counted table<integer, boolean> By recorded brain: whether it was taken for kin.
+---@field private definitions? integer How many the batch was made for.
+---@field private reached integer The offset up to which all is counted.
+---@field private goal? integer The leader's offset when the count was last reported as whole.
+---@field private problem? string
+local Flips = {}
+Flips.__index = Flips
+
+local MOST_GROUPS = 12
+
+---@private
+function Flips:restart()
+  self:close()
+  self.tally = { decisions = 0, changed = 0, changes = {} }
+  self.verdict, self.counted, self.reached = replay.tally_into(self.tally), {}, 0
+end
+
+---@param plan utility.Plan
+---@param leader utility.tune.Reader
+---@return utility.studio.Flips
+function Flips.new(plan, leader)
+  local self = setmetatable({ plan = plan, leader = leader }, Flips)
+  self:restart()
+  return self
+end
+
+function Flips:close()
+  if self.reader then
+    self.reader:close()
+  end
+  self.reader = nil
+end
+
+---Matches the brain with those of the trace. A newcomer may be more like it than those counted.
+---@private
+---@param adverts utility.trace.Advert[]
+function Flips:rematch(adverts)
+  self.batch = Batch.new(self.plan, adverts, function(...)
+    self.verdict(...)
+  end)
+  self.matches = replay.match_all(self.batch, self.leader)
+  for brain, was_kin in pairs(self.counted) do
+    if was_kin ~= (self.matches[brain] ~= nil) then
+      return self:restart()
+    end
+  end
+end
+
+---@private
+---@param record utility.trace.Record
+function Flips:count(record)
+  local found = self.matches[record.brain]
+  self.counted[record.brain] = found ~= nil
+  if found then
+    self.batch:add(found, record)
+    self.tally.decisions = self.tally.decisions + 1
+  end
+end
+
+---@private
+---@param has_time fun(): boolean
+function Flips:read_on(has_time)
+  local reader, stop = self.reader or assert(trace.open(self.leader.path)), self.leader.offset
+  self.reader = reader
+  repeat
+    local before = reader.offset
+    local record = check.try(reader.next, reader) -- The follower reports a damaged line.
+    if reader.offset > stop then
+      reader:seek(before)
+    elseif record and not record.type then
+      self:count(record)
+    end
+    self.reached = reader.offset > before and reader.offset or stop
+  until self.reached == stop or not has_time()
+  self.batch:flush()
+end
+
+---@param has_time fun(): boolean
+---@return boolean has_worked
+function Flips:work(has_time)
+  if self.reached >= self.leader.offset then
+    return false
+  end
+  local adverts = match.in_order(self.leader.adverts)
+  local definitions, _ = #adverts + #match.in_order(self.leader.brains), nil
+  if definitions ~= self.definitions then
+    if self.problem then
+      self:restart()
+    end
+    self.definitions, _, self.problem = definitions, attempt(self.rematch, self, adverts)
+  elseif not self.problem then
+    _, self.problem = attempt(self.read_on, self, has_time)
+  end
+  self.reached = self.problem and self.leader.offset or self.reached
+  return true
+end
+
+---@return table
+function Flips:status()
+  -- Beside a running game the count is always a moment behind, which is not worth showing.
+  local tally, is_abreast = self.tally, self.reached >= (self.goal or self.leader.offset)
+  self.goal = is_abreast and self.leader.offset or self.goal
+  table.sort(tally.changes, replay.commoner)
+  return {
+    decisions = tally.decisions,
+    changed = tally.changed,
+    changes = { (table.unpack or unpack)(tally.changes, 1, math.min(#tally.changes, MOST_GROUPS)) },
+    read = is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99),
+    problem = self.problem,
+  }
+end
+
+return Flips

@@ -1,0 +1,155 @@
+-- A recorded decision as a situation, with notes on what a situation cannot hold.
+
+local check = require "utility.declare.check"
+local json = require "utility.tune.output.json"
+local readable = require("utility.files.trace.json").readable
+local text = require "utility.text"
+
+local moment = {}
+
+local MOST_TARGETS = 8 -- Of one action: each gets its own sliders.
+local BARS = {
+  cooldown = "its cooldown",
+  retry = "retry_after",
+  capacity = "a claim",
+  committed = "a commitment",
+}
+
+---@class utility.studio.Reading
+---@field model utility.tune.Model
+---@field record utility.trace.Record
+---@field recorded utility.trace.Brain
+---@field variables table<string, utility.tune.Variable> By the name as a trace spells it.
+---@field notes string[]
+
+---@param reading utility.studio.Reading
+---@param slots utility.trace.Slot[]
+---@param row any[]
+---@param skip integer Entries of the row before the first value.
+---@return table<string, number> values
+---@return number[] position
+local function values_of(reading, slots, row, skip)
+  local values, position = json.object {}, {}
+  for place, slot in ipairs(slots) do
+    local raw, variable = row[place + skip], reading.variables[slot.name]
+    if slot.kind == "position" then
+      position[#position + 1] = type(raw) == "number" and raw or 0
+    elseif variable and (skip == 0 or variable.per_target) then
+      -- Of the `since` that each action has of itself, the chosen action's matters most.
+      local is_wanted = not values[variable.name] or slot.action == reading.record.action
+      if
+        is_wanted and check.obeys(raw, variable --[[@as utility.declare.Rule]])
+      then
+        values[variable.name] = raw
+      end
+    end
+  end
+  return values, position
+end
+
+---@param reading utility.studio.Reading
+---@param place integer In the record's targets.
+---@param origin number[] The agent's position.
+---@return table
+local function target_of(reading, place, origin)
+  local row, distance = reading.record.targets[place], reading.model.distance
+  local target, position = values_of(reading, reading.recorded.target_inputs, row, 1)
+  if distance and not target[distance.name] and position[1] then
+    local square = 0
+    for axis, at in ipairs(position) do
+      local gap = at - (origin[axis] or 0)
+      square = square + gap * gap
+    end
+    target[distance.name] = square <= distance.max and math.sqrt(square) or nil
+  end
+  local id = type(row[1]) == "number" and text.number(row[1]) or row[1]
+  if not reading.model.by_name.name and type(id) == "string" and id ~= "" then
+    target.name = id
+  end
+  return target
+end
+
+---The places of an action's targets, in their order. Of too many, the best are kept.
+---@param reading utility.studio.Reading
+---@param index integer Of the recorded action.
+---@return integer[]
+local function target_places(reading, index)
+  local record, name, found = reading.record, reading.recorded.actions[index].name, {}
+  for order, entry in ipairs(record.candidates or {}) do
+    if entry[1] == index and not BARS[entry[3]] then
+      local is_vital = (record.current == name and record.current_target == entry[2])
+        or (record.action == name and record.target == entry[2])
+      local merit = is_vital and math.huge or type(entry[3]) == "number" and entry[3] or -1
+      found[#found + 1] = { place = entry[2], order = order, merit = merit }
+    end
+  end
+  table.sort(found, function(a, b)
+    return a.merit > b.merit or (a.merit == b.merit and a.order < b.order)
+  end)
+  if #found > MOST_TARGETS then
+    local format = "%s had %d targets; these are the best %d."
+    table.insert(reading.notes, format:format(name, #found, MOST_TARGETS))
+  end
+  local kept = { (table.unpack or unpack)(found, 1, math.min(#found, MOST_TARGETS)) }
+  table.sort(kept, function(a, b)
+    return a.order < b.order
+  end)
+  for i, entry in ipairs(kept) do
+    kept[i] = entry.place
+  end
+  return kept
+end
+
+---@param reading utility.studio.Reading
+---@return utility.Situation
+local function situation_of(reading)
+  local record, model, actions = reading.record, reading.model, {}
+  local given, origin = values_of(reading, reading.recorded.inputs, record.inputs, 0)
+  local targets = {}
+  for _, action in ipairs(model.plan.actions) do
+    actions[readable(action.name)] = action
+  end
+  for index, recorded in ipairs(reading.recorded.actions) do
+    local action, bar = actions[recorded.name], BARS[record.scores[index]]
+    local is_current = action and record.current == recorded.name and not record.current_advert
+    if action and action.list and recorded.targets then
+      local list, has_current = {}, false
+      for i, place in ipairs(target_places(reading, index)) do
+        list[i] = target_of(reading, place, origin)
+        if is_current and place == record.current_target and not has_current then
+          list[i].current, has_current = true, true
+        end
+      end
+      targets[action.name], is_current = list, has_current
+    end
+    if is_current and not model.by_name.current then
+      given.current = action.name
+    end
+    if bar and not record.committed then
+      table.insert(reading.notes, ("%s was held back by %s."):format(recorded.name, bar))
+    end
+  end
+  given.targets = given.targets or next(targets) and targets or nil
+  return given
+end
+
+---@param model utility.tune.Model
+---@param reader utility.tune.Reader
+---@param record utility.trace.Record
+---@return table
+function moment.of(model, reader, record)
+  local recorded, variables = reader.brains[record.brain], {}
+  local reading = { model = model, record = record, recorded = recorded, notes = {} }
+  for _, name in ipairs(text.sorted_keys(model.by_name)) do
+    variables[readable(name)] = model.by_name[name]
+  end
+  reading.variables = variables
+  local given, notes = situation_of(reading), reading.notes
+  notes[#notes + 1] = record.committed and "The agent was committed to its action." or nil
+  notes[#notes + 1] = record.offers and "Advertised actions competed too." or nil
+  notes[#notes + 1] = recorded.select ~= "best" and "The game's selector need not take the best."
+    or nil
+  return { t = record.t, action = record.action or false, situation = given, notes = notes }
+end
+
+return moment

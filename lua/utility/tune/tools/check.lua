@@ -1,0 +1,235 @@
+-- What is probably not meant: actions that cannot be chosen, curves that do little, and near ties.
+-- Random situations clear most actions at once; the prover settles the rest.
+
+local can_win = require "utility.tune.proof.can_win"
+local check = require "utility.declare.check"
+local curves = require "utility.tune.model.curves"
+local display = require "utility.tune.output.display"
+local numerics = require "utility.tune.base.numerics"
+local situation = require "utility.tune.model.situation"
+local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
+
+local findings = {}
+
+---@class utility.tune.Finding
+---@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"
+---@field action string
+---@field message string
+---@field path? string Of a curve.
+---@field rival? string In a near tie.
+---@field share? number Of the range that is clipped, or of the situations that are near ties.
+---@field situation? utility.Situation One near tie.
+
+---@class utility.tune.Findings
+---@field ok boolean
+---@field findings utility.tune.Finding[]
+---@field undecided string[] Actions for which neither a win nor a proof of none was found.
+
+---@class utility.tune.CheckOptions
+---@field progress? fun(done: number, total: number, action: string)
+
+local SAMPLES, CURVE_STEPS = 1000, 256
+local FLAT = 0.02 -- A curve is flat if it varies by less than this share of its height.
+local MOSTLY = 2 / 3
+local NEAR, OFTEN = 0.02, 0.1 -- Scores within 2% of each other, in a tenth of all situations.
+
+-- The parameter that scales a formula's result. The other curves cannot be clipped by accident.
+-- stylua: ignore
+local SCALED_BY = {
+  linear = "m", quadratic = "m", reciprocal = "m", logistic = "k", logit = "k", gaussian = "k",
+  exponential = "k", sine = "k", smoothstep = "k",
+}
+
+local Findings = {}
+
+local check_options = check.options { progress = check.callback }
+
+---The shares of 0..1 over which the formula is below 0 and above 1. The core clamps what it gives,
+---so it is asked about the same curve squeezed into 0.25..0.75.
+---@param shape utility.plan.Curve
+---@return number below
+---@return number above
+local function clipped_shares(shape)
+  local squeezed = { kind = shape.kind, m = shape.m, k = shape.k, c = shape.c }
+  local scale = SCALED_BY[shape.kind]
+  squeezed[scale], squeezed.b = shape[scale] / 2, shape.b / 2 + 0.25
+  local evaluate, below, above = curves.compile(squeezed), 0, 0
+  for i = 1, CURVE_STEPS do
+    local y = evaluate((i - 0.5) / CURVE_STEPS)
+    below, above = below + (y < 0.2499 and 1 or 0), above + (y > 0.7501 and 1 or 0)
+  end
+  return below / CURVE_STEPS, above / CURVE_STEPS
+end
+
+---@param curve utility.tune.Curve
+---@return utility.tune.Finding?
+local function curve_finding(curve)
+  local shape, least, most = curve.shape, 1, 0
+  local evaluate = curves.compile(shape)
+  for _, x in ipairs(curves.grid(0, 1, CURVE_STEPS, curves.landmarks(shape))) do
+    least, most = math.min(least, evaluate(x)), math.max(most, evaluate(x))
+  end
+  local finding = { action = curve.action, path = curve.path }
+  local name = "curve " .. text.quote(curve.path)
+  if shape.kind ~= "constant" and most - least <= FLAT * most then
+    local format = "%s is flat at %s, so its input makes no difference"
+    finding.kind, finding.message = "flat_curve", format:format(name, display.score(most))
+    return finding
+  elseif not SCALED_BY[shape.kind] then
+    return nil
+  end
+  local below, above = clipped_shares(shape)
+  local format = "%s is clipped over %s of its range; narrow the range, or ease the curve"
+  finding.kind, finding.share = "clipped_curve", below + above
+  finding.message = format:format(name, display.percent(finding.share))
+  return finding.share > MOSTLY and finding or nil
+end
+
+---Returns a function that gives the same uniformly random scenes in every run.
+---@param model utility.tune.Model
+---@return fun(): utility.tune.Scene
+local function scene_source(model)
+  local usual, choices = situation.check(model, {}).values, {}
+  local random = numerics.random_from(20240229)
+  for _, variable in ipairs(model.list) do
+    local raws = variable.kind == "gate" and { 0, 1 } or {}
+    for _, raw in pairs(variable.values or {}) do
+      raws[#raws + 1] = raw
+    end
+    table.sort(raws)
+    choices[variable] = raws[1] and raws
+  end
+  return function()
+    local values = {}
+    for _, variable in ipairs(model.list) do
+      local share, raws = random:unit(), choices[variable]
+      local lo, hi = variables.range(model, variable, usual)
+      local raw = raws and raws[math.floor(share * #raws) + 1] or lo + share * (hi - lo)
+      local is_end = variable.roles.lo or variable.roles.hi
+      values[variable.name] = is_end and variable.span and usual[variable.name] or raw
+    end
+    return { values = values }
+  end
+end
+
+---@param model utility.tune.Model
+---@param name string
+---@return boolean
+local function is_steady(model, name)
+  local action = situation.action(model, name)
+  return (action.momentum or model.plan.momentum) > 0 or (action.commit or 0) > 0
+end
+
+---@param model utility.tune.Model
+---@return table<string, boolean> winners
+---@return table<string, table<string, { count: integer, values: table }>> ties By both actions.
+local function sample(model)
+  local next_scene, winners, ties = scene_source(model), {}, {}
+  for _ = 1, SAMPLES do
+    local scene = next_scene()
+    local top = check.try(situation.top, model, scene) or {}
+    local best = top[1] and top[1].action or situation.try_decide(model, scene)
+    winners[best or false] = true
+    for i = 2, #top do
+      if top[i].score < (1 - NEAR) * top[1].score or top[1].score == 0 then
+        break
+      end
+      local first, second = top[1].action, top[i].action
+      if model.action_index[second] < model.action_index[first] then
+        first, second = second, first
+      end
+      ties[first] = ties[first] or {}
+      local tie = ties[first][second] or { count = 0, values = scene.values }
+      ties[first][second], tie.count = tie, tie.count + 1
+    end
+  end
+  return winners, ties
+end
+
+---@param list utility.tune.Finding[]
+---@param model utility.tune.Model
+---@param action string
+---@param ties table<string, { count: integer, values: table }>
+local function add_ties(list, model, action, ties)
+  for _, rival in ipairs(text.sorted_keys(ties)) do
+    local share = ties[rival].count / SAMPLES
+    if share >= OFTEN and not is_steady(model, action) and not is_steady(model, rival) then
+      local format = "actions %s and %s nearly tie in %s of situations, and neither has momentum"
+      list[#list + 1] = {
+        kind = "near_tie",
+        action = action,
+        rival = rival,
+        share = share,
+        situation = ties[rival].values,
+        message = format:format(text.quote(action), text.quote(rival), display.percent(share)),
+      }
+    end
+  end
+end
+
+---@param result utility.tune.Findings
+---@param model utility.tune.Model
+---@param action utility.plan.Action
+local function add_unchosen(result, model, action)
+  local can = can_win(model, action.name)
+  if can == false then
+    local format = action.fallback
+        and "fallback %s is unreachable: something else always comes first"
+      or "action %s can never win, whatever its inputs"
+    table.insert(result.findings, {
+      kind = action.fallback and "unreachable_fallback" or "never_wins",
+      action = action.name,
+      message = format:format(text.quote(action.name)),
+    })
+  elseif can == nil then
+    table.insert(result.undecided, action.name)
+  end
+end
+
+---@param brain utility.Brain
+---@param given? utility.tune.CheckOptions
+---@return utility.tune.Findings
+function findings.run(brain, given)
+  local model, options = situation.model(brain, "tune.check"), check_options("tune.check", given)
+  local result, plan = { findings = {}, undecided = {} }, model.plan
+  local winners, ties = sample(model)
+  for i, action in ipairs(plan.actions) do
+    if options.progress then
+      options.progress(i - 1, #plan.actions, action.name)
+    end
+    if not winners[action.name] then
+      add_unchosen(result, model, action)
+    end
+  end
+  for _, curve in ipairs(curves.list(model)) do
+    result.findings[#result.findings + 1] = curve_finding(curve)
+  end
+  for _, action in ipairs(plan.select.kind == "best" and plan.actions or {}) do
+    add_ties(result.findings, model, action.name, ties[action.name] or {})
+  end
+  result.ok = #result.findings == 0
+  return setmetatable(result, Findings)
+end
+
+---@param result utility.tune.Findings
+---@param style? utility.tune.Style
+---@return string
+function findings.render(result, style)
+  local lines = {}
+  for i, finding in ipairs(result.findings) do
+    lines[i] = terminal.paint(style, "warning", "warning: ") .. terminal.safe(finding.message)
+  end
+  for _, action in ipairs(result.undecided) do
+    local format = "note: found no situation that chooses %s, but no proof that there is none"
+    lines[#lines + 1] = format:format(terminal.safe(text.quote(action)))
+  end
+  lines[#lines + 1] = result.ok and "No findings."
+    or display.count(#result.findings, "finding") .. "."
+  return table.concat(lines, "\n")
+end
+
+Findings.__tostring = findings.render
+
+return findings

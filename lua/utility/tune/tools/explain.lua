@@ -1,0 +1,168 @@
+-- The report on a situation, and its table with bars.
+
+local curve = require "utility.declare.curve"
+local display = require "utility.tune.output.display"
+local json = require "utility.tune.output.json"
+local report_text = require "utility.decide.report_text"
+local selector = require "utility.declare.selector"
+local situation = require "utility.tune.model.situation"
+local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
+
+local explain = {}
+
+---@class utility.tune.ReportCandidate: utility.ReportCandidate
+---@field chance? number Of being drawn, under a random selector.
+
+---@class utility.tune.Report: utility.Report
+---@field candidates utility.tune.ReportCandidate[]
+---@field assumed table<string, number> What the values that were left out were taken to be.
+---@field selector "best"|"weighted"|"softmax"|"custom" The decision is the best under any.
+
+local BAR_WIDTH = 16
+local MOST_CANDIDATES = 60
+local DECAY_SPAN = 16 -- exp(-16) is below what a curve can give.
+
+local Report = {}
+
+---Adds each competing candidate's chance. The core's own exponential keeps libm out of it.
+---@param candidates utility.tune.ReportCandidate[]
+---@param settings utility.plan.Selector
+local function add_chances(candidates, settings)
+  local decay = curve.formula("exponential") { m = -DECAY_SPAN }
+  local competing, total = {}, 0
+  for _, candidate in ipairs(candidates) do
+    if candidate.score > 0 and (candidate.status == "chosen" or candidate.status == "lost") then
+      competing[#competing + 1] = candidate
+    end
+  end
+  for place, candidate in ipairs(competing) do
+    local score, best = candidate.score, competing[1].score
+    if settings.kind == "softmax" then
+      candidate.chance = decay(math.min((best - score) / settings.temperature / DECAY_SPAN, 1))
+    else
+      local is_in = place <= (settings.top or place) and score >= (settings.min_ratio or 0) * best
+      candidate.chance = is_in and score or 0
+    end
+    total = total + candidate.chance
+  end
+  for _, candidate in ipairs(competing) do
+    candidate.chance = candidate.chance / total
+  end
+end
+
+---What a scene took for the values that were left out.
+---@param scene utility.tune.Scene
+---@param except? table<string, any>
+---@return table<string, number>
+function explain.assumed(scene, except)
+  local assumed = json.object {}
+  for _, name in ipairs(scene.assumed) do
+    assumed[name] = not (except and except[name]) and scene.values[name] or nil
+  end
+  return assumed
+end
+
+---@param brain utility.Brain
+---@param given? utility.Situation
+---@return utility.tune.Report
+function explain.run(brain, given)
+  local model = situation.model(brain, "tune.explain")
+  local scene = situation.check(model, given)
+  local report = situation.report(model, scene) --[[@as utility.tune.Report]]
+  report.assumed, report.selector = explain.assumed(scene), model.plan.select.kind
+  if selector.is_random[report.selector] then
+    add_chances(report.candidates, model.plan.select)
+  end
+  return setmetatable(report, Report)
+end
+
+---@param message string?
+---@return string?
+local function error_text(message)
+  return message and "error: " .. terminal.safe(tostring(message):match("[^\n]*"))
+end
+
+---@param candidate utility.tune.ReportCandidate
+---@return string
+local function notes_of(candidate)
+  local notes = report_text.notes(candidate, display.raw)
+  notes[#notes + 1] = candidate.chance and text.format("%.1f", 100 * candidate.chance) .. "% chance"
+  notes[#notes + 1] = error_text(candidate.error)
+  return table.concat(notes, ", ")
+end
+
+---@param rows string[][]
+---@param terms utility.ReportTerm[]?
+---@param indent string
+---@param style utility.tune.Style?
+local function add_terms(rows, terms, indent, style)
+  for _, term in ipairs(terms or {}) do
+    local dots = term.score and math.ceil(term.score * BAR_WIDTH - 0.5) or 0
+    rows[#rows + 1] = {
+      indent .. terminal.name(term.name),
+      display.raw(term.raw),
+      display.score(term.x),
+      display.score(term.score),
+      terminal.paint(style, "dim", ("─"):rep(dots)),
+      error_text(term.error) or "",
+    }
+    add_terms(rows, term.terms, indent .. "  ", style)
+  end
+end
+
+---@param rows string[][]
+---@param candidate utility.tune.ReportCandidate
+---@param full number The score that fills a bar.
+---@param style utility.tune.Style?
+local function add_candidate(rows, candidate, full, style)
+  local look = candidate.status == "chosen" and "good"
+    or candidate.status == "lost" and "0"
+    or "dim"
+  rows[#rows + 1] = {
+    terminal.paint(style, look, display.candidate(candidate)),
+    "",
+    "",
+    terminal.paint(style, look, display.score(candidate.score)),
+    terminal.paint(style, look, terminal.bar((candidate.score or 0) / full, BAR_WIDTH)),
+    notes_of(candidate),
+  }
+  add_terms(rows, candidate.terms, "  ", style)
+  for _, goal in ipairs(candidate.goals or {}) do
+    local note = goal.predicted and "predicted " .. display.raw(goal.predicted) or ""
+    rows[#rows + 1] =
+      { "  goal " .. terminal.name(goal.name), display.raw(goal.now), "", "", "", note }
+  end
+end
+
+---@param report utility.tune.Report
+---@param style? utility.tune.Style
+---@return string
+function explain.render(report, style)
+  local candidates, full = report.candidates, 1
+  for _, candidate in ipairs(candidates) do
+    full = math.max(full, candidate.score or 0)
+  end
+  local rows = { { "candidate", "raw", "x", "score" } }
+  for i = 1, math.min(#candidates, MOST_CANDIDATES) do
+    add_candidate(rows, candidates[i], full, style)
+  end
+  local decision = report.action
+      and ("%s (score %s)"):format(display.candidate(report), display.score(report.score))
+    or "nothing"
+  local lines = { "decision: " .. terminal.paint(style, "bold", decision) }
+  lines[2] = terminal.columns(rows, "lrrr")
+  if #candidates > MOST_CANDIDATES then
+    lines[3] = ("... and %d more candidates; --json has all"):format(#candidates - MOST_CANDIDATES)
+  end
+  if report.selector ~= "best" then
+    local format = "The decision shown is the best; in the game the %s selector chooses."
+    lines[#lines + 1] = format:format(report.selector)
+  end
+  lines[#lines + 1] = display.values("assumed", report.assumed)
+  return table.concat(lines, "\n")
+end
+
+Report.__tostring = explain.render
+
+return explain

@@ -1,0 +1,220 @@
+-- Maps: every action's score along one input, or the best action over two.
+
+local check = require "utility.declare.check"
+local curves = require "utility.tune.model.curves"
+local display = require "utility.tune.output.display"
+local draw_svg = require "utility.tune.draw.map_svg"
+local draw_text = require "utility.tune.draw.map_text"
+local explain = require "utility.tune.tools.explain"
+local json = require "utility.tune.output.json"
+local situation = require "utility.tune.model.situation"
+local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
+
+local map = {}
+
+---@class utility.tune.MapOptions
+---@field x string An input.
+---@field y? string A second one.
+---@field x_range? number[] `{ lo, hi }` in raw units; default: all that the brain tells apart.
+---@field y_range? number[]
+---@field steps? integer How many values along each input; default 101.
+---@field situation? utility.Situation The other values.
+
+---@class utility.tune.Axis
+---@field input string
+---@field lo number
+---@field hi number
+---@field values number[] Even steps, both ends included.
+
+---@class utility.tune.Map
+---@field name? string The brain's.
+---@field actions string[]
+---@field x utility.tune.Axis
+---@field y? utility.tune.Axis
+---@field winners any[] An action or false: `[i]` along one input, `[j][i]` with j along `y`.
+---@field scores? table<string, number[]> Along one input: each action's best candidate.
+---@field stretches? { action: string|false, from: number, to: number }[] Along one input.
+---@field shares { action: string|false, share: number }[] Of those that win somewhere.
+---@field given table<string, number> The other values that the situation gave.
+---@field assumed table<string, number>
+---@field svg fun(self: utility.tune.Map): string
+
+local PLACE = "map"
+local DEFAULT_STEPS = 101
+local STEPS = { min = 2, max = 1001, whole = true, wanted = "a whole number from 2 to 1001" }
+local BISECTIONS = 40
+
+local Map = { __index = { svg = draw_svg }, __tostring = draw_text }
+
+map.render = draw_text
+
+local check_options = check.options {
+  x = check.name,
+  y = check.name,
+  x_range = check.anything,
+  y_range = check.anything,
+  steps = STEPS,
+  situation = check.anything,
+}
+
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param name string
+---@param range any
+---@param steps integer
+---@return utility.tune.Axis
+local function new_axis(model, scene, name, range, steps)
+  local variable = situation.variable(model, name, PLACE)
+  local lo, hi = variables.range(model, variable, scene.values)
+  if range ~= nil then
+    if type(range) ~= "table" or #range ~= 2 then
+      check.refuse(PLACE, "the range of " .. text.quote(name), "a pair { lo, hi }", range)
+    end
+    local a, b = situation.raw(variable, range[1], PLACE), situation.raw(variable, range[2], PLACE)
+    lo, hi = math.min(a, b) + 0.0, math.max(a, b) + 0.0
+  end
+  if not (lo < hi and hi - lo < math.huge) then
+    local format = "%s runs from %s to %s; give it two different, finite ends"
+    check.fail(PLACE, format, text.quote(name), text.number(lo), text.number(hi))
+  end
+  local values = { lo }
+  for i = 2, steps - 1 do
+    values[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (steps - 1))), lo), hi)
+  end
+  values[steps] = hi
+  return { input = variable.name, lo = lo, hi = hi, values = values }
+end
+
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param name string
+---@param values number[]
+---@return any[] actions False for none.
+local function winners_along(model, scene, name, values)
+  local scenes = {}
+  for i, raw in ipairs(values) do
+    scenes[i] = situation.vary(scene, { [name] = raw })
+  end
+  return situation.decide_all(model, scenes).action
+end
+
+---Where each action is the best, with the edges narrowed down between the points of a grid.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param axis utility.tune.Axis
+---@return { action: string|false, from: number, to: number }[]
+local function stretches_of(model, scene, axis)
+  local marks = curves.raw_landmarks(model, scene.values)[axis.input]
+  local grid = curves.grid(axis.lo, axis.hi, 4 * (#axis.values - 1), marks)
+  local winners = winners_along(model, scene, axis.input, grid)
+  local stretches = { { action = winners[1], from = axis.lo, to = axis.hi } }
+  local step = display.decade((axis.hi - axis.lo) * 1e-6)
+  for i = 2, #grid do
+    local last, inside, outside = stretches[#stretches], grid[i - 1], grid[i]
+    if winners[i] ~= last.action then
+      for _ = 1, BISECTIONS do
+        local middle = inside / 2 + outside / 2
+        if winners_along(model, scene, axis.input, { middle })[1] == last.action then
+          inside = middle
+        else
+          outside = middle
+        end
+      end
+      local rounded = outside / step + 0.5
+      last.to = math.min(math.max(display.tidy((rounded - rounded % 1) * step), last.from), axis.hi)
+      stretches[#stretches + 1] = { action = winners[i], from = last.to, to = axis.hi }
+    end
+  end
+  return stretches
+end
+
+---@param result utility.tune.Map
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return table<string|false, number> shares
+local function fill_line(result, model, scene)
+  local axis, shares = result.x, {}
+  result.scores = {}
+  for _, action in ipairs(result.actions) do
+    result.scores[action] = {}
+  end
+  for i, raw in ipairs(axis.values) do
+    local report = situation.report(model, situation.vary(scene, { [axis.input] = raw }))
+    result.winners[i] = report.action or false
+    for _, candidate in ipairs(report.candidates) do
+      local scores = result.scores[candidate.action]
+      scores[i] = math.max(scores[i] or 0, candidate.score or 0)
+    end
+  end
+  result.stretches = stretches_of(model, scene, axis)
+  for _, stretch in ipairs(result.stretches) do
+    local share = (stretch.to - stretch.from) / (axis.hi - axis.lo)
+    shares[stretch.action] = (shares[stretch.action] or 0) + share
+  end
+  return shares
+end
+
+---@param result utility.tune.Map
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@return table<string|false, number> shares
+local function fill_plane(result, model, scene)
+  local x, y, counts, shares = result.x, assert(result.y), {}, {}
+  for j, raw in ipairs(y.values) do
+    local row = winners_along(model, situation.vary(scene, { [y.input] = raw }), x.input, x.values)
+    result.winners[j] = row
+    for i = 1, #row do
+      counts[row[i]] = (counts[row[i]] or 0) + 1
+    end
+  end
+  for action, count in pairs(counts) do
+    shares[action] = count / (#x.values * #y.values)
+  end
+  return shares
+end
+
+---@param result utility.tune.Map
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param given table
+local function note_other_values(result, model, scene, given)
+  local axes = { [result.x.input] = true, [(result.y or result.x).input] = true }
+  result.assumed, result.given = explain.assumed(scene, axes), json.object {}
+  for name in pairs(given) do
+    local variable = model.by_name[name]
+    if variable and not axes[variable.name] then
+      result.given[variable.name] = scene.values[variable.name]
+    end
+  end
+end
+
+---@param brain utility.Brain
+---@param given utility.tune.MapOptions
+---@return utility.tune.Map
+function map.run(brain, given)
+  local model, options = situation.model(brain, "tune.map"), check_options(PLACE, given)
+  if not options.x then
+    check.fail(PLACE, 'name the input to map, such as { x = "health" }')
+  end
+  local scene, steps = situation.check(model, options.situation), options.steps or DEFAULT_STEPS
+  local result = { name = model.plan.name, actions = {}, winners = {}, shares = {} }
+  result.x = new_axis(model, scene, options.x, options.x_range, steps)
+  result.y = options.y and new_axis(model, scene, options.y, options.y_range, steps)
+  if result.y and result.y.input == result.x.input then
+    check.fail(PLACE, "both axes are %s; name two different inputs", text.quote(result.x.input))
+  end
+  for i, action in ipairs(model.plan.actions) do
+    result.actions[i] = action.name
+  end
+  local shares = (result.y and fill_plane or fill_line)(result, model, scene)
+  for i = 1, #result.actions + 1 do
+    local action = result.actions[i] or false
+    result.shares[#result.shares + 1] = shares[action]
+      and { action = action, share = shares[action] }
+  end
+  note_other_values(result, model, scene, options.situation or {})
+  return setmetatable(result, Map)
+end
+
+return map

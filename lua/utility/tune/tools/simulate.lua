@@ -1,0 +1,178 @@
+-- Headless runs of the designer's own world: a sweep, one shard of a sweep, or a search.
+
+local Runner = require "utility.tune.simulate.runner"
+local brains = require "utility.declare.brain"
+local check = require "utility.declare.check"
+local display = require "utility.tune.output.display"
+local limits = require "utility.declare.limits"
+local search = require "utility.tune.simulate.search"
+local shards = require "utility.tune.simulate.shards"
+local sweep = require "utility.tune.simulate.sweep"
+local text = require "utility.text"
+
+local simulate = {}
+
+---A parameter's values: `count` even steps from `from` to `to`, or those listed.
+---@class utility.tune.Vary
+---@field path string
+---@field from? number
+---@field to? number
+---@field count? integer Default 5.
+---@field values? number[]
+
+---@class utility.tune.SimulateOptions
+---@field vary? utility.tune.Vary[]
+---@field seeds? integer Each set of values runs with the seeds 1 to this; default 20.
+---@field tuning? string A tuning file.
+---@field shard? integer[] `{ i, n }`: make only every nth run, for `tune.merge`.
+---@field maximise? string A metric to search for, within `vary`; by default every action's weight.
+---@field minimise? string
+---@field budget? integer The most sets of values that a search tries; default 200.
+---@field progress? fun(done: number, total: number)
+
+local PLACE = "simulate"
+local DEFAULT_SEEDS, DEFAULT_COUNT, DEFAULT_BUDGET = 20, 5, 200
+local RUNS = { min = 1, max = sweep.most_runs, whole = true }
+RUNS.wanted = "a whole number from 1 to " .. sweep.most_runs
+
+---@param rule utility.declare.Rule
+---@return fun(place: string, what: string, given: any): number[]
+local function list_of(rule)
+  return function(place, what, given)
+    return check.plain_list(place, what, given, function(_, item_name, item)
+      return check.number(place, item_name, item, rule)
+    end)
+  end
+end
+
+local check_vary = check.options {
+  path = check.name,
+  from = limits.signed,
+  to = limits.signed,
+  count = RUNS,
+  values = list_of(limits.signed),
+}
+
+---@param place string
+---@param what string
+---@param given any
+---@return { path: string, values: number[] }
+local function check_axis(place, what, given)
+  local vary = check_vary(place .. ": " .. what, given)
+  local has_range = vary.from and vary.to and not vary.values
+  local has_list = vary.values and vary.values[1] and not (vary.from or vary.to or vary.count)
+  if not (vary.path and (has_range or has_list)) then
+    check.fail(place, "%s needs a path, and either from and to, or values", what)
+  end
+  local values, count = vary.values or { vary.from }, vary.count or DEFAULT_COUNT
+  for i = 2, has_range and count or 0 do
+    local between = display.tidy(vary.from + (vary.to - vary.from) * (i - 1) / (count - 1))
+    values[i] = i == count and vary.to or between
+  end
+  return { path = vary.path, values = values }
+end
+
+local check_options = check.options {
+  seeds = RUNS,
+  budget = RUNS,
+  tuning = check.name,
+  maximise = check.name,
+  minimise = check.name,
+  progress = check.callback,
+  vary = function(place, what, given)
+    return check.plain_list(place, what, given, check_axis)
+  end,
+  shard = function(place, what, given)
+    local part = list_of(RUNS)(place, what, given)
+    if #part ~= 2 or part[1] > part[2] then
+      check.fail(place, "a shard is I of N, with I from 1 to N")
+    end
+    return { math.floor(part[1]), math.floor(part[2]) }
+  end,
+}
+
+---Refuses a wrong path or value now, rather than hours into the sweep.
+---@param brain utility.Brain
+---@param job utility.tune.Grid
+local function check_job(brain, job)
+  local seen = {}
+  for _, axis in ipairs(job.vary) do
+    if seen[axis.path] then
+      check.fail(PLACE, "%s is varied twice; list all its values once", text.quote(axis.path))
+    end
+    seen[axis.path] = true
+    for _, number in ipairs(axis.values) do
+      local _, message = check.try(brains.with, brain, { [axis.path] = number })
+      if message then
+        check.fail(PLACE, "%s", (message:gsub("^brain:with", "vary")))
+      end
+    end
+  end
+end
+
+---@param runner utility.tune.Runner
+---@param job utility.tune.Grid
+---@param options utility.tune.SimulateOptions
+---@return utility.tune.Search
+local function run_search(runner, job, options)
+  if options.maximise and options.minimise then
+    check.fail(PLACE, "has both maximise and minimise; keep one")
+  elseif options.shard then
+    check.fail(PLACE, "a search goes step by step, so it cannot be sharded; shard a sweep instead")
+  end
+  local whole, varies_weights = {}, #job.vary == 0
+  for _, param in ipairs(brains.list_params(runner.brain)) do
+    whole[param.path] = param.whole
+    if varies_weights and param.action and param.key == "weight" and not param.term then
+      local to = math.min(param.value > 0 and 2 * param.value or 1, param.max)
+      table.insert(job.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
+    end
+  end
+  if #job.vary == 0 then
+    check.fail(PLACE, "no action has a number for its weight; say what to vary")
+  end
+  local state = { runner = runner, job = job, whole = whole, progress = options.progress }
+  state.metric, state.sign = options.maximise or options.minimise, options.maximise and 1 or -1
+  state.budget = options.budget or DEFAULT_BUDGET
+  return search.run(state)
+end
+
+---@param runner utility.tune.Runner
+---@param job utility.tune.Grid
+---@param options utility.tune.SimulateOptions
+---@return utility.tune.Sweep|utility.tune.Shard
+local function run_sweep(runner, job, options)
+  local part, runs = options.shard or { 1, 1 }, {}
+  local size = math.floor(sweep.size(job))
+  for number = part[1], size, part[2] do
+    if options.progress then
+      options.progress(number - 1, size)
+    end
+    runs[#runs + 1] = runner:run(sweep.run_at(job, number))
+  end
+  return options.shard and shards.new(job, runner, part, runs) or sweep.summarise(job, runs)
+end
+
+---@param simulation string|utility.Simulation
+---@param given? utility.tune.SimulateOptions
+---@return table? result A sweep, a shard or a search; nil if something cannot be loaded.
+---@return any runner Or the message.
+function simulate.run(simulation, given)
+  if type(simulation) ~= "string" and type(simulation) ~= "table" then
+    check.refuse(PLACE, "the simulation", "a file's path, or { brain =, run = }", simulation)
+  end
+  local options = check_options(PLACE, given)
+  local job = { vary = options.vary or {}, seeds = math.floor(options.seeds or DEFAULT_SEEDS) }
+  local is_search = options.maximise or options.minimise
+  if not is_search then
+    check.at_most(PLACE, "runs", sweep.size(job), sweep.most_runs, "use fewer values or seeds")
+  end
+  local runner, message = check.try(Runner.new, simulation, options.tuning)
+  if not runner then
+    return nil, message
+  end
+  check_job(runner.brain, job)
+  return (is_search and run_search or run_sweep)(runner, job, options), runner
+end
+
+return simulate
