@@ -1,6 +1,6 @@
-local Flips = require "utility.tune.studio.live_replay"
+local LiveReplay = require "utility.tune.studio.live_replay"
 local Follower = require "utility.tune.studio.follower"
-local moment = require "utility.tune.studio.recorded_situation"
+local recorded_situation = require "utility.tune.studio.recorded_situation"
 local shell = require "support.shell"
 local situation = require "utility.tune.model.situation"
 local timeline = require "utility.tune.studio.timeline"
@@ -87,14 +87,14 @@ describe("a trace in the studio", function()
       local recorder = assert(game.world:record(path))
       local edited = game.brain:with { cutoff = 0.4 }
       local follower = catch_up(Follower.new(path))
-      local flips = Flips.new(situation.model(edited).plan, follower.reader)
+      local live = LiveReplay.new(situation.model(edited).plan, follower.reader)
       for _ = 1, 12 do
         game.tick()
         catch_up(follower)
-        finish(flips)
+        finish(live)
       end
       recorder:stop()
-      local expected, status = tune.replay(edited, path), flips:status()
+      local expected, status = tune.replay(edited, path), live:status()
       assert.same(
         { expected.decisions, expected.changed, 1 },
         { status.decisions, status.changed, status.read }
@@ -111,7 +111,7 @@ describe("a trace in the studio", function()
     local follower = catch_up(Follower.new(path))
     for t = 1, 100, 9 do
       local record = timeline.record(follower.reader, follower.by_agent.guard, t)
-      local loaded = moment.of(situation.model(game.brain), follower.reader, record)
+      local loaded = recorded_situation.of(situation.model(game.brain), follower.reader, record)
       local report = tune.explain(game.brain, loaded.situation)
       assert.same({ record.action, "wolf 12" }, { report.action, report.target })
       assert.near(record.score, report.score, 1e-7)
@@ -125,11 +125,11 @@ describe("a trace in the studio", function()
     local whole = shell.read(path):gsub('\n{"t":2,', "\n{oops")
     shell.write(path, whole:sub(1, -9))
     local follower = catch_up(Follower.new(path))
-    local flips = finish(Flips.new(situation.model(u.load(GUARD)).plan, follower.reader))
+    local live = finish(LiveReplay.new(situation.model(u.load(GUARD)).plan, follower.reader))
     assert.matches("line 4", follower.problem)
-    assert.same({ 3, 3 }, { follower.decisions, flips:status().decisions })
+    assert.same({ 3, 3 }, { follower.decisions, live:status().decisions })
     shell.write(path, whole)
-    assert.same({ 4, 4 }, { catch_up(follower).decisions, finish(flips):status().decisions })
+    assert.same({ 4, 4 }, { catch_up(follower).decisions, finish(live):status().decisions })
   end)
 
   it("forgets the oldest decisions past its limit, and a future that a restore undid", function()

@@ -3,7 +3,7 @@ local random_brain = require "support.random_brain"
 local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 local function never()
   error("a game callback ran")
@@ -179,17 +179,17 @@ describe("a situation as words", function()
       health = 10,
       ["attack.when"] = false,
       targets = { attack = {}, eat = { { name = "7" }, { food = "toast", current = true } } },
-    }, words.parse(model, list))
+    }, situation_text.parse(model, list))
   end)
 
   it("comes back exactly", function()
     local given = { health = 0.1 + 0.2, distance = math.huge, current = "eat" }
     given.targets = { attack = {}, eat = { { food = "slop", current = true }, {} } }
-    assert.same(given, words.parse(model, words.list(given)))
+    assert.same(given, situation_text.parse(model, situation_text.list(given)))
   end)
 
   it("is quoted for a shell only where that is needed", function()
-    assert.equal([[a=1 'it'\''s hot=true']], words.format { a = 1, ["it's hot"] = true })
+    assert.equal([[a=1 'it'\''s hot=true']], situation_text.format { a = 1, ["it's hot"] = true })
   end)
 end)
 

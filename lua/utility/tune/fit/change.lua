@@ -8,10 +8,10 @@ local BISECTIONS = 14
 local MOST_OVERSHOOT = 0.1 -- The share of a change that a shorter number may add to it.
 
 ---A copy with one knob set; at its origin it is left out.
----@param base utility.tune.Fix
+---@param base utility.tune.ParamChanges
 ---@param knob utility.tune.Knob
 ---@param number number
----@return utility.tune.Fix
+---@return utility.tune.ParamChanges
 function change.with(base, knob, number)
   local result, pending = {}, number ~= knob.origin and { knob = knob, value = number } or nil
   for _, item in ipairs(base) do
@@ -25,7 +25,7 @@ function change.with(base, knob, number)
 end
 
 ---The sum of its steps.
----@param items utility.tune.Fix
+---@param items utility.tune.ParamChanges
 ---@return number
 function change.size(items)
   local size = 0
@@ -36,24 +36,24 @@ function change.size(items)
 end
 
 ---One more number counts as much as a large step.
----@param items utility.tune.Fix?
+---@param items utility.tune.ParamChanges?
 ---@return number
 function change.cost(items)
   return items and 2 * #items + change.size(items) or math.huge
 end
 
 ---Moves one knob of a change that holds towards a step at which it does not, as far as it can go.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
 ---@param knob utility.tune.Knob
 ---@param good number Its step in `items`.
 ---@param bad number
----@return utility.tune.Fix
-function change.ease(trial, items, knob, good, bad)
+---@return utility.tune.ParamChanges
+function change.ease(objective, items, knob, good, bad)
   for _ = 1, BISECTIONS do
     local middle = (good + bad) / 2
     local eased = change.with(items, knob, knob:at(middle))
-    if trial:holds(eased) then
+    if objective:holds(eased) then
       items, good = eased, middle
     else
       bad = middle
@@ -63,14 +63,14 @@ function change.ease(trial, items, knob, good, bad)
 end
 
 ---Takes each knob of a change that holds as near to its origin as the others allow.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
----@return utility.tune.Fix
-function change.ease_all(trial, items)
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges
+function change.ease_all(objective, items)
   for _, item in ipairs(items) do
     local without = change.with(items, item.knob, item.knob.origin)
-    items = trial:holds(without) and without
-      or change.ease(trial, items, item.knob, item.knob:step_to(item.value), 0)
+    items = objective:holds(without) and without
+      or change.ease(objective, items, item.knob, item.knob:step_to(item.value), 0)
   end
   return items
 end
@@ -100,14 +100,14 @@ local function roundings(item)
 end
 
 ---Gives each knob of a change that holds the shortest decimal nearby with which it still does.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
----@return utility.tune.Fix
-function change.round(trial, items)
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges
+function change.round(objective, items)
   for _, item in ipairs(items) do
     for _, number in ipairs(roundings(item)) do
       local rounded = change.with(items, item.knob, number)
-      if trial:holds(rounded) then
+      if objective:holds(rounded) then
         items = rounded
         break
       end

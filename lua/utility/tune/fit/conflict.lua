@@ -52,51 +52,51 @@ function conflict.contradiction(regions)
   return nil
 end
 
----@param all utility.tune.Lesson[]
----@param is_in table<utility.tune.Lesson, boolean>
----@return utility.tune.Lesson[]
+---@param all utility.tune.Constraint[]
+---@param is_in table<utility.tune.Constraint, boolean>
+---@return utility.tune.Constraint[]
 local function subset(all, is_in)
-  local lessons = {}
-  for _, lesson in ipairs(all) do
-    lessons[#lessons + 1] = is_in[lesson] and lesson or nil
+  local constraints = {}
+  for _, constraint in ipairs(all) do
+    constraints[#constraints + 1] = is_in[constraint] and constraint or nil
   end
-  return lessons
+  return constraints
 end
 
----Gathers lessons until no change satisfies them, then drops each that is not needed for that.
----@param trial utility.tune.Trial The search has failed on all its lessons together.
+---Gathers constraints until no change satisfies them, then drops each that is not needed for that.
+---@param objective utility.tune.Objective The search has failed on all its constraints together.
 ---@return utility.tune.Region[]
-function conflict.among(trial)
-  local all, is_in, last = trial.lessons, {}, trial.lessons[1]
-  local items = {} ---@type utility.tune.Fix?
+function conflict.among(objective)
+  local all, is_in, last = objective.constraints, {}, objective.constraints[1]
+  local items = {} ---@type utility.tune.ParamChanges?
   local function solve()
-    trial.lessons = subset(all, is_in)
-    return search.solve(trial, true)
+    objective.constraints = subset(all, is_in)
+    return search.solve(objective, true)
   end
   while items do
     local worst, most = nil, -1
-    for _, lesson in ipairs(all) do
-      local loss = is_in[lesson] and -1 or trial:loss_of(lesson, items)
-      worst, most = loss > most and lesson or worst, math.max(loss, most)
+    for _, constraint in ipairs(all) do
+      local loss = is_in[constraint] and -1 or objective:loss_of(constraint, items)
+      worst, most = loss > most and constraint or worst, math.max(loss, most)
     end
     last = worst or last
     is_in[last] = true
     items = worst and #subset(all, is_in) < #all and solve() or nil
   end
-  for _, lesson in ipairs(trial.job.work > trial.limit and all or {}) do
-    is_in[lesson] = true -- The last search was cut short, so it shows nothing.
+  for _, constraint in ipairs(objective.job.work > objective.limit and all or {}) do
+    is_in[constraint] = true -- The last search was cut short, so it shows nothing.
   end
-  for _, lesson in ipairs(subset(all, is_in)) do
-    if lesson ~= last then
-      is_in[lesson] = false
-      is_in[lesson] = solve() ~= nil or trial.job.work > trial.limit
+  for _, constraint in ipairs(subset(all, is_in)) do
+    if constraint ~= last then
+      is_in[constraint] = false
+      is_in[constraint] = solve() ~= nil or objective.job.work > objective.limit
     end
   end
   local regions = {}
-  for i, lesson in ipairs(subset(all, is_in)) do
-    regions[i] = lesson.region
+  for i, constraint in ipairs(subset(all, is_in)) do
+    regions[i] = constraint.region
   end
-  trial.lessons = all
+  objective.constraints = all
   return regions
 end
 

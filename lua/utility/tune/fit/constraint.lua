@@ -1,11 +1,11 @@
--- What a fit has learnt of one scenario: points of its region at which it must hold, in a circuit
--- whose free numbers can be turned.
+-- One scenario as a constraint on a fit: sample points of its region at which it must hold, in a
+-- circuit whose free numbers can be set.
 
 local Decision = require "utility.tune.proof.decision"
 local prove = require "utility.tune.proof.prove"
 local tables = require "utility.tables"
 
----@class utility.tune.Lesson
+---@class utility.tune.Constraint
 ---@field region utility.tune.Region
 ---@field circuit utility.tune.Circuit
 ---@field compiled utility.tune.CompiledCircuit
@@ -13,8 +13,8 @@ local tables = require "utility.tables"
 ---@field margin number By what share of a score it should hold.
 ---@field private points number[][]
 ---@field private added integer
-local Lesson = {}
-Lesson.__index = Lesson
+local Constraint = {}
+Constraint.__index = Constraint
 
 local MOST_POINTS, FIRST_POINTS, MOST_VARIANTS, MOST_PROBES = 128, 4, 4, 64
 local FIRST_MARGIN = 1e-3
@@ -24,12 +24,12 @@ local CLEAR_BREACH = 1.01
 ---@param region utility.tune.Region
 ---@param knobs utility.tune.Knob[]
 ---@param random utility.tune.Random
----@return utility.tune.Lesson
-function Lesson.new(model, region, knobs, random)
+---@return utility.tune.Constraint
+function Constraint.new(model, region, knobs, random)
   local circuit = Decision.new(model, region, { knobs = knobs }).circuit
   local self = { region = region, circuit = circuit, margin = FIRST_MARGIN, points = {}, added = 0 }
   self.compiled, self.untouched = circuit:compile(), circuit:compile()
-  setmetatable(self, Lesson)
+  setmetatable(self, Constraint)
   for _ = 1, FIRST_POINTS do
     self:add(prove.random_point(circuit.variables, random))
   end
@@ -39,7 +39,7 @@ end
 ---Where the brain already holds by less than the margin, as in a tie, that much is enough.
 ---@private
 ---@param row integer
-function Lesson:load(row)
+function Constraint:load(row)
   local point, limit = self.points[row], 1 / (1 + self.margin)
   local threat = self.untouched:threat(point)
   local is_enough = threat <= 1 and (threat == 1 or self.margin <= FIRST_MARGIN)
@@ -60,7 +60,7 @@ end
 
 ---Past the limit, the oldest point is forgotten.
 ---@param point number[]
-function Lesson:add(point)
+function Constraint:add(point)
   for _, known in ipairs(self.points) do
     if same(known, point) then
       return
@@ -72,7 +72,7 @@ function Lesson:add(point)
 end
 
 ---@param factor number
-function Lesson:scale_margin(factor)
+function Constraint:scale_margin(factor)
   self.margin = self.margin * factor
   for row = 1, #self.points do
     self:load(row)
@@ -104,7 +104,7 @@ end
 ---@private
 ---@param start number[]
 ---@param broken utility.tune.CompiledCircuit
-function Lesson:learn_rivals(start, broken)
+function Constraint:add_rivals(start, broken)
   local found = {}
   for rival = 1, math.min(#self.circuit.forbidden, MOST_PROBES) do
     local point, threat = broken:probe(rival, start)
@@ -118,11 +118,11 @@ function Lesson:learn_rivals(start, broken)
   end
 end
 
----Adds a counterexample. Behind a veto or a step all points are equally bad, and learning them as
+---Adds a counterexample. Behind a veto or a step all points are equally bad, and adding them as
 ---they come would only creep, so the far edges of such a stretch are added too.
 ---@param point number[]
 ---@param broken utility.tune.CompiledCircuit With the numbers that it refutes.
-function Lesson:learn(point, broken)
+function Constraint:add_counterexample(point, broken)
   local variants, worst = 0, broken:threat(point)
   for index, domain in ipairs(worst > CLEAR_BREACH and self.circuit.variables or {}) do
     for _, goal in ipairs(domain.choices and {} or { domain.lo, domain.hi }) do
@@ -136,12 +136,12 @@ function Lesson:learn(point, broken)
     end
   end
   self:add(point)
-  self:learn_rivals(point, broken)
+  self:add_rivals(point, broken)
 end
 
-function Lesson:close()
+function Constraint:close()
   self.compiled:close()
   self.untouched:close()
 end
 
-return Lesson
+return Constraint

@@ -1,49 +1,49 @@
--- The free numbers as they stand, and how badly they break some lessons.
+-- What the search minimises: how badly a change of the free numbers breaks the constraints.
 
----A change to the brain: the new value of each knob that is turned, by rising index.
----@alias utility.tune.Fix { knob: utility.tune.Knob, value: number }[]
+---A change to the brain: the new value of each knob that it changes, by rising index.
+---@alias utility.tune.ParamChanges { knob: utility.tune.Knob, value: number }[]
 
----@class utility.tune.Trial
+---@class utility.tune.Objective
 ---@field knobs utility.tune.Knob[]
----@field lessons utility.tune.Lesson[] Those that count; any subset of the first may be put here.
+---@field constraints utility.tune.Constraint[] Those that count; a subset may be put here.
 ---@field random utility.tune.Random
 ---@field job utility.tune.Job
 ---@field patience number The job's work past which a change that holds is good enough.
 ---@field limit number The work past which the search gives up.
 ---@field private uses table[][] By knob.
 ---@field private values number[]
----@field private turned utility.tune.Fix
-local Trial = {}
-Trial.__index = Trial
+---@field private changed utility.tune.ParamChanges
+local Objective = {}
+Objective.__index = Objective
 
 local WORK_OF_A_CALL = 20
 
 ---@param knobs utility.tune.Knob[]
----@param lessons utility.tune.Lesson[]
+---@param constraints utility.tune.Constraint[]
 ---@param random utility.tune.Random
 ---@param job utility.tune.Job
----@return utility.tune.Trial
-function Trial.new(knobs, lessons, random, job)
-  local self = { knobs = {}, lessons = lessons, random = random, job = job }
+---@return utility.tune.Objective
+function Objective.new(knobs, constraints, random, job)
+  local self = { knobs = {}, constraints = constraints, random = random, job = job }
   self.patience, self.limit = math.huge, math.huge
-  self.uses, self.values, self.turned = {}, {}, {}
+  self.uses, self.values, self.changed = {}, {}, {}
   for _, knob in ipairs(knobs) do
     local uses = {}
-    for _, lesson in ipairs(lessons) do
-      for _, use in ipairs(lesson.circuit.uses[knob] or {}) do
-        uses[#uses + 1] = { lesson.compiled, use.cell, use.index }
+    for _, constraint in ipairs(constraints) do
+      for _, use in ipairs(constraint.circuit.uses[knob] or {}) do
+        uses[#uses + 1] = { constraint.compiled, use.cell, use.index }
       end
     end
     self.uses[knob.index], self.values[knob.index] = uses, knob.origin
     self.knobs[#self.knobs + 1] = uses[1] and knob
   end
-  return setmetatable(self, Trial)
+  return setmetatable(self, Objective)
 end
 
 ---@private
 ---@param knob utility.tune.Knob
 ---@param number number
-function Trial:turn(knob, number)
+function Objective:set(knob, number)
   if self.values[knob.index] ~= number then
     local uses = self.uses[knob.index]
     self.values[knob.index], self.job.work = number, self.job.work + #uses * WORK_OF_A_CALL
@@ -53,25 +53,25 @@ function Trial:turn(knob, number)
   end
 end
 
----0 if the lessons all hold after a change. Once it is past `enough` it may stop counting.
----@param change utility.tune.Fix
+---0 if the constraints all hold after a change. Once it is past `enough` it may stop counting.
+---@param change utility.tune.ParamChanges
 ---@param enough? number
 ---@return number
-function Trial:loss(change, enough)
-  local is_kept, turned = {}, {}
+function Objective:loss(change, enough)
+  local is_kept, changed = {}, {}
   for i, item in ipairs(change) do
-    is_kept[item.knob], turned[i] = true, item
-    self:turn(item.knob, item.value)
+    is_kept[item.knob], changed[i] = true, item
+    self:set(item.knob, item.value)
   end
-  for _, item in ipairs(self.turned) do
+  for _, item in ipairs(self.changed) do
     if not is_kept[item.knob] then
-      self:turn(item.knob, item.knob.origin)
+      self:set(item.knob, item.knob.origin)
     end
   end
-  self.turned, enough = turned, enough or math.huge
+  self.changed, enough = changed, enough or math.huge
   local total, work = 0, 5 * WORK_OF_A_CALL
-  for _, lesson in ipairs(self.lessons) do
-    local loss, spent = lesson.compiled:loss(enough - total)
+  for _, constraint in ipairs(self.constraints) do
+    local loss, spent = constraint.compiled:loss(enough - total)
     total, work = total + loss, work + spent + WORK_OF_A_CALL
     if total > enough then
       break
@@ -81,22 +81,22 @@ function Trial:loss(change, enough)
   return total
 end
 
----@param change utility.tune.Fix
+---@param change utility.tune.ParamChanges
 ---@return boolean
-function Trial:holds(change)
+function Objective:holds(change)
   return self:loss(change, 0) == 0
 end
 
----The loss of one lesson.
----@param lesson utility.tune.Lesson
----@param change utility.tune.Fix
+---The loss of one constraint.
+---@param constraint utility.tune.Constraint
+---@param change utility.tune.ParamChanges
 ---@return number
-function Trial:loss_of(lesson, change)
-  local lessons = self.lessons
-  self.lessons = { lesson }
+function Objective:loss_of(constraint, change)
+  local constraints = self.constraints
+  self.constraints = { constraint }
   local loss = self:loss(change)
-  self.lessons = lessons
+  self.constraints = constraints
   return loss
 end
 
-return Trial
+return Objective

@@ -2,8 +2,8 @@
 -- add to the points whatever refutes it.
 
 local Decision = require "utility.tune.proof.decision"
-local Lesson = require "utility.tune.fit.constraint"
-local Trial = require "utility.tune.fit.objective"
+local Constraint = require "utility.tune.fit.constraint"
+local Objective = require "utility.tune.fit.objective"
 local change = require "utility.tune.fit.change"
 local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
@@ -12,9 +12,9 @@ local params = require "utility.declare.params"
 local prove = require "utility.tune.proof.prove"
 local search = require "utility.tune.fit.search"
 
-local rounds = {}
+local refinement = {}
 
----@class utility.tune.Fitting
+---@class utility.tune.FitProblem
 ---@field model utility.tune.Model
 ---@field regions utility.tune.Region[]
 ---@field knobs utility.tune.Knob[]
@@ -27,9 +27,9 @@ local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
 local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
 local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
 
----@param items utility.tune.Fix
+---@param items utility.tune.ParamChanges
 ---@return table<string, number>
-function rounds.by_path(items)
+function refinement.by_path(items)
   local numbers = {}
   for _, item in ipairs(items) do
     numbers[item.knob.path] = item.value
@@ -37,104 +37,104 @@ function rounds.by_path(items)
   return numbers
 end
 
----Tries to prove every lesson's scenario, and teaches it what goes wrong.
----@param fitting utility.tune.Fitting
----@param trial utility.tune.Trial
+---Tries to prove every constraint's scenario, and adds the counterexamples to it.
+---@param problem utility.tune.FitProblem
+---@param objective utility.tune.Objective
 ---@param plan utility.Plan
----@param doubts table<utility.tune.Lesson, integer> How often each has been undecided.
----@return boolean learnt
-local function examine(fitting, trial, plan, doubts)
-  local learnt = false
-  for _, lesson in ipairs(trial.lessons) do
-    local decision = Decision.new(fitting.model, lesson.region, { plan = plan })
-    local proof, compiled = prove.bound(decision, fitting.budget * SHARE_OF_BUDGET, trial.job)
-    local is_doubted = proof.status == "undecided" and (doubts[lesson] or 0) < MOST_DOUBTS
+---@param doubts table<utility.tune.Constraint, integer> How often each has been undecided.
+---@return boolean has_added
+local function examine(problem, objective, plan, doubts)
+  local has_added = false
+  for _, constraint in ipairs(objective.constraints) do
+    local decision = Decision.new(problem.model, constraint.region, { plan = plan })
+    local proof, compiled = prove.bound(decision, problem.budget * SHARE_OF_BUDGET, objective.job)
+    local is_doubted = proof.status == "undecided" and (doubts[constraint] or 0) < MOST_DOUBTS
     if is_doubted then
-      doubts[lesson] = (doubts[lesson] or 0) + 1
-      lesson:scale_margin(MARGIN_GROWTH)
+      doubts[constraint] = (doubts[constraint] or 0) + 1
+      constraint:scale_margin(MARGIN_GROWTH)
     end
     if proof.point and (is_doubted or proof.status == "refuted") then
-      lesson:learn(proof.point, compiled)
-      learnt = true
+      constraint:add_counterexample(proof.point, compiled)
+      has_added = true
     end
     compiled:close()
   end
-  return learnt
+  return has_added
 end
 
 ---A change that holds at the known points, by a margin if there is room for one.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix The last one.
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges The last one.
 ---@param is_desperate boolean
----@return utility.tune.Fix?
+---@return utility.tune.ParamChanges?
 ---@return boolean is_fresh Its knobs were chosen with all that is known.
-local function next_change(trial, items, is_desperate)
-  local mended = search.mend(trial, items)
-  local found = mended or search.solve(trial)
+local function next_change(objective, items, is_desperate)
+  local mended = search.mend(objective, items)
+  local found = mended or search.solve(objective)
   if found or not is_desperate then
     return found, not mended
   end
   local had_margin = false
-  for _, lesson in ipairs(trial.lessons) do
-    had_margin = had_margin or lesson.margin > 0
-    lesson:scale_margin(0)
+  for _, constraint in ipairs(objective.constraints) do
+    had_margin = had_margin or constraint.margin > 0
+    constraint:scale_margin(0)
   end
-  return had_margin and (search.mend(trial, items) or search.solve(trial)) or nil, false
+  return had_margin and (search.mend(objective, items) or search.solve(objective)) or nil, false
 end
 
----@param fitting utility.tune.Fitting
----@param trial utility.tune.Trial
----@return utility.tune.Fix? best Nothing refutes it.
+---@param problem utility.tune.FitProblem
+---@param objective utility.tune.Objective
+---@return utility.tune.ParamChanges? best Nothing refutes it.
 ---@return boolean is_stuck The search failed, rather than ran out of rounds or of work.
-local function refine(fitting, trial)
-  local layout, doubts, job = params.layout(fitting.model.plan), {}, trial.job
+local function refine(problem, objective)
+  local layout, doubts, job = params.layout(problem.model.plan), {}, objective.job
   local items, best, successes, is_fresh = {}, nil, 0, true
   for round = 1, MOST_ROUNDS do
     job.done, job.total = round, nil
     job.note = ("round%s; numbers changed: %d"):format(round == 1 and "" or "s", #items)
-    local plan = params.apply(fitting.model.plan, layout, rounds.by_path(items))
+    local plan = params.apply(problem.model.plan, layout, refinement.by_path(items))
     local found
-    if examine(fitting, trial, plan, doubts) then
-      found, is_fresh = next_change(trial, items, not best)
+    if examine(problem, objective, plan, doubts) then
+      found, is_fresh = next_change(objective, items, not best)
     else
       best, successes = change.cost(items) < change.cost(best) and items or best, successes + 1
-      if is_fresh or successes == MOST_SUCCESSES or job.work > trial.patience then
+      if is_fresh or successes == MOST_SUCCESSES or job.work > objective.patience then
         break
       end
-      found, is_fresh = search.improve(trial, items), true
+      found, is_fresh = search.improve(objective, items), true
     end
-    if job.work > trial.limit then
+    if job.work > objective.limit then
       break
     elseif not found or change.cost(found) > 0.98 * change.cost(best) then
       return best, true
     end
-    items = change.round(trial, change.round(trial, found))
+    items = change.round(objective, change.round(objective, found))
   end
   return best, false
 end
 
----@param fitting utility.tune.Fitting
+---@param problem utility.tune.FitProblem
 ---@param job utility.tune.Job
----@return utility.tune.Fix? best
+---@return utility.tune.ParamChanges? best
 ---@return utility.tune.Region[]? conflicting
-function rounds.run(fitting, job)
-  local random, lessons, cells = numerics.random(fitting.seed), {}, 0
-  for i, region in ipairs(fitting.regions) do
-    lessons[i] = Lesson.new(fitting.model, region, fitting.knobs, random)
-    cells = cells + #lessons[i].circuit.cells
+function refinement.run(problem, job)
+  local random, constraints, cells = numerics.random(problem.seed), {}, 0
+  for i, region in ipairs(problem.regions) do
+    constraints[i] = Constraint.new(problem.model, region, problem.knobs, random)
+    cells = cells + #constraints[i].circuit.cells
     check.at_most("fit", "operations", cells, MOST_CELLS, "fit fewer scenarios at once")
-    job:spend(#lessons[i].circuit.cells * 400)
+    job:spend(#constraints[i].circuit.cells * 400)
   end
-  local trial = Trial.new(fitting.knobs, lessons, random, job)
-  local unit = math.max(fitting.budget, prove.BUDGET)
-  trial.patience, trial.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
-  local best, is_stuck = refine(fitting, trial)
-  job.note, trial.limit = "round(s); finding the conflict", job.work + LIMIT * unit
-  local conflicting = not best and is_stuck and conflict.among(trial) or nil
-  for _, lesson in ipairs(lessons) do
-    lesson:close()
+  local objective = Objective.new(problem.knobs, constraints, random, job)
+  local unit = math.max(problem.budget, prove.BUDGET)
+  objective.patience, objective.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
+  local best, is_stuck = refine(problem, objective)
+  job.note, objective.limit = "round(s); finding the conflict", job.work + LIMIT * unit
+  local conflicting = not best and is_stuck and conflict.among(objective) or nil
+  for _, constraint in ipairs(constraints) do
+    constraint:close()
   end
   return best, conflicting
 end
 
-return rounds
+return refinement

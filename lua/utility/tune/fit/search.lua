@@ -1,4 +1,4 @@
--- Looks for the smallest change with which a trial's lessons hold. It scans each number alone,
+-- Looks for the smallest change with which the constraints hold. It scans each number alone,
 -- then adds the most helpful ones in turn and lets CMA-ES set them together. If that fails, CMA-ES
 -- gets all the numbers, and what it finds is pruned.
 
@@ -20,19 +20,19 @@ local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
 local WIDE_SEARCHES = { { sigma = 0.15, crowd = 1 }, { sigma = 0.5, crowd = 2 } }
 
 ---@class utility.tune.Attempt
----@field items utility.tune.Fix
+---@field items utility.tune.ParamChanges
 ---@field loss number
 ---@field step? number Of the knob that was scanned.
 ---@field knob? utility.tune.Knob
 
----@param trial utility.tune.Trial
+---@param objective utility.tune.Objective
 ---@param best utility.tune.Attempt
 ---@param step number
 ---@return boolean holds
-local function try_step(trial, best, step)
+local function try_step(objective, best, step)
   local knob = best.knob --[[@as utility.tune.Knob]]
   local items = change.with(best.items, knob, knob:at(step))
-  local loss = trial:loss(items, best.loss)
+  local loss = objective:loss(items, best.loss)
   if loss < best.loss then
     best.items, best.loss, best.step = items, loss, step
   end
@@ -40,16 +40,16 @@ local function try_step(trial, best, step)
 end
 
 ---The best step for one more knob, no farther than `reach`: the nearest that holds, if one does.
----@param trial utility.tune.Trial
+---@param objective utility.tune.Objective
 ---@param base utility.tune.Attempt
 ---@param knob utility.tune.Knob
 ---@param reach number
 ---@return utility.tune.Attempt
-local function scan(trial, base, knob, reach)
+local function scan(objective, base, knob, reach)
   local best, nearer = { items = base.items, loss = base.loss, step = 0, knob = knob }, 0
   local is_rough = #base.items >= FEW
   for _, step in ipairs(is_rough and ROUGH_STEPS or STEPS) do
-    if nearer >= reach or try_step(trial, best, step) or try_step(trial, best, -step) then
+    if nearer >= reach or try_step(objective, best, step) or try_step(objective, best, -step) then
       break
     end
     nearer = step
@@ -59,15 +59,15 @@ local function scan(trial, base, knob, reach)
     local centre = best.step
     if
       best.loss == 0
-      or try_step(trial, best, centre - spread)
-      or try_step(trial, best, centre + spread)
+      or try_step(objective, best, centre - spread)
+      or try_step(objective, best, centre + spread)
     then
       break
     end
     spread = spread / 2
   end
   if best.loss == 0 then
-    best.items = change.ease(trial, best.items, knob, best.step, 0)
+    best.items = change.ease(objective, best.items, knob, best.step, 0)
   end
   return best
 end
@@ -82,16 +82,16 @@ local function merit(attempt)
 end
 
 ---Every knob that helps, the most helpful first.
----@param trial utility.tune.Trial
+---@param objective utility.tune.Objective
 ---@param base utility.tune.Attempt
 ---@return utility.tune.Attempt[]
-local function scan_all(trial, base)
-  local is_turned, found, merits, reach = {}, {}, {}, math.huge
+local function scan_all(objective, base)
+  local is_changed, found, merits, reach = {}, {}, {}, math.huge
   for _, item in ipairs(base.items) do
-    is_turned[item.knob] = true
+    is_changed[item.knob] = true
   end
-  for _, knob in ipairs(trial.knobs) do
-    local attempt = not is_turned[knob] and scan(trial, base, knob, reach) or base
+  for _, knob in ipairs(objective.knobs) do
+    local attempt = not is_changed[knob] and scan(objective, base, knob, reach) or base
     if attempt.loss < base.loss then
       found[#found + 1], merits[attempt] = attempt, merit(attempt)
       local step = change.size(attempt.items) - change.size(base.items)
@@ -104,9 +104,9 @@ local function scan_all(trial, base)
   return found
 end
 
----@param knobs utility.tune.Fix Only its knobs count.
+---@param knobs utility.tune.ParamChanges Only its knobs count.
 ---@param steps number[]
----@return utility.tune.Fix
+---@return utility.tune.ParamChanges
 local function at_steps(knobs, steps)
   local items = {}
   for i, item in ipairs(knobs) do
@@ -116,30 +116,30 @@ local function at_steps(knobs, steps)
 end
 
 ---Sets the knobs of a change together: until it holds, or with `shrink` until it gets no smaller.
----@param trial utility.tune.Trial
----@param start utility.tune.Fix
+---@param objective utility.tune.Objective
+---@param start utility.tune.ParamChanges
 ---@param settings { sigma: number, crowd: integer?, shrink: boolean? }
 ---@return utility.tune.Attempt
-local function evolve(trial, start, settings)
-  local steps, best = {}, { items = start, loss = trial:loss(start) }
+local function evolve(objective, start, settings)
+  local steps, best = {}, { items = start, loss = objective:loss(start) }
   for i, item in ipairs(start) do
     steps[i] = item.knob:step_to(item.value)
   end
   local function cost_of(x)
     local items = at_steps(start, x)
-    local loss, size = trial:loss(items), change.size(items)
-    trial.job:spend(#items * 30)
+    local loss, size = objective:loss(items), change.size(items)
+    objective.job:spend(#items * 30)
     if loss < best.loss or (loss == 0 and size < change.size(best.items)) then
       best = { items = items, loss = loss }
     end
     return loss == 0 and size or settings.shrink and BROKEN + loss or loss + 1e-3 * size
   end
-  local cma = start[1] and Cma.new(steps, settings.sigma, trial.random, settings.crowd)
+  local cma = start[1] and Cma.new(steps, settings.sigma, objective.random, settings.crowd)
   local patience = 12 + 2 * math.min(#start, 12)
   for _ = 1, cma and 8 * patience or 0 do
     if
       cma.stalled > patience
-      or trial.job.work > trial.limit
+      or objective.job.work > objective.limit
       or (best.loss == 0 and not settings.shrink)
     then
       break
@@ -149,20 +149,21 @@ local function evolve(trial, start, settings)
   return best
 end
 
----@param trial utility.tune.Trial
----@param items utility.tune.Fix It holds.
----@return utility.tune.Fix
-local function shrink(trial, items)
-  items = change.ease_all(trial, items)
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges It holds.
+---@return utility.tune.ParamChanges
+local function shrink(objective, items)
+  items = change.ease_all(objective, items)
   if #items > 1 then
     local sigma = 0.2 * change.size(items) / #items
-    items = change.ease_all(trial, evolve(trial, items, { sigma = sigma, shrink = true }).items)
+    items =
+      change.ease_all(objective, evolve(objective, items, { sigma = sigma, shrink = true }).items)
   end
   return items
 end
 
----@param items utility.tune.Fix
----@return utility.tune.Fix
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges
 local function smallest_first(items)
   local sorted, sizes = {}, {}
   for i, item in ipairs(items) do
@@ -175,18 +176,18 @@ local function smallest_first(items)
 end
 
 ---Drops knobs from a change that holds, for as long as the others can make up for them.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
----@return utility.tune.Fix
-local function prune(trial, items)
-  items = change.ease_all(trial, items)
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges
+local function prune(objective, items)
+  items = change.ease_all(objective, items)
   local sorted, first, count = smallest_first(items), 1, math.max(math.floor(#items / 3), 1)
-  while #items > 1 and first <= #sorted and trial.job.work < trial.patience do
+  while #items > 1 and first <= #sorted and objective.job.work < objective.patience do
     local rest = items
     for i = first, math.min(first + count - 1, #sorted) do
       rest = change.with(rest, sorted[i].knob, sorted[i].knob.origin)
     end
-    local attempt = evolve(trial, rest, { sigma = 0.2 })
+    local attempt = evolve(objective, rest, { sigma = 0.2 })
     if attempt.loss == 0 then
       items, first = attempt.items, first + count
     elseif count == 1 then
@@ -195,18 +196,18 @@ local function prune(trial, items)
       count = math.floor(count / 2)
     end
   end
-  return shrink(trial, items)
+  return shrink(objective, items)
 end
 
 ---Adds knobs, up to so many in all.
----@param trial utility.tune.Trial
+---@param objective utility.tune.Objective
 ---@param attempt utility.tune.Attempt
 ---@param most integer
 ---@return utility.tune.Attempt
-local function grow(trial, attempt, most)
-  while attempt.loss > 0 and #attempt.items < most and trial.job.work < trial.limit do
-    local before, added = attempt.loss, scan_all(trial, attempt)[1]
-    attempt = added and evolve(trial, added.items, { sigma = 0.2 }) or attempt
+local function grow(objective, attempt, most)
+  while attempt.loss > 0 and #attempt.items < most and objective.job.work < objective.limit do
+    local before, added = attempt.loss, scan_all(objective, attempt)[1]
+    attempt = added and evolve(objective, added.items, { sigma = 0.2 }) or attempt
     if attempt.loss > before * 0.97 then
       break
     end
@@ -214,19 +215,19 @@ local function grow(trial, attempt, most)
   return attempt
 end
 
----@param trial utility.tune.Trial
----@param start utility.tune.Fix
----@return utility.tune.Fix?
-local function search_widely(trial, start)
+---@param objective utility.tune.Objective
+---@param start utility.tune.ParamChanges
+---@return utility.tune.ParamChanges?
+local function search_widely(objective, start)
   local all, values = {}, {}
   for _, item in ipairs(start) do
     values[item.knob] = item.value
   end
-  for i, knob in ipairs(trial.knobs) do
+  for i, knob in ipairs(objective.knobs) do
     all[i] = { knob = knob, value = values[knob] or knob.origin }
   end
   for _, settings in ipairs(WIDE_SEARCHES) do
-    local attempt = evolve(trial, all, settings)
+    local attempt = evolve(objective, all, settings)
     if attempt.loss == 0 then
       return attempt.items
     end
@@ -235,56 +236,56 @@ local function search_widely(trial, start)
 end
 
 ---Starts from the brain as it is.
----@param trial utility.tune.Trial
+---@param objective utility.tune.Objective
 ---@param hasty? boolean Any change that holds will do.
----@return utility.tune.Fix?
-function search.solve(trial, hasty)
-  local untouched, best = { items = {}, loss = trial:loss {} }, nil
-  local firsts = untouched.loss == 0 and { untouched } or scan_all(trial, untouched)
+---@return utility.tune.ParamChanges?
+function search.solve(objective, hasty)
+  local untouched, best = { items = {}, loss = objective:loss {} }, nil
+  local firsts = untouched.loss == 0 and { untouched } or scan_all(objective, untouched)
   for place = 1, math.min(#firsts, FIRST_CHOICES) do
-    local attempt = grow(trial, firsts[place], best and #best or MOST_ADDED)
+    local attempt = grow(objective, firsts[place], best and #best or MOST_ADDED)
     if attempt.loss == 0 and (hasty or #attempt.items <= 1) then
       return attempt.items
     elseif attempt.loss == 0 then
-      local pruned = prune(trial, attempt.items)
+      local pruned = prune(objective, attempt.items)
       best = change.cost(pruned) < change.cost(best) and pruned or best
     end
     if #(best or attempt.items) > FEW + 1 then
       break
     end
   end
-  local wide = not best and search_widely(trial, {})
-  return wide and (hasty and wide or prune(trial, wide)) or best
+  local wide = not best and search_widely(objective, {})
+  return wide and (hasty and wide or prune(objective, wide)) or best
 end
 
----Makes a change hold again after new lessons: with the same knobs, or if it has many, with more.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
----@return utility.tune.Fix?
-function search.mend(trial, items)
+---Makes a change hold again at new sample points: with the same knobs, or if it has many, more.
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges?
+function search.mend(objective, items)
   local attempt =
-    evolve(trial, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
+    evolve(objective, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
   if #items <= FEW then
-    return attempt.loss == 0 and shrink(trial, attempt.items) or nil
+    return attempt.loss == 0 and shrink(objective, attempt.items) or nil
   end
-  attempt = grow(trial, attempt, #items + MOST_ADDED)
+  attempt = grow(objective, attempt, #items + MOST_ADDED)
   if attempt.loss == 0 then
     return attempt.items
   end
-  local wide = search_widely(trial, attempt.items)
-  return wide and change.ease_all(trial, wide)
+  local wide = search_widely(objective, attempt.items)
+  return wide and change.ease_all(objective, wide)
 end
 
 ---Looks for a smaller change than one that holds, now that more is known than when it was found.
----@param trial utility.tune.Trial
----@param items utility.tune.Fix
----@return utility.tune.Fix?
-function search.improve(trial, items)
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@return utility.tune.ParamChanges?
+function search.improve(objective, items)
   if #items <= 2 * FEW then
-    local pruned, fresh = #items > FEW and prune(trial, items) or nil, search.solve(trial)
+    local pruned, fresh = #items > FEW and prune(objective, items) or nil, search.solve(objective)
     return change.cost(pruned) < change.cost(fresh) and pruned or fresh
   end
-  return prune(trial, items)
+  return prune(objective, items)
 end
 
 return search

@@ -1,4 +1,4 @@
--- Scores scenes through the C core. A stage is a brain's plan with every input rewired to plain
+-- Scores scenes through the C core. A scorer is a brain's plan with every input rewired to plain
 -- tables that stand in for the agent and its targets. Terms fold in the order declared, wherever
 -- their values come from, so scores have the same bits as in the game.
 
@@ -8,19 +8,19 @@ local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
----@class utility.tune.Stage
+---@class utility.tune.Scorer
 ---@field private model utility.tune.Model
 ---@field private brain any
 ---@field private keys string[] The field that holds each variable.
 ---@field private of_target utility.tune.Variable[]
 ---@field private targeted integer[] Indices of actions.
-local Stage = {}
-Stage.__index = Stage
+local Scorer = {}
+Scorer.__index = Scorer
 
 local BATCH = 4096
 local POSITION = {
-  { name = "stage.x", field = { keys = { "x" } } },
-  { name = "stage.y", field = { keys = { "y" } } },
+  { name = "scorer.x", field = { keys = { "x" } } },
+  { name = "scorer.y", field = { keys = { "y" } } },
 }
 local NO_VALUES = { values = {} }
 local ONE_TARGET = { NO_VALUES }
@@ -121,8 +121,8 @@ local function derive(model, keys)
 end
 
 ---@param model utility.tune.Model
----@return utility.tune.Stage
-function Stage.new(model)
+---@return utility.tune.Scorer
+function Scorer.new(model)
   local self = { model = model, keys = {}, of_target = {}, targeted = {} }
   for index, variable in ipairs(model.list) do
     self.keys[index] = "v" .. index
@@ -132,12 +132,12 @@ function Stage.new(model)
     self.targeted[#self.targeted + 1] = action.list and index
   end
   local plan = derive(model, self.keys)
-  local brain, message = program.new(plan, metatable, { is = "stage", plan = plan })
+  local brain, message = program.new(plan, metatable, { is = "scorer", plan = plan })
   if not brain then
     check.fail(value.label("brain", plan.name), "%s", message)
   end
   self.brain = brain
-  return setmetatable(self, Stage)
+  return setmetatable(self, Scorer)
 end
 
 ---The agent stands at the origin, and each target along x at its distance.
@@ -145,7 +145,7 @@ end
 ---@param scene utility.tune.Scene
 ---@param given utility.tune.SceneTarget[]
 ---@return table[]
-function Stage:targets(scene, given)
+function Scorer:targets(scene, given)
   local targets, keys, distance = {}, self.keys, self.model.distance
   for place, source in ipairs(given) do
     local target = { x = 0, y = 0, place = place, name = source.name }
@@ -161,7 +161,7 @@ end
 ---@private
 ---@param scene utility.tune.Scene
 ---@return table
-function Stage:agent(scene)
+function Scorer:agent(scene)
   local model, keys, values = self.model, self.keys, scene.values
   local agent = { x = 0, y = 0, current = scene.current }
   for index, variable in ipairs(model.list) do
@@ -185,7 +185,7 @@ end
 ---@param method string
 ---@param ... any
 ---@return any
-function Stage:call(method, ...)
+function Scorer:call(method, ...)
   local ok, result = pcall(self.brain[method], self.brain, ...)
   if not ok and type(result) == "string" and result:find("interrupted!$") then
     error(result, 0)
@@ -204,7 +204,7 @@ end
 
 ---@param scene utility.tune.Scene
 ---@return utility.Report
-function Stage:explain(scene)
+function Scorer:explain(scene)
   local agent = self:agent(scene)
   local report = self:call("explain", agent, options_of(agent))
   for _, holder in ipairs(report.candidates) do
@@ -217,7 +217,7 @@ end
 
 ---@param scene utility.tune.Scene
 ---@return utility.Candidate[]
-function Stage:top(scene)
+function Scorer:top(scene)
   local agent = self:agent(scene)
   local candidates = self:call("top", agent, nil, options_of(agent))
   for _, candidate in ipairs(candidates) do
@@ -228,7 +228,7 @@ end
 
 ---@param scenes utility.tune.Scene[]
 ---@return utility.Decisions
-function Stage:decide_all(scenes)
+function Scorer:decide_all(scenes)
   local all, first = { action = {}, target = {}, score = {} }, 1
   while first <= #scenes do
     local last = math.min(#scenes, first + BATCH - 1)
@@ -249,4 +249,4 @@ function Stage:decide_all(scenes)
   return all
 end
 
-return Stage
+return Scorer

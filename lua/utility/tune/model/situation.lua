@@ -15,7 +15,7 @@
 -- Mistakes are thrown by `check.fail`: call these under `check.public` or `check.try`.
 
 local check = require "utility.declare.check"
-local stage = require "utility.tune.model.scorer"
+local Scorer = require "utility.tune.model.scorer"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
 
@@ -27,7 +27,7 @@ local situation = {}
 ---@class utility.tune.Model: utility.tune.Variables
 ---@field plan utility.Plan
 ---@field action_index table<string, integer>
----@field stage? utility.tune.Stage Compiled when first needed.
+---@field scorer? utility.tune.Scorer Compiled when first needed.
 
 ---@class utility.tune.SceneTarget
 ---@field values table<string, number> Only its own.
@@ -45,7 +45,7 @@ local PLACE = "situation"
 
 local models = setmetatable({}, { __mode = "kv" })
 
----What the tools know of a brain. Keep it while you score: it holds the compiled stage.
+---What the tools know of a brain. Keep it while you score: it holds the compiled scorer.
 ---@param brain utility.Brain
 ---@param place? string For the message if it is not a brain.
 ---@return utility.tune.Model
@@ -284,10 +284,10 @@ function situation.vary(scene, changes)
 end
 
 ---@param model utility.tune.Model
----@return utility.tune.Stage
-local function staged(model)
-  model.stage = model.stage or stage.new(model)
-  return model.stage
+---@return utility.tune.Scorer
+local function scorer_of(model)
+  model.scorer = model.scorer or Scorer.new(model)
+  return model.scorer
 end
 
 ---The report on one scene. A target is its `name`, else its place in its list.
@@ -295,7 +295,7 @@ end
 ---@param scene utility.tune.Scene
 ---@return utility.Report
 function situation.report(model, scene)
-  return staged(model):explain(scene)
+  return scorer_of(model):explain(scene)
 end
 
 ---The best candidate of each scene, at batch speed. A target is its place in its list.
@@ -303,7 +303,7 @@ end
 ---@param scenes utility.tune.Scene[] `{ values = ... }` with every variable is enough for one.
 ---@return utility.Decisions
 function situation.decide_all(model, scenes)
-  return staged(model):decide_all(scenes)
+  return scorer_of(model):decide_all(scenes)
 end
 
 ---The best action of a scene that a search made up; false for none, and nil if the core refuses the
@@ -321,7 +321,7 @@ end
 ---@param scene utility.tune.Scene
 ---@return utility.Candidate[]
 function situation.top(model, scene)
-  return staged(model):top(scene)
+  return scorer_of(model):top(scene)
 end
 
 return situation

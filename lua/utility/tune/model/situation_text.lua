@@ -5,7 +5,7 @@ local check = require "utility.declare.check"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 
-local words = {}
+local situation_text = {}
 
 local PLACE = "situation"
 local MOST_TARGETS = 10000
@@ -119,7 +119,7 @@ end
 ---@param model utility.tune.Model
 ---@param list string[]
 ---@return utility.Situation
-function words.parse(model, list)
+function situation_text.parse(model, list)
   local given = {}
   for _, word in ipairs(list) do
     read_word(model, given, split_word(model, word))
@@ -146,7 +146,7 @@ end
 ---The words that `parse` reads back as the same situation, with exact numbers.
 ---@param given utility.Situation
 ---@return string[]
-function words.list(given)
+function situation_text.list(given)
   local list = {}
   local function add(prefix, values)
     for _, name in ipairs(text.sorted_keys(values)) do
@@ -172,12 +172,12 @@ end
 ---A situation as one line to paste after `utility explain BRAIN`.
 ---@param given utility.Situation
 ---@return string
-function words.format(given)
-  local list = words.list(given)
+function situation_text.format(given)
+  local list = situation_text.list(given)
   for i, word in ipairs(list) do
     list[i] = shell_quoted(word)
   end
   return table.concat(list, " ")
 end
 
-return words
+return situation_text

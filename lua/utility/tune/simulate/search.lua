@@ -26,7 +26,7 @@ local search = {}
 
 ---@class utility.tune.Searcher
 ---@field runner utility.tune.Runner
----@field job utility.tune.Grid
+---@field grid utility.tune.Grid
 ---@field metric string
 ---@field sign number
 ---@field budget integer
@@ -54,7 +54,7 @@ local function try(state, params)
   if not check.try(brains.with, state.runner.brain, params) then
     return false -- Legal values can be illegal together, as points that pass each other are.
   end
-  local total, seeds = 0, state.job.seeds
+  local total, seeds = 0, state.grid.seeds
   for seed = 1, seeds do
     local metrics = state.runner:run(params, seed)
     if not metrics[state.metric] then
@@ -100,7 +100,7 @@ end
 ---@return boolean has_moved
 local function poll(state, share)
   local has_moved = false
-  for _, axis in ipairs(state.job.vary) do
+  for _, axis in ipairs(state.grid.vary) do
     local lo, hi = ends_of(axis.values)
     local step, from = share * (hi - lo) / math.max(#axis.values - 1, 1), state.best[axis.path]
     has_moved = try_one(state, axis.path, math.min(from + step, hi))
@@ -113,14 +113,14 @@ end
 ---@param state utility.tune.Searcher
 ---@param before table<string, number>
 local function climb(state, before)
-  for _, axis in ipairs(state.job.vary) do
+  for _, axis in ipairs(state.grid.vary) do
     local lo, hi = ends_of(axis.values)
     state.best[axis.path] = math.min(math.max(before[axis.path] or lo, lo), hi)
   end
   try(state, state.best)
   repeat
     local merit = state.merit
-    for _, axis in ipairs(state.job.vary) do
+    for _, axis in ipairs(state.grid.vary) do
       for _, number in ipairs(axis.values) do
         try_one(state, axis.path, number)
       end
@@ -137,13 +137,13 @@ end
 ---@param state utility.tune.Searcher Its fields as far as `whole`.
 ---@return utility.tune.Search
 function search.run(state)
-  local all, seeds = state.runner.brain:params(), state.job.seeds
+  local all, seeds = state.runner.brain:params(), state.grid.seeds
   state.tried, state.seen, state.best = 0, {}, {}
   climb(state, all)
   local result = { metric = state.metric, paths = {}, params = json.object {}, seeds = seeds }
   result.direction, result.tried = state.sign > 0 and "maximise" or "minimise", state.tried
   local before, runs = json.object {}, {}
-  for i, axis in ipairs(state.job.vary) do
+  for i, axis in ipairs(state.grid.vary) do
     local path = axis.path
     result.paths[i], before[path] = path, all[path]
     result.params[path] = state.best[path] ~= all[path] and state.best[path] or nil

@@ -37,13 +37,13 @@ local function fingerprint(runner)
   return text.format("%.0f", hash)
 end
 
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@param runner utility.tune.Runner
 ---@param part integer[] `{ shard, shards }`
 ---@param runs table<string, number>[]
 ---@return utility.tune.Shard
-function shards.new(job, runner, part, runs)
-  local shard = { format = FORMAT, version = VERSION, job = job, runs = runs }
+function shards.new(grid, runner, part, runs)
+  local shard = { format = FORMAT, version = VERSION, job = grid, runs = runs }
   shard.fingerprint, shard.shard, shard.shards = fingerprint(runner), part[1], part[2]
   return setmetatable(shard, Shard)
 end
@@ -74,18 +74,18 @@ end
 ---@param shard table
 ---@return boolean
 local function is_whole(shard)
-  local job = shard.job
-  return type(job) == "table"
-    and check.obeys(job.seeds, limits.count)
-    and all(job.vary, function(axis)
+  local grid = shard.job
+  return type(grid) == "table"
+    and check.obeys(grid.seeds, limits.count)
+    and all(grid.vary, function(axis)
       local is_named = type(axis) == "table" and type(axis.path) == "string"
       return is_named and is_numbers(axis.values) and axis.values[1]
     end)
-    and sweep.size(job) <= sweep.most_runs
+    and sweep.size(grid) <= sweep.most_runs
     and check.obeys(shard.shards, limits.count)
     and check.obeys(shard.shard, { min = 1, max = shard.shards, whole = true, wanted = "" })
     and all(shard.runs, is_numbers)
-    and #shard.runs == math.floor((sweep.size(job) - shard.shard) / shard.shards) + 1
+    and #shard.runs == math.floor((sweep.size(grid) - shard.shard) / shard.shards) + 1
 end
 
 ---@param place string

@@ -30,28 +30,28 @@ local Sweep = {}
 
 sweep.most_runs = 1000000
 
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@return number
-function sweep.size(job)
-  local size = job.seeds + 0.0
-  for _, axis in ipairs(job.vary) do
+function sweep.size(grid)
+  local size = grid.seeds + 0.0
+  for _, axis in ipairs(grid.vary) do
     size = size * #axis.values
   end
   return size
 end
 
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@param number integer
 ---@return table<string, number> params
 ---@return integer seed
-function sweep.run_at(job, number)
-  local params, rest = json.object {}, math.floor((number - 1) / job.seeds)
-  for i = #job.vary, 1, -1 do
-    local values = job.vary[i].values
-    params[job.vary[i].path] = values[rest % #values + 1]
+function sweep.run_at(grid, number)
+  local params, rest = json.object {}, math.floor((number - 1) / grid.seeds)
+  for i = #grid.vary, 1, -1 do
+    local values = grid.vary[i].values
+    params[grid.vary[i].path] = values[rest % #values + 1]
     rest = math.floor(rest / #values)
   end
-  return params, math.floor((number - 1) % job.seeds + 1)
+  return params, math.floor((number - 1) % grid.seeds + 1)
 end
 
 ---Each metric's samples among some runs, which must all have the same metrics.
@@ -95,16 +95,16 @@ function sweep.rows(runs, seeds, params_of)
   return rows
 end
 
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@param runs table<string, number>[] All of them, by number.
 ---@return utility.tune.Sweep
-function sweep.summarise(job, runs)
-  local result = { paths = {}, seeds = job.seeds }
-  for i, axis in ipairs(job.vary) do
+function sweep.summarise(grid, runs)
+  local result = { paths = {}, seeds = grid.seeds }
+  for i, axis in ipairs(grid.vary) do
     result.paths[i] = axis.path
   end
-  result.rows = sweep.rows(runs, job.seeds, function(first)
-    return (sweep.run_at(job, first))
+  result.rows = sweep.rows(runs, grid.seeds, function(first)
+    return (sweep.run_at(grid, first))
   end)
   return setmetatable(result, Sweep)
 end

@@ -8,7 +8,7 @@ local match = require "utility.tune.replay.match"
 local replay = require "utility.tune.tools.replay"
 local trace = require "utility.tune.trace.reader"
 
----@class utility.studio.Flips
+---@class utility.studio.LiveReplay
 ---@field private plan utility.Plan
 ---@field private leader utility.tune.Reader The follower's.
 ---@field private reader? utility.tune.Reader
@@ -21,13 +21,13 @@ local trace = require "utility.tune.trace.reader"
 ---@field private reached integer The offset up to which all is counted.
 ---@field private goal? integer The leader's offset when the count was last reported as whole.
 ---@field private problem? string
-local Flips = {}
-Flips.__index = Flips
+local LiveReplay = {}
+LiveReplay.__index = LiveReplay
 
 local MOST_GROUPS = 12
 
 ---@private
-function Flips:restart()
+function LiveReplay:restart()
   self:close()
   self.tally = { decisions = 0, changed = 0, changes = {} }
   self.verdict, self.counted, self.reached = replay.tally_into(self.tally), {}, 0
@@ -35,14 +35,14 @@ end
 
 ---@param plan utility.Plan
 ---@param leader utility.tune.Reader
----@return utility.studio.Flips
-function Flips.new(plan, leader)
-  local self = setmetatable({ plan = plan, leader = leader }, Flips)
+---@return utility.studio.LiveReplay
+function LiveReplay.new(plan, leader)
+  local self = setmetatable({ plan = plan, leader = leader }, LiveReplay)
   self:restart()
   return self
 end
 
-function Flips:close()
+function LiveReplay:close()
   if self.reader then
     self.reader:close()
   end
@@ -52,7 +52,7 @@ end
 ---Matches the brain with those of the trace. A newcomer may be more like it than those counted.
 ---@private
 ---@param adverts utility.trace.Advert[]
-function Flips:rematch(adverts)
+function LiveReplay:rematch(adverts)
   self.batch = Batch.new(self.plan, adverts, function(...)
     self.verdict(...)
   end)
@@ -66,7 +66,7 @@ end
 
 ---@private
 ---@param record utility.trace.Record
-function Flips:count(record)
+function LiveReplay:count(record)
   local found = self.matches[record.brain]
   self.counted[record.brain] = found ~= nil
   if found then
@@ -77,7 +77,7 @@ end
 
 ---@private
 ---@param has_time fun(): boolean
-function Flips:read_on(has_time)
+function LiveReplay:read_on(has_time)
   local reader, stop = self.reader or assert(trace.open(self.leader.path)), self.leader.offset
   self.reader = reader
   repeat
@@ -95,7 +95,7 @@ end
 
 ---@param has_time fun(): boolean
 ---@return boolean has_worked
-function Flips:work(has_time)
+function LiveReplay:work(has_time)
   if self.reached >= self.leader.offset then
     return false
   end
@@ -114,7 +114,7 @@ function Flips:work(has_time)
 end
 
 ---@return table
-function Flips:status()
+function LiveReplay:status()
   -- Beside a running game the count is always a moment behind, which is not worth showing.
   local tally, is_abreast = self.tally, self.reached >= (self.goal or self.leader.offset)
   self.goal = is_abreast and self.leader.offset or self.goal
@@ -128,4 +128,4 @@ function Flips:status()
   }
 end
 
-return Flips
+return LiveReplay

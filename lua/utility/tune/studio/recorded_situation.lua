@@ -5,7 +5,7 @@ local json = require "utility.tune.output.json"
 local readable = require("utility.files.trace.json").readable
 local text = require "utility.text"
 
-local moment = {}
+local recorded_situation = {}
 
 local MOST_TARGETS = 8 -- Of one action: each gets its own sliders.
 local BARS = {
@@ -137,7 +137,7 @@ end
 ---@param reader utility.tune.Reader
 ---@param record utility.trace.Record
 ---@return table
-function moment.of(model, reader, record)
+function recorded_situation.of(model, reader, record)
   local recorded, variables = reader.brains[record.brain], {}
   local reading = { model = model, record = record, recorded = recorded, notes = {} }
   for _, name in ipairs(text.sorted_keys(model.by_name)) do
@@ -152,4 +152,4 @@ function moment.of(model, reader, record)
   return { t = record.t, action = record.action or false, situation = given, notes = notes }
 end
 
-return moment
+return recorded_situation

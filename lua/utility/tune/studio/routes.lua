@@ -6,14 +6,14 @@ local check = require "utility.declare.check"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.tune.output.json"
 local map = require "utility.tune.tools.map"
-local moment = require "utility.tune.studio.recorded_situation"
+local recorded_situation = require "utility.tune.studio.recorded_situation"
 local outline = require "utility.tune.studio.outline"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local timeline = require "utility.tune.studio.timeline"
 local variables = require "utility.tune.model.variables"
 local why_not = require "utility.tune.tools.why_not"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 ---@type table<string, fun(session: utility.studio.Session, asked: table): table>
 local routes = {}
@@ -95,7 +95,7 @@ local function scores(session, asked)
     report = explain.run(session.edits.brain, asked.situation),
     values = json.object(scene.values),
     ranges = ranges,
-    words = words.format(asked.situation or {}),
+    words = situation_text.format(asked.situation or {}),
   }
 end
 
@@ -190,7 +190,7 @@ end
 function routes.moment(session, asked)
   local reader, track = track_of(session, asked)
   local t, step = optional_number(asked, "t", TIME), optional_number(asked, "step", STEP)
-  return moment.of(session:model(), reader, timeline.record(reader, track, t, step))
+  return recorded_situation.of(session:model(), reader, timeline.record(reader, track, t, step))
 end
 
 function routes.add_scenario(session, asked)

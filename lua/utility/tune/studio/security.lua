@@ -1,7 +1,7 @@
 -- Which requests the studio answers. Any web page that the designer has open can make their
 -- browser call a loopback port, directly or through a name that it has pointed there.
 
-local guard = {}
+local security = {}
 
 ---@class utility.studio.Request
 ---@field method string
@@ -9,7 +9,7 @@ local guard = {}
 ---@field headers table<string, string> By name in lower case.
 ---@field body? string Nil if it is too large.
 
-guard.LARGEST_BODY = 1024 * 1024
+security.LARGEST_BODY = 1024 * 1024
 
 local OWN_HOSTS = { ["127.0.0.1"] = true, localhost = true }
 local POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -17,7 +17,7 @@ local POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-a
 ---@param request utility.studio.Request
 ---@return integer? status Nil if it may be answered.
 ---@return string? reason
-function guard.refusal(request)
+function security.refusal(request)
   local headers = request.headers
   local host = (headers.host or ""):lower()
   -- Any port will do, since a tunnel may change it.
@@ -40,7 +40,7 @@ end
 
 ---@param content_type string
 ---@return table<string, string>
-function guard.headers(content_type)
+function security.headers(content_type)
   return {
     ["Content-Type"] = content_type,
     ["Cache-Control"] = "no-store",
@@ -50,4 +50,4 @@ function guard.headers(content_type)
   }
 end
 
-return guard
+return security

@@ -3,7 +3,7 @@
 
 local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
-local guard = require "utility.tune.studio.security"
+local security = require "utility.tune.studio.security"
 local http = require "utility.http"
 local json = require "utility.tune.output.json"
 local routes = require "utility.tune.studio.routes"
@@ -26,7 +26,7 @@ local TYPES = {
 ---@param message string
 ---@return integer, table<string, string>, string
 local function refusal(status, message)
-  return status, guard.headers("application/json"), json.encode { error = message }
+  return status, security.headers("application/json"), json.encode { error = message }
 end
 
 ---@param path string
@@ -38,7 +38,7 @@ local function page_file(path)
   if not content then
     return refusal(404, "there is no such page")
   end
-  return 200, guard.headers(TYPES[ending]), content
+  return 200, security.headers(TYPES[ending]), content
 end
 
 ---@param session utility.studio.Session
@@ -47,7 +47,7 @@ end
 ---@return table<string, string> headers
 ---@return string body
 local function answer(session, request)
-  local status, reason = guard.refusal(request)
+  local status, reason = security.refusal(request)
   if status then
     return refusal(status, reason --[[@as string]])
   elseif request.method ~= "POST" then
@@ -63,14 +63,14 @@ local function answer(session, request)
   if not body then
     return refusal(400, message --[[@as string]])
   end
-  return 200, guard.headers("application/json"), body
+  return 200, security.headers("application/json"), body
 end
 
 ---@param port? integer Default: the usual one, or any if that is taken.
 ---@return table? listener
 ---@return string? message
 function server.listen(port)
-  local listener, reason = http.listen(port or USUAL_PORT, guard.LARGEST_BODY)
+  local listener, reason = http.listen(port or USUAL_PORT, security.LARGEST_BODY)
   if not listener and not port then
     return server.listen(0)
   end

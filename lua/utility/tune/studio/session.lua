@@ -2,7 +2,7 @@
 -- only the situation and what it is looking at, so it can be reloaded, or open twice.
 
 local Edits = require "utility.tune.studio.edits"
-local Flips = require "utility.tune.studio.live_replay"
+local LiveReplay = require "utility.tune.studio.live_replay"
 local Follower = require "utility.tune.studio.follower"
 local Scenarios = require "utility.tune.studio.scenarios"
 local Source = require "utility.tune.studio.source"
@@ -26,7 +26,7 @@ local unicode = require "utility.tune.output.unicode"
 ---@field private file utility.studio.Source
 ---@field private problem? string Of the brain file.
 ---@field private spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
----@field private counting? { flips: utility.studio.Flips, of: string? }
+---@field private replaying? { replay: utility.studio.LiveReplay, of: string? }
 ---@field private next_look number
 ---@field private turn integer
 local Session = {}
@@ -85,7 +85,7 @@ function Session.open(paths)
   return self
 end
 
----The model of the brain as edited. Holding it keeps its compiled stage.
+---The model of the brain as edited. Holding it keeps its compiled scorer.
 ---@return utility.tune.Model
 function Session:model()
   if not self.edited or self.edited.brain ~= self.edits.brain then
@@ -140,27 +140,27 @@ function Session:watch_files(now)
   end
 end
 
----The count for the present numbers and the present recording, if there is one.
+---The replay for the present numbers and the present recording, if there is one.
 ---@private
----@return utility.studio.Flips?
-function Session:flips()
+---@return utility.studio.LiveReplay?
+function Session:live_replay()
   local reader = self.follower and self.follower.reader
   local of = reader and self.edits.revision .. " " .. self.follower.recording
-  if self.counting and self.counting.of ~= of then
-    self.counting.flips:close()
-    self.counting = nil
+  if self.replaying and self.replaying.of ~= of then
+    self.replaying.replay:close()
+    self.replaying = nil
   end
-  if reader and not self.counting then
-    self.counting = { flips = Flips.new(self:model().plan, reader), of = of }
+  if reader and not self.replaying then
+    self.replaying = { replay = LiveReplay.new(self:model().plan, reader), of = of }
   end
-  return self.counting and self.counting.flips
+  return self.replaying and self.replaying.replay
 end
 
 ---Gives a slice of time to the next task that has work.
 ---@param has_time fun(): boolean
 ---@return boolean has_worked
 function Session:work(has_time)
-  local tasks = { self.scenarios, self.follower, self:flips() }
+  local tasks = { self.scenarios, self.follower, self:live_replay() }
   for _ = 1, #tasks do
     self.turn = self.turn % #tasks + 1
     if tasks[self.turn]:work(has_time) then
@@ -173,7 +173,7 @@ end
 ---What the page asks for a few times a second.
 ---@return table
 function Session:status()
-  local conflict, flips = self.tuning.conflict, self:flips()
+  local conflict, replay = self.tuning.conflict, self:live_replay()
   return {
     shape = self.shape,
     revision = self.edits.revision,
@@ -189,7 +189,7 @@ function Session:status()
       },
     },
     trace = self.follower and self.follower:status(),
-    flips = flips and flips:status(),
+    flips = replay and replay:status(),
     scenarios = self.scenarios:status(),
   }
 end

@@ -9,7 +9,7 @@ local display = require "utility.tune.output.display"
 local json = require "utility.tune.output.json"
 local knobs = require "utility.tune.fit.free_params"
 local prove = require "utility.tune.proof.prove"
-local rounds = require "utility.tune.fit.refinement"
+local refinement = require "utility.tune.fit.refinement"
 local scenario = require "utility.tune.model.scenario"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
@@ -48,11 +48,11 @@ local check_options = check.options {
 
 ---@param status string
 ---@param tested utility.tune.TestResult
----@param items utility.tune.Fix?
+---@param items utility.tune.ParamChanges?
 ---@return utility.tune.FitResult
 local function result_of(status, tested, items)
   local result = { status = status, passed = tested.passed, test = tested, conflicts = {} }
-  result.params, result.changes = json.object(rounds.by_path(items or {})), {}
+  result.params, result.changes = json.object(refinement.by_path(items or {})), {}
   for i, item in ipairs(items or {}) do
     result.changes[i] = { path = item.knob.path, from = item.knob.origin, to = item.value }
   end
@@ -73,14 +73,14 @@ local function failure(before, reason, conflicting)
 end
 
 ---@param brain utility.Brain
----@param fitting utility.tune.Fitting
+---@param problem utility.tune.FitProblem
 ---@param job utility.tune.Job
 ---@return utility.tune.FitResult
-local function run(brain, fitting, job)
-  local regions, budget = fitting.regions, fitting.budget
-  local before = test.regions(fitting.model, regions, budget, job)
+local function run(brain, problem, job)
+  local regions, budget = problem.regions, problem.budget
+  local before = test.regions(problem.model, regions, budget, job)
   local obstacle, contradiction =
-    Decision.obstacle(fitting.model.plan), conflict.contradiction(regions)
+    Decision.obstacle(problem.model.plan), conflict.contradiction(regions)
   if before.passed then
     return result_of("unchanged", before)
   elseif contradiction then
@@ -92,7 +92,7 @@ local function run(brain, fitting, job)
   elseif obstacle then
     return failure(before, "no change can be proved: " .. obstacle)
   end
-  local items, conflicting = rounds.run(fitting, job)
+  local items, conflicting = refinement.run(problem, job)
   if conflicting then
     local claim = conflicting[2] and "these scenarios hold together" or "this scenario hold"
     return failure(before, "found no values of the free numbers that make " .. claim, conflicting)
@@ -102,7 +102,7 @@ local function run(brain, fitting, job)
       "the search ran out of work; free fewer numbers, raise the budget, or try another seed"
     )
   end
-  local model = situation.model(brains.with(brain, rounds.by_path(items)))
+  local model = situation.model(brains.with(brain, refinement.by_path(items)))
   local after = test.regions(model, regions, budget, job)
   if not after.passed then
     return failure(
@@ -123,10 +123,10 @@ function fit.start(brain, scenarios, options, place)
   local model, checked = situation.model(brain, "tune.fit"), check_options("tune.fit", options)
   local regions = scenario.check_all(model, scenarios, place or "tune.fit")
   check.at_most(place or "tune.fit", "scenarios", #regions, MOST_SCENARIOS, "fit fewer at once")
-  local fitting = { model = model, regions = regions, knobs = knobs.of(brain, checked.free) }
-  fitting.seed, fitting.budget = checked.seed or 0, checked.budget or prove.BUDGET
+  local problem = { model = model, regions = regions, knobs = knobs.of(brain, checked.free) }
+  problem.seed, problem.budget = checked.seed or 0, checked.budget or prove.BUDGET
   return Job.new(function(job)
-    return run(brain, fitting, job)
+    return run(brain, problem, job)
   end)
 end
 

@@ -93,10 +93,10 @@ local check_options = check.options {
 
 ---Refuses a wrong path or value now, rather than hours into the sweep.
 ---@param brain utility.Brain
----@param job utility.tune.Grid
-local function check_job(brain, job)
+---@param grid utility.tune.Grid
+local function check_grid(brain, grid)
   local seen = {}
-  for _, axis in ipairs(job.vary) do
+  for _, axis in ipairs(grid.vary) do
     if seen[axis.path] then
       check.fail(PLACE, "%s is varied twice; list all its values once", text.quote(axis.path))
     end
@@ -111,46 +111,46 @@ local function check_job(brain, job)
 end
 
 ---@param runner utility.tune.Runner
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@param options utility.tune.SimulateOptions
 ---@return utility.tune.Search
-local function run_search(runner, job, options)
+local function run_search(runner, grid, options)
   if options.maximise and options.minimise then
     check.fail(PLACE, "has both maximise and minimise; keep one")
   elseif options.shard then
     check.fail(PLACE, "a search goes step by step, so it cannot be sharded; shard a sweep instead")
   end
-  local whole, varies_weights = {}, #job.vary == 0
+  local whole, varies_weights = {}, #grid.vary == 0
   for _, param in ipairs(brains.list_params(runner.brain)) do
     whole[param.path] = param.whole
     if varies_weights and param.action and param.key == "weight" and not param.term then
       local to = math.min(param.value > 0 and 2 * param.value or 1, param.max)
-      table.insert(job.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
+      table.insert(grid.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
     end
   end
-  if #job.vary == 0 then
+  if #grid.vary == 0 then
     check.fail(PLACE, "no action has a number for its weight; say what to vary")
   end
-  local state = { runner = runner, job = job, whole = whole, progress = options.progress }
+  local state = { runner = runner, grid = grid, whole = whole, progress = options.progress }
   state.metric, state.sign = options.maximise or options.minimise, options.maximise and 1 or -1
   state.budget = options.budget or DEFAULT_BUDGET
   return search.run(state)
 end
 
 ---@param runner utility.tune.Runner
----@param job utility.tune.Grid
+---@param grid utility.tune.Grid
 ---@param options utility.tune.SimulateOptions
 ---@return utility.tune.Sweep|utility.tune.Shard
-local function run_sweep(runner, job, options)
+local function run_sweep(runner, grid, options)
   local part, runs = options.shard or { 1, 1 }, {}
-  local size = math.floor(sweep.size(job))
+  local size = math.floor(sweep.size(grid))
   for number = part[1], size, part[2] do
     if options.progress then
       options.progress(number - 1, size)
     end
-    runs[#runs + 1] = runner:run(sweep.run_at(job, number))
+    runs[#runs + 1] = runner:run(sweep.run_at(grid, number))
   end
-  return options.shard and shards.new(job, runner, part, runs) or sweep.summarise(job, runs)
+  return options.shard and shards.new(grid, runner, part, runs) or sweep.summarise(grid, runs)
 end
 
 ---@param simulation string|utility.Simulation
@@ -162,17 +162,17 @@ function simulate.run(simulation, given)
     check.refuse(PLACE, "the simulation", "a file's path, or { brain =, run = }", simulation)
   end
   local options = check_options(PLACE, given)
-  local job = { vary = options.vary or {}, seeds = math.floor(options.seeds or DEFAULT_SEEDS) }
+  local grid = { vary = options.vary or {}, seeds = math.floor(options.seeds or DEFAULT_SEEDS) }
   local is_search = options.maximise or options.minimise
   if not is_search then
-    check.at_most(PLACE, "runs", sweep.size(job), sweep.most_runs, "use fewer values or seeds")
+    check.at_most(PLACE, "runs", sweep.size(grid), sweep.most_runs, "use fewer values or seeds")
   end
   local runner, message = check.try(Runner.new, simulation, options.tuning)
   if not runner then
     return nil, message
   end
-  check_job(runner.brain, job)
-  return (is_search and run_search or run_sweep)(runner, job, options), runner
+  check_grid(runner.brain, grid)
+  return (is_search and run_search or run_sweep)(runner, grid, options), runner
 end
 
 return simulate

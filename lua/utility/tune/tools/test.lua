@@ -9,7 +9,7 @@ local selector = require "utility.declare.selector"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 local test = {}
 
@@ -64,7 +64,7 @@ local function outcome_of(model, region, proof)
     expect = region.expect,
     avoid = region.avoid,
     counterexample = proof.counterexample and json.object(proof.counterexample),
-    words = proof.counterexample and words.format(proof.counterexample),
+    words = proof.counterexample and situation_text.format(proof.counterexample),
     chosen = proof.chosen,
     reason = proof.reason,
     assumed = assumed,

@@ -13,7 +13,7 @@ local variables = require "utility.tune.model.variables"
 
 local why_not = {}
 
----@class utility.tune.Remedy
+---@class utility.tune.WinningChange
 ---@field input? string As `utility explain` takes it: "health", or "attack.2.distance".
 ---@field path? string Of a parameter.
 ---@field from number
@@ -28,21 +28,21 @@ local why_not = {}
 ---@field score number
 ---@field vetoes string[] Its terms that are 0, if it is vetoed.
 ---@field winner? utility.Candidate
----@field changes utility.tune.Remedy[] The smallest first.
----@field weight? utility.tune.Remedy
----@field rank? utility.tune.Remedy
+---@field changes utility.tune.WinningChange[] The smallest first.
+---@field weight? utility.tune.WinningChange
+---@field rank? utility.tune.WinningChange
 ---@field powerless string[] Inputs of which no value was found to help.
 ---@field assumed table<string, number>
 
----One value that can be turned.
----@class utility.tune.Dial
+---One value of a scene that can be changed.
+---@class utility.tune.Setting
 ---@field name string
 ---@field variable utility.tune.Variable
 ---@field holder table<string, number> The table of the scene in which it is set.
 
 local STEPS = 256
 local BISECTIONS = 48
-local MOST_TARGET_DIALS = 64
+local MOST_TARGET_SETTINGS = 64
 local RESOLUTION = 1e-4 -- Of an input's range, or of a weight.
 local BEYOND_SPAN = { 1, 3, 10, 30, 100, 1000, 1e4, 1e6 } -- In spans, for a number with no range.
 
@@ -151,13 +151,13 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action string
----@param dial utility.tune.Dial
+---@param setting utility.tune.Setting
 ---@param marks number[]
----@return utility.tune.Remedy?
-local function turn(model, scene, action, dial, marks)
-  local variable, holder = dial.variable, dial.holder
+---@return utility.tune.WinningChange?
+local function winning_change(model, scene, action, setting, marks)
+  local variable, holder = setting.variable, setting.holder
   local own = holder[variable.name]
-  local change = { input = dial.name, from = own or scene.values[variable.name] }
+  local change = { input = setting.name, from = own or scene.values[variable.name] }
   local lo, hi = variables.range(model, variable, scene.values)
   local function wins(raw)
     holder[variable.name] = raw
@@ -184,9 +184,9 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action string
----@return utility.tune.Dial[]
-local function dials_of(model, scene, action)
-  local dials, targets = {}, scene.targets or {}
+---@return utility.tune.Setting[]
+local function settings_of(model, scene, action)
+  local settings, targets = {}, scene.targets or {}
   local own, others = {}, {}
   for _, variable in ipairs(model.list) do
     local is_shared = false
@@ -195,18 +195,18 @@ local function dials_of(model, scene, action)
       is_shared = is_shared or not listed
       for place, target in ipairs(listed or {}) do
         local name = ("%s.%d.%s"):format(user, place, variable.name)
-        local dial = { name = name, variable = variable, holder = target.values }
-        table.insert(user == action and own or others, dial)
+        local setting = { name = name, variable = variable, holder = target.values }
+        table.insert(user == action and own or others, setting)
       end
     end
     if is_shared then
-      dials[#dials + 1] = { name = variable.name, variable = variable, holder = scene.values }
+      settings[#settings + 1] = { name = variable.name, variable = variable, holder = scene.values }
     end
   end
-  for i = 1, math.min(#own + #others, MOST_TARGET_DIALS) do
-    dials[#dials + 1] = own[i] or others[i - #own]
+  for i = 1, math.min(#own + #others, MOST_TARGET_SETTINGS) do
+    settings[#settings + 1] = own[i] or others[i - #own]
   end
-  return dials
+  return settings
 end
 
 ---@param brain utility.Brain
@@ -282,9 +282,9 @@ function why_not.search(brain, action, given, pause)
   result.changes, result.powerless, result.assumed = {}, {}, explain.assumed(scene)
   if not result.wins then
     local marks = curves.raw_landmarks(model, scene.values)
-    for _, dial in ipairs(dials_of(model, scene, action)) do
-      local change = turn(model, scene, action, dial, marks[dial.variable.name])
-      table.insert(change and result.changes or result.powerless, change or dial.name)
+    for _, setting in ipairs(settings_of(model, scene, action)) do
+      local change = winning_change(model, scene, action, setting, marks[setting.variable.name])
+      table.insert(change and result.changes or result.powerless, change or setting.name)
       if pause then
         pause()
       end

@@ -1,7 +1,7 @@
 local explain = require "utility.tune.tools.explain"
 local situation = require "utility.tune.model.situation"
 local why_not = require "utility.tune.tools.why_not"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 ---@type utility.tune.Command
 return {
@@ -20,7 +20,7 @@ return {
 
   run = function(args, call)
     local brain = call:brain()
-    local given = words.parse(situation.model(brain), args.values)
+    local given = situation_text.parse(situation.model(brain), args.values)
     if args.why_not then
       call:show(why_not.run(brain, args.why_not, given), why_not.render)
     else

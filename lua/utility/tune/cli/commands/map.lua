@@ -1,7 +1,7 @@
 local map = require "utility.tune.tools.map"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 local AXES = { "x", "y" }
 
@@ -53,7 +53,7 @@ return {
     if count == 0 then
       call.fail("name an input without a value to map along it, as in: utility map BRAIN health")
     end
-    options.situation = words.parse(model, values)
+    options.situation = situation_text.parse(model, values)
     call:draw(map.run(brain, options), map.render)
   end,
 }

@@ -1,6 +1,6 @@
 local plot = require "utility.tune.tools.plot"
 local situation = require "utility.tune.model.situation"
-local words = require "utility.tune.model.situation_text"
+local situation_text = require "utility.tune.model.situation_text"
 
 ---@type utility.tune.Command
 return {
@@ -17,6 +17,9 @@ return {
 
   run = function(args, call)
     local brain = call:brain()
-    call:draw(plot.run(brain, words.parse(situation.model(brain), args.values)), plot.render)
+    call:draw(
+      plot.run(brain, situation_text.parse(situation.model(brain), args.values)),
+      plot.render
+    )
   end,
 }
