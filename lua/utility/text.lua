@@ -68,6 +68,42 @@ function text.shorten(source, bytes)
   return source:sub(1, bytes + 1):gsub("[^\128-\191][\128-\191]*$", "") .. "..."
 end
 
+---The columns that UTF-8 takes in a terminal: two for East Asian scripts and emoji, and none for
+---combining accents and colour codes.
+---@param source string
+---@return integer
+function text.width(source)
+  local _, characters = source:gsub("\27%[[%d;]*m", ""):gsub("[^\128-\191]", "")
+  local _, wide = source:gsub("[\227-\237\240][\128-\191]", "")
+  local _, accents = source:gsub("\204[\128-\191]", "")
+  return characters + wide - accents
+end
+
+---Lays cells out in columns, two spaces apart.
+---@param rows { [integer]: string, line: string? }[] A `line` is written across the columns.
+---@param alignment string An "l" or "r" for each column; further ones are "l".
+---@return string
+function text.columns(rows, alignment)
+  local widths, lines = {}, {}
+  for _, row in ipairs(rows) do
+    for column, cell in ipairs(row) do
+      widths[column] = math.max(widths[column] or 0, text.width(cell))
+    end
+  end
+  for i, row in ipairs(rows) do
+    local cells = { row.line }
+    for column, cell in ipairs(row) do
+      local padding = (" "):rep(widths[column] - text.width(cell))
+      if widths[column] > 0 then
+        cells[#cells + 1] = alignment:sub(column, column) == "r" and padding .. cell
+          or cell .. padding
+      end
+    end
+    lines[i] = table.concat(cells, "  "):match("^.*[^ ]") or ""
+  end
+  return table.concat(lines, "\n")
+end
+
 ---Shows any value in a message: `"flee"`, `0.5`, `nil`, `a table`. Long strings are cut.
 ---@param value any
 ---@return string

@@ -28,8 +28,8 @@ end)
 
 -- The folders of lua/utility/tune, each with the modules that the folders after it may require.
 local TUNE_FOLDERS = {
-  { "base", "job numerics" },
-  { "output", "display json terminal unicode" },
+  { "base", "decode_json job numerics" },
+  { "output", "display terminal" },
   { "draw", "map_svg map_text plot replay_text why_not_text" },
   { "model", "curves scenario scenario_file situation situation_text variables" },
   { "proof", "can_win decision prove" },

@@ -12,8 +12,8 @@ local LONGEST_NAME = 48
 local LONGEST_ERROR = 200
 local HEADINGS = { "candidate", "raw", "x", "score", "" }
 
----Cells: name, raw, x, score and a note. A row with only a name does not widen the columns.
----@alias utility.decide.Row string[]
+---Cells: name, raw, x, score and a note. Or one line across them all.
+---@alias utility.decide.Row { [integer]: string, line: string? }
 
 ---@param number number?
 ---@return string
@@ -140,34 +140,8 @@ local function add_candidate(rows, candidate)
     rows[#rows + 1] = details[i]
   end
   if #details > MOST_DETAILS then
-    rows[#rows + 1] = { ("  ... and %d more rows"):format(#details - MOST_DETAILS) }
+    rows[#rows + 1] = { line = ("  ... and %d more rows"):format(#details - MOST_DETAILS) }
   end
-end
-
----@param cell string
----@return integer characters
-local function width_of(cell)
-  return #cell:gsub("[\128-\191]", "")
-end
-
----@param rows utility.decide.Row[]
----@return string
-local function lay_out(rows)
-  local widths, lines = { 0, 0, 0, 0 }, {}
-  for _, row in ipairs(rows) do
-    for column = 1, row[2] and #widths or 0 do
-      widths[column] = math.max(widths[column], width_of(row[column]))
-    end
-  end
-  for i, row in ipairs(rows) do
-    local cells = {}
-    for column, cell in ipairs(row) do
-      local padding = row[2] and widths[column] and (" "):rep(widths[column] - width_of(cell)) or ""
-      cells[column] = column == 1 and cell .. padding or padding .. cell
-    end
-    lines[i] = table.concat(cells, "  "):match("^.*[^ ]") or ""
-  end
-  return table.concat(lines, "\n")
 end
 
 ---@param report utility.Report
@@ -182,14 +156,15 @@ function report_text.render(report)
       report_text.score(report.score or 0)
     )
   end
-  local rows = { { "decision: " .. decision }, HEADINGS }
+  local rows = { { line = "decision: " .. decision }, HEADINGS }
   for i = 1, math.min(#candidates, MOST_CANDIDATES) do
     add_candidate(rows, candidates[i])
   end
   if #candidates > MOST_CANDIDATES then
-    rows[#rows + 1] = { ("... and %d more candidates"):format(#candidates - MOST_CANDIDATES) }
+    rows[#rows + 1] =
+      { line = ("... and %d more candidates"):format(#candidates - MOST_CANDIDATES) }
   end
-  return lay_out(rows)
+  return text.columns(rows, "lrrr")
 end
 
 return report_text

@@ -37,6 +37,7 @@ local NOT_TEXT = {
 local ODD_SPACES = { "\194\160", "\226\128[\130-\138\175]", "\227\128\128" }
 local INVISIBLE = { "\226\128[\139\142\143]", encoding.BOM }
 
+---The UTF-8 of a code point.
 ---@param code integer
 ---@return string
 local function character(code)
@@ -50,6 +51,8 @@ local function character(code)
   until code < room
   return string.char(0x100 - 2 * room + code) .. tail
 end
+
+encoding.character = character
 
 ---Replaces each byte that is not part of a UTF-8 character, as `gsub` would.
 ---@param source string

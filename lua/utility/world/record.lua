@@ -6,7 +6,7 @@ local decision = require "utility.files.trace.decision"
 local definitions = require "utility.files.trace.definitions"
 local disk = require "utility.files.disk"
 local handle = require "utility.world.handle"
-local json = require "utility.files.trace.json"
+local json = require "utility.files.json"
 local limits = require "utility.declare.limits"
 local observe = require "utility.world.observe"
 local slots = require "utility.files.trace.slots"
@@ -61,7 +61,7 @@ end
 function Recorder:define(line)
   self.counts[line.type] = self.counts[line.type] + 1
   line[line.type] = self.counts[line.type]
-  self.lines[#self.lines + 1] = json.encode(line) .. "\n"
+  self.lines[#self.lines + 1] = json.encode(line, { first_key = "type" }) .. "\n"
   return line[line.type]
 end
 

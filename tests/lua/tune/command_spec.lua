@@ -1,24 +1,32 @@
 local command = require "support.command"
+local decode_json = require "utility.tune.base.decode_json"
 local expect = require "support.expect"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local shell = require "support.shell"
 
 local GUARD = "examples/tuning/guard.lua"
 
-describe("the tools' JSON", function()
+describe("JSON", function()
   it("has sorted keys and exact numbers", function()
     local data = { b = { 1, 0.1 + 0.2, 2.0 }, a = json.object {}, n = 3, c = {} }
     assert.equal('{"a":{},"b":[1,0.30000000000000004,2],"c":[],"n":3}', json.encode(data))
   end)
 
   it("carries infinities, and only valid UTF-8", function()
-    assert.same({ math.huge, -math.huge }, json.decode(json.encode { math.huge, -math.huge }))
-    assert.same({ "é�\n���x" }, json.decode(json.encode { "é\255\n\237\160\128x" }))
+    assert.same({ math.huge, -math.huge }, decode_json(json.encode { math.huge, -math.huge }))
+    local names = { "é\n", "caf\233", "\237\160\128x" }
+    assert.same({ "é\n", "café", "í\194\160€x" }, decode_json(json.encode(names)))
+    assert.equal([[{"é":1,"é'":2}]], json.encode { ["é"] = 1, ["\233"] = 2 })
+  end)
+
+  it("escapes what could drive a terminal or hide text", function()
+    local written = json.encode '"\\\t\0\27\127\194\155\226\128\174é'
+    assert.equal([["\"\\\t\u0000\u001b\u007f\u009b\u202eé"]], written)
   end)
 
   it("refuses text that is cut short or runs on", function()
-    assert.is_nil((json.decode '{"a":[1'))
-    assert.is_nil((json.decode "{} {}"))
+    assert.is_nil((decode_json '{"a":[1'))
+    assert.is_nil((decode_json "{} {}"))
   end)
 end)
 
@@ -129,7 +137,7 @@ describe("the utility command", function()
   it("runs from the checkout, from any folder #slow", function()
     local words =
       { shell.root .. "/scripts/utility", "explain", "guard.lua", "health=100", "--json" }
-    local report = json.decode(shell.output(words, { cwd = shell.root .. "/examples/tuning" }))
+    local report = decode_json(shell.output(words, { cwd = shell.root .. "/examples/tuning" }))
     expect.near(2 * math.sqrt(0.5), report.score)
   end)
 end)

@@ -1,6 +1,7 @@
 local command = require "support.command"
 local expect = require "support.expect"
-local json = require "utility.tune.output.json"
+local decode_json = require "utility.tune.base.decode_json"
+local json = require "utility.files.json"
 local shell = require "support.shell"
 local statistics = require "utility.tune.simulate.statistics"
 local tune = require "utility.tune"
@@ -25,7 +26,7 @@ local function shards_of(count, options)
   for i = 1, count do
     local shard =
       tune.simulate(hill, { vary = options.vary, seeds = options.seeds, shard = { i, count } })
-    list[i] = json.decode(tostring(shard))
+    list[i] = decode_json(tostring(shard))
   end
   return list
 end
@@ -184,7 +185,7 @@ describe("utility simulate", function()
       local spread = ("parallel --will-cite -q %s --shard {}/4 ::: 1 2 3 4"):format(line)
       local merged = shell.output(("%s | %s simulate --merge --json"):format(spread, command.line))
       assert.equal(shell.output(line .. " --json"), merged)
-      assert.equal(3, #json.decode(merged).rows)
+      assert.equal(3, #decode_json(merged).rows)
     end
   end)
 

@@ -1,7 +1,7 @@
 -- One decision as a line of a trace. docs/formats.md has the format.
 
 local core = require "utility.core"
-local json = require "utility.files.trace.json"
+local json = require "utility.files.json"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
 

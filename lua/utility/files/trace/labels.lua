@@ -1,6 +1,6 @@
 -- What a trace calls agents and targets, as JSON.
 
-local json = require "utility.files.trace.json"
+local json = require "utility.files.json"
 local tables = require "utility.tables"
 
 ---@class utility.files.Labels
@@ -47,7 +47,7 @@ function Labels:target(object)
     -- A reader's doubles could not tell it from its neighbours.
     return json.string((tostring(id):gsub(",", ".")))
   elseif is_id(id) then
-    return json.encode(id)
+    return type(id) == "number" and json.number(id) or json.string(id)
   elseif not self.serials[id] then
     self.last_serial = self.last_serial + 1
     self.serials[id] = ('"#%d"'):format(self.last_serial)

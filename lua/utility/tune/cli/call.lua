@@ -1,6 +1,6 @@
 -- One call of a subcommand: its arguments, and the services that all subcommands share.
 
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local terminal = require "utility.tune.output.terminal"
 
 ---@class utility.tune.Call
@@ -86,7 +86,8 @@ end
 ---@param result T
 ---@param render fun(result: T, style: utility.tune.Style): string
 function Call:show(result, render)
-  self:print(self.args.json and json.encode(result, true) or render(result, self:style()))
+  local as_json = self.args.json and json.encode(result, { indent = true })
+  self:print(as_json or render(result, self:style()))
 end
 
 ---Prints a picture as `show` does, or writes its SVG to the file that `-o` names.

@@ -2,6 +2,7 @@
 
 local display = require "utility.tune.output.display"
 local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
 
 local cells = {}
 
@@ -58,7 +59,7 @@ end
 ---@return string
 function cells.scale(lo, hi, name, width)
   local left, middle, right = display.raw(lo), terminal.name(name), display.raw(hi)
-  local spare = math.max(width - #left - terminal.width(middle) - #right, 2)
+  local spare = math.max(width - #left - text.width(middle) - #right, 2)
   local before = math.floor(spare / 2)
   return left .. (" "):rep(before) .. middle .. (" "):rep(spare - before) .. right
 end

@@ -4,6 +4,7 @@ local Svg = require "utility.tune.draw.svg"
 local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
 local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
 
 local LEFT, TOP, WIDTH = 80, 50, 560
 local STRIP, LEGEND_LINE = 20, 22
@@ -19,7 +20,7 @@ local LEGEND_LEFT = LEFT + WIDTH + 24
 ---@param action string|false
 ---@param look utility.tune.Look
 local function name_area(svg, x, y, room, action, look)
-  if terminal.width(display.action(action)) * Svg.character_width + 6 <= room then
+  if text.width(display.action(action)) * Svg.character_width + 6 <= room then
     svg:text(x, y + 4, display.action(action), "middle", look.ink)
   end
 end
@@ -131,7 +132,7 @@ local function legend(svg, map, looks)
       svg:line({ { LEGEND_LEFT, y - 4 }, { LEGEND_LEFT + 28, y - 4 } }, looks[entry])
     end
     svg:text(LEGEND_LEFT + 35, y, label)
-    y, widest = y + LEGEND_LINE, math.max(widest, terminal.width(label))
+    y, widest = y + LEGEND_LINE, math.max(widest, text.width(label))
   end
   return LEGEND_LEFT + 35 + widest * Svg.character_width, y
 end

@@ -4,6 +4,7 @@ local cells = require "utility.tune.draw.cells"
 local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
 local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
 
 local HEIGHTS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }
 local COLUMNS, ROWS = 51, 21
@@ -54,7 +55,7 @@ local function along_one(map, width, style)
     local letter = terminal.paint(style, look.ansi, look.letter)
     stretches[i] = { letter, display.action(stretch.action), from, "to", to }
   end
-  return terminal.columns(rows, "") .. "\n\n" .. terminal.columns(stretches, "llrlr")
+  return text.columns(rows, "") .. "\n\n" .. text.columns(stretches, "llrlr")
 end
 
 ---@param map utility.tune.Map
@@ -77,8 +78,8 @@ local function over_two(map, width, style)
     local letter = terminal.paint(style, looks[entry.action].ansi, looks[entry.action].letter)
     legend[i] = { letter, display.action(entry.action), display.percent(entry.share) }
   end
-  local picture = terminal.name(y.input) .. "\n" .. terminal.columns(rows, "r")
-  return picture .. "\n\n" .. terminal.columns(legend, "llr")
+  local picture = terminal.name(y.input) .. "\n" .. text.columns(rows, "r")
+  return picture .. "\n\n" .. text.columns(legend, "llr")
 end
 
 ---@param map utility.tune.Map

@@ -52,7 +52,7 @@ function draw.text(plot, style)
         table.insert(rows[row], line)
       end
     end
-    blocks[#blocks + 1] = terminal.columns(rows, "")
+    blocks[#blocks + 1] = text.columns(rows, "")
   end
   blocks[#blocks + 1] = display.values("assumed", plot.assumed)
   return blocks[1] and table.concat(blocks, "\n\n") or NO_CURVES

@@ -127,7 +127,7 @@ return function(result, style)
       rows[i + 1] = kind.row(items[i])
     end
     local more = #items > MOST_ROWS and ("\n... and %d more; see --json"):format(#items - MOST_ROWS)
-    parts[#parts + 1] = items[1] and terminal.columns(rows, kind.alignment) .. (more or "") or nil
+    parts[#parts + 1] = items[1] and text.columns(rows, kind.alignment) .. (more or "") or nil
   end
   return table.concat(parts, "\n\n")
 end

@@ -183,7 +183,7 @@ function Svg:note(x, y, width, note)
   local lines = {}
   for word in (note or ""):gmatch("[^ ]+") do
     local longer = lines[1] and lines[#lines] .. " " .. word
-    local fits = longer and terminal.width(longer) * Svg.character_width <= width
+    local fits = longer and text.width(longer) * Svg.character_width <= width
     lines[#lines + (fits and 0 or 1)] = fits and longer or word
   end
   for i, line in ipairs(lines) do

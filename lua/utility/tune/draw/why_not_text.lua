@@ -46,7 +46,7 @@ local function changes_text(result, style)
       add(result[key])
     end
   end
-  return rows[1] and terminal.columns(rows, "lr")
+  return rows[1] and text.columns(rows, "lr")
 end
 
 ---@param result utility.tune.WhyNot

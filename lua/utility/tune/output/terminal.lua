@@ -1,12 +1,13 @@
--- What the terminal can do: colour, width, columns and a progress line. A pipe gets plain text.
+-- What the terminal can do: colour, bars and a progress line. A pipe gets plain text.
 
+local encoding = require "utility.files.encoding"
 local text = require "utility.text"
-local unicode = require "utility.tune.output.unicode"
 
 local terminal = {}
 
 local PLAIN_WIDTH = 80
 local LONGEST_NAME = 40
+local REPLACEMENT = "\239\191\189" -- U+FFFD
 local STYLES = { bold = "1", dim = "2", good = "1;34", bad = "1;31", warning = "33" }
 local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
 
@@ -68,7 +69,7 @@ end
 ---@param source string
 ---@return string
 function terminal.safe(source)
-  return (text.printable(unicode.valid(source)):gsub("\194[\128-\159]", "?"))
+  return (text.printable(encoding.mend(source, REPLACEMENT)):gsub("\194[\128-\159]", "?"))
 end
 
 ---A user's name, safe to print and cut to fit a column.
@@ -76,12 +77,6 @@ end
 ---@return string
 function terminal.name(source)
   return text.shorten(terminal.safe(source), LONGEST_NAME)
-end
-
----@param source string May be painted.
----@return integer
-function terminal.width(source)
-  return unicode.width((source:gsub("\27%[[%d;]*m", "")))
 end
 
 ---A bar that fills a share of so many columns, in eighths. Above 0 it is never empty.
@@ -92,31 +87,6 @@ function terminal.bar(share, width)
   local eighths = math.floor(math.min(math.max(share, 0), 1) * width * 8 + 0.5)
   eighths = share > 0 and math.max(eighths, 1) or 0
   return ("█"):rep(math.floor(eighths / 8)) .. EIGHTHS[eighths % 8]
-end
-
----Lays cells out in columns, two spaces apart.
----@param rows string[][]
----@param alignment string An "l" or "r" for each column; further ones are "l".
----@return string
-function terminal.columns(rows, alignment)
-  local widths, lines = {}, {}
-  for _, row in ipairs(rows) do
-    for column, cell in ipairs(row) do
-      widths[column] = math.max(widths[column] or 0, terminal.width(cell))
-    end
-  end
-  for i, row in ipairs(rows) do
-    local cells = {}
-    for column, cell in ipairs(row) do
-      local padding = (" "):rep(widths[column] - terminal.width(cell))
-      if widths[column] > 0 then
-        cells[#cells + 1] = alignment:sub(column, column) == "r" and padding .. cell
-          or cell .. padding
-      end
-    end
-    lines[i] = table.concat(cells, "  "):match("^.*[^ ]") or ""
-  end
-  return table.concat(lines, "\n")
 end
 
 ---A line on standard error that shows how far long work has come, if that is a terminal.
@@ -133,7 +103,7 @@ function terminal.progress(label)
     local amount = text.format("%.0f", done)
     if total and total > 0 then
       local bar = terminal.bar(done / total, 20)
-      local padding = (" "):rep(20 - unicode.width(bar))
+      local padding = (" "):rep(20 - text.width(bar))
       amount = ("|%s%s| %3d%%"):format(bar, padding, math.floor(100 * done / total))
     end
     io.stderr:write("\r\27[K", label, " ", amount, " ", terminal.name(note or ""))

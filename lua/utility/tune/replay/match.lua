@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local definitions = require "utility.files.trace.definitions"
-local json = require "utility.files.trace.json"
+local json = require "utility.files.json"
 local params = require "utility.declare.params"
 local slots = require "utility.files.trace.slots"
 local text = require "utility.text"

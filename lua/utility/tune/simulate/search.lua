@@ -5,7 +5,7 @@
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local statistics = require "utility.tune.simulate.statistics"
 local sweep = require "utility.tune.simulate.sweep"
 local tables = require "utility.tables"

@@ -1,7 +1,7 @@
 -- Shards: every nth run of a sweep, as plain data that a line of JSON holds exactly.
 
 local check = require "utility.declare.check"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local limits = require "utility.declare.limits"
 local sweep = require "utility.tune.simulate.sweep"
 local text = require "utility.text"

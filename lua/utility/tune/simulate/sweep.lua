@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local statistics = require "utility.tune.simulate.statistics"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
@@ -145,7 +145,7 @@ function sweep.render(result, style)
     end
     rows[#rows + 1] = cells
   end
-  local lines = { terminal.columns(rows, ("r"):rep(#heading)), "" }
+  local lines = { text.columns(rows, ("r"):rep(#heading)), "" }
   lines[3] = result.seeds == 1 and "One seed, so there are no intervals."
     or ("Means of %d seeds, with 95%% confidence intervals."):format(result.seeds)
   lines[4] = any_clear and "* differs from the first row, comparing seed by seed." or nil

@@ -2,7 +2,7 @@
 
 local brains = require "utility.declare.brain"
 local curves = require "utility.tune.model.curves"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local value = require "utility.declare.value"

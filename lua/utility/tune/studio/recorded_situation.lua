@@ -1,8 +1,8 @@
 -- A recorded decision as a situation, with notes on what a situation cannot hold.
 
 local check = require "utility.declare.check"
-local json = require "utility.tune.output.json"
-local readable = require("utility.files.trace.json").readable
+local json = require "utility.files.json"
+local readable = require("utility.files.json").readable
 local text = require "utility.text"
 
 local recorded_situation = {}

@@ -4,7 +4,7 @@
 local attempt = require "utility.tune.studio.attempt"
 local check = require "utility.declare.check"
 local explain = require "utility.tune.tools.explain"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local map = require "utility.tune.tools.map"
 local recorded_situation = require "utility.tune.studio.recorded_situation"
 local outline = require "utility.tune.studio.outline"

@@ -5,7 +5,7 @@ local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
 local security = require "utility.tune.studio.security"
 local http = require "utility.http"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local routes = require "utility.tune.studio.routes"
 
 local server = {}

@@ -7,11 +7,12 @@ local Follower = require "utility.tune.studio.follower"
 local Scenarios = require "utility.tune.studio.scenarios"
 local Source = require "utility.tune.studio.source"
 local TuningFile = require "utility.tune.studio.tuning_file"
-local json = require "utility.tune.output.json"
+local decode_json = require "utility.tune.base.decode_json"
+local json = require "utility.files.json"
 local outline = require "utility.tune.studio.outline"
 local situation = require "utility.tune.model.situation"
+local text = require "utility.text"
 local u = require "utility"
-local unicode = require "utility.tune.output.unicode"
 
 ---@class utility.studio.Session
 ---@field edits utility.studio.Edits
@@ -45,8 +46,8 @@ function Session:describe_source()
   self.spellings = {}
   local model = self.source_model
   for _, named in ipairs { self.edits.originals, model.by_name, model.action_index } do
-    for name in pairs(named) do
-      self.spellings[unicode.valid(name)] = unicode.valid(name) ~= name and name or nil
+    for _, name in ipairs(text.sorted_keys(named)) do
+      self.spellings[json.readable(name)] = json.readable(name) ~= name and name or nil
     end
   end
 end
@@ -112,7 +113,7 @@ function Session:decode(body)
     end
     return plain
   end
-  local data, message = json.decode(body)
+  local data, message = decode_json(body)
   if type(data) ~= "table" then
     error("the request is not a JSON object: " .. (message or ("it is a " .. type(data))), 0)
   end

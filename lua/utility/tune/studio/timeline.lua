@@ -2,7 +2,7 @@
 -- The size of each answer is bounded, whatever the size of the trace.
 
 local Follower = require "utility.tune.studio.follower"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 
 local timeline = {}
 

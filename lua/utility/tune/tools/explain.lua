@@ -2,7 +2,7 @@
 
 local curve = require "utility.declare.curve"
 local display = require "utility.tune.output.display"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local report_text = require "utility.decide.report_text"
 local selector = require "utility.declare.selector"
 local situation = require "utility.tune.model.situation"
@@ -151,7 +151,7 @@ function explain.render(report, style)
       and ("%s (score %s)"):format(display.candidate(report), display.score(report.score))
     or "nothing"
   local lines = { "decision: " .. terminal.paint(style, "bold", decision) }
-  lines[2] = terminal.columns(rows, "lrrr")
+  lines[2] = text.columns(rows, "lrrr")
   if #candidates > MOST_CANDIDATES then
     lines[3] = ("... and %d more candidates; --json has all"):format(#candidates - MOST_CANDIDATES)
   end

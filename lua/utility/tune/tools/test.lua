@@ -2,7 +2,7 @@
 
 local Job = require "utility.tune.base.job"
 local check = require "utility.declare.check"
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
 local selector = require "utility.declare.selector"

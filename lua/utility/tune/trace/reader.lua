@@ -7,9 +7,10 @@
 -- A damaged line is thrown as by `check.fail`; the next call goes on after it.
 
 local check = require "utility.declare.check"
+local decode_json = require "utility.tune.base.decode_json"
 local disk = require "utility.files.disk"
-local dkjson = require "dkjson"
 local encoding = require "utility.files.encoding"
+local json = require "utility.files.json"
 local shapes = require "utility.tune.trace.shapes"
 local text = require "utility.text"
 
@@ -21,17 +22,12 @@ local LONGEST_LINE = 64 * 1024 * 1024
 
 ---@param line string
 ---@return any
-local function decode_in_lua(line)
-  local data, after, message = dkjson.decode(line, 1, dkjson.null)
-  if message or line:find("[^ \t\r]", after) then
-    error(message or "text follows the value", 0)
-  end
-  return data
+local function decode(line)
+  return decode_json(line, json.null)
 end
 
 -- lua-cjson is about ten times as fast as dkjson, which stands in where it is not installed.
 local has_cjson, cjson = pcall(require, "cjson")
-local decode = decode_in_lua
 if has_cjson then
   local own = cjson.new()
   own.decode_invalid_numbers(false)

@@ -1,6 +1,6 @@
+local decode_json = require "utility.tune.base.decode_json"
 local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
-local json = require "utility.tune.output.json"
 local search = require "utility.tune.simulate.search"
 local shards = require "utility.tune.simulate.shards"
 local simulate = require "utility.tune.tools.simulate"
@@ -61,7 +61,7 @@ local function read_shards(paths, call)
       number = number + 1
       if line:find("%S") then
         local place = path == "-" and "standard input" or path
-        list[#list + 1] = shards.check(place, "line " .. number, (json.decode(line)))
+        list[#list + 1] = shards.check(place, "line " .. number, (decode_json(line)))
       end
     end
   end

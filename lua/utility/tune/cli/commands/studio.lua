@@ -1,4 +1,4 @@
-local json = require "utility.tune.output.json"
+local json = require "utility.files.json"
 local terminal = require "utility.tune.output.terminal"
 
 local WITHOUT_SERVER = [[
