@@ -1,6 +1,6 @@
 /* Each curve, on each instruction set, against its formula in double precision. */
 #include "kernels/kernels.h"
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Deciding, ranking and explaining through utility.h. */
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 
@@ -8,29 +8,29 @@ static ut_error error;
 enum { ATTACK, RELOAD, RETREAT, IDLE };
 
 /* Agent 0 scores 1.2, 0.9 and 2, and agent 1 scores nothing. */
-static rig open_soldier(ut_selector select) {
+static test_brain open_soldier(ut_selector select) {
     static const float values[3][2] = {{0.6F, 0}, {0.9F, 0}, {0.4F, 0}};
     const ut_input_def inputs[] = {ut_input("a", 0, 1), ut_input("b", 0, 1), ut_input("c", 0, 1)};
-    const ut_term_def terms[] = {rig_term(0), rig_term(1), rig_term(2)};
-    ut_action_def actions[] = {rig_action("attack", &terms[0], 1),
-                               rig_action("reload", &terms[1], 1),
-                               rig_action("retreat", &terms[2], 1), ut_default_action_def("idle")};
+    const ut_term_def terms[] = {make_term(0), make_term(1), make_term(2)};
+    ut_action_def actions[] = {make_action("attack", &terms[0], 1),
+                               make_action("reload", &terms[1], 1),
+                               make_action("retreat", &terms[2], 1), ut_default_action_def("idle")};
     actions[ATTACK].weight = ut_number(2);
     actions[RETREAT].weight = ut_number(5);
     actions[IDLE].fallback = true;
-    ut_brain_def def = rig_def(inputs, 3, actions, 4);
+    ut_brain_def def = make_brain_def(inputs, 3, actions, 4);
     def.select = select;
     def.momentum = 1;
-    rig self = rig_open(&def);
+    test_brain self = test_brain_open(&def);
     for (int i = 0; i < 3; i++)
-        rig_bind(&self, inputs[i].name, values[i], 2);
+        test_brain_bind(&self, inputs[i].name, values[i], 2);
     return self;
 }
 
 START_TEST(the_best_action_wins_unless_momentum_holds_another) {
-    rig self = open_soldier(UT_BEST);
-    ck_assert_str_eq(ut_action_name(self.brain, rig_decide(&self, 0).action), "retreat");
-    ck_assert_uint_eq(rig_decide(&self, 1).action, ut_find_action(self.brain, "idle"));
+    test_brain self = open_soldier(UT_BEST);
+    ck_assert_str_eq(ut_action_name(self.brain, test_brain_decide(&self, 0).action), "retreat");
+    ck_assert_uint_eq(test_brain_decide(&self, 1).action, ut_find_action(self.brain, "idle"));
     ck_assert(!ut_action_name(self.brain, UT_NONE) && ut_find_action(self.brain, "x") == UT_NONE);
     ut_choice choices[] = {{ATTACK, UT_NONE, 0}, {RELOAD, UT_NONE, 0}, {77, UT_NONE, 0}};
     ut_query query = ut_agents(0, 3);
@@ -40,12 +40,12 @@ START_TEST(the_best_action_wins_unless_momentum_holds_another) {
     ck_assert(choices[0].action == ATTACK && choices[1].action == RETREAT &&
               choices[2].action == RETREAT);
     ck_assert_float_eq_tol(choices[0].score, 2.2F, 1e-6F);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
 START_TEST(top_lists_the_competing_candidates_best_first) {
-    rig self = open_soldier(UT_BEST);
+    test_brain self = open_soldier(UT_BEST);
     ut_query query = ut_agents(0, 1);
     const ut_choice *best;
     uint32_t count;
@@ -57,7 +57,7 @@ START_TEST(top_lists_the_competing_candidates_best_first) {
     query.count = 2;
     ASSERT_REFUSED(ut_top(self.sources, self.scratch, &query, 0, &best, &count, &error),
                    UT_BAD_ARGUMENT, "one agent, not 2");
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
@@ -65,7 +65,7 @@ START_TEST(a_random_selector_follows_the_scores_and_its_draw_numbers) {
     enum { DRAWS = 4100 };
     static const ut_entity agents[DRAWS] = {0};
     static ut_choice choices[DRAWS];
-    rig self = open_soldier(UT_WEIGHTED);
+    test_brain self = open_soldier(UT_WEIGHTED);
     ut_query query = ut_agents(0, DRAWS);
     query.agents = agents;
     query.seed = 5;
@@ -80,7 +80,7 @@ START_TEST(a_random_selector_follows_the_scores_and_its_draw_numbers) {
     }
     ck_assert(fabs(wins[ATTACK] - 1200) < 120 && fabs(wins[RETREAT] - 2000) < 120 &&
               wins[IDLE] == 0);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
@@ -92,7 +92,7 @@ static uint32_t choose_given(void *user, ut_selection *selection) {
 }
 
 START_TEST(a_custom_selector_chooses_a_candidate_or_the_fallback_or_fails) {
-    rig self = open_soldier(UT_CUSTOM), plain = open_soldier(UT_BEST);
+    test_brain self = open_soldier(UT_CUSTOM), plain = open_soldier(UT_BEST);
     ut_query query = ut_agents(0, 1);
     ut_choice choice;
     uint32_t given = 2;
@@ -101,17 +101,18 @@ START_TEST(a_custom_selector_chooses_a_candidate_or_the_fallback_or_fails) {
     ASSERT_REFUSED(ut_bind_selector(plain.sources, choose_given, &given, &error), UT_BAD_ARGUMENT,
                    "UT_CUSTOM");
     ASSERT_OK(ut_bind_selector(self.sources, choose_given, &given, &error));
-    ck_assert(rig_decide(&self, 0).action == RELOAD && rig_decide(&self, 1).action == IDLE);
+    ck_assert(test_brain_decide(&self, 0).action == RELOAD &&
+              test_brain_decide(&self, 1).action == IDLE);
     given = UT_NONE;
-    ck_assert_uint_eq(rig_decide(&self, 0).action, IDLE);
+    ck_assert_uint_eq(test_brain_decide(&self, 0).action, IDLE);
     given = 3;
     ASSERT_REFUSED(ut_decide(self.sources, self.scratch, &query, &choice, &error), UT_BAD_INPUT,
                    "not a candidate");
     query.context = &given;
     ASSERT_REFUSED(ut_decide(self.sources, self.scratch, &query, &choice, &error), UT_BAD_INPUT,
                    "the selector failed");
-    rig_close(&self);
-    rig_close(&plain);
+    test_brain_close(&self);
+    test_brain_close(&plain);
 }
 END_TEST
 
@@ -119,17 +120,17 @@ START_TEST(a_report_gives_each_target_s_verdict_and_nested_terms) {
     ut_input_def inputs[] = {ut_input("distance", 10, 0), ut_input("health", 0, 100)};
     inputs[0].kind = UT_INPUT_DISTANCE;
     inputs[1].of = UT_OF_TARGET;
-    const ut_term_def leaves[] = {rig_term(0), rig_term(1)};
+    const ut_term_def leaves[] = {make_term(0), make_term(1)};
     const ut_term_def least = ut_aggregate(UT_MIN, leaves, 2);
-    ut_action_def action = rig_action("hit", &least, 1);
+    ut_action_def action = make_action("hit", &least, 1);
     action.targets = "all";
     action.within = 9;
-    ut_brain_def def = rig_def(inputs, 2, &action, 1);
-    rig self = rig_open(&def);
+    ut_brain_def def = make_brain_def(inputs, 2, &action, 1);
+    test_brain self = test_brain_open(&def);
     const float x[] = {0, 3, 0, 1, 30}, y[] = {0, 4, 1, 0, 0}, health[] = {1, 75, 25, 0, 100};
-    rig_bind(&self, "x", x, 5);
-    rig_bind(&self, "y", y, 5);
-    rig_bind(&self, "health", health, 5);
+    test_brain_bind(&self, "x", x, 5);
+    test_brain_bind(&self, "y", y, 5);
+    test_brain_bind(&self, "health", health, 5);
     ASSERT_OK(ut_bind_targets(self.sources, "all", ut_target_array(NULL, 5), &error));
     ut_query query = ut_agents(0, 1);
     ut_report report;
@@ -144,7 +145,7 @@ START_TEST(a_report_gives_each_target_s_verdict_and_nested_terms) {
     ck_assert(report.candidates[0].term_count == 3 && terms[0].depth == 0 && terms[2].depth == 1);
     ck_assert_str_eq(terms[0].name, "min");
     ck_assert(terms[1].raw == 5 && terms[2].raw == 75 && terms[2].x == 0.75F);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
@@ -165,13 +166,13 @@ START_TEST(goals_choose_what_leaves_the_least_discontentment) {
         actions[i].timed = true;
         actions[i].duration = ut_number(durations[i]);
     }
-    ut_brain_def def = rig_def(inputs, 2, actions, 3);
+    ut_brain_def def = make_brain_def(inputs, 2, actions, 3);
     def.goals = goals;
     def.goal_count = 2;
     def.strategy = (ut_strategy)_i;
-    rig self = rig_open(&def);
-    rig_bind(&self, "eat", &eat, 1);
-    rig_bind(&self, "bathroom", &bathroom, 1);
+    test_brain self = test_brain_open(&def);
+    test_brain_bind(&self, "eat", &eat, 1);
+    test_brain_bind(&self, "bathroom", &bathroom, 1);
     ut_query query = ut_agents(0, 1);
     ut_report report;
     ASSERT_OK(ut_explain(self.sources, self.scratch, &query, &report, &error));
@@ -179,21 +180,21 @@ START_TEST(goals_choose_what_leaves_the_least_discontentment) {
     for (int i = 0; i < 3; i++)
         ck_assert_float_eq(report.candidates[i].discontentment,
                            wanted[report.candidates[i].choice.action]);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
 #define ASSERT_BAD(call) ck_assert_int_eq(call, UT_BAD_ARGUMENT)
 
 START_TEST(null_is_refused_or_allowed_but_never_a_crash) {
-    rig self = open_soldier(UT_BEST);
+    test_brain self = open_soldier(UT_BEST);
     ut_query query = ut_agents(0, 1), nobody = ut_agents(0, 0);
     ut_brain_def def = ut_default_brain_def();
     ut_choice choice;
     const ut_choice *best;
     ut_report report;
     uint32_t count;
-    rig other = self;
+    test_brain other = self;
     ASSERT_BAD(ut_brain_create(NULL, NULL, &other.brain, NULL));
     ASSERT_BAD(ut_brain_create(&def, NULL, NULL, NULL));
     ASSERT_BAD(ut_sources_create(NULL, &other.sources, NULL));
@@ -216,8 +217,8 @@ START_TEST(null_is_refused_or_allowed_but_never_a_crash) {
     ASSERT_OK(ut_decide(self.sources, self.scratch, &nobody, NULL, NULL));
     ck_assert(!ut_action_name(NULL, 0) && ut_find_action(NULL, "a") == UT_NONE &&
               ut_find_action(self.brain, NULL) == UT_NONE);
-    rig_close(&(rig){0});
-    rig_close(&self);
+    test_brain_close(&(test_brain){0});
+    test_brain_close(&self);
 }
 END_TEST
 

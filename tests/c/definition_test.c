@@ -1,5 +1,5 @@
 /* What ut_brain_create refuses, and how it says so. */
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 
@@ -33,7 +33,7 @@ static void reset(void) {
     d.gate = HEALTH;
     d.effects[0] = (ut_effect){"eat", ut_number(-1)};
     d.effects[1] = (ut_effect){"rest", ut_number(-1)};
-    d.actions[0] = rig_action("flee", &d.term, 1);
+    d.actions[0] = make_action("flee", &d.term, 1);
     d.actions[0].when = &d.gate;
     d.actions[0].when_count = 1;
     d.actions[0].effects = d.effects;
@@ -44,7 +44,7 @@ static void reset(void) {
     d.actions[1].claim = "prey";
     d.goals[0] = ut_default_goal_def("eat", HEALTH);
     d.goals[1] = ut_default_goal_def("rest", HEALTH);
-    d.def = rig_def(d.inputs, 4, d.actions, 2);
+    d.def = make_brain_def(d.inputs, 4, d.actions, 2);
     d.def.goals = d.goals;
     d.def.goal_count = 2;
 }
@@ -67,13 +67,13 @@ START_TEST(a_brain_keeps_nothing_of_its_definition) {
     reset();
     d.actions[0].name = name;
     d.def.action_count = 1;
-    rig self = rig_open(&d.def);
+    test_brain self = test_brain_open(&d.def);
     memset(&d, 0xFF, sizeof d);
     name[0] = 'g';
     const float health = 1;
-    rig_bind(&self, "health", &health, 1);
-    ck_assert_str_eq(ut_action_name(self.brain, rig_decide(&self, 0).action), "flee");
-    rig_close(&self);
+    test_brain_bind(&self, "health", &health, 1);
+    ck_assert_str_eq(ut_action_name(self.brain, test_brain_decide(&self, 0).action), "flee");
+    test_brain_close(&self);
 }
 END_TEST
 
@@ -111,7 +111,8 @@ END_TEST
 START_TEST(terms_that_multiply_by_sharing_are_refused_at_once) {
     ut_term_def levels[60][2];
     for (int i = 0; i < 60; i++)
-        levels[i][0] = levels[i][1] = i ? ut_aggregate(UT_MIN, levels[i - 1], 2) : rig_term(HEALTH);
+        levels[i][0] = levels[i][1] =
+            i ? ut_aggregate(UT_MIN, levels[i - 1], 2) : make_term(HEALTH);
     REFUSED(d.actions[0].terms = levels[59], "too many terms");
 }
 END_TEST

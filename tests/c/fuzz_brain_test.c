@@ -1,7 +1,7 @@
 /* Feeds ut_brain_create random definitions, with now and then a wild value in any field. */
 #include "brain/brain.h"
 #include "support/dice.h"
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 
@@ -140,7 +140,7 @@ static void draw_action(draft *self, uint32_t i, bool has_targets) {
 static void draw_brain(draft *self) {
     dice *d = &self->dice;
     ut_brain_def *def = &self->def;
-    *def = rig_def(self->inputs, INPUTS, self->actions, 1 + roll(d, ACTIONS));
+    *def = make_brain_def(self->inputs, INPUTS, self->actions, 1 + roll(d, ACTIONS));
     def->goals = self->goals;
     def->goal_count = roll(d, 2) ? 0 : 1 + roll(d, GOALS);
     for (uint32_t i = 0; i < GOALS; i++) {
@@ -182,7 +182,7 @@ static void fetch(void *user, const ut_request *request) {
 }
 
 /* Whether it could decide. If so, a batch, a lone decision and a report must agree. */
-static bool decides(const rig *self, int seed) {
+static bool decides(const test_brain *self, int seed) {
     ut_choice batch[AGENTS], alone;
     ut_report report;
     ut_query query = ut_agents(0, AGENTS);
@@ -224,7 +224,7 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
     for (uint64_t seed = 0; seed < rounds; seed++) {
         made.dice = (dice){seed, 0};
         draw_brain(&made);
-        rig self;
+        test_brain self;
         error.message[0] = '\0';
         ut_status status = ut_brain_create(&made.def, NULL, &self.brain, &error);
         if (status != UT_OK) {
@@ -240,7 +240,7 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
             used++;
             run_world(self.sources);
         }
-        rig_close(&self);
+        test_brain_close(&self);
     }
     ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
 }

@@ -1,5 +1,5 @@
 /* What a host supplies to a script's brains. */
-#include "support/script.h"
+#include "support/test_lua.h"
 
 enum { UNITS = 3 };
 
@@ -19,18 +19,18 @@ static void bind(const char *name, ut_domain of, ut_source source) {
 }
 
 static void attach(const char *name) {
-    ASSERT_OK(script_attach(host, L, name, &error));
+    ASSERT_OK(test_lua_attach(host, L, name, &error));
 }
 
 static void set_up(void) {
     for (int i = 0; i < UNITS; i++)
         units[i] = (struct unit){25.0F * (float)(i + 1), 10.0F * (float)i, 0, i};
-    L = script_open(NULL);
-    script_run(L,
-               "function one(name, options)"
-               "  return u.brain { u.action('act', { u.consider(u.input(name, options)) }) } end;"
-               "function score(brain, agent) return select(3, brain:decide(agent)) end;"
-               "brain = one('health', { range = { 0, 100 } })");
+    L = test_lua_open(NULL);
+    test_lua_run(L,
+                 "function one(name, options)"
+                 "  return u.brain { u.action('act', { u.consider(u.input(name, options)) }) } end;"
+                 "function score(brain, agent) return select(3, brain:decide(agent)) end;"
+                 "brain = one('health', { range = { 0, 100 } })");
     ASSERT_OK(ut_lua_host_create(L, NULL, &host, &error));
     bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, health));
 }
@@ -43,34 +43,34 @@ static void tear_down(void) {
 
 START_TEST(a_column_is_read_in_place_by_every_call) {
     attach("brain");
-    script_run(L, "assert(score(brain, 1) == 0.5)");
+    test_lua_run(L, "assert(score(brain, 1) == 0.5)");
     units[1].health = 100;
-    script_run(L, "local all = brain:decide_all { 2, 1, 0 };"
-                  "assert(all.score[1] == 0.75 and all.score[2] == 1 and all.score[3] == 0.25);"
-                  "assert(brain:top(1)[1].score == 1);"
-                  "assert(brain:explain(1).candidates[1].terms[1].raw == 100)");
+    test_lua_run(L, "local all = brain:decide_all { 2, 1, 0 };"
+                    "assert(all.score[1] == 0.75 and all.score[2] == 1 and all.score[3] == 0.25);"
+                    "assert(brain:top(1)[1].score == 1);"
+                    "assert(brain:explain(1).candidates[1].terms[1].raw == 100)");
 }
 END_TEST
 
 START_TEST(the_script_supplies_the_rest_and_runs_the_hooks) {
-    script_run(L,
-               "log, Mood = {}, { [0] = 1, 0, 1 };"
-               "brain = u.brain { aggregate = 'product', u.action('act', {"
-               "  u.consider(u.input('health', { range = { 0, 100 } })),"
-               "  u.consider(u.input('mood', { field = Mood })),"
-               "  u.consider(u.input('luck', { get = function(_, context) return context end })),"
-               "  start = function(agent) log[#log + 1] = agent end }) };"
-               "world = u.world { context = 0.5 };"
-               "for agent = 0, 2 do world:add(agent, brain) end");
+    test_lua_run(L,
+                 "log, Mood = {}, { [0] = 1, 0, 1 };"
+                 "brain = u.brain { aggregate = 'product', u.action('act', {"
+                 "  u.consider(u.input('health', { range = { 0, 100 } })),"
+                 "  u.consider(u.input('mood', { field = Mood })),"
+                 "  u.consider(u.input('luck', { get = function(_, context) return context end })),"
+                 "  start = function(agent) log[#log + 1] = agent end }) };"
+                 "world = u.world { context = 0.5 };"
+                 "for agent = 0, 2 do world:add(agent, brain) end");
     attach("world");
-    script_run(L, "world:tick(1); assert(table.concat(log, ' ') == '0 2');"
-                  "assert(select(3, world:current(2)) == 0.375)");
+    test_lua_run(L, "world:tick(1); assert(table.concat(log, ' ') == '0 2');"
+                    "assert(select(3, world:current(2)) == 0.375)");
 }
 END_TEST
 
 START_TEST(the_remaining_fields_are_still_read_in_batches) {
     static float many[1000];
-    script_run(
+    test_lua_run(
         L, "Mood, agents = {}, {};"
            "for i = 1, 1000 do Mood[i - 1], agents[i] = 0.5, i - 1 end;"
            "brain = u.brain { u.action('act', { aggregate = 'max',"
@@ -83,46 +83,46 @@ START_TEST(the_remaining_fields_are_still_read_in_batches) {
            "  debug.sethook(); return count end");
     bind("health", UT_OF_AGENT, ut_column(UT_FLOAT, many, sizeof many[0], 1000));
     attach("brain");
-    script_run(L, "assert(count_readers() == 0); assert(count_readers() == 0)");
+    test_lua_run(L, "assert(count_readers() == 0); assert(count_readers() == 0)");
 }
 END_TEST
 
 START_TEST(fields_goals_positions_and_lists_are_found_by_name) {
-    script_run(L, "brain = u.brain { goals = { u.goal('ammo') }, u.action('rob', {"
-                  "  targets = 'others', weight = 'x', effects = { ammo = -1 }, within = 15,"
-                  "  u.consider(u.input('prey', { of = 'target', field = 'health',"
-                  "                               range = { 0, 'health' } })) }) }");
+    test_lua_run(L, "brain = u.brain { goals = { u.goal('ammo') }, u.action('rob', {"
+                    "  targets = 'others', weight = 'x', effects = { ammo = -1 }, within = 15,"
+                    "  u.consider(u.input('prey', { of = 'target', field = 'health',"
+                    "                               range = { 0, 'health' } })) }) }");
     attach("brain");
     bind("x", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
     bind("y", UT_OF_TARGET, COLUMN(UT_FLOAT, y));
     bind("ammo", UT_OF_AGENT, COLUMN(UT_INT32, ammo));
     ASSERT_OK(ut_lua_bind_targets(host, "others", ut_target_array(NULL, UNITS), &error));
     /* Weight 20, health 50 of 75, and discontentment from 4 to 1. */
-    script_run(L, "local action, target, score = brain:decide(2);"
-                  "assert(target == 1 and math.abs(score - 20 * 50 / 75 * 5 / 7) < 1e-4)");
+    test_lua_run(L, "local action, target, score = brain:decide(2);"
+                    "assert(target == 1 and math.abs(score - 20 * 50 / 75 * 5 / 7) < 1e-4)");
 }
 END_TEST
 
 START_TEST(a_list_in_a_field_of_the_agent_is_found_by_its_path) {
-    script_run(L,
-               "brain = u.brain { u.action('hit', { targets = u.field 'senses.foes', u.consider("
-               "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
+    test_lua_run(
+        L, "brain = u.brain { u.action('hit', { targets = u.field 'senses.foes', u.consider("
+           "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
     attach("brain");
-    script_run(L, "assert(score(brain, { senses = { foes = { 0, 1 } } }) == 0.5)");
+    test_lua_run(L, "assert(score(brain, { senses = { foes = { 0, 1 } } }) == 0.5)");
     ASSERT_OK(ut_lua_bind_targets(host, "senses.foes", ut_target_array(NULL, UNITS), &error));
-    script_run(L, "assert(score(brain, 0) == 0.75)");
+    test_lua_run(L, "assert(score(brain, 0) == 0.75)");
 }
 END_TEST
 
 START_TEST(an_input_s_own_name_comes_before_its_field) {
-    script_run(L, "brain = one('x', { field = 'health', range = { 0, 100 } });"
-                  "mapped = one('kind', { field = 'health', values = { high = 0.125 } })");
+    test_lua_run(L, "brain = one('x', { field = 'health', range = { 0, 100 } });"
+                    "mapped = one('kind', { field = 'health', values = { high = 0.125 } })");
     attach("brain");
     attach("mapped");
-    script_run(L,
-               "assert(score(brain, 2) == 0.75 and score(mapped, { health = 'high' }) == 0.125)");
+    test_lua_run(L,
+                 "assert(score(brain, 2) == 0.75 and score(mapped, { health = 'high' }) == 0.125)");
     bind("x", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
-    script_run(L, "assert(math.abs(score(brain, 2) - 0.2) < 1e-6)");
+    test_lua_run(L, "assert(math.abs(score(brain, 2) - 0.2) < 1e-6)");
 }
 END_TEST
 
@@ -145,78 +145,78 @@ static uint32_t list_next(void *user, ut_listing *listing) {
 }
 
 START_TEST(a_callback_gets_entities_where_it_asked_for_them) {
-    script_run(L,
-               "brain = u.brain { u.action('hit', { targets = 'next', u.consider("
-               "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
+    test_lua_run(
+        L, "brain = u.brain { u.action('hit', { targets = 'next', u.consider("
+           "  u.input('prey', { of = 'target', field = 'health', range = { 0, 100 } })) }) }");
     bind("health", UT_OF_AGENT, ut_callback(fetch_health, units));
     ASSERT_OK(ut_lua_bind_targets(host, "next", ut_target_callback(list_next, NULL), &error));
     attach("brain");
-    script_run(L, "assert(score(brain, 0) == 0.5 and score(brain, 1) == 0.75)");
-    script_fail(L, "brain:decide(2)", "the targets \"next\" failed");
-    script_fail(L, "brain:decide {}", "the host supplies \"next\"");
+    test_lua_run(L, "assert(score(brain, 0) == 0.5 and score(brain, 1) == 0.75)");
+    test_lua_fail(L, "brain:decide(2)", "the targets \"next\" failed");
+    test_lua_fail(L, "brain:decide {}", "the host supplies \"next\"");
 }
 END_TEST
 
 START_TEST(a_table_never_reaches_the_host_as_an_entity) {
-    script_fail(L, "brain:decide(0)", "or have the host bind it");
+    test_lua_fail(L, "brain:decide(0)", "or have the host bind it");
     attach("brain");
-    script_fail(L, "brain:decide(7)", "agent 7: action \"act\": input \"health\" has no column");
+    test_lua_fail(L, "brain:decide(7)", "agent 7: action \"act\": input \"health\" has no column");
     if (_i == 1)
         bind("health", UT_OF_AGENT, ut_callback(fetch_health, units));
-    script_fail(L, "brain:decide_all { { health = 1 } }", "the host supplies \"health\"");
-    script_run(L, "failed = 0; world = u.world { on_error = function() failed = failed + 1 end };"
-                  "for _, agent in ipairs { 0, {}, {}, 2 } do world:add(agent, brain) end;"
-                  "world:tick(1); assert(failed == 2 and select(3, world:current(2)) == 0.75)");
+    test_lua_fail(L, "brain:decide_all { { health = 1 } }", "the host supplies \"health\"");
+    test_lua_run(L, "failed = 0; world = u.world { on_error = function() failed = failed + 1 end };"
+                    "for _, agent in ipairs { 0, {}, {}, 2 } do world:add(agent, brain) end;"
+                    "world:tick(1); assert(failed == 2 and select(3, world:current(2)) == 0.75)");
 }
 END_TEST
 
 START_TEST(tuned_and_swapped_brains_follow_their_origin) {
     attach("brain");
-    script_run(
+    test_lua_run(
         L,
         "tuned = brain:with { ['act.weight'] = 2 }; fresh = one('health', { range = { 0, 200 } });"
         "world = u.world(); world:add(1, brain); world:swap(brain, fresh);"
         "brain = nil; collectgarbage(); collectgarbage()");
     static const float moved[UNITS] = {0, 100, 0};
     bind("health", UT_OF_AGENT, ut_column(UT_FLOAT, moved, sizeof moved[0], UNITS));
-    script_run(L, "assert(score(tuned, 1) == 2 and score(fresh, 1) == 0.5)");
+    test_lua_run(L, "assert(score(tuned, 1) == 2 and score(fresh, 1) == 0.5)");
 }
 END_TEST
 
 START_TEST(a_reloaded_brain_may_use_what_the_old_one_did_not) {
-    script_run(L, "world = u.world(); world:add(2, brain)");
+    test_lua_run(L, "world = u.world(); world:add(2, brain)");
     attach("world");
     bind("ammo", UT_OF_AGENT, COLUMN(UT_INT32, ammo));
-    script_run(L, "for i = 1, 50 do"
-                  "  local new = one('ammo', { range = { 0, 4 } });"
-                  "  world:swap(brain, new); brain = new; collectgarbage('step'); world:tick(1);"
-                  "  assert(select(3, world:current(2)) == 0.5) end");
-    script_fail(
+    test_lua_run(L, "for i = 1, 50 do"
+                    "  local new = one('ammo', { range = { 0, 4 } });"
+                    "  world:swap(brain, new); brain = new; collectgarbage('step'); world:tick(1);"
+                    "  assert(select(3, world:current(2)) == 0.5) end");
+    test_lua_fail(
         L, "world:swap(brain, one('ammo', { of = 'context' }))",
         "input \"ammo\" has of = \"context\", but the host supplies it with of = \"agent\"");
-    script_run(L, "world:tick(1); assert(select(3, world:current(2)) == 0.5)");
+    test_lua_run(L, "world:tick(1); assert(select(3, world:current(2)) == 0.5)");
 }
 END_TEST
 
 START_TEST(a_world_s_adverts_are_supplied_too) {
-    script_run(L, "world = u.world(); world:add(0, u.brain { adverts = true })");
+    test_lua_run(L, "world = u.world(); world:add(0, u.brain { adverts = true })");
     attach("world");
-    script_run(L, "world:advertise(2, u.action('visit', {"
-                  "  u.consider(u.input('health', { of = 'target', range = { 0, 100 } })) }));"
-                  "world:tick(1); assert(select(3, world:current(0)) == 0.75)");
+    test_lua_run(L, "world:advertise(2, u.action('visit', {"
+                    "  u.consider(u.input('health', { of = 'target', range = { 0, 100 } })) }));"
+                    "world:tick(1); assert(select(3, world:current(0)) == 0.75)");
 }
 END_TEST
 
 START_TEST(without_its_host_a_brain_reads_the_script_s_sources_again) {
-    script_run(
+    test_lua_run(
         L, "brain = u.brain { u.action('act', { targets = 'all', u.consider(u.input 'health') }) };"
            "world = u.world { context = { all = { 'it' } } }");
     ASSERT_OK(ut_lua_bind_targets(host, "all", ut_target_array(NULL, UNITS), &error));
     attach("world");
-    script_run(L, "world:add(0, brain); world:tick(1); assert(select(2, world:current(0)) == 1)");
+    test_lua_run(L, "world:add(0, brain); world:tick(1); assert(select(2, world:current(0)) == 1)");
     ut_lua_host_destroy(host);
     host = NULL;
-    script_run(
+    test_lua_run(
         L,
         "local agent = { health = 0.5 }; world:remove(0); world:add(agent, brain); world:tick(1);"
         "local _, target, score = world:current(agent); assert(target == 'it' and score == 0.5)");
@@ -224,41 +224,41 @@ START_TEST(without_its_host_a_brain_reads_the_script_s_sources_again) {
 END_TEST
 
 START_TEST(a_trace_has_the_host_s_value_of_an_input_that_a_gate_hid) {
-    script_run(L, "world = u.world();"
-                  "world:add(1, u.brain { u.action('idle'), u.action('act', {"
-                  "  when = function() end, u.consider(u.input('health')) }) })");
+    test_lua_run(L, "world = u.world();"
+                    "world:add(1, u.brain { u.action('idle'), u.action('act', {"
+                    "  when = function() end, u.consider(u.input('health')) }) })");
     attach("world");
-    script_run(L, "local path = os.tmpname();"
-                  "local recorder = assert(world:record(path));"
-                  "world:tick(1);"
-                  "recorder:stop();"
-                  "local file = io.open(path);"
-                  "local last = file:read('*a'):match('([^\\n]*)\\n$');"
-                  "file:close();"
-                  "os.remove(path);"
-                  "assert(last:find('[%[,:]50[%],.}]'), last)");
+    test_lua_run(L, "local path = os.tmpname();"
+                    "local recorder = assert(world:record(path));"
+                    "world:tick(1);"
+                    "recorder:stop();"
+                    "local file = io.open(path);"
+                    "local last = file:read('*a'):match('([^\\n]*)\\n$');"
+                    "file:close();"
+                    "os.remove(path);"
+                    "assert(last:find('[%[,:]50[%],.}]'), last)");
 }
 END_TEST
 
 START_TEST(a_host_keeps_nothing_alive) {
-    script_run(L, "world = u.world(); world:add(0, brain)");
+    test_lua_run(L, "world = u.world(); world:add(0, brain)");
     attach("world");
-    script_run(L,
-               "local weak = setmetatable({ brain, world }, { __mode = 'v' }); brain, world = nil;"
-               "for _ = 1, 4 do collectgarbage() end; assert(not next(weak))");
+    test_lua_run(
+        L, "local weak = setmetatable({ brain, world }, { __mode = 'v' }); brain, world = nil;"
+           "for _ = 1, 4 do collectgarbage() end; assert(not next(weak))");
     bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
 }
 END_TEST
 
 START_TEST(a_host_outlives_its_state) {
     attach("brain");
-    script_run(L, "world = u.world(); world:add(0, brain)");
+    test_lua_run(L, "world = u.world(); world:add(0, brain)");
     attach("world");
     lua_close(L);
-    L = script_open(NULL);
+    L = test_lua_open(NULL);
     bind("health", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
-    script_run(L, "world = u.world()");
-    ASSERT_REFUSED(script_attach(host, L, "world", &error), UT_BAD_ARGUMENT, "another Lua state");
+    test_lua_run(L, "world = u.world()");
+    ASSERT_REFUSED(test_lua_attach(host, L, "world", &error), UT_BAD_ARGUMENT, "another Lua state");
 }
 END_TEST
 
@@ -271,12 +271,12 @@ static int rebind(lua_State *state) {
 
 START_TEST(a_hook_may_rebind_but_a_callback_may_not) {
     lua_register(L, "rebind", rebind);
-    script_run(
+    test_lua_run(
         L, "brain = u.brain { u.action('act', { when = function() return select(2, rebind()) end,"
            "  start = function() rebound = rebind() end }) };"
            "world = u.world(); world:add(0, brain)");
     attach("world");
-    script_run(L, "assert(brain:decide(0)); world:tick(1); assert(rebound)");
+    test_lua_run(L, "assert(brain:decide(0)); world:tick(1); assert(rebound)");
 }
 END_TEST
 
@@ -284,10 +284,11 @@ START_TEST(mistakes_are_statuses_with_messages) {
     ut_lua_host *other;
     ut_source health = COLUMN(UT_FLOAT, health);
     attach("brain");
-    script_run(L, "curve, file, world = u.linear {}, io.stdout, u.world()");
-    ASSERT_REFUSED(script_attach(host, L, "u", &error), UT_BAD_ARGUMENT, "or a world, got table");
-    ASSERT_REFUSED(script_attach(host, L, "curve", &error), UT_BAD_ARGUMENT, "a brain or a world");
-    ASSERT_REFUSED(script_attach(host, L, "file", &error), UT_BAD_ARGUMENT, "ut_lua_preload");
+    test_lua_run(L, "curve, file, world = u.linear {}, io.stdout, u.world()");
+    ASSERT_REFUSED(test_lua_attach(host, L, "u", &error), UT_BAD_ARGUMENT, "or a world, got table");
+    ASSERT_REFUSED(test_lua_attach(host, L, "curve", &error), UT_BAD_ARGUMENT,
+                   "a brain or a world");
+    ASSERT_REFUSED(test_lua_attach(host, L, "file", &error), UT_BAD_ARGUMENT, "ut_lua_preload");
     ASSERT_REFUSED(ut_lua_attach(host, L, 99, &error), UT_BAD_ARGUMENT, "got nil");
     ASSERT_REFUSED(ut_lua_attach(NULL, L, 1, &error), UT_BAD_ARGUMENT, "NULL");
     ASSERT_REFUSED(ut_lua_host_create(NULL, NULL, &other, &error), UT_BAD_ARGUMENT, "NULL");
@@ -303,11 +304,11 @@ START_TEST(mistakes_are_statuses_with_messages) {
     ASSERT_REFUSED(ut_lua_tick_job(NULL, 0, 0, &error), UT_BAD_ARGUMENT, "NULL");
 
     ASSERT_OK(ut_lua_host_create(L, NULL, &other, &error));
-    script_run(L, "world:add(0, brain)");
-    ASSERT_REFUSED(script_attach(other, L, "world", &error), UT_BAD_ARGUMENT, "another host");
+    test_lua_run(L, "world:add(0, brain)");
+    ASSERT_REFUSED(test_lua_attach(other, L, "world", &error), UT_BAD_ARGUMENT, "another host");
     attach("world");
     ut_lua_host_destroy(other);
-    script_run(L, "assert(score(brain, 1) == 0.5)");
+    test_lua_run(L, "assert(score(brain, 1) == 0.5)");
 }
 END_TEST
 
@@ -344,14 +345,14 @@ START_TEST(each_of_a_host_s_allocations_can_fail) {
         ut_lua_host *own;
         ut_brain *compiled;
         RETRIED(ut_lua_host_create(L, &allocator, &own, &error));
-        RETRIED(script_attach(own, L, "brain", &error));
+        RETRIED(test_lua_attach(own, L, "brain", &error));
         for (ut_entity i = 0; i < UNITS; i++) {
             ut_source one = ut_column(UT_FLOAT, &units[i].health, 0, 1);
             one.first = i;
             RETRIED(ut_lua_bind(own, "health", UT_OF_AGENT, one, &error));
         }
         RETRIED(ut_lua_bind_targets(own, "all", ut_target_array(NULL, UNITS), &error));
-        script_run(L, "assert(score(brain, 0) == 0.25 and score(brain, 2) == 0.75)");
+        test_lua_run(L, "assert(score(brain, 0) == 0.25 and score(brain, 2) == 0.75)");
         lua_getglobal(L, "brain");
         RETRIED(ut_lua_compile(L, -1, &allocator, &compiled, &error));
         lua_pop(L, 1);

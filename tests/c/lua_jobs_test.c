@@ -1,5 +1,5 @@
 /* A script's world on a host's threads. */
-#include "support/script.h"
+#include "support/test_lua.h"
 
 #include <pthread.h>
 
@@ -40,8 +40,8 @@ static void open_game(game *self, ut_lua_jobs_fn *run) {
         y[i] = (float)(i * 29 % 89);
     }
     *self = (game){0};
-    self->L = script_open(&self->heap);
-    script_run(self->L, SCRIPT);
+    self->L = test_lua_open(&self->heap);
+    test_lua_run(self->L, SCRIPT);
     ASSERT_OK(ut_lua_host_create(self->L, NULL, &self->host, &error));
     const char *const names[] = {"health", "x", "y"};
     const float *const columns[] = {health, x, y};
@@ -51,13 +51,13 @@ static void open_game(game *self, ut_lua_jobs_fn *run) {
     ASSERT_OK(ut_lua_bind(self->host, "appeal", UT_OF_PAIR, ut_callback(appeal, NULL), &error));
     ASSERT_OK(ut_lua_bind_targets(self->host, "places", ut_target_array(NULL, PLACES), &error));
     ASSERT_OK(ut_lua_set_jobs(self->host, WORKERS, run, self, &error));
-    ASSERT_OK(script_attach(self->host, self->L, "world", &error));
+    ASSERT_OK(test_lua_attach(self->host, self->L, "world", &error));
 }
 
 /* Plays, closes the game, and returns the hash of its hooks. */
 static double play(game *self) {
     for (int tick = 0; tick < TICKS; tick++)
-        script_run(self->L, "world:tick(0.5)");
+        test_lua_run(self->L, "world:tick(0.5)");
     lua_getglobal(self->L, "hash");
     double hash = lua_tonumber(self->L, -1);
     ut_lua_host_destroy(self->host);
@@ -121,7 +121,7 @@ START_TEST(threads_change_nothing_and_never_meet_lua) {
     for (int i = 0; i < 3; i++) {
         game self;
         open_game(&self, runs[i]);
-        script_run(self.L, VARIATIONS[_i]);
+        test_lua_run(self.L, VARIATIONS[_i]);
         lua_sethook(self.L, count_call, LUA_MASKCALL, 0);
         hashes[i] = play(&self);
         ck_assert(i == 0 || self.jobs > 2 * TICKS);
@@ -137,7 +137,7 @@ START_TEST(the_script_s_own_sources_give_the_same_run) {
     ut_lua_host_destroy(scripted.host);
     scripted.host = NULL;
     /* The same declarations, reading the same numbers from Lua tables. */
-    script_run(
+    test_lua_run(
         scripted.L,
         "local Health, X, Y, places = {}, {}, {}, {};"
         "for i = 0, 1499 do Health[i], X[i], Y[i] = i * 37 % 101, i * 13 % 97, i * 29 % 89 end;"
@@ -147,7 +147,7 @@ START_TEST(the_script_s_own_sources_give_the_same_run) {
         "  o.get = function(a, t) return (a * 7 + t) % 10 / 10 end end; return input(name, o) end;"
         "function u.action(name, o) o.targets = o.targets and places; return action(name, o) end;"
         "function u.brain(o) o.position = { X, Y }; return new(o) end");
-    script_run(scripted.L, SCRIPT);
+    test_lua_run(scripted.L, SCRIPT);
     ck_assert(play(&native) == play(&scripted));
 }
 END_TEST
@@ -155,14 +155,14 @@ END_TEST
 START_TEST(a_decision_s_lua_calls_do_not_grow_with_its_targets) {
     game self;
     open_game(&self, NULL);
-    script_run(self.L, "function decide() assert(brain:decide(50)) end; decide()");
+    test_lua_run(self.L, "function decide() assert(brain:decide(50)) end; decide()");
     lua_sethook(self.L, count_call, LUA_MASKCALL, 0);
     long calls[2];
     for (int i = 0; i < 2; i++) {
         ASSERT_OK(
             ut_lua_bind_targets(self.host, "places", ut_target_array(NULL, i * UNITS), &error));
         lua_calls = 0;
-        script_run(self.L, "decide()");
+        test_lua_run(self.L, "decide()");
         calls[i] = lua_calls;
     }
     ck_assert_int_eq(calls[0], calls[1]);
@@ -176,10 +176,10 @@ START_TEST(a_world_ticks_on_after_its_threaded_host_has_gone) {
     open_game(&self, on_threads);
     ASSERT_REFUSED(ut_lua_set_jobs(self.host, 0, on_threads, NULL, &error), UT_BAD_ARGUMENT,
                    "1023");
-    script_run(self.L, "world:tick(1)");
+    test_lua_run(self.L, "world:tick(1)");
     ut_lua_host_destroy(self.host);
-    script_run(self.L, "world:swap(brain, u.brain { u.action 'wait' }); world:tick(1);"
-                       "assert(world:current(1499) == 'wait')");
+    test_lua_run(self.L, "world:swap(brain, u.brain { u.action 'wait' }); world:tick(1);"
+                         "assert(world:current(1499) == 'wait')");
     lua_close(self.L);
 }
 END_TEST

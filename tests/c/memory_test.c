@@ -1,5 +1,5 @@
 /* Brains and decisions under a host's allocator. village_test.c does the same for worlds. */
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 enum { AGENTS = 300, TARGETS = 500 };
 
@@ -35,10 +35,10 @@ static ut_status create_brain(ut_selector select, const ut_allocator *allocator,
     static ut_point points[3000];
     for (uint32_t i = 0; i < COUNT(points); i++)
         points[i] = (ut_point){i / 2999.0, 0.5 + i / 6000.0};
-    ut_term_def terms[] = {rig_term(0), rig_term(1), rig_term(2), rig_term(3)};
+    ut_term_def terms[] = {make_term(0), make_term(1), make_term(2), make_term(3)};
     terms[0].curve = (ut_curve){.kind = UT_SPLINE, .points = points, .point_count = COUNT(points)};
-    ut_action_def actions[] = {rig_action("rest", terms, 1), rig_action("near", terms, 4),
-                               rig_action("own", terms + 1, 3)};
+    ut_action_def actions[] = {make_action("rest", terms, 1), make_action("near", terms, 4),
+                               make_action("own", terms + 1, 3)};
     actions[0].effects = &(ut_effect){"need", ut_number(-1)};
     actions[0].effect_count = 1;
     actions[1].targets = "all";
@@ -46,16 +46,16 @@ static ut_status create_brain(ut_selector select, const ut_allocator *allocator,
     actions[1].nearest = 5;
     actions[2].targets = "some";
     ut_goal_def goal = ut_default_goal_def("need", 0);
-    ut_brain_def def = rig_def(inputs, 4, actions, 3);
+    ut_brain_def def = make_brain_def(inputs, 4, actions, 3);
     def.goals = &goal;
     def.goal_count = 1;
     def.select = select;
     return ut_brain_create(&def, allocator, brain, &error);
 }
 
-static rig open_with(ut_selector select, test_heap *heap) {
+static test_brain open_with(ut_selector select, test_heap *heap) {
     const ut_allocator allocator = {test_heap_resize, heap};
-    rig self;
+    test_brain self;
     for (uint32_t i = 0; i < TARGETS; i++) {
         x[i] = (float)(i * 37 % 101);
         y[i] = (float)(i * 53 % 97);
@@ -85,7 +85,7 @@ static double weigh(double sum, ut_choice choice) {
 enum { DECIDE, TOP, EXPLAIN, CALLS };
 
 /* Makes one call, and returns a checksum of its results. */
-static double use(const rig *self, int call) {
+static double use(const test_brain *self, int call) {
     static ut_choice choices[AGENTS];
     const ut_choice *results = choices;
     ut_query query = ut_agents(5, call == DECIDE ? AGENTS : 1);
@@ -107,9 +107,9 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
     double wanted = 0;
     for (long n = 0, requests = 0; n <= requests; n++) {
         test_heap heap = {.fail_at = n};
-        rig self = open_with((ut_selector)(_i / CALLS), &heap);
+        test_brain self = open_with((ut_selector)(_i / CALLS), &heap);
         double sum = use(&self, _i % CALLS);
-        rig_close(&self);
+        test_brain_close(&self);
         wanted = n == 0 ? sum : wanted;
         requests = n == 0 ? heap.requests : requests;
         ck_assert_msg(sum > 0 && sum == wanted && heap.live == 0, "after refusing request %ld", n);
@@ -119,7 +119,7 @@ END_TEST
 
 START_TEST(steady_use_allocates_nothing) {
     test_heap heap = {0};
-    rig self = open_with((ut_selector)_i, &heap);
+    test_brain self = open_with((ut_selector)_i, &heap);
     long settled = 0;
     for (int round = 0; round < 6; round++) {
         settled = round == 2 ? heap.requests : settled;
@@ -128,7 +128,7 @@ START_TEST(steady_use_allocates_nothing) {
             use(&self, call);
     }
     ck_assert_int_eq(heap.requests, settled);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 

@@ -18,7 +18,7 @@ c_tests = [
 test_support = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/heap.c', 'support/main.c', 'support/rig.c', 'support/village.c'),
+    files('support/heap.c', 'support/main.c', 'support/test_brain.c', 'support/village.c'),
     files('golden/brains.c', 'golden/colony.c'),
     include_directories: internal_headers,
     dependencies: check,
@@ -32,7 +32,7 @@ test_support = declare_dependency(
 lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c', 'lua_memory_test.c'] : []
 if with_lua
   lua_test_support = declare_dependency(
-    sources: files('support/script.c'),
+    sources: files('support/test_lua.c'),
     dependencies: [utility_lua_dep, test_support],
   )
 endif

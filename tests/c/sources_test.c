@@ -1,5 +1,5 @@
 /* Columns, callbacks and lists, as a host binds them. */
-#include "support/rig.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,21 +7,21 @@
 static ut_error error;
 
 /* Its one action scores input "v" over -128..128, which is exact for whole numbers. */
-static rig open_meter(ut_domain of) {
+static test_brain open_meter(ut_domain of) {
     ut_input_def input = ut_input("v", -128, 128);
     input.of = of;
-    ut_term_def term = rig_term(0);
-    ut_action_def action = rig_action("act", &term, 1);
+    ut_term_def term = make_term(0);
+    ut_action_def action = make_action("act", &term, 1);
     action.targets = of == UT_OF_TARGET || of == UT_OF_PAIR ? "all" : NULL;
-    ut_brain_def def = rig_def(&input, 1, &action, 1);
-    return rig_open(&def);
+    ut_brain_def def = make_brain_def(&input, 1, &action, 1);
+    return test_brain_open(&def);
 }
 
 static double reading(ut_choice choice) {
     return choice.score * 256.0 - 128;
 }
 
-static ut_status try_decide(const rig *self, ut_entity agent) {
+static ut_status try_decide(const test_brain *self, ut_entity agent) {
     ut_query query = ut_agents(agent, 1);
     ut_choice choice;
     return ut_decide(self->sources, self->scratch, &query, &choice, &error);
@@ -58,7 +58,7 @@ static double store(ut_type type, unsigned char *place, int number) {
 }
 
 /* The block ends with the last value, so that a sanitiser sees any read beyond it. */
-static void check_layout(const rig *meter, ut_type type, size_t stride, size_t offset) {
+static void check_layout(const test_brain *meter, ut_type type, size_t stride, size_t offset) {
     enum { AGENTS = 531 };
     unsigned char *bytes = malloc(offset + (AGENTS - 1) * stride + SIZES[type]);
     double wanted[AGENTS];
@@ -82,22 +82,23 @@ static void check_layout(const rig *meter, ut_type type, size_t stride, size_t o
 }
 
 START_TEST(columns_of_every_type_are_read_at_any_stride_and_alignment) {
-    rig meter = open_meter(UT_OF_AGENT);
+    test_brain meter = open_meter(UT_OF_AGENT);
     const size_t strides[] = {0, SIZES[_i], SIZES[_i] + 1, 16, 52, 4099};
     for (uint32_t i = 0; i < 2 * COUNT(strides); i++)
         check_layout(&meter, (ut_type)_i, strides[i / 2], i % 2);
-    rig_close(&meter);
+    test_brain_close(&meter);
 }
 END_TEST
 
-static void bind_from(const rig *self, ut_entity first, const float *values, uint32_t count) {
+static void bind_from(const test_brain *self, ut_entity first, const float *values,
+                      uint32_t count) {
     ut_source source = ut_column(UT_FLOAT, values, sizeof *values, count);
     source.first = first;
     ASSERT_OK(ut_bind(self->sources, "v", source, &error));
 }
 
 START_TEST(columns_add_up_and_replace_those_that_they_overlap) {
-    rig meter = open_meter(UT_OF_AGENT);
+    test_brain meter = open_meter(UT_OF_AGENT);
     const float low[] = {1, 2}, next[] = {3}, high[] = {4, 5}, over[] = {6, 7};
     bind_from(&meter, 0, low, 2);
     bind_from(&meter, UT_NONE - 2, high, 2);
@@ -111,24 +112,25 @@ START_TEST(columns_add_up_and_replace_those_that_they_overlap) {
     for (int i = 0; i < 5; i++)
         ck_assert(reading(choices[i]) == wanted[i]);
     bind_from(&meter, 1, over, 2);
-    ck_assert(reading(rig_decide(&meter, 2)) == 7 && reading(rig_decide(&meter, UT_NONE - 1)) == 5);
+    ck_assert(reading(test_brain_decide(&meter, 2)) == 7 &&
+              reading(test_brain_decide(&meter, UT_NONE - 1)) == 5);
     ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_INPUT,
                    "agent 0: action \"act\": input \"v\" has no column");
-    rig_close(&meter);
+    test_brain_close(&meter);
 }
 END_TEST
 
 START_TEST(a_context_input_reads_one_value_in_place) {
-    rig meter = open_meter(UT_OF_CONTEXT);
+    test_brain meter = open_meter(UT_OF_CONTEXT);
     float value = 3;
-    rig_bind(&meter, "v", &value, 1);
+    test_brain_bind(&meter, "v", &value, 1);
     value = 9;
-    ck_assert(reading(rig_decide(&meter, 1000)) == 9);
+    ck_assert(reading(test_brain_decide(&meter, 1000)) == 9);
     value = INFINITY;
-    ck_assert(reading(rig_decide(&meter, 0)) == 128);
+    ck_assert(reading(test_brain_decide(&meter, 0)) == 128);
     value = NAN;
     ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_INPUT, "input \"v\" is NaN");
-    rig_close(&meter);
+    test_brain_close(&meter);
 }
 END_TEST
 
@@ -149,7 +151,7 @@ static void count_asks(void *user, const ut_request *request) {
     }
 }
 
-static void decide_crowd(const rig *self) {
+static void decide_crowd(const test_brain *self) {
     static ut_choice choices[CROWD];
     ut_query query = ut_agents(0, CROWD);
     query.context = &error;
@@ -162,13 +164,13 @@ START_TEST(a_callback_is_asked_once_and_only_while_it_matters) {
     inputs[0].cost = 5;
     inputs[1].cost = 1;
     inputs[2].cost = 9;
-    const ut_term_def terms[] = {rig_term(0), rig_term(1), rig_term(0), rig_term(3)};
-    ut_action_def actions[] = {rig_action("low", &terms[3], 1), rig_action("high", terms, 3)};
+    const ut_term_def terms[] = {make_term(0), make_term(1), make_term(0), make_term(3)};
+    ut_action_def actions[] = {make_action("low", &terms[3], 1), make_action("high", terms, 3)};
     actions[1].rank = 1;
     actions[1].when = &(uint32_t){2};
     actions[1].when_count = 1;
-    ut_brain_def def = rig_def(inputs, 4, actions, 2);
-    rig self = rig_open(&def);
+    ut_brain_def def = make_brain_def(inputs, 4, actions, 2);
+    test_brain self = test_brain_open(&def);
     static tally tallies[] = {{.zeros = 400}, {.zeros = 300}, {.zeros = 100}, {.zeros = 0}};
     for (int i = 0; i < 4; i++)
         ASSERT_OK(
@@ -178,12 +180,12 @@ START_TEST(a_callback_is_asked_once_and_only_while_it_matters) {
         ck_assert_msg(tallies[2].asked[i] == 1 && tallies[1].asked[i] == (i >= 100) &&
                           tallies[0].asked[i] == (i >= 300) && tallies[3].asked[i] == (i < 400),
                       "agent %u", i);
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 
 START_TEST(a_target_s_input_is_shared_by_all_agents_of_a_call) {
-    rig meter = open_meter(UT_OF_TARGET);
+    test_brain meter = open_meter(UT_OF_TARGET);
     static tally asks;
     ASSERT_OK(ut_bind(meter.sources, "v", ut_callback(count_asks, &asks), &error));
     ASSERT_OK(ut_bind_targets(meter.sources, "all", ut_target_array(NULL, 300), &error));
@@ -191,28 +193,28 @@ START_TEST(a_target_s_input_is_shared_by_all_agents_of_a_call) {
     decide_crowd(&meter);
     for (uint32_t i = 0; i < CROWD; i++)
         ck_assert_uint_eq(asks.asked[i], i < 300 ? 2 : 0);
-    rig_close(&meter);
+    test_brain_close(&meter);
 }
 END_TEST
 
 START_TEST(an_array_of_targets_is_read_in_place_and_leaves_out_the_agent) {
-    rig meter = open_meter(UT_OF_TARGET);
+    test_brain meter = open_meter(UT_OF_TARGET);
     const float values[] = {1, 9, 5, 5, 20};
     ut_entity list[] = {3, 1, 2};
-    rig_bind(&meter, "v", values, 5);
+    test_brain_bind(&meter, "v", values, 5);
     ASSERT_OK(ut_bind_targets(meter.sources, "all", ut_target_array(list, 3), &error));
-    ck_assert(rig_decide(&meter, 0).target == 1 && rig_decide(&meter, 1).target == 3);
+    ck_assert(test_brain_decide(&meter, 0).target == 1 && test_brain_decide(&meter, 1).target == 3);
     list[0] = 4;
-    ck_assert_uint_eq(rig_decide(&meter, 0).target, 4);
+    ck_assert_uint_eq(test_brain_decide(&meter, 0).target, 4);
     list[0] = UT_NONE;
     ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_INPUT, "none of them UT_NONE");
     ut_targets range = ut_target_array(NULL, 2);
     range.first = 2;
     ASSERT_OK(ut_bind_targets(meter.sources, "all", range, &error));
-    ck_assert_uint_eq(rig_decide(&meter, 0).target, 2);
+    ck_assert_uint_eq(test_brain_decide(&meter, 0).target, 2);
     ASSERT_OK(ut_bind_targets(meter.sources, "all", ut_target_array(NULL, 0), &error));
-    ck_assert_uint_eq(rig_decide(&meter, 0).action, UT_NONE);
-    rig_close(&meter);
+    ck_assert_uint_eq(test_brain_decide(&meter, 0).action, UT_NONE);
+    test_brain_close(&meter);
 }
 END_TEST
 
@@ -230,12 +232,12 @@ static uint32_t list_neighbour(void *user, ut_listing *listing) {
 }
 
 START_TEST(a_list_callback_is_asked_for_each_agent_unless_it_is_shared) {
-    rig meter = open_meter(UT_OF_TARGET);
+    test_brain meter = open_meter(UT_OF_TARGET);
     const float values[5] = {0};
     ut_entity buffer;
     ut_targets targets = ut_target_callback(list_neighbour, &buffer);
     targets.shared = _i;
-    rig_bind(&meter, "v", values, 5);
+    test_brain_bind(&meter, "v", values, 5);
     ASSERT_OK(ut_bind_targets(meter.sources, "all", targets, &error));
     ut_query query = ut_agents(1, 3);
     ut_choice choices[3];
@@ -246,7 +248,7 @@ START_TEST(a_list_callback_is_asked_for_each_agent_unless_it_is_shared) {
         ck_assert_uint_eq(choices[i].target, targets.shared ? 0 : i + 2);
     if (!targets.shared)
         ASSERT_REFUSED(try_decide(&meter, 9), UT_BAD_INPUT, "the targets \"all\" failed");
-    rig_close(&meter);
+    test_brain_close(&meter);
 }
 END_TEST
 
@@ -256,15 +258,15 @@ static void decide_again(void *user, const ut_request *request) {
 }
 
 START_TEST(a_callback_cannot_reuse_the_scratch_that_called_it) {
-    rig meter = open_meter(UT_OF_AGENT);
+    test_brain meter = open_meter(UT_OF_AGENT);
     ASSERT_OK(ut_bind(meter.sources, "v", ut_callback(decide_again, &meter), &error));
-    ck_assert(reading(rig_decide(&meter, 0)) == 1);
-    rig_close(&meter);
+    ck_assert(reading(test_brain_decide(&meter, 0)) == 1);
+    test_brain_close(&meter);
 }
 END_TEST
 
 START_TEST(a_wrong_or_missing_binding_is_named) {
-    rig meter = open_meter(UT_OF_PAIR), plain = open_meter(UT_OF_AGENT);
+    test_brain meter = open_meter(UT_OF_PAIR), plain = open_meter(UT_OF_AGENT);
     const float value = 0;
     ut_sources *sources = meter.sources;
     ut_source good = ut_column(UT_FLOAT, &value, 0, 2), late = good;
@@ -284,8 +286,8 @@ START_TEST(a_wrong_or_missing_binding_is_named) {
                    UT_BAD_ARGUMENT, "\"any\"");
     ASSERT_REFUSED(ut_bind_targets(sources, "all", ut_target_array(NULL, UT_NONE), &error),
                    UT_BAD_ARGUMENT, "too long");
-    rig_close(&plain);
-    rig_close(&meter);
+    test_brain_close(&plain);
+    test_brain_close(&meter);
 }
 END_TEST
 
@@ -293,17 +295,17 @@ START_TEST(a_distance_names_the_coordinate_that_lacks_a_column) {
     const float places[] = {0, 1, 2};
     ut_input_def input = ut_input("gap", 0, 10);
     input.kind = UT_INPUT_DISTANCE;
-    ut_term_def term = rig_term(0);
-    ut_action_def action = rig_action("act", &term, 1);
+    ut_term_def term = make_term(0);
+    ut_action_def action = make_action("act", &term, 1);
     action.targets = "all";
     action.within = _i ? 5 : INFINITY;
-    ut_brain_def def = rig_def(&input, 1, &action, 1);
-    rig self = rig_open(&def);
-    rig_bind(&self, "x", places, 3);
-    rig_bind(&self, "y", places, 2);
+    ut_brain_def def = make_brain_def(&input, 1, &action, 1);
+    test_brain self = test_brain_open(&def);
+    test_brain_bind(&self, "x", places, 3);
+    test_brain_bind(&self, "y", places, 2);
     ASSERT_OK(ut_bind_targets(self.sources, "all", ut_target_array(NULL, 3), &error));
     ASSERT_REFUSED(try_decide(&self, 0), UT_BAD_INPUT, "target 2: input \"y\" has no column");
-    rig_close(&self);
+    test_brain_close(&self);
 }
 END_TEST
 

@@ -1,13 +1,13 @@
 local Random = require "support.random"
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage { on_error = false }
-  world = stage.world
+  logged = LoggedWorld { on_error = false }
+  world = logged.world
 end)
 
 local function sim(definition)
@@ -20,17 +20,17 @@ end
 local function eat(amount, definition)
   definition = definition or {}
   definition.effects = { hunger = -amount, unheard_of = -9 }
-  return stage:action("eat", definition)
+  return logged:action("eat", definition)
 end
 
 describe("an advert", function()
   it("is weighed by the goals of every brain that takes adverts, and by no other", function()
     world:advertise("apple", eat(1))
     world:advertise("roast", eat(4))
-    stage:add("a", sim(), { hunger = 4 })
-    stage:add("b", u.brain { stage:action("idle", { fallback = true }) })
-    stage:add("c", sim(), { hunger = 0 })
-    assert.equal("a start eat roast, b start idle", stage:tick())
+    logged:add("a", sim(), { hunger = 4 })
+    logged:add("b", u.brain { logged:action("idle", { fallback = true }) })
+    logged:add("c", sim(), { hunger = 0 })
+    assert.equal("a start eat roast, b start idle", logged:tick())
   end)
 
   it("counts the way to its object, and shows its reasons in a report", function()
@@ -39,8 +39,8 @@ describe("an advert", function()
     world:advertise(far, meal)
     world:advertise(near, meal)
     local brain = sim { speed = 5, goals = { u.goal("hunger", { rate = 0.5 }) } }
-    local a = stage:add("a", brain, { hunger = 4, x = 0, y = 0 })
-    assert.equal("a start eat near, a stop eat near done", stage:tick())
+    local a = logged:add("a", brain, { hunger = 4, x = 0, y = 0 })
+    assert.equal("a start eat near, a stop eat near done", logged:tick())
     local candidate = expect.candidate(world:explain(a), "eat", far)
     assert.same({ 11, 5.5 ^ 2 }, { candidate.time, candidate.discontentment })
     assert.same({ { name = "hunger", now = 4, predicted = 5.5 } }, candidate.goals)
@@ -49,76 +49,76 @@ describe("an advert", function()
   it("uses the position of the brain that considers it", function()
     world:advertise({ id = "far", at = { 9, 9 }, col = 9, row = 0 }, eat(4, { within = 5 }))
     world:advertise({ id = "near", col = 1, row = 0 }, eat(1, { within = 5 }))
-    stage:add("a", sim { position = { "col", "row" } }, { hunger = 4, col = 0, row = 0 })
-    assert.equal("a start eat near", stage:tick())
+    logged:add("a", sim { position = { "col", "row" } }, { hunger = 4, col = 0, row = 0 })
+    assert.equal("a start eat near", logged:tick())
   end)
 
   it("can depend on the object's state and on what the agent carries", function()
     local oven = { id = "oven", full = false }
     local is_full = u.input("full", { of = "target" })
-    world:advertise(oven, stage:action("cook", { filter = is_full, weight = 2 }))
-    world:advertise(oven, stage:action("fill", { when = u.input("food") }))
-    local a = stage:add("a", u.brain { adverts = true }, { food = false })
-    assert.equal("", stage:tick())
+    world:advertise(oven, logged:action("cook", { filter = is_full, weight = 2 }))
+    world:advertise(oven, logged:action("fill", { when = u.input("food") }))
+    local a = logged:add("a", u.brain { adverts = true }, { food = false })
+    assert.equal("", logged:tick())
     a.food = true
-    assert.equal("a start fill oven", stage:tick())
+    assert.equal("a start fill oven", logged:tick())
     oven.full = true
-    assert.equal("a stop fill oven replaced, a start cook oven", stage:tick())
+    assert.equal("a stop fill oven replaced, a start cook oven", logged:tick())
   end)
 
   it("loses ties to the brain's own actions and to older adverts", function()
-    world:advertise("y", stage:action("sit"))
-    world:advertise("x", stage:action("sit"))
-    stage:add("a", u.brain { adverts = true, stage:action("stand") })
-    stage:add("b", u.brain { adverts = true })
-    assert.equal("a start stand, b start sit y", stage:tick())
+    world:advertise("y", logged:action("sit"))
+    world:advertise("x", logged:action("sit"))
+    logged:add("a", u.brain { adverts = true, logged:action("stand") })
+    logged:add("b", u.brain { adverts = true })
+    assert.equal("a start stand, b start sit y", logged:tick())
   end)
 
   it("has claims, steps, cooldowns and momentum, while others come and go", function()
     local function nap()
       u.wait(2)
     end
-    world:advertise("stool", stage:action("sit", { weight = 0.1 }))
-    world:advertise("bed", stage:action("nap", { claim = "bed", steps = { nap }, cooldown = 9 }))
+    world:advertise("stool", logged:action("sit", { weight = 0.1 }))
+    world:advertise("bed", logged:action("nap", { claim = "bed", steps = { nap }, cooldown = 9 }))
     local brain = u.brain { adverts = true, momentum = 0.2 }
-    stage:add("a", brain)
-    stage:add("b", brain)
-    assert.equal("a start nap bed, b start sit stool", stage:tick())
+    logged:add("a", brain)
+    logged:add("b", brain)
+    assert.equal("a start nap bed, b start sit stool", logged:tick())
     world:withdraw("stool")
-    world:advertise("sofa", stage:action("sit", { weight = 1.1, capacity = 1 }))
-    world:advertise("floor", stage:action("lie", { weight = 0.1 }))
-    assert.equal("b stop sit stool target_lost, b start sit sofa", stage:tick())
-    assert.same({ "a stop nap bed done", "a start lie floor" }, { stage:tick(), stage:tick() })
+    world:advertise("sofa", logged:action("sit", { weight = 1.1, capacity = 1 }))
+    world:advertise("floor", logged:action("lie", { weight = 0.1 }))
+    assert.equal("b stop sit stool target_lost, b start sit sofa", logged:tick())
+    assert.same({ "a stop nap bed done", "a start lie floor" }, { logged:tick(), logged:tick() })
   end)
 
   it("stops only those who are at it when it is withdrawn or replaced", function()
-    world:advertise("bar", stage:wish("eat", { commit = true }))
-    local drink = stage:wish("drink")
+    world:advertise("bar", logged:field_action("eat", { commit = true }))
+    local drink = logged:field_action("drink")
     world:advertise("bar", drink)
-    local brain = u.brain { adverts = true, stage:wish("lean", { targets = { "bar" } }) }
-    for id, wish in ipairs { "eat", "drink", "lean" } do
-      stage:add(id, brain, { [wish] = 1 })
+    local brain = u.brain { adverts = true, logged:field_action("lean", { targets = { "bar" } }) }
+    for id, field in ipairs { "eat", "drink", "lean" } do
+      logged:add(id, brain, { [field] = 1 })
     end
-    stage:tick()
+    logged:tick()
     world:advertise("bar", drink)
     world:withdraw("bar", "eat")
     world:withdraw("nowhere", "eat")
-    assert.equal("1 stop eat bar target_lost", stage:tick())
-    world:advertise("bar", stage:wish("drink"))
-    assert.equal("2 stop drink bar target_lost, 2 start drink bar", stage:tick())
+    assert.equal("1 stop eat bar target_lost", logged:tick())
+    world:advertise("bar", logged:field_action("drink"))
+    assert.equal("2 stop drink bar target_lost, 2 start drink bar", logged:tick())
     world:remove("bar")
-    assert.equal("2 stop drink bar target_lost, 3 stop lean bar target_lost", stage:take())
+    assert.equal("2 stop drink bar target_lost, 3 stop lean bar target_lost", logged:take_log())
     collectgarbage()
-    assert.equal("3 start lean bar", stage:tick())
+    assert.equal("3 start lean bar", logged:tick())
   end)
 
   it("is not offered to the agent that makes it, and can be forced", function()
     local brain = u.brain { adverts = true }
-    local a, b = stage:add("a", brain), stage:add("b", brain)
-    world:advertise(a, stage:action("chat"))
-    world:advertise(b, stage:wish("hug"))
+    local a, b = logged:add("a", brain), logged:add("b", brain)
+    world:advertise(a, logged:action("chat"))
+    world:advertise(b, logged:field_action("hug"))
     world:force(a, "hug", b)
-    assert.equal("a start hug b, b start chat a", stage:tick())
+    assert.equal("a start hug b, b start chat a", logged:tick())
   end)
 
   it("may not have targets of its own, or a negative duration", function()
@@ -129,9 +129,9 @@ describe("an advert", function()
       return -1
     end
     world:advertise("bar", eat(1, { duration = duration }))
-    stage:add("a", sim(), { hunger = 1 })
+    logged:add("a", sim(), { hunger = 1 })
     expect.raises(function()
-      stage:tick()
+      logged:tick()
     end, 'action "eat"', "duration")
   end)
 end)
@@ -145,9 +145,9 @@ describe("simulate_goals", function()
       u.goal("thirst", { field = Thirst, rate = -8, default = 3 }),
     }
     local fields = { hunger = 1, needs = { sleep = 0 }, tiring = 4 }
-    local a = stage:add("a", sim { goals = goals, simulate_goals = true }, fields)
-    local b = stage:add("b", sim { goals = { goals[1] } }, { hunger = 1 })
-    stage:tick(0.5)
+    local a = logged:add("a", sim { goals = goals, simulate_goals = true }, fields)
+    local b = logged:add("b", sim { goals = { goals[1] } }, { hunger = 1 })
+    logged:tick(0.5)
     assert.same({ 2, 2, 0, 1 }, { a.hunger, a.needs.sleep, Thirst[a], b.hunger })
   end)
 
@@ -156,21 +156,21 @@ describe("simulate_goals", function()
       return -dish.taste
     end
     local function stop(agent)
-      stage:note(("%g %g"):format(agent.hunger, agent.gloom), tostring(agent.bored))
+      logged:note(("%g %g"):format(agent.hunger, agent.gloom), tostring(agent.bored))
     end
     local effects = { hunger = -9, gloom = taste, bored = -1, unheard_of = error }
     world:advertise(
       { id = "pie", taste = 2 },
-      stage:action("eat", { effects = effects, stop = stop })
+      logged:action("eat", { effects = effects, stop = stop })
     )
     local goals = { u.goal("hunger"), u.goal("gloom"), u.goal("bored") }
     local fields = { hunger = 4, gloom = 5, bored = true }
-    local a = stage:add("a", sim { goals = goals, simulate_goals = true }, fields)
-    stage:tick()
+    local a = logged:add("a", sim { goals = goals, simulate_goals = true }, fields)
+    logged:tick()
     world:finish(a, false)
-    assert.equal("a stop eat pie failed, 4 5 true, a start eat pie", stage:tick())
+    assert.equal("a stop eat pie failed, 4 5 true, a start eat pie", logged:tick())
     world:finish(a)
-    assert.equal("a stop eat pie done, 0 3 false", stage:take())
+    assert.equal("a stop eat pie done, 0 3 false", logged:take_log())
   end)
 end)
 
@@ -240,8 +240,8 @@ end)
 
 describe("an advert's own momentum", function()
   it("holds an agent against a better action of its brain, up to that much", function()
-    local town = Stage()
-    local agent = town:add("a", u.brain { adverts = true, town:wish("work") })
+    local town = LoggedWorld()
+    local agent = town:add("a", u.brain { adverts = true, town:field_action("work") })
     town.world:advertise("bench", town:action("sit", { weight = 0.5, momentum = 0.25 }))
     assert.equal("a start sit bench", town:tick())
     agent.work = 0.7

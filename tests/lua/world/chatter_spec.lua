@@ -1,12 +1,12 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage { on_error = false }
-  world = stage.world
+  logged = LoggedWorld { on_error = false }
+  world = logged.world
 end)
 
 local function status(agent, action, target)
@@ -21,81 +21,81 @@ local worth = u.consider(u.input("worth", { of = "target" }))
 
 describe("momentum", function()
   it("holds an action against a slightly better one, but not against a veto", function()
-    local brain = u.brain { momentum = 0.1, stage:wish("sit"), stage:wish("run") }
-    local a = stage:add("a", brain, { sit = 0.5 })
-    stage:tick()
+    local brain = u.brain { momentum = 0.1, logged:field_action("sit"), logged:field_action("run") }
+    local a = logged:add("a", brain, { sit = 0.5 })
+    logged:tick()
     a.run = 0.55
-    assert.equal("", stage:tick())
+    assert.equal("", logged:tick())
     expect.near(0.1, expect.candidate(world:explain(a), "sit").momentum)
     a.sit, a.run = 0, 0.01
-    assert.equal("a stop sit replaced, a start run", stage:tick())
+    assert.equal("a stop sit replaced, a start run", logged:tick())
   end)
 end)
 
 describe("a committed action", function()
   local function committed(commit)
     local brain = u.brain {
-      stage:wish("eat", { commit = commit }),
-      stage:wish("play"),
-      stage:wish("flee", { rank = 1 }),
-      stage:action("idle", { fallback = true }),
+      logged:field_action("eat", { commit = commit }),
+      logged:field_action("play"),
+      logged:field_action("flee", { rank = 1 }),
+      logged:action("idle", { fallback = true }),
     }
-    local a = stage:add("a", brain, { eat = 0.5 })
-    stage:tick()
+    local a = logged:add("a", brain, { eat = 0.5 })
+    logged:tick()
     a.eat, a.play = 0, 1
     return a
   end
 
   it("finishes though it has cleared its own trigger", function()
     local a = committed(true)
-    assert.equal("", stage:tick(1000))
+    assert.equal("", logged:tick(1000))
     assert.same({ "eat", nil, 0.5 }, { world:current(a) })
     assert.same({ "chosen", "committed" }, { status(a, "eat"), status(a, "play") })
     world:finish(a)
-    assert.equal("a stop eat done, a start play", stage:tick())
+    assert.equal("a stop eat done, a start play", logged:tick())
   end)
 
   it("is interrupted by a higher rank", function()
     committed(true).flee = 0.01
-    assert.equal("a stop eat replaced, a start flee", stage:tick())
+    assert.equal("a stop eat replaced, a start flee", logged:tick())
   end)
 
   it("can be replaced once its time is up", function()
     committed(2)
-    assert.same({ "", "a stop eat replaced, a start play" }, { stage:tick(), stage:tick() })
+    assert.same({ "", "a stop eat replaced, a start play" }, { logged:tick(), logged:tick() })
   end)
 
   it("keeps a target that has left its list", function()
     local list = covers()
-    stage:add("a", u.brain { stage:action("hide", { targets = list, commit = true }) })
-    stage:tick()
+    logged:add("a", u.brain { logged:action("hide", { targets = list, commit = true }) })
+    logged:tick()
     table.remove(list, 1)
-    assert.equal("", stage:tick())
+    assert.equal("", logged:tick())
   end)
 end)
 
 describe("a cooldown", function()
   for _, rate in ipairs { 60, 3 } do
     it(("of 1 ends by the clock at %d Hz"):format(rate), function()
-      local a = stage:add("a", u.brain { stage:action("shout", { cooldown = 1 }) })
-      stage:tick(1 / rate)
+      local a = logged:add("a", u.brain { logged:action("shout", { cooldown = 1 }) })
+      logged:tick(1 / rate)
       world:finish(a)
       assert.equal("cooldown", status(a, "shout"))
-      stage:take()
+      logged:take_log()
       for _ = 1, rate - 1 do
-        assert.equal("", stage:tick(1 / rate))
+        assert.equal("", logged:tick(1 / rate))
       end
-      assert.equal("a start shout", stage:tick(1 / rate))
+      assert.equal("a start shout", logged:tick(1 / rate))
     end)
   end
 
   it("lets a running action change its target", function()
     local list = covers()
-    stage:add("a", u.brain { stage:action("hide", { targets = list, cooldown = 9, worth }) })
-    stage:tick()
+    logged:add("a", u.brain { logged:action("hide", { targets = list, cooldown = 9, worth }) })
+    logged:tick()
     list[1].worth = 0.1
-    assert.equal("a stop hide near replaced, a start hide far", stage:tick())
-    assert.equal("", stage:tick())
+    assert.equal("a stop hide near replaced, a start hide far", logged:tick())
+    assert.equal("", logged:tick())
   end)
 end)
 
@@ -107,21 +107,21 @@ describe("retry_after", function()
         return false
       end
     end
-    local hide = stage:action("hide", { targets = list, retry_after = 3, update = update, worth })
-    local a = stage:add("a", u.brain { hide })
-    assert.equal("a start hide near, a stop hide near failed", stage:tick())
+    local hide = logged:action("hide", { targets = list, retry_after = 3, update = update, worth })
+    local a = logged:add("a", u.brain { hide })
+    assert.equal("a start hide near, a stop hide near failed", logged:tick())
     assert.equal("retry", status(a, "hide", list[1]))
-    assert.same({ "a start hide far", "" }, { stage:tick(), stage:tick() })
-    assert.matches("^a stop hide far replaced, a start hide near", stage:tick())
+    assert.same({ "a start hide far", "" }, { logged:tick(), logged:tick() })
+    assert.matches("^a stop hide far replaced, a start hide near", logged:tick())
   end)
 
   it("bars an action that has no target, but not after success", function()
-    local a = stage:add("a", u.brain { stage:action("sit", { retry_after = 5 }) })
-    stage:tick()
+    local a = logged:add("a", u.brain { logged:action("sit", { retry_after = 5 }) })
+    logged:tick()
     world:finish(a)
-    assert.equal("a stop sit done, a start sit", stage:tick())
+    assert.equal("a stop sit done, a start sit", logged:tick())
     world:finish(a, false)
-    assert.equal("a stop sit failed", stage:tick())
+    assert.equal("a stop sit failed", logged:tick())
   end)
 end)
 
@@ -133,22 +133,25 @@ describe("the built-in input", function()
   it("since is infinite at first, then the time since that action stopped", function()
     local since = u.since("since", { action = "eat", range = { 0, 100 } })
     local brain =
-      u.brain { stage:wish("eat", { weight = 2 }), u.action("nap", { u.consider(since) }) }
-    local a = stage:add("a", brain, { eat = 1 })
-    stage:tick()
+      u.brain { logged:field_action("eat", { weight = 2 }), u.action("nap", { u.consider(since) }) }
+    local a = logged:add("a", brain, { eat = 1 })
+    logged:tick()
     assert.equal(math.huge, raw(a, "nap"))
     world:finish(a)
-    stage:tick(2.5)
+    logged:tick(2.5)
     assert.equal(2.5, raw(a, "nap"))
   end)
 
   it("running lets an agent tire of what it is doing", function()
     local fresh = u.consider(u.running("running", { range = { 4, 0 } }))
-    local a =
-      stage:add("a", u.brain { stage:action("sit", { fresh }), stage:wish("run") }, { run = 0.4 })
-    assert.same({ "a start sit", "", "" }, { stage:tick(), stage:tick(), stage:tick() })
+    local a = logged:add(
+      "a",
+      u.brain { logged:action("sit", { fresh }), logged:field_action("run") },
+      { run = 0.4 }
+    )
+    assert.same({ "a start sit", "", "" }, { logged:tick(), logged:tick(), logged:tick() })
     assert.equal(2, raw(a, "sit"))
-    assert.equal("a stop sit replaced, a start run", stage:tick())
+    assert.equal("a stop sit replaced, a start run", logged:tick())
   end)
 end)
 
@@ -234,8 +237,8 @@ describe("a custom selector", function()
     local function last(candidates)
       return candidates[#candidates]
     end
-    world:advertise("bench", stage:action("sit", { weight = 0.5 }))
-    stage:add("a", u.brain { select = last, adverts = true, stage:action("stand") })
-    assert.equal("a start sit bench", stage:tick())
+    world:advertise("bench", logged:action("sit", { weight = 0.5 }))
+    logged:add("a", u.brain { select = last, adverts = true, logged:action("stand") })
+    assert.equal("a start sit bench", logged:tick())
   end)
 end)

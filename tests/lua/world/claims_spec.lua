@@ -1,55 +1,55 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
 local worth = u.consider(u.input("worth", { of = "target" }))
-local stage, world, beds
+local logged, world, beds
 
 before_each(function()
-  stage = Stage { on_error = false }
-  world = stage.world
+  logged = LoggedWorld { on_error = false }
+  world = logged.world
   beds = { { id = "big", worth = 1, room = 2 }, { id = "cot", worth = 0.5, room = 1 } }
 end)
 
 local function sleeper(name, options)
   options.targets, options[#options + 1] = beds, worth
-  return u.brain { stage:action(name, options), stage:action("stand", { fallback = true }) }
+  return u.brain { logged:action(name, options), logged:action("stand", { fallback = true }) }
 end
 
 describe("a claim", function()
   it("goes to the first who decides, and the others decide again in the same tick", function()
     local brain = sleeper("sleep", { claim = "bed" })
-    stage:add("a", brain)
-    stage:add("b", brain)
-    local c = stage:add("c", brain)
-    assert.equal("a start sleep big, b start sleep cot, c start stand", stage:tick())
-    assert.equal("", stage:tick())
+    logged:add("a", brain)
+    logged:add("b", brain)
+    local c = logged:add("c", brain)
+    assert.equal("a start sleep big, b start sleep cot, c start stand", logged:tick())
+    assert.equal("", logged:tick())
     assert.equal("capacity", expect.candidate(world:explain(c), "sleep", beds[1]).status)
   end)
 
   it("holds against its name in any brain, and against no other name", function()
-    stage:add("a", sleeper("sleep", { claim = "bed" }))
-    stage:add("b", sleeper("jump", { claim = "bed" }))
-    stage:add("c", sleeper("paint", { claim = "frame" }))
-    assert.equal("a start sleep big, b start jump cot, c start paint big", stage:tick())
+    logged:add("a", sleeper("sleep", { claim = "bed" }))
+    logged:add("b", sleeper("jump", { claim = "bed" }))
+    logged:add("c", sleeper("paint", { claim = "frame" }))
+    assert.equal("a start sleep big, b start jump cot, c start paint big", logged:tick())
   end)
 
   it("takes its capacity from the target, under the action's name", function()
     local brain = sleeper("sleep", { capacity = "room" })
     for _, id in ipairs { "a", "b", "c", "d" } do
-      stage:add(id, brain)
+      logged:add(id, brain)
     end
     local wanted = "a start sleep big, b start sleep big, c start sleep cot, d start stand"
-    assert.same({ wanted, "" }, { stage:tick(), stage:tick() })
+    assert.same({ wanted, "" }, { logged:tick(), logged:tick() })
   end)
 
   it("is open by the next tick once it is freed", function()
     local brain = sleeper("sleep", { claim = "bed", cooldown = 9 })
-    local a = stage:add("a", brain)
-    stage:add("b", brain)
-    stage:tick()
+    local a = logged:add("a", brain)
+    logged:add("b", brain)
+    logged:tick()
     world:cancel(a)
-    assert.matches("a start stand, b start sleep big$", stage:tick())
+    assert.matches("a start stand, b start sleep big$", logged:tick())
   end)
 
   it("that was lost in a race costs no input a second fetch", function()
@@ -63,9 +63,9 @@ describe("a claim", function()
       end,
     })
     local brain = sleeper("sleep", { claim = "bed", u.consider(comfort) })
-    stage:add("a", brain)
-    stage:add("b", brain)
-    assert.equal("a start sleep big, b start sleep cot", stage:tick())
+    logged:add("a", brain)
+    logged:add("b", brain)
+    assert.equal("a start sleep big, b start sleep cot", logged:tick())
   end)
 
   it("that is lost in a race leaves the loser's running action alone", function()
@@ -73,20 +73,20 @@ describe("a claim", function()
     beds[1].worth = 0
     local b = { id = "b" }
     world:add(b, brain, { interval = 99 })
-    stage:tick()
-    world:force(stage:add("a", brain), "sleep", beds[1])
+    logged:tick()
+    world:force(logged:add("a", brain), "sleep", beds[1])
     beds[1].worth = 1
     world:wake(b)
-    assert.equal("a start sleep big", stage:tick())
+    assert.equal("a start sleep big", logged:tick())
   end)
 end)
 
 describe("a further claim", function()
   it("is refused if it is taken, and ends with the action", function()
-    local a = stage:add("a", u.brain { stage:action("carry") })
-    local b = stage:add("b", sleeper("sleep", { claim = "bed" }), nil, { interval = 99 })
+    local a = logged:add("a", u.brain { logged:action("carry") })
+    local b = logged:add("b", sleeper("sleep", { claim = "bed" }), nil, { interval = 99 })
     assert.is_false(world:claim(a, beds[2], "bed"))
-    stage:tick()
+    logged:tick()
     assert.is_false(world:claim(a, beds[1], "bed"))
     assert.same({ true, true }, { world:claim(a, beds[2], "bed"), world:claim(a, beds[2], "bed") })
     assert.is_false(world:claim(b, beds[2], "bed"))
@@ -97,7 +97,7 @@ end)
 
 describe("a capacity that is no number", function()
   it("is an error for the agent that wants the target", function()
-    local town, bench = Stage(), { id = "bench", seats = "few" }
+    local town, bench = LoggedWorld(), { id = "bench", seats = "few" }
     town:add("a", u.brain { town:action("sit", { targets = { bench }, capacity = "seats" }) })
     assert.equal("", town:tick())
     assert.matches("seats", town.errors[1].message)

@@ -1,13 +1,13 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local shell = require "support.shell"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage()
-  world = stage.world
+  logged = LoggedWorld()
+  world = logged.world
 end)
 
 local function trip(agent)
@@ -51,76 +51,77 @@ local function brain_that_trips(place)
   for key, option in pairs(places[place]) do
     definition[key] = option
   end
-  return u.brain { stage:action("work", definition) }
+  return u.brain { logged:action("work", definition) }
 end
 
 describe("an error", function()
   for place in pairs(places) do
     it("in " .. place .. " is reported with a traceback, and the others still tick", function()
       local brain = brain_that_trips(place)
-      local a, b = stage:add("a", brain), stage:add("b", brain, { trips = "ouch" })
-      local c = stage:add("c", brain)
-      local log = stage:tick()
+      local a, b = logged:add("a", brain), logged:add("b", brain, { trips = "ouch" })
+      local c = logged:add("c", brain)
+      local log = logged:tick()
       assert.same(
         { "work", nil, "work" },
         { world:current(a), world:current(b), (world:current(c)) }
       )
       assert.equal(log:find("b start") ~= nil, log:find("b stop work error") ~= nil)
-      assert.equal(1, #stage.errors)
-      assert.equal(b, stage.errors[1].agent)
-      assert.matches("ouch.*stack traceback", stage.errors[1].message)
+      assert.equal(1, #logged.errors)
+      assert.equal(b, logged.errors[1].agent)
+      assert.matches("ouch.*stack traceback", logged.errors[1].message)
       b.trips = nil
-      assert.matches("^b start work", stage:tick())
+      assert.matches("^b start work", logged:tick())
     end)
   end
 
   it("in a decision stops the action that was running", function()
-    local a = stage:add("a", u.brain { stage:wish("work", { retry_after = 5 }) }, { work = 1 })
-    stage:tick()
+    local a =
+      logged:add("a", u.brain { logged:field_action("work", { retry_after = 5 }) }, { work = 1 })
+    logged:tick()
     a.work = "lots"
-    assert.equal("a stop work error", stage:tick())
-    assert.matches('input "work".*"lots".*stack traceback', stage.errors[1].message)
+    assert.equal("a stop work error", logged:tick())
+    assert.matches('input "work".*"lots".*stack traceback', logged.errors[1].message)
     a.work = 1
-    assert.equal("", stage:tick())
+    assert.equal("", logged:tick())
   end)
 
   it("in a stop outside a tick is reported by the call that caused it", function()
-    local a = stage:add("a", u.brain { u.action("work", { stop = hook }) }, { trips = "ouch" })
-    stage:tick()
+    local a = logged:add("a", u.brain { u.action("work", { stop = hook }) }, { trips = "ouch" })
+    logged:tick()
     world:remove(a)
-    assert.equal(a, stage.errors[1].agent)
+    assert.equal(a, logged.errors[1].agent)
     assert.is_false(world:has(a))
   end)
 
   it("is raised after the tick if there is no on_error, a game's own object as it is", function()
-    stage = Stage { on_error = false }
+    logged = LoggedWorld { on_error = false }
     local brain, object = brain_that_trips("update"), {}
-    local a = stage:add("a", brain, { trips = "first" })
-    stage:add("b", brain, { trips = "second" })
+    local a = logged:add("a", brain, { trips = "first" })
+    logged:add("b", brain, { trips = "second" })
     expect.raises(function()
-      stage:tick()
+      logged:tick()
     end, "first")
-    assert.matches("b stop work error$", stage:take())
+    assert.matches("b stop work error$", logged:take_log())
     a.trips = object
-    assert.equal(object, select(2, pcall(stage.tick, stage)))
+    assert.equal(object, select(2, pcall(logged.tick, logged)))
   end)
 
   it("in on_error is raised once every error has been handed over", function()
     local seen = 0
-    stage = Stage {
+    logged = LoggedWorld {
       on_error = function(_, agent)
         seen = seen + 1
-        stage.world:remove(agent)
+        logged.world:remove(agent)
         error("logger down")
       end,
     }
-    stage:add("a", brain_that_trips("update"), { trips = "ouch" })
-    stage:add("b", brain_that_trips("when"), { trips = "ouch" })
+    logged:add("a", brain_that_trips("update"), { trips = "ouch" })
+    logged:add("b", brain_that_trips("when"), { trips = "ouch" })
     expect.raises(function()
-      stage:tick()
+      logged:tick()
     end, "logger down")
-    stage:take()
-    assert.same({ 2, "" }, { seen, stage:tick() })
+    logged:take_log()
+    assert.same({ 2, "" }, { seen, logged:tick() })
   end)
 
   it("that is a string, a table or nil can come 10,000 times and leave nothing behind", function()
@@ -152,8 +153,8 @@ end)
 describe("an input callback", function()
   local function error_of(get)
     world:add("a", u.brain { u.action("work", { u.consider(u.input("luck", { get = get })) }) })
-    coroutine.wrap(stage.tick)(stage)
-    return stage.errors[1] and stage.errors[1].message
+    coroutine.wrap(logged.tick)(logged)
+    return logged.errors[1] and logged.errors[1].message
   end
 
   it("may not change the world", function()
@@ -194,8 +195,8 @@ end)
 
 describe("a wrong value", function()
   it("is raised by explain, which names the input", function()
-    local town = Stage()
-    local agent = town:add("a", u.brain { town:wish("zeal") }, { zeal = "much" })
+    local town = LoggedWorld()
+    local agent = town:add("a", u.brain { town:field_action("zeal") }, { zeal = "much" })
     assert.error_matches(function()
       town.world:explain(agent)
     end, 'input "zeal"')

@@ -1,37 +1,38 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage { on_error = false, context = "context" }
-  world = stage.world
+  logged = LoggedWorld { on_error = false, context = "context" }
+  world = logged.world
 end)
 
 describe("a tick", function()
   it("runs all stops, then all starts, then all updates", function()
     local function update(agent, _, dt, context)
-      stage:note(agent, "update", dt, context)
+      logged:note(agent, "update", dt, context)
     end
-    local brain = u.brain { stage:wish("sit"), stage:wish("run", { update = update }) }
-    local a, b = stage:add("a", brain, { sit = 0.5 }), stage:add("b", brain, { sit = 0.5 })
-    assert.equal("a start sit, b start sit", stage:tick())
+    local brain =
+      u.brain { logged:field_action("sit"), logged:field_action("run", { update = update }) }
+    local a, b = logged:add("a", brain, { sit = 0.5 }), logged:add("b", brain, { sit = 0.5 })
+    assert.equal("a start sit, b start sit", logged:tick())
     a.run, b.run = 1, 1
     assert.equal(
       "a stop sit replaced, b stop sit replaced, a start run, b start run, "
         .. "a update 0.25 context, b update 0.25 context",
-      stage:tick(0.25)
+      logged:tick(0.25)
     )
     assert.equal(1.25, world:time())
     assert.same({ "run", nil, 1 }, { world:current(a) })
   end)
 
   it("stops an action that is vetoed even if nothing replaces it", function()
-    local a = stage:add("a", u.brain { stage:wish("sit") }, { sit = 1 })
-    stage:tick()
+    local a = logged:add("a", u.brain { logged:field_action("sit") }, { sit = 1 })
+    logged:tick()
     a.sit = 0
-    assert.equal("a stop sit replaced", stage:tick())
+    assert.equal("a stop sit replaced", logged:tick())
     assert.is_nil(world:current(a))
   end)
 
@@ -39,7 +40,7 @@ describe("a tick", function()
     local brain = u.brain {
       u.action("sit", {
         update = function(agent)
-          stage:note(agent)
+          logged:note(agent)
         end,
       }),
     }
@@ -47,9 +48,9 @@ describe("a tick", function()
       world:add(id, brain)
     end
     world:remove(2)
-    stage:tick()
+    logged:tick()
     world:add(9, brain)
-    assert.equal("1, 3, 4, 9", stage:tick())
+    assert.equal("1, 3, 4, 9", logged:tick())
   end)
 
   it("refuses a dt that is not a time, and a hook that ticks", function()
@@ -86,7 +87,7 @@ describe("an action", function()
       world:remove("desk")
     end,
     cancelled = function(_, brain)
-      world:swap(brain, u.brain { stage:wish("rest") })
+      world:swap(brain, u.brain { logged:field_action("rest") })
     end,
     removed = function(a)
       world:remove(a)
@@ -98,7 +99,7 @@ describe("an action", function()
 
   for reason, ending in pairs(endings) do
     it("gets exactly one stop when it ends as " .. reason, function()
-      local work = stage:wish("work", {
+      local work = logged:field_action("work", {
         targets = { "desk" },
         commit = reason ~= "replaced",
         valid = function(a)
@@ -109,24 +110,24 @@ describe("an action", function()
         end,
       })
       local brain = u.brain { work, u.action("rest", { u.consider(u.input("rest")) }) }
-      local a = stage:add("a", brain, { work = 0.5, rest = 0 })
-      assert.equal("a start work desk", stage:tick())
+      local a = logged:add("a", brain, { work = 0.5, rest = 0 })
+      assert.equal("a start work desk", logged:tick())
       ending(a, brain)
       a.work, a.rest = 0, reason == "replaced" and 1 or 0
       assert.equal(reason ~= "error", (pcall(world.tick, world, 1)))
-      assert.equal("a stop work desk " .. reason, stage:tick())
+      assert.equal("a stop work desk " .. reason, logged:tick())
     end)
   end
 
   it("is done after its duration, to which the starting tick counts", function()
-    stage:add("a", u.brain { stage:action("nap", { duration = 0.3 }) })
-    local ticks = { stage:tick(0.1), stage:tick(0.1), stage:tick(0.1), stage:tick(0.5) }
+    logged:add("a", u.brain { logged:action("nap", { duration = 0.3 }) })
+    local ticks = { logged:tick(0.1), logged:tick(0.1), logged:tick(0.1), logged:tick(0.5) }
     assert.same({ "a start nap", "", "a stop nap done", "a start nap, a stop nap done" }, ticks)
   end)
 
   it("takes a duration from a function, and is checked by valid meanwhile", function()
     local asked = 0
-    local nap = stage:action("nap", {
+    local nap = logged:action("nap", {
       duration = function(agent)
         return agent.length
       end,
@@ -135,26 +136,26 @@ describe("an action", function()
         return true
       end,
     })
-    stage:add("a", u.brain { nap }, { length = 2 })
-    assert.same({ "a start nap", "a stop nap done", 2 }, { stage:tick(), stage:tick(), asked })
+    logged:add("a", u.brain { nap }, { length = 2 })
+    assert.same({ "a start nap", "a stop nap done", 2 }, { logged:tick(), logged:tick(), asked })
   end)
 
   it("outlasts its duration if it has an update", function()
-    stage:add("a", u.brain { stage:action("nap", { duration = 1, update = function() end }) })
-    assert.same({ "a start nap", "" }, { stage:tick(), stage:tick(5) })
+    logged:add("a", u.brain { logged:action("nap", { duration = 1, update = function() end }) })
+    assert.same({ "a start nap", "" }, { logged:tick(), logged:tick(5) })
   end)
 
   it("is ended by finish and cancel at once, and only once", function()
-    local a = stage:add("a", u.brain { stage:action("sit") }, nil, { interval = 100 })
+    local a = logged:add("a", u.brain { logged:action("sit") }, nil, { interval = 100 })
     for reason, call in pairs {
       done = { "finish" },
       failed = { "finish", false },
       cancelled = { "cancel" },
     } do
-      assert.equal("a start sit", stage:tick())
+      assert.equal("a start sit", logged:tick())
       world[call[1]](world, a, call[2])
       world[call[1]](world, a, call[2])
-      assert.equal("a stop sit " .. reason, stage:take())
+      assert.equal("a stop sit " .. reason, logged:take_log())
     end
   end)
 
@@ -162,18 +163,18 @@ describe("an action", function()
     local list = { { id = "x", worth = 0.5 }, { id = "y", worth = 0.3 }, { id = "z", worth = 0.4 } }
     local worth = u.consider(u.input("worth", { of = "target" }))
     local a =
-      stage:add("a", u.brain { momentum = 0.5, stage:action("eat", { targets = list, worth }) })
-    assert.equal("a start eat x", stage:tick())
+      logged:add("a", u.brain { momentum = 0.5, logged:action("eat", { targets = list, worth }) })
+    assert.equal("a start eat x", logged:tick())
     table.remove(list, 1)
-    assert.equal("a stop eat x target_lost, a start eat z", stage:tick())
+    assert.equal("a stop eat x target_lost, a start eat z", logged:tick())
     list[1], list[2] = list[2], list[1]
     list[2].worth = 0.8
-    assert.equal("", stage:tick())
+    assert.equal("", logged:tick())
     expect.near(0.9, select(3, world:current(a)))
   end)
 
   it("follows a target by its id, though the game makes a new table for it", function()
-    stage = Stage {
+    logged = LoggedWorld {
       id = function(object)
         return object.id
       end,
@@ -181,11 +182,11 @@ describe("an action", function()
     local function targets()
       return { { id = "x" } }
     end
-    stage:add("a", u.brain { stage:action("eat", { targets = targets }) })
-    assert.same({ "a start eat x", "" }, { stage:tick(), stage:tick() })
-    stage.world:remove { id = "x" }
-    assert.equal("a stop eat x target_lost", stage:take())
-    assert.is_true(stage.world:has { id = "a" })
+    logged:add("a", u.brain { logged:action("eat", { targets = targets }) })
+    assert.same({ "a start eat x", "" }, { logged:tick(), logged:tick() })
+    logged.world:remove { id = "x" }
+    assert.equal("a stop eat x target_lost", logged:take_log())
+    assert.is_true(logged.world:has { id = "a" })
   end)
 end)
 
@@ -195,7 +196,7 @@ describe("a hook", function()
     function()
       local brain
       local function update(agent)
-        stage:note(agent)
+        logged:note(agent)
         if agent == 2 then
           world:remove(2)
           world:remove(4)
@@ -207,18 +208,18 @@ describe("a hook", function()
       for agent = 1, 5 do
         world:add(agent, brain)
       end
-      assert.same({ "1, 2, 3, 5", "3, 5, 6" }, { stage:tick(), stage:tick() })
+      assert.same({ "1, 2, 3, 5", "3, 5, 6" }, { logged:tick(), logged:tick() })
     end
   )
 
   it("changes the state at once, while the hooks that this causes wait for it to return", function()
     local function update(agent)
       world:cancel(agent)
-      stage:note("now", world:current(agent) or "idle")
+      logged:note("now", world:current(agent) or "idle")
       return true
     end
-    stage:add("a", u.brain { stage:action("sit", { update = update }) })
-    assert.equal("a start sit, now idle, a stop sit cancelled", stage:tick())
+    logged:add("a", u.brain { logged:action("sit", { update = update }) })
+    assert.equal("a start sit, now idle, a stop sit cancelled", logged:tick())
   end)
 
   it("is not run for an action that was stopped before its start's turn came", function()
@@ -226,22 +227,22 @@ describe("a hook", function()
     local function start()
       world:remove(b)
     end
-    local brain = u.brain { stage:action("sit", { start = start }) }
-    stage:add("a", brain)
+    local brain = u.brain { logged:action("sit", { start = start }) }
+    logged:add("a", brain)
     world:add(b, brain)
-    assert.equal("a start sit", stage:tick())
+    assert.equal("a start sit", logged:tick())
   end)
 
   it("has its update skipped if valid stops the action", function()
-    local sit = stage:action("sit", {
+    local sit = logged:action("sit", {
       valid = function(agent)
         world:cancel(agent)
         return true
       end,
       update = error,
     })
-    stage:add("a", u.brain { sit })
-    assert.equal("a start sit, a stop sit cancelled", stage:tick())
+    logged:add("a", u.brain { sit })
+    assert.equal("a start sit, a stop sit cancelled", logged:tick())
   end)
 end)
 
@@ -250,32 +251,32 @@ describe("force", function()
 
   before_each(function()
     local brain = u.brain {
-      stage:wish("sit"),
-      stage:wish("go", { targets = {}, cooldown = 100 }),
-      stage:wish("flee", { rank = 1 }),
+      logged:field_action("sit"),
+      logged:field_action("go", { targets = {}, cooldown = 100 }),
+      logged:field_action("flee", { rank = 1 }),
     }
-    a = stage:add("a", brain, { sit = 1 })
-    stage:tick()
+    a = logged:add("a", brain, { sit = 1 })
+    logged:tick()
   end)
 
   it("starts at the next tick whatever the scores say, and yields only to a higher rank", function()
     world:force(a, "go", "home")
     assert.equal("sit", (world:current(a)))
-    assert.same({ "a stop sit replaced, a start go home", "" }, { stage:tick(), stage:tick() })
+    assert.same({ "a stop sit replaced, a start go home", "" }, { logged:tick(), logged:tick() })
     assert.same({ "go", "home", 0 }, { world:current(a) })
     world:force(a, "go", "away")
-    assert.equal("a stop go home replaced, a start go away", stage:tick())
+    assert.equal("a stop go home replaced, a start go away", logged:tick())
     a.flee = 0.1
-    assert.equal("a stop go away replaced, a start flee", stage:tick())
+    assert.equal("a stop go away replaced, a start flee", logged:tick())
   end)
 
   it("is taken back by cancel, and by removing its target", function()
     world:force(a, "go", "home")
     world:remove("home")
-    assert.equal("", stage:tick())
+    assert.equal("", logged:tick())
     world:force(a, "go", "home")
     world:cancel(a)
-    assert.equal("a stop sit cancelled, a start sit", stage:tick())
+    assert.equal("a stop sit cancelled, a start sit", logged:tick())
   end)
 
   it("names an action that is unknown or lacks its target", function()
@@ -322,7 +323,7 @@ end)
 
 describe("a target that leaves a long list", function()
   it("is lost to the agent that had it, and to no other", function()
-    local town, spots = Stage(), {}
+    local town, spots = LoggedWorld(), {}
     for i = 1, 100 do
       spots[i] = 1000 + i
     end

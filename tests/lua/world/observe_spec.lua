@@ -1,4 +1,4 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local observe = require "utility.world.observe"
 local u = require "utility"
 local value = require "utility.declare.value"
@@ -9,7 +9,7 @@ end
 
 describe("an observer", function()
   local function run(observer)
-    local stage, fetched = Stage(), 0
+    local logged, fetched = LoggedWorld(), 0
     local luck = u.input("luck", {
       of = "pair",
       get = function(agent, bed)
@@ -17,20 +17,20 @@ describe("an observer", function()
         return luck_of(agent, bed)
       end,
     })
-    local sleep = stage:action("sleep", { targets = { 1, 2, 3 }, claim = "bed", u.consider(luck) })
+    local sleep = logged:action("sleep", { targets = { 1, 2, 3 }, claim = "bed", u.consider(luck) })
     local brain =
-      u.brain { select = u.weighted { reroll = 2 }, sleep, stage:action("pace", { weight = 0.1 }) }
+      u.brain { select = u.weighted { reroll = 2 }, sleep, logged:action("pace", { weight = 0.1 }) }
     for id = 1, 5 do
-      stage:add(id, brain)
+      logged:add(id, brain)
     end
-    observe.attach(value.spec(stage.world), observer)
+    observe.attach(value.spec(logged.world), observer)
     local log = {}
     for tick = 1, 12 do
       fetched = 0
-      log[tick] = stage:tick()
+      log[tick] = logged:tick()
       assert.is_true(fetched <= 15)
     end
-    return log, stage
+    return log, logged
   end
 
   it("sees each decision as it was made, races included, and changes none", function()
@@ -46,8 +46,8 @@ describe("an observer", function()
       end
       chosen[decision.agent], count = { report.action, report.target }, count + 1
     end
-    local log, stage = run(observer)
-    assert.same({ run {}, {}, 60, 180 }, { log, stage.errors, count, readings })
+    local log, logged = run(observer)
+    assert.same({ run {}, {}, 60, 180 }, { log, logged.errors, count, readings })
   end)
 
   it("is told of each tick's start and end, and its errors stop nothing", function()
@@ -60,7 +60,7 @@ describe("an observer", function()
         error("disk full")
       end,
     }
-    local log, stage = run(observer)
-    assert.same({ run {}, 12, 12 }, { log, #calls, #stage.errors })
+    local log, logged = run(observer)
+    assert.same({ run {}, 12, 12 }, { log, #calls, #logged.errors })
   end)
 end)

@@ -1,21 +1,21 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage { context = "context" }
-  world = stage.world
+  logged = LoggedWorld { context = "context" }
+  world = logged.world
 end)
 
 local function add(definition)
-  return stage:add("a", u.brain { stage:wish("work", definition) }, { work = 1 })
+  return logged:add("a", u.brain { logged:field_action("work", definition) }, { work = 1 })
 end
 
 local function step(name, time)
   return function()
-    stage:note(name)
+    logged:note(name)
     u.wait(time)
   end
 end
@@ -25,15 +25,15 @@ describe("run", function()
     add {
       targets = { "desk" },
       run = function(...)
-        stage:note(...)
-        stage:note("dt", u.wait())
-        stage:note("slept", ("%g"):format(u.wait(1)))
+        logged:note(...)
+        logged:note("dt", u.wait())
+        logged:note("slept", ("%g"):format(u.wait(1)))
       end,
     }
-    assert.equal("a start work desk, a desk context", stage:tick())
-    assert.equal("dt 0.25", stage:tick(0.25))
-    assert.equal("", stage:tick(0.75))
-    assert.equal("slept 1.25, a stop work desk done", stage:tick(0.5))
+    assert.equal("a start work desk, a desk context", logged:tick())
+    assert.equal("dt 0.25", logged:tick(0.25))
+    assert.equal("", logged:tick(0.75))
+    assert.equal("slept 1.25, a stop work desk done", logged:tick(0.5))
   end)
 
   it("fails by returning false", function()
@@ -42,7 +42,7 @@ describe("run", function()
         return false
       end,
     }
-    assert.equal("a start work, a stop work failed", stage:tick())
+    assert.equal("a start work, a stop work failed", logged:tick())
   end)
 
   it("is still checked by valid while it sleeps", function()
@@ -52,9 +52,9 @@ describe("run", function()
         return not agent.broken
       end,
     }
-    assert.same({ "a start work, sleep", "" }, { stage:tick(), stage:tick() })
+    assert.same({ "a start work, sleep", "" }, { logged:tick(), logged:tick() })
     a.broken = true
-    assert.equal("a stop work invalid", stage:tick())
+    assert.equal("a stop work invalid", logged:tick())
   end)
 
   it("reports an error with the coroutine's own traceback", function()
@@ -67,18 +67,18 @@ describe("run", function()
         deep_inside()
       end,
     }
-    assert.same({ "a start work", "a stop work error" }, { stage:tick(), stage:tick() })
-    assert.equal(a, stage.errors[1].agent)
-    assert.matches("jammed.*stack traceback.*deep_inside", stage.errors[1].message)
+    assert.same({ "a start work", "a stop work error" }, { logged:tick(), logged:tick() })
+    assert.equal(a, logged.errors[1].agent)
+    assert.matches("jammed.*stack traceback.*deep_inside", logged.errors[1].message)
   end)
 
   it("has its to-be-closed variables closed before its stop, where Lua has them", function()
     local source = [[
-      local stage, u = ...
+      local logged, u = ...
       return function(agent)
-        local _ <close> = setmetatable({}, { __close = function() stage:note("closed") end })
+        local _ <close> = setmetatable({}, { __close = function() logged:note("closed") end })
         u.wait()
-        if agent.quits then stage.world:cancel(agent) u.wait() end
+        if agent.quits then logged.world:cancel(agent) u.wait() end
         error("jammed")
       end]]
     local chunk = load(source)
@@ -86,11 +86,11 @@ describe("run", function()
     for reason, field in
       pairs(chunk and { replaced = "work", cancelled = "quits", error = "" } or {})
     do
-      stage = Stage()
-      local a = add { run = chunk(stage, u) }
-      stage:tick()
+      logged = LoggedWorld()
+      local a = add { run = chunk(logged, u) }
+      logged:tick()
       a[field] = 0
-      assert.equal("closed, a stop work " .. reason, stage:tick())
+      assert.equal("closed, a stop work " .. reason, logged:tick())
     end
   end)
 end)
@@ -98,7 +98,7 @@ end)
 describe("steps", function()
   it("run in turn, each starting in the tick in which the last one ends", function()
     add { steps = { step("fetch"), step("cook", 2), function() end } }
-    local ticks = { stage:tick(), stage:tick(), stage:tick(), stage:tick() }
+    local ticks = { logged:tick(), logged:tick(), logged:tick(), logged:tick() }
     assert.same({ "a start work, fetch", "cook", "", "a stop work done" }, ticks)
   end)
 
@@ -107,21 +107,21 @@ describe("steps", function()
       return false
     end
     add { steps = { fail, step("never") } }
-    assert.equal("a start work, a stop work failed", stage:tick())
-    stage = Stage()
+    assert.equal("a start work, a stop work failed", logged:tick())
+    logged = LoggedWorld()
     local function quit(agent)
-      stage.world:cancel(agent)
+      logged.world:cancel(agent)
     end
     add { steps = { quit, step("never") } }
-    assert.equal("a start work, a stop work cancelled", stage:tick())
+    assert.equal("a start work, a stop work cancelled", logged:tick())
   end)
 
   it("begin again from the first after an interruption", function()
     local a = add { steps = { step("fetch"), step("cook", 9) } }
-    stage:tick()
-    stage:tick()
+    logged:tick()
+    logged:tick()
     world:cancel(a)
-    assert.equal("a stop work cancelled, a start work, fetch", stage:tick())
+    assert.equal("a stop work cancelled, a start work, fetch", logged:tick())
   end)
 end)
 
@@ -129,9 +129,9 @@ describe("u.wait", function()
   it("refuses a bad time, and any caller but run and steps", function()
     expect.raises(u.wait, "only an action's run or steps")
     add { run = step("work", -1) }
-    stage:add("b", u.brain { u.action("work", { update = step("work") }) })
-    coroutine.wrap(stage.tick)(stage)
-    assert.matches("routines_spec.lua:%d+: u.wait: the time must be", stage.errors[1].message)
-    assert.matches("only an action's run or steps", stage.errors[2].message)
+    logged:add("b", u.brain { u.action("work", { update = step("work") }) })
+    coroutine.wrap(logged.tick)(logged)
+    assert.matches("routines_spec.lua:%d+: u.wait: the time must be", logged.errors[1].message)
+    assert.matches("only an action's run or steps", logged.errors[2].message)
   end)
 end)

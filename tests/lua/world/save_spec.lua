@@ -1,4 +1,4 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local comma_locale = require "support.comma_locale"
 local expect = require "support.expect"
 local market = require "support.market"
@@ -13,7 +13,7 @@ local function restored(saved)
   local copy = market(99, true)
   copy.run(3)
   copy.world:restore(saved, copy.resolve)
-  copy:take()
+  copy:take_log()
   return copy
 end
 
@@ -23,7 +23,7 @@ describe("a restored world", function()
       local original = market(ticks)
       original.run(ticks)
       original.world:force(original.agents[ticks % 6 + 1], "stroll")
-      original:take()
+      original:take_log()
       local saved = original.world:save()
       local copy = restored(saved)
       assert.equal(saved, copy.world:save())
@@ -41,46 +41,46 @@ describe("a restored world", function()
   end)
 
   it("cancels what was running, starts what was saved, and resumes steps at their step", function()
-    local stage = Stage()
+    local logged = LoggedWorld()
     local function step(name)
       return function()
-        stage:note(name)
+        logged:note(name)
         u.wait(2)
       end
     end
     local brain = u.brain {
-      stage:wish("cook", { steps = { step("chop"), step("fry"), step("serve") } }),
-      stage:wish("sing", { run = step("verse") }),
+      logged:field_action("cook", { steps = { step("chop"), step("fry"), step("serve") } }),
+      logged:field_action("sing", { run = step("verse") }),
     }
-    stage:add("a", brain, { cook = 1 })
-    local b = stage:add("b", brain)
-    stage:tick()
+    logged:add("a", brain, { cook = 1 })
+    local b = logged:add("b", brain)
+    logged:tick()
     b.sing = 1
-    stage:tick(2)
-    local saved = stage.world:save()
-    assert.equal("serve, b stop sing done", stage:tick(2))
-    stage.world:restore(saved)
-    assert.equal("a stop cook cancelled, a start cook, b start sing", stage:take())
-    assert.equal(3, stage.world:time())
-    assert.equal("fry, verse", stage:tick())
+    logged:tick(2)
+    local saved = logged.world:save()
+    assert.equal("serve, b stop sing done", logged:tick(2))
+    logged.world:restore(saved)
+    assert.equal("a stop cook cancelled, a start cook, b start sing", logged:take_log())
+    assert.equal(3, logged.world:time())
+    assert.equal("fry, verse", logged:tick())
   end)
 
   it("drops the choices whose targets or agents are gone", function()
     local function build(ids)
-      local stage = Stage()
+      local logged = LoggedWorld()
       local brain =
-        u.brain { stage:action("sit", { targets = { { id = 1 }, { id = 2 } }, capacity = 1 }) }
+        u.brain { logged:action("sit", { targets = { { id = 1 }, { id = 2 } }, capacity = 1 }) }
       for _, id in ipairs(ids) do
-        stage:add(id, brain)
+        logged:add(id, brain)
       end
-      return stage
+      return logged
     end
     local original, copy = build { 1, 2, 3 }, build { 2, 1, 4 }
     original:tick()
     copy.world:restore(original.world:save(), function(id)
       return id == 2 and { id = "chair" } or nil
     end)
-    assert.equal("2 start sit chair", copy:take())
+    assert.equal("2 start sit chair", copy:take_log())
   end)
 
   it("finds numbers and strings without help, and other objects through the id function", function()
@@ -105,26 +105,26 @@ describe("a restored world", function()
   end)
 
   it("is not ended by the result of the hook that restored it", function()
-    local stage, saved = Stage(), nil
+    local logged, saved = LoggedWorld(), nil
     local function update()
       local rewind = saved
-      saved = stage.world:save()
+      saved = logged.world:save()
       if rewind then
-        stage.world:restore(rewind)
+        logged.world:restore(rewind)
         return true
       end
     end
-    stage:add("a", u.brain { stage:action("sit", { update = update }) })
-    stage:tick()
-    assert.equal("a stop sit cancelled, a start sit", stage:tick())
+    logged:add("a", u.brain { logged:action("sit", { update = update }) })
+    logged:tick()
+    assert.equal("a stop sit cancelled, a start sit", logged:tick())
   end)
 end)
 
 describe("a save", function()
   it("that is damaged, cut off or newer raises and changes nothing", function()
-    local stage, saved = market(5), fixture()
-    stage.run(5)
-    local before = stage.world:save()
+    local logged, saved = market(5), fixture()
+    logged.run(5)
+    local before = logged.world:save()
     for wanted, text in pairs {
       ["not a save"] = "os.exit(3)",
       ["cut off"] = saved:sub(1, -2),
@@ -132,18 +132,18 @@ describe("a save", function()
       ["version 2, newer"] = saved:gsub("save 1", "save 2"),
     } do
       expect.raises(function()
-        stage.world:restore(text, stage.resolve)
+        logged.world:restore(text, logged.resolve)
       end, "save_spec.lua", "world:restore", wanted)
     end
     expect.raises(function()
-      stage.world:restore(saved)
+      logged.world:restore(saved)
     end, "has a target with the id", "pass a function")
     expect.raises(function()
-      stage.world:restore(saved, function()
+      logged.world:restore(saved, function()
         error("no such stall")
       end)
     end, "no such stall")
-    assert.same({ before, "" }, { stage.world:save(), stage:take() })
+    assert.same({ before, "" }, { logged.world:save(), logged:take_log() })
   end)
 
   it("needs an id, and a different one, for each agent and target", function()

@@ -1,46 +1,49 @@
-local Stage = require "support.stage"
+local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
 local u = require "utility"
 
-local stage, world
+local logged, world
 
 before_each(function()
-  stage = Stage { on_error = false }
-  world = stage.world
+  logged = LoggedWorld { on_error = false }
+  world = logged.world
 end)
 
 local function says(word)
   return function()
-    stage:note(word)
+    logged:note(word)
   end
 end
 
 describe("a swap", function()
   it("carries an action on under its name, with the new hooks", function()
-    local old = u.brain { stage:action("work", { update = says("old") }) }
-    local a = stage:add("a", old)
-    stage:tick()
-    local work = stage:action("work", { update = says("new"), stop = says("new stop") })
-    world:swap(old, u.brain { stage:wish("other"), work })
-    assert.equal("new", stage:tick())
+    local old = u.brain { logged:action("work", { update = says("old") }) }
+    local a = logged:add("a", old)
+    logged:tick()
+    local work = logged:action("work", { update = says("new"), stop = says("new stop") })
+    world:swap(old, u.brain { logged:field_action("other"), work })
+    assert.equal("new", logged:tick())
     world:cancel(a)
-    assert.equal("a stop work cancelled, new stop", stage:take())
+    assert.equal("a stop work cancelled, new stop", logged:take_log())
   end)
 
   it("keeps cooldowns, claims and the time that an action has run", function()
     local function brain(duration)
       return u.brain {
-        stage:action("shout", { cooldown = 100, weight = 2, duration = 0 }),
-        stage:action("sit", { targets = { "chair" }, claim = "seat", duration = duration }),
+        logged:action("shout", { cooldown = 100, weight = 2, duration = 0 }),
+        logged:action("sit", { targets = { "chair" }, claim = "seat", duration = duration }),
       }
     end
     local old = brain(3)
-    stage:add("a", old)
-    stage:add("b", old)
-    stage:tick()
-    assert.equal("a start sit chair", stage:tick())
+    logged:add("a", old)
+    logged:add("b", old)
+    logged:tick()
+    assert.equal("a start sit chair", logged:tick())
     world:swap(old, brain(4))
-    assert.same({ "", "", "a stop sit chair done" }, { stage:tick(), stage:tick(), stage:tick() })
+    assert.same(
+      { "", "", "a stop sit chair done" },
+      { logged:tick(), logged:tick(), logged:tick() }
+    )
   end)
 
   it("lets a coroutine finish its old code", function()
@@ -51,75 +54,75 @@ describe("a swap", function()
       return u.brain { u.action("work", { steps = { nap, says(word) } }) }
     end
     local old, log = brain("old"), {}
-    stage:add("a", old)
-    stage:tick()
+    logged:add("a", old)
+    logged:tick()
     world:swap(old, brain("new"))
     collectgarbage()
     for i = 1, 5 do
-      log[i] = stage:tick()
+      log[i] = logged:tick()
     end
     assert.same({ "", "old", "", "", "new" }, log)
   end)
 
   it("cancels an action that is gone, or now needs a target or a claim that is taken", function()
     local old = u.brain {
-      stage:wish("gone"),
-      stage:wish("aim"),
-      stage:wish("sit", { targets = { "chair" } }),
+      logged:field_action("gone"),
+      logged:field_action("aim"),
+      logged:field_action("sit", { targets = { "chair" } }),
     }
-    for id, wish in ipairs { "gone", "aim", "sit", "sit" } do
-      stage:add(id, old, { [wish] = 1 })
+    for id, field in ipairs { "gone", "aim", "sit", "sit" } do
+      logged:add(id, old, { [field] = 1 })
     end
-    stage:tick()
-    local sit = stage:wish("sit", { targets = { "chair" }, claim = "seat" })
-    world:swap(old, u.brain { stage:wish("aim", { targets = {} }), sit })
+    logged:tick()
+    local sit = logged:field_action("sit", { targets = { "chair" }, claim = "seat" })
+    world:swap(old, u.brain { logged:field_action("aim", { targets = {} }), sit })
     local wanted = "1 stop gone cancelled, 2 stop aim cancelled, 4 stop sit chair cancelled"
-    assert.same({ wanted, "" }, { stage:take(), stage:tick() })
+    assert.same({ wanted, "" }, { logged:take_log(), logged:tick() })
   end)
 
   it("leaves the agents of other brains alone", function()
-    local old = u.brain { stage:action("work") }
-    stage:add("a", old)
-    stage:add("b", u.brain { stage:action("work") })
-    stage:tick()
-    world:swap(old, u.brain { stage:action("play") })
-    assert.equal("a stop work cancelled, a start play", stage:tick())
+    local old = u.brain { logged:action("work") }
+    logged:add("a", old)
+    logged:add("b", u.brain { logged:action("work") })
+    logged:tick()
+    world:swap(old, u.brain { logged:action("play") })
+    assert.equal("a stop work cancelled, a start play", logged:tick())
   end)
 
   it(
     "never happens if the reload has a typo in its last action, so the old brain runs on",
     function()
-      local old = u.brain { stage:action("work", { update = says("old") }) }
-      stage:add("a", old)
-      stage:tick()
+      local old = u.brain { logged:action("work", { update = says("old") }) }
+      logged:add("a", old)
+      logged:tick()
       expect.raises(function()
         world:swap(old, u.brain { u.action("work"), u.action("flee", { wieght = 2 }) })
       end, 'action "flee"', "wieght")
-      assert.equal("old", stage:tick())
+      assert.equal("old", logged:tick())
     end
   )
 end)
 
 describe("a running action that a swap changes", function()
   it("counts a duration that it gains from the time that it started", function()
-    local old = u.brain { stage:action("work") }
-    stage:add("a", old)
-    stage:tick()
-    world:swap(old, u.brain { stage:action("work", { duration = 2 }) })
-    assert.equal("", stage:tick())
-    assert.equal("a stop work done", stage:tick())
+    local old = u.brain { logged:action("work") }
+    logged:add("a", old)
+    logged:tick()
+    world:swap(old, u.brain { logged:action("work", { duration = 2 }) })
+    assert.equal("", logged:tick())
+    assert.equal("a stop work done", logged:tick())
   end)
 
   it("gives up its old claim for the new one", function()
     local function claiming(name)
-      return u.brain { stage:action("sit", { targets = { "bench" }, claim = name }) }
+      return u.brain { logged:action("sit", { targets = { "bench" }, claim = name }) }
     end
     local old = claiming("left")
-    stage:add("a", old)
-    stage:tick()
+    logged:add("a", old)
+    logged:tick()
     world:swap(old, claiming("right"))
-    stage:add("b", claiming("right"))
-    stage:add("c", claiming("left"))
-    assert.equal("c start sit bench", stage:tick())
+    logged:add("b", claiming("right"))
+    logged:add("c", claiming("left"))
+    assert.equal("c start sit bench", logged:tick())
   end)
 end)

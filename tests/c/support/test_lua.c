@@ -1,31 +1,31 @@
-#include "script.h"
+#include "test_lua.h"
 
 #include <lualib.h>
 #include <string.h>
 
-lua_State *script_open(test_heap *heap) {
+lua_State *test_lua_open(test_heap *heap) {
     lua_State *L = heap ? lua_newstate(test_heap_resize, heap) : luaL_newstate();
     ck_assert_ptr_nonnull(L);
     luaL_openlibs(L);
     ut_lua_preload(L);
-    script_run(L, "package.path, package.cpath = '', ''; u = require 'utility'");
+    test_lua_run(L, "package.path, package.cpath = '', ''; u = require 'utility'");
     return L;
 }
 
-void script_run(lua_State *L, const char *code) {
+void test_lua_run(lua_State *L, const char *code) {
     int top = lua_gettop(L);
     if (luaL_dostring(L, code))
         ck_abort_msg("%s", lua_tostring(L, -1));
     lua_settop(L, top);
 }
 
-void script_fail(lua_State *L, const char *code, const char *text) {
+void test_lua_fail(lua_State *L, const char *code, const char *text) {
     ck_assert_msg(luaL_dostring(L, code), "no error from %s", code);
     ck_assert_msg(strstr(lua_tostring(L, -1), text), "got %s", lua_tostring(L, -1));
     lua_pop(L, 1);
 }
 
-ut_status script_attach(ut_lua_host *host, lua_State *L, const char *name, ut_error *error) {
+ut_status test_lua_attach(ut_lua_host *host, lua_State *L, const char *name, ut_error *error) {
     lua_getglobal(L, name);
     int top = lua_gettop(L);
     ut_status status = ut_lua_attach(host, L, -1, error);

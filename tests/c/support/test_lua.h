@@ -1,6 +1,6 @@
 /* A Lua state with the library in it, and a few units for a host to supply. */
-#ifndef TEST_SCRIPT_H
-#define TEST_SCRIPT_H
+#ifndef TEST_LUA_H
+#define TEST_LUA_H
 
 #include "support.h"
 #include "utility_lua.h"
@@ -9,15 +9,15 @@
 #include <lua.h>
 
 /* It has `u` as a global. NULL for `heap` leaves Lua its own allocator. */
-lua_State *script_open(test_heap *heap);
+lua_State *test_lua_open(test_heap *heap);
 
 /* Runs a chunk, which must not fail, and leaves nothing on the stack. */
-void script_run(lua_State *L, const char *code);
+void test_lua_run(lua_State *L, const char *code);
 
 /* Runs a chunk, which must fail with a message that has that text. */
-void script_fail(lua_State *L, const char *code, const char *text);
+void test_lua_fail(lua_State *L, const char *code, const char *text);
 
 /* Attaches the value of a global. */
-ut_status script_attach(ut_lua_host *host, lua_State *L, const char *name, ut_error *error);
+ut_status test_lua_attach(ut_lua_host *host, lua_State *L, const char *name, ut_error *error);
 
 #endif

@@ -1,7 +1,7 @@
-#include "rig.h"
+#include "test_brain.h"
 
-ut_brain_def rig_def(const ut_input_def *inputs, uint32_t input_count, const ut_action_def *actions,
-                     uint32_t action_count) {
+ut_brain_def make_brain_def(const ut_input_def *inputs, uint32_t input_count,
+                            const ut_action_def *actions, uint32_t action_count) {
     ut_brain_def def = ut_default_brain_def();
     def.inputs = inputs;
     def.input_count = input_count;
@@ -10,19 +10,19 @@ ut_brain_def rig_def(const ut_input_def *inputs, uint32_t input_count, const ut_
     return def;
 }
 
-ut_action_def rig_action(const char *name, const ut_term_def *terms, uint32_t count) {
+ut_action_def make_action(const char *name, const ut_term_def *terms, uint32_t count) {
     ut_action_def action = ut_default_action_def(name);
     action.terms = terms;
     action.term_count = count;
     return action;
 }
 
-ut_term_def rig_term(uint32_t input) {
+ut_term_def make_term(uint32_t input) {
     return ut_consider(input, ut_default_curve(UT_LINEAR));
 }
 
-rig rig_open(const ut_brain_def *def) {
-    rig self;
+test_brain test_brain_open(const ut_brain_def *def) {
+    test_brain self;
     ut_error error;
     ASSERT_OK(ut_brain_create(def, NULL, &self.brain, &error));
     ASSERT_OK(ut_sources_create(self.brain, &self.sources, &error));
@@ -30,13 +30,14 @@ rig rig_open(const ut_brain_def *def) {
     return self;
 }
 
-void rig_bind(const rig *self, const char *name, const float *values, uint32_t count) {
+void test_brain_bind(const test_brain *self, const char *name, const float *values,
+                     uint32_t count) {
     ut_error error;
     ASSERT_OK(
         ut_bind(self->sources, name, ut_column(UT_FLOAT, values, sizeof *values, count), &error));
 }
 
-ut_choice rig_decide(const rig *self, ut_entity agent) {
+ut_choice test_brain_decide(const test_brain *self, ut_entity agent) {
     ut_query query = ut_agents(agent, 1);
     ut_choice choice;
     ut_error error;
@@ -44,7 +45,7 @@ ut_choice rig_decide(const rig *self, ut_entity agent) {
     return choice;
 }
 
-void rig_close(rig *self) {
+void test_brain_close(test_brain *self) {
     ut_scratch_destroy(self->scratch);
     ut_sources_destroy(self->sources);
     ut_brain_destroy(self->brain);

@@ -1,14 +1,14 @@
 -- A world whose actions write what happens to them in a log, for specs about worlds.
 local u = require "utility"
 
-local Stage = {}
-Stage.__index = Stage
+local LoggedWorld = {}
+LoggedWorld.__index = LoggedWorld
 
 local function name_of(object)
   return type(object) == "table" and object.id or object
 end
 
-function Stage:note(...)
+function LoggedWorld:note(...)
   local words = {}
   for i = 1, select("#", ...) do
     words[#words + 1] = name_of((select(i, ...)))
@@ -17,7 +17,7 @@ function Stage:note(...)
 end
 
 -- An action that logs "a start eat apple" and "a stop eat apple done" before its own hooks run.
-function Stage:action(name, definition)
+function LoggedWorld:action(name, definition)
   definition = definition or {}
   local start, stop = definition.start, definition.stop
   definition.start = function(agent, target, context)
@@ -32,14 +32,14 @@ function Stage:action(name, definition)
 end
 
 -- The same, scored by the agent's field of that name, which defaults to 0.
-function Stage:wish(name, definition)
+function LoggedWorld:field_action(name, definition)
   definition = definition or {}
   definition[#definition + 1] = u.consider(u.input(name, { default = 0 }))
   return self:action(name, definition)
 end
 
 -- Adds an agent with that id and those fields.
-function Stage:add(id, brain, fields, options)
+function LoggedWorld:add(id, brain, fields, options)
   local agent = fields or {}
   agent.id = id
   self.world:add(agent, brain, options)
@@ -47,27 +47,27 @@ function Stage:add(id, brain, fields, options)
 end
 
 -- Returns the log since it was last taken.
-function Stage:take()
+function LoggedWorld:take_log()
   local log = table.concat(self.log, ", ")
   self.log = {}
   return log
 end
 
-function Stage:tick(dt)
+function LoggedWorld:tick(dt)
   self.world:tick(dt or 1)
-  return self:take()
+  return self:take_log()
 end
 
--- Errors go to `stage.errors`, each { message =, agent = }, unless `on_error` is false.
+-- Errors go to `logged.errors`, each { message =, agent = }, unless `on_error` is false.
 return function(options)
-  local stage = setmetatable({ log = {}, errors = {} }, Stage)
+  local logged = setmetatable({ log = {}, errors = {} }, LoggedWorld)
   options = options or {}
   options.on_error = options.on_error == nil
       and function(message, agent)
-        stage.errors[#stage.errors + 1] = { message = message, agent = agent }
+        logged.errors[#logged.errors + 1] = { message = message, agent = agent }
       end
     or options.on_error
     or nil
-  stage.world = u.world(options)
-  return stage
+  logged.world = u.world(options)
+  return logged
 end
