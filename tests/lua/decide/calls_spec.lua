@@ -181,8 +181,7 @@ describe("a callback", function()
       end
       return target == last and 1 or 0.5
     end, "target", targets)
-    local ok, result = pcall(brain.decide_all, brain, agents)
-    assert.is_true(ok and result.target[1] == last or result:find("agent") ~= nil)
+    assert.equal(last, brain:decide_all(agents).target[1])
     assert.is_nil(brain:decide {})
   end)
 end)

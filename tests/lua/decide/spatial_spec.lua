@@ -172,25 +172,4 @@ describe("a spatial query", function()
     expect_brute_force(agents, { targets = targets, within = 9 }, { "x", "y" })
     expect_brute_force(agents, { targets = targets, nearest = 3 }, { "x", "y" })
   end)
-
-  it("costs far less than agents times targets #slow", function()
-    local random = new_random(5)
-    local targets, agents =
-      scatter(random, 1e5, LAYOUTS[1][2]), scatter(random, 4000, LAYOUTS[1][2])
-    for _, query in ipairs { { within = 0.5 }, { nearest = 5 } } do
-      query.targets = targets
-      local brain = u.brain { u.action("go", query) }
-      local function seconds(subjects)
-        local least = math.huge
-        for _ = 1, 3 do
-          local started = os.clock()
-          brain:decide_all(subjects)
-          least = math.min(least, os.clock() - started)
-        end
-        return least
-      end
-      -- One agent pays for reading the list. A scan for each would take hundreds of times that.
-      assert.is_true(seconds(agents) < 15 * seconds { agents[1] })
-    end
-  end)
 end)

@@ -242,6 +242,7 @@ local function draw_adverts(random, scene, own_inputs)
     local advert = draw_action(random, scene, "offer" .. i, own_inputs, { targeted = true })
     advert.list, advert.listed_by, advert.advertised = nil, nil, true
     advert.aggregate = advert.aggregate or (WEIGHS[scene.aggregate] and scene.aggregate)
+    advert.momentum = random:maybe(0.5, random:between(0.5, 3))
     scene.offers[i] = advert
   end
 end
