@@ -8,7 +8,7 @@
 enum {
     UT_AT_SELF = 1,
     UT_AT_AGENT,
-    UT_AT_COUNT, /* Of `top`. */
+    UT_AT_COUNT, /* Of `top`; or a replay's columns. */
     UT_AT_OPTIONS,
     UT_AT_CALL,
     UT_AT_SUPPORT, /* The module lua/utility/decide/support.lua. */
@@ -34,6 +34,7 @@ typedef struct ut_lua_call {
     ut_lua_desk *desk;
     ut_lua_frame frame;
     ut_query query;
+    ut_prepare_fn *prepare; /* NULL but in a replay. */
     bool seeded;
     bool blames_caller; /* The error being raised should have the caller's line. */
 } ut_lua_call;

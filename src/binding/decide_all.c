@@ -169,10 +169,10 @@ int ut_lua_decide_all(lua_State *L, ut_lua_call *call) {
     luaL_checkstack(L, UT_FRAME_STACK, "too many nested decisions");
     call->frame.top = lua_gettop(L);
     ut_error error;
-    ut_lua_check_status(
-        L, call,
-        ut_decide(call->program->sources, call->desk->scratch, &call->query, choices, &error),
-        &error);
+    ut_lua_check_status(L, call,
+                        ut_decide_prepared(call->program->sources, call->desk->scratch,
+                                           &call->query, call->prepare, choices, &error),
+                        &error);
     call->program->draw += call->seeded ? 0 : count;
     if (uses_ffi(call))
         store_through_ffi(L, call, out, choices);

@@ -44,6 +44,7 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_interruption(L);
     ut_lua_open_select(L);
     ut_lua_open_decide(L);
+    ut_lua_open_replay(L);
     ut_lua_open_proof(L);
     ut_lua_open_world(L, direct);
     return 1;

@@ -172,5 +172,6 @@ void ut_lua_open_link(lua_State *L);
 void ut_lua_open_select(lua_State *L);
 void ut_lua_open_curve(lua_State *L);
 void ut_lua_open_decide(lua_State *L);
+void ut_lua_open_replay(lua_State *L);
 
 #endif

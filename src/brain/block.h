@@ -88,6 +88,8 @@ typedef struct ut_block {
     /* Set before the first use if the block may be decided again or explained: it then keeps every
      * pair input. */
     bool retain;
+    /* NULL but in a replay: the luck that a candidate had, or NaN to draw it afresh. */
+    double (*recorded_luck)(const struct ut_block *block, uint32_t row, ut_choice candidate);
 
     /* Results, of the rows last decided. */
     uint32_t *action;
@@ -123,6 +125,13 @@ void ut_block_close(ut_block *block);
 
 /* Decides for some rows, leaving the results of the others alone. */
 void ut_block_decide(ut_block *block, ut_mask rows);
+
+/* Sets what a query cannot say of a block that is about to be decided, such as `committed`. */
+typedef void ut_prepare_fn(ut_block *block);
+
+/* ut_decide, which is the same with NULL for `prepare`. */
+ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                             ut_prepare_fn *prepare, ut_choice *choices, ut_error *error);
 
 #define UT_NO_CHOICE ((ut_choice){UT_NONE, UT_NONE, 0})
 

@@ -105,11 +105,13 @@ static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const u
 }
 
 static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                          ut_choice *choices) {
+                          ut_prepare_fn *prepare, ut_choice *choices) {
     const uint32_t stride = sources->brain->stride;
     for (uint32_t first = 0, count; first < query->count; first += count) {
         count = query->count - first < stride ? query->count - first : stride;
         ut_block *block = open_block(scratch, sources, query, first, count);
+        if (block && prepare)
+            prepare(block);
         if (block)
             ut_block_decide(block, ut_mask_first(count));
         if (!block || !is_sound(scratch))
@@ -121,17 +123,22 @@ static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const 
     }
 }
 
-ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                    ut_choice *choices, ut_error *error) {
+ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                             ut_prepare_fn *prepare, ut_choice *choices, ut_error *error) {
     ut_status status =
         begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
-    if (are_few(sources->brain, query->count))
+    if (!prepare && are_few(sources->brain, query->count))
         decide_solos(sources, scratch, query, choices);
     else
-        decide_blocks(sources, scratch, query, choices);
+        decide_blocks(sources, scratch, query, prepare, choices);
     return end(scratch, error);
+}
+
+ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                    ut_choice *choices, ut_error *error) {
+    return ut_decide_prepared(sources, scratch, query, NULL, choices, error);
 }
 
 ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,

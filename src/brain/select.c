@@ -101,6 +101,11 @@ static uint64_t identify(ut_pass *pass, const ut_offer *offer) {
 /* Each candidate waits for an exponential time, shorter for a higher score, and the first to be
  * done wins. That is the Gumbel-max trick: a candidate's luck does not depend on the others. */
 double ut_luck(ut_pass *pass, const ut_offer *offer) {
+    if (pass->block->recorded_luck) {
+        double recorded = pass->block->recorded_luck(pass->block, offer->row, offer->choice);
+        if (!ut_is_nan(recorded))
+            return recorded;
+    }
     uint64_t hash = ut_hash_in(pass->block->draw[offer->row],
                                ut_block_action(pass->block, offer->choice.action)->key);
     hash = ut_hash_in(hash, identify(pass, offer));

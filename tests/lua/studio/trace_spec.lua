@@ -85,7 +85,8 @@ describe("a trace in the studio", function()
     for seed = 1, 6 do
       local path, game = folder:fresh("village.jsonl"), village.new(seed)
       local recorder = assert(game.world:record(path))
-      local edited = game.brain:with { cutoff = 0.4 }
+      local select = seed > 3 and u.weighted {} or nil -- For which the trace has no luck.
+      local edited = village.new(seed, select).brain:with { cutoff = 0.4 }
       local follower = catch_up(Follower.new(path))
       local live = LiveReplay.new(situation.model(edited).plan, follower.reader)
       for _ = 1, 12 do

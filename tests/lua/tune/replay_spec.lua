@@ -103,6 +103,44 @@ describe("replay", function()
     assert.is_true(differences >= 5, differences)
   end)
 
+  it("lets the recorded choice stand within the rounding of its luck, and no further", function()
+    for luck, select in pairs { [1] = u.weighted {}, [-1] = u.softmax {} } do
+      local brain = guard { select = select }
+      local content = shell.read(recorded(brain, { 50 })):gsub('"action":"%a+"', '"action":"rest"')
+      for shift, changed in pairs { [1e-6] = 0, [1e-5] = 1 } do
+        local lucks = ('"luck":[%.7g,%d]'):format(luck - shift, luck)
+        local path = folder:write("luck", (content:gsub('"luck":%b[]', lucks)))
+        assert.equal(changed, tune.replay(brain, path).changed)
+      end
+    end
+  end)
+
+  it("draws afresh, in fair shares and always alike, where a trace has no luck", function()
+    local healths = {}
+    for tick = 1, 400 do
+      healths[tick] = 75
+    end
+    local path, brain = recorded(guard(), healths), guard { select = u.weighted {} }
+    local changed = tune.replay(brain, path).changed
+    assert.near(100, changed, 30)
+    assert.equal(changed, tune.replay(brain, path).changed)
+  end)
+
+  it("misses an action of a committed agent just where that action could compete", function()
+    local function brain_with(rival)
+      rival.targets = { { x = 3, y = 4 } }
+      return u.brain { u.action("rest", { commit = true, rank = 1 }), u.action("drink", rival) }
+    end
+    local path = recorded(brain_with {}, { 0, 0, 0 })
+    local near = recorded(brain_with { within = 1 }, { 0, 0, 0 })
+    for rank, competes in pairs { [0] = 0, 0, 2 } do
+      local edited = brain_with { rank = rank, weight = 2 }
+      local first = rank > 0 and 1 or 0 -- The agent is not yet committed then.
+      assert.equal(first + competes, tune.replay(edited, path).changed)
+      assert.equal(1 + competes, tune.replay(edited, near).incomplete)
+    end
+  end)
+
   it("groups changes by from and to", function()
     local path = recorded(guard(), { 10, 60, 90, 55, 45 })
     local result = tune.replay(guard():with { ["flee.weight"] = 2 }, path)

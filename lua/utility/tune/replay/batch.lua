@@ -1,17 +1,23 @@
 -- Fills a rig's columns from records, and has the core decide them together.
 
 local check = require "utility.declare.check"
-local choose = require "utility.tune.replay.choose"
+local core = require "utility.core"
 local match = require "utility.tune.replay.match"
 local rig = require "utility.tune.replay.column_brain"
+local support = require "utility.decide.support"
 local text = require "utility.text"
 
 local type = type
 
+local decide_recorded = core.decide_recorded(support)
+
 local MOST_TARGETS = 16384
 local NOTHING = {}
 
--- Commitment is not among them: it is worked out again, since ranks may have been edited.
+-- A trace rounds luck to seven digits, so within this margin the recorded choice stands.
+local LUCK_MARGIN = 2e-6
+
+-- Commitment is not among them: the core works it out again, since ranks may have been edited.
 local BARS = { cooldown = true, retry = true, capacity = true }
 
 ---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean)
@@ -24,6 +30,9 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private report utility.tune.Verdict
 ---@field private rows integer[]
 ---@field private bases integer[] By row: its first target, less 1.
+---@field private committed integer[] By row: 1 or 0.
+---@field private seeds integer[] By row, for luck that was not recorded.
+---@field private recording number[][] As src/binding/replay.c reads it.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field private dirty table<utility.tune.Place, true> Those with bars or lists to clear.
@@ -47,6 +56,26 @@ local function wire_adverts(self, adverts)
   end
 end
 
+---The game's own selector needs the game's agent, so it cannot run. It is taken to pick the same
+---place in the ranking again.
+---@param self utility.tune.Batch
+---@param candidates utility.Candidate[]
+---@param row integer
+---@return utility.Candidate
+local function choose_by_place(self, candidates, row)
+  local place = self.records[row].place
+  local standing = candidates[place] or candidates[place and #candidates or 1]
+  for _, candidate in ipairs(candidates) do
+    if
+      candidate.score == standing.score
+      and self:was_chosen(row, candidate.action, candidate.target)
+    then
+      return candidate
+    end
+  end
+  return standing
+end
+
 ---@param plan utility.Plan
 ---@param adverts utility.trace.Advert[]
 ---@param report utility.tune.Verdict Told of each decision, in order.
@@ -54,7 +83,14 @@ end
 function Batch.new(plan, adverts, report)
   local self = { records = {}, matches = {}, rows = {}, bases = {}, context = {}, incomplete = 0 }
   self.report, self.last_target, self.dirty, self.advert_wires = report, rig.ROWS, {}, {}
-  self.rig = rig.new(plan, adverts, choose.selector(self, plan.select))
+  self.rig = rig.new(plan, adverts, function(candidates, row)
+    return choose_by_place(self, candidates, row)
+  end)
+  self.committed, self.seeds = {}, {}
+  self.recording = { self.committed, self.seeds }
+  for _, place in ipairs(self.rig.places) do
+    table.insert(self.recording, place.luck)
+  end
   wire_adverts(self, adverts)
   return setmetatable(self, Batch)
 end
@@ -66,19 +102,12 @@ function Batch:bar(place, row)
   place.barred[row], self.dirty[place] = 1, true
 end
 
----Whether the agent of the record being added is committed against an action.
----@private
----@param place utility.tune.Place
----@return boolean
-function Batch:is_held_off(place)
-  return self.held_rank ~= nil and (place.fallback or place.rank <= self.held_rank)
-end
-
----Notes that a candidate is left out for want of data.
+---Notes that a candidate is left out for want of data, unless its agent is committed against it.
 ---@private
 ---@param place utility.tune.Place
 function Batch:miss(place)
-  self.lacks = self.lacks or not self:is_held_off(place)
+  self.lacks = self.lacks
+    or not (self.held_rank and (place.fallback or place.rank <= self.held_rank))
 end
 
 ---Keeps out the actions that need a value which is not there. That loses nothing if their gates
@@ -145,7 +174,7 @@ end
 function Batch:list(place, row, target, luck)
   local list = place.lists[row] or {}
   list[#list + 1], place.lists[row], self.dirty[place] = target, list, true
-  place.luck[target] = type(luck) == "number" and luck or nil
+  place.luck[target] = luck
 end
 
 ---@param needs utility.tune.Wire[]
@@ -230,7 +259,8 @@ end
 ---@param record utility.trace.Record
 ---@param row integer
 function Batch:add_state(found, record, row)
-  local actions, scores, luck = found.actions, record.scores, found.has_luck and record.luck
+  local actions, scores = found.actions, record.scores
+  local luck = not found.has_luck and NOTHING or record.luck
   for i = 1, #actions do
     local pairing = actions[i]
     local status, place = scores[pairing.from], pairing.place
@@ -242,7 +272,7 @@ function Batch:add_state(found, record, row)
     elseif BARS[status] then
       self:bar(place, row)
     elseif luck then
-      place.luck[row] = type(luck[pairing.from]) == "number" and luck[pairing.from] or nil
+      place.luck[row] = luck[pairing.from]
     end
   end
 end
@@ -259,16 +289,34 @@ function Batch:add_current(found, record, row)
   current.action[row], current.score[row] = running and running.name or false, 0
   current.target[row] = target and self.bases[row] + math.floor(target) or false
   self.held_rank = running and record.committed and running.rank or nil
-  for _, place in ipairs(self.held_rank and self.rig.places or NOTHING) do
-    if self:is_held_off(place) then
-      self:bar(place, row)
-    end
+  self.committed[row] = self.held_rank and 1 or 0
+end
+
+---The action of the rig that the game chose.
+---@private
+---@param row integer
+---@return utility.tune.Place?
+function Batch:recorded_action(row)
+  local record = self.records[row]
+  return self.rig.adverts[record.advert] or self.matches[row].by_name[record.action]
+end
+
+---The lower luck is the better under every random selector.
+---@private
+---@param record utility.trace.Record
+---@param row integer
+function Batch:favour_choice(record, row)
+  local chosen = self:recorded_action(row)
+  local at = record.target and self.bases[row] + math.floor(record.target) or row
+  if chosen and type(chosen.luck[at]) == "number" then
+    chosen.luck[at] = chosen.luck[at] - LUCK_MARGIN * math.abs(chosen.luck[at])
   end
 end
 
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
-function Batch:add(found, record)
+---@param offset integer Where its line ends.
+function Batch:add(found, record, offset)
   local is_full = #self.rows == rig.ROWS or self.last_target > MOST_TARGETS
   -- An advert's own inputs may be of the context too.
   if
@@ -281,6 +329,7 @@ function Batch:add(found, record)
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
   self.bases[row], self.lacks, self.time = self.last_target, false, record.t
+  self.seeds[row] = offset
   self:add_current(found, record, row)
   self:copy(found.inputs, record, row, row)
   if found.context[1] then
@@ -295,6 +344,9 @@ function Batch:add(found, record)
     self:add_offers(found, record, row)
   end
   self:add_state(found, record, row)
+  if record.luck then
+    self:favour_choice(record, row)
+  end
   self.incomplete = self.incomplete + (self.lacks and 1 or 0)
 end
 
@@ -308,8 +360,8 @@ function Batch:was_chosen(row, name, target)
   if not place or not record.action then
     return not place and not record.action
   end
-  local recorded = self.rig.adverts[record.advert] or self.matches[row].by_name[record.action]
-  return place == recorded and (target and target - self.bases[row] or nil) == record.target
+  return place == self:recorded_action(row)
+    and (target and target - self.bases[row] or nil) == record.target
 end
 
 ---A trace does not say in which order adverts were offered, and that order settles their ties.
@@ -342,7 +394,7 @@ function Batch:flush()
     return
   end
   local options = { context = 1, current = built.current, out = self.out }
-  local ok, decided = pcall(built.brain.decide_all, built.brain, rows, options)
+  local ok, decided = pcall(decide_recorded, built.brain, rows, self.recording, options)
   if not ok and tostring(decided):find("interrupted!$") then
     error(decided, 0)
   elseif not ok then

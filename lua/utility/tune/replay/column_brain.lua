@@ -33,7 +33,7 @@ local metatable = value.metatable("brain", program.methods)
 ---@field fallback? boolean
 ---@field barred number[] By row: 1 or 0.
 ---@field lists? table<integer, integer[]> By row.
----@field luck table<integer, number> By row or by target.
+---@field luck any[] By row or by target; anything but a number is none.
 ---@field part? utility.tune.Part Of an advert.
 
 ---@class utility.tune.Rig
@@ -271,14 +271,14 @@ end
 
 ---@param source utility.Plan
 ---@param adverts utility.trace.Advert[]
----@param choose? function In place of the brain's selector.
+---@param choose function In place of a selector of the game's own.
 ---@return utility.tune.Rig
 function rig.new(source, adverts, choose)
   local plan = { inputs = {}, lists = {}, goals = {}, actions = {}, position = {} }
   for _, option in ipairs { "name", "aggregate", "cutoff", "momentum", "strategy", "adverts" } do
     plan[option] = source[option]
   end
-  plan.select = { kind = choose and "custom" or "best", choose = choose }
+  plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
   local self = { plan = plan, own = new_part(source), places = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
   for index in ipairs(source.actions) do

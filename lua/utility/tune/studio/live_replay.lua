@@ -70,7 +70,7 @@ function LiveReplay:count(record)
   local found = self.matches[record.brain]
   self.counted[record.brain] = found ~= nil
   if found then
-    self.batch:add(found, record)
+    self.batch:add(found, record, self.reader.offset)
     self.tally.decisions = self.tally.decisions + 1
   end
 end

@@ -120,7 +120,7 @@ local function run(plan, reader, progress)
     conduct:note(record, found ~= nil)
     if found then
       ranges:note(found, record)
-      batch:add(found, record)
+      batch:add(found, record, reader.offset)
       result.decisions = result.decisions + 1
     elseif not record.type then
       result.skipped = result.skipped + 1
