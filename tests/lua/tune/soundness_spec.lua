@@ -14,7 +14,7 @@ local COMPETES = { chosen = true, lost = true, outranked = true }
 
 local function each_brain(variant, visit)
   for seed = 1, SEEDS do
-    local scene = random_brain.scene(seed)
+    local scene = random_brain.scene(seed, { world = seed % 3 == 0 })
     for _, goal in ipairs(scene.goals or {}) do
       goal.custom = nil
     end

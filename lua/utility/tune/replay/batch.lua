@@ -343,6 +343,12 @@ function Batch:add(found, record, offset)
     self:add_targets(found, record, row)
     self:add_offers(found, record, row)
   end
+  -- Without an offer, an advert's columns hold nothing of this agent, and may make no valid range.
+  for place in pairs(self.advert_wires) do
+    if not place.lists[row] then
+      self:bar(place, row)
+    end
+  end
   self:add_state(found, record, row)
   if record.luck then
     self:favour_choice(record, row)
