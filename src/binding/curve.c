@@ -1,8 +1,8 @@
 /* A curve as a Lua function, with the bits that scoring gives. */
 #include "base/strict.h"
 
+#include "binding/fetch/program.h"
 #include "binding/plan.h"
-#include "binding/program.h"
 #include "brain/check.h"
 
 typedef struct lone_curve {

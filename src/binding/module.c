@@ -1,8 +1,8 @@
 /* utility.core: the C half of the Lua module. It is internal, and may change in any release. */
-#include "binding/box.h"
-#include "binding/program.h"
+#include "binding/fetch/program.h"
 #include "binding/proof.h"
-#include "binding/world.h"
+#include "binding/values/opaque.h"
+#include "binding/world/world.h"
 
 static void set_paths(lua_State *L) {
     lua_newtable(L);

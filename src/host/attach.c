@@ -1,6 +1,6 @@
 /* Takes a script's brains and worlds from the Lua stack. */
-#include "binding/box.h"
 #include "binding/plan.h"
+#include "binding/values/opaque.h"
 #include "host/host.h"
 
 /* Pushes the private table of the value at index 1, and tells whether it is of that kind. */

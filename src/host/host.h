@@ -2,8 +2,8 @@
 #ifndef UT_HOST_HOST_H
 #define UT_HOST_HOST_H
 
-#include "binding/program.h"
-#include "binding/world.h"
+#include "binding/fetch/program.h"
+#include "binding/world/world.h"
 #include "utility_lua.h"
 
 /* What the host has bound to one name. It never moves, since programs point into it. */

@@ -9,7 +9,7 @@
 #define UT_WORLD_WORLD_H
 
 #include "brain/block.h"
-#include "world/records.h"
+#include "world/relations.h"
 
 enum { UT_MAX_AGENTS = 1 << 28, UT_MAX_WORKERS = 1024 };
 

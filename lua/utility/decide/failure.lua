@@ -2,7 +2,7 @@
 
 local text = require "utility.text"
 
--- As in src/binding/program.h.
+-- As in src/binding/fetch/program.h.
 local IN_INPUT, IN_LIST = 1, 2
 local GAVE, RAISED, NO_FIELDS = 1, 2, 4
 

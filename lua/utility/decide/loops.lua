@@ -1,4 +1,4 @@
--- Under LuaJIT, calls one callback for all the rows of a request from src/binding/callbacks.c. Each
+-- Under LuaJIT, calls one callback for all the rows of a request from src/binding/fetch/callbacks.c. Each
 -- callback has its own copy of the loop, since the compiler fits a loop to the one that it calls.
 
 local ffi = require "utility.decide.ffi"

@@ -138,7 +138,7 @@ function program.new(plan, metatable, payload)
   for i, action in ipairs(plan.actions) do
     names[i] = action.name
   end
-  -- In the order of UT_RUNTIME_* and UT_SOURCE_* in src/binding/program.h.
+  -- In the order of UT_RUNTIME_* and UT_SOURCE_* in src/binding/fetch/program.h.
   ---@type any[]
   local runtime = {
     payload,

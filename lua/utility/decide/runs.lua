@@ -1,4 +1,4 @@
--- Calls one callback for a run of entities that src/binding/callbacks.c passes as arguments.
+-- Calls one callback for a run of entities that src/binding/fetch/callbacks.c passes as arguments.
 
 local core = require "utility.core"
 

@@ -32,7 +32,7 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private bases integer[] By row: its first target, less 1.
 ---@field private committed integer[] By row: 1 or 0.
 ---@field private seeds integer[] By row, for luck that was not recorded.
----@field private recording number[][] As src/binding/replay.c reads it.
+---@field private recording number[][] As src/binding/decide/replay.c reads it.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field private dirty table<utility.tune.Place, true> Those with bars or lists to clear.

@@ -1,0 +1,68 @@
+/* core.decide_recorded(support) makes replay's form of brain:decide_all, which takes a list of
+ * columns before its options. They say what a world would know, and are read without raising. */
+#include "base/strict.h"
+
+#include "base/hash.h"
+#include "binding/decide/method.h"
+
+/* The first two are by agent. Then each action has its luck, by target if it has targets. */
+enum { RECORDED_COMMITMENT = 1, RECORDED_SEED, RECORDED_LUCK };
+
+/* NaN if the column has no number for the entity. */
+static double read_recorded(const ut_block *block, int column, ut_entity entity) {
+    const ut_lua_frame *frame = block->scratch->context;
+    lua_State *L = frame->L;
+    lua_rawgeti(L, UT_AT_COUNT, column);
+    ut_lua_push_entity(frame, entity);
+    lua_rawget(L, -2);
+    double number = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : ut_unread();
+    lua_pop(L, 2);
+    return number;
+}
+
+static double read_recorded_luck(const ut_block *block, uint32_t row, ut_choice candidate) {
+    return read_recorded(block, RECORDED_LUCK + (int)candidate.action,
+                         candidate.target == UT_NONE ? block->agents[row] : candidate.target);
+}
+
+static void prepare_from_recording(ut_block *block) {
+    block->recorded_luck = read_recorded_luck;
+    for (uint32_t row = 0; row < block->count; row++) {
+        if (read_recorded(block, RECORDED_COMMITMENT, block->agents[row]) == 1)
+            ut_mask_add(&block->committed, row);
+        if (block->draw)
+            block->draw[row] =
+                ut_mix(ut_bits_of(read_recorded(block, RECORDED_SEED, block->agents[row])));
+    }
+}
+
+/* A target's entity depends on where its batch began, so a fresh draw must not go by that. */
+static void identify_by_place(void *user, const ut_request *request) {
+    (void)user;
+    for (uint32_t i = 0; i < request->count; i++)
+        request->values[i] = -1;
+}
+
+static int decide_recorded(lua_State *L, ut_lua_call *call) {
+    luaL_checktype(L, UT_AT_COUNT, LUA_TTABLE);
+    for (int i = 1; i < RECORDED_LUCK + (int)call->program->brain->action_count; i++) {
+        lua_rawgeti(L, UT_AT_COUNT, i);
+        luaL_checktype(L, -1, LUA_TTABLE);
+        lua_pop(L, 1);
+    }
+    call->program->sources->identity.fetch = identify_by_place;
+    call->prepare = prepare_from_recording;
+    return ut_lua_decide_all(L, call);
+}
+
+static int new_decide_recorded(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    *(int *)lua_newuserdata(L, sizeof(int)) = 0;
+    ut_lua_push_method(L, &(ut_lua_method){"decide_all", 4, true, decide_recorded, false}, 1, 2);
+    return 1;
+}
+
+void ut_lua_open_replay(lua_State *L) {
+    ut_lua_set_function(L, "decide_recorded", new_decide_recorded);
+}

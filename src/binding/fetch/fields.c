@@ -1,0 +1,303 @@
+#include "base/strict.h"
+
+#include "binding/fetch/fields.h"
+
+/* Agents whose tables stay in the nearest cache while each of their fields is read. */
+enum { CHUNK = 32, MOST_ANCESTORS = 8 };
+
+double ut_lua_raw_number(const ut_lua_frame *frame, const ut_lua_input *input, int type) {
+    lua_State *L = frame->L;
+    if (!input->has_values)
+        return type == LUA_TNUMBER    ? lua_tonumber(L, -1)
+               : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
+               : type == LUA_TNIL     ? input->fallback
+                                      : ut_unread();
+    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_VALUES);
+    lua_pushvalue(L, -2);
+    double raw = ut_lua_rawget(L, -2) == LUA_TNUMBER ? lua_tonumber(L, -1) : input->fallback;
+    lua_pop(L, 2);
+    return raw;
+}
+
+/* Indexes a value with a key, both on top of the stack, and leaves the result in place of the key.
+ * LUA_TNONE if that takes more than a raw read. */
+static int index_raw(lua_State *L) {
+    if (!lua_istable(L, -2))
+        return LUA_TNONE;
+    int type = ut_lua_rawget(L, -2);
+    if (type != LUA_TNIL || !lua_getmetatable(L, -2))
+        return type;
+    lua_pop(L, 1);
+    return LUA_TNONE;
+}
+
+int ut_lua_push_field(const ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity) {
+    lua_State *L = frame->L;
+    const int field = lua_gettop(L) + 1;
+    int type = LUA_TNONE;
+    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_FIELD);
+    if (entity == UT_NONE)
+        lua_pushvalue(L, frame->context);
+    else
+        ut_lua_push_entity(frame, entity);
+    if (input->key_count == 0 && !lua_isnil(L, -1))
+        type = index_raw(L);
+    for (uint32_t k = 1; k <= input->key_count && (k == 1 || type == LUA_TTABLE); k++) {
+        if (k > 1)
+            lua_replace(L, -2);
+        lua_rawgeti(L, field, (int)k);
+        type = index_raw(L);
+        type = k == input->key_count || type == LUA_TTABLE ? type : LUA_TNONE;
+    }
+    lua_copy(L, -1, field);
+    lua_settop(L, type == LUA_TNONE ? field - 1 : field);
+    return type;
+}
+
+static double read_through_api(const ut_lua_frame *frame, const ut_lua_input *input,
+                               ut_entity entity) {
+    int type = ut_lua_push_field(frame, input, entity);
+    if (type == LUA_TNONE)
+        return ut_unread();
+    double raw = ut_lua_raw_number(frame, input, type);
+    lua_pop(frame->L, 1);
+    return ut_is_nan(raw) ? ut_unread() : raw;
+}
+
+/* The cell that indexing would find; or NULL, and then `*is_nil` unless a function might give one.
+ */
+static inline const ut_lua_cell *inherit(const ut_lua_program *program, const ut_lua_table *table,
+                                         const ut_lua_string *key, bool *is_nil) {
+    for (int depth = 0; table && depth <= MOST_ANCESTORS; depth++) {
+        const ut_lua_cell *cell = ut_table_field(table, key);
+        if (cell && !ut_cell_is_nil(cell))
+            return cell;
+        const ut_lua_table *metatable = ut_table_metatable(table);
+        cell = metatable ? ut_table_field(metatable, program->index_key) : NULL;
+        *is_nil = !cell || ut_cell_is_nil(cell);
+        table = ut_cell_table(cell);
+    }
+    return NULL;
+}
+
+/* The number that an input's `values` has for a cell. Only strings can be looked up here. */
+static inline double read_word(const ut_lua_input *input, const ut_lua_cell *cell) {
+    if (ut_cell_tag(cell) != UT_TAG_STRING)
+        return ut_unread();
+    const ut_lua_string *word = ut_cell_address(cell);
+    double raw;
+    return ut_table_number(input->table, word, ut_string_hash(word), &raw) ? raw : input->fallback;
+}
+
+/* Follows a path that the layout can read, from a table or NULL. */
+static inline double read_path(const ut_lua_input *input, const ut_lua_table *table) {
+    const ut_lua_cell *cell = NULL;
+    for (uint32_t k = 0; k < input->key_count; k++, table = ut_cell_table(cell)) {
+        bool is_nil = false;
+        cell = inherit(input->program, table, input->keys[k], &is_nil);
+        if (!cell)
+            return is_nil ? input->fallback : ut_unread();
+    }
+    double raw;
+    return !cell                        ? ut_unread()
+           : input->has_values          ? read_word(input, cell)
+           : ut_cell_number(cell, &raw) ? raw
+           : ut_cell_is_boolean(cell)   ? ut_cell_is_true(cell)
+                                        : ut_unread();
+}
+
+/* The usual case of read_path: each key is the table's own, and the value is a number. */
+static inline bool read_own(const ut_lua_table *table, const ut_lua_string *const *keys,
+                            uint32_t key_count, double *raw) {
+    for (uint32_t k = 0; table && k + 1 < key_count; k++)
+        table = ut_cell_table(ut_table_field(table, keys[k]));
+    const ut_lua_string *key = keys[key_count - 1];
+    return table && ut_table_number(table, key, ut_string_hash(key), raw);
+}
+
+bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent, double *raw) {
+    bool whole = true;
+    for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++) {
+        const ut_lua_input *input = &program->inputs[*f];
+        if (input->access == UT_BY_KEY && read_own(agent, input->keys, 1, &raw[*f]))
+            continue;
+        raw[*f] = input->access <= UT_BY_WORD ? read_path(input, agent) : ut_unread();
+        whole = whole && !ut_is_nan(raw[*f]);
+    }
+    return whole;
+}
+
+/* One row of any kind, the slow way. */
+static inline bool read_one(ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity,
+                            double *raw) {
+    const bool direct = input->access <= UT_BY_WORD && entity != UT_NONE;
+    if (direct)
+        *raw = read_path(input, ut_lua_table_of(frame, entity));
+    if (!direct || (input->has_values && ut_is_nan(*raw))) {
+        ut_lua_enter(frame, input->program);
+        *raw = read_through_api(frame, input, entity);
+    }
+    return !ut_is_nan(*raw);
+}
+
+/* These read rows for as long as they are usual, and return how many were. */
+
+static inline uint32_t read_keys(const ut_lua_frame *frame, const ut_lua_string *key,
+                                 const ut_entity *entities, uint32_t count,
+                                 double *restrict values) {
+    if (!frame->numbering)
+        return 0;
+    const ut_lua_table *const *tables = frame->numbering->tables;
+    const uint32_t table_count = frame->numbering->table_count, hash = ut_string_hash(key);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slot = entities[i] - UT_LUA_REGISTERED;
+        if (!UT_LIKELY(slot < table_count && tables[slot] &&
+                       ut_table_number(tables[slot], key, hash, &values[i])))
+            return (uint32_t)i;
+    }
+    return count;
+}
+
+static inline uint32_t read_tables(const ut_lua_table *const *tables, const ut_lua_string *key,
+                                   uint32_t count, double *restrict values) {
+    const uint32_t hash = ut_string_hash(key);
+    for (size_t i = 0; i < count; i++)
+        if (!UT_LIKELY(tables[i] && ut_table_number(tables[i], key, hash, &values[i])))
+            return (uint32_t)i;
+    return count;
+}
+
+static uint32_t read_paths(const ut_lua_frame *frame, const ut_lua_input *input,
+                           const ut_entity *entities, uint32_t count, double *values) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!read_own(ut_lua_table_of(frame, entities[i]), input->keys, input->key_count,
+                      &values[i]))
+            return i;
+    return count;
+}
+
+/* The cell that a table's array has for an entity, or NULL. A whole number has a slot if it is in
+ * a list of agents that the frame borrows. */
+static inline const ut_lua_cell *item_of(const ut_lua_frame *frame, const ut_lua_table *table,
+                                         ut_entity entity) {
+    if (!frame->borrows)
+        return ut_table_item(table, entity);
+    const ut_lua_cell *agent = ut_table_item(frame->object_table, entity - UT_LUA_REGISTERED);
+    double number;
+    return agent && ut_cell_number(agent, &number) ? ut_table_item(table, ut_lua_own_entity(number))
+                                                   : NULL;
+}
+
+static uint32_t read_items(const ut_lua_frame *frame, const ut_lua_table *table,
+                           const ut_entity *entities, uint32_t count, double *values) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ut_lua_cell *cell = item_of(frame, table, entities[i]);
+        if (!cell || !ut_cell_number(cell, &values[i]))
+            return i;
+    }
+    return count;
+}
+
+/* Of a field that is one key, or a table. */
+static uint32_t read_numbers_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+                                         const ut_entity *entities, uint32_t count,
+                                         double *values) {
+    lua_State *L = frame->L;
+    const bool is_key = input->key_count > 0;
+    const int field = frame->top + 1;
+    ut_lua_enter(frame, input->program);
+    lua_rawgeti(L, frame->runtime, input->first_slot + (is_key ? UT_SOURCE_KEY : UT_SOURCE_FIELD));
+    uint32_t i = 0;
+    for (; i < count; i++) {
+        ut_lua_push_entity(frame, entities[i]);
+        if (is_key)
+            lua_pushvalue(L, field);
+        const int table = is_key ? -2 : field;
+        if (!lua_istable(L, table) || ut_lua_rawget(L, table) != LUA_TNUMBER ||
+            ut_is_nan(values[i] = lua_tonumber(L, -1)))
+            break;
+        if (i % UT_RUN == UT_RUN - 1)
+            lua_settop(L, field);
+    }
+    lua_settop(L, frame->top);
+    return i;
+}
+
+/* Reads rows that the layout does not reach. */
+static bool read_column_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+                                    const ut_entity *entities, uint32_t count, double *values) {
+    if (input->program->uses_ffi && count >= UT_RUN) {
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = ut_unread();
+        return false; /* A compiled loop is several times as fast as LuaJIT's C API. */
+    }
+    bool whole = true;
+    for (uint32_t i = 0; i < count; i++) {
+        if (input->key_count <= 1 && !input->has_values)
+            i += read_numbers_through_api(frame, input, entities + i, count - i, values + i);
+        if (i < count)
+            whole &= read_one(frame, input, entities[i], &values[i]);
+    }
+    return whole;
+}
+
+static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut_entity *entities,
+                        uint32_t count, double *values) {
+    uint32_t i = input->access == UT_BY_PATH ? read_paths(frame, input, entities, count, values)
+                 : input->access == UT_BY_ENTITY
+                     ? read_items(frame, input->table, entities, count, values)
+                     : 0;
+    if (i < count && input->access > UT_BY_WORD)
+        return read_column_through_api(frame, input, entities + i, count - i, values + i);
+    bool whole = true;
+    for (; i < count; i++)
+        whole &= read_one(frame, input, entities[i], &values[i]);
+    return whole;
+}
+
+bool ut_lua_peek(void *user, void *context, const ut_entity *entities, uint32_t count,
+                 double *values) {
+    const ut_lua_input *input = user;
+    if (!entities)
+        return read_one(context, input, UT_NONE, values);
+    return (input->access == UT_BY_KEY &&
+            read_keys(context, input->keys[0], entities, count, values) == count) ||
+           read_column(context, input, entities, count, values);
+}
+
+void ut_lua_preload_agent(void *user, void *context, ut_entity agent, double *raw) {
+    const ut_lua_program *program = user;
+    if (ut_lua_read_agent(program, ut_lua_table_of(context, agent), raw))
+        return;
+    for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++)
+        if (program->inputs[*f].access > UT_BY_PATH && ut_is_nan(raw[*f]))
+            read_column(context, &program->inputs[*f], &agent, 1, &raw[*f]);
+}
+
+void ut_lua_preload_fields(void *user, const ut_preload *preload) {
+    const ut_lua_program *program = user;
+    const ut_brain *brain = program->brain;
+    ut_lua_frame *frame = preload->context;
+    bool whole = true;
+    for (uint32_t first = 0; first < preload->count; first += CHUNK) {
+        const uint32_t count = preload->count - first < CHUNK ? preload->count - first : CHUNK;
+        const ut_lua_table *tables[CHUNK];
+        ut_lua_prefetch(frame, preload->agents + first, count, tables);
+        for (uint32_t f = 0; f < program->field_count; f++) {
+            const ut_lua_input *input = &program->inputs[program->fields[f]];
+            size_t column = brain->inputs[program->fields[f]].column;
+            double *values = preload->raw + column * preload->stride + first;
+            if (input->access != UT_BY_KEY ||
+                read_tables(tables, input->keys[0], count, values) < count)
+                whole &= read_column(frame, input, preload->agents + first, count, values);
+        }
+    }
+    const ut_mask all = ut_mask_first(preload->count);
+    for (uint32_t f = 0; f < program->field_count; f++) {
+        size_t column = brain->inputs[program->fields[f]].column;
+        preload->have[column] = all;
+        if (!whole)
+            program->sources->kernels->numbers(preload->raw + column * preload->stride,
+                                               preload->count, &preload->have[column]);
+    }
+}

@@ -1,0 +1,343 @@
+#include "base/strict.h"
+
+#include "binding/fetch/numbering.h"
+
+#include "binding/fetch/call.h"
+
+enum { FEWEST_ENTRIES = 256, SPARSE_ENTRIES = 8192, FEWEST_SLOTS = 16 };
+
+static void free_entries(ut_lua_numbering *numbering) {
+    ut_free(&numbering->allocator, numbering->entries, numbering->capacity,
+            sizeof *numbering->entries);
+    numbering->entries = NULL;
+    numbering->capacity = numbering->limit = numbering->count = 0;
+}
+
+void ut_lua_numbering_empty(ut_lua_numbering *numbering) {
+    numbering->count = numbering->table_count = 0;
+    if (++numbering->stamp == 0)
+        free_entries(numbering);
+}
+
+void ut_lua_numbering_free(ut_lua_numbering *numbering) {
+    free_entries(numbering);
+    ut_free(&numbering->allocator, (void *)numbering->tables, numbering->table_capacity,
+            sizeof(void *));
+    numbering->tables = NULL;
+    numbering->table_count = numbering->table_capacity = 0;
+}
+
+/* The entry of an address, or the free one where it belongs. */
+static inline ut_lua_numbered *entry_of(const ut_lua_numbering *numbering, const void *address) {
+    uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    for (;; i++) {
+        ut_lua_numbered *entry = &numbering->entries[i & (numbering->capacity - 1)];
+        if (entry->address == address || entry->stamp != numbering->stamp)
+            return entry;
+    }
+}
+
+static bool grow(ut_lua_numbering *numbering) {
+    ut_lua_numbering grown = *numbering;
+    grown.capacity = numbering->capacity ? 2 * numbering->capacity : FEWEST_ENTRIES;
+    grown.stamp = 1;
+    /* Each collision is a mispredicted branch, so a table is sparse while that takes little memory.
+     */
+    grown.limit = grown.capacity / (grown.capacity <= SPARSE_ENTRIES ? 4 : 2);
+    grown.entries = grown.capacity > numbering->capacity
+                        ? ut_allocate(&grown.allocator, grown.capacity, sizeof *grown.entries)
+                        : NULL;
+    if (!grown.entries)
+        return false;
+    for (uint32_t i = 0; i < numbering->capacity; i++) {
+        ut_lua_numbered old = numbering->entries[i];
+        if (old.stamp == numbering->stamp)
+            *entry_of(&grown, old.address) = (ut_lua_numbered){old.address, old.entity, 1};
+    }
+    free_entries(numbering);
+    *numbering = grown;
+    return true;
+}
+
+/* Whether one more address can be added. */
+static inline bool has_room(ut_lua_numbering *numbering) {
+    return numbering->count < numbering->limit || grow(numbering);
+}
+
+/* Pops a value, and gives what `registry.known` has for it, or UT_NONE. */
+static ut_entity look_up(const ut_lua_frame *frame) {
+    lua_State *L = frame->L;
+    lua_getfield(L, frame->registry, "known");
+    lua_insert(L, -2);
+    ut_entity entity =
+        ut_lua_rawget(L, -2) == LUA_TNUMBER ? (ut_entity)lua_tonumber(L, -1) : UT_NONE;
+    lua_pop(L, 2);
+    return entity;
+}
+
+/* Gives the value on top of the stack a call's next slot, and pops it unless the frame holds it. */
+static inline ut_entity take_slot(ut_lua_frame *frame) {
+    ut_lua_numbering *numbering = frame->numbering;
+    if (frame->holds) {
+        frame->held[frame->held_count++] = ++frame->top;
+    } else if (numbering->slots < numbering->room) {
+        lua_rawseti(frame->L, frame->objects, (int)numbering->slots + 1);
+    } else {
+        lua_pop(frame->L, 1);
+        return UT_NONE;
+    }
+    return UT_LUA_REGISTERED + ++numbering->slots;
+}
+
+/* Short of memory it notes nothing, and the table is found more slowly. */
+static inline void note_table(ut_lua_numbering *numbering, uint32_t slot, const void *table) {
+    if (slot >= numbering->table_capacity &&
+        !ut_reserve(&numbering->allocator, (void *)&numbering->tables, &numbering->table_capacity,
+                    (size_t)slot + 1, sizeof(void *)))
+        return;
+    for (uint32_t gap = numbering->table_count; gap < slot; gap++)
+        numbering->tables[gap] = NULL;
+    numbering->tables[slot] = table;
+    numbering->table_count = slot < numbering->table_count ? numbering->table_count : slot + 1;
+}
+
+/* Of the value on top of the stack, which it pops or holds. `entry` is free. */
+static inline ut_entity add(ut_lua_frame *frame, ut_lua_numbered *entry, const void *address,
+                            bool is_table) {
+    ut_lua_numbering *numbering = frame->numbering;
+    const ut_entity entity = numbering->lasting ? look_up(frame) : take_slot(frame);
+    if (entity == UT_NONE)
+        return UT_NONE;
+    *entry = (ut_lua_numbered){address, entity, numbering->stamp};
+    numbering->count++;
+    if (is_table)
+        note_table(numbering, entity - UT_LUA_REGISTERED, address);
+    return entity;
+}
+
+static bool has_address(int type) {
+    return type >= LUA_TTABLE;
+}
+
+/* Of the value of that type on top of the stack, which it pops or holds. */
+static inline ut_entity number_top(ut_lua_frame *frame, int type) {
+    lua_State *L = frame->L;
+    ut_lua_numbering *numbering = frame->numbering;
+    ut_entity entity = type == LUA_TNUMBER ? ut_lua_own_entity(lua_tonumber(L, -1)) : UT_NONE;
+    if (has_address(type) && has_room(numbering)) {
+        const void *address = lua_topointer(L, -1);
+        ut_lua_numbered *entry = entry_of(numbering, address);
+        if (entry->stamp != numbering->stamp)
+            return add(frame, entry, address, type == LUA_TTABLE);
+        entity = entry->entity;
+    }
+    lua_pop(L, 1);
+    return entity;
+}
+
+ut_entity ut_lua_hold_table(ut_lua_frame *frame, const ut_lua_table *table, int index) {
+    ut_lua_numbering *numbering = frame->numbering;
+    if (!has_room(numbering))
+        return UT_NONE;
+    *entry_of(numbering, table) = (ut_lua_numbered){table, UT_LUA_REGISTERED + 1, numbering->stamp};
+    numbering->count = numbering->slots = frame->held_count = 1;
+    frame->held[0] = index;
+    note_table(numbering, 1, table);
+    return UT_LUA_REGISTERED + 1;
+}
+
+ut_entity ut_lua_number_value(ut_lua_frame *frame, int index) {
+    lua_pushvalue(frame->L, index);
+    return number_top(frame, lua_type(frame->L, index));
+}
+
+/* Whether `#` and indexing come to the same as reading the table at `list` raw, wherever that finds
+ * a value. A table that is empty but for other keys is left to the registry to judge. */
+static inline bool is_plain(lua_State *L, int list, const ut_lua_table *table, size_t length) {
+    bool has_metatable = !table || ut_table_metatable(table);
+    if (has_metatable && luaL_getmetafield(L, list, "__len")) {
+        lua_pop(L, 1);
+        return false;
+    }
+    if (length > 0)
+        return length <= UT_MAX_TARGETS;
+    lua_pushnil(L);
+    bool has_keys = lua_next(L, list);
+    if (has_keys)
+        lua_pop(L, 2);
+    return !has_keys;
+}
+
+/* The usual case of number_items for a frame that holds values: they are tables. */
+static inline uint32_t hold_tables(ut_lua_frame *frame, int list, ut_lua_array array,
+                                   uint32_t count, ut_entity *restrict entities) {
+    ut_lua_numbering *numbering = frame->numbering;
+    const ut_lua_numbering known = *numbering;
+    if (!ut_array_item(array, count) || known.count + count > known.limit ||
+        known.table_count != known.slots + 1 || known.table_count + count > known.table_capacity)
+        return 0;
+    const int offset = frame->top - (int)known.slots; /* From a new slot to its stack index. */
+    uint32_t i = 0, slot = known.slots;
+    for (; i < count && ut_cell_tag(ut_array_cell(array, i + 1)) == UT_TAG_TABLE; i++) {
+        const void *table = ut_cell_address(ut_array_cell(array, i + 1));
+        ut_lua_numbered *entry = entry_of(&known, table);
+        if (entry->stamp != known.stamp) {
+            frame->held[slot] = offset + (int)slot + 1;
+            known.tables[++slot] = table;
+            *entry = (ut_lua_numbered){table, UT_LUA_REGISTERED + slot, known.stamp};
+            lua_rawgeti(frame->L, list, (int)i + 1);
+        }
+        entities[i] = entry->entity;
+    }
+    numbering->count += slot - known.slots;
+    numbering->slots = frame->held_count = slot;
+    numbering->table_count = slot + 1;
+    frame->top = offset + (int)slot;
+    return i;
+}
+
+/* Numbers a list's items from `first` for as long as they are tables or whole numbers in its array,
+ * and returns where it stopped. No Lua memory is asked for, so the array stays where it is. */
+static inline uint32_t number_items(ut_lua_frame *frame, int list, ut_lua_array array,
+                                    uint32_t first, uint32_t count, ut_entity *restrict entities) {
+    ut_lua_numbering *numbering = frame->numbering;
+    const ut_lua_numbering known =
+        *numbering; /* Whose entries neither move nor change stamp here. */
+    if (!ut_array_item(array, count))
+        return first;
+    for (size_t i = first; i < count; i++) {
+        const ut_lua_cell *cell = ut_array_cell(array, i + 1);
+        double number;
+        if (UT_LIKELY(ut_cell_tag(cell) == UT_TAG_TABLE)) {
+            ut_lua_numbered *entry = entry_of(&known, ut_cell_address(cell));
+            entities[i] = entry->entity;
+            if (entry->stamp == known.stamp)
+                continue;
+            if (numbering->count >= known.limit)
+                return (uint32_t)i;
+            lua_rawgeti(frame->L, list, (int)i + 1);
+            entities[i] = add(frame, entry, ut_cell_address(cell), true);
+        } else {
+            entities[i] = ut_cell_number(cell, &number) ? ut_lua_own_entity(number) : UT_NONE;
+        }
+        if (entities[i] == UT_NONE)
+            return (uint32_t)i;
+    }
+    return count;
+}
+
+ut_entity *ut_lua_number_list(ut_lua_frame *frame, int list, ut_arena *arena, uint32_t *count) {
+    lua_State *L = frame->L;
+    if (!frame->numbering || lua_type(L, list) != LUA_TTABLE)
+        return NULL;
+    const ut_lua_table *table = frame->direct ? lua_topointer(L, list) : NULL;
+    const size_t length = ut_lua_rawlen(L, list);
+    if (!is_plain(L, list, table, length))
+        return NULL;
+    if (frame->holds && (size_t)list + length > UT_LUA_MOST_HELD)
+        ut_lua_stop_holding(frame);
+    if (frame->holds)
+        frame->top = list;
+    ut_entity *entities = ut_take(arena, length, sizeof *entities);
+    if (!entities || !has_room(frame->numbering))
+        return NULL;
+    const ut_lua_array array = table ? ut_table_array(table) : (ut_lua_array){0};
+    uint32_t i = frame->holds ? hold_tables(frame, list, array, (uint32_t)length, entities) : 0;
+    for (; i < length &&
+           (i = number_items(frame, list, array, i, (uint32_t)length, entities)) < length;
+         i++) {
+        entities[i] = number_top(frame, ut_lua_rawgeti(L, list, i + 1));
+        if (entities[i] == UT_NONE)
+            return NULL;
+    }
+    *count = (uint32_t)length;
+    return entities;
+}
+
+static void clear_objects(const ut_lua_frame *frame, int registry) {
+    lua_State *L = frame->L;
+    lua_getfield(L, registry, "objects");
+    const ut_lua_array cells =
+        frame->direct ? ut_table_array(lua_topointer(L, -1)) : (ut_lua_array){0};
+    for (uint32_t slot = frame->held_count + 1, last = frame->numbering->slots; slot <= last;
+         slot++) {
+        if (ut_array_item(cells, slot)) {
+            ut_cell_clear(ut_array_item(cells, slot));
+        } else {
+            lua_pushboolean(L, false);
+            lua_rawseti(L, -2, (int)slot);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+void ut_lua_end_numbering(const ut_lua_frame *frame, int registry) {
+    lua_State *L = frame->L;
+    ut_lua_numbering *numbering = frame->numbering;
+    if (numbering->slots > frame->held_count)
+        clear_objects(frame, registry);
+    if (numbering->has_keys) {
+        lua_getfield(L, registry, "known");
+        for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -4)) {
+            lua_copy(L, -2, -1);
+            lua_pushnil(L);
+        }
+        lua_pop(L, 1);
+    }
+    numbering->slots = 0;
+    numbering->has_keys = false;
+    ut_lua_numbering_empty(numbering);
+}
+
+void ut_lua_read_entities(lua_State *L, int table, ut_entity *entities, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        lua_rawgeti(L, table, (int)i + 1);
+        entities[i] = (ut_entity)lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+}
+
+/* It may raise. */
+static void add_slots(const ut_lua_frame *frame) {
+    ut_lua_numbering *numbering = frame->numbering;
+    for (uint32_t wanted = 2 * numbering->slots + FEWEST_SLOTS; numbering->room < wanted;) {
+        lua_pushboolean(frame->L, false);
+        lua_rawseti(frame->L, frame->objects, (int)numbering->room + 1);
+        numbering->room++;
+    }
+}
+
+/* Of a string, say. It may raise. */
+static ut_entity number_key(ut_lua_frame *frame, int index) {
+    lua_State *L = frame->L;
+    lua_pushvalue(L, index);
+    ut_entity entity = look_up(frame);
+    if (entity != UT_NONE)
+        return entity;
+    frame->numbering->has_keys = true;
+    lua_getfield(L, frame->registry, "known");
+    lua_pushvalue(L, index);
+    lua_pushvalue(L, index);
+    entity = take_slot(frame);
+    lua_pushnumber(L, entity);
+    lua_rawset(L, -3);
+    return entity;
+}
+
+int ut_lua_enter_briefly(lua_State *L) {
+    enum { REGISTRY = 1, VALUE, NUMBERING, OBJECTS };
+    lua_settop(L, VALUE);
+    lua_getfield(L, REGISTRY, "numbering");
+    lua_getfield(L, REGISTRY, "objects");
+    ut_lua_frame frame = {.L = L,
+                          .registry = REGISTRY,
+                          .objects = OBJECTS,
+                          .numbering = lua_touserdata(L, NUMBERING)};
+    if (frame.numbering->slots >= frame.numbering->room)
+        add_slots(&frame);
+    ut_entity entity = ut_lua_number_value(&frame, VALUE);
+    if (entity == UT_NONE && has_address(lua_type(L, VALUE)))
+        return luaL_error(L, "not enough memory");
+    lua_pushnumber(L, entity == UT_NONE ? number_key(&frame, VALUE) : entity);
+    return 1;
+}

@@ -1,0 +1,63 @@
+/* Serves the core's requests on behalf of selectors. */
+#include "binding/fetch/program.h"
+
+void ut_lua_identify(void *user, const ut_request *request) {
+    ut_lua_frame *frame = request->context;
+    lua_State *L = frame->L;
+    ut_lua_enter(frame, user);
+    for (uint32_t i = 0; i < request->count; i++) {
+        lua_rawgeti(L, frame->runtime, UT_RUNTIME_IDENTIFY);
+        lua_pushvalue(L, frame->registry);
+        lua_pushinteger(L, (lua_Integer)request->targets[i]);
+        bool known = ut_lua_try(frame, 2, 1);
+        request->values[i] = known ? lua_tonumber(L, -1) : -1;
+        if (!known) /* It was memory, or a debug hook. The draw must not silently be another. */
+            frame->scratch->pass_arena.failed = true;
+        lua_pop(L, 1);
+    }
+}
+
+void ut_lua_push_candidate(const ut_lua_frame *frame, const char *name, ut_choice choice) {
+    lua_State *L = frame->L;
+    lua_createtable(L, 0, 3);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "action");
+    ut_lua_push_entity(frame, choice.target);
+    lua_setfield(L, -2, "target");
+    lua_pushnumber(L, choice.score);
+    lua_setfield(L, -2, "score");
+}
+
+/* Takes the selection, the objects, the script's function and the context. */
+static int select_protected(lua_State *L) {
+    ut_selection *selection = lua_touserdata(L, 1);
+    const ut_lua_frame frame = {.L = L, .objects = 2};
+    lua_pushvalue(L, 3);
+    lua_createtable(L, (int)selection->count, 0);
+    for (uint32_t i = 0; i < selection->count; i++) {
+        ut_lua_push_candidate(&frame, selection->names[i], selection->candidates[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    ut_lua_push_entity(&frame, selection->agent);
+    lua_pushvalue(L, 4);
+    lua_call(L, 3, 1);
+    selection->chosen = (uint32_t)lua_tointeger(L, -1) - 1;
+    return 0;
+}
+
+uint32_t ut_lua_select(void *user, ut_selection *selection) {
+    ut_lua_frame *frame = selection->context;
+    lua_State *L = frame->L;
+    ut_lua_enter(frame, user);
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_SELECT);
+    lua_pushlightuserdata(L, selection);
+    lua_pushvalue(L, frame->objects);
+    lua_rawgeti(L, frame->runtime, UT_RUNTIME_CHOOSE);
+    lua_pushvalue(L, frame->context);
+    return ut_lua_try(frame, 4, 0) ? 0 : ut_lua_note_failure(frame, UT_IN_SELECTOR, 0, UT_RAISED);
+}
+
+/* LuaJIT allocates to push a C function, so the runtime keeps this one. */
+void ut_lua_open_select(lua_State *L) {
+    ut_lua_set_function(L, "select", select_protected);
+}

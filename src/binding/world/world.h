@@ -1,0 +1,47 @@
+/* A world as Lua sees it: `core.world`, which only lua/utility/world/ uses. That layer checks the
+ * arguments, says which programs to keep, and makes no second call while one is under way. */
+#ifndef UT_BINDING_WORLD_WORLD_H
+#define UT_BINDING_WORLD_WORLD_H
+
+#include "binding/fetch/attachment.h"
+#include "binding/fetch/call.h"
+#include "world/world.h"
+
+/* The userdata `state.handle`. Its user value is `state.programs`, which it keeps. */
+typedef struct ut_lua_world {
+    ut_world *world; /* NULL once it has been finalised. */
+    int *depth;      /* How many of the state's worlds are deciding. */
+    ut_lua_numbering numbering;
+    bool has_ids; /* Its registry asks an `id` function, so addresses tell nothing. */
+    bool direct;  /* Tables may be read through table_layout.h. */
+    ut_lua_link link;
+} ut_lua_world;
+
+/* Adds the field `world` to the table on top of the stack. */
+void ut_lua_open_world(lua_State *L, bool direct);
+
+/* For the functions of `core.world`, whose first argument is a handle and whose upvalue is the
+ * handles' metatable. Both may raise. */
+ut_lua_world *ut_lua_checkworld(lua_State *L);
+void ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error);
+
+/* The agent whose slot is at a stack index; all zeros if there is no such slot. */
+ut_agent ut_lua_toagent(lua_State *L, const ut_world *world, int index);
+
+/* UT_NONE for nil. */
+static inline ut_entity ut_lua_toentity(lua_State *L, int index) {
+    return lua_isnoneornil(L, index) ? UT_NONE : (ut_entity)lua_tonumber(L, index);
+}
+
+static inline void ut_lua_push_entity_number(lua_State *L, ut_entity entity) {
+    if (entity == UT_NONE)
+        lua_pushnil(L);
+    else if (sizeof(lua_Integer) > sizeof entity)
+        lua_pushinteger(L, (lua_Integer)entity);
+    else
+        lua_pushnumber(L, (lua_Number)entity);
+}
+
+extern const luaL_Reg ut_lua_tick_functions[], ut_lua_save_functions[];
+
+#endif
