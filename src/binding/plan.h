@@ -1,4 +1,4 @@
-/* Reads a plan (lua/utility/declare/plan_types.lua) into the core's definitions. What these make
+/* Reads a plan (lua/utility/plan/types.lua) into the core's definitions. What these make
  * lives in a table that they push, and they raise if the plan is malformed. */
 #ifndef UT_BINDING_PLAN_H
 #define UT_BINDING_PLAN_H

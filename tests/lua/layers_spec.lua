@@ -1,7 +1,7 @@
 local shell = require "support.shell"
 
 -- Each may require itself and those before it, as docs/architecture.md says.
-local LAYERS = { "decide", "declare", "files", "world", "tune" }
+local LAYERS = { "plan", "decide", "declare", "files", "world", "tune" }
 
 describe("the Lua layers", function()
   local height = {}

@@ -4,7 +4,7 @@ local check = require "utility.declare.check"
 local core = require "utility.core"
 local field = require "utility.declare.field"
 local input = require "utility.declare.input"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -73,7 +73,7 @@ local function check_targets(place, what, given)
   return given
 end
 
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@return fun(place: string, what: string, given: any): number|function
 local function number_or_function(rule)
   return function(place, what, given)

@@ -2,9 +2,9 @@
 
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
-local limits = require "utility.declare.limits"
+local flatten = require "utility.declare.flatten"
+local limits = require "utility.plan.limits"
 local params = require "utility.declare.params"
-local plan = require "utility.declare.plan"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
 local tables = require "utility.tables"
@@ -106,7 +106,7 @@ end
 function brain.new(given)
   local name = type(given) == "table" and type(given.name) == "string" and given.name or nil
   local definition = check_definition(value.label("brain", name), given)
-  return compile(definition, plan.of_brain(definition))
+  return compile(definition, flatten.brain(definition))
 end
 
 ---@param place string

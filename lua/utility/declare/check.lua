@@ -108,7 +108,7 @@ function check.refuse(place, what, wanted, given, cure)
 end
 
 ---@param given any
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@return boolean
 function check.obeys(given, rule)
   return type(given) == "number"
@@ -121,7 +121,7 @@ end
 ---@param place string
 ---@param what string
 ---@param given any
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@return number
 function check.number(place, what, given, rule)
   if not check.obeys(given, rule) then
@@ -218,7 +218,7 @@ local function refuse_unknown_keys(place, given, known, has_list)
 end
 
 ---Checks one option and returns what to keep of it; a rule stands for a number that obeys it.
----@alias utility.declare.Option utility.declare.Rule | fun(place: string, what: string, given: any): any
+---@alias utility.declare.Option utility.plan.Rule | fun(place: string, what: string, given: any): any
 
 ---Returns a function that checks a table of options, in a fixed order, and returns a copy.
 ---@param known table<string, utility.declare.Option>

@@ -2,7 +2,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -37,7 +37,7 @@ local DIVIDES_BY_M = { logit = true, gaussian = true, smoothstep = true }
 
 ---@param kind string
 ---@param key string
----@return utility.declare.Rule
+---@return utility.plan.Rule
 function curve.rule(kind, key)
   return key == "m" and DIVIDES_BY_M[kind] and limits.divisor or limits.signed
 end

@@ -56,7 +56,7 @@ function field.new(given, extra)
 end
 
 ---Returns a check for an option that is a number or a field.
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@param owner string Whose field it is.
 ---@return fun(place: string, what: string, given: any): number|utility.plan.Field
 function field.or_number(rule, owner)

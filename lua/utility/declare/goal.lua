@@ -4,7 +4,7 @@ local check = require "utility.declare.check"
 local core = require "utility.core"
 local field = require "utility.declare.field"
 local input = require "utility.declare.input"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local value = require "utility.declare.value"
 
 local goal = {}

@@ -3,7 +3,7 @@
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local field = require "utility.declare.field"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 

@@ -4,7 +4,7 @@
 
 local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local selector = require "utility.declare.selector"
 local tables = require "utility.tables"
 local term = require "utility.declare.term"
@@ -26,7 +26,7 @@ local params = {}
 ---@field name string The path's last part.
 ---@field node utility.declare.Node
 ---@field key string|integer
----@field rule utility.declare.Rule
+---@field rule utility.plan.Rule
 ---@field order integer
 
 ---@class utility.declare.Layout
@@ -86,7 +86,7 @@ end
 ---@param prefix string? Nil for the brain's own numbers.
 ---@param node utility.declare.Node
 ---@param key string|integer
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@param name? string Default: the key.
 local function add(layout, prefix, node, key, rule, name)
   name = name or tostring(key)

@@ -2,13 +2,13 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local value = require "utility.declare.value"
 
 local selector = {}
 
 ---The numbers that each selector takes.
----@type table<string, table<string, utility.declare.Rule>>
+---@type table<string, table<string, utility.plan.Rule>>
 selector.rules = {
   best = {},
   weighted = { top = limits.count, min_ratio = limits.fraction, reroll = limits.unsigned },

@@ -5,7 +5,7 @@ local check = require "utility.declare.check"
 local core = require "utility.core"
 local curve = require "utility.declare.curve"
 local input = require "utility.declare.input"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 

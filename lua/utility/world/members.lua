@@ -5,9 +5,9 @@
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
+local flatten = require "utility.declare.flatten"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
-local plan = require "utility.declare.plan"
 local program = require "utility.decide.program"
 local states = require "utility.world.state"
 local value = require "utility.declare.value"
@@ -105,7 +105,7 @@ end
 local function compiled(action)
   local spec = value.spec(action)
   if not (spec.advert and program.is_alive(spec.advert.program)) then
-    local advert = { is = "advert", name = spec.name, plan = plan.of_advert(action) }
+    local advert = { is = "advert", name = spec.name, plan = flatten.advert(action) }
     local made, message = program.new(advert.plan, advert_metatable, advert)
     if not made then
       check.fail(value.label("action", spec.name), "%s", message)

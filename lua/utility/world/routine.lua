@@ -3,7 +3,7 @@
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 
 local routine = {}
 

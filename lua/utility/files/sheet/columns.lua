@@ -1,7 +1,7 @@
 -- The columns of a spreadsheet: what each belongs to, what it holds, and how it may be headed.
 
 local encoding = require "utility.files.encoding"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 
 local columns = {}
@@ -12,7 +12,7 @@ local DEPTH = { min = 0, max = limits.depth, whole = true, wanted = "a whole num
 ---@field name string
 ---@field of "action"|"input"|"term"
 ---@field holds "name"|"list"|"number"|"flag"|"commit"|"aggregator"|"curve"|"domain"|"points"|"values"
----@field rule? utility.declare.Rule
+---@field rule? utility.plan.Rule
 ---@field owner? string Whose field it may name in place of a number or a name.
 
 ---In the order of an exported sheet.

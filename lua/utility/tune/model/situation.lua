@@ -112,7 +112,7 @@ function situation.raw(variable, given, place)
     raw = given and 1 or 0
   end
   if
-    check.obeys(raw, variable --[[@as utility.declare.Rule]])
+    check.obeys(raw, variable --[[@as utility.plan.Rule]])
   then
     return raw
   end

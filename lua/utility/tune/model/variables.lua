@@ -1,7 +1,7 @@
 -- The variables of a plan: every raw value that a situation can set, with what it may be and what
 -- it is when left out.
 
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 
 local variables = {}

@@ -4,7 +4,7 @@
 local Circuit = require "utility.tune.proof.circuit"
 local check = require "utility.declare.check"
 local goals = require "utility.tune.proof.goals"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 
 ---@class utility.tune.Candidate

@@ -1,6 +1,6 @@
 -- The goals' factor of a score, as cells. It follows src/kernels/generic/goals.h step by step.
 
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 
 local goals = {}
 

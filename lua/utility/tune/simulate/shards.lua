@@ -2,7 +2,7 @@
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local sweep = require "utility.tune.simulate.sweep"
 local text = require "utility.text"
 

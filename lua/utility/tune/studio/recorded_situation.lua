@@ -38,7 +38,7 @@ local function values_of(reading, slots, row, skip)
       -- Of the `since` that each action has of itself, the chosen action's matters most.
       local is_wanted = not values[variable.name] or slot.action == reading.record.action
       if
-        is_wanted and check.obeys(raw, variable --[[@as utility.declare.Rule]])
+        is_wanted and check.obeys(raw, variable --[[@as utility.plan.Rule]])
       then
         values[variable.name] = raw
       end

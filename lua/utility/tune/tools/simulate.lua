@@ -4,7 +4,7 @@ local Runner = require "utility.tune.simulate.runner"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local search = require "utility.tune.simulate.search"
 local shards = require "utility.tune.simulate.shards"
 local sweep = require "utility.tune.simulate.sweep"
@@ -35,7 +35,7 @@ local DEFAULT_SEEDS, DEFAULT_COUNT, DEFAULT_BUDGET = 20, 5, 200
 local RUNS = { min = 1, max = sweep.most_runs, whole = true }
 RUNS.wanted = "a whole number from 1 to " .. sweep.most_runs
 
----@param rule utility.declare.Rule
+---@param rule utility.plan.Rule
 ---@return fun(place: string, what: string, given: any): number[]
 local function list_of(rule)
   return function(place, what, given)

@@ -5,7 +5,7 @@ local LARGEST = 1e15
 local SMALLEST = 1e-15
 local LARGEST_COUNT = 2147483647
 
----@class utility.declare.Rule
+---@class utility.plan.Rule
 ---@field min number
 ---@field max number
 ---@field whole? boolean

@@ -4,11 +4,11 @@
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local input = require "utility.declare.input"
-local limits = require "utility.declare.limits"
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
----@class utility.declare.PlanInputs
+---@class utility.declare.InputList
 ---@field entries utility.plan.Input[]
 ---@field private place string
 ---@field private unique fun(name: string): string
@@ -16,8 +16,8 @@ local value = require "utility.declare.value"
 ---@field private index_of table<utility.declare.Input, integer>
 ---@field private declared table<string, utility.declare.Input> By name.
 ---@field private shared table<string, table<any, integer>> By kind and domain, then by identity.
-local PlanInputs = {}
-PlanInputs.__index = PlanInputs
+local InputList = {}
+InputList.__index = InputList
 
 ---Where an implied input is used: how an error names it, and its name if no field gives one.
 ---@alias utility.declare.Use { label: string, path: string }
@@ -25,12 +25,12 @@ PlanInputs.__index = PlanInputs
 local DEFAULT_COST = 1
 
 ---@param place string
----@return utility.declare.PlanInputs
-function PlanInputs.new(place)
+---@return utility.declare.InputList
+function InputList.new(place)
   local unique, taken = text.namer()
   local self = { place = place, entries = {}, unique = unique, taken = taken }
   self.index_of, self.declared, self.shared = {}, {}, {}
-  return setmetatable(self, PlanInputs)
+  return setmetatable(self, InputList)
 end
 
 ---The table and key under which readers of the very same raw value meet; nil if it is altered.
@@ -38,7 +38,7 @@ end
 ---@param source table
 ---@return table<any, integer>?
 ---@return any identity
-function PlanInputs:sharing(source)
+function InputList:sharing(source)
   if source.values or source.default or source.cost and source.get then
     return nil
   end
@@ -53,7 +53,7 @@ end
 ---@param label string
 ---@param identity any
 ---@return integer
-function PlanInputs:append(source, name, label, identity)
+function InputList:append(source, name, label, identity)
   local index = #self.entries + 1
   check.at_most(self.place, "inputs", index, limits.inputs, "share inputs between terms")
   self.entries[index] = {
@@ -77,7 +77,7 @@ end
 
 ---@param spec utility.declare.Input
 ---@param place string Who uses it.
-function PlanInputs:declare(spec, place)
+function InputList:declare(spec, place)
   if self.index_of[spec] then
     return
   end
@@ -98,7 +98,7 @@ function PlanInputs:declare(spec, place)
 end
 
 ---Gives the declared inputs their ranges, which may imply further inputs. Call it once all are in.
-function PlanInputs:resolve_ranges()
+function InputList:resolve_ranges()
   for index = 1, #self.entries do
     local entry = self.entries[index]
     entry.lo, entry.hi = self:range(self.declared[entry.name].range, entry.label, entry.name)
@@ -107,7 +107,7 @@ end
 
 ---@param spec utility.declare.Input
 ---@return integer
-function PlanInputs:index(spec)
+function InputList:index(spec)
   return self.index_of[spec]
 end
 
@@ -116,7 +116,7 @@ end
 ---@param use utility.declare.Use
 ---@param name? string Preferred to the use's path, if it is free.
 ---@return integer
-function PlanInputs:imply(source, use, name)
+function InputList:imply(source, use, name)
   local group, identity = self:sharing(source)
   if group and group[identity] then
     return group[identity]
@@ -134,7 +134,7 @@ end
 ---@param of "agent"|"target"|"pair"
 ---@param use utility.declare.Use
 ---@return utility.plan.Operand?
-function PlanInputs:operand(given, of, use)
+function InputList:operand(given, of, use)
   if type(given) == "function" then
     return { input = self:imply({ kind = "callback", of = of, get = given }, use) }
   elseif type(given) == "table" then
@@ -151,7 +151,7 @@ end
 ---@param path string
 ---@return utility.plan.Operand lo
 ---@return utility.plan.Operand hi
-function PlanInputs:range(range, label, path)
+function InputList:range(range, label, path)
   label = label .. ": range"
   local lo = self:operand(range.lo, "agent", { label = label, path = path .. ".lo" })
   local hi = self:operand(range.hi, "agent", { label = label, path = path .. ".hi" })
@@ -164,7 +164,7 @@ end
 ---@param of "agent"|"pair"
 ---@param use utility.declare.Use
 ---@return integer[]
-function PlanInputs:gates(gates, of, use)
+function InputList:gates(gates, of, use)
   local indices = {}
   for i, gate in ipairs(gates) do
     indices[i] = type(gate) == "table" and self:index(gate)
@@ -173,4 +173,4 @@ function PlanInputs:gates(gates, of, use)
   return indices
 end
 
-return PlanInputs
+return InputList

@@ -1,7 +1,7 @@
--- Flattens a brain's definition, or one advertised action, into a plan (see plan_types.lua), and
+-- Flattens a brain's definition, or one advertised action, into a plan (see plan/types.lua), and
 -- makes the checks that need the whole. Call it under `check.public` or `check.try`.
 
-local PlanInputs = require "utility.declare.plan_inputs"
+local InputList = require "utility.declare.input_list"
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local input = require "utility.declare.input"
@@ -9,7 +9,7 @@ local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
-local plan = {}
+local flatten = {}
 
 local DEFAULT_POSITION = { { keys = { "x" } }, { keys = { "y" } } }
 local AXES = { "x", "y", "z" }
@@ -59,7 +59,7 @@ local function each_input(action, visit)
   walk(action.terms)
 end
 
----@param inputs utility.declare.PlanInputs
+---@param inputs utility.declare.InputList
 ---@param terms utility.declare.Term[]
 ---@param action utility.declare.Action
 ---@return utility.plan.Term[]
@@ -81,7 +81,7 @@ local function plan_terms(inputs, terms, action)
   return planned
 end
 
----@param inputs utility.declare.PlanInputs
+---@param inputs utility.declare.InputList
 ---@param action utility.declare.Action
 ---@return utility.plan.Action
 local function plan_action(inputs, action)
@@ -106,7 +106,7 @@ local function plan_action(inputs, action)
   return entry
 end
 
----@param inputs utility.declare.PlanInputs
+---@param inputs utility.declare.InputList
 ---@param goal utility.declare.Goal
 ---@return utility.plan.Goal
 local function plan_goal(inputs, goal)
@@ -165,8 +165,8 @@ end
 ---@param place string
 ---@param definition utility.declare.Definition
 ---@return utility.Plan
-local function flatten(place, definition)
-  local inputs, goals, actions = PlanInputs.new(place), {}, {}
+local function to_plan(place, definition)
+  local inputs, goals, actions = InputList.new(place), {}, {}
   for _, action in ipairs(definition.actions) do
     local user = place_of(action)
     each_input(action, function(spec)
@@ -255,7 +255,7 @@ end
 
 ---@param definition utility.declare.Definition
 ---@return utility.Plan
-function plan.of_brain(definition)
+function flatten.brain(definition)
   local place = value.label("brain", definition.name)
   local require_action = roll_call(place, "action", definition.actions)
   local require_goal = roll_call(place, "goal", definition.goals or {})
@@ -268,7 +268,7 @@ function plan.of_brain(definition)
       require_goal(place_of(action), "has an effect on", effect.goal)
     end
   end
-  local result = flatten(place, definition)
+  local result = to_plan(place, definition)
   for _, entry in ipairs(result.inputs) do
     if entry.action and not definition.adverts then
       require_action(entry.label, "counts the time since", entry.action)
@@ -279,7 +279,7 @@ end
 
 ---@param advertised utility.Action The value that `u.action` returned.
 ---@return utility.Plan
-function plan.of_advert(advertised)
+function flatten.advert(advertised)
   local action = check.action("advert", "the action", advertised)
   local place = place_of(action)
   if action.targets then
@@ -290,9 +290,9 @@ function plan.of_advert(advertised)
     term.check_weights(place, "an advert without its own aggregate", action.terms)
   end
   check_targeted(action)
-  local result = flatten(place, { actions = { action } })
+  local result = to_plan(place, { actions = { action } })
   result.name, result.offered = action.name, true
   return result
 end
 
-return plan
+return flatten
