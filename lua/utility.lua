@@ -4,16 +4,20 @@
 require "utility.core_guard"
 
 local action = require "utility.declare.action"
+local aggregators = require "utility.plan.aggregators"
 local brain = require "utility.declare.brain"
 local core = require "utility.core"
 local curve = require "utility.declare.curve"
+local curves = require "utility.plan.curves"
 local fallible = require("utility.declare.check").fallible
 local field = require "utility.declare.field"
 local goal = require "utility.declare.goal"
 local input = require "utility.declare.input"
+local input_kinds = require "utility.plan.input_kinds"
 local public = require("utility.declare.check").public
 local routine = require "utility.world.routine"
 local selector = require "utility.declare.selector"
+local selectors = require "utility.plan.selectors"
 local term = require "utility.declare.term"
 local world = require "utility.world.world"
 
@@ -24,45 +28,18 @@ local u = {}
 ---@type string
 u.simd = core.simd
 
----m(x - c) + b
----@type fun(parameters?: utility.LineParameters): utility.Curve
-u.linear = public(curve.formula("linear"))
-
----m(x - c)^k + b
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.quadratic = public(curve.formula("quadratic"))
-
----An S: k / (1 + exp(-m(x - c))) + b
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.logistic = public(curve.formula("logistic"))
-
----The inverse of an S: steep at both ends.
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.logit = public(curve.formula("logit"))
-
----A bell of width m around c.
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.gaussian = public(curve.formula("gaussian"))
-
----k exp(m(x - c)) + b
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.exponential = public(curve.formula("exponential"))
-
----m / (x - c) + b, and 1 up to c.
----@type fun(parameters?: utility.LineParameters): utility.Curve
-u.reciprocal = public(curve.formula("reciprocal"))
-
----k sin(2 pi m(x - c)) + b
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.sine = public(curve.formula("sine"))
-
----A smooth ramp of width m around c.
----@type fun(parameters?: utility.CurveParameters): utility.Curve
-u.smoothstep = public(curve.formula("smoothstep"))
-
----k + b from c on, and b before it.
----@type fun(parameters?: utility.StepParameters): utility.Curve
-u.step = public(curve.formula("step"))
+for _, kind in ipairs(curves.formulas) do
+  u[kind.name] = public(curve.formula(kind.name))
+end
+for _, kind in ipairs(input_kinds.list) do
+  u[kind.name] = kind.of and public(input.built_in(kind)) or nil
+end
+for _, kind in ipairs(aggregators.list) do
+  u[kind.name] = public(term.aggregator(kind.name))
+end
+for _, kind in ipairs(selectors.list) do
+  u[kind.name] = selector.public(kind)
+end
 
 ---The same y for every x.
 ---@type fun(y: number): utility.Curve
@@ -80,18 +57,6 @@ u.sampled = public(curve.sampled)
 ---@type fun(name: string, options?: utility.InputOptions): utility.Input
 u.input = public(input.new)
 
----The distance from the agent to the target, by the brain's `position`.
----@type fun(name: string, options: utility.RangeOptions): utility.Input
-u.distance = public(input.distance)
-
----The time since an action last stopped; infinite if it never has.
----@type fun(name: string, options: utility.SinceOptions): utility.Input
-u.since = public(input.since)
-
----How long the candidate has been running; 0 if it is not the current one.
----@type fun(name: string, options: utility.RangeOptions): utility.Input
-u.running = public(input.running)
-
 ---A field of the agent that holds its list of targets: a key, a path, or a table indexed by it.
 ---@type fun(field: string|table): utility.DeclaredField
 u.field = public(field.new)
@@ -100,38 +65,6 @@ u.field = public(field.new)
 ---@type fun(source: utility.Input|utility.Term, curve?: utility.Curve, options?: utility.ConsiderOptions): utility.Term
 u.consider = public(term.consider)
 
----The geometric mean. A zero vetoes.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.geomean = public(term.aggregator("geomean"))
-
----The product. A zero vetoes.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.product = public(term.aggregator("product"))
-
----A product that makes up for the number of terms. A zero vetoes.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.compensated = public(term.aggregator("compensated"))
-
----The smallest term. A zero vetoes.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.min = public(term.aggregator("min"))
-
----The largest term.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.max = public(term.aggregator("max"))
-
----The weighted mean.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.mean = public(term.aggregator("mean"))
-
----The weighted sum, at most 1.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.sum = public(term.aggregator("sum"))
-
----The weighted root mean square.
----@type fun(terms: utility.AggregatorDefinition): utility.Term
-u.rms = public(term.aggregator("rms"))
-
 ---Something an agent can do, scored by its terms.
 ---@type fun(name: string, definition?: utility.ActionDefinition): utility.Action
 u.action = public(action.new)
@@ -139,18 +72,6 @@ u.action = public(action.new)
 ---A need, which the effects of actions satisfy.
 ---@type fun(name: string, options?: utility.GoalOptions): utility.Goal
 u.goal = public(goal.new)
-
----Chooses the highest score; ties go to the earlier action, then the earlier target.
----@type fun(): utility.Selector
-u.best = selector.public("best")
-
----Chooses at random, in proportion to score.
----@type fun(options?: utility.WeightedOptions): utility.Selector
-u.weighted = selector.public("weighted")
-
----Chooses at random, in proportion to exp(score / temperature).
----@type fun(options?: utility.SoftmaxOptions): utility.Selector
-u.softmax = selector.public("softmax")
 
 ---Compiles actions into a brain, which any number of agents may share.
 ---@type fun(definition: utility.BrainDefinition): utility.Brain

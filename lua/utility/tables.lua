@@ -16,6 +16,27 @@ function tables.copy(source)
   return copy
 end
 
+---@generic T
+---@param rows T[] Each has a `name`.
+---@return table<string, T>
+function tables.by_name(rows)
+  local found = {}
+  for _, row in ipairs(rows) do
+    found[row.name] = row
+  end
+  return found
+end
+
+---@param rows { name: string }[]
+---@return string[]
+function tables.names(rows)
+  local names = {}
+  for i, row in ipairs(rows) do
+    names[i] = row.name
+  end
+  return names
+end
+
 local function index(object, key)
   return object[key]
 end

@@ -1,6 +1,33 @@
 ---@meta
 -- The types of the public API, for editors. docs/reference.md says what they mean.
 
+---The constructors that `require "utility"` makes from the tables in utility/plan.
+---@class utility
+---@field linear (fun(parameters?: utility.LineParameters): utility.Curve) m(x - c) + b
+---@field quadratic (fun(parameters?: utility.CurveParameters): utility.Curve) m(x - c)^k + b
+---@field logistic (fun(parameters?: utility.CurveParameters): utility.Curve) An S: k / (1 + exp(-m(x - c))) + b
+---@field logit (fun(parameters?: utility.CurveParameters): utility.Curve) The inverse of an S: steep at both ends.
+---@field gaussian (fun(parameters?: utility.CurveParameters): utility.Curve) A bell of width m around c.
+---@field exponential (fun(parameters?: utility.CurveParameters): utility.Curve) k exp(m(x - c)) + b
+---@field reciprocal (fun(parameters?: utility.LineParameters): utility.Curve) m / (x - c) + b, and 1 up to c.
+---@field sine (fun(parameters?: utility.CurveParameters): utility.Curve) k sin(2 pi m(x - c)) + b
+---@field smoothstep (fun(parameters?: utility.CurveParameters): utility.Curve) A smooth ramp of width m around c.
+---@field step (fun(parameters?: utility.StepParameters): utility.Curve) k + b from c on, and b before it.
+---@field distance (fun(name: string, options: utility.RangeOptions): utility.Input) The distance from the agent to the target, by the brain's `position`.
+---@field since (fun(name: string, options: utility.SinceOptions): utility.Input) The time since an action last stopped; infinite if it never has.
+---@field running (fun(name: string, options: utility.RangeOptions): utility.Input) How long the candidate has been running; 0 if it is not the current one.
+---@field geomean (fun(terms: utility.AggregatorDefinition): utility.Term) The geometric mean. A zero vetoes.
+---@field product (fun(terms: utility.AggregatorDefinition): utility.Term) The product. A zero vetoes.
+---@field compensated (fun(terms: utility.AggregatorDefinition): utility.Term) A product that makes up for the number of terms. A zero vetoes.
+---@field min (fun(terms: utility.AggregatorDefinition): utility.Term) The smallest term. A zero vetoes.
+---@field max (fun(terms: utility.AggregatorDefinition): utility.Term) The largest term.
+---@field mean (fun(terms: utility.AggregatorDefinition): utility.Term) The weighted mean.
+---@field sum (fun(terms: utility.AggregatorDefinition): utility.Term) The weighted sum, at most 1.
+---@field rms (fun(terms: utility.AggregatorDefinition): utility.Term) The weighted root mean square.
+---@field best (fun(): utility.Selector) Chooses the highest score; ties go to the earlier action, then the earlier target.
+---@field weighted (fun(options?: utility.WeightedOptions): utility.Selector) Chooses at random, in proportion to score.
+---@field softmax (fun(options?: utility.SoftmaxOptions): utility.Selector) Chooses at random, in proportion to exp(score / temperature).
+
 ---A key ("hp"), a path ("stats.hp"), or a table indexed by the entity.
 ---@alias utility.Field string|table|userdata
 

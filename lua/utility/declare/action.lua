@@ -1,10 +1,10 @@
--- Actions. What depends on whether one ends up in a brain or in an advert is checked by `plan`.
+-- Actions. What depends on whether one ends up in a brain or in an advert is left to `flatten`.
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local field = require "utility.declare.field"
-local input = require "utility.declare.input"
-local limits = require "utility.plan.limits"
+local input_kinds = require "utility.plan.input_kinds"
+local option = require "utility.declare.option"
+local options = require "utility.plan.options"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -13,7 +13,7 @@ local action = {}
 
 ---@alias utility.declare.Gate function|utility.declare.Input
 
----Also holds the options that go into a plan unchanged.
+---Also holds each option that was given, as its check returned it.
 ---@class utility.declare.Action: utility.declare.Spec
 ---@field name string
 ---@field terms utility.declare.Term[]
@@ -21,9 +21,6 @@ local action = {}
 ---@field when utility.declare.Gate[]
 ---@field filter utility.declare.Gate[]
 ---@field targets? table|string|function|utility.DeclaredField
----@field weight? utility.declare.Operand
----@field capacity? utility.declare.Operand
----@field duration? utility.declare.Operand
 ---@field effects? { goal: string, amount: utility.declare.Operand }[]
 ---@field [string] any
 
@@ -73,18 +70,7 @@ local function check_targets(place, what, given)
   return given
 end
 
----@param rule utility.plan.Rule
----@return fun(place: string, what: string, given: any): number|function
-local function number_or_function(rule)
-  return function(place, what, given)
-    if type(given) ~= "function" and not check.obeys(given, rule) then
-      check.refuse(place, what, rule.wanted .. " or a function(agent, target)", given)
-    end
-    return given
-  end
-end
-
-local check_amount = number_or_function(limits.signed)
+local check_amount = option.number(options.effect)
 
 ---@param place string
 ---@param what string
@@ -113,19 +99,6 @@ end
 ---@param place string
 ---@param what string
 ---@param given any
----@return number?
-local function check_commit(place, what, given)
-  if type(given) == "boolean" then
-    return given and math.huge or nil
-  elseif not check.obeys(given, limits.unsigned) then
-    check.refuse(place, what, "true or a time from 0 to 1e15", given)
-  end
-  return given
-end
-
----@param place string
----@param what string
----@param given any
 ---@return function[]
 local function check_steps(place, what, given)
   local steps = check.plain_list(place, what, given, check.callback)
@@ -135,33 +108,15 @@ local function check_steps(place, what, given)
   return steps
 end
 
-local check_options = check.options({
-  aggregate = term.check_aggregator,
-  weight = field.or_number(limits.unsigned, "agent"),
-  cutoff = limits.unsigned,
-  rank = limits.signed,
-  when = check_gates,
-  targets = check_targets,
-  filter = check_gates,
-  include_self = check.flag,
-  within = limits.unsigned,
-  nearest = limits.count,
-  fallback = check.flag,
-  effects = check_effects,
-  duration = number_or_function(limits.unsigned),
-  momentum = limits.unsigned,
-  commit = check_commit,
-  cooldown = limits.unsigned,
-  retry_after = limits.unsigned,
-  claim = check.name,
-  capacity = field.or_number(limits.count, "target"),
-  start = check.callback,
-  update = check.callback,
-  stop = check.callback,
-  valid = check.callback,
-  run = check.callback,
-  steps = check_steps,
-}, true)
+local check_options = check.options(
+  option.checks(options.action, {
+    gates = check_gates,
+    targets = check_targets,
+    effects = check_effects,
+    steps = check_steps,
+  }),
+  true
+)
 
 ---@param place string
 ---@param spec utility.declare.Action
@@ -179,7 +134,7 @@ local function refuse_conflicts(place, spec)
     check.fail(place, "a fallback has no targets; remove targets or fallback")
   end
   for _, gate in ipairs(spec.when) do
-    if type(gate) == "table" and input.needs_target(gate) then
+    if type(gate) == "table" and input_kinds.needs_target(gate) then
       local format = "when is asked before there is a target, which input %s needs; use filter"
       check.fail(place, format, text.quote(gate.name))
     end

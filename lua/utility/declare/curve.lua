@@ -2,7 +2,9 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local curves = require "utility.plan.curves"
 local limits = require "utility.plan.limits"
+local option = require "utility.declare.option"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -15,9 +17,7 @@ local SAMPLE_STEPS = 256
 ---@field shape utility.plan.Curve
 ---@field evaluate? fun(x: number): number Compiled at the first call.
 
----The parameters of each formula, with their defaults.
----@type table<string, table<string, number>>
-curve.defaults = {
+local DEFAULTS = core.curve_defaults or {
   linear = { m = 1, c = 0, b = 0 },
   quadratic = { m = 1, k = 2, c = 0, b = 0 },
   logistic = { m = 10, k = 1, c = 0.5, b = 0 },
@@ -29,18 +29,6 @@ curve.defaults = {
   smoothstep = { m = 1, k = 1, c = 0.5, b = 0 },
   step = { k = 1, c = 0.5, b = 0 },
 }
-
----Every parameter, in the order in which they are listed.
-curve.keys = { "m", "k", "c", "b" }
-
-local DIVIDES_BY_M = { logit = true, gaussian = true, smoothstep = true }
-
----@param kind string
----@param key string
----@return utility.plan.Rule
-function curve.rule(kind, key)
-  return key == "m" and DIVIDES_BY_M[kind] and limits.divisor or limits.signed
-end
 
 local methods = {}
 local metatable = value.metatable("curve", methods)
@@ -87,15 +75,12 @@ end)
 ---@param kind string
 ---@return fun(parameters?: table): utility.Curve
 function curve.formula(kind)
-  local defaults, rules = curve.defaults[kind], {}
-  for key in pairs(defaults) do
-    rules[key] = curve.rule(kind, key)
-  end
-  local check_parameters = check.options(rules)
+  local rows, defaults = curves.by_name[kind].parameters, DEFAULTS[kind]
+  local check_parameters = check.options(option.checks(rows))
   return function(parameters)
     local shape = check_parameters("u." .. kind, parameters)
-    for key, default in pairs(defaults) do
-      shape[key] = shape[key] or default
+    for _, row in ipairs(rows) do
+      shape[row.name] = shape[row.name] or defaults[row.name]
     end
     shape.kind = kind
     return new(shape)

@@ -4,21 +4,18 @@
 local InputList = require "utility.declare.input_list"
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
-local input = require "utility.declare.input"
+local input_kinds = require "utility.plan.input_kinds"
+local options = require "utility.plan.options"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local flatten = {}
 
-local DEFAULT_POSITION = { { keys = { "x" } }, { keys = { "y" } } }
 local AXES = { "x", "y", "z" }
-local NEED_TARGETS = { "within", "nearest", "include_self", "claim", "capacity" }
--- stylua: ignore
-local UNCHANGED_OPTIONS = {
-  "name", "aggregate", "cutoff", "momentum", "include_self", "within", "nearest", "fallback",
-  "commit", "cooldown", "retry_after", "start", "update", "stop", "valid", "run", "steps",
-}
+local SCORE, GOALS = options.affecting("score"), options.affecting("goals")
+local OTHERS = options.affecting("list", "candidates", "world")
 
 ---@param action utility.declare.Action
 ---@return string
@@ -26,13 +23,13 @@ local function place_of(action)
   return value.label("action", action.name)
 end
 
----@param owner utility.declare.Spec An action or a goal.
+---@param owner utility.declare.Spec An action, a goal or the brain.
 ---@param option string
 ---@return utility.declare.Use
 local function use_of(owner, option)
   return {
     label = value.label(owner.is, owner.name) .. ": " .. option,
-    path = owner.name .. "." .. option,
+    path = owner.is == "brain" and option or owner.name .. "." .. option,
   }
 end
 
@@ -47,62 +44,62 @@ local function each_input(action, visit)
       end
     end
   end
-  local function walk(terms)
-    for _, child in ipairs(terms) do
-      if child.input then
-        visit(child.input)
-      else
-        walk(child.terms)
-      end
+  walk.terms(action.terms, function(spec)
+    if spec.input then
+      visit(spec.input)
+    end
+  end)
+end
+
+---Turns each field or function that stands for one of those numbers into an input.
+---@param inputs utility.declare.InputList
+---@param rows utility.plan.Option[]
+---@param entry table
+---@param owner utility.declare.Spec
+local function plan_operands(inputs, rows, entry, owner)
+  for _, row in ipairs(rows) do
+    if row.varies_with and entry[row.name] then
+      entry[row.name] = inputs:operand(entry[row.name], row.varies_with, use_of(owner, row.name))
     end
   end
-  walk(action.terms)
 end
 
 ---@param inputs utility.declare.InputList
----@param terms utility.declare.Term[]
 ---@param action utility.declare.Action
 ---@return utility.plan.Term[]
-local function plan_terms(inputs, terms, action)
-  local planned = {}
-  for i, spec in ipairs(terms) do
+local function plan_terms(inputs, action)
+  return walk.map_terms(action.terms, function(spec)
     local entry = { name = spec.name, weight = spec.weight or 1, curve = spec.curve }
-    if spec.input then
-      entry.input = inputs:index(spec.input)
-    else
-      entry.aggregator, entry.terms = spec.aggregator, plan_terms(inputs, spec.terms, action)
-    end
+    entry.input, entry.aggregator = spec.input and inputs:index(spec.input), spec.aggregator
     if spec.range then
       local label = place_of(action) .. ": " .. value.label("consideration", spec.name)
       entry.lo, entry.hi = inputs:range(spec.range, label, action.name .. "." .. spec.name)
     end
-    planned[i] = entry
-  end
-  return planned
+    return entry
+  end)
 end
 
+---Inputs are numbered as they are implied, and traces show those numbers, so the order counts.
 ---@param inputs utility.declare.InputList
 ---@param action utility.declare.Action
 ---@return utility.plan.Action
 local function plan_action(inputs, action)
-  local entry = { rank = action.rank or 0 }
-  for _, option in ipairs(UNCHANGED_OPTIONS) do
-    entry[option] = action[option]
+  local entry = options.values(options.action, action)
+  entry.name, entry.targets = action.name, nil
+  if action.claim or action.capacity then
+    entry.claim, entry.capacity = action.claim or action.name, action.capacity or 1
   end
   entry.when = inputs:gates(action.when, "agent", use_of(action, "when"))
   entry.filter = inputs:gates(action.filter, "pair", use_of(action, "filter"))
-  entry.weight = inputs:operand(action.weight or 1, "agent", use_of(action, "weight"))
-  entry.terms = plan_terms(inputs, action.terms, action)
-  entry.duration = inputs:operand(action.duration, "pair", use_of(action, "duration"))
+  plan_operands(inputs, SCORE, entry, action)
+  entry.terms = plan_terms(inputs, action)
+  plan_operands(inputs, GOALS, entry, action)
   entry.effects = action.effects and {}
   for i, effect in ipairs(action.effects or {}) do
     local amount = inputs:operand(effect.amount, "pair", use_of(action, "effects." .. effect.goal))
     entry.effects[i] = { goal = effect.goal, amount = amount }
   end
-  if action.claim or action.capacity then
-    entry.claim = action.claim or action.name
-    entry.capacity = inputs:operand(action.capacity or 1, "target", use_of(action, "capacity"))
-  end
+  plan_operands(inputs, OTHERS, entry, action)
   return entry
 end
 
@@ -111,9 +108,9 @@ end
 ---@return utility.plan.Goal
 local function plan_goal(inputs, goal)
   local use = { label = value.label("goal", goal.name), path = "goals." .. goal.name }
-  local entry = { name = goal.name, weight = goal.weight or 1, power = goal.power or 2 }
-  entry.input = inputs:imply(goal, use, goal.name)
-  entry.rate = inputs:operand(goal.rate or 0, "agent", use_of(goal, "rate"))
+  local entry = options.values(options.goal, goal)
+  entry.name, entry.input = goal.name, inputs:imply(goal, use, goal.name)
+  plan_operands(inputs, options.goal, entry, goal)
   if goal.discontent then
     local source = { kind = "discontent", of = "pair", get = goal.discontent }
     entry.discontent = inputs:imply(source, use_of(goal, "discontent"))
@@ -163,43 +160,33 @@ local function plan_position(fields)
 end
 
 ---@param place string
----@param definition utility.declare.Definition
+---@param settings table The brain's checked options.
+---@param actions utility.declare.Action[]
 ---@return utility.Plan
-local function to_plan(place, definition)
-  local inputs, goals, actions = InputList.new(place), {}, {}
-  for _, action in ipairs(definition.actions) do
+local function to_plan(place, settings, actions)
+  local inputs, plan = InputList.new(place), options.values(options.brain, settings)
+  for _, action in ipairs(actions) do
     local user = place_of(action)
     each_input(action, function(spec)
       inputs:declare(spec, user)
     end)
   end
   inputs:resolve_ranges()
-  for i, goal in ipairs(definition.goals or {}) do
-    goals[i] = plan_goal(inputs, goal)
+  plan.inputs, plan.goals, plan.actions = inputs.entries, {}, {}
+  for i, goal in ipairs(settings.goals or {}) do
+    plan.goals[i] = plan_goal(inputs, goal)
   end
-  for i, action in ipairs(definition.actions) do
-    actions[i] = plan_action(inputs, action)
+  for i, action in ipairs(actions) do
+    plan.actions[i] = plan_action(inputs, action)
   end
-  local speed = { label = place .. ": speed", path = "speed" }
-  local travel = { label = place .. ": travel", path = "travel" }
-  return {
-    name = definition.name,
-    inputs = inputs.entries,
-    lists = plan_lists(definition.actions, actions),
-    goals = goals,
-    actions = actions,
-    aggregate = definition.aggregate or "geomean",
-    cutoff = definition.cutoff or 0,
-    momentum = definition.momentum or 0,
-    select = definition.select or { kind = "best" },
-    position = plan_position(definition.position or DEFAULT_POSITION),
-    strategy = definition.strategy or "overall",
-    speed = inputs:operand(definition.speed, "agent", speed),
-    travel = definition.travel
-      and inputs:imply({ kind = "callback", of = "pair", get = definition.travel }, travel),
-    adverts = definition.adverts,
-    simulate_goals = definition.simulate_goals,
-  }
+  plan.lists, plan.position = plan_lists(actions, plan.actions), plan_position(plan.position)
+  local brain = { is = "brain", name = plan.name }
+  plan_operands(inputs, options.brain, plan, brain)
+  if plan.travel then
+    local source = { kind = "callback", of = "pair", get = plan.travel }
+    plan.travel = inputs:imply(source, use_of(brain, "travel"))
+  end
+  return plan
 end
 
 ---@param action utility.declare.Action
@@ -208,16 +195,16 @@ local function check_untargeted(action)
     check.fail(place_of(action), "%s needs a target, but it has no targets; add targets", what)
   end
   each_input(action, function(spec)
-    if input.needs_target(spec) then
+    if input_kinds.needs_target(spec) then
       refuse(value.label("input", spec.name))
     end
   end)
   if #action.filter > 0 then
     refuse("filter (unlike when)")
   end
-  for _, option in ipairs(NEED_TARGETS) do
-    if action[option] then
-      refuse(option)
+  for _, option in ipairs(options.action) do
+    if option.needs_targets and action[option.name] then
+      refuse(option.name)
     end
   end
 end
@@ -225,7 +212,7 @@ end
 ---@param action utility.declare.Action
 local function check_targeted(action)
   for _, gate in ipairs(action.when) do
-    if type(gate) == "table" and gate.kind == "running" then
+    if type(gate) == "table" and input_kinds.by_name[gate.kind].of_current then
       local format = "input %s differs from target to target, so when cannot ask it; use filter"
       check.fail(place_of(action), format, text.quote(gate.name))
     end
@@ -237,7 +224,7 @@ end
 ---@param is string
 ---@param specs utility.declare.Spec[]
 ---@return fun(user: string, what: string, name: string)
-local function roll_call(place, is, specs)
+local function check_names(place, is, specs)
   local names, known = {}, {}
   for i, spec in ipairs(specs) do
     if known[spec.name] then
@@ -253,24 +240,25 @@ local function roll_call(place, is, specs)
   end
 end
 
----@param definition utility.declare.Definition
+---@param place string
+---@param given table The brain's checked options.
+---@param actions utility.declare.Action[]
 ---@return utility.Plan
-function flatten.brain(definition)
-  local place = value.label("brain", definition.name)
-  local require_action = roll_call(place, "action", definition.actions)
-  local require_goal = roll_call(place, "goal", definition.goals or {})
-  for _, action in ipairs(definition.actions) do
+function flatten.brain(place, given, actions)
+  local settings = options.values(options.brain, given)
+  local require_action = check_names(place, "action", actions)
+  local require_goal = check_names(place, "goal", settings.goals or {})
+  for _, action in ipairs(actions) do
     local check_targets = action.targets and check_targeted or check_untargeted
     check_targets(action)
-    local aggregate = action.aggregate or definition.aggregate or "geomean"
-    term.check_weights(place_of(action), aggregate, action.terms)
+    term.check_weights(place_of(action), action.aggregate or settings.aggregate, action.terms)
     for _, effect in ipairs(action.effects or {}) do
       require_goal(place_of(action), "has an effect on", effect.goal)
     end
   end
-  local result = to_plan(place, definition)
+  local result = to_plan(place, settings, actions)
   for _, entry in ipairs(result.inputs) do
-    if entry.action and not definition.adverts then
+    if entry.action and not settings.adverts then
       require_action(entry.label, "counts the time since", entry.action)
     end
   end
@@ -290,7 +278,7 @@ function flatten.advert(advertised)
     term.check_weights(place, "an advert without its own aggregate", action.terms)
   end
   check_targeted(action)
-  local result = to_plan(place, { actions = { action } })
+  local result = to_plan(place, {}, { action })
   result.name, result.offered = action.name, true
   return result
 end

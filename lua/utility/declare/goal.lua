@@ -2,9 +2,9 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local field = require "utility.declare.field"
 local input = require "utility.declare.input"
-local limits = require "utility.plan.limits"
+local option = require "utility.declare.option"
+local options = require "utility.plan.options"
 local value = require "utility.declare.value"
 
 local goal = {}
@@ -17,18 +17,13 @@ local goal = {}
 
 local metatable = value.metatable("goal")
 
-local check_goal = input.source("goal", {
-  rate = field.or_number(limits.signed, "agent"),
-  weight = limits.unsigned,
-  power = limits.positive,
-  discontent = check.callback,
-})
+local check_goal = input.source("goal", option.checks(options.goal))
 
 ---@param name string
----@param options? utility.GoalOptions
+---@param given? utility.GoalOptions
 ---@return utility.Goal
-function goal.new(name, options)
-  local spec, place = check_goal(name, options)
+function goal.new(name, given)
+  local spec, place = check_goal(name, given)
   if spec.power and spec.discontent then
     check.fail(place, "has both power and discontent, which replaces it; keep one")
   end

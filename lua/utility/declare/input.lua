@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local field = require "utility.declare.field"
+local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -129,7 +130,7 @@ end
 local check_input = input.source("input", {
   range = input.check_range,
   of = function(place, what, given)
-    return check.choice(place, what, given, { "agent", "target", "pair", "context" })
+    return check.choice(place, what, given, input_kinds.domains)
   end,
 })
 
@@ -142,32 +143,21 @@ function input.new(name, options)
   return core.box(metatable, spec)
 end
 
----@param kind string
----@param of string
----@param known table<string, utility.declare.Option>
+---Returns the constructor of a kind of input that is built in.
+---@param kind utility.plan.InputKind
 ---@return fun(name: string, options: table): utility.Input
-local function built_in(kind, of, known)
-  local check_options = check.options(known)
+function input.built_in(kind)
+  local check_options =
+    check.options { range = input.check_range, action = kind.asks_action and check.name }
   return function(name, options)
-    local place = value.label("input", check.name("u." .. kind, "the name", name))
+    local place = value.label("input", check.name("u." .. kind.name, "the name", name))
     local spec = check_options(place, options)
     if not spec.range then
-      check.fail(place, "u.%s needs a range, such as range = { 0, 10 }", kind)
+      check.fail(place, "u.%s needs a range, such as range = { 0, 10 }", kind.name)
     end
-    spec.is, spec.name, spec.kind, spec.of = "input", name, kind, of
+    spec.is, spec.name, spec.kind, spec.of = "input", name, kind.name, kind.of
     return core.box(metatable, spec)
   end
-end
-
-input.distance = built_in("distance", "pair", { range = input.check_range })
-input.since = built_in("since", "agent", { range = input.check_range, action = check.name })
-input.running = built_in("running", "pair", { range = input.check_range })
-
----Whether it has no value without a target. `u.running` has one for any candidate.
----@param spec utility.declare.Input
----@return boolean
-function input.needs_target(spec)
-  return spec.of == "target" or (spec.of == "pair" and spec.kind ~= "running")
 end
 
 ---@param a? table

@@ -2,22 +2,23 @@
 -- plan's shape, so it is built once and serves every plan derived by `params.apply`, which copies
 -- just the tables on the way to a changed number.
 
+local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
-local limits = require "utility.plan.limits"
-local selector = require "utility.declare.selector"
+local curves = require "utility.plan.curves"
+local options = require "utility.plan.options"
+local selectors = require "utility.plan.selectors"
 local tables = require "utility.tables"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 
 local params = {}
 
----A table in a plan, by the way to it. `action`, `goal` and `term` say what it belongs to.
+---A table in a plan, by the way to it. `action` and `term` say what it belongs to.
 ---@class utility.declare.Node
 ---@field parent? utility.declare.Node
 ---@field key? string|integer
 ---@field action? integer
----@field goal? integer
 ---@field term? utility.declare.Node
 ---@field verify? fun(changed: table) Checks what no single number shows.
 
@@ -26,7 +27,7 @@ local params = {}
 ---@field name string The path's last part.
 ---@field node utility.declare.Node
 ---@field key string|integer
----@field rule utility.plan.Rule
+---@field option utility.plan.Option
 ---@field order integer
 
 ---@class utility.declare.Layout
@@ -40,60 +41,52 @@ local params = {}
 ---@class utility.declare.Param
 ---@field path string
 ---@field value number
----@field owner "action"|"goal"|"brain"
 ---@field action? integer Index in `plan.actions`.
----@field goal? integer Index in `plan.goals`.
 ---@field term? utility.plan.Term
 ---@field key string "weight", "m", "y2", "effects.hunger", "temperature" and so on.
 ---@field holder table The table of the plan in which it is `holder[index]`.
 ---@field index string|integer
----@field min number
----@field max number
----@field whole? boolean
----@field least_magnitude? number
+---@field option utility.plan.Option
+---@field rule utility.plan.Rule The option's.
 
 local PLACE = "brain:with"
-
--- An `optional` number can be set even where the definition leaves it out.
-local ACTION_NUMBERS = {
-  { key = "weight", rule = limits.unsigned, scored = true },
-  { key = "rank", rule = limits.signed, scored = true },
-  { key = "cutoff", rule = limits.unsigned, scored = true, optional = true },
-  { key = "momentum", rule = limits.unsigned, scored = true, optional = true },
-  { key = "commit", rule = limits.unsigned, optional = true },
-  { key = "cooldown", rule = limits.unsigned, optional = true },
-  { key = "retry_after", rule = limits.unsigned, optional = true },
-  { key = "within", rule = limits.unsigned },
-  { key = "nearest", rule = limits.count },
-  { key = "capacity", rule = limits.count },
-  { key = "duration", rule = limits.unsigned },
-}
 
 ---@param parent utility.declare.Node
 ---@param key string|integer
 ---@return utility.declare.Node
 local function child(parent, key)
-  return {
-    parent = parent,
-    key = key,
-    action = parent.action,
-    goal = parent.goal,
-    term = parent.term,
-  }
+  return { parent = parent, key = key, action = parent.action, term = parent.term }
 end
 
 ---@param layout utility.declare.Layout
 ---@param prefix string? Nil for the brain's own numbers.
 ---@param node utility.declare.Node
----@param key string|integer
----@param rule utility.plan.Rule
----@param name? string Default: the key.
-local function add(layout, prefix, node, key, rule, name)
-  name = name or tostring(key)
+---@param option utility.plan.Option
+---@param key? string|integer Default: the option's name.
+---@param name? string The same.
+local function add(layout, prefix, node, option, key, name)
+  key, name = key or option.name, name or option.name
   local path = layout.unique_path(prefix and prefix .. "." .. name or name)
-  local slot = { path = path, name = name, node = node, key = key, rule = rule }
+  local slot = { path = path, name = name, node = node, key = key, option = option }
   slot.order = #layout.slots + 1
   layout.slots[slot.order], layout.paths[slot.order], layout.by_path[path] = slot, path, slot
+end
+
+---Adds those options that are numbers in `holder`, or could be set to one, and have a use there.
+---@param layout utility.declare.Layout
+---@param prefix string?
+---@param node utility.declare.Node
+---@param rows utility.plan.Option[]
+---@param holder table
+local function add_options(layout, prefix, node, rows, holder)
+  for _, option in ipairs(rows) do
+    local is_number = option.settable or (option.rule and type(holder[option.name]) == "number")
+    local is_unused = (holder.fallback and option.affects == "score")
+      or (holder.discontent and option.name == "power")
+    if is_number and not is_unused then
+      add(layout, prefix, node, option)
+    end
+  end
 end
 
 ---@param layout utility.declare.Layout
@@ -101,23 +94,18 @@ end
 ---@param node utility.declare.Node
 ---@param shape utility.plan.Curve
 local function add_curve(layout, prefix, node, shape)
-  if shape.kind == "constant" then
-    add(layout, prefix, node, "b", limits.signed, "y")
-  elseif shape.kind ~= "points" then
-    for _, key in ipairs(curve.keys) do
-      if shape[key] then
-        add(layout, prefix, node, key, curve.rule(shape.kind, key))
-      end
-    end
-  elseif not shape.sampled then
+  for _, parameter in ipairs(curves.by_name[shape.kind].parameters) do
+    add(layout, prefix, node, parameter, curves.key_of(parameter))
+  end
+  if shape.points and not shape.sampled then
     local points = child(node, "points")
     function points.verify(changed)
       curve.check_order(PLACE .. ": " .. text.quote(prefix), changed)
     end
     for i = 1, #shape.points do
       local point = child(points, i)
-      add(layout, prefix, point, 1, limits.signed, "x" .. i)
-      add(layout, prefix, point, 2, limits.signed, "y" .. i)
+      add(layout, prefix, point, curves.x, 1, "x" .. i)
+      add(layout, prefix, point, curves.y, 2, "y" .. i)
     end
   end
 end
@@ -129,7 +117,8 @@ end
 ---@param aggregator? string
 local function add_terms(layout, prefix, holder, terms, aggregator)
   local list = child(holder, "terms")
-  if aggregator and term.weighs[aggregator] then
+  local weighs = aggregator and aggregators.by_name[aggregator].weighs
+  if aggregator and weighs then
     function list.verify(changed)
       term.check_total_weight(PLACE .. ": " .. text.quote(prefix), aggregator, changed)
     end
@@ -137,8 +126,8 @@ local function add_terms(layout, prefix, holder, terms, aggregator)
   for i, planned in ipairs(terms) do
     local node, path = child(list, i), layout.unique_prefix(prefix .. "." .. planned.name)
     node.term = node
-    if term.weighs[aggregator] then
-      add(layout, path, node, "weight", limits.unsigned)
+    if weighs then
+      add(layout, path, node, options.term_weight)
     end
     if planned.curve then
       add_curve(layout, path, child(node, "curve"), planned.curve)
@@ -154,55 +143,15 @@ end
 ---@param action utility.plan.Action
 ---@param aggregate string The brain's.
 local function add_action(layout, node, action, aggregate)
-  for _, number in ipairs(ACTION_NUMBERS) do
-    local settable = number.optional or type(action[number.key]) == "number"
-    if settable and not (number.scored and action.fallback) then
-      add(layout, action.name, node, number.key, number.rule)
-    end
-  end
+  add_options(layout, action.name, node, options.action, action)
   local effects = child(node, "effects")
   for i, effect in ipairs(action.effects or {}) do
     if type(effect.amount) == "number" then
-      add(
-        layout,
-        action.name,
-        child(effects, i),
-        "amount",
-        limits.signed,
-        "effects." .. effect.goal
-      )
+      local name = "effects." .. effect.goal
+      add(layout, action.name, child(effects, i), options.effect, "amount", name)
     end
   end
   add_terms(layout, action.name, node, action.terms, action.aggregate or aggregate)
-end
-
----@param layout utility.declare.Layout
----@param node utility.declare.Node
----@param goal utility.plan.Goal
-local function add_goal(layout, node, goal)
-  local prefix = layout.unique_prefix("goals." .. goal.name)
-  if type(goal.rate) == "number" then
-    add(layout, prefix, node, "rate", limits.signed)
-  end
-  add(layout, prefix, node, "weight", limits.unsigned)
-  if not goal.discontent then
-    add(layout, prefix, node, "power", limits.positive)
-  end
-end
-
----@param layout utility.declare.Layout
----@param root utility.declare.Node
----@param plan utility.Plan
-local function add_brain(layout, root, plan)
-  add(layout, nil, root, "cutoff", limits.unsigned)
-  add(layout, nil, root, "momentum", limits.unsigned)
-  if type(plan.speed) == "number" then
-    add(layout, nil, root, "speed", limits.positive)
-  end
-  local node, rules = child(root, "select"), selector.rules[plan.select.kind] or {}
-  for _, key in ipairs(text.sorted_keys(rules)) do
-    add(layout, "select", node, key, rules[key])
-  end
 end
 
 ---Where names with dots would give two things one path, the later gets "#2", as a sibling does.
@@ -223,11 +172,12 @@ function params.layout(plan)
     add_action(layout, node, action, plan.aggregate)
   end
   for i, goal in ipairs(plan.goals) do
-    local node = child(goals, i)
-    node.goal = i
-    add_goal(layout, node, goal)
+    local prefix = layout.unique_prefix("goals." .. goal.name)
+    add_options(layout, prefix, child(goals, i), options.goal, goal)
   end
-  add_brain(layout, root, plan)
+  add_options(layout, nil, root, options.brain, plan)
+  local selector = selectors.by_name[plan.select.kind]
+  add_options(layout, "select", child(root, "select"), selector.options, plan.select)
   return layout
 end
 
@@ -247,23 +197,19 @@ end
 function params.list(plan, layout)
   local list, found = {}, {}
   for _, slot in ipairs((layout or params.layout(plan)).slots) do
-    local node, rule = slot.node, slot.rule
+    local node, rule = slot.node, slot.option.rule
     local holder = find(plan, node, found)
     if check.obeys(holder[slot.key], rule) then
       list[#list + 1] = {
         path = slot.path,
         value = holder[slot.key],
-        owner = node.action and "action" or node.goal and "goal" or "brain",
         action = node.action,
-        goal = node.goal,
         term = node.term and find(plan, node.term, found),
         key = slot.name,
         holder = holder,
         index = slot.key,
-        min = rule.min,
-        max = rule.max,
-        whole = rule.whole,
-        least_magnitude = rule.least_magnitude,
+        option = slot.option,
+        rule = rule,
       }
     end
   end
@@ -331,8 +277,8 @@ function params.apply(plan, layout, changes)
   end
   for _, slot in ipairs(slots_of(layout, changes)) do
     local number = changes[slot.path]
-    if not check.obeys(number, slot.rule) then
-      check.refuse(PLACE, text.quote(slot.path), slot.rule.wanted, number)
+    if not check.obeys(number, slot.option.rule) then
+      check.refuse(PLACE, text.quote(slot.path), slot.option.rule.wanted, number)
     end
     own(slot.node)[slot.key] = number
   end

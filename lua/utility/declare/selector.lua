@@ -2,50 +2,29 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local limits = require "utility.plan.limits"
+local option = require "utility.declare.option"
+local options = require "utility.plan.options"
 local value = require "utility.declare.value"
 
 local selector = {}
 
----The numbers that each selector takes.
----@type table<string, table<string, utility.plan.Rule>>
-selector.rules = {
-  best = {},
-  weighted = { top = limits.count, min_ratio = limits.fraction, reroll = limits.unsigned },
-  softmax = { temperature = limits.positive, reroll = limits.unsigned },
-}
-
----The selectors that draw at random.
-selector.is_random = { weighted = true, softmax = true }
-
-local DEFAULT_TEMPERATURE = 0.1
-
 local metatable = value.metatable("selector")
-
----Returns the constructor of that selector.
----@param kind "best"|"weighted"|"softmax"
----@return fun(options?: table): utility.Selector
-local function new_constructor(kind)
-  local check_options = check.options(selector.rules[kind])
-  return function(options)
-    local settings = check_options("u." .. kind, options)
-    settings.kind = kind
-    if kind == "softmax" then
-      settings.temperature = settings.temperature or DEFAULT_TEMPERATURE
-    end
-    return core.box(metatable, { is = "selector", name = kind, settings = settings })
-  end
-end
 
 ---The public constructors, which would pass for custom selectors if the call were forgotten.
 ---@type table<function, string>
 local constructors = {}
 
----@param kind "best"|"weighted"|"softmax"
+---Returns the public constructor of that selector.
+---@param kind utility.plan.SelectorKind
 ---@return fun(options?: table): utility.Selector
 function selector.public(kind)
-  local constructor = check.public(new_constructor(kind))
-  constructors[constructor] = kind
+  local check_options = check.options(option.checks(kind.options))
+  local constructor = check.public(function(given)
+    local settings = options.values(kind.options, check_options("u." .. kind.name, given))
+    settings.kind = kind.name
+    return core.box(metatable, { is = "selector", name = kind.name, settings = settings })
+  end)
+  constructors[constructor] = kind.name
   return constructor
 end
 

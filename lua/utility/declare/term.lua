@@ -1,6 +1,7 @@
 -- Terms: considerations and aggregators. Each knows its size and depth once expanded, so a term
 -- that is shared until it would explode is refused without being walked.
 
+local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local curve = require "utility.declare.curve"
@@ -22,22 +23,9 @@ local term = {}
 ---@field size integer
 ---@field depth integer
 
-term.aggregators = { "geomean", "product", "compensated", "min", "max", "mean", "sum", "rms" }
-
----The aggregators that honour a term's weight.
-term.weighs = { mean = true, sum = true, rms = true }
-
 local IDENTITY = { kind = "linear", m = 1, c = 0, b = 0 }
 
 local metatable = value.metatable("term")
-
----@param place string
----@param what string
----@param given any
----@return string
-function term.check_aggregator(place, what, given)
-  return check.choice(place, what, given, term.aggregators)
-end
 
 ---@param place string
 ---@param what string
@@ -57,7 +45,7 @@ end
 ---@param aggregator string
 ---@param terms { weight: number? }[]
 function term.check_total_weight(place, aggregator, terms)
-  if #terms == 0 or (aggregator ~= "mean" and aggregator ~= "rms") then
+  if #terms == 0 or not aggregators.by_name[aggregator].divides then
     return
   end
   for _, child in ipairs(terms) do
@@ -72,14 +60,16 @@ end
 ---@param aggregator string Or a phrase for what else holds the terms.
 ---@param terms utility.declare.Term[]
 function term.check_weights(place, aggregator, terms)
-  for _, child in ipairs(term.weighs[aggregator] and {} or terms) do
+  if (aggregators.by_name[aggregator] or {}).weighs then
+    return term.check_total_weight(place, aggregator, terms)
+  end
+  for _, child in ipairs(terms) do
     if child.weight then
       local format = "term %s has weight %s, which means nothing to %s; "
         .. 'remove it, or aggregate with "mean", "sum" or "rms"'
       check.fail(place, format, text.quote(child.name), text.number(child.weight), aggregator)
     end
   end
-  term.check_total_weight(place, aggregator, terms)
 end
 
 ---Counts terms as a plan will hold them, with a shared term once for each use.

@@ -23,28 +23,28 @@ local GATES = { "when", "filter" }
 ---@field filter utility.files.Axis[]
 
 ---The actions or the inputs of a sheet, in the order in which they first appear.
----@alias utility.files.Roster { list: any[], by_name: table<string, any>, by_fold: table<string, any> }
+---@alias utility.files.Entries { list: any[], by_name: table<string, any>, by_fold: table<string, any> }
 
 ---The entry that a cell names. Two spellings of one name would silently be two things.
----@param roster utility.files.Roster
+---@param entries utility.files.Entries
 ---@param row utility.files.Row
 ---@param column string
 ---@return any entry Nil if the cell is empty.
-local function enrol(roster, row, column)
+local function entry_named(entries, row, column)
   local name = cell.read(row, column)
-  if name and not roster.by_name[name] then
+  if name and not entries.by_name[name] then
     local fold = encoding.fold(name)
-    local twin = roster.by_fold[fold]
-    if twin and not row.cells[column]:find("^'") then
+    local namesake = entries.by_fold[fold]
+    if namesake and not row.cells[column]:find("^'") then
       local format = "%s is spelt %s in row %d; spell both alike, or start it with ' if they differ"
       local place = grid.place(row, column)
-      check.fail(place, format, text.quote(name), text.quote(twin.name), twin.row.number)
+      check.fail(place, format, text.quote(name), text.quote(namesake.name), namesake.row.number)
     end
     local entry = { name = name, row = row, options = {}, rows = {} }
     entry.axes, entry.when, entry.filter = {}, {}, {}
-    roster.list[#roster.list + 1], roster.by_name[name], roster.by_fold[fold] = entry, entry, entry
+    entries.list[#entries.list + 1], entries.by_name[name], entries.by_fold[fold] = entry, entry, entry
   end
-  return roster.by_name[name]
+  return entries.by_name[name]
 end
 
 ---Takes a row's options for its action or its input. They may be repeated, but must agree.
@@ -54,7 +54,7 @@ end
 local function take_options(entry, row, of)
   for _, column in ipairs(columns.list) do
     local name, given = column.name, nil
-    if column.of == of and name ~= "when" and name ~= "filter" then
+    if column.of == of and column.kind ~= "gates" then
       given = cell.read(row, name)
     end
     local earlier = given ~= nil and entry and entry.rows[name]
@@ -86,10 +86,10 @@ local function add_axis(owner, axis)
 end
 
 ---@param owner utility.files.ActionEntry
----@param roster utility.files.Roster Of inputs.
+---@param entries utility.files.Entries Of inputs.
 ---@param row utility.files.Row
-local function take_axes(owner, roster, row)
-  local entry, kind = enrol(roster, row, "input"), cell.read(row, "curve")
+local function take_axes(owner, entries, row)
+  local entry, kind = entry_named(entries, row, "input"), cell.read(row, "curve")
   take_options(entry, row, "input")
   if entry or kind then
     local ends = { cell.read(row, "min"), (cell.read(row, "max")) }
@@ -109,7 +109,7 @@ local function take_axes(owner, roster, row)
     end
   end
   for _, gate in ipairs(GATES) do
-    local asked, last = enrol(roster, row, gate), owner[gate][#owner[gate]]
+    local asked, last = entry_named(entries, row, gate), owner[gate][#owner[gate]]
     if asked and not (last and last.input == asked) then
       local bare = { grid = row.grid, number = row.number, cells = {} }
       add_axis(owner, { row = bare, kind = gate, depth = 0, input = asked, ends = {} })
@@ -118,13 +118,13 @@ local function take_axes(owner, roster, row)
 end
 
 ---@param table_read utility.files.Grid
----@return utility.files.Roster actions
----@return utility.files.Roster inputs
+---@return utility.files.Entries actions
+---@return utility.files.Entries inputs
 local function gather(table_read)
   local actions = { list = {}, by_name = {}, by_fold = {} }
   local used, owner = { list = {}, by_name = {}, by_fold = {} }, nil
   for _, row in ipairs(table_read.rows) do
-    owner = enrol(actions, row, "action") or owner
+    owner = entry_named(actions, row, "action") or owner
     if not owner then
       check.fail(grid.place(row, "action"), "it is empty, and no row above names an action")
     end
@@ -137,15 +137,15 @@ end
 ---Hands each entry what the game gave under its name. Many sheets may share one table of inputs,
 ---so one that is left over is a mistake only if it looks like a misspelling.
 ---@param place string
----@param roster utility.files.Roster
+---@param entries utility.files.Entries
 ---@param given table<string, any>
 ---@param of "action"|"input"
-local function attach(place, roster, given, of)
+local function attach(place, entries, given, of)
   local names, taken, bare = text.sorted_keys(given), {}, {}
   local match = encoding.matcher(names)
-  for _, entry in ipairs(roster.list) do
+  for _, entry in ipairs(entries.list) do
     local name = match(entry.name)
-    if name and (name == entry.name or not roster.by_name[name]) then
+    if name and (name == entry.name or not entries.by_name[name]) then
       entry.attached, taken[name] = given[name], true
     else
       bare[#bare + 1] = entry.name
@@ -200,11 +200,11 @@ end
 
 ---The row of the action or input that a message from `u.brain` starts with.
 ---@param message string
----@param roster utility.files.Roster
+---@param entries utility.files.Entries
 ---@param of string
 ---@return string?
-local function place_named(message, roster, of)
-  for _, entry in ipairs(roster.list) do
+local function place_named(message, entries, of)
+  for _, entry in ipairs(entries.list) do
     local label = value.label(of, entry.name)
     if message:sub(1, #label) == label then
       return grid.place(entry.row)

@@ -74,7 +74,8 @@ local function changes_of(brain, name, bytes)
       check.fail(entry.place, format, text.quote(path), text.number(changes[path]), lines[path])
     end
     ---@cast path string
-    changes[path] = check.number(entry.place, text.quote(path), number, layout.by_path[path].rule)
+    local rule = layout.by_path[path].option.rule
+    changes[path] = check.number(entry.place, text.quote(path), number, rule)
     lines[path] = entry.line
   end
   return changes, lines

@@ -63,35 +63,21 @@
 ---@field power number
 ---@field discontent? integer
 
----`aggregate`, `cutoff` and `momentum` are nil where the deciding brain's apply.
----@class utility.plan.Action
+---Holds each option as it was given, or its default, or nil where the deciding brain's applies. One
+---that may vary is an operand. These are the fields that differ from a definition's.
+---@class utility.plan.Action: utility.ActionDefinition
 ---@field name string
 ---@field terms utility.plan.Term[]
----@field aggregate? string
 ---@field weight utility.plan.Operand
----@field cutoff? number
----@field momentum? number
 ---@field rank number
 ---@field when integer[]
 ---@field filter integer[]
----@field list? integer
----@field include_self? boolean
----@field within? number
----@field nearest? integer
----@field fallback? boolean
+---@field list? integer In place of `targets`.
 ---@field effects? { goal: string, amount: utility.plan.Operand }[] Sorted by goal.
 ---@field duration? utility.plan.Operand
 ---@field commit? number `math.huge` for true.
----@field cooldown? number
----@field retry_after? number
 ---@field claim? string Set whenever the action claims, also by `capacity` alone.
 ---@field capacity? utility.plan.Operand
----@field start? function
----@field update? function
----@field stop? function
----@field valid? function
----@field run? function
----@field steps? function[]
 
 ---@class utility.plan.Selector
 ---@field kind "best"|"weighted"|"softmax"|"custom"

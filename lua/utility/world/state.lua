@@ -6,7 +6,7 @@ local core = require("utility.core").world
 local goals = require "utility.world.goals"
 local lists = require "utility.decide.lists"
 local registry = require "utility.decide.registry"
-local selector = require "utility.declare.selector"
+local selectors = require "utility.plan.selectors"
 
 local state = {}
 
@@ -179,7 +179,7 @@ function state.use(self, program, plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.uses[key] = use
     self.uses[program] = use
-    local is_random = selector.is_random[plan.select.kind]
+    local is_random = selectors.by_name[plan.select.kind].is_random
     self.drawing[#self.drawing + 1] = is_random and plan.lists[1] and use or nil
   end
   return use

@@ -2,25 +2,15 @@
 
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
-local curve = require "utility.declare.curve"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
 local grid = require "utility.files.sheet.grid"
 local numeral = require "utility.files.numeral"
-local term = require "utility.declare.term"
 local text = require "utility.text"
 
 local cell = {}
 
 local INFINITIES = { inf = math.huge, ["-inf"] = -math.huge }
-local DOMAINS = { "agent", "target", "pair", "context", "distance", "since", "running" }
-
-local CURVES = text.sorted_keys(curve.defaults)
-for _, names in ipairs { { "constant", "points", "spline", "when", "filter" }, term.aggregators } do
-  for _, name in ipairs(names) do
-    CURVES[#CURVES + 1] = name
-  end
-end
 
 -- A spreadsheet writes TRUE and FALSE in its user's language.
 local FLAGS = {}
@@ -93,17 +83,19 @@ function readers.name(row, column, typed)
   return name
 end
 
+readers.gates = readers.name
+
 ---@param typed string Such as `agent.greed`.
----@param column utility.files.Column
+---@param owner string? Whose field it may name.
 ---@return string?
-local function field_path(typed, column)
-  local owner, path = typed:match("^(%a+)%.(.+)$")
-  return owner and encoding.fold(owner) == column.owner and path or nil
+local function field_path(typed, owner)
+  local first, path = typed:match("^(%a+)%.(.+)$")
+  return first and encoding.fold(first) == owner and path or nil
 end
 
 ---After an apostrophe even `agent.foes` is the name of a list in the context.
-function readers.list(row, column, typed)
-  local path = field_path(typed, column)
+function readers.targets(row, column, typed)
+  local path = field_path(typed, "agent")
   if not path then
     return readers.name(row, column, typed)
   end
@@ -112,16 +104,19 @@ function readers.list(row, column, typed)
 end
 
 function readers.number(row, column, typed)
-  local path = field_path((typed:gsub("^'", "")), column)
+  local owner = column.varies_with ~= "pair" and column.varies_with or nil
+  local path = field_path((typed:gsub("^'", "")), owner)
   if path then
     return path
+  elseif column.endless and not typed:find("%d") then
+    return readers.flag(row, column, typed)
   end
   local number = read_number(row, column.name, typed)
   if not number and column.name == "default" then
     number = ({ [true] = 1, [false] = 0 })[FLAGS[encoding.fold(typed)]]
   end
   if not check.obeys(number, column.rule) then
-    local cure = not number and column.owner and ("; a field is %s.name"):format(column.owner)
+    local cure = not number and owner and ("; a field is %s.name"):format(owner)
     refuse(row, column.name, column.rule.wanted, cure or nil)
   end
   return number
@@ -136,38 +131,16 @@ function readers.flag(row, column, typed)
   return flag
 end
 
-function readers.commit(row, column, typed)
-  if typed:find("%d") then
-    return readers.number(row, column, typed)
-  end
-  return readers.flag(row, column, typed)
-end
-
----@param names string[]
----@return fun(row: utility.files.Row, column: utility.files.Column, typed: string): string
-local function one_of(names)
-  return function(row, column, typed)
-    local word = columns.word((typed:gsub("^u%.", ""):gsub("[([]", "")))
-    for _, name in ipairs(names) do
-      if word == name then
-        return name
-      end
+function readers.choice(row, column, typed)
+  local word, names = columns.word((typed:gsub("^u%.", ""):gsub("[([]", ""))), column.choices
+  for _, name in ipairs(names) do
+    if word == name:gsub("_", "") then
+      return name
     end
-    local cure = text.did_you_mean(word, names) or ("; use " .. text.choices(names))
-    check.fail(
-      grid.place(row, column.name),
-      "unknown %s %s%s",
-      column.holds,
-      text.quote(typed),
-      cure
-    )
-    return word
   end
+  local cure = text.did_you_mean(word, names) or ("; use " .. text.choices(names))
+  check.fail(grid.place(row, column.name), "unknown %s %s%s", column.noun, text.quote(typed), cure)
 end
-
-readers.aggregator = one_of(term.aggregators)
-readers.curve = one_of(CURVES)
-readers.domain = one_of(DOMAINS)
 
 ---No thousands are grouped inside a list, so a point or a comma is the decimal mark.
 ---@param typed string?
@@ -217,7 +190,7 @@ function cell.read(row, name)
   if typed == nil or typed == "-" or typed == "\226\128\147" or typed == "\226\128\148" then
     return nil
   end
-  return readers[column.holds](row, column, typed)
+  return readers[column.kind](row, column, typed)
 end
 
 return cell

@@ -1,67 +1,73 @@
 -- The columns of a spreadsheet: what each belongs to, what it holds, and how it may be headed.
 
+local aggregators = require "utility.plan.aggregators"
+local curves = require "utility.plan.curves"
 local encoding = require "utility.files.encoding"
+local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
+local options = require "utility.plan.options"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local columns = {}
 
 local DEPTH = { min = 0, max = limits.depth, whole = true, wanted = "a whole number from 0 to 200" }
 
----@class utility.files.Column
----@field name string
+---A row like an option's. Its `kind` picks the reader in cell.lua.
+---@class utility.files.Column: utility.plan.Option
 ---@field of "action"|"input"|"term"
----@field holds "name"|"list"|"number"|"flag"|"commit"|"aggregator"|"curve"|"domain"|"points"|"values"
----@field rule? utility.plan.Rule
----@field owner? string Whose field it may name in place of a number or a name.
+---@field marked? string The heading of a column that version 1 lacks, such as "u.fade". Its bare name may head the notes of a sheet that is in use.
+
+-- The kinds of option that no cell can hold.
+local STAYS_IN_LUA = { effects = true, ["function"] = true, steps = true }
+
+local CURVES = text.sorted_keys(tables.by_name(curves.formulas))
+local NOT_FORMULAS = { "constant", "points", "spline", "when", "filter" }
+for _, names in ipairs { NOT_FORMULAS, tables.names(aggregators.list) } do
+  for _, name in ipairs(names) do
+    CURVES[#CURVES + 1] = name
+  end
+end
+
+local DOMAINS = tables.copy(input_kinds.domains)
+for _, kind in ipairs(input_kinds.list) do
+  DOMAINS[#DOMAINS + 1] = kind.of and kind.name
+end
+
+-- The columns of version 1 of the format, to which none is ever added. A name stands for that
+-- option of an action.
+-- stylua: ignore
+local VERSION_1 = {
+  { name = "action", of = "term", kind = "name" },
+  "weight", "rank", "aggregate",
+  { name = "depth", of = "term", kind = "number", rule = DEPTH },
+  { name = "input", of = "term", kind = "name" },
+  { name = "min", of = "term", kind = "number", rule = limits.raw, varies_with = "agent" },
+  { name = "max", of = "term", kind = "number", rule = limits.raw, varies_with = "agent" },
+  { name = "curve", of = "term", kind = "choice", choices = CURVES, noun = "curve" },
+  { name = "m", of = "term", kind = "number", rule = limits.signed },
+  { name = "k", of = "term", kind = "number", rule = limits.signed },
+  { name = "c", of = "term", kind = "number", rule = limits.signed },
+  { name = "b", of = "term", kind = "number", rule = limits.signed },
+  { name = "points", of = "term", kind = "points" },
+  { name = "invert", of = "term", kind = "flag" },
+  { name = "term", of = "term", kind = "name" },
+  { name = "term_weight", of = "term", kind = "number", rule = limits.unsigned },
+  { name = "of", of = "input", kind = "choice", choices = DOMAINS, noun = "domain" },
+  { name = "field", of = "input", kind = "name" },
+  { name = "since", of = "input", kind = "name" },
+  { name = "values", of = "input", kind = "values" },
+  { name = "default", of = "input", kind = "number", rule = limits.raw },
+  "cutoff", "momentum", "fallback", "when", "targets", "filter", "include_self", "within",
+  "nearest", "duration", "commit", "cooldown", "retry_after", "claim", "capacity",
+}
 
 ---In the order of an exported sheet.
 ---@type utility.files.Column[]
-columns.list = {
-  { name = "action", of = "term", holds = "name" },
-  { name = "weight", of = "action", holds = "number", rule = limits.unsigned, owner = "agent" },
-  { name = "rank", of = "action", holds = "number", rule = limits.signed },
-  { name = "aggregate", of = "action", holds = "aggregator" },
-  { name = "depth", of = "term", holds = "number", rule = DEPTH },
-  { name = "input", of = "term", holds = "name" },
-  { name = "min", of = "term", holds = "number", rule = limits.raw, owner = "agent" },
-  { name = "max", of = "term", holds = "number", rule = limits.raw, owner = "agent" },
-  { name = "curve", of = "term", holds = "curve" },
-  { name = "m", of = "term", holds = "number", rule = limits.signed },
-  { name = "k", of = "term", holds = "number", rule = limits.signed },
-  { name = "c", of = "term", holds = "number", rule = limits.signed },
-  { name = "b", of = "term", holds = "number", rule = limits.signed },
-  { name = "points", of = "term", holds = "points" },
-  { name = "invert", of = "term", holds = "flag" },
-  { name = "term", of = "term", holds = "name" },
-  { name = "term_weight", of = "term", holds = "number", rule = limits.unsigned },
-  { name = "of", of = "input", holds = "domain" },
-  { name = "field", of = "input", holds = "name" },
-  { name = "since", of = "input", holds = "name" },
-  { name = "values", of = "input", holds = "values" },
-  { name = "default", of = "input", holds = "number", rule = limits.raw },
-  { name = "cutoff", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "momentum", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "fallback", of = "action", holds = "flag" },
-  { name = "when", of = "action", holds = "name" },
-  { name = "targets", of = "action", holds = "list", owner = "agent" },
-  { name = "filter", of = "action", holds = "name" },
-  { name = "include_self", of = "action", holds = "flag" },
-  { name = "within", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "nearest", of = "action", holds = "number", rule = limits.count },
-  { name = "duration", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "commit", of = "action", holds = "commit", rule = limits.unsigned },
-  { name = "cooldown", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "retry_after", of = "action", holds = "number", rule = limits.unsigned },
-  { name = "claim", of = "action", holds = "name" },
-  { name = "capacity", of = "action", holds = "number", rule = limits.count, owner = "target" },
-}
+columns.list = {}
 
 ---@type table<string, utility.files.Column>
 columns.by_name = {}
-
----@type table<string, boolean>
-columns.holds_numbers = {}
 
 -- stylua: ignore
 local by_heading = {
@@ -70,12 +76,24 @@ local by_heading = {
   minimum = "min", maximum = "max", inputmin = "min", inputmax = "max", actionweight = "weight",
   inverted = "invert",
 }
-local long_names = {}
+local long_names, by_mark = {}, {}
 
-for _, column in ipairs(columns.list) do
-  columns.by_name[column.name], columns.holds_numbers[column.name] = column, column.rule ~= nil
+for _, option in ipairs(options.action) do
+  local column = tables.copy(option) --[[@as utility.files.Column]]
+  column.of, column.marked = "action", "u." .. option.name
+  columns.by_name[option.name] = not STAYS_IN_LUA[option.kind] and column or nil
+end
+for i, entry in ipairs(VERSION_1) do
+  local column = columns.by_name[entry] or entry --[[@as utility.files.Column]]
+  columns.list[i], columns.by_name[column.name], column.marked = column, column, nil
   by_heading[column.name:gsub("_", "")] = column.name
   long_names[#long_names + 1] = #column.name > 2 and column.name or nil
+end
+for _, option in ipairs(options.action) do
+  local column = columns.by_name[option.name]
+  if column and column.marked then
+    columns.list[#columns.list + 1], by_mark[column.marked] = column, column.name
+  end
 end
 
 ---A word without case, spaces, punctuation or a remark in brackets: "Retry after (s)".
@@ -86,18 +104,26 @@ function columns.word(cell)
   return (folded:gsub("(.)[([].*", "%1"):gsub("[!-/:-@[-`{-~]", ""))
 end
 
+---The heading without what follows its first word, if that has the mark.
+---@param heading string
+---@return string?
+local function marked_word(heading)
+  return heading:match("^ *(u%.[%w_]+)")
+end
+
 ---@param heading string
 ---@return string?
 function columns.named(heading)
-  return by_heading[columns.word(heading)]
+  return by_mark[marked_word(heading)] or by_heading[columns.word(heading)]
 end
 
 ---The column that an unknown heading is probably meant to be. Any other holds notes.
 ---@param heading string
 ---@return string?
 function columns.misspelt(heading)
-  local word = columns.word(heading)
-  return #word > 2 and text.nearest(word, long_names, #word > 7 and 2 or 1) or nil
+  local word, marked = columns.word(heading), marked_word(heading)
+  return #word > 2 and text.nearest(word, long_names, #word > 7 and 2 or 1)
+    or marked and text.nearest(marked, text.sorted_keys(by_mark), 1)
 end
 
 ---Whether a cell holds what a spreadsheet shows for a broken formula, such as #REF! or #N/A.

@@ -176,7 +176,7 @@ local function data_row(self, number, cells)
     return nil
   end
   for column, cell in pairs(kept) do
-    if columns.holds_numbers[column] then
+    if columns.by_name[column].rule then
       numeral.witness(self.marks, numeral.read(cell))
     end
   end

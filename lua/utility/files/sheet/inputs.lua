@@ -2,13 +2,12 @@
 
 local check = require "utility.declare.check"
 local input = require "utility.declare.input"
+local input_kinds = require "utility.plan.input_kinds"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
 local inputs = {}
-
-local BUILT_IN = { distance = true, since = true, running = true }
 
 ---What the rows say of one action or input.
 ---@class utility.files.Entry
@@ -73,15 +72,16 @@ local function declare(entry)
   local cells, options = entry.options, inputs.attached(entry)
   local of = options.of or cells.of or (cells.since and "since")
   options.range = inputs.range(entry, entry.range or {})
-  if BUILT_IN[of] and not options.get then
+  local kind = input_kinds.by_name[of] or {}
+  if kind.of and not options.get then
     options.of, options.action = nil, options.action or cells.since
     options.field, options.values, options.default = cells.field, cells.values, cells.default
-    return input[of](entry.name, options)
+    return input.built_in(kind)(entry.name, options)
   elseif cells.since then
     local place = value.label("input", entry.name)
     check.fail(place, 'since names an action, which needs of = "since", got %s', text.quote(of))
   end
-  options.of = BUILT_IN[of] and (of == "since" and "agent" or "pair") or of
+  options.of = kind.of or of
   options.values = cells.values or options.values
   options.default = cells.default or options.default
   if not options.get and options.of == "pair" then

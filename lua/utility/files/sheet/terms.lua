@@ -1,8 +1,10 @@
 -- The rows of one action in a spreadsheet, as its terms and gates.
 
+local aggregators = require "utility.plan.aggregators"
 local cell = require "utility.files.sheet.cell"
 local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
+local curves = require "utility.plan.curves"
 local grid = require "utility.files.sheet.grid"
 local inputs = require "utility.files.sheet.inputs"
 local term = require "utility.declare.term"
@@ -13,11 +15,11 @@ local terms = {}
 local CURVE_COLUMNS = { "m", "k", "c", "b", "points", "invert" }
 
 local FORMULAS, AGGREGATORS = {}, {}
-for kind in pairs(curve.defaults) do
-  FORMULAS[kind] = curve.formula(kind)
+for _, kind in ipairs(curves.formulas) do
+  FORMULAS[kind.name] = curve.formula(kind.name)
 end
-for _, name in ipairs(term.aggregators) do
-  AGGREGATORS[name] = term.aggregator(name)
+for _, kind in ipairs(aggregators.list) do
+  AGGREGATORS[kind.name] = term.aggregator(kind.name)
 end
 
 ---A row that is a term or a gate.
@@ -66,7 +68,10 @@ end
 ---@return utility.Curve
 local function curve_of(axis)
   local row, kind = axis.row, axis.kind
-  local takes = curve.defaults[kind] or kind == "constant" and { b = true } or { points = true }
+  local takes = { points = kind == "points" or kind == "spline" or nil }
+  for _, parameter in ipairs(takes.points and {} or curves.by_name[kind].parameters) do
+    takes[curves.key_of(parameter)] = true
+  end
   local given = parameters(axis, takes)
   local is_inverted, made = given.invert, nil
   given.invert = nil

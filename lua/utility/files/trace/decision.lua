@@ -3,7 +3,7 @@
 local core = require "utility.core"
 local json = require "utility.files.json"
 local program = require "utility.decide.program"
-local selector = require "utility.declare.selector"
+local selectors = require "utility.plan.selectors"
 
 local decision = {}
 
@@ -273,7 +273,7 @@ function decision.members(scribe, brain, made, context)
     ---@cast candidate utility.world.Candidate
     take_candidate(line, candidate)
   end
-  local is_random = selector.is_random[kind]
+  local is_random = selectors.by_name[kind].is_random
   local inputs = written_values(brain, brain.layout.inputs, line.inputs, made.agent, context)
   local current = { action = made.current, target = made.target, advert = made.advert }
   return concat {

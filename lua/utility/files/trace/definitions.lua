@@ -1,14 +1,16 @@
 -- What a trace says of a brain or an advert before the first decision that involves it.
 
+local options = require "utility.plan.options"
 local params = require "utility.declare.params"
+local walk = require "utility.plan.walk"
 
 local definitions = {}
 
 local CURVE = { "kind", "m", "k", "c", "b", "points", "smooth", "invert" }
 local TERM = { "name", "weight", "input", "lo", "hi", "aggregator" }
 local SOURCE = { "name", "kind", "of", "lo", "hi", "action" }
-local ADVERT =
-  { "name", "aggregate", "weight", "cutoff", "momentum", "rank", "effects", "duration" }
+local CANDIDATES = options.affecting("candidates")
+local SCORE = options.affecting("score", "goals")
 
 ---@param source table
 ---@param keys string[]
@@ -60,9 +62,10 @@ end
 function definitions.brain(plan, layout)
   local line = with_slots(layout)
   line.type, line.name, line.select, line.params = "brain", plan.name, plan.select.kind, {}
-  line.actions = pick_each(plan.actions, { "name", "within", "nearest", "fallback" })
+  line.actions = {}
   for i, action in ipairs(plan.actions) do
-    line.actions[i].targets = action.list and true
+    line.actions[i] = options.values(CANDIDATES, action)
+    line.actions[i].name, line.actions[i].targets = action.name, action.list and true
     line.actions[i].when = definitions.gate_names(plan, action.when)
     line.actions[i].filter = definitions.gate_names(plan, action.filter)
   end
@@ -72,14 +75,11 @@ function definitions.brain(plan, layout)
   return line
 end
 
----@param terms utility.plan.Term[]
----@return table[]
-local function plain_terms(terms)
-  local plain = pick_each(terms, TERM)
-  for i, term in ipairs(terms) do
-    plain[i].curve = term.curve and pick(term.curve, CURVE)
-    plain[i].terms = term.terms and plain_terms(term.terms)
-  end
+---@param term utility.plan.Term
+---@return table
+local function plain_term(term)
+  local plain = pick(term, TERM)
+  plain.curve = term.curve and pick(term.curve, CURVE)
   return plain
 end
 
@@ -88,10 +88,10 @@ end
 ---@param layout utility.files.Slots
 ---@return table
 function definitions.advert(plan, layout)
-  local line = with_slots(layout)
+  local line, action = with_slots(layout), plan.actions[1]
   line.type, line.sources = "advert", pick_each(plan.inputs, SOURCE)
-  line.action = pick(plan.actions[1], ADVERT)
-  line.action.terms = plain_terms(plan.actions[1].terms)
+  line.action = options.values(SCORE, action)
+  line.action.name, line.action.terms = action.name, walk.map_terms(action.terms, plain_term)
   return line
 end
 

@@ -1,6 +1,9 @@
 -- Where a trace keeps each raw value of a plan. The recorder fills slots, and replay matches those
 -- of an edited brain with the recorded ones by name.
 
+local input_kinds = require "utility.plan.input_kinds"
+local walk = require "utility.plan.walk"
+
 local slots = {}
 
 local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
@@ -30,45 +33,11 @@ local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
 ---@param action utility.plan.Action
 ---@return integer[]
 local function inputs_of(plan, action)
-  local found = {}
-  local function operand(given)
-    found[#found + 1] = type(given) == "table" and given.input or nil
-  end
-  local function axis(index, range)
-    found[#found + 1] = index
-    operand(range.lo)
-    operand(range.hi)
-  end
-  local function walk(terms)
-    for _, term in ipairs(terms or {}) do
-      if term.input then
-        axis(term.input, term.lo and term or plan.inputs[term.input])
-      end
-      walk(term.terms)
-    end
-  end
-  for _, gates in ipairs { action.when, action.filter } do
-    for _, index in ipairs(gates) do
-      axis(index, plan.inputs[index])
-    end
-  end
-  walk(action.terms)
-  if action.fallback then
-    return found
-  end
-  operand(action.weight)
-  for _, goal in ipairs(plan.goals) do
-    operand(goal)
-    operand(goal.rate)
-  end
-  if plan.goals[1] or plan.offered then
-    operand(action.duration)
-    for _, effect in ipairs(action.effects or {}) do
-      operand(effect.amount)
-    end
-    operand(action.list and plan.speed)
-    operand(action.list and plan.travel and { input = plan.travel })
-  end
+  local found, counts = {}, { candidates = true, score = not action.fallback }
+  counts.goals = counts.score and (plan.goals[1] ~= nil or plan.offered)
+  walk.inputs(plan, action, function(index, _, affects)
+    found[#found + 1] = counts[affects] and index or nil
+  end)
   return found
 end
 
@@ -111,9 +80,9 @@ function slots.of(plan)
     for _, index in ipairs(inputs_of(plan, action)) do
       local entry = plan.inputs[index]
       local slot = { name = entry.name, kind = entry.kind, of = entry.of, input = index }
-      local varies = entry.of == "target" or (entry.of == "pair" and entry.kind ~= "running")
-      slot.per_target, slot.field = varies and targeted, entry.field
-      slot.action = entry.kind == "since" and not entry.action and action.name or nil
+      slot.per_target, slot.field = input_kinds.needs_target(entry) and targeted, entry.field
+      local asks_action = (input_kinds.by_name[entry.kind] or {}).asks_action
+      slot.action = asks_action and not entry.action and action.name or nil
       if not own[index] then
         own[index] = share(layout, known, slot)
         used[#used + 1] = own[index]

@@ -4,7 +4,7 @@ local curve = require "utility.declare.curve"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
 local report_text = require "utility.decide.report_text"
-local selector = require "utility.declare.selector"
+local selectors = require "utility.plan.selectors"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
@@ -71,7 +71,7 @@ function explain.run(brain, given)
   local scene = situation.check(model, given)
   local report = situation.report(model, scene) --[[@as utility.tune.Report]]
   report.assumed, report.selector = explain.assumed(scene), model.plan.select.kind
-  if selector.is_random[report.selector] then
+  if selectors.by_name[report.selector].is_random then
     add_chances(report.candidates, model.plan.select)
   end
   return setmetatable(report, Report)

@@ -5,7 +5,7 @@ local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
-local selector = require "utility.declare.selector"
+local selectors = require "utility.plan.selectors"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
@@ -88,7 +88,7 @@ function test.regions(model, regions, budget, job)
     result[proof.status] = result[proof.status] + 1
   end
   local kind = model.plan.select.kind
-  result.passed, result.random = result.proved == #regions, selector.is_random[kind] or false
+  result.passed, result.random = result.proved == #regions, selectors.by_name[kind].is_random or false
   return setmetatable(result, Result)
 end
 

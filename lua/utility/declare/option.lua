@@ -1,0 +1,55 @@
+-- Turns rows of options (see plan/options.lua) into checks.
+
+local check = require "utility.declare.check"
+local field = require "utility.declare.field"
+
+local option = {}
+
+---@alias utility.declare.Check fun(place: string, what: string, given: any): any
+
+---The check of a number, or of what its row lets stand for one.
+---@param row utility.plan.Option
+---@return utility.declare.Check
+function option.number(row)
+  local rule = row.rule --[[@as utility.plan.Rule]]
+  if row.varies_with and row.varies_with ~= "pair" then
+    return field.or_number(rule, row.varies_with)
+  end
+  local wanted = row.endless and rule.wanted:gsub("^a number", "true or a time")
+    or rule.wanted .. (row.varies_with and " or a function(agent, target)" or "")
+  return function(place, what, given)
+    if row.endless and type(given) == "boolean" then
+      return given and math.huge or nil
+    elseif not (check.obeys(given, rule) or row.varies_with and type(given) == "function") then
+      check.refuse(place, what, wanted, given)
+    end
+    return given
+  end
+end
+
+---@param row utility.plan.Option
+---@return utility.declare.Check
+local function choice(row)
+  return function(place, what, given)
+    return check.choice(place, what, given, row.choices)
+  end
+end
+
+local MADE_FROM_ROW = { number = option.number, choice = choice }
+local PLAIN = { flag = check.flag, name = check.name, ["function"] = check.callback }
+
+---The check of each row by its name, for `check.options`.
+---@param rows utility.plan.Option[]
+---@param by_kind? table<string, utility.declare.Check> For kinds that only these rows have.
+---@return table<string, utility.declare.Check>
+function option.checks(rows, by_kind)
+  local checks = {}
+  for _, row in ipairs(rows) do
+    local make = MADE_FROM_ROW[row.kind]
+    local found = make and make(row) or PLAIN[row.kind] or (by_kind or {})[row.kind]
+    checks[row.name] = found or error("no check for an option of kind " .. row.kind)
+  end
+  return checks
+end
+
+return option

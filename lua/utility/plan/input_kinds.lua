@@ -1,0 +1,42 @@
+-- The kinds of input: the ways in which a raw value comes about.
+
+local limits = require "utility.plan.limits"
+local tables = require "utility.tables"
+
+local input_kinds = {}
+
+---@class utility.plan.InputKind
+---@field name string
+---@field of? string If it is built in, what it depends on. It then has a constructor of its name.
+---@field asks_action? true It is about the action that it names, or else the one that asks.
+---@field of_current? true It has one value, the current candidate's, and is 0 for any other.
+---@field is_time? true Only a world's clock gives it.
+---@field assumed? number What the tools take it to be where nothing says.
+---@field min? number
+---@field max? number
+
+---@type utility.plan.InputKind[]
+input_kinds.list = {
+  { name = "field" },
+  { name = "callback" },
+  { name = "gate", assumed = 1, min = 0, max = 1 },
+  { name = "discontent" },
+  { name = "distance", of = "pair", min = 0, max = limits.signed.max },
+  { name = "since", of = "agent", asks_action = true, is_time = true, assumed = math.huge, min = 0 },
+  { name = "running", of = "pair", of_current = true, is_time = true, assumed = 0, min = 0 },
+}
+
+input_kinds.by_name = tables.by_name(input_kinds.list)
+
+---What an input may depend on.
+input_kinds.domains = { "agent", "target", "pair", "context" }
+
+---Whether an input has no value without a target.
+---@param input { kind: string, of: string }
+---@return boolean
+function input_kinds.needs_target(input)
+  local kind = input_kinds.by_name[input.kind]
+  return input.of == "target" or (input.of == "pair" and not (kind and kind.of_current))
+end
+
+return input_kinds

@@ -1,0 +1,154 @@
+-- The options of actions, brains and goals. A row says all that the checker, `params`, sheets,
+-- traces and the tuning tools know of one. Rows are in the order in which those list them.
+
+local aggregators = require "utility.plan.aggregators"
+local limits = require "utility.plan.limits"
+local tables = require "utility.tables"
+
+local options = {}
+
+---@alias utility.plan.Affects
+---| "list" Which objects are offered as targets. A trace holds the outcome.
+---| "candidates" Which of the action's candidates take part.
+---| "score" Its score, so a fallback has no use for it.
+---| "goals" Its score, if the brain has goals.
+---| "world" Timers and claims. Replay takes their outcome from the trace.
+---| "hooks" What it does once it is chosen.
+
+---@class utility.plan.Option
+---@field name string
+---@field kind string "number", "flag", "name", "choice", "function", or one with a check of its own.
+---@field affects? utility.plan.Affects Of an action's.
+---@field default? any What a plan holds if it is left out.
+---@field brain_default? any The brain has it too, with this default, for actions that leave it out.
+---@field needs_targets? true
+---@field choices? string[]
+---@field noun? string What one of those is called.
+---@field rule? utility.plan.Rule Of a number, like all that follow.
+---@field varies_with? "agent"|"target"|"pair" A field of that may stand for it; for a pair, a function.
+---@field endless? true True may stand for it, and means `math.huge`.
+---@field settable? true `with` can set it where the definition leaves it out.
+---@field fit? "always"|"if above 0"|"on request" When a fit may change it; nil is never.
+---@field fit_step? number What a large change adds; by default its own size, or 0.5 if that is more.
+---@field multiplies? true While it is above 0, a large change doubles or halves it instead.
+---@field studio? "slider"|"folded" In a card's header; or under More while at its default or unset.
+---@field studio_step? number What an arrow key adds; by default a few percent.
+---@field meaning? string For the studio's tooltip.
+
+local SIGNED, UNSIGNED, POSITIVE = limits.signed, limits.unsigned, limits.positive
+
+---@type utility.plan.Option[]
+-- stylua: ignore
+options.action = {
+  { name = "aggregate", kind = "choice", affects = "score", brain_default = "geomean",
+    choices = tables.names(aggregators.list), noun = "aggregator" },
+  { name = "weight", kind = "number", affects = "score", rule = UNSIGNED, default = 1,
+    varies_with = "agent", fit = "always", multiplies = true, studio = "slider" },
+  { name = "rank", kind = "number", affects = "score", rule = SIGNED, default = 0,
+    fit = "on request", studio = "folded", studio_step = 1 },
+  { name = "cutoff", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,
+    settable = true, fit = "if above 0", fit_step = 0.2, studio = "folded" },
+  { name = "momentum", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,
+    settable = true, fit = "if above 0", fit_step = 0.2, studio = "folded" },
+  { name = "commit", kind = "number", affects = "world", rule = UNSIGNED, endless = true,
+    settable = true },
+  { name = "cooldown", kind = "number", affects = "world", rule = UNSIGNED, settable = true,
+    studio = "folded" },
+  { name = "retry_after", kind = "number", affects = "world", rule = UNSIGNED, settable = true },
+  { name = "fallback", kind = "flag", affects = "candidates" },
+  { name = "when", kind = "gates", affects = "candidates" },
+  { name = "filter", kind = "gates", affects = "candidates" },
+  { name = "within", kind = "number", affects = "candidates", rule = UNSIGNED, needs_targets = true,
+    fit = "on request", multiplies = true },
+  { name = "nearest", kind = "number", affects = "candidates", rule = limits.count,
+    needs_targets = true },
+  { name = "include_self", kind = "flag", affects = "list", needs_targets = true },
+  { name = "claim", kind = "name", affects = "world", needs_targets = true },
+  { name = "capacity", kind = "number", affects = "world", rule = limits.count,
+    varies_with = "target", needs_targets = true },
+  { name = "targets", kind = "targets", affects = "list" },
+  { name = "duration", kind = "number", affects = "goals", rule = UNSIGNED, varies_with = "pair",
+    fit = "on request" },
+  { name = "effects", kind = "effects", affects = "goals" },
+  { name = "start", kind = "function", affects = "hooks" },
+  { name = "update", kind = "function", affects = "hooks" },
+  { name = "stop", kind = "function", affects = "hooks" },
+  { name = "valid", kind = "function", affects = "hooks" },
+  { name = "run", kind = "function", affects = "hooks" },
+  { name = "steps", kind = "steps", affects = "hooks" },
+}
+
+---One of an action's `effects`.
+---@type utility.plan.Option
+options.effect =
+  { name = "amount", kind = "number", rule = SIGNED, varies_with = "pair", fit = "on request" }
+
+---A term's, under an aggregator that weighs.
+---@type utility.plan.Option
+-- stylua: ignore
+options.term_weight = { name = "weight", kind = "number", rule = UNSIGNED,
+  fit = "always", multiplies = true, meaning = "Share in its group" }
+
+---Beside those that say how its input is fetched.
+---@type utility.plan.Option[]
+-- stylua: ignore
+options.goal = {
+  { name = "rate", kind = "number", rule = SIGNED, default = 0, varies_with = "agent",
+    fit = "on request" },
+  { name = "weight", kind = "number", rule = UNSIGNED, default = 1,
+    fit = "always", multiplies = true },
+  { name = "power", kind = "number", rule = POSITIVE, default = 2,
+    fit = "on request", multiplies = true },
+  { name = "discontent", kind = "function" },
+}
+
+---Those that actions inherit are put first, below.
+---@type utility.plan.Option[]
+-- stylua: ignore
+options.brain = {
+  { name = "name", kind = "name" },
+  { name = "goals", kind = "goals" },
+  { name = "select", kind = "selector", default = { kind = "best" } },
+  { name = "position", kind = "position", default = { { keys = { "x" } }, { keys = { "y" } } } },
+  { name = "strategy", kind = "choice", choices = { "overall", "urgent" }, default = "overall" },
+  { name = "speed", kind = "number", rule = POSITIVE, varies_with = "agent",
+    fit = "on request", multiplies = true },
+  { name = "travel", kind = "function" },
+  { name = "adverts", kind = "flag" },
+  { name = "simulate_goals", kind = "flag" },
+}
+
+for i = #options.action, 1, -1 do
+  local option = tables.copy(options.action[i])
+  if option.brain_default then
+    option.default, option.studio = option.brain_default, nil
+    table.insert(options.brain, 1, option)
+  end
+end
+
+---The options of an action that affect those things, one thing after another.
+---@param ... utility.plan.Affects
+---@return utility.plan.Option[]
+function options.affecting(...)
+  local found = {}
+  for _, affects in ipairs { ... } do
+    for _, option in ipairs(options.action) do
+      found[#found + 1] = option.affects == affects and option or nil
+    end
+  end
+  return found
+end
+
+---What a table holds for those options, with the defaults of any that it leaves out.
+---@param rows utility.plan.Option[]
+---@param holder table
+---@return table
+function options.values(rows, holder)
+  local values = {}
+  for _, option in ipairs(rows) do
+    values[option.name] = holder[option.name] or option.default
+  end
+  return values
+end
+
+return options
