@@ -95,27 +95,23 @@ end
 
 ---A copy of an action in which each input that it names is replaced.
 ---@param action utility.plan.Action
----@param replace fun(input: integer): integer? For an operand, nil makes it the number 0.
+---@param replace fun(reference: { input: integer }): any Gives an operand; for a gate or a term, another reference.
 ---@return utility.plan.Action
 function walk.map_inputs(action, replace)
   local function operand(given)
-    if type(given) ~= "table" then
-      return given
-    end
-    local index = replace(given.input)
-    return index and { input = index } or 0
+    return type(given) == "table" and replace(given) or given
   end
   local copy = tables.copy(action)
   for _, gates in ipairs(GATES) do
     copy[gates] = {}
     for i, index in ipairs(action[gates]) do
-      copy[gates][i] = replace(index)
+      copy[gates][i] = replace({ input = index }).input
     end
   end
   copy.terms = walk.map_terms(action.terms, function(term)
     local own = tables.copy(term)
-    own.input, own.lo, own.hi =
-      term.input and replace(term.input), operand(term.lo), operand(term.hi)
+    own.input = term.input and replace({ input = term.input }).input
+    own.lo, own.hi = operand(term.lo), operand(term.hi)
     return own
   end)
   for _, option in ipairs(options.action) do

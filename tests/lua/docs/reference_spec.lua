@@ -54,7 +54,11 @@ describe("the module's exports", function()
 
   it("each have an annotation", function()
     local source = shell.read("lua/utility.lua")
-    assert.same(keys_of(u), set_of(source, "\n%-%-%-@[^\n]*\n[function ]*u%.([%w_]+)"))
+    local annotated = set_of(source, "\n%-%-%-@[^\n]*\n[function ]*u%.([%w_]+)")
+    for name in types:match("@class utility\n(.-)\n\n"):gmatch("@field ([%w_]+)") do
+      annotated[name] = true
+    end
+    assert.same(keys_of(u), annotated)
   end)
 
   it("have the methods of a World that the annotations give", function()
@@ -121,7 +125,7 @@ describe("the reference", function()
       assert.same(real, stated)
       rows = rows + 1
     end
-    assert.equal(10, rows)
+    assert.equal(#require("utility.plan.curves").formulas, rows)
   end)
 
   it("explains each status", function()

@@ -24,10 +24,6 @@ local MOST_KNOBS = 2000
 local FARTHEST = 1000 -- At this step, a number that multiplies is 0 if it may be.
 local LEAST_DIVISOR = 1e-6
 
--- What a step of 1 adds. Offsets move a score everywhere and lift vetoes, so they cost the most.
-local SCALES = { b = 0.2, c = 0.3, x = 0.3, y = 0.3, cutoff = 0.2, momentum = 0.2, min_ratio = 0.3 }
-local MULTIPLIES = { weight = true, power = true, speed = true, within = true }
-
 ---The value at a step from the origin.
 ---@param step number
 ---@return number
@@ -72,14 +68,12 @@ end
 ---@param index integer
 ---@return utility.tune.Knob
 local function new_knob(param, index)
-  local key, shape = param.key, param.term and param.term.curve
+  local key, rule, shape = param.key, param.rule, param.term and param.term.curve
   local knob = { index = index, path = param.path, origin = param.value + 0.0 }
   knob.holder, knob.key = param.term or param.holder, param.term and key or param.index
-  knob.min, knob.max, knob.is_divisor = param.min, param.max, param.least_magnitude ~= nil
-  local kind = shape and shape.kind
-  local is_size = (kind == "gaussian" and key == "m") or (kind == "quadratic" and key == "k")
-  if knob.origin <= 0 or not (MULTIPLIES[key] or is_size) then
-    knob.scale = SCALES[key:match("^[xy]") or key] or math.max(math.abs(knob.origin), 0.5)
+  knob.min, knob.max, knob.is_divisor = rule.min, rule.max, rule.least_magnitude ~= nil
+  if knob.origin <= 0 or not param.option.multiplies then
+    knob.scale = param.option.fit_step or math.max(math.abs(knob.origin), 0.5)
   elseif param.term and key == "weight" then
     knob.min = knob.origin / FARTHEST -- A mean needs some weight.
   end

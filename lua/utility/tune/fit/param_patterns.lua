@@ -5,22 +5,12 @@ local text = require "utility.text"
 
 local free = {}
 
-local SCORES_BY = { weight = true, rank = true, cutoff = true, momentum = true, within = true }
-local GOALS_BY = { duration = true, rate = true, power = true, speed = true, amount = true }
-
----@param param utility.declare.Param
----@return boolean
-local function bears_on_choices(param)
-  local key = param.index
-  return param.term ~= nil or SCORES_BY[key] or GOALS_BY[key] or key == "min_ratio"
-end
-
 ---Ranks, distances, times and effects are facts of the game, and are changed only on request.
 ---@param param utility.declare.Param
 ---@return boolean
 local function is_free_by_default(param)
-  local is_setting = param.key == "cutoff" or param.key == "momentum"
-  return param.term ~= nil or param.key == "weight" or (is_setting and param.value > 0)
+  local fit = param.option.fit
+  return fit == "always" or (fit == "if above 0" and param.value > 0)
 end
 
 ---The ways to read a pattern, in the order in which they are tried.
@@ -74,7 +64,7 @@ local function choose(params, pattern, chosen)
   local count = 0
   for _, param in ipairs(found) do
     local is_named = not has_usual or pattern:sub(-#param.key) == param.key
-    if bears_on_choices(param) and (is_named or is_free_by_default(param)) then
+    if param.option.fit and (is_named or is_free_by_default(param)) then
       chosen[param], count = true, count + 1
     end
   end

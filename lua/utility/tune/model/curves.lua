@@ -1,8 +1,10 @@
 -- The curves of a brain, and where along an input they change quickly.
 
 local core = require "utility.core"
+local kinds = require "utility.plan.curves"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
+local walk = require "utility.plan.walk"
 
 local curves = {}
 
@@ -15,28 +17,23 @@ local curves = {}
 
 -- Around a curve's centre, in its own widths.
 local OFFSETS = { -3, -2, -1, -0.5, -0.001, 0, 0.001, 0.5, 1, 2, 3 }
-local WIDTH_IS_M = { gaussian = true, smoothstep = true, reciprocal = true }
-local WIDTH_IS_INVERSE_M = { logistic = true, exponential = true, linear = true }
 
 ---@param model utility.tune.Model
 ---@return utility.tune.Curve[]
 function curves.list(model)
   local list, unique = {}, text.namer()
-  local function walk(terms, prefix, action)
-    for _, term in ipairs(terms or {}) do
-      local path = unique(prefix .. "." .. term.name)
-      if term.curve then
-        list[#list + 1] = { path = path, action = action, term = term, shape = term.curve }
-        list[#list].variable = model.by_input[term.input]
-      end
-      walk(term.terms, path, action)
-    end
-  end
   for _, action in ipairs(model.plan.actions) do
     unique(action.name)
   end
   for _, action in ipairs(model.plan.actions) do
-    walk(action.terms, action.name, action.name)
+    walk.terms(action.terms, function(term, prefix)
+      local path = unique(prefix .. "." .. term.name)
+      if term.curve then
+        list[#list + 1] = { path = path, action = action.name, term = term, shape = term.curve }
+        list[#list].variable = model.by_input[term.input]
+      end
+      return path
+    end, action.name)
   end
   return list
 end
@@ -55,7 +52,7 @@ function curves.range(model, curve, values)
   if not term.input then
     return 0, 1
   end
-  local range = term.lo and term or model.plan.inputs[term.input]
+  local range = walk.range(model.plan, term)
   return variables.operand(model, range.lo, values) + 0.0,
     variables.operand(model, range.hi, values) + 0.0
 end
@@ -71,9 +68,8 @@ function curves.landmarks(shape)
   for _, point in ipairs(shape.points or {}) do
     mark(point[1])
   end
-  local width = WIDTH_IS_M[shape.kind] and shape.m
-    or WIDTH_IS_INVERSE_M[shape.kind] and shape.m ~= 0 and 1 / shape.m
-    or 0.001
+  local form = kinds.by_name[shape.kind].width
+  local width = form == "m" and shape.m or form == "1/m" and shape.m ~= 0 and 1 / shape.m or 0.001
   for _, offset in ipairs(shape.c and OFFSETS or {}) do
     mark(shape.c + offset * width)
   end

@@ -3,10 +3,12 @@
 -- their values come from, so scores have the same bits as in the game.
 
 local check = require "utility.declare.check"
+local input_kinds = require "utility.plan.input_kinds"
 local program = require "utility.decide.program"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 ---@class utility.tune.Scorer
 ---@field private model utility.tune.Model
@@ -59,8 +61,9 @@ end
 ---@return utility.plan.Action
 local function rewire_action(source, inputs, action)
   local own = {}
-  local function input_for(index)
-    if source.inputs[index].kind == "running" and not own[index] then
+  return walk.map_inputs(action, function(reference)
+    local index = reference.input
+    if input_kinds.by_name[source.inputs[index].kind].of_current and not own[index] then
       local entry, shared = tables.copy(inputs[index]), inputs[index].get --[[@as function]]
       entry.name, entry.identity = ("%s\1%d"):format(entry.name, #inputs), entry
       entry.of = action.list and "pair" or "agent"
@@ -70,26 +73,8 @@ local function rewire_action(source, inputs, action)
       end
       inputs[#inputs + 1], own[index] = entry, #inputs + 1
     end
-    return own[index] or index
-  end
-  local function rewire_terms(terms)
-    local wired = {}
-    for i, term in ipairs(terms) do
-      wired[i] = tables.copy(term)
-      wired[i].input = term.input and input_for(term.input)
-      wired[i].terms = term.terms and rewire_terms(term.terms)
-    end
-    return wired
-  end
-  local wired = tables.copy(action)
-  wired.terms = rewire_terms(action.terms)
-  for _, option in ipairs { "when", "filter" } do
-    wired[option] = {}
-    for i, index in ipairs(action[option]) do
-      wired[option][i] = input_for(index)
-    end
-  end
-  return wired
+    return { input = own[index] or index }
+  end)
 end
 
 ---@param model utility.tune.Model

@@ -1,13 +1,12 @@
 -- The variables of a plan: every raw value that a situation can set, with what it may be and what
 -- it is when left out.
 
+local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local text = require "utility.text"
+local walk = require "utility.plan.walk"
 
 local variables = {}
-
----"term", "gate", or a role in UNRANGED below.
----@alias utility.tune.Role string
 
 ---@class utility.tune.Variable
 ---@field name string
@@ -18,7 +17,7 @@ local variables = {}
 ---@field per_target boolean Whether each target may have its own.
 ---@field inputs integer[] The entries of `plan.inputs` that it sets; none for an implied distance.
 ---@field ranges { lo: utility.plan.Operand, hi: utility.plan.Operand }[] Its inputs' and terms'.
----@field roles table<utility.tune.Role, true>
+---@field roles table<utility.plan.Role, true>
 ---@field actions string[] Those whose score or gates depend on it, as declared.
 ---@field min number The least that it may be.
 ---@field max number
@@ -60,8 +59,7 @@ local function add(set, name, kind, of)
   local variable = { name = name, index = #set.list + 1, kind = kind, of = of }
   variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
   variable.roles, variable.actions = {}, {}
-  variable.per_target = (of == "target" or of == "pair") and kind ~= "running"
-  variable.min, variable.max = -math.huge, math.huge
+  variable.per_target = input_kinds.needs_target(variable)
   set.list[variable.index], set.by_name[name] = variable, variable
   return variable
 end
@@ -96,7 +94,7 @@ local function add_input(set, index, entry)
 end
 
 ---@param variable utility.tune.Variable
----@param role utility.tune.Role
+---@param role utility.plan.Role
 ---@param action utility.plan.Action
 local function mark(variable, role, action)
   variable.roles[role] = true
@@ -122,49 +120,21 @@ end
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
 local function mark_uses(set, plan, action)
-  local function operand(given, role)
-    if type(given) == "table" then
-      mark(set.by_input[given.input], role, action)
-    end
-  end
-  local function axis(index, role, range)
+  walk.inputs(plan, action, function(index, role)
     mark(set.by_input[index], role, action)
-    operand(range.lo, "lo")
-    operand(range.hi, "hi")
-  end
-  local function walk(terms)
-    for _, term in ipairs(terms or {}) do
-      if term.input then
-        axis(term.input, "term", term.lo and term or plan.inputs[term.input])
-        local ranges = set.by_input[term.input].ranges
-        ranges[#ranges + 1] = term.lo and { lo = term.lo, hi = term.hi }
-      end
-      walk(term.terms)
+  end)
+  walk.terms(action.terms, function(term)
+    if term.lo then
+      table.insert(set.by_input[term.input].ranges, { lo = term.lo, hi = term.hi })
     end
-  end
+  end)
   for _, option in ipairs { "when", "filter" } do
     local unique = text.namer()
     for _, index in ipairs(action[option]) do
-      axis(index, "gate", plan.inputs[index])
       if plan.inputs[index].kind == "gate" then
         alias(set, set.by_input[index], unique(action.name .. "." .. option))
       end
     end
-  end
-  walk(action.terms)
-  operand(action.weight, "weight")
-  operand(action.duration, "duration")
-  operand(action.capacity, "capacity")
-  for _, effect in ipairs(action.effects or {}) do
-    operand(effect.amount, "effect")
-  end
-  for _, goal in ipairs(action.fallback and {} or plan.goals) do
-    operand(goal, "goal")
-    operand(goal.rate, "rate")
-  end
-  if action.list and #plan.goals > 0 then
-    operand(plan.speed, "speed")
-    operand(plan.travel and { input = plan.travel }, "travel")
   end
   mark_distance(set, plan, action)
 end
@@ -172,13 +142,9 @@ end
 ---@param variable utility.tune.Variable
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
-  if kind == "gate" then
-    variable.default, variable.min, variable.max = 1, 0, 1
-  elseif kind == "since" or kind == "running" then
-    variable.default, variable.min = kind == "since" and math.huge or 0, 0
-  elseif kind == "distance" then
-    variable.min, variable.max = 0, LARGEST
-  end
+  local row = input_kinds.by_name[kind] or {}
+  variable.default = row.assumed or variable.default
+  variable.min, variable.max = row.min or -math.huge, row.max or math.huge
   variable.kind = kind == "number" and roles.goal and "goal" or kind
   for _, usual in ipairs(UNRANGED) do
     if roles[usual.role] then

@@ -5,6 +5,7 @@
 local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local check = require "utility.declare.check"
+local input_kinds = require "utility.plan.input_kinds"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
 
@@ -20,7 +21,7 @@ local function unreliable_rivals(model, name)
     absent[action.name] = (action.list or (action.cooldown or 0) > 0) and true or nil
   end
   for _, variable in ipairs(model.list) do
-    local is_timer = variable.kind == "since" or variable.kind == "running"
+    local is_timer = (input_kinds.by_name[variable.kind] or {}).is_time
     for _, action in ipairs(is_timer and variable.actions or {}) do
       absent[action] = true
     end

@@ -1,9 +1,10 @@
 -- Builds a circuit for src/proof: the arithmetic of a decision as cells, each after its arguments.
 -- Asking twice for the same cell gives the same one, which is what makes exact ties provable.
 
+local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local curve = require "utility.declare.curve"
+local curves = require "utility.plan.curves"
 
 ---What `compile` gives. A point is a list with a value for each variable. `search` goes on up to so
 ---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
@@ -62,7 +63,6 @@ local CURVES = enumerate [[linear quadratic logistic logit gaussian exponential 
   smoothstep step constant points spline]]
 local AGGREGATORS = enumerate "inherit geomean product compensated min max mean sum rms"
 
-local WEIGHS = require("utility.declare.term").weighs
 local NONE = {}
 
 ---@param knobs? utility.tune.Knob[] Numbers that a fit will adjust, so that no cell shares them.
@@ -201,7 +201,7 @@ function Circuit:curve(x, term)
     append(point[1], "x" .. i)
     append(point[2], "y" .. i)
   end
-  for _, key in ipairs(shape.points and NONE or curve.keys) do
+  for _, key in ipairs(shape.points and NONE or curves.keys) do
     append(shape[key], shape.kind == "constant" and key == "b" and "y" or key)
   end
   local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, knobs = knobs }
@@ -214,7 +214,7 @@ end
 ---@param args integer[] Their cells.
 ---@return integer
 function Circuit:fold(aggregator, terms, args)
-  local weighs = WEIGHS[aggregator]
+  local weighs = aggregators.by_name[aggregator].weighs
   if #args <= 1 and not (weighs and args[1]) then
     return args[1] or self:float(1)
   end

@@ -4,10 +4,13 @@
 -- further actions.
 
 local check = require "utility.declare.check"
+local options = require "utility.plan.options"
 local program = require "utility.decide.program"
 local slots = require "utility.files.trace.slots"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local rig = {}
 
@@ -15,7 +18,8 @@ local rig = {}
 rig.ROWS = 64
 
 local NO_TARGETS = {}
-local UNCHANGED = { "aggregate", "cutoff", "momentum", "rank", "within", "nearest", "fallback" }
+local SCORING = options.affecting("candidates", "score")
+local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 
 local metatable = value.metatable("brain", program.methods)
 
@@ -131,44 +135,6 @@ local function wiring(self, part, place, asker)
   end
 end
 
----@param terms utility.plan.Term[]
----@param sources utility.plan.Input[]
----@param wire fun(operand: any): any
----@return utility.plan.Term[]
-local function wire_terms(terms, sources, wire)
-  local wired = {}
-  for i, term in ipairs(terms) do
-    local range = term.lo and term or sources[term.input]
-    wired[i] = {
-      name = term.name,
-      weight = term.weight,
-      curve = term.curve,
-      aggregator = term.aggregator,
-      input = term.input and wire(term).input,
-      lo = term.input and wire(range.lo),
-      hi = term.input and wire(range.hi),
-      terms = term.terms and wire_terms(term.terms, sources, wire),
-    }
-  end
-  return wired
-end
-
----A gate goes by its input's own range, where a term here always brings one.
----@param self utility.tune.Rig
----@param gates integer[]
----@param sources utility.plan.Input[]
----@param wire fun(operand: any): any
----@param wired integer[]
----@return integer[]
-local function wire_gates(self, gates, sources, wire, wired)
-  for _, index in ipairs(gates) do
-    wired[#wired + 1] = wire({ input = index }).input
-    local entry = self.plan.inputs[wired[#wired]]
-    entry.lo, entry.hi = wire(sources[index].lo), wire(sources[index].hi)
-  end
-  return wired
-end
-
 ---@param self utility.tune.Rig
 ---@param place utility.tune.Place
 ---@return integer
@@ -182,25 +148,27 @@ local function add_list(self, place)
   return #lists
 end
 
----@param self utility.tune.Rig
+---What is replayed of an action. Timers, claims and hooks are left out: the trace says whom they
+---barred. Each term brings its range, which leaves the input's own to gates.
+---@param plan utility.Plan
 ---@param action utility.plan.Action
----@param wired table
----@param wire fun(operand: any): any
-local function wire_effects(self, action, wired, wire)
-  local has_goal = {}
-  for _, goal in ipairs(self.own.plan.goals) do
-    has_goal[goal.name] = true
-  end
-  wired.duration = next(has_goal) and wire(action.duration)
-  wired.effects = action.effects and {}
+---@param goals utility.plan.Goal[] The deciding brain's.
+---@return utility.plan.Action
+local function replayed(plan, action, goals)
+  local kept = options.values(goals[1] and SCORING_WITH_GOALS or SCORING, action)
+  local goal_named = tables.by_name(goals)
+  kept.effects = action.effects and {}
   for _, effect in ipairs(action.effects or {}) do
-    if has_goal[effect.goal] then
-      table.insert(wired.effects, { goal = effect.goal, amount = wire(effect.amount) })
-    end
+    kept.effects[#kept.effects + 1] = goal_named[effect.goal] and effect
   end
+  kept.terms = walk.map_terms(action.terms, function(term)
+    local own, range = tables.copy(term), walk.range(plan, term) or {}
+    own.lo, own.hi = range.lo, range.hi
+    return own
+  end)
+  return kept
 end
 
----Timers, claims and hooks are left out: the trace says whom they barred.
 ---@param self utility.tune.Rig
 ---@param part utility.tune.Part
 ---@param index integer
@@ -212,17 +180,17 @@ local function add_action(self, part, index)
   place.barred, place.luck = zeros(), {}
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
-  local wired = { name = name }
-  for _, option in ipairs(UNCHANGED) do
-    wired[option] = action[option]
+  local wired = walk.map_inputs(replayed(part.plan, action, self.own.plan.goals), wire)
+  for _, gates in ipairs { "when", "filter" } do
+    for i, gate in ipairs(action[gates]) do
+      local entry = self.plan.inputs[wired[gates][i]]
+      entry.lo, entry.hi = wire(sources[gate].lo), wire(sources[gate].hi)
+    end
   end
   local bar = { name = "barred", kind = "field", of = "agent", lo = 1, hi = 0 }
   bar.field = { table = place.barred }
-  wired.when = wire_gates(self, action.when, sources, wire, { add_input(self, bar) })
-  wired.filter = wire_gates(self, action.filter, sources, wire, {})
-  wired.weight, wired.terms = wire(action.weight), wire_terms(action.terms, sources, wire)
-  wired.list = has_targets and add_list(self, place) or nil
-  wire_effects(self, action, wired, wire)
+  table.insert(wired.when, 1, add_input(self, bar))
+  wired.name, wired.list = name, has_targets and add_list(self, place) or nil
   table.insert(self.plan.actions, wired)
   self.places[#self.places + 1], self.by_name[name] = place, place
   return place
@@ -243,7 +211,7 @@ local function add_goals(self)
   end
   for _, goal in ipairs(source.goals) do
     local input, curve = wire(goal), source.inputs[goal.discontent]
-    local wired = { name = goal.name, weight = goal.weight, power = goal.power }
+    local wired = tables.copy(goal)
     wired.input, wired.rate = input and input.input, wire(goal.rate)
     if curve then
       local function get(prediction)
@@ -274,10 +242,8 @@ end
 ---@param choose function In place of a selector of the game's own.
 ---@return utility.tune.Rig
 function rig.new(source, adverts, choose)
-  local plan = { inputs = {}, lists = {}, goals = {}, actions = {}, position = {} }
-  for _, option in ipairs { "name", "aggregate", "cutoff", "momentum", "strategy", "adverts" } do
-    plan[option] = source[option]
-  end
+  local plan = options.values(options.brain, source)
+  plan.inputs, plan.lists, plan.goals, plan.actions, plan.position = {}, {}, {}, {}, {}
   plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
   local self = { plan = plan, own = new_part(source), places = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()

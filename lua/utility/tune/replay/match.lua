@@ -3,15 +3,13 @@
 
 local check = require "utility.declare.check"
 local definitions = require "utility.files.trace.definitions"
+local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
 local params = require "utility.declare.params"
 local slots = require "utility.files.trace.slots"
 local text = require "utility.text"
 
 local match = {}
-
--- What a value that was never recorded is taken to be, as in a situation.
-local ASSUMED = { gate = 1, since = math.huge, running = 0 }
 
 ---A value to copy from a record into a column.
 ---@class utility.tune.Wire
@@ -129,7 +127,7 @@ function match.wires(part, list, recorded)
     local name, action = json.readable(slot.name), slot.action and json.readable(slot.action)
     local from = places[slots.key { name = name, kind = slot.kind, action = action }] or 0
     wires[i] = { slot = slot, column = part.columns[slot], from = from, users = {} }
-    wires[i].assumed = from == 0 and ASSUMED[slot.kind] or nil
+    wires[i].assumed = from == 0 and (input_kinds.by_name[slot.kind] or {}).assumed or nil
   end
   return wires
 end

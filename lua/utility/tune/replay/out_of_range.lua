@@ -1,6 +1,7 @@
 -- Counts the recorded values that lie outside the ranges which the brain's terms give them. There a
 -- curve is flat, so the agent cannot tell one such value from another.
 
+local input_kinds = require "utility.plan.input_kinds"
 local variables = require "utility.tune.model.variables"
 
 local type = type
@@ -40,12 +41,11 @@ end
 ---@param recorded table<integer, integer> Where a record has each of the agent's inputs.
 ---@return utility.tune.Gauge?
 function Ranges:gauge(wire, recorded)
-  local variable, kind = self.model.by_input[wire.slot.input], wire.slot.kind
-  local is_clock = kind == "since" or kind == "running"
+  local variable = self.model.by_input[wire.slot.input]
   if
     not variable
     or not variable.roles.term
-    or is_clock
+    or input_kinds.by_name[wire.slot.kind].is_time
     or wire.from == 0
     or variable.inputs[1] ~= wire.slot.input
   then

@@ -1,17 +1,19 @@
 -- A brain as the page draws it: its inputs, and each action's tree with its numbers and curves.
 
 local brains = require "utility.declare.brain"
+local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
 local json = require "utility.files.json"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local outline = {}
 
 local STEPS = 64
 local MOST_MARKS = 512
-local OPTIONAL = { "cutoff", "momentum", "cooldown" } -- Settable even where they are left out.
 
 ---The core's own values of a curve, as the points of a polyline in thousandths.
 ---@param shape utility.plan.Curve
@@ -36,6 +38,27 @@ function outline.changed_curves(source, edited)
   return lines
 end
 
+---A number with all that its field on the page needs to know.
+---@param path string
+---@param key string
+---@param option utility.plan.Option
+---@param number number? Nil if it is not set.
+---@return table
+local function describe_number(path, key, option, number)
+  local rule = option.rule --[[@as utility.plan.Rule]]
+  return {
+    path = path,
+    key = key,
+    value = number,
+    min = rule.min,
+    max = rule.max,
+    step = option.studio_step or rule.whole and 1 or nil,
+    meaning = option.meaning,
+    is_slider = option.studio == "slider",
+    is_folded = option.studio == "folded" and number == option.default,
+  }
+end
+
 ---@param brain utility.Brain
 ---@return table<any, table[]> numbers By term, by the index of an action, or under "brain".
 local function numbers_by_owner(brain)
@@ -45,21 +68,26 @@ local function numbers_by_owner(brain)
     table.insert(owned[owner], number)
   end
   for _, param in ipairs(brains.list_params(brain)) do
-    local key = param.action and param.key or param.path
-    local number = { path = param.path, key = key, value = param.value, whole = param.whole }
-    number.min, number.max = param.min, param.max
+    local number =
+      describe_number(param.path, param.action and param.key or param.path, param.option, param.value)
     add(param.term or param.action or "brain", number)
   end
-  local spec = value.spec(brain, "brain")
-  for index, action in ipairs(spec.plan.actions) do
-    for _, key in ipairs(OPTIONAL) do
-      local slot = spec.layout.by_path[action.name .. "." .. key]
-      if slot and slot.node.action == index and not listed[slot.path] then
-        add(index, { path = slot.path, key = key, min = slot.rule.min, max = slot.rule.max })
-      end
+  for _, slot in ipairs(brains.layout(brain).slots) do
+    if slot.option.studio == "folded" and not listed[slot.path] then
+      add(slot.node.action, describe_number(slot.path, slot.name, slot.option))
     end
   end
   return owned
+end
+
+---@param shape utility.plan.Curve
+---@return utility.plan.Handle[]
+local function handles_of(shape)
+  local handles = tables.copy(curve_kinds.by_name[shape.kind].handles)
+  for place = 1, shape.points and not shape.sampled and #shape.points or 0 do
+    handles[place] = { kind = "point", place = place }
+  end
+  return handles
 end
 
 ---@param model utility.tune.Model
@@ -71,31 +99,28 @@ end
 
 ---@param model utility.tune.Model
 ---@param numbers table<any, table[]>
----@return fun(terms: utility.plan.Term[]?): table[]
+---@return fun(term: utility.plan.Term): table
 local function term_describer(model, numbers)
   local count = 0
-  local function describe(terms)
-    local nodes = {}
-    for i, term in ipairs(terms or {}) do
-      local node = { name = term.name, aggregator = term.aggregator, numbers = numbers[term] or {} }
-      if term.curve then
-        local shape, range = term.curve, term.lo and term or model.plan.inputs[term.input]
-        count = count + 1
-        node.curve = {
-          id = tostring(count),
-          kind = shape.sampled and "sampled" or shape.kind,
-          invert = shape.invert,
-          line = polyline(shape),
-          input = range and model.by_input[term.input].name,
-          lo = range and operand_of(model, range.lo) or 0,
-          hi = range and operand_of(model, range.hi) or 1,
-        }
-      end
-      nodes[i], node.terms = node, describe(term.terms)
+  return function(term)
+    local node = { name = term.name, aggregator = term.aggregator, terms = {} }
+    node.numbers = numbers[term] or {}
+    if term.curve then
+      local shape, range = term.curve, walk.range(model.plan, term)
+      count = count + 1
+      node.curve = {
+        id = tostring(count),
+        kind = shape.sampled and "sampled" or shape.kind,
+        invert = shape.invert,
+        line = polyline(shape),
+        handles = handles_of(shape),
+        input = range and model.by_input[term.input].name,
+        lo = range and operand_of(model, range.lo) or 0,
+        hi = range and operand_of(model, range.hi) or 1,
+      }
     end
-    return nodes
+    return node
   end
-  return describe
 end
 
 ---Whether all that counts is on or off: it is only ever a gate, and has no range of its own.
@@ -148,7 +173,7 @@ function outline.of(brain)
       fallback = action.fallback,
       gates = gates,
       numbers = numbers[i] or {},
-      terms = describe(action.terms),
+      terms = walk.map_terms(action.terms, describe),
     }
   end
   return result

@@ -3,6 +3,7 @@
 
 local can_win = require "utility.tune.proof.can_win"
 local check = require "utility.declare.check"
+local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
 local numerics = require "utility.tune.base.numerics"
@@ -35,13 +36,6 @@ local FLAT = 0.02 -- A curve is flat if it varies by less than this share of its
 local MOSTLY = 2 / 3
 local NEAR, OFTEN = 0.02, 0.1 -- Scores within 2% of each other, in a tenth of all situations.
 
--- The parameter that scales a formula's result. The other curves cannot be clipped by accident.
--- stylua: ignore
-local SCALED_BY = {
-  linear = "m", quadratic = "m", reciprocal = "m", logistic = "k", logit = "k", gaussian = "k",
-  exponential = "k", sine = "k", smoothstep = "k",
-}
-
 local Findings = {}
 
 local check_options = check.options { progress = check.callback }
@@ -53,7 +47,7 @@ local check_options = check.options { progress = check.callback }
 ---@return number above
 local function clipped_shares(shape)
   local squeezed = { kind = shape.kind, m = shape.m, k = shape.k, c = shape.c }
-  local scale = SCALED_BY[shape.kind]
+  local scale = curve_kinds.by_name[shape.kind].scaled_by
   squeezed[scale], squeezed.b = shape[scale] / 2, shape.b / 2 + 0.25
   local evaluate, below, above = curves.compile(squeezed), 0, 0
   for i = 1, CURVE_STEPS do
@@ -77,7 +71,7 @@ local function curve_finding(curve)
     local format = "%s is flat at %s, so its input makes no difference"
     finding.kind, finding.message = "flat_curve", format:format(name, display.score(most))
     return finding
-  elseif not SCALED_BY[shape.kind] then
+  elseif not curve_kinds.by_name[shape.kind].scaled_by then
     return nil
   end
   local below, above = clipped_shares(shape)

@@ -3,11 +3,14 @@
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
 local csv = require "utility.files.sheet.csv"
-local curve = require "utility.declare.curve"
+local curves = require "utility.plan.curves"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
+local input_kinds = require "utility.plan.input_kinds"
+local options = require "utility.plan.options"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local export = {}
 
@@ -38,7 +41,8 @@ local Sheet = {
   end,
 }
 
-local HOOKS = { "start", "update", "stop", "valid", "run", "steps" }
+-- Of a brain's options, those whose omission has words of its own, or is no loss.
+local DESCRIBED = { goals = true, select = true, position = true, name = true }
 local ALWAYS = "action weight rank aggregate input min max curve m k c b "
 
 ---@param omission utility.tune.Omission
@@ -94,7 +98,7 @@ local function written(number)
 end
 
 ---@param operand utility.plan.Operand
----@param owner "agent"|"target"
+---@param owner? string Whose field it may be.
 ---@return string? cell Nil for a function, or a table indexed by the entity.
 function Exporter:operand(operand, owner)
   if type(operand) == "number" then
@@ -126,7 +130,7 @@ end
 ---@param entry utility.plan.Input
 function Exporter:source(row, entry)
   local path = entry.field and field.path(entry.field)
-  local is_fetched = entry.kind == "field" or entry.kind == "callback"
+  local is_fetched = not input_kinds.by_name[entry.kind].of
   row.of = not is_fetched and entry.kind or entry.of ~= "agent" and entry.of or nil
   row.field = path and path ~= entry.name and self:name("field", path) or nil
   row.since = entry.action and self:name("since", entry.action)
@@ -162,7 +166,7 @@ end
 ---@param shape utility.plan.Curve
 local function fill_curve(row, shape)
   row.curve, row.invert = shape.smooth and "spline" or shape.kind, shape.invert and "yes" or nil
-  for _, key in ipairs(curve.keys) do
+  for _, key in ipairs(curves.keys) do
     row[key] = shape[key] and written(shape[key])
   end
   local points = {}
@@ -181,10 +185,9 @@ function Exporter:next_row()
   return self.rows[#self.rows]
 end
 
----@param terms utility.plan.Term[]
----@param depth integer
-function Exporter:terms(terms, depth)
-  for _, term in ipairs(terms) do
+---@param action utility.plan.Action
+function Exporter:terms(action)
+  walk.terms(action.terms, function(term, depth)
     local row = self:next_row()
     local usual = term.aggregator or (self.plan.inputs[term.input] or term.terms[1]).name
     row.depth, row.curve = depth > 0 and written(depth) or nil, term.aggregator
@@ -195,10 +198,9 @@ function Exporter:terms(terms, depth)
     end
     if term.input then
       self:input(row, term.input, term)
-    else
-      self:terms(term.terms, depth + 1)
     end
-  end
+    return depth + 1
+  end, 0)
 end
 
 ---@param action utility.plan.Action
@@ -221,14 +223,13 @@ end
 ---@param action utility.plan.Action
 function Exporter:numbers(row, action)
   local plan = self.plan
-  local inherited = { cutoff = plan.cutoff, momentum = plan.momentum }
   for _, column in ipairs(columns.list) do
     local name = column.name
     local given = column.of == "action" and column.rule and action[name] ---@type any
-    if not given and not action.fallback and inherited[name] ~= 0 then
-      given = inherited[name]
+    if column.rule and column.brain_default and not (given or action.fallback) then
+      given = plan[name] ~= column.brain_default and plan[name]
     end
-    row[name] = given == math.huge and "yes" or given and self:operand(given, column.owner) or nil
+    row[name] = given == math.huge and "yes" or given and self:operand(given, column.varies_with) or nil
     if given and not row[name] then
       self:omit("action", action.name, "its " .. name, true)
     end
@@ -236,29 +237,37 @@ function Exporter:numbers(row, action)
   row.aggregate = action.terms[1] and (action.aggregate or plan.aggregate)
 end
 
+---@param list utility.plan.List
+---@param action utility.plan.Action
+---@return string
+function Exporter:targets(list, action)
+  local path = list.kind == "field" and field.path(list.value)
+  local cell = path and "agent." .. path or self:name("targets", list.name)
+  if list.kind ~= "context" and not path then
+    self:omit("action", action.name, "its targets", false)
+  end
+  return cell
+end
+
 ---@param action utility.plan.Action
 function Exporter:action(action)
-  local row, list = {}, self.plan.lists[action.list]
+  local row = {}
   self.rows[#self.rows + 1] = row
   self:numbers(row, action)
   row.action = self:name("action", action.name)
-  row.fallback = action.fallback and "yes" or nil
-  row.include_self = action.include_self and "yes" or nil
-  row.claim = action.claim and self:name("claim", action.claim)
-  local path = list and list.kind == "field" and field.path(list.value)
-  row.targets = path and "agent." .. path or list and self:name("targets", list.name)
-  if list and list.kind ~= "context" and not path then
-    self:omit("action", action.name, "its targets", false)
-  end
-  if action.effects then
-    self:omit("action", action.name, "its effects", true)
-  end
-  for _, hook in ipairs(HOOKS) do
-    if action[hook] then
-      self:omit("action", action.name, "its " .. hook, false)
+  for _, option in ipairs(options.action) do
+    local name, given = option.name, action[option.name]
+    if given and not columns.by_name[name] then
+      self:omit("action", action.name, "its " .. name, option.affects ~= "hooks")
+    elseif given and option.kind == "flag" then
+      row[name] = "yes"
+    elseif given and option.kind == "name" then
+      row[name] = self:name(name, given)
+    elseif action.list and option.kind == "targets" then
+      row[name] = self:targets(self.plan.lists[action.list], action)
     end
   end
-  self:terms(action.terms, 0)
+  self:terms(action)
   self:gates(action)
 end
 
@@ -279,9 +288,9 @@ function Exporter:brain_options()
   omit(goals[1], "its goals, " .. table.concat(goals, ", "), true)
   omit(plan.select.kind ~= "best", ("its select (%s)"):format(plan.select.kind), true)
   omit(table.concat(axes, " ") ~= "x y", "its position", false)
-  omit(plan.strategy ~= "overall", "its strategy", true)
-  for _, option in ipairs { "speed", "travel", "adverts", "simulate_goals" } do
-    omit(plan[option], "its " .. option, true)
+  for _, option in ipairs(options.brain) do
+    local is_told = option.brain_default or DESCRIBED[option.name]
+    omit(not is_told and plan[option.name] ~= option.default, "its " .. option.name, true)
   end
 end
 
@@ -289,7 +298,7 @@ end
 ---@param rows table<string, string?>[]
 ---@return string
 local function to_csv(rows)
-  local used, header = {}, {}
+  local used, names, header = {}, {}, {}
   for _, row in ipairs(rows) do
     for name in pairs(row) do
       used[name] = true
@@ -299,13 +308,17 @@ local function to_csv(rows)
     used[name] = true
   end
   for _, column in ipairs(columns.list) do
-    header[#header + 1] = used[column.name] and column.name or nil
+    if used[column.name] then
+      names[#names + 1], header[#names + 1] = column.name, column.marked or column.name
+    end
   end
-  header[#header + 1] = used.notes and "notes" or nil
+  if used.notes then
+    names[#names + 1], header[#names + 1] = "notes", "notes"
+  end
   local lines = { csv.line(header) }
   for _, row in ipairs(rows) do
     local cells = {}
-    for i, name in ipairs(header) do
+    for i, name in ipairs(names) do
       cells[i] = row[name] or ""
     end
     lines[#lines + 1] = csv.line(cells)

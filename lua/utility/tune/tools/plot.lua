@@ -1,6 +1,7 @@
 -- Every curve of a brain, sampled in raw units.
 
 local check = require "utility.declare.check"
+local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
 local draw = require "utility.tune.draw.plot"
@@ -26,7 +27,6 @@ local plot = {}
 ---@field assumed table<string, number> Ends of ranges that are fields and were left out.
 ---@field svg fun(self: utility.tune.Plot): string
 
-local CURVE_KEYS = require("utility.declare.curve").keys
 local STEPS = 160
 
 local Plot = { __index = { svg = draw.svg }, __tostring = draw.text }
@@ -37,9 +37,8 @@ plot.render = draw.text
 ---@return string
 local function formula_of(shape)
   local parts = { shape.sampled and "sampled" or shape.smooth and "smooth points" or shape.kind }
-  for _, key in ipairs(CURVE_KEYS) do
-    local name = shape.kind == "constant" and "y" or key
-    parts[#parts + 1] = shape[key] and name .. "=" .. display.raw(shape[key])
+  for _, parameter in ipairs(curve_kinds.by_name[shape.kind].parameters) do
+    parts[#parts + 1] = parameter.name .. "=" .. display.raw(shape[curve_kinds.key_of(parameter)])
   end
   parts[#parts + 1] = shape.invert and "inverted" or nil
   return table.concat(parts, " ")

@@ -122,9 +122,9 @@ local function run_search(runner, grid, options)
   end
   local whole, varies_weights = {}, #grid.vary == 0
   for _, param in ipairs(brains.list_params(runner.brain)) do
-    whole[param.path] = param.whole
+    whole[param.path] = param.rule.whole
     if varies_weights and param.action and param.key == "weight" and not param.term then
-      local to = math.min(param.value > 0 and 2 * param.value or 1, param.max)
+      local to = math.min(param.value > 0 and 2 * param.value or 1, param.rule.max)
       table.insert(grid.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
     end
   end

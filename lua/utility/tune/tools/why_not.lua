@@ -231,7 +231,7 @@ local function add_parameters(result, brain, scene)
   local index = model.action_index[result.action]
   local function wins_with(param)
     return function(number)
-      local changed = brains.with(brain, { [param.path] = math.min(number, param.max) })
+      local changed = brains.with(brain, { [param.path] = math.min(number, param.rule.max) })
       return situation.try_decide(situation.model(changed), scene) == result.action
     end
   end
@@ -241,7 +241,7 @@ local function add_parameters(result, brain, scene)
     repeat
       enough = enough * 8
     until wins(enough)
-    local to = math.min(edge(wins, weight.value, enough), weight.max)
+    local to = math.min(edge(wins, weight.value, enough), weight.rule.max)
     result.weight = { path = weight.path, from = weight.value, to = to }
   end
   if rank and result.status == "outranked" then

@@ -1,6 +1,8 @@
 -- What the lines of a trace must look like, so that whoever reads a record can index it freely.
 -- Raw values and scores are not checked: take anything but a number for unknown.
 
+local options = require "utility.plan.options"
+
 local shapes = {}
 
 local type = type
@@ -152,15 +154,18 @@ local function advert_shapes(sources)
     end
     return list_of(is_term)(given.terms) and maybe(is_curve)(given.curve)
   end
-  local is_action = object_of {
+  local action = {
     name = is_name,
-    rank = is_number,
-    weight = is_operand,
-    duration = maybe(is_operand),
     terms = list_of(is_term),
     effects = maybe(list_of(object_of { goal = is_name, amount = is_operand })),
   }
-  return is_action, list_of(is_range)
+  for _, option in ipairs(options.affecting("candidates", "score", "goals")) do
+    if option.rule then
+      local shape = option.varies_with and is_operand or is_number
+      action[option.name] = option.default and shape or maybe(shape)
+    end
+  end
+  return object_of(action), list_of(is_range)
 end
 
 -- Pairs, so that the first fault is the same in every run.

@@ -3,7 +3,7 @@ import { tint } from "./colours.js";
 import { curvePicture } from "./curve.js";
 import { byId, html, inputById, setAttributes, setText, showText } from "./dom.js";
 import { scoreText, shortNumber, STATUS_TEXT, targetText } from "./format.js";
-import { paramField, weightSlider } from "./number.js";
+import { paramField, paramSlider } from "./number.js";
 import { on, state } from "./store.js";
 
 const EAGER_CARDS = 24; // Later ones are filled in when they are scrolled to.
@@ -26,13 +26,7 @@ function termList(terms) {
 function termPart(term) {
   const { curve } = term;
   const fields = term.numbers.map((param) => paramField(param, curve));
-  const picture =
-    curve &&
-    curvePicture(
-      curve,
-      term.numbers.filter(({ key }) => key !== "weight"),
-      term.name,
-    );
+  const picture = curve && curvePicture(curve, term.numbers, term.name);
   const children = term.terms.length > 0 ? termList(term.terms) : undefined;
   const kind = curve ? (curve.invert ? "inverted " : "") + curve.kind : term.aggregator;
   const score = html("span", { class: "figure score" });
@@ -81,13 +75,10 @@ function goalsText(candidate) {
 
 /** @param {Action} action @returns {Part<Candidate | undefined>} */
 function cardBody(action) {
-  const isMain = (/** @type {Param} */ { key }) => key === "weight";
-  const isUsual = (/** @type {Param} */ { key, value }) =>
-    value === undefined || (key === "rank" && value === 0);
   const shown = action.numbers
-    .filter((param) => !isMain(param) && !isUsual(param))
+    .filter((param) => !param.is_slider && !param.is_folded)
     .map((param) => paramField(param));
-  const rest = action.numbers.filter(isUsual).map((param) => paramField(param));
+  const rest = action.numbers.filter((param) => param.is_folded).map((param) => paramField(param));
   const [terms, goals] = [termList(action.terms), html("span", { class: "quiet" })];
   const more = html(
     "details",
@@ -114,9 +105,9 @@ function cardBody(action) {
 
 /** @param {Action} action @param {number} place @returns {Part<Candidate | undefined>} */
 function card(action, place) {
-  const weight = action.numbers
-    .filter(({ key }) => key === "weight")
-    .flatMap((param) => [paramField(param), weightSlider(param)]);
+  const sliders = action.numbers
+    .filter((param) => param.is_slider)
+    .flatMap((param) => [paramField(param), paramSlider(param)]);
   const [status, score, about] = [
     html("span", { class: "pill" }),
     html("b", { class: "figure score" }),
@@ -127,7 +118,7 @@ function card(action, place) {
     {},
     html("h3", { class: "key" }, action.name),
     about,
-    ...weight.map((part) => part.node),
+    ...sliders.map((part) => part.node),
     status,
     score,
   );
@@ -157,7 +148,7 @@ function card(action, place) {
       setText(status, STATUS_TEXT[candidate?.status ?? ""] ?? "");
       setText(score, scoreText(candidate?.score));
       setAttributes(node, { "data-status": candidate?.status });
-      for (const part of weight) part.update();
+      for (const part of sliders) part.update();
       body?.update(candidate);
     },
   };

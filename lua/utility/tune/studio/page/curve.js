@@ -100,13 +100,10 @@ export function curvePicture(curve, params, name) {
   const picture = frame(curve, name);
   const [area, ghost, line] = ["area", "ghost", "line"].map((kind) => svg("path", { class: kind }));
   picture.append(area, ghost, line);
-  if (params.length > 0) makeDraggable(picture, picture, curve, params, slide);
-  picture.classList.toggle("movable", params.length > 0);
+  if (curve.handles.length > 0) makeDraggable(picture, picture, curve, params, slide);
+  picture.classList.toggle("movable", curve.handles.length > 0);
   const mark = addMarks(picture, curve);
-  const handles = handlesOf(
-    curve.kind,
-    params.map((param) => param.key),
-  ).map((handle) => {
+  const handles = handlesOf(curve).map((handle) => {
     const node = svg(
       "circle",
       { class: handle.minor ? "handle minor" : "handle", r: handle.minor ? 3.5 : 5 },

@@ -1,4 +1,4 @@
-// What dragging does to each kind of curve. This only turns movements into numbers: the line that
+// What dragging does to each kind of handle. This only turns movements into numbers: the line that
 // is drawn always comes from the core.
 import { clamp, roundTo } from "./format.js";
 
@@ -13,16 +13,6 @@ import { clamp, roundTo } from "./format.js";
  */
 
 const LEAST_GAP = 0.005;
-
-/** How far from `c` the handle for steepness sits: so many times m, or 1/m. */
-const REACH = new Map([
-  ["logistic", { times: 2, inverse: true }],
-  ["exponential", { times: -1, inverse: true }],
-  ["sine", { times: 0.25, inverse: true }],
-  ["gaussian", { times: 1, inverse: false }],
-  ["smoothstep", { times: 0.3, inverse: false }],
-  ["reciprocal", { times: 2, inverse: false }],
-]);
 
 /** A number that has not moved stays exactly as it was. @param {number} from @param {number} by */
 const shifted = (from, by) => (by === 0 ? from : roundTo(from + by, 0.001));
@@ -40,8 +30,8 @@ export function slide(from, dx, dy) {
   );
 }
 
-/** @param {number} place From 1. @returns {Handle} */
-function pointHandle(place) {
+/** @param {HandleData} data @returns {Handle} */
+function pointHandle({ place = 1 }) {
   const [x, y] = [`x${place}`, `y${place}`];
   return {
     hint: `Point ${place}`,
@@ -58,8 +48,8 @@ function pointHandle(place) {
   };
 }
 
-/** @param {{ times: number, inverse: boolean }} reach @returns {Handle} */
-function widthHandle({ times, inverse }) {
+/** @param {HandleData} data @returns {Handle} */
+function widthHandle({ times = 1, inverse }) {
   const offset = (/** @type {Numbers} */ { m }) => (inverse ? times / m : times * m);
   return {
     hint: "Drag sideways for steepness",
@@ -85,17 +75,15 @@ const TILT = {
   },
 };
 
-/** @param {string} kind @param {string[]} keys Of its numbers. @returns {Handle[]} */
-export function handlesOf(kind, keys) {
-  if (kind === "points")
-    return keys.filter((key) => key.startsWith("x")).map((_, i) => pointHandle(i + 1));
-  if (keys.length === 0) return [];
-  const centre = {
-    hint: "Drag to move the curve",
-    x: (/** @type {Numbers} */ now) => (kind === "logit" ? now.c + 0.5 : (now.c ?? 0.5)),
-    move: slide,
-  };
-  const reach = REACH.get(kind);
-  if (reach) return [widthHandle(reach), centre];
-  return kind === "linear" || kind === "quadratic" ? [TILT, centre] : [centre];
-}
+/** @param {HandleData} data @returns {Handle} */
+const moveHandle = ({ offset = 0 }) => ({
+  hint: "Drag to move the curve",
+  x: (now) => (now.c ?? 0.5) + offset,
+  move: slide,
+});
+
+/** @type {Record<HandleData["kind"], (data: HandleData) => Handle>} */
+const MAKERS = { move: moveHandle, point: pointHandle, tilt: () => TILT, width: widthHandle };
+
+/** @param {Curve} curve */
+export const handlesOf = (curve) => curve.handles.map((data) => MAKERS[data.kind](data));

@@ -61,19 +61,7 @@ export function numberBox(label, onChange, stepAt) {
 
 /** @param {Param} param @param {number} value */
 const stepOf = (param, value) =>
-  param.whole || param.key === "rank"
-    ? 1
-    : Math.max(0.01, 10 ** Math.floor(Math.log10(Math.abs(value)) - 1.5));
-
-/** What a curve's number does. @param {string} key @param {Curve} curve */
-function meaningOf(key, { kind }) {
-  if (key === "c" || key.startsWith("x")) return "Position, from 0 to 1 across the input's range";
-  if (key === "b" || key.startsWith("y")) return key === "b" ? "Shift up or down" : "Height";
-  if (key === "k") return kind === "quadratic" ? "Power" : "Height";
-  if (key !== "m") return "Share in its group";
-  if (["gaussian", "smoothstep", "reciprocal"].includes(kind)) return "Width";
-  return { sine: "Waves across the range", logit: "Flatness" }[kind] ?? "Steepness";
-}
+  param.step ?? Math.max(0.01, 10 ** Math.floor(Math.log10(Math.abs(value)) - 1.5));
 
 /** The axis is in the input's units, so people type `c` in those too.
  * @param {Param} param @param {Curve} curve @param {number} typed */
@@ -111,7 +99,7 @@ export function paramField(param, curve) {
       );
   });
   name.ondblclick = () => edit({ [param.path]: false });
-  const meaning = curve ? `${meaningOf(param.key, curve)}.\n` : "";
+  const meaning = curve ? `${param.meaning}.\n` : "";
   const title = `${meaning}${param.path} (${param.value ?? "not set"} in the source). Drag the name, or double-click it to revert.`;
   const node = html("label", { class: "param", title }, name, box.node);
   return {
@@ -124,7 +112,7 @@ export function paramField(param, curve) {
 }
 
 /** @param {Param} param @returns {Part<void>} */
-export function weightSlider(param) {
+export function paramSlider(param) {
   const node = html("input", {
     type: "range",
     min: 0,

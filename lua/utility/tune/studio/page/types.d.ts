@@ -8,7 +8,19 @@ interface Param {
   value?: number;
   min: number;
   max: number;
-  whole?: boolean;
+  step?: number;
+  meaning?: string;
+  is_slider: boolean;
+  is_folded: boolean;
+}
+
+/** As lua/utility/plan/curves.lua describes it. */
+interface HandleData {
+  kind: "move" | "tilt" | "width" | "point";
+  offset?: number;
+  times?: number;
+  inverse?: boolean;
+  place?: number;
 }
 
 interface Curve {
@@ -17,6 +29,7 @@ interface Curve {
   invert?: boolean;
   /** Points of a polyline, in thousandths. */
   line: string;
+  handles: HandleData[];
   input?: string;
   /** A number, or the name of the input that gives it. */
   lo: number | string;
