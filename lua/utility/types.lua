@@ -13,9 +13,11 @@
 ---@field sine (fun(parameters?: utility.CurveParameters): utility.Curve) k sin(2 pi m(x - c)) + b
 ---@field smoothstep (fun(parameters?: utility.CurveParameters): utility.Curve) A smooth ramp of width m around c.
 ---@field step (fun(parameters?: utility.StepParameters): utility.Curve) k + b from c on, and b before it.
----@field distance (fun(name: string, options: utility.RangeOptions): utility.Input) The distance from the agent to the target, by the brain's `position`.
+---The distance from the agent to the target, by the brain's `position`.
+---@field distance fun(name: string, options: utility.RangeOptions): utility.Input
 ---@field since (fun(name: string, options: utility.SinceOptions): utility.Input) The time since an action last stopped; infinite if it never has.
----@field running (fun(name: string, options: utility.RangeOptions): utility.Input) How long the candidate has been running; 0 if it is not the current one.
+---How long the candidate has been running; 0 if it is not the current one.
+---@field running fun(name: string, options: utility.RangeOptions): utility.Input
 ---@field geomean (fun(terms: utility.AggregatorDefinition): utility.Term) The geometric mean. A zero vetoes.
 ---@field product (fun(terms: utility.AggregatorDefinition): utility.Term) The product. A zero vetoes.
 ---@field compensated (fun(terms: utility.AggregatorDefinition): utility.Term) A product that makes up for the number of terms. A zero vetoes.

@@ -10,7 +10,6 @@ local params = require "utility.declare.params"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
 local tables = require "utility.tables"
-local term = require "utility.declare.term"
 local value = require "utility.declare.value"
 
 local brain = {}

@@ -42,7 +42,8 @@ local function entry_named(entries, row, column)
     end
     local entry = { name = name, row = row, options = {}, rows = {} }
     entry.axes, entry.when, entry.filter = {}, {}, {}
-    entries.list[#entries.list + 1], entries.by_name[name], entries.by_fold[fold] = entry, entry, entry
+    entries.list[#entries.list + 1], entries.by_name[name], entries.by_fold[fold] =
+      entry, entry, entry
   end
   return entries.by_name[name]
 end

@@ -21,6 +21,7 @@ aggregators.list = {
   { name = "rms", weighs = true, divides = true },
 }
 
+---@type table<string, utility.plan.Aggregator>
 aggregators.by_name = tables.by_name(aggregators.list)
 
 return aggregators

@@ -63,9 +63,8 @@ curves.formulas = {
     parameters = { parameter("m", "Flatness", { rule = limits.divisor }), HEIGHT, POSITION, SHIFT },
     handles = { { kind = "move", offset = 0.5 } } },
   { name = "gaussian", scaled_by = "k", width = "m",
-    parameters = {
-      parameter("m", "Width", { rule = limits.divisor, multiplies = true }), HEIGHT, POSITION, SHIFT,
-    },
+    parameters = { parameter("m", "Width", { rule = limits.divisor, multiplies = true }),
+      HEIGHT, POSITION, SHIFT },
     handles = { { kind = "width", times = 1 }, MOVE } },
   { name = "exponential", scaled_by = "k", width = "1/m",
     parameters = { STEEPNESS, HEIGHT, POSITION, SHIFT },
@@ -85,6 +84,7 @@ curves.formulas = {
 }
 
 ---Every kind that a plan may hold.
+---@type table<string, utility.plan.CurveKind>
 curves.by_name = tables.by_name(curves.formulas)
 curves.by_name.constant = { name = "constant", parameters = { curves.y }, handles = { MOVE } }
 curves.by_name.points = { name = "points", parameters = {}, handles = {} }

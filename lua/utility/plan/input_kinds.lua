@@ -16,16 +16,19 @@ local input_kinds = {}
 ---@field max? number
 
 ---@type utility.plan.InputKind[]
+-- stylua: ignore
 input_kinds.list = {
   { name = "field" },
   { name = "callback" },
   { name = "gate", assumed = 1, min = 0, max = 1 },
   { name = "discontent" },
   { name = "distance", of = "pair", min = 0, max = limits.signed.max },
-  { name = "since", of = "agent", asks_action = true, is_time = true, assumed = math.huge, min = 0 },
+  { name = "since", of = "agent", asks_action = true, is_time = true, assumed = math.huge,
+    min = 0 },
   { name = "running", of = "pair", of_current = true, is_time = true, assumed = 0, min = 0 },
 }
 
+---@type table<string, utility.plan.InputKind>
 input_kinds.by_name = tables.by_name(input_kinds.list)
 
 ---What an input may depend on.

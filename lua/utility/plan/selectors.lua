@@ -28,6 +28,7 @@ selectors.list = {
   } },
 }
 
+---@type table<string, utility.plan.SelectorKind>
 selectors.by_name = tables.by_name(selectors.list)
 selectors.by_name.custom = { name = "custom", options = {} }
 

@@ -132,7 +132,8 @@ function readers.flag(row, column, typed)
 end
 
 function readers.choice(row, column, typed)
-  local word, names = columns.word((typed:gsub("^u%.", ""):gsub("[([]", ""))), column.choices
+  local word = columns.word((typed:gsub("^u%.", ""):gsub("[([]", "")))
+  local names = column.choices --[[@as string[] ]]
   for _, name in ipairs(names) do
     if word == name:gsub("_", "") then
       return name

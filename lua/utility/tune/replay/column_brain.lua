@@ -211,7 +211,7 @@ local function add_goals(self)
   end
   for _, goal in ipairs(source.goals) do
     local input, curve = wire(goal), source.inputs[goal.discontent]
-    local wired = tables.copy(goal)
+    local wired = tables.copy(goal) --[[@as table]]
     wired.input, wired.rate = input and input.input, wire(goal.rate)
     if curve then
       local function get(prediction)

@@ -7,7 +7,6 @@ local json = require "utility.files.json"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
 local outline = {}
@@ -68,8 +67,12 @@ local function numbers_by_owner(brain)
     table.insert(owned[owner], number)
   end
   for _, param in ipairs(brains.list_params(brain)) do
-    local number =
-      describe_number(param.path, param.action and param.key or param.path, param.option, param.value)
+    local number = describe_number(
+      param.path,
+      param.action and param.key or param.path,
+      param.option,
+      param.value
+    )
     add(param.term or param.action or "brain", number)
   end
   for _, slot in ipairs(brains.layout(brain).slots) do
@@ -105,8 +108,8 @@ local function term_describer(model, numbers)
   return function(term)
     local node = { name = term.name, aggregator = term.aggregator, terms = {} }
     node.numbers = numbers[term] or {}
-    if term.curve then
-      local shape, range = term.curve, walk.range(model.plan, term)
+    local shape, range = term.curve, walk.range(model.plan, term)
+    if shape then
       count = count + 1
       node.curve = {
         id = tostring(count),

@@ -229,7 +229,9 @@ function Exporter:numbers(row, action)
     if column.rule and column.brain_default and not (given or action.fallback) then
       given = plan[name] ~= column.brain_default and plan[name]
     end
-    row[name] = given == math.huge and "yes" or given and self:operand(given, column.varies_with) or nil
+    row[name] = given == math.huge and "yes"
+      or given and self:operand(given, column.varies_with)
+      or nil
     if given and not row[name] then
       self:omit("action", action.name, "its " .. name, true)
     end

@@ -88,7 +88,8 @@ function test.regions(model, regions, budget, job)
     result[proof.status] = result[proof.status] + 1
   end
   local kind = model.plan.select.kind
-  result.passed, result.random = result.proved == #regions, selectors.by_name[kind].is_random or false
+  result.passed, result.random =
+    result.proved == #regions, selectors.by_name[kind].is_random or false
   return setmetatable(result, Result)
 end
 
