@@ -3,7 +3,7 @@
 
 #include "binding/plan.h"
 
-#include "brain/brain.h"
+#include "compile/brain.h"
 
 typedef struct reader {
     lua_State *L;

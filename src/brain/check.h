@@ -2,7 +2,7 @@
 #ifndef UT_BRAIN_CHECK_H
 #define UT_BRAIN_CHECK_H
 
-#include "brain/brain.h"
+#include "compile/brain.h"
 
 /* It borrows from `arena`. */
 ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error);

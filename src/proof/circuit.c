@@ -2,7 +2,7 @@
 
 #include "proof/circuit.h"
 
-#include "brain/brain.h"
+#include "compile/brain.h"
 
 #include <math.h>
 

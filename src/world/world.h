@@ -8,7 +8,7 @@
 #ifndef UT_WORLD_WORLD_H
 #define UT_WORLD_WORLD_H
 
-#include "brain/block.h"
+#include "fetch/block.h"
 #include "world/relations.h"
 
 enum { UT_MAX_AGENTS = 1 << 28, UT_MAX_WORKERS = 1024 };

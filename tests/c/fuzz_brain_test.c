@@ -1,5 +1,5 @@
 /* Feeds ut_brain_create random definitions, with now and then a wild value in any field. */
-#include "brain/brain.h"
+#include "compile/brain.h"
 #include "support/dice.h"
 #include "support/test_brain.h"
 

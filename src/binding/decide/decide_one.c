@@ -1,12 +1,12 @@
 /*
- * brain:decide as a game usually calls it, for a brain that can walk (brain/solo.h). It makes no
+ * brain:decide as a game usually calls it, for a brain that can walk (single/single.h). It makes no
  * protected call of its own, and holds the agent and its targets on the stack. Anything unusual
  * about the call, such as a mistake, goes to the general method.
  */
 #include "binding/decide/method.h"
 
 #include "binding/fetch/fields.h"
-#include "brain/solo.h"
+#include "single/single.h"
 
 enum { SELF = 1, AGENT, OPTIONS, CONTEXT, TARGET, REGISTRY };
 

@@ -8,7 +8,7 @@
 
 #include "binding/fetch/numbering.h"
 #include "binding/values/table_layout.h"
-#include "brain/block.h"
+#include "fetch/block.h"
 
 /* The C side of a Lua brain or advert: a userdata from `program.new`. */
 typedef struct ut_lua_program ut_lua_program;

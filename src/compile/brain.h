@@ -1,0 +1,271 @@
+/*
+ * A compiled brain: immutable arrays of inputs, axes, nodes, steps and actions.
+ *
+ * An action's terms are nodes, which fix how scores fold. Its steps are the same nodes, with its
+ * gates, in the order in which they are worked out, so `cost` can change what is asked for but
+ * never a bit of the result.
+ */
+#ifndef UT_COMPILE_BRAIN_H
+#define UT_COMPILE_BRAIN_H
+
+#include "base/error.h"
+#include "base/memo.h"
+#include "kernels/kernels.h"
+#include "utility.h"
+
+enum {
+    UT_MAX_ACTION_TERMS = 100000,
+    UT_MAX_BRAIN_TERMS = 1000000,
+    UT_MAX_DEPTH = 200,
+    UT_MAX_ACTIONS = 65535,
+    UT_MAX_INPUTS = 65535,
+    UT_MAX_GOALS = 1024,
+    UT_MAX_POINTS = 65536,
+    UT_MAX_TARGETS = 1 << 28
+};
+
+/* The largest magnitude of a parameter; values from inputs are clamped to it. Products of two
+ * stay finite in single precision. */
+#define UT_MAX_NUMBER 1e15
+
+typedef struct ut_brain_input {
+    const char *name;
+    ut_input_kind kind;
+    ut_domain of;
+    double cost;
+    uint64_t action; /* The name key that a `since` watches; 0 for the action that asks. */
+    uint32_t column; /* Among a block's agent columns, or UT_NONE. */
+    uint32_t uses;
+} ut_brain_input;
+
+/* An input over one range. Considerations that share it share its normalised values. */
+typedef struct ut_axis {
+    uint32_t input;
+    ut_domain of; /* The input's, widened by a range that depends on the agent. */
+    ut_operand lo, hi;
+    bool fixed;   /* Both ends are constants. */
+    bool cached;  /* It is fixed, and of an input that the host gives for each agent. */
+    double scale; /* 1 / (hi - lo), if fixed. */
+} ut_axis;
+
+/* A leaf (a curve over an axis), a curve over one node, or an aggregate of nodes. */
+typedef struct ut_node {
+    const char *name;
+    uint32_t depth;
+    uint32_t axis; /* UT_NONE unless it is a leaf. */
+    uint32_t
+        lazy_input; /* The input of a `cached` axis, unless its cost is negative; or UT_NONE. */
+    ut_shape shape;
+    ut_fold fold;         /* Its aggregator is UT_INHERIT for a curve. */
+    const uint32_t *kids; /* `fold.count` indices among the action's nodes. */
+} ut_node;
+
+typedef enum ut_step_kind {
+    UT_STEP_GATE,   /* `index` is an axis that must be above 0. */
+    UT_STEP_NODE,   /* `index` is a node to score. */
+    UT_STEP_EFFECTS /* Constant effects must lower a goal. */
+} ut_step_kind;
+
+/* What a step reads, if its axis is fixed. */
+typedef enum ut_step_source {
+    UT_FROM_OTHER,
+    UT_FROM_AGENT, /* Or the context. */
+    UT_FROM_TARGET,
+    UT_FROM_DISTANCE
+} ut_step_source;
+
+typedef struct ut_step {
+    ut_step_kind kind;
+    uint32_t index;
+    bool vetoes; /* A zero here is a zero among the action's own terms. */
+
+    /* Copies from its axis, unless it is UT_FROM_OTHER. A walk would wait for each pointer. */
+    ut_step_source source;
+    uint32_t input;
+    double lo, scale;
+} ut_step;
+
+typedef struct ut_steps {
+    const ut_step *items;
+    uint32_t count;
+} ut_steps;
+
+typedef struct ut_action_effect {
+    uint64_t goal; /* A name key, since an advert meets goals only when it is scored. */
+    ut_operand amount;
+} ut_action_effect;
+
+typedef struct ut_action {
+    const char *name;
+    uint64_t key; /* ut_name_key(name). */
+    double rank;
+    ut_operand weight;
+    float bound;            /* The most that it can score, without momentum. */
+    float cutoff, momentum; /* Negative only in an advert: the deciding brain's apply. */
+    bool fallback;
+    bool targeted;
+
+    const ut_node *nodes; /* As declared, each before those that it is made of. */
+    uint32_t node_count;
+    ut_fold fold; /* Of its own terms. UT_INHERIT only in an advert. */
+    const uint32_t *kids;
+
+    /* The steps for targets follow the agent's, in one array. */
+    ut_steps when, agent_steps;    /* Before targets are listed. */
+    ut_steps filter, target_steps; /* For each target. */
+    const uint32_t *exports;       /* Nodes of the agent that rows with targets need. */
+    uint32_t export_count;
+
+    uint32_t list; /* UT_NONE without targets, and in an advert. */
+    bool include_self;
+    double within;
+    uint32_t nearest;
+
+    bool has_effects, constant_effects;
+    const ut_action_effect *effects;
+    uint32_t effect_count;
+    bool timed;
+    ut_operand duration;
+
+    double commit, cooldown, retry_after;
+    const char *claim;  /* Or NULL. */
+    uint64_t claim_key; /* Or 0. */
+    ut_operand capacity;
+} ut_action;
+
+typedef struct ut_goal {
+    const char *name;
+    uint64_t key;
+    uint32_t input;
+    ut_operand rate;
+    float weight, power;
+    uint32_t discontent;
+} ut_goal;
+
+typedef enum ut_name_kind {
+    UT_NAME_INPUT,
+    UT_NAME_ACTION,
+    UT_NAME_GOAL,
+    UT_NAME_LIST
+} ut_name_kind;
+
+/* What a brain uses. A specialised path names those that it handles, so a new one goes to the
+ * general scorer until a path takes it up. */
+typedef enum ut_feature {
+    UT_HAS_TARGETS = 1 << 0,  /* Of its own actions. */
+    UT_HAS_ADVERTS = 1 << 1,  /* It takes them, or is offered. */
+    UT_HAS_GOALS = 1 << 2,    /* Or effects. */
+    UT_HAS_SELECTOR = 1 << 3, /* Other than UT_BEST. */
+    UT_HAS_TIMERS = 1 << 4,   /* A cooldown, a `retry_after` or an input of time. */
+    UT_HAS_CLAIMS = 1 << 5,
+    UT_HAS_WITHIN = 1 << 6,
+    UT_HAS_NEAREST = 1 << 7,
+    UT_HAS_BULK = 1 << 8 /* More inputs, or nodes in an action, than fit on the stack. */
+} ut_feature;
+
+/* What fits on the stack. */
+enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256 };
+
+typedef struct ut_sweep ut_sweep;
+
+struct ut_brain {
+    ut_arena arena;                            /* Holds all of it, this struct included. */
+    const ut_kernels *kernels, *light_kernels; /* See ut_kernels_for_light_work. */
+    ut_memo names;                             /* From a name key and its kind to an index. */
+
+    /* The declared inputs, then for each coordinate the agent's and the target's. */
+    const ut_brain_input *inputs;
+    uint32_t input_count, declared_inputs;
+    uint32_t dimensions;           /* 0 if nothing needs positions. */
+    const uint32_t *column_inputs; /* The input of each agent column. */
+    uint32_t column_count;
+    const ut_axis *axes;
+    uint32_t axis_count;
+    const char *const *lists;
+    const uint32_t *list_uses;
+    uint32_t list_count;
+
+    const ut_action *actions;
+    uint32_t action_count;
+    const uint32_t *order; /* Scored actions, by rank and then by weight; then the fallbacks. */
+    uint32_t scored_count;
+    ut_aggregator aggregate;
+    float cutoff, momentum;
+    float most_momentum; /* Of any of its actions. */
+
+    ut_selector select;
+    uint32_t top;
+    float min_ratio;
+    double temperature, reroll;
+
+    const ut_goal *goals;
+    uint32_t goal_count;
+    ut_strategy strategy;
+    ut_operand speed;
+    uint32_t travel;
+
+    bool adverts, offered;
+    bool targeted;         /* Some action has a target, or adverts may. */
+    bool claims;           /* Some action claims. */
+    uint32_t features;     /* Of ut_feature. */
+    const ut_sweep *sweep; /* Or NULL. */
+    uint32_t stride;       /* How many agents a block should have at most. */
+};
+
+/* The input that holds a coordinate of the agent or of the target. */
+static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, ut_domain of) {
+    return brain->declared_inputs + 2 * dimension + (of == UT_OF_TARGET ? 1 : 0);
+}
+
+static inline bool ut_has_only(const ut_brain *brain, uint32_t features) {
+    return (brain->features & ~features) == 0;
+}
+
+static inline bool ut_is_constant(ut_operand operand) {
+    return operand.input == UT_NONE;
+}
+
+/* The index of what has that name key, or UT_NONE. */
+static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, uint64_t key) {
+    const ut_memo_entry *entry = ut_memo_slot(&brain->names, key, kind);
+    return entry->topic ? (uint32_t)entry->value.index : UT_NONE;
+}
+
+/* The order of scored actions: by rank, then by the most that they can score. */
+static inline bool ut_is_scored_sooner(const ut_action *a, const ut_action *b) {
+    return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;
+}
+
+/* Whether a candidate goes before one of another action: ties go to the earlier action. Within an
+ * action they go to the earlier target. */
+static inline bool ut_beats(float score, uint32_t action, float other_score,
+                            uint32_t other_action) {
+    return (score > other_score) | ((score == other_score) & (action < other_action));
+}
+
+/* Whether a zero among its terms makes it zero. */
+static inline bool ut_vetoes(ut_aggregator aggregator) {
+    return aggregator >= UT_GEOMEAN && aggregator <= UT_MIN;
+}
+
+static inline bool ut_needs_target(ut_domain of) {
+    return of >= UT_OF_TARGET;
+}
+
+/* A number that is not NaN, as the kernels take it: clamped, and never subnormal. */
+static inline float ut_amount(double value) {
+    double size = value < 0 ? -value : value;
+    size = size > UT_MAX_NUMBER ? UT_MAX_NUMBER : size > 0 && size < UT_TINY ? UT_TINY : size;
+    return (float)(value < 0 ? -size : size);
+}
+
+/* Gives a new fold its `weights` and `total`, from declared weights `stride` bytes apart. */
+void ut_fold_weigh(ut_fold *fold, const double *first, size_t stride, float *weights);
+
+/* Whether an input can be normalised over lo..hi. */
+static inline bool ut_is_range(double lo, double hi) {
+    double width = lo < hi ? hi - lo : lo - hi;
+    return ut_is_finite(width) && width >= 1e-300;
+}
+
+#endif

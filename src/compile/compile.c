@@ -1,0 +1,333 @@
+/* Turns a checked definition into a brain. */
+#include "base/strict.h"
+
+#include "compile/compile.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+#include "brain/check.h"
+
+/* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
+ * kept for every pair of an agent and a target. */
+enum { HUGE_BRAIN = 4096, SMALL_STRIDE = 32 };
+
+static const char *compile_name(ut_brain *brain, ut_name_kind kind, const char *name,
+                                uint32_t index) {
+    ut_memo_value *entry = ut_memo_at(&brain->names, &brain->arena, ut_name_key(name), kind);
+    if (!entry)
+        return NULL;
+    entry->index = index;
+    return ut_take_string(&brain->arena, name);
+}
+
+static bool compile_inputs(ut_compiler *compiler) {
+    const ut_brain_def *def = compiler->def;
+    ut_brain *brain = compiler->brain;
+    brain->declared_inputs = def->input_count;
+    brain->inputs = compiler->inputs =
+        ut_take(&brain->arena, def->input_count + 6, sizeof *brain->inputs);
+    for (uint32_t i = 0; compiler->inputs && i < def->input_count; i++) {
+        const ut_input_def *input = &def->inputs[i];
+        compiler->inputs[i] = (ut_brain_input){
+            .name = compile_name(brain, UT_NAME_INPUT, input->name, i),
+            .kind = input->kind,
+            .of = input->kind == UT_INPUT_HOST    ? input->of
+                  : input->kind == UT_INPUT_SINCE ? UT_OF_AGENT
+                                                  : UT_OF_PAIR,
+            .cost = input->cost,
+            .action =
+                input->kind == UT_INPUT_SINCE && input->action ? ut_name_key(input->action) : 0,
+        };
+    }
+    return !brain->arena.failed;
+}
+
+static bool compile_goals(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    ut_goal *goals = ut_take(&brain->arena, brain->goal_count, sizeof *goals);
+    for (uint32_t i = 0; goals && i < brain->goal_count; i++) {
+        const ut_goal_def *def = &compiler->def->goals[i];
+        goals[i] = (ut_goal){
+            .name = compile_name(brain, UT_NAME_GOAL, def->name, i),
+            .key = ut_name_key(def->name),
+            .input = ut_use(compiler, ut_from_input(def->input)).input,
+            .rate = ut_use(compiler, def->rate),
+            .weight = ut_amount(def->weight),
+            .power = ut_amount(def->power),
+            .discontent = ut_use(compiler, ut_from_input(def->discontent)).input,
+        };
+        double cost = compiler->inputs[def->input].cost;
+        compiler->goal_cost = i == 0 || cost > compiler->goal_cost ? cost : compiler->goal_cost;
+    }
+    brain->goals = goals;
+    return !brain->arena.failed;
+}
+
+static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
+    ut_action_effect *effects =
+        ut_take(&compiler->brain->arena, def->effect_count, sizeof *effects);
+    action->effects = effects;
+    action->effect_count = def->effect_count;
+    action->has_effects = def->effects != NULL;
+    action->constant_effects = true;
+    for (uint32_t i = 0; effects && def->effects && i < def->effect_count; i++) {
+        effects[i].goal = ut_name_key(def->effects[i].goal);
+        effects[i].amount = ut_use(compiler, def->effects[i].amount);
+        action->constant_effects = action->constant_effects && ut_is_constant(effects[i].amount);
+    }
+    return effects != NULL;
+}
+
+static float own_or_inherited(const ut_brain *brain, double own, float inherited) {
+    return own >= 0 ? ut_amount(own) : brain->offered ? -1 : inherited;
+}
+
+static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
+    const ut_action_def *def = &compiler->def->actions[index];
+    ut_brain *brain = compiler->brain;
+    *action = (ut_action){
+        .name = compile_name(brain, UT_NAME_ACTION, def->name, index),
+        .key = ut_name_key(def->name),
+        .rank = def->rank,
+        .weight = ut_use(compiler, def->weight),
+        .bound = ut_amount(ut_is_constant(def->weight) ? def->weight.value : UT_MAX_NUMBER),
+        .cutoff = own_or_inherited(brain, def->cutoff, brain->cutoff),
+        .momentum = own_or_inherited(brain, def->momentum, brain->momentum),
+        .fallback = def->fallback,
+        .targeted = def->targets || brain->offered,
+        .list = UT_NONE,
+        .include_self = def->include_self,
+        .within = def->within,
+        .nearest = def->nearest,
+        .timed = def->timed,
+        .duration = def->timed ? ut_use(compiler, def->duration) : ut_number(0),
+        .commit = def->commit,
+        .cooldown = def->cooldown,
+        .retry_after = def->retry_after,
+        .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
+        .claim_key = def->claim ? ut_name_key(def->claim) : 0,
+        .capacity = def->claim ? ut_use(compiler, def->capacity) : ut_number(1),
+    };
+    brain->targeted = brain->targeted || action->targeted;
+    brain->claims = brain->claims || def->claim;
+    brain->scored_count += !def->fallback;
+    if (action->momentum > brain->most_momentum)
+        brain->most_momentum = action->momentum;
+    if (brain->goal_count > 0)
+        ut_use(compiler, action->duration); /* By the forecast, and again by a world. */
+    if (action->targeted && brain->travel != UT_NONE)
+        compiler->inputs[brain->travel].uses++;
+    return compile_effects(compiler, def, action) && ut_compile_terms(compiler, def, action) &&
+           ut_compile_steps(compiler, def, action) && !brain->arena.failed;
+}
+
+static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
+    ut_brain *brain = compiler->brain;
+    const char **names = ut_take(&brain->arena, brain->action_count, sizeof *names);
+    uint32_t *uses = ut_take_zeroed(&brain->arena, brain->action_count, sizeof *uses);
+    for (uint32_t i = 0; names && uses && i < brain->action_count; i++) {
+        const char *name = compiler->def->actions[i].targets;
+        if (!name)
+            continue;
+        uint32_t list = ut_brain_find(brain, UT_NAME_LIST, ut_name_key(name));
+        if (list == UT_NONE) {
+            list = brain->list_count++;
+            names[list] = compile_name(brain, UT_NAME_LIST, name, list);
+        }
+        actions[i].list = list;
+        uses[list]++;
+    }
+    brain->lists = names;
+    brain->list_uses = uses;
+    return !brain->arena.failed;
+}
+
+static bool goes_before(const void *left, const void *right) {
+    const ut_action *a = *(const ut_action *const *)left, *b = *(const ut_action *const *)right;
+    if (a->fallback || b->fallback)
+        return !a->fallback;
+    return ut_is_scored_sooner(a, b);
+}
+
+static bool compile_order(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    const ut_action **sorted = ut_take(compiler->spare, brain->action_count, sizeof(ut_action *));
+    uint32_t *order = ut_take(&brain->arena, brain->action_count, sizeof *order);
+    if (!sorted || !order)
+        return false;
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        sorted[i] = &brain->actions[i];
+    if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *),
+                 goes_before))
+        return false;
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        order[i] = (uint32_t)(sorted[i] - brain->actions);
+    brain->order = order;
+    return true;
+}
+
+static bool measures_distance(const ut_brain *brain) {
+    bool travels =
+        brain->goal_count > 0 && (!ut_is_constant(brain->speed) || brain->speed.value > 0);
+    for (uint32_t i = 0; i < brain->declared_inputs; i++)
+        if (brain->inputs[i].kind == UT_INPUT_DISTANCE && brain->inputs[i].uses > 0)
+            return true;
+    for (const ut_action *a = brain->actions; a < brain->actions + brain->action_count; a++)
+        if (a->targeted && (travels || a->nearest > 0 || ut_is_finite(a->within)))
+            return true;
+    return false;
+}
+
+/* An advert measures by the deciding brain's position, which need not be bound until one does. */
+static bool compile_position(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    bool needed = !brain->offered && measures_distance(brain);
+    brain->dimensions = !needed && !brain->adverts ? 0 : compiler->def->position[2] ? 3 : 2;
+    brain->input_count = brain->declared_inputs + 2 * brain->dimensions;
+    for (uint32_t d = 0; d < brain->dimensions; d++) {
+        ut_brain_input input = {.name = ut_take_string(&brain->arena, compiler->def->position[d]),
+                                .uses = needed};
+        for (input.of = UT_OF_AGENT; input.of <= UT_OF_TARGET; input.of++)
+            compiler->inputs[ut_coordinate(brain, d, input.of)] = input;
+    }
+    return !brain->arena.failed;
+}
+
+static bool compile_columns(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    uint32_t *columns = ut_take(&brain->arena, brain->input_count, sizeof *columns);
+    for (uint32_t i = 0; columns && i < brain->input_count; i++) {
+        ut_brain_input *input = &compiler->inputs[i];
+        bool of_agent = input->kind == UT_INPUT_HOST && input->of == UT_OF_AGENT;
+        input->column = of_agent ? brain->column_count++ : UT_NONE;
+        if (of_agent)
+            columns[input->column] = i;
+    }
+    brain->column_inputs = columns;
+    brain->axes =
+        ut_take_copy(&brain->arena, compiler->axes, brain->axis_count, sizeof *brain->axes);
+    return !brain->arena.failed;
+}
+
+static uint32_t choose_stride(const ut_brain *brain) {
+    bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
+                 (brain->targeted && brain->select != UT_BEST);
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        small = small || brain->actions[i].node_count > HUGE_BRAIN;
+    for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
+        small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR &&
+                          in->uses > 1);
+    return small ? SMALL_STRIDE : UT_BLOCK;
+}
+
+static uint32_t action_features(const ut_action *action) {
+    return (action->list != UT_NONE ? UT_HAS_TARGETS : 0) |
+           (action->has_effects ? UT_HAS_GOALS : 0) |
+           (action->cooldown > 0 || action->retry_after > 0 ? UT_HAS_TIMERS : 0) |
+           (action->claim ? UT_HAS_CLAIMS : 0) |
+           (ut_is_finite(action->within) ? UT_HAS_WITHIN : 0) |
+           (action->nearest > 0 ? UT_HAS_NEAREST : 0) |
+           (action->node_count > UT_SOLO_NODES ? UT_HAS_BULK : 0);
+}
+
+static uint32_t features_of(const ut_brain *brain) {
+    uint32_t features = (brain->adverts || brain->offered ? UT_HAS_ADVERTS : 0) |
+                        (brain->goal_count > 0 ? UT_HAS_GOALS : 0) |
+                        (brain->select != UT_BEST ? UT_HAS_SELECTOR : 0) |
+                        (brain->input_count > UT_SOLO_INPUTS ? UT_HAS_BULK : 0);
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        features |= action_features(&brain->actions[i]);
+    for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
+        features |= in->kind == UT_INPUT_SINCE || in->kind == UT_INPUT_RUNNING ? UT_HAS_TIMERS : 0;
+    return features;
+}
+
+static bool compile(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    size_t names = (size_t)compiler->def->input_count + brain->goal_count + brain->action_count;
+    ut_action *actions = ut_take(&brain->arena, brain->action_count, sizeof *actions);
+    brain->actions = actions;
+    if (!actions || !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
+        !compile_inputs(compiler) || !compile_goals(compiler))
+        return false;
+    ut_use(compiler, brain->speed);
+    if (brain->adverts && brain->travel != UT_NONE)
+        compiler->inputs[brain->travel].uses++;
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        if (!compile_action(compiler, i, &actions[i]))
+            return false;
+    if (!compile_lists(compiler, actions) || !compile_order(compiler) ||
+        !compile_position(compiler) || !compile_columns(compiler))
+        return false;
+    brain->stride = choose_stride(brain);
+    brain->features = features_of(brain);
+    return ut_compile_sweep(compiler);
+}
+
+static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
+    ut_arena arena = {.allocator = allocator};
+    ut_brain *brain = ut_take(&arena, 1, sizeof *brain);
+    if (brain)
+        *brain = (ut_brain){
+            .arena = arena,
+            .kernels = ut_kernels_chosen(),
+            .light_kernels = ut_kernels_for_light_work(),
+            .action_count = def->action_count,
+            .aggregate = def->aggregate,
+            .cutoff = ut_amount(def->cutoff),
+            .momentum = ut_amount(def->momentum),
+            .most_momentum = def->adverts ? ut_amount(def->momentum) : 0,
+            .select = def->select,
+            .top = def->top,
+            .min_ratio = ut_amount(def->min_ratio),
+            .temperature = def->temperature,
+            .reroll = def->reroll,
+            .goal_count = def->goal_count,
+            .strategy = def->strategy,
+            .speed = def->speed,
+            .travel = def->travel,
+            .adverts = def->adverts,
+            .offered = def->offered,
+            .targeted = def->adverts,
+        };
+    return brain;
+}
+
+ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator, ut_brain **brain,
+                          ut_error *error) {
+    if (brain)
+        *brain = NULL;
+    if (!def || !brain)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_brain_create: def and brain must not be NULL");
+    if (!ut_kernels_chosen())
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "UTILITY_SIMD names an instruction set that cannot run here; unset it");
+    ut_arena spare = {.allocator = ut_allocator_or_default(allocator)};
+    ut_status status = ut_check_brain(def, &spare, error);
+    if (status == UT_OK) {
+        ut_arena_reset(&spare);
+        ut_compiler compiler = {
+            .def = def, .brain = new_brain(def, spare.allocator), .spare = &spare};
+        if (compiler.brain && compile(&compiler)) {
+            *brain = compiler.brain;
+        } else {
+            ut_brain_destroy(compiler.brain);
+            status = ut_out_of_memory(error);
+        }
+    }
+    ut_arena_free(&spare);
+    return status;
+}
+
+void ut_brain_destroy(ut_brain *brain) {
+    if (brain)
+        ut_arena_free(&brain->arena);
+}
+
+const char *ut_action_name(const ut_brain *brain, uint32_t action) {
+    return brain && action < brain->action_count ? brain->actions[action].name : NULL;
+}
+
+uint32_t ut_find_action(const ut_brain *brain, const char *name) {
+    return brain && name ? ut_brain_find(brain, UT_NAME_ACTION, ut_name_key(name)) : UT_NONE;
+}

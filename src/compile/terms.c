@@ -1,0 +1,168 @@
+/* Flattens an action's terms into nodes. */
+#include "base/strict.h"
+
+#include "compile/compile.h"
+
+#include "base/hash.h"
+
+static uint64_t hash_operand(uint64_t hash, ut_operand operand) {
+    return ut_hash_in(ut_hash_in(hash, operand.input),
+                      ut_is_constant(operand) ? ut_bits_of(operand.value) : 0);
+}
+
+uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term) {
+    const ut_input_def *def = &compiler->def->inputs[input];
+    bool own = term && term->own_range;
+    ut_axis axis = {.input = input, .of = compiler->inputs[input].of};
+    axis.lo = ut_use(compiler, own ? term->lo : def->lo);
+    axis.hi = ut_use(compiler, own ? term->hi : def->hi);
+    axis.fixed = ut_is_constant(axis.lo) && ut_is_constant(axis.hi);
+    if (axis.fixed)
+        axis.scale = 1 / (axis.hi.value - axis.lo.value);
+    else
+        axis.of = ut_needs_target(axis.of) ? UT_OF_PAIR : UT_OF_AGENT;
+    axis.cached = axis.fixed && def->kind == UT_INPUT_HOST && def->of == UT_OF_AGENT;
+    compiler->inputs[input].uses++;
+
+    uint32_t *count = &compiler->brain->axis_count;
+    uint64_t range = hash_operand(hash_operand(0, axis.lo), axis.hi) | 1;
+    ut_memo_value *known = ut_memo_at(&compiler->shared, compiler->spare, range, input);
+    if (!known || !ut_arena_reserve(compiler->spare, &compiler->axes, &compiler->axis_capacity,
+                                    *count + 1, sizeof axis))
+        return UT_NONE;
+    if (known->index == 0) {
+        compiler->axes[*count] = axis;
+        known->index = ++*count;
+    }
+    return (uint32_t)known->index - 1;
+}
+
+static bool compile_shape(ut_compiler *compiler, const ut_curve *curve, ut_shape *shape) {
+    ut_memo_value none = {0}, *segments = &none;
+    if (ut_has_points(curve)) {
+        segments = ut_memo_at(&compiler->shared, compiler->spare, ut_address_key(curve->points),
+                              (uint64_t)curve->kind << 32 | curve->point_count);
+        if (!segments)
+            return false;
+        if (!segments->pointer) {
+            segments->pointer =
+                ut_take(&compiler->brain->arena, curve->point_count + 1, sizeof(ut_segment));
+            if (!segments->pointer)
+                return false;
+            ut_segments_make(curve, segments->pointer);
+        }
+    }
+    *shape = ut_shape_make(curve, segments->pointer);
+    return true;
+}
+
+static double weight_at(const double *first, size_t stride, uint32_t index) {
+    double weight;
+    memcpy(&weight, (const char *)first + index * stride, sizeof weight);
+    return weight;
+}
+
+/* A mean's weights are scaled so that the largest is 1, and are totalled as the kernel totals, so
+ * that terms of 1 have a mean of exactly 1. An advert's may meet any aggregator, and are all 1. */
+void ut_fold_weigh(ut_fold *fold, const double *first, size_t stride, float *weights) {
+    double largest = 0;
+    for (uint32_t i = 0; i < fold->count; i++)
+        largest = weight_at(first, stride, i) > largest ? weight_at(first, stride, i) : largest;
+    double unit = fold->aggregator == UT_SUM || largest == 0 ? 1 : largest;
+    for (uint32_t i = 0; i < fold->count;) {
+        float sum = 0;
+        for (uint32_t end = i + UT_SUM_RUN; i < end && i < fold->count; i++) {
+            double weight = weight_at(first, stride, i) / unit;
+            weights[i] = fold->aggregator == UT_INHERIT ? 1 : ut_amount(weight);
+            sum += weights[i];
+        }
+        fold->total += sum;
+    }
+    fold->weights = weights;
+}
+
+static bool compile_weights(ut_arena *arena, const ut_term_def *terms, ut_fold *fold) {
+    float *weights = ut_take(arena, fold->count, sizeof *weights);
+    if (weights)
+        ut_fold_weigh(fold, fold->count > 0 ? &terms->weight : NULL, sizeof *terms, weights);
+    return weights != NULL;
+}
+
+static bool is_leaf(const ut_term_def *term) {
+    return term->aggregator == UT_INHERIT && term->input != UT_NONE;
+}
+
+static uint32_t count_nodes(const ut_term_def *terms, uint32_t count) {
+    uint32_t total = count;
+    for (uint32_t i = 0; i < count; i++)
+        total += is_leaf(&terms[i]) ? 0 : count_nodes(terms[i].terms, terms[i].term_count);
+    return total;
+}
+
+static const char *default_name(const ut_compiler *compiler, const ut_term_def *term) {
+    static const char names[][12] = {"curve", "geomean", "product", "compensated", "min",
+                                     "max",   "mean",    "sum",     "rms"};
+    return is_leaf(term) ? compiler->inputs[term->input].name : names[term->aggregator];
+}
+
+typedef struct flattener {
+    ut_compiler *compiler;
+    ut_node *nodes;
+    uint32_t *kids;
+    uint32_t node_count, kid_count;
+} flattener;
+
+static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth);
+
+static const uint32_t *flatten_terms(flattener *f, const ut_term_def *terms, ut_fold *fold,
+                                     uint32_t depth) {
+    uint32_t *kids = f->kids + f->kid_count;
+    f->kid_count += fold->count;
+    fold->of_curves = true;
+    for (uint32_t i = 0; i < fold->count; i++) {
+        kids[i] = f->node_count;
+        fold->of_curves = fold->of_curves && terms[i].aggregator == UT_INHERIT;
+        if (!flatten_term(f, &terms[i], depth))
+            return NULL;
+    }
+    bool weighted = fold->aggregator >= UT_MEAN || (fold->aggregator == UT_INHERIT && depth == 0);
+    return !weighted || compile_weights(&f->compiler->brain->arena, terms, fold) ? kids : NULL;
+}
+
+static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) {
+    ut_compiler *compiler = f->compiler;
+    ut_node *node = &f->nodes[f->node_count++];
+    *node = (ut_node){.name = default_name(compiler, term),
+                      .depth = depth,
+                      .axis = UT_NONE,
+                      .lazy_input = UT_NONE};
+    if (term->name && strcmp(term->name, node->name) != 0)
+        node->name = ut_take_string(&compiler->brain->arena, term->name);
+    if (!node->name ||
+        (term->aggregator == UT_INHERIT && !compile_shape(compiler, &term->curve, &node->shape)))
+        return false;
+    if (is_leaf(term)) {
+        node->axis = ut_compile_axis(compiler, term->input, term);
+        if (node->axis != UT_NONE && compiler->axes[node->axis].cached &&
+            compiler->inputs[term->input].cost >= 0)
+            node->lazy_input = term->input;
+        return node->axis != UT_NONE;
+    }
+    node->fold = (ut_fold){.aggregator = term->aggregator, .count = term->term_count};
+    node->kids = flatten_terms(f, term->terms, &node->fold, depth + 1);
+    return node->kids != NULL;
+}
+
+bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
+    ut_brain *brain = compiler->brain;
+    action->node_count = count_nodes(def->terms, def->term_count);
+    flattener f = {.compiler = compiler};
+    action->nodes = f.nodes = ut_take(&brain->arena, action->node_count, sizeof *f.nodes);
+    f.kids = ut_take(&brain->arena, action->node_count, sizeof *f.kids);
+    if (!f.nodes || !f.kids)
+        return false;
+    action->fold.aggregator = def->aggregate || brain->offered ? def->aggregate : brain->aggregate;
+    action->fold.count = def->term_count;
+    action->kids = flatten_terms(&f, def->terms, &action->fold, 0);
+    return action->kids != NULL;
+}

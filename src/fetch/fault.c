@@ -1,0 +1,50 @@
+#include "fetch/fault.h"
+
+#include <stdio.h>
+
+static void describe_place(const ut_fault *fault, bool entities, char *place, size_t size) {
+    char agent[32] = "", target[32] = "";
+    if (entities && fault->agent != UT_NONE)
+        (void)snprintf(agent, sizeof agent, "agent %lu: ", (unsigned long)fault->agent);
+    if (entities && fault->target != UT_NONE)
+        (void)snprintf(target, sizeof target, "target %lu: ", (unsigned long)fault->target);
+    if (fault->action)
+        (void)snprintf(place, size, "%saction \"%.80s\": %s", agent, fault->action, target);
+    else
+        (void)snprintf(place, size, "%s%s", agent, target);
+}
+
+static const char *failure(const ut_fault *fault) {
+    if (fault->kind == UT_FAULT_RANGE)
+        return "has a range whose ends are equal or infinite; give it two different ends";
+    if (fault->code == UT_CODE_NO_COLUMN)
+        return "has no column for this entity; bind one that covers it";
+    if (fault->code == UT_CODE_BAD_ANSWER)
+        return fault->kind == UT_FAULT_LIST
+                   ? "must be at most 268435456 entities, none of them UT_NONE"
+                   : "chose something that is not a candidate";
+    return fault->code == 0 ? "is NaN; it must be a number" : "failed";
+}
+
+ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *error) {
+    static const char roles[][16] = {
+        [UT_FAULT_WEIGHT] = "weight",         [UT_FAULT_DURATION] = "duration",
+        [UT_FAULT_TRAVEL] = "travel time",    [UT_FAULT_SPEED] = "speed",
+        [UT_FAULT_DISCONTENT] = "discontent",
+    };
+    char place[176], value[32];
+    describe_place(fault, entities, place, sizeof place);
+    if (fault->kind == UT_FAULT_SELECTOR)
+        return ut_fail(error, UT_BAD_INPUT, "%sthe selector %s", place, failure(fault));
+    if (fault->kind == UT_FAULT_LIST || !roles[fault->kind][0])
+        return ut_fail(error, UT_BAD_INPUT, "%s%s \"%.80s\" %s", place,
+                       fault->kind == UT_FAULT_LIST ? "the targets" : "input", fault->name,
+                       failure(fault));
+    (void)snprintf(value, sizeof value, "%g", fault->value);
+    char *comma = strchr(value, ','); /* A locale's. */
+    if (comma)
+        *comma = '.';
+    return ut_fail(error, UT_BAD_INPUT, "%s%s must be %s, got %s from \"%.80s\"", place,
+                   roles[fault->kind], fault->kind == UT_FAULT_SPEED ? "above 0" : "0 or more",
+                   value, fault->name);
+}

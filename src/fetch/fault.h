@@ -1,0 +1,56 @@
+/*
+ * Why one agent's decision failed. A value that failed is a NaN, which may carry a code of the
+ * host's. It is cached like any other, and is an error only for an agent that comes to use it.
+ */
+#ifndef UT_FETCH_FAULT_H
+#define UT_FETCH_FAULT_H
+
+#include "base/error.h"
+
+typedef enum ut_fault_kind {
+    UT_FAULT_NONE,
+    UT_FAULT_VALUE,      /* An input failed, or gave NaN. */
+    UT_FAULT_RANGE,      /* The ends of an input's range are equal or infinite. */
+    UT_FAULT_WEIGHT,     /* Negative. */
+    UT_FAULT_DURATION,   /* Negative. */
+    UT_FAULT_TRAVEL,     /* Negative. */
+    UT_FAULT_SPEED,      /* Not above 0. */
+    UT_FAULT_DISCONTENT, /* Negative. */
+    UT_FAULT_LIST,
+    UT_FAULT_SELECTOR
+} ut_fault_kind;
+
+/* Codes of the core's own; a host's are below these. */
+#define UT_CODE_NO_COLUMN (UINT32_MAX - 1)
+#define UT_CODE_BAD_ANSWER (UINT32_MAX - 2)
+#define UT_CODE_UNREAD (UINT32_MAX - 3)
+
+typedef struct ut_fault {
+    ut_fault_kind kind;
+    uint32_t code;      /* What the host gave, or 0. */
+    const char *name;   /* Of the input or list; it lives as long as the brain. */
+    const char *action; /* Or NULL. */
+    ut_entity agent, target;
+    double value;
+} ut_fault;
+
+#define UT_FAILED_VALUE_TAG UINT64_C(0x7FFC0DE0)
+
+static inline double ut_failed_value(uint32_t code) {
+    return ut_double_of(UT_FAILED_VALUE_TAG << 32 | code);
+}
+
+/* Stands for a value that has not been fetched. */
+static inline double ut_unread(void) {
+    return ut_failed_value(UT_CODE_UNREAD);
+}
+
+/* The code that a NaN carries, or 0. */
+static inline uint32_t ut_failure_code(double value) {
+    return ut_bits_of(value) >> 32 == UT_FAILED_VALUE_TAG ? (uint32_t)ut_bits_of(value) : 0;
+}
+
+/* Puts a fault into words and returns UT_BAD_INPUT. With `entities`, it names them by number. */
+ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *error);
+
+#endif

@@ -1,0 +1,113 @@
+/*
+ * Asking the host about targets, for any layout of rows. Nothing is asked twice in a call, so a
+ * block can be decided one way and then explained or decided again another.
+ *
+ * If memory runs out the call is starved: values are then 0, and lists are empty.
+ */
+#ifndef UT_FETCH_VALUES_H
+#define UT_FETCH_VALUES_H
+
+#include "fetch/block.h"
+
+typedef struct ut_list {
+    const ut_entity *entities;
+    uint32_t count;
+    uint32_t code; /* Why it failed, or 0. */
+    uint64_t key;  /* The topic of what the call keeps about it; 0 if it is one agent's. */
+} ut_list;
+
+/* What a block has fetched. */
+struct ut_workspace {
+    ut_mark mark;
+    uint32_t width; /* The block's count, padded. */
+    double *raw;    /* raw[column * width + row]. */
+    ut_mask *have;  /* By column. */
+    bool preloaded, columns_shared;
+    bool consecutive;     /* Its agents count up by one. */
+    ut_memo memo;         /* Pair inputs, and adverts' agent inputs. */
+    ut_list **lists;      /* By list: agents' own that may be needed again; or NULL. */
+    ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
+};
+
+/* Up to UT_BLOCK targets' values, or one of the context if `targets` is NULL. */
+void ut_fetch_targets(ut_scratch *scratch, const ut_binding *binding, const char *name,
+                      const ut_entity *targets, uint32_t count, double *values);
+
+/* An input of the target or of the pair, for up to UT_BLOCK targets. `rows` has the agent of each,
+ * as a row of the block. */
+void ut_fetch_pairs(const ut_block *block, const ut_sources *sources, uint32_t input,
+                    const uint8_t *rows, const ut_entity *targets, uint32_t count, double *values);
+
+/* Whether all those values could be read without asking. */
+static inline bool ut_peek_targets(const ut_block *block, const ut_binding *binding,
+                                   const ut_entity *targets, uint32_t count, double *values) {
+    return binding->peek &&
+           binding->peek(binding->user, block->scratch->context, targets, count, values);
+}
+
+/* A list that all agents share. */
+void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
+                          ut_list *list);
+
+/* Asks for one agent's list, and puts its entities in an arena. */
+void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
+                     ut_list *list);
+
+/* The agents' answers for a list, by row, if they may be needed again; else NULL, as when memory
+ * runs out. One with neither entities nor a code has not been asked for. */
+static inline ut_list *ut_kept_lists(const ut_block *block, uint32_t index) {
+    ut_arena *arena = &block->scratch->block_arena;
+    ut_workspace *work = block->work;
+    if (!block->retain && block->sources->brain->list_uses[index] == 1)
+        return NULL;
+    if (!work->lists)
+        work->lists = ut_take_zeroed(arena, block->sources->brain->list_count, sizeof(void *));
+    if (work->lists && !work->lists[index])
+        work->lists[index] = ut_take_zeroed(arena, block->count, sizeof(ut_list));
+    return work->lists ? work->lists[index] : NULL;
+}
+
+/* Notes whether the current target is in its action's list. */
+void ut_note_listed(const ut_block *block, uint32_t row, const ut_list *list);
+
+/* One agent's list for one of its brain's actions. `kept` is from ut_kept_lists; if it is NULL the
+ * list is in `room`, and its entities are in the scratch's `pass_arena`. */
+static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t row, uint32_t action,
+                                               ut_list *kept, ut_list *room) {
+    ut_scratch *scratch = block->scratch;
+    ut_list *list = kept ? &kept[row] : room;
+    if (!kept || !(list->entities || list->code))
+        ut_ask_own_list(block, row, block->sources->brain->actions[action].list,
+                        kept ? &scratch->block_arena : &scratch->pass_arena, list);
+    if (block->history && block->current_action[row] == action)
+        ut_note_listed(block, row, list);
+    return list;
+}
+
+/* A coordinate of a target, as distances take it. */
+static inline double ut_clamp_coordinate(double value) {
+    const bool is_far = ut_bits_of(value) << 1 > ut_bits_of(UT_MAX_NUMBER) << 1;
+    return !is_far || ut_is_nan(value) ? value : value < 0 ? -UT_MAX_NUMBER : UT_MAX_NUMBER;
+}
+
+/* The same for a column. It first looks for one that is too far, in a way that makes vectors. */
+static inline void ut_clamp_coordinates(double *column, uint32_t count) {
+    uint64_t margins = 0;
+    for (size_t i = 0; i < count; i++)
+        margins |= ut_bits_of(UT_MAX_NUMBER) - (ut_bits_of(column[i]) & INT64_MAX);
+    for (size_t i = 0; margins >> 63 && i < count; i++)
+        column[i] = ut_clamp_coordinate(column[i]);
+}
+
+/* The failure of an agent's coordinate, else of its target's, else `otherwise`. Arithmetic need not
+ * keep the code that a NaN carries. */
+static inline double ut_first_failure(double own, double other, double otherwise) {
+    return ut_is_nan(own) ? own : ut_is_nan(other) ? other : otherwise;
+}
+
+/* What a distance's failure is blamed on: a coordinate that lacks a column, as that is what the
+ * host must bind, and else `name`. */
+const char *ut_distance_culprit(const ut_sources *sources, ut_entity agent, ut_entity target,
+                                const char *name, double failure);
+
+#endif
