@@ -54,7 +54,7 @@ static const char cast[] =
     /* New methods have no working memory yet. */
     "function each_call(brain)\n"
     "  local function methods()\n"
-    "    return require 'utility.core'.methods(require 'utility.decide.support')\n"
+    "    return require 'utility.core'.methods(require 'utility.decide.method_support')\n"
     "  end\n"
     "  local one = { seed = 1 }\n"
     "  local all = { seed = 1, current = brain:decide_all(crowd) }\n"

@@ -1,13 +1,13 @@
 -- Compiles a plan, and gives the binding the Lua values that it reads inputs and targets with.
 
 local core = require "utility.core"
+local enter_list = require("utility.decide.lists").enter
 local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
-local enter_list = require("utility.decide.lists").enter
-local loops = require "utility.decide.loops"
+local loops = require "utility.decide.callback_loops"
 local readers = require "utility.decide.readers"
-local runs = require "utility.decide.runs"
-local support = require "utility.decide.support"
+local runs = require "utility.decide.callback_runs"
+local support = require "utility.decide.method_support"
 local text = require "utility.text"
 
 ---An input of the plan, a coordinate or a list, as the binding reads it.

@@ -222,7 +222,7 @@ end
 ---@param self utility.decide.Entering
 ---@param entity integer
 ---@return number
-local function brief_key(self, entity)
+local function key_in_call(self, entity)
   local slot = entity - REGISTERED
   return slot < 0 and entity or key_of(self.objects[slot]) or -1
 end
@@ -230,14 +230,14 @@ end
 ---The registry of one call of a brain after another, which the binding fills and empties.
 ---@param numbering userdata
 ---@return utility.decide.Entering
-function registry.brief(numbering)
+function registry.for_calls(numbering)
   return {
     numbering = numbering,
     objects = {},
     known = {},
     buffer = {},
     enter = core.enter_briefly,
-    key = brief_key,
+    key = key_in_call,
   }
 end
 

@@ -3,6 +3,7 @@
 local core = require "utility.core"
 local tables = require "utility.tables"
 local text = require "utility.text"
+local walk = require "utility.plan.walk"
 
 local report_text = {}
 
@@ -105,22 +106,6 @@ local function candidate_note(candidate)
 end
 
 ---@param rows utility.decide.Row[]
----@param terms utility.ReportTerm[]?
----@param indent string
-local function add_terms(rows, terms, indent)
-  for _, term in ipairs(terms or {}) do
-    rows[#rows + 1] = {
-      indent .. name_text(term.name),
-      raw_text(term.raw),
-      report_text.score(term.x),
-      report_text.score(term.score),
-      term.error and error_text(term.error) or "",
-    }
-    add_terms(rows, term.terms, indent .. "  ")
-  end
-end
-
----@param rows utility.decide.Row[]
 ---@param candidate utility.ReportCandidate
 local function add_candidate(rows, candidate)
   rows[#rows + 1] = {
@@ -131,7 +116,16 @@ local function add_candidate(rows, candidate)
     candidate_note(candidate),
   }
   local details = {}
-  add_terms(details, candidate.terms, "  ")
+  walk.terms(candidate.terms, function(term, indent)
+    details[#details + 1] = {
+      indent .. name_text(term.name),
+      raw_text(term.raw),
+      report_text.score(term.x),
+      report_text.score(term.score),
+      term.error and error_text(term.error) or "",
+    }
+    return indent .. "  "
+  end, "  ")
   for _, goal in ipairs(candidate.goals or {}) do
     local note = goal.predicted and "predicted " .. raw_text(goal.predicted) or ""
     details[#details + 1] = { "  goal " .. name_text(goal.name), raw_text(goal.now), "", "", note }

@@ -217,8 +217,11 @@ local function refuse_unknown_keys(place, given, known, has_list)
   check.fail(place, "unknown option %s%s", first_shown, cure)
 end
 
----Checks one option and returns what to keep of it; a rule stands for a number that obeys it.
----@alias utility.declare.Option utility.plan.Rule | fun(place: string, what: string, given: any): any
+---Checks one value and returns what to keep of it.
+---@alias utility.declare.Check fun(place: string, what: string, given: any): any
+
+---A rule stands for the check of a number that obeys it.
+---@alias utility.declare.Option utility.plan.Rule | utility.declare.Check
 
 ---Returns a function that checks a table of options, in a fixed order, and returns a copy.
 ---@param known table<string, utility.declare.Option>

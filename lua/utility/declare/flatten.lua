@@ -6,6 +6,7 @@ local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
+local tables = require "utility.tables"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -160,11 +161,11 @@ local function plan_position(fields)
 end
 
 ---@param place string
----@param settings table The brain's checked options.
+---@param settings table The brain's options, with their defaults.
 ---@param actions utility.declare.Action[]
 ---@return utility.Plan
 local function to_plan(place, settings, actions)
-  local inputs, plan = InputList.new(place), options.values(options.brain, settings)
+  local inputs, plan = InputList.new(place), tables.copy(settings)
   for _, action in ipairs(actions) do
     local user = place_of(action)
     each_input(action, function(spec)
@@ -278,7 +279,7 @@ function flatten.advert(advertised)
     term.check_weights(place, "an advert without its own aggregate", action.terms)
   end
   check_targeted(action)
-  local result = to_plan(place, {}, { action })
+  local result = to_plan(place, options.values(options.brain, {}), { action })
   result.name, result.offered = action.name, true
   return result
 end

@@ -147,8 +147,9 @@ end
 ---@param kind utility.plan.InputKind
 ---@return fun(name: string, options: table): utility.Input
 function input.built_in(kind)
-  local check_options =
-    check.options { range = input.check_range, action = kind.asks_action and check.name }
+  local known = { range = input.check_range }
+  known.action = kind.asks_action and check.name
+  local check_options = check.options(known)
   return function(name, options)
     local place = value.label("input", check.name("u." .. kind.name, "the name", name))
     local spec = check_options(place, options)

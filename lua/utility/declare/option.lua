@@ -5,8 +5,6 @@ local field = require "utility.declare.field"
 
 local option = {}
 
----@alias utility.declare.Check fun(place: string, what: string, given: any): any
-
 ---The check of a number, or of what its row lets stand for one.
 ---@param row utility.plan.Option
 ---@return utility.declare.Check

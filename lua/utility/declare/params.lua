@@ -22,12 +22,15 @@ local params = {}
 ---@field term? utility.declare.Node
 ---@field verify? fun(changed: table) Checks what no single number shows.
 
+---Where one number lives, or could.
 ---@class utility.declare.Slot
 ---@field path string
----@field name string The path's last part.
+---@field key string The path's last part: "weight", "m", "y2", "effects.hunger" and so on.
 ---@field node utility.declare.Node
----@field key string|integer
+---@field index string|integer Its key in that table.
+---@field action? integer Index in `plan.actions`.
 ---@field option utility.plan.Option
+---@field rule utility.plan.Rule The option's.
 ---@field order integer
 
 ---@class utility.declare.Layout
@@ -37,17 +40,11 @@ local params = {}
 ---@field unique_path fun(path: string): string
 ---@field unique_prefix fun(prefix: string): string
 
----One number of a brain, as the tuning tools see it.
----@class utility.declare.Param
----@field path string
+---A slot with the number that one plan has there.
+---@class utility.declare.Param: utility.declare.Slot
 ---@field value number
----@field action? integer Index in `plan.actions`.
+---@field holder table The plan's table at its node.
 ---@field term? utility.plan.Term
----@field key string "weight", "m", "y2", "effects.hunger", "temperature" and so on.
----@field holder table The table of the plan in which it is `holder[index]`.
----@field index string|integer
----@field option utility.plan.Option
----@field rule utility.plan.Rule The option's.
 
 local PLACE = "brain:with"
 
@@ -62,13 +59,13 @@ end
 ---@param prefix string? Nil for the brain's own numbers.
 ---@param node utility.declare.Node
 ---@param option utility.plan.Option
----@param key? string|integer Default: the option's name.
----@param name? string The same.
-local function add(layout, prefix, node, option, key, name)
-  key, name = key or option.name, name or option.name
-  local path = layout.unique_path(prefix and prefix .. "." .. name or name)
-  local slot = { path = path, name = name, node = node, key = key, option = option }
-  slot.order = #layout.slots + 1
+---@param index? string|integer Default: the option's name.
+---@param key? string The same.
+local function add(layout, prefix, node, option, index, key)
+  index, key = index or option.name, key or option.name
+  local path = layout.unique_path(prefix and prefix .. "." .. key or key)
+  local slot = { path = path, key = key, node = node, index = index, action = node.action }
+  slot.option, slot.rule, slot.order = option, option.rule, #layout.slots + 1
   layout.slots[slot.order], layout.paths[slot.order], layout.by_path[path] = slot, path, slot
 end
 
@@ -197,20 +194,12 @@ end
 function params.list(plan, layout)
   local list, found = {}, {}
   for _, slot in ipairs((layout or params.layout(plan)).slots) do
-    local node, rule = slot.node, slot.option.rule
-    local holder = find(plan, node, found)
-    if check.obeys(holder[slot.key], rule) then
-      list[#list + 1] = {
-        path = slot.path,
-        value = holder[slot.key],
-        action = node.action,
-        term = node.term and find(plan, node.term, found),
-        key = slot.name,
-        holder = holder,
-        index = slot.key,
-        option = slot.option,
-        rule = rule,
-      }
+    local holder = find(plan, slot.node, found)
+    if check.obeys(holder[slot.index], slot.rule) then
+      local param = tables.copy(slot) --[[@as utility.declare.Param]]
+      param.value, param.holder = holder[slot.index], holder
+      param.term = slot.node.term and find(plan, slot.node.term, found)
+      list[#list + 1] = param
     end
   end
   return list
@@ -277,10 +266,10 @@ function params.apply(plan, layout, changes)
   end
   for _, slot in ipairs(slots_of(layout, changes)) do
     local number = changes[slot.path]
-    if not check.obeys(number, slot.option.rule) then
-      check.refuse(PLACE, text.quote(slot.path), slot.option.rule.wanted, number)
+    if not check.obeys(number, slot.rule) then
+      check.refuse(PLACE, text.quote(slot.path), slot.rule.wanted, number)
     end
-    own(slot.node)[slot.key] = number
+    own(slot.node)[slot.index] = number
   end
   for _, node in ipairs(to_verify) do
     node.verify(copies[node])

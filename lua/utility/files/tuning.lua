@@ -74,8 +74,7 @@ local function changes_of(brain, name, bytes)
       check.fail(entry.place, format, text.quote(path), text.number(changes[path]), lines[path])
     end
     ---@cast path string
-    local rule = layout.by_path[path].option.rule --[[@as utility.plan.Rule]]
-    changes[path] = check.number(entry.place, text.quote(path), number, rule)
+    changes[path] = check.number(entry.place, text.quote(path), number, layout.by_path[path].rule)
     lines[path] = entry.line
   end
   return changes, lines

@@ -11,7 +11,7 @@ enum {
     UT_AT_COUNT, /* Of `top`; or a replay's columns. */
     UT_AT_OPTIONS,
     UT_AT_CALL,
-    UT_AT_SUPPORT, /* The module lua/utility/decide/support.lua. */
+    UT_AT_SUPPORT, /* The module lua/utility/decide/method_support.lua. */
     UT_AT_REGISTRY,
     UT_AT_CONTEXT,
     UT_AT_CURRENT,

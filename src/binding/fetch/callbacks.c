@@ -138,8 +138,8 @@ static uint32_t take_progress(const ut_lua_frame *frame) {
 }
 
 /* Entering the VM costs more than a small callback, so Lua makes UT_RUN calls in a row
- * (lua/utility/decide/runs.lua). Returns how many rows it served: up to and including one that
- * raised, and none if an agent is missing. */
+ * (lua/utility/decide/callback_runs.lua). Returns how many rows it served: up to and including one
+ * that raised, and none if an agent is missing. */
 static uint32_t call_run(ut_lua_frame *frame, const ut_lua_input *input,
                          const ut_request *request) {
     lua_State *L = frame->L;
@@ -188,7 +188,7 @@ static uint32_t call_short_run(ut_lua_frame *frame, const ut_lua_input *input,
     return (uint32_t)served;
 }
 
-/* As lua/utility/decide/loops.lua declares it. */
+/* As lua/utility/decide/callback_loops.lua declares it. */
 typedef struct loop_rows {
     const ut_entity *first, *second;
     double *values;

@@ -16,7 +16,7 @@ local DEPTH = { min = 0, max = limits.depth, whole = true, wanted = "a whole num
 ---A row like an option's. Its `kind` picks the reader in cell.lua.
 ---@class utility.files.Column: utility.plan.Option
 ---@field of "action"|"input"|"term"
----@field marked? string The heading of a column that version 1 lacks, such as "u.fade". Its bare name may head the notes of a sheet that is in use.
+---@field marked? string The heading of a column that version 1 lacks, such as "u.fade".
 
 -- The kinds of option that no cell can hold.
 local STAYS_IN_LUA = { effects = true, ["function"] = true, steps = true }
@@ -78,6 +78,7 @@ local by_heading = {
 }
 local long_names, by_mark = {}, {}
 
+-- Only the columns of version 1 go by their bare names: any other name may head someone's notes.
 for _, option in ipairs(options.action) do
   local column = tables.copy(option) --[[@as utility.files.Column]]
   column.of, column.marked = "action", "u." .. option.name
@@ -104,7 +105,7 @@ function columns.word(cell)
   return (folded:gsub("(.)[([].*", "%1"):gsub("[!-/:-@[-`{-~]", ""))
 end
 
----The heading without what follows its first word, if that has the mark.
+---The first word of a heading, if it starts with "u.".
 ---@param heading string
 ---@return string?
 local function marked_word(heading)

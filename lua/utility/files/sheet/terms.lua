@@ -14,14 +14,6 @@ local terms = {}
 
 local CURVE_COLUMNS = { "m", "k", "c", "b", "points", "invert" }
 
-local FORMULAS, AGGREGATORS = {}, {}
-for _, kind in ipairs(curves.formulas) do
-  FORMULAS[kind.name] = curve.formula(kind.name)
-end
-for _, kind in ipairs(aggregators.list) do
-  AGGREGATORS[kind.name] = term.aggregator(kind.name)
-end
-
 ---A row that is a term or a gate.
 ---@class utility.files.Axis
 ---@field row utility.files.Row
@@ -75,8 +67,8 @@ local function curve_of(axis)
   local given = parameters(axis, takes)
   local is_inverted, made = given.invert, nil
   given.invert = nil
-  if FORMULAS[kind] then
-    made = terms.at(grid.place(row, "m"), FORMULAS[kind], given)
+  if not takes.points and kind ~= "constant" then
+    made = terms.at(grid.place(row, "m"), curve.formula(kind), given)
   elseif not given[next(takes)] then
     check.fail(grid.place(row, "curve"), "%s needs a value in a column %s", kind, (next(takes)))
   elseif kind == "constant" then
@@ -107,20 +99,20 @@ end
 ---@param children utility.Term[]
 ---@return utility.Term
 local function term_of(axis, children)
-  local row = axis.row
+  local row, is_aggregator = axis.row, aggregators.by_name[axis.kind] ~= nil
   local name, weight = cell.read(row, "term"), cell.read(row, "term_weight")
-  if AGGREGATORS[axis.kind] and axis.input then
+  if is_aggregator and axis.input then
     local format = "%s joins the rows under it and takes no input; choose a curve"
     check.fail(grid.place(row, "curve"), format, text.quote(axis.kind))
-  elseif not axis.input and (#children == 0 or (#children > 1 and not AGGREGATORS[axis.kind])) then
+  elseif not axis.input and (#children == 0 or (#children > 1 and not is_aggregator)) then
     local format = "it is empty; name the input, or put %s of depth %d under this one"
-    local wanted = AGGREGATORS[axis.kind] and "rows" or "one row"
+    local wanted = is_aggregator and "rows" or "one row"
     check.fail(grid.place(row, "input"), format, wanted, axis.depth + 1)
-  elseif AGGREGATORS[axis.kind] then
+  elseif is_aggregator then
     parameters(axis, {})
     local definition = children --[[@as table]]
     definition.name, definition.weight = name, weight
-    return terms.at(grid.place(row), AGGREGATORS[axis.kind], definition)
+    return terms.at(grid.place(row), term.aggregator(axis.kind), definition)
   end
   local source, range = children[1], nil ---@type any, any[]?
   if axis.input then

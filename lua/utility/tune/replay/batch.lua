@@ -4,7 +4,7 @@ local check = require "utility.declare.check"
 local core = require "utility.core"
 local match = require "utility.tune.replay.match"
 local rig = require "utility.tune.replay.column_brain"
-local support = require "utility.decide.support"
+local support = require "utility.decide.method_support"
 local text = require "utility.text"
 
 local type = type

@@ -38,16 +38,14 @@ function outline.changed_curves(source, edited)
 end
 
 ---A number with all that its field on the page needs to know.
----@param path string
----@param key string
----@param option utility.plan.Option
+---@param slot utility.declare.Slot
 ---@param number number? Nil if it is not set.
 ---@return table
-local function describe_number(path, key, option, number)
-  local rule = option.rule --[[@as utility.plan.Rule]]
+local function describe_number(slot, number)
+  local option, rule = slot.option, slot.rule
   return {
-    path = path,
-    key = key,
+    path = slot.path,
+    key = slot.action and slot.key or slot.path,
     value = number,
     min = rule.min,
     max = rule.max,
@@ -67,17 +65,11 @@ local function numbers_by_owner(brain)
     table.insert(owned[owner], number)
   end
   for _, param in ipairs(brains.list_params(brain)) do
-    local number = describe_number(
-      param.path,
-      param.action and param.key or param.path,
-      param.option,
-      param.value
-    )
-    add(param.term or param.action or "brain", number)
+    add(param.term or param.action or "brain", describe_number(param, param.value))
   end
   for _, slot in ipairs(brains.layout(brain).slots) do
     if slot.option.studio == "folded" and not listed[slot.path] then
-      add(slot.node.action, describe_number(slot.path, slot.name, slot.option))
+      add(slot.action, describe_number(slot))
     end
   end
   return owned

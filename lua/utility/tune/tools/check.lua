@@ -43,11 +43,11 @@ local check_options = check.options { progress = check.callback }
 ---The shares of 0..1 over which the formula is below 0 and above 1. The core clamps what it gives,
 ---so it is asked about the same curve squeezed into 0.25..0.75.
 ---@param shape utility.plan.Curve
+---@param scale string The parameter that multiplies its result.
 ---@return number below
 ---@return number above
-local function clipped_shares(shape)
+local function clipped_shares(shape, scale)
   local squeezed = { kind = shape.kind, m = shape.m, k = shape.k, c = shape.c }
-  local scale = curve_kinds.by_name[shape.kind].scaled_by
   squeezed[scale], squeezed.b = shape[scale] / 2, shape.b / 2 + 0.25
   local evaluate, below, above = curves.compile(squeezed), 0, 0
   for i = 1, CURVE_STEPS do
@@ -61,7 +61,7 @@ end
 ---@return utility.tune.Finding?
 local function curve_finding(curve)
   local shape, least, most = curve.shape, 1, 0
-  local evaluate = curves.compile(shape)
+  local evaluate, scale = curves.compile(shape), curve_kinds.by_name[shape.kind].scaled_by
   for _, x in ipairs(curves.grid(0, 1, CURVE_STEPS, curves.landmarks(shape))) do
     least, most = math.min(least, evaluate(x)), math.max(most, evaluate(x))
   end
@@ -71,10 +71,10 @@ local function curve_finding(curve)
     local format = "%s is flat at %s, so its input makes no difference"
     finding.kind, finding.message = "flat_curve", format:format(name, display.score(most))
     return finding
-  elseif not curve_kinds.by_name[shape.kind].scaled_by then
+  elseif not scale then
     return nil
   end
-  local below, above = clipped_shares(shape)
+  local below, above = clipped_shares(shape, scale)
   local format = "%s is clipped over %s of its range; narrow the range, or ease the curve"
   finding.kind, finding.share = "clipped_curve", below + above
   finding.message = format:format(name, display.percent(finding.share))

@@ -8,6 +8,7 @@ local selectors = require "utility.plan.selectors"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
+local walk = require "utility.plan.walk"
 
 local explain = {}
 
@@ -94,10 +95,9 @@ end
 
 ---@param rows string[][]
 ---@param terms utility.ReportTerm[]?
----@param indent string
 ---@param style utility.tune.Style?
-local function add_terms(rows, terms, indent, style)
-  for _, term in ipairs(terms or {}) do
+local function add_terms(rows, terms, style)
+  walk.terms(terms, function(term, indent)
     local dots = term.score and math.ceil(term.score * BAR_WIDTH - 0.5) or 0
     rows[#rows + 1] = {
       indent .. terminal.name(term.name),
@@ -107,8 +107,8 @@ local function add_terms(rows, terms, indent, style)
       terminal.paint(style, "dim", ("─"):rep(dots)),
       error_text(term.error) or "",
     }
-    add_terms(rows, term.terms, indent .. "  ", style)
-  end
+    return indent .. "  "
+  end, "  ")
 end
 
 ---@param rows string[][]
@@ -127,7 +127,7 @@ local function add_candidate(rows, candidate, full, style)
     terminal.paint(style, look, terminal.bar((candidate.score or 0) / full, BAR_WIDTH)),
     notes_of(candidate),
   }
-  add_terms(rows, candidate.terms, "  ", style)
+  add_terms(rows, candidate.terms, style)
   for _, goal in ipairs(candidate.goals or {}) do
     local note = goal.predicted and "predicted " .. display.raw(goal.predicted) or ""
     rows[#rows + 1] =

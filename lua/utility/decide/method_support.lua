@@ -11,7 +11,7 @@ local BATCH_OPTIONS = { "context", "current", "out", "seed" }
 local RESULT_KEYS = { "action", "target", "score" }
 
 local support = {
-  new_registry = registry.brief,
+  new_registry = registry.for_calls,
   wrap_report = report.wrap,
 }
 
