@@ -20,6 +20,12 @@ if get_option('assertions')
   add_project_arguments('-DUT_ASSERTIONS', language: 'c')
 endif
 
+# No switch over kinds has a default, so these name each place that a new kind must reach.
+add_project_arguments(
+  cc.get_supported_arguments('-Werror=switch', '-Werror=implicit-fallthrough'),
+  language: 'c',
+)
+
 pkgconfig = import('pkgconfig')
 libm = cc.find_library('m', required: false)
 with_lua = get_option('lua') != 'none'

@@ -31,6 +31,10 @@ local sources = {
   "src/kernels/portable.c",
   "src/kernels/shape.c",
   "src/kernels/sse2.c",
+  "src/define/check.c",
+  "src/define/defaults.c",
+  "src/define/features.c",
+  "src/define/kinds.c",
   "src/compile/compile.c",
   "src/compile/eager.c",
   "src/compile/steps.c",
@@ -97,6 +101,7 @@ local sources = {
   "src/binding/fetch/program.c",
   "src/binding/fetch/selector.c",
   "src/binding/module.c",
+  "src/binding/names.c",
   "src/binding/plan.c",
   "src/binding/proof.c",
   "src/binding/values/interruption.c",
@@ -105,8 +110,6 @@ local sources = {
   "src/binding/world/save.c",
   "src/binding/world/tick.c",
   "src/binding/world/world.c",
-  "src/brain/check.c",
-  "src/brain/defaults.c",
 }
 
 -- The sources choose their instruction sets and pin their rounding, so they need no flags.

@@ -3,7 +3,7 @@
 
 #include "binding/fetch/program.h"
 #include "binding/plan.h"
-#include "brain/check.h"
+#include "define/check.h"
 
 typedef struct lone_curve {
     ut_shape shape;

@@ -3,7 +3,7 @@
 
 #include "binding/plan.h"
 
-#include "compile/brain.h"
+#include "define/options.h"
 
 typedef struct reader {
     lua_State *L;
@@ -43,14 +43,18 @@ static uint32_t to_count(double number) {
     return !ut_is_nan(number) && number >= 0 && number < UT_NONE ? (uint32_t)number : UT_NONE;
 }
 
+static uint32_t get_count(const reader *r, const char *key, uint32_t usual) {
+    return to_count(get_number(r, key, usual));
+}
+
 /* Lua counts from 1; nil gives UT_NONE. */
 static uint32_t get_index(const reader *r, const char *key) {
     return to_count(get_number(r, key, 0) - 1);
 }
 
-static bool get_flag(const reader *r, const char *key) {
+static bool get_flag(const reader *r, const char *key, bool usual) {
     lua_getfield(r->L, -1, key);
-    bool flag = lua_toboolean(r->L, -1);
+    bool flag = lua_isnil(r->L, -1) ? usual : lua_toboolean(r->L, -1);
     lua_pop(r->L, 1);
     return flag;
 }
@@ -63,27 +67,33 @@ static const char *get_string(const reader *r, const char *key) {
     return string;
 }
 
-/* The place of a field among words that each end in a space; 0 for nil or another word. */
-static int get_word(const reader *r, const char *key, const char *words) {
+/* The value that a field names. Nil gives `usual`, unless that is UT_NONE. */
+static uint32_t get_word(const reader *r, const char *key, ut_name_fn *name_of, uint32_t usual) {
     const char *word = get_string(r, key);
-    size_t length = word ? strlen(word) : 0;
-    for (int place = 0; word && *words; place++, words = strchr(words, ' ') + 1)
-        if (strncmp(words, word, length) == 0 && words[length] == ' ')
-            return place;
-    return 0;
+    uint32_t value = get_flag(r, key, false) ? ut_value_named(name_of, word) : usual;
+    if (value == UT_NONE)
+        luaL_error(r->L, "a plan has an unknown %s: %s", key, word ? word : "not a word");
+    return value;
 }
 
 static ut_aggregator get_aggregator(const reader *r, const char *key) {
-    return (ut_aggregator)get_word(r, key, "- geomean product compensated min max mean sum rms ");
+    return (ut_aggregator)get_word(r, key, ut_aggregator_name, UT_INHERIT);
 }
 
-static ut_operand get_operand(const reader *r, const char *key, double usual) {
+static ut_operand get_operand(const reader *r, const char *key, ut_operand usual) {
     if (!open_table(r, key))
-        return ut_number(get_number(r, key, usual));
+        return ut_number(get_number(r, key, usual.value));
     ut_operand operand = ut_from_input(get_index(r, "input"));
     lua_pop(r->L, 1);
     return operand;
 }
+
+/* Reads a row's option into `def`, which holds its default. */
+/* clang-format off */
+#define READ_OPTION(field, ...)                                                                    \
+    def->field = _Generic(def->field, double: get_number, uint32_t: get_count, bool: get_flag,     \
+                          ut_operand: get_operand)(r, #field, def->field);
+/* clang-format on */
 
 typedef void item_fn(reader *r, void *item);
 
@@ -140,11 +150,9 @@ static void read_points(reader *r, ut_curve *curve) {
 }
 
 static ut_curve read_curve(reader *r) {
-    int kind = get_word(r, "kind",
-                        "linear quadratic logistic logit gaussian exponential reciprocal "
-                        "sine smoothstep step constant points ");
-    ut_curve curve = ut_default_curve(get_flag(r, "smooth") ? UT_SPLINE : (ut_curve_kind)kind);
-    curve.invert = get_flag(r, "invert");
+    ut_curve_kind kind = (ut_curve_kind)get_word(r, "kind", ut_curve_name, UT_NONE);
+    ut_curve curve = ut_default_curve(get_flag(r, "smooth", false) ? UT_SPLINE : kind);
+    curve.invert = get_flag(r, "invert", false);
     curve.m = get_number(r, "m", curve.m);
     curve.k = get_number(r, "k", curve.k);
     curve.c = get_number(r, "c", curve.c);
@@ -164,10 +172,10 @@ static void read_term(reader *r, void *item) {
     *term = ut_consider(get_index(r, "input"), ut_default_curve(UT_LINEAR));
     term->name = get_string(r, "name");
     term->aggregator = get_aggregator(r, "aggregator");
-    term->weight = get_number(r, "weight", 1);
-    term->own_range = get_flag(r, "lo");
-    term->lo = get_operand(r, "lo", 0);
-    term->hi = get_operand(r, "hi", 1);
+    term->weight = get_number(r, "weight", term->weight);
+    term->own_range = get_flag(r, "lo", false);
+    term->lo = get_operand(r, "lo", term->lo);
+    term->hi = get_operand(r, "hi", term->hi);
     if (open_table(r, "curve")) {
         term->curve = read_curve(r);
         lua_pop(r->L, 1);
@@ -175,60 +183,61 @@ static void read_term(reader *r, void *item) {
     term->terms = get_array(r, "terms", sizeof *term, read_term, &term->term_count);
 }
 
+/* A plan says how the script supplies an input, where the core has only UT_INPUT_HOST. */
+enum { FIELD_INPUT, LAST_HOST_INPUT = 3 };
+
+const char *ut_lua_input_kind(uint32_t index) {
+    static const char *const hosts[LAST_HOST_INPUT + 1] = {"field", "callback", "gate",
+                                                           "discontent"};
+    return index <= LAST_HOST_INPUT ? hosts[index] : ut_input_kind_name(index - LAST_HOST_INPUT);
+}
+
 static void read_input(reader *r, void *item) {
-    bool is_callback = get_word(r, "kind", "- callback gate discontent ") > 0;
+    uint32_t kind = get_word(r, "kind", ut_lua_input_kind, UT_NONE);
+    bool is_host = kind <= LAST_HOST_INPUT;
     *(ut_input_def *)item = (ut_input_def){
         .name = get_string(r, "name"),
-        .kind = (ut_input_kind)get_word(r, "kind", "- distance since running "),
-        .of = (ut_domain)get_word(r, "of", "context agent target pair "),
-        .lo = get_operand(r, "lo", 0),
-        .hi = get_operand(r, "hi", 1),
-        .cost = is_callback ? get_number(r, "cost", 1) : FIELD_COST,
+        .kind = is_host ? UT_INPUT_HOST : (ut_input_kind)(kind - LAST_HOST_INPUT),
+        .of = (ut_domain)get_word(r, "of", ut_domain_name, UT_NONE),
+        .lo = get_operand(r, "lo", ut_number(0)),
+        .hi = get_operand(r, "hi", ut_number(1)),
+        .cost = is_host && kind != FIELD_INPUT ? get_number(r, "cost", 1) : FIELD_COST,
         .action = get_string(r, "action"),
     };
 }
 
 static void read_effect(reader *r, void *item) {
-    *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", 0)};
+    *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", ut_number(0))};
+}
+
+const char *ut_lua_action_key(uint32_t index) {
+#define OPTION_KEY(field, ...) #field,
+    static const char *const keys[] = {"name",    "terms", "aggregate",
+                                       "when",    "list",  "filter",
+                                       "effects", "claim", UT_ACTION_OPTIONS(OPTION_KEY)};
+    return index < sizeof keys / sizeof *keys ? keys[index] : NULL;
 }
 
 static void read_action(reader *r, void *item) {
-    ut_action_def *action = item;
-    *action = ut_default_action_def(get_string(r, "name"));
-    action->terms = get_array(r, "terms", sizeof(ut_term_def), read_term, &action->term_count);
-    action->aggregate = get_aggregator(r, "aggregate");
-    action->weight = get_operand(r, "weight", 1);
-    action->cutoff = get_number(r, "cutoff", -1);
-    action->momentum = get_number(r, "momentum", -1);
-    action->rank = get_number(r, "rank", 0);
-    action->fallback = get_flag(r, "fallback");
-    action->when = get_array(r, "when", sizeof(uint32_t), read_index, &action->when_count);
+    ut_action_def *def = item;
+    *def = ut_default_action_def(get_string(r, "name"));
+    UT_ACTION_OPTIONS(READ_OPTION)
+    def->terms = get_array(r, "terms", sizeof(ut_term_def), read_term, &def->term_count);
+    def->aggregate = get_aggregator(r, "aggregate");
+    def->when = get_array(r, "when", sizeof(uint32_t), read_index, &def->when_count);
     uint32_t list = get_index(r, "list");
-    action->targets = list < r->list_count ? r->lists[list] : NULL;
-    action->filter = get_array(r, "filter", sizeof(uint32_t), read_index, &action->filter_count);
-    action->include_self = get_flag(r, "include_self");
-    action->within = get_number(r, "within", UT_INFINITY);
-    action->nearest = to_count(get_number(r, "nearest", 0));
-    action->effects =
-        get_array(r, "effects", sizeof(ut_effect), read_effect, &action->effect_count);
-    action->timed = get_flag(r, "duration");
-    action->duration = get_operand(r, "duration", 0);
-    action->commit = get_number(r, "commit", 0);
-    action->cooldown = get_number(r, "cooldown", 0);
-    action->retry_after = get_number(r, "retry_after", 0);
-    action->claim = get_string(r, "claim");
-    action->capacity = get_operand(r, "capacity", 1);
+    def->targets = list < r->list_count ? r->lists[list] : NULL;
+    def->filter = get_array(r, "filter", sizeof(uint32_t), read_index, &def->filter_count);
+    def->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &def->effect_count);
+    def->timed = get_flag(r, "duration", false);
+    def->claim = get_string(r, "claim");
 }
 
 static void read_goal(reader *r, void *item) {
-    *(ut_goal_def *)item = (ut_goal_def){
-        .name = get_string(r, "name"),
-        .input = get_index(r, "input"),
-        .rate = get_operand(r, "rate", 0),
-        .weight = get_number(r, "weight", 1),
-        .power = get_number(r, "power", 2),
-        .discontent = get_index(r, "discontent"),
-    };
+    ut_goal_def *def = item;
+    *def = ut_default_goal_def(get_string(r, "name"), get_index(r, "input"));
+    UT_GOAL_OPTIONS(READ_OPTION)
+    def->discontent = get_index(r, "discontent");
 }
 
 static void read_name(reader *r, void *item) {
@@ -236,11 +245,19 @@ static void read_name(reader *r, void *item) {
 }
 
 static void read_selector(const reader *r, ut_brain_def *def) {
-    def->select = (ut_selector)get_word(r, "kind", "best weighted softmax custom ");
-    def->top = to_count(get_number(r, "top", 0));
-    def->min_ratio = get_number(r, "min_ratio", def->min_ratio);
-    def->temperature = get_number(r, "temperature", def->temperature);
-    def->reroll = get_number(r, "reroll", def->reroll);
+    def->select = (ut_selector)get_word(r, "kind", ut_selector_name, UT_NONE);
+    UT_SELECTOR_OPTIONS(READ_OPTION)
+}
+
+static void read_settings(reader *r, ut_brain_def *def) {
+    UT_BRAIN_OPTIONS(READ_OPTION)
+    def->aggregate = get_aggregator(r, "aggregate");
+    def->strategy = (ut_strategy)get_word(r, "strategy", ut_strategy_name, def->strategy);
+    def->travel = get_index(r, "travel");
+    uint32_t dimensions;
+    const char **position = get_array(r, "position", sizeof *position, read_name, &dimensions);
+    for (uint32_t d = 0; d < dimensions && d < 3; d++)
+        def->position[d] = position[d];
 }
 
 static reader open_reader(lua_State *L, int table) {
@@ -258,18 +275,7 @@ ut_brain_def ut_lua_read_plan(lua_State *L, int plan) {
     def.inputs = get_array(&r, "inputs", sizeof *def.inputs, read_input, &def.input_count);
     def.actions = get_array(&r, "actions", sizeof *def.actions, read_action, &def.action_count);
     def.goals = get_array(&r, "goals", sizeof *def.goals, read_goal, &def.goal_count);
-    def.aggregate = get_aggregator(&r, "aggregate");
-    def.cutoff = get_number(&r, "cutoff", 0);
-    def.momentum = get_number(&r, "momentum", 0);
-    def.strategy = (ut_strategy)get_word(&r, "strategy", "overall urgent ");
-    def.speed = get_operand(&r, "speed", 0);
-    def.travel = get_index(&r, "travel");
-    def.adverts = get_flag(&r, "adverts");
-    def.offered = get_flag(&r, "offered");
-    uint32_t dimensions;
-    const char **position = get_array(&r, "position", sizeof *position, read_name, &dimensions);
-    for (uint32_t d = 0; d < dimensions && d < 3; d++)
-        def.position[d] = position[d];
+    read_settings(&r, &def);
     if (open_table(&r, "select"))
         read_selector(&r, &def);
     lua_settop(L, r.keep);

@@ -4,9 +4,12 @@
 #define UT_BINDING_PLAN_H
 
 #include "binding/compat.h"
-#include "utility.h"
+#include "define/kinds.h"
 
 ut_brain_def ut_lua_read_plan(lua_State *L, int plan);
 ut_curve ut_lua_read_curve(lua_State *L, int curve);
+
+/* The keys that are read of an action, and the kinds that an input may have, by index. */
+ut_name_fn ut_lua_action_key, ut_lua_input_kind;
 
 #endif

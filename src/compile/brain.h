@@ -10,23 +10,9 @@
 
 #include "base/error.h"
 #include "base/memo.h"
+#include "define/features.h"
 #include "kernels/kernels.h"
 #include "utility.h"
-
-enum {
-    UT_MAX_ACTION_TERMS = 100000,
-    UT_MAX_BRAIN_TERMS = 1000000,
-    UT_MAX_DEPTH = 200,
-    UT_MAX_ACTIONS = 65535,
-    UT_MAX_INPUTS = 65535,
-    UT_MAX_GOALS = 1024,
-    UT_MAX_POINTS = 65536,
-    UT_MAX_TARGETS = 1 << 28
-};
-
-/* The largest magnitude of a parameter; values from inputs are clamped to it. Products of two
- * stay finite in single precision. */
-#define UT_MAX_NUMBER 1e15
 
 typedef struct ut_brain_input {
     const char *name;
@@ -98,11 +84,9 @@ typedef struct ut_action_effect {
 typedef struct ut_action {
     const char *name;
     uint64_t key; /* ut_name_key(name). */
-    double rank;
-    ut_operand weight;
-    float bound;            /* The most that it can score, without momentum. */
-    float cutoff, momentum; /* Negative only in an advert: the deciding brain's apply. */
-    bool fallback;
+    /* `cutoff` and `momentum` are negative only in an advert: the deciding brain's apply. */
+    UT_ACTION_OPTIONS(UT_OPTION_FIELD)
+    float bound; /* The most that it can score, without momentum. */
     bool targeted;
 
     const ut_node *nodes; /* As declared, each before those that it is made of. */
@@ -117,51 +101,23 @@ typedef struct ut_action {
     uint32_t export_count;
 
     uint32_t list; /* UT_NONE without targets, and in an advert. */
-    bool include_self;
-    double within;
-    uint32_t nearest;
 
     bool has_effects, constant_effects;
     const ut_action_effect *effects;
     uint32_t effect_count;
     bool timed;
-    ut_operand duration;
 
-    double commit, cooldown, retry_after;
     const char *claim;  /* Or NULL. */
     uint64_t claim_key; /* Or 0. */
-    ut_operand capacity;
 } ut_action;
 
 typedef struct ut_goal {
     const char *name;
     uint64_t key;
     uint32_t input;
-    ut_operand rate;
-    float weight, power;
+    UT_GOAL_OPTIONS(UT_OPTION_FIELD)
     uint32_t discontent;
 } ut_goal;
-
-typedef enum ut_name_kind {
-    UT_NAME_INPUT,
-    UT_NAME_ACTION,
-    UT_NAME_GOAL,
-    UT_NAME_LIST
-} ut_name_kind;
-
-/* What a brain uses. A specialised path names those that it handles, so a new one goes to the
- * general scorer until a path takes it up. */
-typedef enum ut_feature {
-    UT_HAS_TARGETS = 1 << 0,  /* Of its own actions. */
-    UT_HAS_ADVERTS = 1 << 1,  /* It takes them, or is offered. */
-    UT_HAS_GOALS = 1 << 2,    /* Or effects. */
-    UT_HAS_SELECTOR = 1 << 3, /* Other than UT_BEST. */
-    UT_HAS_TIMERS = 1 << 4,   /* A cooldown, a `retry_after` or an input of time. */
-    UT_HAS_CLAIMS = 1 << 5,
-    UT_HAS_WITHIN = 1 << 6,
-    UT_HAS_NEAREST = 1 << 7,
-    UT_HAS_BULK = 1 << 8 /* More inputs, or nodes in an action, than fit on the stack. */
-} ut_feature;
 
 /* What fits on the stack. */
 enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256 };
@@ -190,24 +146,20 @@ struct ut_brain {
     const uint32_t *order; /* Scored actions, by rank and then by weight; then the fallbacks. */
     uint32_t scored_count;
     ut_aggregator aggregate;
-    float cutoff, momentum;
+    UT_BRAIN_OPTIONS(UT_OPTION_FIELD)
     float most_momentum; /* Of any of its actions. */
 
     ut_selector select;
-    uint32_t top;
-    float min_ratio;
-    double temperature, reroll;
+    UT_SELECTOR_OPTIONS(UT_OPTION_FIELD)
 
     const ut_goal *goals;
     uint32_t goal_count;
     ut_strategy strategy;
-    ut_operand speed;
     uint32_t travel;
 
-    bool adverts, offered;
-    bool targeted;         /* Some action has a target, or adverts may. */
-    bool claims;           /* Some action claims. */
-    uint32_t features;     /* Of ut_feature. */
+    bool targeted; /* Some action has a target, or adverts may. */
+    bool claims;   /* Some action claims. */
+    ut_features features;
     const ut_sweep *sweep; /* Or NULL. */
     uint32_t stride;       /* How many agents a block should have at most. */
 };
@@ -215,14 +167,6 @@ struct ut_brain {
 /* The input that holds a coordinate of the agent or of the target. */
 static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, ut_domain of) {
     return brain->declared_inputs + 2 * dimension + (of == UT_OF_TARGET ? 1 : 0);
-}
-
-static inline bool ut_has_only(const ut_brain *brain, uint32_t features) {
-    return (brain->features & ~features) == 0;
-}
-
-static inline bool ut_is_constant(ut_operand operand) {
-    return operand.input == UT_NONE;
 }
 
 /* The index of what has that name key, or UT_NONE. */
@@ -243,15 +187,6 @@ static inline bool ut_beats(float score, uint32_t action, float other_score,
     return (score > other_score) | ((score == other_score) & (action < other_action));
 }
 
-/* Whether a zero among its terms makes it zero. */
-static inline bool ut_vetoes(ut_aggregator aggregator) {
-    return aggregator >= UT_GEOMEAN && aggregator <= UT_MIN;
-}
-
-static inline bool ut_needs_target(ut_domain of) {
-    return of >= UT_OF_TARGET;
-}
-
 /* A number that is not NaN, as the kernels take it: clamped, and never subnormal. */
 static inline float ut_amount(double value) {
     double size = value < 0 ? -value : value;
@@ -261,11 +196,5 @@ static inline float ut_amount(double value) {
 
 /* Gives a new fold its `weights` and `total`, from declared weights `stride` bytes apart. */
 void ut_fold_weigh(ut_fold *fold, const double *first, size_t stride, float *weights);
-
-/* Whether an input can be normalised over lo..hi. */
-static inline bool ut_is_range(double lo, double hi) {
-    double width = lo < hi ? hi - lo : lo - hi;
-    return ut_is_finite(width) && width >= 1e-300;
-}
 
 #endif

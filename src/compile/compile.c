@@ -5,11 +5,19 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
-#include "brain/check.h"
+#include "define/check.h"
 
 /* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
  * kept for every pair of an agent and a target. */
 enum { HUGE_BRAIN = 4096, SMALL_STRIDE = 32 };
+
+/* Copies a row's option from `def` to `compiled`. */
+#define COMPILE_OPTION(field, type, ...) compiled->field = COMPILE_##type(def->field);
+#define COMPILE_ut_operand(value) ut_use(compiler, value)
+#define COMPILE_float(value) ut_amount(value)
+#define COMPILE_double(value) (value)
+#define COMPILE_uint32_t(value) (value)
+#define COMPILE_bool(value) (value)
 
 static const char *compile_name(ut_brain *brain, ut_name_kind kind, const char *name,
                                 uint32_t index) {
@@ -31,9 +39,7 @@ static bool compile_inputs(ut_compiler *compiler) {
         compiler->inputs[i] = (ut_brain_input){
             .name = compile_name(brain, UT_NAME_INPUT, input->name, i),
             .kind = input->kind,
-            .of = input->kind == UT_INPUT_HOST    ? input->of
-                  : input->kind == UT_INPUT_SINCE ? UT_OF_AGENT
-                                                  : UT_OF_PAIR,
+            .of = ut_input_domain(input),
             .cost = input->cost,
             .action =
                 input->kind == UT_INPUT_SINCE && input->action ? ut_name_key(input->action) : 0,
@@ -47,15 +53,14 @@ static bool compile_goals(ut_compiler *compiler) {
     ut_goal *goals = ut_take(&brain->arena, brain->goal_count, sizeof *goals);
     for (uint32_t i = 0; goals && i < brain->goal_count; i++) {
         const ut_goal_def *def = &compiler->def->goals[i];
-        goals[i] = (ut_goal){
+        ut_goal *compiled = &goals[i];
+        *compiled = (ut_goal){
             .name = compile_name(brain, UT_NAME_GOAL, def->name, i),
             .key = ut_name_key(def->name),
             .input = ut_use(compiler, ut_from_input(def->input)).input,
-            .rate = ut_use(compiler, def->rate),
-            .weight = ut_amount(def->weight),
-            .power = ut_amount(def->power),
             .discontent = ut_use(compiler, ut_from_input(def->discontent)).input,
         };
+        UT_GOAL_OPTIONS(COMPILE_OPTION)
         double cost = compiler->inputs[def->input].cost;
         compiler->goal_cost = i == 0 || cost > compiler->goal_cost ? cost : compiler->goal_cost;
     }
@@ -78,36 +83,30 @@ static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_
     return effects != NULL;
 }
 
-static float own_or_inherited(const ut_brain *brain, double own, float inherited) {
-    return own >= 0 ? ut_amount(own) : brain->offered ? -1 : inherited;
+static void compile_options(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
+    const ut_brain *brain = compiler->brain;
+    UT_ACTION_OPTIONS(COMPILE_OPTION)
+    if (compiled->cutoff < 0 && !brain->offered)
+        compiled->cutoff = brain->cutoff;
+    if (compiled->momentum < 0 && !brain->offered)
+        compiled->momentum = brain->momentum;
 }
 
 static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
-    const ut_action_def *def = &compiler->def->actions[index];
+    const ut_action_def in_effect = ut_action_in_effect(compiler->def->actions[index]);
+    const ut_action_def *def = &in_effect;
     ut_brain *brain = compiler->brain;
     *action = (ut_action){
         .name = compile_name(brain, UT_NAME_ACTION, def->name, index),
         .key = ut_name_key(def->name),
-        .rank = def->rank,
-        .weight = ut_use(compiler, def->weight),
         .bound = ut_amount(ut_is_constant(def->weight) ? def->weight.value : UT_MAX_NUMBER),
-        .cutoff = own_or_inherited(brain, def->cutoff, brain->cutoff),
-        .momentum = own_or_inherited(brain, def->momentum, brain->momentum),
-        .fallback = def->fallback,
         .targeted = def->targets || brain->offered,
         .list = UT_NONE,
-        .include_self = def->include_self,
-        .within = def->within,
-        .nearest = def->nearest,
         .timed = def->timed,
-        .duration = def->timed ? ut_use(compiler, def->duration) : ut_number(0),
-        .commit = def->commit,
-        .cooldown = def->cooldown,
-        .retry_after = def->retry_after,
         .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
         .claim_key = def->claim ? ut_name_key(def->claim) : 0,
-        .capacity = def->claim ? ut_use(compiler, def->capacity) : ut_number(1),
     };
+    compile_options(compiler, def, action);
     brain->targeted = brain->targeted || action->targeted;
     brain->claims = brain->claims || def->claim;
     brain->scored_count += !def->fallback;
@@ -220,26 +219,16 @@ static uint32_t choose_stride(const ut_brain *brain) {
     return small ? SMALL_STRIDE : UT_BLOCK;
 }
 
-static uint32_t action_features(const ut_action *action) {
-    return (action->list != UT_NONE ? UT_HAS_TARGETS : 0) |
-           (action->has_effects ? UT_HAS_GOALS : 0) |
-           (action->cooldown > 0 || action->retry_after > 0 ? UT_HAS_TIMERS : 0) |
-           (action->claim ? UT_HAS_CLAIMS : 0) |
-           (ut_is_finite(action->within) ? UT_HAS_WITHIN : 0) |
-           (action->nearest > 0 ? UT_HAS_NEAREST : 0) |
-           (action->node_count > UT_SOLO_NODES ? UT_HAS_BULK : 0);
+static bool is_large(const ut_brain *brain) {
+    bool large = brain->input_count > UT_SOLO_INPUTS;
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        large = large || brain->actions[i].node_count > UT_SOLO_NODES;
+    return large;
 }
 
-static uint32_t features_of(const ut_brain *brain) {
-    uint32_t features = (brain->adverts || brain->offered ? UT_HAS_ADVERTS : 0) |
-                        (brain->goal_count > 0 ? UT_HAS_GOALS : 0) |
-                        (brain->select != UT_BEST ? UT_HAS_SELECTOR : 0) |
-                        (brain->input_count > UT_SOLO_INPUTS ? UT_HAS_BULK : 0);
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        features |= action_features(&brain->actions[i]);
-    for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
-        features |= in->kind == UT_INPUT_SINCE || in->kind == UT_INPUT_RUNNING ? UT_HAS_TIMERS : 0;
-    return features;
+static void compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled) {
+    UT_BRAIN_OPTIONS(COMPILE_OPTION)
+    UT_SELECTOR_OPTIONS(COMPILE_OPTION)
 }
 
 static bool compile(ut_compiler *compiler) {
@@ -250,7 +239,7 @@ static bool compile(ut_compiler *compiler) {
     if (!actions || !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
         !compile_inputs(compiler) || !compile_goals(compiler))
         return false;
-    ut_use(compiler, brain->speed);
+    compile_settings(compiler, compiler->def, brain);
     if (brain->adverts && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
     for (uint32_t i = 0; i < brain->action_count; i++)
@@ -260,7 +249,8 @@ static bool compile(ut_compiler *compiler) {
         !compile_position(compiler) || !compile_columns(compiler))
         return false;
     brain->stride = choose_stride(brain);
-    brain->features = features_of(brain);
+    brain->features = ut_features_of(compiler->def);
+    brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
     return ut_compile_sweep(compiler);
 }
 
@@ -274,20 +264,11 @@ static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
             .light_kernels = ut_kernels_for_light_work(),
             .action_count = def->action_count,
             .aggregate = def->aggregate,
-            .cutoff = ut_amount(def->cutoff),
-            .momentum = ut_amount(def->momentum),
             .most_momentum = def->adverts ? ut_amount(def->momentum) : 0,
             .select = def->select,
-            .top = def->top,
-            .min_ratio = ut_amount(def->min_ratio),
-            .temperature = def->temperature,
-            .reroll = def->reroll,
             .goal_count = def->goal_count,
             .strategy = def->strategy,
-            .speed = def->speed,
             .travel = def->travel,
-            .adverts = def->adverts,
-            .offered = def->offered,
             .targeted = def->adverts,
         };
     return brain;

@@ -71,7 +71,7 @@ static int compare(const cell *a, const cell *b) {
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
-    for (uint32_t t = 0; a->fold.aggregator >= UT_MEAN && t < a->fold.count; t++)
+    for (uint32_t t = 0; ut_weighs(a->fold.aggregator) && t < a->fold.count; t++)
         if (a->fold.weights[t] != b->fold.weights[t])
             return a->fold.weights[t] < b->fold.weights[t] ? -1 : 1;
     return 0;

@@ -88,21 +88,17 @@ static bool compile_weights(ut_arena *arena, const ut_term_def *terms, ut_fold *
     return weights != NULL;
 }
 
-static bool is_leaf(const ut_term_def *term) {
-    return term->aggregator == UT_INHERIT && term->input != UT_NONE;
-}
-
 static uint32_t count_nodes(const ut_term_def *terms, uint32_t count) {
     uint32_t total = count;
     for (uint32_t i = 0; i < count; i++)
-        total += is_leaf(&terms[i]) ? 0 : count_nodes(terms[i].terms, terms[i].term_count);
+        total += ut_is_leaf(&terms[i]) ? 0 : count_nodes(terms[i].terms, terms[i].term_count);
     return total;
 }
 
 static const char *default_name(const ut_compiler *compiler, const ut_term_def *term) {
-    static const char names[][12] = {"curve", "geomean", "product", "compensated", "min",
-                                     "max",   "mean",    "sum",     "rms"};
-    return is_leaf(term) ? compiler->inputs[term->input].name : names[term->aggregator];
+    if (ut_is_leaf(term))
+        return compiler->inputs[term->input].name;
+    return term->aggregator == UT_INHERIT ? "curve" : ut_aggregator_name(term->aggregator);
 }
 
 typedef struct flattener {
@@ -125,7 +121,7 @@ static const uint32_t *flatten_terms(flattener *f, const ut_term_def *terms, ut_
         if (!flatten_term(f, &terms[i], depth))
             return NULL;
     }
-    bool weighted = fold->aggregator >= UT_MEAN || (fold->aggregator == UT_INHERIT && depth == 0);
+    bool weighted = ut_weighs(fold->aggregator) || (fold->aggregator == UT_INHERIT && depth == 0);
     return !weighted || compile_weights(&f->compiler->brain->arena, terms, fold) ? kids : NULL;
 }
 
@@ -141,7 +137,7 @@ static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) 
     if (!node->name ||
         (term->aggregator == UT_INHERIT && !compile_shape(compiler, &term->curve, &node->shape)))
         return false;
-    if (is_leaf(term)) {
+    if (ut_is_leaf(term)) {
         node->axis = ut_compile_axis(compiler, term->input, term);
         if (node->axis != UT_NONE && compiler->axes[node->axis].cached &&
             compiler->inputs[term->input].cost >= 0)

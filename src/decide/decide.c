@@ -87,9 +87,9 @@ static ut_status end(ut_scratch *scratch, ut_error *error) {
 
 /* Up to about this many agents, a pass costs more than deciding for each alone. */
 static bool are_few(const ut_brain *brain, uint32_t count) {
-    return ut_can_walk(brain, false) && count <= (!brain->targeted                  ? 12
-                                                  : brain->features & UT_HAS_WITHIN ? 1
-                                                                                    : 2);
+    return ut_can_walk(brain, false) && count <= (!brain->targeted                        ? 12
+                                                  : brain->features.used & UT_HAS(within) ? 1
+                                                                                          : 2);
 }
 
 static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,

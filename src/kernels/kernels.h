@@ -9,6 +9,7 @@
 #ifndef UT_KERNELS_KERNELS_H
 #define UT_KERNELS_KERNELS_H
 
+#include "base/assert.h"
 #include "base/mask.h"
 #include "kernels/shape.h"
 

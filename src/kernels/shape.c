@@ -2,10 +2,6 @@
 
 #include "kernels/kernels.h"
 
-#define LOG2_E 1.4426950408889634
-#define LN_2 0.6931471805599453
-#define ROOT_HALF_LOG2_E 0.8493218002880191
-
 /* Finite, so that a product with 0 stays 0. */
 static float coefficient(double value) {
     return value > UT_HUGE ? UT_HUGE : value < -UT_HUGE ? -UT_HUGE : (float)value;
@@ -60,49 +56,17 @@ static void shape_power(ut_shape *shape, double power) {
     shape->sign_below = (double)whole != power ? 0.0F : whole % 2 == 0 ? 1.0F : -1.0F;
 }
 
-static ut_form form_of(ut_curve_kind kind) {
-    static const ut_form forms[] = {
-        [UT_LINEAR] = UT_FORM_LINE,           [UT_QUADRATIC] = UT_FORM_POWER,
-        [UT_LOGISTIC] = UT_FORM_LOGISTIC,     [UT_LOGIT] = UT_FORM_LOGIT,
-        [UT_GAUSSIAN] = UT_FORM_GAUSSIAN,     [UT_EXPONENTIAL] = UT_FORM_EXPONENTIAL,
-        [UT_RECIPROCAL] = UT_FORM_RECIPROCAL, [UT_SINE] = UT_FORM_SINE,
-        [UT_SMOOTHSTEP] = UT_FORM_SMOOTHSTEP, [UT_STEP] = UT_FORM_STEP,
-        [UT_CONSTANT] = UT_FORM_LINE,         [UT_POINTS] = UT_FORM_SEGMENTS,
-        [UT_SPLINE] = UT_FORM_SEGMENTS,
-    };
-    return forms[kind];
-}
-
-static double slope_of(const ut_curve *curve) {
-    switch (curve->kind) {
-    case UT_CONSTANT:
-        return 0;
-    case UT_LOGISTIC:
-        return -curve->m * LOG2_E;
-    case UT_EXPONENTIAL:
-        return curve->m * LOG2_E;
-    case UT_GAUSSIAN:
-        return ROOT_HALF_LOG2_E / curve->m;
-    case UT_SMOOTHSTEP:
-        return 1 / curve->m;
-    default:
-        return curve->m;
-    }
-}
-
-static double height_of(const ut_curve *curve) {
-    if (curve->kind == UT_LOGIT)
-        return curve->k * LN_2 / curve->m;
-    return curve->kind == UT_STEP ? curve->k + curve->b : curve->k;
-}
+#define SHAPE_CASE(kind, name, usual, divides, form_, slope, height, y)                            \
+    case kind:                                                                                     \
+        shape.form = (form_);                                                                      \
+        shape.m = coefficient(slope);                                                              \
+        shape.k = coefficient(height);                                                             \
+        break;
 
 ut_shape ut_shape_make(const ut_curve *curve, const ut_segment *segments) {
-    ut_shape shape = {.form = form_of(curve->kind),
-                      .invert = curve->invert,
-                      .m = coefficient(slope_of(curve)),
-                      .k = coefficient(height_of(curve)),
-                      .c = (float)curve->c,
-                      .b = (float)curve->b};
+    const double m = curve->m, k = curve->k, b = curve->b;
+    ut_shape shape = {.invert = curve->invert, .c = (float)curve->c, .b = (float)b};
+    switch (curve->kind) { UT_CURVES(SHAPE_CASE) }
     if (curve->kind == UT_QUADRATIC)
         shape_power(&shape, curve->k);
     if (ut_has_points(curve)) {

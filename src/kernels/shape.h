@@ -2,28 +2,11 @@
 #ifndef UT_KERNELS_SHAPE_H
 #define UT_KERNELS_SHAPE_H
 
+#include "kernels/curve_table.h"
 #include "utility.h"
 
 /* A curve's result below this is 0. */
 #define UT_CURVE_FLOOR 1e-6F
-
-/* Each is a function of d = x - c. */
-#define UT_EACH_FORM(DO)                                                                           \
-    DO(UT_FORM_LINE)        /* m d + b */                                                          \
-    DO(UT_FORM_SQUARE)      /* m d d + b */                                                        \
-    DO(UT_FORM_CUBE)        /* m d d d + b */                                                      \
-    DO(UT_FORM_POWER)       /* m |d|^k + b, but see `at_zero` and `sign_below` */                  \
-    DO(UT_FORM_LOGISTIC)    /* k / (1 + 2^(m d)) + b */                                            \
-    DO(UT_FORM_LOGIT)       /* k log2((t + e) / (1 - t + e)) + b, t = clamp(d) */                  \
-    DO(UT_FORM_GAUSSIAN)    /* k 2^-((m d)^2) + b */                                               \
-    DO(UT_FORM_EXPONENTIAL) /* k 2^(m d) + b */                                                    \
-    DO(UT_FORM_RECIPROCAL)  /* m / d + b, or 1 where d <= 0 */                                     \
-    DO(UT_FORM_SINE)        /* k sin(2 pi m d) + b */                                              \
-    DO(UT_FORM_SMOOTHSTEP)  /* k t t (3 - 2 t) + b, t = clamp(m d + 0.5) */                        \
-    DO(UT_FORM_STEP)        /* k where x >= c, else b */
-
-#define UT_LIST_FORM(form) form,
-typedef enum ut_form { UT_EACH_FORM(UT_LIST_FORM) UT_FORM_SEGMENTS } ut_form;
 
 /* y + t (c1 + t (c2 + t c3)), with t = (the argument - x) * scale. */
 typedef struct ut_segment {

@@ -14,9 +14,22 @@
 /* What fits on the stack. */
 enum { UT_SWEEP_VALUES = 1024, UT_SWEEP_ACTIONS = 256 };
 
+/* What both ways handle. The options of goals and of random selectors mean nothing without those.
+ */
+#define UT_SOLO_FEATURES                                                                           \
+    (UT_HAS(input_host) | UT_HAS(input_distance) | UT_HAS(varying_range) | UT_HAS(nested_terms) |  \
+     UT_HAS(when) | UT_HAS(weight) | UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) |    \
+     UT_HAS(brain_momentum) | UT_HAS(rank) | UT_HAS(fallback) | UT_HAS(include_self) |             \
+     UT_HAS(duration) | UT_HAS(commit) | UT_HAS(select_best) | UT_HAS(top) | UT_HAS(min_ratio) |   \
+     UT_HAS(temperature) | UT_HAS(reroll) | UT_HAS(speed) | UT_HAS(travel))
+#define UT_SOLO_VARYING (UT_HAS(weight) | UT_HAS(duration) | UT_HAS(capacity) | UT_HAS(speed))
+#define UT_TIMER_FEATURES                                                                          \
+    (UT_HAS(cooldown) | UT_HAS(retry_after) | UT_HAS(input_since) | UT_HAS(input_running))
+
 /* Whether it needs no block outside a world, where no timer ever runs. */
 static inline bool ut_is_solo(const ut_brain *brain) {
-    return ut_has_only(brain, UT_HAS_TIMERS);
+    return ut_has_only(brain->features,
+                       (ut_features){UT_SOLO_FEATURES | UT_TIMER_FEATURES, UT_SOLO_VARYING});
 }
 
 /* Its values start with the axes, and then a 1. Its actions are as declared. */
@@ -70,8 +83,10 @@ bool ut_solo_walk(ut_solo *solo, ut_choice *choice);
  * and nothing is claimed. In one, `within` takes a pass, whose k-d tree serves the tick's other
  * blocks. */
 static inline bool ut_can_walk(const ut_brain *brain, bool in_world) {
-    const uint32_t worldly = UT_HAS_TIMERS | UT_HAS_CLAIMS | UT_HAS_WITHIN;
-    return ut_has_only(brain, UT_HAS_TARGETS | (in_world ? 0 : worldly));
+    const uint64_t anywhere = UT_SOLO_FEATURES | UT_HAS(targets) | UT_HAS(filter);
+    const uint64_t worldly = UT_TIMER_FEATURES | UT_HAS(claim) | UT_HAS(capacity) | UT_HAS(within);
+    return ut_has_only(brain->features,
+                       (ut_features){anywhere | (in_world ? 0 : worldly), UT_SOLO_VARYING});
 }
 
 /* Decides for a block of one agent that is not committed, if it can walk. */

@@ -1,4 +1,4 @@
-/* Response curves. shape.h gives each form's formula. */
+/* Response curves. curve_table.h gives each form's formula. */
 #ifndef UT_KERNELS_GENERIC_CURVES_H
 #define UT_KERNELS_GENERIC_CURVES_H
 
@@ -22,36 +22,20 @@ UT_INLINE vf smooth_ramp(vf slope) {
     return v_mul(v_mul(t, t), v_line(t, 3, -2));
 }
 
-/* Callers pass a constant `form`, so only its case is left. */
+/* Where `form` is a constant, only its case is left. */
 UT_INLINE vf formula(ut_form form, const coefficients *p, vf x) {
-    vf d = v_sub(x, p->c), md = v_mul(p->m, d);
+    const vf m = p->m, k = p->k, c = p->c, b = p->b, d = v_sub(x, c), md = v_mul(m, d);
+    UT_ASSERT(form != UT_FORM_SEGMENTS);
     switch (form) {
-    case UT_FORM_SQUARE:
-        return v_mul_add(md, d, p->b);
-    case UT_FORM_CUBE:
-        return v_mul_add(v_mul(md, d), d, p->b);
-    case UT_FORM_POWER:
-        return v_mul_add(p->m, signed_power(p, d), p->b);
-    case UT_FORM_LOGISTIC:
-        return v_add(v_div(p->k, v_add(v_set(1), v_exp2(md))), p->b);
-    case UT_FORM_LOGIT:
-        return v_mul_add(p->k, log_odds(d), p->b);
-    case UT_FORM_GAUSSIAN:
-        return v_mul_add(p->k, v_exp2(v_sub(v_set(0), v_mul(md, md))), p->b);
-    case UT_FORM_EXPONENTIAL:
-        return v_mul_add(p->k, v_exp2(md), p->b);
-    case UT_FORM_RECIPROCAL:
-        return v_pick(v_lt(v_set(0), d), v_add(v_div(p->m, v_max(d, v_set(UT_TINY))), p->b),
-                      v_set(1));
-    case UT_FORM_SINE:
-        return v_mul_add(p->k, v_sine(md), p->b);
-    case UT_FORM_SMOOTHSTEP:
-        return v_mul_add(p->k, smooth_ramp(md), p->b);
-    case UT_FORM_STEP:
-        return v_pick(v_le(p->c, x), p->k, p->b);
-    default:
-        return v_add(md, p->b);
+#define UT_FORM(form, y)                                                                           \
+    case form:                                                                                     \
+        return y;
+        UT_EACH_FORM
+#undef UT_FORM
+    case UT_FORM_SEGMENTS:
+        break;
     }
+    return x;
 }
 
 /* Clamps to 0..1, and makes 0 of what is below the floor. */
@@ -117,10 +101,11 @@ UT_INLINE vf shaped(const ut_shape *shape, const float *x, uint32_t rows) {
     const coefficients p = {v_set(shape->m), v_set(shape->k),       v_set(shape->c),
                             v_set(shape->b), v_set(shape->at_zero), v_set(shape->sign_below)};
     switch (shape->form) {
-#define SHAPED_CASE(form)                                                                          \
+#define UT_FORM(form, y)                                                                           \
     case form:                                                                                     \
         return finish(formula(form, &p, v_load(x)), shape->invert);
-        UT_EACH_FORM(SHAPED_CASE)
+        UT_EACH_FORM
+#undef UT_FORM
     case UT_FORM_SEGMENTS:
         break;
     }

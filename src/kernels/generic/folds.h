@@ -89,6 +89,7 @@ UT_INLINE bool is_geomean_of(const ut_fold *fold, uint32_t curves) {
 }
 
 UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
+    UT_ASSERT(fold->aggregator != UT_INHERIT && fold->count > 0);
     if (fold->aggregator == UT_GEOMEAN && fold->count == 1)
         return term(of, 0);
     if (is_geomean_of(fold, 4))
@@ -106,9 +107,11 @@ UT_INLINE vf fold_row(const ut_fold *fold, operands of) {
     case UT_SUM:
     case UT_RMS:
         return weighted(fold, of, fold->aggregator);
-    default:
-        return geomean(fold, of);
+    case UT_GEOMEAN:
+    case UT_INHERIT:
+        break;
     }
+    return geomean(fold, of);
 }
 
 #endif

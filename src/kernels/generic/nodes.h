@@ -5,12 +5,13 @@ static void curve(const ut_shape *shape, const float *x, float *y, uint32_t coun
                             v_set(shape->b), v_set(shape->at_zero), v_set(shape->sign_below)};
     const bool invert = shape->invert;
     switch (shape->form) {
-#define CURVE_CASE(form)                                                                           \
+#define UT_FORM(form, unused)                                                                      \
     case form:                                                                                     \
         KEEP_ROWS_IF(keep, count, i,                                                               \
                      store_positive(y + i, finish(formula(form, &p, v_load(x + i)), invert)))      \
         break;
-        UT_EACH_FORM(CURVE_CASE)
+        UT_EACH_FORM
+#undef UT_FORM
     case UT_FORM_SEGMENTS:
         KEEP_ROWS_IF(keep, count, i,
                      store_positive(y + i, finish(piecewise(shape, x + i, count - i), invert)))

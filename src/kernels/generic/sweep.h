@@ -23,14 +23,7 @@ UT_INLINE vf stripe_formula(const ut_stripe *stripe, uint32_t i, vf x) {
     const coefficients p = {v_load(own->m + i),       v_load(own->k + i),
                             v_load(own->c + i),       v_load(own->b + i),
                             v_load(own->at_zero + i), v_load(own->sign_below + i)};
-    switch (stripe->form) {
-#define STRIPE_CASE(form)                                                                          \
-    case form:                                                                                     \
-        return formula(form, &p, x);
-        UT_EACH_FORM(STRIPE_CASE)
-    default:
-        return x;
-    }
+    return formula(stripe->form, &p, x);
 }
 
 static void sweep_points(const ut_stripe *stripe, float *values) {

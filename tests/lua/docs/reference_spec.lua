@@ -145,7 +145,7 @@ end)
 
 describe("docs/limits.md", function()
   it("states the limits that the Lua layer and the core both enforce", function()
-    local page, header = shell.read("docs/limits.md"), shell.read("src/compile/brain.h")
+    local page, header = shell.read("docs/limits.md"), shell.read("src/define/limits.h")
     local limits = require "utility.plan.limits"
     for _, limit in ipairs {
       { "Terms in an action", "terms_per_action", "ACTION_TERMS" },

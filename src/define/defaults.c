@@ -1,5 +1,6 @@
 /* The starting points of definitions. */
-#include "base/error.h"
+#include "define/options.h"
+#include "kernels/curve_table.h"
 
 ut_operand ut_number(double value) {
     return (ut_operand){value, UT_NONE};
@@ -14,20 +15,14 @@ ut_input_def ut_input(const char *name, double lo, double hi) {
         .name = name, .of = UT_OF_AGENT, .lo = ut_number(lo), .hi = ut_number(hi)};
 }
 
+#define USUAL_PARAMETERS(m_, k_, c_, b_) .m = (m_), .k = (k_), .c = (c_), .b = (b_)
+#define RETURN_USUAL_CURVE(value, name, usual, ...)                                                \
+    case value:                                                                                    \
+        return (ut_curve){.kind = kind, USUAL_PARAMETERS usual};
+
 ut_curve ut_default_curve(ut_curve_kind kind) {
-    static const struct {
-        double m, k, c, b;
-    } usual[UT_SPLINE + 1] = {
-        [UT_LINEAR] = {1, 1, 0, 0},        [UT_QUADRATIC] = {1, 2, 0, 0},
-        [UT_LOGISTIC] = {10, 1, 0.5, 0},   [UT_LOGIT] = {10, 1, 0, 0.5},
-        [UT_GAUSSIAN] = {0.15, 1, 0.5, 0}, [UT_EXPONENTIAL] = {-5, 1, 0, 0},
-        [UT_RECIPROCAL] = {0.1, 1, 0, 0},  [UT_SINE] = {1, 0.5, 0, 0.5},
-        [UT_SMOOTHSTEP] = {1, 1, 0.5, 0},  [UT_STEP] = {1, 1, 0.5, 0},
-    };
-    if ((unsigned)kind > UT_SPLINE)
-        return (ut_curve){.kind = kind};
-    return (ut_curve){kind,          false,         usual[kind].m, usual[kind].k,
-                      usual[kind].c, usual[kind].b, NULL,          0};
+    switch (kind) { UT_CURVES(RETURN_USUAL_CURVE) }
+    return (ut_curve){.kind = kind}; /* For the checks to refuse. */
 }
 
 ut_term_def ut_consider(uint32_t input, ut_curve curve) {
@@ -49,27 +44,25 @@ ut_term_def ut_aggregate(ut_aggregator aggregator, const ut_term_def *terms, uin
     return def;
 }
 
+#define SET_USUAL(field, type, usual, ...) def.field = (usual);
+
 ut_action_def ut_default_action_def(const char *name) {
-    return (ut_action_def){.name = name,
-                           .weight = ut_number(1),
-                           .cutoff = -1,
-                           .momentum = -1,
-                           .within = UT_INFINITY,
-                           .duration = ut_number(0),
-                           .capacity = ut_number(1)};
+    ut_action_def def = {.name = name};
+    UT_ACTION_OPTIONS(SET_USUAL)
+    return def;
 }
 
 ut_goal_def ut_default_goal_def(const char *name, uint32_t input) {
-    return (ut_goal_def){name, input, ut_number(0), 1, 2, UT_NONE};
+    ut_goal_def def = {.name = name, .input = input, .discontent = UT_NONE};
+    UT_GOAL_OPTIONS(SET_USUAL)
+    return def;
 }
 
 ut_brain_def ut_default_brain_def(void) {
-    return (ut_brain_def){.aggregate = UT_GEOMEAN,
-                          .temperature = 0.1,
-                          .reroll = UT_INFINITY,
-                          .position = {"x", "y", NULL},
-                          .speed = ut_number(0),
-                          .travel = UT_NONE};
+    ut_brain_def def = {.aggregate = UT_GEOMEAN, .position = {"x", "y", NULL}, .travel = UT_NONE};
+    UT_BRAIN_OPTIONS(SET_USUAL)
+    UT_SELECTOR_OPTIONS(SET_USUAL)
+    return def;
 }
 
 ut_source ut_column(ut_type type, const void *base, size_t stride, uint32_t count) {

@@ -1,8 +1,12 @@
 #include "base/strict.h"
 
-#include "brain/check.h"
+#include "define/check.h"
 
 #include "base/hash.h"
+#include "base/memo.h"
+#include "define/kinds.h"
+#include "define/options.h"
+#include "kernels/shape.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,21 +38,16 @@ refuse(const checker *c, const char *format, ...) {
     return false;
 }
 
-static bool between(double value, double low, double high) {
-    return !ut_is_nan(value) && value >= low && value <= high;
+static bool obeys(double value, ut_rule rule) {
+    return !ut_is_nan(value) && value >= rule.low && value <= rule.high;
 }
 
 static bool is_parameter(double value) {
-    return between(value, -UT_MAX_NUMBER, UT_MAX_NUMBER);
+    return obeys(value, UT_SIGNED);
 }
 
-static bool check_number(const checker *c, const char *what, double value, double low) {
-    return between(value, low, UT_MAX_NUMBER) ||
-           refuse(c, "%s must be from %s to 1e15, got %g", what, low == 0 ? "0" : "-1e15", value);
-}
-
-static bool check_span(const checker *c, const char *what, double value) {
-    return between(value, 0, UT_INFINITY) || refuse(c, "%s must be 0 or more, got %g", what, value);
+static bool check_number(const checker *c, const char *what, double value, ut_rule rule) {
+    return obeys(value, rule) || refuse(c, "%s must be %s, got %g", what, rule.words, value);
 }
 
 static bool check_array(const checker *c, const char *what, const void *items, uint32_t count,
@@ -58,20 +57,14 @@ static bool check_array(const checker *c, const char *what, const void *items, u
     return count == 0 || items || refuse(c, "%s is NULL, but its count is not 0", what);
 }
 
-static ut_domain domain_of(const checker *c, const ut_input_def *input) {
-    if (input->kind == UT_INPUT_HOST)
-        return input->of;
-    return input->kind == UT_INPUT_DISTANCE ? UT_OF_PAIR
-           : input->kind == UT_INPUT_SINCE  ? UT_OF_AGENT
-                                            : c->reach;
-}
-
 static bool check_input(const checker *c, const char *what, uint32_t index, ut_domain reach) {
     if (index >= c->def->input_count)
         return refuse(c, "%s uses input %u, but the brain has %u inputs", what, (unsigned)index,
                       (unsigned)c->def->input_count);
     const ut_input_def *input = &c->def->inputs[index];
-    if ((unsigned)domain_of(c, input) & ~(unsigned)reach)
+    /* What runs is a candidate, which has a target only if its action does. */
+    ut_domain of = input->kind == UT_INPUT_RUNNING ? c->reach : ut_input_domain(input);
+    if ((unsigned)of & ~(unsigned)reach)
         return refuse(c, "%s cannot use input \"%.80s\", which depends on %s", what, input->name,
                       reach == UT_OF_TARGET ? "the agent" : "a target");
     return true;
@@ -83,11 +76,15 @@ static bool check_host_input(const checker *c, const char *what, uint32_t index,
             refuse(c, "%s needs an input that the host supplies", what));
 }
 
-static bool check_operand(const checker *c, const char *what, ut_operand operand, double low,
+static bool check_operand(const checker *c, const char *what, ut_operand operand, ut_rule rule,
                           ut_domain reach) {
-    return ut_is_constant(operand) ? check_number(c, what, operand.value, low)
+    return ut_is_constant(operand) ? check_number(c, what, operand.value, rule)
                                    : check_host_input(c, what, operand.input, reach);
 }
+
+/* Checks a row's option of `def`, unless `ok` is false already. */
+#define CHECK_OPTION(field, type, usual, rule, reach, feature)                                     \
+    ok = ok && check_operand(c, #field, UT_AS_OPERAND(def->field), rule, reach);
 
 static bool check_range(const checker *c, ut_operand lo, ut_operand hi) {
     const ut_operand ends[] = {lo, hi};
@@ -124,14 +121,14 @@ static const char *points_flaw(const ut_curve *curve) {
 }
 
 const char *ut_curve_flaw(const ut_curve *curve) {
-    if ((unsigned)curve->kind > UT_SPLINE)
+    if (!ut_curve_name(curve->kind))
         return "a curve is of no known kind; start from ut_default_curve";
     if (!is_parameter(curve->m) || !is_parameter(curve->k) || !is_parameter(curve->c) ||
         !is_parameter(curve->b))
         return "a curve's m, k, c and b must be from -1e15 to 1e15";
-    bool divides =
-        curve->kind == UT_LOGIT || curve->kind == UT_GAUSSIAN || curve->kind == UT_SMOOTHSTEP;
-    if (divides && curve->m == 0)
+#define DIVIDES_BY_M(kind, name, usual, divides, ...) [kind] = (divides),
+    static const bool divides[] = {UT_CURVES(DIVIDES_BY_M)};
+    if (divides[curve->kind] && curve->m == 0)
         return "m must not be 0, since the curve divides by it";
     return ut_has_points(curve) ? points_flaw(curve) : NULL;
 }
@@ -150,21 +147,11 @@ static bool check_curve(checker *c, const ut_curve *curve) {
     return !flaw || refuse(c, "%s", flaw);
 }
 
-static bool is_number(ut_operand operand, double value) {
-    return ut_is_constant(operand) && operand.value == value;
-}
-
 static bool check_own_range(const checker *c, const ut_term_def *term) {
     if (term->own_range)
         return check_range(c, term->lo, term->hi);
-    return (is_number(term->lo, 0) && is_number(term->hi, 1)) ||
+    return (ut_is_number(term->lo, 0) && ut_is_number(term->hi, 1)) ||
            refuse(c, "a term has `lo` and `hi`, so set `own_range` too; start from ut_consider");
-}
-
-static bool check_duration(const checker *c, const ut_action_def *action) {
-    if (action->timed)
-        return check_operand(c, "duration", action->duration, 0, UT_OF_PAIR);
-    return is_number(action->duration, 0) || refuse(c, "has a duration, so set `timed` too");
 }
 
 static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
@@ -178,11 +165,11 @@ static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
                       UT_MAX_ACTION_TERMS, UT_MAX_BRAIN_TERMS);
     if (depth > UT_MAX_DEPTH)
         return refuse(c, "terms are nested more than %d deep", UT_MAX_DEPTH);
-    if (!check_number(c, "a term's weight", term->weight, 0))
+    if (!check_number(c, "a term's weight", term->weight, UT_AMOUNT))
         return false;
     if (term->aggregator == UT_INHERIT && !check_curve(c, &term->curve))
         return false;
-    if (term->aggregator == UT_INHERIT && term->input != UT_NONE)
+    if (ut_is_leaf(term))
         return check_input(c, "a term", term->input, c->reach) && check_own_range(c, term);
     if (term->term_count == 0 || (term->aggregator == UT_INHERIT && term->term_count > 1))
         return refuse(c, "an aggregator needs at least one term, and a curve exactly one");
@@ -191,7 +178,7 @@ static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
 
 static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
                         uint32_t count, uint32_t depth) {
-    if ((unsigned)aggregator > UT_RMS)
+    if (!ut_aggregator_name(aggregator))
         return refuse(c, "%d is no aggregator", (int)aggregator);
     if (!check_array(c, "terms", terms, count, UT_MAX_ACTION_TERMS))
         return false;
@@ -225,7 +212,7 @@ static bool check_effects(const checker *c, const ut_action_def *action) {
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (strcmp(action->effects[earlier].goal, goal) == 0)
                 return refuse(c, "has two effects on \"%.80s\"; add them up", goal);
-        if (!check_operand(c, "an effect", action->effects[i].amount, -UT_MAX_NUMBER, UT_OF_PAIR))
+        if (!check_operand(c, "an effect", action->effects[i].amount, UT_SIGNED, UT_OF_PAIR))
             return false;
     }
     return true;
@@ -241,37 +228,29 @@ static bool check_role(const checker *c, const ut_action_def *action, bool targe
     if (!targeted && (action->filter_count > 0 || action->nearest > 0 || action->claim ||
                       ut_is_finite(action->within)))
         return refuse(c, "filter, within, nearest and claim need a target; set targets");
-    return true;
+    return action->timed || ut_is_number(action->duration, 0) ||
+           refuse(c, "has a duration, so set `timed` too");
 }
 
-static bool check_action(checker *c, const ut_action_def *action) {
-    bool targeted = action->targets || c->def->offered;
+static bool check_action(checker *c, const ut_action_def *def) {
+    bool targeted = def->targets || c->def->offered;
     c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
     c->action_terms = 0;
-    ut_aggregator aggregator = action->aggregate ? action->aggregate : c->def->aggregate;
-    return check_name(c, "action", UT_NAME_ACTION, action->name) &&
-           check_role(c, action, targeted) &&
-           check_terms(c, aggregator, action->terms, action->term_count, 1) &&
-           check_operand(c, "weight", action->weight, 0, UT_OF_AGENT) &&
-           check_number(c, "cutoff", action->cutoff, -UT_MAX_NUMBER) &&
-           check_number(c, "momentum", action->momentum, -UT_MAX_NUMBER) &&
-           check_number(c, "rank", action->rank, -UT_MAX_NUMBER) &&
-           check_gates(c, "when", action->when, action->when_count, UT_OF_AGENT) &&
-           check_gates(c, "filter", action->filter, action->filter_count, UT_OF_PAIR) &&
-           check_span(c, "within", action->within) && check_effects(c, action) &&
-           check_duration(c, action) && check_span(c, "commit", action->commit) &&
-           check_span(c, "cooldown", action->cooldown) &&
-           check_span(c, "retry_after", action->retry_after) &&
-           (!action->claim || check_operand(c, "capacity", action->capacity, 0, UT_OF_TARGET));
+    ut_aggregator aggregator = def->aggregate ? def->aggregate : c->def->aggregate;
+    bool ok = check_name(c, "action", UT_NAME_ACTION, def->name) && check_role(c, def, targeted) &&
+              check_terms(c, aggregator, def->terms, def->term_count, 1);
+    UT_ACTION_OPTIONS(CHECK_OPTION)
+    return ok && check_gates(c, "when", def->when, def->when_count, UT_OF_AGENT) &&
+           check_gates(c, "filter", def->filter, def->filter_count, UT_OF_PAIR) &&
+           check_effects(c, def);
 }
 
-static bool check_goal(checker *c, const ut_goal_def *goal) {
-    return check_name(c, "goal", UT_NAME_GOAL, goal->name) &&
-           check_host_input(c, "its insistence", goal->input, UT_OF_AGENT) &&
-           check_operand(c, "rate", goal->rate, -UT_MAX_NUMBER, UT_OF_AGENT) &&
-           check_number(c, "weight", goal->weight, 0) && check_number(c, "power", goal->power, 0) &&
-           (goal->discontent == UT_NONE ||
-            check_host_input(c, "discontent", goal->discontent, UT_OF_PAIR));
+static bool check_goal(checker *c, const ut_goal_def *def) {
+    bool ok = check_name(c, "goal", UT_NAME_GOAL, def->name) &&
+              check_host_input(c, "its insistence", def->input, UT_OF_AGENT);
+    UT_GOAL_OPTIONS(CHECK_OPTION)
+    return ok && (def->discontent == UT_NONE ||
+                  check_host_input(c, "discontent", def->discontent, UT_OF_PAIR));
 }
 
 static bool check_inputs(checker *c) {
@@ -279,13 +258,13 @@ static bool check_inputs(checker *c) {
     for (uint32_t i = 0; i < c->def->input_count; i++) {
         if (!check_name(c, "input", UT_NAME_INPUT, inputs[i].name))
             return false;
-        if ((unsigned)inputs[i].kind > UT_INPUT_RUNNING || (unsigned)inputs[i].of > UT_OF_PAIR)
+        if (!ut_input_kind_name(inputs[i].kind) || !ut_domain_name(inputs[i].of))
             return refuse(c, "its kind or domain is unknown; start from ut_input");
     }
     for (uint32_t i = 0; i < c->def->input_count; i++) {
         c->name = inputs[i].name;
         if (!check_range(c, inputs[i].lo, inputs[i].hi) ||
-            !check_number(c, "cost", inputs[i].cost, -UT_MAX_NUMBER))
+            !check_number(c, "cost", inputs[i].cost, UT_SIGNED))
             return false;
     }
     return true;
@@ -295,21 +274,17 @@ static bool check_settings(checker *c) {
     const ut_brain_def *def = c->def;
     c->kind = "brain";
     c->name = NULL;
-    if (def->aggregate == UT_INHERIT || (unsigned)def->aggregate > UT_RMS ||
-        (unsigned)def->select > UT_CUSTOM || (unsigned)def->strategy > UT_URGENT ||
-        !def->position[0] || !def->position[1])
+    if (def->aggregate == UT_INHERIT || !ut_aggregator_name(def->aggregate) ||
+        !ut_selector_name(def->select) || !ut_strategy_name(def->strategy) || !def->position[0] ||
+        !def->position[1])
         return refuse(c, "aggregate, select, strategy or position is not set; start from "
                          "ut_default_brain_def");
     if (def->action_count == 0 && !def->adverts)
         return refuse(c, "has no actions; give it at least one, or set adverts");
-    if (!between(def->min_ratio, 0, 1))
-        return refuse(c, "min_ratio must be from 0 to 1, got %g", def->min_ratio);
-    if (!between(def->temperature, 1e-15, UT_MAX_NUMBER))
-        return refuse(c, "temperature must be from 1e-15 to 1e15, got %g", def->temperature);
-    return check_number(c, "cutoff", def->cutoff, 0) &&
-           check_number(c, "momentum", def->momentum, 0) && check_span(c, "reroll", def->reroll) &&
-           check_operand(c, "speed", def->speed, 0, UT_OF_AGENT) &&
-           (def->travel == UT_NONE || check_host_input(c, "travel", def->travel, UT_OF_PAIR));
+    bool ok = true;
+    UT_SELECTOR_OPTIONS(CHECK_OPTION)
+    UT_BRAIN_OPTIONS(CHECK_OPTION)
+    return ok && (def->travel == UT_NONE || check_host_input(c, "travel", def->travel, UT_OF_PAIR));
 }
 
 ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error) {
@@ -320,7 +295,9 @@ ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *err
               check_inputs(&c) && check_settings(&c);
     for (uint32_t i = 0; ok && i < def->goal_count; i++)
         ok = check_goal(&c, &def->goals[i]);
-    for (uint32_t i = 0; ok && i < def->action_count; i++)
-        ok = check_action(&c, &def->actions[i]);
+    for (uint32_t i = 0; ok && i < def->action_count; i++) {
+        const ut_action_def action = ut_action_in_effect(def->actions[i]);
+        ok = check_action(&c, &action);
+    }
     return ok ? UT_OK : arena->failed ? ut_out_of_memory(error) : UT_BAD_DEFINITION;
 }

@@ -1,8 +1,8 @@
 /* Checks a definition, so that compiling it can only run out of memory. */
-#ifndef UT_BRAIN_CHECK_H
-#define UT_BRAIN_CHECK_H
+#ifndef UT_DEFINE_CHECK_H
+#define UT_DEFINE_CHECK_H
 
-#include "compile/brain.h"
+#include "base/memory.h"
 
 /* It borrows from `arena`. */
 ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error);

@@ -1,0 +1,77 @@
+#include "base/strict.h"
+
+#include "binding/names.h"
+
+#include "binding/plan.h"
+#include "define/check.h"
+#include "define/features.h"
+
+static void append_top(lua_State *L) {
+    lua_rawseti(L, -2, (int)ut_lua_rawlen(L, -2) + 1);
+}
+
+static void set_names(lua_State *L, const char *key, ut_name_fn *name_of, uint32_t first) {
+    lua_newtable(L);
+    for (uint32_t value = first; name_of(value); value++) {
+        lua_pushstring(L, name_of(value));
+        append_top(L);
+    }
+    lua_setfield(L, -2, key);
+}
+
+static void set_curve_defaults(lua_State *L, ut_curve curve) {
+    static const char *const keys[] = {"m", "k", "c", "b"};
+    const double values[] = {curve.m, curve.k, curve.c, curve.b};
+    lua_newtable(L);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        /* Lua 5.4 would show a whole number as 1.0. */
+        if (values[i] == (int)values[i])
+            lua_pushinteger(L, (int)values[i]);
+        else
+            lua_pushnumber(L, values[i]);
+        lua_setfield(L, -2, keys[i]);
+    }
+    lua_setfield(L, -2, ut_curve_name(curve.kind));
+}
+
+static void append_features(lua_State *L, const char *prefix, uint64_t features) {
+    for (uint32_t feature = 0; feature < UT_FEATURE_COUNT; feature++) {
+        if (features >> feature & 1) {
+            lua_pushfstring(L, "%s%s", prefix, ut_feature_name(feature));
+            append_top(L);
+        }
+    }
+}
+
+static int plan_features(lua_State *L) {
+    ut_brain_def def = ut_lua_read_plan(L, 1);
+    ut_arena arena = {.allocator = ut_allocator_or_default(NULL)};
+    ut_error error;
+    ut_status status = ut_check_brain(&def, &arena, &error);
+    ut_arena_free(&arena);
+    if (status != UT_OK)
+        return luaL_error(L, "%s", error.message);
+    ut_features features = ut_features_of(&def);
+    lua_newtable(L);
+    append_features(L, "", features.used);
+    append_features(L, "varying_", features.varying);
+    return 1;
+}
+
+void ut_lua_open_names(lua_State *L) {
+    lua_newtable(L);
+    set_names(L, "curves", ut_curve_name, 0);
+    set_names(L, "aggregators", ut_aggregator_name, UT_INHERIT + 1);
+    set_names(L, "selectors", ut_selector_name, 0);
+    set_names(L, "strategies", ut_strategy_name, 0);
+    set_names(L, "domains", ut_domain_name, 0);
+    set_names(L, "input_kinds", ut_lua_input_kind, 0);
+    set_names(L, "action_options", ut_lua_action_key, 0);
+    set_names(L, "features", ut_feature_name, 0);
+    lua_setfield(L, -2, "names");
+    lua_newtable(L);
+    for (uint32_t kind = 0; ut_curve_name(kind); kind++)
+        set_curve_defaults(L, ut_default_curve((ut_curve_kind)kind));
+    lua_setfield(L, -2, "curve_defaults");
+    ut_lua_set_function(L, "features", plan_features);
+}

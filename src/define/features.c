@@ -1,0 +1,88 @@
+#include "base/strict.h"
+
+#include "define/features.h"
+
+const char *ut_feature_name(uint32_t value) {
+#define UT_FEATURE(name) #name,
+    static const char *const names[] = {UT_EACH_FEATURE};
+#undef UT_FEATURE
+    return value < UT_FEATURE_COUNT ? names[value] : NULL;
+}
+
+static void note_if(ut_features *features, uint64_t feature, bool used) {
+    features->used |= used ? feature : 0;
+}
+
+static void note_option(ut_features *features, uint64_t feature, ut_operand value,
+                        ut_operand usual) {
+    note_if(features, feature, !ut_is_number(value, usual.value));
+    features->varying |= ut_is_constant(value) ? 0 : feature;
+}
+
+#define NOTE_OPTION(field, type, usual, rule, reach, feature)                                      \
+    note_option(features, UT_HAS(feature), UT_AS_OPERAND(def->field), UT_AS_OPERAND(usual));
+
+#define NOTE_INPUT_KIND(value, name, of)                                                           \
+    note_if(features, UT_HAS(input_##name), def->kind == (value));
+#define NOTE_SELECTOR(value, name) note_if(features, UT_HAS(select_##name), def->select == (value));
+#define NOTE_STRATEGY(value, name)                                                                 \
+    note_if(features, UT_HAS(strategy_##name), def->goal_count > 0 && def->strategy == (value));
+
+static void note_range(ut_features *features, ut_operand lo, ut_operand hi) {
+    note_if(features, UT_HAS(varying_range), !ut_is_constant(lo) || !ut_is_constant(hi));
+}
+
+static void note_input(ut_features *features, const ut_input_def *def) {
+    UT_INPUT_KINDS(NOTE_INPUT_KIND)
+    note_range(features, def->lo, def->hi);
+}
+
+static void note_terms(ut_features *features, const ut_term_def *terms, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ut_is_leaf(&terms[i])) {
+            note_range(features, terms[i].lo, terms[i].hi);
+        } else {
+            features->used |= UT_HAS(nested_terms);
+            note_terms(features, terms[i].terms, terms[i].term_count);
+        }
+    }
+}
+
+static void note_action(ut_features *features, const ut_action_def *def) {
+    UT_ACTION_OPTIONS(NOTE_OPTION)
+    note_if(features, UT_HAS(duration), def->timed);
+    note_if(features, UT_HAS(targets), def->targets != NULL);
+    note_if(features, UT_HAS(when), def->when_count > 0);
+    note_if(features, UT_HAS(filter), def->filter_count > 0);
+    note_if(features, UT_HAS(claim), def->claim != NULL);
+    note_if(features, UT_HAS(effects), def->effects != NULL);
+    note_terms(features, def->terms, def->term_count);
+}
+
+static void note_goal(ut_features *features, const ut_goal_def *def) {
+    UT_GOAL_OPTIONS(NOTE_OPTION)
+    features->used |= UT_HAS(goals);
+    note_if(features, UT_HAS(discontent), def->discontent != UT_NONE);
+}
+
+static void note_settings(ut_features *features, const ut_brain_def *def) {
+    UT_BRAIN_OPTIONS(NOTE_OPTION)
+    UT_SELECTOR_OPTIONS(NOTE_OPTION)
+    UT_SELECTORS(NOTE_SELECTOR)
+    UT_STRATEGIES(NOTE_STRATEGY)
+    note_if(features, UT_HAS(travel), def->travel != UT_NONE);
+}
+
+ut_features ut_features_of(const ut_brain_def *def) {
+    ut_features features = {0};
+    note_settings(&features, def);
+    for (uint32_t i = 0; i < def->input_count; i++)
+        note_input(&features, &def->inputs[i]);
+    for (uint32_t i = 0; i < def->goal_count; i++)
+        note_goal(&features, &def->goals[i]);
+    for (uint32_t i = 0; i < def->action_count; i++) {
+        const ut_action_def action = ut_action_in_effect(def->actions[i]);
+        note_action(&features, &action);
+    }
+    return features;
+}

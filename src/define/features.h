@@ -1,0 +1,68 @@
+/*
+ * The features of a brain are all that it uses that can change a decision. The general scorer
+ * handles every one. A specialised path, like the prover, lists those that it handles and takes
+ * only brains that have no other. Each option, selector, strategy and kind of input is a feature by
+ * having a row, so a new one is right before any specialised path has heard of it.
+ *
+ * Curves and aggregators are not features, since all paths leave them to the same kernels.
+ */
+#ifndef UT_DEFINE_FEATURES_H
+#define UT_DEFINE_FEATURES_H
+
+#include "define/kinds.h"
+#include "define/options.h"
+
+/* Those that have no row elsewhere. */
+#define UT_OTHER_FEATURES(ROW)                                                                     \
+    ROW(targets)                                                                                   \
+    ROW(when)                                                                                      \
+    ROW(filter)                                                                                    \
+    ROW(nested_terms)                                                                              \
+    ROW(varying_range)                                                                             \
+    ROW(claim)                                                                                     \
+    ROW(effects)                                                                                   \
+    ROW(goals)                                                                                     \
+    ROW(discontent)                                                                                \
+    ROW(travel)                                                                                    \
+    ROW(large) /* Set by the compiler: more inputs or nodes than fit on the stack. */
+
+#define UT_OPTION_FEATURE(field, type, usual, rule, reach, feature) UT_FEATURE(feature)
+#define UT_INPUT_FEATURE(value, name, of) UT_FEATURE(input_##name)
+#define UT_SELECTOR_FEATURE(value, name) UT_FEATURE(select_##name)
+#define UT_STRATEGY_FEATURE(value, name) UT_FEATURE(strategy_##name)
+
+/* Applies the macro UT_FEATURE to each. */
+#define UT_EACH_FEATURE                                                                            \
+    UT_ACTION_OPTIONS(UT_OPTION_FEATURE)                                                           \
+    UT_GOAL_OPTIONS(UT_OPTION_FEATURE)                                                             \
+    UT_SELECTOR_OPTIONS(UT_OPTION_FEATURE)                                                         \
+    UT_BRAIN_OPTIONS(UT_OPTION_FEATURE)                                                            \
+    UT_INPUT_KINDS(UT_INPUT_FEATURE)                                                               \
+    UT_SELECTORS(UT_SELECTOR_FEATURE)                                                              \
+    UT_STRATEGIES(UT_STRATEGY_FEATURE)                                                             \
+    UT_OTHER_FEATURES(UT_FEATURE)
+
+#define UT_FEATURE(name) UT_FEATURE_##name,
+typedef enum ut_feature { UT_EACH_FEATURE UT_FEATURE_COUNT } ut_feature;
+#undef UT_FEATURE
+
+_Static_assert(UT_FEATURE_COUNT <= 64, "a set of features has a bit for each");
+
+/* A feature's bit, as in UT_HAS(momentum) or UT_HAS(input_since). */
+#define UT_HAS(name) (UINT64_C(1) << UT_FEATURE_##name)
+
+typedef struct ut_features {
+    uint64_t used;
+    uint64_t varying; /* The options among them that come from an input somewhere. */
+} ut_features;
+
+/* Of a checked definition. */
+ut_features ut_features_of(const ut_brain_def *def);
+
+ut_name_fn ut_feature_name;
+
+static inline bool ut_has_only(ut_features features, ut_features handled) {
+    return ((features.used & ~handled.used) | (features.varying & ~handled.varying)) == 0;
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* A row for each value of the public enums, with its name. kinds.c switches over the rows, so a
+ * value without one fails the build. The curves' rows are in kernels/curve_table.h. */
+#ifndef UT_DEFINE_KINDS_H
+#define UT_DEFINE_KINDS_H
+
+#include "utility.h"
+
+/* Then whether a zero among its terms makes it zero, and whether their weights count. */
+#define UT_AGGREGATORS(ROW)                                                                        \
+    ROW(UT_INHERIT, inherit, false, false)                                                         \
+    ROW(UT_GEOMEAN, geomean, true, false)                                                          \
+    ROW(UT_PRODUCT, product, true, false)                                                          \
+    ROW(UT_COMPENSATED, compensated, true, false)                                                  \
+    ROW(UT_MIN, min, true, false)                                                                  \
+    ROW(UT_MAX, max, false, false)                                                                 \
+    ROW(UT_MEAN, mean, false, true)                                                                \
+    ROW(UT_SUM, sum, false, true)                                                                  \
+    ROW(UT_RMS, rms, false, true)
+
+/* Then what an input of that kind depends on, given its `def`. */
+#define UT_INPUT_KINDS(ROW)                                                                        \
+    ROW(UT_INPUT_HOST, host, def->of)                                                              \
+    ROW(UT_INPUT_DISTANCE, distance, UT_OF_PAIR)                                                   \
+    ROW(UT_INPUT_SINCE, since, UT_OF_AGENT)                                                        \
+    ROW(UT_INPUT_RUNNING, running, UT_OF_PAIR)
+
+#define UT_DOMAINS(ROW)                                                                            \
+    ROW(UT_OF_CONTEXT, context)                                                                    \
+    ROW(UT_OF_AGENT, agent)                                                                        \
+    ROW(UT_OF_TARGET, target)                                                                      \
+    ROW(UT_OF_PAIR, pair)
+
+#define UT_SELECTORS(ROW)                                                                          \
+    ROW(UT_BEST, best)                                                                             \
+    ROW(UT_WEIGHTED, weighted)                                                                     \
+    ROW(UT_SOFTMAX, softmax)                                                                       \
+    ROW(UT_CUSTOM, custom)
+
+#define UT_STRATEGIES(ROW)                                                                         \
+    ROW(UT_OVERALL, overall)                                                                       \
+    ROW(UT_URGENT, urgent)
+
+/* The name of a value of one enum, or NULL if it has no such value. Values count from 0. */
+typedef const char *ut_name_fn(uint32_t value);
+ut_name_fn ut_aggregator_name, ut_curve_name, ut_domain_name, ut_input_kind_name, ut_selector_name,
+    ut_strategy_name;
+
+/* The value that has that name, or UT_NONE. */
+uint32_t ut_value_named(ut_name_fn *name_of, const char *name);
+
+/* Of an input whose kind is known. */
+ut_domain ut_input_domain(const ut_input_def *def);
+
+/* What a definition gives names to. A name is unique among its kind. */
+typedef enum ut_name_kind {
+    UT_NAME_INPUT,
+    UT_NAME_ACTION,
+    UT_NAME_GOAL,
+    UT_NAME_LIST
+} ut_name_kind;
+
+#define UT_BIT_IF_VETOES(value, name, vetoes, weighs) | (uint32_t)(vetoes) << (value)
+#define UT_BIT_IF_WEIGHS(value, name, vetoes, weighs) | (uint32_t)(weighs) << (value)
+
+static inline bool ut_vetoes(ut_aggregator aggregator) {
+    return (0 UT_AGGREGATORS(UT_BIT_IF_VETOES)) >> aggregator & 1;
+}
+
+static inline bool ut_weighs(ut_aggregator aggregator) {
+    return (0 UT_AGGREGATORS(UT_BIT_IF_WEIGHS)) >> aggregator & 1;
+}
+
+/* Whether a term is a curve over an input, rather than made of other terms. */
+static inline bool ut_is_leaf(const ut_term_def *term) {
+    return term->aggregator == UT_INHERIT && term->input != UT_NONE;
+}
+
+static inline bool ut_needs_target(ut_domain of) {
+    return of >= UT_OF_TARGET;
+}
+
+#endif

@@ -1,0 +1,92 @@
+/*
+ * The options of a definition: its numbers and flags. A row is all that the defaults, the checks,
+ * the features, the compiler and the reader of plans know of one. Its columns are:
+ *
+ *     field    in the public struct, in the compiled one and in a plan
+ *     type     in the compiled struct
+ *     usual    its default
+ *     rule     what a constant must obey
+ *     reach    the most that an input which stands for it may depend on
+ *     feature  what a brain has if it is not the default (features.h)
+ */
+#ifndef UT_DEFINE_OPTIONS_H
+#define UT_DEFINE_OPTIONS_H
+
+#include "define/limits.h"
+
+typedef struct ut_rule {
+    double low, high;
+    const char *words;
+} ut_rule;
+
+#define UT_SIGNED ((ut_rule){-UT_MAX_NUMBER, UT_MAX_NUMBER, "from -1e15 to 1e15"})
+#define UT_AMOUNT ((ut_rule){0, UT_MAX_NUMBER, "from 0 to 1e15"})
+#define UT_DIVISOR ((ut_rule){1e-15, UT_MAX_NUMBER, "from 1e-15 to 1e15"})
+#define UT_SHARE ((ut_rule){0, 1, "from 0 to 1"})
+#define UT_SPAN ((ut_rule){0, UT_INFINITY, "0 or more"})
+#define UT_ANY UT_SPAN /* Of a count or a flag, whose type allows nothing else. */
+
+#define UT_FIXED UT_OF_CONTEXT /* The reach of what is no operand. */
+
+/* clang-format off */
+#define UT_ACTION_OPTIONS(ROW)                                                                     \
+    ROW(weight,       ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_AGENT,  weight)                  \
+    ROW(cutoff,       float,      -1,           UT_SIGNED,  UT_FIXED,     cutoff)                  \
+    ROW(momentum,     float,      -1,           UT_SIGNED,  UT_FIXED,     momentum)                \
+    ROW(rank,         double,     0,            UT_SIGNED,  UT_FIXED,     rank)                    \
+    ROW(fallback,     bool,       false,        UT_ANY,     UT_FIXED,     fallback)                \
+    ROW(include_self, bool,       false,        UT_ANY,     UT_FIXED,     include_self)            \
+    ROW(nearest,      uint32_t,   0,            UT_ANY,     UT_FIXED,     nearest)                 \
+    ROW(within,       double,     UT_INFINITY,  UT_SPAN,    UT_FIXED,     within)                  \
+    ROW(duration,     ut_operand, ut_number(0), UT_AMOUNT,  UT_OF_PAIR,   duration)                \
+    ROW(commit,       double,     0,            UT_SPAN,    UT_FIXED,     commit)                  \
+    ROW(cooldown,     double,     0,            UT_SPAN,    UT_FIXED,     cooldown)                \
+    ROW(retry_after,  double,     0,            UT_SPAN,    UT_FIXED,     retry_after)             \
+    ROW(capacity,     ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_TARGET, capacity)
+
+#define UT_GOAL_OPTIONS(ROW)                                                                       \
+    ROW(rate,         ut_operand, ut_number(0), UT_SIGNED,  UT_OF_AGENT,  goal_rate)               \
+    ROW(weight,       float,      1,            UT_AMOUNT,  UT_FIXED,     goal_weight)             \
+    ROW(power,        float,      2,            UT_AMOUNT,  UT_FIXED,     goal_power)
+
+/* These are a brain's too, but a plan has them in its `select`. */
+#define UT_SELECTOR_OPTIONS(ROW)                                                                   \
+    ROW(top,          uint32_t,   0,            UT_ANY,     UT_FIXED,     top)                     \
+    ROW(min_ratio,    float,      0,            UT_SHARE,   UT_FIXED,     min_ratio)               \
+    ROW(temperature,  double,     0.1,          UT_DIVISOR, UT_FIXED,     temperature)             \
+    ROW(reroll,       double,     UT_INFINITY,  UT_SPAN,    UT_FIXED,     reroll)
+
+#define UT_BRAIN_OPTIONS(ROW)                                                                      \
+    ROW(cutoff,       float,      0,            UT_AMOUNT,  UT_FIXED,     brain_cutoff)            \
+    ROW(momentum,     float,      0,            UT_AMOUNT,  UT_FIXED,     brain_momentum)          \
+    ROW(speed,        ut_operand, ut_number(0), UT_AMOUNT,  UT_OF_AGENT,  speed)                   \
+    ROW(adverts,      bool,       false,        UT_ANY,     UT_FIXED,     adverts)                 \
+    ROW(offered,      bool,       false,        UT_ANY,     UT_FIXED,     offered)
+/* clang-format on */
+
+/* Declares a row's field in a compiled struct. */
+#define UT_OPTION_FIELD(field, type, ...) type field;
+
+static inline bool ut_is_constant(ut_operand operand) {
+    return operand.input == UT_NONE;
+}
+
+static inline bool ut_is_number(ut_operand operand, double value) {
+    return ut_is_constant(operand) && operand.value == value;
+}
+
+static inline ut_operand ut_same_operand(ut_operand operand) {
+    return operand;
+}
+
+/* An option's value, whatever its type. */
+#define UT_AS_OPERAND(value)                                                                       \
+    _Generic((value), ut_operand : ut_same_operand, default : ut_number)(value)
+
+/* An action as it counts: without a claim its capacity is ignored, whatever it holds. */
+static inline ut_action_def ut_action_in_effect(ut_action_def action) {
+    action.capacity = action.claim ? action.capacity : ut_number(1);
+    return action;
+}
+
+#endif
