@@ -1,6 +1,6 @@
 // Usage: node studio.js BRAIN TRACE. See sections/studio.lua.
 import { setTimeout as sleep } from "node:timers/promises";
-import { Desk, launchBrowser } from "../browser/support.js";
+import { launchBrowser, Workspace } from "../browser/support.js";
 
 const [brain, trace] = process.argv.slice(2);
 const EDITS = 40;
@@ -35,9 +35,9 @@ function report(label, times) {
   row(label, `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, worst ${at(1)} ms`);
 }
 
-const [browser, desk] = [await launchBrowser(), new Desk()];
+const [browser, workspace] = [await launchBrowser(), new Workspace()];
 try {
-  let page = await desk.open(browser, await desk.studio(brain));
+  let page = await workspace.open(browser, await workspace.studio(brain));
   await sleep(1000);
   report("Edit to repaint, 16 actions of 4 curves", await page.evaluate(timeEdits, EDITS));
   await page.close();
@@ -46,7 +46,7 @@ try {
   const since = () => `${((performance.now() - start) / 1000).toFixed(1)} s`;
   const settled = (selector, pattern) =>
     page.locator(selector, { hasText: pattern }).waitFor({ timeout: 600000 });
-  page = await desk.open(browser, await desk.studio(brain, "--trace", trace));
+  page = await workspace.open(browser, await workspace.studio(brain, "--trace", trace));
   await page.locator("#runs span").first().waitFor();
   row("Start to the first timeline", since());
   report("Edit to repaint, while the trace is read", await page.evaluate(timeEdits, EDITS));
@@ -57,6 +57,6 @@ try {
   await settled("#flips-chip", /decisions$/);
   row("Edit to the last flip counted", since());
 } finally {
-  await desk.close();
+  await workspace.close();
   await browser.close();
 }

@@ -3,22 +3,22 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { Desk, drag, eventually, launchBrowser, lua, root } from "./support.js";
+import { drag, eventually, launchBrowser, lua, root, Workspace } from "./support.js";
 
-let browser, desk, page;
+let browser, workspace, page;
 
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-beforeEach(() => (desk = new Desk()));
+beforeEach(() => (workspace = new Workspace()));
 afterEach(async () => {
-  await desk.close();
-  assert.deepEqual(desk.faults, []);
+  await workspace.close();
+  assert.deepEqual(workspace.faults, []);
 });
 
 async function open(...words) {
-  cpSync(join(root, "examples/tuning"), desk.folder, { recursive: true });
-  if (words.includes("night.jsonl")) execFileSync(lua, ["record.lua"], { cwd: desk.folder });
-  page = await desk.open(browser, await desk.studio(...words));
+  cpSync(join(root, "examples/tuning"), workspace.folder, { recursive: true });
+  if (words.includes("night.jsonl")) execFileSync(lua, ["record.lua"], { cwd: workspace.folder });
+  page = await workspace.open(browser, await workspace.studio(...words));
 }
 
 const field = (label) => page.getByLabel(label, { exact: true });
@@ -38,7 +38,7 @@ async function type(label, text) {
 
 /** Under the source's numbers, no colonist starts to rest with this much energy. */
 function napsWhileFresh() {
-  const records = desk
+  const records = workspace
     .read("t.jsonl")
     .split("\n")
     .slice(0, -1)
@@ -58,7 +58,7 @@ test("a dragged curve changes the winner, and once saved, the running colony", a
   ];
   await open(colony, ...files);
   await shows("#no-game", /Waiting for a game/);
-  const output = desk.start(lua, colony, ...files);
+  const output = workspace.start(lua, colony, ...files);
   await shows("#flips-chip", /Flips 0 of/);
   await page.getByText("Targets of fight fire").click();
   await page.locator("#targets details[open]").getByText("Add a target").click();
@@ -73,7 +73,7 @@ test("a dragged curve changes the winner, and once saved, the running colony", a
   assert.equal(napsWhileFresh(), 0);
   await page.keyboard.press("Control+s");
   await shows("#save-state", /up to date/);
-  assert.match(desk.read("c.tuning"), /^#.*\nrest\.energy\.c = 1\.\d+\n$/);
+  assert.match(workspace.read("c.tuning"), /^#.*\nrest\.energy\.c = 1\.\d+\n$/);
   await eventually(() => assert.ok(napsWhileFresh() > 0));
   await eventually(() => assert.match(output(), /takes a nap/));
   await shows("#agent", /rest/);
@@ -139,7 +139,7 @@ test("a recorded moment becomes a scenario, which Fit makes hold", async () => {
   await page.selectOption("#scenario-action", "flee");
   await press("Add scenario");
   await shows("#scenarios-chip", /1 of 1 scenario broken/);
-  assert.match(desk.read("mine.lua"), /name = "should flee here".*expect = "flee"/);
+  assert.match(workspace.read("mine.lua"), /name = "should flee here".*expect = "flee"/);
   await press("Show where it picks attack");
   await shows("#origin", /A counterexample/);
   await wins("attack");
@@ -153,7 +153,7 @@ test("a recorded moment becomes a scenario, which Fit makes hold", async () => {
 });
 
 test("a long fit can be cancelled", async () => {
-  desk.write(
+  workspace.write(
     "long.lua",
     `local all = {}
     for i = 1, 400 do
@@ -180,25 +180,25 @@ test("edits outlive a broken brain file, a rival tuning file and a reload of the
   await open("guard.lua", "--tuning", "g.tuning");
   await type("flee.weight", 40);
   await wins("flee");
-  const source = desk.read("guard.lua");
-  desk.write("guard.lua", "return {");
+  const source = workspace.read("guard.lua");
+  workspace.write("guard.lua", "return {");
   await shows("#banners", /brain file is broken.*guard\.lua:1/s);
   await page.reload();
   await wins("flee");
   await type("potions", 1);
-  desk.write("guard.lua", source.replaceAll("potions", "elixirs"));
+  workspace.write("guard.lua", source.replaceAll("potions", "elixirs"));
   await holds("elixirs", 3);
   await shows("#banners", /^$/);
-  desk.write("g.tuning", "drink.weight = 3\n");
+  workspace.write("g.tuning", "drink.weight = 3\n");
   await press("Merge, my edits win");
   await press("Save");
   await eventually(() =>
-    assert.equal(desk.read("g.tuning"), "drink.weight = 3\nflee.weight = 40\n"),
+    assert.equal(workspace.read("g.tuning"), "drink.weight = 3\nflee.weight = 40\n"),
   );
 });
 
 function openWolf() {
-  desk.write(
+  workspace.write(
     "wolf.lua",
     `local u = require "utility"
     local distance = u.input("distance", { range = { 0, 50 } })
@@ -241,7 +241,7 @@ test("a curve shows its whole name on a laptop, and explains its numbers", async
 });
 
 test("names and the time slider keep their room in a narrow window", async () => {
-  desk.write(
+  workspace.write(
     "b.lua",
     'local u = require "utility" return u.brain { u.action("rest_in_the_shade", {}) }',
   );
@@ -256,7 +256,7 @@ test("names and the time slider keep their room in a narrow window", async () =>
 
 test("names stay text, whatever they look like", async () => {
   const name = "<img src=x onerror=alert(1)></svg>";
-  desk.write(
+  workspace.write(
     "odd.lua",
     `local u = require "utility"
     local name, odd = "${name}", u.input("__proto__")
@@ -274,7 +274,7 @@ test("names stay text, whatever they look like", async () => {
     end
     return brain`,
   );
-  execFileSync(lua, ["odd.lua", "record"], { cwd: desk.folder });
+  execFileSync(lua, ["odd.lua", "record"], { cwd: workspace.folder });
   await open("odd.lua", "--trace", "odd.jsonl");
   for (const place of ["#brain-name", "#winner", "#agent", "#map-legend"])
     await shows(place, /<img src=x/);

@@ -31,7 +31,7 @@ export async function eventually(check) {
 }
 
 /** A folder, with the processes and pages that use it; `close` ends them all. */
-export class Desk {
+export class Workspace {
   folder = mkdtempSync(join(tmpdir(), "utility-studio-"));
   /** What the pages have thrown, refused to load, or fetched from elsewhere. */
   faults = [];

@@ -7,18 +7,18 @@ local change = {}
 local BISECTIONS = 14
 local MOST_OVERSHOOT = 0.1 -- The share of a change that a shorter number may add to it.
 
----A copy with one knob set; at its origin it is left out.
+---A copy with one number set; at its origin it is left out.
 ---@param base utility.tune.ParamChanges
----@param knob utility.tune.Knob
+---@param param utility.tune.FreeParam
 ---@param number number
 ---@return utility.tune.ParamChanges
-function change.with(base, knob, number)
-  local result, pending = {}, number ~= knob.origin and { knob = knob, value = number } or nil
+function change.with(base, param, number)
+  local result, pending = {}, number ~= param.origin and { param = param, value = number } or nil
   for _, item in ipairs(base) do
-    if pending and item.knob.index > knob.index then
+    if pending and item.param.index > param.index then
       result[#result + 1], pending = pending, nil
     end
-    result[#result + 1] = item.knob ~= knob and item or nil
+    result[#result + 1] = item.param ~= param and item or nil
   end
   result[#result + 1] = pending
   return result
@@ -30,7 +30,7 @@ end
 function change.size(items)
   local size = 0
   for _, item in ipairs(items) do
-    size = size + math.abs(item.knob:step_to(item.value))
+    size = size + math.abs(item.param:step_to(item.value))
   end
   return size
 end
@@ -42,17 +42,17 @@ function change.cost(items)
   return items and 2 * #items + change.size(items) or math.huge
 end
 
----Moves one knob of a change that holds towards a step at which it does not, as far as it can go.
+---Moves one number of a change that holds towards a step at which it does not, as far as it can go.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
----@param knob utility.tune.Knob
+---@param param utility.tune.FreeParam
 ---@param good number Its step in `items`.
 ---@param bad number
 ---@return utility.tune.ParamChanges
-function change.ease(objective, items, knob, good, bad)
+function change.ease(objective, items, param, good, bad)
   for _ = 1, BISECTIONS do
     local middle = (good + bad) / 2
-    local eased = change.with(items, knob, knob:at(middle))
+    local eased = change.with(items, param, param:at(middle))
     if objective:holds(eased) then
       items, good = eased, middle
     else
@@ -62,36 +62,36 @@ function change.ease(objective, items, knob, good, bad)
   return items
 end
 
----Takes each knob of a change that holds as near to its origin as the others allow.
+---Takes each number of a change that holds as near to its origin as the others allow.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
 ---@return utility.tune.ParamChanges
 function change.ease_all(objective, items)
   for _, item in ipairs(items) do
-    local without = change.with(items, item.knob, item.knob.origin)
+    local without = change.with(items, item.param, item.param.origin)
     items = objective:holds(without) and without
-      or change.ease(objective, items, item.knob, item.knob:step_to(item.value), 0)
+      or change.ease(objective, items, item.param, item.param:step_to(item.value), 0)
   end
   return items
 end
 
 ---The multiples of a power of ten on either side of a value, from the coarsest.
----@param item { knob: utility.tune.Knob, value: number }
+---@param item { param: utility.tune.FreeParam, value: number }
 ---@return number[]
 local function roundings(item)
-  local knob, list, unit = item.knob, {}, 1e15
-  local moved = math.abs(item.value - knob.origin)
-  local slack = MOST_OVERSHOOT * math.abs(knob:step_to(item.value)) + 0.005
+  local param, list, unit = item.param, {}, 1e15
+  local moved = math.abs(item.value - param.origin)
+  local slack = MOST_OVERSHOOT * math.abs(param:step_to(item.value)) + 0.005
   for _ = 1, 30 do
     local below = math.floor(item.value / unit) * unit
-    local inward = knob.origin < item.value and below or below + unit
-    local outward = knob.origin < item.value and below + unit or below
+    local inward = param.origin < item.value and below or below + unit
+    local outward = param.origin < item.value and below + unit or below
     for _, rough in
       ipairs(unit <= 100 * (moved + math.abs(item.value)) and { inward, outward } or {})
     do
       local number = numerics.shorten(rough, 14)
-      local is_near = knob:admits(number)
-        and math.abs(knob:step_to(number) - knob:step_to(item.value)) <= slack
+      local is_near = param:admits(number)
+        and math.abs(param:step_to(number) - param:step_to(item.value)) <= slack
       list[#list + 1] = is_near and number or nil
     end
     unit = unit / 10
@@ -99,14 +99,14 @@ local function roundings(item)
   return list
 end
 
----Gives each knob of a change that holds the shortest decimal nearby with which it still does.
+---Gives each number of a change that holds the shortest decimal nearby with which it still does.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
 ---@return utility.tune.ParamChanges
 function change.round(objective, items)
   for _, item in ipairs(items) do
     for _, number in ipairs(roundings(item)) do
-      local rounded = change.with(items, item.knob, number)
+      local rounded = change.with(items, item.param, number)
       if objective:holds(rounded) then
         items = rounded
         break

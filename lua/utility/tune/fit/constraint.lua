@@ -22,11 +22,11 @@ local CLEAR_BREACH = 1.01
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
----@param knobs utility.tune.Knob[]
+---@param free utility.tune.FreeParam[]
 ---@param random utility.tune.Random
 ---@return utility.tune.Constraint
-function Constraint.new(model, region, knobs, random)
-  local circuit = Decision.new(model, region, { knobs = knobs }).circuit
+function Constraint.new(model, region, free, random)
+  local circuit = Decision.new(model, region, { free = free }).circuit
   local self = { region = region, circuit = circuit, margin = FIRST_MARGIN, points = {}, added = 0 }
   self.compiled, self.untouched = circuit:compile(), circuit:compile()
   setmetatable(self, Constraint)

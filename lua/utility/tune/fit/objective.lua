@@ -1,16 +1,16 @@
 -- What the search minimises: how badly a change of the free numbers breaks the constraints.
 
----A change to the brain: the new value of each knob that it changes, by rising index.
----@alias utility.tune.ParamChanges { knob: utility.tune.Knob, value: number }[]
+---A change to the brain: the new value of each number that it changes, by rising index.
+---@alias utility.tune.ParamChanges { param: utility.tune.FreeParam, value: number }[]
 
 ---@class utility.tune.Objective
----@field knobs utility.tune.Knob[]
+---@field params utility.tune.FreeParam[]
 ---@field constraints utility.tune.Constraint[] Those that count; a subset may be put here.
 ---@field random utility.tune.Random
 ---@field job utility.tune.Job
 ---@field patience number The job's work past which a change that holds is good enough.
 ---@field limit number The work past which the search gives up.
----@field private uses table[][] By knob.
+---@field private uses table[][] By number.
 ---@field private values number[]
 ---@field private changed utility.tune.ParamChanges
 local Objective = {}
@@ -18,35 +18,35 @@ Objective.__index = Objective
 
 local WORK_OF_A_CALL = 20
 
----@param knobs utility.tune.Knob[]
+---@param params utility.tune.FreeParam[]
 ---@param constraints utility.tune.Constraint[]
 ---@param random utility.tune.Random
 ---@param job utility.tune.Job
 ---@return utility.tune.Objective
-function Objective.new(knobs, constraints, random, job)
-  local self = { knobs = {}, constraints = constraints, random = random, job = job }
+function Objective.new(params, constraints, random, job)
+  local self = { params = {}, constraints = constraints, random = random, job = job }
   self.patience, self.limit = math.huge, math.huge
   self.uses, self.values, self.changed = {}, {}, {}
-  for _, knob in ipairs(knobs) do
+  for _, param in ipairs(params) do
     local uses = {}
     for _, constraint in ipairs(constraints) do
-      for _, use in ipairs(constraint.circuit.uses[knob] or {}) do
+      for _, use in ipairs(constraint.circuit.uses[param] or {}) do
         uses[#uses + 1] = { constraint.compiled, use.cell, use.index }
       end
     end
-    self.uses[knob.index], self.values[knob.index] = uses, knob.origin
-    self.knobs[#self.knobs + 1] = uses[1] and knob
+    self.uses[param.index], self.values[param.index] = uses, param.origin
+    self.params[#self.params + 1] = uses[1] and param
   end
   return setmetatable(self, Objective)
 end
 
 ---@private
----@param knob utility.tune.Knob
+---@param param utility.tune.FreeParam
 ---@param number number
-function Objective:set(knob, number)
-  if self.values[knob.index] ~= number then
-    local uses = self.uses[knob.index]
-    self.values[knob.index], self.job.work = number, self.job.work + #uses * WORK_OF_A_CALL
+function Objective:set(param, number)
+  if self.values[param.index] ~= number then
+    local uses = self.uses[param.index]
+    self.values[param.index], self.job.work = number, self.job.work + #uses * WORK_OF_A_CALL
     for _, use in ipairs(uses) do
       use[1]:adjust(use[2], use[3], number)
     end
@@ -60,12 +60,12 @@ end
 function Objective:loss(change, enough)
   local is_kept, changed = {}, {}
   for i, item in ipairs(change) do
-    is_kept[item.knob], changed[i] = true, item
-    self:set(item.knob, item.value)
+    is_kept[item.param], changed[i] = true, item
+    self:set(item.param, item.value)
   end
   for _, item in ipairs(self.changed) do
-    if not is_kept[item.knob] then
-      self:set(item.knob, item.knob.origin)
+    if not is_kept[item.param] then
+      self:set(item.param, item.param.origin)
     end
   end
   self.changed, enough = changed, enough or math.huge

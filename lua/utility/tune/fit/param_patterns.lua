@@ -3,7 +3,7 @@
 local check = require "utility.declare.check"
 local text = require "utility.text"
 
-local free = {}
+local param_patterns = {}
 
 ---Ranks, distances, times and effects are facts of the game, and are changed only on request.
 ---@param param utility.declare.Param
@@ -83,7 +83,7 @@ end
 ---@param params utility.declare.Param[]
 ---@param patterns string[]? Nil for the default.
 ---@return utility.declare.Param[]
-function free.among(params, patterns)
+function param_patterns.among(params, patterns)
   local chosen, list = {}, {}
   for _, pattern in ipairs(patterns or {}) do
     choose(params, pattern, chosen)
@@ -96,4 +96,4 @@ function free.among(params, patterns)
   return list
 end
 
-return free
+return param_patterns

@@ -17,7 +17,7 @@ local refinement = {}
 ---@class utility.tune.FitProblem
 ---@field model utility.tune.Model
 ---@field regions utility.tune.Region[]
----@field knobs utility.tune.Knob[]
+---@field free utility.tune.FreeParam[]
 ---@field seed integer
 ---@field budget number For each proof.
 
@@ -32,7 +32,7 @@ local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
 function refinement.by_path(items)
   local numbers = {}
   for _, item in ipairs(items) do
-    numbers[item.knob.path] = item.value
+    numbers[item.param.path] = item.value
   end
   return numbers
 end
@@ -67,7 +67,7 @@ end
 ---@param items utility.tune.ParamChanges The last one.
 ---@param is_desperate boolean
 ---@return utility.tune.ParamChanges?
----@return boolean is_fresh Its knobs were chosen with all that is known.
+---@return boolean is_fresh Its params were chosen with all that is known.
 local function next_change(objective, items, is_desperate)
   local mended = search.mend(objective, items)
   local found = mended or search.solve(objective)
@@ -120,12 +120,12 @@ end
 function refinement.run(problem, job)
   local random, constraints, cells = numerics.random(problem.seed), {}, 0
   for i, region in ipairs(problem.regions) do
-    constraints[i] = Constraint.new(problem.model, region, problem.knobs, random)
+    constraints[i] = Constraint.new(problem.model, region, problem.free, random)
     cells = cells + #constraints[i].circuit.cells
     check.at_most("fit", "operations", cells, MOST_CELLS, "fit fewer scenarios at once")
     job:spend(#constraints[i].circuit.cells * 400)
   end
-  local objective = Objective.new(problem.knobs, constraints, random, job)
+  local objective = Objective.new(problem.free, constraints, random, job)
   local unit = math.max(problem.budget, prove.BUDGET)
   objective.patience, objective.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
   local best, is_stuck = refine(problem, objective)

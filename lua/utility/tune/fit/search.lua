@@ -13,25 +13,25 @@ local STEPS = {
 }
 local ROUGH_STEPS = { 0.1, 0.45, 1.3, 4.5, 60 }
 local ZOOMS, ROUGH_ZOOMS = 8, 2
-local FEW = 3 -- Beyond so many knobs, scans are rough and a change is built on, not begun again.
+local FEW = 3 -- Beyond so many numbers, scans are rough and a change is built on, not begun again.
 local FIRST_CHOICES, MOST_ADDED = 3, 12
-local PRICE_OF_A_STEP = 0.02 -- As a share of the loss, when choosing the next knob.
+local PRICE_OF_A_STEP = 0.02 -- As a share of the loss, when choosing the next number.
 local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
 local WIDE_SEARCHES = { { sigma = 0.15, crowd = 1 }, { sigma = 0.5, crowd = 2 } }
 
 ---@class utility.tune.Attempt
 ---@field items utility.tune.ParamChanges
 ---@field loss number
----@field step? number Of the knob that was scanned.
----@field knob? utility.tune.Knob
+---@field step? number Of the number that was scanned.
+---@field param? utility.tune.FreeParam
 
 ---@param objective utility.tune.Objective
 ---@param best utility.tune.Attempt
 ---@param step number
 ---@return boolean holds
 local function try_step(objective, best, step)
-  local knob = best.knob --[[@as utility.tune.Knob]]
-  local items = change.with(best.items, knob, knob:at(step))
+  local param = best.param --[[@as utility.tune.FreeParam]]
+  local items = change.with(best.items, param, param:at(step))
   local loss = objective:loss(items, best.loss)
   if loss < best.loss then
     best.items, best.loss, best.step = items, loss, step
@@ -39,14 +39,14 @@ local function try_step(objective, best, step)
   return loss == 0
 end
 
----The best step for one more knob, no farther than `reach`: the nearest that holds, if one does.
+---The best step for one more number, no farther than `reach`: the nearest that holds, if one does.
 ---@param objective utility.tune.Objective
 ---@param base utility.tune.Attempt
----@param knob utility.tune.Knob
+---@param param utility.tune.FreeParam
 ---@param reach number
 ---@return utility.tune.Attempt
-local function scan(objective, base, knob, reach)
-  local best, nearer = { items = base.items, loss = base.loss, step = 0, knob = knob }, 0
+local function scan(objective, base, param, reach)
+  local best, nearer = { items = base.items, loss = base.loss, step = 0, param = param }, 0
   local is_rough = #base.items >= FEW
   for _, step in ipairs(is_rough and ROUGH_STEPS or STEPS) do
     if nearer >= reach or try_step(objective, best, step) or try_step(objective, best, -step) then
@@ -67,7 +67,7 @@ local function scan(objective, base, knob, reach)
     spread = spread / 2
   end
   if best.loss == 0 then
-    best.items = change.ease(objective, best.items, knob, best.step, 0)
+    best.items = change.ease(objective, best.items, param, best.step, 0)
   end
   return best
 end
@@ -81,17 +81,17 @@ local function merit(attempt)
   return attempt.loss * (1 + PRICE_OF_A_STEP * math.min(math.abs(attempt.step or 0), 50))
 end
 
----Every knob that helps, the most helpful first.
+---Every number that helps, the most helpful first.
 ---@param objective utility.tune.Objective
 ---@param base utility.tune.Attempt
 ---@return utility.tune.Attempt[]
 local function scan_all(objective, base)
   local is_changed, found, merits, reach = {}, {}, {}, math.huge
   for _, item in ipairs(base.items) do
-    is_changed[item.knob] = true
+    is_changed[item.param] = true
   end
-  for _, knob in ipairs(objective.knobs) do
-    local attempt = not is_changed[knob] and scan(objective, base, knob, reach) or base
+  for _, param in ipairs(objective.params) do
+    local attempt = not is_changed[param] and scan(objective, base, param, reach) or base
     if attempt.loss < base.loss then
       found[#found + 1], merits[attempt] = attempt, merit(attempt)
       local step = change.size(attempt.items) - change.size(base.items)
@@ -99,23 +99,23 @@ local function scan_all(objective, base)
     end
   end
   table.sort(found, function(a, b)
-    return merits[a] < merits[b] or (merits[a] == merits[b] and a.knob.index < b.knob.index)
+    return merits[a] < merits[b] or (merits[a] == merits[b] and a.param.index < b.param.index)
   end)
   return found
 end
 
----@param knobs utility.tune.ParamChanges Only its knobs count.
+---@param params utility.tune.ParamChanges Only its numbers count.
 ---@param steps number[]
 ---@return utility.tune.ParamChanges
-local function at_steps(knobs, steps)
+local function at_steps(params, steps)
   local items = {}
-  for i, item in ipairs(knobs) do
-    items[i] = { knob = item.knob, value = item.knob:at(steps[i]) }
+  for i, item in ipairs(params) do
+    items[i] = { param = item.param, value = item.param:at(steps[i]) }
   end
   return items
 end
 
----Sets the knobs of a change together: until it holds, or with `shrink` until it gets no smaller.
+---Sets the numbers of a change together: until it holds, or with `shrink` until it gets no smaller.
 ---@param objective utility.tune.Objective
 ---@param start utility.tune.ParamChanges
 ---@param settings { sigma: number, crowd: integer?, shrink: boolean? }
@@ -123,7 +123,7 @@ end
 local function evolve(objective, start, settings)
   local steps, best = {}, { items = start, loss = objective:loss(start) }
   for i, item in ipairs(start) do
-    steps[i] = item.knob:step_to(item.value)
+    steps[i] = item.param:step_to(item.value)
   end
   local function cost_of(x)
     local items = at_steps(start, x)
@@ -170,12 +170,12 @@ local function smallest_first(items)
     sorted[i], sizes[item] = item, change.size { item }
   end
   table.sort(sorted, function(a, b)
-    return sizes[a] < sizes[b] or (sizes[a] == sizes[b] and a.knob.index < b.knob.index)
+    return sizes[a] < sizes[b] or (sizes[a] == sizes[b] and a.param.index < b.param.index)
   end)
   return sorted
 end
 
----Drops knobs from a change that holds, for as long as the others can make up for them.
+---Drops numbers from a change that holds, for as long as the others can make up for them.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
 ---@return utility.tune.ParamChanges
@@ -185,7 +185,7 @@ local function prune(objective, items)
   while #items > 1 and first <= #sorted and objective.job.work < objective.patience do
     local rest = items
     for i = first, math.min(first + count - 1, #sorted) do
-      rest = change.with(rest, sorted[i].knob, sorted[i].knob.origin)
+      rest = change.with(rest, sorted[i].param, sorted[i].param.origin)
     end
     local attempt = evolve(objective, rest, { sigma = 0.2 })
     if attempt.loss == 0 then
@@ -199,7 +199,7 @@ local function prune(objective, items)
   return shrink(objective, items)
 end
 
----Adds knobs, up to so many in all.
+---Adds numbers, up to so many in all.
 ---@param objective utility.tune.Objective
 ---@param attempt utility.tune.Attempt
 ---@param most integer
@@ -221,10 +221,10 @@ end
 local function search_widely(objective, start)
   local all, values = {}, {}
   for _, item in ipairs(start) do
-    values[item.knob] = item.value
+    values[item.param] = item.value
   end
-  for i, knob in ipairs(objective.knobs) do
-    all[i] = { knob = knob, value = values[knob] or knob.origin }
+  for i, param in ipairs(objective.params) do
+    all[i] = { param = param, value = values[param] or param.origin }
   end
   for _, settings in ipairs(WIDE_SEARCHES) do
     local attempt = evolve(objective, all, settings)
@@ -258,7 +258,7 @@ function search.solve(objective, hasty)
   return wide and (hasty and wide or prune(objective, wide)) or best
 end
 
----Makes a change hold again at new sample points: with the same knobs, or if it has many, more.
+---Makes a change hold again at new sample points: with the same numbers, or if it has many, more.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
 ---@return utility.tune.ParamChanges?

@@ -37,9 +37,9 @@ local curves = require "utility.plan.curves"
 ---@field allowed utility.tune.Contender[]
 ---@field forbidden utility.tune.Contender[]
 ---@field top integer
----@field uses table<utility.tune.Knob, { cell: integer, index: integer }[]>
+---@field uses table<utility.tune.FreeParam, { cell: integer, index: integer }[]>
 ---@field private known table<string, integer>
----@field private knobs table<table, table<any, utility.tune.Knob>>
+---@field private free table<table, table<any, utility.tune.FreeParam>>
 local Circuit = {}
 Circuit.__index = Circuit
 
@@ -65,14 +65,14 @@ local AGGREGATORS = enumerate "inherit geomean product compensated min max mean 
 
 local NONE = {}
 
----@param knobs? utility.tune.Knob[] Numbers that a fit will adjust, so that no cell shares them.
+---@param free? utility.tune.FreeParam[] Numbers that a fit will adjust, so that no cell shares them.
 ---@return utility.tune.Circuit
-function Circuit.new(knobs)
+function Circuit.new(free)
   local self = { variables = {}, cells = {}, allowed = {}, forbidden = {}, top = 1 }
-  self.known, self.knobs, self.uses = {}, {}, {}
-  for _, knob in ipairs(knobs or NONE) do
-    self.knobs[knob.holder] = self.knobs[knob.holder] or {}
-    self.knobs[knob.holder][knob.key] = knob
+  self.known, self.free, self.uses = {}, {}, {}
+  for _, param in ipairs(free or NONE) do
+    self.free[param.holder] = self.free[param.holder] or {}
+    self.free[param.holder][param.key] = param
   end
   return setmetatable(self, Circuit)
 end
@@ -80,20 +80,20 @@ end
 ---@private
 ---@param holder table?
 ---@param key any
----@return utility.tune.Knob?
-function Circuit:knob(holder, key)
-  return (self.knobs[holder] or NONE)[key]
+---@return utility.tune.FreeParam?
+function Circuit:free_param(holder, key)
+  return (self.free[holder] or NONE)[key]
 end
 
 ---@private
----@param cell table As src/binding/proof.c reads it, with `knobs` by the index of their number.
+---@param cell table As src/binding/proof.c reads it, with `free` by the index of their number.
 ---@return integer
 function Circuit:add(cell)
-  local numbers, knobs = cell.numbers or NONE, cell.knobs or NONE
+  local numbers, free = cell.numbers or NONE, cell.free or NONE
   local parts = { cell.operation, cell.kind, cell.single and "s" or "d" }
   parts[4] = table.concat(cell.args or NONE, ",")
   for i, number in ipairs(numbers) do
-    parts[4 + i] = knobs[i] and "#" .. knobs[i].index or ("%.17g"):format(number)
+    parts[4 + i] = free[i] and "#" .. free[i].index or ("%.17g"):format(number)
   end
   local key = table.concat(parts, " ")
   if not self.known[key] then
@@ -102,9 +102,9 @@ function Circuit:add(cell)
     self.cells[index], self.known[key] = cell, index
     -- No `next` here: LuaJIT before April 2022 can miscompile it on x86-64, and crash.
     for i = 1, #numbers do
-      if knobs[i] then
-        self.uses[knobs[i]] = self.uses[knobs[i]] or {}
-        table.insert(self.uses[knobs[i]], { cell = index, index = i })
+      if free[i] then
+        self.uses[free[i]] = self.uses[free[i]] or {}
+        table.insert(self.uses[free[i]], { cell = index, index = i })
       end
     end
   end
@@ -128,7 +128,7 @@ end
 ---@return integer
 function Circuit:number(number, holder, key, single)
   local cell = { operation = OPERATIONS.number, kind = 1, numbers = { number }, single = single }
-  cell.knobs = { self:knob(holder, key) }
+  cell.free = { self:free_param(holder, key) }
   return self:add(cell)
 end
 
@@ -145,7 +145,7 @@ end
 ---@return boolean
 function Circuit:is_zero(index)
   local cell = self.cells[index]
-  return cell.operation == OPERATIONS.number and cell.numbers[1] == 0 and not cell.knobs[1]
+  return cell.operation == OPERATIONS.number and cell.numbers[1] == 0 and not cell.free[1]
 end
 
 ---An operation in double precision.
@@ -184,7 +184,7 @@ end
 ---@return integer
 function Circuit:power(base, goal)
   local cell = { operation = OPERATIONS.power, kind = 1, args = { base }, single = true }
-  cell.numbers, cell.knobs = { goal.power }, { self:knob(goal, "power") }
+  cell.numbers, cell.free = { goal.power }, { self:free_param(goal, "power") }
   return self:add(cell)
 end
 
@@ -193,9 +193,9 @@ end
 ---@return integer
 function Circuit:curve(x, term)
   local shape = term.curve --[[@as utility.plan.Curve]]
-  local numbers, knobs = { shape.invert and 1 or 0 }, {}
+  local numbers, free = { shape.invert and 1 or 0 }, {}
   local function append(number, key)
-    numbers[#numbers + 1], knobs[#numbers + 1] = number or 0, self:knob(term, key)
+    numbers[#numbers + 1], free[#numbers + 1] = number or 0, self:free_param(term, key)
   end
   for i, point in ipairs(shape.points or NONE) do
     append(point[1], "x" .. i)
@@ -204,7 +204,7 @@ function Circuit:curve(x, term)
   for _, key in ipairs(shape.points and NONE or curves.keys) do
     append(shape[key], shape.kind == "constant" and key == "b" and "y" or key)
   end
-  local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, knobs = knobs }
+  local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, free = free }
   cell.kind, cell.single = CURVES[shape.smooth and "spline" or shape.kind], true
   return self:add(cell)
 end
@@ -218,18 +218,18 @@ function Circuit:fold(aggregator, terms, args)
   if #args <= 1 and not (weighs and args[1]) then
     return args[1] or self:float(1)
   end
-  local numbers, knobs = { 1 }, {}
+  local numbers, free = { 1 }, {}
   for i, term in ipairs(terms) do
     numbers[1] = term.curve and numbers[1] or 0
-    numbers[i + 1], knobs[i + 1] = weighs and term.weight or 1, self:knob(term, "weight")
+    numbers[i + 1], free[i + 1] = weighs and term.weight or 1, self:free_param(term, "weight")
   end
   -- Two terms give the same bits either way round, so both orders become one cell.
-  if #args == 2 and numbers[2] == numbers[3] and not (knobs[2] or knobs[3]) then
+  if #args == 2 and numbers[2] == numbers[3] and not (free[2] or free[3]) then
     local pair = math.min(args[1], args[2]) .. "," .. math.max(args[1], args[2])
     self.known[pair] = self.known[pair] or args[1]
     args = { self.known[pair], args[1] + args[2] - self.known[pair] }
   end
-  local cell = { operation = OPERATIONS.fold, args = args, numbers = numbers, knobs = knobs }
+  local cell = { operation = OPERATIONS.fold, args = args, numbers = numbers, free = free }
   cell.kind, cell.single = AGGREGATORS[aggregator], true
   return self:add(cell)
 end

@@ -289,10 +289,10 @@ end
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
----@param options? { plan: utility.Plan?, knobs: utility.tune.Knob[]? } A plan with other numbers.
+---@param options? { plan: utility.Plan?, free: utility.tune.FreeParam[]? } A plan with other numbers.
 ---@return utility.tune.Decision
 function Decision.new(model, region, options)
-  local plan, c = options and options.plan or model.plan, Circuit.new(options and options.knobs)
+  local plan, c = options and options.plan or model.plan, Circuit.new(options and options.free)
   local self = setmetatable({ model = model, region = region, plan = plan, circuit = c }, Decision)
   self.cells, self.slots, self.conditions, self.is_condition = {}, {}, {}, {}
   c.top = plan.select.kind == "best" and 1 or plan.select.top or 0

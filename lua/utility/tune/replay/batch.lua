@@ -1,9 +1,9 @@
--- Fills a rig's columns from records, and has the core decide them together.
+-- Fills a column brain's columns from records, and has the core decide them together.
 
 local check = require "utility.declare.check"
+local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
 local match = require "utility.tune.replay.match"
-local rig = require "utility.tune.replay.column_brain"
 local support = require "utility.decide.method_support"
 local text = require "utility.text"
 
@@ -23,7 +23,7 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean)
 
 ---@class utility.tune.Batch
----@field rig utility.tune.Rig
+---@field rewired utility.tune.ColumnBrain
 ---@field records utility.trace.Record[]
 ---@field matches utility.tune.Match[]
 ---@field incomplete integer Decisions that lacked something which the brain needed.
@@ -35,8 +35,8 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private recording number[][] As src/binding/decide/replay.c reads it.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
----@field private dirty table<utility.tune.Place, true> Those with bars or lists to clear.
----@field package advert_wires table<utility.tune.Place, utility.tune.Wire[][]>
+---@field private dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
+---@field package advert_wires table<utility.tune.ColumnAction, utility.tune.Wire[][]>
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to.
 ---@field private time number? Its time.
@@ -48,10 +48,10 @@ Batch.__index = Batch
 ---@param adverts utility.trace.Advert[]
 local function wire_adverts(self, adverts)
   for _, advert in ipairs(adverts) do
-    local place = self.rig.adverts[advert.advert]
-    if place then
-      local inputs = match.wires(place.part, "inputs", advert)
-      self.advert_wires[place] = { inputs, match.wires(place.part, "target_inputs", advert) }
+    local action = self.rewired.adverts[advert.advert]
+    if action then
+      local inputs = match.wires(action.part, "inputs", advert)
+      self.advert_wires[action] = { inputs, match.wires(action.part, "target_inputs", advert) }
     end
   end
 end
@@ -82,32 +82,32 @@ end
 ---@return utility.tune.Batch
 function Batch.new(plan, adverts, report)
   local self = { records = {}, matches = {}, rows = {}, bases = {}, context = {}, incomplete = 0 }
-  self.report, self.last_target, self.dirty, self.advert_wires = report, rig.ROWS, {}, {}
-  self.rig = rig.new(plan, adverts, function(candidates, row)
+  self.report, self.last_target, self.dirty, self.advert_wires = report, column_brain.ROWS, {}, {}
+  self.rewired = column_brain.new(plan, adverts, function(candidates, row)
     return choose_by_place(self, candidates, row)
   end)
   self.committed, self.seeds = {}, {}
   self.recording = { self.committed, self.seeds }
-  for _, place in ipairs(self.rig.places) do
-    table.insert(self.recording, place.luck)
+  for _, action in ipairs(self.rewired.actions) do
+    table.insert(self.recording, action.luck)
   end
   wire_adverts(self, adverts)
   return setmetatable(self, Batch)
 end
 
 ---@private
----@param place utility.tune.Place
+---@param action utility.tune.ColumnAction
 ---@param row integer
-function Batch:bar(place, row)
-  place.barred[row], self.dirty[place] = 1, true
+function Batch:bar(action, row)
+  action.barred[row], self.dirty[action] = 1, true
 end
 
 ---Notes that a candidate is left out for want of data, unless its agent is committed against it.
 ---@private
----@param place utility.tune.Place
-function Batch:miss(place)
+---@param action utility.tune.ColumnAction
+function Batch:miss(action)
   self.lacks = self.lacks
-    or not (self.held_rank and (place.fallback or place.rank <= self.held_rank))
+    or not (self.held_rank and (action.fallback or action.rank <= self.held_rank))
 end
 
 ---Keeps out the actions that need a value which is not there. That loses nothing if their gates
@@ -119,11 +119,11 @@ end
 function Batch:do_without(wire, record, row)
   for _, user in ipairs(wire.users) do
     local status = record.scores[user.from]
-    if user.place then
-      self:bar(user.place, row)
+    if user.action then
+      self:bar(user.action, row)
       local has_none = status == "no targets" or (status == "filter" and user.same_filter)
       if not (BARS[status] or has_none or (status == "when" and user.same_when)) then
-        self:miss(user.place)
+        self:miss(user.action)
       end
     else
       self.lacks, record.offers = self.lacks or record.offers ~= nil, nil
@@ -167,14 +167,14 @@ function Batch:copy(wires, record, row, at)
 end
 
 ---@private
----@param place utility.tune.Place
+---@param action utility.tune.ColumnAction
 ---@param row integer
 ---@param target integer
 ---@param luck any
-function Batch:list(place, row, target, luck)
-  local list = place.lists[row] or {}
-  list[#list + 1], place.lists[row], self.dirty[place] = target, list, true
-  place.luck[target] = luck
+function Batch:list(action, row, target, luck)
+  local list = action.lists[row] or {}
+  list[#list + 1], action.lists[row], self.dirty[action] = target, list, true
+  action.luck[target] = luck
 end
 
 ---@param needs utility.tune.Wire[]
@@ -209,9 +209,9 @@ function Batch:add_targets(found, record, row)
       local is_own = pairing.from == candidate[1]
       local is_barred = is_own and BARS[status]
       if not is_barred and has_all(pairing.needs, target) then
-        self:list(pairing.place, row, target, is_own and found.has_luck and candidate[4])
+        self:list(pairing.action, row, target, is_own and found.has_luck and candidate[4])
       elseif not is_barred and not (status == "filter" and pairing.same_filter) then
-        self:miss(pairing.place)
+        self:miss(pairing.action)
       end
     end
   end
@@ -240,15 +240,15 @@ end
 ---@param row integer
 function Batch:add_offers(found, record, row)
   for _, offer in ipairs(found.offered and record.offers or NOTHING) do
-    local place, target = self.rig.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
-    local wires = self.advert_wires[place]
+    local action, target = self.rewired.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
+    local wires = self.advert_wires[action]
     if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
       local is_whole = copy_advert(wires[1], offer[5], row, offer[2] == record.current_target)
         and copy_advert(wires[2], offer[6], target)
       if is_whole and has_all(found.offered.needs, target) then
-        self:list(place, row, target, found.has_luck and offer[4])
+        self:list(action, row, target, found.has_luck and offer[4])
       else
-        self:miss(place)
+        self:miss(action)
       end
     end
   end
@@ -263,16 +263,16 @@ function Batch:add_state(found, record, row)
   local luck = not found.has_luck and NOTHING or record.luck
   for i = 1, #actions do
     local pairing = actions[i]
-    local status, place = scores[pairing.from], pairing.place
-    if place.lists then
+    local status, action = scores[pairing.from], pairing.action
+    if action.lists then
       local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
       if not is_shut and (pairing.unlisted or status == "when") then
-        self:miss(place)
+        self:miss(action)
       end
     elseif BARS[status] then
-      self:bar(place, row)
+      self:bar(action, row)
     elseif luck then
-      place.luck[row] = luck[pairing.from]
+      action.luck[row] = luck[pairing.from]
     end
   end
 end
@@ -282,8 +282,8 @@ end
 ---@param record utility.trace.Record
 ---@param row integer
 function Batch:add_current(found, record, row)
-  local current = self.rig.current
-  local running = self.rig.adverts[record.current_advert]
+  local current = self.rewired.current
+  local running = self.rewired.adverts[record.current_advert]
     or not record.current_advert and found.by_name[record.current]
   local target = running and running.lists and record.current_target
   current.action[row], current.score[row] = running and running.name or false, 0
@@ -292,13 +292,13 @@ function Batch:add_current(found, record, row)
   self.committed[row] = self.held_rank and 1 or 0
 end
 
----The action of the rig that the game chose.
+---The action that the game chose.
 ---@private
 ---@param row integer
----@return utility.tune.Place?
+---@return utility.tune.ColumnAction?
 function Batch:recorded_action(row)
   local record = self.records[row]
-  return self.rig.adverts[record.advert] or self.matches[row].by_name[record.action]
+  return self.rewired.adverts[record.advert] or self.matches[row].by_name[record.action]
 end
 
 ---The lower luck is the better under every random selector.
@@ -317,7 +317,7 @@ end
 ---@param record utility.trace.Record
 ---@param offset integer Where its line ends.
 function Batch:add(found, record, offset)
-  local is_full = #self.rows == rig.ROWS or self.last_target > MOST_TARGETS
+  local is_full = #self.rows == column_brain.ROWS or self.last_target > MOST_TARGETS
   -- An advert's own inputs may be of the context too.
   if
     is_full
@@ -344,9 +344,9 @@ function Batch:add(found, record, offset)
     self:add_offers(found, record, row)
   end
   -- Without an offer, an advert's columns hold nothing of this agent, and may make no valid range.
-  for place in pairs(self.advert_wires) do
-    if not place.lists[row] then
-      self:bar(place, row)
+  for action in pairs(self.advert_wires) do
+    if not action.lists[row] then
+      self:bar(action, row)
     end
   end
   self:add_state(found, record, row)
@@ -356,51 +356,51 @@ function Batch:add(found, record, offset)
   self.incomplete = self.incomplete + (self.lacks and 1 or 0)
 end
 
----Whether a candidate of the rig is what the game chose.
+---Whether a candidate is what the game chose.
 ---@param row integer
 ---@param name string|false
 ---@param target integer|false|nil
 ---@return boolean
 function Batch:was_chosen(row, name, target)
-  local record, place = self.records[row], self.rig.by_name[name]
-  if not place or not record.action then
-    return not place and not record.action
+  local record, action = self.records[row], self.rewired.by_name[name]
+  if not action or not record.action then
+    return not action and not record.action
   end
-  return place == self:recorded_action(row)
+  return action == self:recorded_action(row)
     and (target and target - self.bases[row] or nil) == record.target
 end
 
 ---A trace does not say in which order adverts were offered, and that order settles their ties.
 ---@param record utility.trace.Record
----@param place utility.tune.Place?
+---@param action utility.tune.ColumnAction?
 ---@param score number
 ---@return boolean
-local function is_tie_of_adverts(record, place, score)
-  local both = place and place.part and record.advert and type(record.score) == "number"
+local function is_tie_of_adverts(record, action, score)
+  local both = action and action.part and record.advert and type(record.score) == "number"
   return both and math.abs(score - record.score) <= 1e-8 * score or false
 end
 
 ---@private
 function Batch:clear()
-  for place in pairs(self.dirty) do
+  for action in pairs(self.dirty) do
     for row = 1, #self.rows do
-      place.barred[row] = 0
-      if place.lists then
-        place.lists[row] = nil
+      action.barred[row] = 0
+      if action.lists then
+        action.lists[row] = nil
       end
     end
   end
-  self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, rig.ROWS
+  self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, column_brain.ROWS
 end
 
 ---Decides the rows so far, and reports on each.
 function Batch:flush()
-  local built, rows = self.rig, self.rows
+  local rewired, rows = self.rewired, self.rows
   if not rows[1] then
     return
   end
-  local options = { context = 1, current = built.current, out = self.out }
-  local ok, decided = pcall(decide_recorded, built.brain, rows, self.recording, options)
+  local options = { context = 1, current = rewired.current, out = self.out }
+  local ok, decided = pcall(decide_recorded, rewired.brain, rows, self.recording, options)
   if not ok and tostring(decided):find("interrupted!$") then
     error(decided, 0)
   elseif not ok then
@@ -416,14 +416,14 @@ function Batch:flush()
   for row = 1, #rows do
     local record, name, target = self.records[row], decided.action[row], decided.target[row]
     if not name and record.committed then
-      name, target = built.current.action[row], built.current.target[row]
+      name, target = rewired.current.action[row], rewired.current.target[row]
     end
-    local place = built.by_name[name]
+    local action = rewired.by_name[name]
     local is_same = self:was_chosen(row, name, target)
-      or is_tie_of_adverts(record, place, decided.score[row])
+      or is_tie_of_adverts(record, action, decided.score[row])
     self.report(
       record,
-      place and place.label,
+      action and action.label,
       target and target - self.bases[row] or nil,
       not is_same
     )

@@ -12,10 +12,10 @@ local text = require "utility.text"
 local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
-local rig = {}
+local column_brain = {}
 
 -- Few enough for the decoded records of a batch to stay in the cache.
-rig.ROWS = 64
+column_brain.ROWS = 64
 
 local NO_TARGETS = {}
 local SCORING = options.affecting("candidates", "score")
@@ -28,10 +28,10 @@ local metatable = value.metatable("brain", program.methods)
 ---@field plan utility.Plan
 ---@field layout utility.files.Slots
 ---@field columns table<utility.files.Slot, number[]> By row or by target; the context's at 1.
----@field wired table<utility.files.Slot, integer> Entries of the rig's own plan.
+---@field wired table<utility.files.Slot, integer> Entries of the column brain's plan.
 
----@class utility.tune.Place
----@field name string In the rig.
+---@class utility.tune.ColumnAction
+---@field name string In the column brain.
 ---@field label string The action's own name.
 ---@field rank number
 ---@field fallback? boolean
@@ -40,12 +40,12 @@ local metatable = value.metatable("brain", program.methods)
 ---@field luck any[] By row or by target; anything but a number is none.
 ---@field part? utility.tune.Part Of an advert.
 
----@class utility.tune.Rig
+---@class utility.tune.ColumnBrain
 ---@field brain any
 ---@field own utility.tune.Part
----@field places utility.tune.Place[] The brain's actions, then the adverts.
----@field by_name table<string, utility.tune.Place> By name in the rig.
----@field adverts table<integer, utility.tune.Place> By number in the trace.
+---@field actions utility.tune.ColumnAction[] The brain's actions, then the adverts.
+---@field by_name table<string, utility.tune.ColumnAction> By `name`.
+---@field adverts table<integer, utility.tune.ColumnAction> By number in the trace.
 ---@field current utility.Decisions
 ---@field plan utility.Plan
 ---@field unique fun(name: string): string
@@ -53,7 +53,7 @@ local metatable = value.metatable("brain", program.methods)
 ---@return number[]
 local function zeros()
   local column = {}
-  for row = 1, rig.ROWS do
+  for row = 1, column_brain.ROWS do
     column[row] = 0
   end
   return column
@@ -74,7 +74,7 @@ local function new_part(plan)
   return { plan = plan, layout = layout, columns = columns, wired = {} }
 end
 
----@param self utility.tune.Rig
+---@param self utility.tune.ColumnBrain
 ---@param entry table
 ---@return integer
 local function add_input(self, entry)
@@ -86,7 +86,7 @@ local function add_input(self, entry)
   return #inputs
 end
 
----@param self utility.tune.Rig
+---@param self utility.tune.ColumnBrain
 ---@param slot utility.files.Slot
 ---@param column number[]
 ---@param asker { name: string, has_targets: boolean }?
@@ -113,18 +113,18 @@ local function reader_of(self, slot, column, asker)
   return entry
 end
 
----Returns what turns an operand of a part's action into one of the rig.
----@param self utility.tune.Rig
+---Returns what turns an operand of a part's action into one of the column brain.
+---@param self utility.tune.ColumnBrain
 ---@param part utility.tune.Part
----@param place integer
+---@param action integer Its index in the part.
 ---@param asker? { name: string, has_targets: boolean } The action, for its `running`.
 ---@return fun(operand: any): any
-local function wiring(self, part, place, asker)
+local function wiring(self, part, action, asker)
   return function(operand)
     if type(operand) ~= "table" then
       return operand
     end
-    local slot = part.layout.by_action[place][operand.input]
+    local slot = part.layout.by_action[action][operand.input]
     local index = slot and slot.kind ~= "running" and part.wired[slot]
     if slot and not index then
       index = add_input(self, reader_of(self, slot, part.columns[slot], asker))
@@ -135,16 +135,16 @@ local function wiring(self, part, place, asker)
   end
 end
 
----@param self utility.tune.Rig
----@param place utility.tune.Place
+---@param self utility.tune.ColumnBrain
+---@param action utility.tune.ColumnAction
 ---@return integer
-local function add_list(self, place)
+local function add_list(self, action)
   local lists, by_row = self.plan.lists, {}
   local function listed(row)
     return by_row[row] or NO_TARGETS
   end
-  lists[#lists + 1] = { name = place.name, label = place.name, kind = "function", value = listed }
-  place.lists = by_row
+  lists[#lists + 1] = { name = action.name, label = action.name, kind = "function", value = listed }
+  action.lists = by_row
   return #lists
 end
 
@@ -169,15 +169,15 @@ local function replayed(plan, action, goals)
   return kept
 end
 
----@param self utility.tune.Rig
+---@param self utility.tune.ColumnBrain
 ---@param part utility.tune.Part
 ---@param index integer
----@return utility.tune.Place
+---@return utility.tune.ColumnAction
 local function add_action(self, part, index)
   local action, sources = part.plan.actions[index], part.plan.inputs
   local name = self.unique(action.name)
-  local place = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
-  place.barred, place.luck = zeros(), {}
+  local added = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
+  added.barred, added.luck = zeros(), {}
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
   local wired = walk.map_inputs(replayed(part.plan, action, self.own.plan.goals), wire)
@@ -188,23 +188,23 @@ local function add_action(self, part, index)
     end
   end
   local bar = { name = "barred", kind = "field", of = "agent", lo = 1, hi = 0 }
-  bar.field = { table = place.barred }
+  bar.field = { table = added.barred }
   table.insert(wired.when, 1, add_input(self, bar))
-  wired.name, wired.list = name, has_targets and add_list(self, place) or nil
+  wired.name, wired.list = name, has_targets and add_list(self, added) or nil
   table.insert(self.plan.actions, wired)
-  self.places[#self.places + 1], self.by_name[name] = place, place
-  return place
+  self.actions[#self.actions + 1], self.by_name[name] = added, added
+  return added
 end
 
 ---Goals, speed and travel belong to the brain, but have slots through the actions that use them.
----@param self utility.tune.Rig
+---@param self utility.tune.ColumnBrain
 local function add_goals(self)
   local source, plan = self.own.plan, self.plan
   local function wire(operand)
-    for place, own in ipairs(type(operand) == "table" and self.own.layout.by_action or {}) do
+    for index, own in ipairs(type(operand) == "table" and self.own.layout.by_action or {}) do
       local slot = own[operand.input]
       if slot and (slot.per_target or slot.of ~= "pair") then
-        return wiring(self, self.own, place)(operand)
+        return wiring(self, self.own, index)(operand)
       end
     end
     return type(operand) ~= "table" and operand or nil
@@ -226,7 +226,7 @@ local function add_goals(self)
   plan.speed, plan.travel = wire(source.speed), travel and travel.input
 end
 
----@param self utility.tune.Rig
+---@param self utility.tune.ColumnBrain
 ---@param advert utility.trace.Advert
 local function add_advert(self, advert)
   local action = advert.action
@@ -240,12 +240,12 @@ end
 ---@param source utility.Plan
 ---@param adverts utility.trace.Advert[]
 ---@param choose function In place of a selector of the game's own.
----@return utility.tune.Rig
-function rig.new(source, adverts, choose)
+---@return utility.tune.ColumnBrain
+function column_brain.new(source, adverts, choose)
   local plan = options.values(options.brain, source)
   plan.inputs, plan.lists, plan.goals, plan.actions, plan.position = {}, {}, {}, {}, {}
   plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
-  local self = { plan = plan, own = new_part(source), places = {}, by_name = {}, adverts = {} }
+  local self = { plan = plan, own = new_part(source), actions = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
   for index in ipairs(source.actions) do
     add_action(self, self.own, index)
@@ -258,7 +258,7 @@ function rig.new(source, adverts, choose)
     local column = self.own.columns[self.own.layout.position[axis]] or {}
     plan.position[axis] = { name = self.unique(declared.name), field = { table = column } }
   end
-  local brain, message = program.new(plan, metatable, { is = "rig", plan = plan })
+  local brain, message = program.new(plan, metatable, { is = "column brain", plan = plan })
   if not brain then
     check.fail("replay", "%s", message)
   end
@@ -266,4 +266,4 @@ function rig.new(source, adverts, choose)
   return self
 end
 
-return rig
+return column_brain

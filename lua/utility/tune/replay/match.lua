@@ -21,7 +21,7 @@ local match = {}
 
 ---An action of the brain, and its namesake in the trace.
 ---@class utility.tune.Pairing
----@field place utility.tune.Place
+---@field action utility.tune.ColumnAction
 ---@field from integer 0 if it is new.
 ---@field same_when? boolean Its gates on the agent are the recorded ones.
 ---@field same_filter? boolean
@@ -35,7 +35,7 @@ local match = {}
 ---@field actions utility.tune.Pairing[]
 ---@field offered? utility.tune.Pairing What the brain needs for any advert.
 ---@field listed table<integer, utility.tune.Pairing[]> Who takes each recorded action's candidates.
----@field by_name table<string, utility.tune.Place> By the name as a trace spells it.
+---@field by_name table<string, utility.tune.ColumnAction> By the name as a trace spells it.
 ---@field lacking string[]
 ---@field assumed string[]
 ---@field has_luck boolean
@@ -93,9 +93,9 @@ end
 ---@param plan utility.Plan
 ---@param reader utility.tune.Reader
 ---@return utility.trace.Brain[]
-function match.kin(plan, reader)
+function match.most_alike(plan, reader)
   local numbers, brains = params.list(plan), match.in_order(reader.brains)
-  local family, best, chosen, kin = {}, { 0, math.huge }, {}, {}
+  local family, best, chosen, alike = {}, { 0, math.huge }, {}, {}
   for _, recorded in ipairs(brains) do
     family[recorded.brain] = family[recorded.replaces] or recorded.brain
     local own = likeness(plan, numbers, recorded)
@@ -105,12 +105,12 @@ function match.kin(plan, reader)
     chosen[family[recorded.brain]] = compare(own, best) == 0 or chosen[family[recorded.brain]]
   end
   for _, recorded in ipairs(brains) do
-    kin[#kin + 1] = chosen[family[recorded.brain]] and recorded or nil
+    alike[#alike + 1] = chosen[family[recorded.brain]] and recorded or nil
   end
-  if brains[1] and not kin[1] then
+  if brains[1] and not alike[1] then
     check.fail(text.printable(reader.path), "no brain in it has any of this brain's actions")
   end
-  return kin
+  return alike
 end
 
 ---Wires each slot of a part to the recorded one of its name.
@@ -195,11 +195,11 @@ local function find_candidates(self, plan, index, recorded)
   table.insert(self.listed[from], pairing)
 end
 
----@param built utility.tune.Rig
+---@param rewired utility.tune.ColumnBrain
 ---@param recorded utility.trace.Brain
 ---@return utility.tune.Match
-function match.new(built, recorded)
-  local part, plan, places = built.own, built.own.plan, {}
+function match.new(rewired, recorded)
+  local part, plan, places = rewired.own, rewired.own.plan, {}
   local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
   self.has_luck = recorded.select == plan.select.kind
   self.inputs = match.wires(part, "inputs", recorded)
@@ -209,11 +209,11 @@ function match.new(built, recorded)
   end
   for index, action in ipairs(plan.actions) do
     local name = json.readable(action.name)
-    local pairing = { place = built.places[index], from = places[name] or 0, needs = {} }
+    local pairing = { action = rewired.actions[index], from = places[name] or 0, needs = {} }
     local old = recorded.actions[pairing.from]
     pairing.same_when = old and same_gates(plan, action.when, old.when)
     pairing.same_filter = old and same_gates(plan, action.filter, old.filter)
-    self.actions[index], self.by_name[name] = pairing, pairing.place
+    self.actions[index], self.by_name[name] = pairing, pairing.action
     note_needs(self, part, index, pairing)
   end
   for index, action in ipairs(plan.actions) do

@@ -8,7 +8,7 @@ local type = type
 
 local NO_TARGETS = {}
 
----@class utility.tune.Excursion
+---@class utility.tune.RangeTally
 ---@field input string
 ---@field values integer How many were recorded.
 ---@field below integer
@@ -16,31 +16,31 @@ local NO_TARGETS = {}
 ---@field min? number The least that was below the range.
 ---@field max? number The greatest that was above it.
 
----@class utility.tune.Gauge
----@field tally utility.tune.Excursion
+---@class utility.tune.RangeCheck
+---@field tally utility.tune.RangeTally
 ---@field from integer
 ---@field lo number
 ---@field hi number
 ---@field ends? integer[] Where a record has the ends of the range that are fields.
 
----@class utility.tune.Ranges
+---@class utility.tune.OutOfRange
 ---@field private model utility.tune.Variables
----@field private tallies table<utility.tune.Variable, utility.tune.Excursion>
----@field private gauges table<utility.tune.Match, utility.tune.Gauge[][]>
-local Ranges = {}
-Ranges.__index = Ranges
+---@field private tallies table<utility.tune.Variable, utility.tune.RangeTally>
+---@field private checks table<utility.tune.Match, utility.tune.RangeCheck[][]>
+local OutOfRange = {}
+OutOfRange.__index = OutOfRange
 
 ---@param plan utility.Plan
----@return utility.tune.Ranges
-function Ranges.new(plan)
-  return setmetatable({ model = variables.of(plan), tallies = {}, gauges = {} }, Ranges)
+---@return utility.tune.OutOfRange
+function OutOfRange.new(plan)
+  return setmetatable({ model = variables.of(plan), tallies = {}, checks = {} }, OutOfRange)
 end
 
 ---@private
 ---@param wire utility.tune.Wire
 ---@param recorded table<integer, integer> Where a record has each of the agent's inputs.
----@return utility.tune.Gauge?
-function Ranges:gauge(wire, recorded)
+---@return utility.tune.RangeCheck?
+function OutOfRange:check_for(wire, recorded)
   local variable = self.model.by_input[wire.slot.input]
   if
     not variable
@@ -54,46 +54,46 @@ function Ranges:gauge(wire, recorded)
   local tally = self.tallies[variable]
     or { input = variable.name, values = 0, below = 0, above = 0 }
   local from = wire.from + (wire.slot.per_target and 1 or 0)
-  local gauge = { tally = tally, from = from, lo = math.huge, hi = -math.huge }
+  local check = { tally = tally, from = from, lo = math.huge, hi = -math.huge }
   self.tallies[variable] = tally
   for _, range in ipairs(variable.ranges) do
     for _, limit in ipairs { range.lo, range.hi } do
       if type(limit) == "number" then
-        gauge.lo, gauge.hi = math.min(gauge.lo, limit), math.max(gauge.hi, limit)
+        check.lo, check.hi = math.min(check.lo, limit), math.max(check.hi, limit)
       elseif recorded[limit.input] then
-        gauge.ends = gauge.ends or {}
-        table.insert(gauge.ends, recorded[limit.input])
+        check.ends = check.ends or {}
+        table.insert(check.ends, recorded[limit.input])
       end
     end
   end
-  return gauge
+  return check
 end
 
 ---@private
 ---@param found utility.tune.Match
----@return utility.tune.Gauge[][] gauges Of the decision's values, and of each target's.
-function Ranges:prepare(found)
-  local recorded, gauges = {}, { {}, {} }
+---@return utility.tune.RangeCheck[][] checks Of the decision's values, and of each target's.
+function OutOfRange:prepare(found)
+  local recorded, checks = {}, { {}, {} }
   for _, wire in ipairs(found.inputs) do
     recorded[wire.slot.input or 0] = wire.from
   end
   for _, wires in ipairs { found.inputs, found.context, found.target_inputs } do
     for _, wire in ipairs(wires) do
-      local list = gauges[wire.slot.per_target and 2 or 1]
-      list[#list + 1] = self:gauge(wire, recorded)
+      local list = checks[wire.slot.per_target and 2 or 1]
+      list[#list + 1] = self:check_for(wire, recorded)
     end
   end
-  self.gauges[found] = gauges
-  return gauges
+  self.checks[found] = checks
+  return checks
 end
 
----@param gauge utility.tune.Gauge
+---@param check utility.tune.RangeCheck
 ---@param raw number Outside the constant ends.
 ---@param inputs any[]
-local function note_beyond(gauge, raw, inputs)
-  local lo, hi, tally = gauge.lo, gauge.hi, gauge.tally
-  for i = 1, gauge.ends and #gauge.ends or 0 do
-    local limit = inputs[gauge.ends[i]]
+local function note_beyond(check, raw, inputs)
+  local lo, hi, tally = check.lo, check.hi, check.tally
+  for i = 1, check.ends and #check.ends or 0 do
+    local limit = inputs[check.ends[i]]
     if type(limit) ~= "number" then
       return
     end
@@ -106,17 +106,17 @@ local function note_beyond(gauge, raw, inputs)
   end
 end
 
----@param gauges utility.tune.Gauge[]
+---@param checks utility.tune.RangeCheck[]
 ---@param values any[]
 ---@param inputs any[]
-local function measure(gauges, values, inputs)
-  for i = 1, #gauges do
-    local gauge = gauges[i]
-    local raw, tally = values[gauge.from], gauge.tally
+local function measure(checks, values, inputs)
+  for i = 1, #checks do
+    local check = checks[i]
+    local raw, tally = values[check.from], check.tally
     if type(raw) == "number" then
       tally.values = tally.values + 1
-      if raw < gauge.lo or raw > gauge.hi then
-        note_beyond(gauge, raw, inputs)
+      if raw < check.lo or raw > check.hi then
+        note_beyond(check, raw, inputs)
       end
     end
   end
@@ -124,17 +124,17 @@ end
 
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
-function Ranges:note(found, record)
-  local gauges, targets = self.gauges[found] or self:prepare(found), record.targets or NO_TARGETS
-  measure(gauges[1], record.inputs, record.inputs)
+function OutOfRange:note(found, record)
+  local checks, targets = self.checks[found] or self:prepare(found), record.targets or NO_TARGETS
+  measure(checks[1], record.inputs, record.inputs)
   for i = 1, #targets do
-    measure(gauges[2], targets[i], record.inputs)
+    measure(checks[2], targets[i], record.inputs)
   end
 end
 
 ---The inputs that left their range, as the brain declares them.
----@return utility.tune.Excursion[]
-function Ranges:finish()
+---@return utility.tune.RangeTally[]
+function OutOfRange:finish()
   local list = {}
   for _, variable in ipairs(self.model.list) do
     local tally = self.tallies[variable]
@@ -143,4 +143,4 @@ function Ranges:finish()
   return list
 end
 
-return Ranges
+return OutOfRange

@@ -16,34 +16,34 @@ local BRIEF, MINUTE = 1, 60
 ---@field actions string[] The two, in byte order.
 ---@field count integer How often an agent left one for the other, and was back within a clock unit.
 
----@class utility.tune.Spell What one agent is doing.
+---@class utility.tune.Activity What one agent is doing.
 ---@field action string|false
 ---@field total utility.tune.ActionTime
 ---@field since number The time up to which `total` has counted it.
 ---@field switched number When it began.
 ---@field before? string|false
 
----@class utility.tune.Conduct
+---@class utility.tune.ActionStatistics
 ---@field agents integer
----@field private living table<any, utility.tune.Spell>
+---@field private living table<any, utility.tune.Activity>
 ---@field private totals table<string|false, utility.tune.ActionTime>
 ---@field private pairs table<string, utility.tune.Chatter>
 ---@field private switches integer
 ---@field private first number?
 ---@field private now number
-local Conduct = {}
-Conduct.__index = Conduct
+local Statistics = {}
+Statistics.__index = Statistics
 
----@return utility.tune.Conduct
-function Conduct.new()
+---@return utility.tune.ActionStatistics
+function Statistics.new()
   local self = { living = {}, totals = {}, pairs = {}, switches = 0, agents = 0, now = 0 }
-  return setmetatable(self, Conduct)
+  return setmetatable(self, Statistics)
 end
 
 ---@private
 ---@param action any A name, or false.
 ---@return utility.tune.ActionTime
-function Conduct:total(action)
+function Statistics:total(action)
   local total = self.totals[action] or { action = action, time = 0, share = 0, starts = 0 }
   self.totals[action] = total
   return total
@@ -52,7 +52,7 @@ end
 ---@private
 ---@param a string
 ---@param b string
-function Conduct:chatter(a, b)
+function Statistics:chatter(a, b)
   local key = a .. "\0" .. b
   if not self.pairs[key] then
     local pair = { actions = text.before(a, b) and { a, b } or { b, a }, count = 0 }
@@ -64,7 +64,7 @@ end
 ---A record of an agent's; one that is not `ours` ends its part as a removal does.
 ---@param record utility.trace.Record
 ---@param ours boolean
-function Conduct:note(record, ours)
+function Statistics:note(record, ours)
   local now, action, state = record.t, record.action or false, self.living[record.agent]
   self.first, self.now = self.first or now, now
   if not state then
@@ -103,7 +103,7 @@ end
 ---Adds the statistics to a result. Those who are still there count until the last record.
 ---@param result table
 ---@param actions utility.plan.Action[] Listed even if they never ran.
-function Conduct:finish(result, actions)
+function Statistics:finish(result, actions)
   local rests, all = {}, 0
   for _, state in pairs(self.living) do
     rests[#rests + 1] = state
@@ -141,4 +141,4 @@ function Conduct:finish(result, actions)
   result.switches_per_minute = all > 0 and self.switches * MINUTE / all or 0
 end
 
-return Conduct
+return Statistics

@@ -16,7 +16,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field private verdict utility.tune.Verdict
 ---@field private batch? utility.tune.Batch
 ---@field private matches table<integer, utility.tune.Match>
----@field private counted table<integer, boolean> By recorded brain: whether it was taken for kin.
+---@field private counted table<integer, boolean> By recorded brain: whether its decisions were counted.
 ---@field private definitions? integer How many the batch was made for.
 ---@field private reached integer The offset up to which all is counted.
 ---@field private goal? integer The leader's offset when the count was last reported as whole.
@@ -57,8 +57,8 @@ function LiveReplay:rematch(adverts)
     self.verdict(...)
   end)
   self.matches = replay.match_all(self.batch, self.leader)
-  for brain, was_kin in pairs(self.counted) do
-    if was_kin ~= (self.matches[brain] ~= nil) then
+  for brain, was_counted in pairs(self.counted) do
+    if was_counted ~= (self.matches[brain] ~= nil) then
       return self:restart()
     end
   end

@@ -29,7 +29,7 @@ local u = require "utility"
 ---@field private spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
 ---@field private replaying? { replay: utility.studio.LiveReplay, of: string? }
 ---@field private next_look number
----@field private turn integer
+---@field private last_task integer
 local Session = {}
 Session.__index = Session
 
@@ -75,7 +75,7 @@ function Session.open(paths)
   if not source or clash(paths) then
     return nil, message or clash(paths)
   end
-  self.edits, self.turn, self.searches = Edits.new(source, {}), 0, {}
+  self.edits, self.last_task, self.searches = Edits.new(source, {}), 0, {}
   self.tuning = TuningFile.new(paths.tuning, self.edits)
   if self.tuning.conflict then
     return nil, self.tuning.conflict.problem
@@ -163,8 +163,8 @@ end
 function Session:work(has_time)
   local tasks = { self.scenarios, self.follower, self:live_replay() }
   for _ = 1, #tasks do
-    self.turn = self.turn % #tasks + 1
-    if tasks[self.turn]:work(has_time) then
+    self.last_task = self.last_task % #tasks + 1
+    if tasks[self.last_task]:work(has_time) then
       return true
     end
   end

@@ -6,8 +6,8 @@ local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
 local display = require "utility.tune.output.display"
+local free_params = require "utility.tune.fit.free_params"
 local json = require "utility.files.json"
-local knobs = require "utility.tune.fit.free_params"
 local prove = require "utility.tune.proof.prove"
 local refinement = require "utility.tune.fit.refinement"
 local scenario = require "utility.tune.model.scenario"
@@ -54,7 +54,7 @@ local function result_of(status, tested, items)
   local result = { status = status, passed = tested.passed, test = tested, conflicts = {} }
   result.params, result.changes = json.object(refinement.by_path(items or {})), {}
   for i, item in ipairs(items or {}) do
-    result.changes[i] = { path = item.knob.path, from = item.knob.origin, to = item.value }
+    result.changes[i] = { path = item.param.path, from = item.param.origin, to = item.value }
   end
   return setmetatable(result, Result)
 end
@@ -123,7 +123,7 @@ function fit.start(brain, scenarios, options, place)
   local model, checked = situation.model(brain, "tune.fit"), check_options("tune.fit", options)
   local regions = scenario.check_all(model, scenarios, place or "tune.fit")
   check.at_most(place or "tune.fit", "scenarios", #regions, MOST_SCENARIOS, "fit fewer at once")
-  local problem = { model = model, regions = regions, knobs = knobs.of(brain, checked.free) }
+  local problem = { model = model, regions = regions, free = free_params.of(brain, checked.free) }
   problem.seed, problem.budget = checked.seed or 0, checked.budget or prove.BUDGET
   return Job.new(function(job)
     return run(brain, problem, job)

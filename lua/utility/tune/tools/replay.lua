@@ -2,8 +2,8 @@
 -- values and the state that the game had then; one change does not lead to others.
 
 local Batch = require "utility.tune.replay.batch"
-local Conduct = require "utility.tune.replay.statistics"
-local Ranges = require "utility.tune.replay.out_of_range"
+local OutOfRange = require "utility.tune.replay.out_of_range"
+local Statistics = require "utility.tune.replay.statistics"
 local check = require "utility.declare.check"
 local match = require "utility.tune.replay.match"
 local text = require "utility.text"
@@ -38,7 +38,7 @@ local PROGRESS_EVERY = 4096
 ---@field switches integer
 ---@field switches_per_minute number For one agent, if the clock counts seconds.
 ---@field chatter utility.tune.Chatter[]
----@field out_of_range utility.tune.Excursion[]
+---@field out_of_range utility.tune.RangeTally[]
 
 ---@class utility.tune.ReplayOptions
 ---@field progress? fun(done: number, total: number) In bytes of the trace.
@@ -83,9 +83,9 @@ end
 ---@return table<integer, utility.tune.Match>
 ---@return string[] assumed
 function replay.match_all(batch, reader)
-  local plan, matches, assumed, least = batch.rig.own.plan, {}, {}, nil
-  for _, recorded in ipairs(match.kin(plan, reader)) do
-    local found = match.new(batch.rig, recorded)
+  local plan, matches, assumed, least = batch.rewired.own.plan, {}, {}, nil
+  for _, recorded in ipairs(match.most_alike(plan, reader)) do
+    local found = match.new(batch.rewired, recorded)
     matches[recorded.brain] = found
     least = least and #least <= #found.lacking and least or found.lacking
     for _, what in ipairs(found.assumed) do
@@ -110,16 +110,16 @@ local function run(plan, reader, progress)
   -- A game that is still running may add to the file; this is the part that is replayed.
   local size, is_cut_short = reader:survey()
   local batch = Batch.new(plan, match.in_order(reader.adverts), replay.tally_into(result))
-  local conduct, ranges, count = Conduct.new(), Ranges.new(plan), 0
+  local statistics, out_of_range, count = Statistics.new(), OutOfRange.new(plan), 0
   local matches, assumed = replay.match_all(batch, reader)
   for record, offset in reader.next, reader do
     if offset >= size then
       break
     end
     local found = not record.type and matches[record.brain]
-    conduct:note(record, found ~= nil)
+    statistics:note(record, found ~= nil)
     if found then
-      ranges:note(found, record)
+      out_of_range:note(found, record)
       batch:add(found, record, reader.offset)
       result.decisions = result.decisions + 1
     elseif not record.type then
@@ -132,9 +132,9 @@ local function run(plan, reader, progress)
   end
   batch:flush()
   table.sort(result.changes, replay.commoner)
-  conduct:finish(result, plan.actions)
+  statistics:finish(result, plan.actions)
   result.incomplete, result.assumed, result.truncated = batch.incomplete, assumed, is_cut_short
-  result.out_of_range = ranges:finish()
+  result.out_of_range = out_of_range:finish()
   return setmetatable(result, Result)
 end
 
