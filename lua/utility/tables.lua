@@ -16,6 +16,49 @@ function tables.copy(source)
   return copy
 end
 
+---A copy of `base` with the entries of `over` put into it.
+---@generic T: table
+---@param base T
+---@param over T
+---@return T
+function tables.merged(base, over)
+  local merged = tables.copy(base)
+  for key, item in pairs(over) do
+    merged[key] = item
+  end
+  return merged
+end
+
+---The items from `first` to `last`, or to the end if that comes sooner.
+---@generic T
+---@param list T[]
+---@param first integer
+---@param last? integer
+---@return T[]
+function tables.slice(list, first, last)
+  local slice = {}
+  for i = first, math.min(last or #list, #list) do
+    slice[i - first + 1] = list[i]
+  end
+  return slice
+end
+
+---Sorts by rising key. Unlike in `table.sort`, equals keep their order under every Lua.
+---@generic T: table
+---@param list T[]
+---@param key_of fun(item: T): number
+---@return T[] list
+function tables.sort_by(list, key_of)
+  local keys, places = {}, {}
+  for place, item in ipairs(list) do
+    keys[item], places[item] = key_of(item), place
+  end
+  table.sort(list, function(a, b)
+    return keys[a] < keys[b] or (keys[a] == keys[b] and places[a] < places[b])
+  end)
+  return list
+end
+
 ---@generic T
 ---@param rows T[] Each has a `name`.
 ---@return table<string, T>

@@ -65,12 +65,13 @@ end
 
 ---@param plan utility.Plan
 ---@param layout? utility.declare.Layout
+---@param place? string For the message if the core refuses the plan; default: the brain.
 ---@return utility.Brain
-local function compile(plan, layout)
+function brain.compile(plan, layout, place)
   local spec = { is = "brain", name = plan.name, plan = plan, layout = layout }
   local compiled, message = program.new(plan, metatable, spec)
   if not compiled then
-    check.fail(value.label("brain", plan.name), "%s", message)
+    check.fail(place or value.label("brain", plan.name), "%s", message)
   end
   return compiled --[[@as utility.Brain]]
 end
@@ -79,7 +80,7 @@ end
 ---@return utility.Brain
 function brain.new(given)
   local name = type(given) == "table" and type(given.name) == "string" and given.name or nil
-  return compile(plan_of(value.label("brain", name), given))
+  return brain.compile(plan_of(value.label("brain", name), given))
 end
 
 ---@param place string
@@ -117,7 +118,7 @@ end
 ---@return utility.Brain
 function brain.with(self, changes)
   local spec, layout = spec_and_layout("brain:with", self)
-  local changed = compile(params.apply(spec.plan, layout, changes), layout)
+  local changed = brain.compile(params.apply(spec.plan, layout, changes), layout)
   program.inherit(self, changed)
   return changed
 end

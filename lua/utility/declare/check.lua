@@ -257,7 +257,7 @@ end
 ---@param place string
 ---@param noun string What one item is called.
 ---@param given table?
----@param check_item fun(place: string, what: string, given: any): T
+---@param check_item fun(place: string, what: string, given: any, index: integer): T
 ---@return T[]
 function check.list(place, noun, given, check_item)
   local items, last = {}, 0
@@ -270,7 +270,7 @@ function check.list(place, noun, given, check_item)
     if given[i] == nil then
       check.fail(place, "%s is nil, but others follow it; is a variable misspelt?", what)
     end
-    items[i] = check_item(place, what, given[i])
+    items[i] = check_item(place, what, given[i], i)
   end
   return items
 end
@@ -280,7 +280,7 @@ end
 ---@param place string
 ---@param what string
 ---@param given any
----@param check_item fun(place: string, what: string, given: any): T
+---@param check_item fun(place: string, what: string, given: any, index: integer): T
 ---@return T[]
 function check.plain_list(place, what, given, check_item)
   if type(given) ~= "table" then

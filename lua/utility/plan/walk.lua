@@ -43,6 +43,25 @@ function walk.range(plan, term)
   return term.lo and term or plan.inputs[term.input] --[[@as table]]
 end
 
+---Visits the gates of an action, those on the agent first.
+---@param action utility.plan.Action
+---@param visit fun(input: integer, option: "when"|"filter", place: integer)
+function walk.gates(action, visit)
+  for _, option in ipairs(GATES) do
+    for place, index in ipairs(action[option]) do
+      visit(index, option, place)
+    end
+  end
+end
+
+---Whether an action needs the distance to its targets even if no input reads it.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return boolean
+function walk.implies_distance(plan, action)
+  return (action.within or action.nearest or (action.list and plan.goals[1] and plan.speed)) ~= nil
+end
+
 ---"gate", "term", "lo" or "hi" of a range, "goal", "rate", "effect", "speed", "travel", or the
 ---name of an option of the action.
 ---@alias utility.plan.Role string
@@ -67,11 +86,9 @@ function walk.inputs(plan, action, visit)
       operand(option.varies_with and action[option.name], option.name, option.affects)
     end
   end
-  for _, gates in ipairs(GATES) do
-    for _, index in ipairs(action[gates]) do
-      ranged(index, plan.inputs[index], "gate", "candidates")
-    end
-  end
+  walk.gates(action, function(index)
+    ranged(index, plan.inputs[index], "gate", "candidates")
+  end)
   walk.terms(action.terms, function(term)
     if term.input then
       ranged(term.input, walk.range(plan, term), "term", "score")

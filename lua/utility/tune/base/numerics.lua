@@ -44,6 +44,31 @@ function numerics.shorten(number, digits)
   return (text.parse_number(written) or number) + 0.0
 end
 
+---Closes in on the edge between a number that passes a test and one that does not.
+---@param passes fun(number: number): boolean
+---@param passing number
+---@param failing number
+---@param rounds integer
+---@return number passing
+function numerics.bisect(passes, passing, failing, rounds)
+  for _ = 1, rounds do
+    local middle = passing / 2 + failing / 2
+    if passes(middle) then
+      passing = middle
+    else
+      failing = middle
+    end
+  end
+  return passing
+end
+
+---The nearest whole number, as a float, so that it may be of any size.
+---@param number number
+---@return number
+function numerics.round(number)
+  return number + 0.5 - (number + 0.5) % 1
+end
+
 ---@class utility.tune.Random
 ---@field private state number
 ---@field private spare? number

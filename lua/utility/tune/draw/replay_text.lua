@@ -92,8 +92,7 @@ local TABLES = {
     alignment = "lrrrr",
     row = function(tally)
       local below, above = percent(tally.below, tally.values), percent(tally.above, tally.values)
-      local min, max =
-        tally.min and display.raw(tally.min) or "", tally.max and display.raw(tally.max) or ""
+      local min, max = display.raw(tally.min), display.raw(tally.max)
       return { display.action(tally.input), below, min, above, max }
     end,
   },

@@ -42,24 +42,18 @@ function change.cost(items)
   return items and 2 * #items + change.size(items) or math.huge
 end
 
----Moves one number of a change that holds towards a step at which it does not, as far as it can go.
+---Moves one number of a change that holds towards its origin, as far as it can go.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
 ---@param param utility.tune.FreeParam
 ---@param good number Its step in `items`.
----@param bad number
 ---@return utility.tune.ParamChanges
-function change.ease(objective, items, param, good, bad)
-  for _ = 1, BISECTIONS do
-    local middle = (good + bad) / 2
-    local eased = change.with(items, param, param:at(middle))
-    if objective:holds(eased) then
-      items, good = eased, middle
-    else
-      bad = middle
-    end
+function change.ease(objective, items, param, good)
+  local function holds_at(step)
+    return objective:holds(change.with(items, param, param:at(step)))
   end
-  return items
+  local step = numerics.bisect(holds_at, good, 0, BISECTIONS)
+  return step == good and items or change.with(items, param, param:at(step))
 end
 
 ---Takes each number of a change that holds as near to its origin as the others allow.
@@ -70,7 +64,7 @@ function change.ease_all(objective, items)
   for _, item in ipairs(items) do
     local without = change.with(items, item.param, item.param.origin)
     items = objective:holds(without) and without
-      or change.ease(objective, items, item.param, item.param:step_to(item.value), 0)
+      or change.ease(objective, items, item.param, item.param:step_to(item.value))
   end
   return items
 end

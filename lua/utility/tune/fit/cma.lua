@@ -2,6 +2,7 @@
 -- Arbonès and Igel, 2016). In many dimensions it keeps only the diagonal (Ros and Hansen, 2008).
 
 local numerics = require "utility.tune.base.numerics"
+local tables = require "utility.tables"
 
 local sqrt = math.sqrt
 
@@ -125,23 +126,17 @@ function Cma:adapt(ranked)
   end
 end
 
----@param a table
----@param b table
----@return boolean
-local function is_cheaper(a, b)
-  return a.cost < b.cost or (a.cost == b.cost and a.place < b.place)
-end
-
 ---Runs one generation.
 ---@param cost_of fun(x: number[]): number
 function Cma:advance(cost_of)
   local ranked = {}
   for place = 1, self.size do
     local sample = self:draw() --[[@as table]]
-    sample.cost, sample.place = cost_of(sample.x), place
-    ranked[place] = sample
+    ranked[place], sample.cost = sample, cost_of(sample.x)
   end
-  table.sort(ranked, is_cheaper)
+  tables.sort_by(ranked, function(sample)
+    return sample.cost
+  end)
   self.stalled = ranked[1].cost < self.best_cost * 0.999 and 0 or self.stalled + 1
   if ranked[1].cost < self.best_cost then
     self.best, self.best_cost = ranked[1].x, ranked[1].cost

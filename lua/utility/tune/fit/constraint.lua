@@ -2,6 +2,7 @@
 -- circuit whose free numbers can be set.
 
 local Decision = require "utility.tune.proof.decision"
+local numerics = require "utility.tune.base.numerics"
 local prove = require "utility.tune.proof.prove"
 local tables = require "utility.tables"
 
@@ -86,17 +87,12 @@ end
 ---@param goal number
 ---@return number[]
 local function pushed(broken, point, index, goal)
-  local moved, inside = tables.copy(point), point[index]
-  moved[index] = goal
-  for _ = 1, broken:threat(moved) > 1 and 0 or 30 do
-    moved[index] = inside / 2 + goal / 2
-    if broken:threat(moved) > 1 then
-      inside = moved[index]
-    else
-      goal = moved[index]
-    end
-    moved[index] = inside
+  local moved = tables.copy(point)
+  local function is_breached(raw)
+    moved[index] = raw
+    return broken:threat(moved) > 1
   end
+  moved[index] = is_breached(goal) and goal or numerics.bisect(is_breached, point[index], goal, 30)
   return moved
 end
 
@@ -108,10 +104,10 @@ function Constraint:add_rivals(start, broken)
   local found = {}
   for rival = 1, math.min(#self.circuit.forbidden, MOST_PROBES) do
     local point, threat = broken:probe(rival, start)
-    found[#found + 1] = threat > 1 and { point = point, threat = threat, rival = rival } or nil
+    found[#found + 1] = threat > 1 and { point = point, threat = threat } or nil
   end
-  table.sort(found, function(a, b)
-    return a.threat > b.threat or (a.threat == b.threat and a.rival < b.rival)
+  tables.sort_by(found, function(probe)
+    return -probe.threat
   end)
   for i = 1, math.min(#found, MOST_VARIANTS) do
     self:add(found[i].point)

@@ -4,6 +4,7 @@
 
 local Cma = require "utility.tune.fit.cma"
 local change = require "utility.tune.fit.change"
+local tables = require "utility.tables"
 
 local search = {}
 
@@ -67,7 +68,7 @@ local function scan(objective, base, param, reach)
     spread = spread / 2
   end
   if best.loss == 0 then
-    best.items = change.ease(objective, best.items, param, best.step, 0)
+    best.items = change.ease(objective, best.items, param, best.step)
   end
   return best
 end
@@ -86,33 +87,19 @@ end
 ---@param base utility.tune.Attempt
 ---@return utility.tune.Attempt[]
 local function scan_all(objective, base)
-  local is_changed, found, merits, reach = {}, {}, {}, math.huge
+  local is_changed, found, reach = {}, {}, math.huge
   for _, item in ipairs(base.items) do
     is_changed[item.param] = true
   end
   for _, param in ipairs(objective.params) do
     local attempt = not is_changed[param] and scan(objective, base, param, reach) or base
     if attempt.loss < base.loss then
-      found[#found + 1], merits[attempt] = attempt, merit(attempt)
+      found[#found + 1] = attempt
       local step = change.size(attempt.items) - change.size(base.items)
       reach = attempt.loss == 0 and math.min(reach, step) or reach
     end
   end
-  table.sort(found, function(a, b)
-    return merits[a] < merits[b] or (merits[a] == merits[b] and a.param.index < b.param.index)
-  end)
-  return found
-end
-
----@param params utility.tune.ParamChanges Only its numbers count.
----@param steps number[]
----@return utility.tune.ParamChanges
-local function at_steps(params, steps)
-  local items = {}
-  for i, item in ipairs(params) do
-    items[i] = { param = item.param, value = item.param:at(steps[i]) }
-  end
-  return items
+  return tables.sort_by(found, merit)
 end
 
 ---Sets the numbers of a change together: until it holds, or with `shrink` until it gets no smaller.
@@ -126,7 +113,10 @@ local function evolve(objective, start, settings)
     steps[i] = item.param:step_to(item.value)
   end
   local function cost_of(x)
-    local items = at_steps(start, x)
+    local items = {}
+    for i, item in ipairs(start) do
+      items[i] = { param = item.param, value = item.param:at(x[i]) }
+    end
     local loss, size = objective:loss(items), change.size(items)
     objective.job:spend(#items * 30)
     if loss < best.loss or (loss == 0 and size < change.size(best.items)) then
@@ -165,14 +155,9 @@ end
 ---@param items utility.tune.ParamChanges
 ---@return utility.tune.ParamChanges
 local function smallest_first(items)
-  local sorted, sizes = {}, {}
-  for i, item in ipairs(items) do
-    sorted[i], sizes[item] = item, change.size { item }
-  end
-  table.sort(sorted, function(a, b)
-    return sizes[a] < sizes[b] or (sizes[a] == sizes[b] and a.param.index < b.param.index)
+  return tables.sort_by(tables.copy(items), function(item)
+    return change.size { item }
   end)
-  return sorted
 end
 
 ---Drops numbers from a change that holds, for as long as the others can make up for them.

@@ -119,25 +119,19 @@ local function split_targets(model, plain, place)
   end
   plain.targets = {}
   for _, action in ipairs(text.sorted_keys(given)) do
-    local count = 0
-    targets[action] = {}
-    plain.targets[action] = check.plain_list(
-      place,
-      "targets." .. action,
-      given[action],
-      function(_, _, target)
-        count = count + 1
-        check.at_most(place, "targets", count, MOST_TARGETS, "give fewer")
-        if type(target) ~= "table" then
-          return target
-        end
-        local where = ("%s: target %d of %s"):format(place, count, text.quote(action))
-        local domains, values = split(model, target, where)
-        targets[action][count] =
-          { domains = domains, name = not domains.name and target.name or nil }
-        return values
+    local function split_target(_, _, target, index)
+      check.at_most(place, "targets", index, MOST_TARGETS, "give fewer")
+      if type(target) ~= "table" then
+        return target
       end
-    )
+      local where = ("%s: target %d of %s"):format(place, index, text.quote(action))
+      local domains, values = split(model, target, where)
+      targets[action][index] = { domains = domains, name = not domains.name and target.name or nil }
+      return values
+    end
+    targets[action] = {}
+    plain.targets[action] =
+      check.plain_list(place, "targets." .. action, given[action], split_target)
   end
   return targets
 end
@@ -145,10 +139,8 @@ end
 ---@param variable utility.tune.Variable
 ---@return utility.tune.Domain
 local function all_values(variable)
-  local raws, labels = { variable.default }, {}
-  for _, raw in pairs(variable.values) do
-    raws[#raws + 1] = raw
-  end
+  local raws, labels = variables.listed(variable), {}
+  raws[#raws + 1] = variable.default
   for _, key in ipairs(text.sorted_keys(variable.values)) do
     labels[variable.values[key]] = labels[variable.values[key]] or key
   end
@@ -167,7 +159,7 @@ local function whole_domain(model, domains, variable, depth)
   elseif variable.values and next(variable.values) ~= nil then
     return all_values(variable)
   end
-  local ends = { (table.unpack or unpack)(variable.span or {}) }
+  local ends = tables.copy(variable.span or {})
   for _, range in ipairs(variable.ranges) do
     for _, operand in ipairs { range.lo, range.hi } do
       local source = type(operand) == "table" and model.by_input[operand.input]
@@ -292,11 +284,9 @@ end
 ---@param place string The file or the function.
 ---@return utility.tune.Region[]
 function scenario.check_all(model, given, place)
-  local count = 0
-  return check.plain_list(place, "the scenarios", scenario.as_list(given), function(_, _, item)
-    count = count + 1
-    check.at_most(place, "scenarios", count, MOST_SCENARIOS, "split them among files")
-    local name = "scenario " .. count
+  return check.plain_list(place, "the scenarios", scenario.as_list(given), function(_, _, item, i)
+    check.at_most(place, "scenarios", i, MOST_SCENARIOS, "split them among files")
+    local name = "scenario " .. i
     return scenario.check(model, item, place .. ": " .. name, name)
   end)
 end

@@ -2,9 +2,10 @@
 -- tables that stand in for the agent and its targets. Terms fold in the order declared, wherever
 -- their values come from, so scores have the same bits as in the game.
 
+local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
+local core = require "utility.core"
 local input_kinds = require "utility.plan.input_kinds"
-local program = require "utility.decide.program"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -26,8 +27,6 @@ local POSITION = {
 }
 local NO_VALUES = { values = {} }
 local ONE_TARGET = { NO_VALUES }
-
-local metatable = value.metatable("brain", program.methods)
 
 ---@param entry utility.plan.Input
 ---@param key string?
@@ -116,12 +115,7 @@ function Scorer.new(model)
   for index, action in ipairs(model.plan.actions) do
     self.targeted[#self.targeted + 1] = action.list and index
   end
-  local plan = derive(model, self.keys)
-  local brain, message = program.new(plan, metatable, { is = "scorer", plan = plan })
-  if not brain then
-    check.fail(value.label("brain", plan.name), "%s", message)
-  end
-  self.brain = brain
+  self.brain = brains.compile(derive(model, self.keys))
   return setmetatable(self, Scorer)
 end
 
@@ -171,10 +165,8 @@ end
 ---@param ... any
 ---@return any
 function Scorer:call(method, ...)
-  local ok, result = pcall(self.brain[method], self.brain, ...)
-  if not ok and type(result) == "string" and result:find("interrupted!$") then
-    error(result, 0)
-  elseif not ok then
+  local ok, result = core.attempt(self.brain[method], self.brain, ...)
+  if not ok then
     local message = type(result) == "string" and result or text.quote(result)
     check.fail("situation", "%s", (message:gsub("^agents%[%d+%]: ", "")))
   end

@@ -16,6 +16,7 @@
 
 local check = require "utility.declare.check"
 local Scorer = require "utility.tune.model.scorer"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
 
@@ -195,18 +196,17 @@ local function check_targets(model, scene, given, place)
     if not situation.action(model, name, place .. ": targets").list then
       check.fail(place, "action %s has no targets; remove it from targets", text.quote(name))
     end
-    local count = 0
-    scene.targets[name] = check.plain_list(place, "targets." .. name, given[name], function(_, _, t)
-      count = count + 1
-      local where = ("%s: target %d of %s"):format(place, count, text.quote(name))
-      local target, is_current = check_target(model, t, where)
+    local function check_item(_, _, item, index)
+      local where = ("%s: target %d of %s"):format(place, index, text.quote(name))
+      local target, is_current = check_target(model, item, where)
       if is_current and (scene.target or (scene.current or name) ~= name) then
         check.fail(where, "something else is current already; keep one")
       elseif is_current then
-        scene.current, scene.target = name, count
+        scene.current, scene.target = name, index
       end
       return target
-    end)
+    end
+    scene.targets[name] = check.plain_list(place, "targets." .. name, given[name], check_item)
   end
 end
 
@@ -262,22 +262,13 @@ end
 ---@param changes table<string, number>
 ---@return utility.tune.Scene
 function situation.vary(scene, changes)
-  local function merged(values, add)
-    local result = {}
-    for name, raw in pairs(values) do
-      result[name] = changes[name] or raw
-    end
-    for name, raw in pairs(add) do
-      result[name] = raw
-    end
-    return result
-  end
   local varied = { current = scene.current, target = scene.target }
-  varied.values, varied.targets = merged(scene.values, changes), scene.targets and {}
+  varied.values, varied.targets = tables.merged(scene.values, changes), scene.targets and {}
   for action, targets in pairs(scene.targets or {}) do
     varied.targets[action] = {}
     for i, target in ipairs(targets) do
-      varied.targets[action][i] = { name = target.name, values = merged(target.values, {}) }
+      varied.targets[action][i] =
+        { name = target.name, values = tables.merged(target.values, changes) }
     end
   end
   return varied

@@ -137,12 +137,6 @@ local function shell_quoted(word)
   return "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
----@param item any
----@return string
-local function value_text(item)
-  return type(item) == "number" and text.number(item) or tostring(item)
-end
-
 ---The words that `parse` reads back as the same situation, with exact numbers.
 ---@param given utility.Situation
 ---@return string[]
@@ -150,8 +144,12 @@ function situation_text.list(given)
   local list = {}
   local function add(prefix, values)
     for _, name in ipairs(text.sorted_keys(values)) do
-      if type(values[name]) ~= "table" then
-        list[#list + 1] = prefix .. name .. "=" .. value_text(values[name])
+      local item = values[name]
+      if type(item) ~= "table" then
+        list[#list + 1] = prefix
+          .. name
+          .. "="
+          .. (type(item) == "string" and item or text.quote(item))
       end
     end
   end

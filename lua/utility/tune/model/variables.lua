@@ -103,18 +103,6 @@ local function mark(variable, role, action)
   end
 end
 
----An action may need the distance though no input reads it.
----@param set utility.tune.Variables
----@param plan utility.Plan
----@param action utility.plan.Action
-local function mark_distance(set, plan, action)
-  if action.within or action.nearest or (action.list and plan.speed and #plan.goals > 0) then
-    local name = set.by_name.distance and "target.distance" or "distance"
-    set.distance = set.distance or add(set, name, "distance", "pair")
-    mark(set.distance, "distance", action)
-  end
-end
-
 ---Notes on each variable what this action uses it for.
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
@@ -128,15 +116,17 @@ local function mark_uses(set, plan, action)
       table.insert(set.by_input[term.input].ranges, { lo = term.lo, hi = term.hi })
     end
   end)
-  for _, option in ipairs { "when", "filter" } do
-    local unique = text.namer()
-    for _, index in ipairs(action[option]) do
-      if plan.inputs[index].kind == "gate" then
-        alias(set, set.by_input[index], unique(action.name .. "." .. option))
-      end
+  local unique = text.namer()
+  walk.gates(action, function(index, option)
+    if plan.inputs[index].kind == "gate" then
+      alias(set, set.by_input[index], unique(action.name .. "." .. option))
     end
+  end)
+  if walk.implies_distance(plan, action) then
+    local name = set.by_name.distance and "target.distance" or "distance"
+    set.distance = set.distance or add(set, name, "distance", "pair")
+    mark(set.distance, "distance", action)
   end
-  mark_distance(set, plan, action)
 end
 
 ---@param variable utility.tune.Variable
@@ -231,6 +221,18 @@ function variables.operand(set, operand, values, depth)
   return values[variable.name] or variables.default(set, variable, values, (depth or 0) + 1)
 end
 
+---The raw numbers that a variable's `values` stand for, rising.
+---@param variable utility.tune.Variable
+---@return number[]
+function variables.listed(variable)
+  local raws = {}
+  for _, raw in pairs(variable.values or {}) do
+    raws[#raws + 1] = raw
+  end
+  table.sort(raws)
+  return raws
+end
+
 ---The nearest value that a variable may have.
 ---@param variable utility.tune.Variable
 ---@param number number
@@ -276,11 +278,8 @@ function variables.default(set, variable, values, depth)
     wanted = math.max(variables.operand(set, variable.ranges[1].hi, values, depth), variable.min)
   end
   local best
-  for _, raw in pairs(variable.values or {}) do
-    local gap, least = math.abs(raw - wanted), best and math.abs(best - wanted)
-    if not best or gap < least or (gap == least and raw > best) then
-      best = raw
-    end
+  for _, raw in ipairs(variables.listed(variable)) do
+    best = best and math.abs(best - wanted) < math.abs(raw - wanted) and best or raw
   end
   return best or wanted
 end

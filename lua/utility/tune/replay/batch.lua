@@ -400,18 +400,11 @@ function Batch:flush()
     return
   end
   local options = { context = 1, current = rewired.current, out = self.out }
-  local ok, decided = pcall(decide_recorded, rewired.brain, rows, self.recording, options)
-  if not ok and tostring(decided):find("interrupted!$") then
-    error(decided, 0)
-  elseif not ok then
+  local ok, decided = core.attempt(decide_recorded, rewired.brain, rows, self.recording, options)
+  if not ok then
     local first, last = text.number(self.records[1].t), text.number(self.records[#rows].t)
-    check.fail(
-      "replay",
-      "a decision between the times %s and %s fails: %s",
-      first,
-      last,
-      tostring(decided)
-    )
+    local format = "a decision between the times %s and %s fails: %s"
+    check.fail("replay", format, first, last, tostring(decided))
   end
   for row = 1, #rows do
     local record, name, target = self.records[row], decided.action[row], decided.target[row]

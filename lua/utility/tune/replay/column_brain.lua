@@ -3,9 +3,8 @@
 -- order in which terms fold, so scores have the same bits as in the game. A trace's adverts become
 -- further actions.
 
-local check = require "utility.declare.check"
+local brains = require "utility.declare.brain"
 local options = require "utility.plan.options"
-local program = require "utility.decide.program"
 local slots = require "utility.files.trace.slots"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -20,8 +19,6 @@ column_brain.ROWS = 64
 local NO_TARGETS = {}
 local SCORING = options.affecting("candidates", "score")
 local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
-
-local metatable = value.metatable("brain", program.methods)
 
 ---The brain's own actions, or one advert.
 ---@class utility.tune.Part
@@ -181,12 +178,10 @@ local function add_action(self, part, index)
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
   local wired = walk.map_inputs(replayed(part.plan, action, self.own.plan.goals), wire)
-  for _, gates in ipairs { "when", "filter" } do
-    for i, gate in ipairs(action[gates]) do
-      local entry = self.plan.inputs[wired[gates][i]]
-      entry.lo, entry.hi = wire(sources[gate].lo), wire(sources[gate].hi)
-    end
-  end
+  walk.gates(action, function(gate, option, place)
+    local entry = self.plan.inputs[wired[option][place]]
+    entry.lo, entry.hi = wire(sources[gate].lo), wire(sources[gate].hi)
+  end)
   local bar = { name = "barred", kind = "field", of = "agent", lo = 1, hi = 0 }
   bar.field = { table = added.barred }
   table.insert(wired.when, 1, add_input(self, bar))
@@ -258,11 +253,7 @@ function column_brain.new(source, adverts, choose)
     local column = self.own.columns[self.own.layout.position[axis]] or {}
     plan.position[axis] = { name = self.unique(declared.name), field = { table = column } }
   end
-  local brain, message = program.new(plan, metatable, { is = "column brain", plan = plan })
-  if not brain then
-    check.fail("replay", "%s", message)
-  end
-  self.brain = brain
+  self.brain = brains.compile(plan, nil, "replay")
   return self
 end
 

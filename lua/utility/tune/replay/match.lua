@@ -8,6 +8,7 @@ local json = require "utility.files.json"
 local params = require "utility.declare.params"
 local slots = require "utility.files.trace.slots"
 local text = require "utility.text"
+local walk = require "utility.plan.walk"
 
 local match = {}
 
@@ -148,9 +149,7 @@ end
 ---@param pairing utility.tune.Pairing
 local function note_needs(self, part, index, pairing)
   local plan, layout, needed = part.plan, part.layout, {}
-  local action = plan.actions[index] or { list = 0 }
-  ---@type any
-  local measures = action.within or action.nearest or (action.list and plan.goals[1] and plan.speed)
+  local measures = walk.implies_distance(plan, plan.actions[index] or { list = 0 })
   for _, slot in ipairs(layout.used[index]) do
     measures = measures or slot.kind == "distance"
     needed[#needed + 1] = slot.kind ~= "distance" and slot or nil

@@ -3,6 +3,7 @@
 
 local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 
@@ -106,17 +107,6 @@ local function append(times, items, t, item)
   end
 end
 
----@param list any[]
----@param count integer
----@return any[]
-local function without_first(list, count)
-  local rest = {}
-  for i = count + 1, #list do
-    rest[i - count] = list[i]
-  end
-  return rest
-end
-
 ---Bounds memory under a game that runs for days.
 ---@private
 function Follower:drop_older_half()
@@ -124,11 +114,11 @@ function Follower:drop_older_half()
   for _, track in ipairs(self.tracks) do
     local count = math.floor(#track.times / 2)
     track.times, track.offsets =
-      without_first(track.times, count), without_first(track.offsets, count)
+      tables.slice(track.times, count + 1), tables.slice(track.offsets, count + 1)
     self.kept = self.kept + #track.times - 1 -- The last of each always stays.
     count = math.max(Follower.count_until(track.switch_times, track.times[1] or 0) - 1, 0)
-    track.switch_times = without_first(track.switch_times, count)
-    track.switch_actions = without_first(track.switch_actions, count)
+    track.switch_times = tables.slice(track.switch_times, count + 1)
+    track.switch_actions = tables.slice(track.switch_actions, count + 1)
   end
 end
 

@@ -6,6 +6,7 @@ local attempt = require "utility.tune.studio.attempt"
 local check = require "utility.declare.check"
 local match = require "utility.tune.replay.match"
 local replay = require "utility.tune.tools.replay"
+local tables = require "utility.tables"
 local trace = require "utility.tune.trace.reader"
 
 ---@class utility.studio.LiveReplay
@@ -122,7 +123,7 @@ function LiveReplay:status()
   return {
     decisions = tally.decisions,
     changed = tally.changed,
-    changes = { (table.unpack or unpack)(tally.changes, 1, math.min(#tally.changes, MOST_GROUPS)) },
+    changes = tables.slice(tally.changes, 1, MOST_GROUPS),
     read = is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99),
     problem = self.problem,
   }

@@ -155,12 +155,10 @@ function outline.of(brain)
   end
   for i, action in ipairs(plan.actions) do
     local gates = {}
-    for _, option in ipairs { "when", "filter" } do
-      for _, input in ipairs(action[option]) do
-        local variable = model.by_input[input]
-        gates[#gates + 1] = (variable.kind == "gate" and "" or option .. " ") .. variable.name
-      end
-    end
+    walk.gates(action, function(input, option)
+      local variable = model.by_input[input]
+      gates[#gates + 1] = (variable.kind == "gate" and "" or option .. " ") .. variable.name
+    end)
     result.actions[i] = {
       name = action.name,
       aggregator = action.aggregate or plan.aggregate,

@@ -2,7 +2,7 @@
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
-local readable = require("utility.files.json").readable
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local recorded_situation = {}
@@ -83,16 +83,15 @@ local function target_places(reading, index)
       found[#found + 1] = { place = entry[2], order = order, merit = merit }
     end
   end
-  table.sort(found, function(a, b)
-    return a.merit > b.merit or (a.merit == b.merit and a.order < b.order)
+  tables.sort_by(found, function(entry)
+    return -entry.merit
   end)
   if #found > MOST_TARGETS then
     local format = "%s had %d targets; these are the best %d."
     table.insert(reading.notes, format:format(name, #found, MOST_TARGETS))
   end
-  local kept = { (table.unpack or unpack)(found, 1, math.min(#found, MOST_TARGETS)) }
-  table.sort(kept, function(a, b)
-    return a.order < b.order
+  local kept = tables.sort_by(tables.slice(found, 1, MOST_TARGETS), function(entry)
+    return entry.order
   end)
   for i, entry in ipairs(kept) do
     kept[i] = entry.place
@@ -107,7 +106,7 @@ local function situation_of(reading)
   local given, origin = values_of(reading, reading.recorded.inputs, record.inputs, 0)
   local targets = {}
   for _, action in ipairs(model.plan.actions) do
-    actions[readable(action.name)] = action
+    actions[json.readable(action.name)] = action
   end
   for index, recorded in ipairs(reading.recorded.actions) do
     local action, bar = actions[recorded.name], BARS[record.scores[index]]
@@ -141,7 +140,7 @@ function recorded_situation.of(model, reader, record)
   local recorded, variables = reader.brains[record.brain], {}
   local reading = { model = model, record = record, recorded = recorded, notes = {} }
   for _, name in ipairs(text.sorted_keys(model.by_name)) do
-    variables[readable(name)] = model.by_name[name]
+    variables[json.readable(name)] = model.by_name[name]
   end
   reading.variables = variables
   local given, notes = situation_of(reading), reading.notes

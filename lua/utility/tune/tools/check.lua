@@ -88,11 +88,7 @@ local function scene_source(model)
   local usual, choices = situation.check(model, {}).values, {}
   local random = numerics.random_from(20240229)
   for _, variable in ipairs(model.list) do
-    local raws = variable.kind == "gate" and { 0, 1 } or {}
-    for _, raw in pairs(variable.values or {}) do
-      raws[#raws + 1] = raw
-    end
-    table.sort(raws)
+    local raws = variable.kind == "gate" and { 0, 1 } or variables.listed(variable)
     choices[variable] = raws[1] and raws
   end
   return function()

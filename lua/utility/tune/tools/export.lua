@@ -205,17 +205,15 @@ end
 
 ---@param action utility.plan.Action
 function Exporter:gates(action)
-  for _, gate in ipairs { "when", "filter" } do
-    for _, index in ipairs(action[gate]) do
-      if self.plan.inputs[index].kind == "gate" then
-        self:omit("action", action.name, "the function in its " .. gate, false)
-      else
-        local row = self:next_row()
-        row.curve = gate
-        self:input(row, index, {})
-      end
+  walk.gates(action, function(index, option)
+    if self.plan.inputs[index].kind == "gate" then
+      self:omit("action", action.name, "the function in its " .. option, false)
+    else
+      local row = self:next_row()
+      row.curve = option
+      self:input(row, index, {})
     end
-  end
+  end)
 end
 
 ---A sheet has no row for the brain, so what an action inherits is written out.

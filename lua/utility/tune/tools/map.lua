@@ -7,7 +7,9 @@ local draw_svg = require "utility.tune.draw.map_svg"
 local draw_text = require "utility.tune.draw.map_text"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
+local numerics = require "utility.tune.base.numerics"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
 
@@ -111,18 +113,14 @@ local function stretches_of(model, scene, axis)
   local stretches = { { action = winners[1], from = axis.lo, to = axis.hi } }
   local step = display.decade((axis.hi - axis.lo) * 1e-6)
   for i = 2, #grid do
-    local last, inside, outside = stretches[#stretches], grid[i - 1], grid[i]
+    local last = stretches[#stretches]
+    local function has_ended(raw)
+      return winners_along(model, scene, axis.input, { raw })[1] ~= last.action
+    end
     if winners[i] ~= last.action then
-      for _ = 1, BISECTIONS do
-        local middle = inside / 2 + outside / 2
-        if winners_along(model, scene, axis.input, { middle })[1] == last.action then
-          inside = middle
-        else
-          outside = middle
-        end
-      end
-      local rounded = outside / step + 0.5
-      last.to = math.min(math.max(display.tidy((rounded - rounded % 1) * step), last.from), axis.hi)
+      local edge = numerics.bisect(has_ended, grid[i], grid[i - 1], BISECTIONS)
+      edge = display.tidy(numerics.round(edge / step) * step)
+      last.to = math.min(math.max(edge, last.from), axis.hi)
       stretches[#stretches + 1] = { action = winners[i], from = last.to, to = axis.hi }
     end
   end
@@ -198,15 +196,13 @@ function map.run(brain, given)
     check.fail(PLACE, 'name the input to map, such as { x = "health" }')
   end
   local scene, steps = situation.check(model, options.situation), options.steps or DEFAULT_STEPS
-  local result = { name = model.plan.name, actions = {}, winners = {}, shares = {} }
+  local result = { name = model.plan.name, winners = {}, shares = {} }
   result.x = new_axis(model, scene, options.x, options.x_range, steps)
   result.y = options.y and new_axis(model, scene, options.y, options.y_range, steps)
   if result.y and result.y.input == result.x.input then
     check.fail(PLACE, "both axes are %s; name two different inputs", text.quote(result.x.input))
   end
-  for i, action in ipairs(model.plan.actions) do
-    result.actions[i] = action.name
-  end
+  result.actions = tables.names(model.plan.actions)
   local shares = (result.y and fill_plane or fill_line)(result, model, scene)
   for i = 1, #result.actions + 1 do
     local action = result.actions[i] or false

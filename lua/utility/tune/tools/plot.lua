@@ -7,6 +7,7 @@ local display = require "utility.tune.output.display"
 local draw = require "utility.tune.draw.plot"
 local explain = require "utility.tune.tools.explain"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local plot = {}
@@ -76,10 +77,8 @@ end
 function plot.run(brain, given)
   local model = situation.model(brain, "tune.plot")
   local scene = situation.check(model, given)
-  local result, unused = { name = model.plan.name, actions = {}, curves = {} }, {}
-  for i, action in ipairs(model.plan.actions) do
-    result.actions[i] = action.name
-  end
+  local result, unused = { name = model.plan.name, curves = {} }, {}
+  result.actions = tables.names(model.plan.actions)
   for i, curve in ipairs(curves.list(model)) do
     result.curves[i] = sample(model, curve, scene.values)
   end

@@ -6,6 +6,7 @@ local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
 local explain = require "utility.tune.tools.explain"
 local limits = require "utility.plan.limits"
+local numerics = require "utility.tune.base.numerics"
 local render = require "utility.tune.draw.why_not_text"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
@@ -64,18 +65,12 @@ end
 ---@param scale? number What the precision is relative to; default: the answer.
 ---@return number
 local function edge(wins, losing, winning, scale)
-  for _ = 1, BISECTIONS do
-    local middle = losing / 2 + winning / 2
-    if wins(middle) then
-      winning = middle
-    else
-      losing = middle
-    end
-  end
+  local away = winning > losing and 1 or -1
+  winning = numerics.bisect(wins, winning, losing, BISECTIONS)
   local step = display.decade(math.max(scale or math.abs(winning), 1e-290) * RESOLUTION)
   for _ = 1, 8 do
-    local nearest = winning / step + 0.5 - (winning / step + 0.5) % 1
-    for _, count in ipairs { nearest, nearest + (winning > losing and 1 or -1) } do
+    local nearest = numerics.round(winning / step)
+    for _, count in ipairs { nearest, nearest + away } do
       if wins(display.tidy(count * step)) then
         return display.tidy(count * step)
       end

@@ -1,5 +1,6 @@
 local fit = require "utility.tune.tools.fit"
 local scenario_arguments = require "utility.tune.cli.scenario_arguments"
+local tables = require "utility.tables"
 local tuning = require "utility.files.tuning"
 
 ---Writes all that differs from the source, so the file can take the place of the one in `--tuning`.
@@ -14,10 +15,7 @@ local function write(args, call, brain, params)
     call.need(tuned, earlier --[[@as string]])
     changes = earlier --[[@as table<string, number>]]
   end
-  for path, number in pairs(params) do
-    changes[path] = number
-  end
-  call.need(tuning.write(args.output, source, changes))
+  call.need(tuning.write(args.output, source, tables.merged(changes, params)))
 end
 
 ---@type utility.tune.Command

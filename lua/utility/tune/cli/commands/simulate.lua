@@ -5,6 +5,7 @@ local search = require "utility.tune.simulate.search"
 local shards = require "utility.tune.simulate.shards"
 local simulate = require "utility.tune.tools.simulate"
 local sweep = require "utility.tune.simulate.sweep"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tunings = require "utility.files.tuning"
 
@@ -79,21 +80,6 @@ local function merge(args, call)
   call:show(shards.merge(read_shards(args.files[1] and args.files or { "-" }, call)), sweep.render)
 end
 
----Writes what a search found, over what `--tuning` had changed already.
----@param path string
----@param runner utility.tune.Runner
----@param found table<string, number>
----@param call utility.tune.Call
-local function write_tuning(path, runner, found, call)
-  local changes = {}
-  for _, source in ipairs { runner.changes, found } do
-    for name, number in pairs(source) do
-      changes[name] = number
-    end
-  end
-  call.need(tunings.write(path, runner.brain, changes))
-end
-
 ---@type utility.tune.Command
 return {
   summary = "Run your own world headless and compare its metrics across values",
@@ -140,7 +126,8 @@ return {
     else
       call:show(result, is_search and search.render or sweep.render)
       if args.output then
-        write_tuning(args.output, runner, result.params, call)
+        local changes = tables.merged(runner.changes, result.params)
+        call.need(tunings.write(args.output, runner.brain, changes))
       end
     end
   end,
