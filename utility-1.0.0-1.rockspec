@@ -31,6 +31,7 @@ local sources = {
   "src/kernels/portable.c",
   "src/kernels/shape.c",
   "src/kernels/sse2.c",
+  "src/define/amounts.c",
   "src/define/check.c",
   "src/define/defaults.c",
   "src/define/features.c",

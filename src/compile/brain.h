@@ -10,8 +10,8 @@
 
 #include "base/error.h"
 #include "base/memo.h"
+#include "define/amounts.h"
 #include "define/features.h"
-#include "kernels/kernels.h"
 #include "utility.h"
 
 typedef struct ut_brain_input {
@@ -186,15 +186,5 @@ static inline bool ut_beats(float score, uint32_t action, float other_score,
                             uint32_t other_action) {
     return (score > other_score) | ((score == other_score) & (action < other_action));
 }
-
-/* A number that is not NaN, as the kernels take it: clamped, and never subnormal. */
-static inline float ut_amount(double value) {
-    double size = value < 0 ? -value : value;
-    size = size > UT_MAX_NUMBER ? UT_MAX_NUMBER : size > 0 && size < UT_TINY ? UT_TINY : size;
-    return (float)(value < 0 ? -size : size);
-}
-
-/* Gives a new fold its `weights` and `total`, from declared weights `stride` bytes apart. */
-void ut_fold_weigh(ut_fold *fold, const double *first, size_t stride, float *weights);
 
 #endif

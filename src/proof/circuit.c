@@ -2,7 +2,7 @@
 
 #include "proof/circuit.h"
 
-#include "compile/brain.h"
+#include "define/amounts.h"
 
 #include <math.h>
 
