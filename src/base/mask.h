@@ -2,6 +2,8 @@
 #ifndef UT_BASE_MASK_H
 #define UT_BASE_MASK_H
 
+#include "base/assert.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +21,7 @@ static inline uint32_t ut_count_bits(uint64_t word) {
 }
 
 static inline uint32_t ut_lowest_bit(uint64_t word) {
+    UT_ASSERT(word != 0);
 #if defined(__GNUC__) && !defined(UT_NO_EXTENSIONS)
     return (uint32_t)__builtin_ctzll(word);
 #else
@@ -48,6 +51,7 @@ static inline bool ut_mask_has(const ut_mask *mask, uint32_t row) {
 }
 
 static inline void ut_mask_add(ut_mask *mask, uint32_t row) {
+    UT_ASSERT(row < UT_BLOCK);
     mask->word[row / 64] |= UINT64_C(1) << row % 64;
 }
 
@@ -84,11 +88,11 @@ static inline uint32_t ut_mask_count(const ut_mask *mask) {
     return count;
 }
 
-/* The mask of rows that are listed in rising order. */
 static inline ut_mask ut_mask_of(const uint8_t *rows, uint32_t count) {
     ut_mask mask = {{0}};
     uint64_t word = 0;
     for (uint32_t i = 0; i < count; i++) {
+        UT_ASSERT(i == 0 || rows[i] >= rows[i - 1]);
         word = (i > 0 && rows[i] / 64 == rows[i - 1] / 64 ? word : 0) | UINT64_C(1) << rows[i] % 64;
         mask.word[rows[i] / 64] = word;
     }

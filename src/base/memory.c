@@ -1,7 +1,8 @@
 #include "base/memory.h"
 
+#include "base/assert.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 struct ut_chunk {
     ut_chunk *next;
@@ -24,6 +25,7 @@ ut_allocator ut_allocator_or_default(const ut_allocator *allocator) {
 }
 
 void *ut_allocate(const ut_allocator *allocator, size_t count, size_t size) {
+    UT_ASSERT(count > 0 && size > 0);
     if (count > SIZE_MAX / size)
         return NULL;
     void *block = allocator->resize(allocator->user, NULL, 0, count * size);
@@ -73,7 +75,7 @@ bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, siz
     return resize_array(allocator, array, capacity, capacity_for(wanted, needed, size), size);
 }
 
-static void enter(ut_arena *arena, ut_chunk *chunk) {
+static void enter_chunk(ut_arena *arena, ut_chunk *chunk) {
     unsigned char *start = (unsigned char *)(chunk + 1);
     size_t padding = (UT_ARENA_ALIGN - (uintptr_t)start % UT_ARENA_ALIGN) % UT_ARENA_ALIGN;
     arena->chunk = chunk;
@@ -102,9 +104,10 @@ void *ut_arena_grow(ut_arena *arena, uint64_t bytes) {
         memset(*link, 0, (size_t)size);
         **link = (ut_chunk){NULL, (size_t)size};
     }
-    enter(arena, *link);
+    enter_chunk(arena, *link);
     if (*link == arena->first)
         arena->start = ut_arena_mark(arena);
+    UT_ASSERT(bytes <= arena->left);
     void *block = arena->next;
     arena->next += bytes;
     arena->left -= (size_t)bytes;

@@ -9,7 +9,7 @@
 /* The host's allocator, or malloc for NULL. */
 ut_allocator ut_allocator_or_default(const ut_allocator *allocator);
 
-/* `count` zeroed items, or NULL. Both must be above 0. */
+/* `count` zeroed items, or NULL. */
 void *ut_allocate(const ut_allocator *allocator, size_t count, size_t size);
 
 /* Frees `count` items. NULL is allowed. */

@@ -1,10 +1,8 @@
 #include "base/sort.h"
 
-#include <string.h>
-
 /* Merges the sorted runs start..middle and middle..end, with `spare` holding the first. */
-static void merge(char *start, const char *middle, const char *end, char *spare, size_t size,
-                  ut_before_fn *before) {
+static void merge_runs(char *start, const char *middle, const char *end, char *spare, size_t size,
+                       ut_before_fn *before) {
     if (!before(middle, middle - size))
         return;
     const char *left = memcpy(spare, start, (size_t)(middle - start));
@@ -27,7 +25,8 @@ bool ut_sort(ut_arena *arena, void *items, size_t count, size_t size, ut_before_
     for (size_t run = 1; run < count; run *= 2) {
         for (size_t i = 0; i + run < count; i += 2 * run) {
             size_t end = i + 2 * run < count ? i + 2 * run : count;
-            merge(base + i * size, base + (i + run) * size, base + end * size, spare, size, before);
+            merge_runs(base + i * size, base + (i + run) * size, base + end * size, spare, size,
+                       before);
         }
     }
     ut_arena_rewind(arena, mark);

@@ -1,65 +1,18 @@
-/* Makes programs, and binds their sources to the script. */
-#include "binding/fetch/program.h"
+#include "binding/compile.h"
 
 #include "base/hash.h"
 #include "binding/fetch/fields.h"
 #include "binding/plan.h"
-#include "binding/values/opaque.h"
-
-ut_allocator ut_lua_allocator(lua_State *L) {
-    ut_allocator allocator;
-    allocator.resize = lua_getallocf(L, &allocator.user);
-    return allocator;
-}
-
-ut_lua_program *ut_lua_toprogram(lua_State *L, int index) {
-    void *pointer;
-    ut_lua_program *program = ut_lua_tobox(L, index, &pointer) == UT_LUA_PROGRAM ? pointer : NULL;
-    return program && program->brain ? program : NULL;
-}
-
-ut_sources *ut_lua_program_sources(const ut_lua_program *program) {
-    return program->sources;
-}
-
-static void destroy_if_unused(ut_lua_program *program) {
-    if (!program->doomed || program->holds > 0 || program->keepers > 0)
-        return;
-    if (program->link.patron)
-        program->link.patron->release(program);
-    ut_sources_destroy(program->sources);
-    ut_brain_destroy(program->brain);
-    program->sources = NULL;
-    program->brain = NULL;
-}
-
-void ut_lua_program_hold(ut_lua_program *program) {
-    program->holds++;
-}
-
-void ut_lua_program_release(ut_lua_program *program) {
-    program->holds--;
-    destroy_if_unused(program);
-}
-
-void ut_lua_program_keep(ut_lua_program *program) {
-    program->keepers++;
-}
-
-void ut_lua_program_drop(ut_lua_program *program) {
-    program->keepers--;
-    destroy_if_unused(program);
-}
 
 static int finalise(lua_State *L) {
     ut_lua_program *program = lua_touserdata(L, 1);
-    program->doomed = true;
-    destroy_if_unused(program);
+    program->finalised = true;
+    ut_lua_free_if_unused(program);
     return 0;
 }
 
 /* The arguments of new_program. */
-enum { PLAN = 1, METATABLE, RUNTIME, SOURCES };
+enum { PLAN = 1, METATABLE, REFS, SOURCES };
 
 static bool has_field(lua_State *L, const char *key) {
     lua_getfield(L, -1, key);
@@ -91,7 +44,7 @@ static uint64_t field_key(lua_State *L) {
 }
 
 /* Notes how to find the field, if any, of the source on top of the stack. */
-static void read_field(lua_State *L, ut_lua_input *source) {
+static void read_field(lua_State *L, ut_lua_source *source) {
     const int top = lua_gettop(L);
     lua_getfield(L, top, "keys");
     source->key_count = lua_istable(L, -1) ? (uint32_t)ut_lua_rawlen(L, -1) : 0;
@@ -104,7 +57,7 @@ static void read_field(lua_State *L, ut_lua_input *source) {
     }
     if (source->key_count == 0 || source->has_values) {
         const int slot = source->has_values ? UT_SOURCE_VALUES : UT_SOURCE_FIELD;
-        direct &= ut_lua_rawgeti(L, RUNTIME, source->first_slot + slot) == LUA_TTABLE;
+        direct &= ut_lua_rawgeti(L, REFS, source->first_ref + slot) == LUA_TTABLE;
         source->table = lua_topointer(L, -1);
     }
     source->access = !direct                  ? UT_BY_API
@@ -116,34 +69,34 @@ static void read_field(lua_State *L, ut_lua_input *source) {
 }
 
 /* `place` counts the inputs and then the lists. */
-static ut_lua_input read_source(lua_State *L, const ut_lua_program *program, const char *group,
-                                uint32_t index, uint32_t place) {
-    static const char *const readings[] = {"field", "callback", "gate", "discontent", NULL};
+static ut_lua_source read_source(lua_State *L, const ut_lua_program *program, const char *group,
+                                 uint32_t index, uint32_t place) {
+    static const char *const kinds[] = {"field", "callback", "gate", "discontent", NULL};
     uint64_t share = open_source(L, group, index);
-    ut_lua_input source = {.program = program,
-                           .slot = (int)index + 1,
-                           .first_slot = UT_RUNTIME_SOURCES + UT_SOURCE_SLOTS * (int)place,
-                           .has_values = has_field(L, "values"),
-                           .field = field_key(L),
-                           .share = share,
-                           .shared = has_field(L, "shared")};
+    ut_lua_source source = {.program = program,
+                            .number = (int)place + 1,
+                            .first_ref = UT_REF_SOURCES + UT_SOURCE_REFS * (int)place,
+                            .has_values = has_field(L, "values"),
+                            .field = field_key(L),
+                            .share = share,
+                            .shared = has_field(L, "shared")};
     read_field(L, &source);
     lua_getfield(L, -1, "default");
-    source.fallback = lua_isnil(L, -1) ? ut_unread() : lua_tonumber(L, -1);
+    source.default_value = lua_isnil(L, -1) ? ut_unread() : lua_tonumber(L, -1);
     lua_getfield(L, -2, "kind");
-    source.reading = (ut_lua_reading)luaL_checkoption(L, -1, NULL, readings);
+    source.kind = (ut_lua_source_kind)luaL_checkoption(L, -1, NULL, kinds);
     lua_pop(L, 3);
     return source;
 }
 
 void ut_lua_bind_script(ut_lua_program *program, uint32_t input) {
-    ut_lua_input *source = &program->inputs[input];
+    ut_lua_source *source = &program->inputs[input];
     ut_bind_shared(program->sources, input, ut_lua_fetch, source, source->share);
-    program->sources->inputs[input].peek = source->reading == UT_READ_FIELD ? ut_lua_peek : NULL;
+    program->sources->inputs[input].peek = source->kind == UT_READ_FIELD ? ut_lua_peek : NULL;
 }
 
 void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
-    ut_lua_input *source = &program->lists[list];
+    ut_lua_source *source = &program->lists[list];
     ut_targets targets = ut_target_callback(ut_lua_list, source);
     targets.shared = source->shared;
     ut_bind_shared_targets(program->sources, list, targets, source->share);
@@ -151,7 +104,7 @@ void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
 }
 
 /* Whether getting the values takes much longer than the arithmetic. It does with agents' own lists,
- * unless C has a hand in it or one target's values serve many agents. */
+ * unless C supplies some or one target's values serve many agents. */
 static bool is_light_work(const ut_sources *sources) {
     const ut_brain *brain = sources->brain;
     bool light = brain->list_count > 0 && !brain->adverts && !sources->native;
@@ -173,9 +126,9 @@ void ut_lua_review_sources(ut_lua_program *program) {
         is_light_work(program->sources) ? brain->light_kernels : brain->kernels;
 }
 
-/* The runtime keeps the string alive. */
+/* The refs keep the string alive. */
 static const void *address_of(lua_State *L, int table, uint32_t index) {
-    lua_rawgeti(L, RUNTIME, table);
+    lua_rawgeti(L, REFS, table);
     luaL_checktype(L, -1, LUA_TTABLE);
     lua_rawgeti(L, -1, (int)index + 1);
     const void *address = lua_topointer(L, -1);
@@ -185,13 +138,13 @@ static const void *address_of(lua_State *L, int table, uint32_t index) {
 
 static void note_names(lua_State *L, ut_lua_program *program) {
     for (uint32_t i = 0; i < program->brain->action_count; i++) {
-        const void *address = address_of(L, UT_RUNTIME_NAMES, i);
+        const void *address = address_of(L, UT_REF_NAMES, i);
         *ut_lua_name_slot(program, address) = (ut_lua_name){address, i};
     }
-    program->context_key = address_of(L, UT_RUNTIME_STRINGS, 0);
-    program->current_key = address_of(L, UT_RUNTIME_STRINGS, 1);
-    program->target_key = address_of(L, UT_RUNTIME_STRINGS, 2);
-    program->index_key = address_of(L, UT_RUNTIME_STRINGS, 3);
+    program->context_key = address_of(L, UT_REF_STRINGS, 0);
+    program->current_key = address_of(L, UT_REF_STRINGS, 1);
+    program->target_key = address_of(L, UT_REF_STRINGS, 2);
+    program->index_key = address_of(L, UT_REF_STRINGS, 3);
 }
 
 static void bind(lua_State *L, ut_lua_program *program) {
@@ -230,7 +183,7 @@ static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;
-    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_input) +
+    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_source) +
                   names * sizeof(ut_lua_name) + inputs * sizeof(uint32_t);
     ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
     program->inputs = (void *)(program + 1);
@@ -244,20 +197,20 @@ static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
 }
 
 /* The collector cannot see the core's memory, so it is told, or dropped brains would pile up. */
-static void charge(lua_State *L, const ut_brain *brain) {
+static void tell_collector(lua_State *L, const ut_brain *brain) {
 #ifdef LUA_GCISRUNNING
     if (lua_gc(L, LUA_GCISRUNNING, 0) == 1)
 #endif
         lua_gc(L, LUA_GCSTEP, (int)(ut_arena_size(&brain->arena) / 1024 + 1));
 }
 
-/* core.program(plan, metatable, runtime, sources) gives the program, or nil and a message. */
+/* core.program(plan, metatable, refs, sources) gives the program, or nil and a message. */
 static int new_program(lua_State *L) {
     for (int i = PLAN; i <= SOURCES; i++)
         luaL_checktype(L, i, LUA_TTABLE);
     ut_brain_def def = ut_lua_read_plan(L, PLAN);
     ut_lua_program *program = push_owner(L, &def);
-    lua_rawseti(L, RUNTIME, UT_RUNTIME_OWNER);
+    lua_rawseti(L, REFS, UT_REF_OWNER);
     ut_allocator allocator = ut_lua_allocator(L);
     ut_error error;
     if (ut_brain_create(&def, &allocator, &program->brain, &error) != UT_OK ||
@@ -271,24 +224,14 @@ static int new_program(lua_State *L) {
     note_names(L, program);
     lua_pushvalue(L, SOURCES);
     program->uses_ffi = has_field(L, "ffi");
-    charge(L, program->brain);
-    ut_lua_push_box(L, UT_LUA_PROGRAM, program, METATABLE, RUNTIME);
+    tell_collector(L, program->brain);
+    ut_lua_push_opaque(L, program, METATABLE, REFS);
     return 1;
 }
 
-/* core.is_alive(program) is false once it has been finalised. */
-static int is_alive(lua_State *L) {
-    const ut_lua_program *program = ut_lua_toprogram(L, 1);
-    lua_pushboolean(L, program && !program->doomed);
-    return 1;
-}
-
-void ut_lua_open_program(lua_State *L, bool direct) {
-    ut_lua_set_function(L, "is_alive", is_alive);
-    lua_pushinteger(L, UT_RUN);
-    lua_setfield(L, -2, "run_length");
-    lua_pushinteger(L, UT_SHORT_RUN);
-    lua_setfield(L, -2, "short_run_length");
+void ut_lua_open_compile(lua_State *L, bool direct) {
+    UT_LUA_SET(L, "run_length", lua_pushinteger, UT_RUN);
+    UT_LUA_SET(L, "short_run_length", lua_pushinteger, UT_SHORT_RUN);
     lua_createtable(L, 0, 1);
     ut_lua_set_function(L, "__gc", finalise);
     lua_pushboolean(L, direct);

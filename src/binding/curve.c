@@ -1,7 +1,7 @@
 /* A curve as a Lua function, with the bits that scoring gives. */
 #include "base/strict.h"
 
-#include "binding/fetch/program.h"
+#include "binding/compile.h"
 #include "binding/plan.h"
 #include "define/check.h"
 

@@ -1,5 +1,6 @@
 /* utility.core: the C half of the Lua module. It is internal, and may change in any release. */
-#include "binding/fetch/program.h"
+#include "binding/compile.h"
+#include "binding/decide/method.h"
 #include "binding/names.h"
 #include "binding/proof.h"
 #include "binding/values/opaque.h"
@@ -38,11 +39,11 @@ int luaopen_utility_core(lua_State *L) {
     bool direct = ut_lua_layout_is_known(L);
     lua_pushstring(L, direct ? "direct" : "api");
     lua_setfield(L, -2, "tables");
-    ut_lua_open_box(L);
+    ut_lua_open_opaque(L);
     ut_lua_open_names(L);
     ut_lua_open_curve(L);
-    ut_lua_open_program(L, direct);
-    ut_lua_open_link(L);
+    ut_lua_open_compile(L, direct);
+    ut_lua_open_program(L);
     ut_lua_open_interruption(L);
     ut_lua_open_select(L);
     ut_lua_open_decide(L);

@@ -2,6 +2,7 @@
 
 #include "binding/names.h"
 
+#include "binding/fetch/call.h"
 #include "binding/plan.h"
 #include "define/check.h"
 #include "define/features.h"
@@ -68,6 +69,7 @@ void ut_lua_open_names(lua_State *L) {
     set_names(L, "input_kinds", ut_lua_input_kind, 0);
     set_names(L, "action_options", ut_lua_action_key, 0);
     set_names(L, "features", ut_feature_name, 0);
+    set_names(L, "failures", ut_lua_failure_name, 0);
     lua_setfield(L, -2, "names");
     lua_newtable(L);
     for (uint32_t kind = 0; ut_curve_name(kind); kind++)

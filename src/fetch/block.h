@@ -63,9 +63,11 @@ typedef struct ut_history {
     double (*running)(const void *user, uint32_t row);
 } ut_history;
 
-/* Whether a timer has run out. The margin absorbs the rounding of a clock that is a sum. */
+/* How early a timer runs out, to absorb the rounding of a clock that is a sum. */
+#define UT_TIME_MARGIN 1e-9
+
 static inline bool ut_expired(double elapsed, double span) {
-    return elapsed >= span - 1e-9;
+    return elapsed >= span - UT_TIME_MARGIN;
 }
 
 typedef struct ut_workspace ut_workspace;

@@ -1,13 +1,13 @@
 /* Making and freeing a host. */
 #include "host/host.h"
 
-static void cut_links(ut_lua_host *host) {
+static void detach_all(ut_lua_host *host) {
     while (host->programs.next != &host->programs)
-        ut_release_program(host->programs.next->owner);
+        ut_detach_program(host->programs.next->owner);
     while (host->worlds.next != &host->worlds) {
         ut_lua_world *handle = host->worlds.next->owner;
-        ut_dismiss_workers(handle->world);
-        ut_lua_unlink(&handle->link);
+        ut_world_remove_workers(handle->world);
+        ut_lua_detach(&handle->attachment);
     }
     if (host->sentinel)
         *host->sentinel = NULL;
@@ -15,11 +15,11 @@ static void cut_links(ut_lua_host *host) {
 }
 
 /* A closing state frees what its last finalisers make without finalising it, so from here on
- * nothing may be linked. */
+ * nothing may be attached. */
 static int finalise_sentinel(lua_State *L) {
     ut_lua_host **sentinel = lua_touserdata(L, 1);
     if (*sentinel)
-        cut_links(*sentinel);
+        detach_all(*sentinel);
     return 0;
 }
 
@@ -49,10 +49,10 @@ ut_status ut_lua_host_create(lua_State *L, const ut_allocator *allocator, ut_lua
     ut_lua_host *made = ut_allocate(&chosen, 1, sizeof *made);
     if (!made)
         return ut_out_of_memory(error);
-    made->patron = (ut_lua_patron){ut_adopt_program, ut_release_program, ut_offer_jobs};
+    made->base = (ut_lua_host_interface){ut_attach_program, ut_detach_program, ut_run_native_jobs};
     made->allocator = chosen;
-    made->programs = (ut_lua_link){&made->patron, &made->programs, &made->programs, NULL};
-    made->worlds = (ut_lua_link){&made->patron, &made->worlds, &made->worlds, NULL};
+    made->programs = (ut_lua_attachment){&made->base, &made->programs, &made->programs, NULL};
+    made->worlds = (ut_lua_attachment){&made->base, &made->worlds, &made->worlds, NULL};
     ut_status status = ut_protect(L, 0, post_sentinel, made, error);
     if (status == UT_OK)
         *host = made;
@@ -65,8 +65,8 @@ void ut_lua_host_destroy(ut_lua_host *host) {
     if (!host)
         return;
     ut_allocator allocator = host->allocator;
-    cut_links(host);
-    ut_free_supplies(host);
+    detach_all(host);
+    ut_free_host_sources(host);
     ut_free(&allocator, host, 1, sizeof *host);
 }
 
@@ -74,10 +74,10 @@ ut_status ut_host_ready(const ut_lua_host *host, const char *caller, ut_error *e
     if (!host)
         return ut_fail(error, UT_BAD_ARGUMENT, "%s: host must not be NULL", caller);
     bool busy = false;
-    UT_EACH_LINK (link, host->programs)
-        busy = busy || ((const ut_lua_program *)link->owner)->holds > 0;
-    UT_EACH_LINK (link, host->worlds)
-        busy = busy || ((const ut_lua_world *)link->owner)->world->phase != UT_IDLE;
+    UT_EACH_ATTACHMENT (each, host->programs)
+        busy = busy || ((const ut_lua_program *)each->owner)->calls > 0;
+    UT_EACH_ATTACHMENT (each, host->worlds)
+        busy = busy || ut_world_is_busy(((const ut_lua_world *)each->owner)->world);
     if (busy)
         return ut_fail(error, UT_BUSY, "%s: a decision is under way; call it before, or in a hook",
                        caller);

@@ -2,26 +2,26 @@
 #ifndef UT_HOST_HOST_H
 #define UT_HOST_HOST_H
 
-#include "binding/fetch/program.h"
+#include "binding/compile.h"
 #include "binding/world/world.h"
 #include "utility_lua.h"
 
 /* What the host has bound to one name. It never moves, since programs point into it. */
-typedef struct ut_supply {
-    struct ut_supply *next;
+typedef struct ut_host_source {
+    struct ut_host_source *next;
     uint64_t key; /* ut_name_key(name). */
     bool is_list;
     ut_targets targets;
     ut_domain of;
     ut_binding binding; /* Its `key` is not used. */
     char name[];
-} ut_supply;
+} ut_host_source;
 
 struct ut_lua_host {
-    ut_lua_patron patron;
+    ut_lua_host_interface base;
     ut_allocator allocator;
-    ut_supply *supplies;
-    ut_lua_link programs, worlds; /* The heads of rings. */
+    ut_host_source *sources;
+    ut_lua_attachment programs, worlds; /* The heads of rings. */
     /* In a userdata that tells when the state closes, and points back here; NULL after that. */
     ut_lua_host **sentinel;
 
@@ -30,8 +30,8 @@ struct ut_lua_host {
     uint32_t workers;
 };
 
-#define UT_EACH_LINK(link, head)                                                                   \
-    for (const ut_lua_link *(link) = (head).next; (link) != &(head); (link) = (link)->next)
+#define UT_EACH_ATTACHMENT(each, head)                                                             \
+    for (const ut_lua_attachment *(each) = (head).next; (each) != &(head); (each) = (each)->next)
 
 /* host.c */
 
@@ -46,20 +46,18 @@ typedef ut_status ut_protected_fn(lua_State *L, void *data, ut_error *error);
 /* Calls `body` with the value at `index`, or nil if that is 0. A Lua error is UT_NO_MEMORY. */
 ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data, ut_error *error);
 
-/* supply.c */
+/* sources.c */
 
-/* Whether the program could be linked to the host. */
+/* Whether the program could be attached to the host. */
 ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *program, ut_error *error);
-ut_status ut_adopt_program(ut_lua_patron *patron, ut_lua_program *program, ut_error *error);
-void ut_release_program(ut_lua_program *program);
-/* Whether scoring with it calls no Lua. */
-bool ut_is_all_native(const ut_lua_program *program);
-void ut_free_supplies(ut_lua_host *host);
+ut_status ut_attach_program(ut_lua_host_interface *base, ut_lua_program *program, ut_error *error);
+void ut_detach_program(ut_lua_program *program);
+/* Whether scoring with a program's sources calls no Lua. */
+bool ut_is_all_native(const ut_sources *sources);
+void ut_free_host_sources(ut_lua_host *host);
 
 /* jobs.c */
 
-void ut_offer_jobs(ut_lua_patron *patron, ut_world *world, uint32_t jobs);
-/* Frees the workers that a world got from its host. */
-void ut_dismiss_workers(ut_world *world);
+void ut_run_native_jobs(ut_lua_host_interface *base, ut_world *world);
 
 #endif

@@ -1,15 +1,15 @@
 /* Runs C that may raise a Lua error, for callers that expect a status. */
 #include "host/host.h"
 
-typedef struct errand {
+typedef struct protected_call {
     ut_protected_fn *body;
     void *data;
     ut_error *error;
     ut_status status;
-} errand;
+} protected_call;
 
 static int run(lua_State *L) {
-    errand *self = lua_touserdata(L, 2);
+    protected_call *self = lua_touserdata(L, 2);
     lua_settop(L, 1);
     self->status = self->body(L, self->data, self->error);
     return 0;
@@ -45,7 +45,7 @@ static bool push_run(lua_State *L) {
 #endif
 
 ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data, ut_error *error) {
-    errand self = {body, data, error, UT_NO_MEMORY};
+    protected_call self = {body, data, error, UT_NO_MEMORY};
     int top = lua_gettop(L);
     if (!lua_checkstack(L, 4))
         return ut_out_of_memory(error);

@@ -1,6 +1,6 @@
 /*
  * Puts a host's sources in place of a script's. A program borrows the host's columns instead of
- * copying them, so that linking it allocates nothing and cannot fail halfway.
+ * copying them, so that attaching it allocates nothing and cannot fail halfway.
  */
 #include "base/hash.h"
 #include "host/host.h"
@@ -8,16 +8,16 @@
 /* Beyond the number of any message of the binding's. */
 #define CODE_LIST_FAILED UINT32_C(0x80000000)
 
-/* The core's context is the binding's frame, and its entities may stand for a script's tables. */
+/* The core's context is the binding's call, and its entities may stand for a script's tables. */
 static void fetch(void *user, const ut_request *request) {
-    const ut_supply *supply = user;
+    const ut_host_source *bound = user;
     ut_request own = *request;
-    own.input = supply->name;
+    own.input = bound->name;
     own.context = NULL;
-    if (supply->of == UT_OF_AGENT || supply->of == UT_OF_TARGET) {
+    if (bound->of == UT_OF_AGENT || bound->of == UT_OF_TARGET) {
         const ut_entity *entities = request->agents ? request->agents : request->targets;
-        own.agents = supply->of == UT_OF_AGENT ? entities : NULL;
-        own.targets = supply->of == UT_OF_TARGET ? entities : NULL;
+        own.agents = bound->of == UT_OF_AGENT ? entities : NULL;
+        own.targets = bound->of == UT_OF_TARGET ? entities : NULL;
     }
     for (uint32_t first = 0, end; first < request->count; first = end + 1) {
         for (end = first; end < request->count; end++)
@@ -25,31 +25,27 @@ static void fetch(void *user, const ut_request *request) {
                 (own.targets && own.targets[end] >= UT_LUA_REGISTERED &&
                  own.targets[end] != UT_NONE))
                 break;
-        ut_request run = own;
-        run.count = end - first;
-        run.agents = own.agents ? own.agents + first : NULL;
-        run.targets = own.targets ? own.targets + first : NULL;
-        run.values += first;
+        ut_request run = ut_request_part(&own, first, end - first);
         if (run.count > 0)
-            supply->binding.fetch(supply->binding.user, &run);
+            bound->binding.fetch(bound->binding.user, &run);
         if (end < request->count)
             request->values[end] = ut_failed_value(UT_CODE_NO_COLUMN);
     }
 }
 
 static uint32_t list(void *user, ut_listing *listing) {
-    const ut_supply *supply = user;
+    const ut_host_source *bound = user;
     if (listing->agent >= UT_LUA_REGISTERED && listing->agent != UT_NONE)
         return UT_CODE_NO_COLUMN;
     listing->context = NULL;
-    return supply->targets.list(supply->targets.user, listing) ? CODE_LIST_FAILED : 0;
+    return bound->targets.list(bound->targets.user, listing) ? CODE_LIST_FAILED : 0;
 }
 
-static ut_supply *find(const ut_lua_host *host, uint64_t key, bool is_list) {
-    ut_supply *supply = host->supplies;
-    while (supply && (supply->key != key || supply->is_list != is_list))
-        supply = supply->next;
-    return supply;
+static ut_host_source *find(const ut_lua_host *host, uint64_t key, bool is_list) {
+    ut_host_source *bound = host->sources;
+    while (bound && (bound->key != key || bound->is_list != is_list))
+        bound = bound->next;
+    return bound;
 }
 
 static bool serves(ut_domain supplied, ut_domain wanted) {
@@ -74,94 +70,95 @@ static bool is_scripted(const ut_lua_program *program, uint32_t index) {
 }
 
 /* Random draws know a whole number as itself, so only the script's lists need asking about. */
-static void settle(ut_lua_program *program) {
+static void review_program(ut_lua_program *program) {
     bool own_targets = program->brain->adverts;
     for (uint32_t i = 0; i < program->brain->list_count; i++)
         own_targets = own_targets || !program->lists[i].native;
     program->sources->identity.fetch =
-        own_targets || !program->link.patron ? ut_lua_identify : NULL;
-    program->sources->native = program->link.patron != NULL;
+        own_targets || !program->attachment.host ? ut_lua_identify : NULL;
+    program->sources->native = program->attachment.host != NULL;
     ut_lua_review_sources(program);
 }
 
 /* NULL gives the input back to the script. */
-static void supply_input(ut_lua_program *program, uint32_t index, ut_supply *supply) {
-    ut_lua_input *input = &program->inputs[index];
+static void supply_input(ut_lua_program *program, uint32_t index, ut_host_source *bound) {
+    ut_lua_source *input = &program->inputs[index];
     ut_binding *binding = &program->sources->inputs[index];
-    if (!supply)
+    if (!bound)
         ut_lua_bind_script(program, index);
     else
-        ut_bind_shared(program->sources, index, supply->binding.fetch ? fetch : NULL, supply,
-                       ut_native_key(ut_hash_in(ut_address_key(supply), input->of)));
-    binding->columns = supply ? supply->binding.columns : NULL;
-    binding->column_count = supply ? supply->binding.column_count : 0;
-    input->native = supply != NULL;
+        ut_bind_shared(program->sources, index, bound->binding.fetch ? fetch : NULL, bound,
+                       ut_native_key(ut_hash_in(ut_address_key(bound), input->of)));
+    binding->columns = bound ? bound->binding.columns : NULL;
+    binding->column_count = bound ? bound->binding.column_count : 0;
+    input->native = bound != NULL;
 }
 
-static void supply_list(ut_lua_program *program, uint32_t index, ut_supply *supply) {
-    program->lists[index].native = supply != NULL;
-    if (!supply) {
+static void supply_list(ut_lua_program *program, uint32_t index, ut_host_source *bound) {
+    program->lists[index].native = bound != NULL;
+    if (!bound) {
         ut_lua_bind_script_list(program, index);
         return;
     }
-    ut_targets targets = supply->targets;
+    ut_targets targets = bound->targets;
     if (targets.list) {
         targets.list = list;
-        targets.user = supply;
+        targets.user = bound;
     }
-    ut_bind_shared_targets(program->sources, index, targets, ut_native_key(ut_address_key(supply)));
+    ut_bind_shared_targets(program->sources, index, targets, ut_native_key(ut_address_key(bound)));
 }
 
-/* Brings a program up to date with the supplies of one name, or of all for 0. */
-static void apply(const ut_lua_host *host, ut_lua_program *program, uint64_t key) {
+/* Brings a program up to date with the host's sources of one name, or of all for 0. */
+static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t key) {
     for (uint32_t i = 0; i < program->brain->input_count; i++) {
-        const ut_lua_input *input = &program->inputs[i];
+        const ut_lua_source *input = &program->inputs[i];
         if (!is_scripted(program, i) || (key && key != input->name && key != input->field))
             continue;
-        ut_supply *supply = find(host, input->name, false);
-        supply = supply ? supply : find(host, input->field, false);
-        supply_input(program, i, supply && serves(supply->of, input->of) ? supply : NULL);
+        ut_host_source *bound = find(host, input->name, false);
+        bound = bound ? bound : find(host, input->field, false);
+        supply_input(program, i, bound && serves(bound->of, input->of) ? bound : NULL);
     }
     for (uint32_t i = 0; i < program->brain->list_count; i++)
         if (!key || key == program->lists[i].name)
             supply_list(program, i, find(host, program->lists[i].name, true));
-    settle(program);
+    review_program(program);
 }
 
 ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *program,
                            ut_error *error) {
-    if (program->link.patron == &host->patron)
+    if (program->attachment.host == &host->base)
         return UT_OK;
-    if (program->link.patron)
+    if (program->attachment.host)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "the brain or advert has another host; declare one for each");
-    if (program->holds > 0)
+    if (program->calls > 0)
         return ut_fail(error, UT_BUSY, "the brain cannot be attached in the middle of a decision");
     ut_status status = UT_OK;
     for (uint32_t i = 0; status == UT_OK && i < program->brain->input_count; i++) {
-        const ut_supply *supply =
+        const ut_host_source *bound =
             is_scripted(program, i) ? find(host, program->inputs[i].name, false) : NULL;
-        status = supply ? check_input(program, i, supply->of, error) : UT_OK;
+        status = bound ? check_input(program, i, bound->of, error) : UT_OK;
     }
     return status;
 }
 
-ut_status ut_adopt_program(ut_lua_patron *patron, ut_lua_program *program, ut_error *error) {
-    ut_lua_host *host = (ut_lua_host *)patron;
+ut_status ut_attach_program(ut_lua_host_interface *base, ut_lua_program *program, ut_error *error) {
+    ut_lua_host *host = (ut_lua_host *)base;
     ut_status status = ut_check_program(host, program, error);
-    if (status == UT_OK && !program->link.patron) {
-        ut_lua_link_after(&program->link, &host->programs, program);
-        apply(host, program, 0);
+    if (status == UT_OK && !program->attachment.host) {
+        ut_lua_attach_after(&program->attachment, &host->programs, program);
+        rebind(host, program, 0);
     }
     return status;
 }
 
-void ut_release_program(ut_lua_program *program) {
-    ut_lua_unlink(&program->link);
-    apply(&(ut_lua_host){0}, program, 0);
+void ut_detach_program(ut_lua_program *program) {
+    ut_lua_detach(&program->attachment);
+    rebind(&(ut_lua_host){0}, program, 0);
 }
 
-bool ut_is_all_native(const ut_lua_program *program) {
+bool ut_is_all_native(const ut_sources *sources) {
+    const ut_lua_program *program = sources->user;
     const ut_brain *brain = program->brain;
     bool native = brain->select == UT_BEST ||
                   (brain->select != UT_CUSTOM && !program->sources->identity.fetch);
@@ -173,53 +170,54 @@ bool ut_is_all_native(const ut_lua_program *program) {
     return native && !program->sources->preload;
 }
 
-static void free_supply(const ut_lua_host *host, ut_supply *supply) {
-    ut_free(&host->allocator, supply->binding.columns, supply->binding.column_capacity,
+static void free_source(const ut_lua_host *host, ut_host_source *bound) {
+    ut_free(&host->allocator, bound->binding.columns, bound->binding.column_capacity,
             sizeof(ut_source));
-    ut_free(&host->allocator, supply, 1, sizeof *supply + strlen(supply->name) + 1);
+    ut_free(&host->allocator, bound, 1, sizeof *bound + strlen(bound->name) + 1);
 }
 
-void ut_free_supplies(ut_lua_host *host) {
-    while (host->supplies) {
-        ut_supply *supply = host->supplies;
-        host->supplies = supply->next;
-        free_supply(host, supply);
+void ut_free_host_sources(ut_lua_host *host) {
+    while (host->sources) {
+        ut_host_source *bound = host->sources;
+        host->sources = bound->next;
+        free_source(host, bound);
     }
 }
 
-/* The supply of that name, new if need be, with room for another column if it is wanted. */
-static ut_supply *open_supply(ut_lua_host *host, const char *name, bool is_list, bool column) {
-    ut_supply *known = find(host, ut_name_key(name), is_list), *supply = known;
+/* The source of that name, new if need be, with room for another column if it is wanted. */
+static ut_host_source *open_source(ut_lua_host *host, const char *name, bool is_list, bool column) {
+    ut_host_source *known = find(host, ut_name_key(name), is_list), *bound = known;
     if (!known) {
-        supply = ut_allocate(&host->allocator, 1, sizeof *supply + strlen(name) + 1);
-        if (!supply)
+        bound = ut_allocate(&host->allocator, 1, sizeof *bound + strlen(name) + 1);
+        if (!bound)
             return NULL;
-        *supply = (ut_supply){.next = host->supplies, .key = ut_name_key(name), .is_list = is_list};
-        memcpy(supply->name, name, strlen(name) + 1);
+        *bound =
+            (ut_host_source){.next = host->sources, .key = ut_name_key(name), .is_list = is_list};
+        memcpy(bound->name, name, strlen(name) + 1);
     }
-    ut_binding *binding = &supply->binding;
+    ut_binding *binding = &bound->binding;
     if (column &&
         !ut_reserve(&host->allocator, (void *)&binding->columns, &binding->column_capacity,
                     binding->column_count + 1, sizeof(ut_source))) {
         if (!known)
-            free_supply(host, supply);
+            free_source(host, bound);
         return NULL;
     }
-    host->supplies = known ? host->supplies : supply;
-    return supply;
+    host->sources = known ? host->sources : bound;
+    return bound;
 }
 
-static ut_status publish(const ut_lua_host *host, const ut_supply *supply) {
-    UT_EACH_LINK (link, host->programs)
-        apply(host, link->owner, supply->key);
+static ut_status rebind_all(const ut_lua_host *host, const ut_host_source *bound) {
+    UT_EACH_ATTACHMENT (each, host->programs)
+        rebind(host, each->owner, bound->key);
     return UT_OK;
 }
 
 static ut_status check_domain(const ut_lua_host *host, uint64_t key, ut_domain of,
                               ut_error *error) {
     ut_status status = UT_OK;
-    UT_EACH_LINK (link, host->programs) {
-        const ut_lua_program *program = link->owner;
+    UT_EACH_ATTACHMENT (each, host->programs) {
+        const ut_lua_program *program = each->owner;
         for (uint32_t i = 0; status == UT_OK && i < program->brain->input_count; i++)
             if (is_scripted(program, i) && program->inputs[i].name == key)
                 status = check_input(program, i, of, error);
@@ -242,12 +240,12 @@ ut_status ut_lua_bind(ut_lua_host *host, const char *name, ut_domain of, ut_sour
     status = check_domain(host, ut_name_key(name), of, error);
     if (status != UT_OK)
         return status;
-    ut_supply *supply = open_supply(host, name, false, !source.fetch);
-    if (!supply)
+    ut_host_source *bound = open_source(host, name, false, !source.fetch);
+    if (!bound)
         return ut_out_of_memory(error);
-    supply->of = of;
-    ut_binding_add(&supply->binding, of, &source);
-    return publish(host, supply);
+    bound->of = of;
+    ut_binding_add(&bound->binding, of, &source);
+    return rebind_all(host, bound);
 }
 
 ut_status ut_lua_bind_targets(ut_lua_host *host, const char *name, ut_targets targets,
@@ -261,9 +259,9 @@ ut_status ut_lua_bind_targets(ut_lua_host *host, const char *name, ut_targets ta
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "ut_lua_bind_targets: \"%.80s\" must be at most %d entities, below 2^31",
                        name, UT_MAX_TARGETS);
-    ut_supply *supply = open_supply(host, name, true, false);
-    if (!supply)
+    ut_host_source *bound = open_source(host, name, true, false);
+    if (!bound)
         return ut_out_of_memory(error);
-    supply->targets = targets;
-    return publish(host, supply);
+    bound->targets = targets;
+    return rebind_all(host, bound);
 }

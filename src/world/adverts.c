@@ -1,10 +1,18 @@
-/* What objects offer. The records are the truth; the scorer's lists are made from them when they
+/* What objects offer. The relations are the truth; the scorer's lists are made from them when they
  * have changed, so advertising costs no compilation and no search. */
 #include "base/sort.h"
-#include "world/world.h"
+#include "world/state.h"
 
-ut_record *ut_find_advert(const ut_world *world, ut_entity object, uint64_t name) {
-    return ut_records_find(&world->records, (ut_record_key){UT_RECORD_ADVERT, 0, name, object});
+ut_relation *ut_find_advert(const ut_world *world, ut_entity object, uint64_t name) {
+    return ut_relations_find(&world->relations,
+                             (ut_relation_key){UT_RELATION_ADVERT, 0, name, object});
+}
+
+ut_activity ut_find_advertised(const ut_world *world, const ut_sources *sources, uint64_t name,
+                               ut_entity target) {
+    const ut_relation *found = sources->brain->adverts ? ut_find_advert(world, target, name) : NULL;
+    return found ? ut_activity_of(found->as.advert.sources, found->as.advert.action, target)
+                 : ut_activity_of(NULL, UT_NONE, UT_NONE);
 }
 
 ut_activity ut_find_activity(const ut_world *world, const ut_sources *sources, uint64_t name,
@@ -13,14 +21,12 @@ ut_activity ut_find_activity(const ut_world *world, const ut_sources *sources, u
     for (uint32_t i = 0; i < brain->action_count; i++)
         if (brain->actions[i].key == name && brain->actions[i].targeted == (target != UT_NONE))
             return ut_activity_of(sources, i, target);
-    const ut_record *record = brain->adverts ? ut_find_advert(world, target, name) : NULL;
-    if (!record)
-        return ut_activity_of(NULL, UT_NONE, UT_NONE);
-    return ut_activity_of(record->as.advert.sources, record->as.advert.action, target);
+    return ut_find_advertised(world, sources, name, target);
 }
 
 uint32_t ut_activity_number(const ut_world *world, const ut_brain *brain, ut_activity activity) {
-    if (!activity.sources || !activity.sources->brain->offered)
+    UT_ASSERT(!world->adverts_changed);
+    if (!activity.sources->brain->offered)
         return activity.action;
     uint64_t name = activity.sources->brain->actions[activity.action].key;
     return brain->action_count + ut_find_advert(world, activity.target, name)->number;
@@ -41,26 +47,23 @@ static bool number_adverts(ut_world *world) {
     ut_arena *arena = &world->advert_arena;
     ut_memo numbers = {0};
     uint32_t capacity = 0;
-    ut_walk walk = ut_walk_from(&world->records, UT_BY_OWNER, world->advert_ring);
-    for (ut_record *record; (record = ut_walk_next(&walk)) != NULL;) {
-        ut_advert advert = {record->as.advert.sources, record->as.advert.action, NULL, 0};
-        ut_memo_value *number =
-            ut_memo_at(&numbers, arena, (uintptr_t)advert.sources, advert.action);
-        if (!number || !ut_arena_reserve(arena, &world->adverts, &capacity,
-                                         (size_t)world->advert_count + 1, sizeof advert))
+    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
+    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;) {
+        ut_advert advert = {relation->as.advert.sources, relation->as.advert.action, NULL, 0};
+        uint32_t number = ut_memo_number(&numbers, arena, (uintptr_t)advert.sources, advert.action);
+        if (!number || !ut_arena_reserve(arena, &world->adverts, &capacity, number, sizeof advert))
             return false;
-        if (number->index == 0) {
-            world->adverts[world->advert_count] = advert;
-            number->index = ++world->advert_count;
+        if (number > world->advert_count) {
+            world->adverts[world->advert_count++] = advert;
             world->adverts_claim |= advert.sources->brain->actions[advert.action].claim != NULL;
         }
-        record->number = (uint32_t)number->index - 1;
-        world->adverts[record->number].count++;
+        relation->number = number - 1;
+        world->adverts[relation->number].count++;
     }
     return true;
 }
 
-static bool list_objects(ut_world *world) {
+static bool list_advertisers(ut_world *world) {
     ut_arena *arena = &world->advert_arena;
     ut_entity **ends = ut_take(arena, world->advert_count, sizeof *ends);
     for (uint32_t i = 0; ends && i < world->advert_count; i++)
@@ -68,9 +71,9 @@ static bool list_objects(ut_world *world) {
             ut_take(arena, world->adverts[i].count, sizeof(ut_entity));
     if (!ends || arena->failed)
         return false;
-    ut_walk walk = ut_walk_from(&world->records, UT_BY_OWNER, world->advert_ring);
-    for (ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-        *ends[record->number]++ = record->key.object;
+    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
+    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        *ends[relation->number]++ = relation->key.object;
     return true;
 }
 
@@ -80,37 +83,36 @@ bool ut_refresh_adverts(ut_world *world) {
     ut_arena_reset(&world->advert_arena);
     world->advert_count = 0;
     world->adverts_claim = false;
-    world->adverts_changed = !number_adverts(world) || !list_objects(world);
+    world->adverts_changed = !number_adverts(world) || !list_advertisers(world);
     return !world->adverts_changed;
 }
 
-static bool is_earlier(const void *a, const void *b) {
+static bool is_earlier_place(const void *a, const void *b) {
     return *(const uint32_t *)a < *(const uint32_t *)b;
 }
 
-static bool is_at_advert(const ut_member *member, uint64_t name) {
-    return member->doing->brain->offered && (name == 0 || ut_running(member)->key == name);
+static bool is_at_advert(const ut_running *running, uint64_t name) {
+    return ut_runs_advert(running) && (name == 0 || ut_running_action(running)->key == name);
 }
 
 bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name) {
     ut_arena *arena = &world->call_arena;
     uint32_t *places = NULL, count = 0, capacity = 0;
     ut_arena_reset(arena);
-    ut_walk walk =
-        ut_walk_from(&world->records, UT_BY_OBJECT, ut_records_about(&world->records, object));
-    for (const ut_record *record; (record = ut_walk_next(&walk)) != NULL;) {
-        if (record->key.kind != UT_RECORD_TARGET)
+    ut_cursor cursor = ut_relations_about(&world->relations, object);
+    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;) {
+        if (relation->key.kind != UT_RELATION_TARGET)
             continue;
-        const ut_member *member = &world->members[record->key.slot];
+        const ut_agent_state *agent = &world->agents[relation->key.slot];
         /* An agent that is its own target stops as removed, not as having lost itself. */
-        if (only_adverts ? !is_at_advert(member, name) : member->entity == object)
+        if (only_adverts ? !is_at_advert(&agent->running, name) : agent->entity == object)
             continue;
         if (!ut_arena_reserve(arena, &places, &capacity, (size_t)count + 1, sizeof *places))
             return false;
-        places[count++] = world->agendas[record->key.slot].place;
+        places[count++] = world->schedules[relation->key.slot].place;
     }
-    if ((count > 1 && !ut_sort(arena, places, count, sizeof *places, is_earlier)) ||
-        !ut_make_room(world, (size_t)count + 1, (size_t)count + UT_RECORDS_PER_PUT))
+    if (!ut_sort(arena, places, count, sizeof *places, is_earlier_place) ||
+        !ut_make_room(world, (size_t)count + 1, (size_t)count + UT_RELATIONS_PER_PUT))
         return false;
     for (uint32_t i = 0; i < count; i++)
         ut_stop(world, world->order[places[i]], UT_TARGET_LOST);
@@ -130,17 +132,16 @@ ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources
                        (unsigned long)action);
     if ((status = ut_sources_check(sources, error)) != UT_OK)
         return status;
-    ut_record_key key = {UT_RECORD_ADVERT, 0, sources->brain->actions[action].key, object};
-    ut_record *record = ut_records_find(&world->records, key);
-    if (record && record->as.advert.sources == sources)
+    ut_relation_key key = {UT_RELATION_ADVERT, 0, sources->brain->actions[action].key, object};
+    ut_relation *relation = ut_relations_find(&world->relations, key);
+    if (relation && relation->as.advert.sources == sources)
         return UT_OK;
-    if (record ? !ut_lose_target(world, object, true, key.name)
-               : !ut_make_room(world, 0, UT_RECORDS_PER_PUT))
+    if (relation ? !ut_lose_target(world, object, true, key.name)
+                 : !ut_make_room(world, 0, UT_RELATIONS_PER_PUT))
         return ut_out_of_memory(error);
-    record = ut_records_put(&world->records, key, &world->advert_ring);
-    record->as.advert.sources = sources;
-    record->as.advert.action = action;
-    world->adverts_changed = true;
+    relation = ut_relate(world, key);
+    relation->as.advert.sources = sources;
+    relation->as.advert.action = action;
     return UT_OK;
 }
 
@@ -152,10 +153,9 @@ ut_status ut_world_withdraw(ut_world *world, ut_entity object, const char *actio
     uint64_t name = action ? ut_name_key(action) : 0;
     if (!ut_lose_target(world, object, true, name))
         return ut_out_of_memory(error);
-    ut_records *records = &world->records;
-    ut_walk walk = ut_walk_from(records, UT_BY_OBJECT, ut_records_about(records, object));
-    for (ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-        if (record->key.kind == UT_RECORD_ADVERT && (name == 0 || record->key.name == name))
-            ut_forget(world, record);
+    ut_cursor cursor = ut_relations_about(&world->relations, object);
+    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        if (relation->key.kind == UT_RELATION_ADVERT && (name == 0 || relation->key.name == name))
+            ut_unrelate(world, relation);
     return UT_OK;
 }

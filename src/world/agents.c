@@ -1,35 +1,7 @@
 /* Who is in a world: adding, finding and removing agents. */
 #include "base/strict.h"
 
-#include "world/world.h"
-
-static ut_status refuse_null(ut_error *error) {
-    return ut_fail(error, UT_BAD_ARGUMENT, "the world is NULL; make one with ut_world_create");
-}
-
-static ut_status check_handle(const ut_world *world, ut_agent agent, ut_error *error) {
-    if (!world)
-        return refuse_null(error);
-    if (agent.slot == 0 || agent.slot > world->last_slot ||
-        world->members[agent.slot].generation != agent.generation ||
-        world->agendas[agent.slot].flags & UT_AGENT_GONE)
-        return ut_fail(error, UT_STALE, "the agent has been removed, or was never in this world");
-    return UT_OK;
-}
-
-ut_status ut_world_ready(const ut_world *world, ut_error *error) {
-    if (!world)
-        return refuse_null(error);
-    if (world->phase != UT_IDLE)
-        return ut_fail(error, UT_BUSY,
-                       "the world is deciding, so it cannot be changed; wait until the tick ends");
-    return UT_OK;
-}
-
-ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    return status == UT_OK ? check_handle(world, agent, error) : status;
-}
+#include "world/state.h"
 
 ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error) {
     if (!sources)
@@ -40,29 +12,38 @@ ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error) {
     return ut_sources_check(sources, error);
 }
 
-static uint32_t hash_of(ut_entity entity) {
+static uint32_t hash_of_entity(ut_entity entity) {
     return (uint32_t)ut_mix(entity);
 }
 
 uint32_t ut_slot_of(const ut_world *world, ut_entity entity) {
-    uint32_t hash = hash_of(entity), cursor = hash, slot = 0;
+    uint32_t hash = hash_of_entity(entity), cursor = hash, slot = 0;
     do
         slot = ut_index_next(&world->by_entity, hash, &cursor);
-    while (slot && world->members[slot].entity != entity);
+    while (slot && world->agents[slot].entity != entity);
     return slot;
 }
 
+ut_agent ut_world_agent(const ut_world *world, uint64_t slot) {
+    if (slot == 0 || slot > world->last_slot)
+        return (ut_agent){0, 0};
+    return (ut_agent){(uint32_t)slot, world->agents[slot].generation};
+}
+
 ut_agent ut_world_find(const ut_world *world, ut_entity entity) {
-    uint32_t slot = world ? ut_slot_of(world, entity) : 0;
-    return (ut_agent){slot, slot ? world->members[slot].generation : 0};
+    return ut_world_agent(world, world ? ut_slot_of(world, entity) : 0);
+}
+
+bool ut_world_refers_to(const ut_world *world, ut_entity entity) {
+    return ut_slot_of(world, entity) || ut_relations_about(&world->relations, entity).next;
 }
 
 void ut_reclaim_slots(ut_world *world) {
-    if (world->gone == 0)
+    if (world->removed_count == 0)
         return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->queue_count; i++)
-        if (!(world->agendas[world->queue[i]].flags & UT_AGENT_GONE))
+        if (!ut_is_removed(world, world->queue[i]))
             world->queue[kept++] = world->queue[i];
     world->queue_count = kept;
     if (world->event_count > 0)
@@ -70,27 +51,26 @@ void ut_reclaim_slots(ut_world *world) {
     kept = 0;
     for (uint32_t i = 0; i < world->order_count; i++) {
         uint32_t slot = world->order[i];
-        ut_agenda *agenda = &world->agendas[slot];
-        if (agenda->flags & UT_AGENT_GONE) {
-            agenda->place = world->spare_slot;
+        if (ut_is_removed(world, slot)) {
+            world->schedules[slot].place = world->spare_slot;
             world->spare_slot = slot;
         } else {
-            agenda->place = kept;
+            world->schedules[slot].place = kept;
             world->order[kept++] = slot;
         }
     }
     world->order_count = kept;
-    world->gone = 0;
+    world->removed_count = 0;
 }
 
 ut_agent_def ut_default_agent_def(const ut_sources *sources, ut_entity entity) {
     return (ut_agent_def){.sources = sources, .entity = entity, .id = entity};
 }
 
-static ut_status check_def(const ut_world *world, const ut_agent_def *def, ut_error *error) {
+static ut_status check_agent_def(const ut_world *world, const ut_agent_def *def, ut_error *error) {
     if (!def || def->entity == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT, "an agent needs a definition and an entity");
-    if (!ut_is_finite(def->interval) || def->interval < 0 || def->interval > UT_MAX_NUMBER)
+    if (!ut_is_time_span(def->interval))
         return ut_fail(error, UT_BAD_DEFINITION,
                        "agent %lu: interval must be from 0 to 1e15, got %g",
                        (unsigned long)def->entity, def->interval);
@@ -103,13 +83,14 @@ static ut_status check_def(const ut_world *world, const ut_agent_def *def, ut_er
 }
 
 static bool reserve_agent(ut_world *world) {
-    const ut_allocator *allocator = &world->allocator;
+    const ut_allocator *from = &world->allocator;
     size_t slots = (size_t)world->last_slot + (world->spare_slot ? 1 : 2);
-    return ut_grow(allocator, &world->members, &world->member_capacity, slots, sizeof(ut_member)) &&
-           ut_grow(allocator, &world->agendas, &world->agenda_capacity, slots, sizeof(ut_agenda)) &&
-           ut_grow(allocator, &world->order, &world->order_capacity, slots, sizeof(uint32_t)) &&
-           ut_grow(allocator, &world->queue, &world->queue_capacity, slots, sizeof(uint32_t)) &&
-           ut_index_reserve(&world->by_entity, allocator, 1);
+    return ut_grow(from, &world->agents, &world->agent_capacity, slots, sizeof(ut_agent_state)) &&
+           ut_grow(from, &world->schedules, &world->schedule_capacity, slots,
+                   sizeof(ut_schedule)) &&
+           ut_grow(from, &world->order, &world->order_capacity, slots, sizeof(uint32_t)) &&
+           ut_grow(from, &world->queue, &world->queue_capacity, slots, sizeof(uint32_t)) &&
+           ut_index_reserve(&world->by_entity, from, 1);
 }
 
 /* Multiples of the golden ratio spread evenly over 0..1, however many agents come. */
@@ -121,36 +102,35 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
     if (agent)
         *agent = (ut_agent){0, 0};
     ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK || (status = check_def(world, def, error)) != UT_OK)
+    if (status != UT_OK || (status = check_agent_def(world, def, error)) != UT_OK)
         return status;
-    if (world->gone > world->order_count / 2 && world->event_count == 0)
+    if (world->removed_count > world->order_count / 2 && world->event_count == 0)
         ut_reclaim_slots(world);
     if (!reserve_agent(world))
         return ut_out_of_memory(error);
 
     uint32_t slot = world->spare_slot, generation = 1;
     if (slot) {
-        world->spare_slot = world->agendas[slot].place;
-        generation = world->members[slot].generation + 1;
+        world->spare_slot = world->schedules[slot].place;
+        generation = world->agents[slot].generation + 1;
     } else {
         slot = ++world->last_slot;
     }
-    world->members[slot] = (ut_member){.sources = def->sources,
-                                       .entity = def->entity,
-                                       .target = UT_NONE,
-                                       .action = UT_NONE,
-                                       .generation = generation,
-                                       .id = def->id,
-                                       .interval = def->interval,
-                                       .drawn_at = UT_INFINITY};
-    ut_agenda *agenda = &world->agendas[slot];
-    *agenda = (ut_agenda){.alarm = UT_INFINITY, .place = world->order_count};
+    world->agents[slot] = (ut_agent_state){.sources = def->sources,
+                                           .entity = def->entity,
+                                           .generation = generation,
+                                           .id = def->id,
+                                           .epoch_started = UT_INFINITY,
+                                           .running = UT_NOT_RUNNING};
+    ut_schedule *schedule = &world->schedules[slot];
+    *schedule = (ut_schedule){
+        .interval = def->interval, .next_update = UT_INFINITY, .place = world->order_count};
     if (def->interval > 0) {
-        agenda->next = next_stagger(world);
-        agenda->flags = UT_AGENT_WOKEN | UT_AGENT_FRESH;
+        schedule->next_decision = next_stagger(world);
+        schedule->flags = UT_AGENT_WOKEN | UT_AGENT_NEW;
     }
     world->order[world->order_count++] = slot;
-    ut_index_add(&world->by_entity, hash_of(def->entity), slot);
+    ut_index_add(&world->by_entity, hash_of_entity(def->entity), slot);
     if (agent)
         *agent = (ut_agent){slot, generation};
     return UT_OK;
@@ -164,35 +144,12 @@ ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
     if (!ut_lose_target(world, entity, false, 0))
         return ut_out_of_memory(error);
     if (slot) {
-        ut_abandon(world, slot, UT_REMOVED);
-        ut_forget_agent(world, slot);
-        ut_index_remove(&world->by_entity, hash_of(entity), slot);
-        world->agendas[slot].flags = UT_AGENT_GONE;
-        world->gone++;
+        ut_stop_without_timers(world, slot, UT_REMOVED);
+        ut_unrelate_all(world, ut_agent_relations(world, slot));
+        ut_index_remove(&world->by_entity, hash_of_entity(entity), slot);
+        world->schedules[slot].flags = UT_AGENT_REMOVED;
+        world->removed_count++;
     }
-    ut_records *records = &world->records;
-    ut_walk walk = ut_walk_from(records, UT_BY_OBJECT, ut_records_about(records, entity));
-    for (ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-        ut_forget(world, record);
+    ut_unrelate_all(world, ut_relations_about(&world->relations, entity));
     return UT_OK;
-}
-
-ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_activity *activity,
-                           float *score, ut_error *error) {
-    ut_status status = check_handle(world, agent, error);
-    if (status != UT_OK)
-        return status;
-    const ut_member *member = &world->members[agent.slot];
-    if (activity)
-        *activity = ut_activity_of(member->doing, member->action, member->target);
-    if (score)
-        *score = member->score;
-    return UT_OK;
-}
-
-ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error) {
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status == UT_OK)
-        world->agendas[agent.slot].flags |= UT_AGENT_WOKEN;
-    return status;
 }

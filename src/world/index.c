@@ -17,11 +17,16 @@ bool ut_index_reserve(ut_index *index, const ut_allocator *allocator, size_t mor
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].item)
             ut_index_add(index, old.entries[i].hash, old.entries[i].item);
-    ut_free(allocator, old.entries, old.capacity, sizeof *entries);
+    ut_index_free(&old, allocator);
     return true;
 }
 
+void ut_index_free(ut_index *index, const ut_allocator *allocator) {
+    ut_free(allocator, index->entries, index->capacity, sizeof *index->entries);
+}
+
 void ut_index_add(ut_index *index, uint32_t hash, uint32_t item) {
+    UT_ASSERT(item != 0 && index->count < index->capacity / 4 * 3);
     uint32_t mask = index->capacity - 1, at = hash & mask;
     while (index->entries[at].item)
         at = (at + 1) & mask;

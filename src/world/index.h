@@ -1,9 +1,9 @@
 /* A hash index over items that live in an array. It keeps only hashes and positions, so the owner
- * compares keys. Position 0 is never an item. Nothing walks it, so no result depends on its order.
- */
+ * compares keys. No result depends on its order. */
 #ifndef UT_WORLD_INDEX_H
 #define UT_WORLD_INDEX_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 typedef struct ut_index_entry {
@@ -19,6 +19,7 @@ typedef struct ut_index {
 /* Makes sure that `more` items can be added. On failure nothing changes. */
 bool ut_index_reserve(ut_index *index, const ut_allocator *allocator, size_t more);
 
+void ut_index_free(ut_index *index, const ut_allocator *allocator);
 void ut_index_add(ut_index *index, uint32_t hash, uint32_t item);
 void ut_index_remove(ut_index *index, uint32_t hash, uint32_t item);
 

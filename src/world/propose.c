@@ -1,181 +1,186 @@
-/* Puts agents before the scorer. A job reads the world and writes only its own turns, so jobs can
- * run in any order and at once. */
+/* Puts agents before the scorer. A job reads the world and writes only its own agents' proposals
+ * and epochs, so jobs can run in any order and at once. */
 #include "base/strict.h"
 
-#include "world/world.h"
+#include "world/state.h"
 
 static uint32_t slot_at(const ut_job *job, uint32_t row) {
-    return job->slots[job->turns[row]];
+    UT_ASSERT(row < job->count);
+    return job->queue[job->positions[row]];
 }
 
-static double time_since(const ut_job *job, ut_record_key key) {
+static const ut_agent_state *agent_at(const ut_job *job, uint32_t row) {
+    return &job->world->agents[slot_at(job, row)];
+}
+
+static double time_since(const ut_job *job, ut_relation_key key) {
     const ut_world *world = job->world;
-    const ut_record *record =
-        world->members[key.slot].records ? ut_records_find(&world->records, key) : NULL;
-    if (!record)
+    const ut_relation *relation =
+        world->agents[key.slot].relations ? ut_relations_find(&world->relations, key) : NULL;
+    if (!relation || ut_is_spent_failure(world, relation))
         return UT_INFINITY;
-    double elapsed = world->now - record->as.timer.at;
-    /* A failure that has run out is as good as dropped, even if a new brain would bar it longer. */
-    bool spent = key.kind == UT_RECORD_FAILED && ut_expired(elapsed, record->as.timer.span);
-    return spent ? UT_INFINITY : elapsed;
+    return world->now - relation->as.timer.at;
 }
 
-static double since(const void *job, uint32_t row, uint64_t action) {
-    return time_since(job, (ut_record_key){UT_RECORD_STOPPED, slot_at(job, row), action, UT_NONE});
+static double history_since(const void *job, uint32_t row, uint64_t action) {
+    ut_relation_key key = {UT_RELATION_STOPPED, slot_at(job, row), action, UT_NONE};
+    return time_since(job, key);
 }
 
-static double since_failure(const void *job, uint32_t row, uint64_t action, ut_entity target) {
-    return time_since(job, (ut_record_key){UT_RECORD_FAILED, slot_at(job, row), action, target});
+static double history_failure(const void *job, uint32_t row, uint64_t action, ut_entity target) {
+    ut_relation_key key = {UT_RELATION_FAILED, slot_at(job, row), action, target};
+    return time_since(job, key);
 }
 
-static uint32_t holders(const void *job, uint32_t row, uint64_t claim, ut_entity target) {
+static uint32_t history_holders(const void *job, uint32_t row, uint64_t claim, ut_entity target) {
     return ut_rivals(((const ut_job *)job)->world, slot_at(job, row), claim, target);
 }
 
-static double running(const void *job, uint32_t row) {
-    const ut_world *world = ((const ut_job *)job)->world;
-    const ut_member *member = &world->members[slot_at(job, row)];
-    return member->doing ? world->now - member->started : 0;
+static double history_running(const void *job, uint32_t row) {
+    const ut_running *running = &agent_at(job, row)->running;
+    return running->sources ? ((const ut_job *)job)->world->now - running->started : 0;
 }
 
-static const ut_history history = {since, since_failure, holders, running};
+static const ut_history world_history = {history_since, history_failure, history_holders,
+                                         history_running};
 
-void ut_world_call(const ut_world *world, ut_scratch *scratch, void *context) {
+void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *context) {
+    UT_ASSERT(!scratch->busy);
     ut_call_begin(scratch, context);
     scratch->adverts = world->adverts;
     scratch->advert_count = world->advert_count;
 }
 
-static bool is_committed(const ut_world *world, uint32_t slot) {
-    const ut_member *member = &world->members[slot];
-    double commit = ut_running(member)->commit;
-    return world->agendas[slot].flags & UT_AGENT_PINNED ||
-           (commit > 0 && !ut_expired(world->now - member->started, commit));
+static bool is_agent_committed(const ut_world *world, uint32_t slot) {
+    const ut_running *running = &world->agents[slot].running;
+    double commit = ut_running_action(running)->commit;
+    return world->schedules[slot].flags & UT_AGENT_RUNS_FORCED ||
+           (commit > 0 && !ut_expired(world->now - running->started, commit));
 }
 
-static bool wants_reroll(const ut_world *world, const ut_member *member) {
-    return ut_expired(world->now - member->drawn_at, member->sources->brain->reroll);
+/* The epoch of a decision that is made now. */
+static uint32_t epoch_now(const ut_world *world, const ut_agent_state *agent) {
+    double reroll = agent->sources->brain->reroll;
+    return agent->epoch + (ut_expired(world->now - agent->epoch_started, reroll) ? 1 : 0);
 }
 
-static uint64_t draw_of(const ut_world *world, const ut_member *member) {
-    uint32_t epoch = member->epoch + (wants_reroll(world, member) ? 1 : 0);
-    return ut_hash_in(ut_hash_in(ut_mix(world->seed), member->id), epoch);
+static void enter_epoch(const ut_world *world, ut_agent_state *agent) {
+    uint32_t epoch = epoch_now(world, agent);
+    if (epoch != agent->epoch || !ut_is_finite(agent->epoch_started))
+        agent->epoch_started = world->now;
+    agent->epoch = epoch;
 }
 
-static void keep_draw(const ut_world *world, ut_member *member) {
-    bool reroll = wants_reroll(world, member);
-    member->epoch += reroll ? 1 : 0;
-    if (reroll || !ut_is_finite(member->drawn_at))
-        member->drawn_at = world->now;
-}
-
-static ut_block *open_block(const ut_job *job, ut_scratch *scratch, bool retain) {
+static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool retain) {
     const ut_world *world = job->world;
     ut_entity entities[UT_BLOCK];
     for (uint32_t row = 0; row < job->count; row++)
-        entities[row] = world->members[slot_at(job, row)].entity;
+        entities[row] = agent_at(job, row)->entity;
     ut_block *block = ut_block_open(scratch, job->sources, entities, job->count);
     if (!block)
         return NULL;
-    block->history = &history;
+    block->history = &world_history;
     block->history_user = job;
     block->retain = retain;
     for (uint32_t row = 0; row < job->count; row++) {
-        uint32_t slot = slot_at(job, row);
-        const ut_member *member = &world->members[slot];
+        const uint32_t slot = slot_at(job, row);
+        const ut_agent_state *agent = &world->agents[slot];
+        const ut_running *running = &agent->running;
         if (block->draw)
-            block->draw[row] = draw_of(world, member);
-        if (!member->doing)
+            block->draw[row] =
+                ut_hash_in(ut_hash_in(ut_mix(world->seed), agent->id), epoch_now(world, agent));
+        if (!running->sources)
             continue;
         block->current_action[row] =
-            member->doing == job->sources
-                ? member->action
-                : ut_activity_number(world, job->sources->brain,
-                                     ut_activity_of(member->doing, member->action, member->target));
-        block->current_target[row] = member->target;
-        if (is_committed(world, slot))
+            running->sources == job->sources
+                ? running->action
+                : ut_activity_number(world, job->sources->brain, ut_running_activity(running));
+        block->current_target[row] = running->target;
+        if (is_agent_committed(world, slot))
             ut_mask_add(&block->committed, row);
     }
     return block;
 }
 
-static void propose_fault(ut_block *block, uint32_t row, ut_turn *turn) {
-    turn->as.fault =
+static void propose_fault(ut_block *block, uint32_t row, ut_proposal *proposal) {
+    proposal->as.fault =
         ut_take_copy(&block->scratch->call_arena, &block->faults[row], 1, sizeof(ut_fault));
-    turn->outcome = UT_TURN_FAULT;
+    proposal->kind = UT_PROPOSAL_FAULT;
 }
 
-static void propose_start(ut_block *block, uint32_t row, ut_turn *turn, ut_outcome outcome) {
-    ut_choice choice = turn->choice;
-    turn->outcome = (uint8_t)outcome;
-    turn->as.duration = UT_INFINITY;
+static void propose_start(ut_block *block, uint32_t row, ut_proposal *proposal,
+                          ut_proposal_kind kind) {
+    ut_choice choice = proposal->choice;
+    proposal->kind = (uint8_t)kind;
+    proposal->as.duration = UT_INFINITY;
     if (choice.action != UT_NONE && ut_block_action(block, choice.action)->timed &&
-        !ut_block_duration(block, row, choice.action, choice.target, &turn->as.duration))
-        propose_fault(block, row, turn);
+        !ut_block_duration(block, row, choice.action, choice.target, &proposal->as.duration))
+        propose_fault(block, row, proposal);
 }
 
 /* Makes the block's result say what a committed agent goes on with. */
-static void carry_on(const ut_job *job, ut_block *block, uint32_t row) {
-    if (block->action[row] == UT_NONE && ut_mask_has(&block->committed, row)) {
-        block->action[row] = block->current_action[row];
-        block->target[row] = block->current_target[row];
-        block->score[row] = job->world->members[slot_at(job, row)].score;
-    }
+static void keep_commitment(const ut_job *job, ut_block *block, uint32_t row) {
+    if (block->action[row] == UT_NONE && ut_mask_has(&block->committed, row))
+        ut_block_choose(block, row,
+                        (ut_choice){block->current_action[row], block->current_target[row],
+                                    agent_at(job, row)->running.score});
 }
 
-static inline void read_result(ut_job *job, ut_block *block, uint32_t row, ut_turn *turn) {
+static inline void propose_choice(ut_job *job, ut_block *block, uint32_t row,
+                                  ut_proposal *proposal) {
     if (ut_mask_has(&block->failed, row)) {
-        propose_fault(block, row, turn);
+        propose_fault(block, row, proposal);
         return;
     }
-    carry_on(job, block, row);
-    ut_choice choice = turn->choice = ut_block_choice(block, row);
+    keep_commitment(job, block, row);
+    ut_choice choice = proposal->choice = ut_block_choice(block, row);
     if (choice.action == block->current_action[row] &&
         choice.target == block->current_target[row]) {
-        turn->outcome = UT_TURN_KEEP;
+        proposal->kind = UT_PROPOSAL_KEEP;
     } else if (choice.action != UT_NONE && ut_block_action(block, choice.action)->claim) {
-        turn->outcome = UT_TURN_RACE;
-        turn->row = (uint8_t)row;
-        turn->as.job = job;
+        proposal->kind = UT_PROPOSAL_CLAIM;
+        proposal->row = (uint8_t)row;
+        proposal->as.job = job;
     } else {
-        propose_start(block, row, turn, UT_TURN_CHANGE);
+        propose_start(block, row, proposal, UT_PROPOSAL_CHANGE);
     }
 }
 
-/* Returns the rows that it has dealt with. A force whose action has gone is an ordinary turn. */
+/* Returns the rows that it has dealt with. An agent whose forced action has gone just decides. */
 static ut_mask propose_forced(ut_world *world, const ut_job *job, ut_block *block) {
     ut_mask forced = {{0}};
     for (uint32_t row = 0; world->forcing && row < job->count; row++) {
-        const ut_record *record = ut_pending_force(world, slot_at(job, row));
-        if (!record)
+        const ut_relation *force = ut_pending_force(world, slot_at(job, row));
+        if (!force)
             continue;
-        ut_activity activity =
-            ut_find_activity(world, job->sources, record->key.name, record->key.object);
-        if (!activity.sources)
+        ut_activity next =
+            ut_find_activity(world, job->sources, force->key.name, force->key.object);
+        if (!next.sources)
             continue;
-        ut_turn *turn = &world->turns[job->turns[row]];
-        turn->choice = (ut_choice){ut_activity_number(world, job->sources->brain, activity),
-                                   activity.target, 0};
-        turn->lost = false;
-        propose_start(block, row, turn, UT_TURN_FORCE);
+        ut_proposal *proposal = &world->tick.proposals[job->positions[row]];
+        *proposal = (ut_proposal){
+            .choice = {ut_activity_number(world, job->sources->brain, next), next.target, 0}};
+        propose_start(block, row, proposal, UT_PROPOSAL_FORCE);
         ut_mask_add(&forced, row);
     }
     return forced;
 }
 
-static void trace(const ut_job *job, ut_block *block, const ut_turn *turn) {
-    ut_trace *traced = job->trace;
+static void trace_decision(const ut_job *job, ut_block *block, const ut_proposal *proposal) {
+    ut_traced_decision *traced = job->traced;
     if (!traced)
         return;
-    const ut_member *member = &job->world->members[slot_at(job, 0)];
-    bool made = turn->outcome != UT_TURN_FAULT && ut_block_explain(block, true, &traced->report);
+    UT_ASSERT(job->count == 1);
+    bool made =
+        proposal->kind != UT_PROPOSAL_FAULT && ut_block_explain(block, true, &traced->report);
     traced->slot = made ? slot_at(job, 0) : 0;
-    traced->current = ut_activity_of(member->doing, member->action, member->target);
+    traced->brain = job->sources->brain;
+    traced->current = ut_running_activity(&agent_at(job, 0)->running);
     traced->committed = ut_mask_has(&block->committed, 0);
 }
 
-/* Returns whether any row races for a claim. */
-static bool propose(ut_world *world, ut_job *job, ut_block *block) {
+/* Returns whether any row needs a claim. */
+static bool propose_all(ut_world *world, ut_job *job, ut_block *block) {
     ut_mask forced = propose_forced(world, job, block);
     ut_mask rows = ut_mask_without(ut_mask_first(job->count), forced);
     if (!ut_mask_any(&rows))
@@ -183,93 +188,97 @@ static bool propose(ut_world *world, ut_job *job, ut_block *block) {
     ut_block_decide(block, rows);
     if (ut_call_starved(block->scratch))
         return false;
-    bool races = false;
+    bool claims = false;
     for (uint32_t row = 0; row < job->count; row++) {
         if (ut_mask_has(&forced, row))
             continue;
-        ut_turn *turn = &world->turns[job->turns[row]];
-        read_result(job, block, row, turn);
-        if (turn->outcome == UT_TURN_KEEP)
+        ut_proposal *proposal = &world->tick.proposals[job->positions[row]];
+        propose_choice(job, block, row, proposal);
+        if (proposal->kind == UT_PROPOSAL_KEEP)
             continue;
-        races |= turn->outcome == UT_TURN_RACE;
-        turn->lost = turn->outcome != UT_TURN_FAULT && block->current_target[row] != UT_NONE &&
-                     !ut_mask_has(&block->committed, row) && ut_block_target_lost(block, row);
+        claims |= proposal->kind == UT_PROPOSAL_CLAIM;
+        proposal->target_lost =
+            proposal->kind != UT_PROPOSAL_FAULT && block->current_target[row] != UT_NONE &&
+            !ut_mask_has(&block->committed, row) && ut_block_target_lost(block, row);
     }
     for (uint32_t row = 0; block->draw && row < job->count; row++)
-        keep_draw(world, &world->members[slot_at(job, row)]);
-    trace(job, block, &world->turns[job->turns[0]]);
-    return races;
+        enter_epoch(world, &world->agents[slot_at(job, row)]);
+    trace_decision(job, block, &world->tick.proposals[job->positions[0]]);
+    return claims;
+}
+
+static void propose_no_memory(const ut_job *job, ut_proposal *proposal) {
+    proposal->kind = UT_PROPOSAL_NO_MEMORY;
+    if (job->traced)
+        job->traced->slot = 0;
 }
 
 void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch) {
+    if (job->done)
+        return;
     const ut_brain *brain = job->sources->brain;
-    bool retain = job->trace || brain->claims || (brain->adverts && world->adverts_claim);
-    ut_block *block = ut_call_starved(scratch) ? NULL : open_block(job, scratch, retain);
+    bool retain = job->traced || brain->claims || (brain->adverts && world->adverts_claim);
+    ut_block *block = ut_call_starved(scratch) ? NULL : open_job_block(job, scratch, retain);
     job->done = true;
-    if (block && propose(world, job, block))
+    if (block && propose_all(world, job, block))
         job->block = block;
     else if (block)
         ut_block_close(block);
-    if (!ut_call_starved(scratch))
-        return;
-    for (uint32_t row = 0; row < job->count; row++)
-        world->turns[job->turns[row]].outcome = UT_TURN_VOID;
-    job->trace = NULL;
+    for (uint32_t row = 0; ut_call_starved(scratch) && row < job->count; row++)
+        propose_no_memory(job, &world->tick.proposals[job->positions[row]]);
 }
 
-/* Whether the choice's claim is still to be had. A capacity that fails ends the race too. */
-static bool try_claim(const ut_world *world, const ut_job *job, ut_turn *turn, uint32_t *capacity) {
+/* Leaves the proposal as it is if its claim has gone. */
+static void try_claim(const ut_world *world, const ut_job *job, ut_proposal *proposal,
+                      uint32_t *capacity) {
     ut_block *block = job->block;
-    ut_choice choice = turn->choice;
+    ut_choice choice = proposal->choice;
     double limit = 0;
-    if (!ut_block_capacity(block, turn->row, choice.action, choice.target, &limit)) {
-        propose_fault(block, turn->row, turn);
-        return true;
+    if (proposal->kind != UT_PROPOSAL_CLAIM || ut_call_starved(block->scratch))
+        return;
+    if (!ut_block_capacity(block, proposal->row, choice.action, choice.target, &limit)) {
+        propose_fault(block, proposal->row, proposal);
+        return;
     }
     uint64_t claim = ut_block_action(block, choice.action)->claim_key;
-    uint32_t rivals = ut_rivals(world, slot_at(job, turn->row), claim, choice.target);
-    if ((double)rivals + 1 > limit)
-        return false;
-    *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
-    propose_start(block, turn->row, turn, UT_TURN_CHANGE);
-    return true;
+    if (ut_rivals(world, slot_at(job, proposal->row), claim, choice.target) + 1.0 <= limit) {
+        *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
+        propose_start(block, proposal->row, proposal, UT_PROPOSAL_CHANGE);
+    }
 }
 
-void ut_settle_race(ut_world *world, uint32_t number, uint32_t *capacity) {
-    ut_turn *turn = &world->turns[number];
-    ut_job *job = turn->as.job;
+void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *capacity) {
+    ut_job *job = proposal->as.job;
     ut_block *block = job->block;
-    if (!ut_call_starved(block->scratch) && !try_claim(world, job, turn, capacity)) {
+    try_claim(world, job, proposal, capacity);
+    if (proposal->kind == UT_PROPOSAL_CLAIM && !ut_call_starved(block->scratch)) {
         ut_mask row = {{0}};
-        ut_mask_add(&row, turn->row);
+        ut_mask_add(&row, proposal->row);
         ut_block_decide(block, row);
         if (!ut_call_starved(block->scratch)) {
-            read_result(job, block, turn->row, turn);
-            trace(job, block, turn);
+            propose_choice(job, block, proposal->row, proposal);
+            trace_decision(job, block, proposal);
         }
         /* The scorer has just seen the claims as they stand, so this one is granted. */
-        if (turn->outcome == UT_TURN_RACE && !ut_call_starved(block->scratch))
-            try_claim(world, job, turn, capacity);
+        try_claim(world, job, proposal, capacity);
     }
-    if (ut_call_starved(block->scratch) || turn->outcome == UT_TURN_RACE) {
-        turn->outcome = UT_TURN_VOID;
-        job->trace = NULL;
-    }
+    if (ut_call_starved(block->scratch) || proposal->kind == UT_PROPOSAL_CLAIM)
+        propose_no_memory(job, proposal);
 }
 
-static ut_status explain(const ut_job *job, ut_scratch *scratch, ut_report *report,
-                         ut_fault *fault) {
-    ut_block *block = open_block(job, scratch, true);
+static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
+                             ut_fault *fault, ut_error *error) {
+    ut_block *block = open_job_block(job, scratch, true);
     if (block)
         ut_block_decide(block, ut_mask_first(1));
     if (!block || ut_call_starved(scratch))
-        return UT_NO_MEMORY;
+        return ut_out_of_memory(error);
     if (ut_mask_any(&block->failed)) {
         *fault = block->faults[0];
-        return UT_BAD_INPUT;
+        return ut_fault_describe(fault, true, error);
     }
-    carry_on(job, block, 0);
-    return ut_block_explain(block, false, report) ? UT_OK : UT_NO_MEMORY;
+    keep_commitment(job, block, 0);
+    return ut_block_explain(block, false, report) ? UT_OK : ut_out_of_memory(error);
 }
 
 ut_status ut_world_report(ut_world *world, ut_agent agent, void *context, ut_report *report,
@@ -281,20 +290,15 @@ ut_status ut_world_report(ut_world *world, ut_agent agent, void *context, ut_rep
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_explain: report must not be NULL");
     if (!ut_refresh_adverts(world))
         return ut_out_of_memory(error);
-    const uint32_t turn = 0;
-    ut_job job = {.world = world,
-                  .sources = world->members[agent.slot].sources,
-                  .slots = &agent.slot,
-                  .turns = &turn,
-                  .count = 1};
-    world->phase = UT_BUSY_INSIDE;
-    ut_world_call(world, world->hands[0].scratch, context);
-    status = explain(&job, world->hands[0].scratch, report, fault);
-    ut_call_end(world->hands[0].scratch);
-    world->phase = UT_IDLE;
-    if (status == UT_BAD_INPUT)
-        return ut_fault_describe(fault, true, error);
-    return status == UT_OK ? UT_OK : ut_out_of_memory(error);
+    const uint32_t position = 0;
+    ut_job job = {world, world->agents[agent.slot].sources, &agent.slot, &position, .count = 1};
+    ut_scratch *scratch = ut_world_scratch(world);
+    world->phase = UT_PHASE_CALLBACKS;
+    ut_begin_world_call(world, scratch, context);
+    status = explain_job(&job, scratch, report, fault, error);
+    ut_call_end(scratch);
+    world->phase = UT_PHASE_IDLE;
+    return status;
 }
 
 ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,

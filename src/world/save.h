@@ -6,13 +6,14 @@
 #ifndef UT_WORLD_SAVE_H
 #define UT_WORLD_SAVE_H
 
-#include "world/world.h"
+#include "base/hash.h"
+#include "base/memo.h"
 
 #define UT_SAVE_MAGIC "utility save "
 enum { UT_SAVE_VERSION = 1, UT_SAVE_FIELDS = 6 };
 
-/* The flags of a `state` line. */
-enum { UT_SAVED_FLAGS = UT_AGENT_WOKEN | UT_AGENT_FRESH | UT_AGENT_PINNED, UT_SAVED_AT_ADVERT = 8 };
+/* A `state` line has this beside the agent's own flags. */
+enum { UT_SAVED_AT_ADVERT = 8 };
 
 /* The first three are the kinds of object. */
 typedef enum ut_line_kind {
@@ -27,15 +28,18 @@ typedef enum ut_line_kind {
     UT_LINE_FAILED,
     UT_LINE_CLAIM,
     UT_LINE_FORCED,
-    UT_LINE_QUEUED,
-    UT_LINE_KINDS
+    UT_LINE_QUEUED
 } ut_line_kind;
+
+enum { UT_LINE_KINDS = UT_LINE_QUEUED + 1 };
 
 /* A line's first word, and a letter for each field after it: `n` any number, `w` one of 32 bits,
  * `c` one of those above 0, `s` a score, `t` a finite time, `e` a time that may be infinite, `a` an
  * agent, `o` an object, `p` an object or 0. Objects have a label instead. */
 typedef struct ut_line_form {
     const char *word, *fields;
+    ut_line_kind after_first, after_last; /* The kinds that it may follow. */
+    uint32_t relations;                   /* The most that restoring it adds. */
 } ut_line_form;
 
 extern const ut_line_form ut_line_forms[UT_LINE_KINDS];
@@ -51,9 +55,9 @@ typedef struct ut_saved_object {
 typedef struct ut_save {
     ut_saved_object *objects; /* Object n is objects[n - 1]. */
     uint32_t count, capacity;
-    ut_memo numbers;        /* When saving: from entity to number. */
-    const char *body, *end; /* When restoring: the lines between the objects and the checksum. */
-    size_t starts, records; /* When restoring: the most that it adds. */
+    ut_memo numbers;          /* When saving: from entity to number. */
+    const char *body, *end;   /* When restoring: the lines between the objects and the checksum. */
+    size_t starts, relations; /* When restoring: the most that it adds. */
 } ut_save;
 
 /* Lists the objects that a save of the world mentions. */
@@ -62,6 +66,9 @@ ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error);
 /* Writes the save, once the objects have labels. */
 ut_status ut_save_write(ut_world *world, ut_save *save, const char **text, size_t *length,
                         ut_error *error);
+
+/* Frees the text and the list of objects. */
+void ut_save_close(ut_world *world);
 
 /* Checks all of a save and lists its objects, which point into the text. */
 ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save *save,

@@ -2,32 +2,30 @@
 #include "base/strict.h"
 
 #include "world/save.h"
+#include "world/state.h"
 
 #include <stdio.h>
 
 const ut_line_form ut_line_forms[UT_LINE_KINDS] = {
-    {"agent", NULL},    {"advertiser", NULL}, {"target", NULL},    {"world", "ntn"},
-    {"advert", "no"},   {"state", "anwetw"},  {"doing", "npstew"}, {"stopped", "nt"},
-    {"failed", "nptt"}, {"claim", "noc"},     {"forced", "np"},    {"queued", "a"},
+    {.word = "agent"},
+    {.word = "advertiser"},
+    {.word = "target"},
+    {"world", "ntn", UT_LINE_TARGET, UT_LINE_TARGET, 0},
+    {"advert", "no", UT_LINE_WORLD, UT_LINE_ADVERT, 0},
+    {"state", "anwetw", UT_LINE_WORLD, UT_LINE_FORCED, 0},
+    {"doing", "npstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS},
+    {"stopped", "nt", UT_LINE_STATE, UT_LINE_FORCED, 1},
+    {"failed", "nptt", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
+    {"claim", "noc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
+    {"forced", "np", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
+    {"queued", "a", UT_LINE_WORLD, UT_LINE_QUEUED, 0},
 };
 
-static bool is_present(const ut_world *world, uint32_t slot) {
-    return !(world->agendas[slot].flags & UT_AGENT_GONE);
-}
-
-static void mention(ut_arena *arena, ut_save *save, ut_line_kind kind, ut_entity entity) {
-    ut_memo_value *number = entity == UT_NONE ? NULL : ut_memo_at(&save->numbers, arena, 1, entity);
-    if (number && number->index == 0 &&
-        ut_arena_reserve(arena, &save->objects, &save->capacity, (size_t)save->count + 1,
-                         sizeof(ut_saved_object))) {
-        save->objects[save->count] = (ut_saved_object){kind, entity, NULL, 0};
-        number->index = ++save->count;
-    }
-}
-
-static bool is_spent(const ut_world *world, const ut_record *record) {
-    return record->key.kind == UT_RECORD_FAILED &&
-           ut_expired(world->now - record->as.timer.at, record->as.timer.span);
+static void mention_object(ut_arena *arena, ut_save *save, ut_line_kind kind, ut_entity entity) {
+    uint32_t number = entity == UT_NONE ? 0 : ut_memo_number(&save->numbers, arena, 1, entity);
+    if (number > save->count &&
+        ut_arena_reserve(arena, &save->objects, &save->capacity, number, sizeof *save->objects))
+        save->objects[save->count++] = (ut_saved_object){kind, entity, NULL, 0};
 }
 
 ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error) {
@@ -38,42 +36,45 @@ ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error) {
     ut_arena *arena = &world->save_arena;
     ut_arena_reset(arena);
     for (uint32_t i = 0; i < world->order_count; i++)
-        if (is_present(world, world->order[i]))
-            mention(arena, save, UT_LINE_AGENT, world->members[world->order[i]].entity);
-    ut_walk walk = ut_walk_from(&world->records, UT_BY_OWNER, world->advert_ring);
-    for (const ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-        mention(arena, save, UT_LINE_ADVERTISER, record->key.object);
+        if (!ut_is_removed(world, world->order[i]))
+            mention_object(arena, save, UT_LINE_AGENT, world->agents[world->order[i]].entity);
+    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
+    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        mention_object(arena, save, UT_LINE_ADVERTISER, relation->key.object);
     for (uint32_t i = 0; i < world->order_count; i++) {
-        const ut_member *member = &world->members[world->order[i]];
-        mention(arena, save, UT_LINE_TARGET, member->target);
-        walk = ut_walk_from(&world->records, UT_BY_OWNER, member->records);
-        for (const ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-            if (!is_spent(world, record))
-                mention(arena, save, UT_LINE_TARGET, record->key.object);
+        mention_object(arena, save, UT_LINE_TARGET, world->agents[world->order[i]].running.target);
+        cursor = ut_agent_relations(world, world->order[i]);
+        for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+            if (!ut_is_spent_failure(world, relation))
+                mention_object(arena, save, UT_LINE_TARGET, relation->key.object);
     }
     return arena->failed ? ut_out_of_memory(error) : UT_OK;
 }
 
+void ut_save_close(ut_world *world) {
+    ut_arena_free(&world->save_arena);
+}
+
 /* Without `text` it only measures. */
-typedef struct writer {
+typedef struct save_writer {
     const ut_world *world;
     const ut_save *save;
     char *text;
     size_t length, line_start;
     uint64_t checksum;
-} writer;
+} save_writer;
 
-static void put_bytes(writer *out, const char *bytes, size_t length) {
+static void put_bytes(save_writer *out, const char *bytes, size_t length) {
     if (out->text)
         memcpy(out->text + out->length, bytes, length);
     out->length += length;
 }
 
-static void put_word(writer *out, const char *word) {
+static void put_word(save_writer *out, const char *word) {
     put_bytes(out, word, strlen(word));
 }
 
-static void put_field(writer *out, uint64_t value, int least_digits) {
+static void put_field(save_writer *out, uint64_t value, int least_digits) {
     char digits[17], *end = digits + sizeof digits, *first = end;
     for (; value || end - first < least_digits; value >>= 4)
         *--first = "0123456789abcdef"[value & 15];
@@ -81,7 +82,7 @@ static void put_field(writer *out, uint64_t value, int least_digits) {
     put_bytes(out, first, (size_t)(end - first));
 }
 
-static void end_line(writer *out) {
+static void end_line(save_writer *out) {
     if (out->text)
         out->checksum = ut_save_checksum(out->checksum, out->text + out->line_start,
                                          out->length - out->line_start);
@@ -89,7 +90,7 @@ static void end_line(writer *out) {
     out->line_start = out->length;
 }
 
-static void put_line(writer *out, ut_line line) {
+static void put_line(save_writer *out, ut_line line) {
     const ut_line_form *form = &ut_line_forms[line.kind];
     put_word(out, form->word);
     for (size_t i = 0; form->fields[i]; i++)
@@ -97,52 +98,64 @@ static void put_line(writer *out, ut_line line) {
     end_line(out);
 }
 
-static uint64_t number_of(const writer *out, ut_entity entity) {
+static uint64_t object_number(const save_writer *out, ut_entity entity) {
     return entity == UT_NONE ? 0 : ut_memo_slot(&out->save->numbers, 1, entity)->value.index;
 }
 
-static void put_record(writer *out, const ut_record *record) {
-    uint64_t name = record->key.name, object = number_of(out, record->key.object);
-    ut_record_kind kind = record->key.kind;
-    if (kind == UT_RECORD_ADVERT)
+static void put_relation(save_writer *out, const ut_relation *relation) {
+    uint64_t name = relation->key.name, object = object_number(out, relation->key.object);
+    const ut_timer *timer = &relation->as.timer;
+    switch (relation->key.kind) {
+    case UT_RELATION_ADVERT:
         put_line(out, (ut_line){UT_LINE_ADVERT, {name, object}});
-    else if (kind == UT_RECORD_STOPPED)
-        put_line(out, (ut_line){UT_LINE_STOPPED, {name, ut_bits_of(record->as.timer.at)}});
-    else if (kind == UT_RECORD_FAILED)
+        break;
+    case UT_RELATION_STOPPED:
+        put_line(out, (ut_line){UT_LINE_STOPPED, {name, ut_bits_of(timer->at)}});
+        break;
+    case UT_RELATION_FAILED:
         put_line(out, (ut_line){UT_LINE_FAILED,
-                                {name, object, ut_bits_of(record->as.timer.at),
-                                 ut_bits_of(record->as.timer.span)}});
-    else if (kind == UT_RECORD_CLAIM)
-        put_line(out, (ut_line){UT_LINE_CLAIM, {name, object, record->number}});
-    else if (kind == UT_RECORD_FORCED)
+                                {name, object, ut_bits_of(timer->at), ut_bits_of(timer->span)}});
+        break;
+    case UT_RELATION_CLAIM:
+        put_line(out, (ut_line){UT_LINE_CLAIM, {name, object, relation->number}});
+        break;
+    case UT_RELATION_FORCED:
         put_line(out, (ut_line){UT_LINE_FORCED, {name, object}});
+        break;
+    case UT_RELATION_TARGET: /* These follow from the others, and from the `doing` line. */
+    case UT_RELATION_HOLDERS:
+    case UT_RELATION_OBJECT:
+        break;
+    }
 }
 
-static void put_ring(writer *out, uint32_t first) {
-    ut_walk walk = ut_walk_from(&out->world->records, UT_BY_OWNER, first);
-    for (const ut_record *record; (record = ut_walk_next(&walk)) != NULL;)
-        if (!is_spent(out->world, record))
-            put_record(out, record);
+static void put_ring(save_writer *out, uint32_t first) {
+    ut_cursor cursor = ut_relations_owned(&out->world->relations, first);
+    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        if (!ut_is_spent_failure(out->world, relation))
+            put_relation(out, relation);
 }
 
-static void put_agent(writer *out, uint32_t slot) {
-    const ut_member *member = &out->world->members[slot];
-    const ut_agenda *agenda = &out->world->agendas[slot];
-    uint32_t flags = agenda->flags & UT_SAVED_FLAGS;
-    if (member->doing && member->doing != member->sources)
-        flags |= UT_SAVED_AT_ADVERT;
+static void put_agent(save_writer *out, uint32_t slot) {
+    const ut_agent_state *agent = &out->world->agents[slot];
+    const ut_schedule *schedule = &out->world->schedules[slot];
+    const ut_running *running = &agent->running;
+    uint32_t flags =
+        (schedule->flags & UT_SAVED_FLAGS) | (ut_runs_advert(running) ? UT_SAVED_AT_ADVERT : 0);
     put_line(out, (ut_line){UT_LINE_STATE,
-                            {number_of(out, member->entity), member->id, member->epoch,
-                             ut_bits_of(member->drawn_at), ut_bits_of(agenda->next), flags}});
-    if (member->doing)
-        put_line(out, (ut_line){UT_LINE_DOING,
-                                {ut_running(member)->key, number_of(out, member->target),
-                                 ut_bits_of(member->score), ut_bits_of(member->started),
-                                 ut_bits_of(member->ends), member->step}});
-    put_ring(out, member->records);
+                            {object_number(out, agent->entity), agent->id, agent->epoch,
+                             ut_bits_of(agent->epoch_started), ut_bits_of(schedule->next_decision),
+                             flags}});
+    if (running->sources)
+        put_line(out,
+                 (ut_line){UT_LINE_DOING,
+                           {ut_running_action(running)->key, object_number(out, running->target),
+                            ut_bits_of(running->score), ut_bits_of(running->started),
+                            ut_bits_of(running->ends), running->steps_done}});
+    put_ring(out, agent->relations);
 }
 
-static void put_world(writer *out) {
+static void put_world(save_writer *out) {
     const ut_world *world = out->world;
     put_word(out, UT_SAVE_MAGIC "1");
     end_line(out);
@@ -157,21 +170,21 @@ static void put_world(writer *out) {
              (ut_line){UT_LINE_WORLD, {world->seed, ut_bits_of(world->now), world->staggered}});
     put_ring(out, world->advert_ring);
     for (uint32_t i = 0; i < world->order_count; i++)
-        if (is_present(world, world->order[i]))
+        if (!ut_is_removed(world, world->order[i]))
             put_agent(out, world->order[i]);
     for (uint32_t i = 0; i < world->queue_count; i++)
-        if (is_present(world, world->queue[i]))
+        if (!ut_is_removed(world, world->queue[i]))
             put_line(out, (ut_line){UT_LINE_QUEUED,
-                                    {number_of(out, world->members[world->queue[i]].entity)}});
+                                    {object_number(out, world->agents[world->queue[i]].entity)}});
     put_word(out, "end");
     put_field(out, out->checksum, 16);
 }
 
 ut_status ut_save_write(ut_world *world, ut_save *save, const char **text, size_t *length,
                         ut_error *error) {
-    writer out = {.world = world, .save = save};
+    save_writer out = {.world = world, .save = save};
     put_world(&out);
-    out = (writer){world, save, ut_take(&world->save_arena, out.length + 1, 1), 0, 0, 0};
+    out = (save_writer){world, save, ut_take(&world->save_arena, out.length + 1, 1), 0, 0, 0};
     if (!out.text)
         return ut_out_of_memory(error);
     put_world(&out);

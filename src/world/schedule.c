@@ -1,26 +1,66 @@
-/* Who decides in a tick, and in which jobs. Agents join a queue in the tick that finds them due,
- * in the order added, and the budget takes from its front. */
+/* Who is due a decision or an update, and in which jobs they decide. Agents join a queue in the
+ * tick that finds them due, in the order added, and the budget takes from its front. */
 #include "base/strict.h"
 
-#include "world/world.h"
+#include "world/state.h"
+
+ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error) {
+    ut_status status = ut_agent_ready(world, agent, error);
+    if (status == UT_OK)
+        world->schedules[agent.slot].flags |= UT_AGENT_WOKEN;
+    return status;
+}
+
+void ut_world_trace(ut_world *world, uint32_t slot) {
+    if (slot)
+        world->schedules[slot].flags |= UT_AGENT_TRACED;
+    for (uint32_t i = 0; !slot && i < world->order_count; i++)
+        world->schedules[world->order[i]].flags |= UT_AGENT_TRACED;
+    world->tracing = true;
+}
+
+void ut_world_sleep_until(ut_world *world, uint32_t slot, double time) {
+    UT_ASSERT(!world->durations);
+    if (world->agents[slot].running.sources)
+        world->schedules[slot].next_update = time;
+}
+
+uint32_t ut_world_due_updates(const ut_world *world, uint32_t *place,
+                              uint32_t bounds[UT_UPDATE_BOUNDS]) {
+    const uint32_t *order = world->order, end = world->order_count;
+    const ut_schedule *schedules = world->schedules;
+    const double now = world->now;
+    size_t i = *place, count = 0;
+    while (i < end && count < UT_UPDATE_BOUNDS) {
+        uint32_t slot = order[i++];
+        if (!ut_expired(now, schedules[slot].next_update))
+            continue;
+        bounds[count++] = slot++;
+        for (; i < end && order[i] == slot && ut_expired(now, schedules[slot].next_update); i++)
+            slot++;
+        bounds[count++] = slot - 1;
+    }
+    *place = (uint32_t)i;
+    return (uint32_t)count;
+}
 
 /* Forced agents go first, so that the others see their claims. Returns how many there are. */
 static uint32_t queue_forced(ut_world *world) {
     uint32_t count = 0, kept = 0, *queue = world->queue;
     for (uint32_t i = 0; i < world->queue_count; i++)
-        if (!(world->agendas[queue[i]].flags & UT_AGENT_FORCED))
+        if (!(world->schedules[queue[i]].flags & UT_AGENT_FORCE_PENDING))
             queue[kept++] = queue[i];
     for (uint32_t i = 0; i < world->order_count; i++)
-        count += (world->agendas[world->order[i]].flags & UT_AGENT_FORCED) != 0;
+        count += (world->schedules[world->order[i]].flags & UT_AGENT_FORCE_PENDING) != 0;
     world->queue_count = kept + count;
     world->forcing = count > 0;
     if (count == 0)
         return 0;
     memmove(queue + count, queue, kept * sizeof *queue);
     for (uint32_t i = 0; i < world->order_count; i++) {
-        ut_agenda *agenda = &world->agendas[world->order[i]];
-        if (agenda->flags & UT_AGENT_FORCED) {
-            agenda->flags |= UT_AGENT_QUEUED;
+        ut_schedule *schedule = &world->schedules[world->order[i]];
+        if (schedule->flags & UT_AGENT_FORCE_PENDING) {
+            schedule->flags |= UT_AGENT_QUEUED;
             *queue++ = world->order[i];
         }
     }
@@ -30,146 +70,140 @@ static uint32_t queue_forced(ut_world *world) {
 static void queue_due(ut_world *world) {
     const uint32_t *order = world->order;
     uint32_t count = world->queue_count, *queue = world->queue;
-    ut_agenda *agendas = world->agendas;
+    ut_schedule *schedules = world->schedules;
     double now = world->now;
     for (uint32_t i = 0, end = world->order_count; i < end; i++) {
-        ut_agenda *agenda = &agendas[order[i]];
-        if ((ut_expired(now, agenda->next) || agenda->flags & UT_AGENT_WOKEN) &&
-            !(agenda->flags & (UT_AGENT_QUEUED | UT_AGENT_GONE))) {
-            agenda->flags |= UT_AGENT_QUEUED;
+        ut_schedule *schedule = &schedules[order[i]];
+        if ((ut_expired(now, schedule->next_decision) || schedule->flags & UT_AGENT_WOKEN) &&
+            !(schedule->flags & (UT_AGENT_QUEUED | UT_AGENT_REMOVED))) {
+            schedule->flags |= UT_AGENT_QUEUED;
             queue[count++] = order[i];
         }
     }
     world->queue_count = count;
 }
 
-/* A decision out of turn leaves the rhythm alone, and missed turns are not made up for. */
-static void advance(const ut_world *world, ut_agenda *agenda, double interval) {
-    if (agenda->flags & UT_AGENT_FRESH) {
-        agenda->next = world->now + interval * (1 - agenda->next);
-    } else if (ut_reached(world, agenda->next)) {
-        double missed = (world->now - agenda->next + 1e-9) / interval;
-        agenda->next = missed < UT_MAX_NUMBER
-                           ? agenda->next + interval * (double)((int64_t)missed + 1)
-                           : world->now;
-    }
+/* A decision that comes early leaves the rhythm alone, and missed ones are not made up for. */
+static double next_decision(const ut_schedule *schedule, double now) {
+    double due = schedule->next_decision, interval = schedule->interval;
+    if (schedule->flags & UT_AGENT_NEW)
+        return now + interval * (1 - due);
+    if (!ut_expired(now, due))
+        return due;
+    double missed = (now - due + UT_TIME_MARGIN) / interval;
+    return missed < UT_MAX_NUMBER ? due + interval * (double)((int64_t)missed + 1) : now;
 }
 
-static ut_job *add_job(ut_world *world, const ut_sources *sources, const uint32_t *turns,
-                       uint32_t count) {
-    if (!ut_grow(&world->allocator, &world->jobs, &world->job_capacity,
-                 (size_t)world->job_count + 1, sizeof(ut_job)))
-        return NULL;
-    ut_job *job = &world->jobs[world->job_count++];
-    *job = (ut_job){
-        .world = world, .sources = sources, .slots = world->queue, .turns = turns, .count = count};
-    return job;
-}
-
-static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t *turns,
-                     uint32_t count) {
-    uint32_t stride = sources->brain->stride;
-    for (uint32_t first = 0; first < count; first += stride)
-        if (!add_job(world, sources, turns + first,
-                     count - first < stride ? count - first : stride))
+static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t *positions,
+                     uint32_t count, ut_traced_decision *traced) {
+    ut_tick *tick = &world->tick;
+    for (uint32_t first = 0, stride = sources->brain->stride; first < count; first += stride) {
+        if (!ut_grow(&world->allocator, &tick->jobs, &tick->job_capacity,
+                     (size_t)tick->job_count + 1, sizeof(ut_job)))
             return false;
+        tick->jobs[tick->job_count++] =
+            (ut_job){.world = world,
+                     .sources = sources,
+                     .queue = world->queue,
+                     .positions = positions + first,
+                     .count = count - first < stride ? count - first : stride,
+                     .traced = traced};
+    }
     return true;
 }
 
-/* The turns of one brain, or the turn of one traced agent, which needs a block to itself. */
-typedef struct group {
+/* The agents of one brain that decide now; or one traced agent, which needs a block to itself. */
+typedef struct agent_batch {
     const ut_sources *sources;
     uint32_t count, end;
     bool traced;
-} group;
+} agent_batch;
 
-typedef struct groups {
-    group *items;
-    uint32_t count, capacity;
-} groups;
-
-/* Leaves each turn's group in its `choice.action`. */
-static bool find_groups(ut_world *world, groups *found) {
-    ut_arena *arena = &world->tick_arena;
+/* Leaves each agent's batch in its proposal's `choice.action`. NULL if memory ran out. */
+static agent_batch *find_batches(ut_world *world, uint32_t *count) {
+    ut_arena *arena = &world->tick.arena;
     ut_memo numbers = {0};
-    for (uint32_t turn = 0; turn < world->turn_count; turn++) {
-        uint32_t slot = world->queue[turn];
-        group wanted = {.sources = world->members[slot].sources,
-                        .traced = (world->agendas[slot].flags & UT_AGENT_TRACED) != 0};
-        ut_memo_value *number =
-            ut_memo_at(&numbers, arena, (uintptr_t)wanted.sources, wanted.traced ? slot : 0);
-        if (!number || !ut_arena_reserve(arena, &found->items, &found->capacity,
-                                         (size_t)found->count + 1, sizeof wanted))
-            return false;
-        if (number->index == 0) {
-            found->items[found->count] = wanted;
-            number->index = ++found->count;
-        }
-        world->turns[turn].choice.action = (uint32_t)number->index - 1;
-        found->items[number->index - 1].count++;
+    agent_batch *batches = NULL;
+    for (uint32_t i = 0, capacity = 0; i < world->tick.count; i++) {
+        uint32_t slot = world->queue[i];
+        agent_batch wanted = {.sources = world->agents[slot].sources,
+                              .traced = (world->schedules[slot].flags & UT_AGENT_TRACED) != 0};
+        uint32_t number =
+            ut_memo_number(&numbers, arena, (uintptr_t)wanted.sources, wanted.traced ? slot : 0);
+        if (!number || !ut_arena_reserve(arena, &batches, &capacity, number, sizeof wanted))
+            return NULL;
+        if (number > *count)
+            batches[(*count)++] = wanted;
+        world->tick.proposals[i].choice.action = number - 1;
+        batches[number - 1].count++;
     }
-    return true;
+    return batches;
 }
 
 static bool cut_mixed_jobs(ut_world *world) {
-    groups found = {0};
-    if (!find_groups(world, &found) || !found.items)
+    ut_tick *tick = &world->tick;
+    ut_traced_decision **link = &tick->result.traced;
+    uint32_t count = 0;
+    agent_batch *batches = find_batches(world, &count);
+    if (!batches)
         return false;
-    for (uint32_t i = 0, first = 0; i < found.count; first += found.items[i++].count) {
-        group *each = &found.items[i];
-        each->end = first;
-        if (!cut_jobs(world, each->sources, world->batch + first, each->count))
+    for (uint32_t i = 0, first = 0; i < count; first += batches[i++].count) {
+        batches[i].end = first;
+        *link = batches[i].traced ? ut_take_zeroed(&tick->arena, 1, sizeof **link) : NULL;
+        if (!cut_jobs(world, batches[i].sources, tick->positions + first, batches[i].count, *link))
             return false;
-        if (each->traced)
-            world->jobs[world->job_count - 1].trace =
-                ut_take_zeroed(&world->tick_arena, 1, sizeof(ut_trace));
+        link = *link ? &(*link)->next : link;
     }
-    for (uint32_t turn = 0; turn < world->turn_count; turn++)
-        world->batch[found.items[world->turns[turn].choice.action].end++] = turn;
-    return !world->tick_arena.failed;
+    for (uint32_t i = 0; i < tick->count; i++)
+        tick->positions[batches[tick->proposals[i].choice.action].end++] = i;
+    return !tick->arena.failed;
 }
 
-static bool open_turns(ut_world *world) {
-    uint32_t count = world->turn_count;
-    if (!ut_grow(&world->allocator, &world->turns, &world->turn_capacity, count, sizeof(ut_turn)) ||
-        !ut_grow(&world->allocator, &world->batch, &world->batch_capacity, count, sizeof(uint32_t)))
+static bool take_from_queue(ut_world *world) {
+    ut_tick *tick = &world->tick;
+    const ut_allocator *from = &world->allocator;
+    const uint32_t count = tick->count;
+    if (!ut_grow(from, &tick->proposals, &tick->proposal_capacity, count, sizeof(ut_proposal)) ||
+        !ut_grow(from, &tick->positions, &tick->position_capacity, count, sizeof(uint32_t)))
         return false;
-    const ut_sources *sources = world->members[world->queue[0]].sources;
+    const ut_sources *sources = world->agents[world->queue[0]].sources;
     bool mixed = world->tracing;
-    for (uint32_t turn = 0; turn < count; turn++) {
-        const ut_member *member = &world->members[world->queue[turn]];
-        ut_agenda *agenda = &world->agendas[world->queue[turn]];
-        if (member->interval > 0)
-            advance(world, agenda, member->interval);
-        agenda->flags &= ~(uint32_t)(UT_AGENT_QUEUED | UT_AGENT_WOKEN | UT_AGENT_FRESH);
-        world->batch[turn] = turn;
-        mixed |= member->sources != sources;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = world->queue[i];
+        ut_schedule *schedule = &world->schedules[slot];
+        if (schedule->interval > 0)
+            schedule->next_decision = next_decision(schedule, world->now);
+        schedule->flags &= ~(uint32_t)(UT_AGENT_QUEUED | UT_AGENT_WOKEN | UT_AGENT_NEW);
+        tick->positions[i] = i;
+        mixed |= world->agents[slot].sources != sources;
     }
-    if (mixed ? cut_mixed_jobs(world) : cut_jobs(world, sources, world->batch, count))
+    if (mixed ? cut_mixed_jobs(world) : cut_jobs(world, sources, tick->positions, count, NULL))
         return true;
-    for (uint32_t turn = 0; turn < count; turn++)
-        world->agendas[world->queue[turn]].flags |= UT_AGENT_QUEUED;
+    for (uint32_t i = 0; i < count; i++)
+        world->schedules[world->queue[i]].flags |= UT_AGENT_QUEUED;
     return false;
 }
 
-void ut_schedule(ut_world *world) {
+void ut_make_jobs(ut_world *world) {
+    ut_tick *tick = &world->tick;
     ut_reclaim_slots(world);
     uint32_t forced = world->forcing ? queue_forced(world) : 0;
     queue_due(world);
     bool capped = world->budget > 0 && world->queue_count - forced > world->budget;
-    world->turn_count = capped ? forced + world->budget : world->queue_count;
-    world->job_count = 0;
-    world->starved = world->turn_count > 0 && !(ut_refresh_adverts(world) && open_turns(world));
-    if (world->starved)
-        world->turn_count = world->job_count = 0;
+    tick->count = capped ? forced + world->budget : world->queue_count;
+    tick->job_count = 0;
+    if (tick->count > 0 && !(ut_refresh_adverts(world) && take_from_queue(world))) {
+        tick->result.out_of_memory = true;
+        tick->count = tick->job_count = 0;
+    }
 }
 
-void ut_close_turns(ut_world *world) {
-    world->queue_count -= world->turn_count;
+void ut_dequeue_decided(ut_world *world) {
+    world->queue_count -= world->tick.count;
     if (world->queue_count > 0)
-        memmove(world->queue, world->queue + world->turn_count,
+        memmove(world->queue, world->queue + world->tick.count,
                 world->queue_count * sizeof *world->queue);
     for (uint32_t i = 0; world->tracing && i < world->order_count; i++)
-        world->agendas[world->order[i]].flags &= ~(uint32_t)UT_AGENT_TRACED;
+        world->schedules[world->order[i]].flags &= ~(uint32_t)UT_AGENT_TRACED;
     world->tracing = false;
 }

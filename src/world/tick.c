@@ -1,7 +1,13 @@
-/* A tick: pick the agents, let jobs propose, then carry the proposals out one by one. */
+/* A tick: hand out its jobs, then carry out their proposals one by one. */
 #include "base/strict.h"
 
-#include "world/world.h"
+#include "world/state.h"
+
+/* Checking a world takes much longer than a tick in which few decide, so large ones are spared. */
+static void assert_consistent_if_small(const ut_world *world) {
+    if (world->order_count + world->relations.index.count <= 4096)
+        ut_assert_consistent(world);
+}
 
 ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *jobs,
                         ut_error *error) {
@@ -10,123 +16,158 @@ ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *job
     ut_status status = ut_world_ready(world, error);
     if (status != UT_OK)
         return status;
-    if (!ut_is_finite(dt) || dt < 0 || dt > UT_MAX_NUMBER)
+    if (!ut_is_time_span(dt))
         return ut_fail(error, UT_BAD_ARGUMENT, "tick: dt must be from 0 to 1e15, got %g", dt);
+    assert_consistent_if_small(world);
     world->now += dt;
-    world->dt = dt;
-    world->fault_count = 0;
+    world->tick.dt = dt;
+    world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
     ut_arena_free(&world->save_arena);
-    ut_arena_reset(&world->tick_arena);
-    ut_schedule(world);
-    for (uint32_t i = 0; i < world->workers; i++)
-        ut_world_call(world, world->hands[i].scratch, context);
-    world->phase = UT_TICKING;
+    ut_arena_reset(&world->tick.arena);
+    ut_make_jobs(world);
+    for (uint32_t i = 0; i < world->worker_count; i++)
+        ut_begin_world_call(world, world->workers[i].scratch, context);
+    world->phase = UT_PHASE_JOBS;
     if (jobs)
-        *jobs = world->job_count;
+        *jobs = world->tick.job_count;
     return UT_OK;
 }
 
 static ut_status check_ticking(const ut_world *world, ut_error *error) {
-    if (!world || world->phase == UT_IDLE)
+    if (!world || world->phase == UT_PHASE_IDLE)
         return ut_fail(error, UT_BAD_ARGUMENT, "no tick is under way; call ut_tick_begin first");
-    return world->phase == UT_TICKING ? UT_OK : ut_world_ready(world, error);
+    return world->phase == UT_PHASE_JOBS ? UT_OK : ut_world_ready(world, error);
+}
+
+uint32_t ut_world_find_jobs(ut_world *world, bool (*test)(const ut_sources *sources),
+                            const uint32_t **jobs) {
+    UT_ASSERT(world->phase == UT_PHASE_JOBS);
+    ut_tick *tick = &world->tick;
+    uint32_t count = 0, *found = ut_take(&tick->arena, tick->job_count, sizeof *found);
+    bool adverts_pass = true, passes = false;
+    for (uint32_t i = 0; adverts_pass && i < world->advert_count; i++)
+        adverts_pass = test(world->adverts[i].sources);
+    for (uint32_t i = 0; found && i < tick->job_count; i++) {
+        const ut_job *job = &tick->jobs[i];
+        if (i == 0 || job->sources != job[-1].sources)
+            passes = test(job->sources) && (adverts_pass || !job->sources->brain->adverts);
+        if (passes && !job->traced)
+            found[count++] = i;
+    }
+    *jobs = found;
+    return count;
+}
+
+ut_status ut_check_job(const char *caller, uint32_t job, uint32_t jobs, uint32_t worker,
+                       uint32_t workers, ut_error *error) {
+    if (job < jobs && worker < workers)
+        return UT_OK;
+    return ut_fail(error, UT_BAD_ARGUMENT,
+                   "%s: got job %lu and worker %lu, but there are %lu jobs and %lu workers", caller,
+                   (unsigned long)job, (unsigned long)worker, (unsigned long)jobs,
+                   (unsigned long)workers);
 }
 
 ut_status ut_tick_job(ut_world *world, uint32_t job, uint32_t worker, ut_error *error) {
     ut_status status = check_ticking(world, error);
-    if (status != UT_OK)
+    if (status != UT_OK || (status = ut_check_job("ut_tick_job", job, world->tick.job_count, worker,
+                                                  world->worker_count, error)) != UT_OK)
         return status;
-    if (job >= world->job_count || worker >= world->workers)
-        return ut_fail(error, UT_BAD_ARGUMENT,
-                       "ut_tick_job: got job %lu and worker %lu, but there are %lu jobs and %lu "
-                       "workers",
-                       (unsigned long)job, (unsigned long)worker, (unsigned long)world->job_count,
-                       (unsigned long)world->workers);
-    ut_worker *hand = &world->hands[worker];
-    if (hand->working)
+    if (world->workers[worker].working)
         return ut_fail(error, UT_BUSY, "ut_tick_job: worker %lu is in the middle of another job",
                        (unsigned long)worker);
-    hand->working = true;
-    if (!world->jobs[job].done)
-        ut_run_job(world, &world->jobs[job], hand->scratch);
-    hand->working = false;
+    world->workers[worker].working = true;
+    ut_run_job(world, &world->tick.jobs[job], world->workers[worker].scratch);
+    world->workers[worker].working = false;
     return UT_OK;
 }
 
-static void fail(ut_world *world, uint32_t slot, const ut_fault *fault) {
-    world->faults[world->fault_count++] = (ut_agent_fault){slot, *fault};
-    ut_notify(world, slot, UT_FAULT, UT_ERROR);
+static void carry_out_fault(ut_world *world, uint32_t slot, const ut_fault *fault) {
+    ut_tick_result *result = &world->tick.result;
+    result->faults[result->fault_count++] = (ut_agent_fault){slot, *fault};
+    ut_queue_event(world, slot, UT_FAULT, UT_ERROR);
     ut_stop(world, slot, UT_ERROR);
 }
 
-/* The decision has been made, so unlike other stops a lost target leaves draws and turn alone. */
-static void give_way(ut_world *world, uint32_t slot, bool lost) {
-    if (!world->members[slot].doing)
+static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *proposal,
+                             uint32_t capacity) {
+    const ut_agent_state *agent = &world->agents[slot];
+    ut_activity next = ut_numbered_activity(world, agent->sources, proposal->choice);
+    if (agent->running.sources) {
+        /* The decision has been made, so here a lost target neither rerolls nor wakes the agent. */
+        ut_stop(world, slot, UT_REPLACED);
+        if (proposal->target_lost)
+            world->events[world->event_count - 1].reason = UT_TARGET_LOST;
+    }
+    if (!next.sources)
         return;
-    ut_stop(world, slot, UT_REPLACED);
-    if (lost)
-        world->events[world->event_count - 1].reason = UT_TARGET_LOST;
-}
-
-static void change(ut_world *world, uint32_t slot, ut_turn *turn, uint32_t capacity) {
-    ut_member *member = &world->members[slot];
-    ut_activity activity = ut_numbered_activity(world, member->sources, turn->choice);
-    give_way(world, slot, turn->lost);
-    if (!activity.sources)
-        return;
-    ut_start(world, slot, activity, world->now - world->dt + turn->as.duration);
-    member->score = turn->choice.score;
-    if (ut_running(member)->claim)
-        ut_take_claim(world, slot, ut_running(member)->claim_key, activity.target, capacity);
-    if (turn->outcome == UT_TURN_FORCE)
-        world->agendas[slot].flags |= UT_AGENT_PINNED;
-    turn->outcome = UT_TURN_STARTED;
+    double ends = world->now - world->tick.dt + proposal->as.duration;
+    ut_start(world, slot,
+             (ut_running){next.sources, next.action, next.target, proposal->choice.score,
+                          .started = world->now, .ends = ends});
+    const ut_action *action = ut_running_action(&agent->running);
+    if (action->claim)
+        ut_take_claim(world, slot, action->claim_key, next.target, capacity);
+    if (proposal->kind == UT_PROPOSAL_FORCE)
+        world->schedules[slot].flags |= UT_AGENT_RUNS_FORCED;
+    proposal->kind = UT_PROPOSAL_STARTED;
 }
 
 /* `starts` events are owed already. */
-static bool make_room_for(ut_world *world, const ut_turn *turn, uint32_t starts) {
-    if (turn->outcome == UT_TURN_FAULT &&
-        !ut_grow(&world->allocator, &world->faults, &world->fault_capacity,
-                 (size_t)world->fault_count + 1, sizeof(ut_agent_fault)))
+static bool make_room_for(ut_world *world, const ut_proposal *proposal, uint32_t starts) {
+    ut_tick *tick = &world->tick;
+    if (proposal->kind == UT_PROPOSAL_FAULT &&
+        !ut_grow(&world->allocator, &tick->result.faults, &tick->fault_capacity,
+                 (size_t)tick->result.fault_count + 1, sizeof(ut_agent_fault)))
         return false;
-    return ut_make_room(world, (size_t)starts + 2, UT_STOP_RECORDS + UT_START_RECORDS);
+    return ut_make_room(world, (size_t)starts + 2, UT_STOP_RELATIONS + UT_START_RELATIONS);
 }
 
-static void carry_out(ut_world *world, uint32_t number, uint32_t starts) {
-    ut_turn *turn = &world->turns[number];
-    uint32_t slot = world->queue[number], capacity = 1;
-    if (turn->outcome == UT_TURN_RACE)
-        ut_settle_race(world, number, &capacity);
-    if (turn->outcome == UT_TURN_VOID || !make_room_for(world, turn, starts)) {
-        world->agendas[slot].flags |= UT_AGENT_WOKEN;
-        world->starved = true;
-        return;
-    }
-    ut_record *force = ut_pending_force(world, slot);
-    if (force)
-        ut_forget(world, force);
-    if (turn->outcome == UT_TURN_KEEP)
-        world->members[slot].score = turn->choice.score;
-    else if (turn->outcome == UT_TURN_FAULT)
-        fail(world, slot, turn->as.fault);
+static void carry_out(ut_world *world, uint32_t slot, ut_proposal *proposal, uint32_t starts) {
+    uint32_t capacity = 1;
+    if (proposal->kind == UT_PROPOSAL_CLAIM)
+        ut_settle_claim(world, proposal, &capacity);
+    if (proposal->kind != UT_PROPOSAL_NO_MEMORY && make_room_for(world, proposal, starts))
+        ut_drop_force(world, slot);
     else
-        change(world, slot, turn, capacity);
+        proposal->kind = UT_PROPOSAL_NO_MEMORY;
+    switch ((ut_proposal_kind)proposal->kind) {
+    case UT_PROPOSAL_CHANGE:
+    case UT_PROPOSAL_FORCE:
+        carry_out_change(world, slot, proposal, capacity);
+        break;
+    case UT_PROPOSAL_KEEP:
+        world->agents[slot].running.score = proposal->choice.score;
+        break;
+    case UT_PROPOSAL_FAULT:
+        carry_out_fault(world, slot, proposal->as.fault);
+        break;
+    case UT_PROPOSAL_NO_MEMORY:
+        world->schedules[slot].flags |= UT_AGENT_WOKEN;
+        world->tick.result.out_of_memory = true;
+        break;
+    case UT_PROPOSAL_CLAIM:
+    case UT_PROPOSAL_STARTED:
+        UT_ASSERT(false);
+    }
 }
 
+/* All the stops come before all the starts. */
 static void carry_all_out(ut_world *world) {
+    ut_tick *tick = &world->tick;
     uint32_t starts = 0;
-    for (uint32_t number = 0; number < world->turn_count; number++) {
-        const ut_turn *turn = &world->turns[number];
-        if (turn->outcome == UT_TURN_KEEP && !world->forcing) {
-            world->members[world->queue[number]].score = turn->choice.score;
+    for (uint32_t i = 0; i < tick->count; i++) {
+        ut_proposal *proposal = &tick->proposals[i];
+        if (proposal->kind == UT_PROPOSAL_KEEP && !world->forcing) {
+            world->agents[world->queue[i]].running.score = proposal->choice.score;
             continue;
         }
-        carry_out(world, number, starts);
-        starts += turn->outcome == UT_TURN_STARTED;
+        carry_out(world, world->queue[i], proposal, starts);
+        starts += proposal->kind == UT_PROPOSAL_STARTED;
     }
-    for (uint32_t number = 0; starts > 0; number++) {
-        if (world->turns[number].outcome == UT_TURN_STARTED) {
-            ut_notify(world, world->queue[number], UT_START, UT_DONE);
+    for (uint32_t i = 0; starts > 0; i++) {
+        if (tick->proposals[i].kind == UT_PROPOSAL_STARTED) {
+            ut_queue_event(world, world->queue[i], UT_START, UT_DONE);
             starts--;
         }
     }
@@ -134,12 +175,12 @@ static void carry_all_out(ut_world *world) {
 
 static void end_durations(ut_world *world) {
     for (uint32_t i = 0; i < world->order_count; i++) {
-        if (!ut_reached(world, world->agendas[world->order[i]].alarm))
+        if (!ut_expired(world->now, world->schedules[world->order[i]].next_update))
             continue;
-        if (ut_make_room(world, 1, UT_STOP_RECORDS))
+        if (ut_make_room(world, 1, UT_STOP_RELATIONS))
             ut_stop(world, world->order[i], UT_DONE);
         else
-            world->starved = true;
+            world->tick.result.out_of_memory = true;
     }
 }
 
@@ -147,26 +188,32 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
     ut_status status = check_ticking(world, error);
     if (status != UT_OK)
         return status;
-    for (uint32_t i = 0; i < world->workers; i++)
-        if (world->hands[i].working)
+    for (uint32_t i = 0; i < world->worker_count; i++)
+        if (world->workers[i].working)
             return ut_fail(error, UT_BUSY, "ut_tick_end: a job is still running; wait for it");
-    world->phase = UT_BUSY_INSIDE;
-    for (uint32_t i = 0; i < world->job_count; i++)
-        if (!world->jobs[i].done)
-            ut_run_job(world, &world->jobs[i], world->hands[0].scratch);
+    world->phase = UT_PHASE_CALLBACKS;
+    for (uint32_t i = 0; i < world->tick.job_count; i++)
+        ut_run_job(world, &world->tick.jobs[i], world->workers[0].scratch);
     carry_all_out(world);
-    ut_close_turns(world);
+    ut_dequeue_decided(world);
     if (world->durations)
         end_durations(world);
-    for (uint32_t i = 0; i < world->workers; i++)
-        ut_call_end(world->hands[i].scratch);
-    world->phase = UT_IDLE;
-    if (world->starved)
+    for (uint32_t i = 0; i < world->worker_count; i++)
+        ut_call_end(world->workers[i].scratch);
+    world->phase = UT_PHASE_IDLE;
+    assert_consistent_if_small(world);
+    ut_tick_result *result = &world->tick.result;
+    result->has_events = world->event_count > 0;
+    if (result->out_of_memory)
         return ut_out_of_memory(error);
-    return world->fault_count ? ut_fault_describe(&world->faults[0].fault, true, error) : UT_OK;
+    return result->fault_count ? ut_fault_describe(&result->faults[0].fault, true, error) : UT_OK;
 }
 
 ut_status ut_world_tick(ut_world *world, double dt, void *context, ut_error *error) {
     ut_status status = ut_tick_begin(world, dt, context, NULL, error);
     return status == UT_OK ? ut_tick_end(world, error) : status;
+}
+
+const ut_tick_result *ut_world_tick_result(const ut_world *world) {
+    return &world->tick.result;
 }

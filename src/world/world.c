@@ -1,21 +1,32 @@
-/* Making and freeing a world. */
-#include "world/world.h"
+/* A world as a whole: its memory, its workers, and whether it may be changed. */
+#include "world/state.h"
 
 ut_world_def ut_default_world_def(void) {
     return (ut_world_def){.workers = 1, .durations = true};
 }
 
-bool ut_world_hire(ut_world *world, uint32_t workers, const ut_allocator *allocator) {
-    if (!ut_grow(&world->allocator, &world->hands, &world->hand_capacity, workers,
+bool ut_world_add_workers(ut_world *world, uint32_t count, const ut_allocator *allocator) {
+    if (!ut_grow(&world->allocator, &world->workers, &world->worker_capacity, count,
                  sizeof(ut_worker)))
         return false;
-    for (; world->workers < workers; world->workers++) {
-        ut_worker *hand = &world->hands[world->workers];
-        hand->working = false;
-        if (ut_scratch_create(allocator, &hand->scratch, NULL) != UT_OK)
+    for (; world->worker_count < count; world->worker_count++) {
+        ut_worker *worker = &world->workers[world->worker_count];
+        worker->working = false;
+        if (ut_scratch_create(allocator, &worker->scratch, NULL) != UT_OK)
             return false;
+        if (world->phase == UT_PHASE_JOBS)
+            ut_begin_world_call(world, worker->scratch, NULL);
     }
     return true;
+}
+
+void ut_world_remove_workers(ut_world *world) {
+    while (!ut_world_is_busy(world) && world->worker_count > 1)
+        ut_scratch_destroy(world->workers[--world->worker_count].scratch);
+}
+
+ut_scratch *ut_world_scratch(const ut_world *world) {
+    return world->workers[0].scratch;
 }
 
 ut_status ut_world_create(const ut_world_def *def, const ut_allocator *allocator, ut_world **world,
@@ -34,11 +45,11 @@ ut_status ut_world_create(const ut_world_def *def, const ut_allocator *allocator
     if (!made)
         return ut_out_of_memory(error);
     made->allocator = arena.allocator;
-    made->tick_arena = made->advert_arena = made->call_arena = made->save_arena = arena;
+    made->tick.arena = made->advert_arena = made->call_arena = made->save_arena = arena;
     made->seed = def->seed;
     made->budget = def->budget;
     made->durations = def->durations;
-    if (!ut_world_hire(made, def->workers, &made->allocator)) {
+    if (!ut_world_add_workers(made, def->workers, &made->allocator)) {
         ut_world_destroy(made);
         return ut_out_of_memory(error);
     }
@@ -50,22 +61,22 @@ void ut_world_destroy(ut_world *world) {
     if (!world)
         return;
     ut_allocator allocator = world->allocator;
-    for (uint32_t i = 0; i < world->workers; i++)
-        ut_scratch_destroy(world->hands[i].scratch);
-    ut_free(&allocator, world->hands, world->hand_capacity, sizeof(ut_worker));
-    ut_free(&allocator, world->members, world->member_capacity, sizeof(ut_member));
-    ut_free(&allocator, world->agendas, world->agenda_capacity, sizeof(ut_agenda));
-    ut_free(&allocator, world->by_entity.entries, world->by_entity.capacity,
-            sizeof(ut_index_entry));
+    ut_tick *tick = &world->tick;
+    for (uint32_t i = 0; i < world->worker_count; i++)
+        ut_scratch_destroy(world->workers[i].scratch);
+    ut_free(&allocator, world->workers, world->worker_capacity, sizeof(ut_worker));
+    ut_free(&allocator, world->agents, world->agent_capacity, sizeof(ut_agent_state));
+    ut_free(&allocator, world->schedules, world->schedule_capacity, sizeof(ut_schedule));
     ut_free(&allocator, world->order, world->order_capacity, sizeof(uint32_t));
     ut_free(&allocator, world->queue, world->queue_capacity, sizeof(uint32_t));
-    ut_free(&allocator, world->events, world->event_capacity, sizeof(ut_notice));
-    ut_free(&allocator, world->turns, world->turn_capacity, sizeof(ut_turn));
-    ut_free(&allocator, world->batch, world->batch_capacity, sizeof(uint32_t));
-    ut_free(&allocator, world->jobs, world->job_capacity, sizeof(ut_job));
-    ut_free(&allocator, world->faults, world->fault_capacity, sizeof(ut_agent_fault));
-    ut_records_free(&world->records, &allocator);
-    ut_arena_free(&world->tick_arena);
+    ut_free(&allocator, world->events, world->event_capacity, sizeof(ut_queued_event));
+    ut_free(&allocator, tick->proposals, tick->proposal_capacity, sizeof(ut_proposal));
+    ut_free(&allocator, tick->positions, tick->position_capacity, sizeof(uint32_t));
+    ut_free(&allocator, tick->jobs, tick->job_capacity, sizeof(ut_job));
+    ut_free(&allocator, tick->result.faults, tick->fault_capacity, sizeof(ut_agent_fault));
+    ut_index_free(&world->by_entity, &allocator);
+    ut_relations_free(&world->relations, &allocator);
+    ut_arena_free(&tick->arena);
     ut_arena_free(&world->advert_arena);
     ut_arena_free(&world->call_arena);
     ut_arena_free(&world->save_arena);
@@ -74,4 +85,86 @@ void ut_world_destroy(ut_world *world) {
 
 double ut_world_time(const ut_world *world) {
     return world ? world->now : 0;
+}
+
+bool ut_world_is_busy(const ut_world *world) {
+    return world->phase != UT_PHASE_IDLE;
+}
+
+static ut_status refuse_null_world(ut_error *error) {
+    return ut_fail(error, UT_BAD_ARGUMENT, "the world is NULL; make one with ut_world_create");
+}
+
+ut_status ut_world_ready(const ut_world *world, ut_error *error) {
+    if (!world)
+        return refuse_null_world(error);
+    if (ut_world_is_busy(world))
+        return ut_fail(error, UT_BUSY,
+                       "the world is deciding, so it cannot be changed; wait until the tick ends");
+    return UT_OK;
+}
+
+static ut_status check_agent_handle(const ut_world *world, ut_agent agent, ut_error *error) {
+    if (agent.slot == 0 || agent.slot > world->last_slot ||
+        world->agents[agent.slot].generation != agent.generation ||
+        ut_is_removed(world, agent.slot))
+        return ut_fail(error, UT_STALE, "the agent has been removed, or was never in this world");
+    return UT_OK;
+}
+
+ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error) {
+    ut_status status = ut_world_ready(world, error);
+    return status == UT_OK ? check_agent_handle(world, agent, error) : status;
+}
+
+ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_activity *activity,
+                           float *score, ut_error *error) {
+    if (!world)
+        return refuse_null_world(error);
+    ut_status status = check_agent_handle(world, agent, error);
+    if (status == UT_OK && activity)
+        *activity = ut_running_activity(&world->agents[agent.slot].running);
+    if (status == UT_OK && score)
+        *score = world->agents[agent.slot].running.score;
+    return status;
+}
+
+bool ut_make_room(ut_world *world, size_t events, size_t relations) {
+    if (world->events_read > world->event_count / 2) {
+        world->event_count -= world->events_read;
+        memmove(world->events, world->events + world->events_read,
+                world->event_count * sizeof *world->events);
+        world->events_read = 0;
+    }
+    return ut_grow(&world->allocator, &world->events, &world->event_capacity,
+                   world->event_count + events, sizeof *world->events) &&
+           ut_relations_reserve(&world->relations, &world->allocator, relations);
+}
+
+/* Keeps what sums up the relations true as one comes or goes, and returns its owner's ring. */
+static uint32_t *note_relation(ut_world *world, ut_relation_key key, bool exists) {
+    if (key.kind == UT_RELATION_ADVERT) {
+        world->adverts_changed = true;
+        return &world->advert_ring;
+    }
+    if (key.kind == UT_RELATION_FORCED) {
+        uint32_t *flags = &world->schedules[key.slot].flags;
+        UT_ASSERT(exists == !(*flags & UT_AGENT_FORCE_PENDING));
+        *flags ^= UT_AGENT_FORCE_PENDING;
+        world->forcing |= exists;
+    }
+    return &world->agents[key.slot].relations;
+}
+
+ut_relation *ut_relate(ut_world *world, ut_relation_key key) {
+    return ut_relations_put(&world->relations, key, note_relation(world, key, true));
+}
+
+void ut_unrelate(ut_world *world, ut_relation *relation) {
+    ut_relations_drop(&world->relations, relation, note_relation(world, relation->key, false));
+}
+
+void ut_unrelate_all(ut_world *world, ut_cursor cursor) {
+    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        ut_unrelate(world, relation);
 }

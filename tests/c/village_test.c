@@ -1,7 +1,7 @@
 /* What must hold over long runs of a busy world: claims, saves and memory. */
 #include "support/support.h"
 #include "support/village.h"
-#include "world/save.h"
+#include "world/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static void assert_claims_hold(const village *self) {
         bool field = i < VILLAGERS + FIELDS;
         uint64_t claim = ut_name_key(field ? "plot" : "bucket");
         if (users[i] > (field ? FIELD_CAPACITY : 1) ||
-            users[i] != ut_records_holders(&self->world->records, claim, i))
+            users[i] != ut_relations_holders(&self->world->relations, claim, i))
             ck_abort_msg("the claim on %u is exceeded or leaked", i);
     }
 }
@@ -165,7 +165,7 @@ static void use_everything(village *self, const ut_allocator *allocator) {
     assert_claims_hold(self);
     for (uint32_t i = VILLAGE; i-- > 0;)
         PERSIST(ut_world_remove(world, i, NULL));
-    ck_assert_uint_eq(world->records.index.count, 0);
+    ck_assert_uint_eq(world->relations.index.count, 0);
 }
 
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {

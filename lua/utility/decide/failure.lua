@@ -1,10 +1,7 @@
 -- Puts into words why an input, a list or a selector failed.
 
+local core = require "utility.core"
 local text = require "utility.text"
-
--- As in src/binding/fetch/program.h.
-local IN_INPUT, IN_LIST = 1, 2
-local GAVE, RAISED, NO_FIELDS = 1, 2, 4
 
 local MOST_KEYS_SHOWN = 8
 local SELECTOR = { label = "select" }
@@ -61,43 +58,46 @@ local function bad_value(input, value)
   return ("%s %s; it must be a number or a boolean%s"):format(origin, text.quote(value), cure)
 end
 
----A table or the like is the game's own error object, and is passed on as it is.
----@param label string
----@param raised any
----@return any
-local function raised_by(label, raised)
-  if type(raised) == "string" then
-    local yielded = raised:find("^[^\n]*attempt to yield")
-    return label .. (yielded and ": a callback may not yield: " or ": ") .. raised
-  elseif type(raised) == "table" or type(raised) == "userdata" then
-    return raised
-  end
-  return label .. ": it raised " .. text.quote(raised)
+---@param list utility.decide.Source
+---@param flaw string
+---@return string
+local function bad_list(list, flaw)
+  return (list.field and field_words(list) .. " " or "") .. flaw
 end
+
+---@param _ utility.decide.Source
+---@param thrown any
+---@return string? words Nil for the game's own error object, which is passed on as it is.
+local function raised(_, thrown)
+  if type(thrown) == "string" then
+    return (thrown:find("^[^\n]*attempt to yield") and "a callback may not yield: " or "") .. thrown
+  elseif type(thrown) ~= "table" and type(thrown) ~= "userdata" then
+    return "it raised " .. text.quote(thrown)
+  end
+end
+
+---By the names of `ut_lua_failure`.
+---@type table<string, fun(source: utility.decide.Source, value: any): string?>
+local WORDS = {
+  raised = raised,
+  bad_value = bad_value,
+  bad_list = bad_list,
+  no_fields = no_fields,
+  no_agent = function()
+    return "the agent is nil; a list of agents must have no gaps"
+  end,
+}
 
 ---The function that the binding calls to add a message to a call's list of them.
 ---@param inputs utility.decide.Source[]
 ---@param lists utility.decide.Source[]
----@return fun(value: any, messages: any[]?, place: integer, slot: integer, problem: integer): any[]
+---@return fun(value: any, messages: any[]?, number: integer, kind: integer): any[]
 function failure.recorder(inputs, lists)
-  return function(value, messages, place, slot, problem)
-    local source = place == IN_INPUT and inputs[slot]
-      or place == IN_LIST and lists[slot]
-      or SELECTOR
-    local label = source.label
+  return function(value, messages, number, kind)
+    local source = inputs[number] or lists[number - #inputs] or SELECTOR
+    local words = WORDS[core.names.failures[kind]](source, value)
     messages = messages or {}
-    if problem == RAISED then
-      messages[#messages + 1] = raised_by(label, value)
-    elseif problem == NO_FIELDS then
-      messages[#messages + 1] = label .. ": " .. no_fields(source, value)
-    elseif problem == GAVE and place == IN_LIST then
-      local origin = source.field and field_words(source) .. " " or ""
-      messages[#messages + 1] = label .. ": " .. origin .. value
-    elseif problem == GAVE then
-      messages[#messages + 1] = label .. ": " .. bad_value(source, value)
-    else
-      messages[#messages + 1] = label .. ": the agent is nil; a list of agents must have no gaps"
-    end
+    messages[#messages + 1] = words and source.label .. ": " .. words or value
     return messages
   end
 end

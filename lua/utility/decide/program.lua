@@ -138,9 +138,9 @@ function program.new(plan, metatable, payload)
   for i, action in ipairs(plan.actions) do
     names[i] = action.name
   end
-  -- In the order of UT_RUNTIME_* and UT_SOURCE_* in src/binding/fetch/program.h.
+  -- In the order of UT_REF_* and UT_SOURCE_* in src/binding/fetch/program.h.
   ---@type any[]
-  local runtime = {
+  local refs = {
     payload,
     false,
     names,
@@ -160,15 +160,15 @@ function program.new(plan, metatable, payload)
   }
   for _, sources in ipairs { inputs, lists } do
     for _, source in ipairs(sources) do
-      runtime[#runtime + 1] = source.read or false
-      runtime[#runtime + 1] = source.keys or source.field and source.field.table or false
-      runtime[#runtime + 1] = source.keys and source.keys[1] or false
-      runtime[#runtime + 1] = source.values or false
-      runtime[#runtime + 1] = loops.of(source)
+      refs[#refs + 1] = source.read or false
+      refs[#refs + 1] = source.keys or source.field and source.field.table or false
+      refs[#refs + 1] = source.keys and source.keys[1] or false
+      refs[#refs + 1] = source.values or false
+      refs[#refs + 1] = loops.of(source)
     end
   end
   local compiled, message =
-    core.program(plan, metatable, runtime, { inputs = inputs, lists = lists, ffi = ffi })
+    core.program(plan, metatable, refs, { inputs = inputs, lists = lists, ffi = ffi })
   if not compiled then
     return nil, message
   end

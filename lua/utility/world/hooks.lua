@@ -19,7 +19,7 @@ local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
 local MOST_PER_EVENT = 3 * ENTRY
 
-local idle, next_event, set_alarm = states.idle, core.next_event, core.set_alarm
+local idle, next_event, sleep_until = states.idle, core.next_event, core.sleep_until
 
 ---@param state utility.world.State
 ---@param job function
@@ -67,7 +67,7 @@ local function routine_update(state, slot, running, sleeps)
     if message then
       hooks.fail(state, slot, message, agent)
     elseif sleeps and running.slept_at and state.routines[slot] == running then
-      set_alarm(state.handle, slot, running.wakes_at)
+      sleep_until(state.handle, slot, running.wakes_at)
     end
     return result
   end
@@ -87,7 +87,7 @@ local function body_of(state, slot, action)
     state.routines[slot] = running or routine.new(action, steps_done)
     return routine_update(state, slot, state.routines[slot], not action.valid)
   elseif not action.valid then
-    set_alarm(state.handle, slot, ends)
+    sleep_until(state.handle, slot, ends)
   end
   return ends < math.huge and function()
     return state.now >= ends - MARGIN or nil

@@ -8,7 +8,7 @@ local limits = require "utility.plan.limits"
 local routine = {}
 
 ---How early a time counts as reached, as for the core's timers.
-routine.MARGIN = 1e-9
+routine.MARGIN = core.time_margin
 
 local MARGIN = routine.MARGIN
 local SLEEP = {}
@@ -105,7 +105,7 @@ function routine.advance(self, state, slot, agent, target)
     if result == false or self.step == #self.steps then
       return result ~= false
     elseif state.routines[slot] == self then
-      core.set_step(state.handle, slot, self.step)
+      core.set_steps_done(state.handle, slot, self.step)
       self.step = self.step + 1
     end
   end

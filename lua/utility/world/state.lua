@@ -253,7 +253,7 @@ function state.sweep(self)
   else
     local handle = self.handle
     self.registry:sweep(function(entity)
-      return core.holds(handle, entity)
+      return core.refers_to(handle, entity)
     end)
     self.sweep_at = 0
   end

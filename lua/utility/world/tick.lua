@@ -10,26 +10,26 @@ local states = require "utility.world.state"
 
 local tick = {}
 
-local decide, list_alarms, xpcall = core.tick, core.list_alarms, xpcall
+local decide, due_updates, xpcall = core.tick, core.due_updates, xpcall
 
 ---What the core has to tell after a tick in which more happened than that all carried on.
 ---@class utility.world.News
----@field faults? any[] A slot, its error, another slot, and so on.
----@field traces? table[]
----@field starved? boolean Memory ran out.
+---@field faults any[] A slot, its error, another slot, and so on.
+---@field decisions table[] Those that were traced.
+---@field out_of_memory boolean
 ---@field interruption? any[] Holds what a debug hook raised.
 
 ---@param state utility.world.State
 ---@param news utility.world.News
 ---@param followed? utility.world.Followed
 local function take_news(state, news, followed)
-  local faults = news.faults or {}
+  local faults = news.faults
   state.interruption = state.interruption or news.interruption or false
   for i = 1, #faults, 2 do
     errors.add(state, faults[i + 1], state.agents[faults[i]])
   end
-  if followed and news.traces then
-    observe.decided(state, followed, news.traces)
+  if followed and news.decisions[1] then
+    observe.decided(state, followed, news.decisions)
   end
 end
 
@@ -66,7 +66,7 @@ local function run(state, dt)
       take_news(state, news, followed)
     end
     hooks.drain(state)
-    count = list_alarms(handle, alarms)
+    count = due_updates(handle, alarms)
   end
   if count > 0 then
     state.updater.run(count)
@@ -78,7 +78,7 @@ local function run(state, dt)
   if registry.count >= state.sweep_at then
     states.sweep(state)
   end
-  if news and news.starved then
+  if news and news.out_of_memory then
     error("not enough memory", 0)
   end
   state.hooking = false

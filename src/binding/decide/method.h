@@ -2,9 +2,9 @@
 #ifndef UT_BINDING_DECIDE_METHOD_H
 #define UT_BINDING_DECIDE_METHOD_H
 
-#include "binding/fetch/program.h"
+#include "binding/fetch/call.h"
 
-/* The stack of a call's body. The last four are the options, or nil. */
+/* The stack of a method's body. The last four are the options, or nil. */
 enum {
     UT_AT_SELF = 1,
     UT_AT_AGENT,
@@ -20,40 +20,41 @@ enum {
 };
 
 /* Memory that one call at a time uses, and the next finds again. */
-typedef struct ut_lua_desk {
+typedef struct ut_lua_memory {
     ut_lua_numbering numbering;
     ut_scratch *scratch; /* NULL once finalised. */
     ut_arena arena;      /* For the call's agents and choices. */
     int *depth;          /* The count of calls under way. */
-    bool busy, doomed;
-} ut_lua_desk;
+    bool busy, finalised;
+} ut_lua_memory;
 
-typedef struct ut_lua_call {
-    const struct ut_lua_method *method;
+/* One call of one of a brain's methods. */
+typedef struct ut_lua_method_call {
+    const struct ut_lua_method_def *def;
     ut_lua_program *program;
-    ut_lua_desk *desk;
-    ut_lua_frame frame;
+    ut_lua_memory *memory;
+    ut_lua_call call;
     ut_query query;
     ut_prepare_fn *prepare; /* NULL but in a replay. */
     bool seeded;
     bool blames_caller; /* The error being raised should have the caller's line. */
-} ut_lua_call;
+} ut_lua_method_call;
 
-typedef struct ut_lua_method {
+typedef struct ut_lua_method_def {
     const char *name;
     int options; /* Their index among the arguments. */
     bool batch;
-    /* Runs under protection with the stack above and an open frame; returns its results' count. */
-    int (*body)(lua_State *L, ut_lua_call *call);
-    bool has_short_cut;
-} ut_lua_method;
+    /* Runs under protection with the stack above and an open call; returns its results' count. */
+    int (*body)(lua_State *L, ut_lua_method_call *method);
+    bool has_fast_path;
+} ut_lua_method_def;
 
 /* Pushes the Lua function for a method, given the absolute indices of the support module and of a
  * userdata whose int counts the calls in progress. */
-void ut_lua_push_method(lua_State *L, const ut_lua_method *method, int support, int depth);
+void ut_lua_push_method(lua_State *L, const ut_lua_method_def *def, int support, int depth);
 
 /* Raises at the caller's line what `support[name](method name, the top count values)` returns. */
-int ut_lua_refuse(lua_State *L, ut_lua_call *call, const char *name, int count);
+int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *name, int count);
 
 /* Whether a value can be an agent or a target: anything but nil, false and NaN. */
 static inline bool ut_lua_is_entity(lua_State *L, int index) {
@@ -61,29 +62,82 @@ static inline bool ut_lua_is_entity(lua_State *L, int index) {
                                              : lua_toboolean(L, index);
 }
 
+/* Whether a current action, or UT_NONE, goes with the value at an index as its target. */
+static inline bool ut_lua_is_current_target(lua_State *L, const ut_brain *brain, uint32_t action,
+                                            int index) {
+    return action != UT_NONE && brain->actions[action].targeted && ut_lua_is_entity(L, index);
+}
+
+/* Opens a call for the program at UT_AT_SELF. */
+static inline void ut_lua_open_strict_call(ut_lua_call *call, const ut_lua_program *program,
+                                           int top) {
+    call->program = program;
+    call->strict = true;
+    call->direct = program->direct;
+    ut_lua_open_call(call, top);
+    ut_lua_getuservalue(call->L, UT_AT_SELF);
+    lua_rawgeti(call->L, call->refs, UT_REF_STRICT_HANDLER);
+}
+
+/* Between these the script's callbacks may run. `depth` counts the calls under way. */
+static inline void ut_lua_enter_program(ut_lua_program *program, int *depth) {
+    UT_ASSERT(*depth < UT_LUA_MOST_NESTED);
+    program->calls++;
+    ++*depth;
+}
+
+static inline void ut_lua_leave_program(ut_lua_program *program, int *depth) {
+    --*depth;
+    program->calls--;
+    if (program->finalised)
+        ut_lua_free_if_unused(program);
+}
+
+/* Pushes what brain:decide returns for a choice, and returns how many values that is. */
+static inline int ut_lua_push_choice(const ut_lua_call *call, ut_choice choice) {
+    lua_State *L = call->L;
+    if (choice.action == UT_NONE) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_rawgeti(L, call->refs, UT_REF_NAMES);
+    lua_rawgeti(L, -1, (int)choice.action + 1);
+    ut_lua_push_entity(call, choice.target);
+    lua_pushnumber(L, choice.score);
+    return 3;
+}
+
 /* The entity of the value at an absolute index. */
-ut_entity ut_lua_register(lua_State *L, ut_lua_call *call, int index);
+ut_entity ut_lua_register(lua_State *L, ut_lua_method_call *method, int index);
 
 /* Raises unless the core returned UT_OK. */
-void ut_lua_check_status(lua_State *L, ut_lua_call *call, ut_status status, const ut_error *error);
+void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status status,
+                         const ut_error *error);
+
+/* Decides for the query and moves the program's random stream on, or raises. */
+void ut_lua_decide_query(lua_State *L, ut_lua_method_call *method, ut_choice *choices);
 
 /* Raises the value on top of the stack; a string gets the position of the method's caller. */
 int ut_lua_blame_caller(lua_State *L);
 
-static inline bool ut_lua_desk_is_free(const ut_lua_desk *desk) {
-    return desk && desk->scratch && !desk->busy;
+static inline bool ut_lua_memory_is_free(const ut_lua_memory *memory) {
+    return memory && memory->scratch && !memory->busy;
 }
 
-/* Ends a frame's use of a desk, as ut_lua_end_numbering does. It never raises. */
-void ut_lua_leave_desk(ut_lua_desk *desk, const ut_lua_frame *frame, int registry);
+/* Ends a call's use of the memory, as ut_lua_end_numbering does. It never raises. */
+void ut_lua_release_memory(ut_lua_memory *memory, const ut_lua_call *call, int registry);
 
-/* brain:decide's short cut. It returns -1, with the arguments as they were, if it does not apply.
- * It takes the indices of the count of calls under way, and of a desk or nil. */
-int ut_lua_decide_one(lua_State *L, int depth, int desk);
+/* brain:decide's fast path. It returns -1, with the arguments as they were, if it does not apply.
+ * It takes the indices of the count of calls under way, and of its memory or nil. */
+int ut_lua_decide_one(lua_State *L, int depth, int memory);
 
 /* Raises if that many calls are already under way. */
-void ut_lua_check_depth(lua_State *L, int depth, const char *method);
+void ut_lua_check_depth(lua_State *L, int depth, const char *def);
 
-int ut_lua_decide_all(lua_State *L, ut_lua_call *call);
+int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method);
+
+/* Each adds its functions to the table on top of the stack. */
+void ut_lua_open_decide(lua_State *L);
+void ut_lua_open_replay(lua_State *L);
 
 #endif

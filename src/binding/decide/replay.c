@@ -10,10 +10,10 @@ enum { RECORDED_COMMITMENT = 1, RECORDED_SEED, RECORDED_LUCK };
 
 /* NaN if the column has no number for the entity. */
 static double read_recorded(const ut_block *block, int column, ut_entity entity) {
-    const ut_lua_frame *frame = block->scratch->context;
-    lua_State *L = frame->L;
+    const ut_lua_call *call = block->scratch->context;
+    lua_State *L = call->L;
     lua_rawgeti(L, UT_AT_COUNT, column);
-    ut_lua_push_entity(frame, entity);
+    ut_lua_push_entity(call, entity);
     lua_rawget(L, -2);
     double number = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : ut_unread();
     lua_pop(L, 2);
@@ -43,23 +43,24 @@ static void identify_by_place(void *user, const ut_request *request) {
         request->values[i] = -1;
 }
 
-static int decide_recorded(lua_State *L, ut_lua_call *call) {
+static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
     luaL_checktype(L, UT_AT_COUNT, LUA_TTABLE);
-    for (int i = 1; i < RECORDED_LUCK + (int)call->program->brain->action_count; i++) {
+    for (int i = 1; i < RECORDED_LUCK + (int)method->program->brain->action_count; i++) {
         lua_rawgeti(L, UT_AT_COUNT, i);
         luaL_checktype(L, -1, LUA_TTABLE);
         lua_pop(L, 1);
     }
-    call->program->sources->identity.fetch = identify_by_place;
-    call->prepare = prepare_from_recording;
-    return ut_lua_decide_all(L, call);
+    method->program->sources->identity.fetch = identify_by_place;
+    method->prepare = prepare_from_recording;
+    return ut_lua_decide_all(L, method);
 }
 
 static int new_decide_recorded(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
-    ut_lua_push_method(L, &(ut_lua_method){"decide_all", 4, true, decide_recorded, false}, 1, 2);
+    ut_lua_push_method(L, &(ut_lua_method_def){"decide_all", 4, true, decide_recorded, false}, 1,
+                       2);
     return 1;
 }
 

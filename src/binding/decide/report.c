@@ -1,43 +1,32 @@
-/* A report as plain tables. */
 #include "base/strict.h"
 
-#include "binding/fetch/program.h"
+#include "binding/decide/report.h"
 
-static void set_number(lua_State *L, const char *key, double number) {
-    lua_pushnumber(L, number);
-    lua_setfield(L, -2, key);
-}
-
-static void set_string(lua_State *L, const char *key, const char *string) {
-    lua_pushstring(L, string);
-    lua_setfield(L, -2, key);
-}
-
-static void set_error(const ut_lua_frame *frame, uint32_t code, const char *otherwise) {
-    if (!ut_lua_push_message(frame, code))
-        lua_pushstring(frame->L, otherwise);
-    lua_setfield(frame->L, -2, "error");
+static void set_error(const ut_lua_call *call, uint32_t code, const char *otherwise) {
+    if (!ut_lua_push_message(call, code))
+        lua_pushstring(call->L, otherwise);
+    lua_setfield(call->L, -2, "error");
 }
 
 /* Pushes the terms at the depth of `term`, and returns the first after them. */
-static const ut_term_report *push_terms(const ut_lua_frame *frame, const ut_candidate *candidate,
+static const ut_term_report *push_terms(const ut_lua_call *call, const ut_candidate *candidate,
                                         const ut_term_report *term, uint32_t depth) {
-    lua_State *L = frame->L;
+    lua_State *L = call->L;
     const ut_term_report *end = candidate->terms + candidate->term_count;
     luaL_checkstack(L, 4, "terms are nested too deeply");
     lua_newtable(L);
     for (int i = 1; term < end && term->depth == depth; i++) {
         lua_createtable(L, 0, 4);
-        set_string(L, "name", term->name);
-        set_number(L, "score", term->score);
+        UT_LUA_SET(L, "name", lua_pushstring, term->name);
+        UT_LUA_SET(L, "score", lua_pushnumber, term->score);
         if (ut_is_nan(term->raw))
-            set_error(frame, ut_failure_code(term->raw), candidate->error);
+            set_error(call, ut_failure_code(term->raw), candidate->error);
         else
-            set_number(L, "x", term->x);
+            UT_LUA_SET(L, "x", lua_pushnumber, term->x);
         if (term->input != UT_NONE && !ut_is_nan(term->raw))
-            set_number(L, "raw", term->raw);
+            UT_LUA_SET(L, "raw", lua_pushnumber, term->raw);
         if (++term < end && term->depth > depth) {
-            term = push_terms(frame, candidate, term, depth + 1);
+            term = push_terms(call, candidate, term, depth + 1);
             lua_setfield(L, -2, "terms");
         }
         lua_rawseti(L, -2, i);
@@ -46,52 +35,58 @@ static const ut_term_report *push_terms(const ut_lua_frame *frame, const ut_cand
 }
 
 static void set_goals(lua_State *L, const ut_candidate *candidate) {
-    set_number(L, "time", candidate->time);
-    set_number(L, "discontentment", candidate->discontentment);
+    UT_LUA_SET(L, "time", lua_pushnumber, candidate->time);
+    UT_LUA_SET(L, "discontentment", lua_pushnumber, candidate->discontentment);
     lua_createtable(L, (int)candidate->goal_count, 0);
     for (uint32_t g = 0; g < candidate->goal_count; g++) {
         lua_createtable(L, 0, 3);
-        set_string(L, "name", candidate->goals[g].name);
-        set_number(L, "now", candidate->goals[g].now);
-        set_number(L, "predicted", candidate->goals[g].predicted);
+        UT_LUA_SET(L, "name", lua_pushstring, candidate->goals[g].name);
+        UT_LUA_SET(L, "now", lua_pushnumber, candidate->goals[g].now);
+        UT_LUA_SET(L, "predicted", lua_pushnumber, candidate->goals[g].predicted);
         lua_rawseti(L, -2, (int)g + 1);
     }
     lua_setfield(L, -2, "goals");
 }
 
-static void set_readings(lua_State *L, const ut_candidate *candidate) {
+/* Of the brain's own inputs, or of the advert's: their names may clash. */
+static void set_readings(lua_State *L, const ut_candidate *candidate, const ut_brain *brain,
+                         bool own) {
     lua_createtable(L, 0, (int)candidate->reading_count);
-    for (uint32_t i = 0; i < candidate->reading_count; i++)
-        if (!ut_is_nan(candidate->readings[i].raw))
-            set_number(L, candidate->readings[i].name, candidate->readings[i].raw);
-    lua_setfield(L, -2, "readings");
+    for (uint32_t i = 0; i < candidate->reading_count; i++) {
+        const ut_reading *reading = &candidate->readings[i];
+        bool is_own = reading->input < brain->declared_inputs &&
+                      reading->name == brain->inputs[reading->input].name;
+        if (is_own == own && !ut_is_nan(reading->raw))
+            UT_LUA_SET(L, reading->name, lua_pushnumber, reading->raw);
+    }
+    lua_setfield(L, -2, own ? "readings" : "advert_readings");
 }
 
-static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candidate,
-                           bool readings) {
-    lua_State *L = frame->L;
-    ut_lua_push_candidate(frame, candidate->name, candidate->choice);
-    set_string(L, "status", ut_verdict_name(candidate->verdict));
-    if (candidate->place != UT_NONE) {
-        lua_pushinteger(L, (lua_Integer)candidate->place + 1);
-        lua_setfield(L, -2, "index");
-    }
-    if (readings) {
+static void push_candidate(const ut_lua_call *call, const ut_candidate *candidate,
+                           const ut_brain *traced) {
+    lua_State *L = call->L;
+    ut_lua_push_candidate(call, candidate->name, candidate->choice);
+    UT_LUA_SET(L, "status", lua_pushstring, ut_verdict_name(candidate->verdict));
+    if (candidate->place != UT_NONE)
+        UT_LUA_SET(L, "index", lua_pushinteger, (lua_Integer)candidate->place + 1);
+    if (traced) {
         if (candidate->luck != 0)
-            set_number(L, "luck", candidate->luck);
-        set_readings(L, candidate);
+            UT_LUA_SET(L, "luck", lua_pushnumber, candidate->luck);
+        set_readings(L, candidate, traced, true);
+        if (candidate->choice.action >= traced->action_count)
+            set_readings(L, candidate, traced, false);
         return;
     }
-    set_number(L, "weight", candidate->weight);
-    set_number(L, "rank", candidate->rank);
+    UT_LUA_SET(L, "weight", lua_pushnumber, candidate->weight);
+    UT_LUA_SET(L, "rank", lua_pushnumber, candidate->rank);
     if (candidate->momentum > 0)
-        set_number(L, "momentum", candidate->momentum);
+        UT_LUA_SET(L, "momentum", lua_pushnumber, candidate->momentum);
     if (!ut_is_nan(candidate->distance))
-        set_number(L, "distance", candidate->distance);
+        UT_LUA_SET(L, "distance", lua_pushnumber, candidate->distance);
     if (candidate->error)
-        set_error(frame, candidate->code, candidate->error);
+        set_error(call, candidate->code, candidate->error);
     if (candidate->term_count > 0)
-        push_terms(frame, candidate, candidate->terms, 0);
+        push_terms(call, candidate, candidate->terms, 0);
     else
         lua_newtable(L);
     lua_setfield(L, -2, "terms");
@@ -99,16 +94,16 @@ static void push_candidate(const ut_lua_frame *frame, const ut_candidate *candid
         set_goals(L, candidate);
 }
 
-void ut_lua_push_report(const ut_lua_frame *frame, const ut_report *report, bool readings) {
-    lua_State *L = frame->L;
+void ut_lua_push_report(const ut_lua_call *call, const ut_report *report, const ut_brain *traced) {
+    lua_State *L = call->L;
     luaL_checkstack(L, 8, "too many nested decisions");
     if (report->choice.action != UT_NONE && report->count > 0)
-        ut_lua_push_candidate(frame, report->candidates[0].name, report->choice);
+        ut_lua_push_candidate(call, report->candidates[0].name, report->choice);
     else
         lua_newtable(L);
     lua_createtable(L, (int)report->count, 0);
     for (uint32_t i = 0; i < report->count; i++) {
-        push_candidate(frame, &report->candidates[i], readings);
+        push_candidate(call, &report->candidates[i], traced);
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, "candidates");

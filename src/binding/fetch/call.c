@@ -1,72 +1,75 @@
-/* Frames, and the messages of what failed in them. */
-#include "binding/fetch/program.h"
+/* Calls, and the messages of what failed in them. */
+#include "binding/fetch/call.h"
 
 /* The code of a failure whose message could not be kept. */
 #define CODE_NO_MEMORY (UT_CODE_UNREAD - 1)
 
-void ut_lua_stop_holding(ut_lua_frame *frame) {
-    lua_State *L = frame->L;
-    if (frame->holds) {
-        ut_lua_getuservalue(L, frame->desk);
-        lua_replace(L, frame->registry);
+void ut_lua_stop_holding(ut_lua_call *call) {
+    lua_State *L = call->L;
+    if (call->holding) {
+        ut_lua_getuservalue(L, call->memory);
+        lua_replace(L, call->registry);
     }
-    frame->holds = false;
-    lua_getfield(L, frame->registry, "objects");
-    lua_replace(L, frame->objects);
-    ut_lua_use_objects(frame, frame->objects);
+    call->holding = false;
+    lua_getfield(L, call->registry, "objects");
+    lua_replace(L, call->objects);
+    ut_lua_use_objects(call, call->objects);
 }
 
-void ut_lua_switch_runtime(ut_lua_frame *frame, const ut_lua_program *program) {
-    lua_State *L = frame->L;
+void ut_lua_switch_program(ut_lua_call *call, const ut_lua_program *program) {
+    lua_State *L = call->L;
     lua_pushlightuserdata(L, program->sources->user);
-    lua_rawget(L, frame->programs);
+    lua_rawget(L, call->programs);
+    UT_ASSERT(ut_lua_toprogram(L, -1) == program);
     ut_lua_getuservalue(L, -1);
-    lua_copy(L, -1, frame->runtime);
-    lua_rawgeti(L, -1, UT_RUNTIME_TRACING_HANDLER);
-    lua_copy(L, -1, frame->handler);
+    lua_copy(L, -1, call->refs);
+    lua_rawgeti(L, -1, UT_REF_TRACING_HANDLER);
+    lua_copy(L, -1, call->handler);
     lua_pop(L, 3);
-    frame->program = program;
+    call->program = program;
 }
 
-uint32_t ut_lua_note_failure(ut_lua_frame *frame, ut_lua_place place, int slot,
-                             ut_lua_problem problem) {
-    lua_State *L = frame->L;
-    lua_rawgeti(L, frame->runtime, UT_RUNTIME_FAIL);
+const char *ut_lua_failure_name(uint32_t failure) {
+    static const char *const names[] = {"raised", "bad_value", "bad_list", "no_agent", "no_fields"};
+    return failure < sizeof names / sizeof *names ? names[failure] : NULL;
+}
+
+uint32_t ut_lua_note_failure(ut_lua_call *call, const ut_lua_source *source,
+                             ut_lua_failure failure) {
+    lua_State *L = call->L;
+    lua_rawgeti(L, call->refs, UT_REF_FAIL);
     lua_insert(L, -2);
-    lua_pushvalue(L, frame->messages);
-    lua_pushinteger(L, place);
-    lua_pushinteger(L, slot);
-    lua_pushinteger(L, problem);
-    if (!ut_lua_try(frame, 5, 1)) {
+    lua_pushvalue(L, call->messages);
+    lua_pushinteger(L, source ? source->number : 0);
+    lua_pushinteger(L, (lua_Integer)failure + 1);
+    if (!ut_lua_try(call, 4, 1)) {
         lua_pop(L, 1);
         return CODE_NO_MEMORY;
     }
-    lua_replace(L, frame->messages);
-    return (uint32_t)ut_lua_rawlen(L, frame->messages);
+    lua_replace(L, call->messages);
+    return (uint32_t)ut_lua_rawlen(L, call->messages);
 }
 
 /* A reader indexes an entity without a look at its type, which would double its cost. */
-uint32_t ut_lua_note_raised(ut_lua_frame *frame, ut_lua_place place, const ut_lua_input *source,
-                            ut_entity entity) {
-    lua_State *L = frame->L;
+uint32_t ut_lua_note_raised(ut_lua_call *call, const ut_lua_source *source, ut_entity entity) {
+    lua_State *L = call->L;
     const int raised = lua_gettop(L);
-    ut_lua_push_entity(frame, entity);
+    ut_lua_push_entity(call, entity);
     bool has_no_fields = source->key_count > 0 && !lua_isnil(L, -1) && !lua_istable(L, -1) &&
                          !lua_isuserdata(L, -1) && !lua_getmetatable(L, -1);
     if (has_no_fields)
         lua_copy(L, -1, raised);
     lua_settop(L, raised);
-    return ut_lua_note_failure(frame, place, source->slot,
-                               has_no_fields ? UT_NO_FIELDS : UT_RAISED);
+    return ut_lua_note_failure(call, source,
+                               has_no_fields ? UT_FAILURE_NO_FIELDS : UT_FAILURE_RAISED);
 }
 
-bool ut_lua_push_message(const ut_lua_frame *frame, uint32_t code) {
-    lua_State *L = frame->L;
+bool ut_lua_push_message(const ut_lua_call *call, uint32_t code) {
+    lua_State *L = call->L;
     if (code == CODE_NO_MEMORY)
         lua_pushliteral(L, "not enough memory, or too many nested calls");
-    else if (code > 0 && lua_istable(L, frame->messages) &&
-             code <= ut_lua_rawlen(L, frame->messages))
-        lua_rawgeti(L, frame->messages, (int)code);
+    else if (code > 0 && lua_istable(L, call->messages) && code <= ut_lua_rawlen(L, call->messages))
+        lua_rawgeti(L, call->messages, (int)code);
     else
         return false;
     return true;
@@ -76,15 +79,15 @@ static bool is_registered(ut_entity entity) {
     return entity >= UT_LUA_REGISTERED && entity != UT_NONE;
 }
 
-void ut_lua_push_fault(const ut_lua_frame *frame, const ut_fault *fault) {
-    lua_State *L = frame->L;
+void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
+    lua_State *L = call->L;
     bool uncovered = fault->code == UT_CODE_NO_COLUMN;
     if (uncovered && (is_registered(fault->agent) || is_registered(fault->target))) {
         lua_pushfstring(L,
                         "the host supplies \"%s\", so agents and targets must be its entities, "
                         "which are whole numbers",
                         fault->name);
-    } else if (!ut_lua_push_message(frame, fault->code)) {
+    } else if (!ut_lua_push_message(call, fault->code)) {
         ut_error error;
         ut_fault_describe(fault, uncovered, &error);
         lua_pushstring(L, error.message);

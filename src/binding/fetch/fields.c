@@ -5,16 +5,16 @@
 /* Agents whose tables stay in the nearest cache while each of their fields is read. */
 enum { CHUNK = 32, MOST_ANCESTORS = 8 };
 
-double ut_lua_raw_number(const ut_lua_frame *frame, const ut_lua_input *input, int type) {
-    lua_State *L = frame->L;
+double ut_lua_raw_number(const ut_lua_call *call, const ut_lua_source *input, int type) {
+    lua_State *L = call->L;
     if (!input->has_values)
         return type == LUA_TNUMBER    ? lua_tonumber(L, -1)
                : type == LUA_TBOOLEAN ? lua_toboolean(L, -1)
-               : type == LUA_TNIL     ? input->fallback
+               : type == LUA_TNIL     ? input->default_value
                                       : ut_unread();
-    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_VALUES);
+    lua_rawgeti(L, call->refs, input->first_ref + UT_SOURCE_VALUES);
     lua_pushvalue(L, -2);
-    double raw = ut_lua_rawget(L, -2) == LUA_TNUMBER ? lua_tonumber(L, -1) : input->fallback;
+    double raw = ut_lua_rawget(L, -2) == LUA_TNUMBER ? lua_tonumber(L, -1) : input->default_value;
     lua_pop(L, 2);
     return raw;
 }
@@ -31,15 +31,15 @@ static int index_raw(lua_State *L) {
     return LUA_TNONE;
 }
 
-int ut_lua_push_field(const ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity) {
-    lua_State *L = frame->L;
+int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_entity entity) {
+    lua_State *L = call->L;
     const int field = lua_gettop(L) + 1;
     int type = LUA_TNONE;
-    lua_rawgeti(L, frame->runtime, input->first_slot + UT_SOURCE_FIELD);
+    lua_rawgeti(L, call->refs, input->first_ref + UT_SOURCE_FIELD);
     if (entity == UT_NONE)
-        lua_pushvalue(L, frame->context);
+        lua_pushvalue(L, call->context);
     else
-        ut_lua_push_entity(frame, entity);
+        ut_lua_push_entity(call, entity);
     if (input->key_count == 0 && !lua_isnil(L, -1))
         type = index_raw(L);
     for (uint32_t k = 1; k <= input->key_count && (k == 1 || type == LUA_TTABLE); k++) {
@@ -54,20 +54,21 @@ int ut_lua_push_field(const ut_lua_frame *frame, const ut_lua_input *input, ut_e
     return type;
 }
 
-static double read_through_api(const ut_lua_frame *frame, const ut_lua_input *input,
+static double read_through_api(const ut_lua_call *call, const ut_lua_source *input,
                                ut_entity entity) {
-    int type = ut_lua_push_field(frame, input, entity);
+    int type = ut_lua_push_field(call, input, entity);
     if (type == LUA_TNONE)
         return ut_unread();
-    double raw = ut_lua_raw_number(frame, input, type);
-    lua_pop(frame->L, 1);
+    double raw = ut_lua_raw_number(call, input, type);
+    lua_pop(call->L, 1);
     return ut_is_nan(raw) ? ut_unread() : raw;
 }
 
 /* The cell that indexing would find; or NULL, and then `*is_nil` unless a function might give one.
  */
-static inline const ut_lua_cell *inherit(const ut_lua_program *program, const ut_lua_table *table,
-                                         const ut_lua_string *key, bool *is_nil) {
+static inline const ut_lua_cell *find_inherited(const ut_lua_program *program,
+                                                const ut_lua_table *table, const ut_lua_string *key,
+                                                bool *is_nil) {
     for (int depth = 0; table && depth <= MOST_ANCESTORS; depth++) {
         const ut_lua_cell *cell = ut_table_field(table, key);
         if (cell && !ut_cell_is_nil(cell))
@@ -81,22 +82,23 @@ static inline const ut_lua_cell *inherit(const ut_lua_program *program, const ut
 }
 
 /* The number that an input's `values` has for a cell. Only strings can be looked up here. */
-static inline double read_word(const ut_lua_input *input, const ut_lua_cell *cell) {
+static inline double read_word(const ut_lua_source *input, const ut_lua_cell *cell) {
     if (ut_cell_tag(cell) != UT_TAG_STRING)
         return ut_unread();
     const ut_lua_string *word = ut_cell_address(cell);
     double raw;
-    return ut_table_number(input->table, word, ut_string_hash(word), &raw) ? raw : input->fallback;
+    return ut_table_number(input->table, word, ut_string_hash(word), &raw) ? raw
+                                                                           : input->default_value;
 }
 
 /* Follows a path that the layout can read, from a table or NULL. */
-static inline double read_path(const ut_lua_input *input, const ut_lua_table *table) {
+static inline double read_path(const ut_lua_source *input, const ut_lua_table *table) {
     const ut_lua_cell *cell = NULL;
     for (uint32_t k = 0; k < input->key_count; k++, table = ut_cell_table(cell)) {
         bool is_nil = false;
-        cell = inherit(input->program, table, input->keys[k], &is_nil);
+        cell = find_inherited(input->program, table, input->keys[k], &is_nil);
         if (!cell)
-            return is_nil ? input->fallback : ut_unread();
+            return is_nil ? input->default_value : ut_unread();
     }
     double raw;
     return !cell                        ? ut_unread()
@@ -118,7 +120,7 @@ static inline bool read_own(const ut_lua_table *table, const ut_lua_string *cons
 bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent, double *raw) {
     bool whole = true;
     for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++) {
-        const ut_lua_input *input = &program->inputs[*f];
+        const ut_lua_source *input = &program->inputs[*f];
         if (input->access == UT_BY_KEY && read_own(agent, input->keys, 1, &raw[*f]))
             continue;
         raw[*f] = input->access <= UT_BY_WORD ? read_path(input, agent) : ut_unread();
@@ -128,27 +130,27 @@ bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent,
 }
 
 /* One row of any kind, the slow way. */
-static inline bool read_one(ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity,
+static inline bool read_one(ut_lua_call *call, const ut_lua_source *input, ut_entity entity,
                             double *raw) {
     const bool direct = input->access <= UT_BY_WORD && entity != UT_NONE;
     if (direct)
-        *raw = read_path(input, ut_lua_table_of(frame, entity));
+        *raw = read_path(input, ut_lua_table_of(call, entity));
     if (!direct || (input->has_values && ut_is_nan(*raw))) {
-        ut_lua_enter(frame, input->program);
-        *raw = read_through_api(frame, input, entity);
+        ut_lua_use_program(call, input->program);
+        *raw = read_through_api(call, input, entity);
     }
     return !ut_is_nan(*raw);
 }
 
 /* These read rows for as long as they are usual, and return how many were. */
 
-static inline uint32_t read_keys(const ut_lua_frame *frame, const ut_lua_string *key,
+static inline uint32_t read_keys(const ut_lua_call *call, const ut_lua_string *key,
                                  const ut_entity *entities, uint32_t count,
                                  double *restrict values) {
-    if (!frame->numbering)
+    if (!call->numbering)
         return 0;
-    const ut_lua_table *const *tables = frame->numbering->tables;
-    const uint32_t table_count = frame->numbering->table_count, hash = ut_string_hash(key);
+    const ut_lua_table *const *tables = call->numbering->tables;
+    const uint32_t table_count = call->numbering->table_count, hash = ut_string_hash(key);
     for (size_t i = 0; i < count; i++) {
         const uint32_t slot = entities[i] - UT_LUA_REGISTERED;
         if (!UT_LIKELY(slot < table_count && tables[slot] &&
@@ -167,31 +169,31 @@ static inline uint32_t read_tables(const ut_lua_table *const *tables, const ut_l
     return count;
 }
 
-static uint32_t read_paths(const ut_lua_frame *frame, const ut_lua_input *input,
+static uint32_t read_paths(const ut_lua_call *call, const ut_lua_source *input,
                            const ut_entity *entities, uint32_t count, double *values) {
     for (uint32_t i = 0; i < count; i++)
-        if (!read_own(ut_lua_table_of(frame, entities[i]), input->keys, input->key_count,
+        if (!read_own(ut_lua_table_of(call, entities[i]), input->keys, input->key_count,
                       &values[i]))
             return i;
     return count;
 }
 
 /* The cell that a table's array has for an entity, or NULL. A whole number has a slot if it is in
- * a list of agents that the frame borrows. */
-static inline const ut_lua_cell *item_of(const ut_lua_frame *frame, const ut_lua_table *table,
+ * a list of agents that the call borrows. */
+static inline const ut_lua_cell *item_of(const ut_lua_call *call, const ut_lua_table *table,
                                          ut_entity entity) {
-    if (!frame->borrows)
+    if (!call->borrows_agents)
         return ut_table_item(table, entity);
-    const ut_lua_cell *agent = ut_table_item(frame->object_table, entity - UT_LUA_REGISTERED);
+    const ut_lua_cell *agent = ut_table_item(call->object_table, entity - UT_LUA_REGISTERED);
     double number;
     return agent && ut_cell_number(agent, &number) ? ut_table_item(table, ut_lua_own_entity(number))
                                                    : NULL;
 }
 
-static uint32_t read_items(const ut_lua_frame *frame, const ut_lua_table *table,
+static uint32_t read_items(const ut_lua_call *call, const ut_lua_table *table,
                            const ut_entity *entities, uint32_t count, double *values) {
     for (uint32_t i = 0; i < count; i++) {
-        const ut_lua_cell *cell = item_of(frame, table, entities[i]);
+        const ut_lua_cell *cell = item_of(call, table, entities[i]);
         if (!cell || !ut_cell_number(cell, &values[i]))
             return i;
     }
@@ -199,17 +201,18 @@ static uint32_t read_items(const ut_lua_frame *frame, const ut_lua_table *table,
 }
 
 /* Of a field that is one key, or a table. */
-static uint32_t read_numbers_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+static uint32_t read_numbers_through_api(ut_lua_call *call, const ut_lua_source *input,
                                          const ut_entity *entities, uint32_t count,
                                          double *values) {
-    lua_State *L = frame->L;
+    lua_State *L = call->L;
     const bool is_key = input->key_count > 0;
-    const int field = frame->top + 1;
-    ut_lua_enter(frame, input->program);
-    lua_rawgeti(L, frame->runtime, input->first_slot + (is_key ? UT_SOURCE_KEY : UT_SOURCE_FIELD));
+    const int field = call->top + 1;
+    UT_ASSERT(lua_gettop(L) == call->top);
+    ut_lua_use_program(call, input->program);
+    lua_rawgeti(L, call->refs, input->first_ref + (is_key ? UT_SOURCE_KEY : UT_SOURCE_FIELD));
     uint32_t i = 0;
     for (; i < count; i++) {
-        ut_lua_push_entity(frame, entities[i]);
+        ut_lua_push_entity(call, entities[i]);
         if (is_key)
             lua_pushvalue(L, field);
         const int table = is_key ? -2 : field;
@@ -219,12 +222,12 @@ static uint32_t read_numbers_through_api(ut_lua_frame *frame, const ut_lua_input
         if (i % UT_RUN == UT_RUN - 1)
             lua_settop(L, field);
     }
-    lua_settop(L, frame->top);
+    lua_settop(L, call->top);
     return i;
 }
 
 /* Reads rows that the layout does not reach. */
-static bool read_column_through_api(ut_lua_frame *frame, const ut_lua_input *input,
+static bool read_column_through_api(ut_lua_call *call, const ut_lua_source *input,
                                     const ut_entity *entities, uint32_t count, double *values) {
     if (input->program->uses_ffi && count >= UT_RUN) {
         for (uint32_t i = 0; i < count; i++)
@@ -234,30 +237,30 @@ static bool read_column_through_api(ut_lua_frame *frame, const ut_lua_input *inp
     bool whole = true;
     for (uint32_t i = 0; i < count; i++) {
         if (input->key_count <= 1 && !input->has_values)
-            i += read_numbers_through_api(frame, input, entities + i, count - i, values + i);
+            i += read_numbers_through_api(call, input, entities + i, count - i, values + i);
         if (i < count)
-            whole &= read_one(frame, input, entities[i], &values[i]);
+            whole &= read_one(call, input, entities[i], &values[i]);
     }
     return whole;
 }
 
-static bool read_column(ut_lua_frame *frame, const ut_lua_input *input, const ut_entity *entities,
+static bool read_column(ut_lua_call *call, const ut_lua_source *input, const ut_entity *entities,
                         uint32_t count, double *values) {
-    uint32_t i = input->access == UT_BY_PATH ? read_paths(frame, input, entities, count, values)
+    uint32_t i = input->access == UT_BY_PATH ? read_paths(call, input, entities, count, values)
                  : input->access == UT_BY_ENTITY
-                     ? read_items(frame, input->table, entities, count, values)
+                     ? read_items(call, input->table, entities, count, values)
                      : 0;
     if (i < count && input->access > UT_BY_WORD)
-        return read_column_through_api(frame, input, entities + i, count - i, values + i);
+        return read_column_through_api(call, input, entities + i, count - i, values + i);
     bool whole = true;
     for (; i < count; i++)
-        whole &= read_one(frame, input, entities[i], &values[i]);
+        whole &= read_one(call, input, entities[i], &values[i]);
     return whole;
 }
 
 bool ut_lua_peek(void *user, void *context, const ut_entity *entities, uint32_t count,
                  double *values) {
-    const ut_lua_input *input = user;
+    const ut_lua_source *input = user;
     if (!entities)
         return read_one(context, input, UT_NONE, values);
     return (input->access == UT_BY_KEY &&
@@ -277,19 +280,19 @@ void ut_lua_preload_agent(void *user, void *context, ut_entity agent, double *ra
 void ut_lua_preload_fields(void *user, const ut_preload *preload) {
     const ut_lua_program *program = user;
     const ut_brain *brain = program->brain;
-    ut_lua_frame *frame = preload->context;
+    ut_lua_call *call = preload->context;
     bool whole = true;
     for (uint32_t first = 0; first < preload->count; first += CHUNK) {
         const uint32_t count = preload->count - first < CHUNK ? preload->count - first : CHUNK;
         const ut_lua_table *tables[CHUNK];
-        ut_lua_prefetch(frame, preload->agents + first, count, tables);
+        ut_lua_prefetch(call, preload->agents + first, count, tables);
         for (uint32_t f = 0; f < program->field_count; f++) {
-            const ut_lua_input *input = &program->inputs[program->fields[f]];
+            const ut_lua_source *input = &program->inputs[program->fields[f]];
             size_t column = brain->inputs[program->fields[f]].column;
             double *values = preload->raw + column * preload->stride + first;
             if (input->access != UT_BY_KEY ||
                 read_tables(tables, input->keys[0], count, values) < count)
-                whole &= read_column(frame, input, preload->agents + first, count, values);
+                whole &= read_column(call, input, preload->agents + first, count, values);
         }
     }
     const ut_mask all = ut_mask_first(preload->count);

@@ -4,14 +4,14 @@
 #ifndef UT_BINDING_FETCH_FIELDS_H
 #define UT_BINDING_FETCH_FIELDS_H
 
-#include "binding/fetch/program.h"
+#include "binding/fetch/call.h"
 
 /* What the input's path, or its table, gives for an entity or the context (UT_NONE). Pushes it and
  * returns its type, or pushes nothing and returns LUA_TNONE if finding it could run Lua. */
-int ut_lua_push_field(const ut_lua_frame *frame, const ut_lua_input *input, ut_entity entity);
+int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_entity entity);
 
 /* The raw number for the value of that type on top of the stack, or NaN. */
-double ut_lua_raw_number(const ut_lua_frame *frame, const ut_lua_input *input, int type);
+double ut_lua_raw_number(const ut_lua_call *call, const ut_lua_source *input, int type);
 
 /* Reads the agent fields of a direct program from a table, by input. False unless it read all. */
 bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent, double *raw);

@@ -41,8 +41,7 @@ static bool grow(ut_lua_numbering *numbering) {
     ut_lua_numbering grown = *numbering;
     grown.capacity = numbering->capacity ? 2 * numbering->capacity : FEWEST_ENTRIES;
     grown.stamp = 1;
-    /* Each collision is a mispredicted branch, so a table is sparse while that takes little memory.
-     */
+    /* A collision is a mispredicted branch, so a table is sparse while that takes little memory. */
     grown.limit = grown.capacity / (grown.capacity <= SPARSE_ENTRIES ? 4 : 2);
     grown.entries = grown.capacity > numbering->capacity
                         ? ut_allocate(&grown.allocator, grown.capacity, sizeof *grown.entries)
@@ -65,9 +64,9 @@ static inline bool has_room(ut_lua_numbering *numbering) {
 }
 
 /* Pops a value, and gives what `registry.known` has for it, or UT_NONE. */
-static ut_entity look_up(const ut_lua_frame *frame) {
-    lua_State *L = frame->L;
-    lua_getfield(L, frame->registry, "known");
+static ut_entity look_up(const ut_lua_call *call) {
+    lua_State *L = call->L;
+    lua_getfield(L, call->registry, "known");
     lua_insert(L, -2);
     ut_entity entity =
         ut_lua_rawget(L, -2) == LUA_TNUMBER ? (ut_entity)lua_tonumber(L, -1) : UT_NONE;
@@ -75,15 +74,16 @@ static ut_entity look_up(const ut_lua_frame *frame) {
     return entity;
 }
 
-/* Gives the value on top of the stack a call's next slot, and pops it unless the frame holds it. */
-static inline ut_entity take_slot(ut_lua_frame *frame) {
-    ut_lua_numbering *numbering = frame->numbering;
-    if (frame->holds) {
-        frame->held[frame->held_count++] = ++frame->top;
+/* Gives the value on top of the stack a call's next slot, and pops it unless the call holds it. */
+static inline ut_entity take_slot(ut_lua_call *call) {
+    ut_lua_numbering *numbering = call->numbering;
+    if (call->holding) {
+        UT_ASSERT(lua_gettop(call->L) == call->top + 1 && call->held_count < UT_LUA_MOST_HELD);
+        call->held[call->held_count++] = ++call->top;
     } else if (numbering->slots < numbering->room) {
-        lua_rawseti(frame->L, frame->objects, (int)numbering->slots + 1);
+        lua_rawseti(call->L, call->objects, (int)numbering->slots + 1);
     } else {
-        lua_pop(frame->L, 1);
+        lua_pop(call->L, 1);
         return UT_NONE;
     }
     return UT_LUA_REGISTERED + ++numbering->slots;
@@ -101,11 +101,12 @@ static inline void note_table(ut_lua_numbering *numbering, uint32_t slot, const 
     numbering->table_count = slot < numbering->table_count ? numbering->table_count : slot + 1;
 }
 
-/* Of the value on top of the stack, which it pops or holds. `entry` is free. */
-static inline ut_entity add(ut_lua_frame *frame, ut_lua_numbered *entry, const void *address,
+/* Of the value on top of the stack, which it pops or holds. */
+static inline ut_entity add(ut_lua_call *call, ut_lua_numbered *entry, const void *address,
                             bool is_table) {
-    ut_lua_numbering *numbering = frame->numbering;
-    const ut_entity entity = numbering->lasting ? look_up(frame) : take_slot(frame);
+    ut_lua_numbering *numbering = call->numbering;
+    UT_ASSERT(entry->stamp != numbering->stamp);
+    const ut_entity entity = numbering->lasting ? look_up(call) : take_slot(call);
     if (entity == UT_NONE)
         return UT_NONE;
     *entry = (ut_lua_numbered){address, entity, numbering->stamp};
@@ -120,35 +121,36 @@ static bool has_address(int type) {
 }
 
 /* Of the value of that type on top of the stack, which it pops or holds. */
-static inline ut_entity number_top(ut_lua_frame *frame, int type) {
-    lua_State *L = frame->L;
-    ut_lua_numbering *numbering = frame->numbering;
+static inline ut_entity number_top(ut_lua_call *call, int type) {
+    lua_State *L = call->L;
+    ut_lua_numbering *numbering = call->numbering;
     ut_entity entity = type == LUA_TNUMBER ? ut_lua_own_entity(lua_tonumber(L, -1)) : UT_NONE;
     if (has_address(type) && has_room(numbering)) {
         const void *address = lua_topointer(L, -1);
         ut_lua_numbered *entry = entry_of(numbering, address);
         if (entry->stamp != numbering->stamp)
-            return add(frame, entry, address, type == LUA_TTABLE);
+            return add(call, entry, address, type == LUA_TTABLE);
         entity = entry->entity;
     }
     lua_pop(L, 1);
     return entity;
 }
 
-ut_entity ut_lua_hold_table(ut_lua_frame *frame, const ut_lua_table *table, int index) {
-    ut_lua_numbering *numbering = frame->numbering;
+ut_entity ut_lua_hold_table(ut_lua_call *call, const ut_lua_table *table, int index) {
+    ut_lua_numbering *numbering = call->numbering;
+    UT_ASSERT(call->holding && numbering->count == 0);
     if (!has_room(numbering))
         return UT_NONE;
     *entry_of(numbering, table) = (ut_lua_numbered){table, UT_LUA_REGISTERED + 1, numbering->stamp};
-    numbering->count = numbering->slots = frame->held_count = 1;
-    frame->held[0] = index;
+    numbering->count = numbering->slots = call->held_count = 1;
+    call->held[0] = index;
     note_table(numbering, 1, table);
     return UT_LUA_REGISTERED + 1;
 }
 
-ut_entity ut_lua_number_value(ut_lua_frame *frame, int index) {
-    lua_pushvalue(frame->L, index);
-    return number_top(frame, lua_type(frame->L, index));
+ut_entity ut_lua_number_value(ut_lua_call *call, int index) {
+    lua_pushvalue(call->L, index);
+    return number_top(call, lua_type(call->L, index));
 }
 
 /* Whether `#` and indexing come to the same as reading the table at `list` raw, wherever that finds
@@ -168,41 +170,40 @@ static inline bool is_plain(lua_State *L, int list, const ut_lua_table *table, s
     return !has_keys;
 }
 
-/* The usual case of number_items for a frame that holds values: they are tables. */
-static inline uint32_t hold_tables(ut_lua_frame *frame, int list, ut_lua_array array,
-                                   uint32_t count, ut_entity *restrict entities) {
-    ut_lua_numbering *numbering = frame->numbering;
+/* The usual case of number_items for a call that holds values: they are tables. */
+static inline uint32_t hold_tables(ut_lua_call *call, int list, ut_lua_array array, uint32_t count,
+                                   ut_entity *restrict entities) {
+    ut_lua_numbering *numbering = call->numbering;
     const ut_lua_numbering known = *numbering;
     if (!ut_array_item(array, count) || known.count + count > known.limit ||
         known.table_count != known.slots + 1 || known.table_count + count > known.table_capacity)
         return 0;
-    const int offset = frame->top - (int)known.slots; /* From a new slot to its stack index. */
+    const int offset = call->top - (int)known.slots; /* From a new slot to its stack index. */
     uint32_t i = 0, slot = known.slots;
     for (; i < count && ut_cell_tag(ut_array_cell(array, i + 1)) == UT_TAG_TABLE; i++) {
         const void *table = ut_cell_address(ut_array_cell(array, i + 1));
         ut_lua_numbered *entry = entry_of(&known, table);
         if (entry->stamp != known.stamp) {
-            frame->held[slot] = offset + (int)slot + 1;
+            call->held[slot] = offset + (int)slot + 1;
             known.tables[++slot] = table;
             *entry = (ut_lua_numbered){table, UT_LUA_REGISTERED + slot, known.stamp};
-            lua_rawgeti(frame->L, list, (int)i + 1);
+            lua_rawgeti(call->L, list, (int)i + 1);
         }
         entities[i] = entry->entity;
     }
     numbering->count += slot - known.slots;
-    numbering->slots = frame->held_count = slot;
+    numbering->slots = call->held_count = slot;
     numbering->table_count = slot + 1;
-    frame->top = offset + (int)slot;
+    call->top = offset + (int)slot;
     return i;
 }
 
 /* Numbers a list's items from `first` for as long as they are tables or whole numbers in its array,
  * and returns where it stopped. No Lua memory is asked for, so the array stays where it is. */
-static inline uint32_t number_items(ut_lua_frame *frame, int list, ut_lua_array array,
-                                    uint32_t first, uint32_t count, ut_entity *restrict entities) {
-    ut_lua_numbering *numbering = frame->numbering;
-    const ut_lua_numbering known =
-        *numbering; /* Whose entries neither move nor change stamp here. */
+static inline uint32_t number_items(ut_lua_call *call, int list, ut_lua_array array, uint32_t first,
+                                    uint32_t count, ut_entity *restrict entities) {
+    ut_lua_numbering *numbering = call->numbering;
+    const ut_lua_numbering known = *numbering; /* Its entries and stamp stay as they are. */
     if (!ut_array_item(array, count))
         return first;
     for (size_t i = first; i < count; i++) {
@@ -215,8 +216,8 @@ static inline uint32_t number_items(ut_lua_frame *frame, int list, ut_lua_array 
                 continue;
             if (numbering->count >= known.limit)
                 return (uint32_t)i;
-            lua_rawgeti(frame->L, list, (int)i + 1);
-            entities[i] = add(frame, entry, ut_cell_address(cell), true);
+            lua_rawgeti(call->L, list, (int)i + 1);
+            entities[i] = add(call, entry, ut_cell_address(cell), true);
         } else {
             entities[i] = ut_cell_number(cell, &number) ? ut_lua_own_entity(number) : UT_NONE;
         }
@@ -226,27 +227,27 @@ static inline uint32_t number_items(ut_lua_frame *frame, int list, ut_lua_array 
     return count;
 }
 
-ut_entity *ut_lua_number_list(ut_lua_frame *frame, int list, ut_arena *arena, uint32_t *count) {
-    lua_State *L = frame->L;
-    if (!frame->numbering || lua_type(L, list) != LUA_TTABLE)
+ut_entity *ut_lua_number_list(ut_lua_call *call, int list, ut_arena *arena, uint32_t *count) {
+    lua_State *L = call->L;
+    if (!call->numbering || lua_type(L, list) != LUA_TTABLE)
         return NULL;
-    const ut_lua_table *table = frame->direct ? lua_topointer(L, list) : NULL;
+    const ut_lua_table *table = call->direct ? lua_topointer(L, list) : NULL;
     const size_t length = ut_lua_rawlen(L, list);
     if (!is_plain(L, list, table, length))
         return NULL;
-    if (frame->holds && (size_t)list + length > UT_LUA_MOST_HELD)
-        ut_lua_stop_holding(frame);
-    if (frame->holds)
-        frame->top = list;
+    if (call->holding && (size_t)list + length > UT_LUA_MOST_HELD)
+        ut_lua_stop_holding(call);
+    if (call->holding)
+        call->top = list;
     ut_entity *entities = ut_take(arena, length, sizeof *entities);
-    if (!entities || !has_room(frame->numbering))
+    if (!entities || !has_room(call->numbering))
         return NULL;
     const ut_lua_array array = table ? ut_table_array(table) : (ut_lua_array){0};
-    uint32_t i = frame->holds ? hold_tables(frame, list, array, (uint32_t)length, entities) : 0;
+    uint32_t i = call->holding ? hold_tables(call, list, array, (uint32_t)length, entities) : 0;
     for (; i < length &&
-           (i = number_items(frame, list, array, i, (uint32_t)length, entities)) < length;
+           (i = number_items(call, list, array, i, (uint32_t)length, entities)) < length;
          i++) {
-        entities[i] = number_top(frame, ut_lua_rawgeti(L, list, i + 1));
+        entities[i] = number_top(call, ut_lua_rawgeti(L, list, i + 1));
         if (entities[i] == UT_NONE)
             return NULL;
     }
@@ -254,12 +255,12 @@ ut_entity *ut_lua_number_list(ut_lua_frame *frame, int list, ut_arena *arena, ui
     return entities;
 }
 
-static void clear_objects(const ut_lua_frame *frame, int registry) {
-    lua_State *L = frame->L;
+static void clear_objects(const ut_lua_call *call, int registry) {
+    lua_State *L = call->L;
     lua_getfield(L, registry, "objects");
     const ut_lua_array cells =
-        frame->direct ? ut_table_array(lua_topointer(L, -1)) : (ut_lua_array){0};
-    for (uint32_t slot = frame->held_count + 1, last = frame->numbering->slots; slot <= last;
+        call->direct ? ut_table_array(lua_topointer(L, -1)) : (ut_lua_array){0};
+    for (uint32_t slot = call->held_count + 1, last = call->numbering->slots; slot <= last;
          slot++) {
         if (ut_array_item(cells, slot)) {
             ut_cell_clear(ut_array_item(cells, slot));
@@ -271,11 +272,11 @@ static void clear_objects(const ut_lua_frame *frame, int registry) {
     lua_pop(L, 1);
 }
 
-void ut_lua_end_numbering(const ut_lua_frame *frame, int registry) {
-    lua_State *L = frame->L;
-    ut_lua_numbering *numbering = frame->numbering;
-    if (numbering->slots > frame->held_count)
-        clear_objects(frame, registry);
+void ut_lua_end_numbering(const ut_lua_call *call, int registry) {
+    lua_State *L = call->L;
+    ut_lua_numbering *numbering = call->numbering;
+    if (numbering->slots > call->held_count)
+        clear_objects(call, registry);
     if (numbering->has_keys) {
         lua_getfield(L, registry, "known");
         for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -4)) {
@@ -289,36 +290,40 @@ void ut_lua_end_numbering(const ut_lua_frame *frame, int registry) {
     ut_lua_numbering_empty(numbering);
 }
 
-void ut_lua_read_entities(lua_State *L, int table, ut_entity *entities, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        lua_rawgeti(L, table, (int)i + 1);
+ut_entity *ut_lua_copy_entities(lua_State *L, ut_arena *arena, uint32_t *count) {
+    const uint32_t length = (uint32_t)lua_tonumber(L, -1);
+    ut_entity *entities = ut_take(arena, length, sizeof *entities);
+    *count = entities ? length : 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, -2, (int)i + 1);
         entities[i] = (ut_entity)lua_tonumber(L, -1);
         lua_pop(L, 1);
     }
+    return entities;
 }
 
 /* It may raise. */
-static void add_slots(const ut_lua_frame *frame) {
-    ut_lua_numbering *numbering = frame->numbering;
+static void add_slots(const ut_lua_call *call) {
+    ut_lua_numbering *numbering = call->numbering;
     for (uint32_t wanted = 2 * numbering->slots + FEWEST_SLOTS; numbering->room < wanted;) {
-        lua_pushboolean(frame->L, false);
-        lua_rawseti(frame->L, frame->objects, (int)numbering->room + 1);
+        lua_pushboolean(call->L, false);
+        lua_rawseti(call->L, call->objects, (int)numbering->room + 1);
         numbering->room++;
     }
 }
 
 /* Of a string, say. It may raise. */
-static ut_entity number_key(ut_lua_frame *frame, int index) {
-    lua_State *L = frame->L;
+static ut_entity number_key(ut_lua_call *call, int index) {
+    lua_State *L = call->L;
     lua_pushvalue(L, index);
-    ut_entity entity = look_up(frame);
+    ut_entity entity = look_up(call);
     if (entity != UT_NONE)
         return entity;
-    frame->numbering->has_keys = true;
-    lua_getfield(L, frame->registry, "known");
+    call->numbering->has_keys = true;
+    lua_getfield(L, call->registry, "known");
     lua_pushvalue(L, index);
     lua_pushvalue(L, index);
-    entity = take_slot(frame);
+    entity = take_slot(call);
     lua_pushnumber(L, entity);
     lua_rawset(L, -3);
     return entity;
@@ -329,15 +334,15 @@ int ut_lua_enter_briefly(lua_State *L) {
     lua_settop(L, VALUE);
     lua_getfield(L, REGISTRY, "numbering");
     lua_getfield(L, REGISTRY, "objects");
-    ut_lua_frame frame = {.L = L,
-                          .registry = REGISTRY,
-                          .objects = OBJECTS,
-                          .numbering = lua_touserdata(L, NUMBERING)};
-    if (frame.numbering->slots >= frame.numbering->room)
-        add_slots(&frame);
-    ut_entity entity = ut_lua_number_value(&frame, VALUE);
+    ut_lua_call call = {.L = L,
+                        .registry = REGISTRY,
+                        .objects = OBJECTS,
+                        .numbering = lua_touserdata(L, NUMBERING)};
+    if (call.numbering->slots >= call.numbering->room)
+        add_slots(&call);
+    ut_entity entity = ut_lua_number_value(&call, VALUE);
     if (entity == UT_NONE && has_address(lua_type(L, VALUE)))
         return luaL_error(L, "not enough memory");
-    lua_pushnumber(L, entity == UT_NONE ? number_key(&frame, VALUE) : entity);
+    lua_pushnumber(L, entity == UT_NONE ? number_key(&call, VALUE) : entity);
     return 1;
 }

@@ -23,7 +23,7 @@ static inline ut_entity ut_lua_own_entity(double number) {
     return in_range && number == (ut_entity)number ? (ut_entity)number : UT_NONE;
 }
 
-typedef struct ut_lua_frame ut_lua_frame;
+typedef struct ut_lua_call ut_lua_call;
 
 /* It is free unless it has its numbering's stamp, so that emptying a numbering takes no time. */
 typedef struct ut_lua_numbered {
@@ -51,25 +51,26 @@ typedef struct ut_lua_numbering {
 void ut_lua_numbering_empty(ut_lua_numbering *numbering);
 void ut_lua_numbering_free(ut_lua_numbering *numbering);
 
-/* These never raise and run no Lua. What they cannot do, the frame's registry can: they give up on
+/* These never raise and run no Lua. What they cannot do, the call's registry can: they give up on
  * a value that needs Lua's memory or an `id` function, and on any list that is not plainly right.
- * A frame that holds values must have nothing above its `top` but the list, and that then rises. */
+ * A call that holds values must have nothing above its `top` but the list, and that then rises. */
 
 /* The entity of the value at an absolute index, or UT_NONE. */
-ut_entity ut_lua_number_value(ut_lua_frame *frame, int index);
+ut_entity ut_lua_number_value(ut_lua_call *call, int index);
 
-/* The same, more quickly, for the table that is the first value of a frame that holds them. */
-ut_entity ut_lua_hold_table(ut_lua_frame *frame, const ut_lua_table *table, int index);
+/* The same, more quickly, for the table that is the first value of a call that holds them. */
+ut_entity ut_lua_hold_table(ut_lua_call *call, const ut_lua_table *table, int index);
 
 /* The entities of the list at an absolute index, or NULL. */
-ut_entity *ut_lua_number_list(ut_lua_frame *frame, int list, ut_arena *arena, uint32_t *count);
+ut_entity *ut_lua_number_list(ut_lua_call *call, int list, ut_arena *arena, uint32_t *count);
 
-/* Takes back a call's slots, so that it keeps none of the game's values alive. Unless the frame has
+/* Takes back a call's slots, so that it keeps none of the game's values alive. Unless the call has
  * held them all, its registry is at an absolute index. It never raises. */
-void ut_lua_end_numbering(const ut_lua_frame *frame, int registry);
+void ut_lua_end_numbering(const ut_lua_call *call, int registry);
 
-/* Copies the entities that a registry has put in a table. */
-void ut_lua_read_entities(lua_State *L, int table, ut_entity *entities, uint32_t count);
+/* Copies the entities that a registry has left on top of the stack, as a table and their count.
+ * NULL, and a count of 0, if memory ran out. */
+ut_entity *ut_lua_copy_entities(lua_State *L, ut_arena *arena, uint32_t *count);
 
 /* The `enter` method of a call's registry, whose `numbering` is a userdata that starts with one. */
 int ut_lua_enter_briefly(lua_State *L);

@@ -1,13 +1,40 @@
-/* What the Lua layer asks about a program's host. */
+/* A program's life, and what the Lua layer asks about its host. */
 #include "base/strict.h"
 
 #include "binding/fetch/program.h"
 
-/* core.inherit(program, heir) gives the heir the program's host, or else a message. */
+#include "binding/fetch/numbering.h"
+#include "fetch/fault.h"
+
+ut_allocator ut_lua_allocator(lua_State *L) {
+    ut_allocator allocator;
+    allocator.resize = lua_getallocf(L, &allocator.user);
+    return allocator;
+}
+
+void ut_lua_free_if_unused(ut_lua_program *program) {
+    if (!program->finalised || program->calls > 0 || program->worlds > 0)
+        return;
+    if (program->attachment.host)
+        program->attachment.host->detach(program);
+    ut_sources_destroy(program->sources);
+    ut_brain_destroy(program->brain);
+    program->sources = NULL;
+    program->brain = NULL;
+}
+
+/* core.is_alive(program) is false once it has been finalised. */
+static int is_alive(lua_State *L) {
+    const ut_lua_program *program = ut_lua_toprogram(L, 1);
+    lua_pushboolean(L, program && !program->finalised);
+    return 1;
+}
+
+/* core.inherit(program, other) gives the other the program's host, or else a message. */
 static int inherit(lua_State *L) {
-    ut_lua_program *program = ut_lua_toprogram(L, 1), *heir = ut_lua_toprogram(L, 2);
+    ut_lua_program *program = ut_lua_toprogram(L, 1), *other = ut_lua_toprogram(L, 2);
     ut_error error;
-    if (!program || !heir || ut_lua_follow(&program->link, heir, &error) == UT_OK)
+    if (!program || !other || ut_lua_share_host(&program->attachment, other, &error) == UT_OK)
         return 0;
     lua_pushstring(L, error.message);
     return 1;
@@ -23,10 +50,9 @@ static int supplied(lua_State *L) {
         return 0;
     const ut_brain_input *info = &program->brain->inputs[index];
     const ut_binding *binding = &program->sources->inputs[index];
-    double number = lua_type(L, 3) == LUA_TNUMBER ? lua_tonumber(L, 3) : -1;
+    ut_entity entity =
+        lua_type(L, 3) == LUA_TNUMBER ? ut_lua_own_entity(lua_tonumber(L, 3)) : UT_NONE;
     double value = ut_failed_value(0);
-    bool is_whole = !ut_is_nan(number) && number >= 0 && number < UT_LUA_REGISTERED;
-    ut_entity entity = is_whole && number == (ut_entity)number ? (ut_entity)number : UT_NONE;
     bool of_one = info->of != UT_OF_CONTEXT;
     if ((entity != UT_NONE || !of_one) &&
         (!binding->fetch || index >= program->brain->declared_inputs))
@@ -39,7 +65,8 @@ static int supplied(lua_State *L) {
     return 1;
 }
 
-void ut_lua_open_link(lua_State *L) {
+void ut_lua_open_program(lua_State *L) {
+    ut_lua_set_function(L, "is_alive", is_alive);
     ut_lua_set_function(L, "inherit", inherit);
     ut_lua_set_function(L, "supplied", supplied);
 }

@@ -1,44 +1,42 @@
 /* Serves the core's requests on behalf of selectors. */
-#include "binding/fetch/program.h"
+#include "binding/fetch/call.h"
 
 void ut_lua_identify(void *user, const ut_request *request) {
-    ut_lua_frame *frame = request->context;
-    lua_State *L = frame->L;
-    ut_lua_enter(frame, user);
+    ut_lua_call *call = request->context;
+    lua_State *L = call->L;
+    ut_lua_use_program(call, user);
     for (uint32_t i = 0; i < request->count; i++) {
-        lua_rawgeti(L, frame->runtime, UT_RUNTIME_IDENTIFY);
-        lua_pushvalue(L, frame->registry);
+        lua_rawgeti(L, call->refs, UT_REF_IDENTIFY);
+        lua_pushvalue(L, call->registry);
         lua_pushinteger(L, (lua_Integer)request->targets[i]);
-        bool known = ut_lua_try(frame, 2, 1);
+        bool known = ut_lua_try(call, 2, 1);
         request->values[i] = known ? lua_tonumber(L, -1) : -1;
         if (!known) /* It was memory, or a debug hook. The draw must not silently be another. */
-            frame->scratch->pass_arena.failed = true;
+            call->scratch->pass_arena.failed = true;
         lua_pop(L, 1);
     }
 }
 
-void ut_lua_push_candidate(const ut_lua_frame *frame, const char *name, ut_choice choice) {
-    lua_State *L = frame->L;
+void ut_lua_push_candidate(const ut_lua_call *call, const char *name, ut_choice choice) {
+    lua_State *L = call->L;
     lua_createtable(L, 0, 3);
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, "action");
-    ut_lua_push_entity(frame, choice.target);
+    UT_LUA_SET(L, "action", lua_pushstring, name);
+    ut_lua_push_entity(call, choice.target);
     lua_setfield(L, -2, "target");
-    lua_pushnumber(L, choice.score);
-    lua_setfield(L, -2, "score");
+    UT_LUA_SET(L, "score", lua_pushnumber, choice.score);
 }
 
 /* Takes the selection, the objects, the script's function and the context. */
 static int select_protected(lua_State *L) {
     ut_selection *selection = lua_touserdata(L, 1);
-    const ut_lua_frame frame = {.L = L, .objects = 2};
+    const ut_lua_call call = {.L = L, .objects = 2};
     lua_pushvalue(L, 3);
     lua_createtable(L, (int)selection->count, 0);
     for (uint32_t i = 0; i < selection->count; i++) {
-        ut_lua_push_candidate(&frame, selection->names[i], selection->candidates[i]);
+        ut_lua_push_candidate(&call, selection->names[i], selection->candidates[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
-    ut_lua_push_entity(&frame, selection->agent);
+    ut_lua_push_entity(&call, selection->agent);
     lua_pushvalue(L, 4);
     lua_call(L, 3, 1);
     selection->chosen = (uint32_t)lua_tointeger(L, -1) - 1;
@@ -46,18 +44,18 @@ static int select_protected(lua_State *L) {
 }
 
 uint32_t ut_lua_select(void *user, ut_selection *selection) {
-    ut_lua_frame *frame = selection->context;
-    lua_State *L = frame->L;
-    ut_lua_enter(frame, user);
-    lua_rawgeti(L, frame->runtime, UT_RUNTIME_SELECT);
+    ut_lua_call *call = selection->context;
+    lua_State *L = call->L;
+    ut_lua_use_program(call, user);
+    lua_rawgeti(L, call->refs, UT_REF_SELECT);
     lua_pushlightuserdata(L, selection);
-    lua_pushvalue(L, frame->objects);
-    lua_rawgeti(L, frame->runtime, UT_RUNTIME_CHOOSE);
-    lua_pushvalue(L, frame->context);
-    return ut_lua_try(frame, 4, 0) ? 0 : ut_lua_note_failure(frame, UT_IN_SELECTOR, 0, UT_RAISED);
+    lua_pushvalue(L, call->objects);
+    lua_rawgeti(L, call->refs, UT_REF_CHOOSE);
+    lua_pushvalue(L, call->context);
+    return ut_lua_try(call, 4, 0) ? 0 : ut_lua_note_failure(call, NULL, UT_FAILURE_RAISED);
 }
 
-/* LuaJIT allocates to push a C function, so the runtime keeps this one. */
+/* LuaJIT allocates to push a C function, so the refs keep this one. */
 void ut_lua_open_select(lua_State *L) {
     ut_lua_set_function(L, "select", select_protected);
 }

@@ -1,48 +1,51 @@
 #include "binding/values/opaque.h"
 
-#include "binding/fetch/program.h"
-
-typedef struct box {
+typedef struct opaque {
     const void *seal;
-    ut_lua_kind kind;
-    void *pointer;
-} box;
+    struct ut_lua_program *program;
+} opaque;
 
 /* No other library's userdata starts with this address. */
 static const char SEAL = 0;
 
-void ut_lua_push_box(lua_State *L, ut_lua_kind kind, void *pointer, int metatable, int contents) {
-    *(box *)lua_newuserdata(L, sizeof(box)) = (box){&SEAL, kind, pointer};
-    lua_pushvalue(L, contents);
+void ut_lua_push_opaque(lua_State *L, struct ut_lua_program *program, int metatable,
+                        int user_value) {
+    *(opaque *)lua_newuserdata(L, sizeof(opaque)) = (opaque){&SEAL, program};
+    lua_pushvalue(L, user_value);
     ut_lua_setuservalue(L, -2);
     lua_pushvalue(L, metatable);
     lua_setmetatable(L, -2);
 }
 
-ut_lua_kind ut_lua_tobox(lua_State *L, int index, void **pointer) {
-    const box *found = lua_touserdata(L, index);
-    if (!found || ut_lua_rawlen(L, index) != sizeof(box) || found->seal != &SEAL)
-        return UT_LUA_FOREIGN;
-    *pointer = found->pointer;
-    return found->kind;
+static inline const opaque *to_opaque(lua_State *L, int index) {
+    const opaque *found = lua_touserdata(L, index);
+    return found && ut_lua_rawlen(L, index) == sizeof *found && found->seal == &SEAL ? found : NULL;
 }
 
-static int new_box(lua_State *L) {
+struct ut_lua_program *ut_lua_program_at(lua_State *L, int index) {
+    const opaque *found = to_opaque(L, index);
+    return found ? found->program : NULL;
+}
+
+bool ut_lua_push_contents(lua_State *L) {
+    const opaque *found = to_opaque(L, 1);
+    if (found)
+        ut_lua_getuservalue(L, 1);
+    if (found && found->program)
+        lua_rawgeti(L, -1, 1);
+    return found;
+}
+
+static int new_opaque(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     luaL_checktype(L, 2, LUA_TTABLE);
-    ut_lua_push_box(L, UT_LUA_BOX, NULL, 1, 2);
+    ut_lua_push_opaque(L, NULL, 1, 2);
     return 1;
 }
 
-static int unbox(lua_State *L) {
-    void *pointer;
-    ut_lua_kind kind = ut_lua_tobox(L, 1, &pointer);
-    if (kind == UT_LUA_FOREIGN)
+static int contents_of(lua_State *L) {
+    if (!ut_lua_push_contents(L))
         lua_pushnil(L);
-    else
-        ut_lua_getuservalue(L, 1);
-    if (kind == UT_LUA_PROGRAM)
-        lua_rawgeti(L, -1, UT_RUNTIME_PAYLOAD);
     return 1;
 }
 
@@ -60,8 +63,8 @@ static int call_upvalue(lua_State *L) {
     return lua_gettop(L);
 }
 
-/* core.as_c_function(f) calls f. A tail call to a C function keeps its caller's frame, so an error
- * in `return u.brain {}` can name that line. LuaJIT drops the frame either way. */
+/* core.as_c_function(f) calls f. A tail call to a C function keeps its caller's call, so an error
+ * in `return u.brain {}` can name that line. LuaJIT drops the call either way. */
 static int as_c_function(lua_State *L) {
     lua_settop(L, 1);
     lua_pushcclosure(L, call_upvalue, 1);
@@ -69,10 +72,10 @@ static int as_c_function(lua_State *L) {
 }
 #endif
 
-void ut_lua_open_box(lua_State *L) {
+void ut_lua_open_opaque(lua_State *L) {
 #if LUA_VERSION_NUM >= 503
     ut_lua_set_function(L, "as_c_function", as_c_function);
 #endif
-    ut_lua_set_function(L, "box", new_box);
-    ut_lua_set_function(L, "unbox", unbox);
+    ut_lua_set_function(L, "box", new_opaque);
+    ut_lua_set_function(L, "unbox", contents_of);
 }

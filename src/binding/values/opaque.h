@@ -1,19 +1,27 @@
-/* Boxes: the opaque userdata that the Lua layer gives out as curves, terms, brains and the like. */
+/* The opaque userdata that the Lua layer gives out as curves, terms, brains and the like. Each has
+ * a private table, its contents. */
 #ifndef UT_BINDING_VALUES_OPAQUE_H
 #define UT_BINDING_VALUES_OPAQUE_H
 
 #include "binding/compat.h"
 
-/* What one of our userdata is. It is the first thing in each. */
-typedef enum ut_lua_kind { UT_LUA_FOREIGN, UT_LUA_BOX, UT_LUA_PROGRAM } ut_lua_kind;
+#include <stdbool.h>
 
-/* Pushes a box with the metatable and the table of contents at those absolute indices. */
-void ut_lua_push_box(lua_State *L, ut_lua_kind kind, void *pointer, int metatable, int contents);
+struct ut_lua_program;
 
-/* What is at an index. If it is ours, `*pointer` is what it was made with. */
-ut_lua_kind ut_lua_tobox(lua_State *L, int index, void **pointer);
+/* Pushes one with the metatable and the user value at those absolute indices. The user value is its
+ * contents; or, if it stands for a program, a list that starts with them. */
+void ut_lua_push_opaque(lua_State *L, struct ut_lua_program *program, int metatable,
+                        int user_value);
+
+/* The program, be it finalised or not, that the value at an index stands for; or NULL. */
+struct ut_lua_program *ut_lua_program_at(lua_State *L, int index);
+
+/* Pushes the contents of the value at index 1, perhaps above another value, if it is one of ours.
+ */
+bool ut_lua_push_contents(lua_State *L);
 
 /* Adds `box` and `unbox` to the table on top of the stack. */
-void ut_lua_open_box(lua_State *L);
+void ut_lua_open_opaque(lua_State *L);
 
 #endif

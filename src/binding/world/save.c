@@ -45,7 +45,7 @@ static int save_world(lua_State *L) {
     size_t length = 0;
     ut_lua_raise_unless_ok(L, ut_save_write(world, &save, &text, &length, &error), &error);
     lua_pushlstring(L, text, length);
-    ut_arena_free(&world->save_arena);
+    ut_save_close(world);
     return 1;
 }
 
@@ -81,8 +81,7 @@ static int restore_world(lua_State *L) {
             save.objects[i].entity = ut_lua_toentity(L, -1);
         lua_pop(L, 1);
     }
-    ut_lua_raise_unless_ok(L, ut_save_apply(world, &save, &error), &error);
-    return 0;
+    return ut_lua_raise_unless_ok(L, ut_save_apply(world, &save, &error), &error);
 }
 
 const luaL_Reg ut_lua_save_functions[] = {

@@ -1,221 +1,154 @@
 /* The calls of `core.world` that decide, and those that tell Lua which hooks to run. */
 #include "base/strict.h"
 
+#include "binding/decide/report.h"
 #include "binding/world/world.h"
 
-/* The arguments of `tick` and `explain`, after the handle and one of their own; then its programs.
- */
-enum { CONTEXT = 3, REGISTRY, ALARMS, PROGRAMS };
+/* The arguments of `tick` and `explain` after their first two; then the world's programs. */
+enum { CONTEXT = 3, REGISTRY, RANGES, PROGRAMS };
 
-/* LuaJIT does not guard the C stack, and a callback may tick another world. */
-enum { DEEPEST = 16 };
-
-static void open_frame(ut_lua_frame *frame, lua_State *L, ut_lua_world *handle) {
-    if (*handle->depth >= DEEPEST)
-        luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?", DEEPEST);
-    lua_settop(L, ALARMS);
+static void open_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
+    if (*handle->depth >= UT_LUA_MOST_NESTED)
+        luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
+                   UT_LUA_MOST_NESTED);
+    lua_settop(L, RANGES);
     ut_lua_getuservalue(L, 1);
     /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
-    lua_pushlightuserdata(L, frame);
-    *frame = (ut_lua_frame){.L = L,
-                            .scratch = handle->world->hands[0].scratch,
-                            .numbering = handle->has_ids ? NULL : &handle->numbering,
-                            .direct = handle->direct,
-                            .context = CONTEXT,
-                            .registry = REGISTRY,
-                            .programs = PROGRAMS};
-    ut_lua_frame_open(frame, PROGRAMS + 1);
-    lua_settop(L, frame->handler);
-    ut_lua_stop_holding(frame);
+    lua_pushlightuserdata(L, call);
+    *call = (ut_lua_call){.L = L,
+                          .scratch = handle->scratch,
+                          .numbering = handle->has_ids ? NULL : &handle->numbering,
+                          .direct = handle->direct,
+                          .context = CONTEXT,
+                          .registry = REGISTRY,
+                          .programs = PROGRAMS};
+    ut_lua_open_call(call, PROGRAMS + 1);
+    lua_settop(L, call->handler);
+    ut_lua_stop_holding(call);
 }
 
-/* A list of slot, error, slot, error...; or nil. */
-static void push_faults(const ut_lua_frame *frame, const ut_world *world) {
-    lua_State *L = frame->L;
-    if (world->fault_count == 0) {
-        lua_pushnil(L);
-        return;
-    }
+/* A list of slot, error, slot, error... */
+static void push_faults(const ut_lua_call *call, const ut_tick_result *result) {
+    lua_State *L = call->L;
     lua_newtable(L);
-    for (uint32_t i = 0; i < world->fault_count; i++) {
-        lua_pushinteger(L, world->faults[i].slot);
+    for (uint32_t i = 0; i < result->fault_count; i++) {
+        lua_pushinteger(L, result->faults[i].slot);
         lua_rawseti(L, -2, (int)(2 * i + 1));
-        ut_lua_push_fault(frame, &world->faults[i].fault);
+        ut_lua_push_fault(call, &result->faults[i].fault);
         lua_rawseti(L, -2, (int)(2 * i + 2));
     }
 }
 
-/* Sets a field to the readings of the brain's own inputs, or of the advert's: names may clash. */
-static void set_readings(lua_State *L, const char *field, const ut_candidate *candidate,
-                         const ut_brain *brain, bool own) {
-    lua_newtable(L);
-    for (uint32_t i = 0; i < candidate->reading_count; i++) {
-        const ut_reading *reading = &candidate->readings[i];
-        bool is_own = reading->input < brain->declared_inputs &&
-                      reading->name == brain->inputs[reading->input].name;
-        if (is_own == own) {
-            lua_pushnumber(L, reading->raw);
-            lua_setfield(L, -2, reading->name);
-        }
-    }
-    lua_setfield(L, -2, field);
-}
-
-/* Gives each advert among the candidates of the report on the stack its `advert_readings`. */
-static void mark_adverts(lua_State *L, const ut_report *report, const ut_brain *brain) {
-    lua_getfield(L, -1, "candidates");
-    for (uint32_t i = 0; i < report->count; i++) {
-        if (report->candidates[i].choice.action < brain->action_count)
-            continue;
-        lua_rawgeti(L, -1, (int)i + 1);
-        set_readings(L, "readings", &report->candidates[i], brain, true);
-        set_readings(L, "advert_readings", &report->candidates[i], brain, false);
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
-}
-
-static void push_trace(const ut_lua_frame *frame, const ut_trace *trace, const ut_brain *brain) {
-    lua_State *L = frame->L;
+static void push_traced(const ut_lua_call *call, const ut_traced_decision *traced) {
+    lua_State *L = call->L;
+    const ut_sources *current = traced->current.sources;
     lua_createtable(L, 0, 6);
-    lua_pushinteger(L, trace->slot);
-    lua_setfield(L, -2, "slot");
-    ut_lua_push_report(frame, &trace->report, true);
-    mark_adverts(L, &trace->report, brain);
-    lua_setfield(L, -2, "report");
-    lua_pushboolean(L, trace->current.sources && trace->current.sources->brain != brain);
-    lua_setfield(L, -2, "advert");
-    lua_pushstring(L, trace->current.name);
-    lua_setfield(L, -2, "current");
-    ut_lua_push_entity(frame, trace->current.target);
+    UT_LUA_SET(L, "slot", lua_pushinteger, traced->slot);
+    UT_LUA_SET(L, "advert", lua_pushboolean, current && current->brain != traced->brain);
+    UT_LUA_SET(L, "current", lua_pushstring, traced->current.name);
+    UT_LUA_SET(L, "committed", lua_pushboolean, traced->committed);
+    ut_lua_push_entity(call, traced->current.target);
     lua_setfield(L, -2, "target");
-    lua_pushboolean(L, trace->committed);
-    lua_setfield(L, -2, "committed");
-}
-
-/* A list of traced decisions, or nil. */
-static void push_traces(const ut_lua_frame *frame, const ut_world *world) {
-    lua_State *L = frame->L;
-    int count = 0;
-    for (uint32_t i = 0; i < world->job_count; i++) {
-        const ut_trace *trace = world->jobs[i].trace;
-        if (!trace || !trace->slot)
-            continue;
-        if (count == 0)
-            lua_newtable(L);
-        push_trace(frame, trace, world->jobs[i].sources->brain);
-        lua_rawseti(L, -2, ++count);
-    }
-    if (count == 0)
-        lua_pushnil(L);
-}
-
-static void append(lua_State *L, int list, int *count, uint32_t slot) {
-    lua_pushinteger(L, slot);
-    lua_rawseti(L, list, ++*count);
-}
-
-/* Lists the agents whose actions need an update, in the order added, as the first and last slots of
- * runs: there is often just one run, however many agents. Pushes how many numbers that takes. */
-static void push_alarms(lua_State *L, const ut_world *world, int list) {
-    const uint32_t *order = world->order, *end = order + world->order_count;
-    const ut_agenda *agendas = world->agendas;
-    const double now = world->now;
-    int count = 0;
-    while (order < end) {
-        const uint32_t first = *order++;
-        uint32_t last = first;
-        if (!ut_expired(now, agendas[first].alarm))
-            continue;
-        for (; order < end && *order == last + 1 && ut_expired(now, agendas[last + 1].alarm);
-             order++)
-            last++;
-        append(L, list, &count, first);
-        append(L, list, &count, last);
-    }
-    lua_pushinteger(L, count);
+    ut_lua_push_report(call, &traced->report, traced->brain);
+    lua_setfield(L, -2, "report");
 }
 
 /* As lua/utility/world/tick.lua describes it. */
-static void push_news(const ut_lua_frame *frame, const ut_world *world) {
-    lua_State *L = frame->L;
+static void push_result(const ut_lua_call *call, const ut_tick_result *result) {
+    lua_State *L = call->L;
     lua_newtable(L);
-    push_faults(frame, world);
+    UT_LUA_SET(L, "out_of_memory", lua_pushboolean, result->out_of_memory);
+    push_faults(call, result);
     lua_setfield(L, -2, "faults");
-    push_traces(frame, world);
-    lua_setfield(L, -2, "traces");
-    lua_pushboolean(L, world->starved);
-    lua_setfield(L, -2, "starved");
-    if (frame->interrupted) {
+    lua_newtable(L);
+    int count = 0;
+    for (const ut_traced_decision *traced = result->traced; traced; traced = traced->next) {
+        if (traced->slot) {
+            push_traced(call, traced);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    lua_setfield(L, -2, "decisions");
+    if (call->interrupted) {
         lua_newtable(L);
-        lua_pushvalue(L, frame->interruption);
+        lua_pushvalue(L, call->interruption);
         lua_rawseti(L, -2, 1);
         lua_setfield(L, -2, "interruption");
     }
 }
 
-/* (handle, dt, context, registry, list) -> time, count as from list_alarms; or time, nil and
- * perhaps news, if there are events or news to take first. */
+/* Puts the bounds of ut_world_due_updates in a list, and pushes their count. */
+static void push_due_updates(lua_State *L, const ut_world *world, int list) {
+    uint32_t bounds[UT_UPDATE_BOUNDS], place = 0, count;
+    int total = 0;
+    do {
+        count = ut_world_due_updates(world, &place, bounds);
+        for (uint32_t i = 0; i < count; i++) {
+            lua_pushinteger(L, bounds[i]);
+            lua_rawseti(L, list, ++total);
+        }
+    } while (count == UT_UPDATE_BOUNDS);
+    lua_pushinteger(L, total);
+}
+
+/* (handle, dt, context, registry, list) -> time, count as from due_updates; or time, nil and
+ * perhaps a result, if there are events or a result to take first. */
 static int tick(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
-    ut_lua_frame frame;
-    open_frame(&frame, L, handle);
-    const bool traced = world->tracing;
+    const ut_tick_result *result = handle->result;
+    ut_lua_call call;
+    open_call(&call, L, handle);
     ut_error error;
-    uint32_t jobs;
     ++*handle->depth;
-    ut_status status = ut_tick_begin(world, lua_tonumber(L, 2), &frame, &jobs, &error);
-    if (status == UT_OK && handle->link.patron)
-        handle->link.patron->run_jobs(handle->link.patron, world, jobs);
+    ut_status status = ut_tick_begin(world, lua_tonumber(L, 2), &call, NULL, &error);
+    if (status == UT_OK && handle->attachment.host)
+        handle->attachment.host->run_jobs(handle->attachment.host, world);
     if (status == UT_OK)
         ut_tick_end(world, NULL);
     --*handle->depth;
+    UT_ASSERT(lua_gettop(L) == call.top);
     ut_lua_raise_unless_ok(L, status, &error);
-    lua_pushnumber(L, world->now);
-    const bool has_news = traced || world->fault_count > 0 || world->starved || frame.interrupted;
-    if (has_news || world->event_count > 0)
+    lua_pushnumber(L, ut_world_time(world));
+    const bool has_result =
+        result->traced || result->fault_count > 0 || result->out_of_memory || call.interrupted;
+    if (has_result || result->has_events)
         lua_pushnil(L);
     else
-        push_alarms(L, world, ALARMS);
-    if (has_news)
-        push_news(&frame, world);
-    return 2 + has_news;
+        push_due_updates(L, world, RANGES);
+    if (has_result)
+        push_result(&call, result);
+    return 2 + has_result;
 }
 
 /* (handle, slot, context, registry) -> report; or nil, error */
 static int explain(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
-    ut_lua_frame frame;
-    open_frame(&frame, L, handle);
+    ut_agent agent = ut_lua_checkagent(L, world);
+    ut_lua_call call;
+    open_call(&call, L, handle);
     ut_report report;
     ut_fault fault;
     ut_error error;
     ++*handle->depth;
-    ut_status status =
-        ut_world_report(world, ut_lua_toagent(L, world, 2), &frame, &report, &fault, &error);
+    ut_status status = ut_world_report(world, agent, &call, &report, &fault, &error);
     --*handle->depth;
-    ut_lua_check_interruption(&frame);
+    ut_lua_check_interruption(&call);
     if (status == UT_BAD_INPUT) {
         lua_pushnil(L);
-        ut_lua_push_fault(&frame, &fault);
+        ut_lua_push_fault(&call, &fault);
         return 2;
     }
     ut_lua_raise_unless_ok(L, status, &error);
-    ut_lua_push_report(&frame, &report, false);
+    ut_lua_push_report(&call, &report, NULL);
     return 1;
 }
 
 /* (handle, slot or nil for all): their decisions in the coming tick get reports. */
 static int trace(lua_State *L) {
     ut_world *world = ut_lua_checkworld(L)->world;
-    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
-    if (slot)
-        world->agendas[slot].flags |= UT_AGENT_TRACED;
-    for (uint32_t i = 0; lua_isnoneornil(L, 2) && i < world->order_count; i++)
-        world->agendas[world->order[i]].flags |= UT_AGENT_TRACED;
-    world->tracing = true;
+    ut_world_trace(world, lua_isnoneornil(L, 2) ? 0 : ut_lua_checkagent(L, world).slot);
     return 0;
 }
 
@@ -241,10 +174,10 @@ static int next_event(lua_State *L) {
 }
 
 /* (handle, list) -> count */
-static int list_alarms(lua_State *L) {
+static int due_updates(lua_State *L) {
     const ut_world *world = ut_lua_checkworld(L)->world;
     luaL_checktype(L, 2, LUA_TTABLE);
-    push_alarms(L, world, 2);
+    push_due_updates(L, world, 2);
     return 1;
 }
 
@@ -253,6 +186,6 @@ const luaL_Reg ut_lua_tick_functions[] = {
     {"explain", explain},
     {"trace", trace},
     {"next_event", next_event},
-    {"list_alarms", list_alarms},
+    {"due_updates", due_updates},
     {NULL, NULL},
 };

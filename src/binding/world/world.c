@@ -3,12 +3,13 @@
 
 #include "binding/world/world.h"
 
-#include "binding/fetch/program.h"
+/* The upvalues of every function. */
+enum { HANDLE_METATABLE = 1, WORLD_DEPTH, IS_DIRECT };
 
 ut_lua_world *ut_lua_checkworld(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
-    if (!handle || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, lua_upvalueindex(1)) ||
-        !handle->world)
+    if (!handle || !lua_getmetatable(L, 1) ||
+        !lua_rawequal(L, -1, lua_upvalueindex(HANDLE_METATABLE)) || !handle->world)
         luaL_error(L, "the world has been finalised, so it cannot be used");
     lua_pop(L, 1);
     return handle;
@@ -18,46 +19,30 @@ static ut_world *check_world(lua_State *L) {
     return ut_lua_checkworld(L)->world;
 }
 
-void ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error) {
+int ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error) {
     if (status == UT_OK)
-        return;
+        return 0;
     lua_pushstring(L, error->message);
-    lua_error(L);
+    return lua_error(L);
 }
 
-static int conclude(lua_State *L, ut_status status, const ut_error *error) {
-    ut_lua_raise_unless_ok(L, status, error);
-    return 0;
+ut_agent ut_lua_checkagent(lua_State *L, const ut_world *world) {
+    ut_agent agent = ut_world_agent(world, (uint64_t)lua_tointeger(L, 2));
+    luaL_argcheck(L, agent.slot, 2, "no such slot");
+    return agent;
 }
 
-ut_agent ut_lua_toagent(lua_State *L, const ut_world *world, int index) {
-    lua_Integer slot = lua_tointeger(L, index);
-    if (slot < 1 || (uint64_t)slot > world->last_slot)
-        return (ut_agent){0, 0};
-    return (ut_agent){(uint32_t)slot, world->members[slot].generation};
-}
-
-static const ut_sources *check_sources(lua_State *L, int index) {
-    const ut_lua_program *program = ut_lua_toprogram(L, index);
+static ut_lua_program *check_program(lua_State *L, int index) {
+    ut_lua_program *program = ut_lua_toprogram(L, index);
     if (!program)
         luaL_error(L, "the brain has been finalised, so it cannot be used");
-    return ut_lua_program_sources(program);
+    return program;
 }
 
-/* Has the program at an index, which has been checked, join a link's host. */
-static void share_host(lua_State *L, const ut_lua_link *link, int index) {
+static void share_host(lua_State *L, const ut_lua_attachment *attachment, ut_lua_program *program) {
     ut_error error;
-    if (ut_lua_follow(link, ut_lua_toprogram(L, index), &error) != UT_OK)
+    if (ut_lua_share_host(attachment, program, &error) != UT_OK)
         luaL_error(L, "%s", error.message);
-}
-
-static uint64_t to_whole(lua_State *L, int index) {
-#if LUA_VERSION_NUM >= 503
-    if (lua_isinteger(L, index))
-        return (uint64_t)lua_tointeger(L, index);
-#endif
-    double number = lua_tonumber(L, index);
-    return (uint64_t)(number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MAX);
 }
 
 /* (seed, budget, programs, id function) -> handle */
@@ -65,71 +50,72 @@ static int create(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
     lua_settop(L, 4);
     ut_world_def def = ut_default_world_def();
-    def.seed = to_whole(L, 1);
-    def.budget = (uint32_t)to_whole(L, 2);
+    def.seed = (uint64_t)ut_lua_towhole(L, 1);
+    def.budget = (uint32_t)ut_lua_towhole(L, 2);
     def.durations = false;
     ut_allocator allocator = ut_lua_allocator(L);
-    lua_getfield(L, lua_upvalueindex(1), "depth");
-    int *depth = lua_touserdata(L, -1);
-    lua_getfield(L, lua_upvalueindex(1), "direct");
-    bool direct = lua_toboolean(L, -1);
     ut_lua_world *handle = lua_newuserdata(L, sizeof *handle);
-    *handle = (ut_lua_world){.depth = depth,
+    *handle = (ut_lua_world){.depth = lua_touserdata(L, lua_upvalueindex(WORLD_DEPTH)),
                              .numbering = {.allocator = allocator, .lasting = true},
                              .has_ids = lua_toboolean(L, 4),
-                             .direct = direct};
+                             .direct = lua_toboolean(L, lua_upvalueindex(IS_DIRECT))};
     lua_pushvalue(L, 3);
     ut_lua_setuservalue(L, -2);
-    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushvalue(L, lua_upvalueindex(HANDLE_METATABLE));
     lua_setmetatable(L, -2);
     ut_error error;
     ut_lua_raise_unless_ok(L, ut_world_create(&def, &allocator, &handle->world, &error), &error);
-    handle->world->polled = true;
+    handle->scratch = ut_world_scratch(handle->world);
+    handle->result = ut_world_tick_result(handle->world);
     return 1;
+}
+
+static void drop_program(ut_lua_program *program) {
+    UT_ASSERT(program->worlds > 0);
+    program->worlds--;
+    ut_lua_free_if_unused(program);
 }
 
 static int finalise(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
-    ut_lua_unlink(&handle->link);
+    ut_lua_detach(&handle->attachment);
     ut_world_destroy(handle->world);
     ut_lua_numbering_free(&handle->numbering);
     handle->world = NULL;
     ut_lua_getuservalue(L, 1);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-        ut_lua_program_drop(ut_lua_toprogram(L, -1));
+        drop_program(ut_lua_toprogram(L, -1));
     return 0;
 }
 
-/* Pushes the world's programs and the key of the one at index 2; true if it is among them. */
-static bool push_key(lua_State *L) {
-    ut_lua_getuservalue(L, 1);
-    lua_pushlightuserdata(L, check_sources(L, 2)->user);
-    lua_pushvalue(L, -1);
-    bool is_kept = ut_lua_rawget(L, -3) != LUA_TNIL;
-    lua_pop(L, 1);
-    return is_kept;
-}
-
-/* (handle, program) -> the program's key. It outlives its own finaliser until it is dropped. */
+/* (handle, program) -> the program's key. Until it is dropped, it outlives its own finaliser. */
 static int keep(lua_State *L) {
     const ut_lua_world *handle = ut_lua_checkworld(L);
-    if (!push_key(L)) {
-        share_host(L, &handle->link, 2);
-        lua_pushvalue(L, -1);
+    ut_lua_program *program = check_program(L, 2);
+    ut_lua_getuservalue(L, 1);
+    lua_pushlightuserdata(L, program);
+    if (ut_lua_rawget(L, -2) == LUA_TNIL) {
+        share_host(L, &handle->attachment, program);
+        lua_pushlightuserdata(L, program);
         lua_pushvalue(L, 2);
         lua_rawset(L, -4);
-        ut_lua_program_keep(ut_lua_toprogram(L, 2));
+        program->worlds++;
     }
+    lua_pushlightuserdata(L, program);
     return 1;
 }
 
 /* (handle, program) */
 static int drop(lua_State *L) {
     ut_lua_checkworld(L);
-    if (push_key(L)) {
+    ut_lua_program *program = check_program(L, 2);
+    ut_lua_getuservalue(L, 1);
+    lua_pushlightuserdata(L, program);
+    if (ut_lua_rawget(L, -2) != LUA_TNIL) {
+        lua_pushlightuserdata(L, program);
         lua_pushnil(L);
-        lua_rawset(L, -3);
-        ut_lua_program_drop(ut_lua_toprogram(L, 2));
+        lua_rawset(L, -4);
+        drop_program(program);
     }
     return 0;
 }
@@ -137,9 +123,9 @@ static int drop(lua_State *L) {
 /* (handle, entity, program, interval, id) -> slot */
 static int add(lua_State *L) {
     ut_world *world = check_world(L);
-    ut_agent_def def = ut_default_agent_def(check_sources(L, 3), ut_lua_toentity(L, 2));
+    ut_agent_def def = ut_default_agent_def(check_program(L, 3)->sources, ut_lua_toentity(L, 2));
     def.interval = lua_tonumber(L, 4);
-    def.id = to_whole(L, 5);
+    def.id = (uint64_t)ut_lua_towhole(L, 5);
     ut_agent agent;
     ut_error error;
     ut_lua_raise_unless_ok(L, ut_world_add(world, &def, &agent, &error), &error);
@@ -149,23 +135,22 @@ static int add(lua_State *L) {
 
 /* (handle, entity) -> slot or nothing */
 static int find(lua_State *L) {
-    uint32_t slot = ut_slot_of(check_world(L), ut_lua_toentity(L, 2));
+    uint32_t slot = ut_world_find(check_world(L), ut_lua_toentity(L, 2)).slot;
     lua_pushinteger(L, slot);
     return slot ? 1 : 0;
 }
 
-/* (handle, entity) -> whether the world refers to it */
-static int holds(lua_State *L) {
-    const ut_world *world = check_world(L);
-    ut_entity entity = ut_lua_toentity(L, 2);
-    lua_pushboolean(L, ut_slot_of(world, entity) || ut_records_about(&world->records, entity));
+/* (handle, entity) -> boolean */
+static int refers_to(lua_State *L) {
+    lua_pushboolean(L, ut_world_refers_to(check_world(L), ut_lua_toentity(L, 2)));
     return 1;
 }
 
 /* (handle, entity) */
 static int remove_object(lua_State *L) {
     ut_error error;
-    return conclude(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error), &error);
+    return ut_lua_raise_unless_ok(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error),
+                                  &error);
 }
 
 /* (handle): its registry is about to let go of a value, whose address may then be another's. */
@@ -176,37 +161,32 @@ static int forget_addresses(lua_State *L) {
 
 /* (handle) -> time */
 static int clock_time(lua_State *L) {
-    lua_pushnumber(L, check_world(L)->now);
+    lua_pushnumber(L, ut_world_time(check_world(L)));
     return 1;
 }
 
-/* (handle, slot) -> score, the end of its duration, step */
+/* (handle, slot) -> score, the end of its duration, steps done */
 static int progress(lua_State *L) {
     const ut_world *world = check_world(L);
-    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
-    if (!slot)
-        return 0;
-    lua_pushnumber(L, world->members[slot].score);
-    lua_pushnumber(L, world->members[slot].ends);
-    lua_pushnumber(L, world->members[slot].step);
+    const ut_running *running = ut_world_running(world, ut_lua_checkagent(L, world).slot);
+    lua_pushnumber(L, running->score);
+    lua_pushnumber(L, running->ends);
+    lua_pushnumber(L, running->steps_done);
     return 3;
 }
 
-/* (handle, slot, step) */
-static int set_step(lua_State *L) {
+/* (handle, slot, steps) */
+static int set_steps_done(lua_State *L) {
     ut_world *world = check_world(L);
-    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
-    if (slot)
-        world->members[slot].step = (uint32_t)to_whole(L, 3);
+    ut_world_set_steps_done(world, ut_lua_checkagent(L, world).slot,
+                            (uint32_t)ut_lua_towhole(L, 3));
     return 0;
 }
 
 /* (handle, slot, time): the running action needs no update before then. */
-static int set_alarm(lua_State *L) {
+static int sleep_until(lua_State *L) {
     ut_world *world = check_world(L);
-    uint32_t slot = ut_lua_toagent(L, world, 2).slot;
-    if (slot && world->members[slot].doing)
-        world->agendas[slot].alarm = lua_tonumber(L, 3);
+    ut_world_sleep_until(world, ut_lua_checkagent(L, world).slot, lua_tonumber(L, 3));
     return 0;
 }
 
@@ -215,24 +195,26 @@ static int finish(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_reason reason = (ut_reason)lua_tointeger(L, 3);
-    return conclude(L, ut_world_finish(world, ut_lua_toagent(L, world, 2), reason, &error), &error);
+    return ut_lua_raise_unless_ok(
+        L, ut_world_finish(world, ut_lua_checkagent(L, world), reason, &error), &error);
 }
 
 /* (handle, slot) */
 static int wake(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
-    return conclude(L, ut_world_wake(world, ut_lua_toagent(L, world, 2), &error), &error);
+    return ut_lua_raise_unless_ok(L, ut_world_wake(world, ut_lua_checkagent(L, world), &error),
+                                  &error);
 }
 
 /* (handle, slot, action, target) -> nothing, or why it cannot be done */
 static int force(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
-    ut_status status = ut_world_force(world, ut_lua_toagent(L, world, 2), luaL_checkstring(L, 3),
+    ut_status status = ut_world_force(world, ut_lua_checkagent(L, world), luaL_checkstring(L, 3),
                                       ut_lua_toentity(L, 4), &error);
     if (status != UT_BAD_ARGUMENT)
-        return conclude(L, status, &error);
+        return ut_lua_raise_unless_ok(L, status, &error);
     lua_pushstring(L, error.message);
     return 1;
 }
@@ -242,7 +224,7 @@ static int claim(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     bool granted;
-    ut_status status = ut_world_claim(world, ut_lua_toagent(L, world, 2), ut_lua_toentity(L, 3),
+    ut_status status = ut_world_claim(world, ut_lua_checkagent(L, world), ut_lua_toentity(L, 3),
                                       luaL_checkstring(L, 4), 1, &granted, &error);
     ut_lua_raise_unless_ok(L, status, &error);
     lua_pushboolean(L, granted);
@@ -253,9 +235,10 @@ static int claim(lua_State *L) {
 static int swap(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
-    const ut_sources *from = check_sources(L, 2), *to = check_sources(L, 3);
-    share_host(L, &ut_lua_toprogram(L, 2)->link, 3);
-    return conclude(L, ut_world_swap(world, from, to, &error), &error);
+    ut_lua_program *from = check_program(L, 2), *to = check_program(L, 3);
+    share_host(L, &from->attachment, to);
+    return ut_lua_raise_unless_ok(L, ut_world_swap(world, from->sources, to->sources, &error),
+                                  &error);
 }
 
 /* (handle, entity, program) */
@@ -263,8 +246,8 @@ static int advertise(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_status status =
-        ut_world_advertise(world, ut_lua_toentity(L, 2), check_sources(L, 3), 0, &error);
-    return conclude(L, status, &error);
+        ut_world_advertise(world, ut_lua_toentity(L, 2), check_program(L, 3)->sources, 0, &error);
+    return ut_lua_raise_unless_ok(L, status, &error);
 }
 
 /* (handle, entity, name or nil) */
@@ -272,7 +255,8 @@ static int withdraw(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     const char *name = luaL_optstring(L, 3, NULL);
-    return conclude(L, ut_world_withdraw(world, ut_lua_toentity(L, 2), name, &error), &error);
+    return ut_lua_raise_unless_ok(L, ut_world_withdraw(world, ut_lua_toentity(L, 2), name, &error),
+                                  &error);
 }
 
 static const luaL_Reg functions[] = {
@@ -281,13 +265,13 @@ static const luaL_Reg functions[] = {
     {"drop", drop},
     {"add", add},
     {"find", find},
-    {"holds", holds},
+    {"refers_to", refers_to},
     {"remove", remove_object},
     {"forget_addresses", forget_addresses},
     {"time", clock_time},
     {"progress", progress},
-    {"set_step", set_step},
-    {"set_alarm", set_alarm},
+    {"set_steps_done", set_steps_done},
+    {"sleep_until", sleep_until},
     {"finish", finish},
     {"wake", wake},
     {"force", force},
@@ -298,28 +282,21 @@ static const luaL_Reg functions[] = {
     {NULL, NULL},
 };
 
-static void add_functions(lua_State *L, const luaL_Reg *list) {
-    for (; list->name; list++) {
-        lua_pushvalue(L, -1);
-        lua_pushcclosure(L, list->func, 1);
-        lua_setfield(L, -3, list->name);
-    }
-}
-
 void ut_lua_open_world(lua_State *L, bool direct) {
-    lua_newtable(L);
-    lua_createtable(L, 0, 4);
-    lua_pushboolean(L, direct);
-    lua_setfield(L, -2, "direct");
+    const luaL_Reg *const lists[] = {functions, ut_lua_tick_functions, ut_lua_save_functions};
+    const int module = lua_gettop(L);
+    lua_createtable(L, 0, 2);
+    ut_lua_set_function(L, "__gc", finalise);
+    UT_LUA_SET(L, "__metatable", lua_pushboolean, false);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
-    lua_setfield(L, -2, "depth");
-    lua_pushcfunction(L, finalise);
-    lua_setfield(L, -2, "__gc");
-    lua_pushboolean(L, false);
-    lua_setfield(L, -2, "__metatable");
-    add_functions(L, functions);
-    add_functions(L, ut_lua_tick_functions);
-    add_functions(L, ut_lua_save_functions);
-    lua_pop(L, 1);
-    lua_setfield(L, -2, "world");
+    lua_pushboolean(L, direct);
+    lua_newtable(L);
+    UT_LUA_SET(L, "time_margin", lua_pushnumber, UT_TIME_MARGIN);
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        for (int upvalue = 1; upvalue <= IS_DIRECT; upvalue++)
+            lua_pushvalue(L, module + upvalue);
+        luaL_setfuncs(L, lists[i], IS_DIRECT);
+    }
+    lua_setfield(L, module, "world");
+    lua_settop(L, module);
 }

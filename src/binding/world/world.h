@@ -3,30 +3,30 @@
 #ifndef UT_BINDING_WORLD_WORLD_H
 #define UT_BINDING_WORLD_WORLD_H
 
-#include "binding/fetch/attachment.h"
 #include "binding/fetch/call.h"
 #include "world/world.h"
 
 /* The userdata `state.handle`. Its user value is `state.programs`, which it keeps. */
 typedef struct ut_lua_world {
     ut_world *world; /* NULL once it has been finalised. */
-    int *depth;      /* How many of the state's worlds are deciding. */
+    ut_scratch *scratch;
+    const ut_tick_result *result;
+    int *depth; /* How many of the state's worlds are deciding. */
     ut_lua_numbering numbering;
     bool has_ids; /* Its registry asks an `id` function, so addresses tell nothing. */
     bool direct;  /* Tables may be read through table_layout.h. */
-    ut_lua_link link;
+    ut_lua_attachment attachment;
 } ut_lua_world;
 
 /* Adds the field `world` to the table on top of the stack. */
 void ut_lua_open_world(lua_State *L, bool direct);
 
-/* For the functions of `core.world`, whose first argument is a handle and whose upvalue is the
- * handles' metatable. Both may raise. */
+/* For the functions of `core.world`, whose first argument is a handle, and whose second is an
+ * agent's slot if they take one. These may raise. */
 ut_lua_world *ut_lua_checkworld(lua_State *L);
-void ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error);
-
-/* The agent whose slot is at a stack index; all zeros if there is no such slot. */
-ut_agent ut_lua_toagent(lua_State *L, const ut_world *world, int index);
+ut_agent ut_lua_checkagent(lua_State *L, const ut_world *world);
+/* Returns 0, as for a function without results. */
+int ut_lua_raise_unless_ok(lua_State *L, ut_status status, const ut_error *error);
 
 /* UT_NONE for nil. */
 static inline ut_entity ut_lua_toentity(lua_State *L, int index) {

@@ -1,0 +1,156 @@
+/* A world's state, and what its files ask of each other. A call first reserves all the memory that
+ * it can need and only then changes anything, so the functions that return nothing cannot fail. */
+#ifndef UT_WORLD_STATE_H
+#define UT_WORLD_STATE_H
+
+#include "world/agent.h"
+#include "world/relations.h"
+#include "world/tick.h"
+
+typedef struct ut_queued_event {
+    const ut_sources *sources;
+    uint32_t slot, action;
+    ut_entity target;
+    uint8_t type, reason;
+} ut_queued_event;
+
+typedef struct ut_worker {
+    ut_scratch *scratch;
+    bool working;
+} ut_worker;
+
+typedef enum ut_phase {
+    UT_PHASE_IDLE,
+    UT_PHASE_JOBS,     /* From ut_tick_begin to ut_tick_end. */
+    UT_PHASE_CALLBACKS /* Inside another call that may run the host's code. */
+} ut_phase;
+
+struct ut_world {
+    ut_allocator allocator;
+    uint64_t seed;
+    uint64_t staggered; /* How many agents have been added with an interval. */
+    double now;
+    uint32_t budget;
+    bool durations;
+    ut_phase phase;
+
+    ut_agent_state *agents;
+    ut_schedule *schedules;
+    uint32_t agent_capacity, schedule_capacity, last_slot, spare_slot;
+    ut_index by_entity;
+    uint32_t *order; /* Slots in the order added, some of them removed. */
+    uint32_t order_count, order_capacity, removed_count;
+    uint32_t *queue; /* Slots that are due, longest wait first. */
+    uint32_t queue_count, queue_capacity;
+    bool forcing, tracing; /* Some agent may be flagged so. */
+
+    ut_relations relations;
+    ut_queued_event *events;
+    uint32_t event_count, event_capacity, events_read;
+
+    uint32_t advert_ring;
+    bool adverts_changed, adverts_claim;
+    ut_advert *adverts; /* Derived from the ring, in `advert_arena`. */
+    uint32_t advert_count;
+
+    ut_tick tick;
+    ut_worker *workers;
+    uint32_t worker_count, worker_capacity;
+    ut_arena advert_arena, call_arena, save_arena;
+};
+
+static inline bool ut_is_time_span(double time) {
+    return ut_is_finite(time) && time >= 0 && time <= UT_MAX_NUMBER;
+}
+
+static inline bool ut_is_removed(const ut_world *world, uint32_t slot) {
+    return world->schedules[slot].flags & UT_AGENT_REMOVED;
+}
+
+static inline ut_cursor ut_agent_relations(const ut_world *world, uint32_t slot) {
+    return ut_relations_owned(&world->relations, world->agents[slot].relations);
+}
+
+/* A failure that has run out is as good as dropped, even if a new brain would bar it longer. */
+static inline bool ut_is_spent_failure(const ut_world *world, const ut_relation *relation) {
+    return relation->key.kind == UT_RELATION_FAILED &&
+           ut_expired(world->now - relation->as.timer.at, relation->as.timer.span);
+}
+
+/* world.c */
+
+/* UT_BUSY unless the world may be changed now. */
+ut_status ut_world_ready(const ut_world *world, ut_error *error);
+/* The same, and UT_STALE unless the handle is that of an agent. */
+ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error);
+/* Makes room for so many more events and relations. */
+bool ut_make_room(ut_world *world, size_t events, size_t relations);
+/* Add and drop an agent's relations, and adverts, and keep the flags that tell of them. */
+ut_relation *ut_relate(ut_world *world, ut_relation_key key);
+void ut_unrelate(ut_world *world, ut_relation *relation);
+void ut_unrelate_all(ut_world *world, ut_cursor cursor);
+
+/* agents.c */
+
+ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error);
+/* The slot of an entity's agent, or 0. */
+uint32_t ut_slot_of(const ut_world *world, ut_entity entity);
+/* Frees the slots of removed agents, unless events may still name them. */
+void ut_reclaim_slots(ut_world *world);
+
+/* running.c */
+
+/* The most relations that one ut_stop adds, and one ut_start with its claim. */
+enum { UT_STOP_RELATIONS = 2, UT_START_RELATIONS = 4 };
+void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason);
+/* Whether anything can ask when the running action stopped, so that ut_stop notes it. */
+bool ut_stop_is_noted(const ut_agent_state *agent);
+/* Stops the running action, if any, with one event. Unless replaced, the agent becomes due. */
+void ut_stop(ut_world *world, uint32_t slot, ut_reason reason);
+/* The same, but it starts no timer, and so adds no relation. */
+void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason);
+/* Starts an action without its claim or its event. */
+void ut_start(ut_world *world, uint32_t slot, ut_running running);
+void ut_set_end(ut_world *world, uint32_t slot, double ends);
+/* The agent's UT_RELATION_FORCED, or NULL. */
+ut_relation *ut_pending_force(const ut_world *world, uint32_t slot);
+void ut_drop_force(ut_world *world, uint32_t slot);
+
+/* claims.c */
+
+ut_relation *ut_find_claim(const ut_world *world, uint32_t slot, uint64_t claim, ut_entity object);
+void ut_take_claim(ut_world *world, uint32_t slot, uint64_t claim, ut_entity object,
+                   uint32_t capacity);
+/* How many others stand between an agent and a claim. */
+uint32_t ut_rivals(const ut_world *world, uint32_t slot, uint64_t claim, ut_entity object);
+
+/* adverts.c */
+
+/* The object's advert of that name, or NULL. */
+ut_relation *ut_find_advert(const ut_world *world, ut_entity object, uint64_t name);
+/* Brings `adverts` up to date. */
+bool ut_refresh_adverts(ut_world *world);
+/* The action of that name that an agent could run on the target: its brain's or else an advert.
+ * There is none if it needs a target and has none, or the reverse. */
+ut_activity ut_find_activity(const ut_world *world, const ut_sources *sources, uint64_t name,
+                             ut_entity target);
+/* The same among adverts alone. */
+ut_activity ut_find_advertised(const ut_world *world, const ut_sources *sources, uint64_t name,
+                               ut_entity target);
+/* An activity's number in a block of that brain, and the reverse. */
+uint32_t ut_activity_number(const ut_world *world, const ut_brain *brain, ut_activity activity);
+ut_activity ut_numbered_activity(const ut_world *world, const ut_sources *sources,
+                                 ut_choice choice);
+/* Stops, in the order added, the agents whose target is the object: all of them, or those at its
+ * adverts of one name or of any (0). It leaves room for one more stop and one more advert. */
+bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name);
+
+/* consistency.c */
+
+#ifdef UT_ASSERTIONS
+void ut_assert_consistent(const ut_world *world);
+#else
+#define ut_assert_consistent(world) ((void)0)
+#endif
+
+#endif

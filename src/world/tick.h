@@ -1,0 +1,73 @@
+/* A tick has three steps. schedule.c cuts the agents that are due into jobs; in propose.c each job
+ * scores a block and writes a proposal for each of its agents; tick.c carries those out in order.
+ */
+#ifndef UT_WORLD_TICK_H
+#define UT_WORLD_TICK_H
+
+#include "fetch/block.h"
+#include "world/world.h"
+
+/* One block of agents with the same sources. */
+typedef struct ut_job {
+    const ut_world *world;
+    const ut_sources *sources;
+    const uint32_t *queue;     /* Of slots. */
+    const uint32_t *positions; /* By row: its place in that queue, and among the proposals. */
+    uint32_t count;
+    bool done;
+    ut_block *block;            /* Kept for the tick's end if a row needs a claim. */
+    ut_traced_decision *traced; /* Or NULL. */
+} ut_job;
+
+typedef enum ut_proposal_kind {
+    UT_PROPOSAL_NO_MEMORY,
+    UT_PROPOSAL_KEEP,
+    UT_PROPOSAL_CHANGE,
+    UT_PROPOSAL_CLAIM, /* A change, if its claim is still to be had. */
+    UT_PROPOSAL_FORCE,
+    UT_PROPOSAL_FAULT,
+    UT_PROPOSAL_STARTED /* It has been carried out, and its UT_START is owed. */
+} ut_proposal_kind;
+
+/* What a job would have one agent do. */
+typedef struct ut_proposal {
+    ut_choice choice;
+    uint8_t kind;
+    uint8_t row;      /* Of a claim, in its job. */
+    bool target_lost; /* The current target is missing from its list. */
+    union {
+        double duration;       /* Of a change or a force; infinite for none. */
+        ut_job *job;           /* Of a claim. */
+        const ut_fault *fault; /* Of a fault. */
+    } as;
+} ut_proposal;
+
+/* The tick that is under way, or else the last. */
+typedef struct ut_tick {
+    double dt;
+    uint32_t count;         /* Of the agents that decide, which are at the front of the queue. */
+    ut_proposal *proposals; /* By position in the queue. */
+    uint32_t *positions;    /* Grouped by job. */
+    ut_job *jobs;
+    uint32_t job_count;
+    uint32_t proposal_capacity, position_capacity, job_capacity, fault_capacity;
+    ut_tick_result result;
+    ut_arena arena;
+} ut_tick;
+
+/* Puts those who decide now at the front of the queue and cuts them into jobs. */
+void ut_make_jobs(ut_world *world);
+
+/* Takes those who have decided off the queue. */
+void ut_dequeue_decided(ut_world *world);
+
+/* Starts a call of a scratch, with the world's adverts. */
+void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *context);
+
+/* Unless it has run already. */
+void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch);
+
+/* Turns a UT_PROPOSAL_CLAIM into another kind, by deciding again if the claim has gone. */
+void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *capacity);
+
+#endif
