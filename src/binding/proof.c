@@ -3,20 +3,21 @@
 
 #include "binding/proof.h"
 
+#include "define/limits.h"
 #include "proof/search.h"
 
-#define TYPE "utility.circuit"
+#define CIRCUIT_TYPE "utility.circuit"
 
 enum { MOST_SAMPLES = 128 };
 
-typedef struct handle {
+typedef struct compiled_circuit {
     ut_circuit circuit;
     bool usable;
     double *point;
     ut_proof search;
     ut_samples samples;
     double limits[MOST_SAMPLES]; /* The threat that each sample may come to. */
-} handle;
+} compiled_circuit;
 
 static void need_memory(lua_State *L, const ut_circuit *circuit) {
     if (circuit->arena.failed)
@@ -93,17 +94,29 @@ static void read_variable(lua_State *L, ut_circuit *circuit, void *items, uint32
             (ut_range){variable->choices[0], variable->choices[variable->choice_count - 1]};
 }
 
+static uint32_t word_field(lua_State *L, const char *key, ut_name_fn *name_of) {
+    lua_getfield(L, -1, key);
+    uint32_t value = ut_value_named(name_of, lua_tostring(L, -1));
+    need_form(L, value != UT_NONE);
+    lua_pop(L, 1);
+    return value;
+}
+
 static void read_cell(lua_State *L, ut_circuit *circuit, void *items, uint32_t index) {
     ut_circuit_cell *cell = (ut_circuit_cell *)items + index;
-    circuit->cells = items;
     cell->args = read_cells(L, circuit, "args", index, &cell->arg_count);
     cell->numbers = read_numbers(L, circuit, "numbers", &cell->number_count);
-    cell->operation = (ut_operation)index_field(L, "operation", UT_CELL_OPERATIONS);
-    cell->kind = index_field(L, "kind", UINT32_MAX);
+    cell->operation = (ut_operation)word_field(L, "operation", ut_operation_name);
+    if (cell->operation == UT_CELL_VARIABLE)
+        cell->kind = index_field(L, "kind", circuit->variable_count);
+    else if (cell->operation == UT_CELL_CURVE)
+        cell->kind = word_field(L, "kind", ut_curve_name);
+    else if (cell->operation == UT_CELL_FOLD)
+        cell->kind = word_field(L, "kind", ut_aggregator_name);
     lua_getfield(L, -1, "single");
     cell->single = lua_toboolean(L, -1);
     lua_pop(L, 1);
-    ut_status status = ut_circuit_admit(circuit, index);
+    ut_status status = ut_circuit_admit(circuit, cell);
     need_memory(L, circuit);
     need_form(L, status == UT_OK);
 }
@@ -117,16 +130,16 @@ static void read_contender(lua_State *L, ut_circuit *circuit, void *items, uint3
     contender->rank = index_field(L, "rank", cells);
     contender->total = index_field(L, "total", cells);
     contender->order = index_field(L, "order", UINT32_MAX);
-    lua_getfield(L, -1, "bar");
-    bool has_bar = lua_toboolean(L, -1);
+    lua_getfield(L, -1, "draw_threshold");
+    bool has_threshold = lua_toboolean(L, -1);
     lua_pop(L, 1);
-    contender->bar = has_bar ? index_field(L, "bar", cells) : UT_NONE;
+    contender->draw_threshold = has_threshold ? index_field(L, "draw_threshold", cells) : UT_NONE;
 }
 
-typedef void read_fn(lua_State *L, ut_circuit *circuit, void *items, uint32_t index);
+typedef void circuit_item_fn(lua_State *L, ut_circuit *circuit, void *items, uint32_t index);
 
 static void *read_each(lua_State *L, ut_circuit *circuit, const char *key, size_t size,
-                       read_fn *read, uint32_t *count) {
+                       circuit_item_fn *read, uint32_t *count) {
     void *items = open_list(L, circuit, key, size, count);
     for (uint32_t i = 0; i < *count; i++) {
         lua_rawgeti(L, -1, (int)i + 1);
@@ -139,9 +152,9 @@ static void *read_each(lua_State *L, ut_circuit *circuit, const char *key, size_
 
 static int circuit_new(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    handle *self = lua_newuserdata(L, sizeof *self);
-    *self = (handle){.circuit.arena.allocator = ut_allocator_or_default(NULL)};
-    luaL_getmetatable(L, TYPE);
+    compiled_circuit *self = lua_newuserdata(L, sizeof *self);
+    *self = (compiled_circuit){.circuit.arena.allocator = ut_allocator_or_default(NULL)};
+    luaL_getmetatable(L, CIRCUIT_TYPE);
     lua_setmetatable(L, -2);
     ut_circuit *c = &self->circuit;
     lua_pushvalue(L, 1);
@@ -162,41 +175,41 @@ static int circuit_new(lua_State *L) {
 }
 
 static int circuit_close(lua_State *L) {
-    handle *self = luaL_checkudata(L, 1, TYPE);
+    compiled_circuit *self = luaL_checkudata(L, 1, CIRCUIT_TYPE);
     if (self->search.circuit)
         ut_proof_close(&self->search);
     ut_arena_free(&self->circuit.arena);
-    *self = (handle){.circuit.arena.allocator = ut_allocator_or_default(NULL)};
+    *self = (compiled_circuit){.circuit.arena.allocator = ut_allocator_or_default(NULL)};
     return 0;
 }
 
-static handle *check_handle(lua_State *L) {
-    handle *self = luaL_checkudata(L, 1, TYPE);
+static compiled_circuit *check_circuit(lua_State *L) {
+    compiled_circuit *self = luaL_checkudata(L, 1, CIRCUIT_TYPE);
     luaL_argcheck(L, self->usable, 1, "the circuit is closed");
     need_memory(L, &self->circuit);
     return self;
 }
 
-static ut_proof *search_of(lua_State *L, handle *self) {
+static ut_proof *search_of(lua_State *L, compiled_circuit *self) {
     if (!self->search.circuit)
         ut_proof_open(&self->search, &self->circuit);
     need_memory(L, &self->circuit);
     return &self->search;
 }
 
-static ut_samples *samples_of(lua_State *L, handle *self) {
+static ut_samples *samples_of(lua_State *L, compiled_circuit *self) {
     if (!self->samples.circuit)
         ut_samples_open(&self->samples, &self->circuit, MOST_SAMPLES);
     need_memory(L, &self->circuit);
     return &self->samples;
 }
 
-static uint32_t check_index(lua_State *L, int argument, uint32_t count) {
+static uint32_t check_position(lua_State *L, int argument, uint32_t count) {
     lua_pushvalue(L, argument);
     return pop_index(L, count);
 }
 
-static const double *check_point(lua_State *L, handle *self, int argument) {
+static const double *check_point(lua_State *L, compiled_circuit *self, int argument) {
     luaL_checktype(L, argument, LUA_TTABLE);
     for (uint32_t i = 0; i < self->circuit.variable_count; i++) {
         lua_rawgeti(L, argument, (int)i + 1);
@@ -206,8 +219,8 @@ static const double *check_point(lua_State *L, handle *self, int argument) {
 }
 
 static int circuit_search(lua_State *L) {
-    static const char *const verdicts[] = {"open", "proved", "refuted", "crowded"};
-    handle *self = check_handle(L);
+    static const char *const verdicts[] = {"open", "proved", "refuted", "too many boxes"};
+    compiled_circuit *self = check_circuit(L);
     ut_proof *search = search_of(L, self);
     ut_proof_run(search, (uint64_t)ut_lesser(ut_greater(luaL_checknumber(L, 2), 0), 1e18));
     lua_pushstring(L, verdicts[search->verdict]);
@@ -216,7 +229,8 @@ static int circuit_search(lua_State *L) {
     return 3;
 }
 
-static int push_point(lua_State *L, const handle *self, const double *point, double threat) {
+static int push_point(lua_State *L, const compiled_circuit *self, const double *point,
+                      double threat) {
     lua_newtable(L);
     for (uint32_t i = 0; i < self->circuit.variable_count; i++) {
         lua_pushnumber(L, point[i]);
@@ -227,7 +241,7 @@ static int push_point(lua_State *L, const handle *self, const double *point, dou
 }
 
 static int circuit_worst(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     const ut_proof *search = search_of(L, self);
     return search->threat < 0 ? 0 : push_point(L, self, search->worst, search->threat);
 }
@@ -239,27 +253,27 @@ static ut_range *whole_region(ut_proof *search) {
 }
 
 static int circuit_probe(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     ut_proof *search = search_of(L, self);
-    uint32_t forbidden = check_index(L, 2, self->circuit.forbidden_count);
+    uint32_t forbidden = check_position(L, 2, self->circuit.forbidden_count);
     check_point(L, self, 3);
     double threat = ut_probe(&search->samples, whole_region(search), forbidden, 2, self->point);
     return push_point(L, self, self->point, threat);
 }
 
 static int circuit_bounds(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     ut_bounds *bounds = &search_of(L, self)->bounds;
     whole_region(&self->search);
     ut_bounds_begin(bounds, NULL);
-    ut_range range = ut_bounds_of(bounds, check_index(L, 2, self->circuit.cell_count));
+    ut_range range = ut_bounds_of(bounds, check_position(L, 2, self->circuit.cell_count));
     lua_pushnumber(L, range.lo);
     lua_pushnumber(L, range.hi);
     return 2;
 }
 
 static int circuit_threat(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     ut_samples *samples = &search_of(L, self)->samples;
     ut_samples_place(samples, 0, check_point(L, self, 2));
     ut_samples_update(samples);
@@ -268,26 +282,26 @@ static int circuit_threat(lua_State *L) {
 }
 
 static int circuit_sample(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     ut_samples *samples = samples_of(L, self);
-    uint32_t row = check_index(L, 2, samples->count + (samples->count < MOST_SAMPLES));
+    uint32_t row = check_position(L, 2, samples->count + (samples->count < MOST_SAMPLES));
     self->limits[row] = ut_greater(luaL_checknumber(L, 4), 1e-9);
     ut_samples_place(samples, row, check_point(L, self, 3));
     return 0;
 }
 
 static int circuit_adjust(lua_State *L) {
-    handle *self = check_handle(L);
-    uint32_t cell = check_index(L, 2, self->circuit.cell_count);
-    uint32_t number = check_index(L, 3, self->circuit.cells[cell].number_count);
+    compiled_circuit *self = check_circuit(L);
+    uint32_t cell = check_position(L, 2, self->circuit.cell_count);
+    uint32_t number = check_position(L, 3, self->circuit.cells[cell].number_count);
     double value = luaL_checknumber(L, 4);
-    need_form(L, value >= -1e15 && value <= 1e15);
+    need_form(L, value >= -UT_MAX_NUMBER && value <= UT_MAX_NUMBER);
     ut_samples_adjust(samples_of(L, self), cell, number, value);
     return 0;
 }
 
 static int circuit_loss(lua_State *L) {
-    handle *self = check_handle(L);
+    compiled_circuit *self = check_circuit(L);
     ut_samples *samples = samples_of(L, self);
     double loss = 0, enough = luaL_checknumber(L, 2);
     uint64_t before = self->circuit.work;
@@ -313,7 +327,7 @@ void ut_lua_open_proof(lua_State *L) {
         {"probe", circuit_probe},
         {NULL, NULL},
     };
-    luaL_newmetatable(L, TYPE);
+    luaL_newmetatable(L, CIRCUIT_TYPE);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");

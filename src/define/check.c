@@ -188,7 +188,7 @@ static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def 
             return false;
         weighty = weighty || terms[i].weight > 0;
     }
-    return weighty || (aggregator != UT_MEAN && aggregator != UT_RMS) ||
+    return weighty || !ut_has_trait(aggregator, UT_DIVIDES) ||
            refuse(c, "a mean needs a term whose weight is above 0");
 }
 

@@ -5,17 +5,24 @@
 
 #include "utility.h"
 
-/* Then whether a zero among its terms makes it zero, and whether their weights count. */
+enum {
+    UT_VETOES = 1,     /* A zero among its terms makes it zero. */
+    UT_MULTIPLIES = 2, /* Its logarithm is a sum over its terms. */
+    UT_WEIGHS = 4,     /* Its terms' weights count. */
+    UT_DIVIDES = 8     /* By the sum of those weights. */
+};
+
+/* Then which of those traits it has. */
 #define UT_AGGREGATORS(ROW)                                                                        \
-    ROW(UT_INHERIT, inherit, false, false)                                                         \
-    ROW(UT_GEOMEAN, geomean, true, false)                                                          \
-    ROW(UT_PRODUCT, product, true, false)                                                          \
-    ROW(UT_COMPENSATED, compensated, true, false)                                                  \
-    ROW(UT_MIN, min, true, false)                                                                  \
-    ROW(UT_MAX, max, false, false)                                                                 \
-    ROW(UT_MEAN, mean, false, true)                                                                \
-    ROW(UT_SUM, sum, false, true)                                                                  \
-    ROW(UT_RMS, rms, false, true)
+    ROW(UT_INHERIT, inherit, 0)                                                                    \
+    ROW(UT_GEOMEAN, geomean, UT_VETOES | UT_MULTIPLIES)                                            \
+    ROW(UT_PRODUCT, product, UT_VETOES | UT_MULTIPLIES)                                            \
+    ROW(UT_COMPENSATED, compensated, UT_VETOES | UT_MULTIPLIES)                                    \
+    ROW(UT_MIN, min, UT_VETOES)                                                                    \
+    ROW(UT_MAX, max, 0)                                                                            \
+    ROW(UT_MEAN, mean, UT_WEIGHS | UT_DIVIDES)                                                     \
+    ROW(UT_SUM, sum, UT_WEIGHS)                                                                    \
+    ROW(UT_RMS, rms, UT_WEIGHS | UT_DIVIDES)
 
 /* Then what an input of that kind depends on, given its `def`. */
 #define UT_INPUT_KINDS(ROW)                                                                        \
@@ -59,15 +66,17 @@ typedef enum ut_name_kind {
     UT_NAME_LIST
 } ut_name_kind;
 
-#define UT_BIT_IF_VETOES(value, name, vetoes, weighs) | (uint32_t)(vetoes) << (value)
-#define UT_BIT_IF_WEIGHS(value, name, vetoes, weighs) | (uint32_t)(weighs) << (value)
+static inline bool ut_has_trait(ut_aggregator aggregator, unsigned trait) {
+#define UT_BIT_IF_TRAIT(value, name, traits) | (uint32_t)(((traits)&trait) != 0) << (value)
+    return (0 UT_AGGREGATORS(UT_BIT_IF_TRAIT)) >> aggregator & 1;
+}
 
 static inline bool ut_vetoes(ut_aggregator aggregator) {
-    return (0 UT_AGGREGATORS(UT_BIT_IF_VETOES)) >> aggregator & 1;
+    return ut_has_trait(aggregator, UT_VETOES);
 }
 
 static inline bool ut_weighs(ut_aggregator aggregator) {
-    return (0 UT_AGGREGATORS(UT_BIT_IF_WEIGHS)) >> aggregator & 1;
+    return ut_has_trait(aggregator, UT_WEIGHS);
 }
 
 /* Whether a term is a curve over an input, rather than made of other terms. */

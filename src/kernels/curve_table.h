@@ -23,7 +23,7 @@
     ROW(UT_LOGISTIC, logistic, (10, 1, 0.5, 0), false, UT_FORM_LOGISTIC, -m * UT_LOG2_E, k,        \
         v_add(v_div(k, v_add(v_set(1), v_exp2(md))), b))                                           \
     ROW(UT_LOGIT, logit, (10, 1, 0, 0.5), true, UT_FORM_LOGIT, m, k * UT_LN_2 / m,                 \
-        v_mul_add(k, log_odds(d), b))                                                              \
+        v_mul_add(k, v_log2(odds(d)), b))                                                          \
     ROW(UT_GAUSSIAN, gaussian, (0.15, 1, 0.5, 0), true, UT_FORM_GAUSSIAN,                          \
         UT_ROOT_HALF_LOG2_E / m, k,                                                                \
         v_mul_add(k, v_exp2(v_sub(v_set(0), v_mul(md, md))), b))                                   \
@@ -34,7 +34,7 @@
     ROW(UT_SINE, sine, (1, 0.5, 0, 0.5), false, UT_FORM_SINE, m, k,                                \
         v_mul_add(k, v_sine(md), b))                                                               \
     ROW(UT_SMOOTHSTEP, smoothstep, (1, 1, 0.5, 0), true, UT_FORM_SMOOTHSTEP, 1 / m, k,             \
-        v_mul_add(k, smooth_ramp(md), b))                                                          \
+        v_mul_add(k, smooth_ramp(v_clamp(v_add(md, v_set(0.5F)), 0, 1)), b))                       \
     ROW(UT_STEP, step, (1, 1, 0.5, 0), false, UT_FORM_STEP, m, k + b,                              \
         v_pick(v_le(c, x), k, b))
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "kernels/paths.h"
-#include "proof/enclose.h"
+#include "proof/intervals.h"
 #include "proof/samples.h"
 
 /* Keeps an assumed least value below any that a cell can have, so that raising a range to it never
@@ -17,7 +17,7 @@ bool ut_bounds_open(ut_bounds *bounds, ut_circuit *circuit) {
     bounds->box = ut_circuit_take(circuit, circuit->variable_count, sizeof *bounds->box);
     bounds->of = ut_circuit_take(circuit, cells, sizeof *bounds->of);
     bounds->known.cells = ut_circuit_take(circuit, cells, sizeof(uint32_t));
-    bounds->strand.cells = ut_circuit_take(circuit, cells, sizeof(uint32_t));
+    bounds->sliced.cells = ut_circuit_take(circuit, cells, sizeof(uint32_t));
     bounds->ends = ut_circuit_take(circuit, widest, 2 * sizeof *bounds->ends);
     bounds->terms = ut_circuit_take(circuit, widest, sizeof *bounds->terms);
     bounds->order = ut_circuit_take(circuit, widest, sizeof *bounds->order);
@@ -34,45 +34,45 @@ static ut_range argument(const ut_bounds *bounds, const ut_circuit_cell *cell, u
     return bounds->of[cell->args[index]].range;
 }
 
-static ut_range include(ut_range range, double value) {
+static ut_range including(ut_range range, double value) {
     return (ut_range){ut_lesser(range.lo, value), ut_greater(range.hi, value)};
 }
 
 /* Each of these operations is monotone in one argument while the other stays. */
-static ut_range arithmetic(const ut_circuit_cell *cell, ut_range a, ut_range b) {
+static ut_range arithmetic_interval(const ut_circuit_cell *cell, ut_range a, ut_range b) {
     double first = ut_cell_arithmetic(cell, a.lo, b.lo);
-    ut_range range = include((ut_range){first, first}, ut_cell_arithmetic(cell, a.hi, b.hi));
+    ut_range range = including((ut_range){first, first}, ut_cell_arithmetic(cell, a.hi, b.hi));
     if (!ut_is_point(a) && !ut_is_point(b)) {
-        range = include(range, ut_cell_arithmetic(cell, a.lo, b.hi));
-        range = include(range, ut_cell_arithmetic(cell, a.hi, b.lo));
+        range = including(range, ut_cell_arithmetic(cell, a.lo, b.hi));
+        range = including(range, ut_cell_arithmetic(cell, a.hi, b.lo));
     }
     return range;
 }
 
-static ut_range axis(ut_range raw, ut_range lo, ut_range hi) {
+static ut_range axis_interval(ut_range raw, ut_range lo, ut_range hi) {
     if (ut_is_point(lo) && ut_is_point(hi)) {
         double x = ut_axis_at(raw.lo, lo.lo, hi.lo);
-        return include((ut_range){x, x}, ut_axis_at(raw.hi, lo.lo, hi.lo));
+        return including((ut_range){x, x}, ut_axis_at(raw.hi, lo.lo, hi.lo));
     }
     ut_range width = {hi.lo - lo.hi, hi.hi - lo.lo}, range = {1, 0};
     if (width.lo < UT_TINY && width.hi > -UT_TINY)
         return (ut_range){0, 1};
     for (uint32_t corner = 0; corner < 4; corner++) {
         double offset = corner & 1 ? raw.hi - lo.lo : raw.lo - lo.hi;
-        range = include(range, ut_axis_at(offset, 0, corner & 2 ? width.hi : width.lo));
+        range = including(range, ut_axis_at(offset, 0, corner & 2 ? width.hi : width.lo));
     }
     return range;
 }
 
-static ut_range fold(ut_bounds *bounds, const ut_circuit_cell *cell) {
+static ut_range fold_interval(ut_bounds *bounds, const ut_circuit_cell *cell) {
     for (uint32_t i = 0; i < cell->arg_count; i++) {
         bounds->ends[2 * i] = (float)argument(bounds, cell, i).lo;
         bounds->ends[2 * i + 1] = (float)argument(bounds, cell, i).hi;
     }
-    return ut_enclose_fold(&cell->fold, bounds->terms, bounds->order);
+    return ut_fold_interval(&cell->fold, bounds->terms, bounds->order);
 }
 
-static ut_range weigh(const ut_bounds *bounds, const ut_circuit_cell *cell) {
+static ut_range weigh_interval(const ut_bounds *bounds, const ut_circuit_cell *cell) {
     float ends[3][2], score[2];
     for (uint32_t i = 0; i < 3; i++) {
         ends[i][0] = (float)argument(bounds, cell, i).lo;
@@ -85,7 +85,7 @@ static ut_range weigh(const ut_bounds *bounds, const ut_circuit_cell *cell) {
 }
 
 /* It rises with `before`, though three roundings may blur that. */
-static ut_range overall(ut_range before, ut_range after) {
+static ut_range overall_interval(ut_range before, ut_range after) {
     float was[2] = {(float)before.lo, (float)before.hi}, factor[2];
     float will_be[2] = {(float)after.hi, (float)after.lo};
     ut_kernels_portable()->overall(was, will_be, factor, 2);
@@ -93,48 +93,50 @@ static ut_range overall(ut_range before, ut_range after) {
     return (ut_range){factor[0] * (1 - blur), factor[1] * (1 + blur)};
 }
 
-static ut_range pick(const ut_bounds *bounds, const ut_circuit_cell *cell) {
+static ut_range pick_interval(const ut_bounds *bounds, const ut_circuit_cell *cell) {
     ut_range index = argument(bounds, cell, 0), range = {UT_INFINITY, -UT_INFINITY};
     for (uint32_t i = 1; i < cell->arg_count; i++)
         if (index.lo <= i - 1 && i - 1 <= index.hi)
-            range =
-                include(include(range, argument(bounds, cell, i).lo), argument(bounds, cell, i).hi);
+            range = including(including(range, argument(bounds, cell, i).lo),
+                              argument(bounds, cell, i).hi);
     return range;
 }
 
-static ut_range range_of(ut_bounds *bounds, const ut_circuit_cell *cell) {
-    if (cell->operation == UT_CELL_VARIABLE)
-        return bounds->box[cell->kind];
-    if (cell->operation == UT_CELL_NUMBER)
-        return (ut_range){cell->numbers[0], cell->numbers[0]};
-    ut_range first = argument(bounds, cell, 0), last = argument(bounds, cell, cell->arg_count - 1);
+static ut_range cell_interval(ut_bounds *bounds, const ut_circuit_cell *cell) {
+    const uint32_t count = cell->arg_count;
+    const ut_range first = count ? argument(bounds, cell, 0) : (ut_range){0};
+    const ut_range last = count ? argument(bounds, cell, count - 1) : first;
     switch (cell->operation) {
+    case UT_CELL_VARIABLE:
+        return bounds->box[cell->kind];
+    case UT_CELL_NUMBER:
+        return (ut_range){cell->numbers[0], cell->numbers[0]};
     case UT_CELL_POWER:
-        return ut_enclose_power(first, (float)cell->numbers[0]);
+        return ut_power_interval(first, (float)cell->numbers[0]);
     case UT_CELL_PICK:
-        return pick(bounds, cell);
+        return pick_interval(bounds, cell);
     case UT_CELL_AXIS:
-        return axis(first, argument(bounds, cell, 1), last);
+        return axis_interval(first, argument(bounds, cell, 1), last);
     case UT_CELL_CURVE:
         bounds->circuit->work += (uint64_t)((first.hi - first.lo) * cell->shape.segment_count);
-        return ut_enclose_curve(&cell->shape, first);
+        return ut_curve_interval(&cell->shape, first);
     case UT_CELL_FOLD:
-        return fold(bounds, cell);
+        return fold_interval(bounds, cell);
     case UT_CELL_WEIGH:
-        return weigh(bounds, cell);
+        return weigh_interval(bounds, cell);
     case UT_CELL_OVERALL:
-        return overall(first, last);
-    default:
-        return arithmetic(cell, first, last);
+        return overall_interval(first, last);
+        UT_ARITHMETIC(UT_CASE) break;
     }
+    return arithmetic_interval(cell, first, last);
 }
 
 /* False if the assumption cannot hold. */
-static bool update(ut_bounds *bounds, uint32_t index) {
+static bool update_bound(ut_bounds *bounds, uint32_t index) {
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     ut_bound *bound = &bounds->of[index];
     bounds->circuit->work += 1 + cell->arg_count / 2;
-    bound->range = range_of(bounds, cell);
+    bound->range = cell_interval(bounds, cell);
     bound->raised = bound->assumed == bounds->stamp && bound->range.lo < bound->least;
     if (bound->raised && bound->range.hi < bound->least)
         return false;
@@ -142,7 +144,7 @@ static bool update(ut_bounds *bounds, uint32_t index) {
     return true;
 }
 
-static uint32_t dependence(const ut_bounds *bounds, const ut_circuit_cell *cell) {
+static uint32_t variable_that_moves(const ut_bounds *bounds, const ut_circuit_cell *cell) {
     uint32_t depends = cell->operation == UT_CELL_VARIABLE ? cell->kind : UT_NONE;
     for (uint32_t i = 0; i < cell->arg_count; i++) {
         uint32_t other = bounds->of[cell->args[i]].depends;
@@ -153,18 +155,19 @@ static uint32_t dependence(const ut_bounds *bounds, const ut_circuit_cell *cell)
 }
 
 ut_range ut_bounds_of(ut_bounds *bounds, uint32_t index) {
+    UT_ASSERT(bounds->stamp > 0 && index < bounds->circuit->cell_count);
     ut_bound *bound = &bounds->of[index];
     if (bound->known == bounds->stamp)
         return bound->range;
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     for (uint32_t i = 0; i < cell->arg_count; i++)
         ut_bounds_of(bounds, cell->args[i]);
-    if (!update(bounds, index))
-        bounds->vacuous = true;
+    if (!update_bound(bounds, index))
+        bounds->is_vetoed = true;
     uint32_t equal = ut_bounds_equal_argument(bounds, index);
     bound->depends = ut_is_point(bound->range) ? UT_NONE
                      : equal != UT_NONE        ? bounds->of[equal].depends
-                                               : dependence(bounds, cell);
+                                               : variable_that_moves(bounds, cell);
     bound->known = bounds->stamp;
     bounds->known.cells[bounds->known.count++] = index;
     return bound->range;
@@ -192,7 +195,7 @@ uint32_t ut_bounds_equal_argument(const ut_bounds *bounds, uint32_t index) {
     ut_operation operation = cell->operation;
     if (operation == UT_CELL_MIN || operation == UT_CELL_MAX)
         return extreme_argument(bounds, cell, operation == UT_CELL_MAX);
-    if (operation == UT_CELL_FOLD && (cell->kind == UT_MIN || cell->kind == UT_MAX))
+    if (ut_is_fold(cell, UT_MIN) || ut_is_fold(cell, UT_MAX))
         return extreme_argument(bounds, cell, cell->kind == UT_MAX);
     if (operation != UT_CELL_PICK)
         return UT_NONE;
@@ -223,7 +226,7 @@ static void assume_positive(ut_bounds *bounds, uint32_t index) {
 void ut_bounds_begin(ut_bounds *bounds, const ut_contender *assumed) {
     bounds->stamp++;
     bounds->known.count = 0;
-    bounds->vacuous = false;
+    bounds->is_vetoed = false;
     if (!assumed)
         return;
     assume_positive(bounds, assumed->score);
@@ -234,29 +237,30 @@ void ut_bounds_begin(ut_bounds *bounds, const ut_contender *assumed) {
     score->least = ut_greater(score->least, cutoff / JUST_UNDER);
 }
 
-void ut_bounds_new_strand(ut_bounds *bounds, uint32_t variable) {
-    bounds->strand_stamp++;
-    bounds->strand.count = 0;
-    bounds->strand_variable = variable;
+void ut_bounds_begin_slices(ut_bounds *bounds, uint32_t variable) {
+    bounds->sliced_stamp++;
+    bounds->sliced.count = 0;
+    bounds->sliced_variable = variable;
 }
 
-void ut_bounds_add_to_strand(ut_bounds *bounds, uint32_t index) {
+void ut_bounds_add_to_slices(ut_bounds *bounds, uint32_t index) {
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     ut_bound *bound = &bounds->of[index];
-    if (bound->listed == bounds->strand_stamp || bound->depends != bounds->strand_variable)
+    if (bound->listed == bounds->sliced_stamp || bound->depends != bounds->sliced_variable)
         return;
-    bound->listed = bounds->strand_stamp;
+    bound->listed = bounds->sliced_stamp;
     for (uint32_t i = 0; i < cell->arg_count; i++)
-        ut_bounds_add_to_strand(bounds, cell->args[i]);
-    bounds->strand.cells[bounds->strand.count++] = index;
+        ut_bounds_add_to_slices(bounds, cell->args[i]);
+    bounds->sliced.cells[bounds->sliced.count++] = index;
 }
 
 bool ut_bounds_slice(ut_bounds *bounds, ut_range part) {
-    ut_range *range = &bounds->box[bounds->strand_variable], whole = *range;
+    ut_range *range = &bounds->box[bounds->sliced_variable], whole = *range;
+    UT_ASSERT(whole.lo <= part.lo && part.lo <= part.hi && part.hi <= whole.hi);
     bool possible = true;
     *range = part;
-    for (uint32_t i = 0; i < bounds->strand.count; i++)
-        possible = update(bounds, bounds->strand.cells[i]) && possible;
+    for (uint32_t i = 0; i < bounds->sliced.count; i++)
+        possible = update_bound(bounds, bounds->sliced.cells[i]) && possible;
     *range = whole;
     return possible;
 }
@@ -266,6 +270,7 @@ static double just_above(double value) {
 }
 
 void ut_halve(const ut_variable *variable, ut_range whole, ut_range *lower, ut_range *upper) {
+    UT_ASSERT(whole.lo < whole.hi);
     *lower = *upper = whole;
     if (variable->choice_count > 0) {
         uint32_t sum = ut_choice_below(variable, whole.lo) + ut_choice_below(variable, whole.hi);
@@ -276,4 +281,5 @@ void ut_halve(const ut_variable *variable, ut_range whole, ut_range *lower, ut_r
         lower->hi = middle < whole.hi ? middle : whole.lo;
         upper->lo = just_above(lower->hi);
     }
+    UT_ASSERT(lower->lo <= lower->hi && lower->hi < upper->lo && upper->lo <= upper->hi);
 }

@@ -3,22 +3,22 @@
 #include "proof/claim.h"
 
 /* The threat of a tie that goes the wrong way. */
-#define BARELY (1 + 1e-9)
+#define TIE_THREAT (1 + 1e-9)
 
 /* Above 1 if `a` is above `b`, or equal and `a` has the tie. */
-static double lead(double a, double b, bool has_tie) {
+static double ratio_with_tie(double a, double b, bool has_tie) {
     if (a == b)
-        return has_tie ? BARELY : 1;
-    return a >= b * UT_HOPELESS ? UT_HOPELESS : a / b;
+        return has_tie ? TIE_THREAT : 1;
+    return a >= b * UT_MOST_THREAT ? UT_MOST_THREAT : a / b;
 }
 
 /* Without a cutoff only 0 is a veto, and the threat still falls as the score does. */
-static double liveliness(const ut_standing *standing) {
+static double threat_past_cutoff(const ut_standing *standing) {
     if (!standing->open || standing->score == 0)
         return 0;
     if (standing->cutoff > 0)
-        return lead(standing->score, standing->cutoff, false);
-    return ut_lesser(2 + standing->score * 1e6, UT_HOPELESS);
+        return ratio_with_tie(standing->score, standing->cutoff, false);
+    return ut_lesser(2 + standing->score * 1e6, UT_MOST_THREAT);
 }
 
 /* Keeps the least `limit` of what it is given, in rising order. */
@@ -33,22 +33,25 @@ static uint32_t keep_least(double *kept, uint32_t count, uint32_t limit, double 
 }
 
 double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
-                 const ut_standing *allowed, double *room) {
-    double threat = liveliness(forbidden);
+                 const ut_standing *allowed, double *contests) {
+    double threat = threat_past_cutoff(forbidden);
     uint32_t top = circuit->top <= circuit->allowed_count ? circuit->top : 0, ahead = 0;
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 0; i++) {
         const ut_standing *rival = &allowed[i];
         if (!rival->open || rival->score == 0 || rival->rank < forbidden->rank)
             continue;
-        double veto = lead(rival->cutoff, rival->score, true);
+        double veto = ratio_with_tie(rival->cutoff, rival->score, true);
         if (rival->rank > forbidden->rank) {
             threat = ut_lesser(threat, veto);
             continue;
         }
-        if (rival->bar > 0)
-            threat = ut_lesser(threat, ut_greater(veto, lead(forbidden->total, rival->bar, true)));
-        double contest = lead(forbidden->total, rival->total, forbidden->order < rival->order);
-        ahead = keep_least(room, ahead, top, ut_greater(veto, contest));
+        if (rival->draw_threshold > 0)
+            threat = ut_lesser(
+                threat,
+                ut_greater(veto, ratio_with_tie(forbidden->total, rival->draw_threshold, true)));
+        double contest =
+            ratio_with_tie(forbidden->total, rival->total, forbidden->order < rival->order);
+        ahead = keep_least(contests, ahead, top, ut_greater(veto, contest));
     }
-    return top > 0 && ahead == top ? ut_lesser(threat, room[top - 1]) : threat;
+    return top > 0 && ahead == top ? ut_lesser(threat, contests[top - 1]) : threat;
 }

@@ -5,22 +5,22 @@
 #include "proof/circuit.h"
 
 /* Stands for a threat that no change of a score would lift. */
-#define UT_HOPELESS 1e9
+#define UT_MOST_THREAT 1e9
 
 /* A contender's numbers: at a point, or at their best or worst over a box. */
 typedef struct ut_standing {
     bool open; /* Its gates pass. */
     double score, cutoff, rank, total;
-    double bar; /* 0 if it has none. */
+    double draw_threshold; /* 0 if it has none. */
     uint32_t order;
 } ut_standing;
 
 /*
  * Above 1 if and only if the forbidden contender can be chosen, provided that it is the best of the
- * forbidden. It is roughly the factor by which some score must change to reverse that. `room` holds
- * a number for each allowed contender.
+ * forbidden. It is roughly the factor by which some score must change to reverse that. `contests`
+ * holds a number for each allowed contender.
  */
 double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
-                 const ut_standing *allowed, double *room);
+                 const ut_standing *allowed, double *contests);
 
 #endif

@@ -5,13 +5,13 @@
 
 #include "proof/sum.h"
 
-#define UT_IN_LOG2 1.5 /* log2(1 + e) is less than this times e. */
+#define UT_LOG2_SLOPE 1.5 /* log2(1 + e) is less than this times e. */
 
 /* Opens products and geometric means, and momentum. */
 void ut_add_logarithm(ut_sum *sum, uint32_t cell, double factor);
 
-/* Opens sums and means. With `straighten` it opens the other aggregators too, along a tangent or
+/* Opens sums and means. With `linearise` it opens the other aggregators too, along a tangent or
  * a chord, whose error falls with the square of the box's size. */
-void ut_add_value(ut_sum *sum, uint32_t cell, double factor, bool straighten);
+void ut_add_value(ut_sum *sum, uint32_t cell, double factor, bool linearise);
 
 #endif

@@ -6,18 +6,18 @@
 #include "base/error.h"
 
 /* Past this width, a range is walked by orders of magnitude. */
-#define VAST 1e12
+#define VAST_WIDTH 1e12
 
 #define SIGN_BIT (UINT64_C(1) << 63)
 
 /* Counts the doubles from 0, in either direction. */
-static double place_of(double value) {
+static double ordinal_of(double value) {
     double count = (double)(ut_bits_of(value) & ~SIGN_BIT);
     return value < 0 ? -count : count;
 }
 
-static double at_place(double place) {
-    return place < 0 ? -ut_double_of((uint64_t)-place) : ut_double_of((uint64_t)place);
+static double at_ordinal(double ordinal) {
+    return ordinal < 0 ? -ut_double_of((uint64_t)-ordinal) : ut_double_of((uint64_t)ordinal);
 }
 
 double ut_part_way(const ut_variable *variable, ut_range range, double share) {
@@ -29,14 +29,14 @@ double ut_part_way(const ut_variable *variable, ut_range range, double share) {
         return variable->choices[first + (uint32_t)(share * count)];
     }
     double width = range.hi - range.lo, value = range.lo + share * width;
-    if (width > VAST && !(range.lo > 0 && range.hi < 2 * range.lo) &&
+    if (width > VAST_WIDTH && !(range.lo > 0 && range.hi < 2 * range.lo) &&
         !(range.hi < 0 && range.lo > 2 * range.hi))
-        value = at_place(place_of(range.lo) * (1 - share) + place_of(range.hi) * share);
+        value = at_ordinal(ordinal_of(range.lo) * (1 - share) + ordinal_of(range.hi) * share);
     return ut_lesser(ut_greater(value, range.lo), range.hi);
 }
 
-static double sweep(ut_samples *samples, uint32_t index, ut_range window, uint32_t forbidden,
-                    double *point, double worst) {
+static double scan_variable(ut_samples *samples, uint32_t index, ut_range window,
+                            uint32_t forbidden, double *point, double worst) {
     const ut_variable *variable = &samples->circuit->variables[index];
     double values[UT_LANES];
     for (uint32_t row = 0; row < UT_LANES; row++) {
@@ -69,12 +69,12 @@ double ut_probe(ut_samples *samples, const ut_range *box, uint32_t forbidden, ui
         for (uint32_t i = 0; i < circuit->variable_count; i++) {
             ut_range window = box[i];
             double width = window.hi - window.lo;
-            if (reach < 1 && width <= VAST && circuit->variables[i].choice_count == 0) {
+            if (reach < 1 && width <= VAST_WIDTH && circuit->variables[i].choice_count == 0) {
                 window.lo = ut_greater(window.lo, point[i] - reach * width);
                 window.hi = ut_lesser(window.hi, point[i] + reach * width);
             }
             if (!ut_is_point(window))
-                worst = sweep(samples, i, window, forbidden, point, worst);
+                worst = scan_variable(samples, i, window, forbidden, point, worst);
         }
         reach /= round > 0 ? 8 : 1;
     }

@@ -2,17 +2,18 @@
 
 #include "proof/samples.h"
 
-#include "proof/enclose.h"
+#include "proof/intervals.h"
 
 #include <string.h>
 
 /* What any breach costs, beside its size: about as much as a score that is 20% off. */
-#define BREACH 0.25
+#define BREACH_LOSS 0.25
 
 /* The share that each term of 0 adds, so that lifting one of several vetoes is progress. */
-#define VETO 0.25
+#define VETO_LOSS 0.25
 
 bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity) {
+    UT_ASSERT(capacity % UT_LANES == 0 && capacity <= UT_BLOCK);
     size_t cells = circuit->cell_count, variables = circuit->variable_count;
     *samples =
         (ut_samples){.circuit = circuit, .kernels = ut_kernels_chosen(), .capacity = capacity};
@@ -25,7 +26,7 @@ bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity
     samples->stale = ut_circuit_take(circuit, cells, sizeof *samples->stale);
     samples->standings =
         ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->standings);
-    samples->room = ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->room);
+    samples->contests = ut_circuit_take(circuit, circuit->allowed_count, sizeof *samples->contests);
     if (circuit->arena.failed)
         return false;
     for (size_t cell = 0; cell < cells; cell++)
@@ -34,12 +35,14 @@ bool ut_samples_open(ut_samples *samples, ut_circuit *circuit, uint32_t capacity
 }
 
 void ut_samples_move(ut_samples *samples, uint32_t row, uint32_t variable, double value) {
+    UT_ASSERT(row < samples->count);
     double *held = &samples->points[(size_t)variable * samples->capacity + row];
     samples->moved[variable] = samples->moved[variable] || *held != value;
     *held = value;
 }
 
 void ut_samples_place(ut_samples *samples, uint32_t row, const double *point) {
+    UT_ASSERT(row <= samples->count && row < samples->capacity);
     if (row == samples->count) {
         samples->count++;
         memset(samples->stale, true, samples->circuit->cell_count * sizeof *samples->stale);
@@ -60,43 +63,43 @@ static bool run_kernel(const ut_samples *samples, const ut_circuit_cell *cell, f
     const ut_lanes *lanes = samples->lanes;
     const uint32_t *args = cell->args, count = samples->count;
     ut_mask keep = {{0}};
-    switch (cell->operation) {
-    case UT_CELL_CURVE:
+    if (cell->operation == UT_CELL_CURVE)
         kernels->curve(&cell->shape, lanes[args[0]].at, y, count, &keep);
-        return true;
-    case UT_CELL_FOLD:
+    else if (cell->operation == UT_CELL_FOLD)
         kernels->fold(&cell->fold, lanes, args, y, count, &keep);
-        return true;
-    case UT_CELL_WEIGH:
+    else if (cell->operation == UT_CELL_WEIGH)
         kernels->weigh(lanes[args[0]], lanes[args[1]], lanes[args[2]], 0, y, count, &keep);
-        return true;
-    case UT_CELL_OVERALL:
+    else if (cell->operation == UT_CELL_OVERALL)
         kernels->overall(lanes[args[0]].at, lanes[args[1]].at, y, count);
-        return true;
-    default:
+    else
         return false;
-    }
+    return true;
 }
 
-static double value_at(const ut_samples *samples, const ut_circuit_cell *cell, uint32_t row) {
-    if (cell->operation == UT_CELL_VARIABLE)
-        return samples->points[(size_t)cell->kind * samples->capacity + row];
-    if (cell->operation == UT_CELL_NUMBER)
-        return cell->numbers[0];
-    double first = ut_samples_value(samples, cell->args[0], row);
-    double last = ut_samples_value(samples, cell->args[cell->arg_count - 1], row);
+static double cell_value(const ut_samples *samples, const ut_circuit_cell *cell, uint32_t row) {
+    const uint32_t *args = cell->args, count = cell->arg_count;
+    const double first = count ? ut_samples_value(samples, args[0], row) : 0;
+    const double last = count ? ut_samples_value(samples, args[count - 1], row) : 0;
     switch (cell->operation) {
+    case UT_CELL_VARIABLE:
+        return samples->points[(size_t)cell->kind * samples->capacity + row];
+    case UT_CELL_NUMBER:
+        return cell->numbers[0];
     case UT_CELL_POWER:
-        return ut_enclose_power((ut_range){first, first}, (float)cell->numbers[0]).lo;
+        return ut_power_interval((ut_range){first, first}, (float)cell->numbers[0]).lo;
     case UT_CELL_PICK:
-        return first >= 0 && first < cell->arg_count - 1
-                   ? ut_samples_value(samples, cell->args[1 + (uint32_t)first], row)
+        return first >= 0 && first < count - 1
+                   ? ut_samples_value(samples, args[1 + (uint32_t)first], row)
                    : last;
     case UT_CELL_AXIS:
-        return ut_axis_at(first, ut_samples_value(samples, cell->args[1], row), last);
-    default:
-        return ut_cell_arithmetic(cell, first, last);
+        return ut_axis_at(first, ut_samples_value(samples, args[1], row), last);
+    case UT_CELL_CURVE: /* These four went to run_kernel. */
+    case UT_CELL_FOLD:
+    case UT_CELL_WEIGH:
+    case UT_CELL_OVERALL:
+        UT_ARITHMETIC(UT_CASE) break;
     }
+    return ut_cell_arithmetic(cell, first, last);
 }
 
 static void update_cell(ut_samples *samples, uint32_t index) {
@@ -108,7 +111,7 @@ static void update_cell(ut_samples *samples, uint32_t index) {
             values[row] = singles[row];
     } else {
         for (uint32_t row = 0; row < samples->count; row++) {
-            values[row] = value_at(samples, cell, row);
+            values[row] = cell_value(samples, cell, row);
             singles[row] = (float)values[row];
         }
     }
@@ -140,7 +143,9 @@ static ut_standing standing_at(const ut_samples *samples, const ut_contender *co
         .cutoff = ut_samples_value(samples, contender->cutoff, row),
         .rank = ut_samples_value(samples, contender->rank, row),
         .total = ut_samples_value(samples, contender->total, row),
-        .bar = contender->bar == UT_NONE ? 0 : ut_samples_value(samples, contender->bar, row),
+        .draw_threshold = contender->draw_threshold == UT_NONE
+                              ? 0
+                              : ut_samples_value(samples, contender->draw_threshold, row),
         .order = contender->order,
     };
     for (uint32_t i = 0; i < contender->gate_count && standing.open; i++)
@@ -157,7 +162,7 @@ static double threat_at(ut_samples *samples, uint32_t row, uint32_t forbidden) {
     ut_circuit *circuit = samples->circuit;
     ut_standing standing = standing_at(samples, &circuit->forbidden[forbidden], row);
     circuit->work += 1 + circuit->allowed_count / 4;
-    return ut_threat(circuit, &standing, samples->standings, samples->room);
+    return ut_threat(circuit, &standing, samples->standings, samples->contests);
 }
 
 double ut_samples_threat(ut_samples *samples, uint32_t row, uint32_t forbidden) {
@@ -197,7 +202,7 @@ double ut_samples_loss(ut_samples *samples, uint32_t row, double limit) {
     for (uint32_t i = 0; i < samples->circuit->forbidden_count; i++) {
         double threat = threat_at(samples, row, i);
         if (threat > limit)
-            loss += BREACH + ut_precise_log2(threat / limit);
+            loss += BREACH_LOSS + ut_precise_log2(threat / limit);
     }
-    return loss > 0 ? loss * (1 + VETO * least_vetoes(samples, row)) : 0;
+    return loss > 0 ? loss * (1 + VETO_LOSS * least_vetoes(samples, row)) : 0;
 }

@@ -14,7 +14,7 @@ typedef struct ut_samples {
     ut_lanes *lanes;
     bool *moved, *stale; /* By variable and by cell. */
     ut_standing *standings;
-    double *room;
+    double *contests;
 } ut_samples;
 
 /* `capacity` is a multiple of UT_LANES, up to UT_BLOCK. False if memory ran out. */

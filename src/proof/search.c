@@ -23,7 +23,7 @@ bool ut_proof_open(ut_proof *search, ut_circuit *circuit) {
     search->point = ut_circuit_take(circuit, circuit->variable_count, sizeof *search->point);
     search->blames = ut_circuit_take(circuit, circuit->cell_count, sizeof *search->blames);
     search->standings = ut_circuit_take(circuit, circuit->allowed_count, sizeof(ut_standing));
-    search->room = ut_circuit_take(circuit, circuit->allowed_count, sizeof *search->room);
+    search->contests = ut_circuit_take(circuit, circuit->allowed_count, sizeof *search->contests);
     return ut_samples_open(&search->samples, circuit, UT_LANES) &&
            ut_bounds_open(&search->bounds, circuit);
 }
@@ -43,14 +43,14 @@ static bool is_sooner(const ut_proof *search, uint32_t a, uint32_t b) {
     return first > second || (first == second && a > b);
 }
 
-static void enqueue(ut_proof *search, const ut_box *box) {
+static void enqueue_box(ut_proof *search, const ut_box *box) {
     const ut_allocator *allocator = &search->circuit->arena.allocator;
     if (search->box_count == UT_MOST_BOXES ||
         !ut_reserve(allocator, &search->boxes, &search->box_capacity, search->box_count + 1,
                     sizeof *search->boxes) ||
         !ut_reserve(allocator, &search->queue, &search->queue_capacity, search->queue_count + 1,
                     sizeof *search->queue)) {
-        search->verdict = UT_CROWDED;
+        search->verdict = UT_TOO_MANY_BOXES;
         return;
     }
     uint32_t index = search->box_count++, at = search->queue_count++, *queue = search->queue;
@@ -60,14 +60,15 @@ static void enqueue(ut_proof *search, const ut_box *box) {
     queue[at] = index;
 }
 
-static uint32_t dequeue(ut_proof *search) {
+static uint32_t dequeue_box(ut_proof *search) {
+    UT_ASSERT(search->queue_count > 0);
     uint32_t *queue = search->queue, count = --search->queue_count;
     uint32_t first = queue[0], last = queue[count], at = 0;
-    for (uint32_t kid = 1; kid < count; at = kid, kid = 2 * at + 1) {
-        kid += kid + 1 < count && is_sooner(search, queue[kid + 1], queue[kid]);
-        if (!is_sooner(search, queue[kid], last))
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && is_sooner(search, queue[child + 1], queue[child]);
+        if (!is_sooner(search, queue[child], last))
             break;
-        queue[at] = queue[kid];
+        queue[at] = queue[child];
     }
     queue[at] = last;
     return first;
@@ -76,7 +77,7 @@ static uint32_t dequeue(ut_proof *search) {
 /* ---- One box ----------------------------------------------------------------------------------
  */
 
-static void lay_out(ut_proof *search, const ut_box *box) {
+static void set_box(ut_proof *search, const ut_box *box) {
     ut_circuit *circuit = search->circuit;
     ut_range *ranges = search->bounds.box;
     for (uint32_t i = 0; i < circuit->variable_count; i++)
@@ -105,23 +106,25 @@ static ut_standing standing_over(ut_bounds *bounds, const ut_contender *contende
     standing.cutoff = end_of(bounds, contender->cutoff, !at_best);
     standing.score = end_of(bounds, contender->score, at_best);
     standing.total = end_of(bounds, contender->total, at_best);
-    standing.bar = contender->bar == UT_NONE ? 0 : end_of(bounds, contender->bar, at_best);
+    standing.draw_threshold = contender->draw_threshold == UT_NONE
+                                  ? 0
+                                  : end_of(bounds, contender->draw_threshold, at_best);
     bounds->circuit->work += 2;
     return standing;
 }
 
 /* Improves a rival's worst standing by what a direct comparison shows; false if nothing. */
-static bool compare(ut_proof *search, const ut_contender *rival, ut_standing *worst,
-                    const ut_contender *forbidden, const ut_standing *best) {
+static bool compare_directly(ut_proof *search, const ut_contender *rival, ut_standing *worst,
+                             const ut_contender *forbidden, const ut_standing *best) {
     ut_bounds *bounds = &search->bounds;
     bool alive = worst->score > worst->cutoff, level = worst->rank == best->rank;
     if (!worst->open || worst->rank < best->rank || (!alive && worst->cutoff > best->cutoff))
         return false;
-    bool barred =
-        level && rival->bar != UT_NONE && ut_exceeds(bounds, rival->bar, forbidden->total, false);
-    bool beaten = level && !barred && search->circuit->top > 0 &&
+    bool is_below_draw = level && rival->draw_threshold != UT_NONE &&
+                         ut_exceeds(bounds, rival->draw_threshold, forbidden->total, false);
+    bool beaten = level && !is_below_draw && search->circuit->top > 0 &&
                   ut_exceeds(bounds, rival->total, forbidden->total, worst->order < best->order);
-    if (level && !barred && !beaten)
+    if (level && !is_below_draw && !beaten)
         return false;
     /* What reaches a score that is above its cutoff is above that cutoff too. */
     bool follows = level && rival->total == rival->score;
@@ -129,24 +132,24 @@ static bool compare(ut_proof *search, const ut_contender *rival, ut_standing *wo
         return false;
     worst->score = UT_HUGE;
     worst->total = beaten ? 2 * best->total : worst->total;
-    worst->bar = barred ? 2 * best->total : worst->bar;
+    worst->draw_threshold = is_below_draw ? 2 * best->total : worst->draw_threshold;
     return true;
 }
 
-/* At least the threat anywhere in the box that is laid out, or at most 1 if none is above 1. */
+/* At least the threat anywhere in the box that is set, or at most 1 if none is above 1. */
 static double bound_threat(ut_proof *search, const ut_contender *forbidden) {
     const ut_circuit *circuit = search->circuit;
     ut_standing *rivals = search->standings;
     ut_bounds_begin(&search->bounds, forbidden);
     ut_standing best = standing_over(&search->bounds, forbidden, true);
-    if (search->bounds.vacuous)
+    if (search->bounds.is_vetoed)
         return 0;
     for (uint32_t i = 0; i < circuit->allowed_count; i++)
         rivals[i] = standing_over(&search->bounds, &circuit->allowed[i], false);
-    double threat = ut_threat(circuit, &best, rivals, search->room);
+    double threat = ut_threat(circuit, &best, rivals, search->contests);
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 1; i++)
-        if (compare(search, &circuit->allowed[i], &rivals[i], forbidden, &best))
-            threat = ut_threat(circuit, &best, rivals, search->room);
+        if (compare_directly(search, &circuit->allowed[i], &rivals[i], forbidden, &best))
+            threat = ut_threat(circuit, &best, rivals, search->contests);
     return threat;
 }
 
@@ -160,7 +163,7 @@ static double blame_rival(ut_proof *search, const ut_contender *rival,
     if (!best.open || best.score <= best.cutoff || best.rank < rank)
         return 0;
     if (best.rank == rank) {
-        uint32_t top = search->circuit->top, cell = top > 0 ? rival->total : rival->bar;
+        uint32_t top = search->circuit->top, cell = top > 0 ? rival->total : rival->draw_threshold;
         ut_range theirs = ut_bounds_of(bounds, forbidden->total);
         if (cell == UT_NONE || ut_bounds_of(bounds, cell).hi < theirs.lo)
             return 0;
@@ -195,8 +198,8 @@ static ut_cut choose_cut(ut_proof *search, const ut_box *box) {
     return ut_choose_cut(&search->bounds, search->blames, (box->depth + 1) % EVEN_CUT_PERIOD == 0);
 }
 
-/* Looks for a counterexample in the box that is laid out. */
-static void probe(ut_proof *search, uint32_t forbidden, uint32_t rounds) {
+/* Looks for a counterexample in the box that is set. */
+static void probe_box(ut_proof *search, uint32_t forbidden, uint32_t rounds) {
     ut_circuit *circuit = search->circuit;
     ut_range *ranges = search->bounds.box;
     uint64_t before = circuit->work;
@@ -204,7 +207,7 @@ static void probe(ut_proof *search, uint32_t forbidden, uint32_t rounds) {
         search->point[i] = ut_part_way(&circuit->variables[i], ranges[i], 0.5);
     double threat = ut_probe(&search->samples, ranges, forbidden, rounds, search->point);
     if (threat > 1) {
-        lay_out(search, &(ut_box){.parent = UT_NONE});
+        set_box(search, &(ut_box){.parent = UT_NONE});
         threat = ut_probe(&search->samples, ranges, forbidden, POLISH_ROUNDS, search->point);
         search->verdict = UT_REFUTED;
     }
@@ -215,24 +218,24 @@ static void probe(ut_proof *search, uint32_t forbidden, uint32_t rounds) {
     search->probing += circuit->work - before;
 }
 
-static void settle(ut_proof *search, const ut_box *box) {
+static void count_as_settled(ut_proof *search, const ut_box *box) {
     if (box->depth < 64)
         search->settled +=
             1 / ((double)(UINT64_C(1) << box->depth) * search->circuit->forbidden_count);
 }
 
-static void examine(ut_proof *search, ut_box box) {
-    lay_out(search, &box);
+static void examine_box(ut_proof *search, ut_box box) {
+    set_box(search, &box);
     box.threat = bound_threat(search, &search->circuit->forbidden[box.forbidden]);
     if (box.threat > 1)
         box.cut = choose_cut(search, &box);
     if (box.threat > 1 && box.cut.variable != UT_NONE) {
-        enqueue(search, &box);
+        enqueue_box(search, &box);
         return;
     }
     if (box.threat > 1)
-        probe(search, box.forbidden, 0);
-    settle(search, &box);
+        probe_box(search, box.forbidden, 0);
+    count_as_settled(search, &box);
 }
 
 static uint32_t next_box(ut_proof *search) {
@@ -241,26 +244,27 @@ static uint32_t next_box(ut_proof *search) {
             search->oldest++;
         return search->oldest;
     }
-    uint32_t index = dequeue(search);
+    uint32_t index = dequeue_box(search);
     while (search->boxes[index].is_cut)
-        index = dequeue(search);
+        index = dequeue_box(search);
     return index;
 }
 
-static void branch(ut_proof *search) {
+static void cut_next_box(ut_proof *search) {
     uint32_t index = next_box(search);
     ut_box box = search->boxes[index];
+    UT_ASSERT(!box.is_cut && box.threat > 1 && box.cut.below < box.cut.above);
     search->boxes[index].is_cut = true;
     search->cut_count++;
     if (box.depth == 0 || search->probing * PROBE_SHARE <= search->circuit->work) {
-        lay_out(search, &box);
-        probe(search, box.forbidden, 2);
+        set_box(search, &box);
+        probe_box(search, box.forbidden, 2);
     }
     box.parent = index;
     box.depth++;
     for (uint32_t side = 0; side < 2 && search->verdict == UT_OPEN; side++) {
         box.upper = side == 1;
-        examine(search, box);
+        examine_box(search, box);
     }
 }
 
@@ -272,8 +276,8 @@ void ut_proof_run(ut_proof *search, uint64_t until) {
         else if (search->circuit->work >= until)
             return;
         else if (all_started)
-            branch(search);
+            cut_next_box(search);
         else
-            examine(search, (ut_box){.parent = UT_NONE, .forbidden = search->started++});
+            examine_box(search, (ut_box){.parent = UT_NONE, .forbidden = search->started++});
     }
 }

@@ -11,14 +11,14 @@
 
 enum { UT_MOST_BOXES = 1 << 22 };
 
-typedef enum ut_finding { UT_OPEN, UT_PROVED, UT_REFUTED, UT_CROWDED } ut_finding;
+typedef enum ut_proof_status { UT_OPEN, UT_PROVED, UT_REFUTED, UT_TOO_MANY_BOXES } ut_proof_status;
 
 typedef struct ut_box ut_box;
 
 typedef struct ut_proof {
     ut_circuit *circuit;
-    ut_finding verdict; /* UT_CROWDED is too many boxes, for the limit or for the memory. */
-    double *worst;      /* The point of the greatest threat seen; a counterexample if refuted. */
+    ut_proof_status verdict; /* Boxes may be too many for the limit or for the memory. */
+    double *worst; /* The point of the greatest threat seen; a counterexample if refuted. */
     double threat;
     double settled; /* A measure of progress, from 0 to 1. */
 
@@ -26,7 +26,7 @@ typedef struct ut_proof {
     ut_bounds bounds;
     ut_blame *blames;
     ut_standing *standings;
-    double *room, *point;
+    double *contests, *point;
     uint32_t started; /* How many forbidden contenders have had their first box. */
     uint64_t probing; /* The work that went into probes. */
     ut_box *boxes;

@@ -9,37 +9,31 @@
 #define USED_ONCE 0.1
 
 /* Given to a cell that is 0 in a part of the box that need not be proved. */
-#define RAISED 0.02
+#define RAISED_BLAME 0.02
 
-static void receive(ut_blame *blame, double amount, uint32_t routes) {
+static void add_blame(ut_blame *blame, double amount, uint32_t routes) {
     blame->amount += amount;
     blame->routes = blame->routes + routes > 1 ? 2 : blame->routes + routes;
 }
 
 void ut_blame_cell(const ut_bounds *bounds, ut_blame *blames, uint32_t cell, double amount) {
     if (bounds->of[cell].depends != UT_NONE)
-        receive(&blames[cell], amount, 1);
+        add_blame(&blames[cell], amount, 1);
 }
 
 static double width_of(ut_range range) {
     return ut_is_point(range) ? 0 : ut_lesser(range.hi - range.lo, UT_HUGE);
 }
 
-static bool multiplies(const ut_circuit_cell *cell) {
-    ut_operation operation = cell->operation;
-    return operation == UT_CELL_MULTIPLY || operation == UT_CELL_DIVIDE ||
-           operation == UT_CELL_WEIGH ||
-           (operation == UT_CELL_FOLD && cell->kind <= UT_COMPENSATED);
-}
-
 /* How much of a cell's width an argument accounts for, against the others. */
 static double influence(const ut_bounds *bounds, uint32_t index, uint32_t place) {
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
-    ut_range own = bounds->of[index].range, range = bounds->of[cell->args[place]].range;
+    ut_range own = ut_known_range(bounds, index), range = ut_known_range(bounds, cell->args[place]);
     double width = width_of(range);
     if (width == 0 || (place > 0 && cell->args[place] == cell->args[place - 1]))
         return 0;
-    if (multiplies(cell))
+    if (ut_is_product(cell) || ut_is_fold_that(cell, UT_MULTIPLIES) ||
+        cell->operation == UT_CELL_DIVIDE)
         return width / ut_lesser(ut_greater(-range.lo, range.hi), UT_HUGE);
     if (cell->operation == UT_CELL_PICK)
         return place == 0;
@@ -55,7 +49,7 @@ static void pass_down(const ut_bounds *bounds, ut_blame *blames, uint32_t index)
     ut_blame blame = blames[index];
     uint32_t equal = ut_bounds_equal_argument(bounds, index);
     if (equal != UT_NONE) {
-        receive(&blames[equal], blame.amount, blame.routes);
+        add_blame(&blames[equal], blame.amount, blame.routes);
         return;
     }
     double total = 0;
@@ -64,7 +58,7 @@ static void pass_down(const ut_bounds *bounds, ut_blame *blames, uint32_t index)
     for (uint32_t i = 0; i < cell->arg_count; i++) {
         double part = influence(bounds, index, i);
         if (part > 0)
-            receive(&blames[cell->args[i]], blame.amount * (part / total), blame.routes);
+            add_blame(&blames[cell->args[i]], blame.amount * (part / total), blame.routes);
     }
 }
 
@@ -80,7 +74,7 @@ static uint32_t most_blamed(ut_bounds *bounds, ut_blame *blames, bool evenly) {
         uint32_t index = bounds->known.cells[i];
         const ut_circuit_cell *cell = &bounds->circuit->cells[index];
         ut_blame *blame = &blames[index];
-        blame->amount += bounds->of[index].raised ? RAISED : 0;
+        blame->amount += bounds->of[index].raised ? RAISED_BLAME : 0;
         if (blame->amount == 0 || bounds->of[index].depends == UT_NONE)
             continue;
         if (cell->operation != UT_CELL_VARIABLE) {
@@ -108,7 +102,7 @@ static uint32_t least_cut(const ut_bounds *bounds) {
     return chosen;
 }
 
-static bool is_step(const ut_circuit_cell *cell) {
+static bool is_step_curve(const ut_circuit_cell *cell) {
     return cell->operation == UT_CELL_CURVE && cell->shape.form == UT_FORM_STEP;
 }
 
@@ -116,14 +110,14 @@ static bool is_step(const ut_circuit_cell *cell) {
 static double side_at(ut_bounds *bounds, uint32_t cell, double value) {
     ut_bounds_slice(bounds, (ut_range){value, value});
     double result = bounds->of[cell].range.hi;
-    return is_step(&bounds->circuit->cells[cell]) ? result : result > 0;
+    return is_step_curve(&bounds->circuit->cells[cell]) ? result : result > 0;
 }
 
 /* Moves the cut to exactly where the cell changes sides, if it does so between the ends. */
 static bool cut_at_edge(ut_bounds *bounds, uint32_t cell, ut_cut *cut) {
     ut_range whole = bounds->box[cut->variable], edge = whole;
-    ut_bounds_new_strand(bounds, cut->variable);
-    ut_bounds_add_to_strand(bounds, cell);
+    ut_bounds_begin_slices(bounds, cut->variable);
+    ut_bounds_add_to_slices(bounds, cell);
     double first = side_at(bounds, cell, whole.lo);
     bool changes = side_at(bounds, cell, whole.hi) != first;
     for (uint32_t step = 0; changes && step < 64 && !ut_is_point(edge); step++) {
@@ -145,7 +139,7 @@ static bool may_have_edge(const ut_bounds *bounds, uint32_t index) {
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     const ut_bound *bound = &bounds->of[index];
     bool can_veto = cell->operation == UT_CELL_CURVE || cell->operation == UT_CELL_LESS;
-    return is_step(cell) || (can_veto && (bound->raised || bound->range.lo == 0));
+    return is_step_curve(cell) || (can_veto && (bound->raised || bound->range.lo == 0));
 }
 
 ut_cut ut_choose_cut(ut_bounds *bounds, ut_blame *blames, bool evenly) {

@@ -7,11 +7,11 @@
 
 enum { UT_MOST_ADDENDS = 128 };
 
-typedef enum ut_guise { UT_ITSELF, UT_LOG2, UT_SQUARE } ut_guise;
+typedef enum ut_transform { UT_ITSELF, UT_LOG2, UT_SQUARE } ut_transform;
 
 typedef struct ut_addend {
     uint32_t cell;
-    ut_guise guise;
+    ut_transform transform;
     double factor;
     double share; /* Above 0 if the cell is compensated by this much, before its logarithm. */
 } ut_addend;

@@ -43,9 +43,11 @@ static double formula(const ut_curve *curve, double x) {
         return d >= 0 ? k + b : b;
     case UT_CONSTANT:
         return b;
-    default:
-        return through_points(curve, x);
+    case UT_POINTS:
+    case UT_SPLINE:
+        break;
     }
+    return through_points(curve, x);
 }
 
 /* Multiples of 1/64, so that single precision holds the parameters exactly. */
@@ -120,5 +122,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_curve_follows_its_formula_with_the_same_bits_on_every_path, 0,
-                        UT_SPLINE + 1);
+                        count_of_kinds(ut_curve_name));
 }

@@ -61,7 +61,7 @@ static void draw_input(dice *d, ut_input_def *input, uint32_t i) {
 }
 
 static ut_curve draw_curve(dice *d, ut_point *points) {
-    ut_curve curve = ut_default_curve((ut_curve_kind)below(d, UT_SPLINE + 1));
+    ut_curve curve = ut_default_curve((ut_curve_kind)below(d, count_of_kinds(ut_curve_name)));
     double *parameters[] = {&curve.m, &curve.k, &curve.c, &curve.b};
     for (uint32_t i = 0; i < COUNT(parameters); i++)
         *parameters[i] = number(d, *parameters[i]);

@@ -12,13 +12,13 @@ UT_INLINE vf signed_power(const coefficients *p, vf d) {
     return v_pick(v_lt(d, v_set(0)), v_mul(power, p->sign_below), power);
 }
 
-UT_INLINE vf log_odds(vf d) {
+UT_INLINE vf odds(vf d) {
     vf t = v_clamp(d, 0, 1), e = v_set(1e-6F);
-    return v_log2(v_div(v_add(t, e), v_add(v_sub(v_set(1), t), e)));
+    return v_div(v_add(t, e), v_add(v_sub(v_set(1), t), e));
 }
 
-UT_INLINE vf smooth_ramp(vf slope) {
-    vf t = v_clamp(v_add(slope, v_set(0.5F)), 0, 1);
+/* Of 0..1. */
+UT_INLINE vf smooth_ramp(vf t) {
     return v_mul(v_mul(t, t), v_line(t, 3, -2));
 }
 

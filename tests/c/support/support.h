@@ -2,6 +2,8 @@
 #ifndef TEST_SUPPORT_H
 #define TEST_SUPPORT_H
 
+#include "define/kinds.h"
+
 #include <check.h>
 #include <stddef.h>
 #include <string.h>
@@ -21,6 +23,14 @@
 
 /* Calls tcase_add_test(tests, name) for each test in the file. */
 void add_tests(TCase *tests);
+
+/* How many values an enum has, so that a loop over them takes in each new one. */
+static inline int count_of_kinds(ut_name_fn *name_of) {
+    int count = 1;
+    while (name_of((uint32_t)count))
+        count++;
+    return count;
+}
 
 /* A heap that counts, and can refuse. Start from {0}, and use it as
  * `ut_allocator allocator = {test_heap_resize, &heap}`. */

@@ -10,7 +10,7 @@ local curves = require "utility.plan.curves"
 ---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
 ---no sample's threat is above its limit, stops counting past `enough`, and also gives the work.
 ---@class utility.tune.CompiledCircuit
----@field search fun(self, work: number): "open"|"proved"|"refuted"|"crowded", number, number
+---@field search fun(self, work: number): "open"|"proved"|"refuted"|"too many boxes", number, number
 ---@field worst fun(self): number[]? The point of the greatest threat that the search has seen.
 ---@field probe fun(self, forbidden: integer, start: number[]): number[], number Climbs to a point of greater threat from that contender.
 ---@field threat fun(self, point: number[]): number Above 1 if the claim is broken there.
@@ -29,7 +29,7 @@ local curves = require "utility.plan.curves"
 ---@field cutoff integer
 ---@field rank integer
 ---@field total integer
----@field bar? integer
+---@field draw_threshold? integer A total below it is left out of a draw.
 
 ---@class utility.tune.Circuit
 ---@field variables utility.tune.Domain[]
@@ -44,25 +44,6 @@ local Circuit = {}
 Circuit.__index = Circuit
 
 local MOST_CELLS = 200000
-
----@param names string
----@return table<string, integer>
-local function enumerate(names)
-  local numbers, count = {}, 0
-  for name in names:gmatch("[a-z]+") do
-    count = count + 1
-    numbers[name] = count
-  end
-  return numbers
-end
-
--- In the order of ut_operation, ut_curve_kind and ut_aggregator.
-local OPERATIONS = enumerate [[variable number add subtract multiply divide min max less amount
-  root power pick axis curve fold weigh overall]]
-local CURVES = enumerate [[linear quadratic logistic logit gaussian exponential reciprocal sine
-  smoothstep step constant points spline]]
-local AGGREGATORS = enumerate "inherit geomean product compensated min max mean sum rms"
-
 local NONE = {}
 
 ---@param free? utility.tune.FreeParam[] Numbers that a fit will adjust, so that no cell shares them.
@@ -90,7 +71,7 @@ end
 ---@return integer
 function Circuit:add(cell)
   local numbers, free = cell.numbers or NONE, cell.free or NONE
-  local parts = { cell.operation, cell.kind, cell.single and "s" or "d" }
+  local parts = { cell.operation, cell.kind or "", cell.single and "s" or "d" }
   parts[4] = table.concat(cell.args or NONE, ",")
   for i, number in ipairs(numbers) do
     parts[4 + i] = free[i] and "#" .. free[i].index or ("%.17g"):format(number)
@@ -117,7 +98,7 @@ end
 function Circuit:variable(domain)
   local index = #self.variables + 1
   self.variables[index] = domain
-  return self:add { operation = OPERATIONS.variable, kind = index }, index
+  return self:add { operation = "variable", kind = index }, index
 end
 
 ---A constant in double precision. `holder` and `key` say which of the plan's numbers it is.
@@ -127,7 +108,7 @@ end
 ---@param single? boolean
 ---@return integer
 function Circuit:number(number, holder, key, single)
-  local cell = { operation = OPERATIONS.number, kind = 1, numbers = { number }, single = single }
+  local cell = { operation = "number", numbers = { number }, single = single }
   cell.free = { self:free_param(holder, key) }
   return self:add(cell)
 end
@@ -145,23 +126,23 @@ end
 ---@return boolean
 function Circuit:is_zero(index)
   local cell = self.cells[index]
-  return cell.operation == OPERATIONS.number and cell.numbers[1] == 0 and not cell.free[1]
+  return cell.operation == "number" and cell.numbers[1] == 0 and not cell.free[1]
 end
 
 ---An operation in double precision.
----@param operation string
+---@param operation string As in src/proof/circuit.h.
 ---@param ... integer
 ---@return integer
 function Circuit:double(operation, ...)
-  return self:add { operation = OPERATIONS[operation], kind = 1, args = { ... } }
+  return self:add { operation = operation, args = { ... } }
 end
 
 ---An operation whose result is rounded to single precision.
----@param operation string
+---@param operation string As in src/proof/circuit.h.
 ---@param ... integer
 ---@return integer
 function Circuit:single(operation, ...)
-  return self:add { operation = OPERATIONS[operation], kind = 1, args = { ... }, single = true }
+  return self:add { operation = operation, args = { ... }, single = true }
 end
 
 ---@param a integer In single precision, like `b`.
@@ -183,7 +164,7 @@ end
 ---@param goal utility.plan.Goal
 ---@return integer
 function Circuit:power(base, goal)
-  local cell = { operation = OPERATIONS.power, kind = 1, args = { base }, single = true }
+  local cell = { operation = "power", args = { base }, single = true }
   cell.numbers, cell.free = { goal.power }, { self:free_param(goal, "power") }
   return self:add(cell)
 end
@@ -204,8 +185,8 @@ function Circuit:curve(x, term)
   for _, key in ipairs(shape.points and NONE or curves.keys) do
     append(shape[key], shape.kind == "constant" and key == "b" and "y" or key)
   end
-  local cell = { operation = OPERATIONS.curve, args = { x }, numbers = numbers, free = free }
-  cell.kind, cell.single = CURVES[shape.smooth and "spline" or shape.kind], true
+  local cell = { operation = "curve", args = { x }, numbers = numbers, free = free }
+  cell.kind, cell.single = shape.smooth and "spline" or shape.kind, true
   return self:add(cell)
 end
 
@@ -229,8 +210,8 @@ function Circuit:fold(aggregator, terms, args)
     self.known[pair] = self.known[pair] or args[1]
     args = { self.known[pair], args[1] + args[2] - self.known[pair] }
   end
-  local cell = { operation = OPERATIONS.fold, args = args, numbers = numbers, free = free }
-  cell.kind, cell.single = AGGREGATORS[aggregator], true
+  local cell = { operation = "fold", args = args, numbers = numbers, free = free }
+  cell.kind, cell.single = aggregator, true
   return self:add(cell)
 end
 

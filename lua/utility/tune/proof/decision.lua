@@ -243,7 +243,7 @@ function Decision:contender(candidate)
     total = total,
     cutoff = self:setting(action, "cutoff"),
     rank = c:number(action.rank, action, "rank"),
-    bar = ratio and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
+    draw_threshold = ratio and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
   }
 end
 

@@ -120,7 +120,7 @@ function prove.bound(decision, budget, job, on_progress)
   local proof = { status = verdict, decision = decision, work = work, point = compiled:worst() }
   if verdict == "open" then
     proof.status, proof.reason = "undecided", "the budget ran out; raise it, or narrow the scenario"
-  elseif verdict == "crowded" then
+  elseif verdict == "too many boxes" then
     proof.status, proof.reason = "undecided", "it needs too many boxes; narrow the scenario"
   end
   return proof, compiled

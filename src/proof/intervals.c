@@ -1,11 +1,9 @@
 #include "base/strict.h"
 
-#include "proof/enclose.h"
+#include "proof/intervals.h"
 
 #include "base/error.h"
-#include "kernels/scalar.h"
-
-#include "kernels/generic/maths.h"
+#include "kernels/point.h"
 
 typedef struct span {
     float lo, hi;
@@ -31,7 +29,7 @@ static span times(span a, float b) {
     return between(a.lo * b, a.hi * b);
 }
 
-static span product(span a, span b) {
+static span product_of(span a, span b) {
     return hull(times(a, b.lo), times(a, b.hi));
 }
 
@@ -70,13 +68,14 @@ static span log2_of(span a) {
 
 /* Of a size that is at least 0. */
 static span power_of(span size, float power, float at_zero) {
+    UT_ASSERT(size.lo >= 0);
     if (size.hi == 0)
         return exactly(at_zero);
     span y = exp2_of(times(log2_of(clamped(size, UT_TINY, FLT_MAX)), power));
     return size.lo > 0 ? y : hull(y, exactly(at_zero));
 }
 
-static span signed_power(const ut_shape *shape, span d) {
+static span signed_power_of(const ut_shape *shape, span d) {
     if (d.lo >= 0)
         return power_of(d, shape->k, shape->at_zero);
     span size = {v_max(-d.hi, UT_TINY), v_max(-d.lo, UT_TINY)};
@@ -101,20 +100,9 @@ static span sine_of(span turns) {
     return y;
 }
 
-static float odds(float d) {
-    float t = v_clamp(d, 0, 1);
-    return (t + 1e-6F) / ((1 - t) + 1e-6F);
-}
-
-static float ramp(float t) {
-    return (t * t) * v_line(t, 3, -2);
-}
-
 static span ramp_of(span slope) {
     span t = clamped(plus(slope, 0.5F), 0, 1);
-    if (t.lo == t.hi)
-        return exactly(ramp(t.lo));
-    return widened((span){ramp(t.lo), ramp(t.hi)}, UT_RAMP_MARGIN);
+    return widened((span){smooth_ramp(t.lo), smooth_ramp(t.hi)}, t.lo == t.hi ? 0 : UT_RAMP_MARGIN);
 }
 
 static span reciprocal_of(const ut_shape *shape, span d) {
@@ -135,36 +123,9 @@ static span square_of(span a, float m) {
     return between(m * size.lo * size.lo, m * size.hi * size.hi);
 }
 
-/* All that comes before `+ b`, for the forms that end so. */
-static span body_of(const ut_shape *shape, span d) {
-    span md = times(d, shape->m);
-    switch (shape->form) {
-    case UT_FORM_SQUARE:
-        return square_of(d, shape->m);
-    case UT_FORM_CUBE:
-        return between(shape->m * d.lo * d.lo * d.lo, shape->m * d.hi * d.hi * d.hi);
-    case UT_FORM_POWER:
-        return times(signed_power(shape, d), shape->m);
-    case UT_FORM_LOGISTIC:
-        return logistic_of(shape->k, md);
-    case UT_FORM_LOGIT:
-        return times(log2_of((span){odds(d.lo), odds(d.hi)}), shape->k);
-    case UT_FORM_GAUSSIAN:
-        return times(exp2_of(square_of(md, -1)), shape->k);
-    case UT_FORM_EXPONENTIAL:
-        return times(exp2_of(md), shape->k);
-    case UT_FORM_SINE:
-        return times(sine_of(md), shape->k);
-    case UT_FORM_SMOOTHSTEP:
-        return times(ramp_of(md), shape->k);
-    default:
-        return md;
-    }
-}
-
 static span cubic(const ut_segment *segment, span t) {
-    span sum = plus(product(plus(times(t, segment->c3), segment->c2), t), segment->c1);
-    return product(sum, t);
+    span sum = plus(product_of(plus(times(t, segment->c3), segment->c2), t), segment->c1);
+    return product_of(sum, t);
 }
 
 /* A spline is monotone between its points, which bounds it better than Horner's rule does. */
@@ -196,35 +157,52 @@ static span segments_of(const ut_shape *shape, span x) {
     return hull(y, segment_of(segment, x));
 }
 
+/* Each case follows its formula in kernels/curve_table.h, operation by operation. */
 static span formula_of(const ut_shape *shape, span x) {
+    const float m = shape->m, k = shape->k, c = shape->c, b = shape->b;
+    const span d = plus(x, -c), md = times(d, m);
     switch (shape->form) {
-    case UT_FORM_SEGMENTS:
-        return segments_of(shape, x);
-    case UT_FORM_STEP:
-        return between(shape->c <= x.lo ? shape->k : shape->b,
-                       shape->c <= x.hi ? shape->k : shape->b);
+    case UT_FORM_LINE:
+        return plus(md, b);
+    case UT_FORM_SQUARE:
+        return plus(square_of(d, m), b);
+    case UT_FORM_CUBE:
+        return plus(between(m * d.lo * d.lo * d.lo, m * d.hi * d.hi * d.hi), b);
+    case UT_FORM_POWER:
+        return plus(times(signed_power_of(shape, d), m), b);
+    case UT_FORM_LOGISTIC:
+        return plus(logistic_of(k, md), b);
+    case UT_FORM_LOGIT:
+        return plus(times(log2_of((span){odds(d.lo), odds(d.hi)}), k), b);
+    case UT_FORM_GAUSSIAN:
+        return plus(times(exp2_of(square_of(md, -1)), k), b);
+    case UT_FORM_EXPONENTIAL:
+        return plus(times(exp2_of(md), k), b);
     case UT_FORM_RECIPROCAL:
-        return reciprocal_of(shape, plus(x, -shape->c));
-    default:
-        return plus(body_of(shape, plus(x, -shape->c)), shape->b);
+        return reciprocal_of(shape, d);
+    case UT_FORM_SINE:
+        return plus(times(sine_of(md), k), b);
+    case UT_FORM_SMOOTHSTEP:
+        return plus(times(ramp_of(md), k), b);
+    case UT_FORM_STEP:
+        return between(c <= x.lo ? k : b, c <= x.hi ? k : b);
+    case UT_FORM_SEGMENTS:
+        break;
     }
+    return segments_of(shape, x);
 }
 
-static float settled(float y) {
-    return UT_CURVE_FLOOR <= y ? v_min(y, 1) : 0;
-}
-
-ut_range ut_enclose_curve(const ut_shape *shape, ut_range x) {
+ut_range ut_curve_interval(const ut_shape *shape, ut_range x) {
+    UT_ASSERT(x.lo <= x.hi);
     span y = formula_of(shape, (span){(float)x.lo, (float)x.hi});
-    y = (span){settled(y.lo), settled(y.hi)};
-    return shape->invert ? (ut_range){settled(1 - y.hi), settled(1 - y.lo)}
-                         : (ut_range){y.lo, y.hi};
+    y = between(finish(y.lo, shape->invert), finish(y.hi, shape->invert));
+    return (ut_range){y.lo, y.hi};
 }
 
-ut_range ut_enclose_power(ut_range base, float power) {
+ut_range ut_power_interval(ut_range base, float power) {
     span a = {(float)base.lo, (float)base.hi};
     if (power == 2 || power == 3)
-        a = clamped(power == 2 ? product(a, a) : product(product(a, a), a), 0,
+        a = clamped(power == 2 ? product_of(a, a) : product_of(product_of(a, a), a), 0,
                     power == 2 ? FLT_MAX : UT_HUGE);
     else if (power != 1)
         a = power_of(a, power, power == 0 ? 1 : 0);
@@ -237,7 +215,21 @@ static bool uses_logarithms(const ut_fold *fold) {
 }
 
 bool ut_fold_is_monotone(const ut_fold *fold) {
-    return !uses_logarithms(fold) && (fold->aggregator != UT_COMPENSATED || fold->count == 1);
+    switch (fold->aggregator) {
+    case UT_GEOMEAN:
+    case UT_INHERIT:
+        return !uses_logarithms(fold);
+    case UT_COMPENSATED:
+        return fold->count == 1;
+    case UT_PRODUCT:
+    case UT_MIN:
+    case UT_MAX:
+    case UT_MEAN:
+    case UT_SUM:
+    case UT_RMS:
+        break;
+    }
+    return true;
 }
 
 double ut_fold_error(const ut_fold *fold, double y) {
@@ -252,7 +244,7 @@ static float fold_nudged(const ut_fold *fold, float y, double direction) {
     return y > 0 ? v_clamp((float)(y * (1 + direction * ut_fold_error(fold, y))), UT_TINY, 1) : 0;
 }
 
-ut_range ut_enclose_fold(const ut_fold *fold, const ut_lanes *terms, const uint32_t *order) {
+ut_range ut_fold_interval(const ut_fold *fold, const ut_lanes *terms, const uint32_t *order) {
     float y[2];
     ut_mask keep = {{0}};
     ut_kernels_portable()->fold(fold, terms, order, y, 2, &keep);
@@ -265,6 +257,7 @@ ut_range ut_enclose_fold(const ut_fold *fold, const ut_lanes *terms, const uint3
 
 /* ln m = 2 atanh((m - 1) / (m + 1)), for m between the roots of 1/2 and 2. */
 double ut_precise_log2(double a) {
+    UT_ASSERT(a >= DBL_MIN);
     uint64_t root_half = UINT64_C(0x3FE6A09E667F3BCD), one = UINT64_C(0x3FF0000000000000);
     uint64_t moved = ut_bits_of(a) + (one - root_half);
     double mantissa = ut_double_of((moved & UINT64_C(0x000FFFFFFFFFFFFF)) + root_half);
@@ -275,5 +268,6 @@ double ut_precise_log2(double a) {
 }
 
 double ut_exp2_above(double a) {
+    UT_ASSERT(a <= 100);
     return v_exp2((float)(a + fabs(a) * 2 * UT_ROUNDING)) * (1 + (double)UT_EXP2_MARGIN);
 }

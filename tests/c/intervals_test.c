@@ -5,7 +5,7 @@
 #include "support/support.h"
 
 /* It is not part of the core library, and its helpers are static. */
-#include "proof/enclose.c" /* NOLINT(bugprone-suspicious-include) */
+#include "proof/intervals.c" /* NOLINT(bugprone-suspicious-include) */
 
 #include "base/hash.h"
 
@@ -54,6 +54,10 @@ static float log2_at(float a) {
     return v_log2(a);
 }
 
+static float ramp_at(float t) {
+    return smooth_ramp(t);
+}
+
 static float sine_at(float a) {
     return v_sine(a);
 }
@@ -64,7 +68,7 @@ START_TEST(the_polynomials_never_fall_by_as_much_as_their_margins) {
     ck_assert_double_lt(worst_fall(log2_at, 0.7F, 1.42F, false), UT_LOG2_MARGIN - 2 * UT_ROUNDING);
     ck_assert_double_lt(worst_fall(sine_at, -0.25F, 0.25F, false),
                         UT_SINE_MARGIN - 2 * UT_ROUNDING);
-    ck_assert_double_lt(worst_fall(ramp, 0, 1, true), UT_RAMP_MARGIN - 2 * UT_ROUNDING);
+    ck_assert_double_lt(worst_fall(ramp_at, 0, 1, true), UT_RAMP_MARGIN - 2 * UT_ROUNDING);
 }
 END_TEST
 
@@ -127,10 +131,10 @@ START_TEST(a_curves_interval_holds_all_that_the_kernel_gives_and_is_exact_at_a_p
         ut_segment segments[7];
         ut_shape shape = random_shape((ut_curve_kind)_i, segments);
         span x = random_span(shape.form == UT_FORM_SEGMENTS ? segments[3].x : shape.c);
-        ut_range y = ut_enclose_curve(&shape, (ut_range){x.lo, x.hi});
+        ut_range y = ut_curve_interval(&shape, (ut_range){x.lo, x.hi});
         for (int sample = 0; sample < SAMPLES; sample++) {
             float at = within(x, sample), real = ut_curve_at(&shape, at);
-            ut_range point = ut_enclose_curve(&shape, (ut_range){at, at});
+            ut_range point = ut_curve_interval(&shape, (ut_range){at, at});
             if (real < y.lo || real > y.hi || point.lo != real || point.hi != real)
                 ck_abort_msg("round %d: %a gives %a, against %a..%a and %a..%a", round, at, real,
                              y.lo, y.hi, point.lo, point.hi);
@@ -185,7 +189,7 @@ START_TEST(a_folds_interval_holds_all_that_the_kernel_gives_and_its_error_is_as_
             lanes[i] = ut_varying(ends[i]);
             fold.total += weights[i] = (float)among(0.01, 1);
         }
-        ut_range y = ut_enclose_fold(&fold, lanes, order);
+        ut_range y = ut_fold_interval(&fold, lanes, order);
         for (int sample = 0; sample < SAMPLES / 4; sample++)
             check_fold(&fold, ranges, y, sample);
     }
@@ -196,7 +200,7 @@ START_TEST(a_goals_power_is_bounded_as_the_kernel_raises_it) {
     for (int round = 0; round < 20000; round++) {
         float power = round % 2 ? (float)(1 + round % 3) : (float)among(0.1, 4);
         span base = times(random_span(0), (float)exp2(among(-4, 49)));
-        ut_range y = ut_enclose_power((ut_range){base.lo, base.hi}, power);
+        ut_range y = ut_power_interval((ut_range){base.lo, base.hi}, power);
         float at[UT_LANES], real[UT_LANES] = {0};
         for (int lane = 0; lane < UT_LANES; lane++)
             at[lane] = within(base, lane);
@@ -214,9 +218,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_precise_logarithm_agrees_with_libm);
     tcase_add_loop_test(tests,
                         a_curves_interval_holds_all_that_the_kernel_gives_and_is_exact_at_a_point,
-                        UT_LINEAR, UT_SPLINE + 1);
+                        0, count_of_kinds(ut_curve_name));
     tcase_add_loop_test(tests,
                         a_folds_interval_holds_all_that_the_kernel_gives_and_its_error_is_as_stated,
-                        UT_GEOMEAN, UT_RMS + 1);
+                        UT_GEOMEAN, count_of_kinds(ut_aggregator_name));
     tcase_add_test(tests, a_goals_power_is_bounded_as_the_kernel_raises_it);
 }

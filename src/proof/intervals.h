@@ -3,10 +3,10 @@
  *
  * A correctly rounded operation is monotone, so its bounds are its results at the ends, with no
  * widening. Only the polynomials can step backwards, by at most the margins here, which
- * tests/c/enclose_test.c measures. Where an argument is one number the result is exact.
+ * tests/c/intervals_test.c measures. Where an argument is one number the result is exact.
  */
-#ifndef UT_PROOF_ENCLOSE_H
-#define UT_PROOF_ENCLOSE_H
+#ifndef UT_PROOF_INTERVALS_H
+#define UT_PROOF_INTERVALS_H
 
 #include "proof/circuit.h"
 
@@ -16,13 +16,13 @@
 #define UT_SINE_MARGIN 6e-7F
 #define UT_RAMP_MARGIN 5e-7F /* Relative. */
 
-ut_range ut_enclose_curve(const ut_shape *shape, ut_range x);
+ut_range ut_curve_interval(const ut_shape *shape, ut_range x);
 
 /* `terms` are two floats each, lo and hi, and `order` counts from 0. */
-ut_range ut_enclose_fold(const ut_fold *fold, const ut_lanes *terms, const uint32_t *order);
+ut_range ut_fold_interval(const ut_fold *fold, const ut_lanes *terms, const uint32_t *order);
 
 /* Of an insistence, as the `discontent` kernel raises it. */
-ut_range ut_enclose_power(ut_range base, float power);
+ut_range ut_power_interval(ut_range base, float power);
 
 /* Whether its rounded result never falls when a term rises. */
 bool ut_fold_is_monotone(const ut_fold *fold);
