@@ -64,6 +64,8 @@ local sources = {
   "src/decide/decide.c",
   "src/world/adverts.c",
   "src/world/agents.c",
+  "src/world/claims.c",
+  "src/world/consistency.c",
   "src/world/index.c",
   "src/world/propose.c",
   "src/world/relations.c",

@@ -13,6 +13,13 @@ __attribute__((format(printf, 3, 4)))
 ut_status
 ut_fail(ut_error *error, ut_status status, const char *format, ...);
 
+#define UT_RETURN_UNLESS_OK(call)                                                                  \
+    do {                                                                                           \
+        const ut_status returned_status = (call);                                                  \
+        if (returned_status != UT_OK)                                                              \
+            return returned_status;                                                                \
+    } while (0)
+
 /* For the innermost loops, whose usual path should have no jump. */
 #if defined(__GNUC__) && !defined(UT_NO_EXTENSIONS)
 #define UT_LIKELY(condition) __builtin_expect(!!(condition), 1)

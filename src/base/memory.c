@@ -43,12 +43,12 @@ static uint32_t capacity_for(uint64_t wanted, size_t needed, size_t size) {
     return count >= UINT32_MAX || count > SIZE_MAX / size ? 0 : (uint32_t)count;
 }
 
-static uint32_t next_capacity(uint32_t capacity, size_t needed, size_t size) {
-    return capacity_for(capacity < 4 ? 8 : (uint64_t)capacity * 2, needed, size);
-}
-
-static bool resize_array(const ut_allocator *allocator, void *array, uint32_t *capacity,
-                         uint32_t count, size_t size) {
+bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
+             size_t size) {
+    if (needed <= *capacity)
+        return true;
+    uint64_t step = *capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8;
+    uint32_t count = capacity_for(*capacity + step, needed, size);
     void *items;
     memcpy(&items, array, sizeof items);
     items =
@@ -58,21 +58,6 @@ static bool resize_array(const ut_allocator *allocator, void *array, uint32_t *c
     memcpy(array, &items, sizeof items);
     *capacity = count;
     return true;
-}
-
-bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-                size_t size) {
-    return needed <= *capacity ||
-           resize_array(allocator, array, capacity, next_capacity(*capacity, needed, size), size);
-}
-
-bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-             size_t size) {
-    if (needed <= *capacity)
-        return true;
-    uint64_t wanted =
-        (uint64_t)*capacity + (*capacity < SMALL_ARRAY ? *capacity + 8 : *capacity / 8);
-    return resize_array(allocator, array, capacity, capacity_for(wanted, needed, size), size);
 }
 
 static void enter_chunk(ut_arena *arena, ut_chunk *chunk) {
@@ -88,24 +73,24 @@ static void enter_chunk(ut_arena *arena, ut_chunk *chunk) {
 void *ut_arena_grow(ut_arena *arena, uint64_t bytes) {
     uint64_t needed = bytes + sizeof(ut_chunk) + UT_ARENA_ALIGN;
     uint64_t size = arena->chunk ? (uint64_t)arena->chunk->size * 2 : SMALLEST_CHUNK;
-    ut_chunk **link = arena->chunk ? &arena->chunk->next : &arena->first;
-    while (*link && (*link)->size < needed)
-        link = &(*link)->next;
-    if (!*link) {
+    ut_chunk **place = arena->chunk ? &arena->chunk->next : &arena->first;
+    while (*place && (*place)->size < needed)
+        place = &(*place)->next;
+    if (!*place) {
         size = size > LARGEST_DOUBLING ? LARGEST_DOUBLING : size;
         size = size < needed ? needed + needed / 4 : size;
         if (size < SIZE_MAX / 2)
-            *link = arena->allocator.resize(arena->allocator.user, NULL, 0, (size_t)size);
-        if (!*link) {
+            *place = arena->allocator.resize(arena->allocator.user, NULL, 0, (size_t)size);
+        if (!*place) {
             arena->failed = true;
             return NULL;
         }
         /* Kernels read the padding of columns, which should not alarm a memory checker. */
-        memset(*link, 0, (size_t)size);
-        **link = (ut_chunk){NULL, (size_t)size};
+        memset(*place, 0, (size_t)size);
+        **place = (ut_chunk){NULL, (size_t)size};
     }
-    enter_chunk(arena, *link);
-    if (*link == arena->first)
+    enter_chunk(arena, *place);
+    if (*place == arena->first)
         arena->start = ut_arena_mark(arena);
     UT_ASSERT(bytes <= arena->left);
     void *block = arena->next;
@@ -127,7 +112,7 @@ bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t n
                       size_t size) {
     if (needed <= *capacity)
         return true;
-    uint32_t count = next_capacity(*capacity, needed, size);
+    uint32_t count = capacity_for(*capacity < 4 ? 8 : (uint64_t)*capacity * 2, needed, size);
     void *items = count ? ut_take(arena, count, size) : NULL;
     if (!items) {
         arena->failed = true;

@@ -15,12 +15,9 @@ void *ut_allocate(const ut_allocator *allocator, size_t count, size_t size);
 /* Frees `count` items. NULL is allowed. */
 void ut_free(const ut_allocator *allocator, void *block, size_t count, size_t size);
 
-/* Makes room for `needed` items in the array whose pointer `array` points to, at least doubling
- * it. New items are not zeroed. On failure nothing changes. */
-bool ut_reserve(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
-                size_t size);
-
-/* As ut_reserve, but a large array grows by an eighth: a world has several for every agent. */
+/* Makes room for `needed` items in the array whose pointer `array` points to. New items are not
+ * zeroed. On failure nothing changes. A large array grows by only an eighth, since a world has
+ * several for every agent. */
 bool ut_grow(const ut_allocator *allocator, void *array, uint32_t *capacity, size_t needed,
              size_t size);
 
@@ -69,7 +66,7 @@ static inline void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size) {
 void *ut_take_copy(ut_arena *arena, const void *items, size_t count, size_t size);
 const char *ut_take_string(ut_arena *arena, const char *text);
 
-/* As ut_reserve, for an array in an arena. What it outgrows is left behind. */
+/* As ut_grow, for an array in an arena. It doubles, since what it outgrows is left behind. */
 bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t needed, size_t size);
 
 static inline ut_mark ut_arena_mark(const ut_arena *arena) {

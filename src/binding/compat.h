@@ -52,4 +52,10 @@ static inline void ut_lua_set_function(lua_State *L, const char *name, lua_CFunc
     UT_LUA_SET(L, name, lua_pushcfunction, function);
 }
 
+/* Pushes a metatable with that `__gc`. */
+static inline void ut_lua_push_finaliser(lua_State *L, lua_CFunction finalise) {
+    lua_createtable(L, 0, 1);
+    ut_lua_set_function(L, "__gc", finalise);
+}
+
 #endif

@@ -11,8 +11,8 @@ static int finalise(lua_State *L) {
     return 0;
 }
 
-/* The arguments of new_program. */
-enum { PLAN = 1, METATABLE, REFS, SOURCES };
+/* The arguments of core.program. */
+enum { PLAN = 1, METATABLE, REFS, SOURCES, INPUT_COUNT, USES_FFI };
 
 static bool has_field(lua_State *L, const char *key) {
     lua_getfield(L, -1, key);
@@ -21,26 +21,14 @@ static bool has_field(lua_State *L, const char *key) {
     return present;
 }
 
-/* Pushes `sources[group][index + 1]`, and returns the key by which brains share it. */
-static uint64_t open_source(lua_State *L, const char *group, uint32_t index) {
-    lua_getfield(L, SOURCES, group);
-    luaL_checktype(L, -1, LUA_TTABLE);
-    lua_rawgeti(L, -1, (int)index + 1);
-    lua_getfield(L, -1, "share");
-    size_t length;
-    const char *share = luaL_checklstring(L, -1, &length);
-    uint64_t key = ut_hash_bytes(share, length) | 1;
+/* The name key of a string field of the table on top of the stack, or 0. */
+static uint64_t key_of_field(lua_State *L, const char *key) {
+    size_t length = 0;
+    lua_getfield(L, -1, key);
+    const char *text = lua_tolstring(L, -1, &length);
+    uint64_t hash = text ? ut_hash_bytes(text, length) | 1 : 0;
     lua_pop(L, 1);
-    lua_remove(L, -2);
-    return key;
-}
-
-/* The name key of the field that the source on top of the stack reads as it is, or 0. */
-static uint64_t field_key(lua_State *L) {
-    lua_getfield(L, -1, "path");
-    uint64_t key = lua_type(L, -1) == LUA_TSTRING ? ut_name_key(lua_tostring(L, -1)) : 0;
-    lua_pop(L, 1);
-    return key;
+    return hash;
 }
 
 /* Notes how to find the field, if any, of the source on top of the stack. */
@@ -69,16 +57,18 @@ static void read_field(lua_State *L, ut_lua_source *source) {
 }
 
 /* `place` counts the inputs and then the lists. */
-static ut_lua_source read_source(lua_State *L, const ut_lua_program *program, const char *group,
-                                 uint32_t index, uint32_t place) {
+static ut_lua_source read_source(lua_State *L, const ut_lua_program *program, uint32_t place,
+                                 const char *name) {
     static const char *const kinds[] = {"field", "callback", "gate", "discontent", NULL};
-    uint64_t share = open_source(L, group, index);
+    lua_rawgeti(L, SOURCES, (int)place + 1);
+    luaL_checktype(L, -1, LUA_TTABLE);
     ut_lua_source source = {.program = program,
                             .number = (int)place + 1,
                             .first_ref = UT_REF_SOURCES + UT_SOURCE_REFS * (int)place,
                             .has_values = has_field(L, "values"),
-                            .field = field_key(L),
-                            .share = share,
+                            .name = ut_name_key(name),
+                            .field = key_of_field(L, "path"),
+                            .share = key_of_field(L, "share"),
                             .shared = has_field(L, "shared")};
     read_field(L, &source);
     lua_getfield(L, -1, "default");
@@ -153,18 +143,15 @@ static void bind(lua_State *L, ut_lua_program *program) {
     for (uint32_t i = 0; i < brain->input_count; i++) {
         if (brain->inputs[i].kind != UT_INPUT_HOST)
             continue;
-        program->inputs[i] = read_source(L, program, "inputs", i, i);
-        program->inputs[i].name = ut_name_key(brain->inputs[i].name);
+        program->inputs[i] = read_source(L, program, i, brain->inputs[i].name);
         program->inputs[i].of = brain->inputs[i].of;
         ut_lua_bind_script(program, i);
     }
     /* The script has sources for coordinates even if the brain needs none. It numbers its lists as
      * the core does, by first use. */
-    lua_getfield(L, SOURCES, "inputs");
-    const uint32_t inputs = (uint32_t)ut_lua_rawlen(L, -1);
+    const uint32_t inputs = (uint32_t)lua_tointeger(L, INPUT_COUNT);
     for (uint32_t i = 0; i < brain->list_count; i++) {
-        program->lists[i] = read_source(L, program, "lists", i, inputs + i);
-        program->lists[i].name = ut_name_key(brain->lists[i]);
+        program->lists[i] = read_source(L, program, inputs + i, brain->lists[i]);
         ut_lua_bind_script_list(program, i);
     }
     ut_lua_review_sources(program);
@@ -204,10 +191,11 @@ static void tell_collector(lua_State *L, const ut_brain *brain) {
         lua_gc(L, LUA_GCSTEP, (int)(ut_arena_size(&brain->arena) / 1024 + 1));
 }
 
-/* core.program(plan, metatable, refs, sources) gives the program, or nil and a message. */
+/* Gives the program, or nil and a message. */
 static int new_program(lua_State *L) {
     for (int i = PLAN; i <= SOURCES; i++)
         luaL_checktype(L, i, LUA_TTABLE);
+    lua_settop(L, USES_FFI);
     ut_brain_def def = ut_lua_read_plan(L, PLAN);
     ut_lua_program *program = push_owner(L, &def);
     lua_rawseti(L, REFS, UT_REF_OWNER);
@@ -220,10 +208,9 @@ static int new_program(lua_State *L) {
         return 2;
     }
     program->direct = lua_toboolean(L, lua_upvalueindex(2));
+    program->uses_ffi = lua_toboolean(L, USES_FFI);
     bind(L, program);
     note_names(L, program);
-    lua_pushvalue(L, SOURCES);
-    program->uses_ffi = has_field(L, "ffi");
     tell_collector(L, program->brain);
     ut_lua_push_opaque(L, program, METATABLE, REFS);
     return 1;
@@ -232,8 +219,7 @@ static int new_program(lua_State *L) {
 void ut_lua_open_compile(lua_State *L, bool direct) {
     UT_LUA_SET(L, "run_length", lua_pushinteger, UT_RUN);
     UT_LUA_SET(L, "short_run_length", lua_pushinteger, UT_SHORT_RUN);
-    lua_createtable(L, 0, 1);
-    ut_lua_set_function(L, "__gc", finalise);
+    ut_lua_push_finaliser(L, finalise);
     lua_pushboolean(L, direct);
     lua_pushcclosure(L, new_program, 2);
     lua_setfield(L, -2, "program");

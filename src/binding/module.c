@@ -13,8 +13,6 @@ static void set_paths(lua_State *L) {
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, "simd_paths");
-    lua_pushstring(L, ut_simd());
-    lua_setfield(L, -2, "simd");
 }
 
 static int refuse_path(lua_State *L) {
@@ -26,6 +24,17 @@ static int refuse_path(lua_State *L) {
     return lua_error(L);
 }
 
+static const luaL_Reg core_functions[] = {
+    {"methods", ut_lua_new_methods},
+    {"replay_methods", ut_lua_new_replay_methods},
+    {"enter_for_call", ut_lua_enter_for_call},
+    {"ask_selector", ut_lua_ask_selector},
+    {"is_alive", ut_lua_is_alive},
+    {"inherit", ut_lua_inherit},
+    {"supplied", ut_lua_supplied},
+    {NULL, NULL},
+};
+
 UT_API int luaopen_utility_core(lua_State *L);
 
 int luaopen_utility_core(lua_State *L) {
@@ -33,21 +42,17 @@ int luaopen_utility_core(lua_State *L) {
     if (!ut_simd())
         return refuse_path(L);
     lua_newtable(L);
+    luaL_setfuncs(L, core_functions, 0);
     set_paths(L);
-    lua_pushliteral(L, UT_VERSION);
-    lua_setfield(L, -2, "version");
-    bool direct = ut_lua_layout_is_known(L);
-    lua_pushstring(L, direct ? "direct" : "api");
-    lua_setfield(L, -2, "tables");
+    const bool direct = ut_lua_layout_is_known(L);
+    UT_LUA_SET(L, "simd", lua_pushstring, ut_simd());
+    UT_LUA_SET(L, "version", lua_pushstring, UT_VERSION);
+    UT_LUA_SET(L, "tables", lua_pushstring, direct ? "direct" : "api");
     ut_lua_open_opaque(L);
     ut_lua_open_names(L);
     ut_lua_open_curve(L);
     ut_lua_open_compile(L, direct);
-    ut_lua_open_program(L);
     ut_lua_open_interruption(L);
-    ut_lua_open_select(L);
-    ut_lua_open_decide(L);
-    ut_lua_open_replay(L);
     ut_lua_open_proof(L);
     ut_lua_open_world(L, direct);
     return 1;

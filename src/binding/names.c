@@ -59,6 +59,10 @@ static int plan_features(lua_State *L) {
     return 1;
 }
 
+static const char *reason_name(uint32_t reason) {
+    return ut_reason_name((ut_reason)reason);
+}
+
 void ut_lua_open_names(lua_State *L) {
     lua_newtable(L);
     set_names(L, "curves", ut_curve_name, 0);
@@ -69,6 +73,7 @@ void ut_lua_open_names(lua_State *L) {
     set_names(L, "input_kinds", ut_lua_input_kind, 0);
     set_names(L, "action_options", ut_lua_action_key, 0);
     set_names(L, "features", ut_feature_name, 0);
+    set_names(L, "reasons", reason_name, 0);
     set_names(L, "failures", ut_lua_failure_name, 0);
     lua_setfield(L, -2, "names");
     lua_newtable(L);

@@ -3,7 +3,7 @@
  *
  *     names           lists of `curves`, `aggregators`, `selectors`, `strategies`, `domains`,
  *                     `input_kinds` (as in a plan), `action_options` (the keys that are read of a
- *                     plan's action), `features` and the `failures` of a source
+ *                     plan's action), `features`, a stop's `reasons` and a source's `failures`
  *     curve_defaults  `m`, `k`, `c` and `b`, by the name of a curve
  *     features(plan)  a list of its features; an option that comes from an input also gives
  *                     "varying_" and its name

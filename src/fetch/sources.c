@@ -154,8 +154,8 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
         if (flaw)
             return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: input \"%.80s\" %s", input, flaw);
         if (!source.fetch &&
-            !ut_reserve(allocator_of(sources), (void *)&binding->columns, &binding->column_capacity,
-                        binding->column_count + 1, sizeof source))
+            !ut_grow(allocator_of(sources), (void *)&binding->columns, &binding->column_capacity,
+                     binding->column_count + 1, sizeof source))
             return ut_out_of_memory(error);
     }
     for (uint32_t i = 0; i < count; i++)

@@ -67,10 +67,10 @@ static ut_status attach_world(lua_State *L, ut_lua_host *host, ut_error *error) 
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_attach: the world has another host");
     if (ut_world_is_busy(handle->world))
         return ut_fail(error, UT_BUSY, "ut_lua_attach: the world is in the middle of a decision");
-    ut_status status = visit_programs(L, host, false, error);
-    if (status == UT_OK && !handle->attachment.host)
+    UT_RETURN_UNLESS_OK(visit_programs(L, host, false, error));
+    if (!handle->attachment.host)
         ut_lua_attach_after(&handle->attachment, &host->worlds, handle);
-    return status == UT_OK ? visit_programs(L, host, true, error) : status;
+    return visit_programs(L, host, true, error);
 }
 
 static ut_status attach(lua_State *L, void *data, ut_error *error) {

@@ -30,8 +30,7 @@ static ut_status post_sentinel(lua_State *L, void *data, ut_error *error) {
     lua_pushlightuserdata(L, host);
     ut_lua_host **sentinel = lua_newuserdata(L, sizeof(ut_lua_host *));
     *sentinel = NULL;
-    lua_createtable(L, 0, 1);
-    ut_lua_set_function(L, "__gc", finalise_sentinel);
+    ut_lua_push_finaliser(L, finalise_sentinel);
     lua_setmetatable(L, -2);
     lua_rawset(L, LUA_REGISTRYINDEX);
     *sentinel = host;

@@ -12,9 +12,7 @@ struct ut_lua_tick {
 
 ut_status ut_lua_set_jobs(ut_lua_host *host, uint32_t workers, ut_lua_jobs_fn *run, void *user,
                           ut_error *error) {
-    ut_status status = ut_host_ready(host, "ut_lua_set_jobs", error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_host_ready(host, "ut_lua_set_jobs", error));
     if (run && (workers < 1 || workers >= UT_MAX_WORKERS))
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "ut_lua_set_jobs: workers must be from 1 to %d, got %lu", UT_MAX_WORKERS - 1,
@@ -37,7 +35,7 @@ void ut_run_native_jobs(ut_lua_host_interface *base, ut_world *world) {
 ut_status ut_lua_tick_job(ut_lua_tick *tick, uint32_t job, uint32_t worker, ut_error *error) {
     if (!tick)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_tick_job: tick must not be NULL");
-    ut_status status =
-        ut_check_job("ut_lua_tick_job", job, tick->count, worker, tick->workers, error);
-    return status == UT_OK ? ut_tick_job(tick->world, tick->jobs[job], worker + 1, error) : status;
+    UT_RETURN_UNLESS_OK(
+        ut_check_job("ut_lua_tick_job", job, tick->count, worker, tick->workers, error));
+    return ut_tick_job(tick->world, tick->jobs[job], worker + 1, error);
 }

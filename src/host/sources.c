@@ -55,14 +55,13 @@ static bool serves(ut_domain supplied, ut_domain wanted) {
 
 static ut_status check_input(const ut_lua_program *program, uint32_t index, ut_domain supplied,
                              ut_error *error) {
-    static const char names[][8] = {"context", "agent", "target", "pair"};
     const ut_brain_input *input = &program->brain->inputs[index];
     if (serves(supplied, input->of))
         return UT_OK;
     return ut_fail(error, UT_BAD_ARGUMENT,
                    "input \"%.80s\" has of = \"%s\", but the host supplies it with of = \"%s\"; "
                    "make them agree, or rename one",
-                   input->name, names[input->of], names[supplied]);
+                   input->name, ut_domain_name(input->of), ut_domain_name(supplied));
 }
 
 static bool is_scripted(const ut_lua_program *program, uint32_t index) {
@@ -133,23 +132,23 @@ ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *progra
                        "the brain or advert has another host; declare one for each");
     if (program->calls > 0)
         return ut_fail(error, UT_BUSY, "the brain cannot be attached in the middle of a decision");
-    ut_status status = UT_OK;
-    for (uint32_t i = 0; status == UT_OK && i < program->brain->input_count; i++) {
+    for (uint32_t i = 0; i < program->brain->input_count; i++) {
         const ut_host_source *bound =
             is_scripted(program, i) ? find(host, program->inputs[i].name, false) : NULL;
-        status = bound ? check_input(program, i, bound->of, error) : UT_OK;
+        if (bound)
+            UT_RETURN_UNLESS_OK(check_input(program, i, bound->of, error));
     }
-    return status;
+    return UT_OK;
 }
 
 ut_status ut_attach_program(ut_lua_host_interface *base, ut_lua_program *program, ut_error *error) {
     ut_lua_host *host = (ut_lua_host *)base;
-    ut_status status = ut_check_program(host, program, error);
-    if (status == UT_OK && !program->attachment.host) {
+    UT_RETURN_UNLESS_OK(ut_check_program(host, program, error));
+    if (!program->attachment.host) {
         ut_lua_attach_after(&program->attachment, &host->programs, program);
         rebind(host, program, 0);
     }
-    return status;
+    return UT_OK;
 }
 
 void ut_detach_program(ut_lua_program *program) {
@@ -196,9 +195,8 @@ static ut_host_source *open_source(ut_lua_host *host, const char *name, bool is_
         memcpy(bound->name, name, strlen(name) + 1);
     }
     ut_binding *binding = &bound->binding;
-    if (column &&
-        !ut_reserve(&host->allocator, (void *)&binding->columns, &binding->column_capacity,
-                    binding->column_count + 1, sizeof(ut_source))) {
+    if (column && !ut_grow(&host->allocator, (void *)&binding->columns, &binding->column_capacity,
+                           binding->column_count + 1, sizeof(ut_source))) {
         if (!known)
             free_source(host, bound);
         return NULL;
@@ -215,31 +213,26 @@ static ut_status rebind_all(const ut_lua_host *host, const ut_host_source *bound
 
 static ut_status check_domain(const ut_lua_host *host, uint64_t key, ut_domain of,
                               ut_error *error) {
-    ut_status status = UT_OK;
     UT_EACH_ATTACHMENT (each, host->programs) {
         const ut_lua_program *program = each->owner;
-        for (uint32_t i = 0; status == UT_OK && i < program->brain->input_count; i++)
+        for (uint32_t i = 0; i < program->brain->input_count; i++)
             if (is_scripted(program, i) && program->inputs[i].name == key)
-                status = check_input(program, i, of, error);
+                UT_RETURN_UNLESS_OK(check_input(program, i, of, error));
     }
-    return status;
+    return UT_OK;
 }
 
 ut_status ut_lua_bind(ut_lua_host *host, const char *name, ut_domain of, ut_source source,
                       ut_error *error) {
-    ut_status status = ut_host_ready(host, "ut_lua_bind", error);
-    if (status != UT_OK)
-        return status;
-    if (!name || (unsigned)of > UT_OF_PAIR)
+    UT_RETURN_UNLESS_OK(ut_host_ready(host, "ut_lua_bind", error));
+    if (!name || !ut_domain_name(of))
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_bind needs a name and a ut_domain");
     const char *flaw = ut_source_flaw(&source, of);
     if (!flaw && !source.fetch && (uint64_t)source.first + source.count > UT_LUA_REGISTERED)
         flaw = "has entities from 2^31 up, which a script cannot use";
     if (flaw)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_bind: input \"%.80s\" %s", name, flaw);
-    status = check_domain(host, ut_name_key(name), of, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(check_domain(host, ut_name_key(name), of, error));
     ut_host_source *bound = open_source(host, name, false, !source.fetch);
     if (!bound)
         return ut_out_of_memory(error);
@@ -250,9 +243,7 @@ ut_status ut_lua_bind(ut_lua_host *host, const char *name, ut_domain of, ut_sour
 
 ut_status ut_lua_bind_targets(ut_lua_host *host, const char *name, ut_targets targets,
                               ut_error *error) {
-    ut_status status = ut_host_ready(host, "ut_lua_bind_targets", error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_host_ready(host, "ut_lua_bind_targets", error));
     if (!name)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_bind_targets: name must not be NULL");
     if (targets.count > UT_MAX_TARGETS || targets.first > UT_LUA_REGISTERED - targets.count)

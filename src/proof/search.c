@@ -46,10 +46,10 @@ static bool is_sooner(const ut_proof *search, uint32_t a, uint32_t b) {
 static void enqueue_box(ut_proof *search, const ut_box *box) {
     const ut_allocator *allocator = &search->circuit->arena.allocator;
     if (search->box_count == UT_MOST_BOXES ||
-        !ut_reserve(allocator, &search->boxes, &search->box_capacity, search->box_count + 1,
-                    sizeof *search->boxes) ||
-        !ut_reserve(allocator, &search->queue, &search->queue_capacity, search->queue_count + 1,
-                    sizeof *search->queue)) {
+        !ut_grow(allocator, &search->boxes, &search->box_capacity, search->box_count + 1,
+                 sizeof *search->boxes) ||
+        !ut_grow(allocator, &search->queue, &search->queue_capacity, search->queue_count + 1,
+                 sizeof *search->queue)) {
         search->verdict = UT_TOO_MANY_BOXES;
         return;
     }

@@ -47,8 +47,7 @@ static bool number_adverts(ut_world *world) {
     ut_arena *arena = &world->advert_arena;
     ut_memo numbers = {0};
     uint32_t capacity = 0;
-    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
-    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;) {
+    UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring)) {
         ut_advert advert = {relation->as.advert.sources, relation->as.advert.action, NULL, 0};
         uint32_t number = ut_memo_number(&numbers, arena, (uintptr_t)advert.sources, advert.action);
         if (!number || !ut_arena_reserve(arena, &world->adverts, &capacity, number, sizeof advert))
@@ -71,8 +70,7 @@ static bool list_advertisers(ut_world *world) {
             ut_take(arena, world->adverts[i].count, sizeof(ut_entity));
     if (!ends || arena->failed)
         return false;
-    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
-    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
         *ends[relation->number]++ = relation->key.object;
     return true;
 }
@@ -99,8 +97,7 @@ bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64
     ut_arena *arena = &world->call_arena;
     uint32_t *places = NULL, count = 0, capacity = 0;
     ut_arena_reset(arena);
-    ut_cursor cursor = ut_relations_about(&world->relations, object);
-    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;) {
+    UT_EACH_RELATION (relation, ut_relations_about(&world->relations, object)) {
         if (relation->key.kind != UT_RELATION_TARGET)
             continue;
         const ut_agent_state *agent = &world->agents[relation->key.slot];
@@ -121,17 +118,14 @@ bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64
 
 ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources *sources,
                              uint32_t action, ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     if (object == UT_NONE || !sources || !sources->brain->offered)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "an advert needs an object and the sources of a brain that is offered");
     if (action >= sources->brain->action_count)
         return ut_fail(error, UT_BAD_ARGUMENT, "the offered brain has no action %lu",
                        (unsigned long)action);
-    if ((status = ut_sources_check(sources, error)) != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_sources_check(sources, error));
     ut_relation_key key = {UT_RELATION_ADVERT, 0, sources->brain->actions[action].key, object};
     ut_relation *relation = ut_relations_find(&world->relations, key);
     if (relation && relation->as.advert.sources == sources)
@@ -147,14 +141,11 @@ ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources
 
 ut_status ut_world_withdraw(ut_world *world, ut_entity object, const char *action,
                             ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     uint64_t name = action ? ut_name_key(action) : 0;
     if (!ut_lose_target(world, object, true, name))
         return ut_out_of_memory(error);
-    ut_cursor cursor = ut_relations_about(&world->relations, object);
-    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, ut_relations_about(&world->relations, object))
         if (relation->key.kind == UT_RELATION_ADVERT && (name == 0 || relation->key.name == name))
             ut_unrelate(world, relation);
     return UT_OK;

@@ -21,8 +21,7 @@ enum {
 
 /* When an agent needs attention. Every tick looks at all of these, so they lie apart. */
 typedef struct ut_schedule {
-    double interval;      /* Between decisions; 0 for every tick. */
-    double next_decision; /* When the interval next makes it due. */
+    double next_decision; /* When its interval next makes it due. */
     /* With `durations`, when its action ends; else when that needs an update. Infinite if idle. */
     double next_update;
     uint32_t flags;
@@ -34,12 +33,10 @@ typedef struct ut_agent_state {
     ut_entity entity;
     uint32_t generation; /* Of the slot. */
     uint32_t relations;  /* The start of its ring. */
-
-    /* Its random draws are hashes of its id and its epoch, so they last until the epoch rises. */
-    uint32_t epoch;
+    uint32_t epoch; /* Its random draws are hashes of this and `id`, and last until it rises. */
     uint64_t id;
     double epoch_started; /* At its first decision; infinite before that. */
-
+    double interval;      /* Between decisions; 0 for every tick. */
     ut_running running;
 } ut_agent_state;
 

@@ -101,9 +101,8 @@ static double next_stagger(ut_world *world) {
 ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent, ut_error *error) {
     if (agent)
         *agent = (ut_agent){0, 0};
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK || (status = check_agent_def(world, def, error)) != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    UT_RETURN_UNLESS_OK(check_agent_def(world, def, error));
     if (world->removed_count > world->order_count / 2 && world->event_count == 0)
         ut_reclaim_slots(world);
     if (!reserve_agent(world))
@@ -120,11 +119,11 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
                                            .entity = def->entity,
                                            .generation = generation,
                                            .id = def->id,
+                                           .interval = def->interval,
                                            .epoch_started = UT_INFINITY,
                                            .running = UT_NOT_RUNNING};
     ut_schedule *schedule = &world->schedules[slot];
-    *schedule = (ut_schedule){
-        .interval = def->interval, .next_update = UT_INFINITY, .place = world->order_count};
+    *schedule = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
     if (def->interval > 0) {
         schedule->next_decision = next_stagger(world);
         schedule->flags = UT_AGENT_WOKEN | UT_AGENT_NEW;
@@ -137,9 +136,7 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
 }
 
 ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     uint32_t slot = ut_slot_of(world, entity);
     if (!ut_lose_target(world, entity, false, 0))
         return ut_out_of_memory(error);

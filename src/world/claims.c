@@ -26,9 +26,7 @@ ut_status ut_world_claim(ut_world *world, ut_agent agent, ut_entity object, cons
                          uint32_t capacity, bool *granted, ut_error *error) {
     if (granted)
         *granted = false;
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (!claim || !granted || object == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "ut_world_claim needs an object, a name and granted");

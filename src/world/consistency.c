@@ -11,8 +11,7 @@ typedef struct relation_counts {
 
 static relation_counts count_ring(const ut_world *world, uint32_t slot, uint32_t first) {
     relation_counts counts = {{0}};
-    ut_cursor cursor = ut_relations_owned(&world->relations, first);
-    for (const ut_relation *each; (each = ut_next_relation(&cursor)) != NULL;) {
+    UT_EACH_RELATION (each, ut_relations_owned(&world->relations, first)) {
         UT_ASSERT(each->key.slot == slot &&
                   ut_relations_find(&world->relations, each->key) == each);
         UT_ASSERT(each->key.object == UT_NONE || ut_world_refers_to(world, each->key.object));

@@ -267,25 +267,23 @@ void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *cap
 }
 
 static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
-                             ut_fault *fault, ut_error *error) {
+                             ut_error *error) {
     ut_block *block = open_job_block(job, scratch, true);
     if (block)
         ut_block_decide(block, ut_mask_first(1));
     if (!block || ut_call_starved(scratch))
         return ut_out_of_memory(error);
     if (ut_mask_any(&block->failed)) {
-        *fault = block->faults[0];
-        return ut_fault_describe(fault, true, error);
+        scratch->fault = block->faults[0];
+        return ut_fault_describe(&scratch->fault, true, error);
     }
     keep_commitment(job, block, 0);
     return ut_block_explain(block, false, report) ? UT_OK : ut_out_of_memory(error);
 }
 
-ut_status ut_world_report(ut_world *world, ut_agent agent, void *context, ut_report *report,
-                          ut_fault *fault, ut_error *error) {
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status != UT_OK)
-        return status;
+ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
+                           ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (!report)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_explain: report must not be NULL");
     if (!ut_refresh_adverts(world))
@@ -295,14 +293,8 @@ ut_status ut_world_report(ut_world *world, ut_agent agent, void *context, ut_rep
     ut_scratch *scratch = ut_world_scratch(world);
     world->phase = UT_PHASE_CALLBACKS;
     ut_begin_world_call(world, scratch, context);
-    status = explain_job(&job, scratch, report, fault, error);
+    ut_status status = explain_job(&job, scratch, report, error);
     ut_call_end(scratch);
     world->phase = UT_PHASE_IDLE;
     return status;
-}
-
-ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
-                           ut_error *error) {
-    ut_fault fault;
-    return ut_world_report(world, agent, context, report, &fault, error);
 }

@@ -99,4 +99,8 @@ static inline ut_relation *ut_next_relation(ut_cursor *cursor) {
     return relation;
 }
 
+#define UT_EACH_RELATION(each, cursor)                                                             \
+    for (ut_cursor each##_cursor = (cursor); each##_cursor.next; each##_cursor.next = 0)           \
+        for (ut_relation * (each); ((each) = ut_next_relation(&each##_cursor)) != NULL;)
+
 #endif

@@ -50,8 +50,8 @@ static void restore_state(restorer *in, const uint64_t *field) {
     schedule->flags = in->flags & (UT_AGENT_WOKEN | UT_AGENT_NEW);
     /* The agent keeps the interval that it was added with, which may be shorter than it was. */
     double next = ut_double_of(field[4]);
-    double latest = in->flags & UT_AGENT_NEW ? 1 : world->now + 2 * schedule->interval;
-    schedule->next_decision = schedule->interval > 0 && next <= latest ? next : 0;
+    double latest = in->flags & UT_AGENT_NEW ? 1 : world->now + 2 * agent->interval;
+    schedule->next_decision = agent->interval > 0 && next <= latest ? next : 0;
 }
 
 static void restore_action(restorer *in, const uint64_t *field) {

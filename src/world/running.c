@@ -57,8 +57,7 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     if (!agent->running.sources)
         return;
     ut_queue_event(world, slot, UT_STOP, reason);
-    ut_cursor cursor = ut_agent_relations(world, slot);
-    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
         if (relation->key.kind == UT_RELATION_CLAIM || relation->key.kind == UT_RELATION_TARGET ||
             ut_is_spent_failure(world, relation))
             ut_unrelate(world, relation);
@@ -110,13 +109,11 @@ void ut_world_set_steps_done(ut_world *world, uint32_t slot, uint32_t steps) {
 }
 
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot) {
-    if (!(world->schedules[slot].flags & UT_AGENT_FORCE_PENDING))
-        return NULL;
-    ut_cursor cursor = ut_agent_relations(world, slot);
-    ut_relation *relation = ut_next_relation(&cursor);
-    while (relation && relation->key.kind != UT_RELATION_FORCED)
-        relation = ut_next_relation(&cursor);
-    return relation;
+    if (world->schedules[slot].flags & UT_AGENT_FORCE_PENDING)
+        UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
+            if (relation->key.kind == UT_RELATION_FORCED)
+                return relation;
+    return NULL;
 }
 
 void ut_drop_force(ut_world *world, uint32_t slot) {
@@ -127,9 +124,7 @@ void ut_drop_force(ut_world *world, uint32_t slot) {
 
 ut_status ut_world_force(ut_world *world, ut_agent agent, const char *action, ut_entity target,
                          ut_error *error) {
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (!action)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_force needs the name of an action");
     const ut_sources *sources = world->agents[agent.slot].sources;
@@ -148,9 +143,7 @@ ut_status ut_world_force(ut_world *world, ut_agent agent, const char *action, ut
 }
 
 ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason, ut_error *error) {
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (reason != UT_DONE && reason != UT_FAILED && reason != UT_INVALID &&
         reason != UT_CANCELLED && reason != UT_ERROR)
         return ut_fail(error, UT_BAD_ARGUMENT,

@@ -155,14 +155,11 @@ static bool may_follow(ut_line_kind kind, ut_line_kind previous) {
 ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save *save,
                        ut_error *error) {
     *save = (ut_save){0};
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     if (!text)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_restore: text must not be NULL");
     text_span rest = {text, text + length};
-    if ((status = unwrap_save(&rest, error)) != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(unwrap_save(&rest, error));
     ut_arena_reset(&world->call_arena);
     if (!read_objects(&world->call_arena, &rest, save))
         return ut_out_of_memory(error);
@@ -201,11 +198,9 @@ static ut_status resolve_objects(ut_save *save, ut_resolve_fn *resolve, void *us
 ut_status ut_world_restore(ut_world *world, const char *text, size_t length, ut_resolve_fn *resolve,
                            void *user, ut_error *error) {
     ut_save save;
-    ut_status status = ut_save_read(world, text, length, &save, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_save_read(world, text, length, &save, error));
     world->phase = UT_PHASE_CALLBACKS;
-    status = resolve_objects(&save, resolve, user, error);
+    ut_status status = resolve_objects(&save, resolve, user, error);
     world->phase = UT_PHASE_IDLE;
     return status == UT_OK ? ut_save_apply(world, &save, error) : status;
 }

@@ -30,21 +30,17 @@ static void mention_object(ut_arena *arena, ut_save *save, ut_line_kind kind, ut
 
 ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error) {
     *save = (ut_save){0};
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     ut_arena *arena = &world->save_arena;
     ut_arena_reset(arena);
     for (uint32_t i = 0; i < world->order_count; i++)
         if (!ut_is_removed(world, world->order[i]))
             mention_object(arena, save, UT_LINE_AGENT, world->agents[world->order[i]].entity);
-    ut_cursor cursor = ut_relations_owned(&world->relations, world->advert_ring);
-    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
         mention_object(arena, save, UT_LINE_ADVERTISER, relation->key.object);
     for (uint32_t i = 0; i < world->order_count; i++) {
         mention_object(arena, save, UT_LINE_TARGET, world->agents[world->order[i]].running.target);
-        cursor = ut_agent_relations(world, world->order[i]);
-        for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+        UT_EACH_RELATION (relation, ut_agent_relations(world, world->order[i]))
             if (!ut_is_spent_failure(world, relation))
                 mention_object(arena, save, UT_LINE_TARGET, relation->key.object);
     }
@@ -130,8 +126,7 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
 }
 
 static void put_ring(save_writer *out, uint32_t first) {
-    ut_cursor cursor = ut_relations_owned(&out->world->relations, first);
-    for (const ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, ut_relations_owned(&out->world->relations, first))
         if (!ut_is_spent_failure(out->world, relation))
             put_relation(out, relation);
 }
@@ -201,9 +196,7 @@ ut_status ut_world_save(ut_world *world, const char **text, size_t *length, ut_e
     *text = NULL;
     *length = 0;
     ut_save save;
-    ut_status status = ut_save_open(world, &save, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_save_open(world, &save, error));
     char *label = ut_take(&world->save_arena, save.count, LABEL);
     if (!label)
         return ut_out_of_memory(error);

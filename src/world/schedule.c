@@ -5,10 +5,9 @@
 #include "world/state.h"
 
 ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error) {
-    ut_status status = ut_agent_ready(world, agent, error);
-    if (status == UT_OK)
-        world->schedules[agent.slot].flags |= UT_AGENT_WOKEN;
-    return status;
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    world->schedules[agent.slot].flags |= UT_AGENT_WOKEN;
+    return UT_OK;
 }
 
 void ut_world_trace(ut_world *world, uint32_t slot) {
@@ -25,23 +24,20 @@ void ut_world_sleep_until(ut_world *world, uint32_t slot, double time) {
         world->schedules[slot].next_update = time;
 }
 
-uint32_t ut_world_due_updates(const ut_world *world, uint32_t *place,
-                              uint32_t bounds[UT_UPDATE_BOUNDS]) {
+bool ut_world_next_due(const ut_world *world, ut_slot_range *range) {
     const uint32_t *order = world->order, end = world->order_count;
     const ut_schedule *schedules = world->schedules;
     const double now = world->now;
-    size_t i = *place, count = 0;
-    while (i < end && count < UT_UPDATE_BOUNDS) {
-        uint32_t slot = order[i++];
-        if (!ut_expired(now, schedules[slot].next_update))
-            continue;
-        bounds[count++] = slot++;
-        for (; i < end && order[i] == slot && ut_expired(now, schedules[slot].next_update); i++)
-            slot++;
-        bounds[count++] = slot - 1;
-    }
-    *place = (uint32_t)i;
-    return (uint32_t)count;
+    size_t i = range->place;
+    while (i < end && !ut_expired(now, schedules[order[i]].next_update))
+        i++;
+    if (i == end)
+        return false;
+    uint32_t first = order[i++], next = first + 1;
+    for (; i < end && order[i] == next && ut_expired(now, schedules[next].next_update); i++)
+        next++;
+    *range = (ut_slot_range){first, next - 1, (uint32_t)i};
+    return true;
 }
 
 /* Forced agents go first, so that the others see their claims. Returns how many there are. */
@@ -84,8 +80,8 @@ static void queue_due(ut_world *world) {
 }
 
 /* A decision that comes early leaves the rhythm alone, and missed ones are not made up for. */
-static double next_decision(const ut_schedule *schedule, double now) {
-    double due = schedule->next_decision, interval = schedule->interval;
+static double next_decision(const ut_schedule *schedule, double interval, double now) {
+    double due = schedule->next_decision;
     if (schedule->flags & UT_AGENT_NEW)
         return now + interval * (1 - due);
     if (!ut_expired(now, due))
@@ -142,17 +138,17 @@ static agent_batch *find_batches(ut_world *world, uint32_t *count) {
 
 static bool cut_mixed_jobs(ut_world *world) {
     ut_tick *tick = &world->tick;
-    ut_traced_decision **link = &tick->result.traced;
+    ut_traced_decision **tail = &tick->result.traced;
     uint32_t count = 0;
     agent_batch *batches = find_batches(world, &count);
     if (!batches)
         return false;
     for (uint32_t i = 0, first = 0; i < count; first += batches[i++].count) {
         batches[i].end = first;
-        *link = batches[i].traced ? ut_take_zeroed(&tick->arena, 1, sizeof **link) : NULL;
-        if (!cut_jobs(world, batches[i].sources, tick->positions + first, batches[i].count, *link))
+        *tail = batches[i].traced ? ut_take_zeroed(&tick->arena, 1, sizeof **tail) : NULL;
+        if (!cut_jobs(world, batches[i].sources, tick->positions + first, batches[i].count, *tail))
             return false;
-        link = *link ? &(*link)->next : link;
+        tail = *tail ? &(*tail)->next : tail;
     }
     for (uint32_t i = 0; i < tick->count; i++)
         tick->positions[batches[tick->proposals[i].choice.action].end++] = i;
@@ -169,13 +165,13 @@ static bool take_from_queue(ut_world *world) {
     const ut_sources *sources = world->agents[world->queue[0]].sources;
     bool mixed = world->tracing;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t slot = world->queue[i];
-        ut_schedule *schedule = &world->schedules[slot];
-        if (schedule->interval > 0)
-            schedule->next_decision = next_decision(schedule, world->now);
+        const ut_agent_state *agent = &world->agents[world->queue[i]];
+        ut_schedule *schedule = &world->schedules[world->queue[i]];
+        if (agent->interval > 0)
+            schedule->next_decision = next_decision(schedule, agent->interval, world->now);
         schedule->flags &= ~(uint32_t)(UT_AGENT_QUEUED | UT_AGENT_WOKEN | UT_AGENT_NEW);
         tick->positions[i] = i;
-        mixed |= world->agents[slot].sources != sources;
+        mixed |= agent->sources != sources;
     }
     if (mixed ? cut_mixed_jobs(world) : cut_jobs(world, sources, tick->positions, count, NULL))
         return true;

@@ -57,9 +57,10 @@ static bool move_action(ut_world *world, uint32_t slot, const ut_sources *source
 
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                         ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK || (status = ut_check_agent_sources(to, error)) != UT_OK || from == to)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    UT_RETURN_UNLESS_OK(ut_check_agent_sources(to, error));
+    if (from == to)
+        return UT_OK;
     size_t events = 0, relations = 0;
     for (uint32_t i = 0; i < world->order_count; i++) {
         const ut_agent_state *agent = &world->agents[world->order[i]];

@@ -13,9 +13,7 @@ ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *job
                         ut_error *error) {
     if (jobs)
         *jobs = 0;
-    ut_status status = ut_world_ready(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     if (!ut_is_time_span(dt))
         return ut_fail(error, UT_BAD_ARGUMENT, "tick: dt must be from 0 to 1e15, got %g", dt);
     assert_consistent_if_small(world);
@@ -69,10 +67,9 @@ ut_status ut_check_job(const char *caller, uint32_t job, uint32_t jobs, uint32_t
 }
 
 ut_status ut_tick_job(ut_world *world, uint32_t job, uint32_t worker, ut_error *error) {
-    ut_status status = check_ticking(world, error);
-    if (status != UT_OK || (status = ut_check_job("ut_tick_job", job, world->tick.job_count, worker,
-                                                  world->worker_count, error)) != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(check_ticking(world, error));
+    UT_RETURN_UNLESS_OK(ut_check_job("ut_tick_job", job, world->tick.job_count, worker,
+                                     world->worker_count, error));
     if (world->workers[worker].working)
         return ut_fail(error, UT_BUSY, "ut_tick_job: worker %lu is in the middle of another job",
                        (unsigned long)worker);
@@ -185,9 +182,7 @@ static void end_durations(ut_world *world) {
 }
 
 ut_status ut_tick_end(ut_world *world, ut_error *error) {
-    ut_status status = check_ticking(world, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(check_ticking(world, error));
     for (uint32_t i = 0; i < world->worker_count; i++)
         if (world->workers[i].working)
             return ut_fail(error, UT_BUSY, "ut_tick_end: a job is still running; wait for it");
@@ -210,8 +205,8 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
 }
 
 ut_status ut_world_tick(ut_world *world, double dt, void *context, ut_error *error) {
-    ut_status status = ut_tick_begin(world, dt, context, NULL, error);
-    return status == UT_OK ? ut_tick_end(world, error) : status;
+    UT_RETURN_UNLESS_OK(ut_tick_begin(world, dt, context, NULL, error));
+    return ut_tick_end(world, error);
 }
 
 const ut_tick_result *ut_world_tick_result(const ut_world *world) {

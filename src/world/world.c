@@ -113,20 +113,20 @@ static ut_status check_agent_handle(const ut_world *world, ut_agent agent, ut_er
 }
 
 ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error) {
-    ut_status status = ut_world_ready(world, error);
-    return status == UT_OK ? check_agent_handle(world, agent, error) : status;
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    return check_agent_handle(world, agent, error);
 }
 
 ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_activity *activity,
                            float *score, ut_error *error) {
     if (!world)
         return refuse_null_world(error);
-    ut_status status = check_agent_handle(world, agent, error);
-    if (status == UT_OK && activity)
+    UT_RETURN_UNLESS_OK(check_agent_handle(world, agent, error));
+    if (activity)
         *activity = ut_running_activity(&world->agents[agent.slot].running);
-    if (status == UT_OK && score)
+    if (score)
         *score = world->agents[agent.slot].running.score;
-    return status;
+    return UT_OK;
 }
 
 bool ut_make_room(ut_world *world, size_t events, size_t relations) {
@@ -165,6 +165,6 @@ void ut_unrelate(ut_world *world, ut_relation *relation) {
 }
 
 void ut_unrelate_all(ut_world *world, ut_cursor cursor) {
-    for (ut_relation *relation; (relation = ut_next_relation(&cursor)) != NULL;)
+    UT_EACH_RELATION (relation, cursor)
         ut_unrelate(world, relation);
 }

@@ -56,23 +56,20 @@ void ut_world_set_steps_done(ut_world *world, uint32_t slot, uint32_t steps);
  * or else from the time given here. */
 void ut_world_sleep_until(ut_world *world, uint32_t slot, double time);
 
-/* Lists the agents that are due an update, in the order added, as the first and last slots of
- * ranges: there is often just one, however many agents. Returns how many numbers it wrote; if
- * they fill `bounds`, there may be more. Start `*place` at 0. */
-enum { UT_UPDATE_BOUNDS = 64 };
-uint32_t ut_world_due_updates(const ut_world *world, uint32_t *place,
-                              uint32_t bounds[UT_UPDATE_BOUNDS]);
+/* Finds the next agents, in the order added, that are due an update and have consecutive slots.
+ * There is often just one such range, however many agents. Zero it to start. */
+typedef struct ut_slot_range {
+    uint32_t first, last, place;
+} ut_slot_range;
+bool ut_world_next_due(const ut_world *world, ut_slot_range *range);
 
 /* Has the coming tick report the decision of an agent, or of all for 0. */
 void ut_world_trace(ut_world *world, uint32_t slot);
 
-/* These two stay where they are for the world's life. The scratch is worker 0's. */
+/* These two stay where they are for the world's life. The scratch is worker 0's, and has the
+ * fault when ut_world_explain gives UT_BAD_INPUT. */
 const ut_tick_result *ut_world_tick_result(const ut_world *world);
 ut_scratch *ut_world_scratch(const ut_world *world);
-
-/* ut_world_explain, which on UT_BAD_INPUT also gives the fault. */
-ut_status ut_world_report(ut_world *world, ut_agent agent, void *context, ut_report *report,
-                          ut_fault *fault, ut_error *error);
 
 /* Raises the number of workers to at least `count`. New ones work in `allocator`, and join a tick
  * that is under way with a NULL context. */

@@ -1,5 +1,5 @@
--- Under LuaJIT, calls one callback for all the rows of a request from src/binding/fetch/callbacks.c. Each
--- callback has its own copy of the loop, since the compiler fits a loop to the one that it calls.
+-- Under LuaJIT, calls one callback for all the rows of a request (src/binding/fetch/callbacks.c).
+-- Each callback has its own copy of the loop, since the compiler fits a loop to the one it calls.
 
 local ffi = require "utility.decide.ffi"
 

@@ -89,12 +89,11 @@ local WORDS = {
 }
 
 ---The function that the binding calls to add a message to a call's list of them.
----@param inputs utility.decide.Source[]
----@param lists utility.decide.Source[]
+---@param sources utility.decide.Source[]
 ---@return fun(value: any, messages: any[]?, number: integer, kind: integer): any[]
-function failure.recorder(inputs, lists)
+function failure.recorder(sources)
   return function(value, messages, number, kind)
-    local source = inputs[number] or lists[number - #inputs] or SELECTOR
+    local source = sources[number] or SELECTOR
     local words = WORDS[core.names.failures[kind]](source, value)
     messages = messages or {}
     messages[#messages + 1] = words and source.label .. ": " .. words or value

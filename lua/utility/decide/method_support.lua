@@ -15,70 +15,44 @@ local support = {
   wrap_report = report.wrap,
 }
 
----@param method string
----@param format string
----@param ... any
----@return string
-local function complaint(method, format, ...)
-  return ("brain:%s: "):format(method) .. format:format(...)
-end
-
----@param method string
 ---@param options any
+---@param method string
 ---@return string
-function support.bad_options(method, options)
+local function bad_options(options, method)
   if type(options) ~= "table" then
-    return complaint(method, "options must be a table, got %s", text.quote(options))
+    return "options must be a table, got " .. text.quote(options)
   end
   local names = method == "decide_all" and BATCH_OPTIONS or ONE_OPTIONS
   local cure = "; the options are " .. table.concat(names, ", ")
   for _, key in ipairs(text.sorted_keys(options)) do
     if key ~= text.nearest(key, names, 0) then
       local hint = text.did_you_mean(key, names) or cure .. ", and your own values go in context"
-      return complaint(method, "unknown option %s%s", text.quote(key), hint)
+      return "unknown option " .. text.quote(key) .. hint
     end
   end
   local seed = rawget(options, "seed")
   if seed ~= nil and (type(seed) ~= "number" or seed % 1 ~= 0 or math.abs(seed) >= 2 ^ 63) then
-    return complaint(method, "seed must be a whole number, got %s", text.quote(seed))
+    return "seed must be a whole number, got " .. text.quote(seed)
   end
-  return complaint(method, "options must have names%s", cure)
+  return "options must have names" .. cure
 end
 
----@param method string
----@param names string[]
----@param current any
----@return string
-function support.bad_current(method, names, current)
-  local hint = text.did_you_mean(current, names) or ""
-  return complaint(
-    method,
-    "current must name one of its actions, got %s%s",
-    text.quote(current),
-    hint
-  )
-end
+local RULES = {
+  agent = "the agent must be a table, a userdata or an id",
+  count = "n must be a whole number from 0, or nil for all",
+  current = "current must name one of its actions",
+}
 
 ---@param method string
----@param agent any
+---@param argument "options"|"agent"|"count"|"current"
+---@param given any
+---@param actions string[]
 ---@return string
-function support.bad_agent(method, agent)
-  return complaint(
-    method,
-    "the agent must be a table, a userdata or an id, got %s",
-    text.quote(agent)
-  )
-end
-
----@param method string
----@param count any
----@return string
-function support.bad_count(method, count)
-  return complaint(
-    method,
-    "n must be a whole number from 0, or nil for all, got %s",
-    text.quote(count)
-  )
+function support.refusal(method, argument, given, actions)
+  local hint = argument == "current" and text.did_you_mean(given, actions) or ""
+  local words = argument == "options" and bad_options(given, method)
+    or ("%s, got %s%s"):format(RULES[argument], text.quote(given), hint)
+  return ("brain:%s: %s"):format(method, words)
 end
 
 ---@param entries utility.decide.Entering
@@ -87,7 +61,7 @@ end
 ---@return integer|string count Or the message.
 function support.enter_agents(entries, agents)
   local entities, count = lists.enter(entries, agents)
-  return entities, entities and count or complaint("decide_all", "agents %s", count)
+  return entities, entities and count or "brain:decide_all: agents " .. count
 end
 
 ---@param current any
@@ -96,8 +70,7 @@ end
 ---@return table? score
 function support.open_current(current)
   if type(current) ~= "table" or type(current.action) ~= "table" then
-    return nil,
-      complaint("decide_all", "current must be an earlier result, got %s", text.quote(current))
+    return nil, "brain:decide_all: current must be an earlier result, got " .. text.quote(current)
   end
   local target = type(current.target) == "table" and current.target or {}
   return current.action, target, target
@@ -113,7 +86,7 @@ function support.open_out(out, agents)
   for i, key in ipairs(RESULT_KEYS) do
     local list = type(out) == "table" and (out[key] or {})
     if type(list) ~= "table" or seen[list] or rawequal(list, agents) then
-      return nil, complaint("decide_all", "out must be an earlier result or an empty table")
+      return nil, "brain:decide_all: out must be an earlier result or an empty table"
     end
     columns[i], seen[list] = list, true
   end

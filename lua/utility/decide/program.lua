@@ -8,6 +8,7 @@ local loops = require "utility.decide.callback_loops"
 local readers = require "utility.decide.readers"
 local runs = require "utility.decide.callback_runs"
 local support = require "utility.decide.method_support"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 ---An input of the plan, a coordinate or a list, as the binding reads it.
@@ -106,18 +107,17 @@ local function source_of_list(list)
   return source
 end
 
----The plan's lists in the order of their first use, as the core has them.
+---Adds the plan's lists in the order of their first use, as the core has them.
+---@param sources utility.decide.Source[]
 ---@param plan utility.Plan
----@return utility.decide.Source[]
-local function lists_of(plan)
-  local sources, seen = {}, {}
+local function add_lists(sources, plan)
+  local seen = {}
   for _, action in ipairs(plan.actions) do
     local list = plan.lists[action.list]
     if list and not seen[list] then
       seen[list], sources[#sources + 1] = true, source_of_list(list)
     end
   end
-  return sources
 end
 
 ---@param registry utility.decide.Entering
@@ -129,27 +129,25 @@ end
 
 ---@param plan utility.Plan
 ---@param metatable table
----@param payload table What `core.unbox` gives back.
+---@param contents table What `core.unbox` gives back.
 ---@return userdata? program
 ---@return string? message
-function program.new(plan, metatable, payload)
-  local inputs = sources_of(plan)
-  local lists, names = lists_of(plan), {}
-  for i, action in ipairs(plan.actions) do
-    names[i] = action.name
-  end
+function program.new(plan, metatable, contents)
+  local sources = sources_of(plan)
+  local input_count = #sources
+  add_lists(sources, plan)
   -- In the order of UT_REF_* and UT_SOURCE_* in src/binding/fetch/program.h.
   ---@type any[]
   local refs = {
-    payload,
+    contents,
     false,
-    names,
+    tables.names(plan.actions),
     STRINGS,
     plan.select.choose and readers.selector(plan.select.choose) or false,
-    core.select,
+    core.ask_selector,
     identify,
     enter_list,
-    failure.recorder(inputs, lists),
+    failure.recorder(sources),
     core.mark,
     core.mark_or_trace,
     runs.new_results,
@@ -158,17 +156,14 @@ function program.new(plan, metatable, payload)
     runs.of_own_targets,
     runs.of_own_pairs,
   }
-  for _, sources in ipairs { inputs, lists } do
-    for _, source in ipairs(sources) do
-      refs[#refs + 1] = source.read or false
-      refs[#refs + 1] = source.keys or source.field and source.field.table or false
-      refs[#refs + 1] = source.keys and source.keys[1] or false
-      refs[#refs + 1] = source.values or false
-      refs[#refs + 1] = loops.of(source)
-    end
+  for _, source in ipairs(sources) do
+    refs[#refs + 1] = source.read or false
+    refs[#refs + 1] = source.keys or source.field and source.field.table or false
+    refs[#refs + 1] = source.keys and source.keys[1] or false
+    refs[#refs + 1] = source.values or false
+    refs[#refs + 1] = loops.of(source)
   end
-  local compiled, message =
-    core.program(plan, metatable, refs, { inputs = inputs, lists = lists, ffi = ffi })
+  local compiled, message = core.program(plan, metatable, refs, sources, input_count, ffi)
   if not compiled then
     return nil, message
   end
@@ -190,7 +185,7 @@ end
 program.is_alive = core.is_alive
 
 ---Has the host that supplies one program, if any, supply another.
----@type fun(from: userdata, heir: userdata): string?
+---@type fun(from: userdata, to: userdata): string?
 program.inherit = core.inherit
 
 return program

@@ -1,5 +1,6 @@
 -- The functions through which the binding reads one field, lists targets, or asks a selector.
 
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local readers = {}
@@ -80,11 +81,7 @@ end
 ---@return fun(candidates: utility.Candidate[], agent: any, context: any): integer
 function readers.selector(choose)
   return function(candidates, agent, context)
-    local offered = {}
-    for i, candidate in ipairs(candidates) do
-      offered[i] = candidate
-    end
-    local chosen = choose(offered, agent, context)
+    local chosen = choose(tables.slice(candidates, 1), agent, context)
     local like
     for i, candidate in ipairs(type(chosen) == "table" and candidates or {}) do
       if rawequal(candidate, chosen) then

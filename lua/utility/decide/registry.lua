@@ -9,9 +9,9 @@ local REGISTERED = 0x80000000
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
--- A swept object that is still in some list comes back, and should have the same draws. A weak table
--- alone would grow without end under churn, since its size delays the collection that empties it.
-local MOST_SWEPT = 1024
+-- A forgotten object that is still in some list comes back, and should have the same draws. A weak
+-- table alone would grow without end under churn, as its size delays the collection that empties it.
+local MOST_UNUSED = 1024
 local WEAK_KEYS = { __mode = "k" }
 local NOTHING = {}
 
@@ -33,9 +33,9 @@ local floor, type = math.floor, type
 ---@field private entities table<any, integer> By identity.
 ---@field private identities any[] By slot.
 ---@field private serials (number|false)[] By slot.
----@field private swept table<any, number> The serials of objects that were swept lately.
----@field private swept_earlier table<any, number>
----@field private swept_count integer
+---@field private unused table<any, number> The serials of objects lately forgotten as unused.
+---@field private unused_earlier table<any, number>
+---@field private unused_count integer
 ---@field private next_serial { target: number, agent: number }
 ---@field private free integer[]
 ---@field private slots integer The highest ever used.
@@ -57,21 +57,15 @@ function registry.new(identify, forget_addresses)
     known = identify and NOTHING or entities,
     identities = {},
     serials = {},
-    swept = NOTHING,
-    swept_earlier = NOTHING,
-    swept_count = MOST_SWEPT,
+    unused = NOTHING,
+    unused_earlier = NOTHING,
+    unused_count = MOST_UNUSED,
     next_serial = { target = FIRST_SERIAL, agent = FIRST_AGENT_SERIAL },
     free = {},
     buffer = {},
     count = 0,
     slots = 0,
   }, Registry)
-end
-
----@param value any
----@return boolean
-local function is_own_entity(value)
-  return type(value) == "number" and value >= 0 and value < REGISTERED and value % 1 == 0
 end
 
 ---@private
@@ -98,7 +92,7 @@ function Registry:serial(identity, series)
   if type(identity) == "number" or type(identity) == "string" then
     return false
   end
-  local serial = self.swept[identity] or self.swept_earlier[identity]
+  local serial = self.unused[identity] or self.unused_earlier[identity]
   if not serial then
     serial = self.next_serial[series]
     self.next_serial[series] = serial + 1
@@ -127,31 +121,27 @@ function Registry:add(value, identity, series)
   return REGISTERED + slot
 end
 
+---@param value any
+---@return integer? entity
+---@return any identity
+function Registry:find(value)
+  local identity = self:identity(value)
+  local is_own = type(value) == "number" and value >= 0 and value < REGISTERED and value % 1 == 0
+  return is_own and identity == value and floor(value) or self.entities[identity], identity
+end
+
 ---The entity of a value, which is given one if need be. The newest value with an id stands for it.
 ---@param value any Not nil, false or NaN.
 ---@param series? "target"|"agent"
 ---@return integer
 function Registry:enter(value, series)
-  local identity = self:identity(value)
-  if is_own_entity(value) and identity == value then
-    return floor(value)
-  end
-  local entity = self.entities[identity]
+  local entity, identity = self:find(value)
   if not entity then
     return self:add(value, identity, series or "target")
+  elseif entity >= REGISTERED then
+    self.objects[entity - REGISTERED] = value
   end
-  self.objects[entity - REGISTERED] = value
   return entity
-end
-
----@param value any
----@return integer?
-function Registry:find(value)
-  local identity = self:identity(value)
-  if is_own_entity(value) and identity == value then
-    return floor(value)
-  end
-  return self.entities[identity]
 end
 
 ---@param entity integer
@@ -204,16 +194,17 @@ function Registry:forget(entity)
   end
 end
 
----Forgets every value whose entity is not held.
----@param is_held fun(entity: integer): any
-function Registry:sweep(is_held)
-  if self.swept_count >= MOST_SWEPT then
-    self.swept, self.swept_earlier, self.swept_count = setmetatable({}, WEAK_KEYS), self.swept, 0
+---Forgets every value whose entity is not used.
+---@param is_used fun(entity: integer): any
+function Registry:forget_unused(is_used)
+  if self.unused_count >= MOST_UNUSED then
+    self.unused, self.unused_earlier, self.unused_count =
+      setmetatable({}, WEAK_KEYS), self.unused, 0
   end
   for slot = self.slots, 1, -1 do
     local identity = self.identities[slot]
-    if identity and not is_held(REGISTERED + slot) then
-      self.swept[identity], self.swept_count = self.serials[slot] or nil, self.swept_count + 1
+    if identity and not is_used(REGISTERED + slot) then
+      self.unused[identity], self.unused_count = self.serials[slot] or nil, self.unused_count + 1
       self:forget(REGISTERED + slot)
     end
   end
@@ -236,7 +227,7 @@ function registry.for_calls(numbering)
     objects = {},
     known = {},
     buffer = {},
-    enter = core.enter_briefly,
+    enter = core.enter_for_call,
     key = key_in_call,
   }
 end

@@ -84,4 +84,17 @@ function errors.deliver(state)
   end
 end
 
+---A file's troubles must not stop a game: they go to `on_error`, or else to standard error.
+---@param handle utility.Recorder|utility.Watcher What the game was given.
+---@param on_error? fun(message: string)
+---@param message string
+function errors.complain(handle, on_error, message)
+  handle.error = message
+  if on_error then
+    on_error(message)
+  else
+    io.stderr:write("utility: ", message, "\n")
+  end
+end
+
 return errors

@@ -9,11 +9,14 @@ local states = require "utility.world.state"
 
 local hooks = {}
 
--- In the order of ut_reason, from 0.
-local REASONS =
-  { "done", "failed", "replaced", "invalid", "target_lost", "cancelled", "removed", "error" }
+local REASONS = require("utility.core").names.reasons
 
-hooks.DONE, hooks.FAILED, hooks.INVALID, hooks.CANCELLED, hooks.ERROR = 0, 1, 3, 5, 7
+---The `ut_reason` of each name.
+---@type table<string, integer>
+local reason_number = {}
+for i, name in ipairs(REASONS) do
+  reason_number[name] = i - 1
+end
 
 local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
@@ -21,8 +24,10 @@ local MOST_PER_EVENT = 3 * ENTRY
 
 local idle, next_event, sleep_until = states.idle, core.next_event, core.sleep_until
 
+---@alias utility.world.Job fun(state: utility.world.State, agent: any, target: any, ...: any)
+
 ---@param state utility.world.State
----@param job function
+---@param job utility.world.Job
 ---@param slot integer
 ---@param first any
 ---@param second any
@@ -36,14 +41,21 @@ local function enqueue(state, job, slot, first, second)
   end
 end
 
+---@param state utility.world.State
+---@param slot integer
+---@param reason string
+function hooks.stop(state, slot, reason)
+  core.finish(state.handle, slot, reason_number[reason])
+  hooks.collect(state)
+end
+
 ---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
 ---@param state utility.world.State
 ---@param slot integer
----@param reason integer
-function hooks.conclude(state, slot, reason)
+---@param reason string
+function hooks.finish(state, slot, reason)
   if state.actions[slot] and not state.starting[slot] then
-    core.finish(state.handle, slot, reason)
-    hooks.collect(state)
+    hooks.stop(state, slot, reason)
   end
 end
 
@@ -53,7 +65,7 @@ end
 ---@param agent? any Default: the slot's.
 function hooks.fail(state, slot, message, agent)
   errors.add(state, message, agent or state.agents[slot])
-  hooks.conclude(state, slot, hooks.ERROR)
+  hooks.finish(state, slot, "error")
 end
 
 ---@param state utility.world.State
@@ -106,17 +118,15 @@ function hooks.activate(state, slot)
   end
   state.updates[slot] = function(agent, target, dt, context)
     if not valid(agent, target, context) then
-      hooks.conclude(state, slot, hooks.INVALID)
+      hooks.finish(state, slot, "invalid")
     elseif body and state.updates[slot] ~= idle then
       return body(agent, target, dt, context)
     end
   end
 end
 
----@param state utility.world.State
----@param _agent any The slot may have a new one by now.
----@param _target any
----@param slot integer
+---The slot may have a new agent by now.
+---@type utility.world.Job
 local function run_start(state, _agent, _target, slot)
   if not state.starting[slot] then
     return
@@ -124,26 +134,19 @@ local function run_start(state, _agent, _target, slot)
   local agent, start = state.agents[slot], state.actions[slot].start
   state.activating = slot
   hooks.activate(state, slot)
-  state.activating, state.starting[slot], state.culprit, state.culprit_slot =
+  state.activating, state.starting[slot], state.hook_agent, state.hook_slot =
     false, false, agent, slot
   if start then
     start(agent, state.targets[slot] or nil, state.context)
   end
 end
 
----@param state utility.world.State
----@param agent any
----@param target any
----@param stop function
----@param reason string
+---@type utility.world.Job
 local function run_stop(state, agent, target, stop, reason)
   stop(agent, target, reason, state.context)
 end
 
----@param _state utility.world.State
----@param _agent any
----@param _target any
----@param running utility.world.Routine
+---@type utility.world.Job
 local function run_close(_state, _agent, _target, running)
   routine.close(running)
 end
@@ -151,7 +154,7 @@ end
 ---An action that is stopped while its start is still queued has neither hook run.
 ---@param state utility.world.State
 ---@param slot integer
----@param reason integer
+---@param reason string
 local function follow_stop(state, slot, reason)
   local action = not state.starting[slot] and state.actions[slot]
   local running, brain = state.routines[slot], state.brains[slot]
@@ -159,11 +162,11 @@ local function follow_stop(state, slot, reason)
     state.routines[slot] = nil
     enqueue(state, run_close, slot, running, false)
   end
-  if action and action.effects and reason == hooks.DONE and brain and brain.plan.simulate_goals then
+  if action and action.effects and reason == "done" and brain and brain.plan.simulate_goals then
     enqueue(state, goals.effects, slot, brain.plan, state.owners[slot].effects[action.name])
   end
   if action and action.stop then
-    enqueue(state, run_stop, slot, action.stop, REASONS[reason + 1])
+    enqueue(state, run_stop, slot, action.stop, reason)
   end
   state.actions[slot], state.owners[slot], state.targets[slot] = false, false, false
   state.starting[slot], state.updates[slot] = false, idle
@@ -178,7 +181,7 @@ local function follow_start(state, slot, owner, action, target)
   state.actions[slot], state.owners[slot] = action, owner
   state.targets[slot] = target and state.registry:value(target) or false
   -- In a hook this is a restore, and the hook's own result must not end the new action.
-  if state.hooking or action.start or action.valid or not action.update then
+  if state.running_hooks or action.start or action.valid or not action.update then
     state.starting[slot] = true
     enqueue(state, run_start, slot, slot, false)
   else
@@ -200,7 +203,7 @@ function hooks.collect(state)
     if not slot then
       return
     elseif reason then
-      follow_stop(state, slot, reason)
+      follow_stop(state, slot, REASONS[reason + 1])
     else
       local owner = state.uses[key]
       follow_start(state, slot, owner, owner.plan.actions[number], target)
@@ -215,13 +218,13 @@ local function run_queue(state)
     local at = state.head
     local agent, target, first, second = queue[at + 2], queue[at + 3], queue[at + 4], queue[at + 5]
     queue[at + 2], queue[at + 3], queue[at + 4], queue[at + 5] = false, false, false, false
-    state.head, state.culprit, state.culprit_slot = at + ENTRY, agent, false
+    state.head, state.hook_agent, state.hook_slot = at + ENTRY, agent, false
     queue[at + 1](state, agent, target or nil, first, second)
   end
-  state.head, state.tail, state.culprit = 0, 0, false
+  state.head, state.tail, state.hook_agent = 0, 0, false
 end
 
----Runs all that is queued, and all that this queues. The caller has set `hooking`.
+---Runs all that is queued, and all that this queues. The caller has set `running_hooks`.
 ---@param state utility.world.State
 function hooks.drain(state)
   while state.tail > 0 do
@@ -232,9 +235,9 @@ function hooks.drain(state)
       enqueue(state, run_start, slot, slot, false)
       error(errors.thrown(message), 0)
     elseif not ok then
-      errors.add(state, message, state.culprit)
-      if state.culprit_slot then
-        hooks.conclude(state, state.culprit_slot, hooks.ERROR)
+      errors.add(state, message, state.hook_agent)
+      if state.hook_slot then
+        hooks.finish(state, state.hook_slot, "error")
       end
     end
   end
@@ -242,16 +245,16 @@ end
 
 ---@param state utility.world.State
 local function drain_alone(state)
-  state.hooking = true
+  state.running_hooks = true
   hooks.drain(state)
-  state.hooking = false
+  state.running_hooks = false
 end
 
 ---After a change from outside: runs its hooks and reports their errors, unless a hook or a tick is
 ---under way, which will.
 ---@param state utility.world.State
 function hooks.flush(state)
-  if state.hooking or state.tail == 0 then
+  if state.running_hooks or state.tail == 0 then
     return
   end
   states.rethrow(state.clear.hooks, xpcall(drain_alone, state.clear.hooks, state))

@@ -1,6 +1,7 @@
 -- What a world holds: agents with their brains, and objects with their adverts. Each change goes to
 -- the core first, then takes its events, and only then lets go of what it no longer needs. A
--- finaliser that broke in could drop a program that the core still has, so each is exclusive.
+-- finaliser that broke in could drop a program that the core still has, so call each through
+-- `states.exclusively`; `remove` and `swap` do that themselves.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world
@@ -10,6 +11,7 @@ local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
 local program = require "utility.decide.program"
 local states = require "utility.world.state"
+local tables = require "utility.tables"
 local value = require "utility.declare.value"
 
 local members = {}
@@ -31,7 +33,7 @@ end
 ---@param agent any
 ---@param brain userdata
 ---@param interval number
-local function add(state, agent, brain, interval)
+function members.add(state, agent, brain, interval)
   local entity = state.registry:enter(agent, "agent")
   local key = state.registry:key(entity)
   local use = states.use(state, brain, value.spec(brain).plan)
@@ -40,14 +42,6 @@ local function add(state, agent, brain, interval)
   use.count = use.count + 1
   state.agents[slot], state.slots = agent, math.max(state.slots, slot)
   set_brain(state, slot, use)
-end
-
----@param state utility.world.State
----@param agent any
----@param brain userdata
----@param interval number
-function members.add(state, agent, brain, interval)
-  states.exclusively(state, add, state, agent, brain, interval)
 end
 
 ---@param state utility.world.State
@@ -93,7 +87,7 @@ end
 function members.remove(state, entity)
   local agent = states.exclusively(state, remove, state, entity)
   if agent then
-    observe.tell(state, "removed", agent)
+    observe.notify(state, "removed", agent)
   end
   hooks.flush(state)
 end
@@ -119,7 +113,7 @@ end
 ---@param state utility.world.State
 ---@param object any
 ---@param action utility.Action
-local function advertise(state, object, action)
+function members.advertise(state, object, action)
   local advert = compiled(action)
   local entity, name = state.registry:enter(object), advert.plan.name --[[@as string]]
   local use, adverts = states.use(state, advert.program, advert.plan), state.adverts[entity] or {}
@@ -140,28 +134,12 @@ local function advertise(state, object, action)
 end
 
 ---@param state utility.world.State
----@param object any
----@param action utility.Action
-function members.advertise(state, object, action)
-  states.exclusively(state, advertise, state, object, action)
-  hooks.flush(state)
-end
-
----@param state utility.world.State
----@param entity integer
----@param name? string
-local function withdraw(state, entity, name)
-  core.withdraw(state.handle, entity, name)
-  hooks.collect(state)
-  release_adverts(state, entity, name)
-end
-
----@param state utility.world.State
 ---@param entity integer
 ---@param name? string
 function members.withdraw(state, entity, name)
-  states.exclusively(state, withdraw, state, entity, name)
-  hooks.flush(state)
+  core.withdraw(state.handle, entity, name)
+  hooks.collect(state)
+  release_adverts(state, entity, name)
 end
 
 ---Gives the actions that survived a swap their new code.
@@ -169,13 +147,10 @@ end
 ---@param from utility.world.Use
 ---@param to utility.world.Use
 local function move_actions(state, from, to)
-  local heirs = {}
-  for _, action in ipairs(to.plan.actions) do
-    heirs[action.name] = action
-  end
+  local new_actions = tables.by_name(to.plan.actions)
   for slot = 1, state.slots do
     if state.owners[slot] == from then
-      state.actions[slot], state.owners[slot] = heirs[state.actions[slot].name], to
+      state.actions[slot], state.owners[slot] = new_actions[state.actions[slot].name], to
       local running = state.routines[slot]
       if running and running.step == 1 and not running.thread then
         state.routines[slot] = nil
@@ -212,9 +187,9 @@ end
 ---@param new userdata
 function members.swap(state, old, new)
   states.exclusively(state, swap, state, old, new)
-  observe.tell(state, "swapped", old, new)
+  observe.notify(state, "swapped", old, new)
   hooks.flush(state)
-  if not state.hooking then
+  if not state.running_hooks then
     errors.deliver(state)
   end
 end

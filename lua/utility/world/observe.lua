@@ -36,26 +36,19 @@ local observe = {}
 ---The list is replaced rather than changed, since it may be in use.
 ---@param state utility.world.State
 ---@param observer utility.world.Observer
----@param wanted boolean
-local function set_member(state, observer, wanted)
+function observe.detach(state, observer)
   local observers = {}
   for _, other in ipairs(state.observers) do
     observers[#observers + 1] = other ~= observer and other or nil
   end
-  observers[#observers + 1] = wanted and observer or nil
   state.observers = observers
 end
 
 ---@param state utility.world.State
 ---@param observer utility.world.Observer
 function observe.attach(state, observer)
-  set_member(state, observer, true)
-end
-
----@param state utility.world.State
----@param observer utility.world.Observer
-function observe.detach(state, observer)
-  set_member(state, observer, false)
+  observe.detach(state, observer)
+  table.insert(state.observers, observer)
 end
 
 ---@param state utility.world.State
@@ -73,7 +66,7 @@ end
 ---@param state utility.world.State
 ---@param method string
 ---@param ... any
-function observe.tell(state, method, ...)
+function observe.notify(state, method, ...)
   for _, observer in ipairs(state.observers) do
     call(state, observer[method], observer, ...)
   end
@@ -84,7 +77,7 @@ end
 ---Asks the core to trace the agents that observers follow.
 ---@param state utility.world.State
 ---@return utility.world.Followed
-function observe.mark(state)
+function observe.request_traces(state)
   local followed = {}
   for _, observer in ipairs(state.observers) do
     local follows = observer.follows

@@ -5,7 +5,7 @@ local check = require "utility.declare.check"
 local decision = require "utility.files.trace.decision"
 local definitions = require "utility.files.trace.definitions"
 local disk = require "utility.files.disk"
-local handle = require "utility.world.handle"
+local errors = require "utility.world.errors"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
 local observe = require "utility.world.observe"
@@ -31,11 +31,11 @@ local check_options = check.options {
 ---@field state utility.world.State
 ---@field path string
 ---@field options utility.RecordOptions
----@field handle utility.world.Handle
+---@field handle utility.Recorder
 ---@field file? file* Nil once it has stopped.
 ---@field lines string[] Not yet written.
 ---@field ticks integer
----@field resting table<any, integer> By identity: the first tick in which it is followed again.
+---@field follow_from table<any, integer> By identity: the first tick in which it is followed again.
 ---@field forces { agent: any, action: string }[] Asked for since the last tick began.
 ---@field due { agent: any, action: string }[] Those that this tick carries out.
 ---@field decided_now table<any, true> By identity, if there are any such.
@@ -103,7 +103,7 @@ function Recorder:wanted()
   for i = 1, #list do
     local agent = list[i]
     local is_wanted = agent and (type(agents) ~= "function" or agents(agent, state.context))
-    if is_wanted and (self.resting[self.labels:identity(agent)] or 0) <= self.ticks then
+    if is_wanted and (self.follow_from[self.labels:identity(agent)] or 0) <= self.ticks then
       found[#found + 1] = agent
     end
   end
@@ -129,7 +129,7 @@ function Recorder:decided(made)
   local identity, every = self.labels:identity(made.agent), self.options.every
   local label = self.labels:agent(made.agent)
   local members = decision.members(self, self:brain(made.brain), made, self.state.context)
-  self.resting[identity], self.decided_now[identity] = self.ticks + (every or 0), true
+  self.follow_from[identity], self.decided_now[identity] = self.ticks + (every or 0), true
   self.lines[#self.lines + 1] = '{"t":'
     .. json.number(self.state.now)
     .. ',"agent":'
@@ -147,7 +147,7 @@ end
 ---@param agent any
 function Recorder:removed(agent)
   local label = self.labels:forget(agent)
-  self.resting[self.labels:identity(agent)] = nil
+  self.follow_from[self.labels:identity(agent)] = nil
   if label then
     self:note("removed", label, "")
   end
@@ -182,7 +182,7 @@ function Recorder:stop(reason)
     observe.detach(self.state, self)
     if reason then
       local message = disk.failure("write", self.path, reason) .. "; recording has stopped"
-      handle.complain(self.handle, self.options.on_error, message)
+      errors.complain(self.handle, self.options.on_error, message)
     end
   end
 end
@@ -191,7 +191,7 @@ function Recorder:after_tick()
   -- A force that was taken back gives way to a decision.
   for _, force in ipairs(self.due) do
     local identity = self.labels:identity(force.agent)
-    if self.resting[identity] and not self.decided_now[identity] then
+    if self.follow_from[identity] and not self.decided_now[identity] then
       self:note("forced", self.labels:agent(force.agent), ',"action":' .. json.string(force.action))
     end
   end
@@ -204,7 +204,7 @@ end
 ---Whether a file can be replaced without loss: it is missing, empty or a trace.
 ---@param path string
 ---@return boolean
-local function is_expendable(path)
+local function is_replaceable(path)
   local file = not disk.is_device(path) and disk.open(path, "r+b")
   if not file then
     return true
@@ -220,7 +220,7 @@ end
 ---@return file*? file
 ---@return string? message
 local function begin(path, every)
-  if not is_expendable(path) then
+  if not is_replaceable(path) then
     return nil, disk.failure("write", path, "it is not a trace; remove it, or choose another name")
   end
   local ok, message = disk.write(path, HEADER:format(every))
@@ -251,7 +251,7 @@ return function(state, place, path, options)
   end
   local self = { state = state, path = path, options = options, file = file, lines = {}, ticks = 0 }
   self.labels, self.counts = Labels.new(state.identify), { brain = 0, advert = 0 }
-  self.resting, self.forces, self.due, self.advert_numbers = {}, {}, {}, {}
+  self.follow_from, self.forces, self.due, self.advert_numbers = {}, {}, {}, {}
   self.defined, self.families = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
   self.handle = {
     stop = function()
@@ -259,5 +259,5 @@ return function(state, place, path, options)
     end,
   }
   observe.attach(state, setmetatable(self, Recorder))
-  return self.handle --[[@as utility.Recorder]]
+  return self.handle
 end

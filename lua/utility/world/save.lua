@@ -67,11 +67,12 @@ local function read_label(label)
   return text.parse_number(written), mark == ""
 end
 
+local SAME_ID = "two %ss have the id %s; give each its own"
 local NOUNS = { agent = "an agent", advertiser = "an object that advertises", target = "a target" }
 
 ---@param state utility.world.State
 ---@return string
-local function write(state)
+function save.write(state)
   local kinds, entities = core.list_objects(state.handle)
   local labels, taken = {}, { agent = {}, advertiser = {}, target = {} }
   for i, kind in ipairs(kinds) do
@@ -82,18 +83,11 @@ local function write(state)
         .. "field, or give the world an id function"
       check.fail("world:save", format, NOUNS[kind], check.show(id_of(state, object)))
     elseif taken[kind][label] then
-      local id = check.show(id_of(state, object))
-      check.fail("world:save", "two %ss have the id %s; give each its own", kind, id)
+      check.fail("world:save", SAME_ID, kind, check.show(id_of(state, object)))
     end
     labels[i], taken[kind][label] = label, true
   end
   return core.save(state.handle, labels)
-end
-
----@param state utility.world.State
----@return string
-function save.write(state)
-  return states.exclusively(state, write, state)
 end
 
 ---@param state utility.world.State
@@ -106,8 +100,7 @@ local function known_objects(state)
     local id = kind ~= "target" and id_of(state, object)
     if states.is_object(id) then
       if known[kind][id] ~= nil then
-        local format = "two %ss have the id %s; give each its own"
-        check.fail("world:restore", format, kind, check.show(id))
+        check.fail("world:restore", SAME_ID, kind, check.show(id))
       end
       known[kind][id] = object
     end

@@ -10,7 +10,7 @@ local selectors = require "utility.plan.selectors"
 
 local state = {}
 
-local LEAST_SWEPT = 256
+local LEAST_FORGOTTEN = 256
 
 -- Lua empties an entry as soon as it has decided to finalise the handle, which it may then do at
 -- any moment, even if another finaliser revives the world.
@@ -32,12 +32,12 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field identify? fun(object: any): any
 ---@field on_error? fun(message: string, agent: any, context: any)
 ---@field registry utility.decide.Registry
----@field sweep_at integer The registry's size at which it is next swept; 0 until that is known.
+---@field forget_at integer The registry's size at which it next forgets unused values; 0 until that is known.
 ---@field now number
 ---@field dt number
 ---@field programs table<lightuserdata, userdata> Only the handle changes it.
 ---@field uses table<lightuserdata|userdata, utility.world.Use> By key and by program.
----@field drawing utility.world.Use[] The brains that choose at random, oldest first.
+---@field random_brains utility.world.Use[] The brains that choose at random, oldest first.
 ---@field adverts table<integer, table<string, utility.world.Use>> By entity and name.
 ---@field slots integer How long the per-slot lists are.
 ---@field agents any[]
@@ -55,14 +55,14 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field errors utility.world.Error[]
 ---@field interruption any[]|false Holds an error that a debug hook raised, until it is raised again.
 ---@field activating integer|false The slot whose action is being given its update.
----@field culprit any The agent whose queued hook is running.
----@field culprit_slot integer|false Its slot, if an error there stops its action.
+---@field hook_agent any The agent whose queued hook is running.
+---@field hook_slot integer|false Its slot, if an error there stops its action.
 ---@field observers utility.world.Observer[]
 ---@field ticking boolean
----@field hooking boolean A hook is running, so others must wait.
+---@field running_hooks boolean A hook is running, so others must wait.
 ---@field deciding boolean The world is in the middle of a decision or a change.
 ---@field clear table<"tick"|"hooks"|"core", function> The handlers of the calls that set those.
----@field alarms integer[] The first and last slots of each run of agents to update.
+---@field due_ranges integer[] The first and last slots of each range of agents to update.
 ---@field updater utility.world.Updater
 
 ---A debug hook may raise at any instruction, and again during the clean-up. So a flag is set and
@@ -94,12 +94,12 @@ function state.new(options)
     registry = registry.new(options.id, function()
       core.forget_addresses(handle)
     end),
-    sweep_at = 0,
+    forget_at = 0,
     now = 0.0,
     dt = 0,
     programs = programs,
     uses = {},
-    drawing = {},
+    random_brains = {},
     adverts = {},
     slots = 0,
     agents = {},
@@ -116,18 +116,18 @@ function state.new(options)
     tail = 0,
     errors = {},
     interruption = false,
-    alarms = {},
+    due_ranges = {},
     activating = false,
-    culprit = false,
-    culprit_slot = false,
+    hook_agent = false,
+    hook_slot = false,
     observers = {},
     ticking = false,
-    hooking = false,
+    running_hooks = false,
     deciding = false,
   }
   self.clear = {
-    tick = clearing(self, { "ticking", "hooking", "deciding", "interruption" }),
-    hooks = clearing(self, { "hooking" }),
+    tick = clearing(self, { "ticking", "running_hooks", "deciding", "interruption" }),
+    hooks = clearing(self, { "running_hooks" }),
     core = clearing(self, { "deciding" }),
   }
   return self
@@ -180,7 +180,7 @@ function state.use(self, program, plan)
     self.uses[key] = use
     self.uses[program] = use
     local is_random = selectors.by_name[plan.select.kind].is_random
-    self.drawing[#self.drawing + 1] = is_random and plan.lists[1] and use or nil
+    self.random_brains[#self.random_brains + 1] = is_random and plan.lists[1] and use or nil
   end
   return use
 end
@@ -209,7 +209,7 @@ end
 ---@param self utility.world.State
 function state.number_targets(self)
   local kept, seen = {}, {}
-  for _, use in ipairs(self.drawing) do
+  for _, use in ipairs(self.random_brains) do
     kept[#kept + 1] = use.count > 0 and use or nil
     for _, list in ipairs(use.count > 0 and use.plan.lists or {}) do
       if (list.kind == "table" or list.kind == "context") and not seen[list.value] then
@@ -218,7 +218,7 @@ function state.number_targets(self)
       end
     end
   end
-  self.drawing = kept
+  self.random_brains = kept
 end
 
 ---@param object any
@@ -243,37 +243,31 @@ function state.slot_of(self, agent)
 end
 
 ---Lets go of the targets that nothing refers to, once there are enough to be worth the time. Those
----that are still listed come back in the next tick, so its end sets the size for the next sweep.
----Call it when the registry has reached `sweep_at`.
+---that are still listed come back in the next tick, so its end sets the size for the next time.
+---Call it when the registry has reached `forget_at`.
 ---@param self utility.world.State
-function state.sweep(self)
+function state.forget_unused(self)
   local count = self.registry.count
-  if self.sweep_at == 0 then
-    self.sweep_at = 2 * count + LEAST_SWEPT
+  if self.forget_at == 0 then
+    self.forget_at = 2 * count + LEAST_FORGOTTEN
   else
     local handle = self.handle
-    self.registry:sweep(function(entity)
+    self.registry:forget_unused(function(entity)
       return core.refers_to(handle, entity)
     end)
-    self.sweep_at = 0
+    self.forget_at = 0
   end
 end
 
 ---@param self utility.world.State
+---@param call function Returns at most two values.
 ---@param ... any
----@return any ...
-local function leave_core(self, ...)
-  self.deciding = false
-  return ...
-end
-
----@param self utility.world.State
----@param call function
----@param ... any
----@return any ...
+---@return any, any
 local function enter_core(self, call, ...)
   self.deciding = true
-  return leave_core(self, call(...))
+  local first, second = call(...)
+  self.deciding = false
+  return first, second
 end
 
 ---Calls a function during which callbacks and finalisers must not change the world.

@@ -13,23 +13,23 @@ local tick = {}
 local decide, due_updates, xpcall = core.tick, core.due_updates, xpcall
 
 ---What the core has to tell after a tick in which more happened than that all carried on.
----@class utility.world.News
+---@class utility.world.TickResult
 ---@field faults any[] A slot, its error, another slot, and so on.
 ---@field decisions table[] Those that were traced.
 ---@field out_of_memory boolean
 ---@field interruption? any[] Holds what a debug hook raised.
 
 ---@param state utility.world.State
----@param news utility.world.News
+---@param result utility.world.TickResult
 ---@param followed? utility.world.Followed
-local function take_news(state, news, followed)
-  local faults = news.faults
-  state.interruption = state.interruption or news.interruption or false
+local function take_result(state, result, followed)
+  local faults = result.faults
+  state.interruption = state.interruption or result.interruption or false
   for i = 1, #faults, 2 do
     errors.add(state, faults[i + 1], state.agents[faults[i]])
   end
-  if followed and news.decisions[1] then
-    observe.decided(state, followed, news.decisions)
+  if followed and result.decisions[1] then
+    observe.decided(state, followed, result.decisions)
   end
 end
 
@@ -37,51 +37,51 @@ end
 ---@param dt number
 ---@return utility.world.Followed?
 local function prepare(state, dt)
-  observe.tell(state, "before_tick", dt)
+  observe.notify(state, "before_tick", dt)
   if state.simulated > 0 then
     goals.rates(state, hooks.fail)
   end
   hooks.drain(state)
-  if state.drawing[1] and not state.identify then
+  if state.random_brains[1] and not state.identify then
     states.number_targets(state)
   end
-  return state.observers[1] and observe.mark(state)
+  return state.observers[1] and observe.request_traces(state)
 end
 
 ---@param state utility.world.State
 ---@param dt number
 local function run(state, dt)
   local followed
-  state.ticking, state.hooking, state.dt = true, true, dt
-  if #state.observers + state.simulated + state.tail + #state.drawing > 0 then
+  state.ticking, state.running_hooks, state.dt = true, true, dt
+  if #state.observers + state.simulated + state.tail + #state.random_brains > 0 then
     followed = prepare(state, dt)
   end
-  local handle, registry, alarms = state.handle, state.registry, state.alarms
+  local handle, registry, due_ranges = state.handle, state.registry, state.due_ranges
   state.deciding = true
-  local now, count, news = decide(handle, dt, state.context, registry, alarms)
+  local now, count, result = decide(handle, dt, state.context, registry, due_ranges)
   state.deciding, state.now = false, now
   if not count then
     hooks.collect(state)
-    if news then
-      take_news(state, news, followed)
+    if result then
+      take_result(state, result, followed)
     end
     hooks.drain(state)
-    count = due_updates(handle, alarms)
+    count = due_updates(handle, due_ranges)
   end
   if count > 0 then
     state.updater.run(count)
   end
   if #state.observers > 0 then
-    observe.tell(state, "after_tick")
+    observe.notify(state, "after_tick")
     hooks.drain(state)
   end
-  if registry.count >= state.sweep_at then
-    states.sweep(state)
+  if registry.count >= state.forget_at then
+    states.forget_unused(state)
   end
-  if news and news.out_of_memory then
+  if result and result.out_of_memory then
     error("not enough memory", 0)
   end
-  state.hooking = false
+  state.running_hooks = false
   if #state.errors > 0 or state.interruption then
     errors.deliver(state)
   end

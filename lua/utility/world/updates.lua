@@ -9,7 +9,7 @@ local text = require "utility.text"
 local NOTHING_EQUALS = 0 / 0
 
 ---@class utility.world.Updater
----@field run fun(count: integer) Takes how many numbers `state.alarms` has.
+---@field run fun(count: integer) Takes how many numbers `state.due_ranges` has.
 ---@field alert fun() Says that hooks are queued, which must run before the next update.
 ---@field removing fun(slot: integer, agent: any) So that an error of its update can still name it.
 
@@ -19,7 +19,7 @@ local NOTHING_EQUALS = 0 / 0
 local function take_result(state, slot, result)
   local action = state.actions[slot]
   if type(result) == "boolean" then
-    hooks.conclude(state, slot, result and hooks.DONE or hooks.FAILED)
+    hooks.finish(state, slot, result and "done" or "failed")
   elseif result ~= nil and action then
     local format = "action %s: update must return true, false or nothing, got %s"
     hooks.fail(state, slot, format:format(text.quote(action.name), check.show(result)))
@@ -29,24 +29,24 @@ end
 ---@param state utility.world.State
 ---@return utility.world.Updater
 return function(state)
-  local runs, run, at = state.alarms, 1, 0
-  local usual ---@type number? The result after which there is nothing to do.
+  local ranges, range, at = state.due_ranges, 1, 0
+  local ignored ---@type number? The result after which there is nothing to do.
   local removed ---@type any The agent of `at`, if it is gone.
 
-  local function settle()
+  local function run_queued_hooks()
     hooks.drain(state)
-    usual, removed = nil, nil
+    ignored, removed = nil, nil
   end
 
   local function update_rest(count, agents, targets, updates, dt, context)
-    for first = run, count, 2 do
-      run = first
-      for slot = runs[first], runs[first + 1] do
+    for first = range, count, 2 do
+      range = first
+      for slot = ranges[first], ranges[first + 1] do
         at = slot
         local result = updates[slot](agents[slot], targets[slot] or nil, dt, context)
-        if result ~= usual then
+        if result ~= ignored then
           take_result(state, slot, result)
-          settle()
+          run_queued_hooks()
         end
       end
     end
@@ -55,28 +55,28 @@ return function(state)
   local updater, agents, targets, updates = {}, state.agents, state.targets, state.updates
 
   function updater.run(count)
-    run, usual = 1, nil
+    range, ignored = 1, nil
     while true do
-      at = runs[run]
+      at = ranges[range]
       local ok, message =
         xpcall(update_rest, errors.trace, count, agents, targets, updates, state.dt, state.context)
       if ok then
         at = 0
         return
       end
-      runs[run] = at + 1
+      ranges[range] = at + 1
       hooks.fail(state, at, message, removed)
-      settle()
+      run_queued_hooks()
     end
   end
 
   function updater.alert()
-    usual = NOTHING_EQUALS
+    ignored = NOTHING_EQUALS
   end
 
   function updater.removing(slot, agent)
     if slot == at and removed == nil then
-      usual, removed = NOTHING_EQUALS, agent
+      ignored, removed = NOTHING_EQUALS, agent
     end
   end
 

@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
-local handle = require "utility.world.handle"
+local errors = require "utility.world.errors"
 local members = require "utility.world.members"
 local observe = require "utility.world.observe"
 local tuning = require "utility.files.tuning"
@@ -14,7 +14,7 @@ local check_options = check.options { on_error = check.callback }
 ---@field state utility.world.State
 ---@field path string
 ---@field on_error? fun(message: string)
----@field handle utility.world.Handle
+---@field handle utility.Watcher
 ---@field given utility.Brain What the game knows the brain by, and adds agents with.
 ---@field tuned utility.Brain What the agents have.
 ---@field seen? string The file as last read.
@@ -49,7 +49,7 @@ end
 function Watcher:complain(message)
   message = message .. "; keeping the last good values"
   if message ~= self.handle.error then
-    handle.complain(self.handle, self.on_error, message)
+    errors.complain(self.handle, self.on_error, message)
   end
 end
 
@@ -68,12 +68,12 @@ end
 ---nothing, and an empty one has to be seen twice.
 function Watcher:poll()
   local bytes, message, is_missing = disk.read(self.path)
-  local is_fleeting = bytes == "" and not self.was_empty
+  local is_briefly_empty = bytes == "" and not self.was_empty
   self.was_empty = bytes == ""
   if not bytes and not is_missing then
     self.seen = nil
     self:complain(message --[[@as string]])
-  elseif bytes and bytes ~= self.seen and not is_fleeting then
+  elseif bytes and bytes ~= self.seen and not is_briefly_empty then
     self.seen, message = bytes, self:apply(bytes)
     if message then
       self:complain(message)
@@ -99,9 +99,9 @@ function Watcher:swapped(old, new)
   if self.swapping or (old ~= self.given and old ~= self.tuned) or new == self.tuned then
     return
   end
-  local newcomers = self.given
+  local previous = self.given
   self.given, self.seen = new, nil
-  self:move(newcomers, self.tuned)
+  self:move(previous, self.tuned)
   if self.stopped or not self.good or self:apply(self.good) then
     self:put(new)
   end
@@ -135,5 +135,5 @@ return function(state, place, brain, path, options)
   }
   observe.attach(state, setmetatable(self, Watcher))
   self:before_tick()
-  return self.handle --[[@as utility.Watcher]]
+  return self.handle
 end

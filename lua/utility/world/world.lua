@@ -1,4 +1,4 @@
--- Worlds as a game sees them: each method checks its arguments and hands over.
+-- Worlds as a game sees them: each method checks its arguments and passes them on.
 
 local box = require("utility.core").box
 local check = require "utility.declare.check"
@@ -93,15 +93,6 @@ local function check_agent(state, place, agent)
   return slot --[[@as integer]]
 end
 
----@param state utility.world.State
----@param slot integer
----@param reason integer
-local function stop(state, slot, reason)
-  core.finish(state.handle, slot, reason)
-  hooks.collect(state)
-  hooks.flush(state)
-end
-
 define("add", function(state, place, agent, brain, options)
   check_object(place, "the agent", agent)
   check.brain(place, "the brain", brain)
@@ -110,7 +101,7 @@ define("add", function(state, place, agent, brain, options)
     local format = "the agent, %s, is already in this world; remove it first"
     check.fail(place, format, check.show(state.identify and state.identify(agent) or agent))
   end
-  members.add(state, agent, brain, interval)
+  states.exclusively(state, members.add, state, agent, brain, interval)
 end)
 
 define("remove", function(state, place, object)
@@ -131,7 +122,7 @@ local function unless_plainly_right(refuse)
     if
       not (state and state.is == "world" and is_alive(state))
       or not (type(dt) == "number" and dt >= 0 and dt <= longest)
-      or (state.ticking or state.hooking or state.deciding)
+      or (state.ticking or state.running_hooks or state.deciding)
     then
       error(select(2, check.try(refuse, self, dt)), check.CALLER)
     end
@@ -150,11 +141,13 @@ define("finish", function(state, place, agent, ok)
   if ok ~= nil then
     check.flag(place, "ok", ok)
   end
-  stop(state, slot, ok == false and hooks.FAILED or hooks.DONE)
+  hooks.stop(state, slot, ok == false and "failed" or "done")
+  hooks.flush(state)
 end)
 
 define("cancel", function(state, place, agent)
-  stop(state, check_agent(state, place, agent), hooks.CANCELLED)
+  hooks.stop(state, check_agent(state, place, agent), "cancelled")
+  hooks.flush(state)
 end)
 
 define("wake", function(state, place, agent)
@@ -184,7 +177,7 @@ define("force", function(state, place, agent, action, target)
     local hint = text.nearest(name, names) ~= name and text.did_you_mean(name, names)
     check.fail(place, "%s%s", text.printable(problem), hint or "")
   end
-  observe.tell(state, "forced", agent, name)
+  observe.notify(state, "forced", agent, name)
 end)
 
 define("claim", function(state, place, agent, object, name)
@@ -213,7 +206,8 @@ end)
 define("advertise", function(state, place, object, action)
   check_object(place, "the object", object)
   check.action(place, "the action", action)
-  members.advertise(state, object, action)
+  states.exclusively(state, members.advertise, state, object, action)
+  hooks.flush(state)
 end)
 
 define("withdraw", function(state, place, object, action)
@@ -221,7 +215,8 @@ define("withdraw", function(state, place, object, action)
   local name = action ~= nil and check_action_name(place, action) or nil
   local entity = states.entity_of(state, object)
   if entity then
-    members.withdraw(state, entity, name)
+    states.exclusively(state, members.withdraw, state, entity, name)
+    hooks.flush(state)
   end
 end)
 
@@ -233,7 +228,9 @@ define("watch", function(...)
   return require "utility.world.watch"(...)
 end)
 
-define("save", save.write)
+define("save", function(state)
+  return (states.exclusively(state, save.write, state))
+end)
 
 define("restore", function(state, place, saved, resolve)
   if type(saved) ~= "string" then

@@ -156,8 +156,8 @@ int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method) {
     luaL_checkstack(L, UT_CALLBACK_STACK, "too many nested decisions");
     method->call.top = lua_gettop(L);
     ut_lua_decide_query(L, method, choices);
-    if (method->program->uses_ffi &&
-        count > 16) /* For fewer, entering Lua costs more than it saves. */
+    /* For a few agents, entering Lua costs more than the C API. */
+    if (method->program->uses_ffi && count > 16)
         store_through_ffi(L, method, out, choices);
     else
         store_choices(L, method, out, choices);

@@ -61,12 +61,15 @@ static ut_lua_memory *push_memory(lua_State *L) {
     return memory;
 }
 
-int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *name, int count) {
+int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *argument, int index) {
+    lua_getfield(L, UT_AT_SUPPORT, "refusal");
     lua_pushstring(L, method->def->name);
-    lua_insert(L, -count - 1);
-    lua_getfield(L, UT_AT_SUPPORT, name);
-    lua_insert(L, -count - 2);
-    lua_call(L, count + 1, 1);
+    lua_pushstring(L, argument);
+    lua_pushvalue(L, index);
+    ut_lua_getuservalue(L, UT_AT_SELF);
+    lua_rawgeti(L, -1, UT_REF_NAMES);
+    lua_remove(L, -2);
+    lua_call(L, 4, 1);
     method->blames_caller = true;
     return lua_error(L);
 }
@@ -96,15 +99,14 @@ static void name_agent(lua_State *L, const ut_query *query, ut_entity agent) {
     }
 }
 
-void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status status,
-                         const ut_error *error) {
+void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status status) {
     ut_lua_check_interruption(&method->call);
     if (status == UT_OK)
         return;
     if (status == UT_BAD_INPUT)
         ut_lua_push_fault(&method->call, &method->memory->scratch->fault);
     else
-        lua_pushstring(L, error->message);
+        lua_pushstring(L, method->memory->error.message);
     if (status == UT_BAD_INPUT && method->def->batch)
         name_agent(L, &method->query, method->memory->scratch->fault.agent);
     method->blames_caller = status != UT_NO_MEMORY;
@@ -112,10 +114,10 @@ void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status sta
 }
 
 void ut_lua_decide_query(lua_State *L, ut_lua_method_call *method, ut_choice *choices) {
-    ut_error error;
-    ut_status status = ut_decide_prepared(method->program->sources, method->memory->scratch,
-                                          &method->query, method->prepare, choices, &error);
-    ut_lua_check_status(L, method, status, &error);
+    ut_status status =
+        ut_decide_prepared(method->program->sources, method->memory->scratch, &method->query,
+                           method->prepare, choices, &method->memory->error);
+    ut_lua_check_status(L, method, status);
     method->program->draw += method->seeded ? 0 : method->query.count;
 }
 
@@ -145,10 +147,8 @@ static void read_options(lua_State *L, ut_lua_method_call *method) {
     lua_pushnil(L);
     while (ok && lua_next(L, UT_AT_OPTIONS))
         ok = read_option(L, method);
-    if (!ok) {
-        lua_pushvalue(L, UT_AT_OPTIONS);
-        ut_lua_refuse(L, method, "bad_options", 1);
-    }
+    if (!ok)
+        ut_lua_refuse(L, method, "options", UT_AT_OPTIONS);
 }
 
 static int run_body(lua_State *L) {
@@ -179,9 +179,9 @@ int ut_lua_blame_caller(lua_State *L) {
     return lua_error(L);
 }
 
-void ut_lua_check_depth(lua_State *L, int depth, const char *def) {
+void ut_lua_check_depth(lua_State *L, int depth, const char *method) {
     if (depth >= UT_LUA_MOST_NESTED)
-        luaL_error(L, "brain:%s: callbacks may nest only %d decisions; is one recursing?", def,
+        luaL_error(L, "brain:%s: callbacks may nest only %d decisions; is one recursing?", method,
                    UT_LUA_MOST_NESTED);
 }
 
@@ -222,15 +222,21 @@ static int call_decide(lua_State *L) {
     return results >= 0 ? results : call_method(L);
 }
 
-void ut_lua_push_method(lua_State *L, const ut_lua_method_def *def, int support, int depth) {
-    ut_lua_method_def *copy = lua_newuserdata(L, sizeof *copy);
-    *copy = *def;
-    lua_pushvalue(L, support);
-    lua_pushvalue(L, depth);
-    lua_pushcfunction(L, run_body);
-    lua_createtable(L, 0, 1);
-    ut_lua_set_function(L, "__gc", finalise_memory);
-    lua_pushnil(L);
-    lua_pushnil(L);
-    lua_pushcclosure(L, def->has_fast_path ? call_decide : call_method, OTHER_MEMORY);
+int ut_lua_push_methods(lua_State *L, const ut_lua_method_def *defs) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    *(int *)lua_newuserdata(L, sizeof(int)) = 0;
+    lua_newtable(L);
+    for (const ut_lua_method_def *def = defs; def->name; def++) {
+        lua_pushlightuserdata(L, (void *)def);
+        lua_pushvalue(L, 1);
+        lua_pushvalue(L, 2);
+        lua_pushcfunction(L, run_body);
+        ut_lua_push_finaliser(L, finalise_memory);
+        lua_pushnil(L);
+        lua_pushnil(L);
+        lua_pushcclosure(L, def->has_fast_path ? call_decide : call_method, OTHER_MEMORY);
+        lua_setfield(L, -2, def->name);
+    }
+    return 1;
 }

@@ -26,6 +26,7 @@ typedef struct ut_lua_memory {
     ut_arena arena;      /* For the call's agents and choices. */
     int *depth;          /* The count of calls under way. */
     bool busy, finalised;
+    ut_error error;
 } ut_lua_memory;
 
 /* One call of one of a brain's methods. */
@@ -35,6 +36,7 @@ typedef struct ut_lua_method_call {
     ut_lua_memory *memory;
     ut_lua_call call;
     ut_query query;
+    ut_choice current;      /* Of a method for one agent. */
     ut_prepare_fn *prepare; /* NULL but in a replay. */
     bool seeded;
     bool blames_caller; /* The error being raised should have the caller's line. */
@@ -49,12 +51,12 @@ typedef struct ut_lua_method_def {
     bool has_fast_path;
 } ut_lua_method_def;
 
-/* Pushes the Lua function for a method, given the absolute indices of the support module and of a
- * userdata whose int counts the calls in progress. */
-void ut_lua_push_method(lua_State *L, const ut_lua_method_def *def, int support, int depth);
+/* Takes the support module, and pushes a table of methods, which share a count of the calls under
+ * way. Their definitions are static, and end with zeros. */
+int ut_lua_push_methods(lua_State *L, const ut_lua_method_def *defs);
 
-/* Raises at the caller's line what `support[name](method name, the top count values)` returns. */
-int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *name, int count);
+/* Raises at the caller's line what `support.refusal` says of the value at an absolute index. */
+int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *argument, int index);
 
 /* Whether a value can be an agent or a target: anything but nil, false and NaN. */
 static inline bool ut_lua_is_entity(lua_State *L, int index) {
@@ -110,9 +112,8 @@ static inline int ut_lua_push_choice(const ut_lua_call *call, ut_choice choice) 
 /* The entity of the value at an absolute index. */
 ut_entity ut_lua_register(lua_State *L, ut_lua_method_call *method, int index);
 
-/* Raises unless the core returned UT_OK. */
-void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status status,
-                         const ut_error *error);
+/* Raises unless the core returned UT_OK; it was given the memory's `error`. */
+void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status status);
 
 /* Decides for the query and moves the program's random stream on, or raises. */
 void ut_lua_decide_query(lua_State *L, ut_lua_method_call *method, ut_choice *choices);
@@ -132,12 +133,12 @@ void ut_lua_release_memory(ut_lua_memory *memory, const ut_lua_call *call, int r
 int ut_lua_decide_one(lua_State *L, int depth, int memory);
 
 /* Raises if that many calls are already under way. */
-void ut_lua_check_depth(lua_State *L, int depth, const char *def);
+void ut_lua_check_depth(lua_State *L, int depth, const char *method);
 
 int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method);
 
-/* Each adds its functions to the table on top of the stack. */
-void ut_lua_open_decide(lua_State *L);
-void ut_lua_open_replay(lua_State *L);
+/* core.methods(support) and core.replay_methods(support). */
+int ut_lua_new_methods(lua_State *L);
+int ut_lua_new_replay_methods(lua_State *L);
 
 #endif

@@ -1,4 +1,4 @@
-/* core.decide_recorded(support) makes replay's form of brain:decide_all, which takes a list of
+/* Replay's form of brain:decide_all, which takes a list of
  * columns before its options. They say what a world would know, and are read without raising. */
 #include "base/strict.h"
 
@@ -55,15 +55,8 @@ static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
     return ut_lua_decide_all(L, method);
 }
 
-static int new_decide_recorded(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 1);
-    *(int *)lua_newuserdata(L, sizeof(int)) = 0;
-    ut_lua_push_method(L, &(ut_lua_method_def){"decide_all", 4, true, decide_recorded, false}, 1,
-                       2);
-    return 1;
-}
-
-void ut_lua_open_replay(lua_State *L) {
-    ut_lua_set_function(L, "decide_recorded", new_decide_recorded);
+int ut_lua_new_replay_methods(lua_State *L) {
+    static const ut_lua_method_def methods[] = {{"decide_all", 4, true, decide_recorded, false},
+                                                {0}};
+    return ut_lua_push_methods(L, methods);
 }

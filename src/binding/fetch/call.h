@@ -176,7 +176,7 @@ static inline ut_request ut_request_part(const ut_request *request, uint32_t fir
 /* Pushes `{ action =, target =, score = }`. It may raise. */
 void ut_lua_push_candidate(const ut_lua_call *call, const char *name, ut_choice choice);
 
-/* Adds `select` to the table on top of the stack. */
-void ut_lua_open_select(lua_State *L);
+/* For ut_lua_select. LuaJIT allocates to push a C function, so the refs keep this one. */
+int ut_lua_ask_selector(lua_State *L);
 
 #endif

@@ -92,8 +92,8 @@ static inline ut_entity take_slot(ut_lua_call *call) {
 /* Short of memory it notes nothing, and the table is found more slowly. */
 static inline void note_table(ut_lua_numbering *numbering, uint32_t slot, const void *table) {
     if (slot >= numbering->table_capacity &&
-        !ut_reserve(&numbering->allocator, (void *)&numbering->tables, &numbering->table_capacity,
-                    (size_t)slot + 1, sizeof(void *)))
+        !ut_grow(&numbering->allocator, (void *)&numbering->tables, &numbering->table_capacity,
+                 (size_t)slot + 1, sizeof(void *)))
         return;
     for (uint32_t gap = numbering->table_count; gap < slot; gap++)
         numbering->tables[gap] = NULL;
@@ -329,7 +329,7 @@ static ut_entity number_key(ut_lua_call *call, int index) {
     return entity;
 }
 
-int ut_lua_enter_briefly(lua_State *L) {
+int ut_lua_enter_for_call(lua_State *L) {
     enum { REGISTRY = 1, VALUE, NUMBERING, OBJECTS };
     lua_settop(L, VALUE);
     lua_getfield(L, REGISTRY, "numbering");

@@ -73,6 +73,6 @@ void ut_lua_end_numbering(const ut_lua_call *call, int registry);
 ut_entity *ut_lua_copy_entities(lua_State *L, ut_arena *arena, uint32_t *count);
 
 /* The `enter` method of a call's registry, whose `numbering` is a userdata that starts with one. */
-int ut_lua_enter_briefly(lua_State *L);
+int ut_lua_enter_for_call(lua_State *L);
 
 #endif

@@ -23,15 +23,13 @@ void ut_lua_free_if_unused(ut_lua_program *program) {
     program->brain = NULL;
 }
 
-/* core.is_alive(program) is false once it has been finalised. */
-static int is_alive(lua_State *L) {
+int ut_lua_is_alive(lua_State *L) {
     const ut_lua_program *program = ut_lua_toprogram(L, 1);
     lua_pushboolean(L, program && !program->finalised);
     return 1;
 }
 
-/* core.inherit(program, other) gives the other the program's host, or else a message. */
-static int inherit(lua_State *L) {
+int ut_lua_inherit(lua_State *L) {
     ut_lua_program *program = ut_lua_toprogram(L, 1), *other = ut_lua_toprogram(L, 2);
     ut_error error;
     if (!program || !other || ut_lua_share_host(&program->attachment, other, &error) == UT_OK)
@@ -40,9 +38,7 @@ static int inherit(lua_State *L) {
     return 1;
 }
 
-/* core.supplied(program, input, entity) gives nothing unless a host supplies that input, and else
- * its value or false. Of callbacks it asks only those of coordinates, which no gate protects. */
-static int supplied(lua_State *L) {
+int ut_lua_supplied(lua_State *L) {
     ut_lua_program *program = ut_lua_toprogram(L, 1);
     lua_Integer index = lua_tointeger(L, 2) - 1;
     if (!program || index < 0 || index >= program->brain->input_count ||
@@ -63,10 +59,4 @@ static int supplied(lua_State *L) {
     else
         lua_pushnumber(L, value);
     return 1;
-}
-
-void ut_lua_open_program(lua_State *L) {
-    ut_lua_set_function(L, "is_alive", is_alive);
-    ut_lua_set_function(L, "inherit", inherit);
-    ut_lua_set_function(L, "supplied", supplied);
 }

@@ -132,7 +132,14 @@ static inline uint32_t ut_lua_action_at(lua_State *L, const ut_lua_program *prog
 /* The state's own allocator. */
 ut_allocator ut_lua_allocator(lua_State *L);
 
-/* Adds `is_alive`, `inherit` and `supplied` to the table on top of the stack. */
-void ut_lua_open_program(lua_State *L);
+/* core.is_alive(program) is false once it has been finalised. */
+int ut_lua_is_alive(lua_State *L);
+
+/* core.inherit(program, other) gives the other the program's host, or else a message. */
+int ut_lua_inherit(lua_State *L);
+
+/* core.supplied(program, input, entity) gives nothing unless a host supplies that input, and else
+ * its value or false. Of callbacks it asks only those of coordinates, which no gate protects. */
+int ut_lua_supplied(lua_State *L);
 
 #endif

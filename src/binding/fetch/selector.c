@@ -27,7 +27,7 @@ void ut_lua_push_candidate(const ut_lua_call *call, const char *name, ut_choice 
 }
 
 /* Takes the selection, the objects, the script's function and the context. */
-static int select_protected(lua_State *L) {
+int ut_lua_ask_selector(lua_State *L) {
     ut_selection *selection = lua_touserdata(L, 1);
     const ut_lua_call call = {.L = L, .objects = 2};
     lua_pushvalue(L, 3);
@@ -53,9 +53,4 @@ uint32_t ut_lua_select(void *user, ut_selection *selection) {
     lua_rawgeti(L, call->refs, UT_REF_CHOOSE);
     lua_pushvalue(L, call->context);
     return ut_lua_try(call, 4, 0) ? 0 : ut_lua_note_failure(call, NULL, UT_FAILURE_RAISED);
-}
-
-/* LuaJIT allocates to push a C function, so the refs keep this one. */
-void ut_lua_open_select(lua_State *L) {
-    ut_lua_set_function(L, "select", select_protected);
 }

@@ -63,8 +63,8 @@ static int call_upvalue(lua_State *L) {
     return lua_gettop(L);
 }
 
-/* core.as_c_function(f) calls f. A tail call to a C function keeps its caller's call, so an error
- * in `return u.brain {}` can name that line. LuaJIT drops the call either way. */
+/* core.as_c_function(f) calls f. A tail call to a C function keeps its caller's frame, so an error
+ * in `return u.brain {}` can name that line. LuaJIT drops the frame either way. */
 static int as_c_function(lua_State *L) {
     lua_settop(L, 1);
     lua_pushcclosure(L, call_upvalue, 1);

@@ -17,8 +17,7 @@ void ut_lua_push_opaque(lua_State *L, struct ut_lua_program *program, int metata
 /* The program, be it finalised or not, that the value at an index stands for; or NULL. */
 struct ut_lua_program *ut_lua_program_at(lua_State *L, int index);
 
-/* Pushes the contents of the value at index 1, perhaps above another value, if it is one of ours.
- */
+/* If the value at index 1 is one of ours, pushes its contents, perhaps above another value. */
 bool ut_lua_push_contents(lua_State *L);
 
 /* Adds `box` and `unbox` to the table on top of the stack. */

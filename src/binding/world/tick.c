@@ -77,18 +77,16 @@ static void push_result(const ut_lua_call *call, const ut_tick_result *result) {
     }
 }
 
-/* Puts the bounds of ut_world_due_updates in a list, and pushes their count. */
+/* Puts the first and last slots of each range that is due in a list, and pushes their count. */
 static void push_due_updates(lua_State *L, const ut_world *world, int list) {
-    uint32_t bounds[UT_UPDATE_BOUNDS], place = 0, count;
-    int total = 0;
-    do {
-        count = ut_world_due_updates(world, &place, bounds);
-        for (uint32_t i = 0; i < count; i++) {
-            lua_pushinteger(L, bounds[i]);
-            lua_rawseti(L, list, ++total);
-        }
-    } while (count == UT_UPDATE_BOUNDS);
-    lua_pushinteger(L, total);
+    int count = 0;
+    for (ut_slot_range range = {0}; ut_world_next_due(world, &range);) {
+        lua_pushinteger(L, range.first);
+        lua_rawseti(L, list, ++count);
+        lua_pushinteger(L, range.last);
+        lua_rawseti(L, list, ++count);
+    }
+    lua_pushinteger(L, count);
 }
 
 /* (handle, dt, context, registry, list) -> time, count as from due_updates; or time, nil and
@@ -129,15 +127,14 @@ static int explain(lua_State *L) {
     ut_lua_call call;
     open_call(&call, L, handle);
     ut_report report;
-    ut_fault fault;
     ut_error error;
     ++*handle->depth;
-    ut_status status = ut_world_report(world, agent, &call, &report, &fault, &error);
+    ut_status status = ut_world_explain(world, agent, &call, &report, &error);
     --*handle->depth;
     ut_lua_check_interruption(&call);
     if (status == UT_BAD_INPUT) {
         lua_pushnil(L);
-        ut_lua_push_fault(&call, &fault);
+        ut_lua_push_fault(&call, &handle->scratch->fault);
         return 2;
     }
     ut_lua_raise_unless_ok(L, status, &error);

@@ -285,8 +285,7 @@ static const luaL_Reg functions[] = {
 void ut_lua_open_world(lua_State *L, bool direct) {
     const luaL_Reg *const lists[] = {functions, ut_lua_tick_functions, ut_lua_save_functions};
     const int module = lua_gettop(L);
-    lua_createtable(L, 0, 2);
-    ut_lua_set_function(L, "__gc", finalise);
+    ut_lua_push_finaliser(L, finalise);
     UT_LUA_SET(L, "__metatable", lua_pushboolean, false);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
     lua_pushboolean(L, direct);

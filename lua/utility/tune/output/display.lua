@@ -1,6 +1,6 @@
 -- Numbers and names as the tools show them.
 
-local report_text = require "utility.decide.report_text"
+local report_text = require "utility.decide.report"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 

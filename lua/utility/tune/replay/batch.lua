@@ -9,7 +9,7 @@ local text = require "utility.text"
 
 local type = type
 
-local decide_recorded = core.decide_recorded(support)
+local decide_recorded = core.replay_methods(support).decide_all
 
 local MOST_TARGETS = 16384
 local NOTHING = {}

@@ -3,7 +3,7 @@
 local curve = require "utility.declare.curve"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
-local report_text = require "utility.decide.report_text"
+local report_text = require "utility.decide.report"
 local selectors = require "utility.plan.selectors"
 local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
