@@ -11,13 +11,24 @@ static void append_top(lua_State *L) {
     lua_rawseti(L, -2, (int)ut_lua_rawlen(L, -2) + 1);
 }
 
-static void set_names(lua_State *L, const char *key, ut_name_fn *name_of, uint32_t first) {
+static void set_names(lua_State *L, const char *key, ut_name_fn *name_of) {
     lua_newtable(L);
-    for (uint32_t value = first; name_of(value); value++) {
+    for (uint32_t value = 0; name_of(value); value++) {
         lua_pushstring(L, name_of(value));
         append_top(L);
     }
     lua_setfield(L, -2, key);
+}
+
+static void append_aggregator(lua_State *L, ut_aggregator aggregator) {
+    lua_newtable(L);
+    lua_pushstring(L, ut_aggregator_name(aggregator));
+    lua_setfield(L, -2, "name");
+    lua_pushboolean(L, ut_weighs(aggregator));
+    lua_setfield(L, -2, "weighs");
+    lua_pushboolean(L, ut_has_trait(aggregator, UT_DIVIDES));
+    lua_setfield(L, -2, "divides");
+    append_top(L);
 }
 
 static void set_curve_defaults(lua_State *L, ut_curve curve) {
@@ -65,17 +76,19 @@ static const char *reason_name(uint32_t reason) {
 
 void ut_lua_open_names(lua_State *L) {
     lua_newtable(L);
-    set_names(L, "curves", ut_curve_name, 0);
-    set_names(L, "aggregators", ut_aggregator_name, UT_INHERIT + 1);
-    set_names(L, "selectors", ut_selector_name, 0);
-    set_names(L, "strategies", ut_strategy_name, 0);
-    set_names(L, "domains", ut_domain_name, 0);
-    set_names(L, "input_kinds", ut_lua_input_kind, 0);
-    set_names(L, "action_options", ut_lua_action_key, 0);
-    set_names(L, "features", ut_feature_name, 0);
-    set_names(L, "reasons", reason_name, 0);
-    set_names(L, "failures", ut_lua_failure_name, 0);
+    set_names(L, "curves", ut_curve_name);
+    set_names(L, "selectors", ut_selector_name);
+    set_names(L, "strategies", ut_strategy_name);
+    set_names(L, "domains", ut_domain_name);
+    set_names(L, "input_kinds", ut_lua_input_kind);
+    set_names(L, "features", ut_feature_name);
+    set_names(L, "reasons", reason_name);
+    set_names(L, "failures", ut_lua_failure_name);
     lua_setfield(L, -2, "names");
+    lua_newtable(L);
+    for (uint32_t value = UT_INHERIT + 1; ut_aggregator_name(value); value++)
+        append_aggregator(L, (ut_aggregator)value);
+    lua_setfield(L, -2, "aggregators");
     lua_newtable(L);
     for (uint32_t kind = 0; ut_curve_name(kind); kind++)
         set_curve_defaults(L, ut_default_curve((ut_curve_kind)kind));

@@ -1,9 +1,9 @@
 /*
  * What the core knows of definitions, for Lua to build on:
  *
- *     names           lists of `curves`, `aggregators`, `selectors`, `strategies`, `domains`,
- *                     `input_kinds` (as in a plan), `action_options` (the keys that are read of a
- *                     plan's action), `features`, a stop's `reasons` and a source's `failures`
+ *     names           lists of `curves`, `selectors`, `strategies`, `domains`, `input_kinds` (as in
+ *                     a plan), `features`, `reasons` for stopping and `failures` of a fetch
+ *     aggregators     a list of { name, weighs, divides }
  *     curve_defaults  `m`, `k`, `c` and `b`, by the name of a curve
  *     features(plan)  a list of its features; an option that comes from an input also gives
  *                     "varying_" and its name

@@ -210,14 +210,6 @@ static void read_effect(reader *r, void *item) {
     *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", ut_number(0))};
 }
 
-const char *ut_lua_action_key(uint32_t index) {
-#define OPTION_KEY(field, ...) #field,
-    static const char *const keys[] = {"name",    "terms", "aggregate",
-                                       "when",    "list",  "filter",
-                                       "effects", "claim", UT_ACTION_OPTIONS(OPTION_KEY)};
-    return index < sizeof keys / sizeof *keys ? keys[index] : NULL;
-}
-
 static void read_action(reader *r, void *item) {
     ut_action_def *def = item;
     *def = ut_default_action_def(get_string(r, "name"));

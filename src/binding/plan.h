@@ -9,7 +9,7 @@
 ut_brain_def ut_lua_read_plan(lua_State *L, int plan);
 ut_curve ut_lua_read_curve(lua_State *L, int curve);
 
-/* The keys that are read of an action, and the kinds that an input may have, by index. */
-ut_name_fn ut_lua_action_key, ut_lua_input_kind;
+/* The kinds that an input of a plan may have, by index. */
+ut_name_fn ut_lua_input_kind;
 
 #endif

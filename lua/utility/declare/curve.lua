@@ -17,20 +17,6 @@ local SAMPLE_STEPS = 256
 ---@field shape utility.plan.Curve
 ---@field evaluate? fun(x: number): number Compiled at the first call.
 
-local DEFAULTS = core.curve_defaults
-  or {
-    linear = { m = 1, c = 0, b = 0 },
-    quadratic = { m = 1, k = 2, c = 0, b = 0 },
-    logistic = { m = 10, k = 1, c = 0.5, b = 0 },
-    logit = { m = 10, k = 1, c = 0, b = 0.5 },
-    gaussian = { m = 0.15, k = 1, c = 0.5, b = 0 },
-    exponential = { m = -5, k = 1, c = 0, b = 0 },
-    reciprocal = { m = 0.1, c = 0, b = 0 },
-    sine = { m = 1, k = 0.5, c = 0, b = 0.5 },
-    smoothstep = { m = 1, k = 1, c = 0.5, b = 0 },
-    step = { k = 1, c = 0.5, b = 0 },
-  }
-
 local methods = {}
 local metatable = value.metatable("curve", methods)
 
@@ -76,7 +62,7 @@ end)
 ---@param kind string
 ---@return fun(parameters?: table): utility.Curve
 function curve.formula(kind)
-  local rows, defaults = curves.by_name[kind].parameters, DEFAULTS[kind]
+  local rows, defaults = curves.by_name[kind].parameters, core.curve_defaults[kind]
   local check_parameters = check.options(option.checks(rows))
   return function(parameters)
     local shape = check_parameters("u." .. kind, parameters)

@@ -38,13 +38,11 @@ end
 ---@param action utility.declare.Action
 ---@param visit fun(spec: utility.declare.Input)
 local function each_input(action, visit)
-  for _, gates in ipairs { action.when, action.filter } do
-    for _, gate in ipairs(gates) do
-      if type(gate) == "table" then
-        visit(gate)
-      end
+  walk.gates(action, function(gate)
+    if type(gate) == "table" then
+      visit(gate)
     end
-  end
+  end)
   walk.terms(action.terms, function(spec)
     if spec.input then
       visit(spec.input)

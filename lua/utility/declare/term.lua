@@ -23,7 +23,7 @@ local term = {}
 ---@field size integer
 ---@field depth integer
 
-local IDENTITY = { kind = "linear", m = 1, c = 0, b = 0 }
+local IDENTITY = curve.formula("linear")()
 
 local metatable = value.metatable("term")
 
@@ -108,7 +108,7 @@ function term.consider(source, shape, options)
   end
   local spec = check_consider_options(place, options)
   spec.is, spec.name = "term", spec.name or inner.name
-  spec.curve = shape == nil and IDENTITY or curve.check(place, "the second argument", shape).shape
+  spec.curve = curve.check(place, "the second argument", shape == nil and IDENTITY or shape).shape
   if inner.is == "input" then
     spec.input = inner
   elseif spec.range then

@@ -2,6 +2,7 @@
 -- traces and the tuning tools know of one. Rows are in the order in which those list them.
 
 local aggregators = require "utility.plan.aggregators"
+local core = require "utility.core"
 local limits = require "utility.plan.limits"
 local tables = require "utility.tables"
 
@@ -110,7 +111,7 @@ options.brain = {
   { name = "goals", kind = "goals" },
   { name = "select", kind = "selector", default = { kind = "best" } },
   { name = "position", kind = "position", default = { { keys = { "x" } }, { keys = { "y" } } } },
-  { name = "strategy", kind = "choice", choices = { "overall", "urgent" }, default = "overall" },
+  { name = "strategy", kind = "choice", choices = core.names.strategies, default = "overall" },
   { name = "speed", kind = "number", rule = POSITIVE, varies_with = "agent",
     fit = "on request", multiplies = true },
   { name = "travel", kind = "function" },

@@ -44,8 +44,9 @@ function walk.range(plan, term)
 end
 
 ---Visits the gates of an action, those on the agent first.
----@param action utility.plan.Action
----@param visit fun(input: integer, option: "when"|"filter", place: integer)
+---@generic T
+---@param action { when: T[], filter: T[] }
+---@param visit fun(gate: T, option: "when"|"filter", place: integer)
 function walk.gates(action, visit)
   for _, option in ipairs(GATES) do
     for place, index in ipairs(action[option]) do

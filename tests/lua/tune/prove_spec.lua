@@ -1,10 +1,13 @@
 local can_win = require "utility.tune.proof.can_win"
+local core = require "utility.core"
 local new_random = require "support.random"
 local regions = require "support.regions"
 local situation = require "utility.tune.model.situation"
 local test = require "utility.tune.tools.test"
 local tune = require "utility.tune"
 local u = require "utility"
+
+local unpack = table.unpack or unpack
 
 local health = u.input("health", { range = { 0, 100 } })
 local x, y = u.input("x"), u.input("y")
@@ -310,6 +313,44 @@ describe("tune.test", function()
       assert.equal("undecided", outcome.status)
       assert.matches("selector is a function", outcome.reason)
     end)
+  end)
+
+  describe("with a feature that the prover has not named", function()
+    before_each(function()
+      local features = core.features
+      stub(core, "features", function(plan)
+        return { "later_option", unpack(features(plan)) }
+      end)
+    end)
+
+    after_each(function()
+      core.features:revert()
+    end)
+
+    it("is undecided, whether or not the scenario holds, and says why", function()
+      for _, expect in ipairs { "flee", "stay" } do
+        local outcome = outcome_of(guard, { given = { health = 1 }, expect = expect })
+        assert.equal("undecided", outcome.status)
+        assert.matches('uses "later_option", which the prover does not', outcome.reason)
+      end
+    end)
+
+    it("fits nothing, and does not say that an action never wins", function()
+      local result = tune.fit(guard, { given = { health = 1 }, expect = "stay" })
+      assert.same({ "undecided", {} }, { result.status, result.changes })
+      assert.matches("later_option", result.reason)
+      assert.is_nil(can_win(situation.model(u.brain { constant("a", 2), constant("b", 1) }), "b"))
+    end)
+  end)
+
+  it("proves past the options that only a world or a list heeds", function()
+    local options = { targets = "seats", include_self = true, claim = "seat", capacity = "size" }
+    options.commit, options.cooldown, options.retry_after = true, 1, 1
+    local select = u.softmax { temperature = 2, reroll = 1 }
+    proves(
+      u.brain { constant("sit", 1, options), select = select, adverts = true },
+      { expect = "sit" }
+    )
   end)
 
   it("is undecided, and fails, when the budget runs out", function()

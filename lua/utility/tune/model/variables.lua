@@ -3,6 +3,7 @@
 
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
+local options = require "utility.plan.options"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
 
@@ -47,6 +48,10 @@ local UNRANGED = {
   { role = "capacity", default = 1, span = { 0, 10 } },
   { role = "distance", default = 0, span = { 0, 100 }, min = 0 },
 }
+for _, option in ipairs(options.action) do
+  local usual = { role = option.name, default = option.default or 0, span = { 0, 1 } }
+  UNRANGED[#UNRANGED + 1] = option.varies_with and usual
+end
 
 local KINDS = { field = "input", callback = "input" }
 

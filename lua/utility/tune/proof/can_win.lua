@@ -8,6 +8,7 @@ local check = require "utility.declare.check"
 local input_kinds = require "utility.plan.input_kinds"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
+local why_unprovable = require "utility.tune.proof.why_unprovable"
 
 local BUDGET = 3e6
 local VAST = 1e9
@@ -69,7 +70,7 @@ return function(model, name, budget)
     compiled:close()
     return proof.status
   end)
-  local status = not Decision.obstacle(model.plan) and check.try(search.finish, search)
+  local status = not why_unprovable(model.plan) and check.try(search.finish, search)
   if not status or status == "undecided" then
     return nil
   end

@@ -6,6 +6,7 @@ local check = require "utility.declare.check"
 local goals = require "utility.tune.proof.goals"
 local limits = require "utility.plan.limits"
 local text = require "utility.text"
+local walk = require "utility.plan.walk"
 
 ---@class utility.tune.Candidate
 ---@field action utility.plan.Action
@@ -31,7 +32,7 @@ local ONE_TARGET = { { domains = {} } }
 
 ---Leaves out of the region the points at which a cell is 0.
 ---@param cell integer
-function Decision:require(cell)
+function Decision:restrict(cell)
   if not self.is_condition[cell] then
     self.conditions[#self.conditions + 1], self.is_condition[cell] = cell, true
   end
@@ -112,7 +113,7 @@ end
 ---@param operand utility.plan.Operand
 ---@return number lo
 ---@return number hi
-function Decision:extent(operand)
+function Decision:limits_of(operand)
   if type(operand) == "number" then
     return operand, operand
   end
@@ -126,15 +127,15 @@ end
 ---@param range { lo: utility.plan.Operand, hi: utility.plan.Operand }
 function Decision:require_width(entry, range)
   local c, lo, hi = self.circuit, self:raw(range.lo), self:raw(range.hi)
-  local a, b = self:extent(range.lo)
-  local x, y = self:extent(range.hi)
+  local a, b = self:limits_of(range.lo)
+  local x, y = self:limits_of(range.hi)
   local place = "scenario " .. text.quote(self.region.name)
   if lo == hi or (a == b and x == y and a == x) then
     check.fail(place, "both ends of the range of %s are the same; make them differ", entry.label)
   elseif math.max(-a, b, -x, y) > LARGEST then
     check.fail(place, "the range of %s has an end beyond 1e15; give a smaller one", entry.label)
   elseif a <= y and x <= b then
-    self:require(c:single("max", c:single("less", lo, hi), c:single("less", hi, lo)))
+    self:restrict(c:single("max", c:single("less", lo, hi), c:single("less", hi, lo)))
   end
 end
 
@@ -145,7 +146,7 @@ end
 ---@return integer
 function Decision:axis(index, term, candidate)
   local entry = self.plan.inputs[index]
-  local range = term and term.lo and term or entry
+  local range = term and walk.range(self.plan, term) or entry
   if type(range.lo) == "table" or type(range.hi) == "table" then
     self:require_width(entry, range --[[@as any]])
   end
@@ -173,11 +174,9 @@ end
 ---@return integer[]
 function Decision:gates(candidate)
   local c, action, gates = self.circuit, candidate.action, {}
-  for _, indices in ipairs { action.when, action.filter } do
-    for _, index in ipairs(indices) do
-      gates[#gates + 1] = self:axis(index, nil, candidate)
-    end
-  end
+  walk.gates(action, function(index)
+    gates[#gates + 1] = self:axis(index, nil, candidate)
+  end)
   if action.within then
     local reach = c:number(action.within, action, "within")
     local beyond =
@@ -217,7 +216,7 @@ end
 ---@param action utility.plan.Action
 ---@param key "cutoff"|"momentum"
 ---@return integer
-function Decision:setting(action, key)
+function Decision:inherited(action, key)
   local holder = action[key] and action or self.plan
   return self.circuit:float(holder[key], holder, key)
 end
@@ -234,16 +233,17 @@ function Decision:contender(candidate)
   local terms = self:aggregate(action.aggregate or plan.aggregate, action.terms, candidate)
   local weight = self:amount(action.weight, candidate, action, "weight")
   local score = c:single("weigh", terms, weight, factor)
-  local total = candidate.is_current and c:plus(score, self:setting(action, "momentum")) or score
+  local total = candidate.is_current and c:plus(score, self:inherited(action, "momentum")) or score
   local ratio = plan.select.min_ratio
   return {
     action = action.name,
     gates = gates,
     score = score,
     total = total,
-    cutoff = self:setting(action, "cutoff"),
+    cutoff = self:inherited(action, "cutoff"),
     rank = c:number(action.rank, action, "rank"),
-    draw_threshold = ratio and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
+    draw_threshold = ratio
+      and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
   }
 end
 
@@ -252,7 +252,7 @@ end
 ---@param action utility.plan.Action?
 ---@param index integer
 ---@return utility.tune.Contender
-function Decision:last_resort(action, index)
+function Decision:fallback_contender(action, index)
   local c = self.circuit
   local gates = action
     and self:gates { action = action, is_current = self.region.current == action.name }
@@ -264,7 +264,7 @@ end
 
 ---@private
 ---@param contender utility.tune.Contender
-function Decision:enter(contender)
+function Decision:add_contender(contender)
   local c = self.circuit
   contender.order = #c.allowed + #c.forbidden + 1
   table.insert(self.region.allows[contender.action] and c.allowed or c.forbidden, contender)
@@ -272,18 +272,18 @@ end
 
 ---@private
 ---@param action utility.plan.Action
-function Decision:enter_candidates(action)
+function Decision:add_candidates(action)
   local region, candidates = self.region, {}
   for place, target in ipairs(action.list and region.targets[action.name] or ONE_TARGET) do
     local is_current = region.current == action.name and place == (region.target or 1)
     candidates[place] = { action = action, target = target, is_current = is_current }
   end
-  local is_crowded = action.nearest and action.nearest < #candidates
-  local nearest = is_crowded and self:nearest_gates(candidates) or {}
+  local is_limited = action.nearest and action.nearest < #candidates
+  local nearest = is_limited and self:nearest_gates(candidates) or {}
   for place, candidate in ipairs(candidates) do
     local contender = self:contender(candidate)
     contender.gates[#contender.gates + 1], contender.place = nearest[place], place
-    self:enter(contender)
+    self:add_contender(contender)
   end
 end
 
@@ -299,34 +299,18 @@ function Decision.new(model, region, options)
   for index, action in ipairs(plan.actions) do
     local is_present = not (region.absent and region.absent[action.name])
     if is_present and action.fallback then
-      self:enter(self:last_resort(action, index))
+      self:add_contender(self:fallback_contender(action, index))
     elseif is_present then
-      self:enter_candidates(action)
+      self:add_candidates(action)
     end
   end
-  self:enter(self:last_resort(nil, #plan.actions + 1))
+  self:add_contender(self:fallback_contender(nil, #plan.actions + 1))
   for _, contender in ipairs(c.forbidden) do
     for _, condition in ipairs(self.conditions) do
       contender.gates[#contender.gates + 1] = condition
     end
   end
   return self
-end
-
----Why no circuit can stand for a plan's decisions, if none can.
----@param plan utility.Plan
----@return string?
-function Decision.obstacle(plan)
-  if plan.select.kind == "custom" then
-    return "the brain's selector is a function, which cannot be bounded"
-  end
-  for _, goal in ipairs(plan.strategy == "overall" and plan.goals or {}) do
-    if goal.discontent then
-      local format = "the discontent of goal %s is a function, which cannot be bounded"
-      return format:format(text.quote(goal.name))
-    end
-  end
-  return nil
 end
 
 ---The situation at a point, in the designer's words.

@@ -87,7 +87,7 @@ local function most_urgent(decision, now)
     local is_below = c:single("less", level, highest)
     local is_not_above = c:single("subtract", one, c:single("less", highest, level))
     local unless_earlier = c:single("pick", is_later, one, is_not_above)
-    decision:require(c:single("pick", is_earlier, unless_earlier, is_below))
+    decision:restrict(c:single("pick", is_earlier, unless_earlier, is_below))
   end
   return { which = which, highest = highest }
 end

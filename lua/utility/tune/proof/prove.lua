@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local numerics = require "utility.tune.base.numerics"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
+local why_unprovable = require "utility.tune.proof.why_unprovable"
 
 local prove = {}
 
@@ -19,7 +20,7 @@ local prove = {}
 
 prove.BUDGET = 1e8
 
-local SLICE = 1e5
+local WORK_BETWEEN_PAUSES = 1e5
 local WORK_TO_BUILD_A_CELL = 200
 local TRIES_WITHOUT_BOUNDS = 300
 local RATIO_ROUNDING = 2e-7
@@ -49,13 +50,14 @@ end
 ---@param region utility.tune.Region
 ---@param given utility.Situation
 ---@return string|false|nil chosen False is a forbidden choice of nothing.
-function prove.breach(model, region, given)
+local function forbidden_choice(model, region, given)
   local scene, select = situation.check(model, given), model.plan.select
   local drawable = { situation.decide_all(model, { scene }).action[1] }
   local candidates = select.kind ~= "best" and situation.top(model, scene) or {}
   for place = 2, math.min(#candidates, select.top or #candidates) do
-    local bar = (select.min_ratio or 0) * candidates[1].score * (1 - RATIO_ROUNDING)
-    drawable[#drawable + 1] = candidates[place].score >= bar and candidates[place].action or nil
+    local threshold = (select.min_ratio or 0) * candidates[1].score * (1 - RATIO_ROUNDING)
+    drawable[#drawable + 1] = candidates[place].score >= threshold and candidates[place].action
+      or nil
   end
   for _, action in ipairs(drawable) do
     if not region.allows[action] then
@@ -70,19 +72,19 @@ end
 ---@param point number[]
 ---@param breaks fun(point: number[]): boolean
 ---@return number[]
-local function tidied(domains, point, breaks)
-  local tidy = tables.copy(point)
+local function shortened(domains, point, breaks)
+  local short = tables.copy(point)
   for i, domain in ipairs(domains) do
     for digits = 2, domain.choices and 0 or 14 do
       local raw = numerics.shorten(point[i], digits)
-      tidy[i] = math.min(math.max(raw, domain.lo), domain.hi)
-      if tidy[i] == point[i] or breaks(tidy) then
+      short[i] = math.min(math.max(raw, domain.lo), domain.hi)
+      if short[i] == point[i] or breaks(short) then
         break
       end
-      tidy[i] = point[i]
+      short[i] = point[i]
     end
   end
-  return tidy
+  return short
 end
 
 ---@param compiled utility.tune.CompiledCircuit
@@ -94,7 +96,7 @@ end
 local function search(compiled, budget, job, on_progress)
   local work = 0
   while true do
-    local verdict, total, settled = compiled:search(math.min(work + SLICE, budget))
+    local verdict, total, settled = compiled:search(math.min(work + WORK_BETWEEN_PAUSES, budget))
     if on_progress then
       on_progress(math.min(math.max(settled, total / budget), 1))
     end
@@ -126,30 +128,29 @@ function prove.bound(decision, budget, job, on_progress)
   return proof, compiled
 end
 
----What cannot be bounded can still be caught out, unless a function does the choosing.
+---What cannot be bounded can still be caught out at random points.
 ---@param model utility.tune.Model
 ---@param decision utility.tune.Decision
----@param reason string
 ---@param job utility.tune.Job
----@return utility.tune.Proof
-local function sample(model, decision, reason, job)
+---@return utility.tune.Proof?
+local function refute_by_sampling(model, decision, job)
   local domains, random = decision.circuit.variables, numerics.random(0)
-  local function breach_at(point)
+  local function choice_at(point)
     job:spend(#decision.circuit.cells * 20)
-    return (check.try(prove.breach, model, decision.region, decision:situation_at(point)))
+    return (check.try(forbidden_choice, model, decision.region, decision:situation_at(point)))
   end
-  for _ = 1, model.plan.select.kind == "custom" and 0 or TRIES_WITHOUT_BOUNDS do
+  for _ = 1, TRIES_WITHOUT_BOUNDS do
     local point = prove.random_point(domains, random)
-    if breach_at(point) ~= nil then
-      point = tidied(domains, point, function(tidy)
-        return breach_at(tidy) ~= nil
+    if choice_at(point) ~= nil then
+      point = shortened(domains, point, function(short)
+        return choice_at(short) ~= nil
       end)
       local proof = { status = "refuted", decision = decision, point = point, work = 0 }
-      proof.counterexample, proof.chosen = decision:situation_at(point), breach_at(point)
+      proof.counterexample, proof.chosen = decision:situation_at(point), choice_at(point)
       return proof
     end
   end
-  return { status = "undecided", decision = decision, reason = reason, work = 0 }
+  return nil
 end
 
 ---@param model utility.tune.Model
@@ -159,17 +160,18 @@ end
 ---@param on_progress? fun(share: number)
 ---@return utility.tune.Proof
 function prove.region(model, region, budget, job, on_progress)
-  local decision, obstacle = Decision.new(model, region), Decision.obstacle(model.plan)
-  if obstacle then
-    return sample(model, decision, obstacle, job)
+  local decision, reason, can_sample = Decision.new(model, region), why_unprovable(model.plan)
+  if reason then
+    return can_sample and refute_by_sampling(model, decision, job)
+      or { status = "undecided", decision = decision, reason = reason, work = 0 }
   end
   local proof, compiled = prove.bound(decision, budget, job, on_progress)
   if proof.status == "refuted" then
     local given =
-      decision:situation_at(tidied(decision.circuit.variables, proof.point, function(point)
+      decision:situation_at(shortened(decision.circuit.variables, proof.point, function(point)
         return compiled:threat(point) > 1
       end))
-    proof.chosen = prove.breach(model, region, given)
+    proof.chosen = forbidden_choice(model, region, given)
     if proof.chosen == nil then
       proof.status, proof.reason = "undecided", "the scorer did not confirm a counterexample"
     else

@@ -1,6 +1,5 @@
 -- Finds a small change of a brain's numbers with which scenarios hold, and proves it.
 
-local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
@@ -15,6 +14,7 @@ local situation = require "utility.tune.model.situation"
 local terminal = require "utility.tune.output.terminal"
 local test = require "utility.tune.tools.test"
 local text = require "utility.text"
+local why_unprovable = require "utility.tune.proof.why_unprovable"
 
 local fit = {}
 
@@ -79,8 +79,8 @@ end
 local function run(brain, problem, job)
   local regions, budget = problem.regions, problem.budget
   local before = test.regions(problem.model, regions, budget, job)
-  local obstacle, contradiction =
-    Decision.obstacle(problem.model.plan), conflict.contradiction(regions)
+  local unprovable, contradiction =
+    why_unprovable(problem.model.plan), conflict.contradiction(regions)
   if before.passed then
     return result_of("unchanged", before)
   elseif contradiction then
@@ -89,8 +89,8 @@ local function run(brain, problem, job)
       "these scenarios ask for different things in the same situation",
       contradiction
     )
-  elseif obstacle then
-    return failure(before, "no change can be proved: " .. obstacle)
+  elseif unprovable then
+    return failure(before, "no change can be proved: " .. unprovable)
   end
   local items, conflicting = refinement.run(problem, job)
   if conflicting then
