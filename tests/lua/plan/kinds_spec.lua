@@ -83,6 +83,10 @@ for _, kind in ipairs(curves.formulas) do
     for i, row in ipairs(kind.parameters) do
       shape[row.name], given[row.name] = 0.3 + i / 16, 0.3 + i / 16
     end
+    local far = 0.95 -- From c, but not so far that only b is left.
+    while math.abs(u[kind.name](given)(far) - given.b) < 1e-3 do
+      far = far - 0.1
+    end
     local action = u.action("a", { u.consider(x, u[kind.name](given)) })
     local brain = u.brain { action, u.action("rival", { weight = 0.01 }) }
 
@@ -118,8 +122,8 @@ for _, kind in ipairs(curves.formulas) do
 
     it("is proved to win where it does, and refuted where it does not", function()
       local function status(share)
-        local tuned = brain:with { ["rival.weight"] = share * u[kind.name](given)(0.95) }
-        local scenario = { given = { x = { 0.949, 0.951 } }, expect = "a" }
+        local tuned = brain:with { ["rival.weight"] = share * u[kind.name](given)(far) }
+        local scenario = { given = { x = { far - 0.001, far + 0.001 } }, expect = "a" }
         return tune.test(tuned, scenario).scenarios[1].status
       end
       assert.same({ "proved", "refuted" }, { status(0.9), status(1.1) })
@@ -127,14 +131,14 @@ for _, kind in ipairs(curves.formulas) do
 
     it("has a path for each parameter, which a tuning file, a sheet and a fit reach", function()
       local sheet = folder:write("a.csv", tune.export(brain).csv)
-      local close = brain:with { ["rival.weight"] = 0.97 * u[kind.name](given)(0.95) }
+      local close = brain:with { ["rival.weight"] = 0.97 * u[kind.name](given)(far) }
       assert.same(brain:params(), through_a_sheet(brain):params())
       for key, number in pairs(given) do
         local path = "a.x." .. key
         assert.equal(number, brain:params()[path])
         local tuned = u.load(sheet, { tuning = folder:write("a.tuning", path .. " = 2") })
         assert.equal(2, tuned:params()[path])
-        local scenario = { given = { x = 0.95 }, expect = "rival" }
+        local scenario = { given = { x = far }, expect = "rival" }
         local result = tune.fit(close, { scenario }, { free = path })
         assert.same({ "fitted", path }, { result.status, (next(result.params)) })
       end
@@ -166,7 +170,7 @@ for _, kind in ipairs(curves.formulas) do
           halved[kind.scaled_by], halved.b = given[kind.scaled_by] / 2, 0
           local whole = tables.copy(halved)
           whole[kind.scaled_by] = given[kind.scaled_by]
-          assert.near(u[kind.name](whole)(0.95) / 2, u[kind.name](halved)(0.95), 1e-5)
+          assert.near(u[kind.name](whole)(far) / 2, u[kind.name](halved)(far), 1e-5)
         end
       )
     end
