@@ -26,10 +26,7 @@ local action = {}
 
 local metatable = value.metatable("action")
 
----@param place string
----@param what string
----@param given any
----@return utility.declare.Gate
+---@type utility.declare.Check
 local function check_gate(place, what, given)
   local gate = type(given) == "function" and given or value.spec(given, "input")
   if not gate then
@@ -38,10 +35,7 @@ local function check_gate(place, what, given)
   return gate
 end
 
----@param place string
----@param what string
----@param given any
----@return utility.declare.Gate[]
+---@type utility.declare.Check
 local function check_gates(place, what, given)
   if type(given) == "table" then
     return check.plain_list(place, what, given, check_gate)
@@ -50,10 +44,7 @@ local function check_gates(place, what, given)
 end
 
 ---A list is kept, not copied: the game goes on changing it.
----@param place string
----@param what string
----@param given any
----@return table|string|function|utility.DeclaredField
+---@type utility.declare.Check
 local function check_targets(place, what, given)
   if type(given) == "string" then
     return check.name(place, what, given)
@@ -96,10 +87,7 @@ local function check_effects(place, what, given)
   return effects
 end
 
----@param place string
----@param what string
----@param given any
----@return function[]
+---@type utility.declare.Check
 local function check_steps(place, what, given)
   local steps = check.plain_list(place, what, given, check.callback)
   if #steps == 0 then

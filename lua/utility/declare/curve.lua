@@ -92,18 +92,12 @@ function curve.check_order(place, points)
   end
 end
 
----@param place string
----@param what string
----@param given any
----@return number
+---@type utility.declare.Check
 local function check_coordinate(place, what, given)
   return check.number(place, what, given, limits.signed)
 end
 
----@param place string
----@param what string
----@param given any
----@return number[]
+---@type utility.declare.Check
 local function check_point(place, what, given)
   if type(given) ~= "table" or given[1] == nil or given[2] == nil or given[3] ~= nil then
     check.refuse(place, what, "a pair of numbers { x, y }", given)

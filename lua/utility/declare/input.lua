@@ -69,10 +69,7 @@ function input.check_range(place, what, given)
   return { lo = lo, hi = hi }
 end
 
----@param place string
----@param what string
----@param given any
----@return number
+---@type utility.declare.Check
 local function check_raw(place, what, given)
   if type(given) == "boolean" then
     return given and 1 or 0

@@ -212,13 +212,6 @@ function params.refuse_path(place, layout, path)
   check.fail(place, "unknown parameter %s%s", text.quote(path), text.path_hint(path, layout.paths))
 end
 
----@param a utility.declare.Slot
----@param b utility.declare.Slot
----@return boolean
-local function declared_before(a, b)
-  return a.order < b.order
-end
-
 ---The slots to change, in a fixed order so that the same mistake is reported in every run.
 ---@param layout utility.declare.Layout
 ---@param changes table
@@ -237,8 +230,9 @@ local function slots_of(layout, changes)
   elseif unknown ~= nil then
     check.refuse(PLACE, "each key", 'a path such as "flee.weight"', unknown)
   end
-  table.sort(slots, declared_before)
-  return slots
+  return tables.sort_by(slots, function(slot)
+    return slot.order
+  end)
 end
 
 ---Returns a plan with those numbers changed, which shares the rest with the original.

@@ -12,10 +12,7 @@ local value = require "utility.declare.value"
 local PLACE = "u.load"
 local SHEET_ENDINGS = { csv = true, tsv = true, tab = true, xls = true, xlsx = true, ods = true }
 
----@param place string
----@param what string
----@param given any
----@return table
+---@type utility.declare.Check
 local function check_table(place, what, given)
   if type(given) ~= "table" then
     check.refuse(place, what, "a table", given)

@@ -27,7 +27,7 @@ local check_options = check.options {
   end,
 }
 
----@class utility.world.Recorder: utility.world.Observer, utility.files.Scribe
+---@class utility.world.Recorder: utility.world.Observer, utility.files.LineRecorder
 ---@field state utility.world.State
 ---@field path string
 ---@field options utility.RecordOptions

@@ -4,6 +4,7 @@ local core = require "utility.core"
 local json = require "utility.files.json"
 local program = require "utility.decide.program"
 local selectors = require "utility.plan.selectors"
+local tables = require "utility.tables"
 
 local decision = {}
 
@@ -22,12 +23,12 @@ local NOTHING = {}
 ---@field places table<string, integer> Of its actions, by name.
 
 ---What the recorder lends to a line.
----@class utility.files.Scribe
+---@class utility.files.LineRecorder
 ---@field labels utility.files.Labels
 ---@field advert fun(self: any, plan: utility.Plan): utility.files.Defined
 
 ---@class utility.files.Line
----@field scribe utility.files.Scribe
+---@field recorder utility.files.LineRecorder
 ---@field brain utility.files.Defined
 ---@field inputs number[]
 ---@field targets { object: any, place: integer, values: number[] }[]
@@ -163,15 +164,10 @@ local function take_candidate(line, candidate)
 end
 
 ---Ties go to the earlier target, so targets are written in the order of their lists.
----@param candidates utility.world.Candidate[]
-local function sort_by_place(candidates)
-  local order = {}
-  for i, candidate in ipairs(candidates) do
-    order[candidate] = (candidate.index or 0) * #candidates + i
-  end
-  table.sort(candidates, function(a, b)
-    return order[a] < order[b]
-  end)
+---@param candidate utility.world.Candidate
+---@return integer
+local function place_in_list(candidate)
+  return candidate.index or 0
 end
 
 ---@param line utility.files.Line
@@ -179,8 +175,7 @@ end
 ---@return string
 local function written_candidates(line, is_random)
   local parts = {}
-  sort_by_place(line.candidates)
-  for i, candidate in ipairs(line.candidates) do
+  for i, candidate in ipairs(tables.sort_by(line.candidates, place_in_list)) do
     local action, target = line.brain.places[candidate.action], line.known[candidate.target].place
     local luck = is_random and "," .. luck_of(candidate) or ""
     parts[i] = ("[%d,%d,%s%s]"):format(action, target, outcome(candidate), luck)
@@ -194,9 +189,8 @@ end
 ---@return string
 local function written_offers(line, made, context)
   local parts = {}
-  sort_by_place(line.offers)
-  for i, candidate in ipairs(line.offers) do
-    local advert, inputs, target_inputs = line.scribe:advert(candidate.advert), {}, {}
+  for i, candidate in ipairs(tables.sort_by(line.offers, place_in_list)) do
+    local advert, inputs, target_inputs = line.recorder:advert(candidate.advert), {}, {}
     local layout = advert.layout
     take_readings(layout.used[1], candidate.advert_readings, inputs, target_inputs)
     parts[i] = ("[%d,%d,%s,%s,[%s],[%s]]"):format(
@@ -218,7 +212,7 @@ local function written_targets(line)
   for i, target in ipairs(line.targets) do
     local values = written_values(brain, brain.layout.target_inputs, target.values, target.object)
     parts[i] = "["
-      .. line.scribe.labels:target(target.object)
+      .. line.recorder.labels:target(target.object)
       .. (values ~= "" and "," or "")
       .. values
       .. "]"
@@ -239,7 +233,7 @@ local function written_choice(line, keys, choice)
   return keys[1]
     .. json.string(choice.action)
     .. (target and keys[2] .. target.place or "")
-    .. (choice.advert and keys[3] .. line.scribe:advert(choice.advert).number or "")
+    .. (choice.advert and keys[3] .. line.recorder:advert(choice.advert).number or "")
 end
 
 local CHOICE_KEYS = { ',"action":', ',"target":', ',"advert":' }
@@ -260,13 +254,13 @@ local function written_place(report)
 end
 
 ---The members of a decision's line that follow its time and its agent.
----@param scribe utility.files.Scribe
+---@param recorder utility.files.LineRecorder
 ---@param brain utility.files.Defined
 ---@param made utility.world.Decision
 ---@param context any
 ---@return string
-function decision.members(scribe, brain, made, context)
-  local line = { scribe = scribe, brain = brain, inputs = {}, targets = {}, known = {} }
+function decision.members(recorder, brain, made, context)
+  local line = { recorder = recorder, brain = brain, inputs = {}, targets = {}, known = {} }
   line.scores, line.best, line.luck, line.candidates, line.offers = {}, {}, {}, {}, {}
   local report, kind = made.report, brain.selector
   for _, candidate in ipairs(report.candidates) do

@@ -2,6 +2,7 @@
 -- of an edited brain with the recorded ones by name.
 
 local input_kinds = require "utility.plan.input_kinds"
+local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
 
 local slots = {}
@@ -67,10 +68,7 @@ end
 function slots.of(plan)
   local layout = { inputs = {}, target_inputs = {}, by_action = {}, used = {} }
   local known, has_targets = {}, false
-  local actions = {}
-  for place, action in ipairs(plan.actions) do
-    actions[place] = action
-  end
+  local actions = tables.copy(plan.actions)
   if plan.adverts then
     layout.offered, actions[#actions + 1] = #actions + 1, ANY_ADVERT
   end
