@@ -13,6 +13,8 @@ typedef struct ut_mask {
     uint64_t word[UT_MASK_WORDS];
 } ut_mask;
 
+#define UT_NO_ROWS ((ut_mask){{0}})
+
 static inline uint32_t ut_count_bits(uint64_t word) {
     word -= word >> 1 & UINT64_C(0x5555555555555555);
     word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));

@@ -42,8 +42,8 @@ typedef struct ut_node {
     uint32_t
         lazy_input; /* The input of a `cached` axis, unless its cost is negative; or UT_NONE. */
     ut_shape shape;
-    ut_fold fold;         /* Its aggregator is UT_INHERIT for a curve. */
-    const uint32_t *kids; /* `fold.count` indices among the action's nodes. */
+    ut_fold fold;             /* Its aggregator is UT_INHERIT for a curve. */
+    const uint32_t *children; /* `fold.count` indices among the action's nodes. */
 } ut_node;
 
 typedef enum ut_step_kind {
@@ -65,7 +65,7 @@ typedef struct ut_step {
     uint32_t index;
     bool vetoes; /* A zero here is a zero among the action's own terms. */
 
-    /* Copies from its axis, unless it is UT_FROM_OTHER. A walk would wait for each pointer. */
+    /* Copies from its axis, unless it is UT_FROM_OTHER. One agent would wait for each pointer. */
     ut_step_source source;
     uint32_t input;
     double lo, scale;
@@ -92,13 +92,13 @@ typedef struct ut_action {
     const ut_node *nodes; /* As declared, each before those that it is made of. */
     uint32_t node_count;
     ut_fold fold; /* Of its own terms. UT_INHERIT only in an advert. */
-    const uint32_t *kids;
+    const uint32_t *children;
 
     /* The steps for targets follow the agent's, in one array. */
     ut_steps when, agent_steps;    /* Before targets are listed. */
     ut_steps filter, target_steps; /* For each target. */
-    const uint32_t *exports;       /* Nodes of the agent that rows with targets need. */
-    uint32_t export_count;
+    const uint32_t *agent_nodes;   /* Nodes of the agent that rows with targets need. */
+    uint32_t agent_node_count;
 
     uint32_t list; /* UT_NONE without targets, and in an advert. */
 
@@ -120,9 +120,9 @@ typedef struct ut_goal {
 } ut_goal;
 
 /* What fits on the stack. */
-enum { UT_SOLO_INPUTS = 256, UT_SOLO_NODES = 256 };
+enum { UT_SINGLE_INPUTS = 256, UT_SINGLE_NODES = 256 };
 
-typedef struct ut_sweep ut_sweep;
+typedef struct ut_eager_layout ut_eager_layout;
 
 struct ut_brain {
     ut_arena arena;                            /* Holds all of it, this struct included. */
@@ -160,8 +160,8 @@ struct ut_brain {
     bool targeted; /* Some action has a target, or adverts may. */
     bool claims;   /* Some action claims. */
     ut_features features;
-    const ut_sweep *sweep; /* Or NULL. */
-    uint32_t stride;       /* How many agents a block should have at most. */
+    const ut_eager_layout *eager; /* Or NULL. */
+    uint32_t block_size;          /* How many agents a block should have at most. */
 };
 
 /* The input that holds a coordinate of the agent or of the target. */
@@ -173,6 +173,11 @@ static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, 
 static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, uint64_t key) {
     const ut_memo_entry *entry = ut_memo_slot(&brain->names, key, kind);
     return entry->topic ? (uint32_t)entry->value.index : UT_NONE;
+}
+
+/* Whether an action's targets are those that a search of its list finds. */
+static inline bool ut_searches(const ut_action *action) {
+    return action->nearest > 0 || ut_is_finite(action->within);
 }
 
 /* The order of scored actions: by rank, then by the most that they can score. */

@@ -9,7 +9,7 @@
 
 /* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
  * kept for every pair of an agent and a target. */
-enum { HUGE_BRAIN = 4096, SMALL_STRIDE = 32 };
+enum { HUGE_BRAIN = 4096, SMALL_BLOCK = 32 };
 
 /* Copies a row's option from `def` to `compiled`. */
 #define COMPILE_OPTION(field, type, ...) compiled->field = COMPILE_##type(def->field);
@@ -141,7 +141,7 @@ static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
     return !brain->arena.failed;
 }
 
-static bool goes_before(const void *left, const void *right) {
+static bool is_ordered_sooner(const void *left, const void *right) {
     const ut_action *a = *(const ut_action *const *)left, *b = *(const ut_action *const *)right;
     if (a->fallback || b->fallback)
         return !a->fallback;
@@ -157,7 +157,7 @@ static bool compile_order(ut_compiler *compiler) {
     for (uint32_t i = 0; i < brain->action_count; i++)
         sorted[i] = &brain->actions[i];
     if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *),
-                 goes_before))
+                 is_ordered_sooner))
         return false;
     for (uint32_t i = 0; i < brain->action_count; i++)
         order[i] = (uint32_t)(sorted[i] - brain->actions);
@@ -172,7 +172,7 @@ static bool measures_distance(const ut_brain *brain) {
         if (brain->inputs[i].kind == UT_INPUT_DISTANCE && brain->inputs[i].uses > 0)
             return true;
     for (const ut_action *a = brain->actions; a < brain->actions + brain->action_count; a++)
-        if (a->targeted && (travels || a->nearest > 0 || ut_is_finite(a->within)))
+        if (a->targeted && (travels || ut_searches(a)))
             return true;
     return false;
 }
@@ -208,7 +208,7 @@ static bool compile_columns(ut_compiler *compiler) {
     return !brain->arena.failed;
 }
 
-static uint32_t choose_stride(const ut_brain *brain) {
+static uint32_t choose_block_size(const ut_brain *brain) {
     bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
                  (brain->targeted && brain->select != UT_BEST);
     for (uint32_t i = 0; i < brain->action_count; i++)
@@ -216,13 +216,13 @@ static uint32_t choose_stride(const ut_brain *brain) {
     for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
         small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR &&
                           in->uses > 1);
-    return small ? SMALL_STRIDE : UT_BLOCK;
+    return small ? SMALL_BLOCK : UT_BLOCK;
 }
 
 static bool is_large(const ut_brain *brain) {
-    bool large = brain->input_count > UT_SOLO_INPUTS;
+    bool large = brain->input_count > UT_SINGLE_INPUTS;
     for (uint32_t i = 0; i < brain->action_count; i++)
-        large = large || brain->actions[i].node_count > UT_SOLO_NODES;
+        large = large || brain->actions[i].node_count > UT_SINGLE_NODES;
     return large;
 }
 
@@ -248,10 +248,10 @@ static bool compile(ut_compiler *compiler) {
     if (!compile_lists(compiler, actions) || !compile_order(compiler) ||
         !compile_position(compiler) || !compile_columns(compiler))
         return false;
-    brain->stride = choose_stride(brain);
+    brain->block_size = choose_block_size(brain);
     brain->features = ut_features_of(compiler->def);
     brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
-    return ut_compile_sweep(compiler);
+    return ut_compile_eager_layout(compiler);
 }
 
 static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {

@@ -1,4 +1,4 @@
-/* What the stages of compiling share. Each returns false if memory ran out. */
+/* What the parts of the compiler share. Each returns false if memory ran out. */
 #ifndef UT_COMPILE_COMPILE_H
 #define UT_COMPILE_COMPILE_H
 
@@ -28,10 +28,10 @@ uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_de
 /* Gives an action its nodes and its fold. */
 bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *action);
 
-/* Gives an action that is otherwise complete its steps and exports. */
+/* Gives an action that is otherwise complete its steps and `agent_nodes`. */
 bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action *action);
 
-/* Gives a brain that is otherwise complete a sweep, if it can have one. */
-bool ut_compile_sweep(ut_compiler *compiler);
+/* Gives a brain that is otherwise complete an eager layout, if it can have one. */
+bool ut_compile_eager_layout(ut_compiler *compiler);
 
 #endif

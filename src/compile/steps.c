@@ -6,19 +6,19 @@
 
 #include "base/sort.h"
 
-typedef struct job {
+typedef struct costed_step {
     double cost;
     ut_step step;
     bool per_target;
-} job;
+} costed_step;
 
-static bool goes_before(const void *left, const void *right) {
-    const job *a = left, *b = right;
+static bool is_cheaper(const void *left, const void *right) {
+    const costed_step *a = left, *b = right;
     return a->per_target != b->per_target ? b->per_target : a->cost < b->cost;
 }
 
-static job job_on_axis(const ut_compiler *compiler, const ut_action *action, uint32_t axis,
-                       ut_step step) {
+static costed_step step_on_axis(const ut_compiler *compiler, const ut_action *action, uint32_t axis,
+                                ut_step step) {
     const ut_brain_input *input = &compiler->inputs[compiler->axes[axis].input];
     const ut_axis *own = &compiler->axes[axis];
     const bool is_host = input->kind == UT_INPUT_HOST;
@@ -30,66 +30,66 @@ static job job_on_axis(const ut_compiler *compiler, const ut_action *action, uin
     step.input = own->input;
     step.lo = own->lo.value;
     step.scale = own->scale;
-    return (job){input->cost, step, action->targeted && ut_needs_target(input->of)};
+    return (costed_step){input->cost, step, action->targeted && ut_needs_target(input->of)};
 }
 
 static bool compile_gates(ut_compiler *compiler, const ut_action *action, const uint32_t *inputs,
                           uint32_t count, ut_steps *gates) {
-    job *jobs = ut_take(compiler->spare, count, sizeof *jobs);
+    costed_step *leaves = ut_take(compiler->spare, count, sizeof *leaves);
     ut_step *steps = ut_take(&compiler->brain->arena, count, sizeof *steps);
-    if (!jobs || !steps)
+    if (!leaves || !steps)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t axis = ut_compile_axis(compiler, inputs[i], NULL);
         if (axis == UT_NONE)
             return false;
-        jobs[i] = job_on_axis(compiler, action, axis,
-                              (ut_step){.kind = UT_STEP_GATE, .index = axis, .vetoes = true});
-        jobs[i].per_target = false;
+        leaves[i] = step_on_axis(compiler, action, axis,
+                                 (ut_step){.kind = UT_STEP_GATE, .index = axis, .vetoes = true});
+        leaves[i].per_target = false;
     }
-    if (!ut_sort(compiler->spare, jobs, count, sizeof *jobs, goes_before))
+    if (!ut_sort(compiler->spare, leaves, count, sizeof *leaves, is_cheaper))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        steps[i] = jobs[i].step;
+        steps[i] = leaves[i].step;
     *gates = (ut_steps){steps, count};
     return true;
 }
 
-typedef struct lineage {
+typedef struct tree_node {
     uint32_t parent, waiting;
     bool vetoes, per_target;
-} lineage;
+} tree_node;
 
-static void trace_lineage(const ut_action *action, lineage *tree) {
+static void link_parents(const ut_action *action, tree_node *tree) {
     for (uint32_t i = 0; i < action->fold.count; i++)
-        tree[action->kids[i]] = (lineage){.parent = UT_NONE, .vetoes = true};
+        tree[action->children[i]] = (tree_node){.parent = UT_NONE, .vetoes = true};
     for (uint32_t n = 0; n < action->node_count; n++) {
         const ut_fold *fold = &action->nodes[n].fold;
         bool vetoes = tree[n].vetoes && ut_vetoes(fold->aggregator);
         tree[n].waiting = fold->count;
         for (uint32_t i = 0; i < fold->count; i++)
-            tree[action->nodes[n].kids[i]] = (lineage){.parent = n, .vetoes = vetoes};
+            tree[action->nodes[n].children[i]] = (tree_node){.parent = n, .vetoes = vetoes};
     }
 }
 
-static uint32_t list_jobs(const ut_compiler *compiler, const ut_action *action, const lineage *tree,
-                          job *jobs) {
+static uint32_t list_leaves(const ut_compiler *compiler, const ut_action *action,
+                            const tree_node *tree, costed_step *leaves) {
     uint32_t count = 0;
     for (uint32_t n = 0; n < action->node_count; n++)
         if (action->nodes[n].axis != UT_NONE)
-            jobs[count++] =
-                job_on_axis(compiler, action, action->nodes[n].axis,
-                            (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes});
+            leaves[count++] =
+                step_on_axis(compiler, action, action->nodes[n].axis,
+                             (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes});
     if (action->has_effects && action->constant_effects)
-        jobs[count++] =
-            (job){compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false};
+        leaves[count++] =
+            (costed_step){compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false};
     return count;
 }
 
-static void lay_out(ut_action *action, lineage *tree, const job *jobs, uint32_t job_count,
-                    ut_step *steps) {
+static void order_steps(ut_action *action, tree_node *tree, const costed_step *leaves,
+                        uint32_t leaf_count, ut_step *steps) {
     uint32_t count = 0, of_agent = 0;
-    for (const job *next = jobs; next < jobs + job_count; next++) {
+    for (const costed_step *next = leaves; next < leaves + leaf_count; next++) {
         steps[count++] = next->step;
         for (uint32_t n = next->step.index; next->step.kind == UT_STEP_NODE;) {
             tree[n].per_target = next->per_target;
@@ -111,21 +111,21 @@ bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action
     ut_arena *arena = &compiler->brain->arena;
     ut_mark mark = ut_arena_mark(compiler->spare);
     uint32_t most = action->node_count + 1;
-    lineage *tree = ut_take_zeroed(compiler->spare, most, sizeof *tree);
-    job *jobs = ut_take(compiler->spare, most, sizeof *jobs);
+    tree_node *tree = ut_take_zeroed(compiler->spare, most, sizeof *tree);
+    costed_step *leaves = ut_take(compiler->spare, most, sizeof *leaves);
     ut_step *steps = ut_take(arena, most, sizeof *steps);
-    uint32_t *exports = ut_take(arena, action->targeted ? most : 0, sizeof *exports);
-    if (!tree || !jobs || !steps || !exports)
+    uint32_t *agent_nodes = ut_take(arena, action->targeted ? most : 0, sizeof *agent_nodes);
+    if (!tree || !leaves || !steps || !agent_nodes)
         return false;
-    trace_lineage(action, tree);
-    uint32_t job_count = list_jobs(compiler, action, tree, jobs);
-    if (!ut_sort(compiler->spare, jobs, job_count, sizeof *jobs, goes_before))
+    link_parents(action, tree);
+    uint32_t leaf_count = list_leaves(compiler, action, tree, leaves);
+    if (!ut_sort(compiler->spare, leaves, leaf_count, sizeof *leaves, is_cheaper))
         return false;
-    lay_out(action, tree, jobs, job_count, steps);
+    order_steps(action, tree, leaves, leaf_count, steps);
     for (uint32_t n = 0; action->targeted && n < action->node_count; n++)
         if (!tree[n].per_target && (tree[n].parent == UT_NONE || tree[tree[n].parent].per_target))
-            exports[action->export_count++] = n;
-    action->exports = exports;
+            agent_nodes[action->agent_node_count++] = n;
+    action->agent_nodes = agent_nodes;
     ut_arena_rewind(compiler->spare, mark);
     return true;
 }

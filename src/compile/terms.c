@@ -79,25 +79,25 @@ static const char *default_name(const ut_compiler *compiler, const ut_term_def *
 typedef struct flattener {
     ut_compiler *compiler;
     ut_node *nodes;
-    uint32_t *kids;
-    uint32_t node_count, kid_count;
+    uint32_t *children;
+    uint32_t node_count, child_count;
 } flattener;
 
 static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth);
 
 static const uint32_t *flatten_terms(flattener *f, const ut_term_def *terms, ut_fold *fold,
                                      uint32_t depth) {
-    uint32_t *kids = f->kids + f->kid_count;
-    f->kid_count += fold->count;
+    uint32_t *children = f->children + f->child_count;
+    f->child_count += fold->count;
     fold->of_curves = true;
     for (uint32_t i = 0; i < fold->count; i++) {
-        kids[i] = f->node_count;
+        children[i] = f->node_count;
         fold->of_curves = fold->of_curves && terms[i].aggregator == UT_INHERIT;
         if (!flatten_term(f, &terms[i], depth))
             return NULL;
     }
     bool weighted = ut_weighs(fold->aggregator) || (fold->aggregator == UT_INHERIT && depth == 0);
-    return !weighted || compile_weights(&f->compiler->brain->arena, terms, fold) ? kids : NULL;
+    return !weighted || compile_weights(&f->compiler->brain->arena, terms, fold) ? children : NULL;
 }
 
 static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) {
@@ -120,8 +120,8 @@ static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) 
         return node->axis != UT_NONE;
     }
     node->fold = (ut_fold){.aggregator = term->aggregator, .count = term->term_count};
-    node->kids = flatten_terms(f, term->terms, &node->fold, depth + 1);
-    return node->kids != NULL;
+    node->children = flatten_terms(f, term->terms, &node->fold, depth + 1);
+    return node->children != NULL;
 }
 
 bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
@@ -129,11 +129,11 @@ bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action
     action->node_count = count_nodes(def->terms, def->term_count);
     flattener f = {.compiler = compiler};
     action->nodes = f.nodes = ut_take(&brain->arena, action->node_count, sizeof *f.nodes);
-    f.kids = ut_take(&brain->arena, action->node_count, sizeof *f.kids);
-    if (!f.nodes || !f.kids)
+    f.children = ut_take(&brain->arena, action->node_count, sizeof *f.children);
+    if (!f.nodes || !f.children)
         return false;
     action->fold.aggregator = def->aggregate || brain->offered ? def->aggregate : brain->aggregate;
     action->fold.count = def->term_count;
-    action->kids = flatten_terms(&f, def->terms, &action->fold, 0);
-    return action->kids != NULL;
+    action->children = flatten_terms(&f, def->terms, &action->fold, 0);
+    return action->children != NULL;
 }

@@ -1,6 +1,7 @@
 /* Decisions without a world. */
+#include "decide/decide.h"
+
 #include "base/hash.h"
-#include "fetch/block.h"
 #include "single/single.h"
 
 ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch, ut_error *error) {
@@ -10,7 +11,7 @@ ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch,
     *scratch = ut_allocate(&empty.allocator, 1, sizeof **scratch);
     if (!*scratch)
         return ut_out_of_memory(error);
-    **scratch = (ut_scratch){.call_arena = empty, .block_arena = empty, .pass_arena = empty};
+    **scratch = (ut_scratch){.call_arena = empty, .block_arena = empty, .scoring_arena = empty};
     return UT_OK;
 }
 
@@ -20,7 +21,7 @@ void ut_scratch_destroy(ut_scratch *scratch) {
     ut_allocator allocator = scratch->call_arena.allocator;
     ut_arena_free(&scratch->call_arena);
     ut_arena_free(&scratch->block_arena);
-    ut_arena_free(&scratch->pass_arena);
+    ut_arena_free(&scratch->scoring_arena);
     ut_free(&allocator, scratch, 1, sizeof *scratch);
 }
 
@@ -46,8 +47,8 @@ static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, cons
     return block;
 }
 
-static ut_status begin(const char *caller, const ut_sources *sources, ut_scratch *scratch,
-                       const ut_query *query, bool has_result, ut_error *error) {
+static ut_status begin_call(const char *caller, const ut_sources *sources, ut_scratch *scratch,
+                            const ut_query *query, bool has_result, ut_error *error) {
     if (!sources || !scratch || !query || !has_result) {
         ut_fail(error, UT_BAD_ARGUMENT, "%s: only the error may be NULL", caller);
         return UT_BAD_ARGUMENT;
@@ -71,33 +72,34 @@ static ut_status begin_one(const char *caller, const ut_sources *sources, ut_scr
                 (unsigned long)query->count);
         return UT_BAD_ARGUMENT;
     }
-    return begin(caller, sources, scratch, query, has_result, error);
+    return begin_call(caller, sources, scratch, query, has_result, error);
 }
 
 static bool is_sound(const ut_scratch *scratch) {
     return scratch->fault.kind == UT_FAULT_NONE && !ut_call_starved(scratch);
 }
 
-static ut_status end(ut_scratch *scratch, ut_error *error) {
+static ut_status end_call(ut_scratch *scratch, ut_error *error) {
     ut_call_end(scratch);
     if (ut_call_starved(scratch))
         return ut_out_of_memory(error);
     return is_sound(scratch) ? UT_OK : ut_fault_describe(&scratch->fault, true, error);
 }
 
-/* Up to about this many agents, a pass costs more than deciding for each alone. */
+/* Up to about this many agents, a scorer costs more than deciding for each alone. */
 static bool are_few(const ut_brain *brain, uint32_t count) {
-    return ut_can_walk(brain, false) && count <= (!brain->targeted                        ? 12
-                                                  : brain->features.used & UT_HAS(within) ? 1
-                                                                                          : 2);
+    return ut_single_handles(brain, false) &&
+           count <= (!brain->targeted                        ? 12
+                     : brain->features.used & UT_HAS(within) ? 1
+                                                             : 2);
 }
 
-static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                         ut_choice *choices) {
+static void decide_singly(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                          ut_choice *choices) {
     for (uint32_t i = 0; i < query->count; i++) {
         ut_choice choice = query->current ? query->current[i] : UT_NO_CHOICE;
-        ut_solo_decide_once(scratch, sources, query->agents ? query->agents[i] : query->first + i,
-                            &choice);
+        ut_single_decide(scratch, sources, query->agents ? query->agents[i] : query->first + i,
+                         &choice);
         if (!is_sound(scratch))
             return;
         choices[i] = choice;
@@ -106,9 +108,9 @@ static void decide_solos(const ut_sources *sources, ut_scratch *scratch, const u
 
 static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                           ut_prepare_fn *prepare, ut_choice *choices) {
-    const uint32_t stride = sources->brain->stride;
+    const uint32_t size = sources->brain->block_size;
     for (uint32_t first = 0, count; first < query->count; first += count) {
-        count = query->count - first < stride ? query->count - first : stride;
+        count = query->count - first < size ? query->count - first : size;
         ut_block *block = open_block(scratch, sources, query, first, count);
         if (block && prepare)
             prepare(block);
@@ -125,15 +127,15 @@ static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const 
 
 ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                              ut_prepare_fn *prepare, ut_choice *choices, ut_error *error) {
-    ut_status status =
-        begin("ut_decide", sources, scratch, query, choices || (query && query->count == 0), error);
+    ut_status status = begin_call("ut_decide", sources, scratch, query,
+                                  choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
     if (!prepare && are_few(sources->brain, query->count))
-        decide_solos(sources, scratch, query, choices);
+        decide_singly(sources, scratch, query, choices);
     else
         decide_blocks(sources, scratch, query, prepare, choices);
-    return end(scratch, error);
+    return end_call(scratch, error);
 }
 
 ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
@@ -150,7 +152,7 @@ ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query 
     *count = 0;
     *candidates = block ? ut_block_top(block, count) : NULL;
     *count = limit > 0 && limit < *count ? limit : *count;
-    return end(scratch, error);
+    return end_call(scratch, error);
 }
 
 ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
@@ -166,5 +168,5 @@ ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_qu
         if (is_sound(scratch))
             ut_block_explain(block, false, report);
     }
-    return end(scratch, error);
+    return end_call(scratch, error);
 }

@@ -1,18 +1,8 @@
 /*
- * The scorer, as ut_decide and a world see it.
- *
  * A call is one ut_decide or one worker's share of a tick: what does not depend on the agent
  * (context and target inputs, shared lists, spatial indexes) is fetched at most once in it. A block
  * is up to 256 agents of one brain in that call, with all that has been fetched for them. It can be
  * decided again, explained or asked for numbers without fetching anything twice.
- *
- *     ut_call_begin(scratch, context);
- *     ut_block *block = ut_block_open(scratch, sources, agents, count);
- *     ... set block->current_action and the like ...
- *     ut_block_decide(block, ut_mask_first(count));
- *     ... read ut_block_choice or block->faults ...
- *     ut_block_close(block);
- *     ut_call_end(scratch);
  *
  * Scoring never changes a world: it only reads what `history` tells it.
  */
@@ -33,7 +23,7 @@ typedef struct ut_advert {
 } ut_advert;
 
 struct ut_scratch {
-    ut_arena call_arena, block_arena, pass_arena;
+    ut_arena call_arena, block_arena, scoring_arena;
     bool busy;
 
     /* ut_call_begin clears these, and the caller may then set them. */
@@ -46,9 +36,9 @@ struct ut_scratch {
     ut_arena *list_arena; /* Where the list that is being asked for belongs. */
     ut_memo memo;
     const uint32_t *advert_order;
-    float advert_momentum;   /* The most that any advert has of its own. */
-    struct ut_offer *offers; /* Room that one pass after another uses. */
-    uint32_t offer_capacity;
+    float advert_momentum;    /* The most that any advert has of its own. */
+    struct ut_scored *scored; /* Room that one scorer after another uses. */
+    uint32_t scored_capacity;
 };
 
 /* What a world knows of a block's agents, by row. Names are name keys. */
@@ -63,6 +53,9 @@ typedef struct ut_history {
     double (*running)(const void *user, uint32_t row);
 } ut_history;
 
+/* The time since an action that has never stopped, as none has outside a world. */
+#define UT_SINCE_NEVER UT_INFINITY
+
 /* How early a timer runs out, to absorb the rounding of a clock that is a sum. */
 #define UT_TIME_MARGIN 1e-9
 
@@ -70,7 +63,7 @@ static inline bool ut_expired(double elapsed, double span) {
     return elapsed >= span - UT_TIME_MARGIN;
 }
 
-typedef struct ut_workspace ut_workspace;
+typedef struct ut_block_cache ut_block_cache;
 
 typedef struct ut_block {
     ut_scratch *scratch;
@@ -100,7 +93,7 @@ typedef struct ut_block {
     ut_mask failed;
     ut_fault *faults; /* By row; valid where `failed`. */
 
-    ut_workspace *work;
+    ut_block_cache *cache; /* What has been fetched. */
 } ut_block;
 
 /* Starts a call, forgetting the last one and all its blocks. False if one is under way. */
@@ -113,10 +106,11 @@ static inline void ut_call_end(ut_scratch *scratch) {
 
 /* Whether memory ran out in this call. Results since then are void. */
 static inline bool ut_call_starved(const ut_scratch *scratch) {
-    return scratch->call_arena.failed || scratch->block_arena.failed || scratch->pass_arena.failed;
+    return scratch->call_arena.failed || scratch->block_arena.failed ||
+           scratch->scoring_arena.failed;
 }
 
-/* A block of 1 to `brain->stride` agents, which are copied; NULL if memory ran out. The sources
+/* A block of 1 to `brain->block_size` agents, which are copied; NULL if memory ran out. The sources
  * must have passed ut_sources_check. It fetches nothing yet. */
 ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut_entity *agents,
                         uint32_t count);
@@ -124,16 +118,6 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
 /* Frees the block that was opened last. Blocks that are not closed last until the next call, and
  * any of them may be used meanwhile, as long as no later one is closed after that use. */
 void ut_block_close(ut_block *block);
-
-/* Decides for some rows, leaving the results of the others alone. */
-void ut_block_decide(ut_block *block, ut_mask rows);
-
-/* Sets what a query cannot say of a block that is about to be decided, such as `committed`. */
-typedef void ut_prepare_fn(ut_block *block);
-
-/* ut_decide, which is the same with NULL for `prepare`. */
-ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                             ut_prepare_fn *prepare, ut_choice *choices, ut_error *error);
 
 #define UT_NO_CHOICE ((ut_choice){UT_NONE, UT_NONE, 0})
 
@@ -159,29 +143,10 @@ static inline const ut_action *ut_block_action(const ut_block *block, uint32_t a
     return &advert->sources->brain->actions[advert->action];
 }
 
-/* The competing candidates of a block of one agent, best first, in the call's memory. */
-const ut_choice *ut_block_top(ut_block *block, uint32_t *count);
-
-/* The duration (0 if it has none) or the capacity of a candidate. On false the row has failed, or
- * memory ran out. */
-bool ut_block_duration(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
-                       double *duration);
-bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
-                       double *capacity);
-
-/* After a decision: whether the current target is missing from its action's list. A list that is
- * the agent's own counts only if the decision asked for it, which it does unless a gate, a veto or
- * a rank stopped the action first. */
-bool ut_block_target_lost(ut_block *block, uint32_t row);
-
-/* After deciding a row of a retained block: scores everything, for a report in the call's
- * memory. The caller may first put another choice in the results, such as the action that a
- * committed agent carries on with; that one is then reported as chosen. With `brief`, targets that
- * `within` or `nearest` leave out are not listed. False if memory ran out. */
-bool ut_block_explain_row(ut_block *block, uint32_t row, bool brief, ut_report *report);
-
-static inline bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
-    return ut_block_explain_row(block, 0, brief, report);
+/* Whether a row's agent is already on that candidate. */
+static inline bool ut_is_current(const ut_block *block, uint32_t row, uint32_t action,
+                                 ut_entity target) {
+    return block->current_action[row] == action && block->current_target[row] == target;
 }
 
 #endif

@@ -50,6 +50,14 @@ static inline uint32_t ut_failure_code(double value) {
     return ut_bits_of(value) >> 32 == UT_FAILED_VALUE_TAG ? (uint32_t)ut_bits_of(value) : 0;
 }
 
+/* What is wrong with an amount whose rule is named by `kind`. UT_FAULT_VALUE allows any number. */
+static inline ut_fault_kind ut_amount_fault(ut_fault_kind kind, double amount) {
+    if (ut_is_nan(amount))
+        return UT_FAULT_VALUE;
+    const bool too_low = amount < 0 || (amount == 0 && kind == UT_FAULT_SPEED);
+    return too_low && kind != UT_FAULT_VALUE ? kind : UT_FAULT_NONE;
+}
+
 /* Puts a fault into words and returns UT_BAD_INPUT. With `entities`, it names them by number. */
 ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *error);
 

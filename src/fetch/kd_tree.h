@@ -7,41 +7,41 @@
 
 #include "base/memory.h"
 
-typedef struct ut_cell ut_cell;
-typedef struct ut_spot ut_spot;
+typedef struct ut_kd_cell ut_kd_cell;
+typedef struct ut_kd_point ut_kd_point;
 
 /* Set the first group and zero the rest. */
-typedef struct ut_map {
+typedef struct ut_kd_tree {
     ut_arena *arena; /* For the tree. */
     uint32_t count, dimensions;
     double *position[3]; /* By place; finite, or NaN for a failure. */
     uint32_t failed;     /* The first place with a failure, or UT_NONE. There is then no tree. */
 
-    ut_spot *spots;
-    ut_cell *root;
-} ut_map;
+    ut_kd_point *points;
+    ut_kd_cell *root;
+} ut_kd_tree;
 
-typedef struct ut_lead ut_lead;
+typedef struct ut_kd_queued ut_kd_queued;
 
 /* Set the first group and zero the rest. Memory that runs out ends the search. */
-typedef struct ut_search {
-    ut_map *map;
+typedef struct ut_kd_search {
+    ut_kd_tree *tree;
     ut_arena *arena; /* For the search. */
     double from[3];
     double limit; /* A squared distance. */
 
     uint32_t *found; /* Places. */
     uint32_t count, capacity;
-    ut_lead *leads;
-    uint32_t lead_count, lead_capacity;
+    ut_kd_queued *queue;
+    uint32_t queued, queue_capacity;
     bool begun;
-} ut_search;
+} ut_kd_search;
 
 /* Adds to `found` all that are within the limit. */
-void ut_search_all(ut_search *search);
+void ut_kd_find_all(ut_kd_search *search);
 
 /* Adds to `found` up to `more` of the nearest that it has not given yet. The earlier place goes
  * first among equals. */
-void ut_search_nearest(ut_search *search, uint32_t more);
+void ut_kd_find_nearest(ut_kd_search *search, uint32_t more);
 
 #endif

@@ -1,6 +1,6 @@
 /* Lists of targets, each asked for at most once. */
 #include "base/hash.h"
-#include "score/scorer.h"
+#include "fetch/fetcher.h"
 
 static uint32_t flaw_in(const ut_entity *entities, uint32_t count) {
     if (count > UT_MAX_TARGETS || (count > 0 && !entities))
@@ -18,8 +18,8 @@ static const ut_entity *count_from(ut_arena *arena, ut_entity first, uint32_t co
     return entities;
 }
 
-static inline void ask(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
-                       ut_entity agent, ut_arena *arena, ut_list *list) {
+static inline void ask_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
+                            ut_entity agent, ut_arena *arena, ut_list *list) {
     const ut_list_binding *binding = &sources->lists[index];
     const ut_targets *targets = &binding->targets;
     ut_listing listing = {sources->brain->lists[index], agent, scratch->context, NULL, 0};
@@ -41,7 +41,7 @@ static inline void ask(ut_scratch *scratch, const ut_sources *sources, uint32_t 
 
 void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
                      ut_list *list) {
-    ask(block->scratch, block->sources, index, block->agents[row], arena, list);
+    ask_list(block->scratch, block->sources, index, block->agents[row], arena, list);
 }
 
 void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
@@ -53,7 +53,7 @@ void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32
     if (entry && !kept) {
         kept = entry->pointer = ut_take(arena, 1, sizeof *kept);
         if (kept) {
-            ask(scratch, sources, index, UT_NONE, arena, kept);
+            ask_list(scratch, sources, index, UT_NONE, arena, kept);
             kept->key = key;
         }
     }
@@ -68,41 +68,40 @@ static bool scan_lacks(const ut_list *list, ut_entity entity) {
 }
 
 void ut_note_listed(const ut_block *block, uint32_t row, const ut_list *list) {
-    ut_mask_add(&block->work->listed, row);
+    ut_mask_add(&block->cache->listed, row);
     if (scan_lacks(list, block->current_target[row]))
-        ut_mask_add(&block->work->lost, row);
+        ut_mask_add(&block->cache->lost, row);
 }
 
-bool ut_shared_list(ut_pass *pass, ut_list *list) {
-    ut_scratch *scratch = pass->block->scratch;
-    const ut_turn *turn = &pass->turn;
-    if (turn->number >= pass->brain->action_count) {
-        const ut_advert *advert = &scratch->adverts[turn->number - pass->brain->action_count];
-        *list = (ut_list){advert->objects, advert->count, 0, ut_address_key(advert)};
+bool ut_fetch_common_list(ut_fetcher *fetch) {
+    ut_scratch *scratch = fetch->block->scratch;
+    UT_ASSERT(fetch->action->targeted);
+    if (fetch->number >= fetch->brain->action_count) {
+        const ut_advert *advert = &scratch->adverts[fetch->number - fetch->brain->action_count];
+        fetch->list = (ut_list){advert->objects, advert->count, 0, ut_address_key(advert)};
         return true;
     }
-    if (!turn->sources->lists[turn->action->list].targets.shared)
+    if (!fetch->sources->lists[fetch->action->list].targets.shared)
         return false;
-    ut_fetch_shared_list(scratch, turn->sources, turn->action->list, list);
-    ut_halt_if_starved(pass);
+    ut_fetch_shared_list(scratch, fetch->sources, fetch->action->list, &fetch->list);
+    ut_halt_if_starved(fetch);
     return true;
 }
 
-ut_list ut_own_list(ut_pass *pass, uint32_t agent) {
-    const ut_turn *turn = &pass->turn;
-    ut_list room, *kept = ut_kept_lists(pass->block, turn->action->list);
-    const ut_list *list = ut_fetch_own_list(pass->block, ut_block_row(&turn->agents, agent),
-                                            turn->number, kept, &room);
-    ut_halt_if_starved(pass);
+ut_list ut_fetch_agent_list(ut_fetcher *fetch, uint32_t agent) {
+    ut_list room, *kept = ut_kept_lists(fetch->block, fetch->action->list);
+    const ut_list *list = ut_fetch_own_list(fetch->block, ut_block_row(&fetch->eligible, agent),
+                                            fetch->number, kept, &room);
+    ut_halt_if_starved(fetch);
     return *list;
 }
 
-bool ut_list_lacks(ut_pass *pass, const ut_list *list, ut_entity entity) {
+bool ut_list_lacks(ut_scratch *scratch, const ut_list *list, ut_entity entity) {
     enum { SHORT_LIST = 64 };
+    UT_ASSERT(list->key != 0 || list->count == 0);
     if (list->count <= SHORT_LIST)
         return scan_lacks(list, entity);
     /* UT_NONE is a member from when the others are. */
-    ut_scratch *scratch = pass->block->scratch;
     uint64_t topic = ut_hash_in(list->key, 1) | 1;
     bool known = ut_memo_has(&scratch->memo, topic, UT_NONE);
     for (uint32_t i = 0; !known && i <= list->count; i++)
@@ -112,7 +111,7 @@ bool ut_list_lacks(ut_pass *pass, const ut_list *list, ut_entity entity) {
     return !ut_memo_has(&scratch->memo, topic, entity);
 }
 
-void ut_fail_list(ut_pass *pass, uint32_t agent, const ut_list *list) {
-    ut_fail_row(pass, &pass->turn.agents, agent, UT_FAULT_LIST,
-                pass->brain->lists[pass->turn.action->list], ut_failed_value(list->code));
+void ut_fail_list(ut_fetcher *fetch, uint32_t agent, const ut_list *list) {
+    ut_fail_row(fetch, &fetch->eligible, agent, UT_FAULT_LIST,
+                fetch->brain->lists[fetch->action->list], ut_failed_value(list->code));
 }

@@ -5,7 +5,7 @@
 /* Serves a request about pairs, asking the host only about those that the block has not met. */
 static void fetch_once(const ut_block *block, const ut_binding *binding, const ut_request *request,
                        const uint8_t *rows) {
-    ut_memo *memo = &block->work->memo;
+    ut_memo *memo = &block->cache->memo;
     if (!ut_memo_reserve(memo, &block->scratch->block_arena, request->count)) {
         memset(request->values, 0, request->count * sizeof *request->values);
         return;
@@ -50,6 +50,7 @@ static page *page_of(ut_scratch *scratch, uint64_t key, ut_entity entity) {
 
 void ut_fetch_targets(ut_scratch *scratch, const ut_binding *binding, const char *name,
                       const ut_entity *targets, uint32_t count, double *values) {
+    UT_ASSERT(count <= UT_BLOCK && (targets || count == 1));
     ut_request request = {name, count, NULL, targets, values, scratch->context};
     if (!binding->fetch) {
         ut_binding_read(binding, &request);
@@ -91,6 +92,7 @@ void ut_fetch_pairs(const ut_block *block, const ut_sources *sources, uint32_t i
                     const uint8_t *rows, const ut_entity *targets, uint32_t count, double *values) {
     const ut_binding *binding = &sources->inputs[input];
     const ut_brain_input *info = &sources->brain->inputs[input];
+    UT_ASSERT(count <= UT_BLOCK && ut_needs_target(info->of));
     if (info->of == UT_OF_TARGET) {
         ut_fetch_targets(block->scratch, binding, info->name, targets, count, values);
         return;

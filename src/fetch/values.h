@@ -17,7 +17,7 @@ typedef struct ut_list {
 } ut_list;
 
 /* What a block has fetched. */
-struct ut_workspace {
+struct ut_block_cache {
     ut_mark mark;
     uint32_t width; /* The block's count, padded. */
     double *raw;    /* raw[column * width + row]. */
@@ -49,6 +49,9 @@ static inline bool ut_peek_targets(const ut_block *block, const ut_binding *bind
 void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,
                           ut_list *list);
 
+/* Whether such a list lacks an entity. */
+bool ut_list_lacks(ut_scratch *scratch, const ut_list *list, ut_entity entity);
+
 /* Asks for one agent's list, and puts its entities in an arena. */
 void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
                      ut_list *list);
@@ -57,28 +60,28 @@ void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_are
  * runs out. One with neither entities nor a code has not been asked for. */
 static inline ut_list *ut_kept_lists(const ut_block *block, uint32_t index) {
     ut_arena *arena = &block->scratch->block_arena;
-    ut_workspace *work = block->work;
+    ut_block_cache *cache = block->cache;
     if (!block->retain && block->sources->brain->list_uses[index] == 1)
         return NULL;
-    if (!work->lists)
-        work->lists = ut_take_zeroed(arena, block->sources->brain->list_count, sizeof(void *));
-    if (work->lists && !work->lists[index])
-        work->lists[index] = ut_take_zeroed(arena, block->count, sizeof(ut_list));
-    return work->lists ? work->lists[index] : NULL;
+    if (!cache->lists)
+        cache->lists = ut_take_zeroed(arena, block->sources->brain->list_count, sizeof(void *));
+    if (cache->lists && !cache->lists[index])
+        cache->lists[index] = ut_take_zeroed(arena, block->count, sizeof(ut_list));
+    return cache->lists ? cache->lists[index] : NULL;
 }
 
 /* Notes whether the current target is in its action's list. */
 void ut_note_listed(const ut_block *block, uint32_t row, const ut_list *list);
 
 /* One agent's list for one of its brain's actions. `kept` is from ut_kept_lists; if it is NULL the
- * list is in `room`, and its entities are in the scratch's `pass_arena`. */
+ * list is in `room`, and its entities are in the scratch's `scoring_arena`. */
 static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t row, uint32_t action,
                                                ut_list *kept, ut_list *room) {
     ut_scratch *scratch = block->scratch;
     ut_list *list = kept ? &kept[row] : room;
     if (!kept || !(list->entities || list->code))
         ut_ask_own_list(block, row, block->sources->brain->actions[action].list,
-                        kept ? &scratch->block_arena : &scratch->pass_arena, list);
+                        kept ? &scratch->block_arena : &scratch->scoring_arena, list);
     if (block->history && block->current_action[row] == action)
         ut_note_listed(block, row, list);
     return list;

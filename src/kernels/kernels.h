@@ -88,43 +88,43 @@ typedef struct ut_outlook {
 } ut_outlook;
 
 /* Each agent's best candidate so far. */
-typedef struct ut_leaders {
+typedef struct ut_best {
     float *score;
     uint32_t *action, *target, *place;
-} ut_leaders;
+} ut_best;
 
 /* One action against at most one target, for many agents. */
-typedef struct ut_bid {
+typedef struct ut_scores {
     const float *score;
     uint32_t action, target, place;
-    bool targets; /* Whether the leaders' targets and places matter. */
-} ut_bid;
+    bool targets; /* Whether the best targets and places matter. */
+} ut_scores;
 
-typedef struct ut_stripe_curves {
+typedef struct ut_vector_curves {
     float m[UT_LANES], k[UT_LANES], c[UT_LANES], b[UT_LANES];
     float at_zero[UT_LANES], sign_below[UT_LANES], invert[UT_LANES];
     const ut_shape *shapes[UT_LANES];
-} ut_stripe_curves;
+} ut_vector_curves;
 
 /* Up to UT_LANES nodes of one agent that share a form or a fold, one to a lane. Their scores go to
  * `values + to`, and their terms come from the `size` values at `from`. */
-typedef struct ut_stripe {
+typedef struct ut_node_vector {
     uint32_t count, to, from, size;
     const uint32_t *terms; /* UT_LANES indices for each term, counted from `from`. */
     ut_fold fold;          /* Its aggregator is UT_INHERIT for curves. */
     ut_form form;
     bool inverts;
-    const ut_stripe_curves *curves;
-} ut_stripe;
+    const ut_vector_curves *curves;
+} ut_node_vector;
 
-enum { UT_STRIPE_TERMS = 64 }; /* The most that a stripe folds. */
+enum { UT_VECTOR_TERMS = 64 }; /* The most that a vector folds. */
 
-/* The actions of a sweep, by lane. A gate is the slot of a value that must be above 0. */
-typedef struct ut_finals {
-    uint32_t count, from, size;         /* As in a stripe. */
+/* The actions of one agent, by lane. A gate is the slot of a value that must be above 0. */
+typedef struct ut_action_lanes {
+    uint32_t count, from, size;         /* As in a vector. */
     const uint32_t *aggregates, *gates; /* `gates` is NULL if there are none. */
     const float *cutoffs;
-} ut_finals;
+} ut_action_lanes;
 
 typedef struct ut_kernels {
     const char *name;
@@ -147,7 +147,7 @@ typedef struct ut_kernels {
     void (*weigh)(ut_lanes aggregate, ut_lanes weight, ut_lanes factor, float cutoff, float *score,
                   uint32_t count, ut_mask *keep);
     /* Keep a >= b, a < b and items == wanted. */
-    void (*reach)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
+    void (*at_least)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
     void (*below)(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep);
     void (*match)(const uint32_t *items, uint32_t wanted, uint32_t count, ut_mask *keep);
 
@@ -175,11 +175,12 @@ typedef struct ut_kernels {
     void (*urgent)(const float *insistence, const float *effect, float *factor, uint32_t count);
 
     /* Adds to the scores of those rows. */
-    void (*raise)(float *score, float amount, uint32_t count, const ut_mask *rows);
+    void (*add_to_rows)(float *score, float amount, uint32_t count, const ut_mask *rows);
     /* Sets the scores of those rows. */
     void (*fill)(float *score, float value, uint32_t count, const ut_mask *rows);
-    /* Makes a bid the leader wherever it is higher. Keeps the rows where it ties. */
-    void (*lead)(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep);
+    /* Makes each score the best wherever it is higher. Keeps the rows where it ties. */
+    void (*keep_higher)(const ut_scores *scores, const ut_best *best, uint32_t count,
+                        ut_mask *keep);
     /* Packs the 32-bit items of some rows, given both as a mask and as a list, at the start of
      * `to`, which may be `from` and has room for all the rows. */
     void (*pack)(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count,
@@ -187,12 +188,12 @@ typedef struct ut_kernels {
 
     /* Clamps to 0..1, and pads with at least one 1. False if one is NaN. With `ranges`, a column of
      * `lo` and then one of `scale`, it normalises first. */
-    bool (*units)(const double *stretch, const double *ranges, uint32_t count, float *x);
-    /* Scores stripes in turn. */
-    void (*sweep)(const ut_stripe *stripes, uint32_t count, float *values);
+    bool (*normalise_axes)(const double *raw, const double *ranges, uint32_t count, float *x);
+    /* Scores vectors in order. */
+    void (*score_vectors)(const ut_node_vector *vectors, uint32_t count, float *values);
     /* As `weigh`, but what is vetoed scores 0. */
-    void (*conclude)(const ut_finals *finals, const float *values, const float *weights,
-                     float *scores);
+    void (*score_actions)(const ut_action_lanes *actions, const float *values, const float *weights,
+                          float *scores);
 } ut_kernels;
 
 /* The kernels that ut_simd names, or NULL. */
@@ -206,8 +207,8 @@ const ut_kernels *ut_kernels_for_light_work(void);
 const ut_kernels *ut_kernels_at(uint32_t index);
 
 /* One row's arithmetic, with the bits of the kernels'. */
-static inline float ut_unit(double stretch) {
-    float x = (float)stretch;
+static inline float ut_unit(double raw) {
+    float x = (float)raw;
     x = x > 0 ? x : 0;
     return x < 1 ? x : 1;
 }

@@ -1,45 +1,45 @@
 /* Goals: what agents need now, and how each candidate would leave them. */
 #include "base/strict.h"
 
-#include "score/report.h"
+#include "score/private.h"
 
-/* By the pass's agents. `now` and `rate_room` have the block's width for each goal. */
-struct ut_needs {
+/* By the fetcher's agents. `now` and `rate_room` have the block's width for each goal. */
+typedef struct ut_goal_state {
     uint32_t packing;
-    ut_mask ready, paced; /* Whose goals are known, and whose speed. */
+    ut_mask ready, has_speed; /* Whose goals are known, and whose speed. */
     float *now, *rate_room;
     ut_lanes *rates;
     float present[UT_BLOCK]; /* The discontentment; under UT_URGENT, the highest insistence. */
     uint16_t urgent[UT_BLOCK];
     ut_lanes speed;
     float speed_room[UT_BLOCK];
-};
+} ut_goal_state;
 
-static float *column_of(const ut_pass *pass, float *columns, uint32_t goal) {
-    return columns + (size_t)goal * pass->block->work->width;
+static float *goal_column(const ut_fetcher *fetch, float *columns, uint32_t goal) {
+    return columns + (size_t)goal * fetch->block->cache->width;
 }
 
-bool ut_needs_open(ut_pass *pass) {
-    uint32_t goals = pass->brain->goal_count,
-             size = pass->block->work->width * (uint32_t)sizeof(float);
-    ut_needs *needs = pass->needs = ut_take(pass->arena, 1, sizeof *needs);
-    if (!needs)
-        return false;
-    needs->packing = 0;
-    needs->now = ut_take(pass->arena, goals, size);
-    needs->rate_room = ut_take(pass->arena, goals, size);
-    needs->rates = ut_take(pass->arena, goals, sizeof *needs->rates);
-    return !pass->arena->failed;
+ut_goal_state *ut_new_goal_state(const ut_fetcher *fetch) {
+    const uint32_t goals = fetch->brain->goal_count;
+    const size_t size = fetch->block->cache->width * sizeof(float);
+    ut_goal_state *state = ut_take(fetch->arena, 1, sizeof *state);
+    if (state) {
+        state->packing = 0;
+        state->now = ut_take(fetch->arena, goals, size);
+        state->rate_room = ut_take(fetch->arena, goals, size);
+        state->rates = ut_take(fetch->arena, goals, sizeof *state->rates);
+    }
+    return state;
 }
 
-static void ask_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal,
+static void ask_discontent(ut_fetcher *fetch, ut_rows *rows, const ut_goal *goal,
                            const float *insistence, float *room) {
-    const ut_block *block = pass->block;
-    const char *name = pass->brain->inputs[goal->discontent].name;
+    const ut_block *block = fetch->block;
+    const char *name = fetch->brain->inputs[goal->discontent].name;
     ut_entity agents[UT_BLOCK];
     double values[UT_BLOCK];
     uint8_t live[UT_BLOCK];
-    uint32_t count = pass->halted ? 0 : ut_mask_rows(&rows->live, live);
+    uint32_t count = fetch->halted ? 0 : ut_mask_rows(&rows->live, live);
     for (uint32_t i = 0; i < count; i++) {
         agents[i] = block->agents[ut_block_row(rows, live[i])];
         values[i] = insistence[live[i]];
@@ -48,222 +48,239 @@ static void ask_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal,
         ut_binding_read(&block->sources->inputs[goal->discontent],
                         &(ut_request){name, count, agents, NULL, values, block->scratch->context});
     for (uint32_t i = 0; i < count; i++) {
-        if (ut_is_nan(values[i]) || values[i] < 0)
-            ut_fail_row(pass, rows, live[i],
-                        ut_is_nan(values[i]) ? UT_FAULT_VALUE : UT_FAULT_DISCONTENT, name,
-                        values[i]);
+        const ut_fault_kind fault = ut_amount_fault(UT_FAULT_DISCONTENT, values[i]);
+        if (fault != UT_FAULT_NONE)
+            ut_fail_row(fetch, rows, live[i], fault, name, values[i]);
         else
             room[live[i]] = values[i] < UT_HUGE ? (float)values[i] : UT_HUGE;
     }
 }
 
-static void add_discontent(ut_pass *pass, ut_rows *rows, const ut_goal *goal,
+static void add_discontent(ut_fetcher *fetch, ut_rows *rows, const ut_goal *goal,
                            const float *insistence, float *total) {
     if (goal->discontent == UT_NONE) {
-        pass->kernels->discontent(insistence, goal->weight, goal->power, total, rows->count);
+        fetch->kernels->discontent(insistence, goal->weight, goal->power, total, rows->count);
         return;
     }
     float room[UT_BLOCK] = {0};
-    ask_discontent(pass, rows, goal, insistence, room);
-    pass->kernels->discontent(room, goal->weight, 1, total, rows->count);
+    ask_discontent(fetch, rows, goal, insistence, room);
+    fetch->kernels->discontent(room, goal->weight, 1, total, rows->count);
 }
 
-static void read_insistence(ut_pass *pass, ut_rows *rows) {
-    ut_needs *needs = pass->needs;
-    for (uint32_t g = 0; g < pass->brain->goal_count; g++) {
-        float *now = column_of(pass, needs->now, g);
-        ut_fetch_amounts(pass, rows, pass->block->sources,
-                         ut_from_input(pass->brain->goals[g].input), UT_FAULT_VALUE, now);
+static void read_insistence(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_goal_state *state = scorer->goals;
+    for (uint32_t g = 0; g < fetch->brain->goal_count; g++) {
+        float *now = goal_column(fetch, state->now, g);
+        ut_fetch_amounts(fetch, rows, fetch->block->sources,
+                         ut_from_input(fetch->brain->goals[g].input), UT_FAULT_VALUE, now);
         UT_EACH_ROW (i, rows->live) {
             now[i] = now[i] > 0 ? now[i] : 0;
-            if (g == 0 || now[i] > needs->present[i]) {
-                needs->present[i] = now[i];
-                needs->urgent[i] = (uint16_t)g;
+            if (g == 0 || now[i] > state->present[i]) {
+                state->present[i] = now[i];
+                state->urgent[i] = (uint16_t)g;
             }
         }
     }
 }
 
-static void read_outlook(ut_pass *pass, ut_rows *rows) {
-    const ut_brain *brain = pass->brain;
-    ut_needs *needs = pass->needs;
+static void read_rates(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_brain *brain = fetch->brain;
+    ut_goal_state *state = scorer->goals;
     for (uint32_t g = 0; g < brain->goal_count; g++)
-        needs->rates[g] = ut_fetch_amounts(pass, rows, pass->block->sources, brain->goals[g].rate,
-                                           UT_FAULT_VALUE, column_of(pass, needs->rate_room, g));
+        state->rates[g] = ut_fetch_amounts(fetch, rows, fetch->block->sources, brain->goals[g].rate,
+                                           UT_FAULT_VALUE, goal_column(fetch, state->rate_room, g));
     if (brain->strategy == UT_URGENT)
         return;
     float total[UT_BLOCK];
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < brain->goal_count; g++)
-        add_discontent(pass, rows, &brain->goals[g], column_of(pass, needs->now, g), total);
+        add_discontent(fetch, rows, &brain->goals[g], goal_column(fetch, state->now, g), total);
     UT_EACH_ROW (i, rows->live)
-        needs->present[i] = total[i];
+        state->present[i] = total[i];
 }
 
-/* Reads what `read` does for the turn's agents that are not `ready`. A trace reads it again, so
+/* Reads what `read` does for the eligible agents that are not `ready`. A report reads it again, so
  * that each candidate has its readings. */
-static void ensure(ut_pass *pass, ut_mask *ready, void (*read)(ut_pass *, ut_rows *)) {
-    ut_rows *agents = &pass->turn.agents, rows = *agents;
-    if (pass->trace)
-        *ready = (ut_mask){{0}};
+static void read_missing(ut_scorer *scorer, ut_mask *ready, void (*read)(ut_scorer *, ut_rows *)) {
+    ut_rows *agents = &scorer->fetch.eligible, rows = *agents;
+    if (scorer->report)
+        *ready = UT_NO_ROWS;
     rows.live = ut_mask_without(agents->live, *ready);
-    if (!ut_any_live(pass, &rows))
+    if (!ut_any_live(&scorer->fetch, &rows))
         return;
-    read(pass, &rows);
+    read(scorer, &rows);
     *ready = ut_mask_or(*ready, rows.live);
     agents->live = ut_mask_and(agents->live, *ready);
 }
 
-static void read_goals(ut_pass *pass, ut_rows *rows) {
-    read_insistence(pass, rows);
-    read_outlook(pass, rows);
+static void read_levels(ut_scorer *scorer, ut_rows *rows) {
+    read_insistence(scorer, rows);
+    read_rates(scorer, rows);
 }
 
-static void read_speed(ut_pass *pass, ut_rows *rows) {
-    pass->needs->speed = ut_fetch_amounts(pass, rows, pass->block->sources, pass->brain->speed,
-                                          UT_FAULT_SPEED, pass->needs->speed_room);
+static void read_speed(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    scorer->goals->speed = ut_fetch_amounts(fetch, rows, fetch->block->sources, fetch->brain->speed,
+                                            UT_FAULT_SPEED, scorer->goals->speed_room);
 }
 
-static bool walks(const ut_pass *pass) {
-    const ut_brain *brain = pass->brain;
-    return pass->turn.action->targeted && brain->travel == UT_NONE &&
+static bool travels_at_speed(const ut_fetcher *fetch) {
+    const ut_brain *brain = fetch->brain;
+    return fetch->action->targeted && brain->travel == UT_NONE &&
            (!ut_is_constant(brain->speed) || brain->speed.value > 0);
 }
 
-void ut_read_needs(ut_pass *pass) {
-    ut_needs *needs = pass->needs;
-    if (!needs)
-        return;
-    if (needs->packing != pass->packing)
-        needs->ready = needs->paced = (ut_mask){{0}};
-    needs->packing = pass->packing;
-    ensure(pass, &needs->ready, read_goals);
-    if (walks(pass))
-        ensure(pass, &needs->paced, read_speed);
+void ut_read_goals(ut_scorer *scorer) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_goal_state *state = scorer->goals;
+    if (state->packing != fetch->packing)
+        state->ready = state->has_speed = UT_NO_ROWS;
+    state->packing = fetch->packing;
+    read_missing(scorer, &state->ready, read_levels);
+    if (travels_at_speed(fetch))
+        read_missing(scorer, &state->has_speed, read_speed);
 }
 
 /* Adds to `useful` the rows in which an effect lowers a goal that is above 0. */
-static void note_use(const ut_pass *pass, const ut_rows *rows, ut_lanes effect, ut_lanes now,
+static void note_use(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes effect, ut_lanes now,
                      ut_mask *useful) {
     ut_mask lowers = rows->live;
-    pass->kernels->below(effect, ut_zero(), rows->count, &lowers);
-    pass->kernels->below(ut_zero(), now, rows->count, &lowers);
+    fetch->kernels->below(effect, ut_zero(), rows->count, &lowers);
+    fetch->kernels->below(ut_zero(), now, rows->count, &lowers);
     *useful = ut_mask_or(*useful, lowers);
 }
 
-static void keep_useful(ut_pass *pass, ut_rows *rows, ut_mask useful) {
-    if (pass->trace)
-        pass->trace->useless = !ut_mask_any(&useful);
+static void keep_useful(ut_scorer *scorer, ut_rows *rows, ut_mask useful) {
+    if (scorer->report)
+        scorer->report->notes.vetoed |= !ut_mask_any(&useful);
     else
         rows->live = ut_mask_and(rows->live, useful);
 }
 
-void ut_keep_useful(ut_pass *pass) {
-    const ut_action *action = pass->turn.action;
-    ut_rows *agents = &pass->turn.agents;
+void ut_keep_useful(ut_scorer *scorer) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_action *action = fetch->action;
+    ut_rows *agents = &fetch->eligible;
     ut_mask useful = {{0}};
-    ut_read_needs(pass);
+    if (scorer->goals)
+        ut_read_goals(scorer);
     for (uint32_t e = 0; e < action->effect_count; e++) {
-        uint32_t g = ut_brain_find(pass->brain, UT_NAME_GOAL, action->effects[e].goal);
+        uint32_t g = ut_brain_find(fetch->brain, UT_NAME_GOAL, action->effects[e].goal);
         float room[UT_LANES];
         if (g != UT_NONE)
-            note_use(pass, agents, ut_uniform(room, ut_amount(action->effects[e].amount.value)),
-                     ut_varying(column_of(pass, pass->needs->now, g)), &useful);
+            note_use(fetch, agents, ut_uniform(room, ut_amount(action->effects[e].amount.value)),
+                     ut_varying(goal_column(fetch, scorer->goals->now, g)), &useful);
     }
-    keep_useful(pass, agents, useful);
+    keep_useful(scorer, agents, useful);
+    if (scorer->report) /* It goes on with the terms; a later stage meets any failure again. */
+        agents->live = ut_mask_first(1);
 }
 
-/* The effect on each goal, in the pass's arena; or NULL. */
-static const ut_lanes *fetch_effects(ut_pass *pass, ut_rows *rows) {
-    const ut_action *action = pass->turn.action;
+/* The effect on each goal, in the fetcher's arena; or NULL. */
+static const ut_lanes *fetch_effects(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_action *action = fetch->action;
     ut_lanes *effects =
-        ut_or_halt(pass, ut_take(pass->arena, pass->brain->goal_count, sizeof *effects));
+        ut_or_halt(fetch, ut_take(fetch->arena, fetch->brain->goal_count, sizeof *effects));
     float *room =
-        ut_or_halt(pass, ut_take(pass->arena, action->effect_count, rows->width * sizeof *room));
-    if (pass->halted)
+        ut_or_halt(fetch, ut_take(fetch->arena, action->effect_count, rows->width * sizeof *room));
+    if (fetch->halted)
         return NULL;
-    for (uint32_t g = 0; g < pass->brain->goal_count; g++)
+    for (uint32_t g = 0; g < fetch->brain->goal_count; g++)
         effects[g] = ut_zero();
     ut_mask useful = {{0}};
     for (uint32_t e = 0; e < action->effect_count; e++, room += rows->width) {
-        uint32_t g = ut_brain_find(pass->brain, UT_NAME_GOAL, action->effects[e].goal);
+        uint32_t g = ut_brain_find(fetch->brain, UT_NAME_GOAL, action->effects[e].goal);
         if (g == UT_NONE)
             continue;
         float spare[UT_BLOCK];
-        effects[g] = ut_fetch_amounts(pass, rows, pass->turn.sources, action->effects[e].amount,
+        effects[g] = ut_fetch_amounts(fetch, rows, fetch->sources, action->effects[e].amount,
                                       UT_FAULT_VALUE, room);
         if (!action->constant_effects)
-            note_use(pass, rows, effects[g],
-                     ut_spread(rows, ut_varying(column_of(pass, pass->needs->now, g)), spare),
+            note_use(fetch, rows, effects[g],
+                     ut_spread(rows, ut_varying(goal_column(fetch, scorer->goals->now, g)), spare),
                      &useful);
     }
     if (!action->constant_effects)
-        keep_useful(pass, rows, useful);
+        keep_useful(scorer, rows, useful);
     return effects;
 }
 
-static ut_lanes fetch_travel(ut_pass *pass, ut_rows *rows, float *room) {
-    if (pass->turn.action->targeted && pass->brain->travel != UT_NONE)
-        return ut_fetch_amounts(pass, rows, pass->block->sources,
-                                ut_from_input(pass->brain->travel), UT_FAULT_TRAVEL, room);
-    if (!walks(pass) || !ut_any_live(pass, rows))
+static ut_lanes fetch_travel(ut_scorer *scorer, ut_rows *rows, float *room) {
+    ut_fetcher *fetch = &scorer->fetch;
+    if (fetch->action->targeted && fetch->brain->travel != UT_NONE)
+        return ut_fetch_amounts(fetch, rows, fetch->block->sources,
+                                ut_from_input(fetch->brain->travel), UT_FAULT_TRAVEL, room);
+    if (!travels_at_speed(fetch) || !ut_any_live(fetch, rows))
         return ut_zero();
     double distances[UT_BLOCK];
-    ut_keep_within(pass, rows, UT_INFINITY, distances);
-    pass->kernels->travel(distances, ut_spread(rows, pass->needs->speed, room), room, rows->count);
+    ut_keep_within(fetch, rows, UT_INFINITY, distances);
+    fetch->kernels->travel(distances, ut_spread(rows, scorer->goals->speed, room), room,
+                           rows->count);
     return ut_varying(room);
 }
 
 /* The discontentment that each row would be left with. */
-static void forecast(ut_pass *pass, ut_rows *rows, const ut_lanes *effects, float *total) {
+static void forecast(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effects, float *total) {
+    ut_fetcher *fetch = &scorer->fetch;
     float duration_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK],
         predicted[UT_BLOCK];
     ut_outlook outlook;
-    outlook.duration = ut_fetch_amounts(pass, rows, pass->turn.sources, pass->turn.action->duration,
+    outlook.duration = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->duration,
                                         UT_FAULT_DURATION, duration_room);
-    outlook.travel = fetch_travel(pass, rows, travel_room);
+    outlook.travel = fetch_travel(scorer, rows, travel_room);
     memset(total, 0, rows->width * sizeof *total);
-    for (uint32_t g = 0; g < pass->brain->goal_count; g++) {
-        outlook.now = ut_spread(rows, ut_varying(column_of(pass, pass->needs->now, g)), now_room);
-        outlook.rate = ut_spread(rows, pass->needs->rates[g], rate_room);
+    for (uint32_t g = 0; g < fetch->brain->goal_count; g++) {
+        outlook.now =
+            ut_spread(rows, ut_varying(goal_column(fetch, scorer->goals->now, g)), now_room);
+        outlook.rate = ut_spread(rows, scorer->goals->rates[g], rate_room);
         outlook.effect = effects[g];
-        pass->kernels->predict(&outlook, predicted, rows->count);
-        add_discontent(pass, rows, &pass->brain->goals[g], predicted, total);
-        if (pass->trace)
-            pass->trace->goals[g] =
-                (ut_goal_report){pass->brain->goals[g].name, outlook.now.at[0], predicted[0]};
+        fetch->kernels->predict(&outlook, predicted, rows->count);
+        add_discontent(fetch, rows, &fetch->brain->goals[g], predicted, total);
+        if (scorer->report)
+            scorer->report->goals[g] =
+                (ut_goal_report){fetch->brain->goals[g].name, outlook.now.at[0], predicted[0]};
     }
-    if (pass->trace && ut_any_live(pass, rows)) {
-        pass->trace->forecast = true;
-        pass->trace->time = outlook.duration.at[0] + outlook.travel.at[0];
-        pass->trace->discontentment = total[0];
+    if (scorer->report && ut_any_live(fetch, rows)) {
+        scorer->report->notes.has_forecast = true;
+        scorer->report->notes.time = outlook.duration.at[0] + outlook.travel.at[0];
+        scorer->report->notes.discontentment = total[0];
     }
 }
 
-static void weigh_effects(ut_pass *pass, ut_rows *rows, const ut_lanes *effects, float *factor) {
+static void weigh_effects(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effects,
+                          float *factor) {
+    ut_fetcher *fetch = &scorer->fetch;
     float present_room[UT_BLOCK];
-    const float *present = ut_spread(rows, ut_varying(pass->needs->present), present_room).at;
-    if (pass->brain->strategy == UT_OVERALL) {
-        forecast(pass, rows, effects, factor);
-        pass->kernels->overall(present, factor, factor, rows->count);
+    const float *present = ut_spread(rows, ut_varying(scorer->goals->present), present_room).at;
+    if (fetch->brain->strategy == UT_OVERALL) {
+        forecast(scorer, rows, effects, factor);
+        fetch->kernels->overall(present, factor, factor, rows->count);
         return;
     }
-    if (pass->trace) {
+    if (scorer->report) {
         /* The report wants a forecast that the decision does not, so its failure is no veto. */
         ut_rows copy = *rows;
-        forecast(pass, &copy, effects, factor);
+        forecast(scorer, &copy, effects, factor);
     }
     UT_EACH_ROW (i, rows->live)
-        factor[i] = ut_lane(effects[pass->needs->urgent[ut_agent_row(rows, i)]], i);
-    pass->kernels->urgent(present, factor, factor, rows->count);
+        factor[i] = ut_lane(effects[scorer->goals->urgent[ut_agent_row(rows, i)]], i);
+    fetch->kernels->urgent(present, factor, factor, rows->count);
 }
 
-ut_lanes ut_goal_factor(ut_pass *pass, ut_rows *rows, float *room) {
-    ut_mark mark = ut_arena_mark(pass->arena);
-    const ut_lanes *effects = fetch_effects(pass, rows);
-    bool weighed = effects && pass->needs && ut_any_live(pass, rows);
+/* Either strategy's factor is a share of a sum that it is part of, so it is at most 1. */
+ut_lanes ut_goal_factor(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    float *factor = scorer->room->factor;
+    const ut_mark mark = ut_arena_mark(fetch->arena);
+    const ut_lanes *effects = fetch_effects(scorer, rows);
+    const bool weighed = effects && scorer->goals && ut_any_live(fetch, rows);
     if (weighed)
-        weigh_effects(pass, rows, effects, room);
-    ut_arena_rewind(pass->arena, mark);
-    return weighed ? ut_varying(room) : ut_one();
+        weigh_effects(scorer, rows, effects, factor);
+    ut_arena_rewind(fetch->arena, mark);
+    UT_EACH_ROW (i, rows->live)
+        UT_ASSERT(!weighed || factor[i] <= UT_MOST_GOAL_FACTOR);
+    return weighed ? ut_varying(factor) : ut_one();
 }

@@ -1,74 +1,82 @@
 /*
- * Spares an agent's callback if the action could not win even with 1 for every term that is not
- * known yet. walk.c has the same rule, so that what is asked does not depend on the size of a
- * batch. For that reason too it leaves targets alone: their best so far depends on the layout.
+ * Pruning drops the agents for whom an action cannot win, so that nothing more is asked for them.
+ * It never changes a result. No aggregate is above 1, so a score is at most its weight, plus
+ * momentum.
  */
 #include "base/strict.h"
 
-#include "score/scorer.h"
+#include "score/private.h"
 
-/* Those of the turn's agents for whom a callback has been asked. */
-static ut_mask already_asked(const ut_pass *pass, const ut_node *leaf) {
-    const ut_rows *agents = &pass->turn.agents;
-    const ut_brain *brain = pass->brain;
-    ut_mask have = pass->block->work->have[brain->inputs[brain->axes[leaf->axis].input].column];
-    if (!agents->row || !ut_mask_any(&have))
-        return ut_mask_and(have, agents->live);
-    ut_axis_cache *cache = &pass->axes[leaf->axis];
-    if (cache->asked_packing == pass->packing && memcmp(&cache->have, &have, sizeof have) == 0)
-        return ut_mask_and(cache->asked, agents->live);
-    cache->asked_packing = pass->packing;
-    cache->have = have;
-    for (uint32_t first = 0; first < agents->count; first += 64) {
-        uint64_t word = 0;
-        for (uint32_t i = agents->count < first + 64 ? agents->count : first + 64; i-- > first;)
-            word = word * 2 + ut_mask_has(&have, agents->row[i]);
-        cache->asked.word[first / 64] = word;
+static bool keeps_only_best(const ut_scorer *scorer) {
+    return !scorer->collects && !scorer->fetch.lenient;
+}
+
+bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {
+    UT_EACH_ROW (i, rows->live) {
+        const uint32_t agent = ut_agent_row(rows, i);
+        const float weight = ut_lane(scorer->weight, agent), score = scorer->room->score[i];
+        const float momentum = ut_mask_has(&scorer->holding, agent) ? scorer->momentum : 0;
+        if (!(score > 0 && score <= weight + momentum && weight <= scorer->fetch.action->bound))
+            return false;
     }
-    return ut_mask_and(cache->asked, agents->live);
+    return true;
+}
+
+void ut_prune_by_weight(ut_scorer *scorer, ut_rows *agents) {
+    float cutoff[UT_LANES];
+    if (scorer->weight.wrap != 0)
+        scorer->fetch.kernels->below(ut_uniform(cutoff, scorer->cutoff), scorer->weight,
+                                     agents->count, &agents->live);
+    else if (scorer->weight.at[0] <= scorer->cutoff)
+        agents->live = UT_NO_ROWS;
+    if (keeps_only_best(scorer))
+        ut_keep_contenders(scorer, scorer->weight, &agents->live);
 }
 
 /* Gives a node that is still to come its score where that is known, and 1 elsewhere. False if it is
  * known nowhere. */
-static bool hope(ut_pass *pass, const ut_step *step, ut_mask rows) {
-    ut_rows known = pass->turn.agents;
-    const ut_node *node = &pass->turn.action->nodes[step->index];
+static bool bound_node(ut_scorer *scorer, const ut_step *step, ut_mask agents) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_node *node = &fetch->action->nodes[step->index];
+    ut_rows known = fetch->eligible;
     known.values[step->index] = ut_one();
-    if (node->depth > 0 || !ut_is_agent_callback(pass->block->sources, node))
+    if (node->depth > 0 || !ut_is_agent_callback(fetch->sources, node))
         return false;
-    known.live = ut_mask_and(rows, already_asked(pass, node));
+    known.live = ut_mask_and(agents, ut_already_asked(fetch, node->axis));
     if (!ut_mask_any(&known.live))
         return false;
-    ut_run_step(pass, &known, step, false);
-    rows = ut_mask_without(rows, known.live);
-    pass->kernels->fill(known.room + (size_t)step->index * known.width, 1, known.count, &rows);
+    ut_run_step(scorer, &known, step, false);
+    agents = ut_mask_without(agents, known.live);
+    fetch->kernels->fill(known.room + (size_t)step->index * known.width, 1, known.count, &agents);
     return true;
 }
 
-void ut_spare_callback(ut_pass *pass, const ut_step *step) {
-    ut_turn *turn = &pass->turn;
-    const ut_action *action = turn->action;
-    ut_rows *agents = &turn->agents;
-    if (pass->collects || pass->soft || turn->sources != pass->block->sources ||
-        !ut_may_spare(turn->sources, action, step))
+/* An agent's callback is spared if the action could not win even with 1 for every term that is not
+ * known yet. The path for one agent does the same, so that what is asked does not depend on the
+ * size of a batch. Nor is this done for targets, whose best so far depends on the layout. */
+void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step *step) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_action *action = fetch->action;
+    if (!keeps_only_best(scorer) || fetch->sources != fetch->block->sources ||
+        !ut_may_spare(fetch->sources, action, step))
         return;
-    ut_mask asking =
-        ut_mask_without(agents->live, already_asked(pass, &action->nodes[step->index]));
+    const ut_mask asking =
+        ut_mask_without(agents->live, ut_already_asked(fetch, action->nodes[step->index].axis));
     if (!ut_mask_any(&asking))
         return;
-    bool informed = pass->has_leaders || !ut_vetoes(turn->fold.aggregator);
+    bool informed = scorer->has_best || !ut_vetoes(scorer->fold.aggregator);
     for (; step < action->target_steps.items + action->target_steps.count; step++)
         if (step->kind == UT_STEP_NODE)
-            informed = hope(pass, step, asking) || informed;
+            informed = bound_node(scorer, step, asking) || informed;
     if (!informed)
         return;
-    float bound[UT_BLOCK], margin[UT_LANES];
-    ut_mask hopeful = asking, ignored = {{0}};
-    pass->kernels->fold(&turn->fold, agents->values, action->kids, bound, agents->count, &hopeful);
-    pass->kernels->weigh(ut_varying(bound), turn->weight, ut_uniform(margin, UT_BOUND_MARGIN), 0,
-                         bound, agents->count, &ignored);
-    pass->kernels->raise(bound, turn->momentum, agents->count, &turn->holding);
-    pass->kernels->reach(ut_varying(bound), ut_varying(pass->leaders.score), agents->count,
-                         &hopeful);
-    agents->live = ut_mask_without(agents->live, ut_mask_without(asking, hopeful));
+    float bound[UT_BLOCK], factor[UT_LANES];
+    ut_mask contenders = asking, ignored = UT_NO_ROWS;
+    fetch->kernels->fold(&scorer->fold, agents->values, action->children, bound, agents->count,
+                         &contenders);
+    fetch->kernels->weigh(ut_varying(bound), scorer->weight,
+                          ut_uniform(factor, UT_MOST_GOAL_FACTOR * UT_BOUND_MARGIN), 0, bound,
+                          agents->count, &ignored);
+    ut_keep_contenders(scorer, ut_varying(bound), &contenders);
+    agents->live = ut_mask_without(agents->live, ut_mask_without(asking, contenders));
 }

@@ -1,48 +1,30 @@
-/* One action: who may take it, and what it scores. */
+/* The stages that stages.h lists, and the loop that runs them. */
 #include "base/strict.h"
 
-#include "score/report.h"
+#include "score/private.h"
 
-void ut_turn_open(ut_pass *pass, uint32_t number) {
-    const ut_brain *brain = pass->brain;
-    const ut_block *block = pass->block;
-    const ut_action *action = ut_block_action(block, number);
-    ut_turn *turn = &pass->turn;
-    turn->action = action;
-    turn->number = number;
-    turn->sources = number < brain->action_count
-                        ? block->sources
-                        : block->scratch->adverts[number - brain->action_count].sources;
-    turn->fold = action->fold;
-    if (turn->fold.aggregator == UT_INHERIT)
-        turn->fold.aggregator = brain->aggregate;
-    turn->cutoff = action->cutoff < 0 ? brain->cutoff : action->cutoff;
-    turn->momentum = action->momentum < 0 ? brain->momentum : action->momentum;
-    turn->agents = pass->agents;
-    turn->holding = pass->agents.live;
-    pass->kernels->match(pass->current_actions, number, pass->agents.count, &turn->holding);
-    turn->list = (ut_list){0};
-    turn->map = NULL;
-    turn->known = NULL;
+static inline void stage_prune_by_fixed_weight(ut_scorer *scorer, ut_rows *agents) {
+    if (ut_is_constant(scorer->fetch.action->weight) && !scorer->fetch.action->fallback)
+        ut_prune_by_weight(scorer, agents);
 }
 
-void ut_bar_cooldown(ut_pass *pass) {
-    const ut_block *block = pass->block;
-    ut_turn *turn = &pass->turn;
-    if (!block->history || turn->action->cooldown == 0)
+static inline void stage_cooldown(ut_scorer *scorer, ut_rows *agents) {
+    const ut_block *block = scorer->fetch.block;
+    const ut_action *action = scorer->fetch.action;
+    if (!block->history || action->cooldown == 0)
         return;
-    ut_mask idle = ut_mask_without(turn->agents.live, turn->holding);
+    ut_mask idle = ut_mask_without(agents->live, scorer->holding);
     UT_EACH_ROW (i, idle) {
-        double since = block->history->since(block->history_user, ut_block_row(&turn->agents, i),
-                                             turn->action->key);
-        if (!ut_expired(since, turn->action->cooldown))
-            ut_mask_remove(&turn->agents.live, i);
+        double since =
+            block->history->since(block->history_user, ut_block_row(agents, i), action->key);
+        if (!ut_expired(since, action->cooldown))
+            ut_mask_remove(&agents->live, i);
     }
 }
 
-void ut_bar_retry(ut_pass *pass, ut_rows *rows) {
-    const ut_block *block = pass->block;
-    const ut_action *action = pass->turn.action;
+static inline void stage_retry(ut_scorer *scorer, ut_rows *rows) {
+    const ut_block *block = scorer->fetch.block;
+    const ut_action *action = scorer->fetch.action;
     if (!block->history || action->retry_after == 0)
         return;
     UT_EACH_ROW (i, rows->live) {
@@ -53,141 +35,168 @@ void ut_bar_retry(ut_pass *pass, ut_rows *rows) {
     }
 }
 
-void ut_bar_capacity(ut_pass *pass, ut_rows *rows) {
-    const ut_block *block = pass->block;
-    const ut_action *action = pass->turn.action;
-    if (!block->history || !action->claim)
+static inline void stage_untargeted_retry(ut_scorer *scorer, ut_rows *agents) {
+    if (!scorer->fetch.action->targeted)
+        stage_retry(scorer, agents);
+}
+
+static inline void stage_when(ut_scorer *scorer, ut_rows *agents) {
+    if (scorer->fetch.action->when.count > 0)
+        ut_run_steps(scorer, agents, scorer->fetch.action->when);
+}
+
+/* A decision has left such agents out of the whole rank, so only a report meets them. */
+static inline void stage_commitment(ut_scorer *scorer, ut_rows *rows) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    if (scorer->report && ut_commitment_bars(fetch->block, 0, fetch->action) &&
+        !ut_is_current(fetch->block, 0, fetch->number, rows->target))
+        rows->live = UT_NO_ROWS;
+}
+
+static inline void stage_untargeted_commitment(ut_scorer *scorer, ut_rows *agents) {
+    if (!scorer->fetch.action->targeted)
+        stage_commitment(scorer, agents);
+}
+
+static inline void stage_fallback(ut_scorer *scorer, ut_rows *agents) {
+    if (!scorer->fetch.action->fallback)
         return;
+    if (!scorer->report)
+        ut_keep_fallback(scorer, agents);
+    agents->live = UT_NO_ROWS;
+}
+
+static inline void stage_fetched_weight(ut_scorer *scorer, ut_rows *agents) {
+    ut_fetcher *fetch = &scorer->fetch;
+    if (!ut_is_constant(fetch->action->weight))
+        scorer->weight = ut_fetch_amounts(fetch, agents, fetch->sources, fetch->action->weight,
+                                          UT_FAULT_WEIGHT, scorer->room->weight);
+}
+
+static inline void stage_prune_by_fetched_weight(ut_scorer *scorer, ut_rows *agents) {
+    if (!ut_is_constant(scorer->fetch.action->weight))
+        ut_prune_by_weight(scorer, agents);
+}
+
+static inline void stage_agent_terms(ut_scorer *scorer, ut_rows *agents) {
+    const ut_steps steps = scorer->fetch.action->agent_steps;
+    if (!ut_allocate_nodes(scorer, agents) || ut_score_nodes_at_once(scorer, agents))
+        return;
+    for (uint32_t i = 0; i < steps.count && ut_any_live(&scorer->fetch, agents); i++) {
+        ut_prune_before_callback(scorer, agents, &steps.items[i]);
+        if (ut_any_live(&scorer->fetch, agents))
+            ut_run_step(scorer, agents, &steps.items[i], ut_vetoes(scorer->fold.aggregator));
+    }
+}
+
+static inline void stage_goal_levels(ut_scorer *scorer, const ut_rows *agents) {
+    UT_ASSERT(agents == &scorer->fetch.eligible);
+    if (scorer->goals)
+        ut_read_goals(scorer);
+}
+
+/* Pairs are gathered by a search, which has measured them. */
+static inline void stage_within(ut_scorer *scorer, ut_rows *rows) {
+    double distances[UT_BLOCK];
+    if (!rows->targets && ut_searches(scorer->fetch.action))
+        ut_keep_within(&scorer->fetch, rows, scorer->fetch.action->within, distances);
+}
+
+static void drop_full_targets(ut_fetcher *fetch, ut_rows *rows) {
+    const ut_block *block = fetch->block;
     float room[UT_BLOCK];
-    ut_lanes capacity =
-        ut_fetch_amounts(pass, rows, pass->turn.sources, action->capacity, UT_FAULT_VALUE, room);
+    ut_lanes capacity = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->capacity,
+                                         UT_FAULT_VALUE, room);
     UT_EACH_ROW (i, rows->live) {
-        uint32_t holders = block->history->holders(block->history_user, ut_block_row(rows, i),
-                                                   action->claim_key, ut_row_target(rows, i));
+        uint32_t holders =
+            block->history->holders(block->history_user, ut_block_row(rows, i),
+                                    fetch->action->claim_key, ut_row_target(rows, i));
         if ((double)holders + 1 > ut_lane(capacity, i))
             ut_mask_remove(&rows->live, i);
     }
 }
 
-/* A capacity that is a field comes after `filter`, which may keep out targets that lack it. */
-void ut_bar_targets(ut_pass *pass, ut_rows *rows) {
-    const ut_action *action = pass->turn.action;
-    if (!pass->block->history && action->filter.count == 0)
-        return;
-    ut_bar_retry(pass, rows);
-    if (ut_is_constant(action->capacity))
-        ut_bar_capacity(pass, rows);
-    ut_run_steps(pass, rows, action->filter);
-    if (!ut_is_constant(action->capacity))
-        ut_bar_capacity(pass, rows);
+static inline void stage_fixed_capacity(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    if (fetch->block->history && fetch->action->claim && ut_is_constant(fetch->action->capacity))
+        drop_full_targets(fetch, rows);
 }
 
-void ut_turn_weigh(ut_pass *pass, float *room) {
-    ut_turn *turn = &pass->turn;
-    turn->weight = ut_fetch_amounts(pass, &turn->agents, turn->sources, turn->action->weight,
-                                    UT_FAULT_WEIGHT, room);
+static inline void stage_fetched_capacity(ut_scorer *scorer, ut_rows *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    if (fetch->block->history && !ut_is_constant(fetch->action->capacity))
+        drop_full_targets(fetch, rows);
 }
 
-/* Drops the agents for whom the weight is too low to pass the cutoff, or to beat their best. */
-static void prune(ut_pass *pass) {
-    ut_turn *turn = &pass->turn;
-    ut_rows *agents = &turn->agents;
-    float cutoff[UT_LANES];
-    if (turn->weight.wrap != 0)
-        pass->kernels->below(ut_uniform(cutoff, turn->cutoff), turn->weight, agents->count,
-                             &agents->live);
-    else if (turn->weight.at[0] <= turn->cutoff)
-        agents->live = (ut_mask){{0}};
-    if (pass->collects || pass->soft)
-        return;
-    ut_mask holding = ut_mask_and(turn->holding, agents->live);
-    pass->kernels->reach(turn->weight, ut_varying(pass->leaders.score), agents->count,
-                         &agents->live);
-    holding = ut_mask_without(holding, agents->live);
-    UT_EACH_ROW (i, holding)
-        if (ut_lane(turn->weight, i) + turn->momentum >= pass->leaders.score[i])
-            ut_mask_add(&agents->live, i);
+/* A decision meets only the targets that the search gave it. A report meets them all, and shows
+ * those that the search passed over for a failure or a claim with that reason instead. */
+static inline void stage_nearest(ut_scorer *scorer, ut_rows *rows) {
+    const ut_report_sink *report = scorer->report;
+    if (report && report->near && !report->near[rows->place] && report->notes.verdict != UT_RETRY &&
+        report->notes.verdict != UT_CAPACITY)
+        rows->live = UT_NO_ROWS;
 }
 
-static void run_agent_steps(ut_pass *pass) {
-    ut_turn *turn = &pass->turn;
-    const ut_steps steps = turn->action->agent_steps;
-    for (uint32_t i = 0; i < steps.count && ut_any_live(pass, &turn->agents); i++) {
-        ut_spare_callback(pass, &steps.items[i]);
-        if (ut_any_live(pass, &turn->agents))
-            ut_run_step(pass, &turn->agents, &steps.items[i], ut_vetoes(turn->fold.aggregator));
-    }
+/* It spares the callbacks where `nearest` will give the same verdict, whatever they say. */
+static inline void stage_filter(ut_scorer *scorer, ut_rows *rows) {
+    if (ut_is_constant(scorer->fetch.action->capacity))
+        stage_nearest(scorer, rows);
+    if (scorer->fetch.action->filter.count > 0)
+        ut_run_steps(scorer, rows, scorer->fetch.action->filter);
 }
 
-bool ut_turn_admit(ut_pass *pass, float *weight_room) {
-    ut_turn *turn = &pass->turn;
-    ut_rows *agents = &turn->agents;
-    const ut_action *action = turn->action;
-    if (ut_is_constant(action->weight) && !action->fallback) {
-        ut_turn_weigh(pass, weight_room);
-        prune(pass);
-    }
-    ut_bar_cooldown(pass);
-    if (!action->targeted)
-        ut_bar_retry(pass, agents);
-    ut_run_steps(pass, agents, action->when);
-    if (action->fallback)
-        return ut_any_live(pass, agents);
-    if (!ut_is_constant(action->weight)) {
-        ut_turn_weigh(pass, weight_room);
-        prune(pass);
-    }
-    if (!ut_any_live(pass, agents) || !ut_rows_furnish(pass, agents))
+static inline void stage_target_terms(ut_scorer *scorer, ut_rows *rows) {
+    if (scorer->report)
+        scorer->report->notes.has_terms = true;
+    if (scorer->fetch.action->target_steps.count > 0)
+        ut_run_steps(scorer, rows, scorer->fetch.action->target_steps);
+}
+
+static inline void stage_aggregate(ut_scorer *scorer, ut_rows *rows) {
+    if (scorer->fold.count > 0)
+        scorer->fetch.kernels->fold(&scorer->fold, rows->values, scorer->fetch.action->children,
+                                    scorer->room->score, rows->count, &rows->live);
+}
+
+static inline void stage_goal_factor(ut_scorer *scorer, ut_rows *rows) {
+    if (scorer->goals || scorer->fetch.action->has_effects)
+        scorer->factor = ut_goal_factor(scorer, rows);
+}
+
+static inline void stage_weigh_and_cut_off(ut_scorer *scorer, ut_rows *rows) {
+    float room[UT_BLOCK], *score = scorer->room->score;
+    const ut_lanes aggregate = scorer->report && scorer->report->notes.vetoed ? ut_zero()
+                               : scorer->fold.count > 0                       ? ut_varying(score)
+                                                                              : ut_one();
+    scorer->fetch.kernels->weigh(aggregate, ut_spread(rows, scorer->weight, room), scorer->factor,
+                                 scorer->cutoff, score, rows->count, &rows->live);
+}
+
+static inline void stage_momentum(ut_scorer *scorer, const ut_rows *rows) {
+    if (scorer->momentum != 0 && ut_mask_any(&scorer->holding))
+        ut_add_momentum(scorer, rows);
+}
+
+/* Expanded in line, so that a stage which does not apply costs a decision only its test. */
+#define RUN_STAGE(name, kind, verdict)                                                             \
+    if (!scorer->report || ut_report_runs(scorer->report, kind))                                   \
+        stage_##name(scorer, rows);                                                                \
+    if (!ut_any_live(&scorer->fetch, rows) &&                                                      \
+        !(scorer->report && ut_report_dropped(scorer, rows, kind, verdict)))                       \
         return false;
-    if (!ut_run_at_once(pass))
-        run_agent_steps(pass);
-    ut_read_needs(pass);
-    return ut_any_live(pass, agents);
+
+bool ut_run_agent_stages(ut_scorer *scorer, ut_rows *rows) {
+    UT_AGENT_STAGES(RUN_STAGE)
+    return true;
 }
 
-static void add_momentum(ut_pass *pass, const ut_rows *rows, float *score) {
-    const ut_turn *turn = &pass->turn;
-    if (turn->momentum == 0 || !ut_mask_any(&turn->holding))
-        return;
-    ut_mask current = rows->live;
-    if (rows->targets) {
-        UT_EACH_ROW (i, rows->live)
-            if (!ut_mask_has(&turn->holding, rows->from[i]) ||
-                pass->current_targets[rows->from[i]] != rows->targets[i])
-                ut_mask_remove(&current, i);
-    } else {
-        current = ut_mask_and(current, turn->holding);
-        if (turn->action->targeted)
-            pass->kernels->match(pass->current_targets, rows->target, rows->count, &current);
-    }
-    if (ut_mask_any(&current))
-        pass->kernels->raise(score, turn->momentum, rows->count, &current);
-    if (pass->trace && ut_mask_any(&current))
-        pass->trace->momentum = turn->momentum;
+bool ut_run_target_stages(ut_scorer *scorer, ut_rows *rows) {
+    UT_TARGET_STAGES(RUN_STAGE)
+    return true;
 }
 
-void ut_score_rows(ut_pass *pass, ut_rows *rows, float *score) {
-    const ut_turn *turn = &pass->turn;
-    float weight_room[UT_BLOCK], factor_room[UT_BLOCK];
-    ut_lanes aggregate = turn->fold.count > 0 ? ut_varying(score) : ut_one(), factor = ut_one();
-    ut_mask ignored = {{0}};
-    if (turn->fold.count > 0)
-        pass->kernels->fold(&turn->fold, rows->values, turn->action->kids, score, rows->count,
-                            pass->trace ? &ignored : &rows->live);
-    if ((pass->brain->goal_count > 0 || turn->action->has_effects) && ut_any_live(pass, rows))
-        factor = ut_goal_factor(pass, rows, factor_room);
-    if (pass->trace && (pass->trace->useless || !ut_any_live(pass, rows)))
-        aggregate = ut_zero();
-    pass->kernels->weigh(aggregate, ut_spread(rows, turn->weight, weight_room), factor,
-                         turn->cutoff, score, rows->count, &rows->live);
-    add_momentum(pass, rows, score);
-}
-
-void ut_offer_rows(ut_pass *pass, ut_rows *rows) {
-    float score[UT_BLOCK];
-    ut_run_steps(pass, rows, pass->turn.action->target_steps);
-    if (!ut_any_live(pass, rows))
-        return;
-    ut_score_rows(pass, rows, score);
-    ut_offer_scores(pass, rows, score);
+bool ut_run_score_stages(ut_scorer *scorer, ut_rows *rows) {
+    UT_SCORE_STAGES(RUN_STAGE)
+    UT_ASSERT(ut_obeys_bounds(scorer, rows));
+    return true;
 }

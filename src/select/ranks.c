@@ -1,9 +1,9 @@
 /* The order of a decision: ranks from the highest, actions from the heaviest, then fallbacks. */
 #include "base/strict.h"
 
+#include "select/select.h"
+
 #include "base/sort.h"
-#include "score/scorer.h"
-#include "single/single.h"
 
 typedef struct placed_advert {
     const ut_action *action;
@@ -36,13 +36,13 @@ static bool order_adverts(ut_scratch *scratch) {
 }
 
 /* Merges the brain's own order with that of the adverts. */
-typedef struct queue {
+typedef struct action_queue {
     uint32_t own, advert, adverts;
-} queue;
+} action_queue;
 
-static uint32_t next_action(const ut_pass *pass, queue *left) {
-    const ut_brain *brain = pass->brain;
-    const ut_scratch *scratch = pass->block->scratch;
+static uint32_t next_action(const ut_block *block, action_queue *left) {
+    const ut_brain *brain = block->sources->brain;
+    const ut_scratch *scratch = block->scratch;
     while (left->advert < left->adverts &&
            scratch->adverts[scratch->advert_order[left->advert]].count == 0)
         left->advert++;
@@ -50,7 +50,7 @@ static uint32_t next_action(const ut_pass *pass, queue *left) {
     if (left->advert < left->adverts) {
         uint32_t advert = brain->action_count + scratch->advert_order[left->advert];
         if (own == UT_NONE ||
-            ut_is_scored_sooner(ut_block_action(pass->block, advert), &brain->actions[own])) {
+            ut_is_scored_sooner(ut_block_action(block, advert), &brain->actions[own])) {
             left->advert++;
             return advert;
         }
@@ -59,137 +59,54 @@ static uint32_t next_action(const ut_pass *pass, queue *left) {
     return own;
 }
 
-/* Those of the block's rows that have neither a candidate nor a fault. */
-static ut_mask undecided(const ut_pass *pass, ut_mask rows) {
-    pass->kernels->match(pass->block->action, UT_NONE, pass->block->count, &rows);
-    return ut_mask_without(rows, pass->block->failed);
-}
-
-static ut_mask open_to_rank(const ut_pass *pass, ut_mask rows, double rank) {
-    const ut_block *block = pass->block;
-    rows = undecided(pass, rows);
-    ut_mask committed = ut_mask_and(rows, block->committed);
+/* Those of the block's rows that have neither a candidate nor a fault, and are free to take an
+ * action of this one's rank. */
+static ut_mask open_to(const ut_block *block, ut_mask rows, const ut_action *action) {
+    block->sources->kernels->match(block->action, UT_NONE, block->count, &rows);
+    rows = ut_mask_without(rows, block->failed);
+    const ut_mask committed = ut_mask_and(rows, block->committed);
     UT_EACH_ROW (row, committed)
-        if (block->current_action[row] != UT_NONE &&
-            ut_block_action(block, block->current_action[row])->rank >= rank)
+        if (ut_commitment_bars(block, row, action))
             ut_mask_remove(&rows, row);
     return rows;
 }
 
-/* Drops the agents whose best no action of this weight or less can beat, and packs the rest
- * together once they fill at most half of their rows, or sooner if each row meets many targets. */
-static void drop_settled(ut_pass *pass, float bound) {
-    ut_rows *agents = &pass->agents;
-    float momentum = pass->brain->most_momentum, advertised = pass->block->scratch->advert_momentum;
-    float room[UT_LANES];
-    ut_lanes most = ut_uniform(room, bound + (advertised > momentum ? advertised : momentum));
-    pass->kernels->reach(most, ut_varying(pass->leaders.score), agents->count, &agents->live);
-    uint32_t count = ut_mask_count(&agents->live);
-    if (count > 0 && (pass->brain->targeted ? ut_padded(count) < agents->width
-                                            : ut_padded(count) * 2 <= agents->width))
-        ut_pass_shrink(pass);
-}
-
-static void take_turn(ut_pass *pass, uint32_t number) {
-    float weight_room[UT_BLOCK];
-    ut_mark mark = ut_arena_mark(pass->arena);
-    ut_turn_open(pass, number);
-    if (ut_turn_admit(pass, weight_room)) {
-        if (pass->turn.action->targeted)
-            ut_offer_targets(pass);
-        else
-            ut_offer_rows(pass, &pass->turn.agents);
-    }
-    ut_arena_rewind(pass->arena, mark);
-}
-
-void ut_score_ranks(ut_pass *pass, ut_mask rows) {
-    ut_scratch *scratch = pass->block->scratch;
-    queue left = {.adverts = pass->brain->adverts ? scratch->advert_count : 0};
-    if (left.adverts > 0 && !scratch->advert_order && !order_adverts(scratch))
-        pass->halted = true;
+void ut_score_ranks(ut_scorer *scorer, ut_mask rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_block *block = fetch->block;
+    action_queue left = {.adverts = fetch->brain->adverts ? block->scratch->advert_count : 0};
+    if (left.adverts > 0 && !block->scratch->advert_order && !order_adverts(block->scratch))
+        fetch->halted = true;
     const ut_action *last = NULL;
-    for (uint32_t number; !pass->halted && (number = next_action(pass, &left)) != UT_NONE;) {
-        const ut_action *action = ut_block_action(pass->block, number);
+    for (uint32_t number; !fetch->halted && (number = next_action(block, &left)) != UT_NONE;) {
+        const ut_action *action = ut_block_action(block, number);
+        UT_ASSERT(!action->fallback && !(last && ut_is_scored_sooner(action, last)));
         if (!last || action->rank != last->rank) {
-            ut_pass_settle(pass);
-            rows = open_to_rank(pass, rows, action->rank);
+            ut_scorer_write_results(scorer);
+            rows = open_to(block, rows, action);
             if (!ut_mask_any(&rows))
                 return;
-            ut_pass_pack(pass, rows);
-        } else if (action->bound != last->bound && !pass->collects) {
-            drop_settled(pass, action->bound);
+            ut_scorer_set_agents(scorer, rows);
+        } else if (action->bound != last->bound && !scorer->collects) {
+            ut_scorer_drop_decided(scorer, action->bound);
         }
-        if (ut_mask_any(&pass->agents.live))
-            take_turn(pass, number);
+        if (ut_mask_any(&fetch->agents.live))
+            ut_score_action(scorer, number);
         last = action;
     }
-    ut_pass_settle(pass);
+    ut_scorer_write_results(scorer);
 }
 
-static void fall_back(ut_pass *pass, ut_mask rows) {
-    const ut_brain *brain = pass->brain;
-    ut_block *block = pass->block;
-    rows = ut_mask_without(undecided(pass, rows), block->committed);
+void ut_fall_back(ut_scorer *scorer, ut_mask rows) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_brain *brain = fetch->brain;
+    uint32_t i = brain->scored_count;
+    if (i == brain->action_count || fetch->halted)
+        return;
+    rows = open_to(fetch->block, rows, &brain->actions[brain->order[i]]);
     if (!ut_mask_any(&rows))
         return;
-    ut_pass_pack(pass, rows);
-    for (uint32_t i = brain->scored_count;
-         i < brain->action_count && ut_any_live(pass, &pass->agents); i++) {
-        ut_turn_open(pass, brain->order[i]);
-        ut_turn_admit(pass, NULL);
-        UT_EACH_ROW (agent, pass->turn.agents.live)
-            block->action[ut_block_row(&pass->agents, agent)] = brain->order[i];
-        pass->agents.live = ut_mask_without(pass->agents.live, pass->turn.agents.live);
-    }
-}
-
-static void clear_choices(ut_block *block, ut_mask rows) {
-    if (ut_mask_count(&rows) < block->count) {
-        UT_EACH_ROW (row, rows)
-            ut_block_choose(block, row, UT_NO_CHOICE);
-        return;
-    }
-    memset(block->action, 0xFF, block->count * sizeof *block->action);
-    memset(block->target, 0xFF, block->count * sizeof *block->target);
-    memset(block->score, 0, block->count * sizeof *block->score);
-}
-
-void ut_block_decide(ut_block *block, ut_mask rows) {
-    ut_pass pass;
-    block->failed = ut_mask_without(block->failed, rows);
-    if (block->count == 1 && !ut_mask_has(&block->committed, 0) &&
-        ut_can_walk(block->sources->brain, block->history != NULL)) {
-        ut_solo_decide(block);
-        return;
-    }
-    clear_choices(block, rows);
-    if (ut_pass_open(&pass, block)) {
-        ut_score_ranks(&pass, rows);
-        if (pass.offer_count > 0 && !pass.halted)
-            ut_select(&pass);
-        if (pass.brain->scored_count < pass.brain->action_count && !pass.halted)
-            fall_back(&pass, rows);
-    }
-    ut_pass_close(&pass);
-    ut_mask failed = ut_mask_and(block->failed, rows);
-    UT_EACH_ROW (row, failed)
-        ut_block_choose(block, row, UT_NO_CHOICE);
-}
-
-const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {
-    ut_pass pass;
-    ut_choice *choices = NULL;
-    clear_choices(block, ut_mask_first(1));
-    if (ut_pass_open(&pass, block)) {
-        pass.collects = true;
-        ut_score_ranks(&pass, ut_mask_first(1));
-        if (ut_sort_offers(&pass, block->scratch->offers, pass.offer_count))
-            choices = ut_take(&block->scratch->call_arena, pass.offer_count, sizeof *choices);
-    }
-    *count = choices ? pass.offer_count : 0;
-    for (uint32_t i = 0; i < *count; i++)
-        choices[i] = block->scratch->offers[i].choice;
-    ut_pass_close(&pass);
-    return choices;
+    ut_scorer_set_agents(scorer, rows);
+    for (; i < brain->action_count && ut_any_live(fetch, &fetch->agents); i++)
+        ut_score_action(scorer, brain->order[i]);
 }

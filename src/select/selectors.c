@@ -1,79 +1,18 @@
 /* Chooses among the candidates that compete. */
 #include "base/strict.h"
 
+#include "select/select.h"
+
 #include "base/hash.h"
 #include "base/sort.h"
-#include "score/scorer.h"
-
-static void collect(ut_pass *pass, const ut_rows *rows, const float *score) {
-    ut_block *block = pass->block;
-    ut_scratch *scratch = block->scratch;
-    if (!ut_arena_reserve(&scratch->call_arena, (void *)&scratch->offers, &scratch->offer_capacity,
-                          (size_t)pass->offer_count + rows->count, sizeof(ut_offer))) {
-        pass->halted = true;
-        return;
-    }
-    UT_EACH_ROW (i, rows->live) {
-        uint32_t row = ut_block_row(rows, i), place = rows->places ? rows->places[i] : rows->place;
-        scratch->offers[pass->offer_count++] =
-            (ut_offer){{pass->turn.number, ut_row_target(rows, i), score[i]}, row, place};
-        block->action[row] = pass->turn.number; /* This rank has a candidate. */
-    }
-}
-
-static inline bool goes_before(float score, uint32_t action, uint32_t place, float other_score,
-                               uint32_t other_action, uint32_t other_place) {
-    return ut_beats(score, action, other_score, other_action) ||
-           (score == other_score && action == other_action && place < other_place);
-}
-
-static inline void challenge(const ut_leaders *leaders, uint32_t agent, ut_choice choice,
-                             uint32_t place) {
-    if (choice.score < leaders->score[agent] ||
-        (choice.score == leaders->score[agent] &&
-         !goes_before(choice.score, choice.action, place, leaders->score[agent],
-                      leaders->action[agent], leaders->place[agent])))
-        return;
-    leaders->score[agent] = choice.score;
-    leaders->action[agent] = choice.action;
-    leaders->target[agent] = choice.target;
-    leaders->place[agent] = place;
-}
-
-void ut_offer_scores(ut_pass *pass, ut_rows *rows, const float *score) {
-    if (pass->collects) {
-        collect(pass, rows, score);
-        return;
-    }
-    pass->has_leaders = true;
-    const ut_leaders leaders = pass->leaders; /* Which no store can change. */
-    const uint32_t number = pass->turn.number;
-    if (rows->targets) {
-        const ut_rows pairs = *rows;
-        UT_EACH_ROW (i, pairs.live)
-            challenge(&leaders, pairs.from[i], (ut_choice){number, pairs.targets[i], score[i]},
-                      pairs.places[i]);
-        return;
-    }
-    /* Most of a long list beats no one, which is quicker to find out than to act on. */
-    if (rows->place > 0)
-        pass->kernels->reach(ut_varying(score), ut_varying(leaders.score), rows->count,
-                             &rows->live);
-    pass->kernels->lead(&(ut_bid){score, number, rows->target, rows->place, pass->brain->targeted},
-                        &leaders, rows->count, &rows->live);
-    UT_EACH_ROW (tie, rows->live)
-        challenge(&leaders, tie, (ut_choice){number, rows->target, score[tie]}, rows->place);
-}
 
 static bool is_better(const void *left, const void *right) {
-    const ut_offer *a = left, *b = right;
-    return goes_before(a->choice.score, a->choice.action, a->place, b->choice.score,
-                       b->choice.action, b->place);
+    return ut_is_better(left, right);
 }
 
-bool ut_sort_offers(ut_pass *pass, ut_offer *offers, uint32_t count) {
-    pass->halted = pass->halted || !ut_sort(pass->arena, offers, count, sizeof *offers, is_better);
-    return !pass->halted;
+bool ut_sort_scored(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
+    fetch->halted = fetch->halted || !ut_sort(fetch->arena, all, count, sizeof *all, is_better);
+    return !fetch->halted;
 }
 
 /* The natural logarithm of a positive normal number, within 1e-12, from the series of artanh. */
@@ -88,108 +27,122 @@ static double logarithm(double x) {
 }
 
 /* The number that a draw knows a target by. */
-static uint64_t identify(ut_pass *pass, const ut_offer *offer) {
-    const ut_binding *identity = &pass->block->sources->identity;
-    if (offer->choice.target == UT_NONE || !identity->fetch)
-        return offer->choice.target;
+static uint64_t identify(ut_fetcher *fetch, const ut_scored *scored) {
+    const ut_binding *identity = &fetch->block->sources->identity;
+    if (scored->choice.target == UT_NONE || !identity->fetch)
+        return scored->choice.target;
     double id;
-    ut_fetch_targets(pass->block->scratch, identity, "identity", &offer->choice.target, 1, &id);
-    ut_halt_if_starved(pass);
-    return ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)offer->place : (uint64_t)id;
+    ut_fetch_targets(fetch->block->scratch, identity, "identity", &scored->choice.target, 1, &id);
+    ut_halt_if_starved(fetch);
+    return ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)scored->place : (uint64_t)id;
 }
 
 /* Each candidate waits for an exponential time, shorter for a higher score, and the first to be
  * done wins. That is the Gumbel-max trick: a candidate's luck does not depend on the others. */
-double ut_luck(ut_pass *pass, const ut_offer *offer) {
-    if (pass->block->recorded_luck) {
-        double recorded = pass->block->recorded_luck(pass->block, offer->row, offer->choice);
+double ut_luck(ut_fetcher *fetch, const ut_scored *scored) {
+    if (fetch->block->recorded_luck) {
+        double recorded = fetch->block->recorded_luck(fetch->block, scored->row, scored->choice);
         if (!ut_is_nan(recorded))
             return recorded;
     }
-    uint64_t hash = ut_hash_in(pass->block->draw[offer->row],
-                               ut_block_action(pass->block, offer->choice.action)->key);
-    hash = ut_hash_in(hash, identify(pass, offer));
+    uint64_t hash = ut_hash_in(fetch->block->draw[scored->row],
+                               ut_block_action(fetch->block, scored->choice.action)->key);
+    hash = ut_hash_in(hash, identify(fetch, scored));
     double wait = -logarithm(((double)(int64_t)(hash >> 12) + 0.5) * 0x1p-52);
-    return pass->brain->select == UT_WEIGHTED ? wait : logarithm(wait);
+    return fetch->brain->select == UT_WEIGHTED ? wait : logarithm(wait);
 }
 
-static double waiting_time(ut_pass *pass, const ut_offer *offer, float best) {
-    double luck = ut_luck(pass, offer);
-    if (pass->brain->select == UT_WEIGHTED)
-        return luck / offer->choice.score;
-    return luck + ((double)best - offer->choice.score) / pass->brain->temperature;
+static double waiting_time(ut_fetcher *fetch, const ut_scored *scored, float best) {
+    double luck = ut_luck(fetch, scored);
+    if (fetch->brain->select == UT_WEIGHTED)
+        return luck / scored->choice.score;
+    return luck + ((double)best - scored->choice.score) / fetch->brain->temperature;
 }
 
-static const ut_offer *draw(ut_pass *pass, ut_offer *offers, uint32_t count) {
-    const ut_brain *brain = pass->brain;
+static const ut_scored *draw_winner(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
+    const ut_brain *brain = fetch->brain;
     bool weighted = brain->select == UT_WEIGHTED;
-    if (weighted && brain->top > 0 && brain->top < count && ut_sort_offers(pass, offers, count))
+    if (weighted && brain->top > 0 && brain->top < count && ut_sort_scored(fetch, all, count))
         count = brain->top;
     float best = 0;
     for (uint32_t i = 0; i < count; i++)
-        best = offers[i].choice.score > best ? offers[i].choice.score : best;
-    const ut_offer *winner = NULL;
+        best = all[i].choice.score > best ? all[i].choice.score : best;
+    const ut_scored *winner = NULL;
     double shortest = 0;
-    for (const ut_offer *offer = offers; offer < offers + count; offer++) {
-        if (weighted && offer->choice.score < best * brain->min_ratio)
+    for (const ut_scored *scored = all; scored < all + count; scored++) {
+        if (weighted && scored->choice.score < best * brain->min_ratio)
             continue;
-        double wait = waiting_time(pass, offer, best);
-        if (!winner || wait < shortest || (wait == shortest && is_better(offer, winner))) {
-            winner = offer;
+        double wait = waiting_time(fetch, scored, best);
+        if (!winner || wait < shortest || (wait == shortest && is_better(scored, winner))) {
+            winner = scored;
             shortest = wait;
         }
     }
     return winner;
 }
 
-static const ut_offer *ask_selector(ut_pass *pass, ut_offer *offers, uint32_t count) {
-    const ut_block *block = pass->block;
-    ut_choice *candidates = ut_or_halt(pass, ut_take(pass->arena, count, sizeof *candidates));
-    const char **names = ut_or_halt(pass, ut_take(pass->arena, count, sizeof *names));
-    if (!ut_sort_offers(pass, offers, count))
+static const ut_scored *ask_selector(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
+    const ut_block *block = fetch->block;
+    ut_choice *candidates = ut_or_halt(fetch, ut_take(fetch->arena, count, sizeof *candidates));
+    const char **names = ut_or_halt(fetch, ut_take(fetch->arena, count, sizeof *names));
+    if (!ut_sort_scored(fetch, all, count))
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
-        candidates[i] = offers[i].choice;
-        names[i] = ut_block_action(block, offers[i].choice.action)->name;
+        candidates[i] = all[i].choice;
+        names[i] = ut_block_action(block, all[i].choice.action)->name;
     }
     ut_selection selection = {
-        block->agents[offers->row], block->scratch->context, candidates, names, count, UT_NONE};
+        block->agents[all->row], block->scratch->context, candidates, names, count, UT_NONE};
     uint32_t code = block->sources->select(block->sources->select_user, &selection);
     if (code == 0 && (selection.chosen < count || selection.chosen == UT_NONE))
-        return selection.chosen < count ? &offers[selection.chosen] : NULL;
-    ut_fail_row(pass, &pass->agents, offers->row, UT_FAULT_SELECTOR, "select",
+        return selection.chosen < count ? &all[selection.chosen] : NULL;
+    ut_fail_row(fetch, &fetch->agents, all->row, UT_FAULT_SELECTOR, "select",
                 ut_failed_value(code ? code : UT_CODE_BAD_ANSWER));
     return NULL;
 }
 
-/* Groups the offers by row. Those of a row end at `ends[row]`. */
-static ut_offer *group_offers(ut_pass *pass, uint32_t *ends) {
-    const ut_offer *offers = pass->block->scratch->offers;
-    ut_offer *grouped = ut_or_halt(pass, ut_take(pass->arena, pass->offer_count, sizeof *grouped));
-    memset(ends, 0, (pass->block->count + 1) * sizeof *ends);
-    for (uint32_t i = 0; i < pass->offer_count; i++)
-        ends[offers[i].row + 1]++;
-    for (uint32_t row = 0; row < pass->block->count; row++)
+/* Groups the candidates by row. Those of a row end at `ends[row]`. */
+static ut_scored *group_by_row(ut_fetcher *fetch, uint32_t count, uint32_t *ends) {
+    const ut_scored *all = fetch->block->scratch->scored;
+    ut_scored *grouped = ut_or_halt(fetch, ut_take(fetch->arena, count, sizeof *grouped));
+    memset(ends, 0, (fetch->block->count + 1) * sizeof *ends);
+    for (uint32_t i = 0; i < count; i++)
+        ends[all[i].row + 1]++;
+    for (uint32_t row = 0; row < fetch->block->count; row++)
         ends[row + 1] += ends[row];
-    for (uint32_t i = 0; grouped && i < pass->offer_count; i++)
-        grouped[ends[offers[i].row]++] = offers[i];
+    for (uint32_t i = 0; grouped && i < count; i++)
+        grouped[ends[all[i].row]++] = all[i];
     return grouped;
 }
 
-void ut_select(ut_pass *pass) {
-    ut_block *block = pass->block;
+/* NULL for none. */
+static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
+    switch (fetch->brain->select) {
+    case UT_WEIGHTED:
+    case UT_SOFTMAX:
+        return draw_winner(fetch, all, count);
+    case UT_CUSTOM:
+        return ask_selector(fetch, all, count);
+    case UT_BEST: /* It keeps its best as it goes. */
+        break;
+    }
+    UT_ASSERT(false);
+    return NULL;
+}
+
+void ut_run_selector(ut_scorer *scorer) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_block *block = fetch->block;
     uint32_t ends[UT_BLOCK + 1];
-    ut_offer *offers = group_offers(pass, ends);
-    pass->turn.action = NULL;
-    ut_pass_pack(pass, ut_mask_first(block->count));
-    for (uint32_t row = 0, first = 0; row < block->count && !pass->halted; first = ends[row++]) {
+    ut_scored *all = group_by_row(fetch, scorer->scored_count, ends);
+    fetch->action = NULL;
+    ut_scorer_set_agents(scorer, ut_mask_first(block->count));
+    for (uint32_t row = 0, first = 0; row < block->count && !fetch->halted; first = ends[row++]) {
         if (first == ends[row] || ut_mask_has(&block->failed, row))
             continue;
-        ut_mark mark = ut_arena_mark(pass->arena);
-        const ut_offer *winner = pass->brain->select == UT_CUSTOM
-                                     ? ask_selector(pass, offers + first, ends[row] - first)
-                                     : draw(pass, offers + first, ends[row] - first);
+        const ut_mark mark = ut_arena_mark(fetch->arena);
+        const ut_scored *winner = select_one(fetch, all + first, ends[row] - first);
         ut_block_choose(block, row, winner ? winner->choice : UT_NO_CHOICE);
-        ut_arena_rewind(pass->arena, mark);
+        ut_arena_rewind(fetch->arena, mark);
     }
 }

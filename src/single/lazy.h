@@ -1,13 +1,13 @@
-/* What the two halves of a solo's walk share: its agent's steps, and those for its targets. */
+/* What the two halves of the lazy path share: the agent's stages, and those for its targets. */
 #ifndef UT_SINGLE_LAZY_H
 #define UT_SINGLE_LAZY_H
 
-#include "fetch/values.h"
 #include "kernels/scalar.h"
+#include "score/stages.h"
 #include "single/single.h"
 
-typedef struct ut_walker {
-    ut_solo *solo;
+typedef struct ut_lazy {
+    ut_single *single;
     const ut_sources *sources;
     const ut_brain *brain;
     ut_choice best;
@@ -19,50 +19,63 @@ typedef struct ut_walker {
     float weight;
     float momentum; /* 0 unless it is the current action. */
     bool vetoed;    /* Looked at only before a fetch, since the branch is hard to predict. */
-    float values[UT_SOLO_NODES];
+    float values[UT_SINGLE_NODES];
 
     /* Raw values of targets, by input; NULL until an action has some. Those in `peeked` are there
      * for all of that list, so its next action need not read them again. */
     double *columns;
     uint64_t peeked; /* Later inputs than it has bits for are read again. */
     uint32_t peeked_list;
+    struct ut_lazy_rows *rows; /* Those in hand. */
     ut_pairs pairs; /* A distance is the same both ways, so the agent is the kernels' one target. */
-} ut_walker;
+} ut_lazy;
+
+/* The path takes its order from the scorer's list. It fills a struct with its own form of each
+ * stage, but leaves out those that only the features it lacks would need. */
+#define UT_LAZY_STAGE(name, kind, verdict) bool (*name)(ut_lazy *);
+#define UT_RUN_LAZY_STAGE(name, kind, verdict) &&(!stages.name || stages.name(lazy))
+
+/* The score stages, from the aggregate on; 0 for a candidate that does not come through. */
+static inline float ut_lazy_score(const ut_lazy *lazy, float aggregate, float momentum) {
+    const float score = ut_weigh_positive(aggregate, lazy->weight);
+    return v_pick((aggregate > 0) & (score > lazy->action->cutoff), score + momentum, 0);
+}
 
 /* Each of these returns false if the action is over: it was vetoed, or something failed. */
 
 /* Fails the decision. */
-bool ut_walker_fail(ut_walker *w, ut_fault_kind kind, const char *name, ut_entity target,
-                    double value);
+bool ut_lazy_fail(ut_lazy *lazy, ut_fault_kind kind, const char *name, ut_entity target,
+                  double value);
 
-bool ut_walker_fetch(ut_walker *w, uint32_t input);
+bool ut_lazy_fetch(ut_lazy *lazy, uint32_t input);
 
 /* Makes sure of the raw value of an input that needs no target. */
-static inline bool ut_walker_have(ut_walker *w, uint32_t input) {
-    return !ut_is_nan(w->solo->raw[input]) || ut_walker_fetch(w, input);
+static inline bool ut_lazy_have(ut_lazy *lazy, uint32_t input) {
+    return !ut_is_nan(lazy->single->raw[input]) || ut_lazy_fetch(lazy, input);
 }
 
 /* The `lo` and `scale` of an axis that is not fixed. */
-bool ut_walker_range(ut_walker *w, const ut_axis *axis, double *lo, double *scale);
+bool ut_lazy_range(ut_lazy *lazy, const ut_axis *axis, double *lo, double *scale);
 
 /* Normalises an axis that needs no target. */
-static inline bool ut_walker_axis(ut_walker *w, const ut_axis *axis, float *x) {
+static inline bool ut_lazy_axis(ut_lazy *lazy, const ut_axis *axis, float *x) {
     double lo = axis->lo.value, scale = axis->scale;
-    if (!ut_walker_have(w, axis->input) || !(axis->fixed || ut_walker_range(w, axis, &lo, &scale)))
+    if (!ut_lazy_have(lazy, axis->input) ||
+        !(axis->fixed || ut_lazy_range(lazy, axis, &lo, &scale)))
         return false;
-    *x = ut_unit((w->solo->raw[axis->input] - lo) * scale);
+    *x = ut_unit((lazy->single->raw[axis->input] - lo) * scale);
     return true;
 }
 
 /* Keeps a candidate of the action if it is the best so far. Targets come in order. */
-static inline void ut_walker_offer(ut_walker *w, ut_entity target, float score) {
-    bool wins = (score > 0) & ut_beats(score, w->number, w->best.score, w->best.action);
-    w->best.action = wins ? w->number : w->best.action;
-    w->best.target = wins ? target : w->best.target;
-    w->best.score = wins ? score : w->best.score;
+static inline void ut_lazy_keep_if_best(ut_lazy *lazy, ut_entity target, float score) {
+    bool wins = (score > 0) & ut_beats(score, lazy->number, lazy->best.score, lazy->best.action);
+    lazy->best.action = wins ? lazy->number : lazy->best.action;
+    lazy->best.target = wins ? target : lazy->best.target;
+    lazy->best.score = wins ? score : lazy->best.score;
 }
 
-/* Offers the action with each of its targets, once the agent's own nodes are in `values`. */
-void ut_walk_targets(ut_walker *w);
+/* Scores the action with each of its targets, once the agent's own nodes are in `values`. */
+void ut_lazy_score_targets(ut_lazy *lazy);
 
 #endif

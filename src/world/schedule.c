@@ -93,7 +93,7 @@ static double next_decision(const ut_schedule *schedule, double interval, double
 static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t *positions,
                      uint32_t count, ut_traced_decision *traced) {
     ut_tick *tick = &world->tick;
-    for (uint32_t first = 0, stride = sources->brain->stride; first < count; first += stride) {
+    for (uint32_t first = 0, stride = sources->brain->block_size; first < count; first += stride) {
         if (!ut_grow(&world->allocator, &tick->jobs, &tick->job_capacity,
                      (size_t)tick->job_count + 1, sizeof(ut_job)))
             return false;

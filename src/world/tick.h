@@ -4,7 +4,7 @@
 #ifndef UT_WORLD_TICK_H
 #define UT_WORLD_TICK_H
 
-#include "fetch/block.h"
+#include "decide/decide.h"
 #include "world/world.h"
 
 /* One block of agents with the same sources. */

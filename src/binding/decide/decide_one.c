@@ -1,7 +1,7 @@
 /*
- * brain:decide as a game usually calls it, for a brain that can walk (single/single.h). It makes no
- * protected call of its own, and holds the agent and its targets on the stack. Anything unusual
- * about the call, such as a mistake, goes to the general method.
+ * brain:decide as a game usually calls it, for a brain that the quick paths handle
+ * (single/single.h). It makes no protected call of its own, and holds the agent and its targets on
+ * the stack. Anything unusual about the call, such as a mistake, goes to the general method.
  */
 #include "binding/decide/method.h"
 
@@ -42,16 +42,16 @@ static int raise_fault(const ut_lua_call *call, const ut_fault *fault) {
 static int decide_without_memory(lua_State *L, ut_lua_program *program, const ut_lua_table *table,
                                  uint32_t current, int depth_index) {
     const ut_brain *brain = program->brain;
-    ut_solo solo;
+    ut_single single;
     ut_choice choice;
-    solo.sources = program->sources;
-    solo.block = NULL;
-    solo.current = current;
+    single.sources = program->sources;
+    single.block = NULL;
+    single.current = current;
     bool all_fields = program->field_count == brain->input_count;
     for (uint32_t i = 0; !all_fields && i < brain->input_count; i++)
-        solo.raw[i] = ut_unread();
-    if (ut_lua_read_agent(program, table, solo.raw) && all_fields &&
-        ut_solo_sweep(&solo, &choice)) {
+        single.raw[i] = ut_unread();
+    if (ut_lua_read_agent(program, table, single.raw) && all_fields &&
+        ut_decide_eagerly(&single, &choice)) {
         ut_lua_getuservalue(L, SELF);
         return ut_lua_push_choice(&(ut_lua_call){.L = L, .refs = -1}, choice);
     }
@@ -61,16 +61,16 @@ static int decide_without_memory(lua_State *L, ut_lua_program *program, const ut
     ut_lua_call call = {
         .L = L, .context = CONTEXT, .registry = REGISTRY, .held = &agent, .held_count = 1};
     ut_lua_open_strict_call(&call, program, REGISTRY);
-    solo.context = &call;
-    solo.agent = UT_LUA_REGISTERED + 1;
+    single.context = &call;
+    single.agent = UT_LUA_REGISTERED + 1;
     ut_lua_enter_program(program, depth);
     if (!program->direct)
-        ut_solo_read(&solo);
-    bool decided =
-        (!program->direct && ut_solo_sweep(&solo, &choice)) || ut_solo_walk(&solo, &choice);
+        ut_single_read(&single);
+    bool decided = (!program->direct && ut_decide_eagerly(&single, &choice)) ||
+                   ut_decide_lazily(&single, &choice);
     ut_lua_leave_program(program, depth);
     ut_lua_check_interruption(&call);
-    return decided ? ut_lua_push_choice(&call, choice) : raise_fault(&call, &solo.fault);
+    return decided ? ut_lua_push_choice(&call, choice) : raise_fault(&call, &single.fault);
 }
 
 /* False if the registry would have to number one of them. */
@@ -112,7 +112,7 @@ static int decide_with_memory(lua_State *L, ut_lua_program *program, const ut_lu
     ut_scratch *scratch = memory->scratch;
     ut_call_begin(scratch, &call);
     scratch->strict = true;
-    ut_solo_decide_once(scratch, program->sources, agent, &choice);
+    ut_single_decide(scratch, program->sources, agent, &choice);
     ut_call_end(scratch);
     ut_lua_leave_program(program, depth);
     const bool starved = ut_call_starved(scratch), failed = scratch->fault.kind != UT_FAULT_NONE;
@@ -130,7 +130,7 @@ static int decide_with_memory(lua_State *L, ut_lua_program *program, const ut_lu
 
 int ut_lua_decide_one(lua_State *L, int depth, int memory) {
     ut_lua_program *program = ut_lua_toprogram(L, SELF);
-    if (!program || !ut_can_walk(program->brain, false))
+    if (!program || !ut_single_handles(program->brain, false))
         return -1;
     const bool is_table = lua_type(L, AGENT) == LUA_TTABLE;
     const ut_lua_table *table = is_table && program->direct ? lua_topointer(L, AGENT) : NULL;
@@ -143,7 +143,7 @@ int ut_lua_decide_one(lua_State *L, int depth, int memory) {
         lua_settop(L, OPTIONS);
     if ((is_table || ut_lua_is_entity(L, AGENT)) &&
         (arguments < OPTIONS || read_options(L, program, &current)))
-        results = ut_is_solo(program->brain) && !program->sources->native
+        results = ut_needs_no_block(program->brain) && !program->sources->native
                       ? decide_without_memory(L, program, table, current, depth)
                       : decide_with_memory(L, program, table, current, memory);
     if (results < 0)

@@ -9,7 +9,7 @@
 #include "binding/fetch/numbering.h"
 #include "binding/fetch/program.h"
 #include "binding/values/interruption.h"
-#include "fetch/block.h"
+#include "decide/decide.h"
 
 /* LuaJIT does not guard the C stack, and each call from a callback takes up to 30 KB of it. */
 enum { UT_LUA_MOST_NESTED = 16 };

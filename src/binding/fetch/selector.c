@@ -12,7 +12,7 @@ void ut_lua_identify(void *user, const ut_request *request) {
         bool known = ut_lua_try(call, 2, 1);
         request->values[i] = known ? lua_tonumber(L, -1) : -1;
         if (!known) /* It was memory, or a debug hook. The draw must not silently be another. */
-            call->scratch->pass_arena.failed = true;
+            call->scratch->scoring_arena.failed = true;
         lua_pop(L, 1);
     }
 }

@@ -50,7 +50,7 @@ static void weigh(ut_lanes aggregate, ut_lanes weight, ut_lanes factor, float cu
                           v_set(cutoff)))
 }
 
-static void reach(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep) {
+static void at_least(ut_lanes a, ut_lanes b, uint32_t count, ut_mask *keep) {
     KEEP_ROWS(keep, count, i, v_bits(v_le(v_lanes(b, i), v_lanes(a, i))))
 }
 

@@ -4,7 +4,7 @@
 
 /* The terms of one fold. `source` is always a constant, so `term` comes down to one load. */
 typedef struct operands {
-    enum { FROM_COLUMNS, FROM_STRIPE, FROM_ROW } source;
+    enum { FROM_COLUMNS, FROM_TABLE, FROM_ROW } source;
     const uint32_t *terms;
     const ut_lanes *values; /* Columns, at LANES rows from `row`. */
     uint32_t row;
@@ -12,9 +12,9 @@ typedef struct operands {
 } operands;
 
 UT_INLINE vf term(operands of, uint32_t index) {
-    return of.source == FROM_COLUMNS  ? v_lanes(of.values[of.terms[index]], of.row)
-           : of.source == FROM_STRIPE ? v_load(of.table + index * LANES)
-                                      : v_load(of.table + of.terms[index]);
+    return of.source == FROM_COLUMNS ? v_lanes(of.values[of.terms[index]], of.row)
+           : of.source == FROM_TABLE ? v_load(of.table + index * LANES)
+                                     : v_load(of.table + of.terms[index]);
 }
 
 UT_INLINE vf zero_unless(vf witness, vf y) {

@@ -4,7 +4,7 @@ UT_INLINE uint32_t bits_at(const ut_mask *mask, uint32_t i) {
     return (uint32_t)(mask->word[i / 64] >> i % 64) & ALL_LANES;
 }
 
-static void raise_rows(float *score, float amount, uint32_t count, const ut_mask *rows) {
+static void add_to_rows(float *score, float amount, uint32_t count, const ut_mask *rows) {
     for (uint32_t i = 0; i < count; i += LANES) {
         vf was = v_load(score + i);
         v_store(score + i, v_pick(v_from_bits(bits_at(rows, i)), v_add(was, v_set(amount)), was));
@@ -16,29 +16,30 @@ static void fill(float *score, float value, uint32_t count, const ut_mask *rows)
         v_store(score + i, v_pick(v_from_bits(bits_at(rows, i)), v_set(value), v_load(score + i)));
 }
 
-UT_INLINE uint32_t lead_lanes(const ut_bid *bid, const ut_leaders *leaders, uint32_t live,
-                              uint32_t i) {
-    vf score = v_pick(v_from_bits(live), v_load(bid->score + i), v_set(-1)),
-       best = v_load(leaders->score + i);
+UT_INLINE uint32_t keep_higher_lanes(const ut_scores *scores, const ut_best *best_so_far,
+                                     uint32_t live, uint32_t i) {
+    vf score = v_pick(v_from_bits(live), v_load(scores->score + i), v_set(-1)),
+       best = v_load(best_so_far->score + i);
     vm wins = v_lt(best, score);
-    v_store(leaders->score + i, v_max(score, best));
-    v_mark(leaders->action + i, wins, bid->action);
-    if (bid->targets) {
-        v_mark(leaders->target + i, wins, bid->target);
-        v_mark(leaders->place + i, wins, bid->place);
+    v_store(best_so_far->score + i, v_max(score, best));
+    v_mark(best_so_far->action + i, wins, scores->action);
+    if (scores->targets) {
+        v_mark(best_so_far->target + i, wins, scores->target);
+        v_mark(best_so_far->place + i, wins, scores->place);
     }
     return v_bits(v_le(best, score)) & ~v_bits(wins);
 }
 
-static void lead(const ut_bid *bid, const ut_leaders *leaders, uint32_t count, ut_mask *keep) {
-    const ut_bid own = *bid; /* Copies, which no store can change. */
-    const ut_leaders columns = *leaders;
+static void keep_higher(const ut_scores *scores, const ut_best *best_so_far, uint32_t count,
+                        ut_mask *keep) {
+    const ut_scores own = *scores; /* Copies, which no store can change. */
+    const ut_best columns = *best_so_far;
     for (uint32_t first = 0; first < count; first += 64) {
         uint64_t live = keep->word[first / 64], ties = 0;
         for (uint32_t i = 0; i < 64 && live >> i; i += LANES)
-            ties |=
-                (uint64_t)lead_lanes(&own, &columns, (uint32_t)(live >> i) & ALL_LANES, first + i)
-                << i;
+            ties |= (uint64_t)keep_higher_lanes(&own, &columns, (uint32_t)(live >> i) & ALL_LANES,
+                                                first + i)
+                    << i;
         keep->word[first / 64] = ties;
     }
 }

@@ -7,8 +7,8 @@
 #include "kernels/generic/goals.h"
 #include "kernels/generic/leaves.h"
 #include "kernels/generic/nodes.h"
+#include "kernels/generic/one_agent.h"
 #include "kernels/generic/rows.h"
-#include "kernels/generic/sweep.h"
 
 const ut_kernels *PATH_FUNCTION(void) {
     static const ut_kernels kernels = {
@@ -18,7 +18,7 @@ const ut_kernels *PATH_FUNCTION(void) {
         .curve = curve,
         .fold = fold,
         .weigh = weigh,
-        .reach = reach,
+        .at_least = at_least,
         .below = below,
         .match = match,
         .distance = distance,
@@ -27,16 +27,16 @@ const ut_kernels *PATH_FUNCTION(void) {
         .discontent = discontent,
         .overall = overall,
         .urgent = urgent,
-        .raise = raise_rows,
+        .add_to_rows = add_to_rows,
         .fill = fill,
-        .lead = lead,
+        .keep_higher = keep_higher,
         .pack = pack,
         .normalise_all = normalise_all,
         .closeness = closeness,
         .leaves = score_leaves,
-        .conclude = conclude,
-        .units = units,
-        .sweep = sweep,
+        .score_actions = score_actions,
+        .normalise_axes = normalise_axes,
+        .score_vectors = score_vectors,
     };
     return &kernels;
 }

@@ -1,0 +1,42 @@
+/* The layout with which one agent can be decided eagerly (single/single.h): all its nodes are
+ * scored, a vector of them at a time. */
+#ifndef UT_COMPILE_EAGER_H
+#define UT_COMPILE_EAGER_H
+
+#include "compile/brain.h"
+
+/* What fits on the stack. */
+enum { UT_EAGER_VALUES = 1024, UT_EAGER_ACTIONS = 256 };
+
+/* The features that it handles. The options of goals and of random selectors are among them, since
+ * they mean nothing without those. So are timers, since none runs outside a world. */
+#define UT_EAGER_FEATURES                                                                          \
+    (UT_HAS(input_host) | UT_HAS(input_distance) | UT_HAS(varying_range) | UT_HAS(nested_terms) |  \
+     UT_HAS(when) | UT_HAS(weight) | UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) |    \
+     UT_HAS(brain_momentum) | UT_HAS(rank) | UT_HAS(fallback) | UT_HAS(include_self) |             \
+     UT_HAS(duration) | UT_HAS(commit) | UT_HAS(select_best) | UT_HAS(top) | UT_HAS(min_ratio) |   \
+     UT_HAS(temperature) | UT_HAS(reroll) | UT_HAS(speed) | UT_HAS(travel) | UT_TIMER_FEATURES)
+#define UT_TIMER_FEATURES                                                                          \
+    (UT_HAS(cooldown) | UT_HAS(retry_after) | UT_HAS(input_since) | UT_HAS(input_running))
+#define UT_EAGER_VARYING (UT_HAS(weight) | UT_HAS(duration) | UT_HAS(capacity) | UT_HAS(speed))
+
+/* Whether one agent can be decided from its raw values alone, outside a world. */
+static inline bool ut_needs_no_block(const ut_brain *brain) {
+    return ut_has_only(brain->features, (ut_features){UT_EAGER_FEATURES, UT_EAGER_VARYING});
+}
+
+/* Its values start with the axes, and then a 1. Its actions are as declared. */
+struct ut_eager_layout {
+    const ut_node_vector *vectors;
+    uint32_t vector_count;
+    ut_action_lanes actions;
+    const float *weights; /* 1 for a fallback. */
+    bool has_weight_inputs;
+    /* If each axis is fixed and has its input's index: their `lo`, then their `scale`, padded. */
+    const double *ranges;
+    /* The highest key wins. It has the rank in its top 16 bits, 0 for a fallback; then room for the
+     * score; then the index, reversed. */
+    const uint64_t *keys;
+};
+
+#endif

@@ -1,0 +1,172 @@
+/*
+ * A fetcher gets values for some agents of a block, one action at a time, as the scorer comes to
+ * need them. It works on rows. A row is an agent and perhaps a target, in one of three layouts:
+ *
+ *   - the fetcher's agents, with no target. They are the block's rows, or, once most of those are
+ *     decided, the rest packed together;
+ *   - the same agents against one target, so that what depends on the target alone is one value;
+ *   - any pairs, gathered from the lists or the neighbours of several agents.
+ *
+ * Nothing is asked of the host for a row that is not `live`, and a row whose value fails stops
+ * being live. When memory runs out, or a strict call meets a fault, the fetcher is `halted`.
+ */
+#ifndef UT_FETCH_FETCHER_H
+#define UT_FETCH_FETCHER_H
+
+#include "fetch/kd_tree.h"
+#include "fetch/values.h"
+
+typedef struct ut_rows {
+    uint32_t count, width;
+    ut_mask live;
+    const uint8_t *row; /* In the block; NULL if they are the block's own rows. */
+
+    /* Gathered pairs have these. A place is an index in a list, and `from` is the row among the
+     * fetcher's agents. */
+    const ut_entity *targets;
+    const uint32_t *places;
+    const uint8_t *from;
+    /* Otherwise there is one target, or UT_NONE. */
+    ut_entity target;
+    uint32_t place;
+
+    /* The scorer's: each node's scores, and `width` items of room for each. */
+    ut_lanes *values;
+    float *room;
+} ut_rows;
+
+/* What has been read for the first row, which is then the only one. */
+typedef struct ut_read_log {
+    ut_reading *readings;
+    uint32_t count, capacity;
+    double distance;
+} ut_read_log;
+
+typedef struct ut_fetcher {
+    ut_block *block;
+    const ut_brain *brain;
+    const ut_kernels *kernels;
+    ut_arena *arena;
+    ut_mark mark;
+    bool halted;
+    bool lenient; /* A fault only drops its row, and becomes `fault` if there is none yet. */
+    ut_fault fault;
+    double last_failure;
+    ut_read_log *log; /* Or NULL. */
+
+    /* The agents, and by their rows: */
+    ut_rows agents;
+    const ut_entity *entities, *current_targets;
+    const uint32_t *current_actions;
+
+    /* The action in hand. */
+    const ut_action *action;
+    uint32_t number;
+    const ut_sources *sources; /* The block's, or an advert's. */
+    ut_rows eligible;          /* The agents, as far as the action can still be for them. */
+    ut_list list;              /* Its targets, if all of them have the same. */
+    ut_kd_tree *tree;          /* Of that list, once needed. */
+
+    /* Private to this folder. */
+    struct ut_packed_agents *packed;
+    ut_mask members;  /* If the agents are packed, which of the block's rows they are. */
+    uint32_t packing; /* Changes whenever the agents' rows do, which outdates what follows. */
+    struct ut_axis_cache *axes;
+    float *axis_columns;
+    bool has_axes; /* Some have been worked out for these agents. */
+    ut_mask located;
+    const double *position[3];
+    double *position_room; /* Three columns for those, and six for gathered pairs. */
+} ut_fetcher;
+
+static inline uint32_t ut_block_row(const ut_rows *rows, uint32_t i) {
+    return rows->row ? rows->row[i] : i;
+}
+
+static inline uint32_t ut_agent_row(const ut_rows *rows, uint32_t i) {
+    return rows->from ? rows->from[i] : i;
+}
+
+static inline ut_entity ut_row_target(const ut_rows *rows, uint32_t i) {
+    return rows->targets ? rows->targets[i] : rows->target;
+}
+
+static inline bool ut_any_live(const ut_fetcher *fetch, const ut_rows *rows) {
+    return ut_mask_any(&rows->live) && !fetch->halted;
+}
+
+/* Passes on what an allocation gave, halting for NULL. */
+static inline void *ut_or_halt(ut_fetcher *fetch, void *memory) {
+    fetch->halted = fetch->halted || !memory;
+    return memory;
+}
+
+/* After asking for something through values.h. */
+static inline void ut_halt_if_starved(ut_fetcher *fetch) {
+    fetch->halted = fetch->halted || ut_call_starved(fetch->block->scratch);
+}
+
+/* A column of the fetcher's agents as a column of `rows`. */
+ut_lanes ut_spread(const ut_rows *rows, ut_lanes column, float *room);
+
+/* Fails the agent of a row, and drops all its rows. The code comes from `value` if that is NaN. */
+void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kind, const char *name,
+                 double value);
+
+/* ---- Agents and the action ---- */
+
+/* Rewind `arena` to `mark` afterwards, even if it halts. */
+void ut_fetcher_open(ut_fetcher *fetch, ut_block *block);
+void ut_fetcher_set_agents(ut_fetcher *fetch, ut_mask block_rows);
+/* Packs the agents that are live, which `rows` lists, keeping their axes. */
+void ut_fetcher_pack(ut_fetcher *fetch, const uint8_t *rows, uint32_t count);
+void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number);
+
+/* ---- Values, for the live rows. `room` has UT_BLOCK items. ---- */
+
+/* An input of any kind, in `room` or elsewhere. Failures are NaN. `*whole`, if asked for, tells
+ * whether the other rows have theirs too. */
+const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t input, double *room,
+                             bool *whole);
+
+/* An operand, in `room`. The rows that break the rule named by `kind` fail. */
+ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources,
+                          ut_operand operand, ut_fault_kind kind, float *room);
+
+/* An axis of the action. `first_raw`, if asked for, gets the first row's raw value. */
+const float *ut_fetch_axis(ut_fetcher *fetch, ut_rows *rows, uint32_t axis, float *room,
+                           double *first_raw);
+
+/* An axis for all the fetcher's agents, if that takes no callback and none fails; else NULL. */
+const float *ut_peek_axis(ut_fetcher *fetch, uint32_t axis);
+
+/* Whether an axis is the same for all rows, so that ut_fetch_uniform_axis can give it. */
+static inline bool ut_is_uniform(const ut_fetcher *fetch, const ut_rows *rows,
+                                 const ut_axis *axis) {
+    return !fetch->log &&
+           (axis->of == UT_OF_CONTEXT || (axis->of == UT_OF_TARGET && !rows->targets));
+}
+
+float ut_fetch_uniform_axis(ut_fetcher *fetch, ut_rows *rows, const ut_axis *axis);
+
+/* The eligible agents for whom the callback of an agent's axis has been asked. */
+ut_mask ut_already_asked(const ut_fetcher *fetch, uint32_t axis);
+
+/* Measures distances, in `room`. Only the rows within that one stay live. */
+void ut_keep_within(ut_fetcher *fetch, ut_rows *rows, double within, double *room);
+
+/* ---- The action's targets ---- */
+
+/* Sets `list`, if all agents share it. */
+bool ut_fetch_common_list(ut_fetcher *fetch);
+
+/* The list of an eligible agent. It may be in the fetcher's arena. */
+ut_list ut_fetch_agent_list(ut_fetcher *fetch, uint32_t agent);
+
+/* Fails an eligible agent whose list has a code. */
+void ut_fail_list(ut_fetcher *fetch, uint32_t agent, const ut_list *list);
+
+/* Gives a search its tree and the position of an eligible agent. False if the agent has failed. */
+bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_kd_search *search);
+
+#endif

@@ -1,0 +1,45 @@
+/* What the files behind fetcher.h share. */
+#ifndef UT_FETCH_PRIVATE_H
+#define UT_FETCH_PRIVATE_H
+
+#include "fetch/fetcher.h"
+
+/* What is known of one of the brain's axes for the fetcher's agents, as of a `packing`. */
+typedef struct ut_axis_cache {
+    uint32_t packing;
+    bool whole; /* All are ready. */
+    ut_mask ready;
+    /* For packed agents: the input's `have`, and the same by their rows. */
+    uint32_t asked_packing;
+    ut_mask have, asked;
+} ut_axis_cache;
+
+static inline float *ut_axis_column(const ut_fetcher *fetch, uint32_t axis) {
+    return fetch->axis_columns + (size_t)axis * fetch->block->cache->width;
+}
+
+/* Logs a raw value. Coordinates are left out, since the log has the distance. */
+void ut_log_reading(ut_fetcher *fetch, const ut_brain *brain, uint32_t input, double raw);
+
+/* As ut_fetch_input, for an input that the host gives. */
+const double *ut_fetch_from_host(ut_fetcher *fetch, const ut_rows *rows, const ut_sources *sources,
+                                 uint32_t input, double *room, bool *whole);
+
+/* An input of the context or of one target. */
+double ut_fetch_one(ut_fetcher *fetch, const ut_sources *sources, uint32_t input, ut_entity target);
+
+/* Normalises one of the brain's agent inputs, over a fixed range, for all the fetcher's agents.
+ * False, leaving `x` spoilt, if that would take a callback or a value is NaN. */
+bool ut_normalise_agents(ut_fetcher *fetch, const ut_axis *axis, float *x);
+
+/* Fills `room` for the live rows, with NaN where `failed`. Returns those within that distance. */
+ut_mask ut_measure(ut_fetcher *fetch, const ut_rows *rows, double within, double *room,
+                   ut_mask *failed);
+
+/* Normalises the distances of the live rows, over a fixed range. False if one has failed. */
+bool ut_measure_axis(ut_fetcher *fetch, const ut_rows *rows, const ut_axis *axis, float *x);
+
+/* Fails a row whose distance is NaN. */
+void ut_fail_distance(ut_fetcher *fetch, ut_rows *rows, uint32_t i, const char *name, double value);
+
+#endif

@@ -1,0 +1,103 @@
+/* A scorer's agents and its action. */
+#include "base/strict.h"
+
+#include "score/private.h"
+
+bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_fetcher_open(fetch, block);
+    scorer->room = ut_take(fetch->arena, 1, sizeof *scorer->room);
+    scorer->goals = fetch->brain->goal_count > 0 ? ut_new_goal_state(fetch) : NULL;
+    scorer->collects = fetch->brain->select != UT_BEST;
+    scorer->has_best = false;
+    scorer->scored_count = 0;
+    scorer->report = NULL;
+    ut_halt_if_starved(fetch);
+    return !fetch->halted;
+}
+
+void ut_scorer_write_results(ut_scorer *scorer) {
+    const ut_block block = *scorer->fetch.block; /* Which no store can change. */
+    const ut_scorer_room *room = scorer->room;
+    const uint8_t *row = scorer->fetch.agents.row;
+    const bool targeted = scorer->fetch.brain->targeted;
+    for (uint32_t i = 0, count = row && !scorer->collects ? scorer->fetch.agents.count : 0;
+         i < count; i++) {
+        block.score[row[i]] = room->packed_score[i];
+        block.action[row[i]] = room->packed_action[i];
+        if (targeted)
+            block.target[row[i]] = room->packed_target[i];
+    }
+}
+
+/* Moves the agents that are live, and their best so far, into the first rows. */
+static void pack_agents(ut_scorer *scorer) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_scorer_room *room = scorer->room;
+    uint8_t rows[UT_BLOCK];
+    const uint32_t count = ut_mask_rows(&fetch->agents.live, rows);
+    const ut_best from = scorer->best, to = {room->packed_score, room->packed_action,
+                                             room->packed_target, room->packed_place};
+    ut_scorer_write_results(scorer);
+    fetch->kernels->pack(from.score, &fetch->agents.live, rows, count, to.score);
+    fetch->kernels->pack(from.action, &fetch->agents.live, rows, count, to.action);
+    if (fetch->brain->targeted) {
+        fetch->kernels->pack(from.target, &fetch->agents.live, rows, count, to.target);
+        fetch->kernels->pack(from.place, &fetch->agents.live, rows, count, to.place);
+    }
+    scorer->best = to;
+    ut_fetcher_pack(fetch, rows, count);
+}
+
+void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows) {
+    const ut_block *block = scorer->fetch.block;
+    ut_fetcher_set_agents(&scorer->fetch, block_rows);
+    scorer->best = (ut_best){block->score, block->action, block->target, scorer->room->places};
+    if (ut_mask_count(&block_rows) * 2 <= block->count)
+        pack_agents(scorer);
+}
+
+/* The rest are packed once they fill half of their rows, or sooner if each meets many targets. */
+void ut_scorer_drop_decided(ut_scorer *scorer, float bound) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_rows *agents = &fetch->agents;
+    float room[UT_LANES];
+    UT_ASSERT(!scorer->collects && !scorer->report);
+    fetch->kernels->at_least(ut_uniform(room, bound + ut_most_momentum(fetch->block)),
+                             ut_varying(scorer->best.score), agents->count, &agents->live);
+    const uint32_t width = ut_padded(ut_mask_count(&agents->live));
+    if (width > 0 && (fetch->brain->targeted ? width < agents->width : width * 2 <= agents->width))
+        pack_agents(scorer);
+}
+
+void ut_scorer_set_action(ut_scorer *scorer, uint32_t number) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_fetcher_set_action(fetch, number);
+    const ut_brain *brain = fetch->brain;
+    const ut_action *action = fetch->action;
+    scorer->fold = action->fold;
+    if (scorer->fold.aggregator == UT_INHERIT)
+        scorer->fold.aggregator = brain->aggregate;
+    scorer->cutoff = action->cutoff < 0 ? brain->cutoff : action->cutoff;
+    scorer->momentum = action->momentum < 0 ? brain->momentum : action->momentum;
+    scorer->weight =
+        ut_uniform(scorer->room->weight, ut_is_constant(action->weight) ? action->bound : 0);
+    scorer->factor = ut_one();
+    scorer->known = NULL;
+    scorer->holding = fetch->agents.live;
+    fetch->kernels->match(fetch->current_actions, number, fetch->agents.count, &scorer->holding);
+    if (scorer->report)
+        ut_report_action(scorer);
+}
+
+void ut_score_action(ut_scorer *scorer, uint32_t number) {
+    ut_rows *agents = &scorer->fetch.eligible;
+    const ut_mark mark = ut_arena_mark(scorer->fetch.arena);
+    ut_scorer_set_action(scorer, number);
+    const bool passed = ut_run_agent_stages(scorer, agents);
+    if (passed && scorer->fetch.action->targeted)
+        ut_score_targets(scorer);
+    else
+        ut_sink_rows(scorer, agents, passed && ut_run_score_stages(scorer, agents));
+    ut_arena_rewind(scorer->fetch.arena, mark);
+}
