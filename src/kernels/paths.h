@@ -24,7 +24,9 @@
 #endif
 #endif
 
-#if defined(__GNUC__) && !defined(UT_NO_EXTENSIONS)
+/* Without optimisation nothing is folded away afterwards, and forcing it would make the kernels six
+ * times as slow to compile. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(UT_NO_EXTENSIONS)
 #define UT_INLINE static inline __attribute__((always_inline))
 #else
 #define UT_INLINE static inline
