@@ -61,7 +61,7 @@ local function interrupt(instructions, call)
 end
 
 -- Interrupts a call at each of its instructions in turn, and runs `check` after each.
-local function sweep(call, check, stride)
+local function interrupt_everywhere(call, check, stride)
   local count = 0
   for instructions = 1, math.huge, stride or 1 do
     local raised, message = interrupt(instructions, call)
@@ -101,7 +101,7 @@ describe("an error from a debug hook", function()
     for i = 1, 5000 do
       agents[i] = setmetatable({}, Class)
     end
-    sweep(function()
+    interrupt_everywhere(function()
       brain:decide_all(agents)
     end, function()
       assert.equal(0.5, brain:decide_all(agents).score[5000])
@@ -112,7 +112,7 @@ describe("an error from a debug hook", function()
     it("reaches the caller of " .. method, function()
       local brain, agent = new_brain(), new_agents(5)[1]
       local wanted = { brain:decide(agent) }
-      sweep(function()
+      interrupt_everywhere(function()
         local result = brain[method](brain, agent)
         return method == "explain" and tostring(result)
       end, function()
@@ -124,7 +124,7 @@ describe("an error from a debug hook", function()
   it("reaches the caller of decide_all", function()
     local brain, agents = new_brain(), new_agents(20)
     local wanted = brain:decide_all(agents).score
-    sweep(function()
+    interrupt_everywhere(function()
       brain:decide_all(agents)
     end, function()
       assert.same(wanted, brain:decide_all(agents).score)
@@ -145,7 +145,7 @@ describe("an error from a debug hook", function()
           end
         end
         renew()
-        sweep(function()
+        interrupt_everywhere(function()
           world:tick(1)
         end, function()
           world:tick(1)
@@ -191,7 +191,7 @@ describe("an error from a debug hook", function()
       world:add({}, brain)
     end
     renew()
-    sweep(function()
+    interrupt_everywhere(function()
       world:tick(1)
       world:tick(1)
     end, renew)
@@ -232,7 +232,7 @@ describe("an error from a debug hook", function()
       brain:decide_all { agent }
     end
     world:add({}, u.brain { u.action("think", { update = update }) })
-    sweep(function()
+    interrupt_everywhere(function()
       world:tick(1)
     end, function()
       world:tick(1)
@@ -246,10 +246,11 @@ describe("an error from a debug hook", function()
       world:add(agent, brain)
     end
     local recording = world:record(path)
-    sweep(function()
+    interrupt_everywhere(function()
       world:tick(1)
     end, function()
       recording:stop()
+      os.remove(path) -- Writing over a file makes some file systems wait for the disk.
       recording = world:record(path)
     end, 11)
     recording:stop()

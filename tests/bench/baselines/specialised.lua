@@ -1,6 +1,7 @@
 -- C written for a single brain without targets: no branches, constants folded, and every loop
 -- vectorised by the compiler, with exp and log from glibc's vector maths library.
 local formula = require "bench.baselines.formula"
+local settings = require "bench.settings"
 local shell = require "support.shell"
 
 local c = { exp = "expf(%s)", log = "logf(%s)", step = "(%s >= %s ? %s : %s)" }
@@ -77,7 +78,10 @@ return function(workload)
   built = built + 1 -- The loader would answer a path that it has seen with the old library.
   local base = ("%s/tests/bench/specialised%d"):format(shell.build, built)
   local text, loops = source(workload)
-  local flags = "-O3 -march=native -ffast-math -fPIC -fopt-info-vec-optimized"
+  -- Vectorising takes gcc two seconds, so a check does that only for its first brain.
+  local optimises = built == 1 or not settings.check
+  local flags = (optimises and "-O3" or "-O0")
+    .. " -march=native -ffast-math -fPIC -fopt-info-vec-optimized"
   local report = shell.output(
     ("gcc %s -c %s -o %s 2>&1"):format(
       flags,
@@ -85,7 +89,7 @@ return function(workload)
       shell.quote(base .. ".o")
     )
   )
-  if count_vectorised(report) < loops then
+  if optimises and count_vectorised(report) < loops then
     print("  (gcc did not vectorise every loop of the specialised C, so its row flatters the core)")
   end
   -- Linked without -ffast-math, which would make the whole process flush denormals.

@@ -6,7 +6,7 @@ describe("meson install for LuaJIT #slow", function()
 
   setup(function()
     workspace = install.workspace()
-    install.with_meson(workspace, "-Dlua=luajit -Dbuildtype=debug")
+    install.with_meson(workspace, "-Dlua=luajit -Dbuildtype=plain")
   end)
 
   teardown(function()

@@ -23,6 +23,16 @@ describe("meson install #slow", function()
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
   end)
 
+  it("builds without assertions a module that agrees with the reference model", function()
+    assert.not_matches("__assert_fail", output("nm -D prefix/lib/lua/5.4/utility/core.so"))
+    local env = { LUA_PATH = workspace .. "/prefix/share/lua/5.4/?.lua;;" }
+    env.LUA_CPATH = workspace .. "/prefix/lib/lua/5.4/?.so;;"
+    for _, spec in ipairs { "decide/random_brains_spec.lua", "world/random_worlds_spec.lua" } do
+      local command = { "lua5.4", "tests/lua/support/busted.lua", "tests/lua/" .. spec }
+      assert.matches("[1-9]%d* successes / 0 failures", shell.output(command, { env = env }))
+    end
+  end)
+
   it("installs a command that finds its own module", function()
     assert.matches("explain", output("prefix/bin/utility --help"))
   end)

@@ -1,8 +1,9 @@
 -- busted's command, for whichever interpreter runs this file.
+local collector = dofile("tests/lua/support/collector.lua")
 local runner = require "busted.runner"
 
-if os.getenv("UTILITY_GC") == "constant" then
-  dofile("tests/lua/support/collector.lua").hurry()
+if collector.is_constant then
+  collector.hurry()
 end
 
 runner { standalone = false }

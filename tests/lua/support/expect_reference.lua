@@ -1,5 +1,6 @@
 -- Compares what the library returns with a result of `reference.decide`. It avoids luassert, which
 -- is too slow for hundreds of thousands of values.
+local collector = require "support.collector"
 local expect = require "support.expect"
 local reference = require "support.reference"
 
@@ -85,5 +86,7 @@ function expect_reference.report(wanted, where, report, at_random)
   equal(0, unmatched, where .. ", other candidates")
   equal(chosen and "chosen", chosen and chosen.status, where .. ", the first candidate")
 end
+
+collector.pause_in(expect_reference, { "choice", "top", "report" })
 
 return expect_reference

@@ -1,5 +1,6 @@
 -- Draws a scene: a brain as plain data, with targets and a context for it. It knows nothing of the
 -- library, so `support.reference` can score what `support.random_brain` builds from it.
+local collector = require "support.collector"
 local new_random = require "support.random"
 
 local random_scene = {}
@@ -337,5 +338,7 @@ function random_scene.new(seed, options)
   end
   return scene
 end
+
+collector.pause_in(random_scene, { "new", "agents" })
 
 return random_scene
