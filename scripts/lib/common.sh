@@ -66,27 +66,41 @@ END
 }
 
 configure() {
-    local options=(-Dlua="${LUA##*/}" -Ddebug=true)
+    # Describing the variables is a third of the compiler's work, and a test's report needs only lines.
+    local flags=-g${ASSERTIONS:+1} options=(-Dlua="${LUA##*/}") missing
     [[ -z ${ASSERTIONS:-} ]] || options+=(-Dassertions=true)
-    [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false -Doptimization=1)
-    [[ -z ${COVERAGE:-} ]] || options+=(-Db_coverage=true -Doptimization=0)
-    [[ $SANITIZE != *undefined* ]] ||
-        options+=(-Dc_args="-fsanitize=float-cast-overflow -fno-sanitize-recover=all")
-    # Meson looks for optional libraries only once, so it starts afresh when more have come.
-    local found
-    found="$root $(missing_packages optional test | xargs)"
-    [[ -f $build/build.ninja && $(cat "$build/configured" 2>/dev/null) == "$found" ]] && return
-    rm -rf "$build"
-    quietly meson setup "${options[@]}" "$build" "$root" || return
-    echo "$found" >"$build/configured"
+    [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false)
+    [[ -z $SANITIZE || $SANITIZE == thread ]] || options+=(-Doptimization=1)
+    [[ $SANITIZE != *thread* && -z ${COVERAGE:-} ]] || options+=(-Doptimization=0)
+    [[ -z ${COVERAGE:-} ]] || options+=(-Db_coverage=true)
+    [[ $SANITIZE != *undefined* ]] || flags+=" -fsanitize=float-cast-overflow -fno-sanitize-recover=all"
+    # Meson looks for optional libraries only when it is set up, so that is done again if more have come.
+    missing=$(missing_packages studio arena test | xargs)
+    case $([[ -f $build/build.ninja ]] && cat "$build/configured" 2>/dev/null) in
+    "$root $missing") return ;;
+    "$root "*) options+=(--reconfigure) ;;
+    *) rm -rf "$build" ;;
+    esac
+    quietly meson setup "${options[@]}" -Dc_args="$flags" "$build" "$root" || return
+    echo "$root $missing" >"$build/configured"
 }
+
+# The core is the same for every Lua, so a new build for LuaJIT starts from what Lua 5.4's has
+# compiled. Ninja's logs come too, and from them it knows which objects are stale or had other flags.
+borrow_objects() {
+    local lender=${build%/*}/lua5.4${build##*/luajit}
+    [[ $LUA == *luajit && -z ${COVERAGE:-} && ! -f $build/.ninja_log && -f $lender/.ninja_log ]] || return 0
+    (lock && cp -pR "$lender"/.ninja_{log,deps} "$build" && cp -pR "$lender"/src/libutility.so.*.p "$build/src") \
+        9>"$lender.lock"
+}
+
+# Waits until no other script holds the file that is open as descriptor 9.
+lock() { ! has flock >/dev/null || flock 9; }
 
 # compile TARGET... brings the variant's build up to date. `modules` is all that Lua needs.
 compile() {
     need build "${LUA##*/}"
     mkdir -p "$root/build"
-    (
-        if has flock >/dev/null; then flock 9; fi
-        configure && write_launcher && quietly ninja -C "$build" "$@"
-    ) 9>"$build.lock" || fail "the build failed"
+    (lock && configure && borrow_objects && write_launcher && quietly ninja -C "$build" "$@") \
+        9>"$build.lock" || fail "the build failed"
 }

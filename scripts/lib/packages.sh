@@ -28,10 +28,11 @@ apt_install() {
         apt=(sudo "${apt[@]}")
     fi
     echo "Installing $*"
+    local install=("${apt[@]}" install -y --no-install-recommends "$@")
+    "${install[@]}" &>/dev/null && return
     # One broken source fails the update, though the others may well have what is needed.
     "${apt[@]}" update || true
-    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null ||
-        fail "apt-get could not install: $*"
+    "${install[@]}" >/dev/null || fail "apt-get could not install: $*"
 }
 
 # need GROUP...
@@ -56,4 +57,16 @@ need_node_modules() {
     echo "Installing the packages of package-lock.json" >&2
     quietly npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund || fail "npm ci failed"
     cp "$root/package-lock.json" "$root/node_modules/.installed"
+}
+
+# Puts StyLua and lua-language-server, which Debian lacks, on the PATH.
+need_conda_tools() {
+    local packages=(stylua=2.5.2 lua-language-server=3.17.1) prefix
+    prefix=${XDG_CACHE_HOME:-$HOME/.cache}/utility/lint-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)
+    PATH=$prefix/bin:$PATH
+    has stylua >/dev/null && has lua-language-server >/dev/null && return
+    has micromamba >/dev/null ||
+        fail "install stylua and lua-language-server, or micromamba, which can fetch them"
+    echo "Installing ${packages[*]} in $prefix"
+    quietly micromamba create -y -p "$prefix" -c conda-forge "${packages[@]}"
 }
