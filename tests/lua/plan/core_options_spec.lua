@@ -96,6 +96,14 @@ local TERMS = {
   },
 }
 
+-- The heavy ones are scored first, whatever they come to.
+local RIVALS = {}
+for _, score in ipairs { 0.1, 0.6, 1.2, 2, 5 } do
+  local slight = u.consider(u.input("level3", { field = "level" }), u.constant(0.01))
+  RIVALS[#RIVALS + 1] = u.action("rival", { weight = score })
+  RIVALS[#RIVALS + 1] = u.action("rival", { slight, weight = 100 * score })
+end
+
 local function new_agent()
   return { x = 0, y = 0, level = 0.5, hunger = 1 }
 end
@@ -104,9 +112,8 @@ end
 local function each_brain(given, goals, visit)
   for _, terms in ipairs(TERMS) do
     for _, targets in ipairs { false, "things" } do
-      for _, weight in ipairs { 0.1, 0.6, 1.2, 2, 5 } do
+      for _, rival in ipairs(RIVALS) do
         local own = tables.merged(terms, given)
-        local rival = u.action("rival", { weight = weight })
         local advert = targets and u.action("a", own)
         own.targets = targets or nil
         visit(u.brain { u.action("a", own), rival, goals = goals })
@@ -119,13 +126,24 @@ local function each_brain(given, goals, visit)
   end
 end
 
--- A report skips nothing, so it says what each quicker path must give.
+-- A report takes the choice from a decision, but its scores from a run that prunes nothing.
+local function assert_sound(report)
+  for _, candidate in ipairs(report.candidates) do
+    assert.is_true(candidate.status ~= "lost" or candidate.score <= report.score)
+  end
+  return report
+end
+
 local function decide_every_way(brain, current)
   local asked = { context = CONTEXT, current = current }
   for _, action in ipairs(value.spec(brain).plan.actions) do
     asked.target = action.name == current and action.list and THING or asked.target
   end
-  local report = brain:explain(new_agent(), asked)
+  local report = assert_sound(brain:explain(new_agent(), asked))
+  for _, candidate in ipairs(report.candidates) do
+    local weight = brain:params()[candidate.action .. ".weight"]
+    assert.near(weight, candidate.weight or weight, 1e-4)
+  end
   local action, _, score = brain:decide(new_agent(), asked)
   assert.same({ report.action, report.score }, { action, score })
   local agents, before = {}, { action = {}, target = {}, score = {} }
@@ -147,7 +165,7 @@ local function decide_in_a_world(brain, advert, count)
   if advert then
     world:advertise(THING, advert)
   end
-  local report = world:explain(agent)
+  local report = assert_sound(world:explain(agent))
   world:tick(0.01)
   assert.equal(report.action, (world:current(agent)))
 end
