@@ -1,4 +1,4 @@
-/* Two armies under one Lua brain. senses.c and script.c are the parts that a game would copy. */
+/* Two armies under one Lua brain. inputs.c and script.c are the parts that a game would copy. */
 #include "canvas.h"
 
 #include <stdio.h>
@@ -65,7 +65,7 @@ static bool read_options(options *self, char **words) {
 typedef struct app {
     battle game;
     script brain;
-    crew workers;
+    thread_pool workers;
     canvas screen;
     uint32_t selected;
     bool paused, closed;
@@ -138,7 +138,7 @@ int main(int argc, char **argv) {
     }
     self.selected = (uint32_t)given.selected;
     battle_start(&self.game);
-    crew_start(&self.workers, (uint32_t)given.threads);
+    thread_pool_start(&self.workers, (uint32_t)given.threads);
     bool ok = script_open(&self.brain, &self.game, &self.workers, given.files) &&
               succeeded(canvas_open(&self.screen, given.headless, given.font));
     if (ok) {
@@ -148,7 +148,7 @@ int main(int argc, char **argv) {
         ok = !given.screenshot || succeeded(canvas_save(&self.screen, given.screenshot));
     }
     script_close(&self.brain);
-    crew_stop(&self.workers);
+    thread_pool_stop(&self.workers);
     canvas_close(&self.screen);
     return ok ? 0 : 1;
 }

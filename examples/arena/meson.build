@@ -5,7 +5,16 @@ endforeach
 
 arena = executable(
   'arena',
-  files('battle.c', 'canvas.c', 'crew.c', 'field.c', 'main.c', 'panel.c', 'script.c', 'senses.c'),
+  files(
+    'battle.c',
+    'canvas.c',
+    'field.c',
+    'inputs.c',
+    'main.c',
+    'panel.c',
+    'script.c',
+    'thread_pool.c',
+  ),
   c_args: '-DARENA_FOLDER="@0@"'.format(meson.current_source_dir().replace('\\', '/')),
   dependencies: [utility_lua_dep, sdl],
   build_by_default: false,

@@ -1,6 +1,6 @@
 #include "script.h"
 
-#include "senses.h"
+#include "inputs.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -10,8 +10,8 @@
 #define ARENA_FOLDER "."
 #endif
 
-/* What director.lua returns stays on the stack. */
-enum { DIRECTOR = 1, WORLD };
+/* What ai.lua returns stays on the stack. */
+enum { AI = 1, WORLD };
 
 static bool complain(script *self, const char *message) {
     if (message && SDL_strncmp(message, self->complaint, sizeof self->complaint - 1) != 0)
@@ -80,38 +80,38 @@ static bool succeeded(script *self, int status) {
     return false;
 }
 
-/* Calls a function of the director with the value on top of the stack. */
-static bool direct(script *self, const char *function) {
-    lua_getfield(self->L, DIRECTOR, function);
+/* Calls a function of ai.lua with the value on top of the stack. */
+static bool call_ai(script *self, const char *function) {
+    lua_getfield(self->L, AI, function);
     lua_insert(self->L, -2);
     return succeeded(self, lua_pcall(self->L, 1, 0, 0));
 }
 
-static void direct_unit(script *self, const char *function, uint32_t unit) {
+static void call_for_unit(script *self, const char *function, uint32_t unit) {
     lua_pushinteger(self->L, unit);
-    direct(self, function);
+    call_ai(self, function);
 }
 
-bool script_open(script *self, battle *game, crew *workers, script_files files) {
+bool script_open(script *self, battle *game, thread_pool *workers, script_files files) {
     lua_State *L = luaL_newstate();
     *self = (script){.L = L, .game = game};
     if (!L)
         return complain(self, "not enough memory");
     luaL_openlibs(L);
     ut_lua_preload(L);
-    if (!succeeded(self, luaL_loadfile(L, ARENA_FOLDER "/director.lua")))
+    if (!succeeded(self, luaL_loadfile(L, ARENA_FOLDER "/ai.lua")))
         return false;
     push_game(self, files);
     if (!succeeded(self, lua_pcall(L, 1, 2, 0)))
         return false;
     ut_error error;
     if (ut_lua_host_create(L, NULL, &self->host, &error) != UT_OK ||
-        !bind_senses(self->host, game, &error) ||
-        ut_lua_set_jobs(self->host, workers->workers, crew_run, workers, &error) != UT_OK ||
+        !bind_inputs(self->host, game, &error) ||
+        ut_lua_set_jobs(self->host, workers->workers, thread_pool_run, workers, &error) != UT_OK ||
         ut_lua_attach(self->host, L, WORLD, &error) != UT_OK)
         return complain(self, error.message);
     lua_pushnil(L);
-    return direct(self, "start");
+    return call_ai(self, "start");
 }
 
 void script_close(script *self) {
@@ -125,18 +125,18 @@ void script_tick(script *self, float dt) {
         thing *it = &self->game->things[unit];
         if (it->health <= 0) {
             battle_respawn(self->game, unit);
-            direct_unit(self, "respawn", unit);
+            call_for_unit(self, "respawn", unit);
         } else if (it->done) {
             it->done = false;
-            direct_unit(self, "finish", unit);
+            call_for_unit(self, "finish", unit);
         }
     }
     battle_survey(self->game);
     lua_pushnumber(self->L, dt);
-    direct(self, "tick");
+    call_ai(self, "tick");
 }
 
 void script_explain(script *self, uint32_t unit) {
     self->line_count = 0;
-    direct_unit(self, "explain", unit);
+    call_for_unit(self, "explain", unit);
 }

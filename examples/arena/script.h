@@ -1,9 +1,9 @@
-/* The game's side of director.lua. */
+/* The game's side of ai.lua. */
 #ifndef ARENA_SCRIPT_H
 #define ARENA_SCRIPT_H
 
 #include "battle.h"
-#include "crew.h"
+#include "thread_pool.h"
 
 /* A candidate, or one of its terms. */
 typedef struct score_line {
@@ -29,7 +29,7 @@ typedef struct script {
 } script;
 
 /* Close it even if this fails. Every complaint also goes to the standard error. */
-bool script_open(script *self, battle *game, crew *workers, script_files files);
+bool script_open(script *self, battle *game, thread_pool *workers, script_files files);
 void script_close(script *self);
 
 /* Tells the world who has died or finished, and has it give new orders. */

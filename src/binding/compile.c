@@ -4,7 +4,7 @@
 #include "binding/fetch/fields.h"
 #include "binding/plan.h"
 
-static int finalise(lua_State *L) {
+static int finalise_program(lua_State *L) {
     ut_lua_program *program = lua_touserdata(L, 1);
     program->finalised = true;
     ut_lua_free_if_unused(program);
@@ -137,7 +137,7 @@ static void note_names(lua_State *L, ut_lua_program *program) {
     program->index_key = address_of(L, UT_REF_STRINGS, 3);
 }
 
-static void bind(lua_State *L, ut_lua_program *program) {
+static void bind_sources(lua_State *L, ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     ut_sources *sources = program->sources;
     for (uint32_t i = 0; i < brain->input_count; i++) {
@@ -209,7 +209,7 @@ static int new_program(lua_State *L) {
     }
     program->direct = lua_toboolean(L, lua_upvalueindex(2));
     program->uses_ffi = lua_toboolean(L, USES_FFI);
-    bind(L, program);
+    bind_sources(L, program);
     note_names(L, program);
     tell_collector(L, program->brain);
     ut_lua_push_opaque(L, program, METATABLE, REFS);
@@ -219,7 +219,7 @@ static int new_program(lua_State *L) {
 void ut_lua_open_compile(lua_State *L, bool direct) {
     UT_LUA_SET(L, "run_length", lua_pushinteger, UT_RUN);
     UT_LUA_SET(L, "short_run_length", lua_pushinteger, UT_SHORT_RUN);
-    ut_lua_push_finaliser(L, finalise);
+    ut_lua_push_finaliser(L, finalise_program);
     lua_pushboolean(L, direct);
     lua_pushcclosure(L, new_program, 2);
     lua_setfield(L, -2, "program");

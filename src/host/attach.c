@@ -12,7 +12,7 @@ static bool push_contents_if(lua_State *L, const char *kind) {
     return matches;
 }
 
-static ut_status refuse(lua_State *L, const char *wanted, ut_error *error) {
+static ut_status refuse_value(lua_State *L, const char *wanted, ut_error *error) {
     const char *hint =
         lua_type(L, 1) == LUA_TUSERDATA ? "; it must come from the module of ut_lua_preload" : "";
     return ut_fail(error, UT_BAD_ARGUMENT, "%s, got %s%s", wanted, luaL_typename(L, 1), hint);
@@ -23,10 +23,10 @@ typedef struct compile_arguments {
     ut_brain **brain;
 } compile_arguments;
 
-static ut_status compile(lua_State *L, void *data, ut_error *error) {
+static ut_status compile_value(lua_State *L, void *data, ut_error *error) {
     const compile_arguments *wanted = data;
     if (!push_contents_if(L, "brain"))
-        return refuse(L, "ut_lua_compile: the value must be a brain", error);
+        return refuse_value(L, "ut_lua_compile: the value must be a brain", error);
     lua_getfield(L, -1, "plan");
     ut_brain_def def = ut_lua_read_plan(L, lua_gettop(L));
     return ut_brain_create(&def, wanted->allocator, wanted->brain, error);
@@ -38,7 +38,7 @@ ut_status ut_lua_compile(lua_State *L, int index, const ut_allocator *allocator,
         *brain = NULL;
     if (!L || !brain)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_compile: L and brain must not be NULL");
-    return ut_protect(L, index, compile, &(compile_arguments){allocator, brain}, error);
+    return ut_protect(L, index, compile_value, &(compile_arguments){allocator, brain}, error);
 }
 
 /* Checks, or else attaches, each program of the table on top of the stack. */
@@ -73,7 +73,7 @@ static ut_status attach_world(lua_State *L, ut_lua_host *host, ut_error *error) 
     return visit_programs(L, host, true, error);
 }
 
-static ut_status attach(lua_State *L, void *data, ut_error *error) {
+static ut_status attach_value(lua_State *L, void *data, ut_error *error) {
     ut_lua_host *host = data;
     lua_pushlightuserdata(L, host);
     lua_rawget(L, LUA_REGISTRYINDEX);
@@ -84,11 +84,11 @@ static ut_status attach(lua_State *L, void *data, ut_error *error) {
         return attach_world(L, host, error);
     ut_lua_program *program = push_contents_if(L, "brain") ? ut_lua_toprogram(L, 1) : NULL;
     return program ? ut_attach_program(&host->base, program, error)
-                   : refuse(L, "ut_lua_attach: the value must be a brain or a world", error);
+                   : refuse_value(L, "ut_lua_attach: the value must be a brain or a world", error);
 }
 
 ut_status ut_lua_attach(ut_lua_host *host, lua_State *L, int index, ut_error *error) {
     if (!host || !L)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_lua_attach: host and L must not be NULL");
-    return ut_protect(L, index, attach, host, error);
+    return ut_protect(L, index, attach_value, host, error);
 }

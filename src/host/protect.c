@@ -8,7 +8,7 @@ typedef struct protected_call {
     ut_status status;
 } protected_call;
 
-static int run(lua_State *L) {
+static int call_protected_body(lua_State *L) {
     protected_call *self = lua_touserdata(L, 2);
     lua_settop(L, 1);
     self->status = self->body(L, self->data, self->error);
@@ -17,27 +17,27 @@ static int run(lua_State *L) {
 
 #if LUA_VERSION_NUM >= 503
 
-static bool push_run(lua_State *L) {
-    lua_pushcfunction(L, run);
+static bool push_protected_body(lua_State *L) {
+    lua_pushcfunction(L, call_protected_body);
     return true;
 }
 
 #else
 
-static const char RUN_KEY = 0;
+static const char BODY_KEY = 0;
 
 /* LuaJIT allocates to push a C function, and for the first light userdata of a region. */
-static int store_run(lua_State *L) {
-    lua_pushlightuserdata(L, (void *)&RUN_KEY);
-    lua_pushcfunction(L, run);
+static int store_protected_body(lua_State *L) {
+    lua_pushlightuserdata(L, (void *)&BODY_KEY);
+    lua_pushcfunction(L, call_protected_body);
     lua_rawset(L, LUA_REGISTRYINDEX);
     return 0;
 }
 
-static bool push_run(lua_State *L) {
-    if (lua_cpcall(L, store_run, (void *)&L) != 0)
+static bool push_protected_body(lua_State *L) {
+    if (lua_cpcall(L, store_protected_body, (void *)&L) != 0)
         return false;
-    lua_pushlightuserdata(L, (void *)&RUN_KEY);
+    lua_pushlightuserdata(L, (void *)&BODY_KEY);
     lua_rawget(L, LUA_REGISTRYINDEX);
     return true;
 }
@@ -54,7 +54,7 @@ ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data,
         lua_pushvalue(L, index);
     else
         lua_pushnil(L);
-    if (push_run(L)) {
+    if (push_protected_body(L)) {
         lua_insert(L, -2);
         lua_pushlightuserdata(L, &self);
         (void)lua_pcall(L, 2, 0, 0);

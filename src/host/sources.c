@@ -9,7 +9,7 @@
 #define CODE_LIST_FAILED UINT32_C(0x80000000)
 
 /* The core's context is the binding's call, and its entities may stand for a script's tables. */
-static void fetch(void *user, const ut_request *request) {
+static void fetch_from_host(void *user, const ut_request *request) {
     const ut_host_source *bound = user;
     ut_request own = *request;
     own.input = bound->name;
@@ -33,7 +33,7 @@ static void fetch(void *user, const ut_request *request) {
     }
 }
 
-static uint32_t list(void *user, ut_listing *listing) {
+static uint32_t list_from_host(void *user, ut_listing *listing) {
     const ut_host_source *bound = user;
     if (listing->agent >= UT_LUA_REGISTERED && listing->agent != UT_NONE)
         return UT_CODE_NO_COLUMN;
@@ -41,7 +41,7 @@ static uint32_t list(void *user, ut_listing *listing) {
     return bound->targets.list(bound->targets.user, listing) ? CODE_LIST_FAILED : 0;
 }
 
-static ut_host_source *find(const ut_lua_host *host, uint64_t key, bool is_list) {
+static ut_host_source *find_host_source(const ut_lua_host *host, uint64_t key, bool is_list) {
     ut_host_source *bound = host->sources;
     while (bound && (bound->key != key || bound->is_list != is_list))
         bound = bound->next;
@@ -53,8 +53,8 @@ static bool serves(ut_domain supplied, ut_domain wanted) {
     return of_one ? supplied == UT_OF_AGENT || supplied == UT_OF_TARGET : supplied == wanted;
 }
 
-static ut_status check_input(const ut_lua_program *program, uint32_t index, ut_domain supplied,
-                             ut_error *error) {
+static ut_status check_input_domain(const ut_lua_program *program, uint32_t index,
+                                    ut_domain supplied, ut_error *error) {
     const ut_brain_input *input = &program->brain->inputs[index];
     if (serves(supplied, input->of))
         return UT_OK;
@@ -86,8 +86,8 @@ static void supply_input(ut_lua_program *program, uint32_t index, ut_host_source
     if (!bound)
         ut_lua_bind_script(program, index);
     else
-        ut_bind_shared(program->sources, index, bound->binding.fetch ? fetch : NULL, bound,
-                       ut_native_key(ut_hash_in(ut_address_key(bound), input->of)));
+        ut_bind_shared(program->sources, index, bound->binding.fetch ? fetch_from_host : NULL,
+                       bound, ut_native_key(ut_hash_in(ut_address_key(bound), input->of)));
     binding->columns = bound ? bound->binding.columns : NULL;
     binding->column_count = bound ? bound->binding.column_count : 0;
     input->native = bound != NULL;
@@ -101,7 +101,7 @@ static void supply_list(ut_lua_program *program, uint32_t index, ut_host_source 
     }
     ut_targets targets = bound->targets;
     if (targets.list) {
-        targets.list = list;
+        targets.list = list_from_host;
         targets.user = bound;
     }
     ut_bind_shared_targets(program->sources, index, targets, ut_native_key(ut_address_key(bound)));
@@ -113,13 +113,13 @@ static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t ke
         const ut_lua_source *input = &program->inputs[i];
         if (!is_scripted(program, i) || (key && key != input->name && key != input->field))
             continue;
-        ut_host_source *bound = find(host, input->name, false);
-        bound = bound ? bound : find(host, input->field, false);
+        ut_host_source *bound = find_host_source(host, input->name, false);
+        bound = bound ? bound : find_host_source(host, input->field, false);
         supply_input(program, i, bound && serves(bound->of, input->of) ? bound : NULL);
     }
     for (uint32_t i = 0; i < program->brain->list_count; i++)
         if (!key || key == program->lists[i].name)
-            supply_list(program, i, find(host, program->lists[i].name, true));
+            supply_list(program, i, find_host_source(host, program->lists[i].name, true));
     review_program(program);
 }
 
@@ -134,9 +134,9 @@ ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *progra
         return ut_fail(error, UT_BUSY, "the brain cannot be attached in the middle of a decision");
     for (uint32_t i = 0; i < program->brain->input_count; i++) {
         const ut_host_source *bound =
-            is_scripted(program, i) ? find(host, program->inputs[i].name, false) : NULL;
+            is_scripted(program, i) ? find_host_source(host, program->inputs[i].name, false) : NULL;
         if (bound)
-            UT_RETURN_UNLESS_OK(check_input(program, i, bound->of, error));
+            UT_RETURN_UNLESS_OK(check_input_domain(program, i, bound->of, error));
     }
     return UT_OK;
 }
@@ -185,7 +185,7 @@ void ut_free_host_sources(ut_lua_host *host) {
 
 /* The source of that name, new if need be, with room for another column if it is wanted. */
 static ut_host_source *open_source(ut_lua_host *host, const char *name, bool is_list, bool column) {
-    ut_host_source *known = find(host, ut_name_key(name), is_list), *bound = known;
+    ut_host_source *known = find_host_source(host, ut_name_key(name), is_list), *bound = known;
     if (!known) {
         bound = ut_allocate(&host->allocator, 1, sizeof *bound + strlen(name) + 1);
         if (!bound)
@@ -217,7 +217,7 @@ static ut_status check_domain(const ut_lua_host *host, uint64_t key, ut_domain o
         const ut_lua_program *program = each->owner;
         for (uint32_t i = 0; i < program->brain->input_count; i++)
             if (is_scripted(program, i) && program->inputs[i].name == key)
-                UT_RETURN_UNLESS_OK(check_input(program, i, of, error));
+                UT_RETURN_UNLESS_OK(check_input_domain(program, i, of, error));
     }
     return UT_OK;
 }

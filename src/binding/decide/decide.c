@@ -24,7 +24,7 @@ static void read_subject(lua_State *L, ut_lua_method_call *method) {
         read_current(L, method);
 }
 
-static int decide(lua_State *L, ut_lua_method_call *method) {
+static int decide_method(lua_State *L, ut_lua_method_call *method) {
     ut_choice choice;
     read_subject(L, method);
     ut_lua_decide_query(L, method, &choice);
@@ -41,7 +41,7 @@ static uint32_t read_limit(lua_State *L, ut_lua_method_call *method) {
     return limit < UT_NONE ? (uint32_t)limit : UT_NONE;
 }
 
-static int top(lua_State *L, ut_lua_method_call *method) {
+static int top_method(lua_State *L, ut_lua_method_call *method) {
     const ut_choice *candidates = NULL;
     uint32_t count = 0, limit = read_limit(L, method);
     read_subject(L, method);
@@ -59,7 +59,7 @@ static int top(lua_State *L, ut_lua_method_call *method) {
     return 1;
 }
 
-static int explain(lua_State *L, ut_lua_method_call *method) {
+static int explain_method(lua_State *L, ut_lua_method_call *method) {
     ut_report report;
     read_subject(L, method);
     ut_status status = ut_explain(method->program->sources, method->memory->scratch, &method->query,
@@ -73,10 +73,10 @@ static int explain(lua_State *L, ut_lua_method_call *method) {
 
 int ut_lua_new_methods(lua_State *L) {
     static const ut_lua_method_def methods[] = {
-        {"decide", 3, false, decide, true},
+        {"decide", 3, false, decide_method, true},
         {"decide_all", 3, true, ut_lua_decide_all, false},
-        {"top", 4, false, top, false},
-        {"explain", 3, false, explain, false},
+        {"top", 4, false, top_method, false},
+        {"explain", 3, false, explain_method, false},
         {0},
     };
     return ut_lua_push_methods(L, methods);

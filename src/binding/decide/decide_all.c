@@ -2,9 +2,9 @@
 #include "binding/decide/method.h"
 
 /* Above the call: a result's three lists. */
-typedef struct result {
+typedef struct result_lists {
     int action, target, score;
-} result;
+} result_lists;
 
 /* Calls a support function that returns nil and a message for the caller's mistake. */
 static void call_support(lua_State *L, ut_lua_method_call *method, int arguments, int results) {
@@ -51,7 +51,7 @@ static void read_agents(lua_State *L, ut_lua_method_call *method) {
 }
 
 /* Pushes the lists of the result at an index. */
-static result open_result(lua_State *L, ut_lua_method_call *method, int index) {
+static result_lists open_result(lua_State *L, ut_lua_method_call *method, int index) {
     lua_getfield(L, UT_AT_SUPPORT, index == UT_AT_OUT ? "open_out" : "open_current");
     lua_pushvalue(L, index);
     lua_pushvalue(L, UT_AT_AGENT);
@@ -59,7 +59,7 @@ static result open_result(lua_State *L, ut_lua_method_call *method, int index) {
     int top = lua_gettop(L);
     for (int i = top - 2; i <= top; i++)
         luaL_checktype(L, i, LUA_TTABLE);
-    return (result){top - 2, top - 1, top};
+    return (result_lists){top - 2, top - 1, top};
 }
 
 static void read_actions(lua_State *L, const ut_lua_method_call *method, int list,
@@ -83,8 +83,8 @@ static void read_actions(lua_State *L, const ut_lua_method_call *method, int lis
 }
 
 /* An action that this brain lacks, as after a reload, has no momentum. */
-static void read_current(lua_State *L, ut_lua_method_call *method, ut_choice *choices) {
-    result current = open_result(L, method, UT_AT_CURRENT);
+static void read_current_choices(lua_State *L, ut_lua_method_call *method, ut_choice *choices) {
+    result_lists current = open_result(L, method, UT_AT_CURRENT);
     const ut_brain *brain = method->program->brain;
     read_actions(L, method, current.action, choices);
     for (uint32_t i = 0; brain->targeted && i < method->query.count; i++) {
@@ -97,7 +97,7 @@ static void read_current(lua_State *L, ut_lua_method_call *method, ut_choice *ch
     lua_settop(L, current.action - 1);
 }
 
-static void store_choices(lua_State *L, const ut_lua_method_call *method, result out,
+static void store_choices(lua_State *L, const ut_lua_method_call *method, result_lists out,
                           const ut_choice *choices) {
     lua_rawgeti(L, method->call.refs, UT_REF_NAMES);
     int names = lua_gettop(L);
@@ -117,7 +117,7 @@ static void store_choices(lua_State *L, const ut_lua_method_call *method, result
     }
 }
 
-static void store_through_ffi(lua_State *L, const ut_lua_method_call *method, result out,
+static void store_through_ffi(lua_State *L, const ut_lua_method_call *method, result_lists out,
                               ut_choice *choices) {
     lua_getfield(L, UT_AT_SUPPORT, "store_choices");
     lua_pushlightuserdata(L, choices);
@@ -136,12 +136,12 @@ static void cut_list(lua_State *L, int list, uint32_t count) {
     }
 }
 
-static result new_result(lua_State *L, uint32_t count) {
+static result_lists new_result(lua_State *L, uint32_t count) {
     lua_createtable(L, 0, 3);
     lua_replace(L, UT_AT_OUT);
     for (int i = 0; i < 3; i++)
         lua_createtable(L, (int)count, 0);
-    return (result){lua_gettop(L) - 2, lua_gettop(L) - 1, lua_gettop(L)};
+    return (result_lists){lua_gettop(L) - 2, lua_gettop(L) - 1, lua_gettop(L)};
 }
 
 int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method) {
@@ -151,8 +151,9 @@ int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method) {
     if (!choices)
         return luaL_error(L, "not enough memory");
     if (!lua_isnil(L, UT_AT_CURRENT))
-        read_current(L, method, choices);
-    result out = lua_isnil(L, UT_AT_OUT) ? new_result(L, count) : open_result(L, method, UT_AT_OUT);
+        read_current_choices(L, method, choices);
+    result_lists out =
+        lua_isnil(L, UT_AT_OUT) ? new_result(L, count) : open_result(L, method, UT_AT_OUT);
     luaL_checkstack(L, UT_CALLBACK_STACK, "too many nested decisions");
     method->call.top = lua_gettop(L);
     ut_lua_decide_query(L, method, choices);

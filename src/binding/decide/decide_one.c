@@ -11,7 +11,7 @@
 enum { SELF = UT_AT_SELF, AGENT, OPTIONS, CONTEXT, TARGET, REGISTRY };
 
 /* Reads the options that matter here; false for any other. */
-static bool read_options(lua_State *L, const ut_lua_program *program, uint32_t *current) {
+static bool read_usual_options(lua_State *L, const ut_lua_program *program, uint32_t *current) {
     lua_settop(L, REGISTRY);
     if (lua_type(L, OPTIONS) != LUA_TTABLE)
         return lua_isnil(L, OPTIONS);
@@ -142,7 +142,7 @@ int ut_lua_decide_one(lua_State *L, int depth, int memory) {
     if (arguments > OPTIONS)
         lua_settop(L, OPTIONS);
     if ((is_table || ut_lua_is_entity(L, AGENT)) &&
-        (arguments < OPTIONS || read_options(L, program, &current)))
+        (arguments < OPTIONS || read_usual_options(L, program, &current)))
         results = ut_needs_no_block(program->brain) && !program->sources->native
                       ? decide_without_memory(L, program, table, current, depth)
                       : decide_with_memory(L, program, table, current, memory);

@@ -7,7 +7,7 @@
 enum { FEWEST_LOOPED = 3 };
 
 /* The raw number of what an input gave, which is at a stack index; or a failure. */
-static inline double accept(ut_lua_call *call, const ut_lua_source *input, int index) {
+static inline double accept_value(ut_lua_call *call, const ut_lua_source *input, int index) {
     lua_State *L = call->L;
     if (input->kind == UT_READ_GATE)
         return lua_toboolean(L, index);
@@ -59,7 +59,7 @@ static inline uint32_t call_each_of(ut_lua_call *call, const ut_lua_source *inpu
         if (ut_needs_target(of))
             ut_lua_push_entity(call, request->targets[row]);
         lua_pushvalue(L, call->context);
-        *value = ut_lua_try(call, arguments, 1) ? accept(call, input, -1)
+        *value = ut_lua_try(call, arguments, 1) ? accept_value(call, input, -1)
                                                 : note_raised(call, input, request, row);
         if (ut_is_nan(*value))
             return row + 1;
@@ -80,7 +80,7 @@ static uint32_t call_each(ut_lua_call *call, const ut_lua_source *input,
 
 static double accept_result(ut_lua_call *call, const ut_lua_source *input, uint32_t index) {
     lua_rawgeti(call->L, call->results, (int)index);
-    const double raw = accept(call, input, -1);
+    const double raw = accept_value(call, input, -1);
     lua_pop(call->L, 1);
     return raw;
 }
@@ -180,7 +180,7 @@ static uint32_t call_short_run(ut_lua_call *call, const ut_lua_source *input,
         request->values[served++] = note_raised(call, input, request, 0);
     else
         do
-            request->values[served] = accept(call, input, call->top + 1 + served);
+            request->values[served] = accept_value(call, input, call->top + 1 + served);
         while (!ut_is_nan(request->values[served++]) && served < count);
     lua_settop(L, call->top);
     return (uint32_t)served;

@@ -37,7 +37,7 @@ static inline ut_lua_numbered *entry_of(const ut_lua_numbering *numbering, const
     }
 }
 
-static bool grow(ut_lua_numbering *numbering) {
+static bool grow_numbering(ut_lua_numbering *numbering) {
     ut_lua_numbering grown = *numbering;
     grown.capacity = numbering->capacity ? 2 * numbering->capacity : FEWEST_ENTRIES;
     grown.stamp = 1;
@@ -60,7 +60,7 @@ static bool grow(ut_lua_numbering *numbering) {
 
 /* Whether one more address can be added. */
 static inline bool has_room(ut_lua_numbering *numbering) {
-    return numbering->count < numbering->limit || grow(numbering);
+    return numbering->count < numbering->limit || grow_numbering(numbering);
 }
 
 /* Pops a value, and gives what `registry.known` has for it, or UT_NONE. */
@@ -102,8 +102,8 @@ static inline void note_table(ut_lua_numbering *numbering, uint32_t slot, const 
 }
 
 /* Of the value on top of the stack, which it pops or holds. */
-static inline ut_entity add(ut_lua_call *call, ut_lua_numbered *entry, const void *address,
-                            bool is_table) {
+static inline ut_entity add_address(ut_lua_call *call, ut_lua_numbered *entry, const void *address,
+                                    bool is_table) {
     ut_lua_numbering *numbering = call->numbering;
     UT_ASSERT(entry->stamp != numbering->stamp);
     const ut_entity entity = numbering->lasting ? look_up(call) : take_slot(call);
@@ -129,7 +129,7 @@ static inline ut_entity number_top(ut_lua_call *call, int type) {
         const void *address = lua_topointer(L, -1);
         ut_lua_numbered *entry = entry_of(numbering, address);
         if (entry->stamp != numbering->stamp)
-            return add(call, entry, address, type == LUA_TTABLE);
+            return add_address(call, entry, address, type == LUA_TTABLE);
         entity = entry->entity;
     }
     lua_pop(L, 1);
@@ -217,7 +217,7 @@ static inline uint32_t number_items(ut_lua_call *call, int list, ut_lua_array ar
             if (numbering->count >= known.limit)
                 return (uint32_t)i;
             lua_rawgeti(call->L, list, (int)i + 1);
-            entities[i] = add(call, entry, ut_cell_address(cell), true);
+            entities[i] = add_address(call, entry, ut_cell_address(cell), true);
         } else {
             entities[i] = ut_cell_number(cell, &number) ? ut_lua_own_entity(number) : UT_NONE;
         }

@@ -36,7 +36,7 @@ static bool looks_interrupted(lua_State *L, int idle) {
 }
 
 /* Of the value on top of the stack. The entry is never nil, so this needs no memory. */
-static void remember(lua_State *L) {
+static void remember_interruption(lua_State *L) {
     if (lua_isnil(L, -1))
         return;
     lua_pushlightuserdata(L, (void *)&LAST);
@@ -58,7 +58,7 @@ static int in_hook(lua_State *L) {
 }
 
 /* An error from inside a hook becomes { [handler] = true, error }. */
-static int mark(lua_State *L) {
+static int mark_interruption(lua_State *L) {
     if (lua_gettop(L) == 0)
         return 0;
     lua_Debug self;
@@ -76,7 +76,7 @@ static int mark(lua_State *L) {
 }
 
 static int mark_or_trace(lua_State *L) {
-    int results = mark(L);
+    int results = mark_interruption(L);
     if (lua_type(L, 1) == LUA_TSTRING)
         luaL_traceback(L, L, lua_tostring(L, 1), 1);
     return results;
@@ -94,7 +94,7 @@ bool ut_lua_was_interrupted(lua_State *L, int handler) {
     lua_remove(L, -2);
     if (is_in_hook(L, handler))
         return false; /* The whole call is inside a hook, so none can have run. */
-    remember(L);
+    remember_interruption(L);
     return true;
 }
 
@@ -114,12 +114,12 @@ static int attempt(lua_State *L) {
 
 void ut_lua_open_interruption(lua_State *L) {
     lua_pushlightuserdata(L, (void *)&LAST);
-    remember(L);
+    remember_interruption(L);
     lua_pop(L, 1);
     ut_lua_set_function(L, "in_hook", in_hook);
-    ut_lua_set_function(L, "mark", mark);
+    ut_lua_set_function(L, "mark", mark_interruption);
     ut_lua_set_function(L, "mark_or_trace", mark_or_trace);
-    lua_pushcfunction(L, mark);
+    lua_pushcfunction(L, mark_interruption);
     lua_pushcclosure(L, attempt, 1);
     lua_setfield(L, -2, "attempt");
 }

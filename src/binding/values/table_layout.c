@@ -23,7 +23,7 @@ static void push_sample(lua_State *L, int index) {
 }
 
 /* Whether a cell holds the value on top of the stack. */
-static bool holds(lua_State *L, const ut_lua_cell *cell) {
+static bool cell_holds_top(lua_State *L, const ut_lua_cell *cell) {
     int type = lua_type(L, -1);
     double number;
     if (!cell || ut_cell_is_nil(cell) || ut_cell_number(cell, &number) != (type == LUA_TNUMBER))
@@ -58,8 +58,8 @@ static bool has_known_cells(lua_State *L, const ut_lua_table *table) {
         lua_pushstring(L, KEYS[i]);
         const ut_lua_string *key = lua_topointer(L, -1);
         lua_rawgeti(L, top, i + 1);
-        known = key && holds(L, ut_table_item(table, (uint32_t)i + 1)) &&
-                holds(L, ut_table_field(table, key));
+        known = key && cell_holds_top(L, ut_table_item(table, (uint32_t)i + 1)) &&
+                cell_holds_top(L, ut_table_field(table, key));
     }
     if (!known)
         return false;

@@ -56,7 +56,7 @@ static ut_status read_argument(lua_State *L, ut_world *world, ut_save *save, ut_
 }
 
 /* (handle, text) -> kinds, labels; or nil, what is wrong with it */
-static int read_objects(lua_State *L) {
+static int read_saved_objects(lua_State *L) {
     ut_save save;
     ut_error error;
     ut_status status = read_argument(L, ut_lua_checkworld(L)->world, &save, &error);
@@ -85,6 +85,6 @@ static int restore_world(lua_State *L) {
 }
 
 const luaL_Reg ut_lua_save_functions[] = {
-    {"list_objects", list_objects}, {"save", save_world}, {"read_objects", read_objects},
+    {"list_objects", list_objects}, {"save", save_world}, {"read_objects", read_saved_objects},
     {"restore", restore_world},     {NULL, NULL},
 };

@@ -5,13 +5,13 @@
 #include "binding/world/world.h"
 
 /* The arguments of `tick` and `explain` after their first two; then the world's programs. */
-enum { CONTEXT = 3, REGISTRY, RANGES, PROGRAMS };
+enum { TICK_CONTEXT = 3, TICK_REGISTRY, TICK_RANGES, TICK_PROGRAMS };
 
-static void open_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
+static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
     if (*handle->depth >= UT_LUA_MOST_NESTED)
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
                    UT_LUA_MOST_NESTED);
-    lua_settop(L, RANGES);
+    lua_settop(L, TICK_RANGES);
     ut_lua_getuservalue(L, 1);
     /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
     lua_pushlightuserdata(L, call);
@@ -19,10 +19,10 @@ static void open_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
                           .scratch = handle->scratch,
                           .numbering = handle->has_ids ? NULL : &handle->numbering,
                           .direct = handle->direct,
-                          .context = CONTEXT,
-                          .registry = REGISTRY,
-                          .programs = PROGRAMS};
-    ut_lua_open_call(call, PROGRAMS + 1);
+                          .context = TICK_CONTEXT,
+                          .registry = TICK_REGISTRY,
+                          .programs = TICK_PROGRAMS};
+    ut_lua_open_call(call, TICK_PROGRAMS + 1);
     lua_settop(L, call->handler);
     ut_lua_stop_holding(call);
 }
@@ -91,12 +91,12 @@ static void push_due_updates(lua_State *L, const ut_world *world, int list) {
 
 /* (handle, dt, context, registry, list) -> time, count as from due_updates; or time, nil and
  * perhaps a result, if there are events or a result to take first. */
-static int tick(lua_State *L) {
+static int world_tick(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     const ut_tick_result *result = handle->result;
     ut_lua_call call;
-    open_call(&call, L, handle);
+    open_world_call(&call, L, handle);
     ut_error error;
     ++*handle->depth;
     ut_status status = ut_tick_begin(world, lua_tonumber(L, 2), &call, NULL, &error);
@@ -113,19 +113,19 @@ static int tick(lua_State *L) {
     if (has_result || result->has_events)
         lua_pushnil(L);
     else
-        push_due_updates(L, world, RANGES);
+        push_due_updates(L, world, TICK_RANGES);
     if (has_result)
         push_result(&call, result);
     return 2 + has_result;
 }
 
 /* (handle, slot, context, registry) -> report; or nil, error */
-static int explain(lua_State *L) {
+static int world_explain(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     ut_agent agent = ut_lua_checkagent(L, world);
     ut_lua_call call;
-    open_call(&call, L, handle);
+    open_world_call(&call, L, handle);
     ut_report report;
     ut_error error;
     ++*handle->depth;
@@ -143,7 +143,7 @@ static int explain(lua_State *L) {
 }
 
 /* (handle, slot or nil for all): their decisions in the coming tick get reports. */
-static int trace(lua_State *L) {
+static int world_trace(lua_State *L) {
     ut_world *world = ut_lua_checkworld(L)->world;
     ut_world_trace(world, lua_isnoneornil(L, 2) ? 0 : ut_lua_checkagent(L, world).slot);
     return 0;
@@ -179,10 +179,6 @@ static int due_updates(lua_State *L) {
 }
 
 const luaL_Reg ut_lua_tick_functions[] = {
-    {"tick", tick},
-    {"explain", explain},
-    {"trace", trace},
-    {"next_event", next_event},
-    {"due_updates", due_updates},
-    {NULL, NULL},
+    {"tick", world_tick},       {"explain", world_explain},   {"trace", world_trace},
+    {"next_event", next_event}, {"due_updates", due_updates}, {NULL, NULL},
 };

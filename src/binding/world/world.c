@@ -46,7 +46,7 @@ static void share_host(lua_State *L, const ut_lua_attachment *attachment, ut_lua
 }
 
 /* (seed, budget, programs, id function) -> handle */
-static int create(lua_State *L) {
+static int world_create(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
     lua_settop(L, 4);
     ut_world_def def = ut_default_world_def();
@@ -76,7 +76,7 @@ static void drop_program(ut_lua_program *program) {
     ut_lua_free_if_unused(program);
 }
 
-static int finalise(lua_State *L) {
+static int world_finalise(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
     ut_lua_detach(&handle->attachment);
     ut_world_destroy(handle->world);
@@ -89,7 +89,7 @@ static int finalise(lua_State *L) {
 }
 
 /* (handle, program) -> the program's key. Until it is dropped, it outlives its own finaliser. */
-static int keep(lua_State *L) {
+static int world_keep(lua_State *L) {
     const ut_lua_world *handle = ut_lua_checkworld(L);
     ut_lua_program *program = check_program(L, 2);
     ut_lua_getuservalue(L, 1);
@@ -106,7 +106,7 @@ static int keep(lua_State *L) {
 }
 
 /* (handle, program) */
-static int drop(lua_State *L) {
+static int world_drop(lua_State *L) {
     ut_lua_checkworld(L);
     ut_lua_program *program = check_program(L, 2);
     ut_lua_getuservalue(L, 1);
@@ -121,7 +121,7 @@ static int drop(lua_State *L) {
 }
 
 /* (handle, entity, program, interval, id) -> slot */
-static int add(lua_State *L) {
+static int world_add(lua_State *L) {
     ut_world *world = check_world(L);
     ut_agent_def def = ut_default_agent_def(check_program(L, 3)->sources, ut_lua_toentity(L, 2));
     def.interval = lua_tonumber(L, 4);
@@ -134,39 +134,39 @@ static int add(lua_State *L) {
 }
 
 /* (handle, entity) -> slot or nothing */
-static int find(lua_State *L) {
+static int world_find(lua_State *L) {
     uint32_t slot = ut_world_find(check_world(L), ut_lua_toentity(L, 2)).slot;
     lua_pushinteger(L, slot);
     return slot ? 1 : 0;
 }
 
 /* (handle, entity) -> boolean */
-static int refers_to(lua_State *L) {
+static int world_refers_to(lua_State *L) {
     lua_pushboolean(L, ut_world_refers_to(check_world(L), ut_lua_toentity(L, 2)));
     return 1;
 }
 
 /* (handle, entity) */
-static int remove_object(lua_State *L) {
+static int world_remove(lua_State *L) {
     ut_error error;
     return ut_lua_raise_unless_ok(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error),
                                   &error);
 }
 
 /* (handle): its registry is about to let go of a value, whose address may then be another's. */
-static int forget_addresses(lua_State *L) {
+static int world_forget_addresses(lua_State *L) {
     ut_lua_numbering_empty(&ut_lua_checkworld(L)->numbering);
     return 0;
 }
 
 /* (handle) -> time */
-static int clock_time(lua_State *L) {
+static int world_time(lua_State *L) {
     lua_pushnumber(L, ut_world_time(check_world(L)));
     return 1;
 }
 
 /* (handle, slot) -> score, the end of its duration, steps done */
-static int progress(lua_State *L) {
+static int world_progress(lua_State *L) {
     const ut_world *world = check_world(L);
     const ut_running *running = ut_world_running(world, ut_lua_checkagent(L, world).slot);
     lua_pushnumber(L, running->score);
@@ -176,7 +176,7 @@ static int progress(lua_State *L) {
 }
 
 /* (handle, slot, steps) */
-static int set_steps_done(lua_State *L) {
+static int world_set_steps_done(lua_State *L) {
     ut_world *world = check_world(L);
     ut_world_set_steps_done(world, ut_lua_checkagent(L, world).slot,
                             (uint32_t)ut_lua_towhole(L, 3));
@@ -184,14 +184,14 @@ static int set_steps_done(lua_State *L) {
 }
 
 /* (handle, slot, time): the running action needs no update before then. */
-static int sleep_until(lua_State *L) {
+static int world_sleep_until(lua_State *L) {
     ut_world *world = check_world(L);
     ut_world_sleep_until(world, ut_lua_checkagent(L, world).slot, lua_tonumber(L, 3));
     return 0;
 }
 
 /* (handle, slot, reason) */
-static int finish(lua_State *L) {
+static int world_finish(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_reason reason = (ut_reason)lua_tointeger(L, 3);
@@ -200,7 +200,7 @@ static int finish(lua_State *L) {
 }
 
 /* (handle, slot) */
-static int wake(lua_State *L) {
+static int world_wake(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     return ut_lua_raise_unless_ok(L, ut_world_wake(world, ut_lua_checkagent(L, world), &error),
@@ -208,7 +208,7 @@ static int wake(lua_State *L) {
 }
 
 /* (handle, slot, action, target) -> nothing, or why it cannot be done */
-static int force(lua_State *L) {
+static int world_force(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_status status = ut_world_force(world, ut_lua_checkagent(L, world), luaL_checkstring(L, 3),
@@ -220,7 +220,7 @@ static int force(lua_State *L) {
 }
 
 /* (handle, slot, entity, name) -> granted */
-static int claim(lua_State *L) {
+static int world_claim(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     bool granted;
@@ -232,7 +232,7 @@ static int claim(lua_State *L) {
 }
 
 /* (handle, program, program) */
-static int swap(lua_State *L) {
+static int world_swap(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_lua_program *from = check_program(L, 2), *to = check_program(L, 3);
@@ -242,7 +242,7 @@ static int swap(lua_State *L) {
 }
 
 /* (handle, entity, program) */
-static int advertise(lua_State *L) {
+static int world_advertise(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     ut_status status =
@@ -251,7 +251,7 @@ static int advertise(lua_State *L) {
 }
 
 /* (handle, entity, name or nil) */
-static int withdraw(lua_State *L) {
+static int world_withdraw(lua_State *L) {
     ut_world *world = check_world(L);
     ut_error error;
     const char *name = luaL_optstring(L, 3, NULL);
@@ -259,33 +259,33 @@ static int withdraw(lua_State *L) {
                                   &error);
 }
 
-static const luaL_Reg functions[] = {
-    {"new", create},
-    {"keep", keep},
-    {"drop", drop},
-    {"add", add},
-    {"find", find},
-    {"refers_to", refers_to},
-    {"remove", remove_object},
-    {"forget_addresses", forget_addresses},
-    {"time", clock_time},
-    {"progress", progress},
-    {"set_steps_done", set_steps_done},
-    {"sleep_until", sleep_until},
-    {"finish", finish},
-    {"wake", wake},
-    {"force", force},
-    {"claim", claim},
-    {"swap", swap},
-    {"advertise", advertise},
-    {"withdraw", withdraw},
+static const luaL_Reg world_functions[] = {
+    {"new", world_create},
+    {"keep", world_keep},
+    {"drop", world_drop},
+    {"add", world_add},
+    {"find", world_find},
+    {"refers_to", world_refers_to},
+    {"remove", world_remove},
+    {"forget_addresses", world_forget_addresses},
+    {"time", world_time},
+    {"progress", world_progress},
+    {"set_steps_done", world_set_steps_done},
+    {"sleep_until", world_sleep_until},
+    {"finish", world_finish},
+    {"wake", world_wake},
+    {"force", world_force},
+    {"claim", world_claim},
+    {"swap", world_swap},
+    {"advertise", world_advertise},
+    {"withdraw", world_withdraw},
     {NULL, NULL},
 };
 
 void ut_lua_open_world(lua_State *L, bool direct) {
-    const luaL_Reg *const lists[] = {functions, ut_lua_tick_functions, ut_lua_save_functions};
+    const luaL_Reg *const lists[] = {world_functions, ut_lua_tick_functions, ut_lua_save_functions};
     const int module = lua_gettop(L);
-    ut_lua_push_finaliser(L, finalise);
+    ut_lua_push_finaliser(L, world_finalise);
     UT_LUA_SET(L, "__metatable", lua_pushboolean, false);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
     lua_pushboolean(L, direct);

@@ -3,7 +3,7 @@ local collector = dofile("tests/lua/support/collector.lua")
 local runner = require "busted.runner"
 
 if collector.is_constant then
-  collector.hurry()
+  collector.run_constantly()
 end
 
 runner { standalone = false }

@@ -34,7 +34,7 @@ function collector.when_collected(make, use)
 end
 
 -- From now on each cycle follows the last at once, in the smallest steps.
-function collector.hurry()
+function collector.run_constantly()
   if jit then
     collectgarbage("setpause", 0)
   else

@@ -1,5 +1,5 @@
 -- Plays a seeded random game in one of the library's worlds and, in step with it, in the model of
--- `support.reference_world`. Between ticks it changes fields and lists, and meddles with agents.
+-- `support.reference_world`. Between ticks it changes fields and lists, and interferes with agents.
 local new_random = require "support.random"
 local new_reference_world = require "support.reference_world"
 local random_brain = require "support.random_brain"
@@ -146,7 +146,7 @@ function Game:change(entity)
   entity.x, entity.seats = fresh.x, self.random:maybe(0.3, fresh.seats) or entity.seats
 end
 
-function Game:meddle()
+function Game:interfere()
   local random = self.random
   for _ = 1, 1 + #self.agents / 8 do
     local list = random:pick(self.scene.lists)
@@ -160,7 +160,7 @@ end
 -- Returns the events of the library's world and of the model since the last tick.
 function Game:tick()
   self.log, self.model_log, self.ticks = {}, {}, self.ticks + 1
-  self:meddle()
+  self:interfere()
   for _, agent in ipairs(self.agents) do
     self.chosen[agent] = { self.world:current(agent) }
   end

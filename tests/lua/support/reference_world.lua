@@ -7,11 +7,11 @@ local World = {}
 World.__index = World
 
 function World:add(agent, scene)
-  local member = { agent = agent, scene = scene, stopped = {}, failed = {}, last_turn = 0 }
+  local member = { agent = agent, scene = scene, stopped = {}, failed = {}, last_decided = 0 }
   self.members[#self.members + 1], self.member_of[agent] = member, member
 end
 
--- `member.doing` is { action =, target =, score =, started =, ends_at =, forced =, claims = }, where
+-- `member.running` is { action =, target =, score =, started =, ends_at =, forced =, claims = }, where
 -- `claims` maps a `reference.key` to the capacity that it was granted with.
 
 function World:holders(claim, target)
@@ -20,37 +20,37 @@ end
 
 -- Those who were forced in beyond the capacity do not drive a holder out.
 function World:rivals(member, claim, target)
-  local granted = member.doing and member.doing.claims[reference.key(claim, target)]
+  local granted = member.running and member.running.claims[reference.key(claim, target)]
   local holders = self:holders(claim, target)
   return granted and math.min(holders, granted) - 1 or holders
 end
 
 function World:take_claim(member, claim, target, capacity)
   local key = reference.key(claim, target)
-  member.doing.claims[key], self.held[key] = capacity, (self.held[key] or 0) + 1
+  member.running.claims[key], self.held[key] = capacity, (self.held[key] or 0) + 1
 end
 
 function World:claim(agent, object, claim)
   local member = self.member_of[agent]
-  if member.doing and self:holders(claim, object) == 0 then
+  if member.running and self:holders(claim, object) == 0 then
     self:take_claim(member, claim, object, 1)
   end
-  return member.doing ~= nil and member.doing.claims[reference.key(claim, object)] ~= nil
+  return member.running ~= nil and member.running.claims[reference.key(claim, object)] ~= nil
 end
 
 function World:stop(member, reason)
-  local doing = member.doing
-  if not doing then
+  local running = member.running
+  if not running then
     return
   end
-  member.doing, member.stopped[doing.action.name] = nil, self.now
+  member.running, member.stopped[running.action.name] = nil, self.now
   if reason == "failed" or reason == "error" then
-    member.failed[reference.key(doing.action.name, doing.target)] = self.now
+    member.failed[reference.key(running.action.name, running.target)] = self.now
   end
-  for key in pairs(doing.claims) do
+  for key in pairs(running.claims) do
     self.held[key] = self.held[key] - 1
   end
-  self.game.stop(member.agent, doing.action, doing.target, reason)
+  self.game.stop(member.agent, running.action, running.target, reason)
 end
 
 function World:finish(agent, ok)
@@ -72,9 +72,9 @@ function World:force(agent, name, target)
 end
 
 function World:current(agent)
-  local doing = self.member_of[agent].doing
-  if doing then
-    return doing.action.name, doing.target, doing.score, doing.unsure
+  local running = self.member_of[agent].running
+  if running then
+    return running.action.name, running.target, running.score, running.unsure
   end
 end
 
@@ -97,7 +97,7 @@ function World:withdraw(object, name)
     end
   end
   for _, member in ipairs(self.members) do
-    if member.doing and is_meant(member.doing.action, member.doing.target) then
+    if member.running and is_meant(member.running.action, member.running.target) then
       self:stop(member, "target_lost")
     end
   end
@@ -106,7 +106,7 @@ end
 -- Only for an object that is no agent.
 function World:remove(object)
   for _, member in ipairs(self.members) do
-    if member.doing and member.doing.target == object then
+    if member.running and member.running.target == object then
       self:stop(member, "target_lost")
     end
     member.force = member.force and member.force.target ~= object and member.force or nil
@@ -128,19 +128,20 @@ function World:advert_lists()
 end
 
 function World:is_committed(agent)
-  local doing = self.member_of[agent].doing
-  local commit = doing and (doing.forced or doing.action.commit)
-  return commit == true or (commit and not reference.expired(self.now - doing.started, commit))
+  local running = self.member_of[agent].running
+  local commit = running and (running.forced or running.action.commit)
+  return commit == true or (commit and not reference.expired(self.now - running.started, commit))
 end
 
 -- What `reference.decide` makes of the agent now.
 function World:explain(agent)
   local member = self.member_of[agent]
   local memory = { now = self.now, stopped = member.stopped, failed = member.failed }
-  local doing = member.doing
-  if doing then
-    memory.current, memory.target, memory.started = doing.action.name, doing.target, doing.started
-    memory.committed_rank = self:is_committed(agent) and (doing.action.rank or 0) or nil
+  local running = member.running
+  if running then
+    memory.current, memory.target, memory.started =
+      running.action.name, running.target, running.started
+    memory.committed_rank = self:is_committed(agent) and (running.action.rank or 0) or nil
   end
   memory.adverts = self:advert_lists()
   function memory.rivals(claim, target)
@@ -150,27 +151,31 @@ function World:explain(agent)
 end
 
 -- The forced, and then as many of the rest as the budget allows, longest wait first.
-function World:take_turns()
-  local turns, waiting = {}, {}
+function World:who_decides()
+  local deciding, waiting = {}, {}
   for place, member in ipairs(self.members) do
     member.place = place
-    table.insert(member.force and turns or waiting, member)
+    table.insert(member.force and deciding or waiting, member)
   end
   table.sort(waiting, function(a, b)
-    return a.last_turn < b.last_turn or (a.last_turn == b.last_turn and a.place < b.place)
+    return a.last_decided < b.last_decided
+      or (a.last_decided == b.last_decided and a.place < b.place)
   end)
   for i = 1, math.min(#waiting, self.budget or math.huge) do
-    turns[#turns + 1] = waiting[i]
+    deciding[#deciding + 1] = waiting[i]
   end
-  for _, member in ipairs(turns) do
-    member.last_turn = self.ticks
+  for _, member in ipairs(deciding) do
+    member.last_decided = self.ticks
   end
-  return turns
+  return deciding
 end
 
 local function goes_on(member, choice)
-  local doing = member.doing
-  return doing and choice and choice.action == doing.action.name and choice.target == doing.target
+  local running = member.running
+  return running
+    and choice
+    and choice.action == running.action.name
+    and choice.target == running.target
 end
 
 function World:is_full(member, choice)
@@ -196,7 +201,7 @@ function World:select(member, result)
 end
 
 -- The library's choice may be the second of a race whose first the model cannot know.
-function World:may_have_raced(member, result)
+function World:may_have_lost_claim(member, result)
   for _, candidate in ipairs(result.competitors) do
     local rival = reference.alternative(result, candidate.action, candidate.target, self.at_random)
     if rival and self:is_full(member, rival) then
@@ -205,11 +210,11 @@ function World:may_have_raced(member, result)
   end
 end
 
-function World:settle_race(member, result)
+function World:settle_claim(member, result)
   local choice = self:select(member, result)
   local action, target = self.game.chosen(member.agent)
   local agrees = choice and choice.action == action and choice.target == target
-  if self:is_full(member, choice) or (not agrees and self:may_have_raced(member, result)) then
+  if self:is_full(member, choice) or (not agrees and self:may_have_lost_claim(member, result)) then
     self.game.count("lost race")
     return self:select(member, self:explain(member.agent))
   end
@@ -218,18 +223,18 @@ end
 
 -- A decision need not ask for an agent's own list if none of its targets could compete.
 function World:has_lost_target(member)
-  local doing = member.doing
-  if not doing.action.list or self:is_committed(member.agent) then
+  local running = member.running
+  if not running.action.list or self:is_committed(member.agent) then
     return false
   end
-  for _, target in ipairs(reference.list(member.scene, member.agent, doing.action)) do
-    if target == doing.target then
+  for _, target in ipairs(reference.list(member.scene, member.agent, running.action)) do
+    if target == running.target then
       return false
     end
   end
-  local surely_listed = not reference.has_own_list(doing.action)
+  local surely_listed = not reference.has_own_list(running.action)
   for _, candidate in ipairs(member.proposal.competitors) do
-    surely_listed = surely_listed or candidate.definition == doing.action
+    surely_listed = surely_listed or candidate.definition == running.action
   end
   return surely_listed or self.game.found_missing(member.agent)
 end
@@ -237,8 +242,8 @@ end
 function World:start(member, choice, dt)
   local action, target = choice.definition, choice.target
   local duration = random_scene.amount(action.duration or math.huge, member.agent, target)
-  member.doing = { action = action, target = target, started = self.now, claims = {} }
-  member.doing.ends_at, member.doing.forced = self.now - dt + duration, choice.forced
+  member.running = { action = action, target = target, started = self.now, claims = {} }
+  member.running.ends_at, member.running.forced = self.now - dt + duration, choice.forced
   local claim = reference.claim_of(action)
   if claim then
     self:take_claim(member, claim, target, reference.capacity(action, target))
@@ -248,7 +253,7 @@ end
 -- Returns whether an action started.
 function World:carry_out(member, choice, dt)
   local changes = not goes_on(member, choice) or choice.forced
-  if changes and member.doing then
+  if changes and member.running then
     local lost = not (choice and choice.forced) and self:has_lost_target(member)
     self:stop(member, lost and "target_lost" or "replaced")
   end
@@ -256,15 +261,15 @@ function World:carry_out(member, choice, dt)
     self:start(member, choice, dt)
   end
   if choice and not choice.carried_on then
-    member.doing.score, member.doing.unsure = choice.score or 0, choice.unsure
+    member.running.score, member.running.unsure = choice.score or 0, choice.unsure
   end
   return changes and choice ~= nil
 end
 
 function World:update(member)
-  local doing = member.doing
-  local reason = self.game.outcome(member.agent, doing.action, doing.target)
-  if doing.action.ends ~= "update" and reference.expired(self.now, doing.ends_at) then
+  local running = member.running
+  local reason = self.game.outcome(member.agent, running.action, running.target)
+  if running.action.ends ~= "update" and reference.expired(self.now, running.ends_at) then
     reason = reason or "done"
   end
   if reason then
@@ -275,20 +280,20 @@ end
 -- All decide on the world as it stood, and then get their claims in turn.
 function World:tick(dt)
   self.now, self.ticks = self.now + dt, self.ticks + 1
-  local turns, started = self:take_turns(), {}
-  for _, member in ipairs(turns) do
+  local deciding, started = self:who_decides(), {}
+  for _, member in ipairs(deciding) do
     member.proposal = not member.force and self:explain(member.agent)
   end
-  for _, member in ipairs(turns) do
-    local choice = member.force or self:settle_race(member, member.proposal)
+  for _, member in ipairs(deciding) do
+    local choice = member.force or self:settle_claim(member, member.proposal)
     member.force = nil
     started[#started + 1] = self:carry_out(member, choice, dt) and member or nil
   end
   for _, member in ipairs(started) do
-    self.game.start(member.agent, member.doing.action, member.doing.target)
+    self.game.start(member.agent, member.running.action, member.running.target)
   end
   for _, member in ipairs(self.members) do
-    if member.doing then
+    if member.running then
       self:update(member)
     end
   end

@@ -1,11 +1,11 @@
 /* The callbacks run on several threads at once, so they only read the battle. */
-#include "senses.h"
+#include "inputs.h"
 
 #include <string.h>
 
 enum { SIGHT = 4, CLOSE = 2 }; /* In cells. */
 
-static void sense_danger(void *game, const ut_request *request) {
+static void fetch_danger(void *game, const ut_request *request) {
     for (uint32_t i = 0; i < request->count; i++) {
         uint32_t unit = request->agents[i], near[TEAMS] = {0}, count;
         area cells = battle_around(game, unit, CLOSE);
@@ -42,7 +42,7 @@ static uint32_t list_wells(void *game, ut_listing *listing) {
     return 0;
 }
 
-bool bind_senses(ut_lua_host *host, battle *game, ut_error *error) {
+bool bind_inputs(ut_lua_host *host, battle *game, ut_error *error) {
     const thing *first = game->things;
     const struct {
         const char *name;
@@ -52,7 +52,7 @@ bool bind_senses(ut_lua_host *host, battle *game, ut_error *error) {
         {"y", ut_column(UT_FLOAT, &first->y, sizeof *first, THINGS)},
         {"health", ut_column(UT_FLOAT, &first->health, sizeof *first, UNITS)},
         {"ammo", ut_column(UT_INT32, &first->ammo, sizeof *first, UNITS)},
-        {"danger", ut_callback(sense_danger, game)},
+        {"danger", ut_callback(fetch_danger, game)},
     };
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
         if (ut_lua_bind(host, inputs[i].name, UT_OF_AGENT, inputs[i].source, error) != UT_OK)

@@ -3,7 +3,7 @@
 local u = require "utility"
 
 local game = ...
-local director = {}
+local ai = {}
 
 local INTERVAL = 0.25 -- Seconds between a unit's decisions.
 local TICKS_BETWEEN_LOOKS = 10
@@ -48,7 +48,7 @@ local function reload()
   end
 end
 
-function director.start()
+function ai.start()
   source = read_source()
   local message
   brain, message = u.load(game.brain)
@@ -69,7 +69,7 @@ function director.start()
   end
 end
 
-function director.tick(dt)
+function ai.tick(dt)
   ticks = ticks + 1
   local now = ticks % TICKS_BETWEEN_LOOKS == 0 and read_source()
   if now and now ~= source then
@@ -85,18 +85,18 @@ function director.tick(dt)
   end
 end
 
-function director.finish(unit)
+function ai.finish(unit)
   world:finish(unit)
 end
 
 -- Whoever was shooting at it loses the target.
-function director.respawn(unit)
+function ai.respawn(unit)
   world:remove(unit)
   world:add(unit, brain, { interval = INTERVAL })
 end
 
 -- Shows the best candidate of each action.
-function director.explain(unit)
+function ai.explain(unit)
   local ok, report = pcall(world.explain, world, unit)
   local seen = {}
   for _, candidate in ipairs(ok and report.candidates or {}) do
@@ -111,4 +111,4 @@ function director.explain(unit)
   end
 end
 
-return director, world
+return ai, world
