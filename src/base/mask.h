@@ -104,9 +104,8 @@ static inline ut_mask ut_mask_of(const uint8_t *rows, uint32_t count) {
 /* Lists the rows in rising order and returns how many there are. */
 static inline uint32_t ut_mask_rows(const ut_mask *mask, uint8_t *rows) {
     uint32_t count = 0;
-    for (uint32_t w = 0; w < UT_MASK_WORDS; w++)
-        for (uint64_t word = mask->word[w]; word; word &= word - 1)
-            rows[count++] = (uint8_t)(w * 64 + ut_lowest_bit(word));
+    UT_EACH_ROW (row, *mask)
+        rows[count++] = (uint8_t)row;
     return count;
 }
 

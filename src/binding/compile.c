@@ -196,6 +196,8 @@ static int new_program(lua_State *L) {
     for (int i = PLAN; i <= SOURCES; i++)
         luaL_checktype(L, i, LUA_TTABLE);
     lua_settop(L, USES_FFI);
+    UT_ASSERT(ut_lua_rawlen(L, REFS) + 1 ==
+              UT_REF_SOURCES + UT_SOURCE_REFS * ut_lua_rawlen(L, SOURCES));
     ut_brain_def def = ut_lua_read_plan(L, PLAN);
     ut_lua_program *program = push_owner(L, &def);
     lua_rawseti(L, REFS, UT_REF_OWNER);

@@ -11,7 +11,7 @@
 #ifndef UT_BINDING_NAMES_H
 #define UT_BINDING_NAMES_H
 
-#include "binding/compat.h"
+#include "binding/values/compat.h"
 
 /* Adds those to the table on top of the stack. */
 void ut_lua_open_names(lua_State *L);

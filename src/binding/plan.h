@@ -3,7 +3,7 @@
 #ifndef UT_BINDING_PLAN_H
 #define UT_BINDING_PLAN_H
 
-#include "binding/compat.h"
+#include "binding/values/compat.h"
 #include "define/kinds.h"
 
 ut_brain_def ut_lua_read_plan(lua_State *L, int plan);

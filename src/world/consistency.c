@@ -50,7 +50,10 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     return counts.of[UT_RELATION_CLAIM];
 }
 
+/* This takes much longer than a tick in which few decide, so large worlds are spared. */
 void ut_assert_consistent(const ut_world *world) {
+    if (world->order_count + world->relations.index.count > 4096)
+        return;
     uint32_t removed = 0, flagged = 0, queued = 0, claims = 0, holders = 0;
     for (uint32_t i = 0; i < world->order_count; i++) {
         const ut_schedule *schedule = &world->schedules[world->order[i]];

@@ -3,12 +3,6 @@
 
 #include "world/state.h"
 
-/* Checking a world takes much longer than a tick in which few decide, so large ones are spared. */
-static void assert_consistent_if_small(const ut_world *world) {
-    if (world->order_count + world->relations.index.count <= 4096)
-        ut_assert_consistent(world);
-}
-
 ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *jobs,
                         ut_error *error) {
     if (jobs)
@@ -16,7 +10,7 @@ ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *job
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     if (!ut_is_time_span(dt))
         return ut_fail(error, UT_BAD_ARGUMENT, "tick: dt must be from 0 to 1e15, got %g", dt);
-    assert_consistent_if_small(world);
+    ut_assert_consistent(world);
     world->now += dt;
     world->tick.dt = dt;
     world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
@@ -196,7 +190,7 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
     for (uint32_t i = 0; i < world->worker_count; i++)
         ut_call_end(world->workers[i].scratch);
     world->phase = UT_PHASE_IDLE;
-    assert_consistent_if_small(world);
+    ut_assert_consistent(world);
     ut_tick_result *result = &world->tick.result;
     result->has_events = world->event_count > 0;
     if (result->out_of_memory)

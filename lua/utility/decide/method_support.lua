@@ -1,7 +1,6 @@
 -- What a brain's methods, which are in src/binding, leave to Lua: mostly words for a wrong call.
 
 local ffi = require "utility.decide.ffi"
-local lists = require "utility.decide.lists"
 local registry = require "utility.decide.registry"
 local report = require "utility.decide.report"
 local text = require "utility.text"
@@ -37,56 +36,47 @@ local function bad_options(options, method)
   return "options must have names" .. cure
 end
 
-local RULES = {
-  agent = "the agent must be a table, a userdata or an id",
-  count = "n must be a whole number from 0, or nil for all",
-  current = "current must name one of its actions",
+-- By what is wrong. Each is given the value, and a hint.
+local REFUSALS = {
+  agent = "the agent must be a table, a userdata or an id, got %s",
+  count = "n must be a whole number from 0, or nil for all, got %s",
+  current_action = "current must name one of its actions, got %s%s",
+  current_result = "current must be an earlier result, got %s",
+  out = "out must be an earlier result or an empty table",
 }
 
 ---@param method string
----@param argument "options"|"agent"|"count"|"current"
----@param given any
+---@param argument string A key of REFUSALS, "options" or "agents".
+---@param given any For "agents", what is wrong with the list.
 ---@param actions string[]
 ---@return string
 function support.refusal(method, argument, given, actions)
-  local hint = argument == "current" and text.did_you_mean(given, actions) or ""
+  local hint = argument == "current_action" and text.did_you_mean(given, actions) or ""
   local words = argument == "options" and bad_options(given, method)
-    or ("%s, got %s%s"):format(RULES[argument], text.quote(given), hint)
+    or argument == "agents" and "agents " .. given
+    or REFUSALS[argument]:format(text.quote(given), hint)
   return ("brain:%s: %s"):format(method, words)
 end
 
----@param entries utility.decide.Entering
----@param agents any
----@return integer[]? entities
----@return integer|string count Or the message.
-function support.enter_agents(entries, agents)
-  local entities, count = lists.enter(entries, agents)
-  return entities, entities and count or "brain:decide_all: agents " .. count
-end
-
+---Each of these two gives a result's three lists, or nothing if it is not one.
 ---@param current any
----@return table? action
----@return table|string target Or the message.
----@return table? score
-function support.open_current(current)
-  if type(current) ~= "table" or type(current.action) ~= "table" then
-    return nil, "brain:decide_all: current must be an earlier result, got " .. text.quote(current)
+---@return table? ...
+function support.current_result(current)
+  if type(current) == "table" and type(current.action) == "table" then
+    local target = type(current.target) == "table" and current.target or {}
+    return current.action, target, target
   end
-  local target = type(current.target) == "table" and current.target or {}
-  return current.action, target, target
 end
 
 ---@param out any
 ---@param agents any
----@return table? action
----@return table|string target Or the message.
----@return table? score
-function support.open_out(out, agents)
+---@return table? ...
+function support.out(out, agents)
   local columns, seen = {}, {}
   for i, key in ipairs(RESULT_KEYS) do
     local list = type(out) == "table" and (out[key] or {})
     if type(list) ~= "table" or seen[list] or rawequal(list, agents) then
-      return nil, "brain:decide_all: out must be an earlier result or an empty table"
+      return
     end
     columns[i], seen[list] = list, true
   end

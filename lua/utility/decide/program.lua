@@ -6,6 +6,7 @@ local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
 local loops = require "utility.decide.callback_loops"
 local readers = require "utility.decide.readers"
+local registry = require "utility.decide.registry"
 local runs = require "utility.decide.callback_runs"
 local support = require "utility.decide.method_support"
 local tables = require "utility.tables"
@@ -120,13 +121,6 @@ local function add_lists(sources, plan)
   end
 end
 
----@param registry utility.decide.Entering
----@param entity integer
----@return number
-local function identify(registry, entity)
-  return registry:key(entity)
-end
-
 ---@param plan utility.Plan
 ---@param metatable table
 ---@param contents table What `core.unbox` gives back.
@@ -145,7 +139,7 @@ function program.new(plan, metatable, contents)
     STRINGS,
     plan.select.choose and readers.selector(plan.select.choose) or false,
     core.ask_selector,
-    identify,
+    registry.key,
     enter_list,
     failure.recorder(sources),
     core.mark,

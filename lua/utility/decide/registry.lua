@@ -20,10 +20,11 @@ local floor, type = math.floor, type
 ---What the binding needs of a registry, be it a world's or one call's.
 ---@class utility.decide.Entering
 ---@field objects any[] By slot.
+---@field identities any[] By slot.
+---@field serials (number|false)[] By slot.
 ---@field known table<any, integer> The entities of some values, found without `enter`.
 ---@field buffer integer[]
 ---@field enter fun(self: any, value: any): integer
----@field key fun(self: any, entity: integer): number
 
 ---A world's. It outlives a call, so a value with no id has a serial number.
 ---@class utility.decide.Registry: utility.decide.Entering
@@ -31,8 +32,6 @@ local floor, type = math.floor, type
 ---@field private identify? fun(object: any): any
 ---@field private forget_addresses fun()
 ---@field private entities table<any, integer> By identity.
----@field private identities any[] By slot.
----@field private serials (number|false)[] By slot.
 ---@field private unused table<any, number> The serials of objects lately forgotten as unused.
 ---@field private unused_earlier table<any, number>
 ---@field private unused_count integer
@@ -168,18 +167,17 @@ local function key_of_id(id)
   return HASH_MODULUS + hash
 end
 
----@param identity any
----@return number?
-local function key_of(identity)
-  return key_of_id(identity) or key_of_id(tables.peek(identity, "id"))
-end
-
 ---The number that random draws know an entity by: from its id, else its serial number, else -1.
+---@param self utility.decide.Entering
 ---@param entity integer
 ---@return number
-function Registry:key(entity)
+function registry.key(self, entity)
   local slot = entity - REGISTERED
-  return slot < 0 and entity or key_of(self.identities[slot]) or self.serials[slot] or -1
+  if slot < 0 then
+    return entity
+  end
+  local identity = self.identities[slot]
+  return key_of_id(identity) or key_of_id(tables.peek(identity, "id")) or self.serials[slot] or -1
 end
 
 ---@param entity integer
@@ -210,25 +208,19 @@ function Registry:forget_unused(is_used)
   end
 end
 
----@param self utility.decide.Entering
----@param entity integer
----@return number
-local function key_in_call(self, entity)
-  local slot = entity - REGISTERED
-  return slot < 0 and entity or key_of(self.objects[slot]) or -1
-end
-
 ---The registry of one call of a brain after another, which the binding fills and empties.
 ---@param numbering userdata
 ---@return utility.decide.Entering
 function registry.for_calls(numbering)
+  local objects = {}
   return {
     numbering = numbering,
-    objects = {},
+    objects = objects,
+    identities = objects,
+    serials = NOTHING,
     known = {},
     buffer = {},
     enter = core.enter_for_call,
-    key = key_in_call,
   }
 end
 

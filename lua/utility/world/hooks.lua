@@ -41,21 +41,14 @@ local function enqueue(state, job, slot, first, second)
   end
 end
 
----@param state utility.world.State
----@param slot integer
----@param reason string
-function hooks.stop(state, slot, reason)
-  core.finish(state.handle, slot, reason_number[reason])
-  hooks.collect(state)
-end
-
 ---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
 ---@param state utility.world.State
 ---@param slot integer
 ---@param reason string
 function hooks.finish(state, slot, reason)
   if state.actions[slot] and not state.starting[slot] then
-    hooks.stop(state, slot, reason)
+    core.finish(state.handle, slot, reason_number[reason])
+    hooks.collect(state)
   end
 end
 
@@ -259,6 +252,16 @@ function hooks.flush(state)
   end
   states.rethrow(state.clear.hooks, xpcall(drain_alone, state.clear.hooks, state))
   errors.deliver(state)
+end
+
+---Stops an agent's action from outside, even if its start is still queued.
+---@param state utility.world.State
+---@param slot integer
+---@param reason string
+function hooks.stop(state, slot, reason)
+  core.finish(state.handle, slot, reason_number[reason])
+  hooks.collect(state)
+  hooks.flush(state)
 end
 
 return hooks

@@ -10,6 +10,7 @@ local flatten = require "utility.declare.flatten"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
 local program = require "utility.decide.program"
+local registry = require "utility.decide.registry"
 local states = require "utility.world.state"
 local tables = require "utility.tables"
 local value = require "utility.declare.value"
@@ -35,7 +36,7 @@ end
 ---@param interval number
 function members.add(state, agent, brain, interval)
   local entity = state.registry:enter(agent, "agent")
-  local key = state.registry:key(entity)
+  local key = registry.key(state.registry, entity)
   local use = states.use(state, brain, value.spec(brain).plan)
   states.reserve_slot(state)
   local slot = core.add(state.handle, entity, brain, interval, key)

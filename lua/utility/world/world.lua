@@ -142,12 +142,10 @@ define("finish", function(state, place, agent, ok)
     check.flag(place, "ok", ok)
   end
   hooks.stop(state, slot, ok == false and "failed" or "done")
-  hooks.flush(state)
 end)
 
 define("cancel", function(state, place, agent)
   hooks.stop(state, check_agent(state, place, agent), "cancelled")
-  hooks.flush(state)
 end)
 
 define("wake", function(state, place, agent)

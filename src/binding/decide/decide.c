@@ -8,7 +8,7 @@ static void read_current(lua_State *L, ut_lua_method_call *method) {
     ut_choice *current = &method->current;
     current->action = ut_lua_action_at(L, method->program, UT_AT_CURRENT);
     if (current->action == UT_NONE)
-        ut_lua_refuse(L, method, "current", UT_AT_CURRENT);
+        ut_lua_refuse(L, method, "current_action", UT_AT_CURRENT);
     if (ut_lua_is_current_target(L, method->program->brain, current->action, UT_AT_TARGET))
         current->target = ut_lua_register(L, method, UT_AT_TARGET);
 }

@@ -6,16 +6,6 @@ typedef struct result_lists {
     int action, target, score;
 } result_lists;
 
-/* Calls a support function that returns nil and a message for the caller's mistake. */
-static void call_support(lua_State *L, ut_lua_method_call *method, int arguments, int results) {
-    lua_call(L, arguments, results);
-    if (lua_isnil(L, -results)) {
-        lua_pop(L, results - 2);
-        method->blames_caller = true;
-        lua_error(L);
-    }
-}
-
 /* Where no agent can also be a target or a host's entity, its place in the list will do for its
  * entity, and the list itself for the registry's objects. */
 static bool can_number_by_place(lua_State *L, const ut_lua_method_call *method) {
@@ -40,10 +30,12 @@ static void read_agents(lua_State *L, ut_lua_method_call *method) {
                                               &method->query.count);
     if (method->query.agents)
         return;
-    lua_getfield(L, UT_AT_SUPPORT, "enter_agents");
+    lua_rawgeti(L, method->call.refs, UT_REF_ENTER_LIST);
     lua_pushvalue(L, UT_AT_REGISTRY);
     lua_pushvalue(L, UT_AT_AGENT);
-    call_support(L, method, 2, 2);
+    lua_call(L, 2, 2);
+    if (lua_isnil(L, -2))
+        ut_lua_refuse(L, method, "agents", lua_gettop(L));
     method->query.agents = ut_lua_copy_entities(L, &method->memory->arena, &method->query.count);
     if (!method->query.agents)
         luaL_error(L, "not enough memory");
@@ -52,13 +44,15 @@ static void read_agents(lua_State *L, ut_lua_method_call *method) {
 
 /* Pushes the lists of the result at an index. */
 static result_lists open_result(lua_State *L, ut_lua_method_call *method, int index) {
-    lua_getfield(L, UT_AT_SUPPORT, index == UT_AT_OUT ? "open_out" : "open_current");
+    const char *argument = index == UT_AT_OUT ? "out" : "current_result";
+    lua_getfield(L, UT_AT_SUPPORT, argument);
     lua_pushvalue(L, index);
     lua_pushvalue(L, UT_AT_AGENT);
-    call_support(L, method, 2, 3);
+    lua_call(L, 2, 3);
     int top = lua_gettop(L);
     for (int i = top - 2; i <= top; i++)
-        luaL_checktype(L, i, LUA_TTABLE);
+        if (!lua_istable(L, i))
+            ut_lua_refuse(L, method, argument, index);
     return (result_lists){top - 2, top - 1, top};
 }
 
@@ -116,6 +110,8 @@ static void store_choices(lua_State *L, const ut_lua_method_call *method, result
         lua_rawseti(L, out.score, (int)i + 1);
     }
 }
+
+_Static_assert(sizeof(ut_choice) == 3 * sizeof(uint32_t), "store_choices reads three words");
 
 static void store_through_ffi(lua_State *L, const ut_lua_method_call *method, result_lists out,
                               ut_choice *choices) {

@@ -6,7 +6,7 @@
 #ifndef UT_BINDING_VALUES_INTERRUPTION_H
 #define UT_BINDING_VALUES_INTERRUPTION_H
 
-#include "binding/compat.h"
+#include "binding/values/compat.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
 #ifndef UT_BINDING_VALUES_OPAQUE_H
 #define UT_BINDING_VALUES_OPAQUE_H
 
-#include "binding/compat.h"
+#include "binding/values/compat.h"
 
 #include <stdbool.h>
 

@@ -14,7 +14,7 @@
 #include "base/strict.h"
 
 #include "base/error.h"
-#include "binding/compat.h"
+#include "binding/values/compat.h"
 
 typedef struct ut_lua_table ut_lua_table;
 typedef struct ut_lua_string ut_lua_string;

@@ -283,7 +283,8 @@ static const luaL_Reg world_functions[] = {
 };
 
 void ut_lua_open_world(lua_State *L, bool direct) {
-    const luaL_Reg *const lists[] = {world_functions, ut_lua_tick_functions, ut_lua_save_functions};
+    const luaL_Reg *const lists[] = {world_functions, ut_lua_tick_functions, ut_lua_save_functions,
+                                     NULL};
     const int module = lua_gettop(L);
     ut_lua_push_finaliser(L, world_finalise);
     UT_LUA_SET(L, "__metatable", lua_pushboolean, false);
@@ -291,7 +292,7 @@ void ut_lua_open_world(lua_State *L, bool direct) {
     lua_pushboolean(L, direct);
     lua_newtable(L);
     UT_LUA_SET(L, "time_margin", lua_pushnumber, UT_TIME_MARGIN);
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; lists[i]; i++) {
         for (int upvalue = 1; upvalue <= IS_DIRECT; upvalue++)
             lua_pushvalue(L, module + upvalue);
         luaL_setfuncs(L, lists[i], IS_DIRECT);

@@ -1,6 +1,6 @@
 /* The few differences between Lua 5.4 and LuaJIT that the binding meets. */
-#ifndef UT_BINDING_COMPAT_H
-#define UT_BINDING_COMPAT_H
+#ifndef UT_BINDING_VALUES_COMPAT_H
+#define UT_BINDING_VALUES_COMPAT_H
 
 #include <lauxlib.h>
 #include <lua.h>
