@@ -49,7 +49,13 @@ end
 
 describe("the module's exports", function()
   it("are the names that the manual uses", function()
-    assert.same(keys_of(u), set_of(manual, "%f[%w_.]u%.([%a_]+)"))
+    local used = set_of(manual, "%f[%w_.]u%.([%a_]+)")
+    for _, column in ipairs(require("utility.files.sheet.columns").list) do
+      if column.marked and not u[column.name] then -- A sheet's heading, which looks like an export.
+        used[column.name] = nil
+      end
+    end
+    assert.same(keys_of(u), used)
   end)
 
   it("each have an annotation", function()
