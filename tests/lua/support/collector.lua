@@ -45,19 +45,4 @@ end
 
 collector.is_constant = os.getenv("UTILITY_GC") == "constant"
 
--- Has a constant collector wait while these functions of a module run. They must give at most one
--- value and never call the library, so that collecting there could find nothing.
-function collector.pause_in(module, names)
-  for _, name in ipairs(collector.is_constant and names or {}) do
-    local plain = module[name]
-    module[name] = function(...)
-      local was_running = collectgarbage("isrunning")
-      collectgarbage("stop")
-      local result = plain(...)
-      collectgarbage(was_running and "restart" or "stop")
-      return result
-    end
-  end
-end
-
 return collector

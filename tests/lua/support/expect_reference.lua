@@ -1,6 +1,6 @@
 -- Compares what the library returns with a result of `reference.decide`. It avoids luassert, which
 -- is too slow for hundreds of thousands of values.
-local collector = require "support.collector"
+local exempt = require "support.exempt"
 local expect = require "support.expect"
 local reference = require "support.reference"
 
@@ -87,6 +87,6 @@ function expect_reference.report(wanted, where, report, at_random)
   equal(chosen and "chosen", chosen and chosen.status, where .. ", the first candidate")
 end
 
-collector.pause_in(expect_reference, { "choice", "top", "report" })
+exempt(expect_reference, { "choice", "top", "report" })
 
 return expect_reference

@@ -1,6 +1,6 @@
 -- Draws a scene: a brain as plain data, with targets and a context for it. It knows nothing of the
 -- library, so `support.reference` can score what `support.random_brain` builds from it.
-local collector = require "support.collector"
+local exempt = require "support.exempt"
 local new_random = require "support.random"
 
 local random_scene = {}
@@ -339,6 +339,6 @@ function random_scene.new(seed, options)
   return scene
 end
 
-collector.pause_in(random_scene, { "new", "agents" })
+exempt(random_scene, { "new", "agents" })
 
 return random_scene

@@ -1,6 +1,6 @@
 -- Scores a scene of `support.random_scene` straight from the manual: in double precision, with no
 -- pruning, caching or batching, and none of the library's code.
-local collector = require "support.collector"
+local exempt = require "support.exempt"
 local formulas = require "support.formulas"
 local random_scene = require "support.random_scene"
 
@@ -323,6 +323,6 @@ function reference.alternative(result, action, target, at_random)
   end
 end
 
-collector.pause_in(reference, { "decide" })
+exempt(reference, { "decide" })
 
 return reference
