@@ -32,7 +32,7 @@ local TUNE_FOLDERS = {
   { "output", "display terminal" },
   { "draw", "map_svg map_text plot replay_text why_not_text" },
   { "model", "curves scenario scenario_file situation situation_text variables" },
-  { "proof", "can_win decision prove" },
+  { "proof", "can_win decision prove why_unprovable" },
   { "fit", "conflict free_params refinement" },
   { "trace", "reader" },
   { "replay", "batch match out_of_range statistics" },

@@ -260,6 +260,20 @@ describe("replay", function()
     assert.matches("line 3: the advert is damaged", (select(2, tune.replay(brain, damaged))))
   end)
 
+  it("refuses an advert with a curve, an aggregator or a domain that it does not know", function()
+    local brain = u.brain { adverts = true, u.action("rest") }
+    local advert = u.action("eat", { u.min { u.consider(u.input("health")) }, aggregate = "max" })
+    local content = shell.read(recorded(brain, { 3 }, 1, function(world)
+      world:advertise({}, advert)
+    end))
+    for _, word in ipairs { '"linear', '"min', '"max', '"agent' } do
+      local damaged = folder:write("bad", (content:gsub(":" .. word, "%0x")))
+      assert.matches("line 3: the advert is damaged", (select(2, tune.replay(brain, damaged))))
+    end
+    local later = folder:write("later", (content:gsub('"kind":"field"', '"kind":"later"')))
+    assert.equal(1, tune.replay(brain, later).decisions)
+  end)
+
   it("needs no more memory for ten times the decisions", function()
     local head, body = shell.read(recorded(guard(), { 10, 60 })):match("^(.-\n.-\n)(.*)$")
     local peaks = {}

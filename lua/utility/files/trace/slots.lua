@@ -79,7 +79,8 @@ function slots.of(plan)
       local entry = plan.inputs[index]
       local slot = { name = entry.name, kind = entry.kind, of = entry.of, input = index }
       slot.per_target, slot.field = input_kinds.needs_target(entry) and targeted, entry.field
-      local asks_action = input_kinds.by_name[entry.kind].asks_action
+      -- An advert from a trace may be of a later release, with kinds that this one lacks.
+      local asks_action = (input_kinds.by_name[entry.kind] or {}).asks_action
       slot.action = asks_action and not entry.action and action.name or nil
       if not own[index] then
         own[index] = share(layout, known, slot)

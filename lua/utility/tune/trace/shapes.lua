@@ -1,7 +1,12 @@
 -- What the lines of a trace must look like, so that whoever reads a record can index it freely.
 -- Raw values and scores are not checked: take anything but a number for unknown.
 
+local aggregators = require "utility.plan.aggregators"
+local curves = require "utility.plan.curves"
+local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
+local tables = require "utility.tables"
+local text = require "utility.text"
 
 local shapes = {}
 
@@ -113,6 +118,22 @@ local function object_of(members)
   end
 end
 
+---@param names string[]
+---@return utility.trace.Shape
+local function one_of(names)
+  return function(given)
+    for _, name in ipairs(names) do
+      if given == name then
+        return true
+      end
+    end
+    return false
+  end
+end
+
+local is_curve_kind = one_of(text.sorted_keys(curves.by_name))
+local is_aggregator = maybe(one_of(tables.names(aggregators.list)))
+local is_domain = one_of(input_kinds.domains)
 local is_slots =
   list_of(object_of { name = is_name, kind = is_name, of = is_name, action = maybe(is_name) })
 local is_gates = maybe(list_of(is_name))
@@ -143,11 +164,12 @@ local function advert_shapes(sources)
   local function is_operand(given)
     return is_number(given) or (type(given) == "table" and is_input(given.input))
   end
-  local is_curve = object_of { kind = is_name, points = maybe(list_of(list_of(is_number))) }
+  local is_curve = object_of { kind = is_curve_kind, points = maybe(list_of(list_of(is_number))) }
   local is_leaf = object_of { input = is_input, curve = is_curve, terms = is_nil }
   local is_range = object_of { lo = is_operand, hi = is_operand }
+  local is_any_term = object_of { name = is_name, weight = is_number, aggregator = is_aggregator }
   local function is_term(given)
-    if type(given) ~= "table" or not is_name(given.name) or not is_number(given.weight) then
+    if not is_any_term(given) then
       return false
     elseif given.input ~= nil then
       return is_leaf(given) and (given.lo == nil or is_range(given))
@@ -156,6 +178,7 @@ local function advert_shapes(sources)
   end
   local action = {
     name = is_name,
+    aggregate = is_aggregator,
     terms = list_of(is_term),
     effects = maybe(list_of(object_of { goal = is_name, amount = is_operand })),
   }
@@ -165,7 +188,7 @@ local function advert_shapes(sources)
       action[option.name] = option.default and shape or maybe(shape)
     end
   end
-  return object_of(action), list_of(is_range)
+  return object_of(action), list_of(object_of { of = is_domain, lo = is_operand, hi = is_operand })
 end
 
 -- Pairs, so that the first fault is the same in every run.
