@@ -76,12 +76,12 @@ static ut_status begin_one(const char *caller, const ut_sources *sources, ut_scr
 }
 
 static bool is_sound(const ut_scratch *scratch) {
-    return scratch->fault.kind == UT_FAULT_NONE && !ut_call_starved(scratch);
+    return scratch->fault.kind == UT_FAULT_NONE && !ut_memory_ran_out(scratch);
 }
 
 static ut_status end_call(ut_scratch *scratch, ut_error *error) {
     ut_call_end(scratch);
-    if (ut_call_starved(scratch))
+    if (ut_memory_ran_out(scratch))
         return ut_out_of_memory(error);
     return is_sound(scratch) ? UT_OK : ut_fault_describe(&scratch->fault, true, error);
 }

@@ -105,7 +105,7 @@ static inline void ut_call_end(ut_scratch *scratch) {
 }
 
 /* Whether memory ran out in this call. Results since then are void. */
-static inline bool ut_call_starved(const ut_scratch *scratch) {
+static inline bool ut_memory_ran_out(const ut_scratch *scratch) {
     return scratch->call_arena.failed || scratch->block_arena.failed ||
            scratch->scoring_arena.failed;
 }

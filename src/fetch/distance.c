@@ -37,7 +37,7 @@ static ut_kd_tree *new_tree(ut_fetcher *fetch, const ut_list *list, ut_arena *ar
                          .failed = UT_NONE};
     for (uint32_t d = 0; d < tree->dimensions; d++)
         read_coordinates(fetch, list, tree, d);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     return fetch->halted ? NULL : tree;
 }
 

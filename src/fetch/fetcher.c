@@ -27,7 +27,7 @@ void ut_fetcher_open(ut_fetcher *fetch, ut_block *block) {
     fetch->axis_columns = ut_take(arena, brain->axis_count, cache->width * sizeof(float));
     fetch->packed = ut_take(arena, 1, sizeof *fetch->packed);
     fetch->position_room = ut_take(arena, brain->dimensions ? 9 * UT_BLOCK : 0, sizeof(double));
-    fetch->halted = ut_call_starved(block->scratch);
+    fetch->halted = ut_memory_ran_out(block->scratch);
     if (fetch->halted)
         return;
     for (uint32_t i = 0; i < brain->axis_count; i++)
@@ -139,7 +139,7 @@ static void fail_agent(ut_fetcher *fetch, ut_rows *rows, uint32_t i, const ut_fa
     if (!fetch->halted)
         ut_block_fail(block, row, fault);
     fetch->halted = fetch->halted || block->scratch->strict;
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
 }
 
 void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kind, const char *name,

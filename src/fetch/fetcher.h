@@ -58,6 +58,7 @@ typedef struct ut_fetcher {
     ut_rows agents;
     const ut_entity *entities, *current_targets;
     const uint32_t *current_actions;
+    uint32_t packing; /* Changes whenever those rows do, which outdates what is kept by them. */
 
     /* The action in hand. */
     const ut_action *action;
@@ -69,8 +70,7 @@ typedef struct ut_fetcher {
 
     /* Private to this folder. */
     struct ut_packed_agents *packed;
-    ut_mask members;  /* If the agents are packed, which of the block's rows they are. */
-    uint32_t packing; /* Changes whenever the agents' rows do, which outdates what follows. */
+    ut_mask members; /* If the agents are packed, which of the block's rows they are. */
     struct ut_axis_cache *axes;
     float *axis_columns;
     bool has_axes; /* Some have been worked out for these agents. */
@@ -102,8 +102,8 @@ static inline void *ut_or_halt(ut_fetcher *fetch, void *memory) {
 }
 
 /* After asking for something through values.h. */
-static inline void ut_halt_if_starved(ut_fetcher *fetch) {
-    fetch->halted = fetch->halted || ut_call_starved(fetch->block->scratch);
+static inline void ut_halt_if_no_memory(ut_fetcher *fetch) {
+    fetch->halted = fetch->halted || ut_memory_ran_out(fetch->block->scratch);
 }
 
 /* A column of the fetcher's agents as a column of `rows`. */

@@ -131,7 +131,7 @@ double ut_fetch_one(ut_fetcher *fetch, const ut_sources *sources, uint32_t input
     double value;
     ut_fetch_targets(fetch->block->scratch, &sources->inputs[input], info->name,
                      info->of == UT_OF_CONTEXT ? NULL : &target, 1, &value);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     if (fetch->log)
         ut_log_reading(fetch, sources->brain, input, value);
     return value;
@@ -162,7 +162,7 @@ static void fetch_rows(ut_fetcher *fetch, const ut_rows *rows, const ut_sources 
         for (uint32_t i = 0; i < count; i++)
             room[live[i]] = values[i];
     }
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
 }
 
 const double *ut_fetch_from_host(ut_fetcher *fetch, const ut_rows *rows, const ut_sources *sources,

@@ -84,7 +84,7 @@ bool ut_fetch_common_list(ut_fetcher *fetch) {
     if (!fetch->sources->lists[fetch->action->list].targets.shared)
         return false;
     ut_fetch_shared_list(scratch, fetch->sources, fetch->action->list, &fetch->list);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     return true;
 }
 
@@ -92,7 +92,7 @@ ut_list ut_fetch_agent_list(ut_fetcher *fetch, uint32_t agent) {
     ut_list room, *kept = ut_kept_lists(fetch->block, fetch->action->list);
     const ut_list *list = ut_fetch_own_list(fetch->block, ut_block_row(&fetch->eligible, agent),
                                             fetch->number, kept, &room);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     return *list;
 }
 

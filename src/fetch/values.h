@@ -2,7 +2,7 @@
  * Asking the host about targets, for any layout of rows. Nothing is asked twice in a call, so a
  * block can be decided one way and then explained or decided again another.
  *
- * If memory runs out the call is starved: values are then 0, and lists are empty.
+ * Once memory has run out, values are 0 and lists are empty.
  */
 #ifndef UT_FETCH_VALUES_H
 #define UT_FETCH_VALUES_H

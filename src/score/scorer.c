@@ -12,7 +12,7 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
     scorer->has_best = false;
     scorer->scored_count = 0;
     scorer->report = NULL;
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     return !fetch->halted;
 }
 

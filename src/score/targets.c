@@ -112,7 +112,7 @@ static const uint32_t *find_neighbours(ut_scorer *scorer, uint32_t agent, const 
         find_nearest(scorer, agent, list, &search);
     else if (started)
         ut_kd_find_all(&search);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     *count = search.count;
     return search.found;
 }
@@ -179,7 +179,7 @@ static void score_gathered(ut_scorer *scorer, bool shared) {
             gather_agent(scorer, &pairs, agent, list);
         ut_arena_rewind(fetch->arena, mark);
     }
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     if (pairs.rows.count > 0 && !fetch->halted)
         score_pairs(scorer, &pairs);
 }

@@ -33,7 +33,7 @@ static uint64_t identify(ut_fetcher *fetch, const ut_scored *scored) {
         return scored->choice.target;
     double id;
     ut_fetch_targets(fetch->block->scratch, identity, "identity", &scored->choice.target, 1, &id);
-    ut_halt_if_starved(fetch);
+    ut_halt_if_no_memory(fetch);
     return ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)scored->place : (uint64_t)id;
 }
 

@@ -335,5 +335,5 @@ void ut_lazy_score_targets(ut_lazy *lazy) {
     else if (list->count > 0 && lazy->columns)
         score_list(lazy, list, arena);
     ut_arena_rewind(arena, mark);
-    lazy->failed |= ut_call_starved(scratch);
+    lazy->failed |= ut_memory_ran_out(scratch);
 }

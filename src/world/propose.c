@@ -186,7 +186,7 @@ static bool propose_all(ut_world *world, ut_job *job, ut_block *block) {
     if (!ut_mask_any(&rows))
         return false;
     ut_block_decide(block, rows);
-    if (ut_call_starved(block->scratch))
+    if (ut_memory_ran_out(block->scratch))
         return false;
     bool claims = false;
     for (uint32_t row = 0; row < job->count; row++) {
@@ -218,13 +218,13 @@ void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch) {
         return;
     const ut_brain *brain = job->sources->brain;
     bool retain = job->traced || brain->claims || (brain->adverts && world->adverts_claim);
-    ut_block *block = ut_call_starved(scratch) ? NULL : open_job_block(job, scratch, retain);
+    ut_block *block = ut_memory_ran_out(scratch) ? NULL : open_job_block(job, scratch, retain);
     job->done = true;
     if (block && propose_all(world, job, block))
         job->block = block;
     else if (block)
         ut_block_close(block);
-    for (uint32_t row = 0; ut_call_starved(scratch) && row < job->count; row++)
+    for (uint32_t row = 0; ut_memory_ran_out(scratch) && row < job->count; row++)
         propose_no_memory(job, &world->tick.proposals[job->positions[row]]);
 }
 
@@ -234,7 +234,7 @@ static void try_claim(const ut_world *world, const ut_job *job, ut_proposal *pro
     ut_block *block = job->block;
     ut_choice choice = proposal->choice;
     double limit = 0;
-    if (proposal->kind != UT_PROPOSAL_CLAIM || ut_call_starved(block->scratch))
+    if (proposal->kind != UT_PROPOSAL_CLAIM || ut_memory_ran_out(block->scratch))
         return;
     if (!ut_block_capacity(block, proposal->row, choice.action, choice.target, &limit)) {
         propose_fault(block, proposal->row, proposal);
@@ -251,18 +251,18 @@ void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *cap
     ut_job *job = proposal->as.job;
     ut_block *block = job->block;
     try_claim(world, job, proposal, capacity);
-    if (proposal->kind == UT_PROPOSAL_CLAIM && !ut_call_starved(block->scratch)) {
+    if (proposal->kind == UT_PROPOSAL_CLAIM && !ut_memory_ran_out(block->scratch)) {
         ut_mask row = {{0}};
         ut_mask_add(&row, proposal->row);
         ut_block_decide(block, row);
-        if (!ut_call_starved(block->scratch)) {
+        if (!ut_memory_ran_out(block->scratch)) {
             propose_choice(job, block, proposal->row, proposal);
             trace_decision(job, block, proposal);
         }
         /* The scorer has just seen the claims as they stand, so this one is granted. */
         try_claim(world, job, proposal, capacity);
     }
-    if (ut_call_starved(block->scratch) || proposal->kind == UT_PROPOSAL_CLAIM)
+    if (ut_memory_ran_out(block->scratch) || proposal->kind == UT_PROPOSAL_CLAIM)
         propose_no_memory(job, proposal);
 }
 
@@ -271,7 +271,7 @@ static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *
     ut_block *block = open_job_block(job, scratch, true);
     if (block)
         ut_block_decide(block, ut_mask_first(1));
-    if (!block || ut_call_starved(scratch))
+    if (!block || ut_memory_ran_out(scratch))
         return ut_out_of_memory(error);
     if (ut_mask_any(&block->failed)) {
         scratch->fault = block->faults[0];

@@ -115,14 +115,15 @@ static int decide_with_memory(lua_State *L, ut_lua_program *program, const ut_lu
     ut_single_decide(scratch, program->sources, agent, &choice);
     ut_call_end(scratch);
     ut_lua_leave_program(program, depth);
-    const bool starved = ut_call_starved(scratch), failed = scratch->fault.kind != UT_FAULT_NONE;
+    const bool no_memory = ut_memory_ran_out(scratch),
+               failed = scratch->fault.kind != UT_FAULT_NONE;
     ut_fault fault;
     if (failed)
         fault = scratch->fault;
     int results = ut_lua_push_choice(&call, choice);
     ut_lua_release_memory(memory, &call, REGISTRY);
     ut_lua_check_interruption(&call);
-    if (!starved)
+    if (!no_memory)
         return failed ? raise_fault(&call, &fault) : results;
     lua_pushliteral(L, "not enough memory");
     return lua_error(L);

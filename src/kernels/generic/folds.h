@@ -8,7 +8,7 @@ typedef struct operands {
     const uint32_t *terms;
     const ut_lanes *values; /* Columns, at LANES rows from `row`. */
     uint32_t row;
-    const float *table; /* A stripe's terms, a vector each; or one row's values. */
+    const float *table; /* The terms of a vector of nodes; or one row's values. */
 } operands;
 
 UT_INLINE vf term(operands of, uint32_t index) {
