@@ -83,18 +83,18 @@ static ut_kd_cell *halves_of(ut_kd_tree *tree, ut_kd_cell *cell) {
 }
 
 /* In the order of the distance kernel, so that the two agree on who is within a limit. */
-static double squared_distance(const double *a, const double *b) {
+static double squared_gap_between(const double *a, const double *b) {
     double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
     return x * x + y * y + z * z;
 }
 
-static double squared_distance_to_cell(const double *from, const ut_kd_cell *cell) {
+static double squared_gap_to_cell(const double *from, const ut_kd_cell *cell) {
     double nearest[3];
     for (int d = 0; d < 3; d++) {
         double inside = from[d] > cell->low[d] ? from[d] : cell->low[d];
         nearest[d] = inside < cell->high[d] ? inside : cell->high[d];
     }
-    return squared_distance(from, nearest);
+    return squared_gap_between(from, nearest);
 }
 
 static bool reserve_found(ut_kd_search *search, uint32_t more) {
@@ -105,7 +105,7 @@ static bool reserve_found(ut_kd_search *search, uint32_t more) {
 }
 
 static void search_cell(ut_kd_search *search, ut_kd_cell *cell) {
-    if (squared_distance_to_cell(search->from, cell) > search->limit)
+    if (squared_gap_to_cell(search->from, cell) > search->limit)
         return;
     ut_kd_cell *halves = halves_of(search->tree, cell);
     if (halves) {
@@ -116,7 +116,7 @@ static void search_cell(ut_kd_search *search, ut_kd_cell *cell) {
         uint32_t count = search->count;
         for (uint32_t i = 0; i < cell->count; i++) {
             search->found[count] = points[i].place;
-            count += squared_distance(search->from, points[i].at) <= search->limit;
+            count += squared_gap_between(search->from, points[i].at) <= search->limit;
         }
         search->count = count;
     }
@@ -163,15 +163,15 @@ static ut_kd_queued pop_nearest(ut_kd_search *search) {
 /* Goes down the nearer halves to a leaf, queueing each of the farther. */
 static void open_cell(ut_kd_search *search, ut_kd_cell *cell) {
     for (ut_kd_cell *halves; (halves = halves_of(search->tree, cell)) != NULL;) {
-        double squared[] = {squared_distance_to_cell(search->from, &halves[0]),
-                            squared_distance_to_cell(search->from, &halves[1])};
+        double squared[] = {squared_gap_to_cell(search->from, &halves[0]),
+                            squared_gap_to_cell(search->from, &halves[1])};
         int farther = squared[1] > squared[0];
         push_nearest(search, (ut_kd_queued){squared[farther], &halves[farther], 0});
         cell = &halves[1 - farther];
     }
     const ut_kd_point *points = search->tree->points + cell->first;
     for (uint32_t i = 0; i < cell->count; i++)
-        push_nearest(search, (ut_kd_queued){squared_distance(search->from, points[i].at), NULL,
+        push_nearest(search, (ut_kd_queued){squared_gap_between(search->from, points[i].at), NULL,
                                             points[i].place});
 }
 

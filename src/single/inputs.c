@@ -1,7 +1,7 @@
 /* The raw values of one agent, for inputs that need no target. */
-#include "single/single.h"
+#include "base/strict.h"
 
-#include "fetch/values.h"
+#include "single/lazy.h"
 
 void ut_single_fetch(ut_single *single, uint32_t index) {
     const ut_brain_input *input = &single->sources->brain->inputs[index];
@@ -34,4 +34,44 @@ void ut_single_read(ut_single *single) {
             ut_single_fetch(single, i);
     if (sources->preload)
         sources->preload_one(sources->user, single->context, single->agent, single->raw);
+}
+
+bool ut_lazy_fail(ut_lazy *lazy, ut_fault_kind kind, const char *name, ut_entity target,
+                  double value) {
+    lazy->failed = true;
+    lazy->single->fault = (ut_fault){.kind = kind,
+                                     .code = ut_failure_code(value),
+                                     .name = name,
+                                     .action = lazy->action->name,
+                                     .agent = lazy->single->agent,
+                                     .target = target,
+                                     .value = value};
+    return false;
+}
+
+static bool fail_on_input(ut_lazy *lazy, ut_fault_kind kind, uint32_t input, double value) {
+    return ut_lazy_fail(lazy, kind, lazy->brain->inputs[input].name, UT_NONE, value);
+}
+
+bool ut_lazy_fetch(ut_lazy *lazy, uint32_t input) {
+    const double *raw = &lazy->single->raw[input];
+    if (lazy->vetoed)
+        return false;
+    ut_single_ask(lazy->single, input);
+    return !ut_is_nan(*raw) || fail_on_input(lazy, UT_FAULT_VALUE, input, *raw);
+}
+
+static inline bool have_operand(ut_lazy *lazy, ut_operand operand) {
+    return ut_is_constant(operand) || ut_lazy_have(lazy, operand.input);
+}
+
+bool ut_lazy_range(ut_lazy *lazy, const ut_axis *axis, double *lo, double *scale) {
+    if (!have_operand(lazy, axis->lo) || !have_operand(lazy, axis->hi))
+        return false;
+    const double hi = ut_single_operand(lazy->single->raw, axis->hi);
+    *lo = ut_single_operand(lazy->single->raw, axis->lo);
+    if (!ut_is_range(*lo, hi))
+        return !lazy->vetoed && fail_on_input(lazy, UT_FAULT_RANGE, axis->input, 0);
+    *scale = 1 / (hi - *lo);
+    return true;
 }

@@ -5,46 +5,6 @@
 
 #include "kernels/point.h"
 
-bool ut_lazy_fail(ut_lazy *lazy, ut_fault_kind kind, const char *name, ut_entity target,
-                  double value) {
-    lazy->failed = true;
-    lazy->single->fault = (ut_fault){.kind = kind,
-                                     .code = ut_failure_code(value),
-                                     .name = name,
-                                     .action = lazy->action->name,
-                                     .agent = lazy->single->agent,
-                                     .target = target,
-                                     .value = value};
-    return false;
-}
-
-static bool fail_on_input(ut_lazy *lazy, ut_fault_kind kind, uint32_t input, double value) {
-    return ut_lazy_fail(lazy, kind, lazy->brain->inputs[input].name, UT_NONE, value);
-}
-
-bool ut_lazy_fetch(ut_lazy *lazy, uint32_t input) {
-    const double *raw = &lazy->single->raw[input];
-    if (lazy->vetoed)
-        return false;
-    ut_single_ask(lazy->single, input);
-    return !ut_is_nan(*raw) || fail_on_input(lazy, UT_FAULT_VALUE, input, *raw);
-}
-
-static inline bool have_operand(ut_lazy *lazy, ut_operand operand) {
-    return ut_is_constant(operand) || ut_lazy_have(lazy, operand.input);
-}
-
-bool ut_lazy_range(ut_lazy *lazy, const ut_axis *axis, double *lo, double *scale) {
-    if (!have_operand(lazy, axis->lo) || !have_operand(lazy, axis->hi))
-        return false;
-    const double hi = ut_single_operand(lazy->single->raw, axis->hi);
-    *lo = ut_single_operand(lazy->single->raw, axis->lo);
-    if (!ut_is_range(*lo, hi))
-        return !lazy->vetoed && fail_on_input(lazy, UT_FAULT_RANGE, axis->input, 0);
-    *scale = 1 / (hi - *lo);
-    return true;
-}
-
 static bool pass_gates(ut_lazy *lazy) {
     float x = 1;
     for (uint32_t i = 0; i < lazy->action->when.count && x > 0; i++)
@@ -129,7 +89,7 @@ static bool fetch_weight(ut_lazy *lazy) {
     const double raw = lazy->single->raw[input];
     lazy->weight = ut_amount(raw);
     return ut_amount_fault(UT_FAULT_WEIGHT, raw) == UT_FAULT_NONE ||
-           fail_on_input(lazy, UT_FAULT_WEIGHT, input, raw);
+           ut_lazy_fail(lazy, UT_FAULT_WEIGHT, lazy->brain->inputs[input].name, UT_NONE, raw);
 }
 
 static bool run_lazy_agent_stages(ut_lazy *lazy) {

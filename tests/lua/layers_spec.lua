@@ -68,3 +68,61 @@ describe("the folders of the tuning tools", function()
     assert.same(is_interface, is_used)
   end)
 end)
+
+-- The folders of src, lowest first. Where headers are named, the folders above include no other.
+local C_FOLDERS = {
+  { "include" },
+  { "base" },
+  { "kernels" },
+  { "define" },
+  { "proof", "search" },
+  { "compile", "brain eager" },
+  { "fetch", "block fault fetcher sources values" },
+  { "score", "report scorer stages" },
+  { "select", "select" },
+  { "single", "single" },
+  { "decide", "decide" },
+  { "world", "save world" },
+  { "binding" },
+  { "host" },
+  { "preload" },
+  { "studio" },
+}
+
+describe("the C sources", function()
+  it("include only the interfaces of the folders below", function()
+    local height, wrong, count = {}, {}, 0
+    for i, folder in ipairs(C_FOLDERS) do
+      height[folder[1]] = i
+    end
+    for path in shell.output("find src -name '*.[ch]'"):gmatch("[^\n]+") do
+      local own = assert(height[path:match("^src/(%w+)/")], path)
+      local source = shell.read(shell.root .. "/" .. path)
+      for folder, name in source:gmatch('#include "(%w+)/(%S+)%.h"') do
+        local needed, headers = height[folder], C_FOLDERS[height[folder]][2]
+        local is_private = headers and not (" " .. headers .. " "):find(" " .. name .. " ", 1, true)
+        if needed > own or (needed < own and is_private) then
+          wrong[#wrong + 1] = ("%s includes %s/%s.h"):format(path, folder, name)
+        end
+        count = count + 1
+      end
+    end
+    assert.same({}, wrong)
+    assert.is_true(count > 0)
+  end)
+
+  -- The kernels of each instruction set are the same text, so a unit can hold only one set.
+  it("of the core compile as one unit #slow", function()
+    local vector_kernels = { sse2 = true, avx2 = true, avx512 = true, neon = true }
+    local command = { "cc", "-std=c11", "-fsyntax-only", "-Werror", "-Isrc", "-Isrc/include" }
+    for path in shell.read(shell.root .. "/src/sources.txt"):gmatch("\ncore (%S+)") do
+      if not vector_kernels[path:match("^kernels/(%w+)")] then
+        command[#command + 1] = "-includesrc/" .. path
+      end
+    end
+    assert.is_true(#command > 40)
+    command[#command + 1] = "-xc"
+    command[#command + 1] = "/dev/null"
+    assert.equal("", shell.output(command))
+  end)
+end)
