@@ -81,12 +81,14 @@ typedef struct ut_action_effect {
     ut_operand amount;
 } ut_action_effect;
 
+#define UT_UNBOUNDED UT_HUGE
+
 typedef struct ut_action {
     const char *name;
     uint64_t key; /* ut_name_key(name). */
     /* `cutoff` and `momentum` are negative only in an advert: the deciding brain's apply. */
     UT_ACTION_OPTIONS(UT_OPTION_FIELD)
-    float bound; /* The most that it can score, without momentum. */
+    float bound; /* The most that it can score, without momentum; or UT_UNBOUNDED. */
     bool targeted;
 
     const ut_node *nodes; /* As declared, each before those that it is made of. */

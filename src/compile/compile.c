@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
+#include "compile/eager.h"
 #include "define/check.h"
 
 /* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
@@ -92,6 +93,20 @@ static void compile_options(ut_compiler *compiler, const ut_action_def *def, ut_
         compiled->momentum = brain->momentum;
 }
 
+/* Pruning opts in like any fast path: these are the features with which a score is known to be at
+ * most its weight, plus momentum. With any other, no action has a bound and none is pruned. */
+static float score_bound(const ut_brain *brain, ut_operand weight) {
+    const uint64_t bounded =
+        UT_EAGER_FEATURES | UT_HAS(targets) | UT_HAS(filter) | UT_HAS(within) | UT_HAS(nearest) |
+        UT_HAS(claim) | UT_HAS(capacity) | UT_HAS(adverts) | UT_HAS(offered) | UT_HAS(goals) |
+        UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
+        UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
+        UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom);
+    if (!ut_has_only(brain->features, (ut_features){bounded, bounded}))
+        return UT_UNBOUNDED;
+    return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
+}
+
 static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
     const ut_action_def in_effect = ut_action_in_effect(compiler->def->actions[index]);
     const ut_action_def *def = &in_effect;
@@ -99,7 +114,7 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
     *action = (ut_action){
         .name = compile_name(brain, UT_NAME_ACTION, def->name, index),
         .key = ut_name_key(def->name),
-        .bound = ut_amount(ut_is_constant(def->weight) ? def->weight.value : UT_MAX_NUMBER),
+        .bound = score_bound(brain, def->weight),
         .targeted = def->targets || brain->offered,
         .list = UT_NONE,
         .timed = def->timed,
@@ -233,6 +248,7 @@ static void compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_
 
 static bool compile(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
+    brain->features = ut_features_of(compiler->def);
     size_t names = (size_t)compiler->def->input_count + brain->goal_count + brain->action_count;
     ut_action *actions = ut_take(&brain->arena, brain->action_count, sizeof *actions);
     brain->actions = actions;
@@ -249,7 +265,6 @@ static bool compile(ut_compiler *compiler) {
         !compile_position(compiler) || !compile_columns(compiler))
         return false;
     brain->block_size = choose_block_size(brain);
-    brain->features = ut_features_of(compiler->def);
     brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
     return ut_compile_eager_layout(compiler);
 }

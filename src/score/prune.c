@@ -1,17 +1,23 @@
 /*
  * Pruning drops the agents for whom an action cannot win, so that nothing more is asked for them.
  * It never changes a result. No aggregate is above 1, so a score is at most its weight, plus
- * momentum.
+ * momentum. A brain with a feature that may break that has no bounds, and is not pruned.
  */
 #include "base/strict.h"
 
 #include "score/private.h"
+
+static bool is_bounded(const ut_scorer *scorer) {
+    return scorer->fetch.action->bound != UT_UNBOUNDED;
+}
 
 static bool keeps_only_best(const ut_scorer *scorer) {
     return !scorer->collects && !scorer->fetch.lenient;
 }
 
 bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {
+    if (!is_bounded(scorer))
+        return true;
     UT_EACH_ROW (i, rows->live) {
         const uint32_t agent = ut_agent_row(rows, i);
         const float weight = ut_lane(scorer->weight, agent), score = scorer->room->score[i];
@@ -24,6 +30,8 @@ bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {
 
 void ut_prune_by_weight(ut_scorer *scorer, ut_rows *agents) {
     float cutoff[UT_LANES];
+    if (!is_bounded(scorer))
+        return;
     if (scorer->weight.wrap != 0)
         scorer->fetch.kernels->below(ut_uniform(cutoff, scorer->cutoff), scorer->weight,
                                      agents->count, &agents->live);
@@ -57,8 +65,8 @@ static bool bound_node(ut_scorer *scorer, const ut_step *step, ut_mask agents) {
 void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step *step) {
     const ut_fetcher *fetch = &scorer->fetch;
     const ut_action *action = fetch->action;
-    if (!keeps_only_best(scorer) || fetch->sources != fetch->block->sources ||
-        !ut_may_spare(fetch->sources, action, step))
+    if (!is_bounded(scorer) || !keeps_only_best(scorer) ||
+        fetch->sources != fetch->block->sources || !ut_may_spare(fetch->sources, action, step))
         return;
     const ut_mask asking =
         ut_mask_without(agents->live, ut_already_asked(fetch, action->nodes[step->index].axis));
