@@ -13,7 +13,7 @@ describe("meson install for LuaJIT #slow", function()
     shell.remove(workspace)
   end)
 
-  it("puts the module under lua/5.1, where it gives the bits of Lua 5.4", function()
+  it("puts the module under lua/5.1, where at -O0 it gives the bits of Lua 5.4", function()
     install.assert_probe(workspace, install.lua_paths("5.1") .. "luajit")
   end)
 

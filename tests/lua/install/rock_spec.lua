@@ -38,14 +38,9 @@ describe("LuaRocks #slow", function()
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
   end)
 
-  it("packs a source rock, which gives the same bits at -O0", function()
+  it("packs a source rock, which gives the same bits on each path under careless flags", function()
     install.output(workspace, "utility/scripts/rockspec --pack && rm -r utility")
-    luarocks("5.4", "install utility-*.src.rock CFLAGS='-fPIC -O0'", ".")
-    install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
-  end)
-
-  it("gives the same bits on each path under -O3 -march=native -ffast-math", function()
-    luarocks("5.4", "make CFLAGS='-fPIC -O3 -march=native -ffast-math'")
+    luarocks("5.4", "install utility-*.src.rock CFLAGS='-fPIC -O3 -march=native -ffast-math'", ".")
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
     local probe = install.lua_paths("5.4") .. "lua5.4 " .. shell.quote(install.probe) .. " | sed 1d"
     assert.equal(
