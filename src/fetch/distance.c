@@ -101,7 +101,7 @@ bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_
 static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pairs, double *room) {
     const ut_list *list = &fetch->list;
     const ut_kd_tree *tree =
-        list->count >= INDEXED_LIST && !fetch->lenient ? tree_of(fetch, list) : NULL;
+        list->count >= INDEXED_LIST && !fetch->tolerates_faults ? tree_of(fetch, list) : NULL;
     locate_agents(fetch, rows->live);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(fetch->brain, d, UT_OF_TARGET);

@@ -17,7 +17,7 @@ void ut_fetcher_open(ut_fetcher *fetch, ut_block *block) {
     fetch->kernels = sources->kernels;
     fetch->arena = arena;
     fetch->mark = ut_arena_mark(arena);
-    fetch->lenient = false;
+    fetch->tolerates_faults = false;
     fetch->fault.kind = UT_FAULT_NONE;
     fetch->log = NULL;
     fetch->packing = 0;
@@ -101,14 +101,14 @@ void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number) {
     const ut_block *block = fetch->block;
     const uint32_t own = fetch->brain->action_count;
     fetch->action = ut_block_action(block, number);
-    fetch->number = number;
+    fetch->action_number = number;
     fetch->sources = number < own ? block->sources : block->scratch->adverts[number - own].sources;
     fetch->eligible = fetch->agents;
     fetch->list = (ut_list){0};
     fetch->tree = NULL;
 }
 
-ut_lanes ut_spread(const ut_rows *rows, ut_lanes column, float *room) {
+ut_lanes ut_column_for_rows(const ut_rows *rows, ut_lanes column, float *room) {
     if (!rows->from || column.wrap == 0)
         return column;
     for (uint32_t i = 0; i < rows->count; i++)
@@ -153,7 +153,7 @@ void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kin
                       .target = ut_row_target(rows, i),
                       .value = value};
     ut_mask_remove(&rows->live, i);
-    if (!fetch->lenient)
+    if (!fetch->tolerates_faults)
         fail_agent(fetch, rows, i, &fault);
     else if (fetch->fault.kind == UT_FAULT_NONE)
         fetch->fault = fault;

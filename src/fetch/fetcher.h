@@ -49,7 +49,8 @@ typedef struct ut_fetcher {
     ut_arena *arena;
     ut_mark mark;
     bool halted;
-    bool lenient; /* A fault only drops its row, and becomes `fault` if there is none yet. */
+    bool tolerates_faults; /* A fault only drops its row, and becomes `fault` if there is none yet.
+                            */
     ut_fault fault;
     double last_failure;
     ut_read_log *log; /* Or NULL. */
@@ -62,7 +63,7 @@ typedef struct ut_fetcher {
 
     /* The action in hand. */
     const ut_action *action;
-    uint32_t number;
+    uint32_t action_number;    /* In the block; see ut_block_action. */
     const ut_sources *sources; /* The block's, or an advert's. */
     ut_rows eligible;          /* The agents, as far as the action can still be for them. */
     ut_list list;              /* Its targets, if all of them have the same. */
@@ -107,7 +108,7 @@ static inline void ut_halt_if_no_memory(ut_fetcher *fetch) {
 }
 
 /* A column of the fetcher's agents as a column of `rows`. */
-ut_lanes ut_spread(const ut_rows *rows, ut_lanes column, float *room);
+ut_lanes ut_column_for_rows(const ut_rows *rows, ut_lanes column, float *room);
 
 /* Fails the agent of a row, and drops all its rows. The code comes from `value` if that is NaN. */
 void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kind, const char *name,

@@ -15,7 +15,8 @@ static void fetch_running(const ut_fetcher *fetch, const ut_rows *rows, double *
     const ut_block *block = fetch->block;
     UT_EACH_ROW (i, rows->live) {
         const uint32_t row = ut_block_row(rows, i);
-        room[i] = block->history && ut_is_current(block, row, fetch->number, ut_row_target(rows, i))
+        room[i] = block->history &&
+                          ut_is_current(block, row, fetch->action_number, ut_row_target(rows, i))
                       ? block->history->running(block->history_user, row)
                       : 0;
     }

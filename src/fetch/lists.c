@@ -76,8 +76,9 @@ void ut_note_listed(const ut_block *block, uint32_t row, const ut_list *list) {
 bool ut_fetch_common_list(ut_fetcher *fetch) {
     ut_scratch *scratch = fetch->block->scratch;
     UT_ASSERT(fetch->action->targeted);
-    if (fetch->number >= fetch->brain->action_count) {
-        const ut_advert *advert = &scratch->adverts[fetch->number - fetch->brain->action_count];
+    if (fetch->action_number >= fetch->brain->action_count) {
+        const ut_advert *advert =
+            &scratch->adverts[fetch->action_number - fetch->brain->action_count];
         fetch->list = (ut_list){advert->objects, advert->count, 0, ut_address_key(advert)};
         return true;
     }
@@ -91,7 +92,7 @@ bool ut_fetch_common_list(ut_fetcher *fetch) {
 ut_list ut_fetch_agent_list(ut_fetcher *fetch, uint32_t agent) {
     ut_list room, *kept = ut_kept_lists(fetch->block, fetch->action->list);
     const ut_list *list = ut_fetch_own_list(fetch->block, ut_block_row(&fetch->eligible, agent),
-                                            fetch->number, kept, &room);
+                                            fetch->action_number, kept, &room);
     ut_halt_if_no_memory(fetch);
     return *list;
 }

@@ -6,7 +6,7 @@
 static void collect_candidates(ut_scorer *scorer, const ut_rows *rows) {
     ut_block *block = scorer->fetch.block;
     ut_scratch *scratch = block->scratch;
-    const uint32_t number = scorer->fetch.number;
+    const uint32_t number = scorer->fetch.action_number;
     if (!ut_arena_reserve(&scratch->call_arena, (void *)&scratch->scored, &scratch->scored_capacity,
                           (size_t)scorer->scored_count + rows->count, sizeof(ut_scored))) {
         scorer->fetch.halted = true;
@@ -42,7 +42,7 @@ void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows) {
     scorer->has_best = true;
     const ut_fetcher *fetch = &scorer->fetch;
     const ut_best best = scorer->best; /* Which no store can change. */
-    const uint32_t number = fetch->number;
+    const uint32_t number = fetch->action_number;
     const float *score = scorer->room->score;
     if (rows->targets) {
         const ut_rows pairs = *rows;
@@ -66,6 +66,6 @@ void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows) {
 void ut_keep_fallback(ut_scorer *scorer, const ut_rows *agents) {
     ut_fetcher *fetch = &scorer->fetch;
     UT_EACH_ROW (i, agents->live)
-        fetch->block->action[ut_block_row(agents, i)] = fetch->number;
+        fetch->block->action[ut_block_row(agents, i)] = fetch->action_number;
     fetch->agents.live = ut_mask_without(fetch->agents.live, agents->live);
 }

@@ -200,7 +200,8 @@ static const ut_lanes *fetch_effects(ut_scorer *scorer, ut_rows *rows) {
                                       UT_FAULT_VALUE, room);
         if (!action->constant_effects)
             note_use(fetch, rows, effects[g],
-                     ut_spread(rows, ut_varying(goal_column(fetch, scorer->goals->now, g)), spare),
+                     ut_column_for_rows(rows, ut_varying(goal_column(fetch, scorer->goals->now, g)),
+                                        spare),
                      &useful);
     }
     if (!action->constant_effects)
@@ -217,7 +218,7 @@ static ut_lanes fetch_travel(ut_scorer *scorer, ut_rows *rows, float *room) {
         return ut_zero();
     double distances[UT_BLOCK];
     ut_keep_within(fetch, rows, UT_INFINITY, distances);
-    fetch->kernels->travel(distances, ut_spread(rows, scorer->goals->speed, room), room,
+    fetch->kernels->travel(distances, ut_column_for_rows(rows, scorer->goals->speed, room), room,
                            rows->count);
     return ut_varying(room);
 }
@@ -233,9 +234,9 @@ static void forecast(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effects, 
     outlook.travel = fetch_travel(scorer, rows, travel_room);
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < fetch->brain->goal_count; g++) {
-        outlook.now =
-            ut_spread(rows, ut_varying(goal_column(fetch, scorer->goals->now, g)), now_room);
-        outlook.rate = ut_spread(rows, scorer->goals->rates[g], rate_room);
+        outlook.now = ut_column_for_rows(
+            rows, ut_varying(goal_column(fetch, scorer->goals->now, g)), now_room);
+        outlook.rate = ut_column_for_rows(rows, scorer->goals->rates[g], rate_room);
         outlook.effect = effects[g];
         fetch->kernels->predict(&outlook, predicted, rows->count);
         add_discontent(fetch, rows, &fetch->brain->goals[g], predicted, total);
@@ -254,7 +255,8 @@ static void weigh_effects(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effe
                           float *factor) {
     ut_fetcher *fetch = &scorer->fetch;
     float present_room[UT_BLOCK];
-    const float *present = ut_spread(rows, ut_varying(scorer->goals->present), present_room).at;
+    const float *present =
+        ut_column_for_rows(rows, ut_varying(scorer->goals->present), present_room).at;
     if (fetch->brain->strategy == UT_OVERALL) {
         forecast(scorer, rows, effects, factor);
         fetch->kernels->overall(present, factor, factor, rows->count);

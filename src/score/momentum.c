@@ -9,11 +9,11 @@ void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows) {
     ut_mask current = rows->live;
     if (rows->targets) {
         UT_EACH_ROW (i, rows->live)
-            if (!ut_mask_has(&scorer->holding, rows->from[i]) ||
+            if (!ut_mask_has(&scorer->already_on, rows->from[i]) ||
                 fetch->current_targets[rows->from[i]] != rows->targets[i])
                 ut_mask_remove(&current, i);
     } else {
-        current = ut_mask_and(current, scorer->holding);
+        current = ut_mask_and(current, scorer->already_on);
         if (fetch->action->targeted)
             fetch->kernels->match(fetch->current_targets, rows->target, rows->count, &current);
     }
@@ -26,10 +26,10 @@ void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows) {
 
 void ut_keep_contenders(const ut_scorer *scorer, ut_lanes bound, ut_mask *agents) {
     const ut_fetcher *fetch = &scorer->fetch;
-    ut_mask holding = ut_mask_and(scorer->holding, *agents);
+    ut_mask already_on = ut_mask_and(scorer->already_on, *agents);
     fetch->kernels->at_least(bound, ut_varying(scorer->best.score), fetch->agents.count, agents);
-    holding = ut_mask_without(holding, *agents);
-    UT_EACH_ROW (i, holding)
+    already_on = ut_mask_without(already_on, *agents);
+    UT_EACH_ROW (i, already_on)
         if (ut_lane(bound, i) + scorer->momentum >= scorer->best.score[i])
             ut_mask_add(agents, i);
 }

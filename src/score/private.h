@@ -43,7 +43,8 @@ float ut_most_momentum(const ut_block *block);
 void ut_prune_by_weight(ut_scorer *scorer, ut_rows *agents);
 void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step *step);
 
-/* Whether the rows' scores are no higher than pruning takes them to be. */
+/* Whether the rows' scores are above 0, which is a veto, and no higher than pruning takes them to
+ * be. */
 bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows);
 
 /* ---- candidates.c ---- */

@@ -12,17 +12,16 @@ static bool is_bounded(const ut_scorer *scorer) {
 }
 
 static bool keeps_only_best(const ut_scorer *scorer) {
-    return !scorer->collects && !scorer->fetch.lenient;
+    return !scorer->collects && !scorer->fetch.tolerates_faults;
 }
 
 bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {
-    if (!is_bounded(scorer))
-        return true;
     UT_EACH_ROW (i, rows->live) {
         const uint32_t agent = ut_agent_row(rows, i);
         const float weight = ut_lane(scorer->weight, agent), score = scorer->room->score[i];
-        const float momentum = ut_mask_has(&scorer->holding, agent) ? scorer->momentum : 0;
-        if (!(score > 0 && score <= weight + momentum && weight <= scorer->fetch.action->bound))
+        const float momentum = ut_mask_has(&scorer->already_on, agent) ? scorer->momentum : 0;
+        const bool is_within = score <= weight + momentum && weight <= scorer->fetch.action->bound;
+        if (!(score > 0 && (is_within || !is_bounded(scorer))))
             return false;
     }
     return true;

@@ -14,7 +14,7 @@ void ut_report_open(ut_scorer *scorer, ut_report_sink *report) {
     UT_ASSERT(fetch->agents.count == 1 && ut_block_row(&fetch->agents, 0) == 0);
     scorer->report = report;
     fetch->log = &report->log;
-    fetch->lenient = true;
+    fetch->tolerates_faults = true;
     report->goals =
         ut_or_halt(fetch, ut_take(fetch->arena, fetch->brain->goal_count, sizeof *report->goals));
 }
@@ -41,7 +41,7 @@ bool ut_report_dropped(ut_scorer *scorer, ut_rows *row, ut_stage_kind kind, ut_v
     ut_notes *notes = &scorer->report->notes;
     UT_ASSERT(row->count == 1 && (kind != UT_STAGE_PRUNES || scorer->fetch.halted));
     if (kind == UT_STAGE_READS || kind == UT_STAGE_VETOES)
-        notes->vetoed = true; /* The verdict waits for the cutoff, so that any other goes first. */
+        notes->vetoed = true; /* The verdict waits for the end, so that any other goes first. */
     else if (notes->verdict == UT_LOST || verdict == UT_FILTER)
         notes->verdict = verdict;
     notes->failed = notes->failed || kind == UT_STAGE_READS;
@@ -78,7 +78,11 @@ static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
         candidate->code = fetch->fault.code;
     }
     if (report->notes.has_terms) {
-        candidate->choice.score = scorer->room->score[0];
+        const bool vetoed = report->notes.vetoed;
+        candidate->choice.score = vetoed ? 0 : scorer->room->score[0];
+        candidate->momentum = vetoed ? 0 : report->notes.momentum;
+        if (vetoed && candidate->verdict == UT_LOST)
+            candidate->verdict = UT_VETOED;
         candidate->term_count = fetch->action->node_count;
         candidate->terms =
             copy_for_call(fetch, report->terms, candidate->term_count, sizeof *report->terms);
@@ -101,12 +105,11 @@ void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
         return;
     report->candidates[report->count] = (ut_candidate){
         .name = fetch->action->name,
-        .choice = {fetch->number, row->target, 0},
+        .choice = {fetch->action_number, row->target, 0},
         .verdict = report->notes.verdict,
         .place = row->target == UT_NONE ? UT_NONE : row->place,
         .rank = fetch->action->rank,
         .weight = scorer->weight.at[0],
-        .momentum = report->notes.momentum,
         .time = report->notes.time,
         .discontentment = report->notes.discontentment,
         .distance = report->log.distance,

@@ -84,8 +84,8 @@ void ut_scorer_set_action(ut_scorer *scorer, uint32_t number) {
         scorer->room->weight, ut_is_constant(action->weight) ? ut_amount(action->weight.value) : 0);
     scorer->factor = ut_one();
     scorer->known = NULL;
-    scorer->holding = fetch->agents.live;
-    fetch->kernels->match(fetch->current_actions, number, fetch->agents.count, &scorer->holding);
+    scorer->already_on = fetch->agents.live;
+    fetch->kernels->match(fetch->current_actions, number, fetch->agents.count, &scorer->already_on);
     if (scorer->report)
         ut_report_action(scorer);
 }

@@ -37,9 +37,9 @@ typedef struct ut_scorer {
     /* Of the action in hand. What an advert leaves open comes from the deciding brain. */
     ut_fold fold;
     float cutoff, momentum;
-    ut_lanes weight; /* By the fetcher's agents. */
-    ut_mask holding; /* The agents whose current action this is. */
-    float **known;   /* By node: a target's own scores by place, negative until worked out. */
+    ut_lanes weight;    /* By the fetcher's agents. */
+    ut_mask already_on; /* The agents whose current action this is. */
+    float **known;      /* By node: a target's own scores by place, negative until worked out. */
 
     /* Of the rows in hand, whose aggregates and then scores are in `room->score`. */
     ut_lanes factor;

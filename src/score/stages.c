@@ -13,7 +13,7 @@ static inline void stage_cooldown(ut_scorer *scorer, ut_rows *agents) {
     const ut_action *action = scorer->fetch.action;
     if (!block->history || action->cooldown == 0)
         return;
-    ut_mask idle = ut_mask_without(agents->live, scorer->holding);
+    ut_mask idle = ut_mask_without(agents->live, scorer->already_on);
     UT_EACH_ROW (i, idle) {
         double since =
             block->history->since(block->history_user, ut_block_row(agents, i), action->key);
@@ -49,7 +49,7 @@ static inline void stage_when(ut_scorer *scorer, ut_rows *agents) {
 static inline void stage_commitment(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
     if (scorer->report && ut_commitment_bars(fetch->block, 0, fetch->action) &&
-        !ut_is_current(fetch->block, 0, fetch->number, rows->target))
+        !ut_is_current(fetch->block, 0, fetch->action_number, rows->target))
         rows->live = UT_NO_ROWS;
 }
 
@@ -58,6 +58,7 @@ static inline void stage_untargeted_commitment(ut_scorer *scorer, ut_rows *agent
         stage_commitment(scorer, agents);
 }
 
+/* A fallback has no score, so the agents that get this far take it, and go no further. */
 static inline void stage_fallback(ut_scorer *scorer, ut_rows *agents) {
     if (!scorer->fetch.action->fallback)
         return;
@@ -168,12 +169,12 @@ static inline void stage_weigh_and_cut_off(ut_scorer *scorer, ut_rows *rows) {
     const ut_lanes aggregate = scorer->report && scorer->report->notes.vetoed ? ut_zero()
                                : scorer->fold.count > 0                       ? ut_varying(score)
                                                                               : ut_one();
-    scorer->fetch.kernels->weigh(aggregate, ut_spread(rows, scorer->weight, room), scorer->factor,
-                                 scorer->cutoff, score, rows->count, &rows->live);
+    scorer->fetch.kernels->weigh(aggregate, ut_column_for_rows(rows, scorer->weight, room),
+                                 scorer->factor, scorer->cutoff, score, rows->count, &rows->live);
 }
 
 static inline void stage_momentum(ut_scorer *scorer, const ut_rows *rows) {
-    if (scorer->momentum != 0 && ut_mask_any(&scorer->holding))
+    if (scorer->momentum != 0 && ut_mask_any(&scorer->already_on))
         ut_add_momentum(scorer, rows);
 }
 

@@ -128,8 +128,8 @@ static void score_pairs(ut_scorer *scorer, gathered *pairs) {
             ut_mask_remove(&rows->live, i);
     for (uint32_t i = 0; i < action->agent_node_count; i++) {
         const uint32_t node = action->agent_nodes[i];
-        rows->values[node] =
-            ut_spread(rows, fetch->eligible.values[node], rows->room + (size_t)node * rows->width);
+        rows->values[node] = ut_column_for_rows(rows, fetch->eligible.values[node],
+                                                rows->room + (size_t)node * rows->width);
     }
     ut_sink_rows(scorer, rows,
                  (action->nearest > 0 || ut_run_target_stages(scorer, rows)) &&
@@ -172,7 +172,8 @@ static void score_gathered(ut_scorer *scorer, bool shared) {
         const uint32_t row = ut_block_row(&fetch->eligible, agent);
         ut_list room;
         const ut_list *list =
-            shared ? &fetch->list : ut_fetch_own_list(block, row, fetch->number, kept, &room);
+            shared ? &fetch->list
+                   : ut_fetch_own_list(block, row, fetch->action_number, kept, &room);
         if (list->code)
             ut_fail_list(fetch, agent, list);
         else

@@ -131,7 +131,7 @@ describe("the reference", function()
       assert.same(real, stated)
       rows = rows + 1
     end
-    assert.equal(#require("utility.plan.curves").formulas, rows)
+    assert.equal(#require("utility.plan.curves").formulas, rows, "rows of curves in reference.md")
   end)
 
   it("explains each status", function()

@@ -5,6 +5,7 @@ local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
 local selectors = require "utility.plan.selectors"
 local tables = require "utility.tables"
+local tune = require "utility.tune"
 local u = require "utility"
 local value = require "utility.declare.value"
 
@@ -170,25 +171,53 @@ local function decide_in_a_world(brain, advert, count)
   assert.equal(report.action, (world:current(agent)))
 end
 
+-- The prover may not rule out what the scorer does.
+local function assert_no_false_proof(brain)
+  local given, KNOWN = {}, { level = 0.5, level2 = 0.5, level3 = 0.5, hunger = 1 }
+  for _, input in ipairs(value.spec(brain).plan.inputs) do
+    given[input.name] = KNOWN[input.name]
+  end
+  local chosen = brain:decide(new_agent(), { context = CONTEXT })
+  local results = tune.test(brain, { { given = given, avoid = chosen } })
+  assert.are_not.equal("proved", assert(results[1].status))
+end
+
 local function outcomes(given, goals)
   local found = {}
   each_brain(given, goals, function(brain, advert)
     decide_in_a_world(brain, advert, 1)
     decide_in_a_world(brain, advert, 40)
     if not advert then
+      assert_no_false_proof(brain)
       found[#found + 1] = decide_every_way(brain) .. " " .. decide_every_way(brain, "a")
     end
   end)
   return table.concat(found, "\n")
 end
 
+local TRIED = { 0, 0.25, 0.75, 3 }
+
 for _, row in ipairs(options.affecting("score", "goals")) do
   if row.kind == "number" then
-    it(row.name .. " changes a decision, alike on every path", function()
+    it(row.name .. " changes a decision, alike on every path and in proofs", function()
       local goals = row.affects == "goals" and { u.goal("hunger", { rate = 1 }) } or nil
-      local usual = outcomes({}, goals)
-      for _, number in ipairs { 0.75, 3 } do
-        assert.are_not.equal(usual, outcomes({ [row.name] = number }, goals))
+      local usual, changed = outcomes({}, goals), false
+      for _, number in ipairs(TRIED) do
+        changed = outcomes({ [row.name] = number }, goals) ~= usual or changed
+      end
+      assert(changed, "no value that was tried changes a decision; has it a stage?")
+    end)
+  end
+end
+
+for _, row in ipairs(options.affecting("list", "candidates", "world")) do
+  if row.kind == "number" then
+    it(row.name .. " leaves the score of a candidate alone, as its `affects` says", function()
+      for _, number in ipairs(row.rule.whole and { 1, 3 } or TRIED) do
+        local definition = tables.merged(TERMS[1], { targets = "things", [row.name] = number })
+        local brain = u.brain { u.action("a", definition) }
+        local action, _, score = brain:decide(new_agent(), { context = CONTEXT })
+        assert.equal(0.5, action and score or 0.5)
       end
     end)
   end

@@ -113,7 +113,7 @@ static bool misses_target(ut_scorer *scorer, uint32_t row) {
         return ut_list_lacks(block->scratch, &fetch->list, block->current_target[row]);
     const ut_action *winner =
         block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
-    fetch->lenient = true;
+    fetch->tolerates_faults = true;
     if (winner && !winner->fallback && winner->rank == fetch->action->rank &&
         ut_run_agent_stages(scorer, &fetch->eligible))
         ut_fetch_agent_list(fetch, 0);
