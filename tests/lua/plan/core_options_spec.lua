@@ -178,8 +178,7 @@ local function assert_no_false_proof(brain)
     given[input.name] = KNOWN[input.name]
   end
   local chosen = brain:decide(new_agent(), { context = CONTEXT })
-  local results = tune.test(brain, { { given = given, avoid = chosen } })
-  assert.are_not.equal("proved", assert(results[1].status))
+  assert.equal(0, tune.test(brain, { { given = given, avoid = chosen } }).proved, "false proofs")
 end
 
 local function outcomes(given, goals)
