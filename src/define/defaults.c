@@ -21,6 +21,7 @@ ut_input_def ut_input(const char *name, double lo, double hi) {
         return (ut_curve){.kind = kind, USUAL_PARAMETERS usual};
 
 ut_curve ut_default_curve(ut_curve_kind kind) {
+    /* NOLINTNEXTLINE(bugprone-branch-clone): rows of the table may agree. */
     switch (kind) { UT_CURVES(RETURN_USUAL_CURVE) }
     return (ut_curve){.kind = kind}; /* For the checks to refuse. */
 }

@@ -1,4 +1,6 @@
 /* The raw values of each kind of input. */
+#include "base/strict.h"
+
 #include "fetch/private.h"
 
 static void fetch_since(const ut_fetcher *fetch, const ut_rows *rows, const ut_brain_input *input,

@@ -66,6 +66,7 @@ static void shape_power(ut_shape *shape, double power) {
 ut_shape ut_shape_make(const ut_curve *curve, const ut_segment *segments) {
     const double m = curve->m, k = curve->k, b = curve->b;
     ut_shape shape = {.invert = curve->invert, .c = (float)curve->c, .b = (float)b};
+    /* NOLINTNEXTLINE(bugprone-branch-clone): rows of the table may agree. */
     switch (curve->kind) { UT_CURVES(SHAPE_CASE) }
     if (curve->kind == UT_QUADRATIC)
         shape_power(&shape, curve->k);
