@@ -164,14 +164,15 @@ void ut_keep_useful(ut_scorer *scorer) {
     const ut_action *action = fetch->action;
     ut_rows *agents = &fetch->eligible;
     ut_mask useful = {{0}};
-    if (scorer->goals)
+    const ut_goal_state *state = scorer->goals;
+    if (state)
         ut_read_goals(scorer);
-    for (uint32_t e = 0; e < action->effect_count; e++) {
+    for (uint32_t e = 0; state && e < action->effect_count; e++) {
         uint32_t g = ut_brain_find(fetch->brain, UT_NAME_GOAL, action->effects[e].goal);
         float room[UT_LANES];
         if (g != UT_NONE)
             note_use(fetch, agents, ut_uniform(room, ut_amount(action->effects[e].amount.value)),
-                     ut_varying(goal_column(fetch, scorer->goals->now, g)), &useful);
+                     ut_varying(goal_column(fetch, state->now, g)), &useful);
     }
     keep_useful(scorer, agents, useful);
     if (scorer->report) /* It goes on with the terms; a later stage meets any failure again. */

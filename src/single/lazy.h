@@ -32,7 +32,7 @@ typedef struct ut_lazy {
 
 /* The path takes its order from the scorer's list. It fills a struct with its own form of each
  * stage, but leaves out those that only the features it lacks would need. */
-#define UT_LAZY_STAGE(name, kind, verdict) bool (*name)(ut_lazy *);
+#define UT_LAZY_STAGE(name, kind, verdict) bool (*(name))(ut_lazy *);
 #define UT_RUN_LAZY_STAGE(name, kind, verdict) &&(!stages.name || stages.name(lazy))
 
 /* The score stages, from the aggregate on; 0 for a candidate that does not come through. */

@@ -57,6 +57,7 @@ static void ask_column(const ut_lazy *lazy, const target_rows *rows, uint32_t in
     static const uint8_t first_row[WIDTH] = {0};
     const ut_block *block = lazy->single->block;
     double *column = target_column(lazy, input);
+    UT_ASSERT(rows->count > 0 && rows->count <= WIDTH);
     if (rows->live == UINT64_MAX >> (WIDTH - rows->count)) {
         ut_fetch_pairs(block, block->sources, input, first_row, rows->targets, rows->count, column);
         return;

@@ -201,8 +201,9 @@ for _, row in ipairs(options.affecting("score", "goals")) do
     it(row.name .. " changes a decision, alike on every path and in proofs", function()
       local goals = row.affects == "goals" and { u.goal("hunger", { rate = 1 }) } or nil
       local usual, changed = outcomes({}, goals), false
-      for _, number in ipairs(TRIED) do
-        changed = outcomes({ [row.name] = number }, goals) ~= usual or changed
+      -- An action with a duration of 0 would be over before the world could be asked about it.
+      for i = goals and 2 or 1, #TRIED do
+        changed = outcomes({ [row.name] = TRIED[i] }, goals) ~= usual or changed
       end
       assert(changed, "no value that was tried changes a decision; has it a stage?")
     end)
