@@ -182,20 +182,6 @@ static bool fill_actions(const eager_builder *builder, ut_eager_layout *eager) {
     return true;
 }
 
-static bool fill_ranges(ut_brain *brain, ut_eager_layout *eager) {
-    const uint32_t count = brain->axis_count, width = ut_padded(count);
-    for (uint32_t a = 0; a < count; a++)
-        if (!brain->axes[a].fixed || brain->axes[a].input != a)
-            return true;
-    double *ranges = ut_take_zeroed(&brain->arena, 2 * width, sizeof *ranges);
-    for (uint32_t a = 0; ranges && a < count; a++) {
-        ranges[a] = brain->axes[a].lo.value;
-        ranges[width + a] = brain->axes[a].scale;
-    }
-    eager->ranges = ranges;
-    return ranges != NULL;
-}
-
 static bool build_layout(const eager_builder *builder) {
     ut_brain *brain = builder->compiler->brain;
     ut_node_vector placed[UT_EAGER_VALUES / UT_LANES];
@@ -211,7 +197,7 @@ static bool build_layout(const eager_builder *builder) {
             return false;
     *eager = (ut_eager_layout){.vectors = vectors, .vector_count = count};
     brain->eager = eager;
-    return fill_actions(builder, eager) && fill_ranges(brain, eager);
+    return fill_actions(builder, eager);
 }
 
 bool ut_compile_eager_layout(ut_compiler *compiler) {

@@ -32,8 +32,6 @@ struct ut_eager_layout {
     ut_action_lanes actions;
     const float *weights; /* 1 for a fallback. */
     bool has_weight_inputs;
-    /* If each axis is fixed and has its input's index: their `lo`, then their `scale`, padded. */
-    const double *ranges;
     /* The highest key wins. It has the rank in its top 16 bits, 0 for a fallback; then room for the
      * score; then the index, reversed. */
     const uint64_t *keys;

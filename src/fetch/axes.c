@@ -118,16 +118,12 @@ ut_mask ut_already_asked(const ut_fetcher *fetch, uint32_t index) {
     ut_mask have = fetch->block->cache->have[brain->inputs[brain->axes[index].input].column];
     if (!agents->row || !ut_mask_any(&have))
         return ut_mask_and(have, agents->live);
-    ut_axis_cache *cache = &fetch->axes[index];
-    if (cache->asked_packing == fetch->packing && memcmp(&cache->have, &have, sizeof have) == 0)
-        return ut_mask_and(cache->asked, agents->live);
-    cache->asked_packing = fetch->packing;
-    cache->have = have;
+    ut_mask asked = UT_NO_ROWS;
     for (uint32_t first = 0; first < agents->count; first += 64) {
         uint64_t word = 0;
         for (uint32_t i = agents->count < first + 64 ? agents->count : first + 64; i-- > first;)
             word = word * 2 + ut_mask_has(&have, agents->row[i]);
-        cache->asked.word[first / 64] = word;
+        asked.word[first / 64] = word;
     }
-    return ut_mask_and(cache->asked, agents->live);
+    return ut_mask_and(asked, agents->live);
 }

@@ -31,7 +31,7 @@ void ut_fetcher_open(ut_fetcher *fetch, ut_block *block) {
     if (fetch->halted)
         return;
     for (uint32_t i = 0; i < brain->axis_count; i++)
-        fetch->axes[i].packing = fetch->axes[i].asked_packing = 0;
+        fetch->axes[i].packing = 0;
     if (sources->preload && !cache->preloaded)
         sources->preload(sources->user,
                          &(ut_preload){block->agents, block->count, cache->raw, cache->width,

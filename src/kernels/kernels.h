@@ -186,9 +186,6 @@ typedef struct ut_kernels {
     void (*pack)(const void *from, const ut_mask *mask, const uint8_t *rows, uint32_t count,
                  void *to);
 
-    /* Clamps to 0..1, and pads with at least one 1. False if one is NaN. With `ranges`, a column of
-     * `lo` and then one of `scale`, it normalises first. */
-    bool (*normalise_axes)(const double *raw, const double *ranges, uint32_t count, float *x);
     /* Scores vectors in order. */
     void (*score_vectors)(const ut_node_vector *vectors, uint32_t count, float *values);
     /* As `weigh`, but what is vetoed scores 0. */

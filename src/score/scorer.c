@@ -57,7 +57,8 @@ void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows) {
         pack_agents(scorer);
 }
 
-/* The rest are packed once they fill half of their rows, or sooner if each meets many targets. */
+/* The rest are packed once they fill half of their rows, or sooner if each meets many targets.
+ * Unpacked, the skirmish from C takes 28% longer, and the melee 55%. */
 void ut_scorer_drop_decided(ut_scorer *scorer, float bound) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_rows *agents = &fetch->agents;

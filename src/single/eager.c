@@ -12,14 +12,16 @@ static inline double unclamped_axis(const ut_axis *axis, double value, const dou
     return ut_is_range(lo, hi) ? (value - lo) * (1 / (hi - lo)) : ut_unread();
 }
 
+/* False if one is NaN. */
 static bool normalise_inputs(const ut_brain *brain, const double *raw, float *values) {
-    if (brain->eager->ranges)
-        return brain->light_kernels->normalise_axes(raw, brain->eager->ranges, brain->axis_count,
-                                                    values);
-    double unclamped[UT_SINGLE_INPUTS];
-    for (uint32_t a = 0; a < brain->axis_count; a++)
-        unclamped[a] = unclamped_axis(&brain->axes[a], raw[brain->axes[a].input], raw);
-    return brain->light_kernels->normalise_axes(unclamped, NULL, brain->axis_count, values);
+    bool sound = true;
+    for (uint32_t a = 0; a < brain->axis_count; a++) {
+        const double x = unclamped_axis(&brain->axes[a], raw[brain->axes[a].input], raw);
+        sound &= !ut_is_nan(x);
+        values[a] = ut_unit(x);
+    }
+    values[brain->axis_count] = 1;
+    return sound;
 }
 
 static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {

@@ -3,9 +3,11 @@
  * whose bookkeeping costs a single row several times its arithmetic.
  *
  *   - Lazily: the stages run on one number at a time, and fetch as they go. Targets lie side by
- *     side in the lanes. The everyday benchmark's `decide` takes 2.5 times as long without it.
+ *     side in the lanes. With a scorer instead, `decide` takes 2.4 times as long in the everyday
+ *     benchmark, and 3.1 times on the skirmish's callbacks.
  *   - Eagerly, if every input is at hand: the nodes lie side by side in the lanes, and there is no
- *     branch to mispredict.
+ *     branch to mispredict. Lazily instead, `decide` on the skirmish's fields takes 1.8 times as
+ *     long.
  */
 #ifndef UT_SINGLE_SINGLE_H
 #define UT_SINGLE_SINGLE_H

@@ -1,23 +1,5 @@
 /* One agent's nodes side by side, since one row would leave all lanes but one idle. */
 
-UT_INLINE vf normalised_at(const double *raw, const double *ranges, uint32_t count, uint32_t i) {
-    vd value = d_load(raw + i);
-    return d_narrow(
-        ranges ? d_mul(d_sub(value, d_load(ranges + i)), d_load(ranges + ut_padded(count) + i))
-               : value);
-}
-
-static bool normalise_axes(const double *raw, const double *ranges, uint32_t count, float *x) {
-    uint32_t flaws = 0;
-    for (uint32_t i = 0; i < ut_padded(count + 1); i += LANES) {
-        uint32_t used = i >= count ? 0 : count - i >= LANES ? ALL_LANES : (1U << (count - i)) - 1;
-        vf unit = used ? v_pick(v_from_bits(used), normalised_at(raw, ranges, count, i), v_set(1))
-                       : v_set(1);
-        flaws |= store_unit(x + i, unit) ^ ALL_LANES;
-    }
-    return flaws == 0;
-}
-
 UT_INLINE vf vector_formula(const ut_node_vector *vector, uint32_t i, vf x) {
     const ut_vector_curves *own = vector->curves;
     const coefficients p = {v_load(own->m + i),       v_load(own->k + i),

@@ -35,7 +35,6 @@ const ut_kernels *PATH_FUNCTION(void) {
         .closeness = closeness,
         .leaves = score_leaves,
         .score_actions = score_actions,
-        .normalise_axes = normalise_axes,
         .score_vectors = score_vectors,
     };
     return &kernels;
