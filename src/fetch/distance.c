@@ -5,7 +5,7 @@
 #include "fetch/private.h"
 
 /* From this length, a list's positions are read together even if no search needs its tree. That
- * saves the melee 7%. */
+ * saves the melee 5%. */
 enum { INDEXED_LIST = 8 };
 
 static const char *coordinate_name(const ut_fetcher *fetch, uint32_t dimension) {

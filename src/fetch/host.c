@@ -142,8 +142,7 @@ static void fetch_rows(ut_fetcher *fetch, const ut_rows *rows, const ut_sources 
                        uint32_t input, double *room) {
     const ut_block *block = fetch->block;
     const uint32_t count = fetch->halted ? 0 : ut_mask_count(&rows->live);
-    /* Unless most are dead, that costs less than picking out the rows that are live: 5% of the
-     * everyday batch. */
+    /* Unless most are dead, that costs less than picking out the rows that are live. */
     if (count == 0 ||
         (rows->targets && count * 2 >= rows->count &&
          ut_peek_targets(block, &sources->inputs[input], rows->targets, rows->count, room)))

@@ -27,7 +27,7 @@ double ut_fetch_one(ut_fetcher *fetch, const ut_sources *sources, uint32_t input
 
 /* Normalises one of the brain's agent inputs, over a fixed range, for all the fetcher's agents.
  * False, leaving `x` spoilt, if that would take a callback or a value is NaN. Row by row, the
- * skirmish from C takes 39% longer. */
+ * skirmish from C takes 42% longer. */
 bool ut_normalise_agents(ut_fetcher *fetch, const ut_axis *axis, float *x);
 
 /* Fills `room` for the live rows, with NaN where `failed`. Returns those within that distance. */

@@ -98,7 +98,7 @@ static inline bool ut_may_spare(const ut_sources *sources, const ut_action *acti
 void ut_binding_read(const ut_binding *binding, const ut_request *request);
 
 /* The values of `count` entities from `first`, in place or in `room` (UT_BLOCK items); NULL if no
- * one column of floats has them all. Through doubles, the skirmish from C takes 26% longer. */
+ * one column of floats has them all. Through doubles, the skirmish from C takes 23% longer. */
 const float *ut_binding_floats(const ut_binding *binding, ut_entity first, uint32_t count,
                                float *room);
 

@@ -73,13 +73,10 @@ typedef struct ut_pairs {
     bool one_target;
 } ut_pairs;
 
-/* An axis and its curve, over up to 64 rows. */
+/* An axis over up to 64 rows. */
 typedef struct ut_leaf {
     const double *raw; /* NULL for the distance. None of the rows that matter is NaN. */
     double lo, scale;
-    const ut_shape *shape;
-    float *y;
-    bool vetoes;
 } ut_leaf;
 
 /* What becomes of one goal. */
@@ -158,10 +155,9 @@ typedef struct ut_kernels {
     /* Measures and normalises at once. Keeps those that are not NaN. */
     void (*closeness)(const ut_pairs *pairs, double lo, double scale, float *x, uint32_t count,
                       ut_mask *keep);
-    /* Normalises and shapes. Returns the rows in which a leaf that vetoes is 0. `pairs` has one
-     * target. */
-    uint64_t (*leaves)(const ut_leaf *leaves, uint32_t leaf_count, const ut_pairs *pairs,
-                       uint32_t count);
+    /* Normalises and shapes. Returns the rows that come out above 0. `pairs` has one target. */
+    uint64_t (*leaf)(const ut_leaf *leaf, const ut_pairs *pairs, const ut_shape *shape, float *y,
+                     uint32_t count);
     /* time = distance / speed. */
     void (*travel)(const double *distance, ut_lanes speed, float *time, uint32_t count);
 

@@ -52,7 +52,7 @@ void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows) {
                 (ut_scored){{number, pairs.targets[i], score[i]}, pairs.from[i], pairs.places[i]});
         return;
     }
-    /* Most of a long list beats no one, and finding that out first saves the melee 7%. */
+    /* Most of a long list beats no one, and finding that out first saves the melee 4%. */
     if (rows->place > 0)
         fetch->kernels->at_least(ut_varying(score), ut_varying(best.score), rows->count,
                                  &rows->live);

@@ -58,7 +58,7 @@ void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows) {
 }
 
 /* The rest are packed once they fill half of their rows, or sooner if each meets many targets.
- * Unpacked, the skirmish from C takes 28% longer, and the melee 55%. */
+ * Unpacked, the skirmish from C takes 22% longer, and the melee 48%. */
 void ut_scorer_drop_decided(ut_scorer *scorer, float bound) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_rows *agents = &fetch->agents;

@@ -1,15 +1,9 @@
-/*
- * One agent's targets lie side by side in the lanes, and go through their action's steps together.
- *
- * A leaf whose values can be peeked at is deferred, and scored with others of its kind. That is
- * done before anything is asked of the host, so that their vetoes spare it as ever. It saves a
- * tenth of the everyday `decide`.
- */
+/* One agent's targets lie side by side in the lanes, and go through the stages together. */
 #include "base/strict.h"
 
 #include "single/lazy.h"
 
-enum { WIDTH = 64, MOST_DEFERRED = 8 }; /* One word says which of WIDTH rows are live. */
+enum { WIDTH = 64 }; /* One word says which of WIDTH rows are live. */
 
 /* In `peeked`, after the inputs: all of `pairs` is there. */
 #define LOCATED (UINT64_C(1) << 63)
@@ -18,18 +12,7 @@ typedef struct ut_lazy_rows {
     const ut_entity *targets;
     uint32_t count;
     uint64_t live;
-    ut_leaf deferred[MOST_DEFERRED];
-    uint32_t deferred_count;
 } target_rows;
-
-/* Returns whether any row is still live. */
-static inline bool score_deferred(const ut_lazy *lazy, target_rows *rows) {
-    if (rows->deferred_count > 0)
-        rows->live &= ~lazy->brain->light_kernels->leaves(rows->deferred, rows->deferred_count,
-                                                          &lazy->pairs, rows->count);
-    rows->deferred_count = 0;
-    return rows->live != 0;
-}
 
 static double *target_column(const ut_lazy *lazy, uint32_t input) {
     return lazy->columns + (size_t)input * WIDTH;
@@ -77,8 +60,6 @@ static void ask_column(const ut_lazy *lazy, const target_rows *rows, uint32_t in
 static bool ask_input(ut_lazy *lazy, target_rows *rows, uint32_t index) {
     const ut_brain_input *input = &lazy->brain->inputs[index];
     double *column = target_column(lazy, index);
-    if (!score_deferred(lazy, rows))
-        return false;
     if (input->kind != UT_INPUT_HOST || !ut_needs_target(input->of)) {
         if (!ut_lazy_have(lazy, index))
             return false;
@@ -95,8 +76,6 @@ static bool ask_input(ut_lazy *lazy, target_rows *rows, uint32_t index) {
 
 static bool ask_positions(ut_lazy *lazy, target_rows *rows, const char *name) {
     const ut_pairs *pairs = &lazy->pairs;
-    if (!score_deferred(lazy, rows))
-        return false;
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         const uint32_t input = ut_coordinate(lazy->brain, d, UT_OF_TARGET);
         ut_single_ask(lazy->single, ut_coordinate(lazy->brain, d, UT_OF_AGENT));
@@ -166,8 +145,7 @@ static bool fetch_leaf(ut_lazy *lazy, target_rows *rows, const ut_axis *axis, ut
     leaf->raw = is_distance ? NULL : target_column(lazy, axis->input);
     leaf->lo = axis->lo.value;
     leaf->scale = axis->scale;
-    return axis->fixed ||
-           (score_deferred(lazy, rows) && ut_lazy_range(lazy, axis, &leaf->lo, &leaf->scale));
+    return axis->fixed || ut_lazy_range(lazy, axis, &leaf->lo, &leaf->scale);
 }
 
 /* A kernel would have to wait for the answers to reach memory, so this takes them one by one. */
@@ -203,25 +181,21 @@ static bool run_lazy_target_stages(ut_lazy *lazy) {
 
 static inline bool score_leaf(ut_lazy *lazy, target_rows *rows, const ut_step *step,
                               const ut_node *node, float *y, bool vetoes) {
-    ut_leaf leaf = {NULL, step->lo, step->scale, &node->shape, y, vetoes};
-    if (step->source == UT_FROM_TARGET && peek_column(lazy, rows, step->input, false)) {
+    ut_leaf leaf = {NULL, step->lo, step->scale};
+    if (step->source == UT_FROM_TARGET && peek_column(lazy, rows, step->input, false))
         leaf.raw = target_column(lazy, step->input);
-    } else if (!(step->source == UT_FROM_DISTANCE && peek_positions(lazy, rows))) {
-        ut_leaf asked = leaf;
-        if (!fetch_leaf(lazy, rows, &lazy->brain->axes[node->axis], &asked))
-            return false;
-        rows->deferred[rows->deferred_count++] = asked;
-        return score_deferred(lazy, rows); /* The next try at peeking would overwrite its column. */
-    }
-    rows->deferred[rows->deferred_count++] = leaf;
-    return rows->deferred_count < MOST_DEFERRED || score_deferred(lazy, rows);
+    else if (!(step->source == UT_FROM_DISTANCE && peek_positions(lazy, rows)) &&
+             !fetch_leaf(lazy, rows, &lazy->brain->axes[node->axis], &leaf))
+        return false;
+    const uint64_t positive =
+        lazy->brain->light_kernels->leaf(&leaf, &lazy->pairs, &node->shape, y, rows->count);
+    rows->live &= vetoes ? positive : UINT64_MAX;
+    return rows->live != 0;
 }
 
 /* A curve over a node, or an aggregate. */
 static bool score_branch(const ut_lazy *lazy, target_rows *rows, const ut_node *node,
                          const ut_lanes *values, float *y, bool vetoes) {
-    if (!score_deferred(lazy, rows))
-        return false;
     ut_mask positive = {{rows->live}};
     if (node->fold.aggregator == UT_INHERIT)
         lazy->brain->light_kernels->curve(&node->shape, values[node->children[0]].at, y,
@@ -247,7 +221,7 @@ static bool score_target_terms(ut_lazy *lazy, target_rows *rows, ut_lanes *value
                 : !score_leaf(lazy, rows, step, node, y, vetoes & step->vetoes))
             return false;
     }
-    return score_deferred(lazy, rows);
+    return true;
 }
 
 static void keep_best_target(ut_lazy *lazy, const target_rows *rows, const ut_lanes *values) {
@@ -275,7 +249,6 @@ static void keep_best_target(ut_lazy *lazy, const target_rows *rows, const ut_la
 static bool open_rows(ut_lazy *lazy, target_rows *rows, const ut_list *list, uint32_t first) {
     rows->targets = list->entities + first;
     rows->count = list->count - first < WIDTH ? list->count - first : WIDTH;
-    rows->deferred_count = 0;
     uint64_t live = UINT64_MAX >> (WIDTH - rows->count);
     const ut_entity self = lazy->action->include_self ? UT_NONE : lazy->single->agent;
     for (uint32_t i = 0; i < rows->count; i++)

@@ -23,7 +23,7 @@ static void fold(const ut_fold *fold, const ut_lanes *values, const uint32_t *te
                  uint32_t count, ut_mask *keep) {
     const ut_fold own = *fold; /* Which no store can change. */
     operands of = {.source = FROM_COLUMNS, .terms = terms, .values = values};
-    /* The commonest folds are written out, which saves the skirmish from C 7%. */
+    /* The commonest folds are written out, which saves the skirmish from C 4%. */
     if (is_geomean_of(&own, 4)) {
         const ut_lanes a = values[terms[0]], b = values[terms[1]];
         const ut_lanes c = values[terms[2]], d = values[terms[3]];

@@ -33,7 +33,7 @@ const ut_kernels *PATH_FUNCTION(void) {
         .pack = pack,
         .normalise_all = normalise_all,
         .closeness = closeness,
-        .leaves = score_leaves,
+        .leaf = shape_leaf,
         .score_actions = score_actions,
         .score_vectors = score_vectors,
     };
