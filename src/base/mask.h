@@ -48,8 +48,17 @@ static inline ut_mask ut_mask_first(uint32_t count) {
     return mask;
 }
 
+/* These two serve a set of any size. */
+static inline bool ut_has_bit(const uint64_t *words, uint32_t i) {
+    return words[i / 64] >> i % 64 & 1;
+}
+
+static inline void ut_set_bit(uint64_t *words, uint32_t i, bool value) {
+    words[i / 64] = (words[i / 64] & ~(UINT64_C(1) << i % 64)) | (uint64_t)value << i % 64;
+}
+
 static inline bool ut_mask_has(const ut_mask *mask, uint32_t row) {
-    return mask->word[row / 64] >> row % 64 & 1;
+    return ut_has_bit(mask->word, row);
 }
 
 static inline void ut_mask_add(ut_mask *mask, uint32_t row) {

@@ -4,6 +4,7 @@
 #include "binding/names.h"
 #include "binding/proof.h"
 #include "binding/values/opaque.h"
+#include "binding/values/traceback.h"
 #include "binding/world/world.h"
 
 static void set_paths(lua_State *L) {
@@ -53,6 +54,7 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_curve(L);
     ut_lua_open_compile(L, direct);
     ut_lua_open_interruption(L);
+    ut_lua_open_traceback(L);
     ut_lua_open_proof(L);
     ut_lua_open_world(L, direct);
     return 1;

@@ -182,6 +182,11 @@ static inline bool ut_searches(const ut_action *action) {
     return action->nearest > 0 || ut_is_finite(action->within);
 }
 
+/* The most candidates of one agent that its selector looks at; 0 for all. */
+static inline uint32_t ut_longest_shortlist(const ut_brain *brain) {
+    return brain->select == UT_BEST ? 1 : brain->select == UT_WEIGHTED ? brain->top : 0;
+}
+
 /* The order of scored actions: by rank, then by the most that they can score. */
 static inline bool ut_is_scored_sooner(const ut_action *a, const ut_action *b) {
     return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;

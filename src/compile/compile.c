@@ -224,8 +224,9 @@ static bool compile_columns(ut_compiler *compiler) {
 }
 
 static uint32_t choose_block_size(const ut_brain *brain) {
+    const uint32_t kept = ut_longest_shortlist(brain);
     bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
-                 (brain->targeted && brain->select != UT_BEST);
+                 (brain->targeted && (kept == 0 || kept > HUGE_BRAIN));
     for (uint32_t i = 0; i < brain->action_count; i++)
         small = small || brain->actions[i].node_count > HUGE_BRAIN;
     for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)

@@ -28,9 +28,9 @@ void ut_block_decide(ut_block *block, ut_mask rows) {
     }
     ut_scorer scorer;
     clear_choices(block, rows);
-    if (ut_scorer_open(&scorer, block)) {
+    if (ut_scorer_open(&scorer, block) && ut_prepare_selector(&scorer)) {
         ut_score_ranks(&scorer, rows);
-        if (scorer.scored_count > 0)
+        if (scorer.shortlists)
             ut_run_selector(&scorer);
         ut_fall_back(&scorer, rows);
     }
@@ -46,15 +46,16 @@ const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {
     ut_choice *choices = NULL;
     UT_ASSERT(block->count == 1);
     clear_choices(block, ut_mask_first(1));
-    if (ut_scorer_open(&scorer, block)) {
-        scorer.collects = true;
+    ut_shortlist all = {0};
+    if (ut_scorer_open(&scorer, block) && ut_scorer_collect(&scorer, 0)) {
         ut_score_ranks(&scorer, ut_mask_first(1));
-        if (ut_sort_scored(&scorer.fetch, scratch->scored, scorer.scored_count))
-            choices = ut_take(&scratch->call_arena, scorer.scored_count, sizeof *choices);
+        all = scorer.shortlists[0];
+        if (ut_sort_scored(&scorer.fetch, all.items, all.count))
+            choices = ut_take(&scratch->call_arena, all.count, sizeof *choices);
     }
-    *count = choices ? scorer.scored_count : 0;
+    *count = choices ? all.count : 0;
     for (uint32_t i = 0; i < *count; i++)
-        choices[i] = scratch->scored[i].choice;
+        choices[i] = all.items[i].choice;
     ut_scorer_close(&scorer);
     return choices;
 }

@@ -37,9 +37,19 @@ struct ut_scratch {
     ut_memo memo;
     const uint32_t *advert_order;
     float advert_momentum;    /* The most that any advert has of its own. */
-    struct ut_scored *scored; /* Room that one scorer after another uses. */
-    uint32_t scored_capacity;
+    struct ut_shortlist *shortlists; /* Room that one scorer after another uses. */
+    uint32_t shortlist_count;
 };
+
+/* A link joins an agent to a target on which it has failed, or on which it holds a claim. */
+typedef enum ut_link_kind { UT_LINK_FAILURE, UT_LINK_CLAIM, UT_LINK_KINDS } ut_link_kind;
+
+/* Set `kind` and zero the rest. */
+typedef struct ut_link {
+    ut_link_kind kind;
+    ut_entity target;
+    uint32_t cursor;
+} ut_link;
 
 /* What a world knows of a block's agents, by row. Names are name keys. */
 typedef struct ut_history {
@@ -47,8 +57,12 @@ typedef struct ut_history {
     double (*since)(const void *user, uint32_t row, uint64_t action);
     /* The time since the action last failed on the target, or infinity. */
     double (*since_failure)(const void *user, uint32_t row, uint64_t action, ut_entity target);
-    /* How many other agents hold that claim on the target. */
-    uint32_t (*holders)(const void *user, uint32_t row, uint64_t claim, ut_entity target);
+    /* How many agents hold that claim on the target. */
+    uint32_t (*holders)(const void *user, uint64_t claim, ut_entity target);
+    /* How many of those stand in an agent's way. It is all of them unless it is one. */
+    uint32_t (*rivals)(const void *user, uint32_t row, uint64_t claim, ut_entity target);
+    /* Moves on to the agent's next link of that kind, under any name; false if there is none. */
+    bool (*next_link)(const void *user, uint32_t row, ut_link *link);
     /* How long the current action has been running. */
     double (*running)(const void *user, uint32_t row);
 } ut_history;
@@ -103,6 +117,9 @@ bool ut_call_begin(ut_scratch *scratch, void *context);
 static inline void ut_call_end(ut_scratch *scratch) {
     scratch->busy = false;
 }
+
+/* Tells a call that a claim on the target has been taken or freed. See closed_targets.c. */
+void ut_forget_claims(ut_scratch *scratch, ut_entity target);
 
 /* Whether memory ran out in this call. Results since then are void. */
 static inline bool ut_memory_ran_out(const ut_scratch *scratch) {

@@ -13,8 +13,8 @@ static const char *coordinate_name(const ut_fetcher *fetch, uint32_t dimension) 
 }
 
 static void read_coordinates(ut_fetcher *fetch, const ut_list *list, ut_kd_tree *tree, uint32_t d) {
-    const ut_binding *binding =
-        &fetch->block->sources->inputs[ut_coordinate(fetch->brain, d, UT_OF_TARGET)];
+    const uint32_t input = ut_coordinate(fetch->brain, d, UT_OF_TARGET);
+    const ut_binding *binding = &fetch->block->sources->inputs[input];
     double *position = tree->position[d] =
         ut_or_halt(fetch, ut_take(tree->arena, list->count, sizeof(double)));
     for (uint32_t first = 0; position && first < list->count; first += UT_BLOCK) {
@@ -22,7 +22,7 @@ static void read_coordinates(ut_fetcher *fetch, const ut_list *list, ut_kd_tree 
         ut_fetch_targets(fetch->block->scratch, binding, coordinate_name(fetch, d),
                          list->entities + first, count, position + first);
         for (uint32_t i = first; i < first + count; i++) {
-            position[i] = ut_clamp_coordinate(position[i]);
+            position[i] = ut_checked_coordinate(fetch->brain, input, position[i]);
             tree->failed = i < tree->failed && ut_is_nan(position[i]) ? i : tree->failed;
         }
     }
@@ -42,25 +42,37 @@ static ut_kd_tree *new_tree(ut_fetcher *fetch, const ut_list *list, ut_arena *ar
     return fetch->halted ? NULL : tree;
 }
 
+uint64_t ut_tree_key(const ut_fetcher *fetch, const ut_list *list) {
+    const ut_binding *inputs = fetch->block->sources->inputs;
+    uint64_t key = ut_mix(list->key);
+    for (uint32_t d = 0; d < fetch->brain->dimensions; d++)
+        key = ut_hash_in(key, inputs[ut_coordinate(fetch->brain, d, UT_OF_TARGET)].key);
+    return key | 1;
+}
+
 static ut_kd_tree *tree_of(ut_fetcher *fetch, const ut_list *list) {
     if (!list->key)
         return new_tree(fetch, list, fetch->arena);
     if (fetch->tree)
         return fetch->tree;
     ut_scratch *scratch = fetch->block->scratch;
-    uint64_t topic = ut_mix(list->key);
-    for (uint32_t d = 0; d < fetch->brain->dimensions; d++)
-        topic = ut_hash_in(
-            topic, fetch->block->sources->inputs[ut_coordinate(fetch->brain, d, UT_OF_TARGET)].key);
+    const uint64_t topic = ut_tree_key(fetch, list);
     ut_memo_value *entry =
-        ut_or_halt(fetch, ut_memo_at(&scratch->memo, &scratch->call_arena, topic | 1, 0));
+        ut_or_halt(fetch, ut_memo_at(&scratch->memo, &scratch->call_arena, topic, 0));
     ut_kd_tree *tree = entry ? entry->pointer : NULL;
     if (entry && !tree) {
         tree = new_tree(fetch, list, &scratch->call_arena);
-        ut_memo_slot(&scratch->memo, topic | 1, 0)->value.pointer = tree; /* The entry has moved. */
+        ut_memo_slot(&scratch->memo, topic, 0)->value.pointer = tree; /* The entry has moved. */
     }
     fetch->tree = tree;
     return tree;
+}
+
+static const double *fetch_coordinates(ut_fetcher *fetch, const ut_rows *rows, uint32_t dimension,
+                                       ut_domain of, double *room, bool *whole) {
+    const uint32_t input = ut_coordinate(fetch->brain, dimension, of);
+    const double *raw = ut_fetch_from_host(fetch, rows, fetch->block->sources, input, room, whole);
+    return ut_checked_coordinates(fetch->brain, input, raw, rows->count, room);
 }
 
 /* Makes `fetch->position` good for those of the fetcher's agents. */
@@ -72,8 +84,7 @@ static void locate_agents(ut_fetcher *fetch, ut_mask agents) {
     bool all = true;
     for (uint32_t d = 0; d < fetch->brain->dimensions; d++) {
         bool whole;
-        fetch->position[d] = ut_fetch_from_host(
-            fetch, &rows, fetch->block->sources, ut_coordinate(fetch->brain, d, UT_OF_AGENT),
+        fetch->position[d] = fetch_coordinates(fetch, &rows, d, UT_OF_AGENT,
             fetch->position_room + (size_t)d * UT_BLOCK, &whole);
         all = all && whole;
     }
@@ -85,6 +96,10 @@ bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_
     double *position = search->from;
     locate_agents(fetch, agents->live);
     const ut_kd_tree *tree = search->tree = tree_of(fetch, list);
+    ut_closed_places *closed = ut_closed_places_of(fetch);
+    search->closed = closed;
+    if (closed)
+        closed->tree = search->tree;
     for (uint32_t d = 0; tree && d < tree->dimensions; d++) {
         position[d] = fetch->position[d][agent];
         bool lost = tree->failed != UT_NONE && ut_is_nan(tree->position[d][tree->failed]);
@@ -99,15 +114,20 @@ bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_
     return tree != NULL;
 }
 
+/* The tree that has the positions of the action's shared list, if they are read together. */
+static const ut_kd_tree *indexed_list(ut_fetcher *fetch) {
+    return fetch->list.count >= INDEXED_LIST && !fetch->tolerates_faults
+               ? tree_of(fetch, &fetch->list)
+               : NULL;
+}
+
 static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pairs, double *room) {
-    const ut_list *list = &fetch->list;
-    const ut_kd_tree *tree =
-        list->count >= INDEXED_LIST && !fetch->tolerates_faults ? tree_of(fetch, list) : NULL;
+    const ut_kd_tree *tree = indexed_list(fetch);
     locate_agents(fetch, rows->live);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(fetch->brain, d, UT_OF_TARGET);
         room[d] = tree ? tree->position[d][rows->place]
-                       : ut_clamp_coordinate(
+                       : ut_checked_coordinate(fetch->brain, input,
                              ut_fetch_one(fetch, fetch->block->sources, input, rows->target));
         pairs->from[d] = fetch->position[d];
         pairs->to[d] = &room[d];
@@ -115,20 +135,13 @@ static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pair
 }
 
 static void pair_gathered(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pairs, double *room) {
-    const ut_sources *sources = fetch->block->sources;
-    const ut_kd_tree *tree = fetch->tree;
+    const ut_kd_tree *tree = fetch->tree ? fetch->tree : indexed_list(fetch);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         double *from = room + (size_t)2 * d * UT_BLOCK, *to = from + UT_BLOCK;
-        pairs->from[d] = ut_fetch_from_host(
-            fetch, rows, sources, ut_coordinate(fetch->brain, d, UT_OF_AGENT), from, NULL);
-        pairs->to[d] = to;
-        if (!tree)
-            ut_fetch_from_host(fetch, rows, sources, ut_coordinate(fetch->brain, d, UT_OF_TARGET),
-                               to, NULL);
+        pairs->from[d] = fetch_coordinates(fetch, rows, d, UT_OF_AGENT, from, NULL);
+        pairs->to[d] = tree ? to : fetch_coordinates(fetch, rows, d, UT_OF_TARGET, to, NULL);
         for (uint32_t i = 0; tree && i < rows->count; i++)
             to[i] = tree->position[d][rows->places[i]];
-        if (!tree)
-            ut_clamp_coordinates(to, rows->count);
     }
 }
 
@@ -184,6 +197,9 @@ static bool lacks_column(const ut_binding *binding, ut_entity entity) {
 const char *ut_distance_culprit(const ut_sources *sources, ut_entity agent, ut_entity target,
                                 const char *name, double failure) {
     const ut_brain *brain = sources->brain;
+    const uint32_t outside = ut_far_coordinate(ut_failure_code(failure));
+    if (outside != UT_NONE)
+        return brain->inputs[brain->declared_inputs + outside].name;
     bool uncovered = ut_failure_code(failure) == UT_CODE_NO_COLUMN;
     for (uint32_t d = brain->dimensions; uncovered && d-- > 0;)
         if (lacks_column(&sources->inputs[ut_coordinate(brain, d, UT_OF_AGENT)], agent) ||

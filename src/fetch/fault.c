@@ -19,6 +19,10 @@ static const char *failure(const ut_fault *fault) {
         return "has a range whose ends are equal or infinite; give it two different ends";
     if (fault->code == UT_CODE_NO_COLUMN)
         return "has no column for this entity; bind one that covers it";
+    if (fault->kind == UT_FAULT_VALUE && ut_far_coordinate(fault->code) != UT_NONE)
+        return ut_far_coordinate(fault->code) % 2
+                   ? "of the target is too far out; a coordinate must be from -1e15 to 1e15"
+                   : "of the agent is too far out; a coordinate must be from -1e15 to 1e15";
     if (fault->code == UT_CODE_BAD_ANSWER)
         return fault->kind == UT_FAULT_LIST
                    ? "must be at most 268435456 entities, none of them UT_NONE"

@@ -24,6 +24,8 @@ typedef enum ut_fault_kind {
 #define UT_CODE_NO_COLUMN (UINT32_MAX - 1)
 #define UT_CODE_BAD_ANSWER (UINT32_MAX - 2)
 #define UT_CODE_UNREAD (UINT32_MAX - 3)
+/* A coordinate is past the limit. Six codes from here tell which: see ut_far_coordinate. */
+#define UT_CODE_FAR (UINT32_MAX - 15)
 
 typedef struct ut_fault {
     ut_fault_kind kind;
@@ -48,6 +50,11 @@ static inline double ut_unread(void) {
 /* The code that a NaN carries, or 0. */
 static inline uint32_t ut_failure_code(double value) {
     return ut_bits_of(value) >> 32 == UT_FAILED_VALUE_TAG ? (uint32_t)ut_bits_of(value) : 0;
+}
+
+/* For such a code, the place of that coordinate after a brain's declared inputs; else UT_NONE. */
+static inline uint32_t ut_far_coordinate(uint32_t code) {
+    return code - UT_CODE_FAR < 6 ? code - UT_CODE_FAR : UT_NONE;
 }
 
 /* What is wrong with an amount whose rule is named by `kind`. UT_FAULT_VALUE allows any number. */

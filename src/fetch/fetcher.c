@@ -106,6 +106,7 @@ void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number) {
     fetch->eligible = fetch->agents;
     fetch->list = (ut_list){0};
     fetch->tree = NULL;
+    fetch->closing.targets = NULL;
 }
 
 ut_lanes ut_column_for_rows(const ut_rows *rows, ut_lanes column, float *room) {

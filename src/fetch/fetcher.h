@@ -42,6 +42,8 @@ typedef struct ut_read_log {
     double distance;
 } ut_read_log;
 
+typedef struct ut_tracked_targets ut_tracked_targets;
+
 typedef struct ut_fetcher {
     ut_block *block;
     const ut_brain *brain;
@@ -68,6 +70,11 @@ typedef struct ut_fetcher {
     ut_rows eligible;          /* The agents, as far as the action can still be for them. */
     ut_list list;              /* Its targets, if all of them have the same. */
     ut_kd_tree *tree;          /* Of that list, once needed. */
+    struct {
+        ut_tracked_targets *targets; /* Of that list; NULL unless they are kept track of. */
+        uint32_t gates;             /* How many of the filter's first gates may close one. */
+        bool claims;                /* Whether a full claim does. */
+    } closing;
 
     /* Private to this folder. */
     struct ut_packed_agents *packed;
@@ -169,5 +176,25 @@ void ut_fail_list(ut_fetcher *fetch, uint32_t agent, const ut_list *list);
 
 /* Gives a search its tree and the position of an eligible agent. False if the agent has failed. */
 bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_kd_search *search);
+
+/* Of the rows `among`, those whose agent may have a link of that kind to their target. */
+ut_mask ut_linked_rows(ut_fetcher *fetch, const ut_rows *rows, ut_mask among, ut_link_kind kind);
+
+/* ---- The targets of `list` that are closed to all agents, for gathered pairs ---- */
+
+void ut_track_closed_targets(ut_fetcher *fetch);
+
+/* The filter tells of the rows that each of its gates has dropped. */
+void ut_close_filtered(ut_fetcher *fetch, const ut_rows *rows, ut_mask dropped, uint32_t gate);
+
+/* The live rows whose claims must be asked about; and then, which of those are full. */
+ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows);
+void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full);
+
+/* Before an eligible agent's targets are found, since a full target is open to its holders. */
+void ut_reopen_held_targets(ut_fetcher *fetch, uint32_t agent);
+
+/* The places that are not closed, in order and in the fetcher's arena. */
+const uint32_t *ut_open_places(ut_fetcher *fetch, uint32_t *count);
 
 #endif

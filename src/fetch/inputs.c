@@ -54,6 +54,9 @@ ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *so
         return ut_varying(room);
     double spare[UT_BLOCK];
     const double *raw = ut_fetch_from_host(fetch, rows, sources, operand.input, spare, NULL);
+    if (sources->brain->inputs[operand.input].of == UT_OF_TARGET && !rows->targets &&
+        ut_amount_fault(kind, raw[0]) == UT_FAULT_NONE)
+        return ut_uniform(room, ut_amount(raw[0]));
     UT_EACH_ROW (i, rows->live) {
         const ut_fault_kind fault = ut_amount_fault(kind, raw[i]);
         if (fault == UT_FAULT_NONE)

@@ -2,7 +2,7 @@
 
 #include "fetch/kd_tree.h"
 
-#include "base/assert.h"
+#include "base/mask.h"
 
 enum { LEAF_SIZE = 16, DEEPEST = 64 };
 
@@ -13,7 +13,8 @@ struct ut_kd_point {
 
 struct ut_kd_cell {
     double low[3], high[3]; /* Tight around its points. */
-    uint32_t first, count, depth;
+    uint32_t first, count, depth, number;
+    int axis; /* Along which it is split. */
     bool leaf;
     ut_kd_cell *halves; /* Two, or NULL until it is split. */
 };
@@ -78,8 +79,40 @@ static ut_kd_cell *halves_of(ut_kd_tree *tree, ut_kd_cell *cell) {
         cell->halves[0] = cell_around(tree->points, cell->first, below, cell->depth + 1);
         cell->halves[1] =
             cell_around(tree->points, cell->first + below, cell->count - below, cell->depth + 1);
+        cell->halves[0].number = ++tree->last_cell;
+        cell->halves[1].number = ++tree->last_cell;
+        cell->axis = axis;
     }
     return cell->halves;
+}
+
+/* It splits the cells on its way, so no cell that is split later has a closed place. */
+static bool count_in_cells(ut_closed_places *closed, uint32_t place, uint32_t change) {
+    ut_kd_tree *tree = closed->tree;
+    if (!closed->by_cell)
+        closed->by_cell = ut_take_zeroed(tree->arena, tree->count, 2 * sizeof *closed->by_cell);
+    if (!closed->by_cell)
+        return false;
+    for (ut_kd_cell *cell = tree->root, *halves; cell;) {
+        closed->by_cell[cell->number] += change;
+        halves = halves_of(tree, cell);
+        cell = halves ? &halves[tree->position[cell->axis][place] > halves->high[cell->axis]] : NULL;
+    }
+    return true;
+}
+
+void ut_set_closed(ut_closed_places *closed, uint32_t place, bool is_closed) {
+    const uint32_t change = is_closed ? 1 : UINT32_MAX;
+    if (ut_has_bit(closed->places, place) == is_closed ||
+        (closed->tree && !count_in_cells(closed, place, change)))
+        return;
+    ut_set_bit(closed->places, place, is_closed);
+    closed->count += change;
+}
+
+/* How many of a cell's points the search passes over. */
+static uint32_t closed_in(const ut_kd_search *search, const ut_kd_cell *cell) {
+    return search->closed && search->closed->by_cell ? search->closed->by_cell[cell->number] : 0;
 }
 
 /* In the order of the distance kernel, so that the two agree on who is within a limit. */
@@ -105,7 +138,8 @@ static bool reserve_found(ut_kd_search *search, uint32_t more) {
 }
 
 static void search_cell(ut_kd_search *search, ut_kd_cell *cell) {
-    if (squared_gap_to_cell(search->from, cell) > search->limit)
+    const uint32_t closed = closed_in(search, cell);
+    if (closed == cell->count || squared_gap_to_cell(search->from, cell) > search->limit)
         return;
     ut_kd_cell *halves = halves_of(search->tree, cell);
     if (halves) {
@@ -116,7 +150,8 @@ static void search_cell(ut_kd_search *search, ut_kd_cell *cell) {
         uint32_t count = search->count;
         for (uint32_t i = 0; i < cell->count; i++) {
             search->found[count] = points[i].place;
-            count += squared_gap_between(search->from, points[i].at) <= search->limit;
+            count += squared_gap_between(search->from, points[i].at) <= search->limit &&
+                     !(closed && ut_has_bit(search->closed->places, points[i].place));
         }
         search->count = count;
     }
@@ -163,6 +198,12 @@ static ut_kd_queued pop_nearest(ut_kd_search *search) {
 /* Goes down the nearer halves to a leaf, queueing each of the farther. */
 static void open_cell(ut_kd_search *search, ut_kd_cell *cell) {
     for (ut_kd_cell *halves; (halves = halves_of(search->tree, cell)) != NULL;) {
+        const bool open[] = {closed_in(search, &halves[0]) < halves[0].count,
+                             closed_in(search, &halves[1]) < halves[1].count};
+        if (!open[0] || !open[1]) {
+            cell = &halves[open[1]];
+            continue;
+        }
         double squared[] = {squared_gap_to_cell(search->from, &halves[0]),
                             squared_gap_to_cell(search->from, &halves[1])};
         int farther = squared[1] > squared[0];
@@ -170,9 +211,11 @@ static void open_cell(ut_kd_search *search, ut_kd_cell *cell) {
         cell = &halves[1 - farther];
     }
     const ut_kd_point *points = search->tree->points + cell->first;
+    const bool any_closed = closed_in(search, cell) > 0;
     for (uint32_t i = 0; i < cell->count; i++)
-        push_nearest(search, (ut_kd_queued){squared_gap_between(search->from, points[i].at), NULL,
-                                            points[i].place});
+        if (!any_closed || !ut_has_bit(search->closed->places, points[i].place))
+            push_nearest(search, (ut_kd_queued){squared_gap_between(search->from, points[i].at),
+                                                NULL, points[i].place});
 }
 
 void ut_kd_find_nearest(ut_kd_search *search, uint32_t more) {

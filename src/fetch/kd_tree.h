@@ -19,7 +19,19 @@ typedef struct ut_kd_tree {
 
     ut_kd_point *points;
     ut_kd_cell *root;
+    uint32_t last_cell; /* They are numbered as they are made, from 0. */
 } ut_kd_tree;
+
+/* Some places of a list, which a search passes over. Set `places` and zero the rest. */
+typedef struct ut_closed_places {
+    uint64_t *places; /* A bit for each. */
+    uint32_t count;
+    ut_kd_tree *tree;  /* If the list is searched, set this before any is closed. */
+    uint32_t *by_cell; /* How many are in each. */
+} ut_closed_places;
+
+/* Memory that runs out shows in the tree's arena, and leaves the place open. */
+void ut_set_closed(ut_closed_places *closed, uint32_t place, bool is_closed);
 
 typedef struct ut_kd_queued ut_kd_queued;
 
@@ -29,6 +41,7 @@ typedef struct ut_kd_search {
     ut_arena *arena; /* For the search. */
     double from[3];
     double limit; /* A squared distance. */
+    const ut_closed_places *closed; /* Or NULL. */
 
     uint32_t *found; /* Places. */
     uint32_t count, capacity;

@@ -30,6 +30,12 @@ double ut_fetch_one(ut_fetcher *fetch, const ut_sources *sources, uint32_t input
  * skirmish from C takes 42% longer. */
 bool ut_normalise_agents(ut_fetcher *fetch, const ut_axis *axis, float *x);
 
+/* NULL unless the list's targets are kept track of. */
+ut_closed_places *ut_closed_places_of(const ut_fetcher *fetch);
+
+/* Equal for a shared list wherever its positions are read from the same sources. Never 0. */
+uint64_t ut_tree_key(const ut_fetcher *fetch, const ut_list *list);
+
 /* Fills `room` for the live rows, with NaN where `failed`. Returns those within that distance. */
 ut_mask ut_measure(ut_fetcher *fetch, const ut_rows *rows, double within, double *room,
                    ut_mask *failed);

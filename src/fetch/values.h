@@ -25,6 +25,7 @@ struct ut_block_cache {
     bool preloaded, columns_shared;
     bool consecutive;     /* Its agents count up by one. */
     ut_memo memo;         /* Pair inputs, and adverts' agent inputs. */
+    ut_memo *links[UT_LINK_KINDS]; /* From a target to the rows that have such a link; or NULL. */
     ut_list **lists;      /* By list: agents' own that may be needed again; or NULL. */
     ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
 };
@@ -87,19 +88,33 @@ static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t r
     return list;
 }
 
-/* A coordinate of a target, as distances take it. */
-static inline double ut_clamp_coordinate(double value) {
-    const bool is_far = ut_bits_of(value) << 1 > ut_bits_of(UT_MAX_NUMBER) << 1;
-    return !is_far || ut_is_nan(value) ? value : value < 0 ? -UT_MAX_NUMBER : UT_MAX_NUMBER;
+/* Whether a coordinate is a number within the limit. */
+static inline bool ut_is_usual_coordinate(double value) {
+    return ut_bits_of(value) << 1 <= ut_bits_of(UT_MAX_NUMBER) << 1;
 }
 
-/* The same for a column. It first looks for one that is too far, in a way that makes vectors. */
-static inline void ut_clamp_coordinates(double *column, uint32_t count) {
+/* The value of an input that is a coordinate, as distances take it. Past the limit it fails, but an
+ * infinite one is infinitely far from everything. A target's then becomes a number, so that a tree
+ * can hold it, whose square is still infinite in single precision. */
+static inline double ut_checked_coordinate(const ut_brain *brain, uint32_t input, double value) {
+    if (ut_is_usual_coordinate(value) || ut_is_nan(value))
+        return value;
+    if (ut_is_finite(value))
+        return ut_failed_value(UT_CODE_FAR + input - brain->declared_inputs);
+    return brain->inputs[input].of == UT_OF_AGENT ? value : value < 0 ? -UT_HUGE : UT_HUGE;
+}
+
+/* The same for a column. It returns that if all are usual, which it finds out in vectors, and else
+ * `room`, which may be the same. */
+static inline const double *ut_checked_coordinates(const ut_brain *brain, uint32_t input,
+                                                   const double *column, uint32_t count,
+                                                   double *room) {
     uint64_t margins = 0;
     for (size_t i = 0; i < count; i++)
         margins |= ut_bits_of(UT_MAX_NUMBER) - (ut_bits_of(column[i]) & INT64_MAX);
     for (size_t i = 0; margins >> 63 && i < count; i++)
-        column[i] = ut_clamp_coordinate(column[i]);
+        room[i] = ut_checked_coordinate(brain, input, column[i]);
+    return margins >> 63 ? room : column;
 }
 
 /* The failure of an agent's coordinate, else of its target's, else `otherwise`. Arithmetic need not
@@ -108,8 +123,8 @@ static inline double ut_first_failure(double own, double other, double otherwise
     return ut_is_nan(own) ? own : ut_is_nan(other) ? other : otherwise;
 }
 
-/* What a distance's failure is blamed on: a coordinate that lacks a column, as that is what the
- * host must bind, and else `name`. */
+/* What a distance's failure is blamed on: a coordinate that is too far out, or that lacks a column,
+ * as that is what the host must bind; and else `name`. */
 const char *ut_distance_culprit(const ut_sources *sources, ut_entity agent, ut_entity target,
                                 const char *name, double failure);
 

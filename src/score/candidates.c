@@ -3,20 +3,69 @@
 
 #include "score/private.h"
 
-static void collect_candidates(ut_scorer *scorer, const ut_rows *rows) {
-    ut_block *block = scorer->fetch.block;
-    ut_scratch *scratch = block->scratch;
-    const uint32_t number = scorer->fetch.action_number;
-    if (!ut_arena_reserve(&scratch->call_arena, (void *)&scratch->scored, &scratch->scored_capacity,
-                          (size_t)scorer->scored_count + rows->count, sizeof(ut_scored))) {
-        scorer->fetch.halted = true;
-        return;
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest) {
+    const uint32_t rows = scorer->fetch.block->count;
+    ut_scratch *scratch = scorer->fetch.block->scratch;
+    if (scratch->shortlist_count < rows) {
+        scratch->shortlists = ut_take_zeroed(&scratch->call_arena, rows, sizeof(ut_shortlist));
+        scratch->shortlist_count = scratch->shortlists ? rows : 0;
     }
+    scorer->shortlists = ut_or_halt(&scorer->fetch, scratch->shortlists);
+    scorer->longest_shortlist = longest;
+    for (uint32_t row = 0; scorer->shortlists && row < rows; row++)
+        scorer->shortlists[row].count = 0;
+    return !scorer->fetch.halted;
+}
+
+/* A shortlist that is full is a heap, with its worst candidate first. This puts a candidate at `i`
+ * or below, where both branches are heaps. */
+static void sift_down(ut_shortlist *list, uint32_t i, ut_scored candidate) {
+    ut_scored *heap = list->items;
+    for (uint32_t child = 2 * i + 1; child < list->count; i = child, child = 2 * i + 1) {
+        child += child + 1 < list->count && ut_is_better(&heap[child], &heap[child + 1]);
+        if (!ut_is_better(&candidate, &heap[child]))
+            break;
+        heap[i] = heap[child];
+    }
+    heap[i] = candidate;
+}
+
+/* Returns the score that the next candidate must reach. */
+static float shortlist(ut_scorer *scorer, ut_scored candidate) {
+    ut_shortlist *list = &scorer->shortlists[candidate.row];
+    const uint32_t longest = scorer->longest_shortlist;
+    if (longest > 0 && list->count == longest) {
+        if (ut_is_better(&candidate, list->items))
+            sift_down(list, 0, candidate);
+        return list->items->choice.score;
+    }
+    if (list->count == list->capacity &&
+        !ut_arena_reserve(&scorer->fetch.block->scratch->call_arena, (void *)&list->items,
+                          &list->capacity, (size_t)list->count + 1, sizeof candidate)) {
+        scorer->fetch.halted = true;
+        return 0;
+    }
+    list->items[list->count++] = candidate;
+    for (uint32_t i = list->count == longest ? longest / 2 : 0; i-- > 0;)
+        sift_down(list, i, list->items[i]);
+    return 0;
+}
+
+/* Until the selector has run, each agent's `best` score is the one that its shortlist asks for. */
+static void collect_candidates(ut_scorer *scorer, ut_rows *rows) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const float *score = scorer->room->score;
+    float *least = scorer->best.score;
+    if (scorer->longest_shortlist > 0 && !rows->targets)
+        fetch->kernels->at_least(ut_varying(score), ut_varying(least), rows->count, &rows->live);
     UT_EACH_ROW (i, rows->live) {
-        uint32_t row = ut_block_row(rows, i), place = rows->places ? rows->places[i] : rows->place;
-        scratch->scored[scorer->scored_count++] =
-            (ut_scored){{number, ut_row_target(rows, i), scorer->room->score[i]}, row, place};
-        block->action[row] = number; /* This rank has a candidate. */
+        const uint32_t agent = ut_agent_row(rows, i), row = ut_block_row(rows, i);
+        if (score[i] < least[agent])
+            continue;
+        const ut_choice choice = {fetch->action_number, ut_row_target(rows, i), score[i]};
+        least[agent] =
+            shortlist(scorer, (ut_scored){choice, row, rows->places ? rows->places[i] : rows->place});
+        fetch->block->action[row] = choice.action; /* This rank has a candidate. */
     }
 }
 
@@ -35,7 +84,7 @@ static inline void keep_if_better(const ut_best *best, ut_scored candidate) {
 }
 
 void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows) {
-    if (scorer->collects) {
+    if (scorer->shortlists) {
         collect_candidates(scorer, rows);
         return;
     }

@@ -49,7 +49,7 @@ bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows);
 
 /* ---- candidates.c ---- */
 
-/* Hands the live rows to `best` or to `scored`. */
+/* Hands the live rows to `best` or to the shortlists. */
 void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows);
 
 /* Gives the action, a fallback, to those agents. */

@@ -12,7 +12,7 @@ static bool is_bounded(const ut_scorer *scorer) {
 }
 
 static bool keeps_only_best(const ut_scorer *scorer) {
-    return !scorer->collects && !scorer->fetch.tolerates_faults;
+    return !scorer->shortlists && !scorer->fetch.tolerates_faults;
 }
 
 bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {

@@ -8,9 +8,8 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
     ut_fetcher_open(fetch, block);
     scorer->room = ut_take(fetch->arena, 1, sizeof *scorer->room);
     scorer->goals = fetch->brain->goal_count > 0 ? ut_new_goal_state(fetch) : NULL;
-    scorer->collects = fetch->brain->select != UT_BEST;
     scorer->has_best = false;
-    scorer->scored_count = 0;
+    scorer->shortlists = NULL;
     scorer->report = NULL;
     ut_halt_if_no_memory(fetch);
     return !fetch->halted;
@@ -21,7 +20,7 @@ void ut_scorer_write_results(ut_scorer *scorer) {
     const ut_scorer_room *room = scorer->room;
     const uint8_t *row = scorer->fetch.agents.row;
     const bool targeted = scorer->fetch.brain->targeted;
-    for (uint32_t i = 0, count = row && !scorer->collects ? scorer->fetch.agents.count : 0;
+    for (uint32_t i = 0, count = row && !scorer->shortlists ? scorer->fetch.agents.count : 0;
          i < count; i++) {
         block.score[row[i]] = room->packed_score[i];
         block.action[row[i]] = room->packed_action[i];
@@ -63,7 +62,7 @@ void ut_scorer_drop_decided(ut_scorer *scorer, float bound) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_rows *agents = &fetch->agents;
     float room[UT_LANES];
-    UT_ASSERT(!scorer->collects && !scorer->report);
+    UT_ASSERT(!scorer->shortlists && !scorer->report);
     fetch->kernels->at_least(ut_uniform(room, bound + ut_most_momentum(fetch->block)),
                              ut_varying(scorer->best.score), agents->count, &agents->live);
     const uint32_t width = ut_padded(ut_mask_count(&agents->live));

@@ -3,7 +3,7 @@
  * perhaps a target; each that comes through the stages (stages.h) goes to one of three sinks:
  *
  *   - `best`, which keeps each agent's highest score, so that the rest can be pruned;
- *   - the scratch's `scored`, which keeps them all for a selector, if the scorer `collects`;
+ *   - `shortlists`, which keep them for a selector;
  *   - `report`, which also gets those that did not come through, with the reason.
  */
 #ifndef UT_SCORE_SCORER_H
@@ -16,6 +16,12 @@ typedef struct ut_scored {
     ut_choice choice;
     uint32_t row, place;
 } ut_scored;
+
+/* The candidates of one agent, in no order that matters. */
+typedef struct ut_shortlist {
+    ut_scored *items;
+    uint32_t count, capacity;
+} ut_shortlist;
 
 typedef struct ut_scorer_room {
     float weight[UT_BLOCK], factor[UT_BLOCK], score[UT_BLOCK];
@@ -30,8 +36,9 @@ typedef struct ut_scorer {
     struct ut_goal_state *goals; /* NULL if the brain has none. */
 
     ut_best best; /* By the fetcher's agents: the block's own results, unless they are packed. */
-    bool has_best, collects;
-    uint32_t scored_count;
+    bool has_best;
+    ut_shortlist *shortlists; /* By the block's rows; or NULL. */
+    uint32_t longest_shortlist; /* They keep only so many of the best; 0 for all. */
     struct ut_report_sink *report; /* Or NULL. With one, there is only ever one row. */
 
     /* Of the action in hand. What an advert leaves open comes from the deciding brain. */
@@ -51,6 +58,9 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block);
 static inline void ut_scorer_close(ut_scorer *scorer) {
     ut_arena_rewind(scorer->fetch.arena, scorer->fetch.mark);
 }
+
+/* Sends candidates to empty shortlists. False if it has halted. */
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest);
 
 /* Makes those rows of the block its agents. */
 void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows);

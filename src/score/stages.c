@@ -27,7 +27,8 @@ static inline void stage_retry(ut_scorer *scorer, ut_rows *rows) {
     const ut_action *action = scorer->fetch.action;
     if (!block->history || action->retry_after == 0)
         return;
-    UT_EACH_ROW (i, rows->live) {
+    const ut_mask failed = ut_linked_rows(&scorer->fetch, rows, rows->live, UT_LINK_FAILURE);
+    UT_EACH_ROW (i, failed) {
         double since = block->history->since_failure(block->history_user, ut_block_row(rows, i),
                                                      action->key, ut_row_target(rows, i));
         if (!ut_expired(since, action->retry_after))
@@ -103,17 +104,43 @@ static inline void stage_within(ut_scorer *scorer, ut_rows *rows) {
         ut_keep_within(&scorer->fetch, rows, scorer->fetch.action->within, distances);
 }
 
+static bool has_no_room(uint32_t taken, float capacity) {
+    return (double)taken + 1 > capacity;
+}
+
+/* The live rows whose target has no room for one more. */
+static ut_mask find_full(ut_fetcher *fetch, const ut_rows *rows, ut_lanes capacity) {
+    const ut_history *history = fetch->block->history;
+    const void *user = fetch->block->history_user;
+    const uint64_t claim = fetch->action->claim_key;
+    ut_mask full = UT_NO_ROWS;
+    if (!rows->targets && capacity.wrap == 0)
+        return has_no_room(history->holders(user, claim, rows->target), capacity.at[0]) ? rows->live
+                                                                                        : full;
+    const ut_mask asked = ut_rows_that_may_be_full(fetch, rows);
+    UT_EACH_ROW (i, asked)
+        if (has_no_room(history->holders(user, claim, ut_row_target(rows, i)),
+                        ut_lane(capacity, i)))
+            ut_mask_add(&full, i);
+    ut_close_full(fetch, rows, asked, full);
+    return full;
+}
+
 static void drop_full_targets(ut_fetcher *fetch, ut_rows *rows) {
     const ut_block *block = fetch->block;
     float room[UT_BLOCK];
     ut_lanes capacity = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->capacity,
                                          UT_FAULT_VALUE, room);
-    UT_EACH_ROW (i, rows->live) {
-        uint32_t holders =
-            block->history->holders(block->history_user, ut_block_row(rows, i),
-                                    fetch->action->claim_key, ut_row_target(rows, i));
-        if ((double)holders + 1 > ut_lane(capacity, i))
-            ut_mask_remove(&rows->live, i);
+    const ut_mask full = find_full(fetch, rows, capacity);
+    if (!ut_mask_any(&full))
+        return;
+    rows->live = ut_mask_without(rows->live, full);
+    const ut_mask holders = ut_linked_rows(fetch, rows, full, UT_LINK_CLAIM);
+    UT_EACH_ROW (i, holders) {
+        uint32_t rivals = block->history->rivals(block->history_user, ut_block_row(rows, i),
+                                                 fetch->action->claim_key, ut_row_target(rows, i));
+        if (!has_no_room(rivals, ut_lane(capacity, i)))
+            ut_mask_add(&rows->live, i);
     }
 }
 
@@ -142,8 +169,12 @@ static inline void stage_nearest(ut_scorer *scorer, ut_rows *rows) {
 static inline void stage_filter(ut_scorer *scorer, ut_rows *rows) {
     if (ut_is_constant(scorer->fetch.action->capacity))
         stage_nearest(scorer, rows);
-    if (scorer->fetch.action->filter.count > 0)
-        ut_run_steps(scorer, rows, scorer->fetch.action->filter);
+    const ut_steps gates = scorer->fetch.action->filter;
+    for (uint32_t i = 0; i < gates.count && ut_any_live(&scorer->fetch, rows); i++) {
+        const ut_mask before = rows->live;
+        ut_run_step(scorer, rows, &gates.items[i], false);
+        ut_close_filtered(&scorer->fetch, rows, ut_mask_without(before, rows->live), i);
+    }
 }
 
 static inline void stage_target_terms(ut_scorer *scorer, ut_rows *rows) {

@@ -138,7 +138,7 @@ static void score_pairs(ut_scorer *scorer, gathered *pairs) {
 }
 
 static void gather_agent(ut_scorer *scorer, gathered *pairs, uint32_t agent, const ut_list *list) {
-    const ut_fetcher *fetch = &scorer->fetch;
+    ut_fetcher *fetch = &scorer->fetch;
     const bool searched = ut_searches(fetch->action);
     uint32_t count = list->count;
     /* A short list is not worth the loop below. With the peeking in fetch_rows, that saves the
@@ -147,10 +147,13 @@ static void gather_agent(ut_scorer *scorer, gathered *pairs, uint32_t agent, con
         pair_run(fetch, pairs, agent, list, 0, count);
         return;
     }
-    const uint32_t *places = searched ? find_neighbours(scorer, agent, list, &count) : NULL;
+    ut_reopen_held_targets(fetch, agent);
+    const uint32_t *places = searched                 ? find_neighbours(scorer, agent, list, &count)
+                             : fetch->closing.targets ? ut_open_places(fetch, &count)
+                                                      : NULL;
     for (uint32_t done = 0, more; done < count && !fetch->halted; done += more) {
         more = fewer(fewer(count - done, UT_LANES), pairs->rows.width - pairs->rows.count);
-        if (searched)
+        if (places)
             pair_places(fetch, pairs, agent, list, places + done, more);
         else
             pair_run(fetch, pairs, agent, list, done, more);
@@ -165,6 +168,8 @@ static void score_gathered(ut_scorer *scorer, bool shared) {
     ut_list *kept = shared ? NULL : ut_kept_lists(block, fetch->action->list);
     gathered pairs;
     open_pairs(&pairs, fetch->action->node_count > WIDE_ACTION ? UT_LANES : UT_BLOCK);
+    if (shared)
+        ut_track_closed_targets(fetch);
     if (!ut_allocate_nodes(scorer, &pairs.rows))
         return;
     UT_EACH_ROW (agent, fetch->eligible.live) {

@@ -87,7 +87,7 @@ void ut_score_ranks(ut_scorer *scorer, ut_mask rows) {
             if (!ut_mask_any(&rows))
                 return;
             ut_scorer_set_agents(scorer, rows);
-        } else if (action->bound != last->bound && !scorer->collects) {
+        } else if (action->bound != last->bound && !scorer->shortlists) {
             ut_scorer_drop_decided(scorer, action->bound);
         }
         if (ut_mask_any(&fetch->agents.live))

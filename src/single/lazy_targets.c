@@ -30,8 +30,8 @@ static inline bool peek_column(ut_lazy *lazy, const target_rows *rows, uint32_t 
         !binding->peek(binding->user, lazy->single->context, rows->targets, rows->count, column))
         return false;
     for (uint32_t i = 0, count = is_coordinate ? rows->count : 0; i < count; i++)
-        if (!UT_LIKELY(fabs(column[i]) <= UT_MAX_NUMBER))
-            column[i] = ut_clamp_coordinate(column[i]);
+        if (!UT_LIKELY(ut_is_usual_coordinate(column[i])))
+            return false;
     lazy->peeked |= bit;
     return true;
 }
@@ -78,11 +78,14 @@ static bool ask_positions(ut_lazy *lazy, target_rows *rows, const char *name) {
     const ut_pairs *pairs = &lazy->pairs;
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         const uint32_t input = ut_coordinate(lazy->brain, d, UT_OF_TARGET);
-        ut_single_ask(lazy->single, ut_coordinate(lazy->brain, d, UT_OF_AGENT));
+        const uint32_t own = ut_coordinate(lazy->brain, d, UT_OF_AGENT);
+        double *column = target_column(lazy, input), *raw = lazy->single->raw;
+        ut_single_ask(lazy->single, own);
+        raw[own] = ut_checked_coordinate(lazy->brain, own, raw[own]);
         if (peek_column(lazy, rows, input, true))
             continue;
         ask_column(lazy, rows, input);
-        ut_clamp_coordinates(target_column(lazy, input), rows->count);
+        ut_checked_coordinates(lazy->brain, input, column, rows->count, column);
     }
     for (uint64_t left = rows->live; left; left &= left - 1) {
         const uint32_t row = ut_lowest_bit(left);
@@ -102,7 +105,7 @@ static inline bool peek_positions(ut_lazy *lazy, const target_rows *rows) {
     if (lazy->peeked & LOCATED)
         return true;
     for (uint32_t d = 0; d < lazy->pairs.dimensions; d++)
-        if (ut_is_nan(*lazy->pairs.to[d]) ||
+        if (!ut_is_usual_coordinate(*lazy->pairs.to[d]) ||
             !peek_column(lazy, rows, ut_coordinate(lazy->brain, d, UT_OF_TARGET), true))
             return false;
     lazy->peeked |= LOCATED;

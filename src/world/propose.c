@@ -4,45 +4,9 @@
 
 #include "world/state.h"
 
-static uint32_t slot_at(const ut_job *job, uint32_t row) {
-    UT_ASSERT(row < job->count);
-    return job->queue[job->positions[row]];
-}
-
 static const ut_agent_state *agent_at(const ut_job *job, uint32_t row) {
-    return &job->world->agents[slot_at(job, row)];
+    return &job->world->agents[ut_job_slot(job, row)];
 }
-
-static double time_since(const ut_job *job, ut_relation_key key) {
-    const ut_world *world = job->world;
-    const ut_relation *relation =
-        world->agents[key.slot].relations ? ut_relations_find(&world->relations, key) : NULL;
-    if (!relation || ut_is_spent_failure(world, relation))
-        return UT_INFINITY;
-    return world->now - relation->as.timer.at;
-}
-
-static double history_since(const void *job, uint32_t row, uint64_t action) {
-    ut_relation_key key = {UT_RELATION_STOPPED, slot_at(job, row), action, UT_NONE};
-    return time_since(job, key);
-}
-
-static double history_failure(const void *job, uint32_t row, uint64_t action, ut_entity target) {
-    ut_relation_key key = {UT_RELATION_FAILED, slot_at(job, row), action, target};
-    return time_since(job, key);
-}
-
-static uint32_t history_holders(const void *job, uint32_t row, uint64_t claim, ut_entity target) {
-    return ut_rivals(((const ut_job *)job)->world, slot_at(job, row), claim, target);
-}
-
-static double history_running(const void *job, uint32_t row) {
-    const ut_running *running = &agent_at(job, row)->running;
-    return running->sources ? ((const ut_job *)job)->world->now - running->started : 0;
-}
-
-static const ut_history world_history = {history_since, history_failure, history_holders,
-                                         history_running};
 
 void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *context) {
     UT_ASSERT(!scratch->busy);
@@ -79,11 +43,11 @@ static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool ret
     ut_block *block = ut_block_open(scratch, job->sources, entities, job->count);
     if (!block)
         return NULL;
-    block->history = &world_history;
+    block->history = &ut_world_history;
     block->history_user = job;
     block->retain = retain;
     for (uint32_t row = 0; row < job->count; row++) {
-        const uint32_t slot = slot_at(job, row);
+        const uint32_t slot = ut_job_slot(job, row);
         const ut_agent_state *agent = &world->agents[slot];
         const ut_running *running = &agent->running;
         if (block->draw)
@@ -150,7 +114,7 @@ static inline void propose_choice(ut_job *job, ut_block *block, uint32_t row,
 static ut_mask propose_forced(ut_world *world, const ut_job *job, ut_block *block) {
     ut_mask forced = {{0}};
     for (uint32_t row = 0; world->forcing && row < job->count; row++) {
-        const ut_relation *force = ut_pending_force(world, slot_at(job, row));
+        const ut_relation *force = ut_pending_force(world, ut_job_slot(job, row));
         if (!force)
             continue;
         ut_activity next =
@@ -173,7 +137,7 @@ static void trace_decision(const ut_job *job, ut_block *block, const ut_proposal
     UT_ASSERT(job->count == 1);
     bool made =
         proposal->kind != UT_PROPOSAL_FAULT && ut_block_explain(block, true, &traced->report);
-    traced->slot = made ? slot_at(job, 0) : 0;
+    traced->slot = made ? ut_job_slot(job, 0) : 0;
     traced->brain = job->sources->brain;
     traced->current = ut_running_activity(&agent_at(job, 0)->running);
     traced->committed = ut_mask_has(&block->committed, 0);
@@ -202,7 +166,7 @@ static bool propose_all(ut_world *world, ut_job *job, ut_block *block) {
             !ut_mask_has(&block->committed, row) && ut_block_target_lost(block, row);
     }
     for (uint32_t row = 0; block->draw && row < job->count; row++)
-        enter_epoch(world, &world->agents[slot_at(job, row)]);
+        enter_epoch(world, &world->agents[ut_job_slot(job, row)]);
     trace_decision(job, block, &world->tick.proposals[job->positions[0]]);
     return claims;
 }
@@ -241,7 +205,7 @@ static void try_claim(const ut_world *world, const ut_job *job, ut_proposal *pro
         return;
     }
     uint64_t claim = ut_block_action(block, choice.action)->claim_key;
-    if (ut_rivals(world, slot_at(job, proposal->row), claim, choice.target) + 1.0 <= limit) {
+    if (ut_rivals(world, ut_job_slot(job, proposal->row), claim, choice.target) + 1.0 <= limit) {
         *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
         propose_start(block, proposal->row, proposal, UT_PROPOSAL_CHANGE);
     }

@@ -19,6 +19,14 @@ typedef struct ut_job {
     ut_traced_decision *traced; /* Or NULL. */
 } ut_job;
 
+static inline uint32_t ut_job_slot(const ut_job *job, uint32_t row) {
+    UT_ASSERT(row < job->count);
+    return job->queue[job->positions[row]];
+}
+
+/* Its `user` is a job. */
+extern const ut_history ut_world_history;
+
 typedef enum ut_proposal_kind {
     UT_PROPOSAL_NO_MEMORY,
     UT_PROPOSAL_KEEP,

@@ -147,6 +147,10 @@ static uint32_t *note_relation(ut_world *world, ut_relation_key key, bool exists
         world->adverts_changed = true;
         return &world->advert_ring;
     }
+    /* An agent that loses a race later in this tick decides again, by the claims as they are. */
+    if (key.kind == UT_RELATION_CLAIM && ut_world_scratch(world)->busy)
+        for (uint32_t i = 0; i < world->worker_count; i++)
+            ut_forget_claims(world->workers[i].scratch, key.object);
     if (key.kind == UT_RELATION_FORCED) {
         uint32_t *flags = &world->schedules[key.slot].flags;
         UT_ASSERT(exists == !(*flags & UT_AGENT_FORCE_PENDING));

@@ -6,8 +6,9 @@ local text = require "utility.text"
 
 local errors = {}
 
--- A host may leave the debug library out.
-local traceback = debug and debug.traceback
+-- The core's is much faster than Lua's, but a game may have its own, such as for source maps.
+local has_own_traceback = debug and debug.traceback and pcall(string.dump, debug.traceback)
+local traceback = has_own_traceback and debug.traceback or core.traceback
 
 ---@param thrown any
 ---@return string
@@ -35,7 +36,7 @@ local Error = {}
 ---@return utility.world.Error
 function errors.trace(thrown)
   local in_hook, message = core.in_hook(thrown), describe(thrown)
-  if traceback and not message:find("\nstack traceback:", 1, true) then
+  if not message:find("\nstack traceback:", 1, true) then
     message = traceback(message, 2)
   end
   return setmetatable({ message = message, thrown = thrown, in_hook = in_hook }, Error)

@@ -1,5 +1,7 @@
 #include "binding/values/interruption.h"
 
+#include "binding/values/traceback.h"
+
 /* In the registry: the last interruption, so that it is still known as one when it is raised again
  * through a decision that a callback or an update has asked for. */
 static const char LAST = 0;
@@ -78,7 +80,7 @@ static int mark_interruption(lua_State *L) {
 static int mark_or_trace(lua_State *L) {
     int results = mark_interruption(L);
     if (lua_type(L, 1) == LUA_TSTRING)
-        luaL_traceback(L, L, lua_tostring(L, 1), 1);
+        ut_lua_add_traceback(L, 1);
     return results;
 }
 

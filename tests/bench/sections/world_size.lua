@@ -1,25 +1,11 @@
 -- A world's time and memory from 1,000 to 1,000,000 agents, and its memory while they come and go.
-local measure = not jit and require "bench_heap" -- Built for Lua 5.4 alone.
+local heap = require "bench.heap"
 local settings = require "bench.settings"
 local ticks = require "bench.ticks"
 local u = require "utility"
 local workloads = require "bench.workloads"
 
--- The bytes that a call leaves behind in the core, and in Lua.
-local function kept_by(call)
-  local function collect()
-    for _ = 1, 3 do
-      collectgarbage()
-    end
-    return collectgarbage("count") * 1024
-  end
-  local before, after = collect(), nil
-  local bytes = measure(function()
-    call()
-    after = collect()
-  end)
-  return bytes - (after - before), after - before
-end
+local kept_by, measure = heap.kept_by, heap.measure
 
 local function grow(model, size)
   local workload, contender = workloads.resized(model, size), nil

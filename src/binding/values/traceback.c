@@ -1,0 +1,77 @@
+/* Lua searches every loaded module for the name of each function in a traceback, which takes 0.3 ms
+ * or more. So the last few tracebacks are kept, each with a hash of the calls that it lists. */
+#include "binding/values/traceback.h"
+
+#include "base/hash.h"
+
+#include <stdbool.h>
+
+enum { KEPT = 32, DEEPEST_KEPT = 100 };
+
+/* In the registry: a list of a hash, its traceback, another hash, and so on. */
+static const char TRACEBACKS = 0;
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return ut_hash_in(hash, text ? ut_name_key(text) : 0);
+}
+
+/* False if the stack is too deep. */
+static bool hash_calls(lua_State *L, int level, uint64_t *hash) {
+    lua_Debug call;
+    if (lua_getstack(L, DEEPEST_KEPT, &call))
+        return false;
+    for (*hash = 0; lua_getstack(L, level, &call); level++) {
+        lua_getinfo(L, LUA_VERSION_NUM >= 502 ? "Slnft" : "Slnf", &call);
+        const lua_CFunction native = lua_tocfunction(L, -1);
+        lua_pop(L, 1);
+        *hash = ut_hash_in(*hash, ut_hash_bytes((const char *)&native, sizeof native));
+        *hash = hash_text(hash_text(hash_text(*hash, call.short_src), call.name), call.namewhat);
+        *hash = ut_hash_in(ut_hash_in(*hash, (uint64_t)call.linedefined), (uint64_t)call.currentline);
+#if LUA_VERSION_NUM >= 502
+        *hash = ut_hash_in(*hash, (uint64_t)call.istailcall);
+#endif
+    }
+    return true;
+}
+
+/* It starts with a newline. */
+static void push_traceback(lua_State *L, int level) {
+    uint64_t hash;
+    if (!hash_calls(L, level, &hash)) {
+        luaL_traceback(L, L, "", level);
+        return;
+    }
+    const int top = lua_gettop(L), kept = top + 1, key = top + 2, at = 2 * (int)(hash % KEPT) + 1;
+    lua_pushlightuserdata(L, (void *)&TRACEBACKS);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    lua_pushlstring(L, (const char *)&hash, sizeof hash);
+    lua_rawgeti(L, kept, at);
+    if (!lua_rawequal(L, -1, key)) {
+        luaL_traceback(L, L, "", level);
+        lua_rawseti(L, kept, at + 1);
+        lua_pushvalue(L, key);
+        lua_rawseti(L, kept, at);
+    }
+    lua_rawgeti(L, kept, at + 1);
+    lua_replace(L, kept);
+    lua_settop(L, kept);
+}
+
+void ut_lua_add_traceback(lua_State *L, int level) {
+    push_traceback(L, level);
+    lua_concat(L, 2);
+}
+
+static int traceback(lua_State *L) {
+    const int level = (int)luaL_checkinteger(L, 2);
+    lua_settop(L, 1);
+    ut_lua_add_traceback(L, level);
+    return 1;
+}
+
+void ut_lua_open_traceback(lua_State *L) {
+    lua_pushlightuserdata(L, (void *)&TRACEBACKS);
+    lua_createtable(L, 2 * KEPT, 0);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    ut_lua_set_function(L, "traceback", traceback);
+}

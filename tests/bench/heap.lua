@@ -1,0 +1,21 @@
+-- Counts all that a Lua state allocates, the core's memory included. For Lua 5.4 alone.
+local heap = { measure = not jit and require "bench_heap" }
+
+local function collect()
+  for _ = 1, 3 do
+    collectgarbage()
+  end
+  return collectgarbage("count") * 1024
+end
+
+-- The bytes that a call leaves behind in the core, and in Lua.
+function heap.kept_by(call)
+  local before, after = collect(), nil
+  local bytes = heap.measure(function()
+    call()
+    after = collect()
+  end)
+  return bytes - (after - before), after - before
+end
+
+return heap
