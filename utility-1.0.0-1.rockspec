@@ -76,6 +76,7 @@ local sources = {
   "src/decide/explain.c",
   "src/world/adverts.c",
   "src/world/agents.c",
+  "src/world/brains.c",
   "src/world/claims.c",
   "src/world/consistency.c",
   "src/world/history.c",

@@ -1,6 +1,5 @@
 /* What objects offer. The relations are the truth; the scorer's lists are made from them when they
  * have changed, so advertising costs no compilation and no search. */
-#include "base/sort.h"
 #include "world/state.h"
 
 ut_relation *ut_find_advert(const ut_world *world, ut_entity object, uint64_t name) {
@@ -85,17 +84,13 @@ bool ut_refresh_adverts(ut_world *world) {
     return !world->adverts_changed;
 }
 
-static bool is_earlier_place(const void *a, const void *b) {
-    return *(const uint32_t *)a < *(const uint32_t *)b;
-}
-
 static bool is_at_advert(const ut_running *running, uint64_t name) {
     return ut_runs_advert(running) && (name == 0 || ut_running_action(running)->key == name);
 }
 
 bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name) {
     ut_arena *arena = &world->call_arena;
-    uint32_t *places = NULL, count = 0, capacity = 0;
+    uint32_t *slots = NULL, count = 0, capacity = 0;
     ut_arena_reset(arena);
     UT_EACH_RELATION (relation, ut_relations_about(&world->relations, object)) {
         if (relation->key.kind != UT_RELATION_TARGET)
@@ -104,15 +99,15 @@ bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64
         /* An agent that is its own target stops as removed, not as having lost itself. */
         if (only_adverts ? !is_at_advert(&agent->running, name) : agent->entity == object)
             continue;
-        if (!ut_arena_reserve(arena, &places, &capacity, (size_t)count + 1, sizeof *places))
+        if (!ut_arena_reserve(arena, &slots, &capacity, (size_t)count + 1, sizeof *slots))
             return false;
-        places[count++] = world->schedules[relation->key.slot].place;
+        slots[count++] = relation->key.slot;
     }
-    if (!ut_sort(arena, places, count, sizeof *places, is_earlier_place) ||
+    if (!ut_sort_slots(world, slots, count) ||
         !ut_make_room(world, (size_t)count + 1, (size_t)count + UT_RELATIONS_PER_PUT))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        ut_stop(world, world->order[places[i]], UT_TARGET_LOST);
+        ut_stop(world, slots[i], UT_TARGET_LOST);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Who is in a world: adding, finding and removing agents. */
 #include "base/strict.h"
 
+#include "base/sort.h"
 #include "world/state.h"
 
 ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error) {
@@ -63,6 +64,19 @@ void ut_reclaim_slots(ut_world *world) {
     world->removed_count = 0;
 }
 
+static bool is_earlier_place(const void *a, const void *b) {
+    return *(const uint32_t *)a < *(const uint32_t *)b;
+}
+
+bool ut_sort_slots(ut_world *world, uint32_t *slots, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        slots[i] = world->schedules[slots[i]].place;
+    const bool sorted = ut_sort(&world->call_arena, slots, count, sizeof *slots, is_earlier_place);
+    for (uint32_t i = 0; i < count; i++)
+        slots[i] = world->order[slots[i]];
+    return sorted;
+}
+
 ut_agent_def ut_default_agent_def(const ut_sources *sources, ut_entity entity) {
     return (ut_agent_def){.sources = sources, .entity = entity, .id = entity};
 }
@@ -90,7 +104,8 @@ static bool reserve_agent(ut_world *world) {
                    sizeof(ut_schedule)) &&
            ut_grow(from, &world->order, &world->order_capacity, slots, sizeof(uint32_t)) &&
            ut_grow(from, &world->queue, &world->queue_capacity, slots, sizeof(uint32_t)) &&
-           ut_index_reserve(&world->by_entity, from, 1);
+           ut_index_reserve(&world->by_entity, from, 1) &&
+           ut_index_reserve(&world->by_sources, from, 1);
 }
 
 /* Multiples of the golden ratio spread evenly over 0..1, however many agents come. */
@@ -115,13 +130,13 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
     } else {
         slot = ++world->last_slot;
     }
-    world->agents[slot] = (ut_agent_state){.sources = def->sources,
-                                           .entity = def->entity,
+    world->agents[slot] = (ut_agent_state){.entity = def->entity,
                                            .generation = generation,
                                            .id = def->id,
                                            .interval = def->interval,
                                            .epoch_started = UT_INFINITY,
                                            .running = UT_NOT_RUNNING};
+    ut_join_brain(world, slot, def->sources);
     ut_schedule *schedule = &world->schedules[slot];
     *schedule = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
     if (def->interval > 0) {
@@ -144,6 +159,7 @@ ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
         ut_stop_without_timers(world, slot, UT_REMOVED);
         ut_unrelate_all(world, ut_agent_relations(world, slot));
         ut_index_remove(&world->by_entity, hash_of_entity(entity), slot);
+        ut_leave_brain(world, slot);
         world->schedules[slot].flags = UT_AGENT_REMOVED;
         world->removed_count++;
     }

@@ -39,6 +39,10 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     const relation_counts counts = count_ring(world, slot, agent->relations);
     UT_ASSERT(ut_is_removed(world, slot) ? !agent->running.sources && !agent->relations
                                          : ut_slot_of(world, agent->entity) == slot);
+    UT_ASSERT(ut_is_removed(world, slot) ||
+              (world->agents[agent->next_alike].previous_alike == slot &&
+               world->agents[agent->next_alike].sources == agent->sources &&
+               ut_world_next_of_brain(world, agent->sources, 0)));
     UT_ASSERT(counts.of[UT_RELATION_FORCED] == !!(schedule->flags & UT_AGENT_FORCE_PENDING));
     UT_ASSERT(counts.of[UT_RELATION_FORCED] == 0 || world->forcing);
     UT_ASSERT(counts.of[UT_RELATION_TARGET] == (agent->running.target != UT_NONE));

@@ -63,6 +63,19 @@ static uint32_t queue_forced(ut_world *world) {
     return count;
 }
 
+static bool becomes_due(const ut_schedule *schedule, double now) {
+    return (ut_expired(now, schedule->next_decision) || schedule->flags & UT_AGENT_WOKEN) &&
+           !(schedule->flags & (UT_AGENT_QUEUED | UT_AGENT_REMOVED));
+}
+
+bool ut_world_is_anyone_due(const ut_world *world, double dt) {
+    const double now = world->now + dt;
+    bool due = world->forcing || world->queue_count > 0;
+    for (uint32_t i = 0; !due && i < world->order_count; i++)
+        due = becomes_due(&world->schedules[world->order[i]], now);
+    return due;
+}
+
 static void queue_due(ut_world *world) {
     const uint32_t *order = world->order;
     uint32_t count = world->queue_count, *queue = world->queue;
@@ -70,8 +83,7 @@ static void queue_due(ut_world *world) {
     double now = world->now;
     for (uint32_t i = 0, end = world->order_count; i < end; i++) {
         ut_schedule *schedule = &schedules[order[i]];
-        if ((ut_expired(now, schedule->next_decision) || schedule->flags & UT_AGENT_WOKEN) &&
-            !(schedule->flags & (UT_AGENT_QUEUED | UT_AGENT_REMOVED))) {
+        if (becomes_due(schedule, now)) {
             schedule->flags |= UT_AGENT_QUEUED;
             queue[count++] = order[i];
         }

@@ -37,7 +37,7 @@ struct ut_world {
     ut_agent_state *agents;
     ut_schedule *schedules;
     uint32_t agent_capacity, schedule_capacity, last_slot, spare_slot;
-    ut_index by_entity;
+    ut_index by_entity, by_sources;
     uint32_t *order; /* Slots in the order added, some of them removed. */
     uint32_t order_count, order_capacity, removed_count;
     uint32_t *queue; /* Slots that are due, longest wait first. */
@@ -97,6 +97,15 @@ ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error);
 uint32_t ut_slot_of(const ut_world *world, ut_entity entity);
 /* Frees the slots of removed agents, unless events may still name them. */
 void ut_reclaim_slots(ut_world *world);
+
+/* Sorts slots into the order in which their agents were added. False if memory ran out. */
+bool ut_sort_slots(ut_world *world, uint32_t *slots, uint32_t count);
+
+/* brains.c */
+
+/* There must be room for one more in `by_sources`. */
+void ut_join_brain(ut_world *world, uint32_t slot, const ut_sources *sources);
+void ut_leave_brain(ut_world *world, uint32_t slot);
 
 /* running.c */
 

@@ -55,29 +55,39 @@ static bool move_action(ut_world *world, uint32_t slot, const ut_sources *source
     return true;
 }
 
+/* Lists the agents that have those sources, in the order added, and makes room to move them. */
+static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slots, uint32_t *count) {
+    size_t events = 0, relations = 0;
+    uint32_t capacity = 0;
+    ut_arena_reset(&world->call_arena);
+    for (uint32_t slot = 0; (slot = ut_world_next_of_brain(world, from, slot)) != 0;) {
+        const ut_agent_state *agent = &world->agents[slot];
+        if (!ut_arena_reserve(&world->call_arena, slots, &capacity, (size_t)*count + 1, sizeof slot))
+            return false;
+        (*slots)[(*count)++] = slot;
+        if (agent->running.sources) {
+            events++;
+            relations += agent->running.target != UT_NONE ? 2 : ut_stop_is_noted(agent);
+        }
+    }
+    return ut_sort_slots(world, *slots, *count) && ut_make_room(world, events, relations) &&
+           ut_index_reserve(&world->by_sources, &world->allocator, 1);
+}
+
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                         ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     UT_RETURN_UNLESS_OK(ut_check_agent_sources(to, error));
     if (from == to)
         return UT_OK;
-    size_t events = 0, relations = 0;
-    for (uint32_t i = 0; i < world->order_count; i++) {
-        const ut_agent_state *agent = &world->agents[world->order[i]];
-        if (agent->sources == from && agent->running.sources) {
-            events++;
-            relations += agent->running.target != UT_NONE ? 2 : ut_stop_is_noted(agent);
-        }
-    }
-    if (!ut_make_room(world, events, relations))
+    uint32_t *slots = NULL, count = 0;
+    if (!prepare_swap(world, from, &slots, &count))
         return ut_out_of_memory(error);
-    for (uint32_t i = 0; i < world->order_count; i++) {
-        uint32_t slot = world->order[i];
-        if (world->agents[slot].sources != from)
-            continue;
-        if (world->agents[slot].running.sources && !move_action(world, slot, to))
-            ut_stop(world, slot, UT_CANCELLED);
-        world->agents[slot].sources = to;
+    for (uint32_t i = 0; i < count; i++) {
+        if (world->agents[slots[i]].running.sources && !move_action(world, slots[i], to))
+            ut_stop(world, slots[i], UT_CANCELLED);
+        ut_leave_brain(world, slots[i]);
+        ut_join_brain(world, slots[i], to);
     }
     return UT_OK;
 }

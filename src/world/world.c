@@ -75,6 +75,7 @@ void ut_world_destroy(ut_world *world) {
     ut_free(&allocator, tick->jobs, tick->job_capacity, sizeof(ut_job));
     ut_free(&allocator, tick->result.faults, tick->fault_capacity, sizeof(ut_agent_fault));
     ut_index_free(&world->by_entity, &allocator);
+    ut_index_free(&world->by_sources, &allocator);
     ut_relations_free(&world->relations, &allocator);
     ut_arena_free(&tick->arena);
     ut_arena_free(&world->advert_arena);

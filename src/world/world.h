@@ -46,6 +46,12 @@ ut_agent ut_world_agent(const ut_world *world, uint64_t slot);
 /* Whether the entity is an agent, or is targeted, claimed, barred or advertising. */
 bool ut_world_refers_to(const ut_world *world, ut_entity entity);
 
+/* The next agent that has those sources, in no order, or 0 after the last. Give 0 to start. */
+uint32_t ut_world_next_of_brain(const ut_world *world, const ut_sources *sources, uint32_t slot);
+
+/* Whether any agent may decide, or be forced, in a tick of that length. */
+bool ut_world_is_anyone_due(const ut_world *world, double dt);
+
 /* Whether a tick, a report or a restore is under way, so that nothing may change it. */
 bool ut_world_is_busy(const ut_world *world);
 

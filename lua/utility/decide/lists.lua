@@ -38,15 +38,16 @@ end
 ---Enters each value of a list. The table that it returns is reused by the next call.
 ---@param registry utility.decide.Entering
 ---@param list any
+---@param first? integer The place to start from.
 ---@return integer[]? entities Or nil, and then what is wrong in place of the count.
 ---@return integer|string count
-function lists.enter(registry, list)
+function lists.enter(registry, list, first)
   local count, flaw = length_of(list)
   if not count then
     return nil, flaw --[[@as string]]
   end
   local buffer, known = registry.buffer, registry.known
-  for i = 1, count do
+  for i = first or 1, count do
     local value = list[i]
     if not value or value ~= value then
       return nil, ("has %s at %d; a list must have no gaps"):format(text.quote(value), i)

@@ -12,10 +12,14 @@ local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
 -- A forgotten object that is still in some list comes back, and should have the same draws. A weak
 -- table alone would grow without end under churn, as its size delays the collection that empties it.
 local MOST_UNUSED = 1024
+-- For each value that is added, a sweep looks at 4 others, or at 64 slots that are free.
+local EFFORT_PER_ADDED, EFFORT_PER_VALUE = 64, 16
+local FEWEST_SWEPT = 256
 local WEAK_KEYS = { __mode = "k" }
 local NOTHING = {}
 
 local floor, type = math.floor, type
+local forget, is_unused = core.world.forget, core.world.is_unused
 
 ---What the binding needs of a registry, be it a world's or one call's.
 ---@class utility.decide.Entering
@@ -28,13 +32,16 @@ local floor, type = math.floor, type
 
 ---A world's. It outlives a call, so a value with no id has a serial number.
 ---@class utility.decide.Registry: utility.decide.Entering
----@field count integer How many slots are in use.
+---@field added integer How many values since the last sweep.
+---@field private count integer How many slots are in use.
+---@field private swept_from? integer The count from which it is swept.
+---@field private hand integer The slot that was swept last.
 ---@field private identify? fun(object: any): any
----@field private forget_addresses fun()
+---@field private world userdata The binding's handle, which remembers where values are.
 ---@field private entities table<any, integer> By identity.
 ---@field private unused table<any, number> The serials of objects lately forgotten as unused.
 ---@field private unused_earlier table<any, number>
----@field private unused_count integer
+---@field private unused_count number
 ---@field private next_serial { target: number, agent: number }
 ---@field private free integer[]
 ---@field private slots integer The highest ever used.
@@ -43,14 +50,14 @@ Registry.__index = Registry
 
 local registry = {}
 
+---@param world userdata
 ---@param identify? fun(object: any): any Without it, a value is its own identity.
----@param forget_addresses fun() Tells the binding, which remembers where values are, that one goes.
 ---@return utility.decide.Registry
-function registry.new(identify, forget_addresses)
+function registry.new(world, identify)
   local entities = {}
   return setmetatable({
     identify = identify,
-    forget_addresses = forget_addresses,
+    world = world,
     objects = {},
     entities = entities,
     known = identify and NOTHING or entities,
@@ -58,11 +65,13 @@ function registry.new(identify, forget_addresses)
     serials = {},
     unused = NOTHING,
     unused_earlier = NOTHING,
-    unused_count = MOST_UNUSED,
+    unused_count = math.huge,
     next_serial = { target = FIRST_SERIAL, agent = FIRST_AGENT_SERIAL },
     free = {},
     buffer = {},
+    added = 0,
     count = 0,
+    hand = 0,
     slots = 0,
   }, Registry)
 end
@@ -116,7 +125,7 @@ function Registry:add(value, identity, series)
   else
     free[#free] = nil
   end
-  self.count = self.count + 1
+  self.count, self.added = self.count + 1, self.added + 1
   return REGISTERED + slot
 end
 
@@ -185,27 +194,45 @@ function Registry:forget(entity)
   local slot = entity - REGISTERED
   local identity = self.identities[slot]
   if identity then
-    self.forget_addresses()
+    forget(self.world, entity, identity)
     self.free[#self.free + 1] = slot
     self.entities[identity], self.identities[slot], self.objects[slot] = nil, false, false
     self.count = self.count - 1
   end
 end
 
----Forgets every value whose entity is not used.
----@param is_used fun(entity: integer): any
-function Registry:forget_unused(is_used)
-  if self.unused_count >= MOST_UNUSED then
+---@private
+---@param slot integer
+function Registry:retire(slot)
+  if self.unused_count >= math.max(MOST_UNUSED, self.count) then
     self.unused, self.unused_earlier, self.unused_count =
       setmetatable({}, WEAK_KEYS), self.unused, 0
   end
-  for slot = self.slots, 1, -1 do
-    local identity = self.identities[slot]
-    if identity and not is_used(REGISTERED + slot) then
-      self.unused[identity], self.unused_count = self.serials[slot] or nil, self.unused_count + 1
-      self:forget(REGISTERED + slot)
+  self.unused[self.identities[slot]] = self.serials[slot] or nil
+  self.unused_count = self.unused_count + 1
+  self:forget(REGISTERED + slot)
+end
+
+---Lets go of some values that are no longer used. A hand goes round the slots, as fast as values are
+---added, so no tick pays for more than its own. A world that does not outgrow twice its first size is
+---never swept.
+function Registry:sweep()
+  local effort, identities, slot = self.added * EFFORT_PER_ADDED, self.identities, self.hand
+  self.added, self.swept_from = 0, self.swept_from or 2 * self.count + FEWEST_SWEPT
+  if self.count < self.swept_from then
+    return
+  end
+  for _ = 1, self.slots do
+    slot = slot % self.slots + 1
+    effort = effort - (identities[slot] and EFFORT_PER_VALUE or 1)
+    if identities[slot] and is_unused(self.world, REGISTERED + slot) then
+      self:retire(slot)
+    end
+    if effort <= 0 then
+      break
     end
   end
+  self.hand, self.swept_from = slot, FEWEST_SWEPT
 end
 
 ---The registry of one call of a brain after another, which the binding fills and empties.

@@ -147,9 +147,10 @@ end
 ---@param state utility.world.State
 ---@param from utility.world.Use
 ---@param to utility.world.Use
-local function move_actions(state, from, to)
+---@param slots integer[]
+local function move_actions(state, from, to, slots)
   local new_actions = tables.by_name(to.plan.actions)
-  for slot = 1, state.slots do
+  for _, slot in ipairs(slots) do
     if state.owners[slot] == from then
       state.actions[slot], state.owners[slot] = new_actions[state.actions[slot].name], to
       local running = state.routines[slot]
@@ -169,16 +170,15 @@ end
 local function swap(state, old, new)
   local from = state.uses[old]
   if from and from.count > 0 and old ~= new then
-    local to, count = states.use(state, new, value.spec(new).plan), from.count
+    local slots, count = core.slots_of(state.handle, old), from.count
+    local to = states.use(state, new, value.spec(new).plan)
     core.swap(state.handle, old, new)
     to.count = to.count + count
-    for slot = 1, state.slots do
-      if state.brains[slot] == from then
-        set_brain(state, slot, to)
-      end
+    for _, slot in ipairs(slots) do
+      set_brain(state, slot, to)
     end
     hooks.collect(state)
-    move_actions(state, from, to)
+    move_actions(state, from, to, slots)
     states.release(state, from, count)
   end
 end

@@ -1,16 +1,12 @@
 -- The Lua side of a world. The core knows who does what; this knows the values and the code. It
 -- follows the core through events, and an agent's entries are found by its slot there.
 
-local attempt = require("utility.core").attempt
+local RandomLists = require "utility.world.random_lists"
 local core = require("utility.core").world
 local goals = require "utility.world.goals"
-local lists = require "utility.decide.lists"
 local registry = require "utility.decide.registry"
-local selectors = require "utility.plan.selectors"
 
 local state = {}
-
-local LEAST_FORGOTTEN = 256
 
 -- Lua empties an entry as soon as it has decided to finalise the handle, which it may then do at
 -- any moment, even if another finaliser revives the world.
@@ -23,6 +19,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field plan utility.Plan
 ---@field effects table<string, utility.world.Effects>
 ---@field count integer How many agents or adverts.
+---@field random? utility.world.RandomBrain
 
 ---Per-slot lists hold false for nothing, so that they never have to grow in the middle of a change.
 ---@class utility.world.State
@@ -32,12 +29,11 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field identify? fun(object: any): any
 ---@field on_error? fun(message: string, agent: any, context: any)
 ---@field registry utility.decide.Registry
----@field forget_at integer The registry's size at which it next forgets unused values; 0 until that is known.
 ---@field now number
 ---@field dt number
 ---@field programs table<lightuserdata, userdata> Only the handle changes it.
 ---@field uses table<lightuserdata|userdata, utility.world.Use> By key and by program.
----@field random_brains utility.world.Use[] The brains that choose at random, oldest first.
+---@field random_lists utility.world.RandomLists Empty if the world has an `id` function.
 ---@field adverts table<integer, table<string, utility.world.Use>> By entity and name.
 ---@field slots integer How long the per-slot lists are.
 ---@field agents any[]
@@ -91,15 +87,12 @@ function state.new(options)
     context = options.context,
     identify = options.id,
     on_error = options.on_error,
-    registry = registry.new(options.id, function()
-      core.forget_addresses(handle)
-    end),
-    forget_at = 0,
+    registry = registry.new(handle, options.id),
     now = 0.0,
     dt = 0,
     programs = programs,
     uses = {},
-    random_brains = {},
+    random_lists = RandomLists.new(),
     adverts = {},
     slots = 0,
     agents = {},
@@ -179,8 +172,7 @@ function state.use(self, program, plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.uses[key] = use
     self.uses[program] = use
-    local is_random = selectors.by_name[plan.select.kind].is_random
-    self.random_brains[#self.random_brains + 1] = is_random and plan.lists[1] and use or nil
+    use.random = not self.identify and self.random_lists:add(plan) or nil
   end
   return use
 end
@@ -194,31 +186,10 @@ function state.release(self, use, count)
   if use.count == 0 then
     self.uses[use.key], self.uses[use.program] = nil, nil
     core.drop(self.handle, use.program)
-  end
-end
-
----@param self utility.world.State
----@param list utility.plan.List
-local function enter_list(self, list)
-  lists.enter(self.registry, list.kind == "table" and list.value or self.context[list.value])
-end
-
----A random draw knows a target without an id by the order in which it was first seen. Seeing the
----shared lists before each tick keeps that order from depending on who decides, what is pruned, and
----what is recorded or explained. A list that is wrong is left for the decision to complain of.
----@param self utility.world.State
-function state.number_targets(self)
-  local kept, seen = {}, {}
-  for _, use in ipairs(self.random_brains) do
-    kept[#kept + 1] = use.count > 0 and use or nil
-    for _, list in ipairs(use.count > 0 and use.plan.lists or {}) do
-      if (list.kind == "table" or list.kind == "context") and not seen[list.value] then
-        seen[list.value] = true
-        attempt(enter_list, self, list)
-      end
+    if use.random then
+      self.random_lists:remove(use.random)
     end
   end
-  self.random_brains = kept
 end
 
 ---@param object any
@@ -240,23 +211,6 @@ end
 function state.slot_of(self, agent)
   local entity = state.entity_of(self, agent)
   return entity and core.find(self.handle, entity)
-end
-
----Lets go of the targets that nothing refers to, once there are enough to be worth the time. Those
----that are still listed come back in the next tick, so its end sets the size for the next time.
----Call it when the registry has reached `forget_at`.
----@param self utility.world.State
-function state.forget_unused(self)
-  local count = self.registry.count
-  if self.forget_at == 0 then
-    self.forget_at = 2 * count + LEAST_FORGOTTEN
-  else
-    local handle = self.handle
-    self.registry:forget_unused(function(entity)
-      return core.refers_to(handle, entity)
-    end)
-    self.forget_at = 0
-  end
 end
 
 ---@param self utility.world.State

@@ -42,8 +42,8 @@ local function prepare(state, dt)
     goals.rates(state, hooks.fail)
   end
   hooks.drain(state)
-  if state.random_brains[1] and not state.identify then
-    states.number_targets(state)
+  if state.random_lists.count > 0 then
+    state.random_lists:see(state, dt)
   end
   return state.observers[1] and observe.request_traces(state)
 end
@@ -53,7 +53,7 @@ end
 local function run(state, dt)
   local followed
   state.ticking, state.running_hooks, state.dt = true, true, dt
-  if #state.observers + state.simulated + state.tail + #state.random_brains > 0 then
+  if #state.observers + state.simulated + state.tail + state.random_lists.count > 0 then
     followed = prepare(state, dt)
   end
   local handle, registry, due_ranges = state.handle, state.registry, state.due_ranges
@@ -75,8 +75,8 @@ local function run(state, dt)
     observe.notify(state, "after_tick")
     hooks.drain(state)
   end
-  if registry.count >= state.forget_at then
-    states.forget_unused(state)
+  if registry.added > 0 then
+    registry:sweep()
   end
   if result and result.out_of_memory then
     error("not enough memory", 0)

@@ -22,6 +22,7 @@ struct ut_lua_call {
     const ut_lua_program *program; /* The one whose refs are on the stack. */
     ut_scratch *scratch;           /* The one that scores. */
     ut_lua_numbering *numbering;   /* NULL if only the registry can number values. */
+    const ut_lua_unseen *unseen;   /* A world's, or NULL. */
     bool strict;                   /* The first failure ends the call. */
     bool direct;                   /* Tables may be read through table_layout.h. */
 

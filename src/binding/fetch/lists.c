@@ -63,6 +63,8 @@ uint32_t ut_lua_list(void *user, ut_listing *listing) {
     listing->entities = ut_lua_number_list(call, index, call->scratch->list_arena, &listing->count);
     if (!listing->entities)
         code = register_list(call, list, index, listing);
+    if (call->unseen)
+        ut_lua_see(call->unseen, listing->entities, listing->count);
     if (!call->holding)
         lua_settop(call->L, call->top);
     return code;

@@ -13,7 +13,7 @@ static void free_entries(ut_lua_numbering *numbering) {
     numbering->capacity = numbering->limit = numbering->count = 0;
 }
 
-void ut_lua_numbering_empty(ut_lua_numbering *numbering) {
+static void empty_numbering(ut_lua_numbering *numbering) {
     numbering->count = numbering->table_count = 0;
     if (++numbering->stamp == 0)
         free_entries(numbering);
@@ -27,14 +27,35 @@ void ut_lua_numbering_free(ut_lua_numbering *numbering) {
     numbering->table_count = numbering->table_capacity = 0;
 }
 
+static inline uint32_t home_of(const void *address) {
+    return (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
 /* The entry of an address, or the free one where it belongs. */
 static inline ut_lua_numbered *entry_of(const ut_lua_numbering *numbering, const void *address) {
-    uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    for (;; i++) {
+    for (uint32_t i = home_of(address);; i++) {
         ut_lua_numbered *entry = &numbering->entries[i & (numbering->capacity - 1)];
         if (entry->address == address || entry->stamp != numbering->stamp)
             return entry;
     }
+}
+
+/* Later entries move back into the gap, as in world/index.c. */
+void ut_lua_forget_address(ut_lua_numbering *numbering, const void *address, uint32_t slot) {
+    ut_lua_numbered *entries = numbering->entries;
+    if (slot < numbering->table_count)
+        numbering->tables[slot] = NULL;
+    if (!entries || entry_of(numbering, address)->stamp != numbering->stamp)
+        return;
+    const uint32_t mask = numbering->capacity - 1;
+    uint32_t gap = (uint32_t)(entry_of(numbering, address) - entries);
+    for (uint32_t at = (gap + 1) & mask; entries[at].stamp == numbering->stamp; at = (at + 1) & mask)
+        if (((at - home_of(entries[at].address)) & mask) >= ((at - gap) & mask)) {
+            entries[gap] = entries[at];
+            gap = at;
+        }
+    entries[gap] = (ut_lua_numbered){0};
+    numbering->count--;
 }
 
 static bool grow_numbering(ut_lua_numbering *numbering) {
@@ -287,7 +308,7 @@ void ut_lua_end_numbering(const ut_lua_call *call, int registry) {
     }
     numbering->slots = 0;
     numbering->has_keys = false;
-    ut_lua_numbering_empty(numbering);
+    empty_numbering(numbering);
 }
 
 ut_entity *ut_lua_copy_entities(lua_State *L, ut_arena *arena, uint32_t *count) {

@@ -48,8 +48,25 @@ typedef struct ut_lua_numbering {
     bool has_keys; /* `registry.known` has values that have no address. */
 } ut_lua_numbering;
 
-void ut_lua_numbering_empty(ut_lua_numbering *numbering);
 void ut_lua_numbering_free(ut_lua_numbering *numbering);
+
+/* Before a world lets go of a slot's value, whose address may then become another's. */
+void ut_lua_forget_address(ut_lua_numbering *numbering, const void *address, uint32_t slot);
+
+/* By slot, whether a value has been in no list since its world last asked about it. The world lets
+ * go of those. Zero it to start; until the first is asked about, it costs nothing. */
+typedef struct ut_lua_unseen {
+    bool *slots;
+    uint32_t capacity;
+} ut_lua_unseen;
+
+static inline void ut_lua_see(const ut_lua_unseen *unseen, const ut_entity *entities,
+                              uint32_t count) {
+    const ut_lua_unseen own = *unseen; /* Which no store can change. */
+    for (size_t i = 0; own.capacity > 0 && i < count; i++)
+        if (entities[i] - UT_LUA_REGISTERED < own.capacity)
+            own.slots[entities[i] - UT_LUA_REGISTERED] = false;
+}
 
 /* These never raise and run no Lua. What they cannot do, the call's registry can: they give up on
  * a value that needs Lua's memory or an `id` function, and on any list that is not plainly right.

@@ -18,6 +18,7 @@ static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handl
     *call = (ut_lua_call){.L = L,
                           .scratch = handle->scratch,
                           .numbering = handle->has_ids ? NULL : &handle->numbering,
+                          .unseen = &handle->unseen,
                           .direct = handle->direct,
                           .context = TICK_CONTEXT,
                           .registry = TICK_REGISTRY,
@@ -142,6 +143,27 @@ static int world_explain(lua_State *L) {
     return 1;
 }
 
+/* (handle, list, nil, registry) -> whether it is a plain list of values that the world knows */
+static int see_list(lua_State *L) {
+    ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_lua_call call;
+    open_world_call(&call, L, handle);
+    UT_ASSERT(!handle->scratch->busy);
+    ut_arena *arena = &handle->scratch->scoring_arena;
+    uint32_t count = 0;
+    ut_arena_reset(arena);
+    const ut_entity *entities = ut_lua_number_list(&call, 2, arena, &count);
+    ut_lua_see(&handle->unseen, entities, count);
+    lua_pushboolean(L, entities != NULL);
+    return 1;
+}
+
+/* (handle, dt) -> boolean */
+static int is_anyone_due(lua_State *L) {
+    lua_pushboolean(L, ut_world_is_anyone_due(ut_lua_checkworld(L)->world, lua_tonumber(L, 2)));
+    return 1;
+}
+
 /* (handle, slot or nil for all): their decisions in the coming tick get reports. */
 static int world_trace(lua_State *L) {
     ut_world *world = ut_lua_checkworld(L)->world;
@@ -180,5 +202,5 @@ static int due_updates(lua_State *L) {
 
 const luaL_Reg ut_lua_tick_functions[] = {
     {"tick", world_tick},       {"explain", world_explain},   {"trace", world_trace},
-    {"next_event", next_event}, {"due_updates", due_updates}, {NULL, NULL},
+    {"next_event", next_event}, {"due_updates", due_updates}, {"see_list", see_list}, {"is_anyone_due", is_anyone_due}, {NULL, NULL},
 };

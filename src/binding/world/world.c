@@ -80,6 +80,8 @@ static int world_finalise(lua_State *L) {
     ut_lua_world *handle = lua_touserdata(L, 1);
     ut_lua_detach(&handle->attachment);
     ut_world_destroy(handle->world);
+    ut_free(&handle->numbering.allocator, handle->unseen.slots, handle->unseen.capacity,
+            sizeof(bool));
     ut_lua_numbering_free(&handle->numbering);
     handle->world = NULL;
     ut_lua_getuservalue(L, 1);
@@ -140,9 +142,20 @@ static int world_find(lua_State *L) {
     return slot ? 1 : 0;
 }
 
-/* (handle, entity) -> boolean */
-static int world_refers_to(lua_State *L) {
-    lua_pushboolean(L, ut_world_refers_to(check_world(L), ut_lua_toentity(L, 2)));
+/* (handle, entity) -> whether nothing refers to it, and no list has had it since this last asked */
+static int world_is_unused(lua_State *L) {
+    ut_lua_world *handle = ut_lua_checkworld(L);
+    ut_lua_unseen *unseen = &handle->unseen;
+    const ut_entity entity = ut_lua_toentity(L, 2);
+    const uint32_t slot = entity - UT_LUA_REGISTERED, had = unseen->capacity;
+    if (slot >= had) {
+        if (!ut_grow(&handle->numbering.allocator, (void *)&unseen->slots, &unseen->capacity,
+                     (size_t)slot + 1, sizeof(bool)))
+            return luaL_error(L, "not enough memory");
+        memset(unseen->slots + had, 0, (unseen->capacity - had) * sizeof(bool));
+    }
+    lua_pushboolean(L, unseen->slots[slot] && !ut_world_refers_to(handle->world, entity));
+    unseen->slots[slot] = true;
     return 1;
 }
 
@@ -153,9 +166,12 @@ static int world_remove(lua_State *L) {
                                   &error);
 }
 
-/* (handle): its registry is about to let go of a value, whose address may then be another's. */
-static int world_forget_addresses(lua_State *L) {
-    ut_lua_numbering_empty(&ut_lua_checkworld(L)->numbering);
+/* (handle, entity, value): its registry is about to let go of them. */
+static int world_forget(lua_State *L) {
+    ut_lua_world *handle = ut_lua_checkworld(L);
+    const ut_entity entity = ut_lua_toentity(L, 2);
+    ut_lua_forget_address(&handle->numbering, lua_topointer(L, 3), entity - UT_LUA_REGISTERED);
+    ut_lua_see(&handle->unseen, &entity, 1);
     return 0;
 }
 
@@ -231,6 +247,19 @@ static int world_claim(lua_State *L) {
     return 1;
 }
 
+/* (handle, program) -> the slots of its agents */
+static int world_slots_of(lua_State *L) {
+    const ut_world *world = check_world(L);
+    const ut_sources *sources = check_program(L, 2)->sources;
+    int count = 0;
+    lua_newtable(L);
+    for (uint32_t slot = 0; (slot = ut_world_next_of_brain(world, sources, slot)) != 0;) {
+        lua_pushinteger(L, slot);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
 /* (handle, program, program) */
 static int world_swap(lua_State *L) {
     ut_world *world = check_world(L);
@@ -265,9 +294,9 @@ static const luaL_Reg world_functions[] = {
     {"drop", world_drop},
     {"add", world_add},
     {"find", world_find},
-    {"refers_to", world_refers_to},
+    {"is_unused", world_is_unused},
     {"remove", world_remove},
-    {"forget_addresses", world_forget_addresses},
+    {"forget", world_forget},
     {"time", world_time},
     {"progress", world_progress},
     {"set_steps_done", world_set_steps_done},
@@ -276,6 +305,7 @@ static const luaL_Reg world_functions[] = {
     {"wake", world_wake},
     {"force", world_force},
     {"claim", world_claim},
+    {"slots_of", world_slots_of},
     {"swap", world_swap},
     {"advertise", world_advertise},
     {"withdraw", world_withdraw},

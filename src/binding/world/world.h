@@ -13,6 +13,7 @@ typedef struct ut_lua_world {
     const ut_tick_result *result;
     int *depth; /* How many of the state's worlds are deciding. */
     ut_lua_numbering numbering;
+    ut_lua_unseen unseen;
     bool has_ids; /* Its registry asks an `id` function, so addresses tell nothing. */
     bool direct;  /* Tables may be read through table_layout.h. */
     ut_lua_attachment attachment;

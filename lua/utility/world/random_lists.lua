@@ -1,0 +1,100 @@
+-- The shared lists of the brains that choose at random. A draw knows a target without an id by the
+-- order in which the world first saw it. Seeing these lists before each tick keeps that order from
+-- depending on who decides, what is pruned, and what is recorded or explained.
+
+local attempt = require("utility.core").attempt
+local core = require("utility.core").world
+local lists = require "utility.decide.lists"
+local selectors = require "utility.plan.selectors"
+
+-- When nobody is due, only the end of a list is looked at, where a game adds its new targets.
+local SEEN_WHILE_IDLE = 64
+
+---A brain in a ring, which starts and ends at its `RandomLists`.
+---@class utility.world.RandomBrain
+---@field older utility.world.RandomBrain
+---@field newer utility.world.RandomBrain
+---@field lists? utility.plan.List[]
+
+---@class utility.world.RandomLists: utility.world.RandomBrain
+---@field count integer Of brains.
+---@field private distinct utility.plan.List[]|false Oldest first; false after a change.
+local RandomLists = {}
+RandomLists.__index = RandomLists
+
+---@return utility.world.RandomLists
+function RandomLists.new()
+  local self = setmetatable({ count = 0, distinct = false }, RandomLists)
+  self.older, self.newer = self, self
+  return self
+end
+
+---@param plan utility.Plan
+---@return utility.world.RandomBrain? brain For `remove`, if it has such lists.
+function RandomLists:add(plan)
+  if not (plan.lists[1] and selectors.by_name[plan.select.kind].is_random) then
+    return nil
+  end
+  local brain = { older = self.older, newer = self, lists = plan.lists }
+  self.older.newer, self.older, self.count, self.distinct = brain, brain, self.count + 1, false
+  return brain
+end
+
+---@param brain utility.world.RandomBrain
+function RandomLists:remove(brain)
+  brain.older.newer, brain.newer.older = brain.newer, brain.older
+  self.count, self.distinct = self.count - 1, false
+end
+
+---@private
+---@return utility.plan.List[]
+function RandomLists:find_distinct()
+  local distinct, seen, brain = {}, {}, self.newer
+  while brain ~= self do
+    for i = 1, brain.lists == brain.older.lists and 0 or #brain.lists do
+      local list = brain.lists[i]
+      if (list.kind == "table" or list.kind == "context") and not seen[list.value] then
+        seen[list.value], distinct[#distinct + 1] = true, list
+      end
+    end
+    brain = brain.newer
+  end
+  return distinct
+end
+
+---@param registry utility.decide.Registry
+---@param items any
+---@return integer first The place from which it has its last few targets, and any new before them.
+local function start_of_end(registry, items)
+  local first = math.max(1, #items - SEEN_WHILE_IDLE)
+  while first > 1 and not registry:find(items[first]) do
+    first = first - 1
+  end
+  return first
+end
+
+---@param state utility.world.State
+---@param list utility.plan.List
+---@param is_idle boolean
+local function see(state, list, is_idle)
+  local handle, registry = state.handle, state.registry
+  local items = list.kind == "table" and list.value or state.context[list.value]
+  if is_idle then
+    lists.enter(registry, items, start_of_end(registry, items))
+  elseif not core.see_list(handle, items, nil, registry) and lists.enter(registry, items) then
+    core.see_list(handle, items, nil, registry)
+  end
+end
+
+---A list that is wrong is left for the decision to complain of.
+---@param state utility.world.State
+---@param dt number Of the coming tick.
+function RandomLists:see(state, dt)
+  self.distinct = self.distinct or self:find_distinct()
+  local is_idle = not core.is_anyone_due(state.handle, dt)
+  for _, list in ipairs(self.distinct --[[@as table]]) do
+    attempt(see, state, list, is_idle)
+  end
+end
+
+return RandomLists
