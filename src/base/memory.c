@@ -78,7 +78,7 @@ void *ut_arena_grow(ut_arena *arena, uint64_t bytes) {
         place = &(*place)->next;
     if (!*place) {
         size = size > LARGEST_DOUBLING ? LARGEST_DOUBLING : size;
-        size = size < needed ? needed + needed / 4 : size;
+        size = arena->is_tight ? needed : size < needed ? needed + needed / 4 : size;
         if (size < SIZE_MAX / 2)
             *place = arena->allocator.resize(arena->allocator.user, NULL, 0, (size_t)size);
         if (!*place) {

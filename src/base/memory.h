@@ -37,6 +37,7 @@ typedef struct ut_arena {
     unsigned char *next;
     size_t left;
     ut_mark start; /* Of the first chunk. */
+    bool is_tight; /* Its chunks are no larger than they must be. */
     bool failed;   /* Set by a failed request; only the owner clears it. */
 } ut_arena;
 
@@ -44,10 +45,14 @@ enum { UT_ARENA_ALIGN = 64 };
 
 void *ut_arena_grow(ut_arena *arena, uint64_t bytes);
 
+/* What so many bytes take up in an arena. */
+static inline uint64_t ut_aligned(uint64_t bytes) {
+    return (bytes + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
+}
+
 /* `count` items, not zeroed and aligned for any vector; or NULL. */
 static inline void *ut_take(ut_arena *arena, size_t count, size_t size) {
-    uint64_t bytes =
-        (((uint64_t)count * size) + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
+    uint64_t bytes = ut_aligned((uint64_t)count * size);
     if (bytes >= arena->left)
         return ut_arena_grow(arena, bytes);
     void *block = arena->next;

@@ -36,7 +36,7 @@ static void read_field(lua_State *L, ut_lua_source *source) {
     const int top = lua_gettop(L);
     lua_getfield(L, top, "keys");
     source->key_count = lua_istable(L, -1) ? (uint32_t)ut_lua_rawlen(L, -1) : 0;
-    bool direct = source->program->direct && source->key_count <= UT_MOST_DIRECT_KEYS &&
+    bool direct = source->program->script.direct && source->key_count <= UT_MOST_DIRECT_KEYS &&
                   !(source->has_values && source->key_count == 0);
     for (uint32_t k = 0; direct && k < source->key_count; k++) {
         lua_rawgeti(L, top + 1, (int)k + 1);
@@ -80,13 +80,13 @@ static ut_lua_source read_source(lua_State *L, const ut_lua_program *program, ui
 }
 
 void ut_lua_bind_script(ut_lua_program *program, uint32_t input) {
-    ut_lua_source *source = &program->inputs[input];
+    ut_lua_source *source = &program->script.inputs[input];
     ut_bind_shared(program->sources, input, ut_lua_fetch, source, source->share);
     program->sources->inputs[input].peek = source->kind == UT_READ_FIELD ? ut_lua_peek : NULL;
 }
 
 void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
-    ut_lua_source *source = &program->lists[list];
+    ut_lua_source *source = &program->script.lists[list];
     ut_targets targets = ut_target_callback(ut_lua_list, source);
     targets.shared = source->shared;
     ut_bind_shared_targets(program->sources, list, targets, source->share);
@@ -131,35 +131,45 @@ static void note_names(lua_State *L, ut_lua_program *program) {
         const void *address = address_of(L, UT_REF_NAMES, i);
         *ut_lua_name_slot(program, address) = (ut_lua_name){address, i};
     }
-    program->context_key = address_of(L, UT_REF_STRINGS, 0);
-    program->current_key = address_of(L, UT_REF_STRINGS, 1);
-    program->target_key = address_of(L, UT_REF_STRINGS, 2);
-    program->index_key = address_of(L, UT_REF_STRINGS, 3);
+    program->script.context_key = address_of(L, UT_REF_STRINGS, 0);
+    program->script.current_key = address_of(L, UT_REF_STRINGS, 1);
+    program->script.target_key = address_of(L, UT_REF_STRINGS, 2);
+    program->script.index_key = address_of(L, UT_REF_STRINGS, 3);
 }
 
 static void bind_sources(lua_State *L, ut_lua_program *program) {
     const ut_brain *brain = program->brain;
-    ut_sources *sources = program->sources;
+    ut_sources *sources = program->sources = program->script.sources;
+    program->fields = program->script.fields;
     for (uint32_t i = 0; i < brain->input_count; i++) {
         if (brain->inputs[i].kind != UT_INPUT_HOST)
             continue;
-        program->inputs[i] = read_source(L, program, i, brain->inputs[i].name);
-        program->inputs[i].of = brain->inputs[i].of;
+        program->script.inputs[i] = read_source(L, program, i, brain->inputs[i].name);
+        program->script.inputs[i].of = brain->inputs[i].of;
         ut_lua_bind_script(program, i);
     }
     /* The script has sources for coordinates even if the brain needs none. It numbers its lists as
      * the core does, by first use. */
     const uint32_t inputs = (uint32_t)lua_tointeger(L, INPUT_COUNT);
     for (uint32_t i = 0; i < brain->list_count; i++) {
-        program->lists[i] = read_source(L, program, inputs + i, brain->lists[i]);
+        program->script.lists[i] = read_source(L, program, inputs + i, brain->lists[i]);
         ut_lua_bind_script_list(program, i);
     }
     ut_lua_review_sources(program);
     if (brain->select == UT_CUSTOM)
         ut_bind_selector(sources, ut_lua_select, program, NULL);
-    sources->user = program;
     sources->identity =
         (ut_binding){.fetch = ut_lua_identify, .user = program, .key = ut_name_key("identity")};
+    program->script.field_count = program->field_count;
+    ut_lua_use_script(program);
+}
+
+ut_lua_program *ut_lua_push_program(lua_State *L, size_t more) {
+    const size_t size = sizeof(ut_lua_program) + more;
+    ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setmetatable(L, -2);
+    return program;
 }
 
 /* Pushes a userdata with a program and its arrays, before there is anything to free. */
@@ -170,21 +180,18 @@ static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;
-    size_t size = sizeof(ut_lua_program) + callbacks * sizeof(ut_lua_source) +
-                  names * sizeof(ut_lua_name) + inputs * sizeof(uint32_t);
-    ut_lua_program *program = memset(lua_newuserdata(L, size), 0, size);
-    program->inputs = (void *)(program + 1);
-    program->lists = program->inputs + inputs;
-    program->names = (void *)(program->inputs + callbacks);
-    program->name_mask = names - 1;
-    program->fields = (void *)(program->names + names);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_setmetatable(L, -2);
+    ut_lua_program *program = ut_lua_push_program(L, callbacks * sizeof(ut_lua_source) +
+                  names * sizeof(ut_lua_name) + inputs * sizeof(uint32_t));
+    program->base = program;
+    program->script.inputs = (void *)(program + 1);
+    program->script.lists = program->script.inputs + inputs;
+    program->script.names = (void *)(program->script.inputs + callbacks);
+    program->script.name_mask = names - 1;
+    program->script.fields = (void *)(program->script.names + names);
     return program;
 }
 
-/* The collector cannot see the core's memory, so it is told, or dropped brains would pile up. */
-static void tell_collector(lua_State *L, const ut_brain *brain) {
+void ut_lua_tell_collector(lua_State *L, const ut_brain *brain) {
 #ifdef LUA_GCISRUNNING
     if (lua_gc(L, LUA_GCISRUNNING, 0) == 1)
 #endif
@@ -204,16 +211,16 @@ static int new_program(lua_State *L) {
     ut_allocator allocator = ut_lua_allocator(L);
     ut_error error;
     if (ut_brain_create(&def, &allocator, &program->brain, &error) != UT_OK ||
-        ut_sources_create(program->brain, &program->sources, &error) != UT_OK) {
+        ut_sources_create(program->brain, &program->script.sources, &error) != UT_OK) {
         lua_pushnil(L);
         lua_pushstring(L, error.message);
         return 2;
     }
-    program->direct = lua_toboolean(L, lua_upvalueindex(2));
-    program->uses_ffi = lua_toboolean(L, USES_FFI);
+    program->script.direct = lua_toboolean(L, lua_upvalueindex(2));
+    program->script.uses_ffi = lua_toboolean(L, USES_FFI);
     bind_sources(L, program);
     note_names(L, program);
-    tell_collector(L, program->brain);
+    ut_lua_tell_collector(L, program->brain);
     ut_lua_push_opaque(L, program, METATABLE, REFS);
     return 1;
 }
@@ -222,6 +229,9 @@ void ut_lua_open_compile(lua_State *L, bool direct) {
     UT_LUA_SET(L, "run_length", lua_pushinteger, UT_RUN);
     UT_LUA_SET(L, "short_run_length", lua_pushinteger, UT_SHORT_RUN);
     ut_lua_push_finaliser(L, finalise_program);
+    lua_pushvalue(L, -1);
+    lua_pushcclosure(L, ut_lua_new_variant, 1);
+    lua_setfield(L, -3, "variant");
     lua_pushboolean(L, direct);
     lua_pushcclosure(L, new_program, 2);
     lua_setfield(L, -2, "program");

@@ -86,7 +86,7 @@ typedef struct ut_action_effect {
 typedef struct ut_action {
     const char *name;
     uint64_t key; /* ut_name_key(name). */
-    /* `cutoff` and `momentum` are negative only in an advert: the deciding brain's apply. */
+    /* Where `cutoff` or `momentum` is negative, the deciding brain's applies. */
     UT_ACTION_OPTIONS(UT_OPTION_FIELD)
     float bound; /* The most that it can score, without momentum; or UT_UNBOUNDED. */
     bool targeted;
@@ -127,7 +127,7 @@ enum { UT_SINGLE_INPUTS = 256, UT_SINGLE_NODES = 256 };
 typedef struct ut_eager_layout ut_eager_layout;
 
 struct ut_brain {
-    ut_arena arena;                            /* Holds all of it, this struct included. */
+    ut_arena arena;                            /* Holds all that it does not share. */
     const ut_kernels *kernels, *light_kernels; /* See ut_kernels_for_light_work. */
     ut_memo names;                             /* From a name key and its kind to an index. */
 
@@ -143,7 +143,7 @@ struct ut_brain {
     const uint32_t *list_uses;
     uint32_t list_count;
 
-    const ut_action *actions;
+    const ut_action *const *actions; /* A variant shares those that it does not change. */
     uint32_t action_count;
     const uint32_t *order; /* Scored actions, by rank and then by weight; then the fallbacks. */
     uint32_t scored_count;
@@ -175,6 +175,14 @@ static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, 
 static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, uint64_t key) {
     const ut_memo_entry *entry = ut_memo_slot(&brain->names, key, kind);
     return entry->topic ? (uint32_t)entry->value.index : UT_NONE;
+}
+
+static inline float ut_cutoff_of(const ut_brain *brain, const ut_action *action) {
+    return action->cutoff < 0 ? brain->cutoff : action->cutoff;
+}
+
+static inline float ut_momentum_of(const ut_brain *brain, const ut_action *action) {
+    return action->momentum < 0 ? brain->momentum : action->momentum;
 }
 
 /* Whether an action's targets are those that a search of its list finds. */

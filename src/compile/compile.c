@@ -49,6 +49,10 @@ static bool compile_inputs(ut_compiler *compiler) {
     return !brain->arena.failed;
 }
 
+void ut_compile_goal_options(ut_compiler *compiler, const ut_goal_def *def, ut_goal *compiled) {
+    UT_GOAL_OPTIONS(COMPILE_OPTION)
+}
+
 static bool compile_goals(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     ut_goal *goals = ut_take(&brain->arena, brain->goal_count, sizeof *goals);
@@ -61,7 +65,7 @@ static bool compile_goals(ut_compiler *compiler) {
             .input = ut_use(compiler, ut_from_input(def->input)).input,
             .discontent = ut_use(compiler, ut_from_input(def->discontent)).input,
         };
-        UT_GOAL_OPTIONS(COMPILE_OPTION)
+        ut_compile_goal_options(compiler, def, compiled);
         double cost = compiler->inputs[def->input].cost;
         compiler->goal_cost = i == 0 || cost > compiler->goal_cost ? cost : compiler->goal_cost;
     }
@@ -84,18 +88,9 @@ static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_
     return effects != NULL;
 }
 
-static void compile_options(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
-    const ut_brain *brain = compiler->brain;
-    UT_ACTION_OPTIONS(COMPILE_OPTION)
-    if (compiled->cutoff < 0 && !brain->offered)
-        compiled->cutoff = brain->cutoff;
-    if (compiled->momentum < 0 && !brain->offered)
-        compiled->momentum = brain->momentum;
-}
-
 /* Pruning opts in like any fast path: these are the features with which a score is known to be at
  * most its weight, plus momentum. With any other, no action has a bound and none is pruned. */
-static float score_bound(const ut_brain *brain, ut_operand weight) {
+float ut_score_bound(const ut_brain *brain, ut_operand weight) {
     const uint64_t bounded =
         UT_EAGER_FEATURES | UT_HAS(targets) | UT_HAS(filter) | UT_HAS(within) | UT_HAS(nearest) |
         UT_HAS(claim) | UT_HAS(capacity) | UT_HAS(adverts) | UT_HAS(offered) | UT_HAS(goals) |
@@ -107,6 +102,12 @@ static float score_bound(const ut_brain *brain, ut_operand weight) {
     return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
 }
 
+bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
+    UT_ACTION_OPTIONS(COMPILE_OPTION)
+    compiled->bound = ut_score_bound(compiler->brain, def->weight);
+    return compile_effects(compiler, def, compiled);
+}
+
 static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
     const ut_action_def in_effect = ut_action_in_effect(compiler->def->actions[index]);
     const ut_action_def *def = &in_effect;
@@ -114,24 +115,22 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
     *action = (ut_action){
         .name = compile_name(brain, UT_NAME_ACTION, def->name, index),
         .key = ut_name_key(def->name),
-        .bound = score_bound(brain, def->weight),
         .targeted = def->targets || brain->offered,
         .list = UT_NONE,
         .timed = def->timed,
         .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
         .claim_key = def->claim ? ut_name_key(def->claim) : 0,
     };
-    compile_options(compiler, def, action);
+    if (!ut_compile_numbers(compiler, def, action))
+        return false;
     brain->targeted = brain->targeted || action->targeted;
     brain->claims = brain->claims || def->claim;
     brain->scored_count += !def->fallback;
-    if (action->momentum > brain->most_momentum)
-        brain->most_momentum = action->momentum;
     if (brain->goal_count > 0)
         ut_use(compiler, action->duration); /* By the forecast, and again by a world. */
     if (action->targeted && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
-    return compile_effects(compiler, def, action) && ut_compile_terms(compiler, def, action) &&
+    return ut_compile_terms(compiler, def, action) &&
            ut_compile_steps(compiler, def, action) && !brain->arena.failed;
 }
 
@@ -156,8 +155,14 @@ static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
     return !brain->arena.failed;
 }
 
+typedef struct numbered_action {
+    const ut_action *action;
+    uint32_t number;
+} numbered_action;
+
 static bool is_ordered_sooner(const void *left, const void *right) {
-    const ut_action *a = *(const ut_action *const *)left, *b = *(const ut_action *const *)right;
+    const ut_action *a = ((const numbered_action *)left)->action,
+                    *b = ((const numbered_action *)right)->action;
     if (a->fallback || b->fallback)
         return !a->fallback;
     return ut_is_scored_sooner(a, b);
@@ -165,19 +170,19 @@ static bool is_ordered_sooner(const void *left, const void *right) {
 
 static bool compile_order(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
-    const ut_action **sorted = ut_take(compiler->spare, brain->action_count, sizeof(ut_action *));
-    uint32_t *order = ut_take(&brain->arena, brain->action_count, sizeof *order);
+    const uint32_t count = brain->action_count;
+    numbered_action *sorted = ut_take(compiler->spare, count, sizeof *sorted);
+    uint32_t *order = ut_take(compiler->spare, count, sizeof *order);
     if (!sorted || !order)
         return false;
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        sorted[i] = &brain->actions[i];
-    if (!ut_sort(compiler->spare, (void *)sorted, brain->action_count, sizeof(ut_action *),
-                 is_ordered_sooner))
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = (numbered_action){brain->actions[i], i};
+    if (!ut_sort(compiler->spare, sorted, count, sizeof *sorted, is_ordered_sooner))
         return false;
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        order[i] = (uint32_t)(sorted[i] - brain->actions);
-    brain->order = order;
-    return true;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = sorted[i].number;
+    brain->order = ut_keep_array(compiler, order, count * sizeof *order, brain->order);
+    return brain->order != NULL;
 }
 
 static bool measures_distance(const ut_brain *brain) {
@@ -186,8 +191,8 @@ static bool measures_distance(const ut_brain *brain) {
     for (uint32_t i = 0; i < brain->declared_inputs; i++)
         if (brain->inputs[i].kind == UT_INPUT_DISTANCE && brain->inputs[i].uses > 0)
             return true;
-    for (const ut_action *a = brain->actions; a < brain->actions + brain->action_count; a++)
-        if (a->targeted && (travels || ut_searches(a)))
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        if (brain->actions[i]->targeted && (travels || ut_searches(brain->actions[i])))
             return true;
     return false;
 }
@@ -228,7 +233,7 @@ static uint32_t choose_block_size(const ut_brain *brain) {
     bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
                  (brain->targeted && (kept == 0 || kept > HUGE_BRAIN));
     for (uint32_t i = 0; i < brain->action_count; i++)
-        small = small || brain->actions[i].node_count > HUGE_BRAIN;
+        small = small || brain->actions[i]->node_count > HUGE_BRAIN;
     for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
         small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR &&
                           in->uses > 1);
@@ -238,36 +243,52 @@ static uint32_t choose_block_size(const ut_brain *brain) {
 static bool is_large(const ut_brain *brain) {
     bool large = brain->input_count > UT_SINGLE_INPUTS;
     for (uint32_t i = 0; i < brain->action_count; i++)
-        large = large || brain->actions[i].node_count > UT_SINGLE_NODES;
+        large = large || brain->actions[i]->node_count > UT_SINGLE_NODES;
     return large;
 }
 
-static void compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled) {
+static float find_most_momentum(const ut_brain *brain) {
+    float most = brain->adverts ? brain->momentum : 0;
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        const float momentum = ut_momentum_of(brain, brain->actions[i]);
+        most = momentum > most ? momentum : most;
+    }
+    return most;
+}
+
+bool ut_complete_brain(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    brain->most_momentum = find_most_momentum(brain);
+    brain->block_size = choose_block_size(brain);
+    brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
+    return compile_order(compiler) && ut_compile_eager_layout(compiler);
+}
+
+void ut_compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled) {
+    compiled->features = ut_features_of(def);
     UT_BRAIN_OPTIONS(COMPILE_OPTION)
     UT_SELECTOR_OPTIONS(COMPILE_OPTION)
 }
 
 static bool compile(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
-    brain->features = ut_features_of(compiler->def);
     size_t names = (size_t)compiler->def->input_count + brain->goal_count + brain->action_count;
     ut_action *actions = ut_take(&brain->arena, brain->action_count, sizeof *actions);
-    brain->actions = actions;
-    if (!actions || !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
+    const ut_action **listed = ut_take(&brain->arena, brain->action_count, sizeof(ut_action *));
+    brain->actions = listed;
+    if (!actions || !listed || !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
         !compile_inputs(compiler) || !compile_goals(compiler))
         return false;
-    compile_settings(compiler, compiler->def, brain);
+    ut_compile_settings(compiler, compiler->def, brain);
     if (brain->adverts && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
-    for (uint32_t i = 0; i < brain->action_count; i++)
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        listed[i] = &actions[i];
         if (!compile_action(compiler, i, &actions[i]))
             return false;
-    if (!compile_lists(compiler, actions) || !compile_order(compiler) ||
-        !compile_position(compiler) || !compile_columns(compiler))
-        return false;
-    brain->block_size = choose_block_size(brain);
-    brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
-    return ut_compile_eager_layout(compiler);
+    }
+    return compile_lists(compiler, actions) && compile_position(compiler) &&
+           compile_columns(compiler) && ut_complete_brain(compiler);
 }
 
 static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
@@ -280,7 +301,6 @@ static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
             .light_kernels = ut_kernels_for_light_work(),
             .action_count = def->action_count,
             .aggregate = def->aggregate,
-            .most_momentum = def->adverts ? ut_amount(def->momentum) : 0,
             .select = def->select,
             .goal_count = def->goal_count,
             .strategy = def->strategy,
@@ -322,7 +342,7 @@ void ut_brain_destroy(ut_brain *brain) {
 }
 
 const char *ut_action_name(const ut_brain *brain, uint32_t action) {
-    return brain && action < brain->action_count ? brain->actions[action].name : NULL;
+    return brain && action < brain->action_count ? brain->actions[action]->name : NULL;
 }
 
 uint32_t ut_find_action(const ut_brain *brain, const char *name) {

@@ -7,6 +7,8 @@
 typedef struct ut_compiler {
     const ut_brain_def *def;
     ut_brain *brain;
+    const ut_brain *base; /* Of a variant; else NULL. */
+    bool has_new_terms;   /* Of a variant: not all are its base's. */
     ut_arena *spare; /* For what does not outlast compiling. */
     ut_brain_input *inputs;
     ut_axis *axes; /* In `spare`, until they are all known. */
@@ -21,6 +23,31 @@ static inline ut_operand ut_use(ut_compiler *compiler, ut_operand operand) {
         compiler->inputs[operand.input].uses++;
     return operand;
 }
+
+/* An array for the brain, made from a draft that has no padding. If the base has one `like` it, of
+ * that size and with the same bytes, it is that one. NULL if memory ran out. */
+static inline const void *ut_keep_array(ut_compiler *compiler, const void *draft, size_t size,
+                                        const void *like) {
+    return like && memcmp(draft, like, size) == 0
+               ? like
+               : ut_take_copy(&compiler->brain->arena, draft, 1, size);
+}
+
+/* ---- The constants, which a variant may change ---- */
+
+/* The brain's features, its options and its selector's. */
+void ut_compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled);
+void ut_compile_goal_options(ut_compiler *compiler, const ut_goal_def *def, ut_goal *compiled);
+/* The most that an action of that weight can score, without momentum. */
+float ut_score_bound(const ut_brain *brain, ut_operand weight);
+/* An action's options, effects and bound. */
+bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled);
+/* Gives an action nodes like those that it has, with the definition's curves and weights. */
+bool ut_vary_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *action);
+/* Works out all that follows from the brain's actions together. */
+bool ut_complete_brain(ut_compiler *compiler);
+
+/* ---- The shape, which it shares ---- */
 
 /* The axis of an input over a term's range, or its own for NULL; UT_NONE if memory ran out. */
 uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term);

@@ -19,6 +19,7 @@ typedef struct eager_builder {
     lane_node *nodes, **sorted;
     uint32_t count;
     lane_node **roots, **gates; /* By action; NULL for none. */
+    ut_eager_layout like;       /* A variant's base's; else zero. */
 } eager_builder;
 
 static uint32_t term_count(const lane_node *node) {
@@ -83,9 +84,9 @@ static bool is_placed_sooner(const void *a, const void *b) {
 
 static void fill_curves(ut_node_vector *vector, ut_vector_curves *curves, lane_node *const *nodes) {
     vector->form = nodes[0]->shape->form;
-    vector->curves = curves;
     for (uint32_t i = 0; i < UT_LANES; i++) {
-        const ut_shape *shape = curves->shapes[i] = nodes[i < vector->count ? i : 0]->shape;
+        const ut_shape *shape = nodes[i < vector->count ? i : 0]->shape;
+        curves->shapes[i] = shape->form == UT_FORM_SEGMENTS ? shape : NULL;
         curves->m[i] = shape->m;
         curves->k[i] = shape->k;
         curves->c[i] = shape->c;
@@ -110,21 +111,23 @@ static void narrow(uint32_t *slots, uint32_t count, uint32_t *from, uint32_t *si
         slots[i] -= *from;
 }
 
-/* Spare lanes repeat the first. */
-static bool fill_vector(ut_arena *arena, ut_node_vector *vector, lane_node *const *nodes) {
-    uint32_t size = term_count(nodes[0]) * UT_LANES;
-    uint32_t *terms = ut_take(arena, size, sizeof *terms);
-    ut_vector_curves *curves = nodes[0]->shape ? ut_take(arena, 1, sizeof *curves) : NULL;
-    if (!terms || arena->failed)
-        return false;
+/* Spare lanes repeat the first. `like` is the base's vector in that place, or NULL. */
+static bool fill_vector(ut_compiler *compiler, ut_node_vector *vector, lane_node *const *nodes,
+                        const ut_node_vector *like) {
+    const uint32_t size = term_count(nodes[0]) * UT_LANES;
+    uint32_t terms[UT_VECTOR_TERMS * UT_LANES];
     for (uint32_t i = 0; i < size; i++)
         terms[i] = term_slot(nodes[i % UT_LANES < vector->count ? i % UT_LANES : 0], i / UT_LANES);
     narrow(terms, size, &vector->from, &vector->size);
-    vector->terms = terms;
     vector->fold = nodes[0]->fold;
-    if (curves)
-        fill_curves(vector, curves, nodes);
-    return true;
+    like = like && like->fold.count == vector->fold.count ? like : NULL;
+    vector->terms = ut_keep_array(compiler, terms, size * sizeof *terms, like ? like->terms : NULL);
+    if (nodes[0]->shape) {
+        ut_vector_curves curves;
+        fill_curves(vector, &curves, nodes);
+        vector->curves = ut_keep_array(compiler, &curves, sizeof curves, like ? like->curves : NULL);
+    }
+    return !compiler->brain->arena.failed;
 }
 
 /* Gives each node its slot, and returns how many vectors they make, or UT_NONE if too many. */
@@ -150,11 +153,13 @@ static uint32_t slot_or_one(const eager_builder *builder, const lane_node *node)
 }
 
 static bool fill_actions(const eager_builder *builder, ut_eager_layout *eager) {
-    ut_brain *brain = builder->compiler->brain;
+    ut_compiler *compiler = builder->compiler;
+    const ut_brain *brain = compiler->brain;
+    const ut_eager_layout *like = &builder->like;
     const uint32_t count = brain->action_count, width = ut_padded(count);
-    uint32_t *slots = ut_take(&brain->arena, 2 * width, sizeof *slots);
-    float *numbers = ut_take_zeroed(&brain->arena, 2 * width, sizeof *numbers);
-    uint64_t *keys = ut_take(&brain->arena, count, sizeof *keys), level = UINT16_MAX;
+    uint32_t *slots = ut_take(compiler->spare, 2 * width, sizeof *slots);
+    float *numbers = ut_take_zeroed(compiler->spare, 2 * width, sizeof *numbers);
+    uint64_t *keys = ut_take(compiler->spare, count, sizeof *keys), level = UINT16_MAX;
     if (!slots || !numbers || !keys)
         return false;
     bool gated = false;
@@ -164,22 +169,39 @@ static bool fill_actions(const eager_builder *builder, ut_eager_layout *eager) {
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t number = brain->order[i];
-        const ut_action *action = &brain->actions[number];
-        level -= i > 0 && action->rank != brain->actions[brain->order[i - 1]].rank;
+        const ut_action *action = brain->actions[number];
+        level -= i > 0 && action->rank != brain->actions[brain->order[i - 1]]->rank;
         keys[number] = (action->fallback ? 0 : level << 48) | (UINT16_MAX - number);
         numbers[number] = action->fallback ? 1 : action->bound;
-        numbers[width + number] = action->fallback ? 0 : action->cutoff;
+        numbers[width + number] = action->fallback ? 0 : ut_cutoff_of(brain, action);
         gated = gated || action->when.count > 0;
         eager->has_weight_inputs = eager->has_weight_inputs || !ut_is_constant(action->weight);
     }
-    eager->actions = (ut_action_lanes){.count = count,
-                                       .aggregates = slots,
-                                       .gates = gated ? slots + width : NULL,
-                                       .cutoffs = numbers + width};
-    narrow(slots, gated ? 2 * width : width, &eager->actions.from, &eager->actions.size);
-    eager->weights = numbers;
-    eager->keys = keys;
+    ut_action_lanes *lanes = &eager->actions;
+    narrow(slots, gated ? 2 * width : width, &lanes->from, &lanes->size);
+    lanes->count = count;
+    lanes->aggregates =
+        ut_keep_array(compiler, slots, sizeof *slots * 2 * width, like->actions.aggregates);
+    eager->weights = ut_keep_array(compiler, numbers, sizeof *numbers * 2 * width, like->weights);
+    eager->keys = ut_keep_array(compiler, keys, count * sizeof *keys, like->keys);
+    if (brain->arena.failed)
+        return false;
+    lanes->gates = gated ? lanes->aggregates + width : NULL;
+    lanes->cutoffs = eager->weights + width;
     return true;
+}
+
+static const ut_node_vector *fill_vectors(const eager_builder *builder, ut_node_vector *vectors,
+                                          uint32_t count) {
+    ut_compiler *compiler = builder->compiler;
+    const ut_eager_layout *like = &builder->like;
+    if (like->vectors && !compiler->has_new_terms)
+        return like->vectors;
+    for (uint32_t s = 0, first = 0; s < count; first += vectors[s++].count)
+        if (!fill_vector(compiler, &vectors[s], builder->sorted + first,
+                         s < like->vector_count ? &like->vectors[s] : NULL))
+            return NULL;
+    return ut_take_copy(&compiler->brain->arena, vectors, count, sizeof *vectors);
 }
 
 static bool build_layout(const eager_builder *builder) {
@@ -188,25 +210,23 @@ static bool build_layout(const eager_builder *builder) {
     uint32_t count = place_nodes(builder, placed);
     if (count == UT_NONE)
         return true;
-    ut_node_vector *vectors = ut_take_copy(&brain->arena, placed, count, sizeof *vectors);
     ut_eager_layout *eager = ut_take(&brain->arena, 1, sizeof *eager);
-    if (!vectors || !eager)
+    if (!eager)
         return false;
-    for (uint32_t s = 0, first = 0; s < count; first += vectors[s++].count)
-        if (!fill_vector(&brain->arena, &vectors[s], builder->sorted + first))
-            return false;
-    *eager = (ut_eager_layout){.vectors = vectors, .vector_count = count};
+    *eager = (ut_eager_layout){.vectors = fill_vectors(builder, placed, count), .vector_count = count};
     brain->eager = eager;
-    return fill_actions(builder, eager);
+    return eager->vectors && fill_actions(builder, eager);
 }
 
 bool ut_compile_eager_layout(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
+    const ut_eager_layout like = brain->eager ? *brain->eager : (ut_eager_layout){0};
+    brain->eager = NULL;
     if (!ut_needs_no_block(brain))
         return true;
     uint32_t most = 0; /* Nodes. */
     for (uint32_t i = 0; i < brain->action_count; i++)
-        most += brain->actions[i].node_count + 2;
+        most += brain->actions[i]->node_count + 2;
     if (most > 2 * UT_EAGER_VALUES || brain->axis_count >= UT_SINGLE_INPUTS ||
         brain->action_count > UT_EAGER_ACTIONS)
         return true;
@@ -216,11 +236,11 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
         ut_take(compiler->spare, most, sizeof(lane_node *)),
         0,
         ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)),
-        ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *))};
+        ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)), like};
     if (!builder.roots || !builder.gates)
         return false;
     for (uint32_t i = 0; !compiler->spare->failed && i < brain->action_count; i++) {
-        const ut_action *action = &brain->actions[i];
+        const ut_action *action = brain->actions[i];
         if (action->fold.count > 0)
             builder.roots[i] = add_node(
                 &builder, action,

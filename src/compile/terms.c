@@ -37,6 +37,8 @@ uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_de
     return (uint32_t)known->index - 1;
 }
 
+/* These two replace what a shape or a fold has, which is a base's or else zero. */
+
 static bool compile_shape(ut_compiler *compiler, const ut_curve *curve, ut_shape *shape) {
     ut_memo_value none = {0}, *segments = &none;
     if (ut_has_points(curve)) {
@@ -45,22 +47,29 @@ static bool compile_shape(ut_compiler *compiler, const ut_curve *curve, ut_shape
         if (!segments)
             return false;
         if (!segments->pointer) {
-            segments->pointer =
-                ut_take(&compiler->brain->arena, curve->point_count + 1, sizeof(ut_segment));
+            const size_t size = ((size_t)curve->point_count + 1) * sizeof(ut_segment);
+            ut_segment *draft = ut_take(compiler->spare, 1, size);
+            if (!draft)
+                return false;
+            ut_segments_make(curve, draft);
+            segments->pointer = (void *)ut_keep_array(compiler, draft, size, shape->segments);
             if (!segments->pointer)
                 return false;
-            ut_segments_make(curve, segments->pointer);
         }
     }
     *shape = ut_shape_make(curve, segments->pointer);
     return true;
 }
 
-static bool compile_weights(ut_arena *arena, const ut_term_def *terms, ut_fold *fold) {
-    float *weights = ut_take(arena, fold->count, sizeof *weights);
-    if (weights)
-        ut_fold_weigh(fold, fold->count > 0 ? &terms->weight : NULL, sizeof *terms, weights);
-    return weights != NULL;
+static bool compile_weights(ut_compiler *compiler, const ut_term_def *terms, ut_fold *fold) {
+    const float *like = fold->weights;
+    float *draft = ut_take(compiler->spare, fold->count, sizeof *draft);
+    if (!draft)
+        return false;
+    fold->total = 0;
+    ut_fold_weigh(fold, fold->count > 0 ? &terms->weight : NULL, sizeof *terms, draft);
+    fold->weights = ut_keep_array(compiler, draft, fold->count * sizeof *draft, like);
+    return fold->weights != NULL;
 }
 
 static uint32_t count_nodes(const ut_term_def *terms, uint32_t count) {
@@ -97,7 +106,7 @@ static const uint32_t *flatten_terms(flattener *f, const ut_term_def *terms, ut_
             return NULL;
     }
     bool weighted = ut_weighs(fold->aggregator) || (fold->aggregator == UT_INHERIT && depth == 0);
-    return !weighted || compile_weights(&f->compiler->brain->arena, terms, fold) ? children : NULL;
+    return !weighted || compile_weights(f->compiler, terms, fold) ? children : NULL;
 }
 
 static bool flatten_term(flattener *f, const ut_term_def *term, uint32_t depth) {
@@ -136,4 +145,23 @@ bool ut_compile_terms(ut_compiler *compiler, const ut_action_def *def, ut_action
     action->fold.count = def->term_count;
     action->children = flatten_terms(&f, def->terms, &action->fold, 0);
     return action->children != NULL;
+}
+
+static bool vary_fold(ut_compiler *compiler, ut_node *nodes, const ut_term_def *terms,
+                      ut_fold *fold, const uint32_t *children) {
+    for (uint32_t i = 0; i < fold->count; i++) {
+        ut_node *node = &nodes[children[i]];
+        if ((terms[i].aggregator == UT_INHERIT &&
+             !compile_shape(compiler, &terms[i].curve, &node->shape)) ||
+            !vary_fold(compiler, nodes, terms[i].terms, &node->fold, node->children))
+            return false;
+    }
+    return !fold->weights || compile_weights(compiler, terms, fold);
+}
+
+bool ut_vary_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
+    ut_node *nodes =
+        ut_take_copy(&compiler->brain->arena, action->nodes, action->node_count, sizeof *nodes);
+    action->nodes = nodes;
+    return nodes && vary_fold(compiler, nodes, def->terms, &action->fold, action->children);
 }

@@ -155,9 +155,9 @@ void ut_block_fail(ut_block *block, uint32_t row, const ut_fault *fault);
 static inline const ut_action *ut_block_action(const ut_block *block, uint32_t action) {
     const ut_brain *brain = block->sources->brain;
     if (action < brain->action_count)
-        return &brain->actions[action];
+        return brain->actions[action];
     const ut_advert *advert = &block->scratch->adverts[action - brain->action_count];
-    return &advert->sources->brain->actions[advert->action];
+    return advert->sources->brain->actions[advert->action];
 }
 
 /* Whether a row's agent is already on that candidate. */

@@ -81,7 +81,7 @@ static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t r
     ut_scratch *scratch = block->scratch;
     ut_list *list = kept ? &kept[row] : room;
     if (!kept || !(list->entities || list->code))
-        ut_ask_own_list(block, row, block->sources->brain->actions[action].list,
+        ut_ask_own_list(block, row, block->sources->brain->actions[action]->list,
                         kept ? &scratch->block_arena : &scratch->scoring_arena, list);
     if (block->history && block->current_action[row] == action)
         ut_note_listed(block, row, list);

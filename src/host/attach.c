@@ -41,7 +41,7 @@ ut_status ut_lua_compile(lua_State *L, int index, const ut_allocator *allocator,
     return ut_protect(L, index, compile_value, &(compile_arguments){allocator, brain}, error);
 }
 
-/* Checks, or else attaches, each program of the table on top of the stack. */
+/* Prepares, or else attaches, each program of the table on top of the stack. */
 static ut_status visit_programs(lua_State *L, ut_lua_host *host, bool attach, ut_error *error) {
     int table = lua_gettop(L);
     ut_status status = UT_OK;
@@ -49,7 +49,7 @@ static ut_status visit_programs(lua_State *L, ut_lua_host *host, bool attach, ut
         ut_lua_program *program = ut_lua_toprogram(L, -1);
         if (program)
             status = attach ? ut_attach_program(&host->base, program, error)
-                            : ut_check_program(host, program, error);
+                            : ut_prepare_program(host, program, error);
     }
     lua_settop(L, table);
     return status;

@@ -48,8 +48,8 @@ ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data,
 
 /* sources.c */
 
-/* Whether the program could be attached to the host. */
-ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *program, ut_error *error);
+/* Makes sure that the program can be attached to the host. Nothing that it does can be noticed. */
+ut_status ut_prepare_program(const ut_lua_host *host, ut_lua_program *program, ut_error *error);
 ut_status ut_attach_program(ut_lua_host_interface *base, ut_lua_program *program, ut_error *error);
 void ut_detach_program(ut_lua_program *program);
 /* Whether scoring with a program's sources calls no Lua. */

@@ -1,6 +1,6 @@
 /*
  * Puts a host's sources in place of a script's. A program borrows the host's columns instead of
- * copying them, so that attaching it allocates nothing and cannot fail halfway.
+ * copying them, so that once it has been prepared, attaching it cannot fail.
  */
 #include "base/hash.h"
 #include "host/host.h"
@@ -72,7 +72,7 @@ static bool is_scripted(const ut_lua_program *program, uint32_t index) {
 static void review_program(ut_lua_program *program) {
     bool own_targets = program->brain->adverts;
     for (uint32_t i = 0; i < program->brain->list_count; i++)
-        own_targets = own_targets || !program->lists[i].native;
+        own_targets = own_targets || !ut_lua_is_native_list(program, i);
     program->sources->identity.fetch =
         own_targets || !program->attachment.host ? ut_lua_identify : NULL;
     program->sources->native = program->attachment.host != NULL;
@@ -81,7 +81,7 @@ static void review_program(ut_lua_program *program) {
 
 /* NULL gives the input back to the script. */
 static void supply_input(ut_lua_program *program, uint32_t index, ut_host_source *bound) {
-    ut_lua_source *input = &program->inputs[index];
+    const ut_lua_source *input = &program->script.inputs[index];
     ut_binding *binding = &program->sources->inputs[index];
     if (!bound)
         ut_lua_bind_script(program, index);
@@ -90,11 +90,9 @@ static void supply_input(ut_lua_program *program, uint32_t index, ut_host_source
                        bound, ut_native_key(ut_hash_in(ut_address_key(bound), input->of)));
     binding->columns = bound ? bound->binding.columns : NULL;
     binding->column_count = bound ? bound->binding.column_count : 0;
-    input->native = bound != NULL;
 }
 
 static void supply_list(ut_lua_program *program, uint32_t index, ut_host_source *bound) {
-    program->lists[index].native = bound != NULL;
     if (!bound) {
         ut_lua_bind_script_list(program, index);
         return;
@@ -110,7 +108,7 @@ static void supply_list(ut_lua_program *program, uint32_t index, ut_host_source 
 /* Brings a program up to date with the host's sources of one name, or of all for 0. */
 static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t key) {
     for (uint32_t i = 0; i < program->brain->input_count; i++) {
-        const ut_lua_source *input = &program->inputs[i];
+        const ut_lua_source *input = &program->script.inputs[i];
         if (!is_scripted(program, i) || (key && key != input->name && key != input->field))
             continue;
         ut_host_source *bound = find_host_source(host, input->name, false);
@@ -118,12 +116,12 @@ static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t ke
         supply_input(program, i, bound && serves(bound->of, input->of) ? bound : NULL);
     }
     for (uint32_t i = 0; i < program->brain->list_count; i++)
-        if (!key || key == program->lists[i].name)
-            supply_list(program, i, find_host_source(host, program->lists[i].name, true));
+        if (!key || key == program->script.lists[i].name)
+            supply_list(program, i, find_host_source(host, program->script.lists[i].name, true));
     review_program(program);
 }
 
-ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *program,
+ut_status ut_prepare_program(const ut_lua_host *host, ut_lua_program *program,
                            ut_error *error) {
     if (program->attachment.host == &host->base)
         return UT_OK;
@@ -134,16 +132,16 @@ ut_status ut_check_program(const ut_lua_host *host, const ut_lua_program *progra
         return ut_fail(error, UT_BUSY, "the brain cannot be attached in the middle of a decision");
     for (uint32_t i = 0; i < program->brain->input_count; i++) {
         const ut_host_source *bound =
-            is_scripted(program, i) ? find_host_source(host, program->inputs[i].name, false) : NULL;
+            is_scripted(program, i) ? find_host_source(host, program->script.inputs[i].name, false) : NULL;
         if (bound)
             UT_RETURN_UNLESS_OK(check_input_domain(program, i, bound->of, error));
     }
-    return UT_OK;
+    return ut_lua_unshare_sources(program) ? UT_OK : ut_out_of_memory(error);
 }
 
 ut_status ut_attach_program(ut_lua_host_interface *base, ut_lua_program *program, ut_error *error) {
     ut_lua_host *host = (ut_lua_host *)base;
-    UT_RETURN_UNLESS_OK(ut_check_program(host, program, error));
+    UT_RETURN_UNLESS_OK(ut_prepare_program(host, program, error));
     if (!program->attachment.host) {
         ut_lua_attach_after(&program->attachment, &host->programs, program);
         rebind(host, program, 0);
@@ -163,9 +161,9 @@ bool ut_is_all_native(const ut_sources *sources) {
                   (brain->select != UT_CUSTOM && !program->sources->identity.fetch);
     for (uint32_t i = 0; native && i < brain->input_count; i++)
         native =
-            !is_scripted(program, i) || program->inputs[i].native || brain->inputs[i].uses == 0;
+            !is_scripted(program, i) || ut_lua_is_native(program, i) || brain->inputs[i].uses == 0;
     for (uint32_t i = 0; native && i < brain->list_count; i++)
-        native = program->lists[i].native;
+        native = ut_lua_is_native_list(program, i);
     return native && !program->sources->preload;
 }
 
@@ -216,7 +214,7 @@ static ut_status check_domain(const ut_lua_host *host, uint64_t key, ut_domain o
     UT_EACH_ATTACHMENT (each, host->programs) {
         const ut_lua_program *program = each->owner;
         for (uint32_t i = 0; i < program->brain->input_count; i++)
-            if (is_scripted(program, i) && program->inputs[i].name == key)
+            if (is_scripted(program, i) && program->script.inputs[i].name == key)
                 UT_RETURN_UNLESS_OK(check_input_domain(program, i, of, error));
     }
     return UT_OK;

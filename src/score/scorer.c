@@ -78,8 +78,8 @@ void ut_scorer_set_action(ut_scorer *scorer, uint32_t number) {
     scorer->fold = action->fold;
     if (scorer->fold.aggregator == UT_INHERIT)
         scorer->fold.aggregator = brain->aggregate;
-    scorer->cutoff = action->cutoff < 0 ? brain->cutoff : action->cutoff;
-    scorer->momentum = action->momentum < 0 ? brain->momentum : action->momentum;
+    scorer->cutoff = ut_cutoff_of(brain, action);
+    scorer->momentum = ut_momentum_of(brain, action);
     scorer->weight = ut_uniform(
         scorer->room->weight, ut_is_constant(action->weight) ? ut_amount(action->weight.value) : 0);
     scorer->factor = ut_one();

@@ -23,7 +23,7 @@ static bool order_adverts(ut_scratch *scratch) {
         return false;
     for (uint32_t i = 0; i < count; i++) {
         placed[i] = (placed_advert){
-            &scratch->adverts[i].sources->brain->actions[scratch->adverts[i].action], i};
+            scratch->adverts[i].sources->brain->actions[scratch->adverts[i].action], i};
         if (placed[i].action->momentum > scratch->advert_momentum)
             scratch->advert_momentum = placed[i].action->momentum;
     }
@@ -50,7 +50,7 @@ static uint32_t next_action(const ut_block *block, action_queue *left) {
     if (left->advert < left->adverts) {
         uint32_t advert = brain->action_count + scratch->advert_order[left->advert];
         if (own == UT_NONE ||
-            ut_is_scored_sooner(ut_block_action(block, advert), &brain->actions[own])) {
+            ut_is_scored_sooner(ut_block_action(block, advert), brain->actions[own])) {
             left->advert++;
             return advert;
         }
@@ -103,7 +103,7 @@ void ut_fall_back(ut_scorer *scorer, ut_mask rows) {
     uint32_t i = brain->scored_count;
     if (i == brain->action_count || fetch->halted)
         return;
-    rows = open_to(fetch->block, rows, &brain->actions[brain->order[i]]);
+    rows = open_to(fetch->block, rows, brain->actions[brain->order[i]]);
     if (!ut_mask_any(&rows))
         return;
     ut_scorer_set_agents(scorer, rows);

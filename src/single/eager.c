@@ -27,8 +27,8 @@ static bool normalise_inputs(const ut_brain *brain, const double *raw, float *va
 static bool read_weights(const ut_brain *brain, const double *raw, float *weights) {
     memcpy(weights, brain->eager->weights, ut_padded(brain->action_count) * sizeof *weights);
     for (uint32_t i = 0; i < brain->action_count; i++) {
-        uint32_t input = brain->actions[i].weight.input;
-        if (input == UT_NONE || brain->actions[i].fallback)
+        uint32_t input = brain->actions[i]->weight.input;
+        if (input == UT_NONE || brain->actions[i]->fallback)
             continue;
         if (ut_amount_fault(UT_FAULT_WEIGHT, raw[input]) != UT_FAULT_NONE)
             return false;
@@ -54,10 +54,10 @@ bool ut_decide_eagerly(const ut_single *single, ut_choice *choice) {
         &eager->actions, values, eager->has_weight_inputs ? weights : eager->weights, scores);
     uint64_t best = 0;
     uint32_t current = single->current;
-    if (current < brain->action_count && !brain->actions[current].fallback)
+    if (current < brain->action_count && !brain->actions[current]->fallback)
         best = choice_key(
             eager->keys[current],
-            v_pick(scores[current] > 0, scores[current] + brain->actions[current].momentum, 0));
+            v_pick(scores[current] > 0, scores[current] + ut_momentum_of(brain, brain->actions[current]), 0));
     for (uint32_t i = 0; i < brain->action_count; i++) {
         uint64_t key = choice_key(eager->keys[i], scores[i]);
         best = key > best ? key : best;

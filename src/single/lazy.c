@@ -68,7 +68,7 @@ static bool score_agent_terms(ut_lazy *lazy) {
 }
 
 static bool prune_by_weight(ut_lazy *lazy) {
-    return lazy->action->fallback || (lazy->weight > lazy->action->cutoff &&
+    return lazy->action->fallback || (lazy->weight > lazy->cutoff &&
                                       lazy->weight + lazy->momentum >= lazy->best.score);
 }
 
@@ -117,12 +117,13 @@ bool ut_decide_lazily(ut_single *single, ut_choice *choice) {
     lazy.peeked_list = UT_NONE;
     for (uint32_t i = 0; i < brain->action_count && !lazy.failed; i++) {
         lazy.number = brain->order[i];
-        const ut_action *action = lazy.action = &brain->actions[lazy.number];
+        const ut_action *action = lazy.action = brain->actions[lazy.number];
         lazy.vetoed = false;
         lazy.weight = action->bound;
-        lazy.momentum = lazy.number == single->current ? action->momentum : 0;
+        lazy.momentum = lazy.number == single->current ? ut_momentum_of(brain, action) : 0;
+        lazy.cutoff = ut_cutoff_of(brain, action);
         if (lazy.best.action != UT_NONE &&
-            (action->fallback || action->rank != brain->actions[lazy.best.action].rank ||
+            (action->fallback || action->rank != brain->actions[lazy.best.action]->rank ||
              action->bound + brain->most_momentum < lazy.best.score))
             break;
         if (!run_lazy_agent_stages(&lazy))

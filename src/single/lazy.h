@@ -16,7 +16,7 @@ typedef struct ut_lazy {
     /* The action being scored. */
     const ut_action *action;
     uint32_t number;
-    float weight;
+    float weight, cutoff;
     float momentum; /* 0 unless it is the current action. */
     bool vetoed;    /* Looked at only before a fetch, since the branch is hard to predict. */
     float values[UT_SINGLE_NODES];
@@ -38,7 +38,7 @@ typedef struct ut_lazy {
 /* The score stages, from the aggregate on; 0 for a candidate that does not come through. */
 static inline float ut_lazy_score(const ut_lazy *lazy, float aggregate, float momentum) {
     const float score = ut_weigh_positive(aggregate, lazy->weight);
-    return v_pick((aggregate > 0) & (score > lazy->action->cutoff), score + momentum, 0);
+    return v_pick((aggregate > 0) & (score > lazy->cutoff), score + momentum, 0);
 }
 
 /* Each of these returns false if the action is over: it was vetoed, or something failed. */

@@ -18,7 +18,7 @@ ut_activity ut_find_activity(const ut_world *world, const ut_sources *sources, u
                              ut_entity target) {
     const ut_brain *brain = sources->brain;
     for (uint32_t i = 0; i < brain->action_count; i++)
-        if (brain->actions[i].key == name && brain->actions[i].targeted == (target != UT_NONE))
+        if (brain->actions[i]->key == name && brain->actions[i]->targeted == (target != UT_NONE))
             return ut_activity_of(sources, i, target);
     return ut_find_advertised(world, sources, name, target);
 }
@@ -27,7 +27,7 @@ uint32_t ut_activity_number(const ut_world *world, const ut_brain *brain, ut_act
     UT_ASSERT(!world->adverts_changed);
     if (!activity.sources->brain->offered)
         return activity.action;
-    uint64_t name = activity.sources->brain->actions[activity.action].key;
+    uint64_t name = activity.sources->brain->actions[activity.action]->key;
     return brain->action_count + ut_find_advert(world, activity.target, name)->number;
 }
 
@@ -53,7 +53,7 @@ static bool number_adverts(ut_world *world) {
             return false;
         if (number > world->advert_count) {
             world->adverts[world->advert_count++] = advert;
-            world->adverts_claim |= advert.sources->brain->actions[advert.action].claim != NULL;
+            world->adverts_claim |= advert.sources->brain->actions[advert.action]->claim != NULL;
         }
         relation->number = number - 1;
         world->adverts[relation->number].count++;
@@ -121,7 +121,7 @@ ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources
         return ut_fail(error, UT_BAD_ARGUMENT, "the offered brain has no action %lu",
                        (unsigned long)action);
     UT_RETURN_UNLESS_OK(ut_sources_check(sources, error));
-    ut_relation_key key = {UT_RELATION_ADVERT, 0, sources->brain->actions[action].key, object};
+    ut_relation_key key = {UT_RELATION_ADVERT, 0, sources->brain->actions[action]->key, object};
     ut_relation *relation = ut_relations_find(&world->relations, key);
     if (relation && relation->as.advert.sources == sources)
         return UT_OK;

@@ -45,7 +45,7 @@ typedef struct ut_agent_state {
 
 static inline const ut_action *ut_running_action(const ut_running *running) {
     UT_ASSERT(running->sources);
-    return &running->sources->brain->actions[running->action];
+    return running->sources->brain->actions[running->action];
 }
 
 static inline bool ut_runs_advert(const ut_running *running) {
@@ -57,7 +57,7 @@ static inline ut_activity ut_activity_of(const ut_sources *sources, uint32_t act
                                          ut_entity target) {
     if (!sources)
         return (ut_activity){NULL, NULL, UT_NONE, UT_NONE};
-    return (ut_activity){sources->brain->actions[action].name, sources, action, target};
+    return (ut_activity){sources->brain->actions[action]->name, sources, action, target};
 }
 
 static inline ut_activity ut_running_activity(const ut_running *running) {

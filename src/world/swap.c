@@ -46,7 +46,7 @@ static bool move_action(ut_world *world, uint32_t slot, const ut_sources *source
     ut_activity activity = ut_find_activity(world, sources, from->key, running->target);
     if (activity.sources != sources)
         return false;
-    const ut_action *to = &sources->brain->actions[activity.action];
+    const ut_action *to = sources->brain->actions[activity.action];
     if (!can_move_end(from, to) || !move_claim(world, slot, from, to))
         return false;
     ut_set_end(world, slot, moved_end(running, from, to));

@@ -76,7 +76,7 @@ local C_FOLDERS = {
   { "kernels" },
   { "define" },
   { "proof", "search" },
-  { "compile", "brain eager" },
+  { "compile", "brain eager variant" },
   { "fetch", "block fault fetcher sources values" },
   { "score", "report scorer stages" },
   { "select", "select" },

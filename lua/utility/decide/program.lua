@@ -135,6 +135,7 @@ function program.new(plan, metatable, contents)
   local refs = {
     contents,
     false,
+    false,
     tables.names(plan.actions),
     STRINGS,
     plan.select.choose and readers.selector(plan.select.choose) or false,
@@ -163,6 +164,19 @@ function program.new(plan, metatable, contents)
   end
   by_plan[plan] = compiled
   return compiled
+end
+
+---A program that shares with another all that their plans share.
+---@param parent userdata
+---@param plan utility.Plan What `params.apply` made of the parent's.
+---@param metatable table
+---@param contents table
+---@return userdata? program
+---@return integer|string changed How many actions it does not share; or else a message.
+function program.variant(parent, plan, metatable, contents)
+  local compiled, changed = core.variant(parent, plan, metatable, contents)
+  by_plan[plan] = compiled or by_plan[plan]
+  return compiled, changed
 end
 
 ---What a host gives for an entity: false if nothing, and nil if the source is the script's.

@@ -18,6 +18,11 @@ local brain = {}
 ---@field plan utility.Plan
 ---@field layout? utility.declare.Layout Built when first needed.
 ---@field tuned? { from: utility.Brain, path: string } If a tuning file made it.
+---@field unshared? integer Of a variant: how many actions it has its own copies of.
+---@field copied? integer How many copies of those its own variants have.
+---@field twin? utility.Brain
+
+local COPIES_BEFORE_TWIN = 3
 
 local methods = tables.copy(program.methods)
 
@@ -112,15 +117,37 @@ function brain.list_params(self)
   return params.list(spec.plan, layout)
 end
 
+---A variant shares only with a brain that was compiled whole, so a long line of variants keeps just
+---one alive. Its own variants then copy what it has changed. Once they have copied about as much as a
+---whole brain, it gets a twin that is whole, for the rest to share with.
+---@param self utility.Brain
+---@param spec utility.declare.Brain
+---@return utility.Brain
+local function brain_to_share(self, spec)
+  if spec.unshared and not spec.twin then
+    spec.copied = (spec.copied or 0) + spec.unshared
+    if spec.copied > COPIES_BEFORE_TWIN * #spec.plan.actions then
+      spec.twin = brain.compile(tables.copy(spec.plan), spec.layout)
+    end
+  end
+  return spec.twin or self
+end
+
 ---`check.try(brain.with, self, changes)` gives the message without a position.
 ---@param self utility.Brain
 ---@param changes table<string, number>
 ---@return utility.Brain
 function brain.with(self, changes)
   local spec, layout = spec_and_layout("brain:with", self)
-  local changed = brain.compile(params.apply(spec.plan, layout, changes), layout)
-  program.inherit(self, changed)
-  return changed
+  local plan = params.apply(spec.plan, layout, changes)
+  local own = { is = "brain", name = plan.name, plan = plan, layout = layout }
+  local variant, changed = program.variant(brain_to_share(self, spec), plan, metatable, own)
+  if not variant then
+    check.fail(value.label("brain", plan.name), "%s", changed)
+  end
+  own.unshared = changed --[[@as integer]]
+  program.inherit(self, variant)
+  return variant --[[@as utility.Brain]]
 end
 
 methods.with = check.public(brain.with)

@@ -95,11 +95,13 @@ end
 function goals.list_effects(plan)
   local listed = {}
   for _, action in ipairs(plan.actions) do
-    listed[action.name] = action.effects and {}
-    for _, effect in ipairs(action.effects or {}) do
-      local amount = effect.amount
-      listed[action.name][effect.goal] = type(amount) == "table" and plan.inputs[amount.input]
-        or amount
+    if action.effects then
+      local amounts = {}
+      for _, effect in ipairs(action.effects) do
+        local amount = effect.amount
+        amounts[effect.goal] = type(amount) == "table" and plan.inputs[amount.input] or amount
+      end
+      listed[action.name] = amounts
     end
   end
   return listed

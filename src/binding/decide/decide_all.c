@@ -59,7 +59,7 @@ static result_lists open_result(lua_State *L, ut_lua_method_call *method, int in
 static void read_actions(lua_State *L, const ut_lua_method_call *method, int list,
                          ut_choice *choices) {
     const ut_lua_program *program = method->program;
-    const ut_lua_table *table = program->direct ? lua_topointer(L, list) : NULL;
+    const ut_lua_table *table = program->script.direct ? lua_topointer(L, list) : NULL;
     for (uint32_t i = 0; i < method->query.count; i++) {
         const ut_lua_cell *cell = table ? ut_table_item(table, i + 1) : NULL;
         const ut_lua_name *name = cell && ut_cell_tag(cell) == UT_TAG_STRING
@@ -154,7 +154,7 @@ int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method) {
     method->call.top = lua_gettop(L);
     ut_lua_decide_query(L, method, choices);
     /* For a few agents, entering Lua costs more than the C API. */
-    if (method->program->uses_ffi && count > 16)
+    if (method->program->script.uses_ffi && count > 16)
         store_through_ffi(L, method, out, choices);
     else
         store_choices(L, method, out, choices);

@@ -17,12 +17,12 @@ static bool read_usual_options(lua_State *L, const ut_lua_program *program, uint
         return lua_isnil(L, OPTIONS);
     for (; lua_next(L, OPTIONS); lua_settop(L, REGISTRY)) {
         const void *key = lua_topointer(L, -2);
-        if (key == program->current_key) {
+        if (key == program->script.current_key) {
             *current = ut_lua_action_at(L, program, -1);
             if (*current == UT_NONE && lua_toboolean(L, -1))
                 return false;
-        } else if (key == program->context_key || key == program->target_key) {
-            lua_copy(L, -1, key == program->context_key ? CONTEXT : TARGET);
+        } else if (key == program->script.context_key || key == program->script.target_key) {
+            lua_copy(L, -1, key == program->script.context_key ? CONTEXT : TARGET);
         } else {
             return false;
         }
@@ -52,7 +52,7 @@ static int decide_without_memory(lua_State *L, ut_lua_program *program, const ut
         single.raw[i] = ut_unread();
     if (ut_lua_read_agent(program, table, single.raw) && all_fields &&
         ut_decide_eagerly(&single, &choice)) {
-        ut_lua_getuservalue(L, SELF);
+        ut_lua_push_refs(L, program, SELF);
         return ut_lua_push_choice(&(ut_lua_call){.L = L, .refs = -1}, choice);
     }
     int *depth = lua_touserdata(L, depth_index);
@@ -64,9 +64,9 @@ static int decide_without_memory(lua_State *L, ut_lua_program *program, const ut
     single.context = &call;
     single.agent = UT_LUA_REGISTERED + 1;
     ut_lua_enter_program(program, depth);
-    if (!program->direct)
+    if (!program->script.direct)
         ut_single_read(&single);
-    bool decided = (!program->direct && ut_decide_eagerly(&single, &choice)) ||
+    bool decided = (!program->script.direct && ut_decide_eagerly(&single, &choice)) ||
                    ut_decide_lazily(&single, &choice);
     ut_lua_leave_program(program, depth);
     ut_lua_check_interruption(&call);
@@ -134,7 +134,7 @@ int ut_lua_decide_one(lua_State *L, int depth, int memory) {
     if (!program || !ut_single_handles(program->brain, false))
         return -1;
     const bool is_table = lua_type(L, AGENT) == LUA_TTABLE;
-    const ut_lua_table *table = is_table && program->direct ? lua_topointer(L, AGENT) : NULL;
+    const ut_lua_table *table = is_table && program->script.direct ? lua_topointer(L, AGENT) : NULL;
     if (table && !program->brain->targeted)
         ut_table_prefetch(table);
     uint32_t current = UT_NONE;

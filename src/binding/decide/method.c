@@ -66,7 +66,7 @@ int ut_lua_refuse(lua_State *L, ut_lua_method_call *method, const char *argument
     lua_pushstring(L, method->def->name);
     lua_pushstring(L, argument);
     lua_pushvalue(L, index);
-    ut_lua_getuservalue(L, UT_AT_SELF);
+    ut_lua_push_refs(L, method->program, UT_AT_SELF);
     lua_rawgeti(L, -1, UT_REF_NAMES);
     lua_remove(L, -2);
     lua_call(L, 4, 1);

@@ -67,17 +67,17 @@ static inline bool ut_lua_is_entity(lua_State *L, int index) {
 /* Whether a current action, or UT_NONE, goes with the value at an index as its target. */
 static inline bool ut_lua_is_current_target(lua_State *L, const ut_brain *brain, uint32_t action,
                                             int index) {
-    return action != UT_NONE && brain->actions[action].targeted && ut_lua_is_entity(L, index);
+    return action != UT_NONE && brain->actions[action]->targeted && ut_lua_is_entity(L, index);
 }
 
 /* Opens a call for the program at UT_AT_SELF. */
 static inline void ut_lua_open_strict_call(ut_lua_call *call, const ut_lua_program *program,
                                            int top) {
-    call->program = program;
+    call->program = program->base;
     call->strict = true;
-    call->direct = program->direct;
+    call->direct = program->script.direct;
     ut_lua_open_call(call, top);
-    ut_lua_getuservalue(call->L, UT_AT_SELF);
+    ut_lua_push_refs(call->L, program, UT_AT_SELF);
     lua_rawgeti(call->L, call->refs, UT_REF_STRICT_HANDLER);
 }
 

@@ -18,14 +18,13 @@ void ut_lua_stop_holding(ut_lua_call *call) {
 
 void ut_lua_switch_program(ut_lua_call *call, const ut_lua_program *program) {
     lua_State *L = call->L;
-    lua_pushlightuserdata(L, program->sources->user);
+    lua_pushlightuserdata(L, (void *)program);
     lua_rawget(L, call->programs);
-    UT_ASSERT(ut_lua_toprogram(L, -1) == program);
-    ut_lua_getuservalue(L, -1);
+    UT_ASSERT(lua_istable(L, -1));
     lua_copy(L, -1, call->refs);
     lua_rawgeti(L, -1, UT_REF_TRACING_HANDLER);
     lua_copy(L, -1, call->handler);
-    lua_pop(L, 3);
+    lua_pop(L, 2);
     call->program = program;
 }
 

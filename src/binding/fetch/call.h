@@ -26,8 +26,8 @@ struct ut_lua_call {
     bool strict;                   /* The first failure ends the call. */
     bool direct;                   /* Tables may be read through table_layout.h. */
 
-    /* Stack indices. `programs` is a table from each program that the call may use, as a light
-     * userdata, to its userdata. `interruption` has the error of a debug hook. */
+    /* Stack indices. `programs` is a table from the base of each program that the call may use, as
+     * a light userdata, to its refs. `interruption` has the error of a debug hook. */
     int context, registry, programs;
     int objects, messages, results, interruption, refs, handler;
     int top; /* Whenever the core is running. */
@@ -113,7 +113,7 @@ static inline void ut_lua_check_interruption(const ut_lua_call *call) {
 
 void ut_lua_switch_program(ut_lua_call *call, const ut_lua_program *program);
 
-/* Makes `call->refs` those of a program. It never raises. */
+/* Makes `call->refs` those of a program that is no variant. It never raises. */
 static inline void ut_lua_use_program(ut_lua_call *call, const ut_lua_program *program) {
     if (call->program != program)
         ut_lua_switch_program(call, program);

@@ -237,7 +237,7 @@ static uint32_t call_some(ut_lua_call *call, const ut_lua_source *input,
         return request->targets && request->count > 1 && input->kind != UT_READ_FIELD
                    ? call_short_run(call, input, request)
                    : call_each(call, input, request);
-    const bool loops = input->program->uses_ffi;
+    const bool loops = input->program->script.uses_ffi;
     uint32_t served = 0;
     if (request->count >= (loops ? FEWEST_LOOPED : UT_RUN) && input->kind != UT_READ_DISCONTENT &&
         has_results(call))

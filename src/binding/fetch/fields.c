@@ -74,7 +74,7 @@ static inline const ut_lua_cell *find_inherited(const ut_lua_program *program,
         if (cell && !ut_cell_is_nil(cell))
             return cell;
         const ut_lua_table *metatable = ut_table_metatable(table);
-        cell = metatable ? ut_table_field(metatable, program->index_key) : NULL;
+        cell = metatable ? ut_table_field(metatable, program->script.index_key) : NULL;
         *is_nil = !cell || ut_cell_is_nil(cell);
         table = ut_cell_table(cell);
     }
@@ -120,7 +120,7 @@ static inline bool read_own(const ut_lua_table *table, const ut_lua_string *cons
 bool ut_lua_read_agent(const ut_lua_program *program, const ut_lua_table *agent, double *raw) {
     bool whole = true;
     for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++) {
-        const ut_lua_source *input = &program->inputs[*f];
+        const ut_lua_source *input = &program->script.inputs[*f];
         if (input->access == UT_BY_KEY && read_own(agent, input->keys, 1, &raw[*f]))
             continue;
         raw[*f] = input->access <= UT_BY_WORD ? read_path(input, agent) : ut_unread();
@@ -229,7 +229,7 @@ static uint32_t read_numbers_through_api(ut_lua_call *call, const ut_lua_source 
 /* Reads rows that the layout does not reach. */
 static bool read_column_through_api(ut_lua_call *call, const ut_lua_source *input,
                                     const ut_entity *entities, uint32_t count, double *values) {
-    if (input->program->uses_ffi && count >= UT_RUN) {
+    if (input->program->script.uses_ffi && count >= UT_RUN) {
         for (uint32_t i = 0; i < count; i++)
             values[i] = ut_unread();
         return false; /* A compiled loop is several times as fast as LuaJIT's C API. */
@@ -273,8 +273,8 @@ void ut_lua_preload_agent(void *user, void *context, ut_entity agent, double *ra
     if (ut_lua_read_agent(program, ut_lua_table_of(context, agent), raw))
         return;
     for (const uint32_t *f = program->fields, *end = f + program->field_count; f < end; f++)
-        if (program->inputs[*f].access > UT_BY_PATH && ut_is_nan(raw[*f]))
-            read_column(context, &program->inputs[*f], &agent, 1, &raw[*f]);
+        if (program->script.inputs[*f].access > UT_BY_PATH && ut_is_nan(raw[*f]))
+            read_column(context, &program->script.inputs[*f], &agent, 1, &raw[*f]);
 }
 
 void ut_lua_preload_fields(void *user, const ut_preload *preload) {
@@ -287,7 +287,7 @@ void ut_lua_preload_fields(void *user, const ut_preload *preload) {
         const ut_lua_table *tables[CHUNK];
         ut_lua_prefetch(call, preload->agents + first, count, tables);
         for (uint32_t f = 0; f < program->field_count; f++) {
-            const ut_lua_source *input = &program->inputs[program->fields[f]];
+            const ut_lua_source *input = &program->script.inputs[program->fields[f]];
             size_t column = brain->inputs[program->fields[f]].column;
             double *values = preload->raw + column * preload->stride + first;
             if (input->access != UT_BY_KEY ||

@@ -10,10 +10,11 @@
 
 typedef struct ut_lua_program ut_lua_program;
 
-/* The refs, as lua/utility/decide/program.lua fills them. */
+/* The refs, as lua/utility/decide/program.lua fills them. A variant has only the first three. */
 enum {
     UT_REF_CONTENTS = 1,
     UT_REF_OWNER,   /* The userdata that holds the ut_lua_program. */
+    UT_REF_BASE,    /* Of a variant: its base's refs. */
     UT_REF_NAMES,   /* Of the actions. */
     UT_REF_STRINGS, /* "context", "current", "target" and "__index". */
     UT_REF_CHOOSE,  /* Gives the place of the candidate that a custom selector chose. */
@@ -59,7 +60,7 @@ typedef enum ut_lua_access {
 
 /* An input or a list as the script has it: the `user` of its callback. */
 typedef struct ut_lua_source {
-    const ut_lua_program *program;
+    const ut_lua_program *program; /* Never a variant. */
     int number; /* Among the inputs and then the lists, from 1. */
     int first_ref;
     ut_lua_source_kind kind;
@@ -74,7 +75,6 @@ typedef struct ut_lua_source {
     uint64_t name, field; /* The name keys by which a host finds it; `field` may be 0. */
     uint64_t share;       /* The key of the script's source. */
     bool shared;          /* Of a list. */
-    bool native;          /* A host supplies it. */
 } ut_lua_source;
 
 typedef struct ut_lua_name {
@@ -82,25 +82,55 @@ typedef struct ut_lua_name {
     uint32_t action;
 } ut_lua_name;
 
-struct ut_lua_program {
-    ut_brain *brain;     /* NULL once freed. */
-    ut_sources *sources; /* Their `user` is the program. */
-    /* Calls under way and worlds that use it. While there are any it outlives its finaliser, which
-     * only a program that another finaliser has revived can meet. */
-    uint32_t calls, worlds;
-    bool finalised;   /* Its finaliser has run. */
-    bool uses_ffi;    /* Lua's loops read and write the core's arrays. */
-    bool direct;      /* Tables may be read through table_layout.h. */
-    uint64_t draw;    /* The next of its own random stream. */
-    uint32_t *fields; /* The inputs that are the script's fields of the agent. */
-    uint32_t field_count;
+/* How to read a program's sources from the script. It never changes, and a variant's is a copy of
+ * its base's, with the same arrays. */
+typedef struct ut_lua_script {
+    bool uses_ffi; /* Lua's loops read and write the core's arrays. */
+    bool direct;   /* Tables may be read through table_layout.h. */
     ut_lua_source *inputs, *lists;
     /* Lua keeps one copy of a short string, so its address tells it from others. */
     ut_lua_name *names; /* A hash table of the actions' names. */
     uint32_t name_mask;
     const void *context_key, *current_key, *target_key, *index_key;
+    /* What a program has until a host supplies it. */
+    ut_sources *sources;
+    uint32_t *fields, field_count;
+} ut_lua_script;
+
+struct ut_lua_program {
+    ut_brain *brain;      /* NULL once freed. */
+    ut_sources *sources;  /* Their `user` is the program. */
+    ut_lua_program *base; /* Of a variant; else itself. Its refs and its sources' callbacks serve. */
+    /* Calls under way, and worlds and variants that use it. While there are any it outlives its
+     * finaliser. */
+    uint32_t calls, worlds, variants;
+    bool finalised;   /* Its finaliser has run. */
+    uint64_t draw;    /* The next of its own random stream. */
+    uint32_t *fields; /* The inputs that are the script's fields of the agent. */
+    uint32_t field_count;
+    ut_lua_script script;
+    ut_sources own_sources;
     ut_lua_attachment attachment;
 };
+
+/* Gives a program that has its brain and its script the script's sources. */
+void ut_lua_use_script(ut_lua_program *program);
+
+/* Gives it copies of their arrays and of `fields`, for a host to change. False if memory ran out. */
+bool ut_lua_unshare_sources(ut_lua_program *program);
+
+/* Whether a host supplies an input, or a list. */
+bool ut_lua_is_native(const ut_lua_program *program, uint32_t input);
+bool ut_lua_is_native_list(const ut_lua_program *program, uint32_t list);
+
+/* Pushes the refs of the program at an absolute index. It never raises. */
+static inline void ut_lua_push_refs(lua_State *L, const ut_lua_program *program, int index) {
+    ut_lua_getuservalue(L, index);
+    if (program->base != program) {
+        lua_rawgeti(L, -1, UT_REF_BASE);
+        lua_replace(L, -2);
+    }
+}
 
 /* The program at a stack index, or NULL if it is something else or has been freed. */
 static inline ut_lua_program *ut_lua_toprogram(lua_State *L, int index) {
@@ -108,15 +138,15 @@ static inline ut_lua_program *ut_lua_toprogram(lua_State *L, int index) {
     return program && program->brain ? program : NULL;
 }
 
-/* For after its finaliser has run, and after `calls` or `worlds` has fallen. */
+/* For after its finaliser has run, and after `calls`, `worlds` or `variants` has fallen. */
 void ut_lua_free_if_unused(ut_lua_program *program);
 
 static inline ut_lua_name *ut_lua_name_slot(const ut_lua_program *program, const void *address) {
     uint32_t i = (uint32_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40);
-    while (program->names[i & program->name_mask].address != address &&
-           program->names[i & program->name_mask].address)
+    while (program->script.names[i & program->script.name_mask].address != address &&
+           program->script.names[i & program->script.name_mask].address)
         i++;
-    return &program->names[i & program->name_mask];
+    return &program->script.names[i & program->script.name_mask];
 }
 
 /* The action that the value at an index names, or UT_NONE. It never raises. */

@@ -12,7 +12,7 @@ static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handl
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
                    UT_LUA_MOST_NESTED);
     lua_settop(L, TICK_RANGES);
-    ut_lua_getuservalue(L, 1);
+    ut_lua_push_world_table(L, UT_WORLD_REFS);
     /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
     lua_pushlightuserdata(L, call);
     *call = (ut_lua_call){.L = L,

@@ -59,7 +59,14 @@ static int world_create(lua_State *L) {
                              .numbering = {.allocator = allocator, .lasting = true},
                              .has_ids = lua_toboolean(L, 4),
                              .direct = lua_toboolean(L, lua_upvalueindex(IS_DIRECT))};
+    lua_createtable(L, UT_WORLD_REFS, 0);
     lua_pushvalue(L, 3);
+    lua_rawseti(L, -2, UT_WORLD_PROGRAMS);
+    lua_newtable(L);
+    lua_newtable(L);
+    UT_LUA_SET(L, "__mode", lua_pushstring, "v");
+    lua_setmetatable(L, -2);
+    lua_rawseti(L, -2, UT_WORLD_REFS);
     ut_lua_setuservalue(L, -2);
     lua_pushvalue(L, lua_upvalueindex(HANDLE_METATABLE));
     lua_setmetatable(L, -2);
@@ -84,7 +91,7 @@ static int world_finalise(lua_State *L) {
             sizeof(bool));
     ut_lua_numbering_free(&handle->numbering);
     handle->world = NULL;
-    ut_lua_getuservalue(L, 1);
+    ut_lua_push_world_table(L, UT_WORLD_PROGRAMS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
         drop_program(ut_lua_toprogram(L, -1));
     return 0;
@@ -94,7 +101,11 @@ static int world_finalise(lua_State *L) {
 static int world_keep(lua_State *L) {
     const ut_lua_world *handle = ut_lua_checkworld(L);
     ut_lua_program *program = check_program(L, 2);
-    ut_lua_getuservalue(L, 1);
+    ut_lua_push_world_table(L, UT_WORLD_REFS);
+    lua_pushlightuserdata(L, program->base);
+    ut_lua_push_refs(L, program, 2);
+    lua_rawset(L, -3);
+    ut_lua_push_world_table(L, UT_WORLD_PROGRAMS);
     lua_pushlightuserdata(L, program);
     if (ut_lua_rawget(L, -2) == LUA_TNIL) {
         share_host(L, &handle->attachment, program);
@@ -111,7 +122,7 @@ static int world_keep(lua_State *L) {
 static int world_drop(lua_State *L) {
     ut_lua_checkworld(L);
     ut_lua_program *program = check_program(L, 2);
-    ut_lua_getuservalue(L, 1);
+    ut_lua_push_world_table(L, UT_WORLD_PROGRAMS);
     lua_pushlightuserdata(L, program);
     if (ut_lua_rawget(L, -2) != LUA_TNIL) {
         lua_pushlightuserdata(L, program);

@@ -36,8 +36,11 @@ local function print_cost(name, count, make)
   print(format:format(name, core / count, lua / count, timed(make) / count * 1e6))
 end
 
-local function print_costs(workload, brain)
-  local count, curve = settings.size(1000), nil
+local function print_costs(workload)
+  local count, curve, brain = settings.size(1000), nil, nil
+  heap.measure(function() -- A variant allocates as its base did.
+    brain = contenders.brain(workload, "fields")
+  end)
   for path in pairs(brain:params()) do
     curve = path:find("%.m$") and (not curve or path < curve) and path or curve
   end
@@ -87,7 +90,7 @@ local function run()
   local workload = workloads.skirmish {}
   local brain, count = contenders.brain(workload, "fields"), #workload.agents
   if not settings.only then
-    print_costs(workload, brain)
+    print_costs(workload)
   end
   local few = swapping(workload, brain, count / 10)
   local many, varied_world = swapping(workload, brain, count)
