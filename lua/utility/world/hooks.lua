@@ -118,10 +118,10 @@ function hooks.activate(state, slot)
   end
 end
 
----The slot may have a new agent by now.
+---The slot may have a new action or a new agent by now, whose own start is further back.
 ---@type utility.world.Job
 local function run_start(state, _agent, _target, slot)
-  if not state.starting[slot] then
+  if state.starting[slot] ~= state.head then
     return
   end
   local agent, start = state.agents[slot], state.actions[slot].start
@@ -132,6 +132,13 @@ local function run_start(state, _agent, _target, slot)
   if start then
     start(agent, state.targets[slot] or nil, state.context)
   end
+end
+
+---@param state utility.world.State
+---@param slot integer
+local function enqueue_start(state, slot)
+  state.starting[slot] = state.tail + ENTRY
+  enqueue(state, run_start, slot, slot, false)
 end
 
 ---@type utility.world.Job
@@ -175,8 +182,7 @@ local function follow_start(state, slot, owner, action, target)
   state.targets[slot] = target and state.registry:value(target) or false
   -- In a hook this is a restore, and the hook's own result must not end the new action.
   if state.running_hooks or action.start or action.valid or not action.update then
-    state.starting[slot] = true
-    enqueue(state, run_start, slot, slot, false)
+    enqueue_start(state, slot)
   else
     state.updates[slot] = action.update
   end
@@ -225,7 +231,7 @@ function hooks.drain(state)
     local slot = state.activating
     if slot then -- No fault of the action's: memory ran out, or a debug hook raised. It waits.
       state.activating = false
-      enqueue(state, run_start, slot, slot, false)
+      enqueue_start(state, slot)
       error(errors.thrown(message), 0)
     elseif not ok then
       errors.add(state, message, state.hook_agent)

@@ -1,0 +1,33 @@
+-- Hooks and callbacks that change the world under the action that they belong to.
+local LoggedWorld = require "support.logged_world"
+local u = require "utility"
+
+local logged, world
+
+before_each(function()
+  logged = LoggedWorld()
+  world = logged.world
+end)
+
+local function restore()
+  world:restore(world:save())
+end
+
+describe("a start that restores", function()
+  it("leaves every agent with one stop between two starts", function()
+    local function start(agent)
+      if not agent.has_restored then
+        agent.has_restored = true
+        restore()
+      end
+    end
+    local brain = u.brain { logged:action("sit", { start = start }) }
+    logged:add("a", brain)
+    logged:add("b", brain)
+    assert.equal(
+      "a start sit, a stop sit cancelled, a start sit, b start sit, "
+        .. "a stop sit cancelled, b stop sit cancelled, a start sit, b start sit",
+      logged:tick()
+    )
+  end)
+end)
