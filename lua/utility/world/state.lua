@@ -41,7 +41,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field actions (utility.plan.Action|false)[]
 ---@field owners (utility.world.Use|false)[] Whose action each is: the brain's or an advert's.
 ---@field targets any[]
----@field starting boolean[] The action's start is still queued.
+---@field starting (integer|false)[] While the action's start is queued, where its entry ends.
 ---@field updates function[] `state.idle` for none.
 ---@field routines table<integer, utility.world.Routine>
 ---@field simulated integer How many agents have `simulate_goals`.
