@@ -180,12 +180,7 @@ end
 local function follow_start(state, slot, owner, action, target)
   state.actions[slot], state.owners[slot] = action, owner
   state.targets[slot] = target and state.registry:value(target) or false
-  -- In a hook this is a restore, and the hook's own result must not end the new action.
-  if state.running_hooks or action.start or action.valid or not action.update then
-    enqueue_start(state, slot)
-  else
-    state.updates[slot] = action.update
-  end
+  enqueue_start(state, slot)
 end
 
 ---Takes the core's events. The queue grows first, so running out of memory loses none.
