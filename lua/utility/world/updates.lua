@@ -17,7 +17,7 @@ local NOTHING_EQUALS = 0 / 0
 ---@param slot integer
 ---@param result any What an update returned.
 local function take_result(state, slot, result)
-  local action = state.actions[slot]
+  local action = not state.starting[slot] and state.actions[slot] -- Else the update has restored.
   if type(result) == "boolean" then
     hooks.finish(state, slot, result and "done" or "failed")
   elseif result ~= nil and action then

@@ -44,3 +44,15 @@ describe("a stop that a restore causes", function()
     assert.equal("a stop cancelled", logged:take_log())
   end)
 end)
+
+describe("an update that restores", function()
+  it("has its result ignored, even a wrong one, as if it had cancelled", function()
+    local function update()
+      restore()
+      return "soon"
+    end
+    logged:add("a", u.brain { logged:action("sit", { update = update }) })
+    assert.equal("a start sit, a stop sit cancelled, a start sit", logged:tick())
+    assert.same({}, logged.errors)
+  end)
+end)
