@@ -109,13 +109,17 @@ function hooks.activate(state, slot)
     state.updates[slot] = body or idle
     return
   end
-  state.updates[slot] = function(agent, target, dt, context)
+  local function update(agent, target, dt, context)
     if not valid(agent, target, context) then
-      hooks.finish(state, slot, "invalid")
-    elseif body and state.updates[slot] ~= idle then
+      return hooks.finish(state, slot, "invalid")
+    elseif state.updates[slot] ~= update then -- `valid` has stopped the action, or swapped it.
+      body = state.updates[slot] ~= idle and body_of(state, slot, state.actions[slot])
+    end
+    if body then
       return body(agent, target, dt, context)
     end
   end
+  state.updates[slot] = update
 end
 
 ---The slot may have a new action or a new agent by now, whose own start is further back.

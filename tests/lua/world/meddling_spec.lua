@@ -56,3 +56,24 @@ describe("an update that restores", function()
     assert.same({}, logged.errors)
   end)
 end)
+
+describe("a valid that swaps the brain", function()
+  for _, hook in ipairs { "update", "run" } do
+    it("is followed by the new " .. hook .. " in the same tick", function()
+      local old, new
+      local function declare(version)
+        local function valid()
+          world:swap(old, new)
+          return true
+        end
+        local function body()
+          logged:note(version)
+        end
+        return u.brain { u.action("sit", { valid = valid, [hook] = body }) }
+      end
+      old, new = declare "old", declare "new"
+      logged:add("a", old)
+      assert.equal("new", logged:tick())
+    end)
+  end
+end)
