@@ -64,15 +64,16 @@ end
 ---@param state utility.world.State
 ---@param slot integer
 ---@param running utility.world.Routine
----@param sleeps boolean Whether nothing else needs the agent while it waits.
 ---@return function
-local function routine_update(state, slot, running, sleeps)
+local function routine_update(state, slot, running)
   return function(agent, target)
     local result, message = routine.advance(running, state, slot, agent, target)
     if message then
       hooks.fail(state, slot, message, agent)
-    elseif sleeps and running.slept_at and state.routines[slot] == running then
-      sleep_until(state.handle, slot, running.wakes_at)
+    elseif running.slept_at and state.routines[slot] == running then
+      if not state.actions[slot].valid then -- Asked now, since the routine may have swapped.
+        sleep_until(state.handle, slot, running.wakes_at)
+      end
     end
     return result
   end
@@ -90,7 +91,7 @@ local function body_of(state, slot, action)
   local _, ends, steps_done = core.progress(state.handle, slot)
   if running or action.run or action.steps then
     state.routines[slot] = running or routine.new(action, steps_done)
-    return routine_update(state, slot, state.routines[slot], not action.valid)
+    return routine_update(state, slot, state.routines[slot])
   elseif not action.valid then
     sleep_until(state.handle, slot, ends)
   end

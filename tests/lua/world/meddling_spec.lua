@@ -77,3 +77,16 @@ describe("a valid that swaps the brain", function()
     end)
   end
 end)
+
+describe("a run that swaps the brain and then waits", function()
+  it("is checked meanwhile by the valid that it has gained", function()
+    local new, old = u.brain { logged:action("sit", { valid = function() end, run = error }) }, nil
+    local function run()
+      world:swap(old, new)
+      u.wait(100)
+    end
+    old = u.brain { logged:action("sit", { run = run }) }
+    logged:add("a", old)
+    assert.same({ "a start sit", "a stop sit invalid" }, { logged:tick(), logged:tick() })
+  end)
+end)
