@@ -66,9 +66,31 @@ end
 ---@param state utility.world.State
 ---@param method string
 ---@param ... any
-function observe.notify(state, method, ...)
+local function notify_all(state, method, ...)
   for _, observer in ipairs(state.observers) do
     call(state, observer[method], observer, ...)
+  end
+end
+
+---@param state utility.world.State
+---@param method string
+---@param ... any
+local function notify_as_hook(state, method, ...)
+  state.running_hooks = true
+  notify_all(state, method, ...)
+  state.running_hooks = false
+end
+
+---The game's hooks wait until every observer has been told; the caller runs them.
+---@param state utility.world.State
+---@param method string
+---@param ... any
+function observe.notify(state, method, ...)
+  if state.running_hooks then
+    notify_all(state, method, ...)
+  elseif state.observers[1] then
+    local clear = state.clear.hooks
+    states.rethrow(clear, xpcall(notify_as_hook, clear, state, method, ...))
   end
 end
 

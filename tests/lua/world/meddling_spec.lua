@@ -1,5 +1,6 @@
 -- Hooks and callbacks that change the world under the action that they belong to.
 local LoggedWorld = require "support.logged_world"
+local folder = require "support.folder"(teardown)
 local u = require "utility"
 
 local logged, world
@@ -88,5 +89,21 @@ describe("a run that swaps the brain and then waits", function()
     old = u.brain { logged:action("sit", { run = run }) }
     logged:add("a", old)
     assert.same({ "a start sit", "a stop sit invalid" }, { logged:tick(), logged:tick() })
+  end)
+end)
+
+describe("a stop that the swap of a watched brain causes", function()
+  it("can swap again, and the watch follows", function()
+    local second = u.brain { logged:action("sit"), logged:action("walk", { weight = 0.5 }) }
+    local third = u.brain { logged:action("sit"), logged:action("run", { weight = 0.5 }) }
+    local function stop()
+      world:swap(second, third)
+    end
+    local first = u.brain { logged:action("sit"), logged:action("lie", { weight = 0.5, stop = stop }) }
+    world:watch(first, folder:write("brain.tuning", "sit.weight = 0.1\n"))
+    logged:add("a", first)
+    assert.equal("a start lie", logged:tick())
+    world:swap(first, second)
+    assert.equal("a stop lie cancelled, a start run", logged:tick())
   end)
 end)
