@@ -130,6 +130,18 @@ local function find(state, label, candidates, kind, resolve)
 end
 
 ---@param state utility.world.State
+---@param objects any[]
+---@param count integer
+---@return (integer|false)[] entities
+local function enter_all(state, objects, count)
+  local entities = {}
+  for i = 1, count do
+    entities[i] = states.is_object(objects[i]) and state.registry:enter(objects[i])
+  end
+  return entities
+end
+
+---@param state utility.world.State
 ---@param saved string
 ---@param resolve? fun(id: any, context: any): any
 function save.restore(state, saved, resolve)
@@ -137,13 +149,11 @@ function save.restore(state, saved, resolve)
   if not kinds then
     check.fail("world:restore", "%s", labels)
   end
-  local known, objects, entities = states.exclusively(state, known_objects, state), {}, {}
+  local known, objects = states.exclusively(state, known_objects, state), {}
   for i, kind in ipairs(kinds) do
     objects[i] = find(state, labels[i], known[kind], kind, resolve)
   end
-  for i = 1, #kinds do
-    entities[i] = states.is_object(objects[i]) and state.registry:enter(objects[i])
-  end
+  local entities = states.exclusively(state, enter_all, state, objects, #kinds)
   hooks.collect(state)
   core.restore(state.handle, saved, entities)
   state.now = core.time(state.handle)

@@ -80,12 +80,39 @@ local function check_object(place, what, given)
   end
 end
 
+---Calls what may ask the game's `id` function, which must not change the world under a method that
+---has already found a slot or an entity.
+---@param state utility.world.State
+---@param find fun(state: utility.world.State, object: any): any
+---@param object any
+---@return any
+local function look_up(state, find, object)
+  if state.identify then
+    return (states.exclusively(state, find, state, object))
+  end
+  return find(state, object)
+end
+
+---@param state utility.world.State
+---@param object any
+---@return integer entity
+local function enter(state, object)
+  return state.registry:enter(object)
+end
+
+---@param state utility.world.State
+---@param agent any
+---@return any
+local function id_of(state, agent)
+  return state.identify and state.identify(agent) or agent
+end
+
 ---@param state utility.world.State
 ---@param place string
 ---@param agent any
 ---@return integer
 local function check_agent(state, place, agent)
-  local slot = states.slot_of(state, agent)
+  local slot = look_up(state, states.slot_of, agent)
   if not slot then
     local format = "the agent, %s, is not in this world; add it first, or ask world:has"
     check.fail(place, format, check.show(agent))
@@ -97,16 +124,16 @@ define("add", function(state, place, agent, brain, options)
   check_object(place, "the agent", agent)
   check.brain(place, "the brain", brain)
   local interval = options ~= nil and check_add_options(place, options).interval or 0
-  if states.slot_of(state, agent) then
+  if look_up(state, states.slot_of, agent) then
     local format = "the agent, %s, is already in this world; remove it first"
-    check.fail(place, format, check.show(state.identify and state.identify(agent) or agent))
+    check.fail(place, format, check.show(look_up(state, id_of, agent)))
   end
   states.exclusively(state, members.add, state, agent, brain, interval)
 end)
 
 define("remove", function(state, place, object)
   check_object(place, "the object", object)
-  local entity = states.entity_of(state, object)
+  local entity = look_up(state, states.entity_of, object)
   if entity then
     members.remove(state, entity)
   end
@@ -165,7 +192,7 @@ define("force", function(state, place, agent, action, target)
   if target ~= nil then
     check_object(place, "the target", target)
   end
-  local entity = target ~= nil and state.registry:enter(target) or nil
+  local entity = target ~= nil and look_up(state, enter, target) or nil
   local problem = core.force(state.handle, slot, name, entity)
   if problem then
     local names = text.sorted_keys(state.adverts[entity] or {})
@@ -182,7 +209,7 @@ define("claim", function(state, place, agent, object, name)
   local slot = check_agent(state, place, agent)
   check_object(place, "the object", object)
   check.name(place, "the claim's name", name)
-  return core.claim(state.handle, slot, state.registry:enter(object), name)
+  return core.claim(state.handle, slot, look_up(state, enter, object), name)
 end)
 
 define("explain", function(state, place, agent)
@@ -211,7 +238,7 @@ end)
 define("withdraw", function(state, place, object, action)
   check_object(place, "the object", object)
   local name = action ~= nil and check_action_name(place, action) or nil
-  local entity = states.entity_of(state, object)
+  local entity = look_up(state, states.entity_of, object)
   if entity then
     states.exclusively(state, members.withdraw, state, entity, name)
     hooks.flush(state)

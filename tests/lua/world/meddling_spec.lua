@@ -107,3 +107,23 @@ describe("a stop that the swap of a watched brain causes", function()
     assert.equal("a stop lie cancelled, a start run", logged:tick())
   end)
 end)
+
+describe("an id function", function()
+  it("cannot give away the slot of an agent that is being forced", function()
+    local brain, refusal = u.brain { u.action("go", { targets = {} }) }, nil
+    world = u.world {
+      id = function(object)
+        if object == "home" and not refusal then
+          refusal = select(2, pcall(world.remove, world, "a")) or "none"
+          pcall(world.add, world, "b", brain)
+        end
+        return object
+      end,
+    }
+    world:add("a", brain)
+    world:force("a", "go", "home")
+    world:tick(1)
+    assert.same({ nil, "go" }, { world:current("b"), (world:current("a")) })
+    assert.matches("may not change the world", refusal)
+  end)
+end)
