@@ -99,7 +99,8 @@ describe("a stop that the swap of a watched brain causes", function()
     local function stop()
       world:swap(second, third)
     end
-    local first = u.brain { logged:action("sit"), logged:action("lie", { weight = 0.5, stop = stop }) }
+    local first =
+      u.brain { logged:action("sit"), logged:action("lie", { weight = 0.5, stop = stop }) }
     world:watch(first, folder:write("brain.tuning", "sit.weight = 0.1\n"))
     logged:add("a", first)
     assert.equal("a start lie", logged:tick())
