@@ -59,6 +59,58 @@ START_TEST(ticks_are_the_same_inline_in_reverse_and_on_threads) {
 }
 END_TEST
 
+enum { RACERS = 600, SPOTS = 400 };
+
+/* Agents move along a row of spots, and each wants the first of the two nearest that are free.
+ * Returns a hash of who got which. */
+static uint64_t run_race(uint32_t workers) {
+    static float x[RACERS + SPOTS], y[RACERS + SPOTS];
+    ut_action_def go = ut_default_action_def("go");
+    go.targets = go.claim = "spots";
+    go.nearest = 2;
+    ut_brain_def brain_def = ut_default_brain_def();
+    brain_def.actions = &go;
+    brain_def.action_count = 1;
+    ut_world_def world_def = ut_default_world_def();
+    world_def.workers = workers;
+    ut_targets spots = ut_target_array(NULL, SPOTS);
+    spots.first = RACERS;
+    ut_error error;
+    ut_brain *brain;
+    ut_sources *sources;
+    ut_world *world;
+    ASSERT_OK(ut_brain_create(&brain_def, NULL, &brain, &error));
+    ASSERT_OK(ut_sources_create(brain, &sources, &error));
+    ASSERT_OK(ut_bind(sources, "x", ut_column(UT_FLOAT, x, sizeof *x, RACERS + SPOTS), &error));
+    ASSERT_OK(ut_bind(sources, "y", ut_column(UT_FLOAT, y, sizeof *y, RACERS + SPOTS), &error));
+    ASSERT_OK(ut_bind_targets(sources, "spots", spots, &error));
+    ASSERT_OK(ut_world_create(&world_def, NULL, &world, &error));
+    uint64_t hash = 0;
+    for (uint32_t tick = 0, jobs; tick < 4; tick++) {
+        for (uint32_t i = 0; i < RACERS + SPOTS; i++)
+            x[i] = (float)(i < RACERS ? (i * 7 + tick * 90) % SPOTS : i - RACERS);
+        for (uint32_t i = tick * RACERS / 4; i < (tick + 1) * RACERS / 4; i++) {
+            const ut_agent_def agent = ut_default_agent_def(sources, i);
+            ASSERT_OK(ut_world_add(world, &agent, NULL, &error));
+        }
+        ASSERT_OK(ut_tick_begin(world, 1, NULL, &jobs, &error));
+        for (uint32_t job = 0; job < jobs; job++)
+            ASSERT_OK(ut_tick_job(world, job, job % workers, &error));
+        ASSERT_OK(ut_tick_end(world, &error));
+        for (ut_event event; ut_world_events(world, &event, 1) > 0;)
+            hash = (hash * 31 + event.entity) * 31 + event.activity.target;
+    }
+    ut_world_destroy(world);
+    ut_sources_destroy(sources);
+    ut_brain_destroy(brain);
+    return hash;
+}
+
+START_TEST(every_worker_hears_of_the_claims_that_a_tick_takes_and_frees) {
+    ck_assert_uint_eq(run_race(WORKERS), run_race(1));
+}
+END_TEST
+
 static void *decide_for_all(void *argument) {
     share *mine = argument;
     ut_query query = ut_agents(0, VILLAGERS);
@@ -82,5 +134,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads);
+    tcase_add_test(tests, every_worker_hears_of_the_claims_that_a_tick_takes_and_frees);
     tcase_add_test(tests, threads_with_their_own_scratches_can_share_sources);
 }

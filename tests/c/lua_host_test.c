@@ -183,6 +183,19 @@ START_TEST(tuned_and_swapped_brains_follow_their_origin) {
 }
 END_TEST
 
+START_TEST(a_variant_and_its_origin_are_attached_apart) {
+    static const float moved[UNITS] = {0, 50, 0};
+    bind("health", UT_OF_AGENT, ut_column(UT_FLOAT, moved, sizeof moved[0], UNITS));
+    test_lua_run(L, "origin = one('health', { range = { 0, 100 } }); early = origin:with {};"
+                    "other = one('health', { range = { 0, 100 } }); attached = other:with {}");
+    attach("origin");
+    attach("attached");
+    test_lua_run(L, "assert(score(origin, 1) == 0.5 and score(attached, 1) == 0.5);"
+                    "assert(score(early, { health = 25 }) == 0.25);"
+                    "assert(score(other, { health = 25 }) == 0.25)");
+}
+END_TEST
+
 START_TEST(a_reloaded_brain_may_use_what_the_old_one_did_not) {
     test_lua_run(L, "world = u.world(); world:add(2, brain)");
     attach("world");
@@ -375,6 +388,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_callback_gets_entities_where_it_asked_for_them);
     tcase_add_loop_test(tests, a_table_never_reaches_the_host_as_an_entity, 0, 2);
     tcase_add_test(tests, tuned_and_swapped_brains_follow_their_origin);
+    tcase_add_test(tests, a_variant_and_its_origin_are_attached_apart);
     tcase_add_test(tests, a_reloaded_brain_may_use_what_the_old_one_did_not);
     tcase_add_test(tests, a_world_s_adverts_are_supplied_too);
     tcase_add_test(tests, without_its_host_a_brain_reads_the_script_s_sources_again);

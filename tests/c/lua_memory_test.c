@@ -50,6 +50,23 @@ static const char cast[] =
     "    u.action('look', { targets = function() return spots end,\n"
     "      u.consider(u.input('luck', { of = 'pair', get = luck })) }) }\n"
     "end\n"
+    "function crowded()\n"
+    "  local many, ripe = {}, u.input('ripe', { of = 'target' })\n"
+    "  for i = 1, 40 do many[i] = { id = i, x = i, y = 0, ripe = i % 4 == 0 } end\n"
+    "  return u.brain { select = u.weighted { top = 1 },\n"
+    "    u.action('pick', { targets = many, filter = ripe, nearest = 2, claim = 'it' }),\n"
+    "    u.action('walk', { targets = many, claim = 'it', retry_after = 1, weight = 0.5 }) }\n"
+    "end\n"
+    "function crowd_in(brain)\n"
+    "  local world = u.world()\n"
+    "  for i = 1, 12 do world:add(crowd[i], brain) end\n"
+    "  return world\n"
+    "end\n"
+    "function doings(world)\n"
+    "  local taken = {}\n"
+    "  for i = 1, 12 do taken[select(2, world:current(crowd[i])).id] = true end\n"
+    "  return flat(taken)\n"
+    "end\n"
     "function choices(brain) return flat(brain:decide_all(crowd, { seed = 1 })) end\n"
     /* New methods have no working memory yet. */
     "function each_call(brain)\n"
@@ -88,6 +105,8 @@ static const char *const scripts[] = {
     "each_call(targeted(function(candidates) return candidates[2] end))",
     "each_change(function(w, _, new) if not w:has(crowd[3]) then w:add(crowd[3], new) end end)",
     "each_change(function(w) w:remove(crowd[2]) end)",
+    ("local brain = crowded() each(function() return crowd_in(brain) end, "
+     "function(w) w:tick(0) return w end, doings)"),
     "each_change(function(w) w:tick(0) end)",
     "each_change(function(w) return w:explain(crowd[2]) end)",
     "each_change(function(w) w:force(crowd[2], 'go', spots[9]) end)",

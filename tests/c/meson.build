@@ -29,8 +29,9 @@ test_support = declare_dependency(
 )
 
 # These embed Lua.
-lua_tests = with_lua ? ['lua_host_test.c', 'lua_jobs_test.c', 'lua_memory_test.c'] : []
+lua_tests = []
 if with_lua
+  lua_tests = ['lua_growth_test.c', 'lua_host_test.c', 'lua_jobs_test.c', 'lua_memory_test.c']
   lua_test_support = declare_dependency(
     sources: files('support/test_lua.c'),
     dependencies: [utility_lua_dep, test_support],

@@ -142,11 +142,11 @@ function brain.with(self, changes)
   local plan = params.apply(spec.plan, layout, changes)
   local own = { is = "brain", name = plan.name, plan = plan, layout = layout }
   local variant, changed = program.variant(brain_to_share(self, spec), plan, metatable, own)
-  if not variant then
-    check.fail(value.label("brain", plan.name), "%s", changed)
+  local problem = not variant and changed or program.inherit(self, variant --[[@as userdata]])
+  if problem then
+    check.fail(value.label("brain", plan.name), "%s", problem)
   end
   own.unshared = changed --[[@as integer]]
-  program.inherit(self, variant)
   return variant --[[@as utility.Brain]]
 end
 

@@ -64,7 +64,7 @@ local function define(name, body, wrap)
       check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
     elseif state.deciding then
       local who = "a finaliser or an input callback"
-      check.fail(place, "%s may not change the world or explain it; use a hook", who)
+      check.fail(place, "%s may not change the world or explain it, nor may `id`; use a hook", who)
     end
     hooks.collect(state) -- There are events left only if memory ran out.
     return body(state, place, ...)

@@ -164,6 +164,40 @@ for _, kind in ipairs { "weighted", "softmax" } do
   end)
 end
 
+describe("among many targets, each of which has its own luck,", function()
+  local worth, listed, ranked = u.input("worth", { of = "target" }), {}, {}
+  for id = 1, 300 do
+    local level = id * 37 % 50 -- Each comes six times.
+    listed[id] = { id = id, worth = 1 - level / 50 }
+    ranked[6 * level + math.ceil(id / 50)] = listed[id]
+  end
+
+  local function winners(selector, targets)
+    local go, ids = u.action("go", { targets = targets, u.consider(worth) }), {}
+    local chosen = u.brain({ select = selector, go }):decide_all(crowd(100), { seed = 1 })
+    for i, target in ipairs(chosen.target) do
+      ids[i] = target.id
+    end
+    return table.concat(ids, " ")
+  end
+
+  it("top = n draws as if there were only the best n", function()
+    for _, top in ipairs { 1, 2, 9, 64, 299, 5000 } do
+      local best = {}
+      for i = 1, math.min(top, #ranked) do
+        best[i] = ranked[i]
+      end
+      assert.equal(winners(u.weighted(), best), winners(u.weighted { top = top }, listed))
+    end
+  end)
+
+  it("the order of the list changes no draw", function()
+    for _, selector in ipairs { u.weighted(), u.softmax(), u.softmax { temperature = 10 } } do
+      assert.equal(winners(selector, ranked), winners(selector, listed))
+    end
+  end)
+end)
+
 describe("a selector of your own", function()
   local function last(candidates)
     return candidates[#candidates]

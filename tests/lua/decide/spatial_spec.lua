@@ -165,6 +165,44 @@ describe("a spatial query", function()
     end
   end)
 
+  it("raises for a coordinate past 1e15, on every path, and takes 1e15 itself", function()
+    local far = u.distance("far", { range = { 0, 4e15 } })
+    for _, size in ipairs { 1, 9, 600 } do
+      for _, query in ipairs { {}, { within = 1e15 }, { nearest = 2 } } do
+        local random, list = new_random(size), nil
+        local targets, agents = scatter(random, size, LAYOUTS[1][2]), scatter(random, 20, LAYOUTS[1][2])
+        query[1], query.targets = u.consider(far), targets
+        local shared = u.brain { u.action("go", query) }
+        query.targets = function()
+          return list
+        end
+        list = targets
+        for _, brain in ipairs { shared, u.brain { u.action("go", query) } } do
+          for whose, object in pairs { agent = agents[1], target = targets[1] } do
+            local wanted = ('"y" of the %s is too far out; a coordinate must be'):format(whose)
+            for method, given in pairs { decide = agents[1], explain = agents[1], decide_all = agents } do
+              object.y = size == 9 and 1e19 or -1.000001e15
+              expect.raises(function()
+                brain[method](brain, given)
+              end, wanted)
+              object.y = 1e15
+              brain[method](brain, given)
+            end
+            object.y = 0
+          end
+        end
+      end
+    end
+  end)
+
+  it("takes an infinite coordinate to be beyond any range", function()
+    local far = u.distance("far", { range = { 0, 1e18 } })
+    local brain = u.brain { u.action("go", { targets = { { x = math.huge, y = 0 } }, u.consider(far) }) }
+    for _, x in ipairs { 0, 1e15, math.huge } do
+      assert.equal(1, select(3, brain:decide { x = x, y = 0 }))
+    end
+  end)
+
   it("passes over a target that is infinitely far away", function()
     local random = new_random(4)
     local targets, agents = scatter(random, 400, LAYOUTS[1][2]), scatter(random, 64, LAYOUTS[1][2])

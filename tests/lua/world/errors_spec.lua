@@ -124,8 +124,50 @@ describe("an error", function()
     assert.same({ 2, "" }, { seen, logged:tick() })
   end)
 
+  it("has the traceback of its own calls, though others had the same message", function()
+    local source = [[
+      local u, got, wanted = require "utility", {}, {}
+      local function trip(agent)
+        wanted[agent] = debug.traceback("", 2) error("ouch", 0)
+      end
+      local function left(agent) trip(agent) end
+      local function right(agent) trip(agent) end
+      local function go(agent, depth)
+        if depth > 0 then go(agent, depth - 1) elseif agent % 2 == 0 then left(agent) else
+          right(agent)
+        end
+      end
+      local function hook(agent) go(agent, math.floor(agent / 4)) end
+      local world = u.world { on_error = function(message, agent) got[agent] = message end }
+      local brains = {
+        u.brain { u.action("a", { update = hook }) }, u.brain { u.action("a", { when = hook }) },
+      }
+      for agent = 0, 23 do world:add(agent, brains[math.floor(agent / 2) % 2 + 1]) end
+      world:add(4000, brains[1])
+      for _ = 1, 2 do
+        world:tick(1)
+        for agent, calls in pairs(wanted) do
+          local own = calls:match("traceback:(.-)\n[^\n]*xpcall") or calls:match("traceback:(.*)")
+          own = agent == 4000 and "left" or own:match("^.-hook") or own:match("^.-function <")
+          assert(got[agent]:find(own, 1, true), got[agent] .. calls)
+        end
+      end
+      io.write(#got)]]
+    assert.equal("23", shell.output { shell.lua, "-e", source })
+  end)
+
+  it("has the traceback of a game that has replaced debug.traceback", function()
+    local source = [[
+      function debug.traceback(message) return message .. " in the game's words" end
+      local u = require "utility"
+      local world = u.world { on_error = function(message) io.write(message) end }
+      world:add(1, u.brain { u.action("a", { update = function() error("ouch", 0) end }) })
+      world:tick(1)]]
+    assert.equal("ouch in the game's words", shell.output { shell.lua, "-e", source })
+  end)
+
   it("that is a string, a table or nil can come 10,000 times and leave nothing behind", function()
-    -- In a process of its own, since busted's many modules make each traceback slow.
+    -- In a process of its own, where nothing else allocates.
     local source = [[
       local u, count = require "utility", 0
       local world = u.world { on_error = function(message)

@@ -115,6 +115,16 @@ describe("random worlds start, stop and explain as the manual says", function()
     expect_seen(seen, { "cooldown", "retry", "capacity", "committed", "advert", "lost race" })
   end)
 
+  it("for long lists #slow", function()
+    local seen = {}
+    for seed = 351, 362 do
+      local options = { agents = seed % 2 == 0 and 40 or 4, list_size = 33, seen = seen }
+      options.two_brains, options.actions, options.targeted = seed % 3 == 0, 2, true
+      play(seed, 6, options)
+    end
+    expect_seen(seen, { "capacity", "filter", "lost race" })
+  end)
+
   it("under random selectors, which choose only what competes", function()
     local seen, selectors = {}, { u.weighted { reroll = 0.5 }, u.softmax { temperature = 0.5 } }
     for seed = 401, 430 do

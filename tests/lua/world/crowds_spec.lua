@@ -1,0 +1,87 @@
+-- Many agents and one long list, of which a tick remembers the targets that are closed to all.
+local collector = require "support.collector"
+local crowded_game = require "support.crowded_game"
+local equal = require("support.expect_reference").equal
+local u = require "utility"
+
+local nearness = u.distance("nearness", { range = { 1000, 0 } })
+
+local function row_of(count)
+  local targets = {}
+  for i = 1, count do
+    targets[i] = { id = i, x = i, y = 0 }
+  end
+  return targets
+end
+
+local function as_shared(list)
+  return list
+end
+
+local function as_own(list)
+  return function()
+    return list
+  end
+end
+
+describe("a crowd that shares a list", function()
+  it("does and asks the same as if each agent had its own", function()
+    local selectors = { [0] = u.weighted { top = 3 }, u.softmax() }
+    for seed = 1, collector.is_constant and 4 or 120 do
+      local log, asked = crowded_game(seed, as_shared, selectors[seed % 5])
+      local wanted_log, wanted_asked = crowded_game(seed, as_own, selectors[seed % 5])
+      equal(wanted_log, log, "seed " .. seed)
+      equal(wanted_asked, asked, "seed " .. seed)
+    end
+  end)
+
+  for _, nearest in ipairs { false, 2 } do
+    local how = nearest and "with nearest" or "without nearest"
+    it("takes the nearest free targets in turn, until they run out, " .. how, function()
+      local targets, world, agents = row_of(40), u.world(), {}
+      local options = { u.consider(nearness), targets = targets, claim = "it" }
+      options.nearest = nearest or nil
+      local brain = u.brain { u.action("go", options) }
+      for i = 1, 45 do
+        agents[i] = { x = 0, y = 0 }
+        world:add(agents[i], brain)
+      end
+      for _ = 1, 2 do
+        world:tick(1)
+        for i, agent in ipairs(agents) do
+          equal(targets[i], select(2, world:current(agent)), "agent " .. i)
+        end
+      end
+    end)
+
+    it("gives the loser of a race a target that was freed in the same tick, " .. how, function()
+      local targets, world = row_of(40), u.world()
+      local options = { u.consider(nearness), targets = targets, claim = "it" }
+      options.nearest = nearest or nil
+      local brain = u.brain { u.action("go", options) }
+      local mover, loser = { x = 1, y = 0 }, { x = 1, y = 0 }
+      world:add(mover, brain)
+      world:tick(1)
+      mover.x = 2
+      world:add(loser, brain)
+      world:tick(1)
+      assert.equal(targets[2], select(2, world:current(mover)))
+      assert.equal(targets[1], select(2, world:current(loser)))
+    end)
+  end
+
+  it("asks a filter only about the targets that a search comes to", function()
+    local targets, asked = row_of(200), 0
+    local open = u.input("open", {
+      of = "target",
+      get = function(target)
+        asked = asked + 1
+        return target.id % 10 == 0
+      end,
+    })
+    local brain = u.brain { u.action("go", { targets = targets, nearest = 2, filter = open }) }
+    local chosen = brain:decide_all { { x = 0, y = 0 }, { x = 3, y = 0 }, { x = 9, y = 0 } }
+    assert.same({ targets[10], targets[10], targets[10] }, chosen.target)
+    assert.equal(20, asked)
+  end)
+end)
