@@ -56,6 +56,7 @@ local sources = {
   "src/fetch/sources.c",
   "src/fetch/target_values.c",
   "src/score/candidates.c",
+  "src/score/capacity.c",
   "src/score/goals.c",
   "src/score/momentum.c",
   "src/score/prune.c",

@@ -180,8 +180,9 @@ static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;
-    ut_lua_program *program = ut_lua_push_program(L, callbacks * sizeof(ut_lua_source) +
-                  names * sizeof(ut_lua_name) + inputs * sizeof(uint32_t));
+    ut_lua_program *program =
+        ut_lua_push_program(L, callbacks * sizeof(ut_lua_source) + names * sizeof(ut_lua_name) +
+                                   inputs * sizeof(uint32_t));
     program->base = program;
     program->script.inputs = (void *)(program + 1);
     program->script.lists = program->script.inputs + inputs;

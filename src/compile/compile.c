@@ -130,8 +130,8 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
         ut_use(compiler, action->duration); /* By the forecast, and again by a world. */
     if (action->targeted && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
-    return ut_compile_terms(compiler, def, action) &&
-           ut_compile_steps(compiler, def, action) && !brain->arena.failed;
+    return ut_compile_terms(compiler, def, action) && ut_compile_steps(compiler, def, action) &&
+           !brain->arena.failed;
 }
 
 static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
@@ -276,7 +276,8 @@ static bool compile(ut_compiler *compiler) {
     ut_action *actions = ut_take(&brain->arena, brain->action_count, sizeof *actions);
     const ut_action **listed = ut_take(&brain->arena, brain->action_count, sizeof(ut_action *));
     brain->actions = listed;
-    if (!actions || !listed || !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
+    if (!actions || !listed ||
+        !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
         !compile_inputs(compiler) || !compile_goals(compiler))
         return false;
     ut_compile_settings(compiler, compiler->def, brain);

@@ -125,7 +125,8 @@ static bool fill_vector(ut_compiler *compiler, ut_node_vector *vector, lane_node
     if (nodes[0]->shape) {
         ut_vector_curves curves;
         fill_curves(vector, &curves, nodes);
-        vector->curves = ut_keep_array(compiler, &curves, sizeof curves, like ? like->curves : NULL);
+        vector->curves =
+            ut_keep_array(compiler, &curves, sizeof curves, like ? like->curves : NULL);
     }
     return !compiler->brain->arena.failed;
 }
@@ -213,7 +214,8 @@ static bool build_layout(const eager_builder *builder) {
     ut_eager_layout *eager = ut_take(&brain->arena, 1, sizeof *eager);
     if (!eager)
         return false;
-    *eager = (ut_eager_layout){.vectors = fill_vectors(builder, placed, count), .vector_count = count};
+    *eager =
+        (ut_eager_layout){.vectors = fill_vectors(builder, placed, count), .vector_count = count};
     brain->eager = eager;
     return eager->vectors && fill_actions(builder, eager);
 }
@@ -236,7 +238,8 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
         ut_take(compiler->spare, most, sizeof(lane_node *)),
         0,
         ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)),
-        ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)), like};
+        ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)),
+        like};
     if (!builder.roots || !builder.gates)
         return false;
     for (uint32_t i = 0; !compiler->spare->failed && i < brain->action_count; i++) {

@@ -47,7 +47,7 @@ const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {
     UT_ASSERT(block->count == 1);
     clear_choices(block, ut_mask_first(1));
     ut_shortlist all = {0};
-    if (ut_scorer_open(&scorer, block) && ut_scorer_collect(&scorer, 0)) {
+    if (ut_scorer_open(&scorer, block) && ut_scorer_collect(&scorer, 0, 0)) {
         ut_score_ranks(&scorer, ut_mask_first(1));
         all = scorer.shortlists[0];
         if (ut_sort_scored(&scorer.fetch, all.items, all.count))

@@ -36,7 +36,7 @@ struct ut_scratch {
     ut_arena *list_arena; /* Where the list that is being asked for belongs. */
     ut_memo memo;
     const uint32_t *advert_order;
-    float advert_momentum;    /* The most that any advert has of its own. */
+    float advert_momentum;           /* The most that any advert has of its own. */
     struct ut_shortlist *shortlists; /* Room that one scorer after another uses. */
     uint32_t shortlist_count;
 };

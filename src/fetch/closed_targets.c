@@ -27,11 +27,25 @@ typedef struct claimed_place {
     uint32_t place;
 } claimed_place;
 
+static bool has_claims(const ut_fetcher *fetch) {
+    return fetch->action->claim && fetch->block->history;
+}
+
 static uint64_t hash_capacity(uint64_t rule, const ut_fetcher *fetch) {
     const ut_operand capacity = fetch->action->capacity;
-    return ut_hash_in(ut_hash_in(rule, fetch->action->claim_key),
-                      ut_is_constant(capacity) ? ut_bits_of(capacity.value)
-                                               : fetch->sources->inputs[capacity.input].key);
+    rule = ut_hash_in(rule, fetch->action->claim_key);
+    if (ut_is_constant(capacity))
+        return ut_hash_in(rule, ut_bits_of(capacity.value));
+    rule = ut_hash_in(rule, fetch->sources->inputs[capacity.input].key);
+    return ut_hash_in(rule, fetch->closing.gates == fetch->action->filter.count);
+}
+
+/* Whether a gate can neither ask nor fail. A search has found that it can measure every distance.
+ */
+static bool is_unnoticed(ut_fetcher *fetch, const ut_step *gate) {
+    return gate->source == UT_FROM_DISTANCE
+               ? ut_searches(fetch->action)
+               : gate->source == UT_FROM_AGENT && ut_peek_axis(fetch, gate->index);
 }
 
 /* Sets `closing`, and returns a hash of what it goes by, or 0 if that is nothing. So actions of any
@@ -45,14 +59,12 @@ static uint64_t find_closing_rule(ut_fetcher *fetch) {
         if (gate->source == UT_FROM_TARGET) {
             rule = ut_hash_in(rule, fetch->sources->inputs[gate->input].key);
             rule = ut_hash_in(ut_hash_in(rule, ut_bits_of(gate->lo)), ut_bits_of(gate->scale));
-        } else if (gate->source != UT_FROM_DISTANCE || !ut_searches(action)) {
+        } else if (!is_unnoticed(fetch, gate)) {
             break;
         }
     }
     fetch->closing.gates = gates;
-    fetch->closing.claims = action->claim && fetch->block->history &&
-                            (ut_is_constant(action->capacity) || gates == action->filter.count);
-    return fetch->closing.claims ? hash_capacity(rule, fetch) : rule;
+    return has_claims(fetch) ? hash_capacity(rule, fetch) : rule;
 }
 
 void ut_track_closed_targets(ut_fetcher *fetch) {
@@ -67,9 +79,9 @@ void ut_track_closed_targets(ut_fetcher *fetch) {
         const uint32_t words = fetch->list.count / 64 + 1;
         uint64_t *bits = ut_take_zeroed(arena, words, 2 * sizeof *bits);
         if (bits)
-            entry->pointer = ut_take_copy(
-                arena, &(ut_tracked_targets){{.places = bits}, bits + words}, 1,
-                sizeof(ut_tracked_targets));
+            entry->pointer =
+                ut_take_copy(arena, &(ut_tracked_targets){{.places = bits}, bits + words}, 1,
+                             sizeof(ut_tracked_targets));
     }
     fetch->closing.targets = ut_or_halt(fetch, entry ? entry->pointer : NULL);
 }
@@ -89,16 +101,12 @@ void ut_close_filtered(ut_fetcher *fetch, const ut_rows *rows, ut_mask dropped, 
     ut_halt_if_no_memory(fetch);
 }
 
-static bool tracks_claims(const ut_fetcher *fetch) {
-    return fetch->closing.targets && fetch->closing.claims;
-}
-
-ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows) {
-    if (!tracks_claims(fetch))
-        return rows->live;
+ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows, ut_mask among) {
+    if (!fetch->closing.targets)
+        return among;
     const uint64_t *have_room = fetch->closing.targets->have_room;
     ut_mask doubtful = UT_NO_ROWS;
-    UT_EACH_ROW (i, rows->live)
+    UT_EACH_ROW (i, among)
         if (!ut_has_bit(have_room, rows->places[i]))
             ut_mask_add(&doubtful, i);
     return doubtful;
@@ -121,8 +129,9 @@ static void note_claim(ut_fetcher *fetch, ut_entity target, uint32_t place, bool
         ut_set_bit(tracked->have_room, place, true);
 }
 
-void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full) {
-    if (!tracks_claims(fetch))
+void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full,
+                   uint32_t gates) {
+    if (!fetch->closing.targets || gates > fetch->closing.gates)
         return;
     UT_EACH_ROW (i, asked)
         note_claim(fetch, rows->targets[i], rows->places[i], ut_mask_has(&full, i));
@@ -143,7 +152,7 @@ void ut_forget_claims(ut_scratch *scratch, ut_entity target) {
 void ut_reopen_held_targets(ut_fetcher *fetch, uint32_t agent) {
     const ut_block *block = fetch->block;
     const uint32_t row = ut_block_row(&fetch->eligible, agent);
-    if (!tracks_claims(fetch))
+    if (!fetch->closing.targets || !has_claims(fetch))
         return;
     for (ut_link held = {.kind = UT_LINK_CLAIM};
          block->history->next_link(block->history_user, row, &held);)

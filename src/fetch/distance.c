@@ -85,7 +85,7 @@ static void locate_agents(ut_fetcher *fetch, ut_mask agents) {
     for (uint32_t d = 0; d < fetch->brain->dimensions; d++) {
         bool whole;
         fetch->position[d] = fetch_coordinates(fetch, &rows, d, UT_OF_AGENT,
-            fetch->position_room + (size_t)d * UT_BLOCK, &whole);
+                                               fetch->position_room + (size_t)d * UT_BLOCK, &whole);
         all = all && whole;
     }
     fetch->located = all ? ut_mask_first(rows.count) : ut_mask_or(fetch->located, rows.live);
@@ -116,9 +116,8 @@ bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_
 
 /* The tree that has the positions of the action's shared list, if they are read together. */
 static const ut_kd_tree *indexed_list(ut_fetcher *fetch) {
-    return fetch->list.count >= INDEXED_LIST && !fetch->tolerates_faults
-               ? tree_of(fetch, &fetch->list)
-               : NULL;
+    const bool is_long = fetch->list.key && fetch->list.count >= INDEXED_LIST;
+    return is_long && !fetch->tolerates_faults ? tree_of(fetch, &fetch->list) : NULL;
 }
 
 static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pairs, double *room) {
@@ -127,7 +126,8 @@ static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pair
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(fetch->brain, d, UT_OF_TARGET);
         room[d] = tree ? tree->position[d][rows->place]
-                       : ut_checked_coordinate(fetch->brain, input,
+                       : ut_checked_coordinate(
+                             fetch->brain, input,
                              ut_fetch_one(fetch, fetch->block->sources, input, rows->target));
         pairs->from[d] = fetch->position[d];
         pairs->to[d] = &room[d];

@@ -72,8 +72,7 @@ typedef struct ut_fetcher {
     ut_kd_tree *tree;          /* Of that list, once needed. */
     struct {
         ut_tracked_targets *targets; /* Of that list; NULL unless they are kept track of. */
-        uint32_t gates;             /* How many of the filter's first gates may close one. */
-        bool claims;                /* Whether a full claim does. */
+        uint32_t gates;              /* How many of the filter's first gates may close one. */
     } closing;
 
     /* Private to this folder. */
@@ -141,6 +140,11 @@ const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t in
 ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources,
                           ut_operand operand, ut_fault_kind kind, float *room);
 
+/* The same for an operand of the target, but only for the rows `*known` where that takes no
+ * callback and gives a number. */
+ut_lanes ut_peek_amounts(const ut_fetcher *fetch, const ut_rows *rows, ut_operand operand,
+                         ut_mask *known, float *room);
+
 /* An axis of the action. `first_raw`, if asked for, gets the first row's raw value. */
 const float *ut_fetch_axis(ut_fetcher *fetch, ut_rows *rows, uint32_t axis, float *room,
                            double *first_raw);
@@ -187,9 +191,11 @@ void ut_track_closed_targets(ut_fetcher *fetch);
 /* The filter tells of the rows that each of its gates has dropped. */
 void ut_close_filtered(ut_fetcher *fetch, const ut_rows *rows, ut_mask dropped, uint32_t gate);
 
-/* The live rows whose claims must be asked about; and then, which of those are full. */
-ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows);
-void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full);
+/* Of the rows `among`, those whose claims must be asked about. Then which of those are full, when
+ * so many of the filter's gates have run. */
+ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows, ut_mask among);
+void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full,
+                   uint32_t gates);
 
 /* Before an eligible agent's targets are found, since a full target is open to its holders. */
 void ut_reopen_held_targets(ut_fetcher *fetch, uint32_t agent);

@@ -66,3 +66,32 @@ ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *so
     }
     return ut_varying(room);
 }
+
+/* One at a time, since a binding may decline a long run that it would read in parts. */
+static bool peek_amount(const ut_fetcher *fetch, uint32_t input, ut_entity target, float *amount) {
+    const ut_binding *binding = &fetch->sources->inputs[input];
+    double raw;
+    if (!binding->fetch)
+        ut_binding_read(binding, &(ut_request){.count = 1, .targets = &target, .values = &raw});
+    else if (!ut_peek_targets(fetch->block, binding, &target, 1, &raw))
+        return false;
+    *amount = ut_is_nan(raw) ? 0 : ut_amount(raw);
+    return !ut_is_nan(raw);
+}
+
+ut_lanes ut_peek_amounts(const ut_fetcher *fetch, const ut_rows *rows, ut_operand operand,
+                         ut_mask *known, float *room) {
+    *known = UT_NO_ROWS;
+    if (fetch->sources->brain->inputs[operand.input].of != UT_OF_TARGET)
+        return ut_zero();
+    if (!rows->targets) {
+        if (!peek_amount(fetch, operand.input, rows->target, room))
+            return ut_zero();
+        *known = rows->live;
+        return ut_uniform(room, room[0]);
+    }
+    UT_EACH_ROW (i, rows->live)
+        if (peek_amount(fetch, operand.input, rows->targets[i], &room[i]))
+            ut_mask_add(known, i);
+    return ut_varying(room);
+}

@@ -96,7 +96,8 @@ static bool count_in_cells(ut_closed_places *closed, uint32_t place, uint32_t ch
     for (ut_kd_cell *cell = tree->root, *halves; cell;) {
         closed->by_cell[cell->number] += change;
         halves = halves_of(tree, cell);
-        cell = halves ? &halves[tree->position[cell->axis][place] > halves->high[cell->axis]] : NULL;
+        cell =
+            halves ? &halves[tree->position[cell->axis][place] > halves->high[cell->axis]] : NULL;
     }
     return true;
 }

@@ -40,7 +40,7 @@ typedef struct ut_kd_search {
     ut_kd_tree *tree;
     ut_arena *arena; /* For the search. */
     double from[3];
-    double limit; /* A squared distance. */
+    double limit;                   /* A squared distance. */
     const ut_closed_places *closed; /* Or NULL. */
 
     uint32_t *found; /* Places. */

@@ -23,10 +23,10 @@ struct ut_block_cache {
     double *raw;    /* raw[column * width + row]. */
     ut_mask *have;  /* By column. */
     bool preloaded, columns_shared;
-    bool consecutive;     /* Its agents count up by one. */
-    ut_memo memo;         /* Pair inputs, and adverts' agent inputs. */
+    bool consecutive;              /* Its agents count up by one. */
+    ut_memo memo;                  /* Pair inputs, and adverts' agent inputs. */
     ut_memo *links[UT_LINK_KINDS]; /* From a target to the rows that have such a link; or NULL. */
-    ut_list **lists;      /* By list: agents' own that may be needed again; or NULL. */
+    ut_list **lists;               /* By list: agents' own that may be needed again; or NULL. */
     ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
 };
 

@@ -121,8 +121,7 @@ static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t ke
     review_program(program);
 }
 
-ut_status ut_prepare_program(const ut_lua_host *host, ut_lua_program *program,
-                           ut_error *error) {
+ut_status ut_prepare_program(const ut_lua_host *host, ut_lua_program *program, ut_error *error) {
     if (program->attachment.host == &host->base)
         return UT_OK;
     if (program->attachment.host)
@@ -132,7 +131,8 @@ ut_status ut_prepare_program(const ut_lua_host *host, ut_lua_program *program,
         return ut_fail(error, UT_BUSY, "the brain cannot be attached in the middle of a decision");
     for (uint32_t i = 0; i < program->brain->input_count; i++) {
         const ut_host_source *bound =
-            is_scripted(program, i) ? find_host_source(host, program->script.inputs[i].name, false) : NULL;
+            is_scripted(program, i) ? find_host_source(host, program->script.inputs[i].name, false)
+                                    : NULL;
         if (bound)
             UT_RETURN_UNLESS_OK(check_input_domain(program, i, bound->of, error));
     }

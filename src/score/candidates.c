@@ -1,9 +1,10 @@
 /* Where a decision's candidates go: each agent keeps its best, or a selector gets them all. */
 #include "base/strict.h"
 
+#include "kernels/scalar.h"
 #include "score/private.h"
 
-bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest) {
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio) {
     const uint32_t rows = scorer->fetch.block->count;
     ut_scratch *scratch = scorer->fetch.block->scratch;
     if (scratch->shortlist_count < rows) {
@@ -12,6 +13,7 @@ bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest) {
     }
     scorer->shortlists = ut_or_halt(&scorer->fetch, scratch->shortlists);
     scorer->longest_shortlist = longest;
+    scorer->least_ratio = least_ratio;
     for (uint32_t row = 0; scorer->shortlists && row < rows; row++)
         scorer->shortlists[row].count = 0;
     return !scorer->fetch.halted;
@@ -30,7 +32,7 @@ static void sift_down(ut_shortlist *list, uint32_t i, ut_scored candidate) {
     heap[i] = candidate;
 }
 
-/* Returns the score that the next candidate must reach. */
+/* Returns a score that the next candidate must reach. */
 static float shortlist(ut_scorer *scorer, ut_scored candidate) {
     ut_shortlist *list = &scorer->shortlists[candidate.row];
     const uint32_t longest = scorer->longest_shortlist;
@@ -56,15 +58,16 @@ static void collect_candidates(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
     const float *score = scorer->room->score;
     float *least = scorer->best.score;
-    if (scorer->longest_shortlist > 0 && !rows->targets)
+    if (!rows->targets)
         fetch->kernels->at_least(ut_varying(score), ut_varying(least), rows->count, &rows->live);
     UT_EACH_ROW (i, rows->live) {
         const uint32_t agent = ut_agent_row(rows, i), row = ut_block_row(rows, i);
         if (score[i] < least[agent])
             continue;
         const ut_choice choice = {fetch->action_number, ut_row_target(rows, i), score[i]};
-        least[agent] =
-            shortlist(scorer, (ut_scored){choice, row, rows->places ? rows->places[i] : rows->place});
+        const uint32_t place = rows->places ? rows->places[i] : rows->place;
+        const float by_length = shortlist(scorer, (ut_scored){choice, row, place});
+        least[agent] = v_max(least[agent], v_max(by_length, score[i] * scorer->least_ratio));
         fetch->block->action[row] = choice.action; /* This rank has a candidate. */
     }
 }

@@ -28,6 +28,13 @@ void ut_keep_useful(ut_scorer *scorer);
 ut_lanes ut_goal_factor(ut_scorer *scorer, ut_rows *rows);
 #define UT_MOST_GOAL_FACTOR 1.0F
 
+/* ---- capacity.c ---- */
+
+/* Each drops the rows whose target has no room for their agent: before the filter, where that takes
+ * no callback, and after it. */
+void ut_drop_full_if_known(ut_fetcher *fetch, ut_rows *rows);
+void ut_drop_full_by_fetching(ut_fetcher *fetch, ut_rows *rows);
+
 /* ---- momentum.c ---- */
 
 void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows);

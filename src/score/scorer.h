@@ -37,8 +37,9 @@ typedef struct ut_scorer {
 
     ut_best best; /* By the fetcher's agents: the block's own results, unless they are packed. */
     bool has_best;
-    ut_shortlist *shortlists; /* By the block's rows; or NULL. */
-    uint32_t longest_shortlist; /* They keep only so many of the best; 0 for all. */
+    ut_shortlist *shortlists;      /* By the block's rows; or NULL. */
+    uint32_t longest_shortlist;    /* They keep only so many of the best; 0 for all. */
+    float least_ratio;             /* They need not keep what is below this share of the best. */
     struct ut_report_sink *report; /* Or NULL. With one, there is only ever one row. */
 
     /* Of the action in hand. What an advert leaves open comes from the deciding brain. */
@@ -60,7 +61,7 @@ static inline void ut_scorer_close(ut_scorer *scorer) {
 }
 
 /* Sends candidates to empty shortlists. False if it has halted. */
-bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest);
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio);
 
 /* Makes those rows of the block its agents. */
 void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows);

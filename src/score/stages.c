@@ -104,56 +104,14 @@ static inline void stage_within(ut_scorer *scorer, ut_rows *rows) {
         ut_keep_within(&scorer->fetch, rows, scorer->fetch.action->within, distances);
 }
 
-static bool has_no_room(uint32_t taken, float capacity) {
-    return (double)taken + 1 > capacity;
-}
-
-/* The live rows whose target has no room for one more. */
-static ut_mask find_full(ut_fetcher *fetch, const ut_rows *rows, ut_lanes capacity) {
-    const ut_history *history = fetch->block->history;
-    const void *user = fetch->block->history_user;
-    const uint64_t claim = fetch->action->claim_key;
-    ut_mask full = UT_NO_ROWS;
-    if (!rows->targets && capacity.wrap == 0)
-        return has_no_room(history->holders(user, claim, rows->target), capacity.at[0]) ? rows->live
-                                                                                        : full;
-    const ut_mask asked = ut_rows_that_may_be_full(fetch, rows);
-    UT_EACH_ROW (i, asked)
-        if (has_no_room(history->holders(user, claim, ut_row_target(rows, i)),
-                        ut_lane(capacity, i)))
-            ut_mask_add(&full, i);
-    ut_close_full(fetch, rows, asked, full);
-    return full;
-}
-
-static void drop_full_targets(ut_fetcher *fetch, ut_rows *rows) {
-    const ut_block *block = fetch->block;
-    float room[UT_BLOCK];
-    ut_lanes capacity = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->capacity,
-                                         UT_FAULT_VALUE, room);
-    const ut_mask full = find_full(fetch, rows, capacity);
-    if (!ut_mask_any(&full))
-        return;
-    rows->live = ut_mask_without(rows->live, full);
-    const ut_mask holders = ut_linked_rows(fetch, rows, full, UT_LINK_CLAIM);
-    UT_EACH_ROW (i, holders) {
-        uint32_t rivals = block->history->rivals(block->history_user, ut_block_row(rows, i),
-                                                 fetch->action->claim_key, ut_row_target(rows, i));
-        if (!has_no_room(rivals, ut_lane(capacity, i)))
-            ut_mask_add(&rows->live, i);
-    }
-}
-
-static inline void stage_fixed_capacity(ut_scorer *scorer, ut_rows *rows) {
-    ut_fetcher *fetch = &scorer->fetch;
-    if (fetch->block->history && fetch->action->claim && ut_is_constant(fetch->action->capacity))
-        drop_full_targets(fetch, rows);
+static inline void stage_known_capacity(ut_scorer *scorer, ut_rows *rows) {
+    if (scorer->fetch.block->history && scorer->fetch.action->claim)
+        ut_drop_full_if_known(&scorer->fetch, rows);
 }
 
 static inline void stage_fetched_capacity(ut_scorer *scorer, ut_rows *rows) {
-    ut_fetcher *fetch = &scorer->fetch;
-    if (fetch->block->history && !ut_is_constant(fetch->action->capacity))
-        drop_full_targets(fetch, rows);
+    if (scorer->fetch.block->history && !ut_is_constant(scorer->fetch.action->capacity))
+        ut_drop_full_by_fetching(&scorer->fetch, rows);
 }
 
 /* A decision meets only the targets that the search gave it. A report meets them all, and shows

@@ -31,13 +31,13 @@ typedef enum ut_stage_kind {
     STAGE(agent_terms,             UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(goal_levels,             UT_STAGE_READS,  UT_VETOED)
 
-/* For each target, if the action has any. A capacity that is fetched comes after `filter`, which
- * may keep out the targets that lack it. */
+/* For each target, if the action has any. A capacity that must be asked for, or that is missing,
+ * waits for `filter`, which may keep that target out. */
 #define UT_TARGET_STAGES(STAGE)                                                                    \
     STAGE(within,                  UT_STAGE_ENDS,   UT_FILTER)                                     \
     STAGE(commitment,              UT_STAGE_BARS,   UT_COMMITTED)                                  \
     STAGE(retry,                   UT_STAGE_BARS,   UT_RETRY)                                      \
-    STAGE(fixed_capacity,          UT_STAGE_BARS,   UT_CAPACITY)                                   \
+    STAGE(known_capacity,          UT_STAGE_BARS,   UT_CAPACITY)                                   \
     STAGE(filter,                  UT_STAGE_ENDS,   UT_FILTER)                                     \
     STAGE(fetched_capacity,        UT_STAGE_BARS,   UT_CAPACITY)                                   \
     STAGE(nearest,                 UT_STAGE_ENDS,   UT_FILTER)

@@ -1,5 +1,6 @@
 /* Random selectors. Each candidate waits for an exponential time, shorter for a higher score, and
- * the first to be done wins. That is the Gumbel-max trick: no candidate's luck depends on another's.
+ * the first to be done wins. That is the Gumbel-max trick: no candidate's luck depends on
+ * another's.
  */
 #include "base/strict.h"
 

@@ -51,7 +51,9 @@ static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t c
 
 bool ut_prepare_selector(ut_scorer *scorer) {
     const ut_brain *brain = scorer->fetch.brain;
-    return brain->select == UT_BEST || ut_scorer_collect(scorer, ut_longest_shortlist(brain));
+    const float ratio = brain->select == UT_WEIGHTED ? brain->min_ratio : 0;
+    return brain->select == UT_BEST ||
+           ut_scorer_collect(scorer, ut_longest_shortlist(brain), ratio);
 }
 
 void ut_run_selector(ut_scorer *scorer) {

@@ -55,9 +55,10 @@ bool ut_decide_eagerly(const ut_single *single, ut_choice *choice) {
     uint64_t best = 0;
     uint32_t current = single->current;
     if (current < brain->action_count && !brain->actions[current]->fallback)
-        best = choice_key(
-            eager->keys[current],
-            v_pick(scores[current] > 0, scores[current] + ut_momentum_of(brain, brain->actions[current]), 0));
+        best =
+            choice_key(eager->keys[current],
+                       v_pick(scores[current] > 0,
+                              scores[current] + ut_momentum_of(brain, brain->actions[current]), 0));
     for (uint32_t i = 0; i < brain->action_count; i++) {
         uint64_t key = choice_key(eager->keys[i], scores[i]);
         best = key > best ? key : best;

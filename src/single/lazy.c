@@ -68,8 +68,8 @@ static bool score_agent_terms(ut_lazy *lazy) {
 }
 
 static bool prune_by_weight(ut_lazy *lazy) {
-    return lazy->action->fallback || (lazy->weight > lazy->cutoff &&
-                                      lazy->weight + lazy->momentum >= lazy->best.score);
+    return lazy->action->fallback ||
+           (lazy->weight > lazy->cutoff && lazy->weight + lazy->momentum >= lazy->best.score);
 }
 
 static bool prune_by_fetched_weight(ut_lazy *lazy) {

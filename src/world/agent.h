@@ -29,7 +29,7 @@ typedef struct ut_schedule {
 } ut_schedule;
 
 typedef struct ut_agent_state {
-    const ut_sources *sources; /* Of its brain. */
+    const ut_sources *sources;           /* Of its brain. */
     uint32_t previous_alike, next_alike; /* In the ring of the agents that have those. */
     ut_entity entity;
     uint32_t generation; /* Of the slot. */

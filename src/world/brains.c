@@ -20,7 +20,8 @@ void ut_join_brain(ut_world *world, uint32_t slot, const ut_sources *sources) {
     const uint32_t first = first_agent_of(world, sources);
     if (!first)
         ut_index_add(&world->by_sources, hash_of_sources(sources), slot);
-    const uint32_t next = first ? first : slot, previous = first ? agents[first].previous_alike : slot;
+    const uint32_t next = first ? first : slot,
+                   previous = first ? agents[first].previous_alike : slot;
     agents[slot].sources = sources;
     agents[slot].next_alike = next;
     agents[slot].previous_alike = previous;
@@ -40,5 +41,7 @@ void ut_leave_brain(ut_world *world, uint32_t slot) {
 
 uint32_t ut_world_next_of_brain(const ut_world *world, const ut_sources *sources, uint32_t slot) {
     const uint32_t first = first_agent_of(world, sources);
-    return !slot ? first : world->agents[slot].next_alike == first ? 0 : world->agents[slot].next_alike;
+    return !slot                                     ? first
+           : world->agents[slot].next_alike == first ? 0
+                                                     : world->agents[slot].next_alike;
 }

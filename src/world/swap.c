@@ -56,13 +56,15 @@ static bool move_action(ut_world *world, uint32_t slot, const ut_sources *source
 }
 
 /* Lists the agents that have those sources, in the order added, and makes room to move them. */
-static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slots, uint32_t *count) {
+static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slots,
+                         uint32_t *count) {
     size_t events = 0, relations = 0;
     uint32_t capacity = 0;
     ut_arena_reset(&world->call_arena);
     for (uint32_t slot = 0; (slot = ut_world_next_of_brain(world, from, slot)) != 0;) {
         const ut_agent_state *agent = &world->agents[slot];
-        if (!ut_arena_reserve(&world->call_arena, slots, &capacity, (size_t)*count + 1, sizeof slot))
+        if (!ut_arena_reserve(&world->call_arena, slots, &capacity, (size_t)*count + 1,
+                              sizeof slot))
             return false;
         (*slots)[(*count)++] = slot;
         if (agent->running.sources) {

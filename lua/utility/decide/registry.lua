@@ -32,6 +32,7 @@ local forget, is_unused = core.world.forget, core.world.is_unused
 
 ---A world's. It outlives a call, so a value with no id has a serial number.
 ---@class utility.decide.Registry: utility.decide.Entering
+---@field keeps_serials boolean Whether draws may need them after a value has been forgotten.
 ---@field added integer How many values since the last sweep.
 ---@field private count integer How many slots are in use.
 ---@field private swept_from? integer The count from which it is swept.
@@ -69,6 +70,7 @@ function registry.new(world, identify)
     next_serial = { target = FIRST_SERIAL, agent = FIRST_AGENT_SERIAL },
     free = {},
     buffer = {},
+    keeps_serials = false,
     added = 0,
     count = 0,
     hand = 0,
@@ -203,14 +205,13 @@ end
 
 ---@private
 ---@param slot integer
-function Registry:retire(slot)
+function Registry:keep_serial(slot)
   if self.unused_count >= math.max(MOST_UNUSED, self.count) then
     self.unused, self.unused_earlier, self.unused_count =
       setmetatable({}, WEAK_KEYS), self.unused, 0
   end
   self.unused[self.identities[slot]] = self.serials[slot] or nil
   self.unused_count = self.unused_count + 1
-  self:forget(REGISTERED + slot)
 end
 
 ---Lets go of some values that are no longer used. A hand goes round the slots, as fast as values are
@@ -226,7 +227,10 @@ function Registry:sweep()
     slot = slot % self.slots + 1
     effort = effort - (identities[slot] and EFFORT_PER_VALUE or 1)
     if identities[slot] and is_unused(self.world, REGISTERED + slot) then
-      self:retire(slot)
+      if self.keeps_serials then
+        self:keep_serial(slot)
+      end
+      self:forget(REGISTERED + slot)
     end
     if effort <= 0 then
       break

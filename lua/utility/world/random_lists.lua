@@ -5,7 +5,6 @@
 local attempt = require("utility.core").attempt
 local core = require("utility.core").world
 local lists = require "utility.decide.lists"
-local selectors = require "utility.plan.selectors"
 
 -- When nobody is due, only the end of a list is looked at, where a game adds its new targets.
 local SEEN_WHILE_IDLE = 64
@@ -29,13 +28,13 @@ function RandomLists.new()
   return self
 end
 
----@param plan utility.Plan
----@return utility.world.RandomBrain? brain For `remove`, if it has such lists.
-function RandomLists:add(plan)
-  if not (plan.lists[1] and selectors.by_name[plan.select.kind].is_random) then
+---@param planned utility.plan.List[] Those of a brain.
+---@return utility.world.RandomBrain? brain For `remove`, if it has any.
+function RandomLists:add(planned)
+  if not planned[1] then
     return nil
   end
-  local brain = { older = self.older, newer = self, lists = plan.lists }
+  local brain = { older = self.older, newer = self, lists = planned }
   self.older.newer, self.older, self.count, self.distinct = brain, brain, self.count + 1, false
   return brain
 end
@@ -92,7 +91,9 @@ end
 function RandomLists:see(state, dt)
   self.distinct = self.distinct or self:find_distinct()
   local is_idle = not core.is_anyone_due(state.handle, dt)
-  for _, list in ipairs(self.distinct --[[@as table]]) do
+  for _, list in
+    ipairs(self.distinct --[[@as table]])
+  do
     attempt(see, state, list, is_idle)
   end
 end

@@ -5,6 +5,7 @@ local RandomLists = require "utility.world.random_lists"
 local core = require("utility.core").world
 local goals = require "utility.world.goals"
 local registry = require "utility.decide.registry"
+local selectors = require "utility.plan.selectors"
 
 local state = {}
 
@@ -172,7 +173,9 @@ function state.use(self, program, plan)
     use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
     self.uses[key] = use
     self.uses[program] = use
-    use.random = not self.identify and self.random_lists:add(plan) or nil
+    if selectors.by_name[plan.select.kind].is_random and not self.identify then
+      self.registry.keeps_serials, use.random = true, self.random_lists:add(plan.lists)
+    end
   end
   return use
 end

@@ -49,7 +49,8 @@ void ut_lua_forget_address(ut_lua_numbering *numbering, const void *address, uin
         return;
     const uint32_t mask = numbering->capacity - 1;
     uint32_t gap = (uint32_t)(entry_of(numbering, address) - entries);
-    for (uint32_t at = (gap + 1) & mask; entries[at].stamp == numbering->stamp; at = (at + 1) & mask)
+    for (uint32_t at = (gap + 1) & mask; entries[at].stamp == numbering->stamp;
+         at = (at + 1) & mask)
         if (((at - home_of(entries[at].address)) & mask) >= ((at - gap) & mask)) {
             entries[gap] = entries[at];
             gap = at;

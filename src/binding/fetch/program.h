@@ -61,7 +61,7 @@ typedef enum ut_lua_access {
 /* An input or a list as the script has it: the `user` of its callback. */
 typedef struct ut_lua_source {
     const ut_lua_program *program; /* Never a variant. */
-    int number; /* Among the inputs and then the lists, from 1. */
+    int number;                    /* Among the inputs and then the lists, from 1. */
     int first_ref;
     ut_lua_source_kind kind;
     ut_domain of;
@@ -98,9 +98,10 @@ typedef struct ut_lua_script {
 } ut_lua_script;
 
 struct ut_lua_program {
-    ut_brain *brain;      /* NULL once freed. */
-    ut_sources *sources;  /* Their `user` is the program. */
-    ut_lua_program *base; /* Of a variant; else itself. Its refs and its sources' callbacks serve. */
+    ut_brain *brain;     /* NULL once freed. */
+    ut_sources *sources; /* Their `user` is the program. */
+    ut_lua_program
+        *base; /* Of a variant; else itself. Its refs and its sources' callbacks serve. */
     /* Calls under way, and worlds and variants that use it. While there are any it outlives its
      * finaliser. */
     uint32_t calls, worlds, variants;
@@ -116,7 +117,8 @@ struct ut_lua_program {
 /* Gives a program that has its brain and its script the script's sources. */
 void ut_lua_use_script(ut_lua_program *program);
 
-/* Gives it copies of their arrays and of `fields`, for a host to change. False if memory ran out. */
+/* Gives it copies of their arrays and of `fields`, for a host to change. False if memory ran out.
+ */
 bool ut_lua_unshare_sources(ut_lua_program *program);
 
 /* Whether a host supplies an input, or a list. */

@@ -26,7 +26,8 @@ static bool hash_calls(lua_State *L, int level, uint64_t *hash) {
         lua_pop(L, 1);
         *hash = ut_hash_in(*hash, ut_hash_bytes((const char *)&native, sizeof native));
         *hash = hash_text(hash_text(hash_text(*hash, call.short_src), call.name), call.namewhat);
-        *hash = ut_hash_in(ut_hash_in(*hash, (uint64_t)call.linedefined), (uint64_t)call.currentline);
+        *hash =
+            ut_hash_in(ut_hash_in(*hash, (uint64_t)call.linedefined), (uint64_t)call.currentline);
 #if LUA_VERSION_NUM >= 502
         *hash = ut_hash_in(*hash, (uint64_t)call.istailcall);
 #endif

@@ -201,6 +201,12 @@ static int due_updates(lua_State *L) {
 }
 
 const luaL_Reg ut_lua_tick_functions[] = {
-    {"tick", world_tick},       {"explain", world_explain},   {"trace", world_trace},
-    {"next_event", next_event}, {"due_updates", due_updates}, {"see_list", see_list}, {"is_anyone_due", is_anyone_due}, {NULL, NULL},
+    {"tick", world_tick},
+    {"explain", world_explain},
+    {"trace", world_trace},
+    {"next_event", next_event},
+    {"due_updates", due_updates},
+    {"see_list", see_list},
+    {"is_anyone_due", is_anyone_due},
+    {NULL, NULL},
 };

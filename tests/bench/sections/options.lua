@@ -26,6 +26,10 @@ end
 
 local function ignore() end
 
+local function pass()
+  return true
+end
+
 local function fail()
   return false
 end
@@ -95,6 +99,10 @@ local function race_steady_ticks()
       action = { capacity = "seats", nearest = 4 },
       targets = 500,
     }, 3),
+    row("the same, and a filter of the pair", {
+      action = { capacity = "seats", nearest = 4, filter = pass },
+      targets = 500,
+    }, 3),
     row("nearest, a field that few pass", { action = { nearest = 4, filter = ripe } }, 3),
     row("the same, a callback", { action = { nearest = 4, filter = asked_if_ripe } }, 3),
     row("retry_after", { action = { retry_after = 1 } }, 3),
@@ -103,6 +111,7 @@ local function race_steady_ticks()
       settle = 20,
     }, 3),
     row("weighted { top = 3 }", { select = u.weighted { top = 3 } }, 5),
+    row("weighted { min_ratio = 0.95 }", { select = u.weighted { min_ratio = 0.95 } }, 5),
     row("weighted", { select = u.weighted() }),
     row("softmax", { select = u.softmax() }),
     row("every update raises", { action = { update = raise } }, 10),

@@ -44,7 +44,9 @@ local function print_costs(workload)
   for path in pairs(brain:params()) do
     curve = path:find("%.m$") and (not curve or path < curve) and path or curve
   end
-  print(("\n%-30s %10s %10s %10s"):format("A variant that changes", "core bytes", "Lua bytes", "µs"))
+  print(
+    ("\n%-30s %10s %10s %10s"):format("A variant that changes", "core bytes", "Lua bytes", "µs")
+  )
   for _, case in ipairs {
     { "a weight", "action1.weight" },
     { "three weights", "action1.weight", "action2.weight", "action3.weight" },

@@ -170,7 +170,8 @@ describe("a spatial query", function()
     for _, size in ipairs { 1, 9, 600 } do
       for _, query in ipairs { {}, { within = 1e15 }, { nearest = 2 } } do
         local random, list = new_random(size), nil
-        local targets, agents = scatter(random, size, LAYOUTS[1][2]), scatter(random, 20, LAYOUTS[1][2])
+        local targets, agents =
+          scatter(random, size, LAYOUTS[1][2]), scatter(random, 20, LAYOUTS[1][2])
         query[1], query.targets = u.consider(far), targets
         local shared = u.brain { u.action("go", query) }
         query.targets = function()
@@ -180,7 +181,11 @@ describe("a spatial query", function()
         for _, brain in ipairs { shared, u.brain { u.action("go", query) } } do
           for whose, object in pairs { agent = agents[1], target = targets[1] } do
             local wanted = ('"y" of the %s is too far out; a coordinate must be'):format(whose)
-            for method, given in pairs { decide = agents[1], explain = agents[1], decide_all = agents } do
+            for method, given in pairs {
+              decide = agents[1],
+              explain = agents[1],
+              decide_all = agents,
+            } do
               object.y = size == 9 and 1e19 or -1.000001e15
               expect.raises(function()
                 brain[method](brain, given)
@@ -197,7 +202,8 @@ describe("a spatial query", function()
 
   it("takes an infinite coordinate to be beyond any range", function()
     local far = u.distance("far", { range = { 0, 1e18 } })
-    local brain = u.brain { u.action("go", { targets = { { x = math.huge, y = 0 } }, u.consider(far) }) }
+    local brain =
+      u.brain { u.action("go", { targets = { { x = math.huge, y = 0 } }, u.consider(far) }) }
     for _, x in ipairs { 0, 1e15, math.huge } do
       assert.equal(1, select(3, brain:decide { x = x, y = 0 }))
     end

@@ -45,10 +45,12 @@ local function random_variant(random, brain, scene)
     local path = random:pick(paths)
     local is_whole = path:find("nearest$") or path:find("capacity$") or path:find("top$")
     changes[path] = is_whole and random:integer(1, 3)
-      or params[path] * random:between(0.9, 1.1) + (path:find("%.x%d$") and 0 or random:unit() / 4)
+      or params[path] * random:between(0.9, 1.1)
+        + (path:find("%.x%d$") and 0 or random:unit() / 4)
   end
   local action = random:pick(scene.actions)
-  changes[action.name .. random:pick { ".cooldown", ".commit", ".retry_after" }] = random:maybe(0.3, 2)
+  changes[action.name .. random:pick { ".cooldown", ".commit", ".retry_after" }] =
+    random:maybe(0.3, 2)
   local ok, variant = pcall(brain.with, brain, changes)
   return ok and variant or nil
 end

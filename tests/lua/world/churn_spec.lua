@@ -50,7 +50,7 @@ describe("a world whose targets are replaced", function()
     end)
   end
 
-  it("keeps the draws of those that stay", function()
+  it("keeps the draws of those that stay, and of those that are away for a while", function()
     local stayers, comers, world, agents = new_targets(20), new_targets(30), u.world(), {}
     local brain = u.brain {
       select = u.weighted(),
@@ -70,12 +70,26 @@ describe("a world whose targets are replaced", function()
       world:add(agents[i], brain)
     end
     local first = choices()
-    for _ = 1, 50 do
+    local function churn()
       for i = 1, #comers do
         comers[i] = { worth = 1 }
       end
-      assert(choices() == first, "a draw changed")
+      return choices()
     end
+    for _ = 1, 20 do
+      assert(churn() == first, "a draw changed")
+    end
+    local away = {}
+    for i = #stayers, 2, -1 do
+      away[i], stayers[i] = stayers[i], nil
+    end
+    for _ = 1, 20 do
+      churn()
+    end
+    for i = 2, 20 do
+      stayers[i] = away[i]
+    end
+    assert.equal(first, churn())
   end)
 end)
 
@@ -114,7 +128,11 @@ describe("under a random selector, a tick in which nobody is due", function()
     local function choices(is_anyone_due)
       local targets = new_targets(100)
       local world, chosen = new_world(targets, 8), {}
-      world:add("other", u.brain { u.action("wait") }, { interval = not is_anyone_due and 1e6 or 0 })
+      world:add(
+        "other",
+        u.brain { u.action("wait") },
+        { interval = not is_anyone_due and 1e6 or 0 }
+      )
       world:tick(0)
       for _ = 1, 3 do
         for _ = 1, 90 do

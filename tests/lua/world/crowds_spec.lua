@@ -70,6 +70,26 @@ describe("a crowd that shares a list", function()
     end)
   end
 
+  it("does not ask a filter about a target that is full, if its capacity is a field", function()
+    local targets, world, asked = row_of(40), u.world(), 0
+    for _, target in ipairs(targets) do
+      target.seats = target.id <= 3 and 1 or 0
+    end
+    local function filter()
+      asked = asked + 1
+      return true
+    end
+    local go = u.action("go", { targets = targets, capacity = "seats", filter = filter })
+    local brain = u.brain { go }
+    for agent = 1, 10 do
+      world:add(agent, brain)
+    end
+    world:tick(1)
+    asked = 0
+    world:tick(1)
+    assert.equal(3, asked)
+  end)
+
   it("asks a filter only about the targets that a search comes to", function()
     local targets, asked = row_of(200), 0
     local open = u.input("open", {
