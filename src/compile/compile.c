@@ -10,7 +10,7 @@
 
 /* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
  * kept for every pair of an agent and a target. */
-enum { HUGE_BRAIN = 4096, SMALL_BLOCK = 32 };
+enum { HUGE_BRAIN = 4096, LONG_SHORTLIST = 256, SMALL_BLOCK = 32 };
 
 /* Copies a row's option from `def` to `compiled`. */
 #define COMPILE_OPTION(field, type, ...) compiled->field = COMPILE_##type(def->field);
@@ -231,7 +231,7 @@ static bool compile_columns(ut_compiler *compiler) {
 static uint32_t choose_block_size(const ut_brain *brain) {
     const uint32_t kept = ut_longest_shortlist(brain);
     bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
-                 (brain->targeted && (kept == 0 || kept > HUGE_BRAIN));
+                 (brain->targeted && (kept == 0 || kept > LONG_SHORTLIST));
     for (uint32_t i = 0; i < brain->action_count; i++)
         small = small || brain->actions[i]->node_count > HUGE_BRAIN;
     for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)

@@ -150,9 +150,10 @@ static void search_cell(ut_kd_search *search, ut_kd_cell *cell) {
         const ut_kd_point *points = search->tree->points + cell->first;
         uint32_t count = search->count;
         for (uint32_t i = 0; i < cell->count; i++) {
+            if (closed && ut_has_bit(search->closed->places, points[i].place))
+                continue;
             search->found[count] = points[i].place;
-            count += squared_gap_between(search->from, points[i].at) <= search->limit &&
-                     !(closed && ut_has_bit(search->closed->places, points[i].place));
+            count += squared_gap_between(search->from, points[i].at) <= search->limit;
         }
         search->count = count;
     }

@@ -63,7 +63,7 @@ uint32_t ut_lua_list(void *user, ut_listing *listing) {
     listing->entities = ut_lua_number_list(call, index, call->scratch->list_arena, &listing->count);
     if (!listing->entities)
         code = register_list(call, list, index, listing);
-    if (call->unseen)
+    if (call->unseen && listing->entities)
         ut_lua_see(call->unseen, listing->entities, listing->count);
     if (!call->holding)
         lua_settop(call->L, call->top);
