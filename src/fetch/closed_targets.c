@@ -40,8 +40,7 @@ static uint64_t hash_capacity(uint64_t rule, const ut_fetcher *fetch) {
     return ut_hash_in(rule, fetch->closing.gates == fetch->action->filter.count);
 }
 
-/* Whether a gate can neither ask nor fail. A search has found that it can measure every distance.
- */
+/* Whether a gate can neither ask nor fail. A search has already measured distances. */
 static bool is_unnoticed(ut_fetcher *fetch, const ut_step *gate) {
     return gate->source == UT_FROM_DISTANCE
                ? ut_searches(fetch->action)

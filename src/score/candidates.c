@@ -1,4 +1,4 @@
-/* Where a decision's candidates go: each agent keeps its best, or a selector gets them all. */
+/* Where a decision's candidates go: each agent keeps its best, or a shortlist for a selector. */
 #include "base/strict.h"
 
 #include "kernels/scalar.h"

@@ -175,7 +175,7 @@ end
 ---@return integer|string changed How many actions it does not share; or else a message.
 function program.variant(parent, plan, metatable, contents)
   local compiled, changed = core.variant(parent, plan, metatable, contents)
-  by_plan[plan] = compiled or by_plan[plan]
+  by_plan[plan] = compiled
   return compiled, changed
 end
 

@@ -89,11 +89,10 @@ end
 ---@param state utility.world.State
 ---@param dt number Of the coming tick.
 function RandomLists:see(state, dt)
-  self.distinct = self.distinct or self:find_distinct()
+  local distinct = self.distinct or self:find_distinct()
   local is_idle = not core.is_anyone_due(state.handle, dt)
-  for _, list in
-    ipairs(self.distinct --[[@as table]])
-  do
+  self.distinct = distinct
+  for _, list in ipairs(distinct) do
     attempt(see, state, list, is_idle)
   end
 end

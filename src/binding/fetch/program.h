@@ -100,8 +100,8 @@ typedef struct ut_lua_script {
 struct ut_lua_program {
     ut_brain *brain;     /* NULL once freed. */
     ut_sources *sources; /* Their `user` is the program. */
-    ut_lua_program
-        *base; /* Of a variant; else itself. Its refs and its sources' callbacks serve. */
+    /* Of a variant, whose refs and callbacks are this one's; else the program itself. */
+    ut_lua_program *base;
     /* Calls under way, and worlds and variants that use it. While there are any it outlives its
      * finaliser. */
     uint32_t calls, worlds, variants;
@@ -117,8 +117,7 @@ struct ut_lua_program {
 /* Gives a program that has its brain and its script the script's sources. */
 void ut_lua_use_script(ut_lua_program *program);
 
-/* Gives it copies of their arrays and of `fields`, for a host to change. False if memory ran out.
- */
+/* Copies their arrays and `fields`, for a host to change. False if memory ran out. */
 bool ut_lua_unshare_sources(ut_lua_program *program);
 
 /* Whether a host supplies an input, or a list. */

@@ -6,9 +6,9 @@
 
 #include <stdbool.h>
 
-enum { KEPT = 32, DEEPEST_KEPT = 100 };
+enum { MOST_KEPT = 64, DEEPEST_KEPT = 100 };
 
-/* In the registry: a list of a hash, its traceback, another hash, and so on. */
+/* In the registry: a table from hashes to tracebacks, with their count at 1. */
 static const char TRACEBACKS = 0;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -26,13 +26,19 @@ static bool hash_calls(lua_State *L, int level, uint64_t *hash) {
         lua_pop(L, 1);
         *hash = ut_hash_in(*hash, ut_hash_bytes((const char *)&native, sizeof native));
         *hash = hash_text(hash_text(hash_text(*hash, call.short_src), call.name), call.namewhat);
-        *hash =
-            ut_hash_in(ut_hash_in(*hash, (uint64_t)call.linedefined), (uint64_t)call.currentline);
+        *hash = ut_hash_in(*hash, (uint64_t)call.linedefined);
+        *hash = ut_hash_in(*hash, (uint64_t)call.currentline);
 #if LUA_VERSION_NUM >= 502
         *hash = ut_hash_in(*hash, (uint64_t)call.istailcall);
 #endif
     }
     return true;
+}
+
+static void forget_tracebacks(lua_State *L) {
+    lua_pushlightuserdata(L, (void *)&TRACEBACKS);
+    lua_newtable(L);
+    lua_rawset(L, LUA_REGISTRYINDEX);
 }
 
 /* It starts with a newline. */
@@ -42,18 +48,23 @@ static void push_traceback(lua_State *L, int level) {
         luaL_traceback(L, L, "", level);
         return;
     }
-    const int top = lua_gettop(L), kept = top + 1, key = top + 2, at = 2 * (int)(hash % KEPT) + 1;
+    const int kept = lua_gettop(L) + 1, key = kept + 1;
     lua_pushlightuserdata(L, (void *)&TRACEBACKS);
     lua_rawget(L, LUA_REGISTRYINDEX);
     lua_pushlstring(L, (const char *)&hash, sizeof hash);
-    lua_rawgeti(L, kept, at);
-    if (!lua_rawequal(L, -1, key)) {
+    lua_pushvalue(L, key);
+    if (ut_lua_rawget(L, kept) == LUA_TNIL) {
+        lua_rawgeti(L, kept, 1);
+        const lua_Integer count = lua_tointeger(L, -1) + 1;
+        lua_pushinteger(L, count);
+        lua_rawseti(L, kept, 1);
+        if (count > MOST_KEPT)
+            forget_tracebacks(L);
         luaL_traceback(L, L, "", level);
-        lua_rawseti(L, kept, at + 1);
         lua_pushvalue(L, key);
-        lua_rawseti(L, kept, at);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, kept);
     }
-    lua_rawgeti(L, kept, at + 1);
     lua_replace(L, kept);
     lua_settop(L, kept);
 }
@@ -71,8 +82,6 @@ static int traceback(lua_State *L) {
 }
 
 void ut_lua_open_traceback(lua_State *L) {
-    lua_pushlightuserdata(L, (void *)&TRACEBACKS);
-    lua_createtable(L, 2 * KEPT, 0);
-    lua_rawset(L, LUA_REGISTRYINDEX);
+    forget_tracebacks(L);
     ut_lua_set_function(L, "traceback", traceback);
 }

@@ -6,16 +6,18 @@
 #include "binding/fetch/call.h"
 #include "world/world.h"
 
-/* The userdata `state.handle`. Its user value is a list of two tables, which it keeps:
- * `state.programs`, and a weak one of their refs, as a call's `programs`. */
+/* A handle's user value is a list of two tables, which it keeps: `state.programs`, and a weak one
+ * of their refs, which is a call's `programs`. */
 enum { UT_WORLD_PROGRAMS = 1, UT_WORLD_REFS };
 
+/* Of the handle at index 1. */
 static inline void ut_lua_push_world_table(lua_State *L, int which) {
     ut_lua_getuservalue(L, 1);
     lua_rawgeti(L, -1, which);
     lua_replace(L, -2);
 }
 
+/* The userdata `state.handle`. */
 typedef struct ut_lua_world {
     ut_world *world; /* NULL once it has been finalised. */
     ut_scratch *scratch;

@@ -67,6 +67,17 @@ describe("replay", function()
     end)
   end
 
+  it("opens a trace that has a coordinate past the limit", function()
+    local spots = { { id = 1, x = 1, y = 0 }, { id = 2, x = 123456, y = 0 } }
+    local near = u.consider(u.distance("near", { range = { 10, 0 } }))
+    local brain = u.brain { u.action("go", { targets = spots, near }) }
+    local path = recorded(brain, { 1, 2 })
+    local far, count = shell.read(path):gsub("123456,0%]", "1e+19,0]")
+    shell.write(path, far)
+    local result = assert(tune.replay(brain, path))
+    assert.same({ 2, 2, {} }, { count, result.decisions, result.changes })
+  end)
+
   it("changes just the decisions that the edited brain makes otherwise in the game", function()
     local differences = 0
     for seed = 1, 60 do

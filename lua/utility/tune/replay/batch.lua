@@ -399,6 +399,7 @@ function Batch:flush()
   if not rows[1] then
     return
   end
+  column_brain.limit_coordinates(rewired)
   local options = { context = 1, current = rewired.current, out = self.out }
   local ok, decided = core.attempt(decide_recorded, rewired.brain, rows, self.recording, options)
   if not ok then

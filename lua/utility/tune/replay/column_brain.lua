@@ -4,6 +4,7 @@
 -- further actions.
 
 local brains = require "utility.declare.brain"
+local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
 local slots = require "utility.files.trace.slots"
 local tables = require "utility.tables"
@@ -255,6 +256,20 @@ function column_brain.new(source, adverts, choose)
   end
   self.brain = brains.compile(plan, nil, "replay")
   return self
+end
+
+---A trace of version 1 may have coordinates past the limit, which its game took to be at the limit.
+---@param self utility.tune.ColumnBrain
+function column_brain.limit_coordinates(self)
+  local largest = limits.signed.max
+  for _, axis in ipairs(self.plan.position) do
+    local column = axis.field.table --[[@as table]]
+    for at, coordinate in pairs(column) do
+      if coordinate and math.abs(coordinate) > largest and math.abs(coordinate) < math.huge then
+        column[at] = coordinate < 0 and -largest or largest
+      end
+    end
+  end
 end
 
 return column_brain
