@@ -47,7 +47,9 @@ typedef enum ut_link_kind { UT_LINK_FAILURE, UT_LINK_CLAIM, UT_LINK_KINDS } ut_l
 /* Set `kind` and zero the rest. */
 typedef struct ut_link {
     ut_link_kind kind;
+    uint64_t name; /* Of the action, or of the claim. */
     ut_entity target;
+    double age; /* Of a failure, as from `since_failure`. */
     uint32_t cursor;
 } ut_link;
 
@@ -61,7 +63,7 @@ typedef struct ut_history {
     uint32_t (*holders)(const void *user, uint64_t claim, ut_entity target);
     /* How many of those stand in an agent's way. It is all of them unless it is one. */
     uint32_t (*rivals)(const void *user, uint32_t row, uint64_t claim, ut_entity target);
-    /* Moves on to the agent's next link of that kind, under any name; false if there is none. */
+    /* Moves on to the agent's next link of that kind; false if there is none. */
     bool (*next_link)(const void *user, uint32_t row, ut_link *link);
     /* How long the current action has been running. */
     double (*running)(const void *user, uint32_t row);

@@ -42,9 +42,12 @@ static uint64_t hash_capacity(uint64_t rule, const ut_fetcher *fetch) {
 
 /* Whether a gate can neither ask nor fail. A search has already measured distances. */
 static bool is_unnoticed(ut_fetcher *fetch, const ut_step *gate) {
-    return gate->source == UT_FROM_DISTANCE
-               ? ut_searches(fetch->action)
-               : gate->source == UT_FROM_AGENT && ut_peek_axis(fetch, gate->index);
+    double raw;
+    if (gate->source != UT_FROM_AGENT)
+        return gate->source == UT_FROM_DISTANCE && ut_searches(fetch->action);
+    return fetch->sources->brain->inputs[gate->input].of == UT_OF_CONTEXT
+               ? ut_peek_one(fetch, gate->input, NULL, &raw)
+               : ut_peek_axis(fetch, gate->index) != NULL;
 }
 
 /* Sets `closing`, and returns a hash of what it goes by, or 0 if that is nothing. So actions of any

@@ -19,10 +19,6 @@ static const char *failure(const ut_fault *fault) {
         return "has a range whose ends are equal or infinite; give it two different ends";
     if (fault->code == UT_CODE_NO_COLUMN)
         return "has no column for this entity; bind one that covers it";
-    if (fault->kind == UT_FAULT_VALUE && ut_far_coordinate(fault->code) != UT_NONE)
-        return ut_far_coordinate(fault->code) % 2
-                   ? "of the target is too far out; a coordinate must be from -1e15 to 1e15"
-                   : "of the agent is too far out; a coordinate must be from -1e15 to 1e15";
     if (fault->code == UT_CODE_BAD_ANSWER)
         return fault->kind == UT_FAULT_LIST
                    ? "must be at most 268435456 entities, none of them UT_NONE"
@@ -40,6 +36,11 @@ ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *erro
     describe_place(fault, entities, place, sizeof place);
     if (fault->kind == UT_FAULT_SELECTOR)
         return ut_fail(error, UT_BAD_INPUT, "%sthe selector %s", place, failure(fault));
+    if (fault->kind == UT_FAULT_VALUE && ut_far_coordinate(fault->code) != UT_NONE)
+        return ut_fail(
+            error, UT_BAD_INPUT,
+            "%sposition \"%.80s\": the %s's is too far out; it must be from -1e15 to 1e15", place,
+            fault->name, ut_far_coordinate(fault->code) % 2 ? "target" : "agent");
     if (fault->kind == UT_FAULT_LIST || !roles[fault->kind][0])
         return ut_fail(error, UT_BAD_INPUT, "%s%s \"%.80s\" %s", place,
                        fault->kind == UT_FAULT_LIST ? "the targets" : "input", fault->name,

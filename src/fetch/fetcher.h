@@ -181,8 +181,14 @@ void ut_fail_list(ut_fetcher *fetch, uint32_t agent, const ut_list *list);
 /* Gives a search its tree and the position of an eligible agent. False if the agent has failed. */
 bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_kd_search *search);
 
-/* Of the rows `among`, those whose agent may have a link of that kind to their target. */
-ut_mask ut_linked_rows(ut_fetcher *fetch, const ut_rows *rows, ut_mask among, ut_link_kind kind);
+typedef struct ut_linked {
+    ut_mask rows;
+    double oldest; /* None of their links has a greater age. */
+} ut_linked;
+
+/* Of the rows `among`, those whose agent has a link of that kind and name to their target. */
+ut_linked ut_find_linked(ut_fetcher *fetch, const ut_rows *rows, ut_mask among, ut_link_kind kind,
+                         uint64_t name);
 
 /* ---- The targets of `list` that are closed to all agents, for gathered pairs ---- */
 

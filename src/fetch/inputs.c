@@ -68,15 +68,19 @@ ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *so
 }
 
 /* One at a time, since a binding may decline a long run that it would read in parts. */
-static bool peek_amount(const ut_fetcher *fetch, uint32_t input, ut_entity target, float *amount) {
+bool ut_peek_one(const ut_fetcher *fetch, uint32_t input, const ut_entity *target, double *raw) {
     const ut_binding *binding = &fetch->sources->inputs[input];
-    double raw;
     if (!binding->fetch)
-        ut_binding_read(binding, &(ut_request){.count = 1, .targets = &target, .values = &raw});
-    else if (!ut_peek_targets(fetch->block, binding, &target, 1, &raw))
-        return false;
-    *amount = ut_is_nan(raw) ? 0 : ut_amount(raw);
-    return !ut_is_nan(raw);
+        ut_binding_read(binding, &(ut_request){.count = 1, .targets = target, .values = raw});
+    return (!binding->fetch || ut_peek_targets(fetch->block, binding, target, 1, raw)) &&
+           !ut_is_nan(*raw);
+}
+
+static bool peek_amount(const ut_fetcher *fetch, uint32_t input, ut_entity target, float *amount) {
+    double raw;
+    const bool known = ut_peek_one(fetch, input, &target, &raw);
+    *amount = known ? ut_amount(raw) : 0;
+    return known;
 }
 
 ut_lanes ut_peek_amounts(const ut_fetcher *fetch, const ut_rows *rows, ut_operand operand,

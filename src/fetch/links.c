@@ -1,5 +1,9 @@
-/* Few pairs of an agent and a target have a link, so a block lists its agents' links by target
- * instead of asking about every pair. Asking made a tick with `retry_after` 15 times as long. */
+/* Few pairs of an agent and a target have a link, so a block lists its agents' links by name and
+ * target instead of asking about every pair. Asking made a tick with `retry_after` 15 times as
+ * long.
+ */
+#include "base/strict.h"
+
 #include "fetch/fetcher.h"
 
 /* An agent's own links do not change while it may still be decided, so once is enough. */
@@ -13,35 +17,36 @@ static const ut_memo *links_of(ut_fetcher *fetch, ut_link_kind kind) {
     for (uint32_t row = 0; row < block->count && !fetch->halted; row++) {
         ut_link link = {.kind = kind};
         while (!fetch->halted && block->history->next_link(block->history_user, row, &link)) {
-            ut_memo_value *rows = ut_memo_at(*links, arena, 1, link.target);
-            if (rows && !rows->pointer)
-                rows->pointer = ut_take_zeroed(arena, 1, sizeof(ut_mask));
-            if (ut_or_halt(fetch, rows ? rows->pointer : NULL))
-                ut_mask_add(rows->pointer, row);
+            ut_memo_value *entry = ut_memo_at(*links, arena, link.name, link.target);
+            if (entry && !entry->pointer)
+                entry->pointer = ut_take_zeroed(arena, 1, sizeof(ut_linked));
+            ut_linked *linked = ut_or_halt(fetch, entry ? entry->pointer : NULL);
+            if (linked) {
+                ut_mask_add(&linked->rows, row);
+                linked->oldest = link.age > linked->oldest ? link.age : linked->oldest;
+            }
         }
     }
     return *links;
 }
 
-/* Rows of the block; NULL for none. */
-static const ut_mask *linked_to(const ut_memo *links, ut_entity target) {
-    return ut_memo_slot(links, 1, target)->value.pointer;
-}
-
-ut_mask ut_linked_rows(ut_fetcher *fetch, const ut_rows *rows, ut_mask among, ut_link_kind kind) {
-    if (!rows->targets && rows->target == UT_NONE)
-        return among;
+ut_linked ut_find_linked(ut_fetcher *fetch, const ut_rows *rows, ut_mask among, ut_link_kind kind,
+                         uint64_t name) {
     const ut_memo *links = links_of(fetch, kind);
+    ut_linked found = {0};
     if (fetch->halted || links->count == 0)
-        return UT_NO_ROWS;
-    const ut_mask *linked = rows->targets ? NULL : linked_to(links, rows->target);
-    if (!rows->targets && (!linked || !rows->row))
-        return linked ? ut_mask_and(among, *linked) : UT_NO_ROWS;
-    ut_mask found = UT_NO_ROWS;
+        return found;
+    const ut_linked *in_block =
+        rows->targets ? NULL : ut_memo_slot(links, name, rows->target)->value.pointer;
+    if (!rows->targets && (!in_block || !rows->row))
+        return in_block ? (ut_linked){ut_mask_and(among, in_block->rows), in_block->oldest} : found;
     UT_EACH_ROW (i, among) {
-        linked = rows->targets ? linked_to(links, rows->targets[i]) : linked;
-        if (linked && ut_mask_has(linked, rows->row[i]))
-            ut_mask_add(&found, i);
+        if (rows->targets)
+            in_block = ut_memo_slot(links, name, rows->targets[i])->value.pointer;
+        if (in_block && ut_mask_has(&in_block->rows, rows->row[i])) {
+            ut_mask_add(&found.rows, i);
+            found.oldest = in_block->oldest > found.oldest ? in_block->oldest : found.oldest;
+        }
     }
     return found;
 }

@@ -25,6 +25,10 @@ const double *ut_fetch_from_host(ut_fetcher *fetch, const ut_rows *rows, const u
 /* An input of the context or of one target. */
 double ut_fetch_one(ut_fetcher *fetch, const ut_sources *sources, uint32_t input, ut_entity target);
 
+/* The same for the action's sources, with NULL for the context. False unless it takes no callback
+ * and gives a number. */
+bool ut_peek_one(const ut_fetcher *fetch, uint32_t input, const ut_entity *target, double *raw);
+
 /* Normalises one of the brain's agent inputs, over a fixed range, for all the fetcher's agents.
  * False, leaving `x` spoilt, if that would take a callback or a value is NaN. Row by row, the
  * skirmish from C takes 42% longer. */

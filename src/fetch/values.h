@@ -25,7 +25,7 @@ struct ut_block_cache {
     bool preloaded, columns_shared;
     bool consecutive;              /* Its agents count up by one. */
     ut_memo memo;                  /* Pair inputs, and adverts' agent inputs. */
-    ut_memo *links[UT_LINK_KINDS]; /* From a target to the rows that have such a link; or NULL. */
+    ut_memo *links[UT_LINK_KINDS]; /* By name and target, who has such a link; or NULL. */
     ut_list **lists;               /* By list: agents' own that may be needed again; or NULL. */
     ut_mask listed, lost; /* Whose current action has had its own list, and missed its target. */
 };

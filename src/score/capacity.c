@@ -35,10 +35,11 @@ static void drop_full(ut_fetcher *fetch, ut_rows *rows, ut_mask among, ut_lanes 
     if (!ut_mask_any(&full))
         return;
     rows->live = ut_mask_without(rows->live, full);
-    const ut_mask holders = ut_linked_rows(fetch, rows, full, UT_LINK_CLAIM);
-    UT_EACH_ROW (i, holders) {
-        uint32_t rivals = block->history->rivals(block->history_user, ut_block_row(rows, i),
-                                                 fetch->action->claim_key, ut_row_target(rows, i));
+    const uint64_t claim = fetch->action->claim_key;
+    const ut_linked holders = ut_find_linked(fetch, rows, full, UT_LINK_CLAIM, claim);
+    UT_EACH_ROW (i, holders.rows) {
+        uint32_t rivals = block->history->rivals(block->history_user, ut_block_row(rows, i), claim,
+                                                 ut_row_target(rows, i));
         if (!has_no_room(rivals, ut_lane(capacity, i)))
             ut_mask_add(&rows->live, i);
     }

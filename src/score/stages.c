@@ -27,8 +27,14 @@ static inline void stage_retry(ut_scorer *scorer, ut_rows *rows) {
     const ut_action *action = scorer->fetch.action;
     if (!block->history || action->retry_after == 0)
         return;
-    const ut_mask failed = ut_linked_rows(&scorer->fetch, rows, rows->live, UT_LINK_FAILURE);
-    UT_EACH_ROW (i, failed) {
+    /* Failures that have run out are not listed, unless a swap has made the time shorter. */
+    const ut_linked failed =
+        ut_find_linked(&scorer->fetch, rows, rows->live, UT_LINK_FAILURE, action->key);
+    if (!ut_expired(failed.oldest, action->retry_after)) {
+        rows->live = ut_mask_without(rows->live, failed.rows);
+        return;
+    }
+    UT_EACH_ROW (i, failed.rows) {
         double since = block->history->since_failure(block->history_user, ut_block_row(rows, i),
                                                      action->key, ut_row_target(rows, i));
         if (!ut_expired(since, action->retry_after))

@@ -33,16 +33,20 @@ static uint32_t history_rivals(const void *job, uint32_t row, uint64_t claim, ut
 static bool history_next_link(const void *job, uint32_t row, ut_link *link) {
     const ut_relation_kind kind =
         link->kind == UT_LINK_CLAIM ? UT_RELATION_CLAIM : UT_RELATION_FAILED;
-    ut_cursor cursor = ut_agent_relations(((const ut_job *)job)->world, ut_job_slot(job, row));
+    const ut_world *world = ((const ut_job *)job)->world;
+    ut_cursor cursor = ut_agent_relations(world, ut_job_slot(job, row));
     if (link->cursor) {
         cursor.next = link->cursor;
         ut_next_relation(&cursor);
     }
     while ((link->cursor = cursor.next) != 0) {
         const ut_relation *relation = ut_next_relation(&cursor);
+        if (relation->key.kind != kind || ut_is_spent_failure(world, relation))
+            continue;
+        link->name = relation->key.name;
         link->target = relation->key.object;
-        if (relation->key.kind == kind)
-            return true;
+        link->age = kind == UT_RELATION_FAILED ? world->now - relation->as.timer.at : 0;
+        return true;
     }
     return false;
 }

@@ -14,6 +14,7 @@ local asked_if_ripe = u.input("asked", {
     return target.ripe
   end,
 })
+local gates = { u.input("day", { of = "context" }), u.input "seats", ripe }
 
 local function scatter(random, count, side)
   local objects = {}
@@ -48,7 +49,7 @@ local function new_world(case)
   end
   options.targets = scatter(random, case.targets or 1000, 1000)
   local brain = u.brain { select = case.select, u.action("go", options) }
-  local world = u.world { on_error = ignore }
+  local world = u.world { on_error = ignore, context = { day = true } }
   for _, agent in ipairs(agents) do
     world:add(agent, brain)
   end
@@ -105,11 +106,16 @@ local function race_steady_ticks()
     }, 3),
     row("nearest, a field that few pass", { action = { nearest = 4, filter = ripe } }, 3),
     row("the same, a callback", { action = { nearest = 4, filter = asked_if_ripe } }, 3),
+    row("the same, after other gates", { action = { nearest = 4, filter = gates } }, 3),
     row("retry_after", { action = { retry_after = 1 } }, 3),
     row("retry_after, 15 failures each", {
       action = { retry_after = 0.25, update = fail },
       settle = 20,
     }, 3),
+    row("retry_after, 120 failures each", {
+      action = { retry_after = 2, update = fail },
+      settle = settings.check and 2 or 125,
+    }),
     row("weighted { top = 3 }", { select = u.weighted { top = 3 } }, 5),
     row("weighted { min_ratio = 0.95 }", { select = u.weighted { min_ratio = 0.95 } }, 5),
     row("weighted", { select = u.weighted() }),

@@ -180,7 +180,7 @@ describe("a spatial query", function()
         list = targets
         for _, brain in ipairs { shared, u.brain { u.action("go", query) } } do
           for whose, object in pairs { agent = agents[1], target = targets[1] } do
-            local wanted = ('"y" of the %s is too far out; a coordinate must be'):format(whose)
+            local wanted = ([[position "y": the %s's is too far out; it must be]]):format(whose)
             for method, given in pairs {
               decide = agents[1],
               explain = agents[1],

@@ -7,6 +7,7 @@ local SIDE, FAULTY_TICK = 40, 3
 local nearness = u.distance("nearness", { range = { 2 * SIDE, 0 } })
 local close_by = u.distance("close_by", { range = { SIDE / 2, 0 } })
 local ripe, armed = u.input("ripe", { of = "target" }), u.input("armed")
+local by_day = u.input("by_day", { of = "context" })
 
 local function new_object(game)
   local random = game.random
@@ -45,7 +46,7 @@ local function draw_gates(game)
   local function of_pair(agent, target)
     return ask(agent.number, target)
   end
-  return { ripe, close_by, armed, of_target, of_pair }
+  return { ripe, close_by, armed, by_day, of_target, of_pair }
 end
 
 local function draw_action(game, name, gates, targets)
@@ -103,6 +104,7 @@ return function(seed, listing, select)
   end
   game.world = u.world {
     seed = seed,
+    context = game,
     budget = random:maybe(0.2, 20),
     on_error = function(message, agent)
       note(game, agent.number, (assert(message:match("a planned error"), message)))
@@ -113,7 +115,7 @@ return function(seed, listing, select)
     game.world:add(game.agents[i], brains[i % 2 + 1])
   end
   for tick = 1, 6 do
-    game.ticks = tick
+    game.ticks, game.by_day = tick, tick ~= 4
     game.world:tick(1)
     stir(game)
   end

@@ -70,6 +70,22 @@ describe("a crowd that shares a list", function()
     end)
   end
 
+  it("tries a target again by the shorter time that a swap has brought", function()
+    local targets, world = row_of(2), u.world()
+    local brain = u.brain { u.action("go", { targets = targets, retry_after = 100 }) }
+    for agent = 1, 8 do
+      world:add(agent, brain)
+    end
+    for failing = 1, 2 do
+      world:tick(5)
+      world:finish(failing, false)
+    end
+    world:swap(brain, brain:with { ["go.retry_after"] = 3 })
+    world:tick(1)
+    assert.equal(targets[1], select(2, world:current(1)))
+    assert.equal(targets[2], select(2, world:current(2)))
+  end)
+
   it("does not ask a filter about a target that is full, if its capacity is a field", function()
     local targets, world, asked = row_of(40), u.world(), 0
     for _, target in ipairs(targets) do
