@@ -1,12 +1,12 @@
 -- Hooks and callbacks that call anything at all, at random, must leave a world as docs/worlds.md
--- describes it. UTILITY_FUZZ sets the number of seeds, for a longer run.
+-- describes it. UTILITY_FUZZ gives it a seed for every 20 rounds, for a longer run.
 local brains = require "support.soak.brains"
 local calls = require "support.soak.calls"
 local folder = require "support.folder"(teardown)
 local soak = require "support.soak.run"
 local u = require "utility"
 
-local SEEDS, STEPS = tonumber(os.getenv("UTILITY_FUZZ")) or 4, 30
+local SEEDS, STEPS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 80) / 20), 30
 
 -- Between them these have each option of the world on and off.
 local QUICK_SEEDS = { 2, 7, 20, 25 }
