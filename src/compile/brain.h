@@ -195,6 +195,11 @@ static inline uint32_t ut_longest_shortlist(const ut_brain *brain) {
     return brain->select == UT_BEST ? 1 : brain->select == UT_WEIGHTED ? brain->top : 0;
 }
 
+/* The share of the best score that a candidate must reach for its selector to look at it. */
+static inline float ut_least_ratio(const ut_brain *brain) {
+    return brain->select == UT_WEIGHTED ? brain->min_ratio : 0;
+}
+
 /* The order of scored actions: by rank, then by the most that they can score. */
 static inline bool ut_is_scored_sooner(const ut_action *a, const ut_action *b) {
     return a->rank != b->rank ? a->rank > b->rank : a->bound > b->bound;

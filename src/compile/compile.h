@@ -7,9 +7,8 @@
 typedef struct ut_compiler {
     const ut_brain_def *def;
     ut_brain *brain;
-    const ut_brain *base; /* Of a variant; else NULL. */
-    bool has_new_terms;   /* Of a variant: not all are its base's. */
-    ut_arena *spare;      /* For what does not outlast compiling. */
+    bool has_new_terms; /* Of a variant: not all are its base's. */
+    ut_arena *spare;    /* For what does not outlast compiling. */
     ut_brain_input *inputs;
     ut_axis *axes; /* In `spare`, until they are all known. */
     uint32_t axis_capacity;

@@ -6,9 +6,9 @@
 #include "compile/eager.h"
 #include "define/check.h"
 
-static const ut_action *vary_action(ut_compiler *compiler, uint32_t index, ut_change change) {
+static const ut_action *vary_action(ut_compiler *compiler, uint32_t index, const ut_action *like,
+                                    ut_change change) {
     const ut_action_def def = ut_action_in_effect(compiler->def->actions[index]);
-    const ut_action *like = compiler->base->actions[index];
     if (change == UT_UNCHANGED && like->bound == ut_score_bound(compiler->brain, def.weight))
         return like;
     ut_action *action = ut_take_copy(&compiler->brain->arena, like, 1, sizeof *like);
@@ -30,6 +30,7 @@ static bool vary_goals(ut_compiler *compiler) {
 
 static bool vary(ut_compiler *compiler, ut_changes changes) {
     ut_brain *brain = compiler->brain;
+    const ut_action *const *of_base = brain->actions;
     const ut_action **actions = ut_take(&brain->arena, brain->action_count, sizeof(ut_action *));
     /* The uses of inputs are the base's, so they are counted again only in a copy. */
     compiler->inputs =
@@ -39,7 +40,7 @@ static bool vary(ut_compiler *compiler, ut_changes changes) {
     brain->actions = actions;
     ut_compile_settings(compiler, compiler->def, brain);
     for (uint32_t i = 0; i < brain->action_count; i++) {
-        actions[i] = vary_action(compiler, i, (ut_change)changes.actions[i]);
+        actions[i] = vary_action(compiler, i, of_base[i], (ut_change)changes.actions[i]);
         if (!actions[i])
             return false;
     }
@@ -74,7 +75,7 @@ ut_status ut_brain_vary(const ut_brain *base, const ut_brain_def *def, ut_change
     ut_arena spare = {.allocator = base->arena.allocator};
     ut_status status = ut_check_brain(def, &spare, error);
     *brain = status == UT_OK ? copy_brain(base, changes) : NULL;
-    ut_compiler compiler = {.def = def, .brain = *brain, .base = base, .spare = &spare};
+    ut_compiler compiler = {.def = def, .brain = *brain, .spare = &spare};
     if (status == UT_OK && !(*brain && vary(&compiler, changes))) {
         ut_brain_destroy(*brain);
         *brain = NULL;

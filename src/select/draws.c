@@ -101,8 +101,8 @@ const ut_scored *ut_draw_winner(ut_fetcher *fetch, ut_scored *all, uint32_t coun
     float best = 0;
     for (uint32_t i = 0; i < count; i++)
         best = all[i].choice.score > best ? all[i].choice.score : best;
-    if (brain->select == UT_WEIGHTED && brain->min_ratio > 0)
-        count = keep_reaching(all, count, best * brain->min_ratio);
+    if (ut_least_ratio(brain) > 0)
+        count = keep_reaching(all, count, best * ut_least_ratio(brain));
     const ut_scored *winner = NULL;
     double shortest = 0, rolls[UT_BLOCK];
     for (uint32_t i = 0; i < count; i++) {

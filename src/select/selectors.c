@@ -51,9 +51,8 @@ static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t c
 
 bool ut_prepare_selector(ut_scorer *scorer) {
     const ut_brain *brain = scorer->fetch.brain;
-    const float ratio = brain->select == UT_WEIGHTED ? brain->min_ratio : 0;
     return brain->select == UT_BEST ||
-           ut_scorer_collect(scorer, ut_longest_shortlist(brain), ratio);
+           ut_scorer_collect(scorer, ut_longest_shortlist(brain), ut_least_ratio(brain));
 }
 
 void ut_run_selector(ut_scorer *scorer) {

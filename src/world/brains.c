@@ -41,7 +41,8 @@ void ut_leave_brain(ut_world *world, uint32_t slot) {
 
 uint32_t ut_world_next_of_brain(const ut_world *world, const ut_sources *sources, uint32_t slot) {
     const uint32_t first = first_agent_of(world, sources);
-    return !slot                                     ? first
-           : world->agents[slot].next_alike == first ? 0
-                                                     : world->agents[slot].next_alike;
+    if (!slot)
+        return first;
+    const uint32_t next = world->agents[slot].next_alike;
+    return next == first ? 0 : next;
 }

@@ -1,11 +1,10 @@
 -- Counts all that a Lua state allocates, the core's memory included. For Lua 5.4 alone.
+local collector = require "support.collector"
+
 local heap = { measure = not jit and require "bench_heap" }
 
 local function collect()
-  for _ = 1, 3 do
-    collectgarbage()
-  end
-  return collectgarbage("count") * 1024
+  return collector.collect() * 1024
 end
 
 -- The bytes that a call leaves behind in the core, and in Lua.

@@ -13,6 +13,13 @@ local race = {}
 local shortest_round = 0.005 -- Seconds; a quicker contender is repeated within its round.
 local fewest_rounds = 3
 
+-- The seconds that one call takes, and its result.
+function race.once(call, ...)
+  local started = os.clock()
+  local result = call(...)
+  return os.clock() - started, result
+end
+
 local function time(contender, repeats)
   local run, clock = contender.run, contender.clock
   local started = clock()

@@ -1,5 +1,6 @@
 -- A world that runs a workload, with an update hook on every action.
 local contenders = require "bench.contenders"
+local race = require "bench.race"
 local u = require "utility"
 
 local ticks = {}
@@ -51,9 +52,7 @@ end
 function ticks.spread(contender, count)
   local times = {}
   for i = 1, count do
-    local started = os.clock()
-    contender.run()
-    times[i] = os.clock() - started
+    times[i] = race.once(contender.run)
   end
   table.sort(times)
   return times[math.ceil(count / 2)], times[count]

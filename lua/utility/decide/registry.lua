@@ -9,7 +9,7 @@ local REGISTERED = 0x80000000
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
--- A forgotten object that is still in some list comes back, and should have the same draws. A weak
+-- A forgotten object may only have been away for a while, and should have the same draws. A weak
 -- table alone would grow without end under churn, as its size delays the collection that empties it.
 local MOST_UNUSED = 1024
 -- For each value that is added, a sweep looks at 4 others, or at 64 slots that are free.

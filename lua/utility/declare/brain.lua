@@ -140,7 +140,6 @@ end
 function brain.with(self, changes)
   local spec, layout = spec_and_layout("brain:with", self)
   local plan = params.apply(spec.plan, layout, changes)
-  plan = plan == spec.plan and tables.copy(plan) or plan -- A program is found by its plan.
   local own = { is = "brain", name = plan.name, plan = plan, layout = layout }
   local variant, changed = program.variant(brain_to_share(self, spec), plan, metatable, own)
   local problem = not variant and changed or program.inherit(self, variant --[[@as userdata]])

@@ -235,7 +235,7 @@ local function slots_of(layout, changes)
   end)
 end
 
----Returns a plan with those numbers changed, which shares the rest with the original.
+---Returns a new plan with those numbers changed, which shares the rest with the original.
 ---@param plan utility.Plan
 ---@param layout utility.declare.Layout
 ---@param changes table<string, number>
@@ -244,15 +244,13 @@ function params.apply(plan, layout, changes)
   if type(changes) ~= "table" then
     check.refuse(PLACE, "the argument", "a table from path to number", changes)
   end
-  local copies, to_verify, result = {}, {}, plan
+  local copies, to_verify, result = {}, {}, tables.copy(plan)
   local function own(node)
     if not copies[node] then
       local parent = node.parent and own(node.parent)
-      local copy = tables.copy(parent and parent[node.key] or plan)
+      local copy = parent and tables.copy(parent[node.key]) or result
       if parent then
         parent[node.key] = copy
-      else
-        result = copy
       end
       copies[node], to_verify[#to_verify + 1] = copy, node.verify and node
     end

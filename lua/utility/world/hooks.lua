@@ -242,13 +242,6 @@ function hooks.drain(state)
   end
 end
 
----@param state utility.world.State
-local function drain_alone(state)
-  state.running_hooks = true
-  hooks.drain(state)
-  state.running_hooks = false
-end
-
 ---After a change from outside: runs its hooks and reports their errors, unless a hook or a tick is
 ---under way, which will.
 ---@param state utility.world.State
@@ -256,7 +249,7 @@ function hooks.flush(state)
   if state.running_hooks or state.tail == 0 then
     return
   end
-  states.rethrow(state.clear.hooks, xpcall(drain_alone, state.clear.hooks, state))
+  states.as_hook(state, hooks.drain, state)
   errors.deliver(state)
 end
 

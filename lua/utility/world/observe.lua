@@ -72,15 +72,6 @@ local function notify_all(state, method, ...)
   end
 end
 
----@param state utility.world.State
----@param method string
----@param ... any
-local function notify_as_hook(state, method, ...)
-  state.running_hooks = true
-  notify_all(state, method, ...)
-  state.running_hooks = false
-end
-
 ---The game's hooks wait until every observer has been told; the caller runs them.
 ---@param state utility.world.State
 ---@param method string
@@ -89,8 +80,7 @@ function observe.notify(state, method, ...)
   if state.running_hooks then
     notify_all(state, method, ...)
   elseif state.observers[1] then
-    local clear = state.clear.hooks
-    states.rethrow(clear, xpcall(notify_as_hook, clear, state, method, ...))
+    states.as_hook(state, notify_all, state, method, ...)
   end
 end
 

@@ -217,13 +217,14 @@ function state.slot_of(self, agent)
 end
 
 ---@param self utility.world.State
+---@param flag string
 ---@param call function Returns at most two values.
 ---@param ... any
 ---@return any, any
-local function enter_core(self, call, ...)
-  self.deciding = true
+local function with_flag(self, flag, call, ...)
+  self[flag] = true
   local first, second = call(...)
-  self.deciding = false
+  self[flag] = false
   return first, second
 end
 
@@ -233,7 +234,17 @@ end
 ---@param ... any
 ---@return any ...
 function state.exclusively(self, call, ...)
-  return state.rethrow(self.clear.core, xpcall(enter_core, self.clear.core, self, call, ...))
+  local clear = self.clear.core
+  return state.rethrow(clear, xpcall(with_flag, clear, self, "deciding", call, ...))
+end
+
+---Calls a function during which the hooks that it causes must wait. No hook may be running.
+---@param self utility.world.State
+---@param call function
+---@param ... any
+function state.as_hook(self, call, ...)
+  local clear = self.clear.hooks
+  state.rethrow(clear, xpcall(with_flag, clear, self, "running_hooks", call, ...))
 end
 
 return state

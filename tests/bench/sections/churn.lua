@@ -2,7 +2,6 @@
 local new_random = require "support.random"
 local race = require "bench.race"
 local settings = require "bench.settings"
-local ticks = require "bench.ticks"
 local u = require "utility"
 
 local nearness = u.distance("nearness", { range = { 1500, 0 } })
@@ -36,11 +35,7 @@ local function print_spread(name, select)
         at = at % #targets + 1
         targets[at] = new_object()
       end
-      best[tick] = math.min(best[tick] or math.huge, (ticks.spread({
-        run = function()
-          world:tick(1)
-        end,
-      }, 1)))
+      best[tick] = math.min(best[tick] or math.huge, (race.once(world.tick, world, 1)))
     end
   end
   table.sort(best)

@@ -1,5 +1,6 @@
 -- Proofs and fits on brains of 16 actions over 8 inputs. A scenario should take under a second.
 local new_random = require "support.random"
+local race = require "bench.race"
 local regions = require "support.regions"
 local settings = require "bench.settings"
 local tune = require "utility.tune"
@@ -21,9 +22,8 @@ local function is_wanted(name)
 end
 
 local function timed(times, tool, ...)
-  local started = os.clock()
-  local result = tool(...)
-  times[#times + 1] = os.clock() - started
+  local seconds, result = race.once(tool, ...)
+  times[#times + 1] = seconds
   return result
 end
 

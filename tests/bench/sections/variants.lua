@@ -7,12 +7,6 @@ local ticks = require "bench.ticks"
 local u = require "utility"
 local workloads = require "bench.workloads"
 
-local function timed(call)
-  local started = os.clock()
-  call()
-  return os.clock() - started
-end
-
 -- Each of those numbers is a little different in each variant.
 local function variants_of(brain, paths, count)
   local variants, params = {}, brain:params()
@@ -33,7 +27,7 @@ local function print_cost(name, count, make)
   end)
   kept = nil
   local format = "  %-28s %10.0f %10.0f %10.0f"
-  print(format:format(name, core / count, lua / count, timed(make) / count * 1e6))
+  print(format:format(name, core / count, lua / count, race.once(make) / count * 1e6))
 end
 
 local function print_costs(workload)

@@ -1,18 +1,11 @@
 -- What docs/worlds.md says that a world holds, kept beside the real one. A `book` is what is known
 -- of one agent, and a `run` is one action from its start to its stop. `book.run` changes at once,
 -- as the world's state does, and `book.hooked` follows it as the hooks come.
+local copy = require("utility.tables").copy
 local rules = require "support.soak.rules"
 
 local Model = {}
 Model.__index = Model
-
-local function copy(original)
-  local made = {}
-  for key, value in pairs(original) do
-    made[key] = value
-  end
-  return made
-end
 
 local function clear_past(book)
   book.stopped_at, book.failed_at, book.force = {}, {}, nil
