@@ -194,7 +194,7 @@ for _, row in ipairs(options.action) do
     it("is applied by replay, or the manual says that it is not", function()
       local replayed = column_brain.new(plan_of(brain), {}).plan.actions[1][name]
       assert.equal(row.affects ~= "world" and 3 or nil, replayed)
-      local spared = shell.read("docs/tuning.md"):match("for edits to(.-)use `simulate`")
+      local spared = shell.read("docs/replay.md"):match("for edits to(.-)use `simulate`")
       if not named(LATER, "name", name) then
         assert.equal(not replayed, spared:find("`" .. name .. "`") ~= nil)
       end
