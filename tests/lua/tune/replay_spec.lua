@@ -1,5 +1,7 @@
+local Recording = require "utility.tune.replay.recording"
 local command = require "support.command"
 local expect = require "support.expect"
+local projects = require "utility.declare.project"
 local shell = require "support.shell"
 local trace = require "utility.tune.trace.reader"
 local tune = require "utility.tune"
@@ -158,6 +160,29 @@ describe("replay", function()
     assert.same({ 5, 2 }, { result.decisions, result.changed })
     assert.same({ { from = "rest", to = "flee", count = 2, t = 2, agent = "orc" } }, result.changes)
     assert.matches("would change 2 of 5 decisions (40.0%)", tostring(result), 1, true)
+  end)
+
+  it("reads a trace once, and then says which decisions each change flips", function()
+    local project = projects.of("test", guard())
+    local path = recorded(guard(), { 10, 60, 90, 55, 45 })
+    local recording = Recording.read(path, project)
+    os.remove(path)
+    for weight, wanted in pairs { [1] = {}, [1.3] = { 4 }, [2] = { 2, 4 } } do
+      local times = {}
+      for i, flip in ipairs((recording:flips(projects.with(project, { ["flee.weight"] = weight })))) do
+        times[i] = flip.action == "flee" and flip.record.t
+      end
+      assert.same(wanted, times)
+    end
+  end)
+
+  it("holds an even sample of a trace that is too long to hold", function()
+    local head, body = shell.read(recorded(guard(), { 10, 60 })):match("^(.-\n.-\n)(.*)$")
+    local path, project = folder:write("long", head .. body:rep(500)), projects.of("test", guard())
+    local recording = Recording.read(path, project, { most_bytes = #body * 50 })
+    assert.equal(1000, recording.total)
+    assert.near(100, #recording.records, 5)
+    assert.near(50, #recording:flips(projects.with(project, { ["flee.weight"] = 2 })), 5)
   end)
 
   it("gives time per action, switches, chatter and inputs out of range", function()

@@ -39,6 +39,7 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field package advert_wires table<utility.tune.ColumnAction, utility.tune.Wire[][]>
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to.
+---@field private offers any[][]? Its offers, unless the brain lacks what it needs for any.
 ---@field private time number? Its time.
 ---@field private out utility.Decisions?
 local Batch = {}
@@ -126,7 +127,7 @@ function Batch:do_without(wire, record, row)
         self:miss(user.action)
       end
     else
-      self.lacks, record.offers = self.lacks or record.offers ~= nil, nil
+      self.lacks, self.offers = self.lacks or record.offers ~= nil, nil
     end
   end
 end
@@ -239,7 +240,7 @@ end
 ---@param record utility.trace.Record
 ---@param row integer
 function Batch:add_offers(found, record, row)
-  for _, offer in ipairs(found.offered and record.offers or NOTHING) do
+  for _, offer in ipairs(found.offered and self.offers or NOTHING) do
     local action, target = self.rewired.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
     local wires = self.advert_wires[action]
     if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
@@ -329,7 +330,7 @@ function Batch:add(found, record, offset)
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
   self.bases[row], self.lacks, self.time = self.last_target, false, record.t
-  self.seeds[row] = offset
+  self.seeds[row], self.offers = offset, record.offers
   self:add_current(found, record, row)
   self:copy(found.inputs, record, row, row)
   if found.context[1] then

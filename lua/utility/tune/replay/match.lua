@@ -1,11 +1,9 @@
--- Matches the brain under replay with those of a trace: whose decisions are its own, and where each
--- value that it needs was recorded.
+-- Matches the brain under replay with one of a trace: where each value that it needs was recorded.
 
 local check = require "utility.declare.check"
 local definitions = require "utility.files.trace.definitions"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
-local params = require "utility.declare.params"
 local slots = require "utility.files.trace.slots"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -41,40 +39,6 @@ local match = {}
 ---@field assumed string[]
 ---@field has_luck boolean
 
----@param plan utility.Plan
----@param numbers utility.declare.Param[]
----@param recorded utility.trace.Brain
----@return number[] likeness To be compared from the first on.
-local function likeness(plan, numbers, recorded)
-  local names, shared, alike = {}, 0, 0
-  for _, action in ipairs(recorded.actions) do
-    names[action.name] = true
-  end
-  for _, action in ipairs(plan.actions) do
-    shared = shared + (names[json.readable(action.name)] and 1 or 0)
-  end
-  for _, param in ipairs(numbers) do
-    alike = alike + (recorded.params[json.readable(param.path)] == param.value and 1 or 0)
-  end
-  local all = #plan.actions + #recorded.actions - shared
-  local name = plan.name
-    and recorded.name
-    and (json.readable(plan.name) == recorded.name and 1 or -1)
-  return { (shared > 0 or all == 0) and 1 or 0, name or 0, all > 0 and shared / all or 1, alike }
-end
-
----@param a number[]
----@param b number[]
----@return number order Above 0 if `a` is the more alike.
-local function compare(a, b)
-  for i = 1, #a do
-    if a[i] ~= b[i] then
-      return a[i] - b[i]
-    end
-  end
-  return 0
-end
-
 ---@generic T
 ---@param by_number table<integer, T>
 ---@return T[]
@@ -88,30 +52,6 @@ function match.in_order(by_number)
     list[i] = by_number[number]
   end
   return list
-end
-
----The recorded brains that are most like this one, with all that they replaced or gave way to.
----@param plan utility.Plan
----@param reader utility.tune.Reader
----@return utility.trace.Brain[]
-function match.most_alike(plan, reader)
-  local numbers, brains = params.list(plan), match.in_order(reader.brains)
-  local family, best, chosen, alike = {}, { 0, math.huge }, {}, {}
-  for _, recorded in ipairs(brains) do
-    family[recorded.brain] = family[recorded.replaces] or recorded.brain
-    local own = likeness(plan, numbers, recorded)
-    if compare(own, best) > 0 then
-      best, chosen = own, {}
-    end
-    chosen[family[recorded.brain]] = compare(own, best) == 0 or chosen[family[recorded.brain]]
-  end
-  for _, recorded in ipairs(brains) do
-    alike[#alike + 1] = chosen[family[recorded.brain]] and recorded or nil
-  end
-  if brains[1] and not alike[1] then
-    check.fail(text.printable(reader.path), "no brain in it has any of this brain's actions")
-  end
-  return alike
 end
 
 ---Wires each slot of a part to the recorded one of its name.
@@ -197,7 +137,7 @@ end
 ---@param rewired utility.tune.ColumnBrain
 ---@param recorded utility.trace.Brain
 ---@return utility.tune.Match
-function match.new(rewired, recorded)
+local function new_match(rewired, recorded)
   local part, plan, places = rewired.own, rewired.own.plan, {}
   local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
   self.has_luck = recorded.select == plan.select.kind
@@ -230,6 +170,32 @@ function match.new(rewired, recorded)
     end
   end
   return self
+end
+
+---Matches a brain with each recorded one whose decisions are its own.
+---@param rewired utility.tune.ColumnBrain
+---@param owned utility.trace.Brain[]
+---@param path string The trace's.
+---@param assumed table<string, true> Gets what had to be guessed.
+---@return table<integer, utility.tune.Match>
+function match.all(rewired, owned, path, assumed)
+  local plan, matches, least = rewired.own.plan, {}, nil
+  for _, recorded in ipairs(owned) do
+    local found = new_match(rewired, recorded)
+    matches[recorded.brain] = found
+    least = least and #least <= #found.lacking and least or found.lacking
+    for _, what in ipairs(found.assumed) do
+      assumed[what .. ", which was not recorded, holds nothing back"] = true
+    end
+  end
+  if least and least[1] then
+    local format = "it lacks %s, which %s needs; record again with this brain"
+    local who = plan.name and "the brain " .. text.quote(plan.name) or "this brain"
+    check.fail(text.printable(path), format, least[1], who)
+  elseif plan.select.kind == "custom" then
+    assumed["the brain's own selector picks the same place in the ranking as it did"] = true
+  end
+  return matches
 end
 
 return match

@@ -102,8 +102,8 @@ end
 
 ---Adds the statistics to a result. Those who are still there count until the last record.
 ---@param result table
----@param actions utility.plan.Action[] Listed even if they never ran.
-function Statistics:finish(result, actions)
+---@param lanes utility.tune.Lane[] Their actions are listed even if they never ran.
+function Statistics:finish(result, lanes)
   local rests, all = {}, 0
   for _, state in pairs(self.living) do
     rests[#rests + 1] = state
@@ -115,8 +115,10 @@ function Statistics:finish(result, actions)
   for _, state in ipairs(rests) do
     state.total.time = state.total.time + math.max(self.now - state.since, 0)
   end
-  for _, action in ipairs(actions) do
-    self:total(encoding.to_utf8(action.name))
+  for _, lane in ipairs(lanes) do
+    for _, action in ipairs(lane.plan.actions) do
+      self:total(encoding.to_utf8(action.name))
+    end
   end
   result.actions, result.chatter = {}, {}
   for _, total in pairs(self.totals) do

@@ -1,11 +1,13 @@
 -- Replay: which recorded decisions a brain would change. Each is made again by itself, from the raw
 -- values and the state that the game had then; one change does not lead to others.
 
-local Batch = require "utility.tune.replay.batch"
 local OutOfRange = require "utility.tune.replay.out_of_range"
+local Replayer = require "utility.tune.replay.replayer"
 local Statistics = require "utility.tune.replay.statistics"
 local check = require "utility.declare.check"
 local match = require "utility.tune.replay.match"
+local owners = require "utility.tune.replay.owners"
+local projects = require "utility.declare.project"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 
@@ -41,11 +43,12 @@ local PROGRESS_EVERY = 4096
 ---@field out_of_range utility.tune.RangeTally[]
 
 ---@class utility.tune.ReplayOptions
+---@field brain? string Of a project, the one to replay; by default all.
 ---@field progress? fun(done: number, total: number) In bytes of the trace.
 
 local Result = { __tostring = replay.render }
 
-local check_options = check.options { progress = check.callback }
+local check_options = check.options { brain = check.name, progress = check.callback }
 
 ---Returns what counts the changes into a result.
 ---@param result table
@@ -81,81 +84,69 @@ end
 ---@param batch utility.tune.Batch
 ---@param reader utility.tune.Reader
 ---@return table<integer, utility.tune.Match>
----@return string[] assumed
 function replay.match_all(batch, reader)
-  local plan, matches, assumed, least = batch.rewired.own.plan, {}, {}, nil
-  for _, recorded in ipairs(match.most_alike(plan, reader)) do
-    local found = match.new(batch.rewired, recorded)
-    matches[recorded.brain] = found
-    least = least and #least <= #found.lacking and least or found.lacking
-    for _, what in ipairs(found.assumed) do
-      assumed[what .. ", which was not recorded, holds nothing back"] = true
-    end
-  end
-  if least and least[1] then
-    local format = "it lacks %s, which this brain needs; record again with this brain"
-    check.fail(text.printable(reader.path), format, least[1])
-  elseif plan.select.kind == "custom" then
-    assumed["the brain's own selector picks the same place in the ranking as it did"] = true
-  end
-  return matches, text.sorted_keys(assumed)
+  local claimants = { { plan = batch.rewired.own.plan } }
+  local owned = owners.assign(claimants, match.in_order(reader.brains), reader.path)[1]
+  return match.all(batch.rewired, owned, reader.path, {})
 end
 
----@param plan utility.Plan
 ---@param reader utility.tune.Reader
----@param progress? fun(done: number, total: number)
+---@param project utility.declare.Project
+---@param options utility.tune.ReplayOptions
 ---@return utility.tune.Replay
-local function run(plan, reader, progress)
+local function run(reader, project, options)
   local result = { decisions = 0, changed = 0, changes = {}, skipped = 0, every = reader.every }
   -- A game that is still running may add to the file; this is the part that is replayed.
   local size, is_cut_short = reader:survey()
-  local batch = Batch.new(plan, match.in_order(reader.adverts), replay.tally_into(result))
-  local statistics, out_of_range, count = Statistics.new(), OutOfRange.new(plan), 0
-  local matches, assumed = replay.match_all(batch, reader)
+  local owned = Replayer.owned(project, reader, options.brain)
+  local replayer = Replayer.new(project, reader, owned, replay.tally_into(result))
+  local statistics, out_of_range, count = Statistics.new(), {}, 0
+  for _, lane in ipairs(replayer.lanes) do
+    out_of_range[lane] = OutOfRange.new(lane.plan)
+  end
   for record, offset in reader.next, reader do
     if offset >= size then
       break
     end
-    local found = not record.type and matches[record.brain]
-    statistics:note(record, found ~= nil)
-    if found then
-      out_of_range:note(found, record)
-      batch:add(found, record, reader.offset)
+    local lane = replayer:add(record, reader.offset)
+    statistics:note(record, lane ~= nil)
+    if lane then
+      out_of_range[lane]:note(replayer.matches[record.brain], record)
       result.decisions = result.decisions + 1
     elseif not record.type then
       result.skipped = result.skipped + 1
     end
     count = count + 1
-    if progress and count % PROGRESS_EVERY == 0 then
-      progress(offset, size)
+    if options.progress and count % PROGRESS_EVERY == 0 then
+      options.progress(offset, size)
     end
   end
-  batch:flush()
+  result.incomplete, result.truncated = replayer:flush(), is_cut_short
   table.sort(result.changes, replay.commoner)
-  statistics:finish(result, plan.actions)
-  result.incomplete, result.assumed, result.truncated = batch.incomplete, assumed, is_cut_short
-  result.out_of_range = out_of_range:finish()
+  statistics:finish(result, replayer.lanes)
+  result.assumed, result.out_of_range = text.sorted_keys(replayer.assumed), {}
+  for _, lane in ipairs(replayer.lanes) do
+    for _, tally in ipairs(out_of_range[lane]:finish()) do
+      table.insert(result.out_of_range, tally)
+    end
+  end
   return setmetatable(result, Result)
 end
 
 ---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
----@param brain utility.Brain
+---@param given utility.Brain|utility.Project
 ---@param path string
 ---@param options? utility.tune.ReplayOptions
 ---@return utility.tune.Replay? result
 ---@return string? message
-function replay.run(brain, path, options)
-  local plan = check.brain(PLACE, "the brain", brain).plan
-  local progress = check_options(PLACE, options).progress
-  local reader, message = trace.open(check.name(PLACE, "the trace's path", path))
-  if not reader then
-    return nil, message
+function replay.run(given, path, options)
+  local project = projects.of(PLACE, given)
+  options = check_options(PLACE, options)
+  check.name(PLACE, "the trace's path", path)
+  if options.brain then
+    projects.brain(project, PLACE, options.brain)
   end
-  local ok, result, problem = pcall(check.try, run, plan, reader, progress)
-  reader:close()
-  if not ok then
-    error(result, 0)
-  end
+  local result, problem = check.try(trace.with, path, run, project, options)
   return result,
     problem and (problem:gsub("^(replay): ", { replay = text.printable(path) .. ": " }))
 end

@@ -275,4 +275,25 @@ function trace.open(path)
   return reader, problem
 end
 
+---Opens a trace, gives it to a function, and closes it. A wrong file is thrown, as by `check.fail`.
+---@generic T
+---@param path string
+---@param use fun(reader: utility.tune.Reader, ...: any): T
+---@param ... any
+---@return T
+function trace.with(path, use, ...)
+  local reader, message = trace.open(path)
+  if not reader then
+    local place, reason = tostring(message):match("^(.-): (.*)$")
+    check.fail(place, "%s", reason)
+  end
+  ---@cast reader -nil
+  local ok, result = pcall(use, reader, ...)
+  reader:close()
+  if not ok then
+    error(result, 0)
+  end
+  return result
+end
+
 return trace

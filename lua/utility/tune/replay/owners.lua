@@ -1,0 +1,114 @@
+-- Whose decisions a trace holds: which of the brains under replay each recorded brain stands for.
+-- A family is a recorded brain with all that it replaced or gave way to.
+
+local check = require "utility.declare.check"
+local json = require "utility.files.json"
+local params = require "utility.declare.params"
+local text = require "utility.text"
+
+local owners = {}
+
+local UNLIKE = { 0, math.huge }
+
+---@class utility.tune.Claimant
+---@field plan utility.Plan
+---@field name? string What its project calls it.
+
+---@param claimant utility.tune.Claimant
+---@param recorded utility.trace.Brain
+---@return integer agreement 1 or -1; 0 if one of them has no name of its own.
+local function name_agreement(claimant, recorded)
+  local own = claimant.plan.name
+  for _, name in ipairs { own or claimant.name, claimant.name } do
+    if json.readable(name) == recorded.name then
+      return 1
+    end
+  end
+  return own and recorded.name and -1 or 0
+end
+
+---@param claimant utility.tune.Claimant
+---@param numbers utility.declare.Param[]
+---@param recorded utility.trace.Brain
+---@return number[] likeness To be compared from the first on.
+local function likeness(claimant, numbers, recorded)
+  local actions, names, shared, alike = claimant.plan.actions, {}, 0, 0
+  for _, action in ipairs(recorded.actions) do
+    names[action.name] = true
+  end
+  for _, action in ipairs(actions) do
+    shared = shared + (names[json.readable(action.name)] and 1 or 0)
+  end
+  for _, param in ipairs(numbers) do
+    alike = alike + (recorded.params[json.readable(param.path)] == param.value and 1 or 0)
+  end
+  local all = #actions + #recorded.actions - shared
+  local is_related = (shared > 0 or all == 0) and 1 or 0
+  return { is_related, name_agreement(claimant, recorded), all > 0 and shared / all or 1, alike }
+end
+
+---@param a number[]
+---@param b number[]
+---@return number order Above 0 if `a` is the more alike.
+local function compare(a, b)
+  for i = 1, #a do
+    if a[i] ~= b[i] then
+      return a[i] - b[i]
+    end
+  end
+  return 0
+end
+
+---The families that are most like a brain.
+---@param claimant utility.tune.Claimant
+---@param brains utility.trace.Brain[]
+---@param family table<integer, integer>
+---@return table<integer, boolean> chosen
+---@return number[] likeness
+local function most_alike(claimant, brains, family)
+  local numbers, best, chosen = params.list(claimant.plan), UNLIKE, {}
+  for _, recorded in ipairs(brains) do
+    local own = likeness(claimant, numbers, recorded)
+    if compare(own, best) > 0 then
+      best, chosen = own, {}
+    end
+    chosen[family[recorded.brain]] = compare(own, best) == 0 or chosen[family[recorded.brain]]
+  end
+  return chosen, best
+end
+
+---Each brain claims the families that are most like it, and the better claim wins. Among several,
+---none claims a brain that has another name.
+---@param claimants utility.tune.Claimant[]
+---@param brains utility.trace.Brain[] In order.
+---@param path string The trace's.
+---@return utility.trace.Brain[][] owned For each claimant.
+function owners.assign(claimants, brains, path)
+  local family, claims, owned = {}, {}, {}
+  for _, recorded in ipairs(brains) do
+    family[recorded.brain] = family[recorded.replaces] or recorded.brain
+  end
+  for place, claimant in ipairs(claimants) do
+    local chosen, best = most_alike(claimant, brains, family)
+    for first, is_chosen in pairs((best[2] >= 0 or #claimants == 1) and chosen or {}) do
+      if is_chosen and compare(best, claims[first] and claims[first].likeness or UNLIKE) > 0 then
+        claims[first] = { place = place, likeness = best }
+      end
+    end
+    owned[place] = {}
+  end
+  for _, recorded in ipairs(brains) do
+    local claim = claims[family[recorded.brain]]
+    if claim then
+      table.insert(owned[claim.place], recorded)
+    end
+  end
+  if brains[1] and not next(claims) then
+    local whose = #claimants == 1 and "has any of this brain's actions"
+      or "is one of this project's"
+    check.fail(text.printable(path), "no brain in it %s", whose)
+  end
+  return owned
+end
+
+return owners

@@ -1,0 +1,85 @@
+-- The decisions of a trace, held in memory, to be asked about one change of numbers after another.
+--
+--   local recording = Recording.read(path, project)
+--   local flips = recording:flips(projects.with(project, changes))
+
+local Replayer = require "utility.tune.replay.replayer"
+local trace = require "utility.tune.trace.reader"
+
+local MOST_BYTES = 8 * 2 ^ 20
+
+-- Its multiples spread evenly, and fall into step with no number of agents.
+local GOLDEN = 0.6180339887498949
+
+---@class utility.tune.Flip
+---@field record utility.trace.Record What the game saw and chose.
+---@field action? string What is chosen instead.
+---@field target? integer
+
+---@class utility.tune.Recording
+---@field total integer The project's decisions in the trace.
+---@field records utility.trace.Record[] All of those, or an even sample of a long trace's.
+---@field reader utility.tune.Reader Closed; it has the definitions.
+---@field owned utility.trace.Brain[][] The recorded brains of each of `project.brains`.
+---@field private ends integer[] Of the records' lines.
+local Recording = {}
+Recording.__index = Recording
+
+---@param reader utility.tune.Reader
+---@param project utility.declare.Project
+---@param options { brain: string?, most_bytes: number? }
+---@return utility.tune.Recording
+local function read(reader, project, options)
+  local size, is_wanted = reader:survey(), {}
+  local self = { total = 0, records = {}, ends = {}, reader = reader }
+  self.owned = Replayer.owned(project, reader, options.brain)
+  for _, brains in ipairs(self.owned) do
+    for _, recorded in ipairs(brains) do
+      is_wanted[recorded.brain] = true
+    end
+  end
+  local share = (options.most_bytes or MOST_BYTES) / size
+  for record, offset in reader.next, reader do
+    if offset >= size then
+      break
+    elseif not record.type and is_wanted[record.brain] then
+      if self.total * GOLDEN % 1 < share then
+        self.records[#self.records + 1], self.ends[#self.ends + 1] = record, reader.offset
+      end
+      self.total = self.total + 1
+    end
+  end
+  return setmetatable(self, Recording)
+end
+
+---Throws as `check.fail` does.
+---@param path string
+---@param project utility.declare.Project
+---@param options? { brain: string?, most_bytes: number? } A trace of more bytes is sampled down to them.
+---@return utility.tune.Recording
+function Recording.read(path, project, options)
+  return trace.with(path, read, project, options or {})
+end
+
+---The records whose choice a project would not make. Throws as `check.fail` does.
+---@param project utility.declare.Project The one that was read, or one with other numbers.
+---@return utility.tune.Flip[] flips
+---@return integer incomplete
+function Recording:flips(project)
+  local flips = {}
+  local replayer = Replayer.new(
+    project,
+    self.reader,
+    self.owned,
+    function(record, action, target, changed)
+      flips[#flips + 1] = changed and { record = record, action = action, target = target } or nil
+    end
+  )
+  for i, record in ipairs(self.records) do
+    replayer:add(record, self.ends[i])
+  end
+  local incomplete = replayer:flush()
+  return flips, incomplete
+end
+
+return Recording

@@ -1,0 +1,90 @@
+-- Replays decisions under a project: each goes to the batch of the brain whose decision it was.
+
+local Batch = require "utility.tune.replay.batch"
+local check = require "utility.declare.check"
+local match = require "utility.tune.replay.match"
+local owners = require "utility.tune.replay.owners"
+local projects = require "utility.declare.project"
+local text = require "utility.text"
+local value = require "utility.declare.value"
+
+---One brain of the project, as it is replayed.
+---@class utility.tune.Lane
+---@field name? string
+---@field plan utility.Plan
+---@field batch utility.tune.Batch
+
+---@class utility.tune.Replayer
+---@field lanes utility.tune.Lane[]
+---@field lane_of table<integer, utility.tune.Lane> By recorded brain.
+---@field matches table<integer, utility.tune.Match> The same.
+---@field assumed table<string, true>
+local Replayer = {}
+Replayer.__index = Replayer
+
+---The recorded brains of each brain of a project.
+---@param project utility.declare.Project
+---@param reader utility.tune.Reader
+---@param name? string Only that brain gets any.
+---@return utility.trace.Brain[][]
+function Replayer.owned(project, reader, name)
+  local claimants, picked = {}, name and projects.brain(project, "replay", name)
+  for i, member in ipairs(project.brains) do
+    claimants[i] = { plan = value.spec(member.value).plan, name = member.name }
+  end
+  local owned = owners.assign(claimants, match.in_order(reader.brains), reader.path)
+  for i, member in ipairs(picked and project.brains or {}) do
+    if member ~= picked then
+      owned[i] = {}
+    elseif not owned[i][1] and next(reader.brains) then
+      check.fail(text.printable(reader.path), "no brain in it is %s", text.quote(name))
+    end
+  end
+  return owned
+end
+
+---@param project utility.declare.Project
+---@param reader utility.tune.Reader It has met the definitions, and may be closed.
+---@param owned utility.trace.Brain[][] What `Replayer.owned` gave, perhaps before a change of numbers.
+---@param report utility.tune.Verdict
+---@return utility.tune.Replayer
+function Replayer.new(project, reader, owned, report)
+  local self = setmetatable({ lanes = {}, lane_of = {}, matches = {}, assumed = {} }, Replayer)
+  local adverts = match.in_order(reader.adverts)
+  for i, member in ipairs(project.brains) do
+    if owned[i][1] then
+      local lane = { name = member.name, plan = value.spec(member.value).plan }
+      lane.batch = Batch.new(lane.plan, adverts, report)
+      table.insert(self.lanes, lane)
+      local matches = match.all(lane.batch.rewired, owned[i], reader.path, self.assumed)
+      for number, found in pairs(matches) do
+        self.lane_of[number], self.matches[number] = lane, found
+      end
+    end
+  end
+  return self
+end
+
+---@param record utility.trace.Record
+---@param offset integer Where its line ends.
+---@return utility.tune.Lane? lane Nil unless it is a decision of one of the brains.
+function Replayer:add(record, offset)
+  local lane = not record.type and self.lane_of[record.brain] or nil
+  if lane then
+    lane.batch:add(self.matches[record.brain], record, offset)
+  end
+  return lane
+end
+
+---Reports on all that was added.
+---@return integer incomplete So far.
+function Replayer:flush()
+  local incomplete = 0
+  for _, lane in ipairs(self.lanes) do
+    lane.batch:flush()
+    incomplete = incomplete + lane.batch.incomplete
+  end
+  return incomplete
+end
+
+return Replayer
