@@ -278,6 +278,7 @@ function Brain:with(params) end
 ---@class utility.RecordOptions
 ---@field agents? any[]|fun(agent: any, context: any): any Whom to record; default is all.
 ---@field every? integer Record an agent at most once in so many ticks; default 1.
+---@field candidates? integer Keep only so many of each action's best targets, and the current one.
 ---@field on_error? fun(message: string) Told if a write fails. The default prints a warning.
 
 ---@class utility.Recorder

@@ -58,7 +58,7 @@ local function from_lua(path, bytes)
   local ok, result = lua_file.run(path, bytes)
   if not ok then
     return nil, result
-  elseif not value.spec(result, "brain") then
+  elseif not value.spec(result, "brain") and type(result) ~= "table" then
     local format = "%s: it returns %s, not a brain; end it with return u.brain { ... }"
     return nil, format:format(text.printable(path), check.show(result))
   end

@@ -1,10 +1,14 @@
 -- One call of a subcommand: its arguments, and the services that all subcommands share.
 
 local json = require "utility.files.json"
+local load_subject = require "utility.tune.trace.load"
+local project = require "utility.declare.project"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
+local tuning = require "utility.files.tuning"
 
 ---@class utility.tune.Call
----@field args table What argparse read; `json` and `tuning` are common to all.
+---@field args table What argparse read; `json`, `tuning` and `brain_name` are common to all.
 ---@field private cached_style? utility.tune.Style
 ---@field private clear_progress? fun()
 local Call = {}
@@ -35,10 +39,43 @@ function Call.need(result, message)
   return result
 end
 
+---Tells the user something on standard error, beside the result.
+---@param message string
+function Call:note(message)
+  self:finish()
+  io.stderr:write("utility: ", (message:gsub("[^\n]+", terminal.safe)), "\n")
+end
+
 ---Loads BRAIN with `--tuning` applied.
+---@param path? string In place of BRAIN.
+---@return utility.Brain|utility.Project
+function Call:project(path)
+  local subject, message, notes =
+    load_subject(path or self.args.brain, { tuning = self.args.tuning })
+  for _, note in ipairs(Call.need(subject, message) and notes or {}) do
+    self:note(note)
+  end
+  return subject
+end
+
+---The brain of BRAIN that `--brain` picks, or its only one.
 ---@return utility.Brain
 function Call:brain()
-  return Call.need(require("utility").load(self.args.brain, { tuning = self.args.tuning }))
+  local place = self.args.brain
+  return project.brain(project.of(place, self:project()), place, self.args.brain_name).value
+end
+
+---Writes all that differs from the source, so the file can take the place of the one in `--tuning`.
+---@param path string
+---@param subject utility.Brain|utility.Project With `--tuning` applied.
+---@param params table<string, number> Further changes, by the subject's paths.
+function Call:write_tuning(path, subject, params)
+  local source, changes = tuning.untuned(subject, self.args.tuning), {}
+  if self.args.tuning then
+    local tuned, earlier = tuning.apply(source, self.args.tuning)
+    changes = Call.need(tuned and earlier, earlier --[[@as string]]) --[[@as table]]
+  end
+  Call.need(tuning.write(path, source, tables.merged(changes, params)))
 end
 
 ---Writes a file whole or not at all.

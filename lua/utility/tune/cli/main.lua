@@ -11,7 +11,7 @@ local cli = {}
 ---@class utility.tune.Command
 ---@field summary string One line of help.
 ---@field without_brain? boolean Its first argument is not BRAIN.
----@field configure? fun(parser: table) Adds argparse arguments to BRAIN, --tuning and --json.
+---@field configure? fun(parser: table) Adds argparse arguments to BRAIN and the common options.
 ---@field run fun(args: table, call: utility.tune.Call): integer? 1 for a finding. An error gives 2.
 
 -- In the order of the help.
@@ -29,6 +29,7 @@ local COMMANDS = {
 }
 
 local WRONG_CALL, INTERRUPTED = 2, 130
+local BRAIN = "A Lua file that returns a brain or a project, a spreadsheet, or a trace."
 local EPILOG = "Exit status: 0; 1 for a finding or a failed scenario; 2 for a wrong call or file."
 
 ---Replaces argparse's own, which exits with 1.
@@ -53,11 +54,12 @@ local function build_parser()
     local command = require("utility.tune.cli.commands." .. name)
     local own = parser:command(name, command.summary .. ".", EPILOG):summary(command.summary)
     if not command.without_brain then
-      own:argument("brain", "A Lua file that returns a brain, or a spreadsheet."):argname("BRAIN")
+      own:argument("brain", BRAIN):argname("BRAIN")
     end
     if command.configure then
       command.configure(own)
     end
+    own:option("--brain", "Which of a project's brains."):target("brain_name"):argname("NAME")
     own:option("--tuning", "A tuning file that overrides the brain's numbers."):argname("FILE")
     own:flag("--json", "Print the result as JSON.")
     own.error, commands[name] = refuse, command
