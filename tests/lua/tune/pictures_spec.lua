@@ -122,6 +122,32 @@ describe("a map", function()
     assert.matches(">a7 %d%%<", svg)
   end)
 
+  it("gives each winner a letter and a fill of its own, however many actions never win", function()
+    local definition = {}
+    for i = 1, 100 do
+      definition[i] = u.action("idle" .. i, { weight = 0.001, u.consider(ammo) })
+    end
+    for i = 1, 80 do
+      local curve = u.gaussian { m = 0.05, c = (i - 0.5) / 80 }
+      definition[100 + i] = u.action("a" .. i, { u.consider(health, curve) })
+    end
+    local function count_different(source, pattern)
+      local seen, count = {}, 0
+      for found in source:gmatch(pattern) do
+        count, seen[found] = count + (seen[found] and 0 or 1), true
+      end
+      return count
+    end
+    local line = tune.map(u.brain(definition), { x = "health" })
+    local plane = tune.map(u.brain(definition), { x = "health", y = "ammo" })
+    for _, map in ipairs { line, plane } do
+      assert.not_matches("?", tostring(map), 1, true)
+      assert.equal(80, count_different(tostring(map), "\n([^ \n]+) +a%d+ "))
+    end
+    assert.equal(80, count_different(plane:svg(), 'width="28" height="15" fill="([^"]+)"'))
+    assert.equal("200", xpath(line:svg(), 'count(//*[@stroke="#bbb"])'))
+  end)
+
   it("names the input whose range it would shrink to nothing", function()
     local hp = u.input("hp", { range = { 0, "most" } })
     expect.raises(function()

@@ -140,7 +140,7 @@ end
 ---@param map utility.tune.Map
 ---@return string
 return function(map)
-  local svg, looks, x = Svg.new(), palette.of(map.actions), terminal.name(map.x.input)
+  local svg, looks, x = Svg.new(), palette.of_map(map), terminal.name(map.x.input)
   local title = map.y and ("The best action by %s and %s"):format(x, terminal.name(map.y.input))
     or ("Scores by " .. x)
   title = map.name and terminal.name(map.name) .. ": " .. title or title

@@ -32,7 +32,7 @@ end
 ---@param style utility.tune.Style?
 ---@return string
 local function along_one(map, width, style)
-  local looks, highest, full, rows = palette.of(map.actions), {}, 0, {}
+  local looks, highest, full, rows = palette.of_map(map), {}, 0, {}
   for _, action in ipairs(map.actions) do
     for _, score in ipairs(map.scores[action]) do
       highest[action], full = math.max(highest[action] or 0, score), math.max(full, score)
@@ -63,7 +63,7 @@ end
 ---@param style utility.tune.Style?
 ---@return string
 local function over_two(map, width, style)
-  local looks, y = palette.of(map.actions), assert(map.y)
+  local looks, y = palette.of_map(map), assert(map.y)
   local height, rows, legend = math.min(ROWS, #y.values), {}, {}
   for row = 1, height do
     local j = cells.sample(height + 1 - row, height, #y.values)

@@ -1,6 +1,9 @@
 -- One look for each action. The colours are Okabe and Ito's, which stay apart under the common
 -- kinds of colour blindness; past seven they come round again with another dash and hatching.
 
+local encoding = require "utility.files.encoding"
+local tables = require "utility.tables"
+
 local palette = {}
 
 ---@class utility.tune.Look
@@ -21,6 +24,18 @@ local COLOURS = {
 }
 local NOTHING = { colour = "#e8e8e8", ink = "#000", ansi = "2", round = 0, letter = "." }
 local LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+local NEVER_BEST = { colour = "#bbb", ink = "#000", ansi = "2", round = 0, letter = "" }
+
+-- When those have run out: Greek letters, then accented ones.
+local SPARE_LETTERS = {}
+for _, range in ipairs { { 0x3B1, 0x3C9 }, { 0xE0, 0x17E } } do
+  for code = range[1], range[2] do
+    SPARE_LETTERS[#SPARE_LETTERS + 1] = encoding.character(code)
+  end
+end
+
+-- As many as have a line of their own colour and dash.
+local MOST_LINES = 28
 
 ---An action's own initial, where that is free.
 ---@param action string
@@ -29,6 +44,12 @@ local LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 local function letter_for(action, taken)
   local initial = action:match("[A-Za-z]") or ""
   for letter in (initial .. initial:upper() .. action .. LETTERS):gmatch("[A-Za-z0-9]") do
+    if not taken[letter] then
+      taken[letter] = true
+      return letter
+    end
+  end
+  for _, letter in ipairs(SPARE_LETTERS) do
     if not taken[letter] then
       taken[letter] = true
       return letter
@@ -50,6 +71,30 @@ function palette.of(actions)
       round = math.floor((i - 1) / #COLOURS),
       letter = letter_for(action, taken),
     }
+  end
+  return looks
+end
+
+---@param entry { share: number }
+---@return number
+local function falling_share(entry)
+  return -entry.share
+end
+
+---The looks of a map. If there are too few for all its actions, they go to those that win, by share.
+---@param map utility.tune.Map
+---@return table<string|false, utility.tune.Look>
+function palette.of_map(map)
+  if #map.actions <= MOST_LINES then
+    return palette.of(map.actions)
+  end
+  local winners = {}
+  for _, entry in ipairs(tables.sort_by(tables.copy(map.shares), falling_share)) do
+    winners[#winners + 1] = entry.action or nil
+  end
+  local looks = palette.of(winners)
+  for _, action in ipairs(map.actions) do
+    looks[action] = looks[action] or NEVER_BEST
   end
   return looks
 end

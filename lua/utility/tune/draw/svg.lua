@@ -78,12 +78,14 @@ function Svg:fill(look)
     return look.colour
   end
   local hatch = (look.round - 1) % #HATCHES + 1
-  local id = ("hatch-%s-%d"):format(look.colour:sub(2), hatch)
+  local is_dark = math.floor((look.round - 1) / #HATCHES) % 2 == 1
+  local id = ("hatch-%s-%d"):format(look.colour:sub(2), hatch + (is_dark and #HATCHES or 0))
   if not self.hatched[id] then
     self.hatched[id] = true
     self:add('<pattern id="$" width="8" height="8" patternUnits="userSpaceOnUse">', id)
     self:add('<rect width="8" height="8" fill="$"/>', look.colour)
-    self:add('<path d="$" stroke="#fff" stroke-opacity="0.6"/></pattern>', HATCHES[hatch])
+    local template = '<path d="$" stroke="$" stroke-opacity="0.6"/></pattern>'
+    self:add(template, HATCHES[hatch], is_dark and "#000" or "#fff")
   end
   return "url(#" .. id .. ")"
 end
