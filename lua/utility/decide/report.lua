@@ -138,6 +138,26 @@ local function add_candidate(rows, candidate)
   end
 end
 
+---The first of so many candidates, except that no action's many targets crowd out another action.
+---@generic T: { action: string }
+---@param candidates T[] Best first.
+---@param most integer
+---@return T[]
+function report.best(candidates, most)
+  local is_leader, seen, spare, best = {}, {}, most, {}
+  for i, candidate in ipairs(candidates) do
+    if spare > 0 and not seen[candidate.action] then
+      is_leader[i], seen[candidate.action], spare = true, true, spare - 1
+    end
+  end
+  for i, candidate in ipairs(candidates) do
+    if is_leader[i] or spare > 0 then
+      best[#best + 1], spare = candidate, spare - (is_leader[i] and 0 or 1)
+    end
+  end
+  return best
+end
+
 ---@param data utility.Report
 ---@return string
 local function render(data)
@@ -148,8 +168,8 @@ local function render(data)
     decision = ("%s (score %s)"):format(candidate_text(chosen), report.score(data.score or 0))
   end
   local rows = { { line = "decision: " .. decision }, HEADINGS }
-  for i = 1, math.min(#candidates, MOST_CANDIDATES) do
-    add_candidate(rows, candidates[i])
+  for _, candidate in ipairs(report.best(candidates, MOST_CANDIDATES)) do
+    add_candidate(rows, candidate)
   end
   if #candidates > MOST_CANDIDATES then
     rows[#rows + 1] =

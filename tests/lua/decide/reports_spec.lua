@@ -208,4 +208,15 @@ rest                       0.000  vetoed
     assert.equal(1000, #report.candidates)
     assert.matches("and 960 more candidates$", tostring(report))
   end)
+
+  it("shows the best of hundreds of targets, and every action beside them", function()
+    local targets = {}
+    for i = 1, 500 do
+      targets[i] = { id = i, worth = 0.5 + i / 1000 }
+    end
+    local take, idle = u.action("take", { targets = targets, worth }), { weight = 0.1 }
+    local printed = tostring(u.brain({ take, u.action("idle", idle) }):explain {})
+    assert.matches("\ntake %-> 500 .*\ntake %-> 462 .*\nidle .*and 461 more candidates$", printed)
+    assert.not_matches("take -> 461", printed, 1, true)
+  end)
 end)
