@@ -168,8 +168,8 @@ describe("replay", function()
     local recording = Recording.read(path, project)
     os.remove(path)
     for weight, wanted in pairs { [1] = {}, [1.3] = { 4 }, [2] = { 2, 4 } } do
-      local times = {}
-      for i, flip in ipairs((recording:flips(projects.with(project, { ["flee.weight"] = weight })))) do
+      local times, changed = {}, projects.with(project, { ["flee.weight"] = weight })
+      for i, flip in ipairs((recording:flips(changed))) do
         times[i] = flip.action == "flee" and flip.record.t
       end
       assert.same(wanted, times)

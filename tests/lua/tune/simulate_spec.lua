@@ -44,6 +44,64 @@ describe("confidence intervals", function()
     end
     assert.same({ mean = 3 }, statistics.estimate { 3 })
   end)
+
+  -- So many of the first value, then so many of the second, and zeros up to the count.
+  local function samples_of(count, ones, minus_ones)
+    local samples = {}
+    for i = 1, count do
+      samples[i] = i <= ones and 1 or i <= ones + (minus_ones or 0) and -1 or 0
+    end
+    return samples
+  end
+
+  local function binomial(count, hits, rate)
+    local chance = rate ^ hits * (1 - rate) ^ (count - hits)
+    for i = 1, hits do
+      chance = chance * (count + 1 - i) / i
+    end
+    return chance
+  end
+
+  local function holds(estimate, truth)
+    return estimate.low <= truth and truth <= estimate.high and 1 or 0
+  end
+
+  it("of a boolean cover its rate about 95 times in 100, however high or low", function()
+    for _, count in ipairs { 10, 20, 100 } do
+      local total = 0
+      for percent = 1, 99 do
+        local rate, covered = percent / 100, 0
+        for hits = 0, count do
+          local estimate = statistics.rate(samples_of(count, hits))
+          covered = covered + binomial(count, hits, rate) * holds(estimate, rate)
+        end
+        assert(covered > 0.9, ("%d seeds cover %g with chance %g"):format(count, rate, covered))
+        total = total + covered
+      end
+      expect.near(0.95, total / 99, 0.01)
+    end
+    local all = statistics.rate(samples_of(20, 20))
+    expect.near(20 / (20 + 1.96 ^ 2), all.low, 1e-5)
+    assert.same({ 1, 1 }, { all.mean, all.high })
+  end)
+
+  it("of the change in a boolean cover it as often, also where few seeds differ", function()
+    local count, zeros = 20, samples_of(20, 0)
+    for _, gain in ipairs { 0, 0.02, 0.05, 0.2, 0.5, 0.7 } do
+      for _, loss in ipairs { 0, 0.02, 0.1, 0.25 } do
+        local covered = 0
+        for gains = 0, count do
+          for losses = 0, count - gains do
+            local change = statistics.change(zeros, samples_of(count, gains, losses), true)
+            local chance = binomial(count, gains, gain)
+              * binomial(count - gains, losses, loss / (1 - gain))
+            covered = covered + chance * holds(change, gain - loss)
+          end
+        end
+        assert(covered > 0.92, ("%g gained, %g lost: %g"):format(gain, loss, covered))
+      end
+    end
+  end)
 end)
 
 describe("a sweep", function()
@@ -55,6 +113,23 @@ describe("a sweep", function()
     expect.near(2.5 - 0.49 - 1, rows[4].metrics.height.mean)
     expect.near(0.5, rows[4].metrics.odd.mean)
     expect.near(-1, rows[2].metrics.height.change.low)
+  end)
+
+  it("prints a boolean with its interval, and marks no change that two seeds could fake", function()
+    local function run(given, seed)
+      return { won = given:params()["a.weight"] > 0, one = 1, mixed = seed > 1 and 5 }
+    end
+    local function sweep(seeds)
+      return tune.simulate({ brain = brain, run = run }, { vary = WEIGHTS, seeds = seeds })
+    end
+    assert.matches("1 ± 0 +0.000 %(0.000 to 0.161%)\n", tostring(sweep(20)))
+    assert.matches("1 ± 0 +1.000 %(0.839 to 1.000%) %*\n", tostring(sweep(20)))
+    assert.is_nil(sweep(20).rows[1].metrics.mixed.is_rate)
+    assert.not_matches("*", tostring(sweep(2)), 1, true)
+    for direction, seeds in pairs { [true] = 20, [false] = 2 } do
+      local options = { vary = WEIGHTS, seeds = seeds, minimise = "won" }
+      assert.equal(direction, tune.simulate({ brain = brain, run = run }, options).improved)
+    end
   end)
 
   it("is the same when merged from any number of shards, in any order", function()
@@ -69,12 +144,17 @@ describe("a sweep", function()
   it("refuses shards that are missing, repeated, damaged or of another sweep", function()
     local one, two = (table.unpack or unpack)(shards_of(2, { seeds = 4 }))
     local cut = shards_of(2, { seeds = 4 })[2]
+    local foreign, odd = shards_of(2, { seeds = 4 })[2], shards_of(2, { seeds = 4 })[2]
     table.remove(cut.runs)
+    foreign.lua, odd.booleans = one.lua == "LuaJIT" and "Lua 5.4" or "LuaJIT", true
+    assert.equal(package.loaded.jit and "LuaJIT" or "Lua 5.4", one.lua)
     for fragment, list in pairs {
       ["shard 2/2 is missing"] = { one },
       ["shard 2/2 is given twice"] = { one, two, two },
       ["another sweep"] = { one, shards_of(2, { seeds = 6 })[2] },
       ["is damaged"] = { one, cut },
+      ["damaged; run it again"] = { one, odd },
+      ["run all under one Lua"] = { one, foreign },
       ["has version 2"] = { { format = "utility-shard", version = 2 } },
       ["no shards"] = {},
     } do

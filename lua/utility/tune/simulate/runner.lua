@@ -18,6 +18,7 @@ local value = require "utility.declare.value"
 ---@field brain utility.Brain With the tuning file applied.
 ---@field changes table<string, number> What that file sets.
 ---@field source string The file's text; empty for a table.
+---@field booleans table<string, true> The metrics that a run has given as true or false.
 ---@field private simulation any A path, or the table.
 ---@field private place string The path, if there is one.
 local Runner = {}
@@ -58,6 +59,7 @@ end
 ---@return utility.tune.Runner
 function Runner.new(simulation, tuning)
   local self = setmetatable({ simulation = simulation, place = "simulate", source = "" }, Runner)
+  self.booleans = {}
   if type(simulation) == "string" then
     local source, problem = disk.read(simulation)
     if not source then
@@ -114,6 +116,7 @@ function Runner:run(params, seed)
   for _, name in ipairs(names) do
     local metric = given[name] == true and 1 or given[name] or 0
     metrics[name] = check.number(place, "metric " .. text.quote(name), metric, FINITE) + 0.0
+    self.booleans[name] = self.booleans[name] or type(given[name]) == "boolean" or nil
   end
   return metrics
 end

@@ -152,7 +152,7 @@ function search.run(state)
     runs[i] = state.runner:run({}, seeds + i)
     runs[seeds + i] = state.runner:run(state.best, seeds + i)
   end
-  result.rows = sweep.rows(runs, seeds, function(first)
+  result.rows = sweep.rows(runs, state.runner.booleans, seeds, function(first)
     return first == 1 and before or state.best
   end)
   local change = assert(result.rows[2].metrics[state.metric].change)

@@ -13,11 +13,14 @@ local shards = {}
 ---@field version 1
 ---@field job utility.tune.Grid
 ---@field fingerprint string Of the simulation's text and the brain's numbers.
+---@field lua? string Which Lua made it. Release 1.0.0 did not say, nor give `booleans`.
+---@field booleans? string[] The metrics that its runs gave as true or false.
 ---@field shard integer
 ---@field shards integer
 ---@field runs table<string, number>[] The metrics of runs `shard`, `shard + shards`, and so on.
 
 local FORMAT, VERSION, PLACE = "utility-shard", 1, "merge"
+local LUA = package.loaded.jit and "LuaJIT" or _VERSION
 local ANY_NUMBER = { min = -1e150, max = 1e150 }
 
 local Shard = {
@@ -45,6 +48,7 @@ end
 function shards.new(grid, runner, part, runs)
   local shard = { format = FORMAT, version = VERSION, job = grid, runs = runs }
   shard.fingerprint, shard.shard, shard.shards = fingerprint(runner), part[1], part[2]
+  shard.lua, shard.booleans = LUA, text.sorted_keys(runner.booleans)
   return setmetatable(shard, Shard)
 end
 
@@ -71,6 +75,12 @@ local function is_numbers(given)
   end)
 end
 
+---@param given any
+---@return boolean
+local function is_name(given)
+  return type(given) == "string"
+end
+
 ---@param shard table
 ---@return boolean
 local function is_whole(shard)
@@ -84,6 +94,8 @@ local function is_whole(shard)
     and sweep.size(grid) <= sweep.most_runs
     and check.obeys(shard.shards, limits.count)
     and check.obeys(shard.shard, { min = 1, max = shard.shards, whole = true, wanted = "" })
+    and (shard.lua == nil or is_name(shard.lua))
+    and (shard.booleans == nil or all(shard.booleans, is_name))
     and all(shard.runs, is_numbers)
     and #shard.runs == math.floor((sweep.size(grid) - shard.shard) / shard.shards) + 1
 end
@@ -110,14 +122,36 @@ local function identity(shard)
   return json.encode { shard.job, shard.shards, shard.fingerprint }
 end
 
+---Each Lua has a `math.random` of its own, so one seed would stand for two different runs.
+---@param list utility.tune.Shard[]
+local function refuse_mixed_luas(list)
+  local first
+  for _, shard in ipairs(list) do
+    first = first or shard.lua and shard
+    if shard.lua and shard.lua ~= first.lua then
+      local format = "shard %d was made under %s and shard %d under %s, which draw different "
+        .. "random numbers; run all under one Lua"
+      check.fail(
+        PLACE,
+        format,
+        first.shard,
+        text.quote(first.lua),
+        shard.shard,
+        text.quote(shard.lua)
+      )
+    end
+  end
+end
+
 ---@param given utility.tune.Shard[] In any order.
 ---@return utility.tune.Sweep
 function shards.merge(given)
   local list = check.plain_list(PLACE, "shards", given, shards.check)
-  local first, seen, runs = list[1], {}, {}
+  local first, seen, runs, booleans = list[1], {}, {}, {}
   if not first then
     check.fail(PLACE, "there are no shards")
   end
+  refuse_mixed_luas(list)
   local wanted = identity(first)
   for _, shard in ipairs(list) do
     local name = ("shard %d/%d"):format(shard.shard, shard.shards)
@@ -128,6 +162,9 @@ function shards.merge(given)
       check.fail(PLACE, "%s is given twice", name)
     end
     seen[shard.shard] = true
+    for _, metric in ipairs(shard.booleans or {}) do
+      booleans[metric] = true
+    end
     for i, run in ipairs(shard.runs) do
       runs[shard.shard + (i - 1) * shard.shards] = run
     end
@@ -137,7 +174,7 @@ function shards.merge(given)
       check.fail(PLACE, "shard %d/%d is missing; only %d came", number, first.shards, #list)
     end
   end
-  return sweep.summarise(first.job, runs)
+  return sweep.summarise(first.job, runs, booleans)
 end
 
 return shards

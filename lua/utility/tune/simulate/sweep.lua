@@ -77,18 +77,36 @@ local function samples_of(runs, first, count)
   return samples
 end
 
+---@param runs table<string, number>[]
+---@param name string
+---@return boolean
+local function is_always_0_or_1(runs, name)
+  for _, run in ipairs(runs) do
+    if run[name] ~= 0 and run[name] ~= 1 then
+      return false
+    end
+  end
+  return true
+end
+
 ---A row for each `seeds` runs.
 ---@param runs table<string, number>[]
+---@param booleans table<string, true> The metrics that some run gave as true or false.
 ---@param seeds integer
 ---@param params_of fun(first: integer): table<string, number>
 ---@return utility.tune.Row[]
-function sweep.rows(runs, seeds, params_of)
-  local rows, baseline = {}, samples_of(runs, 1, seeds)
+function sweep.rows(runs, booleans, seeds, params_of)
+  local rows, baseline, is_rate = {}, samples_of(runs, 1, seeds), {}
+  for name in pairs(booleans) do
+    is_rate[name] = is_always_0_or_1(runs, name)
+  end
   for first = 1, #runs, seeds do
     local row = { params = params_of(first), metrics = {} }
     for name, samples in pairs(samples_of(runs, first, seeds)) do
-      row.metrics[name] = statistics.estimate(samples)
-      row.metrics[name].change = first > 1 and statistics.change(baseline[name], samples) or nil
+      local metric = (is_rate[name] and statistics.rate or statistics.estimate)(samples)
+      ---@cast metric utility.tune.Metric
+      metric.change = first > 1 and statistics.change(baseline[name], samples, is_rate[name]) or nil
+      row.metrics[name] = metric
     end
     rows[#rows + 1] = row
   end
@@ -97,29 +115,35 @@ end
 
 ---@param grid utility.tune.Grid
 ---@param runs table<string, number>[] All of them, by number.
+---@param booleans table<string, true>
 ---@return utility.tune.Sweep
-function sweep.summarise(grid, runs)
+function sweep.summarise(grid, runs, booleans)
   local result = { paths = {}, seeds = grid.seeds }
   for i, axis in ipairs(grid.vary) do
     result.paths[i] = axis.path
   end
-  result.rows = sweep.rows(runs, grid.seeds, function(first)
+  result.rows = sweep.rows(runs, booleans, grid.seeds, function(first)
     return (sweep.run_at(grid, first))
   end)
   return setmetatable(result, Sweep)
 end
 
----A mean and its margin, with as many decimals as the margin warrants.
+---A mean and its margin, or a rate and its interval, with as many decimals as the margin warrants.
 ---@param estimate utility.tune.Estimate
 ---@return string
 function sweep.estimate_text(estimate)
-  local margin = estimate.high and estimate.high - estimate.mean
+  local margin = estimate.high and (estimate.high - estimate.low) / 2
   if not margin or margin == 0 then
     return display.raw(estimate.mean) .. (margin and " ± 0" or "")
   end
   local _, exponent = display.decade(margin)
   local format = math.abs(exponent) > 8 and "%.4g" or ("%%.%df"):format(math.max(1 - exponent, 0))
-  return text.format(format, estimate.mean) .. " ± " .. text.format(format, margin)
+  local mean = text.format(format, estimate.mean)
+  if estimate.is_rate then
+    local low, high = text.format(format, estimate.low), text.format(format, estimate.high)
+    return ("%s (%s to %s)"):format(mean, low, high)
+  end
+  return mean .. " ± " .. text.format(format, margin)
 end
 
 ---@param result { paths: string[], rows: utility.tune.Row[], seeds: integer }

@@ -150,7 +150,8 @@ local function run_sweep(runner, grid, options)
     end
     runs[#runs + 1] = runner:run(sweep.run_at(grid, number))
   end
-  return options.shard and shards.new(grid, runner, part, runs) or sweep.summarise(grid, runs)
+  return options.shard and shards.new(grid, runner, part, runs)
+    or sweep.summarise(grid, runs, runner.booleans)
 end
 
 ---@param simulation string|utility.Simulation
