@@ -85,9 +85,9 @@ u.world = public(world.new)
 ---@type fun(time?: number): number
 u.wait = routine.wait
 
----Reads a brain from a Lua file that returns one, or from a spreadsheet.
+---Reads a Lua file that returns a brain or a project, or a spreadsheet.
 ---It gives nil and a message if a file is missing or wrong.
----@type fun(path: string, options?: utility.LoadOptions): utility.Brain?, string?
+---@type fun(path: string, options?: utility.LoadOptions): any, string?
 u.load = fallible(function(path, options)
   return require "utility.files.load"(path, options)
 end)

@@ -290,7 +290,7 @@ function Brain:with(params) end
 
 ---@class utility.Watcher
 ---@field stop fun(self: utility.Watcher) Stops reading the file; agents keep their numbers.
----@field brain utility.Brain The tuned brain that the agents now have.
+---@field brain? utility.Brain The tuned brain that the agents now have, if it watches just one.
 ---@field error? string What is wrong with the file now.
 
 ---@class utility.World
@@ -378,11 +378,13 @@ function World:withdraw(object, name) end
 ---@return string? message
 function World:record(path, options) end
 
----Keeps a brain's agents on the numbers of a tuning file, which need not exist yet.
+---Keeps a brain's agents on the numbers of a tuning file, which need not exist yet. Without a brain,
+---it tunes every brain and advert that the world runs or comes to run.
 ---@param brain utility.Brain
 ---@param path string
 ---@param options? utility.WatchOptions
 ---@return utility.Watcher
+---@overload fun(self: utility.World, path: string, options?: utility.WatchOptions): utility.Watcher
 function World:watch(brain, path, options) end
 
 ---The clock, choices, timers, claims and random state, as versioned text.

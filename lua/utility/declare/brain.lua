@@ -10,12 +10,14 @@ local params = require "utility.declare.params"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
 local tables = require "utility.tables"
+local text = require "utility.text"
 local value = require "utility.declare.value"
 
 local brain = {}
 
 ---@class utility.declare.Brain: utility.declare.Spec
 ---@field plan utility.Plan
+---@field key? string In the project that `u.load` read it from.
 ---@field layout? utility.declare.Layout Built when first needed.
 ---@field tuned? { from: utility.Brain, path: string } If a tuning file made it.
 ---@field unshared? integer Of a variant: how many actions it has its own copies of.
@@ -55,6 +57,11 @@ local function plan_of(place, given)
   local definition = check_options(place, given)
   local actions, size = check.list(place, "action", given, check.action), 0
   for _, action in ipairs(actions) do
+    if not action.terms then
+      local format =
+        "action %s is a tuned advert, which only world:advertise takes; use it as declared"
+      check.fail(place, format, text.quote(action.name))
+    end
     size = size + action.size
   end
   check.at_most(place, "actions", #actions, limits.actions, "give one action many targets instead")
@@ -140,7 +147,7 @@ end
 function brain.with(self, changes)
   local spec, layout = spec_and_layout("brain:with", self)
   local plan = params.apply(spec.plan, layout, changes)
-  local own = { is = "brain", name = plan.name, plan = plan, layout = layout }
+  local own = { is = "brain", name = plan.name, key = spec.key, plan = plan, layout = layout }
   local variant, changed = program.variant(brain_to_share(self, spec), plan, metatable, own)
   local problem = not variant and changed or program.inherit(self, variant --[[@as userdata]])
   if problem then

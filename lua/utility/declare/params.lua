@@ -172,9 +172,11 @@ function params.layout(plan)
     local prefix = layout.unique_prefix("goals." .. goal.name)
     add_options(layout, prefix, child(goals, i), options.goal, goal)
   end
-  add_options(layout, nil, root, options.brain, plan)
-  local selector = selectors.by_name[plan.select.kind]
-  add_options(layout, "select", child(root, "select"), selector.options, plan.select)
+  if not plan.offered then
+    add_options(layout, nil, root, options.brain, plan)
+    local selector = selectors.by_name[plan.select.kind]
+    add_options(layout, "select", child(root, "select"), selector.options, plan.select)
+  end
   return layout
 end
 
@@ -206,10 +208,10 @@ function params.list(plan, layout)
 end
 
 ---@param place string
----@param layout utility.declare.Layout
+---@param known string[]
 ---@param path string
-function params.refuse_path(place, layout, path)
-  check.fail(place, "unknown parameter %s%s", text.quote(path), text.path_hint(path, layout.paths))
+function params.refuse_path(place, known, path)
+  check.fail(place, "unknown parameter %s%s", text.quote(path), text.path_hint(path, known))
 end
 
 ---The slots to change, in a fixed order so that the same mistake is reported in every run.
@@ -226,7 +228,7 @@ local function slots_of(layout, changes)
     end
   end
   if type(unknown) == "string" then
-    params.refuse_path(PLACE, layout, unknown)
+    params.refuse_path(PLACE, layout.paths, unknown)
   elseif unknown ~= nil then
     check.refuse(PLACE, "each key", 'a path such as "flee.weight"', unknown)
   end

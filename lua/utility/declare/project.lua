@@ -4,49 +4,171 @@
 local advert = require "utility.declare.advert"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
+local params = require "utility.declare.params"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
 local project = {}
 
----A table of brains and advertised actions, as a game's file returns it.
----@alias utility.Project table<string, utility.Brain|utility.Action>
+---A table of brains and advertised actions, as a game's file returns it. Other values are ignored.
+---@alias utility.Project table<string|integer, any>
 
 ---@class utility.declare.Member
 ---@field is "brain"|"advert"
----@field name? string Its own, or else its key. Only a lone brain may lack one.
----@field key? string In the game's table.
+---@field name? string Its own, or else its key. Only a brain outside a project may lack one.
+---@field key? string|integer In the game's table.
 ---@field value any The brain or the action.
 
 ---@class utility.declare.Project
 ---@field brains utility.declare.Member[] By key.
 ---@field adverts utility.declare.Member[] By key.
 ---@field is_lone boolean It is one brain, whose paths have no prefix and which says nothing of adverts.
+---@field is_partial boolean The game may have other members, as beside a lone brain or a trace.
+---@field given utility.Brain|utility.Project What it was first made of.
 
 ---A number of a member, with the `path` that it has in the project.
 ---@class utility.declare.ProjectParam: utility.declare.Param
 ---@field member utility.declare.Member
 ---@field own_path string In the member.
 
+local KINDS = { brain = brains, advert = advert }
+local PARTIAL = {}
+
+---Marks a table as holding only some of a game's members, so a tuning file may name others.
+---@param given utility.Project
+---@return utility.Project given
+function project.partial(given)
+  return setmetatable(given, PARTIAL)
+end
+
+---Nil for any other value, and for an action that only a brain can have.
+---@param given any
+---@param key? string|integer Default: the one that it had when `u.load` read it.
+---@return utility.declare.Member?
+function project.member(given, key)
+  local spec = value.spec(given, "brain") or value.spec(given, "action")
+  if not spec or spec.targets or spec.fallback then
+    return nil
+  end
+  local name = spec.name or type(key) == "string" and key or spec.key
+  return { is = spec.is == "brain" and "brain" or "advert", name = name, key = key, value = given }
+end
+
+---@param given table
+---@return (string|integer)[] keys The list's, and then the names in order.
+local function keys_of(given)
+  local keys = {}
+  for key in pairs(given) do
+    keys[#keys + 1] = type(key) == "number" and key or nil
+  end
+  table.sort(keys)
+  for _, key in ipairs(text.sorted_keys(given)) do
+    keys[#keys + 1] = key
+  end
+  return keys
+end
+
+---A member inside another table would be left untuned, and out of every proof.
+---@param place string
+---@param key string|integer
+---@param inner table
+local function refuse_nested(place, key, inner)
+  for _, item in next, inner do
+    if project.member(item) then
+      local cure =
+        "put each brain and advert directly in the project, and keep other actions out of it"
+      check.fail(place, "the table %s holds brains or actions; %s", text.quote(key), cure)
+    end
+  end
+end
+
+---@param place string
+---@param given table
+---@return utility.declare.Member[]
+local function members_of(place, given)
+  local members, by_name, by_value = {}, {}, {}
+  for _, key in ipairs(keys_of(given)) do
+    local item = given[key]
+    local member = project.member(item, key)
+    local twin = member and (by_value[item] or by_name[member.name])
+    if type(item) == "table" and not rawequal(item, given) then
+      refuse_nested(place, key, item)
+    elseif member and (member.name or "") == "" then
+      local format = "the brain at %s has no name; give it a key, as in { guard = ... }, or a name"
+      check.fail(place, format, text.quote(key))
+    elseif twin and twin.value ~= item then
+      local format = "%s and %s are both named %s; rename one. A brain without a name takes its key"
+      check.fail(place, format, text.quote(twin.key), text.quote(key), text.quote(twin.name))
+    elseif member and twin and twin.name ~= member.name then
+      local format = "%s and %s are one brain, which has no name; give it one"
+      check.fail(place, format, text.quote(twin.key), text.quote(key))
+    elseif member and not twin then
+      members[#members + 1], by_name[member.name], by_value[item] = member, member, member
+    end
+  end
+  if not members[1] then
+    check.fail(place, "the table has no brain or advert; write { guard = u.brain { ... } }")
+  end
+  return members
+end
+
 ---@param place string
 ---@param given utility.Brain|utility.Project
 ---@return utility.declare.Project
 function project.of(place, given)
-  local self = { brains = {}, adverts = {}, is_lone = type(given) ~= "table" }
+  local self = { brains = {}, adverts = {}, given = given, is_lone = type(given) ~= "table" }
+  self.is_partial = self.is_lone or getmetatable(given) == PARTIAL
   if self.is_lone then
-    local name = check.brain(place, "the brain", given).name
-    self.brains[1] = { is = "brain", name = name, value = given }
-    return self
+    check.brain(place, "the brain", given)
   end
-  for _, key in ipairs(text.sorted_keys(given)) do
-    local spec = value.spec(given[key], "brain") or value.spec(given[key], "action")
-    if not spec then
-      check.refuse(place, text.quote(key), "a brain or an action to advertise", given[key])
-    end
-    local is = spec.is == "brain" and "brain" or "advert"
-    table.insert(self[is .. "s"], { is = is, name = spec.name or key, key = key, value = given[key] })
+  for _, member in ipairs(self.is_lone and { project.member(given) } or members_of(place, given)) do
+    table.insert(self[member.is .. "s"], member)
   end
   return self
+end
+
+---@param self utility.declare.Project
+---@return utility.declare.Member[] members The brains, and then the adverts.
+function project.members(self)
+  local members = tables.slice(self.brains, 1)
+  for _, member in ipairs(self.adverts) do
+    members[#members + 1] = member
+  end
+  return members
+end
+
+---A project with other values for its members.
+---@param self utility.declare.Project
+---@param replace fun(member: utility.declare.Member): any Nil keeps the value.
+---@return utility.declare.Project
+function project.map(self, replace)
+  local mapped = tables.merged(self, { brains = {}, adverts = {} })
+  for _, member in ipairs(project.members(self)) do
+    table.insert(mapped[member.is .. "s"], tables.merged(member, { value = replace(member) }))
+  end
+  return mapped
+end
+
+---What `project.of` takes: the brain, or a copy of the game's table with the present members.
+---@param self utility.declare.Project
+---@return utility.Brain|utility.Project
+function project.value(self)
+  if self.is_lone then
+    return self.brains[1].value
+  end
+  local given, present =
+    self.given, --[[@as table]]
+    {}
+  for _, member in ipairs(project.members(self)) do
+    present[given[member.key]] = member.value
+  end
+  local copy = {}
+  for key, item in pairs(given) do
+    copy[key] = present[item] or item
+  end
+  local metatable = getmetatable(given)
+  return setmetatable(copy, type(metatable) == "table" and metatable or nil)
 end
 
 ---The brain of that name, or the only one.
@@ -55,28 +177,54 @@ end
 ---@param name? string
 ---@return utility.declare.Member
 function project.brain(self, place, name)
-  local names = {}
-  for i, member in ipairs(self.brains) do
-    if member.name == name or (name == nil and #self.brains == 1) then
-      return member
+  local names, found = tables.names(self.brains), nil
+  for _, member in ipairs(self.brains) do
+    if name == nil and #self.brains == 1 or name ~= nil and member.name == name then
+      found = member
     end
-    names[i] = member.name
   end
-  local which = name and "there is no brain " .. check.show(name) or "say which brain"
-  check.fail(place, "%s; use %s", which, text.choices(names))
-  return self.brains[1]
+  if not self.brains[1] then
+    check.fail(place, "the project has only adverts; add a brain that takes them")
+  elseif not found and name == nil then
+    check.fail(place, "say which brain, by --brain or the option brain: %s", text.choices(names))
+  elseif not found then
+    local cure = names[1] and "use " .. text.choices(names)
+      or "the only brain has no name, so name none"
+    check.fail(place, "there is no brain %s; %s", check.show(name), cure)
+  end
+  return found --[[@as utility.declare.Member]]
 end
 
----What a member's path is in the project: `guard/flee.weight` or `make tea/duration`.
+---Where each of a member's numbers lives, also those that its definition leaves out.
+---@param member utility.declare.Member
+---@return utility.declare.Layout
+function project.layout(member)
+  return KINDS[member.is].layout(member.value)
+end
+
+---A member's path after its name: `guard/flee.weight` or `make tea/duration`.
+---@param member utility.declare.Member
+---@param path string
+---@return string
+function project.prefixed(member, path)
+  return member.name .. "/" .. (member.is == "advert" and path:sub(#member.name + 2) or path)
+end
+
+---The member's path for what follows its name and the slash.
+---@param member utility.declare.Member
+---@param rest string
+---@return string
+function project.own_path(member, rest)
+  return member.is == "advert" and member.name .. "." .. rest or rest
+end
+
+---What a member's path is in the project.
 ---@param self utility.declare.Project
 ---@param member utility.declare.Member
 ---@param path string
 ---@return string
 function project.path(self, member, path)
-  if self.is_lone then
-    return path
-  end
-  return member.name .. "/" .. (member.is == "advert" and path:sub(#member.name + 2) or path)
+  return self.is_lone and path or project.prefixed(member, path)
 end
 
 ---Every number: the brains' and then the adverts'.
@@ -84,38 +232,83 @@ end
 ---@return utility.declare.ProjectParam[]
 function project.list_params(self)
   local list = {}
-  for _, members in ipairs { self.brains, self.adverts } do
-    for _, member in ipairs(members) do
-      for _, param in ipairs((member.is == "brain" and brains or advert).list_params(member.value)) do
-        ---@cast param utility.declare.ProjectParam
-        param.member, param.own_path = member, param.path
-        param.path, list[#list + 1] = project.path(self, member, param.path), param
-      end
+  for _, member in ipairs(project.members(self)) do
+    for _, param in ipairs(KINDS[member.is].list_params(member.value)) do
+      ---@cast param utility.declare.ProjectParam
+      param.member, param.own_path = member, param.path
+      param.path, list[#list + 1] = project.path(self, member, param.path), param
     end
   end
   return list
 end
 
----A project with those numbers changed.
+---Whose number a path of the project is. One that two members could mean is refused.
 ---@param self utility.declare.Project
----@param changes table<string, number> By the paths of `list_params`.
+---@param path string
+---@return utility.declare.Member? member
+---@return string? own_path
+function project.find(self, path)
+  local found, found_path
+  for _, member in ipairs(project.members(self)) do
+    local prefix = self.is_lone and "" or member.name .. "/"
+    local own = path:sub(1, #prefix) == prefix and project.own_path(member, path:sub(#prefix + 1))
+    if own and project.layout(member).by_path[own] then
+      if found then
+        local format = "it is a number of both %s and %s; rename one"
+        check.fail(text.quote(path), format, text.quote(found.name), text.quote(member.name))
+      end
+      found, found_path = member, own
+    end
+  end
+  return found, found_path
+end
+
+---@param self utility.declare.Project
+---@param path string
+local function refuse_path(self, path)
+  local paths = {}
+  for i, param in ipairs(project.list_params(self)) do
+    paths[i] = param.path
+  end
+  params.refuse_path("the project", paths, path)
+end
+
+---A member's value with those numbers changed, or else why not.
+---@param member utility.declare.Member
+---@param changes table<string, number> By its own paths.
+---@return any value
+---@return string? reason Without a place.
+function project.vary(member, changes)
+  local varied, message = check.try(KINDS[member.is].with, member.value, changes)
+  return varied, message and (message:gsub("^brain:with: ", ""))
+end
+
+---A project with those numbers changed. Members that have none of them keep their values.
+---@param self utility.declare.Project
+---@param changes table<string, number> By paths of the project.
 ---@return utility.declare.Project
 function project.with(self, changes)
-  local own, changed = {}, { brains = {}, adverts = {}, is_lone = self.is_lone }
-  for _, param in ipairs(project.list_params(self)) do
-    if changes[param.path] then
-      own[param.member] = own[param.member] or {}
-      own[param.member][param.own_path] = changes[param.path]
+  if self.is_lone then
+    return project.map(self, function(member)
+      return brains.with(member.value, changes)
+    end)
+  end
+  local own = {}
+  for _, path in ipairs(text.sorted_keys(changes)) do
+    local member, own_path = project.find(self, path)
+    if member and own_path then
+      own[member] = own[member] or {}
+      own[member][own_path] = changes[path]
+    else
+      refuse_path(self, path)
     end
   end
-  for _, kind in ipairs { "brains", "adverts" } do
-    for i, member in ipairs(self[kind]) do
-      local with = kind == "brains" and brains.with or advert.with
-      local tuned = own[member] and with(member.value, own[member]) or member.value
-      changed[kind][i] = { is = member.is, name = member.name, key = member.key, value = tuned }
+  return project.map(self, function(member)
+    if own[member] then
+      local varied, reason = project.vary(member, own[member])
+      return varied or check.fail(value.label(member.is, member.name), "%s", reason)
     end
-  end
-  return changed
+  end)
 end
 
 return project

@@ -108,6 +108,21 @@ function disk.is_device(path)
   return path:find("^/dev/[^/]+$") ~= nil or path:find("^/dev/fd/") ~= nil
 end
 
+---What a write would replace: "" if the file is missing or a device.
+---@param path string
+---@return string? content
+---@return string? message
+function disk.read_old(path)
+  if disk.is_device(path) then
+    return ""
+  end
+  local bytes, message, is_missing = disk.read(path)
+  if is_missing then
+    return ""
+  end
+  return bytes, message
+end
+
 ---Replaces a file whole, or leaves it as it was.
 ---@param path string
 ---@param content string

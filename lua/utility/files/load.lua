@@ -1,9 +1,10 @@
--- `u.load`: a brain from a Lua file or a spreadsheet.
+-- `u.load`: a brain from a Lua file or a spreadsheet, or a project from a Lua file.
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
 local lua_file = require "utility.files.lua_file"
+local project = require "utility.declare.project"
 local sheet = require "utility.files.sheet"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
@@ -11,6 +12,10 @@ local value = require "utility.declare.value"
 
 local PLACE = "u.load"
 local SHEET_ENDINGS = { csv = true, tsv = true, tab = true, xls = true, xlsx = true, ods = true }
+local DATA_ENDINGS =
+  { json = "JSON", jsonl = "JSON", yaml = "YAML", yml = "YAML", toml = "TOML", xml = "XML" }
+local FORMATS = "the formats that are read are Lua that returns a brain or a project, "
+  .. "a spreadsheet saved as CSV, and, by the tools, a trace"
 
 ---@type utility.declare.Check
 local function check_table(place, what, given)
@@ -50,47 +55,80 @@ local check_options = check.options {
   end),
 }
 
+---Gives each brain that has no name its key, which it then goes by in a world.
+---@param place string
+---@param given utility.Project
+---@return utility.Project
+local function with_keys(place, given)
+  for _, member in ipairs(project.of(place, given).brains) do
+    value.spec(member.value).key = member.name
+  end
+  return given
+end
+
 ---@param path string
 ---@param bytes string
----@return utility.Brain? brain
+---@return utility.files.Subject? subject
 ---@return string? message
 local function from_lua(path, bytes)
   local ok, result = lua_file.run(path, bytes)
   if not ok then
     return nil, result
-  elseif not value.spec(result, "brain") and type(result) ~= "table" then
-    local format = "%s: it returns %s, not a brain; end it with return u.brain { ... }"
+  elseif type(result) == "table" then
+    return check.try(with_keys, text.printable(path), result)
+  elseif not value.spec(result, "brain") then
+    local format = "%s: it returns %s, not a brain or a project; end it with return u.brain { ... }"
     return nil, format:format(text.printable(path), check.show(result))
   end
   return result
 end
 
+---Why a file is neither Lua nor a sheet, if its ending or its start shows that.
+---@param ending string
+---@param bytes string
+---@return string?
+local function other_format(ending, bytes)
+  local start = bytes:sub(1, 200):gsub("^" .. encoding.BOM, "")
+  local format = DATA_ENDINGS[ending] or start:find("^%s*%[?%s*{") and "JSON"
+  if start:find('^{[^\n]*"utility trace"') then
+    return "it is a trace, which only the tools read; a game loads the brain's own file"
+  end
+  return format and not load(bytes, "", "t") and ("it looks like %s; %s"):format(format, FORMATS)
+    or nil
+end
+
 ---@param path string
 ---@param bytes string
----@return boolean
-local function is_sheet(path, bytes)
+---@param options utility.LoadOptions
+---@return utility.files.Subject? subject
+---@return string? message
+local function from_bytes(path, bytes, options)
   local ending = encoding.fold(path:match("%.([^./\\]*)$") or "")
-  return SHEET_ENDINGS[ending] or (ending ~= "lua" and sheet.resembles(bytes))
+  local refusal = ending ~= "lua" and not SHEET_ENDINGS[ending] and other_format(ending, bytes)
+  if refusal then
+    return nil, text.printable(path) .. ": " .. refusal
+  elseif SHEET_ENDINGS[ending] or (ending ~= "lua" and sheet.resembles(bytes)) then
+    return check.try(sheet.brain, path, bytes, options)
+  end
+  return from_lua(path, bytes)
 end
 
 ---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
 ---@param path string
 ---@param options? utility.LoadOptions
----@return utility.Brain? brain
+---@return utility.files.Subject? subject
 ---@return string? message
 return function(path, options)
   check.name(PLACE, "the path", path)
   options = check_options(PLACE, options)
   local bytes, message = disk.read(path)
-  local brain
-  if bytes and is_sheet(path, bytes) then
-    brain, message = check.try(sheet.brain, path, bytes, options)
-  elseif bytes then
-    brain, message = from_lua(path, bytes)
+  local subject
+  if bytes then
+    subject, message = from_bytes(path, bytes, options)
   end
-  if brain and options.tuning then
-    local tuned, changes = tuning.apply(brain, options.tuning)
+  if subject and options.tuning then
+    local tuned, changes = tuning.apply(subject, options.tuning)
     return tuned, not tuned and tostring(changes) or nil
   end
-  return brain, message
+  return subject, message
 end

@@ -2,9 +2,42 @@
 
 local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local lua_file = {}
+
+local GLOBAL_CURES = "if it is the engine's, use it only in callbacks or where it is set, as in "
+  .. "`if %s then`, or give the tools a trace in place of this file"
+
+---For each module that was found only beside a file, the templates that found it.
+---@type table<string, string>
+local found_by = {}
+
+---Two folders may each have a module of one name, and neither must get the other's.
+---@param templates string
+local function forget_namesakes(templates)
+  for name, earlier in pairs(found_by) do
+    if earlier ~= templates and package.searchpath(name, templates) then
+      package.loaded[name], found_by[name] = nil, nil
+    end
+  end
+end
+
+---@param templates string
+---@param loaded_before table<string, any>
+local function note_neighbours(templates, loaded_before)
+  for name in pairs(package.loaded) do
+    local is_new = type(name) == "string" and loaded_before[name] == nil and not found_by[name]
+    if
+      is_new
+      and package.searchpath(name, templates)
+      and not package.searchpath(name, package.path)
+    then
+      found_by[name] = templates
+    end
+  end
+end
 
 ---Calls a function of a file's, with `require` finding its neighbours after all the usual places.
 ---@param chunk function
@@ -12,16 +45,28 @@ local lua_file = {}
 ---@return boolean ok
 ---@return any result
 function lua_file.call_beside(chunk, path)
-  local folder = path:match("^[^;?]*[/\\]")
-  if not folder or type(package.path) ~= "string" then
+  local folder = path:match("^.*[/\\]") or "./"
+  if folder:find("[;?]") or type(package.path) ~= "string" then
     return pcall(chunk)
   end
-  local addition = ";" .. folder .. "?.lua"
-  package.path = package.path .. addition
+  local templates = folder .. "?.lua;" .. folder .. "?/init.lua"
+  forget_namesakes(templates)
+  local loaded_before = tables.copy(package.loaded)
+  package.path = package.path .. ";" .. templates
   local ok, result = pcall(chunk)
-  local before, after = package.path:match("^(.*)" .. addition:gsub("%p", "%%%0") .. "(.*)$")
+  local before, after = package.path:match("^(.*);" .. templates:gsub("%p", "%%%0") .. "(.*)$")
   package.path = before and before .. after or package.path
+  note_neighbours(templates, loaded_before)
   return ok, result
+end
+
+---Adds the cures to an error that Lua blames on a global which is not set.
+---@param message string
+---@return string
+local function with_cures(message)
+  local name = message:match("nil value %(global '([%w_]+)'%)$")
+    or message:match("global '([%w_]+)' %(a nil value%)$")
+  return name and message .. "; " .. GLOBAL_CURES:format(name) or message
 end
 
 ---@param path string
@@ -41,7 +86,7 @@ function lua_file.run(path, bytes)
     return true, result
   end
   local is_text = type(result) == "string" or type(getmetatable(result)) == "table"
-  local message = is_text and tostring(result) or "it raised " .. check.show(result)
+  local message = is_text and with_cures(tostring(result)) or "it raised " .. check.show(result)
   return false, message:find(path, 1, true) and message or text.printable(path) .. ": " .. message
 end
 

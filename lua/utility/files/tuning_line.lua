@@ -7,6 +7,8 @@ local text = require "utility.text"
 
 local tuning_line = {}
 
+tuning_line.LONGEST = 4096 -- Bytes.
+
 local COMMENT_MARKS = { "#", "--", "//", ";" }
 local QUOTES = { ['"'] = '"', ["'"] = "'", ["\226\128\156"] = "\226\128\157" }
 local ESCAPES = { n = "\n", r = "\r", t = "\t" }

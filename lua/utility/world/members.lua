@@ -1,23 +1,19 @@
 -- What a world holds: agents with their brains, and objects with their adverts. Each change goes to
 -- the core first, then takes its events, and only then lets go of what it no longer needs. A
 -- finaliser that broke in could drop a program that the core still has, so call each through
--- `states.exclusively`; `remove` and `swap` do that themselves.
+-- `states.exclusively`; `remove` and the swaps do that themselves.
 
-local check = require "utility.declare.check"
+local advert = require "utility.declare.advert"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
-local flatten = require "utility.declare.flatten"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
-local program = require "utility.decide.program"
 local registry = require "utility.decide.registry"
 local states = require "utility.world.state"
 local tables = require "utility.tables"
 local value = require "utility.declare.value"
 
 local members = {}
-
-local advert_metatable = value.metatable("advert")
 
 ---@param state utility.world.State
 ---@param slot integer
@@ -93,36 +89,18 @@ function members.remove(state, entity)
   hooks.flush(state)
 end
 
----An action is compiled when it is first advertised, and then serves every object and world. One
----that a finaliser has revived is compiled again.
----@param action utility.Action
----@return { program: userdata, plan: utility.Plan }
-local function compiled(action)
-  local spec = value.spec(action)
-  if not (spec.advert and program.is_alive(spec.advert.program)) then
-    local advert = { is = "advert", name = spec.name, plan = flatten.advert(action) }
-    local made, message = program.new(advert.plan, advert_metatable, advert)
-    if not made then
-      check.fail(value.label("action", spec.name), "%s", message)
-    end
-    advert.program = made
-    spec.advert = advert
-  end
-  return spec.advert
-end
-
 ---@param state utility.world.State
 ---@param object any
 ---@param action utility.Action
 function members.advertise(state, object, action)
-  local advert = compiled(action)
-  local entity, name = state.registry:enter(object), advert.plan.name --[[@as string]]
-  local use, adverts = states.use(state, advert.program, advert.plan), state.adverts[entity] or {}
+  local program, plan = advert.program(action), advert.plan(action)
+  local entity, name = state.registry:enter(object), plan.name --[[@as string]]
+  local use, adverts = states.use(state, program, plan), state.adverts[entity] or {}
   local old = adverts[name]
   -- Counted first, so that the core never has a program that Lua could collect.
   state.adverts[entity], adverts[name] = adverts, use
   use.count = use.count + 1
-  local ok, thrown = pcall(core.advertise, state.handle, entity, advert.program)
+  local ok, thrown = pcall(core.advertise, state.handle, entity, program)
   if not ok then
     adverts[name] = old
     states.release(state, use, 1)
@@ -193,6 +171,40 @@ function members.swap(state, old, new)
   if not state.running_hooks then
     errors.deliver(state)
   end
+end
+
+---@param state utility.world.State
+---@param old utility.Action
+---@param new utility.Action
+local function swap_advert(state, old, new)
+  local from = state.uses[value.spec(old).program]
+  if not from or from.count == 0 or old == new then
+    return
+  end
+  local slots, count, name = {}, from.count, from.plan.name --[[@as string]]
+  for slot = 1, state.slots do
+    slots[#slots + 1] = state.owners[slot] == from and slot or nil
+  end
+  local to = states.use(state, advert.program(new), advert.plan(new))
+  core.swap(state.handle, from.program, to.program)
+  to.count = to.count + count
+  for _, adverts in pairs(state.adverts) do
+    if adverts[name] == from then
+      adverts[name] = to
+    end
+  end
+  hooks.collect(state)
+  move_actions(state, from, to, slots)
+  states.release(state, from, count)
+end
+
+---Has the objects that offer one action offer another of that name. Those who are at it carry on.
+---@param state utility.world.State
+---@param old utility.Action
+---@param new utility.Action
+function members.swap_advert(state, old, new)
+  states.exclusively(state, swap_advert, state, old, new)
+  hooks.flush(state)
 end
 
 return members

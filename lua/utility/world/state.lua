@@ -55,6 +55,7 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field hook_agent any The agent whose queued hook is running.
 ---@field hook_slot integer|false Its slot, if an error there stops its action.
 ---@field observers utility.world.Observer[]
+---@field tunings? utility.world.Tunings Once it watches a file.
 ---@field ticking boolean
 ---@field running_hooks boolean A hook is running, so others must wait.
 ---@field deciding boolean The world is in the middle of a decision or a change.

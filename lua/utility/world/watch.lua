@@ -1,139 +1,233 @@
--- `world:watch`: keeps a brain's agents on the numbers of a tuning file. The file is read before
--- every tick, which costs microseconds, so the tick that an edit reaches depends on no clock.
+-- `world:watch`: keeps one brain, or all that a world runs, on the numbers of a tuning file. The file is
+-- read before every tick, which costs microseconds, so the tick that an edit reaches depends on no clock.
 
+local Tunings = require "utility.world.tunings"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local errors = require "utility.world.errors"
-local members = require "utility.world.members"
 local observe = require "utility.world.observe"
+local project = require "utility.declare.project"
+local settings = require "utility.files.tuning_settings"
 local tuning = require "utility.files.tuning"
+local value = require "utility.declare.value"
+
+local KEEPING = "; keeping the last good values"
 
 local check_options = check.options { on_error = check.callback }
 
 ---@class utility.world.Watcher: utility.world.Observer
----@field state utility.world.State
+---@field tunings utility.world.Tunings
 ---@field path string
 ---@field on_error? fun(message: string)
 ---@field handle utility.Watcher
----@field given utility.Brain What the game knows the brain by, and adds agents with.
----@field tuned utility.Brain What the agents have.
 ---@field seen? string The file as last read.
----@field good? string The file as last applied.
+---@field good? utility.files.Settings The file as last applied.
+---@field is_stale? boolean What it tunes has changed, so the file is to be judged again.
+---@field judged table<utility.declare.Layout, string|true> The name with which each has come.
 ---@field was_empty? boolean
 ---@field stopped? boolean
----@field swapping? boolean
 local Watcher = {}
 Watcher.__index = Watcher
 
----@param from utility.Brain
----@param to utility.Brain
-function Watcher:move(from, to)
-  if from ~= to then
-    self.swapping = true
-    local ok, thrown = pcall(members.swap, self.state, from, to)
-    self.swapping = false
-    if not ok then
-      error(thrown, 0)
+---@param given any A brain or an action.
+---@return utility.declare.Member
+function Watcher:member_for(given)
+  local source = tuning.untuned(given, self.path)
+  -- Only an action that cannot be advertised is no member, and its layout says why.
+  local member = project.member(source) or { is = "advert", value = source }
+  project.layout(member)
+  return member
+end
+
+---@param a table<string, number>
+---@param b table<string, number>
+---@return boolean
+local function is_within(a, b)
+  for path, number in pairs(a) do
+    if b[path] ~= number then
+      return false
     end
+  end
+  return true
+end
+
+---What the world should run for a pair. Throws as `check.fail` does.
+---@param file utility.files.Settings
+---@param pair utility.world.Pair
+---@param assigned utility.files.Assigned
+---@return any tuned
+local function variant_for(file, pair, assigned)
+  local old, new = pair.changes, assigned.changes
+  if old and is_within(old, new) and is_within(new, old) then
+    return pair.tuned
+  elseif not next(new) and pair.member.value == pair.given then
+    return pair.given
+  end
+  return settings.tune(file, pair.member, assigned)
+end
+
+---@param pair utility.world.Pair
+---@param tuned any
+---@param changes? table<string, number>
+function Watcher:put(pair, tuned, changes)
+  self.tunings:put(pair, tuned)
+  pair.changes, self.handle.brain = changes, self ~= self.tunings.whole and tuned or nil
+end
+
+---Applies a file to all the pairs, or throws as `check.fail` does and applies it to none.
+---@param file utility.files.Settings
+---@param own utility.world.Pair[]
+---@param judge fun(strays: utility.files.Entry[], members: utility.declare.Member[])
+function Watcher:apply(file, own, judge)
+  local members, variants = {}, {}
+  for i, pair in ipairs(own) do
+    members[i] = pair.member
+  end
+  local assigned, strays = settings.assign(file, members)
+  judge(strays, members)
+  for i, pair in ipairs(own) do
+    variants[i] = variant_for(file, pair, assigned[pair.member])
+  end
+  for i, pair in ipairs(own) do
+    self:put(pair, variants[i], assigned[pair.member].changes)
   end
 end
 
----@param brain utility.Brain
-function Watcher:put(brain)
-  local old = self.tuned
-  self.tuned, self.handle.brain = brain, brain
-  self:move(old, brain)
+---@param entries utility.files.Entry[]
+---@return utility.files.Entry[]
+local function prefixed(entries)
+  local found = {}
+  for _, entry in ipairs(entries) do
+    found[#found + 1] = entry.setting.path:find("/", 1, true) and entry or nil
+  end
+  return found
 end
 
----@param message string
-function Watcher:complain(message)
-  message = message .. "; keeping the last good values"
-  if message ~= self.handle.error then
+---@param members utility.declare.Member[]
+---@return boolean
+local function has_brain(members)
+  for _, member in ipairs(members) do
+    if member.is == "brain" then
+      return true
+    end
+  end
+  return false
+end
+
+---Gives a newcomer the last good numbers, unless one of its own lines does not suit it. What else is
+---wrong is told at the next tick.
+---@param pair utility.world.Pair
+function Watcher:welcome(pair)
+  local is_whole, member = self == self.tunings.whole, pair.member
+  local layout, name = project.layout(member), member.name or true
+  self.is_stale, self.judged[layout] = self.is_stale or self.judged[layout] ~= name, name
+  self:put(pair, pair.tuned)
+  if not self.good or self.stopped and not is_whole then
+    return
+  end
+  local _, problem = check.try(self.apply, self, self.good, { pair }, function(strays, members)
+    settings.pass_over(
+      is_whole and prefixed(strays) or strays,
+      members,
+      true,
+      is_whole and function() end or nil
+    )
+  end)
+  self.is_stale = self.is_stale or problem ~= nil
+end
+
+---@param message string?
+function Watcher:report(message)
+  if not message then
+    self.handle.error = nil
+  elseif message ~= self.handle.error then
     errors.complain(self.handle, self.on_error, message)
   end
 end
 
+---In a whole world a line that is in doubt may be for a member to come, so it only draws a warning.
+---Lines without a prefix cannot be judged until there is a brain.
 ---@param bytes string
----@return string? message
-function Watcher:apply(bytes)
-  local result, message = tuning.parse(tuning.untuned(self.given, self.path), self.path, bytes)
-  if result then
-    self.good = bytes
-    self:put(next(result.changes) and result.brain or tuning.untuned(self.given, self.path))
+---@return string? warning
+function Watcher:take(bytes)
+  local file, own, warning = settings.read(self.path, bytes), self.tunings:pairs_of(self), nil
+  local function warn(doubt)
+    warning = warning or doubt .. "; the line waits for a brain or an advert of that name"
   end
-  return message
+  local is_judged = true
+  self:apply(file, own, function(strays, members)
+    local judged = has_brain(members) and strays or prefixed(strays)
+    is_judged = #judged == #strays
+    settings.pass_over(judged, members, true, self == self.tunings.whole and warn or nil)
+  end)
+  self.good = is_judged and file or self.good
+  return warning
 end
 
 ---An editor may remove or empty the file for a moment as it saves. So a missing file changes
 ---nothing, and an empty one has to be seen twice.
-function Watcher:poll()
+function Watcher:before_tick()
+  if self.stopped then
+    return
+  end
   local bytes, message, is_missing = disk.read(self.path)
   local is_briefly_empty = bytes == "" and not self.was_empty
   self.was_empty = bytes == ""
   if not bytes and not is_missing then
     self.seen = nil
-    self:complain(message --[[@as string]])
-  elseif bytes and bytes ~= self.seen and not is_briefly_empty then
-    self.seen, message = bytes, self:apply(bytes)
-    if message then
-      self:complain(message)
-    else
-      self.handle.error = nil
+    self:report(message .. KEEPING)
+  elseif bytes and (bytes ~= self.seen or self.is_stale) and not is_briefly_empty then
+    self.seen, self.is_stale = bytes, false
+    local warning, problem = check.try(self.take, self, bytes)
+    self:report(problem and problem .. KEEPING or warning)
+  end
+end
+
+---@param state utility.world.State
+---@param tunings utility.world.Tunings
+local function detach_replaced(state, tunings)
+  for _, other in ipairs(state.observers) do
+    ---@cast other utility.world.Watcher
+    if
+      getmetatable(other) == Watcher
+      and other ~= tunings.whole
+      and not tunings:pairs_of(other)[1]
+    then
+      observe.detach(state, other)
     end
   end
-end
-
-function Watcher:before_tick()
-  if not self.stopped then
-    self:poll()
-  end
-  -- Agents that were added since.
-  if self.state.uses[self.given] then
-    self:move(self.given, self.tuned)
-  end
-end
-
----@param old utility.Brain
----@param new utility.Brain
-function Watcher:swapped(old, new)
-  if self.swapping or (old ~= self.given and old ~= self.tuned) or new == self.tuned then
-    return
-  end
-  local previous = self.given
-  self.given, self.seen = new, nil
-  self:move(previous, self.tuned)
-  if self.stopped or not self.good or self:apply(self.good) then
-    self:put(new)
-  end
-  self:move(new, self.tuned)
 end
 
 ---@param state utility.world.State
 ---@param place string
----@param brain utility.Brain
----@param path string
+---@param brain any It may be left out.
+---@param path any
 ---@param options? utility.WatchOptions
 ---@return utility.Watcher
 return function(state, place, brain, path, options)
-  check.brain(place, "the brain", brain)
-  check.name(place, "the path", path)
-  local self = { state = state, path = path, given = brain, tuned = brain }
-  self.on_error = check_options(place, options).on_error
-  for _, other in ipairs(state.observers) do
-    ---@cast other utility.world.Watcher
-    if getmetatable(other) == Watcher and (other.given == brain or other.tuned == brain) then
-      self.given, self.tuned = other.given, other.tuned
-      observe.detach(state, other)
-    end
+  if type(brain) == "string" and not value.spec(path) then
+    brain, path, options = nil, brain, path
+  elseif type(brain) == "table" then
+    check.refuse(place, "the brain", "one brain", brain, "; to tune a project, give only the path")
+  else
+    check.brain(place, "the brain", brain)
   end
-  -- A stopped watcher stays attached, since the game still knows the agents' brain by `given`.
-  self.handle = {
-    brain = self.tuned,
-    stop = function()
-      self.stopped = true
-    end,
-  }
-  observe.attach(state, setmetatable(self, Watcher))
+  local self =
+    { path = check.name(place, "the path", path), judged = setmetatable({}, { __mode = "k" }) }
+  self.on_error = check_options(place, options).on_error
+  state.tunings = state.tunings or Tunings.new(state)
+  self.tunings, self.handle = state.tunings, {}
+  function self.handle.stop()
+    self.stopped = true
+  end
+  setmetatable(self, Watcher)
+  if brain then
+    self.handle.brain = self.tunings:entrust(brain, self).tuned
+  else
+    self.tunings:entrust_all(self)
+  end
+  detach_replaced(state, self.tunings)
+  observe.attach(state, self)
   self:before_tick()
   return self.handle
 end

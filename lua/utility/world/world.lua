@@ -120,6 +120,15 @@ local function check_agent(state, place, agent)
   return slot --[[@as integer]]
 end
 
+---What the world runs for a brain or an advert of the game's.
+---@generic T
+---@param state utility.world.State
+---@param given T
+---@return T
+local function as_tuned(state, given)
+  return state.tunings and state.tunings:tuned(given) or given
+end
+
 define("add", function(state, place, agent, brain, options)
   check_object(place, "the agent", agent)
   check.brain(place, "the brain", brain)
@@ -128,7 +137,7 @@ define("add", function(state, place, agent, brain, options)
     local format = "the agent, %s, is already in this world; remove it first"
     check.fail(place, format, check.show(look_up(state, id_of, agent)))
   end
-  states.exclusively(state, members.add, state, agent, brain, interval)
+  states.exclusively(state, members.add, state, agent, as_tuned(state, brain), interval)
 end)
 
 define("remove", function(state, place, object)
@@ -225,13 +234,16 @@ end)
 define("swap", function(state, place, old, new)
   check.brain(place, "the old brain", old)
   check.brain(place, "the new brain", new)
+  if state.tunings then
+    old, new = state.tunings:replace(old, new)
+  end
   members.swap(state, old, new)
 end)
 
 define("advertise", function(state, place, object, action)
   check_object(place, "the object", object)
   check.action(place, "the action", action)
-  states.exclusively(state, members.advertise, state, object, action)
+  states.exclusively(state, members.advertise, state, object, as_tuned(state, action))
   hooks.flush(state)
 end)
 

@@ -33,11 +33,47 @@ describe("u.load", function()
     assert.equal(before, package.path)
   end)
 
+  it("finds modules in folders beside the file, and never those of another file", function()
+    for weight = 3, 4 do
+      local home = folder:fresh("game")
+      shell.output { "mkdir", "-p", home .. "/brains", home .. "/numbers" }
+      shell.write(home .. "/numbers/init.lua", "return " .. weight)
+      shell.write(home .. "/brains/idler.lua", (SOURCE:gsub("2", '(require "numbers")')))
+      local path = shell.write(home .. "/game.lua", 'return { idler = require "brains.idler" }')
+      assert.equal(weight, assert(u.load(path)).idler:params()["rest.weight"])
+      local code = 'package.path = package.path:gsub("%./%?[^;]*", "") '
+        .. 'io.write(require("utility").load("game.lua").idler:params()["rest.weight"])'
+      assert.equal(tostring(weight), shell.output({ shell.lua, "-e", code }, { cwd = home }))
+    end
+  end)
+
+  it("gives a project with the same keys, tuned", function()
+    local source = SOURCE:gsub("return (.*)", "return { idler = %1, SPEED = 3 }")
+    local options = { tuning = folder:write("t", "idler/rest.weight = 5") }
+    local game = assert(u.load(folder:write("game.lua", source), options))
+    assert.same({ 5, 3 }, { game.idler:params()["rest.weight"], game.SPEED })
+  end)
+
+  it("says which formats it reads when given another", function()
+    for _, file in ipairs {
+      { "a.json", '{\n"action","input","curve"\n}' },
+      { "a.brain", '[ { "name": "flee" } ]' },
+      { "a.YML", "---\nactions:\n  - flee\n" },
+    } do
+      local _, message = u.load(folder:write(file[1], file[2]))
+      assert.matches("it looks like %u+; the formats that are read are Lua.*CSV.*trace", message)
+    end
+    assert.matches("only the tools read", (select(2, u.load("tests/lua/fixtures/v1/guard.jsonl"))))
+  end)
+
   it("gives nil and a message that names the file", function()
     for content, fragment in pairs {
       ["return {"] = ":1:",
       ["\nerror('no')"] = ":2: no",
       ["error({})"] = "raised a table",
+      ["return {}"] = "has no brain or advert",
+      ["return vec3(1, 2, 3)"] = "`if vec3 then`, or give the tools a trace",
+      ["return love.graphics"] = "`if love then`, or give the tools a trace",
       ["return 1"] = "returns 1, not a brain",
       [SOURCE:gsub("weight", "wieght")] = 'did you mean "weight"',
       [string.dump(load(SOURCE))] = "",

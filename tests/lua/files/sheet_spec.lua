@@ -221,3 +221,21 @@ idle,,,,,,,,x,,,
     end)
   end)
 end)
+
+describe("a heading that is a letter from a column's", function()
+  local folder = require "support.folder"(teardown)
+
+  local function loaded(content)
+    return u.load(folder:write("a.csv", content))
+  end
+
+  it("holds notes if the sheet has that column too, wherever it stands", function()
+    local brain = assert(loaded "faction,action,input,curve,weight,height\norcs,rest,,,2,9")
+    assert.same({ "rest", nil, 2 }, { brain:decide {} })
+  end)
+
+  it("is a slip for a column that the sheet lacks", function()
+    assert.matches('did you mean "weight"', (select(2, loaded "action,input,curve,height\nrest")))
+    assert.matches('did you mean "max"', (select(2, loaded "action,input,curve,min,mix\nrest")))
+  end)
+end)

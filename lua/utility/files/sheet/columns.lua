@@ -76,7 +76,7 @@ local by_heading = {
   minimum = "min", maximum = "max", inputmin = "min", inputmax = "max", actionweight = "weight",
   inverted = "invert",
 }
-local long_names, by_mark = {}, {}
+local by_mark = {}
 
 -- Only the columns of version 1 go by their bare names: any other name may head someone's notes.
 for _, option in ipairs(options.action) do
@@ -88,7 +88,6 @@ for i, entry in ipairs(VERSION_1) do
   local column = columns.by_name[entry] or entry --[[@as utility.files.Column]]
   columns.list[i], columns.by_name[column.name], column.marked = column, column, nil
   by_heading[column.name:gsub("_", "")] = column.name
-  long_names[#long_names + 1] = #column.name > 2 and column.name or nil
 end
 for _, option in ipairs(options.action) do
   local column = columns.by_name[option.name]
@@ -120,11 +119,18 @@ end
 
 ---The column that an unknown heading is probably meant to be. Any other holds notes.
 ---@param heading string
+---@param present table<string, any> The columns that the sheet has, which none is meant to be.
 ---@return string?
-function columns.misspelt(heading)
-  local word, marked = columns.word(heading), marked_word(heading)
-  return #word > 2 and text.nearest(word, long_names, #word > 7 and 2 or 1)
-    or marked and text.nearest(marked, text.sorted_keys(by_mark), 1)
+function columns.misspelt(heading, present)
+  local word, marked, names, marks = columns.word(heading), marked_word(heading), {}, {}
+  for _, column in ipairs(columns.list) do
+    if not present[column.name] then
+      marks[#marks + 1] = column.marked
+      names[#names + 1] = not column.marked and #column.name > 2 and column.name or nil
+    end
+  end
+  return #word > 2 and text.nearest(word, names, #word > 7 and 2 or 1)
+    or marked and text.nearest(marked, marks, 1)
 end
 
 ---Whether a cell holds what a spreadsheet shows for a broken formula, such as #REF! or #N/A.

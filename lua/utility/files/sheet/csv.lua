@@ -1,5 +1,7 @@
 -- Rows of separated cells, read as forgivingly as a spreadsheet does, and written strictly.
 
+local encoding = require "utility.files.encoding"
+
 local csv = {}
 
 ---@param source string
@@ -57,6 +59,14 @@ function csv.line(cells)
     written[i] = needs_quotes and '"' .. cell:gsub('"', '""') .. '"' or cell
   end
   return table.concat(written, ",") .. "\n"
+end
+
+---Without a byte order mark, Excel takes UTF-8 for the system's code page.
+---@param content string
+---@return string
+function csv.marked(content)
+  local lacks_mark = content:find("[\128-\255]") and content:sub(1, #encoding.BOM) ~= encoding.BOM
+  return lacks_mark and encoding.BOM .. content or content
 end
 
 return csv

@@ -115,7 +115,6 @@ local function place_columns(name, header)
   local places = {}
   for place, cell in ipairs(header.cells) do
     local column, where = columns.named(cell), locate(name, header.row, place)
-    local meant = not column and columns.misspelt(cell)
     if places[column] then
       check.fail(
         where,
@@ -123,11 +122,20 @@ local function place_columns(name, header)
         letters(places[column]),
         text.quote(column)
       )
-    elseif meant then
-      local format = 'unknown column %s (did you mean %s?); if it holds notes, call it "notes"'
-      check.fail(where, format, text.quote(encoding.trim(cell)), text.quote(meant))
     elseif column then
       places[column] = place
+    end
+  end
+  for place, cell in ipairs(header.cells) do
+    local meant = not columns.named(cell) and columns.misspelt(cell, places)
+    if meant then
+      local format = 'unknown column %s (did you mean %s?); if it holds notes, call it "notes"'
+      check.fail(
+        locate(name, header.row, place),
+        format,
+        text.quote(encoding.trim(cell)),
+        text.quote(meant)
+      )
     end
   end
   for _, column in ipairs(REQUIRED) do

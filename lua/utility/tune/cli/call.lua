@@ -1,11 +1,16 @@
 -- One call of a subcommand: its arguments, and the services that all subcommands share.
 
+local disk = require "utility.files.disk"
 local json = require "utility.files.json"
 local load_subject = require "utility.tune.trace.load"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
+local text = require "utility.text"
 local tuning = require "utility.files.tuning"
+local unset_globals = require "utility.tune.cli.unset_globals"
+
+local MOST_LISTED = 20
 
 ---@class utility.tune.Call
 ---@field args table What argparse read; `json`, `tuning` and `brain_name` are common to all.
@@ -46,14 +51,47 @@ function Call:note(message)
   io.stderr:write("utility: ", (message:gsub("[^\n]+", terminal.safe)), "\n")
 end
 
+---Says which lines of `--tuning` are passed over, since their prefixes may be slips.
+---@private
+---@param others string[]
+function Call:note_others(others)
+  local names = {}
+  for _, path in ipairs(others) do
+    names[path:match("^[^/]*")] = true
+  end
+  if others[1] then
+    local format = "%s: no brain or advert here is named %s, so those lines are not used"
+    self:note(format:format(self.args.tuning, text.choices(text.sorted_keys(names))))
+  end
+end
+
+---Runs what loads the designer's files, and tells of its notes and of the globals that they missed.
+---@generic T
+---@param load_files fun(): T?, string?, string[]? The result or a message, and notes.
+---@return T
+function Call:load(load_files)
+  local result, message, notes
+  local warning = unset_globals(function()
+    result, message, notes = load_files()
+  end)
+  if warning and not (message or ""):find("give the tools a trace", 1, true) then
+    self:note(warning)
+  end
+  for _, note in ipairs(Call.need(result, message) and notes or {}) do
+    self:note(note)
+  end
+  return result
+end
+
 ---Loads BRAIN with `--tuning` applied.
 ---@param path? string In place of BRAIN.
----@return utility.Brain|utility.Project
+---@return utility.files.Subject
 function Call:project(path)
-  local subject, message, notes =
-    load_subject(path or self.args.brain, { tuning = self.args.tuning })
-  for _, note in ipairs(Call.need(subject, message) and notes or {}) do
-    self:note(note)
+  local subject = self:load(function()
+    return load_subject(path or self.args.brain, { tuning = self.args.tuning })
+  end) --[[@as utility.files.Subject]]
+  if self.args.tuning then
+    self:note_others(self:read_tuning(subject).others)
   end
   return subject
 end
@@ -65,24 +103,61 @@ function Call:brain()
   return project.brain(project.of(place, self:project()), place, self.args.brain_name).value
 end
 
+---What `--tuning` does to the subject's source.
+---@private
+---@param subject utility.files.Subject With it applied.
+---@return utility.files.Tuned
+function Call:read_tuning(subject)
+  local file = self.args.tuning
+  return Call.need(tuning.parse(tuning.untuned(subject, file), file, Call.need(disk.read(file))))
+end
+
+---Refuses to put a tuning file in the place of anything else. Call it before any long work.
+---@param path? string
+function Call:check_tuning_output(path)
+  if path and path ~= self.args.tuning then
+    Call.need(tuning.old_text(path))
+  end
+end
+
+---@param lost string[]
+---@return string
+local function list_lost(lost)
+  local more = #lost > MOST_LISTED and ("\n  and %d more"):format(#lost - MOST_LISTED) or ""
+  return "\n  " .. table.concat(tables.slice(lost, 1, MOST_LISTED), "\n  ") .. more
+end
+
 ---Writes all that differs from the source, so the file can take the place of the one in `--tuning`.
+---If it replaces another file, that one's lines stay as comments.
 ---@param path string
----@param subject utility.Brain|utility.Project With `--tuning` applied.
+---@param subject utility.files.Subject With `--tuning` applied.
 ---@param params table<string, number> Further changes, by the subject's paths.
 function Call:write_tuning(path, subject, params)
-  local source, changes = tuning.untuned(subject, self.args.tuning), {}
-  if self.args.tuning then
-    local tuned, earlier = tuning.apply(source, self.args.tuning)
-    changes = Call.need(tuned and earlier, earlier --[[@as string]]) --[[@as table]]
+  local file = self.args.tuning
+  local source = tuning.untuned(subject, file)
+  local base = file and Call.need(tuning.old_text(file, source)) or ""
+  local changes = tables.merged(file and self:read_tuning(subject).changes or {}, params)
+  local was_read = file and tuning.old_text(path, source) == base
+  local lost = Call.need(tuning.write(path, source, changes, not was_read and base or nil))
+  if lost[1] then
+    local format = "%s was replaced without being read. These lines are now comments, and "
+      .. "no longer apply:%s\nTo build on a file's numbers, add --tuning %s"
+    self:note(format:format(path, list_lost(lost), path))
   end
-  Call.need(tuning.write(path, source, tables.merged(changes, params)))
+end
+
+---What a write would replace: "" if nothing.
+---@param path string
+---@return string
+function Call.old_content(path)
+  return Call.need(disk.read_old(path))
 end
 
 ---Writes a file whole or not at all.
 ---@param path string
 ---@param content string
 function Call.write(path, content)
-  Call.need(require("utility.files.disk").write(path, content))
+  Call.need(disk.write(path, content))
 end
 
 ---@return utility.tune.Style

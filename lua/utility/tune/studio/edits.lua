@@ -3,6 +3,7 @@
 
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
+local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
@@ -10,7 +11,10 @@ local tuning = require "utility.files.tuning"
 ---@alias utility.studio.Changes table<string, number>
 
 ---@class utility.studio.Edits
----@field source utility.Brain
+---@field project utility.declare.Project As its file has it.
+---@field member utility.declare.Member The brain that is open.
+---@field others utility.studio.Changes What the tuning file does to the rest, by the project's paths.
+---@field source utility.Brain The member's.
 ---@field originals table<string, number> The source's numbers.
 ---@field brain utility.Brain The source with `applied`.
 ---@field changes utility.studio.Changes With any that the source, as it now is, cannot take.
@@ -77,19 +81,54 @@ function Edits:become(changes)
 end
 
 ---Keeps the changes, over a source that has been edited.
----@param source utility.Brain
-function Edits:rebase(source)
-  self.source, self.originals = source, source:params()
+---@param whole utility.declare.Project
+---@param member utility.declare.Member
+function Edits:rebase(whole, member)
+  self.project, self.member = whole, member
+  self.source, self.originals = member.value, member.value:params()
   self:become(self.changes)
 end
 
----@param source utility.Brain
----@param changes utility.studio.Changes
+---@param whole utility.declare.Project
+---@param member utility.declare.Member
 ---@return utility.studio.Edits
-function Edits.new(source, changes)
-  local self = setmetatable({ changes = changes, revision = 0, past = {}, future = {} }, Edits)
-  self:rebase(source)
+function Edits.new(whole, member)
+  local self =
+    setmetatable({ changes = {}, others = {}, revision = 0, past = {}, future = {} }, Edits)
+  self:rebase(whole, member)
   return self
+end
+
+---Keeps the other members' share of a file's changes, and returns the open brain's.
+---@param changes utility.studio.Changes By the project's paths.
+---@return utility.studio.Changes
+function Edits:take_others(changes)
+  local own, others = {}, {}
+  for path, number in pairs(changes) do
+    local member, own_path = project.find(self.project, path)
+    if own_path and member == self.member then
+      own[own_path] = number
+    else
+      others[path] = number
+    end
+  end
+  if Edits.differences(others, self.others)[1] then
+    self.others, self.revision = others, self.revision + 1
+  end
+  return own
+end
+
+---The numbers of the whole project that differ from its source, by its paths.
+---@return utility.studio.Changes
+function Edits:of_project()
+  local changes = {}
+  for path, number in pairs(self.others) do
+    changes[path] = project.find(self.project, path) and number
+  end
+  for path, number in pairs(self.applied) do
+    changes[project.path(self.project, self.member, path)] = number
+  end
+  return changes
 end
 
 ---Replaces all the changes, as one step of the history.
@@ -119,9 +158,9 @@ function Edits:set(numbers, gesture)
     end
     return new
   end
-  local _, message = check.try(brains.with, self.source, revised(self.applied))
-  if message then
-    error((message:gsub("^brain:with: ", "")), 0)
+  local _, reason = project.vary(self.member, revised(self.applied))
+  if reason then
+    error(reason, 0)
   end
   self:replace(revised(self.changes), gesture)
 end
@@ -147,7 +186,7 @@ end
 ---The changes as a tuning file.
 ---@return string
 function Edits:text()
-  return tuning.format(self.source, self.applied)
+  return tuning.format(self.project.given, self:of_project())
 end
 
 return Edits

@@ -7,12 +7,15 @@ local Follower = require "utility.tune.studio.follower"
 local Scenarios = require "utility.tune.studio.scenarios"
 local Source = require "utility.tune.studio.source"
 local TuningFile = require "utility.tune.studio.tuning_file"
+local check = require "utility.declare.check"
 local decode_json = require "utility.tune.base.decode_json"
 local json = require "utility.files.json"
+local load_subject = require "utility.tune.trace.load"
 local outline = require "utility.tune.studio.outline"
+local project = require "utility.declare.project"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
-local u = require "utility"
+local trace = require "utility.tune.trace.reader"
 
 ---@class utility.studio.Session
 ---@field edits utility.studio.Edits
@@ -25,6 +28,11 @@ local u = require "utility"
 ---@field source_model utility.tune.Model
 ---@field private edited { brain: utility.Brain, model: utility.tune.Model }?
 ---@field private file utility.studio.Source
+---@field notes string[] What the loader had to say.
+---@field private brain_name? string
+---@field private is_of_trace boolean The brain comes from a trace, which grows all the time.
+---@field private recording_seen? integer Of the follower.
+---@field private size_seen? integer
 ---@field private problem? string Of the brain file.
 ---@field private spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
 ---@field private replaying? { replay: utility.studio.LiveReplay, of: string? }
@@ -52,13 +60,21 @@ function Session:describe_source()
   end
 end
 
----@param paths { brain: string, tuning: string?, trace: string?, scenarios: string? }
+---@class utility.studio.Arguments
+---@field brain string
+---@field brain_name? string
+---@field tuning? string
+---@field trace? string
+---@field scenarios? string
+
+---@param paths utility.studio.Arguments
+---@param is_of_trace boolean
 ---@return string? message
-local function clash(paths)
+local function clash(paths, is_of_trace)
   local roles = {}
   for _, role in ipairs(FILES) do
     local path = paths[role] and paths[role]:gsub("^%./", "")
-    if roles[path] then
+    if roles[path] and not (is_of_trace and role == "trace" and roles[path] == "brain") then
       return ("%s cannot be both the %s and the %s"):format(path, roles[path], role)
     end
     roles[path or role .. "\0"] = role
@@ -66,22 +82,53 @@ local function clash(paths)
   return nil
 end
 
----@param paths { brain: string, tuning: string?, trace: string?, scenarios: string? }
+---@param path string
+---@return boolean
+local function is_trace(path)
+  local reader = trace.open(path)
+  if reader then
+    reader:close()
+  end
+  return reader ~= nil
+end
+
+---Loads BRAIN. The brain that is picked the first time stays the one, whatever else the project gains.
+---@private
+---@return utility.declare.Project? whole
+---@return utility.declare.Member? member
+function Session:load()
+  local subject, message, notes = self.file:load()
+  local place, whole, member = text.printable(self.file.path), nil, nil
+  if subject then
+    whole = project.of(place, subject)
+    local name = not (whole.is_lone and self.edits) and self.brain_name or nil
+    member, message = check.try(project.brain, whole, place, name)
+  end
+  self.problem, self.notes = message, subject and notes --[[@as any]] or {}
+  self.brain_name = member and member.name or self.brain_name
+  return whole, member
+end
+
+---@param paths utility.studio.Arguments
 ---@return utility.studio.Session? session
 ---@return string? message
 function Session.open(paths)
-  local self = setmetatable({ file = Source.new(paths.brain, u.load), next_look = 0 }, Session)
-  local source, message = self.file:load()
-  if not source or clash(paths) then
-    return nil, message or clash(paths)
+  local self = { file = Source.new(paths.brain, load_subject), brain_name = paths.brain_name }
+  self.next_look, self.last_task, self.searches, self.is_of_trace = 0, 0, {}, is_trace(paths.brain)
+  local whole, member = setmetatable(self, Session):load()
+  local problem = self.problem or clash(paths, self.is_of_trace)
+  if problem or not whole or not member then
+    return nil, problem
   end
-  self.edits, self.last_task, self.searches = Edits.new(source, {}), 0, {}
+  self.edits = Edits.new(whole, member)
   self.tuning = TuningFile.new(paths.tuning, self.edits)
   if self.tuning.conflict then
     return nil, self.tuning.conflict.problem
   end
   self.scenarios = Scenarios.new(paths.scenarios, self.edits)
-  self.follower = paths.trace and Follower.new(paths.trace)
+  local followed = paths.trace or self.is_of_trace and paths.brain or nil
+  self.follower = followed and Follower.new(followed)
+  self.recording_seen = self.follower and self.follower.recording
   self:describe_source()
   return self
 end
@@ -120,21 +167,35 @@ function Session:decode(body)
   return restore(data, 0) --[[@as table]]
 end
 
+---A trace is loaded again only when the game begins it anew, and then until it has the brain.
+---@private
+---@return boolean
+function Session:is_stale()
+  local follower = self.follower
+  if not (self.is_of_trace and follower) then
+    return self.file:has_changed()
+  end
+  local has_grown, is_new =
+    follower.size ~= self.size_seen, follower.recording ~= self.recording_seen
+  self.size_seen, self.recording_seen = follower.size, follower.recording
+  return is_new or has_grown and self.problem ~= nil
+end
+
 ---@param now number Seconds.
 function Session:watch_files(now)
   if now < self.next_look then
     return
   end
   self.next_look = now + LOOK_EVERY
-  local source
-  if self.file:has_changed() then
-    source, self.problem = self.file:load()
+  local whole, member
+  if self:is_stale() then
+    whole, member = self:load()
   end
-  if source then
-    self.edits:rebase(source)
+  if whole and member then
+    self.edits:rebase(whole, member)
     self:describe_source()
   end
-  self.tuning:look(source ~= nil)
+  self.tuning:look(member ~= nil)
   self.scenarios:look()
   if self.follower then
     self.follower:look()

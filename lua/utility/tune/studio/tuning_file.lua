@@ -15,6 +15,7 @@ local tuning = require "utility.files.tuning"
 ---@field saved utility.studio.Changes
 ---@field conflict? utility.studio.Conflict
 ---@field private edits utility.studio.Edits
+---@field private overrules? boolean The next save replaces numbers that someone else wrote.
 ---@field private seen string|false|nil Its bytes when last read; false while there is no file.
 local TuningFile = {}
 TuningFile.__index = TuningFile
@@ -43,16 +44,20 @@ function TuningFile:look(again)
   if not bytes and not is_missing then
     self.seen, self.conflict = nil, { problem = message }
     return
-  elseif (bytes or false) == self.seen and not (again and self.conflict) then
+  elseif (bytes or false) == self.seen and not again then
     return
   end
-  local tuned, problem = tuning.parse(self.edits.source, self.path, bytes or "")
-  self.seen, self.conflict = bytes or false, { theirs = tuned and tuned.changes, problem = problem }
-  if not tuned then
+  local tuned, problem = tuning.parse(self.edits.project.given, self.path, bytes or "")
+  local theirs = tuned and self.edits:take_others(tuned.changes)
+  if (bytes or false) == self.seen and not self.conflict then
     return
-  elseif not Edits.differences(tuned.changes, self.saved)[1] then
+  end
+  self.seen, self.conflict = bytes or false, { theirs = theirs, problem = problem }
+  if not theirs then
+    return
+  elseif not Edits.differences(theirs, self.saved)[1] then
     self.conflict = nil
-  elseif not self:is_unsaved() or not Edits.differences(tuned.changes, self.edits.applied)[1] then
+  elseif not self:is_unsaved() or not Edits.differences(theirs, self.edits.applied)[1] then
     self:settle("theirs")
   end
 end
@@ -71,6 +76,7 @@ function TuningFile:settle(choice)
   end
   if theirs or choice == "mine" then
     self.saved, self.conflict = theirs or self.saved, nil
+    self.overrules = self.overrules or conflict and choice ~= "theirs"
   end
 end
 
@@ -83,11 +89,13 @@ function TuningFile:save()
   if self.conflict then
     error("the tuning file has changed on disk; choose whose numbers to keep first", 0)
   end
-  local ok, message = tuning.write(self.path, self.edits.source, self.edits.applied)
+  local subject = self.edits.project.given
+  local base = self.overrules and tuning.old_text(self.path, subject) or nil
+  local ok, message = tuning.write(self.path, subject, self.edits:of_project(), base)
   if not ok then
     error(message, 0)
   end
-  self.saved = self.edits.applied
+  self.saved, self.overrules = self.edits.applied, nil
   self:look()
 end
 

@@ -8,11 +8,14 @@ local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
+local project = require "utility.declare.project"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
 local export = {}
+
+local check_options = check.options { brain = check.name }
 
 ---Something that stays in Lua.
 ---@class utility.tune.Omission
@@ -323,15 +326,15 @@ local function to_csv(rows)
     end
     lines[#lines + 1] = csv.line(cells)
   end
-  -- Without the mark, Excel takes UTF-8 for the system's code page.
-  local content = table.concat(lines)
-  return content:find("[\128-\255]") and encoding.BOM .. content or content
+  return csv.marked(table.concat(lines))
 end
 
----@param brain utility.Brain
+---@param subject utility.Brain|utility.Project
+---@param given? { brain: string? } Which of a project's brains.
 ---@return utility.tune.Sheet
-function export.run(brain)
-  local spec = check.brain("export", "the brain", brain)
+function export.run(subject, given)
+  local name = check_options("export", given).brain
+  local spec = value.spec(project.brain(project.of("export", subject), "export", name).value)
   local self = { plan = spec.plan, rows = {}, omitted = {}, described = {}, spellings = {} }
   setmetatable(self, Exporter)
   for _, action in ipairs(spec.plan.actions) do

@@ -1,8 +1,56 @@
+local csv = require "utility.files.sheet.csv"
+local encoding = require "utility.files.encoding"
 local export = require "utility.tune.tools.export"
-local terminal = require "utility.tune.output.terminal"
+local sheets = require "utility.files.sheet"
+local text = require "utility.text"
 
 -- Under these names CSV would replace a source, or a workbook that could then not be opened.
 local NOT_CSV = { lua = true, numbers = true, ods = true, xls = true, xlsm = true, xlsx = true }
+
+---The sheet that a file holds, which may be none. Any other file is refused.
+---@param path string
+---@param call utility.tune.Call
+---@return string
+local function old_sheet(path, call)
+  local extension = path:lower():match("%.(%w+)$")
+  local bytes = not NOT_CSV[extension] and path ~= call.args.tuning and call.old_content(path)
+  local is_sheet = bytes and (extension == "csv" or not bytes:find("%S") or sheets.resembles(bytes))
+  local refusal = ("%s is no place for CSV; choose a name that ends in .csv"):format(path)
+  return call.need(is_sheet and encoding.decode(bytes --[[@as string]]) or nil, refusal)
+end
+
+---Each line of an old sheet that the new one lacks, as a row that is a comment.
+---@param new string
+---@param old string
+---@return string rows
+---@return integer count Of those that were not comments already.
+local function as_comments(new, old)
+  local present, rows, count = {}, {}, 0
+  for line in encoding.decode(new):gmatch("[^\r\n]+") do
+    present[line] = true
+  end
+  for line in old:gmatch("[^\r\n]+") do
+    local cells = csv.row(line, 1, ",")
+    local is_comment = #cells == 1 and cells[1]:find("^# ")
+    if not present[line] then
+      rows[#rows + 1] = csv.line { is_comment and cells[1] or "# " .. line }
+      count = count + (is_comment and 0 or 1)
+    end
+  end
+  return table.concat(rows), count
+end
+
+---@param path string
+---@param content string
+---@param call utility.tune.Call
+local function write(path, content, call)
+  local comments, count = as_comments(content, old_sheet(path, call))
+  call.write(path, csv.marked(content .. comments))
+  if count > 0 then
+    local format = "%s: %d of its old lines no longer apply; they are comments at its end"
+    call:note(format:format(path, count))
+  end
+end
 
 ---@type utility.tune.Command
 return {
@@ -14,17 +62,14 @@ return {
 
   run = function(args, call)
     local sheet, status = export.run(call:brain()), 0
-    local extension = args.output and args.output:lower():match("%.(%w+)$")
-    if args.output and (NOT_CSV[extension] or args.output == args.tuning) then
-      call.fail("%s is no place for CSV; choose a name that ends in .csv", args.output)
-    elseif args.output then
-      call.write(args.output, sheet.csv)
+    if args.output then
+      write(args.output, sheet.csv, call)
     end
     if args.json or not args.output then
       call:show(sheet, tostring)
     end
     for _, omission in ipairs(sheet.omitted) do
-      io.stderr:write("utility: ", terminal.safe(export.describe(omission)), "\n")
+      call:note(text.printable(export.describe(omission)))
       status = omission.changes_choices and 1 or status
     end
     return status

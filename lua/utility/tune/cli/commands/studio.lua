@@ -55,7 +55,10 @@ return {
       call.fail("%s", WITHOUT_SERVER)
     end
     local server = require "utility.tune.studio.server"
-    local session = call.need(require("utility.tune.studio.session").open(args))
+    local session = call:load(function()
+      local opened, message = require("utility.tune.studio.session").open(args)
+      return opened, message, opened and opened.notes
+    end)
     local listener = call.need(server.listen(port))
     local ok, result = pcall(server.serve, listener, session, function()
       announce(listener:port(), call)
