@@ -347,10 +347,7 @@ describe("tune.test", function()
     local options = { targets = "seats", include_self = true, claim = "seat", capacity = "size" }
     options.commit, options.cooldown, options.retry_after = true, 1, 1
     local select = u.softmax { temperature = 2, reroll = 1 }
-    proves(
-      u.brain { constant("sit", 1, options), select = select, adverts = true },
-      { expect = "sit" }
-    )
+    proves(u.brain { constant("sit", 1, options), select = select }, { expect = "sit" })
   end)
 
   it("is undecided, and fails, when the budget runs out", function()

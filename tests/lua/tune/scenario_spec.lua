@@ -143,7 +143,7 @@ describe("utility test", function()
   it("fails with a counterexample that pastes into explain", function()
     local result = command.run { "test", brain_path, file("s.lua", SCENARIOS) }
     assert.equal(1, result.status)
-    assert.matches("proved     never runs at full health\n1 of 2", result.stdout)
+    assert.matches("proved     never runs at full health\n +assumed: [^\n]*\n1 of 2", result.stdout)
     local words = result.stdout:match('it chooses "attack", not "flee", at\n +([^\n]+)')
     assert.equal("health=15 'threat level=1'", words)
     assert.matches(

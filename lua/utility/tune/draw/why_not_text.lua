@@ -36,10 +36,13 @@ local function changes_text(result, style)
       type(change.value) == "boolean" and tostring(not change.value) or display.raw(change.from),
       "->",
       terminal.paint(style, "good", terminal.name(to)),
+      display.values("with", change.with or {}),
     }
   end
-  for _, change in ipairs(result.changes) do
-    add(change)
+  for _, changes in ipairs { result.changes, result.joint_changes } do
+    for _, change in ipairs(changes) do
+      add(change)
+    end
   end
   for _, key in ipairs { "weight", "rank" } do
     if result[key] then
@@ -67,6 +70,7 @@ return function(result, style)
       or "No single change was found that would make it win."
     lines[3] = result.powerless[1] and "No help alone: " .. names_text(result.powerless)
   end
+  lines[#lines + 1] = display.lacks_adverts(result)
   lines[#lines + 1] = display.values("assumed", result.assumed)
   return table.concat(lines, "\n")
 end

@@ -2,8 +2,8 @@
 
 local core = require "utility.core"
 local kinds = require "utility.plan.curves"
+local ranges = require "utility.tune.model.ranges"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
 
 local curves = {}
@@ -53,8 +53,8 @@ function curves.range(model, curve, values)
     return 0, 1
   end
   local range = walk.range(model.plan, term)
-  return variables.operand(model, range.lo, values) + 0.0,
-    variables.operand(model, range.hi, values) + 0.0
+  return ranges.operand(model, range.lo, values) + 0.0,
+    ranges.operand(model, range.hi, values) + 0.0
 end
 
 ---The x of a curve's corners, peak and steep stretch, which an even grid can miss.
@@ -97,24 +97,32 @@ function curves.grid(lo, hi, steps, marks)
   return grid
 end
 
----The landmarks of every curve over each variable, as raw values by variable name.
+---The landmarks of every curve over each variable or a sibling, as raw values by variable name.
 ---@param model utility.tune.Model
 ---@param values table<string, number>
 ---@return table<string, number[]>
 function curves.raw_landmarks(model, values)
   local by_name = {}
-  for _, variable in ipairs(model.list) do
+  local function add(variable, raw)
+    for _, other in ipairs(variable.group) do
+      table.insert(by_name[other.name], raw)
+    end
+    for _, action in ipairs(variable.by_action and variable.actions or {}) do
+      add(variable.by_action[action], raw)
+    end
+  end
+  for _, variable in ipairs(model.every) do
     by_name[variable.name] = {}
   end
   for _, curve in ipairs(curves.list(model)) do
     local lo, hi = curves.range(model, curve, values)
     for _, x in ipairs(curve.variable and curves.landmarks(curve.shape) or {}) do
-      table.insert(by_name[curve.variable.name], lo + x * (hi - lo))
+      add(curve.variable, lo + x * (hi - lo))
     end
   end
   for _, action in ipairs(model.plan.actions) do
     if action.within then
-      table.insert(by_name[model.distance.name], action.within)
+      add(model.distance, action.within)
     end
   end
   return by_name

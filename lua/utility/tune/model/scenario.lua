@@ -1,26 +1,25 @@
 -- Scenarios: what must hold over a region of situations. Mistakes are thrown by `check.fail`.
 
 local check = require "utility.declare.check"
+local domains = require "utility.tune.model.domains"
+local models = require "utility.tune.model.models"
+local projects = require "utility.declare.project"
+local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
+local target_names = require "utility.tune.model.target_names"
 local text = require "utility.text"
 local value = require "utility.declare.value"
-local variables = require "utility.tune.model.variables"
 
 local scenario = {}
 
 ---@class utility.Scenario
 ---@field name? string
+---@field brain? string Which of a project's.
+---@field adverts? (string|utility.Action)[] Those on offer; default: the project's.
 ---@field given? table<string, any> A situation, in which `{ lo, hi }` means every value between.
 ---@field expect? string|string[] One of these must be chosen.
 ---@field avoid? string|string[] None of these may be.
-
----The raw values that one variable may take.
----@class utility.tune.Domain
----@field lo number
----@field hi number
----@field choices? number[] Rising; then it takes no others.
----@field labels? table<number, any> The key or boolean that stands for a choice.
 
 ---@class utility.tune.RegionTarget
 ---@field domains table<string, utility.tune.Domain> Only its own.
@@ -30,81 +29,44 @@ local scenario = {}
 ---@class utility.tune.Region
 ---@field name string
 ---@field domains table<string, utility.tune.Domain> Of every variable.
----@field stated table<string, true> The variables that the scenario gives.
----@field targets table<string, utility.tune.RegionTarget[]>
+---@field stated table<string, utility.tune.Domain> Those that the scenario gives.
+---@field targets table<string, utility.tune.RegionTarget[]> By action, as the scenario lists them.
+---@field brain? string
+---@field other_adverts? utility.Action[] On offer, but not in the project.
+---@field offered? string[] The adverts on offer; nil if the brain takes some and nothing says which.
+---@field unknown_advert? string Then, a name in `expect` or `avoid` that could only be an advert's.
 ---@field current? string
 ---@field target? integer
 ---@field expect? string[]
 ---@field avoid? string[]
 ---@field allows table<string|false, boolean> By action; `false` is choosing nothing.
----@field absent? table<string, true> Actions to leave out.
 
 local MOST_SCENARIOS = 10000
 local MOST_TARGETS = 1000
-
----@param labels table<number, any>
----@param raws number[]
----@return utility.tune.Domain
-local function one_of(raws, labels)
-  table.sort(raws)
-  local choices = {}
-  for _, raw in ipairs(raws) do
-    choices[#choices + 1] = raw ~= choices[#choices] and raw + 0.0 or nil
-  end
-  return { lo = choices[1], hi = choices[#choices], choices = choices, labels = labels }
-end
-
----@param variable utility.tune.Variable
----@param given any
----@param place string
----@return utility.tune.Domain
-local function check_domain(variable, given, place)
-  local name, raws, labels = text.quote(variable.name), {}, {}
-  local is_list = type(given) == "table" and not (variable.values and variable.values[given])
-  if is_list and (given[1] == nil or next(given, next(given)) == nil and next(given) ~= 1) then
-    check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
-  end
-  local items = is_list and check.plain_list(place, name, given, check.anything) or { given }
-  local all_numbers = true
-  for i, item in ipairs(items) do
-    raws[i], all_numbers =
-      situation.raw(variable, item, place), all_numbers and type(item) == "number"
-    if type(item) == "string" or type(item) == "boolean" then
-      labels[raws[i]] = item
-    end
-  end
-  if all_numbers and #raws > 2 then
-    local format = "%s has %d numbers, but a range is { lo, hi }; write decimals with a point"
-    check.fail(place, format, name, #raws)
-  elseif all_numbers and #raws == 2 then
-    return { lo = math.min(raws[1], raws[2]) + 0.0, hi = math.max(raws[1], raws[2]) + 0.0 }
-  end
-  return one_of(raws, labels)
-end
 
 ---Reads the ranges of a table of values, and makes a plain situation of it for `situation.check`.
 ---@param model utility.tune.Model
 ---@param given table
 ---@param place string
----@return table<string, utility.tune.Domain> domains
+---@return table<string, utility.tune.Domain> stated
 ---@return table plain
 local function split(model, given, place)
-  local domains, plain = {}, tables.copy(given)
+  local stated, plain = {}, tables.copy(given)
   for _, name in ipairs(text.sorted_keys(given)) do
     local variable, item = model.by_name[name], given[name]
     local is_special = (name == "current" and model.action_index[item])
       or (name == "targets" and type(item) == "table" and item[1] == nil)
     if variable and not is_special then
-      local domain, other = check_domain(variable, item, place), domains[variable.name]
+      local domain, other = domains.check(variable, item, place), stated[variable.name]
       if other and (other.lo ~= domain.lo or other.hi ~= domain.hi) then
         local format = "%s is another name for %s; give only one of them"
         local alias = name == variable.name and variable.aliases[1] or name
         check.fail(place, format, text.quote(alias), text.quote(variable.name))
       end
-      domains[variable.name], plain[name] = domain, domain.lo
+      stated[variable.name], plain[name] = domain, domain.lo
     end
   end
-  return domains, plain
+  return stated, plain
 end
 
 ---Anything malformed is left in `plain`, for `situation.check` to refuse.
@@ -125,8 +87,8 @@ local function split_targets(model, plain, place)
         return target
       end
       local where = ("%s: target %d of %s"):format(place, index, text.quote(action))
-      local domains, values = split(model, target, where)
-      targets[action][index] = { domains = domains, name = not domains.name and target.name or nil }
+      local own, values = split(model, target, where)
+      targets[action][index] = { domains = own, name = not own.name and target.name or nil }
       return values
     end
     targets[action] = {}
@@ -136,55 +98,78 @@ local function split_targets(model, plain, place)
   return targets
 end
 
----@param variable utility.tune.Variable
----@return utility.tune.Domain
-local function all_values(variable)
-  local raws, labels = variables.listed(variable), {}
-  raws[#raws + 1] = variable.default
-  for _, key in ipairs(text.sorted_keys(variable.values)) do
-    labels[variable.values[key]] = labels[variable.values[key]] or key
-  end
-  return one_of(raws, labels)
-end
-
----What a variable that is left out may be: anything within its ranges.
----@param model utility.tune.Model
----@param domains table<string, utility.tune.Domain> Those known so far.
----@param variable utility.tune.Variable
----@param depth integer Stops ranges whose ends are each other's inputs.
----@return utility.tune.Domain
-local function whole_domain(model, domains, variable, depth)
-  if variable.kind == "gate" then
-    return one_of({ 1 }, { true })
-  elseif variable.values and next(variable.values) ~= nil then
-    return all_values(variable)
-  end
-  local ends = tables.copy(variable.span or {})
-  for _, range in ipairs(variable.ranges) do
-    for _, operand in ipairs { range.lo, range.hi } do
-      local source = type(operand) == "table" and model.by_input[operand.input]
-      local domain = source and domains[source.name]
-        or source and depth < 2 and whole_domain(model, domains, source, depth + 1)
-        or { lo = source and 0 or operand, hi = source and 1 or operand }
-      ends[#ends + 1], ends[#ends + 2] = domain.lo, domain.hi
-    end
-  end
-  table.sort(ends)
-  return { lo = variables.clamp(variable, ends[1]), hi = variables.clamp(variable, ends[#ends]) }
-end
-
+---The names in the model of the adverts on offer; nil if nothing says which there are.
 ---@param model utility.tune.Model
 ---@param place string
----@param what string
 ---@param given any
 ---@return string[]?
-local function check_actions(model, place, what, given)
-  local function check_action(_, _, item)
-    local spec = value.spec(item, "action")
+local function check_offered(model, place, given)
+  local actions, offered = tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1, #model.plan.actions), {}
+  if given == nil then
+    return not models.lacks_adverts(model) and tables.names(actions) or nil
+  end
+  local is_listed = {}
+  check.plain_list(place, "adverts", given, function(_, what, item)
+    local spec, found = value.spec(item, "action"), nil
     if not spec and type(item) ~= "string" then
+      check.refuse(place, what, "an action, or the name of one of the project's adverts", item)
+    elseif not model.plan.adverts then
+      check.fail(place, "the brain takes no adverts; give it adverts = true, or remove them here")
+    end
+    for i, action in ipairs(actions) do
+      local is_it = model.adverts[i] == item or (not found and action.called == (spec or {}).name)
+      found = (is_it or action.called == item) and action or found
+    end
+    if not found then
+      local cure = text.did_you_mean(item, tables.names(actions))
+        or "; add it to the project, or give the action itself"
+      check.fail(place, "adverts: unknown advert %s%s", check.show(item), cure)
+    end
+    is_listed[found or false] = true
+  end)
+  for _, action in ipairs(actions) do
+    offered[#offered + 1] = is_listed[action] and action.name
+  end
+  return offered
+end
+
+---An advert that is not on offer has no targets.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param place string
+local function withdraw_others(model, region, place)
+  local is_offered = {}
+  for _, name in ipairs(region.offered or {}) do
+    is_offered[name] = true
+  end
+  for _, action in ipairs(model.plan.actions) do
+    if action.called and not is_offered[action.name] then
+      if (region.targets[action.name] or {})[1] or region.current == action.name then
+        local format = "given needs %s to be on offer; add it to adverts"
+        check.fail(place, format, text.quote(action.name))
+      end
+      region.targets[action.name] = {}
+    end
+  end
+end
+
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param place string
+---@param what "expect"|"avoid"
+---@param given any
+---@return string[]?
+local function check_actions(model, region, place, what, given)
+  local function check_action(_, _, item)
+    local name = (value.spec(item, "action") or { name = item }).name
+    if type(name) ~= "string" then
       check.refuse(place, what, "an action's name or a list of them", item)
     end
-    return situation.action(model, spec and spec.name or item, place .. ": " .. what).name
+    local is_known = region.offered
+      or model.action_index[name]
+      or text.did_you_mean(name, tables.names(model.plan.actions))
+    region.unknown_advert = region.unknown_advert or not is_known and name or nil
+    return is_known and situation.action(model, name, place .. ": " .. what).name or name
   end
   if type(given) ~= "table" then
     return given ~= nil and { check_action(place, what, given) } or nil
@@ -194,78 +179,93 @@ local function check_actions(model, place, what, given)
   return check.plain_list(place, what, given, check_action)
 end
 
+---A name covers the adverts that have it too.
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param place string
 local function settle_allowed(model, region, place)
-  local allows = { [false] = not region.expect }
-  for _, action in ipairs(model.plan.actions) do
-    allows[action.name] = not region.expect
-  end
+  local named = {}
   for _, name in ipairs(region.expect or {}) do
-    allows[name] = true
+    named[name] = "expected"
   end
   for _, name in ipairs(region.avoid or {}) do
-    for _, expected in ipairs(region.expect or {}) do
-      if expected == name then
-        check.fail(place, "it both expects and avoids %s; keep one", text.quote(name))
-      end
+    if named[name] == "expected" then
+      check.fail(place, "it both expects and avoids %s; keep one", text.quote(name))
     end
-    allows[name] = false
+    named[name] = "avoided"
   end
-  region.allows = allows
+  region.allows = { [false] = not region.expect }
+  for _, action in ipairs(model.plan.actions) do
+    local as = named[action.name] or named[action.called]
+    region.allows[action.name] = as == "expected" or not (as or region.expect)
+  end
 end
 
-local check_keys = check.options {
+local KEYS = {
   name = check.name,
+  brain = check.name,
+  adverts = check.anything,
   given = check.anything,
   expect = check.anything,
   avoid = check.anything,
 }
+local check_keys = check.options(KEYS)
 
 ---@param model utility.tune.Model
 ---@param given table
 ---@param place string
 local function refuse_stray_values(model, given, place)
   for _, key in ipairs(text.sorted_keys(given)) do
-    local is_own = key == "name" or key == "given" or key == "expect" or key == "avoid"
-    if not is_own and (model.by_name[key] or key == "current" or key == "targets") then
+    if not KEYS[key] and (model.by_name[key] or key == "current" or key == "targets") then
       check.fail(place, "%s belongs in given = { ... }; move it there", text.quote(key))
+    end
+  end
+  for _, key in ipairs(type(given.given) == "table" and text.sorted_keys(given.given) or {}) do
+    if KEYS[key] and not model.by_name[key] then
+      check.fail(place, "%s belongs beside given; move it out of there", text.quote(key))
     end
   end
 end
 
+---@param given any
+---@param place string
+---@return string
+local function place_of(given, place)
+  if type(given) ~= "table" then
+    check.refuse(place, "it", 'a table such as { given = { health = 5 }, expect = "flee" }', given)
+  end
+  return type(given.name) == "string" and ("%s (%s)"):format(place, text.quote(given.name)) or place
+end
+
+---Checks a scenario against a model that has its brain and its adverts.
 ---@param model utility.tune.Model
 ---@param given any
 ---@param place string Such as "scenarios.lua: scenario 3".
 ---@param name? string For one that has none.
 ---@return utility.tune.Region
 function scenario.check(model, given, place, name)
-  if type(given) ~= "table" then
-    check.refuse(place, "it", 'a table such as { given = { health = 5 }, expect = "flee" }', given)
-  end
-  place = type(given.name) == "string" and ("%s (%s)"):format(place, text.quote(given.name))
-    or place
+  place = place_of(given, place)
   refuse_stray_values(model, given, place)
   local options = check_keys(place, given)
   if options.given ~= nil and type(options.given) ~= "table" then
     check.refuse(place, "given", "a table of values by name", options.given)
   end
-  local domains, plain = split(model, options.given or {}, place)
-  local region = { name = options.name or name or place, domains = {}, stated = {} }
-  region.targets = split_targets(model, plain, place)
+  local region = { name = options.name or name or place, domains = {} }
+  local stated, plain = split(model, target_names.nested(model, options.given or {}), place)
+  region.stated, region.targets = stated, split_targets(model, plain, place)
   local scene = situation.check(model, plain, place)
   region.current, region.target = scene.current, scene.target
-  region.expect = check_actions(model, place, "expect", options.expect)
-  region.avoid = check_actions(model, place, "avoid", options.avoid)
+  region.offered = check_offered(model, place, options.adverts)
+  withdraw_others(model, region, place)
+  region.expect = check_actions(model, region, place, "expect", options.expect)
+  region.avoid = check_actions(model, region, place, "avoid", options.avoid)
   if not region.expect and not region.avoid then
     check.fail(place, 'it says nothing of what must hold; add expect = "..." or avoid = "..."')
   end
   settle_allowed(model, region, place)
-  for _, variable in ipairs(model.list) do
-    local stated = domains[variable.name]
-    region.stated[variable.name] = stated and true
-    region.domains[variable.name] = stated or whole_domain(model, domains, variable, 0)
+  for _, variable in ipairs(model.every) do
+    region.domains[variable.name] = siblings.given(variable, stated)
+      or domains.whole(model, stated, variable)
   end
   return region
 end
@@ -278,17 +278,70 @@ function scenario.as_list(given)
   return is_one and not given[1] and { given } or given
 end
 
+---The actions in a scenario's `adverts` whose names the project lacks.
+---@param project utility.declare.Project
+---@param given any
+---@return utility.Action[]
+local function other_adverts(project, given)
+  local others, known = {}, tables.by_name(project.adverts)
+  for _, item in ipairs(type(given) == "table" and given or {}) do
+    local spec = value.spec(item, "action")
+    others[#others + 1] = spec and not known[spec.name] and item or nil
+  end
+  return others
+end
+
+---The model that a region is about, in its project or in one that differs only in its numbers.
+---@param project utility.declare.Project
+---@param region { brain: string?, other_adverts: utility.Action[]? }
+---@param place? string
+---@return utility.tune.Model model
+---@return utility.declare.Member brain
+function scenario.model(project, region, place)
+  if project.plan then
+    return project
+  end
+  local member = projects.brain(project, place or "scenario", region.brain)
+  return models.of(project, member, region.other_adverts), member
+end
+
 ---Checks a list of scenarios.
----@param model utility.tune.Model
+---@param project utility.declare.Project
 ---@param given any
 ---@param place string The file or the function.
+---@param brain? string For those that name none.
 ---@return utility.tune.Region[]
-function scenario.check_all(model, given, place)
+function scenario.check_all(project, given, place, brain)
   return check.plain_list(place, "the scenarios", scenario.as_list(given), function(_, _, item, i)
     check.at_most(place, "scenarios", i, MOST_SCENARIOS, "split them among files")
     local name = "scenario " .. i
-    return scenario.check(model, item, place .. ": " .. name, name)
+    local where = place_of(item, place .. ": " .. name)
+    local about = { brain = item.brain ~= nil and check.name(where, "brain", item.brain) or brain }
+    about.other_adverts = not project.plan and other_adverts(project, item.adverts) or nil
+    local model, member = scenario.model(project, about, where)
+    local region = scenario.check(model, item, place .. ": " .. name, name)
+    region.brain, region.other_adverts = member and member.name, about.other_adverts
+    return region
   end)
+end
+
+---Whether it is certain that two regions of a model have a situation in common.
+---@param model utility.tune.Model
+---@param a utility.tune.Region
+---@param b utility.tune.Region
+---@return boolean
+function scenario.overlap(model, a, b)
+  if a.current ~= b.current or next(a.targets) or next(b.targets) then
+    return false
+  end
+  for _, variable in ipairs(model.every) do
+    local name = variable.name
+    local is_tied = variable.group[2] and (a.stated[name] ~= nil) ~= (b.stated[name] ~= nil)
+    if is_tied or not domains.overlap(a.domains[name], b.domains[name]) then
+      return false
+    end
+  end
+  return true
 end
 
 return scenario

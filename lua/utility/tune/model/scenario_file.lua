@@ -10,7 +10,7 @@ local scenario_file = {}
 
 local EMPTY = "return {\n}\n"
 local DEEPEST = 8
-local FIRST_KEYS = { name = 1, given = 2, expect = 3, avoid = 4 }
+local FIRST_KEYS = { name = 1, brain = 2, adverts = 3, given = 4, expect = 5, avoid = 6 }
 
 ---@param path string
 ---@param bytes string
@@ -75,7 +75,7 @@ end
 ---@param b string
 ---@return boolean
 local function written_before(a, b)
-  local x, y = FIRST_KEYS[a] or 5, FIRST_KEYS[b] or 5
+  local x, y = FIRST_KEYS[a] or math.huge, FIRST_KEYS[b] or math.huge
   return x < y or (x == y and text.before(a, b))
 end
 

@@ -9,6 +9,7 @@ local input_kinds = require "utility.plan.input_kinds"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
 
 ---@class utility.tune.Scorer
@@ -53,22 +54,35 @@ local function rewire(entry, key)
   return wired
 end
 
----Gives an action its own copy of each `running` input, since its value depends on who asks.
----@param source utility.Plan
+---Makes a `running` input 0 for all but the current candidate, if there is one.
+---@param entry utility.plan.Input
+---@param action utility.plan.Action
+local function ask_of_current(entry, action)
+  local shared = entry.get --[[@as function]]
+  entry.of = action.list and "pair" or "agent"
+  entry.get = function(agent, target)
+    local is_idle = agent.current ~= action.name or (action.list and target ~= agent.target)
+    return agent.current and is_idle and 0 or shared(agent)
+  end
+end
+
+---Gives an action its own copy of each input whose value depends on who asks.
+---@param model utility.tune.Model
+---@param keys string[]
 ---@param inputs utility.plan.Input[]
 ---@param action utility.plan.Action
 ---@return utility.plan.Action
-local function rewire_action(source, inputs, action)
+local function rewire_action(model, keys, inputs, action)
   local own = {}
   return walk.map_inputs(action, function(reference)
     local index = reference.input
-    if input_kinds.by_name[source.inputs[index].kind].of_current and not own[index] then
-      local entry, shared = tables.copy(inputs[index]), inputs[index].get --[[@as function]]
-      entry.name, entry.identity = ("%s\1%d"):format(entry.name, #inputs), entry
-      entry.of = action.list and "pair" or "agent"
-      entry.get = function(agent, target)
-        local is_idle = agent.current ~= action.name or (action.list and target ~= agent.target)
-        return agent.current and is_idle and 0 or shared(agent)
+    local source, variable = model.plan.inputs[index], variables.read_by(model, index, action)
+    local of_current = input_kinds.by_name[source.kind].of_current
+    if (of_current or variable.parent) and not own[index] then
+      local entry = rewire(source, keys[variable.index])
+      entry.name = ("%s\1%d"):format(entry.name, #inputs)
+      if of_current then
+        ask_of_current(entry, action)
       end
       inputs[#inputs + 1], own[index] = entry, #inputs + 1
     end
@@ -88,7 +102,7 @@ local function derive(model, keys)
     plan.inputs[index] = rewire(entry, variable and keys[variable.index])
   end
   for index, action in ipairs(model.plan.actions) do
-    plan.actions[index] = rewire_action(model.plan, plan.inputs, action)
+    plan.actions[index] = rewire_action(model, keys, plan.inputs, action)
     if action.list then
       plan.lists[#plan.lists + 1] = {
         name = action.name,
@@ -108,7 +122,7 @@ end
 ---@return utility.tune.Scorer
 function Scorer.new(model)
   local self = { model = model, keys = {}, of_target = {}, targeted = {} }
-  for index, variable in ipairs(model.list) do
+  for index, variable in ipairs(model.every) do
     self.keys[index] = "v" .. index
     self.of_target[#self.of_target + 1] = variable.per_target and variable or nil
   end
@@ -143,7 +157,7 @@ end
 function Scorer:agent(scene)
   local model, keys, values = self.model, self.keys, scene.values
   local agent = { x = 0, y = 0, current = scene.current }
-  for index, variable in ipairs(model.list) do
+  for index, variable in ipairs(model.every) do
     agent[keys[index]] = values[variable.name]
   end
   agent.only = self.targeted[1] and self:targets(scene, ONE_TARGET)

@@ -1,14 +1,15 @@
 -- Situations: raw values by name, scored by the C core with no game behind them. Every tool means
 -- the same by one, and docs/tuning.md says it to designers:
 --
--- * A value is a number, a boolean, or a key of the input's `values`. One left out takes
---   `variables.default`. Inputs are independent, but all distance inputs are one variable.
+-- * A value is a number, a boolean, or a key of the input's `values`. One left out follows a sibling
+--   that is given, or takes `ranges.default`. All distance inputs are one variable.
 -- * A function gate is the variable "attack.when" or "attack.filter" (then "attack.when#2").
--- * A targeted action has one target with the situation's values, unless `targets[action]` lists
---   some, whose own values override those. `within`, `nearest` and `speed` go by their distance.
+-- * Each list has one target with the situation's values, unless `targets[action]` lists some, whose
+--   own values override those. `within`, `nearest` and `speed` go by their distance.
 -- * `current` names the action with momentum; its target is the one with `current = true`, else
 --   the first. With `current`, a `running` input is 0 for every other candidate.
--- * A `since` input has one value for all actions. No timer, claim, commitment or advert applies.
+-- * "rested" sets a `since` input for all actions, and "wave.rested" for one. No timer, claim or
+--   commitment applies. The model's adverts are actions like any other.
 -- * The best candidate is chosen, whatever the selector. A goal's `discontent` is the only function
 --   of the designer's that runs, since it is a curve; it gets no context.
 --
@@ -16,27 +17,28 @@
 
 local check = require "utility.declare.check"
 local Scorer = require "utility.tune.model.scorer"
+local models = require "utility.tune.model.models"
+local ranges = require "utility.tune.model.ranges"
+local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
+local target_names = require "utility.tune.model.target_names"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
 
 local situation = {}
 
 ---Raw values by input or goal name, with optional `current` and `targets`.
 ---@alias utility.Situation table<string, any>
 
----@class utility.tune.Model: utility.tune.Variables
----@field plan utility.Plan
----@field action_index table<string, integer>
----@field scorer? utility.tune.Scorer Compiled when first needed.
-
 ---@class utility.tune.SceneTarget
 ---@field values table<string, number> Only its own.
+---@field given table<string, any> Those that it was given, as they were written.
 ---@field name? string
+---@field listed_by? string The action under which it was given.
 
 ---A checked situation. Values are raw numbers under each variable's `name`.
 ---@class utility.tune.Scene
 ---@field values table<string, number> Of every variable.
+---@field given table<string, any> Those that it was given, as they were written.
 ---@field assumed? string[] The variables that were left out and that matter.
 ---@field current? string
 ---@field target? integer The current one's place; default 1.
@@ -44,24 +46,13 @@ local situation = {}
 
 local PLACE = "situation"
 
-local models = setmetatable({}, { __mode = "kv" })
-
----What the tools know of a brain. Keep it while you score: it holds the compiled scorer.
----@param brain utility.Brain
----@param place? string For the message if it is not a brain.
+---What the tools know of a brain, or of one in a project.
+---@param brain utility.Brain|utility.Project
+---@param place? string For the message if it is neither.
+---@param name? string
 ---@return utility.tune.Model
-function situation.model(brain, place)
-  local spec = check.brain(place or PLACE, "the brain", brain)
-  local model = models[spec]
-  if not model then
-    model = variables.of(spec.plan) --[[@as utility.tune.Model]]
-    model.plan, model.action_index = spec.plan, {}
-    for index, action in ipairs(spec.plan.actions) do
-      model.action_index[action.name] = index
-    end
-    models[spec] = model
-  end
-  return model
+function situation.model(brain, place, name)
+  return (models.pick(brain, place or PLACE, name))
 end
 
 ---@param name any
@@ -106,9 +97,11 @@ end
 ---@param place? string
 ---@return number
 function situation.raw(variable, given, place)
-  local raw = given
+  local raw, is_word = given, type(given) == "string" or type(given) == "boolean"
   if type(given) ~= "number" and variable.values and variable.values[given] then
     raw = variable.values[given]
+  elseif is_word and variable.values and variable.own_default then
+    raw = variable.own_default
   elseif type(given) == "boolean" then
     raw = given and 1 or 0
   end
@@ -148,20 +141,20 @@ local function keys_of(place, what, given)
 end
 
 ---@param model utility.tune.Model
----@param values table<string, number>
+---@param holder utility.tune.Scene|utility.tune.SceneTarget
 ---@param name string
 ---@param given any
 ---@param place string
 ---@return utility.tune.Variable
-local function set_value(model, values, name, given, place)
-  local variable = situation.variable(model, name, place)
+local function set_value(model, holder, name, given, place)
+  local variable, values = situation.variable(model, name, place), holder.values
   local raw = situation.raw(variable, given, place)
   if values[variable.name] and values[variable.name] ~= raw then
     local other = name == variable.name and variable.aliases[1] or variable.name
     local format = "%s and %s are one value, but differ; give only one of them"
     check.fail(place, format, text.quote(name), text.quote(other))
   end
-  values[variable.name] = raw
+  values[variable.name], holder.given[variable.name] = raw, given
   return variable
 end
 
@@ -171,7 +164,7 @@ end
 ---@return utility.tune.SceneTarget
 ---@return boolean is_current
 local function check_target(model, given, place)
-  local target, is_current = { values = {} }, false
+  local target, is_current = { values = {}, given = {} }, false
   for _, name in ipairs(keys_of(place, "it", given)) do
     local item, variable = given[name], model.by_name[name]
     local is_input = variable and variable.per_target
@@ -179,7 +172,7 @@ local function check_target(model, given, place)
       target.name = check.name(place, "name", item)
     elseif name == "current" and not is_input then
       is_current = check.flag(place, "current", item) or false
-    elseif not set_value(model, target.values, name, item, place).per_target then
+    elseif not set_value(model, target, name, item, place).per_target then
       check.fail(place, "%s is the same for every target; set it outside targets", text.quote(name))
     end
   end
@@ -199,6 +192,7 @@ local function check_targets(model, scene, given, place)
     local function check_item(_, _, item, index)
       local where = ("%s: target %d of %s"):format(place, index, text.quote(name))
       local target, is_current = check_target(model, item, where)
+      target.listed_by = name
       if is_current and (scene.target or (scene.current or name) ~= name) then
         check.fail(where, "something else is current already; keep one")
       elseif is_current then
@@ -210,20 +204,73 @@ local function check_targets(model, scene, given, place)
   end
 end
 
----Whether some candidate takes the variable from the situation rather than from its own target.
+---Actions that have one list have the same targets, unless each is given its own.
+---@generic T
+---@param model utility.tune.Model
+---@param targets table<string, T> By action.
+function situation.share_targets(model, targets)
+  local by_list = {}
+  for _, action in ipairs(model.plan.actions) do
+    by_list[action.list or 0] = by_list[action.list or 0] or targets[action.name]
+  end
+  for _, action in ipairs(model.plan.actions) do
+    targets[action.name] = targets[action.name] or by_list[action.list]
+  end
+end
+
+---Sets the values that follow from what is given to a sibling or a parent.
+---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
+---@param target? utility.tune.SceneTarget
+local function follow_given(model, scene, target)
+  local own, values = target and target.given, (target or scene).values
+  for _, variable in ipairs(model.every) do
+    local giver = siblings.giver(variable, scene.given, own)
+    if giver and not values[variable.name] and (not own or own[giver.name] ~= nil) then
+      values[variable.name] =
+        siblings.follow(variable, giver, siblings.given(giver, scene.given, own))
+    end
+  end
+end
+
+---Whether some candidate has a variable only by default.
+---@param scene utility.tune.Scene
+---@param known table<string, number>
 ---@param variable utility.tune.Variable
 ---@return boolean
-local function matters(scene, variable)
+local function is_assumed(scene, known, variable)
   for _, action in ipairs(variable.actions) do
+    local name = (variable.by_action and variable.by_action[action] or variable).name
     local targets = variable.per_target and scene.targets and scene.targets[action]
     for _, target in ipairs(targets or { { values = {} } }) do
-      if not target.values[variable.name] then
+      if not (known[name] or target.values[name]) then
         return true
       end
     end
   end
   return false
+end
+
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+local function fill_in(model, scene)
+  follow_given(model, scene)
+  for _, targets in pairs(scene.targets or {}) do
+    for _, target in ipairs(targets) do
+      follow_given(model, scene, target)
+    end
+  end
+  if scene.targets then
+    situation.share_targets(model, scene.targets)
+  end
+  local known = tables.copy(scene.values)
+  for _, variable in ipairs(model.every) do
+    local name = variable.name
+    scene.values[name] = known[name] or ranges.default(model, variable, known)
+    if not variable.parent and is_assumed(scene, known, variable) then
+      scene.assumed[#scene.assumed + 1] = name
+    end
+  end
 end
 
 ---Checks a situation and fills in what it leaves out.
@@ -233,10 +280,8 @@ end
 ---@return utility.tune.Scene
 function situation.check(model, given, place)
   place = place or PLACE
-  if given == nil then
-    given = {}
-  end
-  local scene, stated = { values = {}, assumed = {} }, {}
+  given = given == nil and {} or target_names.nested(model, given)
+  local scene = { values = {}, given = {}, assumed = {} }
   for _, name in ipairs(keys_of(place, "it", given)) do
     local item, is_input = given[name], model.by_name[name]
     if name == "current" and (not is_input or model.action_index[item]) then
@@ -244,34 +289,24 @@ function situation.check(model, given, place)
     elseif name == "targets" and (not is_input or type(item) == "table") then
       check_targets(model, scene, item, place)
     else
-      set_value(model, stated, name, item, place)
+      set_value(model, scene, name, item, place)
     end
   end
-  for _, variable in ipairs(model.list) do
-    local name = variable.name
-    scene.values[name] = stated[name] or variables.default(model, variable, stated)
-    if not stated[name] and matters(scene, variable) then
-      scene.assumed[#scene.assumed + 1] = name
-    end
-  end
+  fill_in(model, scene)
   return scene
 end
 
----A scene that differs in some values, which apply to every target too. Nothing is checked.
+---The scene that the situation of a changed one would give: what is left out is assumed again.
+---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@param changes table<string, number>
 ---@return utility.tune.Scene
-function situation.vary(scene, changes)
-  local varied = { current = scene.current, target = scene.target }
-  varied.values, varied.targets = tables.merged(scene.values, changes), scene.targets and {}
-  for action, targets in pairs(scene.targets or {}) do
-    varied.targets[action] = {}
-    for i, target in ipairs(targets) do
-      varied.targets[action][i] =
-        { name = target.name, values = tables.merged(target.values, changes) }
-    end
+function situation.assume_anew(model, scene)
+  local anew = tables.merged(scene, { values = {}, assumed = {} })
+  for name in pairs(scene.given) do
+    anew.values[name] = scene.values[name]
   end
-  return varied
+  fill_in(model, anew)
+  return anew
 end
 
 ---@param model utility.tune.Model

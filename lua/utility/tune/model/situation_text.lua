@@ -3,12 +3,12 @@
 
 local check = require "utility.declare.check"
 local situation = require "utility.tune.model.situation"
+local target_names = require "utility.tune.model.target_names"
 local text = require "utility.text"
 
 local situation_text = {}
 
 local PLACE = "situation"
-local MOST_TARGETS = 10000
 local CONSTANTS = {
   ["true"] = true,
   ["false"] = false,
@@ -34,63 +34,31 @@ local function read_value(variable, source)
   return text.parse_number(source) or source
 end
 
----The list of an action's targets, grown to that many.
----@param given utility.Situation
----@param action string
----@param count number
----@return table[]
-local function targets_of(given, action, count)
-  check.at_most(PLACE, "targets", count, MOST_TARGETS, "give fewer")
-  given.targets = given.targets or {}
-  local list = given.targets[action] or {}
-  for i = #list + 1, count do
-    list[i] = {}
-  end
-  given.targets[action] = list
-  return list
-end
-
----Splits "attack.2.distance" or "attack[2].distance"; the last part may be empty.
----@param model utility.tune.Model
----@param path string
----@return string? action
----@return integer? place
----@return string? rest
-local function split_target(model, path)
-  for at, digits, after in path:gmatch("()[.[]([1-9]%d*)%]?()") do
-    local action, rest = path:sub(1, at - 1), path:sub(after)
-    if model.action_index[action] and (rest == "" or rest:sub(1, 1) == ".") then
-      return action, tonumber(digits), rest:sub(2)
-    end
-  end
-  return nil
-end
-
 ---@param model utility.tune.Model
 ---@param given utility.Situation
 ---@param name string
 ---@param source string
 local function read_word(model, given, name, source)
-  local action, place, rest = split_target(model, name == "current" and source or name)
+  local action, place, rest = target_names.split(model, name == "current" and source or name)
   local counted = name:match("^(.+)%.targets$")
   if name == "current" and model.action_index[source] then
     given.current = source
   elseif model.by_name[name] then
     given[name] = read_value(model.by_name[name], source)
   elseif name == "current" and action and place and rest == "" then
-    targets_of(given, action, place)[place].current = true
+    target_names.grown(given, action, place)[place].current = true
   elseif name ~= "current" and action and place and rest ~= "" then
     local variable = model.by_name[rest]
     local item = source --[[@as any]]
     if variable or rest ~= "name" then
       item = read_value(variable, source)
     end
-    targets_of(given, action, place)[place][rest] = item
+    target_names.grown(given, action, place)[place][rest] = item
   elseif counted then
     if not source:find("^%d+$") then
       check.refuse(PLACE, text.quote(name), "a count", source)
     end
-    targets_of(given, counted, tonumber(source) --[[@as integer]])
+    target_names.grown(given, counted, tonumber(source) --[[@as integer]])
   elseif name == "current" then
     given.current = source
   else

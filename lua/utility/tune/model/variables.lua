@@ -1,9 +1,12 @@
--- The variables of a plan: every raw value that a situation can set, with what it may be and what
--- it is when left out.
+-- The variables of a plan: every raw value that a situation can set, with what it may be, who reads
+-- it, and which others it is tied to.
 
+local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
+local ranges = require "utility.tune.model.ranges"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
 
@@ -11,7 +14,7 @@ local variables = {}
 
 ---@class utility.tune.Variable
 ---@field name string
----@field index integer Its place among the variables.
+---@field index integer Its place in `every`.
 ---@field aliases string[] Other names: a goal's, a shared gate's, a second distance input's.
 ---@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"number" "gate" is a function.
 ---@field of "context"|"agent"|"target"|"pair"
@@ -23,11 +26,17 @@ local variables = {}
 ---@field min number The least that it may be.
 ---@field max number
 ---@field values? table<any, number>
----@field default? number Nil if it is the middle of a range; see `variables.default`.
+---@field own_default? number The input's.
+---@field default? number Nil if it is the middle of a range; see `ranges.default`.
+---@field is_boolean? boolean A trace shows it only as true or false.
+---@field group utility.tune.Variable[] It and its siblings; first the one whose default the others follow.
+---@field by_action? table<string, utility.tune.Variable> Of a `since` that several actions ask about themselves.
+---@field parent? utility.tune.Variable Of one of those, which is named like "wave.rested".
 ---@field span? number[] What to draw for one without `ranges`.
 
 ---@class utility.tune.Variables
 ---@field list utility.tune.Variable[]
+---@field every utility.tune.Variable[] Those, and then the ones that have a `parent`.
 ---@field by_name table<string, utility.tune.Variable> Aliases included.
 ---@field by_input table<integer, utility.tune.Variable> A `discontent` entry has none.
 ---@field distance? utility.tune.Variable What `within`, `nearest` and `speed` go by.
@@ -63,7 +72,7 @@ local KINDS = { field = "input", callback = "input" }
 local function add(set, name, kind, of)
   local variable = { name = name, index = #set.list + 1, kind = kind, of = of }
   variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
-  variable.roles, variable.actions = {}, {}
+  variable.roles, variable.actions, variable.group = {}, {}, { variable }
   variable.per_target = input_kinds.needs_target(variable)
   set.list[variable.index], set.by_name[name] = variable, variable
   return variable
@@ -78,23 +87,58 @@ local function alias(set, variable, name)
   end
 end
 
----@param set utility.tune.Variables
----@param index integer
----@param entry utility.plan.Input
-local function add_input(set, index, entry)
-  local variable = entry.kind == "distance" and set.distance
-  if variable then
-    alias(set, variable, entry.name)
-  else
-    local kind = KINDS[entry.kind] or entry.kind
-    variable =
-      add(set, entry.name, entry.implied and kind == "input" and "number" or kind, entry.of)
-    variable.values, variable.default = entry.values, entry.default
+---@param a utility.plan.Input
+---@param b utility.plan.Input
+---@return boolean
+local function reads_alike(a, b)
+  for _, key in ipairs { "kind", "of", "get", "default", "action" } do
+    if a[key] ~= b[key] then
+      return false
+    end
   end
+  for _, pair in ipairs { { a, b }, { b, a } } do
+    for key, raw in pairs(pair[1].values or {}) do
+      if (pair[2].values or {})[key] ~= raw then
+        return false
+      end
+    end
+  end
+  return (a.field and field.identity(a.field)) == (b.field and field.identity(b.field))
+end
+
+---The variable that an entry shares with an earlier one: the distance, or an advert's input that the
+---brain or another advert reads in the same way.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+---@param entry utility.plan.Input
+---@return utility.tune.Variable?
+local function known_variable(set, plan, entry)
+  if entry.kind == "distance" or not entry.called then
+    return entry.kind == "distance" and set.distance or nil
+  end
+  for _, variable in ipairs(entry.implied and set.list or { set.by_name[entry.called] }) do
+    if reads_alike(entry, plan.inputs[variable.inputs[1]]) then
+      return variable
+    end
+  end
+  return nil
+end
+
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+---@param index integer
+local function add_input(set, plan, index)
+  local entry = plan.inputs[index]
+  local name = entry.called and not set.by_name[entry.called] and entry.called or entry.name
+  local kind = entry.implied and KINDS[entry.kind] and "number" or KINDS[entry.kind] or entry.kind
+  local variable = known_variable(set, plan, entry) or add(set, name, kind, entry.of)
+  alias(set, variable, name)
+  variable.values, variable.own_default = entry.values, entry.default
+  variable.is_boolean = entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
   set.distance = entry.kind == "distance" and variable or set.distance
   set.by_input[index], variable.inputs[#variable.inputs + 1] = variable, index
-  if variable.kind ~= "number" then
-    variable.ranges[#variable.ranges + 1] = { lo = entry.lo, hi = entry.hi }
+  if kind ~= "number" then
+    variable.kind, variable.ranges[#variable.ranges + 1] = kind, { lo = entry.lo, hi = entry.hi }
   end
 end
 
@@ -138,7 +182,7 @@ end
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
   local row = input_kinds.by_name[kind] or {}
-  variable.default = row.assumed or variable.default
+  variable.default = row.assumed or variable.own_default
   variable.min, variable.max = row.min or -math.huge, row.max or math.huge
   variable.kind = kind == "number" and roles.goal and "goal" or kind
   for _, usual in ipairs(UNRANGED) do
@@ -175,7 +219,7 @@ local function part_ends(set, plan)
   for _, variable in ipairs(set.list) do
     local taken = {}
     for _, other in ipairs(others[variable] or {}) do
-      taken[variables.operand(set, other, {})] = true
+      taken[ranges.operand(set, other, {})] = true
     end
     while taken[variable.default or false] do
       variable.default = 2 * variable.default + 1
@@ -184,18 +228,75 @@ local function part_ends(set, plan)
   end
 end
 
+---Gives each action that asks a `since` about itself a variable of its own.
+---@param set utility.tune.Variables
+---@param parent utility.tune.Variable
+local function part_by_action(set, parent)
+  local by_action = {}
+  for _, action in ipairs(parent.actions) do
+    local name = action .. "." .. parent.name
+    if not parent.actions[2] then
+      return alias(set, parent, name)
+    end
+    while set.by_name[name] do
+      name = name .. "#2"
+    end
+    local own = { name = name, index = #set.every + 1, parent = parent, actions = { action } }
+    own = tables.merged(parent, own)
+    own.group, own.aliases = { own }, {}
+    set.every[own.index], set.by_name[name], by_action[action] = own, own, own
+  end
+  parent.by_action = by_action
+end
+
+---What the game keeps a variable's value in; nothing for a callback, which may give anything.
+---@param plan utility.Plan
+---@param actions table<string, utility.plan.Action>
+---@param variable utility.tune.Variable
+---@return string? kind
+---@return any identity
+local function source_of(plan, actions, variable)
+  local entry = not variable.by_action and plan.inputs[variable.inputs[1]] or {}
+  local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
+  if entry.field then
+    return entry.of, field.identity(entry.field)
+  elseif row.is_time then
+    return row.name, not row.asks_action or entry.action or asker.called or asker.name
+  end
+  return nil
+end
+
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+local function group_siblings(set, plan)
+  local actions, groups, sorted = tables.by_name(plan.actions), {}, tables.copy(set.every)
+  tables.sort_by(sorted, function(variable)
+    return variable.own_default and 1 or variable.roles.term and 2 or 3
+  end)
+  for _, variable in ipairs(sorted) do
+    local kind, identity = source_of(plan, actions, variable)
+    if kind then
+      groups[kind] = groups[kind] or {}
+      variable.group = groups[kind][identity] or {}
+      groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
+    end
+  end
+end
+
 ---@param plan utility.Plan
 ---@return utility.tune.Variables
 function variables.of(plan)
   local set = { list = {}, by_name = {}, by_input = {} }
-  for index, entry in ipairs(plan.inputs) do
-    if entry.kind ~= "discontent" then
-      add_input(set, index, entry)
+  for _, of_adverts in ipairs { false, true } do
+    for index, entry in ipairs(plan.inputs) do
+      if entry.kind ~= "discontent" and (entry.called ~= nil) == of_adverts then
+        add_input(set, plan, index)
+      end
     end
-  end
-  for _, goal in ipairs(plan.goals) do
-    set.by_input[goal.input].roles.goal = true
-    alias(set, set.by_input[goal.input], goal.name)
+    for _, goal in ipairs(plan.goals) do
+      set.by_input[goal.input].roles.goal = true
+      alias(set, set.by_input[goal.input], goal.name)
+    end
   end
   local reach = 0
   for _, action in ipairs(plan.actions) do
@@ -209,84 +310,27 @@ function variables.of(plan)
   if set.distance and set.distance.span and reach > 0 then
     set.distance.span = { 0, math.min(2 * reach, LARGEST) }
   end
+  set.every = tables.copy(set.list)
+  for _, variable in ipairs(set.list) do
+    local entry = plan.inputs[variable.inputs[1]]
+    if entry and input_kinds.by_name[entry.kind].asks_action and not entry.action then
+      part_by_action(set, variable)
+    end
+  end
+  group_siblings(set, plan)
   return set
 end
 
----The value of an operand, where `values` holds raw numbers by variable name.
+---The variable that an action reads through an entry of the plan's inputs.
 ---@param set utility.tune.Variables
----@param operand utility.plan.Operand
----@param values table<string, number>
----@param depth? integer Stops ranges whose ends are each other's inputs.
----@return number
-function variables.operand(set, operand, values, depth)
-  if type(operand) == "number" then
-    return operand
-  end
-  local variable = set.by_input[operand.input]
-  return values[variable.name] or variables.default(set, variable, values, (depth or 0) + 1)
+---@param index integer
+---@param action utility.plan.Action?
+---@return utility.tune.Variable
+function variables.read_by(set, index, action)
+  local variable = set.by_input[index]
+  return action and variable.by_action and variable.by_action[action.name] or variable
 end
 
----The raw numbers that a variable's `values` stand for, rising.
----@param variable utility.tune.Variable
----@return number[]
-function variables.listed(variable)
-  local raws = {}
-  for _, raw in pairs(variable.values or {}) do
-    raws[#raws + 1] = raw
-  end
-  table.sort(raws)
-  return raws
-end
-
----The nearest value that a variable may have.
----@param variable utility.tune.Variable
----@param number number
----@return number
-function variables.clamp(variable, number)
-  return math.min(math.max(number, variable.min), variable.max) + 0.0
-end
-
----The least interval that holds all of a variable's ranges, or its `span`.
----@param set utility.tune.Variables
----@param variable utility.tune.Variable
----@param values table<string, number> For ends that are fields.
----@param depth? integer
----@return number lo
----@return number hi Above `lo`, unless a range's ends are fields with one value.
-function variables.range(set, variable, values, depth)
-  if variable.span then
-    return variable.span[1], variable.span[2]
-  end
-  local lo, hi = math.huge, -math.huge
-  for _, range in ipairs(variable.ranges) do
-    local a = variables.operand(set, range.lo, values, depth)
-    local b = variables.operand(set, range.hi, values, depth)
-    lo, hi = math.min(lo, a, b), math.max(hi, a, b)
-  end
-  return variables.clamp(variable, lo), variables.clamp(variable, hi)
-end
-
----What a variable is when left out: its own `default`; the passing end, if it is only a gate;
----else the middle of its range, or the one of its `values` that is nearest to that.
----@param set utility.tune.Variables
----@param variable utility.tune.Variable
----@param values table<string, number>
----@param depth? integer
----@return number
-function variables.default(set, variable, values, depth)
-  if variable.default or (depth or 0) > 2 then
-    return variable.default or 1
-  end
-  local lo, hi = variables.range(set, variable, values, depth)
-  local wanted = lo / 2 + hi / 2
-  if variable.roles.gate and not variable.roles.term then
-    wanted = math.max(variables.operand(set, variable.ranges[1].hi, values, depth), variable.min)
-  end
-  local best
-  for _, raw in ipairs(variables.listed(variable)) do
-    best = best and math.abs(best - wanted) < math.abs(raw - wanted) and best or raw
-  end
-  return best or wanted
-end
+variables.range = ranges.whole
 
 return variables

@@ -40,14 +40,21 @@ end
 
 ---A line such as "assumed: ammo=15 health=50"; nil if there are no values.
 ---@param label string
----@param values table<string, number>
+---@param values table<string, number|boolean>
 ---@return string?
 function display.values(label, values)
   local list = text.sorted_keys(values)
   for i, name in ipairs(list) do
-    list[i] = terminal.name(name) .. "=" .. display.raw(values[name])
+    local item = values[name]
+    list[i] = terminal.name(name) .. "=" .. (type(item) == "number" and display.raw(item) or tostring(item))
   end
   return list[1] and label .. ": " .. table.concat(list, " ")
+end
+
+---@param result { lacks_adverts: true? }
+---@return string?
+function display.lacks_adverts(result)
+  return result.lacks_adverts and "No advert took part. Give a project or a trace that has some."
 end
 
 ---The power of ten at or below a positive number, found without libm.

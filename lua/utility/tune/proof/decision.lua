@@ -2,25 +2,33 @@
 -- point of it means what model/situation.lua means by the situation that `situation_at` gives.
 
 local Circuit = require "utility.tune.proof.circuit"
+local Unknowns = require "utility.tune.proof.unknowns"
 local check = require "utility.declare.check"
+local counterexample = require "utility.tune.proof.counterexample"
 local goals = require "utility.tune.proof.goals"
 local limits = require "utility.plan.limits"
+local lineup = require "utility.tune.proof.lineup"
+local tables = require "utility.tables"
 local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
 
 ---@class utility.tune.Candidate
 ---@field action utility.plan.Action
 ---@field target? utility.tune.RegionTarget
----@field is_current boolean
+---@field is_current boolean|integer Or a cell that is 1 where it is.
 
 ---@class utility.tune.Decision
 ---@field circuit utility.tune.Circuit
 ---@field plan utility.Plan
 ---@field region utility.tune.Region
 ---@field urgent? { which: integer, highest: integer } Cells, of the most urgent goal.
----@field slots table<utility.tune.Domain, integer> Each domain's place in a point.
----@field private model utility.tune.Model
----@field private cells table<utility.tune.Domain, integer>
+---@field model utility.tune.Model
+---@field lineup utility.tune.Lineup
+---@field unknowns utility.tune.Unknowns
+---@field private contenders utility.tune.Contender[]
+---@field private runner? utility.tune.Content Which of the lineup's runners is running.
+---@field private spares table<utility.tune.RegionTarget, utility.tune.Content> Whether each is there.
 ---@field private conditions integer[]
 ---@field private is_condition table<integer, true>
 local Decision = {}
@@ -28,7 +36,9 @@ Decision.__index = Decision
 
 local LARGEST = limits.signed.max
 local FALLBACK_RANK = -1e16 -- Below any that an action may have.
-local ONE_TARGET = { { domains = {} } }
+local NO_TARGET = { false }
+
+local unpack = table.unpack or unpack
 
 ---Leaves out of the region the points at which a cell is 0.
 ---@param cell integer
@@ -39,32 +49,25 @@ function Decision:restrict(cell)
 end
 
 ---@private
----@param variable utility.tune.Variable
----@param candidate utility.tune.Candidate?
----@return utility.tune.Domain
-function Decision:domain(variable, candidate)
-  local target = candidate and candidate.target
-  return target and target.domains[variable.name] or self.region.domains[variable.name]
-end
-
----@private
----@param variable utility.tune.Variable
----@param candidate utility.tune.Candidate?
----@return integer
-function Decision:variable(variable, candidate)
-  local domain = self:domain(variable, candidate)
-  if not self.cells[domain] then
-    self.cells[domain], self.slots[domain] = self.circuit:variable(domain)
-  end
-  return self.cells[domain]
-end
-
----@private
 ---@param candidate utility.tune.Candidate
 ---@return integer
 function Decision:squared_distance(candidate)
-  local gap = self:variable(self.model.distance, candidate)
+  local gap = self.unknowns:read(self.model.distance, candidate.target).cell
   return self.circuit:double("multiply", gap, gap)
+end
+
+---A cell that counts only while the candidate is current, and is 0 otherwise.
+---@private
+---@param candidate utility.tune.Candidate
+---@param make fun(): integer
+---@return integer
+function Decision:while_current(candidate, make)
+  local c, is_current = self.circuit, candidate.is_current
+  if type(is_current) == "boolean" then
+    return is_current and make() or c:float(0)
+  end
+  local cell = make()
+  return c:is_zero(cell) and cell or c:double("pick", is_current, c:float(0), cell)
 end
 
 ---@param candidate utility.tune.Candidate
@@ -82,18 +85,14 @@ function Decision:raw(operand, candidate)
   if type(operand) == "number" then
     return self.circuit:number(operand)
   end
-  local variable = self.model.by_input[operand.input]
-  if variable.kind == "distance" then
-    return self:distance(candidate --[[@as utility.tune.Candidate]])
-  elseif
-    variable.kind == "running"
-    and self.region.current
-    and candidate
-    and not candidate.is_current
-  then
-    return self.circuit:number(0)
+  local variable = variables.read_by(self.model, operand.input, candidate and candidate.action)
+  local function read()
+    return self.unknowns:read(variable, candidate and candidate.target).cell
   end
-  return self:variable(variable, candidate)
+  ---@cast candidate -nil
+  return variable.kind == "distance" and self:distance(candidate)
+    or variable.kind == "running" and self:while_current(candidate, read)
+    or read()
 end
 
 ---A weight, an effect or the like, in single precision. A constant one is `holder[key]`.
@@ -117,8 +116,8 @@ function Decision:limits_of(operand)
   if type(operand) == "number" then
     return operand, operand
   end
-  local domain = self:domain(self.model.by_input[operand.input])
-  return domain.lo, domain.hi
+  local reading = self.unknowns:read(self.model.by_input[operand.input])
+  return reading.lo, reading.hi
 end
 
 ---Equal ends are an error in the scorer, so no such situation is part of the region.
@@ -177,6 +176,11 @@ function Decision:gates(candidate)
   walk.gates(action, function(index)
     gates[#gates + 1] = self:axis(index, nil, candidate)
   end)
+  local target = candidate.target
+  if target and target.is_spare then
+    self.spares[target] = self.spares[target] or self.unknowns:one_of({ false, true }, true)
+    gates[#gates + 1] = self.spares[target].cell
+  end
   if action.within then
     local reach = c:number(action.within, action, "within")
     local beyond =
@@ -229,11 +233,16 @@ function Decision:contender(candidate)
   local gates, factor = self:gates(candidate), c:float(1)
   if #plan.goals > 0 then
     factor, gates[#gates + 1] = goals.factor(self, candidate)
+  elseif action.effects then
+    gates[#gates + 1] = c:float(0)
   end
   local terms = self:aggregate(action.aggregate or plan.aggregate, action.terms, candidate)
   local weight = self:amount(action.weight, candidate, action, "weight")
   local score = c:single("weigh", terms, weight, factor)
-  local total = candidate.is_current and c:plus(score, self:inherited(action, "momentum")) or score
+  local momentum = self:while_current(candidate, function()
+    return self:inherited(action, "momentum")
+  end)
+  local total = c:plus(score, momentum)
   local ratio = plan.select.min_ratio
   return {
     action = action.name,
@@ -249,41 +258,69 @@ end
 
 ---A fallback, or choosing nothing: each outranks those that come later.
 ---@private
----@param action utility.plan.Action?
+---@param candidate utility.tune.Candidate?
 ---@param index integer
 ---@return utility.tune.Contender
-function Decision:fallback_contender(action, index)
+function Decision:fallback_contender(candidate, index)
   local c = self.circuit
-  local gates = action
-    and self:gates { action = action, is_current = self.region.current == action.name }
-  local contender = { action = action and action.name or false, gates = gates or {} }
+  local contender = { action = candidate and candidate.action.name or false }
+  contender.gates = candidate and self:gates(candidate) or {}
   contender.score, contender.total, contender.cutoff = c:float(1), c:float(1), c:float(0)
   contender.rank = c:number(FALLBACK_RANK * index)
   return contender
 end
 
 ---@private
----@param contender utility.tune.Contender
-function Decision:add_contender(contender)
-  local c = self.circuit
-  contender.order = #c.allowed + #c.forbidden + 1
-  table.insert(self.region.allows[contender.action] and c.allowed or c.forbidden, contender)
+---@param action utility.plan.Action
+---@param place integer
+---@return boolean|integer
+function Decision:is_current(action, place)
+  local c, region, runner = self.circuit, self.region, self.runner
+  local flags, may_be = {}, false
+  for i, option in ipairs(runner and runner.options or {}) do
+    local is_it = option.action == action.name and option.place == place
+    flags[i], may_be = c:float(is_it and 1 or 0), may_be or is_it
+  end
+  return runner and may_be and c:single("pick", runner.cell, unpack(flags))
+    or region.current == action.name and place == (region.target or 1)
 end
 
 ---@private
 ---@param action utility.plan.Action
-function Decision:add_candidates(action)
-  local region, candidates = self.region, {}
-  for place, target in ipairs(action.list and region.targets[action.name] or ONE_TARGET) do
-    local is_current = region.current == action.name and place == (region.target or 1)
-    candidates[place] = { action = action, target = target, is_current = is_current }
+---@param index integer
+function Decision:add_candidates(action, index)
+  local candidates = {}
+  for place, target in ipairs(self.lineup.targets[action.name] or NO_TARGET) do
+    candidates[place] = { action = action, target = target or nil }
+    candidates[place].is_current = self:is_current(action, place)
   end
   local is_limited = action.nearest and action.nearest < #candidates
   local nearest = is_limited and self:nearest_gates(candidates) or {}
   for place, candidate in ipairs(candidates) do
-    local contender = self:contender(candidate)
-    contender.gates[#contender.gates + 1], contender.place = nearest[place], place
-    self:add_contender(contender)
+    local contender = action.fallback and self:fallback_contender(candidate, index)
+      or self:contender(candidate)
+    contender.gates[#contender.gates + 1] = nearest[place]
+    contender.place = not action.fallback and place or nil
+    table.insert(self.contenders, contender)
+  end
+end
+
+---Makes the circuit claim that only allowed actions can be chosen. Those that are nil take no part.
+---@param allows table<string|false, boolean>
+function Decision:claim(allows)
+  local c = self.circuit
+  c.allowed, c.forbidden = {}, {}
+  for order, contender in ipairs(self.contenders) do
+    contender.order = order
+    if allows[contender.action] then
+      table.insert(c.allowed, contender)
+    elseif allows[contender.action] == false then
+      local gates = tables.copy(contender.gates)
+      for _, condition in ipairs(self.conditions) do
+        gates[#gates + 1] = condition
+      end
+      table.insert(c.forbidden, tables.merged(contender, { gates = gates }))
+    end
   end
 end
 
@@ -294,59 +331,40 @@ end
 function Decision.new(model, region, options)
   local plan, c = options and options.plan or model.plan, Circuit.new(options and options.free)
   local self = setmetatable({ model = model, region = region, plan = plan, circuit = c }, Decision)
-  self.cells, self.slots, self.conditions, self.is_condition = {}, {}, {}, {}
+  self.lineup, self.unknowns = lineup.of(model, region), Unknowns.new(c, region)
+  self.contenders, self.spares, self.conditions, self.is_condition = {}, {}, {}, {}
   c.top = plan.select.kind == "best" and 1 or plan.select.top or 0
+  local runners = tables.copy(self.lineup.runners)
+  if runners[1] and self.lineup.can_idle then
+    table.insert(runners, 1, {})
+  end
+  self.runner = runners[1] and self.unknowns:one_of(runners, true)
   for index, action in ipairs(plan.actions) do
-    local is_present = not (region.absent and region.absent[action.name])
-    if is_present and action.fallback then
-      self:add_contender(self:fallback_contender(action, index))
-    elseif is_present then
-      self:add_candidates(action)
-    end
+    self:add_candidates(action, index)
   end
-  self:add_contender(self:fallback_contender(nil, #plan.actions + 1))
-  for _, contender in ipairs(c.forbidden) do
-    for _, condition in ipairs(self.conditions) do
-      contender.gates[#contender.gates + 1] = condition
-    end
-  end
+  table.insert(self.contenders, self:fallback_contender(nil, #plan.actions + 1))
+  self:claim(region.allows)
   return self
 end
 
----The situation at a point, in the designer's words.
+---@param target utility.tune.RegionTarget
 ---@param point number[]
----@return utility.Situation
-function Decision:situation_at(point)
-  local region = self.region
-  ---@return any
-  local function value_of(domain)
-    local raw = point[self.slots[domain]] or domain.lo
-    local label = domain.labels and domain.labels[raw]
-    if label ~= nil then
-      return label
-    end
-    return raw == 0 and 0 or math.abs(raw) < LARGEST and raw % 1 == 0 and math.floor(raw) or raw
-  end
-  local given = { current = not region.target and region.current or nil }
-  for _, variable in ipairs(self.model.list) do
-    local domain = region.domains[variable.name]
-    if region.stated[variable.name] or (self.slots[domain] and variable.kind ~= "gate") then
-      given[variable.name] = value_of(domain)
-    end
-  end
-  for action, targets in pairs(region.targets) do
-    given.targets = given.targets or {}
-    given.targets[action] = {}
-    for place, target in ipairs(targets) do
-      local own =
-        { name = target.name, current = region.current == action and region.target == place or nil }
-      for name, domain in pairs(target.domains) do
-        own[name] = value_of(domain)
-      end
-      given.targets[action][place] = own
-    end
-  end
-  return given
+---@return boolean
+function Decision:is_there(target, point)
+  return not self.spares[target] or point[self.spares[target].slot] == 1
 end
+
+---@param point number[]
+---@return string? action
+---@return integer? place Of its target, unless that is the first and need not be said.
+function Decision:current_at(point)
+  local runner = self.runner and self.runner.options[math.floor(point[self.runner.slot]) + 1]
+  if runner then
+    return runner.action, runner.place ~= 1 and runner.place or nil
+  end
+  return self.region.current, self.region.target
+end
+
+Decision.situation_at = counterexample
 
 return Decision

@@ -75,11 +75,8 @@ end
 ---@param now integer[]
 ---@return { which: integer, highest: integer }
 local function most_urgent(decision, now)
-  local c, choices = decision.circuit, {}
-  for i = 1, #now do
-    choices[i] = i - 1
-  end
-  local which, one = c:variable { lo = 0, hi = #now - 1, choices = choices }, c:float(1)
+  local c = decision.circuit
+  local which, one = decision.unknowns:one_of(now).cell, c:float(1)
   local highest = c:single("pick", which, unpack(now))
   for i, level in ipairs(now) do
     local is_earlier = c:single("less", c:float(i - 1), which)

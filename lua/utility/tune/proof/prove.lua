@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local numerics = require "utility.tune.base.numerics"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
+local text = require "utility.text"
 local why_unprovable = require "utility.tune.proof.why_unprovable"
 
 local prove = {}
@@ -75,6 +76,10 @@ end
 local function shortened(domains, point, breaks)
   local short = tables.copy(point)
   for i, domain in ipairs(domains) do
+    if domain.is_switch and point[i] ~= domain.lo then
+      short[i] = domain.lo
+      short[i] = breaks(short) and domain.lo or point[i]
+    end
     for digits = 2, domain.choices and 0 or 14 do
       local raw = numerics.shorten(point[i], digits)
       short[i] = math.min(math.max(raw, domain.lo), domain.hi)
@@ -153,6 +158,20 @@ local function refute_by_sampling(model, decision, job)
   return nil
 end
 
+---Why an advert that nothing names could break the scenario. One more candidate can take the place
+---of what is expected, but never helps what is avoided.
+---@param region utility.tune.Region
+---@return string?
+function prove.doubt(region)
+  local cure = "list them in the project or in the scenario's adverts, where {} means none"
+  if region.unknown_advert then
+    local format = "the brain has no action %s, and nothing says which adverts are on offer; %s"
+    return format:format(text.quote(region.unknown_advert), cure)
+  end
+  local reason = "an advert could win, and nothing says which adverts are on offer; " .. cure
+  return region.expect and not region.offered and reason or nil
+end
+
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param budget number
@@ -161,6 +180,9 @@ end
 ---@return utility.tune.Proof
 function prove.region(model, region, budget, job, on_progress)
   local decision, reason, can_sample = Decision.new(model, region), why_unprovable(model.plan)
+  if region.unknown_advert then
+    reason, can_sample = prove.doubt(region), false
+  end
   if reason then
     return can_sample and refute_by_sampling(model, decision, job)
       or { status = "undecided", decision = decision, reason = reason, work = 0 }
@@ -177,6 +199,9 @@ function prove.region(model, region, budget, job, on_progress)
     else
       proof.counterexample = given
     end
+  end
+  if proof.status == "proved" and prove.doubt(region) then
+    proof.status, proof.reason = "undecided", prove.doubt(region)
   end
   compiled:close()
   return proof

@@ -13,8 +13,9 @@ local IN_A_CIRCUIT = [[
   select_best select_weighted select_softmax top min_ratio
 ]]
 
--- A scenario is one decision among the targets that it lists, outside any world. It asks what can
--- be drawn, not how likely that is. A discontent function is looked for below.
+-- A verdict assumes that no timer or claim bars anything (assumptions.lua), and a model has its
+-- adverts as actions. A scenario asks what can be drawn, not how likely that is. A discontent
+-- function is looked for below.
 local WITHOUT_EFFECT = [[
   include_self commit cooldown retry_after claim capacity varying_capacity adverts reroll
   temperature discontent

@@ -6,16 +6,21 @@ local check = require "utility.declare.check"
 local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
+local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
+local projects = require "utility.declare.project"
+local ranges = require "utility.tune.model.ranges"
+local settings = require "utility.tune.model.settings"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
 
 local findings = {}
 
 ---@class utility.tune.Finding
 ---@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"
+---@field brain? string If the project has several, and it is not about an advert.
 ---@field action string
 ---@field message string
 ---@field path? string Of a curve.
@@ -29,8 +34,10 @@ local findings = {}
 ---@field undecided string[] Actions for which neither a win nor a proof of none was found.
 
 ---@class utility.tune.CheckOptions
+---@field brain? string Default: all of a project's.
 ---@field progress? fun(done: number, total: number, action: string)
 
+local PLACE = "tune.check"
 local SAMPLES, CURVE_STEPS = 1000, 256
 local FLAT = 0.02 -- A curve is flat if it varies by less than this share of its height.
 local MOSTLY = 2 / 3
@@ -38,7 +45,7 @@ local NEAR, OFTEN = 0.02, 0.1 -- Scores within 2% of each other, in a tenth of a
 
 local Findings = {}
 
-local check_options = check.options { progress = check.callback }
+local check_options = check.options { brain = check.name, progress = check.callback }
 
 ---The shares of 0..1 over which the formula is below 0 and above 1. The core clamps what it gives,
 ---so it is asked about the same curve squeezed into 0.25..0.75.
@@ -81,27 +88,41 @@ local function curve_finding(curve)
   return finding.share > MOSTLY and finding or nil
 end
 
----Returns a function that gives the same uniformly random scenes in every run.
+---Returns a function that gives the same uniformly random scenes in every run. The ends of ranges
+---stay as they are assumed, so that they never meet.
 ---@param model utility.tune.Model
 ---@return fun(): utility.tune.Scene
 local function scene_source(model)
-  local usual, choices = situation.check(model, {}).values, {}
-  local random = numerics.random_from(20240229)
-  for _, variable in ipairs(model.list) do
-    local raws = variable.kind == "gate" and { 0, 1 } or variables.listed(variable)
-    choices[variable] = raws[1] and raws
+  local usual, random, draws = situation.check(model, {}), numerics.random_from(20240229), {}
+  for i, setting in ipairs(settings.list(model, usual)) do
+    local variable = setting.variable
+    local lo, hi = ranges.whole(model, variable, usual.values)
+    if (variable.roles.lo or variable.roles.hi) and variable.span then
+      lo, hi = settings.get(usual, setting), settings.get(usual, setting)
+    end
+    local raws = variable.kind == "gate" and { 0, 1 } or ranges.listed(variable)
+    draws[i] = { setting = setting, lo = lo, hi = hi, raws = raws }
   end
   return function()
-    local values = {}
-    for _, variable in ipairs(model.list) do
-      local share, raws = random:unit(), choices[variable]
-      local lo, hi = variables.range(model, variable, usual)
-      local raw = raws and raws[math.floor(share * #raws) + 1] or lo + share * (hi - lo)
-      local is_end = variable.roles.lo or variable.roles.hi
-      values[variable.name] = is_end and variable.span and usual[variable.name] or raw
+    local scene = settings.copy(usual)
+    for _, draw in ipairs(draws) do
+      local share, raws = random:unit(), draw.raws
+      local raw = raws[math.floor(share * #raws) + 1] or draw.lo + share * (draw.hi - draw.lo)
+      settings.set(model, scene, draw.setting, raw)
     end
-    return { values = values }
+    return scene
   end
+end
+
+---@param scene utility.tune.Scene
+---@return utility.Situation
+local function situation_of(scene)
+  local given = tables.copy(scene.values)
+  for action, targets in pairs(scene.targets or {}) do
+    given.targets = given.targets or {}
+    given.targets[action] = { targets[1].values }
+  end
+  return given
 end
 
 ---@param model utility.tune.Model
@@ -114,7 +135,7 @@ end
 
 ---@param model utility.tune.Model
 ---@return table<string, boolean> winners
----@return table<string, table<string, { count: integer, values: table }>> ties By both actions.
+---@return table<string, table<string, { count: integer, scene: utility.tune.Scene }>> ties By both actions.
 local function sample(model)
   local next_scene, winners, ties = scene_source(model), {}, {}
   for _ = 1, SAMPLES do
@@ -131,7 +152,7 @@ local function sample(model)
         first, second = second, first
       end
       ties[first] = ties[first] or {}
-      local tie = ties[first][second] or { count = 0, values = scene.values }
+      local tie = ties[first][second] or { count = 0, scene = scene }
       ties[first][second], tie.count = tie, tie.count + 1
     end
   end
@@ -141,7 +162,7 @@ end
 ---@param list utility.tune.Finding[]
 ---@param model utility.tune.Model
 ---@param action string
----@param ties table<string, { count: integer, values: table }>
+---@param ties table<string, { count: integer, scene: utility.tune.Scene }>
 local function add_ties(list, model, action, ties)
   for _, rival in ipairs(text.sorted_keys(ties)) do
     local share = ties[rival].count / SAMPLES
@@ -152,52 +173,112 @@ local function add_ties(list, model, action, ties)
         action = action,
         rival = rival,
         share = share,
-        situation = ties[rival].values,
+        situation = situation_of(ties[rival].scene),
         message = format:format(text.quote(action), text.quote(rival), display.percent(share)),
       }
     end
   end
 end
 
+---One brain's part of a check.
+---@class utility.tune.CheckedBrain
+---@field name? string Set if the project has several.
+---@field model utility.tune.Model
+---@field can_win fun(name: string): boolean?
+---@field ties table
+
+---@param project utility.declare.Project
+---@param member utility.declare.Member
+---@return utility.tune.CheckedBrain
+local function open_brain(project, member)
+  local model = models.of(project, member)
+  local winners, ties = sample(model)
+  local brain = { name = project.brains[2] and member.name, model = model, ties = ties }
+  function brain.can_win(name)
+    return winners[name] or can_win(model, name)
+  end
+  return brain
+end
+
 ---@param result utility.tune.Findings
----@param model utility.tune.Model
 ---@param action utility.plan.Action
-local function add_unchosen(result, model, action)
-  local can = can_win(model, action.name)
+---@param can boolean?
+---@param brain string?
+local function add_unchosen(result, action, can, brain)
+  local format = action.fallback and "fallback %s is unreachable: something else always comes first"
+    or (action.called and "advert" or "action") .. " %s can never win, whatever its inputs"
   if can == false then
-    local format = action.fallback
-        and "fallback %s is unreachable: something else always comes first"
-      or "action %s can never win, whatever its inputs"
     table.insert(result.findings, {
       kind = action.fallback and "unreachable_fallback" or "never_wins",
       action = action.name,
       message = format:format(text.quote(action.name)),
     })
   elseif can == nil then
-    table.insert(result.undecided, action.name)
+    table.insert(result.undecided, (brain and brain .. "/" or "") .. action.name)
   end
 end
 
----@param brain utility.Brain
----@param given? utility.tune.CheckOptions
----@return utility.tune.Findings
-function findings.run(brain, given)
-  local model, options = situation.model(brain, "tune.check"), check_options("tune.check", given)
-  local result, plan = { findings = {}, undecided = {} }, model.plan
-  local winners, ties = sample(model)
-  for i, action in ipairs(plan.actions) do
-    if options.progress then
-      options.progress(i - 1, #plan.actions, action.name)
+---@param result utility.tune.Findings
+---@param brain utility.tune.CheckedBrain
+---@param progress? fun(done: number, total: number, action: string)
+local function add_brain(result, brain, progress)
+  local model, list, before = brain.model, result.findings, #result.findings
+  local actions = model.plan.actions
+  for i = 1, #actions - #model.adverts do
+    if progress then
+      progress(i - 1, #actions, actions[i].name)
     end
-    if not winners[action.name] then
-      add_unchosen(result, model, action)
-    end
+    add_unchosen(result, actions[i], brain.can_win(actions[i].name), brain.name)
   end
   for _, curve in ipairs(curves.list(model)) do
-    result.findings[#result.findings + 1] = curve_finding(curve)
+    list[#list + 1] = not situation.action(model, curve.action).called and curve_finding(curve) or nil
   end
-  for _, action in ipairs(plan.select.kind == "best" and plan.actions or {}) do
-    add_ties(result.findings, model, action.name, ties[action.name] or {})
+  for _, action in ipairs(model.plan.select.kind == "best" and actions or {}) do
+    add_ties(list, model, action.name, brain.ties[action.name] or {})
+  end
+  for i = before + 1, #list do
+    list[i].brain = brain.name
+  end
+end
+
+---An advert need only win with one of the brains that take it.
+---@param result utility.tune.Findings
+---@param takers utility.tune.CheckedBrain[]
+local function add_adverts(result, takers)
+  local model, list = takers[1].model, result.findings
+  local function action_of(taker, place)
+    local actions = taker.model.plan.actions
+    return actions[#actions - #model.adverts + place]
+  end
+  for place = 1, #model.adverts do
+    local can = false ---@type boolean?
+    for _, taker in ipairs(takers) do
+      local own = can or taker.can_win(action_of(taker, place).name)
+      if own ~= false then
+        can = own
+      end
+    end
+    add_unchosen(result, action_of(takers[1], place), can)
+  end
+  for _, curve in ipairs(curves.list(model)) do
+    list[#list + 1] = situation.action(model, curve.action).called and curve_finding(curve)
+  end
+end
+
+---@param given utility.Brain|utility.Project
+---@param options? utility.tune.CheckOptions
+---@return utility.tune.Findings
+function findings.run(given, options)
+  local project, checked = projects.of(PLACE, given), check_options(PLACE, options)
+  local members = checked.brain and { projects.brain(project, PLACE, checked.brain) }
+  local result, takers = { findings = {}, undecided = {} }, {}
+  for _, member in ipairs(members or project.brains) do
+    local brain = open_brain(project, member)
+    add_brain(result, brain, checked.progress)
+    takers[#takers + 1] = brain.model.adverts[1] and brain
+  end
+  if takers[1] then
+    add_adverts(result, takers)
   end
   result.ok = #result.findings == 0
   return setmetatable(result, Findings)
@@ -209,7 +290,8 @@ end
 function findings.render(result, style)
   local lines = {}
   for i, finding in ipairs(result.findings) do
-    lines[i] = terminal.paint(style, "warning", "warning: ") .. terminal.safe(finding.message)
+    local message = (finding.brain and finding.brain .. ": " or "") .. finding.message
+    lines[i] = terminal.paint(style, "warning", "warning: ") .. terminal.safe(message)
   end
   for _, action in ipairs(result.undecided) do
     local format = "note: found no situation that chooses %s, but no proof that there is none"

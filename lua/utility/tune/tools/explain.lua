@@ -1,11 +1,15 @@
 -- The report on a situation, and its table with bars.
 
+local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
+local limits = require "utility.plan.limits"
+local models = require "utility.tune.model.models"
 local report_text = require "utility.decide.report"
 local selectors = require "utility.plan.selectors"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -17,14 +21,24 @@ local explain = {}
 
 ---@class utility.tune.Report: utility.Report
 ---@field candidates utility.tune.ReportCandidate[]
----@field assumed table<string, number> What the values that were left out were taken to be.
+---@field omitted? integer Under `top`, how many more candidates there are.
+---@field assumed table<string, number|boolean> What the values that were left out were taken to be.
+---@field lacks_adverts? true The brain takes adverts, but none is known, so none took part.
 ---@field selector "best"|"weighted"|"softmax"|"custom" The decision is the best under any.
+
+---@class utility.tune.BrainOptions
+---@field brain? string Which of a project's.
+
+---@class utility.tune.ExplainOptions: utility.tune.BrainOptions
+---@field top? integer How many candidates to keep, best first.
 
 local BAR_WIDTH = 16
 local MOST_CANDIDATES = 60
 local DECAY_SPAN = 16 -- exp(-16) is below what a curve can give.
 
 local Report = {}
+
+local check_options = check.options { brain = check.name, top = limits.count }
 
 ---Adds each competing candidate's chance. The core's own exponential keeps libm out of it.
 ---@param candidates utility.tune.ReportCandidate[]
@@ -53,27 +67,41 @@ local function add_chances(candidates, settings)
 end
 
 ---What a scene took for the values that were left out.
+---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param except? table<string, any>
----@return table<string, number>
-function explain.assumed(scene, except)
+---@return table<string, number|boolean>
+function explain.assumed(model, scene, except)
   local assumed = json.object {}
   for _, name in ipairs(scene.assumed) do
-    assumed[name] = not (except and except[name]) and scene.values[name] or nil
+    local variable, raw = model.by_name[name], scene.values[name]
+    if not (except and except[name]) then
+      assumed[name] = raw
+      if variable.is_boolean and not variable.values and (raw == 0 or raw == 1) then
+        assumed[name] = raw == 1
+      end
+    end
   end
   return assumed
 end
 
----@param brain utility.Brain
+---@param brain utility.Brain|utility.Project
 ---@param given? utility.Situation
+---@param options? utility.tune.ExplainOptions
 ---@return utility.tune.Report
-function explain.run(brain, given)
-  local model = situation.model(brain, "tune.explain")
+function explain.run(brain, given, options)
+  options = check_options("tune.explain", options)
+  local model = situation.model(brain, "tune.explain", options.brain)
   local scene = situation.check(model, given)
   local report = situation.report(model, scene) --[[@as utility.tune.Report]]
-  report.assumed, report.selector = explain.assumed(scene), model.plan.select.kind
+  report.assumed, report.selector = explain.assumed(model, scene), model.plan.select.kind
+  report.lacks_adverts = models.lacks_adverts(model) or nil
   if selectors.by_name[report.selector].is_random then
     add_chances(report.candidates, model.plan.select)
+  end
+  if options.top then
+    report.omitted = math.max(#report.candidates - options.top, 0)
+    report.candidates = tables.slice(report.candidates, 1, options.top)
   end
   return setmetatable(report, Report)
 end
@@ -144,7 +172,8 @@ function explain.render(report, style)
     full = math.max(full, candidate.score or 0)
   end
   local rows = { { "candidate", "raw", "x", "score" } }
-  for i = 1, math.min(#candidates, MOST_CANDIDATES) do
+  local shown = report.omitted and #candidates or math.min(#candidates, MOST_CANDIDATES)
+  for i = 1, shown do
     add_candidate(rows, candidates[i], full, style)
   end
   local decision = report.action
@@ -152,13 +181,15 @@ function explain.render(report, style)
     or "nothing"
   local lines = { "decision: " .. terminal.paint(style, "bold", decision) }
   lines[2] = text.columns(rows, "lrrr")
-  if #candidates > MOST_CANDIDATES then
-    lines[3] = ("... and %d more candidates; --json has all"):format(#candidates - MOST_CANDIDATES)
+  local rest = report.omitted or #candidates - shown
+  if rest > 0 then
+    lines[3] = ("... and %s; --top N shows more"):format(display.count(rest, "more candidate"))
   end
   if report.selector ~= "best" then
     local format = "The decision shown is the best; in the game the %s selector chooses."
     lines[#lines + 1] = format:format(report.selector)
   end
+  lines[#lines + 1] = display.lacks_adverts(report)
   lines[#lines + 1] = display.values("assumed", report.assumed)
   return table.concat(lines, "\n")
 end

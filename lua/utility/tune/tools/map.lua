@@ -8,15 +8,16 @@ local draw_text = require "utility.tune.draw.map_text"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
 local numerics = require "utility.tune.base.numerics"
+local ranges = require "utility.tune.model.ranges"
+local settings = require "utility.tune.model.settings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
 
 local map = {}
 
----@class utility.tune.MapOptions
----@field x string An input.
+---@class utility.tune.MapOptions: utility.tune.BrainOptions
+---@field x string An input, or one target's or action's: "mine.1.distance", "wave.rested".
 ---@field y? string A second one.
 ---@field x_range? number[] `{ lo, hi }` in raw units; default: all that the brain tells apart.
 ---@field y_range? number[]
@@ -39,7 +40,7 @@ local map = {}
 ---@field stretches? { action: string|false, from: number, to: number }[] Along one input.
 ---@field shares { action: string|false, share: number }[] Of those that win somewhere.
 ---@field given table<string, number> The other values that the situation gave.
----@field assumed table<string, number>
+---@field assumed table<string, number|boolean> Held still, even where an axis is the end of their range.
 ---@field svg fun(self: utility.tune.Map): string
 
 local PLACE = "map"
@@ -52,6 +53,7 @@ local Map = { __index = { svg = draw_svg }, __tostring = draw_text }
 map.render = draw_text
 
 local check_options = check.options {
+  brain = check.name,
   x = check.name,
   y = check.name,
   x_range = check.anything,
@@ -67,8 +69,9 @@ local check_options = check.options {
 ---@param steps integer
 ---@return utility.tune.Axis
 local function new_axis(model, scene, name, range, steps)
-  local variable = situation.variable(model, name, PLACE)
-  local lo, hi = variables.range(model, variable, scene.values)
+  local setting = settings.find(model, scene, name, PLACE)
+  local variable = setting.variable
+  local lo, hi = ranges.whole(model, variable, scene.values)
   if range ~= nil then
     if type(range) ~= "table" or #range ~= 2 then
       check.refuse(PLACE, "the range of " .. text.quote(name), "a pair { lo, hi }", range)
@@ -85,7 +88,19 @@ local function new_axis(model, scene, name, range, steps)
     values[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (steps - 1))), lo), hi)
   end
   values[steps] = hi
-  return { input = variable.name, lo = lo, hi = hi, values = values }
+  return { input = setting.name, lo = lo, hi = hi, values = values }
+end
+
+---The scene at one place along an axis. A boolean is false on the first half, and then true.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param name string
+---@param raw number
+---@return utility.tune.Scene
+local function scene_at(model, scene, name, raw)
+  local setting = settings.find(model, scene, name, PLACE)
+  local is_switch = setting.variable.is_boolean and not setting.variable.values
+  return settings.set(model, settings.copy(scene), setting, is_switch and numerics.round(raw) or raw)
 end
 
 ---@param model utility.tune.Model
@@ -96,7 +111,7 @@ end
 local function winners_along(model, scene, name, values)
   local scenes = {}
   for i, raw in ipairs(values) do
-    scenes[i] = situation.vary(scene, { [name] = raw })
+    scenes[i] = scene_at(model, scene, name, raw)
   end
   return situation.decide_all(model, scenes).action
 end
@@ -107,7 +122,8 @@ end
 ---@param axis utility.tune.Axis
 ---@return { action: string|false, from: number, to: number }[]
 local function stretches_of(model, scene, axis)
-  local marks = curves.raw_landmarks(model, scene.values)[axis.input]
+  local variable = settings.find(model, scene, axis.input, PLACE).variable
+  local marks = curves.raw_landmarks(model, scene.values)[variable.name]
   local grid = curves.grid(axis.lo, axis.hi, 4 * (#axis.values - 1), marks)
   local winners = winners_along(model, scene, axis.input, grid)
   local stretches = { { action = winners[1], from = axis.lo, to = axis.hi } }
@@ -138,7 +154,7 @@ local function fill_line(result, model, scene)
     result.scores[action] = {}
   end
   for i, raw in ipairs(axis.values) do
-    local report = situation.report(model, situation.vary(scene, { [axis.input] = raw }))
+    local report = situation.report(model, scene_at(model, scene, axis.input, raw))
     result.winners[i] = report.action or false
     for _, candidate in ipairs(report.candidates) do
       local scores = result.scores[candidate.action]
@@ -160,7 +176,7 @@ end
 local function fill_plane(result, model, scene)
   local x, y, counts, shares = result.x, assert(result.y), {}, {}
   for j, raw in ipairs(y.values) do
-    local row = winners_along(model, situation.vary(scene, { [y.input] = raw }), x.input, x.values)
+    local row = winners_along(model, scene_at(model, scene, y.input, raw), x.input, x.values)
     result.winners[j] = row
     for i = 1, #row do
       counts[row[i]] = (counts[row[i]] or 0) + 1
@@ -178,7 +194,15 @@ end
 ---@param given table
 local function note_other_values(result, model, scene, given)
   local axes = { [result.x.input] = true, [(result.y or result.x).input] = true }
-  result.assumed, result.given = explain.assumed(scene, axes), json.object {}
+  local set = scene_at(model, scene, result.x.input, result.x.lo)
+  set = result.y and scene_at(model, set, result.y.input, result.y.lo) or set
+  result.assumed, result.given = explain.assumed(model, scene), json.object {}
+  local still_assumed = explain.assumed(model, situation.assume_anew(model, set))
+  for _, name in ipairs(scene.assumed) do
+    if still_assumed[name] == nil then
+      result.assumed[name] = nil
+    end
+  end
   for name in pairs(given) do
     local variable = model.by_name[name]
     if variable and not axes[variable.name] then
@@ -187,11 +211,12 @@ local function note_other_values(result, model, scene, given)
   end
 end
 
----@param brain utility.Brain
+---@param brain utility.Brain|utility.Project
 ---@param given utility.tune.MapOptions
 ---@return utility.tune.Map
 function map.run(brain, given)
-  local model, options = situation.model(brain, "tune.map"), check_options(PLACE, given)
+  local options = check_options(PLACE, given)
+  local model = situation.model(brain, "tune.map", options.brain)
   if not options.x then
     check.fail(PLACE, 'name the input to map, such as { x = "health" }')
   end

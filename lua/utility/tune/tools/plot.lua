@@ -34,6 +34,8 @@ local Plot = { __index = { svg = draw.svg }, __tostring = draw.text }
 
 plot.render = draw.text
 
+local check_options = check.options { brain = check.name }
+
 ---@param shape utility.plan.Curve
 ---@return string
 local function formula_of(shape)
@@ -55,6 +57,7 @@ local function sample(model, curve, values)
     local format = "the range of %s is %s to %s; give its ends different, finite values"
     check.fail("plot", format, text.quote(curve.path), text.number(lo), text.number(hi))
   end
+  local entry = model.plan.inputs[curve.term.input]
   local evaluate, points = curves.compile(curve.shape), {}
   local grid = curves.grid(0, 1, STEPS, curves.landmarks(curve.shape))
   for i, x in ipairs(grid) do
@@ -63,7 +66,7 @@ local function sample(model, curve, values)
   return {
     path = curve.path,
     action = curve.action,
-    input = curve.variable and model.plan.inputs[curve.term.input].name,
+    input = curve.variable and (entry.called and curve.variable or entry).name,
     formula = formula_of(curve.shape),
     lo = lo,
     hi = hi,
@@ -71,11 +74,12 @@ local function sample(model, curve, values)
   }
 end
 
----@param brain utility.Brain
+---@param brain utility.Brain|utility.Project
 ---@param given? utility.Situation
+---@param options? utility.tune.BrainOptions
 ---@return utility.tune.Plot
-function plot.run(brain, given)
-  local model = situation.model(brain, "tune.plot")
+function plot.run(brain, given, options)
+  local model = situation.model(brain, "tune.plot", check_options("tune.plot", options).brain)
   local scene = situation.check(model, given)
   local result, unused = { name = model.plan.name, curves = {} }, {}
   result.actions = tables.names(model.plan.actions)
@@ -85,7 +89,7 @@ function plot.run(brain, given)
   for _, variable in ipairs(model.list) do
     unused[variable.name] = not (variable.roles.lo or variable.roles.hi)
   end
-  result.assumed = explain.assumed(scene, unused)
+  result.assumed = explain.assumed(model, scene, unused)
   return setmetatable(result, Plot)
 end
 

@@ -1,16 +1,21 @@
 -- What would make an action the best: one input at a time, or its weight or rank.
 -- Each input is scanned outwards from its value, and the first win is narrowed down by bisection.
 
-local brains = require "utility.declare.brain"
+local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
+local domains = require "utility.tune.model.domains"
 local explain = require "utility.tune.tools.explain"
 local limits = require "utility.plan.limits"
+local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
+local ranges = require "utility.tune.model.ranges"
 local render = require "utility.tune.draw.why_not_text"
+local settings = require "utility.tune.model.settings"
+local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
 
 local why_not = {}
 
@@ -21,6 +26,7 @@ local why_not = {}
 ---@field to number
 ---@field value? string|boolean What `to` stands for, among `values` or for a gate.
 ---@field share? number How much of the input's range the change is.
+---@field with? table<string, number> Assumed values that must then be given too.
 
 ---@class utility.tune.WhyNot
 ---@field action string
@@ -30,16 +36,12 @@ local why_not = {}
 ---@field vetoes string[] Its terms that are 0, if it is vetoed.
 ---@field winner? utility.Candidate
 ---@field changes utility.tune.WinningChange[] The smallest first.
+---@field joint_changes utility.tune.WinningChange[] Those that have `with`.
 ---@field weight? utility.tune.WinningChange
 ---@field rank? utility.tune.WinningChange
 ---@field powerless string[] Inputs of which no value was found to help.
----@field assumed table<string, number>
-
----One value of a scene that can be changed.
----@class utility.tune.Setting
----@field name string
----@field variable utility.tune.Variable
----@field holder table<string, number> The table of the scene in which it is set.
+---@field assumed table<string, number|boolean>
+---@field lacks_adverts? true
 
 local STEPS = 256
 local BISECTIONS = 48
@@ -50,6 +52,8 @@ local BEYOND_SPAN = { 1, 3, 10, 30, 100, 1000, 1e4, 1e6 } -- In spans, for a num
 local WhyNot = { __tostring = render }
 
 why_not.render = render
+
+local check_options = check.options { brain = check.name }
 
 ---@param a number
 ---@param b number
@@ -104,29 +108,26 @@ local function nearest_win(wins, grid, from, scale)
   return best
 end
 
----The values of a gate over 0..1 or of an input with `values`, nearest first; nil for any other.
+---What a gate over 0..1, a boolean or an input with `values` can be, nearest first; else nil.
 ---@param variable utility.tune.Variable
 ---@param from number
----@return { raw: number, value: string|boolean|nil }[]?
+---@return { raw: number, content: any }[]?
 local function choices_of(variable, from)
   local range = variable.roles.gate and not variable.roles.term and variable.ranges[1]
-  if range and range.lo == 0 and range.hi == 1 and not variable.values then
-    return { { raw = from > 0 and 0 or 1, value = from <= 0 } }
-  elseif not variable.values then
-    return nil
+  if range and range.lo == 0 and range.hi == 1 and not (variable.values or variable.group[2]) then
+    return { { raw = from > 0 and 0 or 1, content = from <= 0 } }
   end
   local choices = {}
-  for key, raw in pairs(variable.values) do
-    choices[#choices + 1] = { raw = raw, value = type(key) == "string" and key or nil }
+  for _, content in ipairs(siblings.contents(variable)) do
+    local choice = { raw = siblings.raw(variable, content), content = content }
+    choices[#choices + 1] = choice.raw and content ~= siblings.UNLISTED and choice or nil
   end
-  table.sort(choices, function(a, b)
-    local gap_a, gap_b = gap(a.raw, from), gap(b.raw, from)
-    if a.raw ~= b.raw then
-      return gap_a < gap_b or (gap_a == gap_b and a.raw < b.raw)
-    end
-    return text.before(b.value and a.value or "", b.value or "")
+  tables.sort_by(choices, function(choice)
+    return choice.raw
   end)
-  return choices
+  return choices[1] and tables.sort_by(choices, function(choice)
+    return gap(choice.raw, from)
+  end)
 end
 
 ---@param variable utility.tune.Variable
@@ -150,21 +151,21 @@ end
 ---@param marks number[]
 ---@return utility.tune.WinningChange?
 local function winning_change(model, scene, action, setting, marks)
-  local variable, holder = setting.variable, setting.holder
-  local own = holder[variable.name]
-  local change = { input = setting.name, from = own or scene.values[variable.name] }
-  local lo, hi = variables.range(model, variable, scene.values)
-  local function wins(raw)
-    holder[variable.name] = raw
-    local is_legal = raw >= variable.min and raw <= variable.max
-    local decided = is_legal and situation.try_decide(model, scene)
-    holder[variable.name] = own
-    return decided == action
+  local variable, trial = setting.variable, settings.copy(scene)
+  local change = { input = setting.name, from = settings.get(scene, setting) }
+  local lo, hi = ranges.whole(model, variable, scene.values)
+  local function wins(given)
+    local is_legal = type(given) ~= "number" or (given >= variable.min and given <= variable.max)
+    return is_legal and situation.try_decide(model, settings.set(model, trial, setting, given)) == action
   end
   local choices = choices_of(variable, change.from)
   for _, choice in ipairs(choices or {}) do
-    if not change.to and wins(choice.raw) then
-      change.to, change.value = choice.raw, choice.value
+    local has_label = domains.is_label(choice.content)
+    if not change.to and (has_label and wins(choice.content) or not has_label and wins(choice.raw)) then
+      change.to = choice.raw
+      if has_label then
+        change.value = choice.content
+      end
     end
   end
   if not choices and hi > lo then
@@ -175,62 +176,60 @@ local function winning_change(model, scene, action, setting, marks)
   return change.to and change or nil
 end
 
----The situation's values, then those of the listed targets, the action's own first.
+---The assumed values without which a change does not win, since they would be assumed anew: with
+---`max_health` changed, `health` would be half of that.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param action string
+---@param setting utility.tune.Setting
+---@param change utility.tune.WinningChange
+---@return table<string, number>?
+local function values_to_hold(model, scene, action, setting, change)
+  local given = change.value
+  if given == nil then
+    given = change.to
+  end
+  local held = settings.set(model, settings.copy(scene), setting, given)
+  local anew, moved = situation.assume_anew(model, held), {}
+  for _, name in ipairs(scene.assumed) do
+    moved[name] = anew.values[name] ~= held.values[name] and held.values[name] or nil
+  end
+  return next(moved) and situation.try_decide(model, anew) ~= action and moved or nil
+end
+
+---The situation's settings, then those of targets, the action's own first.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action string
 ---@return utility.tune.Setting[]
 local function settings_of(model, scene, action)
-  local settings, targets = {}, scene.targets or {}
-  local own, others = {}, {}
-  for _, variable in ipairs(model.list) do
-    local is_shared = false
-    for _, user in ipairs(variable.actions) do
-      local listed = variable.per_target and targets[user]
-      is_shared = is_shared or not listed
-      for place, target in ipairs(listed or {}) do
-        local name = ("%s.%d.%s"):format(user, place, variable.name)
-        local setting = { name = name, variable = variable, holder = target.values }
-        table.insert(user == action and own or others, setting)
-      end
-    end
-    if is_shared then
-      settings[#settings + 1] = { name = variable.name, variable = variable, holder = scene.values }
-    end
+  local list, shared = settings.list(model, scene, action), 0
+  for _, setting in ipairs(list) do
+    shared = shared + (setting.action and 0 or 1)
   end
-  for i = 1, math.min(#own + #others, MOST_TARGET_SETTINGS) do
-    settings[#settings + 1] = own[i] or others[i - #own]
-  end
-  return settings
-end
-
----@param brain utility.Brain
----@param index integer
----@param key string
----@return utility.declare.Param?
-local function own_param(brain, index, key)
-  for _, param in ipairs(brains.list_params(brain)) do
-    if param.action == index and param.key == key and not param.term then
-      return param
-    end
-  end
-  return nil
+  tables.sort_by(list, function(setting)
+    return not setting.action and 1 or setting.action == action and 2 or 3
+  end)
+  return tables.slice(list, 1, shared + MOST_TARGET_SETTINGS)
 end
 
 ---Adds the weight, and the rank, that would each be enough.
 ---@param result utility.tune.WhyNot
----@param brain utility.Brain
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
 ---@param scene utility.tune.Scene
-local function add_parameters(result, brain, scene)
-  local model = situation.model(brain)
-  local index = model.action_index[result.action]
+local function add_parameters(result, model, params, scene)
+  local index, own = model.action_index[result.action], {}
+  for _, param in ipairs(params) do
+    own[param.key] = param.action == index and not param.term and param or own[param.key]
+  end
   local function wins_with(param)
     return function(number)
-      local changed = brains.with(brain, { [param.path] = math.min(number, param.rule.max) })
-      return situation.try_decide(situation.model(changed), scene) == result.action
+      local changed = models.with_option(model, index, param.key, math.min(number, param.rule.max))
+      return situation.try_decide(changed, scene) == result.action
     end
   end
-  local weight, rank = own_param(brain, index, "weight"), own_param(brain, index, "rank")
+  local weight, rank = own.weight, own.rank
   if weight and wins_with(weight)(limits.unsigned.max) then
     local wins, enough = wins_with(weight), math.max(weight.value, 1e-6)
     repeat
@@ -264,40 +263,56 @@ local function standing(report, action)
   return result
 end
 
----@param brain utility.Brain
+---@param result utility.tune.WhyNot
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param pause? fun()
+local function add_changes(result, model, scene, pause)
+  local marks, action = curves.raw_landmarks(model, scene.values), result.action
+  for _, setting in ipairs(settings_of(model, scene, action)) do
+    local change = winning_change(model, scene, action, setting, marks[setting.variable.name])
+    if change then
+      change.with = values_to_hold(model, scene, action, setting, change)
+      table.insert(change.with and result.joint_changes or result.changes, change)
+    else
+      table.insert(result.powerless, setting.name)
+    end
+    if pause then
+      pause()
+    end
+  end
+  table.sort(result.changes, function(a, b)
+    return a.share < b.share or (a.share == b.share and text.before(a.input, b.input))
+  end)
+end
+
+---@param brain utility.Brain|utility.Project
 ---@param action string
 ---@param given? utility.Situation
 ---@param pause? fun() Called after each input, so that the search can be run in slices.
+---@param name? string Of the brain.
 ---@return utility.tune.WhyNot
-function why_not.search(brain, action, given, pause)
-  local model = situation.model(brain, "tune.why_not")
+function why_not.search(brain, action, given, pause, name)
+  local model, project, member = models.pick(brain, "tune.why_not", name)
   situation.action(model, action, "why not")
   local scene = situation.check(model, given)
   local result = standing(situation.report(model, scene), action)
-  result.changes, result.powerless, result.assumed = {}, {}, explain.assumed(scene)
+  result.changes, result.joint_changes, result.powerless = {}, {}, {}
+  result.assumed, result.lacks_adverts = explain.assumed(model, scene), models.lacks_adverts(model) or nil
   if not result.wins then
-    local marks = curves.raw_landmarks(model, scene.values)
-    for _, setting in ipairs(settings_of(model, scene, action)) do
-      local change = winning_change(model, scene, action, setting, marks[setting.variable.name])
-      table.insert(change and result.changes or result.powerless, change or setting.name)
-      if pause then
-        pause()
-      end
-    end
-    table.sort(result.changes, function(a, b)
-      return a.share < b.share or (a.share == b.share and text.before(a.input, b.input))
-    end)
-    add_parameters(result, brain, scene)
+    add_changes(result, model, scene, pause)
+    add_parameters(result, model, models.params(model, project, member), scene)
   end
   return setmetatable(result, WhyNot)
 end
 
----@param brain utility.Brain
+---@param brain utility.Brain|utility.Project
 ---@param action string
 ---@param given? utility.Situation
+---@param options? utility.tune.BrainOptions
 ---@return utility.tune.WhyNot
-function why_not.run(brain, action, given)
-  return why_not.search(brain, action, given)
+function why_not.run(brain, action, given, options)
+  return why_not.search(brain, action, given, nil, check_options("tune.why_not", options).brain)
 end
 
 return why_not

@@ -1,5 +1,6 @@
 local explain = require "utility.tune.tools.explain"
 local situation = require "utility.tune.model.situation"
+local text = require "utility.text"
 local why_not = require "utility.tune.tools.why_not"
 local situation_text = require "utility.tune.model.situation_text"
 
@@ -16,15 +17,18 @@ return {
     parser
       :option("--why-not", "Find the smallest changes that would make this action win.")
       :argname("ACTION")
+    parser:option("--top", "Show only the best N candidates.", nil, text.parse_number):argname("N")
   end,
 
   run = function(args, call)
-    local brain = call:brain()
-    local given = situation_text.parse(situation.model(brain), args.values)
-    if args.why_not then
-      call:show(why_not.run(brain, args.why_not, given), why_not.render)
+    local project, options = call:project(), { brain = args.brain_name, top = args.top }
+    local given = situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
+    if args.why_not and args.top then
+      call.fail("--why-not lists no candidates; remove --top")
+    elseif args.why_not then
+      call:show(why_not.run(project, args.why_not, given, options), why_not.render)
     else
-      call:show(explain.run(brain, given), explain.render)
+      call:show(explain.run(project, given, options), explain.render)
     end
   end,
 }

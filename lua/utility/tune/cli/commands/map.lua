@@ -36,8 +36,8 @@ return {
   end,
 
   run = function(args, call)
-    local brain = call:brain()
-    local model, values, count = situation.model(brain), {}, 0
+    local project = call:project()
+    local model, values, count = situation.model(project, args.brain, args.brain_name), {}, 0
     ---@type table<string, any>
     local options = { steps = args.steps or (args.output and not args.json and 201 or nil) }
     for _, word in ipairs(args.values) do
@@ -53,7 +53,7 @@ return {
     if count == 0 then
       call.fail("name an input without a value to map along it, as in: utility map BRAIN health")
     end
-    options.situation = situation_text.parse(model, values)
-    call:draw(map.run(brain, options), map.render)
+    options.situation, options.brain = situation_text.parse(model, values), args.brain_name
+    call:draw(map.run(project, options), map.render)
   end,
 }

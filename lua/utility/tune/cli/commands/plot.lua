@@ -16,10 +16,8 @@ return {
   end,
 
   run = function(args, call)
-    local brain = call:brain()
-    call:draw(
-      plot.run(brain, situation_text.parse(situation.model(brain), args.values)),
-      plot.render
-    )
+    local project = call:project()
+    local given = situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
+    call:draw(plot.run(project, given, { brain = args.brain_name }), plot.render)
   end,
 }

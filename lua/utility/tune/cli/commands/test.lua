@@ -8,9 +8,10 @@ return {
   configure = scenario_arguments.configure,
 
   run = function(args, call)
-    local brain, options = call:brain(), { budget = scenario_arguments.number(args.budget) }
+    local project = call:project()
+    local options = { brain = args.brain_name, budget = scenario_arguments.number(args.budget) }
     local scenarios, place = scenario_arguments.read(args, call)
-    local result = test.start(brain, scenarios, options, place):finish(call:progress("proving"))
+    local result = test.start(project, scenarios, options, place):finish(call:progress("proving"))
     call:show(result, test.render)
     return result.passed and 0 or 1
   end,

@@ -1,0 +1,68 @@
+-- A brain's plan with adverts as further actions, each over a list of its own: the objects that
+-- offer it. That scores as a world does, and lets every tool treat an advert as an action.
+
+local tables = require "utility.tables"
+local text = require "utility.text"
+local walk = require "utility.plan.walk"
+
+local adverts = {}
+
+---@class utility.plan.Input
+---@field called? string In an advert, where `name` may be that of another input.
+
+---@class utility.plan.Action
+---@field called? string The advert's name, which an earlier action may have too.
+
+---@param names string[]
+---@return fun(name: string): string
+local function namer_after(names)
+  local unique = text.namer()
+  for _, name in ipairs(names) do
+    unique(name)
+  end
+  return unique
+end
+
+---@param plan utility.Plan
+---@param advert utility.Plan
+---@param unique fun(name: string): string
+---@return fun(reference: { input: integer }): { input: integer }
+local function add_inputs(plan, advert, unique)
+  local before = #plan.inputs
+  local function moved(operand)
+    return type(operand) == "table" and { input = before + operand.input } or operand
+  end
+  for i, entry in ipairs(advert.inputs) do
+    local own = { called = entry.name, name = unique(advert.name .. "/" .. entry.name) }
+    own.lo, own.hi = moved(entry.lo), moved(entry.hi)
+    plan.inputs[before + i] = tables.merged(entry, own)
+  end
+  return moved
+end
+
+---@param source utility.Plan
+---@param offered utility.Plan[]
+---@return utility.Plan
+function adverts.add(source, offered)
+  local plan, goals = tables.copy(source), tables.by_name(source.goals)
+  local unique = {}
+  for _, part in ipairs { "inputs", "lists", "actions" } do
+    plan[part], unique[part] = tables.copy(source[part]), namer_after(tables.names(source[part]))
+  end
+  for _, advert in ipairs(offered) do
+    local action = walk.map_inputs(advert.actions[1], add_inputs(plan, advert, unique.inputs))
+    local effects = action.effects
+    action.effects = effects and {}
+    for _, effect in ipairs(effects or {}) do
+      action.effects[#action.effects + 1] = goals[effect.goal] and effect
+    end
+    action.called, action.name = action.name, unique.actions(action.name)
+    local name = unique.lists(action.name)
+    table.insert(plan.lists, { name = name, label = name, kind = "table", value = {} })
+    action.list = #plan.lists
+    table.insert(plan.actions, action)
+  end
+  return plan
+end
+
+return adverts

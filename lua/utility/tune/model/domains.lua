@@ -1,0 +1,109 @@
+-- Domains: the raw values that a variable may take in a scenario. Mistakes are thrown by `check.fail`.
+
+local check = require "utility.declare.check"
+local ranges = require "utility.tune.model.ranges"
+local siblings = require "utility.tune.model.siblings"
+local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
+local text = require "utility.text"
+
+local domains = {}
+
+---@class utility.tune.Domain
+---@field lo number
+---@field hi number
+---@field choices? number[] Rising; then it takes no others.
+---@field labels? table<number, any> The key or boolean that stands for a choice.
+---@field items? any[] The choices as they were written.
+---@field is_switch? true Its first choice is the simplest, which a counterexample should prefer.
+
+---@param item any
+---@return boolean
+function domains.is_label(item)
+  return type(item) == "string" or type(item) == "boolean"
+end
+
+---@param items any[]
+---@param raw_of fun(item: any): number
+---@return utility.tune.Domain
+local function one_of(items, raw_of)
+  local raws, labels, choices = {}, {}, {}
+  for i, item in ipairs(items) do
+    raws[i] = raw_of(item)
+    if domains.is_label(item) and labels[raws[i]] == nil then
+      labels[raws[i]] = item
+    end
+  end
+  table.sort(raws)
+  for _, raw in ipairs(raws) do
+    choices[#choices + 1] = raw ~= choices[#choices] and raw + 0.0 or nil
+  end
+  return { lo = raws[1] + 0.0, hi = raws[#raws] + 0.0, choices = choices, labels = labels, items = items }
+end
+
+---@param variable utility.tune.Variable
+---@param given any
+---@param place string
+---@return utility.tune.Domain
+function domains.check(variable, given, place)
+  local name = text.quote(variable.name)
+  local is_list = type(given) == "table" and not (variable.values and variable.values[given])
+  if is_list and (given[1] == nil or next(given, next(given)) == nil and next(given) ~= 1) then
+    check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
+  end
+  local items = is_list and check.plain_list(place, name, given, check.anything) or { given }
+  local all_numbers = true
+  local domain = one_of(items, function(item)
+    all_numbers = all_numbers and type(item) == "number"
+    return situation.raw(variable, item, place)
+  end)
+  if all_numbers and #items > 2 then
+    local format = "%s has %d numbers, but a range is { lo, hi }; write decimals with a point"
+    check.fail(place, format, name, #items)
+  end
+  return all_numbers and #items == 2 and { lo = domain.lo, hi = domain.hi } or domain
+end
+
+---What a variable that is left out may be: anything within its ranges.
+---@param model utility.tune.Model
+---@param given table<string, utility.tune.Domain> Those of the scenario.
+---@param variable utility.tune.Variable
+---@param depth? integer Stops ranges whose ends are each other's inputs.
+---@return utility.tune.Domain
+function domains.whole(model, given, variable, depth)
+  local contents = variable.kind == "gate" and { true } or siblings.contents(variable)
+  if contents[1] ~= nil then
+    return one_of(contents, function(content)
+      return siblings.raw(variable, content) or 0
+    end)
+  end
+  local ends = tables.copy(variable.span or {})
+  for _, range in ipairs(variable.ranges) do
+    for _, operand in ipairs { range.lo, range.hi } do
+      local source = type(operand) == "table" and model.by_input[operand.input]
+      local giver = source and siblings.giver(source, given)
+      local domain = giver and (giver == source or not giver.values) and given[giver.name]
+        or source and (depth or 0) < 2 and domains.whole(model, given, source, (depth or 0) + 1)
+        or { lo = source and 0 or operand, hi = source and 1 or operand }
+      ends[#ends + 1], ends[#ends + 2] = domain.lo, domain.hi
+    end
+  end
+  table.sort(ends)
+  return { lo = ranges.clamp(variable, ends[1]), hi = ranges.clamp(variable, ends[#ends]) }
+end
+
+---@param a utility.tune.Domain
+---@param b utility.tune.Domain
+---@return boolean
+function domains.overlap(a, b)
+  for _, x in ipairs(a.choices or { false }) do
+    for _, y in ipairs(b.choices or { false }) do
+      if (x or a.lo) <= (y or b.hi) and (y or b.lo) <= (x or a.hi) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+return domains

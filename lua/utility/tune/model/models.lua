@@ -1,0 +1,127 @@
+-- A model is what the tools know of one brain: its plan, with any adverts that it could take, and
+-- the variables of that. Mistakes are thrown by `check.fail`.
+
+local advert = require "utility.declare.advert"
+local adverts = require "utility.tune.model.adverts"
+local params = require "utility.declare.params"
+local projects = require "utility.declare.project"
+local tables = require "utility.tables"
+local value = require "utility.declare.value"
+local variables = require "utility.tune.model.variables"
+
+local models = {}
+
+---@class utility.tune.Model: utility.tune.Variables
+---@field plan utility.Plan
+---@field action_index table<string, integer>
+---@field adverts utility.Action[] The plan's last actions.
+---@field scorer? utility.tune.Scorer Compiled when first needed.
+
+---@class utility.tune.Param: utility.declare.Param
+---@field plan_path string In the model's plan; `path` is in the project.
+
+local by_plan = setmetatable({}, { __mode = "kv" })
+local by_project = setmetatable({}, { __mode = "k" })
+
+---@param plan utility.Plan
+---@param offered utility.Action[]
+---@return utility.tune.Model
+local function new(plan, offered)
+  local model = variables.of(plan) --[[@as utility.tune.Model]]
+  model.plan, model.adverts, model.action_index = plan, offered, {}
+  for index, action in ipairs(plan.actions) do
+    model.action_index[action.name] = index
+  end
+  return model
+end
+
+---Keep it while you score: it holds the compiled scorer.
+---@param project utility.declare.Project
+---@param member utility.declare.Member A brain of it.
+---@param others? utility.Action[] Adverts beside the project's.
+---@return utility.tune.Model
+function models.of(project, member, others)
+  local plan, offered = value.spec(member.value, "brain").plan, {}
+  for i, known in ipairs(plan.adverts and project.adverts or {}) do
+    offered[i] = known.value
+  end
+  for _, other in ipairs(plan.adverts and others or {}) do
+    offered[#offered + 1] = other
+  end
+  if not offered[1] then
+    local model = by_plan[plan] or new(plan, offered)
+    by_plan[plan] = model
+    return model
+  end
+  -- A model keeps its adverts alive, so their addresses stay theirs.
+  local known, plans, addresses = by_project[project] or {}, {}, { tostring(plan) }
+  for i, action in ipairs(offered) do
+    plans[i] = advert.plan(action)
+    addresses[i + 1] = tostring(plans[i])
+  end
+  local key = table.concat(addresses)
+  by_project[project], known[key] = known, known[key] or new(adverts.add(plan, plans), offered)
+  return known[key]
+end
+
+---The same for what a user gives to a tool.
+---@param given utility.Brain|utility.Project
+---@param place string
+---@param name? string Of the brain, if there are several.
+---@return utility.tune.Model model
+---@return utility.declare.Project project
+---@return utility.declare.Member member
+function models.pick(given, place, name)
+  local project = projects.of(place, given)
+  local member = projects.brain(project, place, name)
+  return models.of(project, member), project, member
+end
+
+---Whether the brain takes adverts, of which the model knows none.
+---@param model utility.tune.Model
+---@return boolean
+function models.lacks_adverts(model)
+  return model.plan.adverts == true and not model.adverts[1]
+end
+
+---The project's numbers that the model has, as they stand in its plan.
+---@param model utility.tune.Model
+---@param project utility.declare.Project
+---@param member utility.declare.Member The model's brain.
+---@return utility.tune.Param[]
+function models.params(model, project, member)
+  local actions, list, is_known = model.plan.actions, {}, {}
+  for _, known in ipairs(project.adverts) do
+    for _, param in ipairs(advert.list_params(known.value)) do
+      is_known[projects.path(project, known, param.path)] = true
+    end
+  end
+  for _, param in ipairs(params.list(model.plan)) do
+    ---@cast param utility.tune.Param
+    local action = actions[param.action]
+    local owner = project.adverts[(param.action or 0) - (#actions - #model.adverts)]
+    param.plan_path = param.path
+    if not (action and action.called) then
+      param.path, list[#list + 1] = projects.path(project, member, param.path), param
+    elseif owner then
+      param.path = projects.path(project, owner, action.called .. param.path:sub(#action.name + 1))
+      list[#list + 1] = is_known[param.path] and param
+    end
+  end
+  return list
+end
+
+---A model that differs in one option of one action.
+---@param model utility.tune.Model
+---@param index integer Of the action.
+---@param key string
+---@param number number
+---@return utility.tune.Model
+function models.with_option(model, index, key, number)
+  local changed, actions = tables.copy(model), tables.copy(model.plan.actions)
+  actions[index] = tables.merged(actions[index], { [key] = number })
+  changed.plan, changed.scorer = tables.merged(model.plan, { actions = actions }), nil
+  return changed
+end
+
+return models

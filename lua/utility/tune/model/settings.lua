@@ -1,0 +1,174 @@
+-- Settings: the values of a scene that the game can vary by themselves. Why not, maps and the search
+-- for ties change these, and hold all else still.
+
+local siblings = require "utility.tune.model.siblings"
+local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
+local target_names = require "utility.tune.model.target_names"
+
+local settings = {}
+
+---@class utility.tune.Setting
+---@field name string As `utility explain` takes it: "health", "wave.rested" or "attack.2.distance".
+---@field variable utility.tune.Variable
+---@field action? string With `place`, the one target that has it.
+---@field place? integer
+
+local ONE_TARGET = { { values = {}, given = {} } }
+
+---@param scene utility.tune.Scene
+---@param action string
+---@return utility.tune.SceneTarget[]
+local function targets_of(scene, action)
+  return scene.targets and scene.targets[action] or ONE_TARGET
+end
+
+---Whether a variable moves by itself, and not with a sibling.
+---@param scene utility.tune.Scene
+---@param variable utility.tune.Variable
+---@param target? utility.tune.SceneTarget
+---@return boolean
+local function leads(scene, variable, target)
+  local giver = siblings.giver(variable, scene.given, target and target.given)
+  local is_idle = variable.kind == "running" and not scene.current
+  return giver == variable or (not giver and variable == variable.group[1] and not is_idle)
+end
+
+---One action for each list of targets on which a variable or a sibling is read.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param variable utility.tune.Variable
+---@param first? string The action to prefer.
+---@return string[]
+local function lists_of(model, scene, variable, first)
+  local actions, place_of = {}, {}
+  for _, other in ipairs(variable.group) do
+    for _, name in ipairs(other.actions) do
+      local targets = targets_of(scene, name)
+      local list = targets ~= ONE_TARGET and targets or situation.action(model, name).list or 0
+      if not place_of[list] or name == first then
+        place_of[list] = place_of[list] or #actions + 1
+        actions[place_of[list]] = (targets[1] or {}).listed_by or name
+      end
+    end
+  end
+  return actions
+end
+
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param first? string The action by which to name the targets of its list, if they are not listed.
+---@return utility.tune.Setting[]
+function settings.list(model, scene, first)
+  local list = {}
+  for _, variable in ipairs(model.every) do
+    local actions = variable.per_target and lists_of(model, scene, variable, first) or {}
+    local is_shared = not actions[2] and targets_of(scene, actions[1]) == ONE_TARGET
+    if is_shared and variable.actions[1] and not variable.by_action and leads(scene, variable) then
+      list[#list + 1] = { name = variable.name, variable = variable }
+    end
+    for _, action in ipairs(is_shared and {} or actions) do
+      for place, target in ipairs(situation.action(model, action).list and targets_of(scene, action) or {}) do
+        local name = ("%s.%d.%s"):format(action, place, variable.name)
+        local setting = { name = name, variable = variable, action = action, place = place }
+        list[#list + 1] = leads(scene, variable, target) and setting or nil
+      end
+    end
+  end
+  return list
+end
+
+---The setting of that name. A variable's own name stands for it in every target and action.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param name string
+---@param place string
+---@return utility.tune.Setting
+function settings.find(model, scene, name, place)
+  local action, at, rest = target_names.split(model, model.by_name[name] and "" or name)
+  local variable = model.by_name[rest]
+  local has_targets = action and situation.action(model, action).list
+  if variable and variable.per_target and has_targets and targets_of(scene, action or "")[at] then
+    name = ("%s.%d.%s"):format(action, at, variable.name)
+    return { name = name, variable = variable, action = action, place = at }
+  end
+  variable = situation.variable(model, name, place)
+  return { name = variable.name, variable = variable }
+end
+
+---@param scene utility.tune.Scene
+---@param setting utility.tune.Setting
+---@return number
+function settings.get(scene, setting)
+  local target = setting.action and targets_of(scene, setting.action)[setting.place]
+  return target and target.values[setting.variable.name] or scene.values[setting.variable.name]
+end
+
+---@param scene utility.tune.Scene
+---@param target utility.tune.SceneTarget?
+---@param variable utility.tune.Variable
+---@param given any
+local function assign(scene, target, variable, given)
+  local holder = target or scene
+  holder.given[variable.name] = given
+  holder.values[variable.name] = type(given) == "number" and given or siblings.raw(variable, given)
+  for _, other in ipairs(variable.group) do
+    if siblings.given(other, scene.given, target and target.given) == nil then
+      holder.values[other.name] = siblings.follow(other, variable, given)
+        or holder.values[other.name]
+    end
+  end
+  for _, action in ipairs(variable.by_action and variable.actions or {}) do
+    assign(scene, nil, variable.by_action[action], given)
+  end
+end
+
+---@generic T: { values: table, given: table }
+---@param holder T
+---@return T
+local function copied(holder)
+  local copy = tables.copy(holder)
+  copy.values, copy.given = tables.copy(holder.values), tables.copy(holder.given)
+  return copy
+end
+
+---@param scene utility.tune.Scene
+---@return utility.tune.Scene
+function settings.copy(scene)
+  local copy, copies = copied(scene), {}
+  copy.targets = scene.targets and {}
+  for action, targets in pairs(scene.targets or {}) do
+    if not copies[targets] then
+      copies[targets] = {}
+      for place, target in ipairs(targets) do
+        copies[targets][place] = copied(target)
+      end
+    end
+    copy.targets[action] = copies[targets]
+  end
+  return copy
+end
+
+---Changes a scene in place. Siblings that were not given go along. Nothing is checked.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param setting utility.tune.Setting
+---@param given any A raw number, or what the field holds.
+---@return utility.tune.Scene scene
+function settings.set(model, scene, setting, given)
+  local variable, action = setting.variable, setting.action
+  if action and targets_of(scene, action) == ONE_TARGET then
+    scene.targets = scene.targets or {}
+    scene.targets[action] = { copied(ONE_TARGET[1]) }
+    situation.share_targets(model, scene.targets)
+  end
+  assign(scene, action and scene.targets[action][setting.place], variable, given)
+  for _, targets in pairs(not action and variable.per_target and scene.targets or {}) do
+    for _, target in ipairs(targets) do
+      assign(scene, target, variable, given)
+    end
+  end
+  return scene
+end
+
+return settings

@@ -1,0 +1,109 @@
+-- Siblings are variables that the game cannot vary apart: inputs that read one field, the times
+-- since one action, or the running time under several names. One that is left out follows one that
+-- is given. Each has its own `values` and `default`, so they agree on the field, not on a number.
+
+local check = require "utility.declare.check"
+local text = require "utility.text"
+
+local siblings = {}
+
+---What a field holds when it is nil, or a key that no `values` has.
+siblings.UNLISTED = setmetatable({}, { __name = "unlisted" })
+
+---The raw number that the game makes of what a field holds; nil if it would raise.
+---@param variable utility.tune.Variable
+---@param content any
+---@return number?
+function siblings.raw(variable, content)
+  if variable.values or content == siblings.UNLISTED then
+    return variable.values and variable.values[content] or variable.own_default
+  elseif type(content) == "boolean" then
+    return content and 1 or 0
+  end
+  return type(content) == "number" and content or nil
+end
+
+---All that a field can hold, if the variable's `values` or a trace say so; else nothing.
+---@param variable utility.tune.Variable
+---@return any[]
+function siblings.contents(variable)
+  local contents = variable.is_boolean and { false, true } or {}
+  for key in pairs(not contents[2] and variable.values or {}) do
+    contents[#contents + 1] = key
+  end
+  -- Keys that show alike, such as tables, go by the numbers that they stand for.
+  table.sort(contents, function(a, b)
+    for _, other in ipairs(check.show(a) == check.show(b) and variable.group or {}) do
+      local x, y = siblings.raw(other, a) or math.huge, siblings.raw(other, b) or math.huge
+      if x ~= y then
+        return x < y
+      end
+    end
+    return text.before(check.show(a), check.show(b))
+  end)
+  contents[#contents + 1] = variable.values and variable.own_default and siblings.UNLISTED
+  return contents
+end
+
+---What the field may hold if a situation gives that. There a number is raw, so under `values` it
+---stands for each key that has it.
+---@param variable utility.tune.Variable
+---@param given any
+---@return any[]
+function siblings.contents_for(variable, given)
+  if not variable.values or type(given) ~= "number" then
+    return { given }
+  end
+  local found = {}
+  for _, content in ipairs(siblings.contents(variable)) do
+    if siblings.raw(variable, content) == given then
+      found[#found + 1] = content
+    end
+  end
+  return found
+end
+
+---The raw number of `variable` when a situation gives that to `giver`; nil if it does not follow.
+---@param variable utility.tune.Variable
+---@param giver utility.tune.Variable
+---@param given any
+---@return number?
+function siblings.follow(variable, giver, given)
+  local raw = siblings.raw(variable, siblings.contents_for(giver, given)[1])
+  return raw and math.min(math.max(raw, variable.min), variable.max)
+end
+
+---What one variable is given itself: by a target, by the situation, or through its parent.
+---@param variable utility.tune.Variable
+---@param given table<string, any> The situation's, by variable.
+---@param own? table<string, any> A target's.
+---@return any
+function siblings.given(variable, given, own)
+  local item = own and own[variable.name]
+  if item == nil then
+    item = given[variable.name]
+  end
+  if item == nil and variable.parent then
+    item = given[variable.parent.name]
+  end
+  return item
+end
+
+---The variable itself if it is given, else its first sibling that is.
+---@param variable utility.tune.Variable
+---@param given table<string, any>
+---@param own? table<string, any>
+---@return utility.tune.Variable?
+function siblings.giver(variable, given, own)
+  if siblings.given(variable, given, own) ~= nil then
+    return variable
+  end
+  for _, other in ipairs(variable.group) do
+    if siblings.given(other, given, own) ~= nil then
+      return other
+    end
+  end
+  return nil
+end
+
+return siblings

@@ -1,0 +1,133 @@
+-- What a verdict takes for granted beyond its scenario, in a designer's words.
+
+local lineup = require "utility.tune.proof.lineup"
+local text = require "utility.text"
+
+local assumptions = {}
+
+local MOST_NAMES = 4
+
+-- What a world could do to an action with that option.
+local UNLESS_BARRED = {
+  { option = "cooldown", words = "no cooldown is running" },
+  { option = "retry_after", words = "no target is barred by retry_after" },
+  { option = "capacity", words = "no target is fully claimed" },
+  { option = "commit", words = "no commitment holds" },
+}
+
+---@param names string[]
+---@return string
+local function some_of(names)
+  local shown = {}
+  for i = 1, math.min(#names, MOST_NAMES) do
+    shown[i] = text.quote(names[i])
+  end
+  local more = #names > MOST_NAMES and (" and %d more"):format(#names - MOST_NAMES) or ""
+  return table.concat(shown, ", ") .. more
+end
+
+---@param decision utility.tune.Decision
+---@param variable utility.tune.Variable
+---@return utility.tune.Reading? reading One that the scenario says nothing of.
+local function assumed_reading(decision, variable)
+  local reading = decision.unknowns:found(variable)
+  for _, action in ipairs(variable.per_target and variable.actions or {}) do
+    for _, target in ipairs(decision.lineup.targets[action] or {}) do
+      reading = reading and reading.is_assumed and reading
+        or decision.unknowns:found(variable, target)
+    end
+  end
+  return reading and reading.is_assumed and reading or nil
+end
+
+---Whether a variable's value matters even past the ends of its range, as a weight's does.
+---@param variable utility.tune.Variable
+---@return boolean
+function assumptions.counts_beyond_range(variable)
+  for role in pairs(variable.roles) do
+    if role ~= "term" and role ~= "gate" then
+      return true
+    end
+  end
+  return false
+end
+
+---The ranges taken for numbers that were left out, where a game can go beyond them.
+---@param decision utility.tune.Decision
+---@return table<string, number[]>
+function assumptions.ranges(decision)
+  local ranges = {}
+  for _, variable in ipairs(decision.model.list) do
+    local is_open = variable.span or assumptions.counts_beyond_range(variable) and not variable.values
+    local reading = is_open and assumed_reading(decision, variable)
+    ranges[variable.name] = reading and { reading.lo, reading.hi } or nil
+  end
+  return ranges
+end
+
+---@param list string[]
+---@param decision utility.tune.Decision
+local function add_lists(list, decision)
+  for _, open in ipairs(decision.lineup.open) do
+    list[1] = not open.actions[1].called and "each list has a target" or list[1]
+  end
+  for _, open in ipairs(decision.lineup.open) do
+    local name = text.quote(open.actions[1].name)
+    list[#list + 1] = open.most and ("%s has at most %d targets"):format(name, open.most)
+  end
+end
+
+---@param list string[]
+---@param decision utility.tune.Decision
+local function add_adverts(list, decision)
+  local region, sides = decision.region, {}
+  if decision.plan.adverts and region.offered and region.offered[1] then
+    list[#list + 1] = "the adverts on offer are " .. some_of(region.offered)
+    for _, name in ipairs(region.offered) do
+      sides[region.allows[name]] = true
+    end
+  end
+  list[#list + 1] = sides[true] and sides[false] and "adverts that tie go in that order" or nil
+end
+
+---@param list string[]
+---@param decision utility.tune.Decision
+local function add_world(list, decision)
+  local actions = decision.plan.actions
+  for _, row in ipairs(UNLESS_BARRED) do
+    for _, action in ipairs(actions) do
+      if (action[row.option] or 0) ~= 0 then
+        list[#list + 1] = row.words
+        break
+      end
+    end
+  end
+  local may_run = {}
+  for _, runner in ipairs(decision.lineup.runners) do
+    may_run[runner.action] = true
+  end
+  for _, action in ipairs(not decision.region.current and actions or {}) do
+    if lineup.has_momentum(decision.model, action) and not may_run[action.name] then
+      local which = decision.lineup.can_idle and "" or "other "
+      list[#list + 1] = ("no %saction has momentum"):format(which)
+      break
+    end
+  end
+end
+
+---@param decision utility.tune.Decision
+---@return string[]
+function assumptions.list(decision)
+  local list, gates = {}, {}
+  add_lists(list, decision)
+  add_adverts(list, decision)
+  add_world(list, decision)
+  for _, variable in ipairs(decision.model.list) do
+    local is_assumed = variable.kind == "gate" and assumed_reading(decision, variable)
+    gates[#gates + 1] = is_assumed and variable.name or nil
+  end
+  list[#list + 1] = gates[1] and some_of(gates) .. (gates[2] and " pass" or " passes")
+  return list
+end
+
+return assumptions

@@ -1,0 +1,108 @@
+-- Who takes part in the decisions of a region: the targets of each list, and what may be running.
+--
+-- A list that a scenario leaves out may hold any number of targets. One of them mostly stands for
+-- all: where a forbidden candidate wins among many, it also wins with the others taken away. That
+-- fails if the others held the momentum, or kept its target out of a rival's `nearest`. Such a list
+-- gets spare targets for those parts, each of which may be there or not.
+
+local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
+
+local lineup = {}
+
+---@class utility.tune.RegionTarget
+---@field is_spare? true
+
+---A list that the scenario leaves out.
+---@class utility.tune.OpenList
+---@field actions utility.plan.Action[]
+---@field targets utility.tune.RegionTarget[]
+---@field most? integer If the targets stand only for lists of up to so many.
+
+---@class utility.tune.Lineup
+---@field targets table<string, utility.tune.RegionTarget[]> By action. One list is one table.
+---@field open utility.tune.OpenList[]
+---@field runners { action: string, place: integer }[] Without `current`: any one may be running.
+---@field can_idle boolean Whether none of those may be.
+
+local MOST_TARGETS = 4
+
+---@param model utility.tune.Model
+---@param action utility.plan.Action
+---@return boolean
+function lineup.has_momentum(model, action)
+  return not action.fallback and (action.momentum or model.plan.momentum) > 0
+end
+
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@return table<string, true> readers The actions that ask how long they have been running.
+---@return utility.tune.Domain? time What the scenario says of that.
+local function running_time(model, region)
+  local readers, time = {}, nil
+  for _, variable in ipairs(model.list) do
+    for _, action in ipairs(variable.kind == "running" and variable.actions or {}) do
+      local stated = region.stated[variable.name]
+      readers[action], time = true, stated and stated.hi > 0 and stated or time
+    end
+  end
+  return readers, time
+end
+
+---@param list utility.tune.OpenList
+---@param region utility.tune.Region
+---@param is_favoured fun(action: utility.plan.Action): boolean Whether being current can matter to it.
+local function add_targets(list, region, is_favoured)
+  local forbidden, current, nearer, least = 0, 0, 0, math.huge
+  for _, action in ipairs(list.actions) do
+    forbidden, current = region.allows[action.name] and forbidden or 1, is_favoured(action) and 1 or current
+    if region.allows[action.name] and action.nearest then
+      nearer, least = nearer + action.nearest, math.min(least, action.nearest)
+    end
+  end
+  local count = forbidden + current > 0 and forbidden + current + nearer or 1
+  if count > MOST_TARGETS then
+    list.most = math.max(least, MOST_TARGETS)
+    count = least < MOST_TARGETS and MOST_TARGETS or forbidden + current
+  end
+  for place = 1, count do
+    list.targets[place] = { domains = {}, is_spare = place > 1 or nil }
+  end
+end
+
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@return utility.tune.Lineup
+function lineup.of(model, region)
+  local readers, time = running_time(model, region)
+  local self = { targets = tables.copy(region.targets), open = {}, runners = {} }
+  self.can_idle = not time or time.lo == 0
+  situation.share_targets(model, self.targets)
+  -- Leaving `current` out says that nothing has momentum, unless a running time says otherwise.
+  local function may_run(action)
+    local has_momentum = lineup.has_momentum(model, action)
+    if region.current then
+      return region.current == action.name and (has_momentum or readers[action.name] ~= nil)
+    end
+    return readers[action.name] ~= nil and (time ~= nil or not has_momentum)
+  end
+  local open = {}
+  for _, action in ipairs(model.plan.actions) do
+    local listed = self.targets[action.name]
+    for place = 1, not region.current and may_run(action) and (listed and #listed or 1) or 0 do
+      table.insert(self.runners, { action = action.name, place = place })
+    end
+    if action.list and not listed then
+      local list = open[action.list] or { actions = {}, targets = {} }
+      self.open[#self.open + 1] = not open[action.list] and list or nil
+      open[action.list], self.targets[action.name] = list, list.targets
+      table.insert(list.actions, action)
+    end
+  end
+  for _, list in ipairs(self.open) do
+    add_targets(list, region, may_run)
+  end
+  return self
+end
+
+return lineup

@@ -1,0 +1,224 @@
+-- The raw values of a region as cells. Each thing that the game can vary by itself is one variable
+-- of the circuit: every target has its own values, and siblings hang on one.
+
+local domains = require "utility.tune.model.domains"
+local limits = require "utility.plan.limits"
+local siblings = require "utility.tune.model.siblings"
+
+---One variable's value, in the situation or in one target.
+---@class utility.tune.Reading
+---@field cell integer
+---@field lo number
+---@field hi number
+---@field at fun(point: number[]): any As a situation would give it.
+---@field content? utility.tune.Content What it hangs on, if its field holds one of a few things.
+---@field is_assumed? boolean The scenario says nothing of it.
+
+---@class utility.tune.Content
+---@field cell integer An index into `options`, from 0.
+---@field slot integer
+---@field options any[]
+
+---@class utility.tune.Unknowns
+---@field private circuit utility.tune.Circuit
+---@field private region utility.tune.Region
+---@field private known table<table, table<table, any>> By target or region, then by variable or group.
+local Unknowns = {}
+Unknowns.__index = Unknowns
+
+local unpack = table.unpack or unpack
+
+---@param circuit utility.tune.Circuit
+---@param region utility.tune.Region
+---@return utility.tune.Unknowns
+function Unknowns.new(circuit, region)
+  return setmetatable({ circuit = circuit, region = region, known = {} }, Unknowns)
+end
+
+---A raw number in the designer's words.
+---@param raw number
+---@param label any
+---@return any
+function Unknowns.written(raw, label)
+  if domains.is_label(label) then
+    return label
+  end
+  local is_whole = math.abs(raw) < limits.signed.max and raw % 1 == 0
+  return raw == 0 and 0 or is_whole and math.floor(raw) or raw
+end
+
+---@param options any[]
+---@param is_switch? true
+---@return utility.tune.Content
+function Unknowns:one_of(options, is_switch)
+  local choices = {}
+  for i = 1, #options do
+    choices[i] = i - 1
+  end
+  local domain = { lo = 0, hi = #options - 1, choices = choices, is_switch = is_switch }
+  local cell, slot = self.circuit:variable(domain)
+  return { cell = cell, slot = slot, options = options }
+end
+
+---@private
+---@param domain utility.tune.Domain
+---@return utility.tune.Reading
+function Unknowns:number(domain)
+  local cell, slot = self.circuit:variable(domain)
+  local function at(point)
+    return Unknowns.written(point[slot], (domain.labels or {})[point[slot]])
+  end
+  return { cell = cell, lo = domain.lo, hi = domain.hi, at = at }
+end
+
+---What a variable makes of a field's content; nil if some content is no value for it.
+---@private
+---@param variable utility.tune.Variable
+---@param content utility.tune.Content
+---@return utility.tune.Reading?
+function Unknowns:through(variable, content)
+  local reading, raws, cells = { content = content, lo = math.huge, hi = -math.huge }, {}, {}
+  for i, option in ipairs(content.options) do
+    raws[i] = siblings.raw(variable, option)
+    if not raws[i] or raws[i] < variable.min or raws[i] > variable.max then
+      return nil
+    end
+    cells[i] = self.circuit:number(raws[i])
+    reading.lo, reading.hi = math.min(reading.lo, raws[i]), math.max(reading.hi, raws[i])
+  end
+  reading.cell = self.circuit:double("pick", content.cell, unpack(cells))
+  function reading.at(point)
+    local i = math.floor(point[content.slot]) + 1
+    return Unknowns.written(raws[i], content.options[i])
+  end
+  return reading
+end
+
+---The number that a field holds, for a sibling that may not take all of its range.
+---@private
+---@param variable utility.tune.Variable
+---@param source utility.tune.Reading
+---@return utility.tune.Reading
+function Unknowns:same_number(variable, source)
+  local c, least = self.circuit, variable.min
+  if source.lo >= least then
+    return { cell = source.cell, lo = source.lo, hi = source.hi, at = source.at }
+  end
+  local reading = { cell = c:double("max", source.cell, c:number(least)), lo = least }
+  reading.hi = math.max(source.hi, least)
+  function reading.at(point)
+    return math.max(source.at(point), least)
+  end
+  return reading
+end
+
+---@private
+---@param variable utility.tune.Variable
+---@param domain utility.tune.Domain
+---@return utility.tune.Reading
+function Unknowns:stated(variable, domain)
+  local options = {}
+  for _, item in ipairs(variable.group[2] and domain.items or {}) do
+    local contents = siblings.contents_for(variable, item)
+    if contents[1] == nil or not siblings.raw(variable, contents[1]) then
+      return self:number(domain)
+    end
+    for _, content in ipairs(contents) do
+      options[#options + 1] = content
+    end
+  end
+  return options[1] ~= nil and self:through(variable, self:one_of(options)) or self:number(domain)
+end
+
+---What all that is left out of one field hangs on: its content if any sibling lists what that can
+---be, and its number over the ranges of those that do not.
+---@private
+---@param group utility.tune.Variable[]
+---@return { content: utility.tune.Content?, number: utility.tune.Reading?, is_nil: utility.tune.Content? }
+function Unknowns:open_field(group)
+  local options, is_listed, span, defaults = {}, {}, { lo = math.huge, hi = -math.huge }, {}
+  for _, variable in ipairs(group) do
+    local contents, domain = siblings.contents(variable), self.region.domains[variable.name]
+    for _, content in ipairs(contents) do
+      if not is_listed[content] then
+        options[#options + 1], is_listed[content] = content, true
+      end
+    end
+    if contents[1] == nil then
+      span.lo, span.hi = math.min(span.lo, domain.lo), math.max(span.hi, domain.hi)
+      defaults[#defaults + 1] = variable.own_default ~= defaults[1] and variable.own_default or nil
+    end
+  end
+  return {
+    content = options[1] ~= nil and self:one_of(options) or nil,
+    number = span.lo <= span.hi and self:number(span) or nil,
+    is_nil = defaults[2] and self:one_of({ false, true }, true),
+  }
+end
+
+---Siblings whose defaults differ part ways where the field is nil.
+---@private
+---@param reading utility.tune.Reading
+---@param is_nil utility.tune.Content
+---@param default number
+---@return utility.tune.Reading
+function Unknowns:or_default(reading, is_nil, default)
+  local c = self.circuit
+  return {
+    cell = c:double("pick", is_nil.cell, reading.cell, c:number(default)),
+    lo = math.min(reading.lo, default),
+    hi = math.max(reading.hi, default),
+    at = function(point)
+      return point[is_nil.slot] == 1 and default or reading.at(point)
+    end,
+  }
+end
+
+---@private
+---@param variable utility.tune.Variable
+---@param known table Of its target or the situation.
+---@return utility.tune.Reading
+function Unknowns:left_out(variable, known)
+  local group, domain = variable.group, self.region.domains[variable.name]
+  local field = group[2] and (known[group] or self:open_field(group)) or {}
+  known[group] = field
+  local reading = field.content and self:through(variable, field.content)
+  if not reading and field.number and not domain.choices then
+    reading = self:same_number(variable, field.number)
+    if field.is_nil and variable.own_default then
+      reading = self:or_default(reading, field.is_nil, variable.own_default)
+    end
+  end
+  reading = reading or self:number(domain)
+  reading.is_assumed = true
+  return reading
+end
+
+---@param variable utility.tune.Variable
+---@param target? utility.tune.RegionTarget
+---@return utility.tune.Reading
+function Unknowns:read(variable, target)
+  target = variable.per_target and target or nil
+  local known, own = self.known[target or self.region] or {}, target and target.domains
+  self.known[target or self.region] = known
+  if not known[variable] then
+    local giver = siblings.giver(variable, self.region.stated, own)
+    local source = giver and giver ~= variable and self:read(giver, target)
+    known[variable] = giver == variable
+        and self:stated(variable, siblings.given(variable, self.region.stated, own))
+      or source and source.content and self:through(variable, source.content)
+      or source and not (variable.values or (giver or variable).values) and self:same_number(variable, source)
+      or self:left_out(variable, known)
+  end
+  return known[variable]
+end
+
+---What `read` has given, if it was asked.
+---@param variable utility.tune.Variable
+---@param target? utility.tune.RegionTarget
+---@return utility.tune.Reading?
+function Unknowns:found(variable, target)
+  return (self.known[target or self.region] or {})[variable]
+end
+
+return Unknowns
