@@ -82,6 +82,7 @@ local C_FOLDERS = {
   { "select", "select" },
   { "single", "single" },
   { "decide", "decide" },
+  { "trace", "definition writer" },
   { "world", "save world" },
   { "binding" },
   { "host" },
