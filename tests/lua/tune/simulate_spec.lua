@@ -202,6 +202,44 @@ describe("a sweep", function()
   end)
 end)
 
+describe("a simulated project", function()
+  local tea = u.action("make tea", { duration = 1 })
+  local game =
+    { guard = brain, dice = u.brain { select = u.weighted {}, u.action "a", u.action "b" } }
+  game.tea, game.rules = tea, 7
+
+  it("is varied by its own paths, adverts included, and comes fresh to each run", function()
+    local function run(given)
+      local world, agent, draws = u.world(), {}, 0
+      world:add(agent, u.brain { adverts = true, u.action "idle" })
+      world:advertise({}, given.tea)
+      world:tick(0.1)
+      for i = 1, 20 do
+        draws = draws + (given.dice:decide {} == "a" and 2 ^ i or 0)
+      end
+      local b = given.guard:params()["b.weight"]
+      return { tea = world:current(agent) == "make tea", b = b, draws = draws, rules = given.rules }
+    end
+    local vary = {
+      { path = "make tea/weight", values = { 0.5, 2 } },
+      { path = "guard/b.weight", values = { 5 } },
+    }
+    local rows = tune.simulate({ brain = game, run = run }, { vary = vary, seeds = 2 }).rows
+    local first, second = rows[1].metrics, rows[2].metrics
+    assert.same({ 0, 1, 5, 7 }, { first.tea.mean, second.tea.mean, first.b.mean, first.rules.mean })
+    assert.equal(first.draws.mean, second.draws.high)
+  end)
+
+  it("names the nearest path", function()
+    expect.raises(function()
+      tune.simulate(
+        { brain = game, run = error },
+        { vary = { { path = "guard/a.wieght", values = { 1 } } } }
+      )
+    end, 'did you mean "guard/a.weight"')
+  end)
+end)
+
 describe("a search", function()
   it("climbs over every weight unless told which, and confirms the gain", function()
     local result = tune.simulate(hill, { maximise = "height", seeds = 2 })
@@ -279,7 +317,39 @@ describe("utility simulate", function()
     local line =
       "%s simulate %s/sim.lua --maximise fit --vary a.weight=0:8 --seeds 2 --tuning %s -o %s"
     shell.output(line:format(command.line, folder, given, found))
-    assert.matches("a.weight = 3\nb.weight = 7\n", shell.read(found), 1, true)
+    assert.matches("b.weight = 7\na.weight = 3\n", shell.read(found), 1, true)
+  end)
+
+  it("searches a project from a path, and keeps the lines of a file that it replaces", function()
+    shell.write(
+      folder .. "/game.lua",
+      'local u = require "utility" return { wolf = u.brain { u.action "a" } }'
+    )
+    local source = 'return { brain = "game.lua", run = function(game) '
+      .. 'return { w = game.wolf:params()["a.weight"] } end }'
+    local simulation, found =
+      shell.write(folder .. "/wolves.lua", source), folder .. "/wolves.tuning"
+    shell.write(found, "wolf/a.cooldown = 2\n")
+    local result =
+      command.run { "simulate", simulation, "--maximise", "w", "--seeds", "1", "-o", found }
+    assert.matches("no longer apply", result.stderr)
+    assert.matches("\nwolf/a.weight = 2\n", shell.read(found))
+    assert.matches("# wolf/a.cooldown = 2", shell.read(found), 1, true)
+  end)
+
+  it("replaces only a shard with a shard, and no source with a tuning file", function()
+    local simulation, shard = folder .. "/sim.lua", folder .. "/shard"
+    local function status(option, argument, output)
+      local words = { "simulate", simulation, "--seeds", "1", option, argument, "-o", output }
+      return command.run(words).status
+    end
+    local before = shell.read(simulation)
+    assert.same({ 0, 0 }, { status("--shard", "1/1", shard), status("--shard", "1/1", shard) })
+    assert.same(
+      { 2, 2 },
+      { status("--shard", "1/1", simulation), status("--maximise", "fit", simulation) }
+    )
+    assert.equal(before, shell.read(simulation))
   end)
 
   it("merges shards that a shell has saved as UTF-16", function()

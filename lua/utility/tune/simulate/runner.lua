@@ -5,18 +5,18 @@ local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local lua_file = require "utility.files.lua_file"
+local projects = require "utility.declare.project"
 local text = require "utility.text"
 local tunings = require "utility.files.tuning"
 local u = require "utility"
 local value = require "utility.declare.value"
 
 ---@class utility.Simulation
----@field brain utility.Brain|string A brain, or a brain file's path from the simulation's folder.
----@field run fun(brain: utility.Brain, seed: integer): table<string, number|boolean> Gives metrics.
+---@field brain utility.Brain|utility.Project|string Or the path of one, from the simulation's folder.
+---@field run fun(brain: any, seed: integer): table<string, number|boolean> Gives metrics.
 
 ---@class utility.tune.Runner
----@field brain utility.Brain With the tuning file applied.
----@field changes table<string, number> What that file sets.
+---@field project utility.declare.Project With the tuning file applied.
 ---@field source string The file's text; empty for a table.
 ---@field booleans table<string, true> The metrics that a run has given as true or false.
 ---@field private simulation any A path, or the table.
@@ -29,8 +29,8 @@ local FINITE = { min = -1e150, max = 1e150, wanted = "a finite number or a boole
 local check_definition = check.options {
   run = check.callback,
   brain = function(place, what, given)
-    if type(given) ~= "string" and not value.spec(given, "brain") then
-      check.refuse(place, what, "a brain, or the path of a brain file", given)
+    if type(given) ~= "string" and type(given) ~= "table" and not value.spec(given, "brain") then
+      check.refuse(place, what, "a brain, a project, or the path of one", given)
     end
     return given
   end,
@@ -73,15 +73,34 @@ function Runner.new(simulation, tuning)
     local is_absolute = brain:find("^[/\\]") or brain:find("^%a:")
     brain, message = u.load(is_absolute and brain or (self.place:match("^.*[/\\]") or "") .. brain)
   end
-  local outcome = message or {} --[[@as any]]
   if brain and tuning then
-    brain, outcome = tunings.apply(brain, tuning)
+    brain, message = tunings.apply(brain, tuning) --[[@as any]]
   end
   if not brain then
-    check.fail("simulate", "%s", outcome)
+    check.fail("simulate", "%s", message)
   end
-  self.brain, self.changes = brain, outcome
+  self.project = projects.of(self.place, brain)
   return self
+end
+
+---Every number, by its path.
+---@return table<string, number>
+function Runner:params()
+  local numbers = {}
+  for _, param in ipairs(projects.list_params(self.project)) do
+    numbers[param.path] = param.value
+  end
+  return numbers
+end
+
+---A brain counts its own draws, so each is made anew, changed or not.
+---@param project utility.declare.Project
+---@param params table<string, number>
+---@return utility.Brain|utility.Project
+local function fresh_subject(project, params)
+  return projects.value(projects.map(projects.with(project, params), function(member)
+    return member.is == "brain" and brains.with(member.value, {}) or nil
+  end))
 end
 
 ---@param params table<string, number>
@@ -100,7 +119,8 @@ end
 ---@param seed integer
 ---@return table<string, number>
 function Runner:run(params, seed)
-  local place, brain = self.place .. ": " .. run_name(params, seed), brains.with(self.brain, params)
+  local place, brain =
+    self.place .. ": " .. run_name(params, seed), fresh_subject(self.project, params)
   math.randomseed(seed)
   local run, metrics = self:fresh().run, {}
   local ok, given = lua_file.call_beside(function()

@@ -2,10 +2,10 @@
 -- this scans each parameter in turn and then closes in by compass search, always on the same
 -- seeds. The best of many tries flatters itself, so the result is measured on seeds of its own.
 
-local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
+local projects = require "utility.declare.project"
 local statistics = require "utility.tune.simulate.statistics"
 local sweep = require "utility.tune.simulate.sweep"
 local tables = require "utility.tables"
@@ -51,7 +51,7 @@ local function try(state, params)
     return false
   end
   state.seen[key] = true
-  if not check.try(brains.with, state.runner.brain, params) then
+  if not check.try(projects.with, state.runner.project, params) then
     return false -- Legal values can be illegal together, as points that pass each other are.
   end
   local total, seeds = 0, state.grid.seeds
@@ -137,7 +137,7 @@ end
 ---@param state utility.tune.Searcher Its fields as far as `whole`.
 ---@return utility.tune.Search
 function search.run(state)
-  local all, seeds = state.runner.brain:params(), state.grid.seeds
+  local all, seeds = state.runner:params(), state.grid.seeds
   state.tried, state.seen, state.best = 0, {}, {}
   climb(state, all)
   local result = { metric = state.metric, paths = {}, params = json.object {}, seeds = seeds }

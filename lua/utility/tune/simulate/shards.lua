@@ -33,7 +33,7 @@ local Shard = {
 ---@param runner utility.tune.Runner
 ---@return string
 local function fingerprint(runner)
-  local source, hash = runner.source:gsub("\r", "") .. json.encode(runner.brain:params()), 0
+  local source, hash = runner.source:gsub("\r", "") .. json.encode(runner:params()), 0
   for i = 1, #source do
     hash = (hash * 257 + source:byte(i)) % 17592186044399
   end

@@ -1,10 +1,10 @@
 -- Headless runs of the designer's own world: a sweep, one shard of a sweep, or a search.
 
 local Runner = require "utility.tune.simulate.runner"
-local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
 local limits = require "utility.plan.limits"
+local projects = require "utility.declare.project"
 local search = require "utility.tune.simulate.search"
 local shards = require "utility.tune.simulate.shards"
 local sweep = require "utility.tune.simulate.sweep"
@@ -92,9 +92,9 @@ local check_options = check.options {
 }
 
 ---Refuses a wrong path or value now, rather than hours into the sweep.
----@param brain utility.Brain
+---@param project utility.declare.Project
 ---@param grid utility.tune.Grid
-local function check_grid(brain, grid)
+local function check_grid(project, grid)
   local seen = {}
   for _, axis in ipairs(grid.vary) do
     if seen[axis.path] then
@@ -102,7 +102,7 @@ local function check_grid(brain, grid)
     end
     seen[axis.path] = true
     for _, number in ipairs(axis.values) do
-      local _, message = check.try(brains.with, brain, { [axis.path] = number })
+      local _, message = check.try(projects.with, project, { [axis.path] = number })
       if message then
         check.fail(PLACE, "%s", (message:gsub("^brain:with", "vary")))
       end
@@ -121,7 +121,7 @@ local function run_search(runner, grid, options)
     check.fail(PLACE, "a search goes step by step, so it cannot be sharded; shard a sweep instead")
   end
   local whole, varies_weights = {}, #grid.vary == 0
-  for _, param in ipairs(brains.list_params(runner.brain)) do
+  for _, param in ipairs(projects.list_params(runner.project)) do
     whole[param.path] = param.rule.whole
     if varies_weights and param.action and param.key == "weight" and not param.term then
       local to = math.min(param.value > 0 and 2 * param.value or 1, param.rule.max)
@@ -172,7 +172,7 @@ function simulate.run(simulation, given)
   if not runner then
     return nil, message
   end
-  check_grid(runner.brain, grid)
+  check_grid(runner.project, grid)
   return (is_search and run_search or run_sweep)(runner, grid, options), runner
 end
 

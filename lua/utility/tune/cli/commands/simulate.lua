@@ -1,13 +1,12 @@
 local decode_json = require "utility.tune.base.decode_json"
 local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
+local projects = require "utility.declare.project"
 local search = require "utility.tune.simulate.search"
 local shards = require "utility.tune.simulate.shards"
 local simulate = require "utility.tune.tools.simulate"
 local sweep = require "utility.tune.simulate.sweep"
-local tables = require "utility.tables"
 local text = require "utility.text"
-local tunings = require "utility.files.tuning"
 
 local RUN_OPTIONS = { "seeds", "shard", "maximise", "minimise", "budget", "output", "tuning" }
 
@@ -80,6 +79,24 @@ local function merge(args, call)
   call:show(shards.merge(read_shards(args.files[1] and args.files or { "-" }, call)), sweep.render)
 end
 
+---Refuses now an `-o` that would replace something else, and not after hours of runs.
+---@param args table
+---@param call utility.tune.Call
+local function check_output(args, call)
+  if args.shard then
+    local old = call.old_content(args.output)
+    if
+      old:find("%S") and not encoding.without_utf16(old):find('^[^\n]*"format":"utility%-shard"')
+    then
+      call.fail("%s is not a shard; remove it, or choose another name", args.output)
+    end
+  elseif args.maximise or args.minimise then
+    call:check_tuning_output(args.output)
+  else
+    call.fail("-o writes a search's tuning file or a shard; add --maximise or --shard")
+  end
+end
+
 ---@type utility.tune.Command
 return {
   summary = "Run your own world headless and compare its metrics across values",
@@ -106,12 +123,16 @@ return {
 
   run = function(args, call)
     local is_search = args.maximise or args.minimise
-    if args.merge then
+    if args.brain_name then
+      call.fail(
+        "simulate runs the whole project, so it takes no --brain; write --vary BRAIN/PATH=..."
+      )
+    elseif args.merge then
       return merge(args, call)
     elseif #args.files ~= 1 then
       call.fail("simulate takes one SIM.lua, got %d", #args.files)
-    elseif args.output and not (is_search or args.shard) then
-      call.fail("-o writes a search's tuning file or a shard; add --maximise or --shard")
+    elseif args.output then
+      check_output(args, call)
     end
     local options = { vary = args.vary, progress = call:progress("simulating") }
     for _, name in ipairs(RUN_OPTIONS) do
@@ -126,8 +147,7 @@ return {
     else
       call:show(result, is_search and search.render or sweep.render)
       if args.output then
-        local changes = tables.merged(runner.changes, result.params)
-        call.need(tunings.write(args.output, runner.brain, changes))
+        call:write_tuning(args.output, projects.value(runner.project), result.params)
       end
     end
   end,
