@@ -165,14 +165,21 @@ describe("replay", function()
   it("reads a trace once, and then says which decisions each change flips", function()
     local project = projects.of("test", guard())
     local path = recorded(guard(), { 10, 60, 90, 55, 45 })
-    local recording = Recording.read(path, project)
-    os.remove(path)
+    local copy = folder:write("copy", shell.read(path))
+    local recording = Recording.read(copy, project)
+    os.remove(copy)
     for weight, wanted in pairs { [1] = {}, [1.3] = { 4 }, [2] = { 2, 4 } } do
       local times, changed = {}, projects.with(project, { ["flee.weight"] = weight })
       for i, flip in ipairs((recording:flips(changed))) do
         times[i] = flip.action == "flee" and flip.record.t
       end
       assert.same(wanted, times)
+      assert.equal(#wanted == 2 and 1 or #wanted, #recording:flips(changed, 3))
+      local streamed = {}
+      Recording.each_flip(path, changed, nil, function(flip)
+        streamed[#streamed + 1] = flip.record.t
+      end)
+      assert.same(wanted, streamed)
     end
   end)
 

@@ -40,8 +40,27 @@ local function caveats(result)
   return lines
 end
 
+---@param item { brain: string? }
+---@param name string|false
+---@return string
+local function of_brain(item, name)
+  return (item.brain and display.action(item.brain) .. "/" or "") .. display.action(name)
+end
+
 ---@type { list: string, header: string[], alignment: string, row: fun(item: table): string[] }[]
 local TABLES = {
+  {
+    list = "brains",
+    header = { "Brain", "Decisions", "Changed" },
+    alignment = "lrr",
+    row = function(brain)
+      return {
+        display.action(brain.name),
+        ("%d"):format(brain.decisions),
+        ("%d"):format(brain.changed),
+      }
+    end,
+  },
   {
     list = "changes",
     header = { "From", "To", "Decisions", "First at", "Agent" },
@@ -51,7 +70,7 @@ local TABLES = {
       local agent = type(change.agent) == "number" and text.number(change.agent)
         or display.action(change.agent)
       return {
-        display.action(change.from),
+        of_brain(change, change.from),
         to,
         ("%d"):format(change.count),
         display.raw(change.t),
@@ -93,7 +112,7 @@ local TABLES = {
     row = function(tally)
       local below, above = percent(tally.below, tally.values), percent(tally.above, tally.values)
       local min, max = display.raw(tally.min), display.raw(tally.max)
-      return { display.action(tally.input), below, min, above, max }
+      return { of_brain(tally, tally.input), below, min, above, max }
     end,
   },
 }
@@ -102,7 +121,8 @@ local TABLES = {
 ---@param style? utility.tune.Style
 ---@return string
 return function(result, style)
-  local verdict = ("This brain would change %d of %s (%s)."):format(
+  local verdict = ("%s would change %d of %s (%s)."):format(
+    result.brains and "These brains" or "This brain",
     result.changed,
     display.count(result.decisions, "decision"),
     percent(result.changed, result.decisions)
@@ -118,7 +138,7 @@ return function(result, style)
   end
   local parts = { table.concat(opening, "\n") }
   for _, kind in ipairs(TABLES) do
-    local items, rows = result[kind.list], { {} }
+    local items, rows = result[kind.list] or {}, { {} }
     for i, title in ipairs(kind.header) do
       rows[1][i] = terminal.paint(style, "dim", title)
     end

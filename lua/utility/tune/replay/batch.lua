@@ -1,5 +1,6 @@
 -- Fills a column brain's columns from records, and has the core decide them together.
 
+local Cuts = require "utility.tune.replay.cuts"
 local check = require "utility.declare.check"
 local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
@@ -20,7 +21,7 @@ local LUCK_MARGIN = 2e-6
 -- Commitment is not among them: the core works it out again, since ranks may have been edited.
 local BARS = { cooldown = true, retry = true, capacity = true }
 
----@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean)
+---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean, is_incomplete: boolean)
 
 ---@class utility.tune.Batch
 ---@field rewired utility.tune.ColumnBrain
@@ -37,6 +38,9 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field private dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
 ---@field package advert_wires table<utility.tune.ColumnAction, utility.tune.Wire[][]>
+---@field package wider utility.tune.ColumnAction[] Adverts that reach further than they did.
+---@field private lacking boolean[] By row.
+---@field private held_ranks number[] By row.
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to.
 ---@field private offers any[][]? Its offers, unless the brain lacks what it needs for any.
@@ -46,13 +50,13 @@ local Batch = {}
 Batch.__index = Batch
 
 ---@param self utility.tune.Batch
----@param adverts utility.trace.Advert[]
-local function wire_adverts(self, adverts)
-  for _, advert in ipairs(adverts) do
-    local action = self.rewired.adverts[advert.advert]
-    if action then
-      local inputs = match.wires(action.part, "inputs", advert)
-      self.advert_wires[action] = { inputs, match.wires(action.part, "target_inputs", advert) }
+local function wire_adverts(self)
+  for _, action in ipairs(self.rewired.actions) do
+    local line = action.advert and action.advert.line
+    if line then
+      local inputs = match.wires(action.part, "inputs", line)
+      self.advert_wires[action] = { inputs, match.wires(action.part, "target_inputs", line) }
+      self.wider[#self.wider + 1] = action.advert.is_wider and action or nil
     end
   end
 end
@@ -78,7 +82,7 @@ local function choose_by_place(self, candidates, row)
 end
 
 ---@param plan utility.Plan
----@param adverts utility.trace.Advert[]
+---@param adverts utility.tune.ReplayedAdvert[]
 ---@param report utility.tune.Verdict Told of each decision, in order.
 ---@return utility.tune.Batch
 function Batch.new(plan, adverts, report)
@@ -87,12 +91,12 @@ function Batch.new(plan, adverts, report)
   self.rewired = column_brain.new(plan, adverts, function(candidates, row)
     return choose_by_place(self, candidates, row)
   end)
-  self.committed, self.seeds = {}, {}
+  self.committed, self.seeds, self.wider, self.held_ranks, self.lacking = {}, {}, {}, {}, {}
   self.recording = { self.committed, self.seeds }
   for _, action in ipairs(self.rewired.actions) do
     table.insert(self.recording, action.luck)
   end
-  wire_adverts(self, adverts)
+  wire_adverts(self)
   return setmetatable(self, Batch)
 end
 
@@ -208,7 +212,9 @@ function Batch:add_targets(found, record, row)
     local target, status = base + math.floor(candidate[2]), candidate[3]
     for _, pairing in ipairs(found.listed[candidate[1]] or NOTHING) do
       local is_own = pairing.from == candidate[1]
+      -- With others left out, `nearest` would reach one that was too far.
       local is_barred = is_own and BARS[status]
+        or (status == "filter" and record.cut and pairing.had_nearest)
       if not is_barred and has_all(pairing.needs, target) then
         self:list(pairing.action, row, target, is_own and found.has_luck and candidate[4])
       elseif not is_barred and not (status == "filter" and pairing.same_filter) then
@@ -248,6 +254,7 @@ function Batch:add_offers(found, record, row)
         and copy_advert(wires[2], offer[6], target)
       if is_whole and has_all(found.offered.needs, target) then
         self:list(action, row, target, found.has_luck and offer[4])
+        action.barred[row] = 0
       else
         self:miss(action)
       end
@@ -260,21 +267,26 @@ end
 ---@param record utility.trace.Record
 ---@param row integer
 function Batch:add_state(found, record, row)
-  local actions, scores = found.actions, record.scores
-  local luck = not found.has_luck and NOTHING or record.luck
-  for i = 1, #actions do
-    local pairing = actions[i]
-    local status, action = scores[pairing.from], pairing.action
-    if action.lists then
-      local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
-      if not is_shut and (pairing.unlisted or status == "when") then
-        self:miss(action)
-      end
-    elseif BARS[status] then
-      self:bar(action, row)
+  local scores, luck = record.scores, not found.has_luck and NOTHING or record.luck
+  local pairings = found.without_targets
+  for i = 1, #pairings do
+    local pairing = pairings[i]
+    local status = scores[pairing.from]
+    if type(status) == "string" and BARS[status] then
+      self:bar(pairing.action, row)
     elseif luck then
-      action.luck[row] = luck[pairing.from]
+      pairing.action.luck[row] = luck[pairing.from]
     end
+  end
+  for _, pairing in ipairs(found.with_targets) do
+    local status = scores[pairing.from]
+    local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
+    if not is_shut and (pairing.unlisted or status == "when") then
+      self:miss(pairing.action)
+    end
+  end
+  for _, action in ipairs(self.wider) do
+    self:miss(action)
   end
 end
 
@@ -344,17 +356,11 @@ function Batch:add(found, record, offset)
     self:add_targets(found, record, row)
     self:add_offers(found, record, row)
   end
-  -- Without an offer, an advert's columns hold nothing of this agent, and may make no valid range.
-  for action in pairs(self.advert_wires) do
-    if not action.lists[row] then
-      self:bar(action, row)
-    end
-  end
   self:add_state(found, record, row)
   if record.luck then
     self:favour_choice(record, row)
   end
-  self.incomplete = self.incomplete + (self.lacks and 1 or 0)
+  self.lacking[row], self.held_ranks[row] = self.lacks, self.held_rank
 end
 
 ---Whether a candidate is what the game chose.
@@ -385,7 +391,7 @@ end
 function Batch:clear()
   for action in pairs(self.dirty) do
     for row = 1, #self.rows do
-      action.barred[row] = 0
+      action.barred[row] = action.advert and 1 or 0
       if action.lists then
         action.lists[row] = nil
       end
@@ -394,13 +400,55 @@ function Batch:clear()
   self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, column_brain.ROWS
 end
 
+---Notes whether the targets that a record left out matter.
+---@private
+---@param row integer
+---@param decided utility.Decisions
+---@return boolean is_as_recorded
+function Batch:weigh_cuts(row, decided)
+  local found = self.matches[row]
+  found.cuts = found.cuts or Cuts.new(self.rewired, found)
+  if found.cuts:is_as_recorded() then
+    return true
+  end
+  self.lacking[row] = self.lacking[row]
+    or found.cuts:matter {
+      record = self.records[row],
+      chosen = self:recorded_action(row),
+      winner = self.rewired.by_name[decided.action[row]],
+      score = decided.score[row],
+      held_rank = self.held_ranks[row],
+    }
+  return false
+end
+
+---@private
+---@param row integer
+---@param decided utility.Decisions
+function Batch:report_on(row, decided)
+  local record, name, target = self.records[row], decided.action[row], decided.target[row]
+  if not name and record.committed then
+    name, target = self.rewired.current.action[row], self.rewired.current.target[row]
+  end
+  local action = self.rewired.by_name[name]
+  local is_same = self:was_chosen(row, name, target)
+    or is_tie_of_adverts(record, action, decided.score[row])
+  self.report(
+    record,
+    action and action.label,
+    target and target - self.bases[row] or nil,
+    not is_same,
+    self.lacking[row]
+  )
+end
+
 ---Decides the rows so far, and reports on each.
 function Batch:flush()
   local rewired, rows = self.rewired, self.rows
   if not rows[1] then
     return
   end
-  column_brain.limit_coordinates(rewired)
+  column_brain.limit_coordinates(rewired, self.last_target)
   local options = { context = 1, current = rewired.current, out = self.out }
   local ok, decided = core.attempt(decide_recorded, rewired.brain, rows, self.recording, options)
   if not ok then
@@ -409,19 +457,13 @@ function Batch:flush()
     check.fail("replay", format, first, last, tostring(decided))
   end
   for row = 1, #rows do
-    local record, name, target = self.records[row], decided.action[row], decided.target[row]
-    if not name and record.committed then
-      name, target = rewired.current.action[row], rewired.current.target[row]
+    local record = self.records[row]
+    if (record.cut or record.cut_offers) and self:weigh_cuts(row, decided) then
+      self.report(record, record.action, record.target, false, self.lacking[row])
+    else
+      self:report_on(row, decided)
     end
-    local action = rewired.by_name[name]
-    local is_same = self:was_chosen(row, name, target)
-      or is_tie_of_adverts(record, action, decided.score[row])
-    self.report(
-      record,
-      action and action.label,
-      target and target - self.bases[row] or nil,
-      not is_same
-    )
+    self.incomplete = self.incomplete + (self.lacking[row] and 1 or 0)
   end
   self.out = decided
   self:clear()

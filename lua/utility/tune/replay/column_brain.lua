@@ -32,10 +32,12 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field name string In the column brain.
 ---@field label string The action's own name.
 ---@field rank number
+---@field weight? number Unless it varies. No candidate but the current one scores more.
 ---@field fallback? boolean
----@field barred number[] By row: 1 or 0.
+---@field barred number[] By row: 1 or 0. An advert is barred until it is offered.
 ---@field lists? table<integer, integer[]> By row.
 ---@field luck any[] By row or by target; anything but a number is none.
+---@field advert? utility.tune.ReplayedAdvert
 ---@field part? utility.tune.Part Of an advert.
 
 ---@class utility.tune.ColumnBrain
@@ -48,11 +50,12 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field plan utility.Plan
 ---@field unique fun(name: string): string
 
+---@param number number
 ---@return number[]
-local function zeros()
+local function column_of(number)
   local column = {}
   for row = 1, column_brain.ROWS do
-    column[row] = 0
+    column[row] = number
   end
   return column
 end
@@ -63,7 +66,7 @@ local function new_part(plan)
   local layout, columns = slots.of(plan), {}
   for _, list in ipairs { layout.inputs, layout.target_inputs } do
     for _, slot in ipairs(list) do
-      columns[slot] = slot.per_target and {} or zeros()
+      columns[slot] = slot.per_target and {} or column_of(0)
     end
   end
   for axis, slot in ipairs(layout.target_position) do
@@ -175,7 +178,8 @@ local function add_action(self, part, index)
   local action, sources = part.plan.actions[index], part.plan.inputs
   local name = self.unique(action.name)
   local added = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
-  added.barred, added.luck = zeros(), {}
+  added.weight = type(action.weight) == "number" and action.weight or nil
+  added.barred, added.luck = column_of(part.plan.offered and 1 or 0), {}
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
   local wired = walk.map_inputs(replayed(part.plan, action, self.own.plan.goals), wire)
@@ -223,18 +227,15 @@ local function add_goals(self)
 end
 
 ---@param self utility.tune.ColumnBrain
----@param advert utility.trace.Advert
+---@param advert utility.tune.ReplayedAdvert
 local function add_advert(self, advert)
-  local action = advert.action
-  action.when, action.filter = {}, {}
-  local plan = { inputs = advert.sources, actions = { action }, goals = {}, offered = true } ---@type any
-  local part = new_part(plan)
-  self.adverts[advert.advert] = add_action(self, part, 1)
-  self.adverts[advert.advert].part = part
+  local part = new_part(advert.plan)
+  local action = add_action(self, part, 1)
+  self.adverts[advert.line.advert], action.part, action.advert = action, part, advert
 end
 
 ---@param source utility.Plan
----@param adverts utility.trace.Advert[]
+---@param adverts utility.tune.ReplayedAdvert[]
 ---@param choose function In place of a selector of the game's own.
 ---@return utility.tune.ColumnBrain
 function column_brain.new(source, adverts, choose)
@@ -260,11 +261,13 @@ end
 
 ---A trace of version 1 may have coordinates past the limit, which its game took to be at the limit.
 ---@param self utility.tune.ColumnBrain
-function column_brain.limit_coordinates(self)
+---@param last integer The last target in use.
+function column_brain.limit_coordinates(self, last)
   local largest = limits.signed.max
   for _, axis in ipairs(self.plan.position) do
     local column = axis.field.table --[[@as table]]
-    for at, coordinate in pairs(column) do
+    for at = 1, last do
+      local coordinate = column[at]
       if coordinate and math.abs(coordinate) > largest and math.abs(coordinate) < math.huge then
         column[at] = coordinate < 0 and -largest or largest
       end

@@ -25,6 +25,7 @@ local match = {}
 ---@field same_when? boolean Its gates on the agent are the recorded ones.
 ---@field same_filter? boolean
 ---@field unlisted? boolean It may have targets that the trace does not list.
+---@field had_nearest? boolean
 ---@field needs utility.tune.Wire[] Of each target.
 
 ---@class utility.tune.Match
@@ -38,21 +39,11 @@ local match = {}
 ---@field lacking string[]
 ---@field assumed string[]
 ---@field has_luck boolean
-
----@generic T
----@param by_number table<integer, T>
----@return T[]
-function match.in_order(by_number)
-  local numbers, list = {}, {}
-  for number in pairs(by_number) do
-    numbers[#numbers + 1] = number
-  end
-  table.sort(numbers)
-  for i, number in ipairs(numbers) do
-    list[i] = by_number[number]
-  end
-  return list
-end
+---@field with_targets utility.tune.Pairing[] Those of `actions` that have a list.
+---@field without_targets utility.tune.Pairing[]
+---@field reader utility.tune.Reader
+---@field recorded utility.trace.Brain
+---@field cuts? utility.tune.Cuts Made when first needed.
 
 ---Wires each slot of a part to the recorded one of its name.
 ---@param part utility.tune.Part
@@ -109,37 +100,59 @@ local function note_needs(self, part, index, pairing)
   end
 end
 
----A new action can go by the candidates of an old one that has the same list.
 ---@param self utility.tune.Match
----@param plan utility.Plan
----@param index integer
----@param recorded utility.trace.Brain
-local function find_candidates(self, plan, index, recorded)
-  local action, pairing = plan.actions[index], self.actions[index]
-  local from = (recorded.actions[pairing.from] or {}).targets and pairing.from
-  for other, sibling in ipairs(self.actions) do
-    local is_listed = (recorded.actions[sibling.from] or {}).targets
-    from = from or (is_listed and plan.actions[other].list == action.list and sibling.from)
-  end
+---@param pairing utility.tune.Pairing
+---@return integer? from
+local function own_candidates(self, pairing)
+  return (self.recorded.actions[pairing.from] or {}).targets and pairing.from or nil
+end
+
+---@param self utility.tune.Match
+---@param action utility.plan.Action
+---@param pairing utility.tune.Pairing
+---@param from integer? The recorded action whose candidates it takes.
+local function take_candidates(self, action, pairing, from)
   if not from then
     pairing.unlisted = true
     table.insert(self.lacking, "targets for the action " .. text.quote(action.name))
     return
   end
-  local old = recorded.actions[from]
+  local old = self.recorded.actions[from]
   local is_wider = (action.within or math.huge) > (old.within or math.huge)
     or (old.nearest and ((action.nearest or math.huge) > old.nearest or not pairing.same_filter))
   pairing.unlisted = is_wider or (from ~= pairing.from and (old.when ~= nil or old.nearest ~= nil))
   self.listed[from] = self.listed[from] or {}
   table.insert(self.listed[from], pairing)
+  pairing.had_nearest = old.nearest ~= nil
+end
+
+---A new action can go by the candidates of an old one that has the same list.
+---@param self utility.tune.Match
+---@param plan utility.Plan
+local function find_candidates(self, plan)
+  local of_list = {}
+  self.with_targets, self.without_targets = {}, {}
+  for index, action in ipairs(plan.actions) do
+    local pairing = self.actions[index]
+    table.insert(action.list and self.with_targets or self.without_targets, pairing)
+    of_list[action.list or 0] = of_list[action.list or 0] or own_candidates(self, pairing)
+  end
+  for index, action in ipairs(plan.actions) do
+    local pairing = self.actions[index]
+    if action.list then
+      take_candidates(self, action, pairing, own_candidates(self, pairing) or of_list[action.list])
+    end
+  end
 end
 
 ---@param rewired utility.tune.ColumnBrain
+---@param reader utility.tune.Reader
 ---@param recorded utility.trace.Brain
 ---@return utility.tune.Match
-local function new_match(rewired, recorded)
+local function new_match(rewired, reader, recorded)
   local part, plan, places = rewired.own, rewired.own.plan, {}
   local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
+  self.reader, self.recorded = reader, recorded
   self.has_luck = recorded.select == plan.select.kind
   self.inputs = match.wires(part, "inputs", recorded)
   self.target_inputs = match.wires(part, "target_inputs", recorded)
@@ -155,11 +168,7 @@ local function new_match(rewired, recorded)
     self.actions[index], self.by_name[name] = pairing, pairing.action
     note_needs(self, part, index, pairing)
   end
-  for index, action in ipairs(plan.actions) do
-    if action.list then
-      find_candidates(self, plan, index, recorded)
-    end
-  end
+  find_candidates(self, plan)
   if part.layout.offered then
     self.offered = { from = 0, needs = {} }
     note_needs(self, part, part.layout.offered, self.offered)
@@ -175,13 +184,13 @@ end
 ---Matches a brain with each recorded one whose decisions are its own.
 ---@param rewired utility.tune.ColumnBrain
 ---@param owned utility.trace.Brain[]
----@param path string The trace's.
+---@param reader utility.tune.Reader
 ---@param assumed table<string, true> Gets what had to be guessed.
 ---@return table<integer, utility.tune.Match>
-function match.all(rewired, owned, path, assumed)
+function match.all(rewired, owned, reader, assumed)
   local plan, matches, least = rewired.own.plan, {}, nil
   for _, recorded in ipairs(owned) do
-    local found = new_match(rewired, recorded)
+    local found = new_match(rewired, reader, recorded)
     matches[recorded.brain] = found
     least = least and #least <= #found.lacking and least or found.lacking
     for _, what in ipairs(found.assumed) do
@@ -191,7 +200,7 @@ function match.all(rewired, owned, path, assumed)
   if least and least[1] then
     local format = "it lacks %s, which %s needs; record again with this brain"
     local who = plan.name and "the brain " .. text.quote(plan.name) or "this brain"
-    check.fail(text.printable(path), format, least[1], who)
+    check.fail(text.printable(reader.path), format, least[1], who)
   elseif plan.select.kind == "custom" then
     assumed["the brain's own selector picks the same place in the ranking as it did"] = true
   end

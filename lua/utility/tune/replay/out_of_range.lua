@@ -9,6 +9,7 @@ local type = type
 local NO_TARGETS = {}
 
 ---@class utility.tune.RangeTally
+---@field brain? string If several are replayed.
 ---@field input string
 ---@field values integer How many were recorded.
 ---@field below integer

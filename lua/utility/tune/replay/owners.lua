@@ -28,7 +28,7 @@ local function name_agreement(claimant, recorded)
 end
 
 ---@param claimant utility.tune.Claimant
----@param numbers utility.declare.Param[]
+---@param numbers table<string, number> By the path as a trace spells it.
 ---@param recorded utility.trace.Brain
 ---@return number[] likeness To be compared from the first on.
 local function likeness(claimant, numbers, recorded)
@@ -39,8 +39,8 @@ local function likeness(claimant, numbers, recorded)
   for _, action in ipairs(actions) do
     shared = shared + (names[json.readable(action.name)] and 1 or 0)
   end
-  for _, param in ipairs(numbers) do
-    alike = alike + (recorded.params[json.readable(param.path)] == param.value and 1 or 0)
+  for path, number in pairs(numbers) do
+    alike = alike + (recorded.params[path] == number and 1 or 0)
   end
   local all = #actions + #recorded.actions - shared
   local is_related = (shared > 0 or all == 0) and 1 or 0
@@ -59,14 +59,25 @@ local function compare(a, b)
   return 0
 end
 
+---@param plan utility.Plan
+---@return table<string, number> numbers By the path as a trace spells it.
+function owners.numbers_of(plan)
+  local numbers = {}
+  for _, param in ipairs(params.list(plan)) do
+    numbers[json.readable(param.path)] = param.value
+  end
+  return numbers
+end
+
 ---The families that are most like a brain.
 ---@param claimant utility.tune.Claimant
 ---@param brains utility.trace.Brain[]
 ---@param family table<integer, integer>
+---@param has_choice boolean Listing the numbers of a large brain is dear.
 ---@return table<integer, boolean> chosen
 ---@return number[] likeness
-local function most_alike(claimant, brains, family)
-  local numbers, best, chosen = params.list(claimant.plan), UNLIKE, {}
+local function most_alike(claimant, brains, family, has_choice)
+  local numbers, best, chosen = has_choice and owners.numbers_of(claimant.plan) or {}, UNLIKE, {}
   for _, recorded in ipairs(brains) do
     local own = likeness(claimant, numbers, recorded)
     if compare(own, best) > 0 then
@@ -84,12 +95,13 @@ end
 ---@param path string The trace's.
 ---@return utility.trace.Brain[][] owned For each claimant.
 function owners.assign(claimants, brains, path)
-  local family, claims, owned = {}, {}, {}
+  local family, claims, owned, has_choice = {}, {}, {}, #claimants > 1
   for _, recorded in ipairs(brains) do
     family[recorded.brain] = family[recorded.replaces] or recorded.brain
+    has_choice = has_choice or family[recorded.brain] ~= brains[1].brain
   end
   for place, claimant in ipairs(claimants) do
-    local chosen, best = most_alike(claimant, brains, family)
+    local chosen, best = most_alike(claimant, brains, family, has_choice)
     for first, is_chosen in pairs((best[2] >= 0 or #claimants == 1) and chosen or {}) do
       if is_chosen and compare(best, claims[first] and claims[first].likeness or UNLIKE) > 0 then
         claims[first] = { place = place, likeness = best }

@@ -39,10 +39,8 @@ local function read(reader, project, options)
     end
   end
   local share = (options.most_bytes or MOST_BYTES) / size
-  for record, offset in reader.next, reader do
-    if offset >= size then
-      break
-    elseif not record.type and is_wanted[record.brain] then
+  for record in reader:records_before(size) do
+    if not record.type and is_wanted[record.brain] then
       if self.total * GOLDEN % 1 < share then
         self.records[#self.records + 1], self.ends[#self.ends + 1] = record, reader.offset
       end
@@ -61,25 +59,54 @@ function Recording.read(path, project, options)
   return trace.with(path, read, project, options or {})
 end
 
+---@param take fun(flip: utility.tune.Flip)
+---@return utility.tune.Verdict
+local function on_flips(take)
+  return function(record, action, target, changed)
+    if changed then
+      take { record = record, action = action, target = target }
+    end
+  end
+end
+
 ---The records whose choice a project would not make. Throws as `check.fail` does.
 ---@param project utility.declare.Project The one that was read, or one with other numbers.
+---@param stride? integer Asks about only the first record of each so many.
 ---@return utility.tune.Flip[] flips
 ---@return integer incomplete
-function Recording:flips(project)
+function Recording:flips(project, stride)
   local flips = {}
   local replayer = Replayer.new(
     project,
     self.reader,
     self.owned,
-    function(record, action, target, changed)
-      flips[#flips + 1] = changed and { record = record, action = action, target = target } or nil
-    end
+    on_flips(function(flip)
+      flips[#flips + 1] = flip
+    end)
   )
-  for i, record in ipairs(self.records) do
-    replayer:add(record, self.ends[i])
+  for i = 1, #self.records, stride or 1 do
+    replayer:add(self.records[i], self.ends[i])
   end
   local incomplete = replayer:flush()
   return flips, incomplete
+end
+
+---Tells of each flip in the whole of a trace, and holds none. Throws as `check.fail` does.
+---@param path string
+---@param project utility.declare.Project
+---@param options { brain: string? }?
+---@param take fun(flip: utility.tune.Flip)
+---@return integer incomplete
+function Recording.each_flip(path, project, options, take)
+  return trace.with(path, function(reader)
+    local size = reader:survey()
+    local owned = Replayer.owned(project, reader, options and options.brain)
+    local replayer = Replayer.new(project, reader, owned, on_flips(take))
+    for record in reader:records_before(size) do
+      replayer:add(record, reader.offset)
+    end
+    return replayer:flush()
+  end)
 end
 
 return Recording

@@ -1,17 +1,21 @@
 -- Replays decisions under a project: each goes to the batch of the brain whose decision it was.
 
 local Batch = require "utility.tune.replay.batch"
+local StandIns = require "utility.tune.trace.stand_ins"
+local adverts = require "utility.tune.replay.adverts"
 local check = require "utility.declare.check"
 local match = require "utility.tune.replay.match"
 local owners = require "utility.tune.replay.owners"
 local projects = require "utility.declare.project"
 local text = require "utility.text"
+local trace = require "utility.tune.trace.reader"
 local value = require "utility.declare.value"
 
 ---One brain of the project, as it is replayed.
 ---@class utility.tune.Lane
 ---@field name? string
 ---@field plan utility.Plan
+---@field decisions integer So far.
 ---@field batch utility.tune.Batch
 
 ---@class utility.tune.Replayer
@@ -32,7 +36,7 @@ function Replayer.owned(project, reader, name)
   for i, member in ipairs(project.brains) do
     claimants[i] = { plan = value.spec(member.value).plan, name = member.name }
   end
-  local owned = owners.assign(claimants, match.in_order(reader.brains), reader.path)
+  local owned = owners.assign(claimants, trace.in_order(reader.brains), reader.path)
   for i, member in ipairs(picked and project.brains or {}) do
     if member ~= picked then
       owned[i] = {}
@@ -50,13 +54,17 @@ end
 ---@return utility.tune.Replayer
 function Replayer.new(project, reader, owned, report)
   local self = setmetatable({ lanes = {}, lane_of = {}, matches = {}, assumed = {} }, Replayer)
-  local adverts = match.in_order(reader.adverts)
+  local offered = adverts.of(reader, project.adverts, self.assumed)
   for i, member in ipairs(project.brains) do
     if owned[i][1] then
-      local lane = { name = member.name, plan = value.spec(member.value).plan }
-      lane.batch = Batch.new(lane.plan, adverts, report)
+      local lane = { name = member.name, plan = value.spec(member.value).plan, decisions = 0 }
+      local obstacle = StandIns.why_unscorable(lane.plan)
+      if obstacle then
+        check.fail(text.printable(reader.path), "%s", obstacle)
+      end
+      lane.batch = Batch.new(lane.plan, offered, report)
       table.insert(self.lanes, lane)
-      local matches = match.all(lane.batch.rewired, owned[i], reader.path, self.assumed)
+      local matches = match.all(lane.batch.rewired, owned[i], reader, self.assumed)
       for number, found in pairs(matches) do
         self.lane_of[number], self.matches[number] = lane, found
       end
@@ -71,6 +79,7 @@ end
 function Replayer:add(record, offset)
   local lane = not record.type and self.lane_of[record.brain] or nil
   if lane then
+    lane.decisions = lane.decisions + 1
     lane.batch:add(self.matches[record.brain], record, offset)
   end
   return lane

@@ -1,24 +1,23 @@
 -- How many recorded decisions a brain would change: `tune.replay` in slices, which keeps up with
 -- a growing trace. It reads only as far as the follower, which has met the definitions first.
 
-local Batch = require "utility.tune.replay.batch"
+local Replayer = require "utility.tune.replay.replayer"
 local attempt = require "utility.tune.studio.attempt"
 local check = require "utility.declare.check"
-local match = require "utility.tune.replay.match"
 local replay = require "utility.tune.tools.replay"
 local tables = require "utility.tables"
 local trace = require "utility.tune.trace.reader"
 
 ---@class utility.studio.LiveReplay
----@field private plan utility.Plan
+---@field private project utility.declare.Project
+---@field private name? string Of the brain whose decisions count.
 ---@field private leader utility.tune.Reader The follower's.
 ---@field private reader? utility.tune.Reader
 ---@field private tally { decisions: integer, changed: integer, changes: table[] }
 ---@field private verdict utility.tune.Verdict
----@field private batch? utility.tune.Batch
----@field private matches table<integer, utility.tune.Match>
+---@field private replayer? utility.tune.Replayer
 ---@field private counted table<integer, boolean> By recorded brain: whether its decisions were counted.
----@field private definitions? integer How many the batch was made for.
+---@field private definitions? integer How many the replayer was made for.
 ---@field private reached integer The offset up to which all is counted.
 ---@field private goal? integer The leader's offset when the count was last reported as whole.
 ---@field private problem? string
@@ -34,11 +33,16 @@ function LiveReplay:restart()
   self.verdict, self.counted, self.reached = replay.tally_into(self.tally), {}, 0
 end
 
----@param plan utility.Plan
+---@param project utility.declare.Project|utility.Plan
 ---@param leader utility.tune.Reader
+---@param name? string
 ---@return utility.studio.LiveReplay
-function LiveReplay.new(plan, leader)
-  local self = setmetatable({ plan = plan, leader = leader }, LiveReplay)
+function LiveReplay.new(project, leader, name)
+  if project.actions then
+    local brain = require("utility.declare.brain").compile(tables.copy(project) --[[@as any]])
+    project = require("utility.declare.project").of("studio", brain)
+  end
+  local self = setmetatable({ project = project, name = name, leader = leader }, LiveReplay)
   self:restart()
   return self
 end
@@ -52,14 +56,13 @@ end
 
 ---Matches the brain with those of the trace. A newcomer may be more like it than those counted.
 ---@private
----@param adverts utility.trace.Advert[]
-function LiveReplay:rematch(adverts)
-  self.batch = Batch.new(self.plan, adverts, function(...)
+function LiveReplay:rematch()
+  local owned = Replayer.owned(self.project, self.leader, self.name)
+  self.replayer = Replayer.new(self.project, self.leader, owned, function(...)
     self.verdict(...)
   end)
-  self.matches = replay.match_all(self.batch, self.leader)
   for brain, was_counted in pairs(self.counted) do
-    if was_counted ~= (self.matches[brain] ~= nil) then
+    if was_counted ~= (self.replayer.lane_of[brain] ~= nil) then
       return self:restart()
     end
   end
@@ -68,12 +71,8 @@ end
 ---@private
 ---@param record utility.trace.Record
 function LiveReplay:count(record)
-  local found = self.matches[record.brain]
-  self.counted[record.brain] = found ~= nil
-  if found then
-    self.batch:add(found, record, self.reader.offset)
-    self.tally.decisions = self.tally.decisions + 1
-  end
+  self.counted[record.brain] = self.replayer:add(record, self.reader.offset) ~= nil
+  self.tally.decisions = self.tally.decisions + (self.counted[record.brain] and 1 or 0)
 end
 
 ---@private
@@ -91,7 +90,7 @@ function LiveReplay:read_on(has_time)
     end
     self.reached = reader.offset > before and reader.offset or stop
   until self.reached == stop or not has_time()
-  self.batch:flush()
+  self.replayer:flush()
 end
 
 ---@param has_time fun(): boolean
@@ -100,13 +99,13 @@ function LiveReplay:work(has_time)
   if self.reached >= self.leader.offset then
     return false
   end
-  local adverts = match.in_order(self.leader.adverts)
-  local definitions, _ = #adverts + #match.in_order(self.leader.brains), nil
+  local definitions, _ =
+    #trace.in_order(self.leader.adverts) + #trace.in_order(self.leader.brains), nil
   if definitions ~= self.definitions then
     if self.problem then
       self:restart()
     end
-    self.definitions, _, self.problem = definitions, attempt(self.rematch, self, adverts)
+    self.definitions, _, self.problem = definitions, attempt(self.rematch, self)
   elseif not self.problem then
     _, self.problem = attempt(self.read_on, self, has_time)
   end

@@ -5,9 +5,8 @@ local OutOfRange = require "utility.tune.replay.out_of_range"
 local Replayer = require "utility.tune.replay.replayer"
 local Statistics = require "utility.tune.replay.statistics"
 local check = require "utility.declare.check"
-local match = require "utility.tune.replay.match"
-local owners = require "utility.tune.replay.owners"
 local projects = require "utility.declare.project"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 
@@ -19,6 +18,7 @@ local PLACE = "tune.replay"
 local PROGRESS_EVERY = 4096
 
 ---@class utility.tune.Change
+---@field brain? string If several are replayed.
 ---@field from string|false False for no action.
 ---@field to string|false The same as `from` if only the target changes.
 ---@field count integer
@@ -29,6 +29,7 @@ local PROGRESS_EVERY = 4096
 ---@field decisions integer
 ---@field changed integer
 ---@field changes utility.tune.Change[] The commonest first.
+---@field brains? { name: string, decisions: integer, changed: integer }[] If there are several.
 ---@field skipped integer Decisions of other brains.
 ---@field incomplete integer Decisions in which a candidate could not be scored from the trace.
 ---@field assumed string[]
@@ -52,22 +53,30 @@ local check_options = check.options { brain = check.name, progress = check.callb
 
 ---Returns what counts the changes into a result.
 ---@param result table
+---@param name_of? fun(record: utility.trace.Record): string? Of its brain, among several.
 ---@return utility.tune.Verdict
-function replay.tally_into(result)
+function replay.tally_into(result, name_of)
   local groups = {}
   return function(record, action, _, changed)
     if not changed then
       return
     end
-    local from, to = record.action or false, action or false ---@type any, any
-    local group = groups[from] or {}
-    if not group[to] then
-      groups[from] = group
-      group[to] = { from = from, to = to, count = 0, t = record.t, agent = record.agent }
-      table.insert(result.changes, group[to])
+    local brain = name_of and name_of(record)
+    local key = table.concat({ brain or "", record.action or "", action or "" }, "\0")
+    if not groups[key] then
+      local group =
+        { brain = brain, from = record.action or false, to = action or false, count = 0 }
+      groups[key], group.t, group.agent = group, record.t, record.agent
+      table.insert(result.changes, group)
     end
-    group[to].count, result.changed = group[to].count + 1, result.changed + 1
+    groups[key].count, result.changed = groups[key].count + 1, result.changed + 1
   end
+end
+
+---@param change utility.tune.Change
+---@return string
+local function key_of(change)
+  return table.concat({ change.brain or "", change.from or "", change.to or "" }, "\0")
 end
 
 ---@param a utility.tune.Change
@@ -77,17 +86,29 @@ function replay.commoner(a, b)
   if a.count ~= b.count then
     return a.count > b.count
   end
-  return text.before((a.from or "") .. "\0" .. (a.to or ""), (b.from or "") .. "\0" .. (b.to or ""))
+  return text.before(key_of(a), key_of(b))
 end
 
----Matches the brain with each recorded one whose decisions are its own.
----@param batch utility.tune.Batch
----@param reader utility.tune.Reader
----@return table<integer, utility.tune.Match>
-function replay.match_all(batch, reader)
-  local claimants = { { plan = batch.rewired.own.plan } }
-  local owned = owners.assign(claimants, match.in_order(reader.brains), reader.path)[1]
-  return match.all(batch.rewired, owned, reader.path, {})
+---Adds to a result what is counted for each brain by itself.
+---@param result table
+---@param lanes utility.tune.Lane[]
+---@param ranges table<utility.tune.Lane, utility.tune.OutOfRange>
+local function add_by_brain(result, lanes, ranges)
+  local brains = {}
+  result.decisions, result.out_of_range = 0, {}
+  for i, lane in ipairs(lanes) do
+    brains[i] = { name = lane.name, decisions = lane.decisions, changed = 0 }
+    result.decisions = result.decisions + lane.decisions
+    for _, tally in ipairs(ranges[lane]:finish()) do
+      tally.brain = lanes[2] and lane.name
+      table.insert(result.out_of_range, tally)
+    end
+  end
+  result.brains = lanes[2] and brains
+  local by_name = tables.by_name(result.brains or {}) ---@type table
+  for _, change in ipairs(result.brains and result.changes or {}) do
+    by_name[change.brain].changed = by_name[change.brain].changed + change.count
+  end
 end
 
 ---@param reader utility.tune.Reader
@@ -95,24 +116,22 @@ end
 ---@param options utility.tune.ReplayOptions
 ---@return utility.tune.Replay
 local function run(reader, project, options)
-  local result = { decisions = 0, changed = 0, changes = {}, skipped = 0, every = reader.every }
-  -- A game that is still running may add to the file; this is the part that is replayed.
+  local result = { changed = 0, changes = {}, skipped = 0, every = reader.every }
+  local replayer ---@type utility.tune.Replayer
   local size, is_cut_short = reader:survey()
-  local owned = Replayer.owned(project, reader, options.brain)
-  local replayer = Replayer.new(project, reader, owned, replay.tally_into(result))
-  local statistics, out_of_range, count = Statistics.new(), {}, 0
+  local tally = replay.tally_into(result, function(record)
+    return replayer.lanes[2] and replayer.lane_of[record.brain].name
+  end)
+  replayer = Replayer.new(project, reader, Replayer.owned(project, reader, options.brain), tally)
+  local statistics, ranges, count = Statistics.new(), {}, 0
   for _, lane in ipairs(replayer.lanes) do
-    out_of_range[lane] = OutOfRange.new(lane.plan)
+    ranges[lane] = OutOfRange.new(lane.plan)
   end
-  for record, offset in reader.next, reader do
-    if offset >= size then
-      break
-    end
+  for record, offset in reader:records_before(size) do
     local lane = replayer:add(record, reader.offset)
     statistics:note(record, lane ~= nil)
     if lane then
-      out_of_range[lane]:note(replayer.matches[record.brain], record)
-      result.decisions = result.decisions + 1
+      ranges[lane]:note(replayer.matches[record.brain], record)
     elseif not record.type then
       result.skipped = result.skipped + 1
     end
@@ -122,14 +141,10 @@ local function run(reader, project, options)
     end
   end
   result.incomplete, result.truncated = replayer:flush(), is_cut_short
+  result.assumed = text.sorted_keys(replayer.assumed)
   table.sort(result.changes, replay.commoner)
   statistics:finish(result, replayer.lanes)
-  result.assumed, result.out_of_range = text.sorted_keys(replayer.assumed), {}
-  for _, lane in ipairs(replayer.lanes) do
-    for _, tally in ipairs(out_of_range[lane]:finish()) do
-      table.insert(result.out_of_range, tally)
-    end
-  end
+  add_by_brain(result, replayer.lanes, ranges)
   return setmetatable(result, Result)
 end
 

@@ -37,8 +37,11 @@ end
 ---@class utility.tune.Reader
 ---@field path string
 ---@field every integer An agent has at most one decision in so many ticks.
+---@field candidates? integer So many of each action's were kept, if not all.
 ---@field brains table<integer, utility.trace.Brain> Those met so far.
 ---@field adverts table<integer, utility.trace.Advert>
+---@field booleans table<table, table<string, boolean>> By definition and input: whether it is only ever one.
+---@field line_of table<table, integer> The number of each definition's line.
 ---@field start integer The offset of the line after the header.
 ---@field offset integer Of the next line.
 ---@field line integer The number of the line last read, unless `seek` was not told.
@@ -105,7 +108,19 @@ function Reader:define(line, record)
     self:fail("%s is defined twice; replay each recording from a file of its own", key)
   elseif not self.defined[key] then
     self.defined[key], self[record.type .. "s"][record[record.type]] = line, record
+    self.line_of[record] = self.line
   end
+end
+
+---@private
+---@param record table
+function Reader:note_boolean(record)
+  local owner = self.brains[record.brain] or self.adverts[record.advert]
+  if not owner or type(record.input) ~= "string" or type(record.only) ~= "boolean" then
+    self:fail("the boolean is damaged: it needs an earlier brain or advert, an input and only")
+  end
+  local said = self.booleans[owner] or {}
+  self.booleans[owner], said[record.input] = said, record.only and said[record.input] ~= false
 end
 
 ---Takes in a definition, and returns any other record that a reader should see.
@@ -123,6 +138,8 @@ function Reader:parse(line)
   local kind = record.type
   if kind == "brain" or kind == "advert" then
     self:define(line, record)
+  elseif kind == "boolean" then
+    self:note_boolean(record)
   elseif (kind == nil and not record.format) or kind == "forced" or kind == "removed" then
     local problem = shapes.record(record, self.brains, self.adverts)
     if problem then
@@ -143,6 +160,16 @@ function Reader:next()
     if record or not line then
       return record, offset
     end
+  end
+end
+
+---Like `next`, for a loop that leaves out what a running game has added since `survey`.
+---@param size integer
+---@return fun(): utility.trace.Record?, integer?
+function Reader:records_before(size)
+  return function()
+    local record, offset = self:next()
+    return record and offset < size and record or nil, offset
   end
 end
 
@@ -232,6 +259,7 @@ function Reader:read_header()
     check.fail(place, format, text.quote(header.version), VERSION)
   end
   self.start, self.every = self.offset, shapes.is_place(header.every) and header.every or 1
+  self.candidates = shapes.is_place(header.candidates) and header.candidates or nil
   return self
 end
 
@@ -267,12 +295,41 @@ function trace.open(path)
   end
   local self =
     setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
+  self.booleans, self.line_of = {}, {}
   self:seek(0)
   local reader, problem = check.try(self.read_header, self)
   if not reader then
     file:close()
   end
   return reader, problem
+end
+
+---Whether a file starts as a trace does. A pipe cannot be looked into, and does not.
+---@param path string
+---@return boolean
+function trace.resembles(path)
+  local file = disk.open(path, "rb")
+  local start = file and file:seek("cur") and file:read(GLANCE) or ""
+  if file then
+    file:close()
+  end
+  return encoding.without_utf16(start):find('^[^%w{]*{[^\n]*"utility trace"') ~= nil
+end
+
+---A reader's brains or adverts, by rising number.
+---@generic T
+---@param by_number table<integer, T>
+---@return T[]
+function trace.in_order(by_number)
+  local numbers, list = {}, {}
+  for number in pairs(by_number) do
+    numbers[#numbers + 1] = number
+  end
+  table.sort(numbers)
+  for i, number in ipairs(numbers) do
+    list[i] = by_number[number]
+  end
+  return list
 end
 
 ---Opens a trace, gives it to a function, and closes it. A wrong file is thrown, as by `check.fail`.

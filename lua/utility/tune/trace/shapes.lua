@@ -35,11 +35,17 @@ local type = type
 ---@field inputs utility.trace.Slot[]
 ---@field target_inputs utility.trace.Slot[]
 ---@field params table<string, number>
+---@field type "brain"
+---@field definition? any Not checked here; see definition.lua.
+---@field untuned? any
 
 ---@class utility.trace.Advert
 ---@field advert integer
 ---@field action table As in a plan.
 ---@field sources table[] The plan's inputs.
+---@field type "advert"
+---@field definition? any
+---@field untuned? any
 ---@field inputs utility.trace.Slot[]
 ---@field target_inputs utility.trace.Slot[]
 
@@ -63,6 +69,8 @@ local type = type
 ---@field targets? any[][]
 ---@field candidates? any[][]
 ---@field offers? any[][]
+---@field cut? number[][]
+---@field cut_offers? number[][]
 
 ---@param given any
 ---@return boolean
@@ -249,6 +257,19 @@ local function are_candidates(entries, owners, targets, has_values)
   return entries == nil or type(entries) == "table"
 end
 
+---@param entries any
+---@param owners table The actions or the adverts that an entry may name.
+---@return boolean
+local function are_cuts(entries, owners)
+  for i = 1, type(entries) == "table" and #entries or 0 do
+    local entry = entries[i]
+    if type(entry) ~= "table" or not owners[entry[1]] or not is_number(entry[3]) then
+      return false
+    end
+  end
+  return entries == nil or type(entries) == "table"
+end
+
 local is_targets = list_of(is_table)
 
 ---@param record table
@@ -293,6 +314,8 @@ function shapes.record(record, brains, adverts)
     return "it needs inputs and scores"
   elseif record.luck ~= nil and type(record.luck) ~= "table" then
     return "its luck must be a list"
+  elseif not (are_cuts(record.cut, brain.actions) and are_cuts(record.cut_offers, adverts)) then
+    return "its cuts are wrong"
   elseif record.targets ~= nil or record.candidates ~= nil or record.offers ~= nil then
     return targeted(record, brain, adverts)
   elseif record.target or record.current_target or record.advert or record.current_advert then

@@ -1,0 +1,218 @@
+-- A trace recorded with `candidates = n` leaves out each action's other targets. This says whether one
+-- of those could have changed a replayed decision. Where it cannot tell, it says that one could.
+
+local definition = require "utility.tune.trace.definition"
+local json = require "utility.files.json"
+local scoring = require "utility.tune.replay.scoring"
+local selectors = require "utility.plan.selectors"
+
+local NOTHING = {}
+
+-- A trace rounds scores to four digits.
+local ROUNDING = 1.001
+
+---@class utility.tune.Cuts
+---@field private rewired utility.tune.ColumnBrain
+---@field private found utility.tune.Match
+---@field private most integer How many candidates of each action were kept; 0 if that is not known.
+---@field private rescorings table<utility.tune.ColumnAction, utility.tune.Rescoring> None of a new action.
+---@field private same_selector boolean
+---@field private same_ranks boolean
+---@field private same_brain boolean It scores and selects as the recorded one did.
+local Cuts = {}
+Cuts.__index = Cuts
+
+---One action or advert in one decision.
+---@class utility.tune.Cut
+---@field action utility.tune.ColumnAction
+---@field rescoring? utility.tune.Rescoring
+---@field owner integer What the entries of `kept` call it.
+---@field kept any[][] The decision's candidates or offers.
+---@field best number The best score that was left out.
+
+---@param select utility.plan.Selector
+---@return string
+local function selector_text(select)
+  local settings = { select.kind } ---@type any[]
+  for _, option in ipairs(selectors.by_name[select.kind].options) do
+    settings[#settings + 1] = option.name ~= "reroll" and select[option.name] or false
+  end
+  return json.encode(settings)
+end
+
+---@private
+---@param old utility.Plan
+function Cuts:compare_with(old)
+  local new, places = self.rewired.own.plan, {}
+  for place, action in ipairs(old.actions) do
+    places[action.name] = place
+  end
+  self.same_selector = selector_text(old.select) == selector_text(new.select)
+  self.same_brain = self.same_selector
+    and #old.actions == #new.actions
+    and old.adverts == new.adverts
+  self.same_ranks = true
+  for index, action in ipairs(self.rewired.actions) do
+    local advert, before = action.advert, places[json.readable(action.label)]
+    local rescoring ---@type utility.tune.Rescoring?
+    if advert then
+      rescoring = scoring.compare(
+        scoring.of(old, advert.recorded or advert.plan, 1),
+        scoring.of(new, advert.plan, 1)
+      )
+    elseif before then
+      rescoring = scoring.compare(scoring.of(old, old, before), scoring.of(new, new, index))
+    end
+    self.rescorings[action] = rescoring
+    self.same_brain = self.same_brain and rescoring ~= nil and rescoring.is_same
+    self.same_ranks = self.same_ranks and (not rescoring or rescoring.old.rank == action.rank)
+  end
+end
+
+---@param rewired utility.tune.ColumnBrain
+---@param found utility.tune.Match
+---@return utility.tune.Cuts
+function Cuts.new(rewired, found)
+  local self =
+    { rewired = rewired, found = found, most = found.reader.candidates or 0, rescorings = {} }
+  local old = definition.as_run(found.reader, found.recorded)
+  setmetatable(self, Cuts)
+  if old then
+    self:compare_with(old)
+  end
+  return self
+end
+
+---Whether the game's choice is the answer. A selector that looks beyond the best would take the few
+---that were kept for all that there were.
+---@return boolean
+function Cuts:is_as_recorded()
+  return self.same_brain and self.rewired.own.plan.select.kind ~= "best"
+end
+
+---@private
+---@param cut utility.tune.Cut
+---@param record utility.trace.Record
+---@return integer scored How many of those kept had a score.
+---@return integer ahead How many of them are still ahead of all that were left out.
+function Cuts:count_kept(cut, record)
+  local scored, positive, has_current = 0, 0, false
+  local is_running = cut.action.advert and record.current_advert == cut.owner
+    or not record.current_advert and self.found.by_name[record.current] == cut.action
+  for _, entry in ipairs(cut.kept) do
+    local score = entry[3]
+    if entry[1] == cut.owner and type(score) == "number" then
+      scored, positive = scored + 1, positive + (score > 0 and 1 or 0)
+      has_current = has_current
+        or (is_running and entry[2] == record.current_target and score >= cut.best)
+    end
+  end
+  local rescoring = cut.rescoring --[[@as utility.tune.Rescoring]]
+  local old, new = rescoring.old, rescoring.new
+  -- The current target may have led by its momentum alone.
+  local keeps_lead = old.momentum == 0
+    or (rescoring.scale == 1 and new.cutoff <= old.cutoff and new.momentum >= old.momentum)
+  local ahead = math.min(positive, self.most) - ((has_current and not keeps_lead) and 1 or 0)
+  return scored, rescoring.keeps_order and ahead or 0
+end
+
+---The most that one of those left out could score, and how many candidates would be ahead of it.
+---@private
+---@param cut utility.tune.Cut
+---@param record utility.trace.Record
+---@return number ceiling
+---@return integer ahead
+function Cuts:outlook(cut, record)
+  local rescoring, ceiling = cut.rescoring, cut.action.weight or math.huge
+  if not rescoring then
+    return ceiling, 0
+  end
+  local scored, ahead = self:count_kept(cut, record)
+  if record.committed and not self.same_ranks and scored == 0 then
+    return ceiling, 0 -- The commitment that kept them from being scored may no longer hold.
+  elseif rescoring.same_reach and scored < self.most then
+    return 0, ahead -- All were kept out by a status.
+  elseif rescoring.scale and cut.best > 0 then
+    return rescoring.scale * cut.best * ROUNDING, ahead
+  elseif rescoring.scale then
+    local vetoed = rescoring.scale * rescoring.old.cutoff
+    return vetoed > rescoring.new.cutoff and vetoed or 0, ahead
+  end
+  return ceiling, ahead
+end
+
+---A draw that the game's choice won stays won, unless the selector first picks out the best few.
+---@private
+---@param cut utility.tune.Cut
+---@param chosen utility.tune.ColumnAction? In the game.
+---@return boolean
+function Cuts:loses_same_draw(cut, chosen)
+  local select, winner = self.rewired.own.plan.select, self.rescorings[chosen]
+  return selectors.by_name[select.kind].is_random == true
+    and self.same_selector
+    and not (select.top or select.min_ratio)
+    and (winner ~= nil and winner.is_same)
+    and (cut.rescoring ~= nil and cut.rescoring.is_same)
+end
+
+---@class utility.tune.Replayed
+---@field record utility.trace.Record
+---@field chosen? utility.tune.ColumnAction In the game.
+---@field winner? utility.tune.ColumnAction In the replay.
+---@field score number The winner's.
+---@field held_rank? number Of the action that the agent is committed to.
+
+---@private
+---@param cut utility.tune.Cut
+---@param outcome utility.tune.Replayed
+---@return boolean
+function Cuts:could_win(cut, outcome)
+  local action, winner, held = cut.action, outcome.winner, outcome.held_rank
+  local rival = winner and not winner.fallback and winner or nil
+  if action.fallback then
+    return not (rival or held or cut.rescoring and cut.rescoring.same_reach)
+  elseif (held and action.rank <= held) or (rival and rival.rank > action.rank) then
+    return false
+  end
+  local select, ceiling, ahead = self.rewired.own.plan.select, self:outlook(cut, outcome.record)
+  local seen = select.kind == "best" and 1 or select.top or select.choose and outcome.record.place
+  local share = select.kind == "best" and 1 or select.min_ratio or 0
+  local needed = rival and rival.rank == action.rank and share * outcome.score or 0
+  return ceiling > 0
+    and ceiling >= needed
+    and not (type(seen) == "number" and ahead >= seen)
+    and not self:loses_same_draw(cut, outcome.chosen)
+end
+
+---@param outcome utility.tune.Replayed
+---@return boolean
+function Cuts:matter(outcome)
+  local record = outcome.record
+  local function could_win(action, entry, kept, is_own)
+    local rescoring = is_own and self.rescorings[action] or nil
+    local cut = {
+      action = action,
+      rescoring = rescoring,
+      owner = entry[1],
+      kept = kept or NOTHING,
+      best = entry[3],
+    }
+    return self:could_win(cut, outcome)
+  end
+  for _, entry in ipairs(record.cut or NOTHING) do
+    for _, pairing in ipairs(self.found.listed[entry[1]] or NOTHING) do
+      if could_win(pairing.action, entry, record.candidates, pairing.from == entry[1]) then
+        return true
+      end
+    end
+  end
+  for _, entry in ipairs(record.cut_offers or NOTHING) do
+    local action = self.rewired.adverts[entry[1]]
+    if action and could_win(action, entry, record.offers, true) then
+      return true
+    end
+  end
+  return false
+end
+
+return Cuts

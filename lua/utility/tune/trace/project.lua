@@ -1,0 +1,179 @@
+-- The project that a trace describes. It stands for the game's source files: of each name it has the
+-- last definition, with the numbers that it had before any tuning file.
+
+local StandIns = require "utility.tune.trace.stand_ins"
+local advert = require "utility.declare.advert"
+local brains = require "utility.declare.brain"
+local check = require "utility.declare.check"
+local definition = require "utility.tune.trace.definition"
+local display = require "utility.tune.output.display"
+local projects = require "utility.declare.project"
+local tables = require "utility.tables"
+local text = require "utility.text"
+local trace = require "utility.tune.trace.reader"
+
+---The lines of one brain or advert, oldest first.
+---@class utility.tune.Versions
+---@field [integer] utility.trace.Brain|utility.trace.Advert
+---@field name? string
+
+---Brains without a name are one if they have the same actions. One that was swapped goes by what it
+---became.
+---@param reader utility.tune.Reader
+---@return utility.tune.Versions[]
+local function versions_of(reader)
+  local lines = trace.in_order(reader.brains) ---@type utility.trace.Brain[]
+  local last_of, groups, by_key = {}, {}, {}
+  for i = #lines, 1, -1 do
+    last_of[lines[i].brain] = last_of[lines[i].brain] or lines[i]
+    last_of[lines[i].replaces or 0] = last_of[lines[i].replaces] or last_of[lines[i].brain]
+  end
+  local function add(line, key, name)
+    if not by_key[key] then
+      by_key[key] = { name = name }
+      groups[#groups + 1] = by_key[key]
+    end
+    table.insert(by_key[key], line)
+  end
+  for _, line in ipairs(lines) do
+    local last = last_of[line.brain]
+    local actions = not last.name and table.concat(tables.names(last.actions), "\0")
+    add(line, actions and "\0" .. actions or "brain " .. last.name, last.name)
+  end
+  for _, line in ipairs(trace.in_order(reader.adverts)) do
+    add(line, "advert " .. line.action.name, line.action.name)
+  end
+  return groups
+end
+
+---@param reader utility.tune.Reader
+---@param line utility.trace.Brain|utility.trace.Advert
+---@return utility.Plan
+local function source_of(reader, line)
+  local whole = definition.source(reader, line)
+  if not whole then
+    local cure = "record again with this release, or give the brain's own file"
+    check.fail(text.printable(reader.path), "it was recorded without whole definitions; %s", cure)
+  end
+  return whole --[[@as utility.Plan]]
+end
+
+---Returns what tells whether a line has the same source as that definition.
+---@param reader utility.tune.Reader
+---@param whole utility.Plan
+---@return fun(line: utility.trace.Brain|utility.trace.Advert): boolean
+local function sameness(reader, whole)
+  local wanted, known = nil, {}
+  return function(line)
+    wanted = wanted or definition.fingerprint(whole)
+    known[line] = known[line] or definition.fingerprint(source_of(reader, line))
+    return known[line] == wanted
+  end
+end
+
+---@param plan utility.Plan
+---@param reader utility.tune.Reader
+---@param versions utility.tune.Versions
+---@param is_same fun(line: table): boolean
+local function mark_booleans(plan, reader, versions, is_same)
+  for _, entry in
+    ipairs(plan.inputs --[[@as table[] ]])
+  do
+    local only ---@type boolean?
+    for i = #versions, 1, -1 do
+      local said = (reader.booleans[versions[i]] or {})[entry.name]
+      if
+        said ~= nil
+        and said ~= only
+        and only ~= false
+        and (i == #versions or is_same(versions[i]))
+      then
+        only = said
+      end
+    end
+    entry.is_boolean = only or entry.kind == "gate" or nil
+  end
+end
+
+---Whether the game had, beside the last version and those that it replaced, one that differs.
+---@param versions utility.tune.Versions
+---@param is_same fun(line: table): boolean
+---@return boolean
+local function has_rival(versions, is_same)
+  local replaced = {}
+  for i = #versions, 1, -1 do
+    local line = versions[i]
+    if i < #versions and not replaced[line.brain] and not is_same(line) then
+      return true
+    end
+    replaced[line.replaces or 0] = true
+  end
+  return false
+end
+
+---@class utility.tune.Rebuilt
+---@field key string
+---@field value utility.Brain|utility.Action
+---@field notes string[]
+---@field tuned integer How many of its numbers the game had tuned at the end.
+
+---@param reader utility.tune.Reader
+---@param versions utility.tune.Versions
+---@param stand_ins utility.tune.StandIns
+---@return utility.tune.Rebuilt
+local function rebuild(reader, versions, stand_ins)
+  local last = versions[#versions]
+  local whole = source_of(reader, last)
+  local plan, is_same = stand_ins:plan(whole), sameness(reader, whole)
+  mark_booleans(plan, reader, versions, is_same)
+  local compiled = definition.blaming(reader, last, function(place)
+    return brains.compile(plan, nil, place)
+  end)
+  local key = plan.name or ("brain %d"):format(versions[1].brain)
+  local rebuilt =
+    { key = key, value = plan.offered and advert.of_plan(plan) or compiled, notes = {} }
+  rebuilt.tuned = #text.sorted_keys(last.untuned or {})
+  if has_rival(versions, is_same) then
+    local format = "the game had %ss that differ under the name %s; this takes the last"
+    rebuilt.notes[1] = format:format(last.type, text.quote(key))
+  end
+  return rebuilt
+end
+
+---@class utility.tune.TracedProject
+---@field subject utility.Brain|utility.Project
+---@field notes string[]
+
+---Throws as `check.fail` does.
+---@param reader utility.tune.Reader
+---@param is_tuned boolean Whether a tuning file is about to be applied.
+---@return utility.tune.TracedProject
+return function(reader, is_tuned)
+  reader:survey()
+  local place, groups, stand_ins = text.printable(reader.path), versions_of(reader), StandIns.new()
+  if not next(reader.brains) then
+    check.fail(place, "it holds no decision yet, and so no brain; let the game run for a tick")
+  end
+  local subject, notes, tuned = projects.partial {}, {}, 0
+  for _, versions in ipairs(groups) do
+    local rebuilt = rebuild(reader, versions, stand_ins)
+    if subject[rebuilt.key] then
+      local format = "two of its brains and adverts are called %s; rename one, and record again"
+      check.fail(place, format, text.quote(rebuilt.key))
+    end
+    subject[rebuilt.key], notes[#notes + 1], tuned =
+      rebuilt.value, rebuilt.notes[1], tuned + rebuilt.tuned
+    if not versions.name and #groups == 1 then
+      subject = rebuilt.value
+    elseif not versions.name then
+      local format = "a brain has no name, and is called %s here; name it in the game, or the game "
+        .. "will not find its lines in a tuning file"
+      notes[#notes + 1] = format:format(text.quote(rebuilt.key))
+    end
+  end
+  if tuned > 0 and not is_tuned then
+    local format = "the game had tuned %s, which this leaves out; add --tuning with the game's file"
+    notes[#notes + 1] = format:format(display.count(tuned, "number"))
+  end
+  return { subject = subject, notes = notes }
+end
