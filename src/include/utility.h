@@ -690,7 +690,8 @@ UT_API ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context
                                   ut_error *error);
 
 /* Moves every agent of one brain to another. State follows action names; an action that is gone,
- * or that cannot carry on with its target, is cancelled. */
+ * or that cannot carry on with its target, is cancelled. Given two `offered` brains with the same
+ * action names in the same order, it moves the adverts, and those who are at them, likewise. */
 UT_API ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                                ut_error *error);
 

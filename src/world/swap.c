@@ -37,22 +37,57 @@ static bool move_claim(ut_world *world, uint32_t slot, const ut_action *from, co
     return true;
 }
 
-/* Whether the running action goes on under the new sources. */
-static bool move_action(ut_world *world, uint32_t slot, const ut_sources *sources) {
+/* Whether the running action goes on as that action of the new sources. */
+static bool carry_on(ut_world *world, uint32_t slot, const ut_sources *sources, uint32_t action) {
     ut_running *running = &world->agents[slot].running;
-    if (ut_runs_advert(running))
-        return sources->brain->adverts;
-    const ut_action *from = ut_running_action(running);
-    ut_activity activity = ut_find_activity(world, sources, from->key, running->target);
-    if (activity.sources != sources)
-        return false;
-    const ut_action *to = sources->brain->actions[activity.action];
+    const ut_action *from = ut_running_action(running), *to = sources->brain->actions[action];
     if (!can_move_end(from, to) || !move_claim(world, slot, from, to))
         return false;
     ut_set_end(world, slot, moved_end(running, from, to));
     running->sources = sources;
-    running->action = activity.action;
+    running->action = action;
     return true;
+}
+
+/* Whether the running action goes on when its agent gets the new sources. */
+static bool move_action(ut_world *world, uint32_t slot, const ut_sources *sources) {
+    const ut_running *running = &world->agents[slot].running;
+    if (ut_runs_advert(running))
+        return sources->brain->adverts;
+    uint64_t name = ut_running_action(running)->key;
+    ut_activity activity = ut_find_activity(world, sources, name, running->target);
+    return activity.sources == sources && carry_on(world, slot, sources, activity.action);
+}
+
+static bool have_same_actions(const ut_brain *a, const ut_brain *b) {
+    bool same = a->action_count == b->action_count;
+    for (uint32_t i = 0; same && i < a->action_count; i++)
+        same = a->actions[i]->key == b->actions[i]->key;
+    return same;
+}
+
+static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_sources *to,
+                              ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_sources_check(to, error));
+    if (!have_same_actions(from->brain, to->brain))
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "an offered brain can be swapped only for one with the same action names");
+    size_t running = 0;
+    for (uint32_t i = 0; i < world->order_count; i++)
+        running += world->agents[world->order[i]].running.sources == from;
+    if (!ut_make_room(world, running, 2 * running))
+        return ut_out_of_memory(error);
+    UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
+        if (relation->as.advert.sources == from)
+            relation->as.advert.sources = to;
+    world->adverts_changed = true;
+    for (uint32_t i = 0; i < world->order_count; i++) {
+        uint32_t slot = world->order[i];
+        const ut_running *at = &world->agents[slot].running;
+        if (at->sources == from && !carry_on(world, slot, to, at->action))
+            ut_stop(world, slot, UT_CANCELLED);
+    }
+    return UT_OK;
 }
 
 /* Lists the agents that have those sources, in the order added, and makes room to move them. */
@@ -79,6 +114,8 @@ static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slo
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                         ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    if (from && to && to->brain->offered && from->brain->offered)
+        return swap_adverts(world, from, to, error);
     UT_RETURN_UNLESS_OK(ut_check_agent_sources(to, error));
     if (from == to)
         return UT_OK;
