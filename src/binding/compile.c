@@ -148,9 +148,14 @@ static void bind_sources(lua_State *L, ut_lua_program *program) {
         program->script.inputs[i].of = brain->inputs[i].of;
         ut_lua_bind_script(program, i);
     }
-    /* The script has sources for coordinates even if the brain needs none. It numbers its lists as
-     * the core does, by first use. */
+    /* The script has sources for coordinates even if the brain needs none, and traces read them. */
     const uint32_t inputs = (uint32_t)lua_tointeger(L, INPUT_COUNT);
+    for (uint32_t i = brain->input_count; i < inputs; i++) {
+        program->script.inputs[i] = read_source(L, program, i, "position");
+        program->script.inputs[i].of =
+            (i - brain->declared_inputs) % 2 ? UT_OF_TARGET : UT_OF_AGENT;
+    }
+    /* It numbers its lists as the core does, by first use. */
     for (uint32_t i = 0; i < brain->list_count; i++) {
         program->script.lists[i] = read_source(L, program, inputs + i, brain->lists[i]);
         ut_lua_bind_script_list(program, i);

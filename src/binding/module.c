@@ -32,7 +32,6 @@ static const luaL_Reg core_functions[] = {
     {"ask_selector", ut_lua_ask_selector},
     {"is_alive", ut_lua_is_alive},
     {"inherit", ut_lua_inherit},
-    {"supplied", ut_lua_supplied},
     {NULL, NULL},
 };
 

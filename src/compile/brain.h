@@ -190,6 +190,10 @@ static inline bool ut_searches(const ut_action *action) {
     return action->nearest > 0 || ut_is_finite(action->within);
 }
 
+static inline bool ut_selects_at_random(const ut_brain *brain) {
+    return brain->select == UT_WEIGHTED || brain->select == UT_SOFTMAX;
+}
+
 /* The most candidates of one agent that its selector looks at; 0 for all. */
 static inline uint32_t ut_longest_shortlist(const ut_brain *brain) {
     return brain->select == UT_BEST ? 1 : brain->select == UT_WEIGHTED ? brain->top : 0;

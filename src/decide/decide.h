@@ -41,8 +41,9 @@ bool ut_block_target_lost(ut_block *block, uint32_t row);
 
 /* After deciding a retained block of one agent: scores everything, for a report in the call's
  * memory. The caller may first put another choice in the results, such as the action that a
- * committed agent carries on with; that one is then reported as chosen. With `brief`, targets that
- * `within` or `nearest` leave out are not listed. False if memory ran out. */
+ * committed agent carries on with; that one is then reported as chosen. With `brief` it has no
+ * terms, goals or errors, nor targets that `within` or `nearest` leave out. False if memory ran
+ * out. */
 bool ut_block_explain(ut_block *block, bool brief, ut_report *report);
 
 #endif

@@ -26,7 +26,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
     ut_mark mark = ut_arena_mark(arena);
     UT_ASSERT(scratch->busy && sources->unbound == 0 && count > 0 && count <= brain->block_size);
     size_t width = ut_padded(count);
-    bool random = brain->select == UT_WEIGHTED || brain->select == UT_SOFTMAX;
+    bool random = ut_selects_at_random(brain);
     ut_block *block = ut_take(arena, 1, sizeof *block);
     ut_block_cache *cache = ut_take(arena, 1, sizeof *cache);
     uint32_t *numbers = ut_take(arena, 5 * width, sizeof *numbers);

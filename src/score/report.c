@@ -71,7 +71,7 @@ static void *copy_for_call(ut_fetcher *fetch, const void *items, size_t count, s
 static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
     ut_fetcher *fetch = &scorer->fetch;
     const ut_report_sink *report = scorer->report;
-    if (fetch->fault.kind != UT_FAULT_NONE) {
+    if (fetch->fault.kind != UT_FAULT_NONE && !report->brief) {
         ut_error error;
         ut_fault_describe(&fetch->fault, false, &error);
         candidate->error = copy_for_call(fetch, error.message, strlen(error.message) + 1, 1);
@@ -83,11 +83,13 @@ static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
         candidate->momentum = vetoed ? 0 : report->notes.momentum;
         if (vetoed && candidate->verdict == UT_LOST)
             candidate->verdict = UT_VETOED;
+    }
+    if (report->notes.has_terms && !report->brief) {
         candidate->term_count = fetch->action->node_count;
         candidate->terms =
             copy_for_call(fetch, report->terms, candidate->term_count, sizeof *report->terms);
     }
-    if (report->notes.has_forecast) {
+    if (report->notes.has_forecast && !report->brief) {
         candidate->goal_count = fetch->brain->goal_count;
         candidate->goals =
             copy_for_call(fetch, report->goals, candidate->goal_count, sizeof *report->goals);

@@ -13,7 +13,7 @@ typedef struct ut_notes {
 } ut_notes;
 
 typedef struct ut_report_sink {
-    bool brief; /* Leave out the targets that are not `near`. */
+    bool brief; /* Leave out terms, goals, errors and the targets that are not `near`. */
     ut_candidate *candidates;
     uint32_t count, capacity;
 

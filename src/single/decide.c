@@ -2,19 +2,32 @@
 
 #include "fetch/values.h"
 
+static inline void open_single(ut_single *single, const ut_block *block) {
+    const uint32_t inputs = block->sources->brain->input_count;
+    UT_ASSERT(block->count == 1 &&
+              ut_single_handles(block->sources->brain, block->history != NULL));
+    single->sources = block->sources;
+    single->block = block;
+    single->context = block->scratch->context;
+    single->agent = block->agents[0];
+    single->current = block->current_action[0];
+    single->fault.kind = UT_FAULT_NONE;
+    for (uint32_t i = 0; i < inputs; i++)
+        single->raw[i] = ut_unread();
+}
+
+bool ut_single_score_all(const ut_block *block, double *raw, float *scores) {
+    ut_single single;
+    open_single(&single, block);
+    ut_single_read(&single);
+    memcpy(raw, single.raw, block->sources->brain->input_count * sizeof *raw);
+    return ut_score_all_eagerly(&single, scores);
+}
+
 void ut_single_decide_block(ut_block *block) {
     const ut_sources *sources = block->sources;
-    const uint32_t inputs = sources->brain->input_count;
-    UT_ASSERT(block->count == 1 && ut_single_handles(sources->brain, block->history != NULL));
     ut_single single;
-    single.sources = sources;
-    single.block = block;
-    single.context = block->scratch->context;
-    single.agent = block->agents[0];
-    single.current = block->current_action[0];
-    single.fault.kind = UT_FAULT_NONE;
-    for (uint32_t i = 0; i < inputs; i++)
-        single.raw[i] = ut_unread();
+    open_single(&single, block);
     if (sources->brain->eager)
         ut_single_read(&single);
     else if (sources->preload)

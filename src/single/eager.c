@@ -42,23 +42,47 @@ static uint64_t choice_key(uint64_t key, float score) {
     return (key | bits << 16) & (0 - (uint64_t)(bits != 0));
 }
 
-bool ut_decide_eagerly(const ut_single *single, ut_choice *choice) {
+/* Each action's score without momentum, and in `values` each node's. */
+static inline bool score_eagerly(const ut_single *single, float *values, float *scores) {
     const ut_brain *brain = single->sources->brain;
     const ut_eager_layout *eager = brain->eager;
-    _Alignas(64) float values[UT_EAGER_VALUES], weights[UT_EAGER_ACTIONS], scores[UT_EAGER_ACTIONS];
+    _Alignas(64) float weights[UT_EAGER_ACTIONS];
     if (!eager || !normalise_inputs(brain, single->raw, values) ||
         (eager->has_weight_inputs && !read_weights(brain, single->raw, weights)))
         return false;
     brain->light_kernels->score_vectors(eager->vectors, eager->vector_count, values);
     brain->light_kernels->score_actions(
         &eager->actions, values, eager->has_weight_inputs ? weights : eager->weights, scores);
+    return true;
+}
+
+static inline float with_momentum(const ut_brain *brain, uint32_t action, float score) {
+    return v_pick(score > 0, score + ut_momentum_of(brain, brain->actions[action]), 0);
+}
+
+bool ut_score_all_eagerly(const ut_single *single, float *all) {
+    const ut_brain *brain = single->sources->brain;
+    _Alignas(64) float values[UT_EAGER_VALUES], scores[UT_EAGER_ACTIONS];
+    if (!score_eagerly(single, values, scores))
+        return false;
+    const ut_action_lanes *lanes = &brain->eager->actions;
+    for (uint32_t i = 0; i < brain->action_count; i++)
+        all[i] = lanes->gates && values[lanes->from + lanes->gates[i]] == 0 ? UT_GATE_CLOSED
+                 : i == single->current ? with_momentum(brain, i, scores[i])
+                                        : scores[i];
+    return true;
+}
+
+bool ut_decide_eagerly(const ut_single *single, ut_choice *choice) {
+    const ut_brain *brain = single->sources->brain;
+    const ut_eager_layout *eager = brain->eager;
+    _Alignas(64) float values[UT_EAGER_VALUES], scores[UT_EAGER_ACTIONS];
+    if (!score_eagerly(single, values, scores))
+        return false;
     uint64_t best = 0;
     uint32_t current = single->current;
     if (current < brain->action_count && !brain->actions[current]->fallback)
-        best =
-            choice_key(eager->keys[current],
-                       v_pick(scores[current] > 0,
-                              scores[current] + ut_momentum_of(brain, brain->actions[current]), 0));
+        best = choice_key(eager->keys[current], with_momentum(brain, current, scores[current]));
     for (uint32_t i = 0; i < brain->action_count; i++) {
         uint64_t key = choice_key(eager->keys[i], scores[i]);
         best = key > best ? key : best;

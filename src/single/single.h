@@ -32,6 +32,13 @@ void ut_single_decide_block(ut_block *block);
 void ut_single_decide(ut_scratch *scratch, const ut_sources *sources, ut_entity agent,
                       ut_choice *choice);
 
+/* For a trace: the raw values of a block's one agent by input, and its scores by action, as a
+ * report would have them. False unless the brain is eager and every input is at hand. */
+bool ut_single_score_all(const ut_block *block, double *raw, float *scores);
+
+/* In place of a score, where a `when` gate has failed. */
+#define UT_GATE_CLOSED (-1.0F)
+
 /* ---- The parts of those, for a binding that has read the agent's fields itself ---- */
 
 typedef struct ut_single {
@@ -61,6 +68,9 @@ static inline void ut_single_ask(ut_single *single, uint32_t input) {
 
 /* Decides if `raw` has all that the brain uses, and it is sound. It calls nothing of the host's. */
 bool ut_decide_eagerly(const ut_single *single, ut_choice *choice);
+
+/* Likewise gives the scores of ut_single_score_all. */
+bool ut_score_all_eagerly(const ut_single *single, float *scores);
 
 /* Decides, or sets `fault` and returns false. */
 bool ut_decide_lazily(ut_single *single, ut_choice *choice);

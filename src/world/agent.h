@@ -12,7 +12,7 @@ enum {
     UT_AGENT_RUNS_FORCED = 4,    /* Its running action was forced. */
     UT_AGENT_QUEUED = 8,         /* In the world's queue. */
     UT_AGENT_FORCE_PENDING = 16, /* It has a UT_RELATION_FORCED. */
-    UT_AGENT_TRACED = 32,        /* Its decision in the coming tick gets a report. */
+    UT_AGENT_TRACED = 32,        /* Its decision in the coming tick is captured. */
     UT_AGENT_REMOVED = 64,       /* The slot is reused once its events have been read. */
 
     /* A save has these by their values. */

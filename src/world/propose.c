@@ -131,16 +131,12 @@ static ut_mask propose_forced(ut_world *world, const ut_job *job, ut_block *bloc
 }
 
 static void trace_decision(const ut_job *job, ut_block *block, const ut_proposal *proposal) {
-    ut_traced_decision *traced = job->traced;
+    ut_capture *traced = job->traced;
     if (!traced)
         return;
-    UT_ASSERT(job->count == 1);
-    bool made =
-        proposal->kind != UT_PROPOSAL_FAULT && ut_block_explain(block, true, &traced->report);
+    const bool made = proposal->kind != UT_PROPOSAL_FAULT && ut_capture_decision(block, traced);
     traced->slot = made ? ut_job_slot(job, 0) : 0;
-    traced->brain = job->sources->brain;
     traced->current = ut_running_activity(&agent_at(job, 0)->running);
-    traced->committed = ut_mask_has(&block->committed, 0);
 }
 
 /* Returns whether any row needs a claim. */

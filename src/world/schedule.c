@@ -103,7 +103,7 @@ static double next_decision(const ut_schedule *schedule, double interval, double
 }
 
 static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t *positions,
-                     uint32_t count, ut_traced_decision *traced) {
+                     uint32_t count, ut_capture *traced) {
     ut_tick *tick = &world->tick;
     for (uint32_t first = 0, stride = sources->brain->block_size; first < count; first += stride) {
         if (!ut_grow(&world->allocator, &tick->jobs, &tick->job_capacity,
@@ -150,7 +150,7 @@ static agent_batch *find_batches(ut_world *world, uint32_t *count) {
 
 static bool cut_mixed_jobs(ut_world *world) {
     ut_tick *tick = &world->tick;
-    ut_traced_decision **tail = &tick->result.traced;
+    ut_capture **tail = &tick->result.captures;
     uint32_t count = 0;
     agent_batch *batches = find_batches(world, &count);
     if (!batches)

@@ -15,8 +15,8 @@ typedef struct ut_job {
     const uint32_t *positions; /* By row: its place in that queue, and among the proposals. */
     uint32_t count;
     bool done;
-    ut_block *block;            /* Kept for the tick's end if a row needs a claim. */
-    ut_traced_decision *traced; /* Or NULL. */
+    ut_block *block;    /* Kept for the tick's end if a row needs a claim. */
+    ut_capture *traced; /* Or NULL. */
 } ut_job;
 
 static inline uint32_t ut_job_slot(const ut_job *job, uint32_t row) {

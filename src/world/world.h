@@ -3,7 +3,7 @@
 #ifndef UT_WORLD_WORLD_H
 #define UT_WORLD_WORLD_H
 
-#include "fetch/fault.h"
+#include "trace/writer.h"
 
 enum { UT_MAX_AGENTS = 1 << 28, UT_MAX_WORKERS = 1024 };
 
@@ -22,21 +22,11 @@ typedef struct ut_agent_fault {
     ut_fault fault;
 } ut_agent_fault;
 
-/* The report of a decision that ut_world_trace asked for, and the state that the decision saw. */
-typedef struct ut_traced_decision {
-    struct ut_traced_decision *next;
-    uint32_t slot; /* 0 if no decision was made after all. */
-    const ut_brain *brain;
-    ut_report report;
-    ut_activity current;
-    bool committed;
-} ut_traced_decision;
-
 /* What the last tick left. */
 typedef struct ut_tick_result {
     ut_agent_fault *faults;
     uint32_t fault_count;
-    ut_traced_decision *traced; /* The first of a list, or NULL. */
+    ut_capture *captures; /* Those that ut_world_trace asked for, as a list; or NULL. */
     bool has_events, out_of_memory;
 } ut_tick_result;
 
@@ -69,7 +59,7 @@ typedef struct ut_slot_range {
 } ut_slot_range;
 bool ut_world_next_due(const ut_world *world, ut_slot_range *range);
 
-/* Has the coming tick report the decision of an agent, or of all for 0. */
+/* Has the coming tick capture the decision of an agent, or of all for 0. */
 void ut_world_trace(ut_world *world, uint32_t slot);
 
 /* These two stay where they are for the world's life. The scratch is worker 0's, and has the

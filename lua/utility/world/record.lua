@@ -1,22 +1,20 @@
--- `world:record`: follows a world, and appends each tick's lines to a trace as the tick ends.
+-- `world:record`: keeps a trace's file, and tells the core whom to record and what to call them. The
+-- core writes the decisions. Each tick's lines are on disk when it ends.
 
+local Defined = require "utility.files.trace.defined"
 local Labels = require "utility.files.trace.labels"
 local check = require "utility.declare.check"
-local decision = require "utility.files.trace.decision"
-local definitions = require "utility.files.trace.definitions"
 local disk = require "utility.files.disk"
 local errors = require "utility.world.errors"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
 local observe = require "utility.world.observe"
-local slots = require "utility.files.trace.slots"
-local value = require "utility.declare.value"
 
-local HEADER = '{"format":"utility trace","version":1,"every":%d}\n'
-local WEAK_KEYS = { __mode = "k" }
+local HEADER = '{"format":"utility trace","version":1,"every":%d%s}\n'
 
 local check_options = check.options {
   every = limits.count,
+  candidates = limits.count,
   on_error = check.callback,
   agents = function(place, what, given)
     local is_list = type(given) == "table" and (given[1] ~= nil or next(given) == nil)
@@ -27,70 +25,29 @@ local check_options = check.options {
   end,
 }
 
----@class utility.world.Recorder: utility.world.Observer, utility.files.LineRecorder
+---@class utility.world.Recorder: utility.world.Observer
 ---@field state utility.world.State
 ---@field path string
 ---@field options utility.RecordOptions
 ---@field handle utility.Recorder
 ---@field file? file* Nil once it has stopped.
----@field lines string[] Not yet written.
+---@field is_unflushed? boolean
+---@field failure? string Why a write has failed.
+---@field labels utility.files.Labels
+---@field defined utility.files.Defined
 ---@field ticks integer
 ---@field follow_from table<any, integer> By identity: the first tick in which it is followed again.
 ---@field forces { agent: any, action: string }[] Asked for since the last tick began.
 ---@field due { agent: any, action: string }[] Those that this tick carries out.
 ---@field decided_now table<any, true> By identity, if there are any such.
----@field defined table<any, utility.files.Defined> By brain, or by an advert's plan.
----@field families table<utility.Brain, { last: integer? }> Shared by brains that replace each other.
----@field advert_numbers table<string, integer> By definition.
----@field counts { brain: integer, advert: integer }
 local Recorder = {}
 Recorder.__index = Recorder
 
----@param plan utility.Plan
----@return utility.files.Defined
-local function describe(plan)
-  local places = {}
-  for place, action in ipairs(plan.actions) do
-    places[action.name] = place
+---@param lines string
+function Recorder:write(lines)
+  if self.file and not self.failure then
+    self.is_unflushed, self.failure = true, select(2, self.file:write(lines))
   end
-  return { number = 0, layout = slots.of(plan), places = places, plan = plan }
-end
-
----@param line table
----@return integer number
-function Recorder:define(line)
-  self.counts[line.type] = self.counts[line.type] + 1
-  line[line.type] = self.counts[line.type]
-  self.lines[#self.lines + 1] = json.encode(line, { first_key = "type" }) .. "\n"
-  return line[line.type]
-end
-
----@param brain utility.Brain
----@return utility.files.Defined
-function Recorder:brain(brain)
-  if not self.defined[brain] then
-    local plan, family = value.spec(brain).plan, self.families[brain] or {}
-    local defined = describe(plan)
-    local line = definitions.brain(plan, defined.layout)
-    line.replaces, defined.selector = family.last, plan.select.kind
-    defined.number = self:define(line)
-    self.defined[brain], self.families[brain], family.last = defined, family, defined.number
-  end
-  return self.defined[brain]
-end
-
----Objects often declare the same advert each for itself; those share one definition.
----@param plan utility.Plan
----@return utility.files.Defined
-function Recorder:advert(plan)
-  if not self.defined[plan] then
-    local defined = describe(plan)
-    local line = definitions.advert(plan, defined.layout)
-    local key = json.encode(line)
-    self.advert_numbers[key] = self.advert_numbers[key] or self:define(line)
-    self.defined[plan], defined.number = defined, self.advert_numbers[key]
-  end
-  return self.defined[plan]
 end
 
 ---@return true|any[]
@@ -121,21 +78,41 @@ end
 ---@param more string
 function Recorder:note(kind, label, more)
   local format = '{"type":"%s","t":%s,"agent":%s%s}\n'
-  self.lines[#self.lines + 1] = format:format(kind, json.number(self.state.now), label, more)
+  self:write(format:format(kind, json.number(self.state.now), label, more))
 end
 
----@param made utility.world.Decision
-function Recorder:decided(made)
-  local identity, every = self.labels:identity(made.agent), self.options.every
-  local label = self.labels:agent(made.agent)
-  local members = decision.members(self, self:brain(made.brain), made, self.state.context)
-  self.follow_from[identity], self.decided_now[identity] = self.ticks + (every or 0), true
-  self.lines[#self.lines + 1] = '{"t":'
-    .. json.number(self.state.now)
-    .. ',"agent":'
-    .. label
-    .. members
-    .. "}\n"
+---@param slot integer
+---@return string? label
+function Recorder:decided(slot)
+  if self.follows ~= true and not self.followed[slot] then
+    return nil
+  end
+  local label, identity = self.labels:agent(self.state.agents[slot])
+  self.follow_from[identity] = self.ticks + (self.options.every or 0)
+  if self.due[1] then
+    self.decided_now[identity] = true
+  end
+  return label
+end
+
+---@return utility.world.TraceHost
+function Recorder:new_host()
+  local function write(lines)
+    self:write(lines)
+  end
+  return {
+    function(slot)
+      return self:decided(slot)
+    end,
+    function(target)
+      return self.labels:target(target)
+    end,
+    function(key)
+      return self.defined:layout(self.state.uses[key].program, write)
+    end,
+    write,
+    self.options.candidates or 0,
+  }
 end
 
 ---@param agent any
@@ -156,20 +133,18 @@ end
 ---@param old utility.Brain
 ---@param new utility.Brain
 function Recorder:swapped(old, new)
-  self.families[old] = self.families[old] or self.families[new] or {}
-  self.families[new] = self.families[new] or self.families[old]
+  self.defined:swapped(old, new)
 end
 
 ---@return string? reason
 function Recorder:flush()
-  local content = table.concat(self.lines)
-  self.lines = {}
-  local _, reason = self.file:write(content)
-  return reason or select(2, self.file:flush())
+  self.is_unflushed = false
+  return self.failure or select(2, self.file:flush())
 end
 
--- Compiled code tries a failed flush again, which then succeeds with nothing to write.
+-- Compiled code tries a failed write or flush again, which may then succeed with nothing to write.
 if package.loaded.jit then
+  package.loaded.jit.off(Recorder.write)
   package.loaded.jit.off(Recorder.flush)
 end
 
@@ -195,7 +170,7 @@ function Recorder:after_tick()
       self:note("forced", self.labels:agent(force.agent), ',"action":' .. json.string(force.action))
     end
   end
-  local reason = self.file and self.lines[1] and self:flush()
+  local reason = self.file and self.is_unflushed and self:flush()
   if reason then
     self:stop(reason)
   end
@@ -216,14 +191,15 @@ end
 
 ---A new file takes the old one's name, so a reader that has the old one open is not disturbed.
 ---@param path string
----@param every integer
+---@param options utility.RecordOptions
 ---@return file*? file
 ---@return string? message
-local function begin(path, every)
+local function begin(path, options)
   if not is_replaceable(path) then
     return nil, disk.failure("write", path, "it is not a trace; remove it, or choose another name")
   end
-  local ok, message = disk.write(path, HEADER:format(every))
+  local limit = options.candidates and (',"candidates":%d'):format(options.candidates) or ""
+  local ok, message = disk.write(path, HEADER:format(options.every or 1, limit))
   if not ok then
     return nil, message
   end
@@ -239,7 +215,7 @@ end
 return function(state, place, path, options)
   check.name(place, "the path", path)
   options = check_options(place, options)
-  local file, message = begin(path, options.every or 1)
+  local file, message = begin(path, options)
   if not file then
     return nil, message
   end
@@ -249,15 +225,15 @@ return function(state, place, path, options)
       other:stop()
     end
   end
-  local self = { state = state, path = path, options = options, file = file, lines = {}, ticks = 0 }
-  self.labels, self.counts = Labels.new(state.identify), { brain = 0, advert = 0 }
-  self.follow_from, self.forces, self.due, self.advert_numbers = {}, {}, {}, {}
-  self.defined, self.families = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+  local self = { state = state, path = path, options = options, file = file, ticks = 0 }
+  self.labels, self.defined = Labels.new(state.identify), Defined.new()
+  self.follow_from, self.forces, self.due = {}, {}, {}
+  self.host = setmetatable(self, Recorder):new_host()
   self.handle = {
     stop = function()
       self:stop()
     end,
   }
-  observe.attach(state, setmetatable(self, Recorder))
+  observe.attach(state, self)
   return self.handle
 end

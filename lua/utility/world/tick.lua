@@ -15,27 +15,26 @@ local decide, due_updates, xpcall = core.tick, core.due_updates, xpcall
 ---What the core has to tell after a tick in which more happened than that all carried on.
 ---@class utility.world.TickResult
 ---@field faults any[] A slot, its error, another slot, and so on.
----@field decisions table[] Those that were traced.
+---@field recorder_error? any The first that a recorder raised.
 ---@field out_of_memory boolean
 ---@field interruption? any[] Holds what a debug hook raised.
 
 ---@param state utility.world.State
 ---@param result utility.world.TickResult
----@param followed? utility.world.Followed
-local function take_result(state, result, followed)
+local function take_result(state, result)
   local faults = result.faults
   state.interruption = state.interruption or result.interruption or false
   for i = 1, #faults, 2 do
     errors.add(state, faults[i + 1], state.agents[faults[i]])
   end
-  if followed and result.decisions[1] then
-    observe.decided(state, followed, result.decisions)
+  if result.recorder_error ~= nil then
+    errors.add(state, result.recorder_error, nil)
   end
 end
 
 ---@param state utility.world.State
 ---@param dt number
----@return utility.world.Followed?
+---@return utility.world.TraceHost[]?
 local function prepare(state, dt)
   observe.notify(state, "before_tick", dt)
   if state.simulated > 0 then
@@ -51,19 +50,19 @@ end
 ---@param state utility.world.State
 ---@param dt number
 local function run(state, dt)
-  local followed
+  local recorders
   state.ticking, state.running_hooks, state.dt = true, true, dt
   if #state.observers + state.simulated + state.tail + state.random_lists.count > 0 then
-    followed = prepare(state, dt)
+    recorders = prepare(state, dt)
   end
   local handle, registry, due_ranges = state.handle, state.registry, state.due_ranges
   state.deciding = true
-  local now, count, result = decide(handle, dt, state.context, registry, due_ranges)
+  local now, count, result = decide(handle, dt, state.context, registry, due_ranges, recorders)
   state.deciding, state.now = false, now
   if not count then
     hooks.collect(state)
     if result then
-      take_result(state, result, followed)
+      take_result(state, result)
     end
     hooks.drain(state)
     count = due_updates(handle, due_ranges)

@@ -66,7 +66,7 @@ static int explain_method(lua_State *L, ut_lua_method_call *method) {
                                   &report, &method->memory->error);
     ut_lua_check_status(L, method, status);
     lua_getfield(L, UT_AT_SUPPORT, "wrap_report");
-    ut_lua_push_report(&method->call, &report, NULL);
+    ut_lua_push_report(&method->call, &report);
     lua_call(L, 1, 1);
     return 1;
 }

@@ -48,35 +48,12 @@ static void set_goals(lua_State *L, const ut_candidate *candidate) {
     lua_setfield(L, -2, "goals");
 }
 
-/* Of the brain's own inputs, or of the advert's: their names may clash. */
-static void set_readings(lua_State *L, const ut_candidate *candidate, const ut_brain *brain,
-                         bool own) {
-    lua_createtable(L, 0, (int)candidate->reading_count);
-    for (uint32_t i = 0; i < candidate->reading_count; i++) {
-        const ut_reading *reading = &candidate->readings[i];
-        bool is_own = reading->input < brain->declared_inputs &&
-                      reading->name == brain->inputs[reading->input].name;
-        if (is_own == own && !ut_is_nan(reading->raw))
-            UT_LUA_SET(L, reading->name, lua_pushnumber, reading->raw);
-    }
-    lua_setfield(L, -2, own ? "readings" : "advert_readings");
-}
-
-static void push_candidate(const ut_lua_call *call, const ut_candidate *candidate,
-                           const ut_brain *traced) {
+static void push_candidate(const ut_lua_call *call, const ut_candidate *candidate) {
     lua_State *L = call->L;
     ut_lua_push_candidate(call, candidate->name, candidate->choice);
     UT_LUA_SET(L, "status", lua_pushstring, ut_verdict_name(candidate->verdict));
     if (candidate->place != UT_NONE)
         UT_LUA_SET(L, "index", lua_pushinteger, (lua_Integer)candidate->place + 1);
-    if (traced) {
-        if (candidate->luck != 0)
-            UT_LUA_SET(L, "luck", lua_pushnumber, candidate->luck);
-        set_readings(L, candidate, traced, true);
-        if (candidate->choice.action >= traced->action_count)
-            set_readings(L, candidate, traced, false);
-        return;
-    }
     UT_LUA_SET(L, "weight", lua_pushnumber, candidate->weight);
     UT_LUA_SET(L, "rank", lua_pushnumber, candidate->rank);
     if (candidate->momentum > 0)
@@ -94,7 +71,7 @@ static void push_candidate(const ut_lua_call *call, const ut_candidate *candidat
         set_goals(L, candidate);
 }
 
-void ut_lua_push_report(const ut_lua_call *call, const ut_report *report, const ut_brain *traced) {
+void ut_lua_push_report(const ut_lua_call *call, const ut_report *report) {
     lua_State *L = call->L;
     luaL_checkstack(L, 8, "too many nested decisions");
     if (report->choice.action != UT_NONE && report->count > 0)
@@ -103,7 +80,7 @@ void ut_lua_push_report(const ut_lua_call *call, const ut_report *report, const 
         lua_newtable(L);
     lua_createtable(L, (int)report->count, 0);
     for (uint32_t i = 0; i < report->count; i++) {
-        push_candidate(call, &report->candidates[i], traced);
+        push_candidate(call, &report->candidates[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, "candidates");

@@ -3,9 +3,7 @@
 
 #include "binding/fetch/call.h"
 
-/* Pushes a report as plain tables; `utility.decide.report` gives it its metatable. For a trace,
- * give the agent's brain: each candidate then has its raw values by name in place of its terms and
- * details. It may raise. */
-void ut_lua_push_report(const ut_lua_call *call, const ut_report *report, const ut_brain *traced);
+/* Pushes a report as plain tables; `utility.decide.report` gives it its metatable. It may raise. */
+void ut_lua_push_report(const ut_lua_call *call, const ut_report *report);
 
 #endif

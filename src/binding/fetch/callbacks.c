@@ -6,6 +6,11 @@
 /* With fewer rows, calling each from C costs less than entering a loop. */
 enum { FEWEST_LOOPED = 3 };
 
+/* For traces, which cannot ask a callback again. */
+static void note_boolean(const ut_lua_source *input) {
+    input->program->script.inputs[input->number - 1].gave_boolean = true;
+}
+
 /* The raw number of what an input gave, which is at a stack index; or a failure. */
 static inline double accept_value(ut_lua_call *call, const ut_lua_source *input, int index) {
     lua_State *L = call->L;
@@ -15,6 +20,8 @@ static inline double accept_value(ut_lua_call *call, const ut_lua_source *input,
     double raw = type == LUA_TNUMBER && !input->has_values ? lua_tonumber(L, index) : ut_unread();
     if (UT_LIKELY(!ut_is_nan(raw)))
         return raw;
+    if (type == LUA_TBOOLEAN)
+        note_boolean(input);
     lua_pushvalue(L, index);
     raw = ut_lua_raw_number(call, input, type);
     if (ut_is_nan(raw))
@@ -190,7 +197,7 @@ static uint32_t call_short_run(ut_lua_call *call, const ut_lua_source *input,
 typedef struct loop_rows {
     const ut_entity *first, *second;
     double *values;
-    int32_t count, done, unsettled;
+    int32_t count, done, unsettled, booleans;
 } loop_rows;
 
 /* As call_run, for all the rows, in a loop that LuaJIT compiles. */
@@ -208,6 +215,8 @@ static uint32_t call_loop(ut_lua_call *call, const ut_lua_source *input,
     lua_pushvalue(L, call->results);
     bool raised = !ut_lua_try(call, 4, 0);
     uint32_t done = (uint32_t)rows.done;
+    if (rows.booleans)
+        note_boolean(input);
     if (raised && done == request->count)
         done--; /* A debug hook raised after the last call. */
     if (raised)

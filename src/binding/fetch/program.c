@@ -3,9 +3,6 @@
 
 #include "binding/fetch/program.h"
 
-#include "binding/fetch/numbering.h"
-#include "fetch/fault.h"
-
 ut_allocator ut_lua_allocator(lua_State *L) {
     ut_allocator allocator;
     allocator.resize = lua_getallocf(L, &allocator.user);
@@ -86,28 +83,5 @@ int ut_lua_inherit(lua_State *L) {
     if (!program || !other || ut_lua_share_host(&program->attachment, other, &error) == UT_OK)
         return 0;
     lua_pushstring(L, error.message);
-    return 1;
-}
-
-int ut_lua_supplied(lua_State *L) {
-    ut_lua_program *program = ut_lua_toprogram(L, 1);
-    lua_Integer index = lua_tointeger(L, 2) - 1;
-    if (!program || index < 0 || index >= program->brain->input_count ||
-        !ut_lua_is_native(program, (uint32_t)index))
-        return 0;
-    const ut_brain_input *info = &program->brain->inputs[index];
-    const ut_binding *binding = &program->sources->inputs[index];
-    ut_entity entity =
-        lua_type(L, 3) == LUA_TNUMBER ? ut_lua_own_entity(lua_tonumber(L, 3)) : UT_NONE;
-    double value = ut_failed_value(0);
-    bool of_one = info->of != UT_OF_CONTEXT;
-    if ((entity != UT_NONE || !of_one) &&
-        (!binding->fetch || index >= program->brain->declared_inputs))
-        ut_binding_read(binding,
-                        &(ut_request){info->name, 1, of_one ? &entity : NULL, NULL, &value, NULL});
-    if (ut_is_nan(value))
-        lua_pushboolean(L, false);
-    else
-        lua_pushnumber(L, value);
     return 1;
 }

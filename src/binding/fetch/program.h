@@ -71,6 +71,7 @@ typedef struct ut_lua_source {
     const ut_lua_table *table; /* The one that UT_BY_WORD or UT_BY_ENTITY indexes. */
     double default_value;      /* Or ut_unread(). */
     bool has_values;
+    bool gave_boolean; /* Its reader has, at some time. All else here is constant. */
 
     uint64_t name, field; /* The name keys by which a host finds it; `field` may be 0. */
     uint64_t share;       /* The key of the script's source. */
@@ -168,9 +169,5 @@ int ut_lua_is_alive(lua_State *L);
 
 /* core.inherit(program, other) gives the other the program's host, or else a message. */
 int ut_lua_inherit(lua_State *L);
-
-/* core.supplied(program, input, entity) gives nothing unless a host supplies that input, and else
- * its value or false. Of callbacks it asks only those of coordinates, which no gate protects. */
-int ut_lua_supplied(lua_State *L);
 
 #endif

@@ -2,16 +2,16 @@
 #include "base/strict.h"
 
 #include "binding/decide/report.h"
-#include "binding/world/world.h"
+#include "binding/world/record.h"
 
 /* The arguments of `tick` and `explain` after their first two; then the world's programs. */
-enum { TICK_CONTEXT = 3, TICK_REGISTRY, TICK_RANGES, TICK_PROGRAMS };
+enum { TICK_CONTEXT = 3, TICK_REGISTRY, TICK_RANGES, TICK_RECORDERS, TICK_PROGRAMS };
 
 static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
     if (*handle->depth >= UT_LUA_MOST_NESTED)
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
                    UT_LUA_MOST_NESTED);
-    lua_settop(L, TICK_RANGES);
+    lua_settop(L, TICK_RECORDERS);
     ut_lua_push_world_table(L, UT_WORLD_REFS);
     /* LuaJIT allocates when it first meets a region of memory, which must not be in a callback. */
     lua_pushlightuserdata(L, call);
@@ -40,36 +40,19 @@ static void push_faults(const ut_lua_call *call, const ut_tick_result *result) {
     }
 }
 
-static void push_traced(const ut_lua_call *call, const ut_traced_decision *traced) {
+/* Writes the traces, and pushes what lua/utility/world/tick.lua describes. */
+static void push_result(ut_lua_call *call, const ut_lua_world *handle) {
     lua_State *L = call->L;
-    const ut_sources *current = traced->current.sources;
-    lua_createtable(L, 0, 6);
-    UT_LUA_SET(L, "slot", lua_pushinteger, traced->slot);
-    UT_LUA_SET(L, "advert", lua_pushboolean, current && current->brain != traced->brain);
-    UT_LUA_SET(L, "current", lua_pushstring, traced->current.name);
-    UT_LUA_SET(L, "committed", lua_pushboolean, traced->committed);
-    ut_lua_push_entity(call, traced->current.target);
-    lua_setfield(L, -2, "target");
-    ut_lua_push_report(call, &traced->report, traced->brain);
-    lua_setfield(L, -2, "report");
-}
-
-/* As lua/utility/world/tick.lua describes it. */
-static void push_result(const ut_lua_call *call, const ut_tick_result *result) {
-    lua_State *L = call->L;
+    const ut_tick_result *result = handle->result;
+    bool out_of_memory = result->out_of_memory;
     lua_newtable(L);
-    UT_LUA_SET(L, "out_of_memory", lua_pushboolean, result->out_of_memory);
+    if (result->captures && lua_istable(L, TICK_RECORDERS)) {
+        out_of_memory |= !ut_lua_write_traces(call, handle, TICK_RECORDERS);
+        lua_setfield(L, -2, "recorder_error");
+    }
+    UT_LUA_SET(L, "out_of_memory", lua_pushboolean, out_of_memory);
     push_faults(call, result);
     lua_setfield(L, -2, "faults");
-    lua_newtable(L);
-    int count = 0;
-    for (const ut_traced_decision *traced = result->traced; traced; traced = traced->next) {
-        if (traced->slot) {
-            push_traced(call, traced);
-            lua_rawseti(L, -2, ++count);
-        }
-    }
-    lua_setfield(L, -2, "decisions");
     if (call->interrupted) {
         lua_newtable(L);
         lua_pushvalue(L, call->interruption);
@@ -90,8 +73,8 @@ static void push_due_updates(lua_State *L, const ut_world *world, int list) {
     lua_pushinteger(L, count);
 }
 
-/* (handle, dt, context, registry, list) -> time, count as from due_updates; or time, nil and
- * perhaps a result, if there are events or a result to take first. */
+/* (handle, dt, context, registry, list, recorders) -> time, count as from due_updates; or time,
+ * nil and perhaps a result, if there are events or a result to take first. */
 static int world_tick(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
@@ -110,13 +93,13 @@ static int world_tick(lua_State *L) {
     ut_lua_raise_unless_ok(L, status, &error);
     lua_pushnumber(L, ut_world_time(world));
     const bool has_result =
-        result->traced || result->fault_count > 0 || result->out_of_memory || call.interrupted;
+        result->captures || result->fault_count > 0 || result->out_of_memory || call.interrupted;
     if (has_result || result->has_events)
         lua_pushnil(L);
     else
         push_due_updates(L, world, TICK_RANGES);
     if (has_result)
-        push_result(&call, result);
+        push_result(&call, handle);
     return 2 + has_result;
 }
 
@@ -139,7 +122,7 @@ static int world_explain(lua_State *L) {
         return 2;
     }
     ut_lua_raise_unless_ok(L, status, &error);
-    ut_lua_push_report(&call, &report, NULL);
+    ut_lua_push_report(&call, &report);
     return 1;
 }
 
@@ -164,7 +147,7 @@ static int is_anyone_due(lua_State *L) {
     return 1;
 }
 
-/* (handle, slot or nil for all): their decisions in the coming tick get reports. */
+/* (handle, slot or nil for all): their decisions in the coming tick are captured. */
 static int world_trace(lua_State *L) {
     ut_world *world = ut_lua_checkworld(L)->world;
     ut_world_trace(world, lua_isnoneornil(L, 2) ? 0 : ut_lua_checkagent(L, world).slot);
@@ -201,12 +184,7 @@ static int due_updates(lua_State *L) {
 }
 
 const luaL_Reg ut_lua_tick_functions[] = {
-    {"tick", world_tick},
-    {"explain", world_explain},
-    {"trace", world_trace},
-    {"next_event", next_event},
-    {"due_updates", due_updates},
-    {"see_list", see_list},
-    {"is_anyone_due", is_anyone_due},
-    {NULL, NULL},
+    {"tick", world_tick},          {"explain", world_explain},       {"trace", world_trace},
+    {"layout", ut_lua_new_layout}, {"next_event", next_event},       {"due_updates", due_updates},
+    {"see_list", see_list},        {"is_anyone_due", is_anyone_due}, {NULL, NULL},
 };

@@ -1,4 +1,5 @@
 local LoggedWorld = require "support.logged_world"
+local dkjson = require "dkjson"
 local observe = require "utility.world.observe"
 local u = require "utility"
 local value = require "utility.declare.value"
@@ -8,7 +9,9 @@ local function luck_of(agent, bed)
 end
 
 describe("an observer", function()
-  local function run(observer)
+  local folder = require "support.folder"(teardown)
+
+  local function run(observer, trace)
     local logged, fetched = LoggedWorld(), 0
     local luck = u.input("luck", {
       of = "pair",
@@ -24,6 +27,7 @@ describe("an observer", function()
       logged:add(id, brain)
     end
     observe.attach(value.spec(logged.world), observer)
+    assert(not trace or logged.world:record(trace))
     local log = {}
     for tick = 1, 12 do
       fetched = 0
@@ -33,20 +37,23 @@ describe("an observer", function()
     return log, logged
   end
 
-  it("sees each decision as it was made, races included, and changes none", function()
-    local chosen, count, readings = {}, 0, 0
-    local observer = { follows = true }
-    function observer.decided(_, decision)
-      local report = decision.report
-      assert.same(chosen[decision.agent] or {}, { decision.current, decision.target })
-      for _, candidate in ipairs(report.candidates) do
-        local wanted = candidate.target and luck_of(decision.agent, candidate.target)
-        assert.equal(wanted, candidate.readings.luck)
-        readings = readings + (wanted and 1 or 0)
+  it("that records sees each decision as it was made, races included, and changes none", function()
+    local path, chosen, count, readings = folder:fresh("trace"), {}, 0, 0
+    local log, logged = run({}, path)
+    for text in io.lines(path) do
+      local line = dkjson.decode(text)
+      if line.inputs and not line.type then
+        local function bed(place)
+          return place and line.targets[place][1]
+        end
+        assert.same(chosen[line.agent] or {}, { line.current, bed(line.current_target) })
+        for _, target in ipairs(line.targets) do
+          assert.equal(luck_of({ id = line.agent }, target[1]), target[2])
+          readings = readings + 1
+        end
+        chosen[line.agent], count = { line.action, bed(line.target) }, count + 1
       end
-      chosen[decision.agent], count = { report.action, report.target }, count + 1
     end
-    local log, logged = run(observer)
     assert.same({ run {}, {}, 60, 180 }, { log, logged.errors, count, readings })
   end)
 

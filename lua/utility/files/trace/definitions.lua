@@ -1,7 +1,11 @@
 -- What a trace says of a brain or an advert before the first decision that involves it.
 
+local advert = require "utility.declare.advert"
+local json = require "utility.files.json"
 local options = require "utility.plan.options"
 local params = require "utility.declare.params"
+local plan_data = require "utility.files.trace.plan_data"
+local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
 local definitions = {}
@@ -57,20 +61,52 @@ function definitions.gate_names(plan, gates)
 end
 
 ---@param plan utility.Plan
+---@return table<string, number>
+local function numbers_of(plan)
+  local numbers = {}
+  for _, param in ipairs(params.list(plan)) do
+    numbers[param.path] = param.value
+  end
+  return numbers
+end
+
+---What a brain or an action was before any tuning file; nil if it has had none.
+---@param spec table
+---@return any
+local function untuned_source(spec)
+  local source = spec.tuned and spec.tuned.from
+  return source and untuned_source(value.spec(source)) or source
+end
+
+---The numbers that a plan had before it was tuned, where they differ.
+---@param plan utility.Plan
+---@param source utility.Plan
+---@return table<string, any>?
+local function untuned_numbers(plan, source)
+  local before, untuned = numbers_of(source), {}
+  for path, number in pairs(numbers_of(plan)) do
+    untuned[path] = before[path] ~= number and (before[path] or json.null) or nil
+  end
+  return next(untuned) and untuned
+end
+
+---@param brain utility.Brain
 ---@param layout utility.files.Slots
+---@param number_source utility.files.NumberSource
 ---@return table
-function definitions.brain(plan, layout)
-  local line = with_slots(layout)
-  line.type, line.name, line.select, line.params = "brain", plan.name, plan.select.kind, {}
+function definitions.brain(brain, layout, number_source)
+  local spec, line = value.spec(brain), with_slots(layout)
+  local plan, source = spec.plan, untuned_source(spec)
+  line.type, line.name, line.select = "brain", plan.name or spec.key, plan.select.kind
+  line.params, line.definition = numbers_of(plan), plan_data(plan, number_source)
+  line.definition.name = line.name
+  line.untuned = source and untuned_numbers(plan, value.spec(source).plan)
   line.actions = {}
   for i, action in ipairs(plan.actions) do
     line.actions[i] = options.values(CANDIDATES, action)
     line.actions[i].name, line.actions[i].targets = action.name, action.list and true
     line.actions[i].when = definitions.gate_names(plan, action.when)
     line.actions[i].filter = definitions.gate_names(plan, action.filter)
-  end
-  for _, param in ipairs(params.list(plan)) do
-    line.params[param.path] = param.value
   end
   return line
 end
@@ -83,12 +119,16 @@ local function plain_term(term)
   return plain
 end
 
----No brain file holds an advert, so the trace keeps all that its score depends on.
----@param plan utility.Plan
+---@param program userdata Of an advert.
 ---@param layout utility.files.Slots
+---@param number_source utility.files.NumberSource
 ---@return table
-function definitions.advert(plan, layout)
-  local line, action = with_slots(layout), plan.actions[1]
+function definitions.advert(program, layout, number_source)
+  local spec, line = value.spec(program), with_slots(layout)
+  local plan, action = spec.plan, spec.plan.actions[1]
+  local source = spec.action and untuned_source(value.spec(spec.action))
+  line.definition = plan_data(plan, number_source)
+  line.untuned = source and untuned_numbers(plan, advert.plan(source))
   line.type, line.sources = "advert", pick_each(plan.inputs, SOURCE)
   line.action = options.values(SCORE, action)
   line.action.name, line.action.terms = action.name, walk.map_terms(action.terms, plain_term)

@@ -57,7 +57,8 @@ end
 
 ---Agents that share an id are told apart as sibling terms are.
 ---@param agent any
----@return string
+---@return string label
+---@return any identity
 function Labels:agent(agent)
   local identity = self:identity(agent)
   if not self.agents[identity] then
@@ -70,7 +71,7 @@ function Labels:agent(agent)
     end
     self.agents[identity], self.taken[label] = label, 1
   end
-  return self.agents[identity]
+  return self.agents[identity], identity
 end
 
 ---@param agent any

@@ -1,4 +1,4 @@
--- Where a trace keeps each raw value of a plan. The recorder fills slots, and replay matches those
+-- Where a trace keeps each raw value of a plan. The core fills slots, and replay matches those
 -- of an edited brain with the recorded ones by name.
 
 local input_kinds = require "utility.plan.input_kinds"

@@ -1,0 +1,81 @@
+/* A line's raw values. An edited brain may want those that this one did not read, such as a
+ * position or a field behind a closed gate; and the tools want to know which are true or false. */
+#include "base/strict.h"
+
+#include "trace/line.h"
+
+double ut_read_bound(const ut_sources *sources, uint32_t input, ut_entity entity, void *context) {
+    const ut_brain_input *info = &sources->brain->inputs[input];
+    const ut_binding *binding = &sources->inputs[input];
+    double value = ut_unread();
+    if (!binding->fetch || input >= sources->brain->declared_inputs)
+        ut_binding_read(binding,
+                        &(ut_request){info->name, 1, info->of == UT_OF_AGENT ? &entity : NULL,
+                                      info->of == UT_OF_TARGET ? &entity : NULL, &value, context});
+    return value;
+}
+
+ut_value_type ut_bound_type(const ut_sources *sources, uint32_t input) {
+    const ut_binding *binding = &sources->inputs[input];
+    bool is_boolean = binding->column_count > 0;
+    for (uint32_t i = 0; i < binding->column_count; i++)
+        is_boolean = is_boolean && binding->columns[i].type == UT_BOOL;
+    return is_boolean ? UT_TYPE_BOOLEAN : UT_TYPE_NUMBER;
+}
+
+static bool write_boolean_line(ut_writer *writer, ut_defined owner, uint32_t input, bool only) {
+    const ut_brain *brain = owner.sources->brain;
+    ut_text *text = &writer->text;
+    ut_put(text, "{\"type\":\"boolean\"");
+    ut_put_key(text, brain->offered ? "advert" : "brain");
+    ut_put_whole(text, owner.layout->number);
+    ut_put_key(text, "input");
+    ut_put_string(text, brain->inputs[input].name);
+    ut_put(text, only ? ",\"only\":true}" : ",\"only\":false}");
+    return ut_end_trace_line(writer);
+}
+
+static void note_type(ut_writer *writer, ut_defined owner, uint32_t input, ut_entity entity,
+                      double value) {
+    const ut_brain *brain = owner.sources->brain;
+    const ut_value_type known = (ut_value_type)owner.layout->types[input];
+    ut_value_type seen = UT_TYPE_NUMBER;
+    if ((value == 0 || value == 1) && input < brain->declared_inputs &&
+        brain->inputs[input].kind == UT_INPUT_HOST)
+        seen = known == UT_TYPE_BOOLEAN ? known
+                                        : writer->host->type(writer, owner.sources, input, entity);
+    if ((seen == UT_TYPE_BOOLEAN) == (known == UT_TYPE_BOOLEAN) ||
+        write_boolean_line(writer, owner, input, seen == UT_TYPE_BOOLEAN))
+        owner.layout->types[input] = (uint8_t)seen;
+}
+
+static void complete_list(ut_writer *writer, ut_defined owner, const ut_slot_list *list,
+                          ut_entity entity, double *values) {
+    const ut_brain *brain = owner.sources->brain;
+    for (uint32_t place = 0; place < list->count; place++) {
+        const uint32_t input = list->slots[place].input;
+        if (ut_is_nan(values[place]) &&
+            (input >= brain->declared_inputs || brain->inputs[input].kind == UT_INPUT_HOST))
+            values[place] = writer->host->read(writer, owner.sources, input, entity);
+        if (owner.layout->types[input] != UT_TYPE_NUMBER && !ut_is_nan(values[place]))
+            note_type(writer, owner, input, entity, values[place]);
+    }
+}
+
+void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
+    const ut_entity agent = line->capture->agent;
+    const ut_layout *own = line->brain.layout;
+    complete_list(writer, line->brain, &own->inputs, agent, line->inputs);
+    for (size_t i = 0; i < line->target_count; i++)
+        complete_list(writer, line->brain, &own->target_inputs, line->targets[i],
+                      line->target_values + i * own->target_inputs.count);
+    for (uint32_t i = 0; i < line->entry_count; i++) {
+        const ut_line_entry *entry = &line->entries[i];
+        const ut_layout *advert = entry->advert.layout;
+        if (!advert)
+            continue;
+        complete_list(writer, entry->advert, &advert->inputs, agent, entry->values);
+        complete_list(writer, entry->advert, &advert->target_inputs, line->targets[entry->target],
+                      entry->values + advert->inputs.count);
+    }
+}
