@@ -168,7 +168,7 @@ function tuning_paths.doubt(members, typed)
         local meant = text.quote(project.prefixed(member, is_likely))
         return ("unknown parameter %s (did you mean %s?)"):format(text.quote(typed), meant)
       elseif is_likely then
-        local cure = "give the brain a name, or read its project with u.load"
+        local cure = "give the brain a name, or load its project with u.load"
         return ("%s may be for a brain that has no name; %s"):format(text.quote(typed), cure)
       end
     end

@@ -1,22 +1,24 @@
 local csv = require "utility.files.sheet.csv"
 local encoding = require "utility.files.encoding"
 local export = require "utility.tune.tools.export"
-local sheets = require "utility.files.sheet"
 local text = require "utility.text"
 
 -- Under these names CSV would replace a source, or a workbook that could then not be opened.
 local NOT_CSV = { lua = true, numbers = true, ods = true, xls = true, xlsm = true, xlsx = true }
 
----The sheet that a file holds, which may be none. Any other file is refused.
+---The sheet that a file holds, which may be none. Unless its name says that it is CSV, it must be an
+---earlier export.
 ---@param path string
 ---@param call utility.tune.Call
 ---@return string
 local function old_sheet(path, call)
   local extension = path:lower():match("%.(%w+)$")
-  local bytes = not NOT_CSV[extension] and path ~= call.args.tuning and call.old_content(path)
-  local is_sheet = bytes and (extension == "csv" or not bytes:find("%S") or sheets.resembles(bytes))
-  local refusal = ("%s is no place for CSV; choose a name that ends in .csv"):format(path)
-  return call.need(is_sheet and encoding.decode(bytes --[[@as string]]) or nil, refusal)
+  local is_free = not NOT_CSV[extension] and path ~= call.args.tuning
+  local old = is_free and encoding.decode(call.old_content(path))
+  if not old or not (extension == "csv" or old:find("^action,") or not old:find("%S")) then
+    call.fail("%s is no place for CSV; choose a name that ends in .csv", path)
+  end
+  return old --[[@as string]]
 end
 
 ---Each line of an old sheet that the new one lacks, as a row that is a comment.
@@ -47,7 +49,7 @@ local function write(path, content, call)
   local comments, count = as_comments(content, old_sheet(path, call))
   call.write(path, csv.marked(content .. comments))
   if count > 0 then
-    local format = "%s: %d of its old lines no longer apply; they are comments at its end"
+    local format = "%s: its old lines that no longer apply (%d) are now comments at its end"
     call:note(format:format(path, count))
   end
 end
