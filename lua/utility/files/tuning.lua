@@ -129,10 +129,7 @@ local function misreading(subject, path, content, changes)
   local read, message = tuning.parse(subject, path, content)
   for _, key in ipairs(read and text.sorted_keys(tables.merged(changes, read.changes)) or {}) do
     if read and read.changes[key] ~= changes[key] then
-      return ("%s: %s could mean two numbers; rename what has a / in its name"):format(
-        text.printable(path),
-        text.quote(key)
-      )
+      return text.printable(path) .. ": " .. settings.AMBIGUOUS:format(text.quote(key))
     end
   end
   return message

@@ -93,6 +93,18 @@ function tuning_paths.matches(index, member)
   return by_name[name]
 end
 
+---Whether a member takes every path that starts with its name.
+---@param index utility.files.PathIndex
+---@param member utility.declare.Member
+---@return boolean
+function tuning_paths.takes_all_own(index, member)
+  local count = 0
+  for _, found in ipairs(tuning_paths.matches(index, member)) do
+    count = count + (found.prefix and 1 or 0)
+  end
+  return count == #(member.name and index.by_prefix[folded(member.name)] or NONE)
+end
+
 ---@type table<utility.declare.Member, { prefix: string?, slashed: string[] }>
 local outlines = setmetatable({}, { __mode = "k" })
 

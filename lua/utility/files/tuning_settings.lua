@@ -11,7 +11,10 @@ local tuning_line = require "utility.files.tuning_line"
 local tuning_paths = require "utility.files.tuning_paths"
 local value = require "utility.declare.value"
 
-local settings = { VERSION = 1 }
+local settings = {}
+
+settings.VERSION = 1
+settings.AMBIGUOUS = "%s could mean two numbers; rename what has a / in its name"
 
 ---@class utility.files.Entry
 ---@field place string
@@ -70,39 +73,68 @@ end
 ---A line with the member's name wins over one without.
 ---@param file utility.files.Settings
 ---@param member utility.declare.Member
----@param prefixes table<integer, string> For each entry that is taken, the name that it starts with.
+---@param matches utility.files.Match[]
 ---@return utility.files.Assigned
-local function assign_to(file, member, prefixes)
+local function assign_to(file, member, matches)
   local changes, lines, set_by, slots = {}, {}, {}, project.layout(member).by_path
-  for _, match in ipairs(tuning_paths.matches(file.index, member)) do
+  for _, match in ipairs(matches) do
     local entry, path, prefix = file.entries[match.at], match.path, match.prefix or ""
     local number = entry.setting.number.value
     local shown = text.quote(match.prefix and project.prefixed(member, path) or path)
-    if (prefixes[match.at] or prefix) ~= prefix then
-      check.fail(entry.place, "%s could mean two numbers; rename what has a / in its name", shown)
-    elseif set_by[path] == prefix and changes[path] ~= number then
+    if set_by[path] == prefix and changes[path] ~= number then
       local format = "%s was set to %s on line %d; keep one of the two"
       check.fail(entry.place, format, shown, text.number(changes[path]), lines[path])
     end
     changes[path] = check.number(entry.place, shown, number, slots[path].rule)
-    lines[path], set_by[path], prefixes[match.at] = entry.line, prefix, prefix
+    lines[path], set_by[path] = entry.line, prefix
   end
   return { changes = changes, lines = lines }
 end
 
 ---@param file utility.files.Settings
+---@param matches utility.files.Match[]
+---@param prefixes table<integer, string> For each entry that is taken, the name that it starts with.
+local function take(file, matches, prefixes)
+  for _, match in ipairs(matches) do
+    local entry, prefix = file.entries[match.at], match.prefix or ""
+    if (prefixes[match.at] or prefix) ~= prefix then
+      check.fail(entry.place, settings.AMBIGUOUS, text.quote(entry.setting.path))
+    end
+    prefixes[match.at] = prefix
+  end
+end
+
+---Variants share their matches, and so what is assigned to them.
+---@param file utility.files.Settings
 ---@param members utility.declare.Member[]
 ---@return table<utility.declare.Member, utility.files.Assigned> assigned
 ---@return utility.files.Entry[] strays Those that none of them takes.
 function settings.assign(file, members)
-  local assigned, prefixes, strays = {}, {}, {}
+  local assigned, by_matches, prefixes, strays = {}, {}, {}, {}
   for _, member in ipairs(members) do
-    assigned[member] = assign_to(file, member, prefixes)
+    local matches = tuning_paths.matches(file.index, member)
+    if not by_matches[matches] then
+      take(file, matches, prefixes)
+      by_matches[matches] = assign_to(file, member, matches)
+    end
+    assigned[member] = by_matches[matches]
   end
   for at, entry in ipairs(file.entries) do
     strays[#strays + 1] = not prefixes[at] and entry or nil
   end
   return assigned, strays
+end
+
+---A world may run thousands of variants, or of adverts with one name.
+---@param members utility.declare.Member[]
+---@return utility.declare.Member[]
+local function one_of_each_name(members)
+  local distinct, seen = {}, {}
+  for _, member in ipairs(members) do
+    local key = member.name or project.layout(member)
+    distinct[#distinct + 1], seen[key] = not seen[key] and member or nil, true
+  end
+  return distinct
 end
 
 ---Refuses the strays, but for those that may be meant for other members.
@@ -113,6 +145,7 @@ end
 ---@return string[] paths Of those passed over.
 function settings.pass_over(strays, members, is_partial, on_doubt)
   local passed = {}
+  members = one_of_each_name(members)
   for i, entry in ipairs(strays) do
     local typed = entry.setting.path
     if not (is_partial and tuning_paths.is_for_others(members, typed)) then

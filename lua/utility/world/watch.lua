@@ -9,6 +9,7 @@ local observe = require "utility.world.observe"
 local project = require "utility.declare.project"
 local settings = require "utility.files.tuning_settings"
 local tuning = require "utility.files.tuning"
+local tuning_paths = require "utility.files.tuning_paths"
 local value = require "utility.declare.value"
 
 local KEEPING = "; keeping the last good values"
@@ -125,15 +126,12 @@ function Watcher:welcome(pair)
   if not self.good or self.stopped and not is_whole then
     return
   end
-  local _, problem = check.try(self.apply, self, self.good, { pair }, function(strays, members)
-    settings.pass_over(
-      is_whole and prefixed(strays) or strays,
-      members,
-      true,
-      is_whole and function() end or nil
-    )
-  end)
-  self.is_stale = self.is_stale or problem ~= nil
+  local function judge(strays, members)
+    settings.pass_over(is_whole and {} or strays, members, true)
+  end
+  local has_failed = is_whole and not tuning_paths.takes_all_own(self.good.index, member)
+    or select(2, check.try(self.apply, self, self.good, { pair }, judge)) ~= nil
+  self.is_stale = self.is_stale or has_failed
 end
 
 ---@param message string?
