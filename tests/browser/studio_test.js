@@ -227,6 +227,41 @@ test("an input that is only a gate is true or false, wherever it is shown", asyn
   await shows("#scenario-ranges", /night\s+true/);
 });
 
+test("a remedy may be about one list's target, or one action's own timer", async () => {
+  workspace.write(
+    "miner.lua",
+    `local u = require "utility"
+    local near = u.consider(u.distance("distance", { range = { 50, 0 } }))
+    local rested = u.consider(u.since("rested", { range = { 0, 10 } }))
+    return u.brain {
+      u.action("fight", { targets = "rivals", near, rested }),
+      u.action("mine", { targets = "ores", weight = 0.9, near, rested }),
+    }`,
+  );
+  await open("miner.lua");
+  await type("rested", 5);
+  await field("Why not mine?").click();
+  await page.locator(".remedy", { hasText: "mine.rested" }).click();
+  await wins("mine");
+  await shows("#origin", /mine\.rested is .*until you set rested/);
+  await type("rested", 6);
+  await wins("fight");
+  await page.locator(".remedy", { hasText: "mine.1.distance" }).click();
+  await wins("mine");
+});
+
+test("an advert of a project is tuned beside the brain that takes it", async () => {
+  cpSync(join(root, "examples/village"), join(workspace.folder, "v"), { recursive: true });
+  await open("v/game.lua", "--brain", "villager", "--tuning", "v/game.tuning");
+  await holds("make tea/duration", 2);
+  await type("make tea/weight", 9);
+  await wins("make tea");
+  await press("Save");
+  await eventually(() =>
+    assert.match(workspace.read("v/game.tuning"), /guard\/flee.weight = 1.5\n.*weight = 9\n$/s),
+  );
+});
+
 test("a curve shows its whole name on a laptop, and explains its numbers", async () => {
   await openWolf();
   await page.setViewportSize({ width: 1280, height: 800 });

@@ -140,12 +140,15 @@ end
 
 ---A project with other values for its members.
 ---@param self utility.declare.Project
----@param replace fun(member: utility.declare.Member): any Nil keeps the value.
+---@param replace fun(member: utility.declare.Member): any Nil or false keeps the value.
 ---@return utility.declare.Project
 function project.map(self, replace)
   local mapped = tables.merged(self, { brains = {}, adverts = {} })
   for _, member in ipairs(project.members(self)) do
-    table.insert(mapped[member.is .. "s"], tables.merged(member, { value = replace(member) }))
+    table.insert(
+      mapped[member.is .. "s"],
+      tables.merged(member, { value = replace(member) or member.value })
+    )
   end
   return mapped
 end

@@ -62,9 +62,10 @@ describe("world:watch without a brain", function()
     assert.same({}, errors)
   end)
 
-  it("knows a brain by its key, and goes back to the source of a project loaded with the file", function()
-    local source = 'local u = require "utility" return { cat = u.brain { adverts = true, u.action "nap" }, '
-      .. 'bowl = u.action("eat", { weight = 2 }) }'
+  it("knows a brain by its key, and undoes lines that u.load applied", function()
+    local source = [[local u = require "utility"
+        local cat = u.brain { adverts = true, u.action "nap" }
+        return { cat = cat, bowl = u.action("eat", { weight = 2 }) }]]
     shell.write(path, "cat/nap.weight = 7\neat/weight = 0.5")
     local game = assert(u.load(folder:write("game.lua", source), { tuning = path }))
     local cat = added(game.cat)
@@ -75,12 +76,15 @@ describe("world:watch without a brain", function()
     assert.equal("eat 2", ticked(cat))
   end)
 
-  it("gives a line without a name to every brain that has it, also if it is watching first", function()
-    watch("work.weight = 5")
-    ticked()
-    assert.equal("work 5, work 5", ticked(added(guard), added(new_brain())))
-    assert.same({}, errors)
-  end)
+  it(
+    "gives a line without a name to every brain that has it, also if it is watching first",
+    function()
+      watch("work.weight = 5")
+      ticked()
+      assert.equal("work 5, work 5", ticked(added(guard), added(new_brain())))
+      assert.same({}, errors)
+    end
+  )
 
   it("lets a running advert carry on with its claim and a new duration", function()
     local first, second = added(guard), added(guard)
@@ -130,17 +134,20 @@ describe("world:watch without a brain", function()
     assert.matches('unknown parameter "guard/play.weight"', errors[1])
   end)
 
-  it("applies none of a broken file, gives newcomers the last good one, and says so once", function()
-    for _, slip in ipairs { "guard/play.wieght", "play.wieght" } do
-      world, errors = u.world(), {}
-      local agent, watcher = added(guard), watch("guard/work.weight = 3\nwolf/work.weight = 4")
-      shell.write(path, "guard/work.weight = 5\nwolf/work.weight = 6\n" .. slip .. " = 1")
-      assert.equal("work 3", ticked(agent))
-      assert.equal("work 3, work 4", ticked(agent, added(new_brain("wolf"))))
-      assert.same({ watcher.error }, errors)
-      assert.matches("line 3: unknown parameter.*last good values", watcher.error)
+  it(
+    "applies none of a broken file, gives newcomers the last good one, and says so once",
+    function()
+      for _, slip in ipairs { "guard/play.wieght", "play.wieght" } do
+        world, errors = u.world(), {}
+        local agent, watcher = added(guard), watch("guard/work.weight = 3\nwolf/work.weight = 4")
+        shell.write(path, "guard/work.weight = 5\nwolf/work.weight = 6\n" .. slip .. " = 1")
+        assert.equal("work 3", ticked(agent))
+        assert.equal("work 3, work 4", ticked(agent, added(new_brain("wolf"))))
+        assert.same({ watcher.error }, errors)
+        assert.matches("line 3: unknown parameter.*last good values", watcher.error)
+      end
     end
-  end)
+  )
 
   it("finds a slip in a member's lines when that member comes", function()
     local agent = added(guard)

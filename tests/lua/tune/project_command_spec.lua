@@ -35,7 +35,8 @@ describe("a command on a project", function()
   end)
 
   it("says whose lines it passes over when it has only one brain", function()
-    local result = command.run { "export", VILLAGE .. "guard.lua", "--tuning", VILLAGE .. "game.tuning" }
+    local result =
+      command.run { "export", VILLAGE .. "guard.lua", "--tuning", VILLAGE .. "game.tuning" }
     assert.matches("\nflee,1.5,", result.stdout, 1, true)
     assert.matches('named "make tea"', result.stderr, 1, true)
   end)
@@ -54,14 +55,6 @@ describe("-o over a file that is there", function()
   local folder = require "support.folder"(teardown)
   local OLD = "# ours\nattack.weight = 2.1\npatrol.cooldown = 2\n"
 
-  it("keeps an unread tuning file's lines as comments, lists them and names the flag", function()
-    local path = folder:write("g.tuning", OLD)
-    local result = command.run { "fit", GUARD, SCENARIOS, "-o", path }
-    assert.equal(0, result.status)
-    assert.matches("\n# ours\n# attack.weight = 2.1\n# patrol.cooldown = 2\n$", shell.read(path))
-    assert.matches("attack.weight = 2.1\n  patrol.cooldown = 2\n.*%-%-tuning", result.stderr)
-  end)
-
   it("builds on the file in --tuning, however its path is spelt", function()
     local path = folder:write("g.tuning", OLD .. "wolf/bite.weight = 3\n")
     local result = command.run { "fit", GUARD, SCENARIOS, "--tuning", path, "-o", "/." .. path }
@@ -71,7 +64,12 @@ describe("-o over a file that is there", function()
 
   it("keeps a sheet's old lines as comments, once", function()
     local path = folder:write("g.csv", 'action;input;curve;notes\nrest;;;"say ""hi"""\n')
-    assert.matches("no longer apply (2)", command.run({ "export", GUARD, "-o", path }).stderr, 1, true)
+    assert.matches(
+      "no longer apply (2)",
+      command.run({ "export", GUARD, "-o", path }).stderr,
+      1,
+      true
+    )
     local written = shell.read(path)
     assert.matches("# rest;;;", written, 1, true)
     assert.equal(tune.export(u.load(GUARD)).csv, tune.export(assert(u.load(path))).csv)

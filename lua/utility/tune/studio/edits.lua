@@ -1,22 +1,19 @@
--- The numbers that differ from the brain's source, and their history. A set of changes is never
+-- The numbers that differ from the project's source, and their history. A set of changes is never
 -- altered once made, so the history only has to keep the old ones.
 
-local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
 
----@alias utility.studio.Changes table<string, number>
+---@alias utility.studio.Changes table<string, number> By the paths of the project.
 
 ---@class utility.studio.Edits
----@field project utility.declare.Project As its file has it.
----@field member utility.declare.Member The brain that is open.
----@field others utility.studio.Changes What the tuning file does to the rest, by the project's paths.
----@field source utility.Brain The member's.
+---@field source utility.declare.Project
 ---@field originals table<string, number> The source's numbers.
----@field brain utility.Brain The source with `applied`.
+---@field project utility.declare.Project The source with `applied`.
+---@field subject utility.files.Subject The same, as the tools take it.
 ---@field changes utility.studio.Changes With any that the source, as it now is, cannot take.
 ---@field applied utility.studio.Changes
 ---@field revision integer
@@ -41,9 +38,9 @@ function Edits.differences(a, b)
   return text.sorted_keys(differing)
 end
 
----As many of the changes as a brain can take. Those of one curve stand or fall together at first,
+---As many of the changes as a project can take. Those of one curve stand or fall together at first,
 ---since points are in order only as a whole.
----@param source utility.Brain
+---@param source utility.declare.Project
 ---@param changes utility.studio.Changes
 ---@return utility.studio.Changes
 local function salvage(source, changes)
@@ -52,7 +49,7 @@ local function salvage(source, changes)
     for _, path in ipairs(paths) do
       kept[path] = changes[path]
     end
-    local fits = check.try(brains.with, source, kept) ~= nil
+    local fits = check.try(project.with, source, kept) ~= nil
     for _, path in ipairs(fits and {} or paths) do
       kept[path] = nil
     end
@@ -74,61 +71,30 @@ end
 ---@private
 ---@param changes utility.studio.Changes
 function Edits:become(changes)
-  local brain = check.try(brains.with, self.source, changes)
-  self.applied = brain and changes or salvage(self.source, changes)
-  self.brain = brain or brains.with(self.source, self.applied)
+  local edited = check.try(project.with, self.source, changes)
+  self.applied = edited and changes or salvage(self.source, changes)
+  self.project = edited or project.with(self.source, self.applied)
+  self.subject = project.value(self.project)
   self.changes, self.revision, self.gesture = changes, self.revision + 1, nil
 end
 
 ---Keeps the changes, over a source that has been edited.
----@param whole utility.declare.Project
----@param member utility.declare.Member
-function Edits:rebase(whole, member)
-  self.project, self.member = whole, member
-  self.source, self.originals = member.value, member.value:params()
+---@param source utility.declare.Project
+function Edits:rebase(source)
+  self.source, self.originals = source, {}
+  for _, param in ipairs(project.list_params(source)) do
+    self.originals[param.path] = param.value
+  end
   self:become(self.changes)
 end
 
----@param whole utility.declare.Project
----@param member utility.declare.Member
+---@param source utility.declare.Project
+---@param changes utility.studio.Changes
 ---@return utility.studio.Edits
-function Edits.new(whole, member)
-  local self =
-    setmetatable({ changes = {}, others = {}, revision = 0, past = {}, future = {} }, Edits)
-  self:rebase(whole, member)
+function Edits.new(source, changes)
+  local self = setmetatable({ changes = changes, revision = 0, past = {}, future = {} }, Edits)
+  self:rebase(source)
   return self
-end
-
----Keeps the other members' share of a file's changes, and returns the open brain's.
----@param changes utility.studio.Changes By the project's paths.
----@return utility.studio.Changes
-function Edits:take_others(changes)
-  local own, others = {}, {}
-  for path, number in pairs(changes) do
-    local member, own_path = project.find(self.project, path)
-    if own_path and member == self.member then
-      own[own_path] = number
-    else
-      others[path] = number
-    end
-  end
-  if Edits.differences(others, self.others)[1] then
-    self.others, self.revision = others, self.revision + 1
-  end
-  return own
-end
-
----The numbers of the whole project that differ from its source, by its paths.
----@return utility.studio.Changes
-function Edits:of_project()
-  local changes = {}
-  for path, number in pairs(self.others) do
-    changes[path] = project.find(self.project, path) and number
-  end
-  for path, number in pairs(self.applied) do
-    changes[project.path(self.project, self.member, path)] = number
-  end
-  return changes
 end
 
 ---Replaces all the changes, as one step of the history.
@@ -158,9 +124,9 @@ function Edits:set(numbers, gesture)
     end
     return new
   end
-  local _, reason = project.vary(self.member, revised(self.applied))
-  if reason then
-    error(reason, 0)
+  local _, message = check.try(project.with, self.source, revised(self.applied))
+  if message then
+    error((message:gsub("^brain:with: ", "")), 0)
   end
   self:replace(revised(self.changes), gesture)
 end
@@ -186,7 +152,7 @@ end
 ---The changes as a tuning file.
 ---@return string
 function Edits:text()
-  return tuning.format(self.project.given, self:of_project())
+  return tuning.format(self.source.given, self.applied)
 end
 
 return Edits

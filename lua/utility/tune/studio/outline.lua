@@ -1,10 +1,10 @@
 -- A brain as the page draws it: its inputs, and each action's tree with its numbers and curves.
 
-local brains = require "utility.declare.brain"
 local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
 local json = require "utility.files.json"
-local situation = require "utility.tune.model.situation"
+local models = require "utility.tune.model.models"
+local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -38,14 +38,15 @@ function outline.changed_curves(source, edited)
 end
 
 ---A number with all that its field on the page needs to know.
----@param slot utility.declare.Slot
+---@param slot utility.declare.Slot|utility.tune.Param
+---@param path string In the project.
 ---@param number number? Nil if it is not set.
 ---@return table
-local function describe_number(slot, number)
+local function describe_number(slot, path, number)
   local option, rule = slot.option, slot.rule
   return {
-    path = slot.path,
-    key = slot.action and slot.key or slot.path,
+    path = path,
+    key = slot.action and slot.key or slot.plan_path or slot.path,
     value = number,
     min = rule.min,
     max = rule.max,
@@ -56,20 +57,23 @@ local function describe_number(slot, number)
   }
 end
 
----@param brain utility.Brain
+---@param model utility.tune.Model
+---@param whole utility.declare.Project
+---@param member utility.declare.Member
 ---@return table<any, table[]> numbers By term, by the index of an action, or under "brain".
-local function numbers_by_owner(brain)
+local function numbers_by_owner(model, whole, member)
   local owned, listed = {}, {}
   local function add(owner, number)
     owned[owner], listed[number.path] = owned[owner] or {}, true
     table.insert(owned[owner], number)
   end
-  for _, param in ipairs(brains.list_params(brain)) do
-    add(param.term or param.action or "brain", describe_number(param, param.value))
+  for _, param in ipairs(models.params(model, whole, member)) do
+    add(param.term or param.action or "brain", describe_number(param, param.path, param.value))
   end
-  for _, slot in ipairs(brains.layout(brain).slots) do
-    if slot.option.studio == "folded" and not listed[slot.path] then
-      add(slot.action, describe_number(slot))
+  for _, slot in ipairs(project.layout(member).slots) do
+    local path = project.path(whole, member, slot.path)
+    if slot.option.studio == "folded" and not listed[path] then
+      add(slot.action, describe_number(slot, path))
     end
   end
   return owned
@@ -134,22 +138,29 @@ local function describe_input(variable)
   for _, key in ipairs(text.sorted_keys(variable.values or {})) do
     choices[#choices + 1] = { label = key, raw = variable.values[key] }
   end
+  local owned = {}
+  for i, action in ipairs(variable.by_action and variable.actions or {}) do
+    owned[i] = variable.by_action[action].name
+  end
   return {
     name = variable.name,
     kind = variable.kind,
     is_switch = is_switch(variable),
     per_target = variable.per_target,
     actions = variable.actions,
+    owned = variable.by_action and owned or nil,
     choices = choices,
   }
 end
 
----@param brain utility.Brain
+---@param model utility.tune.Model Of the member, with the adverts that it takes.
+---@param whole utility.declare.Project
+---@param member utility.declare.Member
 ---@return table
-function outline.of(brain)
-  local model, numbers = situation.model(brain), numbers_by_owner(brain)
+function outline.of(model, whole, member)
+  local numbers = numbers_by_owner(model, whole, member)
   local plan, describe = model.plan, term_describer(model, numbers)
-  local result = { name = plan.name, inputs = {}, actions = {}, numbers = numbers.brain }
+  local result = { name = member.name, inputs = {}, actions = {}, numbers = numbers.brain }
   for i, variable in ipairs(model.list) do
     result.inputs[i] = describe_input(variable)
   end

@@ -107,6 +107,7 @@ local function situation_of(reading)
   local targets = {}
   for _, action in ipairs(model.plan.actions) do
     actions[json.readable(action.name)] = action
+    targets[action.name] = action.called and not record.offers and {} or nil
   end
   for index, recorded in ipairs(reading.recorded.actions) do
     local action, bar = actions[recorded.name], BARS[record.scores[index]]

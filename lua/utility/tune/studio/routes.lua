@@ -8,10 +8,10 @@ local json = require "utility.files.json"
 local map = require "utility.tune.tools.map"
 local recorded_situation = require "utility.tune.studio.recorded_situation"
 local outline = require "utility.tune.studio.outline"
+local ranges = require "utility.tune.model.ranges"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local timeline = require "utility.tune.studio.timeline"
-local variables = require "utility.tune.model.variables"
 local why_not = require "utility.tune.tools.why_not"
 local situation_text = require "utility.tune.model.situation_text"
 
@@ -87,14 +87,14 @@ end
 ---@param asked table
 ---@return table
 local function scores(session, asked)
-  local model, scene, ranges = session:model(), scene_of(session, asked), json.object {}
+  local model, scene, spans = session:model(), scene_of(session, asked), json.object {}
   for _, variable in ipairs(model.list) do
-    ranges[variable.name] = { variables.range(model, variable, scene.values) }
+    spans[variable.name] = { ranges.whole(model, variable, scene.values) }
   end
   return {
-    report = explain.run(session.edits.brain, asked.situation),
+    report = explain.run(session.edits.subject, asked.situation, { brain = session.brain_name }),
     values = json.object(scene.values),
-    ranges = ranges,
+    ranges = spans,
     words = situation_text.format(asked.situation or {}),
   }
 end
@@ -154,7 +154,13 @@ function routes.why_not(session, asked)
   if #text.sorted_keys(searches) >= MOST_SEARCHES then
     session.searches = {}
   end
-  local answer = search(session.edits.brain, asked.action, asked.situation, coroutine.yield)
+  local answer = search(
+    session.edits.subject,
+    asked.action,
+    asked.situation,
+    coroutine.yield,
+    session.brain_name
+  )
   session.searches[question] = not answer and search or nil
   return answer or { pending = true }
 end
@@ -163,9 +169,10 @@ function routes.map(session, asked)
   local _, targets = scene_of(session, asked)
   local cost = (#session:model().list + 4) * (1 + targets / 2)
   local steps = asked.y and math.sqrt(MAP_WORK / cost) or MAP_WORK / cost / 32
-  local options = { x = asked.x, y = asked.y, situation = asked.situation }
+  local options =
+    { x = asked.x, y = asked.y, situation = asked.situation, brain = session.brain_name }
   options.steps = math.floor(math.min(math.max(steps, 9), 81))
-  local result, places = map.run(session.edits.brain, options), session:model().action_index
+  local result, places = map.run(session.edits.subject, options), session:model().action_index
   -- Rows of places among the actions, as text, are written many times faster than lists.
   for j, row in ipairs(result.y and result.winners or {}) do
     for i, winner in ipairs(row) do

@@ -5,11 +5,13 @@ local attempt = require "utility.tune.studio.attempt"
 local fit = require "utility.tune.tools.fit"
 local scenario = require "utility.tune.model.scenario"
 local scenario_file = require "utility.tune.model.scenario_file"
-local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local test = require "utility.tune.tools.test"
 local text = require "utility.text"
 
 ---@class utility.studio.Scenarios
+---@field brain_name? string Only this brain's are proved and fitted.
+---@field private own utility.Scenario[] Those.
 ---@field private edits utility.studio.Edits
 ---@field private file? utility.studio.Source Without one, scenarios last until the studio stops.
 ---@field private list utility.Scenario[] The last good ones.
@@ -35,9 +37,10 @@ end
 
 ---@param path string?
 ---@param edits utility.studio.Edits
+---@param brain_name? string
 ---@return utility.studio.Scenarios
-function Scenarios.new(path, edits)
-  local self = setmetatable({ edits = edits, list = {} }, Scenarios)
+function Scenarios.new(path, edits, brain_name)
+  local self = setmetatable({ edits = edits, list = {}, brain_name = brain_name }, Scenarios)
   self.file = path and Source.new(path, scenario_file.read)
   if path then
     self:load()
@@ -66,19 +69,27 @@ function Scenarios:catch_up()
   self.fitted = self.fitting and { status = "cancelled", reason = "something changed meanwhile" }
   self.revision, self.rows, self.proving, self.proof = self.edits.revision, {}, 1, nil
   local regions, problem =
-    attempt(scenario.check_all, situation.model(self.edits.brain), self.list, self:place())
-  self.problem, self.fitting = problem, nil
+    attempt(scenario.check_all, self.edits.project, self.list, self:place(), self.brain_name)
+  self.problem, self.fitting, self.own = problem, nil, {}
   for i, region in ipairs(regions or {}) do
-    self.rows[i] = { name = region.name, status = "pending" }
-    self.rows[i].expect, self.rows[i].avoid = region.expect, region.avoid
-    self.rows[i].given = attempt(scenario_file.format, self.list[i].given or {})
+    if region.brain == self.brain_name then
+      local row =
+        { name = region.name, status = "pending", expect = region.expect, avoid = region.avoid }
+      row.given = attempt(scenario_file.format, self.list[i].given or {})
+      table.insert(self.rows, row)
+      table.insert(
+        self.own,
+        tables.merged(self.list[i], { name = region.name, brain = region.brain })
+      )
+    end
   end
 end
 
 ---Raises, and adds nothing, if the scenario or the file is wrong.
 ---@param added utility.Scenario
 function Scenarios:add(added)
-  scenario.check(situation.model(self.edits.brain), added, "the scenario")
+  added.brain = not self.edits.project.is_lone and self.brain_name or nil
+  scenario.check_all(self.edits.project, { added }, "the new scenario")
   if not self.file then
     self.list[#self.list + 1], self.revision = added, nil
     return
@@ -103,10 +114,10 @@ end
 ---@param free string[] Patterns; none frees the usual numbers.
 function Scenarios:start_fit(free)
   self:catch_up()
-  if not self.list[1] then
-    error("there is nothing to fit; add a scenario first", 0)
+  if not self.own[1] then
+    error(self.problem or "there is nothing to fit; add a scenario first", 0)
   end
-  self.fitting = fit.start(self.edits.brain, self.list, { free = free }, self:place())
+  self.fitting = fit.start(self.edits.subject, self.own, { free = free }, self:place())
   self.fitted = nil
 end
 
@@ -147,12 +158,13 @@ end
 function Scenarios:prove_on(has_time)
   local row = self.rows[self.proving]
   local result, problem = attempt(function()
-    self.proof = self.proof or test.start(self.edits.brain, { self.list[self.proving] })
+    self.proof = self.proof or test.start(self.edits.subject, { self.own[self.proving] })
     return run_slice(self.proof, has_time)
   end)
   if result or problem then
     local outcome = result and result.scenarios[1] or { status = "undecided", reason = problem }
     row.status, row.reason = outcome.status, outcome.reason
+    row.assumptions = outcome.assumptions
     row.counterexample, row.chosen = outcome.counterexample, outcome.chosen
     self.proof, self.proving = nil, self.proving + 1
   end

@@ -11,9 +11,9 @@ local check = require "utility.declare.check"
 local decode_json = require "utility.tune.base.decode_json"
 local json = require "utility.files.json"
 local load_subject = require "utility.tune.trace.load"
+local models = require "utility.tune.model.models"
 local outline = require "utility.tune.studio.outline"
 local project = require "utility.declare.project"
-local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 
@@ -26,10 +26,10 @@ local trace = require "utility.tune.trace.reader"
 ---@field searches table<string, function> For "why not?", by question.
 ---@field shape string Changes with the source, and from one run of the studio to the next.
 ---@field source_model utility.tune.Model
----@field private edited { brain: utility.Brain, model: utility.tune.Model }?
+---@field private edited { project: utility.declare.Project, model: utility.tune.Model }?
 ---@field private file utility.studio.Source
 ---@field notes string[] What the loader had to say.
----@field private brain_name? string
+---@field brain_name? string Of the brain that is open.
 ---@field private is_of_trace boolean The brain comes from a trace, which grows all the time.
 ---@field private recording_seen? integer Of the follower.
 ---@field private size_seen? integer
@@ -50,7 +50,9 @@ local FILES = { "brain", "tuning", "trace", "scenarios" }
 function Session:describe_source()
   local source = self.edits.source
   self.shape = ("%d.%d"):format(os.time(), self.edits.revision)
-  self.outline, self.source_model = outline.of(source), situation.model(source)
+  local member = project.brain(source, "studio", self.brain_name)
+  self.source_model = models.of(source, member)
+  self.outline = outline.of(self.source_model, source, member)
   self.spellings = {}
   local model = self.source_model
   for _, named in ipairs { self.edits.originals, model.by_name, model.action_index } do
@@ -82,31 +84,24 @@ local function clash(paths, is_of_trace)
   return nil
 end
 
----@param path string
----@return boolean
-local function is_trace(path)
-  local reader = trace.open(path)
-  if reader then
-    reader:close()
-  end
-  return reader ~= nil
-end
-
 ---Loads BRAIN. The brain that is picked the first time stays the one, whatever else the project gains.
 ---@private
----@return utility.declare.Project? whole
----@return utility.declare.Member? member
+---@return utility.declare.Project?
 function Session:load()
   local subject, message, notes = self.file:load()
   local place, whole, member = text.printable(self.file.path), nil, nil
   if subject then
     whole = project.of(place, subject)
-    local name = not (whole.is_lone and self.edits) and self.brain_name or nil
-    member, message = check.try(project.brain, whole, place, name)
+    local may_be_renamed = whole.is_lone and self.edits and self.edits.source.is_lone
+    member, message =
+      check.try(project.brain, whole, place, not may_be_renamed and self.brain_name or nil)
   end
   self.problem, self.notes = message, subject and notes --[[@as any]] or {}
-  self.brain_name = member and member.name or self.brain_name
-  return whole, member
+  if not member then
+    return nil
+  end
+  self.brain_name = member.name
+  return whole
 end
 
 ---@param paths utility.studio.Arguments
@@ -114,18 +109,19 @@ end
 ---@return string? message
 function Session.open(paths)
   local self = { file = Source.new(paths.brain, load_subject), brain_name = paths.brain_name }
-  self.next_look, self.last_task, self.searches, self.is_of_trace = 0, 0, {}, is_trace(paths.brain)
-  local whole, member = setmetatable(self, Session):load()
+  self.next_look, self.last_task, self.searches, self.is_of_trace =
+    0, 0, {}, trace.resembles(paths.brain)
+  local whole = setmetatable(self, Session):load()
   local problem = self.problem or clash(paths, self.is_of_trace)
-  if problem or not whole or not member then
+  if problem or not whole then
     return nil, problem
   end
-  self.edits = Edits.new(whole, member)
+  self.edits = Edits.new(whole, {})
   self.tuning = TuningFile.new(paths.tuning, self.edits)
   if self.tuning.conflict then
     return nil, self.tuning.conflict.problem
   end
-  self.scenarios = Scenarios.new(paths.scenarios, self.edits)
+  self.scenarios = Scenarios.new(paths.scenarios, self.edits, self.brain_name)
   local followed = paths.trace or self.is_of_trace and paths.brain or nil
   self.follower = followed and Follower.new(followed)
   self.recording_seen = self.follower and self.follower.recording
@@ -136,8 +132,10 @@ end
 ---The model of the brain as edited. Holding it keeps its compiled scorer.
 ---@return utility.tune.Model
 function Session:model()
-  if not self.edited or self.edited.brain ~= self.edits.brain then
-    self.edited = { brain = self.edits.brain, model = situation.model(self.edits.brain) }
+  local edited = self.edits.project
+  if not self.edited or self.edited.project ~= edited then
+    local model = models.of(edited, project.brain(edited, "studio", self.brain_name))
+    self.edited = { project = edited, model = model }
   end
   return self.edited.model
 end
@@ -187,15 +185,13 @@ function Session:watch_files(now)
     return
   end
   self.next_look = now + LOOK_EVERY
-  local whole, member
-  if self:is_stale() then
-    whole, member = self:load()
-  end
-  if whole and member then
-    self.edits:rebase(whole, member)
+  local source = self:is_stale() and self:load()
+  if source then
+    self.edits:rebase(source)
+    self.scenarios.brain_name = self.brain_name
     self:describe_source()
   end
-  self.tuning:look(member ~= nil)
+  self.tuning:look(source and true)
   self.scenarios:look()
   if self.follower then
     self.follower:look()
@@ -213,7 +209,9 @@ function Session:live_replay()
     self.replaying = nil
   end
   if reader and not self.replaying then
-    self.replaying = { replay = LiveReplay.new(self:model().plan, reader), of = of }
+    local name = not self.edits.project.is_lone and self.brain_name or nil
+    local replay = LiveReplay.new(self.edits.project, reader, name)
+    self.replaying = { replay = replay, of = of }
   end
   return self.replaying and self.replaying.replay
 end

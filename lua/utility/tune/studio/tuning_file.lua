@@ -44,20 +44,16 @@ function TuningFile:look(again)
   if not bytes and not is_missing then
     self.seen, self.conflict = nil, { problem = message }
     return
-  elseif (bytes or false) == self.seen and not again then
+  elseif (bytes or false) == self.seen and not (again and self.conflict) then
     return
   end
-  local tuned, problem = tuning.parse(self.edits.project.given, self.path, bytes or "")
-  local theirs = tuned and self.edits:take_others(tuned.changes)
-  if (bytes or false) == self.seen and not self.conflict then
+  local tuned, problem = tuning.parse(self.edits.source.given, self.path, bytes or "")
+  self.seen, self.conflict = bytes or false, { theirs = tuned and tuned.changes, problem = problem }
+  if not tuned then
     return
-  end
-  self.seen, self.conflict = bytes or false, { theirs = theirs, problem = problem }
-  if not theirs then
-    return
-  elseif not Edits.differences(theirs, self.saved)[1] then
+  elseif not Edits.differences(tuned.changes, self.saved)[1] then
     self.conflict = nil
-  elseif not self:is_unsaved() or not Edits.differences(theirs, self.edits.applied)[1] then
+  elseif not self:is_unsaved() or not Edits.differences(tuned.changes, self.edits.applied)[1] then
     self:settle("theirs")
   end
 end
@@ -89,9 +85,9 @@ function TuningFile:save()
   if self.conflict then
     error("the tuning file has changed on disk; choose whose numbers to keep first", 0)
   end
-  local subject = self.edits.project.given
+  local subject = self.edits.source.given
   local base = self.overrules and tuning.old_text(self.path, subject) or nil
-  local ok, message = tuning.write(self.path, subject, self.edits:of_project(), base)
+  local ok, message = tuning.write(self.path, subject, self.edits.applied, base)
   if not ok then
     error(message, 0)
   end

@@ -4,7 +4,7 @@ import { call, latestOnly } from "./api.js";
 import { tint } from "./colours.js";
 import { button, byId, html, keyedList, setAttributes, setText, showText } from "./dom.js";
 import { actionText, scoreText, shortNumber, STATUS_TEXT, targetText } from "./format.js";
-import { edit, given, isBusy, on, state, touched } from "./store.js";
+import { edit, given, isBusy, on, setNamed, state, touched } from "./store.js";
 
 const MOST_BARS = 40;
 const SETTLE_MILLISECONDS = 150;
@@ -53,24 +53,19 @@ function bar(first) {
   };
 }
 
-/** An input is named as on the command line: "health", or "attack.2.distance". @param {Remedy} remedy */
-function apply({ path, input = "", to }) {
+/** An input is named as on the command line: "health", "wave.rested" or "attack.2.distance".
+ * @param {Remedy} remedy */
+function apply({ path, input = "", to, with: held }) {
   if (path) return edit({ [path]: to });
-  const { values, targets } = state.situation;
-  if (state.outline.inputs.some(({ name }) => name === input)) values[input] = to;
-  else
-    for (const [action, list] of Object.entries(targets))
-      list.forEach((target, place) => {
-        const prefix = `${action}.${place + 1}.`;
-        if (input.startsWith(prefix)) target[input.slice(prefix.length)] = to;
-      });
+  Object.assign(state.situation.values, held);
+  setNamed(input, to);
   touched();
 }
 
 /** @param {WhyNot} answer */
 function explanation(answer) {
   if (answer.wins) return [html("p", {}, html("b", {}, answer.action), " wins here.")];
-  const remedies = [...answer.changes, answer.weight, answer.rank].filter(
+  const remedies = [...answer.changes, ...answer.joint_changes, answer.weight, answer.rank].filter(
     (remedy) => remedy !== undefined,
   );
   const by = answer.vetoes.length > 0 ? ` by ${answer.vetoes.join(", ")}` : "";

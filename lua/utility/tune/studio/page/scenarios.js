@@ -48,6 +48,7 @@ function scenarioPart(row) {
       setText(name, row.name);
       setText(claim, row.reason ?? claimOf(row));
       claim.title = claim.textContent ?? "";
+      pill.title = row.assumptions?.length ? `Assuming that ${row.assumptions.join("; ")}` : "";
       showText(jump, row.counterexample && `Show where it picks ${actionText(row.chosen)}`);
     },
   };

@@ -175,6 +175,16 @@ function build() {
   byId("current").replaceChildren(html("option", { value: "" }, "nothing"), ...names);
 }
 
+/** Says which actions have a value of their own, which no slider shows. */
+function ownValues() {
+  const { values } = state.situation;
+  return state.outline.inputs.flatMap(({ name, owned = [] }) =>
+    owned
+      .filter((own) => own in values)
+      .map((own) => `${own} is ${values[own]}, until you set ${name}.`),
+  );
+}
+
 function setCurrent() {
   state.situation.current = selectById("current").value || undefined;
   for (const target of Object.values(state.situation.targets).flat())
@@ -198,8 +208,9 @@ export function startSituation() {
     });
     for (const group of groups) group.update();
     selectById("current").value = state.situation.current ?? "";
-    byId("origin").hidden = state.origin.length === 0;
-    showOrigin(state.origin);
+    const notes = [...state.origin, ...ownValues()];
+    byId("origin").hidden = notes.length === 0;
+    showOrigin(notes);
   };
   byId("current").onchange = setCurrent;
   byId("reset-situation").onclick = () => {

@@ -62,7 +62,9 @@ function prune() {
   const action = (/** @type {unknown} */ name) =>
     outline.actions.find((each) => each.name === name);
   const input = (/** @type {string} */ name) => outline.inputs.find((each) => each.name === name);
-  for (const name of Object.keys(situation.values)) if (!input(name)) delete situation.values[name];
+  const owned = outline.inputs.flatMap((each) => each.owned ?? []);
+  for (const name of Object.keys(situation.values))
+    if (!input(name) && !owned.includes(name)) delete situation.values[name];
   if (!action(situation.current)) situation.current = undefined;
   for (const [name, targets] of Object.entries(situation.targets)) {
     if (!action(name)?.targeted) delete situation.targets[name];
@@ -156,9 +158,26 @@ export function touched() {
   refresh();
 }
 
+/** Sets an input, or one target's value of it, in the situation. An action whose targets are not
+ * listed has just one. @param {string} name @param {Target[string]} value */
+export function setNamed(name, value) {
+  const { values, targets } = state.situation;
+  const { actions, inputs } = state.outline;
+  for (const action of inputs.some((input) => input.name === name) ? [] : actions) {
+    const rest = name.startsWith(`${action.name}.`) ? name.slice(action.name.length + 1) : "";
+    const [, place, input] = /^(\d+)\.(.+)$/s.exec(rest) ?? [];
+    if (!action.targeted || !input) continue;
+    (targets[action.name] ??= [Object.create(null)])[Number(place) - 1][input] = value;
+    return;
+  }
+  values[name] = value;
+}
+
 /** Sets an input, for every target too. @param {string} name @param {number} raw */
 export function setInput(name, raw) {
   state.situation.values[name] = raw;
+  for (const own of state.outline.inputs.find((input) => input.name === name)?.owned ?? [])
+    delete state.situation.values[own];
   for (const target of Object.values(state.situation.targets).flat())
     if (typeof target[name] === "number") delete target[name];
   touched();

@@ -60,6 +60,8 @@ interface Input {
   is_switch: boolean;
   per_target: boolean;
   actions: string[];
+  /** Of a `since` that each of those actions has for itself: the names of theirs. */
+  owned?: string[];
   choices: { label: string; raw: number }[];
 }
 
@@ -137,6 +139,7 @@ interface ScenarioRow {
   expect?: string[];
   avoid?: string[];
   reason?: string;
+  assumptions?: string[];
   counterexample?: Given;
   chosen?: string | false;
 }
@@ -183,6 +186,8 @@ interface Remedy {
   from: number;
   to: number;
   value?: string | boolean;
+  /** Values that must be held as they are, since they would be assumed anew. */
+  with?: Record<string, number>;
 }
 
 interface WhyNot {
@@ -193,6 +198,7 @@ interface WhyNot {
   status: string;
   vetoes: string[];
   changes: Remedy[];
+  joint_changes: Remedy[];
   weight?: Remedy;
   rank?: Remedy;
 }
