@@ -71,6 +71,30 @@ local function time_replay(title, brain, path, count)
   return result.changed
 end
 
+-- A decision's line holds every input and a score for every action, so the job grows with its bytes.
+-- What a replay costs before its first decision is timed apart, by the difference of two lengths.
+local function time_growth(path)
+  print("\nReplaying larger brains")
+  for _, size in ipairs { { 16, 12 }, { 200, 60 }, { 800, 60 } } do
+    local workload = workloads.skirmish { actions = size[1], inputs = size[2], agents = 100 }
+    local brain, seconds, bytes = contenders.brain(workload, "fields"), {}, {}
+    local more = settings.check and 1 or 100
+    for i, ticks in ipairs { 1, 1 + more } do
+      bytes[i] = write_long_trace(workload, brain, path, ticks)
+      collectgarbage()
+      local started = os.clock()
+      assert(assert(tune.replay(brain, path)).changed == 0)
+      seconds[i] = os.clock() - started
+    end
+    local each = (seconds[2] - seconds[1]) / (more * #workload.agents)
+    local format =
+      "  %3d actions, %2d inputs %7.1f us a decision, %5.1f ns a byte, %4.0f ms to start"
+    local per_byte, start =
+      (seconds[2] - seconds[1]) / (bytes[2] - bytes[1]), seconds[1] - each * #workload.agents
+    print(format:format(size[1], size[2], each * 1e6, per_byte * 1e9, start * 1e3))
+  end
+end
+
 local function run()
   local workload, path = workloads.skirmish { agents = 1000 }, os.tmpname()
   local brain, agents = contenders.brain(workload, "fields"), #workload.agents
@@ -82,6 +106,7 @@ local function run()
   assert(time_replay("the same brain", brain, path, ticks * agents) == 0)
   local edit = { [workload.actions[1].name .. ".weight"] = 20 }
   assert(time_replay("one weight edited", brain:with(edit), path, ticks * agents) > 0)
+  time_growth(path)
   os.remove(path)
 end
 

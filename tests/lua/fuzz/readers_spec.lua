@@ -1,7 +1,10 @@
 -- Feeds damaged files to each reader. Whatever it gets, a reader gives a result, or nil and a
 -- message that names the file. UTILITY_FUZZ sets the number of rounds, for a longer run.
+local check = require "utility.declare.check"
+local load = require "utility.tune.trace.load"
 local mutate = require "support.mutate"
 local new_random = require "support.random"
+local projects = require "utility.declare.project"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local tuning = require "utility.files.tuning"
@@ -61,23 +64,62 @@ describe("a damaged", function()
     end)
   end)
 
-  it("trace is refused, or gives a result that prints", function()
-    local brains, samples = {}, {}
+  local brains, traces = {}, {}
+  setup(function()
     for i, select in ipairs { u.best(), u.weighted {}, u.softmax {}, u.best() } do
       local made, path = village.new(3 * i, select), folder:fresh("t")
-      made.world:record(path, { agents = { made.agents[1] } })
+      local recorder =
+        made.world:record(path, { agents = { made.agents[1] }, candidates = 2 ^ i / 2 })
       for _ = 1, 3 do
         made.tick()
       end
-      brains[i], samples[i] = made.brain, shell.read(path)
+      recorder:stop()
+      brains[i], traces[i] = made.brain, shell.read(path)
     end
+  end)
+
+  local function verify_replay(result)
+    assert.is_true(result.changed <= result.decisions)
+    assert.matches("would change", tostring(result))
+  end
+
+  it("trace is refused, or gives a result that prints", function()
     fuzz("trace.jsonl", function(seed)
-      return samples[seed % 4 + 1]
+      return traces[seed % 4 + 1]
     end, function(path, seed)
       return tune.replay(brains[seed % 4 + 1], path)
-    end, function(result)
-      assert.is_true(result.changed <= result.decisions)
-      assert.matches("would change", tostring(result))
-    end)
+    end, verify_replay)
+  end)
+
+  -- Any other error than a failed check passes through.
+  local function try_tools(read)
+    local project = projects.of("test", read.subject)
+    projects.list_params(project)
+    local brain = project.brains[1].value
+    for _, name in ipairs { "explain", "plot", "export" } do
+      check.try(require("utility.tune.tools." .. name).run, brain)
+    end
+    local result, message = tune.replay(read.subject, read.path)
+    return result and verify_replay(result)
+      or assert(result or not message:find("%.lua:%d"), message)
+  end
+
+  it("definition in a trace is refused, or is a project that the tools take", function()
+    local before, after = {}, {}
+    fuzz("project.jsonl", function(seed)
+      local trace, starts = traces[seed % 4 + 1], {}
+      for start in trace:gmatch('"definition":()') do
+        starts[#starts + 1] = start
+      end
+      local start = starts[math.floor(seed / 4) % #starts + 1]
+      local definition, stop = trace:match("(%b{})()", start)
+      before[seed], after[seed] = trace:sub(1, start - 1), trace:sub(stop)
+      return definition
+    end, function(path, seed)
+      shell.write(path, before[seed] .. shell.read(path) .. after[seed])
+      before[seed], after[seed] = nil, nil
+      local subject, message = load(path)
+      return subject and { subject = subject, path = path }, message
+    end, try_tools)
   end)
 end)

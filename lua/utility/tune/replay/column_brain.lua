@@ -33,6 +33,7 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field label string The action's own name.
 ---@field rank number
 ---@field weight? number Unless it varies. No candidate but the current one scores more.
+---@field nearest? integer
 ---@field fallback? boolean
 ---@field barred number[] By row: 1 or 0. An advert is barred until it is offered.
 ---@field lists? table<integer, integer[]> By row.
@@ -179,6 +180,7 @@ local function add_action(self, part, index)
   local name = self.unique(action.name)
   local added = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
   added.weight = type(action.weight) == "number" and action.weight or nil
+  added.nearest = action.nearest
   added.barred, added.luck = column_of(part.plan.offered and 1 or 0), {}
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })

@@ -93,12 +93,20 @@ end
 ---@private
 ---@param cut utility.tune.Cut
 ---@param record utility.trace.Record
+---@return boolean
+function Cuts:is_running(cut, record)
+  local advert = self.rewired.adverts[record.current_advert]
+  return cut.action == (advert or self.found.by_name[record.current])
+end
+
+---@private
+---@param cut utility.tune.Cut
+---@param record utility.trace.Record
 ---@return integer scored How many of those kept had a score.
 ---@return integer ahead How many of them are still ahead of all that were left out.
 function Cuts:count_kept(cut, record)
   local scored, positive, has_current = 0, 0, false
-  local is_running = cut.action.advert and record.current_advert == cut.owner
-    or not record.current_advert and self.found.by_name[record.current] == cut.action
+  local is_running = self:is_running(cut, record)
   for _, entry in ipairs(cut.kept) do
     local score = entry[3]
     if entry[1] == cut.owner and type(score) == "number" then
@@ -126,6 +134,8 @@ function Cuts:outlook(cut, record)
   local rescoring, ceiling = cut.rescoring, cut.action.weight or math.huge
   if not rescoring then
     return ceiling, 0
+  elseif cut.action.nearest and not rescoring.same_reach and self:is_running(cut, record) then
+    return math.huge, 0 -- A nearer one may shut out the current target, momentum and all.
   end
   local scored, ahead = self:count_kept(cut, record)
   if record.committed and not self.same_ranks and scored == 0 then

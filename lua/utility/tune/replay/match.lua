@@ -1,7 +1,6 @@
 -- Matches the brain under replay with one of a trace: where each value that it needs was recorded.
 
 local check = require "utility.declare.check"
-local definitions = require "utility.files.trace.definitions"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
 local slots = require "utility.files.trace.slots"
@@ -69,8 +68,12 @@ end
 ---@param recorded string[]?
 ---@return boolean
 local function same_gates(plan, gates, recorded)
-  local names = definitions.gate_names(plan, gates) or {}
-  return json.encode(names) == json.encode(recorded or {})
+  for i, gate in ipairs(gates) do
+    if not recorded or json.readable(plan.inputs[gate].name) ~= recorded[i] then
+      return false
+    end
+  end
+  return not (recorded and recorded[#gates + 1])
 end
 
 ---Notes what an action needs. The core works a distance out from positions.

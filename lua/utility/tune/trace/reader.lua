@@ -50,6 +50,7 @@ end
 ---@field private at integer Where `offset` is in the buffer.
 ---@field private last string The line last read.
 ---@field private defined table<string, string> The line of each definition.
+---@field package taken_in table<integer, true> Where those lines end. A large one is dear to decode again.
 local Reader = {}
 Reader.__index = Reader
 
@@ -108,7 +109,7 @@ function Reader:define(line, record)
     self:fail("%s is defined twice; replay each recording from a file of its own", key)
   elseif not self.defined[key] then
     self.defined[key], self[record.type .. "s"][record[record.type]] = line, record
-    self.line_of[record] = self.line
+    self.line_of[record], self.taken_in[self.offset] = self.line, true
   end
 end
 
@@ -128,6 +129,9 @@ end
 ---@param line string
 ---@return utility.trace.Record?
 function Reader:parse(line)
+  if self.taken_in[self.offset] then
+    return nil
+  end
   local ok, record = pcall(decode, line)
   if not ok or type(record) ~= "table" then
     if line:find("[^ \t\r]") then
@@ -295,7 +299,7 @@ function trace.open(path)
   end
   local self =
     setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
-  self.booleans, self.line_of = {}, {}
+  self.booleans, self.line_of, self.taken_in = {}, {}, {}
   self:seek(0)
   local reader, problem = check.try(self.read_header, self)
   if not reader then
