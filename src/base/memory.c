@@ -108,6 +108,18 @@ const char *ut_take_string(ut_arena *arena, const char *text) {
     return ut_take_copy(arena, text, strlen(text) + 1, 1);
 }
 
+const char *ut_take_joined(ut_arena *arena, const char *first, const char *second,
+                           const char *third) {
+    const size_t lengths[] = {strlen(first), strlen(second), strlen(third) + 1};
+    char *joined = ut_take(arena, lengths[0] + lengths[1] + lengths[2], 1);
+    if (!joined)
+        return "";
+    memcpy(joined, first, lengths[0]);
+    memcpy(joined + lengths[0], second, lengths[1]);
+    memcpy(joined + lengths[0] + lengths[1], third, lengths[2]);
+    return joined;
+}
+
 bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t needed,
                       size_t size) {
     if (needed <= *capacity)

@@ -71,6 +71,10 @@ static inline void *ut_take_zeroed(ut_arena *arena, size_t count, size_t size) {
 void *ut_take_copy(ut_arena *arena, const void *items, size_t count, size_t size);
 const char *ut_take_string(ut_arena *arena, const char *text);
 
+/* Three strings as one. If memory runs out it is empty, and the arena has `failed`. */
+const char *ut_take_joined(ut_arena *arena, const char *first, const char *second,
+                           const char *third);
+
 /* As ut_grow, for an array in an arena. It doubles, since what it outgrows is left behind. */
 bool ut_arena_reserve(ut_arena *arena, void *array, uint32_t *capacity, size_t needed, size_t size);
 

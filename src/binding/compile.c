@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "binding/fetch/fields.h"
 #include "binding/plan.h"
+#include "compile/create.h"
 
 static int finalise_program(lua_State *L) {
     ut_lua_program *program = lua_touserdata(L, 1);
@@ -216,7 +217,7 @@ static int new_program(lua_State *L) {
     lua_rawseti(L, REFS, UT_REF_OWNER);
     ut_allocator allocator = ut_lua_allocator(L);
     ut_error error;
-    if (ut_brain_create(&def, &allocator, &program->brain, &error) != UT_OK ||
+    if (ut_brain_compile(&def, &allocator, &program->brain, &error) != UT_OK ||
         ut_sources_create(program->brain, &program->script.sources, &error) != UT_OK) {
         lua_pushnil(L);
         lua_pushstring(L, error.message);

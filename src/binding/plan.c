@@ -3,7 +3,7 @@
 
 #include "binding/plan.h"
 
-#include "define/options.h"
+#include "define/settings.h"
 
 typedef struct reader {
     lua_State *L;
@@ -153,7 +153,7 @@ static ut_curve read_curve(reader *r) {
     ut_curve_kind kind = (ut_curve_kind)get_word(r, "kind", ut_curve_name, UT_NONE);
     ut_curve curve = ut_default_curve(get_flag(r, "smooth", false) ? UT_SPLINE : kind);
     curve.invert = get_flag(r, "invert", false);
-    curve.m = get_number(r, "m", curve.m);
+    curve.m = get_flag(r, "sampled", false) ? UT_SAMPLED : get_number(r, "m", curve.m);
     curve.k = get_number(r, "k", curve.k);
     curve.c = get_number(r, "c", curve.c);
     curve.b = get_number(r, "b", curve.b);

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/memo.h"
 #include "define/amounts.h"
+#include "define/copy.h"
 #include "define/features.h"
 #include "utility.h"
 
@@ -164,6 +165,7 @@ struct ut_brain {
     ut_features features;
     const ut_eager_layout *eager; /* Or NULL. */
     uint32_t block_size;          /* How many agents a block should have at most. */
+    const ut_origin *origin;      /* NULL in a binding's brain. */
 };
 
 /* The input that holds a coordinate of the agent or of the target. */

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
+#include "compile/create.h"
 #include "compile/eager.h"
 #include "define/check.h"
 
@@ -311,8 +312,8 @@ static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
     return brain;
 }
 
-ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator, ut_brain **brain,
-                          ut_error *error) {
+ut_status ut_brain_compile(const ut_brain_def *def, const ut_allocator *allocator, ut_brain **brain,
+                           ut_error *error) {
     if (brain)
         *brain = NULL;
     if (!def || !brain)

@@ -80,9 +80,8 @@ static uint32_t count_nodes(const ut_term_def *terms, uint32_t count) {
 }
 
 static const char *default_name(const ut_compiler *compiler, const ut_term_def *term) {
-    if (ut_is_leaf(term))
-        return compiler->inputs[term->input].name;
-    return term->aggregator == UT_INHERIT ? "curve" : ut_aggregator_name(term->aggregator);
+    return ut_is_leaf(term) ? compiler->inputs[term->input].name /* The brain's own copy. */
+                            : ut_usual_term_name(compiler->def->inputs, term);
 }
 
 typedef struct flattener {

@@ -84,6 +84,13 @@ static inline bool ut_is_leaf(const ut_term_def *term) {
     return term->aggregator == UT_INHERIT && term->input != UT_NONE;
 }
 
+/* The name of a term that is given none. */
+static inline const char *ut_usual_term_name(const ut_input_def *inputs, const ut_term_def *term) {
+    if (ut_is_leaf(term))
+        return inputs[term->input].name;
+    return term->aggregator == UT_INHERIT ? "curve" : ut_aggregator_name(term->aggregator);
+}
+
 static inline bool ut_needs_target(ut_domain of) {
     return of >= UT_OF_TARGET;
 }

@@ -78,6 +78,16 @@ void ut_binding_add(ut_binding *binding, ut_domain of, const ut_source *source) 
     binding->user = source->user;
 }
 
+uint64_t ut_hash_columns(uint64_t hash, const ut_binding *binding) {
+    for (uint32_t i = 0; i < binding->column_count; i++) {
+        const ut_source *column = &binding->columns[i];
+        hash = ut_hash_in(ut_hash_in(hash, ut_address_key(column->base)), column->stride);
+        hash = ut_hash_in(ut_hash_in(hash, column->type),
+                          (uint64_t)column->first << 32 | column->count);
+    }
+    return hash;
+}
+
 static void bind_input(ut_sources *sources, uint32_t index, const ut_source *source) {
     const ut_brain_input *input = &sources->brain->inputs[index];
     ut_binding *binding = &sources->inputs[index];
@@ -88,12 +98,7 @@ static void bind_input(ut_sources *sources, uint32_t index, const ut_source *sou
         hash = ut_hash_in(hash, ut_hash_bytes((const char *)&source->fetch, sizeof source->fetch));
         hash = ut_hash_in(hash, ut_address_key(source->user));
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const ut_source *column = &binding->columns[i];
-        hash = ut_hash_in(ut_hash_in(hash, ut_address_key(column->base)), column->stride);
-        hash = ut_hash_in(ut_hash_in(hash, column->type),
-                          (uint64_t)column->first << 32 | column->count);
-    }
+    hash = ut_hash_columns(hash, binding);
     ut_bind_shared(sources, index, source->fetch, source->user, ut_native_key(hash));
     binding->column_count = count;
 }

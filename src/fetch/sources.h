@@ -76,6 +76,9 @@ const char *ut_source_flaw(const ut_source *source, ut_domain of);
 /* Adds a column, for which there must be room, or sets a callback. The key is left alone. */
 void ut_binding_add(ut_binding *binding, ut_domain of, const ut_source *source);
 
+/* Extends a hash by what tells a binding's columns from others. */
+uint64_t ut_hash_columns(uint64_t hash, const ut_binding *binding);
+
 /* UT_OK if all that the brain needs is bound. */
 ut_status ut_sources_check(const ut_sources *sources, ut_error *error);
 

@@ -1,5 +1,6 @@
 /* Takes a script's brains and worlds from the Lua stack. */
 #include "binding/plan.h"
+#include "compile/create.h"
 #include "host/host.h"
 
 /* Pushes the contents of the value at index 1, and tells whether it is of that kind. */
@@ -23,13 +24,43 @@ typedef struct compile_arguments {
     ut_brain **brain;
 } compile_arguments;
 
+/* Of the brain whose contents are at an index. It leaves more on the stack. */
+static ut_brain_def read_brain(lua_State *L, int contents) {
+    lua_getfield(L, contents, "plan");
+    return ut_lua_read_plan(L, lua_gettop(L));
+}
+
+/* Pushes the contents of what a brain was before any tuning file, and returns their index. */
+static int push_untuned(lua_State *L, int contents) {
+    for (;;) {
+        luaL_checkstack(L, 8, "too many tuning files");
+        lua_getfield(L, contents, "tuned");
+        if (!lua_istable(L, -1))
+            return contents;
+        lua_getfield(L, -1, "from");
+        lua_replace(L, 1);
+        if (!push_contents_if(L, "brain"))
+            return contents;
+        contents = lua_gettop(L);
+    }
+}
+
+static const char *string_field(lua_State *L, int table, const char *key) {
+    lua_getfield(L, table, key);
+    return lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+}
+
 static ut_status compile_value(lua_State *L, void *data, ut_error *error) {
     const compile_arguments *wanted = data;
     if (!push_contents_if(L, "brain"))
         return refuse_value(L, "ut_lua_compile: the value must be a brain", error);
-    lua_getfield(L, -1, "plan");
-    ut_brain_def def = ut_lua_read_plan(L, lua_gettop(L));
-    return ut_brain_create(&def, wanted->allocator, wanted->brain, error);
+    const int contents = lua_gettop(L), source = push_untuned(L, contents);
+    const char *name = string_field(L, contents, "name");
+    const ut_brain_def def = read_brain(L, contents);
+    const ut_brain_def untuned = source == contents ? def : read_brain(L, source);
+    const ut_origin origin = {name ? name : string_field(L, contents, "key"), &def,
+                              source == contents ? NULL : &untuned};
+    return ut_brain_create_from(origin, wanted->allocator, wanted->brain, error);
 }
 
 ut_status ut_lua_compile(lua_State *L, int index, const ut_allocator *allocator, ut_brain **brain,

@@ -286,6 +286,26 @@ typedef struct ut_brain ut_brain;
 UT_API ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator,
                                  ut_brain **brain, ut_error *error);
 
+/* The same, with the name that traces and tuning files know the brain by. */
+UT_API ut_status ut_brain_create_named(const char *name, const ut_brain_def *def,
+                                       const ut_allocator *allocator, ut_brain **brain,
+                                       ut_error *error);
+
+/* One number of a brain, as on a line of a tuning file. */
+typedef struct ut_param {
+    const char *path; /* Such as "flee.weight", "guard/flee.weight" or "make tea/duration". */
+    double value;
+    bool taken; /* Set by ut_brain_with if its brain has that path, and never cleared. */
+} ut_param;
+
+/* Makes a brain that is like another but for those numbers, with the same allocator; either may be
+ * destroyed first. The paths are those of `brain:params()` in Lua. One may start with the brain's
+ * name and a slash, and then wins over one that does not; in an `offered` brain, a slash may follow
+ * the action's name in place of the dot. A path that starts with another name and a slash is passed
+ * over, and any other that the brain lacks is UT_BAD_ARGUMENT. On failure `*tuned` is NULL. */
+UT_API ut_status ut_brain_with(const ut_brain *brain, ut_param *params, uint32_t count,
+                               ut_brain **tuned, ut_error *error);
+
 /* Frees a brain, after all its sources. NULL is allowed. */
 UT_API void ut_brain_destroy(ut_brain *brain);
 
@@ -717,6 +737,32 @@ typedef ut_entity ut_resolve_fn(void *user, ut_entity saved);
  * `resolve`, entities have kept their numbers. */
 UT_API ut_status ut_world_restore(ut_world *world, const char *text, size_t length,
                                   ut_resolve_fn *resolve, void *user, ut_error *error);
+
+/* ---- Recording ------------------------------------------------------------------------------- */
+
+/* Takes some whole lines of a trace, which do not end in a NUL. False ends the recording. */
+typedef bool ut_write_fn(void *user, const char *bytes, size_t length);
+
+/* Whether to record an agent in the tick that is beginning. */
+typedef bool ut_follow_fn(void *user, ut_entity agent);
+
+/* What to record, and where to. */
+typedef struct ut_record_def {
+    ut_write_fn *write;
+    ut_follow_fn *follows; /* NULL for all agents. */
+    void *user;            /* For both. */
+    uint32_t every;        /* An agent is recorded at most once in so many ticks. */
+    uint32_t candidates;   /* How many of its best targets each action keeps; 0 for all. */
+} ut_record_def;
+
+/* Every decision of every agent, with all its candidates. */
+UT_API ut_record_def ut_default_record_def(ut_write_fn *write, void *user);
+
+/* Starts a trace, as docs/recording.md describes it, in place of any that the world is writing;
+ * NULL only ends that. `write` gets the first line at once, a tick's lines from ut_tick_end, and a
+ * removal's from ut_world_remove. No decision changes, but callbacks are also asked for what a
+ * decision would skip. A tick that gives UT_NO_MEMORY may have left lines out. */
+UT_API ut_status ut_world_record(ut_world *world, const ut_record_def *def, ut_error *error);
 
 #ifdef __cplusplus
 }

@@ -30,14 +30,11 @@ static void put_choice(ut_text *text, const ut_line_choice *choice, bool is_curr
         return;
     ut_put(text, is_current ? ",\"current\":" : ",\"action\":");
     ut_put_string(text, choice->name);
-    if (choice->target != UT_NONE) {
-        ut_put_key(text, is_current ? "current_target" : "target");
-        ut_put_whole(text, choice->target + 1);
-    }
-    if (choice->advert.layout) {
-        ut_put_key(text, is_current ? "current_advert" : "advert");
-        ut_put_whole(text, choice->advert.layout->number);
-    }
+    if (choice->target != UT_NONE)
+        ut_put_whole_member(text, is_current ? "current_target" : "target", choice->target + 1);
+    if (choice->advert.layout)
+        ut_put_whole_member(text, is_current ? "current_advert" : "advert",
+                            choice->advert.layout->number);
 }
 
 /* With where a selector of the game's own found it, among those that competed. */
@@ -51,8 +48,7 @@ static void put_chosen_score(ut_text *text, const ut_capture *capture) {
     for (uint32_t i = 1; i < report->count; i++)
         place += report->candidates[i].verdict == UT_LOST &&
                  report->candidates[i].choice.score > report->candidates[0].choice.score;
-    ut_put_key(text, "place");
-    ut_put_whole(text, place);
+    ut_put_whole_member(text, "place", place);
 }
 
 static void put_outcomes(ut_text *text, const ut_trace_line *line) {
@@ -165,8 +161,7 @@ bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *age
     if (line->chosen.name)
         put_chosen_score(text, line->capture);
     put_choice(text, &line->current, true);
-    if (line->capture->committed)
-        ut_put(text, ",\"committed\":true");
+    ut_put_flag_member(text, "committed", line->capture->committed);
     ut_put(text, ",\"inputs\":[");
     put_values(text, line->inputs, line->brain.layout->inputs.count);
     ut_put(text, "]");

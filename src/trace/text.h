@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-/* Zero it and set the arena. */
+/* Zero it, and set the arena; or give it `bytes` with more than enough room. */
 typedef struct ut_text {
     ut_arena *arena;
     char *bytes;
@@ -36,10 +36,10 @@ static inline void ut_put(ut_text *text, const char *json) {
     ut_put_bytes(text, json, strlen(json));
 }
 
-/* Puts a comma, unless a list or an object has just been opened. */
+/* Puts a comma, unless a list or an object has just been opened, or a member. */
 static inline void ut_put_comma(ut_text *text) {
     const char *last = text->failed ? "[" : text->bytes + text->length - 1;
-    if (*last != '[' && *last != '{')
+    if (*last != '[' && *last != '{' && *last != ':')
         ut_put(text, ",");
 }
 
@@ -62,6 +62,40 @@ void ut_put_number(ut_text *text, double number);
 
 /* The same to so many significant digits, from 1 to 17. */
 void ut_put_rounded(ut_text *text, double number, int digits);
+
+/* Starts a member whose value is a list or an object, with that bracket. */
+static inline void ut_open_member(ut_text *text, const char *key, const char *bracket) {
+    ut_put_key(text, key);
+    ut_put(text, bracket);
+}
+
+/* Starts an object that has a name, as the next value. */
+static inline void ut_open_named(ut_text *text, const char *name) {
+    ut_put_comma(text);
+    ut_put(text, "{\"name\":");
+    ut_put_string(text, name);
+}
+
+static inline void ut_put_whole_member(ut_text *text, const char *key, uint64_t number) {
+    ut_put_key(text, key);
+    ut_put_whole(text, number);
+}
+
+/* These two leave the member out for NULL and for false. */
+
+static inline void ut_put_name_member(ut_text *text, const char *key, const char *name) {
+    if (name) {
+        ut_put_key(text, key);
+        ut_put_string(text, name);
+    }
+}
+
+static inline void ut_put_flag_member(ut_text *text, const char *key, bool flag) {
+    if (flag) {
+        ut_put_key(text, key);
+        ut_put(text, "true");
+    }
+}
 
 /* Forgets the line in hand. */
 static inline void ut_drop_line(ut_text *text) {

@@ -27,10 +27,8 @@ static bool write_boolean_line(ut_writer *writer, ut_defined owner, uint32_t inp
     const ut_brain *brain = owner.sources->brain;
     ut_text *text = &writer->text;
     ut_put(text, "{\"type\":\"boolean\"");
-    ut_put_key(text, brain->offered ? "advert" : "brain");
-    ut_put_whole(text, owner.layout->number);
-    ut_put_key(text, "input");
-    ut_put_string(text, brain->inputs[input].name);
+    ut_put_whole_member(text, brain->offered ? "advert" : "brain", owner.layout->number);
+    ut_put_name_member(text, "input", brain->inputs[input].name);
     ut_put(text, only ? ",\"only\":true}" : ",\"only\":false}");
     return ut_end_trace_line(writer);
 }

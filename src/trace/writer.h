@@ -50,7 +50,7 @@ typedef struct ut_trace_host {
 struct ut_writer {
     const ut_trace_host *host;
     void *user;
-    ut_scratch *scratch; /* Whose call has ended. Its arenas are the writer's memory. */
+    ut_scratch *scratch; /* It has done scoring, and its arenas are the writer's memory. */
     uint32_t candidates; /* How many targets each action keeps; 0 for all. */
     double time;
     ut_text text;

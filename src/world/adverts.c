@@ -128,6 +128,7 @@ ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources
     if (relation ? !ut_lose_target(world, object, true, key.name)
                  : !ut_make_room(world, 0, UT_RELATIONS_PER_PUT))
         return ut_out_of_memory(error);
+    ut_record_arrival(world, sources, action);
     relation = ut_relate(world, key);
     relation->as.advert.sources = sources;
     relation->as.advert.action = action;

@@ -136,6 +136,7 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
                                            .interval = def->interval,
                                            .epoch_started = UT_INFINITY,
                                            .running = UT_NOT_RUNNING};
+    ut_record_arrival(world, def->sources, UT_NONE);
     ut_join_brain(world, slot, def->sources);
     ut_schedule *schedule = &world->schedules[slot];
     *schedule = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
@@ -164,5 +165,7 @@ ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
         world->removed_count++;
     }
     ut_unrelate_all(world, ut_relations_about(&world->relations, entity));
+    if (slot && world->recorder)
+        ut_record_removal(world, slot);
     return UT_OK;
 }

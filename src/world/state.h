@@ -19,6 +19,8 @@ typedef struct ut_worker {
     bool working;
 } ut_worker;
 
+typedef struct ut_recorder ut_recorder;
+
 typedef enum ut_phase {
     UT_PHASE_IDLE,
     UT_PHASE_JOBS,     /* From ut_tick_begin to ut_tick_end. */
@@ -57,6 +59,7 @@ struct ut_world {
     ut_worker *workers;
     uint32_t worker_count, worker_capacity;
     ut_arena advert_arena, call_arena, save_arena;
+    ut_recorder *recorder; /* Of ut_world_record, or NULL. A binding has its own. */
 };
 
 static inline bool ut_is_time_span(double time) {
@@ -153,6 +156,19 @@ ut_activity ut_numbered_activity(const ut_world *world, const ut_sources *source
 /* Stops, in the order added, the agents whose target is the object: all of them, or those at its
  * adverts of one name or of any (0). It leaves room for one more stop and one more advert. */
 bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name);
+
+/* record.c */
+
+/* These three need a recorder. The first is for a tick's start; the second for its end, while the
+ * queue still has those who decided. */
+void ut_trace_followed(ut_world *world);
+void ut_record_tick(ut_world *world);
+void ut_record_removal(ut_world *world, uint32_t slot);
+/* Before an agent gets those sources, for UT_NONE, or an object offers that action of theirs. */
+void ut_record_arrival(ut_world *world, const ut_sources *sources, uint32_t action);
+/* The same before a swap. False if memory ran out. */
+bool ut_record_swap(ut_world *world, const ut_sources *from, const ut_sources *to);
+void ut_stop_recording(ut_world *world);
 
 /* consistency.c */
 

@@ -77,6 +77,8 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
         running += world->agents[world->order[i]].running.sources == from;
     if (!ut_make_room(world, running, 2 * running))
         return ut_out_of_memory(error);
+    for (uint32_t i = 0; i < to->brain->action_count; i++)
+        ut_record_arrival(world, to, i);
     UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
         if (relation->as.advert.sources == from)
             relation->as.advert.sources = to;
@@ -120,7 +122,8 @@ ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_source
     if (from == to)
         return UT_OK;
     uint32_t *slots = NULL, count = 0;
-    if (!prepare_swap(world, from, &slots, &count))
+    if (!prepare_swap(world, from, &slots, &count) ||
+        (count > 0 && !ut_record_swap(world, from, to)))
         return ut_out_of_memory(error);
     for (uint32_t i = 0; i < count; i++) {
         if (world->agents[slots[i]].running.sources && !move_action(world, slots[i], to))

@@ -16,6 +16,8 @@ ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *job
     world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
     ut_arena_free(&world->save_arena);
     ut_arena_reset(&world->tick.arena);
+    if (world->recorder)
+        ut_trace_followed(world);
     ut_make_jobs(world);
     for (uint32_t i = 0; i < world->worker_count; i++)
         ut_begin_world_call(world, world->workers[i].scratch, context);
@@ -184,6 +186,8 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
     for (uint32_t i = 0; i < world->tick.job_count; i++)
         ut_run_job(world, &world->tick.jobs[i], world->workers[0].scratch);
     carry_all_out(world);
+    if (world->recorder)
+        ut_record_tick(world);
     ut_dequeue_decided(world);
     if (world->durations)
         end_durations(world);

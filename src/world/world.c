@@ -62,6 +62,7 @@ void ut_world_destroy(ut_world *world) {
         return;
     ut_allocator allocator = world->allocator;
     ut_tick *tick = &world->tick;
+    ut_stop_recording(world);
     for (uint32_t i = 0; i < world->worker_count; i++)
         ut_scratch_destroy(world->workers[i].scratch);
     ut_free(&allocator, world->workers, world->worker_capacity, sizeof(ut_worker));

@@ -10,7 +10,10 @@ c_tests = [
   'intervals_test.c',
   'jobs_test.c',
   'memory_test.c',
+  'params_test.c',
+  'record_test.c',
   'sources_test.c',
+  'trace_text_test.c',
   'village_test.c',
   'world_test.c',
 ]
@@ -19,6 +22,7 @@ test_support = declare_dependency(
   link_with: static_library(
     'support',
     files('support/heap.c', 'support/main.c', 'support/test_brain.c', 'support/village.c'),
+    files('support/test_trace.c'),
     files('golden/brains.c', 'golden/colony.c'),
     include_directories: internal_headers,
     dependencies: check,
@@ -31,7 +35,13 @@ test_support = declare_dependency(
 # These embed Lua.
 lua_tests = []
 if with_lua
-  lua_tests = ['lua_growth_test.c', 'lua_host_test.c', 'lua_jobs_test.c', 'lua_memory_test.c']
+  lua_tests = [
+    'lua_growth_test.c',
+    'lua_host_test.c',
+    'lua_jobs_test.c',
+    'lua_memory_test.c',
+    'lua_record_test.c',
+  ]
   lua_test_support = declare_dependency(
     sources: files('support/test_lua.c'),
     dependencies: [utility_lua_dep, test_support],

@@ -36,14 +36,14 @@ local STORES = {
   gate = "rows.values[i] = value and 1 or 0",
   values = UNSETTLED,
   number = [[if type(value) == "number" and value == value then rows.values[i] = value
-    elseif type(value) == "boolean" then rows.values[i] = value and 1 or 0
+    elseif type(value) == "boolean" then rows.values[i], rows.booleans = value and 1 or 0, 1
     else ]] .. UNSETTLED .. " end",
 }
 
 local cast = ffi and ffi.cast
 local Rows = ffi
   and ffi.typeof [[struct {
-    const int32_t *first, *second; double *values; int32_t count, done, unsettled;
+    const int32_t *first, *second; double *values; int32_t count, done, unsettled, booleans;
   } *]]
 
 ---By shape and then by callback, which many brains may share.

@@ -33,7 +33,6 @@ local program = {}
 
 program.methods = core.methods(support)
 
-local by_plan = setmetatable({}, { __mode = "kv" })
 local serials, next_serial = setmetatable({}, { __mode = "k" }), 0
 
 ---@param kind string
@@ -158,12 +157,7 @@ function program.new(plan, metatable, contents)
     refs[#refs + 1] = source.values or false
     refs[#refs + 1] = loops.of(source)
   end
-  local compiled, message = core.program(plan, metatable, refs, sources, input_count, ffi)
-  if not compiled then
-    return nil, message
-  end
-  by_plan[plan] = compiled
-  return compiled
+  return core.program(plan, metatable, refs, sources, input_count, ffi)
 end
 
 ---A program that shares with another all that their plans share.
@@ -174,18 +168,7 @@ end
 ---@return userdata? program
 ---@return integer|string changed How many actions it does not share; or else a message.
 function program.variant(parent, plan, metatable, contents)
-  local compiled, changed = core.variant(parent, plan, metatable, contents)
-  by_plan[plan] = compiled
-  return compiled, changed
-end
-
----What a host gives for an entity: false if nothing, and nil if the source is the script's.
----@param plan utility.Plan
----@param source integer Among the plan's inputs, and then its coordinates.
----@param entity any
----@return number|false|nil
-function program.supplied(plan, source, entity)
-  return (core.supplied(by_plan[plan], source, entity))
+  return core.variant(parent, plan, metatable, contents)
 end
 
 ---False once it has been finalised.

@@ -78,14 +78,22 @@ local function untuned_source(spec)
   return source and untuned_source(value.spec(source)) or source
 end
 
+---@param plan utility.Plan
+---@param node utility.declare.Node
+---@return table
+local function holder_at(plan, node)
+  return node.parent and holder_at(plan, node.parent)[node.key] or plan
+end
+
 ---The numbers that a plan had before it was tuned, where they differ.
 ---@param plan utility.Plan
 ---@param source utility.Plan
 ---@return table<string, any>?
 local function untuned_numbers(plan, source)
-  local before, untuned = numbers_of(source), {}
-  for path, number in pairs(numbers_of(plan)) do
-    untuned[path] = before[path] ~= number and (before[path] or json.null) or nil
+  local untuned = {}
+  for _, param in ipairs(params.list(plan)) do
+    local before = holder_at(source, param.node)[param.index]
+    untuned[param.path] = before ~= param.value and (before or json.null) or nil
   end
   return next(untuned) and untuned
 end

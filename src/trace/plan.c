@@ -1,0 +1,224 @@
+#include "base/strict.h"
+
+#include "trace/plan.h"
+
+#include "base/hash.h"
+#include "define/settings.h"
+#include "kernels/shape.h"
+
+/* A member that refers to an input, unless there is none. */
+static void put_input_place(ut_text *text, const char *key, uint32_t input) {
+    if (input != UT_NONE)
+        ut_put_whole_member(text, key, input + 1);
+}
+
+static void put_operand(ut_text *text, const char *key, ut_operand operand) {
+    ut_put_key(text, key);
+    if (ut_is_constant(operand)) {
+        ut_put_number(text, operand.value);
+        return;
+    }
+    ut_put(text, "{");
+    put_input_place(text, "input", operand.input);
+    ut_put(text, "}");
+}
+
+static void put_settings(ut_text *text, ut_settings settings) {
+    for (const ut_setting *each = settings.items; each < settings.items + settings.count; each++) {
+        if (each->type == UT_FIELD_FLAG)
+            ut_put_flag_member(text, each->name, each->is_set);
+        else if (each->is_set)
+            put_operand(text, each->name, ut_setting_value(each));
+    }
+}
+
+static void put_plan_curve(ut_text *text, const ut_curve *curve) {
+    ut_open_member(text, "curve", "{");
+    ut_put_name_member(text, "kind", ut_curve_name(ut_has_points(curve) ? UT_POINTS : curve->kind));
+    put_settings(text, ut_curve_settings(curve));
+    ut_put_flag_member(text, "invert", curve->invert);
+    if (ut_has_points(curve)) {
+        ut_put_flag_member(text, "smooth", curve->kind == UT_SPLINE);
+        ut_put_flag_member(text, "sampled", curve->m == UT_SAMPLED);
+        ut_open_member(text, "points", "[");
+        for (uint32_t i = 0; i < curve->point_count; i++) {
+            ut_put_comma(text);
+            ut_put(text, "[");
+            ut_put_number(text, curve->points[i].x);
+            ut_put(text, ",");
+            ut_put_number(text, curve->points[i].y);
+            ut_put(text, "]");
+        }
+        ut_put(text, "]");
+    }
+    ut_put(text, "}");
+}
+
+static void put_plan_terms(ut_text *text, const ut_term_def *terms, uint32_t count) {
+    ut_open_member(text, "terms", "[");
+    for (uint32_t i = 0; i < count; i++) {
+        const ut_term_def *term = &terms[i];
+        ut_open_named(text, term->name);
+        put_operand(text, "weight", ut_number(term->weight));
+        if (term->aggregator == UT_INHERIT)
+            put_plan_curve(text, &term->curve);
+        else
+            ut_put_name_member(text, "aggregator", ut_aggregator_name(term->aggregator));
+        if (ut_is_leaf(term))
+            put_input_place(text, "input", term->input);
+        else
+            put_plan_terms(text, term->terms, term->term_count);
+        if (ut_is_leaf(term) && term->own_range) {
+            put_operand(text, "lo", term->lo);
+            put_operand(text, "hi", term->hi);
+        }
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
+static void put_gate_places(ut_text *text, const char *key, const uint32_t *gates, uint32_t count) {
+    ut_open_member(text, key, "[");
+    for (uint32_t i = 0; i < count; i++) {
+        ut_put_comma(text);
+        ut_put_whole(text, gates[i] + 1);
+    }
+    ut_put(text, "]");
+}
+
+void ut_put_plan_action(ut_text *text, const ut_brain *brain, const ut_action_def *action) {
+    ut_open_named(text, action->name);
+    put_settings(text, ut_action_settings(action));
+    ut_put_name_member(text, "aggregate",
+                       action->aggregate ? ut_aggregator_name(action->aggregate) : NULL);
+    ut_put_name_member(text, "claim", action->claim);
+    if (action->targets)
+        ut_put_whole_member(text, "list",
+                            ut_brain_find(brain, UT_NAME_LIST, ut_name_key(action->targets)) + 1);
+    put_gate_places(text, "when", action->when, action->when_count);
+    put_gate_places(text, "filter", action->filter, action->filter_count);
+    put_plan_terms(text, action->terms, action->term_count);
+    if (action->effects) {
+        ut_open_member(text, "effects", "[");
+        for (uint32_t i = 0; i < action->effect_count; i++) {
+            ut_put_comma(text);
+            ut_put(text, "{");
+            ut_put_name_member(text, "goal", action->effects[i].goal);
+            put_operand(text, "amount", action->effects[i].amount);
+            ut_put(text, "}");
+        }
+        ut_put(text, "]");
+    }
+    ut_put(text, "}");
+}
+
+const char *ut_kind_in_trace(const ut_sources *sources, uint32_t input) {
+    const ut_brain *brain = sources->brain;
+    if (input >= brain->declared_inputs)
+        return "position";
+    if (brain->inputs[input].kind != UT_INPUT_HOST)
+        return ut_input_kind_name(brain->inputs[input].kind);
+    for (uint32_t i = 0; i < brain->goal_count; i++)
+        if (brain->goals[i].discontent == input)
+            return "discontent";
+    return sources->inputs[input].fetch || brain->inputs[input].of == UT_OF_PAIR ? "callback"
+                                                                                 : "field";
+}
+
+static void put_source(ut_text *text, ut_source_numbers *numbers, uint64_t key) {
+    const uint32_t number = ut_memo_number(numbers->by_key, numbers->arena, 1, key);
+    text->failed |= number == 0;
+    ut_put_whole_member(text, "source", number);
+}
+
+/* Inputs of any name read one field if they have the same columns. A callback is told the name. */
+static uint64_t source_key(const ut_binding *binding, const char *name) {
+    if (!binding || !binding->key)
+        return ut_name_key(name);
+    return binding->fetch ? binding->key : ut_hash_columns(0, binding);
+}
+
+void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
+    const ut_brain_def *def = sources->brain->origin->def;
+    ut_put(text, "[");
+    for (uint32_t i = 0; i < def->input_count; i++) {
+        const ut_input_def *input = &def->inputs[i];
+        ut_open_named(text, input->name);
+        ut_put_name_member(text, "kind", ut_kind_in_trace(sources, i));
+        ut_put_name_member(text, "of", ut_domain_name(ut_input_domain(input)));
+        ut_put_name_member(text, "action", input->action);
+        put_operand(text, "lo", input->lo);
+        put_operand(text, "hi", input->hi);
+        put_operand(text, "cost", ut_number(input->cost > 0 ? input->cost : 0));
+        if (input->kind == UT_INPUT_HOST)
+            put_source(text, numbers, source_key(&sources->inputs[i], input->name));
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
+static void put_plan_lists(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
+    ut_open_member(text, "lists", "[");
+    for (uint32_t i = 0; i < sources->brain->list_count; i++) {
+        const ut_list_binding *list = &sources->lists[i];
+        ut_open_named(text, sources->brain->lists[i]);
+        ut_put_name_member(text, "kind", list->targets.shared ? "context" : "function");
+        if (!list->targets.shared)
+            put_source(text, numbers, list->key);
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
+static void put_plan_position(ut_text *text, const ut_sources *sources,
+                              ut_source_numbers *numbers) {
+    const ut_brain *brain = sources->brain;
+    const char *const *names = brain->origin->def->position;
+    ut_open_member(text, "position", "[");
+    for (uint32_t d = 0; d < 3 && names[d]; d++) {
+        const ut_binding *binding =
+            brain->dimensions ? &sources->inputs[ut_coordinate(brain, d, UT_OF_AGENT)] : NULL;
+        ut_open_named(text, names[d]);
+        put_source(text, numbers, source_key(binding, names[d]));
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
+static void put_plan_goals(ut_text *text, const ut_brain_def *def) {
+    ut_open_member(text, "goals", "[");
+    for (uint32_t i = 0; !def->offered && i < def->goal_count; i++) {
+        ut_open_named(text, def->goals[i].name);
+        put_input_place(text, "input", def->goals[i].input);
+        put_input_place(text, "discontent", def->goals[i].discontent);
+        put_settings(text, ut_goal_settings(&def->goals[i]));
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
+void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) {
+    const ut_brain *brain = subject.sources->brain;
+    const ut_brain_def *def = brain->origin->def;
+    uint32_t count;
+    const ut_action_def *actions = ut_subject_actions(subject, &count);
+    ut_put(text, "{");
+    ut_put_name_member(text, "name", def->offered ? actions->name : brain->origin->name);
+    ut_put_name_member(text, "aggregate", ut_aggregator_name(def->aggregate));
+    ut_put_name_member(text, "strategy", ut_strategy_name(def->strategy));
+    put_settings(text, ut_brain_settings(def));
+    put_input_place(text, "travel", def->travel);
+    ut_open_member(text, "select", "{");
+    ut_put_name_member(text, "kind", ut_selector_name(def->select));
+    put_settings(text, ut_selector_settings(def));
+    ut_put(text, "}");
+    ut_put_key(text, "inputs");
+    ut_put_plan_inputs(text, subject.sources, numbers);
+    put_plan_lists(text, subject.sources, numbers);
+    put_plan_position(text, subject.sources, numbers);
+    put_plan_goals(text, def);
+    ut_open_member(text, "actions", "[");
+    for (uint32_t i = 0; i < count; i++)
+        ut_put_plan_action(text, brain, &actions[i]);
+    ut_put(text, "]}");
+}

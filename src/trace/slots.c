@@ -1,0 +1,91 @@
+/* The slots of a C game's brain, as lua/utility/files/trace/slots.lua finds those of a plan. */
+#include "trace/definition.h"
+
+typedef struct slot_finder {
+    const ut_brain *brain;
+    const ut_brain_def *def;
+    ut_arena *arena;
+    ut_slot *slots;
+    uint32_t count, capacity;
+    ut_memo known;
+    uint32_t action; /* In hand, as the layout numbers it. */
+    bool targeted;
+} slot_finder;
+
+static void add_slot(slot_finder *f, ut_slot slot) {
+    const uint32_t number = ut_memo_number(&f->known, f->arena, 1 + (uint64_t)slot.per_target,
+                                           (uint64_t)slot.input << 32 | slot.action);
+    if (number > f->count &&
+        ut_arena_reserve(f->arena, (void *)&f->slots, &f->capacity, number, sizeof slot))
+        f->slots[f->count++] = slot;
+}
+
+static void use_input(slot_finder *f, uint32_t index) {
+    if (index == UT_NONE)
+        return;
+    const ut_brain_input *input = &f->brain->inputs[index];
+    const bool asks_action = input->kind == UT_INPUT_SINCE && !input->action;
+    const bool per_target = ut_needs_target(input->of) && input->kind != UT_INPUT_RUNNING;
+    add_slot(f, (ut_slot){index, asks_action ? f->action : UT_NONE, per_target && f->targeted});
+}
+
+static void use_with_range(slot_finder *f, uint32_t index, const ut_term_def *term) {
+    const bool own = term && term->own_range;
+    use_input(f, index);
+    use_input(f, own ? term->lo.input : f->def->inputs[index].lo.input);
+    use_input(f, own ? term->hi.input : f->def->inputs[index].hi.input);
+}
+
+static void use_terms(slot_finder *f, const ut_term_def *terms, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ut_is_leaf(&terms[i]))
+            use_with_range(f, terms[i].input, &terms[i]);
+        use_terms(f, terms[i].terms, terms[i].term_count);
+    }
+}
+
+static void use_goals(slot_finder *f, const ut_action_def *action) {
+    const ut_brain_def *def = f->def;
+    const uint32_t goals = def->offered ? 0 : def->goal_count;
+    for (uint32_t i = 0; i < goals; i++) {
+        use_input(f, def->goals[i].input);
+        use_input(f, def->goals[i].rate.input);
+    }
+    use_input(f, action->duration.input);
+    for (uint32_t i = 0; i < action->effect_count; i++)
+        use_input(f, action->effects[i].amount.input);
+    if (f->targeted && goals > 0)
+        use_input(f, def->travel == UT_NONE ? def->speed.input : def->travel);
+}
+
+static void use_action(slot_finder *f, const ut_action_def *action) {
+    f->targeted = action->targets || f->def->offered;
+    for (uint32_t i = 0; i < action->when_count; i++)
+        use_with_range(f, action->when[i], NULL);
+    for (uint32_t i = 0; i < action->filter_count; i++)
+        use_with_range(f, action->filter[i], NULL);
+    if (action->fallback)
+        return;
+    use_terms(f, action->terms, action->term_count);
+    use_input(f, action->weight.input);
+    if (f->def->goal_count > 0 || f->def->offered)
+        use_goals(f, action);
+}
+
+bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
+    const ut_brain *brain = subject.sources->brain;
+    slot_finder f = {.brain = brain, .def = brain->origin->def, .arena = arena};
+    uint32_t count;
+    const ut_action_def *actions = ut_subject_actions(subject, &count);
+    for (; f.action < count; f.action++)
+        use_action(&f, &actions[f.action]);
+    if (brain->adverts) { /* What the brain adds to any advert. */
+        ut_action_def any = ut_default_action_def("advert");
+        any.targets = "advertisers";
+        use_action(&f, &any);
+    }
+    for (uint32_t i = brain->declared_inputs; !brain->offered && i < brain->input_count; i++)
+        add_slot(&f, (ut_slot){i, UT_NONE, brain->inputs[i].of == UT_OF_TARGET});
+    *layout = (ut_layout_def){0, brain->input_count, count, f.slots, f.count};
+    return !arena->failed;
+}

@@ -1,0 +1,194 @@
+/* ut_world_record: whom a C game's world traces, and the host of its writer. */
+#include "base/strict.h"
+
+#include "trace/catalogue.h"
+#include "world/state.h"
+
+struct ut_recorder {
+    ut_record_def def;
+    ut_catalogue catalogue;
+    uint64_t ticks;
+    /* By slot: the first tick in which the agent is traced again; 0 until it has a line. */
+    uint64_t *follow_from;
+    uint32_t capacity;
+    bool refused; /* By the sink. */
+};
+
+/* Enough for the header, or for the line of a removal. */
+enum { SHORT_LINE = 256 };
+
+ut_record_def ut_default_record_def(ut_write_fn *write, void *user) {
+    return (ut_record_def){.write = write, .user = user, .every = 1};
+}
+
+static void free_recorder(const ut_world *world, ut_recorder *recorder) {
+    if (!recorder)
+        return;
+    ut_arena_free(&recorder->catalogue.arena);
+    ut_free(&world->allocator, recorder->follow_from, recorder->capacity, sizeof(uint64_t));
+    ut_free(&world->allocator, recorder, 1, sizeof *recorder);
+}
+
+void ut_stop_recording(ut_world *world) {
+    free_recorder(world, world->recorder);
+    world->recorder = NULL;
+}
+
+/* Between ticks. The sink is a callback like any other, so it cannot change the world. */
+static bool write_short_line(ut_world *world, const ut_record_def *def, ut_text *line) {
+    ut_put(line, "}");
+    ut_end_line(line);
+    world->phase = UT_PHASE_CALLBACKS;
+    const bool written = def->write(def->user, line->bytes, line->length);
+    world->phase = UT_PHASE_IDLE;
+    return written;
+}
+
+static bool write_header(ut_world *world, const ut_record_def *def) {
+    char room[SHORT_LINE];
+    ut_text line = {.bytes = room, .capacity = sizeof room};
+    ut_put(&line, "{\"format\":\"utility trace\",\"version\":1");
+    ut_put_whole_member(&line, "every", def->every);
+    if (def->candidates > 0)
+        ut_put_whole_member(&line, "candidates", def->candidates);
+    return write_short_line(world, def, &line);
+}
+
+ut_status ut_world_record(ut_world *world, const ut_record_def *def, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    if (def && (!def->write || def->every < 1))
+        return ut_fail(error, UT_BAD_DEFINITION,
+                       "a recording needs `write`, and `every` must be 1 or more; start from "
+                       "ut_default_record_def");
+    ut_recorder *made = def ? ut_allocate(&world->allocator, 1, sizeof *made) : NULL;
+    if (def && !made)
+        return ut_out_of_memory(error);
+    if (made)
+        *made = (ut_recorder){.def = *def, .catalogue.arena.allocator = world->allocator};
+    if (made && !write_header(world, &made->def)) {
+        free_recorder(world, made);
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_record: `write` refused the first line");
+    }
+    ut_stop_recording(world);
+    world->recorder = made;
+    return UT_OK;
+}
+
+void ut_trace_followed(ut_world *world) {
+    ut_recorder *recorder = world->recorder;
+    const ut_record_def *def = &recorder->def;
+    const uint32_t had = recorder->capacity;
+    if (!ut_grow(&world->allocator, (void *)&recorder->follow_from, &recorder->capacity,
+                 (size_t)world->last_slot + 1, sizeof(uint64_t))) {
+        world->tick.result.out_of_memory = true;
+        return;
+    }
+    memset(recorder->follow_from + had, 0, (recorder->capacity - had) * sizeof(uint64_t));
+    recorder->ticks++;
+    world->phase = UT_PHASE_CALLBACKS;
+    for (uint32_t i = 0; i < world->order_count; i++) {
+        const uint32_t slot = world->order[i];
+        if (!ut_is_removed(world, slot) && recorder->follow_from[slot] <= recorder->ticks &&
+            (!def->follows || def->follows(def->user, world->agents[slot].entity)))
+            ut_world_trace(world, slot);
+    }
+    world->phase = UT_PHASE_IDLE;
+}
+
+static ut_layout *find_layout(ut_writer *writer, const ut_sources *sources, uint32_t action) {
+    return ut_catalogue_layout(&((ut_recorder *)writer->user)->catalogue, writer, sources, action);
+}
+
+static bool put_entity(ut_writer *writer, ut_entity target) {
+    ut_put_whole(&writer->text, target);
+    return true;
+}
+
+static double read_bound(ut_writer *writer, const ut_sources *sources, uint32_t input,
+                         ut_entity entity) {
+    return ut_read_bound(sources, input, entity, writer->scratch->context);
+}
+
+static ut_value_type bound_type(ut_writer *writer, const ut_sources *sources, uint32_t input,
+                                ut_entity entity) {
+    (void)writer;
+    (void)entity;
+    return ut_bound_type(sources, input);
+}
+
+static void write_to_sink(ut_writer *writer, const char *bytes, size_t length) {
+    ut_recorder *recorder = writer->user;
+    recorder->refused =
+        recorder->refused || !recorder->def.write(recorder->def.user, bytes, length);
+}
+
+static bool has_a_line(const ut_recorder *recorder, uint32_t slot) {
+    return slot < recorder->capacity && recorder->follow_from[slot] > 0;
+}
+
+static void put_note(ut_text *text, const ut_world *world, const char *type, uint32_t slot) {
+    ut_put(text, "{");
+    ut_put_name_member(text, "type", type);
+    ut_put_key(text, "t");
+    ut_put_number(text, world->now);
+    ut_put_whole_member(text, "agent", world->agents[slot].entity);
+}
+
+static void write_forced(ut_writer *writer, const ut_world *world) {
+    for (uint32_t i = 0; i < world->tick.count; i++) {
+        const uint32_t slot = world->queue[i];
+        if (world->tick.proposals[i].kind != UT_PROPOSAL_STARTED ||
+            !(world->schedules[slot].flags & UT_AGENT_RUNS_FORCED) ||
+            !has_a_line(world->recorder, slot))
+            continue;
+        put_note(&writer->text, world, "forced", slot);
+        ut_put_name_member(&writer->text, "action",
+                           ut_running_action(&world->agents[slot].running)->name);
+        ut_put(&writer->text, "}");
+        ut_end_trace_line(writer);
+    }
+}
+
+void ut_record_tick(ut_world *world) {
+    static const ut_trace_host host = {find_layout, put_entity, read_bound, bound_type,
+                                       write_to_sink};
+    ut_recorder *recorder = world->recorder;
+    ut_tick_result *result = &world->tick.result;
+    ut_writer writer = ut_open_writer(&host, recorder, ut_world_scratch(world), world->now);
+    writer.candidates = recorder->def.candidates;
+    for (const ut_capture *capture = result->captures; capture; capture = capture->next) {
+        if (!capture->slot)
+            continue;
+        char room[SHORT_LINE];
+        ut_text agent = {.bytes = room, .capacity = sizeof room};
+        ut_put_whole(&agent, capture->agent);
+        ut_write_decision(&writer, capture, agent.bytes, agent.length);
+        recorder->follow_from[capture->slot] = recorder->ticks + recorder->def.every;
+    }
+    write_forced(&writer, world);
+    ut_flush_writer(&writer);
+    result->out_of_memory |= writer.out_of_memory;
+    if (recorder->refused)
+        ut_stop_recording(world);
+}
+
+void ut_record_removal(ut_world *world, uint32_t slot) {
+    if (!has_a_line(world->recorder, slot))
+        return;
+    world->recorder->follow_from[slot] = 0;
+    char room[SHORT_LINE];
+    ut_text line = {.bytes = room, .capacity = sizeof room};
+    put_note(&line, world, "removed", slot);
+    if (!write_short_line(world, &world->recorder->def, &line))
+        ut_stop_recording(world);
+}
+
+void ut_record_arrival(ut_world *world, const ut_sources *sources, uint32_t action) {
+    if (world->recorder && !ut_world_next_of_brain(world, sources, 0))
+        ut_catalogue_forget(&world->recorder->catalogue, sources, action);
+}
+
+bool ut_record_swap(ut_world *world, const ut_sources *from, const ut_sources *to) {
+    ut_record_arrival(world, to, UT_NONE);
+    return !world->recorder || ut_catalogue_swap(&world->recorder->catalogue, from, to);
+}

@@ -1,0 +1,139 @@
+-- The Lua half of lua_record_test.c, which gives it `trace_from_c`.
+
+local brains = require "utility.declare.brain"
+local definitions = require "utility.files.trace.definitions"
+local dkjson = require "dkjson"
+local json = require "utility.files.json"
+local random_brain = require "support.random_brain"
+local slots = require "utility.files.trace.slots"
+local tables = require "utility.tables"
+local tuning = require "utility.files.tuning"
+local u = require "utility"
+local value = require "utility.declare.value"
+
+local trace_from_c = rawget(_G, "trace_from_c")
+
+-- How a value is fetched stays behind in Lua.
+local LEFT_BEHIND = { "field", "source", "values", "default", "implied", "cost" }
+local FETCHED = { field = true, callback = true, gate = true, table = true, ["function"] = true }
+
+local function forget_sources(list, kind)
+  for _, item in ipairs(list) do
+    for _, key in ipairs(LEFT_BEHIND) do
+      item[key] = nil
+    end
+    item.kind = FETCHED[item.kind] and kind or item.kind
+  end
+end
+
+-- A C game records positions only if the brain needs them.
+local function without_positions(list)
+  local kept = {}
+  for _, slot in ipairs(list) do
+    kept[#kept + 1] = slot.kind ~= "position" and slot or nil
+  end
+  forget_sources(kept, "host")
+  return kept
+end
+
+local function comparable(text)
+  local line = assert(dkjson.decode(text, 1, json.null))
+  line.inputs, line.target_inputs =
+    without_positions(line.inputs), without_positions(line.target_inputs)
+  forget_sources(line.definition.inputs, "host")
+  forget_sources(line.definition.position)
+  forget_sources(line.definition.lists, "context")
+  line.brain = nil
+  return line
+end
+
+local function assert_same(wanted, got, path)
+  if type(wanted) == "table" and type(got) == "table" then
+    for key in pairs(tables.merged(wanted, got)) do
+      assert_same(wanted[key], got[key], path .. "." .. key)
+    end
+  elseif wanted ~= got then
+    error(("%s: %s in Lua, %s in C"):format(path, json.encode(wanted), json.encode(got)))
+  end
+end
+
+local function line_from_lua(brain)
+  local line = definitions.brain(brain, slots.of(value.spec(brain).plan), function()
+    return 1
+  end)
+  return comparable(json.encode(line))
+end
+
+local function line_from_c(brain, changes)
+  return comparable(assert(trace_from_c(brain, changes)):match('{"type":"brain"[^\n]*'))
+end
+
+-- C cannot tell a timer or a `min_ratio` of 0 from one that is left out, and they mean the same.
+local function without_zeros(brain)
+  local changes = {}
+  for _, param in ipairs(brains.list_params(brain)) do
+    changes[param.path] = param.option.settable and param.value == 0 and 0.5 or nil
+  end
+  return brain:with(changes)
+end
+
+-- Another legal number for every path, also for those that are not set.
+local function change_all(brain)
+  local changes, numbers = {}, brain:params()
+  for _, slot in ipairs(brains.layout(brain).slots) do
+    local number = numbers[slot.path] or 1
+    changes[slot.path] = slot.rule.whole and number + 1 or number * 0.75 + 0.015625
+  end
+  return changes
+end
+
+local function compare(given, place)
+  local brain = without_zeros(given)
+  assert_same(line_from_lua(brain), line_from_c(brain, {}), place)
+  local changes = change_all(brain)
+  local tuned = brain:with(changes)
+  value.spec(tuned).tuned = { from = brain }
+  assert_same(line_from_lua(tuned), line_from_c(brain, changes), place .. ", tuned")
+  for _, action in ipairs(value.spec(brain).plan.actions) do
+    for _, key in ipairs { "weight", "cutoff", "within", "nearest", "duration", "capacity" } do
+      local path = action.name .. "." .. key
+      assert(changes[path] or not trace_from_c(brain, { [path] = 1 }), place .. ": " .. path)
+    end
+  end
+end
+
+local comparisons = {}
+
+function comparisons.random_brains()
+  local selectors = { u.weighted { top = 3 }, u.softmax { reroll = 2 }, u.weighted {} }
+  for seed = 1, 40 do
+    local scene = random_brain.scene(seed, { world = seed % 2 == 0 })
+    local variant = { select = selectors[seed % 5], smooth = seed % 3 == 0 }
+    compare(random_brain.build(scene, variant), "seed " .. seed)
+  end
+end
+
+function comparisons.awkward_names()
+  local term = u.consider(u.input "b")
+  local brain = u.brain {
+    name = "caf\233",
+    goals = { u.goal "x" },
+    u.action("a", { term, term, u.consider(u.input "b#2"), u.consider(term), commit = true }),
+    u.action("a.b", { aggregate = "mean", term, u.consider(u.input "c", u.sampled(math.sqrt)) }),
+    u.action("goals", { u.mean { name = "x", term }, aggregate = "sum" }),
+    u.action("select", { u.consider(u.since("rest", { range = { 0, 9 } }), u.constant(0.5)) }),
+  }
+  compare(brain, "awkward names")
+end
+
+function comparisons.loaded_brain()
+  local brain = u.brain { u.action "flee" }
+  value.spec(brain).key = "guard"
+  local tuned = assert(tuning.parse(brain, "first", "flee.weight = 2")).brain
+  tuned = assert(tuning.parse(tuned, "second", "flee.weight = 3")).brain
+  local line = line_from_c(tuned, { ["guard/flee.cooldown"] = 4 })
+  assert_same({ ["flee.weight"] = 1, ["flee.cooldown"] = json.null }, line.untuned, "untuned")
+  assert_same({ "guard", 3 }, { line.name, line.params["flee.weight"] }, "line")
+end
+
+return comparisons
