@@ -64,6 +64,24 @@ function domains.check(variable, given, place)
   return all_numbers and #items == 2 and { lo = domain.lo, hi = domain.hi } or domain
 end
 
+---Times reach past their ranges, since they bound each other: whatever is running started after
+---everything stopped. A cooldown is taken to be over.
+---@param model utility.tune.Model
+---@param given table<string, utility.tune.Domain>
+---@param variable utility.tune.Variable
+---@param domain utility.tune.Domain
+---@return utility.tune.Domain
+local function in_time(model, given, variable, domain)
+  domain.lo = variable.kind == "running" and 0 or math.max(domain.lo, variable.cooldown or domain.lo)
+  domain.hi = math.max(domain.lo, domain.hi)
+  for _, other in ipairs(variable.kind == "since" and model.list or {}) do
+    if other.kind == "running" then
+      domain.hi = math.max(domain.hi, (given[other.name] or domains.whole(model, given, other)).hi)
+    end
+  end
+  return domain
+end
+
 ---What a variable that is left out may be: anything within its ranges.
 ---@param model utility.tune.Model
 ---@param given table<string, utility.tune.Domain> Those of the scenario.
@@ -89,7 +107,8 @@ function domains.whole(model, given, variable, depth)
     end
   end
   table.sort(ends)
-  return { lo = ranges.clamp(variable, ends[1]), hi = ranges.clamp(variable, ends[#ends]) }
+  local domain = { lo = ranges.clamp(variable, ends[1]), hi = ranges.clamp(variable, ends[#ends]) }
+  return in_time(model, given, variable, domain)
 end
 
 ---@param a utility.tune.Domain

@@ -30,6 +30,7 @@ local variables = {}
 ---@field default? number Nil if it is the middle of a range; see `ranges.default`.
 ---@field is_boolean? boolean A trace shows it only as true or false.
 ---@field group utility.tune.Variable[] It and its siblings; first the one whose default the others follow.
+---@field cooldown? number Of a `since`: that of its action, before which the action is barred.
 ---@field by_action? table<string, utility.tune.Variable> Of a `since` that several actions ask about themselves.
 ---@field parent? utility.tune.Variable Of one of those, which is named like "wave.rested".
 ---@field span? number[] What to draw for one without `ranges`.
@@ -279,6 +280,7 @@ local function group_siblings(set, plan)
       groups[kind] = groups[kind] or {}
       variable.group = groups[kind][identity] or {}
       groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
+      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown or nil
     end
   end
 end

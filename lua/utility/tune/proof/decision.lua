@@ -305,6 +305,28 @@ function Decision:add_candidates(action, index)
   end
 end
 
+---Leaves out the points at which something stopped after the running action began, unless the
+---scenario gives both times.
+---@private
+function Decision:order_times()
+  local c, times = self.circuit, { running = {}, since = {} }
+  for _, variable in ipairs(self.model.every) do
+    local list = times[variable.kind] or {}
+    list[#list + 1] = self.unknowns:found(variable)
+  end
+  for _, running in ipairs(times.running) do
+    local time = running.cell
+    if self.runner and self.lineup.can_idle then
+      time = c:double("pick", c:single("min", self.runner.cell, c:float(1)), c:float(0), time)
+    end
+    for _, since in ipairs(times.since) do
+      if since.is_assumed or running.is_assumed then
+        self:restrict(c:single("subtract", c:float(1), c:single("less", since.cell, time)))
+      end
+    end
+  end
+end
+
 ---Makes the circuit claim that only allowed actions can be chosen. Those that are nil take no part.
 ---@param allows table<string|false, boolean>
 function Decision:claim(allows)
@@ -343,6 +365,7 @@ function Decision.new(model, region, options)
     self:add_candidates(action, index)
   end
   table.insert(self.contenders, self:fallback_contender(nil, #plan.actions + 1))
+  self:order_times()
   self:claim(region.allows)
   return self
 end

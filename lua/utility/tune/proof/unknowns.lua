@@ -3,6 +3,7 @@
 
 local domains = require "utility.tune.model.domains"
 local limits = require "utility.plan.limits"
+local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
 
 ---One variable's value, in the situation or in one target.
@@ -79,7 +80,8 @@ end
 function Unknowns:through(variable, content)
   local reading, raws, cells = { content = content, lo = math.huge, hi = -math.huge }, {}, {}
   for i, option in ipairs(content.options) do
-    raws[i] = siblings.raw(variable, option)
+    -- A key that `values` lacks raises, unless it is never asked for; then any value will do.
+    raws[i] = siblings.raw(variable, option) or variable.values and ranges.listed(variable)[1]
     if not raws[i] or raws[i] < variable.min or raws[i] > variable.max then
       return nil
     end
@@ -89,7 +91,8 @@ function Unknowns:through(variable, content)
   reading.cell = self.circuit:double("pick", content.cell, unpack(cells))
   function reading.at(point)
     local i = math.floor(point[content.slot]) + 1
-    return Unknowns.written(raws[i], content.options[i])
+    local option = content.options[i]
+    return Unknowns.written(raws[i], siblings.raw(variable, option) and option)
   end
   return reading
 end
@@ -137,6 +140,9 @@ end
 ---@return { content: utility.tune.Content?, number: utility.tune.Reading?, is_nil: utility.tune.Content? }
 function Unknowns:open_field(group)
   local options, is_listed, span, defaults = {}, {}, { lo = math.huge, hi = -math.huge }, {}
+  for _, variable in ipairs(group) do
+    is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED] or variable.values and not variable.own_default
+  end
   for _, variable in ipairs(group) do
     local contents, domain = siblings.contents(variable), self.region.domains[variable.name]
     for _, content in ipairs(contents) do
@@ -209,6 +215,10 @@ function Unknowns:read(variable, target)
       or source and source.content and self:through(variable, source.content)
       or source and not (variable.values or (giver or variable).values) and self:same_number(variable, source)
       or self:left_out(variable, known)
+    -- Or a counterexample would give this target the sibling of another.
+    for _, other in ipairs(target and variable.group or {}) do
+      self:read(other, target)
+    end
   end
   return known[variable]
 end
