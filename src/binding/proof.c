@@ -255,7 +255,8 @@ static ut_range *whole_region(ut_proof *search) {
 static int circuit_probe(lua_State *L) {
     compiled_circuit *self = check_circuit(L);
     ut_proof *search = search_of(L, self);
-    uint32_t forbidden = check_position(L, 2, self->circuit.forbidden_count);
+    uint32_t forbidden =
+        lua_isnil(L, 2) ? UT_NONE : check_position(L, 2, self->circuit.forbidden_count);
     check_point(L, self, 3);
     double threat = ut_probe(&search->samples, whole_region(search), forbidden, 2, self->point);
     return push_point(L, self, self->point, threat);

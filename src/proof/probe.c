@@ -1,4 +1,5 @@
-/* A local search for the point at which a claim is in most danger. It proves nothing. */
+/* A local search for the point at which a claim is in most danger, or for one at which it holds. It
+ * proves nothing. */
 #include "base/strict.h"
 
 #include "proof/samples.h"
@@ -35,6 +36,11 @@ double ut_part_way(const ut_variable *variable, ut_range range, double share) {
     return ut_lesser(ut_greater(value, range.lo), range.hi);
 }
 
+static double merit_of(ut_samples *samples, uint32_t row, uint32_t forbidden) {
+    return forbidden == UT_NONE ? -ut_samples_loss(samples, row, 1)
+                                : ut_samples_threat(samples, row, forbidden);
+}
+
 static double scan_variable(ut_samples *samples, uint32_t index, ut_range window,
                             uint32_t forbidden, double *point, double worst) {
     const ut_variable *variable = &samples->circuit->variables[index];
@@ -47,7 +53,7 @@ static double scan_variable(ut_samples *samples, uint32_t index, ut_range window
     }
     ut_samples_update(samples);
     for (uint32_t row = 0; row < UT_LANES; row++) {
-        double threat = ut_samples_threat(samples, row, forbidden);
+        double threat = merit_of(samples, row, forbidden);
         if (threat > worst) {
             worst = threat;
             point[index] = values[row];
@@ -64,7 +70,7 @@ double ut_probe(ut_samples *samples, const ut_range *box, uint32_t forbidden, ui
     for (uint32_t row = 0; row < UT_LANES; row++)
         ut_samples_place(samples, row, point);
     ut_samples_update(samples);
-    double worst = ut_samples_threat(samples, 0, forbidden), reach = 1;
+    double worst = merit_of(samples, 0, forbidden), reach = 1;
     for (uint32_t round = 0; round < rounds; round++) {
         for (uint32_t i = 0; i < circuit->variable_count; i++) {
             ut_range window = box[i];
@@ -73,7 +79,7 @@ double ut_probe(ut_samples *samples, const ut_range *box, uint32_t forbidden, ui
                 window.lo = ut_greater(window.lo, point[i] - reach * width);
                 window.hi = ut_lesser(window.hi, point[i] + reach * width);
             }
-            if (!ut_is_point(window))
+            if (!ut_is_point(window) && (forbidden != UT_NONE || worst < 0))
                 worst = scan_variable(samples, i, window, forbidden, point, worst);
         }
         reach /= round > 0 ? 8 : 1;

@@ -43,7 +43,8 @@ double ut_samples_threat(ut_samples *samples, uint32_t row, uint32_t forbidden);
 double ut_samples_loss(ut_samples *samples, uint32_t row, double limit);
 
 /* Moves `point` within `box` to raise the threat, a variable at a time, and returns that threat.
- * Each round looks more closely. It overwrites the first UT_LANES rows. */
+ * With UT_NONE for `forbidden`, it raises the negated loss instead, as far as 0. Each round looks
+ * more closely. It overwrites the first UT_LANES rows. */
 double ut_probe(ut_samples *samples, const ut_range *box, uint32_t forbidden, uint32_t rounds,
                 double *point);
 

@@ -1,5 +1,6 @@
 -- Verdicts against real worlds, on seeded random projects. UTILITY_SEEDS tries more of them.
 local new_random = require "support.random"
+local scenario_file = require "utility.tune.model.scenario_file"
 local situation = require "utility.tune.model.situation"
 local small_project = require "support.small_project"
 local staged_world = require "support.staged_world"
@@ -25,6 +26,9 @@ local function draw_given(random, game)
       local lo = random:between(span[1], span[2] - width)
       given[row.name], is_taken[source] = row.keys and random:pick(row.keys) or { lo, lo + width }, true
     end
+  end
+  if given.running and (given.rested or given.paused) then
+    given.running[1] = 0 -- Nothing can have stopped since the running action began.
   end
   given.current = random:maybe(0.3, random:pick(game.actions).name)
   local listed = random:pick(game.actions)
@@ -199,7 +203,7 @@ local function check_proof(random, game, scenario, outcome, tally, where)
 end
 
 -- A timer or a commitment that the times imply is past what the verdict assumes.
-local function check_counterexample(game, scenario, outcome, tally, where)
+local function check_counterexample(game, scenario, outcome, tally)
   local stage = staged_world.new(game, moment_of(game, outcome.counterexample), 1)
   local report = stage and stage:explain()
   if not report or tostring(report):find("cooldown") or tostring(report):find("committed") then
@@ -212,7 +216,7 @@ local function check_counterexample(game, scenario, outcome, tally, where)
     report.action = candidate.status == "chosen" and candidate.action == outcome.chosen and candidate.action
       or report.action
   end
-  where = ("%s at %s:\n%s\n%s"):format(where, outcome.words, tostring(report), tostring(wanted))
+  local where = ("\n%s\n%s"):format(tostring(report), tostring(wanted))
   assert(outcome.chosen == (outcome.random and (report.action or false) or stage:decide()), where)
   assert(breaks(scenario, outcome.chosen), where)
   tally.replayed = tally.replayed + 1
@@ -225,13 +229,14 @@ describe("a verdict", function()
       local game, random = small_project.new(seed), new_random(seed + 5000)
       local scenarios = draw_scenarios(random, game)
       for i, outcome in ipairs(tune.test(game.project, scenarios, { budget = 2e5 }).scenarios) do
-        local where = ("seed %d, scenario %d"):format(seed, i)
+        local where = ("seed %d, %s"):format(seed, scenario_file.format(scenarios[i]))
         assert(not (outcome.reason or ""):find("confirm"), where)
         tally[outcome.status] = tally[outcome.status] + 1
         if outcome.status == "proved" then
           check_proof(random, game, scenarios[i], outcome, tally, where)
         elseif outcome.status == "refuted" then
-          check_counterexample(game, scenarios[i], outcome, tally, where)
+          local ok, problem = pcall(check_counterexample, game, scenarios[i], outcome, tally)
+          assert(ok, ("%s at %s: %s"):format(where, outcome.words, tostring(problem)))
         end
       end
     end

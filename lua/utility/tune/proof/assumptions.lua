@@ -108,8 +108,7 @@ local function add_world(list, decision)
   end
   for _, action in ipairs(not decision.region.current and actions or {}) do
     if lineup.has_momentum(decision.model, action) and not may_run[action.name] then
-      local which = decision.lineup.can_idle and "" or "other "
-      list[#list + 1] = ("no %saction has momentum"):format(which)
+      list[#list + 1] = "no action has momentum"
       break
     end
   end

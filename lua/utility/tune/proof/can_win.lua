@@ -2,15 +2,28 @@
 -- than a scenario covers, so function gates may fail, numbers without a range may be vast, and the
 -- rivals that a game can take away are left out.
 
+local Circuit = require "utility.tune.proof.circuit"
 local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local assumptions = require "utility.tune.proof.assumptions"
 local check = require "utility.declare.check"
+local numerics = require "utility.tune.base.numerics"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
+local tables = require "utility.tables"
 local why_unprovable = require "utility.tune.proof.why_unprovable"
 
+---@class utility.tune.WinSearch
+---@field decision utility.tune.Decision
+---@field random utility.tune.Random
+---@field last_win? number[] Where most rivals are weak already, so the next search starts there.
+
+---@class utility.tune.Model
+---@field win_search? utility.tune.WinSearch|false False if the prover cannot take the brain.
+
 local BUDGET = 3e6
+local CLIMBS = 24
+local STALLED = 0.95 -- A climb that leaves this share of the loss starts again elsewhere.
 local VAST = 1e9
 
 ---@param model utility.tune.Model
@@ -45,29 +58,68 @@ local function all_but(model, name)
   return allows
 end
 
----@class utility.tune.Model
----@field widest? utility.tune.Decision|false Built when first needed; false if there can be none.
+---Looks for a point at which the action beats all its rivals. Their summed lead shows a way down
+---where the greatest lead alone, which the prover goes by, shows none.
+---@param search utility.tune.WinSearch
+---@param allows table<string|false, boolean>
+---@return number[]?
+local function find_lead(search, allows)
+  local decision, reversed = search.decision, {}
+  for action, is_allowed in pairs(allows) do
+    reversed[action] = not is_allowed
+  end
+  decision:claim(reversed)
+  local circuit = tables.merged(decision.circuit, { top = 1 })
+  local compiled, point, merit = Circuit.compile(circuit), search.last_win, -math.huge
+  for _ = 1, CLIMBS do
+    local before = merit
+    point, merit = compiled:probe(nil, point or prove.random_point(circuit.variables, search.random))
+    if merit == 0 then
+      break
+    elseif merit <= before * STALLED then
+      point, merit = nil, -math.huge
+    end
+  end
+  compiled:close()
+  return merit == 0 and point or nil
+end
+
+---@param search utility.tune.WinSearch
+---@param allows table<string|false, boolean>
+---@return boolean?
+local function settle(search, allows)
+  local decision, point = search.decision, find_lead(search, allows)
+  decision:claim(allows)
+  if point then
+    local compiled = decision.circuit:compile()
+    local wins = compiled:threat(point) > 1
+    compiled:close()
+    if wins then
+      search.last_win = point
+      return true
+    end
+  end
+  local status = Job.new(function(job)
+    local proof, compiled = prove.bound(decision, BUDGET, job)
+    compiled:close()
+    return proof.status
+  end):finish()
+  if status == "undecided" then
+    return nil
+  end
+  return status == "refuted"
+end
 
 ---@param model utility.tune.Model
 ---@param name string An action's.
 ---@return boolean? can False is a proof; nil means that it could not be decided.
 return function(model, name)
-  if model.widest == nil then
-    model.widest = not why_unprovable(model.plan) and check.try(widest_decision, model) or false
+  if model.win_search == nil then
+    local decision = not why_unprovable(model.plan) and check.try(widest_decision, model)
+    model.win_search = decision and { decision = decision, random = numerics.random(0) } or false
   end
-  local decision = model.widest
-  if not decision then
+  if not model.win_search then
     return nil
   end
-  decision:claim(all_but(model, name))
-  local search = Job.new(function(job)
-    local proof, compiled = prove.bound(decision, BUDGET, job)
-    compiled:close()
-    return proof.status
-  end)
-  local status = search:finish()
-  if status == "undecided" then
-    return nil
-  end
-  return status == "refuted"
+  return settle(model.win_search, all_but(model, name))
 end

@@ -12,7 +12,7 @@ local curves = require "utility.plan.curves"
 ---@class utility.tune.CompiledCircuit
 ---@field search fun(self, work: number): "open"|"proved"|"refuted"|"too many boxes", number, number
 ---@field worst fun(self): number[]? The point of the greatest threat that the search has seen.
----@field probe fun(self, forbidden: integer, start: number[]): number[], number Climbs to a point of greater threat from that contender.
+---@field probe fun(self, forbidden: integer?, start: number[]): number[], number Climbs to a point of greater threat from that contender; without one, to the least loss, which it gives negated.
 ---@field threat fun(self, point: number[]): number Above 1 if the claim is broken there.
 ---@field bounds fun(self, cell: integer): number, number Over the whole region.
 ---@field sample fun(self, row: integer, point: number[], limit: number) Sets one of 128 samples.

@@ -306,13 +306,14 @@ function Decision:add_candidates(action, index)
 end
 
 ---Leaves out the points at which something stopped after the running action began, unless the
----scenario gives both times.
+---scenario insists on that.
 ---@private
 function Decision:order_times()
   local c, times = self.circuit, { running = {}, since = {} }
   for _, variable in ipairs(self.model.every) do
     local list = times[variable.kind] or {}
-    list[#list + 1] = self.unknowns:found(variable)
+    local counts = variable.kind == "running" and (self.runner or self.region.current)
+    list[#list + 1] = counts and self.unknowns:read(variable) or self.unknowns:found(variable)
   end
   for _, running in ipairs(times.running) do
     local time = running.cell
@@ -320,7 +321,7 @@ function Decision:order_times()
       time = c:double("pick", c:single("min", self.runner.cell, c:float(1)), c:float(0), time)
     end
     for _, since in ipairs(times.since) do
-      if since.is_assumed or running.is_assumed then
+      if since.hi >= running.lo then
         self:restrict(c:single("subtract", c:float(1), c:single("less", since.cell, time)))
       end
     end

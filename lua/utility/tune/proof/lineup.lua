@@ -84,7 +84,7 @@ function lineup.of(model, region)
     if region.current then
       return region.current == action.name and (has_momentum or readers[action.name] ~= nil)
     end
-    return readers[action.name] ~= nil and (time ~= nil or not has_momentum)
+    return time ~= nil or (readers[action.name] ~= nil and not has_momentum)
   end
   local open = {}
   for _, action in ipairs(model.plan.actions) do
