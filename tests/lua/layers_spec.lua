@@ -31,7 +31,10 @@ local TUNE_FOLDERS = {
   { "base", "decode_json job numerics" },
   { "output", "display terminal" },
   { "draw", "map_svg map_text plot replay_text why_not_text" },
-  { "model", "curves domains models ranges scenario scenario_file settings siblings situation situation_text variables" },
+  {
+    "model",
+    "curves domains models ranges scenario scenario_file settings siblings situation situation_text variables",
+  },
   { "proof", "assumptions can_win decision prove why_unprovable" },
   { "trace", "load reader" },
   { "replay", "batch match out_of_range owners replayer statistics" },

@@ -1,10 +1,10 @@
 -- Seeded regions of a brain's situations, and brains of the size that the prover is meant for.
 local new_random = require "support.random"
+local ranges = require "utility.tune.model.ranges"
 local situation = require "utility.tune.model.situation"
 local text = require "utility.text"
 local tune = require "utility.tune"
 local u = require "utility"
-local variables = require "utility.tune.model.variables"
 
 local regions = {}
 
@@ -15,7 +15,7 @@ local function draw_range(random, model, variable, size)
   if variable.kind == "gate" then
     return random:pick { true, true, false, { false, true } }
   end
-  local lo, hi = variables.range(model, variable, { reach = 80, floor = 0 })
+  local lo, hi = ranges.whole(model, variable, { reach = 80, floor = 0 })
   local ends = FIELD_ENDS[variable.name] or { lo, hi }
   local width = (ends[2] - ends[1]) * size * random:unit()
   lo = random:chance(0.15) and ends[1] or random:between(ends[1], ends[2] - width)
@@ -40,16 +40,17 @@ function regions.draw(random, model, size)
     end
     given.targets[action.name] = list
   end
-  given.current = random:maybe(0.5, random:pick(model.plan.actions).name)
+  -- Only something that is current has a running time.
+  given.current = random:maybe(given.running and 1 or 0.5, random:pick(model.plan.actions).name)
   return given
 end
 
 -- One situation of a region: at a corner, on a face, or inside.
 function regions.sample(random, model, given)
-  local function pick_values(ranges)
+  local function pick_values(spans)
     local values = {}
     for _, variable in ipairs(model.list) do
-      local range = ranges[variable.name]
+      local range = spans[variable.name]
       if type(range) == "table" and (type(range[1]) ~= "number" or random:chance(0.4)) then
         range = random:pick(range)
       elseif type(range) == "table" then

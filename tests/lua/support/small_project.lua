@@ -91,18 +91,22 @@ local function draw_action(random, name, inputs, is_targeted, has_goals)
 end
 
 local function draw_selector(random)
-  return random:maybe(0.2, random:pick {
-    u.weighted { top = 2 },
-    u.weighted { min_ratio = 0.8 },
-    u.softmax {},
-  })
+  return random:maybe(
+    0.2,
+    random:pick {
+      u.weighted { top = 2 },
+      u.weighted { min_ratio = 0.8 },
+      u.softmax {},
+    }
+  )
 end
 
 -- The game has `project`, with the brain "mind"; `actions`, each { name =, list =, options = };
 -- and `lists`, the tables that hold the targets. An advert's list is its own name.
 function small_project.new(seed)
   local random = new_random(seed)
-  local game = { project = {}, actions = {}, lists = { table = {}, name = {}, field = {}, call = {} } }
+  local game =
+    { project = {}, actions = {}, lists = { table = {}, name = {}, field = {}, call = {} } }
   local own, all = draw_inputs(random)
   local ways = { table = game.lists.table, name = "name", field = u.field("list") }
   function ways.call()
@@ -119,7 +123,8 @@ function small_project.new(seed)
     if i > 2 and random:chance(0.3) then
       options, list = { fallback = true, when = options.when, update = options.update }, nil
     end
-    brain[i], game.actions[i] = u.action(name, options), { name = name, list = list, options = options }
+    brain[i], game.actions[i] =
+      u.action(name, options), { name = name, list = list, options = options }
   end
   for i = 1, brain.adverts and random:integer(1, 2) or 0 do
     local name = "offer" .. i

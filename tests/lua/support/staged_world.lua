@@ -24,7 +24,8 @@ end
 function staged_world.scatter(random, holder)
   for _, row in ipairs(small_project.INPUTS) do
     if row.field then
-      holder[row.field] = row.keys and random:pick(row.keys) or random:between(row.span[1], row.span[2])
+      holder[row.field] = row.keys and random:pick(row.keys)
+        or random:between(row.span[1], row.span[2])
     end
   end
   holder.y = 0
@@ -36,7 +37,9 @@ Stage.__index = Stage
 
 function Stage:list(name, targets)
   for _, action in ipairs(self.game.actions) do
-    for _, object in ipairs(action.is_advert and action.name == name and self.game.lists[name] or {}) do
+    for _, object in
+      ipairs(action.is_advert and action.name == name and self.game.lists[name] or {})
+    do
       self.world:withdraw(object ~= targets[1] and object ~= self.kept and object or {}, name)
     end
     for _, object in ipairs(action.is_advert and action.name == name and targets or {}) do
@@ -82,7 +85,8 @@ local function events_of(game, moment)
     local age = moment.since[action.name] or math.huge
     events[#events + 1] = age < math.huge and { age = age, order = order, action = action } or nil
     if current and current.action == action.name then
-      events[#events + 1] = { age = current.time, order = 99, action = action, start = current.place }
+      events[#events + 1] =
+        { age = current.time, order = 99, action = action, start = current.place }
     end
   end
   table.sort(events, function(a, b)
@@ -100,7 +104,11 @@ function Stage:live_through(moment)
     elseif not event.start then
       assert(not self.world:current(self.agent), "an action stops while another is running")
       local has_failed = failed.action == action.name
-      self:stop(action, has_failed and self.targets[action.list][failed.place] or nil, not has_failed)
+      self:stop(
+        action,
+        has_failed and self.targets[action.list][failed.place] or nil,
+        not has_failed
+      )
     end
     self.world:tick(event.age - (events[i + 1] or { age = 0 }).age)
   end
@@ -110,7 +118,8 @@ end
 function Stage:set(moment)
   for _, row in ipairs(small_project.INPUTS) do
     if row.field then
-      self.agent[row.field], self.context[row.field] = moment.fields[row.field], moment.fields[row.field]
+      self.agent[row.field], self.context[row.field] =
+        moment.fields[row.field], moment.fields[row.field]
     end
   end
   self.agent.x, self.agent.only = 0, nil

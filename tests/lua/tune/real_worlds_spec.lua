@@ -24,7 +24,8 @@ local function draw_given(random, game)
       local span = row.span or { 0, 0 }
       local width = (span[2] - span[1]) * random:pick { 0.1, 0.3, 0.9 }
       local lo = random:between(span[1], span[2] - width)
-      given[row.name], is_taken[source] = row.keys and random:pick(row.keys) or { lo, lo + width }, true
+      given[row.name], is_taken[source] =
+        row.keys and random:pick(row.keys) or { lo, lo + width }, true
     end
   end
   if given.running and (given.rested or given.paused) then
@@ -74,7 +75,8 @@ end
 local function draw_targets(random, game, scenario, outcome, assumes)
   local targets, listed = {}, {}
   for _, action in ipairs(game.actions) do
-    listed[action.list or ""] = (scenario.given.targets or {})[action.name] or listed[action.list or ""]
+    listed[action.list or ""] = (scenario.given.targets or {})[action.name]
+      or listed[action.list or ""]
   end
   for _, action in ipairs(game.actions) do
     local may_be_empty = not action.is_advert and not assumes("each list has a target")
@@ -93,7 +95,8 @@ end
 
 -- Any past that the scenario and the verdict's assumptions allow; nil if this draw is not one.
 local function draw_past(random, game, given, moment, assumes)
-  local current = given.current or (random:chance(0.6) or given.running) and random:pick(game.actions).name
+  local current = given.current
+    or (random:chance(0.6) or given.running) and random:pick(game.actions).name
   local time = within(random, given.running or { 0, 6 })
   for _, action in ipairs(game.actions) do
     local options, count = action.options, action.list and #moment.targets[action.list] or 1
@@ -101,8 +104,10 @@ local function draw_past(random, game, given, moment, assumes)
     local since = (given.rested or given.paused or random:chance(0.7)) and within(random, range)
     moment.since[action.name] = since or nil
     if action.name == current then
-      local place = given.current and (given.targets or {})[current] and 1 or random:integer(1, count)
-      moment.current = { action = current, time = time, place = given.targets and given.current and 1 or place }
+      local place = given.current and (given.targets or {})[current] and 1
+        or random:integer(1, count)
+      moment.current =
+        { action = current, time = time, place = given.targets and given.current and 1 or place }
     end
     local is_current = action.name == current
     if
@@ -172,7 +177,8 @@ local function moment_of(game, given)
     if action.list and (listed or not moment.targets[action.list]) then
       moment.targets[action.list] = {}
       for i, target in ipairs(listed or { {} }) do
-        moment.targets[action.list][i], place = fields_for(target, given, true), target.current and i or place
+        moment.targets[action.list][i], place =
+          fields_for(target, given, true), target.current and i or place
       end
     end
     local asks = situation.model(game.project).by_name[name .. ".rested"]
@@ -181,7 +187,8 @@ local function moment_of(game, given)
       assert(given.paused == (moment.since.a1 or given.paused), "a1 stopped at two times")
       moment.since.a1 = given.paused
     end
-    moment.current = place and { action = name, place = place, time = given.running or 0 } or moment.current
+    moment.current = place and { action = name, place = place, time = given.running or 0 }
+      or moment.current
   end
   return moment
 end
@@ -213,7 +220,9 @@ local function check_counterexample(game, scenario, outcome, tally)
   local wanted = tune.explain(game.project, outcome.counterexample)
   for i, candidate in ipairs(outcome.random and report.candidates or {}) do
     report.candidates[i].status = candidate.status == "lost" and "chosen" or candidate.status
-    report.action = candidate.status == "chosen" and candidate.action == outcome.chosen and candidate.action
+    report.action = candidate.status == "chosen"
+        and candidate.action == outcome.chosen
+        and candidate.action
       or report.action
   end
   local where = ("\n%s\n%s"):format(tostring(report), tostring(wanted))
@@ -224,7 +233,8 @@ end
 
 describe("a verdict", function()
   it("holds in a real world, and so does its counterexample", function()
-    local tally = { proved = 0, refuted = 0, undecided = 0, decisions = 0, replayed = 0, unstaged = 0 }
+    local tally =
+      { proved = 0, refuted = 0, undecided = 0, decisions = 0, replayed = 0, unstaged = 0 }
     for seed = 1, SEEDS do
       local game, random = small_project.new(seed), new_random(seed + 5000)
       local scenarios = draw_scenarios(random, game)

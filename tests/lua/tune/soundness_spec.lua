@@ -71,7 +71,7 @@ end
 
 -- Whatever is drawn somewhere cannot be avoided, and no counterexample goes unconfirmed.
 local function check_claims(brain, given, drawn, tally, where)
-  local claims = { { given = given, expect = {} } }
+  local claims = { { given = given, adverts = {}, expect = {} } }
   for _, action in ipairs(situation.model(brain).plan.actions) do
     claims[#claims + 1] = { given = given, avoid = action.name }
     claims[1].expect[#claims[1].expect + 1] = drawn[action.name] and action.name or nil

@@ -36,7 +36,7 @@ local function changes_text(result, style)
       type(change.value) == "boolean" and tostring(not change.value) or display.raw(change.from),
       "->",
       terminal.paint(style, "good", terminal.name(to)),
-      display.values("with", change.with or {}),
+      change.with and "with " .. display.pairs(change.with),
     }
   end
   for _, changes in ipairs { result.changes, result.joint_changes } do

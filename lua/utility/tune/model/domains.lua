@@ -38,7 +38,13 @@ local function one_of(items, raw_of)
   for _, raw in ipairs(raws) do
     choices[#choices + 1] = raw ~= choices[#choices] and raw + 0.0 or nil
   end
-  return { lo = raws[1] + 0.0, hi = raws[#raws] + 0.0, choices = choices, labels = labels, items = items }
+  return {
+    lo = raws[1] + 0.0,
+    hi = raws[#raws] + 0.0,
+    choices = choices,
+    labels = labels,
+    items = items,
+  }
 end
 
 ---@param variable utility.tune.Variable
@@ -72,7 +78,8 @@ end
 ---@param domain utility.tune.Domain
 ---@return utility.tune.Domain
 local function in_time(model, given, variable, domain)
-  domain.lo = variable.kind == "running" and 0 or math.max(domain.lo, variable.cooldown or domain.lo)
+  domain.lo = variable.kind == "running" and 0
+    or math.max(domain.lo, variable.cooldown or domain.lo)
   domain.hi = math.max(domain.lo, domain.hi)
   for _, other in ipairs(variable.kind == "since" and model.list or {}) do
     if other.kind == "running" then

@@ -104,7 +104,9 @@ end
 ---@param given any
 ---@return string[]?
 local function check_offered(model, place, given)
-  local actions, offered = tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1, #model.plan.actions), {}
+  local actions, offered =
+    tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1, #model.plan.actions),
+    {}
   if given == nil then
     return not models.lacks_adverts(model) and tables.names(actions) or nil
   end

@@ -68,7 +68,9 @@ function settings.list(model, scene, first)
       list[#list + 1] = { name = variable.name, variable = variable }
     end
     for _, action in ipairs(is_shared and {} or actions) do
-      for place, target in ipairs(situation.action(model, action).list and targets_of(scene, action) or {}) do
+      for place, target in
+        ipairs(situation.action(model, action).list and targets_of(scene, action) or {})
+      do
         local name = ("%s.%d.%s"):format(action, place, variable.name)
         local setting = { name = name, variable = variable, action = action, place = place }
         list[#list + 1] = leads(scene, variable, target) and setting or nil

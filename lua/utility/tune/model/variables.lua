@@ -280,7 +280,8 @@ local function group_siblings(set, plan)
       groups[kind] = groups[kind] or {}
       variable.group = groups[kind][identity] or {}
       groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
-      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown or nil
+      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown
+        or nil
     end
   end
 end

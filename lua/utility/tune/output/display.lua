@@ -38,17 +38,26 @@ function display.candidate(candidate)
   return name .. " -> " .. (type(target) == "string" and terminal.name(target) or "#" .. target)
 end
 
+---Such as "ammo=15 health=50".
+---@param values table<string, number|boolean>
+---@return string
+function display.pairs(values)
+  local list = text.sorted_keys(values)
+  for i, name in ipairs(list) do
+    local item = values[name]
+    list[i] = terminal.name(name)
+      .. "="
+      .. (type(item) == "number" and display.raw(item) or tostring(item))
+  end
+  return table.concat(list, " ")
+end
+
 ---A line such as "assumed: ammo=15 health=50"; nil if there are no values.
 ---@param label string
 ---@param values table<string, number|boolean>
 ---@return string?
 function display.values(label, values)
-  local list = text.sorted_keys(values)
-  for i, name in ipairs(list) do
-    local item = values[name]
-    list[i] = terminal.name(name) .. "=" .. (type(item) == "number" and display.raw(item) or tostring(item))
-  end
-  return list[1] and label .. ": " .. table.concat(list, " ")
+  return next(values) and label .. ": " .. display.pairs(values)
 end
 
 ---@param result { lacks_adverts: true? }

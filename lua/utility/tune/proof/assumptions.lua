@@ -58,7 +58,8 @@ end
 function assumptions.ranges(decision)
   local ranges = {}
   for _, variable in ipairs(decision.model.list) do
-    local is_open = variable.span or assumptions.counts_beyond_range(variable) and not variable.values
+    local is_open = variable.span
+      or assumptions.counts_beyond_range(variable) and not variable.values
     local reading = is_open and assumed_reading(decision, variable)
     ranges[variable.name] = reading and { reading.lo, reading.hi } or nil
   end

@@ -21,8 +21,8 @@ local why_unprovable = require "utility.tune.proof.why_unprovable"
 ---@class utility.tune.Model
 ---@field win_search? utility.tune.WinSearch|false False if the prover cannot take the brain.
 
-local BUDGET = 3e6
-local CLIMBS = 24
+local FIRST_BUDGET, BUDGET = 1, 3e6
+local CLIMBS = 16
 local STALLED = 0.95 -- A climb that leaves this share of the loss starts again elsewhere.
 local VAST = 1e9
 
@@ -73,7 +73,8 @@ local function find_lead(search, allows)
   local compiled, point, merit = Circuit.compile(circuit), search.last_win, -math.huge
   for _ = 1, CLIMBS do
     local before = merit
-    point, merit = compiled:probe(nil, point or prove.random_point(circuit.variables, search.random))
+    point, merit =
+      compiled:probe(nil, point or prove.random_point(circuit.variables, search.random))
     if merit == 0 then
       break
     elseif merit <= before * STALLED then
@@ -86,28 +87,27 @@ end
 
 ---@param search utility.tune.WinSearch
 ---@param allows table<string|false, boolean>
----@return boolean?
-local function settle(search, allows)
-  local decision, point = search.decision, find_lead(search, allows)
-  decision:claim(allows)
-  if point then
-    local compiled = decision.circuit:compile()
-    local wins = compiled:threat(point) > 1
-    compiled:close()
-    if wins then
-      search.last_win = point
-      return true
-    end
-  end
+---@return "refuted"?
+local function refute_by_lead(search, allows)
+  local point = find_lead(search, allows)
+  search.decision:claim(allows)
+  local compiled = search.decision.circuit:compile()
+  local wins = point and compiled:threat(point) > 1
+  compiled:close()
+  search.last_win = wins and point or search.last_win
+  return wins and "refuted" or nil
+end
+
+---@param decision utility.tune.Decision
+---@param budget number
+---@return "proved"|"refuted"|nil
+local function bound(decision, budget)
   local status = Job.new(function(job)
-    local proof, compiled = prove.bound(decision, BUDGET, job)
+    local proof, compiled = prove.bound(decision, budget, job)
     compiled:close()
     return proof.status
   end):finish()
-  if status == "undecided" then
-    return nil
-  end
-  return status == "refuted"
+  return status ~= "undecided" and status or nil
 end
 
 ---@param model utility.tune.Model
@@ -118,8 +118,13 @@ return function(model, name)
     local decision = not why_unprovable(model.plan) and check.try(widest_decision, model)
     model.win_search = decision and { decision = decision, random = numerics.random(0) } or false
   end
-  if not model.win_search then
+  local search, allows = model.win_search, all_but(model, name)
+  if not search then
     return nil
   end
-  return settle(model.win_search, all_but(model, name))
+  search.decision:claim(allows)
+  local status = bound(search.decision, FIRST_BUDGET)
+    or refute_by_lead(search, allows)
+    or bound(search.decision, BUDGET)
+  return status and status == "refuted"
 end

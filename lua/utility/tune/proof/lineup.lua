@@ -55,7 +55,8 @@ end
 local function add_targets(list, region, is_favoured)
   local forbidden, current, nearer, least = 0, 0, 0, math.huge
   for _, action in ipairs(list.actions) do
-    forbidden, current = region.allows[action.name] and forbidden or 1, is_favoured(action) and 1 or current
+    forbidden, current =
+      region.allows[action.name] and forbidden or 1, is_favoured(action) and 1 or current
     if region.allows[action.name] and action.nearest then
       nearer, least = nearer + action.nearest, math.min(least, action.nearest)
     end

@@ -141,7 +141,8 @@ end
 function Unknowns:open_field(group)
   local options, is_listed, span, defaults = {}, {}, { lo = math.huge, hi = -math.huge }, {}
   for _, variable in ipairs(group) do
-    is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED] or variable.values and not variable.own_default
+    is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED]
+      or variable.values and not variable.own_default
   end
   for _, variable in ipairs(group) do
     local contents, domain = siblings.contents(variable), self.region.domains[variable.name]
@@ -213,7 +214,10 @@ function Unknowns:read(variable, target)
     known[variable] = giver == variable
         and self:stated(variable, siblings.given(variable, self.region.stated, own))
       or source and source.content and self:through(variable, source.content)
-      or source and not (variable.values or (giver or variable).values) and self:same_number(variable, source)
+      or source and not (variable.values or (giver or variable).values) and self:same_number(
+        variable,
+        source
+      )
       or self:left_out(variable, known)
     -- Or a counterexample would give this target the sibling of another.
     for _, other in ipairs(target and variable.group or {}) do

@@ -231,7 +231,8 @@ local function add_brain(result, brain, progress)
     add_unchosen(result, actions[i], brain.can_win(actions[i].name), brain.name)
   end
   for _, curve in ipairs(curves.list(model)) do
-    list[#list + 1] = not situation.action(model, curve.action).called and curve_finding(curve) or nil
+    list[#list + 1] = not situation.action(model, curve.action).called and curve_finding(curve)
+      or nil
   end
   for _, action in ipairs(model.plan.select.kind == "best" and actions or {}) do
     add_ties(list, model, action.name, brain.ties[action.name] or {})

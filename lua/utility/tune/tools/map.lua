@@ -100,7 +100,12 @@ end
 local function scene_at(model, scene, name, raw)
   local setting = settings.find(model, scene, name, PLACE)
   local is_switch = setting.variable.is_boolean and not setting.variable.values
-  return settings.set(model, settings.copy(scene), setting, is_switch and numerics.round(raw) or raw)
+  return settings.set(
+    model,
+    settings.copy(scene),
+    setting,
+    is_switch and numerics.round(raw) or raw
+  )
 end
 
 ---@param model utility.tune.Model

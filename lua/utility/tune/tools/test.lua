@@ -49,7 +49,8 @@ local Result = {}
 
 test.BUDGET_RULE = { min = 1, max = 1e15, wanted = "an amount of work from 1 to 1e15" }
 
-local check_options = check.options { brain = check.name, budget = test.BUDGET_RULE, progress = check.callback }
+local check_options =
+  check.options { brain = check.name, budget = test.BUDGET_RULE, progress = check.callback }
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
@@ -113,7 +114,10 @@ end
 local function breach_text(outcome)
   local subject = outcome.brain and "brain " .. text.quote(outcome.brain) or "it"
   local verb = outcome.random and outcome.chosen and "can draw " or "chooses "
-  local line = subject .. " " .. verb .. (outcome.chosen and text.quote(outcome.chosen) or "nothing")
+  local line = subject
+    .. " "
+    .. verb
+    .. (outcome.chosen and text.quote(outcome.chosen) or "nothing")
   line = outcome.expect and line .. ", not " .. text.choices(outcome.expect) .. "," or line
   return terminal.safe(line) .. (outcome.words == "" and " always" or " at")
 end

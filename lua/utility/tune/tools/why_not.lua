@@ -125,9 +125,10 @@ local function choices_of(variable, from)
   tables.sort_by(choices, function(choice)
     return choice.raw
   end)
-  return choices[1] and tables.sort_by(choices, function(choice)
-    return gap(choice.raw, from)
-  end)
+  return choices[1]
+    and tables.sort_by(choices, function(choice)
+      return gap(choice.raw, from)
+    end)
 end
 
 ---@param variable utility.tune.Variable
@@ -156,12 +157,15 @@ local function winning_change(model, scene, action, setting, marks)
   local lo, hi = ranges.whole(model, variable, scene.values)
   local function wins(given)
     local is_legal = type(given) ~= "number" or (given >= variable.min and given <= variable.max)
-    return is_legal and situation.try_decide(model, settings.set(model, trial, setting, given)) == action
+    return is_legal
+      and situation.try_decide(model, settings.set(model, trial, setting, given)) == action
   end
   local choices = choices_of(variable, change.from)
   for _, choice in ipairs(choices or {}) do
     local has_label = domains.is_label(choice.content)
-    if not change.to and (has_label and wins(choice.content) or not has_label and wins(choice.raw)) then
+    if
+      not change.to and (has_label and wins(choice.content) or not has_label and wins(choice.raw))
+    then
       change.to = choice.raw
       if has_label then
         change.value = choice.content
@@ -298,7 +302,8 @@ function why_not.search(brain, action, given, pause, name)
   local scene = situation.check(model, given)
   local result = standing(situation.report(model, scene), action)
   result.changes, result.joint_changes, result.powerless = {}, {}, {}
-  result.assumed, result.lacks_adverts = explain.assumed(model, scene), models.lacks_adverts(model) or nil
+  result.assumed, result.lacks_adverts =
+    explain.assumed(model, scene), models.lacks_adverts(model) or nil
   if not result.wins then
     add_changes(result, model, scene, pause)
     add_parameters(result, model, models.params(model, project, member), scene)

@@ -6,7 +6,8 @@ return {
 
   run = function(args, call)
     local project = call:project()
-    local result = findings.run(project, { brain = args.brain_name, progress = call:progress("checking") })
+    local result =
+      findings.run(project, { brain = args.brain_name, progress = call:progress("checking") })
     call:show(result, findings.render)
     return result.ok and 0 or 1
   end,

@@ -22,7 +22,8 @@ return {
 
   run = function(args, call)
     local project, options = call:project(), { brain = args.brain_name, top = args.top }
-    local given = situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
+    local given =
+      situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
     if args.why_not and args.top then
       call.fail("--why-not lists no candidates; remove --top")
     elseif args.why_not then

@@ -17,7 +17,8 @@ return {
 
   run = function(args, call)
     local project = call:project()
-    local given = situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
+    local given =
+      situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
     call:draw(plot.run(project, given, { brain = args.brain_name }), plot.render)
   end,
 }
