@@ -5,48 +5,50 @@ local fallible = require("utility.declare.check").fallible
 local public = require("utility.declare.check").public
 local with_scenarios = require("utility.tune.model.scenario_file").public
 
+---@alias utility.Subject utility.Brain|utility.Project
+
 ---@class utility.tune
 local tune = {}
 
 ---What `u.load` gives, or the project that a trace describes.
----@type fun(path: string, options?: utility.LoadOptions): (utility.Brain|utility.Project)?, string?
+---@type fun(path: string, options?: utility.LoadOptions): utility.Subject?, string?
 tune.load = fallible(require "utility.tune.trace.load")
 
 ---Scores a situation, with no game behind it.
----@type fun(brain: utility.Brain|utility.Project, situation?: utility.Situation, options?: utility.tune.ExplainOptions): utility.tune.Report
+---@type fun(brain: utility.Subject, situation?: utility.Situation, options?: utility.tune.ExplainOptions): utility.tune.Report
 tune.explain = public(require("utility.tune.tools.explain").run)
 
 ---Proves each scenario, or finds a counterexample. A file that cannot be read gives nil and why.
----@type fun(brain: utility.Brain|utility.Project, scenarios: utility.Scenario[]|string, options?: utility.tune.TestOptions): utility.tune.TestResult?, string?
+---@type fun(brain: utility.Subject, scenarios: utility.Scenario[]|string, options?: utility.tune.TestOptions): utility.tune.TestResult?, string?
 tune.test = with_scenarios(require("utility.tune.tools.test").start)
 
 ---Finds a small change of the brain's numbers with which the scenarios hold, and proves it.
----@type fun(brain: utility.Brain|utility.Project, scenarios: utility.Scenario[]|string, options?: utility.tune.FitOptions): utility.tune.FitResult?, string?
+---@type fun(brain: utility.Subject, scenarios: utility.Scenario[]|string, options?: utility.tune.FitOptions): utility.tune.FitResult?, string?
 tune.fit = with_scenarios(require("utility.tune.tools.fit").start)
 
 ---The brain as a spreadsheet, with a list of what a sheet cannot hold.
----@type fun(brain: utility.Brain|utility.Project, options?: utility.tune.BrainOptions): utility.tune.Sheet
+---@type fun(brain: utility.Subject, options?: utility.tune.BrainOptions): utility.tune.Sheet
 tune.export = public(require("utility.tune.tools.export").run)
 
 ---Which recorded decisions the brain would change, and how the recorded agents behaved.
 ---It gives nil and a message if the trace is missing or wrong.
----@type fun(brain: utility.Brain|utility.Project, trace: string, options?: utility.tune.ReplayOptions): utility.tune.Replay?, string?
+---@type fun(brain: utility.Subject, trace: string, options?: utility.tune.ReplayOptions): utility.tune.Replay?, string?
 tune.replay = fallible(require("utility.tune.tools.replay").run)
 
 ---The smallest change of each input, and of the weight, that would make an action the best.
----@type fun(brain: utility.Brain|utility.Project, action: string, situation?: utility.Situation, options?: utility.tune.BrainOptions): utility.tune.WhyNot
+---@type fun(brain: utility.Subject, action: string, situation?: utility.Situation, options?: utility.tune.BrainOptions): utility.tune.WhyNot
 tune.why_not = public(require("utility.tune.tools.why_not").run)
 
 ---Every curve in raw units. The situation gives the ends of ranges that are fields.
----@type fun(brain: utility.Brain|utility.Project, situation?: utility.Situation, options?: utility.tune.BrainOptions): utility.tune.Plot
+---@type fun(brain: utility.Subject, situation?: utility.Situation, options?: utility.tune.BrainOptions): utility.tune.Plot
 tune.plot = public(require("utility.tune.tools.plot").run)
 
 ---Scores along one input, or the best action over two.
----@type fun(brain: utility.Brain|utility.Project, options: utility.tune.MapOptions): utility.tune.Map
+---@type fun(brain: utility.Subject, options: utility.tune.MapOptions): utility.tune.Map
 tune.map = public(require("utility.tune.tools.map").run)
 
 ---Looks for actions that cannot win, curves that do little, and near ties.
----@type fun(brain: utility.Brain|utility.Project, options?: utility.tune.CheckOptions): utility.tune.Findings
+---@type fun(brain: utility.Subject, options?: utility.tune.CheckOptions): utility.tune.Findings
 tune.check = public(require("utility.tune.tools.check").run)
 
 ---Runs the designer's own world headless, over seeds and values of the brain's numbers.

@@ -33,11 +33,12 @@ local TUNE_FOLDERS = {
   { "draw", "map_svg map_text plot replay_text why_not_text" },
   {
     "model",
-    "curves domains models ranges scenario scenario_file settings siblings situation situation_text variables",
+    [[curves domains models ranges scenario scenario_file settings siblings situation
+      situation_text variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
-  { "trace", "load reader" },
-  { "replay", "batch match out_of_range owners replayer statistics" },
+  { "trace", "definition load reader stand_ins" },
+  { "replay", "out_of_range recording replayer statistics" },
   { "fit", "conflict free_params refinement" },
   { "simulate", "runner search shards sweep" },
   { "tools", "check explain export fit map plot replay simulate test why_not" },

@@ -26,6 +26,7 @@
 ---@field lo utility.plan.Operand
 ---@field hi utility.plan.Operand
 ---@field action? string Of `since`; nil means the action that asks.
+---@field is_boolean? true A trace shows it only as true or false.
 
 ---@class utility.plan.Curve
 ---@field kind string A constructor's name; `sampled` is stored as `points`.

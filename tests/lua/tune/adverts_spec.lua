@@ -30,7 +30,8 @@ setup(function()
 end)
 
 local function verdict(subject, scenario)
-  return tune.test(subject, { scenario }, { brain = subject == game and "worker" or nil }).scenarios[1]
+  local options = { brain = subject == game and "worker" or nil }
+  return tune.test(subject, { scenario }, options).scenarios[1]
 end
 
 describe("a scenario of a brain that takes adverts", function()

@@ -77,6 +77,12 @@ function models.pick(given, place, name)
   return models.of(project, member), project, member
 end
 
+---@param model utility.tune.Model
+---@return utility.plan.Action[]
+function models.advert_actions(model)
+  return tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1)
+end
+
 ---Whether the brain takes adverts, of which the model knows none.
 ---@param model utility.tune.Model
 ---@return boolean

@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local domains = require "utility.tune.model.domains"
 local models = require "utility.tune.model.models"
+local offers = require "utility.tune.model.offers"
 local projects = require "utility.declare.project"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -96,63 +97,6 @@ local function split_targets(model, plain, place)
       check.plain_list(place, "targets." .. action, given[action], split_target)
   end
   return targets
-end
-
----The names in the model of the adverts on offer; nil if nothing says which there are.
----@param model utility.tune.Model
----@param place string
----@param given any
----@return string[]?
-local function check_offered(model, place, given)
-  local actions, offered =
-    tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1, #model.plan.actions),
-    {}
-  if given == nil then
-    return not models.lacks_adverts(model) and tables.names(actions) or nil
-  end
-  local is_listed = {}
-  check.plain_list(place, "adverts", given, function(_, what, item)
-    local spec, found = value.spec(item, "action"), nil
-    if not spec and type(item) ~= "string" then
-      check.refuse(place, what, "an action, or the name of one of the project's adverts", item)
-    elseif not model.plan.adverts then
-      check.fail(place, "the brain takes no adverts; give it adverts = true, or remove them here")
-    end
-    for i, action in ipairs(actions) do
-      local is_it = model.adverts[i] == item or (not found and action.called == (spec or {}).name)
-      found = (is_it or action.called == item) and action or found
-    end
-    if not found then
-      local cure = text.did_you_mean(item, tables.names(actions))
-        or "; add it to the project, or give the action itself"
-      check.fail(place, "adverts: unknown advert %s%s", check.show(item), cure)
-    end
-    is_listed[found or false] = true
-  end)
-  for _, action in ipairs(actions) do
-    offered[#offered + 1] = is_listed[action] and action.name
-  end
-  return offered
-end
-
----An advert that is not on offer has no targets.
----@param model utility.tune.Model
----@param region utility.tune.Region
----@param place string
-local function withdraw_others(model, region, place)
-  local is_offered = {}
-  for _, name in ipairs(region.offered or {}) do
-    is_offered[name] = true
-  end
-  for _, action in ipairs(model.plan.actions) do
-    if action.called and not is_offered[action.name] then
-      if (region.targets[action.name] or {})[1] or region.current == action.name then
-        local format = "given needs %s to be on offer; add it to adverts"
-        check.fail(place, format, text.quote(action.name))
-      end
-      region.targets[action.name] = {}
-    end
-  end
 end
 
 ---@param model utility.tune.Model
@@ -257,8 +201,7 @@ function scenario.check(model, given, place, name)
   region.stated, region.targets = stated, split_targets(model, plain, place)
   local scene = situation.check(model, plain, place)
   region.current, region.target = scene.current, scene.target
-  region.offered = check_offered(model, place, options.adverts)
-  withdraw_others(model, region, place)
+  offers.check(model, region, place, options.adverts)
   region.expect = check_actions(model, region, place, "expect", options.expect)
   region.avoid = check_actions(model, region, place, "avoid", options.avoid)
   if not region.expect and not region.avoid then
@@ -278,19 +221,6 @@ end
 function scenario.as_list(given)
   local is_one = type(given) == "table" and (given.expect or given.avoid or given.given)
   return is_one and not given[1] and { given } or given
-end
-
----The actions in a scenario's `adverts` whose names the project lacks.
----@param project utility.declare.Project
----@param given any
----@return utility.Action[]
-local function other_adverts(project, given)
-  local others, known = {}, tables.by_name(project.adverts)
-  for _, item in ipairs(type(given) == "table" and given or {}) do
-    local spec = value.spec(item, "action")
-    others[#others + 1] = spec and not known[spec.name] and item or nil
-  end
-  return others
 end
 
 ---The model that a region is about, in its project or in one that differs only in its numbers.
@@ -319,7 +249,7 @@ function scenario.check_all(project, given, place, brain)
     local name = "scenario " .. i
     local where = place_of(item, place .. ": " .. name)
     local about = { brain = item.brain ~= nil and check.name(where, "brain", item.brain) or brain }
-    about.other_adverts = not project.plan and other_adverts(project, item.adverts) or nil
+    about.other_adverts = not project.plan and offers.beyond(project, item.adverts) or nil
     local model, member = scenario.model(project, about, where)
     local region = scenario.check(model, item, place .. ": " .. name, name)
     region.brain, region.other_adverts = member and member.name, about.other_adverts

@@ -125,9 +125,8 @@ local function assign(scene, target, variable, given)
   end
 end
 
----@generic T: { values: table, given: table }
----@param holder T
----@return T
+---@param holder utility.tune.Scene|utility.tune.SceneTarget
+---@return any
 local function copied(holder)
   local copy = tables.copy(holder)
   copy.values, copy.given = tables.copy(holder.values), tables.copy(holder.given)

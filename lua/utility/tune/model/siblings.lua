@@ -27,7 +27,7 @@ end
 ---@param variable utility.tune.Variable
 ---@return any[]
 function siblings.contents(variable)
-  local contents = variable.is_boolean and { false, true } or {}
+  local contents = variable.is_boolean and { false, true } or {} ---@type any[]
   for key in pairs(not contents[2] and variable.values or {}) do
     contents[#contents + 1] = key
   end

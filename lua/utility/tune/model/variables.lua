@@ -1,13 +1,13 @@
 -- The variables of a plan: every raw value that a situation can set, with what it may be, who reads
--- it, and which others it is tied to.
+-- it, and its siblings.
 
 local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
 local ranges = require "utility.tune.model.ranges"
-local tables = require "utility.tables"
 local text = require "utility.text"
+local ties = require "utility.tune.model.ties"
 local walk = require "utility.plan.walk"
 
 local variables = {}
@@ -133,7 +133,7 @@ local function add_input(set, plan, index)
   local name = entry.called and not set.by_name[entry.called] and entry.called or entry.name
   local kind = entry.implied and KINDS[entry.kind] and "number" or KINDS[entry.kind] or entry.kind
   local variable = known_variable(set, plan, entry) or add(set, name, kind, entry.of)
-  alias(set, variable, name)
+  alias(set, variable, entry.called or name)
   variable.values, variable.own_default = entry.values, entry.default
   variable.is_boolean = entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
   set.distance = entry.kind == "distance" and variable or set.distance
@@ -229,67 +229,11 @@ local function part_ends(set, plan)
   end
 end
 
----Gives each action that asks a `since` about itself a variable of its own.
----@param set utility.tune.Variables
----@param parent utility.tune.Variable
-local function part_by_action(set, parent)
-  local by_action = {}
-  for _, action in ipairs(parent.actions) do
-    local name = action .. "." .. parent.name
-    if not parent.actions[2] then
-      return alias(set, parent, name)
-    end
-    while set.by_name[name] do
-      name = name .. "#2"
-    end
-    local own = { name = name, index = #set.every + 1, parent = parent, actions = { action } }
-    own = tables.merged(parent, own)
-    own.group, own.aliases = { own }, {}
-    set.every[own.index], set.by_name[name], by_action[action] = own, own, own
-  end
-  parent.by_action = by_action
-end
-
----What the game keeps a variable's value in; nothing for a callback, which may give anything.
----@param plan utility.Plan
----@param actions table<string, utility.plan.Action>
----@param variable utility.tune.Variable
----@return string? kind
----@return any identity
-local function source_of(plan, actions, variable)
-  local entry = not variable.by_action and plan.inputs[variable.inputs[1]] or {}
-  local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
-  if entry.field then
-    return entry.of, field.identity(entry.field)
-  elseif row.is_time then
-    return row.name, not row.asks_action or entry.action or asker.called or asker.name
-  end
-  return nil
-end
-
----@param set utility.tune.Variables
----@param plan utility.Plan
-local function group_siblings(set, plan)
-  local actions, groups, sorted = tables.by_name(plan.actions), {}, tables.copy(set.every)
-  tables.sort_by(sorted, function(variable)
-    return variable.own_default and 1 or variable.roles.term and 2 or 3
-  end)
-  for _, variable in ipairs(sorted) do
-    local kind, identity = source_of(plan, actions, variable)
-    if kind then
-      groups[kind] = groups[kind] or {}
-      variable.group = groups[kind][identity] or {}
-      groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
-      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown
-        or nil
-    end
-  end
-end
-
 ---@param plan utility.Plan
 ---@return utility.tune.Variables
 function variables.of(plan)
   local set = { list = {}, by_name = {}, by_input = {} }
+  -- The brain's inputs and goals keep their names, whatever the adverts call theirs.
   for _, of_adverts in ipairs { false, true } do
     for index, entry in ipairs(plan.inputs) do
       if entry.kind ~= "discontent" and (entry.called ~= nil) == of_adverts then
@@ -313,14 +257,7 @@ function variables.of(plan)
   if set.distance and set.distance.span and reach > 0 then
     set.distance.span = { 0, math.min(2 * reach, LARGEST) }
   end
-  set.every = tables.copy(set.list)
-  for _, variable in ipairs(set.list) do
-    local entry = plan.inputs[variable.inputs[1]]
-    if entry and input_kinds.by_name[entry.kind].asks_action and not entry.action then
-      part_by_action(set, variable)
-    end
-  end
-  group_siblings(set, plan)
+  ties.add(set, plan)
   return set
 end
 
@@ -333,7 +270,5 @@ function variables.read_by(set, index, action)
   local variable = set.by_input[index]
   return action and variable.by_action and variable.by_action[action.name] or variable
 end
-
-variables.range = ranges.whole
 
 return variables

@@ -64,7 +64,7 @@ end
 ---@param allows table<string|false, boolean>
 ---@return number[]?
 local function find_lead(search, allows)
-  local decision, reversed = search.decision, {}
+  local decision, reversed = search.decision, {} ---@type utility.tune.Decision, table
   for action, is_allowed in pairs(allows) do
     reversed[action] = not is_allowed
   end

@@ -9,10 +9,12 @@ local curves = require "utility.plan.curves"
 ---What `compile` gives. A point is a list with a value for each variable. `search` goes on up to so
 ---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
 ---no sample's threat is above its limit, stops counting past `enough`, and also gives the work.
+---`probe` climbs to a point of greater threat from one contender; without one, to the least loss,
+---which it gives negated.
 ---@class utility.tune.CompiledCircuit
 ---@field search fun(self, work: number): "open"|"proved"|"refuted"|"too many boxes", number, number
 ---@field worst fun(self): number[]? The point of the greatest threat that the search has seen.
----@field probe fun(self, forbidden: integer?, start: number[]): number[], number Climbs to a point of greater threat from that contender; without one, to the least loss, which it gives negated.
+---@field probe fun(self, forbidden: integer?, start: number[]): number[], number
 ---@field threat fun(self, point: number[]): number Above 1 if the claim is broken there.
 ---@field bounds fun(self, cell: integer): number, number Over the whole region.
 ---@field sample fun(self, row: integer, point: number[], limit: number) Sets one of 128 samples.

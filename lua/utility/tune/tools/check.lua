@@ -247,19 +247,15 @@ end
 ---@param takers utility.tune.CheckedBrain[]
 local function add_adverts(result, takers)
   local model, list = takers[1].model, result.findings
-  local function action_of(taker, place)
-    local actions = taker.model.plan.actions
-    return actions[#actions - #model.adverts + place]
-  end
-  for place = 1, #model.adverts do
+  for place, action in ipairs(models.advert_actions(model)) do
     local can = false ---@type boolean?
     for _, taker in ipairs(takers) do
-      local own = can or taker.can_win(action_of(taker, place).name)
+      local own = can or taker.can_win(models.advert_actions(taker.model)[place].name)
       if own ~= false then
         can = own
       end
     end
-    add_unchosen(result, action_of(takers[1], place), can)
+    add_unchosen(result, action, can)
   end
   for _, curve in ipairs(curves.list(model)) do
     list[#list + 1] = situation.action(model, curve.action).called and curve_finding(curve)

@@ -189,7 +189,7 @@ end
 ---@param change utility.tune.WinningChange
 ---@return table<string, number>?
 local function values_to_hold(model, scene, action, setting, change)
-  local given = change.value
+  local given = change.value ---@type any
   if given == nil then
     given = change.to
   end

@@ -1,0 +1,83 @@
+-- Where a plan's inputs and a game's values do not go one to one: a `since` is several values, and
+-- several inputs may be one (siblings.lua).
+
+local field = require "utility.declare.field"
+local input_kinds = require "utility.plan.input_kinds"
+local tables = require "utility.tables"
+
+local ties = {}
+
+---Gives each action that asks a `since` about itself a variable of its own.
+---@param set utility.tune.Variables
+---@param parent utility.tune.Variable
+local function part_by_action(set, parent)
+  local by_action = {}
+  for _, action in ipairs(parent.actions) do
+    local name = action .. "." .. parent.name
+    if not parent.actions[2] then
+      set.by_name[name] = set.by_name[name] or parent
+      return
+    end
+    while set.by_name[name] do
+      name = name .. "#2"
+    end
+    local own = { name = name, index = #set.every + 1, parent = parent, actions = { action } }
+    own = tables.merged(parent, own)
+    own.group, own.aliases = { own }, {}
+    set.every[own.index], set.by_name[name], by_action[action] = own, own, own
+  end
+  parent.by_action = by_action
+end
+
+---What the game keeps a variable's value in; nothing for a callback, which may give anything.
+---@param plan utility.Plan
+---@param actions table<any, utility.plan.Action>
+---@param variable utility.tune.Variable
+---@return string? kind
+---@return any identity
+local function source_of(plan, actions, variable)
+  local entry = not variable.by_action and plan.inputs[variable.inputs[1]] or {}
+  local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
+  if entry.field then
+    return entry.of, field.identity(entry.field)
+  elseif row.is_time then
+    return row.name, not row.asks_action or entry.action or asker.called or asker.name
+  end
+  return nil
+end
+
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+local function group_siblings(set, plan)
+  local actions = tables.by_name(plan.actions) --[[@as table<any, utility.plan.Action>]]
+  local groups, sorted = {}, tables.copy(set.every)
+  tables.sort_by(sorted, function(variable)
+    return variable.own_default and 1 or variable.roles.term and 2 or 3
+  end)
+  for _, variable in ipairs(sorted) do
+    local kind, identity = source_of(plan, actions, variable)
+    if kind then
+      groups[kind] = groups[kind] or {}
+      variable.group = groups[kind][identity] or {}
+      groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
+      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown
+        or nil
+    end
+  end
+end
+
+---Sets `every`, and each variable's `group`.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+function ties.add(set, plan)
+  set.every = tables.copy(set.list)
+  for _, variable in ipairs(set.list) do
+    local entry = plan.inputs[variable.inputs[1]]
+    if entry and input_kinds.by_name[entry.kind].asks_action and not entry.action then
+      part_by_action(set, variable)
+    end
+  end
+  group_siblings(set, plan)
+end
+
+return ties
