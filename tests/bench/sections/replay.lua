@@ -1,6 +1,5 @@
--- Recording and replaying the skirmish: what a trace costs a game, and how fast it is read back.
+-- Replaying the skirmish, and brains of many more actions.
 local contenders = require "bench.contenders"
-local race = require "bench.race"
 local settings = require "bench.settings"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -17,32 +16,7 @@ local function new_world(workload, brain)
   return world
 end
 
-local function race_recording(workload, brain, path)
-  local plain, recorded = new_world(workload, brain), new_world(workload, brain)
-  local untraced = {
-    name = "tick",
-    run = function()
-      plain:tick(0.1)
-    end,
-  }
-  race.run {
-    title = "Recording",
-    unit = "decision",
-    count = #workload.agents,
-    seconds = 1,
-    untraced,
-    {
-      name = "tick, recorded",
-      run = function()
-        local recorder = assert(recorded:record(path))
-        recorded:tick(0.1)
-        recorder:stop()
-      end,
-    },
-  }
-end
-
--- Recording them all would take far longer than replaying them, so one tick's lines are repeated.
+-- One tick's lines are repeated, to spare the game.
 local function write_long_trace(workload, brain, path, ticks)
   local world = new_world(workload, brain)
   local recorder = assert(world:record(path))
@@ -98,7 +72,6 @@ end
 local function run()
   local workload, path = workloads.skirmish { agents = 1000 }, os.tmpname()
   local brain, agents = contenders.brain(workload, "fields"), #workload.agents
-  race_recording(workload, brain, path)
   local ticks = settings.check and 2 or math.floor(DECISIONS / agents)
   local size = write_long_trace(workload, brain, path, ticks)
   print(("\nReplaying %d decisions, %.0f MB"):format(ticks * agents, size / 2 ^ 20))

@@ -293,6 +293,8 @@ local function checked(place, line)
     check.fail(place, "the definition is not of one advertised action")
   elseif whole.offered and not is_advert then
     check.fail(place, "the definition is of an advert")
+  elseif #whole.position < 2 or #whole.position > 3 then
+    check.fail(place, "the definition's position must have 2 or 3 coordinates")
   end
   return whole
 end
@@ -345,30 +347,32 @@ function definition.blaming(reader, line, build)
   return result
 end
 
----A line's definition, as it ran. Nil if the line has none.
+local as_run = setmetatable({}, { __mode = "k" })
+
+---A line's definition, as it ran. Nil if the line has none. Callers share it, and must not change it.
 ---@param reader utility.tune.Reader
 ---@param line utility.trace.Brain|utility.trace.Advert
 ---@return utility.Plan?
 function definition.as_run(reader, line)
-  return line.definition ~= nil
-      and definition.blaming(reader, line, function(place)
-        return checked(place, line)
-      end)
-    or nil
+  if line.definition ~= nil and not as_run[line] then
+    as_run[line] = definition.blaming(reader, line, function(place)
+      return checked(place, line)
+    end)
+  end
+  return as_run[line]
 end
 
----A line's definition, as it was before any tuning file. Nil if the line has none.
+---The same, as it was before any tuning file.
 ---@param reader utility.tune.Reader
 ---@param line utility.trace.Brain|utility.trace.Advert
 ---@return utility.Plan?
 function definition.source(reader, line)
-  local whole = definition.as_run(reader, line)
-  if whole and line.untuned ~= nil then
-    definition.blaming(reader, line, function(place)
-      return take_tuning_off(place, whole, line.untuned)
-    end)
+  if line.definition == nil or line.untuned == nil then
+    return definition.as_run(reader, line)
   end
-  return whole
+  return definition.blaming(reader, line, function(place)
+    return take_tuning_off(place, checked(place, line), line.untuned)
+  end)
 end
 
 ---Text that is the same for definitions that differ only in which tables and functions they use.
