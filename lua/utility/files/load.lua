@@ -16,6 +16,8 @@ local DATA_ENDINGS =
   { json = "JSON", jsonl = "JSON", yaml = "YAML", yml = "YAML", toml = "TOML", xml = "XML" }
 local FORMATS = "the formats that are read are Lua that returns a brain or a project, "
   .. "a spreadsheet saved as CSV, and, by the tools, a trace"
+local GLOBAL_CURES = "if it is the engine's, use it only in callbacks or where it is set, as in "
+  .. "`if %s then`, or give the tools a trace in place of this file"
 
 ---@type utility.declare.Check
 local function check_table(place, what, given)
@@ -55,6 +57,15 @@ local check_options = check.options {
   end),
 }
 
+---Adds the cures to an error that Lua blames on a global which is not set.
+---@param message string
+---@return string
+local function with_cures(message)
+  local name = message:match("nil value %(global '([%w_]+)'%)$")
+    or message:match("global '([%w_]+)' %(a nil value%)$")
+  return name and message .. "; " .. GLOBAL_CURES:format(name) or message
+end
+
 ---Gives each brain that has no name its key, which it then goes by in a world.
 ---@param place string
 ---@param given utility.Project
@@ -68,12 +79,12 @@ end
 
 ---@param path string
 ---@param bytes string
----@return utility.files.Subject? subject
+---@return utility.Subject? subject
 ---@return string? message
 local function from_lua(path, bytes)
   local ok, result = lua_file.run(path, bytes)
   if not ok then
-    return nil, result
+    return nil, with_cures(result)
   elseif type(result) == "table" then
     return check.try(with_keys, text.printable(path), result)
   elseif not value.spec(result, "brain") then
@@ -100,7 +111,7 @@ end
 ---@param path string
 ---@param bytes string
 ---@param options utility.LoadOptions
----@return utility.files.Subject? subject
+---@return utility.Subject? subject
 ---@return string? message
 local function from_bytes(path, bytes, options)
   local ending = encoding.fold(path:match("%.([^./\\]*)$") or "")
@@ -116,7 +127,7 @@ end
 ---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
 ---@param path string
 ---@param options? utility.LoadOptions
----@return utility.files.Subject? subject
+---@return utility.Subject? subject
 ---@return string? message
 return function(path, options)
   check.name(PLACE, "the path", path)

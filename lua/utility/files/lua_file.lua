@@ -7,9 +7,6 @@ local text = require "utility.text"
 
 local lua_file = {}
 
-local GLOBAL_CURES = "if it is the engine's, use it only in callbacks or where it is set, as in "
-  .. "`if %s then`, or give the tools a trace in place of this file"
-
 ---For each module that was found only beside a file, the templates that found it.
 ---@type table<string, string>
 local found_by = {}
@@ -60,15 +57,6 @@ function lua_file.call_beside(chunk, path)
   return ok, result
 end
 
----Adds the cures to an error that Lua blames on a global which is not set.
----@param message string
----@return string
-local function with_cures(message)
-  local name = message:match("nil value %(global '([%w_]+)'%)$")
-    or message:match("global '([%w_]+)' %(a nil value%)$")
-  return name and message .. "; " .. GLOBAL_CURES:format(name) or message
-end
-
 ---@param path string
 ---@param bytes string
 ---@return boolean ok
@@ -86,7 +74,7 @@ function lua_file.run(path, bytes)
     return true, result
   end
   local is_text = type(result) == "string" or type(getmetatable(result)) == "table"
-  local message = is_text and with_cures(tostring(result)) or "it raised " .. check.show(result)
+  local message = is_text and tostring(result) or "it raised " .. check.show(result)
   return false, message:find(path, 1, true) and message or text.printable(path) .. ": " .. message
 end
 
