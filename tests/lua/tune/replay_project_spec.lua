@@ -99,6 +99,13 @@ describe("replaying a project", function()
     assert.same({ 1, "tea" }, { result.changed, result.changes[1].from })
   end)
 
+  it("lets each object's own advert have its own nearest", function()
+    local far = u.consider(u.distance("far", { range = { 0, 6 } }))
+    local path =
+      recorded { tea { weight = 2, nearest = 1, far }, tea { weight = 2, nearest = 1, far } }
+    assert.equal(0, command.json({ "replay", path }).changed)
+  end)
+
   it("needs only the trace and a tuning file on a command line", function()
     local path, tuning =
       recorded(), folder:write("game.tuning", "tea/weight = 0.75\nhunt.weight = 2\n")

@@ -15,14 +15,20 @@ local adverts = {}
 
 ---@class utility.tune.ReplayedAdvert
 ---@field line utility.trace.Advert
----@field plan utility.Plan Without gates: the trace says whom they kept out.
+---@field plan utility.Plan Without gates, and with only a reach that is narrower than it was.
 ---@field recorded? utility.Plan The same of the line, if another plan stands in for it.
 ---@field is_wider? boolean It reaches objects that the trace does not list.
 
+local REACH = { "within", "nearest" }
+
+---The trace says whom an advert's gates and reach kept out, so replay leaves them out.
 ---@param plan utility.Plan
 ---@return utility.Plan
-local function without_gates(plan)
+local function open_to_all(plan)
   local action = tables.merged(plan.actions[1], { when = {}, filter = {} })
+  for _, option in ipairs(REACH) do
+    action[option] = nil
+  end
   return tables.merged(plan, { actions = { action } })
 end
 
@@ -97,10 +103,11 @@ end
 ---@param assumed table<string, true>
 local function stand_in(replayed, plan, as_run, assumed)
   local action, old = plan.actions[1], as_run and as_run.actions[1]
-  replayed.recorded, replayed.plan = as_run and without_gates(as_run), without_gates(plan)
-  if old then
-    replayed.is_wider = (action.within or math.huge) > (old.within or math.huge)
-      or (action.nearest or math.huge) > (old.nearest or math.huge)
+  replayed.recorded, replayed.plan = as_run and open_to_all(as_run), open_to_all(plan)
+  for _, option in ipairs(old and REACH or {}) do
+    local now, before = action[option] or math.huge, old and old[option] or math.huge
+    replayed.plan.actions[1][option] = now < before and now or nil
+    replayed.is_wider = replayed.is_wider or now > before
   end
   local has_limits = action.when[1] or action.filter[1] or action.within or action.nearest
   if as_run and gates_of(plan) ~= gates_of(as_run) or not as_run and has_limits then

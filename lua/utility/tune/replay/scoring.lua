@@ -10,6 +10,9 @@ local scoring = {}
 -- Under these, a better target stays the better one whatever the agent's own terms come to.
 local KEEPS_ORDER = { geomean = true, product = true, compensated = true, mean = true, rms = true }
 
+-- Any other option that affects a score is taken to change the order of targets.
+local APART = { weight = true, rank = true, cutoff = true, momentum = true, effects = true }
+
 ---The parts of an action's score. Those that are text are equal where the arithmetic is.
 ---@class utility.tune.Scoring
 ---@field reach string Which targets take part.
@@ -78,7 +81,6 @@ local function named_goals(brain, plan, action)
   for _, effect in ipairs(action.effects or {}) do
     list[#list + 1] = { effect.goal, named(plan, effect.amount) }
   end
-  list[#list + 1] = named(plan, action.duration)
   return list
 end
 
@@ -91,15 +93,19 @@ function scoring.of(brain, plan, index)
   local of_targets, of_agent = named_terms(plan, action)
   local self =
     { rank = action.rank, weight = type(action.weight) == "number" and action.weight or nil }
-  for _, option in ipairs(options.action) do
+  local others = {}
+  for _, option in ipairs(options.affecting("score", "goals")) do
     if option.brain_default then
       self[option.name] = action[option.name] or brain[option.name]
+    end
+    if not APART[option.name] then
+      others[option.name] = named(plan, self[option.name] or action[option.name])
     end
   end
   local reach = options.values(options.affecting("candidates"), action)
   reach.when, reach.filter = named_gates(plan, action.when), named_gates(plan, action.filter)
   self.reach = json.encode(reach)
-  self.of_targets = json.encode { self.aggregate, of_targets, named_goals(brain, plan, action) }
+  self.of_targets = json.encode { others, of_targets, named_goals(brain, plan, action) }
   self.of_agent = json.encode { of_agent, not self.weight and named(plan, action.weight) }
   return self
 end
