@@ -116,7 +116,9 @@ static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slo
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                         ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
-    if (from && to && to->brain->offered && from->brain->offered)
+    if (!to)
+        return ut_check_agent_sources(to, error);
+    if (from && to->brain->offered && from->brain->offered)
         return swap_adverts(world, from, to, error);
     UT_RETURN_UNLESS_OK(ut_check_agent_sources(to, error));
     if (from == to)
