@@ -118,7 +118,13 @@ function small_project.new(seed)
   local kinds = { random:pick { "table", "name" }, random:pick { "table", "field", "call" } }
   for i = 1, random:integer(2, 4) do
     local name, list = "a" .. i, random:maybe(0.6, random:pick(kinds))
+    -- A twin has the terms of the action before it, so that only the finer rules can part them.
+    local twin = random:maybe(0.4, game.actions[i - 1])
+    list = twin and random:chance(0.8) and twin.list or list
     local options = draw_action(random, name, list and all or own, list, brain.goals)
+    for place = 1, twin and (list or not twin.list) and 2 or 0 do
+      options[place] = twin.options[place]
+    end
     options.targets = ways[list]
     if i > 2 and random:chance(0.3) then
       options, list = { fallback = true, when = options.when, update = options.update }, nil
