@@ -5,8 +5,6 @@ local fallible = require("utility.declare.check").fallible
 local public = require("utility.declare.check").public
 local with_scenarios = require("utility.tune.model.scenario_file").public
 
----@alias utility.Subject utility.Brain|utility.Project
-
 ---@class utility.tune
 local tune = {}
 

@@ -14,6 +14,9 @@ local project = {}
 ---A table of brains and advertised actions, as a game's file returns it. Other values are ignored.
 ---@alias utility.Project table<string|integer, any>
 
+---What a tool or a tuning file works on.
+---@alias utility.Subject utility.Brain|utility.Project
+
 ---@class utility.declare.Member
 ---@field is "brain"|"advert"
 ---@field name? string Its own, or else its key. Only a brain outside a project may lack one.
@@ -25,7 +28,7 @@ local project = {}
 ---@field adverts utility.declare.Member[] By key.
 ---@field is_lone boolean It is one brain, whose paths have no prefix and which says nothing of adverts.
 ---@field is_partial boolean The game may have other members, as beside a lone brain or a trace.
----@field given utility.Brain|utility.Project What it was first made of.
+---@field given utility.Subject What it was first made of.
 
 ---A number of a member, with the `path` that it has in the project.
 ---@class utility.declare.ProjectParam: utility.declare.Param
@@ -114,7 +117,7 @@ local function members_of(place, given)
 end
 
 ---@param place string
----@param given utility.Brain|utility.Project
+---@param given utility.Subject
 ---@return utility.declare.Project
 function project.of(place, given)
   local self = { brains = {}, adverts = {}, given = given, is_lone = type(given) ~= "table" }
@@ -155,7 +158,7 @@ end
 
 ---What `project.of` takes: the brain, or a copy of the game's table with the present members.
 ---@param self utility.declare.Project
----@return utility.Brain|utility.Project
+---@return utility.Subject
 function project.value(self)
   if self.is_lone then
     return self.brains[1].value

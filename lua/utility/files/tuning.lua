@@ -15,8 +15,7 @@ local value = require "utility.declare.value"
 local tuning = {}
 
 local PLACE = "the project"
-
----@alias utility.files.Subject utility.Brain|utility.Project
+local HEADER = "# utility tuning " .. settings.VERSION
 
 ---@class utility.files.Tuned
 ---@field brain any The subject, with the file's numbers.
@@ -37,7 +36,7 @@ local function refuse_alike_names(members)
 end
 
 ---What a tuning file's content does to a subject.
----@param subject utility.files.Subject
+---@param subject utility.Subject
 ---@param name string For messages.
 ---@param bytes string
 ---@return utility.files.Tuned? tuned
@@ -60,7 +59,7 @@ function tuning.parse(subject, name, bytes)
 end
 
 ---A new subject with a file's numbers.
----@generic T: utility.files.Subject
+---@generic T: utility.Subject
 ---@param subject T
 ---@param path string
 ---@return T? tuned
@@ -94,19 +93,19 @@ function tuning.untuned(subject, path)
 end
 
 ---The text of a file that sets exactly `changes`, and keeps what it can of an old one.
----@param subject utility.files.Subject
+---@param subject utility.Subject
 ---@param changes table<string, number>
 ---@param old? string Decoded.
 ---@return string
 function tuning.format(subject, changes, old)
-  old = (old or "") == "" and "# utility tuning " .. settings.VERSION or old
+  old = (old or "") == "" and HEADER or old
   return rewrite.text(project.of(PLACE, subject), changes, old --[[@as string]])
 end
 
 ---What a tuning file that is about to be replaced holds: "" if there is none. Any other kind of file
 ---gives nil and a message.
 ---@param path string
----@param subject? utility.files.Subject A file that suits it is a tuning file, whatever it looks like.
+---@param subject? utility.Subject A file that suits it is a tuning file, whatever it looks like.
 ---@return string? decoded
 ---@return string? message
 function tuning.old_text(path, subject)
@@ -120,7 +119,7 @@ function tuning.old_text(path, subject)
 end
 
 ---Names may hold a "/", so a new line could be read as another number's.
----@param subject utility.files.Subject
+---@param subject utility.Subject
 ---@param path string
 ---@param content string
 ---@param changes table<string, number>
@@ -137,7 +136,7 @@ end
 
 ---Makes the file set exactly `changes`, whole or not at all, keeping its comments.
 ---@param path string
----@param subject utility.files.Subject
+---@param subject utility.Subject
 ---@param changes table<string, number> By the subject's paths.
 ---@param base? string The text to build on in place of the file's, whose lines then stay as comments.
 ---@return string[]? lost With a `base`: the file's settings that no longer apply.
@@ -147,6 +146,9 @@ function tuning.write(path, subject, changes, base)
   local old, problem = tuning.old_text(path, subject)
   if message or not old then
     return nil, message or problem
+  end
+  if base and not base:find("^%s*# utility tuning") then
+    base = HEADER .. "\n" .. base
   end
   local content, lost = tuning.format(subject, changes, base or old), {}
   if base then

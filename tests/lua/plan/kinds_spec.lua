@@ -6,6 +6,7 @@ local curves = require "utility.plan.curves"
 local dkjson = require "dkjson"
 local formulas = require "support.formulas"
 local input_kinds = require "utility.plan.input_kinds"
+local models = require "utility.tune.model.models"
 local outline = require "utility.tune.studio.outline"
 local selectors = require "utility.plan.selectors"
 local shell = require "support.shell"
@@ -177,7 +178,7 @@ for _, kind in ipairs(curves.formulas) do
 
     it("has handles in the studio that its page knows, and a meaning for each number", function()
       local makers = shell.read("lua/utility/tune/studio/page/handles.js"):match("MAKERS = (%b{})")
-      local term = outline.of(brain).actions[1].terms[1]
+      local term = outline.of(models.pick(brain, "studio")).actions[1].terms[1]
       assert.is_true(#term.curve.handles > 0)
       for _, handle in ipairs(term.curve.handles) do
         assert.matches(" " .. handle.kind .. ":", makers)

@@ -21,11 +21,11 @@ local column_brain = require "utility.tune.replay.column_brain"
 local columns = require "utility.files.sheet.columns"
 local dkjson = require "dkjson"
 local free_params = require "utility.tune.fit.free_params"
+local models = require "utility.tune.model.models"
 local outline = require "utility.tune.studio.outline"
 local scenario = require "utility.tune.model.scenario"
 local selectors = require "utility.plan.selectors"
 local shell = require "support.shell"
-local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
 local value = require "utility.declare.value"
@@ -62,6 +62,10 @@ end
 
 local function plan_of(brain)
   return value.spec(brain).plan
+end
+
+local function outline_of(brain)
+  return outline.of(models.pick(brain, "studio"))
 end
 
 local function named(list, key, wanted)
@@ -206,17 +210,18 @@ for _, row in ipairs(options.action) do
 
     if row.fit and not why_unprovable(plan_of(brain)) then
       it("is a number of the circuit that a fit adjusts", function()
-        local model, free = situation.model(brain), free_params.of(brain, { path })
+        local model, project, member = models.pick(brain, "fit")
+        local free = free_params.bind(free_params.of(project, { path }), model, project, member)
         local region = scenario.check(model, { given = { current = "a" }, expect = "a" }, "fit")
         assert.is_table(Decision.new(model, region, { free = free }).circuit.uses[free[1]])
       end)
     end
 
     it("has a field in the studio, also while it is unset if its row says so", function()
-      local field = named(outline.of(brain).actions[1].numbers, "path", path)
+      local field = named(outline_of(brain).actions[1].numbers, "path", path)
       assert.same({ 3, row.rule.min, row.rule.max }, { field.value, field.min, field.max })
       assert.same({ row.studio == "slider", false }, { field.is_slider, field.is_folded })
-      local unset = named(outline.of(brain_with(name, nil)).actions[1].numbers, "path", path)
+      local unset = named(outline_of(brain_with(name, nil)).actions[1].numbers, "path", path)
       assert.equal(row.studio == "folded", unset ~= nil and unset.is_folded)
     end)
 
@@ -317,7 +322,7 @@ describe("each number of a brain, a goal or a selector", function()
           assert.equal(1, brain:params()[path])
           assert.equal(row.rule.max, brain:with({ [path] = row.rule.max }):params()[path])
           assert.equal(row.fit ~= nil, fit_may_change(brain, path))
-          assert.equal(1, named(outline.of(brain).numbers, "path", path).value)
+          assert.equal(1, named(outline_of(brain).numbers, "path", path).value)
         end)
       end
     end

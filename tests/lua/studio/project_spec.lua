@@ -47,6 +47,16 @@ describe("the studio on a project", function()
     assert.matches('name = "idle"[^\n]*brain = "villager"', shell.read(home .. "scenarios.lua"))
   end)
 
+  it("fits that brain", function()
+    local studio = open("game.lua", "guard")
+    assert.same({ "scenario 1 refuted" }, verdicts(studio))
+    studio:call("fit")
+    studio:await(function(status)
+      return status.scenarios.fit.status == "fitted"
+    end)
+    assert.same({ "scenario 1 proved" }, verdicts(studio))
+  end)
+
   it("loads the project again when a module of it changes", function()
     local studio, path = open("game.lua", "villager"), home .. "villager.lua"
     local shape = studio:call("status").shape

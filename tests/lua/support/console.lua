@@ -20,19 +20,19 @@ local function steps_of(page)
   return list
 end
 
--- Runs them in `folder`, which gets a copy of the files in `example`. Returns each one's status.
+-- Runs them in `folder`, which gets a copy of the files in `example`.
 function console.run(page, example, folder)
   shell.output { "cp", "-R", example .. "/.", folder }
   shell.write(folder .. "/utility", ('#!/bin/sh\nexec %s "$@"\n'):format(command.line))
   shell.output { "chmod", "+x", folder .. "/utility" }
   local env = { PATH = ("%s:%s/bin:%s"):format(folder, shell.build, os.getenv "PATH") }
-  local statuses = {}
-  for i, step in ipairs(steps_of(page)) do
+  local steps = steps_of(page)
+  assert.is_true(#steps > 1)
+  for _, step in ipairs(steps) do
     local result = shell.run(step.line, { cwd = folder, env = env })
     assert.equal(step.output, result.stdout, step.line .. result.stderr)
-    statuses[i] = result.status
+    assert.equal(step.output:find "^refuted" and 1 or 0, result.status, step.line)
   end
-  return statuses
 end
 
 return console

@@ -55,6 +55,14 @@ describe("-o over a file that is there", function()
   local folder = require "support.folder"(teardown)
   local OLD = "# ours\nattack.weight = 2.1\npatrol.cooldown = 2\n"
 
+  it("keeps an unread tuning file's lines as comments, lists them and names the flag", function()
+    local path = folder:write("g.tuning", OLD)
+    local result = command.run { "fit", GUARD, SCENARIOS, "-o", path }
+    assert.equal(0, result.status)
+    assert.matches("\n# ours\n# attack.weight = 2.1\n# patrol.cooldown = 2\n$", shell.read(path))
+    assert.matches("attack.weight = 2.1\n  patrol.cooldown = 2\n.*%-%-tuning", result.stderr)
+  end)
+
   it("builds on the file in --tuning, however its path is spelt", function()
     local path = folder:write("g.tuning", OLD .. "wolf/bite.weight = 3\n")
     local result = command.run { "fit", GUARD, SCENARIOS, "--tuning", path, "-o", "/." .. path }

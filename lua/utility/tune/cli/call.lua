@@ -85,11 +85,11 @@ end
 
 ---Loads BRAIN with `--tuning` applied.
 ---@param path? string In place of BRAIN.
----@return utility.files.Subject
+---@return utility.Subject
 function Call:project(path)
   local subject = self:load(function()
     return load_subject(path or self.args.brain, { tuning = self.args.tuning })
-  end) --[[@as utility.files.Subject]]
+  end) --[[@as utility.Subject]]
   if self.args.tuning then
     self:note_others(self:read_tuning(subject).others)
   end
@@ -105,7 +105,7 @@ end
 
 ---What `--tuning` does to the subject's source.
 ---@private
----@param subject utility.files.Subject With it applied.
+---@param subject utility.Subject With it applied.
 ---@return utility.files.Tuned
 function Call:read_tuning(subject)
   local file = self.args.tuning
@@ -130,7 +130,7 @@ end
 ---Writes all that differs from the source, so the file can take the place of the one in `--tuning`.
 ---If it replaces another file, that one's lines stay as comments.
 ---@param path string
----@param subject utility.files.Subject With `--tuning` applied.
+---@param subject utility.Subject With `--tuning` applied.
 ---@param params table<string, number> Further changes, by the subject's paths.
 function Call:write_tuning(path, subject, params)
   local file = self.args.tuning

@@ -1,10 +1,12 @@
 -- Changes to a brain's numbers, as values: how large they are, and how to make them smaller.
 
+local harm = require "utility.tune.fit.harm"
 local numerics = require "utility.tune.base.numerics"
 
 local change = {}
 
 local BISECTIONS = 14
+local PRICE_OF_HARSHNESS = 10 -- In steps, for each curve or weight.
 local MOST_OVERSHOOT = 0.1 -- The share of a change that a shorter number may add to it.
 
 ---A copy with one number set; at its origin it is left out.
@@ -24,13 +26,34 @@ function change.with(base, param, number)
   return result
 end
 
+---@param items utility.tune.ParamChanges
+---@return table<string, number>
+function change.by_path(items)
+  local numbers = {}
+  for _, item in ipairs(items) do
+    numbers[item.param.path] = item.value
+  end
+  return numbers
+end
+
 ---The sum of its steps.
 ---@param items utility.tune.ParamChanges
 ---@return number
-function change.size(items)
-  local size = 0
+function change.steps(items)
+  local steps = 0
   for _, item in ipairs(items) do
-    size = size + math.abs(item.param:step_to(item.value))
+    steps = steps + math.abs(item.param:step_to(item.value))
+  end
+  return steps
+end
+
+---Its steps, and the harm that they do.
+---@param items utility.tune.ParamChanges
+---@return number
+function change.size(items)
+  local size = change.steps(items)
+  for _, done in ipairs(harm.list(items)) do
+    size = size + done.fading + (done.kind and PRICE_OF_HARSHNESS or 0)
   end
   return size
 end
@@ -96,12 +119,13 @@ end
 ---Gives each number of a change that holds the shortest decimal nearby with which it still does.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges
+---@param accepts? fun(rounded: utility.tune.ParamChanges): boolean A further test.
 ---@return utility.tune.ParamChanges
-function change.round(objective, items)
+function change.round(objective, items, accepts)
   for _, item in ipairs(items) do
     for _, number in ipairs(roundings(item)) do
       local rounded = change.with(items, item.param, number)
-      if objective:holds(rounded) then
+      if objective:holds(rounded) and (not accepts or accepts(rounded)) then
         items = rounded
         break
       end

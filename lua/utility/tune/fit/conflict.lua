@@ -1,51 +1,36 @@
 -- Names the few scenarios that stand in each other's way.
 
+local scenario = require "utility.tune.model.scenario"
 local search = require "utility.tune.fit.search"
 
 local conflict = {}
 
----@param a utility.tune.Domain
----@param b utility.tune.Domain
+---@param a utility.tune.Region
+---@param b utility.tune.Region
 ---@return boolean
-local function overlap(a, b)
-  for _, x in ipairs(a.choices or { false }) do
-    for _, y in ipairs(b.choices or { false }) do
-      if (x or a.lo) <= (y or b.hi) and (y or b.lo) <= (x or a.hi) then
-        return true
-      end
+local function share_a_choice(a, b)
+  for action, is_allowed in pairs(a.allows) do
+    if is_allowed and b.allows[action] then
+      return true
     end
   end
   return false
 end
 
----@param a utility.tune.Region
----@param b utility.tune.Region
----@return boolean
-local function contradict(a, b)
-  if a.current ~= b.current or next(a.targets) or next(b.targets) then
-    return false
-  end
-  for action, is_allowed in pairs(a.allows) do
-    if is_allowed and b.allows[action] then
-      return false
-    end
-  end
-  for name, domain in pairs(a.domains) do
-    if not overlap(domain, b.domains[name]) then
-      return false
-    end
-  end
-  return true
-end
-
 ---Two scenarios that share a situation and no choice: no brain at all can satisfy both.
+---@param project utility.declare.Project
 ---@param regions utility.tune.Region[]
 ---@return utility.tune.Region[]?
-function conflict.contradiction(regions)
+function conflict.contradiction(project, regions)
+  local models = {}
+  for i, region in ipairs(regions) do
+    models[i] = scenario.model(project, region)
+  end
   for i, a in ipairs(regions) do
     for j = i + 1, #regions do
-      if contradict(a, regions[j]) then
-        return { a, regions[j] }
+      local b, model = regions[j], models[i]
+      if models[j] == model and not share_a_choice(a, b) and scenario.overlap(model, a, b) then
+        return { a, b }
       end
     end
   end

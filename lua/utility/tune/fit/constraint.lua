@@ -8,6 +8,8 @@ local tables = require "utility.tables"
 
 ---@class utility.tune.Constraint
 ---@field region utility.tune.Region
+---@field model utility.tune.Model
+---@field bindings utility.tune.Binding[]
 ---@field circuit utility.tune.Circuit
 ---@field compiled utility.tune.CompiledCircuit
 ---@field private untouched utility.tune.CompiledCircuit With the brain's own numbers.
@@ -23,13 +25,14 @@ local CLEAR_BREACH = 1.01
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
----@param free utility.tune.FreeParam[]
+---@param bindings utility.tune.Binding[]
 ---@param random utility.tune.Random
 ---@return utility.tune.Constraint
-function Constraint.new(model, region, free, random)
-  local circuit = Decision.new(model, region, { free = free }).circuit
+function Constraint.new(model, region, bindings, random)
+  local circuit = Decision.new(model, region, { free = bindings }).circuit
   local self = { region = region, circuit = circuit, margin = FIRST_MARGIN, points = {}, added = 0 }
   self.compiled, self.untouched = circuit:compile(), circuit:compile()
+  self.model, self.bindings = model, bindings
   setmetatable(self, Constraint)
   for _ = 1, FIRST_POINTS do
     self:add(prove.random_point(circuit.variables, random))
@@ -72,9 +75,9 @@ function Constraint:add(point)
   self:load(row)
 end
 
----@param factor number
-function Constraint:scale_margin(factor)
-  self.margin = self.margin * factor
+---@param margin number? Nil for the one that it began with.
+function Constraint:set_margin(margin)
+  self.margin = margin or FIRST_MARGIN
   for row = 1, #self.points do
     self:load(row)
   end
@@ -133,6 +136,17 @@ function Constraint:add_counterexample(point, broken)
   end
   self:add(point)
   self:add_rivals(point, broken)
+end
+
+---The known points at which the scenario does not hold.
+---@param broken utility.tune.CompiledCircuit
+---@return number[][]
+function Constraint:breaches(broken)
+  local points = {}
+  for _, point in ipairs(self.points) do
+    points[#points + 1] = broken:threat(point) > 1 and point or nil
+  end
+  return points
 end
 
 function Constraint:close()

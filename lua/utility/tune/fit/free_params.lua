@@ -1,26 +1,36 @@
 -- The numbers that a fit may change, each on a scale on which 1 is a large change: doubling or
 -- halving a weight, or moving a curve by about a third of its range.
 
-local brains = require "utility.declare.brain"
-local check = require "utility.declare.check"
+local models = require "utility.tune.model.models"
 local param_patterns = require "utility.tune.fit.param_patterns"
+local projects = require "utility.declare.project"
 
 local free_params = {}
 
 ---@class utility.tune.FreeParam
 ---@field index integer
 ---@field path string
----@field holder table With `key`, how a circuit knows it.
----@field key any
 ---@field origin number Its value in the brain.
 ---@field min number
 ---@field max number
 ---@field scale? number What a step of 1 adds; without one it multiplies.
 ---@field is_divisor? boolean
+---@field is_weight? boolean It scales a score or a share of one, as a constant curve does too.
+---@field curve? utility.tune.FreeCurve The one that it shapes.
+---@field field? string|integer Its key in that curve, or in the curve's point.
+---@field point? integer The place of that point.
 local FreeParam = {}
 FreeParam.__index = FreeParam
 
-local MOST_FREE = 2000
+---A free number in one brain's model. An advert's is in several.
+---@class utility.tune.Binding
+---@field param utility.tune.FreeParam
+---@field index integer The param's.
+---@field plan_path string In the model's plan.
+---@field holder table With `key`, how a circuit knows it.
+---@field key any
+---@field action? utility.plan.Action Nil if it belongs to the whole brain.
+
 local FARTHEST = 1000 -- At this step, a number that multiplies is 0 if it may be.
 local LEAST_DIVISOR = 1e-6
 
@@ -64,35 +74,65 @@ local function keep_in_order(free, points, place)
   free.max = after and free.origin + 0.49 * (after[1] - free.origin) or free.max
 end
 
----@param param utility.declare.Param
+---@param param utility.declare.ProjectParam
 ---@param index integer
+---@param curves table<utility.plan.Term, utility.tune.FreeCurve> Those met so far.
 ---@return utility.tune.FreeParam
-local function new_free_param(param, index)
+local function new_free_param(param, index, curves)
   local key, rule, shape = param.key, param.rule, param.term and param.term.curve
   local free = { index = index, path = param.path, origin = param.value + 0.0 }
-  free.holder, free.key = param.term or param.holder, param.term and key or param.index
   free.min, free.max, free.is_divisor = rule.min, rule.max, rule.least_magnitude ~= nil
   if free.origin <= 0 or not param.option.multiplies then
     free.scale = param.option.fit_step or math.max(math.abs(free.origin), 0.5)
   elseif param.term and key == "weight" then
     free.min = free.origin / FARTHEST -- A mean needs some weight.
   end
-  local place = shape and key:match("^x(%d+)$")
-  if shape and place then
-    keep_in_order(free, shape.points, tonumber(place) --[[@as integer]])
+  if key == "weight" or (shape and shape.kind == "constant") then
+    free.is_weight = free.origin > 0
+  elseif shape then
+    local curve = curves[param.term] or { path = param.path:sub(1, -#key - 2), shape = shape }
+    curves[param.term], free.curve, free.field = curve, curve, param.index
+    free.point = shape.points and param.node.key --[[@as integer?]]
+    if free.point and key:find("^x") then
+      keep_in_order(free, shape.points, free.point)
+    end
   end
   return setmetatable(free, FreeParam)
 end
 
----@param brain utility.Brain
+---@param project utility.declare.Project
 ---@param patterns string[]? Nil for the default.
 ---@return utility.tune.FreeParam[]
-function free_params.of(brain, patterns)
-  local list = {}
-  for i, param in ipairs(param_patterns.among(brains.list_params(brain), patterns)) do
-    list[i] = new_free_param(param, i)
+function free_params.of(project, patterns)
+  local list, curves = {}, {}
+  for i, param in ipairs(param_patterns.among(projects.list_params(project), patterns)) do
+    list[i] = new_free_param(param, i, curves)
   end
-  check.at_most("fit", "free numbers", #list, MOST_FREE, "name fewer with free")
+  return list
+end
+
+---@param free utility.tune.FreeParam[]
+---@param model utility.tune.Model
+---@param project utility.declare.Project
+---@param member utility.declare.Member The model's brain.
+---@return utility.tune.Binding[]
+function free_params.bind(free, model, project, member)
+  local by_path, list = {}, {}
+  for _, param in ipairs(free) do
+    by_path[param.path] = param
+  end
+  for _, own in ipairs(models.params(model, project, member)) do
+    local param = by_path[own.path]
+    list[#list + 1] = param
+      and {
+        param = param,
+        index = param.index,
+        plan_path = own.plan_path,
+        holder = own.term or own.holder,
+        key = own.term and own.key or own.index,
+        action = model.plan.actions[own.action],
+      }
+  end
   return list
 end
 

@@ -1,13 +1,17 @@
 -- What the search minimises: how badly a change of the free numbers breaks the constraints.
 
+local harm = require "utility.tune.fit.harm"
+
 ---A change to the brain: the new value of each number that it changes, by rising index.
 ---@alias utility.tune.ParamChanges { param: utility.tune.FreeParam, value: number }[]
 
 ---@class utility.tune.Objective
----@field params utility.tune.FreeParam[]
+---@field params utility.tune.FreeParam[] Those that are searched; a subset may be put here.
 ---@field constraints utility.tune.Constraint[] Those that count; a subset may be put here.
+---@field may_harm? table<string, true> If set, a change that is harsh to any other path does not hold.
 ---@field random utility.tune.Random
 ---@field job utility.tune.Job
+---@field budget number The work in which `allow` counts.
 ---@field patience number The job's work past which a change that holds is good enough.
 ---@field limit number The work past which the search gives up.
 ---@field private uses table[][] By number.
@@ -16,7 +20,8 @@
 local Objective = {}
 Objective.__index = Objective
 
-local WORK_OF_A_CALL = 20
+local WORK_OF_A_CALL, WORK_TO_JUDGE_A_CURVE = 20, 200
+local HARSH_LOSS = 1e4 -- More than any breach, so that a search does not go by way of harsh changes.
 
 ---@param params utility.tune.FreeParam[]
 ---@param constraints utility.tune.Constraint[]
@@ -28,16 +33,26 @@ function Objective.new(params, constraints, random, job)
   self.patience, self.limit = math.huge, math.huge
   self.uses, self.values, self.changed = {}, {}, {}
   for _, param in ipairs(params) do
-    local uses = {}
-    for _, constraint in ipairs(constraints) do
-      for _, use in ipairs(constraint.circuit.uses[param] or {}) do
-        uses[#uses + 1] = { constraint.compiled, use.cell, use.index }
+    self.uses[param.index], self.values[param.index] = {}, param.origin
+  end
+  for _, constraint in ipairs(constraints) do
+    for _, bound in ipairs(constraint.bindings) do
+      for _, use in ipairs(constraint.circuit.uses[bound] or {}) do
+        table.insert(self.uses[bound.index], { constraint.compiled, use.cell, use.index })
       end
     end
-    self.uses[param.index], self.values[param.index] = uses, param.origin
-    self.params[#self.params + 1] = uses[1] and param
+  end
+  for _, param in ipairs(params) do
+    self.params[#self.params + 1] = self.uses[param.index][1] and param
   end
   return setmetatable(self, Objective)
+end
+
+---Lets the search go on for so many budgets from now. It is patient for a third of them.
+---@param budgets number
+function Objective:allow(budgets)
+  self.patience = self.job.work + budgets * self.budget / 3
+  self.limit = self.job.work + budgets * self.budget
 end
 
 ---@private
@@ -46,7 +61,8 @@ end
 function Objective:set(param, number)
   if self.values[param.index] ~= number then
     local uses = self.uses[param.index]
-    self.values[param.index], self.job.work = number, self.job.work + #uses * WORK_OF_A_CALL
+    local work = #uses * WORK_OF_A_CALL + (param.curve and WORK_TO_JUDGE_A_CURVE or 0)
+    self.values[param.index], self.job.work = number, self.job.work + work
     for _, use in ipairs(uses) do
       use[1]:adjust(use[2], use[3], number)
     end
@@ -76,6 +92,9 @@ function Objective:loss(change, enough)
     if total > enough then
       break
     end
+  end
+  for _, done in ipairs(self.may_harm and total <= enough and harm.harsh(change) or {}) do
+    total = self.may_harm[done.path] and total or total + HARSH_LOSS * (1 + done.excess)
   end
   self.job:spend(work)
   return total

@@ -1,4 +1,5 @@
--- Which of a brain's numbers a fit may change: the usual ones, or those that patterns name.
+-- Which of a project's numbers a fit may change: the usual ones, or those that patterns name. As in
+-- a tuning file, a path without a brain's name stands for that of every brain.
 
 local check = require "utility.declare.check"
 local text = require "utility.text"
@@ -6,7 +7,7 @@ local text = require "utility.text"
 local param_patterns = {}
 
 ---Ranks, distances, times and effects are facts of the game, and are changed only on request.
----@param param utility.declare.Param
+---@param param utility.declare.ProjectParam
 ---@return boolean
 local function is_free_by_default(param)
   local fit = param.option.fit
@@ -49,14 +50,15 @@ end
 
 ---Adds to `chosen` the numbers that a pattern names. Where it matches some that are free by
 ---default, a pattern takes the others only if it ends with their names.
----@param params utility.declare.Param[]
+---@param params utility.declare.ProjectParam[]
 ---@param pattern string
----@param chosen table<utility.declare.Param, true>
+---@param chosen table<utility.declare.ProjectParam, true>
 local function choose(params, pattern, chosen)
   local found, has_usual = {}, false
   for _, matches in ipairs(readings(pattern)) do
     for _, param in ipairs(found[1] and {} or params) do
-      if matches(param.path) then
+      local is_whole = param.member.name == pattern and param.path ~= param.own_path
+      if is_whole or matches(param.path) or matches(param.own_path) then
         found[#found + 1], has_usual = param, has_usual or is_free_by_default(param)
       end
     end
@@ -80,9 +82,9 @@ local function choose(params, pattern, chosen)
   end
 end
 
----@param params utility.declare.Param[]
+---@param params utility.declare.ProjectParam[]
 ---@param patterns string[]? Nil for the default.
----@return utility.declare.Param[]
+---@return utility.declare.ProjectParam[]
 function param_patterns.among(params, patterns)
   local chosen, list = {}, {}
   for _, pattern in ipairs(patterns or {}) do

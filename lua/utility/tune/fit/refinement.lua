@@ -1,66 +1,35 @@
 -- Fitting by counterexamples: find a change that holds at the known points, try to prove it, and
--- add to the points whatever refutes it.
+-- add to the points whatever refutes it. It tries the numbers of a few actions, and then of more. If
+-- what it finds is harsh, it searches again among gentle changes alone.
 
-local Decision = require "utility.tune.proof.decision"
 local Constraint = require "utility.tune.fit.constraint"
+local Examiner = require "utility.tune.fit.examiner"
+local Focus = require "utility.tune.fit.focus"
 local Objective = require "utility.tune.fit.objective"
 local change = require "utility.tune.fit.change"
 local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
+local fewest_flips = require "utility.tune.fit.fewest_flips"
+local free_params = require "utility.tune.fit.free_params"
+local harm = require "utility.tune.fit.harm"
 local numerics = require "utility.tune.base.numerics"
-local params = require "utility.declare.params"
 local prove = require "utility.tune.proof.prove"
+local scenario = require "utility.tune.model.scenario"
 local search = require "utility.tune.fit.search"
 
 local refinement = {}
 
 ---@class utility.tune.FitProblem
----@field model utility.tune.Model
+---@field project utility.declare.Project
 ---@field regions utility.tune.Region[]
 ---@field free utility.tune.FreeParam[]
+---@field trace? utility.tune.KeptTrace
 ---@field seed integer
 ---@field budget number For each proof.
 
 local MOST_ROUNDS, MOST_SUCCESSES = 200, 4
-local PATIENCE, LIMIT = 10, 30 -- In budgets of a proof.
+local GENTLE_LIMIT, LIMIT, SOFTENING_LIMIT, KEEPING_LIMIT = 3, 30, 3, 10 -- In budgets of a proof.
 local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
-local SHARE_OF_BUDGET = 0.05 -- A change that is hard to prove is better given more margin.
-local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
-
----@param items utility.tune.ParamChanges
----@return table<string, number>
-function refinement.by_path(items)
-  local numbers = {}
-  for _, item in ipairs(items) do
-    numbers[item.param.path] = item.value
-  end
-  return numbers
-end
-
----Tries to prove every constraint's scenario, and adds the counterexamples to it.
----@param problem utility.tune.FitProblem
----@param objective utility.tune.Objective
----@param plan utility.Plan
----@param doubts table<utility.tune.Constraint, integer> How often each has been undecided.
----@return boolean has_added
-local function examine(problem, objective, plan, doubts)
-  local has_added = false
-  for _, constraint in ipairs(objective.constraints) do
-    local decision = Decision.new(problem.model, constraint.region, { plan = plan })
-    local proof, compiled = prove.bound(decision, problem.budget * SHARE_OF_BUDGET, objective.job)
-    local is_doubted = proof.status == "undecided" and (doubts[constraint] or 0) < MOST_DOUBTS
-    if is_doubted then
-      doubts[constraint] = (doubts[constraint] or 0) + 1
-      constraint:scale_margin(MARGIN_GROWTH)
-    end
-    if proof.point and (is_doubted or proof.status == "refuted") then
-      constraint:add_counterexample(proof.point, compiled)
-      has_added = true
-    end
-    compiled:close()
-  end
-  return has_added
-end
 
 ---A change that holds at the known points, by a margin if there is room for one.
 ---@param objective utility.tune.Objective
@@ -77,24 +46,26 @@ local function next_change(objective, items, is_desperate)
   local had_margin = false
   for _, constraint in ipairs(objective.constraints) do
     had_margin = had_margin or constraint.margin > 0
-    constraint:scale_margin(0)
+    constraint:set_margin(0)
   end
   return had_margin and (search.mend(objective, items) or search.solve(objective)) or nil, false
 end
 
----@param problem utility.tune.FitProblem
 ---@param objective utility.tune.Objective
+---@param examiner utility.tune.Examiner
+---@param depth number Of the actions whose numbers may change.
+---@param items utility.tune.ParamChanges Where to start.
 ---@return utility.tune.ParamChanges? best Nothing refutes it.
 ---@return boolean is_stuck The search failed, rather than ran out of rounds or of work.
-local function refine(problem, objective)
-  local layout, doubts, job = params.layout(problem.model.plan), {}, objective.job
-  local items, best, successes, is_fresh = {}, nil, 0, true
+local function refine(objective, examiner, depth, items)
+  local job, best, successes, is_fresh = objective.job, nil, 0, true
+  examiner:reset()
   for round = 1, MOST_ROUNDS do
     job.done, job.total = round, nil
     job.note = ("round%s; numbers changed: %d"):format(round == 1 and "" or "s", #items)
-    local plan = params.apply(problem.model.plan, layout, refinement.by_path(items))
     local found
-    if examine(problem, objective, plan, doubts) then
+    if examiner:examine(items) or (round == 1 and not objective:holds(items)) then
+      objective.params = examiner.focus:within(depth)
       found, is_fresh = next_change(objective, items, not best)
     else
       best, successes = change.cost(items) < change.cost(best) and items or best, successes + 1
@@ -113,25 +84,89 @@ local function refine(problem, objective)
   return best, false
 end
 
+---Refines with the numbers of more and more actions.
+---@param objective utility.tune.Objective
+---@param examiner utility.tune.Examiner
+---@return utility.tune.ParamChanges? best
+---@return boolean is_stuck
+local function widen(objective, examiner)
+  for place, depth in ipairs(Focus.DEPTHS) do
+    if place == 1 or #examiner.focus:within(depth) > #objective.params then
+      local best, is_stuck = refine(objective, examiner, depth, {})
+      if best or not is_stuck then
+        return best, is_stuck
+      end
+    end
+  end
+  return nil, true
+end
+
+---Tries to do without each harsh part of a change in turn.
+---@param objective utility.tune.Objective
+---@param examiner utility.tune.Examiner
+---@param best utility.tune.ParamChanges
+---@return utility.tune.ParamChanges
+local function soften(objective, examiner, best)
+  local harsh = harm.harsh(best)
+  for _, spared in ipairs(harsh) do
+    objective.may_harm = harm.paths(best)
+    if objective.may_harm[spared.path] then
+      local start = {}
+      for _, item in ipairs(best) do
+        start[#start + 1] = (item.param.curve or item.param).path ~= spared.path and item or nil
+      end
+      objective.may_harm[spared.path] = nil
+      objective:allow(SOFTENING_LIMIT / #harsh)
+      best = refine(objective, examiner, Focus.DEPTHS[2], start) or best
+    end
+  end
+  return best
+end
+
 ---@param problem utility.tune.FitProblem
 ---@param job utility.tune.Job
----@return utility.tune.ParamChanges? best
----@return utility.tune.Region[]? conflicting
-function refinement.run(problem, job)
+---@return utility.tune.Objective
+local function new_objective(problem, job)
   local random, constraints, cells = numerics.random(problem.seed), {}, 0
+  local bindings = {}
   for i, region in ipairs(problem.regions) do
-    constraints[i] = Constraint.new(problem.model, region, problem.free, random)
+    local model, member = scenario.model(problem.project, region)
+    bindings[model] = bindings[model]
+      or free_params.bind(problem.free, model, problem.project, member)
+    constraints[i] = Constraint.new(model, region, bindings[model], random)
     cells = cells + #constraints[i].circuit.cells
     check.at_most("fit", "operations", cells, MOST_CELLS, "fit fewer scenarios at once")
     job:spend(#constraints[i].circuit.cells * 400)
   end
   local objective = Objective.new(problem.free, constraints, random, job)
-  local unit = math.max(problem.budget, prove.BUDGET)
-  objective.patience, objective.limit = job.work + PATIENCE * unit, job.work + LIMIT * unit
-  local best, is_stuck = refine(problem, objective)
-  job.note, objective.limit = "round(s); finding the conflict", job.work + LIMIT * unit
-  local conflicting = not best and is_stuck and conflict.among(objective) or nil
-  for _, constraint in ipairs(constraints) do
+  objective.budget = math.max(problem.budget, prove.BUDGET)
+  return objective
+end
+
+---@param problem utility.tune.FitProblem
+---@param job utility.tune.Job
+---@return utility.tune.ParamChanges? best
+---@return utility.tune.Region[]? conflicting
+function refinement.run(problem, job)
+  local objective, conflicting = new_objective(problem, job), nil
+  local examiner = Examiner.new(objective, problem.budget)
+  objective:allow(LIMIT)
+  local best, is_stuck = widen(objective, examiner)
+  if best and harm.harsh(best)[1] then
+    objective.may_harm = {}
+    objective:allow(GENTLE_LIMIT)
+    best = widen(objective, examiner) or soften(objective, examiner, best)
+  end
+  if best and problem.trace then
+    objective.params = examiner.focus:within(Focus.DEPTHS[2])
+    objective:allow(KEEPING_LIMIT)
+    best = fewest_flips(objective, examiner, problem.trace, best)
+  elseif not best and is_stuck then
+    job.note = "round(s); finding the conflict"
+    objective:allow(LIMIT)
+    conflicting = conflict.among(objective)
+  end
+  for _, constraint in ipairs(objective.constraints) do
     constraint:close()
   end
   return best, conflicting

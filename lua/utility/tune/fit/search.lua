@@ -92,7 +92,8 @@ local function scan_all(objective, base)
     is_changed[item.param] = true
   end
   for _, param in ipairs(objective.params) do
-    local attempt = not is_changed[param] and scan(objective, base, param, reach) or base
+    local is_open = not is_changed[param] and objective.job.work <= objective.limit
+    local attempt = is_open and scan(objective, base, param, reach) or base
     if attempt.loss < base.loss then
       found[#found + 1] = attempt
       local step = change.size(attempt.items) - change.size(base.items)
@@ -117,7 +118,8 @@ local function evolve(objective, start, settings)
     for i, item in ipairs(start) do
       items[i] = { param = item.param, value = item.param:at(x[i]) }
     end
-    local loss, size = objective:loss(items), change.size(items)
+    local loss = objective:loss(items)
+    local size = loss == 0 and change.size(items) or change.steps(items)
     objective.job:spend(#items * 30)
     if loss < best.loss or (loss == 0 and size < change.size(best.items)) then
       best = { items = items, loss = loss }
@@ -145,7 +147,7 @@ end
 local function shrink(objective, items)
   items = change.ease_all(objective, items)
   if #items > 1 then
-    local sigma = 0.2 * change.size(items) / #items
+    local sigma = 0.2 * change.steps(items) / #items
     items =
       change.ease_all(objective, evolve(objective, items, { sigma = sigma, shrink = true }).items)
   end
@@ -156,7 +158,7 @@ end
 ---@return utility.tune.ParamChanges
 local function smallest_first(items)
   return tables.sort_by(tables.copy(items), function(item)
-    return change.size { item }
+    return change.steps { item }
   end)
 end
 
@@ -220,6 +222,33 @@ local function search_widely(objective, start)
   return nil
 end
 
+---Sets one number of a change anew: to the value nearest its origin with which the change holds.
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@param param utility.tune.FreeParam
+---@return utility.tune.ParamChanges?
+function search.rescan(objective, items, param)
+  local rest = change.with(items, param, param.origin)
+  local attempt = { items = rest, loss = objective:loss(rest) }
+  attempt = attempt.loss > 0 and scan(objective, attempt, param, math.huge) or attempt
+  return attempt.loss == 0 and attempt.items or nil
+end
+
+---The same with the first of its numbers that can do it.
+---@param objective utility.tune.Objective
+---@param items utility.tune.ParamChanges
+---@param fixed utility.tune.FreeParam? One to leave as it is.
+---@return utility.tune.ParamChanges?
+function search.repair(objective, items, fixed)
+  for _, item in ipairs(items) do
+    local repaired = item.param ~= fixed and search.rescan(objective, items, item.param)
+    if repaired then
+      return repaired
+    end
+  end
+  return objective:holds(items) and items or nil
+end
+
 ---Starts from the brain as it is.
 ---@param objective utility.tune.Objective
 ---@param hasty? boolean Any change that holds will do.
@@ -249,7 +278,7 @@ end
 ---@return utility.tune.ParamChanges?
 function search.mend(objective, items)
   local attempt =
-    evolve(objective, items, { sigma = 0.02 + 0.1 * change.size(items) / math.max(#items, 1) })
+    evolve(objective, items, { sigma = 0.02 + 0.1 * change.steps(items) / math.max(#items, 1) })
   if #items <= FEW then
     return attempt.loss == 0 and shrink(objective, attempt.items) or nil
   end

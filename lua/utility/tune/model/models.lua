@@ -65,7 +65,7 @@ function models.of(project, member, others)
 end
 
 ---The same for what a user gives to a tool.
----@param given utility.Brain|utility.Project
+---@param given utility.Subject
 ---@param place string
 ---@param name? string Of the brain, if there are several.
 ---@return utility.tune.Model model

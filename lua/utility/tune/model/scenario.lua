@@ -230,9 +230,6 @@ end
 ---@return utility.tune.Model model
 ---@return utility.declare.Member brain
 function scenario.model(project, region, place)
-  if project.plan then
-    return project
-  end
   local member = projects.brain(project, place or "scenario", region.brain)
   return models.of(project, member, region.other_adverts), member
 end
@@ -249,10 +246,10 @@ function scenario.check_all(project, given, place, brain)
     local name = "scenario " .. i
     local where = place_of(item, place .. ": " .. name)
     local about = { brain = item.brain ~= nil and check.name(where, "brain", item.brain) or brain }
-    about.other_adverts = not project.plan and offers.beyond(project, item.adverts) or nil
+    about.other_adverts = offers.beyond(project, item.adverts)
     local model, member = scenario.model(project, about, where)
     local region = scenario.check(model, item, place .. ": " .. name, name)
-    region.brain, region.other_adverts = member and member.name, about.other_adverts
+    region.brain, region.other_adverts = member.name, about.other_adverts
     return region
   end)
 end

@@ -42,7 +42,7 @@ end
 
 ---Makes the public form of a tool, which takes the path of a file in place of a list.
 ---@generic T
----@param start fun(brain: any, scenarios: any, options: any, place: string?): utility.tune.Job
+---@param start fun(brain: any, scenarios: any, options: any, place: string?): utility.tune.Job?, string?
 ---@return fun(brain: any, scenarios: any, options: any): T?, string?
 function scenario_file.public(start)
   return check.fallible(function(brain, scenarios, options)
@@ -54,7 +54,8 @@ function scenario_file.public(start)
     if message then
       return nil, message
     end
-    return start(brain, scenarios, options, place):finish(options and options.progress)
+    local job, problem = start(brain, scenarios, options, place)
+    return job and job:finish(options and options.progress), problem
   end)
 end
 

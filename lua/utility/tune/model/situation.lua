@@ -47,7 +47,7 @@ local situation = {}
 local PLACE = "situation"
 
 ---What the tools know of a brain, or of one in a project.
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param place? string For the message if it is neither.
 ---@param name? string
 ---@return utility.tune.Model

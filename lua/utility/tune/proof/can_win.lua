@@ -64,7 +64,8 @@ end
 ---@param allows table<string|false, boolean>
 ---@return number[]?
 local function find_lead(search, allows)
-  local decision, reversed = search.decision, {} ---@type utility.tune.Decision, table
+  local decision = search.decision --[[@as utility.tune.Decision]]
+  local reversed = {}
   for action, is_allowed in pairs(allows) do
     reversed[action] = not is_allowed
   end

@@ -39,16 +39,16 @@ local curves = require "utility.plan.curves"
 ---@field allowed utility.tune.Contender[]
 ---@field forbidden utility.tune.Contender[]
 ---@field top integer
----@field uses table<utility.tune.FreeParam, { cell: integer, index: integer }[]>
+---@field uses table<utility.tune.Binding, { cell: integer, index: integer }[]>
 ---@field private known table<string, integer>
----@field private free table<table, table<any, utility.tune.FreeParam>>
+---@field private free table<table, table<any, utility.tune.Binding>>
 local Circuit = {}
 Circuit.__index = Circuit
 
 local MOST_CELLS = 200000
 local NONE = {}
 
----@param free? utility.tune.FreeParam[] Numbers that a fit will adjust, so that no cell shares them.
+---@param free? utility.tune.Binding[] Numbers that a fit will adjust, so that no cell shares them.
 ---@return utility.tune.Circuit
 function Circuit.new(free)
   local self = { variables = {}, cells = {}, allowed = {}, forbidden = {}, top = 1 }
@@ -63,7 +63,7 @@ end
 ---@private
 ---@param holder table?
 ---@param key any
----@return utility.tune.FreeParam?
+---@return utility.tune.Binding?
 function Circuit:free_param(holder, key)
   return (self.free[holder] or NONE)[key]
 end

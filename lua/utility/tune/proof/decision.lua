@@ -349,7 +349,7 @@ end
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
----@param options? { plan: utility.Plan?, free: utility.tune.FreeParam[]? } A plan with other numbers.
+---@param options? { plan: utility.Plan?, free: utility.tune.Binding[]? } A plan with other numbers.
 ---@return utility.tune.Decision
 function Decision.new(model, region, options)
   local plan, c = options and options.plan or model.plan, Circuit.new(options and options.free)

@@ -12,7 +12,7 @@ local u = require "utility"
 local value = require "utility.declare.value"
 
 ---@class utility.Simulation
----@field brain utility.Brain|utility.Project|string Or the path of one, from the simulation's folder.
+---@field brain utility.Subject|string Or the path of one, from the simulation's folder.
 ---@field run fun(brain: any, seed: integer): table<string, number|boolean> Gives metrics.
 
 ---@class utility.tune.Runner
@@ -96,7 +96,7 @@ end
 ---A brain counts its own draws, so each is made anew, changed or not.
 ---@param project utility.declare.Project
 ---@param params table<string, number>
----@return utility.Brain|utility.Project
+---@return utility.Subject
 local function fresh_subject(project, params)
   return projects.value(projects.map(projects.with(project, params), function(member)
     return member.is == "brain" and brains.with(member.value, {}) or nil

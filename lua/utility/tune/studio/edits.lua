@@ -13,7 +13,7 @@ local tuning = require "utility.files.tuning"
 ---@field source utility.declare.Project
 ---@field originals table<string, number> The source's numbers.
 ---@field project utility.declare.Project The source with `applied`.
----@field subject utility.files.Subject The same, as the tools take it.
+---@field subject utility.Subject The same, as the tools take it.
 ---@field changes utility.studio.Changes With any that the source, as it now is, cannot take.
 ---@field applied utility.studio.Changes
 ---@field revision integer

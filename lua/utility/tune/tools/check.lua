@@ -262,7 +262,7 @@ local function add_adverts(result, takers)
   end
 end
 
----@param given utility.Brain|utility.Project
+---@param given utility.Subject
 ---@param options? utility.tune.CheckOptions
 ---@return utility.tune.Findings
 function findings.run(given, options)

@@ -85,7 +85,7 @@ function explain.assumed(model, scene, except)
   return assumed
 end
 
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param given? utility.Situation
 ---@param options? utility.tune.ExplainOptions
 ---@return utility.tune.Report

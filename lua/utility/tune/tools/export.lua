@@ -329,7 +329,7 @@ local function to_csv(rows)
   return csv.marked(table.concat(lines))
 end
 
----@param subject utility.Brain|utility.Project
+---@param subject utility.Subject
 ---@param given? { brain: string? } Which of a project's brains.
 ---@return utility.tune.Sheet
 function export.run(subject, given)

@@ -1,16 +1,19 @@
--- Finds a small change of a brain's numbers with which scenarios hold, and proves it.
+-- Finds a small change of a project's numbers with which scenarios hold, and proves it.
 
 local Job = require "utility.tune.base.job"
-local brains = require "utility.declare.brain"
+local KeptTrace = require "utility.tune.fit.kept_trace"
+local change = require "utility.tune.fit.change"
 local check = require "utility.declare.check"
 local conflict = require "utility.tune.fit.conflict"
 local display = require "utility.tune.output.display"
 local free_params = require "utility.tune.fit.free_params"
+local harm = require "utility.tune.fit.harm"
 local json = require "utility.files.json"
+local projects = require "utility.declare.project"
 local prove = require "utility.tune.proof.prove"
 local refinement = require "utility.tune.fit.refinement"
 local scenario = require "utility.tune.model.scenario"
-local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local test = require "utility.tune.tools.test"
 local text = require "utility.text"
@@ -20,24 +23,28 @@ local fit = {}
 
 ---@class utility.tune.FitOptions: utility.tune.TestOptions
 ---@field free? string|string[] Patterns for the paths that may change, such as "flee.*".
+---@field keep? string The path of a trace, of whose other decisions as few as possible should flip.
 ---@field seed? integer Default 0.
 
 ---@class utility.tune.FitResult
 ---@field passed boolean Whether every scenario is proved with `params`.
 ---@field status "fitted"|"unchanged"|"conflict"|"undecided"
----@field params table<string, number> For `brain:with`; empty unless it has passed.
+---@field params table<string, number> By path; empty unless it has passed.
 ---@field changes { path: string, from: number, to: number }[] The same, as declared.
+---@field harsh { path: string, kind: string }[] The curves and weights that it found no way to spare.
+---@field flips? utility.tune.Flips With `keep`, if it has passed.
 ---@field conflicts string[] The names of scenarios that could not be made to hold together.
 ---@field reason? string Why it has not passed.
----@field test utility.tune.TestResult Of the brain with `params`.
+---@field test utility.tune.TestResult With `params`.
+---@field tuned fun(self): any The brain or the project that was given, with `params`.
 
 local MOST_SCENARIOS = 500
 
-local Result = {}
-
 local check_options = check.options {
+  brain = check.name,
   budget = test.BUDGET_RULE,
   progress = check.callback,
+  keep = check.name,
   seed = { min = 0, max = 2147483647, whole = true, wanted = "a whole number, 0 to 2147483647" },
   free = function(place, what, given)
     local patterns =
@@ -47,87 +54,134 @@ local check_options = check.options {
 }
 
 ---@param status string
+---@param project utility.declare.Project With the change.
 ---@param tested utility.tune.TestResult
----@param items utility.tune.ParamChanges?
+---@param items utility.tune.ParamChanges
 ---@return utility.tune.FitResult
-local function result_of(status, tested, items)
+local function result_of(status, project, tested, items)
   local result = { status = status, passed = tested.passed, test = tested, conflicts = {} }
-  result.params, result.changes = json.object(refinement.by_path(items or {})), {}
-  for i, item in ipairs(items or {}) do
+  result.params, result.changes, result.harsh = json.object(change.by_path(items)), {}, {}
+  for i, item in ipairs(items) do
     result.changes[i] = { path = item.param.path, from = item.param.origin, to = item.value }
   end
-  return setmetatable(result, Result)
-end
-
----@param before utility.tune.TestResult
----@param reason string
----@param conflicting utility.tune.Region[]?
----@return utility.tune.FitResult
-local function failure(before, reason, conflicting)
-  local result = result_of(conflicting and "conflict" or "undecided", before)
-  result.reason = reason
-  for i, region in ipairs(conflicting or {}) do
-    result.conflicts[i] = region.name
+  for i, done in ipairs(harm.harsh(items)) do
+    result.harsh[i] = { path = done.path, kind = done.kind }
   end
-  return result
+  local function tuned()
+    return projects.value(project)
+  end
+  return setmetatable(result, { __tostring = fit.render, __index = { tuned = tuned } })
 end
 
----@param brain utility.Brain
+---@param problem utility.tune.FitProblem
+---@return string? reason Why no search can succeed.
+---@return utility.tune.Region[]? conflicting
+local function obstacle(problem)
+  local contradiction = conflict.contradiction(problem.project, problem.regions)
+  if contradiction then
+    return "these scenarios ask for different things in the same situation", contradiction
+  end
+  for _, region in ipairs(problem.regions) do
+    local reason = why_unprovable(scenario.model(problem.project, region).plan)
+      or prove.doubt(region)
+    if reason then
+      return "no change can be proved: " .. reason
+    end
+  end
+  return nil
+end
+
 ---@param problem utility.tune.FitProblem
 ---@param job utility.tune.Job
----@return utility.tune.FitResult
-local function run(brain, problem, job)
-  local regions, budget = problem.regions, problem.budget
-  local before = test.regions(problem.model, regions, budget, job)
-  local unprovable, contradiction =
-    why_unprovable(problem.model.plan), conflict.contradiction(regions)
-  if before.passed then
-    return result_of("unchanged", before)
-  elseif contradiction then
-    return failure(
-      before,
-      "these scenarios ask for different things in the same situation",
-      contradiction
-    )
-  elseif unprovable then
-    return failure(before, "no change can be proved: " .. unprovable)
+---@return utility.tune.FitResult? result
+---@return string? reason
+---@return utility.tune.Region[]? conflicting
+local function find(problem, job)
+  local reason, contradiction = obstacle(problem)
+  if reason then
+    return nil, reason, contradiction
   end
   local items, conflicting = refinement.run(problem, job)
   if conflicting then
     local claim = conflicting[2] and "these scenarios hold together" or "this scenario hold"
-    return failure(before, "found no values of the free numbers that make " .. claim, conflicting)
+    return nil, "found no values of the free numbers that make " .. claim, conflicting
   elseif not items then
-    return failure(
-      before,
+    return nil,
       "the search ran out of work; free fewer numbers, raise the budget, or try another seed"
-    )
   end
-  local model = situation.model(brains.with(brain, refinement.by_path(items)))
-  local after = test.regions(model, regions, budget, job)
+  local tuned = projects.with(problem.project, change.by_path(items))
+  local after = test.regions(tuned, problem.regions, problem.budget, job)
   if not after.passed then
-    return failure(
-      before,
-      "the best change could not be proved; raise the budget, or narrow the scenarios"
-    )
+    return nil, "the best change could not be proved; raise the budget, or narrow the scenarios"
   end
-  return result_of("fitted", after, items)
+  return result_of("fitted", tuned, after, items), nil
+end
+
+---@param problem utility.tune.FitProblem
+---@param job utility.tune.Job
+---@return utility.tune.FitResult
+local function run(problem, job)
+  local project = problem.project
+  local before = test.regions(project, problem.regions, problem.budget, job)
+  local result, reason, conflicting
+  if before.passed then
+    result = result_of("unchanged", project, before, {})
+  else
+    result, reason, conflicting = find(problem, job)
+  end
+  if result then
+    result.flips = problem.trace and problem.trace:report(result.params, job)
+    return result
+  end
+  result = result_of(conflicting and "conflict" or "undecided", project, before, {})
+  result.reason, result.conflicts = reason, tables.names(conflicting or {})
+  return result
 end
 
 ---Checks its arguments at once, throwing as `check.fail` does, and returns the work to do.
----@param brain utility.Brain
+---@param given utility.Subject
 ---@param scenarios utility.Scenario[]
 ---@param options? utility.tune.FitOptions
 ---@param place? string The file that they came from.
----@return utility.tune.Job
-function fit.start(brain, scenarios, options, place)
-  local model, checked = situation.model(brain, "tune.fit"), check_options("tune.fit", options)
-  local regions = scenario.check_all(model, scenarios, place or "tune.fit")
+---@return utility.tune.Job? job Nil if the trace to keep is missing or wrong.
+---@return string? message
+function fit.start(given, scenarios, options, place)
+  local project, checked = projects.of("tune.fit", given), check_options("tune.fit", options)
+  local regions = scenario.check_all(project, scenarios, place or "tune.fit", checked.brain)
   check.at_most(place or "tune.fit", "scenarios", #regions, MOST_SCENARIOS, "fit fewer at once")
-  local problem = { model = model, regions = regions, free = free_params.of(brain, checked.free) }
+  local problem =
+    { project = project, regions = regions, free = free_params.of(project, checked.free) }
   problem.seed, problem.budget = checked.seed or 0, checked.budget or prove.BUDGET
+  if checked.keep then
+    local trace, message = check.try(KeptTrace.read, checked.keep, project, regions)
+    if not trace then
+      return nil, message
+    end
+    problem.trace = trace
+  end
   return Job.new(function(job)
-    return run(brain, problem, job)
-  end)
+    return run(problem, job)
+  end), nil
+end
+
+---@param flips utility.tune.Flips
+---@return string
+local function flips_text(flips)
+  local format = "flips %s of the %d recorded, and %d that the scenarios ask for"
+  local lines =
+    { format:format(display.count(flips.other, "other decision"), flips.decisions, flips.asked) }
+  if flips.compared < flips.decisions then
+    lines[#lines + 1] = ("changes were compared on a sample of %d"):format(flips.compared)
+  end
+  if flips.before > 0 then
+    format = "without the change, %d of %d already differ from the trace unasked"
+    lines[#lines + 1] = format:format(flips.before, flips.compared)
+  end
+  if flips.incomplete > 0 then
+    format = "in %s a candidate could not be scored from the trace"
+    lines[#lines + 1] = format:format(display.count(flips.incomplete, "decision"))
+  end
+  return table.concat(lines, "\n  ")
 end
 
 ---@param result utility.tune.FitResult
@@ -142,6 +196,12 @@ function fit.render(result, style)
       local path, to = terminal.safe(item.path), text.number(item.to)
       lines[#lines + 1] = ("  %s = %s  (was %s)"):format(path, to, text.number(item.from))
     end
+    for _, done in ipairs(result.harsh) do
+      local line = " %s is %s; no gentler change was found"
+      lines[#lines + 1] = terminal.paint(style, "warning", "harsh:")
+        .. line:format(terminal.safe(done.path), done.kind)
+    end
+    lines[#lines + 1] = result.flips and flips_text(result.flips)
     lines[#lines + 1] = test.render(result.test, style)
   else
     lines[1] = test.render(result.test, style)
@@ -154,7 +214,5 @@ function fit.render(result, style)
   end
   return table.concat(lines, "\n")
 end
-
-Result.__tostring = fit.render
 
 return fit

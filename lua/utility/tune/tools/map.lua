@@ -216,7 +216,7 @@ local function note_other_values(result, model, scene, given)
   end
 end
 
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param given utility.tune.MapOptions
 ---@return utility.tune.Map
 function map.run(brain, given)

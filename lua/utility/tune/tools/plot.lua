@@ -74,7 +74,7 @@ local function sample(model, curve, values)
   }
 end
 
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param given? utility.Situation
 ---@param options? utility.tune.BrainOptions
 ---@return utility.tune.Plot

@@ -149,7 +149,7 @@ local function run(reader, project, options)
 end
 
 ---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
----@param given utility.Brain|utility.Project
+---@param given utility.Subject
 ---@param path string
 ---@param options? utility.tune.ReplayOptions
 ---@return utility.tune.Replay? result

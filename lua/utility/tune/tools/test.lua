@@ -87,7 +87,7 @@ function test.regions(project, regions, budget, job)
       job.done = i - 1 + share
     end)
     local outcome = outcome_of(model, region, proof)
-    outcome.brain = project.brains and project.brains[2] and region.brain
+    outcome.brain = project.brains[2] and region.brain
     result.scenarios[i], result.random = outcome, result.random or outcome.random
     result[proof.status] = result[proof.status] + 1
   end
@@ -96,7 +96,7 @@ function test.regions(project, regions, budget, job)
 end
 
 ---Checks its arguments at once, throwing as `check.fail` does, and returns the work to do.
----@param given utility.Brain|utility.Project
+---@param given utility.Subject
 ---@param scenarios utility.Scenario[]
 ---@param options? utility.tune.TestOptions
 ---@param place? string The file that they came from.

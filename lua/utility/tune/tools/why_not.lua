@@ -290,7 +290,7 @@ local function add_changes(result, model, scene, pause)
   end)
 end
 
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param action string
 ---@param given? utility.Situation
 ---@param pause? fun() Called after each input, so that the search can be run in slices.
@@ -311,7 +311,7 @@ function why_not.search(brain, action, given, pause, name)
   return setmetatable(result, WhyNot)
 end
 
----@param brain utility.Brain|utility.Project
+---@param brain utility.Subject
 ---@param action string
 ---@param given? utility.Situation
 ---@param options? utility.tune.BrainOptions

@@ -13,7 +13,7 @@ local check_options = check.options { tuning = check.name }
 ---A wrong argument is thrown, as by `check.fail`; a wrong file gives nil and a message.
 ---@param path string
 ---@param options? utility.LoadOptions Of a trace, only `tuning`.
----@return utility.Brain|utility.Project|nil loaded
+---@return utility.Subject|nil loaded
 ---@return string? message
 ---@return string[]? notes What its user should know of a trace.
 return function(path, options)

@@ -141,7 +141,7 @@ local function rebuild(reader, versions, stand_ins)
 end
 
 ---@class utility.tune.TracedProject
----@field subject utility.Brain|utility.Project
+---@field subject utility.Subject
 ---@field notes string[]
 
 ---Throws as `check.fail` does.

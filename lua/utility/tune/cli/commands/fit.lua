@@ -1,26 +1,9 @@
 local fit = require "utility.tune.tools.fit"
 local scenario_arguments = require "utility.tune.cli.scenario_arguments"
-local tables = require "utility.tables"
-local tuning = require "utility.files.tuning"
-
----Writes all that differs from the source, so the file can take the place of the one in `--tuning`.
----@param args table
----@param call utility.tune.Call
----@param brain utility.Brain
----@param params table<string, number>
-local function write(args, call, brain, params)
-  local source, changes = tuning.untuned(brain, args.tuning), {}
-  if args.tuning then
-    local tuned, earlier = tuning.apply(source, args.tuning)
-    call.need(tuned, earlier --[[@as string]])
-    changes = earlier --[[@as table<string, number>]]
-  end
-  call.need(tuning.write(args.output, source, tables.merged(changes, params)))
-end
 
 ---@type utility.tune.Command
 return {
-  summary = "Find a small change of the brain's numbers that makes scenarios hold, and prove it",
+  summary = "Find a small change of numbers that makes scenarios hold, and prove it",
 
   configure = function(parser)
     scenario_arguments.configure(parser)
@@ -29,20 +12,23 @@ return {
       :option("--free", "The numbers that may change, such as 'flee.*' or '*.weight'; repeatable.")
       :argname("PATTERN")
       :count("*")
+    parser
+      :option("--keep", "Prefer the change that flips the fewest other decisions of a trace.")
+      :argname("TRACE")
     parser:option("--seed", "Another seed may find another change (default: 0)."):argname("N")
   end,
 
   run = function(args, call)
-    if args.output and (args.output == args.brain or args.output == args.scenarios) then
-      call.fail("%s is an input; give -o the name of a tuning file", args.output)
-    end
-    local brain, number = call:brain(), scenario_arguments.number
+    call:check_tuning_output(args.output)
+    local project, number = call:project(), scenario_arguments.number
     local scenarios, place = scenario_arguments.read(args, call)
-    local options = { free = args.free, seed = number(args.seed), budget = number(args.budget) }
-    local result = fit.start(brain, scenarios, options, place):finish(call:progress("fitting"))
+    local options = { brain = args.brain_name, free = args.free, keep = args.keep }
+    options.seed, options.budget = number(args.seed), number(args.budget)
+    local job = call.need(fit.start(project, scenarios, options, place))
+    local result = job:finish(call:progress("fitting"))
     call:show(result, fit.render)
     if result.passed and args.output then
-      write(args, call, brain, result.params)
+      call:write_tuning(args.output, project, result.params)
     end
     return result.passed and 0 or 1
   end,

@@ -1,0 +1,68 @@
+-- Which free numbers a search looks at first: those of the actions that broken scenarios name, and
+-- of those that lead in their counterexamples. An action's depth is its best place in one of those.
+
+local check = require "utility.declare.check"
+local situation = require "utility.tune.model.situation"
+
+---@class utility.tune.Focus
+---@field private params utility.tune.FreeParam[]
+---@field private depths table<utility.tune.FreeParam, number>
+local Focus = {}
+Focus.__index = Focus
+
+---How deep to look, in turn. The last takes in every number.
+Focus.DEPTHS = { 3, 12, math.huge }
+
+local FEW = 100 -- So many numbers are quicker searched at once than in turns.
+
+---@param params utility.tune.FreeParam[]
+---@return utility.tune.Focus
+function Focus.new(params)
+  return setmetatable({ params = params, depths = {} }, Focus)
+end
+
+---@param model utility.tune.Model
+---@param given utility.Situation
+---@return utility.Candidate[]
+local function ranking(model, given)
+  return situation.top(model, situation.check(model, given))
+end
+
+---Takes in the actions that matter in the counterexamples of a scenario.
+---@param constraint utility.tune.Constraint
+---@param model utility.tune.Model With the numbers that they refute.
+---@param counterexamples utility.Situation[]
+function Focus:involve(constraint, model, counterexamples)
+  local places, region = {}, constraint.region
+  for _, given in ipairs(counterexamples) do
+    local seen, count = {}, 0
+    for _, candidate in ipairs(check.try(ranking, model, given) or {}) do
+      local name = candidate.action
+      count, seen[name] = seen[name] and count or count + 1, true
+      places[name] = math.min(places[name] or count, count)
+    end
+  end
+  for _, names in ipairs { region.expect or {}, region.avoid or {} } do
+    for _, name in ipairs(names) do
+      places[name] = 0
+    end
+  end
+  for _, bound in ipairs(constraint.bindings) do
+    local depth, action = self.depths[bound.param] or math.huge, bound.action
+    local place = action and (places[action.called] or places[action.name])
+    self.depths[bound.param] = math.min(depth, action and (place or depth) or 0)
+  end
+end
+
+---@param depth number
+---@return utility.tune.FreeParam[]
+function Focus:within(depth)
+  local list = {}
+  for _, param in ipairs(self.params) do
+    list[#list + 1] = (#self.params <= FEW or (self.depths[param] or math.huge) <= depth) and param
+      or nil
+  end
+  return list
+end
+
+return Focus

@@ -1,0 +1,82 @@
+-- The trace that a fit should keep: how many of its decisions a change flips.
+
+local Recording = require "utility.tune.replay.recording"
+local asked = require "utility.tune.fit.asked"
+local change = require "utility.tune.fit.change"
+local check = require "utility.declare.check"
+local projects = require "utility.declare.project"
+local text = require "utility.text"
+
+---@class utility.tune.Flips
+---@field decisions integer The project's, in the whole trace.
+---@field other integer Of those, the ones that it would now make differently, unasked.
+---@field asked integer And the ones that a scenario asks to be different.
+---@field incomplete integer Those in which a candidate could not be scored from the trace.
+---@field compared integer Those on which changes were compared: all, or a sample of a long trace.
+---@field before integer Of the compared ones, those that flip unasked without any change.
+
+---@class utility.tune.KeptTrace
+---@field stride integer One decision in so many is enough for a first look.
+---@field private path string
+---@field private project utility.declare.Project
+---@field private recording utility.tune.Recording
+---@field private is_asked fun(flip: utility.tune.Flip): boolean
+---@field private values integer In the recording.
+---@field private numbers integer In the project.
+local KeptTrace = {}
+KeptTrace.__index = KeptTrace
+
+local VALUES_AT_FIRST_LOOK = 20000
+local WORK_OF_A_VALUE, WORK_OF_A_NUMBER = 50, 500
+
+---Throws as `check.fail` does.
+---@param path string
+---@param project utility.declare.Project
+---@param regions utility.tune.Region[]
+---@return utility.tune.KeptTrace
+function KeptTrace.read(path, project, regions)
+  local recording, values = Recording.read(path, project), 0
+  if recording.total == 0 then
+    check.fail(text.printable(path), "it has no decision to keep; record the game for longer")
+  end
+  for _, record in ipairs(recording.records) do
+    values = values + 10 + #record.scores + #(record.candidates or {}) + #(record.offers or {})
+  end
+  local self = { path = path, project = project, recording = recording, values = values }
+  self.is_asked, self.numbers =
+    asked.by(project, regions, recording), #projects.list_params(project)
+  self.stride = math.max(math.ceil(values / VALUES_AT_FIRST_LOOK), 1)
+  return setmetatable(self, KeptTrace)
+end
+
+---The decisions that a change flips unasked, among those that are compared.
+---@param items utility.tune.ParamChanges
+---@param job utility.tune.Job
+---@param stride? integer
+---@return integer
+function KeptTrace:count(items, job, stride)
+  local tuned, count = projects.with(self.project, change.by_path(items)), 0
+  for _, flip in ipairs((self.recording:flips(tuned, stride))) do
+    count = self.is_asked(flip) and count or count + 1
+  end
+  job:spend(self.values / (stride or 1) * WORK_OF_A_VALUE + self.numbers * WORK_OF_A_NUMBER)
+  return count
+end
+
+---Counts over the whole trace.
+---@param numbers table<string, number> By path.
+---@param job utility.tune.Job
+---@return utility.tune.Flips
+function KeptTrace:report(numbers, job)
+  local tuned = projects.with(self.project, numbers)
+  local flips = { decisions = self.recording.total, other = 0, asked = 0 }
+  job.done, job.total, job.note = 0, nil, "replaying the trace"
+  flips.compared, flips.before = #self.recording.records, self:count({}, job)
+  flips.incomplete = Recording.each_flip(self.path, tuned, nil, function(flip)
+    local kind = self.is_asked(flip) and "asked" or "other"
+    flips[kind] = flips[kind] + 1
+  end)
+  return flips
+end
+
+return KeptTrace
