@@ -1,4 +1,5 @@
 -- Proofs and fits on brains of 16 actions over 8 inputs. A scenario should take under a second.
+local large_brain = require "support.large_brain"
 local new_random = require "support.random"
 local race = require "bench.race"
 local regions = require "support.regions"
@@ -60,6 +61,19 @@ local function time_fits(name, count)
   print_row(name, times, note:format(fitted, #times, changes / math.max(fitted, 1)))
 end
 
+local function time_large_brains()
+  local checks, fits, undecided, fitted = {}, {}, 0, 0
+  for seed = 1, seeds() do
+    local brain = large_brain(seed)
+    local wish = regions.around(new_random(seed), brain, 1)
+    wish.expect = wish.expect == "a1" and "a2" or "a1"
+    undecided = undecided + #timed(checks, tune.check, brain).undecided
+    fitted = fitted + (timed(fits, tune.fit, brain, { wish }).passed and 1 or 0)
+  end
+  print_row("check", checks, ("%.1f actions undecided"):format(undecided / #checks))
+  print_row("a fit to one scenario", fits, ("%d of %d fitted"):format(fitted, #fits))
+end
+
 local function run()
   print("\none scenario (ms, median and worst)")
   for _, options in ipairs(BRAINS) do
@@ -73,6 +87,10 @@ local function run()
     if is_wanted(name) then
       time_fits(name, count)
     end
+  end
+  print("\na large brain: 200 actions over 60 inputs (ms, median and worst)")
+  if is_wanted("large") then
+    time_large_brains()
   end
 end
 
