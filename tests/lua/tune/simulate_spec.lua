@@ -184,6 +184,10 @@ describe("a sweep", function()
     assert.matches("nowhere.csv", select(2, tune.simulate { brain = "nowhere.csv", run = error }))
   end)
 
+  it("says that a trace cannot be played", function()
+    assert.matches("it is a trace", (select(2, tune.simulate "tests/lua/fixtures/v1/guard.jsonl")))
+  end)
+
   it("names the run in which the designer's code goes wrong", function()
     local function refuses(last, ...)
       local function run(_, seed)

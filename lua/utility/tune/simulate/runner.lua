@@ -7,6 +7,7 @@ local disk = require "utility.files.disk"
 local lua_file = require "utility.files.lua_file"
 local projects = require "utility.declare.project"
 local text = require "utility.text"
+local trace = require "utility.tune.trace.reader"
 local tunings = require "utility.files.tuning"
 local u = require "utility"
 local value = require "utility.declare.value"
@@ -60,7 +61,10 @@ end
 function Runner.new(simulation, tuning)
   local self = setmetatable({ simulation = simulation, place = "simulate", source = "" }, Runner)
   self.booleans = {}
-  if type(simulation) == "string" then
+  if type(simulation) == "string" and trace.resembles(simulation) then
+    local problem = "it is a trace, which has no game to play; replay it, or give a simulation's file"
+    check.fail(text.printable(simulation), problem)
+  elseif type(simulation) == "string" then
     local source, problem = disk.read(simulation)
     if not source then
       check.fail("simulate", "%s", problem)
