@@ -23,7 +23,7 @@ local REPLACED = "# What this file held before:"
 ---@field changes table<string, number>
 ---@field pending table<string, number> Those that no line has yet.
 ---@field prefixed table<string, true> The paths that an old line sets by a member's name.
----@field is_shared boolean It has lines for members that the project lacks.
+---@field is_shared boolean It may serve members that the project lacks.
 ---@field has_commas boolean
 
 ---@param number number
@@ -128,8 +128,8 @@ end
 ---@param old string Decoded.
 ---@return string
 function rewrite.text(subject, changes, old)
-  local self =
-    { changes = changes, pending = tables.copy(changes), prefixed = {}, is_shared = false }
+  local self = { changes = changes, pending = tables.copy(changes), prefixed = {} }
+  self.is_shared = subject.is_partial and not subject.is_lone
   self.has_commas = old:find(",%d") ~= nil or old:find("%d%.%d%d%d%.%d") ~= nil
   local old_lines, lines = read_lines(subject, old), {}
   local has_names = not subject.is_lone or subject.brains[1].name ~= nil

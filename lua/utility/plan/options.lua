@@ -31,6 +31,7 @@ local options = {}
 ---@field settable? true `with` can set it where the definition leaves it out.
 ---@field fit? "always"|"if above 0"|"on request" When a fit may change it; nil is never.
 ---@field fit_step? number What a large change adds; by default its own size, or 0.5 if that is more.
+---@field fit_whole? true A fit moves it by whole steps.
 ---@field multiplies? true While it is above 0, a large change doubles or halves it instead.
 ---@field studio? "slider"|"folded" In a card's header; or under More while at its default or unset.
 ---@field studio_step? number What an arrow key adds; by default a few percent.
@@ -46,7 +47,7 @@ options.action = {
   { name = "weight", kind = "number", affects = "score", rule = UNSIGNED, default = 1,
     varies_with = "agent", fit = "always", multiplies = true, studio = "slider" },
   { name = "rank", kind = "number", affects = "score", rule = SIGNED, default = 0,
-    fit = "on request", studio = "folded", studio_step = 1 },
+    fit = "on request", fit_step = 1, fit_whole = true, studio = "folded", studio_step = 1 },
   { name = "cutoff", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,
     settable = true, fit = "if above 0", fit_step = 0.2, studio = "folded" },
   { name = "momentum", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,

@@ -3,6 +3,7 @@ local command = require "support.command"
 local large_brain = require "support.large_brain"
 local new_random = require "support.random"
 local regions = require "support.regions"
+local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"
 
@@ -45,6 +46,12 @@ describe("a fit's change", function()
     assert.same({ path = "go.x", kind = "flattened" }, harm("go.x.b", 0, "go", 0.9))
     assert.same({ path = "go.weight", kind = "inflated" }, harm("go.weight", 0.01, "go"))
     assert.same({ path = "stay.weight", kind = "shrunk" }, harm("stay.weight", 0.01, "go"))
+  end)
+
+  it("moves a rank by a whole step", function()
+    local brain = u.brain { u.action("go", { u.consider(x) }), u.action("stay", { weight = 2 }) }
+    local wish = { given = { x = { 0.1, 1 } }, expect = "go" }
+    assert.same({ ["go.rank"] = 1 }, fitted(brain, { wish }, { free = "go.rank" }).params)
   end)
 end)
 
@@ -91,6 +98,21 @@ describe("a fit that keeps a trace", function()
     local result = fitted(brain:with { ["hide.weight"] = 0.1 }, { goes }, { keep = path })
     assert.equal(1, result.flips.before)
     assert.matches("without the change, 1 of 1 already differ", tostring(result), 1, true)
+  end)
+
+  it("counts the same decisions before and after, and says what it left out", function()
+    local world, path = u.world {}, folder:fresh "trace"
+    world:add({ x = 0.42, y = 0 }, brain)
+    world:add({ x = 0.2, y = 0 }, brain:with { ["go.weight"] = 1.26 })
+    world:record(path)
+    world:tick(1)
+    local result = fitted(brain, { goes }, { free = "go.weight", keep = path })
+    local flips = result.flips
+    assert.same(
+      { 1.26, 1, 1, 0 },
+      { result.changes[1].to, flips.decisions, flips.asked, flips.other }
+    )
+    assert.matches("left out 1 decision of other brains, or of variants", tostring(result))
   end)
 
   it("never flips more than one that does not, and agrees with replay #slow", function()
@@ -159,9 +181,23 @@ describe("a fit of a project", function()
     world:tick(1)
     assert.equal("work", (world:current(cook)))
     local wish = folder:write("s.lua", 'return { given = { x = 0.4 }, expect = "make tea" }')
-    local output = folder:fresh "tuning"
-    local data = command.json { "fit", path, wish, "--keep", path, "-o", output }
+    local output = folder:write("tuning", "work.weight = 0.6\n")
+    local data = command.json {
+      "fit",
+      path,
+      wish,
+      "--keep",
+      path,
+      "--free",
+      "work.weight",
+      "--tuning",
+      output,
+      "-o",
+      output,
+    }
     assert.same({ 1, 0 }, { data.flips.asked, data.flips.other })
+    -- The game may have brains that the trace never met, and the first line is theirs too.
+    assert.matches("^work.weight = 0.6\ncook/work.weight = 0.3%d*\n$", shell.read(output))
     world:watch(output)
     world:tick(1)
     assert.equal("make tea", (world:current(cook)))

@@ -168,6 +168,7 @@ describe("replay", function()
     local copy = folder:write("copy", shell.read(path))
     local recording = Recording.read(copy, project)
     os.remove(copy)
+    local streaming = Recording.read(path, project)
     for weight, wanted in pairs { [1] = {}, [1.3] = { 4 }, [2] = { 2, 4 } } do
       local times, changed = {}, projects.with(project, { ["flee.weight"] = weight })
       for i, flip in ipairs((recording:flips(changed))) do
@@ -176,7 +177,7 @@ describe("replay", function()
       assert.same(wanted, times)
       assert.equal(#wanted == 2 and 1 or #wanted, #recording:flips(changed, 3))
       local streamed = {}
-      Recording.each_flip(path, changed, nil, function(flip)
+      streaming:each_flip(changed, function(flip)
         streamed[#streamed + 1] = flip.record.t
       end)
       assert.same(wanted, streamed)

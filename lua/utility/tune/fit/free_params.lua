@@ -15,6 +15,7 @@ local free_params = {}
 ---@field max number
 ---@field scale? number What a step of 1 adds; without one it multiplies.
 ---@field is_divisor? boolean
+---@field is_whole? boolean It moves by whole steps, since the least change has the full effect.
 ---@field is_weight? boolean It scales a score or a share of one, as a constant curve does too.
 ---@field curve? utility.tune.FreeCurve The one that it shapes.
 ---@field field? string|integer Its key in that curve, or in the curve's point.
@@ -38,6 +39,9 @@ local LEAST_DIVISOR = 1e-6
 ---@param step number
 ---@return number
 function FreeParam:at(step)
+  if self.is_whole then
+    step = step < 0 and math.floor(step) or math.ceil(step)
+  end
   local number = self.scale and self.origin + step * self.scale
     or step >= 0 and self.origin * (1 + step)
     or step > -FARTHEST and self.origin / (1 - step)
@@ -61,7 +65,10 @@ end
 ---@param number number
 ---@return boolean
 function FreeParam:admits(number)
-  return number >= self.min and number <= self.max and not (self.is_divisor and number == 0)
+  return number >= self.min
+    and number <= self.max
+    and not (self.is_divisor and number == 0)
+    and not (self.is_whole and self:step_to(number) % 1 ~= 0)
 end
 
 ---A point may move almost halfway to its neighbours, so the points stay in order.
@@ -82,6 +89,7 @@ local function new_free_param(param, index, curves)
   local key, rule, shape = param.key, param.rule, param.term and param.term.curve
   local free = { index = index, path = param.path, origin = param.value + 0.0 }
   free.min, free.max, free.is_divisor = rule.min, rule.max, rule.least_magnitude ~= nil
+  free.is_whole = param.option.fit_whole
   if free.origin <= 0 or not param.option.multiplies then
     free.scale = param.option.fit_step or math.max(math.abs(free.origin), 0.5)
   elseif param.term and key == "weight" then

@@ -11,13 +11,13 @@ local text = require "utility.text"
 ---@field decisions integer The project's, in the whole trace.
 ---@field other integer Of those, the ones that it would now make differently, unasked.
 ---@field asked integer And the ones that a scenario asks to be different.
+---@field skipped integer The decisions of other brains, and of variants, which are not counted.
 ---@field incomplete integer Those in which a candidate could not be scored from the trace.
 ---@field compared integer Those on which changes were compared: all, or a sample of a long trace.
 ---@field before integer Of the compared ones, those that flip unasked without any change.
 
 ---@class utility.tune.KeptTrace
 ---@field stride integer One decision in so many is enough for a first look.
----@field private path string
 ---@field private project utility.declare.Project
 ---@field private recording utility.tune.Recording
 ---@field private is_asked fun(flip: utility.tune.Flip): boolean
@@ -42,7 +42,7 @@ function KeptTrace.read(path, project, regions)
   for _, record in ipairs(recording.records) do
     values = values + 10 + #record.scores + #(record.candidates or {}) + #(record.offers or {})
   end
-  local self = { path = path, project = project, recording = recording, values = values }
+  local self = { project = project, recording = recording, values = values }
   self.is_asked, self.numbers =
     asked.by(project, regions, recording), #projects.list_params(project)
   self.stride = math.max(math.ceil(values / VALUES_AT_FIRST_LOOK), 1)
@@ -70,9 +70,10 @@ end
 function KeptTrace:report(numbers, job)
   local tuned = projects.with(self.project, numbers)
   local flips = { decisions = self.recording.total, other = 0, asked = 0 }
+  flips.skipped = self.recording.skipped
   job.done, job.total, job.note = 0, nil, "replaying the trace"
   flips.compared, flips.before = #self.recording.records, self:count({}, job)
-  flips.incomplete = Recording.each_flip(self.path, tuned, nil, function(flip)
+  flips.incomplete = self.recording:each_flip(tuned, function(flip)
     local kind = self.is_asked(flip) and "asked" or "other"
     flips[kind] = flips[kind] + 1
   end)

@@ -18,9 +18,11 @@ local GOLDEN = 0.6180339887498949
 
 ---@class utility.tune.Recording
 ---@field total integer The project's decisions in the trace.
+---@field skipped integer Those of other brains.
 ---@field records utility.trace.Record[] All of those, or an even sample of a long trace's.
 ---@field reader utility.tune.Reader Closed; it has the definitions.
 ---@field owned utility.trace.Brain[][] The recorded brains of each of `project.brains`.
+---@field private size integer Of the trace when it was read, since a game may still be writing it.
 ---@field private ends integer[] Of the records' lines.
 local Recording = {}
 Recording.__index = Recording
@@ -31,7 +33,7 @@ Recording.__index = Recording
 ---@return utility.tune.Recording
 local function read(reader, project, options)
   local size, is_wanted = reader:survey(), {}
-  local self = { total = 0, records = {}, ends = {}, reader = reader }
+  local self = { total = 0, skipped = 0, records = {}, ends = {}, reader = reader, size = size }
   self.owned = Replayer.owned(project, reader, options.brain)
   for _, brains in ipairs(self.owned) do
     for _, recorded in ipairs(brains) do
@@ -45,6 +47,8 @@ local function read(reader, project, options)
         self.records[#self.records + 1], self.ends[#self.ends + 1] = record, reader.offset
       end
       self.total = self.total + 1
+    elseif not record.type then
+      self.skipped = self.skipped + 1
     end
   end
   return setmetatable(self, Recording)
@@ -91,18 +95,22 @@ function Recording:flips(project, stride)
   return flips, incomplete
 end
 
----Tells of each flip in the whole of a trace, and holds none. Throws as `check.fail` does.
----@param path string
----@param project utility.declare.Project
----@param options { brain: string? }?
+---Tells of each flip among all `total` decisions, and holds none. Throws as `check.fail` does.
+---@param project utility.declare.Project The one that was read, or one with other numbers.
 ---@param take fun(flip: utility.tune.Flip)
 ---@return integer incomplete
-function Recording.each_flip(path, project, options, take)
-  return trace.with(path, function(reader)
-    local size = reader:survey()
-    local owned = Replayer.owned(project, reader, options and options.brain)
+function Recording:each_flip(project, take)
+  return trace.with(self.reader.path, function(reader)
+    reader:survey()
+    local owned = {}
+    for place, brains in ipairs(self.owned) do
+      owned[place] = {}
+      for i, recorded in ipairs(brains) do
+        owned[place][i] = reader.brains[recorded.brain]
+      end
+    end
     local replayer = Replayer.new(project, reader, owned, on_flips(take))
-    for record in reader:records_before(size) do
+    for record in reader:records_before(self.size) do
       replayer:add(record, reader.offset)
     end
     return replayer:flush()

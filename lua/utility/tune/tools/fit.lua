@@ -173,12 +173,16 @@ local function flips_text(flips)
   if flips.compared < flips.decisions then
     lines[#lines + 1] = ("changes were compared on a sample of %d"):format(flips.compared)
   end
+  if flips.skipped > 0 then
+    format = "left out %s of other brains, or of variants that the change may flip too"
+    lines[#lines + 1] = format:format(display.count(flips.skipped, "decision"))
+  end
   if flips.before > 0 then
     format = "without the change, %d of %d already differ from the trace unasked"
     lines[#lines + 1] = format:format(flips.before, flips.compared)
   end
   if flips.incomplete > 0 then
-    format = "in %s a candidate could not be scored from the trace"
+    format = "in %s a candidate was not recorded, so there may be more flips; `replay` says why"
     lines[#lines + 1] = format:format(display.count(flips.incomplete, "decision"))
   end
   return table.concat(lines, "\n  ")
