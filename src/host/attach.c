@@ -14,8 +14,8 @@ static bool push_contents_if(lua_State *L, const char *kind) {
 }
 
 static ut_status refuse_value(lua_State *L, const char *wanted, ut_error *error) {
-    const char *hint =
-        lua_type(L, 1) == LUA_TUSERDATA ? "; it must come from the module of ut_lua_preload" : "";
+    const bool is_foreign = lua_type(L, 1) == LUA_TUSERDATA && !ut_lua_push_contents(L);
+    const char *hint = is_foreign ? "; it must come from the module of ut_lua_preload" : "";
     return ut_fail(error, UT_BAD_ARGUMENT, "%s, got %s%s", wanted, luaL_typename(L, 1), hint);
 }
 

@@ -300,8 +300,8 @@ typedef struct ut_param {
 
 /* Makes a brain that is like another but for those numbers, with the same allocator; either may be
  * destroyed first. The paths are those of `brain:params()` in Lua. One may start with the brain's
- * name and a slash, and then wins over one that does not; in an `offered` brain, a slash may follow
- * the action's name in place of the dot. A path that starts with another name and a slash is passed
+ * name and a slash, and then wins over one that does not. An `offered` brain's starts with its
+ * action's name and a slash instead. A path that starts with another name and a slash is passed
  * over, and any other that the brain lacks is UT_BAD_ARGUMENT. On failure `*tuned` is NULL. */
 UT_API ut_status ut_brain_with(const ut_brain *brain, ut_param *params, uint32_t count,
                                ut_brain **tuned, ut_error *error);

@@ -138,10 +138,21 @@ static uint64_t source_key(const ut_binding *binding, const char *name) {
     return binding->fetch ? binding->key : ut_hash_columns(0, binding);
 }
 
+static bool has_unit_range(const ut_input_def *input) {
+    return ut_is_constant(input->lo) && input->lo.value == 0 && ut_is_constant(input->hi) &&
+           input->hi.value == 1;
+}
+
+/* Every input in C has a range. Where no term or gate uses it, 0..1 says nothing of its values. */
 void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
-    const ut_brain_def *def = sources->brain->origin->def;
+    const ut_brain *brain = sources->brain;
+    const ut_brain_def *def = brain->origin->def;
+    bool *has_axis = ut_take_zeroed(text->arena, brain->input_count + 1, sizeof *has_axis);
+    text->failed |= !has_axis;
+    for (uint32_t i = 0; has_axis && i < brain->axis_count; i++)
+        has_axis[brain->axes[i].input] = true;
     ut_put(text, "[");
-    for (uint32_t i = 0; i < def->input_count; i++) {
+    for (uint32_t i = 0; has_axis && i < def->input_count; i++) {
         const ut_input_def *input = &def->inputs[i];
         ut_open_named(text, input->name);
         ut_put_name_member(text, "kind", ut_kind_in_trace(sources, i));
@@ -150,8 +161,10 @@ void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numb
         put_operand(text, "lo", input->lo);
         put_operand(text, "hi", input->hi);
         put_operand(text, "cost", ut_number(input->cost > 0 ? input->cost : 0));
-        if (input->kind == UT_INPUT_HOST)
+        if (input->kind == UT_INPUT_HOST) {
             put_source(text, numbers, source_key(&sources->inputs[i], input->name));
+            ut_put_flag_member(text, "implied", !has_axis[i] && has_unit_range(input));
+        }
         ut_put(text, "}");
     }
     ut_put(text, "]");

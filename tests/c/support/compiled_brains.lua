@@ -14,7 +14,7 @@ local value = require "utility.declare.value"
 local trace_from_c = rawget(_G, "trace_from_c")
 
 -- How a value is fetched stays behind in Lua.
-local LEFT_BEHIND = { "field", "source", "values", "default", "implied", "cost" }
+local LEFT_BEHIND = { "field", "source", "values", "default", "cost" }
 local FETCHED = { field = true, callback = true, gate = true, table = true, ["function"] = true }
 
 local function forget_sources(list, kind)
@@ -22,6 +22,7 @@ local function forget_sources(list, kind)
     for _, key in ipairs(LEFT_BEHIND) do
       item[key] = nil
     end
+    item.implied = item.kind ~= "gate" and item.implied or nil
     item.kind = FETCHED[item.kind] and kind or item.kind
   end
 end
