@@ -274,6 +274,9 @@ end
 local function refuse_path(self, path)
   local paths = {}
   for i, param in ipairs(project.list_params(self)) do
+    if param.own_path == path then
+      params.refuse_path("the project", { param.path }, path)
+    end
     paths[i] = param.path
   end
   params.refuse_path("the project", paths, path)

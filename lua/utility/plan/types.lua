@@ -90,6 +90,7 @@
 
 ---@class utility.Plan
 ---@field name? string
+---@field has_namesakes? true A trace had other brains of its name.
 ---@field offered? boolean One action that objects advertise: it has a target but no list.
 ---@field inputs utility.plan.Input[]
 ---@field lists utility.plan.List[]

@@ -125,7 +125,7 @@ function small_project.new(seed)
     for place = 1, twin and (list or not twin.list) and 2 or 0 do
       options[place] = twin.options[place]
     end
-    options.targets = ways[list]
+    options.targets, options.include_self = ways[list], random:maybe(list and 0.3 or 0, true)
     if i > 2 and random:chance(0.3) then
       options, list = { fallback = true, when = options.when, update = options.update }, nil
     end

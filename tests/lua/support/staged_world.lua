@@ -1,7 +1,7 @@
 -- Brings a real world to one moment of a `support.small_project`, and lets it decide. It knows
 -- nothing of the tools. A moment has:
 --   fields    of the agent and the context
---   targets   by list: each target's fields
+--   targets   by list: each target's fields, and `is_agent` if it is the agent itself
 --   since     by action: how long ago it stopped
 --   current   { action =, place =, time = }, if anything is running
 --   failed    { action =, place = }, which has just failed there
@@ -122,7 +122,7 @@ function Stage:set(moment)
         moment.fields[row.field], moment.fields[row.field]
     end
   end
-  self.agent.x, self.agent.only = 0, nil
+  self.agent.only = nil
   for _, action in ipairs(self.game.actions) do
     if action.is_advert and not (moment.current and moment.current.action == action.name) then
       self:list(action.list, {})
@@ -138,6 +138,7 @@ function Stage:set(moment)
       self:list(action.list, self.targets[action.list])
     end
   end
+  self.agent.x = 0
 end
 
 function Stage:let_another_claim(target)
@@ -156,8 +157,8 @@ function staged_world.new(game, moment, seed)
   for name, list in pairs(game.lists) do
     fill(list, {})
     self.targets[name] = {}
-    for place = 1, #(moment.targets[name] or {}) do
-      self.targets[name][place] = { y = 0, id = name .. place }
+    for place, fields in ipairs(moment.targets[name] or {}) do
+      self.targets[name][place] = fields.is_agent and self.agent or { y = 0, id = name .. place }
     end
   end
   self.world:add(self.agent, game.project.mind, { interval = 1e9 })

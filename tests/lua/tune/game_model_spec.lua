@@ -125,6 +125,98 @@ describe("lists of targets", function()
   end)
 end)
 
+describe("a list that may hold the agent", function()
+  local hurt = u.consider(u.input("hurt", { of = "target" }))
+  local function medic(heals_self, drinks_self, term)
+    return u.brain {
+      u.action("heal", { targets = "party", weight = 2, include_self = heals_self, hurt }),
+      u.action("drink", { targets = "party", include_self = drinks_self, hurt, term }),
+    }
+  end
+
+  it("gives it only to the actions with include_self", function()
+    local outcome = verdict(medic(nil, true), { avoid = "drink" })
+    assert.equal("itself", outcome.counterexample.targets.drink[1].name)
+    assert.equal("drink", tune.explain(medic(nil, true), outcome.counterexample).action)
+    assert.equal("proved", status(medic(true, nil), { avoid = "drink" }))
+    assert.equal("proved", status(medic(true, true), { avoid = "drink" }))
+  end)
+
+  it("has it at distance 0", function()
+    local far = u.consider(distance, u.step { c = 0.5 })
+    assert.equal(
+      "proved",
+      status(medic(nil, true, far), { given = { hurt = { 0.5, 1 } }, avoid = "drink" })
+    )
+    local away = { given = { distance = { 1, 50 }, hurt = { 0.3, 1 } }, avoid = "drink" }
+    assert.equal("proved", status(medic(nil, true, near), away))
+    away.given.distance[1] = 0
+    assert.equal("refuted", status(medic(nil, true, near), away))
+  end)
+end)
+
+describe("values whose keys are numbers", function()
+  local function ranked(default)
+    local tier = u.input("tier", { values = { 0.1, 0.2, 1 }, default = default })
+    return u.brain { u.action("fight", { u.consider(tier) }), u.action("hide", { weight = 0.6 }) }
+  end
+
+  it("take a number as the game does", function()
+    for tier = 1, 4 do
+      local wanted = ranked(0.9):explain { tier = tier }
+      assert.equal(wanted.score, tune.explain(ranked(0.9), { tier = tier }).score)
+    end
+    assert.equal("proved", status(ranked(), { given = { tier = { 1, 2 } }, expect = "hide" }))
+    assert.equal("proved", status(ranked(0.9), { given = { tier = { 1, 2 } }, expect = "hide" }))
+    assert.equal("refuted", status(ranked(0.9), { given = { tier = { 0, 2 } }, expect = "hide" }))
+  end)
+
+  it("are named by their keys, also where a raw number is a key", function()
+    assert.equal("tier=3", verdict(ranked(), { expect = "hide" }).words)
+    assert.equal("tier=7", verdict(ranked(1), { given = { tier = 7 }, avoid = "fight" }).words)
+    assert.matches("tier +1 +%-> +3", tostring(tune.why_not(ranked(), "fight", { tier = 1 })))
+    assert.equal("fight", tune.explain(ranked(1), tune.explain(ranked(1)).assumed).action)
+  end)
+
+  it("go with an input that reads the same field as a number", function()
+    local tier, level =
+      u.input("tier", { values = { 0.1, 0.9 } }),
+      u.input("level", { field = "tier", range = { 0, 4 } })
+    local brain =
+      u.brain { u.action("a", { aggregate = "product", u.consider(tier), u.consider(level) }) }
+    local score = brain:explain({ tier = 2 }).score
+    assert.equal(score, tune.explain(brain, { tier = 2 }).score)
+    assert.equal(score, tune.explain(brain, { level = 2 }).score)
+  end)
+end)
+
+describe("a value that is given", function()
+  it("may be a default, and the field then nil for its other inputs", function()
+    local ammo = u.input("ammo", { default = 0, range = { 10, 0 } })
+    local melee = u.input("melee", { field = "ammo", default = 10, range = { 0, 10 } })
+    local both = u.action("both", { aggregate = "min", u.consider(ammo), u.consider(melee) })
+    local brain = u.brain { both, u.action("rest", { weight = 0.6 }) }
+    assert.equal("both", (brain:decide {}))
+    for _, given in ipairs { 0, { 0, 5 } } do
+      assert.equal(
+        "ammo=0 melee=10",
+        verdict(brain, { given = { ammo = given }, expect = "rest" }).words
+      )
+    end
+    assert.equal("proved", status(brain, { given = { ammo = { 1, 5 } }, expect = "rest" }))
+  end)
+end)
+
+describe("a weight that is also a gate", function()
+  it("has a weight's usual range", function()
+    local charge = u.action("charge", { weight = "courage", when = u.input "courage" })
+    local brain = u.brain { charge, u.action("hold", { weight = 2 }) }
+    local outcome = verdict(brain, { expect = "hold" })
+    assert.same({ "refuted", { courage = { 0, 5 } } }, { outcome.status, outcome.assumed })
+    assert.near(2, tune.why_not(brain, "charge").changes[1].to, 0.01)
+  end)
+end)
+
 describe("a since", function()
   local rested = u.consider(u.since("rested", { range = { 0, 10 } }))
   local brain = u.brain { u.action("wave", { rested }), u.action("nod", { rested, weight = 0.9 }) }

@@ -90,6 +90,11 @@ local function draw_targets(random, game, scenario, outcome, assumes)
       targets[action.list or ""][place] = draw_fields(random, scenario.given, outcome)
     end
   end
+  local action = random:pick(game.actions)
+  local list = action.options.include_self and not listed[action.list] and targets[action.list]
+  if list and list[2] and not scenario.given.distance then
+    random:pick(list).is_agent = true
+  end
   return targets
 end
 
@@ -174,11 +179,13 @@ local function moment_of(game, given)
   for _, action in ipairs(game.actions) do
     local name, listed = action.name, (given.targets or {})[action.name]
     local place = given.current == name and 1
-    if action.list and (listed or not moment.targets[action.list]) then
+    local known = moment.targets[action.list]
+    if action.list and (not known or (listed and #listed >= #known)) then
       moment.targets[action.list] = {}
       for i, target in ipairs(listed or { {} }) do
         moment.targets[action.list][i], place =
           fields_for(target, given, true), target.current and i or place
+        moment.targets[action.list][i].is_agent = target.name == "itself"
       end
     end
     local asks = situation.model(game.project).by_name[name .. ".rested"]
@@ -187,8 +194,10 @@ local function moment_of(game, given)
       assert(given.paused == (moment.since.a1 or given.paused), "a1 stopped at two times")
       moment.since.a1 = given.paused
     end
-    moment.current = place and { action = name, place = place, time = given.running or 0 }
-      or moment.current
+    if place then
+      moment.current = { action = name, place = place, time = given.running or 0 }
+      moment.current.commit = action.options.commit
+    end
   end
   return moment
 end
@@ -211,9 +220,12 @@ end
 
 -- A timer or a commitment that the times imply is past what the verdict assumes.
 local function check_counterexample(game, scenario, outcome, tally)
-  local stage = staged_world.new(game, moment_of(game, outcome.counterexample), 1)
+  local moment = moment_of(game, outcome.counterexample)
+  local stage = staged_world.new(game, moment, 1)
   local report = stage and stage:explain()
-  if not report or tostring(report):find("cooldown") or tostring(report):find("committed") then
+  local is_held = moment.current and moment.current.time < (moment.current.commit or 0)
+  local is_barred = tostring(report):find("cooldown") or tostring(report):find("committed")
+  if not report or is_barred or (is_held and not outcome.chosen) then
     tally.unstaged = tally.unstaged + 1
     return
   end
@@ -254,6 +266,7 @@ describe("a verdict", function()
       print(require("utility.files.json").encode(tally))
     end
     assert.is_true(tally.proved > SEEDS and tally.decisions > 4 * tally.proved)
-    assert.is_true(tally.unstaged < tally.replayed / 8 and tally.undecided < tally.proved / 10)
+    -- Twins that differ in `nearest` tie along whole surfaces, and stay undecided.
+    assert.is_true(tally.unstaged < tally.replayed / 8 and tally.undecided < tally.proved / 6)
   end)
 end)

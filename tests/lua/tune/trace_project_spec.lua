@@ -211,6 +211,49 @@ describe("the project of a trace", function()
     assert.same({}, (select(3, load(recorded_brains(old, guard())))))
   end)
 
+  it("takes of variants the one that decided most, and its verdicts say so", function()
+    local usual = guard { name = "guard", adverts = true }
+    local project = load(recorded(function(world)
+      for i, brain in ipairs { usual, usual, usual:with { ["flee.weight"] = 7 } } do
+        world:add({ health = 30, x = 0, y = 0 }, brain)
+        world:advertise({ x = 0, y = 0 }, u.action("tea", { weight = i }))
+      end
+    end))
+    assert.same(usual:params(), project.guard:params())
+    local outcome = tune.test(project, { avoid = "tea" }).scenarios[1]
+    local assumed = table.concat(outcome.assumptions, "; ")
+    assert.matches('this brain, not a variant of it; every object offers the same "tea"', assumed)
+  end)
+
+  it("tells brains apart in which different inputs read one table", function()
+    local function reading(first, second)
+      local a, b =
+        u.input("a", { field = first, default = 0 }), u.input("b", { field = second, default = 0 })
+      return u.brain { name = "guard", u.action("x", { u.consider(a), u.consider(b) }) }
+    end
+    local shared = {}
+    assert.equal(1, #select(3, load(recorded_brains(reading(shared, shared), reading({}, {})))))
+    assert.equal(0, #select(3, load(recorded_brains(reading({}, {}), reading({}, {})))))
+  end)
+
+  it("takes no input for a boolean that was a number before a tuning file changed", function()
+    local odd = u.action("odd", { u.consider(u.input "cover", u.gaussian { m = 0.1 }) })
+    local brain = u.brain { name = "g", odd, u.action("ok", { weight = 0.6 }) }
+    local function verdict(first)
+      local project = load(recorded(function(world)
+        local agent = { cover = first }
+        world:add(agent, brain)
+        world:tick(1)
+        agent.cover = false
+        world:watch(folder:write("g.tuning", "ok.weight = 0.7"))
+      end))
+      return tune.test(project, { expect = "ok" }).scenarios[1]
+    end
+    assert.equal("refuted", verdict(0.5).status)
+    assert.same({ '"cover" is only true or false' }, verdict(true).assumptions)
+    assert.equal("proved", verdict(true).status)
+  end)
+
   it("is a lone brain if that has no name, and else numbers those without one", function()
     assert.same(guard():params(), load(recorded_brains(guard {})):params())
     local project, _, notes = load(recorded_brains(guard(), guard {}, guard {}))

@@ -32,8 +32,9 @@ local function caveats(result)
     result.every
   )
   local format = "In %s, this brain needs a value or a target that was not recorded, so that "
-    .. "candidate was left out. Record again with this brain."
-  add(result.incomplete > 0, format, display.count(result.incomplete, "decision"))
+    .. "candidate was left out. Record again with this brain%s."
+  local more = result.candidates and (", and candidates above %d"):format(result.candidates) or ""
+  add(result.incomplete > 0, format, display.count(result.incomplete, "decision"), more)
   for _, assumption in ipairs(result.assumed) do
     add(true, "Assumed: %s.", terminal.safe(assumption))
   end

@@ -33,7 +33,9 @@ local function changes_text(result, style)
     local to = change.value == nil and text.number(change.to) or tostring(change.value)
     rows[#rows + 1] = {
       "  " .. terminal.name(change.input or change.path),
-      type(change.value) == "boolean" and tostring(not change.value) or display.raw(change.from),
+      type(change.value) == "boolean" and tostring(not change.value)
+        or change.was and terminal.name(change.was)
+        or display.raw(change.from),
       "->",
       terminal.paint(style, "good", terminal.name(to)),
       change.with and "with " .. display.pairs(change.with),

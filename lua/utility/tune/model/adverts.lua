@@ -12,6 +12,7 @@ local adverts = {}
 
 ---@class utility.plan.Action
 ---@field called? string The advert's name, which an earlier action may have too.
+---@field has_namesakes? true A trace had other adverts of that name.
 
 ---@param names string[]
 ---@return fun(name: string): string

@@ -23,10 +23,11 @@ function domains.is_label(item)
   return type(item) == "string" or type(item) == "boolean"
 end
 
+---@param variable utility.tune.Variable
 ---@param items any[]
 ---@param raw_of fun(item: any): number
 ---@return utility.tune.Domain
-local function one_of(items, raw_of)
+local function one_of(variable, items, raw_of)
   local raws, labels, choices = {}, {}, {}
   for i, item in ipairs(items) do
     raws[i] = raw_of(item)
@@ -36,6 +37,9 @@ local function one_of(items, raw_of)
   end
   table.sort(raws)
   for _, raw in ipairs(raws) do
+    if labels[raw] == nil and siblings.spell(variable, raw) ~= raw then
+      labels[raw] = siblings.spell(variable, raw)
+    end
     choices[#choices + 1] = raw ~= choices[#choices] and raw + 0.0 or nil
   end
   return {
@@ -45,6 +49,34 @@ local function one_of(items, raw_of)
     labels = labels,
     items = items,
   }
+end
+
+---The keys from one number to another, and what is no key if they leave a whole number out.
+---@param variable utility.tune.Variable
+---@param a number
+---@param b number
+---@return any[]
+local function keys_between(variable, a, b)
+  local lo, hi, keys = math.min(a, b), math.max(a, b), {}
+  for _, word in ipairs(text.sorted_keys(variable.values)) do
+    local key = text.parse_number(word)
+    keys[#keys + 1] = key and key >= lo and key <= hi and word or nil
+  end
+  keys[#keys + 1] = variable.own_default and #keys < hi - lo + 1 and "other" or nil
+  return keys
+end
+
+---@param variable utility.tune.Variable
+---@param items any[]
+---@return any[]
+local function read_items(variable, items)
+  local read, has_key = {}, false
+  for i, item in ipairs(items) do
+    read[i] = siblings.read(variable, item)
+    has_key = has_key or type(read[i]) ~= type(item)
+  end
+  local is_range = #items == 2 and type(items[1]) == "number" and type(items[2]) == "number"
+  return has_key and is_range and keys_between(variable, items[1], items[2]) or read
 end
 
 ---@param variable utility.tune.Variable
@@ -58,8 +90,9 @@ function domains.check(variable, given, place)
     check.fail(place, "%s must be a value, or a range such as { 0, 15 }", name)
   end
   local items = is_list and check.plain_list(place, name, given, check.anything) or { given }
+  items = read_items(variable, items)
   local all_numbers = true
-  local domain = one_of(items, function(item)
+  local domain = one_of(variable, items, function(item)
     all_numbers = all_numbers and type(item) == "number"
     return situation.raw(variable, item, place)
   end)
@@ -98,7 +131,7 @@ end
 function domains.whole(model, given, variable, depth)
   local contents = variable.kind == "gate" and { true } or siblings.contents(variable)
   if contents[1] ~= nil then
-    return one_of(contents, function(content)
+    return one_of(variable, contents, function(content)
       return siblings.raw(variable, content) or 0
     end)
   end

@@ -64,7 +64,7 @@ local function split(model, given, place)
         local alias = name == variable.name and variable.aliases[1] or name
         check.fail(place, format, text.quote(alias), text.quote(variable.name))
       end
-      stated[variable.name], plain[name] = domain, domain.lo
+      stated[variable.name], plain[name] = domain, siblings.spell(variable, domain.lo)
     end
   end
   return stated, plain

@@ -16,11 +16,14 @@ siblings.UNLISTED = setmetatable({}, { __name = "unlisted" })
 ---@return number?
 function siblings.raw(variable, content)
   if variable.values or content == siblings.UNLISTED then
-    return variable.values and variable.values[content] or variable.own_default
+    local key = type(content) == "number" and text.number(content) or content
+    return variable.values and variable.values[key] or variable.own_default
   elseif type(content) == "boolean" then
     return content and 1 or 0
   end
-  return type(content) == "number" and content or nil
+  return type(content) == "string" and text.parse_number(content)
+    or type(content) == "number" and content
+    or nil
 end
 
 ---All that a field can hold, if the variable's `values` or a trace say so; else nothing.
@@ -46,13 +49,13 @@ function siblings.contents(variable)
 end
 
 ---What the field may hold if a situation gives that. There a number is raw, so under `values` it
----stands for each key that has it.
+---stands for each key that has it, and the `default` stands for nil too.
 ---@param variable utility.tune.Variable
 ---@param given any
 ---@return any[]
 function siblings.contents_for(variable, given)
   if not variable.values or type(given) ~= "number" then
-    return { given }
+    return { given, given == variable.own_default and siblings.UNLISTED or nil }
   end
   local found = {}
   for _, content in ipairs(siblings.contents(variable)) do
@@ -61,6 +64,32 @@ function siblings.contents_for(variable, given)
     end
   end
   return found
+end
+
+---What a user's number means to an input whose keys are numbers: a key, as in the game, unless it
+---can only be a raw number.
+---@param variable utility.tune.Variable
+---@param given any
+---@return any
+function siblings.read(variable, given)
+  if not variable.has_number_keys or type(given) ~= "number" or given ~= given then
+    return given
+  end
+  local word = text.number(given)
+  local is_unlisted = variable.own_default and siblings.contents_for(variable, given)[1] == nil
+  return (variable.values[word] or is_unlisted) and word or given
+end
+
+---What a user writes for a raw number: that number, unless it would be read as a key.
+---@param variable utility.tune.Variable
+---@param raw number
+---@return number|string
+function siblings.spell(variable, raw)
+  if siblings.read(variable, raw) == raw then
+    return raw
+  end
+  local content = siblings.contents_for(variable, raw)[1]
+  return type(content) == "string" and content or content and "other" or raw
 end
 
 ---The raw number of `variable` when a situation gives that to `giver`; nil if it does not follow.

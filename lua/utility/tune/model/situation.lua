@@ -97,6 +97,7 @@ end
 ---@param place? string
 ---@return number
 function situation.raw(variable, given, place)
+  given = siblings.read(variable, given)
   local raw, is_word = given, type(given) == "string" or type(given) == "boolean"
   if type(given) ~= "number" and variable.values and variable.values[given] then
     raw = variable.values[given]
@@ -154,7 +155,7 @@ local function set_value(model, holder, name, given, place)
     local format = "%s and %s are one value, but differ; give only one of them"
     check.fail(place, format, text.quote(name), text.quote(other))
   end
-  values[variable.name], holder.given[variable.name] = raw, given
+  values[variable.name], holder.given[variable.name] = raw, siblings.read(variable, given)
   return variable
 end
 
@@ -204,17 +205,21 @@ local function check_targets(model, scene, given, place)
   end
 end
 
----Actions that have one list have the same targets, unless each is given its own.
+---Actions that have one list have the same targets, unless each is given its own. Those with and
+---without `include_self` then follow their own kind.
 ---@generic T
 ---@param model utility.tune.Model
 ---@param targets table<string, T> By action.
 function situation.share_targets(model, targets)
-  local by_list = {}
+  local by_list = { [true] = {}, [false] = {} }
   for _, action in ipairs(model.plan.actions) do
-    by_list[action.list or 0] = by_list[action.list or 0] or targets[action.name]
+    local alike = by_list[action.include_self or false]
+    alike[action.list or 0] = alike[action.list or 0] or targets[action.name]
   end
   for _, action in ipairs(model.plan.actions) do
-    targets[action.name] = targets[action.name] or by_list[action.list]
+    targets[action.name] = targets[action.name]
+      or by_list[action.include_self or false][action.list]
+      or by_list[not action.include_self][action.list]
   end
 end
 

@@ -6,6 +6,7 @@ local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
 local ranges = require "utility.tune.model.ranges"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local ties = require "utility.tune.model.ties"
 local walk = require "utility.plan.walk"
@@ -25,7 +26,8 @@ local variables = {}
 ---@field actions string[] Those whose score or gates depend on it, as declared.
 ---@field min number The least that it may be.
 ---@field max number
----@field values? table<any, number>
+---@field values? table<any, number> A key that is a number is spelt as a word here.
+---@field has_number_keys? boolean
 ---@field own_default? number The input's.
 ---@field default? number Nil if it is the middle of a range; see `ranges.default`.
 ---@field is_boolean? boolean A trace shows it only as true or false.
@@ -125,6 +127,19 @@ local function known_variable(set, plan, entry)
   return nil
 end
 
+---Within the tools a number is always raw, so keys that are numbers become words.
+---@param variable utility.tune.Variable
+---@param values table<any, number>?
+local function set_values(variable, values)
+  variable.values = values and tables.copy(values)
+  for key, raw in pairs(values or {}) do
+    if type(key) == "number" then
+      variable.values[key], variable.values[text.number(key)] = nil, raw
+      variable.has_number_keys = true
+    end
+  end
+end
+
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
 ---@param index integer
@@ -134,7 +149,8 @@ local function add_input(set, plan, index)
   local kind = entry.implied and KINDS[entry.kind] and "number" or KINDS[entry.kind] or entry.kind
   local variable = known_variable(set, plan, entry) or add(set, name, kind, entry.of)
   alias(set, variable, entry.called or name)
-  variable.values, variable.own_default = entry.values, entry.default
+  set_values(variable, entry.values)
+  variable.own_default = entry.default
   variable.is_boolean = entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
   set.distance = entry.kind == "distance" and variable or set.distance
   set.by_input[index], variable.inputs[#variable.inputs + 1] = variable, index
@@ -179,6 +195,18 @@ local function mark_uses(set, plan, action)
   end
 end
 
+---Whether its only range is the 0..1 that a gate has by default, which says nothing of its size.
+---@param variable utility.tune.Variable
+---@return boolean?
+local function is_plain_gate(variable)
+  local range = not variable.ranges[2] and variable.ranges[1] or {}
+  local is_listed = variable.values or variable.is_boolean
+  return variable.roles.gate
+    and range.lo == 0
+    and range.hi == 1
+    and not (variable.roles.term or is_listed)
+end
+
 ---@param variable utility.tune.Variable
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
@@ -191,6 +219,8 @@ local function settle(variable)
       variable.min = math.max(variable.min, usual.min or -math.huge)
       if #variable.ranges == 0 and not variable.span then
         variable.span, variable.default = usual.span, variable.default or usual.default
+      elseif kind == "input" and is_plain_gate(variable) then
+        variable.span = variable.span or { math.min(usual.span[1], 0), usual.span[2] }
       end
     end
   end

@@ -39,7 +39,7 @@ function display.candidate(candidate)
 end
 
 ---Such as "ammo=15 health=50".
----@param values table<string, number|boolean>
+---@param values table<string, number|boolean|string>
 ---@return string
 function display.pairs(values)
   local list = text.sorted_keys(values)
@@ -54,7 +54,7 @@ end
 
 ---A line such as "assumed: ammo=15 health=50"; nil if there are no values.
 ---@param label string
----@param values table<string, number|boolean>
+---@param values table<string, number|boolean|string>
 ---@return string?
 function display.values(label, values)
   return next(values) and label .. ": " .. display.pairs(values)

@@ -92,6 +92,17 @@ local function add_adverts(list, decision)
 end
 
 ---@param list string[]
+---@param plan utility.Plan
+local function add_namesakes(list, plan)
+  list[#list + 1] = plan.has_namesakes and "the agent has this brain, not a variant of it"
+  local names = {}
+  for _, action in ipairs(plan.actions) do
+    names[#names + 1] = action.has_namesakes and action.called
+  end
+  list[#list + 1] = names[1] and ("every object offers the same %s"):format(some_of(names))
+end
+
+---@param list string[]
 ---@param decision utility.tune.Decision
 local function add_world(list, decision)
   local actions = decision.plan.actions
@@ -118,14 +129,19 @@ end
 ---@param decision utility.tune.Decision
 ---@return string[]
 function assumptions.list(decision)
-  local list, gates = {}, {}
+  local list, gates, booleans = {}, {}, {}
   add_lists(list, decision)
   add_adverts(list, decision)
+  add_namesakes(list, decision.plan)
   add_world(list, decision)
   for _, variable in ipairs(decision.model.list) do
-    local is_assumed = variable.kind == "gate" and assumed_reading(decision, variable)
-    gates[#gates + 1] = is_assumed and variable.name or nil
+    local names = variable.kind == "gate" and gates or variable.is_boolean and booleans
+    if names and assumed_reading(decision, variable) then
+      names[#names + 1] = variable.name
+    end
   end
+  list[#list + 1] = booleans[1]
+    and some_of(booleans) .. (booleans[2] and " are" or " is") .. " only true or false"
   list[#list + 1] = gates[1] and some_of(gates) .. (gates[2] and " pass" or " passes")
   return list
 end

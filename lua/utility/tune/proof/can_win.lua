@@ -64,9 +64,9 @@ end
 ---@param allows table<string|false, boolean>
 ---@return number[]?
 local function find_lead(search, allows)
-  local decision = search.decision --[[@as utility.tune.Decision]]
-  local reversed = {}
+  local decision, reversed = search.decision, {}
   for action, is_allowed in pairs(allows) do
+    ---@cast action string
     reversed[action] = not is_allowed
   end
   decision:claim(reversed)

@@ -9,6 +9,16 @@ local Unknowns = require "utility.tune.proof.unknowns"
 ---@field written table[]
 ---@field is_needed boolean
 
+---What tells the actions that have the same targets.
+---@param decision utility.tune.Decision
+---@param action utility.plan.Action
+---@return any
+local function list_key(decision, action)
+  local targets = decision.lineup.targets[action.name]
+  return targets and action.include_self and (targets[1] or {}).may_be_agent and targets[1]
+    or targets
+end
+
 ---@param domain utility.tune.Domain
 ---@return any
 local function least_of(domain)
@@ -22,26 +32,28 @@ end
 ---@param place integer?
 ---@return utility.tune.WrittenList[]
 local function lists_at(decision, point, current, place)
-  local lists, by_targets, stated = {}, {}, decision.region.targets
+  local lists, by_key, stated, running = {}, {}, decision.region.targets, nil
   for _, action in ipairs(decision.plan.actions) do
     local name, targets = action.name, decision.lineup.targets[action.name]
-    local list = by_targets[targets]
+    local list = by_key[list_key(decision, action)]
     if targets and not list then
-      list = { action = name, targets = {}, written = {}, is_needed = false }
-      lists[#lists + 1], by_targets[targets] = list, list
+      local is_mixed = (targets[1] or {}).may_be_agent or false
+      list = { action = name, targets = {}, written = {}, is_needed = is_mixed }
+      lists[#lists + 1], by_key[list_key(decision, action)] = list, list
       for _, target in ipairs(targets) do
-        if decision:is_there(target, point) then
+        local is_agent = target.may_be_agent and point[decision.unknowns:is_agent(target).slot] == 1
+        if decision:is_there(target, point) and (action.include_self or not is_agent) then
           table.insert(list.targets, target)
-          table.insert(list.written, { name = target.name })
+          table.insert(list.written, { name = is_agent and "itself" or target.name })
         end
       end
     end
     if list and stated[name] then
       list.action, list.is_needed = name, true
     end
+    running = name == current and list or running
   end
-  local running = by_targets[decision.lineup.targets[current]]
-  if running and (place or not running.is_needed) then
+  if running and (place or not stated[running.action]) then
     running.action = current
   end
   return lists

@@ -168,6 +168,15 @@ function Decision:aggregate(aggregator, terms, candidate)
   return self.circuit:fold(aggregator, terms, cells)
 end
 
+---1 where a spare target is there.
+---@private
+---@param target utility.tune.RegionTarget
+---@return integer
+function Decision:spare_cell(target)
+  self.spares[target] = self.spares[target] or self.unknowns:one_of({ false, true }, true)
+  return self.spares[target].cell
+end
+
 ---@private
 ---@param candidate utility.tune.Candidate
 ---@return integer[]
@@ -177,9 +186,9 @@ function Decision:gates(candidate)
     gates[#gates + 1] = self:axis(index, nil, candidate)
   end)
   local target = candidate.target
-  if target and target.is_spare then
-    self.spares[target] = self.spares[target] or self.unknowns:one_of({ false, true }, true)
-    gates[#gates + 1] = self.spares[target].cell
+  gates[#gates + 1] = target and target.is_spare and self:spare_cell(target) or nil
+  if target and target.may_be_agent and not action.include_self then
+    gates[#gates + 1] = c:single("subtract", c:float(1), self.unknowns:is_agent(target).cell)
   end
   if action.within then
     local reach = c:number(action.within, action, "within")
@@ -328,6 +337,31 @@ function Decision:order_times()
   end
 end
 
+---At most one target of a list is the agent. If that is the first, the last is there too, so that
+---every action has a target, and no action that leaves the agent out is running on it.
+---@private
+---@param list utility.tune.OpenList
+function Decision:place_agent(list)
+  local c, targets = self.circuit, list.targets
+  local first = self.unknowns:is_agent(targets[1]).cell
+  local count, vetoes = first, { c:single("less", self:spare_cell(targets[#targets]), first) }
+  for place = 2, #targets - 1 do
+    count = c:plus(count, self.unknowns:is_agent(targets[place]).cell)
+    vetoes[2] = c:single("less", c:float(1), count)
+  end
+  for _, action in ipairs(list.actions) do
+    local candidate = { action = action, is_current = self:is_current(action, 1) }
+    vetoes[#vetoes + 1] = not action.include_self
+        and self:while_current(candidate, function()
+          return first
+        end)
+      or nil
+  end
+  for _, veto in ipairs(vetoes) do
+    self:restrict(c:single("subtract", c:float(1), veto))
+  end
+end
+
 ---Makes the circuit claim that only allowed actions can be chosen. Those that are nil take no part.
 ---@param allows table<string|false, boolean>
 function Decision:claim(allows)
@@ -366,6 +400,11 @@ function Decision.new(model, region, options)
     self:add_candidates(action, index)
   end
   table.insert(self.contenders, self:fallback_contender(nil, #plan.actions + 1))
+  for _, list in ipairs(self.lineup.open) do
+    if list.targets[1].may_be_agent then
+      self:place_agent(list)
+    end
+  end
   self:order_times()
   self:claim(region.allows)
   return self

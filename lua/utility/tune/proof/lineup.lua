@@ -3,7 +3,8 @@
 -- A list that a scenario leaves out may hold any number of targets. One of them mostly stands for
 -- all: where a forbidden candidate wins among many, it also wins with the others taken away. That
 -- fails if the others held the momentum, or kept its target out of a rival's `nearest`. Such a list
--- gets spare targets for those parts, each of which may be there or not.
+-- gets spare targets for those parts, each of which may be there or not. It gets one more if only some
+-- of its actions have `include_self`, since any other target may then be the agent.
 
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
@@ -12,6 +13,7 @@ local lineup = {}
 
 ---@class utility.tune.RegionTarget
 ---@field is_spare? true
+---@field may_be_agent? true Then only actions with `include_self` would have it.
 
 ---A list that the scenario leaves out.
 ---@class utility.tune.OpenList
@@ -47,6 +49,19 @@ local function running_time(model, region)
     end
   end
   return readers, time
+end
+
+---Whether the agent, at distance 0, could be a target of some of a list's actions and not of others.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param list utility.tune.OpenList
+---@return boolean
+local function may_hold_agent(model, region, list)
+  local kinds, distance = {}, model.distance and region.stated[model.distance.name]
+  for _, action in ipairs(list.actions) do
+    kinds[action.include_self or false] = true
+  end
+  return kinds[true] and kinds[false] and not (distance and distance.lo > 0)
 end
 
 ---@param list utility.tune.OpenList
@@ -102,6 +117,12 @@ function lineup.of(model, region)
   end
   for _, list in ipairs(self.open) do
     add_targets(list, region, may_run)
+    if may_hold_agent(model, region, list) then
+      for _, target in ipairs(list.targets) do
+        target.may_be_agent = true
+      end
+      table.insert(list.targets, { domains = {}, is_spare = true })
+    end
   end
   return self
 end

@@ -13,6 +13,7 @@ local siblings = require "utility.tune.model.siblings"
 ---@field hi number
 ---@field at fun(point: number[]): any As a situation would give it.
 ---@field content? utility.tune.Content What it hangs on, if its field holds one of a few things.
+---@field is_nil? utility.tune.Content Whether its field is nil, if siblings then part ways.
 ---@field is_assumed? boolean The scenario says nothing of it.
 
 ---@class utility.tune.Content
@@ -24,6 +25,7 @@ local siblings = require "utility.tune.model.siblings"
 ---@field private circuit utility.tune.Circuit
 ---@field private region utility.tune.Region
 ---@field private known table<table, table<table, any>> By target or region, then by variable or group.
+---@field private agents table<utility.tune.RegionTarget, utility.tune.Content>
 local Unknowns = {}
 Unknowns.__index = Unknowns
 
@@ -33,7 +35,7 @@ local unpack = table.unpack or unpack
 ---@param region utility.tune.Region
 ---@return utility.tune.Unknowns
 function Unknowns.new(circuit, region)
-  return setmetatable({ circuit = circuit, region = region, known = {} }, Unknowns)
+  return setmetatable({ circuit = circuit, region = region, known = {}, agents = {} }, Unknowns)
 end
 
 ---A raw number in the designer's words.
@@ -92,7 +94,11 @@ function Unknowns:through(variable, content)
   function reading.at(point)
     local i = math.floor(point[content.slot]) + 1
     local option = content.options[i]
-    return Unknowns.written(raws[i], siblings.raw(variable, option) and option)
+    local is_label = siblings.raw(variable, option) and domains.is_label(option)
+    if is_label and (variable.values or type(option) == "boolean") then
+      return option
+    end
+    return Unknowns.written(raws[i], siblings.spell(variable, raws[i]))
   end
   return reading
 end
@@ -115,6 +121,20 @@ function Unknowns:same_number(variable, source)
   return reading
 end
 
+---@param group utility.tune.Variable[]
+---@return boolean
+local function defaults_differ(group)
+  local first
+  for _, variable in ipairs(group) do
+    local default = not variable.values and variable.own_default
+    if default and first and default ~= first then
+      return true
+    end
+    first = first or default
+  end
+  return false
+end
+
 ---@private
 ---@param variable utility.tune.Variable
 ---@param domain utility.tune.Domain
@@ -130,7 +150,34 @@ function Unknowns:stated(variable, domain)
       options[#options + 1] = content
     end
   end
-  return options[1] ~= nil and self:through(variable, self:one_of(options)) or self:number(domain)
+  local reading = options[1] ~= nil and self:through(variable, self:one_of(options))
+    or self:number(domain)
+  local default = not domain.choices and not variable.values and variable.own_default
+  if
+    default
+    and default >= domain.lo
+    and default <= domain.hi
+    and defaults_differ(variable.group)
+  then
+    return self:or_default(reading, self:one_of({ false, true }, true), default)
+  end
+  return reading
+end
+
+---What a variable that is left out makes of a sibling that is given; nil if it does not follow.
+---@private
+---@param variable utility.tune.Variable
+---@param giver utility.tune.Variable
+---@param source utility.tune.Reading
+---@return utility.tune.Reading?
+function Unknowns:following(variable, giver, source)
+  local reading = source.content and self:through(variable, source.content)
+  if reading or variable.values or giver.values then
+    return reading
+  end
+  reading = self:same_number(variable, source)
+  local default = variable.own_default
+  return source.is_nil and default and self:or_default(reading, source.is_nil, default) or reading
 end
 
 ---What all that is left out of one field hangs on: its content if any sibling lists what that can
@@ -139,7 +186,7 @@ end
 ---@param group utility.tune.Variable[]
 ---@return { content: utility.tune.Content?, number: utility.tune.Reading?, is_nil: utility.tune.Content? }
 function Unknowns:open_field(group)
-  local options, is_listed, span, defaults = {}, {}, { lo = math.huge, hi = -math.huge }, {}
+  local options, is_listed, span = {}, {}, { lo = math.huge, hi = -math.huge }
   for _, variable in ipairs(group) do
     is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED]
       or variable.values and not variable.own_default
@@ -153,13 +200,12 @@ function Unknowns:open_field(group)
     end
     if contents[1] == nil then
       span.lo, span.hi = math.min(span.lo, domain.lo), math.max(span.hi, domain.hi)
-      defaults[#defaults + 1] = variable.own_default ~= defaults[1] and variable.own_default or nil
     end
   end
   return {
     content = options[1] ~= nil and self:one_of(options) or nil,
     number = span.lo <= span.hi and self:number(span) or nil,
-    is_nil = defaults[2] and self:one_of({ false, true }, true),
+    is_nil = defaults_differ(group) and self:one_of({ false, true }, true) or nil,
   }
 end
 
@@ -175,6 +221,7 @@ function Unknowns:or_default(reading, is_nil, default)
     cell = c:double("pick", is_nil.cell, reading.cell, c:number(default)),
     lo = math.min(reading.lo, default),
     hi = math.max(reading.hi, default),
+    is_nil = is_nil,
     at = function(point)
       return point[is_nil.slot] == 1 and default or reading.at(point)
     end,
@@ -201,6 +248,14 @@ function Unknowns:left_out(variable, known)
   return reading
 end
 
+---Whether a target that may be the agent itself is.
+---@param target utility.tune.RegionTarget
+---@return utility.tune.Content
+function Unknowns:is_agent(target)
+  self.agents[target] = self.agents[target] or self:one_of({ false, true }, true)
+  return self.agents[target]
+end
+
 ---@param variable utility.tune.Variable
 ---@param target? utility.tune.RegionTarget
 ---@return utility.tune.Reading
@@ -210,15 +265,13 @@ function Unknowns:read(variable, target)
   self.known[target or self.region] = known
   if not known[variable] then
     local giver = siblings.giver(variable, self.region.stated, own)
-    local source = giver and giver ~= variable and self:read(giver, target)
     known[variable] = giver == variable
         and self:stated(variable, siblings.given(variable, self.region.stated, own))
-      or source and source.content and self:through(variable, source.content)
-      or source and not (variable.values or (giver or variable).values) and self:same_number(
-        variable,
-        source
-      )
+      or giver and self:following(variable, giver, self:read(giver, target))
       or self:left_out(variable, known)
+    if variable.kind == "distance" and target and target.may_be_agent then
+      known[variable] = self:or_default(known[variable], self:is_agent(target), 0)
+    end
     -- Or a counterexample would give this target the sibling of another.
     for _, other in ipairs(target and variable.group or {}) do
       self:read(other, target)

@@ -62,7 +62,8 @@ function Runner.new(simulation, tuning)
   local self = setmetatable({ simulation = simulation, place = "simulate", source = "" }, Runner)
   self.booleans = {}
   if type(simulation) == "string" and trace.resembles(simulation) then
-    local problem = "it is a trace, which has no game to play; replay it, or give a simulation's file"
+    local problem =
+      "it is a trace, which has no game to play; replay it, or give a simulation's file"
     check.fail(text.printable(simulation), problem)
   elseif type(simulation) == "string" then
     local source, problem = disk.read(simulation)

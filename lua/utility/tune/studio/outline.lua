@@ -5,6 +5,7 @@ local curves = require "utility.tune.model.curves"
 local json = require "utility.files.json"
 local models = require "utility.tune.model.models"
 local project = require "utility.declare.project"
+local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -136,7 +137,8 @@ end
 local function describe_input(variable)
   local choices = {}
   for _, key in ipairs(text.sorted_keys(variable.values or {})) do
-    choices[#choices + 1] = { label = key, raw = variable.values[key] }
+    local raw = variable.values[key]
+    choices[#choices + 1] = { label = key, raw = raw, given = siblings.spell(variable, raw) }
   end
   local owned = {}
   for i, action in ipairs(variable.by_action and variable.actions or {}) do

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
+local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -26,7 +27,7 @@ local BARS = {
 ---@param slots utility.trace.Slot[]
 ---@param row any[]
 ---@param skip integer Entries of the row before the first value.
----@return table<string, number> values
+---@return table<string, number|string> values
 ---@return number[] position
 local function values_of(reading, slots, row, skip)
   local values, position = json.object {}, {}
@@ -40,7 +41,7 @@ local function values_of(reading, slots, row, skip)
       if
         is_wanted and check.obeys(raw, variable --[[@as utility.plan.Rule]])
       then
-        values[variable.name] = raw
+        values[variable.name] = siblings.spell(variable, raw)
       end
     end
   end

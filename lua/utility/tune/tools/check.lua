@@ -11,8 +11,8 @@ local numerics = require "utility.tune.base.numerics"
 local projects = require "utility.declare.project"
 local ranges = require "utility.tune.model.ranges"
 local settings = require "utility.tune.model.settings"
+local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
-local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -114,13 +114,21 @@ local function scene_source(model)
   end
 end
 
+---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@return utility.Situation
-local function situation_of(scene)
-  local given = tables.copy(scene.values)
+local function situation_of(model, scene)
+  local function spelt(values)
+    local given = {}
+    for name, raw in pairs(values) do
+      given[name] = siblings.spell(model.by_name[name], raw)
+    end
+    return given
+  end
+  local given = spelt(scene.values)
   for action, targets in pairs(scene.targets or {}) do
     given.targets = given.targets or {}
-    given.targets[action] = { targets[1].values }
+    given.targets[action] = { spelt(targets[1].values) }
   end
   return given
 end
@@ -173,7 +181,7 @@ local function add_ties(list, model, action, ties)
         action = action,
         rival = rival,
         share = share,
-        situation = situation_of(ties[rival].scene),
+        situation = situation_of(model, ties[rival].scene),
         message = format:format(text.quote(action), text.quote(rival), display.percent(share)),
       }
     end

@@ -8,6 +8,7 @@ local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
 local report_text = require "utility.decide.report"
 local selectors = require "utility.plan.selectors"
+local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
@@ -22,7 +23,7 @@ local explain = {}
 ---@class utility.tune.Report: utility.Report
 ---@field candidates utility.tune.ReportCandidate[]
 ---@field omitted? integer Under `top`, how many more candidates there are.
----@field assumed table<string, number|boolean> What the values that were left out were taken to be.
+---@field assumed table<string, number|boolean|string> What the values that were left out were taken to be.
 ---@field lacks_adverts? true The brain takes adverts, but none is known, so none took part.
 ---@field selector "best"|"weighted"|"softmax"|"custom" The decision is the best under any.
 
@@ -70,13 +71,13 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param except? table<string, any>
----@return table<string, number|boolean>
+---@return table<string, number|boolean|string>
 function explain.assumed(model, scene, except)
   local assumed = json.object {}
   for _, name in ipairs(scene.assumed) do
     local variable, raw = model.by_name[name], scene.values[name]
     if not (except and except[name]) then
-      assumed[name] = raw
+      assumed[name] = siblings.spell(variable, raw)
       if variable.is_boolean and not variable.values and (raw == 0 or raw == 1) then
         assumed[name] = raw == 1
       end

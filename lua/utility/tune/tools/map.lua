@@ -40,7 +40,7 @@ local map = {}
 ---@field stretches? { action: string|false, from: number, to: number }[] Along one input.
 ---@field shares { action: string|false, share: number }[] Of those that win somewhere.
 ---@field given table<string, number> The other values that the situation gave.
----@field assumed table<string, number|boolean> Held still, even where an axis is the end of their range.
+---@field assumed table<string, number|boolean|string> Held still, even where an axis is the end of their range.
 ---@field svg fun(self: utility.tune.Map): string
 
 local PLACE = "map"

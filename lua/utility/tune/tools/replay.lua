@@ -35,6 +35,7 @@ local PROGRESS_EVERY = 4096
 ---@field assumed string[]
 ---@field truncated boolean
 ---@field every integer
+---@field candidates? integer The recording's option.
 ---@field agents integer
 ---@field duration number
 ---@field actions utility.tune.ActionTime[] As recorded, the longest first.
@@ -117,6 +118,7 @@ end
 ---@return utility.tune.Replay
 local function run(reader, project, options)
   local result = { changed = 0, changes = {}, skipped = 0, every = reader.every }
+  result.candidates = reader.candidates
   local replayer ---@type utility.tune.Replayer
   local size, is_cut_short = reader:survey()
   local tally = replay.tally_into(result, function(record)

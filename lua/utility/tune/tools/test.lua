@@ -146,7 +146,7 @@ local function outcome_text(outcome, style)
     lines[#lines + 1] = "assumed: " .. terminal.safe(table.concat(outcome.assumptions, "; "))
   end
   if ranges[1] then
-    lines[#lines + 1] = "assumed, for want of a range: " .. table.concat(ranges, ", ")
+    lines[#lines + 1] = "assumed ranges: " .. table.concat(ranges, ", ")
   end
   return table.concat(lines, "\n" .. INDENT)
 end

@@ -25,6 +25,7 @@ local why_not = {}
 ---@field from number
 ---@field to number
 ---@field value? string|boolean What `to` stands for, among `values` or for a gate.
+---@field was? string The same of `from`, if the situation gave a key.
 ---@field share? number How much of the input's range the change is.
 ---@field with? table<string, number> Assumed values that must then be given too.
 
@@ -40,7 +41,7 @@ local why_not = {}
 ---@field weight? utility.tune.WinningChange
 ---@field rank? utility.tune.WinningChange
 ---@field powerless string[] Inputs of which no value was found to help.
----@field assumed table<string, number|boolean>
+---@field assumed table<string, number|boolean|string>
 ---@field lacks_adverts? true
 
 local STEPS = 256
@@ -114,7 +115,8 @@ end
 ---@return { raw: number, content: any }[]?
 local function choices_of(variable, from)
   local range = variable.roles.gate and not variable.roles.term and variable.ranges[1]
-  if range and range.lo == 0 and range.hi == 1 and not (variable.values or variable.group[2]) then
+  local is_more = variable.values or variable.span or variable.group[2]
+  if range and range.lo == 0 and range.hi == 1 and not is_more then
     return { { raw = from > 0 and 0 or 1, content = from <= 0 } }
   end
   local choices = {}
@@ -175,6 +177,8 @@ local function winning_change(model, scene, action, setting, marks)
   if not choices and hi > lo then
     change.to = nearest_win(wins, grid_of(variable, lo, hi, marks), change.from, hi - lo)
   end
+  local given = not setting.action and scene.given[variable.name]
+  change.was = type(given) == "string" and given or nil
   local size = change.to and gap(change.to, change.from)
   change.share = size and (size < hi - lo and size / (hi - lo) or 1)
   return change.to and change or nil

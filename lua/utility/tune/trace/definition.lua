@@ -375,11 +375,19 @@ function definition.source(reader, line)
   end)
 end
 
----Text that is the same for definitions that differ only in which tables and functions they use.
+---Text that is the same for definitions that differ only in which tables and functions they use, as
+---long as the same inputs share one.
 ---@param whole utility.Plan
 ---@return string
 function definition.fingerprint(whole)
-  return (json.encode(whole):gsub('"source":%d+', ""))
+  local numbers, count = {}, 0
+  return (
+    json.encode(whole):gsub('"source":(%d+)', function(source)
+      count = count + 1
+      numbers[source] = numbers[source] or count
+      return numbers[source]
+    end)
+  )
 end
 
 return definition

@@ -1,5 +1,5 @@
 -- The project that a trace describes. It stands for the game's source files: of each name it has the
--- last definition, with the numbers that it had before any tuning file.
+-- main definition, with the numbers that it had before any tuning file.
 
 local StandIns = require "utility.tune.trace.stand_ins"
 local advert = require "utility.declare.advert"
@@ -58,57 +58,63 @@ local function source_of(reader, line)
   return whole --[[@as utility.Plan]]
 end
 
----Returns what tells whether a line has the same source as that definition.
----@param reader utility.tune.Reader
----@param whole utility.Plan
----@return fun(line: utility.trace.Brain|utility.trace.Advert): boolean
-local function sameness(reader, whole)
-  local wanted, known = nil, {}
-  return function(line)
-    wanted = wanted or definition.fingerprint(whole)
-    known[line] = known[line] or definition.fingerprint(source_of(reader, line))
-    return known[line] == wanted
-  end
-end
-
+---An input is a boolean if the trace says so of every version that records it. It is silent about
+---one that began as a number.
 ---@param plan utility.Plan
 ---@param reader utility.tune.Reader
 ---@param versions utility.tune.Versions
----@param is_same fun(line: table): boolean
-local function mark_booleans(plan, reader, versions, is_same)
+local function mark_booleans(plan, reader, versions)
+  local only = {}
+  for _, line in ipairs(versions) do
+    for _, slots in ipairs { line.inputs, line.target_inputs } do
+      for _, slot in ipairs(slots) do
+        only[slot.name] = only[slot.name] ~= false
+          and (reader.booleans[line] or {})[slot.name] == true
+      end
+    end
+  end
   for _, entry in
     ipairs(plan.inputs --[[@as table[] ]])
   do
-    local only ---@type boolean?
-    for i = #versions, 1, -1 do
-      local said = (reader.booleans[versions[i]] or {})[entry.name]
-      if
-        said ~= nil
-        and said ~= only
-        and only ~= false
-        and (i == #versions or is_same(versions[i]))
-      then
-        only = said
-      end
-    end
-    entry.is_boolean = only or entry.kind == "gate" or nil
+    entry.is_boolean = only[entry.name] or entry.kind == "gate" or nil
   end
 end
 
----Whether the game had, beside the last version and those that it replaced, one that differs.
+---The versions that nothing replaced. Of several brains, the one that made the most decisions comes
+---first, counting those that it replaced; otherwise the last does.
 ---@param versions utility.tune.Versions
----@param is_same fun(line: table): boolean
----@return boolean
-local function has_rival(versions, is_same)
-  local replaced = {}
+---@param count_decisions fun(): table<integer, integer>
+---@return (utility.trace.Brain|utility.trace.Advert)[]
+local function survivors_of(versions, count_decisions)
+  local survivors, heir_of, made = {}, {}, {}
   for i = #versions, 1, -1 do
     local line = versions[i]
-    if i < #versions and not replaced[line.brain] and not is_same(line) then
+    survivors[#survivors + 1] = not heir_of[line.brain] and line or nil
+    heir_of[line.brain or 0] = heir_of[line.brain] or line
+    heir_of[line.replaces or 0] = heir_of[line.replaces] or heir_of[line.brain]
+  end
+  local counts = survivors[2] and survivors[1].brain and count_decisions()
+  for _, line in ipairs(counts and versions or {}) do
+    made[heir_of[line.brain]] = (made[heir_of[line.brain]] or 0) + (counts[line.brain] or 0)
+  end
+  return tables.sort_by(survivors, function(line)
+    return -(made[line] or 0)
+  end)
+end
+
+---Whether any but the first has another source than that definition.
+---@param reader utility.tune.Reader
+---@param survivors (utility.trace.Brain|utility.trace.Advert)[]
+---@param whole utility.Plan
+---@return true?
+local function has_namesakes(reader, survivors, whole)
+  local wanted = survivors[2] and definition.fingerprint(whole)
+  for i = 2, #survivors do
+    if definition.fingerprint(source_of(reader, survivors[i])) ~= wanted then
       return true
     end
-    replaced[line.replaces or 0] = true
   end
-  return false
+  return nil
 end
 
 ---@class utility.tune.Rebuilt
@@ -120,22 +126,29 @@ end
 ---@param reader utility.tune.Reader
 ---@param versions utility.tune.Versions
 ---@param stand_ins utility.tune.StandIns
+---@param survivors (utility.trace.Brain|utility.trace.Advert)[]
 ---@return utility.tune.Rebuilt
-local function rebuild(reader, versions, stand_ins)
-  local last = versions[#versions]
-  local whole = source_of(reader, last)
-  local plan, is_same = stand_ins:plan(whole), sameness(reader, whole)
-  mark_booleans(plan, reader, versions, is_same)
-  local compiled = definition.blaming(reader, last, function(place)
+local function rebuild(reader, versions, stand_ins, survivors)
+  local main = survivors[1]
+  local whole = source_of(reader, main)
+  local plan, is_one_of_many = stand_ins:plan(whole), has_namesakes(reader, survivors, whole)
+  mark_booleans(plan, reader, versions)
+  if plan.offered then
+    plan.actions = { tables.merged(plan.actions[1], { has_namesakes = is_one_of_many }) }
+  else
+    plan.has_namesakes = is_one_of_many
+  end
+  local compiled = definition.blaming(reader, main, function(place)
     return brains.compile(plan, nil, place)
   end)
   local key = plan.name or ("brain %d"):format(versions[1].brain)
   local rebuilt =
     { key = key, value = plan.offered and advert.of_plan(plan) or compiled, notes = {} }
-  rebuilt.tuned = #text.sorted_keys(last.untuned or {})
-  if has_rival(versions, is_same) then
-    local format = "the game had %ss that differ under the name %s; this takes the last"
-    rebuilt.notes[1] = format:format(last.type, text.quote(key))
+  rebuilt.tuned = #text.sorted_keys(main.untuned or {})
+  if is_one_of_many then
+    local format = "the game had %ss that differ under the name %s; this takes only %s"
+    local which = plan.offered and "the last" or "the one that decided most"
+    rebuilt.notes[1] = format:format(main.type, text.quote(key), which)
   end
   return rebuilt
 end
@@ -155,8 +168,13 @@ return function(reader, is_tuned)
     check.fail(place, "it holds no decision yet, and so no brain; let the game run for a tick")
   end
   local subject, notes, tuned = projects.partial {}, {}, 0
+  local counts
+  local function count_decisions()
+    counts = counts or reader:count_decisions()
+    return counts
+  end
   for _, versions in ipairs(groups) do
-    local rebuilt = rebuild(reader, versions, stand_ins)
+    local rebuilt = rebuild(reader, versions, stand_ins, survivors_of(versions, count_decisions))
     if subject[rebuilt.key] then
       local format = "two of its brains and adverts are called %s; rename one, and record again"
       check.fail(place, format, text.quote(rebuilt.key))

@@ -226,6 +226,20 @@ function Reader:survey()
   return size, is_cut_short
 end
 
+---Counts the decisions of the whole trace, without decoding them or losing the place.
+---@return table<integer, integer> counts By recorded brain.
+function Reader:count_decisions()
+  return self:aside(function()
+    local counts = {}
+    self:seek(self.start)
+    for line in self.next_line, self do
+      local brain = line:find('^{"t":') and tonumber(line:match(',"brain":(%d+)') or "")
+      counts[brain or 0] = (counts[brain or 0] or 0) + 1
+    end
+    return counts
+  end)
+end
+
 ---Call it before reading on in a file that a game may have begun again.
 ---@return boolean is_same False if the file is gone or is another recording: open that anew.
 function Reader:refresh()

@@ -55,10 +55,10 @@ function bar(first) {
 
 /** An input is named as on the command line: "health", "wave.rested" or "attack.2.distance".
  * @param {Remedy} remedy */
-function apply({ path, input = "", to, with: held }) {
+function apply({ path, input = "", to, value, with: held }) {
   if (path) return edit({ [path]: to });
   Object.assign(state.situation.values, held);
-  setNamed(input, to);
+  setNamed(input, typeof value === "string" ? value : to);
   touched();
 }
 

@@ -20,7 +20,7 @@ export function rawOf(input, target) {
   return input.choices.find((choice) => choice.label === value)?.raw ?? Number(value);
 }
 
-/** @typedef {(raw: number) => void} Setter */
+/** @typedef {(given: number | string) => void} Setter */
 
 /** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
 function slider(input, label, set) {
@@ -45,8 +45,8 @@ function chooser(input, label, set) {
   const [yes, no] = input.kind === "gate" ? ["passes", "fails"] : ["true", "false"];
   const choices = input.is_switch
     ? [
-        { label: yes, raw: 1 },
-        { label: no, raw: 0 },
+        { label: yes, raw: 1, given: 1 },
+        { label: no, raw: 0, given: 0 },
       ]
     : input.choices;
   const other = html("option", { hidden: true });
@@ -56,7 +56,7 @@ function chooser(input, label, set) {
     ...choices.map((choice) => html("option", {}, choice.label)),
     other,
   );
-  select.onchange = () => set(choices[select.selectedIndex].raw);
+  select.onchange = () => set(choices[select.selectedIndex].given);
   return {
     node: html("div", { class: "input" }, html("span", {}, input.name), select),
     update(raw) {

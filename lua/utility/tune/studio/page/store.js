@@ -173,13 +173,13 @@ export function setNamed(name, value) {
   values[name] = value;
 }
 
-/** Sets an input, for every target too. @param {string} name @param {number} raw */
-export function setInput(name, raw) {
-  state.situation.values[name] = raw;
-  for (const own of state.outline.inputs.find((input) => input.name === name)?.owned ?? [])
-    delete state.situation.values[own];
+/** Sets an input, for every target too. @param {string} name @param {number | string} given */
+export function setInput(name, given) {
+  const input = state.outline.inputs.find((known) => known.name === name);
+  state.situation.values[name] = given;
+  for (const own of input?.owned ?? []) delete state.situation.values[own];
   for (const target of Object.values(state.situation.targets).flat())
-    if (typeof target[name] === "number") delete target[name];
+    if (input?.per_target) delete target[name];
   touched();
 }
 

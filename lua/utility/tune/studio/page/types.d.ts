@@ -62,7 +62,8 @@ interface Input {
   actions: string[];
   /** Of a `since` that each of those actions has for itself: the names of theirs. */
   owned?: string[];
-  choices: { label: string; raw: number }[];
+  /** `given` is `raw`, unless the tools would read that number as a key. */
+  choices: { label: string; raw: number; given: number | string }[];
 }
 
 interface Outline {
