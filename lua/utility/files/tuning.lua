@@ -16,6 +16,7 @@ local tuning = {}
 
 local PLACE = "the project"
 local HEADER = "# utility tuning " .. settings.VERSION
+local HAS_HEADER = "^%s*# utility tuning"
 
 ---@class utility.files.Tuned
 ---@field brain any The subject, with the file's numbers.
@@ -147,7 +148,7 @@ function tuning.write(path, subject, changes, base)
   if message or not old then
     return nil, message or problem
   end
-  if base and not base:find("^%s*# utility tuning") then
+  if base and not base:find(HAS_HEADER) and (old == "" or old:find(HAS_HEADER)) then
     base = HEADER .. "\n" .. base
   end
   local content, lost = tuning.format(subject, changes, base or old), {}

@@ -76,7 +76,7 @@ describe("the studio on a project", function()
     studio:call("save")
     local kept = "\n# guard/flee.weight = 9\n# villager/cutoff = 0.1\n$"
     assert.matches(
-      "^# utility tuning 1\nguard/flee.weight = 4\n.*" .. kept,
+      "^guard/flee.weight = 4\n.*" .. kept,
       shell.read(home .. "game.tuning")
     )
   end)
