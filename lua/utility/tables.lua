@@ -29,6 +29,18 @@ function tables.merged(base, over)
   return merged
 end
 
+---Keeps LuaJIT from compiling those functions.
+---@param ... function
+function tables.interpret(...)
+  for _, given in ipairs(package.loaded.jit and { ... } or {}) do
+    package.loaded.jit.off(given)
+  end
+end
+
+-- Before April 2022, LuaJIT could end a compiled `pairs` early (github.com/LuaJIT/LuaJIT/issues/827).
+-- Loops that see tables of every shape do meet that, and silently lose keys.
+tables.interpret(tables.copy, tables.merged)
+
 ---The items from `first` to `last`, or to the end if that comes sooner.
 ---@generic T
 ---@param list T[]

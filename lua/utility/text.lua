@@ -1,5 +1,7 @@
 -- Text for messages and files. Nothing here depends on the locale or shows an address.
 
+local tables = require "utility.tables"
+
 local text = {}
 
 local LONGEST_QUOTE = 80
@@ -146,6 +148,8 @@ function text.sorted_keys(map)
   table.sort(keys, text.before)
   return keys
 end
+
+tables.interpret(text.sorted_keys) -- For the same reason as `tables.copy`.
 
 ---Lists names as `"a", "b" or "c"`.
 ---@param names string[]

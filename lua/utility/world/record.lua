@@ -9,6 +9,7 @@ local errors = require "utility.world.errors"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
 local observe = require "utility.world.observe"
+local tables = require "utility.tables"
 
 local HEADER = '{"format":"utility trace","version":1,"every":%d%s}\n'
 
@@ -143,10 +144,7 @@ function Recorder:flush()
 end
 
 -- Compiled code tries a failed write or flush again, which may then succeed with nothing to write.
-if package.loaded.jit then
-  package.loaded.jit.off(Recorder.write)
-  package.loaded.jit.off(Recorder.flush)
-end
+tables.interpret(Recorder.write, Recorder.flush)
 
 ---@param reason? string Why it cannot go on.
 function Recorder:stop(reason)
