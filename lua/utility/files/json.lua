@@ -67,14 +67,6 @@ function json.number(number)
   return with_point(tonumber(written) == number and written or format("%.17g", number))
 end
 
----A finite number, rounded by a format such as "%.4g".
----@param digits string
----@param number number
----@return string
-function json.rounded(digits, number)
-  return number == 0 and "0" or with_point(format(digits, number))
-end
-
 ---@param data any
 ---@param layout utility.files.JsonLayout
 ---@param depth integer
