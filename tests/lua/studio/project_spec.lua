@@ -75,10 +75,7 @@ describe("the studio on a project", function()
     studio:call("settle", { choice = "mine" })
     studio:call("save")
     local kept = "\n# guard/flee.weight = 9\n# villager/cutoff = 0.1\n$"
-    assert.matches(
-      "^guard/flee.weight = 4\n.*" .. kept,
-      shell.read(home .. "game.tuning")
-    )
+    assert.matches("^guard/flee.weight = 4\n.*" .. kept, shell.read(home .. "game.tuning"))
   end)
 
   it("takes a trace for the project, follows it, and loads it again for a new game", function()
