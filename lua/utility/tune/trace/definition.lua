@@ -315,7 +315,7 @@ local function take_tuning_off(place, whole, untuned)
   for _, path in ipairs(text.sorted_keys(untuned)) do
     local slot, number = layout.by_path[path], untuned[path]
     if not slot then
-      params.refuse_path(place .. ": untuned", layout, path)
+      params.refuse_path(place .. ": untuned", layout.paths, path)
     end
     local is_null = type(number) == "table" or type(number) == "userdata"
     if is_null and slot.option.settable and not slot.option.default then
