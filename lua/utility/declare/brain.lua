@@ -160,11 +160,7 @@ end
 methods.with = check.public(brain.with)
 
 methods.params = check.public(function(self)
-  local numbers = {}
-  for _, param in ipairs(brain.list_params(self)) do
-    numbers[param.path] = param.value
-  end
-  return numbers
+  return params.numbers(brain.list_params(self))
 end)
 
 return brain

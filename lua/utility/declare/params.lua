@@ -189,6 +189,14 @@ local function find(plan, node, found)
   return found[node]
 end
 
+---The table of a plan that a node of its layout stands for.
+---@param plan utility.Plan
+---@param node utility.declare.Node
+---@return table
+function params.holder(plan, node)
+  return find(plan, node, {})
+end
+
 ---The numbers that the plan has: each action's in the order declared, the goals', the brain's.
 ---@param plan utility.Plan
 ---@param layout? utility.declare.Layout
@@ -205,6 +213,16 @@ function params.list(plan, layout)
     end
   end
   return list
+end
+
+---@param list utility.declare.Param[]
+---@return table<string, number> numbers By path.
+function params.numbers(list)
+  local numbers = {}
+  for _, param in ipairs(list) do
+    numbers[param.path] = param.value
+  end
+  return numbers
 end
 
 ---@param place string

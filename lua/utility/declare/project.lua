@@ -163,9 +163,8 @@ function project.value(self)
   if self.is_lone then
     return self.brains[1].value
   end
-  local given, present =
-    self.given, --[[@as table]]
-    {}
+  local given = self.given --[[@as table]]
+  local present = {}
   for _, member in ipairs(project.members(self)) do
     present[given[member.key]] = member.value
   end
@@ -267,6 +266,12 @@ function project.find(self, path)
     end
   end
   return found, found_path
+end
+
+---@param self utility.declare.Project
+---@return table<string, number> numbers By their paths in the project.
+function project.numbers(self)
+  return params.numbers(project.list_params(self))
 end
 
 ---@param self utility.declare.Project

@@ -1,5 +1,6 @@
 local LiveReplay = require "utility.tune.studio.live_replay"
 local Follower = require "utility.tune.studio.follower"
+local projects = require "utility.declare.project"
 local recorded_situation = require "utility.tune.studio.recorded_situation"
 local shell = require "support.shell"
 local situation = require "utility.tune.model.situation"
@@ -88,7 +89,7 @@ describe("a trace in the studio", function()
       local select = seed > 3 and u.weighted {} or nil -- For which the trace has no luck.
       local edited = village.new(seed, select).brain:with { cutoff = 0.4 }
       local follower = catch_up(Follower.new(path))
-      local live = LiveReplay.new(situation.model(edited).plan, follower.reader)
+      local live = LiveReplay.new(projects.of("test", edited), follower.reader)
       for _ = 1, 12 do
         game.tick()
         catch_up(follower)
@@ -126,7 +127,7 @@ describe("a trace in the studio", function()
     local whole = shell.read(path):gsub('\n{"t":2,', "\n{oops")
     shell.write(path, whole:sub(1, -9))
     local follower = catch_up(Follower.new(path))
-    local live = finish(LiveReplay.new(situation.model(u.load(GUARD)).plan, follower.reader))
+    local live = finish(LiveReplay.new(projects.of("test", u.load(GUARD)), follower.reader))
     assert.matches("line 4", follower.problem)
     assert.same({ 3, 3 }, { follower.decisions, live:status().decisions })
     shell.write(path, whole)

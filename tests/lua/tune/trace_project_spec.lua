@@ -307,7 +307,7 @@ describe("the project of a trace", function()
       ['two actions are named "flee"'] = { '"rest"', '"flee"' },
       ["has no source"] = { '"field":"health",', "" },
       ["range"] = { '"hi":100', '"hi":0' },
-      ['(did you mean "flee.weight"?)'] = { '"brain":1,', '"brain":1,"untuned":{"flee.wieght":1},' },
+      ['did you mean "flee.weight"'] = { '"brain":1,', '"brain":1,"untuned":{"flee.wieght":1},' },
       ['unknown parameter "run.m"'] = { '"brain":1,', '"brain":1,"untuned":{"run.m":1},' },
     } do
       local _, message = load(folder:write("bad", (content:gsub(edit[1], edit[2]))))

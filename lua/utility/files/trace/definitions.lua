@@ -60,29 +60,12 @@ function definitions.gate_names(plan, gates)
   return names[1] and names
 end
 
----@param plan utility.Plan
----@return table<string, number>
-local function numbers_of(plan)
-  local numbers = {}
-  for _, param in ipairs(params.list(plan)) do
-    numbers[param.path] = param.value
-  end
-  return numbers
-end
-
 ---What a brain or an action was before any tuning file; nil if it has had none.
 ---@param spec table
 ---@return any
 local function untuned_source(spec)
   local source = spec.tuned and spec.tuned.from
   return source and untuned_source(value.spec(source)) or source
-end
-
----@param plan utility.Plan
----@param node utility.declare.Node
----@return table
-local function holder_at(plan, node)
-  return node.parent and holder_at(plan, node.parent)[node.key] or plan
 end
 
 ---The numbers that a plan had before it was tuned, where they differ.
@@ -92,7 +75,7 @@ end
 local function untuned_numbers(plan, source)
   local untuned = {}
   for _, param in ipairs(params.list(plan)) do
-    local before = holder_at(source, param.node)[param.index]
+    local before = params.holder(source, param.node)[param.index]
     untuned[param.path] = before ~= param.value and (before or json.null) or nil
   end
   return next(untuned) and untuned
@@ -106,7 +89,7 @@ function definitions.brain(brain, layout, number_source)
   local spec, line = value.spec(brain), with_slots(layout)
   local plan, source = spec.plan, untuned_source(spec)
   line.type, line.name, line.select = "brain", plan.name or spec.key, plan.select.kind
-  line.params, line.definition = numbers_of(plan), plan_data(plan, number_source)
+  line.params, line.definition = params.numbers(params.list(plan)), plan_data(plan, number_source)
   line.definition.name = line.name
   line.untuned = source and untuned_numbers(plan, value.spec(source).plan)
   line.actions = {}

@@ -84,11 +84,10 @@ function Call:load(load_files)
 end
 
 ---Loads BRAIN with `--tuning` applied.
----@param path? string In place of BRAIN.
 ---@return utility.Subject
-function Call:project(path)
+function Call:project()
   local subject = self:load(function()
-    return load_subject(path or self.args.brain, { tuning = self.args.tuning })
+    return load_subject(self.args.brain, { tuning = self.args.tuning })
   end) --[[@as utility.Subject]]
   if self.args.tuning then
     self:note_others(self:read_tuning(subject).others)

@@ -29,12 +29,12 @@ Recording.__index = Recording
 
 ---@param reader utility.tune.Reader
 ---@param project utility.declare.Project
----@param options { brain: string?, most_bytes: number? }
+---@param options { most_bytes: number? }
 ---@return utility.tune.Recording
 local function read(reader, project, options)
   local size, is_wanted = reader:survey(), {}
   local self = { total = 0, skipped = 0, records = {}, ends = {}, reader = reader, size = size }
-  self.owned = Replayer.owned(project, reader, options.brain)
+  self.owned = Replayer.owned(project, reader)
   for _, brains in ipairs(self.owned) do
     for _, recorded in ipairs(brains) do
       is_wanted[recorded.brain] = true
@@ -57,7 +57,7 @@ end
 ---Throws as `check.fail` does.
 ---@param path string
 ---@param project utility.declare.Project
----@param options? { brain: string?, most_bytes: number? } A trace of more bytes is sampled down to them.
+---@param options? { most_bytes: number? } A trace of more bytes is sampled down to them.
 ---@return utility.tune.Recording
 function Recording.read(path, project, options)
   return trace.with(path, read, project, options or {})

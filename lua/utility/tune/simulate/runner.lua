@@ -91,11 +91,7 @@ end
 ---Every number, by its path.
 ---@return table<string, number>
 function Runner:params()
-  local numbers = {}
-  for _, param in ipairs(projects.list_params(self.project)) do
-    numbers[param.path] = param.value
-  end
-  return numbers
+  return projects.numbers(self.project)
 end
 
 ---A brain counts its own draws, so each is made anew, changed or not.

@@ -81,10 +81,7 @@ end
 ---Keeps the changes, over a source that has been edited.
 ---@param source utility.declare.Project
 function Edits:rebase(source)
-  self.source, self.originals = source, {}
-  for _, param in ipairs(project.list_params(source)) do
-    self.originals[param.path] = param.value
-  end
+  self.source, self.originals = source, project.numbers(source)
   self:become(self.changes)
 end
 

@@ -33,15 +33,11 @@ function LiveReplay:restart()
   self.verdict, self.counted, self.reached = replay.tally_into(self.tally), {}, 0
 end
 
----@param project utility.declare.Project|utility.Plan
+---@param project utility.declare.Project
 ---@param leader utility.tune.Reader
 ---@param name? string
 ---@return utility.studio.LiveReplay
 function LiveReplay.new(project, leader, name)
-  if project.actions then
-    local brain = require("utility.declare.brain").compile(tables.copy(project) --[[@as any]])
-    project = require("utility.declare.project").of("studio", brain)
-  end
   local self = setmetatable({ project = project, name = name, leader = leader }, LiveReplay)
   self:restart()
   return self

@@ -308,9 +308,6 @@ local function take_tuning_off(place, whole, untuned)
   if type(untuned) ~= "table" then
     check.refuse(place, "untuned", "an object", untuned)
   end
-  local function holder_at(node)
-    return node.parent and holder_at(node.parent)[node.key] or whole
-  end
   local layout = params.layout(whole)
   for _, path in ipairs(text.sorted_keys(untuned)) do
     local slot, number = layout.by_path[path], untuned[path]
@@ -323,7 +320,7 @@ local function take_tuning_off(place, whole, untuned)
     elseif not (slot.option.endless and number == math.huge) then
       check.number(place .. ": untuned", text.quote(path), number, slot.rule)
     end
-    holder_at(slot.node)[slot.index] = number
+    params.holder(whole, slot.node)[slot.index] = number
   end
   return whole
 end
