@@ -147,7 +147,8 @@ end
 function brain.with(self, changes)
   local spec, layout = spec_and_layout("brain:with", self)
   local plan = params.apply(spec.plan, layout, changes)
-  local own = { is = "brain", name = plan.name, key = spec.key, plan = plan, layout = layout }
+  local own = { is = "brain", name = plan.name, plan = plan, layout = layout }
+  own.key = spec.key -- In the constructor it would enlarge every variant, though few have one.
   local variant, changed = program.variant(brain_to_share(self, spec), plan, metatable, own)
   local problem = not variant and changed or program.inherit(self, variant --[[@as userdata]])
   if problem then
