@@ -20,12 +20,14 @@ local BRIEF, MINUTE = 1, 60
 ---@field action string|false
 ---@field total utility.tune.ActionTime
 ---@field since number The time up to which `total` has counted it.
----@field switched number When it began.
+---@field switched number When it began, put later by the length of each pause since.
+---@field is_paused? boolean
 ---@field before? string|false
 
 ---@class utility.tune.ActionStatistics
 ---@field agents integer
 ---@field private living table<any, utility.tune.Activity>
+---@field private counted table<any, true> Those too that have gone over to another brain.
 ---@field private totals table<string|false, utility.tune.ActionTime>
 ---@field private pairs table<string, utility.tune.Chatter>
 ---@field private switches integer
@@ -36,7 +38,8 @@ Statistics.__index = Statistics
 
 ---@return utility.tune.ActionStatistics
 function Statistics.new()
-  local self = { living = {}, totals = {}, pairs = {}, switches = 0, agents = 0, now = 0 }
+  local self = { living = {}, counted = {}, totals = {}, pairs = {} }
+  self.switches, self.agents, self.now = 0, 0, 0
   return setmetatable(self, Statistics)
 end
 
@@ -61,25 +64,35 @@ function Statistics:chatter(a, b)
   self.pairs[key].count = self.pairs[key].count + 1
 end
 
----A record of an agent's; one that is not `ours` ends its part as a removal does.
----@param record utility.trace.Record
----@param ours boolean
-function Statistics:note(record, ours)
-  local now, action, state = record.t, record.action or false, self.living[record.agent]
-  self.first, self.now = self.first or now, now
-  if not state then
-    if ours and not record.type then
-      state = { action = action, total = self:total(action), since = now, switched = -math.huge }
-      state.total.starts, self.agents = state.total.starts + 1, self.agents + 1
-      self.living[record.agent] = state
-    end
-    return
+---@param state utility.tune.Activity
+---@param now number
+local function count_until(state, now)
+  local span = math.max(now - state.since, 0) -- A restored save turns the clock back.
+  if state.is_paused then
+    state.switched = state.switched + span
+  else
+    state.total.time = state.total.time + span
   end
-  -- A restored save turns the clock back.
-  state.total.time, state.since = state.total.time + math.max(now - state.since, 0), now
-  if not ours or record.type == "removed" then
-    self.living[record.agent] = nil
-  elseif action ~= state.action then
+  state.since = now
+end
+
+---@private
+---@param record utility.trace.Record
+function Statistics:enter(record)
+  local action, agent = record.action or false, record.agent
+  local total = self:total(action)
+  self.living[agent] = { action = action, total = total, since = record.t, switched = -math.huge }
+  total.starts, self.agents = total.starts + 1, self.agents + (self.counted[agent] and 0 or 1)
+  self.counted[agent] = true
+end
+
+---@private
+---@param state utility.tune.Activity
+---@param record utility.trace.Record A decision, or a forced action.
+function Statistics:take_up(state, record)
+  local now, action = record.t, record.action or false
+  state.is_paused = nil -- A restored save may have ended a pause.
+  if action ~= state.action then
     local was_cut_off = record.current == state.action and now - state.switched < BRIEF
     if was_cut_off and action and action == state.before then
       self:chatter(action, state.action)
@@ -87,6 +100,29 @@ function Statistics:note(record, ours)
     state.before, state.action, state.switched = state.action, action, now
     state.total, self.switches = self:total(action), self.switches + 1
     state.total.starts = state.total.starts + 1
+  end
+end
+
+---A record of an agent's. A decision that is not `ours` ends its part, until one is again.
+---@param record utility.trace.Record
+---@param ours boolean
+function Statistics:note(record, ours)
+  local kind, agent = record.type, record.agent
+  local state = self.living[agent]
+  self.first, self.now = self.first or record.t, record.t
+  if state then
+    count_until(state, record.t)
+  end
+  if kind == "removed" then
+    self.living[agent], self.counted[agent] = nil, nil
+  elseif not (kind or ours) then
+    self.living[agent] = nil
+  elseif state and (kind == "paused" or kind == "resumed") then
+    state.is_paused = kind == "paused"
+  elseif state then
+    self:take_up(state, record)
+  elseif ours then
+    self:enter(record)
   end
 end
 
@@ -113,7 +149,7 @@ function Statistics:finish(result, lanes)
     return a.since < b.since
   end)
   for _, state in ipairs(rests) do
-    state.total.time = state.total.time + math.max(self.now - state.since, 0)
+    count_until(state, self.now)
   end
   for _, lane in ipairs(lanes) do
     for _, action in ipairs(lane.plan.actions) do

@@ -1,6 +1,7 @@
 -- Follows a trace as it grows, and notes where each agent's decisions are in the file. Only
 -- times, offsets and changes of action are kept; the rest is read when it is asked for.
 
+local Rewinds = require "utility.tune.trace.rewinds"
 local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
 local tables = require "utility.tables"
@@ -14,7 +15,9 @@ local trace = require "utility.tune.trace.reader"
 ---@field offsets integer[]
 ---@field switch_times number[]
 ---@field switch_actions (string|false)[]
+---@field switch_offsets integer[]
 ---@field removals table<number, true> The times of the switches that are removals.
+---@field calls table<integer, number> By offset, the `call` of each of those lines that has one.
 
 ---@class utility.studio.Follower
 ---@field path string
@@ -93,18 +96,24 @@ function Follower.count_until(times, t)
   return lo
 end
 
----Appends an entry. If the clock has gone back, as after `world:restore`, the later ones go.
----@param times number[]
----@param items any[]
----@param t number
----@param item any Nil only drops.
-local function append(times, items, t, item)
-  local count = #times
-  while count > 0 and times[count] > t do
-    times[count], items[count], count = nil, nil, count - 1
+---@param track utility.studio.Track
+local function drop_last_switch(track)
+  local last = #track.switch_times
+  track.switch_times[last], track.switch_actions[last], track.switch_offsets[last] = nil, nil, nil
+end
+
+---Drops the decisions and switches that a rewind undoes.
+---@param track utility.studio.Track
+---@param rewind { t: number, calls: number? }
+local function undo(track, rewind)
+  local function is_last_undone(times, offsets)
+    return times[1] and Rewinds.undoes(rewind, times[#times], track.calls[offsets[#times]])
   end
-  if item ~= nil then
-    times[count + 1], items[count + 1] = t, item
+  while is_last_undone(track.times, track.offsets) do
+    track.offsets[#track.times], track.times[#track.times] = nil, nil
+  end
+  while is_last_undone(track.switch_times, track.switch_offsets) do
+    drop_last_switch(track)
   end
 end
 
@@ -120,6 +129,10 @@ function Follower:drop_older_half()
     count = math.max(Follower.count_until(track.switch_times, track.times[1] or 0) - 1, 0)
     track.switch_times = tables.slice(track.switch_times, count + 1)
     track.switch_actions = tables.slice(track.switch_actions, count + 1)
+    track.switch_offsets = tables.slice(track.switch_offsets, count + 1)
+    for offset in pairs(track.calls) do
+      track.calls[offset] = offset >= (track.offsets[1] or 0) and track.calls[offset] or nil
+    end
   end
 end
 
@@ -134,29 +147,50 @@ local function new_track(agent)
     offsets = {},
     switch_times = {},
     switch_actions = {},
+    switch_offsets = {},
+    calls = {},
   }
 end
 
----Forgets all that is later than a time, and the agents that have no decision left.
+---Forgets what a rewind undoes, and the agents that have no decision left.
 ---@private
----@param t number
-function Follower:rewind(t)
+---@param rewind utility.trace.Record
+function Follower:rewind(rewind)
   local tracks = {}
   for _, track in ipairs(self.tracks) do
-    append(track.times, track.offsets, t, nil)
-    append(track.switch_times, track.switch_actions, t, nil)
+    undo(track, rewind)
     self.by_agent[track.id] = track.times[1] and track
     tracks[#tracks + 1] = self.by_agent[track.id]
   end
-  self.tracks, self.latest = tracks, t
+  self.tracks, self.latest = tracks, rewind.t
 end
 
 ---@param track utility.studio.Track
 ---@param t number
 local function take_back_removal(track, t)
-  local last = #track.switch_times
-  if track.removals[t] and track.switch_times[last] == t then
-    track.switch_times[last], track.switch_actions[last], track.removals[t] = nil, nil, nil
+  if track.removals[t] and track.switch_times[#track.switch_times] == t then
+    drop_last_switch(track)
+    track.removals[t] = nil
+  end
+end
+
+---@param track utility.studio.Track
+---@param record utility.trace.Record A decision, a forced action or a removal.
+---@param offset integer
+local function append(track, record, offset)
+  local t, action, times, switches =
+    record.t, record.action or false, track.times, track.switch_times
+  if t < math.max(times[#times] or t, switches[#switches] or t) then -- As after `world:restore`.
+    undo(track, { t = t, calls = math.huge })
+  end
+  track.calls[offset] = record.call
+  if track.switch_actions[#switches] ~= action then
+    local at = #switches + 1
+    switches[at], track.switch_actions[at], track.switch_offsets[at] = t, action, offset
+    track.removals[t] = record.type == "removed" or nil
+  end
+  if not record.type then
+    track.offsets[#times + 1], times[#times + 1] = offset, t
   end
 end
 
@@ -167,23 +201,17 @@ function Follower:note(record, offset)
   local agent, t = record.agent, record.t
   local track = self.by_agent[agent]
   if record.type == "rewound" then
-    return self:rewind(t)
-  elseif not track and record.type then
-    return
+    return self:rewind(record)
+  elseif not track and record.type or record.type == "paused" or record.type == "resumed" then
+    return -- A paused agent keeps its action.
   elseif record.type == "returned" then
     return take_back_removal(track, t)
   elseif not track then
     track = new_track(agent)
     self.by_agent[agent], self.tracks[#self.tracks + 1] = track, track
   end
-  local actions, action = track.switch_actions, record.action or false
-  append(track.switch_times, actions, t, nil)
-  if actions[#actions] ~= action then
-    append(track.switch_times, actions, t, action)
-    track.removals[t] = record.type == "removed" or nil
-  end
+  append(track, record, offset)
   if not record.type then
-    append(track.times, track.offsets, t, offset)
     self.decisions, self.kept = self.decisions + 1, self.kept + 1
   end
   self.latest = t

@@ -101,15 +101,21 @@ function timeline.window(reader, track, span, to)
   return result
 end
 
----The decision that was in force at a time, or one that many steps from it.
+---The decision that was in force at a time, or one that many steps from it. Of several at one time,
+---only the last was ever in force.
 ---@param reader utility.tune.Reader
 ---@param track utility.studio.Track
 ---@param t? number Default: the last.
 ---@param step? integer
 ---@return utility.trace.Record
 function timeline.record(reader, track, t, step)
-  local place = Follower.count_until(track.times, t or math.huge) + (step or 0)
-  return (assert(reader:record_at(track.offsets[math.min(math.max(place, 1), #track.times)])))
+  local times = track.times
+  local now = Follower.count_until(times, t or math.huge)
+  local place = math.min(math.max(now + (step or 0), 1), #times)
+  while place > 1 and place < now and times[place] == times[now] do
+    place = place - 1
+  end
+  return (assert(reader:record_at(track.offsets[Follower.count_until(times, times[place])])))
 end
 
 return timeline

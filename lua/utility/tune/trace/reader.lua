@@ -20,7 +20,8 @@ local trace = {}
 local VERSION = 1
 local CHUNK, GLANCE = 32 * 1024, 4096
 local LONGEST_LINE = 64 * 1024 * 1024
-local NOTES = { forced = true, removed = true, rewound = true, returned = true }
+local NOTES =
+  { forced = true, removed = true, paused = true, resumed = true, rewound = true, returned = true }
 
 ---@param line string
 ---@return any
@@ -171,7 +172,7 @@ function Reader:next()
   end
 end
 
----Like `next`, for a loop over the decisions, forced actions and removals that no rewind undid. It
+---Like `next`, for a loop over the decisions and the notes about agents that no rewind undid. It
 ---leaves out what a running game has added since `survey`.
 ---@param size integer
 ---@return fun(): utility.trace.Record?, integer?
@@ -249,7 +250,8 @@ function Reader:count_decisions()
   local is_undone = self.rewinds:test(math.huge)
   local function stands(line)
     local _, t = pcall(decode, line:match('^{"t":([^,]*)'))
-    return type(t) ~= "number" or not is_undone({ t = t }, self.offset)
+    local call = tonumber(line:match(',"call":(%d+)') or "")
+    return type(t) ~= "number" or not is_undone({ t = t, call = call }, self.offset)
   end
   return self:aside(function()
     local counts, all_stand = {}, not self:was_rewound()

@@ -50,8 +50,10 @@ local type = type
 ---@field target_inputs utility.trace.Slot[]
 
 ---@class utility.trace.Record
----@field type? "forced"|"removed"|"rewound"|"returned" Nil for a decision; a note has few members.
+---@field type? "forced"|"removed"|"paused"|"resumed"|"rewound"|"returned" Nil for a decision.
 ---@field t number
+---@field call? number Which of the game's calls between ticks wrote it.
+---@field calls? number Of a "rewound": how many of those stand.
 ---@field agent string|number Nil in a "rewound".
 ---@field brain integer
 ---@field action? string
@@ -270,7 +272,7 @@ local function are_cuts(entries, owners)
   return entries == nil or type(entries) == "table"
 end
 
-local is_targets = list_of(is_table)
+local is_targets, is_count = list_of(is_table), maybe(is_number)
 
 ---@param record table
 ---@param brain utility.trace.Brain
@@ -298,7 +300,9 @@ end
 ---@return string? problem
 function shapes.record(record, brains, adverts)
   local agent, action, current = record.agent, record.action, record.current
-  if record.type == "rewound" then
+  if not (is_count(record.call) and is_count(record.calls)) then
+    return "its count of calls must be a number"
+  elseif record.type == "rewound" then
     return not is_number(record.t) and "it needs a time" or nil
   elseif not is_number(record.t) or not (type(agent) == "string" or is_number(agent)) then
     return "it needs a time and an agent"
