@@ -18,6 +18,7 @@ local curve = require "utility.declare.curve"
 local curves = require "utility.plan.curves"
 local field = require "utility.declare.field"
 local goal = require "utility.declare.goal"
+local group = require "utility.declare.group"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local routine = require "utility.world.routine"
@@ -76,6 +77,10 @@ u.consider = public(term.consider)
 ---Something an agent can do, scored by its terms.
 ---@type fun(name: string, definition?: utility.ActionDefinition): utility.Action
 u.action = public(action.new)
+
+---Terms, gates and options that the actions in it share.
+---@type fun(name: string, definition: utility.GroupDefinition): utility.Group
+u.group = public(group.new)
 
 ---A need, which the effects of actions satisfy.
 ---@type fun(name: string, options?: utility.GoalOptions): utility.Goal

@@ -18,6 +18,8 @@
 ---@field since (fun(name: string, options: utility.SinceOptions): utility.Input) The time since an action last stopped; infinite if it never has.
 ---How long the candidate has been running; 0 if it is not the current one.
 ---@field running fun(name: string, options: utility.RangeOptions): utility.Input
+---1 for a candidate whose target is that of the running action, and else 0.
+---@field current_target fun(name: string, options?: { range: utility.Range? }): utility.Input
 ---@field geomean (fun(terms: utility.AggregatorDefinition): utility.Term) The geometric mean. A zero vetoes.
 ---@field product (fun(terms: utility.AggregatorDefinition): utility.Term) The product. A zero vetoes.
 ---@field compensated (fun(terms: utility.AggregatorDefinition): utility.Term) A product that makes up for the number of terms. A zero vetoes.
@@ -36,8 +38,11 @@
 ---A field as a value, made by `u.field`.
 ---@class utility.DeclaredField: userdata
 
----`{ lo, hi }`. An end may be a field of the agent; lo above hi reverses the input.
----@alias utility.Range (number|utility.Field)[]
+---A number that may vary: a field of the agent, or an input, whose raw value is taken.
+---@alias utility.Number number|utility.Field|utility.Input
+
+---`{ lo, hi }`; lo above hi reverses the input.
+---@alias utility.Range utility.Number[]
 
 ---@alias utility.Aggregator "geomean"|"product"|"compensated"|"min"|"max"|"mean"|"sum"|"rms"
 
@@ -53,6 +58,7 @@ function Curve:invert() end
 ---@class utility.Input
 ---@class utility.Term
 ---@class utility.Action
+---@class utility.Group
 ---@class utility.Goal
 ---@class utility.Selector
 
@@ -70,7 +76,7 @@ function Curve:invert() end
 ---@field b? number Shift along y.
 
 ---@class utility.PointsDefinition
----@field [integer] number[] `{ x, y }`, by rising x.
+---@field [integer] number[] `{ x, y }`, by rising x. Two with one x make a jump.
 ---@field smooth? boolean Join the points by a monotone cubic.
 
 ---@class utility.SourceOptions
@@ -102,37 +108,61 @@ function Curve:invert() end
 
 ---@alias utility.When utility.Input|fun(agent: any, context: any): any
 ---@alias utility.Filter utility.Input|fun(agent: any, target: any, context: any): any
----@alias utility.Amount number|fun(agent: any, target: any, context: any): number
+---@alias utility.Amount utility.Number|fun(agent: any, target: any, context: any): number
 ---@alias utility.Step fun(agent: any, target: any, context: any): boolean?
 ---@alias utility.StopReason "done"|"failed"|"replaced"|"invalid"|"target_lost"|"cancelled"|"removed"|"error"
 
 ---@class utility.ActionDefinition
 ---@field [integer] utility.Term
 ---@field aggregate? utility.Aggregator Default is the brain's.
----@field weight? number|utility.Field Multiplies the score; default 1.
----@field cutoff? number A score at or below it is a veto; default is the brain's.
----@field rank? number Only the highest rank with a live candidate competes; default 0.
+---@field weight? utility.Number Multiplies the score; default 1.
+---@field cutoff? utility.Number A score at or below it is a veto; default is the brain's.
+---@field rank? utility.Number Only the highest rank with a live candidate competes; default 0.
 ---@field when? utility.When|utility.When[] Gates on the agent.
 ---@field targets? utility.List|string|utility.DeclaredField|fun(agent: any, context: any): utility.List A string names a list in the context.
 ---@field filter? utility.Filter|utility.Filter[] Gates on each target.
 ---@field include_self? boolean Lets an agent be its own target.
----@field within? number Only targets within this distance.
+---@field within? utility.Number Only targets within this distance.
 ---@field nearest? integer Only this many of the nearest targets.
 ---@field fallback? boolean Chosen, with score 0, when all else is vetoed.
 ---@field effects? table<string, utility.Amount> The change to each goal; negative satisfies it.
 ---@field duration? utility.Amount
----@field momentum? number Added to the current candidate's score; default is the brain's.
----@field commit? boolean|number Keeps it running until it ends, or for this long.
----@field cooldown? number Bars the action for this long after it stops.
----@field retry_after? number Bars the action and target for this long after a failure.
+---@field momentum? utility.Number Added to the current candidate's score; default is the brain's.
+---@field fade? number Its momentum falls to 0 over this long; default is the brain's.
+---@field commit? boolean|utility.Number Keeps it running until it ends, or for this long.
+---@field cooldown? utility.Number Bars the action for this long after it stops.
+---@field retry_after? utility.Number Bars the action and target for this long after a failure.
 ---@field claim? string Reserves the target under this name while the action runs.
----@field capacity? integer|utility.Field How many may hold the claim; a field is the target's.
+---@field capacity? utility.Number How many may hold the claim; a field is the target's.
 ---@field start? fun(agent: any, target: any, context: any)
 ---@field update? fun(agent: any, target: any, dt: number, context: any): boolean? True when done, false on failure.
 ---@field stop? fun(agent: any, target: any, reason: utility.StopReason, context: any)
 ---@field valid? fun(agent: any, target: any, context: any): any Asked before each update.
 ---@field run? utility.Step A coroutine in place of `update`.
 ---@field steps? utility.Step[] Coroutines to run in turn.
+---@field resume? boolean Once replaced, its next start on the same target begins at the same step.
+
+---The options from `aggregate` on are for the actions in it that lack them.
+---@class utility.GroupDefinition
+---@field [integer] utility.Term|utility.Action|utility.Group
+---@field weight? utility.Number Multiplies the weights of its actions; default 1.
+---@field when? utility.When|utility.When[] Gates on the agent.
+---@field filter? utility.Filter|utility.Filter[] Gates on each target.
+---@field momentum? utility.Number Added to all its candidates while the agent is in it.
+---@field cooldown? utility.Number Bars all its actions for this long after the agent leaves it.
+---@field start? fun(agent: any, context: any) The agent enters it.
+---@field stop? fun(agent: any, context: any) The agent leaves it.
+---@field aggregate? utility.Aggregator
+---@field cutoff? utility.Number
+---@field rank? utility.Number
+---@field targets? utility.List|string|utility.DeclaredField|fun(agent: any, context: any): utility.List
+---@field within? utility.Number
+---@field nearest? integer
+---@field include_self? boolean
+---@field commit? boolean|utility.Number
+---@field retry_after? utility.Number
+---@field claim? string
+---@field capacity? utility.Number
 
 ---@class utility.GoalOptions: utility.SourceOptions
 ---@field rate? number|utility.Field Growth per unit of time; default 0.
@@ -144,10 +174,12 @@ function Curve:invert() end
 ---@field top? integer Draw among this many of the best.
 ---@field min_ratio? number Draw among those that reach this share of the best score.
 ---@field reroll? number In a world, the time after which an agent draws anew.
+---@field per_action? boolean Only each action's best target competes.
 
 ---@class utility.SoftmaxOptions
 ---@field temperature? number Default 0.1.
 ---@field reroll? number In a world, the time after which an agent draws anew.
+---@field per_action? boolean Only each action's best target competes.
 
 ---@class utility.Candidate
 ---@field action string
@@ -157,11 +189,12 @@ function Curve:invert() end
 ---@alias utility.Choose fun(candidates: utility.Candidate[], agent: any, context: any): utility.Candidate
 
 ---@class utility.BrainDefinition
----@field [integer] utility.Action
+---@field [integer] utility.Action|utility.Group
 ---@field name? string
 ---@field aggregate? utility.Aggregator Default "geomean".
----@field cutoff? number Default 0.
----@field momentum? number Default 0.
+---@field cutoff? utility.Number Default 0.
+---@field momentum? utility.Number Default 0.
+---@field fade? number The time over which an action's momentum falls to 0.
 ---@field select? utility.Selector|utility.Choose Default `u.best()`.
 ---@field position? utility.Field[] Two or three fields; default `{ "x", "y" }`.
 ---@field goals? utility.Goal[]
@@ -195,6 +228,9 @@ function Curve:invert() end
 ---@field current? string The running action, which gets its momentum.
 ---@field target? any The running action's target.
 
+---@class utility.TopOptions: utility.DecideOptions
+---@field per_action? boolean Only each action's best target is listed.
+
 ---One entry per agent; false for no action or no target.
 ---@class utility.Decisions
 ---@field action (string|false)[]
@@ -210,6 +246,7 @@ function Curve:invert() end
 
 ---@class utility.ReportTerm
 ---@field name string
+---@field group? string The group that it comes from.
 ---@field raw? number
 ---@field x? number
 ---@field score? number
@@ -220,6 +257,7 @@ function Curve:invert() end
 
 ---@class utility.ReportCandidate: utility.Candidate
 ---@field status utility.Status
+---@field group? string The innermost that its action is in.
 ---@field terms utility.ReportTerm[]
 ---@field index? integer The target's place in its list.
 ---@field distance? number To the target, if it was measured.
@@ -258,7 +296,7 @@ function Brain:decide_all(agents, options) end
 ---The best candidates that compete, best first.
 ---@param agent any
 ---@param count? integer Default: all.
----@param options? utility.DecideOptions
+---@param options? utility.TopOptions
 ---@return utility.Candidate[]
 function Brain:top(agent, count, options) end
 

@@ -59,11 +59,12 @@ static int plan_features(lua_State *L) {
     ut_brain_def def = ut_lua_read_plan(L, 1);
     ut_arena arena = {.allocator = ut_allocator_or_default(NULL)};
     ut_error error;
-    ut_status status = ut_check_brain(&def, &arena, &error);
+    const ut_brain_def *flat = NULL;
+    const ut_status status = ut_check_brain(&def, &arena, &flat, &error);
+    const ut_features features = flat ? ut_features_of(flat) : (ut_features){0};
     ut_arena_free(&arena);
     if (status != UT_OK)
         return luaL_error(L, "%s", error.message);
-    ut_features features = ut_features_of(&def);
     lua_newtable(L);
     append_features(L, "", features.used);
     append_features(L, "varying_", features.varying);

@@ -11,6 +11,8 @@ typedef struct reader {
     uint32_t terms;
     const char **lists;
     uint32_t list_count;
+    ut_group_def *groups;
+    uint32_t group_count;
 } reader;
 
 /* Fields go before callbacks, whose costs start at 0. */
@@ -94,6 +96,13 @@ static ut_operand get_operand(const reader *r, const char *key, ut_operand usual
     def->field = _Generic(def->field, double: get_number, uint32_t: get_count, bool: get_flag,     \
                           ut_operand: get_operand)(r, #field, def->field);
 /* clang-format on */
+
+static bool is_given(const reader *r, const char *key) {
+    return get_flag(r, key, true) == get_flag(r, key, false);
+}
+
+#define READ_VARYING(field, ...)                                                                   \
+    def->field##_input = ut_refer_to(get_operand(r, #field, ut_number(0)).input);
 
 typedef void item_fn(reader *r, void *item);
 
@@ -210,10 +219,21 @@ static void read_effect(reader *r, void *item) {
     *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", ut_number(0))};
 }
 
-static void read_action(reader *r, void *item) {
-    ut_action_def *def = item;
+static void read_membership(const reader *r, ut_action_def *def) {
+    const uint32_t group = get_index(r, "group");
+    if (group == UT_NONE)
+        return;
+    if (group >= r->group_count)
+        luaL_error(r->L, "a plan refers to a group that it lacks");
+    def->group = &r->groups[group];
+}
+
+/* An action as declared, or a group. */
+static void read_declared(reader *r, ut_action_def *def) {
     *def = ut_default_action_def(get_string(r, "name"));
     UT_ACTION_OPTIONS(READ_OPTION)
+    UT_ACTION_VARYING(READ_VARYING)
+    read_membership(r, def);
     def->terms = get_array(r, "terms", sizeof(ut_term_def), read_term, &def->term_count);
     def->aggregate = get_aggregator(r, "aggregate");
     def->when = get_array(r, "when", sizeof(uint32_t), read_index, &def->when_count);
@@ -223,6 +243,36 @@ static void read_action(reader *r, void *item) {
     def->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &def->effect_count);
     def->timed = get_flag(r, "duration", false);
     def->claim = get_string(r, "claim");
+    if (r->group_count == 0)
+        return;
+    def->own_rank = is_given(r, "rank");
+    def->own_include_self = is_given(r, "include_self");
+    def->own_commit = is_given(r, "commit");
+    def->own_retry_after = is_given(r, "retry_after");
+    def->own_capacity = is_given(r, "capacity");
+}
+
+static void read_action(reader *r, void *item) {
+    const bool is_resolved = open_table(r, "own");
+    read_declared(r, item);
+    lua_pop(r->L, is_resolved);
+}
+
+/* They point at each other, so their array is there before any is read. */
+static void read_groups(reader *r) {
+    if (!open_table(r, "groups"))
+        return;
+    const size_t count = ut_lua_rawlen(r->L, -1);
+    if (count > UT_MAX_BRAIN_TERMS)
+        luaL_error(r->L, "a plan has too long a list");
+    r->groups = allocate(r, count, sizeof *r->groups);
+    r->group_count = (uint32_t)count;
+    for (uint32_t i = 0; i < r->group_count; i++) {
+        lua_rawgeti(r->L, -1, (int)i + 1);
+        read_declared(r, &r->groups[i]);
+        lua_pop(r->L, 1);
+    }
+    lua_pop(r->L, 1);
 }
 
 static void read_goal(reader *r, void *item) {
@@ -243,6 +293,7 @@ static void read_selector(const reader *r, ut_brain_def *def) {
 
 static void read_settings(reader *r, ut_brain_def *def) {
     UT_BRAIN_OPTIONS(READ_OPTION)
+    UT_BRAIN_VARYING(READ_VARYING)
     def->aggregate = get_aggregator(r, "aggregate");
     def->strategy = (ut_strategy)get_word(r, "strategy", ut_strategy_name, def->strategy);
     def->travel = get_index(r, "travel");
@@ -265,6 +316,9 @@ ut_brain_def ut_lua_read_plan(lua_State *L, int plan) {
     ut_brain_def def = ut_default_brain_def();
     r.lists = get_array(&r, "lists", sizeof *r.lists, read_name, &r.list_count);
     def.inputs = get_array(&r, "inputs", sizeof *def.inputs, read_input, &def.input_count);
+    read_groups(&r);
+    def.groups = r.groups;
+    def.group_count = r.group_count;
     def.actions = get_array(&r, "actions", sizeof *def.actions, read_action, &def.action_count);
     def.goals = get_array(&r, "goals", sizeof *def.goals, read_goal, &def.goal_count);
     read_settings(&r, &def);

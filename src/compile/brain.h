@@ -9,6 +9,7 @@
 #define UT_COMPILE_BRAIN_H
 
 #include "base/error.h"
+#include "base/mask.h"
 #include "base/memo.h"
 #include "define/amounts.h"
 #include "define/copy.h"
@@ -89,6 +90,14 @@ typedef struct ut_action {
     uint64_t key; /* ut_name_key(name). */
     /* Where `cutoff` or `momentum` is negative, the deciding brain's applies. */
     UT_ACTION_OPTIONS(UT_OPTION_FIELD)
+    struct {
+        UT_ACTION_VARYING(UT_VARYING_FIELD)
+    } varies;
+    uint32_t group; /* The innermost that it is in, or UT_NONE. */
+    /* If its weight is a product in which an input takes part, the factors. `weight` is then one of
+     * those inputs. */
+    const ut_operand *weights;
+    uint32_t weight_count;
     float bound; /* The most that it can score, without momentum; or UT_UNBOUNDED. */
     bool targeted;
 
@@ -114,6 +123,28 @@ typedef struct ut_action {
     uint64_t claim_key; /* Or 0. */
 } ut_action;
 
+typedef struct ut_run {
+    uint32_t first, end;
+} ut_run;
+
+/* An action is compiled with its groups' terms and gates as its own. Those that are the same for
+ * all the actions of a group come first among its `when` and its `agent_steps`, outermost first. */
+typedef struct ut_group {
+    const char *name;
+    uint64_t key;
+    uint32_t parent, depth;         /* UT_NONE and 0 for the outermost. */
+    const uint32_t *chain;          /* By depth, the groups around it and then itself. */
+    float momentum, total_momentum; /* The second is that of its whole chain. */
+    double cooldown;
+    struct {
+        UT_GROUP_VARYING(UT_VARYING_FIELD)
+    } varies;
+    uint32_t term_end;    /* Its terms end here among the `children` of its actions. */
+    ut_run gates, steps;  /* Those that it shares, in any of its actions. */
+    uint32_t first_score; /* Of its steps, among those of all groups. */
+    bool vetoes;          /* All its actions have an aggregator that does. */
+} ut_group;
+
 typedef struct ut_goal {
     const char *name;
     uint64_t key;
@@ -123,7 +154,12 @@ typedef struct ut_goal {
 } ut_goal;
 
 /* What fits on the stack. */
-enum { UT_SINGLE_INPUTS = 256, UT_SINGLE_NODES = 256 };
+enum {
+    UT_SINGLE_INPUTS = 256,
+    UT_SINGLE_NODES = 256,
+    UT_SINGLE_GROUPS = 256,
+    UT_SINGLE_ORDER_WORDS = 64
+};
 
 typedef struct ut_eager_layout ut_eager_layout;
 
@@ -150,10 +186,19 @@ struct ut_brain {
     uint32_t scored_count;
     ut_aggregator aggregate;
     UT_BRAIN_OPTIONS(UT_OPTION_FIELD)
+    struct {
+        UT_BRAIN_VARYING(UT_VARYING_FIELD)
+    } varies;
     float most_momentum; /* Of any of its actions. */
+    /* Some action's cutoff, momentum or `within` may be more than its own constant. */
+    bool has_agent_numbers;
 
     ut_selector select;
     UT_SELECTOR_OPTIONS(UT_OPTION_FIELD)
+
+    const ut_group *groups;
+    uint32_t group_count, shared_score_count;
+    const uint64_t *members; /* For each group, a bit for each place in `order` that is in it. */
 
     const ut_goal *goals;
     uint32_t goal_count;
@@ -187,6 +232,75 @@ static inline float ut_momentum_of(const ut_brain *brain, const ut_action *actio
     return action->momentum < 0 ? brain->momentum : action->momentum;
 }
 
+/* The input that stands for it, or UT_NONE. It is the brain's if the action's number is negative.
+ */
+static inline uint32_t ut_cutoff_input(const ut_brain *brain, const ut_action *action) {
+    return action->cutoff < 0 ? brain->varies.cutoff : action->varies.cutoff;
+}
+
+static inline uint32_t ut_momentum_input(const ut_brain *brain, const ut_action *action) {
+    return action->momentum < 0 ? brain->varies.momentum : action->varies.momentum;
+}
+
+static inline double ut_fade_of(const ut_brain *brain, const ut_action *action) {
+    return action->fade > 0 ? action->fade : brain->fade;
+}
+
+/* Of the groups around an action, at most. */
+static inline float ut_group_momentum_of(const ut_brain *brain, const ut_action *action) {
+    return action->group == UT_NONE ? 0 : brain->groups[action->group].total_momentum;
+}
+
+/* The innermost group of an action, by a number that may also be an advert's or UT_NONE. */
+static inline uint32_t ut_group_of(const ut_brain *brain, uint32_t action) {
+    return action < brain->action_count ? brain->actions[action]->group : UT_NONE;
+}
+
+/* Whether an agent whose innermost group is `inner`, or UT_NONE, is in a group. */
+static inline bool ut_is_in_group(const ut_brain *brain, uint32_t inner, uint32_t group) {
+    const uint32_t depth = brain->groups[group].depth;
+    return inner != UT_NONE && brain->groups[inner].depth >= depth &&
+           brain->groups[inner].chain[depth] == group;
+}
+
+/* The group from which an action has one of the terms that it folds, or NULL. */
+static inline const ut_group *ut_group_of_term(const ut_brain *brain, const ut_action *action,
+                                               uint32_t term) {
+    const ut_group *found = NULL;
+    for (uint32_t g = action->group; g != UT_NONE && term < brain->groups[g].term_end;
+         g = brain->groups[g].parent)
+        found = &brain->groups[g];
+    return found;
+}
+
+/* Of a group's chain; or UT_NONE. */
+static inline uint32_t ut_outermost_with_momentum(const ut_brain *brain, const ut_group *inner) {
+    for (uint32_t depth = 0; inner->total_momentum > 0 && depth <= inner->depth; depth++)
+        if (brain->groups[inner->chain[depth]].momentum > 0)
+            return inner->chain[depth];
+    return UT_NONE;
+}
+
+/* The length of a set of places in `order`. It has a bit to spare. */
+static inline uint32_t ut_order_words(const ut_brain *brain) {
+    return brain->action_count / 64 + 1;
+}
+
+/* Adds a group's actions to such a set. */
+static inline void ut_skip_members(const ut_brain *brain, uint32_t group, uint64_t *skipped) {
+    for (size_t word = 0, words = ut_order_words(brain); word < words; word++)
+        skipped[word] |= brain->members[group * words + word];
+}
+
+/* The first place from this one that is not in such a set; at most the count of actions. */
+static inline uint32_t ut_first_unskipped(const uint64_t *skipped, uint32_t place) {
+    uint32_t word = place / 64;
+    uint64_t left = ~skipped[word] & UINT64_MAX << place % 64;
+    while (!left)
+        left = ~skipped[++word];
+    return word * 64 + ut_lowest_bit(left);
+}
+
 /* Whether an action's targets are those that a search of its list finds. */
 static inline bool ut_searches(const ut_action *action) {
     return action->nearest > 0 || ut_is_finite(action->within);
@@ -194,6 +308,10 @@ static inline bool ut_searches(const ut_action *action) {
 
 static inline bool ut_selects_at_random(const ut_brain *brain) {
     return brain->select == UT_WEIGHTED || brain->select == UT_SOFTMAX;
+}
+
+static inline bool ut_draws_per_action(const ut_brain *brain) {
+    return brain->per_action && ut_selects_at_random(brain);
 }
 
 /* The most candidates of one agent that its selector looks at; 0 for all. */

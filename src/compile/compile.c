@@ -8,6 +8,7 @@
 #include "compile/create.h"
 #include "compile/eager.h"
 #include "define/check.h"
+#include "define/groups.h"
 
 /* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
  * kept for every pair of an agent and a target. */
@@ -21,8 +22,7 @@ enum { HUGE_BRAIN = 4096, LONG_SHORTLIST = 256, SMALL_BLOCK = 32 };
 #define COMPILE_uint32_t(value) (value)
 #define COMPILE_bool(value) (value)
 
-static const char *compile_name(ut_brain *brain, ut_name_kind kind, const char *name,
-                                uint32_t index) {
+const char *ut_compile_name(ut_brain *brain, ut_name_kind kind, const char *name, uint32_t index) {
     ut_memo_value *entry = ut_memo_at(&brain->names, &brain->arena, ut_name_key(name), kind);
     if (!entry)
         return NULL;
@@ -39,7 +39,7 @@ static bool compile_inputs(ut_compiler *compiler) {
     for (uint32_t i = 0; compiler->inputs && i < def->input_count; i++) {
         const ut_input_def *input = &def->inputs[i];
         compiler->inputs[i] = (ut_brain_input){
-            .name = compile_name(brain, UT_NAME_INPUT, input->name, i),
+            .name = ut_compile_name(brain, UT_NAME_INPUT, input->name, i),
             .kind = input->kind,
             .of = ut_input_domain(input),
             .cost = input->cost,
@@ -61,7 +61,7 @@ static bool compile_goals(ut_compiler *compiler) {
         const ut_goal_def *def = &compiler->def->goals[i];
         ut_goal *compiled = &goals[i];
         *compiled = (ut_goal){
-            .name = compile_name(brain, UT_NAME_GOAL, def->name, i),
+            .name = ut_compile_name(brain, UT_NAME_GOAL, def->name, i),
             .key = ut_name_key(def->name),
             .input = ut_use(compiler, ut_from_input(def->input)).input,
             .discontent = ut_use(compiler, ut_from_input(def->discontent)).input,
@@ -93,30 +93,49 @@ static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_
  * most its weight, plus momentum. With any other, no action has a bound and none is pruned. */
 float ut_score_bound(const ut_brain *brain, ut_operand weight) {
     const uint64_t bounded =
-        UT_EAGER_FEATURES | UT_HAS(targets) | UT_HAS(filter) | UT_HAS(within) | UT_HAS(nearest) |
+        UT_LAZY_FEATURES | UT_HAS(targets) | UT_HAS(filter) | UT_HAS(within) | UT_HAS(nearest) |
         UT_HAS(claim) | UT_HAS(capacity) | UT_HAS(adverts) | UT_HAS(offered) | UT_HAS(goals) |
         UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
         UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
-        UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom);
+        UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom) |
+        UT_HAS(per_action) | UT_HAS(input_current_target) | UT_HAS(target_range);
     if (!ut_has_only(brain->features, (ut_features){bounded, bounded}))
         return UT_UNBOUNDED;
     return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
 }
 
+static bool compile_weight_product(ut_compiler *compiler, const ut_action_def *def,
+                                   ut_action *action) {
+    const ut_action_def *chain[UT_LONGEST_CHAIN];
+    action->weight_count = ut_has_weight_product(def) ? ut_chain_of(def, chain) : 0;
+    if (action->weight_count == 0)
+        return true;
+    ut_operand *weights = ut_take(&compiler->brain->arena, action->weight_count, sizeof *weights);
+    for (uint32_t i = 0; weights && i < action->weight_count; i++) {
+        weights[i] = ut_use(compiler, chain[i]->weight);
+        action->weight = ut_is_constant(weights[i]) ? action->weight : weights[i];
+    }
+    action->weights = weights;
+    return weights != NULL;
+}
+
 bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
     UT_ACTION_OPTIONS(COMPILE_OPTION)
-    compiled->bound = ut_score_bound(compiler->brain, def->weight);
+    UT_ACTION_VARYING(UT_COMPILE_VARYING)
+    if (!compile_weight_product(compiler, def, compiled))
+        return false;
+    compiled->bound = ut_score_bound(compiler->brain, compiled->weight);
     return compile_effects(compiler, def, compiled);
 }
 
 static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
-    const ut_action_def in_effect = ut_action_in_effect(compiler->def->actions[index]);
-    const ut_action_def *def = &in_effect;
+    const ut_action_def *def = &compiler->def->actions[index];
     ut_brain *brain = compiler->brain;
     *action = (ut_action){
-        .name = compile_name(brain, UT_NAME_ACTION, def->name, index),
+        .name = ut_compile_name(brain, UT_NAME_ACTION, def->name, index),
         .key = ut_name_key(def->name),
         .targeted = def->targets || brain->offered,
+        .group = ut_group_index(compiler, def),
         .list = UT_NONE,
         .timed = def->timed,
         .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
@@ -146,7 +165,7 @@ static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
         uint32_t list = ut_brain_find(brain, UT_NAME_LIST, ut_name_key(name));
         if (list == UT_NONE) {
             list = brain->list_count++;
-            names[list] = compile_name(brain, UT_NAME_LIST, name, list);
+            names[list] = ut_compile_name(brain, UT_NAME_LIST, name, list);
         }
         actions[i].list = list;
         uses[list]++;
@@ -242,7 +261,9 @@ static uint32_t choose_block_size(const ut_brain *brain) {
 }
 
 static bool is_large(const ut_brain *brain) {
-    bool large = brain->input_count > UT_SINGLE_INPUTS;
+    bool large = brain->input_count > UT_SINGLE_INPUTS || brain->group_count > UT_SINGLE_GROUPS ||
+                 brain->shared_score_count > UT_SINGLE_NODES ||
+                 (brain->group_count > 0 && ut_order_words(brain) > UT_SINGLE_ORDER_WORDS);
     for (uint32_t i = 0; i < brain->action_count; i++)
         large = large || brain->actions[i]->node_count > UT_SINGLE_NODES;
     return large;
@@ -251,23 +272,34 @@ static bool is_large(const ut_brain *brain) {
 static float find_most_momentum(const ut_brain *brain) {
     float most = brain->adverts ? brain->momentum : 0;
     for (uint32_t i = 0; i < brain->action_count; i++) {
-        const float momentum = ut_momentum_of(brain, brain->actions[i]);
+        const float momentum = ut_group_momentum_of(brain, brain->actions[i]) +
+                               ut_momentum_of(brain, brain->actions[i]);
         most = momentum > most ? momentum : most;
     }
     return most;
 }
 
+static bool has_agent_numbers(ut_features features) {
+    const uint64_t varying = UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) |
+                             UT_HAS(brain_momentum) | UT_HAS(within);
+    return (features.varying & varying) != 0 ||
+           (features.used & (UT_HAS(fade) | UT_HAS(brain_fade) | UT_HAS(group_momentum))) != 0;
+}
+
 bool ut_complete_brain(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     brain->most_momentum = find_most_momentum(brain);
+    brain->has_agent_numbers = has_agent_numbers(brain->features);
     brain->block_size = choose_block_size(brain);
     brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
-    return compile_order(compiler) && ut_compile_eager_layout(compiler);
+    return compile_order(compiler) && ut_compile_members(compiler) &&
+           ut_compile_eager_layout(compiler);
 }
 
 void ut_compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled) {
     compiled->features = ut_features_of(def);
     UT_BRAIN_OPTIONS(COMPILE_OPTION)
+    UT_BRAIN_VARYING(UT_COMPILE_VARYING)
     UT_SELECTOR_OPTIONS(COMPILE_OPTION)
 }
 
@@ -279,7 +311,7 @@ static bool compile(ut_compiler *compiler) {
     brain->actions = listed;
     if (!actions || !listed ||
         !ut_memo_reserve(&brain->names, &brain->arena, (uint32_t)names + 1) ||
-        !compile_inputs(compiler) || !compile_goals(compiler))
+        !compile_inputs(compiler) || !compile_goals(compiler) || !ut_compile_groups(compiler))
         return false;
     ut_compile_settings(compiler, compiler->def, brain);
     if (brain->adverts && brain->travel != UT_NONE)
@@ -289,6 +321,7 @@ static bool compile(ut_compiler *compiler) {
         if (!compile_action(compiler, i, &actions[i]))
             return false;
     }
+    ut_place_shared_scores(compiler);
     return compile_lists(compiler, actions) && compile_position(compiler) &&
            compile_columns(compiler) && ut_complete_brain(compiler);
 }
@@ -304,6 +337,7 @@ static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {
             .action_count = def->action_count,
             .aggregate = def->aggregate,
             .select = def->select,
+            .group_count = def->group_count,
             .goal_count = def->goal_count,
             .strategy = def->strategy,
             .travel = def->travel,
@@ -322,9 +356,8 @@ ut_status ut_brain_compile(const ut_brain_def *def, const ut_allocator *allocato
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "UTILITY_SIMD names an instruction set that cannot run here; unset it");
     ut_arena spare = {.allocator = ut_allocator_or_default(allocator)};
-    ut_status status = ut_check_brain(def, &spare, error);
+    ut_status status = ut_check_brain(def, &spare, &def, error);
     if (status == UT_OK) {
-        ut_arena_reset(&spare);
         ut_compiler compiler = {
             .def = def, .brain = new_brain(def, spare.allocator), .spare = &spare};
         if (compiler.brain && compile(&compiler)) {

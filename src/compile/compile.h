@@ -5,11 +5,12 @@
 #include "compile/brain.h"
 
 typedef struct ut_compiler {
-    const ut_brain_def *def;
+    const ut_brain_def *def; /* From ut_flat_def. */
     ut_brain *brain;
     bool has_new_terms; /* Of a variant: not all are its base's. */
     ut_arena *spare;    /* For what does not outlast compiling. */
     ut_brain_input *inputs;
+    ut_group *groups;
     ut_axis *axes; /* In `spare`, until they are all known. */
     uint32_t axis_capacity;
     ut_memo shared;   /* Axes and segments that have been made. */
@@ -22,6 +23,18 @@ static inline ut_operand ut_use(ut_compiler *compiler, ut_operand operand) {
         compiler->inputs[operand.input].uses++;
     return operand;
 }
+
+/* Compiles a row of UT_ACTION_VARYING or the like, once `compiled` has the plain number. */
+#define UT_COMPILE_VARYING(field, stand_in, ...)                                                   \
+    compiled->varies.field =                                                                       \
+        ut_use(compiler, ut_from_input(ut_referred(def->field##_input))).input;                    \
+    if (compiled->varies.field != UT_NONE)                                                         \
+        compiled->field = _Generic(compiled->field, float                                          \
+                                   : (float)(stand_in), default                                    \
+                                   : (stand_in));
+
+/* Enters a name in the brain's `names`, and returns the brain's copy of it. */
+const char *ut_compile_name(ut_brain *brain, ut_name_kind kind, const char *name, uint32_t index);
 
 /* An array for the brain, made from a draft that has no padding. If the base has one `like` it, of
  * that size and with the same bytes, it is that one. NULL if memory ran out. */
@@ -37,6 +50,12 @@ static inline const void *ut_keep_array(ut_compiler *compiler, const void *draft
 /* The brain's features, its options and its selector's. */
 void ut_compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled);
 void ut_compile_goal_options(ut_compiler *compiler, const ut_goal_def *def, ut_goal *compiled);
+/* After those of its parent. */
+void ut_compile_group_options(ut_compiler *compiler, const ut_group_def *def, ut_group *compiled);
+
+/* Gives a brain that has its `order` its `members`. */
+bool ut_compile_members(ut_compiler *compiler);
+
 /* The most that an action of that weight can score, without momentum. */
 float ut_score_bound(const ut_brain *brain, ut_operand weight);
 /* An action's options, effects and bound. */
@@ -47,6 +66,15 @@ bool ut_vary_terms(ut_compiler *compiler, const ut_action_def *def, ut_action *a
 bool ut_complete_brain(ut_compiler *compiler);
 
 /* ---- The shape, which it shares ---- */
+
+/* Before the actions, whose steps complete them. */
+bool ut_compile_groups(ut_compiler *compiler);
+
+/* After the actions. */
+void ut_place_shared_scores(ut_compiler *compiler);
+
+/* Of the group that an action or a group is in; or UT_NONE. */
+uint32_t ut_group_index(const ut_compiler *compiler, const ut_action_def *member);
 
 /* The axis of an input over a term's range, or its own for NULL; UT_NONE if memory ran out. */
 uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term);

@@ -5,6 +5,9 @@
 #include "base/sort.h"
 #include "compile/compile.h"
 
+/* Eagerly, a group saves nothing. Beyond about so many nodes, skipping and sharing save more. */
+enum { MOST_GROUPED_NODES = 96 };
+
 /* A node, an action's fold, or the least of an action's gates. */
 typedef struct lane_node {
     const ut_shape *shape; /* Or NULL, for `fold`. */
@@ -224,13 +227,13 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     const ut_eager_layout like = brain->eager ? *brain->eager : (ut_eager_layout){0};
     brain->eager = NULL;
-    if (!ut_needs_no_block(brain))
+    if (!ut_has_only(brain->features, (ut_features){UT_EAGER_FEATURES, UT_EAGER_VARYING}))
         return true;
     uint32_t most = 0; /* Nodes. */
     for (uint32_t i = 0; i < brain->action_count; i++)
         most += brain->actions[i]->node_count + 2;
-    if (most > 2 * UT_EAGER_VALUES || brain->axis_count >= UT_SINGLE_INPUTS ||
-        brain->action_count > UT_EAGER_ACTIONS)
+    if (most > (brain->group_count > 0 ? MOST_GROUPED_NODES : 2 * UT_EAGER_VALUES) ||
+        brain->axis_count >= UT_SINGLE_INPUTS || brain->action_count > UT_EAGER_ACTIONS)
         return true;
     eager_builder builder = {
         compiler,

@@ -1,20 +1,60 @@
 /* Orders an action's work: gates first, then leaves from the cheapest, with each aggregate as soon
- * as its terms are known, so that a veto comes as early as it can. */
+ * as its terms are known, so that a veto comes as early as it can. What a group can work out once
+ * for all its actions goes before the rest. */
 #include "base/strict.h"
 
 #include "compile/compile.h"
 
 #include "base/sort.h"
+#include "define/groups.h"
 
 typedef struct costed_step {
     double cost;
     ut_step step;
     bool per_target;
+    uint32_t sharer; /* The depth of the group that works it out, or UT_NONE. */
 } costed_step;
 
 static bool is_cheaper(const void *left, const void *right) {
     const costed_step *a = left, *b = right;
-    return a->per_target != b->per_target ? b->per_target : a->cost < b->cost;
+    if (a->per_target != b->per_target)
+        return b->per_target;
+    return a->sharer != b->sharer ? a->sharer < b->sharer : a->cost < b->cost;
+}
+
+static bool asks_own_action(const ut_compiler *compiler, uint32_t input) {
+    return input != UT_NONE && compiler->inputs[input].kind == UT_INPUT_SINCE &&
+           compiler->inputs[input].action == 0;
+}
+
+/* Whether an agent has one value of an axis, whatever the action and the target. */
+static bool is_sharable(const ut_compiler *compiler, uint32_t index) {
+    const ut_axis *axis = &compiler->axes[index];
+    return !ut_needs_target(axis->of) && !asks_own_action(compiler, axis->input) &&
+           !asks_own_action(compiler, axis->lo.input) && !asks_own_action(compiler, axis->hi.input);
+}
+
+/* The depth of the group from which an action has one of its `when` gates, or UT_NONE. */
+static uint32_t sharer_of_gate(const ut_action_def *def, uint32_t place) {
+    const ut_action_def *chain[UT_LONGEST_CHAIN];
+    for (uint32_t depth = 0, count = ut_chain_of(def, chain) - 1; depth < count; depth++) {
+        if (place < chain[depth]->when_count)
+            return depth;
+        place -= chain[depth]->when_count;
+    }
+    return UT_NONE;
+}
+
+/* Notes that a group's run of an action's steps now reaches that far, as its inner groups' do. */
+static void extend_runs(ut_compiler *compiler, const ut_action *action, uint32_t sharer,
+                        uint32_t end, bool of_gates) {
+    for (uint32_t g = action->group; g != UT_NONE && compiler->groups[g].depth >= sharer;
+         g = compiler->groups[g].parent) {
+        ut_group *group = &compiler->groups[g];
+        ut_run *run = of_gates ? &group->gates : &group->steps;
+        run->first = group->depth > sharer ? end : run->first;
+        run->end = end;
+    }
 }
 
 static costed_step step_on_axis(const ut_compiler *compiler, const ut_action *action, uint32_t axis,
@@ -30,11 +70,13 @@ static costed_step step_on_axis(const ut_compiler *compiler, const ut_action *ac
     step.input = own->input;
     step.lo = own->lo.value;
     step.scale = own->scale;
-    return (costed_step){input->cost, step, action->targeted && ut_needs_target(input->of)};
+    return (costed_step){input->cost, step, action->targeted && ut_needs_target(own->of), UT_NONE};
 }
 
-static bool compile_gates(ut_compiler *compiler, const ut_action *action, const uint32_t *inputs,
-                          uint32_t count, ut_steps *gates) {
+static bool compile_gates(ut_compiler *compiler, const ut_action_def *def, ut_action *action,
+                          bool is_filter) {
+    const uint32_t *inputs = is_filter ? def->filter : def->when;
+    const uint32_t count = is_filter ? def->filter_count : def->when_count;
     costed_step *leaves = ut_take(compiler->spare, count, sizeof *leaves);
     ut_step *steps = ut_take(&compiler->brain->arena, count, sizeof *steps);
     if (!leaves || !steps)
@@ -46,17 +88,21 @@ static bool compile_gates(ut_compiler *compiler, const ut_action *action, const 
         leaves[i] = step_on_axis(compiler, action, axis,
                                  (ut_step){.kind = UT_STEP_GATE, .index = axis, .vetoes = true});
         leaves[i].per_target = false;
+        if (!is_filter && is_sharable(compiler, axis))
+            leaves[i].sharer = sharer_of_gate(def, i);
     }
     if (!ut_sort(compiler->spare, leaves, count, sizeof *leaves, is_cheaper))
         return false;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         steps[i] = leaves[i].step;
-    *gates = (ut_steps){steps, count};
+        extend_runs(compiler, action, leaves[i].sharer, i + 1, true);
+    }
+    *(is_filter ? &action->filter : &action->when) = (ut_steps){steps, count};
     return true;
 }
 
 typedef struct tree_node {
-    uint32_t parent, waiting;
+    uint32_t parent, waiting, sharer;
     bool vetoes, per_target;
 } tree_node;
 
@@ -72,22 +118,40 @@ static void link_parents(const ut_action *action, tree_node *tree) {
     }
 }
 
+/* A group works out those of its terms in which every leaf is sharable. */
+static void find_sharers(const ut_compiler *compiler, const ut_action *action, tree_node *tree) {
+    for (uint32_t term = 0; term < action->fold.count; term++) {
+        const uint32_t first = action->children[term];
+        const uint32_t end =
+            term + 1 < action->fold.count ? action->children[term + 1] : action->node_count;
+        const ut_group *group = ut_group_of_term(compiler->brain, action, term);
+        for (uint32_t n = first; group && n < end; n++)
+            if (action->nodes[n].axis != UT_NONE && !is_sharable(compiler, action->nodes[n].axis))
+                group = NULL;
+        for (uint32_t n = first; n < end; n++)
+            tree[n].sharer = group ? group->depth : UT_NONE;
+    }
+}
+
 static uint32_t list_leaves(const ut_compiler *compiler, const ut_action *action,
                             const tree_node *tree, costed_step *leaves) {
     uint32_t count = 0;
-    for (uint32_t n = 0; n < action->node_count; n++)
-        if (action->nodes[n].axis != UT_NONE)
-            leaves[count++] =
-                step_on_axis(compiler, action, action->nodes[n].axis,
-                             (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes});
+    for (uint32_t n = 0; n < action->node_count; n++) {
+        if (action->nodes[n].axis == UT_NONE)
+            continue;
+        leaves[count] =
+            step_on_axis(compiler, action, action->nodes[n].axis,
+                         (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes});
+        leaves[count++].sharer = tree[n].sharer;
+    }
     if (action->has_effects && action->constant_effects)
-        leaves[count++] =
-            (costed_step){compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false};
+        leaves[count++] = (costed_step){
+            compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false, UT_NONE};
     return count;
 }
 
-static void order_steps(ut_action *action, tree_node *tree, const costed_step *leaves,
-                        uint32_t leaf_count, ut_step *steps) {
+static void order_steps(ut_compiler *compiler, ut_action *action, tree_node *tree,
+                        const costed_step *leaves, uint32_t leaf_count, ut_step *steps) {
     uint32_t count = 0, of_agent = 0;
     for (const costed_step *next = leaves; next < leaves + leaf_count; next++) {
         steps[count++] = next->step;
@@ -99,14 +163,14 @@ static void order_steps(ut_action *action, tree_node *tree, const costed_step *l
             steps[count++] = (ut_step){.kind = UT_STEP_NODE, .index = n, .vetoes = tree[n].vetoes};
         }
         of_agent = next->per_target ? of_agent : count;
+        extend_runs(compiler, action, next->sharer, count, false);
     }
     action->agent_steps = (ut_steps){steps, of_agent};
     action->target_steps = (ut_steps){steps + of_agent, count - of_agent};
 }
 
 bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
-    if (!compile_gates(compiler, action, def->when, def->when_count, &action->when) ||
-        !compile_gates(compiler, action, def->filter, def->filter_count, &action->filter))
+    if (!compile_gates(compiler, def, action, false) || !compile_gates(compiler, def, action, true))
         return false;
     ut_arena *arena = &compiler->brain->arena;
     ut_mark mark = ut_arena_mark(compiler->spare);
@@ -118,10 +182,13 @@ bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action
     if (!tree || !leaves || !steps || !agent_nodes)
         return false;
     link_parents(action, tree);
+    find_sharers(compiler, action, tree);
+    for (uint32_t g = action->group; g != UT_NONE; g = compiler->groups[g].parent)
+        compiler->groups[g].vetoes &= ut_vetoes(action->fold.aggregator);
     uint32_t leaf_count = list_leaves(compiler, action, tree, leaves);
     if (!ut_sort(compiler->spare, leaves, leaf_count, sizeof *leaves, is_cheaper))
         return false;
-    order_steps(action, tree, leaves, leaf_count, steps);
+    order_steps(compiler, action, tree, leaves, leaf_count, steps);
     for (uint32_t n = 0; action->targeted && n < action->node_count; n++)
         if (!tree[n].per_target && (tree[n].parent == UT_NONE || tree[tree[n].parent].per_target))
             agent_nodes[action->agent_node_count++] = n;

@@ -10,6 +10,10 @@ static uint64_t hash_operand(uint64_t hash, ut_operand operand) {
                       ut_is_constant(operand) ? ut_bits_of(operand.value) : 0);
 }
 
+static bool operand_needs_target(const ut_compiler *compiler, ut_operand operand) {
+    return !ut_is_constant(operand) && ut_needs_target(compiler->inputs[operand.input].of);
+}
+
 uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term) {
     const ut_input_def *def = &compiler->def->inputs[input];
     bool own = term && term->own_range;
@@ -20,7 +24,10 @@ uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_de
     if (axis.fixed)
         axis.scale = 1 / (axis.hi.value - axis.lo.value);
     else
-        axis.of = ut_needs_target(axis.of) ? UT_OF_PAIR : UT_OF_AGENT;
+        axis.of = ut_needs_target(axis.of) || operand_needs_target(compiler, axis.lo) ||
+                          operand_needs_target(compiler, axis.hi)
+                      ? UT_OF_PAIR
+                      : UT_OF_AGENT;
     axis.cached = axis.fixed && def->kind == UT_INPUT_HOST && def->of == UT_OF_AGENT;
     compiler->inputs[input].uses++;
 

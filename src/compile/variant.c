@@ -8,13 +8,13 @@
 
 static const ut_action *vary_action(ut_compiler *compiler, uint32_t index, const ut_action *like,
                                     ut_change change) {
-    const ut_action_def def = ut_action_in_effect(compiler->def->actions[index]);
-    if (change == UT_UNCHANGED && like->bound == ut_score_bound(compiler->brain, def.weight))
+    const ut_action_def *def = &compiler->def->actions[index];
+    if (change == UT_UNCHANGED && like->bound == ut_score_bound(compiler->brain, like->weight))
         return like;
     ut_action *action = ut_take_copy(&compiler->brain->arena, like, 1, sizeof *like);
     compiler->has_new_terms |= change == UT_CHANGED_TERMS;
-    return action && ut_compile_numbers(compiler, &def, action) &&
-                   (change != UT_CHANGED_TERMS || ut_vary_terms(compiler, &def, action))
+    return action && ut_compile_numbers(compiler, def, action) &&
+                   (change != UT_CHANGED_TERMS || ut_vary_terms(compiler, def, action))
                ? action
                : NULL;
 }
@@ -28,6 +28,18 @@ static bool vary_goals(ut_compiler *compiler) {
     return goals != NULL;
 }
 
+static bool vary_groups(ut_compiler *compiler) {
+    ut_brain *brain = compiler->brain;
+    const size_t size = brain->group_count * sizeof *brain->groups;
+    compiler->groups = ut_take_copy(compiler->spare, brain->groups, 1, size);
+    if (!compiler->groups)
+        return false;
+    for (uint32_t i = 0; i < brain->group_count; i++)
+        ut_compile_group_options(compiler, &compiler->def->groups[i], &compiler->groups[i]);
+    brain->groups = ut_keep_array(compiler, compiler->groups, size, brain->groups);
+    return brain->groups != NULL;
+}
+
 static bool vary(ut_compiler *compiler, ut_changes changes) {
     ut_brain *brain = compiler->brain;
     const ut_action *const *of_base = brain->actions;
@@ -35,7 +47,8 @@ static bool vary(ut_compiler *compiler, ut_changes changes) {
     /* The uses of inputs are the base's, so they are counted again only in a copy. */
     compiler->inputs =
         ut_take_copy(compiler->spare, brain->inputs, brain->input_count, sizeof *brain->inputs);
-    if (!actions || !compiler->inputs || (changes.goals && !vary_goals(compiler)))
+    if (!actions || !compiler->inputs || (changes.goals && !vary_goals(compiler)) ||
+        (brain->group_count > 0 && !vary_groups(compiler)))
         return false;
     brain->actions = actions;
     ut_compile_settings(compiler, compiler->def, brain);
@@ -73,7 +86,7 @@ ut_status ut_brain_vary(const ut_brain *base, const ut_brain_def *def, ut_change
     UT_ASSERT(def->input_count == base->declared_inputs && def->goal_count == base->goal_count &&
               def->action_count == base->action_count);
     ut_arena spare = {.allocator = base->arena.allocator};
-    ut_status status = ut_check_brain(def, &spare, error);
+    ut_status status = ut_check_brain(def, &spare, &def, error);
     *brain = status == UT_OK ? copy_brain(base, changes) : NULL;
     ut_compiler compiler = {.def = def, .brain = *brain, .spare = &spare};
     if (status == UT_OK && !(*brain && vary(&compiler, changes))) {

@@ -41,6 +41,8 @@ static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, cons
             actions[i] = current[i].action;
             targets[i] = current[i].target;
         }
+        for (size_t i = 0; block->current_group && i < count; i++)
+            block->current_group[i] = ut_group_of(sources->brain, actions[i]);
     }
     for (uint32_t i = 0; block && block->draw && i < count; i++)
         block->draw[i] = ut_hash_in(ut_mix(query->seed), query->draw + first + i);
@@ -150,7 +152,7 @@ ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query 
         return status;
     ut_block *block = open_block(scratch, sources, query, 0, 1);
     *count = 0;
-    *candidates = block ? ut_block_top(block, count) : NULL;
+    *candidates = block ? ut_block_top(block, query->per_action, count) : NULL;
     *count = limit > 0 && limit < *count ? limit : *count;
     return end_call(scratch, error);
 }

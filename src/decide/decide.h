@@ -25,10 +25,14 @@ ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, con
                              ut_prepare_fn *prepare, ut_choice *choices, ut_error *error);
 
 /* The competing candidates of a block of one agent, best first, in the call's memory. */
-const ut_choice *ut_block_top(ut_block *block, uint32_t *count);
+const ut_choice *ut_block_top(ut_block *block, bool per_action, uint32_t *count);
 
-/* The duration (0 if it has none) or the capacity of a candidate. On false the row has failed, or
- * memory ran out. */
+/* An operand of a candidate's action, or of one of its groups, that must obey the rule named by
+ * `kind`. On false the row has failed, or memory ran out. */
+bool ut_block_number(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
+                     ut_operand operand, ut_fault_kind kind, double *number);
+
+/* The duration (0 if it has none) or the capacity of a candidate, likewise. */
 bool ut_block_duration(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
                        double *duration);
 bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity target,

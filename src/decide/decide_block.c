@@ -21,7 +21,7 @@ static void clear_choices(ut_block *block, ut_mask rows) {
 void ut_block_decide(ut_block *block, ut_mask rows) {
     UT_ASSERT(block->scratch->busy);
     block->failed = ut_mask_without(block->failed, rows);
-    if (block->count == 1 && !ut_mask_has(&block->committed, 0) &&
+    if (block->count == 1 && !ut_mask_has(&block->committed, 0) && !block->has_cooldown_spans &&
         ut_single_handles(block->sources->brain, block->history != NULL)) {
         ut_single_decide_block(block);
         return;
@@ -40,14 +40,14 @@ void ut_block_decide(ut_block *block, ut_mask rows) {
         ut_block_choose(block, row, UT_NO_CHOICE);
 }
 
-const ut_choice *ut_block_top(ut_block *block, uint32_t *count) {
+const ut_choice *ut_block_top(ut_block *block, bool per_action, uint32_t *count) {
     ut_scratch *scratch = block->scratch;
     ut_scorer scorer;
     ut_choice *choices = NULL;
     UT_ASSERT(block->count == 1);
     clear_choices(block, ut_mask_first(1));
     ut_shortlist all = {0};
-    if (ut_scorer_open(&scorer, block) && ut_scorer_collect(&scorer, 0, 0)) {
+    if (ut_scorer_open(&scorer, block) && ut_scorer_collect(&scorer, 0, 0, per_action)) {
         ut_score_ranks(&scorer, ut_mask_first(1));
         all = scorer.shortlists[0];
         if (ut_sort_scored(&scorer.fetch, all.items, all.count))
@@ -72,8 +72,8 @@ static bool open_for_row(ut_scorer *scorer, ut_block *block, uint32_t row, uint3
     return true;
 }
 
-static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
-                         ut_operand operand, ut_fault_kind kind, double *number) {
+bool ut_block_number(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
+                     ut_operand operand, ut_fault_kind kind, double *number) {
     *number = operand.value;
     if (ut_is_constant(operand))
         return true;
@@ -83,10 +83,9 @@ static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_enti
         ut_fetcher *fetch = &scorer.fetch;
         double room[UT_BLOCK];
         fetch->eligible.target = target;
-        *number = ut_fetch_input(fetch, &fetch->eligible, operand.input, room, NULL)[0];
-        if (ut_amount_fault(kind, *number) != UT_FAULT_NONE)
-            ut_fail_row(fetch, &fetch->eligible, 0, ut_amount_fault(kind, *number),
-                        fetch->sources->brain->inputs[operand.input].name, *number);
+        room[0] = 0;
+        ut_fetch_numbers(fetch, &fetch->eligible, fetch->sources, operand.input, kind, room);
+        *number = room[0];
         ok = ut_any_live(fetch, &fetch->eligible);
     }
     ut_scorer_close(&scorer);
@@ -95,14 +94,18 @@ static bool fetch_number(ut_block *block, uint32_t row, uint32_t action, ut_enti
 
 bool ut_block_duration(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
                        double *duration) {
-    return fetch_number(block, row, action, target, ut_block_action(block, action)->duration,
-                        UT_FAULT_DURATION, duration);
+    return ut_block_number(block, row, action, target, ut_block_action(block, action)->duration,
+                           UT_FAULT_DURATION, duration);
 }
 
 bool ut_block_capacity(ut_block *block, uint32_t row, uint32_t action, ut_entity target,
                        double *capacity) {
-    return fetch_number(block, row, action, target, ut_block_action(block, action)->capacity,
-                        UT_FAULT_VALUE, capacity);
+    return ut_block_number(block, row, action, target, ut_block_action(block, action)->capacity,
+                           UT_FAULT_VALUE, capacity);
+}
+
+static bool may_share_rank(const ut_action *a, const ut_action *b) {
+    return a->rank == b->rank || a->varies.rank != UT_NONE || b->varies.rank != UT_NONE;
 }
 
 /* An agent's own list is asked for now if only pruning kept the decision from it, so that pruning
@@ -115,7 +118,7 @@ static bool misses_target(ut_scorer *scorer, uint32_t row) {
     const ut_action *winner =
         block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
     fetch->tolerates_faults = true;
-    if (winner && !winner->fallback && winner->rank == fetch->action->rank &&
+    if (winner && !winner->fallback && may_share_rank(winner, fetch->action) &&
         ut_run_agent_stages(scorer, &fetch->eligible))
         ut_fetch_agent_list(fetch, 0);
     return ut_mask_has(&block->cache->lost, row);

@@ -56,7 +56,7 @@ static const char *unmet_rule(const ut_setting *setting, double value) {
         return value >= 1 && value <= INT32_MAX && value == (double)(int32_t)value
                    ? NULL
                    : "a whole number from 1 to 2147483647";
-    if (strcmp(name, "speed") == 0 || strcmp(name, "power") == 0)
+    if (strcmp(name, "speed") == 0 || strcmp(name, "power") == 0 || strcmp(name, "fade") == 0)
         return value > 0 ? NULL : "above 0";
     const bool is_inherited = strcmp(name, "cutoff") == 0 || strcmp(name, "momentum") == 0;
     return is_inherited && value < 0 ? "0 or more" : NULL;
@@ -86,6 +86,8 @@ static ut_status set_param(applier *a, const ut_param_place *place, const ut_par
     void *field = place->curve ? unshared_field(a, place) : (void *)place->setting.field;
     if (!field)
         return ut_out_of_memory(error);
+    if (place->setting.own)
+        *(bool *)place->setting.own = true;
     if (place->setting.type == UT_FIELD_COUNT)
         *(uint32_t *)field = (uint32_t)param->value;
     else if (place->setting.type == UT_FIELD_OPERAND)

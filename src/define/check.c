@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "base/memo.h"
+#include "define/groups.h"
 #include "define/kinds.h"
-#include "define/options.h"
 #include "kernels/shape.h"
 
 #include <stdarg.h>
@@ -65,8 +65,8 @@ static bool check_input(const checker *c, const char *what, uint32_t index, ut_d
     /* What runs is a candidate, which has a target only if its action does. */
     ut_domain of = input->kind == UT_INPUT_RUNNING ? c->reach : ut_input_domain(input);
     if ((unsigned)of & ~(unsigned)reach)
-        return refuse(c, "%s cannot use input \"%.80s\", which depends on %s", what, input->name,
-                      reach == UT_OF_TARGET ? "the agent" : "a target");
+        return refuse(c, "%s cannot use input \"%.80s\", which depends on a target", what,
+                      input->name);
     return true;
 }
 
@@ -79,17 +79,22 @@ static bool check_host_input(const checker *c, const char *what, uint32_t index,
 static bool check_operand(const checker *c, const char *what, ut_operand operand, ut_rule rule,
                           ut_domain reach) {
     return ut_is_constant(operand) ? check_number(c, what, operand.value, rule)
-                                   : check_host_input(c, what, operand.input, reach);
+                                   : check_input(c, what, operand.input, reach & c->reach);
 }
 
 /* Checks a row's option of `def`, unless `ok` is false already. */
 #define CHECK_OPTION(field, type, usual, rule, reach, feature)                                     \
     ok = ok && check_operand(c, #field, UT_AS_OPERAND(def->field), rule, reach);
 
-static bool check_range(const checker *c, ut_operand lo, ut_operand hi) {
+#define CHECK_VARYING(field, stand_in, reach, feature)                                             \
+    ok = ok && (!def->field##_input.number ||                                                      \
+                check_operand(c, #field, ut_from_input(ut_referred(def->field##_input)), UT_ANY,   \
+                              reach));
+
+static bool check_range(const checker *c, ut_operand lo, ut_operand hi, ut_domain reach) {
     const ut_operand ends[] = {lo, hi};
     for (int i = 0; i < 2; i++) {
-        if (!ut_is_constant(ends[i]) && !check_host_input(c, "range", ends[i].input, UT_OF_AGENT))
+        if (!ut_is_constant(ends[i]) && !check_input(c, "range", ends[i].input, reach))
             return false;
         if (ut_is_constant(ends[i]) && !ut_is_finite(ends[i].value))
             return refuse(c, "range must have finite ends, got %g", ends[i].value);
@@ -114,8 +119,10 @@ static const char *points_flaw(const ut_curve *curve) {
     for (uint32_t i = 0; i < curve->point_count; i++) {
         if (!is_parameter(curve->points[i].x) || !is_parameter(curve->points[i].y))
             return "a curve's points must be from -1e15 to 1e15";
-        if (i > 0 && curve->points[i].x <= curve->points[i - 1].x)
+        if (i > 0 && curve->points[i].x < curve->points[i - 1].x)
             return "a curve's points must be in order of rising x";
+        if (i > 1 && curve->points[i].x == curve->points[i - 2].x)
+            return "three of a curve's points have one x; a jump takes two";
     }
     return NULL;
 }
@@ -147,11 +154,19 @@ static bool check_curve(checker *c, const ut_curve *curve) {
     return !flaw || refuse(c, "%s", flaw);
 }
 
-static bool check_own_range(const checker *c, const ut_term_def *term) {
+/* An input over its own range. */
+static bool check_axis(const checker *c, const char *what, uint32_t index, ut_domain reach) {
+    return check_input(c, what, index, reach) &&
+           check_range(c, c->def->inputs[index].lo, c->def->inputs[index].hi, reach);
+}
+
+static bool check_leaf(const checker *c, const ut_term_def *term) {
     if (term->own_range)
-        return check_range(c, term->lo, term->hi);
-    return (ut_is_number(term->lo, 0) && ut_is_number(term->hi, 1)) ||
-           refuse(c, "a term has `lo` and `hi`, so set `own_range` too; start from ut_consider");
+        return check_input(c, "a term", term->input, c->reach) &&
+               check_range(c, term->lo, term->hi, c->reach);
+    return check_axis(c, "a term", term->input, c->reach) &&
+           ((ut_is_number(term->lo, 0) && ut_is_number(term->hi, 1)) ||
+            refuse(c, "a term has `lo` and `hi`, so set `own_range` too; start from ut_consider"));
 }
 
 static bool check_terms(checker *c, ut_aggregator aggregator, const ut_term_def *terms,
@@ -170,7 +185,7 @@ static bool check_term(checker *c, const ut_term_def *term, uint32_t depth) {
     if (term->aggregator == UT_INHERIT && !check_curve(c, &term->curve))
         return false;
     if (ut_is_leaf(term))
-        return check_input(c, "a term", term->input, c->reach) && check_own_range(c, term);
+        return check_leaf(c, term);
     if (term->term_count == 0 || (term->aggregator == UT_INHERIT && term->term_count > 1))
         return refuse(c, "an aggregator needs at least one term, and a curve exactly one");
     return check_terms(c, term->aggregator, term->terms, term->term_count, depth + 1);
@@ -196,7 +211,7 @@ static bool check_gates(const checker *c, const char *what, const uint32_t *gate
                         ut_domain reach) {
     bool ok = check_array(c, what, gates, count, UT_MAX_INPUTS);
     for (uint32_t i = 0; ok && i < count; i++)
-        ok = check_input(c, what, gates[i], reach);
+        ok = check_axis(c, what, gates[i], reach);
     return ok;
 }
 
@@ -226,29 +241,101 @@ static bool check_role(const checker *c, const ut_action_def *action, bool targe
     if (!targeted && action->within == 0)
         return refuse(c, "within is 0 and there are no targets; start from ut_default_action_def");
     if (!targeted && (action->filter_count > 0 || action->nearest > 0 || action->claim ||
-                      ut_is_finite(action->within)))
+                      ut_is_finite(action->within) || action->within_input.number))
         return refuse(c, "filter, within, nearest and claim need a target; set targets");
     return action->timed || ut_is_number(action->duration, 0) ||
            refuse(c, "has a duration, so set `timed` too");
 }
 
-static bool check_action(checker *c, const ut_action_def *def) {
-    bool targeted = def->targets || c->def->offered;
-    c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
+/* What actions and groups have alike. */
+static bool check_parts(checker *c, const ut_action_def *def, ut_aggregator aggregator) {
     c->action_terms = 0;
-    ut_aggregator aggregator = def->aggregate ? def->aggregate : c->def->aggregate;
-    bool ok = check_name(c, "action", UT_NAME_ACTION, def->name) && check_role(c, def, targeted) &&
-              check_terms(c, aggregator, def->terms, def->term_count, 1);
+    bool ok = check_terms(c, aggregator, def->terms, def->term_count, 1);
     UT_ACTION_OPTIONS(CHECK_OPTION)
+    UT_ACTION_VARYING(CHECK_VARYING)
     return ok && check_gates(c, "when", def->when, def->when_count, UT_OF_AGENT) &&
-           check_gates(c, "filter", def->filter, def->filter_count, UT_OF_PAIR) &&
-           check_effects(c, def);
+           check_gates(c, "filter", def->filter, def->filter_count, UT_OF_PAIR);
+}
+
+/* Its group must be among the brain's first `count`, which have been checked. */
+static bool check_membership(checker *c, const ut_action_def *def, uint32_t count) {
+    const uintptr_t offset = (uintptr_t)def->group - (uintptr_t)c->def->groups;
+    if (!def->group)
+        return true;
+    if (offset % sizeof *def->group != 0 || offset / sizeof *def->group >= count)
+        return refuse(c, "its `group` must point into the brain's `groups`, at an earlier one");
+    return ut_memo_at(&c->seen, c->arena, ut_name_key(def->group->name), UT_NAME_GROUP) != NULL;
+}
+
+static bool check_group(checker *c, uint32_t index) {
+    const ut_group_def *def = &c->def->groups[index];
+    uint32_t depth = 0;
+    c->reach = UT_OF_PAIR;
+    if (!check_name(c, "group", UT_NAME_ACTION, def->name) || !check_membership(c, def, index))
+        return false;
+    for (const ut_group_def *outer = def; outer; outer = outer->group)
+        depth++;
+    if (depth > UT_MAX_GROUP_DEPTH)
+        return refuse(c, "groups are nested more than %d deep", UT_MAX_GROUP_DEPTH);
+    if (c->def->offered)
+        return refuse(c, "an offered brain has no groups; give each advert all its options");
+    if (def->fallback || def->effects || def->timed || def->fade != 0 || def->resume)
+        return refuse(c, "fallback, effects, duration, fade and resume belong on its actions");
+    return check_parts(c, def, ut_aggregator_name(def->aggregate) ? UT_INHERIT : def->aggregate);
+}
+
+/* Before it is joined with its groups', whose gates count as terms do. */
+static bool check_declared(checker *c, const ut_action_def *def) {
+    for (const ut_group_def *group = def->group; group; group = group->group)
+        c->brain_terms += group->when_count + group->filter_count;
+    return check_array(c, "terms", def->terms, def->term_count, UT_MAX_ACTION_TERMS) &&
+           check_array(c, "when", def->when, def->when_count, UT_MAX_INPUTS) &&
+           check_array(c, "filter", def->filter, def->filter_count, UT_MAX_INPUTS) &&
+           (!ut_is_constant(def->weight) ||
+            check_number(c, "weight", def->weight.value, UT_AMOUNT)) &&
+           (c->brain_terms <= UT_MAX_BRAIN_TERMS ||
+            refuse(c, "too many terms and shared gates; the limit is %d", UT_MAX_BRAIN_TERMS));
+}
+
+static bool check_action(checker *c, const ut_action_def *given) {
+    if (!check_name(c, "action", UT_NAME_ACTION, given->name) ||
+        !check_membership(c, given, c->def->group_count) ||
+        (given->group && !check_declared(c, given)))
+        return false;
+    const ut_action_def def = ut_flat_action(given, c->arena);
+    const bool targeted = def.targets || c->def->offered;
+    c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
+    return !c->arena->failed && check_role(c, &def, targeted) &&
+           check_parts(c, &def, def.aggregate ? def.aggregate : c->def->aggregate) &&
+           check_effects(c, &def);
+}
+
+static bool check_has_members(checker *c, const ut_group_def *def) {
+    c->kind = "group";
+    c->name = def->name;
+    return ut_memo_has(&c->seen, ut_name_key(def->name), UT_NAME_GROUP) ||
+           refuse(c, "has no actions; point the `group` of one at it");
+}
+
+static bool check_actions(checker *c) {
+    const ut_brain_def *def = c->def;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < def->group_count; i++)
+        ok = check_group(c, i);
+    c->brain_terms = 0;
+    for (uint32_t i = 0; ok && i < def->action_count; i++)
+        ok = check_action(c, &def->actions[i]);
+    for (uint32_t i = 0; ok && i < def->group_count; i++)
+        ok = check_has_members(c, &def->groups[i]);
+    return ok;
 }
 
 static bool check_goal(checker *c, const ut_goal_def *def) {
     bool ok = check_name(c, "goal", UT_NAME_GOAL, def->name) &&
               check_host_input(c, "its insistence", def->input, UT_OF_AGENT);
     UT_GOAL_OPTIONS(CHECK_OPTION)
+    ok = ok &&
+         (ut_is_constant(def->rate) || check_host_input(c, "rate", def->rate.input, UT_OF_AGENT));
     return ok && (def->discontent == UT_NONE ||
                   check_host_input(c, "discontent", def->discontent, UT_OF_PAIR));
 }
@@ -263,7 +350,7 @@ static bool check_inputs(checker *c) {
     }
     for (uint32_t i = 0; i < c->def->input_count; i++) {
         c->name = inputs[i].name;
-        if (!check_range(c, inputs[i].lo, inputs[i].hi) ||
+        if (!check_range(c, inputs[i].lo, inputs[i].hi, UT_OF_PAIR) ||
             !check_number(c, "cost", inputs[i].cost, UT_SIGNED))
             return false;
     }
@@ -284,20 +371,25 @@ static bool check_settings(checker *c) {
     bool ok = true;
     UT_SELECTOR_OPTIONS(CHECK_OPTION)
     UT_BRAIN_OPTIONS(CHECK_OPTION)
+    UT_BRAIN_VARYING(CHECK_VARYING)
+    ok = ok && (ut_is_constant(def->speed) ||
+                check_host_input(c, "speed", def->speed.input, UT_OF_AGENT));
     return ok && (def->travel == UT_NONE || check_host_input(c, "travel", def->travel, UT_OF_PAIR));
 }
 
-ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error) {
+ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, const ut_brain_def **flat,
+                         ut_error *error) {
     checker c = {.def = def, .arena = arena, .error = error, .kind = "brain", .reach = UT_OF_AGENT};
     bool ok = check_array(&c, "inputs", def->inputs, def->input_count, UT_MAX_INPUTS) &&
               check_array(&c, "actions", def->actions, def->action_count, UT_MAX_ACTIONS) &&
+              check_array(&c, "groups", def->groups, def->group_count, UT_MAX_GROUPS) &&
               check_array(&c, "goals", def->goals, def->goal_count, UT_MAX_GOALS) &&
               check_inputs(&c) && check_settings(&c);
     for (uint32_t i = 0; ok && i < def->goal_count; i++)
         ok = check_goal(&c, &def->goals[i]);
-    for (uint32_t i = 0; ok && i < def->action_count; i++) {
-        const ut_action_def action = ut_action_in_effect(def->actions[i]);
-        ok = check_action(&c, &action);
-    }
+    ok = ok && check_actions(&c);
+    if (ok)
+        ut_arena_reset(arena);
+    ok = ok && (*flat = ut_flat_def(def, arena)) != NULL;
     return ok ? UT_OK : arena->failed ? ut_out_of_memory(error) : UT_BAD_DEFINITION;
 }

@@ -4,8 +4,9 @@
 
 #include "base/memory.h"
 
-/* It borrows from `arena`. */
-ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, ut_error *error);
+/* It borrows from `arena`, and on success leaves there what ut_flat_def gives. */
+ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, const ut_brain_def **flat,
+                         ut_error *error);
 
 /* What is wrong with a curve, or NULL. */
 const char *ut_curve_flaw(const ut_curve *curve);

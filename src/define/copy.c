@@ -2,13 +2,14 @@
 
 #include "base/hash.h"
 #include "base/memo.h"
+#include "define/groups.h"
 #include "define/kinds.h"
-#include "define/options.h"
 #include "kernels/shape.h"
 
 /* Any failure is left in one of the two arenas. */
 typedef struct copier {
     const ut_input_def *inputs; /* The copies, which are made first. */
+    const ut_group_def *given_groups, *groups;
     ut_arena *arena, *spare;
     ut_memo points;
 } copier;
@@ -40,7 +41,7 @@ static const ut_term_def *copy_terms(copier *c, const ut_term_def *given, uint32
 }
 
 static void copy_action(copier *c, ut_action_def *action) {
-    *action = ut_action_in_effect(*action);
+    action->group = action->group ? c->groups + (action->group - c->given_groups) : NULL;
     action->name = copy_name(c, action->name);
     action->targets = copy_name(c, action->targets);
     action->claim = copy_name(c, action->claim);
@@ -61,9 +62,11 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
     ut_input_def *inputs = ut_take_copy(arena, def->inputs, def->input_count, sizeof *inputs);
     ut_action_def *actions = ut_take_copy(arena, def->actions, def->action_count, sizeof *actions);
     ut_goal_def *goals = ut_take_copy(arena, def->goals, def->goal_count, sizeof *goals);
-    if (!copy || !inputs || !actions || !goals)
+    ut_group_def *groups = ut_take_copy(arena, def->groups, def->group_count, sizeof *groups);
+    if (!copy || !groups || !inputs || !actions || !goals)
         return NULL;
-    copier c = {.inputs = inputs, .arena = arena, .spare = spare};
+    copier c = {inputs, def->groups, groups, arena, spare, {0}};
+    copy->groups = groups;
     copy->inputs = inputs;
     copy->actions = actions;
     copy->goals = goals;
@@ -72,8 +75,13 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
         inputs[i].action =
             inputs[i].kind == UT_INPUT_SINCE ? copy_name(&c, inputs[i].action) : NULL;
     }
-    for (uint32_t i = 0; i < def->action_count; i++)
+    for (uint32_t i = 0; i < def->group_count; i++)
+        copy_action(&c, &groups[i]);
+    for (uint32_t i = 0; i < def->action_count; i++) {
+        if (!ut_givers_of(&actions[i]).claim)
+            actions[i].capacity = ut_number(1);
         copy_action(&c, &actions[i]);
+    }
     for (uint32_t i = 0; i < def->goal_count; i++)
         goals[i].name = copy_name(&c, goals[i].name);
     for (uint32_t d = 0; d < 3; d++)

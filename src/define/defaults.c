@@ -10,6 +10,10 @@ ut_operand ut_from_input(uint32_t input) {
     return (ut_operand){0, input};
 }
 
+ut_input_ref ut_refer_to(uint32_t input) {
+    return (ut_input_ref){input + 1};
+}
+
 ut_input_def ut_input(const char *name, double lo, double hi) {
     return (ut_input_def){
         .name = name, .of = UT_OF_AGENT, .lo = ut_number(lo), .hi = ut_number(hi)};
@@ -51,6 +55,10 @@ ut_action_def ut_default_action_def(const char *name) {
     ut_action_def def = {.name = name};
     UT_ACTION_OPTIONS(SET_USUAL)
     return def;
+}
+
+ut_group_def ut_default_group_def(const char *name) {
+    return ut_default_action_def(name);
 }
 
 ut_goal_def ut_default_goal_def(const char *name, uint32_t input) {

@@ -19,6 +19,11 @@
     ROW(filter)                                                                                    \
     ROW(nested_terms)                                                                              \
     ROW(varying_range)                                                                             \
+    ROW(target_range) /* An end of a range depends on the target. */                               \
+    ROW(groups)                                                                                    \
+    ROW(group_weight) /* A product of weights, of which one varies. */                             \
+    ROW(group_momentum)                                                                            \
+    ROW(group_cooldown)                                                                            \
     ROW(claim)                                                                                     \
     ROW(effects)                                                                                   \
     ROW(goals)                                                                                     \
@@ -56,7 +61,7 @@ typedef struct ut_features {
     uint64_t varying; /* The options among them that come from an input somewhere. */
 } ut_features;
 
-/* Of a checked definition. */
+/* Of a definition from ut_flat_def. */
 ut_features ut_features_of(const ut_brain_def *def);
 
 ut_name_fn ut_feature_name;

@@ -29,7 +29,8 @@ enum {
     ROW(UT_INPUT_HOST, host, def->of)                                                              \
     ROW(UT_INPUT_DISTANCE, distance, UT_OF_PAIR)                                                   \
     ROW(UT_INPUT_SINCE, since, UT_OF_AGENT)                                                        \
-    ROW(UT_INPUT_RUNNING, running, UT_OF_PAIR)
+    ROW(UT_INPUT_RUNNING, running, UT_OF_PAIR)                                                     \
+    ROW(UT_INPUT_CURRENT_TARGET, current_target, UT_OF_PAIR)
 
 #define UT_DOMAINS(ROW)                                                                            \
     ROW(UT_OF_CONTEXT, context)                                                                    \
@@ -63,7 +64,8 @@ typedef enum ut_name_kind {
     UT_NAME_INPUT,
     UT_NAME_ACTION,
     UT_NAME_GOAL,
-    UT_NAME_LIST
+    UT_NAME_LIST,
+    UT_NAME_GROUP /* Unique among actions too. */
 } ut_name_kind;
 
 static inline bool ut_has_trait(ut_aggregator aggregator, unsigned trait) {

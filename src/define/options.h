@@ -42,7 +42,9 @@ typedef struct ut_rule {
     ROW(commit,       double,     0,            UT_SPAN,    UT_FIXED,     commit)                  \
     ROW(cooldown,     double,     0,            UT_SPAN,    UT_FIXED,     cooldown)                \
     ROW(retry_after,  double,     0,            UT_SPAN,    UT_FIXED,     retry_after)             \
-    ROW(capacity,     ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_TARGET, capacity)
+    ROW(capacity,     ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_PAIR,   capacity)                \
+    ROW(fade,         double,     0,            UT_AMOUNT,  UT_FIXED,     fade)                    \
+    ROW(resume,       bool,       false,        UT_ANY,     UT_FIXED,     resume)
 
 #define UT_GOAL_OPTIONS(ROW)                                                                       \
     ROW(rate,         ut_operand, ut_number(0), UT_SIGNED,  UT_OF_AGENT,  goal_rate)               \
@@ -54,18 +56,48 @@ typedef struct ut_rule {
     ROW(top,          uint32_t,   0,            UT_ANY,     UT_FIXED,     top)                     \
     ROW(min_ratio,    float,      0,            UT_SHARE,   UT_FIXED,     min_ratio)               \
     ROW(temperature,  double,     0.1,          UT_DIVISOR, UT_FIXED,     temperature)             \
-    ROW(reroll,       double,     UT_INFINITY,  UT_SPAN,    UT_FIXED,     reroll)
+    ROW(reroll,       double,     UT_INFINITY,  UT_SPAN,    UT_FIXED,     reroll)                  \
+    ROW(per_action,   bool,       false,        UT_ANY,     UT_FIXED,     per_action)
 
 #define UT_BRAIN_OPTIONS(ROW)                                                                      \
     ROW(cutoff,       float,      0,            UT_AMOUNT,  UT_FIXED,     brain_cutoff)            \
     ROW(momentum,     float,      0,            UT_AMOUNT,  UT_FIXED,     brain_momentum)          \
     ROW(speed,        ut_operand, ut_number(0), UT_AMOUNT,  UT_OF_AGENT,  speed)                   \
     ROW(adverts,      bool,       false,        UT_ANY,     UT_FIXED,     adverts)                 \
-    ROW(offered,      bool,       false,        UT_ANY,     UT_FIXED,     offered)
+    ROW(offered,      bool,       false,        UT_ANY,     UT_FIXED,     offered)                 \
+    ROW(fade,         double,     0,            UT_AMOUNT,  UT_FIXED,     brain_fade)
+
+/* The plain numbers among those that have a field `_input` beside them. Where that is set, the
+ * compiled struct has the input in `varies`, and holds the second column in place of the number:
+ * a value that bars nothing, and with which every bound still holds. */
+#define UT_ACTION_VARYING(ROW)                                                                     \
+    ROW(rank,         UT_INFINITY,   UT_OF_AGENT, rank)                                            \
+    ROW(cutoff,       0,             UT_OF_AGENT, cutoff)                                          \
+    ROW(momentum,     UT_MAX_NUMBER, UT_OF_AGENT, momentum)                                        \
+    ROW(within,       UT_MAX_NUMBER, UT_OF_AGENT, within)                                          \
+    ROW(commit,       0,             UT_OF_AGENT, commit)                                          \
+    ROW(cooldown,     0,             UT_OF_AGENT, cooldown)                                        \
+    ROW(retry_after,  UT_INFINITY,   UT_OF_PAIR,  retry_after)
+
+#define UT_GROUP_VARYING(ROW)                                                                      \
+    ROW(momentum,     UT_MAX_NUMBER, UT_OF_AGENT, group_momentum)                                  \
+    ROW(cooldown,     0,             UT_OF_AGENT, group_cooldown)
+
+#define UT_BRAIN_VARYING(ROW)                                                                      \
+    ROW(cutoff,       0,             UT_OF_AGENT, brain_cutoff)                                    \
+    ROW(momentum,     UT_MAX_NUMBER, UT_OF_AGENT, brain_momentum)
 /* clang-format on */
 
 /* Declares a row's field in a compiled struct. */
 #define UT_OPTION_FIELD(field, type, ...) type field;
+
+/* The same in its `varies`: an input, or UT_NONE. */
+#define UT_VARYING_FIELD(field, ...) uint32_t field;
+
+/* UT_NONE for none. */
+static inline uint32_t ut_referred(ut_input_ref ref) {
+    return ref.number - 1;
+}
 
 static inline bool ut_is_constant(ut_operand operand) {
     return operand.input == UT_NONE;
@@ -82,11 +114,5 @@ static inline ut_operand ut_same_operand(ut_operand operand) {
 /* An option's value, whatever its type. */
 #define UT_AS_OPERAND(value)                                                                       \
     _Generic((value), ut_operand : ut_same_operand, default : ut_number)(value)
-
-/* An action as it counts: without a claim its capacity is ignored, whatever it holds. */
-static inline ut_action_def ut_action_in_effect(ut_action_def action) {
-    action.capacity = action.claim ? action.capacity : ut_number(1);
-    return action;
-}
 
 #endif

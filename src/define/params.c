@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/memo.h"
+#include "define/groups.h"
 #include "define/kinds.h"
 #include "kernels/shape.h"
 
@@ -59,7 +60,7 @@ static void add_place(param_lister *l, const char *prefix, ut_setting setting,
 
 static void add_number(param_lister *l, const char *prefix, const char *name, const double *field,
                        const ut_curve *curve) {
-    add_place(l, prefix, (ut_setting){name, field, UT_FIELD_NUMBER, true}, curve);
+    add_place(l, prefix, (ut_setting){name, field, UT_FIELD_NUMBER, true, {0}, NULL}, curve);
 }
 
 static void add_settings(param_lister *l, const char *prefix, ut_settings settings) {
@@ -94,7 +95,12 @@ static void list_terms(param_lister *l, const char *prefix, const ut_term_def *t
 
 static bool affects_score(const ut_action_def *action, const void *field) {
     return field == &action->weight || field == &action->rank || field == &action->cutoff ||
-           field == &action->momentum;
+           field == &action->momentum || field == &action->fade;
+}
+
+static ut_aggregator aggregator_of(const ut_brain_def *def, const ut_action_def *action) {
+    const ut_action_def *giver = ut_givers_of(action).aggregate;
+    return giver ? giver->aggregate : def->aggregate;
 }
 
 static void list_action(param_lister *l, const ut_brain_def *def, const ut_action_def *action) {
@@ -105,11 +111,24 @@ static void list_action(param_lister *l, const ut_brain_def *def, const ut_actio
     for (uint32_t i = 0; i < action->effect_count; i++) {
         const ut_effect *effect = &action->effects[i];
         const char *name = with_dot(l, "effects", effect->goal);
-        add_place(l, action->name, (ut_setting){name, &effect->amount, UT_FIELD_OPERAND, true},
-                  NULL);
+        add_place(l, action->name,
+                  (ut_setting){name, &effect->amount, UT_FIELD_OPERAND, true, {0}, NULL}, NULL);
     }
-    list_terms(l, action->name, action->terms, action->term_count,
-               action->aggregate ? action->aggregate : def->aggregate);
+    list_terms(l, action->name, action->terms, action->term_count, aggregator_of(def, action));
+}
+
+/* A group's terms have weights if any of its actions has an aggregator that weighs. */
+static void list_groups(param_lister *l, const ut_brain_def *def) {
+    bool *weighs = ut_take_zeroed(l->arena, def->group_count, sizeof *weighs);
+    for (uint32_t i = 0; weighs && i < def->action_count; i++)
+        for (const ut_group_def *group = def->actions[i].group; group; group = group->group)
+            weighs[group - def->groups] |= ut_weighs(aggregator_of(def, &def->actions[i]));
+    for (uint32_t i = 0; weighs && i < def->group_count; i++) {
+        const ut_group_def *group = &def->groups[i];
+        add_settings(l, group->name, ut_group_settings(group));
+        list_terms(l, group->name, group->terms, group->term_count,
+                   weighs[i] ? UT_SUM : UT_INHERIT);
+    }
 }
 
 static void list_goal(param_lister *l, const ut_goal_def *goal) {
@@ -125,9 +144,12 @@ bool ut_list_params(const ut_brain_def *def, ut_arena *arena, ut_param_places *p
     *places = (ut_param_places){.count = 0};
     for (uint32_t i = 0; i < def->action_count; i++)
         unique_name(&l, AS_PREFIX, def->actions[i].name);
+    for (uint32_t i = 0; i < def->group_count; i++)
+        unique_name(&l, AS_PREFIX, def->groups[i].name);
     for (l.action = 0; l.action < def->action_count; l.action++)
         list_action(&l, def, &def->actions[l.action]);
     l.action = UT_NONE;
+    list_groups(&l, def);
     if (def->offered) /* The rest is the deciding brain's. */
         return !arena->failed;
     for (uint32_t i = 0; i < def->goal_count; i++)

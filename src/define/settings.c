@@ -4,8 +4,11 @@
 
 #include "base/assert.h"
 #include "base/error.h"
+#include "define/groups.h"
 
 ut_operand ut_setting_value(const ut_setting *setting) {
+    if (setting->input.number)
+        return ut_from_input(ut_referred(setting->input));
     switch (setting->type) {
     case UT_FIELD_NUMBER:
         return ut_number(*(const double *)setting->field);
@@ -30,7 +33,7 @@ static void add_setting(ut_settings *settings, ut_setting setting) {
     add_setting(&all, (ut_setting){#field, &def->field,                                            \
         _Generic(def->field, double: UT_FIELD_NUMBER, ut_operand: UT_FIELD_OPERAND,                \
                              uint32_t: UT_FIELD_COUNT, bool: UT_FIELD_FLAG),                       \
-        !ut_is_number(UT_AS_OPERAND(def->field), UT_AS_OPERAND(usual).value)});
+        !ut_is_number(UT_AS_OPERAND(def->field), UT_AS_OPERAND(usual).value), {0}, NULL});
 /* clang-format on */
 
 static ut_setting *find_setting(ut_settings *settings, const void *field) {
@@ -48,17 +51,67 @@ static void present_if(ut_settings *settings, const void *field, bool is_present
         *setting = settings->items[--settings->count];
 }
 
-ut_settings ut_action_settings(const ut_action_def *def) {
+static void vary(ut_settings *settings, const void *field, ut_input_ref input) {
+    ut_setting *setting = find_setting(settings, field);
+    setting->input = input;
+    setting->is_set = setting->is_set || input.number;
+}
+
+#define ADD_INPUT(field, ...) vary(&all, &def->field, def->field##_input);
+
+/* An option that can be inherited is set only where it is given. */
+static void settle(ut_settings *settings, const ut_action_def *def, const void *field,
+                   const ut_action_def *giver, const bool *own) {
+    ut_setting *setting = find_setting(settings, field);
+    setting->is_set = giver == def;
+    setting->own = def->group ? own : NULL;
+}
+
+static void remove_setting(ut_settings *settings, const void *field) {
+    present_if(settings, field, false);
+}
+
+static ut_settings common_settings(const ut_action_def *def, const ut_givers *givers) {
     ut_settings all = {.count = 0};
     UT_ACTION_OPTIONS(ADD_SETTING)
-    find_setting(&all, &def->cutoff)->is_set = def->cutoff >= 0;
     find_setting(&all, &def->momentum)->is_set = def->momentum >= 0;
+    UT_ACTION_VARYING(ADD_INPUT)
     present_if(&all, &def->weight, true);
-    present_if(&all, &def->rank, true);
-    present_if(&all, &def->nearest, def->nearest > 0);
-    present_if(&all, &def->within, ut_is_finite(def->within));
+    settle(&all, def, &def->cutoff, givers->cutoff, NULL);
+    settle(&all, def, &def->within, givers->within, NULL);
+    settle(&all, def, &def->nearest, givers->nearest, NULL);
+    settle(&all, def, &def->rank, givers->rank, &def->own_rank);
+    settle(&all, def, &def->include_self, givers->include_self, &def->own_include_self);
+    settle(&all, def, &def->commit, givers->commit, &def->own_commit);
+    settle(&all, def, &def->retry_after, givers->retry_after, &def->own_retry_after);
+    settle(&all, def, &def->capacity, givers->capacity, &def->own_capacity);
+    return all;
+}
+
+ut_settings ut_action_settings(const ut_action_def *def) {
+    const ut_givers givers = ut_givers_of(def);
+    ut_settings all = common_settings(def, &givers);
+    find_setting(&all, &def->rank)->is_set |= !givers.rank;
+    find_setting(&all, &def->capacity)->is_set |= !givers.capacity;
+    if (!givers.nearest)
+        remove_setting(&all, &def->nearest);
+    if (!givers.within)
+        remove_setting(&all, &def->within);
     present_if(&all, &def->duration, def->timed);
-    present_if(&all, &def->capacity, def->claim != NULL);
+    if (!givers.claim)
+        remove_setting(&all, &def->capacity);
+    return all;
+}
+
+ut_settings ut_group_settings(const ut_group_def *def) {
+    const ut_givers givers = ut_givers_of(def);
+    ut_settings all = common_settings(def, &givers);
+    present_if(&all, &def->rank, givers.rank == def);
+    present_if(&all, &def->nearest, givers.nearest == def);
+    present_if(&all, &def->within, givers.within == def);
+    present_if(&all, &def->capacity, givers.capacity == def);
+    remove_setting(&all, &def->duration);
+    remove_setting(&all, &def->fade);
     return all;
 }
 
@@ -73,6 +126,7 @@ ut_settings ut_goal_settings(const ut_goal_def *def) {
 ut_settings ut_brain_settings(const ut_brain_def *def) {
     ut_settings all = {.count = 0};
     UT_BRAIN_OPTIONS(ADD_SETTING)
+    UT_BRAIN_VARYING(ADD_INPUT)
     present_if(&all, &def->cutoff, true);
     present_if(&all, &def->momentum, true);
     present_if(&all, &def->speed, !ut_is_number(def->speed, 0) && def->travel == UT_NONE);
@@ -84,11 +138,13 @@ ut_settings ut_selector_settings(const ut_brain_def *def) {
     UT_SELECTOR_OPTIONS(ADD_SETTING)
     present_if(&all, &def->temperature, def->select == UT_SOFTMAX);
     if (def->select != UT_WEIGHTED) {
-        present_if(&all, &def->top, false);
-        present_if(&all, &def->min_ratio, false);
+        remove_setting(&all, &def->top);
+        remove_setting(&all, &def->min_ratio);
     }
-    if (def->select != UT_WEIGHTED && def->select != UT_SOFTMAX)
-        present_if(&all, &def->reroll, false);
+    if (def->select != UT_WEIGHTED && def->select != UT_SOFTMAX) {
+        remove_setting(&all, &def->reroll);
+        remove_setting(&all, &def->per_action);
+    }
     return all;
 }
 
@@ -122,6 +178,6 @@ ut_settings ut_curve_settings(const ut_curve *curve) {
     ut_settings all = {.count = 0};
     for (int i = 0; i < 4; i++)
         if (strstr(parameters_of(curve->kind), names[i]))
-            add_setting(&all, (ut_setting){names[i], fields[i], UT_FIELD_NUMBER, true});
+            add_setting(&all, (ut_setting){names[i], fields[i], UT_FIELD_NUMBER, true, {0}, NULL});
     return all;
 }

@@ -1,5 +1,5 @@
 /* The options and the curves of a definition as a Lua plan has them, where an option that does not
- * apply is absent, and one that is left out is not set. */
+ * apply is absent, and one that is left out or inherited is not set. */
 #ifndef UT_DEFINE_SETTINGS_H
 #define UT_DEFINE_SETTINGS_H
 
@@ -17,6 +17,8 @@ typedef struct ut_setting {
     const void *field; /* In the definition. */
     ut_field_type type;
     bool is_set;
+    ut_input_ref input; /* It replaces the field. */
+    const bool *own;    /* The flag that keeps a default from giving way to a group's; or NULL. */
 } ut_setting;
 
 typedef struct ut_settings {
@@ -25,6 +27,7 @@ typedef struct ut_settings {
 } ut_settings;
 
 ut_settings ut_action_settings(const ut_action_def *def);
+ut_settings ut_group_settings(const ut_group_def *def);
 ut_settings ut_goal_settings(const ut_goal_def *def);
 ut_settings ut_brain_settings(const ut_brain_def *def);
 ut_settings ut_selector_settings(const ut_brain_def *def);

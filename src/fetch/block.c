@@ -26,10 +26,11 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
     ut_mark mark = ut_arena_mark(arena);
     UT_ASSERT(scratch->busy && sources->unbound == 0 && count > 0 && count <= brain->block_size);
     size_t width = ut_padded(count);
+    const size_t columns = brain->group_count > 0 ? 6 : 5;
     bool random = ut_selects_at_random(brain);
     ut_block *block = ut_take(arena, 1, sizeof *block);
     ut_block_cache *cache = ut_take(arena, 1, sizeof *cache);
-    uint32_t *numbers = ut_take(arena, 5 * width, sizeof *numbers);
+    uint32_t *numbers = ut_take(arena, columns * width, sizeof *numbers);
     float *score = ut_take(arena, width, sizeof *score);
     uint64_t *draw = random ? ut_take_zeroed(arena, width, sizeof *draw) : NULL;
     double *raw = ut_take(arena, brain->column_count, width * sizeof *raw);
@@ -43,6 +44,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
                         .agents = numbers,
                         .current_action = numbers + width,
                         .current_target = numbers + 2 * width,
+                        .current_group = brain->group_count > 0 ? numbers + 5 * width : NULL,
                         .draw = draw,
                         .action = numbers + 3 * width,
                         .target = numbers + 4 * width,
@@ -53,7 +55,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
         strays |= agents[i] ^ (agents[0] + i);
     cache->consecutive = strays == 0;
     memcpy(block->agents, agents, count * sizeof *agents);
-    memset(numbers + width, 0xFF, 4 * width * sizeof *numbers);
+    memset(numbers + width, 0xFF, (columns - 1) * width * sizeof *numbers);
     memset(score, 0, width * sizeof *score);
     return block;
 }

@@ -67,6 +67,8 @@ typedef struct ut_history {
     bool (*next_link)(const void *user, uint32_t row, ut_link *link);
     /* How long the current action has been running. */
     double (*running)(const void *user, uint32_t row);
+    /* Whether a cooldown bars an action or a group, given its constant span or else 0. */
+    bool (*cooling)(const void *user, uint32_t row, uint64_t name, double span);
 } ut_history;
 
 /* The time since an action that has never stopped, as none has outside a world. */
@@ -90,9 +92,11 @@ typedef struct ut_block {
     /* For the caller to set. A current action starts as UT_NONE, and so does its target. */
     uint32_t *current_action;
     ut_entity *current_target;
+    uint32_t *current_group; /* The innermost, which starts as UT_NONE. NULL without groups. */
     uint64_t *draw; /* NULL unless the selector is random: a hash of seed, agent and epoch. */
     const ut_history *history; /* Or NULL: then there are no timers and no claims. */
     const void *history_user;
+    bool has_cooldown_spans; /* An agent may have a cooldown that no constant accounts for. */
     /* For these only a rank above their current action's competes, and no fallback. If there is no
      * such candidate their choice is UT_NONE, which means to carry on. */
     ut_mask committed;
@@ -160,6 +164,12 @@ static inline const ut_action *ut_block_action(const ut_block *block, uint32_t a
         return brain->actions[action];
     const ut_advert *advert = &block->scratch->adverts[action - brain->action_count];
     return advert->sources->brain->actions[advert->action];
+}
+
+/* The sources of that action's inputs. */
+static inline const ut_sources *ut_block_sources(const ut_block *block, uint32_t action) {
+    const uint32_t own = block->sources->brain->action_count;
+    return action < own ? block->sources : block->scratch->adverts[action - own].sources;
 }
 
 /* Whether a row's agent is already on that candidate. */

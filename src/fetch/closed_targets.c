@@ -27,8 +27,11 @@ typedef struct claimed_place {
     uint32_t place;
 } claimed_place;
 
+/* Whether a target that is full is so for every agent. */
 static bool has_claims(const ut_fetcher *fetch) {
-    return fetch->action->claim && fetch->block->history;
+    const uint32_t capacity = fetch->action->capacity.input;
+    return fetch->action->claim && fetch->block->history &&
+           (capacity == UT_NONE || !(fetch->sources->brain->inputs[capacity].of & UT_OF_AGENT));
 }
 
 static uint64_t hash_capacity(uint64_t rule, const ut_fetcher *fetch) {
@@ -104,7 +107,7 @@ void ut_close_filtered(ut_fetcher *fetch, const ut_rows *rows, ut_mask dropped, 
 }
 
 ut_mask ut_rows_that_may_be_full(const ut_fetcher *fetch, const ut_rows *rows, ut_mask among) {
-    if (!fetch->closing.targets)
+    if (!fetch->closing.targets || !has_claims(fetch))
         return among;
     const uint64_t *have_room = fetch->closing.targets->have_room;
     ut_mask doubtful = UT_NO_ROWS;
@@ -133,7 +136,7 @@ static void note_claim(ut_fetcher *fetch, ut_entity target, uint32_t place, bool
 
 void ut_close_full(ut_fetcher *fetch, const ut_rows *rows, ut_mask asked, ut_mask full,
                    uint32_t gates) {
-    if (!fetch->closing.targets || gates > fetch->closing.gates)
+    if (!fetch->closing.targets || !has_claims(fetch) || gates > fetch->closing.gates)
         return;
     UT_EACH_ROW (i, asked)
         note_claim(fetch, rows->targets[i], rows->places[i], ut_mask_has(&full, i));

@@ -28,9 +28,12 @@ static const char *failure(const ut_fault *fault) {
 
 ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *error) {
     static const char roles[][16] = {
-        [UT_FAULT_WEIGHT] = "weight",         [UT_FAULT_DURATION] = "duration",
-        [UT_FAULT_TRAVEL] = "travel time",    [UT_FAULT_SPEED] = "speed",
-        [UT_FAULT_DISCONTENT] = "discontent",
+        [UT_FAULT_WEIGHT] = "weight",           [UT_FAULT_DURATION] = "duration",
+        [UT_FAULT_TRAVEL] = "travel time",      [UT_FAULT_SPEED] = "speed",
+        [UT_FAULT_DISCONTENT] = "discontent",   [UT_FAULT_CUTOFF] = "cutoff",
+        [UT_FAULT_MOMENTUM] = "momentum",       [UT_FAULT_WITHIN] = "within",
+        [UT_FAULT_COMMIT] = "commit",           [UT_FAULT_COOLDOWN] = "cooldown",
+        [UT_FAULT_RETRY_AFTER] = "retry_after",
     };
     char place[176], value[32];
     describe_place(fault, entities, place, sizeof place);

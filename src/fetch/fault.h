@@ -9,13 +9,19 @@
 
 typedef enum ut_fault_kind {
     UT_FAULT_NONE,
-    UT_FAULT_VALUE,      /* An input failed, or gave NaN. */
-    UT_FAULT_RANGE,      /* The ends of an input's range are equal or infinite. */
-    UT_FAULT_WEIGHT,     /* Negative. */
-    UT_FAULT_DURATION,   /* Negative. */
-    UT_FAULT_TRAVEL,     /* Negative. */
-    UT_FAULT_SPEED,      /* Not above 0. */
-    UT_FAULT_DISCONTENT, /* Negative. */
+    UT_FAULT_VALUE,       /* An input failed, or gave NaN. */
+    UT_FAULT_RANGE,       /* The ends of an input's range are equal or infinite. */
+    UT_FAULT_WEIGHT,      /* Negative. */
+    UT_FAULT_CUTOFF,      /* Negative. */
+    UT_FAULT_MOMENTUM,    /* Negative. */
+    UT_FAULT_WITHIN,      /* Negative. */
+    UT_FAULT_COMMIT,      /* Negative. */
+    UT_FAULT_COOLDOWN,    /* Negative. */
+    UT_FAULT_RETRY_AFTER, /* Negative. */
+    UT_FAULT_DURATION,    /* Negative. */
+    UT_FAULT_TRAVEL,      /* Negative. */
+    UT_FAULT_SPEED,       /* Not above 0. */
+    UT_FAULT_DISCONTENT,  /* Negative. */
     UT_FAULT_LIST,
     UT_FAULT_SELECTOR
 } ut_fault_kind;

@@ -99,10 +99,9 @@ void ut_fetcher_pack(ut_fetcher *fetch, const uint8_t *rows, uint32_t count) {
 
 void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number) {
     const ut_block *block = fetch->block;
-    const uint32_t own = fetch->brain->action_count;
     fetch->action = ut_block_action(block, number);
     fetch->action_number = number;
-    fetch->sources = number < own ? block->sources : block->scratch->adverts[number - own].sources;
+    fetch->sources = ut_block_sources(block, number);
     fetch->eligible = fetch->agents;
     fetch->list = (ut_list){0};
     fetch->tree = NULL;

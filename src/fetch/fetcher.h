@@ -136,7 +136,12 @@ void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number);
 const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t input, double *room,
                              bool *whole);
 
-/* An operand, in `room`. The rows that break the rule named by `kind` fail. */
+/* An input of any kind of those sources, in `room`. The rows that break the rule named by `kind`
+ * fail. */
+void ut_fetch_numbers(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources, uint32_t input,
+                      ut_fault_kind kind, double *room);
+
+/* The same for an operand, as the kernels take it. */
 ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources,
                           ut_operand operand, ut_fault_kind kind, float *room);
 

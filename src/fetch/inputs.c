@@ -24,13 +24,19 @@ static void fetch_running(const ut_fetcher *fetch, const ut_rows *rows, double *
     }
 }
 
-const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t input, double *room,
-                             bool *whole) {
-    const ut_brain *brain = fetch->sources->brain;
+static void fetch_current_target(const ut_fetcher *fetch, const ut_rows *rows, double *room) {
+    UT_EACH_ROW (i, rows->live)
+        room[i] = fetch->block->current_target[ut_block_row(rows, i)] == ut_row_target(rows, i);
+}
+
+static inline const double *fetch_raw(ut_fetcher *fetch, const ut_rows *rows,
+                                      const ut_sources *sources, uint32_t input, double *room,
+                                      bool *whole) {
+    const ut_brain *brain = sources->brain;
     ut_mask failed;
     switch (brain->inputs[input].kind) {
     case UT_INPUT_HOST:
-        return ut_fetch_from_host(fetch, rows, fetch->sources, input, room, whole);
+        return ut_fetch_from_host(fetch, rows, sources, input, room, whole);
     case UT_INPUT_DISTANCE:
         ut_measure(fetch, rows, UT_INFINITY, room, &failed);
         break;
@@ -40,10 +46,41 @@ const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t in
     case UT_INPUT_RUNNING:
         fetch_running(fetch, rows, room);
         break;
+    case UT_INPUT_CURRENT_TARGET:
+        fetch_current_target(fetch, rows, room);
+        break;
     }
     if (fetch->log)
         ut_log_reading(fetch, brain, input, room[0]);
     return room;
+}
+
+const double *ut_fetch_input(ut_fetcher *fetch, const ut_rows *rows, uint32_t input, double *room,
+                             bool *whole) {
+    return fetch_raw(fetch, rows, fetch->sources, input, room, whole);
+}
+
+/* Fails the row unless its value obeys the rule. */
+static inline bool accept_number(ut_fetcher *fetch, ut_rows *rows, uint32_t i,
+                                 const ut_brain_input *input, ut_fault_kind kind, double value) {
+    const ut_fault_kind fault = ut_amount_fault(kind, value);
+    if (fault != UT_FAULT_NONE && input->kind == UT_INPUT_DISTANCE)
+        ut_fail_distance(fetch, rows, i, input->name, value);
+    else if (fault != UT_FAULT_NONE)
+        ut_fail_row(fetch, rows, i, fault, input->name, value);
+    return fault == UT_FAULT_NONE;
+}
+
+void ut_fetch_numbers(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources, uint32_t input,
+                      ut_fault_kind kind, double *room) {
+    double spare[UT_BLOCK];
+    if (!ut_any_live(fetch, rows))
+        return;
+    const double *raw = fetch_raw(fetch, rows, sources, input, spare, NULL);
+    UT_EACH_ROW (i, rows->live)
+        room[i] = accept_number(fetch, rows, i, &sources->brain->inputs[input], kind, raw[i])
+                      ? raw[i]
+                      : 0;
 }
 
 ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *sources,
@@ -53,17 +90,14 @@ ut_lanes ut_fetch_amounts(ut_fetcher *fetch, ut_rows *rows, const ut_sources *so
     if (!ut_any_live(fetch, rows))
         return ut_varying(room);
     double spare[UT_BLOCK];
-    const double *raw = ut_fetch_from_host(fetch, rows, sources, operand.input, spare, NULL);
-    if (sources->brain->inputs[operand.input].of == UT_OF_TARGET && !rows->targets &&
+    const ut_brain_input *input = &sources->brain->inputs[operand.input];
+    const double *raw = fetch_raw(fetch, rows, sources, operand.input, spare, NULL);
+    if (input->of == UT_OF_TARGET && !rows->targets &&
         ut_amount_fault(kind, raw[0]) == UT_FAULT_NONE)
         return ut_uniform(room, ut_amount(raw[0]));
-    UT_EACH_ROW (i, rows->live) {
-        const ut_fault_kind fault = ut_amount_fault(kind, raw[i]);
-        if (fault == UT_FAULT_NONE)
+    UT_EACH_ROW (i, rows->live)
+        if (accept_number(fetch, rows, i, input, kind, raw[i]))
             room[i] = ut_amount(raw[i]);
-        else
-            ut_fail_row(fetch, rows, i, fault, sources->brain->inputs[operand.input].name, raw[i]);
-    }
     return ut_varying(room);
 }
 

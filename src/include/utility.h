@@ -11,7 +11,8 @@
  *
  * Source that works with one release works with the next. An enum gains values only at its end. A
  * struct gains fields only at its end, and a new field that is zero changes nothing. These gain
- * none: ut_error, ut_allocator, ut_operand, ut_point, ut_curve, ut_choice, ut_agent, ut_activity.
+ * none: ut_error, ut_allocator, ut_operand, ut_input_ref, ut_point, ut_curve, ut_choice, ut_agent,
+ * ut_activity.
  */
 #ifndef UTILITY_H
 #define UTILITY_H
@@ -55,7 +56,7 @@ UT_API int ut_version(void);
 
 /* The number in the shared libraries' sonames. It rises whenever a struct gains a field, so a game
  * never loads a library that lays one out differently. */
-#define UT_ABI_VERSION 1
+#define UT_ABI_VERSION 2
 
 /* No entity, action or input. */
 #define UT_NONE UINT32_MAX
@@ -110,15 +111,24 @@ UT_API ut_operand ut_number(double value);
 /* An operand that is the raw value of an input, given by its index in the brain's inputs. */
 UT_API ut_operand ut_from_input(uint32_t input);
 
+/* An input whose raw value replaces a plain number. All zeros is none. */
+typedef struct ut_input_ref {
+    uint32_t number;
+} ut_input_ref;
+
+/* Refers to an input by its index in the brain's inputs. */
+UT_API ut_input_ref ut_refer_to(uint32_t input);
+
 /* What an input depends on: nothing, the agent, the target, or both. */
 typedef enum ut_domain { UT_OF_CONTEXT, UT_OF_AGENT, UT_OF_TARGET, UT_OF_PAIR } ut_domain;
 
 /* Who knows an input's value. */
 typedef enum ut_input_kind {
-    UT_INPUT_HOST,     /* The host, through ut_bind. */
-    UT_INPUT_DISTANCE, /* From the agent to the target, by the brain's `position`. */
-    UT_INPUT_SINCE,    /* The time since `action` last stopped; infinite if never. */
-    UT_INPUT_RUNNING   /* How long the candidate has been running; 0 if it is not. */
+    UT_INPUT_HOST,          /* The host, through ut_bind. */
+    UT_INPUT_DISTANCE,      /* From the agent to the target, by the brain's `position`. */
+    UT_INPUT_SINCE,         /* The time since `action` last stopped; infinite if never. */
+    UT_INPUT_RUNNING,       /* How long the candidate has been running; 0 if it is not. */
+    UT_INPUT_CURRENT_TARGET /* 1 if its target is that of the running action; else 0. */
 } ut_input_kind;
 
 /* A raw value and its mapping onto 0..1: x = clamp((raw - lo) / (hi - lo)). */
@@ -126,7 +136,7 @@ typedef struct ut_input_def {
     const char *name;
     ut_input_kind kind;
     ut_domain of;       /* Ignored unless the kind is UT_INPUT_HOST. */
-    ut_operand lo, hi;  /* Constants or agent inputs; lo > hi reverses the range. */
+    ut_operand lo, hi;  /* Constants or any inputs; lo > hi reverses the range. */
     double cost;        /* Cheaper inputs are asked first. Above 0 suits callbacks. */
     const char *action; /* Of UT_INPUT_SINCE; NULL means the action that asks. */
 } ut_input_def;
@@ -161,7 +171,8 @@ typedef struct ut_curve {
     ut_curve_kind kind;
     bool invert; /* 1 - y. */
     double m, k, c, b;
-    const ut_point *points; /* By rising x. */
+    const ut_point
+        *points; /* By rising x. Two with one x make a jump, at which the later counts. */
     uint32_t point_count;
 } ut_curve;
 
@@ -216,7 +227,7 @@ typedef struct ut_action_def {
     const ut_term_def *terms;
     uint32_t term_count;
     ut_aggregator aggregate;
-    ut_operand weight;    /* A constant or an agent input. */
+    ut_operand weight;    /* A constant, or an input of the agent or the context. */
     double cutoff;        /* A score at or below it is a veto. Negative means the brain's. */
     double momentum;      /* Added to the current candidate. Negative means the brain's. */
     double rank;          /* Only the highest rank that has a candidate competes. */
@@ -240,11 +251,31 @@ typedef struct ut_action_def {
     double cooldown;     /* How long it is barred after any stop. */
     double retry_after;  /* How long it is barred on a target after failing there. */
     const char *claim;   /* Reserves the target against all actions with this claim, or NULL. */
-    ut_operand capacity; /* How many may hold the claim: a constant or a target input. */
+    ut_operand capacity; /* How many may hold the claim. */
+
+    const struct ut_action_def *group; /* The one of the brain's `groups` that it is in, or NULL. */
+    double fade; /* Its momentum falls to 0 over this much running time. 0 means the brain's. */
+    bool resume; /* Once replaced, its next start on the same target keeps its step. */
+
+    /* Each replaces the number of its name. Only the last may depend on the target. */
+    ut_input_ref rank_input, cutoff_input, momentum_input, within_input, commit_input,
+        cooldown_input, retry_after_input;
+
+    /* An option that is at its default is taken from the nearest group, unless its flag is set. */
+    bool own_rank, own_include_self, own_commit, own_retry_after, own_capacity;
 } ut_action_def;
 
 /* An action of weight 1 with no terms. */
 UT_API ut_action_def ut_default_action_def(const char *name);
+
+/* What several actions share. Its terms and gates go before theirs, and its weight multiplies
+ * theirs. Its `momentum` is added to all their candidates while the agent is in the group, and its
+ * `cooldown` bars them all once it has left. They inherit its other options. It has no `fallback`,
+ * `effects`, `duration`, `fade` or `resume`, and its own `group` comes before it in the array. */
+typedef ut_action_def ut_group_def;
+
+/* A group that adds nothing to its actions. Groups and actions share one set of names. */
+UT_API ut_group_def ut_default_group_def(const char *name);
 
 /* A need. After an action it is predicted as max(0, insistence + effect + rate * time). */
 typedef struct ut_goal_def {
@@ -297,6 +328,12 @@ typedef struct ut_brain_def {
 
     bool adverts; /* Whether its agents consider what objects advertise. */
     bool offered; /* Its actions are for objects to advertise: they have a target but no list. */
+
+    const ut_group_def *groups;
+    uint32_t group_count;
+    double fade;     /* For actions that do not say; 0 for never. */
+    bool per_action; /* Under a random selector, only each action's best target competes. */
+    ut_input_ref cutoff_input, momentum_input; /* As in an action. */
 } ut_brain_def;
 
 /* A brain with no actions that takes the best geometric mean. */
@@ -478,6 +515,7 @@ typedef struct ut_query {
     uint64_t seed;            /* Of a random selector. */
     uint64_t draw;            /* Agent i takes draw `draw + i`; advance it for new luck. */
     void *context;            /* Passed to callbacks. */
+    bool per_action;          /* ut_top lists only each action's best target. */
 } ut_query;
 
 /* A query for `count` entities from `first`. */
@@ -523,6 +561,7 @@ typedef struct ut_term_report {
     double raw;     /* The input's value; NaN if it failed, which makes the score 0. */
     float x;        /* What went into the curve; of an aggregator, its score. */
     float score;
+    const char *group; /* The one that it comes from, or NULL. */
 } ut_term_report;
 
 /* One goal, as a candidate would leave it. */
@@ -560,6 +599,7 @@ typedef struct ut_candidate {
     double luck;
     const ut_reading *readings;
     uint32_t reading_count;
+    const char *group; /* The innermost that its action is in, or NULL. */
 } ut_candidate;
 
 /* A decision with its reasons. */

@@ -14,8 +14,9 @@ static double secant(const ut_point *from) {
 /* A weighted harmonic mean of the neighbouring secants never overshoots (Fritsch and Butland). */
 static double monotone_slope(const ut_curve *curve, uint32_t i) {
     const ut_point *point = &curve->points[i];
-    if (i == 0 || i + 1 == curve->point_count)
-        return secant(i == 0 ? point : point - 1);
+    const bool is_first = i == 0 || point[-1].x == point->x; /* Of the curve, or after a jump. */
+    if (is_first || i + 1 == curve->point_count || point[1].x == point->x)
+        return secant(is_first ? point : point - 1);
     double before = secant(point - 1), after = secant(point);
     if (before * after <= 0)
         return 0;
@@ -26,6 +27,8 @@ static double monotone_slope(const ut_curve *curve, uint32_t i) {
 static ut_segment segment_from(const ut_curve *curve, uint32_t i) {
     const ut_point *point = &curve->points[i];
     double width = point[1].x - point->x, rise = point[1].y - point->y;
+    if (width == 0) /* A jump. The next segment starts here too, and is the one that is found. */
+        return (ut_segment){.x = (float)point->x, .y = (float)point[1].y};
     ut_segment segment = {
         (float)point->x, coefficient(1 / width), (float)point->y, (float)rise, 0, 0};
     if (curve->kind == UT_SPLINE) {

@@ -4,7 +4,7 @@
 #include "kernels/scalar.h"
 #include "score/private.h"
 
-bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio) {
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio, bool per_action) {
     const uint32_t rows = scorer->fetch.block->count;
     ut_scratch *scratch = scorer->fetch.block->scratch;
     if (scratch->shortlist_count < rows) {
@@ -12,6 +12,9 @@ bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio) {
         scratch->shortlist_count = scratch->shortlists ? rows : 0;
     }
     scorer->shortlists = ut_or_halt(&scorer->fetch, scratch->shortlists);
+    if (per_action)
+        scorer->best_targets = ut_or_halt(
+            &scorer->fetch, ut_take_zeroed(scorer->fetch.arena, rows, sizeof(ut_scored)));
     scorer->longest_shortlist = longest;
     scorer->least_ratio = least_ratio;
     for (uint32_t row = 0; scorer->shortlists && row < rows; row++)
@@ -54,10 +57,26 @@ static float shortlist(ut_scorer *scorer, ut_scored candidate) {
 }
 
 /* Until the selector has run, each agent's `best` score is the one that its shortlist asks for. */
+static inline void list_candidate(ut_scorer *scorer, uint32_t agent, ut_scored candidate) {
+    float *least = &scorer->best.score[agent];
+    const float by_length = shortlist(scorer, candidate);
+    *least = v_max(*least, v_max(by_length, candidate.choice.score * scorer->least_ratio));
+    scorer->fetch.block->action[candidate.row] = candidate.choice.action; /* This rank has one. */
+}
+
+/* A best target with a score of 0 is none. */
+void ut_list_best_targets(ut_scorer *scorer) {
+    for (uint32_t agent = 0; agent < scorer->fetch.agents.count; agent++) {
+        if (scorer->best_targets[agent].choice.score > 0)
+            list_candidate(scorer, agent, scorer->best_targets[agent]);
+        scorer->best_targets[agent].choice.score = 0;
+    }
+}
+
 static void collect_candidates(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
     const float *score = scorer->room->score;
-    float *least = scorer->best.score;
+    const float *least = scorer->best.score;
     if (!rows->targets)
         fetch->kernels->at_least(ut_varying(score), ut_varying(least), rows->count, &rows->live);
     UT_EACH_ROW (i, rows->live) {
@@ -66,9 +85,11 @@ static void collect_candidates(ut_scorer *scorer, ut_rows *rows) {
             continue;
         const ut_choice choice = {fetch->action_number, ut_row_target(rows, i), score[i]};
         const uint32_t place = rows->places ? rows->places[i] : rows->place;
-        const float by_length = shortlist(scorer, (ut_scored){choice, row, place});
-        least[agent] = v_max(least[agent], v_max(by_length, score[i] * scorer->least_ratio));
-        fetch->block->action[row] = choice.action; /* This rank has a candidate. */
+        const ut_scored candidate = {choice, row, place};
+        if (!scorer->best_targets)
+            list_candidate(scorer, agent, candidate);
+        else if (ut_is_better(&candidate, &scorer->best_targets[agent]))
+            scorer->best_targets[agent] = candidate;
     }
 }
 
@@ -87,6 +108,8 @@ static inline void keep_if_better(const ut_best *best, ut_scored candidate) {
 }
 
 void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows) {
+    if (scorer->ranks)
+        ut_promote(scorer, rows);
     if (scorer->shortlists) {
         collect_candidates(scorer, rows);
         return;

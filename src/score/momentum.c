@@ -1,12 +1,105 @@
-/* Momentum is added to the score of the candidate that an agent is already on. Whatever bounds a
- * score must allow for it, so those bounds are here too. */
+/* Momentum is added to the score of the candidate that an agent is already on, and a group's to all
+ * its candidates while the agent is in it. Whatever bounds a score must allow for it, so those
+ * bounds are here too. */
 #include "base/strict.h"
 
 #include "score/private.h"
 
+void ut_favour_group_members(ut_scorer *scorer) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_group *inner = &fetch->brain->groups[fetch->action->group];
+    const uint32_t outermost = ut_outermost_with_momentum(fetch->brain, inner);
+    scorer->momentum = inner->total_momentum + scorer->momentum;
+    UT_EACH_ROW (agent, fetch->agents.live)
+        if (ut_is_in_group(fetch->brain,
+                           fetch->block->current_group[ut_block_row(&fetch->agents, agent)],
+                           outermost))
+            ut_mask_add(&scorer->favoured, agent);
+}
+
+/* Adds a number or an input to a sum, for those of the agents that are `among`. */
+static void add_amounts(ut_scorer *scorer, ut_rows *agents, ut_mask among,
+                        const ut_sources *sources, ut_operand amount, float *sum) {
+    ut_rows rows = *agents;
+    float room[UT_BLOCK];
+    rows.live = among;
+    const ut_lanes amounts =
+        ut_fetch_amounts(&scorer->fetch, &rows, sources, amount, UT_FAULT_MOMENTUM, room);
+    UT_EACH_ROW (agent, rows.live)
+        sum[agent] += ut_lane(amounts, agent);
+    agents->live = ut_mask_without(agents->live, ut_mask_without(among, rows.live));
+}
+
+static void add_group_momentum(ut_scorer *scorer, ut_rows *agents, uint32_t index) {
+    const ut_block *block = scorer->fetch.block;
+    const ut_group *group = &scorer->fetch.brain->groups[index];
+    if (group->parent != UT_NONE)
+        add_group_momentum(scorer, agents, group->parent);
+    ut_mask members =
+        group->momentum > 0 ? ut_mask_and(agents->live, scorer->favoured) : UT_NO_ROWS;
+    UT_EACH_ROW (agent, members)
+        if (!ut_is_in_group(scorer->fetch.brain, block->current_group[ut_block_row(agents, agent)],
+                            index))
+            ut_mask_remove(&members, agent);
+    add_amounts(scorer, agents, members, block->sources,
+                (ut_operand){group->momentum, group->varies.momentum},
+                scorer->room->group_momentum);
+}
+
+/* The share of an action's own momentum that is left. */
+static float unfaded(const ut_scorer *scorer, uint32_t row) {
+    const ut_block *block = scorer->fetch.block;
+    const double fade = ut_fade_of(scorer->fetch.brain, scorer->fetch.action);
+    const double running =
+        fade > 0 && block->history ? block->history->running(block->history_user, row) : 0;
+    return running == 0 ? 1 : running < fade ? (float)(1 - running / fade) : 0;
+}
+
+void ut_fetch_momentum(ut_scorer *scorer, ut_rows *agents) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_action *action = fetch->action;
+    float *of_groups = scorer->room->group_momentum, *of_current = scorer->room->current_momentum;
+    const ut_mask favoured = ut_mask_and(agents->live, scorer->favoured);
+    UT_EACH_ROW (agent, favoured)
+        of_groups[agent] = of_current[agent] = 0;
+    if (action->group != UT_NONE)
+        add_group_momentum(scorer, agents, action->group);
+    add_amounts(
+        scorer, agents, ut_mask_and(agents->live, scorer->already_on),
+        action->momentum < 0 ? fetch->block->sources : fetch->sources,
+        (ut_operand){ut_momentum_of(fetch->brain, action), ut_momentum_input(fetch->brain, action)},
+        of_current);
+    UT_EACH_ROW (agent, favoured) {
+        const float own = of_current[agent] > 0
+                              ? of_current[agent] * unfaded(scorer, ut_block_row(agents, agent))
+                              : 0;
+        of_current[agent] = of_groups[agent] + (own < UT_TINY ? 0 : own);
+    }
+    scorer->has_momentum_by_agent = true;
+}
+
+static void add_momentum_by_agent(ut_scorer *scorer, const ut_rows *rows) {
+    ut_scorer_room *room = scorer->room;
+    UT_EACH_ROW (i, rows->live) {
+        const uint32_t agent = ut_agent_row(rows, i);
+        if (!ut_mask_has(&scorer->favoured, agent))
+            continue;
+        const bool is_current = !scorer->fetch.action->targeted ||
+                                scorer->fetch.current_targets[agent] == ut_row_target(rows, i);
+        const float momentum = (is_current ? room->current_momentum : room->group_momentum)[agent];
+        room->score[i] += momentum;
+        if (scorer->report)
+            scorer->report->notes.momentum = momentum;
+    }
+}
+
 void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
     ut_mask current = rows->live;
+    if (scorer->has_momentum_by_agent) {
+        add_momentum_by_agent(scorer, rows);
+        return;
+    }
     if (rows->targets) {
         UT_EACH_ROW (i, rows->live)
             if (!ut_mask_has(&scorer->already_on, rows->from[i]) ||
@@ -26,11 +119,13 @@ void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows) {
 
 void ut_keep_contenders(const ut_scorer *scorer, ut_lanes bound, ut_mask *agents) {
     const ut_fetcher *fetch = &scorer->fetch;
-    ut_mask already_on = ut_mask_and(scorer->already_on, *agents);
+    const ut_mask all = *agents;
     fetch->kernels->at_least(bound, ut_varying(scorer->best.score), fetch->agents.count, agents);
-    already_on = ut_mask_without(already_on, *agents);
-    UT_EACH_ROW (i, already_on)
-        if (ut_lane(bound, i) + scorer->momentum >= scorer->best.score[i])
+    if (scorer->ranks)
+        *agents = ut_mask_or(*agents, ut_mask_and(all, scorer->promoted));
+    const ut_mask favoured = ut_mask_without(ut_mask_and(scorer->favoured, all), *agents);
+    UT_EACH_ROW (i, favoured)
+        if (ut_lane(bound, i) + ut_most_momentum_for(scorer, i) >= scorer->best.score[i])
             ut_mask_add(agents, i);
 }
 

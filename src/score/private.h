@@ -35,7 +35,42 @@ ut_lanes ut_goal_factor(ut_scorer *scorer, ut_rows *rows);
 void ut_drop_full_if_known(ut_fetcher *fetch, ut_rows *rows);
 void ut_drop_full_by_fetching(ut_fetcher *fetch, ut_rows *rows);
 
+/* ---- groups.c ---- */
+
+void ut_open_groups(ut_scorer *scorer);
+
+/* Keeps the agents who pass the shared gates of the action's groups, and are not vetoed by their
+ * shared terms, whose scores it gives them. */
+void ut_enter_groups(ut_scorer *scorer, ut_rows *agents);
+
+/* ---- varying_ranks.c ---- */
+
+static inline double ut_rank_for(const ut_scorer *scorer, uint32_t agent) {
+    const ut_action *action = scorer->fetch.action;
+    return action->varies.rank == UT_NONE ? action->rank : scorer->room->rank[agent];
+}
+
+/* Drops the agents who have a candidate of a higher rank, or are committed to no lower a rank. */
+void ut_drop_outranked(ut_scorer *scorer, ut_rows *agents);
+
+/* Has the agents of those candidates forget any of a lower rank. */
+void ut_promote(ut_scorer *scorer, const ut_rows *rows);
+
+/* Whether a commitment keeps the action from competing for the agent of a report. */
+bool ut_report_is_committed(ut_scorer *scorer, const ut_rows *row);
+
 /* ---- momentum.c ---- */
+
+/* For an action in a group that has momentum, once `already_on` is known. */
+void ut_favour_group_members(ut_scorer *scorer);
+
+/* Works out the momentum of each agent that is favoured. */
+void ut_fetch_momentum(ut_scorer *scorer, ut_rows *agents);
+
+/* The most that is added for such an agent. */
+static inline float ut_most_momentum_for(const ut_scorer *scorer, uint32_t agent) {
+    return scorer->has_momentum_by_agent ? scorer->room->current_momentum[agent] : scorer->momentum;
+}
 
 void ut_add_momentum(ut_scorer *scorer, const ut_rows *rows);
 
@@ -59,6 +94,9 @@ bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows);
 /* Hands the live rows to `best` or to the shortlists. */
 void ut_keep_candidates(ut_scorer *scorer, ut_rows *rows);
 
+/* After an action, if the scorer has `best_targets`. */
+void ut_list_best_targets(ut_scorer *scorer);
+
 /* Gives the action, a fallback, to those agents. */
 void ut_keep_fallback(ut_scorer *scorer, const ut_rows *agents);
 
@@ -71,6 +109,11 @@ static inline void ut_sink_rows(ut_scorer *scorer, ut_rows *rows, bool passed) {
 }
 
 /* ---- targets.c ---- */
+
+static inline double ut_within_for(const ut_scorer *scorer, uint32_t agent) {
+    const ut_action *action = scorer->fetch.action;
+    return action->varies.within == UT_NONE ? action->within : scorer->room->within[agent];
+}
 
 /* Takes each eligible agent through the rest of the stages with each of its targets. */
 void ut_score_targets(ut_scorer *scorer);

@@ -19,7 +19,7 @@ bool ut_obeys_bounds(const ut_scorer *scorer, const ut_rows *rows) {
     UT_EACH_ROW (i, rows->live) {
         const uint32_t agent = ut_agent_row(rows, i);
         const float weight = ut_lane(scorer->weight, agent), score = scorer->room->score[i];
-        const float momentum = ut_mask_has(&scorer->already_on, agent) ? scorer->momentum : 0;
+        const float momentum = ut_mask_has(&scorer->favoured, agent) ? scorer->momentum : 0;
         const bool is_within = score <= weight + momentum && weight <= scorer->fetch.action->bound;
         if (!(score > 0 && (is_within || !is_bounded(scorer))))
             return false;

@@ -1,4 +1,4 @@
-#include "score/report.h"
+#include "score/private.h"
 
 #define FIRST_ROW ((ut_mask){{1}})
 
@@ -24,16 +24,23 @@ void ut_report_action(ut_scorer *scorer) {
     ut_report_sink *report = scorer->report;
     fetch->fault.kind = UT_FAULT_NONE;
     report->notes = (ut_notes){.verdict = UT_LOST};
+    /* What a gate or a failure keeps from being read is shown as this. */
+    scorer->room->rank[0] = scorer->room->within[0] = scorer->room->cutoff[0] = 0;
+    scorer->room->group_momentum[0] = scorer->room->current_momentum[0] = 0;
     report->log.count = 0;
     report->log.distance = ut_failed_value(0);
     report->terms =
         ut_or_halt(fetch, ut_take(fetch->arena, fetch->action->node_count, sizeof *report->terms));
-    for (uint32_t n = 0; report->terms && n < fetch->action->node_count; n++) {
+    const ut_group *group = NULL;
+    for (uint32_t n = 0, term = 0; report->terms && n < fetch->action->node_count; n++) {
         const ut_node *node = &fetch->action->nodes[n];
         uint32_t input =
             node->axis == UT_NONE ? UT_NONE : fetch->sources->brain->axes[node->axis].input;
-        report->terms[n] =
-            (ut_term_report){.name = node->name, .depth = node->depth, .input = input};
+        group = node->depth > 0 ? group : ut_group_of_term(fetch->brain, fetch->action, term++);
+        report->terms[n] = (ut_term_report){.name = node->name,
+                                            .depth = node->depth,
+                                            .input = input,
+                                            .group = group ? group->name : NULL};
     }
 }
 
@@ -110,7 +117,7 @@ void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
         .choice = {fetch->action_number, row->target, 0},
         .verdict = report->notes.verdict,
         .place = row->target == UT_NONE ? UT_NONE : row->place,
-        .rank = fetch->action->rank,
+        .rank = ut_rank_for(scorer, 0),
         .weight = scorer->weight.at[0],
         .time = report->notes.time,
         .discontentment = report->notes.discontentment,
@@ -118,6 +125,8 @@ void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
         .readings =
             copy_for_call(fetch, report->log.readings, report->log.count, sizeof(ut_reading)),
         .reading_count = report->log.count,
+        .group = fetch->action->group == UT_NONE ? NULL
+                                                 : fetch->brain->groups[fetch->action->group].name,
     };
     add_details(scorer, &report->candidates[report->count++]);
 }

@@ -8,7 +8,12 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
     ut_fetcher_open(fetch, block);
     scorer->room = ut_take(fetch->arena, 1, sizeof *scorer->room);
     scorer->goals = fetch->brain->goal_count > 0 ? ut_new_goal_state(fetch) : NULL;
+    scorer->ranks = NULL;
+    scorer->skipped = NULL;
+    if (fetch->brain->group_count > 0)
+        ut_open_groups(scorer);
     scorer->has_best = false;
+    scorer->best_targets = NULL;
     scorer->shortlists = NULL;
     scorer->report = NULL;
     ut_halt_if_no_memory(fetch);
@@ -86,6 +91,11 @@ void ut_scorer_set_action(ut_scorer *scorer, uint32_t number) {
     scorer->known = NULL;
     scorer->already_on = fetch->agents.live;
     fetch->kernels->match(fetch->current_actions, number, fetch->agents.count, &scorer->already_on);
+    scorer->favoured = scorer->already_on;
+    scorer->has_cutoff_by_agent = scorer->has_momentum_by_agent = false;
+    scorer->shared_gates = scorer->shared_steps = 0;
+    if (ut_group_momentum_of(brain, action) > 0)
+        ut_favour_group_members(scorer);
     if (scorer->report)
         ut_report_action(scorer);
 }
@@ -99,5 +109,7 @@ void ut_score_action(ut_scorer *scorer, uint32_t number) {
         ut_score_targets(scorer);
     else
         ut_sink_rows(scorer, agents, passed && ut_run_score_stages(scorer, agents));
+    if (scorer->best_targets)
+        ut_list_best_targets(scorer);
     ut_arena_rewind(scorer->fetch.arena, mark);
 }

@@ -28,6 +28,10 @@ typedef struct ut_scorer_room {
     uint32_t places[UT_BLOCK]; /* Of the best targets, by the block's rows. */
     float packed_score[UT_BLOCK];
     uint32_t packed_action[UT_BLOCK], packed_target[UT_BLOCK], packed_place[UT_BLOCK];
+    /* By the fetcher's agents, where the action's differ from one to the next. The momentum is that
+     * of the current candidate, and of any other. */
+    double rank[UT_BLOCK], within[UT_BLOCK];
+    float cutoff[UT_BLOCK], current_momentum[UT_BLOCK], group_momentum[UT_BLOCK];
 } ut_scorer_room;
 
 typedef struct ut_scorer {
@@ -35,19 +39,31 @@ typedef struct ut_scorer {
     ut_scorer_room *room;
     struct ut_goal_state *goals; /* NULL if the brain has none. */
 
+    struct ut_ranks *ranks; /* NULL unless they vary. */
+
+    /* NULL unless the brain has groups. */
+    struct ut_group_state *groups;
+    float *shared_scores;
+    uint64_t *skipped; /* The places in the brain's order whose group is closed to every agent. */
+
     ut_best best; /* By the fetcher's agents: the block's own results, unless they are packed. */
     bool has_best;
-    ut_shortlist *shortlists;      /* By the block's rows; or NULL. */
-    uint32_t longest_shortlist;    /* They keep only so many of the best; 0 for all. */
-    float least_ratio;             /* They need not keep what is below this share of the best. */
+    ut_shortlist *shortlists;   /* By the block's rows; or NULL. */
+    uint32_t longest_shortlist; /* They keep only so many of the best; 0 for all. */
+    float least_ratio;          /* They need not keep what is below this share of the best. */
+    ut_scored *best_targets; /* By agent, if only the action's best target is listed; else NULL. */
     struct ut_report_sink *report; /* Or NULL. With one, there is only ever one row. */
 
     /* Of the action in hand. What an advert leaves open comes from the deciding brain. */
     ut_fold fold;
-    float cutoff, momentum;
-    ut_lanes weight;    /* By the fetcher's agents. */
-    ut_mask already_on; /* The agents whose current action this is. */
-    float **known;      /* By node: a target's own scores by place, negative until worked out. */
+    float cutoff, momentum; /* Where they vary, the least and the most that they can be. */
+    bool has_cutoff_by_agent, has_momentum_by_agent; /* In `room`. */
+    uint32_t shared_gates, shared_steps; /* So many have been worked out by its groups. */
+    ut_lanes weight;                     /* By the fetcher's agents. */
+    ut_mask already_on;                  /* The agents whose current action this is. */
+    ut_mask favoured;                    /* Those, and the ones to whom its groups give momentum. */
+    ut_mask promoted; /* With `ranks`, those for whom it may outrank their candidates. */
+    float **known;    /* By node: a target's own scores by place, negative until worked out. */
 
     /* Of the rows in hand, whose aggregates and then scores are in `room->score`. */
     ut_lanes factor;
@@ -60,8 +76,11 @@ static inline void ut_scorer_close(ut_scorer *scorer) {
     ut_arena_rewind(scorer->fetch.arena, scorer->fetch.mark);
 }
 
-/* Sends candidates to empty shortlists. False if it has halted. */
-bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio);
+/* Sends candidates to empty shortlists, or only each action's best. False if it has halted. */
+bool ut_scorer_collect(ut_scorer *scorer, uint32_t longest, float least_ratio, bool per_action);
+
+/* Lets actions come in any order of rank, for the agents that it has. False if it has halted. */
+bool ut_keep_ranks(ut_scorer *scorer);
 
 /* Makes those rows of the block its agents. */
 void ut_scorer_set_agents(ut_scorer *scorer, ut_mask block_rows);
@@ -83,15 +102,6 @@ static inline bool ut_is_better(const ut_scored *a, const ut_scored *b) {
     return ut_beats(a->choice.score, a->choice.action, b->choice.score, b->choice.action) ||
            (a->choice.score == b->choice.score && a->choice.action == b->choice.action &&
             a->place < b->place);
-}
-
-/* Whether a commitment keeps an action from competing for a row of the block. */
-static inline bool ut_commitment_bars(const ut_block *block, uint32_t row,
-                                      const ut_action *action) {
-    const uint32_t current = block->current_action[row];
-    return ut_mask_has(&block->committed, row) &&
-           (action->fallback ||
-            (current != UT_NONE && action->rank <= ut_block_action(block, current)->rank));
 }
 
 #endif

@@ -3,23 +3,53 @@
 
 #include "score/private.h"
 
+#include "define/groups.h"
+
+/* Where no rank varies, the order of the actions has seen to this. */
+static inline void stage_prune_by_fixed_rank(ut_scorer *scorer, ut_rows *agents) {
+    if (scorer->ranks && scorer->fetch.action->varies.rank == UT_NONE)
+        ut_drop_outranked(scorer, agents);
+    else if (scorer->ranks)
+        scorer->promoted = agents->live;
+}
+
 static inline void stage_prune_by_fixed_weight(ut_scorer *scorer, ut_rows *agents) {
     if (ut_is_constant(scorer->fetch.action->weight) && !scorer->fetch.action->fallback)
         ut_prune_by_weight(scorer, agents);
 }
 
+static void drop_cooling(const ut_block *block, ut_rows *agents, ut_mask among, uint64_t name,
+                         double span) {
+    UT_EACH_ROW (i, among)
+        if (block->history->cooling(block->history_user, ut_block_row(agents, i), name, span))
+            ut_mask_remove(&agents->live, i);
+}
+
+static void drop_cooling_from_groups(const ut_fetcher *fetch, ut_rows *agents) {
+    const ut_block *block = fetch->block;
+    const ut_group *groups = fetch->brain->groups;
+    for (uint32_t g = fetch->action->group; g != UT_NONE; g = groups[g].parent) {
+        if (groups[g].cooldown == 0 && !block->has_cooldown_spans)
+            continue;
+        ut_mask outside = agents->live;
+        UT_EACH_ROW (i, agents->live)
+            if (ut_is_in_group(fetch->brain, block->current_group[ut_block_row(agents, i)], g))
+                ut_mask_remove(&outside, i);
+        drop_cooling(block, agents, outside, groups[g].key, groups[g].cooldown);
+    }
+}
+
+/* It does not bar an agent from what it is doing. */
 static inline void stage_cooldown(ut_scorer *scorer, ut_rows *agents) {
     const ut_block *block = scorer->fetch.block;
     const ut_action *action = scorer->fetch.action;
-    if (!block->history || action->cooldown == 0)
+    if (!block->history)
         return;
-    ut_mask idle = ut_mask_without(agents->live, scorer->already_on);
-    UT_EACH_ROW (i, idle) {
-        double since =
-            block->history->since(block->history_user, ut_block_row(agents, i), action->key);
-        if (!ut_expired(since, action->cooldown))
-            ut_mask_remove(&agents->live, i);
-    }
+    if (action->cooldown > 0 || block->has_cooldown_spans)
+        drop_cooling(block, agents, ut_mask_without(agents->live, scorer->already_on), action->key,
+                     action->cooldown);
+    if (action->group != UT_NONE)
+        drop_cooling_from_groups(&scorer->fetch, agents);
 }
 
 static inline void stage_retry(ut_scorer *scorer, ut_rows *rows) {
@@ -47,15 +77,32 @@ static inline void stage_untargeted_retry(ut_scorer *scorer, ut_rows *agents) {
         stage_retry(scorer, agents);
 }
 
+static inline void stage_prune_by_group(ut_scorer *scorer, ut_rows *agents) {
+    if (scorer->fetch.action->group != UT_NONE)
+        ut_enter_groups(scorer, agents);
+}
+
 static inline void stage_when(ut_scorer *scorer, ut_rows *agents) {
-    if (scorer->fetch.action->when.count > 0)
-        ut_run_steps(scorer, agents, scorer->fetch.action->when);
+    const ut_steps gates = scorer->fetch.action->when;
+    const uint32_t done = scorer->shared_gates;
+    if (gates.count > done)
+        ut_run_steps(scorer, agents, (ut_steps){gates.items + done, gates.count - done});
+}
+
+static inline void stage_fetched_rank(ut_scorer *scorer, ut_rows *agents) {
+    ut_fetcher *fetch = &scorer->fetch;
+    if (fetch->action->varies.rank == UT_NONE || fetch->action->fallback)
+        return;
+    ut_fetch_numbers(fetch, agents, fetch->sources, fetch->action->varies.rank, UT_FAULT_VALUE,
+                     scorer->room->rank);
+    if (scorer->ranks && !fetch->halted)
+        ut_drop_outranked(scorer, agents);
 }
 
 /* A decision has left such agents out of the whole rank, so only a report meets them. */
 static inline void stage_commitment(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
-    if (scorer->report && ut_commitment_bars(fetch->block, 0, fetch->action) &&
+    if (scorer->report && ut_report_is_committed(scorer, rows) &&
         !ut_is_current(fetch->block, 0, fetch->action_number, rows->target))
         rows->live = UT_NO_ROWS;
 }
@@ -74,11 +121,33 @@ static inline void stage_fallback(ut_scorer *scorer, ut_rows *agents) {
     agents->live = UT_NO_ROWS;
 }
 
+static ut_lanes multiply_weights(ut_fetcher *fetch, ut_rows *agents, float *room) {
+    double products[UT_BLOCK], weights[UT_BLOCK];
+    UT_EACH_ROW (i, agents->live)
+        products[i] = 1;
+    for (uint32_t w = 0; w < fetch->action->weight_count; w++) {
+        const ut_operand weight = fetch->action->weights[w];
+        if (!ut_is_constant(weight))
+            ut_fetch_numbers(fetch, agents, fetch->sources, weight.input, UT_FAULT_WEIGHT, weights);
+        if (fetch->halted)
+            break;
+        UT_EACH_ROW (i, agents->live)
+            products[i] =
+                ut_times_weight(products[i], ut_is_constant(weight) ? weight.value : weights[i]);
+    }
+    UT_EACH_ROW (i, agents->live)
+        room[i] = ut_amount(products[i]);
+    return ut_varying(room);
+}
+
 static inline void stage_fetched_weight(ut_scorer *scorer, ut_rows *agents) {
     ut_fetcher *fetch = &scorer->fetch;
-    if (!ut_is_constant(fetch->action->weight))
-        scorer->weight = ut_fetch_amounts(fetch, agents, fetch->sources, fetch->action->weight,
-                                          UT_FAULT_WEIGHT, scorer->room->weight);
+    if (ut_is_constant(fetch->action->weight))
+        return;
+    scorer->weight = fetch->action->weight_count > 0
+                         ? multiply_weights(fetch, agents, scorer->room->weight)
+                         : ut_fetch_amounts(fetch, agents, fetch->sources, fetch->action->weight,
+                                            UT_FAULT_WEIGHT, scorer->room->weight);
 }
 
 static inline void stage_prune_by_fetched_weight(ut_scorer *scorer, ut_rows *agents) {
@@ -86,11 +155,34 @@ static inline void stage_prune_by_fetched_weight(ut_scorer *scorer, ut_rows *age
         ut_prune_by_weight(scorer, agents);
 }
 
+static void fetch_agent_numbers(ut_scorer *scorer, ut_rows *agents) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_action *action = fetch->action;
+    const uint32_t cutoff = ut_cutoff_input(fetch->brain, action);
+    scorer->has_cutoff_by_agent = cutoff != UT_NONE;
+    if (cutoff != UT_NONE)
+        ut_fetch_amounts(fetch, agents, action->cutoff < 0 ? fetch->block->sources : fetch->sources,
+                         ut_from_input(cutoff), UT_FAULT_CUTOFF, scorer->room->cutoff);
+    if (action->varies.within != UT_NONE)
+        ut_fetch_numbers(fetch, agents, fetch->sources, action->varies.within, UT_FAULT_WITHIN,
+                         scorer->room->within);
+    if (scorer->momentum > 0 && !fetch->halted)
+        ut_fetch_momentum(scorer, agents);
+}
+
+/* The cutoff, `within` and momentum. */
+static inline void stage_fetched_numbers(ut_scorer *scorer, ut_rows *agents) {
+    if (scorer->fetch.brain->has_agent_numbers || scorer->fetch.sources->brain->has_agent_numbers)
+        fetch_agent_numbers(scorer, agents);
+}
+
 static inline void stage_agent_terms(ut_scorer *scorer, ut_rows *agents) {
     const ut_steps steps = scorer->fetch.action->agent_steps;
-    if (!ut_allocate_nodes(scorer, agents) || ut_score_nodes_at_once(scorer, agents))
+    if (scorer->shared_steps == 0 &&
+        (!ut_allocate_nodes(scorer, agents) || ut_score_nodes_at_once(scorer, agents)))
         return;
-    for (uint32_t i = 0; i < steps.count && ut_any_live(&scorer->fetch, agents); i++) {
+    for (uint32_t i = scorer->shared_steps; i < steps.count && ut_any_live(&scorer->fetch, agents);
+         i++) {
         ut_prune_before_callback(scorer, agents, &steps.items[i]);
         if (ut_any_live(&scorer->fetch, agents))
             ut_run_step(scorer, agents, &steps.items[i], ut_vetoes(scorer->fold.aggregator));
@@ -107,7 +199,7 @@ static inline void stage_goal_levels(ut_scorer *scorer, const ut_rows *agents) {
 static inline void stage_within(ut_scorer *scorer, ut_rows *rows) {
     double distances[UT_BLOCK];
     if (!rows->targets && ut_searches(scorer->fetch.action))
-        ut_keep_within(&scorer->fetch, rows, scorer->fetch.action->within, distances);
+        ut_keep_within(&scorer->fetch, rows, ut_within_for(scorer, 0), distances);
 }
 
 static inline void stage_known_capacity(ut_scorer *scorer, ut_rows *rows) {
@@ -166,10 +258,14 @@ static inline void stage_weigh_and_cut_off(ut_scorer *scorer, ut_rows *rows) {
                                                                               : ut_one();
     scorer->fetch.kernels->weigh(aggregate, ut_column_for_rows(rows, scorer->weight, room),
                                  scorer->factor, scorer->cutoff, score, rows->count, &rows->live);
+    if (scorer->has_cutoff_by_agent)
+        scorer->fetch.kernels->below(
+            ut_column_for_rows(rows, ut_varying(scorer->room->cutoff), room), ut_varying(score),
+            rows->count, &rows->live);
 }
 
 static inline void stage_momentum(ut_scorer *scorer, const ut_rows *rows) {
-    if (scorer->momentum != 0 && ut_mask_any(&scorer->already_on))
+    if (scorer->momentum != 0 && ut_mask_any(&scorer->favoured))
         ut_add_momentum(scorer, rows);
 }
 

@@ -20,14 +20,18 @@ typedef enum ut_stage_kind {
 /* clang-format off */
 /* For each agent, before its targets are listed. */
 #define UT_AGENT_STAGES(STAGE)                                                                     \
+    STAGE(prune_by_fixed_rank,     UT_STAGE_PRUNES, UT_LOST)                                       \
     STAGE(prune_by_fixed_weight,   UT_STAGE_PRUNES, UT_LOST)                                       \
     STAGE(cooldown,                UT_STAGE_BARS,   UT_COOLDOWN)                                   \
     STAGE(untargeted_retry,        UT_STAGE_BARS,   UT_RETRY)                                      \
+    STAGE(prune_by_group,          UT_STAGE_PRUNES, UT_LOST)                                       \
     STAGE(when,                    UT_STAGE_ENDS,   UT_WHEN)                                       \
+    STAGE(fetched_rank,            UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(untargeted_commitment,   UT_STAGE_BARS,   UT_COMMITTED)                                  \
     STAGE(fallback,                UT_STAGE_ENDS,   UT_FALLBACK)                                   \
     STAGE(fetched_weight,          UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(prune_by_fetched_weight, UT_STAGE_PRUNES, UT_LOST)                                       \
+    STAGE(fetched_numbers,         UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(agent_terms,             UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(goal_levels,             UT_STAGE_READS,  UT_VETOED)
 

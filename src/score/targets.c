@@ -106,7 +106,8 @@ static const uint32_t *find_neighbours(ut_scorer *scorer, uint32_t agent, const 
                                        uint32_t *count) {
     ut_fetcher *fetch = &scorer->fetch;
     const ut_action *action = fetch->action;
-    ut_kd_search search = {.arena = fetch->arena, .limit = action->within * action->within};
+    const double within = ut_within_for(scorer, agent);
+    ut_kd_search search = {.arena = fetch->arena, .limit = within * within};
     const bool started = list->count > 0 && ut_start_search(fetch, agent, list, &search);
     if (started && action->nearest > 0)
         find_nearest(scorer, agent, list, &search);
@@ -224,6 +225,7 @@ static void score_by_target(ut_scorer *scorer) {
  * much as 64 more. Gathered, the melee takes six times as long. */
 static bool is_faster_by_target(const ut_fetcher *fetch) {
     return fetch->list.code == 0 && fetch->action->nearest == 0 &&
+           fetch->action->varies.within == UT_NONE &&
            (!ut_is_finite(fetch->action->within) || fetch->list.count <= SCANNED_LIST) &&
            (fetch->list.count == 1 ||
             ut_mask_count(&fetch->eligible.live) * 16 >= fetch->eligible.count + 64);

@@ -41,11 +41,14 @@ static void roll(ut_fetcher *fetch, const ut_scored *all, uint32_t count, double
     double ids[UT_BLOCK];
     const double *next_id = ids;
     uint64_t of_action = 0;
-    identify(fetch, all, count, ids);
+    /* An action that competes with one target keeps its luck when another becomes its best. */
+    const bool by_target = !fetch->brain->per_action;
+    if (by_target)
+        identify(fetch, all, count, ids);
     for (uint32_t i = 0; i < count; i++) {
         const ut_choice choice = all[i].choice;
-        uint64_t target = choice.target;
-        if (choice.target != UT_NONE && block->sources->identity.fetch) {
+        uint64_t target = by_target ? choice.target : UT_NONE;
+        if (target != UT_NONE && block->sources->identity.fetch) {
             const double id = *next_id++;
             target = ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)all[i].place
                                                             : (uint64_t)(int64_t)id;

@@ -40,12 +40,15 @@ typedef struct action_queue {
     uint32_t own, advert, adverts;
 } action_queue;
 
-static uint32_t next_action(const ut_block *block, action_queue *left) {
+static uint32_t next_action(const ut_scorer *scorer, action_queue *left) {
+    const ut_block *block = scorer->fetch.block;
     const ut_brain *brain = block->sources->brain;
     const ut_scratch *scratch = block->scratch;
     while (left->advert < left->adverts &&
            scratch->adverts[scratch->advert_order[left->advert]].count == 0)
         left->advert++;
+    if (scorer->skipped && left->own < brain->scored_count)
+        left->own = ut_first_unskipped(scorer->skipped, left->own);
     uint32_t own = left->own < brain->scored_count ? brain->order[left->own] : UT_NONE;
     if (left->advert < left->adverts) {
         uint32_t advert = brain->action_count + scratch->advert_order[left->advert];
@@ -59,6 +62,12 @@ static uint32_t next_action(const ut_block *block, action_queue *left) {
     return own;
 }
 
+static bool commitment_bars(const ut_block *block, uint32_t row, const ut_action *action) {
+    const uint32_t current = block->current_action[row];
+    return action->fallback ||
+           (current != UT_NONE && action->rank <= ut_block_action(block, current)->rank);
+}
+
 /* Those of the block's rows that have neither a candidate nor a fault, and are free to take an
  * action of this one's rank. */
 static ut_mask open_to(const ut_block *block, ut_mask rows, const ut_action *action) {
@@ -66,9 +75,21 @@ static ut_mask open_to(const ut_block *block, ut_mask rows, const ut_action *act
     rows = ut_mask_without(rows, block->failed);
     const ut_mask committed = ut_mask_and(rows, block->committed);
     UT_EACH_ROW (row, committed)
-        if (ut_commitment_bars(block, row, action))
+        if (commitment_bars(block, row, action))
             ut_mask_remove(&rows, row);
     return rows;
+}
+
+/* The actions whose rank varies come first in the queue, so it is known from the first. */
+static void score_varying_ranks(ut_scorer *scorer, ut_mask rows, uint32_t number,
+                                action_queue *left) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    ut_scorer_set_agents(scorer, rows);
+    ut_keep_ranks(scorer);
+    for (; number != UT_NONE && ut_any_live(fetch, &fetch->agents);
+         number = next_action(scorer, left))
+        ut_score_action(scorer, number);
+    scorer->ranks = NULL;
 }
 
 void ut_score_ranks(ut_scorer *scorer, ut_mask rows) {
@@ -78,9 +99,13 @@ void ut_score_ranks(ut_scorer *scorer, ut_mask rows) {
     if (left.adverts > 0 && !block->scratch->advert_order && !order_adverts(block->scratch))
         fetch->halted = true;
     const ut_action *last = NULL;
-    for (uint32_t number; !fetch->halted && (number = next_action(block, &left)) != UT_NONE;) {
+    for (uint32_t number; !fetch->halted && (number = next_action(scorer, &left)) != UT_NONE;) {
         const ut_action *action = ut_block_action(block, number);
         UT_ASSERT(!action->fallback && !(last && ut_is_scored_sooner(action, last)));
+        if (!last && action->varies.rank != UT_NONE) {
+            score_varying_ranks(scorer, rows, number, &left);
+            break;
+        }
         if (!last || action->rank != last->rank) {
             ut_scorer_write_results(scorer);
             rows = open_to(block, rows, action);

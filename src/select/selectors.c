@@ -52,7 +52,8 @@ static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t c
 bool ut_prepare_selector(ut_scorer *scorer) {
     const ut_brain *brain = scorer->fetch.brain;
     return brain->select == UT_BEST ||
-           ut_scorer_collect(scorer, ut_longest_shortlist(brain), ut_least_ratio(brain));
+           ut_scorer_collect(scorer, ut_longest_shortlist(brain), ut_least_ratio(brain),
+                             ut_draws_per_action(brain));
 }
 
 void ut_run_selector(ut_scorer *scorer) {

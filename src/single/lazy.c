@@ -5,12 +5,17 @@
 
 #include "kernels/point.h"
 
-static bool pass_gates(ut_lazy *lazy) {
+bool ut_lazy_pass_gates(ut_lazy *lazy, uint32_t first, uint32_t end) {
     float x = 1;
-    for (uint32_t i = 0; i < lazy->action->when.count && x > 0; i++)
+    for (uint32_t i = first; i < end && x > 0; i++)
         if (!ut_lazy_axis(lazy, &lazy->brain->axes[lazy->action->when.items[i].index], &x))
             return false;
     return x > 0;
+}
+
+static bool pass_gates(ut_lazy *lazy) {
+    return lazy->action->when.count == 0 ||
+           ut_lazy_pass_gates(lazy, lazy->shared_gates, lazy->action->when.count);
 }
 
 /* Whether a step is a leaf whose input has been fetched. */
@@ -20,6 +25,21 @@ static inline bool is_at_hand(const ut_lazy *lazy, const ut_step *step) {
 
 static inline float axis_at_hand(const ut_lazy *lazy, const ut_step *step) {
     return ut_unit((lazy->single->raw[step->input] - step->lo) * step->scale);
+}
+
+static inline float score_of_node(const ut_lazy *lazy, const ut_node *node, float x) {
+    return node->fold.aggregator == UT_INHERIT
+               ? curve_point(&node->shape, x)
+               : fold_point(&node->fold, lazy->values, node->children);
+}
+
+bool ut_lazy_score_step(ut_lazy *lazy, const ut_step *step) {
+    const ut_node *node = &lazy->action->nodes[step->index];
+    float x = node->axis == UT_NONE ? lazy->values[node->children[0]] : 0;
+    if (node->axis != UT_NONE && !ut_lazy_axis(lazy, &lazy->brain->axes[node->axis], &x))
+        return false;
+    lazy->values[step->index] = score_of_node(lazy, node, x);
+    return true;
 }
 
 /* As ut_prune_before_callback. `*done` has a bit for each node that it has scored ahead of its
@@ -46,7 +66,7 @@ static bool score_agent_terms(ut_lazy *lazy) {
     const ut_action *action = lazy->action;
     const bool vetoes = ut_vetoes(action->fold.aggregator);
     uint32_t done = 0;
-    for (uint32_t i = 0; i < action->agent_steps.count; i++) {
+    for (uint32_t i = lazy->shared_steps; i < action->agent_steps.count; i++) {
         const ut_step *step = &action->agent_steps.items[i];
         const ut_node *node = &action->nodes[step->index];
         float x = 0;
@@ -58,9 +78,7 @@ static bool score_agent_terms(ut_lazy *lazy) {
                  !ut_lazy_axis(lazy, &lazy->brain->axes[node->axis], &x))
             return false;
         const float y = done && done >> step->index & 1 ? lazy->values[step->index]
-                        : node->fold.aggregator == UT_INHERIT
-                            ? curve_point(&node->shape, x)
-                            : fold_point(&node->fold, lazy->values, node->children);
+                                                        : score_of_node(lazy, node, x);
         lazy->values[step->index] = y;
         lazy->vetoed |= (y == 0) & step->vetoes & vetoes;
     }
@@ -82,24 +100,28 @@ static bool take_fallback(ut_lazy *lazy) {
     return !lazy->action->fallback;
 }
 
+static bool prune_by_group(ut_lazy *lazy) {
+    return lazy->action->group == UT_NONE || ut_lazy_enter_groups(lazy);
+}
+
 static bool fetch_weight(ut_lazy *lazy) {
-    const uint32_t input = lazy->action->weight.input;
-    if (input == UT_NONE || !ut_lazy_have(lazy, input))
-        return input == UT_NONE;
-    const double raw = lazy->single->raw[input];
-    lazy->weight = ut_amount(raw);
-    return ut_amount_fault(UT_FAULT_WEIGHT, raw) == UT_FAULT_NONE ||
-           ut_lazy_fail(lazy, UT_FAULT_WEIGHT, lazy->brain->inputs[input].name, UT_NONE, raw);
+    return ut_is_constant(lazy->action->weight) || ut_lazy_fetch_weight(lazy);
+}
+
+static bool fetch_numbers(ut_lazy *lazy) {
+    return !lazy->brain->has_agent_numbers || ut_lazy_fetch_numbers(lazy);
 }
 
 static bool run_lazy_agent_stages(ut_lazy *lazy) {
     static const struct {
         UT_AGENT_STAGES(UT_LAZY_STAGE)
     } stages = {.prune_by_fixed_weight = prune_by_weight,
+                .prune_by_group = prune_by_group,
                 .when = pass_gates,
                 .fallback = take_fallback,
                 .fetched_weight = fetch_weight,
                 .prune_by_fetched_weight = prune_by_fetched_weight,
+                .fetched_numbers = fetch_numbers,
                 .agent_terms = score_agent_terms};
     return true UT_AGENT_STAGES(UT_RUN_LAZY_STAGE);
 }
@@ -115,13 +137,22 @@ bool ut_decide_lazily(ut_single *single, ut_choice *choice) {
     lazy.failed = false;
     lazy.columns = NULL;
     lazy.peeked_list = UT_NONE;
+    if (brain->group_count > 0)
+        ut_lazy_open_groups(&lazy);
     for (uint32_t i = 0; i < brain->action_count && !lazy.failed; i++) {
+        if (brain->group_count > 0 &&
+            (i = ut_first_unskipped(lazy.skipped, i)) == brain->action_count)
+            break;
         lazy.number = brain->order[i];
         const ut_action *action = lazy.action = brain->actions[lazy.number];
         lazy.vetoed = false;
         lazy.weight = action->bound;
         lazy.momentum = lazy.number == single->current ? ut_momentum_of(brain, action) : 0;
+        lazy.group_momentum = 0;
+        lazy.shared_gates = lazy.shared_steps = 0;
         lazy.cutoff = ut_cutoff_of(brain, action);
+        if (action->group != UT_NONE)
+            ut_lazy_favour_group_member(&lazy);
         if (lazy.best.action != UT_NONE &&
             (action->fallback || action->rank != brain->actions[lazy.best.action]->rank ||
              action->bound + brain->most_momentum < lazy.best.score))

@@ -17,8 +17,11 @@ typedef struct ut_lazy {
     const ut_action *action;
     uint32_t number;
     float weight, cutoff;
-    float momentum; /* 0 unless it is the current action. */
-    bool vetoed;    /* Looked at only before a fetch, since the branch is hard to predict. */
+    /* For its current candidate, if it has one, and for any other. Until the stage that fetches
+     * numbers, the first is the most that it can be. */
+    float momentum, group_momentum;
+    uint32_t shared_gates, shared_steps; /* So many have been worked out by its groups. */
+    bool vetoed; /* Looked at only before a fetch, since the branch is hard to predict. */
     float values[UT_SINGLE_NODES];
 
     /* Raw values of targets, by input; NULL until an action has some. Those in `peeked` are there
@@ -28,6 +31,12 @@ typedef struct ut_lazy {
     uint32_t peeked_list;
     struct ut_lazy_rows *rows; /* Those in hand. */
     ut_pairs pairs; /* A distance is the same both ways, so the agent is the kernels' one target. */
+
+    /* Set only if the brain has groups. */
+    uint32_t current_group;
+    uint8_t group_states[UT_SINGLE_GROUPS];
+    float shared_scores[UT_SINGLE_NODES];
+    uint64_t skipped[UT_SINGLE_ORDER_WORDS]; /* Places in the brain's order. */
 } ut_lazy;
 
 /* The path takes its order from the scorer's list. It fills a struct with its own form of each
@@ -66,6 +75,19 @@ static inline bool ut_lazy_axis(ut_lazy *lazy, const ut_axis *axis, float *x) {
     *x = ut_unit((lazy->single->raw[axis->input] - lo) * scale);
     return true;
 }
+
+/* Those of the action's `when` gates, and one of its steps that needs no target. */
+bool ut_lazy_pass_gates(ut_lazy *lazy, uint32_t first, uint32_t end);
+bool ut_lazy_score_step(ut_lazy *lazy, const ut_step *step);
+
+/* The stages prune_by_group, fetched_weight and fetched_numbers, where they apply. */
+bool ut_lazy_enter_groups(ut_lazy *lazy);
+bool ut_lazy_fetch_weight(ut_lazy *lazy);
+bool ut_lazy_fetch_numbers(ut_lazy *lazy);
+
+/* For a brain that has groups, and for an action that is in one. */
+void ut_lazy_open_groups(ut_lazy *lazy);
+void ut_lazy_favour_group_member(ut_lazy *lazy);
 
 /* Keeps a candidate of the action if it is the best so far. Targets come in order. */
 static inline void ut_lazy_keep_if_best(ut_lazy *lazy, ut_entity target, float score) {

@@ -60,6 +60,11 @@ static void ask_column(const ut_lazy *lazy, const target_rows *rows, uint32_t in
 static bool ask_input(ut_lazy *lazy, target_rows *rows, uint32_t index) {
     const ut_brain_input *input = &lazy->brain->inputs[index];
     double *column = target_column(lazy, index);
+    if (input->kind == UT_INPUT_CURRENT_TARGET) {
+        for (uint32_t i = 0; i < rows->count; i++)
+            column[i] = rows->targets[i] == lazy->single->block->current_target[0];
+        return true;
+    }
     if (input->kind != UT_INPUT_HOST || !ut_needs_target(input->of)) {
         if (!ut_lazy_have(lazy, index))
             return false;
@@ -239,8 +244,9 @@ static void keep_best_target(ut_lazy *lazy, const target_rows *rows, const ut_la
     uint32_t row = 0;
     for (uint64_t left = positive.word[0]; left; left &= left - 1) {
         const uint32_t i = ut_lowest_bit(left);
-        const float score = ut_lazy_score(lazy, action->fold.count > 0 ? aggregates[i] : 1,
-                                          rows->targets[i] == current ? lazy->momentum : 0);
+        const float score =
+            ut_lazy_score(lazy, action->fold.count > 0 ? aggregates[i] : 1,
+                          rows->targets[i] == current ? lazy->momentum : lazy->group_momentum);
         row = score > best ? i : row;
         best = v_max(score, best);
     }

@@ -6,7 +6,8 @@
 static bool capture_eagerly(ut_block *block, ut_capture *capture) {
     const ut_brain *brain = block->sources->brain;
     ut_arena *arena = &block->scratch->call_arena;
-    if (capture->committed || !brain->eager || !ut_single_handles(brain, true))
+    if (capture->committed || block->has_cooldown_spans || !brain->eager ||
+        !ut_single_handles(brain, true))
         return false;
     const ut_mark mark = ut_arena_mark(arena);
     double *raw =

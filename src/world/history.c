@@ -57,5 +57,10 @@ static double history_running(const void *job, uint32_t row) {
     return running->sources ? world->now - running->started : 0;
 }
 
+static bool history_cooling(const void *job, uint32_t row, uint64_t name, double span) {
+    return !ut_expired(history_since(job, row, name), span);
+}
+
 const ut_history ut_world_history = {history_since,  history_failure,   history_holders,
-                                     history_rivals, history_next_link, history_running};
+                                     history_rivals, history_next_link, history_running,
+                                     history_cooling};

@@ -7,7 +7,10 @@ local report = require "utility.decide.report"
 local text = require "utility.text"
 
 local ONE_OPTIONS = { "context", "current", "id", "seed", "target" }
-local BATCH_OPTIONS = { "context", "current", "id", "out", "seed" }
+local OTHER_OPTIONS = {
+  decide_all = { "context", "current", "id", "out", "seed" },
+  top = { "context", "current", "id", "per_action", "seed", "target" },
+}
 local RESULT_KEYS = { "action", "target", "score" }
 
 local support = {
@@ -23,7 +26,7 @@ local function bad_options(options, method)
   if type(options) ~= "table" then
     return "options must be a table, got " .. text.quote(options)
   end
-  local names = method == "decide_all" and BATCH_OPTIONS or ONE_OPTIONS
+  local names = OTHER_OPTIONS[method] or ONE_OPTIONS
   local cure = "; the options are " .. table.concat(names, ", ")
   for _, key in ipairs(text.sorted_keys(options)) do
     if key ~= text.nearest(key, names, 0) then
@@ -32,11 +35,14 @@ local function bad_options(options, method)
     end
   end
   local seed, id = rawget(options, "seed"), rawget(options, "id")
+  local per_action = rawget(options, "per_action")
   local is_whole = type(seed) == "number" and seed % 1 == 0 and math.abs(seed) < 2 ^ 63
   if not (is_whole or objects.is_nil(seed)) then
     return "seed must be a whole number, got " .. text.quote(seed)
   elseif not (type(id) == "function" or objects.is_nil(id)) then
     return "id must be a function that gives an object's id, got " .. text.quote(id)
+  elseif not objects.is_nil(per_action) and type(per_action) ~= "boolean" then
+    return "per_action must be true or false, got " .. text.quote(per_action)
   end
   return "options must have names" .. cure
 end

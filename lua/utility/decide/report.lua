@@ -118,7 +118,8 @@ local function add_candidate(rows, candidate)
   local details = {}
   walk.terms(candidate.terms, function(term, indent)
     details[#details + 1] = {
-      indent .. name_text(term.name),
+      indent
+        .. name_text(indent == "  " and term.group and term.group .. "." .. term.name or term.name),
       raw_text(term.raw),
       report.score(term.x),
       report.score(term.score),

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local objects = require "utility.objects"
 local option = require "utility.declare.option"
@@ -95,15 +96,54 @@ local function check_steps(place, what, given)
   return steps
 end
 
-local check_options = check.options(
-  option.checks(options.action, {
-    gates = check_gates,
-    targets = check_targets,
-    effects = check_effects,
-    steps = check_steps,
-  }),
-  true
-)
+local BY_KIND =
+  { gates = check_gates, targets = check_targets, effects = check_effects, steps = check_steps }
+
+---@param place string
+---@param gates utility.declare.Gate[]
+local function refuse_targets_in_when(place, gates)
+  for _, gate in ipairs(gates) do
+    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
+      if input_kinds.needs_target(used) then
+        local format = "when is asked before there is a target, which input %s needs; use filter"
+        check.fail(place, format, text.quote(used.name))
+      end
+    end
+  end
+end
+
+---Returns the first step of the constructor of actions or of groups: it checks the name and options.
+---@param is "action"|"group"
+---@param rows utility.plan.Option[]
+---@return fun(name: any, definition: any): table, string
+function action.checker(is, rows)
+  local check_options = check.options(option.checks(rows, BY_KIND), true)
+  return function(name, definition)
+    local place = value.label(is, check.name("u." .. is, "the name", name))
+    local spec = check_options(place, definition)
+    spec.is, spec.name = is, name
+    spec.when, spec.filter = spec.when or {}, spec.filter or {}
+    refuse_targets_in_when(place, spec.when)
+    for _, row in ipairs(definition and rows or {}) do
+      if row.of_group == "inherited" and rawequal(definition[row.name], false) then
+        spec[row.name] = false -- It turns down what a group gives.
+      end
+    end
+    return spec, place
+  end
+end
+
+local check_options = action.checker("action", options.action)
+
+---@param place string
+---@param spec utility.declare.Action
+function action.check_fallback(place, spec)
+  if spec.fallback and #spec.terms > 0 then
+    check.fail(place, "a fallback has no terms, got %d; gate it with when instead", #spec.terms)
+  elseif spec.fallback and spec.targets then
+    check.fail(place, "a fallback has no targets; remove targets or fallback")
+  end
+end
 
 ---@param place string
 ---@param spec utility.declare.Action
@@ -115,27 +155,21 @@ local function refuse_conflicts(place, spec)
     end
     body = spec[hook] and hook or body
   end
-  if spec.fallback and #spec.terms > 0 then
-    check.fail(place, "a fallback has no terms, got %d; gate it with when instead", #spec.terms)
-  elseif spec.fallback and spec.targets then
-    check.fail(place, "a fallback has no targets; remove targets or fallback")
+  if spec.resume and body and body ~= "steps" then
+    check.fail(
+      place,
+      "resume goes back to one of an action's steps, but this has %s; use steps",
+      body
+    )
   end
-  for _, gate in ipairs(spec.when) do
-    if type(gate) == "table" and input_kinds.needs_target(gate) then
-      local format = "when is asked before there is a target, which input %s needs; use filter"
-      check.fail(place, format, text.quote(gate.name))
-    end
-  end
+  action.check_fallback(place, spec)
 end
 
 ---@param name string
 ---@param definition? utility.ActionDefinition
 ---@return utility.Action
 function action.new(name, definition)
-  local place = value.label("action", check.name("u.action", "the name", name))
-  local spec = check_options(place, definition)
-  spec.is, spec.name = "action", name
-  spec.when, spec.filter = spec.when or {}, spec.filter or {}
+  local spec, place = check_options(name, definition)
   spec.terms = check.list(place, "term", definition, term.check)
   spec.size = term.measure(place, spec.terms, 0)
   refuse_conflicts(place, spec)

@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local flatten = require "utility.declare.flatten"
+local group = require "utility.declare.group"
 local limits = require "utility.plan.limits"
 local option = require "utility.declare.option"
 local options = require "utility.plan.options"
@@ -10,7 +11,6 @@ local params = require "utility.declare.params"
 local program = require "utility.decide.program"
 local selector = require "utility.declare.selector"
 local tables = require "utility.tables"
-local text = require "utility.text"
 local value = require "utility.declare.value"
 
 local brain = {}
@@ -55,24 +55,14 @@ local check_options = check.options(option.checks(options.brain, BY_KIND), true)
 ---@return utility.Plan
 local function plan_of(place, given)
   local definition = check_options(place, given)
-  local actions, size = check.list(place, "action", given, check.action), 0
-  for _, action in ipairs(actions) do
-    if not action.terms then
-      local format =
-        "action %s is a tuned advert, which only world:advertise takes; use it as declared"
-      check.fail(place, format, text.quote(action.name))
-    end
-    size = size + action.size
-  end
-  check.at_most(place, "actions", #actions, limits.actions, "give one action many targets instead")
-  local cure = "a shared term counts each time it is used, so share less"
-  check.at_most(place, "terms", size, limits.terms_per_brain, cure)
-  if #actions == 0 and not definition.adverts then
+  local parts = check.list(place, "action", given, group.check_part)
+  group.measure(place, parts)
+  if #parts == 0 and not definition.adverts then
     check.fail(place, "has no actions; give it at least one, or set adverts = true")
   elseif definition.speed and definition.travel then
     check.fail(place, "has both speed and travel, which replaces it; keep one")
   end
-  return flatten.brain(place, definition, actions)
+  return flatten.brain(place, definition, group.unfold(parts))
 end
 
 ---@param plan utility.Plan

@@ -85,7 +85,10 @@ end
 function curve.check_order(place, points)
   for i = 2, #points do
     local x, previous = points[i][1], points[i - 1][1]
-    if x <= previous then
+    if i > 2 and x == points[i - 2][1] then
+      local format = "points %d to %d all have x = %s; a jump takes two, so remove the middle one"
+      check.fail(place, format, i - 2, i, text.number(x))
+    elseif x < previous then
       local format = "point %d (x = %s) is out of order after x = %s; list the points by rising x"
       check.fail(place, format, i, text.number(x), text.number(previous))
     end

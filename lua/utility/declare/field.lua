@@ -13,7 +13,7 @@ local WANTED = 'a field (a key, a path such as "stats.hp", or a table indexed by
 
 ---@param given any
 ---@return boolean
-local function is_field(given)
+function field.is_one(given)
   local kind = type(given)
   return kind == "string"
     or kind == "table"
@@ -29,7 +29,7 @@ function field.check(place, what, given)
   local declared = value.spec(given, "field")
   if declared then
     return declared.field
-  elseif not is_field(given) then
+  elseif not field.is_one(given) then
     check.refuse(place, what, WANTED, given)
   elseif type(given) ~= "string" then
     return { table = given }
@@ -54,21 +54,6 @@ function field.new(given, extra)
   end
   local checked = field.check("u.field", "its argument", given)
   return core.box(metatable, { is = "field", name = field.path(checked), field = checked })
-end
-
----Returns a check for an option that is a number or a field.
----@param rule utility.plan.Rule
----@param owner string Whose field it is.
----@return fun(place: string, what: string, given: any): number|utility.plan.Field
-function field.or_number(rule, owner)
-  return function(place, what, given)
-    if is_field(given) then
-      return field.check(place, what, given)
-    elseif type(given) ~= "number" then
-      check.refuse(place, what, "a number or a field of the " .. owner, given)
-    end
-    return check.number(place, what, given, rule)
-  end
 end
 
 ---The path as the user wrote it; nil for a table.

@@ -2,9 +2,13 @@
 -- makes the checks that need the whole. Call it under `check.public` or `check.try`.
 
 local InputList = require "utility.declare.input_list"
+local actions = require "utility.declare.action"
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
+local groups = require "utility.plan.groups"
+local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
+local operand = require "utility.declare.operand"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
 local term = require "utility.declare.term"
@@ -21,7 +25,7 @@ local OTHERS = options.affecting("list", "candidates", "world")
 ---@param action utility.declare.Action
 ---@return string
 local function place_of(action)
-  return value.label("action", action.name)
+  return value.label(action.is, action.name)
 end
 
 ---@param owner utility.declare.Spec An action, a goal or the brain.
@@ -34,23 +38,33 @@ local function use_of(owner, option)
   }
 end
 
----Visits every declared input that an action uses, in the order in which they are needed.
----@param action utility.declare.Action
+---Visits every declared input that an action, a group or a brain's options use, in the order in which
+---they are needed.
+---@param owner table
 ---@param visit fun(spec: utility.declare.Input)
-local function each_input(action, visit)
-  walk.gates(action, function(gate)
-    if type(gate) == "table" then
-      visit(gate)
+local function each_input(owner, visit)
+  local function visit_all(specs)
+    for _, spec in ipairs(specs) do
+      visit(spec)
     end
+  end
+  if owner.terms then
+    walk.gates(owner, function(gate)
+      visit_all(type(gate) == "table" and input.with_ends(gate) or {})
+    end)
+  end
+  walk.terms(owner.terms, function(spec)
+    visit_all(spec.input and input.with_ends(spec.input, spec.range) or {})
   end)
-  walk.terms(action.terms, function(spec)
-    if spec.input then
-      visit(spec.input)
-    end
-  end)
+  for _, row in ipairs(options.action) do
+    visit_all { row.varies_with and operand.input(owner[row.name]) or nil }
+  end
+  for _, effect in ipairs(owner.effects or {}) do
+    visit_all { operand.input(effect.amount) }
+  end
 end
 
----Turns each field or function that stands for one of those numbers into an input.
+---Turns whatever stands for one of those numbers into an input of the plan.
 ---@param inputs utility.declare.InputList
 ---@param rows utility.plan.Option[]
 ---@param entry table
@@ -58,7 +72,8 @@ end
 local function plan_operands(inputs, rows, entry, owner)
   for _, row in ipairs(rows) do
     if row.varies_with and entry[row.name] then
-      entry[row.name] = inputs:operand(entry[row.name], row.varies_with, use_of(owner, row.name))
+      local use = use_of(owner, row.name)
+      entry[row.name] = inputs:operand(entry[row.name], row.field_of or "agent", use)
     end
   end
 end
@@ -78,16 +93,34 @@ local function plan_terms(inputs, action)
   end)
 end
 
+---The options of an action or a group, with the defaults that no group of its supplies.
+---@param own utility.declare.Action
+---@param resolved utility.declare.Action
+---@return table
+local function declared_options(own, resolved)
+  local entry = options.values(options.action, own)
+  entry.name, entry.group, entry.targets = own.name, own.group, nil
+  if own.group then
+    entry.commit = own.commit == false and 0 or own.commit
+    entry.include_self = own.include_self
+  end
+  if own.is == "group" or resolved.rank then
+    entry.rank = own.rank
+  end
+  if own.is == "action" and (resolved.claim or resolved.capacity) then
+    entry.claim = own.claim or not resolved.claim and own.name or nil
+    entry.capacity = own.capacity or not resolved.capacity and 1 or nil
+  end
+  return entry
+end
+
 ---Inputs are numbered as they are implied, and traces show those numbers, so the order counts.
 ---@param inputs utility.declare.InputList
----@param action utility.declare.Action
----@return utility.plan.Action
-local function plan_action(inputs, action)
-  local entry = options.values(options.action, action)
-  entry.name, entry.targets = action.name, nil
-  if action.claim or action.capacity then
-    entry.claim, entry.capacity = action.claim or action.name, action.capacity or 1
-  end
+---@param resolved utility.declare.Action Or a group.
+---@return utility.plan.Action own
+local function plan_action(inputs, resolved)
+  local action = resolved.own or resolved
+  local entry = declared_options(action, resolved)
   entry.when = inputs:gates(action.when, "agent", use_of(action, "when"))
   entry.filter = inputs:gates(action.filter, "pair", use_of(action, "filter"))
   plan_operands(inputs, SCORE, entry, action)
@@ -95,7 +128,7 @@ local function plan_action(inputs, action)
   plan_operands(inputs, GOALS, entry, action)
   entry.effects = action.effects and {}
   for i, effect in ipairs(action.effects or {}) do
-    local amount = inputs:operand(effect.amount, "pair", use_of(action, "effects." .. effect.goal))
+    local amount = inputs:operand(effect.amount, "agent", use_of(action, "effects." .. effect.goal))
     entry.effects[i] = { goal = effect.goal, amount = amount }
   end
   plan_operands(inputs, OTHERS, entry, action)
@@ -117,19 +150,19 @@ local function plan_goal(inputs, goal)
   return entry
 end
 
----Gives each distinct `targets` one entry, and points the planned actions at theirs.
----@param actions utility.declare.Action[]
+---Gives each distinct `targets` one entry, and points the planned groups and actions at theirs.
+---@param owners utility.declare.Action[]
 ---@param planned utility.plan.Action[]
 ---@return utility.plan.List[]
-local function plan_lists(actions, planned)
+local function plan_lists(owners, planned)
   local lists, index_of, unique, taken = {}, {}, text.namer()
   local by_field = {}
-  for _, action in ipairs(actions) do
+  for _, action in ipairs(owners) do
     if type(action.targets) == "string" then
       taken[action.targets] = 1
     end
   end
-  for i, action in ipairs(actions) do
+  for i, action in ipairs(owners) do
     local declared = value.spec(action.targets, "field")
     local known = declared and by_field or index_of
     local targets = declared and field.identity(declared.field) or action.targets
@@ -163,25 +196,39 @@ end
 
 ---@param place string
 ---@param settings table The brain's options, with their defaults.
----@param actions utility.declare.Action[]
+---@param resolved utility.declare.Action[] The groups, and then the actions.
 ---@return utility.Plan
-local function to_plan(place, settings, actions)
-  local inputs, plan = InputList.new(place), tables.copy(settings)
-  for _, action in ipairs(actions) do
-    local user = place_of(action)
-    each_input(action, function(spec)
+local function to_plan(place, settings, resolved)
+  local inputs, plan, owners, planned = InputList.new(place), tables.copy(settings), {}, {}
+  local function declare(owner, user)
+    each_input(owner, function(spec)
       inputs:declare(spec, user)
     end)
   end
+  for i, part in ipairs(resolved) do
+    owners[i] = part.own or part
+    declare(owners[i], place_of(part))
+  end
+  declare(settings, place)
   inputs:resolve_ranges()
+
   plan.inputs, plan.goals, plan.actions = inputs.entries, {}, {}
   for i, goal in ipairs(settings.goals or {}) do
     plan.goals[i] = plan_goal(inputs, goal)
   end
-  for i, action in ipairs(actions) do
-    plan.actions[i] = plan_action(inputs, action)
+  for i, part in ipairs(resolved) do
+    planned[i] = plan_action(inputs, part)
   end
-  plan.lists, plan.position = plan_lists(actions, plan.actions), plan_position(plan.position)
+  plan.lists, plan.position = plan_lists(owners, planned), plan_position(plan.position)
+  for i, part in ipairs(resolved) do
+    if part.is == "group" then
+      plan.groups = plan.groups or {}
+      plan.groups[i] = planned[i] --[[@as utility.plan.Group]]
+    else
+      plan.actions[#plan.actions + 1] = groups.resolve(plan, planned[i])
+    end
+  end
+
   local brain = { is = "brain", name = plan.name }
   plan_operands(inputs, options.brain, plan, brain)
   if plan.travel then
@@ -191,10 +238,11 @@ local function to_plan(place, settings, actions)
   return plan
 end
 
+---@param place string
 ---@param action utility.declare.Action
-local function check_untargeted(action)
+local function check_untargeted(place, action)
   local function refuse(what)
-    check.fail(place_of(action), "%s needs a target, but it has no targets; add targets", what)
+    check.fail(place, "%s needs a target, but it has no targets; add targets", what)
   end
   each_input(action, function(spec)
     if input_kinds.needs_target(spec) then
@@ -211,12 +259,15 @@ local function check_untargeted(action)
   end
 end
 
+---@param place string
 ---@param action utility.declare.Action
-local function check_targeted(action)
+local function check_targeted(place, action)
   for _, gate in ipairs(action.when) do
-    if type(gate) == "table" and input_kinds.by_name[gate.kind].of_current then
-      local format = "input %s differs from target to target, so when cannot ask it; use filter"
-      check.fail(place_of(action), format, text.quote(gate.name))
+    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
+      if input_kinds.by_name[used.kind].of_current then
+        local format = "input %s differs from target to target, so when cannot ask it; use filter"
+        check.fail(place, format, text.quote(used.name))
+      end
     end
   end
 end
@@ -230,9 +281,11 @@ local function check_names(place, is, specs)
   local names, known = {}, {}
   for i, spec in ipairs(specs) do
     if known[spec.name] then
-      check.fail(place, "two %ss are named %s; rename one", is, text.quote(spec.name))
+      local both = known[spec.name] == spec.is and "two " .. spec.is .. "s"
+        or "a group and an action"
+      check.fail(place, "%s are named %s; rename one", both, text.quote(spec.name))
     end
-    names[i], known[spec.name] = spec.name, true
+    names[i], known[spec.name] = spec.name, spec.is
   end
   return function(user, what, name)
     if not known[name] then
@@ -242,23 +295,42 @@ local function check_names(place, is, specs)
   end
 end
 
+---@param action utility.declare.Action Resolved.
+---@param group? utility.declare.Group
+---@param aggregate string The brain's.
+local function check_in_brain(action, group, aggregate)
+  local place = place_of(action) .. (group and ", with what it has from " .. place_of(group) or "")
+  local check_targets = action.targets and check_targeted or check_untargeted
+  check_targets(place, action)
+  term.check_weights(place, action.aggregate or aggregate, action.terms)
+  if group then
+    actions.check_fallback(place, action)
+    term.measure(place, action.terms, 0)
+  end
+end
+
 ---@param place string
 ---@param given table The brain's checked options.
----@param actions utility.declare.Action[]
+---@param declared { actions: utility.declare.Action[], groups: utility.declare.Group[] }
 ---@return utility.Plan
-function flatten.brain(place, given, actions)
+function flatten.brain(place, given, declared)
   local settings = options.values(options.brain, given)
-  local require_action = check_names(place, "action", actions)
+  local resolved = tables.copy(declared.groups) --[[@as utility.declare.Action[] ]]
+  for _, action in ipairs(declared.actions) do
+    resolved[#resolved + 1] = groups.resolve(declared, action)
+  end
+  local require_action = check_names(place, "action", resolved)
   local require_goal = check_names(place, "goal", settings.goals or {})
-  for _, action in ipairs(actions) do
-    local check_targets = action.targets and check_targeted or check_untargeted
-    check_targets(action)
-    term.check_weights(place_of(action), action.aggregate or settings.aggregate, action.terms)
+
+  for i = #declared.groups + 1, #resolved do
+    local action = resolved[i]
+    check_in_brain(action, declared.groups[action.group], settings.aggregate)
     for _, effect in ipairs(action.effects or {}) do
       require_goal(place_of(action), "has an effect on", effect.goal)
     end
   end
-  local result = to_plan(place, settings, actions)
+
+  local result = to_plan(place, settings, resolved)
   for _, entry in ipairs(result.inputs) do
     if entry.action and not settings.adverts then
       require_action(entry.label, "counts the time since", entry.action)
@@ -279,7 +351,7 @@ function flatten.advert(advertised)
   elseif not action.aggregate then
     term.check_weights(place, "an advert without its own aggregate", action.terms)
   end
-  check_targeted(action)
+  check_targeted(place, action)
   local result = to_plan(place, options.values(options.brain, {}), { action })
   result.name, result.offered = action.name, true
   return result

@@ -5,12 +5,12 @@ local core = require "utility.core"
 local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
+local operand = require "utility.declare.operand"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
 local input = {}
 
----@alias utility.declare.Operand number|utility.plan.Field|function
 ---@alias utility.declare.Range { lo: utility.declare.Operand, hi: utility.declare.Operand }
 
 ---How a raw value is fetched: what inputs and goals have in common.
@@ -34,17 +34,8 @@ local LARGEST_DOUBLE = 1.7976931348623157e308
 local FINITE = { min = -LARGEST_DOUBLE, max = LARGEST_DOUBLE, wanted = "a finite number" }
 
 local metatable = value.metatable("input")
-local check_end = field.or_number(FINITE, "agent")
-
----@param a utility.declare.Operand?
----@param b utility.declare.Operand?
----@return boolean
-local function same_operand(a, b)
-  if type(a) == "table" and type(b) == "table" then
-    return rawequal(field.identity(a), field.identity(b))
-  end
-  return a == b
-end
+local check_end =
+  operand.checker { name = "range", kind = "number", rule = FINITE, varies_with = "pair" }
 
 ---@param place string
 ---@param what string
@@ -57,7 +48,7 @@ function input.check_range(place, what, given)
   local ends = check.plain_list(place, what, given, check_end)
   local lo, hi = ends[1], ends[2]
   local width = type(lo) == "number" and type(hi) == "number" and (hi + 0.0) - lo
-  if width == 0 or same_operand(lo, hi) then
+  if width == 0 or operand.same(lo, hi) then
     check.fail(place, "both ends of range are %s; lo and hi must differ", check.show(given[1]))
   elseif width and not check.obeys(width, FINITE) then
     local format = "range { %s, %s } is too wide; hi - lo must be finite"
@@ -150,12 +141,24 @@ function input.built_in(kind)
   return function(name, options)
     local place = value.label("input", check.name("u." .. kind.name, "the name", name))
     local spec = check_options(place, options)
+    spec.range = spec.range or kind.max == 1 and UNIT_RANGE
     if not spec.range then
       check.fail(place, "u.%s needs a range, such as range = { 0, 10 }", kind.name)
     end
     spec.is, spec.name, spec.kind, spec.of = "input", name, kind.name, kind.of
     return core.box(metatable, spec)
   end
+end
+
+---An input, and those that the ends of a range of it are.
+---@param spec utility.declare.Input
+---@param range? utility.declare.Range Default: its own.
+---@return utility.declare.Input[]
+function input.with_ends(spec, range)
+  local found, ends = { spec }, range or spec.range
+  found[#found + 1] = operand.input(ends.lo)
+  found[#found + 1] = operand.input(ends.hi)
+  return found
 end
 
 ---@param a? table
@@ -176,12 +179,12 @@ end
 ---@return boolean
 function input.same(a, b)
   for _, key in ipairs { "kind", "of", "field", "get", "default", "cost", "action" } do
-    if not same_operand(a[key], b[key]) then
+    if not operand.same(a[key], b[key]) then
       return false
     end
   end
-  return same_operand(a.range.lo, b.range.lo)
-    and same_operand(a.range.hi, b.range.hi)
+  return operand.same(a.range.lo, b.range.lo)
+    and operand.same(a.range.hi, b.range.hi)
     and (a.values == nil) == (b.values == nil)
     and has_all_values(a.values, b.values)
     and has_all_values(b.values, a.values)

@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local input = require "utility.declare.input"
 local limits = require "utility.plan.limits"
+local operand = require "utility.declare.operand"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -87,8 +88,17 @@ function InputList:declare(spec, place)
     check.fail(place, format, text.quote(spec.name))
   elseif namesake then
     self.index_of[spec] = self.index_of[namesake]
-    return
+  else
+    self:add_declared(spec)
   end
+  for _, other in ipairs(input.with_ends(spec)) do
+    self:declare(other, place)
+  end
+end
+
+---@private
+---@param spec utility.declare.Input
+function InputList:add_declared(spec)
   local index = self:append(spec, spec.name, value.label("input", spec.name), spec)
   self.declared[spec.name], self.index_of[spec] = spec, index
   local group, identity = self:sharing(spec)
@@ -131,13 +141,18 @@ function InputList:imply(source, use, name)
 end
 
 ---@param given utility.declare.Operand?
----@param of "agent"|"target"|"pair"
+---@param of "agent"|"target" Whose a field is.
 ---@param use utility.declare.Use
 ---@return utility.plan.Operand?
 function InputList:operand(given, of, use)
   if type(given) == "function" then
-    return { input = self:imply({ kind = "callback", of = of, get = given }, use) }
+    return { input = self:imply({ kind = "callback", of = "pair", get = given }, use) }
+  elseif operand.input(given) then
+    return {
+      input = self:index(given --[[@as utility.declare.Input]]),
+    }
   elseif type(given) == "table" then
+    ---@cast given utility.plan.Field
     local path = field.path(given)
     local label = path and ("%s (field %s)"):format(use.label, text.quote(path)) or use.label
     local source = { kind = "field", of = of, field = given }

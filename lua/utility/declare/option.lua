@@ -1,7 +1,7 @@
 -- Turns rows of options (see plan/options.lua) into checks.
 
 local check = require "utility.declare.check"
-local field = require "utility.declare.field"
+local operand = require "utility.declare.operand"
 
 local option = {}
 
@@ -9,20 +9,10 @@ local option = {}
 ---@param row utility.plan.Option
 ---@return utility.declare.Check
 function option.number(row)
-  local rule = row.rule --[[@as utility.plan.Rule]]
-  if row.varies_with and row.varies_with ~= "pair" then
-    return field.or_number(rule, row.varies_with)
-  end
-  local wanted = row.endless and rule.wanted:gsub("^a number", "true or a time")
-    or rule.wanted .. (row.varies_with and " or a function(agent, target)" or "")
-  return function(place, what, given)
-    if row.endless and type(given) == "boolean" then
-      return given and math.huge or nil
-    elseif not (check.obeys(given, rule) or row.varies_with and type(given) == "function") then
-      check.refuse(place, what, wanted, given)
+  return row.varies_with and operand.checker(row)
+    or function(place, what, given)
+      return check.number(place, what, given, row.rule)
     end
-    return given
-  end
 end
 
 ---@param row utility.plan.Option

@@ -6,6 +6,7 @@ local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
 local curves = require "utility.plan.curves"
+local groups = require "utility.plan.groups"
 local objects = require "utility.objects"
 local options = require "utility.plan.options"
 local selectors = require "utility.plan.selectors"
@@ -15,11 +16,12 @@ local text = require "utility.text"
 
 local params = {}
 
----A table in a plan, by the way to it. `action` and `term` say what it belongs to.
+---A table in a plan, by the way to it. `action`, `group` and `term` say what it belongs to.
 ---@class utility.declare.Node
 ---@field parent? utility.declare.Node
 ---@field key? string|integer
 ---@field action? integer
+---@field group? integer
 ---@field term? utility.declare.Node
 ---@field verify? fun(changed: table) Checks what no single number shows.
 
@@ -30,6 +32,7 @@ local params = {}
 ---@field node utility.declare.Node
 ---@field index string|integer Its key in that table.
 ---@field action? integer Index in `plan.actions`.
+---@field group? integer Or in `plan.groups`.
 ---@field option utility.plan.Option
 ---@field rule utility.plan.Rule The option's.
 ---@field order integer
@@ -53,7 +56,9 @@ local PLACE = "brain:with"
 ---@param key string|integer
 ---@return utility.declare.Node
 local function child(parent, key)
-  return { parent = parent, key = key, action = parent.action, term = parent.term }
+  local node = { parent = parent, key = key, action = parent.action, term = parent.term }
+  node.group = parent.group
+  return node
 end
 
 ---@param layout utility.declare.Layout
@@ -66,6 +71,7 @@ local function add(layout, prefix, node, option, index, key)
   index, key = index or option.name, key or option.name
   local path = layout.unique_path(prefix and prefix .. "." .. key or key)
   local slot = { path = path, key = key, node = node, index = index, action = node.action }
+  slot.group = node.group
   slot.option, slot.rule, slot.order = option, option.rule, #layout.slots + 1
   layout.slots[slot.order], layout.paths[slot.order], layout.by_path[path] = slot, path, slot
 end
@@ -78,7 +84,8 @@ end
 ---@param holder table
 local function add_options(layout, prefix, node, rows, holder)
   for _, option in ipairs(rows) do
-    local is_number = option.settable or (option.rule and type(holder[option.name]) == "number")
+    local is_number = (option.settable or option.rule and holder[option.name])
+      and type((holder.own or holder)[option.name]) ~= "table"
     local is_unused = (holder.fallback and option.affects == "score")
       or (holder.discontent and option.name == "power")
     if is_number and not is_unused then
@@ -113,10 +120,11 @@ end
 ---@param holder utility.declare.Node
 ---@param terms utility.plan.Term[]
 ---@param aggregator? string
-local function add_terms(layout, prefix, holder, terms, aggregator)
+---@param is_part? boolean They are folded with others, whose total weight is left to the core to check.
+local function add_terms(layout, prefix, holder, terms, aggregator, is_part)
   local list = child(holder, "terms")
   local weighs = aggregator and aggregators.by_name[aggregator].weighs
-  if aggregator and weighs then
+  if aggregator and weighs and not is_part then
     function list.verify(changed)
       term.check_total_weight(PLACE .. ": " .. text.quote(prefix), aggregator, changed)
     end
@@ -149,7 +157,30 @@ local function add_action(layout, node, action, aggregate)
       add(layout, action.name, child(effects, i), options.effect, "amount", name)
     end
   end
-  add_terms(layout, action.name, node, action.terms, action.aggregate or aggregate)
+  local terms = (action.own or action).terms
+  add_terms(layout, action.name, node, terms, action.aggregate or aggregate, action.own ~= nil)
+end
+
+---A group's terms have weights if any of its actions has an aggregator that weighs.
+---@param layout utility.declare.Layout
+---@param list utility.declare.Node
+---@param plan utility.Plan
+local function add_groups(layout, list, plan)
+  local weighing = {}
+  for _, action in ipairs(plan.actions) do
+    local aggregate = action.aggregate or plan.aggregate
+    for _, group in
+      ipairs(aggregators.by_name[aggregate].weighs and groups.around(plan, action) or {})
+    do
+      weighing[group] = aggregate
+    end
+  end
+  for i, group in ipairs(plan.groups or {}) do
+    local node = child(list, i)
+    node.group = i
+    add_options(layout, group.name, node, options.group, group)
+    add_terms(layout, group.name, node, group.terms, weighing[group], true)
+  end
 end
 
 ---Where names with dots would give two things one path, the later gets "#2", as a sibling does.
@@ -164,11 +195,15 @@ function params.layout(plan)
   for _, action in ipairs(plan.actions) do
     layout.unique_prefix(action.name)
   end
+  for _, group in ipairs(plan.groups or {}) do
+    layout.unique_prefix(group.name)
+  end
   for i, action in ipairs(plan.actions) do
     local node = child(actions, i)
     node.action = i
-    add_action(layout, node, action, plan.aggregate)
+    add_action(layout, action.own and child(node, "own") or node, action, plan.aggregate)
   end
+  add_groups(layout, child(root, "groups"), plan)
   for i, goal in ipairs(plan.goals) do
     local prefix = layout.unique_prefix("goals." .. goal.name)
     add_options(layout, prefix, child(goals, i), options.goal, goal)
@@ -198,7 +233,7 @@ function params.holder(plan, node)
   return find(plan, node, {})
 end
 
----The numbers that the plan has: each action's in the order declared, the goals', the brain's.
+---The numbers that the plan has: each action's and group's in order, the goals', the brain's.
 ---@param plan utility.Plan
 ---@param layout? utility.declare.Layout
 ---@return utility.declare.Param[]
@@ -286,6 +321,9 @@ function params.apply(plan, layout, changes)
   end
   for _, node in ipairs(to_verify) do
     node.verify(copies[node])
+  end
+  if plan.groups then
+    groups.refresh(plan, result)
   end
   return result
 end

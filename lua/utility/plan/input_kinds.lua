@@ -26,6 +26,7 @@ input_kinds.list = {
   { name = "since", of = "agent", asks_action = true, is_time = true, assumed = math.huge,
     min = 0 },
   { name = "running", of = "pair", of_current = true, is_time = true, assumed = 0, min = 0 },
+  { name = "current_target", of = "pair", assumed = 0, min = 0, max = 1 },
 }
 
 ---@type table<string, utility.plan.InputKind>

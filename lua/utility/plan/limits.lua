@@ -17,6 +17,8 @@ return {
   terms_per_brain = 1000000,
   depth = 200,
   actions = 65535,
+  groups = 4096,
+  group_depth = 32,
   inputs = 65535,
   goals = 1024,
   points = 65536,

@@ -21,12 +21,16 @@ local options = {}
 ---@field kind string "number", "flag", "name", "choice", "function", or one with a check of its own.
 ---@field affects? utility.plan.Affects Of an action's.
 ---@field default? any What a plan holds if it is left out.
----@field brain_default? any The brain has it too, with this default, for actions that leave it out.
+---@field brain_default? any The brain has it too, for actions that leave it out. False is no default.
+---@field of_group? "inherited"|"own" A group has it too: for actions that leave it out, or for itself.
 ---@field needs_targets? true
 ---@field choices? string[]
 ---@field noun? string What one of those is called.
 ---@field rule? utility.plan.Rule Of a number, like all that follow.
----@field varies_with? "agent"|"target"|"pair" A field of that may stand for it; for a pair, a function.
+---@field varies_with? "agent"|"pair" A field may stand for it, or an input that depends on no more.
+---@field field_of? "target" Whose field that is, if not the agent's.
+---@field field_only? true No input may.
+---@field takes_function? true A function of the pair may too.
 ---@field endless? true True may stand for it, and means `math.huge`.
 ---@field settable? true `with` can set it where the definition leaves it out.
 ---@field fit? "always"|"if above 0"|"on request" When a fit may change it; nil is never.
@@ -43,47 +47,68 @@ local SIGNED, UNSIGNED, POSITIVE = limits.signed, limits.unsigned, limits.positi
 -- stylua: ignore
 options.action = {
   { name = "aggregate", kind = "choice", affects = "score", brain_default = "geomean",
-    choices = tables.names(aggregators.list), noun = "aggregator" },
+    of_group = "inherited", choices = tables.names(aggregators.list), noun = "aggregator" },
   { name = "weight", kind = "number", affects = "score", rule = UNSIGNED, default = 1,
-    varies_with = "agent", fit = "always", multiplies = true, studio = "slider" },
+    of_group = "own", varies_with = "agent", fit = "always", multiplies = true, studio = "slider" },
   { name = "rank", kind = "number", affects = "score", rule = SIGNED, default = 0,
+    of_group = "inherited", varies_with = "agent",
     fit = "on request", fit_step = 1, fit_whole = true, studio = "folded", studio_step = 1 },
   { name = "cutoff", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,
+    of_group = "inherited", varies_with = "agent",
     settable = true, fit = "if above 0", fit_step = 0.2, studio = "folded" },
   { name = "momentum", kind = "number", affects = "score", rule = UNSIGNED, brain_default = 0,
+    of_group = "own", varies_with = "agent",
     settable = true, fit = "if above 0", fit_step = 0.2, studio = "folded" },
-  { name = "commit", kind = "number", affects = "world", rule = UNSIGNED, endless = true,
+  { name = "fade", kind = "number", affects = "score", rule = POSITIVE, brain_default = false,
     settable = true },
-  { name = "cooldown", kind = "number", affects = "world", rule = UNSIGNED, settable = true,
-    studio = "folded" },
-  { name = "retry_after", kind = "number", affects = "world", rule = UNSIGNED, settable = true },
+
+  { name = "commit", kind = "number", affects = "world", rule = UNSIGNED, endless = true,
+    of_group = "inherited", varies_with = "agent", settable = true },
+  { name = "cooldown", kind = "number", affects = "world", rule = UNSIGNED,
+    of_group = "own", varies_with = "agent", settable = true, studio = "folded" },
+  { name = "retry_after", kind = "number", affects = "world", rule = UNSIGNED,
+    of_group = "inherited", varies_with = "pair", settable = true },
+  { name = "resume", kind = "flag", affects = "world" },
+
   { name = "fallback", kind = "flag", affects = "candidates" },
-  { name = "when", kind = "gates", affects = "candidates" },
-  { name = "filter", kind = "gates", affects = "candidates" },
+  { name = "when", kind = "gates", affects = "candidates", of_group = "own" },
+  { name = "filter", kind = "gates", affects = "candidates", of_group = "own" },
   { name = "within", kind = "number", affects = "candidates", rule = UNSIGNED, needs_targets = true,
-    fit = "on request", multiplies = true },
+    of_group = "inherited", varies_with = "agent", fit = "on request", multiplies = true },
   { name = "nearest", kind = "number", affects = "candidates", rule = limits.count,
+    of_group = "inherited", needs_targets = true },
+  { name = "include_self", kind = "flag", affects = "list", of_group = "inherited",
     needs_targets = true },
-  { name = "include_self", kind = "flag", affects = "list", needs_targets = true },
-  { name = "claim", kind = "name", affects = "world", needs_targets = true },
+  { name = "claim", kind = "name", affects = "world", of_group = "inherited",
+    needs_targets = true },
   { name = "capacity", kind = "number", affects = "world", rule = limits.count,
-    varies_with = "target", needs_targets = true },
-  { name = "targets", kind = "targets", affects = "list" },
+    of_group = "inherited", varies_with = "pair", field_of = "target", needs_targets = true },
+  { name = "targets", kind = "targets", affects = "list", of_group = "inherited" },
+
   { name = "duration", kind = "number", affects = "goals", rule = UNSIGNED, varies_with = "pair",
-    fit = "on request" },
+    takes_function = true, fit = "on request" },
   { name = "effects", kind = "effects", affects = "goals" },
-  { name = "start", kind = "function", affects = "hooks" },
+
+  { name = "start", kind = "function", affects = "hooks", of_group = "own" },
   { name = "update", kind = "function", affects = "hooks" },
-  { name = "stop", kind = "function", affects = "hooks" },
+  { name = "stop", kind = "function", affects = "hooks", of_group = "own" },
   { name = "valid", kind = "function", affects = "hooks" },
   { name = "run", kind = "function", affects = "hooks" },
   { name = "steps", kind = "steps", affects = "hooks" },
 }
 
+---Those of the rows above that a group has.
+---@type utility.plan.Option[]
+options.group = {}
+for _, option in ipairs(options.action) do
+  options.group[#options.group + 1] = option.of_group and option or nil
+end
+
 ---One of an action's `effects`.
 ---@type utility.plan.Option
-options.effect =
-  { name = "amount", kind = "number", rule = SIGNED, varies_with = "pair", fit = "on request" }
+-- stylua: ignore
+options.effect = { name = "amount", kind = "number", rule = SIGNED, varies_with = "pair",
+  takes_function = true, fit = "on request" }
 
 ---A term's, under an aggregator that weighs.
 ---@type utility.plan.Option
@@ -96,7 +121,7 @@ options.term_weight = { name = "weight", kind = "number", rule = UNSIGNED,
 -- stylua: ignore
 options.goal = {
   { name = "rate", kind = "number", rule = SIGNED, default = 0, varies_with = "agent",
-    fit = "on request" },
+    field_only = true, fit = "on request" },
   { name = "weight", kind = "number", rule = UNSIGNED, default = 1,
     fit = "always", multiplies = true },
   { name = "power", kind = "number", rule = POSITIVE, default = 2,
@@ -113,7 +138,7 @@ options.brain = {
   { name = "select", kind = "selector", default = { kind = "best" } },
   { name = "position", kind = "position", default = { { keys = { "x" } }, { keys = { "y" } } } },
   { name = "strategy", kind = "choice", choices = core.names.strategies, default = "overall" },
-  { name = "speed", kind = "number", rule = POSITIVE, varies_with = "agent",
+  { name = "speed", kind = "number", rule = POSITIVE, varies_with = "agent", field_only = true,
     fit = "on request", multiplies = true },
   { name = "travel", kind = "function" },
   { name = "adverts", kind = "flag" },
@@ -122,8 +147,8 @@ options.brain = {
 
 for i = #options.action, 1, -1 do
   local option = tables.copy(options.action[i])
-  if option.brain_default then
-    option.default, option.studio = option.brain_default, nil
+  if option.brain_default ~= nil then
+    option.default, option.studio = option.brain_default or nil, nil
     table.insert(options.brain, 1, option)
   end
 end

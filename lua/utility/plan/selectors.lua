@@ -11,6 +11,7 @@ local selectors = {}
 ---@field options utility.plan.Option[]
 
 local REROLL = { name = "reroll", kind = "number", rule = limits.unsigned, settable = true }
+local PER_ACTION = { name = "per_action", kind = "flag" }
 
 ---@type utility.plan.SelectorKind[]
 -- stylua: ignore
@@ -19,10 +20,12 @@ selectors.list = {
   { name = "weighted", is_random = true, options = {
     { name = "min_ratio", kind = "number", rule = limits.fraction, settable = true,
       fit = "on request", fit_step = 0.3 },
+    PER_ACTION,
     REROLL,
     { name = "top", kind = "number", rule = limits.count, settable = true },
   } },
   { name = "softmax", is_random = true, options = {
+    PER_ACTION,
     REROLL,
     { name = "temperature", kind = "number", rule = limits.positive, default = 0.1 },
   } },

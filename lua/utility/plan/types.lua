@@ -16,7 +16,7 @@
 ---@field label string How an error names it: `input "health"`, `action "flee": when`.
 ---@field implied? boolean
 ---@field identity any With `kind` and `of`, the same in every plan for the same raw value.
----@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"
+---@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field field? utility.plan.Field
 ---@field get? function A gate's result counts by its truth; a discontent gets the prediction.
@@ -70,15 +70,25 @@
 ---@field name string
 ---@field terms utility.plan.Term[]
 ---@field weight utility.plan.Operand
----@field rank number
+---@field rank utility.plan.Operand
+---@field cutoff? utility.plan.Operand
+---@field momentum? utility.plan.Operand
+---@field within? utility.plan.Operand
+---@field cooldown? utility.plan.Operand
+---@field retry_after? utility.plan.Operand
+---@field group? integer The innermost that it is in. It is then resolved, as groups.lua says.
+---@field own? utility.plan.Action As declared, if it is in a group.
 ---@field when integer[]
 ---@field filter integer[]
 ---@field list? integer In place of `targets`.
 ---@field effects? { goal: string, amount: utility.plan.Operand }[] Sorted by goal.
 ---@field duration? utility.plan.Operand
----@field commit? number `math.huge` for true.
+---@field commit? utility.plan.Operand `math.huge` for true.
 ---@field claim? string Set whenever the action claims, also by `capacity` alone.
 ---@field capacity? utility.plan.Operand
+
+---As declared, with the options of `options.group`. Its `group` is its parent.
+---@class utility.plan.Group: utility.plan.Action
 
 ---@class utility.plan.Selector
 ---@field kind "best"|"weighted"|"softmax"|"custom"
@@ -86,6 +96,7 @@
 ---@field min_ratio? number
 ---@field temperature? number
 ---@field reroll? number
+---@field per_action? boolean
 ---@field choose? function
 
 ---@class utility.Plan
@@ -96,9 +107,11 @@
 ---@field lists utility.plan.List[]
 ---@field goals utility.plan.Goal[]
 ---@field actions utility.plan.Action[]
+---@field groups? utility.plan.Group[] Each before those in it. Nil if it has none.
 ---@field aggregate string
----@field cutoff number
----@field momentum number
+---@field cutoff utility.plan.Operand
+---@field momentum utility.plan.Operand
+---@field fade? number
 ---@field select utility.plan.Selector
 ---@field position { name: string, field: utility.plan.Field }[]
 ---@field strategy "overall"|"urgent"

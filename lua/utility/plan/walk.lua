@@ -1,5 +1,6 @@
 -- The one way to go through the terms of an action, and through the inputs that it uses.
 
+local groups = require "utility.plan.groups"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
 
@@ -82,9 +83,14 @@ function walk.inputs(plan, action, visit)
     operand(range.lo, "lo", affects)
     operand(range.hi, "hi", affects)
   end
+  local around = groups.around(plan, action)
   local function operands(rows)
     for _, option in ipairs(rows) do
-      operand(option.varies_with and action[option.name], option.name, option.affects)
+      local name = option.varies_with and option.name
+      for _, group in ipairs(option.of_group == "own" and around or NONE) do
+        operand(group[name], option.name, option.affects)
+      end
+      operand(action[name] or option.brain_default and plan[name], option.name, option.affects)
     end
   end
   walk.gates(action, function(index)
@@ -111,7 +117,7 @@ function walk.inputs(plan, action, visit)
   operands(OTHERS)
 end
 
----A copy of an action in which each input that it names is replaced.
+---A copy of an action, or of a dissolved group, in which each input that it names is replaced.
 ---@param action utility.plan.Action
 ---@param replace fun(reference: { input: integer }): any Gives an operand; for a gate or a term, another reference.
 ---@return utility.plan.Action

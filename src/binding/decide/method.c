@@ -138,6 +138,13 @@ static bool read_id(lua_State *L, ut_lua_method_call *method) {
     return method->has_id;
 }
 
+static bool read_per_action(lua_State *L, ut_lua_method_call *method) {
+    const bool is_flag = lua_isboolean(L, -1) && strcmp(method->def->name, "top") == 0;
+    method->query.per_action = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return is_flag;
+}
+
 /* Pops the value of an option, whose key is below it. False if it is wrong. */
 static bool read_option(lua_State *L, ut_lua_method_call *method) {
     const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
@@ -149,7 +156,8 @@ static bool read_option(lua_State *L, ut_lua_method_call *method) {
     if (slot)
         lua_replace(L, slot);
     return slot || (strcmp(key, "seed") == 0 && read_seed(L, method)) ||
-           (strcmp(key, "id") == 0 && read_id(L, method));
+           (strcmp(key, "id") == 0 && read_id(L, method)) ||
+           (strcmp(key, "per_action") == 0 && read_per_action(L, method));
 }
 
 static void read_options(lua_State *L, ut_lua_method_call *method) {

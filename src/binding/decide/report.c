@@ -19,6 +19,8 @@ static const ut_term_report *push_terms(const ut_lua_call *call, const ut_candid
         lua_createtable(L, 0, 4);
         UT_LUA_SET(L, "name", lua_pushstring, term->name);
         UT_LUA_SET(L, "score", lua_pushnumber, term->score);
+        if (term->group)
+            UT_LUA_SET(L, "group", lua_pushstring, term->group);
         if (ut_is_nan(term->raw))
             set_error(call, ut_failure_code(term->raw), candidate->error);
         else
@@ -52,6 +54,8 @@ static void push_candidate(const ut_lua_call *call, const ut_candidate *candidat
     lua_State *L = call->L;
     ut_lua_push_candidate(call, candidate->name, candidate->choice);
     UT_LUA_SET(L, "status", lua_pushstring, ut_verdict_name(candidate->verdict));
+    if (candidate->group)
+        UT_LUA_SET(L, "group", lua_pushstring, candidate->group);
     if (candidate->place != UT_NONE)
         UT_LUA_SET(L, "index", lua_pushinteger, (lua_Integer)candidate->place + 1);
     UT_LUA_SET(L, "weight", lua_pushnumber, candidate->weight);

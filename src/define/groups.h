@@ -1,0 +1,55 @@
+/* What actions have from their groups, as lua/utility/plan/groups.lua has it for a plan. */
+#ifndef UT_DEFINE_GROUPS_H
+#define UT_DEFINE_GROUPS_H
+
+#include "base/memory.h"
+#include "define/options.h"
+
+/* The options that are inherited, and whether `def` has one of its own, leaving aside an input. */
+#define UT_INHERITED_OPTIONS(PLAIN, VARYING)                                                       \
+    PLAIN(aggregate, def->aggregate != UT_INHERIT)                                                 \
+    PLAIN(targets, def->targets)                                                                   \
+    PLAIN(nearest, def->nearest > 0)                                                               \
+    PLAIN(include_self, def->include_self || def->own_include_self)                                \
+    PLAIN(claim, def->claim)                                                                       \
+    PLAIN(capacity, !ut_is_number(def->capacity, 1) || def->own_capacity)                          \
+    VARYING(cutoff, !(def->cutoff < 0))                                                            \
+    VARYING(rank, def->rank != 0 || def->own_rank)                                                 \
+    VARYING(within, def->within != UT_INFINITY)                                                    \
+    VARYING(commit, def->commit != 0 || def->own_commit)                                           \
+    VARYING(retry_after, def->retry_after != 0 || def->own_retry_after)
+
+/* For each of those, the action itself or the nearest group that has it; else NULL. */
+typedef struct ut_givers {
+#define UT_GIVER(field, is_own) const ut_action_def *field;
+    UT_INHERITED_OPTIONS(UT_GIVER, UT_GIVER)
+#undef UT_GIVER
+} ut_givers;
+
+ut_givers ut_givers_of(const ut_action_def *action);
+
+/* Lists the groups around an action, outermost first, and then the action. Returns how many. */
+uint32_t ut_chain_of(const ut_action_def *action, const ut_action_def **chain);
+
+enum { UT_LONGEST_CHAIN = UT_MAX_GROUP_DEPTH + 1 };
+
+/* Multiplies the weights of a chain in turn, from 1. It never overflows. */
+static inline double ut_times_weight(double product, double weight) {
+    product *= weight < UT_MAX_NUMBER ? weight : UT_MAX_NUMBER;
+    return product < 1e290 ? product : 1e290;
+}
+
+/* Whether an action's weight is a product in which an input takes part. */
+bool ut_has_weight_product(const ut_action_def *action);
+
+/* An action with the options that it inherits. If all the weights of its chain are constants, it
+ * has their product. Without a claim its capacity is ignored, whatever it holds. */
+ut_action_def ut_action_in_effect(const ut_action_def *action);
+
+/* The same, with its groups' terms and gates before its own. A failure is left in `arena`. */
+ut_action_def ut_flat_action(const ut_action_def *action, ut_arena *arena);
+
+/* A checked definition with such actions, in `arena`; NULL if memory ran out. */
+const ut_brain_def *ut_flat_def(const ut_brain_def *def, ut_arena *arena);
+
+#endif
