@@ -22,7 +22,7 @@ static bool is_cheaper(const void *left, const void *right) {
     return a->sharer != b->sharer ? a->sharer < b->sharer : a->cost < b->cost;
 }
 
-static bool asks_own_action(const ut_compiler *compiler, uint32_t input) {
+static bool is_own_since(const ut_compiler *compiler, uint32_t input) {
     return input != UT_NONE && compiler->inputs[input].kind == UT_INPUT_SINCE &&
            compiler->inputs[input].action == 0;
 }
@@ -30,8 +30,8 @@ static bool asks_own_action(const ut_compiler *compiler, uint32_t input) {
 /* Whether an agent has one value of an axis, whatever the action and the target. */
 static bool is_sharable(const ut_compiler *compiler, uint32_t index) {
     const ut_axis *axis = &compiler->axes[index];
-    return !ut_needs_target(axis->of) && !asks_own_action(compiler, axis->input) &&
-           !asks_own_action(compiler, axis->lo.input) && !asks_own_action(compiler, axis->hi.input);
+    return !ut_needs_target(axis->of) && !is_own_since(compiler, axis->input) &&
+           !is_own_since(compiler, axis->lo.input) && !is_own_since(compiler, axis->hi.input);
 }
 
 /* The depth of the group from which an action has one of its `when` gates, or UT_NONE. */

@@ -78,8 +78,12 @@ static bool check_host_input(const checker *c, const char *what, uint32_t index,
 
 static bool check_operand(const checker *c, const char *what, ut_operand operand, ut_rule rule,
                           ut_domain reach) {
-    return ut_is_constant(operand) ? check_number(c, what, operand.value, rule)
-                                   : check_input(c, what, operand.input, reach & c->reach);
+    if (ut_is_constant(operand))
+        return check_number(c, what, operand.value, rule);
+    /* Where there is no target, a host is asked about UT_NONE, but nothing can be measured. */
+    return check_input(c, what, operand.input, reach) &&
+           (c->def->inputs[operand.input].kind == UT_INPUT_HOST ||
+            check_input(c, what, operand.input, c->reach));
 }
 
 /* Checks a row's option of `def`, unless `ok` is false already. */
@@ -267,6 +271,12 @@ static bool check_membership(checker *c, const ut_action_def *def, uint32_t coun
     return ut_memo_at(&c->seen, c->arena, ut_name_key(def->group->name), UT_NAME_GROUP) != NULL;
 }
 
+static bool asks_own_action(const checker *c, ut_input_ref ref) {
+    const uint32_t index = ut_referred(ref);
+    return index < c->def->input_count && c->def->inputs[index].kind == UT_INPUT_SINCE &&
+           !c->def->inputs[index].action;
+}
+
 static bool check_group(checker *c, uint32_t index) {
     const ut_group_def *def = &c->def->groups[index];
     uint32_t depth = 0;
@@ -281,6 +291,8 @@ static bool check_group(checker *c, uint32_t index) {
         return refuse(c, "an offered brain has no groups; give each advert all its options");
     if (def->fallback || def->effects || def->timed || def->fade != 0 || def->resume)
         return refuse(c, "fallback, effects, duration, fade and resume belong on its actions");
+    if (asks_own_action(c, def->momentum_input) || asks_own_action(c, def->cooldown_input))
+        return refuse(c, "a `since` for its momentum or cooldown must name its `action`");
     return check_parts(c, def, ut_aggregator_name(def->aggregate) ? UT_INHERIT : def->aggregate);
 }
 

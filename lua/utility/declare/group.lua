@@ -4,7 +4,9 @@
 local action = require "utility.declare.action"
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
+local operand = require "utility.declare.operand"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
 local term = require "utility.declare.term"
@@ -88,6 +90,13 @@ end
 ---@return utility.Group
 function group.new(name, definition)
   local spec, place = check_options(name, definition)
+  for _, option in ipairs { "momentum", "cooldown" } do
+    local input = operand.input(spec[option])
+    if input and input_kinds.by_name[input.kind].asks_action and not input.action then
+      local format = "its %s is input %s, which is about the action that asks; give that an action"
+      check.fail(place, format, option, text.quote(input.name))
+    end
+  end
   spec.terms, spec.parts = {}, {}
   for _, item in ipairs(check.list(place, "item", definition, check_item)) do
     table.insert(item.is == "term" and spec.terms or spec.parts, item)
