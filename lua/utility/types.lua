@@ -219,6 +219,7 @@ function Curve:invert() end
 ---@field tuning? string A tuning file to apply.
 ---@field inputs? table<string, utility.Input|utility.InputOptions|function> By name; a function is a `get`.
 ---@field actions? table<string, utility.ActionDefinition> Targets, gates and hooks, by name.
+---@field groups? table<string, utility.GroupDefinition> The same for groups.
 ---@field brain? utility.BrainDefinition The brain's own options, such as `select`.
 
 ---@class utility.DecideOptions

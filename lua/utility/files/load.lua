@@ -58,6 +58,9 @@ local check_options = check.options {
   actions = by_name("a table of an action's options", function(item)
     return type(item) == "table"
   end),
+  groups = by_name("a table of a group's options", function(item)
+    return type(item) == "table"
+  end),
 }
 
 ---Adds the cures to an error that Lua blames on a global which is not set, or on a prefix.

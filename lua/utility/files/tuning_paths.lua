@@ -4,10 +4,12 @@
 
 local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
+local groups = require "utility.plan.groups"
 local params = require "utility.declare.params"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
+local value = require "utility.declare.value"
 
 local tuning_paths = {}
 
@@ -188,6 +190,43 @@ function tuning_paths.doubt(members, typed)
   return nil
 end
 
+---The path of a group's number that a path gives to an action or a group within it.
+---@param member utility.declare.Member
+---@param typed string Without a prefix.
+---@return string? own_path
+local function moved_to_group(member, typed)
+  local plan, whole = value.spec(member.value).plan, folded(typed)
+  for _, list in ipairs(plan.groups and { plan.actions, plan.groups } or NONE) do
+    for _, inner in ipairs(list) do
+      local start = folded(inner.name) .. "."
+      local around = whole:sub(1, #start) == start and groups.around(plan, inner) or NONE
+      ---@cast around utility.plan.Group[]
+      for i = #around, 1, -1 do
+        local path = match(member, folded(around[i].name) .. whole:sub(#start))
+        if path then
+          return path
+        end
+      end
+    end
+  end
+  return nil
+end
+
+---@param place string
+---@param member utility.declare.Member
+---@param typed string
+local function refuse_moved(place, member, typed)
+  local path = moved_to_group(member, typed)
+  for _, way in ipairs(splits(typed)) do
+    local own = way.prefix == outline(member).prefix and moved_to_group(member, way.rest) or nil
+    path = path or own and project.prefixed(member, own)
+  end
+  if path then
+    local format = "unknown parameter %s; its group has it, as %s, which tunes all of the group"
+    check.fail(place, format, text.quote(typed), text.quote(path))
+  end
+end
+
 ---Refuses a path that none of the members takes.
 ---@param place string
 ---@param members utility.declare.Member[]
@@ -203,6 +242,9 @@ function tuning_paths.refuse(place, members, typed)
     known[#known + 1], is_listed[path] = not is_listed[path] and path or nil, true
   end
   for _, member in ipairs(members) do
+    if member.is == "brain" then
+      refuse_moved(place, member, typed)
+    end
     local shows_prefix = member.is == "advert" or member.name and typed:find("/", 1, true)
     for _, path in ipairs(project.layout(member).paths) do
       list(shows_prefix and project.prefixed(member, path) or path)

@@ -5,6 +5,7 @@ local columns = require "utility.files.sheet.columns"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
 local grid = require "utility.files.sheet.grid"
+local input = require "utility.declare.input"
 local numeral = require "utility.files.numeral"
 local text = require "utility.text"
 
@@ -86,7 +87,7 @@ end
 readers.gates = readers.name
 
 ---@param typed string Such as `agent.greed`.
----@param owner string? Whose field it may name.
+---@param owner string What must come before the dot.
 ---@return string?
 local function field_path(typed, owner)
   local first, path = typed:match("^(%a+)%.(.+)$")
@@ -103,12 +104,36 @@ function readers.targets(row, column, typed)
   return field.new(path)
 end
 
+---What stands for a number: the path of a field that the option takes, an input that reads the
+---other's field, or `{ input = name }`.
+---@param row utility.files.Row
+---@param column utility.files.Column
+---@param typed string
+---@return string|table|utility.Input|nil
+local function varying(row, column, typed)
+  local name = field_path(typed, "input")
+  for _, owner in ipairs { "agent", "target" } do
+    local path = field_path(typed, owner)
+    if path and owner == (column.field_of or "agent") then
+      return path
+    elseif path and column.varies_with == "pair" then
+      field.check(grid.place(row, column.name), "the field", path)
+      return input.new(owner .. "." .. path, { of = owner, field = path })
+    elseif path then
+      local format = "%s is the same for all targets, so it cannot be their field; use agent.name"
+      check.fail(grid.place(row, column.name), format, column.name)
+    end
+  end
+  return name and { input = name }
+end
+
 function readers.number(row, column, typed)
-  local owner = column.varies_with ~= "pair" and column.varies_with or nil
-  local path = field_path((typed:gsub("^'", "")), owner)
-  if path then
-    return path
-  elseif column.endless and not typed:find("%d") then
+  local found = column.varies_with and varying(row, column, (typed:gsub("^'", "")))
+  local cure = column.varies_with
+    and ("; a field is %s.name, and an input is input.name"):format(column.field_of or "agent")
+  if found then
+    return found
+  elseif column.endless and not typed:find("[%d.]") then
     return readers.flag(row, column, typed)
   end
   local number = read_number(row, column.name, typed)
@@ -116,8 +141,7 @@ function readers.number(row, column, typed)
     number = ({ [true] = 1, [false] = 0 })[FLAGS[encoding.fold(typed)]]
   end
   if not check.obeys(number, column.rule) then
-    local cure = not number and owner and ("; a field is %s.name"):format(owner)
-    refuse(row, column.name, column.rule.wanted, cure or nil)
+    refuse(row, column.name, column.rule.wanted, not number and cure or nil)
   end
   return number
 end
@@ -182,7 +206,7 @@ function readers.values(row, column, typed)
   return values
 end
 
----The value of a cell; nil if it is empty. A field in place of a number is its path.
+---The value of a cell; nil if it is empty. In place of a number it may be what `varying` gives.
 ---@param row utility.files.Row
 ---@param name string
 ---@return any

@@ -21,8 +21,11 @@ local DEPTH = { min = 0, max = limits.depth, whole = true, wanted = "a whole num
 -- The kinds of option that no cell can hold.
 local STAYS_IN_LUA = { effects = true, ["function"] = true, steps = true }
 
+---What `curve` may say to make a row no term.
+columns.is_termless = { when = true, filter = true, define = true }
+
 local CURVES = text.sorted_keys(tables.by_name(curves.formulas))
-local NOT_FORMULAS = { "constant", "points", "spline", "when", "filter" }
+local NOT_FORMULAS = { "constant", "points", "spline", "when", "filter", "define" }
 for _, names in ipairs { NOT_FORMULAS, tables.names(aggregators.list) } do
   for _, name in ipairs(names) do
     CURVES[#CURVES + 1] = name
@@ -42,8 +45,8 @@ local VERSION_1 = {
   "weight", "rank", "aggregate",
   { name = "depth", of = "term", kind = "number", rule = DEPTH },
   { name = "input", of = "term", kind = "name" },
-  { name = "min", of = "term", kind = "number", rule = limits.raw, varies_with = "agent" },
-  { name = "max", of = "term", kind = "number", rule = limits.raw, varies_with = "agent" },
+  { name = "min", of = "term", kind = "number", rule = limits.raw, varies_with = "pair" },
+  { name = "max", of = "term", kind = "number", rule = limits.raw, varies_with = "pair" },
   { name = "curve", of = "term", kind = "choice", choices = CURVES, noun = "curve" },
   { name = "m", of = "term", kind = "number", rule = limits.signed },
   { name = "k", of = "term", kind = "number", rule = limits.signed },
@@ -91,8 +94,14 @@ for i, entry in ipairs(VERSION_1) do
 end
 for _, option in ipairs(options.action) do
   local column = columns.by_name[option.name]
-  if column and column.marked then
-    columns.list[#columns.list + 1], by_mark[column.marked] = column, column.name
+  columns.list[#columns.list + 1] = column and column.marked and column or nil
+end
+columns.by_name.group =
+  { name = "group", of = "action", kind = "name", of_group = "own", marked = "u.group" }
+table.insert(columns.list, 2, columns.by_name.group)
+for _, column in ipairs(columns.list) do
+  if column.marked then
+    by_mark[column.marked] = column.name
   end
 end
 
@@ -108,7 +117,8 @@ end
 ---@param heading string
 ---@return string?
 local function marked_word(heading)
-  return heading:match("^ *(u%.[%w_]+)")
+  local word = encoding.trim(heading):match("^[Uu]%.[%w_]+")
+  return word and encoding.fold(word)
 end
 
 ---@param heading string

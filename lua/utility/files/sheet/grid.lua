@@ -60,7 +60,8 @@ end
 ---@param column? string
 ---@return string
 function grid.place(row, column)
-  return locate(row.grid.name, row.number, row.grid.places[column], column)
+  local title = column and columns.by_name[column].marked or column
+  return locate(row.grid.name, row.number, row.grid.places[column], title)
 end
 
 ---How much a row looks like the header: a required column counts for far more than another.
@@ -120,7 +121,7 @@ local function place_columns(name, header)
         where,
         "column %s is %s too; keep one",
         letters(places[column]),
-        text.quote(column)
+        text.quote(columns.by_name[column].marked or column)
       )
     elseif column then
       places[column] = place

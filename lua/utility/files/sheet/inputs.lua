@@ -1,8 +1,10 @@
 -- The inputs of a spreadsheet: what its rows say of each, joined with what the game attaches.
 
 local check = require "utility.declare.check"
+local core = require "utility.core"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
+local operand = require "utility.declare.operand"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -18,8 +20,9 @@ local inputs = {}
 ---@field attached? any What the game gave for it.
 
 ---@class utility.files.InputEntry: utility.files.Entry
----@field range? any[] The `min` and `max` of its gate, else of its first row.
----@field is_gate? boolean
+---@field range? any[] The `min` and `max` of the row that gives its own range.
+---@field has_own_range? boolean No later row changes that.
+---@field is_being_made? boolean
 ---@field made? utility.Input
 
 ---The options that the game attached, as a table of our own.
@@ -33,13 +36,16 @@ function inputs.attached(entry)
   return type(given) == "table" and tables.copy(given) or {}
 end
 
----@param operand utility.declare.Operand
+---An end of an input's range, as a definition would give it.
+---@param checked utility.declare.Operand
 ---@return any
-local function as_declared(operand)
-  if type(operand) ~= "table" then
-    return operand
+local function as_declared(checked)
+  if type(checked) ~= "table" then
+    return checked
+  elseif operand.input(checked) then
+    return core.box(value.metatable("input"), checked)
   end
-  return operand.table or table.concat(operand.keys, ".")
+  return checked.table or table.concat(checked.keys, ".")
 end
 
 ---The range that a row means: an empty end is the attached input's, else 0 or 1.
@@ -53,7 +59,8 @@ function inputs.range(entry, ends)
   elseif usual ~= nil then
     input.check_range(value.label("input", entry.name), "range", usual)
   end
-  return { ends[1] or usual and usual[1] or 0, ends[2] or usual and usual[2] or 1 }
+  local lo, hi = inputs.operand(ends[1]), inputs.operand(ends[2])
+  return { lo or usual and usual[1] or 0, hi or usual and usual[2] or 1 }
 end
 
 ---Lets the tools load a sheet whose callbacks only the game has.
@@ -95,8 +102,19 @@ end
 ---@param entry utility.files.InputEntry
 ---@return utility.Input
 function inputs.made(entry)
+  if entry.is_being_made and not entry.made then
+    check.fail(value.label("input", entry.name), "its range depends on itself; change min or max")
+  end
+  entry.is_being_made = true
   entry.made = entry.made or value.spec(entry.attached) and entry.attached or declare(entry)
   return entry.made
+end
+
+---A cell's value as a definition takes it: the input for an input's entry.
+---@param given any
+---@return any
+function inputs.operand(given)
+  return type(given) == "table" and inputs.made(given) or given
 end
 
 ---Whether an input already has that range.
@@ -105,7 +123,11 @@ end
 ---@return boolean
 function inputs.has_range(made, range)
   local own = value.spec(made).range
-  return as_declared(own.lo) == range[1] and as_declared(own.hi) == range[2]
+  local function is_same(checked, given)
+    return operand.same(checked, value.spec(given, "input"))
+      or rawequal(as_declared(checked), given)
+  end
+  return is_same(own.lo, range[1]) and is_same(own.hi, range[2])
 end
 
 return inputs

@@ -14,7 +14,7 @@ local terms = {}
 
 local CURVE_COLUMNS = { "m", "k", "c", "b", "points", "invert" }
 
----A row that is a term or a gate.
+---A row that is a term, a gate or the definition of an input.
 ---@class utility.files.Axis
 ---@field row utility.files.Row
 ---@field kind string What its `curve` says.
@@ -118,7 +118,7 @@ local function term_of(axis, children)
   if axis.input then
     source, range = input_of(axis)
   elseif axis.ends[1] or axis.ends[2] then
-    range = axis.ends
+    range = { inputs.operand(axis.ends[1]), inputs.operand(axis.ends[2]) }
   end
   local options = { name = name or axis.input and axis.input.name, weight = weight, range = range }
   return terms.at(grid.place(row), term.consider, source, curve_of(axis), options)
@@ -153,16 +153,19 @@ function terms.of(axes)
   return (nest(axes, 1, 0))
 end
 
+---The input of a row that is a gate, or that only defines it.
 ---@param axis utility.files.Axis
 ---@return utility.Input
-function terms.gate(axis)
+function terms.input_alone(axis)
   if not axis.input then
-    check.fail(grid.place(axis.row, "input"), "it is empty; name the input that is the gate")
+    local role = axis.kind == "define" and "defined" or "the gate"
+    check.fail(grid.place(axis.row, "input"), "it is empty; name the input that is %s", role)
   end
   parameters(axis, {})
   local made, range = input_of(axis)
   if range then
-    local format = "%s already has another range as a gate, or from the game; use that one"
+    local format =
+      "%s already has another range as a gate, by define or from the game; use that one"
     check.fail(grid.place(axis.row, "min"), format, text.quote(axis.input.name))
   end
   return made

@@ -6,9 +6,11 @@ local csv = require "utility.files.sheet.csv"
 local curves = require "utility.plan.curves"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
+local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
 local project = require "utility.declare.project"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
@@ -34,6 +36,8 @@ local check_options = check.options { brain = check.name }
 ---@field rows table<string, string?>[]
 ---@field omitted utility.tune.Omission[]
 ---@field described table<integer, true> The inputs whose own columns have been filled.
+---@field has_row table<integer, true> The inputs that are terms or gates.
+---@field referred integer[] The inputs that cells name, and that may need a row to define them.
 ---@field spellings table<string, table<string, string>> By column, the first name of each fold.
 local Exporter = {}
 Exporter.__index = Exporter
@@ -55,7 +59,7 @@ function export.describe(omission)
 end
 
 ---Notes it in the result and beside the last row.
----@param is "action"|"input"|"brain"
+---@param is "action"|"group"|"input"|"brain"
 ---@param name string?
 ---@param option string
 ---@param changes_choices boolean
@@ -101,7 +105,7 @@ local function written(number)
 end
 
 ---@param operand utility.plan.Operand
----@param owner? string Whose field it may be.
+---@param owner string Whose field the option takes.
 ---@return string? cell Nil for a function, or a table indexed by the entity.
 function Exporter:operand(operand, owner)
   if type(operand) == "number" then
@@ -109,7 +113,13 @@ function Exporter:operand(operand, owner)
   end
   local entry = self.plan.inputs[operand.input]
   local path = entry.field and field.path(entry.field)
-  return path and owner .. "." .. path
+  -- An option's field shares the input of a term that reads the same, and will again.
+  local is_plain = path and entry.of == owner and not (entry.values or entry.default)
+  if entry.implied or is_plain and self.has_row[operand.input] then
+    return path and owner .. "." .. path
+  end
+  self.referred[#self.referred + 1] = operand.input
+  return (self:name("input", entry.name):gsub("^'?", "%0input.", 1))
 end
 
 ---@param values table<any, number>
@@ -179,7 +189,7 @@ local function fill_curve(row, shape)
   row.points = points[1] and table.concat(points, " ")
 end
 
----The action's own row if it has no axis yet, else a new one.
+---The last row if it has no axis yet, else a new one.
 ---@return table<string, string?>
 function Exporter:next_row()
   if self.rows[#self.rows].curve then
@@ -206,11 +216,12 @@ function Exporter:terms(action)
   end, 0)
 end
 
----@param action utility.plan.Action
-function Exporter:gates(action)
-  walk.gates(action, function(index, option)
+---@param is "action"|"group"
+---@param own table An action or a group, as declared.
+function Exporter:gates(is, own)
+  walk.gates(own, function(index, option)
     if self.plan.inputs[index].kind == "gate" then
-      self:omit("action", action.name, "the function in its " .. option, false)
+      self:omit(is, own.name, "the function in its " .. option, false)
     else
       local row = self:next_row()
       row.curve = option
@@ -219,59 +230,108 @@ function Exporter:gates(action)
   end)
 end
 
----A sheet has no row for the brain, so what an action inherits is written out.
----@param row table<string, string?>
----@param action utility.plan.Action
-function Exporter:numbers(row, action)
-  local plan = self.plan
-  for _, column in ipairs(columns.list) do
-    local name = column.name
-    local given = column.of == "action" and column.rule and action[name] ---@type any
-    if column.rule and column.brain_default and not (given or action.fallback) then
-      given = plan[name] ~= column.brain_default and plan[name]
-    end
-    row[name] = given == math.huge and "yes"
-      or given and self:operand(given, column.varies_with)
-      or nil
-    if given and not row[name] then
-      self:omit("action", action.name, "its " .. name, true)
+---What the rows of an action or a group say. A sheet has no row for the brain, so its options go on
+---the outermost rows that hand them on. Defaults are left out within a group, which they would overrule.
+---@param is "action"|"group"
+---@param holder table
+---@return table
+function Exporter:stated(is, holder)
+  local own = tables.copy(holder.own or holder)
+  for _, option in ipairs(options.action) do
+    local name, is_inherited = option.name, option.of_group == "inherited"
+    local takes = is_inherited and not own.group or not is_inherited and is == "action"
+    if option.brain_default ~= nil and takes and not (own[name] or own.fallback) then
+      local is_usual = option.rule and self.plan[name] == option.brain_default
+      own[name] = not is_usual and self.plan[name] or nil
     end
   end
-  row.aggregate = action.terms[1] and (action.aggregate or plan.aggregate)
+  if holder.own then
+    local shared = groups.resolve(self.plan, self.plan.groups[own.group])
+    own.rank = (shared.rank or own.rank ~= 0) and own.rank or nil
+    own.claim = (shared.claim or not shared.capacity or own.claim ~= own.name) and own.claim or nil
+    own.capacity = (shared.capacity or not shared.claim or own.capacity ~= 1) and own.capacity
+      or nil
+  end
+  return own
 end
 
----@param list utility.plan.List
----@param action utility.plan.Action
+---@param row table<string, string?>
+---@param is "action"|"group"
+---@param own table
+function Exporter:numbers(row, is, own)
+  for _, column in ipairs(columns.list) do
+    local name = column.name
+    local given = column.of == "action" and column.rule and own[name] ---@type any
+    row[name] = given == math.huge and "yes"
+      or given and self:operand(given, column.field_of or "agent")
+      or nil
+    if given and not row[name] then
+      self:omit(is, own.name, "its " .. name, true)
+    end
+  end
+  row.aggregate = (is == "group" or own.group or own.terms[1]) and own.aggregate or nil
+end
+
+---@param is "action"|"group"
+---@param own table
 ---@return string
-function Exporter:targets(list, action)
+function Exporter:targets(is, own)
+  local list = self.plan.lists[own.list]
   local path = list.kind == "field" and field.path(list.value)
   local cell = path and "agent." .. path or self:name("targets", list.name)
   if list.kind ~= "context" and not path then
-    self:omit("action", action.name, "its targets", false)
+    self:omit(is, own.name, "its targets", false)
   end
   return cell
 end
 
----@param action utility.plan.Action
-function Exporter:action(action)
-  local row = {}
+---The rows of an action or a group.
+---@param is "action"|"group"
+---@param holder table
+function Exporter:rows_of(is, holder)
+  local row, own = {}, self:stated(is, holder)
   self.rows[#self.rows + 1] = row
-  self:numbers(row, action)
-  row.action = self:name("action", action.name)
+  self:numbers(row, is, own)
+  row.action = self:name("action", own.name)
+  row.group = own.group and self:name("action", self.plan.groups[own.group].name)
   for _, option in ipairs(options.action) do
-    local name, given = option.name, action[option.name]
+    local name, given = option.name, own[option.name]
     if given and not columns.by_name[name] then
-      self:omit("action", action.name, "its " .. name, option.affects ~= "hooks")
-    elseif given and option.kind == "flag" then
-      row[name] = "yes"
+      self:omit(is, own.name, "its " .. name, option.affects ~= "hooks")
+    elseif given ~= nil and option.kind == "flag" then
+      row[name] = given and "yes" or "no"
     elseif given and option.kind == "name" then
       row[name] = self:name(name, given)
-    elseif action.list and option.kind == "targets" then
-      row[name] = self:targets(self.plan.lists[action.list], action)
+    elseif own.list and option.kind == "targets" then
+      row[name] = self:targets(is, own)
     end
   end
-  self:terms(action)
-  self:gates(action)
+  self:terms(own)
+  self:gates(is, own)
+end
+
+---Each group comes just before its first action.
+function Exporter:actions()
+  local is_written = {}
+  for _, action in ipairs(self.plan.actions) do
+    for _, group in ipairs(groups.around(self.plan, action)) do
+      if not is_written[group] then
+        is_written[group] = true
+        self:rows_of("group", group)
+      end
+    end
+    self:rows_of("action", action)
+  end
+end
+
+---A row for each input that only cells name. Its range may name more.
+function Exporter:definitions()
+  for _, index in ipairs(self.referred) do
+    if not self.described[index] then
+      self.rows[#self.rows + 1] = { curve = "define" }
+      self:input(self.rows[#self.rows], index, {})
+    end
+  end
 end
 
 function Exporter:brain_options()
@@ -292,7 +352,7 @@ function Exporter:brain_options()
   omit(plan.select.kind ~= "best", ("its select (%s)"):format(plan.select.kind), true)
   omit(table.concat(axes, " ") ~= "x y", "its position", false)
   for _, option in ipairs(options.brain) do
-    local is_told = option.brain_default or DESCRIBED[option.name]
+    local is_told = option.brain_default ~= nil or DESCRIBED[option.name]
     omit(not is_told and plan[option.name] ~= option.default, "its " .. option.name, true)
   end
 end
@@ -329,6 +389,18 @@ local function to_csv(rows)
   return csv.marked(table.concat(lines))
 end
 
+---@param plan utility.Plan
+---@return table<integer, true>
+local function inputs_with_rows(plan)
+  local found = {}
+  for _, action in ipairs(plan.actions) do
+    walk.inputs(plan, action, function(index, role)
+      found[index] = found[index] or role == "term" or role == "gate" or nil
+    end)
+  end
+  return found
+end
+
 ---@param subject utility.Subject
 ---@param given? { brain: string? } Which of a project's brains.
 ---@return utility.tune.Sheet
@@ -336,10 +408,10 @@ function export.run(subject, given)
   local name = check_options("export", given).brain
   local spec = value.spec(project.brain(project.of("export", subject), "export", name).value)
   local self = { plan = spec.plan, rows = {}, omitted = {}, described = {}, spellings = {} }
+  self.has_row, self.referred = inputs_with_rows(spec.plan), {}
   setmetatable(self, Exporter)
-  for _, action in ipairs(spec.plan.actions) do
-    self:action(action)
-  end
+  self:actions()
+  self:definitions()
   self.rows[#self.rows + 1] = {}
   self:brain_options()
   if not next(self.rows[#self.rows]) then
