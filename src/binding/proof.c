@@ -130,6 +130,7 @@ static void read_contender(lua_State *L, ut_circuit *circuit, void *items, uint3
     contender->rank = index_field(L, "rank", cells);
     contender->total = index_field(L, "total", cells);
     contender->order = index_field(L, "order", UINT32_MAX);
+    contender->entrant = index_field(L, "entrant", UINT32_MAX);
     lua_getfield(L, -1, "draw_threshold");
     bool has_threshold = lua_toboolean(L, -1);
     lua_pop(L, 1);

@@ -41,6 +41,7 @@ typedef struct ut_variable {
     ROW(UT_CELL_ADD,      add,      args == 2, a + b)                                              \
     ROW(UT_CELL_SUBTRACT, subtract, args == 2, a - b)                                              \
     ROW(UT_CELL_MULTIPLY, multiply, args == 2, a * b)                                              \
+    ROW(UT_CELL_SCALE,    scale,    args == 2, a * b) /* Neither is below 0. */                    \
     ROW(UT_CELL_DIVIDE,   divide,   args == 2, a / b) /* b is above 0. */                          \
     ROW(UT_CELL_MIN,      min,      args == 2, ut_lesser(a, b))                                    \
     ROW(UT_CELL_MAX,      max,      args == 2, ut_greater(a, b))                                   \
@@ -94,6 +95,7 @@ typedef struct ut_contender {
     uint32_t total;          /* The score with momentum. */
     uint32_t draw_threshold; /* Keeps totals below it out of a draw; or UT_NONE. */
     uint32_t order;          /* The lower wins a tie. */
+    uint32_t entrant;        /* Neighbours that share it take only one place among the `top`. */
 } ut_contender;
 
 /* The claim is that no forbidden contender can be chosen. */
@@ -121,13 +123,16 @@ static inline bool ut_is_fold_that(const ut_circuit_cell *cell, unsigned trait) 
 }
 
 static inline bool ut_is_product(const ut_circuit_cell *cell) {
-    return cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_MULTIPLY;
+    return cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_MULTIPLY ||
+           cell->operation == UT_CELL_SCALE;
 }
 
 /* How many of its first arguments are above 0 whenever a cell is. */
 static inline uint32_t ut_vetoing_arguments(const ut_circuit_cell *cell) {
-    if (cell->operation == UT_CELL_WEIGH)
+    if (cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_SCALE)
         return 2;
+    if (cell->operation == UT_CELL_AMOUNT)
+        return 1;
     return ut_is_fold_that(cell, UT_VETOES) ? cell->arg_count : 0;
 }
 

@@ -36,6 +36,8 @@ double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
                  const ut_standing *allowed, double *contests) {
     double threat = threat_past_cutoff(forbidden);
     uint32_t top = circuit->top <= circuit->allowed_count ? circuit->top : 0, ahead = 0;
+    uint32_t entrant = UT_NONE;
+    double hardest = 0; /* Of that entrant's contests. */
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 0; i++) {
         const ut_standing *rival = &allowed[i];
         if (!rival->open || rival->score == 0 || rival->rank < forbidden->rank)
@@ -49,9 +51,14 @@ double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
             threat = ut_lesser(
                 threat,
                 ut_greater(veto, ratio_with_tie(forbidden->total, rival->draw_threshold, true)));
-        double contest =
-            ratio_with_tie(forbidden->total, rival->total, forbidden->order < rival->order);
-        ahead = keep_least(contests, ahead, top, ut_greater(veto, contest));
+        double contest = ut_greater(
+            veto, ratio_with_tie(forbidden->total, rival->total, forbidden->order < rival->order));
+        if (entrant != UT_NONE && entrant != rival->entrant)
+            ahead = keep_least(contests, ahead, top, hardest);
+        hardest = entrant == rival->entrant ? ut_lesser(hardest, contest) : contest;
+        entrant = rival->entrant;
     }
+    if (entrant != UT_NONE)
+        ahead = keep_least(contests, ahead, top, hardest);
     return top > 0 && ahead == top ? ut_lesser(threat, contests[top - 1]) : threat;
 }

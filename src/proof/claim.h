@@ -12,7 +12,7 @@ typedef struct ut_standing {
     bool open; /* Its gates pass. */
     double score, cutoff, rank, total;
     double draw_threshold; /* 0 if it has none. */
-    uint32_t order;
+    uint32_t order, entrant;
 } ut_standing;
 
 /*

@@ -7,6 +7,8 @@
 
 enum { MOST_PAIRS = 400 }; /* That one comparison of structure may look at. */
 
+#define SCALING_ERROR 1e-13 /* Above all the roundings of the longest products of weights. */
+
 /* ---- By structure: this alone can show exact ties ---------------------------------------------
  */
 
@@ -23,7 +25,8 @@ static bool rises_with_arguments(const ut_circuit_cell *cell) {
     if (cell->operation == UT_CELL_FOLD)
         return ut_fold_is_monotone(&cell->fold);
     return cell->operation == UT_CELL_WEIGH || cell->operation == UT_CELL_ADD ||
-           cell->operation == UT_CELL_MIN || cell->operation == UT_CELL_MAX;
+           cell->operation == UT_CELL_MIN || cell->operation == UT_CELL_MAX ||
+           cell->operation == UT_CELL_AMOUNT || cell->operation == UT_CELL_SCALE;
 }
 
 static bool cells_match(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_above, uint32_t *pairs);
@@ -38,6 +41,37 @@ static bool arguments_match(ut_bounds *bounds, const ut_circuit_cell *a, const u
             return false;
     }
     return true;
+}
+
+/* What is left of a product of weights without its outer constants, which go into `factor`. */
+static uint32_t without_constants(const ut_bounds *bounds, uint32_t index, double *factor) {
+    const ut_circuit_cell *cell = &bounds->circuit->cells[index];
+    for (uint32_t i = 0; cell->operation == UT_CELL_SCALE && i < 2; i++) {
+        const ut_range range = ut_known_range(bounds, cell->args[i]);
+        if (ut_is_point(range)) {
+            *factor *= range.lo;
+            return without_constants(bounds, cell->args[1 - i], factor);
+        }
+    }
+    return index;
+}
+
+/* Whether `a` is at least `b` without constants that favour it, or one factor that does. */
+static bool matches_unscaled(ut_bounds *bounds, uint32_t a, uint32_t b, uint32_t *pairs) {
+    const ut_circuit_cell *first = &bounds->circuit->cells[a], *second = &bounds->circuit->cells[b];
+    double more = 1, less = 1;
+    const uint32_t x = without_constants(bounds, a, &more), y = without_constants(bounds, b, &less);
+    if (more > less * (1 + SCALING_ERROR) && cells_match(bounds, x, y, true, pairs))
+        return true;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (first->operation == UT_CELL_SCALE && ut_known_range(bounds, first->args[i]).lo >= 1 &&
+            cells_match(bounds, first->args[1 - i], b, true, pairs))
+            return true;
+        if (second->operation == UT_CELL_SCALE && ut_known_range(bounds, second->args[i]).hi <= 1 &&
+            cells_match(bounds, a, second->args[1 - i], true, pairs))
+            return true;
+    }
+    return false;
 }
 
 /* Whether `a` equals `b` all over the box, or with `or_above` is at least `b`. */
@@ -61,7 +95,7 @@ static bool cells_match(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_above
         for (uint32_t i = 0; i < first->arg_count; i++)
             if (cells_match(bounds, first->args[i], b, true, pairs))
                 return true;
-    return false;
+    return or_above && matches_unscaled(bounds, a, b, pairs);
 }
 
 /* ---- By difference and by ratio ----------------------------------------------------------------

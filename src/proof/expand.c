@@ -2,6 +2,7 @@
 
 #include "proof/expand.h"
 
+#include "define/limits.h"
 #include "proof/intervals.h"
 
 #include <math.h>
@@ -38,7 +39,8 @@ void ut_add_logarithm(ut_sum *sum, uint32_t index, double factor) {
     const ut_circuit_cell *cell = &sum->bounds->circuit->cells[index];
     ut_range range = ut_known_range(sum->bounds, index);
     bool opens = !ut_is_point(range) && range.lo > ABOVE_TINY;
-    if (opens && ut_is_product(cell))
+    bool only_rounds = cell->operation == UT_CELL_AMOUNT && range.hi < UT_MAX_NUMBER / 2;
+    if (opens && (ut_is_product(cell) || only_rounds))
         add_factors(sum, cell, factor, 2 * UT_ROUNDING);
     else if (opens && ut_is_fold_that(cell, UT_MULTIPLIES))
         add_factors(sum, cell, factor, ut_fold_error(&cell->fold, range.lo));

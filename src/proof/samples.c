@@ -147,6 +147,7 @@ static ut_standing standing_at(const ut_samples *samples, const ut_contender *co
                               ? 0
                               : ut_samples_value(samples, contender->draw_threshold, row),
         .order = contender->order,
+        .entrant = contender->entrant,
     };
     for (uint32_t i = 0; i < contender->gate_count && standing.open; i++)
         standing.open = ut_samples_value(samples, contender->gates[i], row) > 0;

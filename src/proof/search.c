@@ -99,7 +99,7 @@ static double end_of(ut_bounds *bounds, uint32_t cell, bool upper) {
 }
 
 static ut_standing standing_over(ut_bounds *bounds, const ut_contender *contender, bool at_best) {
-    ut_standing standing = {.open = true, .order = contender->order};
+    ut_standing standing = {.open = true, .order = contender->order, .entrant = contender->entrant};
     for (uint32_t i = 0; i < contender->gate_count; i++)
         standing.open = end_of(bounds, contender->gates[i], at_best) > 0 && standing.open;
     standing.rank = end_of(bounds, contender->rank, at_best);
@@ -113,12 +113,19 @@ static ut_standing standing_over(ut_bounds *bounds, const ut_contender *contende
     return standing;
 }
 
+/* Whether cell `a` is at least `b` all over the box. Two that vary may be one, or built alike. */
+static bool is_at_least(ut_bounds *bounds, uint32_t a, uint32_t b) {
+    ut_range x = ut_bounds_of(bounds, a), y = ut_bounds_of(bounds, b);
+    return x.lo >= y.hi || (x.hi >= y.hi && x.lo >= y.lo && ut_exceeds(bounds, a, b, true));
+}
+
 /* Improves a rival's worst standing by what a direct comparison shows; false if nothing. */
 static bool compare_directly(ut_proof *search, const ut_contender *rival, ut_standing *worst,
                              const ut_contender *forbidden, const ut_standing *best) {
     ut_bounds *bounds = &search->bounds;
     bool alive = worst->score > worst->cutoff, level = worst->rank == best->rank;
-    if (!worst->open || worst->rank < best->rank || (!alive && worst->cutoff > best->cutoff))
+    if (!worst->open || worst->rank < best->rank ||
+        (!alive && !is_at_least(bounds, forbidden->cutoff, rival->cutoff)))
         return false;
     bool is_below_draw = level && rival->draw_threshold != UT_NONE &&
                          ut_exceeds(bounds, rival->draw_threshold, forbidden->total, false);
@@ -144,13 +151,25 @@ static double bound_threat(ut_proof *search, const ut_contender *forbidden) {
     ut_standing best = standing_over(&search->bounds, forbidden, true);
     if (search->bounds.is_vetoed)
         return 0;
-    for (uint32_t i = 0; i < circuit->allowed_count; i++)
-        rivals[i] = standing_over(&search->bounds, &circuit->allowed[i], false);
+    for (uint32_t i = 0; i < circuit->allowed_count; i++) {
+        const ut_contender *rival = &circuit->allowed[i];
+        rivals[i] = standing_over(&search->bounds, rival, false);
+        if (rivals[i].rank < best.rank &&
+            is_at_least(&search->bounds, rival->rank, forbidden->rank))
+            rivals[i].rank = best.rank;
+    }
     double threat = ut_threat(circuit, &best, rivals, search->contests);
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 1; i++)
         if (compare_directly(search, &circuit->allowed[i], &rivals[i], forbidden, &best))
             threat = ut_threat(circuit, &best, rivals, search->contests);
     return threat;
+}
+
+/* Blames a cutoff that the score may or may not be above. */
+static void blame_cutoff(ut_proof *search, const ut_contender *contender, double amount) {
+    ut_bounds *bounds = &search->bounds;
+    if (ut_bounds_of(bounds, contender->score).lo <= ut_bounds_of(bounds, contender->cutoff).hi)
+        ut_blame_cell(bounds, search->blames, contender->cutoff, amount);
 }
 
 /* Blames what stops a rival from settling the box, the more the nearer it comes to that. Returns
@@ -162,7 +181,13 @@ static double blame_rival(ut_proof *search, const ut_contender *rival,
     double rank = ut_bounds_of(bounds, forbidden->rank).lo, promise = 1, own = 1, other = 0;
     if (!best.open || best.score <= best.cutoff || best.rank < rank)
         return 0;
-    if (best.rank == rank) {
+    bool has_rank = is_at_least(bounds, rival->rank, forbidden->rank);
+    bool outranks = ut_bounds_of(bounds, rival->rank).lo > ut_bounds_of(bounds, forbidden->rank).hi;
+    if (!outranks && rival->rank != forbidden->rank) {
+        ut_blame_cell(bounds, search->blames, rival->rank, 1);
+        ut_blame_cell(bounds, search->blames, forbidden->rank, 1);
+    }
+    if (!outranks && (has_rank || best.rank == rank)) {
         uint32_t top = search->circuit->top, cell = top > 0 ? rival->total : rival->draw_threshold;
         ut_range theirs = ut_bounds_of(bounds, forbidden->total);
         if (cell == UT_NONE || ut_bounds_of(bounds, cell).hi < theirs.lo)
@@ -182,6 +207,7 @@ static double blame_rival(ut_proof *search, const ut_contender *rival,
     }
     if (own > 0)
         ut_blame_cell(bounds, search->blames, rival->total, promise * own);
+    blame_cutoff(search, rival, promise);
     for (uint32_t i = 0; i < rival->gate_count; i++)
         if (ut_bounds_of(bounds, rival->gates[i]).lo <= 0)
             ut_blame_cell(bounds, search->blames, rival->gates[i], promise * 4);
@@ -195,6 +221,7 @@ static ut_cut choose_cut(ut_proof *search, const ut_box *box) {
     for (uint32_t i = 0; i < circuit->allowed_count; i++)
         blame += blame_rival(search, &circuit->allowed[i], forbidden);
     ut_blame_cell(&search->bounds, search->blames, forbidden->total, blame);
+    blame_cutoff(search, forbidden, 0.5);
     return ut_choose_cut(&search->bounds, search->blames, (box->depth + 1) % EVEN_CUT_PERIOD == 0);
 }
 

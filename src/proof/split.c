@@ -106,9 +106,24 @@ static bool is_step_curve(const ut_circuit_cell *cell) {
     return cell->operation == UT_CELL_CURVE && cell->shape.form == UT_FORM_STEP;
 }
 
+/* Where a curve through points first jumps within the range of its x; 0 if it does not. */
+static float jump_in_points(const ut_bounds *bounds, const ut_circuit_cell *cell) {
+    if (cell->operation != UT_CELL_CURVE)
+        return 0;
+    const ut_range x = ut_known_range(bounds, cell->args[0]);
+    for (uint32_t i = 2; i < cell->shape.segment_count; i++) {
+        float at = cell->shape.segments[i].x;
+        if (at == cell->shape.segments[i - 1].x && x.lo < at && at <= x.hi)
+            return at;
+    }
+    return 0;
+}
+
 /* Which side of its jump, or of the edge of its veto, a cell is on at one value. */
-static double side_at(ut_bounds *bounds, uint32_t cell, double value) {
+static double side_at(ut_bounds *bounds, uint32_t cell, float jump, double value) {
     ut_bounds_slice(bounds, (ut_range){value, value});
+    if (jump > 0)
+        return bounds->of[bounds->circuit->cells[cell].args[0]].range.hi >= jump;
     double result = bounds->of[cell].range.hi;
     return is_step_curve(&bounds->circuit->cells[cell]) ? result : result > 0;
 }
@@ -116,17 +131,18 @@ static double side_at(ut_bounds *bounds, uint32_t cell, double value) {
 /* Moves the cut to exactly where the cell changes sides, if it does so between the ends. */
 static bool cut_at_edge(ut_bounds *bounds, uint32_t cell, ut_cut *cut) {
     ut_range whole = bounds->box[cut->variable], edge = whole;
+    const float jump = jump_in_points(bounds, &bounds->circuit->cells[cell]);
     ut_bounds_begin_slices(bounds, cut->variable);
     ut_bounds_add_to_slices(bounds, cell);
-    double first = side_at(bounds, cell, whole.lo);
-    bool changes = side_at(bounds, cell, whole.hi) != first;
+    double first = side_at(bounds, cell, jump, whole.lo);
+    bool changes = side_at(bounds, cell, jump, whole.hi) != first;
     for (uint32_t step = 0; changes && step < 64 && !ut_is_point(edge); step++) {
         ut_range lower, upper;
         ut_halve(&bounds->circuit->variables[cut->variable], edge, &lower, &upper);
         *cut = (ut_cut){cut->variable, lower.hi, upper.lo};
-        if (side_at(bounds, cell, lower.hi) != first)
+        if (side_at(bounds, cell, jump, lower.hi) != first)
             edge = lower;
-        else if (side_at(bounds, cell, upper.lo) == first)
+        else if (side_at(bounds, cell, jump, upper.lo) == first)
             edge = upper;
         else
             break;
@@ -139,7 +155,8 @@ static bool may_have_edge(const ut_bounds *bounds, uint32_t index) {
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     const ut_bound *bound = &bounds->of[index];
     bool can_veto = cell->operation == UT_CELL_CURVE || cell->operation == UT_CELL_LESS;
-    return is_step_curve(cell) || (can_veto && (bound->raised || bound->range.lo == 0));
+    return is_step_curve(cell) || jump_in_points(bounds, cell) > 0 ||
+           (can_veto && (bound->raised || bound->range.lo == 0));
 }
 
 ut_cut ut_choose_cut(ut_bounds *bounds, ut_blame *blames, bool evenly) {

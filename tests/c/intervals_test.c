@@ -108,6 +108,7 @@ static ut_shape random_shape(ut_curve_kind kind, ut_segment *segments) {
     curve.b = unit() < 0.5 ? 0 : among(-0.3, 1);
     for (int i = 0; i < 6; i++) {
         double gap = unit() < 0.1 ? 1e-8 : among(0.01, 0.4);
+        gap = i % 2 == 1 && unit() < 0.2 ? 0 : gap;
         points[i] = (ut_point){(i > 0 ? points[i - 1].x : -0.2) + gap, parameter(1.2)};
     }
     if (ut_has_points(&curve))

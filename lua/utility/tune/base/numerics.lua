@@ -69,6 +69,23 @@ function numerics.round(number)
   return number + 0.5 - (number + 0.5) % 1
 end
 
+---A number as the core's `ut_amount` takes it: 0 or from 1e-30 to 1e15, in single precision.
+---@param number number At least 0.
+---@return number
+function numerics.amount(number)
+  number = number > 0 and math.min(math.max(number, 1e-30), 1e15) or 0
+  local power = 1.0
+  while number >= 2 * power do
+    power = power * 2
+  end
+  while number > 0 and number < power do
+    power = power / 2
+  end
+  -- Beside a number so much larger, only 24 bits of it are left.
+  local shift = power * 536870912
+  return number + shift - shift
+end
+
 ---@class utility.tune.Random
 ---@field private state number
 ---@field private spare? number

@@ -4,6 +4,7 @@ local Svg = require "utility.tune.draw.svg"
 local cells = require "utility.tune.draw.cells"
 local display = require "utility.tune.output.display"
 local palette = require "utility.tune.draw.palette"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -18,6 +19,20 @@ local NO_CURVES = "The brain has no curves."
 ---@return string
 local function axis_name(curve)
   return curve.input or "score of its term"
+end
+
+---@param plot utility.tune.Plot
+---@return table<utility.tune.PlottedCurve, utility.tune.Look> looks That of each one's action or group.
+local function looks_of(plot)
+  local owners, looks = tables.copy(plot.actions), {}
+  for _, group in ipairs(plot.groups or {}) do
+    owners[#owners + 1] = group
+  end
+  local by_owner = palette.of(owners)
+  for _, curve in ipairs(plot.curves) do
+    looks[curve] = by_owner[curve.action or curve.group]
+  end
+  return looks
 end
 
 ---@param curve utility.tune.PlottedCurve
@@ -43,11 +58,11 @@ end
 ---@return string
 function draw.text(plot, style)
   local across = math.max(math.floor((style and style.width or 80) / (COLUMNS + 5)), 1)
-  local looks, blocks = palette.of(plot.actions), {}
+  local looks, blocks = looks_of(plot), {}
   for first = 1, #plot.curves, across do
     local rows = {}
     for i = first, math.min(first + across - 1, #plot.curves) do
-      for row, line in ipairs(text_chart(plot.curves[i], looks[plot.curves[i].action], style)) do
+      for row, line in ipairs(text_chart(plot.curves[i], looks[plot.curves[i]], style)) do
         rows[row] = rows[row] or {}
         table.insert(rows[row], line)
       end
@@ -77,7 +92,7 @@ end
 ---Draws one panel with its legend, and returns the y below it.
 ---@param svg utility.tune.Svg
 ---@param panel utility.tune.PlottedCurve[]
----@param looks table<string|false, utility.tune.Look>
+---@param looks table<utility.tune.PlottedCurve, utility.tune.Look>
 ---@param left number
 ---@param top number
 ---@return number
@@ -91,7 +106,7 @@ local function svg_panel(svg, panel, looks, left, top)
   svg:axes(chart, true)
   local y, drawn = top + CHART_HEIGHT + 40, {}
   for _, curve in ipairs(panel) do
-    local points, look = { Svg.place(chart, x.lo, curve.points[1][2]) }, looks[curve.action]
+    local points, look = { Svg.place(chart, x.lo, curve.points[1][2]) }, looks[curve]
     for _, point in ipairs(curve.points) do
       points[#points + 1] = Svg.place(chart, point[1], point[2])
     end
@@ -108,7 +123,7 @@ end
 ---@param plot utility.tune.Plot
 ---@return string
 function draw.svg(plot)
-  local svg, panels, looks = Svg.new(), panels_of(plot), palette.of(plot.actions)
+  local svg, panels, looks = Svg.new(), panels_of(plot), looks_of(plot)
   local title = plot.name and "Curves of " .. terminal.name(plot.name) or "Curves"
   local across = #panels == 4 and 2 or math.max(math.min(#panels, PANELS_ACROSS), 1)
   local width, top, bottom = across * PANEL_WIDTH + 20, 0, 20

@@ -31,7 +31,8 @@ end
 function change.by_path(items)
   local numbers = {}
   for _, item in ipairs(items) do
-    numbers[item.param.path] = item.value
+    local param = item.param
+    numbers[param.path], numbers[param.twin or param.path] = item.value, item.value
   end
   return numbers
 end

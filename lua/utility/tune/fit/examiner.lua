@@ -3,14 +3,12 @@
 local Decision = require "utility.tune.proof.decision"
 local Focus = require "utility.tune.fit.focus"
 local change = require "utility.tune.fit.change"
-local params = require "utility.declare.params"
+local models = require "utility.tune.model.models"
 local prove = require "utility.tune.proof.prove"
-local tables = require "utility.tables"
 
 ---@class utility.tune.Examiner
 ---@field focus utility.tune.Focus
 ---@field private budget number For each proof.
----@field private layouts table<utility.tune.Model, utility.declare.Layout>
 ---@field private objective utility.tune.Objective
 ---@field private doubts table<utility.tune.Constraint, integer> How often each has been undecided.
 local Examiner = {}
@@ -23,8 +21,7 @@ local MARGIN_GROWTH, MOST_DOUBTS = 6, 2
 ---@param budget number For a proof of the result.
 ---@return utility.tune.Examiner
 function Examiner.new(objective, budget)
-  local self =
-    { objective = objective, budget = budget * SHARE_OF_BUDGET, doubts = {}, layouts = {} }
+  local self = { objective = objective, budget = budget * SHARE_OF_BUDGET, doubts = {} }
   self.focus = Focus.new(objective.params)
   return setmetatable(self, Examiner)
 end
@@ -38,19 +35,15 @@ function Examiner:reset()
 end
 
 ---A constraint's model with other numbers.
----@private
 ---@param constraint utility.tune.Constraint
 ---@param numbers table<string, number> By the project's paths.
 ---@return utility.tune.Model
-function Examiner:tuned(constraint, numbers)
-  local model, own = constraint.model, {}
+local function tuned_model(constraint, numbers)
+  local own = {}
   for _, bound in ipairs(constraint.bindings) do
     own[bound.plan_path] = numbers[bound.param.path]
   end
-  self.layouts[model] = self.layouts[model] or params.layout(model.plan)
-  local tuned = tables.copy(model)
-  tuned.plan, tuned.scorer = params.apply(model.plan, self.layouts[model], own), nil
-  return tuned
+  return models.with(constraint.model, own)
 end
 
 ---@private
@@ -86,7 +79,7 @@ end
 function Examiner:examine(items)
   local numbers, tuned, has_added, is_proved = change.by_path(items), {}, false, true
   for _, constraint in ipairs(self.objective.constraints) do
-    tuned[constraint.model] = tuned[constraint.model] or self:tuned(constraint, numbers)
+    tuned[constraint.model] = tuned[constraint.model] or tuned_model(constraint, numbers)
     local added, proved = self:examine_one(constraint, tuned[constraint.model])
     has_added, is_proved = has_added or added, is_proved and proved
   end

@@ -2,6 +2,7 @@
 -- of those that lead in their counterexamples. An action's depth is its best place in one of those.
 
 local check = require "utility.declare.check"
+local groups = require "utility.plan.groups"
 local situation = require "utility.tune.model.situation"
 
 ---@class utility.tune.Focus
@@ -44,13 +45,20 @@ function Focus:involve(constraint, model, counterexamples)
   end
   for _, names in ipairs { region.expect or {}, region.avoid or {} } do
     for _, name in ipairs(names) do
+      local group = model.group_index[name]
       places[name] = 0
+      for _, index in ipairs(group and groups.actions_in(model.plan, group) or {}) do
+        places[model.plan.actions[index].name] = 0
+      end
     end
   end
   for _, bound in ipairs(constraint.bindings) do
-    local depth, action = self.depths[bound.param] or math.huge, bound.action
-    local place = action and (places[action.called] or places[action.name])
-    self.depths[bound.param] = math.min(depth, action and (place or depth) or 0)
+    local depth = bound.actions and (self.depths[bound.param] or math.huge) or 0
+    for _, index in ipairs(bound.actions or {}) do
+      local action = model.plan.actions[index]
+      depth = math.min(depth, places[action.called] or places[action.name] or depth)
+    end
+    self.depths[bound.param] = depth
   end
 end
 

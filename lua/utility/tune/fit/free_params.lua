@@ -1,6 +1,7 @@
 -- The numbers that a fit may change, each on a scale on which 1 is a large change: doubling or
 -- halving a weight, or moving a curve by about a third of its range.
 
+local groups = require "utility.plan.groups"
 local models = require "utility.tune.model.models"
 local param_patterns = require "utility.tune.fit.param_patterns"
 local projects = require "utility.declare.project"
@@ -20,6 +21,7 @@ local free_params = {}
 ---@field curve? utility.tune.FreeCurve The one that it shapes.
 ---@field field? string|integer Its key in that curve, or in the curve's point.
 ---@field point? integer The place of that point.
+---@field twin? string If it is the x of a jump, the path of the next point's, which moves with it.
 local FreeParam = {}
 FreeParam.__index = FreeParam
 
@@ -30,7 +32,7 @@ FreeParam.__index = FreeParam
 ---@field plan_path string In the model's plan.
 ---@field holder table With `key`, how a circuit knows it.
 ---@field key any
----@field action? utility.plan.Action Nil if it belongs to the whole brain.
+---@field actions? integer[] Those that it affects; nil if it belongs to the whole brain.
 
 local FARTHEST = 1000 -- At this step, a number that multiplies is 0 if it may be.
 local LEAST_DIVISOR = 1e-6
@@ -71,12 +73,12 @@ function FreeParam:admits(number)
     and not (self.is_whole and self:step_to(number) % 1 ~= 0)
 end
 
----A point may move almost halfway to its neighbours, so the points stay in order.
+---A point or a jump may move almost halfway to its neighbours, so the points stay in order.
 ---@param free utility.tune.FreeParam
 ---@param points number[][]
 ---@param place integer
 local function keep_in_order(free, points, place)
-  local before, after = points[place - 1], points[place + 1]
+  local before, after = points[place - 1], points[place + (free.twin and 2 or 1)]
   free.min = before and free.origin - 0.49 * (free.origin - before[1]) or free.min
   free.max = after and free.origin + 0.49 * (after[1] - free.origin) or free.max
 end
@@ -84,12 +86,13 @@ end
 ---@param param utility.declare.ProjectParam
 ---@param index integer
 ---@param curves table<utility.plan.Term, utility.tune.FreeCurve> Those met so far.
+---@param twin? utility.declare.ProjectParam
 ---@return utility.tune.FreeParam
-local function new_free_param(param, index, curves)
+local function new_free_param(param, index, curves, twin)
   local key, rule, shape = param.key, param.rule, param.term and param.term.curve
   local free = { index = index, path = param.path, origin = param.value + 0.0 }
   free.min, free.max, free.is_divisor = rule.min, rule.max, rule.least_magnitude ~= nil
-  free.is_whole = param.option.fit_whole
+  free.is_whole, free.twin = param.option.fit_whole, twin and twin.path
   if free.origin <= 0 or not param.option.multiplies then
     free.scale = param.option.fit_step or math.max(math.abs(free.origin), 0.5)
   elseif param.term and key == "weight" then
@@ -108,13 +111,27 @@ local function new_free_param(param, index, curves)
   return setmetatable(free, FreeParam)
 end
 
+---@param param utility.declare.ProjectParam
+---@param later utility.declare.ProjectParam?
+---@return utility.declare.ProjectParam? later If the two are the x of one jump.
+local function twin_of(param, later)
+  if not (later and param.term and later.term == param.term and later.member == param.member) then
+    return nil
+  end
+  local is_x = param.key:find("^x%d") and later.key:find("^x%d")
+  return is_x and later.value == param.value and later or nil
+end
+
 ---@param project utility.declare.Project
 ---@param patterns string[]? Nil for the default.
 ---@return utility.tune.FreeParam[]
 function free_params.of(project, patterns)
-  local list, curves = {}, {}
-  for i, param in ipairs(param_patterns.among(projects.list_params(project), patterns)) do
-    list[i] = new_free_param(param, i, curves)
+  local chosen, list, curves = param_patterns.among(projects.list_params(project), patterns), {}, {}
+  local is_twin = {}
+  for i, param in ipairs(chosen) do
+    local twin = twin_of(param, chosen[i + 1]) or twin_of(param, chosen[i + 2])
+    is_twin[twin or false] = true
+    list[#list + 1] = not is_twin[param] and new_free_param(param, #list + 1, curves, twin) or nil
   end
   return list
 end
@@ -127,7 +144,7 @@ end
 function free_params.bind(free, model, project, member)
   local by_path, list = {}, {}
   for _, param in ipairs(free) do
-    by_path[param.path] = param
+    by_path[param.path], by_path[param.twin or param.path] = param, param
   end
   for _, own in ipairs(models.params(model, project, member)) do
     local param = by_path[own.path]
@@ -138,7 +155,8 @@ function free_params.bind(free, model, project, member)
         plan_path = own.plan_path,
         holder = own.term or own.holder,
         key = own.term and own.key or own.index,
-        action = model.plan.actions[own.action],
+        actions = own.group and groups.actions_in(model.plan, own.group)
+          or own.action and { own.action },
       }
   end
   return list

@@ -82,12 +82,14 @@ local function changed(shape, items)
   shape = tables.copy(shape)
   shape.points = shape.points and tables.copy(shape.points)
   for _, item in ipairs(items) do
-    local holder, place = shape, item.param.point
-    if place then
-      holder = tables.copy(shape.points[place])
-      shape.points[place] = holder
+    local param = item.param
+    if param.point then
+      for place = param.point, param.point + (param.twin and 1 or 0) do
+        shape.points[place] = tables.merged(shape.points[place], { [param.field] = item.value })
+      end
+    else
+      shape[param.field] = item.value
     end
-    holder[item.param.field] = item.value
   end
   return shape
 end

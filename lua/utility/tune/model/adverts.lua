@@ -50,6 +50,9 @@ function adverts.add(source, offered)
   for _, part in ipairs { "inputs", "lists", "actions" } do
     plan[part], unique[part] = tables.copy(source[part]), namer_after(tables.names(source[part]))
   end
+  for _, group in ipairs(source.groups or {}) do
+    unique.actions(group.name)
+  end
   for _, advert in ipairs(offered) do
     local action = walk.map_inputs(advert.actions[1], add_inputs(plan, advert, unique.inputs))
     local effects = action.effects

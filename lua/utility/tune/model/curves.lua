@@ -1,6 +1,7 @@
 -- The curves of a brain, and where along an input they change quickly.
 
 local core = require "utility.core"
+local groups = require "utility.plan.groups"
 local kinds = require "utility.plan.curves"
 local ranges = require "utility.tune.model.ranges"
 local text = require "utility.text"
@@ -10,30 +11,47 @@ local curves = {}
 
 ---@class utility.tune.Curve
 ---@field path string The prefix of its parameters, such as "flee.health".
----@field action string
+---@field action? string
+---@field group? string In place of `action`, if it is shared.
 ---@field term utility.plan.Term
 ---@field shape utility.plan.Curve
 ---@field variable? utility.tune.Variable Nil for a curve over another term.
 
+---@class utility.tune.Model
+---@field curves? utility.tune.Curve[] Listed when first needed.
+
 -- Around a curve's centre, in its own widths.
 local OFFSETS = { -3, -2, -1, -0.5, -0.001, 0, 0.001, 0.5, 1, 2, 3 }
 
+-- So far before a jump, a curve still has its earlier value in single precision.
+local BEFORE_JUMP = 1e-6
+
+---Each curve once, as declared: a group's come before those of its first action.
 ---@param model utility.tune.Model
 ---@return utility.tune.Curve[]
 function curves.list(model)
-  local list, unique = {}, text.namer()
-  for _, action in ipairs(model.plan.actions) do
-    unique(action.name)
-  end
-  for _, action in ipairs(model.plan.actions) do
-    walk.terms(action.terms, function(term, prefix)
+  local plan, list, unique, is_listed = model.plan, {}, text.namer(), {}
+  local function add(owner, name, terms)
+    walk.terms(terms, function(term, prefix)
       local path = unique(prefix .. "." .. term.name)
       if term.curve then
-        list[#list + 1] = { path = path, action = action.name, term = term, shape = term.curve }
+        list[#list + 1] = { path = path, [owner] = name, term = term, shape = term.curve }
         list[#list].variable = model.by_input[term.input]
       end
       return path
-    end, action.name)
+    end, name)
+  end
+  for _, holders in ipairs { plan.actions, plan.groups } do
+    for _, holder in ipairs(holders) do
+      unique(holder.name)
+    end
+  end
+  for _, action in ipairs(plan.actions) do
+    for _, group in ipairs(groups.around(plan, action)) do
+      add("group", group.name, not is_listed[group] and group.terms or nil)
+      is_listed[group] = true
+    end
+    add("action", action.name, (action.own or action).terms)
   end
   return list
 end
@@ -57,7 +75,7 @@ function curves.range(model, curve, values)
     ranges.operand(model, range.hi, values) + 0.0
 end
 
----The x of a curve's corners, peak and steep stretch, which an even grid can miss.
+---The x of a curve's corners, jumps, peak and steep stretch, which an even grid can miss.
 ---@param shape utility.plan.Curve
 ---@return number[]
 function curves.landmarks(shape)
@@ -65,8 +83,8 @@ function curves.landmarks(shape)
   local function mark(x)
     marks[#marks + 1] = x > 0 and x < 1 and x or nil
   end
-  for _, point in ipairs(shape.points or {}) do
-    mark(point[1])
+  for i, point in ipairs(shape.points or {}) do
+    mark(i > 1 and shape.points[i - 1][1] == point[1] and point[1] - BEFORE_JUMP or point[1])
   end
   local form = kinds.by_name[shape.kind].width
   local width = form == "m" and shape.m or form == "1/m" and shape.m ~= 0 and 1 / shape.m or 0.001
@@ -97,35 +115,30 @@ function curves.grid(lo, hi, steps, marks)
   return grid
 end
 
----The landmarks of every curve over each variable or a sibling, as raw values by variable name.
+---Adds the raw values of a variable at which a curve over it or a sibling has a landmark, or at which
+---it meets a `within` or a rank.
+---@param marks number[]
 ---@param model utility.tune.Model
+---@param variable utility.tune.Variable
 ---@param values table<string, number>
----@return table<string, number[]>
-function curves.raw_landmarks(model, values)
-  local by_name = {}
-  local function add(variable, raw)
-    for _, other in ipairs(variable.group) do
-      table.insert(by_name[other.name], raw)
-    end
-    for _, action in ipairs(variable.by_action and variable.actions or {}) do
-      add(variable.by_action[action], raw)
-    end
+function curves.add_raw_landmarks(marks, model, variable, values)
+  local is_same = {}
+  for _, other in ipairs(variable.siblings) do
+    is_same[other], is_same[other.parent or other] = true, true
   end
-  for _, variable in ipairs(model.every) do
-    by_name[variable.name] = {}
-  end
-  for _, curve in ipairs(curves.list(model)) do
-    local lo, hi = curves.range(model, curve, values)
-    for _, x in ipairs(curve.variable and curves.landmarks(curve.shape) or {}) do
-      add(curve.variable, lo + x * (hi - lo))
+  model.curves = model.curves or curves.list(model)
+  for _, curve in ipairs(model.curves) do
+    if is_same[curve.variable] then
+      local lo, hi = curves.range(model, curve, values)
+      for _, x in ipairs(curves.landmarks(curve.shape)) do
+        marks[#marks + 1] = lo + x * (hi - lo)
+      end
     end
   end
   for _, action in ipairs(model.plan.actions) do
-    if action.within then
-      add(model.distance, action.within)
-    end
+    local edge = variable == model.distance and action.within or variable.roles.rank and action.rank
+    marks[#marks + 1] = edge and ranges.operand(model, edge, values) or nil
   end
-  return by_name
 end
 
 return curves

@@ -106,29 +106,60 @@ end
 ---Times reach past their ranges, since they bound each other: whatever is running started after
 ---everything stopped. A cooldown is taken to be over.
 ---@param model utility.tune.Model
----@param given table<string, utility.tune.Domain>
+---@param region utility.tune.Region
 ---@param variable utility.tune.Variable
 ---@param domain utility.tune.Domain
+---@param depth integer
 ---@return utility.tune.Domain
-local function in_time(model, given, variable, domain)
+local function in_time(model, region, variable, domain, depth)
   domain.lo = variable.kind == "running" and 0
     or math.max(domain.lo, variable.cooldown or domain.lo)
   domain.hi = math.max(domain.lo, domain.hi)
   for _, other in ipairs(variable.kind == "since" and model.list or {}) do
     if other.kind == "running" then
-      domain.hi = math.max(domain.hi, (given[other.name] or domains.whole(model, given, other)).hi)
+      local running = region.stated[other.name] or domains.whole(model, region, other, depth + 1)
+      domain.hi = math.max(domain.hi, running.hi)
     end
   end
   return domain
 end
 
+---All that the end of a range may be: also in the targets and actions that have their own.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param source utility.tune.Variable
+---@param depth integer
+---@return utility.tune.Domain[]
+local function domains_of_end(model, region, source, depth)
+  local function stated(variable, own)
+    local giver = siblings.giver(variable, region.stated, own)
+    return giver
+      and (giver == variable or not giver.values)
+      and siblings.given(giver, region.stated, own)
+  end
+  local found = {
+    stated(source)
+      or depth < 2 and domains.whole(model, region, source, depth + 1)
+      or { lo = 0, hi = 1 },
+  }
+  for _, action in ipairs(model.plan.actions) do
+    for _, target in ipairs(source.per_target and region.targets[action.name] or {}) do
+      found[#found + 1] = stated(source, target.domains) or nil
+    end
+    local own = source.by_action and source.by_action[action.name]
+    found[#found + 1] = own and stated(own) or nil
+  end
+  return found
+end
+
 ---What a variable that is left out may be: anything within its ranges.
 ---@param model utility.tune.Model
----@param given table<string, utility.tune.Domain> Those of the scenario.
+---@param region utility.tune.Region With its `stated` and `targets`.
 ---@param variable utility.tune.Variable
 ---@param depth? integer Stops ranges whose ends are each other's inputs.
 ---@return utility.tune.Domain
-function domains.whole(model, given, variable, depth)
+function domains.whole(model, region, variable, depth)
+  depth = depth or 0
   local contents = variable.kind == "gate" and { true } or siblings.contents(variable)
   if contents[1] ~= nil then
     return one_of(variable, contents, function(content)
@@ -139,16 +170,15 @@ function domains.whole(model, given, variable, depth)
   for _, range in ipairs(variable.ranges) do
     for _, operand in ipairs { range.lo, range.hi } do
       local source = type(operand) == "table" and model.by_input[operand.input]
-      local giver = source and siblings.giver(source, given)
-      local domain = giver and (giver == source or not giver.values) and given[giver.name]
-        or source and (depth or 0) < 2 and domains.whole(model, given, source, (depth or 0) + 1)
-        or { lo = source and 0 or operand, hi = source and 1 or operand }
-      ends[#ends + 1], ends[#ends + 2] = domain.lo, domain.hi
+      local found = source and domains_of_end(model, region, source, depth)
+      for _, domain in ipairs(found or { { lo = operand, hi = operand } }) do
+        ends[#ends + 1], ends[#ends + 2] = domain.lo, domain.hi
+      end
     end
   end
   table.sort(ends)
   local domain = { lo = ranges.clamp(variable, ends[1]), hi = ranges.clamp(variable, ends[#ends]) }
-  return in_time(model, given, variable, domain)
+  return in_time(model, region, variable, domain, depth)
 end
 
 ---@param a utility.tune.Domain

@@ -3,6 +3,7 @@
 
 local advert = require "utility.declare.advert"
 local adverts = require "utility.tune.model.adverts"
+local groups = require "utility.plan.groups"
 local params = require "utility.declare.params"
 local projects = require "utility.declare.project"
 local tables = require "utility.tables"
@@ -14,7 +15,9 @@ local models = {}
 ---@class utility.tune.Model: utility.tune.Variables
 ---@field plan utility.Plan
 ---@field action_index table<string, integer>
+---@field group_index table<string, integer>
 ---@field adverts utility.Action[] The plan's last actions.
+---@field layout? utility.declare.Layout Made when first needed.
 ---@field scorer? utility.tune.Scorer Compiled when first needed.
 
 ---@class utility.tune.Param: utility.declare.Param
@@ -31,6 +34,10 @@ local function new(plan, offered)
   model.plan, model.adverts, model.action_index = plan, offered, {}
   for index, action in ipairs(plan.actions) do
     model.action_index[action.name] = index
+  end
+  model.group_index = {}
+  for index, group in ipairs(plan.groups or {}) do
+    model.group_index[group.name] = index
   end
   return model
 end
@@ -102,7 +109,7 @@ function models.params(model, project, member)
       is_known[projects.path(project, known, param.path)] = true
     end
   end
-  for _, param in ipairs(params.list(model.plan)) do
+  for _, param in ipairs(params.list(model.plan, models.layout(model))) do
     ---@cast param utility.tune.Param
     local action = actions[param.action]
     local owner = project.adverts[(param.action or 0) - (#actions - #model.adverts)]
@@ -117,17 +124,65 @@ function models.params(model, project, member)
   return list
 end
 
----A model that differs in one option of one action.
 ---@param model utility.tune.Model
----@param index integer Of the action.
----@param key string
----@param number number
+---@return utility.declare.Layout
+function models.layout(model)
+  model.layout = model.layout or params.layout(model.plan)
+  return model.layout
+end
+
+---A model with other numbers.
+---@param model utility.tune.Model
+---@param numbers table<string, number> By their paths in its plan.
 ---@return utility.tune.Model
-function models.with_option(model, index, key, number)
-  local changed, actions = tables.copy(model), tables.copy(model.plan.actions)
-  actions[index] = tables.merged(actions[index], { [key] = number })
-  changed.plan, changed.scorer = tables.merged(model.plan, { actions = actions }), nil
+function models.with(model, numbers)
+  local plan = params.apply(model.plan, models.layout(model), numbers)
+  local changed = tables.copy(model)
+  changed.plan, changed.scorer, changed.curves = plan, nil, nil
   return changed
+end
+
+---The action or the group of that name.
+---@param model utility.tune.Model
+---@param name any
+---@return utility.plan.Action?
+function models.named(model, name)
+  local plan, group = model.plan, model.group_index[name]
+  return group and plan.groups[group] or plan.actions[model.action_index[name]]
+end
+
+---Whether it has that name, or lies in the group of that name at any depth.
+---@param model utility.tune.Model
+---@param inner utility.plan.Action An action or a group.
+---@param name string?
+---@return boolean
+function models.is_within(model, inner, name)
+  for _, group in ipairs(groups.around(model.plan, inner)) do
+    if group.name == name then
+      return true
+    end
+  end
+  return inner.name == name
+end
+
+---Whether a momentum, a timer or the like is set, and could be above 0.
+---@param operand utility.plan.Operand?
+---@return boolean
+function models.may_count(operand)
+  return (operand or 0) ~= 0
+end
+
+---Those of an action's groups that have such a number, outermost first.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@param key string
+---@return utility.plan.Action[]
+function models.groups_with(plan, action, key)
+  local found = {}
+  for _, group in ipairs(groups.around(plan, action)) do
+    found[#found + 1] = models.may_count(group[key]) and group or nil
+  end
+  return found
 end
 
 return models

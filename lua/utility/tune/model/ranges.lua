@@ -66,7 +66,7 @@ end
 ---@return number hi
 function ranges.whole(set, variable, values)
   local lo, hi = ranges.own(set, variable, values)
-  for _, other in ipairs(not variable.values and variable.group or {}) do
+  for _, other in ipairs(not variable.values and variable.siblings or {}) do
     local a, b = ranges.own(set, other.values and variable or other, values)
     lo, hi = math.min(lo, a), math.max(hi, b)
   end
@@ -81,7 +81,7 @@ end
 ---@param depth? integer
 ---@return number
 function ranges.default(set, variable, values, depth)
-  local first = variable.group[1]
+  local first = variable.siblings[1]
   local followed = first ~= variable
     and not variable.own_default
     and siblings.follow(variable, first, ranges.default(set, first, values, depth))

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local domains = require "utility.tune.model.domains"
+local groups = require "utility.plan.groups"
 local models = require "utility.tune.model.models"
 local offers = require "utility.tune.model.offers"
 local projects = require "utility.declare.project"
@@ -19,7 +20,7 @@ local scenario = {}
 ---@field brain? string Which of a project's.
 ---@field adverts? (string|utility.Action)[] Those on offer; default: the project's.
 ---@field given? table<string, any> A situation, in which `{ lo, hi }` means every value between.
----@field expect? string|string[] One of these must be chosen.
+---@field expect? string|string[] One of these actions, or of those in these groups, must be chosen.
 ---@field avoid? string|string[] None of these may be.
 
 ---@class utility.tune.RegionTarget
@@ -36,7 +37,8 @@ local scenario = {}
 ---@field other_adverts? utility.Action[] On offer, but not in the project.
 ---@field offered? string[] The adverts on offer; nil if the brain takes some and nothing says which.
 ---@field unknown_advert? string Then, a name in `expect` or `avoid` that could only be an advert's.
----@field current? string
+---@field current? string An action; or a group that the agent is in with nothing running.
+---@field in_any_group? true Without `current`, it may still be in any group, with its momentum.
 ---@field target? integer
 ---@field expect? string[]
 ---@field avoid? string[]
@@ -55,7 +57,7 @@ local function split(model, given, place)
   local stated, plain = {}, tables.copy(given)
   for _, name in ipairs(text.sorted_keys(given)) do
     local variable, item = model.by_name[name], given[name]
-    local is_special = (name == "current" and model.action_index[item])
+    local is_special = (name == "current" and models.named(model, item))
       or (name == "targets" and type(item) == "table" and item[1] == nil)
     if variable and not is_special then
       local domain, other = domains.check(variable, item, place), stated[variable.name]
@@ -107,15 +109,15 @@ end
 ---@return string[]?
 local function check_actions(model, region, place, what, given)
   local function check_action(_, _, item)
-    local name = (value.spec(item, "action") or { name = item }).name
+    local name = (value.spec(item, "action") or value.spec(item, "group") or { name = item }).name
     if type(name) ~= "string" then
       check.refuse(place, what, "an action's name or a list of them", item)
     end
     local is_known = region.offered
-      or model.action_index[name]
-      or text.did_you_mean(name, tables.names(model.plan.actions))
+      or models.named(model, name)
+      or text.did_you_mean(name, situation.names(model))
     region.unknown_advert = region.unknown_advert or not is_known and name or nil
-    return is_known and situation.action(model, name, place .. ": " .. what).name or name
+    return is_known and situation.action_or_group(model, name, place .. ": " .. what).name or name
   end
   if type(given) ~= "table" then
     return given ~= nil and { check_action(place, what, given) } or nil
@@ -125,7 +127,7 @@ local function check_actions(model, region, place, what, given)
   return check.plain_list(place, what, given, check_action)
 end
 
----A name covers the adverts that have it too.
+---A name covers the adverts that have it too. What is avoided is left out of an expected group.
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param place string
@@ -135,14 +137,23 @@ local function settle_allowed(model, region, place)
     named[name] = "expected"
   end
   for _, name in ipairs(region.avoid or {}) do
-    if named[name] == "expected" then
-      check.fail(place, "it both expects and avoids %s; keep one", text.quote(name))
+    for _, expected in ipairs(region.expect or {}) do
+      local inner = models.named(model, expected)
+      if expected == name then
+        check.fail(place, "it both expects and avoids %s; keep one", text.quote(name))
+      elseif inner and models.is_within(model, inner, name) then
+        local format = "it expects %s but avoids its group %s; keep one"
+        check.fail(place, format, text.quote(expected), text.quote(name))
+      end
     end
     named[name] = "avoided"
   end
   region.allows = { [false] = not region.expect }
   for _, action in ipairs(model.plan.actions) do
     local as = named[action.name] or named[action.called]
+    for _, group in ipairs(groups.around(model.plan, action)) do
+      as = as ~= "avoided" and named[group.name] or as
+    end
     region.allows[action.name] = as == "expected" or not (as or region.expect)
   end
 end
@@ -210,7 +221,7 @@ function scenario.check(model, given, place, name)
   settle_allowed(model, region, place)
   for _, variable in ipairs(model.every) do
     region.domains[variable.name] = siblings.given(variable, stated)
-      or domains.whole(model, stated, variable)
+      or domains.whole(model, region, variable)
   end
   return region
 end
@@ -265,7 +276,7 @@ function scenario.overlap(model, a, b)
   end
   for _, variable in ipairs(model.every) do
     local name = variable.name
-    local is_tied = variable.group[2] and (a.stated[name] ~= nil) ~= (b.stated[name] ~= nil)
+    local is_tied = variable.siblings[2] and (a.stated[name] ~= nil) ~= (b.stated[name] ~= nil)
     if is_tied or not domains.overlap(a.domains[name], b.domains[name]) then
       return false
     end

@@ -1,16 +1,13 @@
--- Scores scenes through the C core. A scorer is a brain's plan with every input rewired to plain
--- tables that stand in for the agent and its targets. Terms fold in the order declared, wherever
--- their values come from, so scores have the same bits as in the game.
+-- Scores scenes through the C core, with tables that stand in for the agent and its targets.
 
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local core = require "utility.core"
-local input_kinds = require "utility.plan.input_kinds"
+local groups = require "utility.plan.groups"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
-local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
+local wiring = require "utility.tune.model.wiring"
 
 ---@class utility.tune.Scorer
 ---@field private model utility.tune.Model
@@ -22,101 +19,8 @@ local Scorer = {}
 Scorer.__index = Scorer
 
 local BATCH = 4096
-local POSITION = {
-  { name = "scorer.x", field = { keys = { "x" } } },
-  { name = "scorer.y", field = { keys = { "y" } } },
-}
 local NO_VALUES = { values = {} }
 local ONE_TARGET = { NO_VALUES }
-
----@param entry utility.plan.Input
----@param key string?
----@return utility.plan.Input
-local function rewire(entry, key)
-  local wired = tables.copy(entry)
-  wired.identity = wired
-  if entry.kind == "discontent" then
-    wired.get = function(prediction)
-      return entry.get(prediction)
-    end
-  elseif entry.kind ~= "distance" then
-    wired.values, wired.default, wired.action, wired.field, wired.get = nil, nil, nil, nil, nil
-    if entry.of == "pair" then
-      wired.kind = "callback"
-      wired.get = function(agent, target)
-        return (target or agent)[key]
-      end
-    else
-      wired.kind, wired.field = "field", { keys = { key } }
-      wired.of = entry.of == "context" and "agent" or entry.of -- A batch has only one context.
-    end
-  end
-  return wired
-end
-
----Makes a `running` input 0 for all but the current candidate, if there is one.
----@param entry utility.plan.Input
----@param action utility.plan.Action
-local function ask_of_current(entry, action)
-  local shared = entry.get --[[@as function]]
-  entry.of = action.list and "pair" or "agent"
-  entry.get = function(agent, target)
-    local is_idle = agent.current ~= action.name or (action.list and target ~= agent.target)
-    return agent.current and is_idle and 0 or shared(agent)
-  end
-end
-
----Gives an action its own copy of each input whose value depends on who asks.
----@param model utility.tune.Model
----@param keys string[]
----@param inputs utility.plan.Input[]
----@param action utility.plan.Action
----@return utility.plan.Action
-local function rewire_action(model, keys, inputs, action)
-  local own = {}
-  return walk.map_inputs(action, function(reference)
-    local index = reference.input
-    local source, variable = model.plan.inputs[index], variables.read_by(model, index, action)
-    local of_current = input_kinds.by_name[source.kind].of_current
-    if (of_current or variable.parent) and not own[index] then
-      local entry = rewire(source, keys[variable.index])
-      entry.name = ("%s\1%d"):format(entry.name, #inputs)
-      if of_current then
-        ask_of_current(entry, action)
-      end
-      inputs[#inputs + 1], own[index] = entry, #inputs + 1
-    end
-    return { input = own[index] or index }
-  end)
-end
-
----@param model utility.tune.Model
----@param keys string[]
----@return utility.Plan
-local function derive(model, keys)
-  local plan = tables.copy(model.plan)
-  plan.inputs, plan.actions, plan.lists = {}, {}, {}
-  plan.position, plan.select, plan.simulate_goals = POSITION, { kind = "best" }, nil
-  for index, entry in ipairs(model.plan.inputs) do
-    local variable = model.by_input[index]
-    plan.inputs[index] = rewire(entry, variable and keys[variable.index])
-  end
-  for index, action in ipairs(model.plan.actions) do
-    plan.actions[index] = rewire_action(model, keys, plan.inputs, action)
-    if action.list then
-      plan.lists[#plan.lists + 1] = {
-        name = action.name,
-        label = value.label("action", action.name) .. ": targets",
-        kind = "function",
-        value = function(agent)
-          return agent.lists and agent.lists[index] or agent.only
-        end,
-      }
-      plan.actions[index].list = #plan.lists
-    end
-  end
-  return plan
-end
 
 ---@param model utility.tune.Model
 ---@return utility.tune.Scorer
@@ -129,7 +33,7 @@ function Scorer.new(model)
   for index, action in ipairs(model.plan.actions) do
     self.targeted[#self.targeted + 1] = action.list and index
   end
-  self.brain = brains.compile(derive(model, self.keys))
+  self.brain = brains.compile(wiring.plan(model, self.keys))
   return setmetatable(self, Scorer)
 end
 
@@ -166,6 +70,7 @@ function Scorer:agent(scene)
     agent.lists[model.action_index[name]] = self:targets(scene, given)
   end
   local current = model.action_index[scene.current]
+  agent.chosen = current and scene.current or wiring.idle_action(model, scene.current)
   if current and model.plan.actions[current].list then
     agent.target = (agent.lists and agent.lists[current] or agent.only)[scene.target or 1]
   end
@@ -190,7 +95,19 @@ end
 ---@param agent table
 ---@return utility.DecideOptions
 local function options_of(agent)
-  return { current = agent.current, target = agent.target }
+  return { current = agent.chosen, target = agent.target }
+end
+
+---@param terms utility.ReportTerm[]
+---@param around utility.plan.Action[] The groups of their action.
+local function name_shared_terms(terms, around)
+  local count = 0
+  for _, group in ipairs(around) do
+    walk.terms(tables.slice(terms, count + 1, count + #group.terms), function(term)
+      term.group = group.name
+    end)
+    count = count + #group.terms
+  end
 end
 
 ---@param scene utility.tune.Scene
@@ -198,9 +115,16 @@ end
 function Scorer:explain(scene)
   local agent = self:agent(scene)
   local report = self:call("explain", agent, options_of(agent))
-  for _, holder in ipairs(report.candidates) do
-    holder.index = holder.target and holder.target.place
-    holder.target = holder.target and (holder.target.name or holder.target.place)
+  local all, plan = report.candidates, self.model.plan
+  report.candidates = {}
+  for _, holder in ipairs(all) do
+    local action = plan.actions[self.model.action_index[holder.action]]
+    if action then
+      holder.index = holder.target and holder.target.place
+      holder.target = holder.target and (holder.target.name or holder.target.place)
+      name_shared_terms(holder.terms or {}, groups.around(plan, action))
+      table.insert(report.candidates, holder)
+    end
   end
   report.target = report.target and (report.target.name or report.target.place)
   return report
@@ -210,7 +134,9 @@ end
 ---@return utility.Candidate[]
 function Scorer:top(scene)
   local agent = self:agent(scene)
-  local candidates = self:call("top", agent, nil, options_of(agent))
+  local options =
+    tables.merged(options_of(agent), { per_action = self.model.plan.select.per_action })
+  local candidates = self:call("top", agent, nil, options)
   for _, candidate in ipairs(candidates) do
     candidate.target = candidate.target and candidate.target.place
   end
@@ -227,7 +153,7 @@ function Scorer:decide_all(scenes)
     for i = 1, last - first + 1 do
       local agent = self:agent(scenes[first + i - 1])
       agents[i], current.score[i] = agent, 0
-      current.action[i], current.target[i] = agent.current or false, agent.target or false
+      current.action[i], current.target[i] = agent.chosen or false, agent.target or false
     end
     local some = self:call("decide_all", agents, { current = current })
     for i = 1, #agents do

@@ -1,6 +1,8 @@
 -- Settings: the values of a scene that the game can vary by themselves. Why not, maps and the search
 -- for ties change these, and hold all else still.
 
+local curves = require "utility.tune.model.curves"
+local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
@@ -31,7 +33,7 @@ end
 local function leads(scene, variable, target)
   local giver = siblings.giver(variable, scene.given, target and target.given)
   local is_idle = variable.kind == "running" and not scene.current
-  return giver == variable or (not giver and variable == variable.group[1] and not is_idle)
+  return giver == variable or (not giver and variable == variable.siblings[1] and not is_idle)
 end
 
 ---One action for each list of targets on which a variable or a sibling is read.
@@ -42,7 +44,7 @@ end
 ---@return string[]
 local function lists_of(model, scene, variable, first)
   local actions, place_of = {}, {}
-  for _, other in ipairs(variable.group) do
+  for _, other in ipairs(variable.siblings) do
     for _, name in ipairs(other.actions) do
       local targets = targets_of(scene, name)
       local list = targets ~= ONE_TARGET and targets or situation.action(model, name).list or 0
@@ -106,6 +108,55 @@ function settings.get(scene, setting)
   return target and target.values[setting.variable.name] or scene.values[setting.variable.name]
 end
 
+---The values as each target that has the setting sees them, where one has its own end of a range.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param setting utility.tune.Setting
+---@return table<string, number>[]
+local function views_of(model, scene, setting)
+  local views = { not setting.action and scene.values or nil }
+  for _, action in ipairs(setting.action and { setting.action } or setting.variable.actions) do
+    for place, target in ipairs(targets_of(scene, action)) do
+      local has_end = false
+      for name in pairs(target.values) do
+        has_end = has_end or model.by_name[name].roles.lo or model.by_name[name].roles.hi or false
+      end
+      if place == setting.place or (has_end and not setting.action) then
+        views[#views + 1] = tables.merged(scene.values, target.values)
+      end
+    end
+  end
+  return views
+end
+
+---All of a setting's values that the brain tells apart.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param setting utility.tune.Setting
+---@return number lo
+---@return number hi
+function settings.range(model, scene, setting)
+  local lo, hi = math.huge, -math.huge
+  for _, values in ipairs(views_of(model, scene, setting)) do
+    local a, b = ranges.whole(model, setting.variable, values)
+    lo, hi = math.min(lo, a), math.max(hi, b)
+  end
+  return lo, hi
+end
+
+---The values of a setting around which some score changes quickly.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param setting utility.tune.Setting
+---@return number[]
+function settings.landmarks(model, scene, setting)
+  local marks = {}
+  for _, values in ipairs(views_of(model, scene, setting)) do
+    curves.add_raw_landmarks(marks, model, setting.variable, values)
+  end
+  return marks
+end
+
 ---@param scene utility.tune.Scene
 ---@param target utility.tune.SceneTarget?
 ---@param variable utility.tune.Variable
@@ -114,7 +165,7 @@ local function assign(scene, target, variable, given)
   local holder = target or scene
   holder.given[variable.name] = given
   holder.values[variable.name] = type(given) == "number" and given or siblings.raw(variable, given)
-  for _, other in ipairs(variable.group) do
+  for _, other in ipairs(variable.siblings) do
     if siblings.given(other, scene.given, target and target.given) == nil then
       holder.values[other.name] = siblings.follow(other, variable, given)
         or holder.values[other.name]

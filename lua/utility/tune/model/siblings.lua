@@ -36,7 +36,7 @@ function siblings.contents(variable)
   end
   -- Keys that show alike, such as tables, go by the numbers that they stand for.
   table.sort(contents, function(a, b)
-    for _, other in ipairs(check.show(a) == check.show(b) and variable.group or {}) do
+    for _, other in ipairs(check.show(a) == check.show(b) and variable.siblings or {}) do
       local x, y = siblings.raw(other, a) or math.huge, siblings.raw(other, b) or math.huge
       if x ~= y then
         return x < y
@@ -127,7 +127,7 @@ function siblings.giver(variable, given, own)
   if siblings.given(variable, given, own) ~= nil then
     return variable
   end
-  for _, other in ipairs(variable.group) do
+  for _, other in ipairs(variable.siblings) do
     if siblings.given(other, given, own) ~= nil then
       return other
     end

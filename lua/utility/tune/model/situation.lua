@@ -7,7 +7,9 @@
 -- * Each list has one target with the situation's values, unless `targets[action]` lists some, whose
 --   own values override those. `within`, `nearest` and `speed` go by their distance.
 -- * `current` names the action with momentum; its target is the one with `current = true`, else
---   the first. With `current`, a `running` input is 0 for every other candidate.
+--   the first. With `current`, a `running` input is 0 for every other candidate, and the agent is in
+--   the action's groups. If it names a group, the agent is in that, and nothing is running.
+-- * A `current_target` that is left out is 1 on the current target, and 0 on all others.
 -- * "rested" sets a `since` input for all actions, and "wave.rested" for one. No timer, claim or
 --   commitment applies. The model's adverts are actions like any other.
 -- * The best candidate is chosen, whatever the selector. A goal's `discontent` is the only function
@@ -40,7 +42,7 @@ local situation = {}
 ---@field values table<string, number> Of every variable.
 ---@field given table<string, any> Those that it was given, as they were written.
 ---@field assumed? string[] The variables that were left out and that matter.
----@field current? string
+---@field current? string An action, or a group.
 ---@field target? integer The current one's place; default 1.
 ---@field targets? table<string, utility.tune.SceneTarget[]> By action.
 
@@ -84,11 +86,32 @@ end
 ---@return integer index
 function situation.action(model, name, place)
   local index = model.action_index[name]
-  if not index then
+  if model.group_index[name] then
+    check.fail(place or PLACE, "%s is a group; name one of its actions", text.quote(name))
+  elseif not index then
     local names = text.sorted_keys(model.action_index)
     check.fail(place or PLACE, "unknown action %s%s", check.show(name), cure(name, names))
   end
   return model.plan.actions[index], index
+end
+
+---The names of the actions and the groups.
+---@param model utility.tune.Model
+---@return string[]
+function situation.names(model)
+  return text.sorted_keys(tables.merged(model.action_index, model.group_index))
+end
+
+---@param model utility.tune.Model
+---@param name any
+---@param place string
+---@return utility.plan.Action
+function situation.action_or_group(model, name, place)
+  local found = models.named(model, name)
+  if not found then
+    check.fail(place, "unknown action %s%s", check.show(name), cure(name, situation.names(model)))
+  end
+  return found --[[@as utility.plan.Action]]
 end
 
 ---The raw number for what a situation gives a variable.
@@ -256,6 +279,24 @@ local function is_assumed(scene, known, variable)
   return false
 end
 
+---Sets each `current_target` that nothing gives on the current target, which must be listed for that.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+local function mark_current_target(model, scene)
+  local action = model.plan.actions[model.action_index[scene.current]]
+  for _, variable in ipairs(action and action.list and model.list or {}) do
+    if variable.kind == "current_target" and not siblings.giver(variable, scene.given) then
+      scene.targets = scene.targets or {}
+      scene.targets[action.name] = scene.targets[action.name] or { { values = {}, given = {} } }
+      situation.share_targets(model, scene.targets)
+      local target = scene.targets[action.name][scene.target or 1]
+      if target then
+        target.values[variable.name] = target.values[variable.name] or 1
+      end
+    end
+  end
+end
+
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 local function fill_in(model, scene)
@@ -268,6 +309,7 @@ local function fill_in(model, scene)
   if scene.targets then
     situation.share_targets(model, scene.targets)
   end
+  mark_current_target(model, scene)
   local known = tables.copy(scene.values)
   for _, variable in ipairs(model.every) do
     local name = variable.name
@@ -289,8 +331,9 @@ function situation.check(model, given, place)
   local scene = { values = {}, given = {}, assumed = {} }
   for _, name in ipairs(keys_of(place, "it", given)) do
     local item, is_input = given[name], model.by_name[name]
-    if name == "current" and (not is_input or model.action_index[item]) then
-      scene.current = item and situation.action(model, item, place .. ": current").name or nil
+    if name == "current" and (not is_input or models.named(model, item)) then
+      local named = item and situation.action_or_group(model, item, place .. ": current")
+      scene.current = named and named.name or nil
     elseif name == "targets" and (not is_input or type(item) == "table") then
       check_targets(model, scene, item, place)
     else

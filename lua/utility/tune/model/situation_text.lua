@@ -2,6 +2,7 @@
 --   health=12.5 food=toast armed=true current=attack.2 attack.2.distance=5 loot.targets=0
 
 local check = require "utility.declare.check"
+local models = require "utility.tune.model.models"
 local situation = require "utility.tune.model.situation"
 local target_names = require "utility.tune.model.target_names"
 local text = require "utility.text"
@@ -41,7 +42,7 @@ end
 local function read_word(model, given, name, source)
   local action, place, rest = target_names.split(model, name == "current" and source or name)
   local counted = name:match("^(.+)%.targets$")
-  if name == "current" and model.action_index[source] then
+  if name == "current" and models.named(model, source) then
     given.current = source
   elseif model.by_name[name] then
     given[name] = read_value(model.by_name[name], source)

@@ -23,7 +23,7 @@ local function part_by_action(set, parent)
     end
     local own = { name = name, index = #set.every + 1, parent = parent, actions = { action } }
     own = tables.merged(parent, own)
-    own.group, own.aliases = { own }, {}
+    own.siblings, own.aliases = { own }, {}
     set.every[own.index], set.by_name[name], by_action[action] = own, own, own
   end
   parent.by_action = by_action
@@ -40,7 +40,7 @@ local function source_of(plan, actions, variable)
   local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
   if entry.field then
     return entry.of, field.identity(entry.field)
-  elseif row.is_time then
+  elseif row.is_time or row.name == "current_target" then
     return row.name, not row.asks_action or entry.action or asker.called or asker.name
   end
   return nil
@@ -48,25 +48,27 @@ end
 
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
-local function group_siblings(set, plan)
-  local actions = tables.by_name(plan.actions) --[[@as table<any, utility.plan.Action>]]
-  local groups, sorted = {}, tables.copy(set.every)
+local function join_siblings(set, plan)
+  ---@type table<any, utility.plan.Action>
+  local named = tables.merged(tables.by_name(plan.groups or {}), tables.by_name(plan.actions))
+  local by_source, sorted = {}, tables.copy(set.every)
   tables.sort_by(sorted, function(variable)
     return variable.own_default and 1 or variable.roles.term and 2 or 3
   end)
   for _, variable in ipairs(sorted) do
-    local kind, identity = source_of(plan, actions, variable)
+    local kind, identity = source_of(plan, named, variable)
     if kind then
-      groups[kind] = groups[kind] or {}
-      variable.group = groups[kind][identity] or {}
-      groups[kind][identity], variable.group[#variable.group + 1] = variable.group, variable
-      variable.cooldown = kind == "since" and actions[identity] and actions[identity].cooldown
-        or nil
+      by_source[kind] = by_source[kind] or {}
+      variable.siblings = by_source[kind][identity] or {}
+      by_source[kind][identity] = variable.siblings
+      table.insert(variable.siblings, variable)
+      local cooldown = kind == "since" and named[identity] and named[identity].cooldown
+      variable.cooldown = type(cooldown) == "number" and cooldown or nil
     end
   end
 end
 
----Sets `every`, and each variable's `group`.
+---Sets `every`, and each variable's `siblings`.
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
 function ties.add(set, plan)
@@ -77,7 +79,7 @@ function ties.add(set, plan)
       part_by_action(set, variable)
     end
   end
-  group_siblings(set, plan)
+  join_siblings(set, plan)
 end
 
 return ties

@@ -2,6 +2,7 @@
 -- it, and its siblings.
 
 local field = require "utility.declare.field"
+local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
@@ -17,10 +18,11 @@ local variables = {}
 ---@field name string
 ---@field index integer Its place in `every`.
 ---@field aliases string[] Other names: a goal's, a shared gate's, a second distance input's.
----@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"number" "gate" is a function.
+---A "gate" is a function.
+---@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"current_target"|"number"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field per_target boolean Whether each target may have its own.
----@field inputs integer[] The entries of `plan.inputs` that it sets; none for an implied distance.
+---@field inputs integer[] The entries of `plan.inputs` that it sets; none for an implied distance or running time.
 ---@field ranges { lo: utility.plan.Operand, hi: utility.plan.Operand }[] Its inputs' and terms'.
 ---@field roles table<utility.plan.Role, true>
 ---@field actions string[] Those whose score or gates depend on it, as declared.
@@ -30,9 +32,9 @@ local variables = {}
 ---@field has_number_keys? boolean
 ---@field own_default? number The input's.
 ---@field default? number Nil if it is the middle of a range; see `ranges.default`.
----@field is_boolean? boolean A trace shows it only as true or false.
----@field group utility.tune.Variable[] It and its siblings; first the one whose default the others follow.
----@field cooldown? number Of a `since`: that of its action, before which the action is barred.
+---@field is_boolean? boolean It is only true or false, by its kind or as far as a trace shows.
+---@field siblings utility.tune.Variable[] It and its siblings; first the one whose default the others follow.
+---@field cooldown? number Of a `since`: that of its action or group, if it is constant.
 ---@field by_action? table<string, utility.tune.Variable> Of a `since` that several actions ask about themselves.
 ---@field parent? utility.tune.Variable Of one of those, which is named like "wave.rested".
 ---@field span? number[] What to draw for one without `ranges`.
@@ -43,6 +45,7 @@ local variables = {}
 ---@field by_name table<string, utility.tune.Variable> Aliases included.
 ---@field by_input table<integer, utility.tune.Variable> A `discontent` entry has none.
 ---@field distance? utility.tune.Variable What `within`, `nearest` and `speed` go by.
+---@field running? utility.tune.Variable What `fade` goes by.
 
 local LARGEST = limits.signed.max
 
@@ -59,10 +62,22 @@ local UNRANGED = {
   { role = "travel", default = 0, span = { 0, 10 }, min = 0 },
   { role = "capacity", default = 1, span = { 0, 10 } },
   { role = "distance", default = 0, span = { 0, 100 }, min = 0 },
+  { role = "within", default = 100, span = { 0, 100 }, min = 0 },
+  { role = "rank", default = 0, span = { -5, 5 }, min = -LARGEST },
+  { role = "cutoff", default = 0, span = { 0, 1 }, min = 0 },
+  { role = "momentum", default = 0, span = { 0, 1 }, min = 0 },
 }
 for _, option in ipairs(options.action) do
   local usual = { role = option.name, default = option.default or 0, span = { 0, 1 } }
   UNRANGED[#UNRANGED + 1] = option.varies_with and usual
+end
+
+---The options whose spans no situation depends on, since it has no timers.
+variables.TIMERS = { "commit", "cooldown", "retry_after" }
+
+local IS_TIMER = {}
+for _, name in ipairs(variables.TIMERS) do
+  IS_TIMER[name] = true
 end
 
 local KINDS = { field = "input", callback = "input" }
@@ -75,7 +90,7 @@ local KINDS = { field = "input", callback = "input" }
 local function add(set, name, kind, of)
   local variable = { name = name, index = #set.list + 1, kind = kind, of = of }
   variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
-  variable.roles, variable.actions, variable.group = {}, {}, { variable }
+  variable.roles, variable.actions, variable.siblings = {}, {}, { variable }
   variable.per_target = input_kinds.needs_target(variable)
   set.list[variable.index], set.by_name[name] = variable, variable
   return variable
@@ -151,7 +166,8 @@ local function add_input(set, plan, index)
   alias(set, variable, entry.called or name)
   set_values(variable, entry.values)
   variable.own_default = entry.default
-  variable.is_boolean = entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
+  variable.is_boolean = kind == "current_target"
+    or entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
   set.distance = entry.kind == "distance" and variable or set.distance
   set.by_input[index], variable.inputs[#variable.inputs + 1] = variable, index
   if kind ~= "number" then
@@ -169,25 +185,56 @@ local function mark(variable, role, action)
   end
 end
 
+---Names each function gate after the action or the group that declares it.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+---@param holder utility.plan.Action
+local function name_gates(set, plan, holder)
+  local unique = text.namer()
+  walk.gates(holder.own or holder, function(index, option)
+    if plan.inputs[index].kind == "gate" then
+      alias(set, set.by_input[index], unique(holder.name .. "." .. option))
+    end
+  end)
+end
+
+---A momentum that fades goes by the running time, even if no input reads that.
+---@param set utility.tune.Variables
+---@param action utility.plan.Action
+---@param fade number
+local function mark_fade(set, action, fade)
+  for _, variable in ipairs(set.list) do
+    set.running = set.running or variable.kind == "running" and variable or nil
+  end
+  local name = set.by_name.running and "current.running" or "running"
+  set.running = set.running or add(set, name, "running", "pair")
+  table.insert(set.running.ranges, { lo = 0, hi = fade })
+  mark(set.running, "fade", action)
+end
+
 ---Notes on each variable what this action uses it for.
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
 local function mark_uses(set, plan, action)
   walk.inputs(plan, action, function(index, role)
-    mark(set.by_input[index], role, action)
+    if not IS_TIMER[role] then
+      mark(set.by_input[index], role, action)
+    end
   end)
   walk.terms(action.terms, function(term)
     if term.lo then
       table.insert(set.by_input[term.input].ranges, { lo = term.lo, hi = term.hi })
     end
   end)
-  local unique = text.namer()
-  walk.gates(action, function(index, option)
-    if plan.inputs[index].kind == "gate" then
-      alias(set, set.by_input[index], unique(action.name .. "." .. option))
-    end
-  end)
+  for _, group in ipairs(groups.around(plan, action)) do
+    name_gates(set, plan, group)
+  end
+  name_gates(set, plan, action)
+  local fade = not action.fallback and (action.fade or plan.fade)
+  if fade then
+    mark_fade(set, action, fade)
+  end
   if walk.implies_distance(plan, action) then
     local name = set.by_name.distance and "target.distance" or "distance"
     set.distance = set.distance or add(set, name, "distance", "pair")
@@ -195,13 +242,13 @@ local function mark_uses(set, plan, action)
   end
 end
 
----Whether its only range is the 0..1 that a gate has by default, which says nothing of its size.
+---Whether its only range is the 0..1 that an input has by default, which says nothing of its size.
 ---@param variable utility.tune.Variable
 ---@return boolean?
-local function is_plain_gate(variable)
+local function has_no_size(variable)
   local range = not variable.ranges[2] and variable.ranges[1] or {}
   local is_listed = variable.values or variable.is_boolean
-  return variable.roles.gate
+  return variable.kind == "input"
     and range.lo == 0
     and range.hi == 1
     and not (variable.roles.term or is_listed)
@@ -211,7 +258,9 @@ end
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
   local row = input_kinds.by_name[kind] or {}
-  variable.default = row.assumed or variable.own_default
+  local is_endless = row.assumed == math.huge and (roles.lo or roles.hi)
+  variable.default = not is_endless and row.assumed or variable.own_default
+  variable.ranges = has_no_size(variable) and not roles.gate and {} or variable.ranges
   variable.min, variable.max = row.min or -math.huge, row.max or math.huge
   variable.kind = kind == "number" and roles.goal and "goal" or kind
   for _, usual in ipairs(UNRANGED) do
@@ -219,7 +268,7 @@ local function settle(variable)
       variable.min = math.max(variable.min, usual.min or -math.huge)
       if #variable.ranges == 0 and not variable.span then
         variable.span, variable.default = usual.span, variable.default or usual.default
-      elseif kind == "input" and is_plain_gate(variable) then
+      elseif has_no_size(variable) then
         variable.span = variable.span or { math.min(usual.span[1], 0), usual.span[2] }
       end
     end
@@ -259,6 +308,23 @@ local function part_ends(set, plan)
   end
 end
 
+---A distance that no input reads goes twice as far as any `within`.
+---@param set utility.tune.Variables
+---@param plan utility.Plan
+local function span_distance(set, plan)
+  local reach = 0
+  for _, action in ipairs(plan.actions) do
+    local within = action.within or 0
+    if type(within) == "table" then
+      within = select(2, ranges.own(set, set.by_input[within.input], {}))
+    end
+    reach = math.max(reach, within)
+  end
+  if set.distance and set.distance.span and reach > 0 then
+    set.distance.span = { 0, math.min(2 * reach, LARGEST) }
+  end
+end
+
 ---@param plan utility.Plan
 ---@return utility.tune.Variables
 function variables.of(plan)
@@ -275,18 +341,14 @@ function variables.of(plan)
       alias(set, set.by_input[goal.input], goal.name)
     end
   end
-  local reach = 0
   for _, action in ipairs(plan.actions) do
     mark_uses(set, plan, action)
-    reach = math.max(reach, action.within or 0)
   end
   for _, variable in ipairs(set.list) do
     settle(variable)
   end
   part_ends(set, plan)
-  if set.distance and set.distance.span and reach > 0 then
-    set.distance.span = { 0, math.min(2 * reach, LARGEST) }
-  end
+  span_distance(set, plan)
   ties.add(set, plan)
   return set
 end

@@ -1,6 +1,7 @@
 -- What a verdict takes for granted beyond its scenario, in a designer's words.
 
 local lineup = require "utility.tune.proof.lineup"
+local models = require "utility.tune.model.models"
 local text = require "utility.text"
 
 local assumptions = {}
@@ -45,8 +46,8 @@ end
 ---@return boolean
 function assumptions.counts_beyond_range(variable)
   for role in pairs(variable.roles) do
-    if role ~= "term" and role ~= "gate" then
-      return true
+    if role ~= "term" and role ~= "gate" and role ~= "fade" then
+      return variable.kind ~= "current_target"
     end
   end
   return false
@@ -57,11 +58,15 @@ end
 ---@return table<string, number[]>
 function assumptions.ranges(decision)
   local ranges = {}
-  for _, variable in ipairs(decision.model.list) do
+  for _, variable in ipairs(decision.model.every) do
     local is_open = variable.span
       or assumptions.counts_beyond_range(variable) and not variable.values
     local reading = is_open and assumed_reading(decision, variable)
-    ranges[variable.name] = reading and { reading.lo, reading.hi } or nil
+    if reading then
+      local name = (variable.parent or variable).name
+      local known = ranges[name] or { reading.lo, reading.hi }
+      ranges[name] = { math.min(known[1], reading.lo), math.max(known[2], reading.hi) }
+    end
   end
   return ranges
 end
@@ -105,10 +110,12 @@ end
 ---@param list string[]
 ---@param decision utility.tune.Decision
 local function add_world(list, decision)
-  local actions = decision.plan.actions
+  local plan, actions = decision.plan, decision.plan.actions
   for _, row in ipairs(UNLESS_BARRED) do
     for _, action in ipairs(actions) do
-      if (action[row.option] or 0) ~= 0 then
+      if
+        models.may_count(action[row.option]) or models.groups_with(plan, action, row.option)[1]
+      then
         list[#list + 1] = row.words
         break
       end
@@ -116,7 +123,7 @@ local function add_world(list, decision)
   end
   local may_run = {}
   for _, runner in ipairs(decision.lineup.runners) do
-    may_run[runner.action] = true
+    may_run[runner.name] = true
   end
   for _, action in ipairs(not decision.region.current and actions or {}) do
     if lineup.has_momentum(decision.model, action) and not may_run[action.name] then
@@ -135,7 +142,8 @@ function assumptions.list(decision)
   add_namesakes(list, decision.plan)
   add_world(list, decision)
   for _, variable in ipairs(decision.model.list) do
-    local names = variable.kind == "gate" and gates or variable.is_boolean and booleans
+    local names = variable.kind == "gate" and gates
+      or variable.is_boolean and variable.kind ~= "current_target" and booleans
     if names and assumed_reading(decision, variable) then
       names[#names + 1] = variable.name
     end

@@ -7,19 +7,24 @@ local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local assumptions = require "utility.tune.proof.assumptions"
 local check = require "utility.declare.check"
+local groups = require "utility.plan.groups"
+local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
 local tables = require "utility.tables"
+local walk = require "utility.plan.walk"
 local why_unprovable = require "utility.tune.proof.why_unprovable"
 
 ---@class utility.tune.WinSearch
 ---@field decision utility.tune.Decision
 ---@field random utility.tune.Random
+---@field known table<string, "proved"|"refuted"|"undecided"> That each action never wins.
 ---@field last_win? number[] Where most rivals are weak already, so the next search starts there.
 
 ---@class utility.tune.Model
----@field win_search? utility.tune.WinSearch|false False if the prover cannot take the brain.
+---@field sure_rivals? table<string|false, true>
+---@field win_searches? table<boolean, utility.tune.WinSearch|false> False if the prover cannot take the brain.
 
 local FIRST_BUDGET, BUDGET = 1, 3e6
 local CLIMBS = 16
@@ -27,35 +32,48 @@ local STALLED = 0.95 -- A climb that leaves this share of the loss starts again 
 local VAST = 1e9
 
 ---@param model utility.tune.Model
+---@param in_any_group boolean
 ---@return utility.tune.Decision
-local function widest_decision(model)
+local function widest_decision(model, in_any_group)
   local given = {}
   for _, variable in ipairs(model.list) do
-    if variable.kind == "gate" then
+    if variable.kind == "gate" or variable.kind == "current_target" then
       given[variable.name] = { false, true }
     elseif assumptions.counts_beyond_range(variable) and not variable.values then
       given[variable.name] = { math.max(variable.min, -VAST), VAST }
     end
   end
   local any = model.plan.actions[1].name
-  return Decision.new(model, scenario.check(model, { given = given, avoid = any }, "check"))
+  local region = scenario.check(model, { given = given, avoid = any }, "check")
+  region.in_any_group = in_any_group or nil
+  return Decision.new(model, region)
+end
+
+---The choices that no list, timer or running time can take away.
+---@param plan utility.Plan
+---@return table<string|false, true>
+local function sure_rivals(plan)
+  local rivals = { [false] = true }
+  for _, action in ipairs(plan.actions) do
+    local cools = models.may_count(action.cooldown)
+      or models.groups_with(plan, action, "cooldown")[1]
+    rivals[action.name] = not (action.list or cools) or nil
+    walk.inputs(plan, action, function(index, _, affects)
+      if plan.inputs[index].kind == "running" and affects ~= "world" then
+        rivals[action.name] = nil
+      end
+    end)
+  end
+  return rivals
 end
 
 ---@param model utility.tune.Model
 ---@param name string
 ---@return table<string|false, boolean>
 local function all_but(model, name)
-  local allows = { [false] = true }
-  for _, action in ipairs(model.plan.actions) do
-    allows[action.name] = not action.list and (action.cooldown or 0) == 0 or nil
-  end
-  for _, variable in ipairs(model.list) do
-    for _, action in ipairs(variable.kind == "running" and variable.actions or {}) do
-      allows[action] = nil
-    end
-  end
-  allows[name] = false
-  return allows
+  local rivals = model.sure_rivals or sure_rivals(model.plan)
+  model.sure_rivals = rivals
+  return tables.merged(rivals, { [name] = false })
 end
 
 ---Looks for a point at which the action beats all its rivals. Their summed lead shows a way down
@@ -113,19 +131,47 @@ end
 
 ---@param model utility.tune.Model
 ---@param name string An action's.
----@return boolean? can False is a proof; nil means that it could not be decided.
-return function(model, name)
-  if model.win_search == nil then
-    local decision = not why_unprovable(model.plan) and check.try(widest_decision, model)
-    model.win_search = decision and { decision = decision, random = numerics.random(0) } or false
+---@param in_any_group boolean Whether the agent may have the momentum of a group.
+---@return boolean?
+local function can_win(model, name, in_any_group)
+  model.win_searches = model.win_searches or {}
+  if model.win_searches[in_any_group] == nil then
+    local decision = not why_unprovable(model.plan)
+      and check.try(widest_decision, model, in_any_group)
+    model.win_searches[in_any_group] = decision
+        and { decision = decision, random = numerics.random(0), known = {} }
+      or false
   end
-  local search, allows = model.win_search, all_but(model, name)
+  local search, allows = model.win_searches[in_any_group], all_but(model, name)
   if not search then
     return nil
+  elseif not search.known[name] then
+    search.decision:claim(allows)
+    search.known[name] = bound(search.decision, FIRST_BUDGET)
+      or refute_by_lead(search, allows)
+      or bound(search.decision, BUDGET)
+      or "undecided"
   end
-  search.decision:claim(allows)
-  local status = bound(search.decision, FIRST_BUDGET)
-    or refute_by_lead(search, allows)
-    or bound(search.decision, BUDGET)
-  return status and status == "refuted"
+  if search.known[name] == "undecided" then
+    return nil
+  end
+  return search.known[name] == "refuted"
+end
+
+---A group's momentum can make an action win, but only once another has won without it.
+---@param model utility.tune.Model
+---@param name string An action's.
+---@return boolean? can False is a proof; nil means that it could not be decided.
+return function(model, name)
+  local plan, can = model.plan, can_win(model, name, false)
+  local outermost = models.groups_with(plan, plan.actions[model.action_index[name]], "momentum")[1]
+  if can or not outermost then
+    return can
+  end
+  for _, index in ipairs(groups.actions_in(plan, model.group_index[outermost.name])) do
+    if can_win(model, plan.actions[index].name, false) ~= false then
+      return can_win(model, name, true)
+    end
+  end
+  return false
 end

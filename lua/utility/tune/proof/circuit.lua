@@ -26,6 +26,7 @@ local curves = require "utility.plan.curves"
 ---@field action string|false
 ---@field place? integer Of its target.
 ---@field order integer
+---@field entrant integer Neighbours that share it take only one place among the `top`.
 ---@field gates integer[] This and the rest are cells.
 ---@field score integer
 ---@field cutoff integer
@@ -124,11 +125,19 @@ function Circuit:float(number, holder, key)
   return self:number(number, holder, key, true)
 end
 
+---Whether a cell is that number, whatever a fit does.
+---@param index integer
+---@param number number
+---@return boolean
+function Circuit:is_fixed(index, number)
+  local cell = self.cells[index]
+  return cell.operation == "number" and cell.numbers[1] == number and not cell.free[1]
+end
+
 ---@param index integer
 ---@return boolean
 function Circuit:is_zero(index)
-  local cell = self.cells[index]
-  return cell.operation == "number" and cell.numbers[1] == 0 and not cell.free[1]
+  return self:is_fixed(index, 0)
 end
 
 ---An operation in double precision.
@@ -152,6 +161,14 @@ end
 ---@return integer
 function Circuit:plus(a, b)
   return self:is_zero(b) and a or self:is_zero(a) and b or self:single("add", a, b)
+end
+
+---A product of weights, in double precision. One that is 1 is left out, so that more cells are shared.
+---@param a integer At least 0, like `b`.
+---@param b integer
+---@return integer
+function Circuit:scale(a, b)
+  return self:is_fixed(b, 1) and a or self:is_fixed(a, 1) and b or self:double("scale", a, b)
 end
 
 ---@param cell integer

@@ -70,7 +70,7 @@ local function add_to_targets(given, lists, variable, value_in)
       local item, own = value_in(variable, target), target.domains[name]
       if item == nil and own then
         item = least_of(own)
-      elseif given[name] == nil and not own then
+      elseif given[name] == nil and not own and variable.kind ~= "current_target" then
         given[name] = item
       end
       if own or (item ~= nil and item ~= given[name]) then
@@ -102,9 +102,12 @@ end
 ---@return utility.Situation
 return function(decision, point)
   local region, given = decision.region, {}
-  local current, place = decision:current_at(point)
+  local current, place = decision.current:at(point)
   local lists = lists_at(decision, point, current, place)
   local function value_in(variable, target)
+    if variable.kind == "current_target" and target then
+      return decision.current:target_at(point, variable, target)
+    end
     local reading = decision.unknowns:found(variable, target)
     if not reading or (reading.is_assumed and variable.kind == "gate") then
       return nil

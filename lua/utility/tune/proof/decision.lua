@@ -2,10 +2,12 @@
 -- point of it means what model/situation.lua means by the situation that `situation_at` gives.
 
 local Circuit = require "utility.tune.proof.circuit"
+local Current = require "utility.tune.proof.current"
 local Unknowns = require "utility.tune.proof.unknowns"
 local check = require "utility.declare.check"
 local counterexample = require "utility.tune.proof.counterexample"
 local goals = require "utility.tune.proof.goals"
+local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local lineup = require "utility.tune.proof.lineup"
 local tables = require "utility.tables"
@@ -16,7 +18,9 @@ local walk = require "utility.plan.walk"
 ---@class utility.tune.Candidate
 ---@field action utility.plan.Action
 ---@field target? utility.tune.RegionTarget
----@field is_current boolean|integer Or a cell that is 1 where it is.
+---@field is_current utility.tune.Flag
+---@field when integer[] The cells of its gates on the agent.
+---@field gates integer[] Those, and the ones on its target.
 
 ---@class utility.tune.Decision
 ---@field circuit utility.tune.Circuit
@@ -26,8 +30,8 @@ local walk = require "utility.plan.walk"
 ---@field model utility.tune.Model
 ---@field lineup utility.tune.Lineup
 ---@field unknowns utility.tune.Unknowns
+---@field current utility.tune.Current
 ---@field private contenders utility.tune.Contender[]
----@field private runner? utility.tune.Content Which of the lineup's runners is running.
 ---@field private spares table<utility.tune.RegionTarget, utility.tune.Content> Whether each is there.
 ---@field private conditions integer[]
 ---@field private is_condition table<integer, true>
@@ -36,9 +40,9 @@ Decision.__index = Decision
 
 local LARGEST = limits.signed.max
 local FALLBACK_RANK = -1e16 -- Below any that an action may have.
+local LARGEST_PRODUCT, LONG_PRODUCT = 1e290, 20 -- Fewer weights cannot come to so much.
+local TINY = 1e-30
 local NO_TARGET = { false }
-
-local unpack = table.unpack or unpack
 
 ---Leaves out of the region the points at which a cell is 0.
 ---@param cell integer
@@ -56,18 +60,18 @@ function Decision:squared_distance(candidate)
   return self.circuit:double("multiply", gap, gap)
 end
 
----A cell that counts only while the candidate is current, and is 0 otherwise.
+---A cell that counts only where a flag holds, and is 0 elsewhere.
 ---@private
----@param candidate utility.tune.Candidate
+---@param flag utility.tune.Flag
 ---@param make fun(): integer
 ---@return integer
-function Decision:while_current(candidate, make)
-  local c, is_current = self.circuit, candidate.is_current
-  if type(is_current) == "boolean" then
-    return is_current and make() or c:float(0)
+function Decision:only_where(flag, make)
+  local c = self.circuit
+  if type(flag) == "boolean" then
+    return flag and make() or c:float(0)
   end
   local cell = make()
-  return c:is_zero(cell) and cell or c:double("pick", is_current, c:float(0), cell)
+  return c:is_zero(cell) and cell or c:double("pick", flag, c:float(0), cell)
 end
 
 ---@param candidate utility.tune.Candidate
@@ -77,13 +81,16 @@ function Decision:distance(candidate)
   return c:single("root", c:single("max", self:squared_distance(candidate), c:float(0)))
 end
 
+---A constant one is `holder[key]`.
 ---@private
 ---@param operand utility.plan.Operand
 ---@param candidate utility.tune.Candidate?
+---@param holder table?
+---@param key string?
 ---@return integer
-function Decision:raw(operand, candidate)
+function Decision:raw(operand, candidate, holder, key)
   if type(operand) == "number" then
-    return self.circuit:number(operand)
+    return self.circuit:number(operand, holder, key)
   end
   local variable = variables.read_by(self.model, operand.input, candidate and candidate.action)
   local function read()
@@ -91,7 +98,8 @@ function Decision:raw(operand, candidate)
   end
   ---@cast candidate -nil
   return variable.kind == "distance" and self:distance(candidate)
-    or variable.kind == "running" and self:while_current(candidate, read)
+    or variable.kind == "running" and self:only_where(candidate.is_current, read)
+    or variable.kind == "current_target" and self.current:target_cell(variable, candidate)
     or read()
 end
 
@@ -110,31 +118,52 @@ end
 
 ---@private
 ---@param operand utility.plan.Operand
+---@param candidate utility.tune.Candidate
 ---@return number lo
 ---@return number hi
-function Decision:limits_of(operand)
+function Decision:limits_of(operand, candidate)
   if type(operand) == "number" then
     return operand, operand
   end
-  local reading = self.unknowns:read(self.model.by_input[operand.input])
-  return reading.lo, reading.hi
+  local cell = self.circuit.cells[self:raw(operand, candidate)]
+  if cell.operation == "number" then
+    return cell.numbers[1], cell.numbers[1]
+  end
+  local variable = variables.read_by(self.model, operand.input, candidate.action)
+  local reading = self.unknowns:read(variable, candidate.target)
+  local may_be_zero = variable.kind == "running" and candidate.is_current ~= true
+  return may_be_zero and 0 or reading.lo, reading.hi
 end
 
----Equal ends are an error in the scorer, so no such situation is part of the region.
+---Equal ends are an error in the scorer, so the region has no situation that gets as far as those.
 ---@private
 ---@param entry utility.plan.Input
 ---@param range { lo: utility.plan.Operand, hi: utility.plan.Operand }
-function Decision:require_width(entry, range)
-  local c, lo, hi = self.circuit, self:raw(range.lo), self:raw(range.hi)
-  local a, b = self:limits_of(range.lo)
-  local x, y = self:limits_of(range.hi)
+---@param candidate utility.tune.Candidate
+function Decision:require_width(entry, range, candidate)
+  local c, lo, hi = self.circuit, self:raw(range.lo, candidate), self:raw(range.hi, candidate)
+  local a, b = self:limits_of(range.lo, candidate)
+  local x, y = self:limits_of(range.hi, candidate)
   local place = "scenario " .. text.quote(self.region.name)
   if lo == hi or (a == b and x == y and a == x) then
     check.fail(place, "both ends of the range of %s are the same; make them differ", entry.label)
   elseif math.max(-a, b, -x, y) > LARGEST then
     check.fail(place, "the range of %s has an end beyond 1e15; give a smaller one", entry.label)
   elseif a <= y and x <= b then
-    self:restrict(c:single("max", c:single("less", lo, hi), c:single("less", hi, lo)))
+    local is_of_target = false
+    for _, operand in ipairs { range.lo, range.hi } do
+      is_of_target = is_of_target
+        or type(operand) == "table" and self.model.by_input[operand.input].per_target
+    end
+    local is_fine = c:single("max", c:single("less", lo, hi), c:single("less", hi, lo))
+    for _, gate in ipairs(is_of_target and candidate.gates or candidate.when or {}) do
+      is_fine = c:single(
+        "max",
+        is_fine,
+        c:single("subtract", c:float(1), c:single("less", c:float(0), gate))
+      )
+    end
+    self:restrict(is_fine)
   end
 end
 
@@ -147,10 +176,15 @@ function Decision:axis(index, term, candidate)
   local entry = self.plan.inputs[index]
   local range = term and walk.range(self.plan, term) or entry
   if type(range.lo) == "table" or type(range.hi) == "table" then
-    self:require_width(entry, range --[[@as any]])
+    self:require_width(entry, range --[[@as any]], candidate)
   end
   local raw = self:raw({ input = index }, candidate)
-  return self.circuit:single("axis", raw, self:raw(range.lo), self:raw(range.hi))
+  return self.circuit:single(
+    "axis",
+    raw,
+    self:raw(range.lo, candidate),
+    self:raw(range.hi, candidate)
+  )
 end
 
 ---@private
@@ -177,26 +211,43 @@ function Decision:spare_cell(target)
   return self.spares[target].cell
 end
 
+---What holds an option that an action may inherit: itself, its nearest group that has it, or the brain.
+---@private
+---@param action utility.plan.Action
+---@param key string
+---@return table
+function Decision:holder_of(action, key)
+  local holder, own = self.plan, action.own or action
+  for _, group in ipairs(groups.around(self.plan, action)) do
+    holder = group[key] and group or holder
+  end
+  return own[key] and own or holder
+end
+
+---Sets a candidate's `when` and `gates`.
 ---@private
 ---@param candidate utility.tune.Candidate
----@return integer[]
-function Decision:gates(candidate)
-  local c, action, gates = self.circuit, candidate.action, {}
-  walk.gates(action, function(index)
+function Decision:set_gates(candidate)
+  local c, action, target, when = self.circuit, candidate.action, candidate.target, {}
+  for i, index in ipairs(action.when) do
+    when[i] = self:axis(index, nil, candidate)
+  end
+  candidate.when = when
+  local gates = tables.copy(when)
+  for _, index in ipairs(action.filter) do
     gates[#gates + 1] = self:axis(index, nil, candidate)
-  end)
-  local target = candidate.target
+  end
   gates[#gates + 1] = target and target.is_spare and self:spare_cell(target) or nil
   if target and target.may_be_agent and not action.include_self then
     gates[#gates + 1] = c:single("subtract", c:float(1), self.unknowns:is_agent(target).cell)
   end
   if action.within then
-    local reach = c:number(action.within, action, "within")
+    local reach = self:raw(action.within, candidate, self:holder_of(action, "within"), "within")
     local beyond =
       c:single("less", c:double("multiply", reach, reach), self:squared_distance(candidate))
     gates[#gates + 1] = c:single("subtract", c:float(1), beyond)
   end
-  return gates
+  candidate.gates = gates
 end
 
 ---For each candidate of an action, a gate that fewer than `nearest` others come before it.
@@ -207,7 +258,7 @@ function Decision:nearest_gates(candidates)
   local c, passes, distances, gates = self.circuit, {}, {}, {}
   for i, candidate in ipairs(candidates) do
     passes[i], distances[i] = c:float(1), self:squared_distance(candidate)
-    for _, gate in ipairs(self:gates(candidate)) do
+    for _, gate in ipairs(candidate.gates) do
       passes[i] = c:single("min", passes[i], c:single("less", c:float(0), gate))
     end
   end
@@ -224,14 +275,62 @@ function Decision:nearest_gates(candidates)
   return gates
 end
 
----An action's own number, or else the brain's.
+---It follows `ut_times_weight` in src/define/groups.h.
 ---@private
----@param action utility.plan.Action
----@param key "cutoff"|"momentum"
+---@param candidate utility.tune.Candidate
 ---@return integer
-function Decision:inherited(action, key)
-  local holder = action[key] and action or self.plan
-  return self.circuit:float(holder[key], holder, key)
+function Decision:weight(candidate)
+  local c, action = self.circuit, candidate.action
+  if not action.own then
+    return self:amount(action.weight, candidate, action, "weight")
+  end
+  local holders, product = groups.around(self.plan, action), nil
+  for i = 1, #holders + 1 do
+    local holder = holders[i] or action.own --[[@as utility.plan.Action]]
+    local factor = self:raw(holder.weight, candidate, holder, "weight")
+    if select(2, self:limits_of(holder.weight, candidate)) > LARGEST then
+      factor = c:double("min", factor, c:number(LARGEST))
+    end
+    product = product and c:scale(product, factor) or factor
+    product = i < LONG_PRODUCT and product or c:double("min", product, c:number(LARGEST_PRODUCT))
+  end
+  return c:single("amount", product)
+end
+
+---A candidate's own momentum, while it is the current one.
+---@private
+---@param candidate utility.tune.Candidate
+---@return integer
+function Decision:own_momentum(candidate)
+  local c, action = self.circuit, candidate.action
+  local holder = action.momentum and (action.own or action) or self.plan
+  local momentum = self:amount(holder.momentum, candidate, holder, "momentum")
+  holder = action.fade and (action.own or action) or self.plan
+  if not holder.fade or c:is_zero(momentum) then
+    return momentum
+  end
+  local running = self.unknowns:read(self.model.running).cell
+  local spent = c:double("divide", running, c:number(holder.fade, holder, "fade"))
+  local left = c:single("max", c:double("subtract", c:float(1), spent), c:float(0))
+  local faded = c:single("multiply", momentum, left)
+  return c:single("pick", c:single("less", faded, c:float(TINY)), faded, c:float(0))
+end
+
+---@private
+---@param candidate utility.tune.Candidate
+---@return integer
+function Decision:momentum(candidate)
+  local c, sum = self.circuit, self.circuit:float(0)
+  for _, group in ipairs(groups.around(self.plan, candidate.action)) do
+    local part = self:only_where(group.momentum ~= nil and self.current:is_in(group), function()
+      return self:amount(group.momentum, candidate, group, "momentum")
+    end)
+    sum = c:plus(sum, part)
+  end
+  local own = self:only_where(candidate.is_current, function()
+    return self:own_momentum(candidate)
+  end)
+  return c:plus(sum, own)
 end
 
 ---@private
@@ -239,27 +338,23 @@ end
 ---@return utility.tune.Contender
 function Decision:contender(candidate)
   local c, plan, action = self.circuit, self.plan, candidate.action
-  local gates, factor = self:gates(candidate), c:float(1)
+  local gates, factor = tables.copy(candidate.gates), c:float(1)
   if #plan.goals > 0 then
     factor, gates[#gates + 1] = goals.factor(self, candidate)
   elseif action.effects then
     gates[#gates + 1] = c:float(0)
   end
   local terms = self:aggregate(action.aggregate or plan.aggregate, action.terms, candidate)
-  local weight = self:amount(action.weight, candidate, action, "weight")
-  local score = c:single("weigh", terms, weight, factor)
-  local momentum = self:while_current(candidate, function()
-    return self:inherited(action, "momentum")
-  end)
-  local total = c:plus(score, momentum)
-  local ratio = plan.select.min_ratio
+  local score = c:single("weigh", terms, self:weight(candidate), factor)
+  local total, ratio = c:plus(score, self:momentum(candidate)), plan.select.min_ratio
+  local cutter = self:holder_of(action, "cutoff")
   return {
     action = action.name,
     gates = gates,
     score = score,
     total = total,
-    cutoff = self:inherited(action, "cutoff"),
-    rank = c:number(action.rank, action, "rank"),
+    cutoff = self:amount(cutter.cutoff, candidate, cutter, "cutoff"),
+    rank = self:raw(action.rank, candidate, self:holder_of(action, "rank"), "rank"),
     draw_threshold = ratio
       and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
   }
@@ -273,25 +368,10 @@ end
 function Decision:fallback_contender(candidate, index)
   local c = self.circuit
   local contender = { action = candidate and candidate.action.name or false }
-  contender.gates = candidate and self:gates(candidate) or {}
+  contender.gates = candidate and candidate.gates or {}
   contender.score, contender.total, contender.cutoff = c:float(1), c:float(1), c:float(0)
   contender.rank = c:number(FALLBACK_RANK * index)
   return contender
-end
-
----@private
----@param action utility.plan.Action
----@param place integer
----@return boolean|integer
-function Decision:is_current(action, place)
-  local c, region, runner = self.circuit, self.region, self.runner
-  local flags, may_be = {}, false
-  for i, option in ipairs(runner and runner.options or {}) do
-    local is_it = option.action == action.name and option.place == place
-    flags[i], may_be = c:float(is_it and 1 or 0), may_be or is_it
-  end
-  return runner and may_be and c:single("pick", runner.cell, unpack(flags))
-    or region.current == action.name and place == (region.target or 1)
 end
 
 ---@private
@@ -301,14 +381,15 @@ function Decision:add_candidates(action, index)
   local candidates = {}
   for place, target in ipairs(self.lineup.targets[action.name] or NO_TARGET) do
     candidates[place] = { action = action, target = target or nil }
-    candidates[place].is_current = self:is_current(action, place)
+    candidates[place].is_current = self.current:is_candidate(action, place)
+    self:set_gates(candidates[place])
   end
   local is_limited = action.nearest and action.nearest < #candidates
   local nearest = is_limited and self:nearest_gates(candidates) or {}
   for place, candidate in ipairs(candidates) do
+    candidate.gates[#candidate.gates + 1] = nearest[place]
     local contender = action.fallback and self:fallback_contender(candidate, index)
       or self:contender(candidate)
-    contender.gates[#contender.gates + 1] = nearest[place]
     contender.place = not action.fallback and place or nil
     table.insert(self.contenders, contender)
   end
@@ -321,13 +402,13 @@ function Decision:order_times()
   local c, times = self.circuit, { running = {}, since = {} }
   for _, variable in ipairs(self.model.every) do
     local list = times[variable.kind] or {}
-    local counts = variable.kind == "running" and (self.runner or self.region.current)
+    local counts = variable.kind == "running" and self.current:is_running()
     list[#list + 1] = counts and self.unknowns:read(variable) or self.unknowns:found(variable)
   end
   for _, running in ipairs(times.running) do
     local time = running.cell
-    if self.runner and self.lineup.can_idle then
-      time = c:double("pick", c:single("min", self.runner.cell, c:float(1)), c:float(0), time)
+    if self.current.choice and self.lineup.can_idle then
+      time = c:double("pick", self.current:is_running() --[[@as integer]], c:float(0), time)
     end
     for _, since in ipairs(times.since) do
       if since.hi >= running.lo then
@@ -350,9 +431,8 @@ function Decision:place_agent(list)
     vetoes[2] = c:single("less", c:float(1), count)
   end
   for _, action in ipairs(list.actions) do
-    local candidate = { action = action, is_current = self:is_current(action, 1) }
     vetoes[#vetoes + 1] = not action.include_self
-        and self:while_current(candidate, function()
+        and self:only_where(self.current:is_candidate(action, 1), function()
           return first
         end)
       or nil
@@ -368,7 +448,9 @@ function Decision:claim(allows)
   local c = self.circuit
   c.allowed, c.forbidden = {}, {}
   for order, contender in ipairs(self.contenders) do
+    local before = self.plan.select.per_action and self.contenders[order - 1]
     contender.order = order
+    contender.entrant = before and before.action == contender.action and before.entrant or order
     if allows[contender.action] then
       table.insert(c.allowed, contender)
     elseif allows[contender.action] == false then
@@ -391,11 +473,7 @@ function Decision.new(model, region, options)
   self.lineup, self.unknowns = lineup.of(model, region), Unknowns.new(c, region)
   self.contenders, self.spares, self.conditions, self.is_condition = {}, {}, {}, {}
   c.top = plan.select.kind == "best" and 1 or plan.select.top or 0
-  local runners = tables.copy(self.lineup.runners)
-  if runners[1] and self.lineup.can_idle then
-    table.insert(runners, 1, {})
-  end
-  self.runner = runners[1] and self.unknowns:one_of(runners, true)
+  self.current = Current.new(self)
   for index, action in ipairs(plan.actions) do
     self:add_candidates(action, index)
   end
@@ -403,6 +481,11 @@ function Decision.new(model, region, options)
   for _, list in ipairs(self.lineup.open) do
     if list.targets[1].may_be_agent then
       self:place_agent(list)
+    end
+  end
+  for _, variable in ipairs(model.list) do
+    if variable.kind == "current_target" then
+      self.current:keep_to_one_target(variable)
     end
   end
   self:order_times()
@@ -415,17 +498,6 @@ end
 ---@return boolean
 function Decision:is_there(target, point)
   return not self.spares[target] or point[self.spares[target].slot] == 1
-end
-
----@param point number[]
----@return string? action
----@return integer? place Of its target, unless that is the first and need not be said.
-function Decision:current_at(point)
-  local runner = self.runner and self.runner.options[math.floor(point[self.runner.slot]) + 1]
-  if runner then
-    return runner.action, runner.place ~= 1 and runner.place or nil
-  end
-  return self.region.current, self.region.target
 end
 
 Decision.situation_at = counterexample

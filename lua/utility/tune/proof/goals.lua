@@ -37,7 +37,7 @@ end
 ---@return integer
 local function time_taken(decision, candidate)
   local c, plan, action = decision.circuit, decision.plan, candidate.action
-  local time = decision:amount(action.duration or 0, candidate, action, "duration")
+  local time = decision:amount(action.duration or 0, candidate, action.own or action, "duration")
   if action.list and plan.travel then
     return c:plus(time, decision:amount({ input = plan.travel }, candidate))
   elseif action.list and plan.speed then

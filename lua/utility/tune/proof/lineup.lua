@@ -2,10 +2,11 @@
 --
 -- A list that a scenario leaves out may hold any number of targets. One of them mostly stands for
 -- all: where a forbidden candidate wins among many, it also wins with the others taken away. That
--- fails if the others held the momentum, or kept its target out of a rival's `nearest`. Such a list
--- gets spare targets for those parts, each of which may be there or not. It gets one more if only some
--- of its actions have `include_self`, since any other target may then be the agent.
+-- fails if one of the others was the current target, or kept its target out of a rival's `nearest`.
+-- Such a list gets spare targets for those parts, each of which may be there or not. It gets one more
+-- if only some of its actions have `include_self`, since any other target may then be the agent.
 
+local models = require "utility.tune.model.models"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 
@@ -21,19 +22,25 @@ local lineup = {}
 ---@field targets utility.tune.RegionTarget[]
 ---@field most? integer If the targets stand only for lists of up to so many.
 
+---A running action with the place of its target, or 1; a group that the agent is idle in; or nothing.
+---@alias utility.tune.Occupation { name: string?, place: integer? }
+
 ---@class utility.tune.Lineup
 ---@field targets table<string, utility.tune.RegionTarget[]> By action. One list is one table.
 ---@field open utility.tune.OpenList[]
----@field runners { action: string, place: integer }[] Without `current`: any one may be running.
----@field can_idle boolean Whether none of those may be.
+---@field runners utility.tune.Occupation[] Without `current`: it may be any one of these.
+---@field can_idle boolean Whether it may be none of those.
+---@field may_hold_target boolean Whether an action with a target may then be running all the same.
 
 local MOST_TARGETS = 4
 
+---Whether it, or any other action, gains momentum while it is running.
 ---@param model utility.tune.Model
 ---@param action utility.plan.Action
 ---@return boolean
 function lineup.has_momentum(model, action)
-  return not action.fallback and (action.momentum or model.plan.momentum) > 0
+  return models.groups_with(model.plan, action, "momentum")[1] ~= nil
+    or not action.fallback and models.may_count(action.momentum or model.plan.momentum)
 end
 
 ---@param model utility.tune.Model
@@ -49,6 +56,17 @@ local function running_time(model, region)
     end
   end
   return readers, time
+end
+
+---@param model utility.tune.Model
+---@return boolean
+local function asks_for_current_target(model)
+  for _, variable in ipairs(model.list) do
+    if variable.kind == "current_target" and variable.actions[1] then
+      return true
+    end
+  end
+  return false
 end
 
 ---Whether the agent, at distance 0, could be a target of some of a list's actions and not of others.
@@ -92,13 +110,14 @@ end
 function lineup.of(model, region)
   local readers, time = running_time(model, region)
   local self = { targets = tables.copy(region.targets), open = {}, runners = {} }
-  self.can_idle = not time or time.lo == 0
+  self.can_idle, self.may_hold_target = not time or time.lo == 0, false
   situation.share_targets(model, self.targets)
   -- Leaving `current` out says that nothing has momentum, unless a running time says otherwise.
   local function may_run(action)
     local has_momentum = lineup.has_momentum(model, action)
     if region.current then
-      return region.current == action.name and (has_momentum or readers[action.name] ~= nil)
+      return region.current == action.name
+        and (has_momentum or readers[action.name] ~= nil or asks_for_current_target(model))
     end
     return time ~= nil or (readers[action.name] ~= nil and not has_momentum)
   end
@@ -106,7 +125,12 @@ function lineup.of(model, region)
   for _, action in ipairs(model.plan.actions) do
     local listed = self.targets[action.name]
     for place = 1, not region.current and may_run(action) and (listed and #listed or 1) or 0 do
-      table.insert(self.runners, { action = action.name, place = place })
+      table.insert(self.runners, { name = action.name, place = place })
+    end
+    if action.list and not region.current then
+      self.may_hold_target = self.may_hold_target
+        or time ~= nil
+        or not lineup.has_momentum(model, action)
     end
     if action.list and not listed then
       local list = open[action.list] or { actions = {}, targets = {} }
@@ -114,6 +138,11 @@ function lineup.of(model, region)
       open[action.list], self.targets[action.name] = list, list.targets
       table.insert(list.actions, action)
     end
+  end
+  local may_be_in_groups = not region.current and (region.in_any_group or time and self.can_idle)
+  for _, group in ipairs(may_be_in_groups and model.plan.groups or {}) do
+    self.runners[#self.runners + 1] = models.may_count(group.momentum) and { name = group.name }
+      or nil
   end
   for _, list in ipairs(self.open) do
     add_targets(list, region, may_run)

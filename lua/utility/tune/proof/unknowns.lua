@@ -24,7 +24,7 @@ local siblings = require "utility.tune.model.siblings"
 ---@class utility.tune.Unknowns
 ---@field private circuit utility.tune.Circuit
 ---@field private region utility.tune.Region
----@field private known table<table, table<table, any>> By target or region, then by variable or group.
+---@field private known table<table, table<table, any>> By target or region, then by variable or siblings.
 ---@field private agents table<utility.tune.RegionTarget, utility.tune.Content>
 local Unknowns = {}
 Unknowns.__index = Unknowns
@@ -121,11 +121,11 @@ function Unknowns:same_number(variable, source)
   return reading
 end
 
----@param group utility.tune.Variable[]
+---@param kin utility.tune.Variable[]
 ---@return boolean
-local function defaults_differ(group)
+local function defaults_differ(kin)
   local first
-  for _, variable in ipairs(group) do
+  for _, variable in ipairs(kin) do
     local default = not variable.values and variable.own_default
     if default and first and default ~= first then
       return true
@@ -141,7 +141,7 @@ end
 ---@return utility.tune.Reading
 function Unknowns:stated(variable, domain)
   local options = {}
-  for _, item in ipairs(variable.group[2] and domain.items or {}) do
+  for _, item in ipairs(variable.siblings[2] and domain.items or {}) do
     local contents = siblings.contents_for(variable, item)
     if contents[1] == nil or not siblings.raw(variable, contents[1]) then
       return self:number(domain)
@@ -157,7 +157,7 @@ function Unknowns:stated(variable, domain)
     default
     and default >= domain.lo
     and default <= domain.hi
-    and defaults_differ(variable.group)
+    and defaults_differ(variable.siblings)
   then
     return self:or_default(reading, self:one_of({ false, true }, true), default)
   end
@@ -183,15 +183,15 @@ end
 ---What all that is left out of one field hangs on: its content if any sibling lists what that can
 ---be, and its number over the ranges of those that do not.
 ---@private
----@param group utility.tune.Variable[]
+---@param kin utility.tune.Variable[]
 ---@return { content: utility.tune.Content?, number: utility.tune.Reading?, is_nil: utility.tune.Content? }
-function Unknowns:open_field(group)
+function Unknowns:open_field(kin)
   local options, is_listed, span = {}, {}, { lo = math.huge, hi = -math.huge }
-  for _, variable in ipairs(group) do
+  for _, variable in ipairs(kin) do
     is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED]
       or variable.values and not variable.own_default
   end
-  for _, variable in ipairs(group) do
+  for _, variable in ipairs(kin) do
     local contents, domain = siblings.contents(variable), self.region.domains[variable.name]
     for _, content in ipairs(contents) do
       if not is_listed[content] then
@@ -205,7 +205,7 @@ function Unknowns:open_field(group)
   return {
     content = options[1] ~= nil and self:one_of(options) or nil,
     number = span.lo <= span.hi and self:number(span) or nil,
-    is_nil = defaults_differ(group) and self:one_of({ false, true }, true) or nil,
+    is_nil = defaults_differ(kin) and self:one_of({ false, true }, true) or nil,
   }
 end
 
@@ -233,9 +233,9 @@ end
 ---@param known table Of its target or the situation.
 ---@return utility.tune.Reading
 function Unknowns:left_out(variable, known)
-  local group, domain = variable.group, self.region.domains[variable.name]
-  local field = group[2] and (known[group] or self:open_field(group)) or {}
-  known[group] = field
+  local kin, domain = variable.siblings, self.region.domains[variable.name]
+  local field = kin[2] and (known[kin] or self:open_field(kin)) or {}
+  known[kin] = field
   local reading = field.content and self:through(variable, field.content)
   if not reading and field.number and not domain.choices then
     reading = self:same_number(variable, field.number)
@@ -273,7 +273,7 @@ function Unknowns:read(variable, target)
       known[variable] = self:or_default(known[variable], self:is_agent(target), 0)
     end
     -- Or a counterexample would give this target the sibling of another.
-    for _, other in ipairs(target and variable.group or {}) do
+    for _, other in ipairs(target and variable.siblings or {}) do
       self:read(other, target)
     end
   end

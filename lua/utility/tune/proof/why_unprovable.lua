@@ -10,7 +10,10 @@ local IN_A_CIRCUIT = [[
   when filter targets within nearest
   goals goal_rate varying_goal_rate goal_weight goal_power strategy_overall strategy_urgent
   effects duration varying_duration speed varying_speed travel
-  select_best select_weighted select_softmax top min_ratio
+  select_best select_weighted select_softmax top min_ratio per_action
+  groups group_weight group_momentum varying_group_momentum fade brain_fade
+  input_current_target target_range varying_rank varying_cutoff varying_momentum varying_within
+  varying_brain_cutoff varying_brain_momentum
 ]]
 
 -- A verdict assumes that no timer or claim bars anything (assumptions.lua), and a model has its
@@ -18,7 +21,8 @@ local IN_A_CIRCUIT = [[
 -- function is looked for below.
 local WITHOUT_EFFECT = [[
   include_self commit cooldown retry_after claim capacity varying_capacity adverts reroll
-  temperature discontent
+  temperature discontent resume group_cooldown varying_group_cooldown
+  varying_commit varying_cooldown varying_retry_after
 ]]
 
 local HANDLED = {}

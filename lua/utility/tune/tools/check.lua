@@ -21,7 +21,8 @@ local findings = {}
 ---@class utility.tune.Finding
 ---@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"
 ---@field brain? string If the project has several, and it is not about an advert.
----@field action string
+---@field action? string
+---@field group? string In place of `action`, for a shared curve.
 ---@field message string
 ---@field path? string Of a curve.
 ---@field rival? string In a near tie.
@@ -72,7 +73,7 @@ local function curve_finding(curve)
   for _, x in ipairs(curves.grid(0, 1, CURVE_STEPS, curves.landmarks(shape))) do
     least, most = math.min(least, evaluate(x)), math.max(most, evaluate(x))
   end
-  local finding = { action = curve.action, path = curve.path }
+  local finding = { action = curve.action, group = curve.group, path = curve.path }
   local name = "curve " .. text.quote(curve.path)
   if shape.kind ~= "constant" and most - least <= FLAT * most then
     local format = "%s is flat at %s, so its input makes no difference"
@@ -86,6 +87,13 @@ local function curve_finding(curve)
   finding.kind, finding.share = "clipped_curve", below + above
   finding.message = format:format(name, display.percent(finding.share))
   return finding.share > MOSTLY and finding or nil
+end
+
+---@param model utility.tune.Model
+---@param curve utility.tune.Curve
+---@return boolean
+local function is_of_advert(model, curve)
+  return curve.action ~= nil and situation.action(model, curve.action).called ~= nil
 end
 
 ---Returns a function that gives the same uniformly random scenes in every run. The ends of ranges
@@ -133,12 +141,19 @@ local function situation_of(model, scene)
   return given
 end
 
+---Whether something holds an agent to an action against that rival. A group that has both does not.
 ---@param model utility.tune.Model
 ---@param name string
+---@param rival string
 ---@return boolean
-local function is_steady(model, name)
-  local action = situation.action(model, name)
-  return (action.momentum or model.plan.momentum) > 0 or (action.commit or 0) > 0
+local function is_steady(model, name, rival)
+  local plan, action = model.plan, situation.action(model, name)
+  for _, group in ipairs(models.groups_with(plan, action, "momentum")) do
+    if not models.is_within(model, situation.action(model, rival), group.name) then
+      return true
+    end
+  end
+  return models.may_count(action.momentum or plan.momentum) or models.may_count(action.commit)
 end
 
 ---@param model utility.tune.Model
@@ -174,7 +189,9 @@ end
 local function add_ties(list, model, action, ties)
   for _, rival in ipairs(text.sorted_keys(ties)) do
     local share = ties[rival].count / SAMPLES
-    if share >= OFTEN and not is_steady(model, action) and not is_steady(model, rival) then
+    if
+      share >= OFTEN and not (is_steady(model, action, rival) or is_steady(model, rival, action))
+    then
       local format = "actions %s and %s nearly tie in %s of situations, and neither has momentum"
       list[#list + 1] = {
         kind = "near_tie",
@@ -239,8 +256,7 @@ local function add_brain(result, brain, progress)
     add_unchosen(result, actions[i], brain.can_win(actions[i].name), brain.name)
   end
   for _, curve in ipairs(curves.list(model)) do
-    list[#list + 1] = not situation.action(model, curve.action).called and curve_finding(curve)
-      or nil
+    list[#list + 1] = not is_of_advert(model, curve) and curve_finding(curve) or nil
   end
   for _, action in ipairs(model.plan.select.kind == "best" and actions or {}) do
     add_ties(list, model, action.name, brain.ties[action.name] or {})
@@ -266,7 +282,7 @@ local function add_adverts(result, takers)
     add_unchosen(result, action, can)
   end
   for _, curve in ipairs(curves.list(model)) do
-    list[#list + 1] = situation.action(model, curve.action).called and curve_finding(curve)
+    list[#list + 1] = is_of_advert(model, curve) and curve_finding(curve) or nil
   end
 end
 

@@ -46,10 +46,11 @@ local check_options = check.options { brain = check.name, top = limits.count }
 ---@param settings utility.plan.Selector
 local function add_chances(candidates, settings)
   local decay = curve.formula("exponential") { m = -DECAY_SPAN }
-  local competing, total = {}, 0
+  local competing, total, has_best = {}, 0, {}
   for _, candidate in ipairs(candidates) do
     if candidate.score > 0 and (candidate.status == "chosen" or candidate.status == "lost") then
-      competing[#competing + 1] = candidate
+      competing[#competing + 1] = not has_best[candidate.action] and candidate or nil
+      candidate.chance, has_best[candidate.action] = 0, settings.per_action
     end
   end
   for place, candidate in ipairs(competing) do
@@ -127,9 +128,10 @@ end
 ---@param style utility.tune.Style?
 local function add_terms(rows, terms, style)
   walk.terms(terms, function(term, indent)
+    local group = indent == "  " and term.group and term.group .. "." or ""
     local dots = term.score and math.ceil(term.score * BAR_WIDTH - 0.5) or 0
     rows[#rows + 1] = {
-      indent .. terminal.name(term.name),
+      indent .. terminal.name(group .. term.name),
       display.raw(term.raw),
       display.score(term.x),
       display.score(term.score),

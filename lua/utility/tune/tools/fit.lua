@@ -61,8 +61,10 @@ local check_options = check.options {
 local function result_of(status, project, tested, items)
   local result = { status = status, passed = tested.passed, test = tested, conflicts = {} }
   result.params, result.changes, result.harsh = json.object(change.by_path(items)), {}, {}
-  for i, item in ipairs(items) do
-    result.changes[i] = { path = item.param.path, from = item.param.origin, to = item.value }
+  for _, item in ipairs(items) do
+    for _, path in ipairs { item.param.path, item.param.twin } do
+      table.insert(result.changes, { path = path, from = item.param.origin, to = item.value })
+    end
   end
   for i, done in ipairs(harm.harsh(items)) do
     result.harsh[i] = { path = done.path, kind = done.kind }

@@ -8,7 +8,6 @@ local draw_text = require "utility.tune.draw.map_text"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
 local numerics = require "utility.tune.base.numerics"
-local ranges = require "utility.tune.model.ranges"
 local settings = require "utility.tune.model.settings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
@@ -71,7 +70,7 @@ local check_options = check.options {
 local function new_axis(model, scene, name, range, steps)
   local setting = settings.find(model, scene, name, PLACE)
   local variable = setting.variable
-  local lo, hi = ranges.whole(model, variable, scene.values)
+  local lo, hi = settings.range(model, scene, setting)
   if range ~= nil then
     if type(range) ~= "table" or #range ~= 2 then
       check.refuse(PLACE, "the range of " .. text.quote(name), "a pair { lo, hi }", range)
@@ -127,8 +126,7 @@ end
 ---@param axis utility.tune.Axis
 ---@return { action: string|false, from: number, to: number }[]
 local function stretches_of(model, scene, axis)
-  local variable = settings.find(model, scene, axis.input, PLACE).variable
-  local marks = curves.raw_landmarks(model, scene.values)[variable.name]
+  local marks = settings.landmarks(model, scene, settings.find(model, scene, axis.input, PLACE))
   local grid = curves.grid(axis.lo, axis.hi, 4 * (#axis.values - 1), marks)
   local winners = winners_along(model, scene, axis.input, grid)
   local stretches = { { action = winners[1], from = axis.lo, to = axis.hi } }

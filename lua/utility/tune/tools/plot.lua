@@ -14,7 +14,8 @@ local plot = {}
 
 ---@class utility.tune.PlottedCurve
 ---@field path string
----@field action string
+---@field action? string
+---@field group? string In place of `action`, if it is shared.
 ---@field input? string Nil for a curve over another term, whose score runs from 0 to 1.
 ---@field formula string Such as "logistic m=-12 k=1 c=0.3 b=0".
 ---@field lo number The raw value at which x is 0.
@@ -24,6 +25,7 @@ local plot = {}
 ---@class utility.tune.Plot
 ---@field name? string The brain's.
 ---@field actions string[]
+---@field groups? string[]
 ---@field curves utility.tune.PlottedCurve[]
 ---@field assumed table<string, number> Ends of ranges that are fields and were left out.
 ---@field svg fun(self: utility.tune.Plot): string
@@ -66,6 +68,7 @@ local function sample(model, curve, values)
   return {
     path = curve.path,
     action = curve.action,
+    group = curve.group,
     input = curve.variable and (entry.called and curve.variable or entry).name,
     formula = formula_of(curve.shape),
     lo = lo,
@@ -83,6 +86,7 @@ function plot.run(brain, given, options)
   local scene = situation.check(model, given)
   local result, unused = { name = model.plan.name, curves = {} }, {}
   result.actions = tables.names(model.plan.actions)
+  result.groups = model.plan.groups and tables.names(model.plan.groups)
   for i, curve in ipairs(curves.list(model)) do
     result.curves[i] = sample(model, curve, scene.values)
   end

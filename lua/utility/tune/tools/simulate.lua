@@ -25,7 +25,7 @@ local simulate = {}
 ---@field seeds? integer Each set of values runs with the seeds 1 to this; default 20.
 ---@field tuning? string A tuning file.
 ---@field shard? integer[] `{ i, n }`: make only every nth run, for `tune.merge`.
----@field maximise? string A metric to search for, within `vary`; by default every action's weight.
+---@field maximise? string A metric to search for, within `vary`; by default every action's and group's weight.
 ---@field minimise? string
 ---@field budget? integer The most sets of values that a search tries; default 200.
 ---@field progress? fun(done: number, total: number)
@@ -123,7 +123,8 @@ local function run_search(runner, grid, options)
   local whole, varies_weights = {}, #grid.vary == 0
   for _, param in ipairs(projects.list_params(runner.project)) do
     whole[param.path] = param.rule.whole
-    if varies_weights and param.action and param.key == "weight" and not param.term then
+    local is_weight = (param.action or param.group) and param.key == "weight" and not param.term
+    if varies_weights and is_weight then
       local to = math.min(param.value > 0 and 2 * param.value or 1, param.rule.max)
       table.insert(grid.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
     end

@@ -6,16 +6,18 @@ local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
 local domains = require "utility.tune.model.domains"
 local explain = require "utility.tune.tools.explain"
+local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
-local ranges = require "utility.tune.model.ranges"
+local projects = require "utility.declare.project"
 local render = require "utility.tune.draw.why_not_text"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
 
 local why_not = {}
 
@@ -34,7 +36,7 @@ local why_not = {}
 ---@field wins boolean It is the best already.
 ---@field status utility.Status Of its best candidate.
 ---@field score number
----@field vetoes string[] Its terms that are 0, if it is vetoed.
+---@field vetoes string[] Its terms that are 0, if it is vetoed; a shared one as "combat.health".
 ---@field winner? utility.Candidate
 ---@field changes utility.tune.WinningChange[] The smallest first.
 ---@field joint_changes utility.tune.WinningChange[] Those that have `with`.
@@ -115,7 +117,7 @@ end
 ---@return { raw: number, content: any }[]?
 local function choices_of(variable, from)
   local range = variable.roles.gate and not variable.roles.term and variable.ranges[1]
-  local is_more = variable.values or variable.span or variable.group[2]
+  local is_more = variable.values or variable.span or variable.siblings[2]
   if range and range.lo == 0 and range.hi == 1 and not is_more then
     return { { raw = from > 0 and 0 or 1, content = from <= 0 } }
   end
@@ -151,12 +153,11 @@ end
 ---@param scene utility.tune.Scene
 ---@param action string
 ---@param setting utility.tune.Setting
----@param marks number[]
 ---@return utility.tune.WinningChange?
-local function winning_change(model, scene, action, setting, marks)
+local function winning_change(model, scene, action, setting)
   local variable, trial = setting.variable, settings.copy(scene)
   local change = { input = setting.name, from = settings.get(scene, setting) }
-  local lo, hi = ranges.whole(model, variable, scene.values)
+  local lo, hi = settings.range(model, scene, setting)
   local function wins(given)
     local is_legal = type(given) ~= "number" or (given >= variable.min and given <= variable.max)
     return is_legal
@@ -175,6 +176,7 @@ local function winning_change(model, scene, action, setting, marks)
     end
   end
   if not choices and hi > lo then
+    local marks = settings.landmarks(model, scene, setting)
     change.to = nearest_win(wins, grid_of(variable, lo, hi, marks), change.from, hi - lo)
   end
   local given = not setting.action and scene.given[variable.name]
@@ -221,23 +223,69 @@ local function settings_of(model, scene, action)
   return tables.slice(list, 1, shared + MOST_TARGET_SETTINGS)
 end
 
+---The number that scales an action's score: its own weight, or if that varies, its nearest group's.
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string
+---@return utility.tune.Param?
+local function weight_of(model, params, name)
+  local plan, by_holder = model.plan, {}
+  for _, param in ipairs(params) do
+    local holder = param.group and plan.groups[param.group] or plan.actions[param.action]
+    if holder and param.key == "weight" and not param.term then
+      by_holder[holder] = param
+    end
+  end
+  local action, nearest = situation.action(model, name), nil
+  for _, group in ipairs(groups.around(plan, action)) do
+    nearest = by_holder[group] or nearest
+  end
+  return by_holder[action] or nearest
+end
+
+---An action's own rank. One that it takes from a group has no parameter, but can be given one.
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string
+---@param path_of fun(plan_path: string): string
+---@return { path: string, plan_path: string, value: number, rule: utility.plan.Rule }?
+local function rank_of(model, params, name, path_of)
+  local action, index = situation.action(model, name)
+  for _, param in ipairs(params) do
+    if param.action == index and param.key == "rank" and not param.term then
+      return param
+    end
+  end
+  for _, slot in
+    ipairs(action.own and type(action.rank) == "number" and models.layout(model).slots or {})
+  do
+    if slot.action == index and slot.key == "rank" then
+      return {
+        path = path_of(slot.path),
+        plan_path = slot.path,
+        value = action.rank,
+        rule = slot.rule,
+      }
+    end
+  end
+  return nil
+end
+
 ---Adds the weight, and the rank, that would each be enough.
 ---@param result utility.tune.WhyNot
 ---@param model utility.tune.Model
----@param params utility.tune.Param[]
+---@param project utility.declare.Project
+---@param member utility.declare.Member
 ---@param scene utility.tune.Scene
-local function add_parameters(result, model, params, scene)
-  local index, own = model.action_index[result.action], {}
-  for _, param in ipairs(params) do
-    own[param.key] = param.action == index and not param.term and param or own[param.key]
-  end
+local function add_parameters(result, model, project, member, scene)
   local function wins_with(param)
     return function(number)
-      local changed = models.with_option(model, index, param.key, math.min(number, param.rule.max))
+      local changed = models.with(model, { [param.plan_path] = math.min(number, param.rule.max) })
       return situation.try_decide(changed, scene) == result.action
     end
   end
-  local weight, rank = own.weight, own.rank
+  local params = models.params(model, project, member)
+  local weight = weight_of(model, params, result.action)
   if weight and wins_with(weight)(limits.unsigned.max) then
     local wins, enough = wins_with(weight), math.max(weight.value, 1e-6)
     repeat
@@ -246,8 +294,16 @@ local function add_parameters(result, model, params, scene)
     local to = math.min(edge(wins, weight.value, enough), weight.rule.max)
     result.weight = { path = weight.path, from = weight.value, to = to }
   end
+  local rank = rank_of(model, params, result.action, function(path)
+    return projects.path(project, member, path)
+  end)
   if rank and result.status == "outranked" then
-    local level = model.plan.actions[model.action_index[result.winner.action]].rank
+    local winner = situation.action(model, result.winner.action)
+    local level = type(winner.rank) == "number" and winner.rank
+      or math.min(
+        rank.rule.max,
+        scene.values[variables.read_by(model, winner.rank.input, winner).name]
+      )
     local to = wins_with(rank)(level) and level or level + 1
     result.rank = wins_with(rank)(to) and { path = rank.path, from = rank.value, to = to } or nil
   end
@@ -264,7 +320,8 @@ local function standing(report, action)
     if candidate.action == action and (not result.status or result.status == "filter") then
       result.status, result.score = candidate.status, candidate.score or 0
       for _, term in ipairs(candidate.status == "vetoed" and candidate.terms or {}) do
-        result.vetoes[#result.vetoes + 1] = term.score == 0 and term.name or nil
+        local name = term.group and term.group .. "." .. term.name or term.name
+        result.vetoes[#result.vetoes + 1] = term.score == 0 and name or nil
       end
     end
   end
@@ -276,9 +333,9 @@ end
 ---@param scene utility.tune.Scene
 ---@param pause? fun()
 local function add_changes(result, model, scene, pause)
-  local marks, action = curves.raw_landmarks(model, scene.values), result.action
+  local action = result.action
   for _, setting in ipairs(settings_of(model, scene, action)) do
-    local change = winning_change(model, scene, action, setting, marks[setting.variable.name])
+    local change = winning_change(model, scene, action, setting)
     if change then
       change.with = values_to_hold(model, scene, action, setting, change)
       table.insert(change.with and result.joint_changes or result.changes, change)
@@ -310,7 +367,7 @@ function why_not.search(brain, action, given, pause, name)
     explain.assumed(model, scene), models.lacks_adverts(model) or nil
   if not result.wins then
     add_changes(result, model, scene, pause)
-    add_parameters(result, model, models.params(model, project, member), scene)
+    add_parameters(result, model, project, member, scene)
   end
   return setmetatable(result, WhyNot)
 end
