@@ -325,6 +325,13 @@ function Brain:with(params) end
 
 ---@class utility.AgentOptions
 ---@field interval? number The time between decisions; default is every tick.
+---@field paused? boolean A paused agent does not decide, and its time stands still.
+
+---@class utility.AgentChanges: utility.AgentOptions
+---@field brain? utility.Brain It takes over by the rules of `world:swap`.
+
+---@class utility.TickOptions
+---@field budget? integer The most agents that decide in this tick, which may be 0.
 
 ---@class utility.RecordOptions
 ---@field agents? any[]|fun(agent: any, context: any): any Whom to record; default is all.
@@ -357,6 +364,11 @@ local World = {}
 ---@param options? utility.AgentOptions
 function World:add(agent, brain, options) end
 
+---Changes one agent's brain or interval, or pauses or resumes it.
+---@param agent any
+---@param changes utility.AgentChanges
+function World:set(agent, changes) end
+
 ---Removes an agent, withdraws the object's adverts, and stops every action that targets it.
 ---@param object any
 function World:remove(object) end
@@ -371,7 +383,16 @@ function World:time() end
 
 ---Advances the clock, decides for the agents that are due, then runs all stops, starts and updates.
 ---@param dt number
-function World:tick(dt) end
+---@param options? utility.TickOptions
+function World:tick(dt, options) end
+
+---Decides for an agent now, whatever the budget, and runs the stops and starts that follow. From a
+---hook it takes effect when the hook returns. It returns what `current` then would.
+---@param agent any
+---@return string? action
+---@return any target
+---@return number? score
+function World:decide(agent) end
 
 ---What an agent is doing. Returns nil if nothing.
 ---@param agent any
@@ -389,7 +410,7 @@ function World:finish(agent, ok) end
 ---@param agent any
 function World:cancel(agent) end
 
----Makes an agent decide at the next tick.
+---Makes an agent due at the next tick. Under a budget it waits its turn; `decide` does not.
 ---@param agent any
 function World:wake(agent) end
 
@@ -405,6 +426,26 @@ function World:force(agent, action, target) end
 ---@param name string
 ---@return boolean granted False if another agent holds it, or no action is running.
 function World:claim(agent, object, name) end
+
+---Gives back a claim that `claim` took.
+---@param agent any
+---@param object any
+---@param name string
+---@return boolean released False if it does not hold it, or if it is the running action's own.
+function World:release(agent, object, name) end
+
+---The agents that hold a claim on an object, oldest first.
+---@param object any
+---@param name? string Default: any.
+---@return any[]
+function World:holders(object, name) end
+
+---The time for which a cooldown still bars an action or a group, or 0.
+---@param agent any
+---@param action string|utility.Action|utility.Group
+---@param time? number Sets it first, so 0 clears it.
+---@return number left
+function World:cooldown(agent, action, time) end
 
 ---What the agent would decide now, with momentum, timers, claims and commitment.
 ---@param agent any

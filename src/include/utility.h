@@ -686,6 +686,10 @@ UT_API ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *er
 /* Advances the clock and decides for the agents that are due: ut_tick_begin, then ut_tick_end. */
 UT_API ut_status ut_world_tick(ut_world *world, double dt, void *context, ut_error *error);
 
+/* Gives the next tick alone a budget of its own, in place of the world's. Here 0 means that nobody
+ * decides, and UT_NONE takes it back. Forced actions start all the same. */
+UT_API ut_status ut_world_set_tick_budget(ut_world *world, uint32_t budget, ut_error *error);
+
 /* Advances the clock, picks the agents that are due and cuts their decisions into `*jobs` jobs.
  * `context` is passed to callbacks. Unless it fails, ut_tick_end must follow. */
 UT_API ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *jobs,
@@ -752,8 +756,38 @@ UT_API ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_acti
 UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason,
                                  ut_error *error);
 
-/* Makes an agent due at the next tick. */
+/* Makes an agent due at the next tick. Under a budget it waits its turn behind those who were due
+ * before it; ut_world_decide does not. */
 UT_API ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error);
+
+/* Decides for one agent now, whatever the budget, or starts the action that it was forced to. It is
+ * a tick for that agent in which no time passes, and it queues events and fails as ut_tick_end
+ * does. For a paused agent it does nothing. */
+UT_API ut_status ut_world_decide(ut_world *world, ut_agent agent, void *context, ut_error *error);
+
+/* Gives one agent another brain, by the rules of ut_world_swap. */
+UT_API ut_status ut_world_set_brain(ut_world *world, ut_agent agent, const ut_sources *sources,
+                                    ut_error *error);
+
+/* Changes the time between an agent's decisions. It keeps the share of its wait that is left. */
+UT_API ut_status ut_world_set_interval(ut_world *world, ut_agent agent, double interval,
+                                       ut_error *error);
+
+/* A paused agent does not decide. It keeps its action and its claims, and its own time stands
+ * still. A call that ends its action, or removes its target, still stops it at once. */
+UT_API ut_status ut_world_set_paused(ut_world *world, ut_agent agent, bool paused, ut_error *error);
+
+/* Whether it is an agent of the world, and paused. */
+UT_API bool ut_world_is_paused(const ut_world *world, ut_agent agent);
+
+/* The time for which a cooldown still bars an agent's action or group, or 0. The name is one of its
+ * brain's; or any, if that takes adverts. A callback may ask. */
+UT_API ut_status ut_world_cooldown(const ut_world *world, ut_agent agent, const char *name,
+                                   double *left, ut_error *error);
+
+/* Sets that time, so 0 clears it. A later stop can lengthen it, but not shorten it. */
+UT_API ut_status ut_world_set_cooldown(ut_world *world, ut_agent agent, const char *name,
+                                       double left, ut_error *error);
 
 /* Starts an action in place of the next tick's decision, with score 0, whatever the budget and its
  * gates, timers and capacity say, and as if committed. It is the brain's action of that name, or
@@ -766,6 +800,16 @@ UT_API ut_status ut_world_force(ut_world *world, ut_agent agent, const char *act
 UT_API ut_status ut_world_claim(ut_world *world, ut_agent agent, ut_entity object,
                                 const char *claim, uint32_t capacity, bool *granted,
                                 ut_error *error);
+
+/* Gives back a claim that ut_world_claim took, but never the running action's own. `released` may
+ * be NULL. */
+UT_API ut_status ut_world_release(ut_world *world, ut_agent agent, ut_entity object,
+                                  const char *claim, bool *released, ut_error *error);
+
+/* Returns how many agents hold that claim on an object, or any claim for NULL, and writes up to
+ * `capacity` of their entities, oldest claim first. A callback may ask. */
+UT_API uint32_t ut_world_holders(ut_world *world, ut_entity object, const char *claim,
+                                 ut_entity *holders, uint32_t capacity);
 
 /* What an agent would decide now, with its momentum, timers, claims and commitment. It changes
  * nothing. The report stays valid until the world next ticks or explains. */
@@ -829,9 +873,9 @@ typedef struct ut_record_def {
 UT_API ut_record_def ut_default_record_def(ut_write_fn *write, void *user);
 
 /* Starts a trace, as docs/recording.md describes it, in place of any that the world is writing;
- * NULL only ends that. `write` gets the first line at once, a tick's lines from ut_tick_end, and a
- * removal's from ut_world_remove. No decision changes, but callbacks are also asked for what a
- * decision would skip. A tick that gives UT_NO_MEMORY may have left lines out. */
+ * NULL only ends that. `write` gets the first line at once, a tick's lines from ut_tick_end, and
+ * any other from the call that it tells of. No decision changes, but callbacks are also asked for
+ * what a decision would skip. A tick that gives UT_NO_MEMORY may have left lines out. */
 UT_API ut_status ut_world_record(ut_world *world, const ut_record_def *def, ut_error *error);
 
 #ifdef __cplusplus

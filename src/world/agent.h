@@ -14,6 +14,8 @@ enum {
     UT_AGENT_FORCE_PENDING = 16, /* It has a UT_RELATION_FORCED. */
     UT_AGENT_TRACED = 32,        /* Its decision in the coming tick is captured. */
     UT_AGENT_REMOVED = 64,       /* The slot is reused once its events have been read. */
+    UT_AGENT_PAUSED = 128,       /* It has a UT_RELATION_PAUSED, and is not in the queue. */
+    UT_AGENT_HAS_SPANS = 256,    /* It has had a cooldown with a span of its own. */
 
     /* A save has these by their values. */
     UT_SAVED_FLAGS = UT_AGENT_WOKEN | UT_AGENT_NEW | UT_AGENT_RUNS_FORCED
@@ -22,7 +24,8 @@ enum {
 /* When an agent needs attention. Every tick looks at all of these, so they lie apart. */
 typedef struct ut_schedule {
     double next_decision; /* When its interval next makes it due. */
-    /* With `durations`, when its action ends; else when that needs an update. Infinite if idle. */
+    /* With `durations`, when its action ends; else when that needs an update. Infinite if it is
+     * idle or paused. */
     double next_update;
     uint32_t flags;
     uint32_t place; /* In the world's order; of a spare slot, the next spare. */

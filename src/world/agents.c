@@ -81,13 +81,17 @@ ut_agent_def ut_default_agent_def(const ut_sources *sources, ut_entity entity) {
     return (ut_agent_def){.sources = sources, .entity = entity, .id = entity};
 }
 
+ut_status ut_check_interval(ut_entity entity, double interval, ut_error *error) {
+    if (ut_is_time_span(interval))
+        return UT_OK;
+    return ut_fail(error, UT_BAD_DEFINITION, "agent %lu: interval must be from 0 to 1e15, got %g",
+                   (unsigned long)entity, interval);
+}
+
 static ut_status check_agent_def(const ut_world *world, const ut_agent_def *def, ut_error *error) {
     if (!def || def->entity == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT, "an agent needs a definition and an entity");
-    if (!ut_is_time_span(def->interval))
-        return ut_fail(error, UT_BAD_DEFINITION,
-                       "agent %lu: interval must be from 0 to 1e15, got %g",
-                       (unsigned long)def->entity, def->interval);
+    UT_RETURN_UNLESS_OK(ut_check_interval(def->entity, def->interval, error));
     if (ut_slot_of(world, def->entity))
         return ut_fail(error, UT_BAD_ARGUMENT, "agent %lu is already in the world; remove it first",
                        (unsigned long)def->entity);
@@ -109,8 +113,11 @@ static bool reserve_agent(ut_world *world) {
 }
 
 /* Multiples of the golden ratio spread evenly over 0..1, however many agents come. */
-static double next_stagger(ut_world *world) {
-    return (double)(world->staggered++ * UINT64_C(0x9E3779B97F4A7C15) >> 11) * 0x1p-53;
+void ut_stagger(ut_world *world, uint32_t slot) {
+    ut_schedule *schedule = &world->schedules[slot];
+    schedule->next_decision =
+        (double)(world->staggered++ * UINT64_C(0x9E3779B97F4A7C15) >> 11) * 0x1p-53;
+    schedule->flags |= UT_AGENT_WOKEN | UT_AGENT_NEW;
 }
 
 ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent, ut_error *error) {
@@ -138,12 +145,9 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
                                            .running = UT_NOT_RUNNING};
     ut_record_arrival(world, def->sources, UT_NONE);
     ut_join_brain(world, slot, def->sources);
-    ut_schedule *schedule = &world->schedules[slot];
-    *schedule = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
-    if (def->interval > 0) {
-        schedule->next_decision = next_stagger(world);
-        schedule->flags = UT_AGENT_WOKEN | UT_AGENT_NEW;
-    }
+    world->schedules[slot] = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
+    if (def->interval > 0)
+        ut_stagger(world, slot);
     world->order[world->order_count++] = slot;
     ut_index_add(&world->by_entity, hash_of_entity(def->entity), slot);
     if (agent)

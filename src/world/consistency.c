@@ -44,7 +44,10 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
                world->agents[agent->next_alike].sources == agent->sources &&
                ut_world_next_of_brain(world, agent->sources, 0)));
     UT_ASSERT(counts.of[UT_RELATION_FORCED] == !!(schedule->flags & UT_AGENT_FORCE_PENDING));
-    UT_ASSERT(counts.of[UT_RELATION_FORCED] == 0 || world->forcing);
+    UT_ASSERT(counts.of[UT_RELATION_FORCED] == 0 || world->forcing || ut_is_paused(world, slot));
+    UT_ASSERT(counts.of[UT_RELATION_PAUSED] == ut_is_paused(world, slot));
+    UT_ASSERT(!ut_is_paused(world, slot) ||
+              (schedule->next_update == UT_INFINITY && !(schedule->flags & UT_AGENT_QUEUED)));
     UT_ASSERT(counts.of[UT_RELATION_TARGET] == (agent->running.target != UT_NONE));
     if (agent->running.sources)
         assert_action_consistent(world, slot);

@@ -7,9 +7,9 @@ static double time_since(const ut_job *job, ut_relation_key key) {
     const ut_world *world = job->world;
     const ut_relation *relation =
         world->agents[key.slot].relations ? ut_relations_find(&world->relations, key) : NULL;
-    if (!relation || ut_is_spent_failure(world, relation))
+    if (!relation || ut_is_spent(world, relation))
         return UT_INFINITY;
-    return world->now - relation->as.timer.at;
+    return ut_timer_age(world, relation);
 }
 
 static double history_since(const void *job, uint32_t row, uint64_t action) {
@@ -41,11 +41,11 @@ static bool history_next_link(const void *job, uint32_t row, ut_link *link) {
     }
     while ((link->cursor = cursor.next) != 0) {
         const ut_relation *relation = ut_next_relation(&cursor);
-        if (relation->key.kind != kind || ut_is_spent_failure(world, relation))
+        if (relation->key.kind != kind || ut_is_spent(world, relation))
             continue;
         link->name = relation->key.name;
         link->target = relation->key.object;
-        link->age = kind == UT_RELATION_FAILED ? world->now - relation->as.timer.at : 0;
+        link->age = kind == UT_RELATION_FAILED ? ut_timer_age(world, relation) : 0;
         return true;
     }
     return false;
@@ -53,12 +53,13 @@ static bool history_next_link(const void *job, uint32_t row, ut_link *link) {
 
 static double history_running(const void *job, uint32_t row) {
     const ut_world *world = ((const ut_job *)job)->world;
-    const ut_running *running = &world->agents[ut_job_slot(job, row)].running;
-    return running->sources ? world->now - running->started : 0;
+    const uint32_t slot = ut_job_slot(job, row);
+    const ut_running *running = &world->agents[slot].running;
+    return running->sources ? ut_agent_time(world, slot) - running->started : 0;
 }
 
 static bool history_cooling(const void *job, uint32_t row, uint64_t name, double span) {
-    return !ut_expired(history_since(job, row, name), span);
+    return ut_cooldown_left(((const ut_job *)job)->world, ut_job_slot(job, row), name, span) > 0;
 }
 
 const ut_history ut_world_history = {history_since,  history_failure,   history_holders,

@@ -19,20 +19,21 @@ static bool is_agent_committed(const ut_world *world, uint32_t slot) {
     const ut_running *running = &world->agents[slot].running;
     double commit = ut_running_action(running)->commit;
     return world->schedules[slot].flags & UT_AGENT_RUNS_FORCED ||
-           (commit > 0 && !ut_expired(world->now - running->started, commit));
+           (commit > 0 && !ut_expired(ut_agent_time(world, slot) - running->started, commit));
 }
 
 /* The epoch of a decision that is made now. */
-static uint32_t epoch_now(const ut_world *world, const ut_agent_state *agent) {
-    double reroll = agent->sources->brain->reroll;
-    return agent->epoch + (ut_expired(world->now - agent->epoch_started, reroll) ? 1 : 0);
+static uint32_t epoch_now(const ut_world *world, uint32_t slot) {
+    const ut_agent_state *agent = &world->agents[slot];
+    const double age = ut_agent_time(world, slot) - agent->epoch_started;
+    return agent->epoch + (ut_expired(age, agent->sources->brain->reroll) ? 1 : 0);
 }
 
 /* Forced agents enter theirs too, whether or not any other in the job decides. */
 static void enter_epochs(ut_world *world, const ut_job *job, const ut_block *block) {
     for (uint32_t row = 0; block->draw && row < job->count; row++) {
         ut_agent_state *agent = &world->agents[ut_job_slot(job, row)];
-        uint32_t epoch = epoch_now(world, agent);
+        uint32_t epoch = epoch_now(world, ut_job_slot(job, row));
         if (epoch != agent->epoch || !ut_is_finite(agent->epoch_started))
             agent->epoch_started = world->now;
         agent->epoch = epoch;
@@ -54,9 +55,11 @@ static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool ret
         const uint32_t slot = ut_job_slot(job, row);
         const ut_agent_state *agent = &world->agents[slot];
         const ut_running *running = &agent->running;
+        block->has_cooldown_spans |=
+            world->has_spans && world->schedules[slot].flags & UT_AGENT_HAS_SPANS;
         if (block->draw)
             block->draw[row] =
-                ut_hash_in(ut_hash_in(ut_mix(world->seed), agent->id), epoch_now(world, agent));
+                ut_hash_in(ut_hash_in(ut_mix(world->seed), agent->id), epoch_now(world, slot));
         if (!running->sources)
             continue;
         block->current_action[row] =

@@ -83,20 +83,24 @@ static bool reserve_follow_from(const ut_world *world, uint32_t last_slot) {
     return true;
 }
 
-void ut_trace_followed(ut_world *world) {
-    ut_recorder *recorder = world->recorder;
-    const ut_record_def *def = &recorder->def;
+/* A decision between ticks has the turn of the coming tick, and so with `every` 1 all have one. */
+static void trace_if_followed(ut_world *world, uint32_t slot, uint64_t tick) {
+    const ut_record_def *def = &world->recorder->def;
+    if (!ut_is_removed(world, slot) && world->recorder->follow_from[slot] <= tick &&
+        (!def->follows || def->follows(def->user, world->agents[slot].entity)))
+        ut_world_trace(world, slot);
+}
+
+void ut_trace_followed(ut_world *world, uint32_t only_slot) {
     if (!reserve_follow_from(world, world->last_slot)) {
         world->tick.result.out_of_memory = true;
         return;
     }
     world->phase = UT_PHASE_CALLBACKS;
-    for (uint32_t i = 0; i < world->order_count; i++) {
-        const uint32_t slot = world->order[i];
-        if (!ut_is_removed(world, slot) && recorder->follow_from[slot] <= world->ticks &&
-            (!def->follows || def->follows(def->user, world->agents[slot].entity)))
-            ut_world_trace(world, slot);
-    }
+    if (only_slot)
+        trace_if_followed(world, only_slot, world->ticks + 1);
+    for (uint32_t i = 0; !only_slot && i < world->order_count; i++)
+        trace_if_followed(world, world->order[i], world->ticks);
     world->phase = UT_PHASE_IDLE;
 }
 
@@ -142,11 +146,8 @@ static void put_note(ut_text *text, const char *type, double time, ut_entity age
 }
 
 static void write_forced(ut_writer *writer, const ut_world *world) {
-    for (uint32_t i = 0; i < world->tick.count; i++) {
-        const uint32_t slot = world->queue[i];
-        if (world->tick.proposals[i].kind != UT_PROPOSAL_STARTED ||
-            !(world->schedules[slot].flags & UT_AGENT_RUNS_FORCED) ||
-            !has_a_line(world->recorder, slot))
+    for (uint32_t cursor = 0, slot; (slot = ut_world_next_forced(world, &cursor)) != 0;) {
+        if (!has_a_line(world->recorder, slot))
             continue;
         put_note(&writer->text, "forced", world->now, world->agents[slot].entity);
         ut_put_name_member(&writer->text, "action",
@@ -197,6 +198,12 @@ static void write_removal(ut_world *world, uint32_t slot, double time) {
 
 void ut_record_removal(ut_world *world, uint32_t slot) {
     write_removal(world, slot, world->now);
+}
+
+void ut_record_pause(ut_world *world, uint32_t slot) {
+    if (world->recorder && has_a_line(world->recorder, slot))
+        write_note(world, ut_is_paused(world, slot) ? "paused" : "resumed", world->now,
+                   world->agents[slot].entity);
 }
 
 /* The agent may have had a line before it was removed, so from here on it counts as having one. */

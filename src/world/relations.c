@@ -116,6 +116,12 @@ void ut_relations_move_last(ut_relations *relations, ut_relation *relation, uint
     join_ring(relations, relation, UT_BY_OWNER, owner);
 }
 
+void ut_relations_move_last_about(ut_relations *relations, ut_relation *relation) {
+    ut_relation *object = ut_relations_find(relations, object_key(relation->key.object));
+    leave_ring(relations, relation, UT_BY_OBJECT, &object->number);
+    join_ring(relations, relation, UT_BY_OBJECT, &object->number);
+}
+
 ut_cursor ut_relations_about(const ut_relations *relations, ut_entity object) {
     const ut_relation *ring = ut_relations_find(relations, object_key(object));
     uint32_t last = ring ? relations->items[ring->number].previous[UT_BY_OBJECT] : 0;

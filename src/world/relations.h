@@ -11,7 +11,11 @@
 #include "world/index.h"
 
 typedef enum ut_relation_kind {
-    UT_RELATION_STOPPED, /* The agent last stopped the named action at `timer.at`. */
+    /* The agent last stopped the named action, or left that group, at `timer.at`. If `number` is 1,
+     * `timer.span` stands for the cooldown that its brain declares. */
+    UT_RELATION_STOPPED,
+    UT_RELATION_BARRED,  /* The game has set a cooldown of `timer.span` on the name. */
+    UT_RELATION_PAUSED,  /* The agent's time has stood still since `timer.at`. */
     UT_RELATION_FAILED,  /* Its action failed on the object, and is barred for `timer.span`. */
     UT_RELATION_CLAIM,   /* It holds the named claim on the object, of capacity `number`. */
     UT_RELATION_FORCED,  /* It is to start the named action, on the object if there is one. */
@@ -71,6 +75,9 @@ void ut_relations_drop(ut_relations *relations, ut_relation *relation, uint32_t 
 
 /* Makes a relation the last of its owner's. */
 void ut_relations_move_last(ut_relations *relations, ut_relation *relation, uint32_t *owner);
+
+/* Makes it the last of its object's. */
+void ut_relations_move_last_about(ut_relations *relations, ut_relation *relation);
 
 /* How many agents hold a claim. */
 uint32_t ut_relations_holders(const ut_relations *relations, uint64_t claim, ut_entity object);

@@ -1,6 +1,7 @@
 /* Puts a world in the state of a save that has been checked. */
 #include "base/strict.h"
 
+#include "base/sort.h"
 #include "world/save.h"
 #include "world/state.h"
 
@@ -9,7 +10,9 @@ typedef struct restorer {
     const ut_save *save;
     uint32_t *order; /* The agents restored so far. */
     uint32_t count;
-    uint32_t slot, flags; /* Of the last `state` line; the slot is 0 if that agent is left out. */
+    bool *was_paused;      /* By slot. */
+    ut_claim_age *holders; /* Room for each agent that has a claim. */
+    uint32_t slot, flags;  /* Of the last `state` line; the slot is 0 if that agent is left out. */
 } restorer;
 
 static ut_entity saved_entity(const restorer *in, uint64_t number) {
@@ -77,8 +80,25 @@ static ut_relation *restore_relation(const restorer *in, ut_relation_kind kind, 
     return ut_relate(in->world, (ut_relation_key){kind, in->slot, name, saved_entity(in, object)});
 }
 
+static void restore_cooldown(const restorer *in, ut_relation_kind kind, const uint64_t *field) {
+    if (!in->slot)
+        return;
+    ut_relation *timer = restore_relation(in, kind, field[0], 0);
+    timer->as.timer.at = ut_double_of(field[1]);
+    ut_give_span(in->world, timer, ut_double_of(field[2]));
+}
+
+static void restore_holder(const restorer *in, const uint64_t *field) {
+    ut_world *world = in->world;
+    ut_relation *claim = ut_find_claim(world, ut_slot_of(world, saved_entity(in, field[0])),
+                                       field[1], saved_entity(in, field[2]));
+    if (claim)
+        ut_relations_move_last_about(&world->relations, claim);
+    world->saves_claim_order = true;
+}
+
 static void restore_queued(ut_world *world, uint32_t slot) {
-    if (slot && !(world->schedules[slot].flags & UT_AGENT_QUEUED)) {
+    if (slot && !(world->schedules[slot].flags & (UT_AGENT_QUEUED | UT_AGENT_PAUSED))) {
         world->schedules[slot].flags |= UT_AGENT_QUEUED;
         world->queue[world->queue_count++] = slot;
     }
@@ -120,6 +140,17 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
             restore_relation(in, UT_RELATION_STOPPED, field[0], 0)->as.timer =
                 (ut_timer){ut_double_of(field[1]), 0};
         break;
+    case UT_LINE_COOLED:
+        restore_cooldown(in, UT_RELATION_STOPPED, field);
+        break;
+    case UT_LINE_BARRED:
+        restore_cooldown(in, UT_RELATION_BARRED, field);
+        break;
+    case UT_LINE_PAUSED:
+        if (in->slot && !ut_is_paused(world, in->slot))
+            ut_pause(world, in->slot,
+                     ut_double_of(field[0]) < world->now ? ut_double_of(field[0]) : world->now);
+        break;
     case UT_LINE_FAILED:
         if (still_applies(in, field[1]))
             restore_relation(in, UT_RELATION_FAILED, field[0], field[1])->as.timer =
@@ -137,6 +168,9 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
     case UT_LINE_QUEUED:
         restore_queued(world, ut_slot_of(world, saved_entity(in, field[0])));
         break;
+    case UT_LINE_HOLDER:
+        restore_holder(in, field);
+        break;
     }
 }
 
@@ -148,30 +182,79 @@ static void complete_claim(ut_world *world, uint32_t slot) {
         ut_take_claim(world, slot, action->claim_key, running->target, UINT32_MAX);
 }
 
-ut_status ut_save_apply(ut_world *world, const ut_save *save, ut_error *error) {
-    size_t stops = 0;
-    for (uint32_t i = 0; i < world->order_count; i++)
-        stops += world->agents[world->order[i]].running.sources != NULL;
-    restorer in = {.world = world, .save = save};
-    in.order = ut_take(&world->call_arena, world->order_count, sizeof *in.order);
-    if (!in.order || !ut_make_room(world, stops + save->starts, save->relations))
-        return ut_out_of_memory(error);
+/* Those that the save does not mention come last, and stay paused if they were. */
+static void complete_agents(restorer *in) {
+    ut_world *world = in->world;
+    for (uint32_t i = 0; i < world->order_count; i++) {
+        const uint32_t slot = world->order[i];
+        if (world->schedules[slot].place != UT_NONE)
+            continue;
+        in->order[in->count++] = slot;
+        if (in->was_paused[slot])
+            ut_pause(world, slot, world->now);
+    }
+    for (uint32_t i = 0; i < in->count; i++) {
+        world->order[i] = in->order[i];
+        world->schedules[in->order[i]].place = i;
+        complete_claim(world, in->order[i]);
+    }
+}
 
+static void put_claims_in_usual_order(const restorer *in) {
+    ut_world *world = in->world;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < world->order_count; i++)
+        UT_EACH_RELATION (relation, ut_agent_relations(world, world->order[i]))
+            if (relation->key.kind == UT_RELATION_CLAIM && count < in->save->claims) {
+                in->holders[count++] = ut_claim_age_of(world, world->order[i]);
+                break;
+            }
+    (void)ut_sort(&world->call_arena, in->holders, count, sizeof *in->holders, ut_seems_older);
+    for (uint32_t i = 0; i < count; i++)
+        UT_EACH_RELATION (relation, ut_agent_relations(world, in->holders[i].slot))
+            if (relation->key.kind == UT_RELATION_CLAIM)
+                ut_relations_move_last_about(&world->relations, relation);
+}
+
+static bool reserve_restore(restorer *in) {
+    ut_world *world = in->world;
+    ut_arena *arena = &world->call_arena;
+    size_t stops = 0, pauses = 0;
+    in->order = ut_take(arena, world->order_count, sizeof *in->order);
+    in->was_paused = ut_take(arena, (size_t)world->last_slot + 1, sizeof *in->was_paused);
+    in->holders = ut_take(arena, in->save->claims, sizeof *in->holders);
+    const ut_mark before_sort = ut_arena_mark(arena);
+    if (!ut_take(arena, in->save->claims, sizeof *in->holders) || arena->failed)
+        return false;
+    ut_arena_rewind(arena, before_sort); /* It keeps that room, so the sort cannot fail. */
+    for (uint32_t i = 0; i < world->order_count; i++) {
+        const uint32_t slot = world->order[i];
+        stops += world->agents[slot].running.sources != NULL;
+        pauses += in->was_paused[slot] = ut_is_paused(world, slot);
+    }
+    return ut_make_room(world, stops + in->save->starts, pauses + in->save->relations);
+}
+
+ut_status ut_save_apply(ut_world *world, const ut_save *save, ut_error *error) {
+    restorer in = {.world = world, .save = save};
+    if (!reserve_restore(&in))
+        return ut_out_of_memory(error);
     for (uint32_t i = 0; i < world->order_count; i++)
         clear_agent(world, world->order[i]);
     world->queue_count = 0;
     ut_line line;
-    for (const char *cursor = save->body; ut_save_next(save, &cursor, &line);)
+    const char *cursor = save->body;
+    bool more = ut_save_next(save, &cursor, &line);
+    for (; more && line.kind != UT_LINE_HOLDER; more = ut_save_next(save, &cursor, &line))
         restore_line(&in, line.kind, line.field);
-    for (uint32_t i = 0; i < world->order_count; i++)
-        if (world->schedules[world->order[i]].place == UT_NONE)
-            in.order[in.count++] = world->order[i];
-    for (uint32_t i = 0; i < in.count; i++) {
-        world->order[i] = in.order[i];
-        world->schedules[in.order[i]].place = i;
-        complete_claim(world, in.order[i]);
-    }
-    ut_arena_free(&world->call_arena);
+    complete_agents(&in);
+    put_claims_in_usual_order(&in);
+    for (; more; more = ut_save_next(save, &cursor, &line))
+        restore_line(&in, line.kind, line.field);
     ut_assert_consistent(world);
+    for (uint32_t i = 0; i < world->order_count; i++)
+        if (in.was_paused[world->order[i]] != ut_is_paused(world, world->order[i]))
+            ut_record_pause(world, world->order[i]);
+    ut_arena_free(&world->call_arena);
     return UT_OK;
 }

@@ -1,4 +1,4 @@
-/* An action from its start to its stop: events, timers, and the host's say in them. */
+/* An action from its start to its stop: its events, and the host's say in them. */
 #include "base/strict.h"
 
 #include "world/state.h"
@@ -37,20 +37,6 @@ uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
     return count;
 }
 
-/* Where there are adverts, one that asks may be yet to come. */
-bool ut_stop_is_noted(const ut_agent_state *agent) {
-    const ut_brain *brain = agent->sources->brain;
-    const ut_action *action = ut_running_action(&agent->running);
-    if (action->cooldown > 0 || brain->adverts)
-        return true;
-    for (uint32_t i = 0; i < brain->declared_inputs; i++) {
-        const ut_brain_input *input = &brain->inputs[i];
-        if (input->kind == UT_INPUT_SINCE && (input->action == 0 || input->action == action->key))
-            return true;
-    }
-    return false;
-}
-
 void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     ut_agent_state *agent = &world->agents[slot];
     ut_schedule *schedule = &world->schedules[slot];
@@ -59,7 +45,7 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     ut_queue_event(world, slot, UT_STOP, reason);
     UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
         if (relation->key.kind == UT_RELATION_CLAIM || relation->key.kind == UT_RELATION_TARGET ||
-            ut_is_spent_failure(world, relation))
+            ut_is_spent(world, relation))
             ut_unrelate(world, relation);
     agent->running = UT_NOT_RUNNING;
     schedule->next_update = UT_INFINITY;
@@ -72,24 +58,15 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
 }
 
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason) {
-    const ut_agent_state *agent = &world->agents[slot];
-    if (!agent->running.sources)
-        return;
-    const ut_action *action = ut_running_action(&agent->running);
-    if (ut_stop_is_noted(agent)) {
-        ut_relation_key key = {UT_RELATION_STOPPED, slot, action->key, UT_NONE};
-        ut_relate(world, key)->as.timer = (ut_timer){world->now, 0};
-    }
-    if (action->retry_after > 0 && (reason == UT_FAILED || reason == UT_ERROR)) {
-        ut_relation_key key = {UT_RELATION_FAILED, slot, action->key, agent->running.target};
-        ut_relate(world, key)->as.timer = (ut_timer){world->now, action->retry_after};
-    }
+    if (world->agents[slot].running.sources)
+        ut_start_timers(world, slot, reason);
     ut_stop_without_timers(world, slot, reason);
 }
 
 void ut_set_end(ut_world *world, uint32_t slot, double ends) {
     world->agents[slot].running.ends = ends;
-    world->schedules[slot].next_update = world->durations ? ends : -UT_INFINITY;
+    if (!ut_is_paused(world, slot))
+        world->schedules[slot].next_update = world->durations ? ends : -UT_INFINITY;
 }
 
 void ut_start(ut_world *world, uint32_t slot, ut_running running) {

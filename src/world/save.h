@@ -1,5 +1,5 @@
 /*
- * Saves, as docs/formats.md describes them. A save mentions objects by their number in a table at
+ * Saves, as docs/saves.md describes them. A save mentions objects by their number in a table at
  * its top, which gives each a label. The C API labels an object with its entity, and a binding
  * with whatever identifies it in its language.
  */
@@ -10,7 +10,7 @@
 #include "base/memo.h"
 
 #define UT_SAVE_MAGIC "utility save "
-enum { UT_SAVE_VERSION = 1, UT_SAVE_FIELDS = 6 };
+enum { UT_SAVE_VERSION = 2, UT_SAVE_FIELDS = 6 };
 
 /* A `state` line has this beside the agent's own flags. */
 enum { UT_SAVED_AT_ADVERT = 8 };
@@ -27,11 +27,15 @@ typedef enum ut_line_kind {
     UT_LINE_STOPPED,
     UT_LINE_FAILED,
     UT_LINE_CLAIM,
+    UT_LINE_COOLED,
+    UT_LINE_BARRED,
+    UT_LINE_PAUSED,
     UT_LINE_FORCED,
-    UT_LINE_QUEUED
+    UT_LINE_QUEUED,
+    UT_LINE_HOLDER
 } ut_line_kind;
 
-enum { UT_LINE_KINDS = UT_LINE_QUEUED + 1 };
+enum { UT_LINE_KINDS = UT_LINE_HOLDER + 1 };
 
 /* A line's first word, and a letter for each field after it: `n` any number, `w` one of 32 bits,
  * `c` one of those above 0, `s` a score, `t` a finite time, `e` a time that may be infinite, `a` an
@@ -40,6 +44,7 @@ typedef struct ut_line_form {
     const char *word, *fields;
     ut_line_kind after_first, after_last; /* The kinds that it may follow. */
     uint32_t relations;                   /* The most that restoring it adds. */
+    uint32_t version;                     /* The first that has it. */
 } ut_line_form;
 
 extern const ut_line_form ut_line_forms[UT_LINE_KINDS];
@@ -55,9 +60,9 @@ typedef struct ut_saved_object {
 typedef struct ut_save {
     ut_saved_object *objects; /* Object n is objects[n - 1]. */
     uint32_t count, capacity;
-    ut_memo numbers;          /* When saving: from entity to number. */
-    const char *body, *end;   /* When restoring: the lines between the objects and the checksum. */
-    size_t starts, relations; /* When restoring: the most that it adds. */
+    ut_memo numbers;        /* When saving: from entity to number. */
+    const char *body, *end; /* When restoring: the lines between the objects and the checksum. */
+    size_t starts, claims, relations; /* When restoring: the most that it adds. */
 } ut_save;
 
 /* Lists the objects that a save of the world mentions. */

@@ -103,22 +103,22 @@ bool ut_save_next(const ut_save *save, const char **cursor, ut_line *line) {
 }
 
 /* Checks the version and the checksum, and leaves the lines between them. */
-static ut_status unwrap_save(text_span *text, ut_error *error) {
+static ut_status unwrap_save(text_span *text, uint64_t *version, ut_error *error) {
     skip_prefix(text, "\xEF\xBB\xBF");
     while (text->end > text->at && is_blank(text->end[-1]))
         text->end--;
     text_span rest = *text, line = take_line(&rest), header = line;
-    uint64_t version = 0, sum = 0, stated = 0;
-    if (!skip_prefix(&header, UT_SAVE_MAGIC) || !take_number(&header, 10, &version) ||
-        header.at != header.end || version == 0)
+    uint64_t sum = 0, stated = 0;
+    if (!skip_prefix(&header, UT_SAVE_MAGIC) || !take_number(&header, 10, version) ||
+        header.at != header.end || *version == 0)
         return ut_fail(error, UT_BAD_SAVE,
                        "this is not a save, or its start is damaged: it must begin with "
                        "\"" UT_SAVE_MAGIC "1\"");
-    if (version > UT_SAVE_VERSION)
+    if (*version > UT_SAVE_VERSION)
         return ut_fail(error, UT_BAD_SAVE,
                        "the save is of version %.0f, newer than the version %d that this release "
                        "reads; update the library",
-                       (double)version, UT_SAVE_VERSION);
+                       (double)*version, UT_SAVE_VERSION);
     text->at = rest.at;
     for (; rest.at < rest.end; line = take_line(&rest))
         sum = ut_save_checksum(sum, line.at, span_length(line));
@@ -159,7 +159,8 @@ ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save
     if (!text)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_restore: text must not be NULL");
     text_span rest = {text, text + length};
-    UT_RETURN_UNLESS_OK(unwrap_save(&rest, error));
+    uint64_t version = 0;
+    UT_RETURN_UNLESS_OK(unwrap_save(&rest, &version, error));
     ut_arena_reset(&world->call_arena);
     if (!read_objects(&world->call_arena, &rest, save))
         return ut_out_of_memory(error);
@@ -169,9 +170,11 @@ ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save
     unsigned long number = save->count + 2UL;
     do {
         ut_line_kind previous = line.kind;
-        if (!parse_line(save, take_line(&rest), &line) || !may_follow(line.kind, previous))
+        if (!parse_line(save, take_line(&rest), &line) || !may_follow(line.kind, previous) ||
+            ut_line_forms[line.kind].version > version)
             return ut_fail(error, UT_BAD_SAVE, "the save is damaged: line %lu is not valid",
                            number);
+        save->claims += line.kind == UT_LINE_CLAIM;
         save->starts += line.kind == UT_LINE_DOING;
         if (line.kind != UT_LINE_DOING || line.field[1]) /* Without a target it adds none. */
             save->relations += ut_line_forms[line.kind].relations;

@@ -10,15 +10,19 @@ const ut_line_form ut_line_forms[UT_LINE_KINDS] = {
     {.word = "agent"},
     {.word = "advertiser"},
     {.word = "target"},
-    {"world", "ntn", UT_LINE_TARGET, UT_LINE_TARGET, 0},
-    {"advert", "no", UT_LINE_WORLD, UT_LINE_ADVERT, 0},
-    {"state", "anwetw", UT_LINE_WORLD, UT_LINE_FORCED, 0},
-    {"doing", "npstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS},
-    {"stopped", "nt", UT_LINE_STATE, UT_LINE_FORCED, 1},
-    {"failed", "nptt", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
-    {"claim", "noc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
-    {"forced", "np", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT},
-    {"queued", "a", UT_LINE_WORLD, UT_LINE_QUEUED, 0},
+    {"world", "ntn", UT_LINE_TARGET, UT_LINE_TARGET, 0, 1},
+    {"advert", "no", UT_LINE_WORLD, UT_LINE_ADVERT, 0, 1},
+    {"state", "anwetw", UT_LINE_WORLD, UT_LINE_FORCED, 0, 1},
+    {"doing", "npstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS, 1},
+    {"stopped", "nt", UT_LINE_STATE, UT_LINE_FORCED, 1, 1},
+    {"failed", "nptt", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"claim", "noc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"cooled", "ntt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"barred", "ntt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"paused", "t", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"forced", "np", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"queued", "a", UT_LINE_WORLD, UT_LINE_QUEUED, 0, 1},
+    {"holder", "ano", UT_LINE_STATE, UT_LINE_HOLDER, 0, 2},
 };
 
 static void mention_object(ut_arena *arena, ut_save *save, ut_line_kind kind, ut_entity entity) {
@@ -41,7 +45,7 @@ ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error) {
     for (uint32_t i = 0; i < world->order_count; i++) {
         mention_object(arena, save, UT_LINE_TARGET, world->agents[world->order[i]].running.target);
         UT_EACH_RELATION (relation, ut_agent_relations(world, world->order[i]))
-            if (!ut_is_spent_failure(world, relation))
+            if (!ut_is_spent(world, relation))
                 mention_object(arena, save, UT_LINE_TARGET, relation->key.object);
     }
     return arena->failed ? ut_out_of_memory(error) : UT_OK;
@@ -56,6 +60,7 @@ typedef struct save_writer {
     const ut_world *world;
     const ut_save *save;
     char *text;
+    uint32_t version; /* The lowest that has all the lines so far. */
     size_t length, line_start;
     uint64_t checksum;
 } save_writer;
@@ -88,6 +93,7 @@ static void end_line(save_writer *out) {
 
 static void put_line(save_writer *out, ut_line line) {
     const ut_line_form *form = &ut_line_forms[line.kind];
+    out->version = form->version > out->version ? form->version : out->version;
     put_word(out, form->word);
     for (size_t i = 0; form->fields[i]; i++)
         put_field(out, line.field[i], 1);
@@ -106,7 +112,15 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
         put_line(out, (ut_line){UT_LINE_ADVERT, {name, object}});
         break;
     case UT_RELATION_STOPPED:
-        put_line(out, (ut_line){UT_LINE_STOPPED, {name, ut_bits_of(timer->at)}});
+        put_line(out, (ut_line){relation->number ? UT_LINE_COOLED : UT_LINE_STOPPED,
+                                {name, ut_bits_of(timer->at), ut_bits_of(timer->span)}});
+        break;
+    case UT_RELATION_BARRED:
+        put_line(out,
+                 (ut_line){UT_LINE_BARRED, {name, ut_bits_of(timer->at), ut_bits_of(timer->span)}});
+        break;
+    case UT_RELATION_PAUSED:
+        put_line(out, (ut_line){UT_LINE_PAUSED, {ut_bits_of(timer->at)}});
         break;
     case UT_RELATION_FAILED:
         put_line(out, (ut_line){UT_LINE_FAILED,
@@ -127,7 +141,7 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
 
 static void put_ring(save_writer *out, uint32_t first) {
     UT_EACH_RELATION (relation, ut_relations_owned(&out->world->relations, first))
-        if (!ut_is_spent_failure(out->world, relation))
+        if (!ut_is_spent(out->world, relation))
             put_relation(out, relation);
 }
 
@@ -150,9 +164,34 @@ static void put_agent(save_writer *out, uint32_t slot) {
     put_ring(out, agent->relations);
 }
 
+/* Whether a restore would put an object's claims in their order without being told. */
+static bool has_claims_in_usual_order(const ut_world *world, ut_entity object) {
+    ut_claim_age previous = {-UT_INFINITY, 0, 0};
+    UT_EACH_RELATION (claim, ut_relations_about(&world->relations, object)) {
+        if (claim->key.kind != UT_RELATION_CLAIM)
+            continue;
+        const ut_claim_age age = ut_claim_age_of(world, claim->key.slot);
+        if (ut_seems_older(&age, &previous))
+            return false;
+        previous = age;
+    }
+    return true;
+}
+
+static void put_holders(save_writer *out, ut_entity object) {
+    const ut_world *world = out->world;
+    if (has_claims_in_usual_order(world, object))
+        return;
+    UT_EACH_RELATION (claim, ut_relations_about(&world->relations, object))
+        if (claim->key.kind == UT_RELATION_CLAIM)
+            put_line(out, (ut_line){UT_LINE_HOLDER,
+                                    {object_number(out, world->agents[claim->key.slot].entity),
+                                     claim->key.name, object_number(out, object)}});
+}
+
 static void put_world(save_writer *out) {
     const ut_world *world = out->world;
-    put_word(out, UT_SAVE_MAGIC "1");
+    put_word(out, out->version == 1 ? UT_SAVE_MAGIC "1" : UT_SAVE_MAGIC "2");
     end_line(out);
     for (uint32_t i = 0; i < out->save->count; i++) {
         const ut_saved_object *object = &out->save->objects[i];
@@ -171,15 +210,19 @@ static void put_world(save_writer *out) {
         if (!ut_is_removed(world, world->queue[i]))
             put_line(out, (ut_line){UT_LINE_QUEUED,
                                     {object_number(out, world->agents[world->queue[i]].entity)}});
+    for (uint32_t i = 0; (world->saves_claim_order || out->version > 1) && i < out->save->count;
+         i++)
+        put_holders(out, out->save->objects[i].entity);
     put_word(out, "end");
     put_field(out, out->checksum, 16);
 }
 
 ut_status ut_save_write(ut_world *world, ut_save *save, const char **text, size_t *length,
                         ut_error *error) {
-    save_writer out = {.world = world, .save = save};
+    save_writer out = {.world = world, .save = save, .version = 1};
     put_world(&out);
-    out = (save_writer){world, save, ut_take(&world->save_arena, out.length + 1, 1), 0, 0, 0};
+    out = (save_writer){world, save, ut_take(&world->save_arena, out.length + 1, 1),
+                        .version = out.version};
     if (!out.text)
         return ut_out_of_memory(error);
     put_world(&out);

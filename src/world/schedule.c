@@ -10,6 +10,32 @@ ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error) {
     return UT_OK;
 }
 
+ut_status ut_world_set_tick_budget(ut_world *world, uint32_t budget, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    world->tick_budget = budget;
+    return UT_OK;
+}
+
+/* Agents that were staggered stay so, since each keeps its share of the wait. */
+ut_status ut_world_set_interval(ut_world *world, ut_agent agent, double interval, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    UT_RETURN_UNLESS_OK(ut_check_interval(world->agents[agent.slot].entity, interval, error));
+    ut_schedule *schedule = &world->schedules[agent.slot];
+    const double old = world->agents[agent.slot].interval, now = ut_agent_time(world, agent.slot);
+    world->agents[agent.slot].interval = interval;
+    if (interval == 0) {
+        schedule->next_decision = 0;
+        schedule->flags &= ~(uint32_t)UT_AGENT_NEW;
+    } else if (old == 0) {
+        ut_stagger(world, agent.slot);
+    } else if (old != interval && !(schedule->flags & UT_AGENT_NEW) &&
+               !ut_expired(now, schedule->next_decision)) {
+        const double wait = schedule->next_decision - now;
+        schedule->next_decision = now + (wait < old ? wait / old : 1) * interval;
+    }
+    return UT_OK;
+}
+
 void ut_world_trace(ut_world *world, uint32_t slot) {
     if (slot)
         world->schedules[slot].flags |= UT_AGENT_TRACED;
@@ -20,7 +46,7 @@ void ut_world_trace(ut_world *world, uint32_t slot) {
 
 void ut_world_sleep_until(ut_world *world, uint32_t slot, double time) {
     UT_ASSERT(!world->durations);
-    if (world->agents[slot].running.sources)
+    if (world->agents[slot].running.sources && !ut_is_paused(world, slot))
         world->schedules[slot].next_update = time;
 }
 
@@ -40,6 +66,10 @@ bool ut_world_next_due(const ut_world *world, ut_slot_range *range) {
     return true;
 }
 
+static bool is_forced_now(const ut_schedule *schedule) {
+    return (schedule->flags & (UT_AGENT_FORCE_PENDING | UT_AGENT_PAUSED)) == UT_AGENT_FORCE_PENDING;
+}
+
 /* Forced agents go first, so that the others see their claims. Returns how many there are. */
 static uint32_t queue_forced(ut_world *world) {
     uint32_t count = 0, kept = 0, *queue = world->queue;
@@ -47,7 +77,7 @@ static uint32_t queue_forced(ut_world *world) {
         if (!(world->schedules[queue[i]].flags & UT_AGENT_FORCE_PENDING))
             queue[kept++] = queue[i];
     for (uint32_t i = 0; i < world->order_count; i++)
-        count += (world->schedules[world->order[i]].flags & UT_AGENT_FORCE_PENDING) != 0;
+        count += is_forced_now(&world->schedules[world->order[i]]);
     world->queue_count = kept + count;
     world->forcing = count > 0;
     if (count == 0)
@@ -55,7 +85,7 @@ static uint32_t queue_forced(ut_world *world) {
     memmove(queue + count, queue, kept * sizeof *queue);
     for (uint32_t i = 0; i < world->order_count; i++) {
         ut_schedule *schedule = &world->schedules[world->order[i]];
-        if (schedule->flags & UT_AGENT_FORCE_PENDING) {
+        if (is_forced_now(schedule)) {
             schedule->flags |= UT_AGENT_QUEUED;
             *queue++ = world->order[i];
         }
@@ -65,7 +95,7 @@ static uint32_t queue_forced(ut_world *world) {
 
 static bool becomes_due(const ut_schedule *schedule, double now) {
     return (ut_expired(now, schedule->next_decision) || schedule->flags & UT_AGENT_WOKEN) &&
-           !(schedule->flags & (UT_AGENT_QUEUED | UT_AGENT_REMOVED));
+           !(schedule->flags & (UT_AGENT_QUEUED | UT_AGENT_REMOVED | UT_AGENT_PAUSED));
 }
 
 bool ut_world_is_anyone_due(const ut_world *world, double dt) {
@@ -112,7 +142,7 @@ static bool cut_jobs(ut_world *world, const ut_sources *sources, const uint32_t 
         tick->jobs[tick->job_count++] =
             (ut_job){.world = world,
                      .sources = sources,
-                     .queue = world->queue,
+                     .queue = tick->slots,
                      .positions = positions + first,
                      .count = count - first < stride ? count - first : stride,
                      .traced = traced};
@@ -133,7 +163,7 @@ static agent_batch *find_batches(ut_world *world, uint32_t *count) {
     ut_memo numbers = {0};
     agent_batch *batches = NULL;
     for (uint32_t i = 0, capacity = 0; i < world->tick.count; i++) {
-        uint32_t slot = world->queue[i];
+        uint32_t slot = world->tick.slots[i];
         agent_batch wanted = {.sources = world->agents[slot].sources,
                               .traced = (world->schedules[slot].flags & UT_AGENT_TRACED) != 0};
         uint32_t number =
@@ -167,18 +197,19 @@ static bool cut_mixed_jobs(ut_world *world) {
     return !tick->arena.failed;
 }
 
-static bool take_from_queue(ut_world *world) {
+static bool make_jobs_of_slots(ut_world *world) {
     ut_tick *tick = &world->tick;
     const ut_allocator *from = &world->allocator;
     const uint32_t count = tick->count;
     if (!ut_grow(from, &tick->proposals, &tick->proposal_capacity, count, sizeof(ut_proposal)) ||
         !ut_grow(from, &tick->positions, &tick->position_capacity, count, sizeof(uint32_t)))
         return false;
-    const ut_sources *sources = world->agents[world->queue[0]].sources;
+    const uint32_t *slots = tick->slots;
+    const ut_sources *sources = world->agents[slots[0]].sources;
     bool mixed = world->tracing;
     for (uint32_t i = 0; i < count; i++) {
-        const ut_agent_state *agent = &world->agents[world->queue[i]];
-        ut_schedule *schedule = &world->schedules[world->queue[i]];
+        const ut_agent_state *agent = &world->agents[slots[i]];
+        ut_schedule *schedule = &world->schedules[slots[i]];
         if (agent->interval > 0)
             schedule->next_decision = next_decision(schedule, agent->interval, world->now);
         schedule->flags &= ~(uint32_t)(UT_AGENT_QUEUED | UT_AGENT_WOKEN | UT_AGENT_NEW);
@@ -188,28 +219,58 @@ static bool take_from_queue(ut_world *world) {
     if (mixed ? cut_mixed_jobs(world) : cut_jobs(world, sources, tick->positions, count, NULL))
         return true;
     for (uint32_t i = 0; i < count; i++)
-        world->schedules[world->queue[i]].flags |= UT_AGENT_QUEUED;
+        world->schedules[slots[i]].flags |= tick->alone ? UT_AGENT_WOKEN : UT_AGENT_QUEUED;
     return false;
 }
 
-void ut_make_jobs(ut_world *world) {
+static void make_jobs_for(ut_world *world, const uint32_t *slots, uint32_t count) {
     ut_tick *tick = &world->tick;
-    ut_reclaim_slots(world);
-    uint32_t forced = world->forcing ? queue_forced(world) : 0;
-    queue_due(world);
-    bool capped = world->budget > 0 && world->queue_count - forced > world->budget;
-    tick->count = capped ? forced + world->budget : world->queue_count;
+    tick->slots = slots;
+    tick->count = count;
     tick->job_count = 0;
-    if (tick->count > 0 && !(ut_refresh_adverts(world) && take_from_queue(world))) {
+    if (count > 0 && !(ut_refresh_adverts(world) && make_jobs_of_slots(world))) {
         tick->result.out_of_memory = true;
         tick->count = tick->job_count = 0;
     }
 }
 
+void ut_make_jobs(ut_world *world) {
+    ut_reclaim_slots(world);
+    uint32_t forced = world->forcing ? queue_forced(world) : 0, budget = world->tick_budget;
+    if (budget == UT_NONE && world->budget > 0)
+        budget = world->budget;
+    world->tick_budget = UT_NONE;
+    queue_due(world);
+    const bool capped = world->queue_count - forced > budget;
+    make_jobs_for(world, world->queue, capped ? forced + budget : world->queue_count);
+}
+
+bool ut_dequeue(ut_world *world, uint32_t slot) {
+    if (!(world->schedules[slot].flags & UT_AGENT_QUEUED))
+        return false;
+    uint32_t *queue = world->queue, at = 0;
+    while (queue[at] != slot)
+        at++;
+    memmove(queue + at, queue + at + 1, (--world->queue_count - at) * sizeof *queue);
+    world->schedules[slot].flags &= ~(uint32_t)UT_AGENT_QUEUED;
+    return true;
+}
+
+void ut_make_lone_job(ut_world *world) {
+    ut_dequeue(world, world->tick.alone);
+    world->schedules[world->tick.alone].flags |= UT_AGENT_WOKEN; /* In case memory runs out. */
+    make_jobs_for(world, &world->tick.alone, 1);
+}
+
 void ut_dequeue_decided(ut_world *world) {
-    world->queue_count -= world->tick.count;
+    const ut_tick *tick = &world->tick;
+    if (tick->alone) {
+        world->schedules[tick->alone].flags &= ~(uint32_t)UT_AGENT_TRACED;
+        return;
+    }
+    world->queue_count -= tick->count;
     if (world->queue_count > 0)
-        memmove(world->queue, world->queue + world->tick.count,
+        memmove(world->queue, world->queue + tick->count,
                 world->queue_count * sizeof *world->queue);
     for (uint32_t i = 0; world->tracing && i < world->order_count; i++)
         world->schedules[world->order[i]].flags &= ~(uint32_t)UT_AGENT_TRACED;

@@ -46,7 +46,9 @@ struct ut_world {
     uint64_t ticks;     /* How many have begun. */
     double now;
     uint32_t budget;
+    uint32_t tick_budget; /* For the next tick alone, or UT_NONE. */
     bool durations;
+    bool saves_claim_order; /* The game has made a call that shows that order, or upsets it. */
 
     ut_agent_state *agents;
     ut_schedule *schedules;
@@ -56,7 +58,7 @@ struct ut_world {
     uint32_t order_count, order_capacity, removed_count;
     uint32_t *queue; /* Slots that are due, longest wait first. */
     uint32_t queue_count, queue_capacity;
-    bool forcing, tracing; /* Some agent may be flagged so. */
+    bool forcing, tracing, has_spans; /* Some agent may be flagged so. */
 
     ut_relations relations;
     uint32_t advert_ring;
@@ -91,17 +93,39 @@ static inline ut_cursor ut_agent_relations(const ut_world *world, uint32_t slot)
     return ut_relations_owned(&world->relations, world->agents[slot].relations);
 }
 
-/* A failure that has run out is as good as dropped, even if a new brain would bar it longer. */
-static inline bool ut_is_spent_failure(const ut_world *world, const ut_relation *relation) {
-    return relation->key.kind == UT_RELATION_FAILED &&
-           ut_expired(world->now - relation->as.timer.at, relation->as.timer.span);
+/* One of an agent's relations that have no object, or NULL. */
+static inline ut_relation *ut_find_own(const ut_world *world, ut_relation_kind kind, uint32_t slot,
+                                       uint64_t name) {
+    return ut_relations_find(&world->relations, (ut_relation_key){kind, slot, name, UT_NONE});
+}
+
+static inline bool ut_is_paused(const ut_world *world, uint32_t slot) {
+    return world->schedules[slot].flags & UT_AGENT_PAUSED;
+}
+
+/* The time by which an agent's timers go. They are moved on when it is resumed. */
+static inline double ut_agent_time(const ut_world *world, uint32_t slot) {
+    return ut_is_paused(world, slot) ? ut_find_own(world, UT_RELATION_PAUSED, slot, 0)->as.timer.at
+                                     : world->now;
+}
+
+static inline double ut_timer_age(const ut_world *world, const ut_relation *relation) {
+    return ut_agent_time(world, relation->key.slot) - relation->as.timer.at;
+}
+
+/* A bar that has run out is as good as dropped, even if a new brain would make it longer. */
+static inline bool ut_is_spent(const ut_world *world, const ut_relation *relation) {
+    return (relation->key.kind == UT_RELATION_FAILED || relation->key.kind == UT_RELATION_BARRED) &&
+           ut_expired(ut_timer_age(world, relation), relation->as.timer.span);
 }
 
 /* world.c */
 
 /* UT_BUSY unless the world may be changed now. */
 ut_status ut_world_ready(const ut_world *world, ut_error *error);
-/* The same, and UT_STALE unless the handle is that of an agent. */
+/* UT_STALE unless the handle is that of an agent. */
+ut_status ut_check_agent(const ut_world *world, ut_agent agent, ut_error *error);
+/* Both. */
 ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error);
 /* Makes room for so many more events and relations. */
 bool ut_make_room(ut_world *world, size_t events, size_t relations);
@@ -115,6 +139,9 @@ void ut_unrelate_all(ut_world *world, ut_cursor cursor);
 ut_status ut_check_agent_sources(const ut_sources *sources, ut_error *error);
 /* The slot of an entity's agent, or 0. */
 uint32_t ut_slot_of(const ut_world *world, ut_entity entity);
+ut_status ut_check_interval(ut_entity entity, double interval, ut_error *error);
+/* Makes an agent with an interval due, and gives it its place among the others' turns. */
+void ut_stagger(ut_world *world, uint32_t slot);
 /* Frees the slots of removed agents, unless events may still name them. */
 void ut_reclaim_slots(ut_world *world);
 
@@ -132,8 +159,6 @@ void ut_leave_brain(ut_world *world, uint32_t slot);
 /* The most relations that one ut_stop adds, and one ut_start with its claim. */
 enum { UT_STOP_RELATIONS = 2, UT_START_RELATIONS = 4 };
 void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason);
-/* Whether anything can ask when the running action stopped, so that ut_stop notes it. */
-bool ut_stop_is_noted(const ut_agent_state *agent);
 /* Stops the running action, if any, with one event. Unless replaced, the agent becomes due. */
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason);
 /* The same, but it starts no timer, and so adds no relation. */
@@ -145,6 +170,22 @@ void ut_set_end(ut_world *world, uint32_t slot, double ends);
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot);
 void ut_drop_force(ut_world *world, uint32_t slot);
 
+/* timers.c */
+
+/* Whether anything can ask when the running action stopped, so that its stop is noted. */
+bool ut_stop_is_noted(const ut_agent_state *agent);
+/* Starts the timers of the running action, which is about to stop. */
+void ut_start_timers(ut_world *world, uint32_t slot, ut_reason reason);
+/* Makes the span of a UT_RELATION_STOPPED or a UT_RELATION_BARRED count as a cooldown. */
+void ut_give_span(ut_world *world, ut_relation *timer, double span);
+/* Of an action or a group whose brain declares that constant. */
+double ut_cooldown_left(const ut_world *world, uint32_t slot, uint64_t name, double declared);
+
+/* pause.c */
+
+/* As from that time. It adds one relation. */
+void ut_pause(ut_world *world, uint32_t slot, double time);
+
 /* claims.c */
 
 ut_relation *ut_find_claim(const ut_world *world, uint32_t slot, uint64_t claim, ut_entity object);
@@ -152,6 +193,16 @@ void ut_take_claim(ut_world *world, uint32_t slot, uint64_t claim, ut_entity obj
                    uint32_t capacity);
 /* How many others stand between an agent and a claim. */
 uint32_t ut_rivals(const ut_world *world, uint32_t slot, uint64_t claim, ut_entity object);
+
+/* A save of version 1 does not say which claim is older, so a restore goes by when each holder's
+ * action started, and then by the order added. */
+typedef struct ut_claim_age {
+    double started;
+    uint32_t place, slot;
+} ut_claim_age;
+ut_claim_age ut_claim_age_of(const ut_world *world, uint32_t slot);
+/* Takes two of those. */
+bool ut_seems_older(const void *a, const void *b);
 
 /* adverts.c */
 
@@ -176,11 +227,13 @@ bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64
 
 /* record.c */
 
-/* These three need a recorder. The first is for a tick's start; the second for its end, while the
- * queue still has those who decided. */
-void ut_trace_followed(ut_world *world);
+/* These three need a recorder. The first is for a tick's start, or for one agent's decision between
+ * ticks; the second for their end, while the queue still has those who decided. */
+void ut_trace_followed(ut_world *world, uint32_t only_slot);
 void ut_record_tick(ut_world *world);
 void ut_record_removal(ut_world *world, uint32_t slot);
+/* After an agent has been paused or resumed. */
+void ut_record_pause(ut_world *world, uint32_t slot);
 /* Before an agent gets those sources, for UT_NONE, or an object offers that action of theirs. */
 void ut_record_arrival(ut_world *world, const ut_sources *sources, uint32_t action);
 /* The same before a swap. False if memory ran out. */

@@ -92,25 +92,38 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
     return UT_OK;
 }
 
-/* Lists the agents that have those sources, in the order added, and makes room to move them. */
-static bool prepare_swap(ut_world *world, const ut_sources *from, uint32_t **slots,
-                         uint32_t *count) {
-    size_t events = 0, relations = 0;
+/* In the order added. */
+static bool list_agents_of(ut_world *world, const ut_sources *from, uint32_t **slots,
+                           uint32_t *count) {
     uint32_t capacity = 0;
     ut_arena_reset(&world->call_arena);
     for (uint32_t slot = 0; (slot = ut_world_next_of_brain(world, from, slot)) != 0;) {
-        const ut_agent_state *agent = &world->agents[slot];
         if (!ut_arena_reserve(&world->call_arena, slots, &capacity, (size_t)*count + 1,
                               sizeof slot))
             return false;
         (*slots)[(*count)++] = slot;
+    }
+    return ut_sort_slots(world, *slots, *count);
+}
+
+static bool make_room_to_move(ut_world *world, const uint32_t *slots, uint32_t count) {
+    size_t events = 0, relations = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ut_agent_state *agent = &world->agents[slots[i]];
         if (agent->running.sources) {
             events++;
             relations += agent->running.target != UT_NONE ? 2 : ut_stop_is_noted(agent);
         }
     }
-    return ut_sort_slots(world, *slots, *count) && ut_make_room(world, events, relations) &&
+    return ut_make_room(world, events, relations) &&
            ut_index_reserve(&world->by_sources, &world->allocator, 1);
+}
+
+static void move_agent(ut_world *world, uint32_t slot, const ut_sources *to) {
+    if (world->agents[slot].running.sources && !move_action(world, slot, to))
+        ut_stop(world, slot, UT_CANCELLED);
+    ut_leave_brain(world, slot);
+    ut_join_brain(world, slot, to);
 }
 
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
@@ -124,14 +137,23 @@ ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_source
     if (from == to)
         return UT_OK;
     uint32_t *slots = NULL, count = 0;
-    if (!prepare_swap(world, from, &slots, &count) ||
+    if (!list_agents_of(world, from, &slots, &count) || !make_room_to_move(world, slots, count) ||
         (count > 0 && !ut_record_swap(world, from, to)))
         return ut_out_of_memory(error);
-    for (uint32_t i = 0; i < count; i++) {
-        if (world->agents[slots[i]].running.sources && !move_action(world, slots[i], to))
-            ut_stop(world, slots[i], UT_CANCELLED);
-        ut_leave_brain(world, slots[i]);
-        ut_join_brain(world, slots[i], to);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        move_agent(world, slots[i], to);
+    return UT_OK;
+}
+
+ut_status ut_world_set_brain(ut_world *world, ut_agent agent, const ut_sources *sources,
+                             ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    UT_RETURN_UNLESS_OK(ut_check_agent_sources(sources, error));
+    if (sources == world->agents[agent.slot].sources)
+        return UT_OK;
+    if (!make_room_to_move(world, &agent.slot, 1))
+        return ut_out_of_memory(error);
+    ut_record_arrival(world, sources, UT_NONE);
+    move_agent(world, agent.slot, sources);
     return UT_OK;
 }

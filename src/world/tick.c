@@ -1,7 +1,24 @@
-/* A tick: hand out its jobs, then carry out their proposals one by one. */
+/* A tick: hand out its jobs, then carry out their proposals one by one. ut_world_decide is the same
+ * with one agent, and no time passing. */
 #include "base/strict.h"
 
 #include "world/state.h"
+
+static void begin_deciding(ut_world *world, double dt, uint32_t alone, void *context) {
+    world->tick.dt = dt;
+    world->tick.alone = alone;
+    world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
+    ut_arena_reset(&world->tick.arena);
+    if (world->recorder)
+        ut_trace_followed(world, alone);
+    if (alone)
+        ut_make_lone_job(world);
+    else
+        ut_make_jobs(world);
+    for (uint32_t i = 0; i < world->worker_count; i++)
+        ut_begin_world_call(world, world->workers[i].scratch, context);
+    world->phase = UT_PHASE_JOBS;
+}
 
 ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *jobs,
                         ut_error *error) {
@@ -13,16 +30,8 @@ ut_status ut_tick_begin(ut_world *world, double dt, void *context, uint32_t *job
     ut_assert_consistent(world);
     world->ticks++;
     world->now += dt;
-    world->tick.dt = dt;
-    world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
     ut_arena_free(&world->save_arena);
-    ut_arena_reset(&world->tick.arena);
-    if (world->recorder)
-        ut_trace_followed(world);
-    ut_make_jobs(world);
-    for (uint32_t i = 0; i < world->worker_count; i++)
-        ut_begin_world_call(world, world->workers[i].scratch, context);
-    world->phase = UT_PHASE_JOBS;
+    begin_deciding(world, dt, 0, context);
     if (jobs)
         *jobs = world->tick.job_count;
     return UT_OK;
@@ -103,9 +112,12 @@ static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *propos
     const ut_action *action = ut_running_action(&agent->running);
     if (action->claim)
         ut_take_claim(world, slot, action->claim_key, next.target, capacity);
-    if (proposal->kind == UT_PROPOSAL_FORCE)
+    if (proposal->kind == UT_PROPOSAL_FORCE) {
         world->schedules[slot].flags |= UT_AGENT_RUNS_FORCED;
+        world->tick.result.has_forced = true;
+    }
     proposal->kind = UT_PROPOSAL_STARTED;
+    proposal->as.slot = slot;
 }
 
 /* `starts` events are owed already. */
@@ -154,15 +166,15 @@ static void carry_all_out(ut_world *world) {
     for (uint32_t i = 0; i < tick->count; i++) {
         ut_proposal *proposal = &tick->proposals[i];
         if (proposal->kind == UT_PROPOSAL_KEEP && !world->forcing) {
-            world->agents[world->queue[i]].running.score = proposal->choice.score;
+            world->agents[tick->slots[i]].running.score = proposal->choice.score;
             continue;
         }
-        carry_out(world, world->queue[i], proposal, starts);
+        carry_out(world, tick->slots[i], proposal, starts);
         starts += proposal->kind == UT_PROPOSAL_STARTED;
     }
     for (uint32_t i = 0; starts > 0; i++) {
         if (tick->proposals[i].kind == UT_PROPOSAL_STARTED) {
-            ut_queue_event(world, world->queue[i], UT_START, UT_DONE);
+            ut_queue_event(world, tick->slots[i], UT_START, UT_DONE);
             starts--;
         }
     }
@@ -191,7 +203,7 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
     if (world->recorder)
         ut_record_tick(world);
     ut_dequeue_decided(world);
-    if (world->durations)
+    if (world->durations && !world->tick.alone)
         end_durations(world);
     for (uint32_t i = 0; i < world->worker_count; i++)
         ut_call_end(world->workers[i].scratch);
@@ -207,6 +219,25 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
 ut_status ut_world_tick(ut_world *world, double dt, void *context, ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_tick_begin(world, dt, context, NULL, error));
     return ut_tick_end(world, error);
+}
+
+ut_status ut_world_decide(ut_world *world, ut_agent agent, void *context, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    if (ut_is_paused(world, agent.slot))
+        return UT_OK;
+    world->saves_claim_order = true;
+    begin_deciding(world, 0, agent.slot, context);
+    return ut_tick_end(world, error);
+}
+
+uint32_t ut_world_next_forced(const ut_world *world, uint32_t *cursor) {
+    while (world->tick.result.has_forced && *cursor < world->tick.count) {
+        const ut_proposal *proposal = &world->tick.proposals[(*cursor)++];
+        if (proposal->kind == UT_PROPOSAL_STARTED &&
+            world->schedules[proposal->as.slot].flags & UT_AGENT_RUNS_FORCED)
+            return proposal->as.slot;
+    }
+    return 0;
 }
 
 const ut_tick_result *ut_world_tick_result(const ut_world *world) {

@@ -45,6 +45,7 @@ typedef struct ut_proposal {
     bool target_lost; /* The current target is missing from its list. */
     union {
         double duration;       /* Of a change or a force; infinite for none. */
+        uint32_t slot;         /* Once it has started. */
         ut_job *job;           /* Of a claim. */
         const ut_fault *fault; /* Of a fault. */
     } as;
@@ -53,8 +54,10 @@ typedef struct ut_proposal {
 /* The tick that is under way, or else the last. */
 typedef struct ut_tick {
     double dt;
-    uint32_t count;         /* Of the agents that decide, which are at the front of the queue. */
-    ut_proposal *proposals; /* By position in the queue. */
+    uint32_t count;         /* Of the agents that decide. */
+    const uint32_t *slots;  /* Theirs: the front of the queue, or else `alone`. */
+    uint32_t alone;         /* The slot for which ut_world_decide decides; 0 in a true tick. */
+    ut_proposal *proposals; /* By position in `slots`. */
     uint32_t *positions;    /* Grouped by job. */
     ut_job *jobs;
     uint32_t job_count;
@@ -66,8 +69,14 @@ typedef struct ut_tick {
 /* Puts those who decide now at the front of the queue and cuts them into jobs. */
 void ut_make_jobs(ut_world *world);
 
+/* The same for `alone`, which leaves the queue if it is in it. */
+void ut_make_lone_job(ut_world *world);
+
 /* Takes those who have decided off the queue. */
 void ut_dequeue_decided(ut_world *world);
+
+/* False if it was not in the queue. */
+bool ut_dequeue(ut_world *world, uint32_t slot);
 
 /* Starts a call of a scratch, with the world's adverts. */
 void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *context);

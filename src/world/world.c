@@ -48,6 +48,7 @@ ut_status ut_world_create(const ut_world_def *def, const ut_allocator *allocator
     made->tick.arena = made->advert_arena = made->call_arena = made->save_arena = arena;
     made->seed = def->seed;
     made->budget = def->budget;
+    made->tick_budget = UT_NONE;
     made->durations = def->durations;
     if (!ut_world_add_workers(made, def->workers, &made->allocator)) {
         ut_world_destroy(made);
@@ -105,7 +106,9 @@ ut_status ut_world_ready(const ut_world *world, ut_error *error) {
     return UT_OK;
 }
 
-static ut_status check_agent_handle(const ut_world *world, ut_agent agent, ut_error *error) {
+ut_status ut_check_agent(const ut_world *world, ut_agent agent, ut_error *error) {
+    if (!world)
+        return refuse_null_world(error);
     if (agent.slot == 0 || agent.slot > world->last_slot ||
         world->agents[agent.slot].generation != agent.generation ||
         ut_is_removed(world, agent.slot))
@@ -115,14 +118,12 @@ static ut_status check_agent_handle(const ut_world *world, ut_agent agent, ut_er
 
 ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
-    return check_agent_handle(world, agent, error);
+    return ut_check_agent(world, agent, error);
 }
 
 ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_activity *activity,
                            float *score, ut_error *error) {
-    if (!world)
-        return refuse_null_world(error);
-    UT_RETURN_UNLESS_OK(check_agent_handle(world, agent, error));
+    UT_RETURN_UNLESS_OK(ut_check_agent(world, agent, error));
     if (activity)
         *activity = ut_running_activity(&world->agents[agent.slot].running);
     if (score)
@@ -157,6 +158,10 @@ static uint32_t *note_relation(ut_world *world, ut_relation_key key, bool exists
         UT_ASSERT(exists == !(*flags & UT_AGENT_FORCE_PENDING));
         *flags ^= UT_AGENT_FORCE_PENDING;
         world->forcing |= exists;
+    }
+    if (key.kind == UT_RELATION_PAUSED) {
+        UT_ASSERT(exists == !ut_is_paused(world, key.slot));
+        world->schedules[key.slot].flags ^= UT_AGENT_PAUSED;
     }
     return &world->agents[key.slot].relations;
 }

@@ -22,12 +22,12 @@ typedef struct ut_agent_fault {
     ut_fault fault;
 } ut_agent_fault;
 
-/* What the last tick left. */
+/* What the last tick left. Here ut_world_decide counts as one. */
 typedef struct ut_tick_result {
     ut_agent_fault *faults;
     uint32_t fault_count;
     ut_capture *captures; /* Those that ut_world_trace asked for, as a list; or NULL. */
-    bool has_events, out_of_memory;
+    bool has_events, has_forced, out_of_memory;
 } ut_tick_result;
 
 /* The agent in a slot, which may have been removed; all zeros if there is no such slot. */
@@ -45,6 +45,9 @@ bool ut_world_is_anyone_due(const ut_world *world, double dt);
 /* Whether a tick, a report or a restore is under way, so that nothing may change it. */
 bool ut_world_is_busy(const ut_world *world);
 
+/* The world's time; or for a paused agent, that of its pause. */
+double ut_world_agent_time(const ut_world *world, uint32_t slot);
+
 const ut_running *ut_world_running(const ut_world *world, uint32_t slot);
 void ut_world_set_steps_done(ut_world *world, uint32_t slot, uint32_t steps);
 
@@ -61,6 +64,10 @@ bool ut_world_next_due(const ut_world *world, ut_slot_range *range);
 
 /* Has the coming tick capture the decision of an agent, or of all for 0. */
 void ut_world_trace(ut_world *world, uint32_t slot);
+
+/* The next agent whose forced action the last tick started, or 0 after the last. Start `*cursor` at
+ * 0, and ask before the world is changed again. */
+uint32_t ut_world_next_forced(const ut_world *world, uint32_t *cursor);
 
 /* These two stay where they are for the world's life. The scratch is worker 0's, and has the
  * fault when ut_world_explain gives UT_BAD_INPUT. */

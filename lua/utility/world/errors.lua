@@ -74,6 +74,26 @@ function errors.add(state, problem, agent)
   end
 end
 
+---What the core has to tell after a call in which more happened than that all carried on.
+---@class utility.world.TickResult
+---@field faults any[] A slot, its error, another slot, and so on.
+---@field recorder_error? any The first that a recorder raised.
+---@field out_of_memory boolean
+---@field interruption? any[] Holds what a debug hook raised.
+
+---@param state utility.world.State
+---@param result utility.world.TickResult
+function errors.take_result(state, result)
+  local faults = result.faults
+  state.interruption = state.interruption or result.interruption or false
+  for i = 1, #faults, 2 do
+    errors.add(state, faults[i + 1], state.agents[faults[i]])
+  end
+  if not objects.is_nil(result.recorder_error) then
+    errors.add(state, result.recorder_error, nil)
+  end
+end
+
 ---Calls `on_error` for each error, even if it raises, or else raises the first. A game's own
 ---error object is raised as it is. What a debug hook raised goes before all that, to the caller.
 ---@param state utility.world.State

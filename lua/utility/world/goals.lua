@@ -67,7 +67,7 @@ function goals.rates(state, fail)
   local agents, brains = state.agents, state.brains
   for slot = 1, state.slots do
     local brain = brains[slot]
-    if brain and brain.plan.simulate_goals then
+    if brain and brain.plan.simulate_goals and not state.paused[slot] then
       local ok, message = xpcall(grow, errors.trace, brain.plan, agents[slot], state.dt)
       if not ok then
         fail(state, slot, message)

@@ -22,6 +22,7 @@ end
 local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
 local MOST_PER_EVENT = 3 * ENTRY
+local HELD = -1 -- In `starting`, for a start that waits until its agent is resumed.
 
 local idle, next_event, sleep_until = states.idle, core.next_event, core.sleep_until
 
@@ -41,6 +42,9 @@ local function enqueue(state, job, slot, first, second)
     state.updater.alert()
   end
 end
+
+---Queues a job other than an event's. `hooks.collect` has left room for it.
+hooks.enqueue = enqueue
 
 ---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
 ---@param state utility.world.State
@@ -111,8 +115,12 @@ end
 ---@return function|false body That function, without the action's `valid`.
 function hooks.activate(state, slot)
   local action = state.actions[slot] --[[@as utility.plan.Action]]
-  local body, valid = body_of(state, slot, action), action.valid
   state.activity_stamp = false
+  if state.paused[slot] then
+    state.updates[slot] = idle
+    return false
+  end
+  local body, valid = body_of(state, slot, action), action.valid
   if not valid then
     state.updates[slot] = body or idle
     return body
@@ -137,6 +145,9 @@ end
 local function run_start(state, _agent, _target, slot)
   if state.starting[slot] ~= state.head then
     return
+  elseif state.paused[slot] then
+    state.starting[slot], state.members_stamp = HELD, false
+    return
   end
   local agent, start = state.agents[slot], state.actions[slot].start
   state.activating = slot
@@ -153,6 +164,17 @@ end
 local function enqueue_start(state, slot)
   state.starting[slot] = state.tail + ENTRY
   enqueue(state, run_start, slot, slot, false)
+end
+
+---After an agent has been paused or resumed.
+---@param state utility.world.State
+---@param slot integer
+function hooks.follow_pause(state, slot)
+  if state.starting[slot] == HELD then
+    enqueue_start(state, slot)
+  elseif state.actions[slot] and not state.starting[slot] then
+    hooks.activate(state, slot)
+  end
 end
 
 ---@type utility.world.Job
@@ -181,6 +203,9 @@ local function follow_stop(state, slot, reason)
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, reason)
+  end
+  if state.starting[slot] == HELD then
+    state.members_stamp = false
   end
   state.actions[slot], state.owners[slot], state.targets[slot] = false, false, false
   state.starting[slot], state.updates[slot] = false, idle
@@ -231,7 +256,7 @@ local function run_queue(state)
     state.head, state.hook_agent, state.hook_slot = at + ENTRY, agent, false
     queue[at + 1](state, agent, target or nil, first, second)
   end
-  state.head, state.tail, state.hook_agent = 0, 0, false
+  state.head, state.tail, state.hook_agent, state.changes = 0, 0, false, false
 end
 
 ---Runs all that is queued, and all that this queues. The caller has set `running_hooks`.
@@ -257,10 +282,11 @@ end
 ---under way, which will.
 ---@param state utility.world.State
 function hooks.flush(state)
-  if state.running_hooks or state.tail == 0 then
+  if state.running_hooks then
     return
+  elseif state.tail > 0 then
+    states.as_hook(state, hooks.drain, state)
   end
-  states.as_hook(state, hooks.drain, state)
   errors.deliver(state)
 end
 

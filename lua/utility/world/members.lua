@@ -5,7 +5,6 @@
 
 local advert = require "utility.declare.advert"
 local core = require("utility.core").world
-local errors = require "utility.world.errors"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
 local registry = require "utility.decide.registry"
@@ -30,6 +29,7 @@ end
 ---@param agent any
 ---@param brain userdata
 ---@param interval number
+---@return integer slot
 function members.add(state, agent, brain, interval)
   local entity = state.registry:enter(agent, "agent")
   local key = registry.key(state.registry, entity)
@@ -39,6 +39,7 @@ function members.add(state, agent, brain, interval)
   use.count = use.count + 1
   state.agents[slot], state.slots = agent, math.max(state.slots, slot)
   set_brain(state, slot, use)
+  return slot
 end
 
 ---@param state utility.world.State
@@ -71,7 +72,7 @@ local function remove(state, entity)
   hooks.collect(state)
   if use then
     state.updater.removing(slot, agent)
-    state.agents[slot] = false
+    state.agents[slot], state.paused[slot] = false, state.paused[slot] and false
     states.release(state, use, 1)
   end
   release_adverts(state, entity)
@@ -142,22 +143,31 @@ local function move_actions(state, from, to, slots)
   end
 end
 
+---After the core has given some agents another brain.
+---@param state utility.world.State
+---@param from utility.world.Use
+---@param to utility.world.Use
+---@param slots integer[]
+local function follow_move(state, from, to, slots)
+  to.count = to.count + #slots
+  for _, slot in ipairs(slots) do
+    set_brain(state, slot, to)
+  end
+  hooks.collect(state)
+  move_actions(state, from, to, slots)
+  states.release(state, from, #slots)
+end
+
 ---@param state utility.world.State
 ---@param old userdata
 ---@param new userdata
 local function swap(state, old, new)
   local from = state.uses[old]
   if from and from.count > 0 and old ~= new then
-    local slots, count = core.slots_of(state.handle, old), from.count
+    local slots = core.slots_of(state.handle, old)
     local to = states.use(state, new, value.spec(new).plan)
     core.swap(state.handle, old, new)
-    to.count = to.count + count
-    for _, slot in ipairs(slots) do
-      set_brain(state, slot, to)
-    end
-    hooks.collect(state)
-    move_actions(state, from, to, slots)
-    states.release(state, from, count)
+    follow_move(state, from, to, slots)
   end
 end
 
@@ -168,8 +178,17 @@ function members.swap(state, old, new)
   states.exclusively(state, swap, state, old, new)
   observe.notify(state, "swapped", old, new)
   hooks.flush(state)
-  if not state.running_hooks then
-    errors.deliver(state)
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param brain userdata
+function members.set_brain(state, slot, brain)
+  local from = state.brains[slot] --[[@as utility.world.Use]]
+  if from.program ~= brain then
+    local to, slots = states.use(state, brain, value.spec(brain).plan), { slot }
+    core.set_brain(state.handle, slot, from.program, brain)
+    follow_move(state, from, to, slots)
   end
 end
 

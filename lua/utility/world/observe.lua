@@ -14,18 +14,22 @@ local observe = {}
 ---@field [2] fun(target: any): string Its identity as JSON.
 ---@field [3] fun(key: lightuserdata): userdata The layout of a program, once the trace defines it.
 ---@field [4] fun(lines: string)
----@field [5] integer The option `candidates`, or 0.
+---@field [5] fun(slot: integer, key: lightuserdata, action: integer) A forced action has started.
+---@field [6] integer The option `candidates`, or 0.
 
 ---Every function is optional and is called as a method. An error in one goes the way of a hook's,
 ---with no agent. They count as hooks, so they may call anything but `tick`.
 ---@class utility.world.Observer
 ---@field before_tick? fun(self: any, dt: number) Before the clock advances.
----@field follows? true|any[] After `before_tick`: all agents, or a list, whose decisions it wants.
+---@field before_decision? fun(self: any, agent: any) Before one that `world:decide` asked for.
+---@field after_decision? fun(self: any) Before its hooks.
+---@field follows? true|any[] After either `before_`: all agents, or a list, whose decisions it wants.
 ---@field followed? table<integer, true> Set here: the slots of that list.
 ---@field host? utility.world.TraceHost With `follows`.
 ---@field after_tick? fun(self: any) After the updates, and before errors are reported.
 ---@field swapped? fun(self: any, old: utility.Brain, new: utility.Brain)
----@field forced? fun(self: any, agent: any, action: string) When it is asked for.
+---@field paused? fun(self: any, agent: any)
+---@field resumed? fun(self: any, agent: any)
 ---@field removed? fun(self: any, agent: any)
 ---@field snapshot_taken? fun(self: any, snapshot: table)
 ---@field rewound? fun(self: any, snapshot: table, left: any[], returned: any[]) With those agents.

@@ -88,10 +88,10 @@ end
 
 ---A list that is wrong is left for the decision to complain of.
 ---@param state utility.world.State
----@param dt number Of the coming tick.
+---@param dt? number Of the coming tick; nil before a `world:decide`.
 function RandomLists:see(state, dt)
   local distinct = self.distinct or self:find_distinct()
-  local is_idle = not core.is_anyone_due(state.handle, dt)
+  local is_idle = dt ~= nil and not core.is_anyone_due(state.handle, dt)
   self.distinct = distinct
   for _, list in ipairs(distinct) do
     attempt(see, state, list, is_idle)

@@ -5,6 +5,7 @@ local Defined = require "utility.files.trace.defined"
 local Labels = require "utility.files.trace.labels"
 local Sink = require "utility.files.trace.sink"
 local check = require "utility.declare.check"
+local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
@@ -30,7 +31,6 @@ local check_options = check.options {
 ---What a recorder knew at a snapshot.
 ---@class utility.world.RecorderMark
 ---@field ticks integer
----@field forces { agent: any, action: string }[]
 ---@field removals any[] It goes on to list those that follow the snapshot at the same time.
 ---@field removals_before integer
 
@@ -44,11 +44,8 @@ local check_options = check.options {
 ---@field defined utility.files.Defined
 ---@field ticks integer
 ---@field follow_from table<any, integer> By identity: the first tick in which it is followed again.
----@field forces { agent: any, action: string }[] Asked for since the last tick began.
 ---@field removals any[] The agents whose removal has been written since the last tick began.
 ---@field marks table<table, utility.world.RecorderMark> By snapshot.
----@field due { agent: any, action: string }[] Those that this tick carries out.
----@field decided_now table<any, true> By identity, if there are any such.
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -85,9 +82,16 @@ function Recorder:is_asked_for(agent)
 end
 
 function Recorder:before_tick()
-  self.ticks, self.due, self.forces, self.decided_now = self.ticks + 1, self.forces, {}, {}
-  self.removals, self.follows = {}, nil
+  self.ticks, self.removals, self.follows = self.ticks + 1, {}, nil
   self.follows = self:wanted()
+end
+
+---It has the turn of the coming tick, and so with `every` 1 all decisions have one.
+---@param agent any
+function Recorder:before_decision(agent)
+  self.follows = {}
+  local has_turn = (self.follow_from[self.labels:identity(agent)] or 0) <= self.ticks + 1
+  self.follows = { has_turn and self:is_asked_for(agent) and agent or nil }
 end
 
 ---@param kind string
@@ -95,7 +99,7 @@ end
 ---@param more string
 function Recorder:note(kind, label, more)
   local format = '{"type":"%s","t":%s,"agent":%s%s}\n'
-  self.sink:write(format:format(kind, json.number(self.state.now), label, more))
+  self.sink:write(format:format(kind, json.number(core.time(self.state.handle)), label, more))
 end
 
 ---@param slot integer
@@ -106,10 +110,17 @@ function Recorder:decided(slot)
   end
   local label, identity = self.labels:agent(self.state.agents[slot])
   self.follow_from[identity] = self.ticks + (self.options.every or 0)
-  if self.due[1] then
-    self.decided_now[identity] = true
-  end
   return label
+end
+
+---Only for an agent that has a line.
+---@param kind string
+---@param agent any
+---@param more string
+function Recorder:note_about(kind, agent, more)
+  if self.follow_from[self.labels:identity(agent)] then
+    self:note(kind, self.labels:agent(agent), more)
+  end
 end
 
 ---@return utility.world.TraceHost
@@ -128,14 +139,22 @@ function Recorder:new_host()
       return self.defined:layout(self.state.uses[key].program, write)
     end,
     write,
+    function(slot, key, action)
+      local name = self.state.uses[key].plan.actions[action].name
+      self:note_about("forced", self.state.agents[slot], ',"action":' .. json.string(name))
+    end,
     self.options.candidates or 0,
   }
 end
 
 ---@param agent any
----@param action string
-function Recorder:forced(agent, action)
-  self.forces[#self.forces + 1] = { agent = agent, action = action }
+function Recorder:paused(agent)
+  self:note_about("paused", agent, "")
+end
+
+---@param agent any
+function Recorder:resumed(agent)
+  self:note_about("resumed", agent, "")
 end
 
 ---@param agent any
@@ -150,10 +169,7 @@ end
 
 ---@param snapshot table
 function Recorder:snapshot_taken(snapshot)
-  local mark = self.marks[snapshot] or { forces = {} }
-  if self.forces[1] or mark.forces[1] then
-    mark.forces = tables.slice(self.forces, 1)
-  end
+  local mark = self.marks[snapshot] or {}
   mark.ticks, mark.removals, mark.removals_before = self.ticks, self.removals, #self.removals
   self.marks[snapshot] = mark
 end
@@ -185,10 +201,9 @@ end
 ---@param left any[]
 ---@param returned any[]
 function Recorder:rewound(snapshot, left, returned)
-  local mark = self.marks[snapshot]
-    or { ticks = 0, forces = {}, removals = {}, removals_before = 0 }
+  local mark = self.marks[snapshot] or { ticks = 0, removals = {}, removals_before = 0 }
   local removed_since = tables.slice(mark.removals, mark.removals_before + 1)
-  self.forces, self.removals = tables.slice(mark.forces, 1), {}
+  self.removals = {}
   if self.options.every then
     self:rewind_turns(mark.ticks)
   end
@@ -228,17 +243,12 @@ function Recorder:stop()
 end
 
 function Recorder:after_tick()
-  -- A force that was taken back gives way to a decision.
-  for _, force in ipairs(self.due) do
-    local identity = self.labels:identity(force.agent)
-    if self.follow_from[identity] and not self.decided_now[identity] then
-      self:note("forced", self.labels:agent(force.agent), ',"action":' .. json.string(force.action))
-    end
-  end
   if not self.sink:flush() then
     self:stop()
   end
 end
+
+Recorder.after_decision = Recorder.after_tick
 
 ---@param state utility.world.State
 ---@param place string
@@ -261,7 +271,7 @@ return function(state, place, destination, options)
   end
   local self = { state = state, options = options, sink = sink, ticks = 0 }
   self.labels, self.defined = Labels.new(state.identify), Defined.new()
-  self.follow_from, self.forces, self.due = {}, {}, {}
+  self.follow_from = {}
   self.removals, self.marks = {}, setmetatable({}, { __mode = "k" })
   self.host = setmetatable(self, Recorder):new_host()
   self.handle = {

@@ -105,7 +105,11 @@ end
 ---@return boolean? result As of `update`.
 ---@return utility.world.Error? problem
 function routine.advance(self, state, slot, agent, target)
-  while state.now >= self.wakes_at - MARGIN and state.routines[slot] == self do
+  while
+    state.now >= self.wakes_at - MARGIN
+    and state.routines[slot] == self
+    and not state.paused[slot]
+  do
     local thread, resumed, outcome, result = go_on(self, state, agent, target)
     self.slept_at = false
     if not resumed then

@@ -1,10 +1,11 @@
 -- Gives a save's objects labels that outlive the process, and finds them again. The core writes and
--- reads all the rest; docs/formats.md has the format.
+-- reads all the rest; docs/saves.md has the format.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local hooks = require "utility.world.hooks"
 local objects = require "utility.objects"
+local pause = require "utility.world.pause"
 local states = require "utility.world.state"
 local text = require "utility.text"
 
@@ -155,9 +156,13 @@ function save.restore(state, saved, resolve)
   end
   local entities = states.exclusively(state, enter_all, state, found, #kinds)
   hooks.collect(state)
+  if state.paused[1] ~= nil or saved:find("\npaused ", 1, true) then
+    pause.reserve(state)
+  end
   core.restore(state.handle, saved, entities)
   state.now = core.time(state.handle)
   hooks.collect(state)
+  pause.follow_restore(state)
   hooks.flush(state)
 end
 

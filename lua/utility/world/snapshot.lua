@@ -16,7 +16,7 @@ local NOTHING = {}
 local last_stamp = 0.0
 
 ---The fields of a world's state that belong to the present.
-local NOT_REWOUND = { "observers", "errors", "interruption", "tunings" }
+local NOT_REWOUND = { "observers", "errors", "interruption", "tunings", "changes" }
 
 ---Tables that change together. What changes one sets the part's stamp to false, and a snapshot gives it a
 ---new number. So a part whose stamp is the same on both sides is not copied.
@@ -55,7 +55,7 @@ local ACTIVITY = {
 ---Hooks are queued between calls only after an interruption, or once memory has run out.
 ---@type utility.world.Part
 local MEMBERS = {
-  lists = { "agents", "brains", "starting" },
+  lists = { "agents", "brains", "starting", "paused" },
   add_others = function(state, found)
     add(found, state.programs)
     add(found, state.uses)

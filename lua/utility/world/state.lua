@@ -47,12 +47,14 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field owners (utility.world.Use|false)[] Whose action each is: the brain's or an advert's.
 ---@field targets any[]
 ---@field starting (integer|false)[] While the action's start is queued, where its entry ends.
+---@field paused boolean[] It is only as long as it has needed to be.
 ---@field updates function[] `state.idle` for none.
 ---@field routines table<integer, utility.world.Routine>
 ---@field simulated integer How many agents have `simulate_goals`.
 ---@field queue any[] Hooks to run, from `head` + 1 to `tail`; see hooks.lua.
 ---@field head integer
 ---@field tail integer
+---@field changes table<integer, integer>|false By slot, those that hooks' `decide` has made in this queue.
 ---@field errors utility.world.Error[]
 ---@field interruption any[]|false Holds an error that a debug hook raised, until it is raised again.
 ---@field activating integer|false The slot whose action is being given its update.
@@ -118,12 +120,14 @@ function state.new(options)
     owners = {},
     targets = {},
     starting = {},
+    paused = {},
     updates = {},
     routines = {},
     simulated = 0,
     queue = {},
     head = 0,
     tail = 0,
+    changes = false,
     errors = {},
     interruption = false,
     due_ranges = {},

@@ -5,7 +5,6 @@ local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local goals = require "utility.world.goals"
 local hooks = require "utility.world.hooks"
-local objects = require "utility.objects"
 local observe = require "utility.world.observe"
 local states = require "utility.world.state"
 local xpcall = require("utility.runtime").xpcall
@@ -13,26 +12,6 @@ local xpcall = require("utility.runtime").xpcall
 local tick = {}
 
 local decide, due_updates = core.tick, core.due_updates
-
----What the core has to tell after a tick in which more happened than that all carried on.
----@class utility.world.TickResult
----@field faults any[] A slot, its error, another slot, and so on.
----@field recorder_error? any The first that a recorder raised.
----@field out_of_memory boolean
----@field interruption? any[] Holds what a debug hook raised.
-
----@param state utility.world.State
----@param result utility.world.TickResult
-local function take_result(state, result)
-  local faults = result.faults
-  state.interruption = state.interruption or result.interruption or false
-  for i = 1, #faults, 2 do
-    errors.add(state, faults[i + 1], state.agents[faults[i]])
-  end
-  if not objects.is_nil(result.recorder_error) then
-    errors.add(state, result.recorder_error, nil)
-  end
-end
 
 ---@param state utility.world.State
 ---@param dt number
@@ -51,7 +30,8 @@ end
 
 ---@param state utility.world.State
 ---@param dt number
-local function run(state, dt)
+---@param budget? integer
+local function run(state, dt, budget)
   local recorders
   state.ticking, state.running_hooks, state.dt = true, true, dt
   if #state.observers + state.simulated + state.tail + state.random_lists.count > 0 then
@@ -59,12 +39,13 @@ local function run(state, dt)
   end
   local handle, registry, due_ranges = state.handle, state.registry, state.due_ranges
   state.deciding = true
-  local now, count, result = decide(handle, dt, state.context, registry, due_ranges, recorders)
+  local now, count, result =
+    decide(handle, dt, state.context, registry, due_ranges, recorders, budget)
   state.deciding, state.now = false, now
   if not count then
     hooks.collect(state)
     if result then
-      take_result(state, result)
+      errors.take_result(state, result)
     end
     hooks.drain(state)
     count = due_updates(handle, due_ranges)
@@ -91,8 +72,9 @@ end
 
 ---@param state utility.world.State
 ---@param dt number
-function tick.run(state, dt)
-  local ok, thrown = xpcall(run, state.clear.tick, state, dt)
+---@param budget? integer
+function tick.run(state, dt, budget)
+  local ok, thrown = xpcall(run, state.clear.tick, state, dt, budget)
   if not ok then
     state.now = core.time(state.handle)
     states.rethrow(state.clear.tick, ok, thrown)

@@ -3,16 +3,18 @@
 local box = require("utility.core").box
 local check = require "utility.declare.check"
 local core = require("utility.core").world
+local decide = require "utility.world.decide"
 local hooks = require "utility.world.hooks"
 local limits = require "utility.plan.limits"
 local members = require "utility.world.members"
 local new_updater = require "utility.world.updates"
 local objects = require "utility.objects"
-local observe = require "utility.world.observe"
+local pause = require "utility.world.pause"
 local report = require "utility.decide.report"
 local save = require "utility.world.save"
 local snapshots = require "utility.world.snapshot"
 local states = require "utility.world.state"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tick = require "utility.world.tick"
 local unbox = require("utility.core").unbox
@@ -23,11 +25,31 @@ local require = require -- For what is loaded on first use, when a sandbox may h
 local world = {}
 
 local SEED = { min = -2 ^ 63, max = 2 ^ 63, whole = true, wanted = "a whole number" }
+local BUDGET =
+  { min = 0, max = limits.count.max, whole = true, wanted = "a whole number from 0 to 2147483647" }
+local NO_OPTIONS = {}
 
 local methods = {}
 local metatable = value.metatable("world", methods)
 local snapshot_metatable = value.metatable("snapshot")
-local check_add_options = check.options { interval = limits.unsigned }
+
+---Unlike `check.flag`, it keeps false.
+---@type utility.declare.Check
+local function check_boolean(place, what, given)
+  return check.flag(place, what, given) or false
+end
+
+local check_add_options = check.options { interval = limits.unsigned, paused = check_boolean }
+local check_tick_options = check.options { budget = BUDGET }
+
+local check_changes = check.options {
+  interval = limits.unsigned,
+  paused = check_boolean,
+  brain = function(place, what, given)
+    check.brain(place, what, given)
+    return given
+  end,
+}
 
 local check_options = check.options {
   seed = SEED,
@@ -56,6 +78,36 @@ local function state_of(place, self)
   return state
 end
 
+---@param state utility.world.State
+---@param place string
+local function check_alive(state, place)
+  if not states.is_alive(state) then
+    check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
+  end
+end
+
+---@param state utility.world.State
+---@param place string
+local function begin_change(state, place)
+  if state.deciding then
+    local who = "a finaliser or an input callback"
+    check.fail(place, "%s may not change the world or explain it, nor may `id`; use a hook", who)
+  end
+  hooks.collect(state) -- There are events left only if memory ran out.
+end
+
+---Adds a method that callbacks may call. Its body is as for `define`.
+---@param name string
+---@param body fun(state: utility.world.State, place: string, ...: any): any
+local function define_query(name, body)
+  local place = "world:" .. name
+  methods[name] = check.public(function(self, ...)
+    local state = state_of(place, self)
+    check_alive(state, place)
+    return body(state, place, ...)
+  end)
+end
+
 ---Adds a method that callbacks may not call. Its body gets the state and the method's place in
 ---messages, may make checks, and returns one value.
 ---@param name string
@@ -65,13 +117,8 @@ local function define(name, body, wrap)
   local place = "world:" .. name
   methods[name] = (wrap or check.public)(function(self, ...)
     local state = state_of(place, self)
-    if not states.is_alive(state) then
-      check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
-    elseif state.deciding then
-      local who = "a finaliser or an input callback"
-      check.fail(place, "%s may not change the world or explain it, nor may `id`; use a hook", who)
-    end
-    hooks.collect(state) -- There are events left only if memory ran out.
+    check_alive(state, place)
+    begin_change(state, place)
     return body(state, place, ...)
   end)
 end
@@ -92,7 +139,7 @@ end
 ---@param object any
 ---@return any
 local function look_up(state, find, object)
-  if state.identify then
+  if state.identify and not state.deciding then
     return (states.exclusively(state, find, state, object))
   end
   return find(state, object)
@@ -137,12 +184,37 @@ end
 define("add", function(state, place, agent, brain, options)
   check_object(place, "the agent", agent)
   check.brain(place, "the brain", brain)
-  local interval = not objects.is_nil(options) and check_add_options(place, options).interval or 0
+  options = objects.is_nil(options) and NO_OPTIONS or check_add_options(place, options)
   if look_up(state, states.slot_of, agent) then
     local format = "the agent, %s, is already in this world; remove it first"
     check.fail(place, format, check.show(look_up(state, id_of, agent)))
   end
-  states.exclusively(state, members.add, state, agent, as_tuned(state, brain), interval)
+  local interval = options.interval or 0
+  local slot =
+    states.exclusively(state, members.add, state, agent, as_tuned(state, brain), interval)
+  if options.paused then
+    pause.set(state, slot, true)
+  end
+end)
+
+define("set", function(state, place, agent, changes)
+  check_agent(state, place, agent)
+  if objects.is_nil(changes) then
+    check.refuse(place, "the changes", "a table, such as { paused = true }", changes)
+  end
+  changes = check_changes(place, changes)
+  local brain = changes.brain and as_tuned(state, changes.brain)
+  local slot = check_agent(state, place, agent) -- Tuning may have run the game's code.
+  if brain then
+    states.exclusively(state, members.set_brain, state, slot, brain)
+  end
+  if changes.interval then
+    core.set_interval(state.handle, slot, changes.interval)
+  end
+  if changes.paused ~= nil then
+    pause.set(state, slot, changes.paused)
+  end
+  hooks.flush(state)
 end)
 
 define("remove", function(state, place, object)
@@ -153,12 +225,23 @@ define("remove", function(state, place, object)
   end
 end)
 
+---Unlike the full check, it makes no garbage.
+---@param options any
+---@return integer?
+local function plain_budget(options)
+  local key, budget = next(type(options) == "table" and options or NO_OPTIONS)
+  local is_plain = rawequal(key, "budget")
+    and not next(options, key)
+    and check.obeys(budget, BUDGET)
+  return is_plain and budget or nil
+end
+
 ---The checks take as long as all the rest of a small world's tick, so only a wrong call makes them.
 ---@param refuse function
 ---@return function
 local function unless_plainly_right(refuse)
   local run, is_alive, longest = tick.run, states.is_alive, limits.unsigned.max
-  return check.keeping_caller(function(self, dt)
+  return check.keeping_caller(function(self, dt, options)
     local state = unbox(self)
     if
       not (state and state.is == "world" and is_alive(state))
@@ -166,8 +249,15 @@ local function unless_plainly_right(refuse)
       or (state.ticking or state.running_hooks or state.deciding)
     then
       error(select(2, check.try(refuse, self, dt)), check.CALLER)
+    elseif not options then
+      return run(state, dt)
     end
-    return run(state, dt)
+    local budget = plain_budget(options)
+    if not budget then
+      local checked, message = check.try(check_tick_options, "world:tick", options)
+      budget = (checked or error(message, check.CALLER)).budget
+    end
+    return run(state, dt, budget)
   end)
 end
 
@@ -193,6 +283,46 @@ define("wake", function(state, place, agent)
   core.wake(state.handle, check_agent(state, place, agent))
 end)
 
+---@param state utility.world.State
+---@param slot? integer
+---@return string? action
+---@return any target
+---@return number? score
+local function current_of(state, slot)
+  local action = slot and state.actions[slot]
+  if not action then
+    return nil
+  end
+  return action.name, state.targets[slot] or nil, (core.progress(state.handle, slot))
+end
+
+define("decide", function(state, place, agent)
+  decide(state, check_agent(state, place, agent))
+  return look_up(state, states.slot_of, agent) -- Its hooks may have removed it.
+end, function(call)
+  return check.keeping_caller(function(self, agent)
+    local slot, message = check.try(call, self, agent)
+    if message then
+      error(message, check.CALLER)
+    end
+    return current_of(unbox(self), slot)
+  end)
+end)
+
+---@param state utility.world.State
+---@param place string
+---@param problem string
+---@param name string
+---@param names string[] Those that it could have been, besides the brain's actions.
+---@param slot integer
+local function refuse_name(state, place, problem, name, names, slot)
+  for _, own in ipairs(state.brains[slot].plan.actions) do
+    names[#names + 1] = own.name
+  end
+  local hint = text.nearest(name, names) ~= name and text.did_you_mean(name, names)
+  check.fail(place, "%s%s", text.printable(problem), hint or "")
+end
+
 ---@param place string
 ---@param given any An action or its name.
 ---@return string
@@ -210,14 +340,8 @@ define("force", function(state, place, agent, action, target)
   end
   local problem = core.force(state.handle, slot, name, entity)
   if problem then
-    local names = text.sorted_keys(state.adverts[entity] or {})
-    for _, own in ipairs(state.brains[slot].plan.actions) do
-      names[#names + 1] = own.name
-    end
-    local hint = text.nearest(name, names) ~= name and text.did_you_mean(name, names)
-    check.fail(place, "%s%s", text.printable(problem), hint or "")
+    refuse_name(state, place, problem, name, text.sorted_keys(state.adverts[entity] or {}), slot)
   end
-  observe.notify(state, "forced", agent, name)
 end)
 
 define("claim", function(state, place, agent, object, name)
@@ -225,6 +349,39 @@ define("claim", function(state, place, agent, object, name)
   check_object(place, "the object", object)
   check.name(place, "the claim's name", name)
   return core.claim(state.handle, slot, look_up(state, enter, object), name)
+end)
+
+define("release", function(state, place, agent, object, name)
+  local slot = check_agent(state, place, agent)
+  check_object(place, "the object", object)
+  check.name(place, "the claim's name", name)
+  local entity = look_up(state, states.entity_of, object)
+  return entity ~= nil and core.release(state.handle, slot, entity, name)
+end)
+
+define_query("holders", function(state, place, object, name)
+  check_object(place, "the object", object)
+  name = not objects.is_nil(name) and check.name(place, "the claim's name", name) or nil
+  local holders = core.holders(state.handle, look_up(state, states.entity_of, object), name)
+  for i = 1, #holders do
+    holders[i] = state.agents[holders[i]]
+  end
+  return holders
+end)
+
+define_query("cooldown", function(state, place, agent, action, time)
+  if not objects.is_nil(time) then
+    begin_change(state, place)
+    check.number(place, "the time", time, limits.unsigned)
+  end
+  local slot, group = check_agent(state, place, agent), value.spec(action, "group")
+  local name = group and group.name or check_action_name(place, action)
+  local left, problem = core.cooldown(state.handle, slot, name, time)
+  if not left then
+    local groups = tables.by_name(state.brains[slot].plan.groups or {})
+    refuse_name(state, place, problem, name, text.sorted_keys(groups), slot)
+  end
+  return left
 end)
 
 define("explain", function(state, place, agent)
@@ -355,12 +512,7 @@ end
 ---@return number? score
 function methods:current(agent)
   local state = readable("world:current", self)
-  local slot = states.slot_of(state, agent)
-  local action = slot and state.actions[slot]
-  if not action then
-    return nil
-  end
-  return action.name, state.targets[slot] or nil, (core.progress(state.handle, slot))
+  return current_of(state, states.slot_of(state, agent))
 end
 
 return world

@@ -5,7 +5,7 @@
 #include "binding/fetch/fields.h"
 
 /* The items of a recorder's list of functions, and then its options. */
-enum { ASK_AGENT = 1, ASK_TARGET, ASK_LAYOUT, ASK_WRITE, OPTION_CANDIDATES };
+enum { ASK_AGENT = 1, ASK_TARGET, ASK_LAYOUT, ASK_WRITE, ASK_FORCED, OPTION_CANDIDATES };
 
 typedef struct recording {
     ut_lua_call *call;
@@ -150,6 +150,17 @@ static bool write_trace(recording *self, const ut_lua_world *handle) {
         lua_pop(L, 1);
     }
     ut_flush_writer(&writer);
+    for (uint32_t cursor = 0, slot; (slot = ut_world_next_forced(handle->world, &cursor)) != 0;) {
+        const ut_running *running = ut_world_running(handle->world, slot);
+        const ut_lua_program *program = running->sources->user;
+        ut_lua_use_program(self->call, program->base);
+        push_question(self, ASK_FORCED);
+        lua_pushinteger(L, slot);
+        lua_pushlightuserdata(L, running->sources->user);
+        lua_pushinteger(L, (lua_Integer)running->action + 1);
+        ask(self, 3);
+        lua_pop(L, 1);
+    }
     return !writer.out_of_memory;
 }
 

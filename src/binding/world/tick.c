@@ -7,6 +7,9 @@
 /* The arguments of `tick` and `explain` after their first two; then the world's programs. */
 enum { TICK_CONTEXT = 3, TICK_REGISTRY, TICK_RANGES, TICK_RECORDERS, TICK_PROGRAMS };
 
+/* `tick` takes this out before the programs take its place. */
+enum { TICK_BUDGET = TICK_PROGRAMS };
+
 static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
     if (*handle->depth >= UT_LUA_MOST_NESTED)
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
@@ -40,13 +43,22 @@ static void push_faults(const ut_lua_call *call, const ut_tick_result *result) {
     }
 }
 
-/* Writes the traces, and pushes what lua/utility/world/tick.lua describes. */
+static bool has_lines(const ut_lua_call *call, const ut_tick_result *result) {
+    return (result->captures || result->has_forced) && lua_istable(call->L, TICK_RECORDERS);
+}
+
+static bool has_result(const ut_lua_call *call, const ut_tick_result *result) {
+    return has_lines(call, result) || result->fault_count > 0 || result->out_of_memory ||
+           call->interrupted;
+}
+
+/* Writes the traces, and pushes what lua/utility/world/errors.lua describes. */
 static void push_result(ut_lua_call *call, const ut_lua_world *handle) {
     lua_State *L = call->L;
     const ut_tick_result *result = handle->result;
     bool out_of_memory = result->out_of_memory;
     lua_newtable(L);
-    if (result->captures && lua_istable(L, TICK_RECORDERS)) {
+    if (has_lines(call, result)) {
         out_of_memory |= !ut_lua_write_traces(call, handle, TICK_RECORDERS);
         lua_setfield(L, -2, "recorder_error");
     }
@@ -73,15 +85,20 @@ static void push_due_updates(lua_State *L, const ut_world *world, int list) {
     lua_pushinteger(L, count);
 }
 
-/* (handle, dt, context, registry, list, recorders) -> time, count as from due_updates; or time,
- * nil and perhaps a result, if there are events or a result to take first. */
+/* (handle, dt, context, registry, list, recorders, budget) -> time, count as from due_updates; or
+ * time, nil and perhaps a result, if there are events or a result to take first. */
 static int world_tick(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     const ut_tick_result *result = handle->result;
+    const uint32_t budget = lua_type(L, TICK_BUDGET) == LUA_TNUMBER
+                                ? (uint32_t)ut_lua_towhole(L, TICK_BUDGET)
+                                : UT_NONE;
     ut_lua_call call;
     open_world_call(&call, L, handle);
     ut_error error;
+    if (budget != UT_NONE)
+        ut_world_set_tick_budget(world, budget, NULL);
     ++*handle->depth;
     ut_status status = ut_tick_begin(world, lua_tonumber(L, 2), &call, NULL, &error);
     if (status == UT_OK && handle->attachment.host)
@@ -92,15 +109,32 @@ static int world_tick(lua_State *L) {
     UT_ASSERT(lua_gettop(L) == call.top);
     ut_lua_raise_unless_ok(L, status, &error);
     lua_pushnumber(L, ut_world_time(world));
-    const bool has_result =
-        result->captures || result->fault_count > 0 || result->out_of_memory || call.interrupted;
-    if (has_result || result->has_events)
+    const bool has_more = has_result(&call, result);
+    if (has_more || result->has_events)
         lua_pushnil(L);
     else
         push_due_updates(L, world, TICK_RANGES);
-    if (has_result)
+    if (has_more)
         push_result(&call, handle);
-    return 2 + has_result;
+    return 2 + has_more;
+}
+
+/* (handle, slot, context, registry, nil, recorders) -> perhaps a result. It must not be paused. */
+static int world_decide(lua_State *L) {
+    ut_lua_world *handle = ut_lua_checkworld(L);
+    const ut_agent agent = ut_lua_checkagent(L, handle->world);
+    ut_lua_call call;
+    open_world_call(&call, L, handle);
+    ut_error error;
+    ++*handle->depth;
+    const ut_status status = ut_world_decide(handle->world, agent, &call, &error);
+    --*handle->depth;
+    if (status != UT_BAD_INPUT && status != UT_NO_MEMORY)
+        ut_lua_raise_unless_ok(L, status, &error);
+    if (!has_result(&call, handle->result))
+        return 0;
+    push_result(&call, handle);
+    return 1;
 }
 
 /* (handle, slot, context, registry) -> report; or nil, error */
@@ -184,7 +218,9 @@ static int due_updates(lua_State *L) {
 }
 
 const luaL_Reg ut_lua_tick_functions[] = {
-    {"tick", world_tick},          {"explain", world_explain},       {"trace", world_trace},
-    {"layout", ut_lua_new_layout}, {"next_event", next_event},       {"due_updates", due_updates},
-    {"see_list", see_list},        {"is_anyone_due", is_anyone_due}, {NULL, NULL},
+    {"tick", world_tick},       {"explain", world_explain},
+    {"trace", world_trace},     {"layout", ut_lua_new_layout},
+    {"next_event", next_event}, {"due_updates", due_updates},
+    {"see_list", see_list},     {"is_anyone_due", is_anyone_due},
+    {"decide", world_decide},   {NULL, NULL},
 };

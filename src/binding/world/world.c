@@ -256,6 +256,92 @@ static int world_claim(lua_State *L) {
     return 1;
 }
 
+/* (handle, slot, entity, name) -> released */
+static int world_release(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    bool released;
+    ut_status status = ut_world_release(world, ut_lua_checkagent(L, world), ut_lua_toentity(L, 3),
+                                        luaL_checkstring(L, 4), &released, &error);
+    ut_lua_raise_unless_ok(L, status, &error);
+    lua_pushboolean(L, released);
+    return 1;
+}
+
+/* (handle, entity or nil, name or nil) -> their slots */
+static int world_holders(lua_State *L) {
+    ut_world *world = check_world(L);
+    const ut_entity object = ut_lua_toentity(L, 2);
+    const char *name = luaL_optstring(L, 3, NULL);
+    const uint32_t room = ut_world_holders(world, object, name, NULL, 0);
+    ut_entity *holders = lua_newuserdata(L, room * sizeof *holders);
+    lua_createtable(L, (int)room, 0);
+    /* Either of those may have run a finaliser. */
+    const uint32_t count = ut_world_holders(check_world(L), object, name, holders, room);
+    for (uint32_t i = 0; i < count && i < room; i++) {
+        lua_pushinteger(L, ut_world_find(world, holders[i]).slot);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+/* (handle, slot, name, time to set or nil) -> the time left; or nil, why there is no such timer */
+static int world_cooldown(lua_State *L) {
+    ut_world *world = check_world(L);
+    const ut_agent agent = ut_lua_checkagent(L, world);
+    const char *name = luaL_checkstring(L, 3);
+    ut_error error;
+    double left = lua_tonumber(L, 4);
+    ut_status status = lua_isnoneornil(L, 4)
+                           ? ut_world_cooldown(world, agent, name, &left, &error)
+                           : ut_world_set_cooldown(world, agent, name, left, &error);
+    if (status == UT_BAD_ARGUMENT) {
+        lua_pushnil(L);
+        lua_pushstring(L, error.message);
+        return 2;
+    }
+    ut_lua_raise_unless_ok(L, status, &error);
+    lua_pushnumber(L, left);
+    return 1;
+}
+
+/* (handle, slot, interval) */
+static int world_set_interval(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    return ut_lua_raise_unless_ok(
+        L, ut_world_set_interval(world, ut_lua_checkagent(L, world), lua_tonumber(L, 3), &error),
+        &error);
+}
+
+/* (handle, slot, paused) -> the agent's own time before */
+static int world_set_paused(lua_State *L) {
+    ut_world *world = check_world(L);
+    const ut_agent agent = ut_lua_checkagent(L, world);
+    const bool paused = lua_toboolean(L, 3);
+    ut_error error;
+    lua_pushnumber(L, ut_world_agent_time(world, agent.slot));
+    ut_lua_raise_unless_ok(L, ut_world_set_paused(world, agent, paused, &error), &error);
+    return 1;
+}
+
+/* (handle, slot) -> boolean */
+static int world_is_paused(lua_State *L) {
+    const ut_world *world = check_world(L);
+    lua_pushboolean(L, ut_world_is_paused(world, ut_lua_checkagent(L, world)));
+    return 1;
+}
+
+/* (handle, slot, its program, program) */
+static int world_set_brain(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_error error;
+    ut_lua_program *from = ut_lua_checkprogram(L, 3), *to = ut_lua_checkprogram(L, 4);
+    ut_lua_give_host(L, &from->attachment, to);
+    return ut_lua_raise_unless_ok(
+        L, ut_world_set_brain(world, ut_lua_checkagent(L, world), to->sources, &error), &error);
+}
+
 /* (handle, program) -> the slots of its agents */
 static int world_slots_of(lua_State *L) {
     const ut_world *world = check_world(L);
@@ -314,6 +400,13 @@ static const luaL_Reg world_functions[] = {
     {"wake", world_wake},
     {"force", world_force},
     {"claim", world_claim},
+    {"release", world_release},
+    {"holders", world_holders},
+    {"cooldown", world_cooldown},
+    {"set_interval", world_set_interval},
+    {"set_paused", world_set_paused},
+    {"is_paused", world_is_paused},
+    {"set_brain", world_set_brain},
     {"slots_of", world_slots_of},
     {"swap", world_swap},
     {"advertise", world_advertise},

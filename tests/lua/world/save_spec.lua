@@ -129,7 +129,7 @@ describe("a save", function()
       ["not a save"] = "os.exit(3)",
       ["cut off"] = saved:sub(1, -2),
       ["checksum does not match"] = saved:gsub("bea", "bee"),
-      ["version 2, newer"] = saved:gsub("save 1", "save 2"),
+      ["version 3, newer"] = saved:gsub("save 1", "save 3"),
     } do
       expect.raises(function()
         logged.world:restore(text, logged.resolve)

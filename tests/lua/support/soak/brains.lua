@@ -45,6 +45,7 @@ local function start(self, rule, agent, target, context)
   local book = self.model.book_of[agent]
   assert(not book.hooked, "a second start before the stop")
   local run = assert(book.run, "the start of an action that has been stopped")
+  assert(not book.paused_at, "a start of a paused agent")
   assert(run.rule == rule, "the start of something else")
   for _, other in ipairs(self.model.books) do
     assert(not (other.hooked and other.hooked.stopped_by_decision), "a start before a stop")
@@ -70,6 +71,7 @@ end
 local function take_turn(self, book, run)
   local model = self.model
   assert(self.ticking and book.run == run, "an update outside a tick, or of a stopped action")
+  assert(not book.paused_at, "an update of a paused agent")
   if run.valid_in ~= model.ticks and run.updated_in ~= model.ticks then
     self:check_no_hook_is_owed()
   end
@@ -129,13 +131,12 @@ end
 
 local function wait(self, book, run)
   local model, time = self.model, self.random:maybe(0.5, 0.5)
-  local since = model.now
-  run.wakes_at, run.is_waiting = since + (time or 0), true
+  run.slept_at, run.wakes_at, run.is_waiting = model.now, model.now + (time or 0), true
   local slept = u.wait(time)
   run.is_waiting = false
   self:hook(function()
     assert(run.updated_in ~= model.ticks and model.now >= run.wakes_at, "a wait is cut short")
-    assert(slept == (time and model.now - since or rules.DT), "a wait gives the wrong time")
+    assert(slept == (time and model.now - run.slept_at or rules.DT), "a wait gives the wrong time")
     begin_update(self, book, run)
   end)
 end

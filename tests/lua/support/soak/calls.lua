@@ -2,8 +2,10 @@
 -- and an agent's book. `self:call(effect, method, ...)` makes the call; an effect that is a string
 -- is part of the message with which the call should be refused.
 local Model = require "support.soak.model"
+local observe = require "utility.world.observe"
 local rules = require "support.soak.rules"
 local ticks = require "support.soak.ticks"
+local value = require "utility.declare.value"
 
 local calls = {}
 
@@ -48,15 +50,17 @@ function calls.tick(self)
     return self:call("may not tick", "tick", rules.DT)
   end
   local model, decided = self.model, {}
+  local budget = self.random:maybe(0.15, self.random:integer(0, 5))
   self.ticking, self.decided = true, decided
   model.now, model.ticks = model.now + rules.DT, model.ticks + 1
   for _, book in ipairs(model.books) do
-    book.need = book.need + (book.present and self.simulates and rules.GROWTH * rules.DT or 0)
+    local grows = book.present and self.simulates and not book.paused_at
+    book.need = book.need + (grows and rules.GROWTH * rules.DT or 0)
   end
   self:call(function()
     self.decided, self.updates_are_due = nil, true
-    ticks.follow_decisions(self, decided)
-  end, "tick", rules.DT)
+    ticks.follow_decisions(self, decided, budget or self.options.budget)
+  end, "tick", rules.DT, budget and { budget = budget })
   self.ticking = false
 end
 
@@ -104,6 +108,85 @@ function calls.claim(self, book)
   end
   local granted = self:call(if_present(book, effect), "claim", book.agent, spot, name)
   assert(granted == wanted, "a claim is wrongly granted or refused")
+end
+
+function calls.release(self, book)
+  local spot, name = self.random:pick(self.spots), self.random:pick { "tool", "spot" }
+  local key, run, wanted = Model.key(name, spot), book.run, nil
+  local function effect()
+    wanted = run ~= nil and run.claims[key] and not (name == "spot" and run.target == spot) or false
+    if wanted then
+      run.claims[key] = nil
+    end
+  end
+  local released = self:call(if_present(book, effect), "release", book.agent, spot, name)
+  assert(released == wanted, "a claim is wrongly released or kept")
+end
+
+function calls.holders(self)
+  local spot = self.random:pick(self.spots)
+  local holders, key = self:read("holders", spot, "spot"), Model.key("spot", spot)
+  if not self.callback then
+    assert(#holders == self.model:holders(key), "holders has too many or too few")
+    for _, agent in ipairs(holders) do
+      assert(self.model.book_of[agent].run.claims[key], "a holder has no claim")
+    end
+  end
+end
+
+function calls.cooldown(self, book)
+  local rule, time = self.random:pick(self.model:rules_of(book)), self.random:pick { 0, 0.5, 2 }
+  if self.random:chance(0.4) then
+    self:call(
+      if_present(book, function()
+        book.cleared[rule.name], book.barred_until[rule.name] =
+          true, self.model:time_of(book) + time
+      end),
+      "cooldown",
+      book.agent,
+      rule.name,
+      time
+    )
+  end
+  if book.present and not self.callback then
+    local left = self:read("cooldown", book.agent, rule.name)
+    assert(left == self.model:cooldown(book, rule), "a cooldown's time is wrong")
+  end
+end
+
+function calls.set(self, book)
+  local random = self.random
+  local family, interval = random:maybe(0.3, random:integer(1, 2)), random:pick { 0, 0.5, 0.75 }
+  local changes =
+    { brain = family and self:brain_of(family), interval = random:maybe(0.3, interval) }
+  changes.paused = random:maybe(0.7, not book.paused_at and random:chance(0.6))
+  local function effect()
+    if family and family ~= book.family then
+      book.family = family
+      self.model:move(book)
+    end
+    if changes.interval then
+      book.interval, book.decided_at = interval > 0 and interval or nil, nil
+      book.has_exact_wait = book.has_exact_wait and interval == 0
+    end
+    if changes.paused ~= nil then
+      self.model:set_paused(book, changes.paused)
+    end
+  end
+  self:call(if_present(book, effect), "set", book.agent, changes)
+end
+
+function calls.decide(self, book)
+  if not self.callback then
+    observe.attach(value.spec(self.world), self.observer)
+  end
+  self:call(
+    if_present(book, function()
+      book.awaits_decision = true
+    end),
+    "decide",
+    book.agent
+  )
 end
 
 function calls.explain(self, book)

@@ -9,6 +9,8 @@ Model.__index = Model
 
 local function clear_past(book)
   book.stopped_at, book.failed_at, book.force = {}, {}, nil
+  book.barred_until, book.cleared, book.paused_at = {}, {}, nil
+  book.has_exact_wait = not book.interval
   book.woken, book.waited, book.decided_at = true, 0, nil
 end
 
@@ -25,6 +27,38 @@ local function drop_target(set, target)
       set[key] = nil
     end
   end
+end
+
+function Model:time_of(book)
+  return book.paused_at or self.now
+end
+
+function Model:set_paused(book, paused)
+  local missed, run = self.now - self:time_of(book), book.run
+  if paused == (book.paused_at ~= nil) then
+    return
+  end
+  book.paused_at = paused and self.now or nil
+  book.woken, book.waited = book.woken or book.waited > 0, 0
+  book.decided_at = book.decided_at and book.decided_at + missed
+  for _, times in ipairs { book.stopped_at, book.failed_at, book.barred_until } do
+    for key, time in pairs(times) do
+      times[key] = time + missed
+    end
+  end
+  if run then
+    run.since, run.ends, run.late_in = run.since + missed, run.ends + missed, self.ticks
+    run.slept_at = run.slept_at and run.slept_at + missed
+    run.wakes_at = run.wakes_at and run.wakes_at + missed
+  end
+end
+
+function Model:cooldown(book, rule)
+  local name = rule.name
+  local stopped_at = not book.cleared[name] and book.stopped_at[name]
+  local ends =
+    math.max(stopped_at and stopped_at + (rule.cooldown or 0) or 0, book.barred_until[name] or 0)
+  return math.max(0, ends - self:time_of(book))
 end
 
 function Model:rules_of(book)
@@ -48,9 +82,9 @@ function Model:holders(key)
   return count
 end
 
-function Model:start(book, rule, target)
+function Model:start(book, rule, target, dt)
   local run = { rule = rule, target = target, since = self.now, step = 1, claims = {} }
-  run.ends = self.now - rules.DT + (rule.duration or math.huge)
+  run.ends = self.now - dt + (rule.duration or math.huge)
   run.claims[key_of("spot", target)] = target and true
   book.run = run
   return run
@@ -59,10 +93,11 @@ end
 function Model:stop(book, reason)
   local run = book.run
   if run then
-    book.run, run.reason, book.stopped_at[run.rule.name] = nil, reason, self.now
+    book.run, run.reason, book.stopped_at[run.rule.name] = nil, reason, self:time_of(book)
+    book.cleared[run.rule.name] = nil
     book.woken = book.woken or reason ~= "replaced"
     if reason == "failed" or reason == "error" then
-      book.failed_at[key_of(run.rule.name, run.target)] = self.now
+      book.failed_at[key_of(run.rule.name, run.target)] = self:time_of(book)
     end
   end
 end
@@ -85,7 +120,7 @@ function Model:remove(object)
   for _, book in ipairs(self.books) do
     if book.agent == object then
       self:stop(book, "removed")
-      book.present = false
+      book.present, book.awaits_decision = false, nil
     elseif book.present then
       if book.run and book.run.target == object then
         self:stop(book, "target_lost")
@@ -106,16 +141,23 @@ function Model:advertise(object, name, rule)
   end
 end
 
+-- After it has been given another brain.
+function Model:move(book)
+  local run = book.run
+  local rule = run and self:offered(book, run.rule.name, run.target)
+  if rule then
+    run.ends = run.ends + (rule.duration or 0) - (run.rule.duration or 0)
+    run.rule, run.swapped_in = rule, self.ticks
+  elseif run then
+    self:stop(book, "cancelled")
+  end
+end
+
 function Model:swap(family, version)
   self.versions[family] = version
   for _, book in ipairs(self.books) do
-    local run = book.family == family and book.run
-    local rule = run and self:offered(book, run.rule.name, run.target)
-    if rule then
-      run.ends = run.ends + (rule.duration or 0) - (run.rule.duration or 0)
-      run.rule, run.swapped_in = rule, self.ticks
-    elseif run then
-      self:stop(book, "cancelled")
+    if book.family == family then
+      self:move(book)
     end
   end
 end
@@ -123,7 +165,9 @@ end
 local function copy_book(from, to)
   local run = from.run
   to.stopped_at, to.failed_at, to.force = copy(from.stopped_at), copy(from.failed_at), from.force
-  to.woken, to.waited = from.woken, from.waited
+  to.woken, to.waited, to.paused_at = from.woken, from.waited, from.paused_at
+  to.has_exact_wait = from.has_exact_wait
+  to.barred_until, to.cleared = copy(from.barred_until), copy(from.cleared)
   to.run = run
     and {
       rule = run.rule,
@@ -147,6 +191,7 @@ end
 
 function Model:restore_book(book, saved, lost)
   local run = copy_book(saved, book).run
+  book.has_exact_wait = book.has_exact_wait and not book.interval
   if lost then
     forget_target(book, lost)
   end
@@ -165,8 +210,10 @@ end
 function Model:restore(saved, known, lost)
   self.now = saved.now
   for _, book in ipairs(self.books) do
+    local was_paused = book.paused_at
     self:stop(book, "cancelled")
     clear_past(book)
+    book.paused_at = was_paused and self.now
     if book.present and known[book] and saved[book] then
       self:restore_book(book, saved[book], lost)
     end
@@ -177,7 +224,13 @@ function Model:snapshot()
   local past = self:save()
   past.adverts, past.versions, past.more = copy(self.adverts), copy(self.versions), {}
   for i, book in ipairs(self.books) do
-    past.more[i] = { need = book.need, decided_at = book.decided_at }
+    past.more[i] = {
+      need = book.need,
+      decided_at = book.decided_at,
+      family = book.family,
+      interval = book.interval,
+      has_started = book.hooked ~= nil,
+    }
   end
   return past
 end
@@ -186,13 +239,15 @@ end
 function Model:rewind(past)
   self.now, self.adverts, self.versions = past.now, copy(past.adverts), copy(past.versions)
   for i, book in ipairs(self.books) do
+    local more = past.more[i]
     book.present, book.run = past[book] ~= nil, nil
+    book.family, book.interval = more.family, more.interval
     if book.present then
       self:restore_book(book, past[book])
     end
-    book.need, book.decided_at = past.more[i].need, past.more[i].decided_at
-    book.agent.need, book.hooked = book.need, book.run
-    if book.run then
+    book.need, book.decided_at = more.need, more.decided_at
+    book.agent.need, book.hooked = book.need, more.has_started and book.run or nil
+    if book.hooked then
       book.run.started = true
     end
   end

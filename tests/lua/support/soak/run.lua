@@ -4,8 +4,10 @@ local Random = require "support.random"
 local Soak = require "support.soak.soak"
 local brains = require "support.soak.brains"
 local calls = require "support.soak.calls"
+local observe = require "utility.world.observe"
 local rules = require "support.soak.rules"
 local u = require "utility"
+local value = require "utility.declare.value"
 
 local AGENTS, SPOTS, CALLS_PER_STEP = 7, 3, 12
 local SCORED = { "rest", "work", "job0", "job1", "use0", "use1" }
@@ -39,6 +41,7 @@ local function take_step(self)
   calls.tick(self)
   assert(not self.owed[1], "an error is not delivered")
   stop_recording(self)
+  observe.detach(value.spec(self.world), self.observer)
 end
 
 local function begin(self)
@@ -106,6 +109,14 @@ local function new(seed, files, seen)
   self.model, self.spots, self.listed = Model.new(agents), spots, { spots[1], spots[2] }
   self.options = choose_options(self, seed)
   self.world = u.world(self.options)
+  self.observer = {
+    before_decision = function(_, agent)
+      self:before_decision(agent)
+    end,
+    after_decision = function()
+      self:after_decision()
+    end,
+  }
   return setmetatable(self, Soak)
 end
 

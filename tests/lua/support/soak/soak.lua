@@ -32,10 +32,10 @@ function Soak:is_listed(spot)
   return self.listed[1] == spot or self.listed[2] == spot
 end
 
-function Soak:read(method, argument)
+function Soak:read(method, ...)
   local was_reading = self.reading
   self.reading = true
-  local first, second, third = self.world[method](self.world, argument)
+  local first, second, third = self.world[method](self.world, ...)
   self.reading = was_reading
   return first, second, third
 end
@@ -66,12 +66,16 @@ end
 
 function Soak:check_no_hook_is_owed()
   for _, book in ipairs(self.model.books) do
-    assert(book.hooked == book.run, "a start or a stop has not run")
+    local is_held = book.paused_at and not book.hooked
+    assert(is_held or book.hooked == book.run, "a start or a stop has not run")
   end
 end
 
 function Soak:check_hooks_are_over()
   self:check_no_hook_is_owed()
+  for _, book in ipairs(self.model.books) do
+    assert(not book.awaits_decision, "a decision that was asked for is not made")
+  end
   if self.updates_are_due then
     self.updates_are_due, self.model.updating = false, false
     ticks.check_updates(self)
@@ -210,6 +214,22 @@ function Soak:input(book)
       error(self:owe_error(book))
     end
   end
+end
+
+-- No hook says when a decision that a hook asked for is made, so the soak observes the world.
+function Soak:before_decision(agent)
+  self:guard(function()
+    assert(not self.in_hook, "a decision is made inside a hook")
+    self:check_state()
+    self.alone = self.model.book_of[agent]
+    self.alone.awaits_decision, self.decided = nil, not self.alone.paused_at and {} or nil
+  end)
+end
+
+function Soak:after_decision()
+  local decided = self.decided
+  self.decided = nil
+  self:guard(ticks.follow_lone_decision, self, self.alone, decided[self.alone])
 end
 
 -- `has`, `current` and a recorder remember nothing while they ask for an id, and refuse nothing.

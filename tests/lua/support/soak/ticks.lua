@@ -34,11 +34,14 @@ local function check_schedule(model, decided, budget)
   local count, last, passed_over = 0, nil, nil
   for _, book in ipairs(model.books) do
     assert(book.present or not decided[book], "a removed agent decided")
-    if book.force and book.present then
+    if book.paused_at then
+      assert(not decided[book], "a paused agent decided")
+    elseif book.force and book.present then
       book.woken, book.waited, book.decided_at = false, 0, model.now
     elseif decided[book] then
       count = count + 1
-      last = not book.interval and math.min(last or math.huge, book.waited) or last
+      last = book.has_exact_wait and math.min(last or math.huge, book.waited) or last
+      book.has_exact_wait = not book.interval -- With one, it may be due before the model is sure.
       book.woken, book.waited, book.decided_at = false, 0, model.now
     elseif book.present and is_surely_due(model, book) then
       passed_over, book.waited = math.max(passed_over or 0, book.waited), book.waited + 1
@@ -53,10 +56,13 @@ local function check_choice(self, book, rule, target)
   local model, old = self.model, book.run
   assert(not rule.targets or self:is_listed(target), "a target that is not listed was chosen")
   assert(may_retry(model, book, rule, target), "retry_after is ignored")
-  assert(
-    old and old.rule == rule or has_expired(model, book.stopped_at[rule.name], rule.cooldown),
-    "a cooldown is ignored"
-  )
+  assert(old and old.rule == rule or model:cooldown(book, rule) == 0, "a cooldown is ignored")
+end
+
+local function start(self, book, rule, target)
+  local run = self.model:start(book, rule, target, self.deciding_alone and 0 or rules.DT)
+  run.late_in = self.deciding_alone and self.model.updating and self.model.ticks
+  return run
 end
 
 local function replace(self, book, reason)
@@ -64,7 +70,7 @@ local function replace(self, book, reason)
   self.model:stop(book, reason)
   book.woken = woken
   if old then
-    old.stopped_by_decision = true
+    old.stopped_by_decision = not self.deciding_alone
   end
 end
 
@@ -86,7 +92,7 @@ local function follow_decision(self, book, name, target)
   local held = old and old.claims[key]
   replace(self, book, lost and "target_lost" or "replaced")
   if rule then
-    model:start(book, rule, target)
+    start(self, book, rule, target)
   end
   return not held and key
 end
@@ -100,10 +106,10 @@ local function follow(self, book, decided)
     assert(name == force.name and target == force.target and score == 0, "a force is ignored")
     assert(not decided, "a forced agent decided")
     replace(self, book, "replaced")
-    model:start(book, forced, target).forced = true
+    start(self, book, forced, target).forced = true
   elseif decided == "raised" then
     model:stop(book, "error")
-  elseif decided and (name or not has_run_out(model, book.run)) then
+  elseif decided and (name or self.deciding_alone or not has_run_out(model, book.run)) then
     -- An agent whose forced action has gone decides among the forced, who may yet crowd in.
     return follow_decision(self, book, name, target), force ~= nil
   end
@@ -114,6 +120,7 @@ local function check_idle(self, book, most_holders)
   for _, spot in ipairs(self.listed) do
     assert(
       most_holders[Model.key("spot", spot)] >= rules.CAPACITY
+        or self.model:cooldown(book, self.model:rules_of(book).work) > 0
         or not may_retry(self.model, book, self.model:rules_of(book).work, spot),
       "a freed claim is not open"
     )
@@ -121,15 +128,15 @@ local function check_idle(self, book, most_holders)
 end
 
 -- Call it between a tick's decisions and its first hook.
-function ticks.follow_decisions(self, decided)
+function ticks.follow_decisions(self, decided, budget)
   local model, most_holders, won = self.model, {}, {}
-  check_schedule(model, decided, self.options.budget)
+  check_schedule(model, decided, budget)
   for _, spot in ipairs(self.spots) do
     most_holders[Model.key("spot", spot)] = model:holders(Model.key("spot", spot))
   end
   for _, book in ipairs(model.books) do
     local old = book.run
-    if book.present then
+    if book.present and not book.paused_at then
       local key, is_early = follow(self, book, decided[book])
       won[#won + 1] = not is_early and key or nil
     end
@@ -147,12 +154,28 @@ function ticks.follow_decisions(self, decided)
   end
 end
 
+-- The same for one of `world:decide`.
+function ticks.follow_lone_decision(self, book, decided)
+  assert(book.present and not book.paused_at, "a removed or paused agent decided")
+  assert(decided or book.force, "world:decide asked no gate")
+  book.woken, book.waited, book.decided_at = false, 0, self.model.now
+  self.deciding_alone = true
+  local key = follow(self, book, decided)
+  self.deciding_alone = false
+  assert(not key or self.model:holders(key) <= rules.CAPACITY, "a capacity is exceeded")
+end
+
 -- No hook says that a duration has passed, so the model learns it from the world.
 function ticks.follow_durations(self)
   local model = self.model
   for _, book in ipairs(model.books) do
     local run = book.run
-    if has_run_out(model, run) and run.started and not self:current(book) then
+    if
+      has_run_out(model, run)
+      and run.started
+      and not book.paused_at
+      and not self:current(book)
+    then
       assert(not run.rule.valid or run.valid_in == model.ticks, "done without valid")
       model.updating = true
       model:stop(book, "done")
@@ -166,7 +189,7 @@ function ticks.check_updates(self)
   local model, tick = self.model, self.model.ticks
   for _, book in ipairs(model.books) do
     local run = book.run
-    if run and run.late_in ~= tick then
+    if run and run.late_in ~= tick and not book.paused_at then
       local is_settled = run.swapped_in ~= tick
       assert(not (is_settled and run.rule.valid) or run.valid_in == tick, "valid was not asked")
       if run.rule.body then
