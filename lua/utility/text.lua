@@ -257,7 +257,7 @@ end
 ---@param paths string[]
 ---@return string
 function text.path_hint(word, paths)
-  local likely, example = text.nearest(word, paths, math.floor(#word / 2)), nil
+  local likely, example
   for _, path in ipairs(paths) do
     if path:find("%.weight$") then
       example = example or path
@@ -266,6 +266,7 @@ function text.path_hint(word, paths)
       likely = path
     end
   end
+  likely = likely or text.nearest(word, paths, math.floor(#word / 2))
   return likely and (" (did you mean %s?)"):format(text.quote(likely))
     or "; a path looks like " .. text.quote(example or paths[1])
 end

@@ -182,7 +182,7 @@ ut_lua_program *ut_lua_push_program(lua_State *L, size_t more) {
 static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
     size_t inputs = (size_t)def->input_count + 6, callbacks = inputs;
     for (uint32_t i = 0; i < def->action_count; i++)
-        callbacks += def->actions[i].targets != NULL;
+        callbacks += def->actions[i].targets || def->actions[i].group;
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;

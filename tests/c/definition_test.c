@@ -84,7 +84,7 @@ START_TEST(wrong_inputs_are_refused) {
     REFUSED(d.inputs[0].hi = ut_number(0), "input \"health\": range must have two different ends");
     REFUSED(d.inputs[0].hi = ut_number(INFINITY), "finite ends");
     REFUSED(d.inputs[0].lo = ut_from_input(THREAT), "range cannot use input \"threat\"");
-    REFUSED(d.inputs[0].lo = ut_from_input(SINCE), "needs an input that the host supplies");
+    REFUSED(d.inputs[0].lo = ut_from_input(9), "range uses input 9");
     REFUSED(d.inputs[0].cost = NAN, "cost must be");
 }
 END_TEST
@@ -99,7 +99,7 @@ START_TEST(wrong_terms_are_refused) {
     REFUSED(d.leaf.curve.b = NAN, "m, k, c and b");
     REFUSED(d.leaf.curve.kind = UT_GAUSSIAN, "m must not be 0");
     REFUSED(d.leaf.curve.points = NULL, "1 to 65536 points");
-    REFUSED(d.points[1].x = 0, "rising x");
+    REFUSED(d.points[1].x = -1, "rising x");
     REFUSED(d.points[1].y = INFINITY, "points must be from");
     REFUSED(d.term.term_count = 0, "at least one term");
     REFUSED(d.term.terms = NULL, "terms is NULL");
@@ -135,7 +135,12 @@ START_TEST(wrong_actions_are_refused) {
     REFUSED(d.actions[0].commit = -1, "commit");
     REFUSED(d.actions[0].cooldown = NAN, "cooldown");
     REFUSED(d.actions[0].retry_after = -1, "retry_after");
-    REFUSED(d.actions[1].capacity = ut_from_input(HEALTH), "which depends on the agent");
+    REFUSED(d.actions[1].rank_input = ut_refer_to(THREAT), "rank cannot use input \"threat\"");
+    REFUSED(d.actions[1].cooldown_input = ut_refer_to(9), "cooldown uses input 9");
+    REFUSED(d.actions[0].retry_after_input = ut_refer_to(DISTANCE), "depends on a target");
+    REFUSED(d.actions[0].within_input = ut_refer_to(HEALTH), "set targets");
+    REFUSED(d.def.momentum_input = ut_refer_to(THREAT), "brain: momentum cannot use");
+    REFUSED(d.actions[0].fade = -1, "fade");
     REFUSED(d.def.offered = true, "action \"hit\": an advert has no targets of its own");
 }
 END_TEST

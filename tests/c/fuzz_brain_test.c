@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { INPUTS = 8, ACTIONS = 4, TERMS = 12, GOALS = 2, AGENTS = 20, WILD_ONE_IN = 120 };
+enum { INPUTS = 8, ACTIONS = 4, GROUPS = 2, TERMS = 12, GOALS = 2, AGENTS = 20, WILD_ONE_IN = 120 };
 
 /* The inputs from 0 to OWN - 1 are the agent's, and the rest need a target. */
 enum { OWN = 5 };
@@ -13,11 +13,11 @@ enum { OWN = 5 };
 typedef struct draft {
     dice dice;
     ut_input_def inputs[INPUTS];
-    ut_term_def terms[ACTIONS][TERMS];
-    ut_point points[ACTIONS][TERMS][3];
-    uint32_t gates[ACTIONS][2];
-    ut_effect effects[ACTIONS];
-    ut_action_def actions[ACTIONS];
+    ut_term_def terms[ACTIONS + GROUPS][TERMS];
+    ut_point points[ACTIONS + GROUPS][TERMS][3];
+    uint32_t gates[ACTIONS + GROUPS][2];
+    ut_effect effects[ACTIONS + GROUPS];
+    ut_action_def actions[ACTIONS + GROUPS]; /* The groups come last. */
     ut_goal_def goals[GOALS];
     ut_brain_def def;
 } draft;
@@ -47,6 +47,10 @@ static const char *name(dice *d, const char *usual) {
 
 static ut_operand operand(dice *d, double usual) {
     return roll(d, 6) == 0 ? ut_from_input(below(d, 3)) : ut_number(number(d, usual));
+}
+
+static ut_input_ref input_ref(dice *d) {
+    return ut_refer_to(roll(d, 12) == 0 ? below(d, 4) : UT_NONE);
 }
 
 static void draw_input(dice *d, ut_input_def *input, uint32_t i) {
@@ -105,6 +109,8 @@ static void draw_targets(dice *d, ut_action_def *action, const uint32_t *filter)
     action->claim = name(d, roll(d, 2) ? "seat" : NULL);
     action->capacity = is_wild(d) ? ut_from_input(below(d, INPUTS)) : ut_number(number(d, 1));
     action->retry_after = number(d, 0);
+    action->within_input = input_ref(d);
+    action->retry_after_input = input_ref(d);
 }
 
 static void draw_action(draft *self, uint32_t i, bool has_targets) {
@@ -135,6 +141,36 @@ static void draw_action(draft *self, uint32_t i, bool has_targets) {
         action->duration = operand(d, 1);
     action->commit = number(d, roll(d, 2));
     action->cooldown = number(d, roll(d, 2));
+    action->fade = number(d, roll(d, 8) == 0);
+    action->rank_input = input_ref(d);
+    action->cutoff_input = input_ref(d);
+    action->momentum_input = input_ref(d);
+    action->commit_input = input_ref(d);
+    action->cooldown_input = input_ref(d);
+}
+
+/* Each is in the one before, and the first action in the last. */
+static void draw_groups(draft *self) {
+    dice *d = &self->dice;
+    ut_group_def *groups = self->actions + ACTIONS;
+    self->def.groups = is_wild(d) ? NULL : groups;
+    self->def.group_count = 1 + roll(d, GROUPS);
+    for (uint32_t i = 0; i < self->def.group_count; i++) {
+        draw_action(self, ACTIONS + i, roll(d, 4) == 0);
+        groups[i].group = is_wild(d) ? &groups[i] : i > 0 ? &groups[i - 1] : NULL;
+        groups[i].momentum = number(d, roll(d, 2));
+        if (is_wild(d))
+            continue;
+        groups[i].effects = NULL;
+        groups[i].timed = false;
+        groups[i].fade = 0;
+    }
+    for (uint32_t i = 0; i < self->def.action_count; i++) {
+        const uint32_t group = i == 0 ? self->def.group_count - 1 : roll(d, GROUPS + 1);
+        self->actions[i].group =
+            group < self->def.group_count || is_wild(d) ? &groups[group] : NULL;
+        self->actions[i].own_rank = roll(d, 2);
+    }
 }
 
 static void draw_brain(draft *self) {
@@ -156,8 +192,13 @@ static void draw_brain(draft *self) {
         draw_input(d, &self->inputs[i], i);
     for (uint32_t i = 0; i < def->action_count; i++)
         draw_action(self, i, roll(d, 3) == 0);
-    double *settings[] = {&def->cutoff, &def->momentum, &def->min_ratio, &def->temperature,
-                          &def->reroll};
+    if (roll(d, 3) == 0)
+        draw_groups(self);
+    def->cutoff_input = input_ref(d);
+    def->momentum_input = input_ref(d);
+    def->per_action = roll(d, 2);
+    double *settings[] = {&def->fade,      &def->cutoff,      &def->momentum,
+                          &def->min_ratio, &def->temperature, &def->reroll};
     for (uint32_t i = 0; i < COUNT(settings); i++)
         *settings[i] = number(d, *settings[i]);
     for (uint32_t i = 0; i < COUNT(def->position); i++)

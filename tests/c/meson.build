@@ -7,6 +7,7 @@ c_tests = [
   'fuzz_brain_test.c',
   'fuzz_save_test.c',
   'golden_test.c',
+  'groups_test.c',
   'heap_test.c',
   'intervals_test.c',
   'jobs_test.c',

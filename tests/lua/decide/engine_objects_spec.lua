@@ -172,7 +172,7 @@ for _, kind in ipairs(engine.kinds) do
           u.action("a", { object })
         end,
         function()
-          u.action("a", { cutoff = object })
+          u.action("a", { nearest = object })
         end,
         function()
           u.consider(u.input("health"), object)

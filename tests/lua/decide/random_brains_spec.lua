@@ -3,6 +3,7 @@ local expect_reference = require "support.expect_reference"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local reference = require "support.reference"
+local tables = require "utility.tables"
 local u = require "utility"
 
 local expect_equal = expect_reference.equal
@@ -19,8 +20,11 @@ local function choices(results)
   return lines
 end
 
--- Agents, and as their current actions the runners-up, which momentum may now put first.
+-- Agents, and as their current actions the runners-up, which momentum may now put first. Every
+-- other one of the later seeds has groups.
 local function situation(seed, count, options)
+  options = options or {}
+  options = seed > 200 and seed % 2 == 1 and tables.merged(options, { groups = true }) or options
   local scene = random_brain.scene(seed, options)
   local brain, agents = random_brain.build(scene), random_brain.agents(scene, count)
   local current = { action = {}, target = {} }
@@ -39,7 +43,7 @@ local function situation(seed, count, options)
 end
 
 local function spoil(random, scene, entities, probability)
-  local keys = { "x", "reach", "zeal", "need1" }
+  local keys = { "x", "reach", "zeal", "need1", "temper", "grade", "bulk" }
   for _, input in ipairs(scene.inputs) do
     keys[#keys + 1] = input.name
   end
@@ -58,6 +62,8 @@ describe("on random brains", function()
     { "with goals", { goals = true } },
     { "with the options that only a world heeds", { world = true } },
     { "with those options and no targets", { world = true, targets = false, goals = false } },
+    { "with groups and numbers that vary", { groups = true } },
+    { "with groups and a world's options", { groups = true, world = true } },
   } do
     it("every call follows the formulas " .. case[1], function()
       local sure = 0
@@ -147,7 +153,8 @@ describe("on random brains", function()
   end)
 
   it("costs, and fields in place of callbacks, change no bit, under any selector", function()
-    local selectors = { u.best(), u.weighted { top = 3 }, u.softmax() }
+    local selectors =
+      { u.best(), u.weighted { top = 3 }, u.softmax(), u.weighted { per_action = true }, u.best() }
     for seed = 501, 600 do
       local scene, _, agents, together = situation(seed, 20)
       together.seed = seed
@@ -158,7 +165,7 @@ describe("on random brains", function()
         { fetch = "fields" },
         { fetch = "callbacks", costs = 2 },
       } do
-        variant.select = selectors[seed % 3 + 1]
+        variant.select = selectors[seed % 5 + 1]
         local got = table.concat(
           choices(random_brain.build(scene, variant):decide_all(agents, together)),
           "\n"
@@ -227,7 +234,7 @@ describe("on random brains", function()
   it("an agent is asked the same, in the same order, alone and in a batch", function()
     local calls = 0
     for seed = 901, 960 do
-      local scene, asked = random_brain.scene(seed, { targets = false }), {}
+      local scene, asked = random_brain.scene(seed, { targets = false, groups = seed % 2 == 1 }), {}
       local function observe(name, first)
         asked[first.id], calls = (asked[first.id] or "") .. " " .. name, calls + 1
       end
@@ -247,7 +254,7 @@ describe("on random brains", function()
   it("no callback is asked the same thing twice in one call", function()
     local calls = 0
     for seed = 601, 640 do
-      local scene, seen = random_brain.scene(seed), {}
+      local scene, seen = random_brain.scene(seed, { groups = seed % 2 == 1 }), {}
       local function observe(name, first, second)
         local question = name .. " " .. first.id .. " " .. (second and second.id or "")
         expect_equal(nil, seen[question], ("seed %d, %s"):format(seed, question))

@@ -47,7 +47,7 @@ describe("the core", function()
 
   for _, owner in ipairs(OWNERS) do
     for _, row in ipairs(owner.rows) do
-      local prefix = owner.prefix or row.brain_default and owner.inherited_prefix or ""
+      local prefix = owner.prefix or row.brain_default ~= nil and owner.inherited_prefix or ""
       local feature, sample = prefix .. row.name, SAMPLES[row.kind]
       known[feature] = true
       if sample and not ONLY_LUA[row.name] then
@@ -63,11 +63,20 @@ describe("the core", function()
           end)
         end)
       end
+      if row.varies_with then
+        it("reads a field for " .. feature, function()
+          assert.is_true(has_feature(owner.define { [row.name] = "amount" }, "varying_" .. feature))
+        end)
+      end
     end
   end
 
   it("has no option that the tables lack", function()
     local NOT_OPTIONS = { nested_terms = true, varying_range = true, offered = true, large = true }
+    NOT_OPTIONS.target_range, NOT_OPTIONS.groups = true, true
+    for _, row in ipairs(options.group) do
+      known["group_" .. row.name] = row.of_group == "own"
+    end
     for prefix, names in pairs {
       input_ = tables.names(input_kinds.list),
       select_ = tables.names(selectors.list),
@@ -196,8 +205,9 @@ end
 
 local TRIED = { 0, 0.25, 0.75, 3 }
 
+-- `fade` needs time to pass; tests/lua/world/fade_spec.lua has it.
 for _, row in ipairs(options.affecting("score", "goals")) do
-  if row.kind == "number" then
+  if row.kind == "number" and row.name ~= "fade" then
     it(row.name .. " changes a decision, alike on every path and in proofs", function()
       local goals = row.affects == "goals" and { u.goal("hunger", { rate = 1 }) } or nil
       local usual, changed = outcomes({}, goals), false

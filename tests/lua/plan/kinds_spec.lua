@@ -214,7 +214,7 @@ for _, kind in ipairs(input_kinds.list) do
       end)
 
       it("can be set in a situation", function()
-        assert.near(0.25, tune.explain(brain, { it = 5 }).score, 1e-6)
+        assert.near(0.45, tune.explain(brain, { it = 1 }).score, 1e-6)
       end)
     end)
   end

@@ -227,23 +227,25 @@ for _, row in ipairs(options.action) do
 
     if row.varies_with then
       it("may vary, and is then an input that situations set and traces record", function()
-        local varying = brain_with(name, row.varies_with == "pair" and three or "amount")
+        local varying = brain_with(name, row.takes_function and three or "amount")
         local plan = plan_of(varying)
         local input = plan.actions[1][name].input
-        assert.equal(row.varies_with, plan.inputs[input].of)
+        local of = row.takes_function and "pair" or row.field_of or "agent"
+        assert.equal(of, plan.inputs[input].of)
         assert.is_nil(varying:params()[path])
         local variable = variables.of(plan).by_input[input]
         assert.same({ [name] = true }, variable.roles)
         assert.equal(row.default or variable.default, variable.default)
         local trace, lines = record(varying)
-        local slots = row.varies_with == "agent" and lines.brain.inputs or lines.brain.target_inputs
-        assert.equal(is_scoring(row), named(slots, "name", plan.inputs[input].name) ~= nil)
+        local slots = of == "agent" and lines.brain.inputs or lines.brain.target_inputs
+        local is_recorded = is_scoring(row) or row.affects == "candidates"
+        assert.equal(is_recorded, named(slots, "name", plan.inputs[input].name) ~= nil)
         local result = assert(tune.replay(varying, trace))
         assert.same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete })
       end)
     end
 
-    if row.brain_default then
+    if row.brain_default ~= nil then
       it("is also the brain's, and is exported for the actions that inherit it", function()
         local inheriting = u.brain { u.action("a"), [name] = 3 }
         assert.equal(3, inheriting:params()[name])

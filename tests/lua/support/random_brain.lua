@@ -16,7 +16,8 @@ local mix = random_scene.mix
 random_brain.agents = random_scene.agents
 
 -- Options: `goals` (true, false, or nil for sometimes), `targets = false`, the counts `actions` and
--- `list_size`, and `world = true` for timers, commitments, claims and adverts.
+-- `list_size`, and `world = true` for timers, commitments, claims and adverts; `groups = true` for
+-- groups, numbers that vary, `fade`, jumps and `u.current_target`.
 function random_brain.scene(seed, options)
   return random_scene.new(seed, options or {})
 end
@@ -62,7 +63,7 @@ function Builder:reader(source)
   end
 end
 
-local BUILT_IN = { distance = true, since = true, running = true }
+local BUILT_IN = { distance = true, since = true, running = true, current_target = true }
 
 function Builder:input(input)
   if BUILT_IN[input.type] then
@@ -79,6 +80,10 @@ function Builder:input(input)
   })
 end
 
+function Builder:number(number)
+  return type(number) == "table" and self.inputs[number.input] or number
+end
+
 function Builder:terms(terms)
   local built = {}
   for i, term in ipairs(terms or {}) do
@@ -88,7 +93,8 @@ function Builder:terms(terms)
       built[i] = u[term.aggregator](definition)
     else
       local source = term.input and self.inputs[term.input] or self:terms(term.terms)[1]
-      local options = { weight = term.weight, range = term.range }
+      local range = term.range and { term.range[1], self:number(term.range[2]) }
+      local options = { weight = term.weight, range = range }
       built[i] = u.consider(source, build_curve(term.curve, self.variant.smooth), options)
     end
   end
@@ -130,17 +136,37 @@ end
 
 -- stylua: ignore
 local PLAIN_OPTIONS = {
-  "aggregate", "weight", "rank", "cutoff", "momentum", "fallback",
+  "aggregate", "weight", "rank", "cutoff", "momentum", "fade", "fallback",
   "include_self", "within", "nearest", "commit", "cooldown", "retry_after", "claim", "capacity",
 }
 
-function Builder:action(action)
+function Builder:definition(action)
   local definition = self:terms(action.terms)
   for _, key in ipairs(PLAIN_OPTIONS) do
-    definition[key] = action[key]
+    definition[key] = self:number(action[key])
   end
   definition.when, definition.filter = self:gates(action.when), self:gates(action.filter, true)
   definition.targets = self:targets(action)
+  return definition
+end
+
+function Builder:add_parts(definition, parts)
+  for _, part in ipairs(parts) do
+    definition[#definition + 1] = part.parts and self:group(part) or self:action(part)
+  end
+end
+
+function Builder:group(group)
+  local definition = self:definition(group)
+  self:add_parts(definition, group.parts)
+  if self.variant.edit_group then
+    self.variant.edit_group(definition, group.name, group)
+  end
+  return u.group(group.name, definition)
+end
+
+function Builder:action(action)
+  local definition = self:definition(action)
   definition.duration = build_amount(action.duration)
   definition.effects = action.effects and {}
   for goal, amount in pairs(action.effects or {}) do
@@ -171,6 +197,12 @@ local function new_builder(scene, variant)
   for _, clock in pairs(scene.clocks or {}) do
     self.inputs[clock] = self:input(clock)
   end
+  for _, name in ipairs { "temper", "grade", "reach", "weather", "bulk", "same_target" } do
+    local input = scene.numbers and scene.numbers[name]
+    if input then
+      self.inputs[input] = self:input(input)
+    end
+  end
   return self
 end
 
@@ -188,20 +220,20 @@ end
 --   adverts      whether it takes them
 --   smooth       true joins points by cubics, which the reference does not know
 --   edit_action  function(definition, name, action), which may add hooks, timers and claims
+--   edit_group   the same for groups
 function random_brain.build(scene, variant)
   local self = new_builder(scene, variant)
   local definition = { select = self.variant.select, goals = scene.goals and {} }
   definition.adverts = self.variant.adverts or scene.adverts
   for _, key in ipairs { "aggregate", "cutoff", "momentum", "position", "strategy", "speed" } do
-    definition[key] = scene[key]
+    definition[key] = self:number(scene[key])
   end
+  definition.fade = scene.fade
   definition.travel = scene.travel and as_function(scene.travel)
   for i, goal in ipairs(scene.goals or {}) do
     definition.goals[i] = self:goal(goal)
   end
-  for i, action in ipairs(scene.actions) do
-    definition[i] = self:action(action)
-  end
+  self:add_parts(definition, scene.parts or scene.actions)
   return u.brain(definition)
 end
 

@@ -1,5 +1,6 @@
 -- Draws a scene: a brain as plain data, with targets and a context for it. It knows nothing of the
 -- library, so `support.reference` can score what `support.random_brain` builds from it.
+local draw_groups = require "support.random_groups"
 local exempt = require "support.exempt"
 local new_random = require "support.random"
 
@@ -199,6 +200,8 @@ local function draw_entity(random, scene, id)
     entity[goal.name] = random:between(-1, 8)
   end
   entity.seats = math.floor(entity.salt * 1000) % 4
+  entity.temper, entity.weather = entity.salt * 7 % 1 * 0.6, entity.salt * 11 % 1
+  entity.grade, entity.bulk = math.floor(entity.salt * 100) % 3 - 1, 5 + entity.salt * 13 % 1 * 45
   entity.own_list = scene.for_world and scene.lists[entity.side] or nil
   return entity
 end
@@ -335,6 +338,11 @@ function random_scene.new(seed, options)
   scene.context.list1, scene.context.list2 = scene.lists[1], scene.lists[2]
   if options.world then
     draw_world_features(random, scene, own_inputs, options)
+  end
+  if options.groups then
+    local draw = { targeting = draw_targeting, gates = draw_gates, terms = draw_terms }
+    draw.clock_uses, draw.timers, draw.claim = draw_clock_uses, draw_timers, draw_claim
+    draw_groups(random, scene, draw, own_inputs, options.targets ~= false)
   end
   return scene
 end

@@ -30,10 +30,6 @@ local function time_since(case, moments, key)
   return moments and moments[key] and case.memory.now - moments[key] or math.huge
 end
 
-local function of_agent(case, number_or_field)
-  return type(number_or_field) == "string" and case.agent[number_or_field] or number_or_field
-end
-
 local function distance(case)
   local squares = 0
   for _, axis in ipairs(case.scene.position) do
@@ -49,6 +45,8 @@ local function raw_value(case, input)
     return time_since(case, case.memory.stopped, input.action or case.action.name)
   elseif input.type == "running" then
     return case.memory.started and is_current(case) and case.memory.now - case.memory.started or 0
+  elseif input.type == "current_target" then
+    return case.memory.current and case.memory.target == case.target and 1 or 0
   elseif input.of == "pair" then
     return random_scene.pair_value(input, case.agent, case.target)
   end
@@ -61,9 +59,14 @@ local function raw_value(case, input)
   return raw or input.default
 end
 
+-- A number, a field of the agent, or an input.
+local function number(case, given)
+  return type(given) == "table" and raw_value(case, given.input) or case.agent[given] or given
+end
+
 local function normalised(case, input, range)
   range = range or input.range or { 0, 1 }
-  local lo, hi = of_agent(case, range[1]), of_agent(case, range[2])
+  local lo, hi = number(case, range[1]), number(case, range[2])
   return formulas.clamp((raw_value(case, input) - lo) / (hi - lo))
 end
 
@@ -96,7 +99,7 @@ end
 local function time_taken(case, action)
   local scene, time = case.scene, random_scene.amount(action.duration or 0, case.agent, case.target)
   if case.target and scene.speed then
-    return time + distance(case) / of_agent(case, scene.speed)
+    return time + distance(case) / number(case, scene.speed)
   elseif case.target and scene.travel then
     return time + random_scene.amount(scene.travel, case.agent, case.target)
   end
@@ -115,7 +118,7 @@ local function weigh_goals(case, action)
   for _, goal in ipairs(case.scene.goals) do
     local now = math.max(0, case.agent[goal.name])
     local effect = random_scene.amount(effects[goal.name] or 0, case.agent, case.target)
-    local predicted = math.max(0, now + effect + of_agent(case, goal.rate or 0) * time)
+    local predicted = math.max(0, now + effect + number(case, goal.rate or 0) * time)
     before, after = before + discontent(goal, now), after + discontent(goal, predicted)
     helps = helps or (effect < 0 and now > 0)
     if now > highest then
@@ -130,22 +133,56 @@ local function weigh_goals(case, action)
   return (1 + before) / (2 + before + after), after
 end
 
+local function rank_of(case)
+  return number(case, case.action.rank or 0)
+end
+
+local function is_in(case, group)
+  local groups = case.memory.groups
+  for _, action in ipairs(not groups and case.scene.actions or {}) do
+    groups = action.name == case.memory.current and action.groups or groups
+  end
+  for _, other in ipairs(groups or {}) do
+    if other == group then
+      return true
+    end
+  end
+  return false
+end
+
+local function momentum(case)
+  local action, memory, sum = case.action, case.memory, 0
+  for _, group in ipairs(action.groups or {}) do
+    sum = sum + (is_in(case, group) and number(case, group.momentum or 0) or 0)
+  end
+  if not is_current(case) then
+    return sum
+  end
+  local fade, running =
+    action.fade or case.scene.fade, memory.started and memory.now - memory.started
+  local left = fade and running and math.max(0, 1 - running / fade) or 1
+  return sum + left * number(case, action.momentum or case.scene.momentum or 0)
+end
+
 -- A candidate that something bars is scored all the same, as in a report.
 local function score(case, bar)
   local scene, action = case.scene, case.action
   local candidate = { action = action.name, target = case.target, definition = action }
-  candidate.weight, candidate.rank = of_agent(case, action.weight or 1), action.rank or 0
+  candidate.weight, candidate.rank = number(case, action.weight or 1), rank_of(case)
+  for _, group in ipairs(action.groups or {}) do
+    candidate.weight = candidate.weight * number(case, group.weight or 1)
+  end
   local factor = 1
   if scene.goals then
     factor, candidate.discontentment = weigh_goals(case, action)
   end
   local terms = aggregate(case, action.aggregate or scene.aggregate or "geomean", action.terms)
-  local cutoff = action.cutoff or scene.cutoff or 0
+  local cutoff = number(case, action.cutoff or scene.cutoff or 0)
   candidate.score = candidate.weight * terms * factor
   candidate.status = bar or (candidate.score > cutoff and "lost" or "vetoed")
   candidate.unsure = case.unsure or (cutoff > 0 and math.abs(candidate.score - cutoff) < 1e-4)
-  if candidate.score > cutoff and is_current(case) then
-    candidate.score = candidate.score + (action.momentum or scene.momentum or 0)
+  if candidate.score > cutoff then
+    candidate.score = candidate.score + momentum(case)
   end
   return candidate
 end
@@ -159,6 +196,12 @@ end
 
 local function cooldown_bar(case)
   local action = case.action
+  for _, group in ipairs(action.groups or {}) do
+    local since_left = time_since(case, case.memory.stopped, group.name)
+    if not reference.expired(since_left, group.cooldown or 0) and not is_in(case, group) then
+      return "cooldown"
+    end
+  end
   local elapsed = time_since(case, case.memory.stopped, action.name)
   local resting = not reference.expired(elapsed, action.cooldown or 0)
   return resting and case.memory.current ~= action.name and "cooldown" or nil
@@ -166,7 +209,7 @@ end
 
 local function commitment_bar(case)
   local rank, action = case.memory.committed_rank, case.action
-  local interrupts = rank and not action.fallback and (action.rank or 0) > rank
+  local interrupts = rank and not action.fallback and rank_of(case) > rank
   return rank and not interrupts and not is_current(case) and "committed" or nil
 end
 
@@ -203,7 +246,8 @@ local function pair_with_targets(alone, list)
       local case = { scene = alone.scene, agent = alone.agent, memory = alone.memory }
       case.action, case.target = action, target
       case.distance = distance(case)
-      case.admitted = case.distance <= (action.within or math.huge) and passes(case, action.filter)
+      local within = number(case, action.within or math.huge)
+      case.admitted = case.distance <= within and passes(case, action.filter)
       case.target_bar = retry_bar(case) or capacity_bar(case)
       distances[#distances + 1] = case.admitted and not case.target_bar and case.distance or nil
       cases[#cases + 1] = case
@@ -272,11 +316,17 @@ local function choose(result, memory)
   return best
 end
 
+-- An action's rank for an agent.
+function reference.rank(scene, agent, action)
+  return rank_of { scene = scene, agent = agent, memory = {}, action = action }
+end
+
 -- `memory` is what is known of the agent's past, and all of it is optional:
 --   current, target  as for `brain:decide`
 --   now, started     the clock, and when the current action started
+--   groups           those that it is in, if not just those of `current`
 --   committed_rank   the rank of the current action, while the agent is committed to it
---   stopped, failed  when each action last did so, by its name and by `reference.key`
+--   stopped, failed  when each action or group last did so, by its name and by `reference.key`
 --   rivals           function(claim, target), giving how many others hold it
 --   adverts          a list of { action =, objects = }
 --
