@@ -2,6 +2,7 @@
 
 #include "trace/plan.h"
 
+#include "define/groups.h"
 #include "define/params.h"
 #include "fetch/fault.h"
 
@@ -37,17 +38,16 @@ static void put_gate_names(ut_text *text, const char *key, const ut_brain_def *d
 }
 
 /* What decides which candidates each action has. */
-static void put_action_outlines(ut_text *text, const ut_brain_def *def) {
+static void put_action_outlines(ut_text *text, const ut_brain_def *def, ut_arena *spare) {
     ut_open_member(text, "actions", "[");
     for (uint32_t i = 0; i < def->action_count; i++) {
-        const ut_action_def *action = &def->actions[i];
+        const ut_action_def flat = ut_flat_action(&def->actions[i], spare), *action = &flat;
         ut_open_named(text, action->name);
         ut_put_flag_member(text, "targets", action->targets != NULL);
         ut_put_flag_member(text, "fallback", action->fallback);
-        if (ut_is_finite(action->within)) {
-            ut_put_key(text, "within");
-            ut_put_number(text, action->within);
-        }
+        if (ut_is_finite(action->within) || action->within_input.number)
+            ut_put_operand(text, "within",
+                           (ut_operand){action->within, ut_referred(action->within_input)});
         if (action->nearest > 0)
             ut_put_whole_member(text, "nearest", action->nearest);
         put_gate_names(text, "when", def, action->when, action->when_count);
@@ -55,6 +55,7 @@ static void put_action_outlines(ut_text *text, const ut_brain_def *def) {
         ut_put(text, "}");
     }
     ut_put(text, "]");
+    text->failed |= spare->failed;
 }
 
 /* NaN if it is not set. */
@@ -118,7 +119,7 @@ void ut_put_definition(ut_text *text, ut_subject subject, const ut_layout_def *l
     } else {
         ut_put_name_member(text, "name", origin->name);
         ut_put_name_member(text, "select", ut_selector_name(brain->select));
-        put_action_outlines(text, origin->def);
+        put_action_outlines(text, origin->def, spare);
         put_params(text, origin->def, spare);
     }
     put_slots(text, subject, layout, false);

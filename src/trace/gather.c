@@ -87,6 +87,11 @@ static double *values_of_target(const ut_trace_line *line, ut_entity target) {
     return line->target_values + place * line->brain.layout->target_inputs.count;
 }
 
+static bool is_reading_of(const ut_reading *reading, const ut_brain *brain) {
+    return reading->input < brain->declared_inputs &&
+           reading->name == brain->inputs[reading->input].name;
+}
+
 /* Takes those of a candidate's readings that are of one brain: an advert has its own and the
  * deciding brain's. */
 static void take_readings(const ut_candidate *candidate, ut_defined owner, uint32_t action,
@@ -94,8 +99,7 @@ static void take_readings(const ut_candidate *candidate, ut_defined owner, uint3
     const ut_brain *brain = owner.sources->brain;
     for (uint32_t i = 0; i < candidate->reading_count; i++) {
         const ut_reading *reading = &candidate->readings[i];
-        if (reading->input >= brain->declared_inputs ||
-            reading->name != brain->inputs[reading->input].name || ut_is_nan(reading->raw))
+        if (!is_reading_of(reading, brain) || ut_is_nan(reading->raw))
             continue;
         uint32_t place = owner.layout->target_inputs.places[reading->input];
         double *values = target_inputs;
@@ -127,6 +131,16 @@ static void take_candidates(ut_trace_line *line) {
     }
 }
 
+/* A brain has no slot for the `since` of each advert. */
+static double since_asked_by(const ut_brain *brain, const ut_candidate *candidate) {
+    for (uint32_t i = 0; i < candidate->reading_count; i++) {
+        const ut_reading *reading = &candidate->readings[i];
+        if (is_reading_of(reading, brain) && ut_asks_action(&brain->inputs[reading->input]))
+            return reading->raw;
+    }
+    return ut_unread();
+}
+
 static bool is_earlier_in_list(const void *left, const void *right) {
     const ut_line_entry *a = left, *b = right;
     return a->candidate->place + 1 < b->candidate->place + 1; /* UT_NONE goes first. */
@@ -146,6 +160,7 @@ static bool finish_entries(ut_writer *writer, ut_trace_line *line) {
                 return false;
             take_readings(entry->candidate, entry->advert, 0, entry->values,
                           entry->values + advert->inputs.count);
+            entry->since = since_asked_by(line->brain.sources->brain, entry->candidate);
         }
         line->entries[kept++] = *entry;
     }

@@ -23,6 +23,7 @@ ut_layout *ut_make_layout(const ut_layout_def *def, void *block) {
     const size_t inputs = def->input_count, place_count = 2 * inputs + def->action_count;
     memset(places, 0xFF, place_count * sizeof *places);
     *layout = (ut_layout){.number = def->number,
+                          .action_count = def->action_count,
                           .inputs = {.slots = slots, .places = places},
                           .first_places = places + 2 * inputs,
                           .types = memset(places + place_count, UT_TYPE_UNKNOWN, inputs)};
@@ -40,6 +41,8 @@ uint32_t ut_place_of_input(const ut_layout *layout, uint32_t action, uint32_t in
     uint32_t place = list->places[input];
     if (place == UT_NONE || list->slots[place].action == UT_NONE)
         return place;
+    if (action >= layout->action_count)
+        return UT_NONE;
     for (place = layout->first_places[action]; place < list->count; place++)
         if (list->slots[place].input == input && list->slots[place].action == action)
             return place;

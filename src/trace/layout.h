@@ -29,7 +29,7 @@ typedef struct ut_slot_list {
 } ut_slot_list;
 
 typedef struct ut_layout {
-    uint32_t number;
+    uint32_t number, action_count;
     ut_slot_list inputs, target_inputs;
     uint32_t *first_places; /* By action: the first of `inputs` that has it, or UT_NONE. */
     uint8_t *types;         /* By input, a ut_value_type. */
@@ -39,7 +39,7 @@ typedef struct ut_layout {
 size_t ut_layout_size(const ut_layout_def *def);
 ut_layout *ut_make_layout(const ut_layout_def *def, void *block);
 
-/* The place among `inputs` of what an action reads, or UT_NONE. */
+/* The place among `inputs` of what an action reads, or UT_NONE. Any past the last is an advert. */
 uint32_t ut_place_of_input(const ut_layout *layout, uint32_t action, uint32_t input);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct ut_line_entry {
     bool is_cut;
     uint32_t target; /* Its place in the line's. */
     double *values;  /* Of an advert: its `inputs`, and then its `target_inputs`. */
+    double since;    /* Of an advert, if the brain's cutoff or momentum asked it; else NaN. */
 } ut_line_entry;
 
 /* Of its action or its advert, as the line has it. */

@@ -6,29 +6,31 @@
 #include "define/settings.h"
 #include "kernels/shape.h"
 
-/* A member that refers to an input, unless there is none. */
-static void put_input_place(ut_text *text, const char *key, uint32_t input) {
-    if (input != UT_NONE)
-        ut_put_whole_member(text, key, input + 1);
+/* A member that refers to an item of a list, unless there is none. */
+static void put_place(ut_text *text, const char *key, uint32_t index) {
+    if (index != UT_NONE)
+        ut_put_whole_member(text, key, index + 1);
 }
 
-static void put_operand(ut_text *text, const char *key, ut_operand operand) {
+void ut_put_operand(ut_text *text, const char *key, ut_operand operand) {
     ut_put_key(text, key);
     if (ut_is_constant(operand)) {
         ut_put_number(text, operand.value);
         return;
     }
     ut_put(text, "{");
-    put_input_place(text, "input", operand.input);
+    put_place(text, "input", operand.input);
     ut_put(text, "}");
 }
 
 static void put_settings(ut_text *text, ut_settings settings) {
     for (const ut_setting *each = settings.items; each < settings.items + settings.count; each++) {
-        if (each->type == UT_FIELD_FLAG)
-            ut_put_flag_member(text, each->name, each->is_set);
-        else if (each->is_set)
-            put_operand(text, each->name, ut_setting_value(each));
+        if (each->is_set && each->type == UT_FIELD_FLAG) {
+            ut_put_key(text, each->name);
+            ut_put(text, *(const bool *)each->field ? "true" : "false");
+        } else if (each->is_set) {
+            ut_put_operand(text, each->name, ut_setting_value(each));
+        }
     }
 }
 
@@ -59,18 +61,18 @@ static void put_plan_terms(ut_text *text, const ut_term_def *terms, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         const ut_term_def *term = &terms[i];
         ut_open_named(text, term->name);
-        put_operand(text, "weight", ut_number(term->weight));
+        ut_put_operand(text, "weight", ut_number(term->weight));
         if (term->aggregator == UT_INHERIT)
             put_plan_curve(text, &term->curve);
         else
             ut_put_name_member(text, "aggregator", ut_aggregator_name(term->aggregator));
         if (ut_is_leaf(term))
-            put_input_place(text, "input", term->input);
+            put_place(text, "input", term->input);
         else
             put_plan_terms(text, term->terms, term->term_count);
         if (ut_is_leaf(term) && term->own_range) {
-            put_operand(text, "lo", term->lo);
-            put_operand(text, "hi", term->hi);
+            ut_put_operand(text, "lo", term->lo);
+            ut_put_operand(text, "hi", term->hi);
         }
         ut_put(text, "}");
     }
@@ -86,15 +88,18 @@ static void put_gate_places(ut_text *text, const char *key, const uint32_t *gate
     ut_put(text, "]");
 }
 
-void ut_put_plan_action(ut_text *text, const ut_brain *brain, const ut_action_def *action) {
+/* An action or a group. A group's list is left out if none of its actions takes it. */
+static void put_declared(ut_text *text, const ut_brain *brain, const ut_action_def *action,
+                         ut_settings settings) {
     ut_open_named(text, action->name);
-    put_settings(text, ut_action_settings(action));
+    if (action->group)
+        put_place(text, "group", (uint32_t)(action->group - brain->origin->def->groups));
+    put_settings(text, settings);
     ut_put_name_member(text, "aggregate",
                        action->aggregate ? ut_aggregator_name(action->aggregate) : NULL);
     ut_put_name_member(text, "claim", action->claim);
     if (action->targets)
-        ut_put_whole_member(text, "list",
-                            ut_brain_find(brain, UT_NAME_LIST, ut_name_key(action->targets)) + 1);
+        put_place(text, "list", ut_brain_find(brain, UT_NAME_LIST, ut_name_key(action->targets)));
     put_gate_places(text, "when", action->when, action->when_count);
     put_gate_places(text, "filter", action->filter, action->filter_count);
     put_plan_terms(text, action->terms, action->term_count);
@@ -104,12 +109,26 @@ void ut_put_plan_action(ut_text *text, const ut_brain *brain, const ut_action_de
             ut_put_comma(text);
             ut_put(text, "{");
             ut_put_name_member(text, "goal", action->effects[i].goal);
-            put_operand(text, "amount", action->effects[i].amount);
+            ut_put_operand(text, "amount", action->effects[i].amount);
             ut_put(text, "}");
         }
         ut_put(text, "]");
     }
     ut_put(text, "}");
+}
+
+void ut_put_plan_action(ut_text *text, const ut_brain *brain, const ut_action_def *action) {
+    put_declared(text, brain, action, ut_action_settings(action));
+}
+
+static void put_plan_groups(ut_text *text, const ut_brain *brain) {
+    const ut_brain_def *def = brain->origin->def;
+    if (def->group_count == 0)
+        return;
+    ut_open_member(text, "groups", "[");
+    for (uint32_t i = 0; i < def->group_count; i++)
+        put_declared(text, brain, &def->groups[i], ut_group_settings(&def->groups[i]));
+    ut_put(text, "]");
 }
 
 const char *ut_kind_in_trace(const ut_sources *sources, uint32_t input) {
@@ -158,9 +177,9 @@ void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numb
         ut_put_name_member(text, "kind", ut_kind_in_trace(sources, i));
         ut_put_name_member(text, "of", ut_domain_name(ut_input_domain(input)));
         ut_put_name_member(text, "action", input->action);
-        put_operand(text, "lo", input->lo);
-        put_operand(text, "hi", input->hi);
-        put_operand(text, "cost", ut_number(input->cost > 0 ? input->cost : 0));
+        ut_put_operand(text, "lo", input->lo);
+        ut_put_operand(text, "hi", input->hi);
+        ut_put_operand(text, "cost", ut_number(input->cost > 0 ? input->cost : 0));
         if (input->kind == UT_INPUT_HOST) {
             put_source(text, numbers, source_key(&sources->inputs[i], input->name));
             ut_put_flag_member(text, "implied", !has_axis[i] && has_unit_range(input));
@@ -202,8 +221,8 @@ static void put_plan_goals(ut_text *text, const ut_brain_def *def) {
     ut_open_member(text, "goals", "[");
     for (uint32_t i = 0; !def->offered && i < def->goal_count; i++) {
         ut_open_named(text, def->goals[i].name);
-        put_input_place(text, "input", def->goals[i].input);
-        put_input_place(text, "discontent", def->goals[i].discontent);
+        put_place(text, "input", def->goals[i].input);
+        put_place(text, "discontent", def->goals[i].discontent);
         put_settings(text, ut_goal_settings(&def->goals[i]));
         ut_put(text, "}");
     }
@@ -220,7 +239,7 @@ void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) 
     ut_put_name_member(text, "aggregate", ut_aggregator_name(def->aggregate));
     ut_put_name_member(text, "strategy", ut_strategy_name(def->strategy));
     put_settings(text, ut_brain_settings(def));
-    put_input_place(text, "travel", def->travel);
+    put_place(text, "travel", def->travel);
     ut_open_member(text, "select", "{");
     ut_put_name_member(text, "kind", ut_selector_name(def->select));
     put_settings(text, ut_selector_settings(def));
@@ -230,6 +249,7 @@ void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) 
     put_plan_lists(text, subject.sources, numbers);
     put_plan_position(text, subject.sources, numbers);
     put_plan_goals(text, def);
+    put_plan_groups(text, brain);
     ut_open_member(text, "actions", "[");
     for (uint32_t i = 0; i < count; i++)
         ut_put_plan_action(text, brain, &actions[i]);

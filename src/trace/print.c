@@ -12,6 +12,13 @@ static void put_values(ut_text *text, const double *values, uint32_t count) {
     }
 }
 
+static void put_known_member(ut_text *text, const char *key, double number) {
+    if (!ut_is_nan(number)) {
+        ut_put_key(text, key);
+        ut_put_number(text, number);
+    }
+}
+
 static void put_score_or_status(ut_text *text, ut_verdict verdict, float score) {
     ut_put_comma(text);
     if (ut_is_scored(verdict))
@@ -49,6 +56,24 @@ static void put_chosen_score(ut_text *text, const ut_capture *capture) {
         place += report->candidates[i].verdict == UT_LOST &&
                  report->candidates[i].choice.score > report->candidates[0].choice.score;
     ut_put_whole_member(text, "place", place);
+}
+
+/* What the world knew of the agent, beside its current action. */
+static void put_state(ut_text *text, const ut_capture *capture) {
+    const ut_group *groups = capture->sources->brain->groups;
+    ut_put_flag_member(text, "committed", capture->committed);
+    put_known_member(text, "rank", capture->rank);
+    put_known_member(text, "running", capture->running);
+    if (capture->group != UT_NONE)
+        ut_put_name_member(text, "group", groups[capture->group].name);
+    if (capture->cooling_count == 0)
+        return;
+    ut_open_member(text, "cooling", "[");
+    for (uint32_t i = 0; i < capture->cooling_count; i++) {
+        ut_put_comma(text);
+        ut_put_string(text, groups[capture->cooling[i]].name);
+    }
+    ut_put(text, "]");
 }
 
 static void put_outcomes(ut_text *text, const ut_trace_line *line) {
@@ -128,6 +153,7 @@ static void put_entries(ut_text *text, const ut_trace_line *line, bool adverts) 
             ut_put(text, "],[");
             put_values(text, entry->values + advert->inputs.count, advert->target_inputs.count);
             ut_put(text, "]");
+            put_values(text, &entry->since, !ut_is_nan(entry->since));
         }
     }
     close_items(text, count);
@@ -161,7 +187,7 @@ bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *age
     if (line->chosen.name)
         put_chosen_score(text, line->capture);
     put_choice(text, &line->current, true);
-    ut_put_flag_member(text, "committed", line->capture->committed);
+    put_state(text, line->capture);
     ut_put(text, ",\"inputs\":[");
     put_values(text, line->inputs, line->brain.layout->inputs.count);
     ut_put(text, "]");

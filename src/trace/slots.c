@@ -1,5 +1,10 @@
 /* The slots of a C game's brain, as lua/utility/files/trace/slots.lua finds those of a plan. */
+#include "base/strict.h"
+
 #include "trace/definition.h"
+
+#include "define/groups.h"
+#include "trace/writer.h"
 
 typedef struct slot_finder {
     const ut_brain *brain;
@@ -9,7 +14,7 @@ typedef struct slot_finder {
     uint32_t count, capacity;
     ut_memo known;
     uint32_t action; /* In hand, as the layout numbers it. */
-    bool targeted;
+    bool targeted, is_any_advert;
 } slot_finder;
 
 static void add_slot(slot_finder *f, ut_slot slot) {
@@ -24,9 +29,10 @@ static void use_input(slot_finder *f, uint32_t index) {
     if (index == UT_NONE)
         return;
     const ut_brain_input *input = &f->brain->inputs[index];
-    const bool asks_action = input->kind == UT_INPUT_SINCE && !input->action;
+    const bool asks_action = ut_asks_action(input);
     const bool per_target = ut_needs_target(input->of) && input->kind != UT_INPUT_RUNNING;
-    add_slot(f, (ut_slot){index, asks_action ? f->action : UT_NONE, per_target && f->targeted});
+    if (!asks_action || !f->is_any_advert)
+        add_slot(f, (ut_slot){index, asks_action ? f->action : UT_NONE, per_target && f->targeted});
 }
 
 static void use_with_range(slot_finder *f, uint32_t index, const ut_term_def *term) {
@@ -58,18 +64,37 @@ static void use_goals(slot_finder *f, const ut_action_def *action) {
         use_input(f, def->travel == UT_NONE ? def->speed.input : def->travel);
 }
 
-static void use_action(slot_finder *f, const ut_action_def *action) {
+static void use_numbers(slot_finder *f, const ut_action_def *declared,
+                        const ut_action_def *action) {
+    const ut_action_def *chain[UT_LONGEST_CHAIN];
+    const uint32_t length = ut_chain_of(declared, chain);
+    const bool has_cutoff = action->cutoff >= 0 || action->cutoff_input.number;
+    for (uint32_t i = 0; i < length; i++)
+        use_input(f, chain[i]->weight.input);
+    use_input(f, ut_referred(action->rank_input));
+    use_input(f, ut_referred(has_cutoff ? action->cutoff_input : f->def->cutoff_input));
+    for (uint32_t i = 0; i < length; i++)
+        use_input(f, ut_referred(chain[i]->momentum_input));
+    if (action->momentum < 0 && !action->momentum_input.number)
+        use_input(f, ut_referred(f->def->momentum_input));
+}
+
+static void use_action(slot_finder *f, const ut_action_def *declared) {
+    const ut_action_def flat = ut_flat_action(declared, f->arena), *action = &flat;
     f->targeted = action->targets || f->def->offered;
     for (uint32_t i = 0; i < action->when_count; i++)
         use_with_range(f, action->when[i], NULL);
     for (uint32_t i = 0; i < action->filter_count; i++)
         use_with_range(f, action->filter[i], NULL);
-    if (action->fallback)
+    if (action->fallback) {
+        use_input(f, ut_referred(action->rank_input)); /* For a commitment to it. */
         return;
+    }
     use_terms(f, action->terms, action->term_count);
-    use_input(f, action->weight.input);
+    use_numbers(f, declared, action);
     if (f->def->goal_count > 0 || f->def->offered)
         use_goals(f, action);
+    use_input(f, ut_referred(action->within_input));
 }
 
 bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
@@ -82,6 +107,7 @@ bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
     if (brain->adverts) { /* What the brain adds to any advert. */
         ut_action_def any = ut_default_action_def("advert");
         any.targets = "advertisers";
+        f.is_any_advert = true;
         use_action(&f, &any);
     }
     for (uint32_t i = brain->declared_inputs; !brain->offered && i < brain->input_count; i++)

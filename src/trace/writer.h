@@ -10,6 +10,11 @@
 #include "trace/layout.h"
 #include "trace/text.h"
 
+/* Whether an input is the `since` of whichever action asks. */
+static inline bool ut_asks_action(const ut_brain_input *input) {
+    return input->kind == UT_INPUT_SINCE && !input->action;
+}
+
 /* A decision that is traced, and the state that it saw. It lasts until the next call. */
 typedef struct ut_capture {
     struct ut_capture *next;
@@ -19,6 +24,11 @@ typedef struct ut_capture {
     const ut_advert *adverts;
     ut_activity current;
     bool committed;
+    uint32_t group;    /* The innermost that the agent is in, or UT_NONE. */
+    uint32_t *cooling; /* The groups that their cooldown bars. */
+    uint32_t cooling_count;
+    double running; /* How long the current action has run, if any momentum fades; else NaN. */
+    double rank;    /* Of the action that it is committed to, if that varies; else NaN. */
     ut_report report;
     /* These stand for the report's candidates if ut_single_score_all could give them. */
     const double *raw;

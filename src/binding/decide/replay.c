@@ -5,8 +5,8 @@
 #include "base/hash.h"
 #include "binding/decide/method.h"
 
-/* The first two are by agent. Then each action has its luck, by target if it has targets. */
-enum { RECORDED_COMMITMENT = 1, RECORDED_SEED, RECORDED_LUCK };
+/* The first four are by agent. Then each action has its luck, by target if it has targets. */
+enum { RECORDED_COMMITMENT = 1, RECORDED_SEED, RECORDED_GROUP, RECORDED_RUNNING, RECORDED_LUCK };
 
 /* NaN if the column has no number for the entity. */
 static double read_recorded(const ut_block *block, int column, ut_entity entity) {
@@ -25,11 +25,29 @@ static double read_recorded_luck(const ut_block *block, uint32_t row, ut_choice 
                          candidate.target == UT_NONE ? block->agents[row] : candidate.target);
 }
 
+static double read_recorded_running(const void *user, uint32_t row) {
+    const ut_block *block = user;
+    return read_recorded(block, RECORDED_RUNNING, block->agents[row]);
+}
+
+/* Replay's brains have no timers, claims or `since`, so only `fade` asks anything of a history. */
+static const ut_history recorded_history = {.running = read_recorded_running};
+
 static void prepare_from_recording(ut_block *block) {
+    const ut_brain *brain = block->sources->brain;
+    if (brain->group_count > 0 || brain->features.used & (UT_HAS(fade) | UT_HAS(brain_fade))) {
+        block->history = &recorded_history;
+        block->history_user = block;
+    }
     block->recorded_luck = read_recorded_luck;
     for (uint32_t row = 0; row < block->count; row++) {
         if (read_recorded(block, RECORDED_COMMITMENT, block->agents[row]) == 1)
             ut_mask_add(&block->committed, row);
+        if (block->current_group) {
+            const double place = read_recorded(block, RECORDED_GROUP, block->agents[row]);
+            block->current_group[row] =
+                place >= 1 && place <= brain->group_count ? (uint32_t)place - 1 : UT_NONE;
+        }
         if (block->draw)
             block->draw[row] =
                 ut_mix(ut_bits_of(read_recorded(block, RECORDED_SEED, block->agents[row])));

@@ -61,12 +61,26 @@ local function list_data(list, number_source)
   return list.kind == "context" and data or with_source(data, source, number_source)
 end
 
+---Actions or groups, as declared and without their hooks.
+---@param planned utility.plan.Action[]
+---@return table[]
+local function declared_data(planned)
+  local list = {}
+  for i, item in ipairs(planned) do
+    list[i] = tables.copy(item.own or item)
+    for _, hook in ipairs(HOOKS) do
+      list[i][hook.name] = nil
+    end
+  end
+  return list
+end
+
 ---@param plan utility.Plan
 ---@param number_source utility.files.NumberSource
 ---@return table
 return function(plan, number_source)
   local data = tables.copy(plan) --[[@as table]]
-  data.inputs, data.lists, data.position, data.actions = {}, {}, {}, {}
+  data.inputs, data.lists, data.position = {}, {}, {}
   for i, input in ipairs(plan.inputs) do
     data.inputs[i] = input_data(input, number_source)
   end
@@ -76,12 +90,8 @@ return function(plan, number_source)
   for i, axis in ipairs(plan.position) do
     data.position[i] = with_source({ name = axis.name }, fields.identity(axis.field), number_source)
   end
-  for i, action in ipairs(plan.actions) do
-    data.actions[i] = tables.copy(action)
-    for _, hook in ipairs(HOOKS) do
-      data.actions[i][hook.name] = nil
-    end
-  end
+  data.actions = declared_data(plan.actions)
+  data.groups = plan.groups and declared_data(plan.groups)
   data.select = tables.copy(plan.select)
   data.select.choose = nil
   return data

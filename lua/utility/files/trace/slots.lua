@@ -9,6 +9,14 @@ local slots = {}
 
 local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
 
+---The numbers that a decision reads only of some actions, or only at some times.
+slots.ON_DEMAND = { "rank", "cutoff", "momentum", "within" }
+
+local IS_ON_DEMAND = {}
+for _, name in ipairs(slots.ON_DEMAND) do
+  IS_ON_DEMAND[name] = true
+end
+
 ---@class utility.files.Slot
 ---@field name string
 ---@field kind string An input's kind, or "position".
@@ -25,21 +33,25 @@ local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
 ---@field target_inputs utility.files.Slot[] One for each of its targets.
 ---@field by_action table<integer, utility.files.Slot>[] By action, then by input.
 ---@field used utility.files.Slot[][] By action, in a fixed order.
----@field offered? integer With adverts, the place in those two of what the brain adds to any advert.
+---@field required table<integer, true>[] By action: the inputs that do more than stand for `ON_DEMAND`.
+---@field offered? integer With adverts, the place in those three of what the brain adds to any advert.
 ---@field position utility.files.Slot[] The agent's, if the plan can have targets.
 ---@field target_position utility.files.Slot[]
 
 ---The inputs on which an action's gates and score depend; one may come twice.
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
----@return integer[]
+---@return integer[] inputs
+---@return table<integer, true> required
 local function inputs_of(plan, action)
-  local found, counts = {}, { candidates = true, score = not action.fallback }
+  local found, required, counts = {}, {}, { candidates = true, score = not action.fallback }
   counts.goals = counts.score and (plan.goals[1] ~= nil or plan.offered)
-  walk.inputs(plan, action, function(index, _, affects)
-    found[#found + 1] = counts[affects] and index or nil
+  walk.inputs(plan, action, function(index, role, affects)
+    if counts[affects] or role == "rank" then -- A fallback's counts in a commitment to it.
+      found[#found + 1], required[index] = index, required[index] or not IS_ON_DEMAND[role] or nil
+    end
   end)
-  return found
+  return found, required
 end
 
 ---What tells a slot from the others of its list, in any version of a brain.
@@ -66,7 +78,7 @@ end
 ---@param plan utility.Plan
 ---@return utility.files.Slots
 function slots.of(plan)
-  local layout = { inputs = {}, target_inputs = {}, by_action = {}, used = {} }
+  local layout = { inputs = {}, target_inputs = {}, by_action = {}, used = {}, required = {} }
   local known, has_targets = {}, false
   local actions = tables.copy(plan.actions)
   if plan.adverts then
@@ -74,20 +86,21 @@ function slots.of(plan)
   end
   for place, action in ipairs(actions) do
     local own, targeted = {}, action.list ~= nil or plan.offered == true
-    local used = {}
-    for _, index in ipairs(inputs_of(plan, action)) do
+    local used, inputs, required = {}, inputs_of(plan, action)
+    for _, index in ipairs(inputs) do
       local entry = plan.inputs[index]
       local slot = { name = entry.name, kind = entry.kind, of = entry.of, input = index }
       slot.per_target, slot.field = input_kinds.needs_target(entry) and targeted, entry.field
       -- An advert from a trace may be of a later release, with kinds that this one lacks.
-      local asks_action = (input_kinds.by_name[entry.kind] or {}).asks_action
-      slot.action = asks_action and not entry.action and action.name or nil
-      if not own[index] then
+      local asks_action = (input_kinds.by_name[entry.kind] or {}).asks_action and not entry.action
+      slot.action = asks_action and action.name or nil
+      -- What the brain asks of an advert's `since` is in each offer.
+      if not own[index] and not (asks_action and action == ANY_ADVERT) then
         own[index] = share(layout, known, slot)
         used[#used + 1] = own[index]
       end
     end
-    layout.by_action[place], layout.used[place] = own, used
+    layout.by_action[place], layout.used[place], layout.required[place] = own, used, required
     has_targets = has_targets or action.list ~= nil
   end
   layout.position, layout.target_position = {}, {}

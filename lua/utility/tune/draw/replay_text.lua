@@ -36,8 +36,8 @@ local function caveats(result)
     "Only one tick in %d was recorded, so brief actions may not show.",
     result.every
   )
-  local format = "In %s, this brain needs a value or a target that was not recorded, so that "
-    .. "candidate was left out. Record again with this brain%s."
+  local format = "In %s, this brain needs a value or a target that was not recorded, so the "
+    .. "answer may be wrong. Record again with this brain%s."
   local more = result.candidates and (", and candidates above %d"):format(result.candidates) or ""
   add(result.incomplete > 0, format, display.count(result.incomplete, "decision"), more)
   for _, assumption in ipairs(result.assumed) do

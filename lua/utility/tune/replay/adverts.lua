@@ -6,6 +6,7 @@ local definitions = require "utility.files.trace.definitions"
 local json = require "utility.files.json"
 local numbers_of = require("utility.tune.replay.owners").numbers_of
 local params = require "utility.declare.params"
+local scoring = require "utility.tune.replay.scoring"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
@@ -105,9 +106,11 @@ local function stand_in(replayed, plan, as_run, assumed)
   local action, old = plan.actions[1], as_run and as_run.actions[1]
   replayed.recorded, replayed.plan = as_run and open_to_all(as_run), open_to_all(plan)
   for _, option in ipairs(old and REACH or {}) do
-    local now, before = action[option] or math.huge, old and old[option] or math.huge
-    replayed.plan.actions[1][option] = now < before and now or nil
-    replayed.is_wider = replayed.is_wider or now > before
+    local now = scoring.number(plan, action[option] or math.huge)
+    local before = scoring.number(as_run --[[@as table]], old and old[option] or math.huge)
+    replayed.plan.actions[1][option] = not scoring.at_most(before, now) and action[option] or nil
+    replayed.is_wider = replayed.is_wider
+      or not (before == math.huge or scoring.at_most(now, before))
   end
   local has_limits = action.when[1] or action.filter[1] or action.within or action.nearest
   if as_run and gates_of(plan) ~= gates_of(as_run) or not as_run and has_limits then

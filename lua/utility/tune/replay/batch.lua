@@ -5,10 +5,11 @@ local check = require "utility.declare.check"
 local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
 local match = require "utility.tune.replay.match"
+local numbers = require "utility.tune.replay.numbers"
 local support = require "utility.decide.method_support"
 local text = require "utility.text"
 
-local type = type
+local at_row, type = numbers.at, type
 
 local decide_recorded = core.replay_methods(support).decide_all
 
@@ -23,6 +24,12 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 
 ---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean, is_incomplete: boolean)
 
+---@class utility.tune.AdvertWires
+---@field inputs utility.tune.Wire[]
+---@field target_inputs utility.tune.Wire[]
+---@field context utility.tune.Wire[] Some of `inputs`.
+---@field by_row utility.tune.ByRow[] All that it reads on demand.
+
 ---@class utility.tune.Batch
 ---@field rewired utility.tune.ColumnBrain
 ---@field records utility.trace.Record[]
@@ -33,18 +40,19 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private bases integer[] By row: its first target, less 1.
 ---@field private committed integer[] By row: 1 or 0.
 ---@field private seeds integer[] By row, for luck that was not recorded.
+---@field private groups integer[] By row: the innermost that the agent is in, or 0.
+---@field private running number[] By row.
 ---@field private recording number[][] As src/binding/decide/replay.c reads it.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field private dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
----@field package advert_wires table<utility.tune.ColumnAction, utility.tune.Wire[][]>
+---@field package advert_wires table<utility.tune.ColumnAction, utility.tune.AdvertWires>
 ---@field package wider utility.tune.ColumnAction[] Adverts that reach further than they did.
 ---@field private lacking boolean[] By row.
 ---@field private held_ranks number[] By row.
 ---@field private lacks boolean Of the record being added.
----@field private held_rank number? Of the action that its agent is committed to.
+---@field private held_rank number? Of the action that its agent is committed to; -huge if not known.
 ---@field private offers any[][]? Its offers, unless the brain lacks what it needs for any.
----@field private time number? Its time.
 ---@field private out utility.Decisions?
 local Batch = {}
 Batch.__index = Batch
@@ -54,8 +62,13 @@ local function wire_adverts(self)
   for _, action in ipairs(self.rewired.actions) do
     local line = action.advert and action.advert.line
     if line then
-      local inputs = match.wires(action.part, "inputs", line)
-      self.advert_wires[action] = { inputs, match.wires(action.part, "target_inputs", line) }
+      local wires = { inputs = match.wires(action.part, "inputs", line), context = {} }
+      wires.target_inputs = match.wires(action.part, "target_inputs", line)
+      wires.by_row, self.advert_wires[action] = { action.since }, wires
+      for _, wire in ipairs(wires.inputs) do
+        wires.context[#wires.context + 1] = wire.slot.of == "context" and wire or nil
+        wires.by_row[#wires.by_row + 1] = wire.numbers
+      end
       self.wider[#self.wider + 1] = action.advert.is_wider and action or nil
     end
   end
@@ -91,8 +104,9 @@ function Batch.new(plan, adverts, report)
   self.rewired = column_brain.new(plan, adverts, function(candidates, row)
     return choose_by_place(self, candidates, row)
   end)
-  self.committed, self.seeds, self.wider, self.held_ranks, self.lacking = {}, {}, {}, {}, {}
-  self.recording = { self.committed, self.seeds }
+  self.committed, self.seeds, self.wider, self.held_ranks = {}, {}, {}, {}
+  self.groups, self.running, self.lacking = {}, {}, self.rewired.lacking
+  self.recording = { self.committed, self.seeds, self.groups, self.running }
   for _, action in ipairs(self.rewired.actions) do
     table.insert(self.recording, action.luck)
   end
@@ -111,8 +125,9 @@ end
 ---@private
 ---@param action utility.tune.ColumnAction
 function Batch:miss(action)
+  local held = self.held_rank
   self.lacks = self.lacks
-    or not (self.held_rank and (action.fallback or action.rank <= self.held_rank))
+    or not (held and (action.fallback or (at_row(action.rank, #self.rows) or math.huge) <= held))
 end
 
 ---Keeps out the actions that need a value which is not there. That loses nothing if their gates
@@ -149,6 +164,30 @@ function Batch:fits_context(wires, values)
     end
   end
   return true
+end
+
+---An advert's own inputs may be of the context too, and that can change while the clock stands still.
+---@private
+---@param offers any[][]
+---@return boolean
+function Batch:fits_offers(offers)
+  for _, offer in ipairs(offers) do
+    local wires = self.advert_wires[self.rewired.adverts[offer[1]]]
+    if wires and not self:fits_context(wires.context, offer[5]) then
+      return false
+    end
+  end
+  return true
+end
+
+---@private
+---@param wires utility.tune.Wire[]
+---@param values any[]
+function Batch:hold_context(wires, values)
+  for i = 1, #wires do
+    local raw, slot = values[wires[i].from], wires[i].slot
+    self.context[slot] = type(raw) == "number" and raw or self.context[slot]
+  end
 end
 
 ---@private
@@ -216,7 +255,7 @@ function Batch:add_targets(found, record, row)
       local is_barred = is_own and BARS[status]
         or (status == "filter" and record.cut and pairing.had_nearest)
       if not is_barred and has_all(pairing.needs, target) then
-        self:list(pairing.action, row, target, is_own and found.has_luck and candidate[4])
+        self:list(pairing.action, row, target, is_own and found.has_target_luck and candidate[4])
       elseif not is_barred and not (status == "filter" and pairing.same_filter) then
         self:miss(pairing.action)
       end
@@ -224,18 +263,25 @@ function Batch:add_targets(found, record, row)
   end
 end
 
+---@param action utility.tune.ColumnAction
 ---@param wires utility.tune.Wire[]
 ---@param values any[]
 ---@param at integer
 ---@param is_current? boolean Only the current target's `running` is ever asked for.
 ---@return boolean is_whole
-local function copy_advert(wires, values, at, is_current)
+local function copy_advert(action, wires, values, at, is_current)
+  local required = action.part.layout.required[1]
   for _, wire in ipairs(wires) do
-    local raw = values[wire.from]
-    if type(raw) ~= "number" and wire.slot.kind ~= "distance" then
-      return false
-    elseif wire.slot.kind ~= "running" or is_current then
-      wire.column[wire.slot.of == "context" and 1 or at] = raw
+    local raw, slot = values[wire.from], wire.slot
+    if type(raw) ~= "number" then
+      if required[slot.input] and not match.DERIVED[slot.kind] then
+        return false
+      end
+    elseif slot.kind ~= "running" or is_current then
+      wire.column[slot.of == "context" and 1 or at] = raw
+      if wire.numbers then
+        wire.numbers[at] = raw
+      end
     end
   end
   return true
@@ -250,10 +296,16 @@ function Batch:add_offers(found, record, row)
     local action, target = self.rewired.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
     local wires = self.advert_wires[action]
     if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
-      local is_whole = copy_advert(wires[1], offer[5], row, offer[2] == record.current_target)
-        and copy_advert(wires[2], offer[6], target)
+      local is_current = offer[2] == record.current_target
+      local is_whole = copy_advert(action, wires.inputs, offer[5], row, is_current)
+        and copy_advert(action, wires.target_inputs, offer[6], target)
+      self:hold_context(wires.context, offer[5])
+      self.dirty[action] = true
+      if action.since then
+        action.since[row] = offer[7]
+      end
       if is_whole and has_all(found.offered.needs, target) then
-        self:list(action, row, target, found.has_luck and offer[4])
+        self:list(action, row, target, found.has_target_luck and offer[4])
         action.barred[row] = 0
       else
         self:miss(action)
@@ -281,13 +333,50 @@ function Batch:add_state(found, record, row)
   for _, pairing in ipairs(found.with_targets) do
     local status = scores[pairing.from]
     local is_shut = status == "cooldown" or (status == "when" and pairing.same_when)
-    if not is_shut and (pairing.unlisted or status == "when") then
+    if
+      not is_shut
+      and (pairing.unlisted or status == "when" or match.reaches_further(pairing, record, row))
+    then
       self:miss(pairing.action)
     end
   end
   for _, action in ipairs(self.wider) do
     self:miss(action)
   end
+end
+
+---@private
+---@param grouping utility.tune.Grouping
+---@param record utility.trace.Record
+---@param row integer
+function Batch:add_groups(grouping, record, row)
+  local group, is_guess = grouping:group_of(record)
+  self.groups[row], self.lacks = group, self.lacks or is_guess
+  if record.cooling then
+    grouping:each_cooling(record, group, function(action, is_barred)
+      if is_barred then
+        self:bar(action, row)
+      else
+        self:miss(action)
+      end
+    end)
+  end
+end
+
+---The rank of the action that the agent is committed to. That action may have had no candidate, and
+---so the record has its rank apart.
+---@private
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+---@param running utility.tune.ColumnAction
+---@return number
+function Batch:committed_rank(found, record, row, running)
+  local rank = running.rank
+  if type(rank) == "table" and not at_row(rank, row) and match.has_same_rank(found, running) then
+    rank[row], self.dirty[running] = record.rank, true
+  end
+  return at_row(rank, row) or -math.huge
 end
 
 ---@private
@@ -298,11 +387,17 @@ function Batch:add_current(found, record, row)
   local current = self.rewired.current
   local running = self.rewired.adverts[record.current_advert]
     or not record.current_advert and found.by_name[record.current]
-  local target = running and running.lists and record.current_target
+  local target = record.current_target and self.bases[row] + math.floor(record.current_target)
   current.action[row], current.score[row] = running and running.name or false, 0
-  current.target[row] = target and self.bases[row] + math.floor(target) or false
-  self.held_rank = running and record.committed and running.rank or nil
+  current.target[row] = running and running.lists and target or false
+  self.rewired.current_targets[row] = target or false
+  self.held_rank = running and record.committed and self:committed_rank(found, record, row, running)
+    or nil
   self.committed[row] = self.held_rank and 1 or 0
+  if running and running.fades then
+    local time = match.running_time(found, record)
+    self.running[row], self.lacks = time or 0, self.lacks or not time
+  end
 end
 
 ---The action that the game chose.
@@ -331,32 +426,34 @@ end
 ---@param offset integer Where its line ends.
 function Batch:add(found, record, offset)
   local is_full = #self.rows == column_brain.ROWS or self.last_target > MOST_TARGETS
-  -- An advert's own inputs may be of the context too.
   if
     is_full
     or not self:fits_context(found.context, record.inputs)
-    or (record.offers and self.time ~= record.t)
+    or (record.offers and not self:fits_offers(record.offers))
   then
     self:flush()
   end
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
-  self.bases[row], self.lacks, self.time = self.last_target, false, record.t
+  self.bases[row], self.lacks = self.last_target, false
   self.seeds[row], self.offers = offset, record.offers
+  for _, wire in ipairs(found.numbers) do
+    wire.numbers[row] = wire.assumed or record.inputs[wire.from]
+  end
   self:add_current(found, record, row)
   self:copy(found.inputs, record, row, row)
   if found.context[1] then
     self:copy(found.context, record, row, 1)
-    for _, wire in ipairs(found.context) do
-      local raw = record.inputs[wire.from]
-      self.context[wire.slot] = type(raw) == "number" and raw or self.context[wire.slot]
-    end
+    self:hold_context(found.context, record.inputs)
   end
   if record.targets then
     self:add_targets(found, record, row)
     self:add_offers(found, record, row)
   end
   self:add_state(found, record, row)
+  if found.grouping then
+    self:add_groups(found.grouping, record, row)
+  end
   if record.luck then
     self:favour_choice(record, row)
   end
@@ -390,7 +487,11 @@ end
 ---@private
 function Batch:clear()
   for action in pairs(self.dirty) do
+    local by_row = action.advert and self.advert_wires[action].by_row or NOTHING
     for row = 1, #self.rows do
+      for i = 1, #by_row do
+        by_row[i][row] = nil
+      end
       action.barred[row] = action.advert and 1 or 0
       if action.lists then
         action.lists[row] = nil
@@ -414,6 +515,7 @@ function Batch:weigh_cuts(row, decided)
   self.lacking[row] = self.lacking[row]
     or found.cuts:matter {
       record = self.records[row],
+      row = row,
       chosen = self:recorded_action(row),
       winner = self.rewired.by_name[decided.action[row]],
       score = decided.score[row],

@@ -1,10 +1,12 @@
 -- A brain rewired to read columns, so that the core can decide a batch of recorded decisions. An
 -- agent is its row, and a target a number above the rows. Inputs keep their domains, which fix the
 -- order in which terms fold, so scores have the same bits as in the game. A trace's adverts become
--- further actions.
+-- further actions, and its groups keep only their momentum.
 
 local brains = require "utility.declare.brain"
+local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
+local numbers = require "utility.tune.replay.numbers"
 local options = require "utility.plan.options"
 local slots = require "utility.files.trace.slots"
 local tables = require "utility.tables"
@@ -27,12 +29,16 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field layout utility.files.Slots
 ---@field columns table<utility.files.Slot, number[]> By row or by target; the context's at 1.
 ---@field wired table<utility.files.Slot, integer> Entries of the column brain's plan.
+---@field numbers table<utility.files.Slot, utility.tune.ByRow> Of those that are read on demand.
 
 ---@class utility.tune.ColumnAction
 ---@field name string In the column brain.
 ---@field label string The action's own name.
----@field rank number
----@field weight? number Unless it varies. No candidate but the current one scores more.
+---@field rank utility.tune.Number
+---@field within utility.tune.Number
+---@field fades boolean
+---@field group integer The innermost, or 0.
+---@field since? utility.tune.ByRow Of an advert, if the brain's cutoff or momentum asks it.
 ---@field nearest? integer
 ---@field fallback? boolean
 ---@field barred number[] By row: 1 or 0. An advert is barred until it is offered.
@@ -48,6 +54,8 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field by_name table<string, utility.tune.ColumnAction> By `name`.
 ---@field adverts table<integer, utility.tune.ColumnAction> By number in the trace.
 ---@field current utility.Decisions
+---@field current_targets table<integer, integer|false> By row, even if the brain lacks that action.
+---@field lacking boolean[] By row. It is set if the core asks for a number that was not recorded.
 ---@field plan utility.Plan
 ---@field unique fun(name: string): string
 
@@ -73,7 +81,7 @@ local function new_part(plan)
   for axis, slot in ipairs(layout.target_position) do
     columns[slot] = columns[layout.position[axis]]
   end
-  return { plan = plan, layout = layout, columns = columns, wired = {} }
+  return { plan = plan, layout = layout, columns = columns, wired = {}, numbers = {} }
 end
 
 ---@param self utility.tune.ColumnBrain
@@ -104,6 +112,10 @@ local function reader_of(self, slot, column, asker)
       local is_it = current.action[row] == asker.name
         and (not asker.has_targets or current.target[row] == target)
       return is_it and column[row] or 0
+    end
+  elseif slot.kind == "current_target" then
+    entry.get = function(row, target)
+      return self.current_targets[row] == target and 1 or 0
     end
   elseif slot.of == "pair" then
     entry.get = function(row, target)
@@ -138,6 +150,17 @@ local function wiring(self, part, action, asker)
 end
 
 ---@param self utility.tune.ColumnBrain
+---@param number number|nil|fun(row: integer): number
+---@return utility.plan.Operand?
+local function operand_of(self, number)
+  if type(number) ~= "function" then
+    return number
+  end
+  local entry = { name = "number", kind = "callback", of = "agent", get = number }
+  return { input = add_input(self, entry) }
+end
+
+---@param self utility.tune.ColumnBrain
 ---@param action utility.tune.ColumnAction
 ---@return integer
 local function add_list(self, action)
@@ -159,6 +182,10 @@ end
 local function replayed(plan, action, goals)
   local kept = options.values(goals[1] and SCORING_WITH_GOALS or SCORING, action)
   local goal_named = tables.by_name(goals)
+  for _, name in ipairs(slots.ON_DEMAND) do
+    kept[name] = nil
+  end
+  kept.group, kept.weight = action.group, not action.group and action.weight or nil
   kept.effects = action.effects and {}
   for _, effect in ipairs(action.effects or {}) do
     kept.effects[#kept.effects + 1] = goal_named[effect.goal] and effect
@@ -172,23 +199,42 @@ local function replayed(plan, action, goals)
 end
 
 ---@param self utility.tune.ColumnBrain
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@param wired utility.plan.Action Its copy in the column brain.
+---@param wire fun(operand: any): any
+local function wire_gate_ranges(self, plan, action, wired, wire)
+  walk.gates(action, function(gate, option, place)
+    local entry, range = self.plan.inputs[wired[option][place]], plan.inputs[gate]
+    if type(range.lo) == "table" or type(range.hi) == "table" then -- It may be this action's own.
+      entry = tables.copy(entry)
+      wired[option][place] = add_input(self, entry)
+    end
+    entry.lo, entry.hi = wire(range.lo), wire(range.hi)
+  end)
+end
+
+---@param self utility.tune.ColumnBrain
 ---@param part utility.tune.Part
 ---@param index integer
 ---@return utility.tune.ColumnAction
 local function add_action(self, part, index)
-  local action, sources = part.plan.actions[index], part.plan.inputs
+  local action = part.plan.actions[index]
   local name = self.unique(action.name)
-  local added = { name = name, label = action.name, rank = action.rank, fallback = action.fallback }
-  added.weight = type(action.weight) == "number" and action.weight or nil
-  added.nearest = action.nearest
+  local added = { name = name, label = action.name, fallback = action.fallback }
+  local brain, own, since = self.own.plan, numbers.of_action(self.own, part, index)
+  added.rank, added.within, added.nearest = own.rank, own.within, action.nearest
+  added.fades = (action.fade or brain.fade) ~= nil and (action.momentum or brain.momentum) ~= 0
+  added.group, added.since = action.group or 0, since
   added.barred, added.luck = column_of(part.plan.offered and 1 or 0), {}
   local has_targets = action.list ~= nil or part.plan.offered == true
   local wire = wiring(self, part, index, { name = name, has_targets = has_targets })
   local wired = walk.map_inputs(replayed(part.plan, action, self.own.plan.goals), wire)
-  walk.gates(action, function(gate, option, place)
-    local entry = self.plan.inputs[wired[option][place]]
-    entry.lo, entry.hi = wire(sources[gate].lo), wire(sources[gate].hi)
-  end)
+  wire_gate_ranges(self, part.plan, action, wired, wire)
+  for _, option in ipairs(slots.ON_DEMAND) do
+    wired[option] = operand_of(self, numbers.reader(own[option], self.lacking))
+  end
+  wired.weight = wired.weight or operand_of(self, numbers.weight(part, index))
   local bar = { name = "barred", kind = "field", of = "agent", lo = 1, hi = 0 }
   bar.field = { table = added.barred }
   table.insert(wired.when, 1, add_input(self, bar))
@@ -196,6 +242,22 @@ local function add_action(self, part, index)
   table.insert(self.plan.actions, wired)
   self.actions[#self.actions + 1], self.by_name[name] = added, added
   return added
+end
+
+---A group's momentum has its slot through any of its actions that is scored.
+---@param self utility.tune.ColumnBrain
+local function add_groups(self)
+  local source, added = self.own.plan, {}
+  for index, group in ipairs(source.groups or {}) do
+    local momentum
+    for _, action in ipairs(group.momentum and groups.actions_in(source, index) or {}) do
+      momentum = momentum or numbers.of(self.own, action, group.momentum)
+    end
+    added[index] = { name = self.unique(group.name), group = group.group, weight = 1 }
+    added[index].terms, added[index].when, added[index].filter = {}, {}, {}
+    added[index].momentum = operand_of(self, numbers.reader(momentum, self.lacking))
+  end
+  self.plan.groups = source.groups and added
 end
 
 ---Goals, speed and travel belong to the brain, but have slots through the actions that use them.
@@ -243,15 +305,20 @@ end
 function column_brain.new(source, adverts, choose)
   local plan = options.values(options.brain, source)
   plan.inputs, plan.lists, plan.goals, plan.actions, plan.position = {}, {}, {}, {}, {}
+  for _, name in ipairs(slots.ON_DEMAND) do
+    plan[name] = type(plan[name]) == "table" and 0 or plan[name] -- Each action then has its own.
+  end
   plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
   local self = { plan = plan, own = new_part(source), actions = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
+  self.current_targets, self.lacking = {}, {}
   for index in ipairs(source.actions) do
     add_action(self, self.own, index)
   end
   for _, advert in ipairs(source.adverts and adverts or {}) do
     add_advert(self, advert)
   end
+  add_groups(self)
   add_goals(self)
   for axis, declared in ipairs(source.position) do
     local column = self.own.columns[self.own.layout.position[axis]] or {}

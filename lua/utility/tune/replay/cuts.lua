@@ -3,6 +3,7 @@
 
 local definition = require "utility.tune.trace.definition"
 local json = require "utility.files.json"
+local numbers = require "utility.tune.replay.numbers"
 local scoring = require "utility.tune.replay.scoring"
 local selectors = require "utility.plan.selectors"
 
@@ -18,6 +19,8 @@ local ROUNDING = 1.001
 ---@field private rescorings table<utility.tune.ColumnAction, utility.tune.Rescoring> None of a new action.
 ---@field private same_selector boolean
 ---@field private same_ranks boolean
+---@field private same_favours boolean Groups give the same momentum at the same times.
+---@field private bounds table<utility.tune.ColumnAction, number[]> What `scoring.bounds` gives.
 ---@field private same_brain boolean It scores and selects as the recorded one did.
 local Cuts = {}
 Cuts.__index = Cuts
@@ -51,7 +54,7 @@ function Cuts:compare_with(old)
   self.same_brain = self.same_selector
     and #old.actions == #new.actions
     and old.adverts == new.adverts
-  self.same_ranks = true
+  self.same_ranks, self.same_favours = true, true
   for index, action in ipairs(self.rewired.actions) do
     local advert, before = action.advert, places[json.readable(action.label)]
     local rescoring ---@type utility.tune.Rescoring?
@@ -65,7 +68,10 @@ function Cuts:compare_with(old)
     end
     self.rescorings[action] = rescoring
     self.same_brain = self.same_brain and rescoring ~= nil and rescoring.is_same
-    self.same_ranks = self.same_ranks and (not rescoring or rescoring.old.rank == action.rank)
+    if rescoring then
+      self.same_ranks = self.same_ranks and rescoring.old.rank == rescoring.new.rank
+      self.same_favours = self.same_favours and rescoring.old.favours == rescoring.new.favours
+    end
   end
 end
 
@@ -75,7 +81,12 @@ end
 function Cuts.new(rewired, found)
   local self =
     { rewired = rewired, found = found, most = found.reader.candidates or 0, rescorings = {} }
-  local old = definition.as_run(found.reader, found.recorded)
+  local old, plan = definition.as_run(found.reader, found.recorded), rewired.own.plan
+  self.bounds = {}
+  for index, action in ipairs(rewired.actions) do
+    local own = action.advert and action.advert.plan or plan
+    self.bounds[action] = { scoring.bounds(own, own.actions[action.advert and 1 or index]) }
+  end
   setmetatable(self, Cuts)
   if old then
     self:compare_with(old)
@@ -119,9 +130,29 @@ function Cuts:count_kept(cut, record)
   local old, new = rescoring.old, rescoring.new
   -- The current target may have led by its momentum alone.
   local keeps_lead = old.momentum == 0
-    or (rescoring.scale == 1 and new.cutoff <= old.cutoff and new.momentum >= old.momentum)
+    or rescoring.scale == 1
+      and scoring.at_most(new.cutoff, old.cutoff)
+      and scoring.at_most(old.momentum, new.momentum)
+      and old.fade <= new.fade
   local ahead = math.min(positive, self.most) - ((has_current and not keeps_lead) and 1 or 0)
   return scored, rescoring.keeps_order and ahead or 0
+end
+
+---The most that a candidate which was vetoed can now score before momentum.
+---@param rescoring utility.tune.Rescoring One that has a scale.
+---@return number
+local function vetoed_at(rescoring)
+  local cutoff = rescoring.old.cutoff
+  return type(cutoff) == "number" and rescoring.scale * cutoff or math.huge
+end
+
+---@param rescoring utility.tune.Rescoring The same.
+---@return boolean
+local function still_vetoed(rescoring)
+  local before, now = rescoring.old.cutoff, rescoring.new.cutoff
+  return before == 0
+    or (before == now and rescoring.scale <= 1)
+    or scoring.at_most(vetoed_at(rescoring), now)
 end
 
 ---The most that one of those left out could score, and how many candidates would be ahead of it.
@@ -131,7 +162,8 @@ end
 ---@return number ceiling
 ---@return integer ahead
 function Cuts:outlook(cut, record)
-  local rescoring, ceiling = cut.rescoring, cut.action.weight or math.huge
+  local rescoring, bonus = cut.rescoring, self.bounds[cut.action][2]
+  local ceiling = self.bounds[cut.action][1] + bonus
   if not rescoring then
     return ceiling, 0
   elseif cut.action.nearest and not rescoring.same_reach and self:is_running(cut, record) then
@@ -143,10 +175,10 @@ function Cuts:outlook(cut, record)
   elseif rescoring.same_reach and scored < self.most then
     return 0, ahead -- All were kept out by a status.
   elseif rescoring.scale and cut.best > 0 then
-    return rescoring.scale * cut.best * ROUNDING, ahead
+    local has_bonus = rescoring.scale >= 1 and self.same_favours -- Already, in the recorded score.
+    return (rescoring.scale * cut.best + (has_bonus and 0 or bonus)) * ROUNDING, ahead
   elseif rescoring.scale then
-    local vetoed = rescoring.scale * rescoring.old.cutoff
-    return vetoed > rescoring.new.cutoff and vetoed or 0, ahead
+    return still_vetoed(rescoring) and 0 or math.min(ceiling, vetoed_at(rescoring) + bonus), ahead
   end
   return ceiling, ahead
 end
@@ -160,6 +192,7 @@ function Cuts:loses_same_draw(cut, chosen)
   local select, winner = self.rewired.own.plan.select, self.rescorings[chosen]
   return selectors.by_name[select.kind].is_random == true
     and self.same_selector
+    and self.same_favours
     and not (select.top or select.min_ratio)
     and (winner ~= nil and winner.is_same)
     and (cut.rescoring ~= nil and cut.rescoring.is_same)
@@ -167,6 +200,7 @@ end
 
 ---@class utility.tune.Replayed
 ---@field record utility.trace.Record
+---@field row integer
 ---@field chosen? utility.tune.ColumnAction In the game.
 ---@field winner? utility.tune.ColumnAction In the replay.
 ---@field score number The winner's.
@@ -179,15 +213,18 @@ end
 function Cuts:could_win(cut, outcome)
   local action, winner, held = cut.action, outcome.winner, outcome.held_rank
   local rival = winner and not winner.fallback and winner or nil
+  local rank = numbers.at(action.rank, outcome.row) or math.huge
+  local rival_rank = rival and numbers.at(rival.rank, outcome.row) or -math.huge
   if action.fallback then
     return not (rival or held or cut.rescoring and cut.rescoring.same_reach)
-  elseif (held and action.rank <= held) or (rival and rival.rank > action.rank) then
+  elseif (held and rank <= held) or rival_rank > rank then
     return false
   end
   local select, ceiling, ahead = self.rewired.own.plan.select, self:outlook(cut, outcome.record)
-  local seen = select.kind == "best" and 1 or select.top or select.choose and outcome.record.place
+  local only_best = select.kind == "best" or select.per_action
+  local seen = only_best and 1 or select.top or select.choose and outcome.record.place
   local share = select.kind == "best" and 1 or select.min_ratio or 0
-  local needed = rival and rival.rank == action.rank and share * outcome.score or 0
+  local needed = rival and rival_rank == rank and share * outcome.score or 0
   return ceiling > 0
     and ceiling >= needed
     and not (type(seen) == "number" and ahead >= seen)

@@ -1,9 +1,14 @@
 -- Matches the brain under replay with one of a trace: where each value that it needs was recorded.
 
+local Grouping = require "utility.tune.replay.grouping"
 local check = require "utility.declare.check"
+local definition = require "utility.tune.trace.definition"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
+local numbers = require "utility.tune.replay.numbers"
+local scoring = require "utility.tune.replay.scoring"
 local slots = require "utility.files.trace.slots"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
 
@@ -13,8 +18,10 @@ local match = {}
 ---@class utility.tune.Wire
 ---@field slot utility.files.Slot
 ---@field column number[]
+---@field numbers? utility.tune.ByRow If it is read on demand.
 ---@field from integer 0 if it was not recorded.
 ---@field assumed? number
+---@field is_noted? true As lacking or assumed.
 ---@field users utility.tune.Pairing[] The actions that cannot do without it.
 
 ---An action of the brain, and its namesake in the trace.
@@ -25,6 +32,7 @@ local match = {}
 ---@field same_filter? boolean
 ---@field unlisted? boolean It may have targets that the trace does not list.
 ---@field had_nearest? boolean
+---@field reach? { number: number?, from: integer? } The recorded `within`, if it or the action's varies.
 ---@field needs utility.tune.Wire[] Of each target.
 
 ---@class utility.tune.Match
@@ -37,9 +45,16 @@ local match = {}
 ---@field by_name table<string, utility.tune.ColumnAction> By the name as a trace spells it.
 ---@field lacking string[]
 ---@field assumed string[]
+---@field guesses table<string, true> The replay's assumptions, for those that a decision adds.
 ---@field has_luck boolean
+---@field has_target_luck boolean
+---@field numbers utility.tune.Wire[] Those of `inputs` and `context` that are read on demand.
+---@field running integer[] Where the inputs of that kind are recorded.
+---@field grouping? utility.tune.Grouping If either brain has groups.
 ---@field with_targets utility.tune.Pairing[] Those of `actions` that have a list.
 ---@field without_targets utility.tune.Pairing[]
+---@field plan utility.Plan
+---@field same_ranks table<utility.tune.ColumnAction, boolean> As far as they have been asked for.
 ---@field reader utility.tune.Reader
 ---@field recorded utility.trace.Brain
 ---@field cuts? utility.tune.Cuts Made when first needed.
@@ -58,6 +73,7 @@ function match.wires(part, list, recorded)
     local name, action = json.readable(slot.name), slot.action and json.readable(slot.action)
     local from = places[slots.key { name = name, kind = slot.kind, action = action }] or 0
     wires[i] = { slot = slot, column = part.columns[slot], from = from, users = {} }
+    wires[i].numbers = part.numbers[slot]
     wires[i].assumed = from == 0 and (input_kinds.by_name[slot.kind] or {}).assumed or nil
   end
   return wires
@@ -76,6 +92,9 @@ local function same_gates(plan, gates, recorded)
   return not (recorded and recorded[#gates + 1])
 end
 
+---The kinds of input that follow from the rest of a record.
+match.DERIVED = { distance = true, current_target = true }
+
 ---Notes what an action needs. The core works a distance out from positions.
 ---@param self utility.tune.Match
 ---@param part utility.tune.Part
@@ -86,7 +105,7 @@ local function note_needs(self, part, index, pairing)
   local measures = walk.implies_distance(plan, plan.actions[index] or { list = 0 })
   for _, slot in ipairs(layout.used[index]) do
     measures = measures or slot.kind == "distance"
-    needed[#needed + 1] = slot.kind ~= "distance" and slot or nil
+    needed[#needed + 1] = not match.DERIVED[slot.kind] and slot or nil
   end
   for axis, slot in ipairs(measures and layout.position or {}) do
     needed[#needed + 1] = slot
@@ -95,10 +114,12 @@ local function note_needs(self, part, index, pairing)
   for _, slot in ipairs(needed) do
     local wire = (slot.per_target and self.target_inputs or self.inputs)[slot.place]
     local notes = wire.assumed and self.assumed or self.lacking
-    if wire.from == 0 and not wire.users[1] then
-      notes[#notes + 1] = "the input " .. text.quote(slot.name)
+    if wire.from == 0 and not wire.is_noted then
+      notes[#notes + 1], wire.is_noted = "the input " .. text.quote(slot.name), true
     end
-    table.insert(wire.users, pairing)
+    if not slot.input or layout.required[index][slot.input] then
+      table.insert(wire.users, pairing)
+    end
     pairing.needs[#pairing.needs + 1] = slot.per_target and wire or nil
   end
 end
@@ -108,6 +129,26 @@ end
 ---@return integer? from
 local function own_candidates(self, pairing)
   return (self.recorded.actions[pairing.from] or {}).targets and pairing.from or nil
+end
+
+---Where the recorded brain's decisions have one of its operands; 0 if they do not.
+---@param self utility.tune.Match
+---@param action string
+---@param operand { input: integer }
+---@return integer
+local function recorded_place(self, action, operand)
+  local whole = definition.as_run(self.reader, self.recorded)
+  local entry = whole and whole.inputs[operand.input] or {}
+  for place, slot in ipairs(self.recorded.inputs) do
+    if
+      slot.name == entry.name
+      and slot.kind == entry.kind
+      and (slot.action or action) == action
+    then
+      return place
+    end
+  end
+  return 0
 end
 
 ---@param self utility.tune.Match
@@ -121,7 +162,13 @@ local function take_candidates(self, action, pairing, from)
     return
   end
   local old = self.recorded.actions[from]
-  local is_wider = (action.within or math.huge) > (old.within or math.huge)
+  local now, before = action.within or math.huge, old.within or math.huge
+  if type(before) == "table" then
+    pairing.reach = { from = recorded_place(self, old.name, before) }
+  elseif type(now) == "table" and old.within then
+    pairing.reach = { number = before }
+  end
+  local is_wider = (type(now) == "number" and type(before) == "number" and now > before)
     or (old.nearest and ((action.nearest or math.huge) > old.nearest or not pairing.same_filter))
   pairing.unlisted = is_wider or (from ~= pairing.from and (old.when ~= nil or old.nearest ~= nil))
   self.listed[from] = self.listed[from] or {}
@@ -148,6 +195,40 @@ local function find_candidates(self, plan)
   end
 end
 
+---A trace has running times if its brain fades, and of the actions that read theirs.
+---@param self utility.tune.Match
+local function find_running_times(self)
+  local fading
+  self.running = {}
+  for place, slot in ipairs(self.recorded.inputs) do
+    self.running[#self.running + 1] = slot.kind == "running" and place or nil
+  end
+  for _, pairing in ipairs(self.actions) do
+    fading = fading or pairing.action.fades and pairing.action.label
+  end
+  if fading and not self.running[1] then
+    local whole = definition.as_run(self.reader, self.recorded) or { actions = {} }
+    local fade = whole.fade
+    for _, action in ipairs(whole.actions) do
+      fade = fade or action.fade
+    end
+    local what = ("the running times for the fade of %s"):format(text.quote(fading))
+    self.lacking[#self.lacking + 1] = not fade and what or nil
+  end
+end
+
+---@param self utility.tune.Match
+---@param plan utility.Plan
+local function compare_definitions(self, plan)
+  local given = type(self.recorded.definition) == "table" and self.recorded.definition or {}
+  local drew_per_action = type(given.select) == "table" and given.select.per_action
+  self.has_luck = self.recorded.select == plan.select.kind
+  self.has_target_luck = self.has_luck and (plan.select.per_action or not drew_per_action)
+  if plan.groups or given.groups ~= nil then
+    self.grouping = Grouping.new(plan, definition.as_run(self.reader, self.recorded), self)
+  end
+end
+
 ---@param rewired utility.tune.ColumnBrain
 ---@param reader utility.tune.Reader
 ---@param recorded utility.trace.Brain
@@ -155,8 +236,7 @@ end
 local function new_match(rewired, reader, recorded)
   local part, plan, places = rewired.own, rewired.own.plan, {}
   local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
-  self.reader, self.recorded = reader, recorded
-  self.has_luck = recorded.select == plan.select.kind
+  self.plan, self.reader, self.recorded, self.same_ranks = plan, reader, recorded, {}
   self.inputs = match.wires(part, "inputs", recorded)
   self.target_inputs = match.wires(part, "target_inputs", recorded)
   for place, action in ipairs(recorded.actions) do
@@ -176,12 +256,66 @@ local function new_match(rewired, reader, recorded)
     self.offered = { from = 0, needs = {} }
     note_needs(self, part, part.layout.offered, self.offered)
   end
+  find_running_times(self)
+  compare_definitions(self, plan)
+  self.numbers = {}
   for i = #self.inputs, 1, -1 do
+    self.numbers[#self.numbers + 1] = self.inputs[i].numbers and self.inputs[i]
     if self.inputs[i].slot.of == "context" then
       table.insert(self.context, 1, table.remove(self.inputs, i))
     end
   end
   return self
+end
+
+---Whether a `within` that varies, or varied, may reach further in a decision than it did.
+---@param pairing utility.tune.Pairing
+---@param record utility.trace.Record
+---@param row integer
+---@return boolean
+function match.reaches_further(pairing, record, row)
+  local reach = pairing.reach
+  if not reach then
+    return false
+  end
+  local before = reach.number or record.inputs[reach.from]
+  return (numbers.at(pairing.action.within, row) or math.huge)
+    > (type(before) == "number" and before or 0)
+end
+
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@return number? time Nil if it was not recorded.
+function match.running_time(found, record)
+  local time = record.running
+  for _, place in ipairs(found.running) do
+    local raw = record.inputs[place] -- It is 0 too if only other actions read it.
+    time = time or type(raw) == "number" and raw > 0 and raw or nil
+  end
+  return type(time) == "number" and time or nil
+end
+
+---@param plan utility.Plan?
+---@param name string
+---@return number|string|nil
+local function rank_in(plan, name)
+  local action = plan and tables.by_name(plan.actions)[name] --[[@as table]]
+  return plan and action and scoring.number(plan, action.rank)
+end
+
+---Whether an action or an advert whose rank varies has it from the input that the recorded one did.
+---@param self utility.tune.Match
+---@param action utility.tune.ColumnAction
+---@return boolean
+function match.has_same_rank(self, action)
+  if self.same_ranks[action] == nil then
+    local advert = action.advert
+    local old = advert and definition.scoring(advert.line)
+      or definition.as_run(self.reader, self.recorded)
+    self.same_ranks[action] = rank_in(old, json.readable(action.label))
+      == rank_in(advert and advert.plan or self.plan, action.label)
+  end
+  return self.same_ranks[action]
 end
 
 ---Matches a brain with each recorded one whose decisions are its own.
@@ -194,7 +328,7 @@ function match.all(rewired, owned, reader, assumed)
   local plan, matches, least = rewired.own.plan, {}, nil
   for _, recorded in ipairs(owned) do
     local found = new_match(rewired, reader, recorded)
-    matches[recorded.brain] = found
+    matches[recorded.brain], found.guesses = found, assumed
     least = least and #least <= #found.lacking and least or found.lacking
     for _, what in ipairs(found.assumed) do
       assumed[what .. ", which was not recorded, holds nothing back"] = true

@@ -6,7 +6,7 @@ local variables = require "utility.tune.model.variables"
 
 local type = type
 
-local NO_TARGETS = {}
+local NONE = {}
 
 ---@class utility.tune.RangeTally
 ---@field brain? string If several are replayed.
@@ -22,7 +22,7 @@ local NO_TARGETS = {}
 ---@field from integer
 ---@field lo number
 ---@field hi number
----@field ends? integer[] Where a record has the ends of the range that are fields.
+---@field ends? utility.tune.Wire[] The ends of the range that vary.
 
 ---@class utility.tune.OutOfRange
 ---@field private model utility.tune.Variables
@@ -39,7 +39,7 @@ end
 
 ---@private
 ---@param wire utility.tune.Wire
----@param recorded table<integer, integer> Where a record has each of the agent's inputs.
+---@param recorded table<integer, utility.tune.Wire[]> By input.
 ---@return utility.tune.RangeCheck?
 function OutOfRange:check_for(wire, recorded)
   local variable = self.model.by_input[wire.slot.input]
@@ -61,9 +61,11 @@ function OutOfRange:check_for(wire, recorded)
     for _, limit in ipairs { range.lo, range.hi } do
       if type(limit) == "number" then
         check.lo, check.hi = math.min(check.lo, limit), math.max(check.hi, limit)
-      elseif recorded[limit.input] then
+      else
         check.ends = check.ends or {}
-        table.insert(check.ends, recorded[limit.input])
+        for _, each in ipairs(recorded[limit.input] or NONE) do
+          table.insert(check.ends, each)
+        end
       end
     end
   end
@@ -75,10 +77,15 @@ end
 ---@return utility.tune.RangeCheck[][] checks Of the decision's values, and of each target's.
 function OutOfRange:prepare(found)
   local recorded, checks = {}, { {}, {} }
-  for _, wire in ipairs(found.inputs) do
-    recorded[wire.slot.input or 0] = wire.from
+  local all = { found.inputs, found.context, found.target_inputs }
+  for _, wires in ipairs(all) do
+    for _, wire in ipairs(wires) do
+      local input = wire.slot.input or 0
+      recorded[input] = recorded[input] or {}
+      table.insert(recorded[input], wire)
+    end
   end
-  for _, wires in ipairs { found.inputs, found.context, found.target_inputs } do
+  for _, wires in ipairs(all) do
     for _, wire in ipairs(wires) do
       local list = checks[wire.slot.per_target and 2 or 1]
       list[#list + 1] = self:check_for(wire, recorded)
@@ -91,14 +98,21 @@ end
 ---@param check utility.tune.RangeCheck
 ---@param raw number Outside the constant ends.
 ---@param inputs any[]
-local function note_beyond(check, raw, inputs)
+---@param targets any[][] Those against whose ends it is held.
+local function note_beyond(check, raw, inputs, targets)
   local lo, hi, tally = check.lo, check.hi, check.tally
-  for i = 1, check.ends and #check.ends or 0 do
-    local limit = inputs[check.ends[i]]
-    if type(limit) ~= "number" then
+  for _, wire in ipairs(check.ends or NONE) do
+    local per_target = wire.slot.per_target
+    if wire.from == 0 or (per_target and not targets[1]) then
       return
     end
-    lo, hi = math.min(lo, limit), math.max(hi, limit)
+    for i = 1, per_target and #targets or 1 do
+      local limit = per_target and targets[i][wire.from + 1] or not per_target and inputs[wire.from]
+      if type(limit) ~= "number" then
+        return
+      end
+      lo, hi = math.min(lo, limit), math.max(hi, limit)
+    end
   end
   if raw < lo then
     tally.below, tally.min = tally.below + 1, math.min(tally.min or raw, raw)
@@ -109,15 +123,16 @@ end
 
 ---@param checks utility.tune.RangeCheck[]
 ---@param values any[]
----@param inputs any[]
-local function measure(checks, values, inputs)
+---@param record utility.trace.Record
+local function measure(checks, values, record)
   for i = 1, #checks do
     local check = checks[i]
     local raw, tally = values[check.from], check.tally
     if type(raw) == "number" then
       tally.values = tally.values + 1
       if raw < check.lo or raw > check.hi then
-        note_beyond(check, raw, inputs)
+        local targets = values == record.inputs and (record.targets or NONE) or { values }
+        note_beyond(check, raw, record.inputs, targets)
       end
     end
   end
@@ -126,10 +141,10 @@ end
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
 function OutOfRange:note(found, record)
-  local checks, targets = self.checks[found] or self:prepare(found), record.targets or NO_TARGETS
-  measure(checks[1], record.inputs, record.inputs)
+  local checks, targets = self.checks[found] or self:prepare(found), record.targets or NONE
+  measure(checks[1], record.inputs, record)
   for i = 1, #targets do
-    measure(checks[2], targets[i], record.inputs)
+    measure(checks[2], targets[i], record)
   end
 end
 

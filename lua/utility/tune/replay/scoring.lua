@@ -1,6 +1,8 @@
 -- How an action's way of scoring its targets differs from the recorded one.
 
+local groups = require "utility.plan.groups"
 local json = require "utility.files.json"
+local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
@@ -11,7 +13,8 @@ local scoring = {}
 local KEEPS_ORDER = { geomean = true, product = true, compensated = true, mean = true, rms = true }
 
 -- Any other option that affects a score is taken to change the order of targets.
-local APART = { weight = true, rank = true, cutoff = true, momentum = true, effects = true }
+local APART =
+  { weight = true, rank = true, cutoff = true, momentum = true, fade = true, effects = true }
 
 ---The parts of an action's score. Those that are text are equal where the arithmetic is.
 ---@class utility.tune.Scoring
@@ -19,10 +22,61 @@ local APART = { weight = true, rank = true, cutoff = true, momentum = true, effe
 ---@field of_targets string What tells one from another.
 ---@field of_agent string What is the same for all, but for a weight that is a number.
 ---@field aggregate string
----@field weight? number
----@field cutoff number
----@field momentum number
----@field rank number
+---@field weight? number With its groups'.
+---@field cutoff number|string Text stands for an input, here and below.
+---@field momentum number|string
+---@field rank number|string
+---@field fade number Infinite for none.
+---@field favours string The groups that give it momentum.
+
+---The product of some weights, as `ut_times_weight` works it out. A negative one is passed on.
+---@param weights utility.plan.Operand[]
+---@param read fun(operand: { input: integer }): number?
+---@return number? product Nil if `read` gives that.
+function scoring.product(weights, read)
+  local product = 1.0
+  for _, weight in ipairs(weights) do
+    local factor = type(weight) == "number" and weight or read(weight --[[@as table]])
+    if not factor or factor < 0 then
+      return factor
+    end
+    product = math.min(product * math.min(factor, limits.unsigned.max), 1e290)
+  end
+  return math.min(product, limits.unsigned.max)
+end
+
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return utility.plan.Operand[] weights Its groups', and then its own.
+---@return number? product Unless any varies.
+function scoring.weights(plan, action)
+  local weights = {}
+  for i, group in ipairs(groups.around(plan, action)) do
+    weights[i] = group.weight
+  end
+  weights[#weights + 1] = action.weight
+  return weights, scoring.product(weights, function() end)
+end
+
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return number weight The most that a candidate can score without momentum.
+---@return number bonus The most that its groups can add.
+function scoring.bounds(plan, action)
+  local bonus = 0
+  for _, group in ipairs(groups.around(plan, action)) do
+    bonus = bonus + (type(group.momentum) == "table" and math.huge or group.momentum or 0)
+  end
+  return select(2, scoring.weights(plan, action)) or math.huge, bonus
+end
+
+---Whether one of a scoring's numbers is sure to be no more than another.
+---@param a number|string
+---@param b number|string
+---@return boolean
+function scoring.at_most(a, b)
+  return a == b or (type(a) == "number" and type(b) == "number" and a <= b)
+end
 
 ---@param plan utility.Plan
 ---@param operand any
@@ -30,6 +84,14 @@ local APART = { weight = true, rank = true, cutoff = true, momentum = true, effe
 local function named(plan, operand)
   local entry = type(operand) == "table" and plan.inputs[operand.input]
   return entry and { entry.name, entry.kind, entry.of, entry.action } or operand or false
+end
+
+---An operand as a number, or as text that is the same for its input in any version of the plan.
+---@param plan utility.Plan
+---@param operand utility.plan.Operand
+---@return number|string
+function scoring.number(plan, operand)
+  return type(operand) == "table" and json.encode(named(plan, operand)) or operand --[[@as number]]
 end
 
 ---@param plan utility.Plan
@@ -56,8 +118,10 @@ local function named_terms(plan, action)
       local own, range = tables.copy(term), walk.range(plan, term)
       if range then
         own.input, own.lo, own.hi = named(plan, term), named(plan, range.lo), named(plan, range.hi)
-        local of = plan.inputs[term.input].of
-        list = (of == "target" or of == "pair") and of_targets or list
+        for _, operand in ipairs { term, range.lo, range.hi } do
+          local of = type(operand) == "table" and plan.inputs[operand.input].of
+          list = (of == "target" or of == "pair") and of_targets or list
+        end
       end
       return own
     end)
@@ -91,22 +155,32 @@ end
 function scoring.of(brain, plan, index)
   local action = plan.actions[index]
   local of_targets, of_agent = named_terms(plan, action)
-  local self =
-    { rank = action.rank, weight = type(action.weight) == "number" and action.weight or nil }
-  local others = {}
+  local weights, weight = scoring.weights(plan, action)
+  local self, others, favours =
+    { rank = scoring.number(plan, action.rank), weight = weight }, {}, {}
   for _, option in ipairs(options.affecting("score", "goals")) do
     if option.brain_default then
-      self[option.name] = action[option.name] or brain[option.name]
+      local own = action[option.name]
+      self[option.name] = scoring.number(own and plan or brain, own or brain[option.name])
     end
     if not APART[option.name] then
       others[option.name] = named(plan, self[option.name] or action[option.name])
     end
   end
+  for _, group in ipairs(groups.around(plan, action)) do
+    local has_momentum = (group.momentum or 0) ~= 0
+    favours[#favours + 1] = has_momentum and { group.name, named(plan, group.momentum) } or nil
+  end
+  for i, factor in ipairs(weights) do
+    weights[i] = named(plan, factor)
+  end
+  self.fade, self.favours = action.fade or brain.fade or math.huge, json.encode(favours)
   local reach = options.values(options.affecting("candidates"), action)
   reach.when, reach.filter = named_gates(plan, action.when), named_gates(plan, action.filter)
+  reach.within = named(plan, action.within)
   self.reach = json.encode(reach)
   self.of_targets = json.encode { others, of_targets, named_goals(brain, plan, action) }
-  self.of_agent = json.encode { of_agent, not self.weight and named(plan, action.weight) }
+  self.of_agent = json.encode { of_agent, not weight and weights }
   return self
 end
 
@@ -134,6 +208,8 @@ function scoring.compare(old, new)
   self.is_same = self.scale == 1
     and old.cutoff == new.cutoff
     and old.momentum == new.momentum
+    and old.fade == new.fade
+    and old.favours == new.favours
     and old.rank == new.rank
   return self
 end

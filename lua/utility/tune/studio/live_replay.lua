@@ -83,8 +83,6 @@ function LiveReplay:read_on(has_time)
       reader:seek(before)
     elseif record and not record.type then
       self:count(record)
-    elseif record and record.type == "rewound" then
-      self.replayer:flush() -- A batch takes decisions at one time to have one context.
     end
     self.reached = reader.offset > before and reader.offset or stop
   until self.reached == stop or not has_time()

@@ -4,6 +4,7 @@
 local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local curves = require "utility.plan.curves"
+local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
@@ -226,6 +227,12 @@ local function terms_of(check_input)
   return check_terms
 end
 
+---In a group, false keeps a flag from being inherited.
+---@type utility.declare.Check
+local function check_own_flag(place, what, given)
+  return check.flag(place, what, given) or false
+end
+
 ---@param given table The definition, for the lists that its places refer to.
 ---@return utility.declare.Check
 local function whole_of(given)
@@ -235,14 +242,18 @@ local function whole_of(given)
     goal = check.name,
     amount = operand_of(amount --[[@as any]], check_input),
   }
-  local action = option_checks(options.action, check_input, {
+  local common = {
     name = check.name,
     terms = terms_of(check_input),
     when = list_of(check_input),
     filter = list_of(check_input),
     list = place_in(given.lists, "a list"),
-    effects = list_of(object_of(effect, "goal amount")),
-  })
+    group = place_in(given.groups, "a group"),
+    include_self = check_own_flag,
+  }
+  local group = option_checks(options.group, check_input, common)
+  local action = option_checks(options.action, check_input, common)
+  action.effects = list_of(object_of(effect, "goal amount"))
   local goal = option_checks(options.goal, check_input, {
     name = check.name,
     input = check_input,
@@ -263,7 +274,8 @@ local function whole_of(given)
     lists = readers_of({ kind = one_of { "table", "context", "function", "field" } }, "kind"),
     position = readers_of({}, ""),
     goals = named_list_of(object_of(goal, "name input rate weight power")),
-    actions = named_list_of(object_of(action, "name terms weight rank when filter")),
+    actions = named_list_of(object_of(action, "name terms weight when filter")),
+    groups = named_list_of(object_of(group, "name terms weight when filter")),
     select = variant_of(SELECTORS),
     travel = check_input,
     offered = check.flag,
@@ -282,6 +294,52 @@ function definition.scoring(line)
   return plan
 end
 
+---Refuses groups that no declaration could have given.
+---@param place string
+---@param whole utility.Plan
+local function check_groups(place, whole)
+  local depths, sizes, is_filled, total = {}, {}, {}, 0
+  local named = tables.by_name(whole.actions)
+  for index, group in ipairs(whole.groups) do
+    local name = text.quote(group.name)
+    if (group.group or 0) >= index then
+      check.fail(place, "the group %s must come after the one that it is in", name)
+    elseif named[group.name] then
+      check.fail(place, "a group and an action are named %s", name)
+    end
+    depths[index], is_filled[group.group or 0] = (depths[group.group] or 0) + 1, true
+    sizes[index] = (sizes[group.group] or 0) + #group.terms + #group.when + #group.filter
+    if depths[index] > limits.group_depth then
+      check.fail(place, "the group %s is more than %d groups deep", name, limits.group_depth)
+    end
+  end
+  for _, action in ipairs(whole.actions) do
+    is_filled[action.group or 0], total = true, total + (sizes[action.group] or 0)
+  end
+  for index, group in ipairs(whole.groups) do
+    if not is_filled[index] then
+      check.fail(place, "the group %s has no actions", text.quote(group.name))
+    end
+  end
+  if total > limits.terms_per_brain then
+    check.fail(place, "its groups share more than %d terms", limits.terms_per_brain)
+  end
+end
+
+---Gives each action what it has from its groups.
+---@param place string
+---@param whole utility.Plan
+---@return utility.Plan whole
+local function resolve(place, whole)
+  for i, action in ipairs(whole.actions) do
+    whole.actions[i] = groups.resolve(whole, action.own or action)
+    if not whole.actions[i].rank then
+      check.fail(place, "the action %s has no rank", text.quote(action.name))
+    end
+  end
+  return whole
+end
+
 ---@param place string
 ---@param line utility.trace.Brain|utility.trace.Advert
 ---@return utility.Plan
@@ -295,8 +353,12 @@ local function checked(place, line)
     check.fail(place, "the definition is of an advert")
   elseif #whole.position < 2 or #whole.position > 3 then
     check.fail(place, "the definition's position must have 2 or 3 coordinates")
+  elseif whole.groups and is_advert then
+    check.fail(place, "the definition has groups, which only a brain can have")
+  elseif whole.groups then
+    check_groups(place, whole)
   end
-  return whole
+  return resolve(place, whole)
 end
 
 ---Gives the source's numbers back to a definition that a tuning file had changed.
@@ -315,14 +377,16 @@ local function take_tuning_off(place, whole, untuned)
       params.refuse_path(place .. ": untuned", layout.paths, path)
     end
     local is_null = type(number) == "table" or type(number) == "userdata"
-    if is_null and slot.option.settable and not slot.option.default then
+    local holder = params.holder(whole, slot.node)
+    local is_inherited = holder.group and slot.option.of_group == "inherited"
+    if is_null and (is_inherited or slot.option.settable and not slot.option.default) then
       number = nil
     elseif not (slot.option.endless and number == math.huge) then
       check.number(place .. ": untuned", text.quote(path), number, slot.rule)
     end
-    params.holder(whole, slot.node)[slot.index] = number
+    holder[slot.index] = number
   end
-  return whole
+  return resolve(place, whole)
 end
 
 ---Runs a function that checks a line, and says where and what to do if it fails.

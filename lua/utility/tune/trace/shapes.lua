@@ -23,7 +23,7 @@ local type = type
 ---@field targets? boolean
 ---@field when? string[]
 ---@field filter? string[]
----@field within? number
+---@field within? utility.plan.Operand
 ---@field nearest? number
 
 ---@class utility.trace.Brain
@@ -65,6 +65,10 @@ local type = type
 ---@field current_target? integer
 ---@field current_advert? integer
 ---@field committed? boolean
+---@field rank? any
+---@field running? any
+---@field group? string
+---@field cooling? string[]
 ---@field inputs any[]
 ---@field scores any[]
 ---@field luck? any[]
@@ -146,12 +150,15 @@ local is_aggregator = maybe(one_of(tables.names(aggregators.list)))
 local is_domain = one_of(input_kinds.domains)
 local is_slots =
   list_of(object_of { name = is_name, kind = is_name, of = is_name, action = maybe(is_name) })
-local is_gates = maybe(list_of(is_name))
+local is_names = maybe(list_of(is_name))
+local is_reference = object_of { input = shapes.is_place }
 local is_actions = list_of(object_of {
   name = is_name,
-  when = is_gates,
-  filter = is_gates,
-  within = maybe(is_number),
+  when = is_names,
+  filter = is_names,
+  within = maybe(function(given)
+    return is_number(given) or is_reference(given)
+  end),
   nearest = maybe(is_number),
 })
 
@@ -320,6 +327,8 @@ function shapes.record(record, brains, adverts)
     return "it needs inputs and scores"
   elseif record.luck ~= nil and type(record.luck) ~= "table" then
     return "its luck must be a list"
+  elseif not (is_names(record.cooling) and (record.group == nil or is_name(record.group))) then
+    return "its groups must be names"
   elseif not (are_cuts(record.cut, brain.actions) and are_cuts(record.cut_offers, adverts)) then
     return "its cuts are wrong"
   elseif record.targets ~= nil or record.candidates ~= nil or record.offers ~= nil then
