@@ -80,7 +80,6 @@ static ut_mask open_to(const ut_block *block, ut_mask rows, const ut_action *act
     return rows;
 }
 
-/* The actions whose rank varies come first in the queue, so it is known from the first. */
 static void score_varying_ranks(ut_scorer *scorer, ut_mask rows, uint32_t number,
                                 action_queue *left) {
     const ut_fetcher *fetch = &scorer->fetch;
@@ -102,7 +101,9 @@ void ut_score_ranks(ut_scorer *scorer, ut_mask rows) {
     for (uint32_t number; !fetch->halted && (number = next_action(scorer, &left)) != UT_NONE;) {
         const ut_action *action = ut_block_action(block, number);
         UT_ASSERT(!action->fallback && !(last && ut_is_scored_sooner(action, last)));
-        if (!last && action->varies.rank != UT_NONE) {
+        /* An advert whose rank varies is first in the queue. */
+        if (!last &&
+            (action->varies.rank != UT_NONE || fetch->brain->features.varying & UT_HAS(rank))) {
             score_varying_ranks(scorer, rows, number, &left);
             break;
         }

@@ -170,6 +170,18 @@ describe("ranks that vary", function()
   end)
 end)
 
+describe("a fallback's rank that varies", function()
+  it("is what a commitment to it holds against", function()
+    local wait = u.action("wait", { fallback = true, commit = true, rank = "calm" })
+    local world, agent = u.world(), { calm = -1, threat = false }
+    world:add(agent, u.brain { wait, u.action("flee", { when = u.input("threat") }) })
+    world:tick(1)
+    agent.threat = true
+    world:tick(1)
+    assert.equal("flee", (world:current(agent)))
+  end)
+end)
+
 describe("an advert", function()
   it("takes a varying cutoff from the deciding brain, and may have a varying rank", function()
     local brain = u.brain { u.action("own", { weight = 9 }), adverts = true, cutoff = "fuss" }
@@ -251,6 +263,25 @@ describe("per_action", function()
     local after = drawing:decide_all(agents, { seed = 1 })
     rats[20].size, rats[21].size = 0.3, 0.29
     assert.same(before.action, after.action)
+  end)
+
+  it("counts adverts of one name as one action", function()
+    local world, agents, awake = u.world(), crowd(400, tostring), 0
+    for _, bed in ipairs(rats) do
+      world:advertise(bed, u.action("sleep", { weight = 1 + bed.id / 1000 }))
+    end
+    local select = u.weighted { per_action = true, top = 2 }
+    local sleeper = u.brain { u.action("work"), adverts = true, select = select }
+    for _, agent in ipairs(agents) do
+      world:add(agent, sleeper)
+    end
+    world:tick(1)
+    for _, agent in ipairs(agents) do
+      local action, bed = world:current(agent)
+      awake = awake + (action == "work" and 1 or 0)
+      assert(action == "work" or bed.id == 49, "a lesser bed won")
+    end
+    assert.near(0.49, awake / 400, 0.08)
   end)
 
   it("is an option of top, and of no other call", function()
