@@ -189,6 +189,7 @@ watch,input.alert,,,,,alert,context,,,
       u.action("watch", { weight = alert, u.consider(alert) }),
     }
     expect_same(declared, brain, agent, context)
+    assert.matches(",hp,0,target.max_hp,", tune.export(brain).csv, 1, true)
     assert.same(
       { "finish", context.enemies[1], 2.25 },
       { brain:decide(agent, { context = context }) }

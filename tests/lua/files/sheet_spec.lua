@@ -158,6 +158,11 @@ idle,,,,,,,,x,,,
       { "rest", "Flee", 'row 4, column A (action): "Flee" is spelt "flee" in row 2' },
       { "2%.5,0,1500", '"2,5",0,"1,500"', 'row 2, column F (max): "1,500" could mean 1.5 or 1500' },
       { "rest", "--- Peace ---\nrest", 'row 4, column A (action): "--- Peace ---" stands alone' },
+      {
+        "$",
+        "Total,,,,,3040",
+        'row 5, column F (max): it is the sum of its column; start "Total"',
+      },
       { ".*", "nothing here", "no row is a header" },
       { "\n.*", "\n", "has no actions" },
     } do

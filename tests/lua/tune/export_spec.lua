@@ -4,6 +4,7 @@ local random_brain = require "support.random_brain"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"
+local walk = require "utility.plan.walk"
 
 local GUARD = "tests/lua/fixtures/v1/guard.csv"
 
@@ -17,31 +18,35 @@ describe("export", function()
   -- What a game would attach again: the callbacks of inputs, and targets and function gates.
   local function attachments(brain, scene)
     local plan = require("utility.declare.value").spec(brain).plan
-    local options = { inputs = {}, actions = {}, brain = { position = scene.position } }
+    local options = { inputs = {}, actions = {}, groups = {} }
+    options.brain = { position = scene.position }
     for _, input in ipairs(plan.inputs) do
       options.inputs[input.name] = not input.implied and { get = input.get } or nil
     end
-    for _, action in ipairs(plan.actions) do
-      local own =
-        { when = {}, filter = {}, targets = action.list and plan.lists[action.list].value }
-      for _, gate in ipairs { "when", "filter" } do
-        for _, index in ipairs(action[gate]) do
-          table.insert(
-            own[gate],
-            plan.inputs[index].kind == "gate" and plan.inputs[index].get or nil
-          )
-        end
+    for _, part in ipairs { "actions", "groups" } do
+      for _, resolved in ipairs(plan[part] or {}) do
+        local action = resolved.own or resolved
+        local list = plan.lists[action.list]
+        local own = { when = {}, filter = {}, targets = list and list.value }
+        walk.gates(action, function(index, gate)
+          local input = plan.inputs[index]
+          table.insert(own[gate], input.kind == "gate" and input.get or nil)
+        end)
+        options[part][action.name] = own
       end
-      options.actions[action.name] = own
     end
     return options
   end
 
   it("and load give the same bits for random brains", function()
     for seed = 1, 60 do
-      local scene = random_brain.scene(seed, { goals = false })
+      local scene = random_brain.scene(seed, { goals = false, groups = seed % 2 == 0 })
       local brain, agents = random_brain.build(scene), random_brain.agents(scene, 20)
       local copy = round_trip(brain, attachments(brain, scene))
+      local numbers = copy:params()
+      for path, number in pairs(brain:params()) do
+        assert(numbers[path] == number or not path:find("%."), path)
+      end
       local options = { context = scene.context }
       options.current = brain:decide_all(random_brain.agents(scene, 20), options)
       assert.same(brain:decide_all(agents, options).score, copy:decide_all(agents, options).score)
@@ -82,6 +87,11 @@ describe("export", function()
     assert.not_matches("targets", tune.export(brain).csv:match("\n.*"))
     local components = u.brain { u.action("own", { targets = u.field {} }) }
     assert.matches("its targets", tune.export(components).csv)
+  end)
+
+  it("keeps an action that looks like a row of sums", function()
+    local brain = u.brain { u.action "a", u.action "b", u.action("total", { weight = 2 }) }
+    assert.equal("total", (round_trip(brain):decide {}))
   end)
 
   it("keeps any name as text", function()

@@ -150,4 +150,12 @@ function columns.is_error(cell)
   return cell ~= nil and (cell:find("^#[A-Z/0]+[!?]$") or cell:find("^#N/?[AV]$")) ~= nil
 end
 
+---Whether a name is what people put beside the sums of columns.
+---@param name string
+---@return boolean
+function columns.is_total(name)
+  local word = columns.word(name)
+  return word == "total" or word == "totals" or word == "grandtotal" or word == "sum"
+end
+
 return columns

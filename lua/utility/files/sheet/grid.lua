@@ -192,6 +192,24 @@ local function data_row(self, number, cells)
   return { grid = self, number = number, cells = kept }
 end
 
+---A last row of sums would be an action, and the heaviest.
+---@param rows utility.files.Row[]
+local function refuse_totals(rows)
+  local last = rows[#rows]
+  local name = last and not last.cells.input and last.cells.action or ""
+  for _, column in ipairs(columns.is_total(name) and not name:find("^'") and columns.list or {}) do
+    local total, sum, count = numeral.read(last.cells[column.name] or ""), 0, 0
+    for i = 1, total and #rows - 1 or 0 do
+      local number = numeral.read(rows[i].cells[column.name] or "")
+      sum, count = sum + (number and number.value or 0), count + (number and 1 or 0)
+    end
+    if total and count > 1 and sum > 0 and math.abs(total.value - sum) < 1e-6 * sum then
+      local format = "it is the sum of its column; start %s with #, or with ' if it is an action"
+      check.fail(grid.place(last, column.name), format, text.quote(name))
+    end
+  end
+end
+
 ---@param name string
 ---@param source string Decoded.
 ---@return utility.files.Grid
@@ -224,6 +242,7 @@ function grid.read(name, source)
     end
     at = after --[[@as integer]]
   end
+  refuse_totals(self.rows)
   return self
 end
 

@@ -94,6 +94,7 @@ function Exporter:name(column, name)
     and spellings[fold] == name
     and fold ~= "true"
     and fold ~= "false"
+    and not (column == "action" and columns.is_total(name))
     and not (column == "targets" and fold:find("^agent%.."))
   return is_plain and name or "'" .. name
 end
@@ -114,9 +115,10 @@ function Exporter:operand(operand, owner)
   local entry = self.plan.inputs[operand.input]
   local path = entry.field and field.path(entry.field)
   -- An option's field shares the input of a term that reads the same, and will again.
-  local is_plain = path and entry.of == owner and not (entry.values or entry.default)
-  if entry.implied or is_plain and self.has_row[operand.input] then
-    return path and owner .. "." .. path
+  local is_shared = entry.of == owner and self.has_row[operand.input]
+  local cell = path and not (entry.values or entry.default) and entry.of .. "." .. path or nil
+  if entry.implied or cell and (is_shared or entry.of ~= "context" and cell == entry.name) then
+    return cell
   end
   self.referred[#self.referred + 1] = operand.input
   return (self:name("input", entry.name):gsub("^'?", "%0input.", 1))
