@@ -322,6 +322,35 @@ test("names stay text, whatever they look like", async () => {
   assert.equal(await page.locator("img").count(), 1);
 });
 
+test("a group's numbers are edited once, on its own card, and a jump is dragged whole", async () => {
+  await open(join(root, "tests/lua/fixtures/grouped.lua"));
+  const card = (name) => field(name).and(page.locator("article"));
+  assert.deepEqual(await page.locator("article h3").allInnerTexts(), [
+    ...["combat", "shoot", "melee", "stab", "rest", "Whole brain"],
+  ]);
+  await type("max_health", 100);
+  await type("health", 60);
+  await type("ammo", 9);
+  await wins("stab");
+  await shows('article[aria-label="combat"]', /max varies with max_health/);
+  await shows('article[aria-label="shoot"] .term', /^ammo\s+linear\s+0.300/);
+  await shows('article[aria-label="shoot"]', /From its groups: health 1.000 · targets/);
+  await shows('article[aria-label="shoot"]', /cooldown varies with reload/);
+
+  await drag(page, handle("combat", 2), 60, 0);
+  await wins("rest");
+  await eventually(async () => assert.ok((await numberIn("combat.health.x2")) > 0.6));
+  await holds("combat.health.x3", await numberIn("combat.health.x2"));
+  const height = (place) => handle("combat", place).getAttribute("cy");
+  assert.deepEqual([await height(1), await height(2)], [await height(0), await height(3)]);
+
+  await page.fill("#action-filter", "melee");
+  assert.deepEqual(
+    await Promise.all(["combat", "shoot", "stab"].map((name) => card(name).isVisible())),
+    [true, false, true],
+  );
+});
+
 test("the guide and the theme are remembered, and every control has a name", async () => {
   await open("guard.lua", "--trace", "night.jsonl");
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

@@ -1,9 +1,12 @@
--- A brain as the page draws it: its inputs, and each action's tree with its numbers and curves.
+-- A brain as the page draws it: its inputs, and a card for each group and action, with its own
+-- terms, numbers and curves.
 
 local curve_kinds = require "utility.plan.curves"
 local curves = require "utility.tune.model.curves"
+local groups = require "utility.plan.groups"
 local json = require "utility.files.json"
 local models = require "utility.tune.model.models"
+local options = require "utility.plan.options"
 local project = require "utility.declare.project"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
@@ -14,26 +17,53 @@ local outline = {}
 
 local STEPS = 64
 local MOST_MARKS = 512
+local BEFORE_A_JUMP = 1e-6 -- Far less than a thousandth, and more than a float loses.
+
+---Whether a point has the x of the one before it.
+---@param points number[][]
+---@param place integer
+---@return boolean
+local function ends_jump(points, place)
+  return points[place - 1] ~= nil and points[place - 1][1] == points[place][1]
+end
 
 ---The core's own values of a curve, as the points of a polyline in thousandths.
 ---@param shape utility.plan.Curve
 ---@return string
 local function polyline(shape)
   local evaluate, marks, points = curves.compile(shape), curves.landmarks(shape), {}
+  for place, point in ipairs(shape.points or {}) do
+    marks[#marks + 1] = ends_jump(shape.points, place) and point[1] - BEFORE_A_JUMP or nil
+  end
   for i, x in ipairs(curves.grid(0, 1, STEPS, #marks <= MOST_MARKS and marks or {})) do
     points[i] = ("%d,%d"):format(math.floor(1000 * x + 0.5), math.floor(1000 * evaluate(x) + 0.5))
   end
   return table.concat(points, " ")
 end
 
----The curves that differ from the source's, by their place in `curves.list`. Others share a table.
+---Each curve once: the groups', and then the actions' own.
+---@param plan utility.Plan
+---@return utility.plan.Curve[]
+local function shapes_of(plan)
+  local shapes = {}
+  for _, list in ipairs { plan.groups or {}, plan.actions } do
+    for _, holder in ipairs(list) do
+      walk.terms((holder.own or holder).terms, function(term)
+        shapes[#shapes + 1] = term.curve
+      end)
+    end
+  end
+  return shapes
+end
+
+---The curves that differ from the source's, by their place in `shapes_of`. Others share a table.
 ---@param source utility.tune.Model
 ---@param edited utility.tune.Model
 ---@return table<string, string>
 function outline.changed_curves(source, edited)
-  local lines, before = json.object {}, curves.list(source)
-  for i, curve in ipairs(curves.list(edited)) do
-    lines[tostring(i)] = curve.shape ~= before[i].shape and polyline(curve.shape) or nil
+  local lines, before = json.object {}, shapes_of(source.plan)
+  for i, shape in ipairs(shapes_of(edited.plan)) do
+    lines[tostring(i)] = shape ~= before[i] and polyline(shape) or nil
   end
   return lines
 end
@@ -47,34 +77,38 @@ local function describe_number(slot, path, number)
   local option, rule = slot.option, slot.rule
   return {
     path = path,
-    key = slot.action and slot.key or slot.plan_path or slot.path,
+    key = (slot.action or slot.group) and slot.key or slot.plan_path or slot.path,
     value = number,
     min = rule.min,
     max = rule.max,
     step = option.studio_step or rule.whole and 1 or nil,
     meaning = option.meaning,
     is_slider = option.studio == "slider",
-    is_folded = option.studio == "folded" and number == option.default,
+    is_folded = option.studio == "folded" and (number == nil or number == option.default),
   }
 end
 
 ---@param model utility.tune.Model
 ---@param whole utility.declare.Project
 ---@param member utility.declare.Member
----@return table<any, table[]> numbers By term, by the index of an action, or under "brain".
+---@return table<any, table[]> numbers By the term, action or group that has them, or by the plan.
 local function numbers_by_owner(model, whole, member)
-  local owned, listed = {}, {}
+  local plan, owned, listed = model.plan, {}, {}
+  local function holder_of(slot)
+    return plan.actions[slot.action] or slot.group and plan.groups[slot.group] or plan
+  end
   local function add(owner, number)
     owned[owner], listed[number.path] = owned[owner] or {}, true
     table.insert(owned[owner], number)
   end
   for _, param in ipairs(models.params(model, whole, member)) do
-    add(param.term or param.action or "brain", describe_number(param, param.path, param.value))
+    add(param.term or holder_of(param), describe_number(param, param.path, param.value))
   end
   for _, slot in ipairs(project.layout(member).slots) do
-    local path = project.path(whole, member, slot.path)
-    if slot.option.studio == "folded" and not listed[path] then
-      add(slot.action, describe_number(slot, path))
+    local path, holder = project.path(whole, member, slot.path), holder_of(slot)
+    local is_unset = slot.option.studio == "folded" and (holder.own or holder)[slot.key] == nil
+    if is_unset and not listed[path] then
+      add(holder, describe_number(slot, path))
     end
   end
   return owned
@@ -97,6 +131,31 @@ local function operand_of(model, operand)
   return type(operand) == "table" and model.by_input[operand.input].name or operand --[[@as number]]
 end
 
+---The numbers of an action, a group or the brain that an input gives, so that none can be edited.
+---@param model utility.tune.Model
+---@param rows utility.plan.Option[]
+---@param holder table
+---@return { key: string, input: string }[]
+local function varying_of(model, rows, holder)
+  local found = {}
+  local function add(key, operand)
+    if type(operand) == "table" then
+      found[#found + 1] = { key = key, input = operand_of(model, operand) }
+    end
+  end
+  for _, option in ipairs(rows) do
+    add(option.name, option.varies_with and holder[option.name])
+  end
+  for _, effect in ipairs(holder.effects or {}) do
+    add("effects." .. effect.goal, effect.amount)
+  end
+  for _, goal in ipairs(holder.goals or {}) do
+    add(("goals.%s.rate"):format(goal.name), goal.rate)
+  end
+  return found
+end
+
+---Call what it returns in the order of `shapes_of`.
 ---@param model utility.tune.Model
 ---@param numbers table<any, table[]>
 ---@return fun(term: utility.plan.Term): table
@@ -155,32 +214,64 @@ local function describe_input(variable)
   }
 end
 
+---The options that an action takes from its groups.
+---@param action utility.plan.Action
+---@return string[]
+local function inherited_by(action)
+  local names = {}
+  for _, option in ipairs(action.own and options.group or {}) do
+    local key = option.kind == "targets" and "list" or option.name
+    local is_taken = option.of_group == "inherited" and action[key] and not action.own[key]
+    names[#names + 1] = is_taken and option.name or nil
+  end
+  return names
+end
+
+---What the cards of actions and of groups have in common.
+---@param model utility.tune.Model
+---@param numbers table<any, table[]>
+---@return fun(holder: table): table
+local function card_describer(model, numbers)
+  local describe_term = term_describer(model, numbers)
+  return function(holder)
+    local own, around = holder.own or holder, groups.around(model.plan, holder)
+    local card = { name = holder.name, groups = tables.names(around), gates = {}, terms_before = 0 }
+    for _, group in ipairs(around) do
+      card.terms_before = card.terms_before + #group.terms
+    end
+    walk.gates(holder, function(input, option)
+      local variable = model.by_input[input]
+      table.insert(card.gates, (variable.kind == "gate" and "" or option .. " ") .. variable.name)
+    end)
+    card.numbers, card.varying = numbers[holder] or {}, varying_of(model, options.action, own)
+    card.terms = walk.map_terms(own.terms, describe_term)
+    return card
+  end
+end
+
 ---@param model utility.tune.Model Of the member, with the adverts that it takes.
 ---@param whole utility.declare.Project
 ---@param member utility.declare.Member
 ---@return table
 function outline.of(model, whole, member)
   local numbers = numbers_by_owner(model, whole, member)
-  local plan, describe = model.plan, term_describer(model, numbers)
-  local result = { name = member.name, inputs = {}, actions = {}, numbers = numbers.brain }
-  for i, variable in ipairs(model.list) do
-    result.inputs[i] = describe_input(variable)
+  local plan, describe = model.plan, card_describer(model, numbers)
+  local result = { name = member.name, inputs = {}, groups = {}, actions = {} }
+  result.numbers, result.varying = numbers[plan] or {}, varying_of(model, options.brain, plan)
+  for _, variable in ipairs(model.list) do
+    local only_sets_timers = not (variable.actions[1] or next(variable.roles))
+    result.inputs[#result.inputs + 1] = not only_sets_timers and describe_input(variable) or nil
+  end
+  for i, group in ipairs(plan.groups or {}) do
+    result.groups[i] = describe(group)
   end
   for i, action in ipairs(plan.actions) do
-    local gates = {}
-    walk.gates(action, function(input, option)
-      local variable = model.by_input[input]
-      gates[#gates + 1] = (variable.kind == "gate" and "" or option .. " ") .. variable.name
-    end)
-    result.actions[i] = {
-      name = action.name,
+    result.actions[i] = tables.merged(describe(action), {
       aggregator = action.aggregate or plan.aggregate,
       targeted = action.list ~= nil,
       fallback = action.fallback,
-      gates = gates,
-      numbers = numbers[i] or {},
-      terms = walk.map_terms(action.terms, describe),
-    }
+      inherited = inherited_by(action),
+    })
   end
   return result
 end

@@ -1,9 +1,9 @@
-// A card for each action, with its tree of terms.
+// A card for each group and each action, with its tree of terms.
 import { tint } from "./colours.js";
 import { curvePicture } from "./curve.js";
 import { byId, html, inputById, setAttributes, setText, showText } from "./dom.js";
 import { scoreText, shortNumber, STATUS_TEXT, targetText } from "./format.js";
-import { paramField, paramSlider } from "./number.js";
+import { paramField, paramSlider, varyingNote } from "./number.js";
 import { on, state } from "./store.js";
 
 const EAGER_CARDS = 24; // Later ones are filled in when they are scrolled to.
@@ -22,10 +22,17 @@ function termList(terms) {
   };
 }
 
+/** @param {Curve | undefined} curve @returns {Varying[]} */
+const varyingEnds = (curve) =>
+  Object.entries({ min: curve?.lo, max: curve?.hi }).flatMap(([key, input]) =>
+    typeof input === "string" ? [{ key, input }] : [],
+  );
+
 /** @param {Term} term @returns {Part<TermScore | undefined>} */
 function termPart(term) {
   const { curve } = term;
   const fields = term.numbers.map((param) => paramField(param, curve));
+  const numbers = [...fields.map((field) => field.node), ...varyingEnds(curve).map(varyingNote)];
   const picture = curve && curvePicture(curve, term.numbers, term.name);
   const children = term.terms.length > 0 ? termList(term.terms) : undefined;
   const kind = curve ? (curve.invert ? "inverted " : "") + curve.kind : term.aggregator;
@@ -41,10 +48,10 @@ function termPart(term) {
       score,
     ),
     picture?.node,
-    fields.length > 0 && html("div", { class: "params" }, ...fields.map((field) => field.node)),
+    numbers.length > 0 && html("div", { class: "params" }, ...numbers),
   );
   return {
-    node: children ? html("div", { class: "group" }, own, children.node) : own,
+    node: children ? html("div", { class: "nested" }, own, children.node) : own,
     update(scored) {
       setText(score, scoreText(scored?.score));
       score.classList.toggle("bad", scored?.score === 0);
@@ -55,12 +62,33 @@ function termPart(term) {
   };
 }
 
-/** @param {Action} action */
-function summaryOf(action) {
-  const how = action.fallback
-    ? "fallback"
-    : action.terms.length > 1 && `${action.aggregator} of ${action.terms.length}`;
-  return [how, ...action.gates].filter(Boolean).join(" · ");
+/** @param {Card} card @returns {card is Action} */
+const isAction = (card) => "aggregator" in card;
+
+/** How an action's terms combine, with those of its groups. @param {Action} action */
+function methodOf({ fallback, aggregator, terms, terms_before }) {
+  const count = terms_before + terms.length;
+  return fallback ? "fallback" : count > 1 && `${aggregator} of ${count}`;
+}
+
+/** A group's terms may differ from one candidate to the next, so it says whose it shows.
+ * @param {Card} card @param {Candidate | undefined} candidate */
+function summaryOf(card, candidate) {
+  const isListed = candidate?.target !== undefined && candidate.action in state.situation.targets;
+  const target = isListed ? targetText(candidate.target ?? "") : "";
+  const parts = isAction(card)
+    ? [target, methodOf(card)]
+    : ["group", candidate && card.terms.length > 0 && `as in ${candidate.action} ${target}`.trim()];
+  const place = card.groups.length > 0 && `in ${card.groups.join(" › ")}`;
+  return [...parts, place, ...card.gates].filter(Boolean).join(" · ");
+}
+
+/** @param {Card} card @param {Candidate | undefined} candidate */
+function inheritedText(card, candidate) {
+  if (!isAction(card)) return "";
+  const terms = candidate?.terms?.slice(0, card.terms_before) ?? [];
+  const scores = terms.map((term) => `${term.name} ${scoreText(term.score)}`.trim());
+  return [...scores, ...card.inherited].join(" · ");
 }
 
 /** @param {Candidate | undefined} candidate */
@@ -73,13 +101,14 @@ function goalsText(candidate) {
     .join(" · ");
 }
 
-/** @param {Action} action @returns {Part<Candidate | undefined>} */
-function cardBody(action) {
-  const shown = action.numbers
+/** @param {Card} card @returns {Part<Candidate | undefined>} */
+function cardBody(card) {
+  const shown = card.numbers
     .filter((param) => !param.is_slider && !param.is_folded)
     .map((param) => paramField(param));
-  const rest = action.numbers.filter((param) => param.is_folded).map((param) => paramField(param));
-  const [terms, goals] = [termList(action.terms), html("span", { class: "quiet" })];
+  const rest = card.numbers.filter((param) => param.is_folded).map((param) => paramField(param));
+  const terms = termList(card.terms);
+  const [inherited, goals] = [html("span", { class: "quiet" }), html("span", { class: "quiet" })];
   const more = html(
     "details",
     {},
@@ -90,22 +119,26 @@ function cardBody(action) {
     "footer",
     { class: "params" },
     ...shown.map((field) => field.node),
+    ...card.varying.map(varyingNote),
     rest.length > 0 && more,
+    inherited,
     goals,
   );
   return {
     node: html("div", {}, terms.node, footer),
     update(candidate) {
-      terms.update(candidate?.terms);
-      showText(goals, goalsText(candidate) && `Goals after it: ${goalsText(candidate)}`);
+      const [shared, after] = [inheritedText(card, candidate), goalsText(candidate)];
+      terms.update(candidate?.terms?.slice(card.terms_before));
+      showText(inherited, shared && `From its groups: ${shared}`);
+      showText(goals, isAction(card) && after && `Goals after it: ${after}`);
       for (const field of [...shown, ...rest]) field.update();
     },
   };
 }
 
-/** @param {Action} action @param {number} place @returns {Part<Candidate | undefined>} */
-function card(action, place) {
-  const sliders = action.numbers
+/** @param {Card} card @param {number} place @returns {Part<Candidate | undefined>} */
+function cardPart(card, place) {
+  const sliders = card.numbers
     .filter((param) => param.is_slider)
     .flatMap((param) => [paramField(param), paramSlider(param)]);
   const [status, score, about] = [
@@ -116,19 +149,17 @@ function card(action, place) {
   const header = html(
     "header",
     {},
-    html("h3", { class: "key" }, action.name),
+    html("h3", { class: isAction(card) && "key" }, card.name),
     about,
     ...sliders.map((part) => part.node),
-    status,
-    score,
+    ...(isAction(card) ? [status, score] : []),
   );
-  const node = tint(
-    html("article", { class: "card", "aria-label": action.name, tabindex: -1 }, header),
-    action.name,
-  );
+  const node = html("article", { class: "card", "aria-label": card.name, tabindex: -1 }, header);
+  tint(node, isAction(card) && card.name).classList.toggle("group", !isAction(card));
+  node.style.setProperty("--depth", String(card.groups.length));
   /** @type {Part<Candidate | undefined> | undefined} */
   let body;
-  const fill = () => node.append((body ??= cardBody(action)).node);
+  const fill = () => node.append((body ??= cardBody(card)).node);
   if (place < EAGER_CARDS) fill();
   else
     new IntersectionObserver((entries, observer) => {
@@ -140,14 +171,10 @@ function card(action, place) {
   return {
     node,
     update(candidate) {
-      const isListed = candidate?.target !== undefined && action.name in state.situation.targets;
-      setText(
-        about,
-        [isListed && targetText(candidate.target), summaryOf(action)].filter(Boolean).join(" · "),
-      );
+      setText(about, summaryOf(card, candidate));
       setText(status, STATUS_TEXT[candidate?.status ?? ""] ?? "");
       setText(score, scoreText(candidate?.score));
-      setAttributes(node, { "data-status": candidate?.status });
+      setAttributes(node, { "data-status": isAction(card) && candidate?.status });
       for (const part of sliders) part.update();
       body?.update(candidate);
     },
@@ -157,10 +184,12 @@ function card(action, place) {
 function update() {
   /** @type {Map<string, Candidate>} */
   const shown = new Map();
+  const groupsOf = new Map(state.outline.actions.map(({ name, groups }) => [name, groups]));
   for (const candidate of state.scores?.report.candidates ?? []) {
     const isPicked =
       candidate.action === state.picked?.action && candidate.index === state.picked.index;
-    if (isPicked || !shown.has(candidate.action)) shown.set(candidate.action, candidate);
+    for (const name of [candidate.action, ...(groupsOf.get(candidate.action) ?? [])])
+      if (isPicked || !shown.has(name)) shown.set(name, candidate);
   }
   for (const [name, part] of cards) part.update(shown.get(name));
   for (const field of brainFields) field.update();
@@ -170,23 +199,35 @@ function update() {
 const namesIn = (terms) =>
   terms.flatMap((term) => [term.name, term.curve?.input ?? "", ...namesIn(term.terms)]);
 
+/** A group that matches shows all that is in it, and whatever is shown keeps its groups. */
 function filter() {
   const wanted = inputById("action-filter").value.trim().toLowerCase();
-  for (const action of state.outline.actions) {
-    const names = [action.name, ...action.gates, ...namesIn(action.terms)];
-    const part = cards.get(action.name);
-    if (part) part.node.hidden = !names.some((name) => name.toLowerCase().includes(wanted));
-  }
+  const all = [...state.outline.groups, ...state.outline.actions];
+  const matches = (/** @type {Card} */ { name, gates, terms }) =>
+    [name, ...gates, ...namesIn(terms)].some((each) => each.toLowerCase().includes(wanted));
+  const found = new Set(all.filter(matches).map((card) => card.name));
+  const paths = all.map((card) => [...card.groups, card.name]);
+  const shown = new Set(paths.filter((path) => path.some((name) => found.has(name))).flat());
+  for (const [name, part] of cards) part.node.hidden = !shown.has(name);
 }
 
 function build() {
-  cards = new Map(state.outline.actions.map((action, place) => [action.name, card(action, place)]));
+  const { groups, actions, varying } = state.outline;
+  const byName = new Map([...groups, ...actions].map((card) => [card.name, card]));
+  const inOrder = new Set(actions.flatMap((action) => [...action.groups, action.name]));
+  const listed = [...inOrder].flatMap((name) => byName.get(name) ?? []);
+  cards = new Map(listed.map((card, place) => [card.name, cardPart(card, place)]));
   brainFields = state.outline.numbers.map((param) => paramField(param));
   const whole = html(
     "article",
     { class: "card" },
     html("header", {}, html("h3", {}, "Whole brain")),
-    html("footer", { class: "params" }, ...brainFields.map((field) => field.node)),
+    html(
+      "footer",
+      { class: "params" },
+      ...brainFields.map((field) => field.node),
+      ...varying.map(varyingNote),
+    ),
   );
   byId("cards").replaceChildren(...[...cards.values()].map((part) => part.node), whole);
   filter();

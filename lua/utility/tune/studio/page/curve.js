@@ -68,6 +68,16 @@ function frame(curve, name) {
   );
 }
 
+/** NaN where targets have their own values of the input that gives it. @param {number | string} end */
+function endOf(end) {
+  if (typeof end === "number") return end;
+  const targets = Object.values(state.situation.targets).flat();
+  return targets.some((target) => end in target) ? NaN : (state.scores?.values[end] ?? 0);
+}
+
+/** @param {number} end */
+const endText = (end) => (Number.isNaN(end) ? "varies" : shortNumber(end));
+
 /** The ends of the range, and the mark at the present input. @param {SVGSVGElement} picture @param {Curve} curve */
 function addMarks(picture, curve) {
   const [lo, hi, raw] = ["start", "end", "middle"].map((anchor, i) =>
@@ -78,15 +88,13 @@ function addMarks(picture, curve) {
   picture.append(lo, hi, raw, plumb, dot);
   return (/** @type {TermScore | undefined} */ scored) => {
     const values = state.scores?.values;
-    const ends = [curve.lo, curve.hi].map((end) =>
-      typeof end === "number" ? end : (values?.[end] ?? 0),
-    );
+    const ends = [curve.lo, curve.hi].map(endOf);
     // Behind a shut gate nothing is scored, but the input still has its place.
     const value = scored?.raw ?? (curve.input ? values?.[curve.input] : scored?.x);
     const x = scored?.x ?? clamp(((value ?? NaN) - ends[0]) / (ends[1] - ends[0]), 0, 1);
     const isKnown = value !== undefined && !Number.isNaN(x);
-    setText(lo, isKnown && x < 0.16 ? "" : shortNumber(ends[0]));
-    setText(hi, isKnown && x > 0.84 ? "" : shortNumber(ends[1]));
+    setText(lo, isKnown && x < 0.16 ? "" : endText(ends[0]));
+    setText(hi, isKnown && x > 0.84 ? "" : endText(ends[1]));
     setText(raw, isKnown ? shortNumber(value, 3) : "");
     setAttributes(raw, { x: across(clamp(x || 0, 0.04, 0.96)) });
     setAttributes(plumb, { d: isKnown ? `M${across(x)},${down(0)}V${down(1)}` : "" });
@@ -127,7 +135,10 @@ export function curvePicture(curve, params, name) {
       const now = numbersOf(params);
       for (const { node, handle } of handles) {
         const x = clamp(handle.x(now) || 0, 0, 1);
-        setAttributes(node, { cx: across(x), cy: down(heightAt(points, x)) });
+        const own = handle.y?.(now);
+        const y =
+          own === undefined ? heightAt(points, x) : clamp(curve.invert ? 1 - own : own, 0, 1);
+        setAttributes(node, { cx: across(x), cy: down(y) });
       }
       mark(scored);
     },

@@ -8,6 +8,7 @@ import { clamp, roundTo } from "./format.js";
  * @typedef {object} Handle
  * @property {string} hint
  * @property {(now: Numbers) => number} x
+ * @property {(now: Numbers) => number | undefined} [y] Where the line does not tell, as in a jump.
  * @property {(from: Numbers, dx: number, dy: number) => Numbers} move
  * @property {boolean} [minor]
  */
@@ -30,18 +31,23 @@ export function slide(from, dx, dy) {
   );
 }
 
-/** @param {HandleData} data @returns {Handle} */
+/** The two points of a jump go sideways together. @param {HandleData} data @returns {Handle} */
 function pointHandle({ place = 1 }) {
   const [x, y] = [`x${place}`, `y${place}`];
+  const together = (/** @type {Numbers} */ now) =>
+    [place - 1, place, place + 1].filter((each) => now[`x${each}`] === now[x]);
   return {
     hint: `Point ${place}`,
     x: (now) => now[x],
+    y: (now) => (together(now).length > 1 ? now[y] : undefined),
     move(from, dx, dy) {
-      const lo = Math.min(from[x], (from[`x${place - 1}`] ?? -LEAST_GAP) + LEAST_GAP);
-      const hi = Math.max(from[x], (from[`x${place + 1}`] ?? 1 + LEAST_GAP) - LEAST_GAP);
-      const moved = clamp(shifted(from[x], dx), lo, hi);
+      const places = together(from);
+      const [before, after] = [places[0] - 1, places[0] + places.length];
+      const lo = Math.min(from[x], (from[`x${before}`] ?? -LEAST_GAP) + LEAST_GAP);
+      const hi = Math.max(from[x], (from[`x${after}`] ?? 1 + LEAST_GAP) - LEAST_GAP);
+      const moved = Number(clamp(shifted(from[x], dx), lo, hi).toPrecision(12));
       return {
-        [x]: Number(moved.toPrecision(12)),
+        ...Object.fromEntries(places.map((each) => [`x${each}`, moved])),
         [y]: dy === 0 ? from[y] : clamp(shifted(from[y], dy), 0, 1),
       };
     },

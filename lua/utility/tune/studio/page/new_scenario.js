@@ -61,6 +61,7 @@ function open() {
   const report = state.scores?.report;
   action.replaceChildren(
     ...state.outline.actions.map((each) => html("option", { value: each.name }, each.name)),
+    ...state.outline.groups.map(({ name }) => html("option", { value: name }, `any of ${name}`)),
   );
   action.value =
     report?.candidates.find((each) => each.action !== report.action)?.action ?? action.value;

@@ -111,6 +111,17 @@ export function paramField(param, curve) {
   };
 }
 
+/** In place of a field, for a number that an input gives. @param {Varying} varying */
+export function varyingNote({ key, input }) {
+  const title = `${key} is the value of ${input}, which the game gives.`;
+  return html(
+    "span",
+    { class: "varying quiet", title },
+    `${key} varies with `,
+    html("i", {}, input),
+  );
+}
+
 /** @param {Param} param @returns {Part<void>} */
 export function paramSlider(param) {
   const node = html("input", {

@@ -172,7 +172,10 @@ function build() {
   byId("inputs").replaceChildren(...controls.map((part) => part.node));
   byId("targets").replaceChildren(...groups.map((part) => part.node));
   const names = actions.map((action) => html("option", { value: action.name }, action.name));
-  byId("current").replaceChildren(html("option", { value: "" }, "nothing"), ...names);
+  const between = state.outline.groups.map(({ name }) =>
+    html("option", { value: name }, `nothing, but in ${name}`),
+  );
+  byId("current").replaceChildren(html("option", { value: "" }, "nothing"), ...names, ...between);
 }
 
 /** Says which actions have a value of their own, which no slider shows. */

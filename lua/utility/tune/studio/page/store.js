@@ -13,7 +13,7 @@ export const state = {
   online: true,
   shape: "",
   /** @type {Outline} */
-  outline: { inputs: [], actions: [], numbers: [] },
+  outline: { inputs: [], groups: [], actions: [], numbers: [], varying: [] },
   /** @type {Status | undefined} */
   status: undefined,
   /** @type {View | undefined} */
@@ -65,7 +65,8 @@ function prune() {
   const owned = outline.inputs.flatMap((each) => each.owned ?? []);
   for (const name of Object.keys(situation.values))
     if (!input(name) && !owned.includes(name)) delete situation.values[name];
-  if (!action(situation.current)) situation.current = undefined;
+  if (![...outline.actions, ...outline.groups].some(({ name }) => name === situation.current))
+    situation.current = undefined;
   for (const [name, targets] of Object.entries(situation.targets)) {
     if (!action(name)?.targeted) delete situation.targets[name];
     for (const target of targets)

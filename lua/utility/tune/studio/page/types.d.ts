@@ -44,14 +44,31 @@ interface Term {
   terms: Term[];
 }
 
-interface Action {
+/** A number that an input gives. */
+interface Varying {
+  key: string;
+  input: string;
+}
+
+/** A group, or what an action has in common with one. Its numbers and terms are only its own. */
+interface Card {
   name: string;
+  /** Those that it is in, outermost first. */
+  groups: string[];
+  gates: string[];
+  numbers: Param[];
+  varying: Varying[];
+  terms: Term[];
+  /** How many of a candidate's terms come before these. */
+  terms_before: number;
+}
+
+interface Action extends Card {
   aggregator: string;
   targeted: boolean;
   fallback?: boolean;
-  gates: string[];
-  numbers: Param[];
-  terms: Term[];
+  /** The options that it takes from its groups. */
+  inherited: string[];
 }
 
 interface Input {
@@ -69,8 +86,10 @@ interface Input {
 interface Outline {
   name?: string;
   inputs: Input[];
+  groups: Card[];
   actions: Action[];
   numbers: Param[];
+  varying: Varying[];
 }
 
 /** Values by input, with an optional `name` and `current`. */
@@ -86,6 +105,7 @@ interface Situation {
 type Given = Record<string, unknown>;
 
 interface TermScore {
+  name: string;
   raw?: number;
   x?: number;
   score?: number;
