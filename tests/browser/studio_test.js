@@ -337,6 +337,11 @@ test("a group's numbers are edited once, on its own card, and a jump is dragged 
   await shows('article[aria-label="shoot"]', /From its groups: health 1.000 · targets/);
   await shows('article[aria-label="shoot"]', /cooldown varies with reload/);
 
+  await field("same").selectOption("true");
+  await shows("#winner", /2.000/);
+  await field("same").selectOption("automatic");
+  await shows("#winner", /1.414/);
+
   await drag(page, handle("combat", 2), 60, 0);
   await wins("rest");
   await eventually(async () => assert.ok((await numberIn("combat.health.x2")) > 0.6));

@@ -182,13 +182,14 @@ local function term_describer(model, numbers)
   end
 end
 
----Whether all that counts is on or off: it is only ever a gate, and has no range of its own.
+---Whether all that counts is on or off: it is 0 or 1, or only ever a gate with no range of its own.
 ---@param variable utility.tune.Variable
 ---@return boolean
 local function is_switch(variable)
   local roles, range = text.sorted_keys(variable.roles), variable.ranges[1]
   local is_plain = range ~= nil and range.lo == 0 and range.hi == 1 and not variable.values
-  return variable.kind == "gate" or is_plain and #roles == 1 and roles[1] == "gate"
+  local is_binary = variable.kind == "gate" or variable.kind == "current_target"
+  return is_binary or is_plain and #roles == 1 and roles[1] == "gate"
 end
 
 ---@param variable utility.tune.Variable

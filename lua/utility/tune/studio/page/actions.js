@@ -155,7 +155,8 @@ function cardPart(card, place) {
     ...(isAction(card) ? [status, score] : []),
   );
   const node = html("article", { class: "card", "aria-label": card.name, tabindex: -1 }, header);
-  tint(node, isAction(card) && card.name).classList.toggle("group", !isAction(card));
+  if (isAction(card)) tint(node, card.name);
+  else node.classList.add("group");
   node.style.setProperty("--depth", String(card.groups.length));
   /** @type {Part<Candidate | undefined> | undefined} */
   let body;

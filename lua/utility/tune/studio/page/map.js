@@ -29,7 +29,7 @@ const down = (share) => BOX.top + (1 - share) * BOX.height;
 /** @param {Axis} axis */
 function valueOn(axis) {
   const input = state.outline.inputs.find(({ name }) => name === axis.input);
-  return input && leadingRaw(input);
+  return input && (leadingRaw(input) || 0);
 }
 
 /** @param {Axis} axis */

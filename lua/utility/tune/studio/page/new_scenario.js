@@ -51,7 +51,9 @@ function rangeRow(input) {
 
 function open() {
   const dialog = /** @type {HTMLDialogElement} */ (byId("scenario-dialog"));
-  const rows = state.outline.inputs.map(rangeRow);
+  const rows = state.outline.inputs
+    .filter((input) => !Number.isNaN(leadingRaw(input)))
+    .map(rangeRow);
   const exact = structuredClone(given({ ...state.situation, values: {} }));
   const [verb, action, name] = [
     selectById("scenario-verb"),

@@ -10,17 +10,20 @@ const MOST_TARGETS = 16;
 /** @param {Input} input */
 export const rangeOf = (input) => state.scores?.ranges[input.name] ?? [0, 1];
 
-/** The raw number of an input, for the situation or one of its targets. @param {Input} input @param {Target} [target] */
+/** Unless it is set, this kind differs by target as "Now doing" says. @param {Input} input */
+const followsCurrent = (input) => input.kind === "current_target";
+
+/** The raw number of an input, for the situation or one of its targets. NaN while it follows.
+ * @param {Input} input @param {Target} [target] */
 export function rawOf(input, target) {
   const value =
     target?.[input.name] ??
     state.situation.values[input.name] ??
-    state.scores?.values[input.name] ??
-    0;
+    (followsCurrent(input) ? NaN : (state.scores?.values[input.name] ?? 0));
   return input.choices.find((choice) => choice.label === value)?.raw ?? Number(value);
 }
 
-/** @typedef {(given: number | string) => void} Setter */
+/** @typedef {(given: number | string | undefined) => void} Setter */
 
 /** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
 function slider(input, label, set) {
@@ -45,6 +48,7 @@ function chooser(input, label, set) {
   const [yes, no] = input.kind === "gate" ? ["passes", "fails"] : ["true", "false"];
   const choices = input.is_switch
     ? [
+        ...(followsCurrent(input) ? [{ label: "automatic", raw: NaN, given: undefined }] : []),
         { label: yes, raw: 1, given: 1 },
         { label: no, raw: 0, given: 0 },
       ]
@@ -60,7 +64,7 @@ function chooser(input, label, set) {
   return {
     node: html("div", { class: "input" }, html("span", {}, input.name), select),
     update(raw) {
-      const place = choices.findIndex((choice) => choice.raw === raw);
+      const place = choices.findIndex((choice) => Object.is(choice.raw, raw));
       setText(other, String(raw));
       if (choices[select.selectedIndex]?.raw !== raw)
         select.selectedIndex = place < 0 ? choices.length : place;
@@ -84,7 +88,8 @@ function targetPart({ action, place }) {
   );
   const controls = inputs.map((input) =>
     control(input, `${action} target ${place + 1} ${input.name}`, (raw) => {
-      target()[input.name] = raw;
+      if (raw === undefined) delete target()[input.name];
+      else target()[input.name] = raw;
       touched();
     }),
   );
