@@ -60,6 +60,7 @@ rest,,0.2,,,,,,,,
       "\n(combat.-\n)(.-\n)(melee.-\n)(.*)",
       "\n%2%4%3%1"
     ),
+    ["with a checkbox in every row"] = SHEET:gsub(",\n", ",FALSE\n"),
     ["with its headings in capitals"] = SHEET:gsub("^[^\n]*", string.upper),
   } do
     it("gives the declared brain " .. name, function()
@@ -243,6 +244,7 @@ hit,enemies,same,current_target,points,(0 0.5) (0.5 0.5) (0.5 1) (1 1)
       { "a,,,,,,,,agnet.focus", "column I (commit): it must be a number" },
       { "a,,x,,,target.max", 'row 2: action "a": input "target.max" needs a target' },
       { "a,,x,,,,input.X", 'row 2, column C (input): "x" is spelt "X" in row 2' },
+      { "a,,x,,,input.y\n,,y,when,,input.y", "its range depends on itself" },
       { "a,,x,when,,input.y\n,,y,define,,input.x", "its range depends on itself" },
       { "a\ninputs,,x,define", 'row 3, column A (action): "inputs" only defines an input' },
       { "a\n,,,define", "column C (input): it is empty; name the input that is defined" },

@@ -51,6 +51,8 @@ local function refuse_options_of_actions(entry, member)
       local format = "%s is a group, as row %d says, and a group has no %s; give it to its actions"
       local place = grid.place(entry.rows[column.name], column.name)
       check.fail(place, format, text.quote(entry.name), member.rows.group.number, column.name)
+    elseif not column.of_group then
+      entry.options[column.name] = nil -- A column of checkboxes says no in every row.
     end
   end
 end

@@ -89,7 +89,7 @@ local function input_of(axis)
   local range = terms.at(grid.place(axis.row, "input"), inputs.range, entry, axis.ends)
   if range[1] == range[2] then
     local place = grid.place(axis.row, axis.ends[2] and "max" or "min")
-    check.fail(place, "min and max are both %s; they must differ", text.quote(range[1]))
+    check.fail(place, "min and max are both %s; they must differ", check.show(range[1]))
   end
   local made = terms.at(grid.place(entry.row, "input"), inputs.made, entry)
   return made, not inputs.has_range(made, range) and range or nil
