@@ -40,7 +40,7 @@ typedef struct action_queue {
     uint32_t own, advert, adverts;
 } action_queue;
 
-static uint32_t next_action(const ut_scorer *scorer, action_queue *left) {
+static inline uint32_t next_action(const ut_scorer *scorer, action_queue *left) {
     const ut_block *block = scorer->fetch.block;
     const ut_brain *brain = block->sources->brain;
     const ut_scratch *scratch = block->scratch;

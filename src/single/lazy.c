@@ -27,7 +27,7 @@ static inline float axis_at_hand(const ut_lazy *lazy, const ut_step *step) {
     return ut_unit((lazy->single->raw[step->input] - step->lo) * step->scale);
 }
 
-static inline float score_of_node(const ut_lazy *lazy, const ut_node *node, float x) {
+UT_INLINE float score_of_node(const ut_lazy *lazy, const ut_node *node, float x) {
     return node->fold.aggregator == UT_INHERIT
                ? curve_point(&node->shape, x)
                : fold_point(&node->fold, lazy->values, node->children);
@@ -137,22 +137,22 @@ bool ut_decide_lazily(ut_single *single, ut_choice *choice) {
     lazy.failed = false;
     lazy.columns = NULL;
     lazy.peeked_list = UT_NONE;
-    if (brain->group_count > 0)
+    lazy.group_momentum = 0;
+    lazy.shared_gates = lazy.shared_steps = 0;
+    const bool has_groups = brain->group_count > 0;
+    if (has_groups)
         ut_lazy_open_groups(&lazy);
     for (uint32_t i = 0; i < brain->action_count && !lazy.failed; i++) {
-        if (brain->group_count > 0 &&
-            (i = ut_first_unskipped(lazy.skipped, i)) == brain->action_count)
+        if (has_groups && (i = ut_first_unskipped(lazy.skipped, i)) == brain->action_count)
             break;
         lazy.number = brain->order[i];
         const ut_action *action = lazy.action = brain->actions[lazy.number];
         lazy.vetoed = false;
         lazy.weight = action->bound;
         lazy.momentum = lazy.number == single->current ? ut_momentum_of(brain, action) : 0;
-        lazy.group_momentum = 0;
-        lazy.shared_gates = lazy.shared_steps = 0;
         lazy.cutoff = ut_cutoff_of(brain, action);
-        if (action->group != UT_NONE)
-            ut_lazy_favour_group_member(&lazy);
+        if (has_groups)
+            ut_lazy_take_up_action(&lazy);
         if (lazy.best.action != UT_NONE &&
             (action->fallback || action->rank != brain->actions[lazy.best.action]->rank ||
              action->bound + brain->most_momentum < lazy.best.score))

@@ -85,9 +85,9 @@ bool ut_lazy_enter_groups(ut_lazy *lazy);
 bool ut_lazy_fetch_weight(ut_lazy *lazy);
 bool ut_lazy_fetch_numbers(ut_lazy *lazy);
 
-/* For a brain that has groups, and for an action that is in one. */
+/* For a brain that has groups: once, and then for each action. */
 void ut_lazy_open_groups(ut_lazy *lazy);
-void ut_lazy_favour_group_member(ut_lazy *lazy);
+void ut_lazy_take_up_action(ut_lazy *lazy);
 
 /* Keeps a candidate of the action if it is the best so far. Targets come in order. */
 static inline void ut_lazy_keep_if_best(ut_lazy *lazy, ut_entity target, float score) {

@@ -59,8 +59,12 @@ bool ut_lazy_enter_groups(ut_lazy *lazy) {
     return true;
 }
 
-void ut_lazy_favour_group_member(ut_lazy *lazy) {
-    const ut_group *groups = lazy->brain->groups, *inner = &groups[lazy->action->group];
+void ut_lazy_take_up_action(ut_lazy *lazy) {
+    lazy->group_momentum = 0;
+    lazy->shared_gates = lazy->shared_steps = 0;
+    if (lazy->action->group == UT_NONE)
+        return;
+    const ut_group *inner = &lazy->brain->groups[lazy->action->group];
     const uint32_t outermost = ut_outermost_with_momentum(lazy->brain, inner);
     if (outermost != UT_NONE && ut_is_in_group(lazy->brain, lazy->current_group, outermost))
         lazy->momentum = inner->total_momentum + ut_momentum_of(lazy->brain, lazy->action);
