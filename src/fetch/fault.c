@@ -9,7 +9,8 @@ static void describe_place(const ut_fault *fault, bool entities, char *place, si
     if (entities && fault->target != UT_NONE)
         (void)snprintf(target, sizeof target, "target %lu: ", (unsigned long)fault->target);
     if (fault->action)
-        (void)snprintf(place, size, "%saction \"%.80s\": %s", agent, fault->action, target);
+        (void)snprintf(place, size, "%s%s \"%.80s\": %s", agent,
+                       fault->is_group ? "group" : "action", fault->action, target);
     else
         (void)snprintf(place, size, "%s%s", agent, target);
 }

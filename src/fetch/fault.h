@@ -40,6 +40,7 @@ typedef struct ut_fault {
     const char *action; /* Or NULL. */
     ut_entity agent, target;
     double value;
+    bool is_group; /* `action` names one. */
 } ut_fault;
 
 #define UT_FAILED_VALUE_TAG UINT64_C(0x7FFC0DE0)

@@ -628,8 +628,8 @@ UT_API ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, cons
  *
  * Only ut_tick_job may be called from several threads at once. From ut_tick_begin to ut_tick_end,
  * and so in any callback, a call that would change the world gives UT_BUSY. A call that fails
- * changes nothing, except as ut_tick_end says. Sources must last as long as an agent, an advert or
- * an unread event refers to them.
+ * changes nothing, except as ut_tick_end and ut_world_set_context say. Sources must last as long as
+ * an agent, an advert or an unread event refers to them.
  */
 typedef struct ut_world ut_world;
 
@@ -656,6 +656,12 @@ UT_API ut_status ut_world_create(const ut_world_def *def, const ut_allocator *al
 
 /* Frees a world, without events. NULL is allowed. */
 UT_API void ut_world_destroy(ut_world *world);
+
+/* A `cooldown` or `retry_after` that is an input is read as its action stops or its group is left.
+ * Outside a tick or a ut_world_decide, its callback gets this context, which starts as NULL. If the
+ * input fails, that timer does not start, and the agent gets a UT_FAULT. The call is then complete
+ * all the same, and gives UT_BAD_INPUT; or UT_NO_MEMORY, if reading ran out of it. */
+UT_API ut_status ut_world_set_context(ut_world *world, void *context, ut_error *error);
 
 /* The sum of every tick's `dt`. */
 UT_API double ut_world_time(const ut_world *world);
@@ -704,11 +710,17 @@ UT_API ut_status ut_tick_job(ut_world *world, uint32_t job, uint32_t worker, ut_
  * describes the first UT_FAULT; after UT_NO_MEMORY, agents that could not decide stay due. */
 UT_API ut_status ut_tick_end(ut_world *world, ut_error *error);
 
-/* What an event tells. Every start gets exactly one stop, before that agent's next start. */
+/* What an event tells. Every start gets exactly one stop, before that agent's next start, and every
+ * UT_ENTER one UT_LEAVE. When an agent changes its action, the order is the stop, the groups that
+ * it leaves from the inside out, those that it enters from the outside in, and then the start. */
 typedef enum ut_event_type {
     UT_START,
     UT_STOP,
-    UT_FAULT /* The agent's decision failed. Its action, if it had one, stops with UT_ERROR. */
+    /* The agent's decision failed, and its action, if it had one, stops with UT_ERROR. Or else the
+     * span of a timer could not be read, which stops nothing. */
+    UT_FAULT,
+    UT_ENTER,
+    UT_LEAVE /* For UT_REPLACED, UT_CANCELLED or UT_REMOVED. An action's end is not one. */
 } ut_event_type;
 
 /* Why an action stopped. */
@@ -737,10 +749,12 @@ typedef struct ut_activity {
 /* Something that happened to an agent, which may have been removed since. */
 typedef struct ut_event {
     ut_event_type type;
-    ut_reason reason; /* Of UT_STOP. */
+    ut_reason reason; /* Of UT_STOP and UT_LEAVE. */
     ut_agent agent;
     ut_entity entity;
-    ut_activity activity; /* No action for UT_FAULT. */
+    /* No action for UT_FAULT. For UT_ENTER and UT_LEAVE, the group's name and its index among the
+     * brain's groups. */
+    ut_activity activity;
 } ut_event;
 
 /* Moves up to `capacity` of the oldest events into `events`, and returns how many. Ticks and other
@@ -752,9 +766,16 @@ UT_API ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_acti
                                   float *score, ut_error *error);
 
 /* Ends an agent's action, if it has one, and makes it due. The reason is UT_DONE, UT_FAILED,
- * UT_INVALID, UT_ERROR, or UT_CANCELLED, which also takes back a ut_world_force. */
+ * UT_INVALID, UT_ERROR, or UT_CANCELLED, which also takes back a ut_world_force and leaves the
+ * agent's groups. */
 UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason,
                                  ut_error *error);
+
+/* The running action's step is a number of the host's, which saves and copies keep. It starts at 0;
+ * or under `resume`, at what it was when that action was replaced on that target. It is 0 for an
+ * agent that runs nothing, and setting it then does nothing. */
+UT_API uint32_t ut_world_step(const ut_world *world, ut_agent agent);
+UT_API ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_error *error);
 
 /* Makes an agent due at the next tick. Under a budget it waits its turn behind those who were due
  * before it; ut_world_decide does not. */
@@ -812,13 +833,15 @@ UT_API uint32_t ut_world_holders(ut_world *world, ut_entity object, const char *
                                  ut_entity *holders, uint32_t capacity);
 
 /* What an agent would decide now, with its momentum, timers, claims and commitment. It changes
- * nothing. The report stays valid until the world next ticks or explains. */
+ * nothing. The report stays valid until the world next ticks, decides, explains or stops an action
+ * whose timers vary. */
 UT_API ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
                                   ut_error *error);
 
-/* Moves every agent of one brain to another. State follows action names; an action that is gone,
- * or that cannot carry on with its target, is cancelled. Given two `offered` brains with the same
- * action names in the same order, it moves the adverts, and those who are at them, likewise. */
+/* Moves every agent of one brain to another. State follows action and group names; an action that
+ * is gone, or that cannot carry on with its target, is cancelled. Given two `offered` brains with
+ * the same action names in the same order, it moves the adverts, and those who are at them,
+ * likewise. */
 UT_API ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                                ut_error *error);
 
@@ -848,8 +871,9 @@ UT_API ut_status ut_world_restore(ut_world *world, const char *text, size_t leng
 /* Gives `to` the whole state of `from`: its seed, budget and `durations`, clock, agents and their
  * handles, adverts, timers, claims, draws and unread events. Both then go on alike. To take a
  * snapshot, copy a world into a spare one; to rewind, copy it back. `to` keeps its allocator,
- * workers and recording, and drops its own unread events. The two share their sources, which must
- * last while either refers to them. It allocates only where `to` has never been as large. */
+ * workers, context and recording, and drops its own unread events. The two share their sources,
+ * which must last while either refers to them. It allocates only where `to` has never been as
+ * large. */
 UT_API ut_status ut_world_copy(ut_world *to, const ut_world *from, ut_error *error);
 
 /* ---- Recording ------------------------------------------------------------------------------- */

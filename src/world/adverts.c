@@ -104,7 +104,8 @@ bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64
         slots[count++] = relation->key.slot;
     }
     if (!ut_sort_slots(world, slots, count) ||
-        !ut_make_room(world, (size_t)count + 1, (size_t)count + UT_RELATIONS_PER_PUT))
+        !ut_make_room_for_changes(world, (size_t)count + 1, (size_t)count + 1,
+                                  (size_t)count + UT_RELATIONS_PER_PUT))
         return false;
     for (uint32_t i = 0; i < count; i++)
         ut_stop(world, slots[i], UT_TARGET_LOST);
@@ -125,24 +126,27 @@ ut_status ut_world_advertise(ut_world *world, ut_entity object, const ut_sources
     ut_relation *relation = ut_relations_find(&world->relations, key);
     if (relation && relation->as.advert.sources == sources)
         return UT_OK;
+    ut_begin_stops(world);
     if (relation ? !ut_lose_target(world, object, true, key.name)
                  : !ut_make_room(world, 0, UT_RELATIONS_PER_PUT))
         return ut_out_of_memory(error);
+    ut_note_brain(world, sources);
     ut_record_arrival(world, sources, action);
     relation = ut_relate(world, key);
     relation->as.advert.sources = sources;
     relation->as.advert.action = action;
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }
 
 ut_status ut_world_withdraw(ut_world *world, ut_entity object, const char *action,
                             ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     uint64_t name = action ? ut_name_key(action) : 0;
+    ut_begin_stops(world);
     if (!ut_lose_target(world, object, true, name))
         return ut_out_of_memory(error);
     UT_EACH_RELATION (relation, ut_relations_about(&world->relations, object))
         if (relation->key.kind == UT_RELATION_ADVERT && (name == 0 || relation->key.name == name))
             ut_unrelate(world, relation);
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }

@@ -42,6 +42,7 @@ typedef struct ut_agent_state {
     double epoch_started; /* At its first decision; infinite before that. */
     double interval;      /* Between decisions; 0 for every tick. */
     ut_running running;
+    uint32_t group; /* The innermost of its brain's that it is in, or UT_NONE. */
 } ut_agent_state;
 
 #define UT_NOT_RUNNING ((ut_running){.action = UT_NONE, .target = UT_NONE})

@@ -142,7 +142,9 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
                                            .id = def->id,
                                            .interval = def->interval,
                                            .epoch_started = UT_INFINITY,
-                                           .running = UT_NOT_RUNNING};
+                                           .running = UT_NOT_RUNNING,
+                                           .group = UT_NONE};
+    ut_note_brain(world, def->sources);
     ut_record_arrival(world, def->sources, UT_NONE);
     ut_join_brain(world, slot, def->sources);
     world->schedules[slot] = (ut_schedule){.next_update = UT_INFINITY, .place = world->order_count};
@@ -158,10 +160,12 @@ ut_status ut_world_add(ut_world *world, const ut_agent_def *def, ut_agent *agent
 ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
     uint32_t slot = ut_slot_of(world, entity);
+    ut_begin_stops(world);
     if (!ut_lose_target(world, entity, false, 0))
         return ut_out_of_memory(error);
     if (slot) {
         ut_stop_without_timers(world, slot, UT_REMOVED);
+        ut_leave_groups_without_timers(world, slot, UT_REMOVED);
         ut_unrelate_all(world, ut_agent_relations(world, slot));
         ut_index_remove(&world->by_entity, hash_of_entity(entity), slot);
         ut_leave_brain(world, slot);
@@ -171,5 +175,5 @@ ut_status ut_world_remove(ut_world *world, ut_entity entity, ut_error *error) {
     ut_unrelate_all(world, ut_relations_about(&world->relations, entity));
     if (slot && world->recorder)
         ut_record_removal(world, slot);
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }

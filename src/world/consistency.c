@@ -28,6 +28,7 @@ static void assert_action_consistent(const ut_world *world, uint32_t slot) {
     ut_relation_key target = {UT_RELATION_TARGET, slot, 0, running->target};
     UT_ASSERT(running->sources ==
               (ut_runs_advert(running) ? advert.sources : world->agents[slot].sources));
+    UT_ASSERT(world->agents[slot].group == action->group);
     UT_ASSERT(running->target == UT_NONE || ut_relations_find(&world->relations, target));
     UT_ASSERT(!action->claim || ut_find_claim(world, slot, action->claim_key, running->target));
 }
@@ -37,8 +38,9 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     const ut_agent_state *agent = &world->agents[slot];
     const ut_schedule *schedule = &world->schedules[slot];
     const relation_counts counts = count_ring(world, slot, agent->relations);
-    UT_ASSERT(ut_is_removed(world, slot) ? !agent->running.sources && !agent->relations
-                                         : ut_slot_of(world, agent->entity) == slot);
+    UT_ASSERT(ut_is_removed(world, slot)
+                  ? !agent->running.sources && !agent->relations && agent->group == UT_NONE
+                  : ut_slot_of(world, agent->entity) == slot);
     UT_ASSERT(ut_is_removed(world, slot) ||
               (world->agents[agent->next_alike].previous_alike == slot &&
                world->agents[agent->next_alike].sources == agent->sources &&
@@ -52,7 +54,8 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     if (agent->running.sources)
         assert_action_consistent(world, slot);
     else
-        UT_ASSERT(counts.of[UT_RELATION_CLAIM] == 0 && schedule->next_update == UT_INFINITY &&
+        UT_ASSERT(counts.of[UT_RELATION_CLAIM] + counts.of[UT_RELATION_COMMIT] == 0 &&
+                  schedule->next_update == UT_INFINITY &&
                   !(schedule->flags & UT_AGENT_RUNS_FORCED));
     return counts.of[UT_RELATION_CLAIM];
 }

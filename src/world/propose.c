@@ -17,9 +17,12 @@ void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *conte
 
 static bool is_agent_committed(const ut_world *world, uint32_t slot) {
     const ut_running *running = &world->agents[slot].running;
-    double commit = ut_running_action(running)->commit;
+    const ut_action *action = ut_running_action(running);
+    const ut_relation *read =
+        action->varies.commit == UT_NONE ? NULL : ut_find_own(world, UT_RELATION_COMMIT, slot, 0);
+    const double span = read ? read->as.timer.span : action->commit;
     return world->schedules[slot].flags & UT_AGENT_RUNS_FORCED ||
-           (commit > 0 && !ut_expired(ut_agent_time(world, slot) - running->started, commit));
+           (span > 0 && !ut_expired(ut_agent_time(world, slot) - running->started, span));
 }
 
 /* The epoch of a decision that is made now. */
@@ -38,6 +41,13 @@ static void enter_epochs(ut_world *world, const ut_job *job, const ut_block *blo
             agent->epoch_started = world->now;
         agent->epoch = epoch;
     }
+}
+
+static uint32_t advert_number(const ut_job *job, const ut_running *running) {
+    const ut_brain *brain = job->sources->brain;
+    return job->has_own_advert
+               ? brain->action_count
+               : ut_activity_number(job->world, brain, ut_running_activity(running));
 }
 
 static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool retain) {
@@ -60,12 +70,12 @@ static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool ret
         if (block->draw)
             block->draw[row] =
                 ut_hash_in(ut_hash_in(ut_mix(world->seed), agent->id), epoch_now(world, slot));
-        if (!running->sources)
+        if (block->current_group)
+            block->current_group[row] = agent->group;
+        if (!running->sources || job->ignores_action)
             continue;
         block->current_action[row] =
-            running->sources == job->sources
-                ? running->action
-                : ut_activity_number(world, job->sources->brain, ut_running_activity(running));
+            running->sources == job->sources ? running->action : advert_number(job, running);
         block->current_target[row] = running->target;
         if (is_agent_committed(world, slot))
             ut_mask_add(&block->committed, row);
@@ -83,9 +93,16 @@ static void propose_start(ut_block *block, uint32_t row, ut_proposal *proposal,
                           ut_proposal_kind kind) {
     ut_choice choice = proposal->choice;
     proposal->kind = (uint8_t)kind;
-    proposal->as.duration = UT_INFINITY;
-    if (choice.action != UT_NONE && ut_block_action(block, choice.action)->timed &&
-        !ut_block_duration(block, row, choice.action, choice.target, &proposal->as.duration))
+    proposal->as.times.duration = UT_INFINITY;
+    if (choice.action == UT_NONE)
+        return;
+    const ut_action *action = ut_block_action(block, choice.action);
+    if ((action->timed && !ut_block_duration(block, row, choice.action, choice.target,
+                                             &proposal->as.times.duration)) ||
+        (action->varies.commit != UT_NONE &&
+         !ut_block_number(block, row, choice.action, choice.target,
+                          ut_from_input(action->varies.commit), UT_FAULT_COMMIT,
+                          &proposal->as.times.commit)))
         propose_fault(block, row, proposal);
 }
 
@@ -105,8 +122,9 @@ static inline void propose_choice(ut_job *job, ut_block *block, uint32_t row,
     }
     keep_commitment(job, block, row);
     ut_choice choice = proposal->choice = ut_block_choice(block, row);
-    if (choice.action == block->current_action[row] &&
-        choice.target == block->current_target[row]) {
+    const bool only_leaves =
+        choice.action == UT_NONE && block->current_group && block->current_group[row] != UT_NONE;
+    if (ut_is_current(block, row, choice.action, choice.target) && !only_leaves) {
         proposal->kind = UT_PROPOSAL_KEEP;
     } else if (choice.action != UT_NONE && ut_block_action(block, choice.action)->claim) {
         proposal->kind = UT_PROPOSAL_CLAIM;
@@ -232,6 +250,63 @@ void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *cap
     }
     if (ut_memory_ran_out(block->scratch) || proposal->kind == UT_PROPOSAL_CLAIM)
         propose_no_memory(job, proposal);
+}
+
+static bool read_in_job(ut_world *world, const ut_job *job, const char *group, uint32_t input,
+                        ut_fault_kind rule, double *raw) {
+    ut_scratch *scratch = ut_world_scratch(world);
+    ut_block *block = ut_memory_ran_out(scratch) ? NULL : open_job_block(job, scratch, false);
+    /* A group's input is the same for any action. */
+    const bool read =
+        block && ut_block_number(block, 0, group ? 0 : block->current_action[0],
+                                 block->current_target[0], ut_from_input(input), rule, raw);
+    if (!block || ut_memory_ran_out(scratch)) {
+        world->tick.result.out_of_memory = true;
+    } else if (!read) {
+        block->faults[0].action = group ? group : block->faults[0].action;
+        block->faults[0].is_group = group != NULL;
+        ut_note_fault(world, ut_job_slot(job, 0), &block->faults[0]);
+    }
+    if (block)
+        ut_block_close(block);
+    return read && !ut_memory_ran_out(scratch);
+}
+
+/* Outside a tick the list of adverts may be out of date, and only the agent's own matters. */
+bool ut_read_now(ut_world *world, uint32_t slot, const char *group, uint32_t input,
+                 ut_fault_kind rule, double *raw) {
+    const uint32_t position = 0;
+    const ut_running *running = &world->agents[slot].running;
+    const ut_advert advert = {running->sources, running->action, &running->target, 1};
+    ut_job job = {world,      world->agents[slot].sources,    &slot, &position,
+                  .count = 1, .ignores_action = group != NULL};
+    ut_scratch *scratch = ut_world_scratch(world);
+    if (scratch->busy)
+        return read_in_job(world, &job, group, input, rule, raw);
+    const ut_phase phase = world->phase;
+    world->phase = UT_PHASE_CALLBACKS;
+    ut_call_begin(scratch, world->tick.context);
+    job.has_own_advert = ut_runs_advert(running);
+    scratch->adverts = &advert;
+    scratch->advert_count = job.has_own_advert;
+    const bool read = read_in_job(world, &job, group, input, rule, raw);
+    scratch->adverts = NULL;
+    ut_call_end(scratch);
+    world->phase = phase;
+    return read;
+}
+
+ut_status ut_world_read_input(ut_world *world, ut_agent agent, uint32_t input, double *raw,
+                              ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    const ut_sources *sources = world->agents[agent.slot].running.sources;
+    if (!sources || input >= sources->brain->declared_inputs)
+        return ut_fail(error, UT_BAD_ARGUMENT, "no running action has that input");
+    if (!ut_make_room(world, 1, 0))
+        return ut_out_of_memory(error);
+    ut_begin_stops(world);
+    ut_read_now(world, agent.slot, NULL, input, UT_FAULT_VALUE, raw);
+    return ut_status_of_result(world, error);
 }
 
 static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *report,

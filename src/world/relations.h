@@ -16,6 +16,8 @@ typedef enum ut_relation_kind {
     UT_RELATION_STOPPED,
     UT_RELATION_BARRED,  /* The game has set a cooldown of `timer.span` on the name. */
     UT_RELATION_PAUSED,  /* The agent's time has stood still since `timer.at`. */
+    UT_RELATION_COMMIT,  /* The `commit` that its running action read is `timer.span`. */
+    UT_RELATION_STEP,    /* Its named action was replaced on the object, at step `number`. */
     UT_RELATION_FAILED,  /* Its action failed on the object, and is barred for `timer.span`. */
     UT_RELATION_CLAIM,   /* It holds the named claim on the object, of capacity `number`. */
     UT_RELATION_FORCED,  /* It is to start the named action, on the object if there is one. */

@@ -28,6 +28,7 @@ static bool still_applies(const restorer *in, uint64_t object) {
 static void clear_agent(ut_world *world, uint32_t slot) {
     ut_schedule *schedule = &world->schedules[slot];
     ut_stop_without_timers(world, slot, UT_CANCELLED);
+    ut_leave_groups_without_timers(world, slot, UT_CANCELLED);
     ut_unrelate_all(world, ut_agent_relations(world, slot));
     world->agents[slot].epoch_started = UT_INFINITY;
     schedule->place = UT_NONE;
@@ -57,6 +58,11 @@ static void restore_state(restorer *in, const uint64_t *field) {
     schedule->next_decision = agent->interval > 0 && next <= latest ? next : 0;
 }
 
+static void restore_groups(const restorer *in, uint32_t innermost) {
+    in->world->agents[in->slot].group = innermost;
+    ut_queue_entries(in->world, in->slot, 0);
+}
+
 static void restore_action(restorer *in, const uint64_t *field) {
     ut_world *world = in->world;
     const ut_sources *sources = world->agents[in->slot].sources;
@@ -72,6 +78,7 @@ static void restore_action(restorer *in, const uint64_t *field) {
              (ut_running){saved.sources, saved.action, target, (float)ut_double_of(field[2]),
                           (uint32_t)field[5], ut_double_of(field[3]), ut_double_of(field[4])});
     world->schedules[in->slot].flags |= in->flags & UT_AGENT_RUNS_FORCED;
+    restore_groups(in, saved.sources->brain->actions[saved.action]->group);
     ut_queue_event(world, in->slot, UT_START, UT_DONE);
 }
 
@@ -134,6 +141,20 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
     case UT_LINE_DOING:
         if (in->slot)
             restore_action(in, field);
+        break;
+    case UT_LINE_INSIDE:
+        if (in->slot)
+            restore_groups(
+                in, ut_brain_find(world->agents[in->slot].sources->brain, UT_NAME_GROUP, field[0]));
+        break;
+    case UT_LINE_COMMIT:
+        if (in->slot && world->agents[in->slot].running.sources)
+            ut_set_commit(world, in->slot, ut_double_of(field[0]));
+        break;
+    case UT_LINE_STEP:
+        world->has_resume = true;
+        if (still_applies(in, field[1]))
+            restore_relation(in, UT_RELATION_STEP, field[0], field[1])->number = (uint32_t)field[2];
         break;
     case UT_LINE_STOPPED:
         if (in->slot)
@@ -229,10 +250,11 @@ static bool reserve_restore(restorer *in) {
     ut_arena_rewind(arena, before_sort); /* It keeps that room, so the sort cannot fail. */
     for (uint32_t i = 0; i < world->order_count; i++) {
         const uint32_t slot = world->order[i];
-        stops += world->agents[slot].running.sources != NULL;
+        stops += world->agents[slot].running.sources || world->agents[slot].group != UT_NONE;
         pauses += in->was_paused[slot] = ut_is_paused(world, slot);
     }
-    return ut_make_room(world, stops + in->save->starts, pauses + in->save->relations);
+    return ut_make_room(world, (stops + in->save->starts) * (1 + world->group_depth),
+                        pauses + in->save->relations);
 }
 
 ut_status ut_save_apply(ut_world *world, const ut_save *save, ut_error *error) {

@@ -17,6 +17,13 @@ void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reaso
         sources, slot, running->action, running->target, (uint8_t)type, (uint8_t)reason};
 }
 
+static ut_activity activity_of_event(const ut_queued_event *event) {
+    if (event->type != UT_ENTER && event->type != UT_LEAVE)
+        return ut_activity_of(event->sources, event->action, event->target);
+    return (ut_activity){event->sources->brain->groups[event->action].name, event->sources,
+                         event->action, UT_NONE};
+}
+
 uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
     uint32_t count = 0;
     if (!world || !events || world->phase != UT_PHASE_IDLE)
@@ -26,7 +33,7 @@ uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
         const ut_agent_state *agent = &world->agents[event->slot];
         events[count++] = (ut_event){(ut_event_type)event->type, (ut_reason)event->reason,
                                      (ut_agent){event->slot, agent->generation}, agent->entity,
-                                     ut_activity_of(event->sources, event->action, event->target)};
+                                     activity_of_event(event)};
     }
     if (world->events_read < world->event_count)
         return count;
@@ -45,7 +52,7 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     ut_queue_event(world, slot, UT_STOP, reason);
     UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
         if (relation->key.kind == UT_RELATION_CLAIM || relation->key.kind == UT_RELATION_TARGET ||
-            ut_is_spent(world, relation))
+            relation->key.kind == UT_RELATION_COMMIT || ut_is_spent(world, relation))
             ut_unrelate(world, relation);
     agent->running = UT_NOT_RUNNING;
     schedule->next_update = UT_INFINITY;
@@ -57,10 +64,47 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     }
 }
 
+/* A replacement remembers the step on this target. Any other stop forgets those on all targets. */
+static void note_step(ut_world *world, uint32_t slot, ut_reason reason) {
+    const ut_running *running = &world->agents[slot].running;
+    const ut_action *action = ut_running_action(running);
+    const ut_relation_key key = {UT_RELATION_STEP, slot, action->key, running->target};
+    if (reason != UT_REPLACED) {
+        UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
+            if (relation->key.kind == UT_RELATION_STEP && relation->key.name == action->key)
+                ut_unrelate(world, relation);
+    } else if (action->resume && running->steps_done > 0) {
+        ut_relate(world, key)->number = running->steps_done;
+    }
+}
+
+uint32_t ut_take_step(ut_world *world, uint32_t slot, const ut_action *action, ut_entity target) {
+    const ut_relation_key key = {UT_RELATION_STEP, slot, action->key, target};
+    ut_relation *remembered = world->has_resume ? ut_relations_find(&world->relations, key) : NULL;
+    const uint32_t step = remembered && action->resume ? remembered->number : 0;
+    if (remembered)
+        ut_unrelate(world, remembered);
+    return step;
+}
+
+static void remember_stop(ut_world *world, uint32_t slot, ut_reason reason) {
+    ut_start_timers(world, slot, reason);
+    if (world->has_resume)
+        note_step(world, slot, reason);
+}
+
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason) {
     if (world->agents[slot].running.sources)
-        ut_start_timers(world, slot, reason);
+        remember_stop(world, slot, reason);
     ut_stop_without_timers(world, slot, reason);
+}
+
+void ut_stop_by_decision(ut_world *world, uint32_t slot, ut_reason reason) {
+    if (!world->agents[slot].running.sources)
+        return;
+    remember_stop(world, slot, reason);
+    ut_stop_without_timers(world, slot, UT_REPLACED);
+    world->events[world->event_count - 1].reason = (uint8_t)reason;
 }
 
 void ut_set_end(ut_world *world, uint32_t slot, double ends) {
@@ -81,8 +125,16 @@ const ut_running *ut_world_running(const ut_world *world, uint32_t slot) {
     return &world->agents[slot].running;
 }
 
-void ut_world_set_steps_done(ut_world *world, uint32_t slot, uint32_t steps) {
-    world->agents[slot].running.steps_done = steps;
+uint32_t ut_world_step(const ut_world *world, ut_agent agent) {
+    const bool is_agent = ut_check_agent(world, agent, NULL) == UT_OK;
+    return is_agent ? world->agents[agent.slot].running.steps_done : 0;
+}
+
+ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    if (world->agents[agent.slot].running.sources)
+        world->agents[agent.slot].running.steps_done = step;
+    return UT_OK;
 }
 
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot) {
@@ -127,10 +179,13 @@ ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason, ut_
                        "ut_world_finish: the reason must be UT_DONE, UT_FAILED, UT_INVALID, "
                        "UT_CANCELLED or UT_ERROR, got %d",
                        (int)reason);
-    if (!ut_make_room(world, 1, UT_STOP_RELATIONS))
+    if (!ut_make_room_for_changes(world, 1, 1, UT_STOP_RELATIONS))
         return ut_out_of_memory(error);
-    if (reason == UT_CANCELLED)
-        ut_drop_force(world, agent.slot);
+    ut_begin_stops(world);
     ut_stop(world, agent.slot, reason);
-    return UT_OK;
+    if (reason == UT_CANCELLED) {
+        ut_drop_force(world, agent.slot);
+        ut_cancel_groups(world, agent.slot);
+    }
+    return ut_status_of_result(world, error);
 }

@@ -24,6 +24,9 @@ typedef enum ut_line_kind {
     UT_LINE_ADVERT,
     UT_LINE_STATE,
     UT_LINE_DOING,
+    UT_LINE_INSIDE,
+    UT_LINE_COMMIT,
+    UT_LINE_STEP,
     UT_LINE_STOPPED,
     UT_LINE_FAILED,
     UT_LINE_CLAIM,
@@ -37,9 +40,9 @@ typedef enum ut_line_kind {
 
 enum { UT_LINE_KINDS = UT_LINE_HOLDER + 1 };
 
-/* A line's first word, and a letter for each field after it: `n` any number, `w` one of 32 bits,
- * `c` one of those above 0, `s` a score, `t` a finite time, `e` a time that may be infinite, `a` an
- * agent, `o` an object, `p` an object or 0. Objects have a label instead. */
+/* A line's first word, and a letter for each field after it: `n` any number, `k` a name key, `w`
+ * one of 32 bits, `c` one of those above 0, `s` a score, `t` a finite time, `e` a time that may be
+ * infinite, `a` an agent, `o` an object, `p` an object or 0. Objects have a label instead. */
 typedef struct ut_line_form {
     const char *word, *fields;
     ut_line_kind after_first, after_last; /* The kinds that it may follow. */

@@ -62,6 +62,8 @@ static bool take_kind(text_span *text, ut_line_kind *kind) {
 static bool is_valid_field(const ut_save *save, char form, uint64_t value) {
     double real = ut_double_of(value);
     switch (form) {
+    case 'k':
+        return value != 0;
     case 'w':
         return value <= UINT32_MAX;
     case 'c':
@@ -175,7 +177,7 @@ ut_status ut_save_read(ut_world *world, const char *text, size_t length, ut_save
             return ut_fail(error, UT_BAD_SAVE, "the save is damaged: line %lu is not valid",
                            number);
         save->claims += line.kind == UT_LINE_CLAIM;
-        save->starts += line.kind == UT_LINE_DOING;
+        save->starts += line.kind == UT_LINE_DOING || line.kind == UT_LINE_INSIDE;
         if (line.kind != UT_LINE_DOING || line.field[1]) /* Without a target it adds none. */
             save->relations += ut_line_forms[line.kind].relations;
         number++;

@@ -11,18 +11,21 @@ const ut_line_form ut_line_forms[UT_LINE_KINDS] = {
     {.word = "advertiser"},
     {.word = "target"},
     {"world", "ntn", UT_LINE_TARGET, UT_LINE_TARGET, 0, 1},
-    {"advert", "no", UT_LINE_WORLD, UT_LINE_ADVERT, 0, 1},
+    {"advert", "ko", UT_LINE_WORLD, UT_LINE_ADVERT, 0, 1},
     {"state", "anwetw", UT_LINE_WORLD, UT_LINE_FORCED, 0, 1},
-    {"doing", "npstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS, 1},
-    {"stopped", "nt", UT_LINE_STATE, UT_LINE_FORCED, 1, 1},
-    {"failed", "nptt", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
-    {"claim", "noc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
-    {"cooled", "ntt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
-    {"barred", "ntt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"doing", "kpstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS, 1},
+    {"inside", "k", UT_LINE_STATE, UT_LINE_STATE, 0, 2},
+    {"commit", "t", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"step", "kpc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 2},
+    {"stopped", "kt", UT_LINE_STATE, UT_LINE_FORCED, 1, 1},
+    {"failed", "kptt", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"claim", "koc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"cooled", "ktt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
+    {"barred", "ktt", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
     {"paused", "t", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
-    {"forced", "np", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
+    {"forced", "kp", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 1},
     {"queued", "a", UT_LINE_WORLD, UT_LINE_QUEUED, 0, 1},
-    {"holder", "ano", UT_LINE_STATE, UT_LINE_HOLDER, 0, 2},
+    {"holder", "ako", UT_LINE_STATE, UT_LINE_HOLDER, 0, 2},
 };
 
 static void mention_object(ut_arena *arena, ut_save *save, ut_line_kind kind, ut_entity entity) {
@@ -122,6 +125,12 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
     case UT_RELATION_PAUSED:
         put_line(out, (ut_line){UT_LINE_PAUSED, {ut_bits_of(timer->at)}});
         break;
+    case UT_RELATION_COMMIT:
+        put_line(out, (ut_line){UT_LINE_COMMIT, {ut_bits_of(timer->span)}});
+        break;
+    case UT_RELATION_STEP:
+        put_line(out, (ut_line){UT_LINE_STEP, {name, object, relation->number}});
+        break;
     case UT_RELATION_FAILED:
         put_line(out, (ut_line){UT_LINE_FAILED,
                                 {name, object, ut_bits_of(timer->at), ut_bits_of(timer->span)}});
@@ -161,6 +170,8 @@ static void put_agent(save_writer *out, uint32_t slot) {
                            {ut_running_action(running)->key, object_number(out, running->target),
                             ut_bits_of(running->score), ut_bits_of(running->started),
                             ut_bits_of(running->ends), running->steps_done}});
+    else if (agent->group != UT_NONE)
+        put_line(out, (ut_line){UT_LINE_INSIDE, {agent->sources->brain->groups[agent->group].key}});
     put_ring(out, agent->relations);
 }
 

@@ -36,6 +36,7 @@ struct ut_world {
     uint32_t worker_count, worker_capacity;
     ut_arena advert_arena, call_arena, save_arena;
     ut_recorder *recorder; /* Of ut_world_record, or NULL. A binding has its own. */
+    void *context;         /* Of ut_world_set_context. */
     bool adverts_changed, adverts_claim;
     ut_advert *adverts; /* Derived from the ring, in `advert_arena`. */
     uint32_t advert_count;
@@ -49,6 +50,10 @@ struct ut_world {
     uint32_t tick_budget; /* For the next tick alone, or UT_NONE. */
     bool durations;
     bool saves_claim_order; /* The game has made a call that shows that order, or upsets it. */
+
+    /* The most that any brain which it has had asks of a stop. */
+    uint32_t group_depth;
+    bool has_varying_timers, has_resume;
 
     ut_agent_state *agents;
     ut_schedule *schedules;
@@ -129,6 +134,10 @@ ut_status ut_check_agent(const ut_world *world, ut_agent agent, ut_error *error)
 ut_status ut_agent_ready(const ut_world *world, ut_agent agent, ut_error *error);
 /* Makes room for so many more events and relations. */
 bool ut_make_room(ut_world *world, size_t events, size_t relations);
+/* The same, and for what groups, timers that vary and `resume` add as so many agents change their
+ * actions. A brain must have been noted before it is counted on. */
+bool ut_make_room_for_changes(ut_world *world, size_t agents, size_t events, size_t relations);
+void ut_note_brain(ut_world *world, const ut_sources *sources);
 /* Add and drop an agent's relations, and adverts, and keep the flags that tell of them. */
 ut_relation *ut_relate(ut_world *world, ut_relation_key key);
 void ut_unrelate(ut_world *world, ut_relation *relation);
@@ -161,14 +170,31 @@ enum { UT_STOP_RELATIONS = 2, UT_START_RELATIONS = 4 };
 void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason);
 /* Stops the running action, if any, with one event. Unless replaced, the agent becomes due. */
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason);
-/* The same, but it starts no timer, and so adds no relation. */
+/* The same for a decision, which neither wakes the agent nor rerolls it, whatever the reason. */
+void ut_stop_by_decision(ut_world *world, uint32_t slot, ut_reason reason);
+/* Like ut_stop, but it starts no timer, and so adds no relation. */
 void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason);
 /* Starts an action without its claim or its event. */
 void ut_start(ut_world *world, uint32_t slot, ut_running running);
 void ut_set_end(ut_world *world, uint32_t slot, double ends);
+/* The step at which an action starts on a target. It is forgotten. */
+uint32_t ut_take_step(ut_world *world, uint32_t slot, const ut_action *action, ut_entity target);
 /* The agent's UT_RELATION_FORCED, or NULL. */
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot);
 void ut_drop_force(ut_world *world, uint32_t slot);
+
+/* groups.c */
+
+/* Has an agent leave those of its groups that are not, by name, around a group of some brain or
+ * that group itself; all of them for UT_NONE. Returns how many it is still in. The caller then sets
+ * `group`, and calls ut_queue_entries. */
+uint32_t ut_leave_groups(ut_world *world, uint32_t slot, const ut_brain *brain, uint32_t group,
+                         ut_reason reason);
+/* These leave them all. The second starts no timer. */
+void ut_cancel_groups(ut_world *world, uint32_t slot);
+void ut_leave_groups_without_timers(ut_world *world, uint32_t slot, ut_reason reason);
+/* The events for its groups, but the outermost `kept`. */
+void ut_queue_entries(ut_world *world, uint32_t slot, uint32_t kept);
 
 /* timers.c */
 
@@ -176,6 +202,12 @@ void ut_drop_force(ut_world *world, uint32_t slot);
 bool ut_stop_is_noted(const ut_agent_state *agent);
 /* Starts the timers of the running action, which is about to stop. */
 void ut_start_timers(ut_world *world, uint32_t slot, ut_reason reason);
+/* The same for one of its groups, which it is about to leave. */
+void ut_start_group_timer(ut_world *world, uint32_t slot, const ut_group *group);
+/* Before an agent gets another brain: a cooldown that varies only there keeps the span it had. */
+void ut_keep_cooldowns(ut_world *world, uint32_t slot, const ut_brain *to);
+/* For a running action whose `commit` varies. */
+void ut_set_commit(ut_world *world, uint32_t slot, double span);
 /* Makes the span of a UT_RELATION_STOPPED or a UT_RELATION_BARRED count as a cooldown. */
 void ut_give_span(ut_world *world, ut_relation *timer, double span);
 /* Of an action or a group whose brain declares that constant. */

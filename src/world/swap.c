@@ -1,4 +1,5 @@
-/* Hot reload. Timers and claims are kept by name already; only running actions need moving. */
+/* Hot reload. Timers and claims are kept by name already; only running actions and groups need
+ * moving. */
 #include "base/strict.h"
 
 #include "world/state.h"
@@ -44,6 +45,8 @@ static bool carry_on(ut_world *world, uint32_t slot, const ut_sources *sources, 
     if (!can_move_end(from, to) || !move_claim(world, slot, from, to))
         return false;
     ut_set_end(world, slot, moved_end(running, from, to));
+    if (to->varies.commit != UT_NONE && from->varies.commit == UT_NONE)
+        ut_set_commit(world, slot, from->commit);
     running->sources = sources;
     running->action = action;
     return true;
@@ -75,8 +78,10 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
     size_t running = 0;
     for (uint32_t i = 0; i < world->order_count; i++)
         running += world->agents[world->order[i]].running.sources == from;
-    if (!ut_make_room(world, running, 2 * running))
+    ut_note_brain(world, to);
+    if (!ut_make_room_for_changes(world, running, running, 2 * running))
         return ut_out_of_memory(error);
+    ut_begin_stops(world);
     for (uint32_t i = 0; i < to->brain->action_count; i++)
         ut_record_arrival(world, to, i);
     UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
@@ -89,7 +94,7 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
         if (at->sources == from && !carry_on(world, slot, to, at->action))
             ut_stop(world, slot, UT_CANCELLED);
     }
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }
 
 /* In the order added. */
@@ -106,8 +111,10 @@ static bool list_agents_of(ut_world *world, const ut_sources *from, uint32_t **s
     return ut_sort_slots(world, *slots, *count);
 }
 
-static bool make_room_to_move(ut_world *world, const uint32_t *slots, uint32_t count) {
+static bool make_room_to_move(ut_world *world, const uint32_t *slots, uint32_t count,
+                              const ut_sources *to) {
     size_t events = 0, relations = 0;
+    ut_note_brain(world, to);
     for (uint32_t i = 0; i < count; i++) {
         const ut_agent_state *agent = &world->agents[slots[i]];
         if (agent->running.sources) {
@@ -115,15 +122,35 @@ static bool make_room_to_move(ut_world *world, const uint32_t *slots, uint32_t c
             relations += agent->running.target != UT_NONE ? 2 : ut_stop_is_noted(agent);
         }
     }
-    return ut_make_room(world, events, relations) &&
+    return ut_make_room_for_changes(world, count, events, relations) &&
            ut_index_reserve(&world->by_sources, &world->allocator, 1);
 }
 
+/* For an agent between two actions: the innermost of its groups that the new brain has. */
+static uint32_t surviving_group(const ut_agent_state *agent, const ut_brain *to) {
+    const ut_group *groups = agent->sources->brain->groups;
+    uint32_t found = UT_NONE;
+    for (uint32_t g = agent->group; g != UT_NONE && found == UT_NONE; g = groups[g].parent)
+        found = ut_brain_find(to, UT_NAME_GROUP, groups[g].key);
+    return found;
+}
+
 static void move_agent(ut_world *world, uint32_t slot, const ut_sources *to) {
-    if (world->agents[slot].running.sources && !move_action(world, slot, to))
+    ut_agent_state *agent = &world->agents[slot];
+    uint32_t group = UT_NONE;
+    if (!agent->running.sources)
+        group = surviving_group(agent, to->brain);
+    else if (move_action(world, slot, to))
+        group = ut_running_action(&agent->running)->group;
+    else
         ut_stop(world, slot, UT_CANCELLED);
+    const uint32_t kept = ut_leave_groups(world, slot, to->brain, group, UT_CANCELLED);
+    if (world->has_varying_timers)
+        ut_keep_cooldowns(world, slot, to->brain);
     ut_leave_brain(world, slot);
     ut_join_brain(world, slot, to);
+    agent->group = group;
+    ut_queue_entries(world, slot, kept);
 }
 
 ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
@@ -137,12 +164,14 @@ ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_source
     if (from == to)
         return UT_OK;
     uint32_t *slots = NULL, count = 0;
-    if (!list_agents_of(world, from, &slots, &count) || !make_room_to_move(world, slots, count) ||
+    if (!list_agents_of(world, from, &slots, &count) ||
+        !make_room_to_move(world, slots, count, to) ||
         (count > 0 && !ut_record_swap(world, from, to)))
         return ut_out_of_memory(error);
+    ut_begin_stops(world);
     for (uint32_t i = 0; i < count; i++)
         move_agent(world, slots[i], to);
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }
 
 ut_status ut_world_set_brain(ut_world *world, ut_agent agent, const ut_sources *sources,
@@ -151,9 +180,10 @@ ut_status ut_world_set_brain(ut_world *world, ut_agent agent, const ut_sources *
     UT_RETURN_UNLESS_OK(ut_check_agent_sources(sources, error));
     if (sources == world->agents[agent.slot].sources)
         return UT_OK;
-    if (!make_room_to_move(world, &agent.slot, 1))
+    if (!make_room_to_move(world, &agent.slot, 1, sources))
         return ut_out_of_memory(error);
     ut_record_arrival(world, sources, UT_NONE);
+    ut_begin_stops(world);
     move_agent(world, agent.slot, sources);
-    return UT_OK;
+    return ut_status_of_result(world, error);
 }

@@ -6,6 +6,7 @@
 
 static void begin_deciding(ut_world *world, double dt, uint32_t alone, void *context) {
     world->tick.dt = dt;
+    world->tick.context = context;
     world->tick.alone = alone;
     world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
     ut_arena_reset(&world->tick.arena);
@@ -86,30 +87,39 @@ ut_status ut_tick_job(ut_world *world, uint32_t job, uint32_t worker, ut_error *
     return UT_OK;
 }
 
-static void carry_out_fault(ut_world *world, uint32_t slot, const ut_fault *fault) {
+static bool reserve_fault(ut_world *world) {
+    ut_tick *tick = &world->tick;
+    return ut_grow(&world->allocator, &tick->result.faults, &tick->fault_capacity,
+                   (size_t)tick->result.fault_count + 1, sizeof(ut_agent_fault));
+}
+
+void ut_note_fault(ut_world *world, uint32_t slot, const ut_fault *fault) {
     ut_tick_result *result = &world->tick.result;
-    result->faults[result->fault_count++] = (ut_agent_fault){slot, *fault};
+    if (reserve_fault(world))
+        result->faults[result->fault_count++] = (ut_agent_fault){slot, *fault};
+    else
+        result->out_of_memory = true;
     ut_queue_event(world, slot, UT_FAULT, UT_ERROR);
-    ut_stop(world, slot, UT_ERROR);
 }
 
 static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *proposal,
                              uint32_t capacity) {
-    const ut_agent_state *agent = &world->agents[slot];
-    ut_activity next = ut_numbered_activity(world, agent->sources, proposal->choice);
-    if (agent->running.sources) {
-        /* The decision has been made, so here a lost target neither rerolls nor wakes the agent. */
-        ut_stop(world, slot, UT_REPLACED);
-        if (proposal->target_lost)
-            world->events[world->event_count - 1].reason = UT_TARGET_LOST;
-    }
+    ut_agent_state *agent = &world->agents[slot];
+    const ut_brain *brain = agent->sources->brain;
+    const ut_activity next = ut_numbered_activity(world, agent->sources, proposal->choice);
+    const uint32_t group = ut_group_of(brain, proposal->choice.action);
+    ut_stop_by_decision(world, slot, proposal->target_lost ? UT_TARGET_LOST : UT_REPLACED);
+    const uint32_t groups_kept = ut_leave_groups(world, slot, brain, group, UT_REPLACED);
+    agent->group = group;
     if (!next.sources)
         return;
-    double ends = world->now - world->tick.dt + proposal->as.duration;
+    const ut_action *action = next.sources->brain->actions[next.action];
     ut_start(world, slot,
              (ut_running){next.sources, next.action, next.target, proposal->choice.score,
-                          .started = world->now, .ends = ends});
-    const ut_action *action = ut_running_action(&agent->running);
+                          ut_take_step(world, slot, action, next.target), world->now,
+                          world->now - world->tick.dt + proposal->as.times.duration});
+    if (action->varies.commit != UT_NONE)
+        ut_set_commit(world, slot, proposal->as.times.commit);
     if (action->claim)
         ut_take_claim(world, slot, action->claim_key, next.target, capacity);
     if (proposal->kind == UT_PROPOSAL_FORCE) {
@@ -117,17 +127,15 @@ static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *propos
         world->tick.result.has_forced = true;
     }
     proposal->kind = UT_PROPOSAL_STARTED;
-    proposal->as.slot = slot;
+    proposal->as.started.slot = slot;
+    proposal->as.started.groups_kept = groups_kept;
 }
 
-/* `starts` events are owed already. */
+/* The events of `starts` agents are owed already. */
 static bool make_room_for(ut_world *world, const ut_proposal *proposal, uint32_t starts) {
-    ut_tick *tick = &world->tick;
-    if (proposal->kind == UT_PROPOSAL_FAULT &&
-        !ut_grow(&world->allocator, &tick->result.faults, &tick->fault_capacity,
-                 (size_t)tick->result.fault_count + 1, sizeof(ut_agent_fault)))
-        return false;
-    return ut_make_room(world, (size_t)starts + 2, UT_STOP_RELATIONS + UT_START_RELATIONS);
+    const size_t owed = (size_t)starts * (1 + world->group_depth);
+    return (proposal->kind != UT_PROPOSAL_FAULT || reserve_fault(world)) &&
+           ut_make_room_for_changes(world, 1, owed + 2, UT_STOP_RELATIONS + UT_START_RELATIONS);
 }
 
 static void carry_out(ut_world *world, uint32_t slot, ut_proposal *proposal, uint32_t starts) {
@@ -147,7 +155,8 @@ static void carry_out(ut_world *world, uint32_t slot, ut_proposal *proposal, uin
         world->agents[slot].running.score = proposal->choice.score;
         break;
     case UT_PROPOSAL_FAULT:
-        carry_out_fault(world, slot, proposal->as.fault);
+        ut_note_fault(world, slot, proposal->as.fault);
+        ut_stop(world, slot, UT_ERROR);
         break;
     case UT_PROPOSAL_NO_MEMORY:
         world->schedules[slot].flags |= UT_AGENT_WOKEN;
@@ -174,6 +183,8 @@ static void carry_all_out(ut_world *world) {
     }
     for (uint32_t i = 0; starts > 0; i++) {
         if (tick->proposals[i].kind == UT_PROPOSAL_STARTED) {
+            if (world->group_depth > 0)
+                ut_queue_entries(world, tick->slots[i], tick->proposals[i].as.started.groups_kept);
             ut_queue_event(world, tick->slots[i], UT_START, UT_DONE);
             starts--;
         }
@@ -184,7 +195,7 @@ static void end_durations(ut_world *world) {
     for (uint32_t i = 0; i < world->order_count; i++) {
         if (!ut_expired(world->now, world->schedules[world->order[i]].next_update))
             continue;
-        if (ut_make_room(world, 1, UT_STOP_RELATIONS))
+        if (ut_make_room_for_changes(world, 1, 1, UT_STOP_RELATIONS))
             ut_stop(world, world->order[i], UT_DONE);
         else
             world->tick.result.out_of_memory = true;
@@ -203,14 +214,23 @@ ut_status ut_tick_end(ut_world *world, ut_error *error) {
     if (world->recorder)
         ut_record_tick(world);
     ut_dequeue_decided(world);
-    if (world->durations && !world->tick.alone)
-        end_durations(world);
     for (uint32_t i = 0; i < world->worker_count; i++)
         ut_call_end(world->workers[i].scratch);
+    if (world->durations && !world->tick.alone)
+        end_durations(world);
     world->phase = UT_PHASE_IDLE;
     ut_assert_consistent(world);
-    ut_tick_result *result = &world->tick.result;
-    result->has_events = world->event_count > 0;
+    world->tick.result.has_events = world->event_count > 0;
+    return ut_status_of_result(world, error);
+}
+
+void ut_begin_stops(ut_world *world) {
+    world->tick.context = world->context;
+    world->tick.result = (ut_tick_result){.faults = world->tick.result.faults};
+}
+
+ut_status ut_status_of_result(ut_world *world, ut_error *error) {
+    const ut_tick_result *result = &world->tick.result;
     if (result->out_of_memory)
         return ut_out_of_memory(error);
     return result->fault_count ? ut_fault_describe(&result->faults[0].fault, true, error) : UT_OK;
@@ -234,8 +254,8 @@ uint32_t ut_world_next_forced(const ut_world *world, uint32_t *cursor) {
     while (world->tick.result.has_forced && *cursor < world->tick.count) {
         const ut_proposal *proposal = &world->tick.proposals[(*cursor)++];
         if (proposal->kind == UT_PROPOSAL_STARTED &&
-            world->schedules[proposal->as.slot].flags & UT_AGENT_RUNS_FORCED)
-            return proposal->as.slot;
+            world->schedules[proposal->as.started.slot].flags & UT_AGENT_RUNS_FORCED)
+            return proposal->as.started.slot;
     }
     return 0;
 }

@@ -15,8 +15,10 @@ typedef struct ut_job {
     const uint32_t *positions; /* By row: its place in that queue, and among the proposals. */
     uint32_t count;
     bool done;
-    ut_block *block;    /* Kept for the tick's end if a row needs a claim. */
-    ut_capture *traced; /* Or NULL. */
+    bool has_own_advert; /* Its call has one advert only, which its one agent is at. */
+    bool ignores_action; /* It reads a group's input, perhaps in the middle of a swap. */
+    ut_block *block;     /* Kept for the tick's end if a row needs a claim. */
+    ut_capture *traced;  /* Or NULL. */
 } ut_job;
 
 static inline uint32_t ut_job_slot(const ut_job *job, uint32_t row) {
@@ -44,8 +46,12 @@ typedef struct ut_proposal {
     uint8_t row;      /* Of a claim, in its job. */
     bool target_lost; /* The current target is missing from its list. */
     union {
-        double duration;       /* Of a change or a force; infinite for none. */
-        uint32_t slot;         /* Once it has started. */
+        struct {
+            double duration, commit; /* The first is infinite for none; the second, if it varies. */
+        } times;                     /* Of a change or a force. */
+        struct {
+            uint32_t slot, groups_kept;
+        } started;
         ut_job *job;           /* Of a claim. */
         const ut_fault *fault; /* Of a fault. */
     } as;
@@ -54,6 +60,7 @@ typedef struct ut_proposal {
 /* The tick that is under way, or else the last. */
 typedef struct ut_tick {
     double dt;
+    void *context;          /* Of the tick, or of another call that stops actions. */
     uint32_t count;         /* Of the agents that decide. */
     const uint32_t *slots;  /* Theirs: the front of the queue, or else `alone`. */
     uint32_t alone;         /* The slot for which ut_world_decide decides; 0 in a true tick. */
@@ -83,6 +90,17 @@ void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *conte
 
 /* Unless it has run already. */
 void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch);
+
+/* Reads one input, in a tick or outside it: of the running action's brain, or else of the agent's
+ * own for the group named. If that fails it notes the fault, and returns false. */
+bool ut_read_now(ut_world *world, uint32_t slot, const char *group, uint32_t input,
+                 ut_fault_kind rule, double *raw);
+
+/* Adds a fault to the result, with its event. */
+void ut_note_fault(ut_world *world, uint32_t slot, const ut_fault *fault);
+
+/* The status that the result calls for. */
+ut_status ut_status_of_result(ut_world *world, ut_error *error);
 
 /* Turns a UT_PROPOSAL_CLAIM into another kind, by deciding again if the claim has gone. */
 void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *capacity);

@@ -1,37 +1,104 @@
-/* The timers that a stop starts, and cooldowns as the game reads and sets them. */
+/* The timers that a start or a stop begins, and cooldowns as the game reads and sets them. */
 #include "base/strict.h"
 
 #include "world/state.h"
 
-/* Where there are adverts, one that asks may be yet to come. */
-bool ut_stop_is_noted(const ut_agent_state *agent) {
-    const ut_brain *brain = agent->sources->brain;
-    const ut_action *action = ut_running_action(&agent->running);
-    if (action->cooldown > 0 || brain->adverts)
-        return true;
-    for (uint32_t i = 0; i < brain->declared_inputs; i++) {
+/* Where there are adverts, one that asks may be yet to come. A `since` that names nothing asks
+ * about every action, and no group. */
+static bool may_ask_since(const ut_brain *brain, uint64_t name, bool is_action) {
+    for (uint32_t i = 0; !brain->adverts && i < brain->declared_inputs; i++) {
         const ut_brain_input *input = &brain->inputs[i];
-        if (input->kind == UT_INPUT_SINCE && (input->action == 0 || input->action == action->key))
+        if (input->kind == UT_INPUT_SINCE && (input->action ? input->action == name : is_action))
             return true;
     }
-    return false;
+    return brain->adverts;
+}
+
+bool ut_stop_is_noted(const ut_agent_state *agent) {
+    const ut_action *action = ut_running_action(&agent->running);
+    return action->cooldown > 0 || action->varies.cooldown != UT_NONE ||
+           may_ask_since(agent->sources->brain, action->key, true);
 }
 
 static ut_relation *start_timer(ut_world *world, ut_relation_key key, double span) {
     ut_relation *relation = ut_relate(world, key);
     relation->as.timer = (ut_timer){ut_agent_time(world, key.slot), span};
+    relation->number = 0;
     return relation;
 }
 
+/* A save has only finite spans, and no clock gets this far. */
+static double finite_span(double span) {
+    return span < UT_MAX_NUMBER ? span : UT_MAX_NUMBER;
+}
+
+static double read_span(ut_world *world, uint32_t slot, const char *group, uint32_t input,
+                        ut_fault_kind rule, double constant) {
+    double span = 0;
+    if (input == UT_NONE)
+        return constant;
+    return ut_read_now(world, slot, group, input, rule, &span) ? finite_span(span) : 0;
+}
+
+static void note_stop(ut_world *world, uint32_t slot, uint64_t name, bool varies, double span) {
+    ut_relation *stop =
+        start_timer(world, (ut_relation_key){UT_RELATION_STOPPED, slot, name, UT_NONE}, 0);
+    if (varies)
+        ut_give_span(world, stop, span);
+}
+
+/* Both spans are read before either timer starts, so that they see the same `since`. */
 void ut_start_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     const ut_agent_state *agent = &world->agents[slot];
     const ut_action *action = ut_running_action(&agent->running);
-    const ut_relation_key stopped = {UT_RELATION_STOPPED, slot, action->key, UT_NONE},
-                          failed = {UT_RELATION_FAILED, slot, action->key, agent->running.target};
+    const double cooldown =
+        read_span(world, slot, NULL, action->varies.cooldown, UT_FAULT_COOLDOWN, 0);
+    const double retry_after = reason == UT_FAILED || reason == UT_ERROR
+                                   ? read_span(world, slot, NULL, action->varies.retry_after,
+                                               UT_FAULT_RETRY_AFTER, action->retry_after)
+                                   : 0;
+    const ut_relation_key failed = {UT_RELATION_FAILED, slot, action->key, agent->running.target};
     if (ut_stop_is_noted(agent))
-        start_timer(world, stopped, 0)->number = 0;
-    if (action->retry_after > 0 && (reason == UT_FAILED || reason == UT_ERROR))
-        start_timer(world, failed, action->retry_after);
+        note_stop(world, slot, action->key, action->varies.cooldown != UT_NONE, cooldown);
+    if (retry_after > 0)
+        start_timer(world, failed, retry_after);
+}
+
+void ut_start_group_timer(ut_world *world, uint32_t slot, const ut_group *group) {
+    const uint32_t input = group->varies.cooldown;
+    const double span = read_span(world, slot, group->name, input, UT_FAULT_COOLDOWN, 0);
+    if (group->cooldown > 0 || input != UT_NONE ||
+        may_ask_since(world->agents[slot].sources->brain, group->key, false))
+        note_stop(world, slot, group->key, input != UT_NONE, span);
+}
+
+void ut_set_commit(ut_world *world, uint32_t slot, double span) {
+    start_timer(world, (ut_relation_key){UT_RELATION_COMMIT, slot, 0, UT_NONE}, finite_span(span));
+}
+
+/* The cooldown of an action or a group, by name. A negative constant if the brain has neither. */
+static ut_operand declared_cooldown(const ut_brain *brain, uint64_t name) {
+    const uint32_t action = ut_brain_find(brain, UT_NAME_ACTION, name),
+                   group = ut_brain_find(brain, UT_NAME_GROUP, name);
+    if (action != UT_NONE)
+        return (ut_operand){.value = brain->actions[action]->cooldown,
+                            .input = brain->actions[action]->varies.cooldown};
+    if (group != UT_NONE)
+        return (ut_operand){.value = brain->groups[group].cooldown,
+                            .input = brain->groups[group].varies.cooldown};
+    return ut_number(-1);
+}
+
+void ut_keep_cooldowns(ut_world *world, uint32_t slot, const ut_brain *to) {
+    UT_EACH_RELATION (stop, ut_agent_relations(world, slot)) {
+        if (stop->key.kind != UT_RELATION_STOPPED || stop->number ||
+            ut_is_constant(declared_cooldown(to, stop->key.name)))
+            continue;
+        const double old =
+            declared_cooldown(world->agents[slot].sources->brain, stop->key.name).value;
+        if (old > 0)
+            ut_give_span(world, stop, finite_span(old));
+    }
 }
 
 void ut_give_span(ut_world *world, ut_relation *timer, double span) {
@@ -77,8 +144,7 @@ static ut_status find_cooldown(const ut_world *world, ut_agent agent, const char
     if (!name)
         return ut_fail(error, UT_BAD_ARGUMENT, "a cooldown needs the name of an action or a group");
     const ut_brain *brain = world->agents[agent.slot].sources->brain;
-    const uint32_t action = ut_find_action(brain, name);
-    *declared = action != UT_NONE ? brain->actions[action]->cooldown : -1;
+    *declared = declared_cooldown(brain, ut_name_key(name)).value;
     if (*declared < 0 && !brain->adverts)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "the agent's brain has no action or group \"%.200s\"", name);

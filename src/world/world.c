@@ -143,6 +143,42 @@ bool ut_make_room(ut_world *world, size_t events, size_t relations) {
            ut_relations_reserve(&world->relations, &world->allocator, relations);
 }
 
+bool ut_make_room_for_changes(ut_world *world, size_t agents, size_t events, size_t relations) {
+    const size_t depth = world->group_depth, varying = world->has_varying_timers;
+    const size_t faults = varying * (depth + 2);
+    return ut_make_room(world, events + agents * (2 * depth + faults),
+                        relations + agents * (depth + 2 * varying + world->has_resume));
+}
+
+void ut_note_brain(ut_world *world, const ut_sources *sources) {
+    const ut_brain *brain = sources->brain;
+    if (ut_world_next_of_brain(world, sources, 0))
+        return;
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        const ut_action *action = brain->actions[i];
+        world->has_resume |= action->resume;
+        world->has_varying_timers |= action->varies.commit != UT_NONE ||
+                                     action->varies.cooldown != UT_NONE ||
+                                     action->varies.retry_after != UT_NONE;
+    }
+    for (uint32_t i = 0; i < brain->group_count; i++) {
+        const ut_group *group = &brain->groups[i];
+        world->has_varying_timers |= group->varies.cooldown != UT_NONE;
+        if (group->depth >= world->group_depth)
+            world->group_depth = group->depth + 1;
+    }
+}
+
+bool ut_world_reads_at_stops(const ut_world *world) {
+    return world->has_varying_timers;
+}
+
+ut_status ut_world_set_context(ut_world *world, void *context, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_world_ready(world, error));
+    world->context = context;
+    return UT_OK;
+}
+
 /* Keeps what sums up the relations true as one comes or goes, and returns its owner's ring. */
 static uint32_t *note_relation(ut_world *world, ut_relation_key key, bool exists) {
     if (key.kind == UT_RELATION_ADVERT) {

@@ -13,7 +13,7 @@ typedef struct ut_running {
     uint32_t action;           /* In their brain. */
     ut_entity target;
     float score;          /* At the last decision. */
-    uint32_t steps_done;  /* Only a binding counts them, but they are saved. */
+    uint32_t steps_done;  /* See ut_world_step. */
     double started, ends; /* `ends` is infinite without a duration. */
 } ut_running;
 
@@ -22,7 +22,8 @@ typedef struct ut_agent_fault {
     ut_fault fault;
 } ut_agent_fault;
 
-/* What the last tick left. Here ut_world_decide counts as one. */
+/* What the last tick left. Here ut_world_decide counts as one, and so does a call that stops
+ * actions, which can leave only faults and `out_of_memory`. */
 typedef struct ut_tick_result {
     ut_agent_fault *faults;
     uint32_t fault_count;
@@ -49,7 +50,19 @@ bool ut_world_is_busy(const ut_world *world);
 double ut_world_agent_time(const ut_world *world, uint32_t slot);
 
 const ut_running *ut_world_running(const ut_world *world, uint32_t slot);
-void ut_world_set_steps_done(ut_world *world, uint32_t slot, uint32_t steps);
+
+/* The group at that depth, from 0, of those that an agent is in; or UT_NONE. */
+uint32_t ut_world_group_at(const ut_world *world, uint32_t slot, uint32_t depth);
+
+/* Whether a call that stops actions may read inputs, and so needs ut_world_set_context. */
+bool ut_world_reads_at_stops(const ut_world *world);
+
+/* Clears the result, before such a call's changes. */
+void ut_begin_stops(ut_world *world);
+
+/* Reads an input of the running action's brain now, as such a call would, and fails likewise. */
+ut_status ut_world_read_input(ut_world *world, ut_agent agent, uint32_t input, double *raw,
+                              ut_error *error);
 
 /* In a world without `durations`, a running action is due an update in every tick, from its start
  * or else from the time given here. */

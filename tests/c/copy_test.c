@@ -23,7 +23,8 @@ static ut_world *empty_world(uint32_t workers, const ut_allocator *allocator) {
 }
 
 static game open_game(uint64_t seed, const ut_allocator *allocator) {
-    game self = {village_create(PEOPLE), village_create(PEOPLE)};
+    village *(*create)(uint32_t) = seed % 4 == 1 ? village_create_ruled : village_create;
+    game self = {create(PEOPLE), create(PEOPLE)};
     ut_world_def def = ut_default_world_def();
     def.seed = seed;
     def.budget = seed % 2 ? 25 : 0;

@@ -35,7 +35,7 @@ static void *work_backwards(void *argument) {
 static uint64_t run_village(uint32_t workers) {
     ut_world_def def = ut_default_world_def();
     def.workers = WORKERS;
-    village *place = village_create(VILLAGERS);
+    village *place = village_create_ruled(VILLAGERS);
     ck_assert_int_eq(village_populate(place, def, NULL), UT_OK);
     for (uint32_t tick = 0, jobs; tick < TICKS; tick++) {
         ck_assert_int_eq(ut_tick_begin(place->world, 0.25, NULL, &jobs, NULL), UT_OK);

@@ -110,6 +110,14 @@ static const char *const scripts[] = {
     "each_change(function(w) w:force(crowd[2], 'go', spots[9]) end)",
     "each_change(function(w) w:advertise(spots[1], u.action('sit', { weight = 9 })) end)",
     "each_change(function(w, old, new) w:swap(old, new) end)",
+    "each_change(function(w, _, new) w:set(crowd[1], { brain = new, interval = 1 }) end)",
+    "each_change(function(w) w:set(crowd[2], { paused = true }) end)",
+    "each_change(function(w) w:cancel(crowd[2]) return w:decide(crowd[2]) end)",
+    "each_change(function(w) return { w:cooldown(crowd[2], 'go', 5), w:holders(spots[1]) } end)",
+    ("local brain = u.brain { u.group('all', { cooldown = 'hp', start = function() end, "
+     "u.action('go', { targets = spots, claim = 'it', cooldown = 'hp' }) }) } "
+     "each(function() return crowd_in(brain) end, "
+     "function(w) w:tick(0) w:cancel(crowd[1]) w:tick(9) w:tick(0) return w end, doings)"),
     "each_change(function(w) return w:save() end)",
     ("each_change(function(w) w:restore(w:save(), function(id) return spots[id:sub(2) + 0] end) "
      "end)"),

@@ -1,5 +1,6 @@
 # Each file is one program: see support/support.h.
 c_tests = [
+  'control_test.c',
   'copy_test.c',
   'curve_test.c',
   'decide_test.c',

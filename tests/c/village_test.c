@@ -63,11 +63,13 @@ END_TEST
 
 START_TEST(a_restored_world_continues_as_the_saved_one_does) {
     ut_world_def def = ut_default_world_def();
-    def.budget = _i == 0 ? 0 : 70;
+    village *(*create)(uint32_t) = _i < 2 ? village_create : village_create_ruled;
+    village *first = create(200), *second = create(200);
+    def.budget = _i % 2 == 0 ? 0 : 70;
     def.seed = 7;
-    village *first = populated(200, def, NULL);
+    village_populate(first, def, NULL);
     def.seed = 8;
-    village *second = populated(200, def, NULL);
+    village_populate(second, def, NULL);
     run(first, 0, 21);
     run(second, 0, 21);
     ut_world_remove(second->world, 5, NULL);
@@ -173,13 +175,13 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {
     for (bool reached = true; reached;) {
         test_heap heap = {.fail_at = ++refused};
         ut_allocator allocator = {test_heap_resize, &heap};
-        village *self = village_create(150);
+        village *self = _i == 0 ? village_create(150) : village_create_ruled(40);
         use_everything(self, &allocator);
         village_destroy(self);
         ck_assert_int_eq(heap.live, 0);
         reached = heap.requests >= heap.fail_at;
     }
-    ck_assert_int_gt(refused, 30);
+    ck_assert_int_gt(refused, _i == 0 ? 30 : 20);
 }
 END_TEST
 
@@ -204,9 +206,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, no_claim_is_ever_exceeded_or_leaked);
-    tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 2);
+    tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 4);
     tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
     tcase_add_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it);
-    tcase_add_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world);
+    tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world, 0, 2);
     tcase_add_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go);
 }

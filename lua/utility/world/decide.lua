@@ -1,7 +1,6 @@
 -- `world:decide`: one agent's decision, outside a tick's. It waits its turn among the hooks.
 
 local core = require("utility.core").world
-local errors = require "utility.world.errors"
 local hooks = require "utility.world.hooks"
 local observe = require "utility.world.observe"
 local states = require "utility.world.state"
@@ -35,18 +34,12 @@ local function run_decision(state, agent, _target, slot, is_from_hook)
     return
   end
   local result = states.exclusively(state, decide_in_core, state, slot)
-  hooks.collect(state)
-  if result then
-    errors.take_result(state, result)
-  end
+  hooks.follow(state, result)
   if is_from_hook and state.tail > tail then
     state.changes = state.changes or {}
     state.changes[slot] = changes + 1
   end
   observe.notify(state, "after_decision")
-  if result and result.out_of_memory then
-    error("not enough memory", 0)
-  end
 end
 
 ---@param state utility.world.State

@@ -94,6 +94,18 @@ function errors.take_result(state, result)
   end
 end
 
+---A call that is not a tick is complete even if it ran out of memory, which counts as an error.
+---@param state utility.world.State
+---@param result utility.world.TickResult|true True if there was none even for that.
+function errors.take_call_result(state, result)
+  if result ~= true then
+    errors.take_result(state, result)
+  end
+  if result == true or result.out_of_memory then
+    errors.add(state, "not enough memory", nil)
+  end
+end
+
 ---Calls `on_error` for each error, even if it raises, or else raises the first. A game's own
 ---error object is raised as it is. What a debug hook raised goes before all that, to the caller.
 ---@param state utility.world.State

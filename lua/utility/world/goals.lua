@@ -2,8 +2,11 @@
 -- A goal with a `get` has no such field, and a value that is wrong is left for a decision to report.
 
 local check = require "utility.declare.check"
+local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local objects = require "utility.objects"
+local states = require "utility.world.state"
+local tables = require "utility.tables"
 local xpcall = require("utility.runtime").xpcall
 
 local goals = {}
@@ -89,24 +92,46 @@ local function ask(state, input, agent, target)
   return amount
 end
 
----From goal to amount, for one action.
+---From goal to amount, for one action. A function's input is left to be asked as a hook would be.
 ---@alias utility.world.Effects table<string, number|utility.plan.Input>
 
----@param plan utility.Plan
----@return table<string, utility.world.Effects> effects By action.
-function goals.list_effects(plan)
-  local listed = {}
-  for _, action in ipairs(plan.actions) do
-    if action.effects then
-      local amounts = {}
-      for _, effect in ipairs(action.effects) do
-        local amount = effect.amount
-        amounts[effect.goal] = type(amount) == "table" and plan.inputs[amount.input] or amount
-      end
-      listed[action.name] = amounts
-    end
+---@param state utility.world.State
+---@param slot integer
+---@param input integer
+---@return number raw
+---@return utility.world.TickResult? failure
+local function read_input(state, slot, input)
+  return core.read_input(state.handle, slot, state.context, state.registry, input)
+end
+
+---The effects to simulate for an action that is about to be done, while its inputs still see it
+---running. There are none if one of them fails.
+---@param state utility.world.State
+---@param slot integer
+---@return utility.world.Effects?
+function goals.read_effects(state, slot)
+  local action, brain = state.actions[slot], state.brains[slot]
+  if
+    state.starting[slot] or not (action and action.effects and brain and brain.plan.simulate_goals)
+  then
+    return nil
   end
-  return listed
+  local effects, inputs = {}, state.owners[slot].plan.inputs
+  for _, effect in ipairs(action.effects) do
+    local amount, failure = effect.amount, nil ---@type any, any
+    local input = type(amount) == "table" and inputs[amount.input]
+    if input and input.implied and input.get then
+      amount = input
+    elseif input and tables.by_name(brain.plan.goals)[effect.goal] then
+      amount, failure = states.exclusively(state, read_input, state, slot, amount.input)
+    end
+    if failure then
+      errors.take_call_result(state, failure)
+      return nil
+    end
+    effects[effect.goal] = amount
+  end
+  return effects
 end
 
 ---Applies the effects of an action that is done. All are worked out before any is applied.

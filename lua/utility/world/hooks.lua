@@ -4,6 +4,7 @@
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local goals = require "utility.world.goals"
+local groups = require "utility.world.groups"
 local routine = require "utility.world.routine"
 local states = require "utility.world.state"
 
@@ -19,6 +20,7 @@ for i, name in ipairs(REASONS) do
   reason_number[name] = i - 1
 end
 
+local DONE = reason_number.done
 local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
 local MOST_PER_EVENT = 3 * ENTRY
@@ -46,14 +48,28 @@ end
 ---Queues a job other than an event's. `hooks.collect` has left room for it.
 hooks.enqueue = enqueue
 
+---@param state utility.world.State
+---@param slot integer
+---@param reason string
+local function stop_action(state, slot, reason)
+  local handle, number, effects, result = state.handle, reason_number[reason], nil, nil
+  if reason == "done" and state.simulated > 0 then
+    effects = goals.read_effects(state, slot)
+  end
+  if not core.finish_plainly(handle, slot, number) then
+    local context, registry = state.context, state.registry
+    result = states.exclusively(state, core.finish, handle, slot, context, registry, number)
+  end
+  hooks.follow(state, result, effects)
+end
+
 ---Ends the action that an update or a failed hook belongs to, unless it has been stopped already.
 ---@param state utility.world.State
 ---@param slot integer
 ---@param reason string
 function hooks.finish(state, slot, reason)
   if state.actions[slot] and not state.starting[slot] then
-    core.finish(state.handle, slot, reason_number[reason])
-    hooks.collect(state)
+    stop_action(state, slot, reason)
   end
 end
 
@@ -140,9 +156,40 @@ function hooks.activate(state, slot)
   return body
 end
 
+---A `start` may change the agent's groups, and a later job then takes over.
+---@param state utility.world.State
+---@param slot integer
+---@param turns table<integer, integer|false> By slot, where the entry ends whose turn it is.
+local function start_groups(state, slot, turns)
+  repeat
+    local has_turn = turns[slot] == state.head and not state.paused[slot]
+  until not (has_turn and groups.start_next(state, slot))
+end
+
+---For groups that no action's start follows, as after a swap or a restore.
+---@type utility.world.Job
+local function run_enter(state, _agent, _target, slot)
+  if not state.starting[slot] then
+    start_groups(state, slot, state.entering)
+  end
+  if state.entering[slot] == state.head then
+    state.entering[slot] = nil
+  end
+end
+
+---@param state utility.world.State
+---@param slot integer
+local function enqueue_enter(state, slot)
+  state.entering[slot] = state.tail + ENTRY
+  enqueue(state, run_enter, slot, slot, false)
+end
+
 ---The slot may have a new action or a new agent by now, whose own start is further back.
 ---@type utility.world.Job
 local function run_start(state, _agent, _target, slot)
+  if state.starting[slot] == state.head and state.brains[slot].plan.groups then
+    start_groups(state, slot, state.starting)
+  end
   if state.starting[slot] ~= state.head then
     return
   elseif state.paused[slot] then
@@ -175,11 +222,19 @@ function hooks.follow_pause(state, slot)
   elseif state.actions[slot] and not state.starting[slot] then
     hooks.activate(state, slot)
   end
+  if state.brains[slot].plan.groups then
+    enqueue_enter(state, slot)
+  end
 end
 
 ---@type utility.world.Job
 local function run_stop(state, agent, target, stop, reason)
   stop(agent, target, reason, state.context)
+end
+
+---@type utility.world.Job
+local function run_leave(state, agent, _target, stop)
+  stop(agent, state.context)
 end
 
 ---@type utility.world.Job
@@ -191,15 +246,16 @@ end
 ---@param state utility.world.State
 ---@param slot integer
 ---@param reason string
-local function follow_stop(state, slot, reason)
+---@param effects? utility.world.Effects To be simulated.
+local function follow_stop(state, slot, reason, effects)
   local action = not state.starting[slot] and state.actions[slot]
   local running, brain = state.routines[slot], state.brains[slot]
   if running then
     state.routines[slot] = nil
     enqueue(state, run_close, slot, running, false)
   end
-  if action and action.effects and reason == "done" and brain and brain.plan.simulate_goals then
-    enqueue(state, goals.effects, slot, brain.plan, state.owners[slot].effects[action.name])
+  if effects and brain then
+    enqueue(state, goals.effects, slot, brain.plan, effects)
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, reason)
@@ -222,9 +278,25 @@ local function follow_start(state, slot, owner, action, target)
   enqueue_start(state, slot)
 end
 
+---After a swap, the start of an action that goes on must wait for the stop of its old group.
+---@param state utility.world.State
+---@param slot integer
+---@param group utility.plan.Group
+---@param depth integer
+local function follow_leave(state, slot, group, depth)
+  local stop = groups.leave(state, slot, group, depth)
+  if stop then
+    enqueue(state, run_leave, slot, stop, false)
+    if state.starting[slot] then
+      enqueue_start(state, slot)
+    end
+  end
+end
+
 ---Takes the core's events. The queue grows first, so running out of memory loses none.
 ---@param state utility.world.State
-function hooks.collect(state)
+---@param effects? utility.world.Effects Of the action that is done, if that is the event.
+function hooks.collect(state, effects)
   local queue = state.queue
   while true do
     if queue[state.tail + MOST_PER_EVENT] == nil then
@@ -232,17 +304,35 @@ function hooks.collect(state)
         queue[at] = false
       end
     end
-    local slot, reason, key, number, target = next_event(state.handle)
+    local slot, reason, key, number, target, group, depth = next_event(state.handle)
     if not slot then
       return
     end
     state.activity_stamp = false
+    if slot == state.hook_slot and (reason or number) then
+      state.hook_slot = false -- The action that its hook belongs to has gone.
+    end
     if reason then
-      follow_stop(state, slot, REASONS[reason + 1])
-    else
+      follow_stop(state, slot, REASONS[reason + 1], reason == DONE and effects or nil)
+    elseif number then
       local owner = state.uses[key]
       follow_start(state, slot, owner, owner.plan.actions[number], target)
+    elseif group then
+      follow_leave(state, slot, state.uses[key].plan.groups[group], depth)
+    else
+      enqueue_enter(state, slot)
     end
+  end
+end
+
+---Takes the events and the result of a call into the core, other than a tick.
+---@param state utility.world.State
+---@param result? utility.world.TickResult
+---@param effects? utility.world.Effects
+function hooks.follow(state, result, effects)
+  hooks.collect(state, effects)
+  if result then
+    errors.take_call_result(state, result)
   end
 end
 
@@ -271,8 +361,8 @@ function hooks.drain(state)
       error(errors.thrown(message), 0)
     elseif not ok then
       errors.add(state, message, state.hook_agent)
-      if state.hook_slot then
-        hooks.finish(state, state.hook_slot, "error")
+      if state.hook_slot and state.actions[state.hook_slot] then
+        stop_action(state, state.hook_slot, "error")
       end
     end
   end
@@ -295,8 +385,7 @@ end
 ---@param slot integer
 ---@param reason string
 function hooks.stop(state, slot, reason)
-  core.finish(state.handle, slot, reason_number[reason])
-  hooks.collect(state)
+  stop_action(state, slot, reason)
   hooks.flush(state)
 end
 

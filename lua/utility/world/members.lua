@@ -65,11 +65,11 @@ end
 local function remove(state, entity)
   local slot = core.find(state.handle, entity)
   local use, agent = slot and state.brains[slot], slot and state.agents[slot]
-  core.remove(state.handle, entity)
+  local result = core.remove(state.handle, entity, state.context, state.registry)
   if slot then
     set_brain(state, slot, false)
   end
-  hooks.collect(state)
+  hooks.follow(state, result)
   if use then
     state.updater.removing(slot, agent)
     state.agents[slot], state.paused[slot] = false, state.paused[slot] and false
@@ -101,13 +101,14 @@ function members.advertise(state, object, action)
   -- Counted first, so that the core never has a program that Lua could collect.
   state.adverts[entity], adverts[name] = adverts, use
   use.count = use.count + 1
-  local ok, thrown = pcall(core.advertise, state.handle, entity, program)
+  local ok, result =
+    pcall(core.advertise, state.handle, entity, state.context, state.registry, program)
   if not ok then
     adverts[name] = old
     states.release(state, use, 1)
-    error(thrown, 0)
+    error(result, 0)
   end
-  hooks.collect(state)
+  hooks.follow(state, result)
   if old then
     states.release(state, old, 1)
   end
@@ -117,8 +118,7 @@ end
 ---@param entity integer
 ---@param name? string
 function members.withdraw(state, entity, name)
-  core.withdraw(state.handle, entity, name)
-  hooks.collect(state)
+  hooks.follow(state, core.withdraw(state.handle, entity, state.context, state.registry, name))
   release_adverts(state, entity, name)
 end
 
@@ -143,17 +143,20 @@ local function move_actions(state, from, to, slots)
   end
 end
 
----After the core has given some agents another brain.
+---Gives another brain to one agent of a brain, or to all of them.
 ---@param state utility.world.State
 ---@param from utility.world.Use
----@param to utility.world.Use
----@param slots integer[]
-local function follow_move(state, from, to, slots)
+---@param brain userdata
+---@param only? integer A slot.
+local function move_agents(state, from, brain, only)
+  local slots = only and { only } or core.slots_of(state.handle, from.program)
+  local to = states.use(state, brain, value.spec(brain).plan)
+  local result = core.swap(state.handle, only, state.context, state.registry, from.program, brain)
   to.count = to.count + #slots
   for _, slot in ipairs(slots) do
     set_brain(state, slot, to)
   end
-  hooks.collect(state)
+  hooks.follow(state, result)
   move_actions(state, from, to, slots)
   states.release(state, from, #slots)
 end
@@ -164,10 +167,7 @@ end
 local function swap(state, old, new)
   local from = state.uses[old]
   if from and from.count > 0 and old ~= new then
-    local slots = core.slots_of(state.handle, old)
-    local to = states.use(state, new, value.spec(new).plan)
-    core.swap(state.handle, old, new)
-    follow_move(state, from, to, slots)
+    move_agents(state, from, new)
   end
 end
 
@@ -186,9 +186,7 @@ end
 function members.set_brain(state, slot, brain)
   local from = state.brains[slot] --[[@as utility.world.Use]]
   if from.program ~= brain then
-    local to, slots = states.use(state, brain, value.spec(brain).plan), { slot }
-    core.set_brain(state.handle, slot, from.program, brain)
-    follow_move(state, from, to, slots)
+    move_agents(state, from, brain, slot)
   end
 end
 
@@ -205,14 +203,15 @@ local function swap_advert(state, old, new)
     slots[#slots + 1] = state.owners[slot] == from and slot or nil
   end
   local to = states.use(state, advert.program(new), advert.plan(new))
-  core.swap(state.handle, from.program, to.program)
+  local result =
+    core.swap(state.handle, nil, state.context, state.registry, from.program, to.program)
   to.count = to.count + count
   for _, adverts in pairs(state.adverts) do
     if adverts[name] == from then
       adverts[name] = to
     end
   end
-  hooks.collect(state)
+  hooks.follow(state, result)
   move_actions(state, from, to, slots)
   states.release(state, from, count)
 end

@@ -46,7 +46,7 @@ local FIELDS = {
 
 ---@type utility.world.Part
 local ACTIVITY = {
-  lists = { "actions", "owners", "targets", "updates" },
+  lists = { "actions", "owners", "targets", "updates", "groups_started" },
   stamp = function(state)
     return state.activity_stamp
   end,

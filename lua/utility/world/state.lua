@@ -3,7 +3,6 @@
 
 local RandomLists = require "utility.world.random_lists"
 local core = require("utility.core").world
-local goals = require "utility.world.goals"
 local objects = require "utility.objects"
 local registry = require "utility.decide.registry"
 local selectors = require "utility.plan.selectors"
@@ -20,7 +19,6 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field program userdata
 ---@field key lightuserdata
 ---@field plan utility.Plan
----@field effects table<string, utility.world.Effects>
 ---@field count integer How many agents or adverts.
 ---@field random? utility.world.RandomBrain
 
@@ -48,6 +46,8 @@ local living = setmetatable({}, { __mode = "kv" })
 ---@field targets any[]
 ---@field starting (integer|false)[] While the action's start is queued, where its entry ends.
 ---@field paused boolean[] It is only as long as it has needed to be.
+---@field groups_started integer[] See groups.lua. It too is only as long as it has needed to be.
+---@field entering table<integer, integer> While groups' starts are queued, where their entry ends.
 ---@field updates function[] `state.idle` for none.
 ---@field routines table<integer, utility.world.Routine>
 ---@field simulated integer How many agents have `simulate_goals`.
@@ -121,6 +121,8 @@ function state.new(options)
     targets = {},
     starting = {},
     paused = {},
+    groups_started = {},
+    entering = {},
     updates = {},
     routines = {},
     simulated = 0,
@@ -190,8 +192,7 @@ function state.use(self, program, plan)
   local use = self.uses[program]
   if not use then
     local key = core.keep(self.handle, program)
-    local effects = goals.list_effects(plan)
-    use = { program = program, key = key, plan = plan, effects = effects, count = 0 }
+    use = { program = program, key = key, plan = plan, count = 0 }
     self.uses[key] = use
     self.uses[program] = use
     if selectors.by_name[plan.select.kind].is_random and not self.identify then

@@ -92,7 +92,7 @@ void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
         lua_pushstring(L, error.message);
     } else if (fault->action && lua_type(L, -1) == LUA_TSTRING &&
                strncmp(lua_tostring(L, -1), "action \"", 8) != 0) {
-        lua_pushfstring(L, "action \"%s\": ", fault->action);
+        lua_pushfstring(L, "%s \"%s\": ", fault->is_group ? "group" : "action", fault->action);
         lua_insert(L, -2);
         lua_concat(L, 2);
     }

@@ -10,7 +10,7 @@ enum { TICK_CONTEXT = 3, TICK_REGISTRY, TICK_RANGES, TICK_RECORDERS, TICK_PROGRA
 /* `tick` takes this out before the programs take its place. */
 enum { TICK_BUDGET = TICK_PROGRAMS };
 
-static void open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
+void ut_lua_open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle) {
     if (*handle->depth >= UT_LUA_MOST_NESTED)
         luaL_error(L, "callbacks may nest only %d worlds' decisions; is one recursing?",
                    UT_LUA_MOST_NESTED);
@@ -73,6 +73,13 @@ static void push_result(ut_lua_call *call, const ut_lua_world *handle) {
     }
 }
 
+int ut_lua_push_world_result(ut_lua_call *call, const ut_lua_world *handle) {
+    if (!has_result(call, handle->result))
+        return 0;
+    push_result(call, handle);
+    return 1;
+}
+
 /* Puts the first and last slots of each range that is due in a list, and pushes their count. */
 static void push_due_updates(lua_State *L, const ut_world *world, int list) {
     int count = 0;
@@ -95,7 +102,7 @@ static int world_tick(lua_State *L) {
                                 ? (uint32_t)ut_lua_towhole(L, TICK_BUDGET)
                                 : UT_NONE;
     ut_lua_call call;
-    open_world_call(&call, L, handle);
+    ut_lua_open_world_call(&call, L, handle);
     ut_error error;
     if (budget != UT_NONE)
         ut_world_set_tick_budget(world, budget, NULL);
@@ -124,17 +131,14 @@ static int world_decide(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     const ut_agent agent = ut_lua_checkagent(L, handle->world);
     ut_lua_call call;
-    open_world_call(&call, L, handle);
+    ut_lua_open_world_call(&call, L, handle);
     ut_error error;
     ++*handle->depth;
     const ut_status status = ut_world_decide(handle->world, agent, &call, &error);
     --*handle->depth;
     if (status != UT_BAD_INPUT && status != UT_NO_MEMORY)
         ut_lua_raise_unless_ok(L, status, &error);
-    if (!has_result(&call, handle->result))
-        return 0;
-    push_result(&call, handle);
-    return 1;
+    return ut_lua_push_world_result(&call, handle);
 }
 
 /* (handle, slot, context, registry) -> report; or nil, error */
@@ -143,7 +147,7 @@ static int world_explain(lua_State *L) {
     ut_world *world = handle->world;
     ut_agent agent = ut_lua_checkagent(L, world);
     ut_lua_call call;
-    open_world_call(&call, L, handle);
+    ut_lua_open_world_call(&call, L, handle);
     ut_report report;
     ut_error error;
     ++*handle->depth;
@@ -164,7 +168,7 @@ static int world_explain(lua_State *L) {
 static int see_list(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_lua_call call;
-    open_world_call(&call, L, handle);
+    ut_lua_open_world_call(&call, L, handle);
     UT_ASSERT(!handle->scratch->busy);
     ut_arena *arena = &handle->scratch->scoring_arena;
     uint32_t count = 0;
@@ -189,7 +193,8 @@ static int world_trace(lua_State *L) {
 }
 
 /* (handle) -> slot, reason of a stop; or slot, nil, program's key, action, target of a start; or
- * nothing if there are no more. */
+ * slot alone for entering a group; or slot, nil, program's key, nil, nil, group, its depth from 1
+ * for leaving one; or nothing if there are no more. */
 static int next_event(lua_State *L) {
     ut_world *world = ut_lua_checkworld(L)->world;
     ut_event event;
@@ -202,8 +207,17 @@ static int next_event(lua_State *L) {
         lua_pushinteger(L, event.reason);
         return 2;
     }
+    if (event.type == UT_ENTER)
+        return 1;
     lua_pushnil(L);
     lua_pushlightuserdata(L, event.activity.sources->user);
+    if (event.type == UT_LEAVE) {
+        lua_settop(L, lua_gettop(L) + 2);
+        lua_pushinteger(L, (lua_Integer)event.activity.action + 1);
+        lua_pushinteger(
+            L, (lua_Integer)event.activity.sources->brain->groups[event.activity.action].depth + 1);
+        return 7;
+    }
     lua_pushinteger(L, (lua_Integer)event.activity.action + 1);
     ut_lua_push_entity_number(L, event.activity.target);
     return 5;

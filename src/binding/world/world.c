@@ -168,13 +168,6 @@ static int world_is_unused(lua_State *L) {
     return 1;
 }
 
-/* (handle, entity) */
-static int world_remove(lua_State *L) {
-    ut_error error;
-    return ut_lua_raise_unless_ok(L, ut_world_remove(check_world(L), ut_lua_toentity(L, 2), &error),
-                                  &error);
-}
-
 /* (handle, entity, value): its registry is about to let go of them. */
 static int world_forget(lua_State *L) {
     ut_lua_world *handle = ut_lua_checkworld(L);
@@ -203,9 +196,19 @@ static int world_progress(lua_State *L) {
 /* (handle, slot, steps) */
 static int world_set_steps_done(lua_State *L) {
     ut_world *world = check_world(L);
-    ut_world_set_steps_done(world, ut_lua_checkagent(L, world).slot,
-                            (uint32_t)ut_lua_towhole(L, 3));
+    ut_world_set_step(world, ut_lua_checkagent(L, world), (uint32_t)ut_lua_towhole(L, 3), NULL);
     return 0;
+}
+
+/* (handle, slot, depth from 1) -> the group that the agent is in there, or nothing */
+static int world_group_at(lua_State *L) {
+    const ut_world *world = check_world(L);
+    const uint32_t group = ut_world_group_at(world, ut_lua_checkagent(L, world).slot,
+                                             (uint32_t)lua_tointeger(L, 3) - 1);
+    if (group == UT_NONE)
+        return 0;
+    lua_pushinteger(L, (lua_Integer)group + 1);
+    return 1;
 }
 
 /* (handle, slot, time): the running action needs no update before then. */
@@ -213,15 +216,6 @@ static int world_sleep_until(lua_State *L) {
     ut_world *world = check_world(L);
     ut_world_sleep_until(world, ut_lua_checkagent(L, world).slot, lua_tonumber(L, 3));
     return 0;
-}
-
-/* (handle, slot, reason) */
-static int world_finish(lua_State *L) {
-    ut_world *world = check_world(L);
-    ut_error error;
-    ut_reason reason = (ut_reason)lua_tointeger(L, 3);
-    return ut_lua_raise_unless_ok(
-        L, ut_world_finish(world, ut_lua_checkagent(L, world), reason, &error), &error);
 }
 
 /* (handle, slot) */
@@ -332,16 +326,6 @@ static int world_is_paused(lua_State *L) {
     return 1;
 }
 
-/* (handle, slot, its program, program) */
-static int world_set_brain(lua_State *L) {
-    ut_world *world = check_world(L);
-    ut_error error;
-    ut_lua_program *from = ut_lua_checkprogram(L, 3), *to = ut_lua_checkprogram(L, 4);
-    ut_lua_give_host(L, &from->attachment, to);
-    return ut_lua_raise_unless_ok(
-        L, ut_world_set_brain(world, ut_lua_checkagent(L, world), to->sources, &error), &error);
-}
-
 /* (handle, program) -> the slots of its agents */
 static int world_slots_of(lua_State *L) {
     const ut_world *world = check_world(L);
@@ -355,34 +339,6 @@ static int world_slots_of(lua_State *L) {
     return 1;
 }
 
-/* (handle, program, program) */
-static int world_swap(lua_State *L) {
-    ut_world *world = check_world(L);
-    ut_error error;
-    ut_lua_program *from = ut_lua_checkprogram(L, 2), *to = ut_lua_checkprogram(L, 3);
-    ut_lua_give_host(L, &from->attachment, to);
-    return ut_lua_raise_unless_ok(L, ut_world_swap(world, from->sources, to->sources, &error),
-                                  &error);
-}
-
-/* (handle, entity, program) */
-static int world_advertise(lua_State *L) {
-    ut_world *world = check_world(L);
-    ut_error error;
-    ut_status status = ut_world_advertise(world, ut_lua_toentity(L, 2),
-                                          ut_lua_checkprogram(L, 3)->sources, 0, &error);
-    return ut_lua_raise_unless_ok(L, status, &error);
-}
-
-/* (handle, entity, name or nil) */
-static int world_withdraw(lua_State *L) {
-    ut_world *world = check_world(L);
-    ut_error error;
-    const char *name = luaL_optstring(L, 3, NULL);
-    return ut_lua_raise_unless_ok(L, ut_world_withdraw(world, ut_lua_toentity(L, 2), name, &error),
-                                  &error);
-}
-
 static const luaL_Reg world_functions[] = {
     {"new", world_create},
     {"keep", world_keep},
@@ -390,13 +346,12 @@ static const luaL_Reg world_functions[] = {
     {"add", world_add},
     {"find", world_find},
     {"is_unused", world_is_unused},
-    {"remove", world_remove},
     {"forget", world_forget},
     {"time", world_time},
     {"progress", world_progress},
     {"set_steps_done", world_set_steps_done},
+    {"group_at", world_group_at},
     {"sleep_until", world_sleep_until},
-    {"finish", world_finish},
     {"wake", world_wake},
     {"force", world_force},
     {"claim", world_claim},
@@ -406,29 +361,27 @@ static const luaL_Reg world_functions[] = {
     {"set_interval", world_set_interval},
     {"set_paused", world_set_paused},
     {"is_paused", world_is_paused},
-    {"set_brain", world_set_brain},
     {"slots_of", world_slots_of},
-    {"swap", world_swap},
-    {"advertise", world_advertise},
-    {"withdraw", world_withdraw},
     {NULL, NULL},
 };
 
 void ut_lua_open_world(lua_State *L, bool direct) {
-    const luaL_Reg *const lists[] = {world_functions, ut_lua_tick_functions, ut_lua_save_functions,
-                                     ut_lua_copy_functions, NULL};
+    const luaL_Reg *const lists[] = {world_functions,       ut_lua_tick_functions,
+                                     ut_lua_save_functions, ut_lua_copy_functions,
+                                     ut_lua_stop_functions, NULL};
     const int module = lua_gettop(L);
     ut_lua_push_finaliser(L, world_finalise);
     UT_LUA_SET(L, "__metatable", lua_pushboolean, false);
     *(int *)lua_newuserdata(L, sizeof(int)) = 0;
     lua_pushboolean(L, direct);
     lua_pushcfunction(L, ut_lua_reserve_copy);
+    lua_pushcfunction(L, ut_lua_push_stop_result);
     lua_newtable(L);
     UT_LUA_SET(L, "time_margin", lua_pushnumber, UT_TIME_MARGIN);
     for (size_t i = 0; lists[i]; i++) {
-        for (int upvalue = 1; upvalue <= UT_RESERVE_COPY; upvalue++)
+        for (int upvalue = 1; upvalue <= UT_PUSH_STOP_RESULT; upvalue++)
             lua_pushvalue(L, module + upvalue);
-        ut_lua_setfuncs(L, lists[i], UT_RESERVE_COPY);
+        ut_lua_setfuncs(L, lists[i], UT_PUSH_STOP_RESULT);
     }
     lua_setfield(L, module, "world");
     lua_settop(L, module);

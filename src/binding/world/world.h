@@ -33,10 +33,17 @@ typedef struct ut_lua_world {
 /* Adds the field `world` to the table on top of the stack. */
 void ut_lua_open_world(lua_State *L, bool direct);
 
-/* The upvalues of every function of `core.world`. The last is there because some Luas make garbage
- * when a C function is pushed. */
-enum { UT_HANDLE_METATABLE = 1, UT_WORLD_DEPTH, UT_IS_DIRECT, UT_RESERVE_COPY };
+/* The upvalues of every function of `core.world`. The last two are there because some Luas make
+ * garbage when a C function is pushed. */
+enum {
+    UT_HANDLE_METATABLE = 1,
+    UT_WORLD_DEPTH,
+    UT_IS_DIRECT,
+    UT_RESERVE_COPY,
+    UT_PUSH_STOP_RESULT
+};
 int ut_lua_reserve_copy(lua_State *L);
+int ut_lua_push_stop_result(lua_State *L);
 
 /* For the functions of `core.world`, whose first argument is a handle, and whose second is an
  * agent's slot if they take one. These may raise. */
@@ -66,6 +73,15 @@ static inline void ut_lua_push_entity_number(lua_State *L, ut_entity entity) {
         ut_lua_push_unsigned(L, entity);
 }
 
-extern const luaL_Reg ut_lua_tick_functions[], ut_lua_save_functions[], ut_lua_copy_functions[];
+/* For a function that may run the game's callbacks. Its third and fourth arguments are the context
+ * and the registry, and it has at most six. It may raise. */
+void ut_lua_open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handle);
+
+/* After such a call: pushes what lua/utility/world/errors.lua describes, if there is anything to
+ * tell, and returns how many values that is. */
+int ut_lua_push_world_result(ut_lua_call *call, const ut_lua_world *handle);
+
+extern const luaL_Reg ut_lua_tick_functions[], ut_lua_save_functions[], ut_lua_copy_functions[],
+    ut_lua_stop_functions[];
 
 #endif

@@ -52,6 +52,17 @@ static void make_brain(village *self) {
     def.momentum = 0.02;
     def.select = UT_WEIGHTED;
     def.reroll = 1.5;
+    ut_group_def groups[] = {ut_default_group_def("busy"), ut_default_group_def("outdoors")};
+    if (self->is_ruled) {
+        groups[0].cooldown = 0.5;
+        groups[1].group = actions[1].group = &groups[0];
+        groups[1].cooldown_input = actions[1].cooldown_input = ut_refer_to(0);
+        actions[0].group = &groups[1];
+        actions[0].commit_input = actions[0].retry_after_input = ut_refer_to(1);
+        actions[0].resume = true;
+        def.groups = groups;
+        def.group_count = 2;
+    }
     compile(&def, &self->brain, &self->sources);
     bind(self->sources, "thirst", self->thirst);
     bind(self->sources, "zeal", self->zeal);
@@ -76,11 +87,12 @@ static void make_offer(village *self) {
     compile(&def, &self->offer, &self->offered);
 }
 
-village *village_create(uint32_t villagers) {
+static village *create(uint32_t villagers, bool is_ruled) {
     village *self = calloc(1, sizeof *self);
     if (!self)
         abort();
     self->villagers = villagers;
+    self->is_ruled = is_ruled;
     for (uint32_t i = 0; i < VILLAGE; i++) {
         self->x[i] = 100 * noise(1, i);
         self->y[i] = 100 * noise(2, i);
@@ -92,6 +104,14 @@ village *village_create(uint32_t villagers) {
     make_brain(self);
     make_offer(self);
     return self;
+}
+
+village *village_create(uint32_t villagers) {
+    return create(villagers, false);
+}
+
+village *village_create_ruled(uint32_t villagers) {
+    return create(villagers, true);
 }
 
 void village_destroy(village *self) {
@@ -116,8 +136,30 @@ ut_status village_populate(village *self, ut_world_def def, const ut_allocator *
     return status;
 }
 
+static ut_status rule(village *self, uint32_t tick, ut_entity entity) {
+    const ut_agent agent = ut_world_find(self->world, entity);
+    const float luck = noise(tick + 3000, entity);
+    ut_activity activity;
+    ut_entity holders[FIELD_CAPACITY];
+    if (ut_world_current(self->world, agent, &activity, NULL, NULL) != UT_OK)
+        return UT_OK;
+    const uint32_t count = ut_world_holders(self->world, activity.target, NULL, holders, 1);
+    const uint32_t step = ut_world_step(self->world, agent);
+    self->hash = ut_hash_in(ut_hash_in(self->hash, step), count > 0 ? holders[0] : 0);
+    if (luck < 0.3F)
+        return ut_world_set_paused(self->world, agent, luck < 0.1F, NULL);
+    if (luck < 0.4F)
+        return ut_world_set_cooldown(self->world, agent, tick % 2 ? "sing" : "busy", 3 * luck,
+                                     NULL);
+    if (luck < 0.6F)
+        return ut_world_decide(self->world, agent, NULL, NULL);
+    return ut_world_set_step(self->world, agent, step + 1, NULL);
+}
+
 ut_status village_react(village *self, uint32_t tick) {
     ut_status status = UT_OK;
+    for (uint32_t i = self->is_ruled ? self->villagers : 0; i-- > 0;)
+        status = rule(self, tick, i) == UT_OK ? status : UT_NO_MEMORY;
     for (ut_event event; ut_world_events(self->world, &event, 1) > 0;) {
         uint64_t what = (uint64_t)event.type << 8 | (uint64_t)event.reason;
         self->hash = ut_hash_in(ut_hash_in(self->hash, what), ut_name_key(event.activity.name));

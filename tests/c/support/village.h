@@ -15,11 +15,17 @@ typedef struct village {
     ut_sources *sources, *offered;
     ut_world *world;
     uint32_t villagers;
+    bool is_ruled;
     uint64_t hash; /* Of every event so far. */
 } village;
 
 /* Makes the brains, which use malloc, but no world. */
 village *village_create(uint32_t villagers);
+
+/* The same, but its brain has groups, timers that vary and `resume`, and as it reacts it also
+ * pauses agents, decides for them, and sets their cooldowns and steps. So its saves are of
+ * version 2. */
+village *village_create_ruled(uint32_t villagers);
 
 void village_destroy(village *self);
 

@@ -38,6 +38,18 @@ function LoggedWorld:field_action(name, definition)
   return self:action(name, definition)
 end
 
+-- A group that logs "a enter combat" and "a leave combat" likewise.
+function LoggedWorld:group(name, definition)
+  for key, word in pairs { start = "enter", stop = "leave" } do
+    local hook = definition[key]
+    definition[key] = function(agent, context)
+      self:note(agent, word, name)
+      return hook and hook(agent, context)
+    end
+  end
+  return u.group(name, definition)
+end
+
 -- Adds an agent with that id and those fields.
 function LoggedWorld:add(id, brain, fields, options)
   local agent = fields or {}

@@ -18,6 +18,7 @@ local NOT_REWOUND = {
   context = true,
   -- They are empty or mean nothing between calls.
   queue = true,
+  entering = true,
   due_ranges = true,
   buffer = true,
   routines = true,
@@ -27,7 +28,6 @@ local NOT_REWOUND = {
   clear = true,
   updater = true,
   plan = true,
-  effects = true,
 }
 
 -- It notes the world's own tables too, which shows a change that no decision has yet felt.

@@ -1,6 +1,7 @@
 local LoggedWorld = require "support.logged_world"
 local comma_locale = require "support.comma_locale"
 local expect = require "support.expect"
+local garrison = require "support.garrison"
 local market = require "support.market"
 local shell = require "support.shell"
 local u = require "utility"
@@ -38,6 +39,19 @@ describe("a restored world", function()
     assert.same(wanted, restored(fixture()).run(30))
     local rewritten = "\239\187\191" .. fixture():gsub("\n", " \r\n") .. "\r\n"
     assert.same(wanted, restored(rewritten).run(30))
+  end)
+
+  it("can come from a file of version 2, which has every line that version 1 lacks", function()
+    local original, copy = garrison(), garrison()
+    local saved = shell.read(shell.root .. "/tests/lua/fixtures/v2/garrison.save")
+    original.muster()
+    assert.equal(saved, original.world:save())
+    for word in ("inside commit step cooled barred paused holder"):gmatch("%S+") do
+      assert.matches("\n" .. word .. " ", saved)
+    end
+    copy.world:restore(saved)
+    assert.equal(saved, copy.world:save())
+    assert.same(original.run(), copy.run())
   end)
 
   it("cancels what was running, starts what was saved, and resumes steps at their step", function()

@@ -11,7 +11,8 @@ local SEEDS, STEPS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 80) / 20)
 -- Between them these have each option of the world on and off.
 local QUICK_SEEDS = { 2, 7, 20, 25 }
 
-local PLACES = "game start valid update run steps stop unwinding on_error resolve input id"
+local PLACES = "game start valid update run steps stop enter leave"
+  .. " unwinding on_error resolve input span id"
   .. (brains.can_close and " close" or "")
 local REASONS = "done failed replaced invalid target_lost cancelled removed error"
 

@@ -1,5 +1,5 @@
 -- A seeded game with all that `support.random_game` lacks: agents that come and go, swaps, intervals,
--- simulated goals, fresh wrappers, and so many targets without ids that the world sweeps them.
+-- pauses, groups, simulated goals, fresh wrappers, and so many targets without ids that the world sweeps them.
 local new_random = require "support.random"
 local u = require "utility"
 
@@ -45,6 +45,11 @@ function Town:brain(version)
     end
     return self.random:chance(0.9)
   end
+  local function note_group(what)
+    return function(agent)
+      self:note(agent.name, what)
+    end
+  end
   return u.brain {
     adverts = true,
     select = version < 3 and u.weighted { reroll = 1 } or nil,
@@ -52,8 +57,17 @@ function Town:brain(version)
     goals = { u.goal("need", { rate = 0.5 }) },
     simulate_goals = version ~= 2,
     self:action("rest", { duration = version / 2, cooldown = 0.5, effects = { need = -1 } }),
-    self:action("work", { targets = "spots", capacity = 2, retry_after = 1, valid = valid }),
-    self:action("job" .. version % 2, { targets = "spots", commit = 0.5, weight = 1.5 }),
+    u.group("busy", {
+      cooldown = version == 1 and "need" or nil,
+      start = note_group("enters"),
+      stop = note_group("quits"),
+      self:action("work", { targets = "spots", capacity = 2, retry_after = 1, valid = valid }),
+      u.group("shift" .. version % 2, {
+        momentum = 0.2,
+        stop = note_group("clocks off"),
+        self:action("job" .. version % 2, { targets = "spots", commit = "need", weight = 1.5 }),
+      }),
+    }),
   }
 end
 
@@ -100,6 +114,23 @@ local CALLS = {
   end,
   function(_, world, agent)
     world:cancel(agent)
+  end,
+  function(town, world, agent)
+    world:set(agent, { paused = town.random:chance(0.4), interval = town.random:maybe(0.3, 0.5) })
+  end,
+  function(town, world, agent)
+    world:set(agent, { brain = town.random:pick(town.brains), paused = false })
+  end,
+  function(_, world, agent)
+    world:decide(agent)
+  end,
+  function(town, world, agent)
+    town:note(world:cooldown(agent, "busy", town.random:maybe(0.5, 0.5)))
+  end,
+  function(town, world, agent, spot)
+    for _, holder in ipairs(world:holders(spot)) do
+      town:note(holder.name, tostring(world:release(agent, spot, "work")))
+    end
   end,
 }
 

@@ -50,6 +50,7 @@ local function start(self, rule, agent, target, context)
   for _, other in ipairs(self.model.books) do
     assert(not (other.hooked and other.hooked.stopped_by_decision), "a start before a stop")
   end
+  assert(table.concat(book.entered) == table.concat(rule.inside), "a start outside its groups")
   book.hooked, run.started = run, true
   meddle(self, "start", hooked_run(self, agent, target, context))
 end
@@ -65,6 +66,22 @@ local function stop(self, rule, agent, target, reason, context)
   assert(agent.need == book.need, "the effects are not applied once, before the stop")
   book.hooked, self.seen[reason] = nil, true
   meddle(self, "stop", book, run)
+end
+
+local function enter(self, name, agent, context)
+  local book = self.model.book_of[agent]
+  book.entered[#book.entered + 1] = name
+  assert(context == self.options.context and not book.paused_at, "a group starts wrongly")
+  self:check_entered(book)
+  meddle(self, "enter", book, book.run or {})
+end
+
+local function leave(self, name, agent, context)
+  local book = self.model.book_of[agent]
+  assert(table.remove(book.entered) == name, "a group stops out of order, or without a start")
+  assert(context == self.options.context, "a hook's arguments are wrong")
+  assert(not book.hooked or book.hooked.swapped_in, "a group stops before its action")
+  meddle(self, "leave", book, {})
 end
 
 -- One agent's `valid` and update, or its steps, follow each other with no other hook between.
@@ -181,7 +198,21 @@ local function routine(self, rule, step, agent, target, context)
   end
 end
 
-local function declare_action(self, rule)
+-- Inputs for the spans of timers, by the time that they give. Their callbacks try to meddle.
+local function declare_spans(self)
+  local spans = {}
+  for i, time in ipairs { 0.25, 0.5, 0.75, 1, 2 } do
+    spans[time] = u.input("span" .. i, {
+      get = function(agent)
+        self:meddle_in_callback("span", self.model.book_of[agent])
+        return time
+      end,
+    })
+  end
+  return spans
+end
+
+local function declare_action(self, rule, spans)
   local function hook(body)
     return function(...)
       return self:hook(body, self, rule, ...)
@@ -200,9 +231,10 @@ local function declare_action(self, rule)
     capacity = claims and rules.CAPACITY,
     rank = rule.rank,
     duration = rule.duration,
-    commit = rule.commit,
-    cooldown = rule.cooldown,
-    retry_after = rule.retry_after,
+    commit = spans[rule.commit] or rule.commit,
+    cooldown = spans[rule.cooldown] or rule.cooldown,
+    retry_after = spans[rule.retry_after] or rule.retry_after,
+    resume = rule.resume,
     effects = rule.relief and self.simulates and { need = -rule.relief } or nil,
     start = hook(start),
     stop = hook(stop),
@@ -214,7 +246,24 @@ local function declare_action(self, rule)
 end
 
 function brains.declare_advert(self, version)
-  return declare_action(self, rules.adverts[version])
+  return declare_action(self, rules.adverts[version], {})
+end
+
+-- The group at that depth around some actions, which are all in it.
+local function declare_group(self, members, depth, spans)
+  local rule, inner = rules.groups[members[1].inside[depth]], {}
+  local definition = { cooldown = spans[rule.cooldown] or rule.cooldown }
+  for key, body in pairs { start = enter, stop = leave } do
+    definition[key] = function(...)
+      return self:hook(body, self, rule.name, ...)
+    end
+  end
+  for _, member in ipairs(members) do
+    local list = member.inside[depth + 1] and inner or definition
+    list[#list + 1] = list == inner and member or declare_action(self, member, spans)
+  end
+  definition[#definition + 1] = inner[1] and declare_group(self, inner, depth + 1, spans)
+  return u.group(rule.name, definition)
 end
 
 function brains.declare_brain(self, version)
@@ -233,9 +282,12 @@ function brains.declare_brain(self, version)
       end,
     }),
   }
+  local spans, grouped = brain.varies and declare_spans(self) or {}, {}
   for _, rule in ipairs(brain) do
-    definition[#definition + 1] = declare_action(self, rule)
+    local list = rule.inside[1] and grouped or definition
+    list[#list + 1] = list == grouped and rule or declare_action(self, rule, spans)
   end
+  definition[#definition + 1] = declare_group(self, grouped, 1, spans)
   return u.brain(definition)
 end
 

@@ -20,7 +20,7 @@ function calls.add(self, book)
     book = book.present and not other.present and other or book
   end
   self:call(book.present and "already in this world" or function()
-    Model.add(book)
+    self.model:add(book)
   end, "add", book.agent, self:brain_of(book.family), { interval = book.interval })
 end
 
@@ -33,12 +33,12 @@ end
 
 function calls.has(self, book)
   local has = self:read("has", book.agent)
-  assert(self.callback == "id" or has == (book.present or false), "has is wrong")
+  assert(self:is_mid_change() or has == (book.present or false), "has is wrong")
 end
 
 function calls.time(self)
   local time = self:read("time")
-  assert(self.callback == "id" or time == self.model.now, "the clock is wrong")
+  assert(self:is_mid_change() or time == self.model.now, "the clock is wrong")
 end
 
 function calls.current(self, book)
@@ -76,6 +76,7 @@ function calls.cancel(self, book)
   local function effect()
     book.force = nil
     self.model:stop(book, "cancelled")
+    self.model:go_inside(book, {})
   end
   self:call(if_present(book, effect), "cancel", book.agent)
 end
@@ -136,6 +137,7 @@ end
 
 function calls.cooldown(self, book)
   local rule, time = self.random:pick(self.model:rules_of(book)), self.random:pick { 0, 0.5, 2 }
+  rule = rules.groups[self.random:maybe(0.5, rule.inside[1])] or rule
   if self.random:chance(0.4) then
     self:call(
       if_present(book, function()

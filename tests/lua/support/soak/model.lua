@@ -10,7 +10,8 @@ Model.__index = Model
 local function clear_past(book)
   book.stopped_at, book.failed_at, book.force = {}, {}, nil
   book.barred_until, book.cleared, book.paused_at = {}, {}, nil
-  book.has_exact_wait = not book.interval
+  book.has_exact_wait, book.inside, book.steps = not book.interval, {}, {}
+  book.has_span = {}
   book.woken, book.waited, book.decided_at = true, 0, nil
 end
 
@@ -55,10 +56,28 @@ end
 
 function Model:cooldown(book, rule)
   local name = rule.name
-  local stopped_at = not book.cleared[name] and book.stopped_at[name]
+  local is_known = book.has_span[name] or not book.rules.varies or rule.is_advert
+  local stopped_at = is_known and not book.cleared[name] and book.stopped_at[name]
   local ends =
     math.max(stopped_at and stopped_at + (rule.cooldown or 0) or 0, book.barred_until[name] or 0)
   return math.max(0, ends - self:time_of(book))
+end
+
+function Model:note_stop(book, name)
+  book.stopped_at[name], book.cleared[name] = self:time_of(book), nil
+  book.has_span[name] = book.rules.varies
+end
+
+-- A timer that varies knows of an earlier start or stop only if the brain before it gave that a span.
+local function change_rules(book, new, old)
+  for name in pairs(new.varies and book.stopped_at or {}) do
+    local is_in_both = old[name] and new[name] or old.work.inside[1] == name
+    book.has_span[name] = book.has_span[name] or is_in_both
+  end
+  if book.run and new.varies and not old.varies then
+    book.run.has_span = true
+  end
+  book.rules = new
 end
 
 function Model:rules_of(book)
@@ -82,19 +101,65 @@ function Model:holders(key)
   return count
 end
 
+-- `inside` has the names of the agent's groups, and `entered` follows it as the hooks come.
+function Model:go_inside(book, names)
+  local has_left = false
+  for depth, name in ipairs(book.inside) do
+    has_left = has_left or names[depth] ~= name
+    if has_left then
+      self:note_stop(book, name)
+    end
+  end
+  book.inside = names
+end
+
+function Model:is_group_barred(book, rule)
+  local is_inside = true
+  for depth, name in ipairs(rule.inside) do
+    is_inside = is_inside and book.inside[depth] == name
+    if not is_inside and self:cooldown(book, rules.groups[name]) > 0 then
+      return true
+    end
+  end
+  return false
+end
+
+-- The groups that are around the innermost of these that the agent's brain has, and that one.
+function Model:surviving(book, names)
+  for depth = #names, 1, -1 do
+    for _, rule in ipairs(self:rules_of(book)) do
+      for place, name in ipairs(rule.inside) do
+        if name == names[depth] then
+          return { rule.inside[1], place > 1 and rule.inside[2] or nil }
+        end
+      end
+    end
+  end
+  return {}
+end
+
 function Model:start(book, rule, target, dt)
   local run = { rule = rule, target = target, since = self.now, step = 1, claims = {} }
   run.ends = self.now - dt + (rule.duration or math.huge)
   run.claims[key_of("spot", target)] = target and true
-  book.run = run
+  local key = key_of(rule.name, target)
+  run.step, book.steps[key] = rule.resume and book.steps[key] or 1, nil
+  book.run, run.has_span = run, book.rules.varies
+  self:go_inside(book, rule.inside)
   return run
 end
 
 function Model:stop(book, reason)
   local run = book.run
   if run then
-    book.run, run.reason, book.stopped_at[run.rule.name] = nil, reason, self:time_of(book)
-    book.cleared[run.rule.name] = nil
+    book.run, run.reason = nil, reason
+    self:note_stop(book, run.rule.name)
+    for key in pairs(reason ~= "replaced" and book.steps or {}) do
+      book.steps[key] = key:match("^(.*)@") ~= run.rule.name and book.steps[key] or nil
+    end
+    if reason == "replaced" and run.rule.resume and run.step > 1 then
+      book.steps[key_of(run.rule.name, run.target)] = run.step
+    end
     book.woken = book.woken or reason ~= "replaced"
     if reason == "failed" or reason == "error" then
       book.failed_at[key_of(run.rule.name, run.target)] = self:time_of(book)
@@ -102,8 +167,8 @@ function Model:stop(book, reason)
   end
 end
 
-function Model.add(book)
-  book.present = true
+function Model:add(book)
+  book.present, book.rules = true, self:rules_of(book)
   clear_past(book)
 end
 
@@ -112,6 +177,7 @@ local function forget_target(book, target)
     book.force = nil
   end
   drop_target(book.failed_at, target)
+  drop_target(book.steps, target)
   drop_target(book.run and book.run.claims or {}, target)
 end
 
@@ -120,7 +186,7 @@ function Model:remove(object)
   for _, book in ipairs(self.books) do
     if book.agent == object then
       self:stop(book, "removed")
-      book.present, book.awaits_decision = false, nil
+      book.present, book.awaits_decision, book.inside = false, nil, {}
     elseif book.present then
       if book.run and book.run.target == object then
         self:stop(book, "target_lost")
@@ -151,12 +217,15 @@ function Model:move(book)
   elseif run then
     self:stop(book, "cancelled")
   end
+  self:go_inside(book, rule and rule.inside or run and {} or self:surviving(book, book.inside))
+  change_rules(book, self:rules_of(book), book.rules)
 end
 
 function Model:swap(family, version)
+  local has_changed = self.versions[family] ~= version
   self.versions[family] = version
   for _, book in ipairs(self.books) do
-    if book.family == family then
+    if book.family == family and book.present and has_changed then
       self:move(book)
     end
   end
@@ -166,7 +235,8 @@ local function copy_book(from, to)
   local run = from.run
   to.stopped_at, to.failed_at, to.force = copy(from.stopped_at), copy(from.failed_at), from.force
   to.woken, to.waited, to.paused_at = from.woken, from.waited, from.paused_at
-  to.has_exact_wait = from.has_exact_wait
+  to.has_exact_wait, to.inside, to.steps = from.has_exact_wait, from.inside, copy(from.steps)
+  to.has_span = copy(from.has_span)
   to.barred_until, to.cleared = copy(from.barred_until), copy(from.cleared)
   to.run = run
     and {
@@ -176,6 +246,7 @@ local function copy_book(from, to)
       ends = run.ends,
       step = run.step,
       forced = run.forced,
+      has_span = run.has_span,
       claims = copy(run.claims),
     }
   return to
@@ -191,6 +262,7 @@ end
 
 function Model:restore_book(book, saved, lost)
   local run = copy_book(saved, book).run
+  book.rules = self:rules_of(book)
   book.has_exact_wait = book.has_exact_wait and not book.interval
   if lost then
     forget_target(book, lost)
@@ -204,6 +276,7 @@ function Model:restore_book(book, saved, lost)
   elseif run then
     book.run, book.woken = nil, true
   end
+  book.inside = rule and rule.inside or run and {} or self:surviving(book, book.inside)
 end
 
 -- `known` has the books that the restore found, and `lost` is a target that it did not find.
@@ -229,6 +302,7 @@ function Model:snapshot()
       decided_at = book.decided_at,
       family = book.family,
       interval = book.interval,
+      entered = copy(book.entered),
       has_started = book.hooked ~= nil,
     }
   end
@@ -242,6 +316,7 @@ function Model:rewind(past)
     local more = past.more[i]
     book.present, book.run = past[book] ~= nil, nil
     book.family, book.interval = more.family, more.interval
+    book.entered, book.inside = copy(more.entered), {}
     if book.present then
       self:restore_book(book, past[book])
     end
@@ -256,7 +331,7 @@ end
 function Model.new(agents)
   local self = { now = 0, ticks = 0, books = {}, book_of = {}, adverts = {}, versions = { 1, 2 } }
   for i, agent in ipairs(agents) do
-    local book = { agent = agent, family = i % 3 == 0 and 2 or 1, need = agent.need }
+    local book = { agent = agent, family = i % 3 == 0 and 2 or 1, need = agent.need, entered = {} }
     book.interval = i % 4 == 0 and 0.75 or nil
     clear_past(book)
     self.books[i], self.book_of[agent] = book, book

@@ -1,10 +1,15 @@
 -- The soak's actions as plain data, which both its brains and its model read. There are three
--- versions of each, so that a swap adds and drops actions, `valid` hooks and kinds of body.
+-- versions of each, so that a swap adds and drops actions, groups, `valid` hooks and kinds of body.
+-- An action is `inside` its groups, outermost first. Where a brain `varies`, inputs give its timers.
 local rules = { CAPACITY = 2, DT = 0.25, GROWTH = 2, brains = {}, adverts = {} }
+
+rules.groups = { duty = { name = "duty", cooldown = 0.25 }, shift = { name = "shift" } }
+local WORK_INSIDE = { { "duty", "shift" }, { "duty" }, { "shift" } }
+local JOB_INSIDE = { { "duty" }, { "duty", "shift" }, {} }
 
 local function by_name(list)
   for _, rule in ipairs(list) do
-    list[rule.name], rule.rank = rule, rule.rank or 0
+    list[rule.name], rule.rank, rule.inside = rule, rule.rank or 0, rule.inside or {}
   end
   return list
 end
@@ -13,6 +18,7 @@ for version = 1, 3 do
   rules.brains[version] = by_name {
     adverts = version < 3,
     is_random = version == 1,
+    varies = version == 2,
     { name = "rest", duration = version / 2, cooldown = 0.5, valid = version == 2, relief = 1 },
     {
       name = "work",
@@ -20,6 +26,7 @@ for version = 1, 3 do
       body = version < 3 and "update" or "run",
       valid = version > 1,
       retry_after = 1,
+      inside = WORK_INSIDE[version],
     },
     {
       name = "job" .. version % 2,
@@ -28,11 +35,19 @@ for version = 1, 3 do
       valid = version == 3,
       commit = 1,
       cooldown = 0.75,
+      resume = version < 3,
+      inside = JOB_INSIDE[version],
     },
     { name = "flee", rank = 1, body = "update", cooldown = 1, retry_after = 2 },
   }
-  rules.adverts[version] =
-    { name = "use" .. version % 2, rank = 0, is_advert = true, body = "run", valid = version > 1 }
+  rules.adverts[version] = {
+    name = "use" .. version % 2,
+    rank = 0,
+    is_advert = true,
+    body = "run",
+    valid = version > 1,
+    inside = {},
+  }
 end
 
 return rules

@@ -28,6 +28,11 @@ function Soak:brain_of(family, version)
   return self.brains[family][version or self.model.versions[family]]
 end
 
+-- The model may then be behind the world.
+function Soak:is_mid_change()
+  return self.callback == "id" or self.callback == "span"
+end
+
 function Soak:is_listed(spot)
   return self.listed[1] == spot or self.listed[2] == spot
 end
@@ -64,8 +69,19 @@ function Soak:check_state()
   calls.time(self)
 end
 
+function Soak.check_entered(_, book)
+  for depth, name in ipairs(book.entered) do
+    assert(book.inside[depth] == name, "a group has started that the agent is not in")
+  end
+end
+
 function Soak:check_no_hook_is_owed()
   for _, book in ipairs(self.model.books) do
+    self:check_entered(book)
+    assert(
+      not book.hooked or book.paused_at or #book.entered == #book.inside,
+      "a group has not started"
+    )
     local is_held = book.paused_at and not book.hooked
     assert(is_held or book.hooked == book.run, "a start or a stop has not run")
   end

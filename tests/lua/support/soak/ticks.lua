@@ -9,8 +9,10 @@ local function has_expired(model, since, span)
   return not (since and span) or model.now - since >= span
 end
 
-local function is_committed(model, run)
-  return run.forced or not has_expired(model, run.since, run.rule.commit)
+local function is_committed(model, book)
+  local run = book.run
+  local is_known = run.has_span or not book.rules.varies
+  return run.forced or is_known and not has_expired(model, run.since, run.rule.commit)
 end
 
 -- Such an action may be done before any hook of the tick has run.
@@ -57,6 +59,7 @@ local function check_choice(self, book, rule, target)
   assert(not rule.targets or self:is_listed(target), "a target that is not listed was chosen")
   assert(may_retry(model, book, rule, target), "retry_after is ignored")
   assert(old and old.rule == rule or model:cooldown(book, rule) == 0, "a cooldown is ignored")
+  assert(not model:is_group_barred(book, rule), "a group's cooldown is ignored")
 end
 
 local function start(self, book, rule, target)
@@ -78,7 +81,7 @@ end
 local function follow_decision(self, book, name, target)
   local model, old = self.model, book.run
   local rule = name and assert(model:offered(book, name, target), "an action that is not on offer")
-  local committed = old and is_committed(model, old)
+  local committed = old and is_committed(model, book)
   local lost = old and not committed and old.rule.targets and not self:is_listed(old.target)
   if old and old.rule == rule and old.target == target then
     assert(not lost, "a target that is not listed was kept")
@@ -93,6 +96,8 @@ local function follow_decision(self, book, name, target)
   replace(self, book, lost and "target_lost" or "replaced")
   if rule then
     start(self, book, rule, target)
+  else
+    model:go_inside(book, {})
   end
   return not held and key
 end
@@ -120,6 +125,7 @@ local function check_idle(self, book, most_holders)
   for _, spot in ipairs(self.listed) do
     assert(
       most_holders[Model.key("spot", spot)] >= rules.CAPACITY
+        or self.model:is_group_barred(book, self.model:rules_of(book).work)
         or self.model:cooldown(book, self.model:rules_of(book).work) > 0
         or not may_retry(self.model, book, self.model:rules_of(book).work, spot),
       "a freed claim is not open"
