@@ -21,8 +21,11 @@ local function decide_in_core(state, slot)
   return core.decide(state.handle, slot, state.context, state.registry, nil, recorders)
 end
 
----@type utility.world.Job
-local function run_decision(state, agent, _target, slot, is_from_hook)
+---@param state utility.world.State
+---@param agent any
+---@param slot integer
+---@param is_from_hook boolean
+local function decide(state, agent, slot, is_from_hook)
   local changes, tail = state.changes and state.changes[slot] or 0, state.tail
   if not rawequal(state.agents[slot], agent) then
     return
@@ -40,6 +43,20 @@ local function run_decision(state, agent, _target, slot, is_from_hook)
     state.changes[slot] = changes + 1
   end
   observe.notify(state, "after_decision")
+end
+
+---A hook may run after the observers have said whom they follow in the coming tick.
+---@type utility.world.Job
+local function run_decision(state, agent, _target, slot, is_from_hook)
+  local observers = state.observers
+  local follows = observers[1] and {}
+  for i, observer in ipairs(observers) do
+    follows[i] = observer.follows or false
+  end
+  decide(state, agent, slot, is_from_hook)
+  for i, observer in ipairs(observers) do
+    observer.follows = follows[i] or nil
+  end
 end
 
 ---@param state utility.world.State

@@ -8,6 +8,7 @@ World.__index = World
 
 function World:add(agent, scene)
   local member = { agent = agent, scene = scene, stopped = {}, failed = {}, last_decided = 0 }
+  member.groups = {}
   self.members[#self.members + 1], self.member_of[agent] = member, member
 end
 
@@ -53,6 +54,16 @@ function World:stop(member, reason)
   self.game.stop(member.agent, running.action, running.target, reason)
 end
 
+function World:go_inside(member, groups)
+  for depth, group in ipairs(member.groups) do
+    if groups[depth] ~= group then
+      member.stopped[group.name] = self.now
+      self.game.count("left a group")
+    end
+  end
+  member.groups = groups
+end
+
 function World:finish(agent, ok)
   self:stop(self.member_of[agent], ok == false and "failed" or "done")
 end
@@ -60,6 +71,7 @@ end
 function World:cancel(agent)
   self.member_of[agent].force = nil
   self:stop(self.member_of[agent], "cancelled")
+  self:go_inside(self.member_of[agent], {})
 end
 
 function World:force(agent, name, target)
@@ -138,10 +150,13 @@ function World:explain(agent)
   local member = self.member_of[agent]
   local memory = { now = self.now, stopped = member.stopped, failed = member.failed }
   local running = member.running
+  memory.groups = member.groups
   if running then
     memory.current, memory.target, memory.started =
       running.action.name, running.target, running.started
-    memory.committed_rank = self:is_committed(agent) and (running.action.rank or 0) or nil
+    memory.committed_rank = self:is_committed(agent)
+        and reference.rank(member.scene, agent, running.action)
+      or nil
   end
   memory.adverts = self:advert_lists()
   function memory.rivals(claim, target)
@@ -256,6 +271,9 @@ function World:carry_out(member, choice, dt)
   if changes and member.running then
     local lost = not (choice and choice.forced) and self:has_lost_target(member)
     self:stop(member, lost and "target_lost" or "replaced")
+  end
+  if changes then
+    self:go_inside(member, choice and choice.definition.groups or {})
   end
   if changes and choice then
     self:start(member, choice, dt)

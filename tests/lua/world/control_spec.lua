@@ -547,6 +547,36 @@ describe("a recording", function()
   end)
 end)
 
+describe("a recording of a tick", function()
+  it("is whole though a hook decides just before the tick's own decisions", function()
+    local logged, written = LoggedWorld(), ""
+    local function decide(agent)
+      agent.broken = false
+      logged.world:decide(agent)
+    end
+    local sit = u.action("sit", { stop = decide, fallback = true })
+    local goal = u.goal("need", { rate = "growth" })
+    local brain = u.brain { goals = { goal }, simulate_goals = true, sit }
+    local a = logged:add("a", brain, { need = 0, broken = false })
+    setmetatable(a, {
+      __index = function(agent, key)
+        return key == "growth" and assert(not agent.broken) and 1 or nil
+      end,
+    })
+    logged:add("b", u.brain { u.action("stand") })
+    logged:tick()
+    logged.world:record {
+      write = function(_, text)
+        written = written .. text
+        return true
+      end,
+    }
+    a.broken = true
+    logged:tick()
+    assert.same({ 1, 3 }, { #logged.errors, (select(2, written:gsub('"agent":"[ab]"', ""))) })
+  end)
+end)
+
 describe("two worlds over the same agents", function()
   it("can be gated on each other, and have each other decide within the tick", function()
     local legs, arms = LoggedWorld(), LoggedWorld { budget = 1 }

@@ -15,7 +15,7 @@ local EVERYTHING = {
   -- The rest.
   "start", "fallback start", "advert", "force", "lost race", "further claim",
   "further claim refused", "carried on", "interrupted", "constant capacity", "field capacity",
-  "since", "running", "own list",
+  "since", "running", "own list", "left a group",
 }
 
 local function count_candidate(game, candidate, shown)
@@ -61,6 +61,7 @@ local function expect_current(game, agent, where)
 end
 
 local function play(seed, ticks, options)
+  options.groups = seed % 5 < 2 and not options.two_brains
   local game = new_game(seed, options)
   for tick = 1, ticks do
     local where, log, wanted = ("seed %d, tick %d"):format(seed, tick), game:tick()
