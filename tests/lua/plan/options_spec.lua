@@ -234,7 +234,8 @@ for _, row in ipairs(options.action) do
         assert.equal(of, plan.inputs[input].of)
         assert.is_nil(varying:params()[path])
         local variable = variables.of(plan).by_input[input]
-        assert.same({ [name] = true }, variable.roles)
+        local is_timer = row.affects == "world" and name ~= "capacity"
+        assert.same({ [name] = not is_timer or nil }, variable.roles)
         assert.equal(row.default or variable.default, variable.default)
         local trace, lines = record(varying)
         local slots = of == "agent" and lines.brain.inputs or lines.brain.target_inputs

@@ -42,6 +42,9 @@ function regions.draw(random, model, size)
   end
   -- Only something that is current has a running time.
   given.current = random:maybe(given.running and 1 or 0.5, random:pick(model.plan.actions).name)
+  if model.plan.groups and random:chance(0.15) then
+    given.current = random:pick(model.plan.groups).name
+  end
   return given
 end
 

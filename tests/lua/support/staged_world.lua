@@ -1,13 +1,16 @@
 -- Brings a real world to one moment of a `support.small_project`, and lets it decide. It knows
 -- nothing of the tools. A moment has:
 --   fields    of the agent and the context
---   targets   by list: each target's fields, and `is_agent` if it is the agent itself
+--   targets   by list: each target's fields, and `is_agent` if it is the agent itself; the same
+--             table in two lists is one object
 --   since     by action: how long ago it stopped
 --   current   { action =, place =, time = }, if anything is running
+--   stays     the action that stopped last, if no decision has taken the agent out of its groups
 --   failed    { action =, place = }, which has just failed there
 --   claimed   a list whose first target another agent holds
 local new_random = require "support.random"
 local small_project = require "support.small_project"
+local text = require "utility.text"
 local u = require "utility"
 
 local staged_world = {}
@@ -49,7 +52,7 @@ function Stage:list(name, targets)
   fill(self.game.lists[name], targets)
 end
 
-function Stage:stop(action, target, ok)
+function Stage:stop(action, target, ok, stays)
   target = action.list and (target or staged_world.scatter(self.random, {}))
   if target then
     self:list(action.list, { target })
@@ -57,7 +60,7 @@ function Stage:stop(action, target, ok)
   self.world:force(self.agent, action.name, target)
   self.world:tick(0)
   self.world:finish(self.agent, ok)
-  self.world:tick(0)
+  self.world:tick(0, { budget = stays and 0 or nil })
 end
 
 -- A forced action would be committed, so it has to win, with whatever values that takes.
@@ -83,7 +86,9 @@ local function events_of(game, moment)
   local events, current = {}, moment.current
   for order, action in ipairs(game.actions) do
     local age = moment.since[action.name] or math.huge
-    events[#events + 1] = age < math.huge and { age = age, order = order, action = action } or nil
+    local event =
+      { age = age, order = moment.stays == action.name and 99 or order, action = action }
+    events[#events + 1] = age < math.huge and event or nil
     if current and current.action == action.name then
       events[#events + 1] =
         { age = current.time, order = 99, action = action, start = current.place }
@@ -98,7 +103,7 @@ end
 function Stage:live_through(moment)
   local events, failed = events_of(self.game, moment), moment.failed or {}
   for i, event in ipairs(events) do
-    local action = event.action
+    local action, stays = event.action, event.action.name == moment.stays
     if event.start and not self:start(action, event.start) then
       return false
     elseif not event.start then
@@ -107,10 +112,11 @@ function Stage:live_through(moment)
       self:stop(
         action,
         has_failed and self.targets[action.list][failed.place] or nil,
-        not has_failed
+        not has_failed,
+        stays
       )
     end
-    self.world:tick(event.age - (events[i + 1] or { age = 0 }).age)
+    self.world:tick(event.age - (events[i + 1] or { age = 0 }).age, { budget = stays and 0 or nil })
   end
   return true
 end
@@ -130,7 +136,7 @@ function Stage:set(moment)
   end
   for _, action in ipairs(self.game.actions) do
     for place, target in ipairs(action.list and self.targets[action.list] or {}) do
-      for _, key in ipairs { "x", "size", "seen" } do
+      for _, key in ipairs { "x", "size", "seen", "cap" } do
         target[key] = moment.targets[action.list][place][key]
       end
     end
@@ -154,11 +160,13 @@ function staged_world.new(game, moment, seed)
   self.agent = staged_world.scatter(self.random, { only = "nothing", list = game.lists.field })
   self.context = staged_world.scatter(self.random, { name = game.lists.name })
   self.world = u.world { seed = seed, context = self.context }
-  for name, list in pairs(game.lists) do
-    fill(list, {})
+  local objects = {}
+  for _, name in ipairs(text.sorted_keys(game.lists)) do
+    fill(game.lists[name], {})
     self.targets[name] = {}
     for place, fields in ipairs(moment.targets[name] or {}) do
-      self.targets[name][place] = fields.is_agent and self.agent or { y = 0, id = name .. place }
+      objects[fields] = objects[fields] or { y = 0, id = name .. place }
+      self.targets[name][place] = fields.is_agent and self.agent or objects[fields]
     end
   end
   self.world:add(self.agent, game.project.mind, { interval = 1e9 })

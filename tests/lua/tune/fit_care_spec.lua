@@ -86,6 +86,28 @@ describe("a fit that keeps a trace", function()
     assert.equal(1, assert(tune.replay(result:tuned(), options.keep)).changed)
   end)
 
+  it("knows the group, the running time and the current target of a recorded decision", function()
+    local function flips(options, given)
+      local same = u.consider(u.current_target("same"), u.constant(1))
+      options.targets, options[1] = { "wolf" }, same
+      local hunter = u.brain {
+        u.group("hunt", { momentum = 0.01, u.action("chase", options) }),
+        u.action("nap", { weight = 0.9 }),
+      }
+      local world, path = u.world {}, folder:fresh "trace"
+      world:add({}, hunter)
+      world:record(path)
+      for _ = 1, 4 do
+        world:tick(1)
+      end
+      local wish = { given = given, expect = "nap" }
+      return fitted(hunter, { wish }, { free = "nap.weight", keep = path }).flips.asked
+    end
+    assert.equal(3, flips({ duration = 1 }, { current = "hunt" }))
+    assert.equal(2, flips({ momentum = 0.01, fade = 9 }, { current = "chase", running = { 2, 5 } }))
+    assert.equal(3, flips({}, { same = true }))
+  end)
+
   it("owns up to the flips that it cannot avoid", function()
     local path = recorded { { x = 0.42, y = 0 }, { x = 0.48, y = 0 }, { x = 0.9, y = 0 } }
     local result = fitted(brain, { goes }, { free = "*.weight", keep = path })

@@ -14,13 +14,63 @@ local function is_of_target(row)
   return row.of == "target" or row.of == "pair"
 end
 
+-- The names of an action and its groups.
+local function is_called(action, name)
+  for _, group in ipairs(action.groups) do
+    if group.name == name then
+      return true
+    end
+  end
+  return action.name == name
+end
+
+-- The most that an option of the action or of one of its groups can be.
+local function most_of(action, key)
+  local most = 0
+  for i = 0, #action.groups do
+    local given = (action.groups[i] or action).options[key] or 0
+    most = math.max(most, given == "reload" and 2 or given == "nerve" and 0.5 or given)
+  end
+  return most
+end
+
+-- The action whose end leaves an agent idle in that group, and in none within it.
+local function member_of(game, name)
+  for _, action in ipairs(game.actions) do
+    if action.groups[1] and action.groups[#action.groups].name == name then
+      return action
+    end
+  end
+end
+
+-- How long ago the agent left "g1", as it does when any action of it stops before a decision.
+local function time_away(game, moment)
+  local least = math.huge
+  for _, action in ipairs(game.actions) do
+    if is_called(action, "g1") and action.name ~= moment.stays then
+      least = math.min(least, moment.since[action.name] or math.huge)
+    end
+  end
+  return least
+end
+
+local function is_last_to_stop(game, moment, name)
+  for _, action in ipairs(game.actions) do
+    if (moment.since[action.name] or math.huge) < (moment.since[name] or math.huge) then
+      return false
+    end
+  end
+  return moment.since[name] ~= nil
+end
+
 -- A field is given through one of its inputs, or not at all.
 local function draw_given(random, game)
   local given, is_taken = {}, {}
   local known = situation.model(game.project).by_name
   for _, row in ipairs(INPUTS) do
     local source = row.field or row.kind
-    if known[row.name] and not is_taken[source] and random:chance(row.is_implied and 1 or 0.5) then
+    local is_free = known[row.name] and not is_taken[source] and row.name ~= "same"
+    if is_free and random:chance(row.is_implied and 1 or 0.5) then
       local span = row.span or { 0, 0 }
       local width = (span[2] - span[1]) * random:pick { 0.1, 0.3, 0.9 }
       local lo = random:between(span[1], span[2] - width)
@@ -28,10 +78,13 @@ local function draw_given(random, game)
         row.keys and random:pick(row.keys) or { lo, lo + width }, true
     end
   end
-  if given.running and (given.rested or given.paused) then
+  if given.running and (given.rested or given.paused or given.away) then
     given.running[1] = 0 -- Nothing can have stopped since the running action began.
   end
   given.current = random:maybe(0.3, random:pick(game.actions).name)
+  if game.groups[1] and not given.running and random:chance(0.15) then
+    given.current = random:pick(game.groups).name
+  end
   local listed = random:pick(game.actions)
   if listed.list and random:chance(0.25) then
     given.targets = { [listed.name] = { {}, random:maybe(0.7, {}) } }
@@ -41,8 +94,9 @@ end
 
 local function draw_scenarios(random, game)
   local scenarios = {}
-  for _, action in ipairs(game.actions) do
-    local given = draw_given(random, game)
+  for i = 1, #game.actions + #game.groups do
+    local action, given =
+      game.actions[i] or game.groups[i - #game.actions], draw_given(random, game)
     local adverts = game.project.offer1 and not (given.current or given.targets)
     adverts = adverts and random:maybe(0.3, { random:maybe(0.5, "offer1") }) or nil
     scenarios[#scenarios + 1] = { given = given, adverts = adverts, avoid = action.name }
@@ -95,6 +149,17 @@ local function draw_targets(random, game, scenario, outcome, assumes)
   if list and list[2] and not scenario.given.distance then
     random:pick(list).is_agent = true
   end
+  local from, to = targets[random:pick(game.actions).list], targets[random:pick(game.actions).list]
+  if
+    from
+    and to
+    and from ~= to
+    and from[1]
+    and to[1]
+    and not (from[1].is_agent or to[1].is_agent)
+  then
+    to[1] = from[1]
+  end
   return targets
 end
 
@@ -103,6 +168,16 @@ local function draw_past(random, game, given, moment, assumes)
   local current = given.current
     or (random:chance(0.6) or given.running) and random:pick(game.actions).name
   local time = within(random, given.running or { 0, 6 })
+  local idle_in = member_of(game, given.current)
+  if
+    not current
+    and game.groups[1]
+    and not assumes("action has momentum")
+    and random:chance(0.5)
+  then
+    idle_in = member_of(game, random:pick(game.groups).name)
+  end
+  current, moment.stays = not idle_in and current, idle_in and idle_in.name
   for _, action in ipairs(game.actions) do
     local options, count = action.options, action.list and #moment.targets[action.list] or 1
     local range = action.name == "a1" and given.paused or given.rested or { 0, 12 }
@@ -117,9 +192,15 @@ local function draw_past(random, game, given, moment, assumes)
     local is_current = action.name == current
     if
       (current and since and since < time)
-      or (since and since < (options.cooldown or 0) and assumes("no cooldown"))
+      or (current == "offer2" and assumes("adverts that tie")) -- It would be the older.
+      or (since and since < most_of(action, "cooldown") and assumes("no cooldown"))
       or (is_current and (count == 0 or time < (options.commit or 0) and assumes("no commitment")))
-      or (is_current and not given.current and options.momentum and assumes("action has momentum"))
+      or (
+        is_current
+        and not given.current
+        and most_of(action, "momentum") > 0
+        and assumes("action has momentum")
+      )
     then
       return nil
     elseif since and options.retry_after and count > 0 and not assumes("retry_after") then
@@ -128,7 +209,9 @@ local function draw_past(random, game, given, moment, assumes)
       moment.claimed = action.list
     end
   end
-  return moment
+  local away = time_away(game, moment)
+  local is_away = not given.away or (away >= given.away[1] and away <= given.away[2])
+  return is_away and (not idle_in or is_last_to_stop(game, moment, moment.stays)) and moment or nil
 end
 
 local function draw_moment(random, game, scenario, outcome)
@@ -202,8 +285,56 @@ local function moment_of(game, given)
   return moment
 end
 
-local function breaks(scenario, action)
-  return action == scenario.avoid or (scenario.expect ~= nil and action ~= scenario.expect)
+-- Makes the agent idle in a group, or away from "g1" for so long, by an action whose time is still open.
+local function place_in_groups(game, given, moment)
+  local idle_in, latest = member_of(game, given.current), given.running or 0
+  if idle_in then
+    moment.stays = idle_in.name
+    moment.since[idle_in.name] = moment.since[idle_in.name] or latest
+  end
+  for _, action in ipairs(given.away and game.actions or {}) do
+    if is_called(action, "g1") and time_away(game, moment) > given.away then
+      moment.since[action.name] = moment.since[action.name] or given.away
+    end
+  end
+  return (not idle_in or is_last_to_stop(game, moment, moment.stays))
+    and (given.away or time_away(game, moment)) == time_away(game, moment)
+end
+
+-- Has something run on the target that is `same`. False if that takes one object in two lists.
+local function run_on_same_target(game, given, moment)
+  for _, listed in ipairs(game.actions) do
+    for place, target in ipairs((given.targets or {})[listed.name] or {}) do
+      local is_met = not target.same
+      for _, action in ipairs(target.same and game.actions or {}) do
+        local is_twin = action.list == listed.list
+          and action.options.include_self == listed.options.include_self
+        if
+          is_twin
+          and not (moment.current or moment.stays)
+          and most_of(action, "momentum") == 0
+        then
+          moment.current = { action = action.name, place = place, time = 0 }
+          moment.current.commit = action.options.commit
+        end
+        local current = moment.current or {}
+        is_met = is_met or (is_twin and current.action == action.name and current.place == place)
+      end
+      if not is_met then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+local function breaks(game, scenario, name)
+  local is_named = false
+  for _, action in ipairs(game.actions) do
+    is_named = is_named
+      or action.name == name and is_called(action, scenario.avoid or scenario.expect)
+  end
+  return is_named == (scenario.avoid ~= nil)
 end
 
 local function check_proof(random, game, scenario, outcome, tally, where)
@@ -212,7 +343,10 @@ local function check_proof(random, game, scenario, outcome, tally, where)
     local stage = moment and staged_world.new(game, moment, seed)
     if stage then
       local report = stage:explain()
-      assert(not breaks(scenario, stage:decide()), where .. " is false:\n" .. tostring(report))
+      assert(
+        not breaks(game, scenario, stage:decide()),
+        where .. " is false:\n" .. tostring(report)
+      )
       tally.decisions = tally.decisions + 1
     end
   end
@@ -220,8 +354,11 @@ end
 
 -- A timer or a commitment that the times imply is past what the verdict assumes.
 local function check_counterexample(game, scenario, outcome, tally)
-  local moment = moment_of(game, outcome.counterexample)
-  local stage = staged_world.new(game, moment, 1)
+  local given = outcome.counterexample
+  local moment = moment_of(game, given)
+  local is_possible = place_in_groups(game, given, moment)
+    and run_on_same_target(game, given, moment)
+  local stage = is_possible and staged_world.new(game, moment, 1)
   local report = stage and stage:explain()
   local is_held = moment.current and moment.current.time < (moment.current.commit or 0)
   local is_barred = tostring(report):find("cooldown") or tostring(report):find("committed")
@@ -239,7 +376,7 @@ local function check_counterexample(game, scenario, outcome, tally)
   end
   local where = ("\n%s\n%s"):format(tostring(report), tostring(wanted))
   assert(outcome.chosen == (outcome.random and (report.action or false) or stage:decide()), where)
-  assert(breaks(scenario, outcome.chosen), where)
+  assert(breaks(game, scenario, outcome.chosen), where)
   tally.replayed = tally.replayed + 1
 end
 

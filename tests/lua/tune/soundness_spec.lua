@@ -14,7 +14,7 @@ local COMPETES = { chosen = true, lost = true, outranked = true }
 
 local function each_brain(variant, visit)
   for seed = 1, SEEDS do
-    local scene = random_brain.scene(seed, { world = seed % 3 == 0 })
+    local scene = random_brain.scene(seed, { world = seed % 3 == 0, groups = seed % 2 == 0 })
     for _, goal in ipairs(scene.goals or {}) do
       goal.custom = nil
     end
@@ -137,9 +137,10 @@ describe("a proof", function()
       u.weighted { top = 2 },
       u.weighted { min_ratio = 0.7 },
       u.weighted { top = 3, min_ratio = 0.4 },
+      u.weighted { top = 2, per_action = true },
     }
     each_brain(function(seed)
-      return { select = selectors[seed % 4 + 1] }
+      return { select = selectors[seed % 5 + 1] }
     end, function(brain, model, random, where)
       local given, drawn = regions.draw(random, model, 0.3), {}
       for _ = 1, 20 do

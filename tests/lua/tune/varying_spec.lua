@@ -256,6 +256,14 @@ describe("per_action", function()
     assert.equal("proved", status(brain(nil), { given = three, avoid = "rest" }))
     assert.equal("refuted", status(brain(true), { given = three, avoid = "rest" }))
   end)
+
+  it("counts an advert as the brain's action of that name", function()
+    local select = u.weighted { top = 2, per_action = true }
+    local project =
+      { mind = against(0.25, {}, { select = select, adverts = true }), act = u.action("act", {}) }
+    assert.equal("refuted", status(project, { avoid = "rest" }))
+    assert.equal(0, tune.explain(project).candidates[2].chance)
+  end)
 end)
 
 describe("points with a jump", function()

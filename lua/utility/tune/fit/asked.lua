@@ -49,6 +49,7 @@ end
 local function read(model, reader, record)
   local seen, recorded = { values = {}, has_targets = {} }, reader.brains[record.brain]
   local origin = note_row(seen, model, recorded.inputs, record.inputs, 0)
+  note(seen, model.running, record.running)
   for _, row in ipairs(record.targets or {}) do
     local square
     for axis, at in ipairs(note_row(seen, model, recorded.target_inputs, row, 1)) do
@@ -56,6 +57,11 @@ local function read(model, reader, record)
       square = (square or 0) + gap * gap
     end
     note(seen, model.distance, square and math.sqrt(square))
+  end
+  for _, variable in ipairs(model.list) do
+    for place = 1, variable.kind == "current_target" and #(record.targets or {}) or 0 do
+      note(seen, variable, place == record.current_target and 1 or 0)
+    end
   end
   for _, candidate in ipairs(record.candidates or {}) do
     seen.has_targets[recorded.actions[candidate[1]].name] = true
@@ -135,7 +141,7 @@ function asked.by(project, regions, recording)
     for i, region in ipairs(regions) do
       if
         members[i] == member_of[record.brain]
-        and (region.current or record.current) == record.current
+        and (not region.current or region.current == (record.current or record.group))
         and allows(region, flip.action)
         and not allows(region, record.action)
       then

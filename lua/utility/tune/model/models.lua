@@ -165,6 +165,20 @@ function models.is_within(model, inner, name)
   return inner.name == name
 end
 
+---Makes a function to ask about candidates, best first, whether each competes. Under `per_action`
+---only the first of each name does, as the game knows it.
+---@param model utility.tune.Model
+---@return fun(action: string): boolean
+function models.entry(model)
+  local has_entered = {}
+  return function(name)
+    local called = model.plan.actions[model.action_index[name]].called or name
+    local may_enter = not has_entered[called]
+    has_entered[called] = model.plan.select.per_action
+    return may_enter
+  end
+end
+
 ---Whether a momentum, a timer or the like is set, and could be above 0.
 ---@param operand utility.plan.Operand?
 ---@return boolean

@@ -4,6 +4,7 @@ local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local groups = require "utility.plan.groups"
+local models = require "utility.tune.model.models"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -133,12 +134,10 @@ end
 ---@param scene utility.tune.Scene
 ---@return utility.Candidate[]
 function Scorer:top(scene)
-  local agent = self:agent(scene)
-  local options =
-    tables.merged(options_of(agent), { per_action = self.model.plan.select.per_action })
-  local candidates = self:call("top", agent, nil, options)
-  for _, candidate in ipairs(candidates) do
+  local agent, candidates, may_enter = self:agent(scene), {}, models.entry(self.model)
+  for _, candidate in ipairs(self:call("top", agent, nil, options_of(agent))) do
     candidate.target = candidate.target and candidate.target.place
+    candidates[#candidates + 1] = may_enter(candidate.action) and candidate or nil
   end
   return candidates
 end

@@ -246,12 +246,13 @@ end
 ---@param variable utility.tune.Variable
 ---@return boolean?
 local function has_no_size(variable)
-  local range = not variable.ranges[2] and variable.ranges[1] or {}
+  for _, range in ipairs(variable.ranges) do
+    if range.lo ~= 0 or range.hi ~= 1 then
+      return false
+    end
+  end
   local is_listed = variable.values or variable.is_boolean
-  return variable.kind == "input"
-    and range.lo == 0
-    and range.hi == 1
-    and not (variable.roles.term or is_listed)
+  return variable.kind == "input" and not (variable.roles.term or is_listed)
 end
 
 ---@param variable utility.tune.Variable

@@ -445,12 +445,13 @@ end
 ---Makes the circuit claim that only allowed actions can be chosen. Those that are nil take no part.
 ---@param allows table<string|false, boolean>
 function Decision:claim(allows)
-  local c = self.circuit
+  local c, entrants = self.circuit, {}
   c.allowed, c.forbidden = {}, {}
   for order, contender in ipairs(self.contenders) do
-    local before = self.plan.select.per_action and self.contenders[order - 1]
-    contender.order = order
-    contender.entrant = before and before.action == contender.action and before.entrant or order
+    local action = self.plan.actions[self.model.action_index[contender.action]]
+    local name = self.plan.select.per_action and action and (action.called or action.name) or order
+    entrants[name] = entrants[name] or order
+    contender.order, contender.entrant = order, entrants[name]
     if allows[contender.action] then
       table.insert(c.allowed, contender)
     elseif allows[contender.action] == false then
@@ -461,6 +462,9 @@ function Decision:claim(allows)
       table.insert(c.forbidden, tables.merged(contender, { gates = gates }))
     end
   end
+  tables.sort_by(c.allowed, function(contender)
+    return contender.entrant
+  end)
 end
 
 ---@param model utility.tune.Model

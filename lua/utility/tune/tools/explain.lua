@@ -43,14 +43,14 @@ local check_options = check.options { brain = check.name, top = limits.count }
 
 ---Adds each competing candidate's chance. The core's own exponential keeps libm out of it.
 ---@param candidates utility.tune.ReportCandidate[]
----@param settings utility.plan.Selector
-local function add_chances(candidates, settings)
-  local decay = curve.formula("exponential") { m = -DECAY_SPAN }
-  local competing, total, has_best = {}, 0, {}
+---@param model utility.tune.Model
+local function add_chances(candidates, model)
+  local settings, decay = model.plan.select, curve.formula("exponential") { m = -DECAY_SPAN }
+  local competing, total, may_enter = {}, 0, models.entry(model)
   for _, candidate in ipairs(candidates) do
     if candidate.score > 0 and (candidate.status == "chosen" or candidate.status == "lost") then
-      competing[#competing + 1] = not has_best[candidate.action] and candidate or nil
-      candidate.chance, has_best[candidate.action] = 0, settings.per_action
+      competing[#competing + 1] = may_enter(candidate.action) and candidate or nil
+      candidate.chance = 0
     end
   end
   for place, candidate in ipairs(competing) do
@@ -99,7 +99,7 @@ function explain.run(brain, given, options)
   report.assumed, report.selector = explain.assumed(model, scene), model.plan.select.kind
   report.lacks_adverts = models.lacks_adverts(model) or nil
   if selectors.by_name[report.selector].is_random then
-    add_chances(report.candidates, model.plan.select)
+    add_chances(report.candidates, model)
   end
   if options.top then
     report.omitted = math.max(#report.candidates - options.top, 0)
