@@ -48,8 +48,7 @@ static void put_action_outlines(ut_text *text, const ut_brain_def *def, ut_arena
         if (ut_is_finite(action->within) || action->within_input.number)
             ut_put_operand(text, "within",
                            (ut_operand){action->within, ut_referred(action->within_input)});
-        if (action->nearest > 0)
-            ut_put_whole_member(text, "nearest", action->nearest);
+        ut_put_count_member(text, "nearest", action->nearest);
         put_gate_names(text, "when", def, action->when, action->when_count);
         put_gate_names(text, "filter", def, action->filter, action->filter_count);
         ut_put(text, "}");

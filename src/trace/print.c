@@ -183,6 +183,7 @@ bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *age
     ut_put_bytes(text, agent, agent_length);
     ut_put(text, ",\"brain\":");
     ut_put_whole(text, line->brain.layout->number);
+    ut_put_count_member(text, "call", writer->call);
     put_choice(text, &line->chosen, false);
     if (line->chosen.name)
         put_chosen_score(text, line->capture);

@@ -81,7 +81,12 @@ static inline void ut_put_whole_member(ut_text *text, const char *key, uint64_t 
     ut_put_whole(text, number);
 }
 
-/* These two leave the member out for NULL and for false. */
+/* These leave the member out for 0, for NULL and for false. */
+
+static inline void ut_put_count_member(ut_text *text, const char *key, uint64_t count) {
+    if (count > 0)
+        ut_put_whole_member(text, key, count);
+}
 
 static inline void ut_put_name_member(ut_text *text, const char *key, const char *name) {
     if (name) {

@@ -63,6 +63,7 @@ struct ut_writer {
     ut_scratch *scratch; /* It has done scoring, and its arenas are the writer's memory. */
     uint32_t candidates; /* How many targets each action keeps; 0 for all. */
     double time;
+    uint64_t call; /* Which of the game's calls between ticks has decided; 0 in a tick. */
     ut_text text;
     ut_memo known; /* What the host has been asked. */
     bool out_of_memory;

@@ -48,8 +48,7 @@ static bool write_header(ut_world *world, const ut_record_def *def) {
     ut_text line = {.bytes = room, .capacity = sizeof room};
     ut_put(&line, "{\"format\":\"utility trace\",\"version\":1");
     ut_put_whole_member(&line, "every", def->every);
-    if (def->candidates > 0)
-        ut_put_whole_member(&line, "candidates", def->candidates);
+    ut_put_count_member(&line, "candidates", def->candidates);
     return write_short_line(world, def, &line);
 }
 
@@ -135,21 +134,29 @@ static bool has_a_line(const ut_recorder *recorder, uint32_t slot) {
     return slot < recorder->capacity && recorder->follow_from[slot] > 0;
 }
 
-/* UT_NONE for a note about no agent. */
-static void put_note(ut_text *text, const char *type, double time, ut_entity agent) {
+typedef struct note {
+    const char *type;
+    double time;
+    ut_entity agent; /* UT_NONE in a rewind. */
+    uint64_t call;   /* The one that it comes from, or in a rewind the last that stands; or 0. */
+} note;
+
+static void put_note(ut_text *text, note given) {
     ut_put(text, "{");
-    ut_put_name_member(text, "type", type);
+    ut_put_name_member(text, "type", given.type);
     ut_put_key(text, "t");
-    ut_put_number(text, time);
-    if (agent != UT_NONE)
-        ut_put_whole_member(text, "agent", agent);
+    ut_put_number(text, given.time);
+    if (given.agent != UT_NONE)
+        ut_put_whole_member(text, "agent", given.agent);
+    ut_put_count_member(text, given.agent == UT_NONE ? "calls" : "call", given.call);
 }
 
 static void write_forced(ut_writer *writer, const ut_world *world) {
     for (uint32_t cursor = 0, slot; (slot = ut_world_next_forced(world, &cursor)) != 0;) {
         if (!has_a_line(world->recorder, slot))
             continue;
-        put_note(&writer->text, "forced", world->now, world->agents[slot].entity);
+        put_note(&writer->text,
+                 (note){"forced", world->now, world->agents[slot].entity, writer->call});
         ut_put_name_member(&writer->text, "action",
                            ut_running_action(&world->agents[slot].running)->name);
         ut_put(&writer->text, "}");
@@ -164,6 +171,7 @@ void ut_record_tick(ut_world *world) {
     ut_tick_result *result = &world->tick.result;
     ut_writer writer = ut_open_writer(&host, recorder, ut_world_scratch(world), world->now);
     writer.candidates = recorder->def.candidates;
+    writer.call = world->tick.alone ? ++world->recorded_calls : 0;
     for (const ut_capture *capture = result->captures; capture; capture = capture->next) {
         if (!capture->slot)
             continue;
@@ -181,10 +189,10 @@ void ut_record_tick(ut_world *world) {
 }
 
 /* Between ticks. It may end the recording. */
-static void write_note(ut_world *world, const char *type, double time, ut_entity agent) {
+static void write_note(ut_world *world, note given) {
     char room[SHORT_LINE];
     ut_text line = {.bytes = room, .capacity = sizeof room};
-    put_note(&line, type, time, agent);
+    put_note(&line, given);
     if (!write_short_line(world, &world->recorder->def, &line))
         ut_stop_recording(world);
 }
@@ -193,7 +201,7 @@ static void write_removal(ut_world *world, uint32_t slot, double time) {
     if (!has_a_line(world->recorder, slot))
         return;
     world->recorder->follow_from[slot] = 0;
-    write_note(world, "removed", time, world->agents[slot].entity);
+    write_note(world, (note){"removed", time, world->agents[slot].entity, 0});
 }
 
 void ut_record_removal(ut_world *world, uint32_t slot) {
@@ -202,8 +210,8 @@ void ut_record_removal(ut_world *world, uint32_t slot) {
 
 void ut_record_pause(ut_world *world, uint32_t slot) {
     if (world->recorder && has_a_line(world->recorder, slot))
-        write_note(world, ut_is_paused(world, slot) ? "paused" : "resumed", world->now,
-                   world->agents[slot].entity);
+        write_note(world, (note){ut_is_paused(world, slot) ? "paused" : "resumed", world->now,
+                                 world->agents[slot].entity, ++world->recorded_calls});
 }
 
 /* The agent may have had a line before it was removed, so from here on it counts as having one. */
@@ -215,7 +223,7 @@ static void write_return(ut_world *world, const ut_world *from, uint32_t slot) {
     if (!is_followed)
         return;
     world->recorder->follow_from[slot] = 1;
-    write_note(world, "returned", from->now, from->agents[slot].entity);
+    write_note(world, (note){"returned", from->now, from->agents[slot].entity, 0});
 }
 
 static bool has_agent_in(const ut_world *world, uint32_t slot) {
@@ -256,7 +264,7 @@ bool ut_record_copy(ut_world *world, const ut_world *from) {
         return false;
     note_arrivals(world, from);
     rewind_turns(world->recorder, from->ticks);
-    write_note(world, "rewound", from->now, UT_NONE);
+    write_note(world, (note){"rewound", from->now, UT_NONE, from->recorded_calls});
     for (uint32_t slot = 1; world->recorder && slot <= world->last_slot; slot++)
         if (is_only_in(world, from, slot))
             write_removal(world, slot, from->now);

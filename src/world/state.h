@@ -43,8 +43,9 @@ struct ut_world {
 
     /* Its state, all of which is copied: from `seed` to the end. */
     uint64_t seed;
-    uint64_t staggered; /* How many agents have been added with an interval. */
-    uint64_t ticks;     /* How many have begun. */
+    uint64_t staggered;      /* How many agents have been added with an interval. */
+    uint64_t ticks;          /* How many have begun. */
+    uint64_t recorded_calls; /* Between ticks, so that a trace can say which a copy undoes. */
     double now;
     uint32_t budget;
     uint32_t tick_budget; /* For the next tick alone, or UT_NONE. */

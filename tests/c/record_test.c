@@ -94,6 +94,30 @@ START_TEST(a_trace_has_definitions_decisions_forces_and_removals) {
     close_scene(&self);
 }
 
+START_TEST(calls_between_ticks_are_counted_for_a_rewind) {
+    scene self;
+    ut_world *snapshot;
+    const ut_world_def def = ut_default_world_def();
+    open_scene(&self);
+    record(self.world, &self.trace);
+    tick(&self, 1);
+    const ut_agent first = ut_world_find(self.world, 0);
+    ASSERT_OK(ut_world_create(&def, NULL, &snapshot, &error));
+    ASSERT_OK(ut_world_decide(self.world, first, NULL, &error));
+    ASSERT_OK(ut_world_copy(snapshot, self.world, &error));
+    ASSERT_OK(ut_world_force(self.world, first, "flee", UT_NONE, &error));
+    ASSERT_OK(ut_world_decide(self.world, first, NULL, &error));
+    ASSERT_OK(ut_world_set_paused(self.world, first, true, &error));
+    ASSERT_OK(ut_world_copy(self.world, snapshot, &error));
+    ASSERT_HAS(&self.trace, 1, "{\"t\":0.5,\"agent\":0,\"brain\":1,\"call\":1,\"action\":");
+    ASSERT_HAS(&self.trace, 1,
+               "{\"type\":\"forced\",\"t\":0.5,\"agent\":0,\"call\":2,\"action\":\"flee\"}\n"
+               "{\"type\":\"paused\",\"t\":0.5,\"agent\":0,\"call\":3}\n"
+               "{\"type\":\"rewound\",\"t\":0.5,\"calls\":1}\n");
+    ut_world_destroy(snapshot);
+    close_scene(&self);
+}
+
 static bool is_second(void *user, ut_entity agent) {
     (void)user;
     return agent == 1;
@@ -217,6 +241,7 @@ START_TEST(a_trace_stays_sound_when_any_allocation_is_refused) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_trace_has_definitions_decisions_forces_and_removals);
+    tcase_add_test(tests, calls_between_ticks_are_counted_for_a_rewind);
     tcase_add_test(tests, a_recording_follows_only_some_agents_and_ticks);
     tcase_add_test(tests, a_tuned_brain_replaces_the_last_even_at_its_address);
     tcase_add_test(tests, a_sink_that_fails_ends_the_recording_and_none_can_change_the_world);

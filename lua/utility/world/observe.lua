@@ -16,6 +16,7 @@ local observe = {}
 ---@field [4] fun(lines: string)
 ---@field [5] fun(slot: integer, key: lightuserdata, action: integer) A forced action has started.
 ---@field [6] integer The option `candidates`, or 0.
+---@field [7] integer The `call` of the coming decision; 0 in a tick.
 
 ---Every function is optional and is called as a method. An error in one goes the way of a hook's,
 ---with no agent. They count as hooks, so they may call anything but `tick`.

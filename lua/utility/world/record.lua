@@ -15,6 +15,8 @@ local runtime = require "utility.runtime"
 local states = require "utility.world.state"
 local tables = require "utility.tables"
 
+local CALL = 7 -- In a trace host.
+
 local check_options = check.options {
   every = limits.count,
   candidates = limits.count,
@@ -31,6 +33,7 @@ local check_options = check.options {
 ---What a recorder knew at a snapshot.
 ---@class utility.world.RecorderMark
 ---@field ticks integer
+---@field calls integer
 ---@field removals any[] It goes on to list those that follow the snapshot at the same time.
 ---@field removals_before integer
 
@@ -43,6 +46,7 @@ local check_options = check.options {
 ---@field labels utility.files.Labels
 ---@field defined utility.files.Defined
 ---@field ticks integer
+---@field calls integer Between ticks, so that a rewind can say which of them it undoes.
 ---@field follow_from table<any, integer> By identity: the first tick in which it is followed again.
 ---@field removals any[] The agents whose removal has been written since the last tick began.
 ---@field marks table<table, utility.world.RecorderMark> By snapshot.
@@ -83,15 +87,24 @@ end
 
 function Recorder:before_tick()
   self.ticks, self.removals, self.follows = self.ticks + 1, {}, nil
+  self.host[CALL] = 0
   self.follows = self:wanted()
 end
 
 ---It has the turn of the coming tick, and so with `every` 1 all decisions have one.
 ---@param agent any
 function Recorder:before_decision(agent)
-  self.follows = {}
+  self.follows, self.calls = {}, self.calls + 1
+  self.host[CALL] = self.calls
   local has_turn = (self.follow_from[self.labels:identity(agent)] or 0) <= self.ticks + 1
   self.follows = { has_turn and self:is_asked_for(agent) and agent or nil }
+end
+
+---@param key string
+---@param count integer
+---@return string member Empty for 0.
+local function count_member(key, count)
+  return count > 0 and (',"%s":%d'):format(key, count) or ""
 end
 
 ---@param kind string
@@ -141,20 +154,29 @@ function Recorder:new_host()
     write,
     function(slot, key, action)
       local name = self.state.uses[key].plan.actions[action].name
-      self:note_about("forced", self.state.agents[slot], ',"action":' .. json.string(name))
+      local more = count_member("call", self.host[CALL]) .. ',"action":' .. json.string(name)
+      self:note_about("forced", self.state.agents[slot], more)
     end,
     self.options.candidates or 0,
+    0,
   }
+end
+
+---@param kind string
+---@param agent any
+function Recorder:note_call(kind, agent)
+  self.calls = self.calls + 1
+  self:note_about(kind, agent, count_member("call", self.calls))
 end
 
 ---@param agent any
 function Recorder:paused(agent)
-  self:note_about("paused", agent, "")
+  self:note_call("paused", agent)
 end
 
 ---@param agent any
 function Recorder:resumed(agent)
-  self:note_about("resumed", agent, "")
+  self:note_call("resumed", agent)
 end
 
 ---@param agent any
@@ -171,7 +193,7 @@ end
 function Recorder:snapshot_taken(snapshot)
   local mark = self.marks[snapshot] or {}
   mark.ticks, mark.removals, mark.removals_before = self.ticks, self.removals, #self.removals
-  self.marks[snapshot] = mark
+  self.marks[snapshot], mark.calls = mark, self.calls
 end
 
 ---An agent whose last line is undone is next followed in the first of its turns after that tick.
@@ -201,13 +223,14 @@ end
 ---@param left any[]
 ---@param returned any[]
 function Recorder:rewound(snapshot, left, returned)
-  local mark = self.marks[snapshot] or { ticks = 0, removals = {}, removals_before = 0 }
+  local mark = self.marks[snapshot] or { ticks = 0, calls = 0, removals = {}, removals_before = 0 }
   local removed_since = tables.slice(mark.removals, mark.removals_before + 1)
-  self.removals = {}
+  self.removals, self.calls = {}, mark.calls
   if self.options.every then
     self:rewind_turns(mark.ticks)
   end
-  self.sink:write(('{"type":"rewound","t":%s}\n'):format(json.number(self.state.now)))
+  local time, calls = json.number(self.state.now), count_member("calls", mark.calls)
+  self.sink:write(('{"type":"rewound","t":%s%s}\n'):format(time, calls))
   for _, agent in ipairs(left) do
     self:removed(agent)
   end
@@ -269,7 +292,7 @@ return function(state, place, destination, options)
       other:stop()
     end
   end
-  local self = { state = state, options = options, sink = sink, ticks = 0 }
+  local self = { state = state, options = options, sink = sink, ticks = 0, calls = 0 }
   self.labels, self.defined = Labels.new(state.identify), Defined.new()
   self.follow_from = {}
   self.removals, self.marks = {}, setmetatable({}, { __mode = "k" })

@@ -5,7 +5,15 @@
 #include "binding/fetch/fields.h"
 
 /* The items of a recorder's list of functions, and then its options. */
-enum { ASK_AGENT = 1, ASK_TARGET, ASK_LAYOUT, ASK_WRITE, ASK_FORCED, OPTION_CANDIDATES };
+enum {
+    ASK_AGENT = 1,
+    ASK_TARGET,
+    ASK_LAYOUT,
+    ASK_WRITE,
+    ASK_FORCED,
+    OPTION_CANDIDATES,
+    OPTION_CALL
+};
 
 typedef struct recording {
     ut_lua_call *call;
@@ -134,7 +142,9 @@ static bool write_trace(recording *self, const ut_lua_world *handle) {
     ut_writer writer = ut_open_writer(&host, self, handle->scratch, ut_world_time(handle->world));
     push_question(self, OPTION_CANDIDATES);
     writer.candidates = (uint32_t)lua_tointeger(L, -1);
-    lua_pop(L, 1);
+    push_question(self, OPTION_CALL);
+    writer.call = (uint64_t)lua_tonumber(L, -1);
+    lua_pop(L, 2);
     for (const ut_capture *capture = handle->result->captures; capture; capture = capture->next) {
         if (!capture->slot)
             continue;

@@ -10,6 +10,7 @@ local tables = require "utility.tables"
 local tuning = require "utility.files.tuning"
 local u = require "utility"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local trace_from_c = rawget(_G, "trace_from_c")
 
@@ -37,6 +38,24 @@ local function without_positions(list)
   return kept
 end
 
+-- C has only the lists that its actions take, in their order.
+local function name_lists(whole)
+  local is_taken, groups = {}, whole.groups or {}
+  for _, action in ipairs(whole.actions) do
+    local giver = action
+    while not giver.list and giver.group do
+      giver = groups[giver.group]
+    end
+    is_taken[giver.list or 0] = true
+  end
+  for _, holders in ipairs { whole.actions, groups } do
+    for _, holder in ipairs(holders) do
+      holder.list = holder.list and is_taken[holder.list] and whole.lists[holder.list] or nil
+    end
+  end
+  whole.lists = whole.groups and {} or whole.lists
+end
+
 local function comparable(text)
   local line = assert(dkjson.decode(text, 1, json.null))
   line.inputs, line.target_inputs =
@@ -44,6 +63,7 @@ local function comparable(text)
   forget_sources(line.definition.inputs, "host")
   forget_sources(line.definition.position)
   forget_sources(line.definition.lists, "context")
+  name_lists(line.definition)
   line.brain = nil
   return line
 end
@@ -58,10 +78,26 @@ local function assert_same(wanted, got, path)
   end
 end
 
+-- C cannot tell an input that only stands for numbers, and has the usual range, from a field that does.
+local function imply_operands(plan, inputs)
+  local has_axis = {}
+  for _, action in ipairs(plan.actions) do
+    walk.inputs(plan, action, function(index, role)
+      has_axis[index] = has_axis[index] or role == "term" or role == "gate"
+    end)
+  end
+  for index, input in ipairs(inputs) do
+    local is_plain = FETCHED[input.kind] and input.lo == 0 and input.hi == 1
+    input.implied = input.implied or is_plain and not has_axis[index] or nil
+  end
+end
+
 local function line_from_lua(brain)
-  local line = definitions.brain(brain, slots.of(value.spec(brain).plan), function()
+  local plan = value.spec(brain).plan
+  local line = definitions.brain(brain, slots.of(plan), function()
     return 1
   end)
+  imply_operands(plan, line.definition.inputs)
   return comparable(json.encode(line))
 end
 
@@ -106,9 +142,10 @@ end
 local comparisons = {}
 
 function comparisons.random_brains()
-  local selectors = { u.weighted { top = 3 }, u.softmax { reroll = 2 }, u.weighted {} }
+  local selectors =
+    { u.weighted { top = 3 }, u.softmax { reroll = 2 }, u.weighted { per_action = true } }
   for seed = 1, 40 do
-    local scene = random_brain.scene(seed, { world = seed % 2 == 0 })
+    local scene = random_brain.scene(seed, { world = seed % 2 == 0, groups = seed % 4 < 2 })
     local variant = { select = selectors[seed % 5], smooth = seed % 3 == 0 }
     compare(random_brain.build(scene, variant), "seed " .. seed)
   end
@@ -125,6 +162,21 @@ function comparisons.awkward_names()
     u.action("select", { u.consider(u.since("rest", { range = { 0, 9 } }), u.constant(0.5)) }),
   }
   compare(brain, "awkward names")
+  local rested = u.since("rested", { range = { 0, 9 } })
+  local grouped = u.brain {
+    adverts = true,
+    cutoff = rested,
+    u.group("a", {
+      weight = rested,
+      rank = "grade",
+      commit = "span",
+      include_self = true,
+      targets = "unused",
+      u.group("b", { targets = "near", u.action("c", { include_self = false, rank = 0 }) }),
+    }),
+    u.group("d", { rank = "other", u.action("e", { fallback = true }) }),
+  }
+  compare(grouped, "awkward groups")
 end
 
 function comparisons.loaded_brain()

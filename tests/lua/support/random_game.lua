@@ -76,14 +76,17 @@ function Game:new_model(options)
 end
 
 function Game:both(method, ...)
-  return self.world[method](self.world, ...), self.model[method](self.model, ...)
+  local result = self.world[method](self.world, ...)
+  return result, self.model and self.model[method](self.model, ...)
 end
 
 function Game:advertise(object)
   local offer = self.random:pick(self.scene.offers)
   if offer then
     self.world:advertise(object, self.adverts[offer])
-    self.model:advertise(object, offer)
+    if self.model then
+      self.model:advertise(object, offer)
+    end
   end
 end
 
@@ -135,6 +138,31 @@ local MEDDLING = {
   end,
 }
 
+-- For a game without a model.
+local CONTROL = {
+  function(game, agent)
+    game.world:decide(agent)
+    game:change(game.scene.context)
+    game.world:decide(agent)
+  end,
+  function(game, agent)
+    game.world:set(agent, { paused = game.random:chance(0.3) })
+  end,
+  function(game, agent)
+    game.world:set(agent, { brain = game.random:pick(game.brains) })
+  end,
+  function(game, agent)
+    local action = game.random:pick(game.scene.actions)
+    local part = game.groups_cool and game.random:maybe(0.5, action.groups and action.groups[1])
+      or action
+    game.world:cooldown(agent, part.name, game.random:pick { 0, 0.3, 1 })
+  end,
+  function(game, agent)
+    game.world:finish(agent)
+    game.world:decide(agent)
+  end,
+}
+
 -- Draws some of the entity's fields anew.
 function Game:change(entity)
   local fresh = random_scene.entity(self.random, self.scene, entity.id)
@@ -144,6 +172,9 @@ function Game:change(entity)
     end
   end
   entity.x, entity.seats = fresh.x, self.random:maybe(0.3, fresh.seats) or entity.seats
+  for _, name in ipairs(self.scene.numbers and { "temper", "grade", "weather", "bulk" } or {}) do
+    entity[name] = self.random:maybe(0.4, fresh[name]) or entity[name]
+  end
 end
 
 function Game:interfere()
@@ -154,6 +185,9 @@ function Game:interfere()
     self:change(random:pick(self.agents))
     self:change(list[place] or self.scene.context)
     random:pick(MEDDLING)(self, random:pick(self.agents), list, place)
+    if not self.model then
+      random:pick(CONTROL)(self, random:pick(self.agents))
+    end
   end
 end
 
@@ -183,6 +217,10 @@ end
 
 function Game:populate(options)
   local variant = { select = options.select }
+  function variant.edit_group(definition)
+    definition.cooldown = self.groups_cool and definition.cooldown or nil
+  end
+  self.variant = variant
   function variant.edit_action(definition, _, action)
     self:add_hooks(definition, action)
   end
@@ -191,8 +229,11 @@ function Game:populate(options)
     self.brains[i] = random_brain.build(scene, variant)
   end
   for i, agent in ipairs(self.agents) do
+    self.chosen[agent] = {}
     self.world:add(agent, self.brains[i % #scenes + 1])
-    self.model:add(agent, scenes[i % #scenes + 1])
+    if self.model then
+      self.model:add(agent, scenes[i % #scenes + 1])
+    end
   end
   for _, offer in ipairs(self.scene.offers) do
     self.adverts[offer] = random_brain.advert(self.scene, offer, variant)
@@ -207,12 +248,15 @@ local function raise_unless_planned(message)
 end
 
 -- `options` has the number of `agents`, those of `random_brain.scene`, and perhaps a `budget`, a
--- random selector as `select`, `two_brains`, and a table `seen` in which to count what happens.
+-- random selector as `select`, `two_brains`, and a table `seen` in which to count what happens. With
+-- `control` it has no model, and also pauses agents, decides for them and sets their brains and cooldowns.
+-- With `groups_cool = false` no group has a cooldown.
 return function(seed, options)
   local scene = random_brain.scene(seed, setmetatable({ world = true }, { __index = options }))
   local game = setmetatable({ scene = scene, random = new_random(seed + 2000003) }, Game)
   game.ticks, game.targets_made, game.seen = 0, 0, options.seen or {}
   game.brains, game.adverts, game.chosen = {}, {}, {}
+  game.log, game.model_log, game.groups_cool = {}, {}, options.groups_cool ~= false
   game.agents = random_brain.agents(scene, options.agents)
   game.world = u.world {
     seed = seed,
@@ -220,7 +264,7 @@ return function(seed, options)
     context = scene.context,
     on_error = raise_unless_planned,
   }
-  game.model = game:new_model(options)
+  game.model = not options.control and game:new_model(options) or nil
   game:populate(options)
   return game
 end

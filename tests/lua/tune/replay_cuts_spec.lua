@@ -75,6 +75,12 @@ describe("replaying a trace that keeps only the best targets", function()
       assert.same({ 1, 1 }, replay { ["mine.nearest"] = 1, ["mine.weight"] = 0.69, momentum = 1 })
     end)
 
+    it("is complete for each action's best target, while they keep their order", function()
+      local replay = replayer(1, { select = u.weighted { per_action = true } })
+      assert.equal(0, replay { ["mine.weight"] = 2 }[2])
+      assert.equal(2, replay { ["mine.worth.m"] = -1, ["mine.worth.b"] = 1 }[2])
+    end)
+
     it("is complete under a random selector only if those left out cannot be drawn", function()
       assert.equal(0, replayer(1, { select = u.weighted {} }) {}[2])
       assert.equal(2, replayer(1, { select = u.weighted {} }) { ["mine.weight"] = 2 }[2])
@@ -110,7 +116,7 @@ describe("replaying a trace that keeps only the best targets", function()
     end,
     options = function(param, random)
       local is_plain = param.key == "momentum" or param.key == "cutoff" or param.key == "rank"
-      return is_plain and random:pick { 0, 0, 0.1, 0.3 }
+      return is_plain and random:pick { 0, 0, 0.1, 0.3 } or param.key == "fade" and 0.2
     end,
     reach = function(param)
       return param.key == "within" and param.value / 2 or param.key == "nearest" and 1
@@ -136,6 +142,7 @@ describe("replaying a trace that keeps only the best targets", function()
     { "best" },
     { "weighted", u.weighted { reroll = 0.2 } },
     { "weighted among the top", u.weighted { top = 2, min_ratio = 0.5, reroll = 0.2 } },
+    { "weighted for each action", u.weighted { per_action = true, reroll = 0.2 } },
     { "a function", second_best },
   } do
     it(
@@ -145,7 +152,9 @@ describe("replaying a trace that keeps only the best targets", function()
         for seed = 1, case[2] and SEEDS / 2 or SEEDS do
           local paths, members = {}, nil
           for i, candidates in ipairs { 1000, 1 + seed % 2 } do
-            local game = new_game(seed, { agents = 3, list_size = 6, select = case[2] })
+            local options = { agents = 3, list_size = 6, select = case[2] }
+            options.groups, options.control = seed % 3 > 0, seed % 3 > 0
+            local game = new_game(seed, options)
             paths[i] = recorded(game.world, function()
               game:tick()
             end, 6, candidates)

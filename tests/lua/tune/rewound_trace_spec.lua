@@ -23,12 +23,23 @@ local function record(mispredicts)
   for frame = 1, 9 do
     if frame == 3 then
       world:force(orc, "wave")
+    elseif frame == 5 then
+      orc.health = 0
+      world:decide(orc)
+      world:set(elf, { paused = true })
+    elseif frame == 7 then
+      world:set(elf, { paused = false })
     elseif frame == 8 then
       world:remove(elf)
     end
     snapshot = world:snapshot(snapshot)
     for _ = 1, mispredicts and 2 or 0 do
       orc.health, elf.health = frame % 2, 0
+      world:decide(orc)
+      world:set(orc, { paused = frame % 3 == 0 })
+      if world:has(elf) then
+        world:set(elf, { paused = false })
+      end
       world:add(imp, brain)
       world:remove(frame % 2 == 0 and orc or imp)
       world:tick(1)
@@ -43,6 +54,9 @@ local function record(mispredicts)
       world:rewind(snapshot)
     end
     orc.health, elf.health = frame / 10, 1 - frame / 10
+    if frame % 2 == 0 then
+      world:decide(orc)
+    end
     world:tick(1)
   end
   recorder:stop()

@@ -76,8 +76,10 @@ describe("the project of a trace", function()
   it("has the plans, the paths and the score bits of a random game", function()
     local explained, adverts = 0, 0
     for seed = 1, SEEDS do
-      local select = ({ u.weighted { top = 3, reroll = 0.3 }, u.softmax {} })[seed % 5]
-      local game = new_game(seed, { agents = 3, list_size = 3, select = select })
+      local selectors = { u.weighted { top = 3, reroll = 0.3 }, u.softmax { per_action = true } }
+      local options = { agents = 3, list_size = 3, select = selectors[seed % 5] }
+      options.groups, options.control = seed % 2 == 0, seed % 2 == 0
+      local game = new_game(seed, options)
       local path, brain = folder:fresh("trace"), game.brains[1]
       local recorder = game.world:record(path)
       for _ = 1, 4 do

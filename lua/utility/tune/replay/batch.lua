@@ -1,9 +1,9 @@
 -- Fills a column brain's columns from records, and has the core decide them together.
 
-local Cuts = require "utility.tune.replay.cuts"
 local check = require "utility.declare.check"
 local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
+local give_verdict = require "utility.tune.replay.verdict"
 local match = require "utility.tune.replay.match"
 local numbers = require "utility.tune.replay.numbers"
 local support = require "utility.decide.method_support"
@@ -35,9 +35,9 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field records utility.trace.Record[]
 ---@field matches utility.tune.Match[]
 ---@field incomplete integer Decisions that lacked something which the brain needed.
----@field private report utility.tune.Verdict
+---@field report utility.tune.Verdict
 ---@field private rows integer[]
----@field private bases integer[] By row: its first target, less 1.
+---@field bases integer[] By row: its first target, less 1.
 ---@field private committed integer[] By row: 1 or 0.
 ---@field private seeds integer[] By row, for luck that was not recorded.
 ---@field private groups integer[] By row: the innermost that the agent is in, or 0.
@@ -48,8 +48,8 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
 ---@field package advert_wires table<utility.tune.ColumnAction, utility.tune.AdvertWires>
 ---@field package wider utility.tune.ColumnAction[] Adverts that reach further than they did.
----@field private lacking boolean[] By row.
----@field private held_ranks number[] By row.
+---@field lacking boolean[] By row.
+---@field held_ranks number[] By row.
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to; -huge if not known.
 ---@field private offers any[][]? Its offers, unless the brain lacks what it needs for any.
@@ -401,7 +401,6 @@ function Batch:add_current(found, record, row)
 end
 
 ---The action that the game chose.
----@private
 ---@param row integer
 ---@return utility.tune.ColumnAction?
 function Batch:recorded_action(row)
@@ -474,16 +473,6 @@ function Batch:was_chosen(row, name, target)
     and (target and target - self.bases[row] or nil) == record.target
 end
 
----A trace does not say in which order adverts were offered, and that order settles their ties.
----@param record utility.trace.Record
----@param action utility.tune.ColumnAction?
----@param score number
----@return boolean
-local function is_tie_of_adverts(record, action, score)
-  local both = action and action.part and record.advert and type(record.score) == "number"
-  return both and math.abs(score - record.score) <= 1e-8 * score or false
-end
-
 ---@private
 function Batch:clear()
   for action in pairs(self.dirty) do
@@ -501,49 +490,6 @@ function Batch:clear()
   self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, column_brain.ROWS
 end
 
----Notes whether the targets that a record left out matter.
----@private
----@param row integer
----@param decided utility.Decisions
----@return boolean is_as_recorded
-function Batch:weigh_cuts(row, decided)
-  local found = self.matches[row]
-  found.cuts = found.cuts or Cuts.new(self.rewired, found)
-  if found.cuts:is_as_recorded() then
-    return true
-  end
-  self.lacking[row] = self.lacking[row]
-    or found.cuts:matter {
-      record = self.records[row],
-      row = row,
-      chosen = self:recorded_action(row),
-      winner = self.rewired.by_name[decided.action[row]],
-      score = decided.score[row],
-      held_rank = self.held_ranks[row],
-    }
-  return false
-end
-
----@private
----@param row integer
----@param decided utility.Decisions
-function Batch:report_on(row, decided)
-  local record, name, target = self.records[row], decided.action[row], decided.target[row]
-  if not name and record.committed then
-    name, target = self.rewired.current.action[row], self.rewired.current.target[row]
-  end
-  local action = self.rewired.by_name[name]
-  local is_same = self:was_chosen(row, name, target)
-    or is_tie_of_adverts(record, action, decided.score[row])
-  self.report(
-    record,
-    action and action.label,
-    target and target - self.bases[row] or nil,
-    not is_same,
-    self.lacking[row]
-  )
-end
-
 ---Decides the rows so far, and reports on each.
 function Batch:flush()
   local rewired, rows = self.rewired, self.rows
@@ -559,12 +505,7 @@ function Batch:flush()
     check.fail("replay", format, first, last, tostring(decided))
   end
   for row = 1, #rows do
-    local record = self.records[row]
-    if (record.cut or record.cut_offers) and self:weigh_cuts(row, decided) then
-      self.report(record, record.action, record.target, false, self.lacking[row])
-    else
-      self:report_on(row, decided)
-    end
+    give_verdict(self, row, decided)
     self.incomplete = self.incomplete + (self.lacking[row] and 1 or 0)
   end
   self.out = decided

@@ -37,6 +37,7 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field rank utility.tune.Number
 ---@field within utility.tune.Number
 ---@field fades boolean
+---@field bars_targets boolean A claim or a failure may keep it from some.
 ---@field group integer The innermost, or 0.
 ---@field since? utility.tune.ByRow Of an advert, if the brain's cutoff or momentum asks it.
 ---@field nearest? integer
@@ -225,6 +226,7 @@ local function add_action(self, part, index)
   local brain, own, since = self.own.plan, numbers.of_action(self.own, part, index)
   added.rank, added.within, added.nearest = own.rank, own.within, action.nearest
   added.fades = (action.fade or brain.fade) ~= nil and (action.momentum or brain.momentum) ~= 0
+  added.bars_targets = (action.claim or action.retry_after or part.plan.offered) ~= nil
   added.group, added.since = action.group or 0, since
   added.barred, added.luck = column_of(part.plan.offered and 1 or 0), {}
   local has_targets = action.list ~= nil or part.plan.offered == true

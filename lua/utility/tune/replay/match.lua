@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local definition = require "utility.tune.trace.definition"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
+local moved_gates = require "utility.tune.replay.moved_gates"
 local numbers = require "utility.tune.replay.numbers"
 local scoring = require "utility.tune.replay.scoring"
 local slots = require "utility.files.trace.slots"
@@ -48,6 +49,7 @@ local match = {}
 ---@field guesses table<string, true> The replay's assumptions, for those that a decision adds.
 ---@field has_luck boolean
 ---@field has_target_luck boolean
+---@field has_action_luck boolean It was drawn under `per_action`.
 ---@field numbers utility.tune.Wire[] Those of `inputs` and `context` that are read on demand.
 ---@field running integer[] Where the inputs of that kind are recorded.
 ---@field grouping? utility.tune.Grouping If either brain has groups.
@@ -63,14 +65,16 @@ local match = {}
 ---@param part utility.tune.Part
 ---@param list "inputs"|"target_inputs"
 ---@param recorded utility.trace.Brain|utility.trace.Advert
+---@param recorded_as? table<string, string> The names that have changed.
 ---@return utility.tune.Wire[]
-function match.wires(part, list, recorded)
+function match.wires(part, list, recorded, recorded_as)
   local places, wires = {}, {}
   for place, slot in ipairs(recorded[list]) do
     places[slots.key(slot)] = place
   end
   for i, slot in ipairs(part.layout[list]) do
     local name, action = json.readable(slot.name), slot.action and json.readable(slot.action)
+    name = recorded_as and recorded_as[name] or name
     local from = places[slots.key { name = name, kind = slot.kind, action = action }] or 0
     wires[i] = { slot = slot, column = part.columns[slot], from = from, users = {} }
     wires[i].numbers = part.numbers[slot]
@@ -82,14 +86,18 @@ end
 ---@param plan utility.Plan
 ---@param gates integer[]
 ---@param recorded string[]?
+---@param recorded_as table<string, string>?
 ---@return boolean
-local function same_gates(plan, gates, recorded)
-  for i, gate in ipairs(gates) do
-    if not recorded or json.readable(plan.inputs[gate].name) ~= recorded[i] then
-      return false
-    end
+local function same_gates(plan, gates, recorded, recorded_as)
+  local own, wanted = {}, {}
+  for _, gate in ipairs(gates) do
+    local name = json.readable(plan.inputs[gate].name)
+    own[recorded_as and recorded_as[name] or name] = true
   end
-  return not (recorded and recorded[#gates + 1])
+  for _, name in ipairs(recorded or {}) do
+    wanted[name] = true
+  end
+  return table.concat(text.sorted_keys(own), "\0") == table.concat(text.sorted_keys(wanted), "\0")
 end
 
 ---The kinds of input that follow from the rest of a record.
@@ -113,9 +121,12 @@ local function note_needs(self, part, index, pairing)
   end
   for _, slot in ipairs(needed) do
     local wire = (slot.per_target and self.target_inputs or self.inputs)[slot.place]
-    local notes = wire.assumed and self.assumed or self.lacking
     if wire.from == 0 and not wire.is_noted then
-      notes[#notes + 1], wire.is_noted = "the input " .. text.quote(slot.name), true
+      local notes, what =
+        wire.assumed and self.assumed or self.lacking, "the input " .. text.quote(slot.name)
+      notes[#notes + 1] = what
+        .. (wire.assumed and ", which was not recorded, holds nothing back" or "")
+      wire.is_noted = true
     end
     if not slot.input or layout.required[index][slot.input] then
       table.insert(wire.users, pairing)
@@ -218,14 +229,27 @@ local function find_running_times(self)
 end
 
 ---@param self utility.tune.Match
----@param plan utility.Plan
-local function compare_definitions(self, plan)
-  local given = type(self.recorded.definition) == "table" and self.recorded.definition or {}
-  local drew_per_action = type(given.select) == "table" and given.select.per_action
-  self.has_luck = self.recorded.select == plan.select.kind
-  self.has_target_luck = self.has_luck and (plan.select.per_action or not drew_per_action)
-  if plan.groups or given.groups ~= nil then
-    self.grouping = Grouping.new(plan, definition.as_run(self.reader, self.recorded), self)
+---@param rewired utility.tune.ColumnBrain
+---@param moved utility.tune.MovedGates
+local function pair_actions(self, rewired, moved)
+  local plan, recorded, places = self.plan, self.recorded, {}
+  for place, action in ipairs(recorded.actions) do
+    places[action.name] = place
+  end
+  for index, action in ipairs(plan.actions) do
+    local name = json.readable(action.name)
+    local pairing = { action = rewired.actions[index], from = places[name] or 0, needs = {} }
+    local old, recorded_as = recorded.actions[pairing.from], moved.of_action[name]
+    pairing.same_when = old and same_gates(plan, action.when, old.when, recorded_as)
+    pairing.same_filter = old and same_gates(plan, action.filter, old.filter, recorded_as)
+    self.actions[index], self.by_name[name] = pairing, pairing.action
+    note_needs(self, rewired.own, index, pairing)
+  end
+  for _, name in ipairs(text.sorted_keys(moved.recorded_as)) do
+    local was, format = moved.recorded_as[name], "the gate %s is the one that was recorded as %s"
+    self.assumed[#self.assumed + 1] = name ~= was
+        and format:format(text.quote(name), text.quote(was))
+      or nil
   end
 end
 
@@ -234,30 +258,28 @@ end
 ---@param recorded utility.trace.Brain
 ---@return utility.tune.Match
 local function new_match(rewired, reader, recorded)
-  local part, plan, places = rewired.own, rewired.own.plan, {}
+  local part, plan = rewired.own, rewired.own.plan
   local self = { actions = {}, listed = {}, by_name = {}, lacking = {}, assumed = {}, context = {} }
   self.plan, self.reader, self.recorded, self.same_ranks = plan, reader, recorded, {}
-  self.inputs = match.wires(part, "inputs", recorded)
-  self.target_inputs = match.wires(part, "target_inputs", recorded)
-  for place, action in ipairs(recorded.actions) do
-    places[action.name] = place
-  end
-  for index, action in ipairs(plan.actions) do
-    local name = json.readable(action.name)
-    local pairing = { action = rewired.actions[index], from = places[name] or 0, needs = {} }
-    local old = recorded.actions[pairing.from]
-    pairing.same_when = old and same_gates(plan, action.when, old.when)
-    pairing.same_filter = old and same_gates(plan, action.filter, old.filter)
-    self.actions[index], self.by_name[name] = pairing, pairing.action
-    note_needs(self, part, index, pairing)
-  end
+  -- Checking a whole definition is dear, and a later release's would be refused.
+  local given = type(recorded.definition) == "table" and recorded.definition or {}
+  local drew_per_action = type(given.select) == "table" and given.select.per_action
+  local has_groups = plan.groups or given.groups ~= nil
+  local old = has_groups and definition.as_run(reader, recorded) or nil
+  local moved = old and moved_gates(plan, old) or { recorded_as = {}, of_action = {} }
+  self.has_luck = recorded.select == plan.select.kind
+  self.has_action_luck = self.has_luck and drew_per_action
+  self.has_target_luck = self.has_luck and (plan.select.per_action or not drew_per_action)
+  self.inputs = match.wires(part, "inputs", recorded, moved.recorded_as)
+  self.target_inputs = match.wires(part, "target_inputs", recorded, moved.recorded_as)
+  pair_actions(self, rewired, moved)
+  self.grouping = has_groups and Grouping.new(plan, old, self) or nil
   find_candidates(self, plan)
   if part.layout.offered then
     self.offered = { from = 0, needs = {} }
     note_needs(self, part, part.layout.offered, self.offered)
   end
   find_running_times(self)
-  compare_definitions(self, plan)
   self.numbers = {}
   for i = #self.inputs, 1, -1 do
     self.numbers[#self.numbers + 1] = self.inputs[i].numbers and self.inputs[i]
@@ -331,7 +353,7 @@ function match.all(rewired, owned, reader, assumed)
     matches[recorded.brain], found.guesses = found, assumed
     least = least and #least <= #found.lacking and least or found.lacking
     for _, what in ipairs(found.assumed) do
-      assumed[what .. ", which was not recorded, holds nothing back"] = true
+      assumed[what] = true
     end
   end
   if least and least[1] then

@@ -100,6 +100,22 @@ local function target_places(reading, index)
   return kept
 end
 
+---The time that `fade` goes by, and the group of an agent that has no current action.
+---@param reading utility.studio.Reading
+---@param given table
+local function add_state(reading, given)
+  local record, model = reading.record, reading.model
+  if
+    model.running and check.obeys(record.running, model.running --[[@as utility.plan.Rule]])
+  then
+    given[model.running.name] = record.running
+  end
+  local is_free = not (given.current or model.by_name.current)
+  for _, group in ipairs(is_free and model.plan.groups or {}) do
+    given.current = json.readable(group.name) == record.group and group.name or given.current
+  end
+end
+
 ---@param reading utility.studio.Reading
 ---@return utility.Situation
 local function situation_of(reading)
@@ -130,6 +146,7 @@ local function situation_of(reading)
       table.insert(reading.notes, ("%s was held back by %s."):format(recorded.name, bar))
     end
   end
+  add_state(reading, given)
   given.targets = given.targets or next(targets) and targets or nil
   return given
 end
