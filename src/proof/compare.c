@@ -95,6 +95,10 @@ static bool cells_match(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_above
         for (uint32_t i = 0; i < first->arg_count; i++)
             if (cells_match(bounds, first->args[i], b, true, pairs))
                 return true;
+    if (or_above && first->operation == UT_CELL_ADD && first->single == second->single &&
+        ut_known_range(bounds, first->args[1]).lo >= 0 &&
+        cells_match(bounds, first->args[0], b, true, pairs))
+        return true;
     return or_above && matches_unscaled(bounds, a, b, pairs);
 }
 
@@ -137,24 +141,64 @@ static bool leaves_less_discontent(ut_bounds *bounds, const ut_circuit_cell *a,
     return differs_by(bounds, b->args[1], a->args[1], needed * divisor, false);
 }
 
-static bool has_greater_ratio(ut_bounds *bounds, uint32_t a, uint32_t b) {
-    if (ut_known_range(bounds, a).lo <= 0 || ut_known_range(bounds, b).lo <= 0)
-        return false;
-    ut_sum sum;
-    ut_sum_begin(&sum, bounds);
-    ut_add_logarithm(&sum, a, 1);
-    ut_add_logarithm(&sum, b, -1);
-    ut_addend *gain = find_overall(&sum, 1), *loss = find_overall(&sum, -1);
+/* Whether a sum of logarithms is above 0. */
+static bool is_above_one(ut_sum *sum) {
+    ut_bounds *bounds = sum->bounds;
+    ut_addend *gain = find_overall(sum, 1), *loss = find_overall(sum, -1);
     if (gain && loss) {
         const ut_circuit_cell *cells = bounds->circuit->cells;
         gain->factor = loss->factor = 0;
         if (leaves_less_discontent(bounds, &cells[gain->cell], &cells[loss->cell],
-                                   ut_sum_least(&sum)))
+                                   ut_sum_least(sum)))
             return true;
         gain->factor = 1;
         loss->factor = -1;
     }
-    return ut_sum_is_positive(&sum);
+    return ut_sum_is_positive(sum);
+}
+
+/* Whether `a` is above `b` plus `gap`. */
+static bool has_greater_ratio(ut_bounds *bounds, uint32_t a, uint32_t b, double gap) {
+    const double least = ut_known_range(bounds, b).lo;
+    if (ut_known_range(bounds, a).lo <= 0 || least <= 0)
+        return false;
+    ut_sum sum;
+    ut_sum_begin(&sum, bounds);
+    sum.constant = gap > 0 ? -UT_LOG2_SLOPE * gap / least : 0;
+    ut_add_logarithm(&sum, a, 1);
+    ut_add_logarithm(&sum, b, -1);
+    return is_above_one(&sum);
+}
+
+/*
+ * Whether one score is at least another, where their weights are constants times the same cell.
+ * Near 0 both are raised to UT_TINY, so no logarithm opens. But that only takes the ratio of the
+ * weights towards 1, and reverses no order of the scores.
+ */
+static bool leads_at_any_weight(ut_bounds *bounds, uint32_t a, uint32_t b) {
+    const ut_circuit_cell *cells = bounds->circuit->cells, *scores[] = {&cells[a], &cells[b]};
+    double constants[] = {1, 1};
+    uint32_t shared[2];
+    ut_sum sum;
+    ut_sum_begin(&sum, bounds);
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t *args = scores[side]->args;
+        if (scores[side]->operation != UT_CELL_WEIGH ||
+            cells[args[1]].operation != UT_CELL_AMOUNT || ut_known_range(bounds, args[0]).lo <= 0 ||
+            ut_known_range(bounds, args[2]).lo <= 0)
+            return false;
+        shared[side] = without_constants(bounds, cells[args[1]].args[0], &constants[side]);
+    }
+    if (shared[0] != shared[1] || cells[a].args[1] == cells[b].args[1] ||
+        !(constants[0] > UT_TINY && constants[1] > UT_TINY))
+        return false;
+    sum.constant = ut_precise_log2(ut_lesser(constants[0] / constants[1], 1)) -
+                   8 * UT_LOG2_SLOPE * UT_ROUNDING;
+    for (uint32_t i = 0; i < 3; i += 2) {
+        ut_add_logarithm(&sum, cells[a].args[i], 1);
+        ut_add_logarithm(&sum, cells[b].args[i], -1);
+    }
+    return is_above_one(&sum);
 }
 
 enum { STYLE_MULTIPLIES = 1, STYLE_ADDS = 2, STYLE_MOMENTUM = 4 };
@@ -171,6 +215,29 @@ static unsigned style_of(const ut_bounds *bounds, uint32_t index) {
            (ut_is_fold_that(cell, UT_WEIGHS) ? STYLE_ADDS : 0);
 }
 
+/* Whether `a` is above `b` plus `gap`, by the ways that suit them. */
+static bool leads_by(ut_bounds *bounds, uint32_t a, uint32_t b, double gap) {
+    unsigned style = style_of(bounds, a) | style_of(bounds, b);
+    return has_greater_ratio(bounds, a, b, gap) ||
+           (style >= STYLE_ADDS && differs_by(bounds, a, b, gap, false)) ||
+           (style >= STYLE_ADDS && (style & STYLE_MULTIPLIES) &&
+            differs_by(bounds, a, b, gap, true));
+}
+
+/* The candidates of a group all have its momentum, so their scores alone may tell. To be above, a
+ * lead must outlast the rounding of the sums. */
+static bool leads_without_momentum(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_equal) {
+    const ut_circuit_cell *first = &bounds->circuit->cells[a], *second = &bounds->circuit->cells[b];
+    uint32_t pairs = 0;
+    if (first->operation != UT_CELL_ADD || !are_alike(first, second) ||
+        !cells_match(bounds, first->args[1], second->args[1], true, &pairs))
+        return false;
+    const ut_range total = ut_known_range(bounds, b);
+    const double gap = 4 * UT_ROUNDING * ut_greater(-total.lo, total.hi);
+    return or_equal ? ut_exceeds(bounds, first->args[0], second->args[0], true)
+                    : leads_by(bounds, first->args[0], second->args[0], gap);
+}
+
 bool ut_exceeds(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_equal) {
     ut_range x = ut_bounds_of(bounds, a), y = ut_bounds_of(bounds, b);
     uint32_t pairs = 0;
@@ -178,8 +245,6 @@ bool ut_exceeds(ut_bounds *bounds, uint32_t a, uint32_t b, bool or_equal) {
         return true;
     if (x.hi <= y.lo || ut_is_point(x) || ut_is_point(y))
         return false;
-    unsigned style = style_of(bounds, a) | style_of(bounds, b);
-    return has_greater_ratio(bounds, a, b) ||
-           (style >= STYLE_ADDS && differs_by(bounds, a, b, 0, false)) ||
-           (style >= STYLE_ADDS && (style & STYLE_MULTIPLIES) && differs_by(bounds, a, b, 0, true));
+    return leads_without_momentum(bounds, a, b, or_equal) || leads_by(bounds, a, b, 0) ||
+           (or_equal && leads_at_any_weight(bounds, a, b));
 }

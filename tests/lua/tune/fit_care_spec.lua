@@ -105,7 +105,7 @@ describe("a fit that keeps a trace", function()
     end
     assert.equal(3, flips({ duration = 1 }, { current = "hunt" }))
     assert.equal(2, flips({ momentum = 0.01, fade = 9 }, { current = "chase", running = { 2, 5 } }))
-    assert.equal(3, flips({}, { same = true }))
+    assert.equal(3, flips({}, { current = "chase", same = true }))
   end)
 
   it("owns up to the flips that it cannot avoid", function()

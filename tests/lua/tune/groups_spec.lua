@@ -148,6 +148,19 @@ describe("a scenario with groups", function()
     assert.same({ zeal = { 0, 5 }, duty = { -5, 5 }, pickiness = { 0, 1 } }, outcome.assumed)
   end)
 
+  it("cancels a group's momentum, and a weight from 0, between scores that differ", function()
+    local high = u.action("high", { u.consider(ammo, u.linear { m = 0.5, b = 0.5 }) })
+    local low = u.action("low", { weight = 1.1, u.consider(ammo, u.linear { m = 0.4, b = 0.4 }) })
+    for _, group in ipairs {
+      { momentum = "grit", u.consider(health), low, high },
+      { momentum = "grit", weight = "zeal", u.consider(health), high, low },
+    } do
+      local brain = u.brain { u.group("both", group) }
+      local outcome = verdict(brain, { given = { current = "both" }, avoid = "low" })
+      assert.same({ "proved", true }, { outcome.status, outcome.work < 1e4 })
+    end
+  end)
+
   it("takes the time since a group to be past its cooldown", function()
     local away = u.since("away", { action = "combat", range = { 0, 10 } })
     local function brain(cooldown)

@@ -170,17 +170,21 @@ describe("a proof", function()
         action.aggregate = random:maybe(0.4, random:pick(aggregates))
         return u.action(name, action)
       end
-      local brain = u.brain {
-        aggregate = aggregates[seed % 7 + 1],
-        goals = goals,
-        momentum = 0.01,
-        twin("a", 0.3),
-        twin("b", random:pick { 0.3, 0.3001, 0.32 }),
-      }
+      local twins = { twin("a", 0.3), twin("b", random:pick { 0.3, 0.3001, 0.32 }) }
+      -- A group's weight and momentum cancel too, also where the later twin must lead outright.
+      local is_grouped = seed % 4 == 0
+      if is_grouped then
+        local first = random:integer(1, 2)
+        local both = { weight = "zeal", momentum = "grit", twins[first], twins[3 - first] }
+        twins = { u.group("both", both) }
+      end
+      twins.aggregate, twins.goals, twins.momentum = aggregates[seed % 7 + 1], goals, 0.01
+      local brain = u.brain(twins)
       local model = situation.model(brain)
       local given = regions.draw(random, model, random:pick { 1, 0.1, 1e-4 })
       given.need = goals and random:pick { 3, { 2, 4 } }
       given.other = goals and random:pick { 1, given.other }
+      given.current = not is_grouped and given.current or nil
       local best, spot = 0, nil
       for _ = 1, 20 do
         local values = regions.sample(random, model, given)
@@ -188,6 +192,9 @@ describe("a proof", function()
         local ratio = top[2] and top[2].score / top[1].score or 0
         ratio = top[1] and top[1].action == "b" and ratio > 0 and 1 / ratio or ratio
         best, spot = math.max(best, ratio), ratio > best and values or spot
+      end
+      if is_grouped and spot then
+        given.current, spot.current = "both", "both"
       end
       local function outcome(weight)
         local tuned = brain:with { ["b.weight"] = weight }

@@ -138,6 +138,7 @@ function situation.raw(variable, given, place)
   if variable.kind == "gate" then
     wanted = "true or false"
   elseif type(raw) == "number" and raw == raw then
+    names = raw == given and names or {}
     wanted = raw < variable.min and "at least " .. text.number(variable.min)
       or "at most " .. text.number(variable.max)
   elseif #names > 0 then

@@ -306,10 +306,11 @@ function Decision:own_momentum(candidate)
   local holder = action.momentum and (action.own or action) or self.plan
   local momentum = self:amount(holder.momentum, candidate, holder, "momentum")
   holder = action.fade and (action.own or action) or self.plan
-  if not holder.fade or c:is_zero(momentum) then
+  -- It is read even for a momentum of 0, since a fit needs the same variables with any numbers.
+  local running = holder.fade and self.unknowns:read(self.model.running).cell
+  if not running or c:is_zero(momentum) then
     return momentum
   end
-  local running = self.unknowns:read(self.model.running).cell
   local spent = c:double("divide", running, c:number(holder.fade, holder, "fade"))
   local left = c:single("max", c:double("subtract", c:float(1), spent), c:float(0))
   local faded = c:single("multiply", momentum, left)
