@@ -171,8 +171,7 @@ typedef struct ut_curve {
     ut_curve_kind kind;
     bool invert; /* 1 - y. */
     double m, k, c, b;
-    const ut_point
-        *points; /* By rising x. Two with one x make a jump, at which the later counts. */
+    const ut_point *points; /* By rising x. At a jump, where two have one x, the later counts. */
     uint32_t point_count;
 } ut_curve;
 
