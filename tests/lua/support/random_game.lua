@@ -215,13 +215,35 @@ local function second_scene(scene)
   return second
 end
 
+local IDLE = u.since("idle", { range = { 0, 2 } })
+local SPENT = u.running("spent", { range = { 0, 2 } })
+local VIGOUR = u.input("vigour", { field = "temper", range = { -1, SPENT } })
+
+-- What the model lacks: inputs of the world's for numbers, and timers that vary. It goes by the name,
+-- so that all the brains of a scene agree.
+local function vary_further(definition, name, seed)
+  local pick = (seed * 7 + name:byte(-1) * 5 + #name) % 16
+  local key = ({ "weight", "rank", "cutoff", "commit", "retry_after" })[pick]
+  if key then
+    definition[key] = pick <= 3 and IDLE or "temper"
+  elseif pick == 6 and definition[1] and not name:find("group") then
+    table.insert(definition, u.consider(VIGOUR))
+  end
+end
+
 function Game:populate(options)
   local variant = { select = options.select }
-  function variant.edit_group(definition)
+  function variant.edit_group(definition, name)
     definition.cooldown = self.groups_cool and definition.cooldown or nil
+    if options.exotic then
+      vary_further(definition, name, self.scene.seed)
+    end
   end
   self.variant = variant
-  function variant.edit_action(definition, _, action)
+  function variant.edit_action(definition, name, action)
+    if options.exotic then
+      vary_further(definition, name, self.scene.seed)
+    end
     self:add_hooks(definition, action)
   end
   local scenes = { self.scene, options.two_brains and second_scene(self.scene) or nil }
@@ -250,7 +272,7 @@ end
 -- `options` has the number of `agents`, those of `random_brain.scene`, and perhaps a `budget`, a
 -- random selector as `select`, `two_brains`, and a table `seen` in which to count what happens. With
 -- `control` it has no model, and also pauses agents, decides for them and sets their brains and cooldowns.
--- With `groups_cool = false` no group has a cooldown.
+-- With `groups_cool = false` no group has a cooldown, and with `exotic` more numbers vary.
 return function(seed, options)
   local scene = random_brain.scene(seed, setmetatable({ world = true }, { __index = options }))
   local game = setmetatable({ scene = scene, random = new_random(seed + 2000003) }, Game)

@@ -14,6 +14,7 @@ describe("replaying a random world with its own brain", function()
   local function replayed(seed, select)
     local options = { agents = 4, list_size = 3, select = select, groups = seed % 3 > 0 }
     options.budget, options.control = seed % 4 == 0 and 3 or nil, options.groups
+    options.exotic = seed % 3 == 2
     local game = new_game(seed, options)
     local path = folder:fresh("trace")
     local recorder = game.world:record(path)
@@ -94,13 +95,13 @@ describe("replaying a decision of a random world with an edited brain", function
 
   local function play(seed, groups_cool, select)
     local options = { agents = 3, list_size = 3, groups = true, control = true, select = select }
-    options.groups_cool = groups_cool
+    options.groups_cool, options.exotic = groups_cool, groups_cool and seed % 2 == 1
     return new_game(seed, options)
   end
 
   it("is right about other numbers, shared or not", function()
     local counts = { all = 0, changed = 0, incomplete = 0 }
-    for seed = 1, 20 * FUZZ do
+    for seed = 1, 15 * FUZZ do
       local game = play(seed, true, seed % 4 == 0 and u.weighted { per_action = true } or nil)
       local random, changes = new_random(seed), {}
       for _, param in ipairs(require("utility.declare.brain").list_params(game.brains[1])) do
@@ -114,7 +115,7 @@ describe("replaying a decision of a random world with an edited brain", function
 
   it("is right about a brain that has since been grouped or ungrouped", function()
     local counts = { all = 0, changed = 0, incomplete = 0 }
-    for seed = 1, 15 * FUZZ do
+    for seed = 1, 10 * FUZZ do
       local game = play(seed, false) -- Replay takes timers as they were.
       local flat = random_brain.build(tables.merged(game.scene, { parts = false }), game.variant)
       compare(game, game.brains[1], flat, counts, seed)

@@ -154,6 +154,7 @@ describe("replaying a trace that keeps only the best targets", function()
           for i, candidates in ipairs { 1000, 1 + seed % 2 } do
             local options = { agents = 3, list_size = 6, select = case[2] }
             options.groups, options.control = seed % 3 > 0, seed % 3 > 0
+            options.exotic = seed % 3 == 2
             local game = new_game(seed, options)
             paths[i] = recorded(game.world, function()
               game:tick()

@@ -12,6 +12,9 @@ local NOTHING = {}
 -- A trace rounds scores to four digits.
 local ROUNDING = 1.001
 
+-- A difference that is lost in a sum with a momentum of up to about 100.
+local ABSORBED = 1e-5
+
 ---@class utility.tune.Cuts
 ---@field private rewired utility.tune.ColumnBrain
 ---@field private found utility.tune.Match
@@ -110,6 +113,20 @@ function Cuts:is_running(cut, record)
   return cut.action == (advert or self.found.by_name[record.current])
 end
 
+---The score that a kept candidate must have beaten to stay ahead. A group's momentum can round two close
+---scores into a tie, so a change to that sum may make one or break one.
+---@private
+---@param cut utility.tune.Cut
+---@return number
+function Cuts:score_to_beat(cut)
+  local rescoring = cut.rescoring --[[@as utility.tune.Rescoring]]
+  local has_bonus = rescoring.old.favours or rescoring.new.favours
+  if not has_bonus or (rescoring.scale == 1 and self.same_favours) then
+    return 0
+  end
+  return cut.best * ROUNDING + ABSORBED
+end
+
 ---@private
 ---@param cut utility.tune.Cut
 ---@param record utility.trace.Record
@@ -117,11 +134,11 @@ end
 ---@return integer ahead How many of them are still ahead of all that were left out.
 function Cuts:count_kept(cut, record)
   local scored, positive, has_current = 0, 0, false
-  local is_running = self:is_running(cut, record)
+  local is_running, to_beat = self:is_running(cut, record), self:score_to_beat(cut)
   for _, entry in ipairs(cut.kept) do
     local score = entry[3]
     if entry[1] == cut.owner and type(score) == "number" then
-      scored, positive = scored + 1, positive + (score > 0 and 1 or 0)
+      scored, positive = scored + 1, positive + (score > to_beat and 1 or 0)
       has_current = has_current
         or (is_running and entry[2] == record.current_target and score >= cut.best)
     end

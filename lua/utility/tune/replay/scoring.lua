@@ -27,7 +27,7 @@ local APART =
 ---@field momentum number|string
 ---@field rank number|string
 ---@field fade number Infinite for none.
----@field favours string The groups that give it momentum.
+---@field favours? string The groups that give it momentum, if any.
 
 ---The product of some weights, as `ut_times_weight` works it out. A negative one is passed on.
 ---@param weights utility.plan.Operand[]
@@ -174,7 +174,8 @@ function scoring.of(brain, plan, index)
   for i, factor in ipairs(weights) do
     weights[i] = named(plan, factor)
   end
-  self.fade, self.favours = action.fade or brain.fade or math.huge, json.encode(favours)
+  self.fade, self.favours =
+    action.fade or brain.fade or math.huge, favours[1] and json.encode(favours)
   local reach = options.values(options.affecting("candidates"), action)
   reach.when, reach.filter = named_gates(plan, action.when), named_gates(plan, action.filter)
   reach.within = named(plan, action.within)
