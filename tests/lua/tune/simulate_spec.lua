@@ -252,6 +252,15 @@ describe("a search", function()
     assert.is_true(result.improved)
   end)
 
+  it("climbs over a group's weight too", function()
+    local grouped = u.brain { u.group("work", { u.action("dig", { weight = "zeal" }) }) }
+    local function run(given)
+      return { miss = math.abs(given:params()["work.weight"] - 1.5) }
+    end
+    local result = tune.simulate({ brain = grouped, run = run }, { minimise = "miss", seeds = 2 })
+    expect.near(1.5, result.params["work.weight"], 0.04)
+  end)
+
   it("keeps to its ranges and its budget", function()
     local result =
       tune.simulate(hill, { minimise = "height", vary = WEIGHTS, seeds = 2, budget = 4 })
