@@ -68,6 +68,7 @@ local sources = {
   "src/score/goals.c",
   "src/score/groups.c",
   "src/score/momentum.c",
+  "src/score/numbers.c",
   "src/score/prune.c",
   "src/score/report.c",
   "src/score/scorer.c",

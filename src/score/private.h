@@ -43,6 +43,14 @@ void ut_open_groups(ut_scorer *scorer);
  * shared terms, whose scores it gives them. */
 void ut_enter_groups(ut_scorer *scorer, ut_rows *agents);
 
+/* ---- numbers.c ---- */
+
+/* For an action that has `weights`. */
+ut_lanes ut_multiply_weights(ut_fetcher *fetch, ut_rows *agents, float *room);
+
+/* Its cutoff, `within` and momentum, in the scorer's `room`. */
+void ut_fetch_agent_numbers(ut_scorer *scorer, ut_rows *agents);
+
 /* ---- varying_ranks.c ---- */
 
 static inline double ut_rank_for(const ut_scorer *scorer, uint32_t agent) {

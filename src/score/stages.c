@@ -3,8 +3,6 @@
 
 #include "score/private.h"
 
-#include "define/groups.h"
-
 /* Where no rank varies, the order of the actions has seen to this. */
 static inline void stage_prune_by_fixed_rank(ut_scorer *scorer, ut_rows *agents) {
     if (scorer->ranks && scorer->fetch.action->varies.rank == UT_NONE)
@@ -121,31 +119,12 @@ static inline void stage_fallback(ut_scorer *scorer, ut_rows *agents) {
     agents->live = UT_NO_ROWS;
 }
 
-static ut_lanes multiply_weights(ut_fetcher *fetch, ut_rows *agents, float *room) {
-    double products[UT_BLOCK], weights[UT_BLOCK];
-    UT_EACH_ROW (i, agents->live)
-        products[i] = 1;
-    for (uint32_t w = 0; w < fetch->action->weight_count; w++) {
-        const ut_operand weight = fetch->action->weights[w];
-        if (!ut_is_constant(weight))
-            ut_fetch_numbers(fetch, agents, fetch->sources, weight.input, UT_FAULT_WEIGHT, weights);
-        if (fetch->halted)
-            break;
-        UT_EACH_ROW (i, agents->live)
-            products[i] =
-                ut_times_weight(products[i], ut_is_constant(weight) ? weight.value : weights[i]);
-    }
-    UT_EACH_ROW (i, agents->live)
-        room[i] = ut_amount(products[i]);
-    return ut_varying(room);
-}
-
 static inline void stage_fetched_weight(ut_scorer *scorer, ut_rows *agents) {
     ut_fetcher *fetch = &scorer->fetch;
     if (ut_is_constant(fetch->action->weight))
         return;
     scorer->weight = fetch->action->weight_count > 0
-                         ? multiply_weights(fetch, agents, scorer->room->weight)
+                         ? ut_multiply_weights(fetch, agents, scorer->room->weight)
                          : ut_fetch_amounts(fetch, agents, fetch->sources, fetch->action->weight,
                                             UT_FAULT_WEIGHT, scorer->room->weight);
 }
@@ -155,25 +134,10 @@ static inline void stage_prune_by_fetched_weight(ut_scorer *scorer, ut_rows *age
         ut_prune_by_weight(scorer, agents);
 }
 
-static void fetch_agent_numbers(ut_scorer *scorer, ut_rows *agents) {
-    ut_fetcher *fetch = &scorer->fetch;
-    const ut_action *action = fetch->action;
-    const uint32_t cutoff = ut_cutoff_input(fetch->brain, action);
-    scorer->has_cutoff_by_agent = cutoff != UT_NONE;
-    if (cutoff != UT_NONE)
-        ut_fetch_amounts(fetch, agents, action->cutoff < 0 ? fetch->block->sources : fetch->sources,
-                         ut_from_input(cutoff), UT_FAULT_CUTOFF, scorer->room->cutoff);
-    if (action->varies.within != UT_NONE)
-        ut_fetch_numbers(fetch, agents, fetch->sources, action->varies.within, UT_FAULT_WITHIN,
-                         scorer->room->within);
-    if (scorer->momentum > 0 && !fetch->halted)
-        ut_fetch_momentum(scorer, agents);
-}
-
 /* The cutoff, `within` and momentum. */
 static inline void stage_fetched_numbers(ut_scorer *scorer, ut_rows *agents) {
     if (scorer->fetch.brain->has_agent_numbers || scorer->fetch.sources->brain->has_agent_numbers)
-        fetch_agent_numbers(scorer, agents);
+        ut_fetch_agent_numbers(scorer, agents);
 }
 
 static inline void stage_agent_terms(ut_scorer *scorer, ut_rows *agents) {

@@ -1,15 +1,17 @@
--- Actions. What depends on whether one ends up in a brain or in an advert is left to `flatten`.
+-- Actions. What depends on whether one ends up in a brain or in an advert is left to `whole`.
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local objects = require "utility.objects"
+local operand = require "utility.declare.operand"
 local option = require "utility.declare.option"
 local options = require "utility.plan.options"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local action = {}
 
@@ -177,6 +179,32 @@ function action.new(name, definition)
     term.check_weights(place, spec.aggregate, spec.terms)
   end
   return core.box(metatable, spec)
+end
+
+---Visits every declared input that an action, a group or a brain's options use, in the order in which
+---they are needed.
+---@param owner table
+---@param visit fun(spec: utility.declare.Input)
+function action.each_input(owner, visit)
+  local function visit_all(specs)
+    for _, spec in ipairs(specs) do
+      visit(spec)
+    end
+  end
+  if owner.terms then
+    walk.gates(owner, function(gate)
+      visit_all(type(gate) == "table" and input.with_ends(gate) or {})
+    end)
+  end
+  walk.terms(owner.terms, function(spec)
+    visit_all(spec.input and input.with_ends(spec.input, spec.range) or {})
+  end)
+  for _, row in ipairs(options.action) do
+    visit_all { row.varies_with and operand.input(owner[row.name]) or nil }
+  end
+  for _, effect in ipairs(owner.effects or {}) do
+    visit_all { operand.input(effect.amount) }
+  end
 end
 
 return action

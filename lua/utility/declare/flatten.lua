@@ -1,32 +1,23 @@
--- Flattens a brain's definition, or one advertised action, into a plan (see plan/types.lua), and
--- makes the checks that need the whole. Call it under `check.public` or `check.try`.
+-- Flattens a brain's definition, or one advertised action, into a plan (see plan/types.lua).
+-- Call it under `check.public` or `check.try`.
 
 local InputList = require "utility.declare.input_list"
 local actions = require "utility.declare.action"
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local groups = require "utility.plan.groups"
-local input = require "utility.declare.input"
-local input_kinds = require "utility.plan.input_kinds"
-local operand = require "utility.declare.operand"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
-local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
+local whole = require "utility.declare.whole"
 
 local flatten = {}
 
 local AXES = { "x", "y", "z" }
 local SCORE, GOALS = options.affecting("score"), options.affecting("goals")
 local OTHERS = options.affecting("list", "candidates", "world")
-
----@param action utility.declare.Action
----@return string
-local function place_of(action)
-  return value.label(action.is, action.name)
-end
 
 ---@param owner utility.declare.Spec An action, a goal or the brain.
 ---@param option string
@@ -36,32 +27,6 @@ local function use_of(owner, option)
     label = value.label(owner.is, owner.name) .. ": " .. option,
     path = owner.is == "brain" and option or owner.name .. "." .. option,
   }
-end
-
----Visits every declared input that an action, a group or a brain's options use, in the order in which
----they are needed.
----@param owner table
----@param visit fun(spec: utility.declare.Input)
-local function each_input(owner, visit)
-  local function visit_all(specs)
-    for _, spec in ipairs(specs) do
-      visit(spec)
-    end
-  end
-  if owner.terms then
-    walk.gates(owner, function(gate)
-      visit_all(type(gate) == "table" and input.with_ends(gate) or {})
-    end)
-  end
-  walk.terms(owner.terms, function(spec)
-    visit_all(spec.input and input.with_ends(spec.input, spec.range) or {})
-  end)
-  for _, row in ipairs(options.action) do
-    visit_all { row.varies_with and operand.input(owner[row.name]) or nil }
-  end
-  for _, effect in ipairs(owner.effects or {}) do
-    visit_all { operand.input(effect.amount) }
-  end
 end
 
 ---Turns whatever stands for one of those numbers into an input of the plan.
@@ -86,7 +51,9 @@ local function plan_terms(inputs, action)
     local entry = { name = spec.name, weight = spec.weight or 1, curve = spec.curve }
     entry.input, entry.aggregator = spec.input and inputs:index(spec.input), spec.aggregator
     if spec.range then
-      local label = place_of(action) .. ": " .. value.label("consideration", spec.name)
+      local label = value.label(action.is, action.name)
+        .. ": "
+        .. value.label("consideration", spec.name)
       entry.lo, entry.hi = inputs:range(spec.range, label, action.name .. "." .. spec.name)
     end
     return entry
@@ -201,13 +168,13 @@ end
 local function to_plan(place, settings, resolved)
   local inputs, plan, owners, planned = InputList.new(place), tables.copy(settings), {}, {}
   local function declare(owner, user)
-    each_input(owner, function(spec)
+    actions.each_input(owner, function(spec)
       inputs:declare(spec, user)
     end)
   end
   for i, part in ipairs(resolved) do
     owners[i] = part.own or part
-    declare(owners[i], place_of(part))
+    declare(owners[i], value.label(part.is, part.name))
   end
   declare(settings, place)
   inputs:resolve_ranges()
@@ -239,77 +206,6 @@ local function to_plan(place, settings, resolved)
 end
 
 ---@param place string
----@param action utility.declare.Action
-local function check_untargeted(place, action)
-  local function refuse(what)
-    check.fail(place, "%s needs a target, but it has no targets; add targets", what)
-  end
-  each_input(action, function(spec)
-    if input_kinds.needs_target(spec) then
-      refuse(value.label("input", spec.name))
-    end
-  end)
-  if #action.filter > 0 then
-    refuse("filter (unlike when)")
-  end
-  for _, option in ipairs(options.action) do
-    if option.needs_targets and action[option.name] then
-      refuse(option.name)
-    end
-  end
-end
-
----@param place string
----@param action utility.declare.Action
-local function check_targeted(place, action)
-  for _, gate in ipairs(action.when) do
-    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
-      if input_kinds.by_name[used.kind].of_current then
-        local format = "input %s differs from target to target, so when cannot ask it; use filter"
-        check.fail(place, format, text.quote(used.name))
-      end
-    end
-  end
-end
-
----Refuses a repeated name, and returns a check that a name is among them.
----@param place string
----@param is string
----@param specs utility.declare.Spec[]
----@return fun(user: string, what: string, name: string)
-local function check_names(place, is, specs)
-  local names, known = {}, {}
-  for i, spec in ipairs(specs) do
-    if known[spec.name] then
-      local both = known[spec.name] == spec.is and "two " .. spec.is .. "s"
-        or "a group and an action"
-      check.fail(place, "%s are named %s; rename one", both, text.quote(spec.name))
-    end
-    names[i], known[spec.name] = spec.name, spec.is
-  end
-  return function(user, what, name)
-    if not known[name] then
-      local cure = text.did_you_mean(name, names) or ("; add it to the brain's %ss"):format(is)
-      check.fail(user, "%s unknown %s %s%s", what, is, text.quote(name), cure)
-    end
-  end
-end
-
----@param action utility.declare.Action Resolved.
----@param group? utility.declare.Group
----@param aggregate string The brain's.
-local function check_in_brain(action, group, aggregate)
-  local place = place_of(action) .. (group and ", with what it has from " .. place_of(group) or "")
-  local check_targets = action.targets and check_targeted or check_untargeted
-  check_targets(place, action)
-  term.check_weights(place, action.aggregate or aggregate, action.terms)
-  if group then
-    actions.check_fallback(place, action)
-    term.measure(place, action.terms, 0)
-  end
-end
-
----@param place string
 ---@param given table The brain's checked options.
 ---@param declared { actions: utility.declare.Action[], groups: utility.declare.Group[] }
 ---@return utility.Plan
@@ -319,39 +215,16 @@ function flatten.brain(place, given, declared)
   for _, action in ipairs(declared.actions) do
     resolved[#resolved + 1] = groups.resolve(declared, action)
   end
-  local require_action = check_names(place, "action", resolved)
-  local require_goal = check_names(place, "goal", settings.goals or {})
-
-  for i = #declared.groups + 1, #resolved do
-    local action = resolved[i]
-    check_in_brain(action, declared.groups[action.group], settings.aggregate)
-    for _, effect in ipairs(action.effects or {}) do
-      require_goal(place_of(action), "has an effect on", effect.goal)
-    end
-  end
-
-  local result = to_plan(place, settings, resolved)
-  for _, entry in ipairs(result.inputs) do
-    if entry.action and not settings.adverts then
-      require_action(entry.label, "counts the time since", entry.action)
-    end
-  end
-  return result
+  whole.check_brain(place, settings, resolved, declared.groups)
+  return to_plan(place, settings, resolved)
 end
 
 ---@param advertised utility.Action The value that `u.action` returned.
 ---@return utility.Plan
 function flatten.advert(advertised)
   local action = check.action("advert", "the action", advertised)
-  local place = place_of(action)
-  if action.targets then
-    check.fail(place, "an advert's target is the object that offers it; remove targets")
-  elseif action.fallback then
-    check.fail(place, "an advert cannot be a fallback; put the fallback in the brain")
-  elseif not action.aggregate then
-    term.check_weights(place, "an advert without its own aggregate", action.terms)
-  end
-  check_targeted(place, action)
+  local place = value.label(action.is, action.name)
+  whole.check_advert(action)
   local result = to_plan(place, options.values(options.brain, {}), { action })
   result.name, result.offered = action.name, true
   return result

@@ -7,6 +7,7 @@ local decide = require "utility.world.decide"
 local hooks = require "utility.world.hooks"
 local limits = require "utility.plan.limits"
 local members = require "utility.world.members"
+local method = require "utility.world.method"
 local new_updater = require "utility.world.updates"
 local objects = require "utility.objects"
 local pause = require "utility.world.pause"
@@ -29,7 +30,11 @@ local BUDGET =
   { min = 0, max = limits.count.max, whole = true, wanted = "a whole number from 0 to 2147483647" }
 local NO_OPTIONS = {}
 
-local methods = {}
+local begin_change, define, define_query = method.begin_change, method.define, method.define_query
+local check_agent, check_object, state_of = method.check_agent, method.check_object, method.state_of
+local enter, id_of, look_up = method.enter, method.id_of, method.look_up
+
+local methods = method.table
 local metatable = value.metatable("world", methods)
 local snapshot_metatable = value.metatable("snapshot")
 
@@ -65,111 +70,6 @@ function world.new(options)
   local state = states.new(check_options("u.world", options))
   state.updater = new_updater(state)
   return box(metatable, state)
-end
-
----@param place string
----@param self any
----@return utility.world.State
-local function state_of(place, self)
-  local state = value.spec(self, "world")
-  if not state then
-    check.refuse(place, "self", "a world", self, "; call it with a colon")
-  end
-  return state
-end
-
----@param state utility.world.State
----@param place string
-local function check_alive(state, place)
-  if not states.is_alive(state) then
-    check.fail(place, "the world has been collected; keep it for as long as a finaliser needs it")
-  end
-end
-
----@param state utility.world.State
----@param place string
-local function begin_change(state, place)
-  if state.deciding then
-    local who = "a finaliser or an input callback"
-    check.fail(place, "%s may not change the world or explain it, nor may `id`; use a hook", who)
-  end
-  hooks.collect(state) -- There are events left only if memory ran out.
-end
-
----Adds a method that callbacks may call. Its body is as for `define`.
----@param name string
----@param body fun(state: utility.world.State, place: string, ...: any): any
-local function define_query(name, body)
-  local place = "world:" .. name
-  methods[name] = check.public(function(self, ...)
-    local state = state_of(place, self)
-    check_alive(state, place)
-    return body(state, place, ...)
-  end)
-end
-
----Adds a method that callbacks may not call. Its body gets the state and the method's place in
----messages, may make checks, and returns one value.
----@param name string
----@param body fun(state: utility.world.State, place: string, ...: any): any
----@param wrap? function In place of `check.public`.
-local function define(name, body, wrap)
-  local place = "world:" .. name
-  methods[name] = (wrap or check.public)(function(self, ...)
-    local state = state_of(place, self)
-    check_alive(state, place)
-    begin_change(state, place)
-    return body(state, place, ...)
-  end)
-end
-
----@param place string
----@param what string
----@param given any
-local function check_object(place, what, given)
-  if not objects.is_valid(given) or value.spec(given) then
-    check.refuse(place, what, "one of the game's own values, such as a table or an id", given)
-  end
-end
-
----Calls what may ask the game's `id` function, which must not change the world under a method that
----has already found a slot or an entity.
----@param state utility.world.State
----@param find fun(state: utility.world.State, object: any): any
----@param object any
----@return any
-local function look_up(state, find, object)
-  if state.identify and not state.deciding then
-    return (states.exclusively(state, find, state, object))
-  end
-  return find(state, object)
-end
-
----@param state utility.world.State
----@param object any
----@return integer entity
-local function enter(state, object)
-  return state.registry:enter(object)
-end
-
----@param state utility.world.State
----@param agent any
----@return any
-local function id_of(state, agent)
-  return state.identify and state.identify(agent) or agent
-end
-
----@param state utility.world.State
----@param place string
----@param agent any
----@return integer
-local function check_agent(state, place, agent)
-  local slot = look_up(state, states.slot_of, agent)
-  if not slot then
-    local format = "the agent, %s, is not in this world; add it first, or ask world:has"
-    check.fail(place, format, check.show(agent))
-  end
-  return slot --[[@as integer]]
 end
 
 ---What the world runs for a brain or an advert of the game's.
