@@ -16,38 +16,26 @@ static inline void stage_prune_by_fixed_weight(ut_scorer *scorer, ut_rows *agent
         ut_prune_by_weight(scorer, agents);
 }
 
-static void drop_cooling(const ut_block *block, ut_rows *agents, ut_mask among, uint64_t name,
-                         double span) {
-    UT_EACH_ROW (i, among)
+static void drop_cooling(const ut_scorer *scorer, ut_rows *agents, uint64_t name, double span) {
+    const ut_block *block = scorer->fetch.block;
+    const ut_mask others = ut_mask_without(agents->live, scorer->already_on);
+    UT_EACH_ROW (i, others)
         if (block->history->cooling(block->history_user, ut_block_row(agents, i), name, span))
             ut_mask_remove(&agents->live, i);
 }
 
-static void drop_cooling_from_groups(const ut_fetcher *fetch, ut_rows *agents) {
-    const ut_block *block = fetch->block;
-    const ut_group *groups = fetch->brain->groups;
-    for (uint32_t g = fetch->action->group; g != UT_NONE; g = groups[g].parent) {
-        if (groups[g].cooldown == 0 && !block->has_cooldown_spans)
-            continue;
-        ut_mask outside = agents->live;
-        UT_EACH_ROW (i, agents->live)
-            if (ut_is_in_group(fetch->brain, block->current_group[ut_block_row(agents, i)], g))
-                ut_mask_remove(&outside, i);
-        drop_cooling(block, agents, outside, groups[g].key, groups[g].cooldown);
-    }
-}
-
-/* It does not bar an agent from what it is doing. */
+/* Neither an action's own nor a group's bars an agent from what it is doing. */
 static inline void stage_cooldown(ut_scorer *scorer, ut_rows *agents) {
     const ut_block *block = scorer->fetch.block;
     const ut_action *action = scorer->fetch.action;
+    const ut_group *groups = scorer->fetch.brain->groups;
     if (!block->history)
         return;
     if (action->cooldown > 0 || block->has_cooldown_spans)
-        drop_cooling(block, agents, ut_mask_without(agents->live, scorer->already_on), action->key,
-                     action->cooldown);
-    if (action->group != UT_NONE)
-        drop_cooling_from_groups(&scorer->fetch, agents);
+        drop_cooling(scorer, agents, action->key, action->cooldown);
+    for (uint32_t g = action->group; g != UT_NONE; g = groups[g].parent)
+        if (groups[g].cooldown > 0 || block->has_cooldown_spans)
+            drop_cooling(scorer, agents, groups[g].key, groups[g].cooldown);
 }
 
 static inline void stage_retry(ut_scorer *scorer, ut_rows *rows) {

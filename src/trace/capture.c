@@ -32,8 +32,7 @@ static bool capture_groups(const ut_block *block, ut_capture *capture) {
     capture->cooling_count = 0;
     for (uint32_t g = 0, room = 0; g < brain->group_count; g++) {
         const ut_group *group = &brain->groups[g];
-        if (ut_is_in_group(brain, capture->group, g) ||
-            !block->history->cooling(block->history_user, 0, group->key, group->cooldown))
+        if (!block->history->cooling(block->history_user, 0, group->key, group->cooldown))
             continue;
         if (!ut_arena_reserve(&block->scratch->call_arena, (void *)&capture->cooling, &room,
                               (size_t)capture->cooling_count + 1, sizeof *capture->cooling))

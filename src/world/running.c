@@ -162,6 +162,8 @@ ut_status ut_world_force(ut_world *world, ut_agent agent, const char *action, ut
         const char *problem = "is neither the brain's nor advertised to it by the target";
         if (ut_find_action(sources->brain, action) != UT_NONE)
             problem = target == UT_NONE ? "needs a target" : "takes no target";
+        else if (ut_brain_find(sources->brain, UT_NAME_GROUP, key.name) != UT_NONE)
+            problem = "is a group; force one of its actions";
         return ut_fail(error, UT_BAD_ARGUMENT, "action \"%.200s\" %s", action, problem);
     }
     if (!ut_make_room(world, 0, UT_RELATIONS_PER_PUT))

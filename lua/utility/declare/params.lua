@@ -7,6 +7,7 @@ local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
 local curves = require "utility.plan.curves"
 local groups = require "utility.plan.groups"
+local missing_path = require "utility.declare.missing_path"
 local objects = require "utility.objects"
 local options = require "utility.plan.options"
 local selectors = require "utility.plan.selectors"
@@ -264,15 +265,18 @@ end
 ---@param place string
 ---@param known string[]
 ---@param path string
-function params.refuse_path(place, known, path)
-  check.fail(place, "unknown parameter %s%s", text.quote(path), text.path_hint(path, known))
+---@param reason? string In place of a guess at what was meant.
+function params.refuse_path(place, known, path, reason)
+  local cure = reason and "; " .. reason or text.path_hint(path, known)
+  check.fail(place, "unknown parameter %s%s", text.quote(path), cure)
 end
 
 ---The slots to change, in a fixed order so that the same mistake is reported in every run.
+---@param plan utility.Plan
 ---@param layout utility.declare.Layout
 ---@param changes table
 ---@return utility.declare.Slot[]
-local function slots_of(layout, changes)
+local function slots_of(plan, layout, changes)
   local slots, unknown = {}, nil
   for path in pairs(changes) do
     if layout.by_path[path] then
@@ -282,7 +286,10 @@ local function slots_of(layout, changes)
     end
   end
   if type(unknown) == "string" then
-    params.refuse_path(PLACE, layout.paths, unknown)
+    local reason = missing_path(plan, unknown, function(path)
+      return layout.by_path[path] and path
+    end)
+    params.refuse_path(PLACE, layout.paths, unknown, reason)
   elseif not objects.is_nil(unknown) then
     check.refuse(PLACE, "each key", 'a path such as "flee.weight"', unknown)
   end
@@ -312,7 +319,7 @@ function params.apply(plan, layout, changes)
     end
     return copies[node]
   end
-  for _, slot in ipairs(slots_of(layout, changes)) do
+  for _, slot in ipairs(slots_of(plan, layout, changes)) do
     local number = changes[slot.path]
     if not check.obeys(number, slot.rule) then
       check.refuse(PLACE, text.quote(slot.path), slot.rule.wanted, number)

@@ -21,7 +21,8 @@ end
 ---@param action utility.declare.Action
 local function check_untargeted(place, action)
   local function refuse(what)
-    check.fail(place, "%s needs a target, but it has no targets; add targets", what)
+    local cure = action.group and ", or move it out of the group" or ""
+    check.fail(place, "%s needs a target, but it has no targets; add targets%s", what, cure)
   end
   actions.each_input(action, function(spec)
     if input_kinds.needs_target(spec) then

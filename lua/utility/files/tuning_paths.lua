@@ -4,7 +4,7 @@
 
 local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
-local groups = require "utility.plan.groups"
+local missing_path = require "utility.declare.missing_path"
 local params = require "utility.declare.params"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
@@ -190,41 +190,23 @@ function tuning_paths.doubt(members, typed)
   return nil
 end
 
----The path of a group's number that a path gives to an action or a group within it.
----@param member utility.declare.Member
----@param typed string Without a prefix.
----@return string? own_path
-local function moved_to_group(member, typed)
-  local plan, whole = value.spec(member.value).plan, folded(typed)
-  for _, list in ipairs(plan.groups and { plan.actions, plan.groups } or NONE) do
-    for _, inner in ipairs(list) do
-      local start = folded(inner.name) .. "."
-      local around = whole:sub(1, #start) == start and groups.around(plan, inner) or NONE
-      ---@cast around utility.plan.Group[]
-      for i = #around, 1, -1 do
-        local path = match(member, folded(around[i].name) .. whole:sub(#start))
-        if path then
-          return path
-        end
-      end
-    end
-  end
-  return nil
-end
-
----@param place string
 ---@param member utility.declare.Member
 ---@param typed string
-local function refuse_moved(place, member, typed)
-  local path = moved_to_group(member, typed)
+---@return string? reason
+local function why_missing(member, typed)
+  local plan = value.spec(member.value).plan
+  local reason = missing_path(plan, typed, function(path)
+    return match(member, folded(path))
+  end, folded)
   for _, way in ipairs(splits(typed)) do
-    local own = way.prefix == outline(member).prefix and moved_to_group(member, way.rest) or nil
-    path = path or own and project.prefixed(member, own)
+    reason = reason
+      or way.prefix == outline(member).prefix and missing_path(plan, way.rest, function(path)
+        local own = match(member, folded(path))
+        return own and project.prefixed(member, own)
+      end, folded)
+      or nil
   end
-  if path then
-    local format = "unknown parameter %s; its group has it, as %s, which tunes all of the group"
-    check.fail(place, format, text.quote(typed), text.quote(path))
-  end
+  return reason
 end
 
 ---Refuses a path that none of the members takes.
@@ -237,20 +219,18 @@ function tuning_paths.refuse(place, members, typed)
     local cure = text.did_you_mean(name, names) or ("; use " .. text.choices(names))
     check.fail(place, "the project has no brain or advert %s%s", text.quote(name), cure)
   end
-  local known, is_listed = {}, {}
+  local known, is_listed, reason = {}, {}, nil
   local function list(path)
     known[#known + 1], is_listed[path] = not is_listed[path] and path or nil, true
   end
   for _, member in ipairs(members) do
-    if member.is == "brain" then
-      refuse_moved(place, member, typed)
-    end
+    reason = reason or member.is == "brain" and why_missing(member, typed) or nil
     local shows_prefix = member.is == "advert" or member.name and typed:find("/", 1, true)
     for _, path in ipairs(project.layout(member).paths) do
       list(shows_prefix and project.prefixed(member, path) or path)
     end
   end
-  params.refuse_path(place, known, typed)
+  params.refuse_path(place, known, typed, reason)
 end
 
 return tuning_paths

@@ -78,6 +78,10 @@ static bool is_registered(ut_entity entity) {
     return entity >= UT_LUA_REGISTERED && entity != UT_NONE;
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
     lua_State *L = call->L;
     bool uncovered = fault->code == UT_CODE_NO_COLUMN;
@@ -91,7 +95,7 @@ void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
         ut_fault_describe(fault, uncovered, &error);
         lua_pushstring(L, error.message);
     } else if (fault->action && lua_type(L, -1) == LUA_TSTRING &&
-               strncmp(lua_tostring(L, -1), "action \"", 8) != 0) {
+               !starts_with(lua_tostring(L, -1), fault->is_group ? "group \"" : "action \"")) {
         lua_pushfstring(L, "%s \"%s\": ", fault->is_group ? "group" : "action", fault->action);
         lua_insert(L, -2);
         lua_concat(L, 2);

@@ -262,6 +262,23 @@ describe("the numbers of a group", function()
     assert.equal(9, variant:params()["stab.within"])
   end)
 
+  it("are named when a path is wrong because of a group, or because its number varies", function()
+    local shoot = u.action("shoot", { cooldown = "reload" })
+    local brain =
+      u.brain { u.group("g", { cooldown = 5, u.consider(health), shoot }), cutoff = "fuss" }
+    for path, reason in pairs {
+      ["shoot.health.c"] = 'its group has it, as "g.health.c"',
+      ["shoot.cooldown"] = 'it comes from "reload"',
+      ["g.shoot.weight"] = 'as "shoot.weight" does',
+      ["g.rank"] = "the group declares no rank",
+      cutoff = 'it comes from "fuss"',
+    } do
+      expect.raises(function()
+        brain:with { [path] = 1 }
+      end, reason)
+    end
+  end)
+
   it("may be set where the definition leaves them out", function()
     local brain = u.brain { u.group("g", { u.action("a"), u.action("b", { weight = 0.9 }) }), rest }
     assert.equal("rest", (brain:with({ ["g.cutoff"] = 1 }):decide {}))

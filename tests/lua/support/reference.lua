@@ -198,7 +198,8 @@ local function cooldown_bar(case)
   local action = case.action
   for _, group in ipairs(action.groups or {}) do
     local since_left = time_since(case, case.memory.stopped, group.name)
-    if not reference.expired(since_left, group.cooldown or 0) and not is_in(case, group) then
+    local is_running = case.memory.current == action.name
+    if not reference.expired(since_left, group.cooldown or 0) and not is_running then
       return "cooldown"
     end
   end

@@ -353,7 +353,7 @@ function Batch:add_groups(grouping, record, row)
   local group, is_guess = grouping:group_of(record)
   self.groups[row], self.lacks = group, self.lacks or is_guess
   if record.cooling then
-    grouping:each_cooling(record, group, function(action, is_barred)
+    grouping:each_cooling(record, function(action, is_barred)
       if is_barred then
         self:bar(action, row)
       else

@@ -112,12 +112,14 @@ end
 
 ---Tells of each action that a group's cooldown bars, and of each that it barred only as it was grouped.
 ---@param record utility.trace.Record
----@param inner integer What `group_of` gave.
 ---@param take fun(action: utility.tune.ColumnAction, is_barred: boolean)
-function Grouping:each_cooling(record, inner, take)
+function Grouping:each_cooling(record, take)
+  local running = not record.current_advert and self.found.by_name[record.current] or NOTHING
   for _, name in ipairs(record.cooling) do
     for _, action in ipairs(self.members[name] or NOTHING) do
-      take(action, not self:is_in(inner, name))
+      if action ~= running.action then
+        take(action, true)
+      end
     end
     for _, action in ipairs(self.leavers[name] or NOTHING) do
       take(action, false)

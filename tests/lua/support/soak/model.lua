@@ -114,10 +114,8 @@ function Model:go_inside(book, names)
 end
 
 function Model:is_group_barred(book, rule)
-  local is_inside = true
-  for depth, name in ipairs(rule.inside) do
-    is_inside = is_inside and book.inside[depth] == name
-    if not is_inside and self:cooldown(book, rules.groups[name]) > 0 then
+  for _, name in ipairs(rule.inside) do
+    if self:cooldown(book, rules.groups[name]) > 0 then
       return true
     end
   end

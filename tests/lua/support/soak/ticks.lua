@@ -59,7 +59,10 @@ local function check_choice(self, book, rule, target)
   assert(not rule.targets or self:is_listed(target), "a target that is not listed was chosen")
   assert(may_retry(model, book, rule, target), "retry_after is ignored")
   assert(old and old.rule == rule or model:cooldown(book, rule) == 0, "a cooldown is ignored")
-  assert(not model:is_group_barred(book, rule), "a group's cooldown is ignored")
+  assert(
+    old and old.rule == rule or not model:is_group_barred(book, rule),
+    "a group's cooldown is ignored"
+  )
 end
 
 local function start(self, book, rule, target)
