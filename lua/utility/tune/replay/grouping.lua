@@ -114,10 +114,10 @@ end
 ---@param record utility.trace.Record
 ---@param take fun(action: utility.tune.ColumnAction, is_barred: boolean)
 function Grouping:each_cooling(record, take)
-  local running = not record.current_advert and self.found.by_name[record.current] or NOTHING
+  local running = not record.current_advert and self.found.by_name[record.current]
   for _, name in ipairs(record.cooling) do
     for _, action in ipairs(self.members[name] or NOTHING) do
-      if action ~= running.action then
+      if action ~= running then
         take(action, true)
       end
     end
