@@ -89,6 +89,17 @@ describe("export", function()
     assert.matches("its targets", tune.export(components).csv)
   end)
 
+  it("refers by name to the inputs that stand for a C game's numbers", function()
+    local path, world = folder:fresh("trace.jsonl"), u.world()
+    world:add(1, u.brain { u.action("a", { weight = { 3 } }) })
+    local recorder = assert(world:record(path))
+    world:tick(1)
+    recorder:stop()
+    local as_from_c = folder:write("c.jsonl", (shell.read(path):gsub("a%.weight", "zeal")))
+    local copy = round_trip(assert(tune.load(as_from_c)))
+    assert.equal(3, (select(3, copy:decide { zeal = 3 })))
+  end)
+
   it("keeps an action that looks like a row of sums", function()
     local brain = u.brain { u.action "a", u.action "b", u.action("total", { weight = 2 }) }
     assert.equal("total", (round_trip(brain):decide {}))

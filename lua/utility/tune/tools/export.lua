@@ -107,7 +107,7 @@ end
 
 ---@param operand utility.plan.Operand
 ---@param owner string Whose field the option takes.
----@return string? cell Nil for a function, or a table indexed by the entity.
+---@return string? cell Nil for a script's function, or its table indexed by the entity.
 function Exporter:operand(operand, owner)
   if type(operand) == "number" then
     return written(operand)
@@ -117,7 +117,9 @@ function Exporter:operand(operand, owner)
   -- An option's field shares the input of a term that reads the same, and will again.
   local is_shared = entry.of == owner and self.has_row[operand.input]
   local cell = path and not (entry.values or entry.default) and entry.of .. "." .. path or nil
-  if entry.implied or cell and (is_shared or entry.of ~= "context" and cell == entry.name) then
+  -- A C game names all its inputs. A script's table or function has only the path of its option.
+  local is_nameless = entry.implied and (cell or entry.name:find(".", 1, true))
+  if is_nameless or cell and (is_shared or entry.of ~= "context" and cell == entry.name) then
     return cell
   end
   self.referred[#self.referred + 1] = operand.input
