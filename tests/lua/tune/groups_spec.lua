@@ -3,6 +3,7 @@ local expect = require "support.expect"
 local lineup = require "utility.tune.proof.lineup"
 local scenario = require "utility.tune.model.scenario"
 local situation = require "utility.tune.model.situation"
+local situation_text = require "utility.tune.model.situation_text"
 local tune = require "utility.tune"
 local u = require "utility"
 
@@ -91,7 +92,103 @@ describe("a situation with groups", function()
   end)
 end)
 
+describe("the targets of a group", function()
+  local near, exposed = u.input("near", { of = "target" }), u.input("exposed", { of = "target" })
+  local brain = u.brain {
+    u.group("combat", {
+      targets = "enemies",
+      u.consider(u.current_target("same"), u.linear { m = 0.5, b = 0.5 }),
+      u.action("shoot", { weight = 1.5, u.consider(exposed) }),
+      u.group("melee", { u.action("stab", { u.consider(near) }) }),
+    }),
+    u.group("calm", { u.action("rest", { weight = 0.1 }) }),
+  }
+  local function parsed(line)
+    local words = {}
+    for word in line:gmatch("%S+") do
+      words[#words + 1] = word
+    end
+    return situation_text.parse(situation.model(brain), words)
+  end
+
+  it("have one current target, though each action is given its own values", function()
+    local wolf = { exposed = 0.8, near = 1 }
+    local options = { context = { enemies = { wolf } }, current = "stab", target = wolf }
+    local action, _, score = brain:decide({}, options)
+    local given = parsed "current=stab.1 shoot.1.exposed=0.8 stab.1.near=1"
+    local report = tune.explain(brain, given)
+    assert.same({ action, score }, { report.action, report.score })
+    assert.is_true(tune.why_not(brain, "shoot", given).wins)
+    assert.equal("shoot", tune.map(brain, { x = "stab.1.near", situation = given }).winners[101])
+    assert.equal("proved", status(brain, { given = given, expect = "shoot" }))
+  end)
+
+  it("are matched by name, and else by place, in situations and proofs alike", function()
+    for line, place in pairs {
+      ["stab.1.name=a shoot.2.name=a"] = 2,
+      ["stab.1.name=a shoot.1.name=a shoot.2.name=a"] = 1,
+      ["stab.1.name=a shoot.targets=2"] = 1,
+      ["shoot.1.name=b"] = 1,
+      ["stab.1.name=a shoot.1.name=b"] = false,
+      ["stab.2.name=b shoot.1.name=b"] = false,
+    } do
+      local given = parsed("current=stab.1 exposed=0.8 near=1 " .. line)
+      local report = tune.explain(brain, given)
+      assert.equal(place, report.action == "shoot" and report.candidates[1].index, line)
+      assert.equal("proved", status(brain, { given = given, expect = report.action }), line)
+    end
+  end)
+
+  it("keep their current one in a counterexample where only some actions have the agent", function()
+    local other = u.consider(u.current_target("same"), u.linear { m = -1, b = 1 })
+    local heal = u.action("heal", { include_self = true, weight = 0.5 })
+    local mixed = u.brain { u.group("aid", { targets = "all", heal, u.action("swap", { other }) }) }
+    local outcome = verdict(mixed, { given = { current = "heal" }, avoid = "swap" })
+    assert.equal("swap", tune.explain(mixed, outcome.counterexample).action)
+  end)
+
+  it("may be given under its name", function()
+    assert.equal("rest", tune.explain(brain, parsed "melee.targets=0").action)
+    assert.same(
+      tune.explain(brain, parsed "current=stab.2 stab.2.near=1 stab.2.exposed=0.8").candidates,
+      tune.explain(brain, parsed "current=stab.2 combat.2.near=1 shoot.2.exposed=0.8").candidates
+    )
+    local line = tune.map(brain, { x = "combat.1.near", situation = { exposed = 0.4 } })
+    assert.same({ "shoot", "stab" }, { line.winners[1], line.winners[101] })
+    local targets = { combat = { { exposed = { 0.8, 1 }, current = true } } }
+    local given = { current = "stab", targets = targets }
+    assert.equal("proved", status(brain, { given = given, expect = "shoot" }))
+    assert.same({ combat = { { exposed = { 0.8, 1 }, current = true } } }, targets)
+  end)
+
+  it("are refused where its name leaves them in doubt", function()
+    for line, message in pairs {
+      ["calm.targets=0"] = '"calm" is a group that gives its actions no targets',
+      ["current=melee.2"] = "as in current=stab.2",
+      ["combat.1.near=1 stab.1.near=0"] = 'target 1 has "near" twice',
+      ["melee.targets=0 shoot.1.exposed=1"] = "both as empty and with targets",
+    } do
+      expect.raises(function()
+        tune.explain(brain, parsed(line))
+      end, message)
+    end
+    expect.raises(function()
+      tune.map(brain, { x = "combat.1.near", situation = parsed "shoot.targets=1 stab.targets=1" })
+    end, "whose actions were each given targets")
+  end)
+end)
+
 describe("a scenario with groups", function()
+  it("says that a choice within what it expects is avoided", function()
+    for avoid, words in pairs {
+      stab = 'it chooses "stab", which is avoided, at',
+      melee = 'it chooses "stab", whose group "melee" is avoided, at',
+    } do
+      local claim = { given = { health = 100 }, expect = "combat", avoid = avoid }
+      assert.truthy(tostring(tune.test(soldier(), { claim })):find(words, 1, true))
+    end
+  end)
+
   it("may expect or avoid a group, and avoid a part of one that it expects", function()
     local fit, hurt = { health = { 80, 100 } }, { health = { 0, 30 } }
     assert.equal("proved", status(soldier(), { given = fit, expect = "combat" }))
@@ -184,6 +281,22 @@ describe("a fit with groups", function()
     )
     local result = tune.fit(soldier(), { fights }, { free = "health.b" })
     assert.same({ "combat.health.b", 1 }, { result.changes[1].path, #result.changes })
+  end)
+
+  it("says why a path has no number to free", function()
+    local varying = soldier { weight = "zeal", rank = "duty", cutoff = 0.1 }
+    for _, case in ipairs {
+      { varying, "combat.weight", 'it comes from "zeal"' },
+      { { orc = varying }, "orc/combat.weight", 'it comes from "zeal"' },
+      { varying, "stab.rank", 'it comes from "duty"' },
+      { varying, "stab.cutoff", 'its group has it, as "combat.cutoff"' },
+      { { orc = varying }, "stab.health.b", 'its group has it, as "orc/combat.health.b"' },
+      { varying, "shoot.wieght", 'did you mean "shoot.weight"' },
+    } do
+      expect.raises(function()
+        tune.fit(case[1], { fights }, { free = case[2] })
+      end, case[3])
+    end
   end)
 
   it("moves a group's momentum, and an option that its actions inherit", function()

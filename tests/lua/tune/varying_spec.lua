@@ -131,6 +131,21 @@ describe("a range that ends at the target's own number", function()
     assert.equal(1000, tune.map(brain, { x = "act.1.hp", situation = giant }).x.hi)
   end)
 
+  it("is taken to be above 0 if it runs from there to 0", function()
+    local function reversed(first)
+      local left = u.input("hp", { of = "target", range = { first, 0 } })
+      return against(0.3, { targets = {}, u.consider(left) })
+    end
+    for _, first in ipairs { most, "max_hp" } do
+      assert.same({ hp = 50, max_hp = 100 }, tune.explain(reversed(first)).assumed)
+      assert.equal(100, tune.map(reversed(first), { x = "hp" }).x.hi)
+      local outcome = verdict(reversed(first), { given = { hp = 0 }, expect = "act" })
+      assert.same({ "proved", { max_hp = { 1, 200 } } }, { outcome.status, outcome.assumed })
+    end
+    local floor = reversed(u.input("floor", { default = -20 }))
+    assert.same({ -100, 99 }, verdict(floor, { expect = "act" }).assumed.floor)
+  end)
+
   it("may have no width where a gate keeps the scorer from it", function()
     local size = u.input("size", { of = "target", values = { none = 0, big = 10 } })
     local guarded = against(

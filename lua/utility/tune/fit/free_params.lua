@@ -4,7 +4,6 @@
 local groups = require "utility.plan.groups"
 local models = require "utility.tune.model.models"
 local param_patterns = require "utility.tune.fit.param_patterns"
-local projects = require "utility.declare.project"
 
 local free_params = {}
 
@@ -126,7 +125,7 @@ end
 ---@param patterns string[]? Nil for the default.
 ---@return utility.tune.FreeParam[]
 function free_params.of(project, patterns)
-  local chosen, list, curves = param_patterns.among(projects.list_params(project), patterns), {}, {}
+  local chosen, list, curves = param_patterns.among(project, patterns), {}, {}
   local is_twin = {}
   for i, param in ipairs(chosen) do
     local twin = twin_of(param, chosen[i + 1]) or twin_of(param, chosen[i + 2])

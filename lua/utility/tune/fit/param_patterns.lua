@@ -2,7 +2,12 @@
 -- a tuning file, a path without a brain's name stands for that of every brain.
 
 local check = require "utility.declare.check"
+local groups = require "utility.plan.groups"
+local missing_path = require "utility.declare.missing_path"
+local options = require "utility.plan.options"
+local projects = require "utility.declare.project"
 local text = require "utility.text"
+local value = require "utility.declare.value"
 
 local param_patterns = {}
 
@@ -48,12 +53,60 @@ local function readings(pattern)
   }
 end
 
+---An inherited option is no parameter of the action, though a tuning file can make it one.
+---@param plan utility.Plan
+---@param path string
+---@return string? path That of the group's option, if this is the path of one that an action inherits.
+local function inherited_from(plan, path)
+  local found
+  for _, action in ipairs(plan.actions) do
+    for _, row in ipairs(action.own and options.group or {}) do
+      local key = row.of_group == "inherited" and row.rule and row.name
+      local is_named = key and action.own[key] == nil and path == action.name .. "." .. key
+      for _, group in ipairs(is_named and groups.around(plan, action) or {}) do
+        found = group[key] ~= nil and group.name .. "." .. key or found
+      end
+    end
+  end
+  return found
+end
+
+---Why a pattern that is not misspelt matches nothing.
+---@param project utility.declare.Project
+---@param params utility.declare.ProjectParam[]
+---@param pattern string
+---@return string?
+local function why_missing(project, params, pattern)
+  for _, member in ipairs(projects.members(project)) do
+    local function find(path)
+      for _, param in ipairs(params) do
+        if param.member == member and param.own_path == path then
+          return param.path
+        end
+      end
+      return nil
+    end
+    local plan, prefix = value.spec(member.value).plan, member.name and member.name .. "/"
+    local has_prefix = prefix and pattern:sub(1, #prefix) == prefix
+    local path = has_prefix and projects.own_path(member, pattern:sub(#prefix + 1)) or pattern
+    local source = inherited_from(plan, path)
+    local reason = missing_path(plan, source or path, find)
+    if source and find(source) then
+      return "its group has it, as " .. text.quote(find(source))
+    elseif reason then
+      return reason
+    end
+  end
+  return nil
+end
+
 ---Adds to `chosen` the numbers that a pattern names. Where it matches some that are free by
 ---default, a pattern takes the others only if it ends with their names.
+---@param project utility.declare.Project
 ---@param params utility.declare.ProjectParam[]
 ---@param pattern string
 ---@param chosen table<utility.declare.ProjectParam, true>
-local function choose(params, pattern, chosen)
+local function choose(project, params, pattern, chosen)
   local found, has_usual = {}, false
   for _, matches in ipairs(readings(pattern)) do
     for _, param in ipairs(found[1] and {} or params) do
@@ -77,18 +130,19 @@ local function choose(params, pattern, chosen)
     for i, param in ipairs(params) do
       paths[i] = param.path
     end
-    local hint = text.path_hint(pattern, paths)
+    local reason = why_missing(project, params, pattern)
+    local hint = reason and "; " .. reason or text.path_hint(pattern, paths)
     check.fail("free", "%s matches no parameter%s", text.quote(pattern), hint)
   end
 end
 
----@param params utility.declare.ProjectParam[]
+---@param project utility.declare.Project
 ---@param patterns string[]? Nil for the default.
 ---@return utility.declare.ProjectParam[]
-function param_patterns.among(params, patterns)
-  local chosen, list = {}, {}
+function param_patterns.among(project, patterns)
+  local params, chosen, list = projects.list_params(project), {}, {}
   for _, pattern in ipairs(patterns or {}) do
-    choose(params, pattern, chosen)
+    choose(project, params, pattern, chosen)
   end
   for _, param in ipairs(params) do
     if chosen[param] or (not patterns and is_free_by_default(param)) then

@@ -43,6 +43,7 @@ local scenario = {}
 ---@field expect? string[]
 ---@field avoid? string[]
 ---@field allows table<string|false, boolean> By action; `false` is choosing nothing.
+---@field excepted table<string, string> For each action that `expect` covers in vain, its name in `avoid`.
 
 local MOST_SCENARIOS = 10000
 local MOST_TARGETS = 1000
@@ -148,13 +149,15 @@ local function settle_allowed(model, region, place)
     end
     named[name] = "avoided"
   end
-  region.allows = { [false] = not region.expect }
+  region.allows, region.excepted = { [false] = not region.expect }, {}
   for _, action in ipairs(model.plan.actions) do
-    local as = named[action.name] or named[action.called]
-    for _, group in ipairs(groups.around(model.plan, action)) do
-      as = as ~= "avoided" and named[group.name] or as
+    local names, by = tables.names(groups.around(model.plan, action)), {}
+    names[#names + 1] = named[action.name] and action.name or action.called
+    for _, name in ipairs(names) do
+      by[named[name] or "neither"] = name
     end
-    region.allows[action.name] = as == "expected" or not (as or region.expect)
+    region.allows[action.name] = not by.avoided and (by.expected ~= nil or not region.expect)
+    region.excepted[action.name] = by.expected and by.avoided
   end
 end
 
@@ -208,7 +211,7 @@ function scenario.check(model, given, place, name)
     check.refuse(place, "given", "a table of values by name", options.given)
   end
   local region = { name = options.name or name or place, domains = {} }
-  local stated, plain = split(model, target_names.nested(model, options.given or {}), place)
+  local stated, plain = split(model, target_names.nested(model, options.given or {}, place), place)
   region.stated, region.targets = stated, split_targets(model, plain, place)
   local scene = situation.check(model, plain, place)
   region.current, region.target = scene.current, scene.target

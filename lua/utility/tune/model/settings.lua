@@ -1,12 +1,15 @@
 -- Settings: the values of a scene that the game can vary by themselves. Why not, maps and the search
 -- for ties change these, and hold all else still.
 
+local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
+local group_targets = require "utility.tune.model.group_targets"
 local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local target_names = require "utility.tune.model.target_names"
+local text = require "utility.text"
 
 local settings = {}
 
@@ -82,6 +85,23 @@ function settings.list(model, scene, first)
   return list
 end
 
+---An action that stands for all of a group's, which must have the same targets.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param group string
+---@param place string
+---@return string
+local function action_for(model, scene, group, place)
+  local actions = group_targets.actions(model, group, place)
+  for _, action in ipairs(actions) do
+    if targets_of(scene, action) ~= targets_of(scene, actions[1]) then
+      local format = "%s is a group whose actions were each given targets; name one of them"
+      check.fail(place, format, text.quote(group))
+    end
+  end
+  return actions[1]
+end
+
 ---The setting of that name. A variable's own name stands for it in every target and action.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
@@ -90,10 +110,11 @@ end
 ---@return utility.tune.Setting
 function settings.find(model, scene, name, place)
   local action, at, rest = target_names.split(model, model.by_name[name] and "" or name)
-  local variable = model.by_name[rest]
+  local variable, owner = model.by_name[rest], action
+  action = owner and model.group_index[owner] and action_for(model, scene, owner, place) or owner
   local has_targets = action and situation.action(model, action).list
   if variable and variable.per_target and has_targets and targets_of(scene, action or "")[at] then
-    name = ("%s.%d.%s"):format(action, at, variable.name)
+    name = ("%s.%d.%s"):format(owner, at, variable.name)
     return { name = name, variable = variable, action = action, place = at }
   end
   variable = situation.variable(model, name, place)

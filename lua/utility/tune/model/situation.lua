@@ -9,7 +9,8 @@
 -- * `current` names the action with momentum; its target is the one with `current = true`, else
 --   the first. With `current`, a `running` input is 0 for every other candidate, and the agent is in
 --   the action's groups. If it names a group, the agent is in that, and nothing is running.
--- * A `current_target` that is left out is 1 on the current target, and 0 on all others.
+-- * A `current_target` that is left out is 1 on the current target, for every action that has its
+--   list, and 0 on all others.
 -- * "rested" sets a `since` input for all actions, and "wave.rested" for one. No timer, claim or
 --   commitment applies. The model's adverts are actions like any other.
 -- * The best candidate is chosen, whatever the selector. A goal's `discontent` is the only function
@@ -290,9 +291,13 @@ local function mark_current_target(model, scene)
       scene.targets = scene.targets or {}
       scene.targets[action.name] = scene.targets[action.name] or { { values = {}, given = {} } }
       situation.share_targets(model, scene.targets)
-      local target = scene.targets[action.name][scene.target or 1]
-      if target then
-        target.values[variable.name] = target.values[variable.name] or 1
+      for _, other in ipairs(model.plan.actions) do
+        local own, targets = scene.targets[action.name], scene.targets[other.name]
+        local target = other.list == action.list
+          and targets[target_names.place_among(own, scene.target or 1, targets)]
+        if target then
+          target.values[variable.name] = target.values[variable.name] or 1
+        end
       end
     end
   end
@@ -328,7 +333,7 @@ end
 ---@return utility.tune.Scene
 function situation.check(model, given, place)
   place = place or PLACE
-  given = given == nil and {} or target_names.nested(model, given)
+  given = given == nil and {} or target_names.nested(model, given, place)
   local scene = { values = {}, given = {}, assumed = {} }
   for _, name in ipairs(keys_of(place, "it", given)) do
     local item, is_input = given[name], model.by_name[name]

@@ -1,6 +1,8 @@
 -- Names such as "attack.2.distance", which stand for one value of one target in a situation.
 
 local check = require "utility.declare.check"
+local group_targets = require "utility.tune.model.group_targets"
+local models = require "utility.tune.model.models"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -11,13 +13,13 @@ local MOST_TARGETS = 10000
 ---Splits "attack.2.distance" or "attack[2].distance"; the last part may be empty.
 ---@param model utility.tune.Model
 ---@param path string
----@return string? action
+---@return string? action Or a group.
 ---@return integer? place
 ---@return string? rest
 function target_names.split(model, path)
   for at, digits, after in path:gmatch("()[.[]([1-9]%d*)%]?()") do
     local action, rest = path:sub(1, at - 1), path:sub(after)
-    if model.action_index[action] and (rest == "" or rest:sub(1, 1) == ".") then
+    if models.named(model, action) and (rest == "" or rest:sub(1, 1) == ".") then
       return action, tonumber(digits), rest:sub(2)
     end
   end
@@ -46,11 +48,13 @@ local function copy_of(item)
   return type(item) == "table" and tables.copy(item) or item
 end
 
----The situation with each value of such a name moved into its target. Anything malformed stays.
+---The situation with each value of such a name moved into its target, and each list under an
+---action. Anything else that is malformed stays.
 ---@param model utility.tune.Model
 ---@param given any
+---@param where string
 ---@return any
-function target_names.nested(model, given)
+function target_names.nested(model, given, where)
   local nested = copy_of(given)
   for _, name in ipairs(type(given) == "table" and text.sorted_keys(given) or {}) do
     local action, place, rest = target_names.split(model, model.by_name[name] and "" or name)
@@ -63,7 +67,33 @@ function target_names.nested(model, given)
       end
     end
   end
+  if type(nested) == "table" then
+    group_targets.move_to_actions(model, nested, where)
+  end
   return nested
+end
+
+---Where an action's target is among those that another action of its list was given: the one of
+---that name, else the one at that place, unless a name says that it is another.
+---@param own { name: string? }[]
+---@param place integer
+---@param others { name: string? }[]
+---@return integer?
+function target_names.place_among(own, place, others)
+  local function find(targets, name)
+    for at, target in ipairs(name and targets or {}) do
+      if target.name == name then
+        return at
+      end
+    end
+    return nil
+  end
+  local target, other = own[place], others[place]
+  if not target or (other and other.name == target.name) then
+    return target and place
+  end
+  local is_another = not other or (target.name and other.name) or find(own, other.name)
+  return find(others, target.name) or not is_another and place or nil
 end
 
 return target_names

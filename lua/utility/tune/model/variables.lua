@@ -255,6 +255,20 @@ local function has_no_size(variable)
   return variable.kind == "input" and not (variable.roles.term or is_listed)
 end
 
+---A range from a number that varies to 0 is taken to be reversed, so that number is its high end,
+---unless its own default is below 0.
+---@param set utility.tune.Variables
+local function mark_reversed_ends(set)
+  for _, variable in ipairs(set.list) do
+    for _, range in ipairs(variable.ranges) do
+      local first = type(range.lo) == "table" and range.hi == 0 and set.by_input[range.lo.input]
+      if first and first.roles.lo and (first.own_default or 0) >= 0 then
+        first.roles.hi = true
+      end
+    end
+  end
+end
+
 ---@param variable utility.tune.Variable
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
@@ -345,6 +359,7 @@ function variables.of(plan)
   for _, action in ipairs(plan.actions) do
     mark_uses(set, plan, action)
   end
+  mark_reversed_ends(set)
   for _, variable in ipairs(set.list) do
     settle(variable)
   end

@@ -4,6 +4,7 @@
 local models = require "utility.tune.model.models"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
+local target_names = require "utility.tune.model.target_names"
 
 ---A truth that is the same all over a region, or a cell that is 1 where it holds and else 0.
 ---@alias utility.tune.Flag boolean|integer
@@ -12,7 +13,7 @@ local tables = require "utility.tables"
 ---@field choice? utility.tune.Content Which of the lineup's runners it is, if the region leaves that open.
 ---@field private given utility.tune.Occupation What it is otherwise.
 ---@field private decision utility.tune.Decision
----@field private on_target table<utility.tune.RegionTarget, utility.tune.RegionTarget[]> Those asked about, with their lists.
+---@field private on_target table<utility.tune.RegionTarget, utility.plan.Action> Those asked about, each with an action that has it.
 local Current = {}
 Current.__index = Current
 
@@ -71,6 +72,16 @@ function Current:is_in(group)
   end)
 end
 
+---@private
+---@param runner utility.tune.Occupation
+---@param target utility.tune.RegionTarget
+---@return boolean
+function Current:shares_list(runner, target)
+  local model = self.decision.model
+  local action = model.plan.actions[model.action_index[runner.name]]
+  return action ~= nil and action.list == self.on_target[target].list
+end
+
 ---Whether a target is a runner's. Two lists may hold one object, so nil means that it may be.
 ---@private
 ---@param runner utility.tune.Occupation
@@ -79,8 +90,9 @@ end
 function Current:has_target(runner, target)
   local lineup = self.decision.lineup
   local list = lineup.targets[runner.name]
-  if list == self.on_target[target] then
-    return list[runner.place] == target
+  if self:shares_list(runner, target) then
+    local others = lineup.targets[self.on_target[target].name]
+    return others[target_names.place_among(list, runner.place or 1, others)] == target
   elseif list or (not runner.place and lineup.may_hold_target) then
     return nil
   end
@@ -105,7 +117,7 @@ function Current:target_cell(variable, candidate)
   if self:is_stated(variable, target) then
     return decision.unknowns:read(variable, target).cell
   end
-  self.on_target[target] = decision.lineup.targets[candidate.action.name]
+  self.on_target[target] = candidate.action
   local c, cells = decision.circuit, {}
   for i, runner in ipairs(self.choice and self.choice.options or { self.given }) do
     local has = self:has_target(runner, target)
@@ -161,7 +173,16 @@ function Current:target_at(point, variable, target)
   if self:is_stated(variable, target) then
     return reading and reading.at(point)
   end
-  local has = self.on_target[target] ~= nil and self:has_target(self:runner_at(point), target)
+  local runner, asker = self:runner_at(point), self.on_target[target]
+  local has = asker ~= nil and self:has_target(runner, target)
+  -- Where only some actions have the agent as a target, a place does not tell which is current.
+  if
+    asker
+    and self.decision.lineup.targets[asker.name][1].may_be_agent
+    and self:shares_list(runner, target)
+  then
+    return has
+  end
   return has or (has == nil and reading and reading.at(point)) or nil
 end
 

@@ -27,6 +27,7 @@ local test = {}
 ---@field counterexample? utility.Situation
 ---@field words? string The counterexample, to paste after `utility explain BRAIN`.
 ---@field chosen? string|false What can be chosen there; false for nothing.
+---@field avoided? string If `expect` covers that, the name in `avoid` that rules it out.
 ---@field reason? string Why it is undecided.
 ---@field brain? string If the project has several.
 ---@field random boolean Whether it draws at random.
@@ -65,6 +66,7 @@ local function outcome_of(model, region, proof)
     counterexample = proof.counterexample and json.object(proof.counterexample),
     words = proof.counterexample and situation_text.format(proof.counterexample),
     chosen = proof.chosen,
+    avoided = region.excepted[proof.chosen],
     reason = proof.reason,
     random = selectors.by_name[model.plan.select.kind].is_random or false,
     assumptions = assumptions.list(proof.decision),
@@ -118,7 +120,13 @@ local function breach_text(outcome)
     .. " "
     .. verb
     .. (outcome.chosen and text.quote(outcome.chosen) or "nothing")
-  line = outcome.expect and line .. ", not " .. text.choices(outcome.expect) .. "," or line
+  if outcome.avoided == outcome.chosen then
+    line = line .. ", which is avoided,"
+  elseif outcome.avoided then
+    line = line .. ", whose group " .. text.quote(outcome.avoided) .. " is avoided,"
+  elseif outcome.expect then
+    line = line .. ", not " .. text.choices(outcome.expect) .. ","
+  end
   return terminal.safe(line) .. (outcome.words == "" and " always" or " at")
 end
 
