@@ -139,6 +139,7 @@ typedef struct ut_group {
     struct {
         UT_GROUP_VARYING(UT_VARYING_FIELD)
     } varies;
+    uint32_t action_count, last_action; /* Of those in it, at any depth. */
     uint32_t term_end;    /* Its terms end here among the `children` of its actions. */
     ut_run gates, steps;  /* Those that it shares, in any of its actions. */
     uint32_t first_score; /* Of its steps, among those of all groups. */

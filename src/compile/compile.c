@@ -321,7 +321,7 @@ static bool compile(ut_compiler *compiler) {
         if (!compile_action(compiler, i, &actions[i]))
             return false;
     }
-    ut_place_shared_scores(compiler);
+    ut_complete_groups(compiler);
     return compile_lists(compiler, actions) && compile_position(compiler) &&
            compile_columns(compiler) && ut_complete_brain(compiler);
 }

@@ -71,7 +71,7 @@ bool ut_complete_brain(ut_compiler *compiler);
 bool ut_compile_groups(ut_compiler *compiler);
 
 /* After the actions. */
-void ut_place_shared_scores(ut_compiler *compiler);
+void ut_complete_groups(ut_compiler *compiler);
 
 /* Of the group that an action or a group is in; or UT_NONE. */
 uint32_t ut_group_index(const ut_compiler *compiler, const ut_action_def *member);

@@ -5,9 +5,6 @@
 #include "base/sort.h"
 #include "compile/compile.h"
 
-/* Eagerly, a group saves nothing. Beyond about so many nodes, skipping and sharing save more. */
-enum { MOST_GROUPED_NODES = 96 };
-
 /* A node, an action's fold, or the least of an action's gates. */
 typedef struct lane_node {
     const ut_shape *shape; /* Or NULL, for `fold`. */
@@ -232,8 +229,8 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
     uint32_t most = 0; /* Nodes. */
     for (uint32_t i = 0; i < brain->action_count; i++)
         most += brain->actions[i]->node_count + 2;
-    if (most > (brain->group_count > 0 ? MOST_GROUPED_NODES : 2 * UT_EAGER_VALUES) ||
-        brain->axis_count >= UT_SINGLE_INPUTS || brain->action_count > UT_EAGER_ACTIONS)
+    if (most > 2 * UT_EAGER_VALUES || brain->axis_count >= UT_SINGLE_INPUTS ||
+        brain->action_count > UT_EAGER_ACTIONS)
         return true;
     eager_builder builder = {
         compiler,

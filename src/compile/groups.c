@@ -51,8 +51,16 @@ bool ut_compile_groups(ut_compiler *compiler) {
     return !brain->arena.failed;
 }
 
-void ut_place_shared_scores(ut_compiler *compiler) {
+void ut_complete_groups(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        const ut_action *action = brain->actions[i];
+        for (uint32_t g = action->group; g != UT_NONE; g = compiler->groups[g].parent) {
+            compiler->groups[g].vetoes &= ut_vetoes(action->fold.aggregator);
+            compiler->groups[g].action_count++;
+            compiler->groups[g].last_action = i;
+        }
+    }
     for (uint32_t i = 0; i < brain->group_count; i++) {
         ut_group *group = &compiler->groups[i];
         group->first_score = brain->shared_score_count;

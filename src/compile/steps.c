@@ -183,8 +183,6 @@ bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action
         return false;
     link_parents(action, tree);
     find_sharers(compiler, action, tree);
-    for (uint32_t g = action->group; g != UT_NONE; g = compiler->groups[g].parent)
-        compiler->groups[g].vetoes &= ut_vetoes(action->fold.aggregator);
     uint32_t leaf_count = list_leaves(compiler, action, tree, leaves);
     if (!ut_sort(compiler->spare, leaves, leaf_count, sizeof *leaves, is_cheaper))
         return false;

@@ -42,12 +42,44 @@ static uint64_t choice_key(uint64_t key, float score) {
     return (key | bits << 16) & (0 - (uint64_t)(bits != 0));
 }
 
+static bool is_closed_group(const ut_brain *brain, const ut_group *group, const float *axes) {
+    const ut_action *action = brain->actions[group->last_action];
+    for (uint32_t i = group->gates.first; i < group->gates.end; i++)
+        if (axes[action->when.items[i].index] == 0)
+            return true;
+    for (uint32_t i = group->steps.first; group->vetoes && i < group->steps.end; i++) {
+        const ut_step *step = &action->agent_steps.items[i];
+        const ut_node *node = &action->nodes[step->index];
+        if (step->vetoes && node->axis != UT_NONE &&
+            ut_curve_at(&node->shape, axes[node->axis]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Lazily a closed group costs nothing, but any other action about four times as much. In a small
+ * brain, finding out costs more than it can save. */
+static bool is_cheaper_lazily(const ut_brain *brain, const float *axes) {
+    enum { LAZY_COST = 4, FEW_ACTIONS = 16 };
+    bool is_closed[UT_SINGLE_GROUPS];
+    uint32_t open = brain->action_count;
+    for (uint32_t g = 0; brain->action_count > FEW_ACTIONS && g < brain->group_count; g++) {
+        const ut_group *group = &brain->groups[g];
+        const bool is_in_closed = group->parent != UT_NONE && is_closed[group->parent];
+        is_closed[g] = is_in_closed || is_closed_group(brain, group, axes);
+        open -= is_closed[g] && !is_in_closed ? group->action_count : 0;
+    }
+    return open * LAZY_COST < brain->action_count;
+}
+
 /* Each action's score without momentum, and in `values` each node's. */
-static inline bool score_eagerly(const ut_single *single, float *values, float *scores) {
+static inline bool score_eagerly(const ut_single *single, bool may_decline, float *values,
+                                 float *scores) {
     const ut_brain *brain = single->sources->brain;
     const ut_eager_layout *eager = brain->eager;
     _Alignas(64) float weights[UT_EAGER_ACTIONS];
     if (!eager || !normalise_inputs(brain, single->raw, values) ||
+        (may_decline && brain->group_count > 0 && is_cheaper_lazily(brain, values)) ||
         (eager->has_weight_inputs && !read_weights(brain, single->raw, weights)))
         return false;
     brain->light_kernels->score_vectors(eager->vectors, eager->vector_count, values);
@@ -63,7 +95,7 @@ static inline float with_momentum(const ut_brain *brain, uint32_t action, float 
 bool ut_score_all_eagerly(const ut_single *single, float *all) {
     const ut_brain *brain = single->sources->brain;
     _Alignas(64) float values[UT_EAGER_VALUES], scores[UT_EAGER_ACTIONS];
-    if (!score_eagerly(single, values, scores))
+    if (!score_eagerly(single, false, values, scores))
         return false;
     const ut_action_lanes *lanes = &brain->eager->actions;
     for (uint32_t i = 0; i < brain->action_count; i++)
@@ -77,7 +109,7 @@ bool ut_decide_eagerly(const ut_single *single, ut_choice *choice) {
     const ut_brain *brain = single->sources->brain;
     const ut_eager_layout *eager = brain->eager;
     _Alignas(64) float values[UT_EAGER_VALUES], scores[UT_EAGER_ACTIONS];
-    if (!score_eagerly(single, values, scores))
+    if (!score_eagerly(single, true, values, scores))
         return false;
     uint64_t best = 0;
     uint32_t current = single->current;

@@ -67,7 +67,8 @@ static inline void ut_single_ask(ut_single *single, uint32_t input) {
         ut_single_fetch(single, input);
 }
 
-/* Decides if `raw` has all that the brain uses, and it is sound. It calls nothing of the host's. */
+/* Decides if `raw` has all that the brain uses, and it is sound, unless closed groups make the lazy
+ * path cheaper. It calls nothing of the host's. */
 bool ut_decide_eagerly(const ut_single *single, ut_choice *choice);
 
 /* Likewise gives the scores of ut_single_score_all. */

@@ -93,10 +93,12 @@ local function race_closed_group()
   local agents = new_agents(function(_, group)
     return group == 1
   end)
-  local small, large = brains { 20, 10 }, brains { 20, 1000 }
+  local small, large = brains { 2, 10 }, brains { 2, 1000 }
+  local middling = brains { 2, 100 }
   local one, all = singly("decide, 10", small, agents), together("decide_all, 10", small, agents)
-  run_race("20 actions, and a closed group of so many more", {
+  run_race("2 actions, and a closed group of so many more", {
     one,
+    singly("decide, 100", middling, agents, { one, 0.7 }),
     singly("decide, 1,000", large, agents, { one, 0.7 }),
     all,
     together("decide_all, 1,000", large, agents, { all, 0.7 }),

@@ -209,6 +209,27 @@ describe("a group", function()
     end
   end)
 
+  it("decides alike however many of its neighbours are closed or vetoed", function()
+    local definition = { rest }
+    for g, size in ipairs { 3, 30, 8 } do
+      local inner = { u.consider(u.input("level" .. g)) }
+      for i = 1, size do
+        inner[i + 1] = u.action(g .. "." .. i, { weight = g + i / 100, u.consider(ammo) })
+      end
+      local gate = u.input("open" .. g)
+      definition[g + 1] = u.group("outer" .. g, { when = gate, u.group("inner" .. g, inner) })
+    end
+    local brain = u.brain(definition)
+    for state = 0, 63 do
+      local agent = soldier()
+      for bit, key in ipairs { "open1", "open2", "open3", "level1", "level2", "level3" } do
+        agent[key] = math.floor(state / 2 ^ (bit - 1)) % 2
+      end
+      local best = brain:top(agent, 1)[1]
+      assert.same({ best.action, nil, best.score }, { brain:decide(agent) })
+    end
+  end)
+
   it("serves several brains, each with its own settings", function()
     local other = u.brain { combat, aggregate = "min" }
     assert.near(2.3 * 0.3, scores(other, soldier())["shoot near"], 1e-6)
