@@ -5,6 +5,8 @@ describe("meson install #slow", function()
   local workspace
   local start_studio = require "support.studio"(after_each)
   local c, cpp = "cc -std=c11", "c++ -std=c++11 -x c++"
+  local abi =
+    shell.read(shell.root .. "/src/include/utility.h"):match("define UT_ABI_VERSION (%d+)")
 
   local function output(line)
     return install.output(workspace, line)
@@ -48,7 +50,7 @@ describe("meson install #slow", function()
     install.compile(workspace, c, "host.c", "$(pkg-config --cflags --libs utility)")
     assert.equal("flee 0.75\n", output("./game"))
     local libraries = output("readelf -d game prefix/lib/libutility.so")
-    assert.matches("NEEDED[^\n]*%[libutility%.so%.1%]", libraries)
+    assert.matches("NEEDED[^\n]*%[libutility%.so%." .. abi .. "%]", libraries)
     assert.not_matches("lua", libraries:gsub(workspace, ""))
   end)
 
@@ -64,7 +66,7 @@ describe("meson install #slow", function()
 
   it("gives a C game the Lua module with no files, from the shared library", function()
     install.compile(workspace, c, "lua_host.c", "$(pkg-config --cflags --libs utility-lua lua5.4)")
-    assert.matches("%[libutility%-lua%.so%.1%]", output("readelf -d game"))
+    assert.matches("%[libutility%-lua%.so%." .. abi .. "%]", output("readelf -d game"))
     install.assert_probe(workspace, "./game")
   end)
 

@@ -34,7 +34,7 @@ local TUNE_FOLDERS = {
   {
     "model",
     [[curves domains models ranges scenario scenario_file settings siblings situation
-      situation_text variables]],
+      situation_text target_names variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
   { "trace", "definition load reader rewinds stand_ins" },
