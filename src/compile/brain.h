@@ -26,6 +26,11 @@ typedef struct ut_brain_input {
     uint32_t uses;
 } ut_brain_input;
 
+/* Whether an input is the `since` of whichever action asks. */
+static inline bool ut_asks_action(const ut_brain_input *input) {
+    return input->kind == UT_INPUT_SINCE && !input->action;
+}
+
 /* An input over one range. Considerations that share it share its normalised values. */
 typedef struct ut_axis {
     uint32_t input;

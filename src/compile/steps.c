@@ -23,8 +23,7 @@ static bool is_cheaper(const void *left, const void *right) {
 }
 
 static bool is_own_since(const ut_compiler *compiler, uint32_t input) {
-    return input != UT_NONE && compiler->inputs[input].kind == UT_INPUT_SINCE &&
-           compiler->inputs[input].action == 0;
+    return input != UT_NONE && ut_asks_action(&compiler->inputs[input]);
 }
 
 /* Whether an agent has one value of an axis, whatever the action and the target. */

@@ -4,7 +4,6 @@
 #include "trace/definition.h"
 
 #include "define/groups.h"
-#include "trace/writer.h"
 
 typedef struct slot_finder {
     const ut_brain *brain;

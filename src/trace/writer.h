@@ -10,11 +10,6 @@
 #include "trace/layout.h"
 #include "trace/text.h"
 
-/* Whether an input is the `since` of whichever action asks. */
-static inline bool ut_asks_action(const ut_brain_input *input) {
-    return input->kind == UT_INPUT_SINCE && !input->action;
-}
-
 /* A decision that is traced, and the state that it saw. It lasts until the next call. */
 typedef struct ut_capture {
     struct ut_capture *next;

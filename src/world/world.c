@@ -152,21 +152,15 @@ bool ut_make_room_for_changes(ut_world *world, size_t agents, size_t events, siz
 
 void ut_note_brain(ut_world *world, const ut_sources *sources) {
     const ut_brain *brain = sources->brain;
-    if (ut_world_next_of_brain(world, sources, 0))
+    const uint64_t timers =
+        UT_HAS(commit) | UT_HAS(cooldown) | UT_HAS(retry_after) | UT_HAS(group_cooldown);
+    world->has_resume |= (brain->features.used & UT_HAS(resume)) != 0;
+    world->has_varying_timers |= (brain->features.varying & timers) != 0;
+    if (brain->group_count == 0 || ut_world_next_of_brain(world, sources, 0))
         return;
-    for (uint32_t i = 0; i < brain->action_count; i++) {
-        const ut_action *action = brain->actions[i];
-        world->has_resume |= action->resume;
-        world->has_varying_timers |= action->varies.commit != UT_NONE ||
-                                     action->varies.cooldown != UT_NONE ||
-                                     action->varies.retry_after != UT_NONE;
-    }
-    for (uint32_t i = 0; i < brain->group_count; i++) {
-        const ut_group *group = &brain->groups[i];
-        world->has_varying_timers |= group->varies.cooldown != UT_NONE;
-        if (group->depth >= world->group_depth)
-            world->group_depth = group->depth + 1;
-    }
+    for (uint32_t i = 0; i < brain->group_count; i++)
+        if (brain->groups[i].depth >= world->group_depth)
+            world->group_depth = brain->groups[i].depth + 1;
 }
 
 bool ut_world_reads_at_stops(const ut_world *world) {
