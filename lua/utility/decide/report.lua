@@ -26,6 +26,13 @@ function report.score(number)
   return text.format(is_plain and "%.3f" or "%.3g", number)
 end
 
+---The name of one of a candidate's outermost terms, after its group's if it is shared.
+---@param term { name: string, group: string? }
+---@return string
+function report.term_path(term)
+  return term.group and term.group .. "." .. term.name or term.name
+end
+
 ---@param raw any
 ---@return string
 local function raw_text(raw)
@@ -118,8 +125,7 @@ local function add_candidate(rows, candidate)
   local details = {}
   walk.terms(candidate.terms, function(term, indent)
     details[#details + 1] = {
-      indent
-        .. name_text(indent == "  " and term.group and term.group .. "." .. term.name or term.name),
+      indent .. name_text(indent == "  " and report.term_path(term) or term.name),
       raw_text(term.raw),
       report.score(term.x),
       report.score(term.score),

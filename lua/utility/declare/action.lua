@@ -104,12 +104,10 @@ local BY_KIND =
 ---@param place string
 ---@param gates utility.declare.Gate[]
 local function refuse_targets_in_when(place, gates)
-  for _, gate in ipairs(gates) do
-    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
-      if input_kinds.needs_target(used) then
-        local format = "when is asked before there is a target, which input %s needs; use filter"
-        check.fail(place, format, text.quote(used.name))
-      end
+  for _, used in ipairs(input.of_gates(gates)) do
+    if input_kinds.needs_target(used) then
+      local format = "when is asked before there is a target, which input %s needs; use filter"
+      check.fail(place, format, text.quote(used.name))
     end
   end
 end
@@ -191,11 +189,8 @@ function action.each_input(owner, visit)
       visit(spec)
     end
   end
-  if owner.terms then
-    walk.gates(owner, function(gate)
-      visit_all(type(gate) == "table" and input.with_ends(gate) or {})
-    end)
-  end
+  visit_all(input.of_gates(owner.when or {}))
+  visit_all(input.of_gates(owner.filter or {}))
   walk.terms(owner.terms, function(spec)
     visit_all(spec.input and input.with_ends(spec.input, spec.range) or {})
   end)

@@ -168,6 +168,15 @@ function check.flag(place, what, given)
   return given or nil
 end
 
+---As `flag`, where false means something other than leaving it out.
+---@param place string
+---@param what string
+---@param given any
+---@return boolean
+function check.boolean(place, what, given)
+  return check.flag(place, what, given) or false
+end
+
 ---@param place string
 ---@param what string
 ---@param given any

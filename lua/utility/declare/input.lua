@@ -161,6 +161,19 @@ function input.with_ends(spec, range)
   return found
 end
 
+---The same for each gate that is an input, in order.
+---@param gates utility.declare.Gate[]
+---@return utility.declare.Input[]
+function input.of_gates(gates)
+  local found = {}
+  for _, gate in ipairs(gates) do
+    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
+      found[#found + 1] = used
+    end
+  end
+  return found
+end
+
 ---@param a? table
 ---@param b? table
 ---@return boolean

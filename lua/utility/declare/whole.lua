@@ -42,12 +42,10 @@ end
 ---@param place string
 ---@param action utility.declare.Action
 local function check_targeted(place, action)
-  for _, gate in ipairs(action.when) do
-    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
-      if input_kinds.by_name[used.kind].of_current then
-        local format = "input %s differs from target to target, so when cannot ask it; use filter"
-        check.fail(place, format, text.quote(used.name))
-      end
+  for _, used in ipairs(input.of_gates(action.when)) do
+    if input_kinds.by_name[used.kind].of_current then
+      local format = "input %s differs from target to target, so when cannot ask it; use filter"
+      check.fail(place, format, text.quote(used.name))
     end
   end
 end

@@ -49,18 +49,6 @@ function groups.actions_in(plan, index)
   return found
 end
 
----@param plan utility.Plan
----@param name string
----@return integer? index
-function groups.find(plan, name)
-  for index, group in ipairs(plan.groups or NONE) do
-    if group.name == name then
-      return index
-    end
-  end
-  return nil
-end
-
 ---@param holders table[]
 ---@param key string
 ---@return any[]

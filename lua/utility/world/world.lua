@@ -38,18 +38,12 @@ local methods = method.table
 local metatable = value.metatable("world", methods)
 local snapshot_metatable = value.metatable("snapshot")
 
----Unlike `check.flag`, it keeps false.
----@type utility.declare.Check
-local function check_boolean(place, what, given)
-  return check.flag(place, what, given) or false
-end
-
-local check_add_options = check.options { interval = limits.unsigned, paused = check_boolean }
+local check_add_options = check.options { interval = limits.unsigned, paused = check.boolean }
 local check_tick_options = check.options { budget = BUDGET }
 
 local check_changes = check.options {
   interval = limits.unsigned,
-  paused = check_boolean,
+  paused = check.boolean,
   brain = function(place, what, given)
     check.brain(place, what, given)
     return given

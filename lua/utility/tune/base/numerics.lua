@@ -1,10 +1,12 @@
 -- Functions and random numbers that give the same bits everywhere, as libm and `math.random` do
 -- not. They use only the operations that IEEE 754 rounds exactly.
 
+local limits = require "utility.plan.limits"
 local text = require "utility.text"
 
 local numerics = {}
 
+local LARGEST = limits.unsigned.max
 local LN_2 = 0.6931471805599453
 local MODULUS, MULTIPLIER = 2147483647, 48271
 
@@ -69,11 +71,22 @@ function numerics.round(number)
   return number + 0.5 - (number + 0.5) % 1
 end
 
+---The least amount above 0, and the most that a product of weights comes to on the way.
+numerics.TINY, numerics.LARGEST_PRODUCT = 1e-30, 1e290
+
+---One step of a product of weights, as the core's `ut_times_weight` takes it.
+---@param product number
+---@param weight number
+---@return number
+function numerics.times_weight(product, weight)
+  return math.min(product * math.min(weight, LARGEST), numerics.LARGEST_PRODUCT)
+end
+
 ---A number as the core's `ut_amount` takes it: 0 or from 1e-30 to 1e15, in single precision.
 ---@param number number At least 0.
 ---@return number
 function numerics.amount(number)
-  number = number > 0 and math.min(math.max(number, 1e-30), 1e15) or 0
+  number = number > 0 and math.min(math.max(number, numerics.TINY), LARGEST) or 0
   local power = 1.0
   while number >= 2 * power do
     power = power * 2

@@ -17,7 +17,6 @@ local POSITION = {
   { name = "scorer.y", field = { keys = { "y" } } },
 }
 local IDLE = "idle\1"
-local TINY = 1e-30
 
 ---@param entry utility.plan.Input
 ---@param key string?
@@ -136,7 +135,7 @@ local function fade_momentum(plan, action, running)
   action.momentum = computed(plan, function(agent)
     local full = numerics.amount(value_of(plan, momentum, agent))
     local left = full * numerics.amount(math.max(1 - agent[running] / fade, 0))
-    return left < TINY and 0 or left
+    return left < numerics.TINY and 0 or left
   end)
 end
 
@@ -148,7 +147,7 @@ local function multiply_weights(plan, action, factors)
   action.weight = computed(plan, function(agent)
     local product = 1.0
     for _, factor in ipairs(factors) do
-      product = math.min(product * math.min(value_of(plan, factor.weight, agent), 1e15), 1e290)
+      product = numerics.times_weight(product, value_of(plan, factor.weight, agent))
     end
     return product
   end)

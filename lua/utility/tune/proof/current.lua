@@ -41,7 +41,8 @@ function Current:where(holds)
   end
   local c, flags, may_hold = self.decision.circuit, {}, false
   for i, runner in ipairs(self.choice.options) do
-    flags[i], may_hold = c:float(holds(runner) and 1 or 0), may_hold or holds(runner)
+    local is_so = holds(runner)
+    flags[i], may_hold = c:float(is_so and 1 or 0), may_hold or is_so
   end
   return may_hold and c:single("pick", self.choice.cell, unpack(flags))
 end

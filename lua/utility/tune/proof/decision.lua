@@ -10,6 +10,7 @@ local goals = require "utility.tune.proof.goals"
 local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local lineup = require "utility.tune.proof.lineup"
+local numerics = require "utility.tune.base.numerics"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
@@ -40,8 +41,8 @@ Decision.__index = Decision
 
 local LARGEST = limits.signed.max
 local FALLBACK_RANK = -1e16 -- Below any that an action may have.
-local LARGEST_PRODUCT, LONG_PRODUCT = 1e290, 20 -- Fewer weights cannot come to so much.
-local TINY = 1e-30
+local LARGEST_PRODUCT, TINY = numerics.LARGEST_PRODUCT, numerics.TINY
+local LONG_PRODUCT = 20 -- Fewer weights cannot come to the largest.
 local NO_TARGET = { false }
 
 ---Leaves out of the region the points at which a cell is 0.

@@ -3,6 +3,7 @@
 local groups = require "utility.plan.groups"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
+local numerics = require "utility.tune.base.numerics"
 local options = require "utility.plan.options"
 local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
@@ -40,7 +41,7 @@ function scoring.product(weights, read)
     if not factor or factor < 0 then
       return factor
     end
-    product = math.min(product * math.min(factor, limits.unsigned.max), 1e290)
+    product = numerics.times_weight(product, factor)
   end
   return math.min(product, limits.unsigned.max)
 end

@@ -17,24 +17,12 @@ local outline = {}
 
 local STEPS = 64
 local MOST_MARKS = 512
-local BEFORE_A_JUMP = 1e-6 -- Far less than a thousandth, and more than a float loses.
-
----Whether a point has the x of the one before it.
----@param points number[][]
----@param place integer
----@return boolean
-local function ends_jump(points, place)
-  return points[place - 1] ~= nil and points[place - 1][1] == points[place][1]
-end
 
 ---The core's own values of a curve, as the points of a polyline in thousandths.
 ---@param shape utility.plan.Curve
 ---@return string
 local function polyline(shape)
   local evaluate, marks, points = curves.compile(shape), curves.landmarks(shape), {}
-  for place, point in ipairs(shape.points or {}) do
-    marks[#marks + 1] = ends_jump(shape.points, place) and point[1] - BEFORE_A_JUMP or nil
-  end
   for i, x in ipairs(curves.grid(0, 1, STEPS, #marks <= MOST_MARKS and marks or {})) do
     points[i] = ("%d,%d"):format(math.floor(1000 * x + 0.5), math.floor(1000 * evaluate(x) + 0.5))
   end

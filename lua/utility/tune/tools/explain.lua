@@ -128,10 +128,9 @@ end
 ---@param style utility.tune.Style?
 local function add_terms(rows, terms, style)
   walk.terms(terms, function(term, indent)
-    local group = indent == "  " and term.group and term.group .. "." or ""
     local dots = term.score and math.ceil(term.score * BAR_WIDTH - 0.5) or 0
     rows[#rows + 1] = {
-      indent .. terminal.name(group .. term.name),
+      indent .. terminal.name(indent == "  " and report_text.term_path(term) or term.name),
       display.raw(term.raw),
       display.score(term.x),
       display.score(term.score),

@@ -12,6 +12,7 @@ local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
 local projects = require "utility.declare.project"
 local render = require "utility.tune.draw.why_not_text"
+local report_text = require "utility.decide.report"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -320,8 +321,7 @@ local function standing(report, action)
     if candidate.action == action and (not result.status or result.status == "filter") then
       result.status, result.score = candidate.status, candidate.score or 0
       for _, term in ipairs(candidate.status == "vetoed" and candidate.terms or {}) do
-        local name = term.group and term.group .. "." .. term.name or term.name
-        result.vetoes[#result.vetoes + 1] = term.score == 0 and name or nil
+        result.vetoes[#result.vetoes + 1] = term.score == 0 and report_text.term_path(term) or nil
       end
     end
   end

@@ -227,12 +227,6 @@ local function terms_of(check_input)
   return check_terms
 end
 
----In a group, false keeps a flag from being inherited.
----@type utility.declare.Check
-local function check_own_flag(place, what, given)
-  return check.flag(place, what, given) or false
-end
-
 ---@param given table The definition, for the lists that its places refer to.
 ---@return utility.declare.Check
 local function whole_of(given)
@@ -249,7 +243,7 @@ local function whole_of(given)
     filter = list_of(check_input),
     list = place_in(given.lists, "a list"),
     group = place_in(given.groups, "a group"),
-    include_self = check_own_flag,
+    include_self = check.boolean, -- In a group, false keeps it from being inherited.
   }
   local group = option_checks(options.group, check_input, common)
   local action = option_checks(options.action, check_input, common)
