@@ -3,16 +3,7 @@ local tune = require "utility.tune"
 local u = require "utility"
 
 local folder = require "support.folder"(teardown)
-
-local function loaded(content, options)
-  return assert(u.load(folder:write("brain.csv", content), options))
-end
-
-local function refusal(content, options)
-  local brain, message = u.load(folder:write("brain.csv", content), options)
-  assert.is_nil(brain)
-  return message
-end
+local loaded, refusal = require "support.sheets"(folder)
 
 -- Also as it is read back from its export, which must then stay as it is.
 local function expect_same(declared, brain, agent, context)

@@ -26,16 +26,7 @@ end
 
 describe("a spreadsheet", function()
   local folder = require "support.folder"(teardown)
-
-  local function loaded(content, options)
-    return assert(u.load(folder:write("brain.csv", content), options))
-  end
-
-  local function refusal(content, options)
-    local brain, message = u.load(folder:write("brain.csv", content), options)
-    assert.is_nil(brain)
-    return message
-  end
+  local loaded, refusal = require "support.sheets"(folder)
 
   local health = u.input("health", { range = { 0, 1500 } })
   local declared = u.brain {

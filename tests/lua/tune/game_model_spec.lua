@@ -3,18 +3,13 @@ local expect = require "support.expect"
 local large_brain = require "support.large_brain"
 local tune = require "utility.tune"
 local u = require "utility"
+local verdicts = require "support.verdicts"
 
 local falling = u.linear { m = -1, b = 1 }
 local distance = u.distance("distance", { range = { 0, 50 } })
 local near = u.consider(distance, falling)
 
-local function verdict(brain, scenario)
-  return tune.test(brain, { scenario }).scenarios[1]
-end
-
-local function status(brain, scenario)
-  return verdict(brain, scenario).status
-end
+local verdict, status = verdicts.of, verdicts.status
 
 local function inputs_of(changes)
   local names = {}

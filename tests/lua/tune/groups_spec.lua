@@ -6,6 +6,7 @@ local situation = require "utility.tune.model.situation"
 local situation_text = require "utility.tune.model.situation_text"
 local tune = require "utility.tune"
 local u = require "utility"
+local verdicts = require "support.verdicts"
 
 local health = u.input("health", { range = { 0, 100 } })
 local ammo = u.input("ammo", { range = { 0, 10 } })
@@ -30,13 +31,7 @@ local function soldier(options)
   return u.brain { u.group("combat", combat), u.action("rest", { weight = 0.75 }) }
 end
 
-local function verdict(brain, claim)
-  return tune.test(brain, { claim }).scenarios[1]
-end
-
-local function status(brain, claim)
-  return verdict(brain, claim).status
-end
+local verdict, status = verdicts.of, verdicts.status
 
 local function scores(brain, given)
   local by_action = {}

@@ -1,16 +1,11 @@
 -- Numbers that vary, fading momentum, the current target, `per_action` and jumps, in the tools.
 local tune = require "utility.tune"
 local u = require "utility"
+local verdicts = require "support.verdicts"
 
 local x = u.input("x")
 
-local function verdict(brain, scenario)
-  return tune.test(brain, { scenario }).scenarios[1]
-end
-
-local function status(brain, scenario)
-  return verdict(brain, scenario).status
-end
+local verdict, status = verdicts.of, verdicts.status
 
 local function against(weight, options, definition)
   definition = definition or {}
