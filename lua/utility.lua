@@ -18,12 +18,14 @@ local curve = require "utility.declare.curve"
 local curves = require "utility.plan.curves"
 local field = require "utility.declare.field"
 local goal = require "utility.declare.goal"
+local grid = require "utility.declare.grid"
 local group = require "utility.declare.group"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local routine = require "utility.world.routine"
 local selector = require "utility.declare.selector"
 local selectors = require "utility.plan.selectors"
+local space = require "utility.declare.space"
 local term = require "utility.declare.term"
 local world = require "utility.world.world"
 
@@ -41,7 +43,8 @@ for _, kind in ipairs(curves.formulas) do
   u[kind.name] = public(curve.formula(kind.name))
 end
 for _, kind in ipairs(input_kinds.list) do
-  u[kind.name] = kind.of and public(input.built_in(kind)) or nil
+  local build = space.input(kind.name) or kind.of and input.built_in(kind)
+  u[kind.name] = build and public(build) or nil
 end
 for _, kind in ipairs(aggregators.list) do
   u[kind.name] = public(term.aggregator(kind.name))
@@ -69,6 +72,14 @@ u.input = public(input.new)
 ---A field of the agent that holds its list of targets: a key, a path, or a table indexed by it.
 ---@type fun(field: string|table): utility.DeclaredField
 u.field = public(field.new)
+
+---A number for each cell of a map: walls, costs, influence or path distances.
+---@type fun(options: utility.GridOptions): utility.Grid
+u.grid = public(grid.new)
+
+---For `targets`: the centres of a grid's cells about the agent.
+---@type fun(options: utility.AroundOptions): utility.Around
+u.around = public(space.around)
 
 ---One axis of a decision: a curve over an input, or over another term.
 ---@type fun(source: utility.Input|utility.Term, curve?: utility.Curve, options?: utility.ConsiderOptions): utility.Term

@@ -57,7 +57,16 @@ static void read_field(lua_State *L, ut_lua_source *source) {
     lua_settop(L, top);
 }
 
-/* `place` counts the inputs and then the lists. */
+/* The place of one of the sources that lua/utility/decide/program.lua has given a title. */
+static uint32_t place_of_source(lua_State *L, const char *kind, const char *name) {
+    lua_pushfstring(L, "%s %s", kind, name);
+    if (ut_lua_rawget(L, SOURCES) != LUA_TNUMBER)
+        luaL_error(L, "a plan has no source for %s", name);
+    const uint32_t place = (uint32_t)lua_tointeger(L, -1) - 1;
+    lua_pop(L, 1);
+    return place;
+}
+
 static ut_lua_source read_source(lua_State *L, const ut_lua_program *program, uint32_t place,
                                  const char *name) {
     static const char *const kinds[] = {"field", "callback", "gate", "discontent", NULL};
@@ -88,6 +97,7 @@ void ut_lua_bind_script(ut_lua_program *program, uint32_t input) {
 
 void ut_lua_bind_script_list(ut_lua_program *program, uint32_t list) {
     ut_lua_source *source = &program->script.lists[list];
+    UT_ASSERT(!program->sources->lists[list].is_around);
     ut_targets targets = ut_target_callback(ut_lua_list, source);
     targets.shared = source->shared;
     ut_bind_shared_targets(program->sources, list, targets, source->share);
@@ -138,6 +148,27 @@ static void note_names(lua_State *L, ut_lua_program *program) {
     program->script.index_key = address_of(L, UT_REF_STRINGS, 3);
 }
 
+/* The refs keep a grid that is given itself alive. */
+static void bind_space(lua_State *L, ut_lua_program *program) {
+    const ut_brain *brain = program->brain;
+    for (uint32_t i = 0; i < ut_grid_count(brain); i++) {
+        const char *name = brain->space->grids[i].name;
+        ut_lua_source *source = &program->script.lists[brain->list_count + i];
+        *source = read_source(L, program, place_of_source(L, "grid", name), name);
+        lua_rawgeti(L, REFS, source->first_ref + UT_SOURCE_READER);
+        const ut_lua_grid *grid = ut_lua_grid_at(L, -1);
+        lua_pop(L, 1);
+        ut_bind_shared_grid(program->sources, i,
+                            (ut_grid_binding){grid ? &grid->keyed : NULL, ut_lua_find_grid, source,
+                                              .key = source->share});
+    }
+    for (uint32_t d = 0; d < brain->dimensions; d++)
+        program->script.position_keys[d] =
+            program->script.inputs[ut_coordinate(brain, d, UT_OF_AGENT)].share;
+    program->sources->position_keys = program->script.position_keys;
+    program->sources->read_held = ut_lua_read_held;
+}
+
 static void bind_sources(lua_State *L, ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     ut_sources *sources = program->sources = program->script.sources;
@@ -145,7 +176,11 @@ static void bind_sources(lua_State *L, ut_lua_program *program) {
     for (uint32_t i = 0; i < brain->input_count; i++) {
         if (brain->inputs[i].kind != UT_INPUT_HOST)
             continue;
-        program->script.inputs[i] = read_source(L, program, i, brain->inputs[i].name);
+        const char *name = brain->inputs[i].name;
+        const uint32_t place = i < ut_end_of_coordinates(brain)
+                                   ? i
+                                   : place_of_source(L, ut_domain_name(brain->inputs[i].of), name);
+        program->script.inputs[i] = read_source(L, program, place, name);
         program->script.inputs[i].of = brain->inputs[i].of;
         ut_lua_bind_script(program, i);
     }
@@ -156,11 +191,13 @@ static void bind_sources(lua_State *L, ut_lua_program *program) {
         program->script.inputs[i].of =
             (i - brain->declared_inputs) % 2 ? UT_OF_TARGET : UT_OF_AGENT;
     }
-    /* It numbers its lists as the core does, by first use. */
     for (uint32_t i = 0; i < brain->list_count; i++) {
-        program->script.lists[i] = read_source(L, program, inputs + i, brain->lists[i]);
-        ut_lua_bind_script_list(program, i);
+        const char *name = brain->lists[i];
+        program->script.lists[i] = read_source(L, program, place_of_source(L, "list", name), name);
+        if (!sources->lists[i].is_around)
+            ut_lua_bind_script_list(program, i);
     }
+    bind_space(L, program);
     ut_lua_review_sources(program);
     if (brain->select == UT_CUSTOM)
         ut_bind_selector(sources, ut_lua_select, program, NULL);
@@ -180,9 +217,8 @@ ut_lua_program *ut_lua_push_program(lua_State *L, size_t more) {
 
 /* Pushes a userdata with a program and its arrays, before there is anything to free. */
 static ut_lua_program *push_owner(lua_State *L, const ut_brain_def *def) {
-    size_t inputs = (size_t)def->input_count + 6, callbacks = inputs;
-    for (uint32_t i = 0; i < def->action_count; i++)
-        callbacks += def->actions[i].targets || def->actions[i].group;
+    const size_t inputs = (size_t)lua_tointeger(L, INPUT_COUNT),
+                 callbacks = ut_lua_rawlen(L, SOURCES);
     uint32_t names = 64;
     while (names < 4 * def->action_count)
         names *= 2;

@@ -3,6 +3,7 @@
 
 #include "binding/compile.h"
 #include "binding/decide/method.h"
+#include "binding/grid/grid.h"
 #include "binding/names.h"
 #include "binding/proof.h"
 #include "binding/values/opaque.h"
@@ -70,6 +71,7 @@ int luaopen_utility_core(lua_State *L) {
     ut_lua_open_names(L);
     ut_lua_open_curve(L);
     ut_lua_open_compile(L, direct);
+    ut_lua_open_grid(L);
     ut_lua_open_interruption(L);
     ut_lua_open_traceback(L);
     ut_lua_open_proof(L);

@@ -4,6 +4,7 @@
 #include "binding/plan.h"
 
 #include "define/settings.h"
+#include "define/space.h"
 
 typedef struct reader {
     lua_State *L;
@@ -201,10 +202,43 @@ const char *ut_lua_input_kind(uint32_t index) {
     return index <= LAST_HOST_INPUT ? hosts[index] : ut_input_kind_name(index - LAST_HOST_INPUT);
 }
 
+static void read_string(reader *r, void *item) {
+    *(const char **)item = lua_type(r->L, -1) == LUA_TSTRING ? lua_tostring(r->L, -1) : NULL;
+}
+
+static const char *get_list_name(const reader *r) {
+    const uint32_t list = get_index(r, "list");
+    return list < r->list_count ? r->lists[list] : NULL;
+}
+
+/* Of an input or a list. */
+static ut_space_def get_space(reader *r) {
+    ut_space_def space = {.has_default = get_flag(r, "default", false),
+                          .default_value = get_number(r, "default", 0)};
+    if (!open_table(r, "space"))
+        return space;
+    space.grid = get_string(r, "grid");
+    space.walls = get_string(r, "walls");
+    space.cost = get_string(r, "cost");
+    space.from = get_string(r, "from");
+    space.to = get_string(r, "to");
+    space.list = get_list_name(r);
+    space.radius = get_number(r, "radius", 0);
+    space.inner = get_number(r, "inner", 0);
+    space.step = get_count(r, "step", 0);
+    uint32_t count;
+    const char **facing = get_array(r, "facing", sizeof *facing, read_string, &count);
+    for (uint32_t d = 0; d < count && d < 3; d++)
+        space.facing[d] = facing[d];
+    lua_pop(r->L, 1);
+    return space;
+}
+
 static void read_input(reader *r, void *item) {
     uint32_t kind = get_word(r, "kind", ut_lua_input_kind, UT_NONE);
     bool is_host = kind <= LAST_HOST_INPUT;
-    *(ut_input_def *)item = (ut_input_def){
+    ut_input_def *def = item;
+    *def = (ut_input_def){
         .name = get_string(r, "name"),
         .kind = is_host ? UT_INPUT_HOST : (ut_input_kind)(kind - LAST_HOST_INPUT),
         .of = (ut_domain)get_word(r, "of", ut_domain_name, UT_NONE),
@@ -213,6 +247,10 @@ static void read_input(reader *r, void *item) {
         .cost = is_host && kind != FIELD_INPUT ? get_number(r, "cost", 1) : FIELD_COST,
         .action = get_string(r, "action"),
     };
+    if (ut_is_spatial(def->kind)) {
+        def->cost = get_number(r, "cost", 1);
+        def->space = get_space(r);
+    }
 }
 
 static void read_effect(reader *r, void *item) {
@@ -237,8 +275,7 @@ static void read_declared(reader *r, ut_action_def *def) {
     def->terms = get_array(r, "terms", sizeof(ut_term_def), read_term, &def->term_count);
     def->aggregate = get_aggregator(r, "aggregate");
     def->when = get_array(r, "when", sizeof(uint32_t), read_index, &def->when_count);
-    uint32_t list = get_index(r, "list");
-    def->targets = list < r->list_count ? r->lists[list] : NULL;
+    def->targets = get_list_name(r);
     def->filter = get_array(r, "filter", sizeof(uint32_t), read_index, &def->filter_count);
     def->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &def->effect_count);
     def->timed = get_flag(r, "duration", false);
@@ -286,6 +323,21 @@ static void read_name(reader *r, void *item) {
     *(const char **)item = get_string(r, "name");
 }
 
+static void read_around(reader *r, void *item) {
+    const bool is_around = get_flag(r, "space", false);
+    *(ut_around_def *)item =
+        (ut_around_def){is_around ? get_string(r, "name") : NULL, get_space(r)};
+}
+
+static void read_arounds(reader *r, ut_brain_def *def) {
+    uint32_t count;
+    ut_around_def *lists = get_array(r, "lists", sizeof *lists, read_around, &count);
+    def->arounds = lists;
+    for (uint32_t i = 0; i < count; i++)
+        if (lists[i].name)
+            lists[def->around_count++] = lists[i];
+}
+
 static void read_selector(const reader *r, ut_brain_def *def) {
     def->select = (ut_selector)get_word(r, "kind", ut_selector_name, UT_NONE);
     UT_SELECTOR_OPTIONS(READ_OPTION)
@@ -316,6 +368,8 @@ ut_brain_def ut_lua_read_plan(lua_State *L, int plan) {
     ut_brain_def def = ut_default_brain_def();
     r.lists = get_array(&r, "lists", sizeof *r.lists, read_name, &r.list_count);
     def.inputs = get_array(&r, "inputs", sizeof *def.inputs, read_input, &def.input_count);
+    if (get_flag(&r, "space", false))
+        read_arounds(&r, &def);
     read_groups(&r);
     def.groups = r.groups;
     def.group_count = r.group_count;

@@ -14,6 +14,7 @@
 #include "define/amounts.h"
 #include "define/copy.h"
 #include "define/features.h"
+#include "define/space.h"
 #include "utility.h"
 
 typedef struct ut_brain_input {
@@ -31,13 +32,40 @@ static inline bool ut_asks_action(const ut_brain_input *input) {
     return input->kind == UT_INPUT_SINCE && !input->action;
 }
 
+/* A ut_space_def, with an index for each name, and UT_NONE for what it leaves out. */
+typedef struct ut_space {
+    uint32_t grid, walls, cost; /* `grid` is set if any is: it has the shape and the position. */
+    uint32_t from, to; /* UT_THE_AGENT, UT_THE_TARGET, or the input that holds an object. */
+    uint32_t facing[3], facing_count;
+    uint32_t list, step;
+    double radius, inner;
+    bool has_default;
+    double default_value;
+} ut_space;
+
+#define UT_THE_AGENT (UT_NONE - 1)
+#define UT_THE_TARGET (UT_NONE - 2)
+
+typedef struct ut_brain_grid {
+    const char *name;
+    bool has_points; /* Its cells are an action's targets. */
+} ut_brain_grid;
+
+/* What a brain with spatial inputs or lists of points has besides. */
+typedef struct ut_brain_space {
+    const ut_space *inputs; /* By declared input; set for those that are spatial and used. */
+    const ut_space *const *arounds; /* By list; NULL for one of the host's. */
+    const ut_brain_grid *grids;
+    uint32_t grid_count;
+} ut_brain_space;
+
 /* An input over one range. Considerations that share it share its normalised values. */
 typedef struct ut_axis {
     uint32_t input;
     ut_domain of; /* The input's, widened by a range that depends on the agent. */
     ut_operand lo, hi;
     bool fixed;   /* Both ends are constants. */
-    bool cached;  /* It is fixed, and of an input that the host gives for each agent. */
+    bool cached;  /* It is fixed, and of the agent, by the host or by a spatial input. */
     double scale; /* 1 / (hi - lo), if fixed. */
 } ut_axis;
 
@@ -105,6 +133,7 @@ typedef struct ut_action {
     uint32_t weight_count;
     float bound; /* The most that it can score, without momentum; or UT_UNBOUNDED. */
     bool targeted;
+    bool finds_paths; /* To or from its targets. */
 
     const ut_node *nodes; /* As declared, each before those that it is made of. */
     uint32_t node_count;
@@ -174,7 +203,8 @@ struct ut_brain {
     const ut_kernels *kernels, *light_kernels; /* See ut_kernels_for_light_work. */
     ut_memo names;                             /* From a name key and its kind to an index. */
 
-    /* The declared inputs, then for each coordinate the agent's and the target's. */
+    /* The declared inputs; for each coordinate, the agent's and the target's; then the objects and
+     * the facings that `space` names. */
     const ut_brain_input *inputs;
     uint32_t input_count, declared_inputs;
     uint32_t dimensions;           /* 0 if nothing needs positions. */
@@ -185,6 +215,7 @@ struct ut_brain {
     const char *const *lists;
     const uint32_t *list_uses;
     uint32_t list_count;
+    const ut_brain_space *space; /* Or NULL. */
 
     const ut_action *const *actions; /* A variant shares those that it does not change. */
     uint32_t action_count;
@@ -222,6 +253,20 @@ struct ut_brain {
 /* The input that holds a coordinate of the agent or of the target. */
 static inline uint32_t ut_coordinate(const ut_brain *brain, uint32_t dimension, ut_domain of) {
     return brain->declared_inputs + 2 * dimension + (of == UT_OF_TARGET ? 1 : 0);
+}
+
+/* The first input after those. */
+static inline uint32_t ut_end_of_coordinates(const ut_brain *brain) {
+    return ut_coordinate(brain, brain->dimensions, UT_OF_AGENT);
+}
+
+static inline uint32_t ut_grid_count(const ut_brain *brain) {
+    return brain->space ? brain->space->grid_count : 0;
+}
+
+/* What makes a list, if it is one of points; else NULL. The list may be UT_NONE. */
+static inline const ut_space *ut_around_of(const ut_brain *brain, uint32_t list) {
+    return brain->space && list != UT_NONE ? brain->space->arounds[list] : NULL;
 }
 
 /* The index of what has that name key, or UT_NONE. */

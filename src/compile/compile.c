@@ -34,8 +34,10 @@ static bool compile_inputs(ut_compiler *compiler) {
     const ut_brain_def *def = compiler->def;
     ut_brain *brain = compiler->brain;
     brain->declared_inputs = def->input_count;
+    compiler->space_count = ut_count_spaces(def);
     brain->inputs = compiler->inputs =
-        ut_take(&brain->arena, def->input_count + 6, sizeof *brain->inputs);
+        ut_take(&brain->arena, def->input_count + 6 + UT_INPUTS_PER_SPACE * compiler->space_count,
+                sizeof *brain->inputs);
     for (uint32_t i = 0; compiler->inputs && i < def->input_count; i++) {
         const ut_input_def *input = &def->inputs[i];
         compiler->inputs[i] = (ut_brain_input){
@@ -98,7 +100,9 @@ float ut_score_bound(const ut_brain *brain, ut_operand weight) {
         UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
         UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
         UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom) |
-        UT_HAS(per_action) | UT_HAS(input_current_target) | UT_HAS(target_range);
+        UT_HAS(per_action) | UT_HAS(input_current_target) | UT_HAS(target_range) |
+        UT_HAS(input_sample) | UT_HAS(input_sight) | UT_HAS(input_path) | UT_HAS(input_angle) |
+        UT_HAS(input_count) | UT_HAS(around);
     if (!ut_has_only(brain->features, (ut_features){bounded, bounded}))
         return UT_UNBOUNDED;
     return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
@@ -141,6 +145,7 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
         .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
         .claim_key = def->claim ? ut_name_key(def->claim) : 0,
     };
+    compiler->finds_paths = false;
     if (!ut_compile_numbers(compiler, def, action))
         return false;
     brain->targeted = brain->targeted || action->targeted;
@@ -150,28 +155,32 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
         ut_use(compiler, action->duration); /* By the forecast, and again by a world. */
     if (action->targeted && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
-    return ut_compile_terms(compiler, def, action) && ut_compile_steps(compiler, def, action) &&
-           !brain->arena.failed;
+    if (!ut_compile_terms(compiler, def, action) || !ut_compile_steps(compiler, def, action))
+        return false;
+    action->finds_paths = compiler->finds_paths;
+    return !brain->arena.failed;
+}
+
+uint32_t ut_use_list(ut_compiler *compiler, const char *name) {
+    ut_brain *brain = compiler->brain;
+    uint32_t list = ut_brain_find(brain, UT_NAME_LIST, ut_name_key(name));
+    if (list == UT_NONE) {
+        list = brain->list_count++;
+        compiler->lists[list] = ut_compile_name(brain, UT_NAME_LIST, name, list);
+    }
+    compiler->list_uses[list]++;
+    return list;
 }
 
 static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
     ut_brain *brain = compiler->brain;
-    const char **names = ut_take(&brain->arena, brain->action_count, sizeof *names);
-    uint32_t *uses = ut_take_zeroed(&brain->arena, brain->action_count, sizeof *uses);
-    for (uint32_t i = 0; names && uses && i < brain->action_count; i++) {
-        const char *name = compiler->def->actions[i].targets;
-        if (!name)
-            continue;
-        uint32_t list = ut_brain_find(brain, UT_NAME_LIST, ut_name_key(name));
-        if (list == UT_NONE) {
-            list = brain->list_count++;
-            names[list] = ut_compile_name(brain, UT_NAME_LIST, name, list);
-        }
-        actions[i].list = list;
-        uses[list]++;
-    }
-    brain->lists = names;
-    brain->list_uses = uses;
+    const size_t most = (size_t)brain->action_count + compiler->space_count;
+    brain->lists = compiler->lists = ut_take(&brain->arena, most, sizeof *brain->lists);
+    brain->list_uses = compiler->list_uses =
+        ut_take_zeroed(&brain->arena, most, sizeof *brain->list_uses);
+    for (uint32_t i = 0; !brain->arena.failed && i < brain->action_count; i++)
+        if (compiler->def->actions[i].targets)
+            actions[i].list = ut_use_list(compiler, compiler->def->actions[i].targets);
     return !brain->arena.failed;
 }
 
@@ -220,8 +229,10 @@ static bool measures_distance(const ut_brain *brain) {
 /* An advert measures by the deciding brain's position, which need not be bound until one does. */
 static bool compile_position(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
-    bool needed = !brain->offered && measures_distance(brain);
-    brain->dimensions = !needed && !brain->adverts ? 0 : compiler->def->position[2] ? 3 : 2;
+    const bool is_spatial = compiler->space_count > 0;
+    const bool needed = !brain->offered && (is_spatial || measures_distance(brain));
+    if (needed || brain->adverts || is_spatial)
+        brain->dimensions = compiler->def->position[2] ? 3 : 2;
     brain->input_count = brain->declared_inputs + 2 * brain->dimensions;
     for (uint32_t d = 0; d < brain->dimensions; d++) {
         ut_brain_input input = {.name = ut_take_string(&brain->arena, compiler->def->position[d]),
@@ -323,6 +334,7 @@ static bool compile(ut_compiler *compiler) {
     }
     ut_complete_groups(compiler);
     return compile_lists(compiler, actions) && compile_position(compiler) &&
+           (compiler->space_count == 0 || ut_compile_space(compiler)) &&
            compile_columns(compiler) && ut_complete_brain(compiler);
 }
 
@@ -353,8 +365,7 @@ ut_status ut_brain_compile(const ut_brain_def *def, const ut_allocator *allocato
     if (!def || !brain)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_brain_create: def and brain must not be NULL");
     if (!ut_kernels_chosen())
-        return ut_fail(error, UT_BAD_ARGUMENT,
-                       "UTILITY_SIMD names an instruction set that cannot run here; unset it");
+        return ut_fail(error, UT_BAD_ARGUMENT, UT_NO_KERNELS);
     ut_arena spare = {.allocator = ut_allocator_or_default(allocator)};
     ut_status status = ut_check_brain(def, &spare, &def, error);
     if (status == UT_OK) {

@@ -15,12 +15,19 @@ typedef struct ut_compiler {
     uint32_t axis_capacity;
     ut_memo shared;   /* Axes and segments that have been made. */
     double goal_cost; /* Of the dearest goal. */
+    const char **lists;
+    uint32_t *list_uses;
+    uint32_t space_count; /* From ut_count_spaces. */
+    bool finds_paths;     /* The action in hand has used such an input of its targets. */
 } ut_compiler;
 
 /* Counts a use of an operand's input, and returns the operand. */
 static inline ut_operand ut_use(ut_compiler *compiler, ut_operand operand) {
-    if (!ut_is_constant(operand))
-        compiler->inputs[operand.input].uses++;
+    if (!ut_is_constant(operand)) {
+        ut_brain_input *input = &compiler->inputs[operand.input];
+        input->uses++;
+        compiler->finds_paths |= input->kind == UT_INPUT_PATH && ut_needs_target(input->of);
+    }
     return operand;
 }
 
@@ -75,6 +82,18 @@ void ut_complete_groups(ut_compiler *compiler);
 
 /* Of the group that an action or a group is in; or UT_NONE. */
 uint32_t ut_group_index(const ut_compiler *compiler, const ut_action_def *member);
+
+/* Counts a use of a list, and returns its index. */
+uint32_t ut_use_list(ut_compiler *compiler, const char *name);
+
+/* How many of a definition's inputs and lists have a ut_space_def. */
+uint32_t ut_count_spaces(const ut_brain_def *def);
+
+/* The most inputs that one of those adds: two objects and a facing. */
+enum { UT_INPUTS_PER_SPACE = 5 };
+
+/* For a brain that has any, once it has its coordinates and its actions' lists. */
+bool ut_compile_space(ut_compiler *compiler);
 
 /* The axis of an input over a term's range, or its own for NULL; UT_NONE if memory ran out. */
 uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_def *term);

@@ -28,8 +28,9 @@ uint32_t ut_compile_axis(ut_compiler *compiler, uint32_t input, const ut_term_de
                           operand_needs_target(compiler, axis.hi)
                       ? UT_OF_PAIR
                       : UT_OF_AGENT;
-    axis.cached = axis.fixed && def->kind == UT_INPUT_HOST && def->of == UT_OF_AGENT;
-    compiler->inputs[input].uses++;
+    axis.cached = axis.fixed && axis.of == UT_OF_AGENT &&
+                  (def->kind == UT_INPUT_HOST || ut_is_spatial(def->kind));
+    ut_use(compiler, ut_from_input(input));
 
     uint32_t *count = &compiler->brain->axis_count;
     uint64_t range = hash_operand(hash_operand(0, axis.lo), axis.hi) | 1;

@@ -6,6 +6,7 @@
 #include "base/memo.h"
 #include "define/groups.h"
 #include "define/kinds.h"
+#include "define/space.h"
 #include "kernels/shape.h"
 
 #include <stdarg.h>
@@ -359,12 +360,34 @@ static bool check_inputs(checker *c) {
             return false;
         if (!ut_input_kind_name(inputs[i].kind) || !ut_domain_name(inputs[i].of))
             return refuse(c, "its kind or domain is unknown; start from ut_input");
+        const char *flaw = ut_input_space_flaw(&inputs[i]);
+        if (flaw)
+            return refuse(c, "%s", flaw);
     }
     for (uint32_t i = 0; i < c->def->input_count; i++) {
         c->name = inputs[i].name;
         if (!check_range(c, inputs[i].lo, inputs[i].hi, UT_OF_PAIR) ||
             !check_number(c, "cost", inputs[i].cost, UT_SIGNED))
             return false;
+    }
+    return true;
+}
+
+static bool check_arounds(checker *c) {
+    const ut_brain_def *def = c->def;
+    for (uint32_t i = 0; i < def->around_count; i++) {
+        if (!check_name(c, "around", UT_NAME_LIST, def->arounds[i].name))
+            return false;
+        const char *flaw = ut_around_flaw(&def->arounds[i].space);
+        if (flaw)
+            return refuse(c, "%s", flaw);
+    }
+    for (uint32_t i = 0; def->around_count > 0 && i < def->input_count; i++) {
+        const char *list = def->inputs[i].space.list;
+        c->name = list;
+        if (list && ut_memo_has(&c->seen, ut_name_key(list), UT_NAME_LIST))
+            return refuse(c, "input \"%.80s\" cannot count its points; give it a list of objects",
+                          def->inputs[i].name);
     }
     return true;
 }
@@ -396,7 +419,8 @@ ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, const ut_brai
               check_array(&c, "actions", def->actions, def->action_count, UT_MAX_ACTIONS) &&
               check_array(&c, "groups", def->groups, def->group_count, UT_MAX_GROUPS) &&
               check_array(&c, "goals", def->goals, def->goal_count, UT_MAX_GOALS) &&
-              check_inputs(&c) && check_settings(&c);
+              check_array(&c, "arounds", def->arounds, def->around_count, UT_MAX_ACTIONS) &&
+              check_inputs(&c) && check_arounds(&c) && check_settings(&c);
     for (uint32_t i = 0; ok && i < def->goal_count; i++)
         ok = check_goal(&c, &def->goals[i]);
     ok = ok && check_actions(&c);

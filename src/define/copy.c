@@ -57,6 +57,24 @@ static void copy_action(copier *c, ut_action_def *action) {
     action->effects = effects;
 }
 
+static void copy_space(const copier *c, ut_space_def *space) {
+    const char **names[] = {&space->grid,      &space->walls,     &space->cost,
+                            &space->from,      &space->to,        &space->facing[0],
+                            &space->facing[1], &space->facing[2], &space->list};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        *names[i] = copy_name(c, *names[i]);
+}
+
+static const ut_around_def *copy_arounds(const copier *c, const ut_brain_def *def) {
+    ut_around_def *arounds =
+        ut_take_copy(c->arena, def->arounds, def->around_count, sizeof *arounds);
+    for (uint32_t i = 0; arounds && i < def->around_count; i++) {
+        arounds[i].name = copy_name(c, arounds[i].name);
+        copy_space(c, &arounds[i].space);
+    }
+    return arounds;
+}
+
 ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *spare) {
     ut_brain_def *copy = ut_take_copy(arena, def, 1, sizeof *def);
     ut_input_def *inputs = ut_take_copy(arena, def->inputs, def->input_count, sizeof *inputs);
@@ -74,7 +92,9 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
         inputs[i].name = copy_name(&c, inputs[i].name);
         inputs[i].action =
             inputs[i].kind == UT_INPUT_SINCE ? copy_name(&c, inputs[i].action) : NULL;
+        copy_space(&c, &inputs[i].space);
     }
+    copy->arounds = copy_arounds(&c, def);
     for (uint32_t i = 0; i < def->group_count; i++)
         copy_action(&c, &groups[i]);
     for (uint32_t i = 0; i < def->action_count; i++) {

@@ -93,6 +93,7 @@ static void note_settings(ut_features *features, const ut_brain_def *def) {
     UT_SELECTORS(NOTE_SELECTOR)
     UT_STRATEGIES(NOTE_STRATEGY)
     note_if(features, UT_HAS(travel), def->travel != UT_NONE);
+    note_if(features, UT_HAS(around), def->around_count > 0);
 }
 
 ut_features ut_features_of(const ut_brain_def *def) {

@@ -15,6 +15,7 @@
 /* Those that have no row elsewhere. */
 #define UT_OTHER_FEATURES(ROW)                                                                     \
     ROW(targets)                                                                                   \
+    ROW(around)                                                                                    \
     ROW(when)                                                                                      \
     ROW(filter)                                                                                    \
     ROW(nested_terms)                                                                              \

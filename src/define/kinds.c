@@ -1,6 +1,7 @@
 #include "define/kinds.h"
 
 #include "base/assert.h"
+#include "define/space.h"
 #include "kernels/curve_table.h"
 
 #include <string.h>
@@ -31,8 +32,10 @@ uint32_t ut_value_named(ut_name_fn *name_of, const char *name) {
 }
 
 ut_domain ut_input_domain(const ut_input_def *def) {
-#define DOMAIN_OF_KIND(value, name, of) [value] = (of),
-    const ut_domain domains[] = {UT_INPUT_KINDS(DOMAIN_OF_KIND)};
-    UT_ASSERT(ut_input_kind_name(def->kind));
-    return domains[def->kind];
+#define RETURN_DOMAIN(value, name, of)                                                             \
+    if (def->kind == (value))                                                                      \
+        return of;
+    UT_INPUT_KINDS(RETURN_DOMAIN)
+    UT_ASSERT(false);
+    return UT_OF_PAIR;
 }

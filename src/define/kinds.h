@@ -30,7 +30,12 @@ enum {
     ROW(UT_INPUT_DISTANCE, distance, UT_OF_PAIR)                                                   \
     ROW(UT_INPUT_SINCE, since, UT_OF_AGENT)                                                        \
     ROW(UT_INPUT_RUNNING, running, UT_OF_PAIR)                                                     \
-    ROW(UT_INPUT_CURRENT_TARGET, current_target, UT_OF_PAIR)
+    ROW(UT_INPUT_CURRENT_TARGET, current_target, UT_OF_PAIR)                                       \
+    ROW(UT_INPUT_SAMPLE, sample, ut_space_domain(def))                                             \
+    ROW(UT_INPUT_SIGHT, sight, ut_space_domain(def))                                               \
+    ROW(UT_INPUT_PATH, path, ut_space_domain(def))                                                 \
+    ROW(UT_INPUT_ANGLE, angle, ut_space_domain(def))                                               \
+    ROW(UT_INPUT_COUNT, count, ut_space_domain(def))
 
 #define UT_DOMAINS(ROW)                                                                            \
     ROW(UT_OF_CONTEXT, context)                                                                    \
@@ -65,6 +70,7 @@ typedef enum ut_name_kind {
     UT_NAME_ACTION,
     UT_NAME_GOAL,
     UT_NAME_LIST,
+    UT_NAME_GRID,
     UT_NAME_GROUP /* Unique among actions too. */
 } ut_name_kind;
 

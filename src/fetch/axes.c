@@ -41,12 +41,27 @@ static const double *map_onto_range(ut_fetcher *fetch, ut_rows *rows, const ut_a
     return room;
 }
 
+/* A path need be followed no further than the end of the range. A report shows how long it is. */
+static const double *fetch_paths_in_range(ut_fetcher *fetch, ut_rows *rows, const ut_axis *axis,
+                                          double *room) {
+    double lo_room[UT_BLOCK], hi_room[UT_BLOCK];
+    const double *lo = fetch_range_end(fetch, rows, axis->lo, lo_room);
+    const double *hi = fetch_range_end(fetch, rows, axis->hi, hi_room);
+    UT_EACH_ROW (i, rows->live)
+        hi_room[i] = lo[i] > hi[i] ? lo[i] : hi[i];
+    ut_fetch_spatial(fetch, rows, fetch->sources, axis->input, hi_room, room);
+    return room;
+}
+
 /* Fills `x` for the live rows, failing those that have none. Returns the rows that it filled. */
 static ut_mask normalise_rows(ut_fetcher *fetch, ut_rows *rows, const ut_axis *axis, float *x,
                               double *first_raw) {
     double room[UT_BLOCK];
     bool whole = false;
-    const double *raw = ut_fetch_input(fetch, rows, axis->input, room, &whole);
+    const double *raw =
+        fetch->sources->brain->inputs[axis->input].kind == UT_INPUT_PATH && !fetch->log
+            ? fetch_paths_in_range(fetch, rows, axis, room)
+            : ut_fetch_input(fetch, rows, axis->input, room, &whole);
     if (first_raw)
         *first_raw = raw[0];
     if (!axis->fixed)
@@ -115,7 +130,10 @@ ut_mask ut_already_asked(const ut_fetcher *fetch, uint32_t index) {
     const ut_rows *agents = &fetch->eligible;
     const ut_brain *brain = fetch->brain;
     UT_ASSERT(fetch->sources == fetch->block->sources && brain->axes[index].cached);
-    ut_mask have = fetch->block->cache->have[brain->inputs[brain->axes[index].input].column];
+    const uint32_t column = brain->inputs[brain->axes[index].input].column;
+    if (column == UT_NONE)
+        return UT_NO_ROWS; /* A spatial input is kept only until the agents are packed. */
+    ut_mask have = fetch->block->cache->have[column];
     if (!agents->row || !ut_mask_any(&have))
         return ut_mask_and(have, agents->live);
     ut_mask asked = UT_NO_ROWS;

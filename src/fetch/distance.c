@@ -2,6 +2,7 @@
 #include "base/strict.h"
 
 #include "base/hash.h"
+#include "fetch/places.h"
 #include "fetch/private.h"
 
 /* From this length, a list's positions are read together even if no search needs its tree. That
@@ -28,17 +29,38 @@ static void read_coordinates(ut_fetcher *fetch, const ut_list *list, ut_kd_tree 
     }
 }
 
+static ut_kd_tree *empty_tree(ut_fetcher *fetch, const ut_list *list, ut_arena *arena) {
+    const ut_kd_tree tree = {.arena = arena,
+                             .count = list->count,
+                             .dimensions = fetch->brain->dimensions,
+                             .failed = UT_NONE};
+    return ut_or_halt(fetch, ut_take_copy(arena, &tree, 1, sizeof tree));
+}
+
 static ut_kd_tree *new_tree(ut_fetcher *fetch, const ut_list *list, ut_arena *arena) {
-    ut_kd_tree *tree = ut_or_halt(fetch, ut_take(arena, 1, sizeof *tree));
-    if (!tree)
-        return NULL;
-    *tree = (ut_kd_tree){.arena = arena,
-                         .count = list->count,
-                         .dimensions = fetch->brain->dimensions,
-                         .failed = UT_NONE};
-    for (uint32_t d = 0; d < tree->dimensions; d++)
+    ut_kd_tree *tree = empty_tree(fetch, list, arena);
+    for (uint32_t d = 0; tree && d < tree->dimensions; d++)
         read_coordinates(fetch, list, tree, d);
     ut_halt_if_no_memory(fetch);
+    return fetch->halted ? NULL : tree;
+}
+
+/* The grid of which a target of the action in hand is a point; or NULL. */
+static inline const ut_placed_grid *grid_of_point(const ut_fetcher *fetch, ut_entity target) {
+    return fetch->brain->space ? ut_grid_of_point(fetch->block, fetch->action_number, target)
+                               : NULL;
+}
+
+static ut_kd_tree *tree_of_points(ut_fetcher *fetch, const ut_list *list,
+                                  const ut_placed_grid *grid, uint32_t agent) {
+    ut_kd_tree *tree = empty_tree(fetch, list, fetch->arena);
+    for (uint32_t d = 0; tree && d < tree->dimensions; d++) {
+        const double own = fetch->position[d][agent];
+        tree->position[d] = ut_or_halt(fetch, ut_take(fetch->arena, list->count, sizeof(double)));
+        for (uint32_t i = 0; tree->position[d] && i < list->count; i++)
+            tree->position[d][i] =
+                ut_point_coordinate(grid, list->entities[i], d, ut_is_finite(own) ? own : 0);
+    }
     return fetch->halted ? NULL : tree;
 }
 
@@ -50,11 +72,9 @@ uint64_t ut_tree_key(const ut_fetcher *fetch, const ut_list *list) {
     return key | 1;
 }
 
-static ut_kd_tree *tree_of(ut_fetcher *fetch, const ut_list *list) {
+ut_kd_tree *ut_tree_of(ut_fetcher *fetch, const ut_list *list) {
     if (!list->key)
         return new_tree(fetch, list, fetch->arena);
-    if (fetch->tree)
-        return fetch->tree;
     ut_scratch *scratch = fetch->block->scratch;
     const uint64_t topic = ut_tree_key(fetch, list);
     ut_memo_value *entry =
@@ -64,8 +84,14 @@ static ut_kd_tree *tree_of(ut_fetcher *fetch, const ut_list *list) {
         tree = new_tree(fetch, list, &scratch->call_arena);
         ut_memo_slot(&scratch->memo, topic, 0)->value.pointer = tree; /* The entry has moved. */
     }
-    fetch->tree = tree;
     return tree;
+}
+
+/* Of the action's list. */
+static ut_kd_tree *tree_of(ut_fetcher *fetch, const ut_list *list) {
+    if (list->key && !fetch->tree)
+        fetch->tree = ut_tree_of(fetch, list);
+    return list->key ? fetch->tree : ut_tree_of(fetch, list);
 }
 
 static const double *fetch_coordinates(ut_fetcher *fetch, const ut_rows *rows, uint32_t dimension,
@@ -73,6 +99,18 @@ static const double *fetch_coordinates(ut_fetcher *fetch, const ut_rows *rows, u
     const uint32_t input = ut_coordinate(fetch->brain, dimension, of);
     const double *raw = ut_fetch_from_host(fetch, rows, fetch->block->sources, input, room, whole);
     return ut_checked_coordinates(fetch->brain, input, raw, rows->count, room);
+}
+
+const double *ut_fetch_target_coordinates(ut_fetcher *fetch, const ut_rows *rows,
+                                          uint32_t dimension, double *room) {
+    const ut_placed_grid *grid = grid_of_point(fetch, ut_row_target(rows, 0));
+    if (!grid)
+        return fetch_coordinates(fetch, rows, dimension, UT_OF_TARGET, room, NULL);
+    if (!ut_lies_in(grid, dimension))
+        return fetch_coordinates(fetch, rows, dimension, UT_OF_AGENT, room, NULL);
+    for (uint32_t i = 0; i < rows->count; i++)
+        room[i] = ut_point_coordinate(grid, ut_row_target(rows, i), dimension, 0);
+    return room;
 }
 
 /* Makes `fetch->position` good for those of the fetcher's agents. */
@@ -95,7 +133,9 @@ bool ut_start_search(ut_fetcher *fetch, uint32_t agent, const ut_list *list, ut_
     ut_rows *agents = &fetch->eligible;
     double *position = search->from;
     locate_agents(fetch, agents->live);
-    const ut_kd_tree *tree = search->tree = tree_of(fetch, list);
+    const ut_placed_grid *grid = grid_of_point(fetch, list->entities[0]);
+    const ut_kd_tree *tree = search->tree =
+        grid ? tree_of_points(fetch, list, grid, agent) : tree_of(fetch, list);
     ut_closed_places *closed = ut_closed_places_of(fetch);
     search->closed = closed;
     if (closed)
@@ -122,13 +162,16 @@ static const ut_kd_tree *indexed_list(ut_fetcher *fetch) {
 
 static void pair_with_one(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pairs, double *room) {
     const ut_kd_tree *tree = indexed_list(fetch);
+    const ut_placed_grid *grid = tree ? NULL : grid_of_point(fetch, rows->target);
+    UT_ASSERT(!grid || rows->count == 1); /* Each agent has its own list of points. */
     locate_agents(fetch, rows->live);
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         uint32_t input = ut_coordinate(fetch->brain, d, UT_OF_TARGET);
-        room[d] = tree ? tree->position[d][rows->place]
-                       : ut_checked_coordinate(
-                             fetch->brain, input,
-                             ut_fetch_one(fetch, fetch->block->sources, input, rows->target));
+        room[d] = tree   ? tree->position[d][rows->place]
+                  : grid ? ut_point_coordinate(grid, rows->target, d, fetch->position[d][0])
+                         : ut_checked_coordinate(
+                               fetch->brain, input,
+                               ut_fetch_one(fetch, fetch->block->sources, input, rows->target));
         pairs->from[d] = fetch->position[d];
         pairs->to[d] = &room[d];
     }
@@ -139,7 +182,7 @@ static void pair_gathered(ut_fetcher *fetch, const ut_rows *rows, ut_pairs *pair
     for (uint32_t d = 0; d < pairs->dimensions; d++) {
         double *from = room + (size_t)2 * d * UT_BLOCK, *to = from + UT_BLOCK;
         pairs->from[d] = fetch_coordinates(fetch, rows, d, UT_OF_AGENT, from, NULL);
-        pairs->to[d] = tree ? to : fetch_coordinates(fetch, rows, d, UT_OF_TARGET, to, NULL);
+        pairs->to[d] = tree ? to : ut_fetch_target_coordinates(fetch, rows, d, to);
         for (uint32_t i = 0; tree && i < rows->count; i++)
             to[i] = tree->position[d][rows->places[i]];
     }

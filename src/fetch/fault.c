@@ -1,5 +1,7 @@
 #include "fetch/fault.h"
 
+#include "space/cells.h"
+
 #include <stdio.h>
 
 static void describe_place(const ut_fault *fault, bool entities, char *place, size_t size) {
@@ -15,15 +17,52 @@ static void describe_place(const ut_fault *fault, bool entities, char *place, si
         (void)snprintf(place, size, "%s%s", agent, target);
 }
 
+#define LIST_RULE "at most 268435456 entities, none of them UT_NONE"
+
+/* NULL for any other code. */
+static const char *spatial_failure(uint32_t code) {
+    switch (code) {
+    case UT_CODE_NO_FROM:
+        return "has no object in its `from`; give it a default";
+    case UT_CODE_NO_TO:
+        return "has no object in its `to`; give it a default";
+    case UT_CODE_OFF_GRID:
+        return "is off its grid; give it a default";
+    case UT_CODE_TWO_SHAPES:
+        return "cannot use grids of different shapes; " UT_ONE_SHAPE;
+    case UT_CODE_OTHER_POSITION:
+        return "cannot use a grid whose position is not among the brain's; give both the same";
+    case UT_CODE_BAD_COST:
+        return "came to a cell whose cost is negative or NaN; a cost must be 0 or more";
+    case UT_CODE_BAD_PLACE:
+        return "cannot use a position that is NaN or too far out; it must be from -1e15 to 1e15";
+    case UT_CODE_UNBOUND_PLACE:
+        return "cannot find a position, a facing or an object; bind a column that covers each "
+               "entity";
+    case UT_CODE_BAD_OBJECT:
+        return "cannot use an object that is no entity; give a whole number, or -1 for none";
+    case UT_CODE_BAD_FACING:
+        return "has a facing that is NaN or too large; it must be from -1e15 to 1e15";
+    case UT_CODE_OTHER_FACING:
+        return "needs a facing with as many fields as the brain's position, or one of radians for "
+               "two";
+    case UT_CODE_BAD_COUNTED_LIST:
+        return "needs a list of " LIST_RULE;
+    default:
+        return NULL;
+    }
+}
+
 static const char *failure(const ut_fault *fault) {
+    if (spatial_failure(fault->code))
+        return spatial_failure(fault->code);
     if (fault->kind == UT_FAULT_RANGE)
         return "has a range whose ends are equal or infinite; give it two different ends";
     if (fault->code == UT_CODE_NO_COLUMN)
         return "has no column for this entity; bind one that covers it";
     if (fault->code == UT_CODE_BAD_ANSWER)
-        return fault->kind == UT_FAULT_LIST
-                   ? "must be at most 268435456 entities, none of them UT_NONE"
-                   : "chose something that is not a candidate";
+        return fault->kind == UT_FAULT_LIST ? "must be " LIST_RULE
+                                            : "chose something that is not a candidate";
     return fault->code == 0 ? "is NaN; it must be a number" : "failed";
 }
 

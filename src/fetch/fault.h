@@ -32,6 +32,19 @@ typedef enum ut_fault_kind {
 #define UT_CODE_UNREAD (UINT32_MAX - 3)
 /* A coordinate is past the limit. Six codes from here tell which: see ut_far_coordinate. */
 #define UT_CODE_FAR (UINT32_MAX - 15)
+/* Of spatial inputs and lists of points. fault.c has the words for each. */
+#define UT_CODE_NO_FROM (UINT32_MAX - 16)
+#define UT_CODE_NO_TO (UINT32_MAX - 17)
+#define UT_CODE_OFF_GRID (UINT32_MAX - 18)
+#define UT_CODE_TWO_SHAPES (UINT32_MAX - 19)
+#define UT_CODE_OTHER_POSITION (UINT32_MAX - 20)
+#define UT_CODE_BAD_COST (UINT32_MAX - 21)
+#define UT_CODE_BAD_PLACE (UINT32_MAX - 22)
+#define UT_CODE_UNBOUND_PLACE (UINT32_MAX - 23)
+#define UT_CODE_BAD_OBJECT (UINT32_MAX - 24)
+#define UT_CODE_BAD_FACING (UINT32_MAX - 25)
+#define UT_CODE_OTHER_FACING (UINT32_MAX - 26)
+#define UT_CODE_BAD_COUNTED_LIST (UINT32_MAX - 27)
 
 typedef struct ut_fault {
     ut_fault_kind kind;

@@ -65,6 +65,25 @@ static void fill_column(const ut_block *block, const ut_binding *binding, const 
     *column.have = ut_mask_or(*column.have, missing);
 }
 
+double ut_fetch_agent_value(const ut_block *block, const ut_sources *sources, uint32_t input,
+                            uint32_t row) {
+    const ut_binding *binding = &sources->inputs[input];
+    const ut_brain_input *info = &sources->brain->inputs[input];
+    double value;
+    if (sources != block->sources) {
+        ut_binding_read(binding, &(ut_request){info->name, 1, &block->agents[row], NULL, &value,
+                                               block->scratch->context});
+        return value;
+    }
+    const agent_column column = own_column(block->cache, info->column);
+    if (!ut_mask_has(column.have, row)) {
+        ut_mask missing = UT_NO_ROWS;
+        ut_mask_add(&missing, row);
+        fill_column(block, binding, info->name, column, missing);
+    }
+    return column.raw[row];
+}
+
 /* The block's rows behind the live ones. */
 static ut_mask live_in_block(const ut_rows *rows) {
     if (!rows->row)
@@ -104,6 +123,8 @@ bool ut_normalise_agents(ut_fetcher *fetch, const ut_axis *axis, float *x) {
     const ut_block *block = fetch->block;
     const ut_binding *binding = &block->sources->inputs[axis->input];
     const ut_brain_input *info = &fetch->brain->inputs[axis->input];
+    if (info->kind != UT_INPUT_HOST)
+        return false;
     agent_column column = own_column(block->cache, info->column);
     ut_mask missing = ut_mask_without(ut_mask_first(block->count), *column.have);
     float room[UT_BLOCK];

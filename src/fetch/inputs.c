@@ -49,6 +49,13 @@ static inline const double *fetch_raw(ut_fetcher *fetch, const ut_rows *rows,
     case UT_INPUT_CURRENT_TARGET:
         fetch_current_target(fetch, rows, room);
         break;
+    case UT_INPUT_SAMPLE:
+    case UT_INPUT_SIGHT:
+    case UT_INPUT_PATH:
+    case UT_INPUT_ANGLE:
+    case UT_INPUT_COUNT:
+        ut_fetch_spatial(fetch, rows, sources, input, NULL, room);
+        break;
     }
     if (fetch->log)
         ut_log_reading(fetch, brain, input, room[0]);

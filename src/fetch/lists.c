@@ -1,6 +1,7 @@
 /* Lists of targets, each asked for at most once. */
 #include "base/hash.h"
 #include "fetch/fetcher.h"
+#include "fetch/places.h"
 
 static uint32_t flaw_in(const ut_entity *entities, uint32_t count) {
     if (count > UT_MAX_TARGETS || (count > 0 && !entities))
@@ -41,7 +42,38 @@ static inline void ask_list(ut_scratch *scratch, const ut_sources *sources, uint
 
 void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
                      ut_list *list) {
-    ask_list(block->scratch, block->sources, index, block->agents[row], arena, list);
+    if (block->sources->lists[index].is_around)
+        ut_list_points(block, row, index, arena, list);
+    else
+        ask_list(block->scratch, block->sources, index, block->agents[row], arena, list);
+}
+
+/* An advert's lists have no place among those that a block keeps for its own brain. */
+static ut_list *kept_list(const ut_block *block, const ut_sources *sources, uint32_t index,
+                          uint32_t row) {
+    ut_arena *arena = &block->scratch->block_arena;
+    if (sources == block->sources) {
+        ut_list *kept = ut_kept_lists(block, index);
+        return kept ? &kept[row] : NULL;
+    }
+    ut_memo_value *entry = ut_memo_at(&block->cache->memo, arena, sources->lists[index].key, row);
+    if (entry && !entry->pointer)
+        entry->pointer = ut_take_zeroed(arena, 1, sizeof(ut_list));
+    return entry ? entry->pointer : NULL;
+}
+
+ut_list ut_fetch_counted_list(const ut_block *block, const ut_sources *sources, uint32_t index,
+                              uint32_t row) {
+    ut_scratch *scratch = block->scratch;
+    ut_list list = {0};
+    if (sources->lists[index].targets.shared) {
+        ut_fetch_shared_list(scratch, sources, index, &list);
+        return list;
+    }
+    ut_list *kept = kept_list(block, sources, index, row);
+    if (kept && !kept->entities && !kept->code)
+        ask_list(scratch, sources, index, block->agents[row], &scratch->block_arena, kept);
+    return kept ? *kept : list;
 }
 
 void ut_fetch_shared_list(ut_scratch *scratch, const ut_sources *sources, uint32_t index,

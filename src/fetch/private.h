@@ -48,6 +48,19 @@ ut_mask ut_measure(ut_fetcher *fetch, const ut_rows *rows, double within, double
  * both in one kernel saves the melee 3%. */
 bool ut_measure_axis(ut_fetcher *fetch, const ut_rows *rows, const ut_axis *axis, float *x);
 
+/* One coordinate of the live rows' targets, in `room` or elsewhere. */
+const double *ut_fetch_target_coordinates(ut_fetcher *fetch, const ut_rows *rows,
+                                          uint32_t dimension, double *room);
+
+/* The tree of a list that is not one of points; NULL if memory ran out. That of an agent's own list
+ * is in the fetcher's arena. */
+ut_kd_tree *ut_tree_of(ut_fetcher *fetch, const ut_list *list);
+
+/* Fills `room` for the live rows, with a spatial input of those sources. Unless `limits` is NULL, a
+ * path that is longer than its row's may be given as infinite. */
+void ut_fetch_spatial(ut_fetcher *fetch, const ut_rows *rows, const ut_sources *sources,
+                      uint32_t input, const double *limits, double *room);
+
 /* Fails a row whose distance is NaN. */
 void ut_fail_distance(ut_fetcher *fetch, ut_rows *rows, uint32_t i, const char *name, double value);
 

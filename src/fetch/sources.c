@@ -26,11 +26,17 @@ ut_status ut_sources_create(const ut_brain *brain, ut_sources **sources, ut_erro
     made->kernels = brain->kernels;
     made->inputs = ut_allocate(allocator, brain->input_count + 1, sizeof *made->inputs);
     made->lists = ut_allocate(allocator, brain->list_count + 1, sizeof *made->lists);
-    if (!made->inputs || !made->lists) {
+    if (ut_grid_count(brain) > 0)
+        made->grids = ut_allocate(allocator, ut_grid_count(brain), sizeof *made->grids);
+    if (!made->inputs || !made->lists || (ut_grid_count(brain) > 0 && !made->grids)) {
         ut_sources_destroy(made);
         return ut_out_of_memory(error);
     }
-    made->unbound = brain->list_count + (brain->select == UT_CUSTOM);
+    made->unbound = ut_grid_count(brain) + (brain->select == UT_CUSTOM);
+    for (uint32_t i = 0; i < brain->list_count; i++) {
+        made->lists[i].bound = made->lists[i].is_around = ut_around_of(brain, i) != NULL;
+        made->unbound += !made->lists[i].bound;
+    }
     for (uint32_t i = 0; i < brain->input_count; i++)
         made->unbound += is_missing(made, i);
     *sources = made;
@@ -47,6 +53,7 @@ void ut_sources_destroy(ut_sources *sources) {
                 sizeof(ut_source));
     ut_free(allocator, sources->inputs, brain->input_count + 1, sizeof *sources->inputs);
     ut_free(allocator, sources->lists, brain->list_count + 1, sizeof *sources->lists);
+    ut_free(allocator, sources->grids, ut_grid_count(brain), sizeof *sources->grids);
     ut_free(allocator, sources, 1, sizeof *sources);
 }
 
@@ -136,7 +143,9 @@ static const char *source_flaw(const ut_brain *brain, uint32_t index, const ut_s
     return ut_source_flaw(source, brain->inputs[index].of);
 }
 
-/* A name may be a declared input and a coordinate at once. */
+/* A name may be a declared input, coordinates, an object and a facing at once. */
+enum { MOST_NAMESAKES = 9 };
+
 static uint32_t inputs_named(const ut_brain *brain, const char *name, uint32_t *found) {
     uint32_t count = 0, declared = ut_brain_find(brain, UT_NAME_INPUT, ut_name_key(name));
     if (declared != UT_NONE)
@@ -150,7 +159,7 @@ static uint32_t inputs_named(const ut_brain *brain, const char *name, uint32_t *
 ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error) {
     if (!sources || !input)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: sources and input must not be NULL");
-    uint32_t found[7], count = inputs_named(sources->brain, input, found);
+    uint32_t found[MOST_NAMESAKES], count = inputs_named(sources->brain, input, found);
     if (count == 0)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: the brain has no input \"%.80s\"", input);
     for (uint32_t i = 0; i < count; i++) {
@@ -183,6 +192,10 @@ ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targ
     if (index == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "ut_bind_targets: no action has the targets \"%.80s\"", list);
+    if (sources->lists[index].is_around)
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "ut_bind_targets: \"%.80s\" is one of `arounds`, so it needs no source",
+                       list);
     if (targets.count > UT_MAX_TARGETS || targets.count > UT_NONE - targets.first)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "ut_bind_targets: \"%.80s\" is too long; the limit is %d", list,
@@ -192,6 +205,32 @@ ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targ
     hash = ut_hash_in(ut_hash_in(hash, ut_address_key(targets.entities)), targets.shared);
     hash = ut_hash_in(hash, (uint64_t)targets.first << 32 | targets.count);
     ut_bind_shared_targets(sources, index, targets, ut_native_key(hash));
+    return UT_OK;
+}
+
+void ut_bind_shared_grid(ut_sources *sources, uint32_t grid, ut_grid_binding binding) {
+    sources->unbound -= !sources->grids[grid].key;
+    sources->grids[grid] = binding;
+}
+
+ut_status ut_bind_grid(ut_sources *sources, const char *name, const ut_grid *grid,
+                       ut_error *error) {
+    if (!sources || !name)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_grid: sources and name must not be NULL");
+    const uint32_t index = ut_brain_find(sources->brain, UT_NAME_GRID, ut_name_key(name));
+    if (index == UT_NONE)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_grid: the brain uses no grid \"%.80s\"",
+                       name);
+    const char *flaw = ut_grid_flaw(grid);
+    if (!flaw && grid->first_point > UT_NONE - ut_cell_count(grid))
+        flaw = "its points run past the last entity; lower first_point";
+    if (flaw)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_grid: \"%.80s\": %s", name, flaw);
+    ut_keyed_grid *copy = &sources->grids[index].copy;
+    ut_bind_shared_grid(sources, index, (ut_grid_binding){copy, .key = ut_address_key(copy)});
+    *copy =
+        (ut_keyed_grid){*grid, {ut_name_key(grid->position[0]), ut_name_key(grid->position[1])}};
+    copy->grid.position[0] = copy->grid.position[1] = NULL; /* They need not last. */
     return UT_OK;
 }
 
@@ -218,5 +257,10 @@ ut_status ut_sources_check(const ut_sources *sources, ut_error *error) {
             return ut_fail(error, UT_BAD_ARGUMENT,
                            "the targets \"%.80s\" have no source; call ut_bind_targets",
                            brain->lists[i]);
+    for (uint32_t i = 0; i < ut_grid_count(brain); i++)
+        if (!sources->grids[i].key)
+            return ut_fail(error, UT_BAD_ARGUMENT,
+                           "grid \"%.80s\" has no source; call ut_bind_grid",
+                           brain->space->grids[i].name);
     return ut_fail(error, UT_BAD_ARGUMENT, "the brain has no selector; call ut_bind_selector");
 }

@@ -3,6 +3,7 @@
 #define UT_FETCH_SOURCES_H
 
 #include "compile/brain.h"
+#include "space/cells.h"
 
 /* Reads entities' values if the host cannot notice, so that it may be asked again, or about rows
  * that are not live. False if it could not for some: `fetch` must then be asked. */
@@ -20,10 +21,42 @@ typedef struct ut_binding {
 
 typedef struct ut_list_binding {
     ut_targets targets;
-    bool bound;
+    bool bound, is_around;
     bool in_place; /* Its callback builds a sound list in the scratch's `list_arena`. */
     uint64_t key;
 } ut_list_binding;
+
+/* A grid, with the keys by which its `position` is found among a brain's. */
+typedef struct ut_keyed_grid {
+    ut_grid grid;
+    uint64_t position_keys[2];
+} ut_keyed_grid;
+
+/* Sets a grid that lasts until the call ends and returns 0, or returns the code of a failure. */
+typedef uint32_t ut_find_grid_fn(void *user, void *context, bool needs_points,
+                                 const ut_keyed_grid **grid);
+
+typedef struct ut_grid_binding {
+    const ut_keyed_grid *grid; /* Or NULL, if it is found for each call. */
+    ut_find_grid_fn *find;
+    void *user;
+    uint64_t key;       /* As an input's; 0 until it is bound. */
+    ut_keyed_grid copy; /* For ut_bind_grid. */
+} ut_grid_binding;
+
+/* Some inputs of the object that an agent holds, such as its enemy's coordinates. */
+typedef struct ut_held_request {
+    const ut_binding *holder, *inputs[6];
+    uint32_t count;
+    ut_entity agent;
+    void *context;
+    double values[6]; /* To fill. */
+} ut_held_request;
+
+/* For a binding whose objects need not be entities. It fills the request and gives UT_HELD_READ; or
+ * gives what the holder would, which is an entity, a number for none, or a failure. */
+typedef double ut_read_held_fn(ut_held_request *request);
+#define UT_HELD_READ UT_INFINITY
 
 /* A block's agent columns, for a host that reads many fields of an agent faster together than
  * apart. It fills what it can and marks that in `have`; the rest is fetched when it is needed. */
@@ -46,6 +79,7 @@ struct ut_sources {
     const ut_kernels *kernels; /* For blocks: the brain's, unless a binding knows better. */
     ut_binding *inputs;
     ut_list_binding *lists;
+    ut_grid_binding *grids; /* NULL unless the brain has any. */
     ut_select_fn *select;
     void *select_user;
     uint32_t unbound; /* How many of the above are missing. */
@@ -57,14 +91,17 @@ struct ut_sources {
     /* Gives targets the numbers that random draws know them by: whole, from 0 to 2^53, or negative
      * for their place in the list. Without it, a target counts by its entity. */
     ut_binding identity;
+    ut_read_held_fn *read_held;    /* Or NULL. */
+    const uint64_t *position_keys; /* By coordinate; NULL for those of their names. */
     void *user; /* For `preload`; also how a binding finds its own object again. */
 };
 
-/* ut_bind and ut_bind_targets for a binding that knows the index, and what is shared with other
+/* ut_bind and the like for a binding that knows the index, and what is shared with other
  * brains. Keys that it makes up must be odd; those of ut_bind are even. */
 void ut_bind_shared(ut_sources *sources, uint32_t input, ut_fetch_fn *fetch, void *user,
                     uint64_t key);
 void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targets, uint64_t key);
+void ut_bind_shared_grid(ut_sources *sources, uint32_t grid, ut_grid_binding binding);
 
 static inline uint64_t ut_native_key(uint64_t hash) {
     return hash << 2 | 2;
@@ -82,9 +119,11 @@ uint64_t ut_hash_columns(uint64_t hash, const ut_binding *binding);
 /* UT_OK if all that the brain needs is bound. */
 ut_status ut_sources_check(const ut_sources *sources, ut_error *error);
 
-/* Whether a node is a leaf, over a fixed range, of a callback that depends on the agent alone. */
+/* Whether a node is a leaf, over a fixed range, of a callback that depends on the agent alone. A
+ * spatial input, which has no binding, counts as one. */
 static inline bool ut_is_agent_callback(const ut_sources *sources, const ut_node *node) {
-    return node->lazy_input != UT_NONE && sources->inputs[node->lazy_input].fetch;
+    return node->lazy_input != UT_NONE &&
+           (sources->inputs[node->lazy_input].fetch || !sources->inputs[node->lazy_input].key);
 }
 
 /* Aggregators rise with their terms but for rounding, which this factor covers. */

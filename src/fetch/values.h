@@ -57,6 +57,14 @@ bool ut_list_lacks(ut_scratch *scratch, const ut_list *list, ut_entity entity);
 void ut_ask_own_list(const ut_block *block, uint32_t row, uint32_t index, ut_arena *arena,
                      ut_list *list);
 
+/* The list that an input of those sources counts, for one agent. */
+ut_list ut_fetch_counted_list(const ut_block *block, const ut_sources *sources, uint32_t index,
+                              uint32_t row);
+
+/* An input of one agent that the host gives. */
+double ut_fetch_agent_value(const ut_block *block, const ut_sources *sources, uint32_t input,
+                            uint32_t row);
+
 /* The agents' answers for a list, by row, if they may be needed again; else NULL, as when memory
  * runs out. One with neither entities nor a code has not been asked for. */
 static inline ut_list *ut_kept_lists(const ut_block *block, uint32_t index) {
@@ -86,11 +94,6 @@ static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t r
     if (block->history && block->current_action[row] == action)
         ut_note_listed(block, row, list);
     return list;
-}
-
-/* Whether a coordinate is a number within the limit. */
-static inline bool ut_is_usual_coordinate(double value) {
-    return ut_bits_of(value) << 1 <= ut_bits_of(UT_MAX_NUMBER) << 1;
 }
 
 /* The value of an input that is a coordinate, as distances take it. Past the limit it fails, but an

@@ -116,7 +116,7 @@ static void rebind(const ut_lua_host *host, ut_lua_program *program, uint64_t ke
         supply_input(program, i, bound && serves(bound->of, input->of) ? bound : NULL);
     }
     for (uint32_t i = 0; i < program->brain->list_count; i++)
-        if (!key || key == program->script.lists[i].name)
+        if (!program->sources->lists[i].is_around && (!key || key == program->script.lists[i].name))
             supply_list(program, i, find_host_source(host, program->script.lists[i].name, true));
     review_program(program);
 }
@@ -164,6 +164,8 @@ bool ut_is_all_native(const ut_sources *sources) {
             !is_scripted(program, i) || ut_lua_is_native(program, i) || brain->inputs[i].uses == 0;
     for (uint32_t i = 0; native && i < brain->list_count; i++)
         native = ut_lua_is_native_list(program, i);
+    for (uint32_t i = 0; native && i < ut_grid_count(brain); i++)
+        native = sources->grids[i].grid != NULL;
     return native && !program->sources->preload;
 }
 

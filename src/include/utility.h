@@ -7,12 +7,12 @@
  * The library has no globals, starts no threads and does no I/O. Start every definition struct
  * from its function, since zero is a real value. Wherever an allocator or an error may be passed,
  * NULL is allowed. Structs are copied during the call that takes them; only columns, arrays of
- * targets and `user` pointers are kept, and must stay valid.
+ * targets, the floats of grids and `user` pointers are kept, and must stay valid.
  *
  * Source that works with one release works with the next. An enum gains values only at its end. A
  * struct gains fields only at its end, and a new field that is zero changes nothing. These gain
  * none: ut_error, ut_allocator, ut_operand, ut_input_ref, ut_point, ut_curve, ut_choice, ut_agent,
- * ut_activity.
+ * ut_activity, ut_stamp.
  */
 #ifndef UTILITY_H
 #define UTILITY_H
@@ -124,12 +124,37 @@ typedef enum ut_domain { UT_OF_CONTEXT, UT_OF_AGENT, UT_OF_TARGET, UT_OF_PAIR } 
 
 /* Who knows an input's value. */
 typedef enum ut_input_kind {
-    UT_INPUT_HOST,          /* The host, through ut_bind. */
-    UT_INPUT_DISTANCE,      /* From the agent to the target, by the brain's `position`. */
-    UT_INPUT_SINCE,         /* The time since `action` last stopped; infinite if never. */
-    UT_INPUT_RUNNING,       /* How long the candidate has been running; 0 if it is not. */
-    UT_INPUT_CURRENT_TARGET /* 1 if its target is that of the running action; else 0. */
+    UT_INPUT_HOST,           /* The host, through ut_bind. */
+    UT_INPUT_DISTANCE,       /* From the agent to the target, by the brain's `position`. */
+    UT_INPUT_SINCE,          /* The time since `action` last stopped; infinite if never. */
+    UT_INPUT_RUNNING,        /* How long the candidate has been running; 0 if it is not. */
+    UT_INPUT_CURRENT_TARGET, /* 1 if its target is that of the running action; else 0. */
+
+    /* The rest take those fields of their `space`. */
+    UT_INPUT_SAMPLE, /* The cell of `grid` under `from`. */
+    UT_INPUT_SIGHT,  /* 1 if `from` sees `to` past the `walls`; else 0. */
+    UT_INPUT_PATH,   /* From `from` to `to`: by `walls` and `cost`, or straight without either. */
+    UT_INPUT_ANGLE,  /* From 0 to pi, between the `facing` of `from` and its direction to `to`. */
+    UT_INPUT_COUNT   /* How many others of `list` are within `radius` of `from`. */
 } ut_input_kind;
+
+/* What a spatial input or a list of points is about; docs/space.md has the rules. Start from all
+ * zeros, and leave alone what its kind does not take. */
+typedef struct ut_space_def {
+    const char *grid, *walls, *cost; /* Names for ut_bind_grid. */
+    /* "agent", "target", or a name for ut_bind, whose value for an agent is another entity, such as
+     * its enemy; any number that is negative, or UT_NONE, is none. NULL means the agent for `from`,
+     * and the target for `to`. */
+    const char *from, *to;
+    const char *facing[3]; /* Names for ut_bind: one for radians, or one for each coordinate. */
+    const char *list;      /* A name for ut_bind_targets. */
+    double radius, inner;
+    uint32_t step; /* 0 means 1. */
+    /* The raw value where `from` or `to` is none, or a sample is off the grid. Without one, that is
+     * an error. */
+    bool has_default;
+    double default_value;
+} ut_space_def;
 
 /* A raw value and its mapping onto 0..1: x = clamp((raw - lo) / (hi - lo)). */
 typedef struct ut_input_def {
@@ -139,6 +164,7 @@ typedef struct ut_input_def {
     ut_operand lo, hi;  /* Constants or any inputs; lo > hi reverses the range. */
     double cost;        /* Cheaper inputs are asked first. Above 0 suits callbacks. */
     const char *action; /* Of UT_INPUT_SINCE; NULL means the action that asks. */
+    ut_space_def space;
 } ut_input_def;
 
 /* A host input of the agent, over lo..hi, at no cost. */
@@ -302,6 +328,14 @@ typedef enum ut_selector {
     UT_CUSTOM    /* By the function given to ut_bind_selector. */
 } ut_selector;
 
+/* A list of targets that the library makes for each agent: the points of `grid`, or else of
+ * `walls`, that are from `inner` to `radius` away from `from`, in every `step`th column and row,
+ * and are no wall. An action names it in `targets`. */
+typedef struct ut_around_def {
+    const char *name;
+    ut_space_def space;
+} ut_around_def;
+
 /* A whole brain. ut_brain_create copies all that it needs. */
 typedef struct ut_brain_def {
     const ut_input_def *inputs;
@@ -333,6 +367,9 @@ typedef struct ut_brain_def {
     double fade;     /* For actions that do not say; 0 for never. */
     bool per_action; /* Under a random selector, only each action's best target competes. */
     ut_input_ref cutoff_input, momentum_input; /* As in an action. */
+
+    const ut_around_def *arounds;
+    uint32_t around_count;
 } ut_brain_def;
 
 /* A brain with no actions that takes the best geometric mean. */
@@ -431,8 +468,8 @@ UT_API ut_source ut_callback(ut_fetch_fn *fetch, void *user);
 
 /* Binds an input, or a coordinate of `position`, by name. Columns over different entities add up,
  * so targets may live in several arrays; a column replaces those that it overlaps. A name that the
- * brain lacks is UT_BAD_ARGUMENT; it has coordinates only if it measures a distance or takes
- * adverts. */
+ * brain lacks is UT_BAD_ARGUMENT; it has coordinates only if it measures a distance, uses a
+ * ut_space_def or takes adverts. */
 UT_API ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error);
 
 /* A request for a list of targets. */
@@ -612,6 +649,84 @@ typedef struct ut_report {
  * The report stays valid until the scratch is next used. */
 UT_API ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                             ut_report *report, ut_error *error);
+
+/* ---- Grids ----------------------------------------------------------------------------------- */
+
+/* A number for each cell of a map, in the host's own floats; docs/space.md has the rules. Every
+ * call takes the game's coordinates: x is in column floor((x - origin[0]) / cell). Grids that are
+ * used together need one width, height, cell and origin. A call that fails changes no cell. */
+typedef struct ut_grid {
+    float *values;          /* Row after row: values[row * width + column]. */
+    uint32_t width, height; /* Each up to 16384, and up to 2^26 cells in all. */
+    double cell, origin[2];
+    const char *position[2]; /* Which two of a brain's `position` it lies in. */
+    /* As a target, cell i is the entity `first_point` + i, which must be no other's. Grids of one
+     * shape may share their points. */
+    ut_entity first_point;
+} ut_grid;
+
+#define UT_FIRST_POINT UINT32_C(0xC0000000)
+
+/* A grid with cells of size 1 from 0, 0, in "x" and "y", whose points start at UT_FIRST_POINT. */
+UT_API ut_grid ut_grid_over(float *values, uint32_t width, uint32_t height);
+
+/* Binds a grid by its name in a ut_space_def. Its floats are read in place, at each decision. */
+UT_API ut_status ut_bind_grid(ut_sources *sources, const char *name, const ut_grid *grid,
+                              ut_error *error);
+
+/* The cell under a place, or NULL off the grid. */
+UT_API float *ut_grid_at(const ut_grid *grid, double x, double y);
+
+/* Whether an entity is one of the grid's points. If so, it sets `*centre`. */
+UT_API bool ut_grid_point(const ut_grid *grid, ut_entity entity, ut_point *centre);
+
+/* One source of influence. */
+typedef struct ut_stamp {
+    double x, y, radius, strength;
+} ut_stamp;
+
+/* For each stamp, adds strength * curve(d / radius) to every cell whose centre is at d <= radius
+ * from the centre of the cell of x, y. NULL for `curve` means 1 - x. Unless `walls` is NULL, d is
+ * the path distance. */
+UT_API ut_status ut_grid_stamp(const ut_grid *grid, const ut_stamp *stamps, uint32_t count,
+                               const ut_curve *curve, const ut_grid *walls, ut_scratch *scratch,
+                               ut_error *error);
+
+/* These change every cell: to cell * k, to cell + other * k, and to cell * other. A result that is
+ * undefined, as infinity * 0 is, or whose size is below 1e-30, is 0. */
+UT_API ut_status ut_grid_scale(const ut_grid *grid, double k, ut_error *error);
+UT_API ut_status ut_grid_add(const ut_grid *grid, const ut_grid *other, double k, ut_error *error);
+UT_API ut_status ut_grid_multiply(const ut_grid *grid, const ut_grid *other, ut_error *error);
+
+/* Stretches the finite cells so that the lowest is 0 and the highest is 1; or 0, if all are equal.
+ */
+UT_API ut_status ut_grid_normalise(const ut_grid *grid, ut_error *error);
+
+/* Mixes each cell with its neighbours, by weights of 1, 2, 1 across and then down. */
+UT_API ut_status ut_grid_blur(const ut_grid *grid, ut_scratch *scratch, ut_error *error);
+
+/* Sets each cell to its path distance from the nearest of some places, or to infinity if that is
+ * above `limit`, which may be infinite. `walls` and `cost` may be NULL. */
+UT_API ut_status ut_grid_flood(const ut_grid *grid, const ut_point *places, uint32_t count,
+                               const ut_grid *walls, const ut_grid *cost, double limit,
+                               ut_scratch *scratch, ut_error *error);
+
+/* The last four are false if a grid or a number is wrong. */
+
+/* Whether no wall is between two places. */
+UT_API bool ut_grid_sight(const ut_grid *walls, double x1, double y1, double x2, double y2);
+
+/* Each finds the centre of the best cell within `radius` of the centre of the cell of x, y, and the
+ * nearest among equals. False if there is none. */
+UT_API bool ut_grid_highest(const ut_grid *grid, double x, double y, double radius,
+                            ut_point *centre);
+UT_API bool ut_grid_lowest(const ut_grid *grid, double x, double y, double radius,
+                           ut_point *centre);
+
+/* Finds the centre of the lowest neighbour that a path may step to. False if none is lower. `walls`
+ * is what the flood had; or `grid` itself, to take its infinite cells for walls. */
+UT_API bool ut_grid_downhill(const ut_grid *grid, const ut_grid *walls, double x, double y,
+                             ut_point *centre);
 
 /* ---- Worlds ---------------------------------------------------------------------------------- */
 

@@ -39,6 +39,15 @@ UT_API void ut_lua_preload(struct lua_State *L);
 UT_API ut_status ut_lua_compile(struct lua_State *L, int index, const ut_allocator *allocator,
                                 ut_brain **brain, ut_error *error);
 
+/* Gives a view of the script's grid at a stack index, to read, write or bind. Its floats last as
+ * long as the grid does. Its `position` and `first_point` are those of ut_grid_over. */
+UT_API ut_status ut_lua_get_grid(struct lua_State *L, int index, ut_grid *grid, ut_error *error);
+
+/* Has the script's grid lie over the host's floats, of which there must be one for each cell, and
+ * which must last as long as it does. NULL goes back to its own. No value is copied. */
+UT_API ut_status ut_lua_set_floats(struct lua_State *L, int index, float *values, size_t count,
+                                   ut_error *error);
+
 /* ---- Supplying a script's brains from C ------------------------------------------------------ */
 
 /* Sources by name, for the brains and worlds of one state. It keeps no Lua value alive. The script

@@ -123,6 +123,27 @@ typedef struct ut_action_lanes {
     const float *cutoffs;
 } ut_action_lanes;
 
+/* What becomes of each cell of a grid. */
+typedef enum ut_cell_operation {
+    UT_CELLS_SCALE,    /* cell * k. */
+    UT_CELLS_ADD,      /* cell + other * k. */
+    UT_CELLS_MULTIPLY, /* cell * other. */
+    UT_CELLS_STRETCH   /* (cell - lo) * k, if it is finite. */
+} ut_cell_operation;
+
+typedef struct ut_cell_change {
+    ut_cell_operation operation;
+    double k, lo;
+} ut_cell_change;
+
+/* A rectangle of a grid's cells, and one of the same size to add to it. */
+typedef struct ut_overlay {
+    float *to;
+    const float *to_end; /* Of the whole grid. Nothing from there on is touched. */
+    const float *from;   /* It has UT_LANES items to spare. */
+    uint32_t to_stride, from_stride, columns, rows;
+} ut_overlay;
+
 typedef struct ut_kernels {
     const char *name;
 
@@ -187,10 +208,22 @@ typedef struct ut_kernels {
     /* As `weigh`, but what is vetoed scores 0. */
     void (*score_actions)(const ut_action_lanes *actions, const float *values, const float *weights,
                           float *scores);
+
+    /* These three take a multiple of UT_LANES cells, and give 0 for NaN or below UT_TINY. */
+    void (*change_cells)(const ut_cell_change *change, float *cells, const float *other,
+                         uint32_t count);
+    /* Widens the UT_LANES items of `lowest` and `highest` to take in the finite cells. */
+    void (*find_extent)(const float *cells, uint32_t count, float *lowest, float *highest);
+    /* (before + 2 own + after) / 4. */
+    void (*blend)(const float *before, const float *own, const float *after, float *blended,
+                  uint32_t count);
+    /* to += from * strength. */
+    void (*overlay)(const ut_overlay *overlay, float strength);
 } ut_kernels;
 
 /* The kernels that ut_simd names, or NULL. */
 const ut_kernels *ut_kernels_chosen(void);
+#define UT_NO_KERNELS "UTILITY_SIMD names an instruction set that cannot run here; unset it"
 
 /* The same, except on a processor that lowers its clock for some time after each wide vector. There
  * narrow ones are faster for a caller that spends most of its time on other things. */

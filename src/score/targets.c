@@ -186,6 +186,9 @@ static void score_gathered(ut_scorer *scorer, bool shared) {
             ut_fail_list(fetch, agent, list);
         else
             gather_agent(scorer, &pairs, agent, list);
+        /* A search is kept only until another agent's begins. */
+        if (fetch->action->finds_paths && pairs.rows.count > 0 && !fetch->halted)
+            score_pairs(scorer, &pairs);
         ut_arena_rewind(fetch->arena, mark);
     }
     ut_halt_if_no_memory(fetch);
@@ -224,7 +227,7 @@ static void score_by_target(ut_scorer *scorer) {
 /* A gathered pair costs about as much as sixteen rows against one target, and each such target as
  * much as 64 more. Gathered, the melee takes six times as long. */
 static bool is_faster_by_target(const ut_fetcher *fetch) {
-    return fetch->list.code == 0 && fetch->action->nearest == 0 &&
+    return fetch->list.code == 0 && fetch->action->nearest == 0 && !fetch->action->finds_paths &&
            fetch->action->varies.within == UT_NONE &&
            (!ut_is_finite(fetch->action->within) || fetch->list.count <= SCANNED_LIST) &&
            (fetch->list.count == 1 ||

@@ -7,6 +7,7 @@
 #include "select/select.h"
 
 #include "base/hash.h"
+#include "fetch/places.h"
 
 #define LN_2 0.6931471805599453
 
@@ -21,14 +22,20 @@ static double logarithm(double x) {
     return 2 * z * sum + (double)((int)(moved >> 52) - 1023) * LN_2;
 }
 
-/* Asks what draws know the targets of up to UT_BLOCK candidates by. Those without are left out. */
+static inline const ut_placed_grid *grid_of_candidate(const ut_fetcher *fetch, ut_choice choice) {
+    return fetch->brain->space ? ut_grid_of_point(fetch->block, choice.action, choice.target)
+                               : NULL;
+}
+
+/* Asks what draws know the targets of up to UT_BLOCK candidates by. Those without are left out, and
+ * so are points, which are known by their cell. */
 static void identify(ut_fetcher *fetch, const ut_scored *all, uint32_t count, double *ids) {
     const ut_binding *identity = &fetch->block->sources->identity;
     ut_entity targets[UT_BLOCK];
     uint32_t targeted = 0;
     for (uint32_t i = 0; identity->fetch && i < count; i++) {
         targets[targeted] = all[i].choice.target;
-        targeted += all[i].choice.target != UT_NONE;
+        targeted += all[i].choice.target != UT_NONE && !grid_of_candidate(fetch, all[i].choice);
     }
     if (targeted > 0)
         ut_fetch_targets(fetch->block->scratch, identity, "identity", targets, targeted, ids);
@@ -48,7 +55,10 @@ static void roll(ut_fetcher *fetch, const ut_scored *all, uint32_t count, double
     for (uint32_t i = 0; i < count; i++) {
         const ut_choice choice = all[i].choice;
         uint64_t target = by_target ? choice.target : UT_NONE;
-        if (target != UT_NONE && block->sources->identity.fetch) {
+        const ut_placed_grid *grid = by_target ? grid_of_candidate(fetch, choice) : NULL;
+        if (grid) {
+            target = UT_FIRST_POINT + (choice.target - grid->grid->first_point);
+        } else if (target != UT_NONE && block->sources->identity.fetch) {
             const double id = *next_id++;
             target = ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)all[i].place
                                                             : (uint64_t)(int64_t)id;

@@ -79,6 +79,17 @@ static void capture_committed_rank(ut_block *block, ut_capture *capture) {
         correct_readings(block, &capture->report, input->name);
 }
 
+static bool capture_point_grids(const ut_block *block, ut_capture *capture) {
+    const ut_brain *brain = block->sources->brain;
+    capture->point_grids = NULL;
+    if (!(brain->features.used & UT_HAS(around)))
+        return true;
+    capture->point_grids = ut_take(&block->scratch->call_arena, brain->list_count, sizeof(void *));
+    for (uint32_t list = 0; capture->point_grids && list < brain->list_count; list++)
+        capture->point_grids[list] = ut_grid_of_list(block, list);
+    return capture->point_grids != NULL;
+}
+
 bool ut_capture_decision(ut_block *block, ut_capture *capture) {
     UT_ASSERT(block->count == 1);
     capture->agent = block->agents[0];
@@ -92,5 +103,5 @@ bool ut_capture_decision(ut_block *block, ut_capture *capture) {
         return false;
     if (capture->committed)
         capture_committed_rank(block, capture);
-    return capture_groups(block, capture);
+    return capture_groups(block, capture) && capture_point_grids(block, capture);
 }

@@ -109,7 +109,8 @@ bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
         f.is_any_advert = true;
         use_action(&f, &any);
     }
-    for (uint32_t i = brain->declared_inputs; !brain->offered && i < brain->input_count; i++)
+    for (uint32_t i = brain->declared_inputs; !brain->offered && i < ut_end_of_coordinates(brain);
+         i++)
         add_slot(&f, (ut_slot){i, UT_NONE, brain->inputs[i].of == UT_OF_TARGET});
     *layout = (ut_layout_def){0, brain->input_count, count, f.slots, f.count};
     return !arena->failed;

@@ -60,10 +60,36 @@ static void complete_list(ut_writer *writer, ut_defined owner, const ut_slot_lis
     }
 }
 
+/* The host knows nothing of where a point is. */
+static void locate_point(const ut_trace_line *line, uint32_t action, uint32_t place) {
+    const ut_brain *brain = line->brain.sources->brain;
+    const ut_layout *layout = line->brain.layout;
+    const uint32_t list = action < brain->action_count ? brain->actions[action]->list : UT_NONE;
+    const ut_placed_grid *grid = list == UT_NONE ? NULL : line->capture->point_grids[list];
+    if (!grid || place == UT_NONE || !ut_is_point_of(grid->grid, line->targets[place]))
+        return;
+    double *values = line->target_values + (size_t)place * layout->target_inputs.count;
+    for (uint32_t d = 0; d < brain->dimensions; d++)
+        values[layout->target_inputs.places[ut_coordinate(brain, d, UT_OF_TARGET)]] =
+            ut_point_coordinate(
+                grid, line->targets[place], d,
+                line->inputs[layout->inputs.places[ut_coordinate(brain, d, UT_OF_AGENT)]]);
+}
+
+static void locate_points(const ut_trace_line *line) {
+    const ut_activity current = line->capture->current;
+    for (uint32_t i = 0; i < line->entry_count; i++)
+        locate_point(line, line->entries[i].candidate->choice.action, line->entries[i].target);
+    if (current.sources == line->brain.sources)
+        locate_point(line, current.action, line->current.target);
+}
+
 void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
     const ut_entity agent = line->capture->agent;
     const ut_layout *own = line->brain.layout;
     complete_list(writer, line->brain, &own->inputs, agent, line->inputs);
+    if (line->capture->point_grids)
+        locate_points(line);
     for (size_t i = 0; i < line->target_count; i++)
         complete_list(writer, line->brain, &own->target_inputs, line->targets[i],
                       line->target_values + i * own->target_inputs.count);

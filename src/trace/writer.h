@@ -6,7 +6,7 @@
 #ifndef UT_TRACE_WRITER_H
 #define UT_TRACE_WRITER_H
 
-#include "fetch/block.h"
+#include "fetch/places.h"
 #include "trace/layout.h"
 #include "trace/text.h"
 
@@ -25,6 +25,7 @@ typedef struct ut_capture {
     double running; /* How long the current action has run, if any momentum fades; else NaN. */
     double rank;    /* Of the action that it is committed to, if that varies; else NaN. */
     ut_report report;
+    const ut_placed_grid **point_grids; /* By list, as from ut_grid_of_list; NULL without any. */
     /* These stand for the report's candidates if ut_single_score_all could give them. */
     const double *raw;
     const float *scores;

@@ -12,6 +12,9 @@
 #define UT_SAVE_MAGIC "utility save "
 enum { UT_SAVE_VERSION = 2, UT_SAVE_FIELDS = 6 };
 
+/* A script's label for a point of a grid starts with this, from version 2. */
+#define UT_POINT_LABEL '@'
+
 /* A `state` line has this beside the agent's own flags. */
 enum { UT_SAVED_AT_ADVERT = 8 };
 

@@ -209,6 +209,8 @@ static void put_world(save_writer *out) {
         put_word(out, ut_line_forms[object->kind].word);
         put_word(out, " ");
         put_bytes(out, object->label, object->length);
+        if (object->label[0] == UT_POINT_LABEL)
+            out->version = 2;
         end_line(out);
     }
     put_line(out,

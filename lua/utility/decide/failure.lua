@@ -59,6 +59,17 @@ local function bad_value(input, value)
   return ("%s %s; it must be a number or a boolean%s"):format(origin, text.quote(value), cure)
 end
 
+---@param holder utility.decide.Source
+---@param keys? string[] Of what was read of the object; nil for a table.
+---@return string
+local function bad_object(holder, keys)
+  local read = keys and "field " .. text.quote(table.concat(keys, ".")) or "entry in a table"
+  return ("%s holds something whose %s is not a number; it must hold an object, or nil"):format(
+    field_words(holder),
+    read
+  )
+end
+
 ---@param list utility.decide.Source
 ---@param flaw string
 ---@return string
@@ -84,6 +95,10 @@ local WORDS = {
   bad_value = bad_value,
   bad_list = bad_list,
   no_fields = no_fields,
+  bad_object = bad_object,
+  many_grids = function()
+    return "one call can use at most 48 grids of the context; give some to their inputs themselves"
+  end,
   no_agent = function()
     return "the agent is nil; a list of agents must have no gaps"
   end,

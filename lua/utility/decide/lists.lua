@@ -11,7 +11,7 @@ local lists = {}
 ---@param list any
 ---@return integer? count
 ---@return string? flaw
-local function length_of(list)
+function lists.length_of(list)
   if not objects.is_list(list) then
     local cure = objects.is_nil(list) and "; an empty one is {}" or ""
     return nil, "must be a list, got " .. text.quote(list) .. cure
@@ -36,7 +36,7 @@ end
 ---@return integer[]? entities Or nil, and then what is wrong in place of the count.
 ---@return integer|string count
 function lists.enter(registry, list, first)
-  local count, flaw = length_of(list)
+  local count, flaw = lists.length_of(list)
   if not count then
     return nil, flaw --[[@as string]]
   end

@@ -6,6 +6,7 @@ local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
 local loops = require "utility.decide.callback_loops"
 local objects = require "utility.objects"
+local points = require "utility.decide.points"
 local readers = require "utility.decide.readers"
 local registry = require "utility.decide.registry"
 local runs = require "utility.decide.callback_runs"
@@ -13,7 +14,7 @@ local support = require "utility.decide.method_support"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
----An input of the plan, a coordinate or a list, as the binding reads it.
+---An input of the plan, a coordinate, a field of its `space`, a list or a grid, as the binding reads it.
 ---@class utility.decide.Source
 ---@field kind string
 ---@field of string
@@ -22,7 +23,7 @@ local text = require "utility.text"
 ---@field field? utility.plan.Field
 ---@field keys? string[] Those of its field, or the name of a list in the context.
 ---@field path? string The keys of its field, if a host's field of that name can stand for it.
----@field read? function|table A table is a list itself.
+---@field read? function|table|utility.Grid Or else the list or the grid itself.
 ---@field shared? boolean It is one list for all agents.
 ---@field values? table
 ---@field default? number
@@ -68,6 +69,19 @@ local function source_of(input)
   }
 end
 
+---@param field utility.plan.Field
+---@return any
+local function identity_of(field)
+  return field.table or table.concat(field.keys, ".")
+end
+
+---Tells the core which of a brain's coordinates a field of a grid's position is.
+---@param field utility.plan.Field
+---@return string
+function program.position_key(field)
+  return share_name("field agent", identity_of(field))
+end
+
 ---The plan's inputs, then each coordinate of the agent and of the target, as the core has them.
 ---@param plan utility.Plan
 ---@return utility.decide.Source[]
@@ -84,7 +98,7 @@ local function sources_of(plan)
         label = "position " .. text.quote(axis.name),
         implied = true,
         field = axis.field,
-        identity = axis.field.table or table.concat(axis.field.keys, "."),
+        identity = identity_of(axis.field),
       }
     end
   end
@@ -99,25 +113,50 @@ local function source_of_list(list)
   if kind == "field" then
     source.kind, source.field, source.keys = "field", value, value.keys
     source.read = readers.field(value, "agent")
-    value = value.table or table.concat(value.keys, ".")
+    value = identity_of(value)
   elseif kind == "context" then
     source.kind, source.keys, source.read = "field", { value }, readers.context_list(value)
   end
   source.shared = kind == "table" or kind == "context"
-  source.share = share_name("list " .. kind, value)
+  source.share = share_name("list " .. kind, value or list)
   return source
 end
 
----Adds the plan's lists in the order of their first use, as the core has them.
----@param sources utility.decide.Source[]
----@param plan utility.Plan
-local function add_lists(sources, plan)
-  local seen = {}
-  for _, action in ipairs(plan.actions) do
-    local list = plan.lists[action.list]
-    if list and not seen[list] then
-      seen[list], sources[#sources + 1] = true, source_of_list(list)
-    end
+---One that holds an object counts as a callback, so that nothing takes it for a number.
+---@param planned utility.plan.SpaceField
+---@return utility.decide.Source
+local function source_of_space_field(planned)
+  local like = tables.copy(planned) --[[@as table]]
+  like.kind, like.identity = planned.is_object and "callback" or "field", identity_of(planned.field)
+  like.implied = true
+  return source_of(like)
+end
+
+---@param grid utility.plan.Grid
+---@return utility.decide.Source
+local function source_of_grid(grid)
+  if grid.value and grid.has_points then
+    points.number(grid.value)
+  end
+  return {
+    kind = "field",
+    of = "context",
+    label = grid.label,
+    keys = { grid.name },
+    read = grid.value or readers.context_grid(grid.name),
+    share = share_name("grid", grid.value or grid.name),
+  }
+end
+
+---The binding finds these by their titles, since the core leaves out what no action uses.
+---@param sources table
+---@param items? table[]
+---@param kind? string What comes before the name; by default, what it is a field of.
+---@param source_of_item fun(item: any): utility.decide.Source
+local function add_titled(sources, items, kind, source_of_item)
+  for _, item in ipairs(items or {}) do
+    sources[#sources + 1] = source_of_item(item)
+    sources[(kind or item.of) .. " " .. item.name] = #sources
   end
 end
 
@@ -127,9 +166,11 @@ end
 ---@return userdata? program
 ---@return string? message
 function program.new(plan, metatable, contents)
-  local sources = sources_of(plan)
+  local sources, space = sources_of(plan), plan.space
+  add_titled(sources, space and space.fields, nil, source_of_space_field)
   local input_count = #sources
-  add_lists(sources, plan)
+  add_titled(sources, plan.lists, "list", source_of_list)
+  add_titled(sources, space and space.grids, "grid", source_of_grid)
   -- In the order of UT_REF_* and UT_SOURCE_* in src/binding/fetch/program.h.
   ---@type any[]
   local refs = {

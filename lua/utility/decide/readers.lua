@@ -1,15 +1,17 @@
 -- The functions through which the binding reads one field, lists targets, or asks a selector.
 
+local core = require "utility.core"
 local objects = require "utility.objects"
+local points = require "utility.decide.points"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
 local readers = {}
 
----@param value any Not a table.
+---@param value any
 ---@return boolean
-local function is_indexable(value)
-  return type(value) == "userdata" or getmetatable(value) ~= nil
+function readers.has_fields(value)
+  return type(value) == "table" or type(value) == "userdata" or getmetatable(value) ~= nil
 end
 
 ---@param holder any
@@ -19,7 +21,7 @@ end
 local function read_key(holder, key, holder_key)
   if not holder then
     return nil
-  elseif type(holder) ~= "table" and not is_indexable(holder) then
+  elseif type(holder) ~= "table" and not readers.has_fields(holder) then
     local name = holder_key and text.quote(holder_key) or "the context"
     error(("%s is %s, which has no field %s"):format(name, text.quote(holder), text.quote(key)), 0)
   end
@@ -72,6 +74,27 @@ function readers.context_list(name)
     local found = context[name]
     if objects.is_nil(found) then
       error("the context has no list " .. shown .. hint, 0)
+    end
+    return found
+  end
+end
+
+---@param name string
+---@return fun(context: any, needs_points: boolean): utility.Grid
+function readers.context_grid(name)
+  local shown = text.quote(name)
+  return function(context, needs_points)
+    if objects.is_nil(context) then
+      error(("there is no context to hold the grid %s; pass one"):format(shown), 0)
+    end
+    local found = read_key(context, name)
+    local spec = core.unbox(found)
+    if objects.is_nil(found) then
+      error("the context has no grid " .. shown, 0)
+    elseif not (spec and spec.is == "grid") then
+      error(("the context's %s must be made by u.grid, got %s"):format(shown, text.quote(found)), 0)
+    elseif needs_points then
+      points.number(found)
     end
     return found
   end

@@ -1,11 +1,13 @@
 -- Gives the game's values the numbers that the core knows them by. A whole number below 2^31 is its
--- own entity, so that a host can bind columns to it; any other value is 2^31 + its slot here.
+-- own entity, so that a host can bind columns to it; a point has its own too; any other value is
+-- 2^31 + its slot here.
 
 local core = require "utility.core"
 local objects = require "utility.objects"
+local points = require "utility.decide.points"
 local text = require "utility.text"
 
-local REGISTERED = 0x80000000
+local REGISTERED, FIRST_POINT = 0x80000000, points.FIRST
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52
@@ -61,7 +63,7 @@ function registry.new(world, identify)
   return setmetatable({
     identify = identify,
     world = world,
-    objects = {},
+    objects = setmetatable({}, points.IN_SLOTS),
     entities = entities,
     known = identify and NOTHING or entities,
     identities = {},
@@ -148,8 +150,13 @@ end
 ---@return integer? entity
 ---@return any identity
 function Registry:find(value)
+  local kind = type(value)
+  local point = kind == "userdata" and points.entity(value)
+  if point then
+    return point, value
+  end
   local identity = self:identity(value)
-  local is_own = type(value) == "number" and value >= 0 and value < REGISTERED and value % 1 == 0
+  local is_own = kind == "number" and value >= 0 and value < REGISTERED and value % 1 == 0
   return is_own and rawequal(identity, value) and floor(value) or self.entities[identity], identity
 end
 
@@ -161,7 +168,7 @@ function Registry:enter(value, series)
   local entity, identity = self:find(value)
   if not entity then
     return self:add(value, identity, series or "target")
-  elseif entity >= REGISTERED then
+  elseif entity >= REGISTERED and entity < FIRST_POINT then
     self.objects[entity - REGISTERED] = value
   end
   return entity
@@ -205,8 +212,8 @@ end
 ---@return number
 function registry.key(self, entity)
   local slot = entity - REGISTERED
-  if slot < 0 then
-    return entity
+  if slot < 0 or entity >= FIRST_POINT then
+    return slot < 0 and entity or points.key(entity)
   end
   local identity = self.identities[slot]
   return key_of_id(identity) or key_of_id(objects.peek(identity, "id")) or self.serials[slot] or -1
@@ -266,7 +273,7 @@ end
 ---@param numbering userdata
 ---@return utility.decide.Entering
 function registry.for_calls(numbering)
-  local values = {}
+  local values = setmetatable({}, points.IN_SLOTS)
   return {
     numbering = numbering,
     objects = values,

@@ -24,7 +24,7 @@ local action = {}
 ---@field size integer
 ---@field when utility.declare.Gate[]
 ---@field filter utility.declare.Gate[]
----@field targets? table|string|function|utility.DeclaredField
+---@field targets? table|string|function|utility.DeclaredField|utility.Around
 ---@field effects? { goal: string, amount: utility.declare.Operand }[]
 ---@field [string] any
 
@@ -49,16 +49,20 @@ end
 
 ---A list is kept, not copied: the game goes on changing it.
 ---@type utility.declare.Check
-local function check_targets(place, what, given)
+function action.check_targets(place, what, given)
   if type(given) == "string" then
     return check.name(place, what, given)
+  elseif value.spec(given, "around") then
+    return given
   elseif
     not (objects.is_list(given) or type(given) == "function" or value.spec(given, "field"))
   then
     local wanted = "a list, the name of one in the context, a u.field of the agent, or a function"
     check.refuse(place, what, wanted, given)
-  elseif type(given) == "table" and value.spec(rawget(given, 1), "field") then
-    check.fail(place, "%s is a list that holds a u.field; remove the braces around it", what)
+  end
+  local first = type(given) == "table" and value.spec(rawget(given, 1))
+  if first and (first.is == "field" or first.is == "around") then
+    check.fail(place, "%s is a list that holds a u.%s; remove the braces around it", what, first.is)
   end
   return given
 end
@@ -98,8 +102,12 @@ local function check_steps(place, what, given)
   return steps
 end
 
-local BY_KIND =
-  { gates = check_gates, targets = check_targets, effects = check_effects, steps = check_steps }
+local BY_KIND = {
+  gates = check_gates,
+  targets = action.check_targets,
+  effects = check_effects,
+  steps = check_steps,
+}
 
 ---@param place string
 ---@param gates utility.declare.Gate[]

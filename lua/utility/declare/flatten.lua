@@ -6,7 +6,9 @@ local actions = require "utility.declare.action"
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local groups = require "utility.plan.groups"
+local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
+local space_list = require "utility.declare.space_list"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -117,38 +119,75 @@ local function plan_goal(inputs, goal)
   return entry
 end
 
----Gives each distinct `targets` one entry, and points the planned groups and actions at theirs.
----@param owners utility.declare.Action[]
----@param planned utility.plan.Action[]
+---Whatever has `targets`, or a `list` to count, and where the index of that list goes.
+---@alias utility.declare.ListUser { given: any, name: string, label: string, holder: table }
+
+---@param user utility.declare.ListUser
+---@param unique fun(name: string): string
+---@return utility.plan.List
+local function plan_list(user, unique)
+  local given = user.given
+  local declared = value.spec(given)
+  if type(given) == "string" then
+    return { name = given, label = user.label, kind = "context", value = given }
+  end
+  local list = { name = unique(declared and declared.name or user.name), label = user.label }
+  list.kind = declared and declared.is or type(given) == "function" and "function" or "table"
+  list.value = not declared and given or declared.field
+  return list
+end
+
+---Gives each distinct list one entry, and points its users at it.
+---@param users utility.declare.ListUser[]
+---@param spaces utility.declare.SpaceUser[] Those that are of points are added.
 ---@return utility.plan.List[]
-local function plan_lists(owners, planned)
-  local lists, index_of, unique, taken = {}, {}, text.namer()
-  local by_field = {}
-  for _, action in ipairs(owners) do
-    if type(action.targets) == "string" then
-      taken[action.targets] = 1
+local function plan_lists(users, spaces)
+  local lists, index_of, by_field, unique, taken = {}, {}, {}, text.namer()
+  for _, user in ipairs(users) do
+    if type(user.given) == "string" then
+      taken[user.given] = 1
     end
   end
-  for i, action in ipairs(owners) do
-    local declared = value.spec(action.targets, "field")
+  for _, user in ipairs(users) do
+    local declared, around = value.spec(user.given, "field"), value.spec(user.given, "around")
     local known = declared and by_field or index_of
-    local targets = declared and field.identity(declared.field) or action.targets
-    if targets and not known[targets] then
-      local named = not declared and type(targets) == "string"
-      lists[#lists + 1] = {
-        name = named and targets or unique(declared and declared.name or action.name),
-        label = use_of(action, "targets").label,
-        kind = declared and "field"
-          or named and "context"
-          or type(targets) == "function" and "function"
-          or "table",
-        value = declared and declared.field or targets,
-      }
-      known[targets] = #lists
+    local identity = declared and field.identity(declared.field) or user.given
+    if not known[identity] then
+      lists[#lists + 1] = plan_list(user, unique)
+      spaces[#spaces + 1] = around and { entry = lists[#lists], space = around.space }
+      known[identity] = #lists
     end
-    planned[i].list = known[targets]
+    user.holder.list = known[identity]
   end
   return lists
+end
+
+---Gives a plan that has its inputs its `lists` and its `space`.
+---@param plan utility.Plan
+---@param owners utility.declare.Action[]
+---@param planned utility.plan.Action[]
+local function plan_sources(plan, owners, planned)
+  local users, spaces = {}, {}
+  for i, owner in ipairs(owners) do
+    if owner.targets then
+      local label = use_of(owner, "targets").label
+      users[#users + 1] =
+        { given = owner.targets, name = owner.name, label = label, holder = planned[i] }
+    end
+  end
+  for _, entry in ipairs(plan.inputs) do
+    local declared = input_kinds.by_name[entry.kind].is_spatial and entry.identity.space
+    if declared then
+      entry.space, spaces[#spaces + 1] = {}, { entry = entry, space = declared }
+    end
+    if declared and declared.list then
+      local label = entry.label .. ": list"
+      users[#users + 1] =
+        { given = declared.list, name = entry.name, label = label, holder = entry.space }
+    end
+  end
+  plan.lists = plan_lists(users, spaces)
+  plan.space = space_list.plan(spaces)
 end
 
 ---@param fields utility.plan.Field[]
@@ -164,7 +203,7 @@ end
 ---@param place string
 ---@param settings table The brain's options, with their defaults.
 ---@param resolved utility.declare.Action[] The groups, and then the actions.
----@return utility.Plan
+---@return utility.Plan # Its `position` is yet to be planned.
 local function to_plan(place, settings, resolved)
   local inputs, plan, owners, planned = InputList.new(place), tables.copy(settings), {}, {}
   local function declare(owner, user)
@@ -186,7 +225,7 @@ local function to_plan(place, settings, resolved)
   for i, part in ipairs(resolved) do
     planned[i] = plan_action(inputs, part)
   end
-  plan.lists, plan.position = plan_lists(owners, planned), plan_position(plan.position)
+  plan_sources(plan, owners, planned)
   for i, part in ipairs(resolved) do
     if part.is == "group" then
       plan.groups = plan.groups or {}
@@ -216,7 +255,11 @@ function flatten.brain(place, given, declared)
     resolved[#resolved + 1] = groups.resolve(declared, action)
   end
   whole.check_brain(place, settings, resolved, declared.groups)
-  return to_plan(place, settings, resolved)
+  local plan = to_plan(place, settings, resolved)
+  local position = given.position or space_list.position(plan.space) or settings.position
+  space_list.check_position(plan, position)
+  plan.position = plan_position(position)
+  return plan
 end
 
 ---@param advertised utility.Action The value that `u.action` returned.
@@ -225,8 +268,9 @@ function flatten.advert(advertised)
   local action = check.action("advert", "the action", advertised)
   local place = value.label(action.is, action.name)
   whole.check_advert(action)
-  local result = to_plan(place, options.values(options.brain, {}), { action })
-  result.name, result.offered = action.name, true
+  local settings = options.values(options.brain, {})
+  local result = to_plan(place, settings, { action })
+  result.name, result.offered, result.position = action.name, true, plan_position(settings.position)
   return result
 end
 

@@ -27,6 +27,7 @@ local input = {}
 ---@class utility.declare.Input: utility.declare.Source
 ---@field range utility.declare.Range
 ---@field action? string
+---@field space? utility.declare.Space
 
 local UNIT_RANGE = { lo = 0, hi = 1 }
 local NARROWEST_RANGE = 1e-300
@@ -61,7 +62,7 @@ function input.check_range(place, what, given)
 end
 
 ---@type utility.declare.Check
-local function check_raw(place, what, given)
+function input.check_raw(place, what, given)
   if type(given) == "boolean" then
     return given and 1 or 0
   end
@@ -97,7 +98,7 @@ end
 ---@return fun(name: any, options: any): table, string
 function input.source(is, known)
   known.field, known.get = field.check, check.callback
-  known.values, known.default, known.cost = check_values, check_raw, limits.unsigned
+  known.values, known.default, known.cost = check_values, input.check_raw, limits.unsigned
   local check_options = check.options(known)
   return function(name, options)
     local place = value.label(is, check.name("u." .. is, "the name", name))
@@ -131,7 +132,22 @@ function input.new(name, options)
   return core.box(metatable, spec)
 end
 
----Returns the constructor of a kind of input that is built in.
+---Completes an input that is built in.
+---@param constructor string
+---@param name string
+---@param spec table
+---@param range? utility.declare.Range
+---@return utility.Input
+function input.box(constructor, name, spec, range)
+  if not range then
+    local format = "u.%s needs a range, such as range = { 0, 10 }"
+    check.fail(value.label("input", name), format, constructor)
+  end
+  spec.is, spec.name, spec.range = "input", name, range
+  return core.box(metatable, spec)
+end
+
+---Returns the constructor of a kind of input that is built in, and is not about space.
 ---@param kind utility.plan.InputKind
 ---@return fun(name: string, options: table): utility.Input
 function input.built_in(kind)
@@ -141,12 +157,8 @@ function input.built_in(kind)
   return function(name, options)
     local place = value.label("input", check.name("u." .. kind.name, "the name", name))
     local spec = check_options(place, options)
-    spec.range = spec.range or kind.max == 1 and UNIT_RANGE
-    if not spec.range then
-      check.fail(place, "u.%s needs a range, such as range = { 0, 10 }", kind.name)
-    end
-    spec.is, spec.name, spec.kind, spec.of = "input", name, kind.name, kind.of
-    return core.box(metatable, spec)
+    spec.kind, spec.of = kind.name, kind.of
+    return input.box(kind.name, name, spec, spec.range or kind.max == 1 and UNIT_RANGE or nil)
   end
 end
 
@@ -186,6 +198,29 @@ local function has_all_values(a, b)
   return true
 end
 
+---@param a any
+---@param b any
+---@return boolean
+local function is_same_list(a, b)
+  local field_a, field_b = value.spec(a, "field"), value.spec(b, "field")
+  return rawequal(a, b) or field_a and field_b and operand.same(field_a.field, field_b.field)
+end
+
+---@param a? utility.declare.Space
+---@param b? utility.declare.Space Of the same kind of input.
+---@return boolean
+local function is_same_space(a, b)
+  a, b = a or {}, b or {}
+  local same = is_same_list(a.list, b.list)
+  for _, key in ipairs { "grid", "walls", "cost", "from", "to", "radius" } do
+    same = same and operand.same(a[key], b[key])
+  end
+  for d = 1, a.facing and 3 or 0 do
+    same = same and operand.same(a.facing[d], b.facing[d])
+  end
+  return same
+end
+
 ---Whether two inputs were declared alike, so that one can stand for both.
 ---@param a utility.declare.Input
 ---@param b utility.declare.Input
@@ -198,6 +233,7 @@ function input.same(a, b)
   end
   return operand.same(a.range.lo, b.range.lo)
     and operand.same(a.range.hi, b.range.hi)
+    and is_same_space(a.space, b.space)
     and (a.values == nil) == (b.values == nil)
     and has_all_values(a.values, b.values)
     and has_all_values(b.values, a.values)

@@ -7,7 +7,7 @@ local text = require "utility.text"
 local value = {}
 
 ---@class utility.declare.Spec
----@field is "curve"|"input"|"term"|"action"|"group"|"goal"|"selector"|"brain"|"field"
+---@field is "curve"|"input"|"term"|"action"|"group"|"goal"|"selector"|"brain"|"field"|"grid"|"around"
 ---@field name? string
 
 ---The spec of one of our values, if it is of that kind (any kind when `is` is nil).

@@ -11,6 +11,8 @@ local input_kinds = {}
 ---@field asks_action? true It is about the action that it names, or else the one that asks.
 ---@field of_current? true It has one value, the current candidate's, and is 0 for any other.
 ---@field is_time? true Only a world's clock gives it.
+---@field is_spatial? true The core works it out from its `space`. Each says what it depends on.
+---@field cost? number Of such a kind, unless an input says; a callback's is 1.
 ---@field assumed? number What the tools take it to be where nothing says.
 ---@field min? number
 ---@field max? number
@@ -27,6 +29,11 @@ input_kinds.list = {
     min = 0 },
   { name = "running", of = "pair", of_current = true, is_time = true, assumed = 0, min = 0 },
   { name = "current_target", of = "pair", assumed = 0, min = 0, max = 1 },
+  { name = "sample", is_spatial = true, cost = 0.1 },
+  { name = "sight", is_spatial = true, cost = 0.5, min = 0, max = 1 },
+  { name = "path", is_spatial = true, cost = 0.75, min = 0 },
+  { name = "angle", is_spatial = true, cost = 0.1, min = 0, max = math.pi },
+  { name = "count", is_spatial = true, cost = 0.25, min = 0 },
 }
 
 ---@type table<string, utility.plan.InputKind>

@@ -16,13 +16,14 @@
 ---@field label string How an error names it: `input "health"`, `action "flee": when`.
 ---@field implied? boolean
 ---@field identity any With `kind` and `of`, the same in every plan for the same raw value.
----@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"
+---@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"|"sample"|"sight"|"path"|"angle"|"count"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field field? utility.plan.Field
 ---@field get? function A gate's result counts by its truth; a discontent gets the prediction.
 ---@field values? table<any, number>
 ---@field default? number
----@field cost number Of a callback or a gate; at least 0.
+---@field cost number Of a callback, a gate or a spatial input; at least 0.
+---@field space? utility.plan.Space Of a spatial input. A path is a `u.distance` that has one.
 ---@field lo utility.plan.Operand
 ---@field hi utility.plan.Operand
 ---@field action? string Of `since`; nil means the action that asks.
@@ -53,8 +54,38 @@
 ---@class utility.plan.List
 ---@field name string Unique in the plan: its name in the context or its field's, else that of its first action.
 ---@field label string
----@field kind "table"|"context"|"function"|"field"
----@field value any Of a field, a `utility.plan.Field`.
+---@field kind "table"|"context"|"function"|"field"|"around"
+---@field value any Of a field, a `utility.plan.Field`; nil for an around.
+---@field space? utility.plan.Space Of an around.
+
+---As ut_space_def. Its names are those of the plan's `space`.
+---@class utility.plan.Space
+---@field grid? string
+---@field walls? string
+---@field cost? string
+---@field from? string "agent", "target", or the field that holds an object. It is also an input's `at`.
+---@field to? string
+---@field facing? string[]
+---@field list? integer What a count counts.
+---@field radius? number Also a count's `within`.
+---@field inner? number
+---@field step? integer
+
+---@class utility.plan.Grid
+---@field name string
+---@field label string
+---@field value? utility.Grid Nil for the one of that name in the context.
+---@field has_points? true Its cells are targets.
+
+---A field that holds an object, or one of a facing.
+---@class utility.plan.SpaceField
+---@field name string
+---@field label string
+---@field of "agent"|"target" A held object's fields count as a target's.
+---@field field utility.plan.Field
+---@field is_object? true
+
+---@alias utility.plan.SpaceSources { grids: utility.plan.Grid[], fields: utility.plan.SpaceField[] }
 
 ---@class utility.plan.Goal
 ---@field name string
@@ -104,7 +135,8 @@
 ---@field has_namesakes? true A trace had other brains of its name.
 ---@field offered? boolean One action that objects advertise: it has a target but no list.
 ---@field inputs utility.plan.Input[]
----@field lists utility.plan.List[]
+---@field lists utility.plan.List[] Those of actions and groups, then those that are only counted.
+---@field space? utility.plan.SpaceSources Nil unless an input or a list has a `space`.
 ---@field goals utility.plan.Goal[]
 ---@field actions utility.plan.Action[]
 ---@field groups? utility.plan.Group[] Each before those in it. Nil if it has none.

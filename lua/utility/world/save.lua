@@ -6,6 +6,7 @@ local core = require("utility.core").world
 local hooks = require "utility.world.hooks"
 local objects = require "utility.objects"
 local pause = require "utility.world.pause"
+local points = require "utility.decide.points"
 local states = require "utility.world.state"
 local text = require "utility.text"
 
@@ -17,7 +18,9 @@ local tointeger = math["tointeger"] or function() end
 ---@param object any
 ---@return any id A string or a number, if it has one.
 local function id_of(state, object)
-  if state.identify then
+  if points.entity(object) then
+    return points.label(points.entity(object) --[[@as integer]])
+  elseif state.identify then
     return state.identify(object)
   elseif type(object) == "number" or type(object) == "string" then
     return object
@@ -46,12 +49,16 @@ local function write_number(number)
   return tointeger(number) and ("%d"):format(number) or text.number(number + 0)
 end
 
----`12` and `'bob` are values that are their own ids; `#12` and `#'bob` are the ids of objects.
+---`12` and `'bob` are values that are their own ids; `#12` and `#'bob` are the ids of objects; and a
+---point's starts with `@`.
 ---@param state utility.world.State
 ---@param object any
 ---@return string?
 local function label_of(state, object)
   local id = id_of(state, object)
+  if points.entity(object) then
+    return id
+  end
   local written = type(id) == "string" and "'" .. id:gsub("[^!-$&-~]", escape)
     or type(id) == "number" and write_number(id)
   return written and (rawequal(id, object) and "" or "#") .. written or nil
@@ -117,7 +124,10 @@ end
 ---@return any object
 local function find(state, label, candidates, kind, resolve)
   local id, is_value = read_label(label)
-  if id == nil then
+  local point = id == nil and points.of_label(label)
+  if point then
+    return point
+  elseif id == nil then
     check.fail("world:restore", "the save is damaged: %s is no id", text.quote(label))
   elseif candidates[id] or kind == "agent" then
     return candidates[id]

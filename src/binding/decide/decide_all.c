@@ -6,11 +6,11 @@ typedef struct result_lists {
     int action, target, score;
 } result_lists;
 
-/* Where no agent can also be a target or a host's entity, its place in the list will do for its
- * entity, and the list itself for the registry's objects. */
+/* Where no agent can also be a target, one that is counted or a host's entity, its place in the
+ * list will do for its entity, and the list itself for the registry's objects. */
 static bool can_number_by_place(lua_State *L, const ut_lua_method_call *method) {
-    if (method->program->brain->targeted || method->program->sources->native ||
-        !lua_istable(L, UT_AT_AGENT))
+    if (method->program->brain->targeted || method->program->brain->space ||
+        method->program->sources->native || !lua_istable(L, UT_AT_AGENT))
         return false;
     bool has_metatable = lua_getmetatable(L, UT_AT_AGENT);
     lua_pop(L, has_metatable);

@@ -185,7 +185,9 @@ static int run_body(lua_State *L) {
     method->query.context = call;
     method->query.draw = method->seeded ? 0 : method->program->draw;
     ut_arena_reset(&method->memory->arena);
-    return method->def->body(L, method);
+    const int results = method->def->body(L, method);
+    ut_lua_check_interruption(call); /* By a point among them. */
+    return results;
 }
 
 int ut_lua_blame_caller(lua_State *L) {

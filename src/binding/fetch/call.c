@@ -16,6 +16,24 @@ void ut_lua_stop_holding(ut_lua_call *call) {
     ut_lua_use_objects(call, call->objects);
 }
 
+/* The `__index` of `objects` makes it. */
+void ut_lua_push_point(const ut_lua_call *call, ut_entity point) {
+    lua_State *L = call->L;
+    if (!luaL_getmetafield(L, call->objects, "__index"))
+        lua_pushnil(L);
+    lua_pushnil(L);
+    ut_lua_push_unsigned(L, point - UT_LUA_REGISTERED);
+    if (lua_pcall(L, 2, 1, 0) == 0)
+        return;
+    if (!call->interruption)
+        lua_error(L);
+    lua_replace(L, call->interruption);
+    lua_pushnil(L);
+    ((ut_lua_call *)call)->interrupted = true;
+    if (call->scratch->busy)
+        call->scratch->scoring_arena.failed = true;
+}
+
 void ut_lua_switch_program(ut_lua_call *call, const ut_lua_program *program) {
     lua_State *L = call->L;
     lua_pushlightuserdata(L, (void *)program);
@@ -29,7 +47,8 @@ void ut_lua_switch_program(ut_lua_call *call, const ut_lua_program *program) {
 }
 
 const char *ut_lua_failure_name(uint32_t failure) {
-    static const char *const names[] = {"raised", "bad_value", "bad_list", "no_agent", "no_fields"};
+    static const char *const names[] = {"raised",    "bad_value",  "bad_list",  "no_agent",
+                                        "no_fields", "bad_object", "many_grids"};
     return failure < sizeof names / sizeof *names ? names[failure] : NULL;
 }
 

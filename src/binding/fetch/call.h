@@ -44,6 +44,7 @@ struct ut_lua_call {
     /* `objects` is the game's list of agents, from which a callback could take one. */
     bool borrows_agents;
 
+    int grid_count;            /* So many values at `top` keep the grids of the context alive. */
     ut_entity last_prefetched; /* The highest agent whose table has been prefetched. */
 };
 
@@ -71,6 +72,10 @@ static inline void ut_lua_use_objects(ut_lua_call *call, int index) {
 /* From now on new values go to the `objects` of the call's registry. It never raises. */
 void ut_lua_stop_holding(ut_lua_call *call);
 
+/* Pushes the value of a point. If that cannot be made, it pushes nil, and the call is interrupted;
+ * or if the call has no place for an interruption, it raises. */
+void ut_lua_push_point(const ut_lua_call *call, ut_entity point);
+
 /* Pushes the value of an entity, or nil for UT_NONE. It never raises. */
 static inline void ut_lua_push_entity(const ut_lua_call *call, ut_entity entity) {
     uint32_t slot = entity - UT_LUA_REGISTERED;
@@ -78,8 +83,10 @@ static inline void ut_lua_push_entity(const ut_lua_call *call, ut_entity entity)
         lua_pushvalue(call->L, call->held[slot - 1]);
     else if (entity < UT_LUA_REGISTERED)
         lua_pushinteger(call->L, (lua_Integer)entity);
-    else if (entity != UT_NONE)
+    else if (entity < UT_FIRST_POINT)
         lua_rawgeti(call->L, call->objects, (int)slot);
+    else if (entity != UT_NONE)
+        ut_lua_push_point(call, entity);
     else
         lua_pushnil(call->L);
 }
@@ -136,7 +143,9 @@ typedef enum ut_lua_failure {
     UT_FAILURE_BAD_VALUE,
     UT_FAILURE_BAD_LIST,
     UT_FAILURE_NO_AGENT,
-    UT_FAILURE_NO_FIELDS
+    UT_FAILURE_NO_FIELDS,
+    UT_FAILURE_BAD_OBJECT,
+    UT_FAILURE_MANY_GRIDS
 } ut_lua_failure;
 
 /* NULL past the last. */
@@ -161,6 +170,8 @@ void ut_lua_fetch(void *user, const ut_request *request);
 void ut_lua_identify(void *user, const ut_request *request);
 uint32_t ut_lua_list(void *user, ut_listing *listing);
 uint32_t ut_lua_select(void *user, ut_selection *selection);
+ut_find_grid_fn ut_lua_find_grid;
+ut_read_held_fn ut_lua_read_held;
 
 /* Some rows of a request, from `first`. */
 static inline ut_request ut_request_part(const ut_request *request, uint32_t first,

@@ -116,7 +116,7 @@ static inline bool push_run(const ut_lua_call *call, const ut_entity *entities) 
     const int objects = call->objects;
     uint32_t unregistered = 0;
     for (size_t i = 0; i < UT_RUN; i++)
-        unregistered |= entities[i] - UT_LUA_REGISTERED >= UT_NONE - UT_LUA_REGISTERED;
+        unregistered |= entities[i] - UT_LUA_REGISTERED >= UT_FIRST_POINT - UT_LUA_REGISTERED;
     bool whole = true;
     for (size_t i = 0; unregistered && i < UT_RUN; i++)
         ut_lua_push_entity(call, entities[i]);

@@ -37,15 +37,10 @@ static int index_raw(lua_State *L) {
     return LUA_TNONE;
 }
 
-int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_entity entity) {
-    lua_State *L = call->L;
-    const int field = lua_gettop(L) + 1;
+/* Takes a source's field and then its owner from the top of the stack. */
+static inline int follow_field(lua_State *L, const ut_lua_source *input) {
+    const int field = lua_gettop(L) - 1;
     int type = LUA_TNONE;
-    lua_rawgeti(L, call->refs, input->first_ref + UT_SOURCE_FIELD);
-    if (entity == UT_NONE)
-        lua_pushvalue(L, call->context);
-    else
-        ut_lua_push_entity(call, entity);
     if (input->key_count == 0 && !lua_isnil(L, -1))
         type = index_raw(L);
     for (uint32_t k = 1; k <= input->key_count && (k == 1 || type == LUA_TTABLE); k++) {
@@ -58,6 +53,27 @@ int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_en
     ut_lua_copy(L, -1, field);
     lua_settop(L, type == LUA_TNONE ? field - 1 : field);
     return type;
+}
+
+int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_entity entity) {
+    lua_rawgeti(call->L, call->refs, input->first_ref + UT_SOURCE_FIELD);
+    if (entity == UT_NONE)
+        lua_pushvalue(call->L, call->context);
+    else
+        ut_lua_push_entity(call, entity);
+    return follow_field(call->L, input);
+}
+
+bool ut_lua_read_field_of(ut_lua_call *call, const ut_lua_source *input, int owner) {
+    lua_State *L = call->L;
+    ut_lua_use_program(call, input->program);
+    lua_rawgeti(L, call->refs, input->first_ref + UT_SOURCE_FIELD);
+    lua_pushvalue(L, owner);
+    if (follow_field(L, input) != LUA_TNONE)
+        return true;
+    lua_rawgeti(L, call->refs, input->first_ref + UT_SOURCE_READER);
+    lua_pushvalue(L, owner);
+    return ut_lua_try(call, 1, 1);
 }
 
 static double read_through_api(const ut_lua_call *call, const ut_lua_source *input,

@@ -10,6 +10,10 @@
  * returns its type, or pushes nothing and returns LUA_TNONE if finding it could run Lua. */
 int ut_lua_push_field(const ut_lua_call *call, const ut_lua_source *input, ut_entity entity);
 
+/* Pushes the same of the value at an absolute index, by the source's reader if need be. False if
+ * that raised, and it has pushed the error. */
+bool ut_lua_read_field_of(ut_lua_call *call, const ut_lua_source *input, int owner);
+
 /* The raw number for the value of that type on top of the stack, or NaN. */
 double ut_lua_raw_number(const ut_lua_call *call, const ut_lua_source *input, int type);
 

@@ -150,9 +150,11 @@ static inline ut_entity number_top(ut_lua_call *call, int type) {
     if (has_address(type) && has_room(numbering)) {
         const void *address = lua_topointer(L, -1);
         ut_lua_numbered *entry = entry_of(numbering, address);
-        if (entry->stamp != numbering->stamp)
+        if (entry->stamp == numbering->stamp)
+            entity = entry->entity;
+        else if (type != LUA_TUSERDATA || call->holding ||
+                 (entity = ut_lua_point_at(L, -1)) == UT_NONE)
             return add_address(call, entry, address, type == LUA_TTABLE);
-        entity = entry->entity;
     }
     lua_pop(L, 1);
     return entity;

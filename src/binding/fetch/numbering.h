@@ -1,7 +1,8 @@
 /*
  * Gives the game's values their entities, without entering Lua. A whole number from 0 to
  * UT_LUA_REGISTERED - 1 is its own entity, which lets a host bind columns to it. Any other value
- * has a slot, from 1, and is UT_LUA_REGISTERED + its slot.
+ * has a slot, from 1, and is UT_LUA_REGISTERED + its slot. But the point of a grid has an entity
+ * for good, from UT_FIRST_POINT, which only a call that holds its values has no use for.
  *
  * A call of a brain gives out its own slots, and takes them back when it ends. A world's slots
  * last, and belong to its registry (lua/utility/decide/registry.lua); here they are only

@@ -31,9 +31,10 @@ enum {
     UT_REF_SOURCES = UT_REF_SHORT_RUNS + 2
 };
 
-/* From there on, each input and then each list has these refs, with false for what it lacks. */
+/* From there on, each input, each list and then each grid has these refs, with false for what it
+ * lacks. */
 enum {
-    UT_SOURCE_READER, /* Its callback, a function that reads its field, or the list itself. */
+    UT_SOURCE_READER, /* Its callback, a function that reads its field, or the thing itself. */
     UT_SOURCE_FIELD,  /* A list of keys, or a table to index by the entity. */
     UT_SOURCE_KEY,    /* The first of those keys. */
     UT_SOURCE_VALUES,
@@ -59,10 +60,10 @@ typedef enum ut_lua_access {
     UT_BY_API
 } ut_lua_access;
 
-/* An input or a list as the script has it: the `user` of its callback. */
+/* An input, a list or a grid as the script has it: the `user` of its callback. */
 typedef struct ut_lua_source {
     const ut_lua_program *program; /* Never a variant. */
-    int number;                    /* Among the inputs and then the lists, from 1. */
+    int number;                    /* Among the inputs, the lists and then the grids, from 1. */
     int first_ref;
     ut_lua_source_kind kind;
     ut_domain of;
@@ -87,9 +88,10 @@ typedef struct ut_lua_name {
 /* How to read a program's sources from the script. It never changes, and a variant's is a copy of
  * its base's, with the same arrays. */
 typedef struct ut_lua_script {
-    bool uses_ffi; /* Lua's loops read and write the core's arrays. */
-    bool direct;   /* Tables may be read through table_layout.h. */
-    ut_lua_source *inputs, *lists;
+    bool uses_ffi;                 /* Lua's loops read and write the core's arrays. */
+    bool direct;                   /* Tables may be read through table_layout.h. */
+    ut_lua_source *inputs, *lists; /* The grids follow the lists. */
+    uint64_t position_keys[3];
     /* Lua keeps one copy of a short string, so its address tells it from others. */
     ut_lua_name *names; /* A hash table of the actions' names. */
     uint32_t name_mask;

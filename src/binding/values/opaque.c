@@ -5,21 +5,70 @@ typedef struct opaque {
     struct ut_lua_program *program;
 } opaque;
 
-/* No other library's userdata starts with this address. */
-static const char SEAL = 0;
+typedef struct point {
+    const void *seal;
+    ut_entity entity;
+} point;
 
-void ut_lua_push_opaque(lua_State *L, struct ut_lua_program *program, int metatable,
-                        int user_value) {
-    *(opaque *)lua_newuserdata(L, sizeof(opaque)) = (opaque){&SEAL, program};
+/* No other library's userdata starts with one of these addresses. */
+static const char SEAL = 0, POINT_SEAL = 1;
+
+static opaque *push_sealed(lua_State *L, size_t more, int metatable, int user_value) {
+    opaque *made = lua_newuserdata(L, sizeof *made + more);
+    *made = (opaque){&SEAL, NULL};
     lua_pushvalue(L, user_value);
     ut_lua_setuservalue(L, -2);
     lua_pushvalue(L, metatable);
     lua_setmetatable(L, -2);
+    return made;
+}
+
+void ut_lua_push_opaque(lua_State *L, struct ut_lua_program *program, int metatable,
+                        int user_value) {
+    push_sealed(L, 0, metatable, user_value)->program = program;
+}
+
+ut_lua_grid *ut_lua_push_grid(lua_State *L, size_t cells, int metatable, int contents) {
+    const size_t size = sizeof(ut_lua_grid) + cells * sizeof(float);
+    return memset(push_sealed(L, size, metatable, contents) + 1, 0, size);
+}
+
+ut_lua_grid *ut_lua_grid_at(lua_State *L, int index) {
+    opaque *found = lua_touserdata(L, index);
+    return found && ut_lua_rawlen(L, index) > sizeof *found && found->seal == &SEAL
+               ? (void *)(found + 1)
+               : NULL;
+}
+
+ut_entity ut_lua_point_at(lua_State *L, int index) {
+    const point *found = lua_touserdata(L, index);
+    return found && ut_lua_rawlen(L, index) == sizeof *found && found->seal == &POINT_SEAL
+               ? found->entity
+               : UT_NONE;
+}
+
+/* (metatable, entity) -> point */
+static int new_point(lua_State *L) {
+    *(point *)lua_newuserdata(L, sizeof(point)) =
+        (point){&POINT_SEAL, (ut_entity)lua_tonumber(L, 2)};
+    lua_pushvalue(L, 1);
+    lua_setmetatable(L, -2);
+    return 1;
+}
+
+/* (value) -> its entity, if it is a point */
+static int entity_of_point(lua_State *L) {
+    const ut_entity entity = ut_lua_point_at(L, 1);
+    if (entity == UT_NONE)
+        lua_pushnil(L);
+    else
+        ut_lua_push_unsigned(L, entity);
+    return 1;
 }
 
 static inline const opaque *to_opaque(lua_State *L, int index) {
     const opaque *found = lua_touserdata(L, index);
-    return found && ut_lua_rawlen(L, index) == sizeof *found && found->seal == &SEAL ? found : NULL;
+    return found && ut_lua_rawlen(L, index) >= sizeof *found && found->seal == &SEAL ? found : NULL;
 }
 
 struct ut_lua_program *ut_lua_program_at(lua_State *L, int index) {
@@ -84,4 +133,6 @@ void ut_lua_open_opaque(lua_State *L) {
 #endif
     ut_lua_set_function(L, "box", new_opaque);
     ut_lua_set_function(L, "unbox", contents_of);
+    ut_lua_set_function(L, "new_point", new_point);
+    ut_lua_set_function(L, "entity_of_point", entity_of_point);
 }

@@ -161,6 +161,7 @@ static int world_explain(lua_State *L) {
     }
     ut_lua_raise_unless_ok(L, status, &error);
     ut_lua_push_report(&call, &report);
+    ut_lua_check_interruption(&call); /* By a point in it. */
     return 1;
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/generic/curves.h"
 #include "kernels/generic/folds.h"
 #include "kernels/generic/goals.h"
+#include "kernels/generic/grids.h"
 #include "kernels/generic/leaves.h"
 #include "kernels/generic/nodes.h"
 #include "kernels/generic/one_agent.h"
@@ -36,6 +37,10 @@ const ut_kernels *PATH_FUNCTION(void) {
         .leaf = shape_leaf,
         .score_actions = score_actions,
         .score_vectors = score_vectors,
+        .change_cells = change_cells,
+        .find_extent = find_extent,
+        .blend = blend,
+        .overlay = add_overlay,
     };
     return LANES <= 4 || UT_WIDE_MOVES_ARE_SAFE ? &kernels : NULL;
 }

@@ -2,6 +2,7 @@
 
 local json = require "utility.files.json"
 local objects = require "utility.objects"
+local points = require "utility.decide.points"
 
 ---@class utility.files.Labels
 ---@field private identify? fun(object: any): any The world's.
@@ -36,6 +37,9 @@ end
 ---@param object any
 ---@return string
 function Labels:target(object)
+  if points.entity(object) then
+    return json.string(tostring(object))
+  end
   local id = self:identity(object)
   if self.agents[id] then
     return self.agents[id]
