@@ -1,5 +1,5 @@
 -- Utility AI for games: declare inputs, considerations and actions, and let a brain choose.
--- docs/reference.md describes every name here; utility/types.lua holds their types.
+-- docs/reference.md describes every name here; utility/types.lua and space_types.lua hold their types.
 
 local require, required_as = require, ...
 if type(required_as) == "string" and required_as ~= "utility" then

@@ -1,5 +1,6 @@
 ---@meta
 -- The types of the public API, for editors. docs/reference.md says what they mean.
+-- Those of grids, spatial inputs and points are in space_types.lua.
 
 ---The constructors that `require "utility"` makes from the tables in utility/plan.
 ---@class utility
@@ -13,8 +14,12 @@
 ---@field sine (fun(parameters?: utility.CurveParameters): utility.Curve) k sin(2 pi m(x - c)) + b
 ---@field smoothstep (fun(parameters?: utility.CurveParameters): utility.Curve) A smooth ramp of width m around c.
 ---@field step (fun(parameters?: utility.StepParameters): utility.Curve) k + b from c on, and b before it.
----The distance from the agent to the target, by the brain's `position`.
----@field distance fun(name: string, options: utility.RangeOptions): utility.Input
+---The distance from the agent to the target: straight, or with `walls` or `cost` along a path.
+---@field distance fun(name: string, options: utility.DistanceOptions): utility.Input
+---@field sample (fun(name: string, options: utility.SampleOptions): utility.Input) The cell of a grid under the agent or the target.
+---@field sight (fun(name: string, options: utility.SightOptions): utility.Input) 1 if no wall stands between the agent and the target, and else 0.
+---@field angle (fun(name: string, options: utility.AngleOptions): utility.Input) From 0 to pi: how far the agent must turn to face the target.
+---@field count (fun(name: string, options: utility.CountOptions): utility.Input) How many of a list are near the agent or the target.
 ---@field since (fun(name: string, options: utility.SinceOptions): utility.Input) The time since an action last stopped; infinite if it never has.
 ---How long the candidate has been running; 0 if it is not the current one.
 ---@field running fun(name: string, options: utility.RangeOptions): utility.Input
@@ -119,7 +124,7 @@ function Curve:invert() end
 ---@field cutoff? utility.Number A score at or below it is a veto; default is the brain's.
 ---@field rank? utility.Number Only the highest rank with a live candidate competes; default 0.
 ---@field when? utility.When|utility.When[] Gates on the agent.
----@field targets? utility.List|string|utility.DeclaredField|fun(agent: any, context: any): utility.List A string names a list in the context.
+---@field targets? utility.Objects|utility.Around A string names a list in the context.
 ---@field filter? utility.Filter|utility.Filter[] Gates on each target.
 ---@field include_self? boolean Lets an agent be its own target.
 ---@field within? utility.Number Only targets within this distance.
@@ -155,7 +160,7 @@ function Curve:invert() end
 ---@field aggregate? utility.Aggregator
 ---@field cutoff? utility.Number
 ---@field rank? utility.Number
----@field targets? utility.List|string|utility.DeclaredField|fun(agent: any, context: any): utility.List
+---@field targets? utility.Objects|utility.Around
 ---@field within? utility.Number
 ---@field nearest? integer
 ---@field include_self? boolean
@@ -206,6 +211,9 @@ function Curve:invert() end
 
 ---A table, or a value of the engine's that has a length and is indexed from 1.
 ---@alias utility.List any[]|userdata
+
+---A list, its name in the context, a field of the agent that holds it, or a function that gives it.
+---@alias utility.Objects utility.List|string|utility.DeclaredField|fun(agent: any, context: any): utility.List
 
 ---Gives a file's text, or nil and a message, as `love.filesystem.read` does.
 ---@alias utility.Read fun(path: string): string?, any
