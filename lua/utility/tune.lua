@@ -47,6 +47,10 @@ tune.plot = public(require("utility.tune.tools.plot").run)
 ---@type fun(brain: utility.Subject, options: utility.tune.MapOptions): utility.tune.Map
 tune.map = public(require("utility.tune.tools.map").run)
 
+---A grid as it is now, for `:svg()` to draw in shades. It may have 512 × 512 cells.
+---@type fun(grid: utility.Grid, options?: utility.tune.HeatMapOptions): utility.tune.HeatMap
+tune.heat_map = public(require("utility.tune.tools.heat_map").run)
+
 ---Looks for actions that cannot win, curves that do little, and near ties.
 ---@type fun(brain: utility.Subject, options?: utility.tune.CheckOptions): utility.tune.Findings
 tune.check = public(require("utility.tune.tools.check").run)

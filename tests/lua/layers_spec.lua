@@ -30,7 +30,7 @@ end)
 local TUNE_FOLDERS = {
   { "base", "decode_json job numerics" },
   { "output", "display terminal" },
-  { "draw", "map_svg map_text plot replay_text why_not_text" },
+  { "draw", "heat_map map_svg map_text plot replay_text why_not_text" },
   {
     "model",
     [[curves domains models ranges scenario scenario_file settings siblings situation

@@ -171,6 +171,57 @@ describe("a map", function()
   end)
 end)
 
+describe("a heat map", function()
+  ---The colour of each cell, read back from the strokes.
+  local function painted(svg)
+    local rows = {}
+    for colour, path in svg:gmatch('<path stroke="(#%x+)" d="M0 %.5([^"]*)"') do
+      local x, y = 0, 1
+      for dx, dy, length in path:gmatch("m(%-?%d+) (%d+)h(%d+)") do
+        x, y = x + tonumber(dx), y + tonumber(dy)
+        rows[y] = rows[y] or {}
+        for _ = 1, tonumber(length) do
+          x = x + 1
+          rows[y][x] = colour
+        end
+      end
+    end
+    return rows
+  end
+
+  it("shades each cell, and tells walls and infinite cells apart", function()
+    local shape = { width = 3, height = 2, cell = 10, origin = { 100, 0 }, position = { "x", "z" } }
+    local grid = u.grid(shape):fill { { 2, 2, 6 }, { math.huge, 2, -math.huge } }
+    local walls = u.grid(shape):fill { { 0, 0, 0 }, { 0, 1, 0 } }
+    local svg = tune.heat_map(grid, { walls = walls, name = "<b>&$1" }):svg()
+    local pale, dark = "#fffbe0", "#8c0026"
+    assert.same({ { pale, pale, dark }, { "#a9d6f2", "#3b3b3b", "#0072b2" } }, painted(svg))
+    for _, label in ipairs { "<b>&$1", "z", "130", "2", "6", "wall", "infinite" } do
+      assert.is_true(has_text(svg, label), label)
+    end
+    assert.equal(dark, painted(tune.heat_map(grid, { range = { 0, 1 } }):svg())[1][1])
+  end)
+
+  it("draws a run of equal cells as one stroke", function()
+    local grid = u.grid { width = 256, height = 256 }
+    assert.is_true(#tune.heat_map(grid:stamp(99, 99, { radius = 40 })):svg() < 30000)
+  end)
+
+  it("refuses what it cannot draw", function()
+    local grid = u.grid { width = 2, height = 2 }
+    for fragment, arguments in pairs {
+      ["made by u.grid"] = { {} },
+      ["different shapes"] = { grid, { walls = u.grid { width = 3, height = 2 } } },
+      ["above its first"] = { grid, { range = { 1, 1 } } },
+      ["at most 262144"] = { u.grid { width = 513, height = 512 } },
+    } do
+      expect.raises(function()
+        tune.heat_map(arguments[1], arguments[2])
+      end, fragment)
+    end
+  end)
+end)
+
 describe("a picture", function()
   it("is the same under a locale with a decimal comma", function()
     local source = [[

@@ -18,6 +18,7 @@ Svg.__index = Svg
 ---@field height number
 ---@field x { lo: number, hi: number, input: string }
 ---@field y { lo: number, hi: number, input: string }
+---@field runs_down? boolean The lowest y is at the top.
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 local DASHES = { "none", "7 3", "2 3", "9 3 2 3" }
@@ -120,9 +121,10 @@ end
 ---@param y number
 ---@return number[]
 function Svg.place(chart, x, y)
+  local from_top = chart.runs_down and y - chart.y.lo or chart.y.hi - y
   return {
     chart.left + (x - chart.x.lo) / (chart.x.hi - chart.x.lo) * chart.width,
-    chart.top + (chart.y.hi - y) / (chart.y.hi - chart.y.lo) * chart.height,
+    chart.top + from_top / (chart.y.hi - chart.y.lo) * chart.height,
   }
 end
 
