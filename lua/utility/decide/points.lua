@@ -51,8 +51,8 @@ end
 ---@param shape utility.decide.Shape
 ---@return utility.decide.Lattice
 local function lattice_of(shape)
-  local parts = { points.numbers_of(shape) } --[[@as any[] ]]
-  for i, number in ipairs(parts) do
+  local parts = {}
+  for i, number in ipairs { points.numbers_of(shape) } do
     parts[i] = text.number(number + 0.0)
   end
   for axis, path in ipairs(shape.paths) do

@@ -120,7 +120,7 @@ end
 local function plain_form(column)
   local from = column and column.from or false
   if type(from) ~= "table" then
-    return from
+    return from --[[@as number|false]]
   end
   return from.keys and not from.keys[2] and from.keys[1] or false
 end
@@ -140,6 +140,7 @@ local function change_by_objects(place, change, list, columns)
       check.fail(place, "the objects must be a list, but this is one object; put it in braces")
     end
   end
+  ---@cast count integer
   local function read(index)
     local object, row = list[index], {}
     if not objects.is_valid(object) then
