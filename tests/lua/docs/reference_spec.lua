@@ -1,3 +1,4 @@
+local folder = require "support.folder"(teardown)
 local lfs = require "lfs"
 local shell = require "support.shell"
 local u = require "utility"
@@ -8,7 +9,9 @@ for file in lfs.dir("docs") do
 end
 local manual, reference = table.concat(pages, "\n"), shell.read("docs/reference.md")
 local types = shell.read("lua/utility/types.lua")
-local brain = u.brain { u.action("idle") }
+  .. "\n"
+  .. shell.read("lua/utility/space_types.lua")
+local brain, grid = u.brain { u.action("idle") }, u.grid { width = 1, height = 1 }
 
 local function set_of(source, pattern)
   local names = {}
@@ -41,9 +44,11 @@ local function annotated_fields(class)
   return fields
 end
 
-local function with_first(construct, first)
+local function with_first(construct, ...)
+  local arguments, last = { ... }, select("#", ...) + 1
   return function(options)
-    return construct(first, options)
+    arguments[last] = options
+    return construct((table.unpack or unpack)(arguments))
   end
 end
 
@@ -72,11 +77,14 @@ describe("the module's exports", function()
     assert.same(methods, set_of(types, "function World:([%w_]+)"))
   end)
 
-  for class, value in pairs { Brain = brain, Curve = u.linear {} } do
+  for class, value in pairs { Brain = brain, Curve = u.linear {}, Grid = grid } do
     it(
       "have the methods of a " .. class .. " that the annotations and the reference give",
       function()
-        local methods = keys_of(debug.getmetatable(value).__index)
+        local methods = {}
+        for name, member in pairs(debug.getmetatable(value).__index) do
+          methods[name] = type(member) == "function" or nil
+        end
         assert.same(methods, set_of(types, "function " .. class .. ":([%w_]+)"))
         assert.same(methods, set_of(reference, "`" .. class:lower() .. ":([%w_]+)"))
       end
@@ -91,7 +99,17 @@ describe("the annotations and the reference have each option of", function()
     { "StepParameters", u.step },
     { "PointsDefinition", u.points },
     { "InputOptions", with_first(u.input, "a") },
-    { "RangeOptions", with_first(u.distance, "a") },
+    { "RangeOptions", with_first(u.running, "a") },
+    { "DistanceOptions", with_first(u.distance, "a") },
+    { "SampleOptions", with_first(u.sample, "a") },
+    { "SightOptions", with_first(u.sight, "a") },
+    { "AngleOptions", with_first(u.angle, "a") },
+    { "CountOptions", with_first(u.count, "a") },
+    { "AroundOptions", u.around },
+    { "GridOptions", u.grid },
+    { "StampOptions", with_first(grid.stamp, grid, 0, 0) },
+    { "StampAllOptions", with_first(grid.stamp_all, grid, {}) },
+    { "FloodOptions", with_first(grid.flood, grid, {}) },
     { "SinceOptions", with_first(u.since, "a") },
     {
       "ConsiderOptions",
@@ -146,6 +164,20 @@ describe("the reference", function()
     assert.is_true(drawn == picture, "run scripts/lua scripts/draw_curves.lua > docs/curves.svg")
     local listed = set_of(reference:match("\n## Curves(.-)\n## "), "\n| `u%.(%a+)")
     assert.same(listed, set_of(picture, ">u%.(%a+)<"))
+  end)
+end)
+
+describe("docs/space.md", function()
+  it("has current pictures", function()
+    shell.output { shell.lua, "scripts/draw_space.lua", folder.path }
+    local count = 0
+    for file in shell.read("docs/space.md"):gmatch("%(images/(.-)%)") do
+      local is_current = shell.read(folder.path .. "/" .. file)
+        == shell.read("docs/images/" .. file)
+      assert.is_true(is_current, "run scripts/lua scripts/draw_space.lua docs/images")
+      count = count + 1
+    end
+    assert.is_true(count > 0)
   end)
 end)
 
