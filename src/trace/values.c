@@ -84,6 +84,17 @@ static void locate_points(const ut_trace_line *line) {
         locate_point(line, current.action, line->current.target);
 }
 
+/* Whether the running action is at a point of a grid that has since been replaced. */
+static bool has_lost_point(const ut_trace_line *line) {
+    const ut_activity current = line->capture->current;
+    if (current.sources != line->brain.sources || !line->capture->point_grids)
+        return false;
+    const uint32_t list = current.sources->brain->actions[current.action]->list;
+    const ut_placed_grid *grid = list == UT_NONE ? NULL : line->capture->point_grids[list];
+    return ut_around_of(current.sources->brain, list) &&
+           !(grid && ut_is_point_of(grid->grid, current.target));
+}
+
 void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
     const ut_entity agent = line->capture->agent;
     const ut_layout *own = line->brain.layout;
@@ -91,8 +102,9 @@ void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
     if (line->capture->point_grids)
         locate_points(line);
     for (size_t i = 0; i < line->target_count; i++)
-        complete_list(writer, line->brain, &own->target_inputs, line->targets[i],
-                      line->target_values + i * own->target_inputs.count);
+        if (i != line->current.target || !has_lost_point(line))
+            complete_list(writer, line->brain, &own->target_inputs, line->targets[i],
+                          line->target_values + i * own->target_inputs.count);
     for (uint32_t i = 0; i < line->entry_count; i++) {
         const ut_line_entry *entry = &line->entries[i];
         const ut_layout *advert = entry->advert.layout;

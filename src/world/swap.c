@@ -38,11 +38,16 @@ static bool move_claim(ut_world *world, uint32_t slot, const ut_action *from, co
     return true;
 }
 
+static bool targets_points(const ut_sources *sources, const ut_action *action) {
+    return ut_around_of(sources->brain, action->list) != NULL;
+}
+
 /* Whether the running action goes on as that action of the new sources. */
 static bool carry_on(ut_world *world, uint32_t slot, const ut_sources *sources, uint32_t action) {
     ut_running *running = &world->agents[slot].running;
     const ut_action *from = ut_running_action(running), *to = sources->brain->actions[action];
-    if (!can_move_end(from, to) || !move_claim(world, slot, from, to))
+    if (targets_points(running->sources, from) != targets_points(sources, to) ||
+        !can_move_end(from, to) || !move_claim(world, slot, from, to))
         return false;
     ut_set_end(world, slot, moved_end(running, from, to));
     if (to->varies.commit != UT_NONE && from->varies.commit == UT_NONE)
