@@ -78,10 +78,18 @@ static const char *space_flaw(const ut_space_def *space, space_rule rule) {
     return NULL;
 }
 
+static bool has_one_end_twice(const ut_space_def *space) {
+    const char *from = space->from ? space->from : "agent", *to = space->to ? space->to : "target";
+    return (ut_names_agent(from) || ut_names_target(from)) && strcmp(from, to) == 0;
+}
+
 const char *ut_input_space_flaw(const ut_input_def *def) {
     const char *from = def->space.from;
     if (def->kind == UT_INPUT_COUNT && from && !ut_names_agent(from) && !ut_names_target(from))
         return "the `from` of a count must be \"agent\" or \"target\"";
+    if (ut_has_two_ends(def->kind) && has_one_end_twice(&def->space))
+        return "from and to are the same; unless they are given, from is \"agent\" and to is "
+               "\"target\"";
     return space_flaw(&def->space, rule_of_kind(def->kind));
 }
 

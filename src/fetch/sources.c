@@ -224,6 +224,8 @@ ut_status ut_bind_grid(ut_sources *sources, const char *name, const ut_grid *gri
     const char *flaw = ut_grid_flaw(grid);
     if (!flaw && grid->first_point > UT_NONE - ut_cell_count(grid))
         flaw = "its points run past the last entity; lower first_point";
+    if (!flaw && strcmp(grid->position[0], grid->position[1]) == 0)
+        flaw = "its position needs two different names";
     if (flaw)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind_grid: \"%.80s\": %s", name, flaw);
     ut_keyed_grid *copy = &sources->grids[index].copy;
