@@ -1,5 +1,6 @@
-/* One hash for a long world run, however it is run. scripts/cross holds other platforms to it. */
-#include "golden/colony.h"
+/* One hash for a long world run and one for a run on a map, however they are run. scripts/cross
+ * holds other platforms to them. */
+#include "golden/siege.h"
 #include "kernels/kernels.h"
 #include "support/support.h"
 
@@ -9,15 +10,18 @@
 static void assert_golden(const char *simd, colony_jobs_fn *run_jobs) {
     uint64_t hash = colony_run(simd, run_jobs).hash;
     ck_assert_msg(hash == GOLDEN_HASH, "%s gave 0x%016" PRIx64 ", not GOLDEN_HASH", simd, hash);
+    hash = siege_run(&(siege){0}, run_jobs);
+    ck_assert_msg(hash == GOLDEN_SPACE_HASH, "%s gave 0x%016" PRIx64 ", not GOLDEN_SPACE_HASH",
+                  simd, hash);
 }
 
-START_TEST(every_instruction_set_gives_the_golden_hash) {
+START_TEST(every_instruction_set_gives_the_golden_hashes) {
     for (uint32_t i = 0; ut_kernels_at(i); i++)
         assert_golden(ut_kernels_at(i)->name, colony_jobs_in_order);
 }
 END_TEST
 
-START_TEST(jobs_in_reverse_give_the_golden_hash) {
+START_TEST(jobs_in_reverse_give_the_golden_hashes) {
     assert_golden(ut_simd(), colony_jobs_in_reverse);
 }
 END_TEST
@@ -48,7 +52,7 @@ static void jobs_on_threads(ut_world *world, uint32_t jobs) {
         ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
 }
 
-START_TEST(any_number_of_threads_gives_the_golden_hash) {
+START_TEST(any_number_of_threads_gives_the_golden_hashes) {
     thread_count = (uint32_t)_i;
     assert_golden(ut_simd(), jobs_on_threads);
 }
@@ -66,9 +70,23 @@ START_TEST(the_run_starts_every_action_and_meets_every_bar) {
 }
 END_TEST
 
+START_TEST(the_siege_starts_every_action_and_bars_some_points) {
+    static const ut_verdict bars[] = {UT_VETOED, UT_FILTER, UT_NO_TARGETS, UT_RETRY, UT_CAPACITY};
+    siege run = {0};
+    siege_run(&run, colony_jobs_in_order);
+    for (uint32_t action = 0; action < SIEGE_ACTIONS; action++)
+        ck_assert_msg(run.starts[action] > 0, "action %u never started", action);
+    for (size_t i = 0; i < sizeof bars / sizeof *bars; i++)
+        ck_assert_msg(run.verdicts[bars[i]] > 0, "no verdict of %s", ut_verdict_name(bars[i]));
+    ck_assert_uint_ge(run.most_jobs, 3);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, every_instruction_set_gives_the_golden_hash);
-    tcase_add_test(tests, jobs_in_reverse_give_the_golden_hash);
-    tcase_add_loop_test(tests, any_number_of_threads_gives_the_golden_hash, 2, COLONY_WORKERS + 1);
+    tcase_add_test(tests, the_siege_starts_every_action_and_bars_some_points);
+    tcase_add_test(tests, every_instruction_set_gives_the_golden_hashes);
+    tcase_add_test(tests, jobs_in_reverse_give_the_golden_hashes);
+    tcase_add_loop_test(tests, any_number_of_threads_gives_the_golden_hashes, 2,
+                        COLONY_WORKERS + 1);
     tcase_add_test(tests, the_run_starts_every_action_and_meets_every_bar);
 }

@@ -1,4 +1,5 @@
 /* The core on several threads. It is kept short, since it also runs under ThreadSanitizer. */
+#include "golden/siege.h"
 #include "support/support.h"
 #include "support/village.h"
 
@@ -7,7 +8,8 @@
 enum { WORKERS = 3, TICKS = 24 };
 
 typedef struct share {
-    village *place;
+    ut_world *world;
+    const ut_sources *sources;
     uint32_t worker, workers, jobs;
     ut_status status;
     ut_choice choices[VILLAGERS];
@@ -27,8 +29,15 @@ static void *work_backwards(void *argument) {
     share *mine = argument;
     for (uint32_t job = mine->jobs; mine->status == UT_OK && job-- > 0;)
         if (job % mine->workers == mine->worker)
-            mine->status = ut_tick_job(mine->place->world, job, mine->worker, NULL);
+            mine->status = ut_tick_job(mine->world, job, mine->worker, NULL);
     return NULL;
+}
+
+static void share_jobs(ut_world *world, uint32_t jobs, uint32_t workers) {
+    share shares[WORKERS];
+    for (uint32_t i = 0; i < workers; i++)
+        shares[i] = (share){.world = world, .worker = i, .workers = workers, .jobs = jobs};
+    on_threads(shares, workers, work_backwards);
 }
 
 /* With no workers, the tick's end runs the jobs in order. */
@@ -40,10 +49,7 @@ static uint64_t run_village(uint32_t workers) {
     for (uint32_t tick = 0, jobs; tick < TICKS; tick++) {
         ck_assert_int_eq(ut_tick_begin(place->world, 0.25, NULL, &jobs, NULL), UT_OK);
         ck_assert_uint_gt(jobs, 1);
-        share shares[WORKERS];
-        for (uint32_t i = 0; i < workers; i++)
-            shares[i] = (share){.place = place, .worker = i, .workers = workers, .jobs = jobs};
-        on_threads(shares, workers, work_backwards);
+        share_jobs(place->world, jobs, workers);
         ck_assert_int_eq(ut_tick_end(place->world, NULL), UT_OK);
         ck_assert_int_eq(village_react(place, tick), UT_OK);
     }
@@ -56,6 +62,15 @@ START_TEST(ticks_are_the_same_inline_in_reverse_and_on_threads) {
     uint64_t in_order = run_village(0);
     ck_assert_uint_eq(run_village(1), in_order);
     ck_assert_uint_eq(run_village(WORKERS), in_order);
+}
+END_TEST
+
+static void share_among_all(ut_world *world, uint32_t jobs) {
+    share_jobs(world, jobs, WORKERS);
+}
+
+START_TEST(threads_can_share_grids_points_and_spatial_adverts) {
+    ck_assert_uint_eq(siege_run(&(siege){.by_callback = _i}, share_among_all), GOLDEN_SPACE_HASH);
 }
 END_TEST
 
@@ -116,14 +131,14 @@ static void *decide_for_all(void *argument) {
     ut_query query = ut_agents(0, VILLAGERS);
     ut_scratch *scratch = NULL;
     ut_scratch_create(NULL, &scratch, NULL);
-    mine->status = ut_decide(mine->place->sources, scratch, &query, mine->choices, NULL);
+    mine->status = ut_decide(mine->sources, scratch, &query, mine->choices, NULL);
     ut_scratch_destroy(scratch);
     return NULL;
 }
 
 START_TEST(threads_with_their_own_scratches_can_share_sources) {
     village *place = village_create(VILLAGERS);
-    share shares[] = {{.place = place}, {.place = place}};
+    share shares[] = {{.sources = place->sources}, {.sources = place->sources}};
     on_threads(shares, 2, decide_for_all);
     for (uint32_t i = 0; i < VILLAGERS; i++)
         ck_assert(shares[0].choices[i].action == shares[1].choices[i].action &&
@@ -134,6 +149,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads);
+    tcase_add_loop_test(tests, threads_can_share_grids_points_and_spatial_adverts, 0, 2);
     tcase_add_test(tests, every_worker_hears_of_the_claims_that_a_tick_takes_and_frees);
     tcase_add_test(tests, threads_with_their_own_scratches_can_share_sources);
 }

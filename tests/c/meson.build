@@ -26,7 +26,7 @@ test_support = declare_dependency(
     'support',
     files('support/heap.c', 'support/main.c', 'support/test_brain.c', 'support/village.c'),
     files('support/test_trace.c'),
-    files('golden/brains.c', 'golden/colony.c'),
+    files('golden/brains.c', 'golden/colony.c', 'golden/siege.c', 'golden/siege_brains.c'),
     include_directories: internal_headers,
     dependencies: check,
     build_by_default: false,

@@ -34,14 +34,22 @@ void colony_must(ut_status status, const ut_error *error) {
 /* Calls a function of the library whose last parameter is the error. */
 #define MUST(v, function, ...) colony_must(function(__VA_ARGS__, &(v)->error), &(v)->error)
 
+int32_t colony_roll(uint64_t *random, int32_t sides) {
+    *random = *random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (int32_t)((*random >> 33) % (uint32_t)sides);
+}
+
+uint64_t colony_mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
 static int32_t roll(colony *v, int32_t sides) {
-    v->random = v->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (int32_t)((v->random >> 33) % (uint32_t)sides);
+    return colony_roll(&v->random, sides);
 }
 
 static void note(colony *v, uint64_t value) {
-    uint64_t hash = (v->result.hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
-    v->result.hash = hash ^ hash >> 29;
+    v->result.hash = colony_mix(v->result.hash, value);
 }
 
 static void note_float(colony *v, float value) {
@@ -155,18 +163,20 @@ static void explain(colony *v, ut_entity entity) {
     }
 }
 
-static void save_and_restore(colony *v) {
+uint64_t colony_save_and_restore(ut_world *world, uint64_t hash) {
+    ut_error error;
     const char *text = NULL;
     size_t length = 0;
-    MUST(v, ut_world_save, v->world, &text, &length);
+    colony_must(ut_world_save(world, &text, &length, &error), &error);
     char *copy = malloc(length);
     if (!copy)
         abort();
     memcpy(copy, text, length);
     for (size_t i = 0; i < length; i++)
-        note(v, (unsigned char)copy[i]);
-    MUST(v, ut_world_restore, v->world, copy, length, NULL, NULL);
+        hash = colony_mix(hash, (unsigned char)copy[i]);
+    colony_must(ut_world_restore(world, copy, length, NULL, NULL, &error), &error);
     free(copy);
+    return hash;
 }
 
 static void tick(colony *v, colony_jobs_fn *run_jobs) {
@@ -196,7 +206,7 @@ void colony_jobs_in_reverse(ut_world *world, uint32_t jobs) {
         colony_must(ut_tick_job(world, job, job % COLONY_WORKERS, NULL), NULL);
 }
 
-static void choose_simd(const char *simd) {
+void colony_choose_simd(const char *simd) {
     static char setting[64]; /* The environment keeps the string itself. */
     snprintf(setting, sizeof setting, "UTILITY_SIMD=%s", simd);
     if (putenv(setting) != 0 || !ut_simd() || strcmp(ut_simd(), simd) != 0)
@@ -205,12 +215,12 @@ static void choose_simd(const char *simd) {
 
 colony_result colony_run(const char *simd, colony_jobs_fn *run_jobs) {
     colony v = {.random = 1};
-    choose_simd(simd);
+    colony_choose_simd(simd);
     found(&v);
     for (int i = 1; i <= TICKS; i++) {
         tick(&v, run_jobs);
         if (i % (TICKS / 2) == 0)
-            save_and_restore(&v);
+            v.result.hash = colony_save_and_restore(v.world, v.result.hash);
     }
     ut_world_destroy(v.world);
     for (uint32_t i = 0; i <= COLONY_BRAINS; i++) {

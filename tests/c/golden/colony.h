@@ -29,14 +29,26 @@ colony_jobs_fn colony_jobs_in_order, colony_jobs_in_reverse;
 /* Runs the colony on the instruction set of that name. */
 colony_result colony_run(const char *simd, colony_jobs_fn *run_jobs);
 
+/* ---- Shared with the siege ---- */
+
+/* Has new brains and grid calls use the instruction set of that name. */
+void colony_choose_simd(const char *simd);
+
+/* Ends the program unless the status is UT_OK. `error` may be NULL. */
+void colony_must(ut_status status, const ut_error *error);
+
+/* From 0 to `sides` - 1. */
+int32_t colony_roll(uint64_t *random, int32_t sides);
+
+/* Each returns the hash with more in it: a value, or the text of the save. */
+uint64_t colony_mix(uint64_t hash, uint64_t value);
+uint64_t colony_save_and_restore(ut_world *world, uint64_t hash);
+
 /* ---- Between the colony's own files ---- */
 
 enum { HEALTH, HUNGER, FATIGUE, DANGER, QUALITY, LIKING, DISTANCE, SINCE, RUNNING, INPUT_COUNT };
 
 /* The colonists' brains, then at COLONY_BRAINS the one that places advertise. */
 ut_brain *colony_brain(uint32_t index);
-
-/* Ends the program unless the status is UT_OK. `error` may be NULL. */
-void colony_must(ut_status status, const ut_error *error);
 
 #endif

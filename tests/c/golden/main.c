@@ -1,5 +1,5 @@
 /* The program that scripts/cross builds for each platform. It needs nothing but a C library. */
-#include "colony.h"
+#include "siege.h"
 
 #include "kernels/kernels.h"
 
@@ -15,27 +15,30 @@ enum { STACK_SHIFTS = 4 };
 enum { STACK_SHIFTS = 1 };
 #endif
 
-static uint64_t hash_on_path(uint32_t path, uint32_t stack_shift) {
+static bool gives(uint64_t hash, uint64_t golden) {
+    if (hash != golden)
+        printf("gave %016" PRIx64 ", ", hash);
+    return hash == golden;
+}
+
+static bool is_golden_on_path(uint32_t path, uint32_t stack_shift) {
 #ifdef _WIN32
     volatile char *gap = _alloca(16 * stack_shift + 1);
     *gap = 0;
 #endif
     colony_jobs_fn *jobs = (path + stack_shift) % 2 ? colony_jobs_in_order : colony_jobs_in_reverse;
-    return colony_run(ut_kernels_at(path)->name, jobs).hash;
+    const bool first = gives(colony_run(ut_kernels_at(path)->name, jobs).hash, GOLDEN_HASH);
+    return gives(siege_run(&(siege){0}, jobs), GOLDEN_SPACE_HASH) && first;
 }
 
 int main(void) {
     bool differs = false;
     for (uint32_t path = 0; ut_kernels_at(path); path++) {
         printf("%s ", ut_kernels_at(path)->name);
-        for (uint32_t shift = 0; shift < (path < 2 ? 1 : STACK_SHIFTS); shift++) {
-            uint64_t hash = hash_on_path(path, shift);
-            if (hash != GOLDEN_HASH) {
-                printf("gave %016" PRIx64 ", ", hash);
-                differs = true;
-            }
-        }
+        for (uint32_t shift = 0; shift < (path < 2 ? 1 : STACK_SHIFTS); shift++)
+            differs |= !is_golden_on_path(path, shift);
     }
-    printf("%s %016" PRIx64 "\n", differs ? "instead of" : "=", GOLDEN_HASH);
+    printf("%s %016" PRIx64 " %016" PRIx64 "\n", differs ? "instead of" : "=", GOLDEN_HASH,
+           GOLDEN_SPACE_HASH);
     return differs;
 }
