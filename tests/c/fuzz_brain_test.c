@@ -19,6 +19,7 @@ typedef struct draft {
     ut_effect effects[ACTIONS + GROUPS];
     ut_action_def actions[ACTIONS + GROUPS]; /* The groups come last. */
     ut_goal_def goals[GOALS];
+    ut_around_def around;
     ut_brain_def def;
 } draft;
 
@@ -173,6 +174,51 @@ static void draw_groups(draft *self) {
     }
 }
 
+/* A wild one has a field of another kind's. */
+static void draw_space(dice *d, ut_space_def *space) {
+    const char **words[] = {&space->grid,      &space->walls,     &space->cost,
+                            &space->from,      &space->to,        &space->facing[0],
+                            &space->facing[1], &space->facing[2], &space->list};
+    for (uint32_t i = 0; i < COUNT(words); i++)
+        *words[i] = roll(d, 4) ? *words[i] : name(d, *words[i]);
+    space->radius = number(d, space->radius);
+    space->inner = number(d, space->inner);
+    space->default_value = number(d, 0);
+    space->step = is_wild(d) ? below(d, 3) : space->step;
+}
+
+/* Makes some inputs spatial, and at times the list one of points. */
+static void draw_spaces(draft *self) {
+    static const char *const ends[][2] = {
+        {NULL, "foe"}, {"foe", "agent"}, {NULL, NULL}, {"target", "agent"}, {"foe", "target"}};
+    dice *d = &self->dice;
+    for (uint32_t i = 0; i < INPUTS; i++) {
+        if (i == 3 || i == 5 || roll(d, i < OWN ? 4 : 2) > 0)
+            continue;
+        const char *const *end = ends[i < OWN ? roll(d, 2) : 2 + roll(d, 3)];
+        const char *at = i < OWN ? "agent" : "target", *cost = roll(d, 2) ? "mud" : NULL;
+        const ut_space_def spaces[] = {
+            {.grid = "mud", .from = at},
+            {.walls = "walls", .from = end[0], .to = end[1]},
+            {.walls = roll(d, 3) ? "walls" : NULL, .cost = cost, .from = end[0], .to = end[1]},
+            {.facing = {"way", cost}, .from = end[0], .to = end[1]},
+            {.list = "others", .from = at, .radius = 0.4}};
+        const uint32_t kind = roll(d, COUNT(spaces));
+        ut_input_def *input = &self->inputs[i];
+        input->kind = (ut_input_kind)(UT_INPUT_SAMPLE + kind + is_wild(d));
+        input->space = spaces[kind];
+        input->space.has_default = input->kind != UT_INPUT_COUNT && roll(d, 8) > 0;
+        draw_space(d, &input->space);
+    }
+    self->around = (ut_around_def){name(d, "list"), {.walls = "walls", .radius = 0.3}};
+    self->around.space.from = roll(d, 2) ? "foe" : NULL;
+    self->around.space.inner = roll(d, 2) * 0.1;
+    self->around.space.step = roll(d, 3);
+    draw_space(d, &self->around.space);
+    self->def.arounds = is_wild(d) ? NULL : &self->around;
+    self->def.around_count = roll(d, 2);
+}
+
 static void draw_brain(draft *self) {
     dice *d = &self->dice;
     ut_brain_def *def = &self->def;
@@ -210,6 +256,8 @@ static void draw_brain(draft *self) {
     def->travel = is_wild(d) ? below(d, INPUTS) : UT_NONE;
     def->adverts = roll(d, 8) == 0;
     def->offered = is_wild(d);
+    if (roll(d, 2))
+        draw_spaces(self);
 }
 
 static void fetch(void *user, const ut_request *request) {
@@ -220,6 +268,24 @@ static void fetch(void *user, const ut_request *request) {
         uint64_t both = ut_hash_in(own, request->targets ? request->targets[i] : 0);
         request->values[i] = (double)(1 + both % 16) / 16;
     }
+}
+
+/* Every place that `fetch` gives is on the grids. */
+static void bind_space(const test_brain *self) {
+    static const int16_t foes[AGENTS] = {3, -1, 0, 7, 7, 19, 2, 1, -1, 4};
+    static float cells[2][9 * 9];
+    for (uint32_t i = 0; i < COUNT(cells[0]); i++) {
+        cells[0][i] = i * 7 % 5 == 0;
+        cells[1][i] = (float)(i * 11 % 7) / 4;
+    }
+    for (uint32_t i = 0; i < ut_grid_count(self->brain); i++) {
+        const char *grid_name = self->brain->space->grids[i].name;
+        ut_grid grid = ut_grid_over(cells[strcmp(grid_name, "walls") != 0], 9, 9);
+        grid.cell = 0.125;
+        ASSERT_OK(ut_bind_grid(self->sources, grid_name, &grid, &error));
+    }
+    ut_bind(self->sources, "foe", ut_column(UT_INT16, foes, sizeof *foes, AGENTS), NULL);
+    ut_bind_targets(self->sources, "others", ut_target_array(NULL, AGENTS), NULL);
 }
 
 /* Whether it could decide. If so, a batch, a lone decision and a report must agree. */
@@ -261,7 +327,7 @@ static void run_world(const ut_sources *sources) {
 
 START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself) {
     static draft made;
-    uint64_t rounds = fuzz_rounds(1500), used = 0;
+    uint64_t rounds = fuzz_rounds(1500), used = 0, spatial = 0;
     for (uint64_t seed = 0; seed < rounds; seed++) {
         made.dice = (dice){seed, 0};
         draw_brain(&made);
@@ -277,13 +343,16 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
         for (uint32_t i = 0; i < self.brain->input_count; i++)
             ut_bind(self.sources, self.brain->inputs[i].name, ut_callback(fetch, NULL), NULL);
         ut_bind_targets(self.sources, "list", ut_target_array(NULL, 9), NULL);
+        bind_space(&self);
         if (decides(&self, (int)seed) && !made.def.offered) {
             used++;
+            spatial += self.brain->space != NULL;
             run_world(self.sources);
         }
         test_brain_close(&self);
     }
     ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
+    ck_assert_msg(spatial > used / 8, "%d were spatial", (int)spatial);
 }
 END_TEST
 

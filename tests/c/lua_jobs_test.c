@@ -5,7 +5,7 @@
 
 enum { UNITS = 1500, WORKERS = 3, TICKS = 6, PLACES = 40 };
 
-static float health[UNITS], x[UNITS], y[UNITS];
+static float health[UNITS], x[UNITS], y[UNITS], enemy[UNITS];
 static ut_error error;
 
 static const char SCRIPT[] =
@@ -38,14 +38,15 @@ static void open_game(game *self, ut_lua_jobs_fn *run) {
         health[i] = (float)(i * 37 % 101);
         x[i] = (float)(i * 13 % 97);
         y[i] = (float)(i * 29 % 89);
+        enemy[i] = (float)(i * 7 % 50 - 5);
     }
     *self = (game){0};
     self->L = test_lua_open(&self->heap);
     test_lua_run(self->L, SCRIPT);
     ASSERT_OK(ut_lua_host_create(self->L, NULL, &self->host, &error));
-    const char *const names[] = {"health", "x", "y"};
-    const float *const columns[] = {health, x, y};
-    for (int i = 0; i < 3; i++)
+    const char *const names[] = {"health", "x", "y", "enemy"};
+    const float *const columns[] = {health, x, y, enemy};
+    for (int i = 0; i < 4; i++)
         ASSERT_OK(ut_lua_bind(self->host, names[i], UT_OF_AGENT,
                               ut_column(UT_FLOAT, columns[i], sizeof(float), UNITS), &error));
     ASSERT_OK(ut_lua_bind(self->host, "appeal", UT_OF_PAIR, ut_callback(appeal, NULL), &error));
@@ -113,6 +114,17 @@ static const char *const VARIATIONS[] = {
     "",
     "local other = declare(function(agent) return agent % 3 > 0 end);"
     "for agent = 0, 1499, 2 do world:remove(agent); world:add(agent, other) end",
+    "local walls = u.grid { width = 25, height = 23, cell = 4 };"
+    "walls:fill(function(x, y) return (x * 3 + y * 5) % 7 == 0 end);"
+    "local function note(agent, spot) hash = (hash * 31 + agent + spot.x * spot.y) % 1000003 end;"
+    "local spatial = u.brain { select = u.weighted(), u.action('hide', {"
+    "  targets = u.around { walls = walls, radius = 6 },"
+    "  claim = 'spot', capacity = 2, start = note,"
+    "  u.consider(u.sight('seen', { from = 'enemy', walls = walls, default = 1 })),"
+    "  u.consider(u.distance('walk', { walls = walls, range = { 15, 0 } })),"
+    "  u.consider(u.count('near', { list = 'places', at = 'target', within = 19 })) }) };"
+    "for agent = 0, 899 do world:remove(agent) end;"
+    "world:swap(brain, spatial)",
 };
 
 START_TEST(threads_change_nothing_and_never_meet_lua) {
@@ -237,7 +249,7 @@ START_TEST(lua_s_memory_can_run_out_in_any_call_of_the_host_s) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 2);
+    tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 3);
     tcase_add_test(tests, the_script_s_own_sources_give_the_same_run);
     tcase_add_test(tests,
                    a_rewind_on_threads_changes_nothing_and_gives_the_host_to_a_brain_that_returns);

@@ -93,7 +93,49 @@ static const char cast[] =
     "  end)\n"
     "end\n";
 
+/* Each map has a shape of its own, so its points are new. */
+static const char maps[] =
+    "local shapes = 0\n"
+    "function map()\n"
+    "  shapes = shapes + 1\n"
+    "  local walls = u.grid { width = 22, height = 2 + shapes }\n"
+    "  return walls:set(3, 1, true)\n"
+    "end\n"
+    "function hider(walls)\n"
+    "  return u.brain { select = u.weighted(), u.action('hide', {\n"
+    "    targets = u.around { walls = walls, radius = 2 }, claim = 'spot',\n"
+    "    filter = function(_, spot) return spot.y < 2 end,\n"
+    "    u.consider(u.sight('seen', { walls = walls, from = 'foe', default = 1 })),\n"
+    "    u.consider(u.count('near', { list = spots, within = 3, at = 'target' })),\n"
+    "    u.consider(u.distance('walk', { walls = walls, range = { 5, 0 } })) }) }\n"
+    "end\n"
+    "crowd[3].foe = crowd[5]\n"
+    "function hideout(brain) return { brain:decide(crowd[3], { seed = 1 }) } end\n"
+    "function two_in(brain)\n"
+    "  local world = u.world { context = { walls = map() } }\n"
+    "  world:add(crowd[3], brain) world:add(crowd[9], brain)\n"
+    "  return world\n"
+    "end\n"
+    "function hideouts(world)\n"
+    "  return flat { { world:current(crowd[3]) }, { world:current(crowd[9]) } }\n"
+    "end\n"
+    "function small() return u.grid { width = 5, height = 2 }:fill(1) end\n"
+    "function cells(grid) return flat(grid:rows()) end\n";
+
 static const char *const scripts[] = {
+    "each(function() end, small, cells)",
+    "each(small, function(g) return g:fill(function(x) return x end) end, cells)",
+    "each(small, function(g) return { g:rows(), tostring(g) } end, flat)",
+    "each(small, function(g) return g:stamp(1, 1, { radius = 90, curve = u.sine {} }) end, cells)",
+    "each(small, function(g) return g:stamp_all(crowd, { radius = 'x' }) end, cells)",
+    "each(small, function(g) return g:flood({ spots[2] }, { cost = small() }) end, cells)",
+    "each(map, hider, function(brain) return flat(hideout(brain)) end)",
+    "each(function() return hider(map()) end, hideout, flat)",
+    "each_call(hider(map()))",
+    ("local brain = hider 'walls' each(function() return two_in(brain) end, "
+     "function(w) w:tick(0) return w end, hideouts)"),
+    ("local brain = hider 'walls' each(function() local w = two_in(brain) w:tick(0) return w end, "
+     "function(w) w:restore(w:save()) return w end, hideouts)"),
     "each(u.best, plain, choices)",
     "each(u.weighted, targeted, choices)",
     "each(plain, function(brain) return brain:with { ['rest.hp.y1'] = 0.5 } end, choices)",
@@ -262,7 +304,8 @@ static void run(const char *script) {
     luaL_openlibs(L);
     ut_lua_preload(L);
     lua_register(L, "starve", starve);
-    if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, script))
+    if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, maps) ||
+        luaL_dostring(L, script))
         ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));
     lua_close(L);
     ck_assert_int_eq(memory.blocks, 0);

@@ -8,6 +8,7 @@ c_tests = [
   'fuzz_brain_test.c',
   'fuzz_save_test.c',
   'golden_test.c',
+  'grid_test.c',
   'groups_test.c',
   'heap_test.c',
   'intervals_test.c',
@@ -15,7 +16,9 @@ c_tests = [
   'memory_test.c',
   'params_test.c',
   'record_test.c',
+  'siege_test.c',
   'sources_test.c',
+  'space_test.c',
   'trace_text_test.c',
   'village_test.c',
   'world_test.c',
@@ -45,6 +48,7 @@ if with_lua
     'lua_memory_test.c',
     'lua_open_test.c',
     'lua_record_test.c',
+    'lua_space_test.c',
   ]
   lua_test_support = declare_dependency(
     sources: files('support/test_lua.c'),
