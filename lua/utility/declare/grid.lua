@@ -1,5 +1,6 @@
 -- Grids. The binding has the methods that take only numbers and grids; the rest are checked here.
 
+local attempt = require("utility.core").attempt
 local check = require "utility.declare.check"
 local core = require("utility.core").grid
 local curve = require "utility.declare.curve"
@@ -102,15 +103,17 @@ local function read_column(place, column, object, index)
       or ""
     check.refuse(place, ("object %d"):format(index), "one with fields", object, cure)
   end
-  local number = objects.unboxed(readers.field(from, "agent")(object))
-  if not check.obeys(number, column.rule) then
+  local ok, number = attempt(readers.field(from, "agent"), object)
+  number = ok and objects.unboxed(number) or number
+  if not ok and type(number) ~= "string" then
+    error(number, 0)
+  elseif not check.obeys(number, column.rule) then
     local path = from.keys and (" (field %s)"):format(text.quote(field.path(from))) or ""
-    check.refuse(
-      place,
-      ("the %s of object %d%s"):format(column.what, index, path),
-      column.rule.wanted,
-      number
-    )
+    local what = ("the %s of object %d%s"):format(column.what, index, path)
+    if not ok then
+      check.fail(place, "%s: %s", what, number)
+    end
+    check.refuse(place, what, column.rule.wanted, number)
   end
   return number
 end
@@ -125,6 +128,14 @@ local function plain_form(column)
   return from.keys and not from.keys[2] and from.keys[1] or false
 end
 
+---@param given any
+---@param axis utility.plan.Field
+---@return boolean
+local function has_position(given, axis)
+  local ok, coordinate = attempt(readers.field(axis, "agent"), given)
+  return ok and type(objects.unboxed(coordinate)) == "number"
+end
+
 ---Has the binding stamp or flood, with the numbers of a list's objects.
 ---@param place string
 ---@param change fun(list: any, count: integer, read: function, ...): string?
@@ -132,13 +143,12 @@ end
 ---@param columns utility.declare.Column[]
 local function change_by_objects(place, change, list, columns)
   local count, flaw = lists.length_of(list)
-  if not count then
+  if
+    (count or 0) == 0 and has_position(list, columns[1].from --[[@as utility.plan.Field]])
+  then
+    check.fail(place, "the objects must be a list, but this is one object; put it in braces")
+  elseif not count then
     check.fail(place, "the objects %s", flaw)
-  elseif count == 0 and type(list) == "table" and not getmetatable(list) and next(list) then
-    local key = plain_form(columns[1])
-    if key and list[key] then
-      check.fail(place, "the objects must be a list, but this is one object; put it in braces")
-    end
   end
   ---@cast count integer
   local function read(index)
@@ -309,9 +319,9 @@ local SIDE = { min = 1, max = math.huge, whole = true, wanted = "a whole number 
 local check_shape = check.options {
   width = SIDE,
   height = SIDE,
-  cell = limits.positive,
+  cell = limits.raw,
   origin = pair_of("a pair { x, y }", function(place, what, given)
-    return check.number(place, what, given, limits.signed)
+    return check.number(place, what, given, limits.raw)
   end),
   position = pair_of('2 fields, such as { "x", "z" }', field.check),
 }

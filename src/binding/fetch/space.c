@@ -51,8 +51,10 @@ static double read_of_object(ut_lua_call *call, const ut_lua_source *holder,
     if (binding->fetch != ut_lua_fetch)
         return ut_failed_value(UT_CODE_BAD_OBJECT);
     const ut_lua_source *input = binding->user;
+    const int type = lua_type(L, object);
     const bool has_fields =
-        input->key_count == 0 || !(lua_isboolean(L, object) || lua_type(L, object) == LUA_TNUMBER);
+        input->key_count == 0 || !(type == LUA_TBOOLEAN || type == LUA_TNUMBER ||
+                                   type == LUA_TFUNCTION || type == LUA_TTHREAD);
     if (has_fields && !(ut_lua_read_field_of(call, input, object) &&
                         (lua_type(L, -1) != UT_LUA_TCDATA || ut_lua_unbox(call)))) {
         ut_lua_use_program(call, holder->program);

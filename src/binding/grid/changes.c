@@ -68,6 +68,12 @@ static const ut_grid *check_other(lua_State *L, const char *method) {
     return other;
 }
 
+/* A radius given to `blur`, say, would otherwise do nothing in silence. */
+static void refuse_more(lua_State *L, const char *method, int index, const char *cure) {
+    if (!lua_isnoneornil(L, index))
+        luaL_error(L, "grid:%s: it has an argument too many; %s", method, cure);
+}
+
 static int grid_scale(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "scale");
     const double k = ut_lua_check_usual(L, "scale", "k", 2, -UT_MAX_NUMBER);
@@ -85,18 +91,21 @@ static int grid_add(lua_State *L) {
 
 static int grid_multiply(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "multiply"), *other = check_other(L, "multiply");
+    refuse_more(L, "multiply", 3, "for a factor, call scale");
     ut_error error;
     return end_method(L, "multiply", ut_grid_multiply(grid, other, &error), &error);
 }
 
 static int grid_normalise(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "normalise");
+    refuse_more(L, "normalise", 2, "for another range than 0 to 1, call scale");
     ut_error error;
     return end_method(L, "normalise", ut_grid_normalise(grid, &error), &error);
 }
 
 static int grid_blur(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "blur");
+    refuse_more(L, "blur", 2, "to blur further, call it again");
     ut_error error;
     return end_method(L, "blur", ut_grid_blur(grid, open_scratch(L), &error), &error);
 }
