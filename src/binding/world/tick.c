@@ -62,7 +62,8 @@ static void push_result(ut_lua_call *call, const ut_lua_world *handle) {
         out_of_memory |= !ut_lua_write_traces(call, handle, TICK_RECORDERS);
         lua_setfield(L, -2, "recorder_error");
     }
-    UT_LUA_SET(L, "out_of_memory", lua_pushboolean, out_of_memory);
+    /* One that strikes as a point is made halts the core as a lack of memory does. */
+    UT_LUA_SET(L, "out_of_memory", lua_pushboolean, out_of_memory && !call->interrupted);
     push_faults(call, result);
     lua_setfield(L, -2, "faults");
     if (call->interrupted) {
