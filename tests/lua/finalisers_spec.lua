@@ -93,6 +93,29 @@ describe("a world that is changed in the middle of a change", function()
   end)
 end)
 
+describe("a grid that is stamped in the middle of a stamp", function()
+  it("at any instruction, as a finaliser may, gets both", function()
+    local objects = { { at = { x = 0, y = 0 } }, { at = { x = 1, y = 0 } } }
+    local at, meddled = 0, true
+    while meddled do
+      at, meddled = at + 3, false
+      local grid = u.grid { width = 3, height = 1, position = { "at.x", "at.y" } }
+      local thread = coroutine.create(function()
+        grid:stamp_all(objects, { radius = 0 })
+      end)
+      debug.sethook(thread, function()
+        debug.sethook(thread)
+        meddled = true
+        grid:stamp(2, 0, { radius = 0 })
+      end, "", at)
+      assert(coroutine.resume(thread))
+      debug.sethook(thread)
+      assert.same({ { 1, 1, meddled and 1 or 0 } }, grid:rows())
+    end
+    assert.is_true(at > 100)
+  end)
+end)
+
 describe("while the state closes,", function()
   -- What a finaliser makes then may never be finalised itself, so leaks are not looked for.
   local function run(script)
@@ -108,6 +131,20 @@ describe("while the state closes,", function()
       EARLY = finalised_by(function() io.write((u.brain { u.action "sit" }:top {})[1].action) end)
       u = require "utility"]]
     assert.equal("sit", run(script))
+  end)
+
+  it("a finaliser older than the library can flood a grid and choose a point", function()
+    local script = [[
+      local u, grid
+      EARLY = finalised_by(function()
+        grid:flood { { x = 0, y = 0 } }:stamp(2, 0, { radius = 1 })
+        local go = u.action("go", { targets = u.around { grid = grid, radius = 0.9 } })
+        local best = u.brain { go }:top { x = 0, y = 0 }[1]
+        io.write(("%g "):format(grid:get(2, 0)), tostring(best.target))
+      end)
+      u = require "utility"
+      grid = u.grid { width = 3, height = 1 }:blur()]]
+    assert.equal("3 (0.5, 0.5)", run(script))
   end)
 
   it("a world that one finaliser adds to can be used by the next", function()

@@ -261,6 +261,67 @@ describe("an error from a debug hook", function()
     os.remove(path)
   end)
 
+  describe("where points are made", function()
+    local walls, agents = u.grid { width = 7, height = 11 }, new_agents(3)
+    local options = { context = { walls = walls } }
+    local function is_east(_, point)
+      return point.x > 1
+    end
+    local brain = u.brain {
+      u.action("hide", {
+        targets = u.around { walls = "walls", radius = 1, from = "foe" },
+        filter = is_east,
+        claim = "spot",
+        u.consider(u.distance("walk", { walls = "walls", range = { 20, 0 } })),
+      }),
+    }
+    for _, agent in ipairs(agents) do
+      agent.foe = setmetatable({}, { __index = agent.foes[1] })
+    end
+
+    -- A shape that is new has points that are new.
+    local function renew()
+      walls = u.grid { width = 7, height = walls.height + 1 }
+      options.context.walls = walls
+    end
+
+    for _, method in ipairs { "decide", "top", "explain", "decide_all" } do
+      it("reaches the caller of " .. method, function()
+        local wanted = tostring((select(2, brain:decide(agents[1], options))))
+        interrupt_everywhere(function()
+          local subject = method == "decide_all" and agents or agents[1]
+          brain[method](brain, subject, method == "top" and 9 or options, options)
+        end, function()
+          assert.equal(wanted, tostring((select(2, brain:decide(agents[1], options)))))
+          renew()
+        end, 7)
+      end)
+    end
+
+    it("reaches the caller of a world", function()
+      local world = u.world { context = options.context, on_error = function() end }
+      world:add(agents[1], brain)
+      interrupt_everywhere(function()
+        world:tick(1)
+        world:explain(agents[1])
+      end, function()
+        world:cancel(agents[1]) -- It may have struck its start.
+        world:tick(1)
+        assert.equal("hide", (world:current(agents[1])))
+        renew()
+      end, 7)
+    end)
+  end)
+
+  it("reaches the caller of stamp_all, and leaves all of the stamps or none", function()
+    local grid, agents = u.grid { width = 1, height = 1 }, new_agents(4)
+    interrupt_everywhere(function()
+      grid:stamp_all(agents, { radius = 99, strength = "threat", curve = u.constant(1) })
+    end, function()
+      assert.equal(0, grid:get(0, 0) % 2.5)
+    end, 3)
+  end)
+
   it("is not confused with a callback's own error when the whole tick runs in a hook", function()
     local heard, ok = {}, nil
     local world = u.world {

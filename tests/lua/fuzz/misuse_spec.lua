@@ -21,17 +21,22 @@ local function new_cast()
   world:add(agent, brain)
   world:tick(1)
   loop[1] = loop
+  local grid = u.grid { width = 3, height = 2 }
+  local around = u.around { grid = grid, radius = 1 }
+  local _, point = u.brain { u.action("go", { targets = around }) }:decide(agent)
   -- stylua: ignore
   local values = {
     false, true, 0, 1, -1, 0.5, 2 ^ 31, 2 ^ 53, -2 ^ 63, 1e308, math.huge, 0 / 0,
     "", "go", "hp", "a\0b", {}, loop, { 1, nil, 3 }, { [0] = 1 }, { agent }, { term }, { action },
     yes, coroutine.create(yes), io.stdout, agent, spot, hp, term, goal, action, brain, plain, world,
+    grid, u.grid { width = 1, height = 1 }, around, point, { point },
     u.linear(), u.weighted(), world:save(), jit and require("ffi").new("int[1]") or 2,
   }
   return {
     values = values,
     agent = agent,
     spot = spot,
+    grid = grid,
     brain = brain,
     plain = plain,
     world = world,
@@ -96,6 +101,21 @@ local function sound_calls(cast)
   add(world, "restore", world:save(), yes)
   add(world, "snapshot", world:snapshot())
   add(world, "rewind", world:snapshot())
+  local grid, walls = cast.grid, u.grid { width = 3, height = 2 }
+  for _, name in ipairs { "get", "set", "highest", "lowest", "downhill" } do
+    add(grid, name, 1, 1, 1)
+  end
+  for _, name in ipairs { "normalise", "blur", "rows" } do
+    add(grid, name)
+  end
+  add(grid, "sight", 0, 0, 2, 1)
+  add(grid, "fill", grid:rows())
+  add(grid, "scale", 2)
+  add(grid, "add", walls, 2)
+  add(grid, "multiply", walls)
+  add(grid, "stamp", 1, 1, { radius = 2, strength = 1, curve = curve, walls = walls })
+  add(grid, "stamp_all", { agent }, { radius = "hp", strength = 1, curve = curve, walls = walls })
+  add(grid, "flood", { agent }, { walls = walls, cost = walls, limit = 2 })
   calls[#calls + 1] = { "a curve", curve, { 0.5 } }
   return calls
 end
@@ -112,11 +132,11 @@ describe("a wrong value", function()
           for _, key in ipairs(options.id and {} or sorted_keys(options)) do
             local usual = options[key]
             arguments[place], options[key] = options, cast.values[i]
-            attempt(where .. " as " .. key, call, unpack(arguments, 1, 4))
+            attempt(where .. " as " .. key, call, unpack(arguments, 1, 5))
             options[key] = usual
           end
           arguments[place] = cast.values[i]
-          attempt(where, call, unpack(arguments, 1, 4))
+          attempt(where, call, unpack(arguments, 1, 5))
         end
         cast.world:tick(1)
         assert.equal("go", (cast.plain:decide { hp = 1 }))
@@ -135,6 +155,50 @@ describe("a wrong value", function()
       end
     end
     assert.equal("go", (cast.plain:decide { hp = 1 }))
+  end)
+end)
+
+describe("a wrong value about space", function()
+  -- The sound options of each constructor.
+  local function definitions(cast)
+    local grid, range = cast.grid, { -1, 9 }
+    return {
+      grid = { width = 2, height = 2, cell = 1, origin = { 0, 0 }, position = { "x", "y" } },
+      around = { grid = grid, walls = "walls", radius = 2, inner = 0, step = 1, from = "foe" },
+      sample = { grid = "walls", at = "target", default = 1, range = range, cost = 1 },
+      sight = { walls = grid, from = "foe", to = "target", default = 1, range = range },
+      distance = { walls = grid, cost = "walls", from = "agent", to = "foe", range = range },
+      angle = { facing = "hp", from = "foe", to = "target", default = 1, range = range },
+      count = { list = u.field("foes"), within = 1, at = "target", range = range },
+    }
+  end
+
+  local function use(name, options, agent, context)
+    local made = name == "grid" and u.around { grid = u.grid(options), radius = 2 }
+      or name == "around" and u.around(options)
+    local action = made and { targets = made }
+      or { u.consider(u[name]("it", options)), targets = context.spots }
+    local brain = u.brain { u.action("go", action) }
+    tostring(brain:explain(agent, { context = context }))
+    return (brain:decide(agent, { context = context }))
+  end
+
+  it("as an option, or in the agent or the context, raises in words or does no harm", function()
+    local cast = new_cast()
+    local context = { walls = cast.grid, spots = { cast.spot } }
+    local agent = { x = 0, y = 0, foe = cast.agent, foes = { cast.agent } }
+    for name, options in pairs(definitions(cast)) do
+      for _, spoiled in ipairs { options, agent, context, cast.agent, agent.foes, context.spots } do
+        for key, usual in pairs(spoiled) do
+          for i = 1, #cast.values do
+            spoiled[key] = cast.values[i]
+            attempt(("u.%s, %s, value %d"):format(name, key, i), use, name, options, agent, context)
+          end
+          spoiled[key] = usual
+        end
+      end
+      assert.equal("go", use(name, options, agent, context))
+    end
   end)
 end)
 
