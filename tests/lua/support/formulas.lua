@@ -4,7 +4,7 @@ local formulas = {}
 local exp, log = math.exp, math.log
 
 local function clamp(x)
-  return math.max(0, math.min(1, x))
+  return x <= 0 and 0 or x < 1 and x or 1
 end
 
 formulas.clamp = clamp
@@ -86,23 +86,22 @@ end
 function formulas.aggregate(aggregator, scores, weights)
   local n, product, compensated, least, most = #scores, 1, 1, 1, 0
   local logs, total, sum, squares = 0, 0, 0, 0
-  for i, s in ipairs(scores) do
-    local weight = weights and weights[i] or 1
+  for i = 1, n do
+    local s, weight = scores[i], weights and weights[i] or 1
     product, compensated = product * s, compensated * (s + (1 - s) * s * (1 - 1 / n))
-    least, most, logs = math.min(least, s), math.max(most, s), logs + log(s)
+    least, most, logs = s < least and s or least, s > most and s or most, logs + log(s)
     total, sum, squares = total + weight, sum + weight * s, squares + weight * s * s
   end
   return n == 0 and 1
-    or ({
-      geomean = exp(logs / n),
-      product = product,
-      compensated = compensated,
-      min = least,
-      max = most,
-      mean = sum / total,
-      sum = math.min(1, sum),
-      rms = math.sqrt(squares / total),
-    })[aggregator]
+    or aggregator == "geomean" and exp(logs / n)
+    or aggregator == "product" and product
+    or aggregator == "compensated" and compensated
+    or aggregator == "min" and least
+    or aggregator == "max" and most
+    or aggregator == "mean" and sum / total
+    or aggregator == "sum" and math.min(1, sum)
+    or aggregator == "rms" and math.sqrt(squares / total)
+    or error("there is no aggregator " .. aggregator)
 end
 
 return formulas

@@ -347,6 +347,6 @@ function random_scene.new(seed, options)
   return scene
 end
 
-exempt(random_scene, { "new", "agents" })
+exempt(random_scene, { "new", "agents", "entity" })
 
 return random_scene

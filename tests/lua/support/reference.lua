@@ -6,6 +6,8 @@ local random_scene = require "support.random_scene"
 
 local reference = {}
 
+local NONE, UNIT_RANGE = {}, { 0, 1 }
+
 -- A `case` is { scene =, agent =, memory =, action =, target = }. Scoring sets `case.unsure` on
 -- meeting a jump or a near-zero term, where single precision may rightly differ.
 
@@ -65,7 +67,7 @@ local function number(case, given)
 end
 
 local function normalised(case, input, range)
-  range = range or input.range or { 0, 1 }
+  range = range or input.range or UNIT_RANGE
   local lo, hi = number(case, range[1]), number(case, range[2])
   return formulas.clamp((raw_value(case, input) - lo) / (hi - lo))
 end
@@ -113,7 +115,7 @@ end
 
 -- Returns the factor of the score, which is 0 for useless effects, and the discontentment.
 local function weigh_goals(case, action)
-  local time, effects = time_taken(case, action), action.effects or {}
+  local time, effects = time_taken(case, action), action.effects or NONE
   local before, after, helps, highest, relief = 0, 0, false, -1, 0
   for _, goal in ipairs(case.scene.goals) do
     local now = math.max(0, case.agent[goal.name])
@@ -139,10 +141,10 @@ end
 
 local function is_in(case, group)
   local groups = case.memory.groups
-  for _, action in ipairs(not groups and case.scene.actions or {}) do
+  for _, action in ipairs(not groups and case.scene.actions or NONE) do
     groups = action.name == case.memory.current and action.groups or groups
   end
-  for _, other in ipairs(groups or {}) do
+  for _, other in ipairs(groups or NONE) do
     if other == group then
       return true
     end
@@ -152,7 +154,7 @@ end
 
 local function momentum(case)
   local action, memory, sum = case.action, case.memory, 0
-  for _, group in ipairs(action.groups or {}) do
+  for _, group in ipairs(action.groups or NONE) do
     sum = sum + (is_in(case, group) and number(case, group.momentum or 0) or 0)
   end
   if not is_current(case) then
@@ -167,9 +169,14 @@ end
 -- A candidate that something bars is scored all the same, as in a report.
 local function score(case, bar)
   local scene, action = case.scene, case.action
-  local candidate = { action = action.name, target = case.target, definition = action }
-  candidate.weight, candidate.rank = number(case, action.weight or 1), rank_of(case)
-  for _, group in ipairs(action.groups or {}) do
+  local candidate = {
+    action = action.name,
+    target = case.target,
+    definition = action,
+    weight = number(case, action.weight or 1),
+    rank = rank_of(case),
+  }
+  for _, group in ipairs(action.groups or NONE) do
     candidate.weight = candidate.weight * number(case, group.weight or 1)
   end
   local factor = 1
@@ -196,7 +203,7 @@ end
 
 local function cooldown_bar(case)
   local action = case.action
-  for _, group in ipairs(action.groups or {}) do
+  for _, group in ipairs(action.groups or NONE) do
     local since_left = time_since(case, case.memory.stopped, group.name)
     local is_running = case.memory.current == action.name
     if not reference.expired(since_left, group.cooldown or 0) and not is_running then
@@ -215,7 +222,8 @@ local function commitment_bar(case)
 end
 
 local function retry_bar(case)
-  local elapsed = time_since(case, case.memory.failed, reference.key(case.action.name, case.target))
+  local failed = case.memory.failed
+  local elapsed = time_since(case, failed, failed and reference.key(case.action.name, case.target))
   return not reference.expired(elapsed, case.action.retry_after or 0) and "retry" or nil
 end
 
@@ -244,8 +252,13 @@ local function pair_with_targets(alone, list)
   local action, cases, distances = alone.action, {}, {}
   for _, target in ipairs(list) do
     if target ~= alone.agent or action.include_self then
-      local case = { scene = alone.scene, agent = alone.agent, memory = alone.memory }
-      case.action, case.target = action, target
+      local case = {
+        scene = alone.scene,
+        agent = alone.agent,
+        memory = alone.memory,
+        action = action,
+        target = target,
+      }
       case.distance = distance(case)
       local within = number(case, action.within or math.huge)
       case.admitted = case.distance <= within and passes(case, action.filter)

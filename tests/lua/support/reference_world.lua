@@ -1,5 +1,6 @@
 -- Runs a world straight from docs/worlds.md, with none of the library's code. It has the methods of
 -- a world, but takes scenes for brains and their plain data for actions.
+local exempt = require "support.exempt"
 local random_scene = require "support.random_scene"
 local reference = require "support.reference"
 
@@ -316,6 +317,8 @@ function World:tick(dt)
     end
   end
 end
+
+exempt(World, { "explain", "tick" })
 
 -- `options` may have a `budget`, and `at_random` for a random selector. `game` has these functions:
 --   start(agent, action, target), stop(agent, action, target, reason)
