@@ -18,6 +18,16 @@ if lua_version == '5.4'
     dependencies: lua_headers,
     build_by_default: false,
   )
+  # It is named and not looked for, since scripts/bench may install it after this was configured.
+  bench_programs += shared_module(
+    'bench_tcod',
+    'native/tcod.c',
+    name_prefix: '',
+    name_suffix: 'so',
+    dependencies: lua_headers,
+    link_args: '-ltcod',
+    build_by_default: false,
+  )
 endif
 
 alias_target('bench-programs', bench_programs)
