@@ -43,10 +43,15 @@ static inline ut_point ut_cell_centre(const ut_grid *grid, uint32_t cell) {
                       ut_centre_of(grid, 1, cell / grid->width)};
 }
 
+/* Of offsets. */
+static inline bool ut_is_on_grid(const ut_grid *grid, double across, double down) {
+    return across >= 0 && across < grid->width && down >= 0 && down < grid->height;
+}
+
 /* UT_NONE off the grid, and for NaN. */
 static inline uint32_t ut_cell_at(const ut_grid *grid, ut_point place) {
     const double across = ut_offset_of(grid, 0, place.x), down = ut_offset_of(grid, 1, place.y);
-    return across >= 0 && across < grid->width && down >= 0 && down < grid->height
+    return ut_is_on_grid(grid, across, down)
                ? (uint32_t)down * grid->width + (uint32_t)across
                : UT_NONE;
 }

@@ -5,6 +5,8 @@
 
 #include "space/sight.h"
 
+#include "kernels/paths.h"
+
 #define ONE_CELL (INT64_C(1) << 24)
 
 /* An end that is more cells than this off the grid is moved along the segment, to keep the walk
@@ -13,47 +15,61 @@ enum { SURROUND = 64 };
 
 /* The walk along one axis. */
 typedef struct heading {
-    int32_t at, step; /* A column or a row, and 1 or -1. */
-    uint32_t crossings;
+    int64_t at, step; /* A column or a row, and 1 or -1. */
+    int64_t crossings;
     int64_t length, to_border; /* In parts of ONE_CELL. */
 } heading;
 
-static int64_t fixed_offset(double offset, int32_t cell) {
-    const int64_t part = (int64_t)((offset - cell) * (double)ONE_CELL + 0.5);
-    return cell * ONE_CELL + (part < ONE_CELL ? part : ONE_CELL - 1);
+UT_INLINE int64_t part_of_cell(double offset, int64_t cell) {
+    const int64_t part = (int64_t)((offset - (double)cell) * (double)ONE_CELL + 0.5);
+    return part < ONE_CELL ? part : ONE_CELL - 1;
 }
 
-static inline heading heading_between(double from, double to) {
-    const int32_t first = (int32_t)ut_floor(from), last = (int32_t)ut_floor(to);
-    const int64_t start = fixed_offset(from, first), gap = fixed_offset(to, last) - start;
-    const int64_t part = start - first * ONE_CELL;
-    return gap >= 0 ? (heading){first, 1, (uint32_t)(last - first), gap, ONE_CELL - part}
-                    : (heading){first, -1, (uint32_t)(first - last), -gap, part};
+/* With `is_on_grid`, these two leave out what only a place off it needs. */
+
+UT_INLINE heading heading_between(double from, double to, bool is_on_grid) {
+    const int64_t first = (int64_t)(is_on_grid ? from : ut_floor(from));
+    const int64_t cells = (int64_t)(is_on_grid ? to : ut_floor(to)) - first;
+    const int64_t part = part_of_cell(from, first);
+    const int64_t gap = cells * ONE_CELL + part_of_cell(to, first + cells) - part;
+    const int64_t is_back = gap < 0, step = 1 - 2 * is_back;
+    return (heading){first, step, cells * step, gap * step, (1 - is_back) * ONE_CELL - part * step};
 }
 
-static inline bool has_wall(const ut_grid *walls, int32_t column, int32_t row) {
-    return (uint32_t)column < walls->width && (uint32_t)row < walls->height &&
-           walls->values[(size_t)row * walls->width + (size_t)column] > 0;
+UT_INLINE bool has_wall(const ut_grid *walls, int64_t cell, int64_t column, int64_t row,
+                        bool is_on_grid) {
+    return (is_on_grid || ((uint64_t)column < walls->width && (uint64_t)row < walls->height)) &&
+           walls->values[cell] > 0;
 }
 
 /* `lead` is below 0 if the next border that the segment crosses is a column's, above 0 if it is a
  * row's, and 0 at a corner. Which of the first two it is would be mispredicted, so there is no
  * branch on that. The last crossing is into the end's own cell. */
-static bool is_clear(const ut_grid *walls, heading x, heading y) {
+UT_INLINE bool is_clear(const ut_grid *walls, const double *from, const double *to,
+                        bool is_on_grid) {
+    heading x = heading_between(from[0], to[0], is_on_grid);
+    heading y = heading_between(from[1], to[1], is_on_grid);
     const int64_t per_column = ONE_CELL * y.length, per_row = ONE_CELL * x.length;
+    const int64_t down = y.step * walls->width;
     int64_t lead = x.to_border * y.length - y.to_border * x.length;
-    for (uint32_t left = x.crossings + y.crossings; left > 1; left--) {
-        if (lead == 0) {
-            if (has_wall(walls, x.at + x.step, y.at) && has_wall(walls, x.at, y.at + y.step))
+    int64_t cell = y.at * walls->width + x.at;
+    for (int64_t left = x.crossings + y.crossings; left > 1; left--) {
+        if (!UT_LIKELY(lead != 0)) {
+            if (has_wall(walls, cell + x.step, x.at + x.step, y.at, is_on_grid) &&
+                has_wall(walls, cell + down, x.at, y.at + y.step, is_on_grid))
                 return false;
             if (--left == 1)
                 return true;
+            x.at += x.step;
+            cell += x.step;
+            lead = per_column;
         }
-        const int64_t across = -(int64_t)(lead <= 0), down = -(int64_t)(lead >= 0);
-        x.at += x.step & (int32_t)across;
-        y.at += y.step & (int32_t)down;
-        lead += (per_column & across) - (per_row & down);
-        if (has_wall(walls, x.at, y.at))
+        const int64_t is_across = -(int64_t)(lead < 0);
+        x.at += x.step & is_across;
+        y.at += y.step & ~is_across;
+        cell += down + ((x.step - down) & is_across);
+        lead = (lead - per_row) + (int64_t)(((uint64_t)per_row + (uint64_t)per_column) & (uint64_t)is_across);
+        if (has_wall(walls, cell, x.at, y.at, is_on_grid))
             return false;
     }
     return true;
@@ -80,16 +96,21 @@ static bool bring_near(const ut_grid *walls, double *end, const double *other) {
     return is_near(walls, end);
 }
 
+/* Each end is moved by the other's old place, so that it does not matter which is which. */
+static bool sees_off_grid(const ut_grid *walls, ut_point from, ut_point to, const double *a,
+                          const double *b) {
+    double near_a[] = {a[0], a[1]}, near_b[] = {b[0], b[1]};
+    if (!ut_is_usual_coordinate(from.x) || !ut_is_usual_coordinate(from.y) ||
+        !ut_is_usual_coordinate(to.x) || !ut_is_usual_coordinate(to.y))
+        return false;
+    return !bring_near(walls, near_a, b) || !bring_near(walls, near_b, a) ||
+           is_clear(walls, near_a, near_b, false);
+}
+
 bool ut_sees(const ut_grid *walls, ut_point from, ut_point to) {
-    double a[] = {ut_offset_of(walls, 0, from.x), ut_offset_of(walls, 1, from.y)};
-    double b[] = {ut_offset_of(walls, 0, to.x), ut_offset_of(walls, 1, to.y)};
-    if (!UT_LIKELY(is_near(walls, a) && is_near(walls, b))) {
-        const double old_a[] = {a[0], a[1]}, old_b[] = {b[0], b[1]};
-        if (!ut_is_usual_coordinate(from.x) || !ut_is_usual_coordinate(from.y) ||
-            !ut_is_usual_coordinate(to.x) || !ut_is_usual_coordinate(to.y))
-            return false;
-        if (!bring_near(walls, a, old_b) || !bring_near(walls, b, old_a))
-            return true;
-    }
-    return is_clear(walls, heading_between(a[0], b[0]), heading_between(a[1], b[1]));
+    const double a[] = {ut_offset_of(walls, 0, from.x), ut_offset_of(walls, 1, from.y)};
+    const double b[] = {ut_offset_of(walls, 0, to.x), ut_offset_of(walls, 1, to.y)};
+    return UT_LIKELY(ut_is_on_grid(walls, a[0], a[1]) && ut_is_on_grid(walls, b[0], b[1]))
+               ? is_clear(walls, a, b, true)
+               : sees_off_grid(walls, from, to, a, b);
 }
