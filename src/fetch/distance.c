@@ -57,9 +57,9 @@ static ut_kd_tree *tree_of_points(ut_fetcher *fetch, const ut_list *list,
     for (uint32_t d = 0; tree && d < tree->dimensions; d++) {
         const double own = fetch->position[d][agent];
         tree->position[d] = ut_or_halt(fetch, ut_take(fetch->arena, list->count, sizeof(double)));
-        for (uint32_t i = 0; tree->position[d] && i < list->count; i++)
-            tree->position[d][i] =
-                ut_point_coordinate(grid, list->entities[i], d, ut_is_finite(own) ? own : 0);
+        if (tree->position[d])
+            ut_locate_points(grid, list->entities, list->count, d, ut_is_finite(own) ? own : 0,
+                             tree->position[d]);
     }
     return fetch->halted ? NULL : tree;
 }
@@ -104,12 +104,13 @@ static const double *fetch_coordinates(ut_fetcher *fetch, const ut_rows *rows, u
 const double *ut_fetch_target_coordinates(ut_fetcher *fetch, const ut_rows *rows,
                                           uint32_t dimension, double *room) {
     const ut_placed_grid *grid = grid_of_point(fetch, ut_row_target(rows, 0));
+    UT_ASSERT(!grid || rows->targets || rows->count == 1);
     if (!grid)
         return fetch_coordinates(fetch, rows, dimension, UT_OF_TARGET, room, NULL);
     if (!ut_lies_in(grid, dimension))
         return fetch_coordinates(fetch, rows, dimension, UT_OF_AGENT, room, NULL);
-    for (uint32_t i = 0; i < rows->count; i++)
-        room[i] = ut_point_coordinate(grid, ut_row_target(rows, i), dimension, 0);
+    ut_locate_points(grid, rows->targets ? rows->targets : &rows->target, rows->count, dimension, 0,
+                     room);
     return room;
 }
 

@@ -124,7 +124,7 @@ static ut_place place_of_held(const ut_block *block, const ut_sources *sources, 
                               const uint32_t *facing, uint32_t facing_count, uint32_t row) {
     const ut_brain *brain = block->sources->brain;
     const uint32_t dimensions = brain->dimensions;
-    const char *names[6];
+    const char *names[6] = {NULL};
     ut_held_request request = {&sources->inputs[holder], .count = dimensions + facing_count,
                                .agent = block->agents[row], .context = block->scratch->context};
     for (uint32_t i = 0; i < request.count; i++) {
@@ -194,6 +194,21 @@ const ut_placed_grid *ut_grid_of_point(const ut_block *block, uint32_t action, u
     return placed && ut_is_point_of(placed->grid, target) ? placed : NULL;
 }
 
+/* It finds a row without dividing, so that the compiler can use vectors. */
+void ut_locate_points(const ut_placed_grid *grid, const ut_entity *points, uint32_t count,
+                      uint32_t dimension, double own, double *coordinates) {
+    const ut_grid shape = *grid->grid; /* Which no store can change. */
+    const double per_cell = 1.0 / shape.width;
+    const int axis = dimension == grid->axes[1];
+    for (size_t i = 0; i < count; i++) {
+        const int32_t cell = (int32_t)(points[i] - shape.first_point);
+        const int32_t row = (int32_t)((cell + 0.5) * per_cell);
+        coordinates[i] = ut_centre_of(&shape, axis, axis ? row : cell - row * (int32_t)shape.width);
+    }
+    for (size_t i = 0; !ut_lies_in(grid, dimension) && i < count; i++)
+        coordinates[i] = own;
+}
+
 static ut_span span_in_steps(ut_span span, uint32_t step) {
     return (ut_span){span.first + (step - span.first % step) % step, span.end};
 }
@@ -213,9 +228,12 @@ void ut_list_points(const ut_block *block, uint32_t row, uint32_t list, ut_arena
             (ut_list){ut_take(arena, 0, 1), 0, from.code == UT_CODE_NO_FROM ? 0 : from.code, 0};
         return;
     }
+    UT_ASSERT(grids.placed);
     const ut_grid *grid = grids.placed->grid;
+    const uint32_t *axes = grids.placed->axes;
     const uint32_t step = around->step < UT_MAX_GRID_SIDE ? around->step : UT_MAX_GRID_SIDE;
-    const ut_disc disc = ut_disc_about(grid, ut_place_on(grids.placed, &from), around->radius);
+    const ut_disc disc =
+        ut_disc_about(grid, (ut_point){from.at[axes[0]], from.at[axes[1]]}, around->radius);
     const ut_span columns = span_in_steps(ut_disc_span(grid, &disc, 0), step);
     const ut_span rows = span_in_steps(ut_disc_span(grid, &disc, 1), step);
     const double inner = around->inner / grid->cell / UT_REACH_MARGIN;

@@ -38,10 +38,6 @@ void ut_check_place(ut_place *place);
 ut_place ut_fetch_place(const ut_block *block, const ut_sources *sources, const ut_space *space,
                         bool is_from, uint32_t row);
 
-static inline ut_point ut_place_on(const ut_placed_grid *grid, const ut_place *place) {
-    return (ut_point){place->at[grid->axes[0]], place->at[grid->axes[1]]};
-}
-
 /* ---- Points ---- */
 
 /* One agent's points for a list of the block's brain, in an arena. */
@@ -58,14 +54,16 @@ static inline bool ut_lies_in(const ut_placed_grid *grid, uint32_t dimension) {
     return dimension == grid->axes[0] || dimension == grid->axes[1];
 }
 
-/* A point has no height of its own, so it is taken to be at its agent's, which is `own`. */
-static inline double ut_point_coordinate(const ut_placed_grid *placed, ut_entity point,
+/* One coordinate of some points. A point has no height of its own, so it is taken to be at its
+ * agent's, which is `own`. */
+void ut_locate_points(const ut_placed_grid *grid, const ut_entity *points, uint32_t count,
+                      uint32_t dimension, double own, double *coordinates);
+
+static inline double ut_point_coordinate(const ut_placed_grid *grid, ut_entity point,
                                          uint32_t dimension, double own) {
-    const ut_grid *grid = placed->grid;
-    const uint32_t cell = point - grid->first_point;
-    return dimension == placed->axes[0]   ? ut_centre_of(grid, 0, cell % grid->width)
-           : dimension == placed->axes[1] ? ut_centre_of(grid, 1, cell / grid->width)
-                                          : own;
+    double coordinate;
+    ut_locate_points(grid, &point, 1, dimension, own, &coordinate);
+    return coordinate;
 }
 
 #endif

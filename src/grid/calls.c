@@ -1,3 +1,5 @@
+#include "base/strict.h"
+
 #include "grid/calls.h"
 
 ut_grid ut_grid_over(float *values, uint32_t width, uint32_t height) {

@@ -16,7 +16,9 @@ bool ut_grid_point(const ut_grid *grid, ut_entity entity, ut_point *centre) {
 }
 
 bool ut_grid_sight(const ut_grid *walls, double x1, double y1, double x2, double y2) {
-    return !ut_grid_flaw(walls) && ut_sees(walls, (ut_point){x1, y1}, (ut_point){x2, y2});
+    ut_sight_line line = {{x1, y1}, {x2, y2}, false};
+    ut_look_along(walls, &line, ut_grid_flaw(walls) ? 0 : 1);
+    return line.is_clear;
 }
 
 static bool give_centre(const ut_grid *grid, uint32_t cell, ut_point *centre) {

@@ -1,4 +1,6 @@
 /* Shares the floats of a script's grid with the host. */
+#include "base/strict.h"
+
 #include "host/host.h"
 
 static ut_status refuse_grid(const char *caller, lua_State *L, int index, ut_error *error) {

@@ -22,51 +22,48 @@ static double logarithm(double x) {
     return 2 * z * sum + (double)((int)(moved >> 52) - 1023) * LN_2;
 }
 
-static inline const ut_placed_grid *grid_of_candidate(const ut_fetcher *fetch, ut_choice choice) {
-    return fetch->brain->space ? ut_grid_of_point(fetch->block, choice.action, choice.target)
-                               : NULL;
-}
-
-/* Asks what draws know the targets of up to UT_BLOCK candidates by. Those without are left out, and
- * so are points, which are known by their cell. */
-static void identify(ut_fetcher *fetch, const ut_scored *all, uint32_t count, double *ids) {
-    const ut_binding *identity = &fetch->block->sources->identity;
+/* Gives what draws know the targets of up to UT_BLOCK candidates by. A point is known by its cell,
+ * and any other by what its sources say, or else by its entity. */
+static void identify(ut_fetcher *fetch, const ut_scored *all, uint32_t count, uint64_t *keys) {
+    const ut_block *block = fetch->block;
+    const ut_binding *identity = &block->sources->identity;
     ut_entity targets[UT_BLOCK];
-    uint32_t targeted = 0;
-    for (uint32_t i = 0; identity->fetch && i < count; i++) {
-        targets[targeted] = all[i].choice.target;
-        targeted += all[i].choice.target != UT_NONE && !grid_of_candidate(fetch, all[i].choice);
+    uint8_t asked[UT_BLOCK];
+    uint32_t asked_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ut_choice choice = all[i].choice;
+        const ut_placed_grid *grid =
+            fetch->brain->space ? ut_grid_of_point(block, choice.action, choice.target) : NULL;
+        keys[i] = grid ? UT_FIRST_POINT + (choice.target - grid->grid->first_point) : choice.target;
+        targets[asked_count] = choice.target;
+        asked[asked_count] = (uint8_t)i;
+        asked_count += choice.target != UT_NONE && !grid;
     }
-    if (targeted > 0)
-        ut_fetch_targets(fetch->block->scratch, identity, "identity", targets, targeted, ids);
+    double ids[UT_BLOCK];
+    asked_count = identity->fetch ? asked_count : 0;
+    if (asked_count > 0)
+        ut_fetch_targets(block->scratch, identity, "identity", targets, asked_count, ids);
+    for (uint32_t i = 0; i < asked_count; i++)
+        keys[asked[i]] = ut_is_nan(ids[i]) || ids[i] < 0 || ids[i] > 0x1p53
+                             ? ~(uint64_t)all[asked[i]].place
+                             : (uint64_t)(int64_t)ids[i];
     ut_halt_if_no_memory(fetch);
 }
 
 /* Gives up to UT_BLOCK candidates of one agent each a number between 0 and 1. */
 static void roll(ut_fetcher *fetch, const ut_scored *all, uint32_t count, double *rolls) {
     const ut_block *block = fetch->block;
-    double ids[UT_BLOCK];
-    const double *next_id = ids;
-    uint64_t of_action = 0;
+    uint64_t keys[UT_BLOCK], of_action = 0;
     /* An action that competes with one target keeps its luck when another becomes its best. */
     const bool by_target = !fetch->brain->per_action;
     if (by_target)
-        identify(fetch, all, count, ids);
+        identify(fetch, all, count, keys);
     for (uint32_t i = 0; i < count; i++) {
-        const ut_choice choice = all[i].choice;
-        uint64_t target = by_target ? choice.target : UT_NONE;
-        const ut_placed_grid *grid = by_target ? grid_of_candidate(fetch, choice) : NULL;
-        if (grid) {
-            target = UT_FIRST_POINT + (choice.target - grid->grid->first_point);
-        } else if (target != UT_NONE && block->sources->identity.fetch) {
-            const double id = *next_id++;
-            target = ut_is_nan(id) || id < 0 || id > 0x1p53 ? ~(uint64_t)all[i].place
-                                                            : (uint64_t)(int64_t)id;
-        }
-        if (i == 0 || choice.action != all[i - 1].choice.action)
-            of_action =
-                ut_hash_in(block->draw[all->row], ut_block_action(block, choice.action)->key);
-        rolls[i] = ((double)(int64_t)(ut_hash_in(of_action, target) >> 12) + 0.5) * 0x1p-52;
+        const uint32_t action = all[i].choice.action;
+        if (i == 0 || action != all[i - 1].choice.action)
+            of_action = ut_hash_in(block->draw[all->row], ut_block_action(block, action)->key);
+        const uint64_t hash = ut_hash_in(of_action, by_target ? keys[i] : UT_NONE);
+        rolls[i] = ((double)(int64_t)(hash >> 12) + 0.5) * 0x1p-52;
     }
 }
 

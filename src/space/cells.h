@@ -34,13 +34,13 @@ static inline double ut_offset_of(const ut_grid *grid, int axis, double coordina
     return (coordinate - grid->origin[axis]) / grid->cell;
 }
 
-static inline double ut_centre_of(const ut_grid *grid, int axis, uint32_t column_or_row) {
+static inline double ut_centre_of(const ut_grid *grid, int axis, int32_t column_or_row) {
     return grid->origin[axis] + (column_or_row + 0.5) * grid->cell;
 }
 
 static inline ut_point ut_cell_centre(const ut_grid *grid, uint32_t cell) {
-    return (ut_point){ut_centre_of(grid, 0, cell % grid->width),
-                      ut_centre_of(grid, 1, cell / grid->width)};
+    return (ut_point){ut_centre_of(grid, 0, (int32_t)(cell % grid->width)),
+                      ut_centre_of(grid, 1, (int32_t)(cell / grid->width))};
 }
 
 /* Of offsets. */
@@ -51,9 +51,8 @@ static inline bool ut_is_on_grid(const ut_grid *grid, double across, double down
 /* UT_NONE off the grid, and for NaN. */
 static inline uint32_t ut_cell_at(const ut_grid *grid, ut_point place) {
     const double across = ut_offset_of(grid, 0, place.x), down = ut_offset_of(grid, 1, place.y);
-    return ut_is_on_grid(grid, across, down)
-               ? (uint32_t)down * grid->width + (uint32_t)across
-               : UT_NONE;
+    return ut_is_on_grid(grid, across, down) ? (uint32_t)down * grid->width + (uint32_t)across
+                                             : UT_NONE;
 }
 
 /* `walls` may be NULL. */

@@ -4,8 +4,13 @@
 
 #include "space/cells.h"
 
-/* Whether no wall is between two places, leaving out their own cells. Nothing sees or is seen from
- * a coordinate that is not usual. */
-bool ut_sees(const ut_grid *walls, ut_point from, ut_point to);
+typedef struct ut_sight_line {
+    ut_point from, to;
+    bool is_clear;
+} ut_sight_line;
+
+/* Sets whether each line has no wall on it, leaving out the cells of its ends. One with a
+ * coordinate that is not usual is never clear. */
+void ut_look_along(const ut_grid *walls, ut_sight_line *lines, uint32_t count);
 
 #endif

@@ -24,7 +24,7 @@ bool ut_relations_reserve(ut_relations *relations, const ut_allocator *allocator
            ut_index_reserve(&relations->index, allocator, more);
 }
 
-ut_relation *ut_relations_find(const ut_relations *relations, ut_relation_key key) {
+static inline ut_relation *find_relation(const ut_relations *relations, ut_relation_key key) {
     uint32_t hash = hash_of_relation(key), cursor = hash;
     for (uint32_t item; (item = ut_index_next(&relations->index, hash, &cursor)) != 0;) {
         const ut_relation_key *other = &relations->items[item].key;
@@ -33,6 +33,10 @@ ut_relation *ut_relations_find(const ut_relations *relations, ut_relation_key ke
             return &relations->items[item];
     }
     return NULL;
+}
+
+ut_relation *ut_relations_find(const ut_relations *relations, ut_relation_key key) {
+    return find_relation(relations, key);
 }
 
 static ut_relation *create_relation(ut_relations *relations, ut_relation_key key) {
@@ -128,7 +132,8 @@ ut_cursor ut_relations_about(const ut_relations *relations, ut_entity object) {
     return (ut_cursor){relations->items, UT_BY_OBJECT, ring ? ring->number : 0, last};
 }
 
+/* It is asked about every target, so its key does not go through memory. */
 uint32_t ut_relations_holders(const ut_relations *relations, uint64_t claim, ut_entity object) {
-    const ut_relation *relation = ut_relations_find(relations, holders_key(claim, object));
+    const ut_relation *relation = find_relation(relations, holders_key(claim, object));
     return relation ? relation->number : 0;
 }

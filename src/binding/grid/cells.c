@@ -108,8 +108,8 @@ static int grid_rows(lua_State *L) {
 static void push_filling(lua_State *L, const ut_grid *grid, uint32_t column, uint32_t row) {
     lua_pushvalue(L, 2);
     if (lua_isfunction(L, 2)) {
-        lua_pushnumber(L, ut_centre_of(grid, 0, column));
-        lua_pushnumber(L, ut_centre_of(grid, 1, row));
+        lua_pushnumber(L, ut_centre_of(grid, 0, (int32_t)column));
+        lua_pushnumber(L, ut_centre_of(grid, 1, (int32_t)row));
         lua_call(L, 2, 1);
         return;
     }

@@ -83,7 +83,14 @@ local function race_flood()
     reached = reached + (own < math.huge and 1 or 0)
   end)
   assert(reached > 0.75 * SIDE * SIDE, "the flood is shut in")
-  race.run { title = "Flooding, with 20% walls", unit = "flood", count = 1, seconds = 2, tcod, library }
+  race.run {
+    title = "Flooding, with 20% walls",
+    unit = "flood",
+    count = 1,
+    seconds = 2,
+    tcod,
+    library,
+  }
 end
 
 local function cover_brain(walls, danger)
@@ -111,7 +118,8 @@ local function race_cover()
   end
   by_hand.stamp_all(map, SIDE, enemies, 12)
   local brain = cover_brain(new_grid(cells), new_grid(map))
-  local find, options, world = by_hand.cover_finder(cells, map, SIDE, 10, 15, 3), { out = {} }, u.world()
+  local find, options, world =
+    by_hand.cover_finder(cells, map, SIDE, 10, 15, 3), { out = {} }, u.world()
   local chosen, points = brain:decide_all(agents), 0
   for i, agent in ipairs(agents) do
     assert(math.abs(select(2, find(agent)) - chosen.score[i]) < 1e-4, "they differ")
