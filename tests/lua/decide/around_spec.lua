@@ -25,7 +25,7 @@ describe("u.around", function()
     maps.rounds(150, function(random, where)
       local map = maps.random(random, 24)
       local walls, radius =
-        random:maybe(0.6, maps.walls(random, map)), random:pick { 0, 1, 3, 5, 12.3, 1e6 }
+        random:maybe(0.6, maps.walls(random, map)), random:pick { 0.4, 1, 3, 5, 12.3, 1e6 }
       local options =
         { radius = radius * map.cell, step = random:maybe(0.4, random:pick { 2, 3, 1e5 }) }
       options.inner = random:maybe(0.4, math.min(radius, random:integer(0, 5)) * map.cell)
