@@ -50,7 +50,20 @@ function objects.unboxed(given)
   return type(given) == "cdata" and tonumber(given) or given
 end
 
----The same for an id. One that a double would round becomes its digits, so that it stays itself.
+---The same for the value of a field, and a null pointer is nil.
+---@param given any
+---@return any
+function objects.unboxed_field(given)
+  local opened = objects.unboxed(given)
+  if type(opened) ~= "cdata" then
+    return opened
+  end
+  local has_ffi, ffi = core.attempt(require, "ffi")
+  local is_address, address = core.attempt(has_ffi and ffi.cast, "uintptr_t", opened)
+  return not (is_address and address == 0) and opened or nil
+end
+
+---As `unboxed`, for an id. One that a double would round becomes its digits, so that it stays itself.
 ---@param given any
 ---@return any
 function objects.unboxed_id(given)

@@ -137,14 +137,14 @@ end
 function points.value(entity)
   local point = made[entity]
   if not point then
-    local centre, fields = centre_of(entity), {}
-    for _, paths in ipairs { AXES, find(entity).paths } do
+    local centre, own_paths, fields = centre_of(entity), find(entity).paths, {}
+    for _, paths in ipairs { AXES, own_paths } do
       put(fields, paths[1], centre[1])
       put(fields, paths[2], centre[2])
     end
     local metatable = { __index = fields, __newindex = refuse_change, __tostring = describe }
     metatable.__name, metatable.__metatable = "utility.point", "utility.point"
-    point = core.new_point(metatable, entity)
+    point = core.new_point(metatable, entity, own_paths[1], own_paths[2])
     made[entity] = point
   end
   return point

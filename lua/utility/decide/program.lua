@@ -186,7 +186,7 @@ function program.new(plan, metatable, contents)
     failure.recorder(sources),
     core.mark,
     core.mark_or_trace,
-    objects.unboxed,
+    objects.unboxed_field,
     runs.new_results,
     runs.of_entities,
     runs.of_pairs,

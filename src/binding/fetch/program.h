@@ -24,7 +24,7 @@ enum {
     UT_REF_FAIL,
     UT_REF_STRICT_HANDLER,
     UT_REF_TRACING_HANDLER,
-    UT_REF_UNBOX,                        /* Gives the number in an FFI value. */
+    UT_REF_UNBOX,                        /* Gives the number in an FFI value, or nil for NULL. */
     UT_REF_RESULTS,                      /* Makes a table for the results of runs and loops. */
     UT_REF_RUNS,                         /* Two: for entities, and for pairs. */
     UT_REF_SHORT_RUNS = UT_REF_RUNS + 2, /* Two: for targets, and for pairs. */

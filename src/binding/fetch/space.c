@@ -51,7 +51,7 @@ static double read_of_object(ut_lua_call *call, const ut_lua_source *holder,
     if (binding->fetch != ut_lua_fetch)
         return ut_failed_value(UT_CODE_BAD_OBJECT);
     const ut_lua_source *input = binding->user;
-    const int type = lua_type(L, object);
+    const int type = lua_type(L, object), top = lua_gettop(L);
     const bool has_fields =
         input->key_count == 0 || !(type == LUA_TBOOLEAN || type == LUA_TNUMBER ||
                                    type == LUA_TFUNCTION || type == LUA_TTHREAD);
@@ -62,7 +62,7 @@ static double read_of_object(ut_lua_call *call, const ut_lua_source *holder,
     }
     const bool is_number = has_fields && lua_type(L, -1) == LUA_TNUMBER;
     const double number = is_number ? lua_tonumber(L, -1) : ut_unread();
-    lua_settop(L, object);
+    lua_settop(L, top);
     if (!ut_is_nan(number))
         return number;
     ut_lua_use_program(call, input->program);
@@ -71,10 +71,26 @@ static double read_of_object(ut_lua_call *call, const ut_lua_source *holder,
         lua_pushnil(L);
     ut_lua_use_program(call, holder->program);
     const uint32_t code = ut_lua_note_failure(call, holder, UT_FAILURE_BAD_OBJECT);
-    lua_settop(L, object);
+    lua_settop(L, top);
     return ut_failed_value(code);
 }
 
+/* If the object is a point that lies in two of three coordinates, the other; else UT_NONE. */
+static uint32_t height_of_point(lua_State *L, int object, const ut_held_request *request) {
+    uint32_t height = UT_NONE, shared = 0;
+    if (request->count < 3 || ut_lua_point_at(L, object) == UT_NONE)
+        return UT_NONE;
+    for (uint32_t d = 0; d < 3 && request->inputs[d]->fetch == ut_lua_fetch; d++) {
+        const ut_lua_source *input = request->inputs[d]->user;
+        if (ut_lua_point_lies_in(L, object, input->field))
+            shared++;
+        else if (input->program->brain->dimensions == 3)
+            height = d;
+    }
+    return shared == 2 ? height : UT_NONE;
+}
+
+/* The agent is on the stack below the object. A point is at its height, as a target would be. */
 static double read_object(ut_lua_call *call, const ut_lua_source *holder,
                           ut_held_request *request) {
     lua_State *L = call->L;
@@ -86,8 +102,10 @@ static double read_object(ut_lua_call *call, const ut_lua_source *holder,
     for (uint32_t i = 0; i < request->count; i++)
         if (request->inputs[i]->fetch != ut_lua_fetch && lua_type(L, object) == LUA_TNUMBER)
             return entity == UT_NONE ? ut_failed_value(UT_CODE_BAD_OBJECT) : entity;
+    const uint32_t height = height_of_point(L, object, request);
     for (uint32_t i = 0; i < request->count; i++) {
-        request->values[i] = read_of_object(call, holder, request->inputs[i], object);
+        request->values[i] =
+            read_of_object(call, holder, request->inputs[i], i == height ? object - 1 : object);
         if (ut_is_nan(request->values[i]))
             return request->values[i];
     }
@@ -106,7 +124,8 @@ double ut_lua_read_held(ut_held_request *request) {
     const ut_lua_source *holder = request->holder->user;
     UT_ASSERT(lua_gettop(call->L) == call->top);
     ut_lua_push_entity(call, request->agent);
-    raw = ut_lua_read_field_of(call, holder, call->top + 1)
+    raw = ut_lua_read_field_of(call, holder, call->top + 1) &&
+                  (lua_type(call->L, -1) != UT_LUA_TCDATA || ut_lua_unbox(call))
               ? read_object(call, holder, request)
               : ut_failed_value(ut_lua_note_raised(call, holder, request->agent));
     lua_settop(call->L, call->top);

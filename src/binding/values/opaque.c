@@ -1,5 +1,7 @@
 #include "binding/values/opaque.h"
 
+#include "base/hash.h"
+
 typedef struct opaque {
     const void *seal;
     struct ut_lua_program *program;
@@ -8,6 +10,7 @@ typedef struct opaque {
 typedef struct point {
     const void *seal;
     ut_entity entity;
+    uint64_t paths[2]; /* The name keys of its grid's position. */
 } point;
 
 /* No other library's userdata starts with one of these addresses. */
@@ -47,10 +50,17 @@ ut_entity ut_lua_point_at(lua_State *L, int index) {
                : UT_NONE;
 }
 
-/* (metatable, entity) -> point */
+bool ut_lua_point_lies_in(lua_State *L, int index, uint64_t path) {
+    const point *found = lua_touserdata(L, index);
+    return found->paths[0] == path || found->paths[1] == path;
+}
+
+/* (metatable, entity, the two paths of its position) -> point */
 static int new_point(lua_State *L) {
+    const uint64_t across = ut_name_key(luaL_checkstring(L, 3));
+    const uint64_t down = ut_name_key(luaL_checkstring(L, 4));
     *(point *)lua_newuserdata(L, sizeof(point)) =
-        (point){&POINT_SEAL, (ut_entity)lua_tonumber(L, 2)};
+        (point){&POINT_SEAL, (ut_entity)lua_tonumber(L, 2), {across, down}};
     lua_pushvalue(L, 1);
     lua_setmetatable(L, -2);
     return 1;

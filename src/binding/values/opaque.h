@@ -35,6 +35,9 @@ ut_lua_grid *ut_lua_grid_at(lua_State *L, int index);
  * contents, since it stands among the game's own values. */
 ut_entity ut_lua_point_at(lua_State *L, int index);
 
+/* Whether the field with that name key is one of its grid's position. It must be a point. */
+bool ut_lua_point_lies_in(lua_State *L, int index, uint64_t path);
+
 /* Adds `box`, `unbox`, `new_point` and `entity_of_point` to the table on top of the stack. */
 void ut_lua_open_opaque(lua_State *L);
 

@@ -130,6 +130,34 @@ describe("from and to", function()
     assert.same({ 3 / 8, 1 / 8 }, brain_of(far):decide_all { 1, "bob" }.score)
   end)
 
+  it("may hold a point that has no height, which is then the agent's", function()
+    for _, plane in ipairs { { "x", "z" }, { "x", "y" }, { "z", "y" } } do
+      local grid = u.grid { width = 9, height = 9, position = plane }
+      local stand = u.action("stand", { targets = u.around { grid = grid, radius = 0 } })
+      local agent = { x = 1.5, y = 2.5, z = 7.5 }
+      agent.home = select(2, u.brain { stand }:decide(agent))
+      agent[plane[1]] = agent[plane[1]] + 3
+      local far = u.distance("far", { to = "home", range = { 0, 9 } })
+      assert.equal(3, raw_of(far, agent, nil, { "x", "y", "z" }))
+    end
+  end)
+
+  if jit then
+    it("may hold an FFI pointer, where NULL is nil, or a boxed id", function()
+      local ffi = require "ffi"
+      ffi.cdef "struct walker { double x, y; struct walker *home; };"
+      local Walker = ffi.metatype("struct walker", { __eq = error, __tostring = error })
+      local agent, far = Walker(0, 0), Walker(3, 0)
+      assert.equal(8, raw_of(walk("home"), agent))
+      assert.equal(8, raw_of(walk("home"), agent_with("home", agent.home)))
+      assert.equal(0, raw_of(walk("home"), agent_with("home", agent)))
+      agent.home = far
+      assert.equal(3, raw_of(walk("home"), agent))
+      local by_id = u.distance("far", { to = { ffi.new("int64_t", 2) }, range = { 0, 9 } })
+      assert.equal(4, raw_of(by_id, 1, nil, { { 1, 5 }, { 0, 0 } }))
+    end)
+  end
+
   it("give the default for nil, false and a path that breaks off", function()
     assert.equal(8, raw_of(walk("home"), ORIGIN))
     assert.equal(8, raw_of(walk("home"), agent_with("home", false)))

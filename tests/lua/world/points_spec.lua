@@ -119,6 +119,17 @@ describe("an agent among points", function()
     assert.equal(middle, point_of(world, agents[1]))
   end)
 
+  it("gets an effect that is sampled at its point", function()
+    local food = u.sample("food", { grid = "food", at = "target" })
+    local eat = { targets = u.around { grid = "food", radius = 2 }, effects = { hunger = food } }
+    eat.duration = 1
+    local world = u.world { context = { food = new_grid():set(3, 2, -2) } }
+    local agent, goals = { x = 2, y = 2, hunger = 5 }, { u.goal("hunger") }
+    world:add(agent, u.brain { u.action("eat", eat), goals = goals, simulate_goals = true })
+    world:tick(1)
+    assert.equal(3, agent.hunger)
+  end)
+
   it("can be forced to any point, even another grid's", function()
     local world, agents = world_of(nearest_spot(new_grid(), {}), 1)
     local _, point = nearest_spot(u.grid { width = 40, height = 1 }, {}):decide { x = 30, y = 0 }
@@ -185,6 +196,17 @@ describe("a point in a world", function()
     assert.is_nil(world:current(agents[1]))
     world:tick(1)
     assert.equal(point, point_of(world, agents[1]))
+  end)
+
+  it("is the same target in a list of the game's", function()
+    local around, listed = nearest_spot(new_grid(), { claim = "spot" }), {}
+    local world, agents = world_of(around, 1)
+    for i, candidate in ipairs(around:top(agents[1])) do
+      listed[i] = candidate.target
+    end
+    world:add(2, u.brain { u.action("sit", { targets = listed, claim = "spot" }) })
+    world:tick(1)
+    assert.same({ listed[1], listed[2] }, { point_of(world, agents[1]), point_of(world, 2) })
   end)
 
   it("can advertise, and that is saved", function()
