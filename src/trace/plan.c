@@ -162,6 +162,33 @@ static bool has_unit_range(const ut_input_def *input) {
            input->hi.value == 1;
 }
 
+static void put_space(ut_text *text, const ut_space_def *space, bool has_two_ends, bool is_around) {
+    ut_open_member(text, "space", "{");
+    ut_put_name_member(text, "grid", space->grid);
+    ut_put_name_member(text, "walls", space->walls);
+    ut_put_name_member(text, "cost", space->cost);
+    ut_put_name_member(text, "from", space->from ? space->from : "agent");
+    ut_put_name_member(text, "to", space->to || !has_two_ends ? space->to : "target");
+    ut_put_name_member(text, "list", space->list);
+    if (space->facing[0]) {
+        ut_open_member(text, "facing", "[");
+        for (uint32_t d = 0; d < 3 && space->facing[d]; d++) {
+            ut_put_comma(text);
+            ut_put_string(text, space->facing[d]);
+        }
+        ut_put(text, "]");
+    }
+    if (is_around || space->list)
+        ut_put_operand(text, "radius", ut_number(space->radius));
+    if (is_around) {
+        ut_put_operand(text, "inner", ut_number(space->inner));
+        ut_put_whole_member(text, "step", space->step ? space->step : 1);
+    }
+    ut_put(text, "}");
+    if (space->has_default)
+        ut_put_operand(text, "default", ut_number(space->default_value));
+}
+
 /* Every input in C has a range. Where no term or gate uses it, 0..1 says nothing of its values. */
 void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
     const ut_brain *brain = sources->brain;
@@ -183,23 +210,80 @@ void ut_put_plan_inputs(ut_text *text, const ut_sources *sources, ut_source_numb
         if (input->kind == UT_INPUT_HOST) {
             put_source(text, numbers, source_key(&sources->inputs[i], input->name));
             ut_put_flag_member(text, "implied", !has_axis[i] && has_unit_range(input));
+        } else if (ut_is_spatial(input->kind)) {
+            put_space(text, &input->space, ut_has_two_ends(input->kind), false);
         }
         ut_put(text, "}");
     }
     ut_put(text, "]");
 }
 
+static const ut_space_def *around_named(const ut_brain_def *def, const char *name) {
+    for (uint32_t i = 0; i < def->around_count; i++)
+        if (strcmp(def->arounds[i].name, name) == 0)
+            return &def->arounds[i].space;
+    return NULL;
+}
+
+static bool is_counted(const ut_brain_def *def, const char *name) {
+    for (uint32_t i = 0; i < def->input_count; i++)
+        if (def->inputs[i].space.list && strcmp(def->inputs[i].space.list, name) == 0)
+            return true;
+    return false;
+}
+
+/* A list that is counted has a source, since an advert may bind its name to another. */
 static void put_plan_lists(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
+    const ut_brain_def *def = sources->brain->origin->def;
     ut_open_member(text, "lists", "[");
     for (uint32_t i = 0; i < sources->brain->list_count; i++) {
+        const char *name = sources->brain->lists[i];
         const ut_list_binding *list = &sources->lists[i];
-        ut_open_named(text, sources->brain->lists[i]);
-        ut_put_name_member(text, "kind", list->targets.shared ? "context" : "function");
-        if (!list->targets.shared)
+        const ut_space_def *around = around_named(def, name);
+        ut_open_named(text, name);
+        if (around) {
+            ut_put_name_member(text, "kind", "around");
+            put_space(text, around, false, true);
+        } else if (list->targets.shared && !is_counted(def, name)) {
+            ut_put_name_member(text, "kind", "context");
+        } else {
+            ut_put_name_member(text, "kind", list->targets.shared ? "table" : "function");
             put_source(text, numbers, list->key);
+        }
         ut_put(text, "}");
     }
     ut_put(text, "]");
+}
+
+/* A facing may be read of both the agent and the target. */
+static bool is_first_of_name(const ut_brain *brain, uint32_t input) {
+    for (uint32_t i = ut_end_of_coordinates(brain); i < input; i++)
+        if (strcmp(brain->inputs[i].name, brain->inputs[input].name) == 0)
+            return false;
+    return true;
+}
+
+static void put_plan_space(ut_text *text, const ut_sources *sources, ut_source_numbers *numbers) {
+    const ut_brain *brain = sources->brain;
+    if (!brain->space)
+        return;
+    ut_open_member(text, "space", "{");
+    ut_open_member(text, "grids", "[");
+    for (uint32_t i = 0; i < brain->space->grid_count; i++) {
+        ut_open_named(text, brain->space->grids[i].name);
+        put_source(text, numbers, sources->grids[i].key);
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+    ut_open_member(text, "fields", "[");
+    for (uint32_t i = ut_end_of_coordinates(brain); i < brain->input_count; i++) {
+        if (!is_first_of_name(brain, i))
+            continue;
+        ut_open_named(text, brain->inputs[i].name);
+        put_source(text, numbers, source_key(&sources->inputs[i], brain->inputs[i].name));
+        ut_put(text, "}");
+    }
+    ut_put(text, "]}");
 }
 
 static void put_plan_position(ut_text *text, const ut_sources *sources,
@@ -248,6 +332,7 @@ void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) 
     ut_put_plan_inputs(text, subject.sources, numbers);
     put_plan_lists(text, subject.sources, numbers);
     put_plan_position(text, subject.sources, numbers);
+    put_plan_space(text, subject.sources, numbers);
     put_plan_goals(text, def);
     put_plan_groups(text, brain);
     ut_open_member(text, "actions", "[");

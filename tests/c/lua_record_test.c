@@ -20,17 +20,22 @@ static ut_sources *bind_anything(const ut_brain *brain) {
     static double values[1000];
     ut_sources *sources;
     ASSERT_OK(ut_sources_create(brain, &sources, &error));
+    static float cells[8 * 8];
+    const ut_grid grid = ut_grid_over(cells, 8, 8);
     ck_assert(brain->input_count <= sizeof values / sizeof *values);
     for (uint32_t i = 0; i < brain->input_count; i++) {
         const ut_brain_input *input = &brain->inputs[i];
-        values[i] = 1 + i;
+        values[i] = brain->space ? 1 + i % 3 : 1 + i; /* An object is one of the entities. */
         const ut_source source = input->of == UT_OF_PAIR ? ut_callback(fetch_ones, NULL)
                                                          : ut_column(UT_DOUBLE, &values[i], 0, 4);
         if (input->kind == UT_INPUT_HOST)
             ASSERT_OK(ut_bind(sources, input->name, source, &error));
     }
     for (uint32_t i = 0; i < brain->list_count; i++)
-        ASSERT_OK(ut_bind_targets(sources, brain->lists[i], ut_target_array(NULL, 4), &error));
+        if (!ut_around_of(brain, i))
+            ASSERT_OK(ut_bind_targets(sources, brain->lists[i], ut_target_array(NULL, 4), &error));
+    for (uint32_t i = 0; i < ut_grid_count(brain); i++)
+        ASSERT_OK(ut_bind_grid(sources, brain->space->grids[i].name, &grid, &error));
     return sources;
 }
 
@@ -99,6 +104,10 @@ START_TEST(awkward_names_give_the_same_paths) {
     compare("awkward_names");
 }
 
+START_TEST(spaces_are_described_alike_and_replay) {
+    compare("spatial_brain");
+}
+
 START_TEST(a_brain_keeps_its_key_and_its_untuned_numbers) {
     compare("loaded_brain");
 }
@@ -106,5 +115,6 @@ START_TEST(a_brain_keeps_its_key_and_its_untuned_numbers) {
 void add_tests(TCase *tests) {
     tcase_add_test(tests, random_brains_have_the_same_paths_and_definitions);
     tcase_add_test(tests, awkward_names_give_the_same_paths);
+    tcase_add_test(tests, spaces_are_described_alike_and_replay);
     tcase_add_test(tests, a_brain_keeps_its_key_and_its_untuned_numbers);
 }

@@ -20,7 +20,7 @@ local FETCHED = { field = true, callback = true, gate = true, table = true, ["fu
 
 local function forget_sources(list, kind)
   for _, item in ipairs(list) do
-    for _, key in ipairs(LEFT_BEHIND) do
+    for _, key in ipairs(item.space and {} or LEFT_BEHIND) do
       item[key] = nil
     end
     item.implied = item.kind ~= "gate" and item.implied or nil
@@ -63,6 +63,10 @@ local function comparable(text)
   forget_sources(line.definition.inputs, "host")
   forget_sources(line.definition.position)
   forget_sources(line.definition.lists, "context")
+  for key, named in pairs(line.definition.space or {}) do
+    forget_sources(named)
+    line.definition.space[key] = tables.by_name(named)
+  end
   name_lists(line.definition)
   line.brain = nil
   return line
@@ -177,6 +181,39 @@ function comparisons.awkward_names()
     u.group("d", { rank = "other", u.action("e", { fallback = true }) }),
   }
   compare(grouped, "awkward groups")
+end
+
+function comparisons.spatial_brain()
+  local shape = { width = 8, height = 8 }
+  local walls, danger = u.grid(shape), u.grid(shape)
+  local far = { 20, 0 }
+  local brain = u.brain {
+    u.action("hide", {
+      targets = u.around { walls = walls, radius = 2 },
+      u.consider(u.sight("exposed", { from = "enemy", walls = walls, default = 0 })),
+      u.consider(u.distance("walk", { walls = walls, cost = "mud", range = far })),
+      u.consider(u.sample("danger", { grid = danger, at = "target", default = -0.5 })),
+      u.consider(u.count("crowd", { list = "allies", within = 0, at = "target" })),
+    }),
+    u.action("flank", {
+      targets = u.around { grid = "mud", from = "enemy", radius = 3, inner = 1.5, step = 2 },
+      u.consider(u.angle("ahead", { facing = { "dx", "dy" } })),
+      u.consider(u.angle("behind", { facing = { "dx", "dy" }, from = "enemy", cost = 3 })),
+    }),
+    u.action("return", { u.consider(u.distance("away", { to = "home", range = far })) }),
+  }
+  compare(brain, "space")
+  local path = os.tmpname()
+  local file = assert(io.open(path, "w"))
+  file:write((assert(trace_from_c(brain, {}))))
+  file:close()
+  package.path = "lua/?.lua;" .. package.path -- A game is built without the tools.
+  local tune = require "utility.tune"
+  local of_trace, of_brain = tune.replay(assert(tune.load(path)), path), tune.replay(brain, path)
+  os.remove(path)
+  for _, result in ipairs { assert(of_trace), assert(of_brain) } do
+    assert_same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete }, "replay")
+  end
 end
 
 function comparisons.loaded_brain()

@@ -3,11 +3,12 @@
 local fields = require "utility.declare.field"
 local json = require "utility.files.json"
 local options = require "utility.plan.options"
+local space_data = require "utility.files.trace.space_data"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
----Gives the number by which a trace knows one of the game's tables or functions.
----@alias utility.files.NumberSource fun(source: table|function): integer
+---Gives the number by which a trace knows one of the game's tables, functions or grids.
+---@alias utility.files.NumberSource fun(source: any): integer
 
 local HOOKS = options.affecting("hooks")
 
@@ -61,6 +62,25 @@ local function list_data(list, number_source)
   return list.kind == "context" and data or with_source(data, source, number_source)
 end
 
+---What the names in a plan's spaces stand for.
+---@param space utility.plan.SpaceSources
+---@param number_source utility.files.NumberSource
+---@return table
+local function sources_data(space, number_source)
+  local data, is_listed = { grids = {}, fields = {} }, {}
+  for i, grid in ipairs(space.grids) do
+    data.grids[i] = with_source({ name = grid.name }, grid.value, number_source)
+  end
+  for _, each in ipairs(space.fields) do
+    if not is_listed[each.name] then
+      is_listed[each.name] = true
+      local source = fields.identity(each.field)
+      table.insert(data.fields, with_source({ name = each.name }, source, number_source))
+    end
+  end
+  return data
+end
+
 ---Actions or groups, as declared and without their hooks.
 ---@param planned utility.plan.Action[]
 ---@return table[]
@@ -83,13 +103,16 @@ return function(plan, number_source)
   data.inputs, data.lists, data.position = {}, {}, {}
   for i, input in ipairs(plan.inputs) do
     data.inputs[i] = input_data(input, number_source)
+    data.inputs[i].space = space_data(plan, input)
   end
   for i, list in ipairs(plan.lists) do
     data.lists[i] = list_data(list, number_source)
+    data.lists[i].space = space_data(plan, list)
   end
   for i, axis in ipairs(plan.position) do
     data.position[i] = with_source({ name = axis.name }, fields.identity(axis.field), number_source)
   end
+  data.space = plan.space and sources_data(plan.space, number_source)
   data.actions = declared_data(plan.actions)
   data.groups = plan.groups and declared_data(plan.groups)
   data.select = tables.copy(plan.select)

@@ -7,6 +7,7 @@ local json = require "utility.files.json"
 local numbers_of = require("utility.tune.replay.owners").numbers_of
 local params = require "utility.declare.params"
 local scoring = require "utility.tune.replay.scoring"
+local spaces = require "utility.tune.replay.spaces"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
@@ -18,7 +19,7 @@ local adverts = {}
 ---@field line utility.trace.Advert
 ---@field plan utility.Plan Without gates, and with only a reach that is narrower than it was.
 ---@field recorded? utility.Plan The same of the line, if another plan stands in for it.
----@field is_wider? boolean It reaches objects that the trace does not list.
+---@field is_wider? boolean It reaches objects that the trace does not list, or measures anew.
 
 local REACH = { "within", "nearest" }
 
@@ -119,6 +120,20 @@ local function stand_in(replayed, plan, as_run, assumed)
   end
 end
 
+---@param replayed utility.tune.ReplayedAdvert
+---@param plan utility.Plan The project's.
+---@param as_run utility.Plan?
+---@param assumed table<string, true>
+local function compare_spaces(replayed, plan, as_run, assumed)
+  local guesses = {}
+  for _, lacked in pairs(spaces.changed_inputs(plan, replayed.line, as_run, guesses)) do
+    guesses[#guesses + 1], replayed.is_wider = lacked .. " has the values that were recorded", true
+  end
+  for _, guess in ipairs(guesses) do
+    assumed[("in the advert %s, %s"):format(text.quote(plan.name), guess)] = true
+  end
+end
+
 ---@param reader utility.tune.Reader
 ---@param members utility.declare.Member[] The project's adverts.
 ---@param assumed table<string, true> Gets what had to be guessed.
@@ -136,7 +151,11 @@ function adverts.of(reader, members, assumed)
       sources[i] = definition.source(reader, replayed.line) or replayed.plan
     end
     for i, plan in ipairs(sources[1] and replacements(member.value, sources, assumed) or {}) do
-      stand_in(namesakes[i], plan, definition.as_run(reader, namesakes[i].line), assumed)
+      local as_run = definition.as_run(reader, namesakes[i].line)
+      stand_in(namesakes[i], plan, as_run, assumed)
+      if plan == advert.plan(member.value) then
+        compare_spaces(namesakes[i], plan, as_run, assumed)
+      end
     end
   end
   return list

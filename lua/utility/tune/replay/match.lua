@@ -9,6 +9,7 @@ local moved_gates = require "utility.tune.replay.moved_gates"
 local numbers = require "utility.tune.replay.numbers"
 local scoring = require "utility.tune.replay.scoring"
 local slots = require "utility.files.trace.slots"
+local spaces = require "utility.tune.replay.spaces"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -22,6 +23,7 @@ local match = {}
 ---@field numbers? utility.tune.ByRow If it is read on demand.
 ---@field from integer 0 if it was not recorded.
 ---@field assumed? number
+---@field lacked? string Words for it, if the trace has another input under its name.
 ---@field is_noted? true As lacking or assumed.
 ---@field users utility.tune.Pairing[] The actions that cannot do without it.
 
@@ -32,6 +34,7 @@ local match = {}
 ---@field same_when? boolean Its gates on the agent are the recorded ones.
 ---@field same_filter? boolean
 ---@field unlisted? boolean It may have targets that the trace does not list.
+---@field lacked? string Words for its targets, if they are other points than were recorded.
 ---@field had_nearest? boolean
 ---@field reach? { number: number?, from: integer? } The recorded `within`, if it or the action's varies.
 ---@field needs utility.tune.Wire[] Of each target.
@@ -122,8 +125,8 @@ local function note_needs(self, part, index, pairing)
   for _, slot in ipairs(needed) do
     local wire = (slot.per_target and self.target_inputs or self.inputs)[slot.place]
     if wire.from == 0 and not wire.is_noted then
-      local notes, what =
-        wire.assumed and self.assumed or self.lacking, "the input " .. text.quote(slot.name)
+      local notes = wire.assumed and self.assumed or self.lacking
+      local what = wire.lacked or ("the input " .. text.quote(slot.name))
       notes[#notes + 1] = what
         .. (wire.assumed and ", which was not recorded, holds nothing back" or "")
       wire.is_noted = true
@@ -139,7 +142,8 @@ end
 ---@param pairing utility.tune.Pairing
 ---@return integer? from
 local function own_candidates(self, pairing)
-  return (self.recorded.actions[pairing.from] or {}).targets and pairing.from or nil
+  local old = not pairing.lacked and self.recorded.actions[pairing.from]
+  return old and old.targets and pairing.from or nil
 end
 
 ---Where the recorded brain's decisions have one of its operands; 0 if they do not.
@@ -169,7 +173,10 @@ end
 local function take_candidates(self, action, pairing, from)
   if not from then
     pairing.unlisted = true
-    table.insert(self.lacking, "targets for the action " .. text.quote(action.name))
+    table.insert(
+      self.lacking,
+      pairing.lacked or ("targets for the action " .. text.quote(action.name))
+    )
     return
   end
   local old = self.recorded.actions[from]
@@ -253,6 +260,20 @@ local function pair_actions(self, rewired, moved)
   end
 end
 
+---@param self utility.tune.Match
+---@param old utility.Plan?
+local function unwire_changed_inputs(self, old)
+  local changed = spaces.changed_inputs(self.plan, self.recorded, old, self.assumed)
+  for _, list in ipairs { "inputs", "target_inputs" } do
+    for _, wire in ipairs(self[list]) do
+      wire.lacked = changed[wire.slot.input]
+      local recorded = self.recorded[list][wire.from] or {}
+      local was_path = wire.slot.kind == "distance" and recorded.kind == "path"
+      wire.from = (wire.lacked or was_path) and 0 or wire.from
+    end
+  end
+end
+
 ---@param rewired utility.tune.ColumnBrain
 ---@param reader utility.tune.Reader
 ---@param recorded utility.trace.Brain
@@ -265,14 +286,20 @@ local function new_match(rewired, reader, recorded)
   local given = type(recorded.definition) == "table" and recorded.definition or {}
   local drew_per_action = type(given.select) == "table" and given.select.per_action
   local has_groups = plan.groups or given.groups ~= nil
-  local old = has_groups and definition.as_run(reader, recorded) or nil
-  local moved = old and moved_gates(plan, old) or { recorded_as = {}, of_action = {} }
+  local has_space = plan.space or given.space ~= nil
+  local old = (has_groups or has_space) and definition.as_run(reader, recorded) or nil
+  local moved = has_groups and old and moved_gates(plan, old)
+    or { recorded_as = {}, of_action = {} }
   self.has_luck = recorded.select == plan.select.kind
   self.has_action_luck = self.has_luck and drew_per_action
   self.has_target_luck = self.has_luck and (plan.select.per_action or not drew_per_action)
   self.inputs = match.wires(part, "inputs", recorded, moved.recorded_as)
   self.target_inputs = match.wires(part, "target_inputs", recorded, moved.recorded_as)
+  unwire_changed_inputs(self, old)
   pair_actions(self, rewired, moved)
+  for index, lacked in pairs(spaces.changed_targets(plan, old, self.assumed)) do
+    self.actions[index].lacked = lacked
+  end
   self.grouping = has_groups and Grouping.new(plan, old, self) or nil
   find_candidates(self, plan)
   if part.layout.offered then

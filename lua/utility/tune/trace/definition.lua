@@ -147,10 +147,37 @@ local function readers_of(members, needed)
     local kind = reader.kind or "field"
     if FROM_GAME[kind] and not (reader.source or kind == "field" and reader.field) then
       check.fail(place, "%s has no source", what)
+    elseif
+      not reader.space ~= not (kind == "around" or (input_kinds.by_name[kind] or {}).is_spatial)
+    then
+      check.fail(
+        place,
+        "%s has %s",
+        what,
+        reader.space and "a space, unlike its kind" or "no space"
+      )
     end
     return reader
   end)
 end
+
+local check_space = object_of({
+  grid = check.name,
+  walls = check.name,
+  cost = check.name,
+  from = check.name,
+  to = check.name,
+  facing = list_of(check.name),
+  list = check.name,
+  radius = limits.unsigned,
+  inner = limits.unsigned,
+  step = number_of(limits.count),
+}, "from")
+
+local check_space_sources = object_of({
+  grids = named_list_of(object_of({ name = check.name, source = check_source }, "name")),
+  fields = readers_of({}, ""),
+}, "grids fields")
 
 ---Checks a place in one of a definition's lists.
 ---@param items any
@@ -264,8 +291,13 @@ local function whole_of(given)
       default = limits.raw,
       action = check.name,
       implied = check.flag,
+      space = check_space,
     }, "kind of lo hi cost"),
-    lists = readers_of({ kind = one_of { "table", "context", "function", "field" } }, "kind"),
+    lists = readers_of({
+      kind = one_of { "table", "context", "function", "field", "around" },
+      space = check_space,
+    }, "kind"),
+    space = check_space_sources,
     position = readers_of({}, ""),
     goals = named_list_of(object_of(goal, "name input rate weight power")),
     actions = named_list_of(object_of(action, "name terms weight when filter")),

@@ -79,8 +79,59 @@ function StandIns:list(given)
   local list = { name = given.name, kind = given.kind, label = value.label("list", given.name) }
   list.value = given.kind == "context" and given.name
     or given.kind == "field" and self:field(given)
-    or self:source(given)
+    or given.kind ~= "around" and self:source(given)
+    or nil
+  list.space = given.space
   return list
+end
+
+---Gives a plan its `space`. A C game says nothing of the names that only unused inputs have.
+---@private
+---@param plan utility.Plan
+---@param recorded table The definition's `space`.
+function StandIns:add_space(plan, recorded)
+  ---@type table, table
+  local grids, fields = tables.by_name(recorded.grids), tables.by_name(recorded.fields)
+  local space, is_added, places = { grids = {}, fields = {} }, {}, {}
+  local function add(list, key, item)
+    list[#list + 1], is_added[key] = not is_added[key] and item or nil, true
+  end
+  local function add_field(name, of, is_object)
+    if name and not (is_object and (name == "agent" or name == "target")) then
+      local item = { name = name, label = value.label("field", name), of = of }
+      item.field = fields[name] and self:field(fields[name]) or { keys = { name } }
+      item.is_object = is_object
+      add(space.fields, of .. " " .. name, item)
+    end
+  end
+  for place, list in ipairs(plan.lists) do
+    places[list.name] = place
+  end
+  for _, users in ipairs { plan.inputs, plan.lists } do
+    for _, user in ipairs(users) do
+      local about = tables.copy(user.space or {}) --[[@as table]]
+      for _, option in ipairs { "grid", "walls", "cost" } do
+        local name = about[option]
+        if name then
+          local grid = { name = name, label = value.label("grid", name) }
+          grid.stand_in = grids[name] and grids[name].source and self:source(grids[name])
+          add(space.grids, "grid " .. name, grid)
+        end
+      end
+      add_field(about.from, "agent", true)
+      add_field(about.to, "agent", true)
+      for _, name in ipairs(about.facing or {}) do
+        add_field(name, about.from == "agent" and "agent" or "target")
+      end
+      if about.list and not places[about.list] then
+        table.insert(plan.lists, self:list { name = about.list, kind = "context" })
+        places[about.list] = #plan.lists
+      end
+      about.list = places[about.list]
+      user.space = user.space and about
+      plan.space = user.space and space or plan.space
+    end
+  end
 end
 
 ---@param whole utility.Plan What `definition.source` gave.
@@ -96,6 +147,8 @@ function StandIns:plan(whole)
   for i, axis in ipairs(whole.position) do
     plan.position[i] = { name = axis.name, field = self:field(axis) }
   end
+  plan.space = nil
+  self:add_space(plan, whole.space or { grids = {}, fields = {} })
   if whole.select.kind == "custom" then
     plan.select = { kind = "custom", choose = absent_function("the selector") }
   end
