@@ -16,6 +16,7 @@ local input_kinds = {}
 ---@field assumed? number What the tools take it to be where nothing says.
 ---@field min? number
 ---@field max? number
+---@field is_whole? true It has no fractions. This, `min` and `max` do not bind a `default`.
 
 ---@type utility.plan.InputKind[]
 -- stylua: ignore
@@ -30,10 +31,10 @@ input_kinds.list = {
   { name = "running", of = "pair", of_current = true, is_time = true, assumed = 0, min = 0 },
   { name = "current_target", of = "pair", assumed = 0, min = 0, max = 1 },
   { name = "sample", is_spatial = true, cost = 0.1 },
-  { name = "sight", is_spatial = true, cost = 0.5, min = 0, max = 1 },
+  { name = "sight", is_spatial = true, cost = 0.5, min = 0, max = 1, is_whole = true },
   { name = "path", is_spatial = true, cost = 0.75, min = 0 },
   { name = "angle", is_spatial = true, cost = 0.1, min = 0, max = math.pi },
-  { name = "count", is_spatial = true, cost = 0.25, min = 0 },
+  { name = "count", is_spatial = true, cost = 0.25, min = 0, is_whole = true },
 }
 
 ---@type table<string, utility.plan.InputKind>

@@ -73,7 +73,7 @@ describe("the core", function()
 
   it("has no option that the tables lack", function()
     local NOT_OPTIONS = { nested_terms = true, varying_range = true, offered = true, large = true }
-    NOT_OPTIONS.target_range, NOT_OPTIONS.groups = true, true
+    NOT_OPTIONS.target_range, NOT_OPTIONS.groups, NOT_OPTIONS.around = true, true, true
     for _, row in ipairs(options.group) do
       known["group_" .. row.name] = row.of_group == "own"
     end

@@ -1,6 +1,7 @@
 -- A brain's plan with adverts as further actions, each over a list of its own: the objects that
 -- offer it. That scores as a world does, and lets every tool treat an advert as an action.
 
+local measures = require "utility.tune.model.measures"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local walk = require "utility.plan.walk"
@@ -26,7 +27,7 @@ end
 
 ---@param plan utility.Plan
 ---@param advert utility.Plan
----@param unique fun(name: string): string
+---@param unique table<string, fun(name: string): string> Of inputs, and of the lists that they count.
 ---@return fun(reference: { input: integer }): { input: integer }
 local function add_inputs(plan, advert, unique)
   local before = #plan.inputs
@@ -34,9 +35,15 @@ local function add_inputs(plan, advert, unique)
     return type(operand) == "table" and { input = before + operand.input } or operand
   end
   for i, entry in ipairs(advert.inputs) do
-    local own = { called = entry.name, name = unique(advert.name .. "/" .. entry.name) }
-    own.lo, own.hi = moved(entry.lo), moved(entry.hi)
+    local own = { called = entry.name, name = unique.inputs(advert.name .. "/" .. entry.name) }
+    own.lo, own.hi, own.measure = moved(entry.lo), moved(entry.hi), measures.key(advert, entry)
+    if entry.space and entry.space.list then
+      own.space = tables.merged(entry.space, { list = #plan.lists + entry.space.list })
+    end
     plan.inputs[before + i] = tables.merged(entry, own)
+  end
+  for _, list in ipairs(advert.lists) do
+    table.insert(plan.lists, tables.merged(list, { name = unique.lists(list.name) }))
   end
   return moved
 end
@@ -54,7 +61,7 @@ function adverts.add(source, offered)
     unique.actions(group.name)
   end
   for _, advert in ipairs(offered) do
-    local action = walk.map_inputs(advert.actions[1], add_inputs(plan, advert, unique.inputs))
+    local action = walk.map_inputs(advert.actions[1], add_inputs(plan, advert, unique))
     local effects = action.effects
     action.effects = effects and {}
     for _, effect in ipairs(effects or {}) do

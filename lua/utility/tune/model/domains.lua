@@ -9,6 +9,8 @@ local text = require "utility.text"
 
 local domains = {}
 
+local MOST_WHOLE_NUMBERS = 128
+
 ---@class utility.tune.Domain
 ---@field lo number
 ---@field hi number
@@ -49,6 +51,26 @@ local function one_of(variable, items, raw_of)
     labels = labels,
     items = items,
   }
+end
+
+---The values from `lo` to `hi`, one by one for a variable that has only a few whole ones there.
+---@param variable utility.tune.Variable
+---@param lo number
+---@param hi number
+---@return utility.tune.Domain
+function domains.between(variable, lo, hi)
+  local items, odd = {}, variable.odd_default
+  local first, last = math.ceil(math.max(lo, variable.min)), math.floor(math.min(hi, variable.max))
+  if not (variable.is_whole and first <= last and last - first < MOST_WHOLE_NUMBERS) then
+    return { lo = lo, hi = hi }
+  end
+  for step = 0, last - first do
+    items[step + 1] = first + step
+  end
+  items[#items + 1] = odd and odd >= lo and odd <= hi and odd or nil
+  return one_of(variable, items, function(item)
+    return item
+  end)
 end
 
 ---The keys from one number to another, and what is no key if they leave a whole number out.
@@ -100,7 +122,7 @@ function domains.check(variable, given, place)
     local format = "%s has %d numbers, but a range is { lo, hi }; write decimals with a point"
     check.fail(place, format, name, #items)
   end
-  return all_numbers and #items == 2 and { lo = domain.lo, hi = domain.hi } or domain
+  return all_numbers and #items == 2 and domains.between(variable, domain.lo, domain.hi) or domain
 end
 
 ---Times reach past their ranges, since they bound each other: whatever is running started after
@@ -142,6 +164,7 @@ local function domains_of_end(model, region, source, depth)
       or depth < 2 and domains.whole(model, region, source, depth + 1)
       or { lo = 0, hi = 1 },
   }
+  found[2] = source.odd_default and { lo = source.odd_default, hi = source.odd_default }
   for _, action in ipairs(model.plan.actions) do
     for _, target in ipairs(source.per_target and region.targets[action.name] or {}) do
       found[#found + 1] = stated(source, target.domains) or nil
@@ -178,6 +201,9 @@ function domains.whole(model, region, variable, depth)
   end
   table.sort(ends)
   local domain = { lo = ranges.clamp(variable, ends[1]), hi = ranges.clamp(variable, ends[#ends]) }
+  if variable.is_whole then
+    return domains.between(variable, math.floor(domain.lo) + 0.0, math.ceil(domain.hi) + 0.0)
+  end
   return in_time(model, region, variable, domain, depth)
 end
 

@@ -1,6 +1,7 @@
 -- The range of a variable, and what it is when a situation leaves it out. `values` holds the raw
 -- numbers that are known, by variable name; the ends of a range may be among them.
 
+local check = require "utility.declare.check"
 local siblings = require "utility.tune.model.siblings"
 
 local ranges = {}
@@ -28,6 +29,15 @@ function ranges.listed(variable)
   end
   table.sort(raws)
   return raws
+end
+
+---Whether a variable may have that raw value.
+---@param variable utility.tune.Variable
+---@param raw any
+---@return boolean
+function ranges.allows(variable, raw)
+  return check.obeys(raw, variable --[[@as utility.plan.Rule]])
+    or raw ~= nil and raw == variable.odd_default
 end
 
 ---The nearest value that a variable may have.
@@ -93,6 +103,8 @@ function ranges.default(set, variable, values, depth)
   if variable.roles.gate and not variable.roles.term then
     wanted = math.max(ranges.operand(set, variable.ranges[1].hi, values, depth), variable.min)
   end
+  wanted = variable.measured and math.min(wanted, variable.max) or wanted
+  wanted = variable.is_whole and math.ceil(wanted) or wanted
   local best
   for _, raw in ipairs(ranges.listed(variable)) do
     best = best and math.abs(best - wanted) < math.abs(raw - wanted) and best or raw

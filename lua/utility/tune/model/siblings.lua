@@ -1,13 +1,14 @@
--- Siblings are variables that the game cannot vary apart: inputs that read one field, the times
--- since one action, or the running time under several names. One that is left out follows one that
--- is given. Each has its own `values` and `default`, so they agree on the field, not on a number.
+-- Siblings are variables that the game cannot vary apart: inputs that read one field or measure one
+-- thing, the times since one action, or the running time under several names. One that is left out
+-- follows one that is given. Each has its own `values` and `default`, so they agree on the field, not
+-- on a number.
 
 local check = require "utility.declare.check"
 local text = require "utility.text"
 
 local siblings = {}
 
----What a field holds when it is nil, or a key that no `values` has.
+---What a field holds when it is nil, or a key that no `values` has; or nothing to measure.
 siblings.UNLISTED = setmetatable({}, { __name = "unlisted" })
 
 ---The raw number that the game makes of what a field holds; nil if it would raise.
@@ -44,7 +45,8 @@ function siblings.contents(variable)
     end
     return text.before(check.show(a), check.show(b))
   end)
-  contents[#contents + 1] = variable.values and variable.own_default and siblings.UNLISTED
+  local is_listed = variable.values or variable.measured and contents[2]
+  contents[#contents + 1] = is_listed and variable.own_default and siblings.UNLISTED or nil
   return contents
 end
 
@@ -54,8 +56,11 @@ end
 ---@param given any
 ---@return any[]
 function siblings.contents_for(variable, given)
-  if not variable.values or type(given) ~= "number" then
-    return { given, given == variable.own_default and siblings.UNLISTED or nil }
+  if variable.odd_default and given == variable.odd_default then
+    return { siblings.UNLISTED }
+  elseif not variable.values or type(given) ~= "number" then
+    local raw = variable.measured and siblings.raw(variable, given) or given
+    return { given, raw == variable.own_default and siblings.UNLISTED or nil }
   end
   local found = {}
   for _, content in ipairs(siblings.contents(variable)) do
@@ -99,7 +104,8 @@ end
 ---@return number?
 function siblings.follow(variable, giver, given)
   local raw = siblings.raw(variable, siblings.contents_for(giver, given)[1])
-  return raw and math.min(math.max(raw, variable.min), variable.max)
+  return raw == variable.odd_default and raw
+    or raw and math.min(math.max(raw, variable.min), variable.max)
 end
 
 ---What one variable is given itself: by a target, by the situation, or through its parent.

@@ -130,9 +130,7 @@ function situation.raw(variable, given, place)
   elseif type(given) == "boolean" then
     raw = given and 1 or 0
   end
-  if
-    check.obeys(raw, variable --[[@as utility.plan.Rule]])
-  then
+  if ranges.allows(variable, raw) then
     return raw
   end
   local wanted, names = "a number or a boolean", text.sorted_keys(variable.values or {})

@@ -3,6 +3,7 @@
 
 local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
+local measures = require "utility.tune.model.measures"
 local tables = require "utility.tables"
 
 local ties = {}
@@ -40,6 +41,8 @@ local function source_of(plan, actions, variable)
   local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
   if entry.field then
     return entry.of, field.identity(entry.field)
+  elseif entry.space then
+    return "space", measures.key(plan, entry)
   elseif row.is_time or row.name == "current_target" then
     return row.name, not row.asks_action or entry.action or asker.called or asker.name
   end

@@ -1,10 +1,12 @@
 -- The variables of a plan: every raw value that a situation can set, with what it may be, who reads
 -- it, and its siblings.
 
+local check = require "utility.declare.check"
 local field = require "utility.declare.field"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
+local measures = require "utility.tune.model.measures"
 local options = require "utility.plan.options"
 local ranges = require "utility.tune.model.ranges"
 local tables = require "utility.tables"
@@ -31,6 +33,9 @@ local variables = {}
 ---@field values? table<any, number> A key that is a number is spelt as a word here.
 ---@field has_number_keys? boolean
 ---@field own_default? number The input's.
+---@field measured? utility.plan.InputKind The kind of a spatial input.
+---@field is_whole? true Of one of those.
+---@field odd_default? number Its `own_default`, if nothing that it measures could come to that.
 ---@field default? number Nil if it is the middle of a range; see `ranges.default`.
 ---@field is_boolean? boolean It is only true or false, by its kind or as far as a trace shows.
 ---@field siblings utility.tune.Variable[] It and its siblings; first the one whose default the others follow.
@@ -105,10 +110,11 @@ local function alias(set, variable, name)
   end
 end
 
+---@param plan utility.Plan
 ---@param a utility.plan.Input
 ---@param b utility.plan.Input
 ---@return boolean
-local function reads_alike(a, b)
+local function reads_alike(plan, a, b)
   for _, key in ipairs { "kind", "of", "get", "default", "action" } do
     if a[key] ~= b[key] then
       return false
@@ -122,6 +128,7 @@ local function reads_alike(a, b)
     end
   end
   return (a.field and field.identity(a.field)) == (b.field and field.identity(b.field))
+    and measures.key(plan, a) == measures.key(plan, b)
 end
 
 ---The variable that an entry shares with an earlier one: the distance, or an advert's input that the
@@ -135,7 +142,7 @@ local function known_variable(set, plan, entry)
     return entry.kind == "distance" and set.distance or nil
   end
   for _, variable in ipairs(entry.implied and set.list or { set.by_name[entry.called] }) do
-    if reads_alike(entry, plan.inputs[variable.inputs[1]]) then
+    if reads_alike(plan, entry, plan.inputs[variable.inputs[1]]) then
       return variable
     end
   end
@@ -155,6 +162,18 @@ local function set_values(variable, values)
   end
 end
 
+---@param variable utility.tune.Variable
+---@param entry utility.plan.Input A spatial one.
+local function set_measured(variable, entry)
+  local row = input_kinds.by_name[entry.kind]
+  local default = measures.may_default(entry) and entry.default or nil
+  local rule = { min = row.min or -math.huge, max = row.max or math.huge, whole = row.is_whole }
+  variable.measured, variable.is_whole, variable.own_default = row, row.is_whole, default
+  variable.odd_default = not check.obeys(default, rule --[[@as utility.plan.Rule]]) and default
+    or nil
+  variable.is_boolean = row.is_whole and row.max == 1
+end
+
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
 ---@param index integer
@@ -162,12 +181,16 @@ local function add_input(set, plan, index)
   local entry = plan.inputs[index]
   local name = entry.called and not set.by_name[entry.called] and entry.called or entry.name
   local kind = entry.implied and KINDS[entry.kind] and "number" or KINDS[entry.kind] or entry.kind
+  kind = entry.space and "input" or kind
   local variable = known_variable(set, plan, entry) or add(set, name, kind, entry.of)
   alias(set, variable, entry.called or name)
   set_values(variable, entry.values)
   variable.own_default = entry.default
   variable.is_boolean = kind == "current_target"
     or entry.is_boolean and (variable.is_boolean or not variable.inputs[1])
+  if entry.space then
+    set_measured(variable, entry)
+  end
   set.distance = entry.kind == "distance" and variable or set.distance
   set.by_input[index], variable.inputs[#variable.inputs + 1] = variable, index
   if kind ~= "number" then
@@ -272,7 +295,7 @@ end
 ---@param variable utility.tune.Variable
 local function settle(variable)
   local kind, roles = variable.kind, variable.roles
-  local row = input_kinds.by_name[kind] or {}
+  local row = variable.measured or input_kinds.by_name[kind] or {}
   local is_endless = row.assumed == math.huge and (roles.lo or roles.hi)
   variable.default = not is_endless and row.assumed or variable.own_default
   variable.ranges = has_no_size(variable) and not roles.gate and {} or variable.ranges

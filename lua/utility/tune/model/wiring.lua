@@ -30,6 +30,7 @@ local function rewire(entry, key)
     end
   elseif entry.kind ~= "distance" then
     wired.values, wired.default, wired.action, wired.field, wired.get = nil, nil, nil, nil, nil
+    wired.space = nil
     if entry.of == "pair" then
       wired.kind = "callback"
       wired.get = function(agent, target)
@@ -199,6 +200,7 @@ function wiring.plan(model, keys)
   local plan = tables.copy(source)
   plan.inputs, plan.actions, plan.lists, plan.groups = {}, {}, {}, source.groups and {}
   plan.position, plan.select, plan.simulate_goals = POSITION, { kind = "best" }, nil
+  plan.space = nil
   for index, entry in ipairs(source.inputs) do
     local variable = model.by_input[index]
     plan.inputs[index] = rewire(entry, variable and keys[variable.index])

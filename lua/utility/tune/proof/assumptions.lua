@@ -47,7 +47,7 @@ end
 function assumptions.counts_beyond_range(variable)
   for role in pairs(variable.roles) do
     if role ~= "term" and role ~= "gate" and role ~= "fade" then
-      return variable.kind ~= "current_target"
+      return variable.kind ~= "current_target" and not (variable.measured and variable.is_boolean)
     end
   end
   return false
@@ -143,7 +143,9 @@ function assumptions.list(decision)
   add_world(list, decision)
   for _, variable in ipairs(decision.model.list) do
     local names = variable.kind == "gate" and gates
-      or variable.is_boolean and variable.kind ~= "current_target" and booleans
+      or variable.is_boolean
+        and not (variable.kind == "current_target" or variable.measured)
+        and booleans
     if names and assumed_reading(decision, variable) then
       names[#names + 1] = variable.name
     end

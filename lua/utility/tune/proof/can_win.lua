@@ -40,7 +40,9 @@ local function widest_decision(model, in_any_group)
     if variable.kind == "gate" or variable.kind == "current_target" then
       given[variable.name] = { false, true }
     elseif assumptions.counts_beyond_range(variable) and not variable.values then
-      given[variable.name] = { math.max(variable.min, -VAST), VAST }
+      local lo, hi = math.max(variable.min, -VAST), math.min(variable.max, VAST)
+      local default = variable.odd_default or lo
+      given[variable.name] = { math.min(lo, default), math.max(hi, default) }
     end
   end
   local any = model.plan.actions[1].name

@@ -82,9 +82,10 @@ end
 function Unknowns:through(variable, content)
   local reading, raws, cells = { content = content, lo = math.huge, hi = -math.huge }, {}, {}
   for i, option in ipairs(content.options) do
-    -- A key that `values` lacks raises, unless it is never asked for; then any value will do.
-    raws[i] = siblings.raw(variable, option) or variable.values and ranges.listed(variable)[1]
-    if not raws[i] or raws[i] < variable.min or raws[i] > variable.max then
+    -- What needs a default that it lacks raises, unless it is never asked for; then any value will do.
+    raws[i] = siblings.raw(variable, option)
+      or (variable.values or variable.measured) and ranges.listed(variable)[1]
+    if not ranges.allows(variable, raws[i]) then
       return nil
     end
     cells[i] = self.circuit:number(raws[i])
@@ -110,24 +111,27 @@ end
 ---@return utility.tune.Reading
 function Unknowns:same_number(variable, source)
   local c, least = self.circuit, variable.min
-  if source.lo >= least then
+  local most = variable.measured and variable.max or math.huge
+  if source.lo >= least and source.hi <= most then
     return { cell = source.cell, lo = source.lo, hi = source.hi, at = source.at }
   end
   local reading = { cell = c:double("max", source.cell, c:number(least)), lo = least }
-  reading.hi = math.max(source.hi, least)
+  reading.cell = source.hi > most and c:double("min", reading.cell, c:number(most)) or reading.cell
+  reading.hi = math.min(math.max(source.hi, least), most)
   function reading.at(point)
-    return math.max(source.at(point), least)
+    return math.min(math.max(source.at(point), least), most)
   end
   return reading
 end
 
+---Whether a field that is nil gives what no number in it could.
 ---@param kin utility.tune.Variable[]
 ---@return boolean
-local function defaults_differ(kin)
+local function nil_stands_apart(kin)
   local first
   for _, variable in ipairs(kin) do
     local default = not variable.values and variable.own_default
-    if default and first and default ~= first then
+    if variable.odd_default or default and first and default ~= first then
       return true
     end
     first = first or default
@@ -150,14 +154,17 @@ function Unknowns:stated(variable, domain)
       options[#options + 1] = content
     end
   end
+  local measurable = variable.odd_default
+    and not domain.choices
+    and { lo = ranges.clamp(variable, domain.lo), hi = ranges.clamp(variable, domain.hi) }
   local reading = options[1] ~= nil and self:through(variable, self:one_of(options))
-    or self:number(domain)
+    or self:number(domain.lo < domain.hi and measurable or domain)
   local default = not domain.choices and not variable.values and variable.own_default
   if
     default
     and default >= domain.lo
     and default <= domain.hi
-    and defaults_differ(variable.siblings)
+    and nil_stands_apart(variable.siblings)
   then
     return self:or_default(reading, self:one_of({ false, true }, true), default)
   end
@@ -204,8 +211,8 @@ function Unknowns:open_field(kin)
   end
   return {
     content = options[1] ~= nil and self:one_of(options) or nil,
-    number = span.lo <= span.hi and self:number(span) or nil,
-    is_nil = defaults_differ(kin) and self:one_of({ false, true }, true) or nil,
+    number = span.lo <= span.hi and self:number(domains.between(kin[1], span.lo, span.hi)) or nil,
+    is_nil = nil_stands_apart(kin) and self:one_of({ false, true }, true) or nil,
   }
 end
 
@@ -234,10 +241,10 @@ end
 ---@return utility.tune.Reading
 function Unknowns:left_out(variable, known)
   local kin, domain = variable.siblings, self.region.domains[variable.name]
-  local field = kin[2] and (known[kin] or self:open_field(kin)) or {}
+  local field = (kin[2] or variable.odd_default) and (known[kin] or self:open_field(kin)) or {}
   known[kin] = field
   local reading = field.content and self:through(variable, field.content)
-  if not reading and field.number and not domain.choices then
+  if not reading and field.number and (variable.is_whole or not domain.choices) then
     reading = self:same_number(variable, field.number)
     if field.is_nil and variable.own_default then
       reading = self:or_default(reading, field.is_nil, variable.own_default)

@@ -177,6 +177,9 @@ local function is_switch(variable)
   local roles, range = text.sorted_keys(variable.roles), variable.ranges[1]
   local is_plain = range ~= nil and range.lo == 0 and range.hi == 1 and not variable.values
   local is_binary = variable.kind == "gate" or variable.kind == "current_target"
+  if variable.measured then
+    return variable.is_boolean and not variable.odd_default or false
+  end
   return is_binary or is_plain and #roles == 1 and roles[1] == "gate"
 end
 
@@ -196,6 +199,7 @@ local function describe_input(variable)
     name = variable.name,
     kind = variable.kind,
     is_switch = is_switch(variable),
+    is_whole = variable.is_whole,
     per_target = variable.per_target,
     actions = variable.actions,
     owned = variable.by_action and owned or nil,

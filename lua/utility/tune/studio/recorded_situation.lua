@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
+local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -38,9 +39,8 @@ local function values_of(reading, slots, row, skip)
     elseif variable and (skip == 0 or variable.per_target) then
       -- Of the `since` that each action has of itself, the chosen action's matters most.
       local is_wanted = not values[variable.name] or slot.action == reading.record.action
-      if
-        is_wanted and check.obeys(raw, variable --[[@as utility.plan.Rule]])
-      then
+      local is_stale = variable.kind == "distance" and slot.kind ~= "distance"
+      if is_wanted and not is_stale and ranges.allows(variable, raw) then
         values[variable.name] = siblings.spell(variable, raw)
       end
     end

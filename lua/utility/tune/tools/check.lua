@@ -116,6 +116,7 @@ local function scene_source(model)
     for _, draw in ipairs(draws) do
       local share, raws = random:unit(), draw.raws
       local raw = raws[math.floor(share * #raws) + 1] or draw.lo + share * (draw.hi - draw.lo)
+      raw = draw.setting.variable.is_whole and numerics.round(raw) or raw
       settings.set(model, scene, draw.setting, raw)
     end
     return scene

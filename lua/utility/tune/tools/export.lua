@@ -154,7 +154,8 @@ function Exporter:source(row, entry)
   row.default = entry.default and written(entry.default)
   row.values = entry.values and values_cell(entry.values)
   if is_fetched and not path then
-    self:omit("input", entry.name, entry.get and "its function" or "the table that it reads", false)
+    local what = entry.space and "what it measures" or entry.get and "its function"
+    self:omit("input", entry.name, what or "the table that it reads", false)
   end
   if entry.values and not row.values then
     self:omit("input", entry.name, "its values", false)

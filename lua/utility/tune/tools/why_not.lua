@@ -118,7 +118,7 @@ end
 ---@return { raw: number, content: any }[]?
 local function choices_of(variable, from)
   local range = variable.roles.gate and not variable.roles.term and variable.ranges[1]
-  local is_more = variable.values or variable.span or variable.siblings[2]
+  local is_more = variable.values or variable.span or variable.siblings[2] or variable.measured
   if range and range.lo == 0 and range.hi == 1 and not is_more then
     return { { raw = from > 0 and 0 or 1, content = from <= 0 } }
   end
@@ -178,7 +178,13 @@ local function winning_change(model, scene, action, setting)
   end
   if not choices and hi > lo then
     local marks = settings.landmarks(model, scene, setting)
-    change.to = nearest_win(wins, grid_of(variable, lo, hi, marks), change.from, hi - lo)
+    local function reachable(at)
+      return variable.is_whole and (at > change.from and math.ceil or math.floor)(at) or at
+    end
+    change.to = nearest_win(function(at)
+      return wins(reachable(at))
+    end, grid_of(variable, lo, hi, marks), change.from, hi - lo)
+    change.to = change.to and reachable(change.to)
   end
   local given = not setting.action and scene.given[variable.name]
   change.was = type(given) == "string" and given or nil

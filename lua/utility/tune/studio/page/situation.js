@@ -27,8 +27,9 @@ export function rawOf(input, target) {
 
 /** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
 function slider(input, label, set) {
-  const step = () =>
+  const fine = () =>
     10 ** Math.floor(Math.log10((rangeOf(input)[1] - rangeOf(input)[0]) / SLIDER_STEPS || 1));
+  const step = () => (input.is_whole ? Math.max(fine(), 1) : fine());
   const box = numberBox(label, set, step);
   const range = html("input", { type: "range", "aria-label": `${label} slider` });
   range.oninput = () => set(roundTo(range.valueAsNumber, step() / 100));

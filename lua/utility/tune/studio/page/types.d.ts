@@ -75,6 +75,7 @@ interface Input {
   name: string;
   kind: string;
   is_switch: boolean;
+  is_whole?: true;
   per_target: boolean;
   actions: string[];
   /** Of a `since` that each of those actions has for itself: the names of theirs. */
