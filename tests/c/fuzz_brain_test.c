@@ -2,6 +2,7 @@
 #include "compile/brain.h"
 #include "support/dice.h"
 #include "support/test_brain.h"
+#include "support/test_trace.h"
 
 #include <math.h>
 
@@ -264,6 +265,8 @@ static void fetch(void *user, const ut_request *request) {
     (void)user;
     uint64_t key = ut_name_key(request->input);
     for (uint32_t i = 0; i < request->count; i++) {
+        if (request->targets && request->targets[i] >= UT_FIRST_POINT && *request->input == 'y')
+            ck_abort_msg("the host was asked where a point is");
         uint64_t own = ut_hash_in(key, request->agents ? request->agents[i] : 0);
         uint64_t both = ut_hash_in(own, request->targets ? request->targets[i] : 0);
         request->values[i] = (double)(1 + both % 16) / 16;
@@ -311,6 +314,8 @@ static bool decides(const test_brain *self, int seed) {
 }
 
 static void run_world(const ut_sources *sources) {
+    test_trace trace = {0};
+    const ut_record_def recording = ut_default_record_def(test_trace_write, &trace);
     ut_world *world;
     ut_world_def def = ut_default_world_def();
     ASSERT_OK(ut_world_create(&def, NULL, &world, &error));
@@ -319,10 +324,12 @@ static void run_world(const ut_sources *sources) {
         ASSERT_OK(ut_world_add(world, &agent, NULL, &error));
     }
     for (int tick = 0; tick < 3; tick++) {
+        ASSERT_OK(ut_world_record(world, tick == 2 ? &recording : NULL, &error));
         ut_status status = ut_world_tick(world, 0.75, NULL, &error);
         ck_assert(status == UT_OK || status == UT_BAD_INPUT);
     }
     ut_world_destroy(world);
+    free(trace.text);
 }
 
 START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself) {

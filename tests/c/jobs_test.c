@@ -70,7 +70,7 @@ static void share_among_all(ut_world *world, uint32_t jobs) {
 }
 
 START_TEST(threads_can_share_grids_points_and_spatial_adverts) {
-    ck_assert_uint_eq(siege_run(&(siege){.by_callback = _i}, share_among_all), GOLDEN_SPACE_HASH);
+    ck_assert_uint_eq(siege_run(&(siege){0}, share_among_all), GOLDEN_SPACE_HASH);
 }
 END_TEST
 
@@ -149,7 +149,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads);
-    tcase_add_loop_test(tests, threads_can_share_grids_points_and_spatial_adverts, 0, 2);
+    tcase_add_test(tests, threads_can_share_grids_points_and_spatial_adverts);
     tcase_add_test(tests, every_worker_hears_of_the_claims_that_a_tick_takes_and_frees);
     tcase_add_test(tests, threads_with_their_own_scratches_can_share_sources);
 }

@@ -37,8 +37,8 @@ static const char SCRIPT[] =
     "  local all, lines = brain:decide_all(agents, { seed = 5, context = context }), {};"
     "  for i, target in ipairs(all.target) do"
     "    target = type(target) == 'table' and target.id or target;"
-    "    lines[i] = ('%s %s %.0f;'):format(all.action[i], tostring(target), "
-    "math.floor(all.score[i] * 2 ^ 30)) end;"
+    "    local score = math.floor(all.score[i] * 2 ^ 30);"
+    "    lines[i] = ('%s %s %.0f;'):format(all.action[i], tostring(target), score) end;"
     "  return table.concat(lines) end";
 
 /* The script's units get the host's numbers, and `wanted` is what it then chooses alone. */
@@ -50,11 +50,10 @@ static void set_up(void) {
         fields[Y][i] = i * 3 % HEIGHT + 0.5;
         fields[HEADING][i] = i - 9;
         fields[ENEMY][i] = i % 5 ? i * 11 % UNITS : -1;
-        test_lua_run(
-            L,
-            lua_pushfstring(
-                L, "local it = units[%d]; it.x, it.y, it.heading, it.enemy = %f, %f, %f, units[%f]",
-                i + 1, fields[X][i], fields[Y][i], fields[HEADING][i], fields[ENEMY][i] + 1));
+        lua_pushfstring(
+            L, "it = units[%d]; it.x, it.y, it.heading, it.enemy = %f, %f, %f, units[%f]", i + 1,
+            fields[X][i], fields[Y][i], fields[HEADING][i], fields[ENEMY][i] + 1);
+        test_lua_run(L, lua_tostring(L, -1));
         lua_pop(L, 1);
     }
     test_lua_run(L, "wanted = choices(declare(walls, heat, 'units'), units);"
