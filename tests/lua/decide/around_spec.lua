@@ -216,6 +216,7 @@ describe("choosing among points with every spatial input", function()
     end
     local many = lines_run(chooser(8, 20))
     assert.equal(many, lines_run(chooser(0, 20)))
-    assert.is_true(many - lines_run(chooser(8, 1)) < 20 * 6)
+    -- Under LuaJIT it is Lua that reads the agents' fields.
+    assert.is_true(many - lines_run(chooser(8, 1)) < 20 * (jit and 60 or 6))
   end)
 end)

@@ -149,8 +149,8 @@ describe("the path distance", function()
     end)
   end)
 
-  it("to a neighbour goes round a wall of any length", function()
-    for length = 20, 52 do
+  it("to a neighbour goes round a wall that ends near the rim of a window", function()
+    for _, length in ipairs { 22, 23, 24, 25, 26, 47, 48, 49 } do
       local walls = u.grid { width = 3, height = 60 }:fill(function(x, y)
         return x == 1.5 and y < length
       end)

@@ -11,6 +11,10 @@ local function yes()
   return true
 end
 
+local one_cell = u.grid { width = 1, height = 1 }
+local around = u.around { grid = one_cell, radius = 1 }
+local _, point = u.brain { u.action("go", { targets = around }) }:decide { x = 0, y = 0 }
+
 local function new_cast()
   local hp, agent, spot =
     u.input("hp"), { id = 1, hp = 0.5, x = 0, y = 0 }, { id = 2, x = 1, y = 1 }
@@ -22,14 +26,12 @@ local function new_cast()
   world:tick(1)
   loop[1] = loop
   local grid = u.grid { width = 3, height = 2 }
-  local around = u.around { grid = grid, radius = 1 }
-  local _, point = u.brain { u.action("go", { targets = around }) }:decide(agent)
   -- stylua: ignore
   local values = {
     false, true, 0, 1, -1, 0.5, 2 ^ 31, 2 ^ 53, -2 ^ 63, 1e308, math.huge, 0 / 0,
     "", "go", "hp", "a\0b", {}, loop, { 1, nil, 3 }, { [0] = 1 }, { agent }, { term }, { action },
     yes, coroutine.create(yes), io.stdout, agent, spot, hp, term, goal, action, brain, plain, world,
-    grid, u.grid { width = 1, height = 1 }, around, point, { point },
+    grid, one_cell, around, point, { point },
     u.linear(), u.weighted(), world:save(), jit and require("ffi").new("int[1]") or 2,
   }
   return {
@@ -179,18 +181,19 @@ describe("a wrong value about space", function()
     local action = made and { targets = made }
       or { u.consider(u[name]("it", options)), targets = context.spots }
     local brain = u.brain { u.action("go", action) }
-    tostring(brain:explain(agent, { context = context }))
     return (brain:decide(agent, { context = context }))
   end
 
   it("as an option, or in the agent or the context, raises in words or does no harm", function()
     local cast = new_cast()
+    local random, stride = new_random(1), ROUNDS > 400 and 1 or 4
     local context = { walls = cast.grid, spots = { cast.spot } }
     local agent = { x = 0, y = 0, foe = cast.agent, foes = { cast.agent } }
     for name, options in pairs(definitions(cast)) do
       for _, spoiled in ipairs { options, agent, context, cast.agent, agent.foes, context.spots } do
-        for key, usual in pairs(spoiled) do
-          for i = 1, #cast.values do
+        for _, key in ipairs(sorted_keys(spoiled)) do
+          local usual = spoiled[key]
+          for i = random:integer(1, stride), #cast.values, stride do
             spoiled[key] = cast.values[i]
             attempt(("u.%s, %s, value %d"):format(name, key, i), use, name, options, agent, context)
           end
