@@ -54,6 +54,26 @@ describe("a spatial input in a situation", function()
   end)
 end)
 
+describe("a simulation of a brain that holds a grid", function()
+  local folder = require "support.folder"(teardown)
+
+  it("gives each run a brain that reads that run's grid, with its numbers", function()
+    local path = folder:write(
+      "heat.lua",
+      [[local u = require "utility"
+      local heat = u.grid { width = 1, height = 1 }
+      local bask = u.action("bask", { u.consider(u.sample("heat", { grid = heat })) })
+      return { brain = u.brain { bask }, run = function(brain)
+        heat:set(0, 0, heat:get(0, 0) + 0.25)
+        return { score = select(3, brain:decide { x = 0, y = 0 }) }
+      end }]]
+    )
+    local tuning = folder:write("heat.tuning", "bask.weight = 2")
+    local result = assert(tune.simulate(path, { seeds = 3, tuning = tuning }))
+    assert.matches("\n *0%.5 ± 0\n", tostring(result))
+  end)
+end)
+
 describe("a proof about space", function()
   local never = { avoid = "act" }
 

@@ -1,6 +1,7 @@
 -- Loads a simulation and makes single runs of it. A run gets a fresh brain, a freshly executed
 -- file and a seeded `math.random`, so its result does not depend on which runs came before.
 
+local advert = require "utility.declare.advert"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
@@ -21,6 +22,8 @@ local value = require "utility.declare.value"
 ---@field source string The file's text; empty for a table.
 ---@field booleans table<string, true> The metrics that a run has given as true or false.
 ---@field private simulation any A path, or the table.
+---@field private tuning? string
+---@field private holds_grids boolean Each run then needs brains that hold the grids which it fills.
 ---@field private place string The path, if there is one.
 local Runner = {}
 Runner.__index = Runner
@@ -55,12 +58,50 @@ function Runner:fresh()
   return definition --[[@as utility.Simulation]]
 end
 
+---@private
+---@param definition utility.Simulation
+---@return utility.declare.Project
+function Runner:project_of(definition)
+  local brain, message = definition.brain, nil ---@type any, string?
+  if type(brain) == "string" then
+    local is_absolute = brain:find("^[/\\]") or brain:find("^%a:")
+    brain, message = u.load(is_absolute and brain or (self.place:match("^.*[/\\]") or "") .. brain)
+  end
+  if brain and self.tuning then
+    brain, message = tunings.apply(brain, self.tuning) --[[@as any]]
+  end
+  if not brain then
+    check.fail("simulate", "%s", message)
+  end
+  return projects.of(self.place, brain)
+end
+
+---@param project utility.declare.Project
+---@return boolean
+local function holds_grids(project)
+  local plans = {}
+  for i, member in ipairs(project.brains) do
+    plans[i] = value.spec(member.value).plan
+  end
+  for _, member in ipairs(project.adverts) do
+    plans[#plans + 1] = advert.plan(member.value)
+  end
+  for _, plan in ipairs(plans) do
+    for _, grid in ipairs(plan.space and plan.space.grids or {}) do
+      if grid.value then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@param simulation string|utility.Simulation
 ---@param tuning? string
 ---@return utility.tune.Runner
 function Runner.new(simulation, tuning)
   local self = setmetatable({ simulation = simulation, place = "simulate", source = "" }, Runner)
-  self.booleans = {}
+  self.booleans, self.tuning = {}, tuning
   if type(simulation) == "string" and trace.resembles(simulation) then
     local problem =
       "it is a trace, which has no game to play; replay it, or give a simulation's file"
@@ -73,18 +114,8 @@ function Runner.new(simulation, tuning)
     self.place, self.source = simulation, assert(source)
   end
   math.randomseed(0)
-  local brain, message = self:fresh().brain, nil ---@type any, string?
-  if type(brain) == "string" then
-    local is_absolute = brain:find("^[/\\]") or brain:find("^%a:")
-    brain, message = u.load(is_absolute and brain or (self.place:match("^.*[/\\]") or "") .. brain)
-  end
-  if brain and tuning then
-    brain, message = tunings.apply(brain, tuning) --[[@as any]]
-  end
-  if not brain then
-    check.fail("simulate", "%s", message)
-  end
-  self.project = projects.of(self.place, brain)
+  self.project = self:project_of(self:fresh())
+  self.holds_grids = holds_grids(self.project)
   return self
 end
 
@@ -120,12 +151,13 @@ end
 ---@param seed integer
 ---@return table<string, number>
 function Runner:run(params, seed)
-  local place, brain =
-    self.place .. ": " .. run_name(params, seed), fresh_subject(self.project, params)
+  local place = self.place .. ": " .. run_name(params, seed)
   math.randomseed(seed)
-  local run, metrics = self:fresh().run, {}
+  local definition, metrics = self:fresh(), {}
+  local brain =
+    fresh_subject(self.holds_grids and self:project_of(definition) or self.project, params)
   local ok, given = lua_file.call_beside(function()
-    return run(brain, seed)
+    return definition.run(brain, seed)
   end, self.place)
   if not ok then
     check.fail(place, "%s", type(given) == "string" and given or ("raised " .. text.quote(given)))
