@@ -30,6 +30,8 @@ static const char *spatial_failure(uint32_t code) {
         return "is off its grid; give it a default";
     case UT_CODE_TWO_SHAPES:
         return "cannot use grids of different shapes; " UT_ONE_SHAPE;
+    case UT_CODE_TWO_POSITIONS:
+        return "cannot use grids that lie in different coordinates; give them one position";
     case UT_CODE_OTHER_POSITION:
         return "cannot use a grid whose position is not among the brain's; give both the same";
     case UT_CODE_BAD_COST:

@@ -45,6 +45,7 @@ typedef enum ut_fault_kind {
 #define UT_CODE_BAD_FACING (UINT32_MAX - 25)
 #define UT_CODE_OTHER_FACING (UINT32_MAX - 26)
 #define UT_CODE_BAD_COUNTED_LIST (UINT32_MAX - 27)
+#define UT_CODE_TWO_POSITIONS (UINT32_MAX - 28)
 
 typedef struct ut_fault {
     ut_fault_kind kind;

@@ -57,6 +57,8 @@ static const ut_grid *add_grid(const ut_block *block, const ut_sources *sources,
     grids->code = placed->code;
     if (!placed->code && !ut_have_one_shape(placed->grid, grids->placed->grid))
         grids->code = UT_CODE_TWO_SHAPES;
+    else if (!placed->code && memcmp(placed->axes, grids->placed->axes, sizeof placed->axes) != 0)
+        grids->code = UT_CODE_TWO_POSITIONS;
     return placed->grid;
 }
 

@@ -35,7 +35,8 @@ UT_API void ut_lua_preload(struct lua_State *L);
 
 /* Compiles the script's brain at a stack index into one that is the host's own: it holds nothing
  * of Lua's, and may outlive the state. Fields, callbacks, lists, hooks and a custom selector stay
- * behind, so bind all that it needs with ut_bind and the like. On failure `*brain` is NULL. */
+ * behind, so bind all that it needs with ut_bind and the like. So do grids, which a script should
+ * name, as in `walls = "walls"`, for ut_bind_grid. On failure `*brain` is NULL. */
 UT_API ut_status ut_lua_compile(struct lua_State *L, int index, const ut_allocator *allocator,
                                 ut_brain **brain, ut_error *error);
 

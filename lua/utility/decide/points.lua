@@ -157,6 +157,16 @@ points.IN_SLOTS = {
   end,
 }
 
+---Whether a value is a point whose grid does not lie in that field, though it may have one so named.
+---@param value any
+---@param path string
+---@return boolean
+function points.lacks(value, path)
+  local entity = lattices[1] and type(value) == "userdata" and points.entity(value)
+  local paths = entity and find(entity).paths
+  return paths and paths[1] ~= path and paths[2] ~= path or false
+end
+
 ---What random draws know a point by, as the core does.
 ---@param entity integer
 ---@return integer

@@ -101,6 +101,11 @@ local function sources_of(plan)
         identity = identity_of(axis.field),
       }
     end
+    local of_target = sources[#sources]
+    if plan.position[3] and of_target.path then
+      of_target.read =
+        readers.refusing_flat_points(of_target.read --[[@as function]], of_target.path)
+    end
   end
   return sources
 end

@@ -59,6 +59,20 @@ function readers.field(field, of)
   end
 end
 
+---For one of three coordinates of a target. The `y` of a point in "x" and "z" is no height.
+---@param read fun(entity: any): any
+---@param path string
+---@return fun(entity: any): any
+function readers.refusing_flat_points(read, path)
+  return function(entity)
+    if points.lacks(entity, path) then
+      local format = "the point %s has no height; list it with u.around, or copy it and give it one"
+      error(format:format(tostring(entity)), 0)
+    end
+    return read(entity)
+  end
+end
+
 ---@param name string
 ---@return fun(context: any): any
 function readers.context_list(name)

@@ -139,7 +139,22 @@ describe("from and to", function()
       agent[plane[1]] = agent[plane[1]] + 3
       local far = u.distance("far", { to = "home", range = { 0, 9 } })
       assert.equal(3, raw_of(far, agent, nil, { "x", "y", "z" }))
+      local near = u.consider(u.distance("near", { range = { 9, 0 } }))
+      local listed = u.action("go", { targets = { agent.home }, near })
+      assert.error_matches(function()
+        u.brain { position = { "x", "y", "z" }, listed }:decide(agent)
+      end, "the point %b() has no height; list it with u.around")
     end
+  end)
+
+  it("refuse grids that lie in different coordinates", function()
+    local flat = u.grid { width = 2, height = 2 }
+    local cost = u.grid { width = 2, height = 2, position = { "x", "z" } }
+    local far = u.distance("far", { to = "home", walls = flat, cost = cost, range = { 0, 9 } })
+    local agent = { x = 0, y = 0, z = 0, home = { x = 1, y = 1, z = 1 } }
+    assert.error_matches(function()
+      raw_of(far, agent, nil, { "x", "y", "z" })
+    end, 'input "far" cannot use grids that lie in different coordinates')
   end)
 
   if jit then
