@@ -43,6 +43,16 @@ describe("a spatial input in a situation", function()
     assert.same({ "allies", 2 }, { change.changes[1].input, change.changes[1].to })
   end)
 
+  it("changes for two lists of points at once in why_not, if neither is enough", function()
+    local function action(name, weight, curve)
+      local around = u.around { walls = walls, radius = 4 * weight }
+      return u.action(name, { weight = weight, targets = around, u.consider(parts.exposed, curve) })
+    end
+    local wary = u.brain { action("hide", 1, u.linear {}:invert()), action("flank", 0.5) }
+    local changes = tune.why_not(wary, "flank", { exposed = false }).changes
+    assert.same({ 1, "exposed", true }, { #changes, changes[1].input, changes[1].value })
+  end)
+
   it("is plotted, mapped, checked and fitted", function()
     assert.equal(5, #tune.plot(brain).curves)
     local map = tune.map(brain, { x = "aim", situation = { exposed = true, allies = 3 } })

@@ -339,17 +339,28 @@ end
 ---@param scene utility.tune.Scene
 ---@param pause? fun()
 local function add_changes(result, model, scene, pause)
-  local action = result.action
-  for _, setting in ipairs(settings_of(model, scene, action)) do
+  local action, is_settled = result.action, {}
+  local function helps(setting)
     local change = winning_change(model, scene, action, setting)
     if change then
       change.with = values_to_hold(model, scene, action, setting, change)
       table.insert(change.with and result.joint_changes or result.changes, change)
-    else
-      table.insert(result.powerless, setting.name)
     end
+    is_settled[setting.variable] = is_settled[setting.variable] or change or not setting.action
     if pause then
       pause()
+    end
+    return change ~= nil
+  end
+  for _, setting in ipairs(settings_of(model, scene, action)) do
+    if not helps(setting) then
+      table.insert(result.powerless, setting.name)
+    end
+  end
+  -- A value that was given once for several lists may help if it changes in them all.
+  for _, variable in ipairs(scene.targets and {} or model.every) do
+    if is_settled[variable] == false and scene.given[variable.name] ~= nil then
+      helps { name = variable.name, variable = variable }
     end
   end
   table.sort(result.changes, function(a, b)
