@@ -169,6 +169,16 @@ describe("a sheet of a brain that uses space", function()
     assert.is_true(tune.replay(brain, path).changed > 0)
   end)
 
+  it("gives a spatial input its default, as the tools take it", function()
+    local path = folder:write("default.csv", "action,input,curve,default\nlook,seen,linear,0.5")
+    local seen = u.sight("seen", { walls = parts.walls, to = "enemy", default = 0 })
+    local loaded = assert(u.load(path, { inputs = { seen = seen } }))
+    assert.same({ "look", nil, 0.5 }, { loaded:decide { x = 1, y = 1 } })
+    local _, message =
+      u.load(path, { inputs = { seen = u.count("seen", { list = {}, within = 1 }) } })
+    assert.matches("default.csv.*a count takes no default", message)
+  end)
+
   it("replays the game's trace by itself", function()
     local result =
       tune.replay(assert(u.load(folder:write("brain.csv", sheet.csv))), recorded(brain))

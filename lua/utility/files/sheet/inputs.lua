@@ -99,6 +99,20 @@ local function declare(entry)
   return input.new(entry.name, options)
 end
 
+---The input that the game attached whole, if it did. A spatial one has no other form, so it takes the
+---sheet's default.
+---@param entry utility.files.InputEntry
+---@return utility.Input?
+local function ready_made(entry)
+  local spec, default = value.spec(entry.attached), entry.options.default
+  if not (spec and spec.space and default) or default == spec.default then
+    return spec and entry.attached
+  elseif spec.kind == "count" then
+    check.fail(value.label("input", entry.name), "a count takes no default; clear that cell")
+  end
+  return core.box(value.metatable("input"), tables.merged(spec, { default = default }))
+end
+
 ---@param entry utility.files.InputEntry
 ---@return utility.Input
 function inputs.made(entry)
@@ -106,7 +120,7 @@ function inputs.made(entry)
     check.fail(value.label("input", entry.name), "its range depends on itself; change min or max")
   end
   entry.is_being_made = true
-  entry.made = entry.made or value.spec(entry.attached) and entry.attached or declare(entry)
+  entry.made = entry.made or ready_made(entry) or declare(entry)
   return entry.made
 end
 
