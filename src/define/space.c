@@ -38,9 +38,10 @@ static space_rule rule_of_kind(ut_input_kind kind) {
         [UT_INPUT_COUNT] = {LIST, FROM | RADIUS,
                             "its space needs list, and may have only from and radius besides"},
     };
-    return ut_is_spatial(kind)
-               ? rules[kind]
-               : (space_rule){0, 0, "its kind has no space; for a distance, use UT_INPUT_PATH"};
+    return ut_is_spatial(kind) ? rules[kind]
+                               : (space_rule){0, 0,
+                                              "its kind has no space; set a spatial kind. For a "
+                                              "distance, use UT_INPUT_PATH"};
 }
 
 static inline unsigned fields_given(const ut_space_def *space) {

@@ -22,18 +22,15 @@ static void describe_place(const ut_fault *fault, bool entities, char *place, si
 /* NULL for any other code. */
 static const char *spatial_failure(uint32_t code) {
     switch (code) {
-    case UT_CODE_NO_FROM:
-        return "has no object in its `from`; give it a default";
-    case UT_CODE_NO_TO:
-        return "has no object in its `to`; give it a default";
     case UT_CODE_OFF_GRID:
-        return "is off its grid; give it a default";
+        return "is off its grid; make the grid cover that place, or give the input a default";
     case UT_CODE_TWO_SHAPES:
         return "cannot use grids of different shapes; " UT_ONE_SHAPE;
     case UT_CODE_TWO_POSITIONS:
         return "cannot use grids that lie in different coordinates; give them one position";
     case UT_CODE_OTHER_POSITION:
-        return "cannot use a grid whose position is not among the brain's; give both the same";
+        return "cannot use a grid whose position is not among the brain's; give the brain a "
+               "position that has the grid's two fields";
     case UT_CODE_BAD_COST:
         return "came to a cell whose cost is negative or NaN; a cost must be 0 or more";
     case UT_CODE_BAD_PLACE:
@@ -86,6 +83,11 @@ ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *erro
             error, UT_BAD_INPUT,
             "%sposition \"%.80s\": the %s's is too far out; it must be from -1e15 to 1e15", place,
             fault->name, ut_far_coordinate(fault->code) % 2 ? "target" : "agent");
+    if (fault->holder)
+        return ut_fail(error, UT_BAD_INPUT,
+                       "%sinput \"%.80s\": the agent's \"%.80s\" holds no object; if it may be "
+                       "empty, give the input a default",
+                       place, fault->name, fault->holder);
     if (fault->kind == UT_FAULT_LIST || !roles[fault->kind][0])
         return ut_fail(error, UT_BAD_INPUT, "%s%s \"%.80s\" %s", place,
                        fault->kind == UT_FAULT_LIST ? "the targets" : "input", fault->name,

@@ -52,9 +52,11 @@ typedef struct ut_fault {
     uint32_t code;      /* What the host gave, or 0. */
     const char *name;   /* Of the input or list; it lives as long as the brain. */
     const char *action; /* Or NULL. */
+    const char *holder; /* For UT_CODE_NO_FROM and UT_CODE_NO_TO, the field that holds nothing. */
     ut_entity agent, target;
     double value;
     bool is_group; /* `action` names one. */
+    bool is_count; /* `name` is that of a count, so a position that failed may be in its list. */
 } ut_fault;
 
 #define UT_FAILED_VALUE_TAG UINT64_C(0x7FFC0DE0)

@@ -142,6 +142,20 @@ static void fail_agent(ut_fetcher *fetch, ut_rows *rows, uint32_t i, const ut_fa
     ut_halt_if_no_memory(fetch);
 }
 
+/* If the fault is that of one of the brain's spatial inputs, it says what the code cannot. */
+static void add_space(const ut_brain *brain, ut_fault *fault) {
+    for (uint32_t i = 0; brain->space && i < brain->declared_inputs; i++) {
+        if (brain->inputs[i].name != fault->name || !ut_is_spatial(brain->inputs[i].kind))
+            continue;
+        const ut_space *space = &brain->space->inputs[i];
+        const uint32_t holder = fault->code == UT_CODE_NO_FROM ? space->from
+                                : fault->code == UT_CODE_NO_TO ? space->to
+                                                               : UT_NONE;
+        fault->holder = holder < brain->input_count ? brain->inputs[holder].name : NULL;
+        fault->is_count = brain->inputs[i].kind == UT_INPUT_COUNT;
+    }
+}
+
 void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kind, const char *name,
                  double value) {
     UT_ASSERT(i < rows->count && kind != UT_FAULT_NONE);
@@ -152,6 +166,9 @@ void ut_fail_row(ut_fetcher *fetch, ut_rows *rows, uint32_t i, ut_fault_kind kin
                       .agent = fetch->block->agents[ut_block_row(rows, i)],
                       .target = ut_row_target(rows, i),
                       .value = value};
+    add_space(fetch->brain, &fault);
+    if (fetch->sources->brain != fetch->brain)
+        add_space(fetch->sources->brain, &fault);
     ut_mask_remove(&rows->live, i);
     if (!fetch->tolerates_faults)
         fail_agent(fetch, rows, i, &fault);

@@ -13,7 +13,10 @@ local lists = {}
 ---@return string? flaw
 function lists.length_of(list)
   if not objects.is_list(list) then
-    local cure = objects.is_nil(list) and "; an empty one is {}" or ""
+    local is_around = rawequal(getmetatable(list), "utility.around")
+    local cure = objects.is_nil(list) and "; an empty one is {}"
+      or is_around and "; u.around must itself be an action's targets"
+      or ""
     return nil, "must be a list, got " .. text.quote(list) .. cure
   end
   local count = objects.unboxed(#list)

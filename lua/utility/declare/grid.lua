@@ -320,10 +320,10 @@ local check_shape = check.options {
   width = SIDE,
   height = SIDE,
   cell = limits.raw,
-  origin = pair_of("a pair { x, y }", function(place, what, given)
+  origin = pair_of("a list of two numbers, such as { -50, -50 }", function(place, what, given)
     return check.number(place, what, given, limits.raw)
   end),
-  position = pair_of('2 fields, such as { "x", "z" }', field.check),
+  position = pair_of('the 2 fields of the ground, such as { "x", "z" }', field.check),
 }
 
 ---@param given utility.GridOptions

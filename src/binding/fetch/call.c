@@ -101,6 +101,13 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Of the message on top of the stack. */
+static void prefix_place(lua_State *L, const char *kind, const char *name) {
+    lua_pushfstring(L, "%s \"%s\": ", kind, name);
+    lua_insert(L, -2);
+    lua_concat(L, 2);
+}
+
 void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
     lua_State *L = call->L;
     bool uncovered = fault->code == UT_CODE_NO_COLUMN;
@@ -113,10 +120,11 @@ void ut_lua_push_fault(const ut_lua_call *call, const ut_fault *fault) {
         ut_error error;
         ut_fault_describe(fault, uncovered, &error);
         lua_pushstring(L, error.message);
-    } else if (fault->action && lua_type(L, -1) == LUA_TSTRING &&
-               !starts_with(lua_tostring(L, -1), fault->is_group ? "group \"" : "action \"")) {
-        lua_pushfstring(L, "%s \"%s\": ", fault->is_group ? "group" : "action", fault->action);
-        lua_insert(L, -2);
-        lua_concat(L, 2);
+    } else if (lua_type(L, -1) == LUA_TSTRING) {
+        if (fault->is_count && starts_with(lua_tostring(L, -1), "position \""))
+            prefix_place(L, "input", fault->name);
+        if (fault->action &&
+            !starts_with(lua_tostring(L, -1), fault->is_group ? "group \"" : "action \""))
+            prefix_place(L, fault->is_group ? "group" : "action", fault->action);
     }
 }

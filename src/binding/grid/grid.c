@@ -20,7 +20,9 @@ int ut_lua_refuse_argument(lua_State *L, const char *method, const char *what, c
                       : ut_is_nan(lua_tonumber(L, index))    ? "NaN"
                       : ut_is_finite(lua_tonumber(L, index)) ? lua_tostring(L, index)
                                                              : "infinity";
-    return luaL_error(L, "grid:%s: %s must be %s, got %s", method, what, wanted, got);
+    const bool is_object = (type == LUA_TTABLE || type == LUA_TUSERDATA) && what[0] == 'x';
+    return luaL_error(L, "grid:%s: %s must be %s, got %s%s", method, what, wanted, got,
+                      is_object ? "; for an object or a point, pass its two coordinates" : "");
 }
 
 double ut_lua_check_usual(lua_State *L, const char *method, const char *what, int index,

@@ -42,7 +42,7 @@ local MISTAKES = {
   { "u.grid { width = 1, height = 1, cell = inf }", "cell must be from 1e-9 to 1e9" },
   { "u.grid { width = 1, height = 1, origin = { nan, 0 } }", "origin", "nan" },
   { "u.grid { width = 1, height = 1, origin = { 0, 2e12 } }", "within 1e12 cells" },
-  { "u.grid { width = 1, height = 1, origin = here }", "a pair { x, y }" },
+  { "u.grid { width = 1, height = 1, origin = here }", "a list of two numbers" },
   { "u.grid { width = 1, height = 1, position = { 'x', 'y', 'z' } }", "2 fields" },
   { "u.grid { width = 1, height = 1, position = { 'x', 'x' } }", "must differ" },
 
@@ -68,7 +68,7 @@ local MISTAKES = {
   { "grid:multiply(grid, 2)", "grid:multiply", "call scale" },
   { "grid:normalise(0, 100)", "grid:normalise", "call scale" },
   { "grid:blur(3)", "grid:blur", "call it again" },
-  { "grid:sight(here, here)", "grid:sight: x1" },
+  { "grid:sight(here, here)", "grid:sight: x1", "pass its two coordinates" },
   { "grid:highest(0, 0)", "grid:highest: radius" },
   { "grid:lowest(0, 0, -1)", "0 or more" },
   { "grid:downhill(0)", "grid:downhill: y" },
@@ -137,6 +137,7 @@ describe("a decision names the input and the cure", function()
   local seen = u.sight("seen", { walls = grid, to = "foe" })
   local off = u.angle("off", { facing = "turn" })
   local walk = u.distance("walk", { walls = "walls", cost = names.negative, range = { 9, 0 } })
+  local near = u.count("near", { list = "foes", within = 1 })
   local function with(key, value)
     return { x = 0, y = 0, [key] = value }
   end
@@ -152,14 +153,16 @@ describe("a decision names the input and the cure", function()
     { "a NaN", heat, with("x", 0 / 0), { heat = grid }, 'field "x" is NaN' },
     { "two shapes", walk, here, { walls = names.small }, 'input "walk"', "one shape" },
     { "a negative cost", walk, here, { walls = u.grid { width = 3, height = 2 } }, "0 or more" },
-    { "nobody to look at", seen, here, nil, 'input "seen"', "default" },
+    { "nobody to look at", seen, here, nil, 'input "seen"', '"foe" holds no object', "default" },
     { "a number for an object", seen, with("foe", 7), nil, '"foe"', "must hold an object" },
     { "a function for an object", seen, with("foe", print), nil, '"foe"', "must hold an object" },
     { "an object without a y", seen, with("foe", { x = 1 }), nil, '"foe"', 'field "y"' },
     { "an object too far out", seen, with("foe", with("x", 1e300)), nil, 'input "seen"', "1e15" },
     { "no facing", off, here, nil, 'input "off"', '"turn" is nil' },
     { "an infinite facing", off, with("turn", math.huge), nil, 'input "off"', "facing" },
-    { "no list to count", u.count("near", { list = "foes", within = 1 }), here, {}, 'list "foes"' },
+    { "no list to count", near, here, {}, 'list "foes"' },
+    { "nowhere to count", near, here, { foes = { { x = 1 } } }, 'input "near"', '"y" is nil' },
+    { "points to count", near, here, { foes = u.around { grid = grid, radius = 1 } }, "u.around" },
   } do
     it("for " .. case[1], function()
       local brain = brain_of { u.consider(case[2]), targets = { with("x", 2) } }
