@@ -16,9 +16,9 @@ static const char harness[] =
     "  return '{' .. table.concat(parts, ' ') .. '}'\n"
     "end\n"
     "function each(make, call, show)\n"
-    "  local wanted, request, raised = show(call(make())), 0, 0\n"
+    "  local wanted, request, raised = show(call(make())), 1 - stride, 0\n"
     "  repeat\n"
-    "    request = request + 1\n"
+    "    request = request + stride\n"
     "    local subject = make()\n"
     "    local refused, ok, result = starve(request, call, subject)\n"
     "    if not ok then\n"
@@ -254,10 +254,10 @@ static const char busy_world[] =
     "local request, raised = 0, 0\n"
     "repeat\n"
     "  local refused, ok = starve(request + 1, use)\n"
-    "  request, raised = request + 1, raised + (ok and 0 or 1)\n"
+    "  request, raised = request + stride, raised + (ok and 0 or 1)\n"
     "  check()\n"
     "until not refused\n"
-    "assert(raised > 100)\n";
+    "assert(raised > 100 / stride)\n";
 
 typedef struct heap {
     long refuse_in; /* Requests until the first that is refused; 0 for none. */
@@ -304,6 +304,8 @@ static void run(const char *script) {
     luaL_openlibs(L);
     ut_lua_preload(L);
     lua_register(L, "starve", starve);
+    lua_pushinteger(L, getenv("UTILITY_QUICK") ? 4 : 1); /* It refuses one request in so many. */
+    lua_setglobal(L, "stride");
     if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, maps) ||
         luaL_dostring(L, script))
         ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));

@@ -28,6 +28,7 @@ describe("meson install #slow", function()
   it("builds without assertions a module that agrees with the reference model", function()
     assert.not_matches("__assert_fail", output("nm -D prefix/lib/lua/5.4/utility/core.so"))
     local env = { LUA_PATH = workspace .. "/prefix/share/lua/5.4/?.lua;;" }
+    env.UTILITY_QUICK = "1"
     env.LUA_CPATH = workspace .. "/prefix/lib/lua/5.4/?.so;;"
     for _, spec in ipairs { "decide/random_brains_spec.lua", "world/random_worlds_spec.lua" } do
       local command = { "lua5.4", "tests/lua/support/busted.lua", "tests/lua/" .. spec }

@@ -1,6 +1,7 @@
 -- An error that a debug hook raises, as for Ctrl+C or a watchdog, must reach the caller wherever it
 -- strikes, and leave everything usable.
 local lua = require "support.lua"
+local rounds = require "support.rounds"
 local u = require "utility"
 
 local WATCHDOG = "the watchdog barked"
@@ -64,7 +65,7 @@ end
 -- Interrupts a call at each of its instructions in turn, and runs `check` after each.
 local function interrupt_everywhere(call, check, stride)
   local count = 0
-  for instructions = 1, math.huge, stride or 1 do
+  for instructions = 1, math.huge, (stride or 1) * rounds.stride do
     local raised, message = interrupt(instructions, call)
     if not raised then
       assert.equal("nothing", message)
@@ -75,7 +76,7 @@ local function interrupt_everywhere(call, check, stride)
     count = count + 1
     check()
   end
-  assert.is_true(count > 10)
+  assert.is_true(count > 10 / rounds.stride)
 end
 
 describe("an error from a debug hook", function()
@@ -210,7 +211,7 @@ describe("an error from a debug hook", function()
       world:explain(agents[1])
       world:cancel(agents[2])
     end
-    for instructions = 1, 1500 do
+    for instructions = 1, 1500, rounds.stride do
       local world, armed = u.world {}, true
       for _, agent in ipairs(agents) do
         world:add(agent, brain)

@@ -3,6 +3,7 @@ local expect_reference = require "support.expect_reference"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local reference = require "support.reference"
+local rounds = require "support.rounds"
 local tables = require "utility.tables"
 local u = require "utility"
 
@@ -68,7 +69,7 @@ describe("on random brains", function()
     it("every call follows the formulas " .. case[1], function()
       local sure = 0
       local seeds = case[2].world and 50 or 150
-      for seed = 1, seeds do
+      for seed in rounds.seeds(1, seeds) do
         local scene, brain, agents, together, alone = situation(seed, 8, case[2])
         local all = brain:decide_all(agents, together)
         for i, agent in ipairs(agents) do
@@ -81,7 +82,7 @@ describe("on random brains", function()
           sure = sure + (wanted.unsure and 0 or 1)
         end
       end
-      assert.is_true(sure > 0.9 * seeds * 8)
+      assert.is_true(sure > 0.9 * rounds.share_of(seeds) * 8)
     end)
   end
 
@@ -102,7 +103,7 @@ describe("on random brains", function()
   end)
 
   it("decide, decide_all, top and explain agree in every bit", function()
-    for seed = 201, 400 do
+    for seed in rounds.seeds(201, 400) do
       local _, brain, agents, together, alone = situation(seed, 12, { targets = seed % 3 > 0 })
       for i, line in ipairs(choices(brain:decide_all(agents, together))) do
         local where, report =
@@ -121,7 +122,7 @@ describe("on random brains", function()
   end)
 
   it("the size of a batch changes no bit", function()
-    for seed = 401, 412 do
+    for seed in rounds.seeds(401, 412) do
       local _, brain, agents, together, alone = situation(seed, 1000, { targets = seed % 3 > 0 })
       local wanted = {}
       for i, agent in ipairs(agents) do
@@ -141,7 +142,7 @@ describe("on random brains", function()
   end)
 
   it("long lists of targets follow the formulas, alone and in a batch", function()
-    for seed = 421, 432 do
+    for seed in rounds.seeds(421, 432) do
       local size = ({ 255, 257, 600 })[seed % 3 + 1]
       local scene, brain, agents, together, alone = situation(seed, 40, { list_size = size })
       for i, line in ipairs(choices(brain:decide_all(agents, together))) do
@@ -155,7 +156,7 @@ describe("on random brains", function()
   it("costs, and fields in place of callbacks, change no bit, under any selector", function()
     local selectors =
       { u.best(), u.weighted { top = 3 }, u.softmax(), u.weighted { per_action = true }, u.best() }
-    for seed = 501, 600 do
+    for seed in rounds.seeds(501, 600) do
       local scene, _, agents, together = situation(seed, 20)
       together.seed = seed
       local wanted
@@ -188,7 +189,7 @@ describe("on random brains", function()
         end,
       })
     end
-    for seed = 1001, 1200 do
+    for seed in rounds.seeds(1001, 1200) do
       local options = { goals = false, list_size = seed % 10 == 0 and 70 or nil }
       local scene, brain, agents, together, alone = situation(seed, 6, options)
       local wanted, random = choices(brain:decide_all(agents, together)), new_random(seed)
@@ -209,7 +210,7 @@ describe("on random brains", function()
 
   it("a bad value raises, or is skipped, alike in every call", function()
     local raised, spared = 0, 0
-    for seed = 701, 850 do
+    for seed in rounds.seeds(701, 850) do
       local scene, brain, agents = situation(seed, 24, { targets = seed % 3 > 0 })
       local random, options, sound, wanted = new_random(seed), { context = scene.context }, {}, {}
       spoil(random, scene, { scene.lists[1][1] }, 0.02)
@@ -228,12 +229,12 @@ describe("on random brains", function()
       assert.same(wanted, ok and choices(results) or results, "seed " .. seed)
       expect_equal(#sound == #agents, pcall(brain.decide_all, brain, agents, options), seed)
     end
-    assert.is_true(raised > 200 and spared > 200)
+    assert.is_true(math.min(raised, spared) > rounds.share_of(200))
   end)
 
   it("an agent is asked the same, in the same order, alone and in a batch", function()
     local calls = 0
-    for seed = 901, 960 do
+    for seed in rounds.seeds(901, 960) do
       local scene, asked = random_brain.scene(seed, { targets = false, groups = seed % 2 == 1 }), {}
       local function observe(name, first)
         asked[first.id], calls = (asked[first.id] or "") .. " " .. name, calls + 1
@@ -248,12 +249,12 @@ describe("on random brains", function()
         expect_equal(together[agent.id], asked[agent.id], ("seed %d, %s"):format(seed, agent.id))
       end
     end
-    assert.is_true(calls > 10000)
+    assert.is_true(calls > rounds.share_of(10000))
   end)
 
   it("no callback is asked the same thing twice in one call", function()
     local calls = 0
-    for seed = 601, 640 do
+    for seed in rounds.seeds(601, 640) do
       local scene, seen = random_brain.scene(seed, { groups = seed % 2 == 1 }), {}
       local function observe(name, first, second)
         local question = name .. " " .. first.id .. " " .. (second and second.id or "")
@@ -263,6 +264,6 @@ describe("on random brains", function()
       local brain = random_brain.build(scene, { fetch = "callbacks", observe = observe })
       brain:decide_all(random_brain.agents(scene, 300), { context = scene.context })
     end
-    assert.is_true(calls > 10000)
+    assert.is_true(calls > rounds.share_of(10000))
   end)
 end)

@@ -1,5 +1,8 @@
 local core = require "utility.core"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
+
+local BRAINS = rounds.share_of(90)
 
 -- Returns the instruction set that was used, and the decisions.
 local function decisions(brains, simd)
@@ -20,11 +23,11 @@ local function expect_same_lines(wanted, got)
 end
 
 describe("every instruction set", function()
-  local _, portable = decisions(90, "portable")
+  local _, portable = decisions(BRAINS, "portable")
 
   for _, path in ipairs(core.simd_paths) do
     it("gives the bits of portable C: " .. path, function()
-      local used, got = decisions(90, path)
+      local used, got = decisions(BRAINS, path)
       assert.equal(path, used)
       expect_same_lines(portable, got)
     end)

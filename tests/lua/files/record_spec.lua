@@ -1,6 +1,7 @@
 local dkjson = require "dkjson"
 local expect = require "support.expect"
 local random_brain = require "support.random_brain"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
 local tables = require "utility.tables"
 local tune = require "utility.tune"
@@ -57,7 +58,7 @@ describe("world:record", function()
   end)
 
   it("changes no decision", function()
-    for seed = 1, 12 do
+    for seed in rounds.seeds(1, 12) do
       local select = ({ u.weighted {}, u.softmax { reroll = 0.5 } })[seed % 4]
       local plain, recorded = village.new(seed, select), village.new(seed, select)
       local recorder = recorded.world:record(folder:fresh("trace"), { every = 1 + seed % 2 })
@@ -229,7 +230,7 @@ describe("world:record", function()
       return lines_of(path, "decision")
     end
     local compared = 0
-    for seed = 1, 150 do
+    for seed in rounds.seeds(1, 150) do
       local scene = random_brain.scene(seed, {})
       local has_targets = scene.goals ~= nil
       for _, action in ipairs(scene.actions) do
@@ -244,7 +245,7 @@ describe("world:record", function()
         compared = compared + 1
       end
     end
-    assert.is_true(compared >= 10)
+    assert.is_true(compared >= rounds.share_of(10))
   end)
 
   describe("with candidates", function()

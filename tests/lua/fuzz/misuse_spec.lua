@@ -2,9 +2,10 @@
 -- for the user, and nothing crashes. UTILITY_FUZZ sets the number of rounds, for a longer run.
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
+local rounds = require "support.rounds"
 local u = require "utility"
 
-local ROUNDS = tonumber(os.getenv("UTILITY_FUZZ")) or 400
+local ROUNDS = rounds.fuzz(400)
 local unpack = table.unpack or unpack
 
 local function yes()

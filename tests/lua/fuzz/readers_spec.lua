@@ -5,13 +5,14 @@ local load = require "utility.tune.trace.load"
 local mutate = require "support.mutate"
 local new_random = require "support.random"
 local projects = require "utility.declare.project"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local tuning = require "utility.files.tuning"
 local u = require "utility"
 local village = require "support.village"
 
-local ROUNDS = tonumber(os.getenv("UTILITY_FUZZ")) or 400
+local ROUNDS = rounds.fuzz(400)
 local FIXTURE = "tests/lua/fixtures/v1/guard"
 
 describe("a damaged", function()

@@ -1,12 +1,12 @@
 -- Random maps for support.space_model, and the grids that stand for them.
-local collector = require "support.collector"
 local model = require "support.space_model"
 local new_random = require "support.random"
+local rounds = require "support.rounds"
 local u = require "utility"
 
 local maps = {}
 
-local SCALE = (tonumber(os.getenv("UTILITY_FUZZ")) or collector.is_constant and 100 or 400) / 400
+local SCALE = rounds.fuzz(400) / 400
 
 -- Calls `check` with random numbers and a name for them, so many times; more under UTILITY_FUZZ.
 function maps.rounds(count, check)

@@ -1,12 +1,13 @@
 -- Verdicts against real worlds, on seeded random projects. UTILITY_SEEDS tries more of them.
 local new_random = require "support.random"
+local rounds = require "support.rounds"
 local scenario_file = require "utility.tune.model.scenario_file"
 local situation = require "utility.tune.model.situation"
 local small_project = require "support.small_project"
 local staged_world = require "support.staged_world"
 local tune = require "utility.tune"
 
-local SEEDS = tonumber(os.getenv("UTILITY_SEEDS") or 150)
+local SEEDS = tonumber(os.getenv("UTILITY_SEEDS") or rounds.share_of(150))
 local MOMENTS = 12
 local INPUTS = small_project.INPUTS
 

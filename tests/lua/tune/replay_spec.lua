@@ -2,13 +2,14 @@ local Recording = require "utility.tune.replay.recording"
 local command = require "support.command"
 local expect = require "support.expect"
 local projects = require "utility.declare.project"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
 local trace = require "utility.tune.trace.reader"
 local tune = require "utility.tune"
 local u = require "utility"
 local village = require "support.village"
 
-local SEEDS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 400) / 45)
+local SEEDS = math.ceil(rounds.fuzz(400) / 45)
 local FIXTURE = "tests/lua/fixtures/v1/guard"
 
 local health = u.input("health", { range = { 0, 100 } })
@@ -324,6 +325,9 @@ describe("replay", function()
     for i, copies in ipairs { 2500, 25000 } do
       local path, peak = folder:write("long", head .. body:rep(copies)), 0
       local function progress()
+        if jit then
+          jit.flush() -- Compiled code counts as memory.
+        end
         collectgarbage()
         peak = math.max(peak, collectgarbage("count"))
       end

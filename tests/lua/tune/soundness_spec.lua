@@ -3,12 +3,13 @@ local Decision = require "utility.tune.proof.decision"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local regions = require "support.regions"
+local rounds = require "support.rounds"
 local scenario = require "utility.tune.model.scenario"
 local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
 
-local SEEDS = tonumber(os.getenv("UTILITY_SEEDS") or 40)
+local SEEDS = tonumber(os.getenv("UTILITY_SEEDS") or rounds.share_of(40))
 local BUDGET = { budget = 1e6 }
 local COMPETES = { chosen = true, lost = true, outranked = true }
 

@@ -1,6 +1,7 @@
 local cover = require "support.cover"
 local expect = require "support.expect"
 local numerics = require "utility.tune.base.numerics"
+local rounds = require "support.rounds"
 local tables = require "utility.tables"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -180,7 +181,7 @@ describe("a proof about space", function()
     local function somewhere()
       return { x = 12 * random:unit(), y = 10 * random:unit(), heading = 6 * random:unit() }
     end
-    for round = 1, tonumber(os.getenv "UTILITY_FUZZ" or 60) do
+    for round = 1, rounds.fuzz(60) do
       local agent, definition, given = somewhere(), { aggregate = "mean" }, {}
       local kind = any { "sight", "distance", "angle", "count" }
       agent.enemy = any { true, false } and somewhere() or nil

@@ -4,12 +4,13 @@ local load = require "utility.tune.trace.load"
 local new_game = require "support.random_game"
 local new_random = require "support.random"
 local projects = require "utility.declare.project"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"
 local value = require "utility.declare.value"
 
-local SEEDS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 400) / 16)
+local SEEDS = math.ceil(rounds.fuzz(400) / 16)
 
 local health = u.input("health", { range = { 0, 100 } })
 

@@ -6,9 +6,10 @@ local graph = require "support.rollback.graph"
 local new_random = require "support.random"
 local new_random_game = require "support.random_game"
 local new_town = require "support.rollback.town"
+local rounds = require "support.rounds"
 local u = require "utility"
 
-local SEEDS, KEPT = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 120) / 20), 3
+local SEEDS, KEPT = math.ceil(rounds.fuzz(120) / 20), 3
 
 -- The tables of a world's state that a rewind need not put back. See docs/architecture.md.
 local NOT_REWOUND = {

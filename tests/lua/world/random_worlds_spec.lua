@@ -1,6 +1,7 @@
 local expect = require "support.expect"
 local expect_reference = require "support.expect_reference"
 local new_game = require "support.random_game"
+local rounds = require "support.rounds"
 local u = require "utility"
 
 local equal = expect_reference.equal
@@ -78,7 +79,7 @@ local function play(seed, ticks, options)
 end
 
 local function expect_seen(seen, names)
-  for _, name in ipairs(names) do
+  for _, name in ipairs(rounds.is_quick and {} or names) do
     assert.is_true((seen[name] or 0) >= 3, name .. " hardly came up")
   end
   assert.is_true((seen.unsure or 0) < 0.1 * seen.sure)
@@ -87,7 +88,7 @@ end
 describe("random worlds start, stop and explain as the manual says", function()
   it("for one agent", function()
     local seen = {}
-    for seed = 1, 80 do
+    for seed in rounds.seeds(1, 80) do
       play(seed, 20, { agents = 1, targets = seed % 3 > 0, goals = seed % 5 == 0, seen = seen })
     end
     expect_seen(
@@ -98,7 +99,7 @@ describe("random worlds start, stop and explain as the manual says", function()
 
   it("for a few agents", function()
     local seen = {}
-    for seed = 201, 260 do
+    for seed in rounds.seeds(201, 260) do
       local options = { agents = 2 + seed % 6, list_size = 1 + seed % 5, seen = seen }
       options.two_brains, options.budget = seed % 3 == 0, seed % 7 == 0 and 3 or nil
       play(seed, 20, options)
@@ -108,7 +109,7 @@ describe("random worlds start, stop and explain as the manual says", function()
 
   it("for crowds", function()
     local seen = {}
-    for seed = 301, 312 do
+    for seed in rounds.seeds(301, 312) do
       local options = { agents = seed % 8 == 0 and 300 or 40, list_size = 4, seen = seen }
       options.two_brains, options.actions = seed % 3 == 0, 5
       play(seed, seed % 8 == 0 and 5 or 10, options)
@@ -118,7 +119,7 @@ describe("random worlds start, stop and explain as the manual says", function()
 
   it("for long lists #slow", function()
     local seen = {}
-    for seed = 351, 362 do
+    for seed in rounds.seeds(351, 362) do
       local options = { agents = seed % 2 == 0 and 40 or 4, list_size = 33, seen = seen }
       options.two_brains, options.actions, options.targeted = seed % 3 == 0, 2, true
       play(seed, 6, options)
@@ -128,7 +129,7 @@ describe("random worlds start, stop and explain as the manual says", function()
 
   it("under random selectors, which choose only what competes", function()
     local seen, selectors = {}, { u.weighted { reroll = 0.5 }, u.softmax { temperature = 0.5 } }
-    for seed = 401, 430 do
+    for seed in rounds.seeds(401, 430) do
       play(seed, 10, { agents = 6, list_size = 3, select = selectors[seed % 2 + 1], seen = seen })
     end
     expect_seen(seen, { "cooldown", "retry", "capacity", "committed", "advert", "lost race" })

@@ -3,10 +3,11 @@
 local brains = require "support.soak.brains"
 local calls = require "support.soak.calls"
 local folder = require "support.folder"(teardown)
+local rounds = require "support.rounds"
 local soak = require "support.soak.run"
 local u = require "utility"
 
-local SEEDS, STEPS = math.ceil((tonumber(os.getenv("UTILITY_FUZZ")) or 80) / 20), 30
+local SEEDS, STEPS = math.ceil(rounds.fuzz(80) / 20), 30
 
 -- Between them these have each option of the world on and off.
 local QUICK_SEEDS = { 2, 7, 20, 25 }
