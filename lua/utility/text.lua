@@ -271,6 +271,28 @@ function text.path_hint(word, paths)
     or "; a path looks like " .. text.quote(example or paths[1])
 end
 
+---Writes each byte of a class as `%XX`, as the labels of a save do.
+---@param source string
+---@param class string A pattern for one byte, which must match "%".
+---@return string
+function text.percent_escaped(source, class)
+  return (
+    source:gsub(class, function(character)
+      return ("%%%02X"):format(character:byte())
+    end)
+  )
+end
+
+---@param source string
+---@return string
+function text.percent_unescaped(source)
+  return (
+    source:gsub("%%(%x%x)", function(digits)
+      return string.char(tonumber(digits, 16))
+    end)
+  )
+end
+
 ---Returns a function that hands out each name once: "health", then "health#2", "health#3".
 ---@return fun(name: string): string unique
 ---@return table<string, integer> taken

@@ -42,12 +42,6 @@ function points.numbers_of(shape)
   return shape.width, shape.height, shape.cell, shape.origin[1], shape.origin[2]
 end
 
----@param character string
----@return string
-local function escape(character)
-  return ("%%%02X"):format(character:byte())
-end
-
 ---@param shape utility.decide.Shape
 ---@return utility.decide.Lattice
 local function lattice_of(shape)
@@ -56,7 +50,7 @@ local function lattice_of(shape)
     parts[i] = text.number(number + 0.0)
   end
   for axis, path in ipairs(shape.paths) do
-    parts[5 + axis] = path:gsub("[^0-9A-Za-z_.]", escape)
+    parts[5 + axis] = text.percent_escaped(path, "[^0-9A-Za-z_.]")
   end
   local label, last = table.concat(parts, ","), lattices[#lattices]
   if by_label[label] then
@@ -182,12 +176,6 @@ function points.label(entity)
   return ("@%s,%d,%d"):format(lattice.label, column, row)
 end
 
----@param digits string
----@return string
-local function unescape(digits)
-  return string.char(tonumber(digits, 16))
-end
-
 ---@param label string
 ---@return utility.Point? point Nil if the label is not a point's.
 function points.of_label(label)
@@ -203,7 +191,7 @@ function points.of_label(label)
   end
   local shape = { width = numbers[1], height = numbers[2], cell = numbers[3] }
   shape.origin = { numbers[4], numbers[5] }
-  shape.paths = { (parts[6]:gsub("%%(%x%x)", unescape)), (parts[7]:gsub("%%(%x%x)", unescape)) }
+  shape.paths = { text.percent_unescaped(parts[6]), text.percent_unescaped(parts[7]) }
   local column, row = numbers[6], numbers[7]
   if
     core.grid.find_flaw(points.numbers_of(shape))

@@ -28,18 +28,6 @@ local function id_of(state, object)
   return objects.peek(object, "id")
 end
 
----@param character string
----@return string
-local function escape(character)
-  return ("%%%02X"):format(character:byte())
-end
-
----@param digits string
----@return string
-local function unescape(digits)
-  return string.char(tonumber(digits, 16))
-end
-
 ---@param number number
 ---@return string?
 local function write_number(number)
@@ -59,7 +47,7 @@ local function label_of(state, object)
   if points.entity(object) then
     return id
   end
-  local written = type(id) == "string" and "'" .. id:gsub("[^!-$&-~]", escape)
+  local written = type(id) == "string" and "'" .. text.percent_escaped(id, "[^!-$&-~]")
     or type(id) == "number" and write_number(id)
   return written and (rawequal(id, object) and "" or "#") .. written or nil
 end
@@ -70,7 +58,7 @@ end
 local function read_label(label)
   local mark, written = label:match("^(#?)(.*)$")
   if written:sub(1, 1) == "'" then
-    return (written:sub(2):gsub("%%(%x%x)", unescape)), mark == ""
+    return text.percent_unescaped(written:sub(2)), mark == ""
   end
   return text.parse_number(written), mark == ""
 end
