@@ -8,23 +8,21 @@ float *ut_grid_at(const ut_grid *grid, double x, double y) {
     return cell == UT_NONE ? NULL : &grid->values[cell];
 }
 
+static bool give_centre(const ut_grid *grid, uint32_t cell, ut_point *centre) {
+    if (cell != UT_NONE && centre)
+        *centre = ut_cell_centre(grid, cell);
+    return cell != UT_NONE;
+}
+
 bool ut_grid_point(const ut_grid *grid, ut_entity entity, ut_point *centre) {
-    const bool is_point = !ut_grid_flaw(grid) && ut_is_point_of(grid, entity);
-    if (is_point && centre)
-        *centre = ut_cell_centre(grid, entity - grid->first_point);
-    return is_point;
+    return !ut_grid_flaw(grid) && ut_is_point_of(grid, entity) &&
+           give_centre(grid, entity - grid->first_point, centre);
 }
 
 bool ut_grid_sight(const ut_grid *walls, double x1, double y1, double x2, double y2) {
     ut_sight_line line = {{x1, y1}, {x2, y2}, false};
     ut_look_along(walls, &line, ut_grid_flaw(walls) ? 0 : 1);
     return line.is_clear;
-}
-
-static bool give_centre(const ut_grid *grid, uint32_t cell, ut_point *centre) {
-    if (cell != UT_NONE && centre)
-        *centre = ut_cell_centre(grid, cell);
-    return cell != UT_NONE;
 }
 
 /* The highest of the cells times `sign`. */

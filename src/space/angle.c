@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static double magnitude(double number) {
-    return number < 0 ? -number : number;
-}
-
 /* Of a number from 0 to 1, within 2e-12. The series is taken about 0 or 1, whichever is nearer. */
 static double arctangent(double tangent) {
     const bool is_steep = tangent > 0.41421356237309503;
@@ -22,7 +18,7 @@ static double arctangent(double tangent) {
 
 /* Between the first axis and a vector whose second coordinate is not negative. */
 static double angle_of(double x, double y) {
-    const double run = magnitude(x);
+    const double run = fabs(x);
     const double acute = y == 0    ? 0
                          : y > run ? UT_PI / 2 - arctangent(run / y)
                                    : arctangent(y / run);
@@ -42,7 +38,7 @@ double ut_angle_between(const double *a, const double *b) {
 double ut_angle_from_heading(double radians, const double *vector) {
     if (vector[0] == 0 && vector[1] == 0)
         return 0;
-    const double angle = angle_of(vector[0], magnitude(vector[1]));
+    const double angle = angle_of(vector[0], fabs(vector[1]));
     const double turns = ((vector[1] < 0 ? -angle : angle) - radians) / (2 * UT_PI);
-    return magnitude(turns - ut_floor(turns + 0.5)) * (2 * UT_PI);
+    return fabs(turns - ut_floor(turns + 0.5)) * (2 * UT_PI);
 }

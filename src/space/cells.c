@@ -2,9 +2,10 @@
 
 #include "space/cells.h"
 
+#include <math.h>
+
 static bool is_usual_origin(double origin, double cell) {
-    const double size = origin < 0 ? -origin : origin;
-    return size <= 1e14 && size <= 1e12 * cell;
+    return fabs(origin) <= 1e14 && fabs(origin) <= 1e12 * cell;
 }
 
 const char *ut_shape_flaw(const ut_grid *grid) {

@@ -76,15 +76,14 @@ static void refuse_more(lua_State *L, const char *method, int index, const char 
 
 static int grid_scale(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "scale");
-    const double k = ut_lua_check_usual(L, "scale", "k", 2, -UT_MAX_NUMBER);
+    const double k = ut_lua_check_usual(L, "scale", "k", 2);
     ut_error error;
     return end_method(L, "scale", ut_grid_scale(grid, k, &error), &error);
 }
 
 static int grid_add(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "add"), *other = check_other(L, "add");
-    const double k =
-        lua_isnoneornil(L, 3) ? 1 : ut_lua_check_usual(L, "add", "k", 3, -UT_MAX_NUMBER);
+    const double k = lua_isnoneornil(L, 3) ? 1 : ut_lua_check_usual(L, "add", "k", 3);
     ut_error error;
     return end_method(L, "add", ut_grid_add(grid, other, k, &error), &error);
 }
