@@ -1,5 +1,6 @@
 -- Fills a column brain's columns from records, and has the core decide them together.
 
+local Offers = require "utility.tune.replay.offers"
 local check = require "utility.declare.check"
 local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
@@ -9,7 +10,7 @@ local numbers = require "utility.tune.replay.numbers"
 local support = require "utility.decide.method_support"
 local text = require "utility.text"
 
-local at_row, type = numbers.at, type
+local BARS, at_row, has_all, type = match.BARS, numbers.at, match.has_all, type
 
 local decide_recorded = core.replay_methods(support).decide_all
 
@@ -19,16 +20,7 @@ local NOTHING = {}
 -- A trace rounds luck to seven digits, so within this margin the recorded choice stands.
 local LUCK_MARGIN = 2e-6
 
--- Commitment is not among them: the core works it out again, since ranks may have been edited.
-local BARS = { cooldown = true, retry = true, capacity = true }
-
 ---@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean, is_incomplete: boolean)
-
----@class utility.tune.AdvertWires
----@field inputs utility.tune.Wire[]
----@field target_inputs utility.tune.Wire[]
----@field context utility.tune.Wire[] Some of `inputs`.
----@field by_row utility.tune.ByRow[] All that it reads on demand.
 
 ---@class utility.tune.Batch
 ---@field rewired utility.tune.ColumnBrain
@@ -45,34 +37,16 @@ local BARS = { cooldown = true, retry = true, capacity = true }
 ---@field private recording number[][] As src/binding/decide/replay.c reads it.
 ---@field private last_target integer
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
----@field private dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
----@field package advert_wires table<utility.tune.ColumnAction, utility.tune.AdvertWires>
----@field package wider utility.tune.ColumnAction[] Adverts that reach further than they did.
+---@field dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
+---@field private offers utility.tune.Offers
 ---@field lacking boolean[] By row.
 ---@field held_ranks number[] By row.
 ---@field private lacks boolean Of the record being added.
 ---@field private held_rank number? Of the action that its agent is committed to; -huge if not known.
----@field private offers any[][]? Its offers, unless the brain lacks what it needs for any.
+---@field private takes_offers boolean It has what the brain needs for any advert.
 ---@field private out utility.Decisions?
 local Batch = {}
 Batch.__index = Batch
-
----@param self utility.tune.Batch
-local function wire_adverts(self)
-  for _, action in ipairs(self.rewired.actions) do
-    local line = action.advert and action.advert.line
-    if line then
-      local wires = { inputs = match.wires(action.part, "inputs", line), context = {} }
-      wires.target_inputs = match.wires(action.part, "target_inputs", line)
-      wires.by_row, self.advert_wires[action] = { action.since }, wires
-      for _, wire in ipairs(wires.inputs) do
-        wires.context[#wires.context + 1] = wire.slot.of == "context" and wire or nil
-        wires.by_row[#wires.by_row + 1] = wire.numbers
-      end
-      self.wider[#self.wider + 1] = action.advert.is_wider and action or nil
-    end
-  end
-end
 
 ---The game's own selector needs the game's agent, so it cannot run. It is taken to pick the same
 ---place in the ranking again.
@@ -100,17 +74,17 @@ end
 ---@return utility.tune.Batch
 function Batch.new(plan, adverts, report)
   local self = { records = {}, matches = {}, rows = {}, bases = {}, context = {}, incomplete = 0 }
-  self.report, self.last_target, self.dirty, self.advert_wires = report, column_brain.ROWS, {}, {}
+  self.report, self.last_target, self.dirty = report, column_brain.ROWS, {}
   self.rewired = column_brain.new(plan, adverts, function(candidates, row)
     return choose_by_place(self, candidates, row)
   end)
-  self.committed, self.seeds, self.wider, self.held_ranks = {}, {}, {}, {}
+  self.committed, self.seeds, self.held_ranks = {}, {}, {}
   self.groups, self.running, self.lacking = {}, {}, self.rewired.lacking
   self.recording = { self.committed, self.seeds, self.groups, self.running }
   for _, action in ipairs(self.rewired.actions) do
     table.insert(self.recording, action.luck)
   end
-  wire_adverts(self)
+  self.offers = Offers.new(self)
   return setmetatable(self, Batch)
 end
 
@@ -122,7 +96,6 @@ function Batch:bar(action, row)
 end
 
 ---Notes that a candidate is left out for want of data, unless its agent is committed against it.
----@private
 ---@param action utility.tune.ColumnAction
 function Batch:miss(action)
   local held = self.held_rank
@@ -146,13 +119,12 @@ function Batch:do_without(wire, record, row)
         self:miss(user.action)
       end
     else
-      self.lacks, self.offers = self.lacks or record.offers ~= nil, nil
+      self.lacks, self.takes_offers = self.lacks or record.offers ~= nil, false
     end
   end
 end
 
 ---One call has one context, so a record whose context differs has to wait for the next.
----@private
 ---@param wires utility.tune.Wire[]
 ---@param values any[]
 ---@return boolean
@@ -166,21 +138,6 @@ function Batch:fits_context(wires, values)
   return true
 end
 
----An advert's own inputs may be of the context too, and that can change while the clock stands still.
----@private
----@param offers any[][]
----@return boolean
-function Batch:fits_offers(offers)
-  for _, offer in ipairs(offers) do
-    local wires = self.advert_wires[self.rewired.adverts[offer[1]]]
-    if wires and not self:fits_context(wires.context, offer[5]) then
-      return false
-    end
-  end
-  return true
-end
-
----@private
 ---@param wires utility.tune.Wire[]
 ---@param values any[]
 function Batch:hold_context(wires, values)
@@ -210,7 +167,6 @@ function Batch:copy(wires, record, row, at)
   end
 end
 
----@private
 ---@param action utility.tune.ColumnAction
 ---@param row integer
 ---@param target integer
@@ -219,18 +175,6 @@ function Batch:list(action, row, target, luck)
   local list = action.lists[row] or {}
   list[#list + 1], action.lists[row], self.dirty[action] = target, list, true
   action.luck[target] = luck
-end
-
----@param needs utility.tune.Wire[]
----@param target integer
----@return boolean
-local function has_all(needs, target)
-  for i = 1, #needs do
-    if not needs[i].column[target] then
-      return false
-    end
-  end
-  return true
 end
 
 ---@private
@@ -263,57 +207,6 @@ function Batch:add_targets(found, record, row)
   end
 end
 
----@param action utility.tune.ColumnAction
----@param wires utility.tune.Wire[]
----@param values any[]
----@param at integer
----@param is_current? boolean Only the current target's `running` is ever asked for.
----@return boolean is_whole
-local function copy_advert(action, wires, values, at, is_current)
-  local required = action.part.layout.required[1]
-  for _, wire in ipairs(wires) do
-    local raw, slot = values[wire.from], wire.slot
-    if type(raw) ~= "number" then
-      if required[slot.input] and not match.DERIVED[slot.kind] then
-        return false
-      end
-    elseif slot.kind ~= "running" or is_current then
-      wire.column[slot.of == "context" and 1 or at] = raw
-      if wire.numbers then
-        wire.numbers[at] = raw
-      end
-    end
-  end
-  return true
-end
-
----@private
----@param found utility.tune.Match
----@param record utility.trace.Record
----@param row integer
-function Batch:add_offers(found, record, row)
-  for _, offer in ipairs(found.offered and self.offers or NOTHING) do
-    local action, target = self.rewired.adverts[offer[1]], self.bases[row] + math.floor(offer[2])
-    local wires = self.advert_wires[action]
-    if wires and not BARS[offer[3]] and offer[3] ~= "filter" then
-      local is_current = offer[2] == record.current_target
-      local is_whole = copy_advert(action, wires.inputs, offer[5], row, is_current)
-        and copy_advert(action, wires.target_inputs, offer[6], target)
-      self:hold_context(wires.context, offer[5])
-      self.dirty[action] = true
-      if action.since then
-        action.since[row] = offer[7]
-      end
-      if is_whole and has_all(found.offered.needs, target) then
-        self:list(action, row, target, found.has_target_luck and offer[4])
-        action.barred[row] = 0
-      else
-        self:miss(action)
-      end
-    end
-  end
-end
-
 ---@private
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
@@ -340,7 +233,7 @@ function Batch:add_state(found, record, row)
       self:miss(pairing.action)
     end
   end
-  for _, action in ipairs(self.wider) do
+  for _, action in ipairs(self.offers.wider) do
     self:miss(action)
   end
 end
@@ -428,14 +321,14 @@ function Batch:add(found, record, offset)
   if
     is_full
     or not self:fits_context(found.context, record.inputs)
-    or (record.offers and not self:fits_offers(record.offers))
+    or (record.offers and not self.offers:fit_context(record.offers))
   then
     self:flush()
   end
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
   self.bases[row], self.lacks = self.last_target, false
-  self.seeds[row], self.offers = offset, record.offers
+  self.seeds[row], self.takes_offers = offset, true
   for _, wire in ipairs(found.numbers) do
     wire.numbers[row] = wire.assumed or record.inputs[wire.from]
   end
@@ -447,7 +340,9 @@ function Batch:add(found, record, offset)
   end
   if record.targets then
     self:add_targets(found, record, row)
-    self:add_offers(found, record, row)
+  end
+  if record.offers and self.takes_offers then
+    self.offers:add(found, record, row)
   end
   self:add_state(found, record, row)
   if found.grouping then
@@ -476,11 +371,10 @@ end
 ---@private
 function Batch:clear()
   for action in pairs(self.dirty) do
-    local by_row = action.advert and self.advert_wires[action].by_row or NOTHING
+    if action.advert then
+      self.offers:clear(action, #self.rows)
+    end
     for row = 1, #self.rows do
-      for i = 1, #by_row do
-        by_row[i][row] = nil
-      end
       action.barred[row] = action.advert and 1 or 0
       if action.lists then
         action.lists[row] = nil

@@ -106,6 +106,22 @@ end
 ---The kinds of input that follow from the rest of a record.
 match.DERIVED = { distance = true, current_target = true }
 
+---The statuses that replay takes as they were. A commitment it works out again, since ranks may have
+---been edited.
+match.BARS = { cooldown = true, retry = true, capacity = true }
+
+---@param needs utility.tune.Wire[]
+---@param target integer
+---@return boolean
+function match.has_all(needs, target)
+  for i = 1, #needs do
+    if not needs[i].column[target] then
+      return false
+    end
+  end
+  return true
+end
+
 ---Notes what an action needs. The core works a distance out from positions.
 ---@param self utility.tune.Match
 ---@param part utility.tune.Part
