@@ -25,6 +25,8 @@
 ---@field running fun(name: string, options: utility.RangeOptions): utility.Input
 ---1 for a candidate whose target is that of the running action, and else 0.
 ---@field current_target fun(name: string, options?: { range: utility.Range? }): utility.Input
+---The cost of the steps that must come before the action that asks; 0 if there are none.
+---@field plan_cost fun(name: string, options: utility.RangeOptions): utility.Input
 ---@field geomean (fun(terms: utility.AggregatorDefinition): utility.Term) The geometric mean. A zero vetoes.
 ---@field product (fun(terms: utility.AggregatorDefinition): utility.Term) The product. A zero vetoes.
 ---@field compensated (fun(terms: utility.AggregatorDefinition): utility.Term) A product that makes up for the number of terms. A zero vetoes.
@@ -132,6 +134,10 @@ function Curve:invert() end
 ---@field fallback? boolean Chosen, with score 0, when all else is vetoed.
 ---@field effects? table<string, utility.Amount> The change to each goal; negative satisfies it.
 ---@field duration? utility.Amount
+---@field needs? table<string, boolean> The facts that must be so first. Steps are planned that lead to them.
+---@field gives? table<string, boolean> The facts that it brings about, which make it a step for others.
+---@field means? boolean It is only ever a step.
+---@field cost? utility.Amount As a step; default is its duration, or else 1.
 ---@field momentum? utility.Number Added to the current candidate's score; default is the brain's.
 ---@field fade? number Its momentum falls to 0 over this long; default is the brain's.
 ---@field commit? boolean|utility.Number Keeps it running until it ends, or for this long.
@@ -203,11 +209,12 @@ function Curve:invert() end
 ---@field select? utility.Selector|utility.Choose Default `u.best()`.
 ---@field position? utility.Field[] Two or three fields; default `{ "x", "y" }`.
 ---@field goals? utility.Goal[]
+---@field facts? table<string, utility.When> Those that are not the agent's field of their name.
 ---@field strategy? "overall"|"urgent" Default "overall".
 ---@field speed? number|utility.Field Turns the distance to a target into travel time.
 ---@field travel? fun(agent: any, target: any, context: any): number Travel time, in place of `speed`.
 ---@field adverts? boolean Also consider the actions that a world's objects offer.
----@field simulate_goals? boolean Let a world apply rates and effects to the goals' fields.
+---@field simulate_goals? boolean Let a world apply rates and effects to the goals' fields, and `gives` to the facts'.
 
 ---A table, or a value of the engine's that has a length and is indexed from 1.
 ---@alias utility.List any[]|userdata
@@ -262,7 +269,15 @@ function Curve:invert() end
 ---@field error? string
 ---@field terms? utility.ReportTerm[]
 
----@alias utility.Status "chosen"|"lost"|"outranked"|"vetoed"|"when"|"filter"|"no targets"|"cooldown"|"retry"|"capacity"|"committed"|"fallback"
+---@alias utility.Status "chosen"|"lost"|"outranked"|"vetoed"|"when"|"filter"|"no targets"|"cooldown"|"retry"|"capacity"|"committed"|"fallback"|"means"|"no plan"|"over budget"
+
+---A chain of steps, and then its purpose.
+---@class utility.Chain
+---@field [integer] { action: string, target: any }
+---@field cost number Of all but the purpose.
+
+---A value of a fact that no chain reaches, with the steps that give it and why each is no use.
+---@alias utility.MissingFact { fact: string, value: boolean, steps: { action: string, status: utility.Status }[] }
 
 ---@class utility.ReportCandidate: utility.Candidate
 ---@field status utility.Status
@@ -277,13 +292,17 @@ function Curve:invert() end
 ---@field discontentment? number
 ---@field time? number
 ---@field goals? { name: string, now: number, predicted: number }[]
+---@field plan? utility.Chain
+---@field cost? number Of its plan.
+---@field step_cost? number What it costs as a step of another's.
+---@field missing? utility.MissingFact[] With the status "no plan".
 
 ---Plain data that prints as a table.
 ---@class utility.Report
----@field action? string
+---@field action? string If the chosen candidate is a purpose, its first step.
 ---@field target any
 ---@field score? number
----@field candidates utility.ReportCandidate[] The chosen one, then the rest by score.
+---@field candidates utility.ReportCandidate[] The chosen one, then the rest by score, and means last.
 
 ---@class utility.Brain: userdata
 local Brain = {}
@@ -314,6 +333,12 @@ function Brain:top(agent, count, options) end
 ---@param options? utility.DecideOptions
 ---@return utility.Report
 function Brain:explain(agent, options) end
+
+---The steps of which `decide` would give the first, and then their purpose. Nil if nothing is chosen.
+---@param agent any
+---@param options? utility.DecideOptions
+---@return utility.Chain?
+function Brain:plan(agent, options) end
 
 ---The brain's numbers by path, such as "flee.health.m".
 ---@return table<string, number>

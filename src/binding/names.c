@@ -46,10 +46,10 @@ static void set_curve_defaults(lua_State *L, ut_curve curve) {
     lua_setfield(L, -2, ut_curve_name(curve.kind));
 }
 
-static void append_features(lua_State *L, const char *prefix, uint64_t features) {
-    for (uint32_t feature = 0; feature < UT_FEATURE_COUNT; feature++) {
+static void append_features(lua_State *L, const char *prefix, uint64_t features, ut_name_fn *name_of) {
+    for (uint32_t feature = 0; feature < 64; feature++) {
         if (features >> feature & 1) {
-            lua_pushfstring(L, "%s%s", prefix, ut_feature_name(feature));
+            lua_pushfstring(L, "%s%s", prefix, name_of(feature));
             append_top(L);
         }
     }
@@ -66,8 +66,9 @@ static int plan_features(lua_State *L) {
     if (status != UT_OK)
         return luaL_error(L, "%s", error.message);
     lua_newtable(L);
-    append_features(L, "", features.used);
-    append_features(L, "varying_", features.varying);
+    append_features(L, "", features.used, ut_feature_name);
+    append_features(L, "input_", features.inputs, ut_input_kind_name);
+    append_features(L, "varying_", features.varying, ut_feature_name);
     return 1;
 }
 

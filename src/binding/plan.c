@@ -257,6 +257,14 @@ static void read_effect(reader *r, void *item) {
     *(ut_effect *)item = (ut_effect){get_string(r, "goal"), get_operand(r, "amount", ut_number(0))};
 }
 
+static void read_condition(reader *r, void *item) {
+    *(ut_condition *)item = (ut_condition){get_string(r, "fact"), get_flag(r, "value", false)};
+}
+
+static void read_fact(reader *r, void *item) {
+    *(ut_fact_def *)item = (ut_fact_def){get_string(r, "name"), get_index(r, "input")};
+}
+
 static void read_membership(const reader *r, ut_action_def *def) {
     const uint32_t group = get_index(r, "group");
     if (group == UT_NONE)
@@ -280,6 +288,9 @@ static void read_declared(reader *r, ut_action_def *def) {
     def->effects = get_array(r, "effects", sizeof(ut_effect), read_effect, &def->effect_count);
     def->timed = get_flag(r, "duration", false);
     def->claim = get_string(r, "claim");
+    def->needs = get_array(r, "needs", sizeof(ut_condition), read_condition, &def->need_count);
+    def->gives = get_array(r, "gives", sizeof(ut_condition), read_condition, &def->give_count);
+    def->has_cost = get_flag(r, "cost", false);
     if (r->group_count == 0)
         return;
     def->own_rank = is_given(r, "rank");
@@ -375,6 +386,7 @@ ut_brain_def ut_lua_read_plan(lua_State *L, int plan) {
     def.group_count = r.group_count;
     def.actions = get_array(&r, "actions", sizeof *def.actions, read_action, &def.action_count);
     def.goals = get_array(&r, "goals", sizeof *def.goals, read_goal, &def.goal_count);
+    def.facts = get_array(&r, "facts", sizeof *def.facts, read_fact, &def.fact_count);
     read_settings(&r, &def);
     if (open_table(&r, "select"))
         read_selector(&r, &def);

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/mask.h"
 #include "base/memo.h"
+#include "chain/rules.h"
 #include "define/amounts.h"
 #include "define/copy.h"
 #include "define/features.h"
@@ -84,7 +85,8 @@ typedef struct ut_node {
 typedef enum ut_step_kind {
     UT_STEP_GATE,   /* `index` is an axis that must be above 0. */
     UT_STEP_NODE,   /* `index` is a node to score. */
-    UT_STEP_EFFECTS /* Constant effects must lower a goal. */
+    UT_STEP_EFFECTS, /* Constant effects must lower a goal. */
+    UT_STEP_NEEDS /* A chain must lead to the action's needs. */
 } ut_step_kind;
 
 /* What a step reads, if its axis is fixed. */
@@ -153,6 +155,10 @@ typedef struct ut_action {
     uint32_t effect_count;
     bool timed;
 
+    bool is_purpose, is_step; /* It has needs and is no means; it gives something. */
+    bool costs_duration;      /* As a step, in place of `cost`. */
+    const ut_conditions *conditions; /* NULL if it needs and gives nothing. */
+
     const char *claim;  /* Or NULL. */
     uint64_t claim_key; /* Or 0. */
 } ut_action;
@@ -219,8 +225,9 @@ struct ut_brain {
 
     const ut_action *const *actions; /* A variant shares those that it does not change. */
     uint32_t action_count;
-    const uint32_t *order; /* Scored actions, by rank and then by weight; then the fallbacks. */
-    uint32_t scored_count;
+    /* Scored actions, by rank and then by weight; then the fallbacks; then the means. */
+    const uint32_t *order;
+    uint32_t scored_count, fallback_count;
     ut_aggregator aggregate;
     UT_BRAIN_OPTIONS(UT_OPTION_FIELD)
     struct {
@@ -241,6 +248,9 @@ struct ut_brain {
     uint32_t goal_count;
     ut_strategy strategy;
     uint32_t travel;
+
+    const ut_chain_rules *rules; /* NULL if no action has conditions, or they are offered. */
+    bool scores_twice;           /* Some action is scored both as a step and for itself. */
 
     bool targeted; /* Some action has a target, or adverts may. */
     bool claims;   /* Some action claims. */
@@ -269,7 +279,7 @@ static inline const ut_space *ut_around_of(const ut_brain *brain, uint32_t list)
     return brain->space && list != UT_NONE ? brain->space->arounds[list] : NULL;
 }
 
-/* The index of what has that name key, or UT_NONE. */
+/* The index of what has that name key, or UT_NONE. That of a fact is its axis. */
 static inline uint32_t ut_brain_find(const ut_brain *brain, ut_name_kind kind, uint64_t key) {
     const ut_memo_entry *entry = ut_memo_slot(&brain->names, key, kind);
     return entry->topic ? (uint32_t)entry->value.index : UT_NONE;

@@ -100,10 +100,9 @@ float ut_score_bound(const ut_brain *brain, ut_operand weight) {
         UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
         UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
         UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom) |
-        UT_HAS(per_action) | UT_HAS(input_current_target) | UT_HAS(target_range) |
-        UT_HAS(input_sample) | UT_HAS(input_sight) | UT_HAS(input_path) | UT_HAS(input_angle) |
-        UT_HAS(input_count) | UT_HAS(around);
-    if (!ut_has_only(brain->features, (ut_features){bounded, bounded}))
+        UT_HAS(per_action) | UT_HAS(target_range) | UT_HAS(around) | UT_HAS(needs) | UT_HAS(gives) | UT_HAS(means) | UT_HAS(cost);
+    const uint64_t any_input = UINT64_MAX; /* Each goes through a curve. */
+    if (!ut_has_only(brain->features, (ut_features){bounded, bounded, any_input}))
         return UT_UNBOUNDED;
     return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
 }
@@ -126,6 +125,7 @@ static bool compile_weight_product(ut_compiler *compiler, const ut_action_def *d
 bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
     UT_ACTION_OPTIONS(COMPILE_OPTION)
     UT_ACTION_VARYING(UT_COMPILE_VARYING)
+    compiled->costs_duration = def->timed && !def->has_cost;
     if (!compile_weight_product(compiler, def, compiled))
         return false;
     compiled->bound = ut_score_bound(compiler->brain, compiled->weight);
@@ -146,15 +146,16 @@ static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *act
         .claim_key = def->claim ? ut_name_key(def->claim) : 0,
     };
     compiler->finds_paths = false;
-    if (!ut_compile_numbers(compiler, def, action))
+    if (!ut_compile_numbers(compiler, def, action) || !ut_compile_conditions(compiler, def, action))
         return false;
     brain->targeted = brain->targeted || action->targeted;
     brain->claims = brain->claims || def->claim;
-    brain->scored_count += !def->fallback;
-    if (brain->goal_count > 0)
-        ut_use(compiler, action->duration); /* By the forecast, and again by a world. */
+    brain->scored_count += !def->fallback && !def->means;
+    brain->fallback_count += def->fallback;
+    if (brain->goal_count > 0 || action->is_step)
+        ut_use(compiler, action->duration); /* By a forecast or a plan, and again by a world. */
     if (action->targeted && brain->travel != UT_NONE)
-        compiler->inputs[brain->travel].uses++;
+        compiler->inputs[brain->travel].uses += 1 + (brain->goal_count > 0 && action->is_step);
     if (!ut_compile_terms(compiler, def, action) || !ut_compile_steps(compiler, def, action))
         return false;
     action->finds_paths = compiler->finds_paths;
@@ -192,6 +193,8 @@ typedef struct numbered_action {
 static bool is_ordered_sooner(const void *left, const void *right) {
     const ut_action *a = ((const numbered_action *)left)->action,
                     *b = ((const numbered_action *)right)->action;
+    if (a->means || b->means)
+        return !a->means;
     if (a->fallback || b->fallback)
         return !a->fallback;
     return ut_is_scored_sooner(a, b);
@@ -215,14 +218,16 @@ static bool compile_order(ut_compiler *compiler) {
 }
 
 static bool measures_distance(const ut_brain *brain) {
-    bool travels =
-        brain->goal_count > 0 && (!ut_is_constant(brain->speed) || brain->speed.value > 0);
+    const bool has_speed = !ut_is_number(brain->speed, 0);
     for (uint32_t i = 0; i < brain->declared_inputs; i++)
         if (brain->inputs[i].kind == UT_INPUT_DISTANCE && brain->inputs[i].uses > 0)
             return true;
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        if (brain->actions[i]->targeted && (travels || ut_searches(brain->actions[i])))
+    for (uint32_t i = 0; i < brain->action_count; i++) {
+        const ut_action *action = brain->actions[i];
+        const bool travels = has_speed && (brain->goal_count > 0 || action->is_step);
+        if (action->targeted && (travels || ut_searches(action)))
             return true;
+    }
     return false;
 }
 
@@ -325,6 +330,8 @@ static bool compile(ut_compiler *compiler) {
         !compile_inputs(compiler) || !compile_goals(compiler) || !ut_compile_groups(compiler))
         return false;
     ut_compile_settings(compiler, compiler->def, brain);
+    if (!ut_compile_facts(compiler))
+        return false;
     if (brain->adverts && brain->travel != UT_NONE)
         compiler->inputs[brain->travel].uses++;
     for (uint32_t i = 0; i < brain->action_count; i++) {
@@ -335,7 +342,7 @@ static bool compile(ut_compiler *compiler) {
     ut_complete_groups(compiler);
     return compile_lists(compiler, actions) && compile_position(compiler) &&
            (compiler->space_count == 0 || ut_compile_space(compiler)) &&
-           compile_columns(compiler) && ut_complete_brain(compiler);
+           compile_columns(compiler) && ut_compile_rules(compiler) && ut_complete_brain(compiler);
 }
 
 static ut_brain *new_brain(const ut_brain_def *def, ut_allocator allocator) {

@@ -83,6 +83,15 @@ void ut_complete_groups(ut_compiler *compiler);
 /* Of the group that an action or a group is in; or UT_NONE. */
 uint32_t ut_group_index(const ut_compiler *compiler, const ut_action_def *member);
 
+/* Before the actions: the facts that `def` maps. */
+bool ut_compile_facts(ut_compiler *compiler);
+
+/* An action's `conditions`, and the other facts that it needs. */
+bool ut_compile_conditions(ut_compiler *compiler, const ut_action_def *def, ut_action *action);
+
+/* After the actions. */
+bool ut_compile_rules(ut_compiler *compiler);
+
 /* Counts a use of a list, and returns its index. */
 uint32_t ut_use_list(ut_compiler *compiler, const char *name);
 

@@ -1,6 +1,6 @@
 /* Orders an action's work: gates first, then leaves from the cheapest, with each aggregate as soon
  * as its terms are known, so that a veto comes as early as it can. What a group can work out once
- * for all its actions goes before the rest. */
+ * for all its actions goes before the rest. The search for a chain goes after all that does not need its cost. */
 #include "base/strict.h"
 
 #include "compile/compile.h"
@@ -14,6 +14,10 @@ typedef struct costed_step {
     bool per_target;
     uint32_t sharer; /* The depth of the group that works it out, or UT_NONE. */
 } costed_step;
+
+/* Above that of any input. */
+#define NEEDS_COST (2 * UT_MAX_NUMBER)
+#define NEEDS_STEP ((costed_step){NEEDS_COST, {.kind = UT_STEP_NEEDS, .vetoes = true}, false, UT_NONE})
 
 static bool is_cheaper(const void *left, const void *right) {
     const costed_step *a = left, *b = right;
@@ -29,7 +33,7 @@ static bool is_own_since(const ut_compiler *compiler, uint32_t input) {
 /* Whether an agent has one value of an axis, whatever the action and the target. */
 static bool is_sharable(const ut_compiler *compiler, uint32_t index) {
     const ut_axis *axis = &compiler->axes[index];
-    return !ut_needs_target(axis->of) && !is_own_since(compiler, axis->input) &&
+    return !ut_needs_target(axis->of) && compiler->inputs[axis->input].kind != UT_INPUT_PLAN_COST && !is_own_since(compiler, axis->input) &&
            !is_own_since(compiler, axis->lo.input) && !is_own_since(compiler, axis->hi.input);
 }
 
@@ -69,15 +73,17 @@ static costed_step step_on_axis(const ut_compiler *compiler, const ut_action *ac
     step.input = own->input;
     step.lo = own->lo.value;
     step.scale = own->scale;
-    return (costed_step){input->cost, step, action->targeted && ut_needs_target(own->of), UT_NONE};
+    return (costed_step){input->kind == UT_INPUT_PLAN_COST ? 2 * NEEDS_COST : input->cost, step, action->targeted && ut_needs_target(own->of), UT_NONE};
 }
 
 static bool compile_gates(ut_compiler *compiler, const ut_action_def *def, ut_action *action,
                           bool is_filter) {
     const uint32_t *inputs = is_filter ? def->filter : def->when;
-    const uint32_t count = is_filter ? def->filter_count : def->when_count;
-    costed_step *leaves = ut_take(compiler->spare, count, sizeof *leaves);
-    ut_step *steps = ut_take(&compiler->brain->arena, count, sizeof *steps);
+    uint32_t count = is_filter ? def->filter_count : def->when_count;
+    const bool may_plan = action->is_purpose && !is_filter;
+    costed_step *leaves = ut_take(compiler->spare, count + may_plan, sizeof *leaves);
+    ut_step *steps = ut_take(&compiler->brain->arena, count + may_plan, sizeof *steps);
+    bool plans_now = action->fallback; /* It goes no further than its gates. */
     if (!leaves || !steps)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -89,7 +95,10 @@ static bool compile_gates(ut_compiler *compiler, const ut_action_def *def, ut_ac
         leaves[i].per_target = false;
         if (!is_filter && is_sharable(compiler, axis))
             leaves[i].sharer = sharer_of_gate(def, i);
+        plans_now |= leaves[i].cost > NEEDS_COST;
     }
+    if (may_plan && plans_now)
+        leaves[count++] = NEEDS_STEP;
     if (!ut_sort(compiler->spare, leaves, count, sizeof *leaves, is_cheaper))
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -146,6 +155,8 @@ static uint32_t list_leaves(const ut_compiler *compiler, const ut_action *action
     if (action->has_effects && action->constant_effects)
         leaves[count++] = (costed_step){
             compiler->goal_cost, {.kind = UT_STEP_EFFECTS, .vetoes = true}, false, UT_NONE};
+    if (action->is_purpose)
+        leaves[count++] = NEEDS_STEP;
     return count;
 }
 
@@ -173,7 +184,7 @@ bool ut_compile_steps(ut_compiler *compiler, const ut_action_def *def, ut_action
         return false;
     ut_arena *arena = &compiler->brain->arena;
     ut_mark mark = ut_arena_mark(compiler->spare);
-    uint32_t most = action->node_count + 1;
+    uint32_t most = action->node_count + 1 + action->is_purpose;
     tree_node *tree = ut_take_zeroed(compiler->spare, most, sizeof *tree);
     costed_step *leaves = ut_take(compiler->spare, most, sizeof *leaves);
     ut_step *steps = ut_take(arena, most, sizeof *steps);

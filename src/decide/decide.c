@@ -157,6 +157,16 @@ ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query 
     return end_call(scratch, error);
 }
 
+ut_status ut_find_plan(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                       ut_plan *plan, ut_error *error) {
+    UT_RETURN_UNLESS_OK(begin_one("ut_find_plan", sources, scratch, query, plan != NULL, error));
+    ut_block *block = open_block(scratch, sources, query, 0, 1);
+    if (block)
+        ut_block_decide(block, ut_mask_first(1));
+    *plan = block && is_sound(scratch) ? ut_block_plan(block) : (ut_plan){0};
+    return end_call(scratch, error);
+}
+
 ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                      ut_report *report, ut_error *error) {
     ut_status status = begin_one("ut_explain", sources, scratch, query, report != NULL, error);

@@ -12,7 +12,7 @@
 #ifndef UT_DECIDE_DECIDE_H
 #define UT_DECIDE_DECIDE_H
 
-#include "fetch/block.h"
+#include "score/chains.h"
 
 /* Decides for some rows, leaving the results of the others alone. */
 void ut_block_decide(ut_block *block, ut_mask rows);

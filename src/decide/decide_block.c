@@ -28,13 +28,17 @@ void ut_block_decide(ut_block *block, ut_mask rows) {
     }
     ut_scorer scorer;
     clear_choices(block, rows);
+    if (ut_block_plans(block))
+        ut_begin_planning(block, rows);
     if (ut_scorer_open(&scorer, block) && ut_prepare_selector(&scorer)) {
-        ut_score_ranks(&scorer, rows);
+        ut_score_ranks(&scorer, ut_mask_without(rows, block->failed));
         if (scorer.shortlists)
             ut_run_selector(&scorer);
         ut_fall_back(&scorer, rows);
     }
     ut_scorer_close(&scorer);
+    if (block->planner)
+        ut_choose_first_steps(block, rows);
     ut_mask failed = ut_mask_and(block->failed, rows);
     UT_EACH_ROW (row, failed)
         ut_block_choose(block, row, UT_NO_CHOICE);
@@ -67,6 +71,7 @@ static bool open_for_row(ut_scorer *scorer, ut_block *block, uint32_t row, uint3
     ut_mask rows = UT_NO_ROWS;
     ut_mask_add(&rows, row);
     ut_scorer_set_agents(scorer, rows);
+    scorer->scores_steps = ut_block_action(block, action)->conditions != NULL; /* It plans nothing. */
     ut_scorer_set_action(scorer, action);
     UT_ASSERT(scorer->fetch.agents.count == 1);
     return true;
@@ -118,7 +123,7 @@ static bool misses_target(ut_scorer *scorer, uint32_t row) {
     const ut_action *winner =
         block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
     fetch->tolerates_faults = true;
-    if (winner && !winner->fallback && may_share_rank(winner, fetch->action) &&
+    if (winner && !winner->fallback && (fetch->action->is_step || may_share_rank(winner, fetch->action)) &&
         ut_run_agent_stages(scorer, &fetch->eligible))
         ut_fetch_agent_list(fetch, 0);
     return ut_mask_has(&block->cache->lost, row);

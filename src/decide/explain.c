@@ -8,11 +8,10 @@
 #include "select/select.h"
 
 static void score_everything(ut_scorer *scorer) {
-    const ut_brain *brain = scorer->fetch.brain;
-    const ut_scratch *scratch = scorer->fetch.block->scratch;
-    const uint32_t own = brain->action_count, adverts = brain->adverts ? scratch->advert_count : 0;
-    for (uint32_t number = 0; number < own + adverts && !scorer->fetch.halted; number++)
-        if (number < own || scratch->adverts[number - own].count > 0)
+    const ut_block *block = scorer->fetch.block;
+    const uint32_t own = scorer->fetch.brain->action_count, count = ut_block_action_count(block);
+    for (uint32_t number = 0; number < count && !scorer->fetch.halted; number++)
+        if (number < own || block->scratch->adverts[number - own].count > 0)
             ut_score_action(scorer, number);
 }
 
@@ -44,10 +43,30 @@ static void add_verdicts(ut_scorer *scorer, ut_choice choice) {
         if (i == chosen) {
             all[i].verdict = UT_CHOSEN;
             all[i].choice.target = choice.target;
+            all[i].obstacle_count = 0;
+            if (ut_block_plans(scorer->fetch.block))
+                all[i].plan = ut_block_plan(scorer->fetch.block);
         } else if (all[i].verdict == UT_LOST && all[i].rank < top) {
             all[i].verdict = UT_OUTRANKED;
         }
     }
+}
+
+/* Each keeps its order. False if memory ran out. */
+static bool list_means_last(ut_scorer *scorer) {
+    ut_report_sink *sink = scorer->report;
+    ut_candidate *means = ut_take(scorer->fetch.arena, sink->count, sizeof *means);
+    uint32_t kept = 0, moved = 0;
+    for (uint32_t i = 0; means && i < sink->count; i++) {
+        const ut_candidate candidate = sink->candidates[i];
+        if (candidate.verdict != UT_CHOSEN && ut_block_action(scorer->fetch.block, candidate.choice.action)->means)
+            means[moved++] = candidate;
+        else
+            sink->candidates[kept++] = candidate;
+    }
+    if (moved > 0)
+        memcpy(sink->candidates + kept, means, moved * sizeof *means);
+    return means != NULL;
 }
 
 static bool is_listed_sooner(const void *left, const void *right) {
@@ -58,7 +77,7 @@ static bool is_listed_sooner(const void *left, const void *right) {
 }
 
 bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
-    const ut_choice choice = ut_block_choice(block, 0);
+    const ut_choice choice = ut_block_choice(block, 0), purpose = ut_block_purpose(block, 0);
     ut_report_sink sink = {.brief = brief};
     ut_scorer scorer;
     UT_ASSERT(block->count == 1 && block->retain);
@@ -66,10 +85,10 @@ bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
         ut_scorer_set_agents(&scorer, ut_mask_first(1));
         ut_report_open(&scorer, &sink);
         score_everything(&scorer);
-        add_verdicts(&scorer, choice);
+        add_verdicts(&scorer, purpose.action == UT_NONE ? choice : purpose);
     }
     const bool ok = !scorer.fetch.halted && ut_sort(scorer.fetch.arena, sink.candidates, sink.count,
-                                                    sizeof *sink.candidates, is_listed_sooner);
+                                                    sizeof *sink.candidates, is_listed_sooner) && (!ut_block_plans(block) || (list_means_last(&scorer) && !ut_memory_ran_out(block->scratch)));
     ut_scorer_close(&scorer);
     *report = (ut_report){choice, sink.candidates, ok ? sink.count : 0};
     return ok;

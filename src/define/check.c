@@ -19,7 +19,7 @@ typedef struct checker {
     ut_error *error;
     const char *kind, *name; /* The place being checked. */
     ut_domain reach;         /* The most that inputs there may depend on. */
-    uint32_t action_terms, brain_terms;
+    uint32_t action_terms, brain_terms, facts;
 } checker;
 
 #if defined(__GNUC__) && !defined(_WIN32)
@@ -77,12 +77,19 @@ static bool check_host_input(const checker *c, const char *what, uint32_t index,
             refuse(c, "%s needs an input that the host supplies", what));
 }
 
+/* For an input whose raw value is taken. */
+static bool check_number_input(const checker *c, const char *what, uint32_t index, ut_domain reach) {
+    return check_input(c, what, index, reach) &&
+           (c->def->inputs[index].kind != UT_INPUT_PLAN_COST ||
+            refuse(c, "%s cannot be the cost of a plan; use input \"%.80s\" in a term or a gate", what, c->def->inputs[index].name));
+}
+
 static bool check_operand(const checker *c, const char *what, ut_operand operand, ut_rule rule,
                           ut_domain reach) {
     if (ut_is_constant(operand))
         return check_number(c, what, operand.value, rule);
     /* Where there is no target, a host is asked about UT_NONE, but nothing can be measured. */
-    return check_input(c, what, operand.input, reach) &&
+    return check_number_input(c, what, operand.input, reach) &&
            (c->def->inputs[operand.input].kind == UT_INPUT_HOST ||
             check_input(c, what, operand.input, c->reach));
 }
@@ -99,7 +106,7 @@ static bool check_operand(const checker *c, const char *what, ut_operand operand
 static bool check_range(const checker *c, ut_operand lo, ut_operand hi, ut_domain reach) {
     const ut_operand ends[] = {lo, hi};
     for (int i = 0; i < 2; i++) {
-        if (!ut_is_constant(ends[i]) && !check_input(c, "range", ends[i].input, reach))
+        if (!ut_is_constant(ends[i]) && !check_number_input(c, "range", ends[i].input, reach))
             return false;
         if (ut_is_constant(ends[i]) && !ut_is_finite(ends[i].value))
             return refuse(c, "range must have finite ends, got %g", ends[i].value);
@@ -238,6 +245,71 @@ static bool check_effects(const checker *c, const ut_action_def *action) {
     return true;
 }
 
+/* Whether an input, or UT_NONE, is about whichever action asks. */
+static bool asks_own_action(const checker *c, uint32_t index) {
+    const ut_input_def *input = index < c->def->input_count ? &c->def->inputs[index] : NULL;
+    return input && ((input->kind == UT_INPUT_SINCE && !input->action) || input->kind == UT_INPUT_PLAN_COST);
+}
+
+static bool check_fact_input(const checker *c, const char *name, uint32_t index) {
+    checker of_fact = {.def = c->def, .error = c->error, .kind = "fact", .name = name, .reach = UT_OF_PAIR};
+    if (!check_axis(&of_fact, "it", index, UT_OF_AGENT))
+        return false;
+    const ut_input_def *input = &c->def->inputs[index];
+    return !(asks_own_action(c, index) || asks_own_action(c, input->lo.input) || asks_own_action(c, input->hi.input)) ||
+           refuse(&of_fact, "it is the same for all actions, but input \"%.80s\" is about the one that asks", input->name);
+}
+
+static bool count_fact(checker *c) {
+    return ++c->facts <= UT_MAX_FACTS || refuse(c, "too many facts; the limit is %d", UT_MAX_FACTS);
+}
+
+static bool check_fact(checker *c, const ut_fact_def *def) {
+    return check_name(c, "fact", UT_NAME_FACT, def->name) && count_fact(c) && check_fact_input(c, def->name, def->input);
+}
+
+static bool check_needed_fact(checker *c, const char *name) {
+    if (ut_memo_has(&c->seen, ut_name_key(name), UT_NAME_FACT))
+        return true;
+    for (uint32_t i = 0; i < c->def->input_count; i++)
+        if (strcmp(c->def->inputs[i].name, name) == 0)
+            return count_fact(c) && check_fact_input(c, name, i) &&
+                   ut_memo_at(&c->seen, c->arena, ut_name_key(name), UT_NAME_FACT);
+    return refuse(c, "needs unknown fact \"%.80s\"; add an input of that name, or add it to `facts`", name);
+}
+
+static bool check_conditions(const checker *c, const char *what, const ut_condition *conditions, uint32_t count) {
+    if (!check_array(c, what, conditions, count, UT_MAX_FACTS))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *fact = conditions[i].fact;
+        if (!fact || !*fact)
+            return refuse(c, "each of its %s must name a fact", what);
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(conditions[earlier].fact, fact) == 0)
+                return refuse(c, "%s has fact \"%.80s\" twice; keep one", what, fact);
+    }
+    return true;
+}
+
+/* A `cost` that is all zeros is that of a struct from before there was one. */
+static bool has_unflagged_cost(const ut_action_def *def) {
+    return !def->has_cost && !ut_is_number(def->cost, 1) && (def->cost.value != 0 || def->cost.input != 0);
+}
+
+static bool check_planning(checker *c, const ut_action_def *def) {
+    if (has_unflagged_cost(def))
+        return refuse(c, "has a cost, so set `has_cost` too");
+    if (def->give_count == 0 && (def->means || def->has_cost))
+        return refuse(c, "means and cost are for a step; say what it `gives`");
+    if (def->means && def->fallback)
+        return refuse(c, "a means is never chosen for itself, so it cannot be a fallback");
+    bool ok = check_conditions(c, "needs", def->needs, def->need_count) && check_conditions(c, "gives", def->gives, def->give_count);
+    for (uint32_t i = 0; ok && i < def->need_count; i++)
+        ok = check_needed_fact(c, def->needs[i].fact);
+    return ok;
+}
+
 static bool check_role(const checker *c, const ut_action_def *action, bool targeted) {
     if (c->def->offered && (action->targets || action->fallback))
         return refuse(c, "an advert has no targets of its own, and cannot be a fallback");
@@ -272,12 +344,6 @@ static bool check_membership(checker *c, const ut_action_def *def, uint32_t coun
     return ut_memo_at(&c->seen, c->arena, ut_name_key(def->group->name), UT_NAME_GROUP) != NULL;
 }
 
-static bool asks_own_action(const checker *c, ut_input_ref ref) {
-    const uint32_t index = ut_referred(ref);
-    return index < c->def->input_count && c->def->inputs[index].kind == UT_INPUT_SINCE &&
-           !c->def->inputs[index].action;
-}
-
 static bool check_group(checker *c, uint32_t index) {
     const ut_group_def *def = &c->def->groups[index];
     uint32_t depth = 0;
@@ -292,7 +358,9 @@ static bool check_group(checker *c, uint32_t index) {
         return refuse(c, "an offered brain has no groups; give each advert all its options");
     if (def->fallback || def->effects || def->timed || def->fade != 0 || def->resume)
         return refuse(c, "fallback, effects, duration, fade and resume belong on its actions");
-    if (asks_own_action(c, def->momentum_input) || asks_own_action(c, def->cooldown_input))
+    if (def->need_count > 0 || def->give_count > 0 || def->means || def->has_cost || !ut_is_number(def->cost, 1))
+        return refuse(c, "needs, gives, means and cost belong on its actions");
+    if (asks_own_action(c, ut_referred(def->momentum_input)) || asks_own_action(c, ut_referred(def->cooldown_input)))
         return refuse(c, "a `since` for its momentum or cooldown must name its `action`");
     return check_parts(c, def, ut_aggregator_name(def->aggregate) ? UT_INHERIT : def->aggregate);
 }
@@ -318,7 +386,7 @@ static bool check_action(checker *c, const ut_action_def *given) {
     const ut_action_def def = ut_flat_action(given, c->arena);
     const bool targeted = def.targets || c->def->offered;
     c->reach = targeted ? UT_OF_PAIR : UT_OF_AGENT;
-    return !c->arena->failed && check_role(c, &def, targeted) &&
+    return !c->arena->failed && check_role(c, &def, targeted) && check_planning(c, given) &&
            check_parts(c, &def, def.aggregate ? def.aggregate : c->def->aggregate) &&
            check_effects(c, &def);
 }
@@ -420,9 +488,12 @@ ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, const ut_brai
               check_array(&c, "groups", def->groups, def->group_count, UT_MAX_GROUPS) &&
               check_array(&c, "goals", def->goals, def->goal_count, UT_MAX_GOALS) &&
               check_array(&c, "arounds", def->arounds, def->around_count, UT_MAX_ACTIONS) &&
+              check_array(&c, "facts", def->facts, def->fact_count, UT_MAX_FACTS) &&
               check_inputs(&c) && check_arounds(&c) && check_settings(&c);
     for (uint32_t i = 0; ok && i < def->goal_count; i++)
         ok = check_goal(&c, &def->goals[i]);
+    for (uint32_t i = 0; ok && i < def->fact_count; i++)
+        ok = check_fact(&c, &def->facts[i]);
     ok = ok && check_actions(&c);
     if (ok)
         ut_arena_reset(arena);

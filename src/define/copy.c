@@ -40,6 +40,13 @@ static const ut_term_def *copy_terms(copier *c, const ut_term_def *given, uint32
     return terms;
 }
 
+static const ut_condition *copy_conditions(const copier *c, const ut_condition *given, uint32_t count) {
+    ut_condition *conditions = ut_take_copy(c->arena, given, count, sizeof *conditions);
+    for (uint32_t i = 0; conditions && i < count; i++)
+        conditions[i].fact = copy_name(c, conditions[i].fact);
+    return conditions;
+}
+
 static void copy_action(copier *c, ut_action_def *action) {
     action->group = action->group ? c->groups + (action->group - c->given_groups) : NULL;
     action->name = copy_name(c, action->name);
@@ -48,6 +55,9 @@ static void copy_action(copier *c, ut_action_def *action) {
     action->terms = copy_terms(c, action->terms, action->term_count);
     action->when = ut_take_copy(c->arena, action->when, action->when_count, sizeof(uint32_t));
     action->filter = ut_take_copy(c->arena, action->filter, action->filter_count, sizeof(uint32_t));
+    action->needs = copy_conditions(c, action->needs, action->need_count);
+    action->gives = copy_conditions(c, action->gives, action->give_count);
+    action->cost = action->has_cost ? action->cost : ut_number(1);
     if (!action->effects)
         return;
     ut_effect *effects =
@@ -75,6 +85,13 @@ static const ut_around_def *copy_arounds(const copier *c, const ut_brain_def *de
     return arounds;
 }
 
+static const ut_fact_def *copy_facts(const copier *c, const ut_brain_def *def) {
+    ut_fact_def *facts = ut_take_copy(c->arena, def->facts, def->fact_count, sizeof *facts);
+    for (uint32_t i = 0; facts && i < def->fact_count; i++)
+        facts[i].name = copy_name(c, facts[i].name);
+    return facts;
+}
+
 ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *spare) {
     ut_brain_def *copy = ut_take_copy(arena, def, 1, sizeof *def);
     ut_input_def *inputs = ut_take_copy(arena, def->inputs, def->input_count, sizeof *inputs);
@@ -95,6 +112,7 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
         copy_space(&c, &inputs[i].space);
     }
     copy->arounds = copy_arounds(&c, def);
+    copy->facts = copy_facts(&c, def);
     for (uint32_t i = 0; i < def->group_count; i++)
         copy_action(&c, &groups[i]);
     for (uint32_t i = 0; i < def->action_count; i++) {

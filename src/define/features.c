@@ -6,9 +6,10 @@
 
 const char *ut_feature_name(uint32_t value) {
 #define UT_FEATURE(name) #name,
-    static const char *const names[] = {UT_EACH_FEATURE};
+#define INPUT_FEATURE_NAME(value, name, of) "input_" #name,
+    static const char *const names[] = {UT_EACH_FEATURE UT_INPUT_KINDS(INPUT_FEATURE_NAME)};
 #undef UT_FEATURE
-    return value < UT_FEATURE_COUNT ? names[value] : NULL;
+    return value < sizeof names / sizeof *names ? names[value] : NULL;
 }
 
 static void note_if(ut_features *features, uint64_t feature, bool used) {
@@ -27,8 +28,6 @@ static void note_option(ut_features *features, uint64_t feature, ut_operand valu
 #define NOTE_VARYING(field, stand_in, reach, feature)                                              \
     note_option(features, UT_HAS(feature), ut_from_input(ut_referred(def->field##_input)),         \
                 ut_number(0));
-#define NOTE_INPUT_KIND(value, name, of)                                                           \
-    note_if(features, UT_HAS(input_##name), def->kind == (value));
 #define NOTE_SELECTOR(value, name) note_if(features, UT_HAS(select_##name), def->select == (value));
 #define NOTE_STRATEGY(value, name)                                                                 \
     note_if(features, UT_HAS(strategy_##name), def->goal_count > 0 && def->strategy == (value));
@@ -41,7 +40,7 @@ static void note_range_end(ut_features *features, const ut_input_def *inputs, ut
 }
 
 static void note_input(ut_features *features, const ut_input_def *inputs, const ut_input_def *def) {
-    UT_INPUT_KINDS(NOTE_INPUT_KIND)
+    features->inputs |= UINT64_C(1) << def->kind;
     note_range_end(features, inputs, def->lo);
     note_range_end(features, inputs, def->hi);
 }
@@ -69,6 +68,9 @@ static void note_action(ut_features *features, const ut_input_def *inputs,
     note_if(features, UT_HAS(filter), def->filter_count > 0);
     note_if(features, UT_HAS(claim), def->claim != NULL);
     note_if(features, UT_HAS(effects), def->effects != NULL);
+    note_if(features, UT_HAS(needs), def->need_count > 0);
+    note_if(features, UT_HAS(gives), def->give_count > 0);
+    note_if(features, UT_HAS(cost), def->has_cost);
     note_if(features, UT_HAS(group_weight), ut_has_weight_product(def));
     note_terms(features, inputs, def->terms, def->term_count);
 }

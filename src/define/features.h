@@ -30,20 +30,20 @@
     ROW(goals)                                                                                     \
     ROW(discontent)                                                                                \
     ROW(travel)                                                                                    \
+    ROW(needs)                                                                                     \
+    ROW(gives)                                                                                     \
     ROW(large) /* Set by the compiler: more inputs or nodes than fit on the stack. */
 
 #define UT_OPTION_FEATURE(field, type, usual, rule, reach, feature) UT_FEATURE(feature)
-#define UT_INPUT_FEATURE(value, name, of) UT_FEATURE(input_##name)
 #define UT_SELECTOR_FEATURE(value, name) UT_FEATURE(select_##name)
 #define UT_STRATEGY_FEATURE(value, name) UT_FEATURE(strategy_##name)
 
-/* Applies the macro UT_FEATURE to each. */
+/* Applies the macro UT_FEATURE to each, but for the kinds of input, which are a set apart. */
 #define UT_EACH_FEATURE                                                                            \
     UT_ACTION_OPTIONS(UT_OPTION_FEATURE)                                                           \
     UT_GOAL_OPTIONS(UT_OPTION_FEATURE)                                                             \
     UT_SELECTOR_OPTIONS(UT_OPTION_FEATURE)                                                         \
     UT_BRAIN_OPTIONS(UT_OPTION_FEATURE)                                                            \
-    UT_INPUT_KINDS(UT_INPUT_FEATURE)                                                               \
     UT_SELECTORS(UT_SELECTOR_FEATURE)                                                              \
     UT_STRATEGIES(UT_STRATEGY_FEATURE)                                                             \
     UT_OTHER_FEATURES(UT_FEATURE)
@@ -54,21 +54,24 @@ typedef enum ut_feature { UT_EACH_FEATURE UT_FEATURE_COUNT } ut_feature;
 
 _Static_assert(UT_FEATURE_COUNT <= 64, "a set of features has a bit for each");
 
-/* A feature's bit, as in UT_HAS(momentum) or UT_HAS(input_since). */
+/* A feature's bit, as in UT_HAS(momentum) or UT_HAS_INPUT(SINCE). */
 #define UT_HAS(name) (UINT64_C(1) << UT_FEATURE_##name)
+#define UT_HAS_INPUT(kind) (UINT64_C(1) << UT_INPUT_##kind)
 
 typedef struct ut_features {
     uint64_t used;
     uint64_t varying; /* The options among them that come from an input somewhere. */
+    uint64_t inputs;  /* By kind. */
 } ut_features;
 
 /* Of a definition from ut_flat_def. */
 ut_features ut_features_of(const ut_brain_def *def);
 
+/* Those of the kinds of input follow the rest, as "input_host" and so on. */
 ut_name_fn ut_feature_name;
 
 static inline bool ut_has_only(ut_features features, ut_features handled) {
-    return ((features.used & ~handled.used) | (features.varying & ~handled.varying)) == 0;
+    return ((features.used & ~handled.used) | (features.varying & ~handled.varying) | (features.inputs & ~handled.inputs)) == 0;
 }
 
 #endif

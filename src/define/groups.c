@@ -53,6 +53,7 @@ ut_action_def ut_action_in_effect(const ut_action_def *action) {
         }
     }
     flat.capacity = flat.claim ? flat.capacity : ut_number(1);
+    flat.cost = flat.has_cost ? flat.cost : ut_number(1);
     return flat;
 }
 

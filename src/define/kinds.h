@@ -35,7 +35,8 @@ enum {
     ROW(UT_INPUT_SIGHT, sight, ut_space_domain(def))                                               \
     ROW(UT_INPUT_PATH, path, ut_space_domain(def))                                                 \
     ROW(UT_INPUT_ANGLE, angle, ut_space_domain(def))                                               \
-    ROW(UT_INPUT_COUNT, count, ut_space_domain(def))
+    ROW(UT_INPUT_COUNT, count, ut_space_domain(def)) \
+    ROW(UT_INPUT_PLAN_COST, plan_cost, UT_OF_AGENT)
 
 #define UT_DOMAINS(ROW)                                                                            \
     ROW(UT_OF_CONTEXT, context)                                                                    \
@@ -71,6 +72,7 @@ typedef enum ut_name_kind {
     UT_NAME_GOAL,
     UT_NAME_LIST,
     UT_NAME_GRID,
+    UT_NAME_FACT,
     UT_NAME_GROUP /* Unique among actions too. */
 } ut_name_kind;
 

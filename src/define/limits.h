@@ -13,6 +13,7 @@ enum {
     UT_MAX_GROUP_DEPTH = 32,
     UT_MAX_INPUTS = 65535,
     UT_MAX_GOALS = 1024,
+    UT_MAX_FACTS = 1024,
     UT_MAX_POINTS = 65536,
     UT_MAX_TARGETS = 1 << 28
 };

@@ -44,7 +44,9 @@ typedef struct ut_rule {
     ROW(retry_after,  double,     0,            UT_SPAN,    UT_FIXED,     retry_after)             \
     ROW(capacity,     ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_PAIR,   capacity)                \
     ROW(fade,         double,     0,            UT_AMOUNT,  UT_FIXED,     fade)                    \
-    ROW(resume,       bool,       false,        UT_ANY,     UT_FIXED,     resume)
+    ROW(resume,       bool,       false,        UT_ANY,     UT_FIXED,     resume)                  \
+    ROW(means,        bool,       false,        UT_ANY,     UT_FIXED,     means)                   \
+    ROW(cost,         ut_operand, ut_number(1), UT_AMOUNT,  UT_OF_PAIR,   cost)
 
 #define UT_GOAL_OPTIONS(ROW)                                                                       \
     ROW(rate,         ut_operand, ut_number(0), UT_SIGNED,  UT_OF_AGENT,  goal_rate)               \

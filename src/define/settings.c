@@ -98,6 +98,7 @@ ut_settings ut_action_settings(const ut_action_def *def) {
     if (!givers.within)
         remove_setting(&all, &def->within);
     present_if(&all, &def->duration, def->timed);
+    present_if(&all, &def->cost, def->has_cost);
     if (!givers.claim)
         remove_setting(&all, &def->capacity);
     return all;
@@ -112,6 +113,7 @@ ut_settings ut_group_settings(const ut_group_def *def) {
     present_if(&all, &def->capacity, givers.capacity == def);
     remove_setting(&all, &def->duration);
     remove_setting(&all, &def->fade);
+    remove_setting(&all, &def->cost);
     return all;
 }
 

@@ -11,6 +11,7 @@ bool ut_call_begin(ut_scratch *scratch, void *context) {
     scratch->strict = false;
     scratch->adverts = NULL;
     scratch->advert_count = 0;
+    scratch->adverts_plan = false;
     scratch->fault.kind = UT_FAULT_NONE;
     scratch->memo = (ut_memo){0};
     scratch->advert_order = NULL;
@@ -46,6 +47,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
                         .current_target = numbers + 2 * width,
                         .current_group = brain->group_count > 0 ? numbers + 5 * width : NULL,
                         .draw = draw,
+.retain = brain->scores_twice,
                         .action = numbers + 3 * width,
                         .target = numbers + 4 * width,
                         .score = score,

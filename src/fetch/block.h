@@ -31,6 +31,7 @@ struct ut_scratch {
     bool strict; /* Stop at the first fault, which is then `fault`. */
     const ut_advert *adverts;
     uint32_t advert_count;
+    bool adverts_plan; /* Some advert has conditions. */
 
     ut_fault fault;
     ut_arena *list_arena; /* Where the list that is being asked for belongs. */
@@ -81,6 +82,12 @@ static inline bool ut_expired(double elapsed, double span) {
     return elapsed >= span - UT_TIME_MARGIN;
 }
 
+/* The purpose whose steps an agent in a world is taking, with its last score; or no choice. */
+typedef struct ut_pursued {
+    ut_choice choice;
+    bool holds_step; /* The agent is committed to its running step, so it does not plan again. */
+} ut_pursued;
+
 typedef struct ut_block_cache ut_block_cache;
 
 typedef struct ut_block {
@@ -97,8 +104,11 @@ typedef struct ut_block {
     const ut_history *history; /* Or NULL: then there are no timers and no claims. */
     const void *history_user;
     bool has_cooldown_spans; /* An agent may have a cooldown that no constant accounts for. */
-    /* For these only a rank above their current action's competes, and no fallback. If there is no
-     * such candidate their choice is UT_NONE, which means to carry on. */
+    ut_pursued *purposes; /* Or NULL, if none of them has one. */
+    /* For these only a rank above their purpose's, or else their current action's, competes, and no
+     * fallback. If there is no such candidate their choice is UT_NONE, which means to carry on; or
+     * unless they hold their step, their purpose's next. A decision takes out those whose purpose
+     * has no chain. */
     ut_mask committed;
     /* Set before the first use if the block may be decided again or explained: it then keeps every
      * pair input. */
@@ -114,6 +124,7 @@ typedef struct ut_block {
     ut_fault *faults; /* By row; valid where `failed`. */
 
     ut_block_cache *cache; /* What has been fetched. */
+    struct ut_planner *planner; /* The scorer's; NULL until it plans. */
 } ut_block;
 
 /* Starts a call, forgetting the last one and all its blocks. False if one is under way. */
@@ -166,10 +177,29 @@ static inline const ut_action *ut_block_action(const ut_block *block, uint32_t a
     return advert->sources->brain->actions[advert->action];
 }
 
+/* How many such numbers there are. */
+static inline uint32_t ut_block_action_count(const ut_block *block) {
+    const ut_brain *brain = block->sources->brain;
+    return brain->action_count + (brain->adverts ? block->scratch->advert_count : 0);
+}
+
 /* The sources of that action's inputs. */
 static inline const ut_sources *ut_block_sources(const ut_block *block, uint32_t action) {
     const uint32_t own = block->sources->brain->action_count;
     return action < own ? block->sources : block->scratch->adverts[action - own].sources;
+}
+
+/* Whether any of its actions, or of the adverts that it takes, has conditions. */
+static inline bool ut_block_plans(const ut_block *block) {
+    const ut_brain *brain = block->sources->brain;
+    return brain->rules || (brain->adverts && block->scratch->adverts_plan);
+}
+
+/* The purpose of a row's agent, or else its current action. */
+static inline ut_choice ut_intended(const ut_block *block, uint32_t row) {
+    return block->purposes && block->purposes[row].choice.action != UT_NONE
+               ? block->purposes[row].choice
+               : (ut_choice){block->current_action[row], block->current_target[row], 0};
 }
 
 /* Whether a row's agent is already on that candidate. */

@@ -265,3 +265,15 @@ void ut_keep_within(ut_fetcher *fetch, ut_rows *rows, double within, double *roo
         ut_fail_distance(fetch, rows, i, "position", room[i]);
     rows->live = ut_mask_and(rows->live, near);
 }
+
+ut_lanes ut_fetch_travel(ut_fetcher *fetch, ut_rows *rows, ut_lanes speed, float *room) {
+    if (fetch->action->targeted && fetch->brain->travel != UT_NONE)
+        return ut_fetch_amounts(fetch, rows, fetch->block->sources,
+                                ut_from_input(fetch->brain->travel), UT_FAULT_TRAVEL, room);
+    if (!ut_travels_at_speed(fetch) || !ut_any_live(fetch, rows))
+        return ut_zero();
+    double distances[UT_BLOCK];
+    ut_keep_within(fetch, rows, UT_INFINITY, distances);
+    fetch->kernels->travel(distances, speed, room, rows->count);
+    return ut_varying(room);
+}

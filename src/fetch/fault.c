@@ -72,7 +72,7 @@ ut_status ut_fault_describe(const ut_fault *fault, bool entities, ut_error *erro
         [UT_FAULT_DISCONTENT] = "discontent",   [UT_FAULT_CUTOFF] = "cutoff",
         [UT_FAULT_MOMENTUM] = "momentum",       [UT_FAULT_WITHIN] = "within",
         [UT_FAULT_COMMIT] = "commit",           [UT_FAULT_COOLDOWN] = "cooldown",
-        [UT_FAULT_RETRY_AFTER] = "retry_after",
+        [UT_FAULT_RETRY_AFTER] = "retry_after", [UT_FAULT_COST] = "cost",
     };
     char place[176], value[32];
     describe_place(fault, entities, place, sizeof place);

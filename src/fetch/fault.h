@@ -19,6 +19,7 @@ typedef enum ut_fault_kind {
     UT_FAULT_COOLDOWN,    /* Negative. */
     UT_FAULT_RETRY_AFTER, /* Negative. */
     UT_FAULT_DURATION,    /* Negative. */
+    UT_FAULT_COST,        /* Negative. */
     UT_FAULT_TRAVEL,      /* Negative. */
     UT_FAULT_SPEED,       /* Not above 0. */
     UT_FAULT_DISCONTENT,  /* Negative. */

@@ -103,6 +103,7 @@ void ut_fetcher_set_action(ut_fetcher *fetch, uint32_t number) {
     fetch->action_number = number;
     fetch->sources = ut_block_sources(block, number);
     fetch->eligible = fetch->agents;
+    fetch->plan_costs = NULL;
     fetch->list = (ut_list){0};
     fetch->tree = NULL;
     fetch->closing.targets = NULL;

@@ -68,6 +68,7 @@ typedef struct ut_fetcher {
     uint32_t action_number;    /* In the block; see ut_block_action. */
     const ut_sources *sources; /* The block's, or an advert's. */
     ut_rows eligible;          /* The agents, as far as the action can still be for them. */
+    const double *plan_costs;  /* By agent, once its chains are known; else NULL. */
     ut_list list;              /* Its targets, if all of them have the same. */
     ut_kd_tree *tree;          /* Of that list, once needed. */
     struct {
@@ -96,6 +97,16 @@ static inline uint32_t ut_agent_row(const ut_rows *rows, uint32_t i) {
 
 static inline ut_entity ut_row_target(const ut_rows *rows, uint32_t i) {
     return rows->targets ? rows->targets[i] : rows->target;
+}
+
+/* The block's rows behind the live ones. */
+static inline ut_mask ut_live_in_block(const ut_rows *rows) {
+    if (!rows->row)
+        return rows->live;
+    ut_mask found = UT_NO_ROWS;
+    UT_EACH_ROW (i, rows->live)
+        ut_mask_add(&found, rows->row[i]);
+    return found;
 }
 
 static inline bool ut_any_live(const ut_fetcher *fetch, const ut_rows *rows) {
@@ -171,6 +182,15 @@ ut_mask ut_already_asked(const ut_fetcher *fetch, uint32_t axis);
 
 /* Measures distances, in `room`. Only the rows within that one stay live. */
 void ut_keep_within(ut_fetcher *fetch, ut_rows *rows, double within, double *room);
+
+/* Whether the time to the action's targets is their distance over the brain's speed. */
+static inline bool ut_travels_at_speed(const ut_fetcher *fetch) {
+    return fetch->action->targeted && fetch->brain->travel == UT_NONE &&
+           !ut_is_number(fetch->brain->speed, 0);
+}
+
+/* That time, by the brain's `travel` or the rows' `speed`; or 0 if it has neither. */
+ut_lanes ut_fetch_travel(ut_fetcher *fetch, ut_rows *rows, ut_lanes speed, float *room);
 
 /* ---- The action's targets ---- */
 

@@ -84,16 +84,6 @@ double ut_fetch_agent_value(const ut_block *block, const ut_sources *sources, ui
     return column.raw[row];
 }
 
-/* The block's rows behind the live ones. */
-static ut_mask live_in_block(const ut_rows *rows) {
-    if (!rows->row)
-        return rows->live;
-    ut_mask found = UT_NO_ROWS;
-    UT_EACH_ROW (i, rows->live)
-        ut_mask_add(&found, rows->row[i]);
-    return found;
-}
-
 static const double *fetch_agents(ut_fetcher *fetch, const ut_rows *rows, const ut_sources *sources,
                                   uint32_t input, double *room, bool *whole) {
     const ut_block *block = fetch->block;
@@ -106,7 +96,7 @@ static const double *fetch_agents(ut_fetcher *fetch, const ut_rows *rows, const 
         return memset(room, 0, UT_BLOCK * sizeof *room);
     ut_mask all = ut_mask_first(block->count), missing = ut_mask_without(all, *column->have);
     if (ut_mask_any(&missing)) {
-        missing = ut_mask_and(missing, live_in_block(rows));
+        missing = ut_mask_and(missing, ut_live_in_block(rows));
         if (ut_mask_any(&missing))
             fill_column(block, binding, info->name, *column, missing);
         missing = ut_mask_without(all, *column->have);

@@ -29,6 +29,11 @@ static void fetch_current_target(const ut_fetcher *fetch, const ut_rows *rows, d
         room[i] = fetch->block->current_target[ut_block_row(rows, i)] == ut_row_target(rows, i);
 }
 
+static void fetch_plan_cost(const ut_fetcher *fetch, const ut_rows *rows, double *room) {
+    UT_EACH_ROW (i, rows->live)
+        room[i] = fetch->plan_costs ? fetch->plan_costs[ut_agent_row(rows, i)] : 0;
+}
+
 static inline const double *fetch_raw(ut_fetcher *fetch, const ut_rows *rows,
                                       const ut_sources *sources, uint32_t input, double *room,
                                       bool *whole) {
@@ -48,6 +53,9 @@ static inline const double *fetch_raw(ut_fetcher *fetch, const ut_rows *rows,
         break;
     case UT_INPUT_CURRENT_TARGET:
         fetch_current_target(fetch, rows, room);
+        break;
+    case UT_INPUT_PLAN_COST:
+        fetch_plan_cost(fetch, rows, room);
         break;
     case UT_INPUT_SAMPLE:
     case UT_INPUT_SIGHT:

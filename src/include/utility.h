@@ -12,7 +12,7 @@
  * Source that works with one release works with the next. An enum gains values only at its end. A
  * struct gains fields only at its end, and a new field that is zero changes nothing. These gain
  * none: ut_error, ut_allocator, ut_operand, ut_input_ref, ut_point, ut_curve, ut_choice, ut_agent,
- * ut_activity, ut_stamp, ut_space_def.
+ * ut_activity, ut_stamp, ut_space_def, ut_plan.
  */
 #ifndef UTILITY_H
 #define UTILITY_H
@@ -130,12 +130,16 @@ typedef enum ut_input_kind {
     UT_INPUT_RUNNING,        /* How long the candidate has been running; 0 if it is not. */
     UT_INPUT_CURRENT_TARGET, /* 1 if its target is that of the running action; else 0. */
 
-    /* The rest take those fields of their `space`. */
+    /* These five take those fields of their `space`. */
     UT_INPUT_SAMPLE, /* The cell of `grid` under `from`. */
     UT_INPUT_SIGHT,  /* 1 if `from` sees `to` past the `walls`; else 0. */
     UT_INPUT_PATH,   /* From `from` to `to`: by `walls` and `cost`, or straight without either. */
     UT_INPUT_ANGLE,  /* From 0 to pi, between the `facing` of `from` and its direction to `to`. */
-    UT_INPUT_COUNT   /* How many others of `list` are within `radius` of `from`. */
+    UT_INPUT_COUNT,  /* How many others of `list` are within `radius` of `from`. */
+
+    /* The cost of the steps that must come before the action that asks; 0 if there are none. It is
+     * for terms and gates, and cannot stand for a number. */
+    UT_INPUT_PLAN_COST
 } ut_input_kind;
 
 /* What a spatial input or a list of points is about; docs/space.md has the rules. Start from all
@@ -245,6 +249,19 @@ typedef struct ut_effect {
     ut_operand amount;
 } ut_effect;
 
+/* That a fact is true, or that it is false. A fact is the input of its name, read as a gate is,
+ * unless the brain's `facts` gives it another. docs/planning.md has the rules. */
+typedef struct ut_condition {
+    const char *fact;
+    bool value;
+} ut_condition;
+
+/* A fact that is read from an input of another name, of the agent or the context. */
+typedef struct ut_fact_def {
+    const char *name;
+    uint32_t input;
+} ut_fact_def;
+
 /* Something to do. Its score is its weight times the aggregate of its terms. Times are in the
  * host's clock unit, and count only in a world, except for `duration`. */
 typedef struct ut_action_def {
@@ -288,6 +305,14 @@ typedef struct ut_action_def {
 
     /* An option that is at its default is taken from the nearest group, unless its flag is set. */
     bool own_rank, own_include_self, own_commit, own_retry_after, own_capacity;
+
+    /* If its `needs` are not met, it competes as the purpose of the cheapest chain of steps that
+     * leads to them, and the choice is the first of those. A step is any action that has `gives`. */
+    const ut_condition *needs, *gives;
+    uint32_t need_count, give_count;
+    bool means;      /* It is only ever a step. */
+    bool has_cost;   /* Without one, it costs its duration, or else 1. */
+    ut_operand cost; /* As a step, besides the travel time to its target. */
 } ut_action_def;
 
 /* An action of weight 1 with no terms. */
@@ -296,7 +321,8 @@ UT_API ut_action_def ut_default_action_def(const char *name);
 /* What several actions share. Its terms and gates go before theirs, and its weight multiplies
  * theirs. Its `momentum` is added to all their candidates while the agent is in the group, and its
  * `cooldown` bars them all once it has left. They inherit its other options. It has no `fallback`,
- * `effects`, `duration`, `fade` or `resume`, and its own `group` comes before it in the array. */
+ * `effects`, `duration`, `fade` or `resume`, and none of the options from `needs` on. Its own
+ * `group` comes before it in the array. */
 typedef ut_action_def ut_group_def;
 
 /* A group that adds nothing to its actions. Groups and actions share one set of names. */
@@ -370,6 +396,9 @@ typedef struct ut_brain_def {
 
     const ut_around_def *arounds;
     uint32_t around_count;
+
+    const ut_fact_def *facts; /* They also hold for the adverts that it takes. */
+    uint32_t fact_count;
 } ut_brain_def;
 
 /* A brain with no actions that takes the best geometric mean. */
@@ -562,11 +591,31 @@ UT_API ut_query ut_agents(ut_entity first, uint32_t count);
 UT_API ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                            ut_choice *choices, ut_error *error);
 
-/* Finds the `limit` best competing candidates (0 for all) of a query's one agent, best first.
- * They stay valid until the scratch is next used. */
+/* Finds the `limit` best competing candidates (0 for all) of a query's one agent, best first. A
+ * purpose is listed as itself, not as its first step. They stay valid until the scratch is next
+ * used. */
 UT_API ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                         uint32_t limit, const ut_choice **candidates, uint32_t *count,
                         ut_error *error);
+
+/* One action of a plan. */
+typedef struct ut_plan_step {
+    const char *name;
+    uint32_t action;  /* Adverts are numbered after the brain's actions. */
+    ut_entity target; /* Or UT_NONE. */
+} ut_plan_step;
+
+/* A chain of steps, and then its purpose. An action that needs no step is a plan by itself. */
+typedef struct ut_plan {
+    const ut_plan_step *steps;
+    uint32_t count; /* 0 for no plan. */
+    double cost;    /* Of all but the purpose. */
+} ut_plan;
+
+/* Decides for a query's one agent, and gives the plan of which the choice is the first step. It
+ * stays valid until the scratch is next used. */
+UT_API ut_status ut_find_plan(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                              ut_plan *plan, ut_error *error);
 
 /* ---- Explaining ------------------------------------------------------------------------------ */
 
@@ -583,7 +632,10 @@ typedef enum ut_verdict {
     UT_RETRY,
     UT_CAPACITY,
     UT_COMMITTED, /* The agent is committed to something else. */
-    UT_FALLBACK   /* A fallback that was not needed. */
+    UT_FALLBACK,  /* A fallback that was not needed. */
+    UT_MEANS,     /* A means that is usable as a step. */
+    UT_NO_PLAN,   /* No chain of usable steps leads to its needs. */
+    UT_OVER_BUDGET /* The search for a chain gave up. */
 } ut_verdict;
 
 /* A verdict in words, such as "no targets". */
@@ -613,6 +665,16 @@ typedef struct ut_reading {
     double raw;
 } ut_reading;
 
+/* A condition that no chain reaches, and one step that gives it. Those of one condition are listed
+ * together. */
+typedef struct ut_obstacle {
+    ut_condition condition;
+    const char *step; /* NULL if no action gives it. */
+    /* Why the step is unusable; UT_NO_PLAN if its own needs cannot be reached; or UT_MEANS, if
+     * nothing is wrong but that steps undo each other. */
+    ut_verdict verdict;
+} ut_obstacle;
+
 /* An action, or an action and one target. One that a gate stopped has no terms and no score. */
 typedef struct ut_candidate {
     const char *name; /* Of the action. */
@@ -636,12 +698,16 @@ typedef struct ut_candidate {
     const ut_reading *readings;
     uint32_t reading_count;
     const char *group; /* The innermost that its action is in, or NULL. */
+    ut_plan plan;      /* Empty for a means, and where no action has needs. */
+    float step_cost;   /* With travel, if it has `gives` and was scored; else NaN. */
+    const ut_obstacle *obstacles; /* Of UT_NO_PLAN. */
+    uint32_t obstacle_count;
 } ut_candidate;
 
 /* A decision with its reasons. */
 typedef struct ut_report {
-    ut_choice choice;
-    const ut_candidate *candidates; /* The chosen one first, the rest by score. */
+    ut_choice choice; /* If the chosen candidate is a purpose, its first step. */
+    const ut_candidate *candidates; /* The chosen one first, the rest by score, and means last. */
     uint32_t count;
 } ut_report;
 
@@ -951,6 +1017,10 @@ UT_API uint32_t ut_world_holders(ut_world *world, ut_entity object, const char *
  * whose timers vary. */
 UT_API ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
                                   ut_error *error);
+
+/* The same for its plan alone. */
+UT_API ut_status ut_world_plan(ut_world *world, ut_agent agent, void *context, ut_plan *plan,
+                               ut_error *error);
 
 /* Moves every agent of one brain to another. State follows action and group names; an action that
  * is gone, or that cannot carry on with its target, is cancelled. Given two `offered` brains with

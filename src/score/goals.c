@@ -126,12 +126,6 @@ static void read_speed(ut_scorer *scorer, ut_rows *rows) {
                                             UT_FAULT_SPEED, scorer->goals->speed_room);
 }
 
-static bool travels_at_speed(const ut_fetcher *fetch) {
-    const ut_brain *brain = fetch->brain;
-    return fetch->action->targeted && brain->travel == UT_NONE &&
-           (!ut_is_constant(brain->speed) || brain->speed.value > 0);
-}
-
 void ut_read_goals(ut_scorer *scorer) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_goal_state *state = scorer->goals;
@@ -139,7 +133,7 @@ void ut_read_goals(ut_scorer *scorer) {
         state->ready = state->has_speed = UT_NO_ROWS;
     state->packing = fetch->packing;
     read_missing(scorer, &state->ready, read_levels);
-    if (travels_at_speed(fetch))
+    if (ut_travels_at_speed(fetch))
         read_missing(scorer, &state->has_speed, read_speed);
 }
 
@@ -152,7 +146,10 @@ static void note_use(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes effe
     *useful = ut_mask_or(*useful, lowers);
 }
 
+/* A step is of use for what it gives. */
 static void keep_useful(ut_scorer *scorer, ut_rows *rows, ut_mask useful) {
+    if (scorer->is_step)
+        return;
     if (scorer->report)
         scorer->report->notes.vetoed |= !ut_mask_any(&useful);
     else
@@ -210,29 +207,25 @@ static const ut_lanes *fetch_effects(ut_scorer *scorer, ut_rows *rows) {
     return effects;
 }
 
-static ut_lanes fetch_travel(ut_scorer *scorer, ut_rows *rows, float *room) {
-    ut_fetcher *fetch = &scorer->fetch;
-    if (fetch->action->targeted && fetch->brain->travel != UT_NONE)
-        return ut_fetch_amounts(fetch, rows, fetch->block->sources,
-                                ut_from_input(fetch->brain->travel), UT_FAULT_TRAVEL, room);
-    if (!travels_at_speed(fetch) || !ut_any_live(fetch, rows))
-        return ut_zero();
-    double distances[UT_BLOCK];
-    ut_keep_within(fetch, rows, UT_INFINITY, distances);
-    fetch->kernels->travel(distances, ut_column_for_rows(rows, scorer->goals->speed, room), room,
-                           rows->count);
+/* The steps that must come first take time too. */
+static ut_lanes add_plan_costs(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes time, float *room) {
+    for (uint32_t i = 0; i < rows->count; i++)
+        room[i] = ut_amount(fetch->plan_costs[ut_agent_row(rows, i)]) + ut_lane(time, i);
     return ut_varying(room);
 }
 
 /* The discontentment that each row would be left with. */
 static void forecast(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effects, float *total) {
     ut_fetcher *fetch = &scorer->fetch;
-    float duration_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK],
+    float duration_room[UT_BLOCK], time_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK],
         predicted[UT_BLOCK];
     ut_outlook outlook;
     outlook.duration = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->duration,
                                         UT_FAULT_DURATION, duration_room);
-    outlook.travel = fetch_travel(scorer, rows, travel_room);
+    if (fetch->plan_costs)
+        outlook.duration = add_plan_costs(fetch, rows, outlook.duration, time_room);
+    const ut_lanes speed = ut_travels_at_speed(fetch) ? ut_column_for_rows(rows, scorer->goals->speed, travel_room) : ut_one();
+    outlook.travel = ut_fetch_travel(fetch, rows, speed, travel_room);
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < fetch->brain->goal_count; g++) {
         outlook.now = ut_column_for_rows(

@@ -1,9 +1,26 @@
 /* Momentum is added to the score of the candidate that an agent is already on, and a group's to all
- * its candidates while the agent is in it. Whatever bounds a score must allow for it, so those
+ * its candidates while the agent is in it. A purpose has it while the agent pursues it, or is on
+ * its first step. Whatever bounds a score must allow for it, so those
  * bounds are here too. */
 #include "base/strict.h"
 
 #include "score/private.h"
+
+void ut_favour_pursuers(ut_scorer *scorer) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    const ut_block *block = fetch->block;
+    scorer->on_first_step = UT_NO_ROWS;
+    if (!block->purposes && scorer->momentum == 0)
+        return;
+    UT_EACH_ROW (agent, fetch->agents.live) {
+        const uint32_t row = ut_block_row(&fetch->agents, agent), current = block->current_action[row];
+        if (ut_intended(block, row).action == fetch->action_number)
+            ut_mask_add(&scorer->already_on, agent);
+        else if (current < ut_block_action_count(block) && ut_block_action(block, current)->is_step)
+            ut_mask_add(&scorer->favoured, agent);
+    }
+    scorer->favoured = ut_mask_or(scorer->favoured, scorer->already_on);
+}
 
 void ut_favour_group_members(ut_scorer *scorer) {
     const ut_fetcher *fetch = &scorer->fetch;
@@ -46,12 +63,12 @@ static void add_group_momentum(ut_scorer *scorer, ut_rows *agents, uint32_t inde
                 scorer->room->group_momentum);
 }
 
-/* The share of an action's own momentum that is left. */
+/* The share of an action's own momentum that is left. A purpose has yet to run. */
 static float unfaded(const ut_scorer *scorer, uint32_t row) {
     const ut_block *block = scorer->fetch.block;
     const double fade = ut_fade_of(scorer->fetch.brain, scorer->fetch.action);
     const double running =
-        fade > 0 && block->history ? block->history->running(block->history_user, row) : 0;
+        fade > 0 && block->history && block->current_action[row] == scorer->fetch.action_number ? block->history->running(block->history_user, row) : 0;
     return running == 0 ? 1 : running < fade ? (float)(1 - running / fade) : 0;
 }
 
@@ -64,8 +81,9 @@ void ut_fetch_momentum(ut_scorer *scorer, ut_rows *agents) {
         of_groups[agent] = of_current[agent] = 0;
     if (action->group != UT_NONE)
         add_group_momentum(scorer, agents, action->group);
+    const ut_mask current = ut_is_purpose(scorer) ? ut_mask_or(scorer->already_on, scorer->on_first_step) : scorer->already_on;
     add_amounts(
-        scorer, agents, ut_mask_and(agents->live, scorer->already_on),
+        scorer, agents, ut_mask_and(agents->live, current),
         action->momentum < 0 ? fetch->block->sources : fetch->sources,
         (ut_operand){ut_momentum_of(fetch->brain, action), ut_momentum_input(fetch->brain, action)},
         of_current);
@@ -78,6 +96,15 @@ void ut_fetch_momentum(ut_scorer *scorer, ut_rows *agents) {
     scorer->has_momentum_by_agent = true;
 }
 
+/* A first step does not tell which of a purpose's targets it is for. */
+static bool is_current_target(const ut_scorer *scorer, uint32_t agent, ut_entity target) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    if (!ut_is_purpose(scorer) || fetch->current_actions[agent] == fetch->action_number)
+        return fetch->current_targets[agent] == target;
+    return !ut_mask_has(&scorer->already_on, agent) ||
+           ut_intended(fetch->block, ut_block_row(&fetch->agents, agent)).target == target;
+}
+
 static void add_momentum_by_agent(ut_scorer *scorer, const ut_rows *rows) {
     ut_scorer_room *room = scorer->room;
     UT_EACH_ROW (i, rows->live) {
@@ -85,7 +112,7 @@ static void add_momentum_by_agent(ut_scorer *scorer, const ut_rows *rows) {
         if (!ut_mask_has(&scorer->favoured, agent))
             continue;
         const bool is_current = !scorer->fetch.action->targeted ||
-                                scorer->fetch.current_targets[agent] == ut_row_target(rows, i);
+                                is_current_target(scorer, agent, ut_row_target(rows, i));
         const float momentum = (is_current ? room->current_momentum : room->group_momentum)[agent];
         room->score[i] += momentum;
         if (scorer->report)

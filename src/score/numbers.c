@@ -35,6 +35,6 @@ void ut_fetch_agent_numbers(ut_scorer *scorer, ut_rows *agents) {
     if (action->varies.within != UT_NONE)
         ut_fetch_numbers(fetch, agents, fetch->sources, action->varies.within, UT_FAULT_WITHIN,
                          scorer->room->within);
-    if (scorer->momentum > 0 && !fetch->halted)
+    if (scorer->momentum > 0 && !ut_is_purpose(scorer) && !fetch->halted)
         ut_fetch_momentum(scorer, agents);
 }

@@ -28,6 +28,27 @@ void ut_keep_useful(ut_scorer *scorer);
 ut_lanes ut_goal_factor(ut_scorer *scorer, ut_rows *rows);
 #define UT_MOST_GOAL_FACTOR 1.0F
 
+/* ---- purposes.c and plan_report.c; planner.h has the rest ---- */
+
+/* Whether the action in hand waits for a chain. */
+static inline bool ut_is_purpose(const ut_scorer *scorer) {
+    return scorer->fetch.action->is_purpose && !scorer->is_step;
+}
+
+/* Keeps the eligible agents for whom a chain leads to the action's needs. */
+void ut_keep_planned(ut_scorer *scorer);
+
+/* Looks for those rows' chains to a purpose, inside a scorer or for NULL outside any. Returns the
+ * rows that have not failed. */
+ut_mask ut_find_chains(ut_block *block, ut_scorer *outer, uint32_t action, ut_mask rows);
+
+/* For a report's candidate that has conditions: logs what plans read of it, and returns its cost as
+ * a step, or NaN. */
+float ut_read_for_plans(ut_scorer *scorer, const ut_rows *row);
+
+/* Completes a candidate, in a block that plans. */
+void ut_report_plan(ut_scorer *scorer, ut_candidate *candidate);
+
 /* ---- capacity.c ---- */
 
 /* Each drops the rows whose target has no room for their agent: before the filter, where that takes
@@ -69,6 +90,9 @@ bool ut_report_is_committed(ut_scorer *scorer, const ut_rows *row);
 
 /* ---- momentum.c ---- */
 
+/* For a purpose, before its chains are known. */
+void ut_favour_pursuers(ut_scorer *scorer);
+
 /* For an action in a group that has momentum, once `already_on` is known. */
 void ut_favour_group_members(ut_scorer *scorer);
 
@@ -91,6 +115,7 @@ float ut_most_momentum(const ut_block *block);
 /* ---- prune.c ---- */
 
 void ut_prune_by_weight(ut_scorer *scorer, ut_rows *agents);
+void ut_prune_before_search(ut_scorer *scorer, ut_rows *agents, const ut_step *step);
 void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step *step);
 
 /* Whether the rows' scores are above 0, which is a veto, and no higher than pruning takes them to

@@ -58,6 +58,31 @@ static bool bound_node(ut_scorer *scorer, const ut_step *step, ut_mask agents) {
     return true;
 }
 
+/* Drops those who are `asking`, if the nodes' values leave them no chance. */
+static void drop_hopeless(ut_scorer *scorer, ut_rows *agents, ut_mask asking) {
+    const ut_fetcher *fetch = &scorer->fetch;
+    float bound[UT_BLOCK], factor[UT_LANES];
+    ut_mask contenders = asking, ignored = UT_NO_ROWS;
+    fetch->kernels->fold(&scorer->fold, agents->values, fetch->action->children, bound, agents->count,
+                         &contenders);
+    fetch->kernels->weigh(ut_varying(bound), scorer->weight,
+                          ut_uniform(factor, UT_MOST_GOAL_FACTOR * UT_BOUND_MARGIN), 0, bound,
+                          agents->count, &ignored);
+    ut_keep_contenders(scorer, ut_varying(bound), &contenders);
+    agents->live = ut_mask_without(agents->live, ut_mask_without(asking, contenders));
+}
+
+/* No chain is looked for if the purpose could not win even with 1 for every term that is to come. */
+void ut_prune_before_search(ut_scorer *scorer, ut_rows *agents, const ut_step *step) {
+    const ut_steps last = scorer->fetch.action->target_steps;
+    if (!is_bounded(scorer) || !keeps_only_best(scorer) || scorer->is_step || scorer->fold.count == 0)
+        return;
+    for (; step < last.items + last.count; step++)
+        if (step->kind == UT_STEP_NODE)
+            agents->values[step->index] = ut_one();
+    drop_hopeless(scorer, agents, agents->live);
+}
+
 /* An agent's callback is spared if the action could not win even with 1 for every term that is not
  * known yet. The path for one agent does the same, so that what is asked does not depend on the
  * size of a batch. Nor is this done for targets, whose best so far depends on the layout. */
@@ -75,15 +100,6 @@ void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step 
     for (; step < action->target_steps.items + action->target_steps.count; step++)
         if (step->kind == UT_STEP_NODE)
             informed = bound_node(scorer, step, asking) || informed;
-    if (!informed)
-        return;
-    float bound[UT_BLOCK], factor[UT_LANES];
-    ut_mask contenders = asking, ignored = UT_NO_ROWS;
-    fetch->kernels->fold(&scorer->fold, agents->values, action->children, bound, agents->count,
-                         &contenders);
-    fetch->kernels->weigh(ut_varying(bound), scorer->weight,
-                          ut_uniform(factor, UT_MOST_GOAL_FACTOR * UT_BOUND_MARGIN), 0, bound,
-                          agents->count, &ignored);
-    ut_keep_contenders(scorer, ut_varying(bound), &contenders);
-    agents->live = ut_mask_without(agents->live, ut_mask_without(asking, contenders));
+    if (informed)
+        drop_hopeless(scorer, agents, asking);
 }

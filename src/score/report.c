@@ -5,8 +5,8 @@
 const char *ut_verdict_name(ut_verdict verdict) {
     static const char names[][12] = {"chosen", "lost",     "outranked",  "vetoed",
                                      "when",   "filter",   "no targets", "cooldown",
-                                     "retry",  "capacity", "committed",  "fallback"};
-    return (unsigned)verdict <= UT_FALLBACK ? names[verdict] : NULL;
+                                     "retry",  "capacity", "committed",  "fallback", "means", "no plan", "over budget"};
+    return (unsigned)verdict <= UT_OVER_BUDGET ? names[verdict] : NULL;
 }
 
 void ut_report_open(ut_scorer *scorer, ut_report_sink *report) {
@@ -24,6 +24,8 @@ void ut_report_action(ut_scorer *scorer) {
     ut_report_sink *report = scorer->report;
     fetch->fault.kind = UT_FAULT_NONE;
     report->notes = (ut_notes){.verdict = UT_LOST};
+    report->obstacles = NULL;
+    report->obstacle_count = 0;
     /* What a gate or a failure keeps from being read is shown as this. */
     scorer->room->rank[0] = scorer->room->within[0] = scorer->room->cutoff[0] = 0;
     scorer->room->group_momentum[0] = scorer->room->current_momentum[0] = 0;
@@ -106,6 +108,7 @@ static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
 void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_report_sink *report = scorer->report;
+    const float step_cost = fetch->action->conditions && !fetch->halted ? ut_read_for_plans(scorer, row) : (float)ut_failed_value(0);
     fetch->halted =
         fetch->halted ||
         !ut_arena_reserve(&fetch->block->scratch->call_arena, (void *)&report->candidates,
@@ -127,8 +130,12 @@ void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
         .reading_count = report->log.count,
         .group = fetch->action->group == UT_NONE ? NULL
                                                  : fetch->brain->groups[fetch->action->group].name,
+        .step_cost = step_cost,
     };
-    add_details(scorer, &report->candidates[report->count++]);
+    ut_candidate *candidate = &report->candidates[report->count++];
+    add_details(scorer, candidate);
+    if (ut_block_plans(fetch->block))
+        ut_report_plan(scorer, candidate);
 }
 
 void ut_report_begin_targets(ut_scorer *scorer) {

@@ -10,6 +10,7 @@ typedef struct ut_notes {
         vetoed; /* By a stage that UT_STAGE_READS, and by that or one that UT_STAGE_VETOES. */
     bool has_terms, has_forecast;
     float time, discontentment, momentum;
+    const struct ut_chain *chain; /* Of a purpose, once it has been looked for. */
 } ut_notes;
 
 typedef struct ut_report_sink {
@@ -22,6 +23,10 @@ typedef struct ut_report_sink {
     ut_read_log log;
     ut_term_report *terms; /* By node. */
     ut_goal_report *goals;
+
+    /* Of the action, once one of its candidates has had no plan. */
+    const ut_obstacle *obstacles;
+    uint32_t obstacle_count;
 
     /* Of the action, if it has targets. */
     const bool *near; /* By place, whether the search found it; NULL if there is no search. */

@@ -12,7 +12,7 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
     scorer->skipped = NULL;
     if (fetch->brain->group_count > 0)
         ut_open_groups(scorer);
-    scorer->has_best = false;
+    scorer->has_best = scorer->scores_steps = false;
     scorer->best_targets = NULL;
     scorer->shortlists = NULL;
     scorer->report = NULL;
@@ -94,6 +94,9 @@ void ut_scorer_set_action(ut_scorer *scorer, uint32_t number) {
     scorer->favoured = scorer->already_on;
     scorer->has_cutoff_by_agent = scorer->has_momentum_by_agent = false;
     scorer->shared_gates = scorer->shared_steps = 0;
+    scorer->is_step = scorer->scores_steps || action->means;
+    if (ut_is_purpose(scorer))
+        ut_favour_pursuers(scorer);
     if (ut_group_momentum_of(brain, action) > 0)
         ut_favour_group_members(scorer);
     if (scorer->report)

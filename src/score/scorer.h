@@ -30,7 +30,7 @@ typedef struct ut_scorer_room {
     uint32_t packed_action[UT_BLOCK], packed_target[UT_BLOCK], packed_place[UT_BLOCK];
     /* By the fetcher's agents, where the action's differ from one to the next. The momentum is that
      * of the current candidate, and of any other. */
-    double rank[UT_BLOCK], within[UT_BLOCK];
+    double rank[UT_BLOCK], within[UT_BLOCK], plan_cost[UT_BLOCK];
     float cutoff[UT_BLOCK], current_momentum[UT_BLOCK], group_momentum[UT_BLOCK];
 } ut_scorer_room;
 
@@ -46,6 +46,8 @@ typedef struct ut_scorer {
     float *shared_scores;
     uint64_t *skipped; /* The places in the brain's order whose group is closed to every agent. */
 
+    bool scores_steps; /* It scores every action as a step of another's chain. */
+
     ut_best best; /* By the fetcher's agents: the block's own results, unless they are packed. */
     bool has_best;
     ut_shortlist *shortlists;   /* By the block's rows; or NULL. */
@@ -56,12 +58,14 @@ typedef struct ut_scorer {
 
     /* Of the action in hand. What an advert leaves open comes from the deciding brain. */
     ut_fold fold;
+    bool is_step; /* It is scored as one: as if its needs were met, and whatever its rank. */
     float cutoff, momentum; /* Where they vary, the least and the most that they can be. */
     bool has_cutoff_by_agent, has_momentum_by_agent; /* In `room`. */
     uint32_t shared_gates, shared_steps; /* So many have been worked out by its groups. */
     ut_lanes weight;                     /* By the fetcher's agents. */
-    ut_mask already_on;                  /* The agents whose current action this is. */
-    ut_mask favoured;                    /* Those, and the ones to whom its groups give momentum. */
+    ut_mask already_on;                  /* The agents whose current action or purpose this is. */
+    ut_mask on_first_step;               /* Those whose current action its chain starts with. */
+    ut_mask favoured;                    /* All to whom it or its groups may give momentum. */
     ut_mask promoted; /* With `ranks`, those for whom it may outrank their candidates. */
     float **known;    /* By node: a target's own scores by place, negative until worked out. */
 

@@ -77,7 +77,7 @@ static inline void stage_when(ut_scorer *scorer, ut_rows *agents) {
 
 static inline void stage_fetched_rank(ut_scorer *scorer, ut_rows *agents) {
     ut_fetcher *fetch = &scorer->fetch;
-    if (fetch->action->varies.rank == UT_NONE || fetch->action->fallback)
+    if (fetch->action->varies.rank == UT_NONE || fetch->action->fallback || scorer->is_step)
         return;
     ut_fetch_numbers(fetch, agents, fetch->sources, fetch->action->varies.rank, UT_FAULT_VALUE,
                      scorer->room->rank);
@@ -88,8 +88,10 @@ static inline void stage_fetched_rank(ut_scorer *scorer, ut_rows *agents) {
 /* A decision has left such agents out of the whole rank, so only a report meets them. */
 static inline void stage_commitment(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
-    if (scorer->report && ut_report_is_committed(scorer, rows) &&
-        !ut_is_current(fetch->block, 0, fetch->action_number, rows->target))
+    if (!scorer->report || scorer->is_step || !ut_report_is_committed(scorer, rows))
+        return;
+    const ut_choice intended = ut_intended(fetch->block, 0);
+    if (intended.action != fetch->action_number || intended.target != rows->target)
         rows->live = UT_NO_ROWS;
 }
 
@@ -135,10 +137,18 @@ static inline void stage_agent_terms(ut_scorer *scorer, ut_rows *agents) {
         return;
     for (uint32_t i = scorer->shared_steps; i < steps.count && ut_any_live(&scorer->fetch, agents);
          i++) {
-        ut_prune_before_callback(scorer, agents, &steps.items[i]);
+        if (steps.items[i].kind == UT_STEP_NEEDS)
+            ut_prune_before_search(scorer, agents, &steps.items[i]);
+        else
+            ut_prune_before_callback(scorer, agents, &steps.items[i]);
         if (ut_any_live(&scorer->fetch, agents))
             ut_run_step(scorer, agents, &steps.items[i], ut_vetoes(scorer->fold.aggregator));
     }
+}
+
+static inline void stage_purpose_momentum(ut_scorer *scorer, ut_rows *agents) {
+    if (scorer->fetch.plan_costs && scorer->momentum > 0)
+        ut_fetch_momentum(scorer, agents);
 }
 
 static inline void stage_goal_levels(ut_scorer *scorer, const ut_rows *agents) {

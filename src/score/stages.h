@@ -18,7 +18,8 @@ typedef enum ut_stage_kind {
 } ut_stage_kind;
 
 /* clang-format off */
-/* For each agent, before its targets are listed. */
+/* For each agent, before its targets are listed. A purpose's chain is found among its terms, or
+ * among its gates if one of those needs the cost. */
 #define UT_AGENT_STAGES(STAGE)                                                                     \
     STAGE(prune_by_fixed_rank,     UT_STAGE_PRUNES, UT_LOST)                                       \
     STAGE(prune_by_fixed_weight,   UT_STAGE_PRUNES, UT_LOST)                                       \
@@ -33,6 +34,7 @@ typedef enum ut_stage_kind {
     STAGE(prune_by_fetched_weight, UT_STAGE_PRUNES, UT_LOST)                                       \
     STAGE(fetched_numbers,         UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(agent_terms,             UT_STAGE_READS,  UT_VETOED)                                     \
+    STAGE(purpose_momentum,        UT_STAGE_READS,  UT_VETOED)                                     \
     STAGE(goal_levels,             UT_STAGE_READS,  UT_VETOED)
 
 /* For each target, if the action has any. A capacity that must be asked for, or that is missing,

@@ -12,9 +12,9 @@ typedef struct ut_ranks {
     double committed[UT_BLOCK]; /* Of the action that it is committed to. */
 } ut_ranks;
 
-/* Of a row's current action. If that fails, so does the row. */
+/* Of a row's purpose or current action. If that fails, so does the row. */
 static double current_rank(ut_fetcher *fetch, ut_rows *row, uint32_t i) {
-    const uint32_t number = fetch->block->current_action[ut_block_row(row, i)];
+    const uint32_t number = ut_intended(fetch->block, ut_block_row(row, i)).action;
     const ut_action *action = ut_block_action(fetch->block, number);
     if (action->varies.rank == UT_NONE)
         return action->rank;
@@ -29,7 +29,7 @@ static double current_rank(ut_fetcher *fetch, ut_rows *row, uint32_t i) {
 }
 
 static bool is_committed(const ut_block *block, uint32_t row) {
-    return ut_mask_has(&block->committed, row) && block->current_action[row] != UT_NONE;
+    return ut_mask_has(&block->committed, row) && ut_intended(block, row).action != UT_NONE;
 }
 
 bool ut_keep_ranks(ut_scorer *scorer) {

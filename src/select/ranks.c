@@ -35,6 +35,10 @@ static bool order_adverts(ut_scratch *scratch) {
     return true;
 }
 
+static bool competes(const ut_advert *advert) {
+    return advert->count > 0 && !advert->sources->brain->actions[advert->action]->means;
+}
+
 /* Merges the brain's own order with that of the adverts. */
 typedef struct action_queue {
     uint32_t own, advert, adverts;
@@ -45,7 +49,7 @@ static inline uint32_t next_action(const ut_scorer *scorer, action_queue *left) 
     const ut_brain *brain = block->sources->brain;
     const ut_scratch *scratch = block->scratch;
     while (left->advert < left->adverts &&
-           scratch->adverts[scratch->advert_order[left->advert]].count == 0)
+           !competes(&scratch->adverts[scratch->advert_order[left->advert]]))
         left->advert++;
     if (scorer->skipped && left->own < brain->scored_count)
         left->own = ut_first_unskipped(scorer->skipped, left->own);
@@ -63,7 +67,7 @@ static inline uint32_t next_action(const ut_scorer *scorer, action_queue *left) 
 }
 
 static bool commitment_bars(const ut_block *block, uint32_t row, const ut_action *action) {
-    const uint32_t current = block->current_action[row];
+    const uint32_t current = ut_intended(block, row).action;
     return action->fallback ||
            (current != UT_NONE && action->rank <= ut_block_action(block, current)->rank);
 }
@@ -127,12 +131,13 @@ void ut_fall_back(ut_scorer *scorer, ut_mask rows) {
     const ut_fetcher *fetch = &scorer->fetch;
     const ut_brain *brain = fetch->brain;
     uint32_t i = brain->scored_count;
-    if (i == brain->action_count || fetch->halted)
+    const uint32_t end = i + brain->fallback_count;
+    if (i == end || fetch->halted)
         return;
     rows = open_to(fetch->block, rows, brain->actions[brain->order[i]]);
     if (!ut_mask_any(&rows))
         return;
     ut_scorer_set_agents(scorer, rows);
-    for (; i < brain->action_count && ut_any_live(fetch, &fetch->agents); i++)
+    for (; i < end && ut_any_live(fetch, &fetch->agents); i++)
         ut_score_action(scorer, brain->order[i]);
 }

@@ -1,4 +1,4 @@
--- Prints a report as a table: a row for each candidate, with its terms and goals beneath it.
+-- Prints a report as a table: a row for each candidate, with its plan, terms and goals beneath it.
 
 local core = require "utility.core"
 local objects = require "utility.objects"
@@ -93,7 +93,7 @@ function report.notes(candidate, show)
   local notes = { candidate.status }
   local function note(key, usual)
     if candidate[key] and candidate[key] ~= usual then
-      notes[#notes + 1] = key .. " " .. show(candidate[key])
+      notes[#notes + 1] = key:gsub("_", " ") .. " " .. show(candidate[key])
     end
   end
   note("weight", 1)
@@ -101,6 +101,7 @@ function report.notes(candidate, show)
   note("momentum", 0)
   note("time", 0)
   note("discontentment")
+  note("step_cost")
   return notes
 end
 
@@ -110,6 +111,35 @@ local function candidate_note(candidate)
   local notes = report.notes(candidate, raw_text)
   notes[#notes + 1] = candidate.error and error_text(candidate.error)
   return table.concat(notes, ", ")
+end
+
+---@param missing utility.MissingFact
+---@return string
+local function missing_text(missing)
+  local steps = {}
+  for i, step in ipairs(missing.steps) do
+    local status = step.status == "means" and "usable, but no order of steps works" or step.status
+    steps[i] = ("%s (%s)"):format(name_text(step.action), status)
+  end
+  local givers = steps[1] and "from " .. table.concat(steps, ", ") or "which nothing gives"
+  return ("needs %s = %s, %s"):format(name_text(missing.fact), tostring(missing.value), givers)
+end
+
+---A line for a candidate's steps, if it has any, or for each fact that no steps reach.
+---@param candidate utility.ReportCandidate
+---@return string[]
+function report.plan_lines(candidate)
+  local lines, steps = {}, {}
+  for i, step in ipairs(candidate.plan or {}) do
+    steps[i] = candidate_text(step --[[@as utility.ReportCandidate]])
+  end
+  if steps[2] then
+    lines[1] = ("plan: %s (cost %s)"):format(table.concat(steps, ", "), raw_text(candidate.cost))
+  end
+  for i, missing in ipairs(candidate.missing or {}) do
+    lines[i] = missing_text(missing)
+  end
+  return lines
 end
 
 ---@param rows utility.decide.Row[]
@@ -123,6 +153,9 @@ local function add_candidate(rows, candidate)
     candidate_note(candidate),
   }
   local details = {}
+  for i, line in ipairs(report.plan_lines(candidate)) do
+    details[i] = { line = "  " .. line }
+  end
   walk.terms(candidate.terms, function(term, indent)
     details[#details + 1] = {
       indent .. name_text(indent == "  " and report.term_path(term) or term.name),
@@ -170,9 +203,11 @@ end
 local function render(data)
   local candidates, decision = data.candidates, "nothing"
   if data.action then
-    local chosen = { action = data.action, target = data.target }
-    chosen.index = candidates[1] and candidates[1].index
-    decision = ("%s (score %s)"):format(candidate_text(chosen), report.score(data.score or 0))
+    local chosen, first = { action = data.action, target = data.target }, candidates[1] or {}
+    local purpose = first.plan and first.plan[2] and ", for " .. candidate_text(first)
+    chosen.index = not purpose and first.index or nil
+    local score = report.score(data.score or 0)
+    decision = ("%s%s (score %s)"):format(candidate_text(chosen), purpose or "", score)
   end
   local rows = { { line = "decision: " .. decision }, HEADINGS }
   for _, candidate in ipairs(report.best(candidates, MOST_CANDIDATES)) do

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local facts = require "utility.declare.facts"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local objects = require "utility.objects"
@@ -26,25 +27,18 @@ local action = {}
 ---@field filter utility.declare.Gate[]
 ---@field targets? table|string|function|utility.DeclaredField|utility.Around
 ---@field effects? { goal: string, amount: utility.declare.Operand }[]
+---@field needs? utility.plan.Condition[]
+---@field gives? utility.plan.Condition[]
 ---@field [string] any
 
 local metatable = value.metatable("action")
 
 ---@type utility.declare.Check
-local function check_gate(place, what, given)
-  local gate = type(given) == "function" and given or value.spec(given, "input")
-  if not gate then
-    check.refuse(place, what, "a function or an input", given)
-  end
-  return gate
-end
-
----@type utility.declare.Check
 local function check_gates(place, what, given)
   if type(given) == "table" then
-    return check.plain_list(place, what, given, check_gate)
+    return check.plain_list(place, what, given, input.check_gate)
   end
-  return { check_gate(place, what, given) }
+  return { input.check_gate(place, what, given) }
 end
 
 ---A list is kept, not copied: the game goes on changing it.
@@ -75,16 +69,8 @@ local check_amount = option.number(options.effect)
 ---@return { goal: string, amount: utility.declare.Operand }[]
 local function check_effects(place, what, given)
   local wanted = "a table from goal name to amount, such as { hunger = -2 }"
-  if type(given) ~= "table" then
-    check.refuse(place, what, wanted, given)
-  end
-  for goal in pairs(given) do
-    if type(goal) ~= "string" then
-      check.fail(place, "%s has a key that is not a name; it must be %s", what, wanted)
-    end
-  end
   local effects = {}
-  for i, goal in ipairs(text.sorted_keys(given)) do
+  for i, goal in ipairs(check.sorted_names(place, what, given, wanted)) do
     effects[i] = {
       goal = check.name(place, "the goal of an effect", goal),
       amount = check_amount(place, "the effect on " .. text.quote(goal), given[goal]),
@@ -106,6 +92,7 @@ local BY_KIND = {
   gates = check_gates,
   targets = action.check_targets,
   effects = check_effects,
+  conditions = facts.check_conditions,
   steps = check_steps,
 }
 
@@ -171,6 +158,7 @@ local function refuse_conflicts(place, spec)
     )
   end
   action.check_fallback(place, spec)
+  facts.check_step(place, spec)
 end
 
 ---@param name string
@@ -199,6 +187,9 @@ function action.each_input(owner, visit)
   end
   visit_all(input.of_gates(owner.when or {}))
   visit_all(input.of_gates(owner.filter or {}))
+  for _, fact in ipairs(owner.facts or {}) do
+    visit_all(input.of_gates { fact.gate })
+  end
   walk.terms(owner.terms, function(spec)
     visit_all(spec.input and input.with_ends(spec.input, spec.range) or {})
   end)

@@ -1,6 +1,7 @@
 -- Brains: the plan of a definition, and the program that the core compiles from it.
 
 local check = require "utility.declare.check"
+local facts = require "utility.declare.facts"
 local field = require "utility.declare.field"
 local flatten = require "utility.declare.flatten"
 local group = require "utility.declare.group"
@@ -47,7 +48,7 @@ local function check_position(place, what, given)
   return fields
 end
 
-local BY_KIND = { goals = check_goals, position = check_position, selector = selector.check }
+local BY_KIND = { goals = check_goals, facts = facts.check_mapping, position = check_position, selector = selector.check }
 local check_options = check.options(option.checks(options.brain, BY_KIND), true)
 
 ---@param place string

@@ -341,6 +341,24 @@ function check.anything(_, _, given)
   return given
 end
 
+---The keys of a table that is by name.
+---@param place string
+---@param what string
+---@param given any
+---@param wanted string
+---@return string[]
+function check.sorted_names(place, what, given, wanted)
+  if type(given) ~= "table" then
+    check.refuse(place, what, wanted, given)
+  end
+  for key in pairs(given) do
+    if type(key) ~= "string" then
+      check.fail(place, "%s has a key that is not a name; it must be %s", what, wanted)
+    end
+  end
+  return text.sorted_keys(given)
+end
+
 ---@param place string
 ---@param noun string Plural.
 ---@param count number

@@ -4,6 +4,7 @@
 local InputList = require "utility.declare.input_list"
 local actions = require "utility.declare.action"
 local check = require "utility.declare.check"
+local facts = require "utility.declare.facts"
 local field = require "utility.declare.field"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
@@ -19,7 +20,7 @@ local flatten = {}
 
 local AXES = { "x", "y", "z" }
 local SCORE, GOALS = options.affecting("score"), options.affecting("goals")
-local OTHERS = options.affecting("list", "candidates", "world")
+local OTHERS = options.affecting("list", "candidates", "world", "planning")
 
 ---@param owner utility.declare.Spec An action, a goal or the brain.
 ---@param option string
@@ -241,6 +242,7 @@ local function to_plan(place, settings, resolved)
     local source = { kind = "callback", of = "pair", get = plan.travel }
     plan.travel = inputs:imply(source, use_of(brain, "travel"))
   end
+  plan.facts = facts.plan(place, inputs, settings.facts, plan.actions)
   return plan
 end
 

@@ -173,7 +173,16 @@ function input.with_ends(spec, range)
   return found
 end
 
----The same for each gate that is an input, in order.
+---@type utility.declare.Check
+function input.check_gate(place, what, given)
+  local gate = type(given) == "function" and given or value.spec(given, "input")
+  if not gate then
+    check.refuse(place, what, "a function or an input", given)
+  end
+  return gate
+end
+
+---`input.with_ends` for each gate that is an input, in order.
 ---@param gates utility.declare.Gate[]
 ---@return utility.declare.Input[]
 function input.of_gates(gates)

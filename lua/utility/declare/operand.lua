@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
+local input_kinds = require "utility.plan.input_kinds"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -46,7 +47,10 @@ function operand.checker(row)
   local wanted = wanted_by(row)
   return function(place, what, given)
     local input = not row.field_only and value.spec(given, "input")
-    if input and row.varies_with == "agent" and input.of ~= "agent" and input.of ~= "context" then
+    if input and input_kinds.by_name[input.kind].of_chain then
+      local format = "%s cannot be input %s, which is the cost of a plan; consider it, or gate on it"
+      check.fail(place, format, what, text.quote(input.name))
+    elseif input and row.varies_with == "agent" and input.of ~= "agent" and input.of ~= "context" then
       local format = "%s is the same for all targets, so it cannot be input %s; "
         .. "use one of the agent or the context"
       check.fail(place, format, what, text.quote(input.name))

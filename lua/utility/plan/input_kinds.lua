@@ -10,6 +10,7 @@ local input_kinds = {}
 ---@field of? string If it is built in, what it depends on. It then has a constructor of its name.
 ---@field asks_action? true It is about the action that it names, or else the one that asks.
 ---@field of_current? true It has one value, the current candidate's, and is 0 for any other.
+---@field of_chain? true It comes from the chain of the action that asks, and cannot stand for a number.
 ---@field is_time? true Only a world's clock gives it.
 ---@field is_spatial? true The core works it out from its `space`. Each says what it depends on.
 ---@field cost? number Of such a kind, unless an input says; a callback's is 1.
@@ -35,6 +36,7 @@ input_kinds.list = {
   { name = "path", is_spatial = true, cost = 0.75, min = 0 },
   { name = "angle", is_spatial = true, cost = 0.1, min = 0, max = math.pi },
   { name = "count", is_spatial = true, cost = 0.25, min = 0, is_whole = true },
+  { name = "plan_cost", of = "agent", of_chain = true, min = 0 },
 }
 
 ---@type table<string, utility.plan.InputKind>

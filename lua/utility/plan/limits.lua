@@ -21,6 +21,7 @@ return {
   group_depth = 32,
   inputs = 65535,
   goals = 1024,
+  facts = 1024,
   points = 65536,
 
   signed = { min = -LARGEST, max = LARGEST, wanted = "a number from -1e15 to 1e15" },

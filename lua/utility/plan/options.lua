@@ -13,6 +13,7 @@ local options = {}
 ---| "candidates" Which of the action's candidates take part.
 ---| "score" Its score, so a fallback has no use for it.
 ---| "goals" Its score, if the brain has goals.
+---| "planning" The chains that lead to it, and those that it is a step of.
 ---| "world" Timers and claims. Replay takes their outcome from the trace.
 ---| "hooks" What it does once it is chosen.
 
@@ -89,6 +90,12 @@ options.action = {
     takes_function = true, fit = "on request" },
   { name = "effects", kind = "effects", affects = "goals" },
 
+  { name = "needs", kind = "conditions", affects = "planning" },
+  { name = "gives", kind = "conditions", affects = "planning" },
+  { name = "means", kind = "flag", affects = "planning" },
+  { name = "cost", kind = "number", affects = "planning", rule = UNSIGNED, varies_with = "pair",
+    takes_function = true, fit = "always", multiplies = true, studio = "folded" },
+
   { name = "start", kind = "function", affects = "hooks", of_group = "own" },
   { name = "update", kind = "function", affects = "hooks" },
   { name = "stop", kind = "function", affects = "hooks", of_group = "own" },
@@ -135,6 +142,7 @@ options.goal = {
 options.brain = {
   { name = "name", kind = "name" },
   { name = "goals", kind = "goals" },
+  { name = "facts", kind = "facts" },
   { name = "select", kind = "selector", default = { kind = "best" } },
   { name = "position", kind = "position", default = { { keys = { "x" } }, { keys = { "y" } } } },
   { name = "strategy", kind = "choice", choices = core.names.strategies, default = "overall" },

@@ -16,7 +16,7 @@
 ---@field label string How an error names it: `input "health"`, `action "flee": when`.
 ---@field implied? boolean
 ---@field identity any With `kind` and `of`, the same in every plan for the same raw value.
----@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"|"sample"|"sight"|"path"|"angle"|"count"
+---@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"|"sample"|"sight"|"path"|"angle"|"count"|"plan_cost"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field field? utility.plan.Field
 ---@field get? function A gate's result counts by its truth; a discontent gets the prediction.
@@ -95,6 +95,13 @@
 ---@field power number
 ---@field discontent? integer
 
+---@alias utility.plan.Condition { fact: string, value: boolean }
+
+---@class utility.plan.Fact
+---@field name string
+---@field input integer It is read as a gate is.
+---@field is_mapped? true By the brain's `facts`. Otherwise it is the agent's field of its name.
+
 ---Holds each option as it was given, or its default, or nil where the deciding brain's applies. One
 ---that may vary is an operand. These are the fields that differ from a definition's.
 ---@class utility.plan.Action: utility.ActionDefinition
@@ -117,6 +124,9 @@
 ---@field commit? utility.plan.Operand `math.huge` for true.
 ---@field claim? string Set whenever the action claims, also by `capacity` alone.
 ---@field capacity? utility.plan.Operand
+---@field needs? utility.plan.Condition[] Sorted by fact, and never empty.
+---@field gives? utility.plan.Condition[] The same.
+---@field cost? utility.plan.Operand
 
 ---As declared, with the options of `options.group`. Its `group` is its parent.
 ---@class utility.plan.Group: utility.plan.Action
@@ -138,6 +148,7 @@
 ---@field lists utility.plan.List[] Those of actions and groups, then those that are only counted.
 ---@field space? utility.plan.SpaceSources Nil unless an input or a list has a `space`.
 ---@field goals utility.plan.Goal[]
+---@field facts? utility.plan.Fact[] Those that are mapped or needed, sorted by name. Nil if none is.
 ---@field actions utility.plan.Action[]
 ---@field groups? utility.plan.Group[] Each before those in it. Nil if it has none.
 ---@field aggregate string

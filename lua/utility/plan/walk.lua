@@ -10,6 +10,7 @@ local NONE = {}
 local GATES = { "when", "filter" }
 local SCORE, GOALS = options.affecting("score"), options.affecting("goals")
 local OTHERS = options.affecting("list", "candidates", "world")
+local PLANNING = options.affecting("planning")
 
 ---Visits each term before its own terms, whose visits get what its visit returned.
 ---@generic T
@@ -56,16 +57,24 @@ function walk.gates(action, visit)
   end
 end
 
+---Whether the time that it takes to reach an action's targets counts.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return boolean
+local function counts_travel(plan, action)
+  return (action.list and (plan.goals[1] or action.gives)) ~= nil
+end
+
 ---Whether an action needs the distance to its targets even if no input reads it.
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
 ---@return boolean
 function walk.implies_distance(plan, action)
-  return (action.within or action.nearest or (action.list and plan.goals[1] and plan.speed)) ~= nil
+  return (action.within or action.nearest or counts_travel(plan, action) and plan.speed or nil) ~= nil
 end
 
----"gate", "term", "lo" or "hi" of a range, "goal", "rate", "effect", "speed", "travel", or the
----name of an option of the action.
+---"gate", "term", "lo" or "hi" of a range, "goal", "rate", "effect", "speed", "travel", "fact",
+---or the name of an option of the action.
 ---@alias utility.plan.Role string
 
 ---Visits each use that an action makes of an input, in the order in which traces record them.
@@ -110,11 +119,17 @@ function walk.inputs(plan, action, visit)
   for _, effect in ipairs(action.effects or NONE) do
     operand(effect.amount, "effect", "goals")
   end
-  if action.list and plan.goals[1] then
+  if counts_travel(plan, action) then
     operand(plan.speed, "speed", "goals")
     operand(plan.travel and { input = plan.travel }, "travel", "goals")
   end
   operands(OTHERS)
+  operands(PLANNING)
+  local facts = action.needs and tables.by_name(plan.facts)
+  for _, need in ipairs(action.needs or NONE) do
+    local index = facts[need.fact].input
+    ranged(index, plan.inputs[index], "fact", "planning")
+  end
 end
 
 ---A copy of an action, or of a dissolved group, in which each input that it names is replaced.

@@ -1,4 +1,4 @@
-/* brain:decide, brain:top and brain:explain. */
+/* brain:decide, brain:top, brain:plan and brain:explain. */
 #include "base/strict.h"
 
 #include "binding/decide/method.h"
@@ -59,6 +59,15 @@ static int top_method(lua_State *L, ut_lua_method_call *method) {
     return 1;
 }
 
+static int plan_method(lua_State *L, ut_lua_method_call *method) {
+    ut_plan plan;
+    read_subject(L, method);
+    ut_status status = ut_find_plan(method->program->sources, method->memory->scratch, &method->query, &plan, &method->memory->error);
+    ut_lua_check_status(L, method, status);
+    ut_lua_push_plan(&method->call, &plan);
+    return 1;
+}
+
 static int explain_method(lua_State *L, ut_lua_method_call *method) {
     ut_report report;
     read_subject(L, method);
@@ -76,6 +85,7 @@ int ut_lua_new_methods(lua_State *L) {
         {"decide", 3, false, decide_method, true},
         {"decide_all", 3, true, ut_lua_decide_all, false},
         {"top", 4, false, top_method, false},
+        {"plan", 3, false, plan_method, false},
         {"explain", 3, false, explain_method, false},
         {0},
     };

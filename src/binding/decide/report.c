@@ -50,6 +50,67 @@ static void set_goals(lua_State *L, const ut_candidate *candidate) {
     lua_setfield(L, -2, "goals");
 }
 
+void ut_lua_push_plan(const ut_lua_call *call, const ut_plan *plan) {
+    lua_State *L = call->L;
+    luaL_checkstack(L, 8, "too many nested decisions");
+    if (plan->count == 0) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_createtable(L, (int)plan->count, 1);
+    for (uint32_t i = 0; i < plan->count; i++) {
+        lua_createtable(L, 0, 2);
+        UT_LUA_SET(L, "action", lua_pushstring, plan->steps[i].name);
+        ut_lua_push_entity(call, plan->steps[i].target);
+        lua_setfield(L, -2, "target");
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    UT_LUA_SET(L, "cost", lua_pushnumber, plan->cost);
+}
+
+static bool is_same_condition(ut_condition a, ut_condition b) {
+    return a.fact == b.fact && a.value == b.value;
+}
+
+/* Pushes the condition of `first` with its steps, and returns the first obstacle after those. */
+static const ut_obstacle *push_missing(lua_State *L, const ut_obstacle *first, const ut_obstacle *end) {
+    const ut_obstacle *obstacle = first;
+    lua_createtable(L, 0, 3);
+    UT_LUA_SET(L, "fact", lua_pushstring, first->condition.fact);
+    UT_LUA_SET(L, "value", lua_pushboolean, first->condition.value);
+    lua_newtable(L);
+    for (; obstacle < end && is_same_condition(obstacle->condition, first->condition); obstacle++) {
+        if (!obstacle->step)
+            continue;
+        lua_createtable(L, 0, 2);
+        UT_LUA_SET(L, "action", lua_pushstring, obstacle->step);
+        UT_LUA_SET(L, "status", lua_pushstring, ut_verdict_name(obstacle->verdict));
+        lua_rawseti(L, -2, (int)(obstacle - first) + 1);
+    }
+    lua_setfield(L, -2, "steps");
+    return obstacle;
+}
+
+static void set_planning(const ut_lua_call *call, const ut_candidate *candidate) {
+    lua_State *L = call->L;
+    if (candidate->plan.count > 0) {
+        ut_lua_push_plan(call, &candidate->plan);
+        lua_setfield(L, -2, "plan");
+        UT_LUA_SET(L, "cost", lua_pushnumber, candidate->plan.cost);
+    }
+    if (!ut_is_nan(candidate->step_cost))
+        UT_LUA_SET(L, "step_cost", lua_pushnumber, candidate->step_cost);
+    if (candidate->obstacle_count == 0)
+        return;
+    const ut_obstacle *next = candidate->obstacles, *end = next + candidate->obstacle_count;
+    lua_newtable(L);
+    for (int i = 1; next < end; i++) {
+        next = push_missing(L, next, end);
+        lua_rawseti(L, -2, i);
+    }
+    lua_setfield(L, -2, "missing");
+}
+
 static void push_candidate(const ut_lua_call *call, const ut_candidate *candidate) {
     lua_State *L = call->L;
     ut_lua_push_candidate(call, candidate->name, candidate->choice);
@@ -73,13 +134,15 @@ static void push_candidate(const ut_lua_call *call, const ut_candidate *candidat
     lua_setfield(L, -2, "terms");
     if (candidate->goal_count > 0)
         set_goals(L, candidate);
+    set_planning(call, candidate);
 }
 
 void ut_lua_push_report(const ut_lua_call *call, const ut_report *report) {
     lua_State *L = call->L;
-    luaL_checkstack(L, 8, "too many nested decisions");
-    if (report->choice.action != UT_NONE && report->count > 0)
-        ut_lua_push_candidate(call, report->candidates[0].name, report->choice);
+    const ut_candidate *chosen = report->choice.action != UT_NONE && report->count > 0 ? report->candidates : NULL;
+    luaL_checkstack(L, 12, "too many nested decisions");
+    if (chosen)
+        ut_lua_push_candidate(call, chosen->plan.count > 0 ? chosen->plan.steps->name : chosen->name, report->choice);
     else
         lua_newtable(L);
     lua_createtable(L, (int)report->count, 0);

@@ -1,0 +1,164 @@
+/* What a search is given: the facts, and for each step whether it is usable, on what target and at
+ * what cost. */
+#include "base/strict.h"
+
+#include "score/planner.h"
+
+bool ut_open_step_scorer(ut_scorer *scorer, ut_block *block, const ut_scorer *outer) {
+    const bool opened = ut_scorer_open(scorer, block);
+    scorer->scores_steps = true;
+    scorer->fetch.tolerates_faults = outer && outer->fetch.tolerates_faults;
+    return opened;
+}
+
+void ut_close_step_scorer(ut_scorer *scorer, ut_scorer *outer) {
+    if (outer) {
+        outer->fetch.halted |= scorer->fetch.halted;
+        if (outer->fetch.fault.kind == UT_FAULT_NONE && scorer->fetch.fault.kind != UT_FAULT_NONE)
+            outer->fetch.fault = scorer->fetch.fault;
+    }
+    ut_scorer_close(scorer);
+}
+
+static void drop_failed(const ut_fetcher *fetch, ut_mask *rows) {
+    *rows = fetch->halted ? UT_NO_ROWS : ut_mask_without(*rows, fetch->block->failed);
+}
+
+const ut_sources *ut_find_fact(const ut_block *block, uint32_t action, uint64_t fact,
+                               uint32_t *axis) {
+    const ut_sources *sources = block->sources;
+    *axis = ut_brain_find(sources->brain, UT_NAME_FACT, fact);
+    if (*axis == UT_NONE) {
+        sources = ut_block_sources(block, action);
+        *axis = ut_brain_find(sources->brain, UT_NAME_FACT, fact);
+    }
+    return sources;
+}
+
+/* The fetcher's agents are the block's rows. A fact that fails in a report holds neither way. */
+static void read_condition(ut_fetcher *fetch, const ut_needed *needed, ut_condition_rows *state,
+                           ut_mask missing) {
+    uint32_t axis;
+    float room[UT_BLOCK];
+    ut_rows rows = fetch->agents;
+    rows.live = missing;
+    fetch->sources = ut_find_fact(fetch->block, needed->action, needed->need->key, &axis);
+    const float *x = ut_fetch_axis(fetch, &rows, axis, room, NULL);
+    ut_mask is_true = rows.live;
+    fetch->kernels->below(ut_zero(), ut_varying(x), rows.count, &is_true);
+    state->known = ut_mask_or(state->known, missing);
+    state->holding =
+        ut_mask_or(ut_mask_without(state->holding, missing),
+                   needed->need->condition.value ? is_true : ut_mask_without(rows.live, is_true));
+}
+
+void ut_read_conditions(ut_scorer *scorer, uint32_t purpose, const uint64_t *conditions,
+                        ut_mask *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    const ut_planner *planner = fetch->block->planner;
+    ut_fetcher_set_agents(fetch, *rows);
+    ut_fetcher_set_action(fetch, purpose);
+    UT_EACH_BIT (bit, conditions, planner->rules->words) {
+        const ut_mask missing = ut_mask_without(*rows, planner->conditions[bit].known);
+        if (!ut_mask_any(&missing))
+            continue;
+        read_condition(fetch, &planner->rules->needed[bit], &planner->conditions[bit], missing);
+        drop_failed(fetch, rows);
+    }
+}
+
+void ut_fetch_step_costs(ut_fetcher *fetch, ut_rows *rows, float *costs) {
+    const ut_action *action = fetch->action;
+    float own_room[UT_BLOCK], speed_room[UT_BLOCK], travel_room[UT_BLOCK];
+    const ut_lanes own =
+        action->costs_duration
+            ? ut_fetch_amounts(fetch, rows, fetch->sources, action->duration, UT_FAULT_DURATION,
+                               own_room)
+            : ut_fetch_amounts(fetch, rows, fetch->sources, action->cost, UT_FAULT_COST, own_room);
+    const ut_lanes speed = ut_travels_at_speed(fetch)
+                               ? ut_fetch_amounts(fetch, rows, fetch->block->sources,
+                                                  fetch->brain->speed, UT_FAULT_SPEED, speed_room)
+                               : ut_one();
+    const ut_lanes travel = ut_fetch_travel(fetch, rows, speed, travel_room);
+    UT_EACH_ROW (i, rows->live) {
+        const float cost = ut_lane(own, i) + ut_lane(travel, i);
+        costs[i] = cost < UT_TINY ? 0 : cost;
+    }
+}
+
+/* Each agent's best candidate, by the block's rows. */
+typedef struct step_results {
+    uint32_t action[UT_BLOCK];
+    ut_entity target[UT_BLOCK];
+    float score[UT_BLOCK];
+} step_results;
+
+/* A scorer leaves its results in the block, so the decision's are set aside meanwhile. */
+static void score_apart(ut_scorer *scorer, uint32_t action, ut_mask rows, step_results *results) {
+    ut_block *block = scorer->fetch.block;
+    const ut_best decision = {block->score, block->action, block->target, NULL};
+    const size_t size = block->cache->width * sizeof(uint32_t);
+    block->action = memset(results->action, 0xFF, size);
+    block->target = memset(results->target, 0xFF, size);
+    block->score = memset(results->score, 0, size);
+    ut_scorer_set_agents(scorer, rows);
+    scorer->has_best = false;
+    ut_score_action(scorer, action);
+    if (!scorer->fetch.action->fallback)
+        ut_scorer_write_results(scorer);
+    block->action = decision.action;
+    block->target = decision.target;
+    block->score = decision.score;
+}
+
+/* Prices the step for the agents that it has a candidate for, each with its own target. */
+static void price_step(ut_scorer *scorer, uint32_t action, ut_mask usable,
+                       const ut_entity *targets, float *costs) {
+    ut_fetcher *fetch = &scorer->fetch;
+    uint8_t rows[UT_BLOCK];
+    ut_entity paired[UT_BLOCK];
+    float found[UT_BLOCK];
+    const uint32_t count = ut_mask_rows(&usable, rows);
+    ut_fetcher_set_agents(fetch, usable);
+    ut_fetcher_set_action(fetch, action);
+    if (!fetch->action->targeted) {
+        ut_fetch_step_costs(fetch, &fetch->eligible, costs);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        paired[i] = targets[rows[i]];
+    ut_rows pairs = {count, ut_padded(count), ut_mask_first(count), rows, paired, .from = rows};
+    ut_fetch_step_costs(fetch, &pairs, found);
+    UT_EACH_ROW (i, pairs.live)
+        costs[rows[i]] = found[i];
+}
+
+void ut_score_step(ut_scorer *scorer, uint32_t action, ut_mask *rows) {
+    ut_fetcher *fetch = &scorer->fetch;
+    ut_block *block = fetch->block;
+    ut_step_rows *step = ut_rows_of_step(block->planner, action);
+    const ut_mask missing = ut_mask_without(*rows, step->known);
+    if (!ut_mask_any(&missing))
+        return;
+    if (!step->costs) {
+        ut_arena *arena = &block->scratch->block_arena;
+        step->targets = ut_or_halt(fetch, ut_take(arena, block->count, sizeof *step->targets));
+        step->costs = ut_or_halt(fetch, ut_take(arena, block->count, sizeof *step->costs));
+    }
+    step_results results;
+    ut_mask usable = UT_NO_ROWS;
+    if (!fetch->halted)
+        score_apart(scorer, action, missing, &results);
+    drop_failed(fetch, rows);
+    const ut_mask scored = ut_mask_and(missing, *rows);
+    UT_EACH_ROW (row, scored) {
+        step->targets[row] = results.target[row];
+        step->costs[row] = UT_UNUSABLE;
+        if (results.action[row] != UT_NONE)
+            ut_mask_add(&usable, row);
+    }
+    if (ut_mask_any(&usable))
+        price_step(scorer, action, usable, step->targets, step->costs);
+    step->known = ut_mask_or(step->known, scored);
+    drop_failed(fetch, rows);
+}
