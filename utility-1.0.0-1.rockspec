@@ -133,6 +133,7 @@ local sources = {
   "src/world/index.c",
   "src/world/pause.c",
   "src/world/propose.c",
+  "src/world/purposes.c",
   "src/world/record.c",
   "src/world/relations.c",
   "src/world/restore.c",

@@ -485,6 +485,11 @@ function World:cooldown(agent, action, time) end
 ---@return utility.Report
 function World:explain(agent) end
 
+---The plan of what the agent would decide now. Nil if that is nothing.
+---@param agent any
+---@return utility.Chain?
+function World:plan(agent) end
+
 ---Moves every agent of one brain to another. State follows action names.
 ---@param old utility.Brain
 ---@param new utility.Brain

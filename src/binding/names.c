@@ -46,7 +46,8 @@ static void set_curve_defaults(lua_State *L, ut_curve curve) {
     lua_setfield(L, -2, ut_curve_name(curve.kind));
 }
 
-static void append_features(lua_State *L, const char *prefix, uint64_t features, ut_name_fn *name_of) {
+static void append_features(lua_State *L, const char *prefix, uint64_t features,
+                            ut_name_fn *name_of) {
     for (uint32_t feature = 0; feature < 64; feature++) {
         if (features >> feature & 1) {
             lua_pushfstring(L, "%s%s", prefix, name_of(feature));

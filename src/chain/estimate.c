@@ -53,7 +53,7 @@ static ut_effort find_hardest(const ut_estimator *estimator, const uint64_t *nee
                               uint32_t *hardest) {
     ut_effort most = NO_EFFORT;
     *hardest = UT_NONE;
-    UT_EACH_BIT (need, needs, estimator->problem->relevant->words) {
+    UT_EACH_BIT(need, needs, estimator->problem->relevant->words) {
         if (ut_is_less_effort(most, estimator->to_reach[need])) {
             most = estimator->to_reach[need];
             *hardest = need;
@@ -72,7 +72,7 @@ static bool lower_efforts(ut_estimator *estimator) {
         const ut_effort after = ut_add_efforts(before, estimator->excess[*s]);
         if (!ut_is_finite(before.cost))
             continue;
-        UT_EACH_BIT (added, step->adds, relevant->words) {
+        UT_EACH_BIT(added, step->adds, relevant->words) {
             if (ut_has_bit(relevant->conditions, added) &&
                 ut_is_less_effort(after, estimator->to_reach[added])) {
                 estimator->to_reach[added] = after;
@@ -127,8 +127,8 @@ ut_effort ut_estimate(ut_estimator *estimator, const uint64_t *state, int64_t *w
     ut_effort bound = NO_EFFORT;
     for (const uint32_t *s = estimator->order; s < estimator->order + estimator->count; s++)
         estimator->excess[*s] = (ut_effort){estimator->problem->costs[*s], 1};
-    UT_EACH_BIT (condition, relevant->conditions, relevant->words)
-        estimator->to_reach[condition] = ut_has_bit(state, condition) ? NO_EFFORT : ENDLESS_EFFORT;
+    UT_EACH_BIT(condition, relevant->conditions, relevant->words)
+    estimator->to_reach[condition] = ut_has_bit(state, condition) ? NO_EFFORT : ENDLESS_EFFORT;
     for (uint32_t hardest; (*work -= 3 * sweep) > 0;) {
         while (lower_efforts(estimator) && *work > 0)
             *work -= sweep;

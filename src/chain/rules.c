@@ -92,8 +92,9 @@ bool ut_find_relevant(const ut_chain_rules *rules, const ut_chain_rule *purpose,
                       ut_relevant *relevant) {
     const ut_chain_rule *end = rules->items + rules->count;
     uint64_t *conditions = ut_take_copy(arena, purpose->needs, rules->words, sizeof *conditions);
-    *relevant = (ut_relevant){purpose, conditions,
-                              ut_take(arena, rules->count, sizeof(ut_chain_rule *)), 0, rules->words};
+    *relevant =
+        (ut_relevant){purpose, conditions, ut_take(arena, rules->count, sizeof(ut_chain_rule *)), 0,
+                      rules->words};
     if (!conditions || !relevant->steps)
         return false;
     for (bool grew = true; grew;) {

@@ -219,8 +219,10 @@ static const ut_chain *keep_chain(const chain_search *search, uint32_t path, ut_
 
 const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena, ut_arena *spare) {
     const ut_mark mark = ut_arena_mark(spare);
-    chain_search search = {
-        .problem = problem, .arena = spare, .work = UT_CHAIN_BUDGET, .words = problem->relevant->words};
+    chain_search search = {.problem = problem,
+                           .arena = spare,
+                           .work = UT_CHAIN_BUDGET,
+                           .words = problem->relevant->words};
     ut_estimator estimator;
     ut_chain_outcome outcome = UT_CHAIN_OVER_BUDGET;
     uint32_t path = 0;

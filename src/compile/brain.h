@@ -83,10 +83,10 @@ typedef struct ut_node {
 } ut_node;
 
 typedef enum ut_step_kind {
-    UT_STEP_GATE,   /* `index` is an axis that must be above 0. */
-    UT_STEP_NODE,   /* `index` is a node to score. */
+    UT_STEP_GATE,    /* `index` is an axis that must be above 0. */
+    UT_STEP_NODE,    /* `index` is a node to score. */
     UT_STEP_EFFECTS, /* Constant effects must lower a goal. */
-    UT_STEP_NEEDS /* A chain must lead to the action's needs. */
+    UT_STEP_NEEDS    /* A chain must lead to the action's needs. */
 } ut_step_kind;
 
 /* What a step reads, if its axis is fixed. */
@@ -155,8 +155,8 @@ typedef struct ut_action {
     uint32_t effect_count;
     bool timed;
 
-    bool is_purpose, is_step; /* It has needs and is no means; it gives something. */
-    bool costs_duration;      /* As a step, in place of `cost`. */
+    bool is_purpose, is_step;        /* It has needs and is no means; it gives something. */
+    bool costs_duration;             /* As a step, in place of `cost`. */
     const ut_conditions *conditions; /* NULL if it needs and gives nothing. */
 
     const char *claim;  /* Or NULL. */

@@ -100,7 +100,8 @@ float ut_score_bound(const ut_brain *brain, ut_operand weight) {
         UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
         UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
         UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom) |
-        UT_HAS(per_action) | UT_HAS(target_range) | UT_HAS(around) | UT_HAS(needs) | UT_HAS(gives) | UT_HAS(means) | UT_HAS(cost);
+        UT_HAS(per_action) | UT_HAS(target_range) | UT_HAS(around) | UT_HAS(needs) | UT_HAS(gives) |
+        UT_HAS(means) | UT_HAS(cost);
     const uint64_t any_input = UINT64_MAX; /* Each goes through a curve. */
     if (!ut_has_only(brain->features, (ut_features){bounded, bounded, any_input}))
         return UT_UNBOUNDED;

@@ -224,7 +224,8 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
     ut_brain *brain = compiler->brain;
     const ut_eager_layout like = brain->eager ? *brain->eager : (ut_eager_layout){0};
     brain->eager = NULL;
-    if (!ut_has_only(brain->features, (ut_features){UT_EAGER_FEATURES, UT_EAGER_VARYING, UT_EAGER_INPUTS}))
+    if (!ut_has_only(brain->features,
+                     (ut_features){UT_EAGER_FEATURES, UT_EAGER_VARYING, UT_EAGER_INPUTS}))
         return true;
     uint32_t most = 0; /* Nodes. */
     for (uint32_t i = 0; i < brain->action_count; i++)

@@ -11,15 +11,15 @@ enum { UT_EAGER_VALUES = 1024, UT_EAGER_ACTIONS = 256 };
 /* The features that it handles. The options of goals and of random selectors are among them, since
  * they mean nothing without those. So are timers, since none runs outside a world. */
 #define UT_EAGER_FEATURES                                                                          \
-    (UT_HAS(varying_range) | UT_HAS(nested_terms) |  \
-     UT_HAS(when) | UT_HAS(weight) | UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) |    \
-     UT_HAS(brain_momentum) | UT_HAS(rank) | UT_HAS(fallback) | UT_HAS(include_self) |             \
-     UT_HAS(duration) | UT_HAS(commit) | UT_HAS(select_best) | UT_HAS(top) | UT_HAS(min_ratio) |   \
-     UT_HAS(temperature) | UT_HAS(reroll) | UT_HAS(speed) | UT_HAS(travel) | UT_HAS(resume) |      \
-     UT_HAS(groups) | UT_TIMER_FEATURES)
+    (UT_HAS(varying_range) | UT_HAS(nested_terms) | UT_HAS(when) | UT_HAS(weight) |                \
+     UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) | UT_HAS(brain_momentum) |           \
+     UT_HAS(rank) | UT_HAS(fallback) | UT_HAS(include_self) | UT_HAS(duration) | UT_HAS(commit) |  \
+     UT_HAS(select_best) | UT_HAS(top) | UT_HAS(min_ratio) | UT_HAS(temperature) |                 \
+     UT_HAS(reroll) | UT_HAS(speed) | UT_HAS(travel) | UT_HAS(resume) | UT_HAS(groups) |           \
+     UT_TIMER_FEATURES)
 #define UT_TIMER_FEATURES                                                                          \
-    (UT_HAS(cooldown) | UT_HAS(retry_after) |         \
-     UT_HAS(fade) | UT_HAS(brain_fade) | UT_HAS(group_cooldown))
+    (UT_HAS(cooldown) | UT_HAS(retry_after) | UT_HAS(fade) | UT_HAS(brain_fade) |                  \
+     UT_HAS(group_cooldown))
 #define UT_EAGER_INPUTS (UT_HAS_INPUT(HOST) | UT_HAS_INPUT(DISTANCE) | UT_TIMER_INPUTS)
 #define UT_TIMER_INPUTS (UT_HAS_INPUT(SINCE) | UT_HAS_INPUT(RUNNING))
 #define UT_EAGER_VARYING                                                                           \
@@ -34,7 +34,8 @@ enum { UT_EAGER_VALUES = 1024, UT_EAGER_ACTIONS = 256 };
 
 /* Whether one agent can be decided from its raw values alone, outside a world. */
 static inline bool ut_needs_no_block(const ut_brain *brain) {
-    return ut_has_only(brain->features, (ut_features){UT_LAZY_FEATURES, UT_LAZY_VARYING, UT_EAGER_INPUTS});
+    return ut_has_only(brain->features,
+                       (ut_features){UT_LAZY_FEATURES, UT_LAZY_VARYING, UT_EAGER_INPUTS});
 }
 
 /* Its values start with the axes, and then a 1. Its actions are as declared. */

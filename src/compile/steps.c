@@ -1,6 +1,7 @@
 /* Orders an action's work: gates first, then leaves from the cheapest, with each aggregate as soon
  * as its terms are known, so that a veto comes as early as it can. What a group can work out once
- * for all its actions goes before the rest. The search for a chain goes after all that does not need its cost. */
+ * for all its actions goes before the rest. The search for a chain goes after all that does not
+ * need its cost. */
 #include "base/strict.h"
 
 #include "compile/compile.h"
@@ -17,7 +18,8 @@ typedef struct costed_step {
 
 /* Above that of any input. */
 #define NEEDS_COST (2 * UT_MAX_NUMBER)
-#define NEEDS_STEP ((costed_step){NEEDS_COST, {.kind = UT_STEP_NEEDS, .vetoes = true}, false, UT_NONE})
+#define NEEDS_STEP                                                                                 \
+    ((costed_step){NEEDS_COST, {.kind = UT_STEP_NEEDS, .vetoes = true}, false, UT_NONE})
 
 static bool is_cheaper(const void *left, const void *right) {
     const costed_step *a = left, *b = right;
@@ -33,8 +35,9 @@ static bool is_own_since(const ut_compiler *compiler, uint32_t input) {
 /* Whether an agent has one value of an axis, whatever the action and the target. */
 static bool is_sharable(const ut_compiler *compiler, uint32_t index) {
     const ut_axis *axis = &compiler->axes[index];
-    return !ut_needs_target(axis->of) && compiler->inputs[axis->input].kind != UT_INPUT_PLAN_COST && !is_own_since(compiler, axis->input) &&
-           !is_own_since(compiler, axis->lo.input) && !is_own_since(compiler, axis->hi.input);
+    return !ut_needs_target(axis->of) && compiler->inputs[axis->input].kind != UT_INPUT_PLAN_COST &&
+           !is_own_since(compiler, axis->input) && !is_own_since(compiler, axis->lo.input) &&
+           !is_own_since(compiler, axis->hi.input);
 }
 
 /* The depth of the group from which an action has one of its `when` gates, or UT_NONE. */
@@ -73,7 +76,8 @@ static costed_step step_on_axis(const ut_compiler *compiler, const ut_action *ac
     step.input = own->input;
     step.lo = own->lo.value;
     step.scale = own->scale;
-    return (costed_step){input->kind == UT_INPUT_PLAN_COST ? 2 * NEEDS_COST : input->cost, step, action->targeted && ut_needs_target(own->of), UT_NONE};
+    return (costed_step){input->kind == UT_INPUT_PLAN_COST ? 2 * NEEDS_COST : input->cost, step,
+                         action->targeted && ut_needs_target(own->of), UT_NONE};
 }
 
 static bool compile_gates(ut_compiler *compiler, const ut_action_def *def, ut_action *action,

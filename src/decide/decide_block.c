@@ -71,7 +71,8 @@ static bool open_for_row(ut_scorer *scorer, ut_block *block, uint32_t row, uint3
     ut_mask rows = UT_NO_ROWS;
     ut_mask_add(&rows, row);
     ut_scorer_set_agents(scorer, rows);
-    scorer->scores_steps = ut_block_action(block, action)->conditions != NULL; /* It plans nothing. */
+    scorer->scores_steps =
+        ut_block_action(block, action)->conditions != NULL; /* It plans nothing. */
     ut_scorer_set_action(scorer, action);
     UT_ASSERT(scorer->fetch.agents.count == 1);
     return true;
@@ -123,7 +124,8 @@ static bool misses_target(ut_scorer *scorer, uint32_t row) {
     const ut_action *winner =
         block->action[row] == UT_NONE ? NULL : ut_block_action(block, block->action[row]);
     fetch->tolerates_faults = true;
-    if (winner && !winner->fallback && (fetch->action->is_step || may_share_rank(winner, fetch->action)) &&
+    if (winner && !winner->fallback &&
+        (fetch->action->is_step || may_share_rank(winner, fetch->action)) &&
         ut_run_agent_stages(scorer, &fetch->eligible))
         ut_fetch_agent_list(fetch, 0);
     return ut_mask_has(&block->cache->lost, row);

@@ -59,7 +59,8 @@ static bool list_means_last(ut_scorer *scorer) {
     uint32_t kept = 0, moved = 0;
     for (uint32_t i = 0; means && i < sink->count; i++) {
         const ut_candidate candidate = sink->candidates[i];
-        if (candidate.verdict != UT_CHOSEN && ut_block_action(scorer->fetch.block, candidate.choice.action)->means)
+        if (candidate.verdict != UT_CHOSEN &&
+            ut_block_action(scorer->fetch.block, candidate.choice.action)->means)
             means[moved++] = candidate;
         else
             sink->candidates[kept++] = candidate;
@@ -87,8 +88,11 @@ bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
         score_everything(&scorer);
         add_verdicts(&scorer, purpose.action == UT_NONE ? choice : purpose);
     }
-    const bool ok = !scorer.fetch.halted && ut_sort(scorer.fetch.arena, sink.candidates, sink.count,
-                                                    sizeof *sink.candidates, is_listed_sooner) && (!ut_block_plans(block) || (list_means_last(&scorer) && !ut_memory_ran_out(block->scratch)));
+    const bool ok = !scorer.fetch.halted &&
+                    ut_sort(scorer.fetch.arena, sink.candidates, sink.count,
+                            sizeof *sink.candidates, is_listed_sooner) &&
+                    (!ut_block_plans(block) ||
+                     (list_means_last(&scorer) && !ut_memory_ran_out(block->scratch)));
     ut_scorer_close(&scorer);
     *report = (ut_report){choice, sink.candidates, ok ? sink.count : 0};
     return ok;

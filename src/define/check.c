@@ -78,10 +78,12 @@ static bool check_host_input(const checker *c, const char *what, uint32_t index,
 }
 
 /* For an input whose raw value is taken. */
-static bool check_number_input(const checker *c, const char *what, uint32_t index, ut_domain reach) {
+static bool check_number_input(const checker *c, const char *what, uint32_t index,
+                               ut_domain reach) {
     return check_input(c, what, index, reach) &&
            (c->def->inputs[index].kind != UT_INPUT_PLAN_COST ||
-            refuse(c, "%s cannot be the cost of a plan; use input \"%.80s\" in a term or a gate", what, c->def->inputs[index].name));
+            refuse(c, "%s cannot be the cost of a plan; use input \"%.80s\" in a term or a gate",
+                   what, c->def->inputs[index].name));
 }
 
 static bool check_operand(const checker *c, const char *what, ut_operand operand, ut_rule rule,
@@ -248,16 +250,21 @@ static bool check_effects(const checker *c, const ut_action_def *action) {
 /* Whether an input, or UT_NONE, is about whichever action asks. */
 static bool asks_own_action(const checker *c, uint32_t index) {
     const ut_input_def *input = index < c->def->input_count ? &c->def->inputs[index] : NULL;
-    return input && ((input->kind == UT_INPUT_SINCE && !input->action) || input->kind == UT_INPUT_PLAN_COST);
+    return input &&
+           ((input->kind == UT_INPUT_SINCE && !input->action) || input->kind == UT_INPUT_PLAN_COST);
 }
 
 static bool check_fact_input(const checker *c, const char *name, uint32_t index) {
-    checker of_fact = {.def = c->def, .error = c->error, .kind = "fact", .name = name, .reach = UT_OF_PAIR};
+    checker of_fact = {
+        .def = c->def, .error = c->error, .kind = "fact", .name = name, .reach = UT_OF_PAIR};
     if (!check_axis(&of_fact, "it", index, UT_OF_AGENT))
         return false;
     const ut_input_def *input = &c->def->inputs[index];
-    return !(asks_own_action(c, index) || asks_own_action(c, input->lo.input) || asks_own_action(c, input->hi.input)) ||
-           refuse(&of_fact, "it is the same for all actions, but input \"%.80s\" is about the one that asks", input->name);
+    return !(asks_own_action(c, index) || asks_own_action(c, input->lo.input) ||
+             asks_own_action(c, input->hi.input)) ||
+           refuse(&of_fact,
+                  "it is the same for all actions, but input \"%.80s\" is about the one that asks",
+                  input->name);
 }
 
 static bool count_fact(checker *c) {
@@ -265,7 +272,8 @@ static bool count_fact(checker *c) {
 }
 
 static bool check_fact(checker *c, const ut_fact_def *def) {
-    return check_name(c, "fact", UT_NAME_FACT, def->name) && count_fact(c) && check_fact_input(c, def->name, def->input);
+    return check_name(c, "fact", UT_NAME_FACT, def->name) && count_fact(c) &&
+           check_fact_input(c, def->name, def->input);
 }
 
 static bool check_needed_fact(checker *c, const char *name) {
@@ -275,10 +283,12 @@ static bool check_needed_fact(checker *c, const char *name) {
         if (strcmp(c->def->inputs[i].name, name) == 0)
             return count_fact(c) && check_fact_input(c, name, i) &&
                    ut_memo_at(&c->seen, c->arena, ut_name_key(name), UT_NAME_FACT);
-    return refuse(c, "needs unknown fact \"%.80s\"; add an input of that name, or add it to `facts`", name);
+    return refuse(
+        c, "needs unknown fact \"%.80s\"; add an input of that name, or add it to `facts`", name);
 }
 
-static bool check_conditions(const checker *c, const char *what, const ut_condition *conditions, uint32_t count) {
+static bool check_conditions(const checker *c, const char *what, const ut_condition *conditions,
+                             uint32_t count) {
     if (!check_array(c, what, conditions, count, UT_MAX_FACTS))
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -294,7 +304,8 @@ static bool check_conditions(const checker *c, const char *what, const ut_condit
 
 /* A `cost` that is all zeros is that of a struct from before there was one. */
 static bool has_unflagged_cost(const ut_action_def *def) {
-    return !def->has_cost && !ut_is_number(def->cost, 1) && (def->cost.value != 0 || def->cost.input != 0);
+    return !def->has_cost && !ut_is_number(def->cost, 1) &&
+           (def->cost.value != 0 || def->cost.input != 0);
 }
 
 static bool check_planning(checker *c, const ut_action_def *def) {
@@ -304,7 +315,8 @@ static bool check_planning(checker *c, const ut_action_def *def) {
         return refuse(c, "means and cost are for a step; say what it `gives`");
     if (def->means && def->fallback)
         return refuse(c, "a means is never chosen for itself, so it cannot be a fallback");
-    bool ok = check_conditions(c, "needs", def->needs, def->need_count) && check_conditions(c, "gives", def->gives, def->give_count);
+    bool ok = check_conditions(c, "needs", def->needs, def->need_count) &&
+              check_conditions(c, "gives", def->gives, def->give_count);
     for (uint32_t i = 0; ok && i < def->need_count; i++)
         ok = check_needed_fact(c, def->needs[i].fact);
     return ok;
@@ -358,9 +370,11 @@ static bool check_group(checker *c, uint32_t index) {
         return refuse(c, "an offered brain has no groups; give each advert all its options");
     if (def->fallback || def->effects || def->timed || def->fade != 0 || def->resume)
         return refuse(c, "fallback, effects, duration, fade and resume belong on its actions");
-    if (def->need_count > 0 || def->give_count > 0 || def->means || def->has_cost || !ut_is_number(def->cost, 1))
+    if (def->need_count > 0 || def->give_count > 0 || def->means || def->has_cost ||
+        !ut_is_number(def->cost, 1))
         return refuse(c, "needs, gives, means and cost belong on its actions");
-    if (asks_own_action(c, ut_referred(def->momentum_input)) || asks_own_action(c, ut_referred(def->cooldown_input)))
+    if (asks_own_action(c, ut_referred(def->momentum_input)) ||
+        asks_own_action(c, ut_referred(def->cooldown_input)))
         return refuse(c, "a `since` for its momentum or cooldown must name its `action`");
     return check_parts(c, def, ut_aggregator_name(def->aggregate) ? UT_INHERIT : def->aggregate);
 }

@@ -40,7 +40,8 @@ static const ut_term_def *copy_terms(copier *c, const ut_term_def *given, uint32
     return terms;
 }
 
-static const ut_condition *copy_conditions(const copier *c, const ut_condition *given, uint32_t count) {
+static const ut_condition *copy_conditions(const copier *c, const ut_condition *given,
+                                           uint32_t count) {
     ut_condition *conditions = ut_take_copy(c->arena, given, count, sizeof *conditions);
     for (uint32_t i = 0; conditions && i < count; i++)
         conditions[i].fact = copy_name(c, conditions[i].fact);

@@ -71,7 +71,8 @@ ut_features ut_features_of(const ut_brain_def *def);
 ut_name_fn ut_feature_name;
 
 static inline bool ut_has_only(ut_features features, ut_features handled) {
-    return ((features.used & ~handled.used) | (features.varying & ~handled.varying) | (features.inputs & ~handled.inputs)) == 0;
+    return ((features.used & ~handled.used) | (features.varying & ~handled.varying) |
+            (features.inputs & ~handled.inputs)) == 0;
 }
 
 #endif

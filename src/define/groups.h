@@ -43,7 +43,8 @@ static inline double ut_times_weight(double product, double weight) {
 bool ut_has_weight_product(const ut_action_def *action);
 
 /* An action with the options that it inherits. If all the weights of its chain are constants, it
- * has their product. Without a claim its capacity is ignored, whatever it holds, and so is its cost without `has_cost`. */
+ * has their product. Without a claim its capacity is ignored, whatever it holds, and so is its cost
+ * without `has_cost`. */
 ut_action_def ut_action_in_effect(const ut_action_def *action);
 
 /* The same, with its groups' terms and gates before its own. A failure is left in `arena`. */

@@ -35,7 +35,7 @@ enum {
     ROW(UT_INPUT_SIGHT, sight, ut_space_domain(def))                                               \
     ROW(UT_INPUT_PATH, path, ut_space_domain(def))                                                 \
     ROW(UT_INPUT_ANGLE, angle, ut_space_domain(def))                                               \
-    ROW(UT_INPUT_COUNT, count, ut_space_domain(def)) \
+    ROW(UT_INPUT_COUNT, count, ut_space_domain(def))                                               \
     ROW(UT_INPUT_PLAN_COST, plan_cost, UT_OF_AGENT)
 
 #define UT_DOMAINS(ROW)                                                                            \

@@ -47,7 +47,7 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
                         .current_target = numbers + 2 * width,
                         .current_group = brain->group_count > 0 ? numbers + 5 * width : NULL,
                         .draw = draw,
-.retain = brain->scores_twice,
+                        .retain = brain->scores_twice,
                         .action = numbers + 3 * width,
                         .target = numbers + 4 * width,
                         .score = score,

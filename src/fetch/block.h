@@ -104,7 +104,7 @@ typedef struct ut_block {
     const ut_history *history; /* Or NULL: then there are no timers and no claims. */
     const void *history_user;
     bool has_cooldown_spans; /* An agent may have a cooldown that no constant accounts for. */
-    ut_pursued *purposes; /* Or NULL, if none of them has one. */
+    ut_pursued *purposes;    /* Or NULL, if none of them has one. */
     /* For these only a rank above their purpose's, or else their current action's, competes, and no
      * fallback. If there is no such candidate their choice is UT_NONE, which means to carry on; or
      * unless they hold their step, their purpose's next. A decision takes out those whose purpose
@@ -123,7 +123,7 @@ typedef struct ut_block {
     ut_mask failed;
     ut_fault *faults; /* By row; valid where `failed`. */
 
-    ut_block_cache *cache; /* What has been fetched. */
+    ut_block_cache *cache;      /* What has been fetched. */
     struct ut_planner *planner; /* The scorer's; NULL until it plans. */
 } ut_block;
 

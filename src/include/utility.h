@@ -307,7 +307,8 @@ typedef struct ut_action_def {
     bool own_rank, own_include_self, own_commit, own_retry_after, own_capacity;
 
     /* If its `needs` are not met, it competes as the purpose of the cheapest chain of steps that
-     * leads to them, and the choice is the first of those. A step is any action that has `gives`. */
+     * leads to them, and the choice is the first of those. A step is any action that has `gives`.
+     */
     const ut_condition *needs, *gives;
     uint32_t need_count, give_count;
     bool means;      /* It is only ever a step. */
@@ -631,10 +632,10 @@ typedef enum ut_verdict {
     UT_COOLDOWN,
     UT_RETRY,
     UT_CAPACITY,
-    UT_COMMITTED, /* The agent is committed to something else. */
-    UT_FALLBACK,  /* A fallback that was not needed. */
-    UT_MEANS,     /* A means that is usable as a step. */
-    UT_NO_PLAN,   /* No chain of usable steps leads to its needs. */
+    UT_COMMITTED,  /* The agent is committed to something else. */
+    UT_FALLBACK,   /* A fallback that was not needed. */
+    UT_MEANS,      /* A means that is usable as a step. */
+    UT_NO_PLAN,    /* No chain of usable steps leads to its needs. */
     UT_OVER_BUDGET /* The search for a chain gave up. */
 } ut_verdict;
 
@@ -697,16 +698,16 @@ typedef struct ut_candidate {
     double luck;
     const ut_reading *readings;
     uint32_t reading_count;
-    const char *group; /* The innermost that its action is in, or NULL. */
-    ut_plan plan;      /* Empty for a means, and where no action has needs. */
-    float step_cost;   /* With travel, if it has `gives` and was scored; else NaN. */
+    const char *group;            /* The innermost that its action is in, or NULL. */
+    ut_plan plan;                 /* Empty for a means, and where no action has needs. */
+    float step_cost;              /* With travel, if it has `gives` and was scored; else NaN. */
     const ut_obstacle *obstacles; /* Of UT_NO_PLAN. */
     uint32_t obstacle_count;
 } ut_candidate;
 
 /* A decision with its reasons. */
 typedef struct ut_report {
-    ut_choice choice; /* If the chosen candidate is a purpose, its first step. */
+    ut_choice choice;               /* If the chosen candidate is a purpose, its first step. */
     const ut_candidate *candidates; /* The chosen one first, the rest by score, and means last. */
     uint32_t count;
 } ut_report;
@@ -947,7 +948,7 @@ UT_API ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_acti
 
 /* Ends an agent's action, if it has one, and makes it due. The reason is UT_DONE, UT_FAILED,
  * UT_INVALID, UT_ERROR, or UT_CANCELLED, which also takes back a ut_world_force and leaves the
- * agent's groups. */
+ * agent's groups. The last two end the purpose that the action was a step of. */
 UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason,
                                  ut_error *error);
 
@@ -1002,8 +1003,8 @@ UT_API ut_status ut_world_claim(ut_world *world, ut_agent agent, ut_entity objec
                                 const char *claim, uint32_t capacity, bool *granted,
                                 ut_error *error);
 
-/* Gives back a claim that ut_world_claim took, but never the running action's own. `released` may
- * be NULL. */
+/* Gives back a claim that ut_world_claim took, but never the running action's own or its purpose's.
+ * `released` may be NULL. */
 UT_API ut_status ut_world_release(ut_world *world, ut_agent agent, ut_entity object,
                                   const char *claim, bool *released, ut_error *error);
 

@@ -7,7 +7,8 @@
 /* Before those rows are scored, if ut_block_plans. */
 void ut_begin_planning(ut_block *block, ut_mask rows);
 
-/* Once they have their choices, if the block has a `planner`: a purpose gives way to its first step. */
+/* Once they have their choices, if the block has a `planner`: a purpose gives way to its first
+ * step. */
 void ut_choose_first_steps(ut_block *block, ut_mask rows);
 
 /* After a decision: the purpose of which a row's choice, or the step that it holds, is the first

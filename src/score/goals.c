@@ -208,7 +208,8 @@ static const ut_lanes *fetch_effects(ut_scorer *scorer, ut_rows *rows) {
 }
 
 /* The steps that must come first take time too. */
-static ut_lanes add_plan_costs(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes time, float *room) {
+static ut_lanes add_plan_costs(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes time,
+                               float *room) {
     for (uint32_t i = 0; i < rows->count; i++)
         room[i] = ut_amount(fetch->plan_costs[ut_agent_row(rows, i)]) + ut_lane(time, i);
     return ut_varying(room);
@@ -217,14 +218,16 @@ static ut_lanes add_plan_costs(const ut_fetcher *fetch, const ut_rows *rows, ut_
 /* The discontentment that each row would be left with. */
 static void forecast(ut_scorer *scorer, ut_rows *rows, const ut_lanes *effects, float *total) {
     ut_fetcher *fetch = &scorer->fetch;
-    float duration_room[UT_BLOCK], time_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK], rate_room[UT_BLOCK],
-        predicted[UT_BLOCK];
+    float duration_room[UT_BLOCK], time_room[UT_BLOCK], travel_room[UT_BLOCK], now_room[UT_BLOCK],
+        rate_room[UT_BLOCK], predicted[UT_BLOCK];
     ut_outlook outlook;
     outlook.duration = ut_fetch_amounts(fetch, rows, fetch->sources, fetch->action->duration,
                                         UT_FAULT_DURATION, duration_room);
     if (fetch->plan_costs)
         outlook.duration = add_plan_costs(fetch, rows, outlook.duration, time_room);
-    const ut_lanes speed = ut_travels_at_speed(fetch) ? ut_column_for_rows(rows, scorer->goals->speed, travel_room) : ut_one();
+    const ut_lanes speed = ut_travels_at_speed(fetch)
+                               ? ut_column_for_rows(rows, scorer->goals->speed, travel_room)
+                               : ut_one();
     outlook.travel = ut_fetch_travel(fetch, rows, speed, travel_room);
     memset(total, 0, rows->width * sizeof *total);
     for (uint32_t g = 0; g < fetch->brain->goal_count; g++) {

@@ -13,7 +13,8 @@ void ut_favour_pursuers(ut_scorer *scorer) {
     if (!block->purposes && scorer->momentum == 0)
         return;
     UT_EACH_ROW (agent, fetch->agents.live) {
-        const uint32_t row = ut_block_row(&fetch->agents, agent), current = block->current_action[row];
+        const uint32_t row = ut_block_row(&fetch->agents, agent),
+                       current = block->current_action[row];
         if (ut_intended(block, row).action == fetch->action_number)
             ut_mask_add(&scorer->already_on, agent);
         else if (current < ut_block_action_count(block) && ut_block_action(block, current)->is_step)
@@ -68,7 +69,9 @@ static float unfaded(const ut_scorer *scorer, uint32_t row) {
     const ut_block *block = scorer->fetch.block;
     const double fade = ut_fade_of(scorer->fetch.brain, scorer->fetch.action);
     const double running =
-        fade > 0 && block->history && block->current_action[row] == scorer->fetch.action_number ? block->history->running(block->history_user, row) : 0;
+        fade > 0 && block->history && block->current_action[row] == scorer->fetch.action_number
+            ? block->history->running(block->history_user, row)
+            : 0;
     return running == 0 ? 1 : running < fade ? (float)(1 - running / fade) : 0;
 }
 
@@ -81,7 +84,9 @@ void ut_fetch_momentum(ut_scorer *scorer, ut_rows *agents) {
         of_groups[agent] = of_current[agent] = 0;
     if (action->group != UT_NONE)
         add_group_momentum(scorer, agents, action->group);
-    const ut_mask current = ut_is_purpose(scorer) ? ut_mask_or(scorer->already_on, scorer->on_first_step) : scorer->already_on;
+    const ut_mask current = ut_is_purpose(scorer)
+                                ? ut_mask_or(scorer->already_on, scorer->on_first_step)
+                                : scorer->already_on;
     add_amounts(
         scorer, agents, ut_mask_and(agents->live, current),
         action->momentum < 0 ? fetch->block->sources : fetch->sources,

@@ -135,9 +135,9 @@ ut_plan ut_plan_of(const ut_block *block, uint32_t row, ut_choice candidate,
     ut_plan_step *steps = ut_take(&block->scratch->call_arena, (size_t)length + 1, sizeof *steps);
     for (uint32_t i = 0; steps && i <= length; i++) {
         const uint32_t action = i < length ? chain->steps[i] : candidate.action;
-        steps[i] = (ut_plan_step){
-            ut_block_action(block, action)->name, action,
-            i < length ? ut_rows_of_step(block->planner, action)->targets[row] : candidate.target};
+        steps[i] = (ut_plan_step){ut_block_action(block, action)->name, action,
+                                  i < length ? ut_rows_of_step(block->planner, action)->targets[row]
+                                             : candidate.target};
     }
     return (ut_plan){steps, steps ? length + 1 : 0, chain ? chain->cost : 0};
 }

@@ -63,8 +63,8 @@ static void drop_hopeless(ut_scorer *scorer, ut_rows *agents, ut_mask asking) {
     const ut_fetcher *fetch = &scorer->fetch;
     float bound[UT_BLOCK], factor[UT_LANES];
     ut_mask contenders = asking, ignored = UT_NO_ROWS;
-    fetch->kernels->fold(&scorer->fold, agents->values, fetch->action->children, bound, agents->count,
-                         &contenders);
+    fetch->kernels->fold(&scorer->fold, agents->values, fetch->action->children, bound,
+                         agents->count, &contenders);
     fetch->kernels->weigh(ut_varying(bound), scorer->weight,
                           ut_uniform(factor, UT_MOST_GOAL_FACTOR * UT_BOUND_MARGIN), 0, bound,
                           agents->count, &ignored);
@@ -72,10 +72,12 @@ static void drop_hopeless(ut_scorer *scorer, ut_rows *agents, ut_mask asking) {
     agents->live = ut_mask_without(agents->live, ut_mask_without(asking, contenders));
 }
 
-/* No chain is looked for if the purpose could not win even with 1 for every term that is to come. */
+/* No chain is looked for if the purpose could not win even with 1 for every term that is to come.
+ */
 void ut_prune_before_search(ut_scorer *scorer, ut_rows *agents, const ut_step *step) {
     const ut_steps last = scorer->fetch.action->target_steps;
-    if (!is_bounded(scorer) || !keeps_only_best(scorer) || scorer->is_step || scorer->fold.count == 0)
+    if (!is_bounded(scorer) || !keeps_only_best(scorer) || scorer->is_step ||
+        scorer->fold.count == 0)
         return;
     for (; step < last.items + last.count; step++)
         if (step->kind == UT_STEP_NODE)

@@ -3,9 +3,9 @@
 #define FIRST_ROW ((ut_mask){{1}})
 
 const char *ut_verdict_name(ut_verdict verdict) {
-    static const char names[][12] = {"chosen", "lost",     "outranked",  "vetoed",
-                                     "when",   "filter",   "no targets", "cooldown",
-                                     "retry",  "capacity", "committed",  "fallback", "means", "no plan", "over budget"};
+    static const char names[][12] = {
+        "chosen", "lost",     "outranked", "vetoed",   "when",  "filter",  "no targets", "cooldown",
+        "retry",  "capacity", "committed", "fallback", "means", "no plan", "over budget"};
     return (unsigned)verdict <= UT_OVER_BUDGET ? names[verdict] : NULL;
 }
 
@@ -108,7 +108,9 @@ static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
 void ut_report_candidate(ut_scorer *scorer, const ut_rows *row) {
     ut_fetcher *fetch = &scorer->fetch;
     ut_report_sink *report = scorer->report;
-    const float step_cost = fetch->action->conditions && !fetch->halted ? ut_read_for_plans(scorer, row) : (float)ut_failed_value(0);
+    const float step_cost = fetch->action->conditions && !fetch->halted
+                                ? ut_read_for_plans(scorer, row)
+                                : (float)ut_failed_value(0);
     fetch->halted =
         fetch->halted ||
         !ut_arena_reserve(&fetch->block->scratch->call_arena, (void *)&report->candidates,

@@ -117,7 +117,8 @@ void ut_run_steps(ut_scorer *scorer, ut_rows *rows, ut_steps steps) {
 bool ut_score_nodes_at_once(ut_scorer *scorer, ut_rows *agents) {
     ut_fetcher *fetch = &scorer->fetch;
     const ut_action *action = fetch->action;
-    if (action->targeted || action->has_effects || action->is_purpose || scorer->goals || scorer->report)
+    if (action->targeted || action->has_effects || action->is_purpose || scorer->goals ||
+        scorer->report)
         return false;
     for (uint32_t n = 0; n < action->node_count; n++) {
         const uint32_t axis = action->nodes[n].axis;

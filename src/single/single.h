@@ -23,7 +23,8 @@ static inline bool ut_single_handles(const ut_brain *brain, bool in_world) {
     const uint64_t all = UT_LAZY_FEATURES | UT_HAS(targets) | UT_HAS(filter) | only_outside;
     const uint64_t inputs = UT_EAGER_INPUTS | UT_HAS_INPUT(CURRENT_TARGET);
     return ut_has_only(brain->features,
-                       (ut_features){in_world ? all & ~only_outside : all, UT_LAZY_VARYING, in_world ? inputs & ~UT_TIMER_INPUTS : inputs});
+                       (ut_features){in_world ? all & ~only_outside : all, UT_LAZY_VARYING,
+                                     in_world ? inputs & ~UT_TIMER_INPUTS : inputs});
 }
 
 /* Decides for a block of one agent that is not committed. */

@@ -52,8 +52,10 @@ static bool number_adverts(ut_world *world) {
         if (!number || !ut_arena_reserve(arena, &world->adverts, &capacity, number, sizeof advert))
             return false;
         if (number > world->advert_count) {
+            const ut_action *action = advert.sources->brain->actions[advert.action];
             world->adverts[world->advert_count++] = advert;
-            world->adverts_claim |= advert.sources->brain->actions[advert.action]->claim != NULL;
+            world->adverts_claim |= action->claim != NULL;
+            world->adverts_plan |= action->conditions != NULL;
         }
         relation->number = number - 1;
         world->adverts[relation->number].count++;
@@ -79,7 +81,7 @@ bool ut_refresh_adverts(ut_world *world) {
         return true;
     ut_arena_reset(&world->advert_arena);
     world->advert_count = 0;
-    world->adverts_claim = false;
+    world->adverts_claim = world->adverts_plan = false;
     world->adverts_changed = !number_adverts(world) || !list_advertisers(world);
     return !world->adverts_changed;
 }
@@ -88,27 +90,44 @@ static bool is_at_advert(const ut_running *running, uint64_t name) {
     return ut_runs_advert(running) && (name == 0 || ut_running_action(running)->key == name);
 }
 
+static bool is_lost(const ut_world *world, const ut_relation *relation, bool only_adverts,
+                    uint64_t name) {
+    if (relation->key.kind == UT_RELATION_PURPOSE)
+        return !only_adverts || (relation->number && (name == 0 || relation->key.name == name));
+    if (relation->key.kind != UT_RELATION_TARGET)
+        return false;
+    const ut_agent_state *agent = &world->agents[relation->key.slot];
+    /* An agent that is its own target stops as removed, not as having lost itself. */
+    return only_adverts ? is_at_advert(&agent->running, name)
+                        : agent->entity != relation->key.object;
+}
+
+typedef struct slot_list {
+    uint32_t *slots, count, capacity;
+} slot_list;
+
 bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name) {
     ut_arena *arena = &world->call_arena;
-    uint32_t *slots = NULL, count = 0, capacity = 0;
+    slot_list stopping = {0}, pursuing = {0};
     ut_arena_reset(arena);
     UT_EACH_RELATION (relation, ut_relations_about(&world->relations, object)) {
-        if (relation->key.kind != UT_RELATION_TARGET)
+        slot_list *list = relation->key.kind == UT_RELATION_PURPOSE ? &pursuing : &stopping;
+        if (!is_lost(world, relation, only_adverts, name))
             continue;
-        const ut_agent_state *agent = &world->agents[relation->key.slot];
-        /* An agent that is its own target stops as removed, not as having lost itself. */
-        if (only_adverts ? !is_at_advert(&agent->running, name) : agent->entity == object)
-            continue;
-        if (!ut_arena_reserve(arena, &slots, &capacity, (size_t)count + 1, sizeof *slots))
+        if (!ut_arena_reserve(arena, &list->slots, &list->capacity, (size_t)list->count + 1,
+                              sizeof *list->slots))
             return false;
-        slots[count++] = relation->key.slot;
+        list->slots[list->count++] = relation->key.slot;
     }
-    if (!ut_sort_slots(world, slots, count) ||
+    const uint32_t count = stopping.count;
+    if (!ut_sort_slots(world, stopping.slots, count) ||
         !ut_make_room_for_changes(world, (size_t)count + 1, (size_t)count + 1,
                                   (size_t)count + UT_RELATIONS_PER_PUT))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        ut_stop(world, slots[i], UT_TARGET_LOST);
+        ut_stop(world, stopping.slots[i], UT_TARGET_LOST);
+    for (uint32_t i = 0; i < pursuing.count; i++)
+        ut_lose_purpose(world, pursuing.slots[i]);
     return true;
 }
 

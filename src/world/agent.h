@@ -16,6 +16,7 @@ enum {
     UT_AGENT_REMOVED = 64,       /* The slot is reused once its events have been read. */
     UT_AGENT_PAUSED = 128,       /* It has a UT_RELATION_PAUSED, and is not in the queue. */
     UT_AGENT_HAS_SPANS = 256,    /* It has had a cooldown with a span of its own. */
+    UT_AGENT_HAS_PURPOSE = 512,  /* It has a UT_RELATION_PURPOSE. */
 
     /* A save has these by their values. */
     UT_SAVED_FLAGS = UT_AGENT_WOKEN | UT_AGENT_NEW | UT_AGENT_RUNS_FORCED
@@ -54,6 +55,10 @@ static inline const ut_action *ut_running_action(const ut_running *running) {
 
 static inline bool ut_runs_advert(const ut_running *running) {
     return running->sources && running->sources->brain->offered;
+}
+
+static inline bool ut_targets_points(const ut_sources *sources, uint32_t action) {
+    return ut_around_of(sources->brain, sources->brain->actions[action]->list) != NULL;
 }
 
 /* No activity for NULL sources. */

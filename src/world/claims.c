@@ -1,5 +1,5 @@
-/* Claims. An agent holds one until its running action stops. An object's are in its ring, oldest
- * first. */
+/* Claims. An agent holds one until its running action stops, or while it is its purpose's. An
+ * object's are in its ring, oldest first. */
 #include "base/strict.h"
 
 #include "world/state.h"
@@ -11,7 +11,8 @@ ut_relation *ut_find_claim(const ut_world *world, uint32_t slot, uint64_t claim,
 
 void ut_take_claim(ut_world *world, uint32_t slot, uint64_t claim, ut_entity object,
                    uint32_t capacity) {
-    UT_ASSERT(world->agents[slot].running.sources && capacity > 0);
+    UT_ASSERT((world->agents[slot].running.sources || ut_find_purpose(world, slot)) &&
+              capacity > 0);
     ut_relate(world, (ut_relation_key){UT_RELATION_CLAIM, slot, claim, object})->number = capacity;
 }
 
@@ -19,7 +20,7 @@ void ut_take_claim(ut_world *world, uint32_t slot, uint64_t claim, ut_entity obj
  * beyond the capacity does not drive it out. */
 uint32_t ut_rivals(const ut_world *world, uint32_t slot, uint64_t claim, ut_entity object) {
     uint32_t holders = ut_relations_holders(&world->relations, claim, object);
-    if (holders == 0 || !world->agents[slot].running.sources)
+    if (holders == 0 || !world->agents[slot].relations)
         return holders;
     const ut_relation *own = ut_find_claim(world, slot, claim, object);
     return own ? (holders < own->number ? holders : own->number) - 1 : holders;
@@ -62,10 +63,8 @@ ut_status ut_world_release(ut_world *world, ut_agent agent, ut_entity object, co
     UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (!claim || object == UT_NONE)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_release needs an object and a name");
-    const ut_running *running = &world->agents[agent.slot].running;
     ut_relation *held = ut_find_claim(world, agent.slot, ut_name_key(claim), object);
-    if (!held ||
-        (object == running->target && held->key.name == ut_running_action(running)->claim_key))
+    if (!held || ut_is_action_claim(world, held->key) || ut_is_purpose_claim(world, held->key))
         return UT_OK;
     ut_unrelate(world, held);
     if (released)

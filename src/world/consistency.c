@@ -33,6 +33,19 @@ static void assert_action_consistent(const ut_world *world, uint32_t slot) {
     UT_ASSERT(!action->claim || ut_find_claim(world, slot, action->claim_key, running->target));
 }
 
+/* Returns how many claims it has. */
+static uint32_t assert_purpose_consistent(const ut_world *world, uint32_t slot) {
+    const ut_relation *purpose = ut_find_purpose(world, slot);
+    if (!purpose)
+        return 0;
+    const ut_activity activity = ut_purpose_activity(world, purpose);
+    const uint64_t claim = purpose->as.purpose.claim;
+    UT_ASSERT(activity.sources &&
+              activity.sources->brain->actions[activity.action]->claim_key == claim);
+    UT_ASSERT(!claim || ut_find_claim(world, slot, claim, activity.target));
+    return claim != 0;
+}
+
 /* Returns how many claims it holds. */
 static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     const ut_agent_state *agent = &world->agents[slot];
@@ -51,10 +64,12 @@ static uint32_t assert_agent_consistent(const ut_world *world, uint32_t slot) {
     UT_ASSERT(!ut_is_paused(world, slot) ||
               (schedule->next_update == UT_INFINITY && !(schedule->flags & UT_AGENT_QUEUED)));
     UT_ASSERT(counts.of[UT_RELATION_TARGET] == (agent->running.target != UT_NONE));
+    UT_ASSERT(counts.of[UT_RELATION_PURPOSE] == !!(schedule->flags & UT_AGENT_HAS_PURPOSE));
+    const uint32_t purpose_claims = assert_purpose_consistent(world, slot);
     if (agent->running.sources)
         assert_action_consistent(world, slot);
     else
-        UT_ASSERT(counts.of[UT_RELATION_CLAIM] + counts.of[UT_RELATION_COMMIT] == 0 &&
+        UT_ASSERT(counts.of[UT_RELATION_CLAIM] + counts.of[UT_RELATION_COMMIT] == purpose_claims &&
                   schedule->next_update == UT_INFINITY &&
                   !(schedule->flags & UT_AGENT_RUNS_FORCED));
     return counts.of[UT_RELATION_CLAIM];

@@ -26,6 +26,9 @@ static void resume_agent(ut_world *world, uint32_t slot) {
         if (relation->key.kind == UT_RELATION_STOPPED || relation->key.kind == UT_RELATION_BARRED ||
             relation->key.kind == UT_RELATION_FAILED)
             move_on(&relation->as.timer.at, from, to);
+    ut_relation *purpose = ut_find_purpose(world, slot);
+    if (purpose)
+        move_on(&purpose->as.purpose.committed_until, from, to);
     world->forcing |= (schedule->flags & UT_AGENT_FORCE_PENDING) != 0;
     move_on(&agent->epoch_started, from, to);
     if (agent->interval > 0 && !(schedule->flags & UT_AGENT_NEW))

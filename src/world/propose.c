@@ -13,6 +13,7 @@ void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *conte
     ut_call_begin(scratch, context);
     scratch->adverts = world->adverts;
     scratch->advert_count = world->advert_count;
+    scratch->adverts_plan = world->adverts_plan;
 }
 
 static bool is_agent_committed(const ut_world *world, uint32_t slot) {
@@ -60,7 +61,7 @@ static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool ret
         return NULL;
     block->history = &ut_world_history;
     block->history_user = job;
-    block->retain = retain;
+    block->retain |= retain;
     for (uint32_t row = 0; row < job->count; row++) {
         const uint32_t slot = ut_job_slot(job, row);
         const ut_agent_state *agent = &world->agents[slot];
@@ -81,6 +82,11 @@ static ut_block *open_job_block(const ut_job *job, ut_scratch *scratch, bool ret
             ut_mask_add(&block->committed, row);
     }
     return block;
+}
+
+static ut_block *open_for_decision(const ut_job *job, ut_scratch *scratch, bool retain) {
+    ut_block *block = open_job_block(job, scratch, retain);
+    return block && ut_show_purposes(job, block) ? block : NULL;
 }
 
 static void propose_fault(ut_block *block, uint32_t row, ut_proposal *proposal) {
@@ -114,6 +120,18 @@ static void keep_commitment(const ut_job *job, ut_block *block, uint32_t row) {
                                     agent_at(job, row)->running.score});
 }
 
+static bool keeps_action(const ut_block *block, uint32_t row, ut_choice choice) {
+    const bool only_leaves =
+        choice.action == UT_NONE && block->current_group && block->current_group[row] != UT_NONE;
+    return ut_is_current(block, row, choice.action, choice.target) && !only_leaves;
+}
+
+static bool changes_purpose(const ut_block *block, uint32_t row) {
+    const ut_choice had = block->purposes ? block->purposes[row].choice : UT_NO_CHOICE,
+                    has = ut_block_purpose(block, row);
+    return had.action != has.action || had.target != has.target;
+}
+
 static inline void propose_choice(ut_job *job, ut_block *block, uint32_t row,
                                   ut_proposal *proposal) {
     if (ut_mask_has(&block->failed, row)) {
@@ -122,11 +140,11 @@ static inline void propose_choice(ut_job *job, ut_block *block, uint32_t row,
     }
     keep_commitment(job, block, row);
     ut_choice choice = proposal->choice = ut_block_choice(block, row);
-    const bool only_leaves =
-        choice.action == UT_NONE && block->current_group && block->current_group[row] != UT_NONE;
-    if (ut_is_current(block, row, choice.action, choice.target) && !only_leaves) {
+    const bool has_new_purpose = block->planner && changes_purpose(block, row);
+    if (keeps_action(block, row, choice) && !has_new_purpose) {
         proposal->kind = UT_PROPOSAL_KEEP;
-    } else if (choice.action != UT_NONE && ut_block_action(block, choice.action)->claim) {
+    } else if (has_new_purpose ||
+               (choice.action != UT_NONE && ut_block_action(block, choice.action)->claim)) {
         proposal->kind = UT_PROPOSAL_CLAIM;
         proposal->row = (uint8_t)row;
         proposal->as.job = job;
@@ -204,7 +222,7 @@ void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch) {
         return;
     const ut_brain *brain = job->sources->brain;
     bool retain = job->traced || brain->claims || (brain->adverts && world->adverts_claim);
-    ut_block *block = ut_memory_ran_out(scratch) ? NULL : open_job_block(job, scratch, retain);
+    ut_block *block = ut_memory_ran_out(scratch) ? NULL : open_for_decision(job, scratch, retain);
     job->done = true;
     if (block && propose_all(world, job, block))
         job->block = block;
@@ -214,29 +232,61 @@ void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch) {
         propose_no_memory(job, &world->tick.proposals[job->positions[row]]);
 }
 
-/* Leaves the proposal as it is if its claim has gone. */
-static void try_claim(const ut_world *world, const ut_job *job, ut_proposal *proposal,
-                      uint32_t *capacity) {
-    ut_block *block = job->block;
-    ut_choice choice = proposal->choice;
+/* Whether a candidate's claim, if it has one, is to be had. If not, the row may have failed. */
+static bool can_claim(const ut_job *job, uint32_t row, ut_choice choice, uint32_t *capacity) {
+    const uint64_t claim =
+        choice.action == UT_NONE ? 0 : ut_block_action(job->block, choice.action)->claim_key;
+    const uint32_t slot = ut_job_slot(job, row);
     double limit = 0;
+    if (!claim)
+        return true;
+    if (ut_is_purpose_claim(job->world,
+                            (ut_relation_key){UT_RELATION_CLAIM, slot, claim, choice.target})) {
+        *capacity = ut_find_claim(job->world, slot, claim, choice.target)->number;
+        return true;
+    }
+    if (!ut_block_capacity(job->block, row, choice.action, choice.target, &limit) ||
+        ut_rivals(job->world, slot, claim, choice.target) + 1.0 > limit)
+        return false;
+    *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
+    return true;
+}
+
+static bool can_pursue(const ut_job *job, uint32_t row, ut_grant *grant) {
+    const ut_choice purpose = grant->purpose = ut_block_purpose(job->block, row);
+    if (purpose.action == UT_NONE)
+        return true;
+    const ut_action *action = ut_block_action(job->block, purpose.action);
+    return can_claim(job, row, purpose, &grant->purpose_capacity) &&
+           ut_block_number(job->block, row, purpose.action, purpose.target,
+                           (ut_operand){action->commit, action->varies.commit}, UT_FAULT_COMMIT,
+                           &grant->purpose_commit);
+}
+
+/* Leaves the proposal as it is if a claim has gone. */
+static void try_claim(const ut_job *job, ut_proposal *proposal, ut_grant *grant) {
+    ut_block *block = job->block;
+    const uint32_t row = proposal->row;
     if (proposal->kind != UT_PROPOSAL_CLAIM || ut_memory_ran_out(block->scratch))
         return;
-    if (!ut_block_capacity(block, proposal->row, choice.action, choice.target, &limit)) {
-        propose_fault(block, proposal->row, proposal);
-        return;
-    }
-    uint64_t claim = ut_block_action(block, choice.action)->claim_key;
-    if (ut_rivals(world, ut_job_slot(job, proposal->row), claim, choice.target) + 1.0 <= limit) {
-        *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
-        propose_start(block, proposal->row, proposal, UT_PROPOSAL_CHANGE);
+    const bool keeps = keeps_action(block, row, proposal->choice),
+               changes = changes_purpose(block, row);
+    if ((keeps || can_claim(job, row, proposal->choice, &grant->capacity)) &&
+        (!changes || can_pursue(job, row, grant))) {
+        grant->changes_purpose = changes;
+        if (keeps)
+            proposal->kind = UT_PROPOSAL_KEEP;
+        else
+            propose_start(block, row, proposal, UT_PROPOSAL_CHANGE);
+    } else if (ut_mask_has(&block->failed, row)) {
+        propose_fault(block, row, proposal);
     }
 }
 
-void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *capacity) {
+void ut_settle_claim(ut_proposal *proposal, ut_grant *grant) {
     ut_job *job = proposal->as.job;
     ut_block *block = job->block;
-    try_claim(world, job, proposal, capacity);
+    try_claim(job, proposal, grant);
     if (proposal->kind == UT_PROPOSAL_CLAIM && !ut_memory_ran_out(block->scratch)) {
         ut_mask row = {{0}};
         ut_mask_add(&row, proposal->row);
@@ -246,7 +296,7 @@ void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *cap
             trace_decision(job, block, proposal);
         }
         /* The scorer has just seen the claims as they stand, so this one is granted. */
-        try_claim(world, job, proposal, capacity);
+        try_claim(job, proposal, grant);
     }
     if (ut_memory_ran_out(block->scratch) || proposal->kind == UT_PROPOSAL_CLAIM)
         propose_no_memory(job, proposal);
@@ -309,9 +359,10 @@ ut_status ut_world_read_input(ut_world *world, ut_agent agent, uint32_t input, d
     return ut_status_of_result(world, error);
 }
 
-static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
-                             ut_error *error) {
-    ut_block *block = open_job_block(job, scratch, true);
+/* It gives the report or else the plan. */
+static ut_status foresee_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
+                             ut_plan *plan, ut_error *error) {
+    ut_block *block = open_for_decision(job, scratch, true);
     if (block)
         ut_block_decide(block, ut_mask_first(1));
     if (!block || ut_memory_ran_out(scratch))
@@ -321,14 +372,14 @@ static ut_status explain_job(const ut_job *job, ut_scratch *scratch, ut_report *
         return ut_fault_describe(&scratch->fault, true, error);
     }
     keep_commitment(job, block, 0);
-    return ut_block_explain(block, false, report) ? UT_OK : ut_out_of_memory(error);
+    if (report)
+        return ut_block_explain(block, false, report) ? UT_OK : ut_out_of_memory(error);
+    *plan = ut_block_plan(block);
+    return ut_memory_ran_out(scratch) ? ut_out_of_memory(error) : UT_OK;
 }
 
-ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
-                           ut_error *error) {
-    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
-    if (!report)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_world_explain: report must not be NULL");
+static ut_status foresee(ut_world *world, ut_agent agent, void *context, ut_report *report,
+                         ut_plan *plan, ut_error *error) {
     if (!ut_refresh_adverts(world))
         return ut_out_of_memory(error);
     const uint32_t position = 0;
@@ -336,8 +387,22 @@ ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_re
     ut_scratch *scratch = ut_world_scratch(world);
     world->phase = UT_PHASE_CALLBACKS;
     ut_begin_world_call(world, scratch, context);
-    ut_status status = explain_job(&job, scratch, report, error);
+    ut_status status = foresee_job(&job, scratch, report, plan, error);
     ut_call_end(scratch);
     world->phase = UT_PHASE_IDLE;
     return status;
+}
+
+ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
+                           ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    return report ? foresee(world, agent, context, report, NULL, error)
+                  : ut_fail(error, UT_BAD_ARGUMENT, "ut_world_explain: report must not be NULL");
+}
+
+ut_status ut_world_plan(ut_world *world, ut_agent agent, void *context, ut_plan *plan,
+                        ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    return plan ? foresee(world, agent, context, NULL, plan, error)
+                : ut_fail(error, UT_BAD_ARGUMENT, "ut_world_plan: plan must not be NULL");
 }

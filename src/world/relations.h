@@ -22,6 +22,7 @@ typedef enum ut_relation_kind {
     UT_RELATION_CLAIM,   /* It holds the named claim on the object, of capacity `number`. */
     UT_RELATION_FORCED,  /* It is to start the named action, on the object if there is one. */
     UT_RELATION_TARGET,  /* The object is its target. */
+    UT_RELATION_PURPOSE, /* Its steps are for the named action, an advert if `number` is 1. */
     UT_RELATION_ADVERT,  /* The object offers the named action, which is advert `number`. */
     UT_RELATION_HOLDERS, /* `number` agents hold the named claim on the object. In no ring. */
     UT_RELATION_OBJECT   /* The object's ring starts at relation `number`. In no ring. */
@@ -44,12 +45,17 @@ typedef struct ut_relation {
     ut_relation_key key;
     uint32_t previous[2], next[2]; /* By ring. */
     uint32_t number;
+    float score; /* Of a purpose, as of the last stop. */
     union {
         ut_timer timer;
         struct {
             const ut_sources *sources;
             uint32_t action;
         } advert;
+        struct {
+            double committed_until;
+            uint64_t claim; /* Or 0. */
+        } purpose;
     } as;
 } ut_relation;
 

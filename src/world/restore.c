@@ -82,6 +82,25 @@ static void restore_action(restorer *in, const uint64_t *field) {
     ut_queue_event(world, in->slot, UT_START, UT_DONE);
 }
 
+static void restore_purpose(const restorer *in, const uint64_t *field) {
+    ut_world *world = in->world;
+    const ut_relation_key key = {UT_RELATION_PURPOSE, in->slot, field[0],
+                                 saved_entity(in, field[1])};
+    const ut_activity saved =
+        ut_find_purpose_activity(world, world->agents[in->slot].sources, key, field[2]);
+    if (saved.sources && still_applies(in, field[1]))
+        ut_take_purpose(world, in->slot, saved, (float)ut_double_of(field[3]),
+                        ut_double_of(field[4]));
+    else
+        world->schedules[in->slot].flags |= UT_AGENT_WOKEN;
+}
+
+static void restore_claim(const restorer *in, const uint64_t *field) {
+    const ut_relation_key key = {UT_RELATION_CLAIM, in->slot, field[0], saved_entity(in, field[1])};
+    if (in->world->agents[in->slot].running.sources || ut_is_purpose_claim(in->world, key))
+        ut_relate(in->world, key)->number = (uint32_t)field[2];
+}
+
 static ut_relation *restore_relation(const restorer *in, ut_relation_kind kind, uint64_t name,
                                      uint64_t object) {
     return ut_relate(in->world, (ut_relation_key){kind, in->slot, name, saved_entity(in, object)});
@@ -147,6 +166,10 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
             restore_groups(
                 in, ut_brain_find(world->agents[in->slot].sources->brain, UT_NAME_GROUP, field[0]));
         break;
+    case UT_LINE_PURPOSE:
+        if (in->slot)
+            restore_purpose(in, field);
+        break;
     case UT_LINE_COMMIT:
         if (in->slot && world->agents[in->slot].running.sources)
             ut_set_commit(world, in->slot, ut_double_of(field[0]));
@@ -178,9 +201,8 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
                 (ut_timer){ut_double_of(field[2]), ut_double_of(field[3])};
         break;
     case UT_LINE_CLAIM:
-        if (still_applies(in, field[1]) && world->agents[in->slot].running.sources)
-            restore_relation(in, UT_RELATION_CLAIM, field[0], field[1])->number =
-                (uint32_t)field[2];
+        if (still_applies(in, field[1]))
+            restore_claim(in, field);
         break;
     case UT_LINE_FORCED:
         if (still_applies(in, field[1]) && !ut_pending_force(world, in->slot))
@@ -196,11 +218,18 @@ static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field)
 }
 
 /* An action may have come to claim its target since the save was made. */
-static void complete_claim(ut_world *world, uint32_t slot) {
+static void complete_claim(ut_world *world, uint32_t slot, uint64_t claim, ut_entity target) {
+    if (claim && !ut_find_claim(world, slot, claim, target))
+        ut_take_claim(world, slot, claim, target, UINT32_MAX);
+}
+
+static void complete_claims(ut_world *world, uint32_t slot) {
     const ut_running *running = &world->agents[slot].running;
-    const ut_action *action = running->sources ? ut_running_action(running) : NULL;
-    if (action && action->claim && !ut_find_claim(world, slot, action->claim_key, running->target))
-        ut_take_claim(world, slot, action->claim_key, running->target, UINT32_MAX);
+    const ut_relation *purpose = ut_find_purpose(world, slot);
+    if (running->sources)
+        complete_claim(world, slot, ut_running_action(running)->claim_key, running->target);
+    if (purpose)
+        complete_claim(world, slot, purpose->as.purpose.claim, purpose->key.object);
 }
 
 /* Those that the save does not mention come last, and stay paused if they were. */
@@ -217,7 +246,7 @@ static void complete_agents(restorer *in) {
     for (uint32_t i = 0; i < in->count; i++) {
         world->order[i] = in->order[i];
         world->schedules[in->order[i]].place = i;
-        complete_claim(world, in->order[i]);
+        complete_claims(world, in->order[i]);
     }
 }
 

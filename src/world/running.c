@@ -44,16 +44,23 @@ uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
     return count;
 }
 
+static bool ends_with_action(const ut_world *world, const ut_relation *relation) {
+    return relation->key.kind == UT_RELATION_TARGET || relation->key.kind == UT_RELATION_COMMIT ||
+           (relation->key.kind == UT_RELATION_CLAIM && !ut_is_purpose_claim(world, relation->key));
+}
+
 void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     ut_agent_state *agent = &world->agents[slot];
     ut_schedule *schedule = &world->schedules[slot];
     if (!agent->running.sources)
         return;
     ut_queue_event(world, slot, UT_STOP, reason);
-    UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
-        if (relation->key.kind == UT_RELATION_CLAIM || relation->key.kind == UT_RELATION_TARGET ||
-            relation->key.kind == UT_RELATION_COMMIT || ut_is_spent(world, relation))
+    UT_EACH_RELATION (relation, ut_agent_relations(world, slot)) {
+        if (relation->key.kind == UT_RELATION_PURPOSE)
+            relation->score = agent->running.score;
+        else if (ends_with_action(world, relation) || ut_is_spent(world, relation))
             ut_unrelate(world, relation);
+    }
     agent->running = UT_NOT_RUNNING;
     schedule->next_update = UT_INFINITY;
     schedule->flags &= ~(uint32_t)UT_AGENT_RUNS_FORCED;
@@ -138,11 +145,9 @@ ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_e
 }
 
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot) {
-    if (world->schedules[slot].flags & UT_AGENT_FORCE_PENDING)
-        UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
-            if (relation->key.kind == UT_RELATION_FORCED)
-                return relation;
-    return NULL;
+    return world->schedules[slot].flags & UT_AGENT_FORCE_PENDING
+               ? ut_find_kind(world, UT_RELATION_FORCED, slot)
+               : NULL;
 }
 
 void ut_drop_force(ut_world *world, uint32_t slot) {
@@ -185,6 +190,8 @@ ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason, ut_
         return ut_out_of_memory(error);
     ut_begin_stops(world);
     ut_stop(world, agent.slot, reason);
+    if (reason == UT_CANCELLED || reason == UT_ERROR)
+        ut_drop_purpose(world, agent.slot);
     if (reason == UT_CANCELLED) {
         ut_drop_force(world, agent.slot);
         ut_cancel_groups(world, agent.slot);

@@ -28,6 +28,7 @@ typedef enum ut_line_kind {
     UT_LINE_STATE,
     UT_LINE_DOING,
     UT_LINE_INSIDE,
+    UT_LINE_PURPOSE,
     UT_LINE_COMMIT,
     UT_LINE_STEP,
     UT_LINE_STOPPED,

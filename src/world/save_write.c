@@ -15,6 +15,7 @@ const ut_line_form ut_line_forms[UT_LINE_KINDS] = {
     {"state", "anwetw", UT_LINE_WORLD, UT_LINE_FORCED, 0, 1},
     {"doing", "kpstew", UT_LINE_STATE, UT_LINE_STATE, UT_START_RELATIONS, 1},
     {"inside", "k", UT_LINE_STATE, UT_LINE_STATE, 0, 2},
+    {"purpose", "kpwse", UT_LINE_STATE, UT_LINE_INSIDE, 2 * UT_RELATIONS_PER_PUT, 2},
     {"commit", "t", UT_LINE_STATE, UT_LINE_FORCED, 1, 2},
     {"step", "kpc", UT_LINE_STATE, UT_LINE_FORCED, UT_RELATIONS_PER_PUT, 2},
     {"stopped", "kt", UT_LINE_STATE, UT_LINE_FORCED, 1, 1},
@@ -47,6 +48,8 @@ ut_status ut_save_open(ut_world *world, ut_save *save, ut_error *error) {
         mention_object(arena, save, UT_LINE_ADVERTISER, relation->key.object);
     for (uint32_t i = 0; i < world->order_count; i++) {
         mention_object(arena, save, UT_LINE_TARGET, world->agents[world->order[i]].running.target);
+        const ut_relation *purpose = ut_find_purpose(world, world->order[i]);
+        mention_object(arena, save, UT_LINE_TARGET, purpose ? purpose->key.object : UT_NONE);
         UT_EACH_RELATION (relation, ut_agent_relations(world, world->order[i]))
             if (!ut_is_spent(world, relation))
                 mention_object(arena, save, UT_LINE_TARGET, relation->key.object);
@@ -141,7 +144,8 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
     case UT_RELATION_FORCED:
         put_line(out, (ut_line){UT_LINE_FORCED, {name, object}});
         break;
-    case UT_RELATION_TARGET: /* These follow from the others, and from the `doing` line. */
+    case UT_RELATION_PURPOSE: /* It goes before its claim, wherever it is in the ring. */
+    case UT_RELATION_TARGET:  /* These follow from the others, and from the `doing` line. */
     case UT_RELATION_HOLDERS:
     case UT_RELATION_OBJECT:
         break;
@@ -172,6 +176,13 @@ static void put_agent(save_writer *out, uint32_t slot) {
                             ut_bits_of(running->ends), running->steps_done}});
     else if (agent->group != UT_NONE)
         put_line(out, (ut_line){UT_LINE_INSIDE, {agent->sources->brain->groups[agent->group].key}});
+    const ut_relation *purpose = ut_find_purpose(out->world, slot);
+    if (purpose)
+        put_line(out, (ut_line){UT_LINE_PURPOSE,
+                                {purpose->key.name, object_number(out, purpose->key.object),
+                                 purpose->number,
+                                 ut_bits_of(running->sources ? running->score : purpose->score),
+                                 ut_bits_of(purpose->as.purpose.committed_until)}});
     put_ring(out, agent->relations);
 }
 

@@ -37,7 +37,7 @@ struct ut_world {
     ut_arena advert_arena, call_arena, save_arena;
     ut_recorder *recorder; /* Of ut_world_record, or NULL. A binding has its own. */
     void *context;         /* Of ut_world_set_context. */
-    bool adverts_changed, adverts_claim;
+    bool adverts_changed, adverts_claim, adverts_plan;
     ut_advert *adverts; /* Derived from the ring, in `advert_arena`. */
     uint32_t advert_count;
 
@@ -64,7 +64,7 @@ struct ut_world {
     uint32_t order_count, order_capacity, removed_count;
     uint32_t *queue; /* Slots that are due, longest wait first. */
     uint32_t queue_count, queue_capacity;
-    bool forcing, tracing, has_spans; /* Some agent may be flagged so. */
+    bool forcing, tracing, has_spans, has_purposes; /* Some agent may be flagged so. */
 
     ut_relations relations;
     uint32_t advert_ring;
@@ -103,6 +103,15 @@ static inline ut_cursor ut_agent_relations(const ut_world *world, uint32_t slot)
 static inline ut_relation *ut_find_own(const ut_world *world, ut_relation_kind kind, uint32_t slot,
                                        uint64_t name) {
     return ut_relations_find(&world->relations, (ut_relation_key){kind, slot, name, UT_NONE});
+}
+
+/* The one of that kind, of which it can have no more; or NULL. */
+static inline ut_relation *ut_find_kind(const ut_world *world, ut_relation_kind kind,
+                                        uint32_t slot) {
+    UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
+        if (relation->key.kind == kind)
+            return relation;
+    return NULL;
 }
 
 static inline bool ut_is_paused(const ut_world *world, uint32_t slot) {
@@ -237,6 +246,28 @@ ut_claim_age ut_claim_age_of(const ut_world *world, uint32_t slot);
 /* Takes two of those. */
 bool ut_seems_older(const void *a, const void *b);
 
+/* purposes.c */
+
+/* The agent's UT_RELATION_PURPOSE, or NULL. */
+ut_relation *ut_find_purpose(const ut_world *world, uint32_t slot);
+/* What such a relation names, and what it would name for an agent with other sources. */
+ut_activity ut_purpose_activity(const ut_world *world, const ut_relation *purpose);
+ut_activity ut_find_purpose_activity(const ut_world *world, const ut_sources *sources,
+                                     ut_relation_key key, bool is_advert);
+/* Whether a claim is that of its agent's purpose, or of its running action. */
+bool ut_is_purpose_claim(const ut_world *world, ut_relation_key claim);
+bool ut_is_action_claim(const ut_world *world, ut_relation_key claim);
+/* For an agent that has none. It leaves the claim to the caller. */
+void ut_take_purpose(ut_world *world, uint32_t slot, ut_activity activity, float score,
+                     double committed_until);
+/* These free its claim too. The second makes the agent due. */
+void ut_drop_purpose(ut_world *world, uint32_t slot);
+void ut_lose_purpose(ut_world *world, uint32_t slot);
+/* Before an agent gets those sources, or after adverts have been swapped. */
+void ut_move_purpose(ut_world *world, uint32_t slot, const ut_sources *to);
+/* Gives a job's block its `purposes`, once it has `committed`. False if memory ran out. */
+bool ut_show_purposes(const ut_job *job, ut_block *block);
+
 /* adverts.c */
 
 /* The object's advert of that name, or NULL. */
@@ -255,7 +286,8 @@ uint32_t ut_activity_number(const ut_world *world, const ut_brain *brain, ut_act
 ut_activity ut_numbered_activity(const ut_world *world, const ut_sources *sources,
                                  ut_choice choice);
 /* Stops, in the order added, the agents whose target is the object: all of them, or those at its
- * adverts of one name or of any (0). It leaves room for one more stop and one more advert. */
+ * adverts of one name or of any (0). Those whose purpose it is lose that. It leaves room for one
+ * more stop and one more advert. */
 bool ut_lose_target(ut_world *world, ut_entity object, bool only_adverts, uint64_t name);
 
 /* record.c */

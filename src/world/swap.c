@@ -1,5 +1,5 @@
-/* Hot reload. Timers and claims are kept by name already; only running actions and groups need
- * moving. */
+/* Hot reload. Timers and claims are kept by name already; only running actions, purposes and groups
+ * need moving. */
 #include "base/strict.h"
 
 #include "world/state.h"
@@ -33,20 +33,17 @@ static bool move_claim(ut_world *world, uint32_t slot, const ut_action *from, co
         ut_take_claim(world, slot, to->claim_key, target, capacity);
     }
     ut_relation *held = ut_find_claim(world, slot, from->claim_key, target);
-    if (held)
+    if (held && !ut_is_purpose_claim(world, held->key))
         ut_unrelate(world, held);
     return true;
-}
-
-static bool targets_points(const ut_sources *sources, const ut_action *action) {
-    return ut_around_of(sources->brain, action->list) != NULL;
 }
 
 /* Whether the running action goes on as that action of the new sources. */
 static bool carry_on(ut_world *world, uint32_t slot, const ut_sources *sources, uint32_t action) {
     ut_running *running = &world->agents[slot].running;
     const ut_action *from = ut_running_action(running), *to = sources->brain->actions[action];
-    if (targets_points(running->sources, from) != targets_points(sources, to) ||
+    if (ut_targets_points(running->sources, running->action) !=
+            ut_targets_points(sources, action) ||
         !can_move_end(from, to) || !move_claim(world, slot, from, to))
         return false;
     ut_set_end(world, slot, moved_end(running, from, to));
@@ -98,6 +95,7 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
         const ut_running *at = &world->agents[slot].running;
         if (at->sources == from && !carry_on(world, slot, to, at->action))
             ut_stop(world, slot, UT_CANCELLED);
+        ut_move_purpose(world, slot, world->agents[slot].sources);
     }
     return ut_status_of_result(world, error);
 }
@@ -143,6 +141,7 @@ static uint32_t surviving_group(const ut_agent_state *agent, const ut_brain *to)
 static void move_agent(ut_world *world, uint32_t slot, const ut_sources *to) {
     ut_agent_state *agent = &world->agents[slot];
     uint32_t group = UT_NONE;
+    ut_move_purpose(world, slot, to);
     if (!agent->running.sources)
         group = surviving_group(agent, to->brain);
     else if (move_action(world, slot, to))

@@ -131,25 +131,45 @@ static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *propos
     proposal->as.started.groups_kept = groups_kept;
 }
 
+/* After its action has changed, so that a claim passes from the purpose to the action without a
+ * gap. */
+static void change_purpose(ut_world *world, uint32_t slot, const ut_grant *grant) {
+    const ut_activity next =
+        ut_numbered_activity(world, world->agents[slot].sources, grant->purpose);
+    const uint64_t claim = next.sources ? next.sources->brain->actions[next.action]->claim_key : 0;
+    ut_drop_purpose(world, slot);
+    if (next.sources)
+        ut_take_purpose(world, slot, next, grant->purpose.score,
+                        world->now + grant->purpose_commit);
+    if (claim)
+        ut_take_claim(world, slot, claim, next.target, grant->purpose_capacity);
+}
+
 /* The events of `starts` agents are owed already. */
-static bool make_room_for(ut_world *world, const ut_proposal *proposal, uint32_t starts) {
+static bool make_room_for(ut_world *world, const ut_proposal *proposal, const ut_grant *grant,
+                          uint32_t starts) {
+    const size_t for_purpose = grant->changes_purpose ? 2 * UT_RELATIONS_PER_PUT : 0;
     const size_t owed = (size_t)starts * (1 + world->group_depth);
     return (proposal->kind != UT_PROPOSAL_FAULT || reserve_fault(world)) &&
-           ut_make_room_for_changes(world, 1, owed + 2, UT_STOP_RELATIONS + UT_START_RELATIONS);
+           ut_make_room_for_changes(world, 1, owed + 2,
+                                    UT_STOP_RELATIONS + UT_START_RELATIONS + for_purpose);
 }
 
 static void carry_out(ut_world *world, uint32_t slot, ut_proposal *proposal, uint32_t starts) {
-    uint32_t capacity = 1;
+    ut_grant grant = {.capacity = 1};
     if (proposal->kind == UT_PROPOSAL_CLAIM)
-        ut_settle_claim(world, proposal, &capacity);
-    if (proposal->kind != UT_PROPOSAL_NO_MEMORY && make_room_for(world, proposal, starts))
+        ut_settle_claim(proposal, &grant);
+    if (proposal->kind != UT_PROPOSAL_NO_MEMORY && make_room_for(world, proposal, &grant, starts))
         ut_drop_force(world, slot);
     else
         proposal->kind = UT_PROPOSAL_NO_MEMORY;
     switch ((ut_proposal_kind)proposal->kind) {
-    case UT_PROPOSAL_CHANGE:
     case UT_PROPOSAL_FORCE:
-        carry_out_change(world, slot, proposal, capacity);
+        carry_out_change(world, slot, proposal, grant.capacity);
+        ut_drop_purpose(world, slot);
+        return;
+    case UT_PROPOSAL_CHANGE:
+        carry_out_change(world, slot, proposal, grant.capacity);
         break;
     case UT_PROPOSAL_KEEP:
         world->agents[slot].running.score = proposal->choice.score;
@@ -157,15 +177,18 @@ static void carry_out(ut_world *world, uint32_t slot, ut_proposal *proposal, uin
     case UT_PROPOSAL_FAULT:
         ut_note_fault(world, slot, proposal->as.fault);
         ut_stop(world, slot, UT_ERROR);
-        break;
+        ut_drop_purpose(world, slot);
+        return;
     case UT_PROPOSAL_NO_MEMORY:
         world->schedules[slot].flags |= UT_AGENT_WOKEN;
         world->tick.result.out_of_memory = true;
-        break;
+        return;
     case UT_PROPOSAL_CLAIM:
     case UT_PROPOSAL_STARTED:
         UT_ASSERT(false);
     }
+    if (grant.changes_purpose)
+        change_purpose(world, slot, &grant);
 }
 
 /* All the stops come before all the starts. */

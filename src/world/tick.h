@@ -33,7 +33,9 @@ typedef enum ut_proposal_kind {
     UT_PROPOSAL_NO_MEMORY,
     UT_PROPOSAL_KEEP,
     UT_PROPOSAL_CHANGE,
-    UT_PROPOSAL_CLAIM, /* A change, if its claim is still to be had. */
+    /* A change of action or of purpose, if its claims are still to be had. Every change of
+     * purpose is of this kind, since only its block has the details. */
+    UT_PROPOSAL_CLAIM,
     UT_PROPOSAL_FORCE,
     UT_PROPOSAL_FAULT,
     UT_PROPOSAL_STARTED /* It has been carried out, and its UT_START is owed. */
@@ -102,7 +104,16 @@ void ut_note_fault(ut_world *world, uint32_t slot, const ut_fault *fault);
 /* The status that the result calls for. */
 ut_status ut_status_of_result(ut_world *world, ut_error *error);
 
-/* Turns a UT_PROPOSAL_CLAIM into another kind, by deciding again if the claim has gone. */
-void ut_settle_claim(const ut_world *world, ut_proposal *proposal, uint32_t *capacity);
+/* What goes with a proposal that has been settled. */
+typedef struct ut_grant {
+    uint32_t capacity; /* Of its action's claim. */
+    bool changes_purpose;
+    ut_choice purpose; /* The new one, if any, with the capacity of its claim and its `commit`. */
+    uint32_t purpose_capacity;
+    double purpose_commit;
+} ut_grant;
+
+/* Turns a UT_PROPOSAL_CLAIM into another kind, by deciding again if a claim has gone. */
+void ut_settle_claim(ut_proposal *proposal, ut_grant *grant);
 
 #endif

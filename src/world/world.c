@@ -189,6 +189,10 @@ static uint32_t *note_relation(ut_world *world, ut_relation_key key, bool exists
         *flags ^= UT_AGENT_FORCE_PENDING;
         world->forcing |= exists;
     }
+    if (key.kind == UT_RELATION_PURPOSE) {
+        UT_ASSERT(exists == !(world->schedules[key.slot].flags & UT_AGENT_HAS_PURPOSE));
+        world->schedules[key.slot].flags ^= UT_AGENT_HAS_PURPOSE;
+    }
     if (key.kind == UT_RELATION_PAUSED) {
         UT_ASSERT(exists == !ut_is_paused(world, key.slot));
         world->schedules[key.slot].flags ^= UT_AGENT_PAUSED;

@@ -48,7 +48,12 @@ local function check_position(place, what, given)
   return fields
 end
 
-local BY_KIND = { goals = check_goals, facts = facts.check_mapping, position = check_position, selector = selector.check }
+local BY_KIND = {
+  goals = check_goals,
+  facts = facts.check_mapping,
+  position = check_position,
+  selector = selector.check,
+}
 local check_options = check.options(option.checks(options.brain, BY_KIND), true)
 
 ---@param place string

@@ -48,9 +48,15 @@ function operand.checker(row)
   return function(place, what, given)
     local input = not row.field_only and value.spec(given, "input")
     if input and input_kinds.by_name[input.kind].of_chain then
-      local format = "%s cannot be input %s, which is the cost of a plan; consider it, or gate on it"
+      local format =
+        "%s cannot be input %s, which is the cost of a plan; consider it, or gate on it"
       check.fail(place, format, what, text.quote(input.name))
-    elseif input and row.varies_with == "agent" and input.of ~= "agent" and input.of ~= "context" then
+    elseif
+      input
+      and row.varies_with == "agent"
+      and input.of ~= "agent"
+      and input.of ~= "context"
+    then
       local format = "%s is the same for all targets, so it cannot be input %s; "
         .. "use one of the agent or the context"
       check.fail(place, format, what, text.quote(input.name))

@@ -70,7 +70,8 @@ end
 ---@param action utility.plan.Action
 ---@return boolean
 function walk.implies_distance(plan, action)
-  return (action.within or action.nearest or counts_travel(plan, action) and plan.speed or nil) ~= nil
+  return (action.within or action.nearest or counts_travel(plan, action) and plan.speed or nil)
+    ~= nil
 end
 
 ---"gate", "term", "lo" or "hi" of a range, "goal", "rate", "effect", "speed", "travel", "fact",

@@ -1,9 +1,10 @@
--- `simulate_goals`: the world, rather than the game, writes the fields that goals are read from.
--- A goal with a `get` has no such field, and a value that is wrong is left for a decision to report.
+-- `simulate_goals`: the world, rather than the game, writes the fields that goals and facts are read from.
+-- A goal with a `get`, and a fact in the brain's `facts`, has no such field, and a value that is wrong is left for a decision to report.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
+local fields = require "utility.declare.field"
 local objects = require "utility.objects"
 local states = require "utility.world.state"
 local tables = require "utility.tables"
@@ -150,6 +151,26 @@ function goals.effects(state, agent, target, brain, effects)
   for i, goal in ipairs(brain.goals) do
     if amounts[i] ~= 0 then
       add(brain.inputs[goal.input], agent, amounts[i])
+    end
+  end
+end
+
+---Sets the facts that an action which is done gives.
+---@param agent any
+---@param brain utility.Plan
+---@param gives utility.plan.Condition[]
+function goals.gives(_, agent, _, brain, gives)
+  local known = tables.by_name(brain.facts or {})
+  for _, given in ipairs(gives) do
+    if not (known[given.fact] and known[given.fact].is_mapped) then
+      local holder, key = locate(fields.check("gives", "a fact", given.fact), agent)
+      if not holder then
+        error(
+          ("fact %s cannot be set, since part of its path is nil"):format(check.show(given.fact)),
+          0
+        )
+      end
+      holder[key] = given.value
     end
   end
 end

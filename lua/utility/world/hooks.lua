@@ -23,7 +23,7 @@ end
 local DONE = reason_number.done
 local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
-local MOST_PER_EVENT = 3 * ENTRY
+local MOST_PER_EVENT = 4 * ENTRY
 local HELD = -1 -- In `starting`, for a start that waits until its agent is resumed.
 
 local idle, next_event, sleep_until = states.idle, core.next_event, core.sleep_until
@@ -256,6 +256,9 @@ local function follow_stop(state, slot, reason, effects)
   end
   if effects and brain then
     enqueue(state, goals.effects, slot, brain.plan, effects)
+  end
+  if reason == "done" and action and action.gives and brain and brain.plan.simulate_goals then
+    enqueue(state, goals.gives, slot, brain.plan, action.gives)
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, reason)

@@ -278,14 +278,26 @@ define_query("cooldown", function(state, place, agent, action, time)
   return left
 end)
 
-define("explain", function(state, place, agent)
-  local slot = check_agent(state, place, agent)
-  local data, thrown =
-    states.exclusively(state, core.explain, state.handle, slot, state.context, state.registry)
-  if not data then
-    error(thrown, 0)
+---@param state utility.world.State
+---@param slot integer
+---@param only_plan? true
+---@return any # The data of a report, or a plan.
+local function foresee(state, slot, only_plan)
+  local handle, context, registry = state.handle, state.context, state.registry
+  local ok, result =
+    states.exclusively(state, core.explain, handle, slot, context, registry, only_plan)
+  if not ok then
+    error(result, 0)
   end
-  return report.wrap(data)
+  return result
+end
+
+define("explain", function(state, place, agent)
+  return report.wrap(foresee(state, check_agent(state, place, agent)))
+end)
+
+define("plan", function(state, place, agent)
+  return foresee(state, check_agent(state, place, agent), true)
 end)
 
 define("swap", function(state, place, old, new)

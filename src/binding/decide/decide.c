@@ -62,7 +62,8 @@ static int top_method(lua_State *L, ut_lua_method_call *method) {
 static int plan_method(lua_State *L, ut_lua_method_call *method) {
     ut_plan plan;
     read_subject(L, method);
-    ut_status status = ut_find_plan(method->program->sources, method->memory->scratch, &method->query, &plan, &method->memory->error);
+    ut_status status = ut_find_plan(method->program->sources, method->memory->scratch,
+                                    &method->query, &plan, &method->memory->error);
     ut_lua_check_status(L, method, status);
     ut_lua_push_plan(&method->call, &plan);
     return 1;

@@ -1,4 +1,5 @@
-/* What brain:decide, decide_all, top, plan and explain share: options, working memory and errors. */
+/* What brain:decide, decide_all, top, plan and explain share: options, working memory and errors.
+ */
 #ifndef UT_BINDING_DECIDE_METHOD_H
 #define UT_BINDING_DECIDE_METHOD_H
 

@@ -73,7 +73,8 @@ static bool is_same_condition(ut_condition a, ut_condition b) {
 }
 
 /* Pushes the condition of `first` with its steps, and returns the first obstacle after those. */
-static const ut_obstacle *push_missing(lua_State *L, const ut_obstacle *first, const ut_obstacle *end) {
+static const ut_obstacle *push_missing(lua_State *L, const ut_obstacle *first,
+                                       const ut_obstacle *end) {
     const ut_obstacle *obstacle = first;
     lua_createtable(L, 0, 3);
     UT_LUA_SET(L, "fact", lua_pushstring, first->condition.fact);
@@ -139,10 +140,12 @@ static void push_candidate(const ut_lua_call *call, const ut_candidate *candidat
 
 void ut_lua_push_report(const ut_lua_call *call, const ut_report *report) {
     lua_State *L = call->L;
-    const ut_candidate *chosen = report->choice.action != UT_NONE && report->count > 0 ? report->candidates : NULL;
+    const ut_candidate *chosen =
+        report->choice.action != UT_NONE && report->count > 0 ? report->candidates : NULL;
     luaL_checkstack(L, 12, "too many nested decisions");
     if (chosen)
-        ut_lua_push_candidate(call, chosen->plan.count > 0 ? chosen->plan.steps->name : chosen->name, report->choice);
+        ut_lua_push_candidate(
+            call, chosen->plan.count > 0 ? chosen->plan.steps->name : chosen->name, report->choice);
     else
         lua_newtable(L);
     lua_createtable(L, (int)report->count, 0);

@@ -142,28 +142,35 @@ static int world_decide(lua_State *L) {
     return ut_lua_push_world_result(&call, handle);
 }
 
-/* (handle, slot, context, registry) -> report; or nil, error */
+/* (handle, slot, context, registry, whether only the plan is wanted) -> true, report or plan; or
+ * false, error */
 static int world_explain(lua_State *L) {
+    const bool only_plan = lua_toboolean(L, TICK_RANGES);
     ut_lua_world *handle = ut_lua_checkworld(L);
     ut_world *world = handle->world;
     ut_agent agent = ut_lua_checkagent(L, world);
     ut_lua_call call;
     ut_lua_open_world_call(&call, L, handle);
     ut_report report;
+    ut_plan plan;
     ut_error error;
     ++*handle->depth;
-    ut_status status = ut_world_explain(world, agent, &call, &report, &error);
+    ut_status status = only_plan ? ut_world_plan(world, agent, &call, &plan, &error)
+                                 : ut_world_explain(world, agent, &call, &report, &error);
     --*handle->depth;
     ut_lua_check_interruption(&call);
+    lua_pushboolean(L, status != UT_BAD_INPUT);
     if (status == UT_BAD_INPUT) {
-        lua_pushnil(L);
         ut_lua_push_fault(&call, &handle->scratch->fault);
         return 2;
     }
     ut_lua_raise_unless_ok(L, status, &error);
-    ut_lua_push_report(&call, &report);
+    if (only_plan)
+        ut_lua_push_plan(&call, &plan);
+    else
+        ut_lua_push_report(&call, &report);
     ut_lua_check_interruption(&call); /* By a point in it. */
-    return 1;
+    return 2;
 }
 
 /* (handle, list, nil, registry) -> whether it is a plain list of values that the world knows */
