@@ -4,7 +4,8 @@ bench_programs = [module]
 if lua_version == '5.4'
   bench_programs += shared_module(
     'bench_native',
-    files('native/core.c', 'native/module.c', 'native/scalar.c', 'native/world.c'),
+    files('native/core.c', 'native/module.c', 'native/planning.c'),
+    files('native/scalar.c', 'native/world.c'),
     name_prefix: '',
     name_suffix: 'so',
     dependencies: [utility_dep, lua_headers, dependency('threads'), cc.find_library('dl', required: false)],
