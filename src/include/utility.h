@@ -12,7 +12,7 @@
  * Source that works with one release works with the next. An enum gains values only at its end. A
  * struct gains fields only at its end, and a new field that is zero changes nothing. These gain
  * none: ut_error, ut_allocator, ut_operand, ut_input_ref, ut_point, ut_curve, ut_choice, ut_agent,
- * ut_activity, ut_stamp, ut_space_def, ut_plan.
+ * ut_activity, ut_stamp, ut_space_def, ut_condition, ut_plan.
  */
 #ifndef UTILITY_H
 #define UTILITY_H

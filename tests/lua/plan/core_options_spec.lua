@@ -21,6 +21,7 @@ local OWNERS = {
     rows = options.action,
     define = function(given)
       given.targets = not given.fallback and "things" or nil
+      given.gives = { done = true }
       return { u.action("a", given) }
     end,
   },

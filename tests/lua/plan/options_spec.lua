@@ -48,6 +48,7 @@ local SAMPLES = {
   gates = u.input("ready"),
   targets = "things",
   effects = { hunger = -1 },
+  conditions = { done = true },
   steps = { pass },
   ["function"] = pass,
 }
@@ -56,6 +57,7 @@ local SAMPLES = {
 local function brain_with(name, given)
   local definition = { u.consider(u.input("x")), targets = "things" }
   definition = name == "fallback" and {} or definition
+  definition.gives = (name == "means" or name == "cost") and SAMPLES.conditions or nil
   definition[name] = given
   return u.brain { u.action("a", definition), goals = { u.goal("hunger") } }
 end
@@ -120,7 +122,7 @@ end
 
 describe("the options of an action", function()
   it("each say what they affect", function()
-    local all = options.affecting("list", "candidates", "score", "goals", "world", "hooks")
+    local all = options.affecting("list", "candidates", "score", "goals", "planning", "world", "hooks")
     assert.same(set_of(tables.names(options.action)), set_of(tables.names(all)))
   end)
 
