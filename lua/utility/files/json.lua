@@ -9,7 +9,7 @@ local json = {}
 local find, format, huge, tonumber = string.find, string.format, math.huge, tonumber
 
 local DEEPEST = 1000
-local OBJECT, COMPACT = {}, {}
+local OBJECT, LIST, COMPACT = {}, {}, {}
 
 -- Controls, and the characters that are invisible or turn the direction of text.
 -- stylua: ignore
@@ -34,6 +34,14 @@ json.null = {}
 ---@return T
 function json.object(map)
   return setmetatable(map, OBJECT)
+end
+
+---Marks a table as `[]`, which leaves out its string keys.
+---@generic T: table
+---@param list T
+---@return T
+function json.list(list)
+  return setmetatable(list, LIST)
 end
 
 ---A name as a reader gets it back: JSON holds only Unicode.
@@ -85,7 +93,7 @@ local function encode(data, layout, depth)
     error("cannot write JSON nested more than " .. DEEPEST .. " deep", 0)
   end
   local parts, keys = {}, text.sorted_keys(data)
-  if not keys[1] and getmetatable(data) ~= OBJECT then
+  if getmetatable(data) == LIST or not keys[1] and getmetatable(data) ~= OBJECT then
     for i, item in ipairs(data) do
       parts[i] = encode(item, layout, depth + 1)
     end

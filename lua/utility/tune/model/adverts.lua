@@ -25,14 +25,47 @@ local function namer_after(names)
   return unique
 end
 
+---The places that an advert's inputs get in a plan. Where the plan has a fact already, the input
+---that the advert implies for it gets none.
+---@param plan utility.Plan
+---@param advert utility.Plan
+---@return table<integer, integer>
+local function places_of(plan, advert)
+  local known, is_spare, places, last = tables.by_name(plan.facts or {}), {}, {}, #plan.inputs
+  for _, fact in ipairs(advert.facts or {}) do
+    is_spare[fact.input] = known[fact.name] and advert.inputs[fact.input].implied
+  end
+  for i = 1, #advert.inputs do
+    if not is_spare[i] then
+      last = last + 1
+      places[i] = last
+    end
+  end
+  return places
+end
+
+---@param plan utility.Plan
+---@param advert utility.Plan
+---@param moved fun(reference: { input: integer }): { input: integer }
+local function add_facts(plan, advert, moved)
+  local facts = tables.by_name(plan.facts or {})
+  for _, fact in ipairs(advert.facts or {}) do
+    facts[fact.name] = facts[fact.name] or tables.merged(fact, moved(fact))
+  end
+  plan.facts = next(facts) and {}
+  for i, name in ipairs(text.sorted_keys(facts)) do
+    plan.facts[i] = facts[name]
+  end
+end
+
 ---@param plan utility.Plan
 ---@param advert utility.Plan
 ---@param unique table<string, fun(name: string): string> Of inputs, and of the lists that they count.
 ---@return fun(reference: { input: integer }): { input: integer }
 local function add_inputs(plan, advert, unique)
-  local before = #plan.inputs
+  local places = places_of(plan, advert)
   local function moved(operand)
-    return type(operand) == "table" and { input = before + operand.input } or operand
+    return type(operand) == "table" and { input = places[operand.input] } or operand
   end
   for i, entry in ipairs(advert.inputs) do
     local own = { called = entry.name, name = unique.inputs(advert.name .. "/" .. entry.name) }
@@ -40,7 +73,7 @@ local function add_inputs(plan, advert, unique)
     if entry.space and entry.space.list then
       own.space = tables.merged(entry.space, { list = #plan.lists + entry.space.list })
     end
-    plan.inputs[before + i] = tables.merged(entry, own)
+    plan.inputs[#plan.inputs + 1] = places[i] and tables.merged(entry, own)
   end
   for _, list in ipairs(advert.lists) do
     table.insert(plan.lists, tables.merged(list, { name = unique.lists(list.name) }))
@@ -61,7 +94,9 @@ function adverts.add(source, offered)
     unique.actions(group.name)
   end
   for _, advert in ipairs(offered) do
-    local action = walk.map_inputs(advert.actions[1], add_inputs(plan, advert, unique))
+    local moved = add_inputs(plan, advert, unique)
+    local action = walk.map_inputs(advert.actions[1], moved)
+    add_facts(plan, advert, moved)
     local effects = action.effects
     action.effects = effects and {}
     for _, effect in ipairs(effects or {}) do

@@ -86,6 +86,12 @@ end
 
 ---@param model utility.tune.Model
 ---@return utility.plan.Action[]
+function models.own_actions(model)
+  return tables.slice(model.plan.actions, 1, #model.plan.actions - #model.adverts)
+end
+
+---@param model utility.tune.Model
+---@return utility.plan.Action[]
 function models.advert_actions(model)
   return tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1)
 end

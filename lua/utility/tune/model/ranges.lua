@@ -83,8 +83,9 @@ function ranges.whole(set, variable, values)
   return ranges.clamp(variable, lo), ranges.clamp(variable, hi)
 end
 
----Its own `default`; what its first sibling's makes it; the passing end, if it is only a gate; else
----the middle of its range, or the listed number that is nearest to that.
+---Its own `default`; what its first sibling's makes it; the passing end, if it is only a gate; the
+---other end, if only facts read it; else the middle of its range, or the listed number that is
+---nearest to that.
 ---@param set utility.tune.Variables
 ---@param variable utility.tune.Variable
 ---@param values table<string, number>
@@ -100,8 +101,10 @@ function ranges.default(set, variable, values, depth)
   end
   local lo, hi = ranges.own(set, variable, values, depth)
   local wanted = lo / 2 + hi / 2
-  if variable.roles.gate and not variable.roles.term then
-    wanted = math.max(ranges.operand(set, variable.ranges[1].hi, values, depth), variable.min)
+  local assumed_end = variable.roles.gate and "hi" or variable.roles.fact and "lo"
+  if assumed_end and not variable.roles.term then
+    local operand = variable.ranges[1][assumed_end]
+    wanted = math.max(ranges.operand(set, operand, values, depth), variable.min)
   end
   wanted = variable.measured and math.min(wanted, variable.max) or wanted
   wanted = variable.is_whole and math.ceil(wanted) or wanted

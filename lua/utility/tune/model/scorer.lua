@@ -4,6 +4,7 @@ local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local groups = require "utility.plan.groups"
+local json = require "utility.files.json"
 local models = require "utility.tune.model.models"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -18,6 +19,16 @@ local wiring = require "utility.tune.model.wiring"
 ---@field private targeted integer[] Indices of actions.
 local Scorer = {}
 Scorer.__index = Scorer
+
+---@class utility.tune.SceneReport: utility.Report
+---@field purpose? string In a brain that plans, the chosen candidate's action.
+---@field plan? utility.Chain That one's.
+
+---@class utility.tune.SceneCandidate: utility.Candidate
+---@field step string The first of its plan, which may be itself.
+
+---@class utility.tune.Decisions: utility.Decisions
+---@field purpose (string|false)[] The best candidate's action, of whose plan `action` is the first.
 
 local BATCH = 4096
 local NO_VALUES = { values = {} }
@@ -111,8 +122,13 @@ local function name_shared_terms(terms, around)
   end
 end
 
+---@param holder { target: any }
+local function name_target(holder)
+  holder.target = holder.target and (holder.target.name or holder.target.place)
+end
+
 ---@param scene utility.tune.Scene
----@return utility.Report
+---@return utility.tune.SceneReport
 function Scorer:explain(scene)
   local agent = self:agent(scene)
   local report = self:call("explain", agent, options_of(agent))
@@ -122,30 +138,53 @@ function Scorer:explain(scene)
     local action = plan.actions[self.model.action_index[holder.action]]
     if action then
       holder.index = holder.target and holder.target.place
-      holder.target = holder.target and (holder.target.name or holder.target.place)
+      name_target(holder)
+      for _, step in ipairs(holder.plan and json.list(holder.plan) or {}) do
+        name_target(step)
+      end
       name_shared_terms(holder.terms or {}, groups.around(plan, action))
       table.insert(report.candidates, holder)
     end
   end
-  report.target = report.target and (report.target.name or report.target.place)
+  name_target(report)
+  report.plan = report.action and report.candidates[1].plan
+  report.purpose = report.plan and report.candidates[1].action
   return report
 end
 
 ---@param scene utility.tune.Scene
----@return utility.Candidate[]
+---@return utility.tune.SceneCandidate[]
 function Scorer:top(scene)
   local agent, candidates, may_enter = self:agent(scene), {}, models.entry(self.model)
+  local report, steps = self.model.plan.facts and self:call("explain", agent, options_of(agent)), {}
+  for _, candidate in ipairs(report and report.candidates or {}) do
+    steps[candidate.action] = steps[candidate.action] or (candidate.plan or {})[1]
+  end
   for _, candidate in ipairs(self:call("top", agent, nil, options_of(agent))) do
+    candidate.step = (steps[candidate.action] or candidate).action
     candidate.target = candidate.target and candidate.target.place
     candidates[#candidates + 1] = may_enter(candidate.action) and candidate or nil
   end
   return candidates
 end
 
+---@private
+---@param agent table
+---@param decided string|false
+---@return string|false
+function Scorer:purpose(agent, decided)
+  local plan = self.model.plan
+  if not (decided and plan.facts and plan.actions[self.model.action_index[decided]].gives) then
+    return decided
+  end
+  local chain = self:call("plan", agent, options_of(agent))
+  return chain[#chain].action
+end
+
 ---@param scenes utility.tune.Scene[]
----@return utility.Decisions
+---@return utility.tune.Decisions
 function Scorer:decide_all(scenes)
-  local all, first = { action = {}, target = {}, score = {} }, 1
+  local all, first = { action = {}, target = {}, score = {}, purpose = {} }, 1
   while first <= #scenes do
     local last = math.min(#scenes, first + BATCH - 1)
     local agents, current = {}, { action = {}, target = {}, score = {} }
@@ -159,6 +198,7 @@ function Scorer:decide_all(scenes)
       local at, target = first + i - 1, some.target[i]
       all.action[at], all.score[at] = some.action[i], some.score[i]
       all.target[at] = target and target.place
+      all.purpose[at] = self:purpose(agents[i], some.action[i])
     end
     first = last + 1
   end

@@ -4,6 +4,7 @@
 local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
 local group_targets = require "utility.tune.model.group_targets"
+local mapped_facts = require "utility.tune.model.mapped_facts"
 local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -39,6 +40,28 @@ local function leads(scene, variable, target)
   return giver == variable or (not giver and variable == variable.siblings[1] and not is_idle)
 end
 
+---Whether some action reads a variable or a sibling.
+---@param variable utility.tune.Variable
+---@return boolean
+local function is_read(variable)
+  for _, other in ipairs(variable.siblings) do
+    if other.actions[1] then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a variable is a fact that goes along with an input which is a setting itself.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param variable utility.tune.Variable
+---@return boolean
+local function follows_input(model, scene, variable)
+  local input = scene.given[variable.name] == nil and model.by_input[variable.reads]
+  return input and is_read(input) or false
+end
+
 ---One action for each list of targets on which a variable or a sibling is read.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
@@ -69,7 +92,8 @@ function settings.list(model, scene, first)
   for _, variable in ipairs(model.every) do
     local actions = variable.per_target and lists_of(model, scene, variable, first) or {}
     local is_shared = not actions[2] and targets_of(scene, actions[1]) == ONE_TARGET
-    if is_shared and variable.actions[1] and not variable.by_action and leads(scene, variable) then
+    local is_own = not (variable.by_action or follows_input(model, scene, variable))
+    if is_shared and is_own and is_read(variable) and leads(scene, variable) then
       list[#list + 1] = { name = variable.name, variable = variable }
     end
     for _, action in ipairs(is_shared and {} or actions) do
@@ -241,6 +265,7 @@ function settings.set(model, scene, setting, given)
       assign(scene, target, variable, given)
     end
   end
+  mapped_facts.follow(model, scene)
   return scene
 end
 

@@ -4,6 +4,7 @@
 -- * A value is a number, a boolean, or a key of the input's `values`. One left out follows a sibling
 --   that is given, or takes `ranges.default`. All distance inputs are one variable.
 -- * A function gate is the variable "attack.when" or "attack.filter" (then "attack.when#2").
+-- * A fact is a variable of its name, however the brain reads it. The cost of a plan is none.
 -- * Each list has one target with the situation's values, unless `targets[action]` lists some, whose
 --   own values override those. `within`, `nearest` and `speed` go by their distance.
 -- * `current` names the action with momentum; its target is the one with `current = true`, else
@@ -20,6 +21,7 @@
 
 local check = require "utility.declare.check"
 local Scorer = require "utility.tune.model.scorer"
+local mapped_facts = require "utility.tune.model.mapped_facts"
 local models = require "utility.tune.model.models"
 local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
@@ -73,7 +75,10 @@ end
 ---@param place? string
 ---@return utility.tune.Variable
 function situation.variable(model, name, place)
-  if not model.by_name[name] then
+  if not model.by_name[name] and tables.by_name(model.worked_out)[name] then
+    local format = "%s is the cost of a plan, which is worked out; set the facts instead"
+    check.fail(place or PLACE, format, text.quote(name))
+  elseif not model.by_name[name] then
     local names = text.sorted_keys(model.by_name)
     check.fail(place or PLACE, "unknown input %s%s", check.show(name), cure(name, names))
   end
@@ -134,7 +139,7 @@ function situation.raw(variable, given, place)
     return raw
   end
   local wanted, names = "a number or a boolean", text.sorted_keys(variable.values or {})
-  if variable.kind == "gate" then
+  if variable.kind == "gate" or variable.kind == "fact" then
     wanted = "true or false"
   elseif type(raw) == "number" and raw == raw then
     names = raw == given and names or {}
@@ -318,10 +323,12 @@ local function fill_in(model, scene)
   for _, variable in ipairs(model.every) do
     local name = variable.name
     scene.values[name] = known[name] or ranges.default(model, variable, known)
-    if not variable.parent and is_assumed(scene, known, variable) then
+    local follows = variable.parent or mapped_facts.has_given_input(model, scene, variable)
+    if not follows and is_assumed(scene, known, variable) then
       scene.assumed[#scene.assumed + 1] = name
     end
   end
+  mapped_facts.follow(model, scene)
 end
 
 ---Checks a situation and fills in what it leaves out.
@@ -371,15 +378,15 @@ end
 ---The report on one scene. A target is its `name`, else its place in its list.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return utility.Report
+---@return utility.tune.SceneReport
 function situation.report(model, scene)
   return scorer_of(model):explain(scene)
 end
 
----The best candidate of each scene, at batch speed. A target is its place in its list.
+---The decision in each scene, at batch speed. A target is its place in its list.
 ---@param model utility.tune.Model
 ---@param scenes utility.tune.Scene[] `{ values = ... }` with every variable is enough for one.
----@return utility.Decisions
+---@return utility.tune.Decisions
 function situation.decide_all(model, scenes)
   return scorer_of(model):decide_all(scenes)
 end
@@ -388,16 +395,27 @@ end
 ---scene, as when a range's ends meet.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return string|false|nil
+---@return string|false|nil purpose
+---@return string|false|nil step The first of its plan.
 function situation.try_decide(model, scene)
   local decided = check.try(situation.decide_all, model, { scene })
-  return decided and decided.action[1]
+  return decided and decided.purpose[1], decided and decided.action[1]
+end
+
+---Whether an action is the best in such a scene, or the first step of the best.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param action string
+---@return boolean
+function situation.chooses(model, scene, action)
+  local purpose, step = situation.try_decide(model, scene)
+  return purpose == action or step == action
 end
 
 ---The candidates that compete in a scene, best first. A target is its place in its list.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return utility.Candidate[]
+---@return utility.tune.SceneCandidate[]
 function situation.top(model, scene)
   return scorer_of(model):top(scene)
 end

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local group_targets = require "utility.tune.model.group_targets"
+local mapped_facts = require "utility.tune.model.mapped_facts"
 local models = require "utility.tune.model.models"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -48,8 +49,8 @@ local function copy_of(item)
   return type(item) == "table" and tables.copy(item) or item
 end
 
----The situation with each value of such a name moved into its target, and each list under an
----action. Anything else that is malformed stays.
+---The situation with each value of such a name moved into its target, each list under an
+---action, and each fact under its variable's name. Anything else that is malformed stays.
 ---@param model utility.tune.Model
 ---@param given any
 ---@param where string
@@ -69,6 +70,7 @@ function target_names.nested(model, given, where)
   end
   if type(nested) == "table" then
     group_targets.move_to_actions(model, nested, where)
+    mapped_facts.take_booleans(model, nested)
   end
   return nested
 end

@@ -39,8 +39,9 @@ end
 local function source_of(plan, actions, variable)
   local entry = not variable.by_action and plan.inputs[variable.inputs[1]] or {}
   local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
-  if entry.field then
-    return entry.of, field.identity(entry.field)
+  local read = entry.field or variable.field
+  if read then
+    return variable.of, field.identity(read)
   elseif entry.space then
     return "space", measures.key(plan, entry)
   elseif row.is_time or row.name == "current_target" then

@@ -2,6 +2,7 @@
 -- it, and its siblings.
 
 local check = require "utility.declare.check"
+local fact_variables = require "utility.tune.model.fact_variables"
 local field = require "utility.declare.field"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
@@ -21,7 +22,7 @@ local variables = {}
 ---@field index integer Its place in `every`.
 ---@field aliases string[] Other names: a goal's, a shared gate's, a second distance input's.
 ---A "gate" is a function.
----@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"current_target"|"number"
+---@field kind "input"|"gate"|"goal"|"distance"|"since"|"running"|"current_target"|"number"|"fact"|"plan_cost"
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field per_target boolean Whether each target may have its own.
 ---@field inputs integer[] The entries of `plan.inputs` that it sets; none for an implied distance or running time.
@@ -49,6 +50,7 @@ local variables = {}
 ---@field every utility.tune.Variable[] Those, and then the ones that have a `parent`.
 ---@field by_name table<string, utility.tune.Variable> Aliases included.
 ---@field by_input table<integer, utility.tune.Variable> A `discontent` entry has none.
+---@field worked_out utility.tune.Variable[] Stand-ins for the costs of plans, which only `by_input` has too.
 ---@field distance? utility.tune.Variable What `within`, `nearest` and `speed` go by.
 ---@field running? utility.tune.Variable What `fade` goes by.
 
@@ -64,6 +66,7 @@ local UNRANGED = {
   { role = "effect", default = -1, span = { -10, 10 } },
   { role = "rate", default = 0, span = { 0, 10 } },
   { role = "duration", default = 0, span = { 0, 10 }, min = 0 },
+  { role = "cost", default = 1, span = { 0, 10 }, min = 0 },
   { role = "travel", default = 0, span = { 0, 10 }, min = 0 },
   { role = "capacity", default = 1, span = { 0, 10 } },
   { role = "distance", default = 0, span = { 0, 100 }, min = 0 },
@@ -87,17 +90,37 @@ end
 
 local KINDS = { field = "input", callback = "input" }
 
+---@param name string
+---@param kind string
+---@param of string
+---@return utility.tune.Variable
+local function new(name, kind, of)
+  local variable = { name = name, kind = kind, of = of }
+  variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
+  variable.roles, variable.actions, variable.siblings = {}, {}, { variable }
+  variable.per_target = input_kinds.needs_target(variable)
+  return variable
+end
+
 ---@param set utility.tune.Variables
 ---@param name string
 ---@param kind string
 ---@param of string
 ---@return utility.tune.Variable
 local function add(set, name, kind, of)
-  local variable = { name = name, index = #set.list + 1, kind = kind, of = of }
-  variable.aliases, variable.inputs, variable.ranges = {}, {}, {}
-  variable.roles, variable.actions, variable.siblings = {}, {}, { variable }
-  variable.per_target = input_kinds.needs_target(variable)
+  local variable = new(name, kind, of)
+  variable.index = #set.list + 1
   set.list[variable.index], set.by_name[name] = variable, variable
+  return variable
+end
+
+---@param set utility.tune.Variables
+---@param entry utility.plan.Input
+---@return utility.tune.Variable
+local function add_stand_in(set, entry)
+  local variable = new(entry.called or entry.name, entry.kind, entry.of)
+  variable.ranges[1] = { lo = entry.lo, hi = entry.hi }
+  table.insert(set.worked_out, variable)
   return variable
 end
 
@@ -182,7 +205,9 @@ local function add_input(set, plan, index)
   local name = entry.called and not set.by_name[entry.called] and entry.called or entry.name
   local kind = entry.implied and KINDS[entry.kind] and "number" or KINDS[entry.kind] or entry.kind
   kind = entry.space and "input" or kind
-  local variable = known_variable(set, plan, entry) or add(set, name, kind, entry.of)
+  local variable = fact_variables.namesake(set, plan, index)
+    or known_variable(set, plan, entry)
+    or add(set, name, kind, entry.of)
   alias(set, variable, entry.called or name)
   set_values(variable, entry.values)
   variable.own_default = entry.default
@@ -241,10 +266,15 @@ end
 ---@param action utility.plan.Action
 local function mark_uses(set, plan, action)
   walk.inputs(plan, action, function(index, role)
-    if not IS_TIMER[role] then
+    if role == "fact" then
+      set.by_input[index].roles.fact = true
+    elseif not IS_TIMER[role] then
       mark(set.by_input[index], role, action)
     end
   end)
+  for _, need in ipairs(action.needs or {}) do
+    mark(set.facts[need.fact], "fact", action)
+  end
   walk.terms(action.terms, function(term)
     if term.lo then
       table.insert(set.by_input[term.input].ranges, { lo = term.lo, hi = term.hi })
@@ -278,16 +308,28 @@ local function has_no_size(variable)
   return variable.kind == "input" and not (variable.roles.term or is_listed)
 end
 
+---@param set utility.tune.Variables
+---@return { lo: utility.plan.Operand, hi: utility.plan.Operand }[]
+local function all_ranges(set)
+  local all = {}
+  for _, list in ipairs { set.list, set.worked_out } do
+    for _, variable in ipairs(list) do
+      for _, range in ipairs(variable.ranges) do
+        all[#all + 1] = range
+      end
+    end
+  end
+  return all
+end
+
 ---A range from a number that varies to 0 is taken to be reversed, so that number is its high end,
 ---unless its own default is below 0.
 ---@param set utility.tune.Variables
 local function mark_reversed_ends(set)
-  for _, variable in ipairs(set.list) do
-    for _, range in ipairs(variable.ranges) do
-      local first = type(range.lo) == "table" and range.hi == 0 and set.by_input[range.lo.input]
-      if first and first.roles.lo and (first.own_default or 0) >= 0 then
-        first.roles.hi = true
-      end
+  for _, range in ipairs(all_ranges(set)) do
+    local first = type(range.lo) == "table" and range.hi == 0 and set.by_input[range.lo.input]
+    if first and first.roles.lo and (first.own_default or 0) >= 0 then
+      first.roles.hi = true
     end
   end
 end
@@ -298,7 +340,8 @@ local function settle(variable)
   local row = variable.measured or input_kinds.by_name[kind] or {}
   local is_endless = row.assumed == math.huge and (roles.lo or roles.hi)
   variable.default = not is_endless and row.assumed or variable.own_default
-  variable.ranges = has_no_size(variable) and not roles.gate and {} or variable.ranges
+  variable.ranges = has_no_size(variable) and not (roles.gate or roles.fact) and {}
+    or variable.ranges
   variable.min, variable.max = row.min or -math.huge, row.max or math.huge
   variable.kind = kind == "number" and roles.goal and "goal" or kind
   for _, usual in ipairs(UNRANGED) do
@@ -328,11 +371,9 @@ local function part_ends(set, plan)
       table.insert(others[variable], other)
     end
   end
-  for _, variable in ipairs(set.list) do
-    for _, range in ipairs(variable.ranges) do
-      note(range.lo, range.hi)
-      note(range.hi, range.lo)
-    end
+  for _, range in ipairs(all_ranges(set)) do
+    note(range.lo, range.hi)
+    note(range.hi, range.lo)
   end
   for _, variable in ipairs(set.list) do
     local taken = {}
@@ -366,11 +407,13 @@ end
 ---@param plan utility.Plan
 ---@return utility.tune.Variables
 function variables.of(plan)
-  local set = { list = {}, by_name = {}, by_input = {} }
+  local set = { list = {}, by_name = {}, by_input = {}, worked_out = {} }
   -- The brain's inputs and goals keep their names, whatever the adverts call theirs.
   for _, of_adverts in ipairs { false, true } do
     for index, entry in ipairs(plan.inputs) do
-      if entry.kind ~= "discontent" and (entry.called ~= nil) == of_adverts then
+      if input_kinds.by_name[entry.kind].of_chain then
+        set.by_input[index] = set.by_input[index] or add_stand_in(set, entry)
+      elseif entry.kind ~= "discontent" and (entry.called ~= nil) == of_adverts then
         add_input(set, plan, index)
       end
     end
@@ -379,6 +422,7 @@ function variables.of(plan)
       alias(set, set.by_input[goal.input], goal.name)
     end
   end
+  fact_variables.add(set, plan, add)
   for _, action in ipairs(plan.actions) do
     mark_uses(set, plan, action)
   end
@@ -389,6 +433,7 @@ function variables.of(plan)
   part_ends(set, plan)
   span_distance(set, plan)
   ties.add(set, plan)
+  fact_variables.settle(set)
   return set
 end
 

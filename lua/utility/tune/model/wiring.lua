@@ -28,7 +28,7 @@ local function rewire(entry, key)
     wired.get = function(prediction)
       return entry.get(prediction)
     end
-  elseif entry.kind ~= "distance" then
+  elseif entry.kind ~= "distance" and entry.kind ~= "plan_cost" then
     wired.values, wired.default, wired.action, wired.field, wired.get = nil, nil, nil, nil, nil
     wired.space = nil
     if entry.of == "pair" then
@@ -128,6 +128,7 @@ local function computed(plan, get)
 end
 
 ---Outside a world nothing has run for any time, so an input gives what is left of a fading momentum.
+---That of a purpose whose step is current has yet to fade.
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
 ---@param running string The field that holds the running time.
@@ -135,7 +136,8 @@ local function fade_momentum(plan, action, running)
   local momentum, fade = action.momentum or plan.momentum, action.fade or plan.fade
   action.momentum = computed(plan, function(agent)
     local full = numerics.amount(value_of(plan, momentum, agent))
-    local left = full * numerics.amount(math.max(1 - agent[running] / fade, 0))
+    local time = agent.current == action.name and agent[running] or 0
+    local left = full * numerics.amount(math.max(1 - time / fade, 0))
     return left < numerics.TINY and 0 or left
   end)
 end
@@ -192,6 +194,24 @@ local function add_idle_actions(plan)
   end
 end
 
+---A fact that has a variable of its own reads that, and not its input.
+---@param model utility.tune.Model
+---@param keys string[]
+---@param plan utility.Plan
+local function rewire_facts(model, keys, plan)
+  plan.facts = plan.facts and tables.copy(plan.facts)
+  for i, fact in ipairs(plan.facts or {}) do
+    local variable = model.facts[fact.name]
+    if variable.reads then
+      local key = keys[variable.index]
+      local operand = computed(plan, function(agent)
+        return agent[key]
+      end)
+      plan.facts[i] = tables.merged(fact, operand --[[@as table]])
+    end
+  end
+end
+
 ---@param model utility.tune.Model
 ---@param keys string[]
 ---@return utility.Plan
@@ -228,6 +248,7 @@ function wiring.plan(model, keys)
     plan.actions[index] = action
   end
   part_group_weights(model, keys, plan)
+  rewire_facts(model, keys, plan)
   add_idle_actions(plan)
   return plan
 end
