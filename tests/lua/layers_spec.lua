@@ -30,11 +30,11 @@ end)
 local TUNE_FOLDERS = {
   { "base", "decode_json job numerics" },
   { "output", "display terminal" },
-  { "draw", "heat_map map_svg map_text plot replay_text why_not_text" },
+  { "draw", "heat_map map_svg map_text plot replay_text why_not_plans why_not_text" },
   {
     "model",
     [[curves domains models ranges scenario scenario_file settings siblings situation
-      situation_text target_names variables]],
+      situation_text steps target_names variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
   { "trace", "definition load reader rewinds stand_ins" },

@@ -127,11 +127,12 @@ end
 
 ---A line for a candidate's steps, if it has any, or for each fact that no steps reach.
 ---@param candidate utility.ReportCandidate
+---@param show_step fun(step: any): string
 ---@return string[]
-function report.plan_lines(candidate)
+function report.plan_lines(candidate, show_step)
   local lines, steps = {}, {}
   for i, step in ipairs(candidate.plan or {}) do
-    steps[i] = candidate_text(step --[[@as utility.ReportCandidate]])
+    steps[i] = show_step(step)
   end
   if steps[2] then
     lines[1] = ("plan: %s (cost %s)"):format(table.concat(steps, ", "), raw_text(candidate.cost))
@@ -153,7 +154,7 @@ local function add_candidate(rows, candidate)
     candidate_note(candidate),
   }
   local details = {}
-  for i, line in ipairs(report.plan_lines(candidate)) do
+  for i, line in ipairs(report.plan_lines(candidate, candidate_text)) do
     details[i] = { line = "  " .. line }
   end
   walk.terms(candidate.terms, function(term, indent)

@@ -52,13 +52,12 @@ function cells.curve(points, width, height)
 end
 
 ---The labels under a horizontal axis: both ends, and the input's name between them.
----@param lo number
----@param hi number
----@param name string
+---@param axis utility.tune.Scale
 ---@param width integer
 ---@return string
-function cells.scale(lo, hi, name, width)
-  local left, middle, right = display.raw(lo), terminal.name(name), display.raw(hi)
+function cells.scale(axis, width)
+  local left, right = display.along(axis, axis.lo), display.along(axis, axis.hi)
+  local middle = terminal.name(axis.input)
   local spare = math.max(width - #left - text.width(middle) - #right, 2)
   local before = math.floor(spare / 2)
   return left .. (" "):rep(before) .. middle .. (" "):rep(spare - before) .. right

@@ -2,7 +2,8 @@
 
 local Svg = require "utility.tune.draw.svg"
 local display = require "utility.tune.output.display"
-local palette = require "utility.tune.draw.palette"
+local map_areas = require "utility.tune.draw.map_areas"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -116,13 +117,17 @@ end
 
 ---Returns the right and bottom edges of the legend.
 ---@param svg utility.tune.Svg
----@param map utility.tune.Map
+---@param map utility.tune.DrawnMap
 ---@param looks utility.tune.Looks
 ---@return number
 ---@return number
 local function legend(svg, map, looks)
   local y, widest = TOP + 14, 0
-  for _, entry in ipairs(map.y and map.shares or map.actions) do
+  local entries = tables.copy(map.y and map.shares or map.actions) --[[@as any[] ]]
+  for _, area in ipairs(map.y and {} or map.step_areas) do
+    entries[#entries + 1] = area
+  end
+  for _, entry in ipairs(entries) do
     local label
     if type(entry) == "table" then
       label = display.action(entry.action) .. " " .. display.percent(entry.share)
@@ -137,10 +142,11 @@ local function legend(svg, map, looks)
   return LEGEND_LEFT + 35 + widest * Svg.character_width, y
 end
 
----@param map utility.tune.Map
+---@param given utility.tune.Map
 ---@return string
-return function(map)
-  local svg, looks, x = Svg.new(), palette.of_map(map), terminal.name(map.x.input)
+return function(given)
+  local map, looks = map_areas(given)
+  local svg, x = Svg.new(), terminal.name(map.x.input)
   local title = map.y and ("The best action by %s and %s"):format(x, terminal.name(map.y.input))
     or ("Scores by " .. x)
   title = map.name and terminal.name(map.name) .. ": " .. title or title

@@ -2,7 +2,7 @@
 
 local cells = require "utility.tune.draw.cells"
 local display = require "utility.tune.output.display"
-local palette = require "utility.tune.draw.palette"
+local map_areas = require "utility.tune.draw.map_areas"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -27,12 +27,13 @@ local function letters(winners, width, looks, style)
   return table.concat(runs)
 end
 
----@param map utility.tune.Map
+---@param map utility.tune.DrawnMap
+---@param looks utility.tune.Looks
 ---@param width integer
 ---@param style utility.tune.Style?
 ---@return string
-local function along_one(map, width, style)
-  local looks, highest, full, rows = palette.of_map(map), {}, 0, {}
+local function along_one(map, looks, width, style)
+  local highest, full, rows = {}, 0, {}
   for _, action in ipairs(map.actions) do
     for _, score in ipairs(map.scores[action]) do
       highest[action], full = math.max(highest[action] or 0, score), math.max(full, score)
@@ -48,32 +49,35 @@ local function along_one(map, width, style)
     rows[#rows + 1] = { display.action(action), painted, "max " .. display.score(highest[action]) }
   end
   rows[#rows + 1] = { "best", letters(map.winners, width, looks, style) }
-  rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
+  rows[#rows + 1] = { "", cells.scale(map.x, width) }
   local stretches = {}
   for i, stretch in ipairs(map.stretches) do
-    local look, from, to = looks[stretch.action], display.raw(stretch.from), display.raw(stretch.to)
+    local look, from = looks[stretch.action], display.along(map.x, stretch.from)
     local letter = terminal.paint(style, look.ansi, look.letter)
-    stretches[i] = { letter, display.action(stretch.action), from, "to", to }
+    local is_one_value = map.x.is_boolean and map.stretches[2]
+    local to = not is_one_value and display.along(map.x, stretch.to) or nil
+    stretches[i] = { letter, display.action(stretch.action), from, to and "to", to }
   end
   return text.columns(rows, "") .. "\n\n" .. text.columns(stretches, "llrlr")
 end
 
----@param map utility.tune.Map
+---@param map utility.tune.DrawnMap
+---@param looks utility.tune.Looks
 ---@param width integer
 ---@param style utility.tune.Style?
 ---@return string
-local function over_two(map, width, style)
-  local looks, y = palette.of_map(map), assert(map.y)
+local function over_two(map, looks, width, style)
+  local y = assert(map.y)
   local height, rows, legend = math.min(ROWS, #y.values), {}, {}
   for row = 1, height do
     local j = cells.sample(height + 1 - row, height, #y.values)
     local is_labelled = row % 5 == 1 or row == height
     rows[row] = {
-      is_labelled and display.raw(y.values[j]) .. " ┤" or "│",
+      is_labelled and display.along(y, y.values[j]) .. " ┤" or "│",
       letters(map.winners[j], width, looks, style),
     }
   end
-  rows[#rows + 1] = { "", cells.scale(map.x.lo, map.x.hi, map.x.input, width) }
+  rows[#rows + 1] = { "", cells.scale(map.x, width) }
   for i, entry in ipairs(map.shares) do
     local letter = terminal.paint(style, looks[entry.action].ansi, looks[entry.action].letter)
     legend[i] = { letter, display.action(entry.action), display.percent(entry.share) }
@@ -87,7 +91,8 @@ end
 ---@return string
 return function(map, style)
   local width = math.max(math.min(COLUMNS, (style and style.width or 80) - 26), 11)
-  local lines = { (map.y and over_two or along_one)(map, width, style) }
+  local drawn, looks = map_areas(map)
+  local lines = { (map.y and over_two or along_one)(drawn, looks, width, style) }
   lines[2] = display.values("assumed", map.assumed)
   return table.concat(lines, "\n")
 end

@@ -82,18 +82,19 @@ local function falling_share(entry)
 end
 
 ---The looks of a map. If there are too few for all its actions, they go to those that win, by share.
----@param map utility.tune.Map
+---@param actions string[]
+---@param shares utility.tune.Share[]
 ---@return table<string|false, utility.tune.Look>
-function palette.of_map(map)
-  if #map.actions <= MOST_LINES then
-    return palette.of(map.actions)
+function palette.of_map(actions, shares)
+  if #actions <= MOST_LINES then
+    return palette.of(actions)
   end
   local winners = {}
-  for _, entry in ipairs(tables.sort_by(tables.copy(map.shares), falling_share)) do
+  for _, entry in ipairs(tables.sort_by(tables.copy(shares), falling_share)) do
     winners[#winners + 1] = entry.action or nil
   end
   local looks = palette.of(winners)
-  for _, action in ipairs(map.actions) do
+  for _, action in ipairs(actions) do
     looks[action] = looks[action] or NEVER_BEST
   end
   return looks

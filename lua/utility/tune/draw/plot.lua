@@ -49,7 +49,7 @@ local function text_chart(curve, look, style)
     lines[#lines + 1] = edge .. terminal.paint(style, look.ansi, row)
   end
   local lo, hi = math.min(curve.lo, curve.hi), math.max(curve.lo, curve.hi)
-  lines[#lines + 1] = "   " .. cells.scale(lo, hi, axis_name(curve), COLUMNS)
+  lines[#lines + 1] = "   " .. cells.scale({ input = axis_name(curve), lo = lo, hi = hi }, COLUMNS)
   return lines
 end
 

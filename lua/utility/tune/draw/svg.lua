@@ -11,13 +11,19 @@ local Svg = {}
 Svg.__index = Svg
 
 ---A rectangle of the page, and the values that its sides stand for.
+---@class utility.tune.Scale
+---@field input string
+---@field lo number
+---@field hi number
+---@field is_boolean? true It is false below 0.5, and true from there.
+
 ---@class utility.tune.Chart
 ---@field left number
 ---@field top number
 ---@field width number
 ---@field height number
----@field x { lo: number, hi: number, input: string }
----@field y { lo: number, hi: number, input: string }
+---@field x utility.tune.Scale
+---@field y utility.tune.Scale
 ---@field runs_down? boolean The lowest y is at the top.
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
@@ -129,11 +135,14 @@ function Svg.place(chart, x, y)
 end
 
 ---Round values between two ends, at steps of 1, 2 or 5 times a power of ten.
----@param lo number
----@param hi number
+---@param axis utility.tune.Scale
 ---@param most number
 ---@return number[]
-local function ticks(lo, hi, most)
+local function ticks(axis, most)
+  local lo, hi = axis.lo, axis.hi
+  if axis.is_boolean then
+    return { lo, hi }
+  end
   local rough = (hi - lo) / most
   local step = display.decade(rough)
   step = step * (rough <= step and 1 or rough <= 2 * step and 2 or rough <= 5 * step and 5 or 10)
@@ -145,10 +154,12 @@ local function ticks(lo, hi, most)
   return list
 end
 
+---@param axis utility.tune.Scale
 ---@param number number
 ---@return string
-local function tick_text(number)
-  return number == 0 and "0" or text.format("%.10g", number)
+local function tick_text(axis, number)
+  return (axis.is_boolean or number == 0) and display.along(axis, number)
+    or text.format("%.10g", number)
 end
 
 ---Draws a chart's frame, ticks and the names of its axes.
@@ -157,17 +168,17 @@ end
 function Svg:axes(chart, with_grid)
   local left, top, bottom = chart.left, chart.top, chart.top + chart.height
   local line = '<path d="M$ $l$ $" stroke="$"/>'
-  for _, at in ipairs(ticks(chart.x.lo, chart.x.hi, chart.width / 55)) do
+  for _, at in ipairs(ticks(chart.x, chart.width / 55)) do
     local x = Svg.place(chart, at, chart.y.lo)[1]
     self:add(line, x, top, 0, with_grid and chart.height or 0, "#e6e6e6")
     self:add(line, x, bottom, 0, 4, "#555")
-    self:text(x, bottom + 17, tick_text(at), "middle")
+    self:text(x, bottom + 17, tick_text(chart.x, at), "middle")
   end
-  for _, at in ipairs(ticks(chart.y.lo, chart.y.hi, math.min(chart.height / 30, 10))) do
+  for _, at in ipairs(ticks(chart.y, math.min(chart.height / 30, 10))) do
     local y = Svg.place(chart, chart.x.lo, at)[2]
     self:add(line, left, y, with_grid and chart.width or 0, 0, "#e6e6e6")
     self:add(line, left, y, -4, 0, "#555")
-    self:text(left - 7, y + 4, tick_text(at), "end")
+    self:text(left - 7, y + 4, tick_text(chart.y, at), "end")
   end
   local frame = '<rect x="$" y="$" width="$" height="$" fill="none" stroke="#555"/>'
   self:add(frame, left, top, chart.width, chart.height)

@@ -1,28 +1,9 @@
 -- Prints why an action loses, and what would make it win.
 
 local display = require "utility.tune.output.display"
+local plan_lines = require "utility.tune.draw.why_not_plans"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
-
-local REASONS = {
-  lost = "it scores less",
-  outranked = "a higher rank has a candidate",
-  vetoed = "it is vetoed",
-  when = "its when gate is shut",
-  filter = "no target passes its filter, within or nearest",
-  ["no targets"] = "it has no targets",
-  fallback = "it is a fallback, and something else is possible",
-}
-
----@param names string[]
----@return string
-local function names_text(names)
-  local shown = {}
-  for i, name in ipairs(names) do
-    shown[i] = terminal.name(name)
-  end
-  return table.concat(shown, ", ")
-end
 
 ---@param result utility.tune.WhyNot
 ---@param style utility.tune.Style?
@@ -46,7 +27,7 @@ local function changes_text(result, style)
       add(change)
     end
   end
-  for _, key in ipairs { "weight", "rank" } do
+  for _, key in ipairs { "weight", "rank", "cost" } do
     if result[key] then
       add(result[key])
     end
@@ -59,18 +40,19 @@ end
 ---@return string
 return function(result, style)
   local name, winner = terminal.paint(style, "bold", terminal.name(result.action)), result.winner
-  local own = ("%s (score %s)"):format(name, display.score(result.score))
-  local lines = { own .. " already wins." }
+  local own, lines = ("%s (score %s)"):format(name, display.score(result.score)), plan_lines(result)
+  if winner and result.wins then
+    local as_step = ("%s is already the first step, for %s."):format(name, display.scored(winner))
+    table.insert(lines, 1, winner.action == result.action and own .. " already wins." or as_step)
+  elseif not result.is_means then
+    local rival = winner and "loses to " .. display.scored(winner) or "is not chosen"
+    table.insert(lines, 1, ("%s %s: %s."):format(own, rival, display.why_not(result)))
+  end
   if not result.wins then
-    local rival = winner
-      and ("loses to %s (score %s)"):format(display.candidate(winner), display.score(winner.score))
-    local by = result.vetoes[1] and " by " .. names_text(result.vetoes) or ""
-    local reason = (REASONS[result.status] or result.status) .. by
-    local changes = changes_text(result, style)
-    lines[1] = ("%s %s: %s."):format(own, rival or "is not chosen", reason)
-    lines[2] = changes and "Any one of these would make it win:\n" .. changes
-      or "No single change was found that would make it win."
-    lines[3] = result.powerless[1] and "No help alone: " .. names_text(result.powerless)
+    local changes, aim = changes_text(result, style), result.is_means and "the first step" or "win"
+    lines[#lines + 1] = changes and ("Any one of these would make it %s:\n%s"):format(aim, changes)
+      or ("No single change was found that would make it %s."):format(aim)
+    lines[#lines + 1] = result.powerless[1] and "No help alone: " .. display.names(result.powerless)
   end
   lines[#lines + 1] = display.lacks_adverts(result)
   lines[#lines + 1] = display.values("assumed", result.assumed)

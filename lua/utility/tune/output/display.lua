@@ -6,6 +6,18 @@ local text = require "utility.text"
 
 local display = {}
 
+local REASONS = {
+  lost = "it scores less",
+  outranked = "a higher rank has a candidate",
+  vetoed = "it is vetoed",
+  when = "its when gate is shut",
+  filter = "no target passes its filter, within or nearest",
+  ["no targets"] = "it has no targets",
+  fallback = "it is a fallback, and something else is possible",
+  ["no plan"] = "no steps lead to its needs",
+  ["over budget"] = "the search for its steps ran over its budget",
+}
+
 display.score = report_text.score
 
 ---@param number number?
@@ -36,6 +48,49 @@ function display.candidate(candidate)
     return name
   end
   return name .. " -> " .. (type(target) == "string" and terminal.name(target) or "#" .. target)
+end
+
+---@param names string[]
+---@return string
+function display.names(names)
+  local shown = {}
+  for i, name in ipairs(names) do
+    shown[i] = terminal.name(name)
+  end
+  return table.concat(shown, ", ")
+end
+
+---@param candidate { action: string, target: any, score: number? }
+---@return string
+function display.scored(candidate)
+  return ("%s (score %s)"):format(display.candidate(candidate), display.score(candidate.score or 0))
+end
+
+---What a status says against an action.
+---@param standing { status: utility.Status, vetoes: string[] }
+---@return string
+function display.why_not(standing)
+  local by = standing.vetoes[1] and " by " .. display.names(standing.vetoes) or ""
+  return (REASONS[standing.status] or standing.status) .. by
+end
+
+---A candidate's steps, or the facts that no steps reach.
+---@param candidate { plan: utility.Chain?, cost: number?, missing: utility.MissingFact[]? }
+---@return string[]
+function display.plan_lines(candidate)
+  local lines = report_text.plan_lines(candidate --[[@as table]], display.candidate)
+  for i, line in ipairs(lines) do
+    lines[i] = terminal.safe(line)
+  end
+  return lines
+end
+
+---A value on an axis.
+---@param axis utility.tune.Scale
+---@param raw number
+---@return string
+function display.along(axis, raw)
+  return axis.is_boolean and tostring(raw >= 0.5) or display.raw(raw)
 end
 
 ---Such as "ammo=15 health=50".

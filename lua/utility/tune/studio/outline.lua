@@ -180,12 +180,27 @@ local function is_switch(variable)
   if variable.measured then
     return variable.is_boolean and not variable.odd_default or false
   end
-  return is_binary or is_plain and #roles == 1 and roles[1] == "gate"
+  local is_fact = variable.is_boolean and variable.roles.fact
+  return is_binary or is_fact or is_plain and #roles == 1 and roles[1] == "gate"
 end
 
+---The input that a fact reads, or the facts that read an input.
+---@param model utility.tune.Model
+---@param variable utility.tune.Variable
+---@return string[]
+local function tied_to(model, variable)
+  local names = {}
+  for _, fact in ipairs(model.mapped_facts) do
+    local input = model.by_input[fact.reads]
+    names[#names + 1] = fact == variable and input.name or input == variable and fact.name or nil
+  end
+  return names
+end
+
+---@param model utility.tune.Model
 ---@param variable utility.tune.Variable
 ---@return table
-local function describe_input(variable)
+local function describe_input(model, variable)
   local choices = {}
   for _, key in ipairs(text.sorted_keys(variable.values or {})) do
     local raw = variable.values[key]
@@ -203,6 +218,7 @@ local function describe_input(variable)
     per_target = variable.per_target,
     actions = variable.actions,
     owned = variable.by_action and owned or nil,
+    tied = tied_to(model, variable),
     choices = choices,
   }
 end
@@ -236,6 +252,12 @@ local function card_describer(model, numbers)
       local variable = model.by_input[input]
       table.insert(card.gates, (variable.kind == "gate" and "" or option .. " ") .. variable.name)
     end)
+    for _, option in ipairs { "needs", "gives" } do
+      for _, condition in ipairs(holder[option] or {}) do
+        local format = condition.value and "%s %s" or "%s not %s"
+        table.insert(card.gates, format:format(option, condition.fact))
+      end
+    end
     card.numbers, card.varying = numbers[holder] or {}, varying_of(model, options.action, own)
     card.terms = walk.map_terms(own.terms, describe_term)
     return card
@@ -253,7 +275,8 @@ function outline.of(model, whole, member)
   result.numbers, result.varying = numbers[plan] or {}, varying_of(model, options.brain, plan)
   for _, variable in ipairs(model.list) do
     local only_sets_timers = not (variable.actions[1] or next(variable.roles))
-    result.inputs[#result.inputs + 1] = not only_sets_timers and describe_input(variable) or nil
+    result.inputs[#result.inputs + 1] = not only_sets_timers and describe_input(model, variable)
+      or nil
   end
   for i, group in ipairs(plan.groups or {}) do
     result.groups[i] = describe(group)
@@ -263,6 +286,7 @@ function outline.of(model, whole, member)
       aggregator = action.aggregate or plan.aggregate,
       targeted = action.list ~= nil,
       fallback = action.fallback,
+      means = action.means,
       inherited = inherited_by(action),
     })
   end

@@ -3,6 +3,7 @@
 
 local attempt = require "utility.tune.studio.attempt"
 local check = require "utility.declare.check"
+local display = require "utility.tune.output.display"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
 local map = require "utility.tune.tools.map"
@@ -10,13 +11,18 @@ local recorded_situation = require "utility.tune.studio.recorded_situation"
 local outline = require "utility.tune.studio.outline"
 local ranges = require "utility.tune.model.ranges"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local timeline = require "utility.tune.studio.timeline"
 local why_not = require "utility.tune.tools.why_not"
+local why_not_plans = require "utility.tune.draw.why_not_plans"
 local situation_text = require "utility.tune.model.situation_text"
 
 ---@type table<string, fun(session: utility.studio.Session, asked: table): table>
 local routes = {}
+
+---@class utility.tune.ReportCandidate
+---@field plan_lines? string[]
 
 local PLACE = "request"
 local MOST_TARGETS = 256 -- In one situation.
@@ -91,8 +97,12 @@ local function scores(session, asked)
   for _, variable in ipairs(model.list) do
     spans[variable.name] = { ranges.whole(model, variable, scene.values) }
   end
+  local report = explain.run(session.edits.subject, asked.situation, { brain = session.brain_name })
+  for _, candidate in ipairs(model.plan.facts and report.candidates or {}) do
+    candidate.plan_lines = display.plan_lines(candidate)
+  end
   return {
-    report = explain.run(session.edits.subject, asked.situation, { brain = session.brain_name }),
+    report = report,
     values = json.object(scene.values),
     ranges = spans,
     words = situation_text.format(asked.situation or {}),
@@ -162,7 +172,8 @@ function routes.why_not(session, asked)
     session.brain_name
   )
   session.searches[question] = not answer and search or nil
-  return answer or { pending = true }
+  return answer and tables.merged(answer, { plan_lines = why_not_plans(answer) })
+    or { pending = true }
 end
 
 function routes.map(session, asked)
@@ -172,7 +183,11 @@ function routes.map(session, asked)
   local options =
     { x = asked.x, y = asked.y, situation = asked.situation, brain = session.brain_name }
   options.steps = math.floor(math.min(math.max(steps, 9), 81))
-  local result, places = map.run(session.edits.subject, options), session:model().action_index
+  local result, places = map.run(session.edits.subject, options), {}
+  for place, action in ipairs(result.actions) do
+    places[action] = place
+  end
+  result.first_steps = nil
   -- Rows of places among the actions, as text, are written many times faster than lists.
   for j, row in ipairs(result.y and result.winners or {}) do
     for i, winner in ipairs(row) do

@@ -8,6 +8,7 @@ local curves = require "utility.tune.model.curves"
 local display = require "utility.tune.output.display"
 local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
+local planning_findings = require "utility.tune.tools.planning_findings"
 local projects = require "utility.declare.project"
 local ranges = require "utility.tune.model.ranges"
 local settings = require "utility.tune.model.settings"
@@ -19,7 +20,8 @@ local text = require "utility.text"
 local findings = {}
 
 ---@class utility.tune.Finding
----@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"
+---@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"|"need_not_given"|"means_not_needed"
+---@field is_note? true It may well be meant, and does not fail the check.
 ---@field brain? string If the project has several, and it is not about an advert.
 ---@field action? string
 ---@field group? string In place of `action`, for a shared curve.
@@ -221,7 +223,7 @@ local function open_brain(project, member)
   local winners, ties = sample(model)
   local brain = { name = project.brains[2] and member.name, model = model, ties = ties }
   function brain.can_win(name)
-    return winners[name] or can_win(model, name)
+    return winners[name] or situation.action(model, name).means or can_win(model, name)
   end
   return brain
 end
@@ -250,12 +252,13 @@ end
 local function add_brain(result, brain, progress)
   local model, list, before = brain.model, result.findings, #result.findings
   local actions = model.plan.actions
-  for i = 1, #actions - #model.adverts do
+  for i, action in ipairs(models.own_actions(model)) do
     if progress then
-      progress(i - 1, #actions, actions[i].name)
+      progress(i - 1, #actions, action.name)
     end
-    add_unchosen(result, actions[i], brain.can_win(actions[i].name), brain.name)
+    add_unchosen(result, action, brain.can_win(action.name), brain.name)
   end
+  planning_findings.add(list, { model }, models.own_actions)
   for _, curve in ipairs(curves.list(model)) do
     list[#list + 1] = not is_of_advert(model, curve) and curve_finding(curve) or nil
   end
@@ -282,6 +285,11 @@ local function add_adverts(result, takers)
     end
     add_unchosen(result, action, can)
   end
+  local all = {}
+  for i, taker in ipairs(takers) do
+    all[i] = taker.model
+  end
+  planning_findings.add(list, all, models.advert_actions)
   for _, curve in ipairs(curves.list(model)) do
     list[#list + 1] = is_of_advert(model, curve) and curve_finding(curve) or nil
   end
@@ -302,7 +310,10 @@ function findings.run(given, options)
   if takers[1] then
     add_adverts(result, takers)
   end
-  result.ok = #result.findings == 0
+  result.ok = true
+  for _, finding in ipairs(result.findings) do
+    result.ok = result.ok and finding.is_note == true
+  end
   return setmetatable(result, Findings)
 end
 
@@ -313,13 +324,14 @@ function findings.render(result, style)
   local lines = {}
   for i, finding in ipairs(result.findings) do
     local message = (finding.brain and finding.brain .. ": " or "") .. finding.message
-    lines[i] = terminal.paint(style, "warning", "warning: ") .. terminal.safe(message)
+    local label = finding.is_note and "note: " or terminal.paint(style, "warning", "warning: ")
+    lines[i] = label .. terminal.safe(message)
   end
   for _, action in ipairs(result.undecided) do
     local format = "note: found no situation that chooses %s, but no proof that there is none"
     lines[#lines + 1] = format:format(terminal.safe(text.quote(action)))
   end
-  lines[#lines + 1] = result.ok and "No findings."
+  lines[#lines + 1] = result.ok and (result.findings[1] and "No warnings." or "No findings.")
     or display.count(#result.findings, "finding") .. "."
   return table.concat(lines, "\n")
 end

@@ -20,7 +20,7 @@ local explain = {}
 ---@class utility.tune.ReportCandidate: utility.ReportCandidate
 ---@field chance? number Of being drawn, under a random selector.
 
----@class utility.tune.Report: utility.Report
+---@class utility.tune.Report: utility.tune.SceneReport
 ---@field candidates utility.tune.ReportCandidate[]
 ---@field omitted? integer Under `top`, how many more candidates there are.
 ---@field assumed table<string, number|boolean|string> What the values that were left out were taken to be.
@@ -149,14 +149,18 @@ local function add_candidate(rows, candidate, full, style)
   local look = candidate.status == "chosen" and "good"
     or candidate.status == "lost" and "0"
     or "dim"
+  local share = candidate.status ~= "means" and (candidate.score or 0) / full or 0
   rows[#rows + 1] = {
     terminal.paint(style, look, display.candidate(candidate)),
     "",
     "",
     terminal.paint(style, look, display.score(candidate.score)),
-    terminal.paint(style, look, terminal.bar((candidate.score or 0) / full, BAR_WIDTH)),
+    terminal.paint(style, look, terminal.bar(share, BAR_WIDTH)),
     notes_of(candidate),
   }
+  for _, line in ipairs(display.plan_lines(candidate)) do
+    rows[#rows + 1] = { line = "  " .. line }
+  end
   add_terms(rows, candidate.terms, style)
   for _, goal in ipairs(candidate.goals or {}) do
     local note = goal.predicted and "predicted " .. display.raw(goal.predicted) or ""
@@ -171,15 +175,20 @@ end
 function explain.render(report, style)
   local candidates, full = report.candidates, 1
   for _, candidate in ipairs(candidates) do
-    full = math.max(full, candidate.score or 0)
+    full = math.max(full, candidate.status ~= "means" and candidate.score or 0)
   end
   local rows = { { "candidate", "raw", "x", "score" } }
   local shown = report.omitted and #candidates or math.min(#candidates, MOST_CANDIDATES)
   for i = 1, shown do
     add_candidate(rows, candidates[i], full, style)
   end
+  local purpose = report.plan and report.plan[2] and ", for " .. display.candidate(candidates[1])
   local decision = report.action
-      and ("%s (score %s)"):format(display.candidate(report), display.score(report.score))
+      and ("%s%s (score %s)"):format(
+        display.candidate(report),
+        purpose or "",
+        display.score(report.score)
+      )
     or "nothing"
   local lines = { "decision: " .. terminal.paint(style, "bold", decision) }
   lines[2] = text.columns(rows, "lrrr")

@@ -20,8 +20,8 @@ local heat_map = {}
 ---@field walls? number[][]
 ---@field lo number The value of the palest shade, which is also that of anything less.
 ---@field hi number
----@field x { input: string, lo: number, hi: number } The grid's edges, in the game's coordinates.
----@field y { input: string, lo: number, hi: number }
+---@field x utility.tune.Scale The grid's edges, in the game's coordinates.
+---@field y utility.tune.Scale
 ---@field svg fun(self: utility.tune.HeatMap): string
 
 local PLACE = "tune.heat_map"

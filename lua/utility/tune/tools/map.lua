@@ -1,4 +1,5 @@
--- Maps: every action's score along one input, or the best action over two.
+-- Maps: every action's score along one input, or the best action over two. In a brain that plans
+-- those are purposes, and each has its first step beside it.
 
 local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
@@ -23,22 +24,34 @@ local map = {}
 ---@field steps? integer How many values along each input; default 101.
 ---@field situation? utility.Situation The other values.
 
----@class utility.tune.Axis
----@field input string
----@field lo number
----@field hi number
+---@class utility.tune.Axis: utility.tune.Scale
 ---@field values number[] Even steps, both ends included.
+
+---@class utility.tune.Stretch
+---@field action string|false
+---@field step? string The first, if the action needs any.
+---@field from number
+---@field to number
+
+---@class utility.tune.Share
+---@field action string|false
+---@field share number
+---@field steps? utility.tune.Share[] The same by first step, if it needs a step anywhere.
+
+---How much of a map each first step takes, by the best action.
+---@alias utility.tune.Tally table<any, table<any, number>>
 
 ---@class utility.tune.Map
 ---@field name? string The brain's.
----@field actions string[]
+---@field actions string[] All but the means.
 ---@field x utility.tune.Axis
 ---@field y? utility.tune.Axis
 ---@field winners any[] An action or false: `[i]` along one input, `[j][i]` with j along `y`.
+---@field first_steps? any[] The same of the decisions, in a brain that plans.
 ---@field scores? table<string, number[]> Along one input: each action's best candidate.
----@field stretches? { action: string|false, from: number, to: number }[] Along one input.
----@field shares { action: string|false, share: number }[] Of those that win somewhere.
----@field given table<string, number> The other values that the situation gave.
+---@field stretches? utility.tune.Stretch[] Along one input.
+---@field shares utility.tune.Share[] Of those that win somewhere.
+---@field given table<string, number|boolean> The other values that the situation gave.
 ---@field assumed table<string, number|boolean|string> Held still, even where an axis is the end of their range.
 ---@field svg fun(self: utility.tune.Map): string
 
@@ -60,6 +73,12 @@ local check_options = check.options {
   steps = STEPS,
   situation = check.anything,
 }
+
+---@param variable utility.tune.Variable
+---@return true?
+local function is_switch(variable)
+  return variable.is_boolean and not variable.values or nil
+end
 
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
@@ -87,7 +106,13 @@ local function new_axis(model, scene, name, range, steps)
     values[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (steps - 1))), lo), hi)
   end
   values[steps] = hi
-  return { input = setting.name, lo = lo, hi = hi, values = values }
+  return {
+    input = setting.name,
+    lo = lo,
+    hi = hi,
+    values = values,
+    is_boolean = is_switch(variable),
+  }
 end
 
 ---The scene at one place along an axis. A boolean is false on the first half, and then true.
@@ -98,95 +123,131 @@ end
 ---@return utility.tune.Scene
 local function scene_at(model, scene, name, raw)
   local setting = settings.find(model, scene, name, PLACE)
-  local is_switch = setting.variable.is_boolean and not setting.variable.values
-  return settings.set(
-    model,
-    settings.copy(scene),
-    setting,
-    is_switch and numerics.round(raw) or raw
-  )
+  raw = is_switch(setting.variable) and numerics.round(raw) or raw
+  return settings.set(model, settings.copy(scene), setting, raw)
 end
 
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param name string
 ---@param values number[]
----@return any[] actions False for none.
-local function winners_along(model, scene, name, values)
+---@return utility.tune.Decisions
+local function decide_along(model, scene, name, values)
   local scenes = {}
   for i, raw in ipairs(values) do
     scenes[i] = scene_at(model, scene, name, raw)
   end
-  return situation.decide_all(model, scenes).action
+  return situation.decide_all(model, scenes)
 end
 
 ---Where each action is the best, with the edges narrowed down between the points of a grid.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param axis utility.tune.Axis
----@return { action: string|false, from: number, to: number }[]
+---@return utility.tune.Stretch[]
 local function stretches_of(model, scene, axis)
   local marks = settings.landmarks(model, scene, settings.find(model, scene, axis.input, PLACE))
   local grid = curves.grid(axis.lo, axis.hi, 4 * (#axis.values - 1), marks)
-  local winners = winners_along(model, scene, axis.input, grid)
-  local stretches = { { action = winners[1], from = axis.lo, to = axis.hi } }
+  local all, stretches = decide_along(model, scene, axis.input, grid), {}
   local step = display.decade((axis.hi - axis.lo) * 1e-6)
+  local function add(i, from)
+    local first = all.action[i] ~= all.purpose[i] and all.action[i] or nil
+    table.insert(stretches, { action = all.purpose[i], step = first, from = from, to = axis.hi })
+  end
+  add(1, axis.lo)
   for i = 2, #grid do
     local last = stretches[#stretches]
-    local function has_ended(raw)
-      return winners_along(model, scene, axis.input, { raw })[1] ~= last.action
+    local function differs(decided, at)
+      return decided.purpose[at] ~= last.action or decided.action[at] ~= (last.step or last.action)
     end
-    if winners[i] ~= last.action then
+    local function has_ended(raw)
+      return differs(decide_along(model, scene, axis.input, { raw }), 1)
+    end
+    if differs(all, i) then
       local edge = numerics.bisect(has_ended, grid[i], grid[i - 1], BISECTIONS)
       edge = display.tidy(numerics.round(edge / step) * step)
       last.to = math.min(math.max(edge, last.from), axis.hi)
-      stretches[#stretches + 1] = { action = winners[i], from = last.to, to = axis.hi }
+      add(i, last.to)
     end
   end
   return stretches
 end
 
+---@param tally utility.tune.Tally
+---@param action string|false
+---@param step string|false
+---@param amount number
+local function count(tally, action, step, amount)
+  local by_step = tally[action] or {}
+  tally[action], by_step[step] = by_step, (by_step[step] or 0) + amount
+end
+
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return table<string|false, number> shares
+---@return utility.tune.Tally
+---@return number total
 local function fill_line(result, model, scene)
-  local axis, shares = result.x, {}
+  local axis, tally = result.x, {}
   result.scores = {}
   for _, action in ipairs(result.actions) do
     result.scores[action] = {}
   end
   for i, raw in ipairs(axis.values) do
     local report = situation.report(model, scene_at(model, scene, axis.input, raw))
-    result.winners[i] = report.action or false
+    result.winners[i], result.first_steps[i] =
+      report.purpose or report.action or false, report.action or false
     for _, candidate in ipairs(report.candidates) do
-      local scores = result.scores[candidate.action]
+      local scores = result.scores[candidate.action] or {}
       scores[i] = math.max(scores[i] or 0, candidate.score or 0)
     end
   end
   result.stretches = stretches_of(model, scene, axis)
   for _, stretch in ipairs(result.stretches) do
     local share = (stretch.to - stretch.from) / (axis.hi - axis.lo)
-    shares[stretch.action] = (shares[stretch.action] or 0) + share
+    count(tally, stretch.action, stretch.step or stretch.action, share)
   end
-  return shares
+  return tally, 1
 end
 
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return table<string|false, number> shares
+---@return utility.tune.Tally
+---@return number total
 local function fill_plane(result, model, scene)
-  local x, y, counts, shares = result.x, assert(result.y), {}, {}
+  local x, y, tally = result.x, assert(result.y), {}
   for j, raw in ipairs(y.values) do
-    local row = winners_along(model, scene_at(model, scene, y.input, raw), x.input, x.values)
-    result.winners[j] = row
-    for i = 1, #row do
-      counts[row[i]] = (counts[row[i]] or 0) + 1
+    local row = decide_along(model, scene_at(model, scene, y.input, raw), x.input, x.values)
+    result.winners[j], result.first_steps[j] = row.purpose, row.action
+    for i = 1, #x.values do
+      count(tally, row.purpose[i], row.action[i], 1)
     end
   end
-  for action, count in pairs(counts) do
-    shares[action] = count / (#x.values * #y.values)
+  return tally, #x.values * #y.values
+end
+
+---@param model utility.tune.Model
+---@param tally utility.tune.Tally
+---@param total number
+---@return utility.tune.Share[]
+local function shares_of(model, tally, total)
+  local shares, choices = {}, tables.names(model.plan.actions) --[[@as any[] ]]
+  choices[#choices + 1] = false
+  for _, action in ipairs(choices) do
+    local steps, sum = {}, 0
+    for _, step in ipairs(tally[action] and choices or {}) do
+      local amount = tally[action][step]
+      steps[#steps + 1], sum =
+        amount and { action = step, share = amount / total }, sum + (amount or 0)
+    end
+    if steps[1] then
+      local has_steps = steps[2] or steps[1].action ~= action
+      table.insert(
+        shares,
+        { action = action, share = sum / total, steps = has_steps and steps or nil }
+      )
+    end
   end
   return shares
 end
@@ -209,7 +270,8 @@ local function note_other_values(result, model, scene, given)
   for name in pairs(given) do
     local variable = model.by_name[name]
     if variable and not axes[variable.name] then
-      result.given[variable.name] = scene.values[variable.name]
+      local raw = scene.values[variable.name]
+      result.given[variable.name] = variable.kind ~= "fact" and raw or raw > 0
     end
   end
 end
@@ -224,19 +286,17 @@ function map.run(brain, given)
     check.fail(PLACE, 'name the input to map, such as { x = "health" }')
   end
   local scene, steps = situation.check(model, options.situation), options.steps or DEFAULT_STEPS
-  local result = { name = model.plan.name, winners = {}, shares = {} }
+  local result = { name = model.plan.name, actions = {}, winners = {}, first_steps = {} }
   result.x = new_axis(model, scene, options.x, options.x_range, steps)
   result.y = options.y and new_axis(model, scene, options.y, options.y_range, steps)
   if result.y and result.y.input == result.x.input then
     check.fail(PLACE, "both axes are %s; name two different inputs", text.quote(result.x.input))
   end
-  result.actions = tables.names(model.plan.actions)
-  local shares = (result.y and fill_plane or fill_line)(result, model, scene)
-  for i = 1, #result.actions + 1 do
-    local action = result.actions[i] or false
-    result.shares[#result.shares + 1] = shares[action]
-      and { action = action, share = shares[action] }
+  for _, action in ipairs(model.plan.actions) do
+    result.actions[#result.actions + 1] = not action.means and action.name or nil
   end
+  result.shares = shares_of(model, (result.y and fill_plane or fill_line)(result, model, scene))
+  result.first_steps = model.plan.facts and result.first_steps
   note_other_values(result, model, scene, options.situation or {})
   return setmetatable(result, Map)
 end

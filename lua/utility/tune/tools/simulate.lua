@@ -25,7 +25,7 @@ local simulate = {}
 ---@field seeds? integer Each set of values runs with the seeds 1 to this; default 20.
 ---@field tuning? string A tuning file.
 ---@field shard? integer[] `{ i, n }`: make only every nth run, for `tune.merge`.
----@field maximise? string A metric to search for, within `vary`; by default every action's and group's weight.
+---@field maximise? string A metric to search for, within `vary`; by default the weight of every group and action but a means.
 ---@field minimise? string
 ---@field budget? integer The most sets of values that a search tries; default 200.
 ---@field progress? fun(done: number, total: number)
@@ -124,7 +124,7 @@ local function run_search(runner, grid, options)
   for _, param in ipairs(projects.list_params(runner.project)) do
     whole[param.path] = param.rule.whole
     local is_weight = (param.action or param.group) and param.key == "weight" and not param.term
-    if varies_weights and is_weight then
+    if varies_weights and is_weight and not param.holder.means then
       local to = math.min(param.value > 0 and 2 * param.value or 1, param.rule.max)
       table.insert(grid.vary, check_axis(PLACE, "vary", { path = param.path, from = 0, to = to }))
     end

@@ -2,7 +2,7 @@
 import { tint } from "./colours.js";
 import { curvePicture } from "./curve.js";
 import { byId, html, inputById, setAttributes, setText, showText } from "./dom.js";
-import { scoreText, shortNumber, STATUS_TEXT, targetText } from "./format.js";
+import { scoreText, shortNumber, statusText, targetText } from "./format.js";
 import { paramField, paramSlider, varyingNote } from "./number.js";
 import { on, state } from "./store.js";
 
@@ -77,7 +77,7 @@ function summaryOf(card, candidate) {
   const isListed = candidate?.target !== undefined && candidate.action in state.situation.targets;
   const target = isListed ? targetText(candidate.target ?? "") : "";
   const parts = isAction(card)
-    ? [target, methodOf(card)]
+    ? [target, card.means && "means", methodOf(card)]
     : ["group", candidate && card.terms.length > 0 && `as in ${candidate.action} ${target}`.trim()];
   const place = card.groups.length > 0 && `in ${card.groups.join(" › ")}`;
   return [...parts, place, ...card.gates].filter(Boolean).join(" · ");
@@ -173,7 +173,7 @@ function cardPart(card, place) {
     node,
     update(candidate) {
       setText(about, summaryOf(card, candidate));
-      setText(status, STATUS_TEXT[candidate?.status ?? ""] ?? "");
+      setText(status, candidate ? statusText(candidate, state.scores?.report) : "");
       setText(score, scoreText(candidate?.score));
       setAttributes(node, { "data-status": isAction(card) && candidate?.status });
       for (const part of sliders) part.update();
@@ -186,7 +186,14 @@ function update() {
   /** @type {Map<string, Candidate>} */
   const shown = new Map();
   const groupsOf = new Map(state.outline.actions.map(({ name, groups }) => [name, groups]));
-  for (const candidate of state.scores?.report.candidates ?? []) {
+  const all = state.scores?.report.candidates ?? [];
+  // A means is listed where it is usable only after its targets that are not.
+  const usable = new Set(
+    all.filter(({ status }) => status === "means").map(({ action }) => action),
+  );
+  const isIdle = (/** @type {Candidate} */ each) =>
+    usable.has(each.action) && each.status !== "means";
+  for (const candidate of [...all.filter((each) => !isIdle(each)), ...all.filter(isIdle)]) {
     const isPicked =
       candidate.action === state.picked?.action && candidate.index === state.picked.index;
     for (const name of [candidate.action, ...(groupsOf.get(candidate.action) ?? [])])

@@ -3,7 +3,14 @@ import { showCandidate } from "./actions.js";
 import { call, latestOnly } from "./api.js";
 import { tint } from "./colours.js";
 import { button, byId, html, keyedList, setAttributes, setText, showText } from "./dom.js";
-import { actionText, scoreText, shortNumber, STATUS_TEXT, targetText } from "./format.js";
+import {
+  actionText,
+  scoreText,
+  shortNumber,
+  STATUS_TEXT,
+  statusText,
+  targetText,
+} from "./format.js";
 import { edit, given, isBusy, on, setNamed, state, touched } from "./store.js";
 
 const MOST_BARS = 40;
@@ -17,6 +24,9 @@ function nameOf({ action, target }) {
   const isListed = action && target !== undefined && action in state.situation.targets;
   return isListed ? `${action} ${targetText(target)}` : actionText(action);
 }
+
+/** A means' score competes with no other. @param {Candidate} candidate */
+const lengthOf = ({ status, score }) => (status === "means" ? 0 : score);
 
 /** @param {Candidate} first @returns {Part<Candidate>} */
 function bar(first) {
@@ -34,21 +44,24 @@ function bar(first) {
     html("span", { class: "figure" }),
     html("span", { class: "quiet" }),
   ];
-  const node = html("li", {}, name, note, why, score, html("div", { class: "bar" }, fill));
+  const plan = html("p", { class: "plan quiet" });
+  const node = html("li", {}, name, note, why, score, html("div", { class: "bar" }, fill), plan);
   return {
     node,
     update(next) {
       candidate = next;
-      const all = state.scores?.report.candidates ?? [];
-      const usual = next.status === "chosen" || next.status === "lost";
+      const report = state.scores?.report;
+      const status = statusText(next, report);
+      const usual = status === STATUS_TEXT.chosen || status === STATUS_TEXT.lost;
       const chance = next.chance !== undefined && `${Math.round(100 * next.chance)}% chance`;
       const momentum = next.momentum && `+${shortNumber(next.momentum, 2)} momentum`;
       setText(name, nameOf(next));
-      setText(note, chance || (usual ? momentum || "" : (STATUS_TEXT[next.status] ?? next.status)));
+      setText(note, chance || (usual ? momentum || "" : status));
+      showText(plan, next.plan_lines?.join("\n"));
       setText(score, scoreText(next.score));
       setAttributes(tint(node, next.action), { "data-status": next.status });
-      why.hidden = next.action === state.scores?.report.action;
-      fill.style.width = `${(100 * next.score) / Math.max(1, ...all.map((each) => each.score))}%`;
+      why.hidden = next.action === report?.action || next.action === report?.purpose;
+      fill.style.width = `${(100 * lengthOf(next)) / Math.max(1, ...(report?.candidates ?? []).map(lengthOf))}%`;
     },
   };
 }
@@ -64,22 +77,29 @@ function apply({ path, input = "", to, value, with: held }) {
 
 /** @param {WhyNot} answer */
 function explanation(answer) {
-  if (answer.wins) return [html("p", {}, html("b", {}, answer.action), " wins here.")];
-  const remedies = [...answer.changes, ...answer.joint_changes, answer.weight, answer.rank].filter(
+  const name = html("b", {}, answer.action);
+  const plans =
+    answer.plan_lines.length > 0
+      ? [html("p", { class: "plan" }, answer.plan_lines.join("\n"))]
+      : [];
+  const isStep = answer.winner?.action !== answer.action;
+  if (answer.wins)
+    return [html("p", {}, name, isStep ? " is the first step here." : " wins here."), ...plans];
+  const { changes, joint_changes, weight, rank, cost } = answer;
+  const remedies = [...changes, ...joint_changes, weight, rank, cost].filter(
     (remedy) => remedy !== undefined,
   );
   const by = answer.vetoes.length > 0 ? ` by ${answer.vetoes.join(", ")}` : "";
+  const aim = answer.is_means ? "the first step" : "win";
   const lead =
     remedies.length > 0
-      ? "Any one of these would make it win:"
-      : "No single change would make it win.";
+      ? `Any one of these would make it ${aim}:`
+      : `No single change would make it ${aim}.`;
+  const status = `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}. `;
   return [
-    html(
-      "p",
-      {},
-      html("b", {}, answer.action),
-      `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}. ${lead}`,
-    ),
+    ...(plans[0]
+      ? [html("p", {}, name, status), ...plans, html("p", {}, lead)]
+      : [html("p", {}, name, status + lead)]),
     ...remedies.map((remedy) => {
       const from = typeof remedy.value === "boolean" ? !remedy.value : shortNumber(remedy.from);
       const change = `${from} → ${remedy.value ?? shortNumber(remedy.to, 5)}`;
@@ -132,7 +152,9 @@ export function startDecision() {
   on("view", () => {
     const report = state.scores?.report;
     if (!report) return;
-    setText(tint(name, report.action), nameOf(report));
+    const hasSteps = report.purpose !== undefined && report.purpose !== report.action;
+    const purpose = hasSteps ? `, for ${nameOf(report.candidates[0])}` : "";
+    setText(tint(name, report.purpose ?? report.action), nameOf(report) + purpose);
     setText(score, scoreText(report.score));
     showText(
       byId("selector-note"),

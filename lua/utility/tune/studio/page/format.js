@@ -56,4 +56,11 @@ export const STATUS_TEXT = {
   filter: "filtered out",
   "no targets": "no targets",
   fallback: "not needed",
+  means: "usable step",
 };
+
+/** @param {Candidate} candidate @param {Scores["report"] | undefined} report */
+export function statusText({ action, target, status }, report) {
+  const isFirst = action === report?.action && target === report.target && status !== "chosen";
+  return isFirst ? "first step" : (STATUS_TEXT[status] ?? status);
+}

@@ -39,11 +39,12 @@ const shareOn = (axis) => clamp(((valueOn(axis) ?? NaN) - axis.lo) / (axis.hi - 
 const isSwitch = (axis) =>
   state.outline.inputs.some(({ name, is_switch }) => name === axis.input && is_switch);
 
-/** A switch is on anywhere above 0, as the map shows. @param {Axis} axis @param {number} share */
+/** A boolean is on from half way, and any other switch above 0, as the map shows.
+ * @param {Axis} axis @param {number} share */
 function goTo(axis, share) {
   const { input, lo, hi } = axis;
   const raw = clamp(roundTo(lo + share * (hi - lo), (hi - lo) / 300), lo, hi);
-  setInput(input, isSwitch(axis) ? Math.ceil(raw) : raw);
+  setInput(input, axis.is_boolean ? Math.round(raw) : isSwitch(axis) ? Math.ceil(raw) : raw);
 }
 
 /** How many cells each is from one of another action, or from the edge. @param {number[][]} rows */
@@ -109,22 +110,26 @@ function axes(x, y) {
   /** @param {string} label @param {number} left @param {number} top @param {string} anchor @param {string} [transform] */
   const text = (label, left, top, anchor, transform) =>
     svg("text", { x: left, y: top, "text-anchor": anchor, transform }, label);
+  /** @param {Axis} axis @param {number} raw @param {number} [digits] */
+  const tick = (axis, raw, digits) =>
+    axis.is_boolean ? String(raw > 0) : shortNumber(raw, digits);
   return [
-    text(shortNumber(x.lo), across(0), HEIGHT - 4, "start"),
+    text(tick(x, x.lo), across(0), HEIGHT - 4, "start"),
     text(x.input, across(0.5), HEIGHT - 4, "middle"),
-    text(shortNumber(x.hi), across(1), HEIGHT - 4, "end"),
-    text(shortNumber(y.lo, 3), BOX.left - 5, down(0), "end"),
+    text(tick(x, x.hi), across(1), HEIGHT - 4, "end"),
+    text(tick(y, y.lo, 3), BOX.left - 5, down(0), "end"),
     text(y.input, -down(0.5), BOX.left - 8, "middle", "rotate(-90)"),
-    text(shortNumber(y.hi, 3), BOX.left - 5, down(1) + 9, "end"),
+    text(tick(y, y.hi, 3), BOX.left - 5, down(1) + 9, "end"),
   ];
 }
 
 /** With the share of the map that each action wins. @param {DecisionMap} map */
 function legendOf({ actions, shares, y }) {
-  const winners = shares.map(({ action, share }) => ({
-    action,
-    note: `${Math.round(100 * share) || "<1"}%`,
-  }));
+  const percent = (/** @type {Share} */ { share }) => `${Math.round(100 * share) || "<1"}%`;
+  const winners = shares.map((each) => {
+    const steps = each.steps?.map((step) => `${step.action} ${percent(step)}`).join(", ");
+    return { action: each.action, note: percent(each) + (steps ? ` (first ${steps})` : "") };
+  });
   const others = y
     ? []
     : actions.filter((action) => !shares.some((each) => each.action === action));

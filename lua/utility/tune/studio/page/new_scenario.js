@@ -66,7 +66,9 @@ function open() {
     ...state.outline.groups.map(({ name }) => html("option", { value: name }, `any of ${name}`)),
   );
   action.value =
-    report?.candidates.find((each) => each.action !== report.action)?.action ?? action.value;
+    report?.candidates.find(
+      (each) => each.action !== report.action && each.action !== report.purpose,
+    )?.action ?? action.value;
   const suggestName = () =>
     (name.placeholder = `${verb.selectedOptions[0].text} ${action.value} here`);
   verb.onchange = action.onchange = suggestName;

@@ -180,7 +180,8 @@ export function setInput(name, given) {
   const input = state.outline.inputs.find((known) => known.name === name);
   if (given === undefined) delete state.situation.values[name];
   else state.situation.values[name] = given;
-  for (const own of input?.owned ?? []) delete state.situation.values[own];
+  for (const own of [...(input?.owned ?? []), ...(input?.tied ?? [])])
+    delete state.situation.values[own];
   for (const target of Object.values(state.situation.targets).flat())
     if (input?.per_target) delete target[name];
   touched();

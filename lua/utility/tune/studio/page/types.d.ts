@@ -55,6 +55,7 @@ interface Card {
   name: string;
   /** Those that it is in, outermost first. */
   groups: string[];
+  /** With what it needs and gives. */
   gates: string[];
   numbers: Param[];
   varying: Varying[];
@@ -67,6 +68,7 @@ interface Action extends Card {
   aggregator: string;
   targeted: boolean;
   fallback?: boolean;
+  means?: boolean;
   /** The options that it takes from its groups. */
   inherited: string[];
 }
@@ -80,6 +82,8 @@ interface Input {
   actions: string[];
   /** Of a `since` that each of those actions has for itself: the names of theirs. */
   owned?: string[];
+  /** The input that a fact reads, or the facts that read an input. Left out, they follow it. */
+  tied: string[];
   /** `given` is `raw`, unless the tools would read that number as a key. */
   choices: { label: string; raw: number; given: number | string }[];
 }
@@ -122,6 +126,8 @@ interface Candidate {
   status: string;
   chance?: number;
   momentum?: number;
+  /** Its steps, or the facts that no steps reach, in words. */
+  plan_lines?: string[];
   terms?: TermScore[];
   goals?: { name: string; now: number; predicted?: number }[];
 }
@@ -131,6 +137,8 @@ interface Scores {
     action?: string;
     target?: string | number;
     score?: number;
+    /** In a brain that plans, the chosen candidate's action; `action` is its first step. */
+    purpose?: string;
     selector: string;
     candidates: Candidate[];
   };
@@ -223,6 +231,10 @@ interface WhyNot {
   joint_changes: Remedy[];
   weight?: Remedy;
   rank?: Remedy;
+  cost?: Remedy;
+  is_means?: true;
+  winner?: { action: string };
+  plan_lines: string[];
 }
 
 interface Axis {
@@ -230,6 +242,14 @@ interface Axis {
   lo: number;
   hi: number;
   values: number[];
+  is_boolean?: true;
+}
+
+interface Share {
+  action: string | false;
+  share: number;
+  /** The same by first step. */
+  steps?: Share[];
 }
 
 interface DecisionMap {
@@ -239,7 +259,7 @@ interface DecisionMap {
   /** Over two inputs: for each row, places among the actions; 0 is none. */
   winners: string[];
   scores?: Record<string, number[]>;
-  shares: { action: string | false; share: number }[];
+  shares: Share[];
 }
 
 interface Series {

@@ -1,0 +1,118 @@
+-- Which of a brain's own numbers would make an action win.
+
+local edges = require "utility.tune.tools.why_not_edges"
+local groups = require "utility.plan.groups"
+local limits = require "utility.plan.limits"
+local models = require "utility.tune.model.models"
+local projects = require "utility.declare.project"
+local situation = require "utility.tune.model.situation"
+local variables = require "utility.tune.model.variables"
+
+---The number that scales an action's score: its own weight, or if that varies, its nearest group's.
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string
+---@return utility.tune.Param?
+local function weight_of(model, params, name)
+  local plan, by_holder = model.plan, {}
+  for _, param in ipairs(params) do
+    local holder = param.group and plan.groups[param.group] or plan.actions[param.action]
+    if holder and param.key == "weight" and not param.term then
+      by_holder[holder] = param
+    end
+  end
+  local action, nearest = situation.action(model, name), nil
+  for _, group in ipairs(groups.around(plan, action)) do
+    nearest = by_holder[group] or nearest
+  end
+  return by_holder[action] or nearest
+end
+
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string An action's.
+---@param key string
+---@return utility.tune.Param?
+local function own_param(model, params, name, key)
+  for _, param in ipairs(params) do
+    if param.action == model.action_index[name] and param.key == key and not param.term then
+      return param
+    end
+  end
+  return nil
+end
+
+---An action's own rank. One that it takes from a group has no parameter, but can be given one.
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string
+---@param path_of fun(plan_path: string): string
+---@return { path: string, plan_path: string, value: number, rule: utility.plan.Rule }?
+local function rank_of(model, params, name, path_of)
+  local action, index = situation.action(model, name)
+  local own = own_param(model, params, name, "rank")
+  if own then
+    return own
+  end
+  for _, slot in
+    ipairs(action.own and type(action.rank) == "number" and models.layout(model).slots or {})
+  do
+    if slot.action == index and slot.key == "rank" then
+      return {
+        path = path_of(slot.path),
+        plan_path = slot.path,
+        value = action.rank,
+        rule = slot.rule,
+      }
+    end
+  end
+  return nil
+end
+
+---Adds the weight, the rank and the cost that would each be enough. A means takes the first two from
+---the purpose whose plan it starts.
+---@param result utility.tune.WhyNot
+---@param model utility.tune.Model
+---@param project utility.declare.Project
+---@param member utility.declare.Member
+---@param scene utility.tune.Scene
+return function(result, model, project, member, scene)
+  local function wins_with(param)
+    return function(number)
+      local changed = models.with(model, { [param.plan_path] = math.min(number, param.rule.max) })
+      return situation.chooses(changed, scene, result.action)
+    end
+  end
+  local params = models.params(model, project, member)
+  local rival = result.is_means and result.step.leads or result --[[@as table]]
+  local weight, cost =
+    weight_of(model, params, rival.action), own_param(model, params, result.action, "cost")
+  if cost and wins_with(cost)(0) then
+    result.cost = {
+      path = cost.path,
+      from = cost.value,
+      to = edges.between(wins_with(cost), cost.value, 0, cost.value),
+    }
+  end
+  if weight and wins_with(weight)(limits.unsigned.max) then
+    local wins, enough = wins_with(weight), math.max(weight.value, 1e-6)
+    repeat
+      enough = enough * 8
+    until wins(enough)
+    local to = math.min(edges.between(wins, weight.value, enough), weight.rule.max)
+    result.weight = { path = weight.path, from = weight.value, to = to }
+  end
+  local rank = rank_of(model, params, rival.action, function(path)
+    return projects.path(project, member, path)
+  end)
+  if rank and rival.status == "outranked" then
+    local winner = situation.action(model, result.winner.action)
+    local level = type(winner.rank) == "number" and winner.rank
+      or math.min(
+        rank.rule.max,
+        scene.values[variables.read_by(model, winner.rank.input, winner).name]
+      )
+    local to = wins_with(rank)(level) and level or level + 1
+    result.rank = wins_with(rank)(to) and { path = rank.path, from = rank.value, to = to } or nil
+  end
+end
