@@ -371,7 +371,7 @@ static bool check_group(checker *c, uint32_t index) {
     if (def->fallback || def->effects || def->timed || def->fade != 0 || def->resume)
         return refuse(c, "fallback, effects, duration, fade and resume belong on its actions");
     if (def->need_count > 0 || def->give_count > 0 || def->means || def->has_cost ||
-        !ut_is_number(def->cost, 1))
+        has_unflagged_cost(def))
         return refuse(c, "needs, gives, means and cost belong on its actions");
     if (asks_own_action(c, ut_referred(def->momentum_input)) ||
         asks_own_action(c, ut_referred(def->cooldown_input)))
