@@ -204,13 +204,18 @@ static bool list_usable(chain_search *search) {
     return search->usable != NULL;
 }
 
+static uint32_t work_done(const chain_search *search) {
+    return (uint32_t)(UT_CHAIN_BUDGET - search->work);
+}
+
 static const ut_chain *keep_chain(const chain_search *search, uint32_t path, ut_arena *arena) {
     const ut_effort spent = search->paths[path].spent;
     ut_chain *chain = ut_take(arena, 1, sizeof *chain + (size_t)spent.length * sizeof(uint32_t));
     if (!chain)
         return NULL;
     uint32_t *steps = (void *)(chain + 1);
-    *chain = (ut_chain){UT_CHAIN_FOUND, (uint32_t)spent.length, spent.cost, steps};
+    *chain =
+        (ut_chain){UT_CHAIN_FOUND, (uint32_t)spent.length, spent.cost, steps, work_done(search)};
     for (uint32_t i = chain->length; i-- > 0; path = search->paths[path].before)
         steps[i] =
             search->problem->relevant->steps[search->usable[search->paths[path].step]]->action;
@@ -237,7 +242,8 @@ const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena
         spare->failed ? NULL
         : outcome == UT_CHAIN_FOUND
             ? keep_chain(&search, path, arena)
-            : ut_take_copy(arena, &(ut_chain){outcome, 0, UT_INFINITY, NULL}, 1, sizeof *chain);
+            : ut_take_copy(arena, &(ut_chain){outcome, 0, UT_INFINITY, NULL, work_done(&search)}, 1,
+                           sizeof *chain);
     ut_arena_rewind(spare, mark);
     return chain;
 }

@@ -29,6 +29,7 @@ typedef struct ut_chain {
     uint32_t length;
     double cost;           /* Infinite unless it is found. */
     const uint32_t *steps; /* Actions. */
+    uint32_t work;         /* What the search took. */
 } ut_chain;
 
 /* The work that one search may do. Looking at a step is one unit for each word of a set. */

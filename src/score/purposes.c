@@ -8,7 +8,7 @@
 /* A call remembers no more searches once its memo has this many entries. */
 enum { FULL_MEMO = 1 << 14 };
 
-static const ut_chain no_steps = {UT_CHAIN_FOUND, 0, 0, NULL};
+static const ut_chain no_steps = {.outcome = UT_CHAIN_FOUND};
 
 /* A problem's start, costs and first step lie together, so that they can be compared at once. */
 static size_t problem_words(const ut_relevant *relevant) {
@@ -102,7 +102,7 @@ static const ut_chain *solve_after_held_step(ut_posed_problem *posed, const ut_b
     uint32_t *steps = ut_take(arena, (size_t)rest->length + 1, sizeof *steps);
     for (uint32_t i = 0; steps && i <= rest->length; i++)
         steps[i] = i == 0 ? held : rest->steps[i - 1];
-    const ut_chain whole = {UT_CHAIN_FOUND, rest->length + 1, rest->cost, steps};
+    const ut_chain whole = {UT_CHAIN_FOUND, rest->length + 1, rest->cost, steps, rest->work};
     return steps ? ut_take_copy(arena, &whole, 1, sizeof whole) : NULL;
 }
 
