@@ -6,6 +6,7 @@ local brain = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
 local entries = require "utility.files.sheet.entries"
+local facts = require "utility.files.sheet.facts"
 local grid = require "utility.files.sheet.grid"
 local group = require "utility.declare.group"
 local groups = require "utility.files.sheet.groups"
@@ -61,7 +62,7 @@ end
 ---@param entry utility.files.ActionEntry
 local function refuse_title(entry)
   local typed = entry.row.cells.action
-  local is_bare = not (entry.axes[1] or entry.when[1] or next(entry.options) or entry.attached)
+  local is_bare = not (entry.axes[1] or entry.when[1] or next(entry.rows) or entry.attached)
   local is_prose = typed:find("^[-=*[(]") or typed:find(":") or typed:find(" .* .* ")
   if is_bare and is_prose and not typed:find("^'") then
     local format = "%s stands alone; start a title with #, or give an action a weight"
@@ -84,7 +85,8 @@ local function joined(listed, attached)
   return listed
 end
 
----The sheet's cells win over what the game attaches, except for `targets`; terms and gates add up.
+---The sheet's cells win over what the game attaches, except for `targets`; terms, gates and
+---facts add up.
 ---@param entry utility.files.ActionEntry
 ---@return utility.Action|utility.Group
 local function declare(entry)
@@ -100,6 +102,7 @@ local function declare(entry)
     local place, given = grid.place(entry.rows[name], name), entry.options[name]
     definition[name] = terms.at(place, inputs.operand, given)
   end
+  facts.add_conditions(entry, definition)
   definition.group, definition.targets = attached.group, attached.targets or definition.targets
   for _, gate in ipairs(entries.GATES) do
     local gates, more = {}, attached[gate]
@@ -148,7 +151,7 @@ function sheet.brain(path, bytes, options)
   if not source then
     check.fail(name, "%s", reason)
   end
-  local named, used = entries.gather(grid.read(name, source --[[@as string]]))
+  local named, used, stated = entries.gather(grid.read(name, source --[[@as string]]))
   local found, listed = groups.arrange(named), {}
   attach(name, found.action, options.actions or {}, "action", found.group)
   attach(name, found.group, options.groups or {}, "group", found.action)
@@ -159,7 +162,9 @@ function sheet.brain(path, bytes, options)
   for i, entry in ipairs(found.outermost) do
     listed[i] = declare(entry)
   end
-  local made, message = check.try(brain.new, joined(listed, options.brain or {}))
+  local definition = joined(listed, options.brain or {})
+  definition.facts = facts.mapping(stated, used, options)
+  local made, message = check.try(brain.new, definition)
   if message then
     local lists = { action = found.action, group = found.group, input = used.list }
     check.fail(place_named(message, lists) or name, "%s", message)

@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
+local conditions = require "utility.files.sheet.conditions"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
 local grid = require "utility.files.sheet.grid"
@@ -146,9 +147,19 @@ function readers.number(row, column, typed)
   return number
 end
 
-function readers.flag(row, column, typed)
+---@param typed string
+---@return boolean?
+local function flag_of(typed)
   local number = numeral.read(typed)
-  local flag = FLAGS[number and text.number(number.value) or encoding.fold(typed)]
+  return FLAGS[number and text.number(number.value) or encoding.fold(typed)]
+end
+
+function readers.conditions(row, column, typed)
+  return conditions.read(grid.place(row, column.name), typed, flag_of)
+end
+
+function readers.flag(row, column, typed)
+  local flag = flag_of(typed)
   if flag == nil then
     refuse(row, column.name, "yes or no")
   end

@@ -99,6 +99,9 @@ end
 columns.by_name.group =
   { name = "group", of = "action", kind = "name", of_group = "own", marked = "u.group" }
 table.insert(columns.list, 2, columns.by_name.group)
+columns.by_name.fact =
+  { name = "fact", of = "term", kind = "name", affects = "planning", marked = "u.fact" }
+table.insert(columns.list, columns.by_name.fact)
 for _, column in ipairs(columns.list) do
   if column.marked then
     by_mark[column.marked] = column.name
@@ -127,6 +130,22 @@ function columns.named(heading)
   return by_mark[marked_word(heading)] or by_heading[columns.word(heading)]
 end
 
+---The column of planning that a heading would be, had it the mark. Only in a sheet that has another
+---of them: the rest may be older than planning, with notes under such names.
+---@param word string
+---@param present table<string, any>
+---@return string?
+local function lacks_mark(word, present)
+  local meant, plans = nil, false
+  for _, column in ipairs(columns.list) do
+    if column.affects == "planning" then
+      plans = plans or present[column.name] ~= nil
+      meant = not present[column.name] and word == column.name and column.marked or meant
+    end
+  end
+  return plans and meant or nil
+end
+
 ---The column that an unknown heading is probably meant to be. Any other holds notes.
 ---@param heading string
 ---@param present table<string, any> The columns that the sheet has, which none is meant to be.
@@ -141,6 +160,7 @@ function columns.misspelt(heading, present)
   end
   return #word > 2 and text.nearest(word, names, #word > 7 and 2 or 1)
     or marked and text.nearest(marked, marks, 1)
+    or lacks_mark(word, present)
 end
 
 ---Whether a cell holds what a spreadsheet shows for a broken formula, such as #REF! or #N/A.

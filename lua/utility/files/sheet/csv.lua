@@ -8,7 +8,7 @@ local csv = {}
 ---@param at integer Just after the opening quote.
 ---@return string? cell Nil if the quote is never closed.
 ---@return integer after
-local function read_quoted(source, at)
+function csv.quoted(source, at)
   local closing = source:find('"', at, true)
   while closing and source:byte(closing + 1) == 34 do
     closing = source:find('"', closing + 2, true)
@@ -32,7 +32,7 @@ function csv.row(source, at, separator)
     local _, opening = source:find('^ *"', at)
     local quoted
     if opening then
-      quoted, at = read_quoted(source, opening + 1)
+      quoted, at = csv.quoted(source, opening + 1)
     end
     local stop = source:find(boundary, at) or #source + 1
     local rest = source:sub(at, stop - 1)

@@ -1,4 +1,4 @@
--- Gathers the rows of a spreadsheet by action and by input. A group is still an action here.
+-- Gathers the rows of a spreadsheet by action, input and fact. A group is still an action here.
 
 local cell = require "utility.files.sheet.cell"
 local check = require "utility.declare.check"
@@ -11,6 +11,7 @@ local value = require "utility.declare.value"
 local entries = {}
 
 entries.GATES = { "when", "filter" }
+entries.CONDITIONS = { "needs", "gives" }
 
 ---@class utility.files.ActionEntry: utility.files.Entry
 ---@field axes utility.files.Axis[]
@@ -18,8 +19,14 @@ entries.GATES = { "when", "filter" }
 ---@field filter utility.files.Axis[]
 ---@field define utility.files.Axis[] Rows that only describe an input.
 ---@field members? utility.files.ActionEntry[] If it is a group.
+---@field needs? table<string, boolean>
+---@field gives? table<string, boolean>
 
----The actions or the inputs of a sheet, in the order in which they first appear.
+---@class utility.files.FactEntry: utility.files.Entry
+---@field axis? utility.files.Axis The row that has it in `u.fact`.
+---@field needed_in? utility.files.Row The first that needs it without saying that it is a field.
+
+---The actions, inputs or facts of a sheet, in the order in which they first appear.
 ---@alias utility.files.Entries { list: any[], by_name: table<string, any>, by_fold: table<string, any> }
 
 ---The entry of a name in a cell, if there is one. Two spellings of one name would silently be two things.
@@ -74,7 +81,7 @@ end
 local function take_options(entry, inputs, row, of)
   for _, column in ipairs(columns.list) do
     local name, given = column.name, nil
-    if column.of == of and column.kind ~= "gates" then
+    if column.of == of and column.kind ~= "gates" and column.kind ~= "conditions" then
       given = linked(inputs, row, name)
     end
     local earlier = given ~= nil and entry and entry.rows[name]
@@ -94,6 +101,40 @@ local function take_options(entry, inputs, row, of)
   end
 end
 
+---Those on an action's rows add up.
+---@param owner utility.files.ActionEntry
+---@param facts utility.files.Entries
+---@param row utility.files.Row
+---@param column "needs"|"gives"
+local function take_conditions(owner, facts, row, column)
+  for _, condition in ipairs(cell.read(row, column) or {}) do
+    local fact, values = entry_named(facts, row, column, condition.fact), owner[column] or {}
+    if values[fact.name] == not condition.value then
+      local format = "%s %s %s both true and false; keep one"
+      local label = value.label("action", owner.name)
+      check.fail(grid.place(row, column), format, label, column, text.quote(fact.name))
+    end
+    values[fact.name], owner[column], owner.rows[column] = condition.value, values, row
+    fact.needed_in = fact.needed_in or column == "needs" and not condition.is_field and row or nil
+  end
+end
+
+---@param fact utility.files.FactEntry
+---@param axis utility.files.Axis
+local function take_fact(fact, axis)
+  local row, name = axis.row, text.quote(fact.name)
+  if not axis.input then
+    check.fail(grid.place(row, "input"), "it is empty; name the input that %s is read from", name)
+  elseif axis.kind ~= "define" then
+    local format = "the row of the fact %s is no term and no gate; empty the cell"
+    check.fail(grid.place(row, "curve"), format, name)
+  elseif fact.axis then
+    local format = "%s is read from row %d too; keep one"
+    check.fail(grid.place(row, "fact"), format, name, fact.axis.row.number)
+  end
+  fact.axis = axis
+end
+
 ---An input's own range is that of a row which has no term: a gate, or a definition. Else it is that
 ---of its first term, unless that names an input, which may in turn name this one.
 ---@param axis utility.files.Axis
@@ -109,22 +150,28 @@ end
 ---@param axis utility.files.Axis
 local function add_axis(owner, axis)
   offer_range(axis)
+  if axis.input and axis.kind == "define" then
+    axis.input.is_defined = true
+  end
   table.insert(columns.is_termless[axis.kind] and owner[axis.kind] or owner.axes, axis)
 end
 
 ---@param owner utility.files.ActionEntry
 ---@param inputs utility.files.Entries
 ---@param row utility.files.Row
-local function take_axes(owner, inputs, row)
-  local entry, kind = entry_named(inputs, row, "input"), cell.read(row, "curve")
+---@param fact? utility.files.FactEntry
+local function take_axes(owner, inputs, row, fact)
+  local entry = entry_named(inputs, row, "input")
+  local kind = cell.read(row, "curve") or fact and "define"
   take_options(entry, inputs, row, "input")
   if entry or kind then
     local ends = { linked(inputs, row, "min"), (linked(inputs, row, "max")) }
     local depth = math.floor(cell.read(row, "depth") or 0)
-    add_axis(
-      owner,
-      { row = row, kind = kind or "linear", depth = depth, input = entry, ends = ends }
-    )
+    local axis = { row = row, kind = kind or "linear", depth = depth, input = entry, ends = ends }
+    add_axis(owner, axis)
+    if fact then
+      take_fact(fact, axis)
+    end
   end
   for _, column in ipairs(not entry and not kind and columns.list or {}) do
     if column.of == "term" and column.name ~= "action" and cell.read(row, column.name) then
@@ -144,21 +191,30 @@ local function take_axes(owner, inputs, row)
   end
 end
 
+---@return utility.files.Entries
+local function no_entries()
+  return { list = {}, by_name = {}, by_fold = {} }
+end
+
 ---@param table_read utility.files.Grid
 ---@return utility.files.Entries actions
 ---@return utility.files.Entries inputs
+---@return utility.files.Entries facts
 function entries.gather(table_read)
-  local actions = { list = {}, by_name = {}, by_fold = {} }
-  local inputs, owner = { list = {}, by_name = {}, by_fold = {} }, nil
+  local actions, inputs, facts, owner = no_entries(), no_entries(), no_entries(), nil
   for _, row in ipairs(table_read.rows) do
     owner = entry_named(actions, row, "action") or owner
     if not owner then
-      check.fail(grid.place(row, "action"), "it is empty, and no row above names an action")
+      local cure = row.cells.fact and "; put the row of a fact under any action" or ""
+      check.fail(grid.place(row, "action"), "it is empty, and no row above names an action%s", cure)
     end
     take_options(owner, inputs, row, "action")
-    take_axes(owner, inputs, row)
+    for _, column in ipairs(entries.CONDITIONS) do
+      take_conditions(owner, facts, row, column)
+    end
+    take_axes(owner, inputs, row, entry_named(facts, row, "fact"))
   end
-  return actions, inputs
+  return actions, inputs, facts
 end
 
 return entries

@@ -47,7 +47,8 @@ end
 ---@param member utility.files.ActionEntry One that makes it a group.
 local function refuse_options_of_actions(entry, member)
   for _, column in ipairs(columns.list) do
-    if entry.options[column.name] and not column.of_group then
+    local given = entry.options[column.name] or column.kind == "conditions" and entry[column.name]
+    if given and not column.of_group then
       local format = "%s is a group, as row %d says, and a group has no %s; give it to its actions"
       local place = grid.place(entry.rows[column.name], column.name)
       check.fail(place, format, text.quote(entry.name), member.rows.group.number, column.name)

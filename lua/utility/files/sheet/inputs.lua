@@ -22,6 +22,7 @@ local inputs = {}
 ---@class utility.files.InputEntry: utility.files.Entry
 ---@field range? any[] The `min` and `max` of the row that gives its own range.
 ---@field has_own_range? boolean No later row changes that.
+---@field is_defined? boolean It has a row that only describes it.
 ---@field is_being_made? boolean
 ---@field made? utility.Input
 

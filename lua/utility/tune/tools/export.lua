@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
+local conditions = require "utility.files.sheet.conditions"
 local csv = require "utility.files.sheet.csv"
 local curves = require "utility.plan.curves"
 local encoding = require "utility.files.encoding"
@@ -37,6 +38,7 @@ local check_options = check.options { brain = check.name }
 ---@field omitted utility.tune.Omission[]
 ---@field described table<integer, true> The inputs whose own columns have been filled.
 ---@field has_row table<integer, true> The inputs that are terms or gates.
+---@field shadowed table<string, true> The facts that are fields, though an input has their name.
 ---@field referred integer[] The inputs that cells name, and that may need a row to define them.
 ---@field spellings table<string, table<string, string>> By column, the first name of each fold.
 local Exporter = {}
@@ -49,7 +51,7 @@ local Sheet = {
 }
 
 -- Of a brain's options, those whose omission has words of its own, or is no loss.
-local DESCRIBED = { goals = true, select = true, position = true, name = true }
+local DESCRIBED = { goals = true, select = true, position = true, name = true, facts = true }
 local ALWAYS = "action weight rank aggregate input min max curve m k c b "
 
 ---@param omission utility.tune.Omission
@@ -290,6 +292,19 @@ function Exporter:targets(is, own)
   return cell
 end
 
+---@param listed utility.plan.Condition[]
+---@return string
+function Exporter:conditions(listed)
+  local items, is_plain = {}, true
+  for i, condition in ipairs(listed) do
+    local name = condition.fact
+    local is_field = self.shadowed[name]
+    items[i] = conditions.written { fact = name, value = condition.value, is_field = is_field }
+    is_plain = self:name("fact", name) == name and is_plain
+  end
+  return (is_plain and "" or "'") .. table.concat(items, ", ")
+end
+
 ---The rows of an action or a group.
 ---@param is "action"|"group"
 ---@param holder table
@@ -307,6 +322,8 @@ function Exporter:rows_of(is, holder)
       row[name] = given and "yes" or "no"
     elseif given and option.kind == "name" then
       row[name] = self:name(name, given)
+    elseif given and option.kind == "conditions" then
+      row[name] = self:conditions(given)
     elseif own.list and option.kind == "targets" then
       row[name] = self:targets(is, own)
     end
@@ -326,6 +343,23 @@ function Exporter:actions()
       end
     end
     self:rows_of("action", action)
+  end
+end
+
+---A row for each fact that is read from an input.
+function Exporter:facts()
+  for _, fact in ipairs(self.plan.facts or {}) do
+    if self.plan.inputs[fact.input].kind == "gate" then
+      self:omit(
+        "brain",
+        self.plan.name,
+        "the function of its fact " .. text.quote(fact.name),
+        false
+      )
+    elseif fact.is_mapped then
+      self.rows[#self.rows + 1] = { fact = self:name("fact", fact.name), curve = "define" }
+      self:input(self.rows[#self.rows], fact.input, {})
+    end
   end
 end
 
@@ -406,6 +440,17 @@ local function inputs_with_rows(plan)
   return found
 end
 
+---@param plan utility.Plan
+---@return table<string, true>
+local function shadowed_facts(plan)
+  local found, inputs = {}, tables.by_name(plan.inputs)
+  for _, fact in ipairs(plan.facts or {}) do
+    local namesake = inputs[fact.name] --[[@as utility.plan.Input?]]
+    found[fact.name] = not fact.is_mapped and namesake and not namesake.implied or nil
+  end
+  return found
+end
+
 ---@param subject utility.Subject
 ---@param given? { brain: string? } Which of a project's brains.
 ---@return utility.tune.Sheet
@@ -414,8 +459,10 @@ function export.run(subject, given)
   local spec = value.spec(project.brain(project.of("export", subject), "export", name).value)
   local self = { plan = spec.plan, rows = {}, omitted = {}, described = {}, spellings = {} }
   self.has_row, self.referred = inputs_with_rows(spec.plan), {}
+  self.shadowed = shadowed_facts(spec.plan)
   setmetatable(self, Exporter)
   self:actions()
+  self:facts()
   self:definitions()
   self.rows[#self.rows + 1] = {}
   self:brain_options()
