@@ -65,28 +65,38 @@ describe("the household", function()
     assert.is_true(#events > 20 and #events < 60)
   end)
 
-  it("takes the key before it unlocks the door, and that before it walks", function()
-    local first = {}
-    for i = #events, 1, -1 do
-      first[events[i].what] = i
+  -- How often a run of actions comes in the days of all the people, each taken alone.
+  local function count(run)
+    local days = { Mum = "", Teen = "" }
+    for _, event in ipairs(events) do
+      days[event.who] = days[event.who] .. event.what .. ", "
     end
-    assert.is_true(first["take the key"] < first.unlock and first.unlock < first["go for a walk"])
+    return select(2, (days.Mum .. "\n" .. days.Teen):gsub(run .. ",", ""))
+  end
+
+  it("fetches the key and unlocks the door for the first walk, and for no other", function()
+    assert.same({ 1, 1 }, { count "take the key", count "unlock" })
+    assert.equal(1, count "take the key, unlock, go for a walk")
+    assert.is_true(count "go for a walk" > 1)
   end)
 
-  it("inserts only food that it carries, and cooks only a full oven", function()
-    local carries, full, meals = {}, false, 0
+  it("fetches food only to cook it straight away", function()
+    local meals = count "take raw food, insert raw food, cook"
+    assert.is_true(meals >= 4)
+    assert.same({ meals, meals }, { count "take raw food", count "cook" })
+  end)
+
+  it("leaves the oven to whoever has set out to cook", function()
+    local cook
     for _, event in ipairs(events) do
       if event.what == "take raw food" then
-        carries[event.who] = true
-      elseif event.what == "insert raw food" then
-        assert.same({ true, false }, { carries[event.who], full })
-        carries[event.who], full = false, true
+        assert.is_nil(cook)
+        cook = event.who
       elseif event.what == "cook" then
-        assert.is_true(full)
-        full, meals = false, meals + 1
+        assert.equal(cook, event.who)
+        cook = nil
       end
     end
-    assert.is_true(meals >= 4)
   end)
 
   it("takes turns in the bed for one", function()
