@@ -192,6 +192,7 @@ describe("docs/limits.md", function()
       { "Actions in a brain", "actions", "ACTIONS" },
       { "Inputs in a brain", "inputs", "INPUTS" },
       { "Goals in a brain", "goals", "GOALS" },
+      { "Facts in a brain", "facts", "FACTS" },
       { "Points in a curve", "points", "POINTS" },
     } do
       local stated = tonumber((page:match(limit[1] .. " | ([%d,]+)"):gsub(",", "")))

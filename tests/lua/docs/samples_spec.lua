@@ -7,6 +7,7 @@ describe("the code prints what is shown in", function()
     "docs/tutorial.md",
     "docs/reference.md",
     "docs/goals.md",
+    "docs/planning.md",
     "docs/space.md",
     "docs/worlds.md",
     "docs/chatter.md",
