@@ -5,17 +5,20 @@
 
 /* A sound definition, for each case to spoil in one place. */
 static struct {
-    ut_input_def inputs[4];
+    ut_input_def inputs[5];
     ut_point points[2];
     ut_term_def leaf, term;
     uint32_t gate;
     ut_effect effects[2];
     ut_action_def actions[2];
     ut_goal_def goals[2];
+    ut_condition needs[2], gives[2];
+    ut_fact_def facts[2];
+    ut_group_def group;
     ut_brain_def def;
 } d;
 
-enum { HEALTH, THREAT, DISTANCE, SINCE };
+enum { HEALTH, THREAT, DISTANCE, SINCE, EFFORT };
 
 static void reset(void) {
     const char *const names[] = {"health", "threat", "distance", "since"};
@@ -177,6 +180,80 @@ START_TEST(wrong_settings_are_refused) {
 }
 END_TEST
 
+/* "flee" needs two facts, which "hit" gives. */
+static void reset_to_plan(void) {
+    reset();
+    d.inputs[EFFORT] = ut_input("effort", 9, 0);
+    d.inputs[EFFORT].kind = UT_INPUT_PLAN_COST;
+    d.needs[0] = d.gives[0] = (ut_condition){"health", true};
+    d.needs[1] = d.gives[1] = (ut_condition){"safe", false};
+    d.facts[0] = (ut_fact_def){"safe", HEALTH};
+    d.facts[1] = (ut_fact_def){"spare", HEALTH};
+    d.actions[0].needs = d.needs;
+    d.actions[1].gives = d.gives;
+    d.actions[0].need_count = d.actions[1].give_count = d.def.fact_count = 2;
+    d.group = ut_default_group_def("all");
+    d.actions[0].group = d.def.groups = &d.group;
+    d.def.group_count = 1;
+    d.def.facts = d.facts;
+    d.def.input_count = 5;
+}
+
+#define PLAN_REFUSED(change, text) (reset_to_plan(), (change), expect_refusal(text, __LINE__))
+
+START_TEST(wrong_needs_gives_and_costs_are_refused) {
+    ut_action_def *const flee = &d.actions[0], *const hit = &d.actions[1];
+    PLAN_REFUSED(flee->needs = NULL, "action \"flee\": needs is NULL");
+    PLAN_REFUSED(hit->gives = NULL, "action \"hit\": gives is NULL");
+    PLAN_REFUSED(flee->need_count = 1025, "the limit is 1024");
+    PLAN_REFUSED(d.needs[0].fact = NULL, "needs must name a fact");
+    PLAN_REFUSED(d.gives[1].fact = "", "gives must name a fact");
+    PLAN_REFUSED(d.needs[1].fact = "health", "needs has fact \"health\" twice");
+    PLAN_REFUSED(d.gives[0].fact = "safe", "gives has fact \"safe\" twice");
+    PLAN_REFUSED(d.needs[0].fact = "wealth", "unknown fact \"wealth\"");
+    PLAN_REFUSED(flee->means = true, "say what it `gives`");
+    PLAN_REFUSED(flee->has_cost = true, "say what it `gives`");
+    PLAN_REFUSED((hit->targets = hit->claim = NULL, hit->means = hit->fallback = true),
+                 "cannot be a fallback");
+    PLAN_REFUSED(hit->cost = ut_number(2), "set `has_cost` too");
+    PLAN_REFUSED((hit->has_cost = true, hit->cost = ut_number(-1)), "cost must be from 0");
+    PLAN_REFUSED((hit->has_cost = true, hit->cost = ut_number(NAN)), "cost must be from 0");
+    PLAN_REFUSED((hit->has_cost = true, hit->cost = ut_from_input(9)), "cost uses input 9");
+    PLAN_REFUSED((d.group.needs = d.needs, d.group.need_count = 1), "belong on its actions");
+    PLAN_REFUSED((d.group.gives = d.gives, d.group.give_count = 1), "belong on its actions");
+    PLAN_REFUSED(d.group.means = true, "belong on its actions");
+    PLAN_REFUSED(d.group.cost = ut_number(2), "belong on its actions");
+}
+END_TEST
+
+START_TEST(wrong_facts_are_refused) {
+    PLAN_REFUSED(d.def.facts = NULL, "facts is NULL");
+    PLAN_REFUSED(d.def.fact_count = 1025, "the limit is 1024");
+    PLAN_REFUSED(d.facts[1].name = NULL, "fact: needs a name");
+    PLAN_REFUSED(d.facts[1].name = "safe", "fact \"safe\": two have this name");
+    PLAN_REFUSED(d.facts[0].input = 9, "uses input 9");
+    PLAN_REFUSED(d.facts[0].input = THREAT, "cannot use input \"threat\"");
+    PLAN_REFUSED(d.needs[0].fact = "distance", "cannot use input \"distance\"");
+    PLAN_REFUSED(d.facts[0].input = SINCE, "is about the one that asks");
+    PLAN_REFUSED(d.facts[0].input = EFFORT, "is about the one that asks");
+    PLAN_REFUSED((d.inputs[SINCE].kind = UT_INPUT_RUNNING, d.facts[0].input = SINCE),
+                 "fact \"safe\"");
+}
+END_TEST
+
+START_TEST(the_cost_of_a_plan_cannot_stand_for_a_number) {
+    PLAN_REFUSED(d.actions[0].weight = ut_from_input(EFFORT),
+                 "weight cannot be the cost of a plan");
+    PLAN_REFUSED(d.actions[0].duration = ut_from_input(EFFORT), "cannot be the cost of a plan");
+    PLAN_REFUSED(d.actions[0].rank_input = ut_refer_to(EFFORT), "cannot be the cost of a plan");
+    PLAN_REFUSED(d.effects[0].amount = ut_from_input(EFFORT), "cannot be the cost of a plan");
+    PLAN_REFUSED(d.inputs[THREAT].hi = ut_from_input(EFFORT), "cannot be the cost of a plan");
+    PLAN_REFUSED(d.goals[0].input = EFFORT, "its insistence needs an input that the host");
+    PLAN_REFUSED(d.def.speed = ut_from_input(EFFORT), "cannot be the cost of a plan");
+    PLAN_REFUSED(d.def.travel = EFFORT, "travel");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_brain_keeps_nothing_of_its_definition);
     tcase_add_test(tests, wrong_inputs_are_refused);
@@ -185,4 +262,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, wrong_actions_are_refused);
     tcase_add_test(tests, wrong_goals_are_refused);
     tcase_add_test(tests, wrong_settings_are_refused);
+    tcase_add_test(tests, wrong_needs_gives_and_costs_are_refused);
+    tcase_add_test(tests, wrong_facts_are_refused);
+    tcase_add_test(tests, the_cost_of_a_plan_cannot_stand_for_a_number);
 }

@@ -21,6 +21,8 @@ typedef struct draft {
     ut_action_def actions[ACTIONS + GROUPS]; /* The groups come last. */
     ut_goal_def goals[GOALS];
     ut_around_def around;
+    ut_condition conditions[ACTIONS + GROUPS][2][2];
+    ut_fact_def facts[2];
     ut_brain_def def;
 } draft;
 
@@ -220,10 +222,48 @@ static void draw_spaces(draft *self) {
     self->def.around_count = roll(d, 2);
 }
 
+static uint32_t draw_conditions(dice *d, ut_condition *conditions) {
+    static const char *const facts[] = {"b", "p", "q"};
+    const uint32_t first = roll(d, 3);
+    for (uint32_t i = 0; i < 2; i++)
+        conditions[i] = (ut_condition){name(d, facts[(first + i) % 3]), roll(d, 6) > 0};
+    return 1 + (roll(d, 3) == 0);
+}
+
+/* The facts are an input, and two names for others. Their ranges make them false for some agents.
+ */
+static void draw_planning(draft *self) {
+    dice *d = &self->dice;
+    for (uint32_t i = 1; i < 4; i++)
+        self->inputs[i].lo = ut_number(0.53);
+    for (uint32_t i = 0; i < 2; i++)
+        self->facts[i] = (ut_fact_def){name(d, i ? "q" : "p"), 2 + i * below(d, 2)};
+    self->def.facts = is_wild(d) ? NULL : self->facts;
+    self->def.fact_count = 2;
+    self->def.speed = operand(d, roll(d, 2));
+    if (roll(d, 2))
+        self->inputs[4].kind = UT_INPUT_PLAN_COST;
+    for (uint32_t i = 0; i < ACTIONS + GROUPS; i++) {
+        ut_action_def *action = &self->actions[i];
+        if (i >= ACTIONS && !is_wild(d))
+            continue;
+        action->needs = is_wild(d) ? NULL : self->conditions[i][0];
+        action->need_count = draw_conditions(d, self->conditions[i][0]) - (i > 0);
+        action->gives = is_wild(d) ? NULL : self->conditions[i][1];
+        action->give_count = draw_conditions(d, self->conditions[i][1]) - (i == 0);
+        action->means = action->give_count > 0 ? i > 0 && roll(d, 3) > 0 : is_wild(d);
+        action->has_cost = action->give_count > 0 ? roll(d, 2) : is_wild(d);
+        if (action->has_cost || is_wild(d))
+            action->cost = operand(d, roll(d, 3) / 4.0);
+    }
+}
+
 static void draw_brain(draft *self) {
     dice *d = &self->dice;
     ut_brain_def *def = &self->def;
-    *def = make_brain_def(self->inputs, INPUTS, self->actions, 1 + roll(d, ACTIONS));
+    const bool plans = roll(d, 3) == 0;
+    *def =
+        make_brain_def(self->inputs, INPUTS, self->actions, plans ? ACTIONS : 1 + roll(d, ACTIONS));
     def->goals = self->goals;
     def->goal_count = roll(d, 2) ? 0 : 1 + roll(d, GOALS);
     for (uint32_t i = 0; i < GOALS; i++) {
@@ -259,6 +299,8 @@ static void draw_brain(draft *self) {
     def->offered = is_wild(d);
     if (roll(d, 2))
         draw_spaces(self);
+    if (plans)
+        draw_planning(self);
 }
 
 static void fetch(void *user, const ut_request *request) {
@@ -291,7 +333,19 @@ static void bind_space(const test_brain *self) {
     ut_bind_targets(self->sources, "others", ut_target_array(NULL, AGENTS), NULL);
 }
 
-/* Whether it could decide. If so, a batch, a lone decision and a report must agree. */
+static uint64_t chains; /* How many plans had a step before their purpose. */
+
+static bool begins_its_plan(const test_brain *self, const ut_query *query, ut_choice choice) {
+    ut_plan plan;
+    if (ut_find_plan(self->sources, self->scratch, query, &plan, &error) != UT_OK)
+        return false;
+    chains += plan.count > 1;
+    return plan.count == 0 ? choice.action == UT_NONE
+                           : plan.steps[0].action == choice.action &&
+                                 plan.steps[0].target == choice.target && plan.cost >= 0;
+}
+
+/* Whether it could decide. If so, a batch, a lone decision, a report and a plan must agree. */
 static bool decides(const test_brain *self, int seed) {
     ut_choice batch[AGENTS], alone;
     ut_report report;
@@ -306,7 +360,8 @@ static bool decides(const test_brain *self, int seed) {
                      ut_explain(self->sources, self->scratch, &query, &report, &error) == UT_OK &&
                      alone.action == batch[i].action && alone.target == batch[i].target &&
                      alone.score == batch[i].score && isfinite(alone.score) && alone.score >= 0 &&
-                     report.choice.action == alone.action && report.choice.score == alone.score;
+                     report.choice.action == alone.action && report.choice.score == alone.score &&
+                     begins_its_plan(self, &query, alone);
         ck_assert_msg(agree, "seed %d, agent %u: %u %g in a batch, %u %g alone; %s", seed, i,
                       batch[i].action, batch[i].score, alone.action, alone.score, error.message);
     }
@@ -327,6 +382,9 @@ static void run_world(const ut_sources *sources) {
         ASSERT_OK(ut_world_record(world, tick == 2 ? &recording : NULL, &error));
         ut_status status = ut_world_tick(world, 0.75, NULL, &error);
         ck_assert(status == UT_OK || status == UT_BAD_INPUT);
+        status =
+            ut_world_finish(world, ut_world_find(world, 0), tick ? UT_FAILED : UT_DONE, &error);
+        ck_assert(status == UT_OK || status == UT_BAD_INPUT);
     }
     ut_world_destroy(world);
     free(trace.text);
@@ -334,7 +392,7 @@ static void run_world(const ut_sources *sources) {
 
 START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself) {
     static draft made;
-    uint64_t rounds = fuzz_rounds(1500), used = 0, spatial = 0;
+    uint64_t rounds = fuzz_rounds(2100), used = 0, spatial = 0;
     for (uint64_t seed = 0; seed < rounds; seed++) {
         made.dice = (dice){seed, 0};
         draw_brain(&made);
@@ -360,6 +418,7 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
     }
     ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
     ck_assert_msg(spatial > used / 8, "%d were spatial", (int)spatial);
+    ck_assert_msg(chains > used / 20, "%d had chains", (int)chains);
 }
 END_TEST
 

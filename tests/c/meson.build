@@ -1,5 +1,6 @@
 # Each file is one program: see support/support.h.
 c_tests = [
+  'chain_test.c',
   'control_test.c',
   'copy_test.c',
   'curve_test.c',
@@ -15,6 +16,8 @@ c_tests = [
   'jobs_test.c',
   'memory_test.c',
   'params_test.c',
+  'planning_test.c',
+  'planning_world_test.c',
   'record_test.c',
   'siege_test.c',
   'sources_test.c',
@@ -28,7 +31,7 @@ test_support = declare_dependency(
   link_with: static_library(
     'support',
     files('support/heap.c', 'support/main.c', 'support/test_brain.c', 'support/village.c'),
-    files('support/test_trace.c'),
+    files('support/kitchen.c', 'support/test_trace.c'),
     files('golden/brains.c', 'golden/colony.c', 'golden/siege.c', 'golden/siege_brains.c'),
     include_directories: internal_headers,
     dependencies: check,
