@@ -22,9 +22,8 @@ static ut_world *empty_world(uint32_t workers, const ut_allocator *allocator) {
     return world;
 }
 
-static game open_game(uint64_t seed, const ut_allocator *allocator) {
-    village *(*create)(uint32_t) = seed % 4 == 1 ? village_create_ruled : village_create;
-    game self = {create(PEOPLE), create(PEOPLE)};
+static game open_game(village_kind kind, uint64_t seed, const ut_allocator *allocator) {
+    game self = {village_create(kind, PEOPLE), village_create(kind, PEOPLE)};
     ut_world_def def = ut_default_world_def();
     def.seed = seed;
     def.budget = seed % 2 ? 25 : 0;
@@ -95,7 +94,8 @@ START_TEST(a_world_that_is_rewound_to_and_fro_goes_on_as_its_twin_that_never_was
     for (uint64_t seed = 1; seed <= fuzz_rounds(120) / 20; seed++) {
         test_heap heap = {0};
         const ut_allocator counting = {test_heap_resize, &heap};
-        game twin = open_game(seed, NULL), self = open_game(seed, NULL);
+        const village_kind kind = (village_kind)(seed % VILLAGE_KINDS);
+        game twin = open_game(kind, seed, NULL), self = open_game(kind, seed, NULL);
         uint64_t wanted[TICKS];
         for (uint32_t tick = 0; tick < TICKS; tick++)
             wanted[tick] = play_tick(twin, tick, seed);
@@ -130,7 +130,7 @@ START_TEST(a_world_that_is_rewound_to_and_fro_goes_on_as_its_twin_that_never_was
 END_TEST
 
 START_TEST(a_copy_ticks_as_its_original_does_whatever_it_was_made_with) {
-    game self = open_game(3, NULL);
+    game self = open_game(PLAIN_VILLAGE, 3, NULL);
     play_tick(self, 0, 3);
     ut_world *copy = empty_world(3, NULL);
     ASSERT_OK(ut_world_copy(copy, self.place->world, &error));
@@ -157,7 +157,7 @@ static uint32_t count_events(ut_world *world) {
 }
 
 START_TEST(unread_events_are_copied_and_none_are_added) {
-    game self = open_game(2, NULL);
+    game self = open_game(PLAIN_VILLAGE, 2, NULL);
     ut_world *world = self.place->world, *kept = empty_world(1, NULL);
     ut_event first[5];
     ASSERT_OK(ut_world_tick(world, 0.25, NULL, &error));
@@ -174,7 +174,7 @@ START_TEST(unread_events_are_copied_and_none_are_added) {
 END_TEST
 
 START_TEST(a_copy_of_an_empty_world_empties_a_full_one) {
-    game self = open_game(2, NULL);
+    game self = open_game(PLAIN_VILLAGE, 2, NULL);
     ut_world *empty = empty_world(1, NULL);
     play_tick(self, 0, 2);
     ASSERT_OK(ut_world_copy(self.place->world, empty, &error));
@@ -186,7 +186,7 @@ START_TEST(a_copy_of_an_empty_world_empties_a_full_one) {
 END_TEST
 
 START_TEST(no_world_is_copied_to_or_from_in_the_middle_of_a_tick) {
-    game self = open_game(2, NULL);
+    game self = open_game(PLAIN_VILLAGE, 2, NULL);
     ut_world *world = self.place->world, *kept = empty_world(1, NULL);
     ASSERT_REFUSED(ut_world_copy(NULL, world, &error), UT_BAD_ARGUMENT, "NULL");
     ASSERT_REFUSED(ut_world_copy(world, NULL, &error), UT_BAD_ARGUMENT, "NULL");
@@ -201,7 +201,7 @@ START_TEST(no_world_is_copied_to_or_from_in_the_middle_of_a_tick) {
 END_TEST
 
 START_TEST(each_allocation_can_fail_and_leave_the_world_as_it_was) {
-    game large = open_game(2, NULL);
+    game large = open_game((village_kind)_i, 2, NULL);
     play_tick(large, 0, 2);
     long refused = 0;
     for (ut_status status = UT_NO_MEMORY; status != UT_OK;) {
@@ -234,7 +234,7 @@ END_TEST
 START_TEST(copies_to_and_fro_stop_allocating) {
     test_heap heap = {0};
     const ut_allocator allocator = {test_heap_resize, &heap};
-    game self = open_game(2, &allocator);
+    game self = open_game((village_kind)_i, 2, &allocator);
     ut_world *world = self.place->world, *kept = empty_world(1, &allocator);
     long settled = 0;
     for (int round = 0; round < 20; round++) {
@@ -259,7 +259,7 @@ static bool is_below_3(void *user, ut_entity agent) {
 }
 
 START_TEST(a_recording_tells_of_a_rewind_and_of_who_goes_and_returns) {
-    game self = open_game(2, NULL);
+    game self = open_game(PLAIN_VILLAGE, 2, NULL);
     ut_world *world = self.place->world, *kept = empty_world(1, NULL);
     const ut_agent_def late = ut_default_agent_def(self.place->sources, 2);
     test_trace trace = {0};
@@ -294,7 +294,7 @@ START_TEST(a_recording_tells_of_a_rewind_and_of_who_goes_and_returns) {
 END_TEST
 
 START_TEST(a_recording_s_every_counts_only_the_ticks_that_stand) {
-    game self = open_game(2, NULL);
+    game self = open_game(PLAIN_VILLAGE, 2, NULL);
     ut_world *world = self.place->world, *kept = empty_world(1, NULL);
     test_trace trace = {0};
     ut_record_def recording = ut_default_record_def(test_trace_write, &trace);
@@ -321,8 +321,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, unread_events_are_copied_and_none_are_added);
     tcase_add_test(tests, a_copy_of_an_empty_world_empties_a_full_one);
     tcase_add_test(tests, no_world_is_copied_to_or_from_in_the_middle_of_a_tick);
-    tcase_add_test(tests, each_allocation_can_fail_and_leave_the_world_as_it_was);
-    tcase_add_test(tests, copies_to_and_fro_stop_allocating);
+    tcase_add_loop_test(tests, each_allocation_can_fail_and_leave_the_world_as_it_was, 0,
+                        VILLAGE_KINDS);
+    tcase_add_loop_test(tests, copies_to_and_fro_stop_allocating, 0, VILLAGE_KINDS);
     tcase_add_test(tests, a_recording_tells_of_a_rewind_and_of_who_goes_and_returns);
     tcase_add_test(tests, a_recording_s_every_counts_only_the_ticks_that_stand);
 }

@@ -101,10 +101,11 @@ static void run(village *self, uint32_t ticks) {
 
 START_TEST(a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves) {
     static text sound, damaged, before, after;
-    village *self = _i == 0 ? village_create(8) : village_create_ruled(12);
+    village *self = village_create((village_kind)_i, _i == 0 ? 8 : 12);
     ck_assert_int_eq(village_populate(self, ut_default_world_def(), NULL), UT_OK);
     run(self, 9);
     save(self, &sound);
+    ck_assert((strstr(sound.bytes, "\npurpose ") != NULL) == (_i == PLANNING_VILLAGE));
     uint64_t rounds = fuzz_rounds(800), accepted = 0;
     for (uint64_t seed = 0; seed < rounds; seed++) {
         dice d = {seed, 0};
@@ -131,6 +132,7 @@ START_TEST(a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(
-        tests, a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves, 0, 2);
+    tcase_add_loop_test(tests,
+                        a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves, 0,
+                        VILLAGE_KINDS);
 }

@@ -182,7 +182,7 @@ START_TEST(a_sink_that_fails_ends_the_recording_and_none_can_change_the_world) {
 
 /* Gives the hash of its events. Jobs run backwards, on all the workers. */
 static uint64_t run_village(test_trace *trace, uint32_t workers, uint32_t candidates) {
-    village *self = village_create(40);
+    village *self = village_create(PLAIN_VILLAGE, 40);
     ut_world_def def = ut_default_world_def();
     ut_record_def recording = ut_default_record_def(test_trace_write, trace);
     def.workers = workers;
@@ -219,7 +219,7 @@ START_TEST(a_trace_stays_sound_when_any_allocation_is_refused) {
     for (long skipped = 1, requests = 1; skipped <= requests; skipped++) {
         test_heap heap = {0};
         test_trace trace = {0};
-        village *self = village_create(3);
+        village *self = village_create(PLAIN_VILLAGE, 3);
         ck_assert_int_eq(village_populate(self, ut_default_world_def(),
                                           &(ut_allocator){test_heap_resize, &heap}),
                          UT_OK);

@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static village *populated(uint32_t villagers, ut_world_def def, const ut_allocator *allocator) {
-    village *self = village_create(villagers);
+static village *populated(village_kind kind, uint32_t villagers, ut_world_def def,
+                          const ut_allocator *allocator) {
+    village *self = village_create(kind, villagers);
     ck_assert_int_eq(village_populate(self, def, allocator), UT_OK);
     return self;
 }
@@ -36,11 +37,15 @@ static void assert_saves_as(village *self, const char *expected) {
 static void assert_claims_hold(const village *self) {
     uint32_t users[VILLAGE] = {0};
     for (uint32_t i = 0; i < self->villagers; i++) {
+        const ut_agent agent = ut_world_find(self->world, i);
         ut_activity activity;
-        if (ut_world_current(self->world, ut_world_find(self->world, i), &activity, NULL, NULL) ==
-                UT_OK &&
-            activity.target != UT_NONE)
+        if (ut_world_current(self->world, agent, &activity, NULL, NULL) != UT_OK)
+            continue;
+        const ut_relation *purpose = ut_find_purpose(self->world, agent.slot);
+        if (activity.target != UT_NONE)
             users[activity.target]++;
+        if (purpose && purpose->key.object != activity.target)
+            users[purpose->key.object]++;
     }
     for (uint32_t i = VILLAGERS; i < VILLAGE; i++) {
         bool field = i < VILLAGERS + FIELDS;
@@ -52,7 +57,7 @@ static void assert_claims_hold(const village *self) {
 }
 
 START_TEST(no_claim_is_ever_exceeded_or_leaked) {
-    village *self = populated(VILLAGERS, ut_default_world_def(), NULL);
+    village *self = populated((village_kind)_i, VILLAGERS, ut_default_world_def(), NULL);
     for (uint32_t tick = 0; tick < 40; tick++) {
         run(self, tick, tick + 1);
         assert_claims_hold(self);
@@ -63,8 +68,8 @@ END_TEST
 
 START_TEST(a_restored_world_continues_as_the_saved_one_does) {
     ut_world_def def = ut_default_world_def();
-    village *(*create)(uint32_t) = _i < 2 ? village_create : village_create_ruled;
-    village *first = create(200), *second = create(200);
+    const village_kind kind = (village_kind)(_i / 2);
+    village *first = village_create(kind, 200), *second = village_create(kind, 200);
     def.budget = _i % 2 == 0 ? 0 : 70;
     def.seed = 7;
     village_populate(first, def, NULL);
@@ -92,7 +97,7 @@ START_TEST(a_restored_world_continues_as_the_saved_one_does) {
 END_TEST
 
 START_TEST(a_save_that_is_cut_off_or_altered_anywhere_changes_nothing) {
-    village *self = populated(6, ut_default_world_def(), NULL);
+    village *self = populated(PLAIN_VILLAGE, 6, ut_default_world_def(), NULL);
     run(self, 0, 9);
     char *text = saved(self);
     run(self, 9, 12);
@@ -121,7 +126,7 @@ static ut_entity forget_fields(void *user, ut_entity entity) {
 }
 
 START_TEST(a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it) {
-    village *self = populated(100, ut_default_world_def(), NULL);
+    village *self = populated((village_kind)_i, 100, ut_default_world_def(), NULL);
     run(self, 0, 5);
     char *text = saved(self);
     ck_assert_int_eq(ut_world_restore(self->world, text, strlen(text), forget_fields, NULL, NULL),
@@ -159,6 +164,7 @@ static void use_everything(village *self, const ut_allocator *allocator) {
     bool granted;
     ut_agent agent = ut_world_find(world, 1);
     PERSIST(ut_world_explain(world, agent, NULL, &report, NULL));
+    PERSIST(ut_world_plan(world, agent, NULL, &(ut_plan){0}, NULL));
     PERSIST(ut_world_claim(world, agent, 2, "friend", 1, &granted, NULL));
     PERSIST(ut_world_force(world, agent, "sing", UT_NONE, NULL));
     PERSIST(ut_world_save(world, &text, &length, NULL));
@@ -175,7 +181,7 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {
     for (bool reached = true; reached;) {
         test_heap heap = {.fail_at = ++refused};
         ut_allocator allocator = {test_heap_resize, &heap};
-        village *self = _i == 0 ? village_create(150) : village_create_ruled(40);
+        village *self = village_create((village_kind)_i, _i == 0 ? 150 : 40);
         use_everything(self, &allocator);
         village_destroy(self);
         ck_assert_int_eq(heap.live, 0);
@@ -188,7 +194,7 @@ END_TEST
 START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
     test_heap heap = {0};
     ut_allocator allocator = {test_heap_resize, &heap};
-    village *self = populated(30, ut_default_world_def(), &allocator);
+    village *self = populated((village_kind)_i, 30, ut_default_world_def(), &allocator);
     long settled = 0;
     for (uint32_t tick = 0; tick < 6000; tick++) {
         ut_world_remove(self->world, tick % 30, NULL);
@@ -205,10 +211,14 @@ START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, no_claim_is_ever_exceeded_or_leaked);
-    tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0, 4);
+    tcase_add_loop_test(tests, no_claim_is_ever_exceeded_or_leaked, 0, VILLAGE_KINDS);
+    tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0,
+                        2 * VILLAGE_KINDS);
     tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
-    tcase_add_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it);
-    tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world, 0, 2);
-    tcase_add_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go);
+    tcase_add_loop_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it,
+                        0, VILLAGE_KINDS);
+    tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world, 0,
+                        VILLAGE_KINDS);
+    tcase_add_loop_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go, 0,
+                        VILLAGE_KINDS);
 }

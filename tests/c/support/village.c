@@ -20,14 +20,50 @@ static void compile(const ut_brain_def *def, ut_brain **brain, ut_sources **sour
     ck_assert_int_eq(ut_sources_create(*brain, sources, NULL), UT_OK);
 }
 
+static const ut_condition seed_and_tool[] = {{"has_seed", true}, {"has_tool", true}};
+
+/* The brain's arrays have room for two more actions, three more inputs and another term. */
+static void add_planning(ut_brain_def *def, ut_action_def *actions, ut_input_def *inputs,
+                         ut_term_def *terms) {
+    static const ut_condition traded[] = {{"has_tool", true}, {"has_seed", false}};
+    static const ut_fact_def has_tool = {"has_tool", 4};
+    inputs[3] = ut_input("has_seed", 0.4, 1);
+    inputs[4] = ut_input("parched", 0.5, 1);
+    inputs[5] = ut_input("effort", 9, 0);
+    inputs[5].kind = UT_INPUT_PLAN_COST;
+    terms[2] = ut_consider(5, ut_default_curve(UT_LINEAR));
+    ut_action_def *farm = &actions[0], *glean = &actions[3], *trade = &actions[4];
+    *glean = ut_default_action_def("glean");
+    *trade = ut_default_action_def("trade");
+    farm->term_count = 3;
+    farm->needs = glean->gives = trade->needs = seed_and_tool;
+    trade->gives = traded;
+    farm->need_count = trade->give_count = 2;
+    glean->give_count = trade->need_count = 1;
+    glean->means = trade->means = glean->timed = trade->has_cost = true;
+    glean->targets = "fields";
+    glean->terms = &terms[1];
+    glean->term_count = 1;
+    glean->claim = "plot";
+    glean->capacity = ut_number(FIELD_CAPACITY);
+    glean->duration = ut_number(0.5);
+    glean->retry_after = 1;
+    trade->cost = ut_from_input(1);
+    trade->commit = trade->cooldown = 0.3;
+    def->input_count = 6;
+    def->action_count = 5;
+    def->facts = &has_tool;
+    def->fact_count = 1;
+}
+
 static void make_brain(village *self) {
-    ut_input_def inputs[] = {ut_input("thirst", 0, 1), ut_input("zeal", 0, 1),
-                             ut_input("distance", 150, 0)};
+    ut_input_def inputs[6] = {ut_input("thirst", 0, 1), ut_input("zeal", 0, 1),
+                              ut_input("distance", 150, 0)};
     inputs[2].kind = UT_INPUT_DISTANCE;
-    ut_term_def terms[] = {ut_consider(1, ut_default_curve(UT_LINEAR)),
-                           ut_consider(2, ut_default_curve(UT_QUADRATIC))};
-    ut_action_def actions[] = {ut_default_action_def("farm"), ut_default_action_def("sing"),
-                               ut_default_action_def("idle")};
+    ut_term_def terms[3] = {ut_consider(1, ut_default_curve(UT_LINEAR)),
+                            ut_consider(2, ut_default_curve(UT_QUADRATIC))};
+    ut_action_def actions[5] = {ut_default_action_def("farm"), ut_default_action_def("sing"),
+                                ut_default_action_def("idle")};
     actions[0].terms = actions[1].terms = terms;
     actions[0].term_count = 2;
     actions[0].targets = "fields";
@@ -53,7 +89,7 @@ static void make_brain(village *self) {
     def.select = UT_WEIGHTED;
     def.reroll = 1.5;
     ut_group_def groups[] = {ut_default_group_def("busy"), ut_default_group_def("outdoors")};
-    if (self->is_ruled) {
+    if (self->kind >= RULED_VILLAGE) {
         groups[0].cooldown = 0.5;
         groups[1].group = actions[1].group = &groups[0];
         groups[1].cooldown_input = actions[1].cooldown_input = ut_refer_to(0);
@@ -63,7 +99,13 @@ static void make_brain(village *self) {
         def.groups = groups;
         def.group_count = 2;
     }
+    if (self->kind == PLANNING_VILLAGE)
+        add_planning(&def, actions, inputs, terms);
     compile(&def, &self->brain, &self->sources);
+    if (self->kind == PLANNING_VILLAGE) {
+        bind(self->sources, "has_seed", self->zeal);
+        bind(self->sources, "parched", self->thirst);
+    }
     bind(self->sources, "thirst", self->thirst);
     bind(self->sources, "zeal", self->zeal);
     bind(self->sources, "x", self->x);
@@ -84,15 +126,22 @@ static void make_offer(village *self) {
     def.actions = &drink;
     def.action_count = 1;
     def.offered = true;
+    const ut_input_def has_seed = ut_input("has_seed", 0.4, 1);
+    drink.needs = &seed_and_tool[0];
+    drink.gives = &seed_and_tool[1];
+    def.inputs = &has_seed;
+    def.input_count = drink.need_count = drink.give_count = self->kind == PLANNING_VILLAGE;
     compile(&def, &self->offer, &self->offered);
+    if (self->kind == PLANNING_VILLAGE)
+        bind(self->offered, "has_seed", self->zeal);
 }
 
-static village *create(uint32_t villagers, bool is_ruled) {
+village *village_create(village_kind kind, uint32_t villagers) {
     village *self = calloc(1, sizeof *self);
     if (!self)
         abort();
     self->villagers = villagers;
-    self->is_ruled = is_ruled;
+    self->kind = kind;
     for (uint32_t i = 0; i < VILLAGE; i++) {
         self->x[i] = 100 * noise(1, i);
         self->y[i] = 100 * noise(2, i);
@@ -104,14 +153,6 @@ static village *create(uint32_t villagers, bool is_ruled) {
     make_brain(self);
     make_offer(self);
     return self;
-}
-
-village *village_create(uint32_t villagers) {
-    return create(villagers, false);
-}
-
-village *village_create_ruled(uint32_t villagers) {
-    return create(villagers, true);
 }
 
 void village_destroy(village *self) {
@@ -158,7 +199,7 @@ static ut_status rule(village *self, uint32_t tick, ut_entity entity) {
 
 ut_status village_react(village *self, uint32_t tick) {
     ut_status status = UT_OK;
-    for (uint32_t i = self->is_ruled ? self->villagers : 0; i-- > 0;)
+    for (uint32_t i = self->kind >= RULED_VILLAGE ? self->villagers : 0; i-- > 0;)
         status = rule(self, tick, i) == UT_OK ? status : UT_NO_MEMORY;
     for (ut_event event; ut_world_events(self->world, &event, 1) > 0;) {
         uint64_t what = (uint64_t)event.type << 8 | (uint64_t)event.reason;

@@ -8,6 +8,18 @@
 enum { VILLAGERS = 600, FIELDS = 40, WELLS = 10, VILLAGE = VILLAGERS + FIELDS + WELLS };
 enum { FIELD_CAPACITY = 3 };
 
+/* Each has all that the one before has. */
+typedef enum village_kind {
+    PLAIN_VILLAGE,
+    /* Its brain has groups, timers that vary and `resume`, and as it reacts it also pauses agents,
+     * decides for them, and sets their cooldowns and steps. So its saves are of version 2. */
+    RULED_VILLAGE,
+    /* Farming and drinking have needs, and drinking is also a step. Facts follow from thirst and
+     * zeal. */
+    PLANNING_VILLAGE,
+    VILLAGE_KINDS
+} village_kind;
+
 typedef struct village {
     float x[VILLAGE], y[VILLAGE], thirst[VILLAGE], zeal[VILLAGE];
     ut_entity fields[FIELDS];
@@ -15,17 +27,12 @@ typedef struct village {
     ut_sources *sources, *offered;
     ut_world *world;
     uint32_t villagers;
-    bool is_ruled;
+    village_kind kind;
     uint64_t hash; /* Of every event so far. */
 } village;
 
 /* Makes the brains, which use malloc, but no world. */
-village *village_create(uint32_t villagers);
-
-/* The same, but its brain has groups, timers that vary and `resume`, and as it reacts it also
- * pauses agents, decides for them, and sets their cooldowns and steps. So its saves are of
- * version 2. */
-village *village_create_ruled(uint32_t villagers);
+village *village_create(village_kind kind, uint32_t villagers);
 
 void village_destroy(village *self);
 
