@@ -103,6 +103,71 @@ START_TEST(fields_goals_positions_and_lists_are_found_by_name) {
 }
 END_TEST
 
+static const char SHOOTER[] =
+    "function shooter(options) options[1] = u.action('shoot', { needs = { ammo = true, fit = true "
+    "} });"
+    "  options[2] = u.action('load', { means = true, gives = { ammo = true }, cost = 'x' });"
+    "  options[3] = u.action('heal', { means = true, gives = { fit = true }, duration = 1 });"
+    "  options.facts = { fit = u.input('health', { range = { 50, 100 } }) };"
+    "  return u.brain(options) end;"
+    "function spell(plan) local names = {};"
+    "  for i, step in ipairs(plan) do names[i] = step.action end;"
+    "  return table.concat(names, ' ') .. (' %g'):format(plan.cost) end";
+
+static void declare_shooter(const char *code) {
+    test_lua_run(L, SHOOTER);
+    test_lua_run(L, code);
+    bind("ammo", UT_OF_AGENT, COLUMN(UT_INT32, ammo));
+    bind("x", UT_OF_AGENT, COLUMN(UT_FLOAT, x));
+}
+
+START_TEST(facts_and_costs_are_found_by_name) {
+    declare_shooter("brain = shooter {}");
+    attach("brain");
+    units[0].x = 4;
+    test_lua_run(
+        L, "assert(spell(brain:plan(0)) == 'load heal shoot 5');"
+           "assert(table.concat(brain:decide_all { 0, 1, 2 }.action, ' ') == 'load heal shoot')");
+}
+END_TEST
+
+/* One input has the fact's name and another range, and only the advert needs "y". */
+START_TEST(a_fact_is_found_by_its_field_and_in_an_advert) {
+    declare_shooter(
+        "world = u.world(); world:add(1, shooter { adverts = true,"
+        "  [4] = u.action('gloat', { u.consider(u.input('ammo', { range = { 5, 9 } })) }) });"
+        "world:advertise(2, u.action('pray', { needs = { y = false }, gives = { fit = true },"
+        "  means = true, cost = 0.5 }))");
+    bind("y", UT_OF_AGENT, COLUMN(UT_FLOAT, y));
+    attach("world");
+    test_lua_run(L, "assert(spell(world:plan(1)) == 'pray shoot 0.5')");
+    units[1].y = 1;
+    test_lua_run(L, "assert(spell(world:plan(1)) == 'heal shoot 1')");
+}
+END_TEST
+
+START_TEST(a_compiled_brain_takes_its_facts_by_name) {
+    declare_shooter("brain = shooter {}");
+    lua_getglobal(L, "brain");
+    ut_brain *brain;
+    ut_sources *sources;
+    ut_scratch *scratch;
+    ASSERT_OK(ut_lua_compile(L, -1, NULL, &brain, &error));
+    ASSERT_OK(ut_sources_create(brain, &sources, &error));
+    ASSERT_OK(ut_scratch_create(NULL, &scratch, &error));
+    ASSERT_OK(ut_bind(sources, "ammo", COLUMN(UT_INT32, ammo), &error));
+    ASSERT_OK(ut_bind(sources, "health", COLUMN(UT_FLOAT, health), &error));
+    ASSERT_OK(ut_bind(sources, "x", COLUMN(UT_FLOAT, x), &error));
+    const ut_query query = ut_agents(0, 1);
+    ut_plan plan;
+    ASSERT_OK(ut_find_plan(sources, scratch, &query, &plan, &error));
+    ck_assert(plan.count == 3 && plan.cost == 1 && strcmp(plan.steps[0].name, "load") == 0);
+    ut_scratch_destroy(scratch);
+    ut_sources_destroy(sources);
+    ut_brain_destroy(brain);
+}
+END_TEST
+
 START_TEST(a_list_in_a_field_of_the_agent_is_found_by_its_path) {
     test_lua_run(
         L, "brain = u.brain { u.action('hit', { targets = u.field 'senses.foes', u.consider("
@@ -383,6 +448,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_script_supplies_the_rest_and_runs_the_hooks);
     tcase_add_test(tests, the_remaining_fields_are_still_read_in_batches);
     tcase_add_test(tests, fields_goals_positions_and_lists_are_found_by_name);
+    tcase_add_test(tests, facts_and_costs_are_found_by_name);
+    tcase_add_test(tests, a_fact_is_found_by_its_field_and_in_an_advert);
+    tcase_add_test(tests, a_compiled_brain_takes_its_facts_by_name);
     tcase_add_test(tests, a_list_in_a_field_of_the_agent_is_found_by_its_path);
     tcase_add_test(tests, an_input_s_own_name_comes_before_its_field);
     tcase_add_test(tests, a_callback_gets_entities_where_it_asked_for_them);

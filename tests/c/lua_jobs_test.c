@@ -5,7 +5,7 @@
 
 enum { UNITS = 1500, WORKERS = 3, TICKS = 6, PLACES = 40 };
 
-static float health[UNITS], x[UNITS], y[UNITS], enemy[UNITS];
+static float health[UNITS], x[UNITS], y[UNITS], enemy[UNITS], armed[UNITS];
 static ut_error error;
 
 static const char SCRIPT[] =
@@ -39,14 +39,15 @@ static void open_game(game *self, ut_lua_jobs_fn *run) {
         x[i] = (float)(i * 13 % 97);
         y[i] = (float)(i * 29 % 89);
         enemy[i] = (float)(i * 7 % 50 - 5);
+        armed[i] = i % 3 == 0;
     }
     *self = (game){0};
     self->L = test_lua_open(&self->heap);
     test_lua_run(self->L, SCRIPT);
     ASSERT_OK(ut_lua_host_create(self->L, NULL, &self->host, &error));
-    const char *const names[] = {"health", "x", "y", "enemy"};
-    const float *const columns[] = {health, x, y, enemy};
-    for (int i = 0; i < 4; i++)
+    const char *const names[] = {"health", "x", "y", "enemy", "armed"};
+    const float *const columns[] = {health, x, y, enemy, armed};
+    for (int i = 0; i < 5; i++)
         ASSERT_OK(ut_lua_bind(self->host, names[i], UT_OF_AGENT,
                               ut_column(UT_FLOAT, columns[i], sizeof(float), UNITS), &error));
     ASSERT_OK(ut_lua_bind(self->host, "appeal", UT_OF_PAIR, ut_callback(appeal, NULL), &error));
@@ -125,6 +126,16 @@ static const char *const VARIATIONS[] = {
     "  u.consider(u.count('near', { list = 'places', at = 'target', within = 19 })) }) };"
     "for agent = 0, 899 do world:remove(agent) end;"
     "world:swap(brain, spatial)",
+    "local function note(agent, place) hash = (hash * 31 + agent + (place or 0)) % 1000003 end;"
+    "world:advertise(7, u.action('lend', { means = true, gives = { armed = true }, cost = 'health',"
+    "  needs = { enemy = true }, start = note }));"
+    "world:swap(brain, u.brain { adverts = true, speed = 9,"
+    "  facts = { fit = u.input('health', { range = { 50, 100 } }) },"
+    "  u.action('raid', { needs = { armed = true, fit = true }, targets = 'places', capacity = 20,"
+    "    u.consider(u.plan_cost('effort', { range = { 200, 0 } })), start = note }),"
+    "  u.action('forge', { means = true, gives = { armed = true }, cost = 70, targets = 'places',"
+    "    nearest = 2, capacity = 5, duration = 1, start = note }),"
+    "  u.action('heal', { means = true, gives = { fit = true }, duration = 1, stop = note }) })",
 };
 
 START_TEST(threads_change_nothing_and_never_meet_lua) {
@@ -139,6 +150,22 @@ START_TEST(threads_change_nothing_and_never_meet_lua) {
         ck_assert(i == 0 || self.jobs > 2 * TICKS);
     }
     ck_assert(lua_calls > 0 && hashes[0] > 0 && hashes[1] == hashes[0] && hashes[2] == hashes[0]);
+}
+END_TEST
+
+START_TEST(a_fact_or_a_cost_from_the_script_keeps_a_brain_off_the_threads) {
+    static const char *const sources[] = {"fact = function() asked = true end",
+                                          "cost = function() asked = true; return 1 end"};
+    game self;
+    open_game(&self, on_threads);
+    test_lua_run(self.L, sources[_i]);
+    test_lua_run(self.L,
+                 "world:swap(brain, u.brain { facts = { fit = fact },"
+                 "  u.action('raid', { needs = { armed = true, fit = fact and false } }),"
+                 "  u.action('forge', { means = true, gives = { armed = true }, cost = cost }) });"
+                 "world:tick(1); assert(asked and world:current(1) == 'forge')");
+    play(&self);
+    ck_assert_uint_eq(self.jobs, 0);
 }
 END_TEST
 
@@ -249,7 +276,9 @@ START_TEST(lua_s_memory_can_run_out_in_any_call_of_the_host_s) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 3);
+    tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 4);
+    tcase_add_loop_test(tests, a_fact_or_a_cost_from_the_script_keeps_a_brain_off_the_threads, 0,
+                        2);
     tcase_add_test(tests, the_script_s_own_sources_give_the_same_run);
     tcase_add_test(tests,
                    a_rewind_on_threads_changes_nothing_and_gives_the_host_to_a_brain_that_returns);

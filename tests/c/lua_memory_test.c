@@ -22,7 +22,9 @@ static const char harness[] =
     "    local subject = make()\n"
     "    local refused, ok, result = starve(request, call, subject)\n"
     "    if not ok then\n"
-    "      assert(tostring(result):find 'not enough memory', request .. ': ' .. tostring(result))\n"
+    /* That is what Lua says if its stack cannot grow. */
+    "      local message = tostring(result):gsub('stack overflow', 'not enough memory')\n"
+    "      assert(message:find 'not enough memory', request .. ': ' .. message)\n"
     "      raised, result = raised + 1, call(subject)\n"
     "    end\n"
     "    local got = show(result)\n"
@@ -122,7 +124,28 @@ static const char maps[] =
     "function small() return u.grid { width = 5, height = 2 }:fill(1) end\n"
     "function cells(grid) return flat(grid:rows()) end\n";
 
+static const char plans[] =
+    "function planner()\n"
+    "  return u.brain { adverts = true, facts = { lucky = luck },\n"
+    "    u.action('eat', { needs = { meal = true }, targets = spots, claim = 'it',\n"
+    "      u.consider(u.plan_cost('effort', { range = { 9, 0 } })) }),\n"
+    "    u.action('fly', { needs = { wings = true } }),\n"
+    "    u.action('cook', { means = true, needs = { food = true }, gives = { meal = true } }),\n"
+    "    u.action('pick', { means = true, gives = { food = true }, cost = 'hp', targets = spots }) "
+    "}\n"
+    "end\n"
+    "function seats(world)\n"
+    "  local holders = {}\n"
+    "  for i = 1, 12 do holders[world:plan(crowd[i])[3].target.id] = #world:holders(spots[i]) end\n"
+    "  return flat(holders)\n"
+    "end\n";
+
 static const char *const scripts[] = {
+    "each(function() end, planner, choices)",
+    "each(planner, function(brain) return brain:plan(crowd[3]) end, flat)",
+    "each_call(planner())",
+    ("local brain = planner() each(function() return crowd_in(brain) end, "
+     "function(w) w:tick(0) w:plan(crowd[1]) return w end, seats)"),
     "each(function() end, small, cells)",
     "each(small, function(g) return g:fill(function(x) return x end) end, cells)",
     "each(small, function(g) return { g:rows(), tostring(g) } end, flat)",
@@ -307,7 +330,7 @@ static void run(const char *script) {
     lua_pushinteger(L, getenv("UTILITY_QUICK") ? 4 : 1); /* It refuses one request in so many. */
     lua_setglobal(L, "stride");
     if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, maps) ||
-        luaL_dostring(L, script))
+        luaL_dostring(L, plans) || luaL_dostring(L, script))
         ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));
     lua_close(L);
     ck_assert_int_eq(memory.blocks, 0);
