@@ -1,5 +1,5 @@
-/* One hash for a long world run and one for a run on a map, however they are run. scripts/cross
- * holds other platforms to them. */
+/* One hash each for a long world run, a run on a map and a run with plans, however they are run.
+ * scripts/cross holds other platforms to them. */
 #include "golden/siege.h"
 #include "kernels/kernels.h"
 #include "support/support.h"
@@ -8,11 +8,14 @@
 #include <pthread.h>
 
 static void assert_golden(const char *simd, colony_jobs_fn *run_jobs) {
-    uint64_t hash = colony_run(simd, run_jobs).hash;
+    uint64_t hash = colony_run(simd, false, run_jobs).hash;
     ck_assert_msg(hash == GOLDEN_HASH, "%s gave 0x%016" PRIx64 ", not GOLDEN_HASH", simd, hash);
     hash = siege_run(&(siege){0}, run_jobs);
     ck_assert_msg(hash == GOLDEN_SPACE_HASH, "%s gave 0x%016" PRIx64 ", not GOLDEN_SPACE_HASH",
                   simd, hash);
+    hash = colony_run(simd, true, run_jobs).hash;
+    ck_assert_msg(hash == GOLDEN_PLANNING_HASH,
+                  "%s gave 0x%016" PRIx64 ", not GOLDEN_PLANNING_HASH", simd, hash);
 }
 
 START_TEST(every_instruction_set_gives_the_golden_hashes) {
@@ -61,12 +64,13 @@ END_TEST
 START_TEST(the_run_starts_every_action_and_meets_every_bar) {
     static const ut_verdict bars[] = {UT_OUTRANKED, UT_VETOED,   UT_FILTER,   UT_COOLDOWN,
                                       UT_RETRY,     UT_CAPACITY, UT_COMMITTED};
-    colony_result result = colony_run(ut_simd(), colony_jobs_in_order);
+    colony_result result = colony_run(ut_simd(), _i, colony_jobs_in_order);
     for (uint32_t action = 0; action <= COLONY_ACTIONS; action++)
         ck_assert_msg(result.starts[action] > 0, "action %u never started", action);
     for (size_t i = 0; i < sizeof bars / sizeof *bars; i++)
         ck_assert_msg(result.verdicts[bars[i]] > 0, "no verdict of %s", ut_verdict_name(bars[i]));
     ck_assert_uint_ge(result.most_jobs, 3);
+    ck_assert(!_i || (result.longest_plan > 4 && result.verdicts[UT_NO_PLAN] > 0));
 }
 END_TEST
 
@@ -88,5 +92,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, jobs_in_reverse_give_the_golden_hashes);
     tcase_add_loop_test(tests, any_number_of_threads_gives_the_golden_hashes, 2,
                         COLONY_WORKERS + 1);
-    tcase_add_test(tests, the_run_starts_every_action_and_meets_every_bar);
+    tcase_add_loop_test(tests, the_run_starts_every_action_and_meets_every_bar, 0, 2);
 }

@@ -101,10 +101,63 @@ static ut_action_def flight(ut_term_def *terms) {
     return action;
 }
 
-ut_brain *colony_brain(uint32_t index) {
+enum { NET = 1, SPEAR = 2, FOOD = 4, COIN = 8, BED = 16 };
+enum { EFFORT = INPUT_COUNT + COLONY_FACTS, PLANNING_INPUTS };
+
+const char *const colony_facts[COLONY_FACTS] = {"net", "spear", "food", "coin", "bed"};
+
+const colony_recipe colony_recipes[COLONY_ACTIONS + 1] = {{SPEAR, FOOD, 0},             /* hunt */
+                                                          {NET, FOOD, NET},             /* fish */
+                                                          {0, NET, 0},                  /* weave */
+                                                          {SPEAR, COIN, 0},             /* guard */
+                                                          {0, COIN, 0},                 /* sing */
+                                                          {COIN, SPEAR, COIN},          /* trade */
+                                                          {NET, BED, NET},              /* sweep */
+                                                          {FOOD | BED, 0, BED | SPEAR}, /* roam */
+                                                          {FOOD, 0, FOOD},              /* eat */
+                                                          {BED, 0, BED},                /* sleep */
+                                                          [COLONY_ACTIONS] = {COIN, FOOD, COIN}};
+
+static uint32_t list_conditions(ut_condition *list, uint32_t truths, uint32_t falsehoods) {
+    uint32_t count = 0;
+    for (uint32_t fact = 0; fact < COLONY_FACTS; fact++)
+        if ((truths | falsehoods) >> fact & 1)
+            list[count++] = (ut_condition){colony_facts[fact], truths >> fact & 1};
+    return count;
+}
+
+/* Some chores become means, some have costs, and all that have needs consider their plan's. */
+static void add_planning(ut_brain_def *def, ut_input_def *inputs, ut_action_def *actions,
+                         ut_term_def (*terms)[5]) {
+    static ut_condition needs[COLONY_ACTIONS][COLONY_FACTS], gives[COLONY_ACTIONS][COLONY_FACTS];
+    for (uint32_t fact = 0; fact < COLONY_FACTS; fact++)
+        inputs[INPUT_COUNT + fact] = ut_input(colony_facts[fact], 0, 1);
+    inputs[EFFORT] = ut_input("effort", 53.3, 0);
+    inputs[EFFORT].kind = UT_INPUT_PLAN_COST;
+    def->input_count = PLANNING_INPUTS;
+    def->cutoff = 0.07;
+    for (uint32_t i = 0; i < def->action_count; i++) {
+        const colony_recipe *recipe = &colony_recipes[def->offered ? COLONY_ACTIONS : i];
+        ut_action_def *action = &actions[i];
+        action->needs = needs[i];
+        action->need_count = list_conditions(needs[i], recipe->needs, 0);
+        action->gives = gives[i];
+        action->give_count = list_conditions(gives[i], recipe->makes, recipe->spends);
+        action->means = i == 1 || i == 2 || i == 4;
+        action->has_cost = i > 0 && i < 6;
+        if (action->has_cost)
+            action->cost = i == 4 ? ut_from_input(DANGER) : ut_number(i == 1 ? 0.7 : 1.3);
+        if (action->need_count > 0) {
+            action->terms = terms[i];
+            terms[i][action->term_count++] = ut_consider(EFFORT, curves[UT_QUADRATIC]);
+        }
+    }
+}
+
+ut_brain *colony_brain(uint32_t index, bool plans) {
     const ut_effect meal[] = {{"hunger", ut_number(-310.7)}, {"fatigue", ut_number(20.3)}};
     const ut_effect nap[] = {{"fatigue", ut_number(-270.1)}, {"hunger", ut_number(11.9)}};
-    ut_input_def inputs[INPUT_COUNT];
+    ut_input_def inputs[PLANNING_INPUTS];
     ut_term_def terms[COLONY_ACTIONS][5];
     ut_action_def actions[COLONY_ACTIONS];
     define_inputs(inputs);
@@ -149,6 +202,8 @@ ut_brain *colony_brain(uint32_t index) {
         def.cutoff = 0.37;
         def.adverts = true;
     }
+    if (plans)
+        add_planning(&def, inputs, actions, terms);
     ut_brain *brain = NULL;
     ut_error error;
     colony_must(ut_brain_create(&def, NULL, &brain, &error), &error);

@@ -11,11 +11,13 @@ enum { COLONISTS = 600, PLACES = 60, ENTITIES = COLONISTS + PLACES, SIDE = 1000,
 
 typedef struct thing {
     int32_t x, y, health, hunger, fatigue, quality;
+    bool facts[COLONY_FACTS];
 } thing;
 
 typedef struct colony {
     thing things[ENTITIES];
     int32_t danger;
+    bool plans;
     uint64_t random;
     ut_brain *brains[COLONY_BRAINS + 1];
     ut_sources *sources[COLONY_BRAINS + 1];
@@ -75,6 +77,9 @@ static ut_sources *bind_all(colony *v, const ut_brain *brain, bool offered) {
     for (size_t i = offered ? 2 : 0; i < sizeof names / sizeof *names; i++)
         MUST(v, ut_bind, sources, names[i],
              ut_column(UT_INT32, fields[i], sizeof(thing), ENTITIES));
+    for (uint32_t i = 0; v->plans && i < COLONY_FACTS; i++)
+        MUST(v, ut_bind, sources, colony_facts[i],
+             ut_column(UT_BOOL, &first->facts[i], sizeof(thing), ENTITIES));
     MUST(v, ut_bind, sources, "danger", ut_column(UT_INT32, &v->danger, sizeof v->danger, 1));
     MUST(v, ut_bind, sources, "liking", ut_callback(liking, NULL));
     ut_targets places = ut_target_array(NULL, PLACES);
@@ -105,11 +110,16 @@ static void found(colony *v) {
     def.workers = COLONY_WORKERS;
     MUST(v, ut_world_create, &def, NULL, &v->world);
     for (uint32_t i = 0; i <= COLONY_BRAINS; i++) {
-        v->brains[i] = colony_brain(i);
+        v->brains[i] = colony_brain(i, v->plans);
         v->sources[i] = bind_all(v, v->brains[i], i == COLONY_BRAINS);
     }
     for (ut_entity entity = 0; entity < ENTITIES; entity++)
         arrive(v, entity);
+}
+
+static void apply(colony_recipe recipe, bool *facts) {
+    for (uint32_t i = 0; i < COLONY_FACTS; i++)
+        facts[i] = (facts[i] || recipe.makes >> i & 1) && !(recipe.spends >> i & 1);
 }
 
 static void read_events(colony *v) {
@@ -124,6 +134,8 @@ static void read_events(colony *v) {
             v->result.starts[action]++;
         else if (event.reason == UT_DONE)
             *(event.activity.target == UT_NONE ? &colonist->fatigue : &colonist->hunger) /= 3;
+        if (event.type == UT_STOP && event.reason == UT_DONE)
+            apply(colony_recipes[action], colonist->facts);
     }
 }
 
@@ -145,9 +157,21 @@ static void live(colony *v, ut_entity entity) {
     colonist->health = (colonist->health + roll(v, 9)) % SIDE;
     colonist->hunger += roll(v, 13);
     colonist->fatigue += roll(v, 11);
-    int32_t luck = roll(v, 80);
+    int32_t luck = roll(v, v->plans ? 20 : 80);
     if (luck < 2)
         MUST(v, ut_world_finish, v->world, agent, luck ? UT_DONE : UT_FAILED);
+}
+
+static void note_plan(colony *v, const ut_candidate *candidate) {
+    uint64_t bits;
+    memcpy(&bits, &candidate->plan.cost, sizeof bits);
+    note(v, candidate->plan.count > 0 ? bits : 0);
+    for (uint32_t i = 0; i < candidate->plan.count; i++)
+        note(v, (uint64_t)candidate->plan.steps[i].action << 32 | candidate->plan.steps[i].target);
+    for (uint32_t i = 0; i < candidate->obstacle_count; i++)
+        note(v, candidate->obstacles[i].verdict);
+    if (candidate->plan.count > v->result.longest_plan)
+        v->result.longest_plan = candidate->plan.count;
 }
 
 static void explain(colony *v, ut_entity entity) {
@@ -160,6 +184,8 @@ static void explain(colony *v, ut_entity entity) {
         note_float(v, candidate->choice.score);
         for (uint32_t t = 0; t < candidate->term_count; t++)
             note_float(v, candidate->terms[t].score);
+        if (v->plans)
+            note_plan(v, candidate);
     }
 }
 
@@ -213,13 +239,14 @@ void colony_choose_simd(const char *simd) {
         abort();
 }
 
-colony_result colony_run(const char *simd, colony_jobs_fn *run_jobs) {
-    colony v = {.random = 1};
+colony_result colony_run(const char *simd, bool plans, colony_jobs_fn *run_jobs) {
+    colony v = {.random = 1, .plans = plans};
+    const int ticks = plans ? TICKS / 3 : TICKS;
     colony_choose_simd(simd);
     found(&v);
-    for (int i = 1; i <= TICKS; i++) {
+    for (int i = 1; i <= ticks; i++) {
         tick(&v, run_jobs);
-        if (i % (TICKS / 2) == 0)
+        if (i % (ticks / 2) == 0)
             v.result.hash = colony_save_and_restore(v.world, v.result.hash);
     }
     ut_world_destroy(v.world);

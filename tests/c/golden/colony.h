@@ -11,14 +11,17 @@
 /* A change to this number changes the decisions, and so the replays, of every game. */
 #define GOLDEN_HASH UINT64_C(0xd66b4ffd3fe63b04)
 
+/* The same for a run in which the colonists plan, and so for every game that does. */
+#define GOLDEN_PLANNING_HASH UINT64_C(0xb6347b221d964da6)
+
 enum { COLONY_BRAINS = 3, COLONY_ACTIONS = 12, COLONY_WORKERS = 4 };
 
 typedef struct colony_result {
     uint64_t hash;
     /* What shows that the run is as varied as it claims. The last action is the advert. */
     uint32_t starts[COLONY_ACTIONS + 1];
-    uint32_t verdicts[UT_FALLBACK + 1];
-    uint32_t most_jobs;
+    uint32_t verdicts[UT_OVER_BUDGET + 1];
+    uint32_t most_jobs, longest_plan;
 } colony_result;
 
 /* Runs a tick's jobs, with workers below COLONY_WORKERS. */
@@ -26,8 +29,9 @@ typedef void colony_jobs_fn(ut_world *world, uint32_t jobs);
 
 colony_jobs_fn colony_jobs_in_order, colony_jobs_in_reverse;
 
-/* Runs the colony on the instruction set of that name. */
-colony_result colony_run(const char *simd, colony_jobs_fn *run_jobs);
+/* Runs the colony on the instruction set of that name. If it `plans`, its actions have needs and
+ * gives, and the hash also takes in plans and their costs. */
+colony_result colony_run(const char *simd, bool plans, colony_jobs_fn *run_jobs);
 
 /* ---- Shared with the siege ---- */
 
@@ -48,7 +52,16 @@ uint64_t colony_save_and_restore(ut_world *world, uint64_t hash);
 
 enum { HEALTH, HUNGER, FATIGUE, DANGER, QUALITY, LIKING, DISTANCE, SINCE, RUNNING, INPUT_COUNT };
 
+/* Of a colony that plans. Each fact is a bit: the facts that an action needs to be true, those that
+ * it makes true, and those that it makes false. The last action is the advert. */
+enum { COLONY_FACTS = 5 };
+typedef struct colony_recipe {
+    uint8_t needs, makes, spends;
+} colony_recipe;
+extern const colony_recipe colony_recipes[COLONY_ACTIONS + 1];
+extern const char *const colony_facts[COLONY_FACTS];
+
 /* The colonists' brains, then at COLONY_BRAINS the one that places advertise. */
-ut_brain *colony_brain(uint32_t index);
+ut_brain *colony_brain(uint32_t index, bool plans);
 
 #endif

@@ -27,8 +27,10 @@ static bool is_golden_on_path(uint32_t path, uint32_t stack_shift) {
     *gap = 0;
 #endif
     colony_jobs_fn *jobs = (path + stack_shift) % 2 ? colony_jobs_in_order : colony_jobs_in_reverse;
-    const bool first = gives(colony_run(ut_kernels_at(path)->name, jobs).hash, GOLDEN_HASH);
-    return gives(siege_run(&(siege){0}, jobs), GOLDEN_SPACE_HASH) && first;
+    const char *simd = ut_kernels_at(path)->name;
+    bool is_golden = gives(colony_run(simd, false, jobs).hash, GOLDEN_HASH);
+    is_golden &= gives(siege_run(&(siege){0}, jobs), GOLDEN_SPACE_HASH);
+    return gives(colony_run(simd, true, jobs).hash, GOLDEN_PLANNING_HASH) && is_golden;
 }
 
 int main(void) {
@@ -38,7 +40,7 @@ int main(void) {
         for (uint32_t shift = 0; shift < (path < 2 ? 1 : STACK_SHIFTS); shift++)
             differs |= !is_golden_on_path(path, shift);
     }
-    printf("%s %016" PRIx64 " %016" PRIx64 "\n", differs ? "instead of" : "=", GOLDEN_HASH,
-           GOLDEN_SPACE_HASH);
+    printf("%s %016" PRIx64 " %016" PRIx64 " %016" PRIx64 "\n", differs ? "instead of" : "=",
+           GOLDEN_HASH, GOLDEN_SPACE_HASH, GOLDEN_PLANNING_HASH);
     return differs;
 }
