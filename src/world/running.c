@@ -64,8 +64,11 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     agent->running = UT_NOT_RUNNING;
     schedule->next_update = UT_INFINITY;
     schedule->flags &= ~(uint32_t)UT_AGENT_RUNS_FORCED;
-    if (reason != UT_REPLACED) {
-        schedule->flags |= UT_AGENT_WOKEN;
+    if (reason == UT_REPLACED)
+        return;
+    schedule->flags |= UT_AGENT_WOKEN;
+    /* The draws that chose a purpose last for as long as its steps succeed. */
+    if (reason != UT_DONE || !(schedule->flags & UT_AGENT_HAS_PURPOSE)) {
         agent->epoch++;
         agent->epoch_started = UT_INFINITY;
     }
