@@ -124,10 +124,19 @@ float ut_read_for_plans(ut_scorer *scorer, const ut_rows *row) {
     return cost[0];
 }
 
-/* A gate that comes after the search is one on its cost. */
-static bool has_only_its_score(ut_verdict verdict) {
+static bool filters_by_plan_cost(const ut_fetcher *fetch) {
+    const ut_brain *brain = fetch->sources->brain;
+    const ut_steps gates = fetch->action->filter;
+    for (uint32_t i = 0; i < gates.count; i++)
+        if (brain->inputs[brain->axes[gates.items[i].index].input].kind == UT_INPUT_PLAN_COST)
+            return true;
+    return false;
+}
+
+/* A `when` that comes after the search is one on its cost. */
+static bool has_only_its_score(const ut_fetcher *fetch, ut_verdict verdict) {
     return verdict == UT_LOST || verdict == UT_VETOED || verdict == UT_WHEN ||
-           verdict == UT_FALLBACK;
+           verdict == UT_FALLBACK || (verdict == UT_FILTER && filters_by_plan_cost(fetch));
 }
 
 void ut_report_plan(ut_scorer *scorer, ut_candidate *candidate) {
@@ -138,7 +147,7 @@ void ut_report_plan(ut_scorer *scorer, ut_candidate *candidate) {
             candidate->verdict = UT_MEANS;
     } else if (chain ? chain->outcome == UT_CHAIN_FOUND : !scorer->fetch.action->is_purpose) {
         candidate->plan = ut_plan_of(scorer->fetch.block, 0, candidate->choice, chain);
-    } else if (chain && has_only_its_score(candidate->verdict)) {
+    } else if (chain && has_only_its_score(&scorer->fetch, candidate->verdict)) {
         candidate->verdict = chain->outcome == UT_CHAIN_IMPOSSIBLE ? UT_NO_PLAN : UT_OVER_BUDGET;
         if (candidate->verdict == UT_NO_PLAN && !report->brief && !report->obstacles)
             find_obstacles(scorer);
