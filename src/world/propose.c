@@ -204,7 +204,7 @@ static bool propose_all(ut_world *world, ut_job *job, ut_block *block) {
         claims |= proposal->kind == UT_PROPOSAL_CLAIM;
         proposal->target_lost =
             proposal->kind != UT_PROPOSAL_FAULT && block->current_target[row] != UT_NONE &&
-            !ut_mask_has(&block->committed, row) && ut_block_target_lost(block, row);
+            !is_agent_committed(world, ut_job_slot(job, row)) && ut_block_target_lost(block, row);
     }
     enter_epochs(world, job, block);
     trace_decision(job, block, &world->tick.proposals[job->positions[0]]);
