@@ -135,9 +135,11 @@ ut_plan ut_plan_of(const ut_block *block, uint32_t row, ut_choice candidate,
     ut_plan_step *steps = ut_take(&block->scratch->call_arena, (size_t)length + 1, sizeof *steps);
     for (uint32_t i = 0; steps && i <= length; i++) {
         const uint32_t action = i < length ? chain->steps[i] : candidate.action;
-        steps[i] = (ut_plan_step){ut_block_action(block, action)->name, action,
-                                  i < length ? ut_rows_of_step(block->planner, action)->targets[row]
-                                             : candidate.target};
+        const ut_entity target = i == length ? candidate.target
+                                 : i == 0 && ut_holds_step_for(block, row, candidate.action)
+                                     ? block->current_target[row]
+                                     : ut_rows_of_step(block->planner, action)->targets[row];
+        steps[i] = (ut_plan_step){ut_block_action(block, action)->name, action, target};
     }
     return (ut_plan){steps, steps ? length + 1 : 0, chain ? chain->cost : 0};
 }
@@ -158,8 +160,5 @@ ut_plan ut_block_plan(ut_block *block) {
     const ut_chain *chain = ut_mask_any(&planned) ? chain_of(block, 0, purpose.action) : NULL;
     if (!chain || chain->outcome != UT_CHAIN_FOUND)
         return ut_plan_of(block, 0, choice, NULL);
-    const ut_plan plan = ut_plan_of(block, 0, purpose, chain);
-    if (plan.count > 0)
-        ((ut_plan_step *)plan.steps)->target = choice.target;
-    return plan;
+    return ut_plan_of(block, 0, purpose, chain);
 }

@@ -81,4 +81,9 @@ void ut_pose_problem(ut_posed_problem *posed, const ut_block *block, uint32_t ro
 /* A candidate with its chain, which may be NULL, in the call's memory. */
 ut_plan ut_plan_of(const ut_block *block, uint32_t row, ut_choice candidate, const ut_chain *chain);
 
+static inline bool ut_holds_step_for(const ut_block *block, uint32_t row, uint32_t purpose) {
+    return block->purposes && block->purposes[row].holds_step &&
+           block->purposes[row].choice.action == purpose;
+}
+
 #endif

@@ -81,11 +81,6 @@ static const ut_chain *solve(const ut_posed_problem *posed, ut_scratch *scratch)
     return solved->chain;
 }
 
-static bool holds_step_for(const ut_block *block, uint32_t row, uint32_t purpose) {
-    return block->purposes && block->purposes[row].holds_step &&
-           block->purposes[row].choice.action == purpose;
-}
-
 /* An agent that is committed to its step will finish that, whatever else is cheaper. */
 static const ut_chain *solve_after_held_step(ut_posed_problem *posed, const ut_block *block,
                                              uint32_t row) {
@@ -126,7 +121,7 @@ static void settle_met_needs(ut_scorer *scorer, uint32_t action, ut_purpose_rows
     met = ut_mask_and(met, block->planner->conditions[bit].holding);
     UT_EACH_ROW (row, met) {
         purpose->chains[row] = &no_steps;
-        if (holds_step_for(block, row, action))
+        if (ut_holds_step_for(block, row, action))
             ut_mask_remove(&met, row);
     }
     purpose->known = ut_mask_or(purpose->known, met);
@@ -144,7 +139,7 @@ static void search_rows(ut_scorer *scorer, uint32_t action, ut_purpose_rows *pur
     if (ut_open_problem(&posed, block, relevant)) {
         UT_EACH_ROW (row, rows) {
             ut_pose_problem(&posed, block, row);
-            purpose->chains[row] = holds_step_for(block, row, action)
+            purpose->chains[row] = ut_holds_step_for(block, row, action)
                                        ? solve_after_held_step(&posed, block, row)
                                        : solve(&posed, block->scratch);
         }
@@ -179,7 +174,7 @@ static void note_chain(ut_scorer *scorer, uint32_t agent, uint32_t row, const ut
     else if (chain->outcome != UT_CHAIN_FOUND)
         ut_mask_remove(&scorer->fetch.eligible.live, agent);
     if (chain->length > 0 && chain->steps[0] == block->current_action[row] &&
-        (holds_step_for(block, row, scorer->fetch.action_number) ||
+        (ut_holds_step_for(block, row, scorer->fetch.action_number) ||
          ut_rows_of_step(block->planner, chain->steps[0])->targets[row] ==
              block->current_target[row]))
         ut_mask_add(&scorer->on_first_step, agent);
