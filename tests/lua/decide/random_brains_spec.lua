@@ -65,10 +65,15 @@ describe("on random brains", function()
     { "with those options and no targets", { world = true, targets = false, goals = false } },
     { "with groups and numbers that vary", { groups = true } },
     { "with groups and a world's options", { groups = true, world = true } },
+    { "with planning", { planning = true } },
+    {
+      "with planning, groups and a world's options",
+      { planning = true, groups = true, world = true },
+    },
   } do
     it("every call follows the formulas " .. case[1], function()
       local sure = 0
-      local seeds = case[2].world and 50 or 150
+      local seeds = case[2].planning and 30 or case[2].world and 50 or 150
       for seed in rounds.seeds(1, seeds) do
         local scene, brain, agents, together, alone = situation(seed, 8, case[2])
         local all = brain:decide_all(agents, together)

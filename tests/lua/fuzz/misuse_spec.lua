@@ -83,13 +83,14 @@ local function sound_calls(cast)
     add(brain, "decide", agent, { current = "go", target = spot, context = 1 })
     add(brain, "top", agent, 1, { seed = 1 })
     add(brain, "explain", agent, { current = "go" })
+    add(brain, "plan", agent, { current = "go" })
     local result = brain:decide_all { agent }
     add(brain, "decide_all", { agent }, { current = result, out = result })
     add(brain, "with", { ["go.weight"] = 2 })
     add(brain, "params")
   end
   add(curve, "invert")
-  for _, name in ipairs { "has", "time", "current", "wake", "explain", "cancel", "save" } do
+  for _, name in ipairs { "has", "time", "current", "wake", "explain", "plan", "cancel", "save" } do
     add(world, name, agent)
   end
   add(world, "add", 7, cast.plain, { interval = 1 })
@@ -206,6 +207,39 @@ describe("a wrong value about space", function()
   end)
 end)
 
+describe("a wrong value about planning", function()
+  it("as an option, a condition or a fact raises in words or does no harm", function()
+    local cast = new_cast()
+    local agent, facts = { id = 1, coin = true, price = 2, x = 0, y = 0 }, { open = yes }
+    local needs, gives = { coin = true, open = true }, { meal = true }
+    local buy = { means = true, needs = needs, gives = gives, cost = "price", duration = 1 }
+    local options, effort =
+      { facts = facts, speed = 1, simulate_goals = true }, { range = { 9, 0 } }
+    local function use()
+      local eat = { needs = { meal = true }, u.consider(u.plan_cost("effort", effort)) }
+      options[1], options[2] = u.action("eat", eat), u.action("buy", buy)
+      local brain, world = u.brain(options), u.world()
+      options[1], options[2], agent.meal = nil, nil, false
+      world:add(agent, brain)
+      local printed = tostring(brain:explain(agent))
+      world:tick(1)
+      return printed
+    end
+    for _, spoiled in ipairs { buy, needs, gives, facts, options, effort, agent } do
+      options[1], options[2] = nil, nil
+      for _, key in ipairs(sorted_keys(spoiled)) do
+        local usual = spoiled[key]
+        for i = 0, #cast.values do
+          spoiled[key] = cast.values[i]
+          attempt(("%s, value %d"):format(key, i), use)
+        end
+        spoiled[key] = usual
+      end
+    end
+    assert.matches("^decision: buy", use())
+  end)
+end)
+
 -- Runs `build` while one of the tables that it gives to the module has a wild value in it.
 local function with_one_spoiled(random, cast, build)
   local originals, countdown = {}, random:integer(1, 40)
@@ -233,9 +267,10 @@ end
 describe("a random brain", function()
   it("with one wild value in its declaration is refused in words, or can be used", function()
     local accepted = 0
-    for seed = 1, ROUNDS do
+    for seed = 1, 1.25 * ROUNDS do
       local where, cast = "seed " .. seed, new_cast()
-      local scene = random_brain.scene(seed, { actions = 3, list_size = 3 })
+      local scene =
+        random_brain.scene(seed, { actions = 3, list_size = 3, planning = seed > ROUNDS })
       local brain = with_one_spoiled(new_random(seed), cast, function()
         return attempt(where, random_brain.build, scene)
       end)
@@ -252,9 +287,12 @@ describe("a random brain", function()
 
   it("whose callbacks spoil the lists of the call raises, or decides", function()
     local finished = 0
-    for seed = 1, ROUNDS / 4 do
+    for seed = 1, ROUNDS / 3 do
       local random, cast, lists = new_random(seed), new_cast(), {}
-      local scene = random_brain.scene(seed, { actions = 3, targets = seed % 2 == 0 })
+      local scene = random_brain.scene(
+        seed,
+        { actions = 3, targets = seed % 2 == 0, planning = seed > ROUNDS / 4 }
+      )
       local function spoil()
         local list = lists[1] and random:chance(0.02) and random:pick(lists) or {}
         local first = random:integer(1, #list + 1)
@@ -273,6 +311,6 @@ describe("a random brain", function()
         assert.equal(40, #out.score)
       end
     end
-    assert.is_true(finished > 0 and finished < ROUNDS / 4)
+    assert.is_true(finished > 0 and finished < math.floor(ROUNDS / 3))
   end)
 end)

@@ -30,9 +30,10 @@ end
 
 function expect_reference.choice(wanted, where, action, target, score, at_random)
   local best = reference.alternative(wanted, action, target, at_random) or wanted.best or {}
+  local step = reference.first_step(best)
   if not wanted.unsure then
     equal(
-      reference.key(best.action or "-", best.target),
+      reference.key(step.action or "-", step.target),
       reference.key(action or "-", target),
       where
     )
@@ -56,7 +57,38 @@ function expect_reference.top(wanted, where, top)
   end
 end
 
+-- `plan` is a result of `brain:plan`, or nil, and should be that candidate's.
+function expect_reference.plan(candidate, plan, where)
+  local chain = candidate and candidate.chain
+  equal(chain and chain.cost < math.huge and #chain + 1 or nil, plan and #plan, where .. ", steps")
+  for i, step in ipairs(plan or {}) do
+    local wanted = chain[i] or candidate
+    equal(
+      reference.key(wanted.action, wanted.target),
+      reference.key(step.action, step.target),
+      where
+    )
+  end
+  if plan then
+    expect.near(chain.cost, plan.cost, 1e-4, where .. ", cost")
+  end
+end
+
 local function expect_candidate(wanted, candidate, got, where)
+  if wanted.plans and candidate.step_cost and candidate.chain.cost < math.huge then
+    expect.near(candidate.step_cost, got.step_cost, 1e-4, where .. ", step_cost")
+  end
+  if wanted.plans and wanted.unsure then -- Its chain, and so its score, may be another.
+    return
+  elseif candidate.chain.cost == math.huge then
+    return equal(got.status == "chosen" and got.status or candidate.status, got.status, where)
+  elseif
+    wanted.plans
+    and candidate.score
+    and not (candidate.definition.means or got.status == "chosen")
+  then
+    expect_reference.plan(candidate, got.plan, where)
+  end
   expect_score(candidate, got.score, where)
   if not wanted.unsure and got.status ~= "chosen" then
     equal(candidate.status, got.status, where)
@@ -71,17 +103,21 @@ end
 function expect_reference.report(wanted, where, report, at_random)
   expect_reference.choice(wanted, where, report.action, report.target, report.score, at_random)
   local got, chosen = by_key(report.candidates), report.action and report.candidates[1]
-  local chosen_key = chosen and reference.key(report.action, report.target)
+  local chosen_key = chosen and reference.key(chosen.action, chosen.target)
   local carried_on = wanted.best and wanted.best.carried_on
   local unmatched = #report.candidates - (carried_on and 1 or 0)
   for key, candidate in pairs(by_key(wanted.candidates)) do
-    local stands_in = carried_on and not got[key] and candidate.action == report.action
+    local stands_in = carried_on and not got[key] and candidate.action == chosen.action
     if not stands_in then
       equal(true, got[key] ~= nil, where .. ", " .. key .. " is listed")
       equal(key == chosen_key, got[key].status == "chosen", where .. ", " .. key .. " is chosen")
       expect_candidate(wanted, candidate, got[key], where .. ", " .. key)
       unmatched = unmatched - (carried_on and key == chosen_key and 0 or 1)
     end
+  end
+  if wanted.plans and not wanted.unsure then
+    local best = reference.alternative(wanted, report.action, report.target, at_random)
+    expect_reference.plan(best or wanted.best, chosen and chosen.plan, where)
   end
   equal(0, unmatched, where .. ", other candidates")
   equal(chosen and "chosen", chosen and chosen.status, where .. ", the first candidate")

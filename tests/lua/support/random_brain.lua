@@ -17,7 +17,8 @@ random_brain.agents = random_scene.agents
 
 -- Options: `goals` (true, false, or nil for sometimes), `targets = false`, the counts `actions` and
 -- `list_size`, and `world = true` for timers, commitments, claims and adverts; `groups = true` for
--- groups, numbers that vary, `fade`, jumps and `u.current_target`.
+-- groups, numbers that vary, `fade`, jumps and `u.current_target`; `planning = true` for facts, needs
+-- and gives.
 function random_brain.scene(seed, options)
   return random_scene.new(seed, options or {})
 end
@@ -63,7 +64,8 @@ function Builder:reader(source)
   end
 end
 
-local BUILT_IN = { distance = true, since = true, running = true, current_target = true }
+local BUILT_IN =
+  { distance = true, since = true, running = true, current_target = true, plan_cost = true }
 
 function Builder:input(input)
   if BUILT_IN[input.type] then
@@ -168,6 +170,8 @@ end
 function Builder:action(action)
   local definition = self:definition(action)
   definition.duration = build_amount(action.duration)
+  definition.needs, definition.gives = action.needs, action.gives
+  definition.means, definition.cost = action.means, build_amount(action.cost)
   definition.effects = action.effects and {}
   for goal, amount in pairs(action.effects or {}) do
     definition.effects[goal] = build_amount(amount)
@@ -232,6 +236,10 @@ function random_brain.build(scene, variant)
   definition.travel = scene.travel and as_function(scene.travel)
   for i, goal in ipairs(scene.goals or {}) do
     definition.goals[i] = self:goal(goal)
+  end
+  definition.facts = scene.facts and {}
+  for _, fact in ipairs(scene.facts or {}) do
+    definition.facts[fact.name] = fact.is_mapped and self:gates { fact.gate } or nil
   end
   self:add_parts(definition, scene.parts or scene.actions)
   return u.brain(definition)

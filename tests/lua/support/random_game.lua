@@ -32,6 +32,9 @@ function Game:add_hooks(definition, action)
     if reason == "replaced" or reason == "target_lost" then
       self.chosen[agent] = { found_missing = reason == "target_lost" }
     end
+    if reason == "done" and action.gives then
+      table.insert(self.done, { agent = agent, gives = action.gives })
+    end
     log_event(self.log, agent, action.name, target, reason)
   end
   local function valid(agent, target)
@@ -92,7 +95,16 @@ end
 
 function Game:new_target()
   self.targets_made = self.targets_made + 1
-  return random_scene.entity(self.random, self.scene, "new" .. self.targets_made)
+  local target = random_scene.entity(self.random, self.scene, "new" .. self.targets_made)
+  self.by_id[target.id] = target
+  return target
+end
+
+-- The model is not told, since this should change nothing.
+function Game:save_and_restore()
+  self.world:restore(self.world:save(), function(id)
+    return self.by_id[id]
+  end)
 end
 
 -- Each gets an agent, and a list with a place in it, which is beyond the end if the list is empty.
@@ -191,10 +203,21 @@ function Game:interfere()
   end
 end
 
+-- Not in the hooks, since the model decides after the library, from the same fields.
+function Game:apply_gives()
+  for _, done in ipairs(self.done) do
+    for fact, value in pairs(done.gives) do
+      done.agent[fact] = value
+    end
+  end
+  self.done = {}
+end
+
 -- Returns the events of the library's world and of the model since the last tick.
 function Game:tick()
   self.log, self.model_log, self.ticks = {}, {}, self.ticks + 1
   self:interfere()
+  self:apply_gives()
   for _, agent in ipairs(self.agents) do
     self.chosen[agent] = { self.world:current(agent) }
   end
@@ -277,7 +300,7 @@ return function(seed, options)
   local scene = random_brain.scene(seed, setmetatable({ world = true }, { __index = options }))
   local game = setmetatable({ scene = scene, random = new_random(seed + 2000003) }, Game)
   game.ticks, game.targets_made, game.seen = 0, 0, options.seen or {}
-  game.brains, game.adverts, game.chosen = {}, {}, {}
+  game.brains, game.adverts, game.chosen, game.done = {}, {}, {}, {}
   game.log, game.model_log, game.groups_cool = {}, {}, options.groups_cool ~= false
   game.agents = random_brain.agents(scene, options.agents)
   game.world = u.world {
@@ -287,6 +310,12 @@ return function(seed, options)
     on_error = raise_unless_planned,
   }
   game.model = not options.control and game:new_model(options) or nil
+  game.by_id = {}
+  for _, list in ipairs(scene.lists) do
+    for _, target in ipairs(list) do
+      game.by_id[target.id] = target
+    end
+  end
   game:populate(options)
   return game
 end

@@ -3,6 +3,7 @@
 local draw_groups = require "support.random_groups"
 local exempt = require "support.exempt"
 local new_random = require "support.random"
+local random_planning = require "support.random_planning"
 
 local random_scene = {}
 
@@ -171,7 +172,7 @@ end
 -- Raw values cover the range, its exact ends, and a little beyond.
 local function draw_raw(random, input, entity)
   if input.type == "boolean" then
-    return random:chance(0.8)
+    return random:chance(input.truth or 0.8)
   elseif input.type == "word" then
     return random:pick(FLAVOURS)
   elseif input.default and random:chance(0.2) then
@@ -316,6 +317,9 @@ end
 function random_scene.new(seed, options)
   local random, scene = new_random(seed), { seed = seed, actions = {}, lists = { {}, {} } }
   local own_inputs = draw_inputs(random, scene, options)
+  if options.planning then
+    random_planning.draw_facts(random, scene, own_inputs)
+  end
   scene.for_world = options.world
   scene.aggregate = random:maybe(0.3, random:pick(AGGREGATORS))
   scene.cutoff = random:maybe(0.3, random:between(0, 0.2))
@@ -324,7 +328,7 @@ function random_scene.new(seed, options)
   if options.goals or (options.goals == nil and random:chance(0.3)) then
     draw_goals(random, scene)
   end
-  for i = 1, options.actions or random:integer(1, 9) do
+  for i = 1, options.actions or random:integer(1, 9) + (options.planning and 4 or 0) do
     scene.actions[i] = random:chance(0.1)
         and { name = "rest" .. i, fallback = true, when = draw_gates(random, own_inputs, 0.4) }
       or draw_action(random, scene, "act" .. i, own_inputs, options)
@@ -338,6 +342,9 @@ function random_scene.new(seed, options)
   scene.context.list1, scene.context.list2 = scene.lists[1], scene.lists[2]
   if options.world then
     draw_world_features(random, scene, own_inputs, options)
+  end
+  if options.planning then
+    random_planning.draw_actions(random, scene, draw_amount)
   end
   if options.groups then
     local draw = { targeting = draw_targeting, gates = draw_gates, terms = draw_terms }

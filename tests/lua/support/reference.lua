@@ -3,13 +3,16 @@
 local exempt = require "support.exempt"
 local formulas = require "support.formulas"
 local random_scene = require "support.random_scene"
+local reference_chain = require "support.reference_chain"
+local tables = require "utility.tables"
 
 local reference = {}
 
 local NONE, UNIT_RANGE = {}, { 0, 1 }
+local NO_STEPS, NO_CHAIN = { cost = 0 }, { cost = math.huge }
 
--- A `case` is { scene =, agent =, memory =, action =, target = }. Scoring sets `case.unsure` on
--- meeting a jump or a near-zero term, where single precision may rightly differ.
+-- A `case` is { scene =, agent =, memory =, action =, target =, chain =, as_step = }. Scoring sets
+-- `case.unsure` on meeting a jump or a near-zero term, where single precision may rightly differ.
 
 function reference.expired(elapsed, span)
   return elapsed >= span - 1e-9
@@ -26,6 +29,15 @@ end
 
 local function is_current(case)
   return case.memory.current == case.action.name and case.memory.target == case.target
+end
+
+local function is_purpose(case)
+  local purpose = case.memory.purpose
+  return purpose and purpose.action.name == case.action.name
+end
+
+local function is_purpose_there(case)
+  return is_purpose(case) and case.memory.purpose.target == case.target
 end
 
 local function time_since(case, moments, key)
@@ -49,6 +61,8 @@ local function raw_value(case, input)
     return case.memory.started and is_current(case) and case.memory.now - case.memory.started or 0
   elseif input.type == "current_target" then
     return case.memory.current and case.memory.target == case.target and 1 or 0
+  elseif input.type == "plan_cost" then
+    return case.chain.cost
   elseif input.of == "pair" then
     return random_scene.pair_value(input, case.agent, case.target)
   end
@@ -87,6 +101,10 @@ local function aggregate(case, aggregator, terms)
   return formulas.aggregate(aggregator, scores, weights)
 end
 
+local function is_on_cost(gate)
+  return gate.input and gate.input.type == "plan_cost"
+end
+
 local function passes(case, gates)
   for _, gate in ipairs(gates) do
     if gate.input and normalised(case, gate.input) == 0 then
@@ -98,14 +116,29 @@ local function passes(case, gates)
   return true
 end
 
-local function time_taken(case, action)
-  local scene, time = case.scene, random_scene.amount(action.duration or 0, case.agent, case.target)
+local function travel_time(case)
+  local scene = case.scene
   if case.target and scene.speed then
-    return time + distance(case) / number(case, scene.speed)
-  elseif case.target and scene.travel then
-    return time + random_scene.amount(scene.travel, case.agent, case.target)
+    return distance(case) / number(case, scene.speed)
   end
-  return time
+  return case.target and random_scene.amount(scene.travel, case.agent, case.target) or 0
+end
+
+local function time_taken(case, action)
+  local time = random_scene.amount(action.duration or 0, case.agent, case.target)
+  return (case.chain == NO_CHAIN and 0 or case.chain.cost) + time + travel_time(case)
+end
+
+-- Rounds to single precision. Costs need that, since a tie between chains is not left to chance.
+local function single(x)
+  local scaled = x * (2 ^ 29 + 1)
+  return scaled - (scaled - x)
+end
+
+local function step_cost(case)
+  local cost =
+    random_scene.amount(case.action.cost or case.action.duration or 1, case.agent, case.target)
+  return single(single(number(case, cost)) + single(travel_time(case)))
 end
 
 local function discontent(goal, level)
@@ -127,7 +160,7 @@ local function weigh_goals(case, action)
       highest, relief = now, effect
     end
   end
-  if action.effects and not helps then
+  if action.effects and not helps and not case.as_step then
     return 0, after
   elseif case.scene.strategy == "urgent" then
     return (1 - relief / (1 + highest + math.abs(relief))) / 2, after
@@ -157,11 +190,15 @@ local function momentum(case)
   for _, group in ipairs(action.groups or NONE) do
     sum = sum + (is_in(case, group) and number(case, group.momentum or 0) or 0)
   end
-  if not is_current(case) then
+  local is_under_way = is_purpose_there(case)
+    or not is_purpose(case)
+      and memory.current ~= action.name
+      and (case.chain[1] or NONE).is_running
+  if not (is_current(case) or is_under_way) then
     return sum
   end
-  local fade, running =
-    action.fade or case.scene.fade, memory.started and memory.now - memory.started
+  local fade = is_current(case) and (action.fade or case.scene.fade)
+  local running = memory.started and memory.now - memory.started
   local left = fade and running and math.max(0, 1 - running / fade) or 1
   return sum + left * number(case, action.momentum or case.scene.momentum or 0)
 end
@@ -175,6 +212,8 @@ local function score(case, bar)
     definition = action,
     weight = number(case, action.weight or 1),
     rank = rank_of(case),
+    chain = case.chain,
+    step_cost = action.gives and step_cost(case),
   }
   for _, group in ipairs(action.groups or NONE) do
     candidate.weight = candidate.weight * number(case, group.weight or 1)
@@ -196,29 +235,37 @@ end
 
 local function unscored(case, status)
   local action = case.action
-  return { action = action.name, target = case.target, definition = action, status = status }
+  return {
+    action = action.name,
+    target = case.target,
+    definition = action,
+    status = status,
+    chain = case.chain,
+  }
 end
 
 -- Each bar gives its status if it applies. Where several do, a report names the first of these.
 
 local function cooldown_bar(case)
   local action = case.action
+  if case.memory.current == action.name or is_purpose(case) then
+    return nil
+  end
   for _, group in ipairs(action.groups or NONE) do
     local since_left = time_since(case, case.memory.stopped, group.name)
-    local is_running = case.memory.current == action.name
-    if not reference.expired(since_left, group.cooldown or 0) and not is_running then
+    if not reference.expired(since_left, group.cooldown or 0) then
       return "cooldown"
     end
   end
   local elapsed = time_since(case, case.memory.stopped, action.name)
-  local resting = not reference.expired(elapsed, action.cooldown or 0)
-  return resting and case.memory.current ~= action.name and "cooldown" or nil
+  return not reference.expired(elapsed, action.cooldown or 0) and "cooldown" or nil
 end
 
 local function commitment_bar(case)
-  local rank, action = case.memory.committed_rank, case.action
+  local rank, action = not case.as_step and case.memory.committed_rank, case.action
   local interrupts = rank and not action.fallback and rank_of(case) > rank
-  return rank and not interrupts and not is_current(case) and "committed" or nil
+  local is_kept = (case.memory.purpose and is_purpose_there or is_current)(case)
+  return rank and not interrupts and not is_kept and "committed" or nil
 end
 
 local function retry_bar(case)
@@ -237,6 +284,22 @@ local function capacity_bar(case)
     and rivals
     and rivals(claim, case.target) + 1 > reference.capacity(case.action, case.target)
   return full and "capacity" or nil
+end
+
+local function chain_bar(case)
+  return case.chain == NO_CHAIN and "no plan" or nil
+end
+
+-- Gates on the cost of a chain that does not exist say so, unless another `when` has failed.
+local function gate_status(case, key)
+  local has_one_on_cost = false
+  for _, gate in ipairs(case.action[key]) do
+    has_one_on_cost = has_one_on_cost or is_on_cost(gate)
+    if key == "when" and not is_on_cost(gate) and not passes(case, { gate }) then
+      return key
+    end
+  end
+  return has_one_on_cost and chain_bar(case) or key
 end
 
 function reference.has_own_list(action)
@@ -258,6 +321,8 @@ local function pair_with_targets(alone, list)
         memory = alone.memory,
         action = action,
         target = target,
+        chain = alone.chain,
+        as_step = alone.as_step,
       }
       case.distance = distance(case)
       local within = number(case, action.within or math.huge)
@@ -278,7 +343,8 @@ local function add_targeted(candidates, alone, list)
     local bar = cooldown or commitment_bar(case) or case.target_bar
     local near = not alone.action.nearest or (not case.target_bar and case.distance <= reach)
     local shown = case.admitted and (near or bar == "retry" or bar == "capacity")
-    candidates[#candidates + 1] = shown and score(case, bar) or unscored(case, "filter")
+    candidates[#candidates + 1] = shown and score(case, bar or chain_bar(case))
+      or unscored(case, gate_status(case, "filter"))
   end
   if #cases == 0 then
     candidates[#candidates + 1] = unscored(alone, cooldown or "no targets")
@@ -289,14 +355,81 @@ end
 local function add_candidates(candidates, alone, list)
   local timer = cooldown_bar(alone) or (not list and retry_bar(alone)) or nil
   if not passes(alone, alone.action.when) then
-    candidates[#candidates + 1] = unscored(alone, timer or "when")
+    candidates[#candidates + 1] = unscored(alone, timer or gate_status(alone, "when"))
   elseif list then
     add_targeted(candidates, alone, list)
   elseif alone.action.fallback then
-    candidates[#candidates + 1] = unscored(alone, timer or commitment_bar(alone) or "fallback")
+    candidates[#candidates + 1] =
+      unscored(alone, timer or commitment_bar(alone) or chain_bar(alone) or "fallback")
   else
-    candidates[#candidates + 1] = score(alone, timer or commitment_bar(alone))
+    candidates[#candidates + 1] = score(alone, timer or commitment_bar(alone) or chain_bar(alone))
   end
+end
+
+-- The action as a step of a chain, at its best target, if it is usable.
+local function find_step(candidates, alone)
+  local best
+  for _, candidate in ipairs(candidates) do
+    local is_usable = candidate.status == "lost" or candidate.status == "fallback"
+    best = is_usable and not (best and best.score >= candidate.score) and candidate or best
+  end
+  if best then
+    local action = alone.action
+    local step = { action = action.name, target = best.target, definition = action }
+    step.is_running = alone.memory.current == action.name and alone.memory.target == best.target
+    step.cost = step.is_running and 0 or best.step_cost or step_cost(alone)
+    step.needs, step.gives = action.needs, action.gives
+    return step
+  end
+end
+
+-- A step that its own commitment holds comes first, whatever else is cheaper.
+local function find_chain(alone, facts, steps)
+  local memory, held = alone.memory, nil
+  if memory.keeps == "action" and is_purpose(alone) then
+    held = { action = memory.current, target = memory.target }
+    facts = tables.merged(facts, memory.running.gives)
+  end
+  local chain = reference_chain.search(facts, steps, alone.action.needs).chain
+  if chain and held then
+    table.insert(chain, 1, held)
+  end
+  return chain or NO_CHAIN
+end
+
+-- Each offer is { alone =, list = }. This gives each case its chain, and says whether it is unsure.
+local function find_chains(offers, alone)
+  local facts, steps, unsure = {}, {}, false
+  for _, fact in ipairs(alone.scene.facts) do
+    facts[fact.name] = passes(alone, { fact.gate })
+  end
+  for _, offer in ipairs(offers) do
+    local candidates = {}
+    if offer.alone.action.gives then
+      add_candidates(
+        candidates,
+        setmetatable({ as_step = true }, { __index = offer.alone }),
+        offer.list
+      )
+    end
+    for _, candidate in ipairs(candidates) do
+      unsure = unsure or candidate.unsure
+    end
+    offer.step = find_step(candidates, offer.alone)
+    if offer.step then
+      table.insert(steps, offer.step.is_running and 1 or #steps + 1, offer.step)
+    end
+  end
+  for _, offer in ipairs(offers) do
+    local others, action = {}, offer.alone.action
+    for _, step in ipairs(steps) do
+      others[#others + 1] = step ~= offer.step and step or nil
+    end
+    if action.needs and not action.means then
+      offer.alone.chain = find_chain(offer.alone, facts, others)
+    end
+  end
+  return unsure
 end
 
 -- The candidates of the highest rank that are neither barred nor vetoed. Marks the outranked.
@@ -315,6 +448,30 @@ local function find_competitors(candidates)
   return competitors
 end
 
+-- What a commitment keeps: the running action, or the purpose with its chain as it is now.
+local function carry_on(memory)
+  local kept, purpose =
+    { action = memory.current, target = memory.target, chain = NO_STEPS }, memory.purpose
+  if memory.kept_chain then
+    kept.action, kept.target, kept.chain = purpose.action.name, purpose.target, memory.kept_chain
+    kept.definition = purpose.action
+  end
+  kept.carried_on, kept.is_held = true, memory.keeps == "action"
+  return kept
+end
+
+-- The memory as it counts: a purpose's commitment is void while it has no chain.
+local function settle_commitment(memory, offers)
+  for _, offer in ipairs(memory.keeps and memory.purpose and offers or NONE) do
+    if offer.alone.action == memory.purpose.action then
+      memory.kept_chain = offer.alone.chain ~= NO_CHAIN and offer.alone.chain or nil
+    end
+  end
+  if memory.keeps == "purpose" and not memory.kept_chain then
+    memory.committed_rank = false
+  end
+end
+
 local function choose(result, memory)
   local best = result.competitors[1]
   for _, candidate in ipairs(result.competitors) do
@@ -322,7 +479,7 @@ local function choose(result, memory)
   end
   if memory.committed_rank and not (best and best.rank > memory.committed_rank) then
     result.competitors = {}
-    return { action = memory.current, target = memory.target, carried_on = true }
+    return carry_on(memory)
   end
   for _, candidate in ipairs(result.candidates) do
     best = best or (candidate.status == "fallback" and candidate or nil)
@@ -340,22 +497,25 @@ end
 --   now, started     the clock, and when the current action started
 --   groups           those that it is in, if not just those of `current`
 --   committed_rank   the rank of the current action, while the agent is committed to it
+--   purpose          { action =, target = }, whose rank then takes the place of the current action's
+--   keeps, running   whose the commitment is, "purpose" or "action"; and that action
 --   stopped, failed  when each action or group last did so, by its name and by `reference.key`
 --   rivals           function(claim, target), giving how many others hold it
 --   adverts          a list of { action =, objects = }
 --
 -- The result has:
 --   candidates   as declared, with a report's fields. One that a gate stopped has no score, and the
---                best keeps the status "lost" or "fallback"
+--                best keeps the status "lost" or "fallback". Its `chain` has the steps before it
 --   competitors  those among which the selector chooses
 --   best         what `u.best()` chooses, or the fallback, or what a commitment keeps, or nil
 --   unsure       whether any candidate is
 function reference.decide(scene, agent, memory)
-  local result = { candidates = {} }
-  memory = memory or {}
+  local result, offers = { candidates = {}, plans = scene.facts ~= nil }, {}
+  memory = setmetatable({}, { __index = memory })
   local function add(action, list)
     local alone = { scene = scene, agent = agent, memory = memory, action = action }
-    add_candidates(result.candidates, alone, list)
+    alone.chain, alone.as_step = NO_STEPS, action.means
+    offers[#offers + 1] = { alone = alone, list = list }
   end
   for _, action in ipairs(scene.actions) do
     add(action, action.list and reference.list(scene, agent, action))
@@ -363,12 +523,24 @@ function reference.decide(scene, agent, memory)
   for _, advert in ipairs(scene.adverts and memory.adverts or {}) do
     add(advert.action, advert.objects)
   end
+  result.unsure = scene.facts and find_chains(offers, offers[1].alone)
+  settle_commitment(memory, offers)
+  for _, offer in ipairs(offers) do
+    add_candidates(result.candidates, offer.alone, offer.list)
+  end
   for _, candidate in ipairs(result.candidates) do
     result.unsure = result.unsure or candidate.unsure
+    candidate.status = candidate.definition.means and candidate.status == "lost" and "means"
+      or candidate.status
   end
   result.competitors = find_competitors(result.candidates)
   result.best = choose(result, memory)
   return result
+end
+
+-- What is decided if that candidate is chosen.
+function reference.first_step(candidate)
+  return candidate.chain and candidate.chain[1] or candidate
 end
 
 function reference.tolerance(candidate)
@@ -378,8 +550,15 @@ end
 -- The candidate for that action and target, if the library may rightly choose it in place of
 -- `result.best`: when rounding could put it first or, if `at_random`, when it competes at all.
 function reference.alternative(result, action, target, at_random)
+  local function is_meant(candidate)
+    local step = reference.first_step(candidate)
+    return step.action == action and step.target == target and candidate.status ~= "means"
+  end
+  if result.plans and result.best and is_meant(result.best) then
+    return result.best
+  end
   for _, candidate in ipairs(result.unsure and result.candidates or result.competitors) do
-    if candidate.action == action and candidate.target == target then
+    if is_meant(candidate) then
       local gap = (result.unsure or at_random) and 0 or result.best.score - candidate.score
       local close = gap > 0 and gap < 2 * reference.tolerance(result.best)
       return (result.unsure or at_random or close) and candidate or nil

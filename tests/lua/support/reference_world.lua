@@ -13,8 +13,15 @@ function World:add(agent, scene)
   self.members[#self.members + 1], self.member_of[agent] = member, member
 end
 
--- `member.running` is { action =, target =, score =, started =, ends_at =, forced =, claims = }, where
--- `claims` maps a `reference.key` to the capacity that it was granted with.
+-- `member.running` is { action =, target =, started =, ends_at =, forced =, claims = }, where
+-- `claims` maps a `reference.key` to the capacity that it was granted with. `member.purpose` is like it,
+-- but has not begun to run.
+
+-- An agent holds a claim once, even for both its step and its purpose.
+local function granted_capacity(member, key)
+  return member.running and member.running.claims[key]
+    or member.purpose and member.purpose.claims[key]
+end
 
 function World:holders(claim, target)
   return self.held[reference.key(claim, target)] or 0
@@ -22,22 +29,43 @@ end
 
 -- Those who were forced in beyond the capacity do not drive a holder out.
 function World:rivals(member, claim, target)
-  local granted = member.running and member.running.claims[reference.key(claim, target)]
+  local granted = granted_capacity(member, reference.key(claim, target))
   local holders = self:holders(claim, target)
-  return granted and math.min(holders, granted) - 1 or holders
+  return granted and math.max(0, math.min(holders, granted) - 1) or holders
 end
 
-function World:take_claim(member, claim, target, capacity)
+function World:take_claim(member, activity, claim, target, capacity)
   local key = reference.key(claim, target)
-  member.running.claims[key], self.held[key] = capacity, (self.held[key] or 0) + 1
+  self.held[key] = (self.held[key] or 0) + (granted_capacity(member, key) and 0 or 1)
+  activity.claims[key] = capacity
+end
+
+function World:take_own_claim(member, activity)
+  local action, target = activity.action, activity.target
+  local claim = reference.claim_of(action)
+  if claim then
+    self:take_claim(member, activity, claim, target, reference.capacity(action, target))
+  end
+end
+
+function World:free_claims(member, activity)
+  for key in pairs(activity and activity.claims or {}) do
+    self.held[key] = self.held[key] - (granted_capacity(member, key) and 0 or 1)
+  end
+end
+
+function World:drop_purpose(member)
+  local purpose = member.purpose
+  member.purpose = nil
+  self:free_claims(member, purpose)
 end
 
 function World:claim(agent, object, claim)
   local member = self.member_of[agent]
   if member.running and self:holders(claim, object) == 0 then
-    self:take_claim(member, claim, object, 1)
+    self:take_claim(member, member.running, claim, object, 1)
   end
-  return member.running ~= nil and member.running.claims[reference.key(claim, object)] ~= nil
+  return granted_capacity(member, reference.key(claim, object)) ~= nil
 end
 
 function World:stop(member, reason)
@@ -49,8 +77,9 @@ function World:stop(member, reason)
   if reason == "failed" or reason == "error" then
     member.failed[reference.key(running.action.name, running.target)] = self.now
   end
-  for key in pairs(running.claims) do
-    self.held[key] = self.held[key] - 1
+  self:free_claims(member, running)
+  if reason == "error" then
+    self:drop_purpose(member)
   end
   self.game.stop(member.agent, running.action, running.target, reason)
 end
@@ -72,6 +101,7 @@ end
 function World:cancel(agent)
   self.member_of[agent].force = nil
   self:stop(self.member_of[agent], "cancelled")
+  self:drop_purpose(self.member_of[agent])
   self:go_inside(self.member_of[agent], {})
 end
 
@@ -85,9 +115,9 @@ function World:force(agent, name, target)
 end
 
 function World:current(agent)
-  local running = self.member_of[agent].running
-  if running then
-    return running.action.name, running.target, running.score, running.unsure
+  local member = self.member_of[agent]
+  if member.running then
+    return member.running.action.name, member.running.target, member.score, member.unsure
   end
 end
 
@@ -113,6 +143,9 @@ function World:withdraw(object, name)
     if member.running and is_meant(member.running.action, member.running.target) then
       self:stop(member, "target_lost")
     end
+    if member.purpose and is_meant(member.purpose.action, member.purpose.target) then
+      self:drop_purpose(member)
+    end
   end
 end
 
@@ -121,6 +154,9 @@ function World:remove(object)
   for _, member in ipairs(self.members) do
     if member.running and member.running.target == object then
       self:stop(member, "target_lost")
+    end
+    if member.purpose and member.purpose.target == object then
+      self:drop_purpose(member)
     end
     member.force = member.force and member.force.target ~= object and member.force or nil
   end
@@ -140,10 +176,13 @@ function World:advert_lists()
   return lists
 end
 
+function World:is_bound_to(activity)
+  local commit = activity and (activity.forced or activity.action.commit)
+  return commit == true or (commit and not reference.expired(self.now - activity.started, commit))
+end
+
 function World:is_committed(agent)
-  local running = self.member_of[agent].running
-  local commit = running and (running.forced or running.action.commit)
-  return commit == true or (commit and not reference.expired(self.now - running.started, commit))
+  return self:is_bound_to(self.member_of[agent].running)
 end
 
 -- What `reference.decide` makes of the agent now.
@@ -155,10 +194,12 @@ function World:explain(agent)
   if running then
     memory.current, memory.target, memory.started =
       running.action.name, running.target, running.started
-    memory.committed_rank = self:is_committed(agent)
-        and reference.rank(member.scene, agent, running.action)
-      or nil
   end
+  memory.purpose, memory.running = member.purpose, running and running.action
+  memory.keeps = self:is_bound_to(running) and "action"
+    or self:is_bound_to(member.purpose) and "purpose"
+  memory.committed_rank = memory.keeps
+    and reference.rank(member.scene, agent, (member.purpose or running).action)
   memory.adverts = self:advert_lists()
   function memory.rivals(claim, target)
     return self:rivals(member, claim, target)
@@ -186,19 +227,22 @@ function World:who_decides()
   return deciding
 end
 
-local function goes_on(member, choice)
-  local running = member.running
-  return running
+local function goes_on(activity, choice)
+  return activity
     and choice
-    and choice.action == running.action.name
-    and choice.target == running.target
+    and choice.action == activity.action.name
+    and choice.target == activity.target
 end
 
 function World:is_full(member, choice)
-  local claim = choice and not goes_on(member, choice) and reference.claim_of(choice.definition)
-  return claim
-    and self:rivals(member, claim, choice.target)
-      >= reference.capacity(choice.definition, choice.target)
+  local function has_no_room(part)
+    local is_new = not (goes_on(member.running, part) or goes_on(member.purpose, part))
+    local claim = is_new and reference.claim_of(part.definition)
+    return claim
+      and self:rivals(member, claim, part.target)
+        >= reference.capacity(part.definition, part.target)
+  end
+  return choice and (has_no_room(choice) or has_no_room(reference.first_step(choice)))
 end
 
 -- Where the manual leaves the choice open, this follows the library's.
@@ -229,7 +273,8 @@ end
 function World:settle_claim(member, result)
   local choice = self:select(member, result)
   local action, target = self.game.chosen(member.agent)
-  local agrees = choice and choice.action == action and choice.target == target
+  local step = choice and reference.first_step(choice)
+  local agrees = step and step.action == action and step.target == target
   if self:is_full(member, choice) or (not agrees and self:may_have_lost_claim(member, result)) then
     self.game.count("lost race")
     return self:select(member, self:explain(member.agent))
@@ -260,15 +305,12 @@ function World:start(member, choice, dt)
   local duration = random_scene.amount(action.duration or math.huge, member.agent, target)
   member.running = { action = action, target = target, started = self.now, claims = {} }
   member.running.ends_at, member.running.forced = self.now - dt + duration, choice.forced
-  local claim = reference.claim_of(action)
-  if claim then
-    self:take_claim(member, claim, target, reference.capacity(action, target))
-  end
+  self:take_own_claim(member, member.running)
 end
 
 -- Returns whether an action started.
 function World:carry_out(member, choice, dt)
-  local changes = not goes_on(member, choice) or choice.forced
+  local changes = not goes_on(member.running, choice) or choice.forced
   if changes and member.running then
     local lost = not (choice and choice.forced) and self:has_lost_target(member)
     self:stop(member, lost and "target_lost" or "replaced")
@@ -279,10 +321,28 @@ function World:carry_out(member, choice, dt)
   if changes and choice then
     self:start(member, choice, dt)
   end
-  if choice and not choice.carried_on then
-    member.running.score, member.running.unsure = choice.score or 0, choice.unsure
-  end
   return changes and choice ~= nil
+end
+
+-- Carries out the choice's first step, and makes the choice the purpose if that is not itself.
+function World:pursue(member, choice, dt)
+  local step = choice and reference.first_step(choice)
+  local has_started = self:carry_out(member, step, dt)
+  if choice and choice.is_held then
+    return false
+  elseif step == choice or not goes_on(member.purpose, choice) then
+    self:drop_purpose(member)
+  end
+  if step ~= choice and not member.purpose then
+    member.purpose =
+      { action = choice.definition, target = choice.target, started = self.now, claims = {} }
+    self:take_own_claim(member, member.purpose)
+    self.game.count("purpose")
+  end
+  if choice and not choice.carried_on then
+    member.score, member.unsure = choice.score or 0, choice.unsure
+  end
+  return has_started
 end
 
 function World:update(member)
@@ -306,7 +366,7 @@ function World:tick(dt)
   for _, member in ipairs(deciding) do
     local choice = member.force or self:settle_claim(member, member.proposal)
     member.force = nil
-    started[#started + 1] = self:carry_out(member, choice, dt) and member or nil
+    started[#started + 1] = self:pursue(member, choice, dt) and member or nil
   end
   for _, member in ipairs(started) do
     self.game.start(member.agent, member.running.action, member.running.target)

@@ -71,9 +71,9 @@ local function compare_with_twin(seed, ticks, new_game, play, go_astray)
 end
 
 describe("a world that is rewound goes on as one that never was,", function()
-  local function compare_towns(seed, ticks, passers)
+  local function compare_towns(seed, ticks, passers, plans)
     local function new_game()
-      return new_town(seed, passers)
+      return new_town(seed, passers, plans)
     end
     local function play(town)
       return town:tick()
@@ -96,6 +96,12 @@ describe("a world that is rewound goes on as one that never was,", function()
     end
   end)
 
+  it("while agents plan", function()
+    for seed = 1, SEEDS do
+      compare_towns(seed, 24, seed % 6 == 1 and 60 or 0, true)
+    end
+  end)
+
   it("with random brains, and still as the model says", function()
     local function play(game)
       local log, model_log = game:tick()
@@ -111,10 +117,11 @@ describe("a world that is rewound goes on as one that never was,", function()
       game.world:swap(random:pick(game.brains), random:pick(game.brains))
       game.world:tick(random:unit())
     end
-    for seed = 1, SEEDS do
+    for seed = 1, SEEDS * 1.5 do
       local options = { agents = 5, list_size = 3, two_brains = seed % 2 == 0 }
+      options.planning = seed > SEEDS
       options.budget, options.select =
-        seed % 4 == 0 and 3 or nil, seed % 3 == 0 and u.weighted() or nil
+        seed % 4 == 0 and 3 or nil, seed % 3 == 0 and not options.planning and u.weighted() or nil
       compare_with_twin(seed, 12, function()
         return new_random_game(seed, options)
       end, play, go_astray)

@@ -54,6 +54,14 @@ describe("a world whose hooks and callbacks call its methods at random", functio
     assert.is_nil(first_missing(seen))
   end)
 
+  it("keeps them for agents that plan", function()
+    local seen = {}
+    for i = 1, SEEDS / 2 + 0.5 do
+      coroutine.wrap(soak)(-5 * i - 2, STEPS, files, seen)
+    end
+    assert.is_true(seen.purpose)
+  end)
+
   it("keeps them with other mixtures of options #slow", function()
     for i = 1, SEEDS do
       coroutine.wrap(soak)(32 + 5 * i, STEPS, files, {})

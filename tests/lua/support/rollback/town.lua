@@ -1,6 +1,7 @@
 -- A seeded game with all that `support.random_game` lacks: agents that come and go, swaps, intervals,
 -- pauses, groups, simulated goals, fresh wrappers, and so many targets without ids that the world sweeps them.
 local new_random = require "support.random"
+local planning = require "support.planning"
 local u = require "utility"
 
 local Town = {}
@@ -38,6 +39,17 @@ function Town:action(name, definition)
   return u.action(name, definition)
 end
 
+-- Actions that plan. A swap may keep the purpose, or drop it for its other claim.
+function Town:workshop(version)
+  local spots =
+    { targets = "spots", claim = version < 3 and "bench" or "work", commit = "need", weight = 3 }
+  return u.group("workshop", {
+    self:action("craft", planning.rule("tool wood -> !wood", spots)),
+    self:action("fetch", planning.means("-> tool", { duration = 0.5, commit = version == 1 })),
+    self:action("saw", planning.means("tool -> wood !tool", { targets = "spots", claim = "work" })),
+  })
+end
+
 function Town:brain(version)
   local function valid(agent)
     if self.random:chance(0.1) then
@@ -50,7 +62,7 @@ function Town:brain(version)
       self:note(agent.name, what)
     end
   end
-  return u.brain {
+  local definition = {
     adverts = true,
     select = version < 3 and u.weighted { reroll = 1 } or nil,
     momentum = 0.1,
@@ -69,6 +81,8 @@ function Town:brain(version)
       }),
     }),
   }
+  definition[#definition + 1] = self.plans and self:workshop(version) or nil
+  return u.brain(definition)
 end
 
 function Town:new_object()
@@ -172,10 +186,11 @@ function Town:tick()
   return table.concat(self.log, "\n")
 end
 
--- The seed's low bits choose the options. `passers` targets are listed for one tick each.
-return function(seed, passers)
+-- The seed's low bits choose the options. `passers` targets are listed for one tick each. If it `plans`,
+-- its brains and adverts have needs and steps too.
+return function(seed, passers, plans)
   local self = { random = new_random(seed), made = 0, log = {}, passers = passers or 0 }
-  self.has_ids, self.wraps = seed % 2 == 0, seed % 4 == 0
+  self.has_ids, self.wraps, self.plans = seed % 2 == 0, seed % 4 == 0, plans
   self.people, self.spots, self.stock, self.context = {}, {}, {}, {}
   setmetatable(self, Town)
   self.world = u.world {
@@ -190,7 +205,8 @@ return function(seed, passers)
   self.adverts = {
     self:action("sit", { claim = "seat", weight = 2 }),
     self:action("sit", { duration = 0.5, effects = { need = -2 } }),
-    self:action("read", {}),
+    self:action("read", plans and planning.rule("tool", { weight = 3, claim = "book" }) or {}),
+    plans and self:action("lend", planning.means("-> tool", { cost = 0 })) or nil,
   }
   for i = 1, LISTED do
     self.people[i], self.spots[i] = self:new_object(), self:new_spot()

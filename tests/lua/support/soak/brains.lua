@@ -226,8 +226,11 @@ local function declare_action(self, rule, spans)
   local claims = rule.targets or rule.is_advert
   return u.action(rule.name, {
     u.consider(u.input(rule.name)),
+    needs = rule.needs,
+    gives = rule.gives,
+    means = rule.gives and true,
     targets = rule.targets and self.listed,
-    claim = claims and "spot",
+    claim = claims and (rule.claim or "spot"),
     capacity = claims and rules.CAPACITY,
     rank = rule.rank,
     duration = rule.duration,
@@ -288,6 +291,17 @@ function brains.declare_brain(self, version)
     list[#list + 1] = list == grouped and rule or declare_action(self, rule, spans)
   end
   definition[#definition + 1] = declare_group(self, grouped, 1, spans)
+  for _, rule in ipairs(self.plans and brain.dine and rules.planned or {}) do
+    definition[#definition + 1] = declare_action(self, rule, spans)
+  end
+  definition.facts = self.plans
+      and {
+        laid = function(agent)
+          self:meddle_in_callback("input", self.model.book_of[agent])
+          return agent.is_laid
+        end,
+      }
+    or nil
   return u.brain(definition)
 end
 

@@ -74,7 +74,7 @@ end
 
 function calls.cancel(self, book)
   local function effect()
-    book.force = nil
+    book.force, book.purpose = nil, nil
     self.model:stop(book, "cancelled")
     self.model:go_inside(book, {})
   end
@@ -193,6 +193,10 @@ end
 
 function calls.explain(self, book)
   self:unchanged_by(self.call, if_present(book, nothing), "explain", book.agent)
+end
+
+function calls.plan(self, book)
+  self:unchanged_by(self.call, if_present(book, nothing), "plan", book.agent)
 end
 
 function calls.swap(self, book)

@@ -1,6 +1,7 @@
 -- What docs/worlds.md says that a world holds, kept beside the real one. A `book` is what is known
 -- of one agent, and a `run` is one action from its start to its stop. `book.run` changes at once,
--- as the world's state does, and `book.hooked` follows it as the hooks come.
+-- as the world's state does, and `book.hooked` follows it as the hooks come. A `purpose` is
+-- { target =, bound_at = }, and is replaced but never changed.
 local copy = require("utility.tables").copy
 local rules = require "support.soak.rules"
 
@@ -11,7 +12,7 @@ local function clear_past(book)
   book.stopped_at, book.failed_at, book.force = {}, {}, nil
   book.barred_until, book.cleared, book.paused_at = {}, {}, nil
   book.has_exact_wait, book.inside, book.steps = not book.interval, {}, {}
-  book.has_span = {}
+  book.has_span, book.purpose = {}, nil
   book.woken, book.waited, book.decided_at = true, 0, nil
 end
 
@@ -47,6 +48,9 @@ function Model:set_paused(book, paused)
       times[key] = time + missed
     end
   end
+  if book.purpose and book.purpose.bound_at then
+    book.purpose = { target = book.purpose.target, bound_at = book.purpose.bound_at + missed }
+  end
   if run then
     run.since, run.ends, run.late_in = run.since + missed, run.ends + missed, self.ticks
     run.slept_at = run.slept_at and run.slept_at + missed
@@ -68,6 +72,12 @@ function Model:note_stop(book, name)
   book.has_span[name] = book.rules.varies
 end
 
+-- Under the agent's present rules. The model does not follow a purpose's `commit` that varies.
+local function kept_purpose(book)
+  local purpose = book.rules.dine and book.purpose
+  return purpose and book.rules.varies and { target = purpose.target } or purpose
+end
+
 -- A timer that varies knows of an earlier start or stop only if the brain before it gave that a span.
 local function change_rules(book, new, old)
   for name in pairs(new.varies and book.stopped_at or {}) do
@@ -78,6 +88,7 @@ local function change_rules(book, new, old)
     book.run.has_span = true
   end
   book.rules = new
+  book.purpose = kept_purpose(book)
 end
 
 function Model:rules_of(book)
@@ -96,7 +107,8 @@ end
 function Model:holders(key)
   local count = 0
   for _, book in ipairs(self.books) do
-    count = count + (book.run and book.run.claims[key] and 1 or 0)
+    local is_reserved = book.purpose and key == key_of("seat", book.purpose.target)
+    count = count + ((is_reserved or book.run and book.run.claims[key]) and 1 or 0)
   end
   return count
 end
@@ -139,7 +151,7 @@ end
 function Model:start(book, rule, target, dt)
   local run = { rule = rule, target = target, since = self.now, step = 1, claims = {} }
   run.ends = self.now - dt + (rule.duration or math.huge)
-  run.claims[key_of("spot", target)] = target and true
+  run.claims[key_of(rule.claim or "spot", target)] = target and true
   local key = key_of(rule.name, target)
   run.step, book.steps[key] = rule.resume and book.steps[key] or 1, nil
   book.run, run.has_span = run, book.rules.varies
@@ -149,6 +161,7 @@ end
 
 function Model:stop(book, reason)
   local run = book.run
+  book.purpose = reason ~= "error" and reason ~= "removed" and book.purpose or nil
   if run then
     book.run, run.reason = nil, reason
     self:note_stop(book, run.rule.name)
@@ -173,6 +186,9 @@ end
 local function forget_target(book, target)
   if book.force and book.force.target == target then
     book.force = nil
+  end
+  if book.purpose and book.purpose.target == target then
+    book.purpose, book.woken = nil, true
   end
   drop_target(book.failed_at, target)
   drop_target(book.steps, target)
@@ -234,7 +250,7 @@ local function copy_book(from, to)
   to.stopped_at, to.failed_at, to.force = copy(from.stopped_at), copy(from.failed_at), from.force
   to.woken, to.waited, to.paused_at = from.woken, from.waited, from.paused_at
   to.has_exact_wait, to.inside, to.steps = from.has_exact_wait, from.inside, copy(from.steps)
-  to.has_span = copy(from.has_span)
+  to.has_span, to.purpose = copy(from.has_span), from.purpose
   to.barred_until, to.cleared = copy(from.barred_until), copy(from.cleared)
   to.run = run
     and {
@@ -261,6 +277,7 @@ end
 function Model:restore_book(book, saved, lost)
   local run = copy_book(saved, book).run
   book.rules = self:rules_of(book)
+  book.purpose = kept_purpose(book)
   book.has_exact_wait = book.has_exact_wait and not book.interval
   if lost then
     forget_target(book, lost)
@@ -312,7 +329,7 @@ function Model:rewind(past)
   self.now, self.adverts, self.versions = past.now, copy(past.adverts), copy(past.versions)
   for i, book in ipairs(self.books) do
     local more = past.more[i]
-    book.present, book.run = past[book] ~= nil, nil
+    book.present, book.run, book.purpose = past[book] ~= nil, nil, nil
     book.family, book.interval = more.family, more.interval
     book.entered, book.inside = copy(more.entered), {}
     if book.present then

@@ -14,6 +14,20 @@ local function by_name(list)
   return list
 end
 
+-- The first two brains of a soak that `plans` have these too. The step serves only that purpose, so
+-- a decision shows it.
+rules.planned = by_name {
+  {
+    name = "dine",
+    targets = true,
+    claim = "seat",
+    body = "update",
+    commit = 1,
+    needs = { laid = true },
+  },
+  { name = "lay", body = "update", valid = true, gives = { laid = true } },
+}
+
 for version = 1, 3 do
   rules.brains[version] = by_name {
     adverts = version < 3,
@@ -40,6 +54,9 @@ for version = 1, 3 do
     },
     { name = "flee", rank = 1, body = "update", cooldown = 1, retry_after = 2 },
   }
+  for _, rule in ipairs(version < 3 and rules.planned or {}) do
+    rules.brains[version][rule.name] = rule
+  end
   rules.adverts[version] = {
     name = "use" .. version % 2,
     rank = 0,

@@ -17,6 +17,9 @@ local function stir(self, agent)
     agent[name] = self.random:between(0.1, 1)
   end
   agent.flee = self.random:chance(0.15) and 1 or 0
+  if self.plans then
+    agent.dine, agent.lay, agent.is_laid = self.random:between(0.6, 1), 1, self.random:chance(0.25)
+  end
 end
 
 local function stop_recording(self)
@@ -76,14 +79,17 @@ local function finish(self)
       claim(self.world, heir, spot, "spot") and claim(self.world, heir, spot, "tool"),
       "a leak"
     )
+    assert(claim(self.world, heir, spot, "seat"), "a purpose's claim leaks")
   end
 end
 
--- The seed's low bits choose the options, so that any 32 seeds in a row try every mixture.
+-- The seed's low bits choose the options, so that any 32 seeds in a row try every mixture. Negative
+-- ones plan.
 local function choose_options(self, seed)
   local function bit(number)
     return math.floor(seed / 2 ^ number) % 2 == 1 or nil
   end
+  self.plans = seed < 0
   self.simulates, self.liveliness = bit(4), self.random:pick { 0.1, 0.25, 0.5 }
   return {
     seed = seed,

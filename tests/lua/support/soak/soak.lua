@@ -66,6 +66,13 @@ function Soak:check_state()
       error(("current gives %s, not %s, or the wrong target"):format(name, wanted))
     end
   end
+  for _, spot in ipairs(self.plans and self.spots or {}) do
+    local holders = self:read("holders", spot, "seat")
+    assert(
+      #holders == self.model:holders(self.model.key("seat", spot)),
+      "a seat's holders are wrong"
+    )
+  end
   calls.time(self)
 end
 

@@ -80,10 +80,36 @@ local function replace(self, book, reason)
   end
 end
 
+local function seat_of(self, book)
+  for _, spot in ipairs(self.spots) do
+    for _, holder in ipairs(self:read("holders", spot, "seat")) do
+      if holder == book.agent then
+        return spot
+      end
+    end
+  end
+end
+
+local function follow_purpose(self, book, rule, target)
+  local model, old, seat = self.model, book.purpose, seat_of(self, book)
+  if old and not has_expired(model, old.bound_at, rules.planned.dine.commit) then
+    assert(rule and (rule.rank > 0 or seat == old.target), "a purpose's commitment is broken")
+  end
+  if rule ~= rules.planned.lay then
+    book.purpose = nil
+  elseif not old or old.target ~= seat then
+    assert(seat and self:is_listed(seat), "a step is taken without a listed seat")
+    book.purpose = { target = seat, bound_at = not book.rules.varies and model.now or nil }
+    self.seen.purpose = true
+  end
+  return old and rule == rules.planned.dine and old.target == target
+end
+
 -- Returns the key of a claim that the decision won.
 local function follow_decision(self, book, name, target)
   local model, old = self.model, book.run
   local rule = name and assert(model:offered(book, name, target), "an action that is not on offer")
+  local was_its_purpose = self.plans and follow_purpose(self, book, rule, target)
   local committed = old and is_committed(model, book)
   local lost = old and not committed and old.rule.targets and not self:is_listed(old.target)
   if old and old.rule == rule and old.target == target then
@@ -91,10 +117,10 @@ local function follow_decision(self, book, name, target)
     return
   end
   assert(not committed or rule and rule.rank > old.rule.rank, "a commitment is broken")
-  if rule then
+  if rule and not was_its_purpose then
     check_choice(self, book, rule, target)
   end
-  local key = target and Model.key("spot", target)
+  local key = target and Model.key(rule.claim or "spot", target)
   local held = old and old.claims[key]
   replace(self, book, lost and "target_lost" or "replaced")
   if rule then
@@ -113,6 +139,7 @@ local function follow(self, book, decided)
   if forced then
     assert(name == force.name and target == force.target and score == 0, "a force is ignored")
     assert(not decided, "a forced agent decided")
+    book.purpose = nil
     replace(self, book, "replaced")
     start(self, book, forced, target).forced = true
   elseif decided == "raised" then
@@ -150,7 +177,7 @@ function ticks.follow_decisions(self, decided, budget)
       won[#won + 1] = not is_early and key or nil
     end
     for key in pairs(book.run and book.run ~= old and book.run.claims or {}) do
-      most_holders[key] = most_holders[key] + 1
+      most_holders[key] = (most_holders[key] or 0) + 1
     end
   end
   for _, key in ipairs(won) do
