@@ -356,6 +356,29 @@ test("a group's numbers are edited once, on its own card, and a jump is dragged 
   );
 });
 
+test("a brain that plans shows its first step, its purpose and what a plan lacks", async () => {
+  await open("cook.lua");
+  await wins("pick, for eat");
+  await shows("#ranking", /plan: pick -> #1, cook, eat \(cost 5\)/);
+  await shows('article[aria-label="pick"]', /first step/);
+  await shows("#map-legend", /eat \d+% \(first pick/);
+  await field("has_coin").selectOption("true");
+  await field("shop_open").selectOption("true");
+  await wins("buy, for eat");
+  await press("Why not pick?");
+  await shows("#why-not", /cheapest plans start with other steps/);
+  await type("buy.cost", 9);
+  await wins("pick, for eat");
+
+  await field("has_coin").selectOption("false");
+  await type("nearness", 30);
+  await shows("#ranking", /no plan[^]*from pick \(vetoed\)/);
+  await field("has_wood").selectOption("true");
+  await wins("warm[^,]");
+  await type("wood", 1);
+  await wins("chop, for warm");
+});
+
 test("the guide and the theme are remembered, and every control has a name", async () => {
   await open("guard.lua", "--trace", "night.jsonl");
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

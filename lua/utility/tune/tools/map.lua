@@ -39,7 +39,7 @@ local map = {}
 ---@field steps? utility.tune.Share[] The same by first step, if it needs a step anywhere.
 
 ---How much of a map each first step takes, by the best action.
----@alias utility.tune.Tally table<any, table<any, number>>
+---@alias utility.tune.MapTally table<any, table<any, number>>
 
 ---@class utility.tune.Map
 ---@field name? string The brain's.
@@ -173,7 +173,7 @@ local function stretches_of(model, scene, axis)
   return stretches
 end
 
----@param tally utility.tune.Tally
+---@param tally utility.tune.MapTally
 ---@param action string|false
 ---@param step string|false
 ---@param amount number
@@ -185,7 +185,7 @@ end
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return utility.tune.Tally
+---@return utility.tune.MapTally
 ---@return number total
 local function fill_line(result, model, scene)
   local axis, tally = result.x, {}
@@ -213,7 +213,7 @@ end
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@return utility.tune.Tally
+---@return utility.tune.MapTally
 ---@return number total
 local function fill_plane(result, model, scene)
   local x, y, tally = result.x, assert(result.y), {}
@@ -228,7 +228,7 @@ local function fill_plane(result, model, scene)
 end
 
 ---@param model utility.tune.Model
----@param tally utility.tune.Tally
+---@param tally utility.tune.MapTally
 ---@param total number
 ---@return utility.tune.Share[]
 local function shares_of(model, tally, total)
