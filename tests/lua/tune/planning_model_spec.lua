@@ -164,15 +164,15 @@ end
 local function conditions(random, most)
   local all = {}
   for _ = 1, random:integer(1, most) do
-    all[random:pick(FACTS)] = random:chance(0.7)
+    all[random:pick(FACTS)] = random:chance(0.9)
   end
   return all
 end
 
 local function random_action(random, name, inputs, has_target)
-  local definition = { weight = random:between(0.5, 1) }
-  definition.needs = random:maybe(0.6, conditions(random, 2))
-  definition.gives = random:maybe(0.7, conditions(random, 2))
+  local definition = { gives = random:maybe(0.7, conditions(random, 3)) }
+  definition.needs = random:maybe(definition.gives and 0.4 or 1, conditions(random, 2))
+  definition.weight = definition.needs and 1 or 0.3
   if definition.gives then
     definition.means = random:chance(0.6)
     definition.cost = random:maybe(0.7, random:pick { 0, 2, 3, "toil" })
@@ -253,6 +253,6 @@ describe("random projects that plan", function()
       own.advert1, own.advert2 = nil, nil
       assert.same(summary(project.brain:explain(agent, options)), own, "seed " .. seed)
     end
-    assert.is_true(with_steps >= 3)
+    assert.is_true(with_steps >= rounds.share_of(20))
   end)
 end)

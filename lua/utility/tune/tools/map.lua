@@ -174,8 +174,8 @@ local function stretches_of(model, scene, axis)
 end
 
 ---@param tally utility.tune.MapTally
----@param action string|false
----@param step string|false
+---@param action any False for none.
+---@param step any
 ---@param amount number
 local function count(tally, action, step, amount)
   local by_step = tally[action] or {}
