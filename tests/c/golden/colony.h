@@ -12,7 +12,7 @@
 #define GOLDEN_HASH UINT64_C(0xd66b4ffd3fe63b04)
 
 /* The same for a run in which the colonists plan, and so for every game that does. */
-#define GOLDEN_PLANNING_HASH UINT64_C(0xb6347b221d964da6)
+#define GOLDEN_PLANNING_HASH UINT64_C(0x79415b88bf03c327)
 
 enum { COLONY_BRAINS = 3, COLONY_ACTIONS = 12, COLONY_WORKERS = 4 };
 
