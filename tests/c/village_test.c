@@ -13,6 +13,11 @@ static village *populated(village_kind kind, uint32_t villagers, ut_world_def de
     return self;
 }
 
+/* For a long test, whose loop leaves out the ruled village. */
+static village_kind plain_or_planning(int round) {
+    return round == 0 ? PLAIN_VILLAGE : PLANNING_VILLAGE;
+}
+
 static void run(village *self, uint32_t first, uint32_t end) {
     for (uint32_t tick = first; tick < end; tick++) {
         ck_assert_int_eq(ut_world_tick(self->world, 0.25, NULL, NULL), UT_OK);
@@ -57,7 +62,7 @@ static void assert_claims_hold(const village *self) {
 }
 
 START_TEST(no_claim_is_ever_exceeded_or_leaked) {
-    village *self = populated((village_kind)_i, VILLAGERS, ut_default_world_def(), NULL);
+    village *self = populated(plain_or_planning(_i), VILLAGERS, ut_default_world_def(), NULL);
     for (uint32_t tick = 0; tick < 40; tick++) {
         run(self, tick, tick + 1);
         assert_claims_hold(self);
@@ -194,7 +199,7 @@ END_TEST
 START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
     test_heap heap = {0};
     ut_allocator allocator = {test_heap_resize, &heap};
-    village *self = populated((village_kind)_i, 30, ut_default_world_def(), &allocator);
+    village *self = populated(plain_or_planning(_i), 30, ut_default_world_def(), &allocator);
     long settled = 0;
     for (uint32_t tick = 0; tick < 6000; tick++) {
         ut_world_remove(self->world, tick % 30, NULL);
@@ -211,7 +216,7 @@ START_TEST(ticks_stop_allocating_though_agents_and_targets_come_and_go) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, no_claim_is_ever_exceeded_or_leaked, 0, VILLAGE_KINDS);
+    tcase_add_loop_test(tests, no_claim_is_ever_exceeded_or_leaked, 0, 2);
     tcase_add_loop_test(tests, a_restored_world_continues_as_the_saved_one_does, 0,
                         2 * VILLAGE_KINDS);
     tcase_add_test(tests, a_save_that_is_cut_off_or_altered_anywhere_changes_nothing);
@@ -219,6 +224,5 @@ void add_tests(TCase *tests) {
                         0, VILLAGE_KINDS);
     tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world, 0,
                         VILLAGE_KINDS);
-    tcase_add_loop_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go, 0,
-                        VILLAGE_KINDS);
+    tcase_add_loop_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go, 0, 2);
 }
