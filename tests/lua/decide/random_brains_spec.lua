@@ -21,16 +21,33 @@ local function choices(results)
   return lines
 end
 
+-- Those seeds, and then an eighth as many negative ones, whose brains plan.
+local function seeds_with_planning(first, last)
+  return coroutine.wrap(function()
+    for seed in rounds.seeds(first, last) do
+      coroutine.yield(seed)
+    end
+    for i = 1, rounds.fuzz(400) * (last - first + 1) / 3200 + 0.5 do
+      coroutine.yield(-first - i)
+    end
+  end)
+end
+
 -- Agents, and as their current actions the runners-up, which momentum may now put first. Every
--- other one of the later seeds has groups.
+-- other one of the later seeds has groups. Some that plan are on their first step.
 local function situation(seed, count, options)
   options = options or {}
-  options = seed > 200 and seed % 2 == 1 and tables.merged(options, { groups = true }) or options
+  options = math.abs(seed) > 200 and seed % 2 == 1 and tables.merged(options, { groups = true })
+    or options
+  options = seed < 0 and tables.merged(options, { planning = true }) or options
   local scene = random_brain.scene(seed, options)
   local brain, agents = random_brain.build(scene), random_brain.agents(scene, count)
   local current = { action = {}, target = {} }
   for i, agent in ipairs(agents) do
     local second = i % 2 == 0 and brain:top(agent, 2, { context = scene.context })[2] or {}
+    if options.planning and i % 4 == 1 then
+      second.action, second.target = brain:decide(agent, { context = scene.context })
+    end
     current.action[i], current.target[i] = second.action or false, second.target or false
   end
   local function alone(i)
@@ -108,7 +125,7 @@ describe("on random brains", function()
   end)
 
   it("decide, decide_all, top and explain agree in every bit", function()
-    for seed in rounds.seeds(201, 400) do
+    for seed in seeds_with_planning(201, 400) do
       local _, brain, agents, together, alone = situation(seed, 12, { targets = seed % 3 > 0 })
       for i, line in ipairs(choices(brain:decide_all(agents, together))) do
         local where, report =
@@ -127,7 +144,7 @@ describe("on random brains", function()
   end)
 
   it("the size of a batch changes no bit", function()
-    for seed in rounds.seeds(401, 412) do
+    for seed in seeds_with_planning(401, 412) do
       local _, brain, agents, together, alone = situation(seed, 1000, { targets = seed % 3 > 0 })
       local wanted = {}
       for i, agent in ipairs(agents) do
@@ -147,7 +164,7 @@ describe("on random brains", function()
   end)
 
   it("long lists of targets follow the formulas, alone and in a batch", function()
-    for seed in rounds.seeds(421, 432) do
+    for seed in seeds_with_planning(421, 432) do
       local size = ({ 255, 257, 600 })[seed % 3 + 1]
       local scene, brain, agents, together, alone = situation(seed, 40, { list_size = size })
       for i, line in ipairs(choices(brain:decide_all(agents, together))) do
@@ -161,7 +178,7 @@ describe("on random brains", function()
   it("costs, and fields in place of callbacks, change no bit, under any selector", function()
     local selectors =
       { u.best(), u.weighted { top = 3 }, u.softmax(), u.weighted { per_action = true }, u.best() }
-    for seed in rounds.seeds(501, 600) do
+    for seed in seeds_with_planning(501, 600) do
       local scene, _, agents, together = situation(seed, 20)
       together.seed = seed
       local wanted
@@ -194,7 +211,7 @@ describe("on random brains", function()
         end,
       })
     end
-    for seed in rounds.seeds(1001, 1200) do
+    for seed in seeds_with_planning(1001, 1200) do
       local options = { goals = false, list_size = seed % 10 == 0 and 70 or nil }
       local scene, brain, agents, together, alone = situation(seed, 6, options)
       local wanted, random = choices(brain:decide_all(agents, together)), new_random(seed)
@@ -215,7 +232,7 @@ describe("on random brains", function()
 
   it("a bad value raises, or is skipped, alike in every call", function()
     local raised, spared = 0, 0
-    for seed in rounds.seeds(701, 850) do
+    for seed in seeds_with_planning(701, 850) do
       local scene, brain, agents = situation(seed, 24, { targets = seed % 3 > 0 })
       local random, options, sound, wanted = new_random(seed), { context = scene.context }, {}, {}
       spoil(random, scene, { scene.lists[1][1] }, 0.02)
@@ -239,8 +256,10 @@ describe("on random brains", function()
 
   it("an agent is asked the same, in the same order, alone and in a batch", function()
     local calls = 0
-    for seed in rounds.seeds(901, 960) do
-      local scene, asked = random_brain.scene(seed, { targets = false, groups = seed % 2 == 1 }), {}
+    for seed in seeds_with_planning(901, 960) do
+      local scene, asked =
+        random_brain.scene(seed, { targets = false, groups = seed % 2 == 1, planning = seed < 0 }),
+        {}
       local function observe(name, first)
         asked[first.id], calls = (asked[first.id] or "") .. " " .. name, calls + 1
       end
@@ -259,8 +278,9 @@ describe("on random brains", function()
 
   it("no callback is asked the same thing twice in one call", function()
     local calls = 0
-    for seed in rounds.seeds(601, 640) do
-      local scene, seen = random_brain.scene(seed, { groups = seed % 2 == 1 }), {}
+    for seed in seeds_with_planning(601, 640) do
+      local scene, seen =
+        random_brain.scene(seed, { groups = seed % 2 == 1, planning = seed < 0 }), {}
       local function observe(name, first, second)
         local question = name .. " " .. first.id .. " " .. (second and second.id or "")
         expect_equal(nil, seen[question], ("seed %d, %s"):format(seed, question))

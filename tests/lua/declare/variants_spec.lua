@@ -58,9 +58,12 @@ end
 describe("a variant", function()
   it("of a random brain, or of its variant, does as the same brain compiled whole", function()
     local seeds, made = collector.is_constant and 6 or 120, 0
-    for seed = 1, seeds do
+    for seed = 1, seeds * 1.2 do
       local random = new_random(seed)
-      local scene = random_brain.scene(seed, { targets = seed % 2 == 0, world = seed % 4 == 0 })
+      local scene = random_brain.scene(
+        seed,
+        { targets = seed % 2 == 0, world = seed % 4 == 0, planning = seed > seeds }
+      )
       local select = seed % 5 == 0 and u.weighted { top = 2 } or nil
       local base = random_brain.build(scene, { select = select, fetch = seed % 3 > 0 and "fields" })
       local agents, brain = random_brain.agents(scene, 14), base

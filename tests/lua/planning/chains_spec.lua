@@ -279,6 +279,22 @@ describe("a step", function()
     assert.equal("buy far, eat: 0", plan_with(definition, agent, running))
   end)
 
+  it("may have targets that are made for the one call", function()
+    local function fresh(id)
+      return function()
+        collectgarbage()
+        return { { id = id } }
+      end
+    end
+    local brain = u.brain {
+      u.action("eat", rule("meal", { targets = fresh "table" })),
+      u.action("cook", means("food -> meal", { targets = fresh "stove" })),
+      u.action("pick", means("-> food", { targets = fresh "bush" })),
+    }
+    assert.equal("pick bush, cook stove, eat table: 2", plan_of(brain, {}))
+    assert.equal("bush", brain:decide_all({ {}, {} }).target[1].id)
+  end)
+
   it("may go to a point of u.around", function()
     local shade = u.grid({ width = 5, height = 5 }):set(3, 1, 1)
     local brain = u.brain {

@@ -113,6 +113,24 @@ local function count_chain(seen, found, agent)
   end
 end
 
+-- Each condition that a report calls missing is unmet, and comes with all the steps that give it.
+local function expect_no_plan(domain, agent, purpose, where)
+  equal("no plan", purpose.status, where)
+  equal(domain.needs[purpose.missing[1].fact], purpose.missing[1].value, where)
+  for _, missing in ipairs(purpose.missing) do
+    local listed = 0
+    equal(not missing.value, agent[missing.fact], where)
+    for _, step in ipairs(domain.steps) do
+      if step.gives[missing.fact] == missing.value then
+        listed = listed + 1
+        equal(step.action, missing.steps[listed].action, where)
+        equal(agent[step.gate] == false, missing.steps[listed].status == "when", where)
+      end
+    end
+    equal(listed, #missing.steps, where)
+  end
+end
+
 local function compare(seed, size, seen)
   local random = new_random(seed)
   local domain = draw_domain(random, size)
@@ -124,6 +142,8 @@ local function compare(seed, size, seen)
     if found.chain then
       table.insert(found.chain, { action = "purpose" })
       equal(found.chain.cost, plan and plan.cost, where)
+    else
+      expect_no_plan(domain, agent, brain:explain(agent).candidates[1], where)
     end
     equal(planning.text(found.chain), planning.text(plan), where)
   end

@@ -1,4 +1,4 @@
-local new_kitchen = require "support.kitchen"
+local kitchens = require "support.kitchen"
 local planning = require "support.planning"
 local shell = require "support.shell"
 local tables = require "utility.tables"
@@ -8,7 +8,7 @@ local NAMES = { "al", "bea", "caro", "dan", "eve" }
 
 -- Five agents share three seats, an advertised bed and two bushes. The hooks keep no state.
 local function canteen()
-  local kitchen = new_kitchen {
+  local kitchen = kitchens.new {
     brain = { adverts = true, momentum = 0.25 },
     eat = { commit = "resolve", duration = 2, cooldown = 3 },
     cook = { duration = 3, commit = 2 },
@@ -81,7 +81,7 @@ describe("a save of agents with purposes", function()
   end)
 
   it("is of version 2 only while an agent has one", function()
-    local kitchen = new_kitchen()
+    local kitchen = kitchens.new()
     local al = kitchen.hungry "al"
     kitchen:tick()
     assert.matches("^utility save 2\n.*\npurpose ", kitchen.world:save())
@@ -91,7 +91,7 @@ describe("a save of agents with purposes", function()
   end)
 
   local function saved_between_steps(seat)
-    local kitchen = new_kitchen { eat = { commit = true } }
+    local kitchen = kitchens.new { eat = { commit = true } }
     kitchen.seats[1] = seat or "table"
     local al = kitchen.hungry "al"
     kitchen:tick()
@@ -100,7 +100,7 @@ describe("a save of agents with purposes", function()
   end
 
   local function restored(saved, changes, resolve)
-    local kitchen = new_kitchen(changes)
+    local kitchen = kitchens.new(changes)
     kitchen.hungry("al", { food = true, sleepy = 1 })
     kitchen.world:restore(saved, resolve)
     return kitchen
@@ -128,7 +128,7 @@ describe("a save of agents with purposes", function()
   end)
 
   it("replaces the purposes that agents have", function()
-    local kitchen = new_kitchen()
+    local kitchen = kitchens.new()
     kitchen.hungry "al"
     local saved = kitchen.world:save()
     kitchen:tick()
@@ -139,7 +139,7 @@ describe("a save of agents with purposes", function()
   it("has a point as a purpose's target", function()
     local around = u.around { grid = u.grid { width = 2, height = 1 }, radius = 2 }
     local function build()
-      local kitchen = new_kitchen { eat = { targets = around, commit = true } }
+      local kitchen = kitchens.new { eat = { targets = around, commit = true } }
       return kitchen, kitchen.hungry("al", { x = 0, y = 0 })
     end
     local original, copy, al = build(), build()
@@ -163,23 +163,5 @@ describe("a snapshot of agents with purposes", function()
         assert.same(tables.slice(wanted, 1, ticks), run(kitchen, ticks))
       end
     end
-  end)
-end)
-
-describe("a purpose's target", function()
-  it("is remembered while it is in no list and thousands of others come and go", function()
-    local kitchen = new_kitchen { eat = { commit = true }, nap = { targets = u.field("beds") } }
-    local al, bo =
-      kitchen.hungry("al", { beds = {} }), kitchen.hungry("bo", { hunger = 0, sleepy = 1 })
-    for tick = 1, 40 do
-      kitchen.seats[1], bo.beds = tick == 1 and { id = "throne" } or nil, {}
-      for i = 1, 100 do
-        bo.beds[i] = {}
-      end
-      kitchen:tick()
-    end
-    collectgarbage()
-    al.meal = true
-    assert.equal("eat throne: 0", planning.of(kitchen.world, al))
   end)
 end)

@@ -1,23 +1,12 @@
 -- An agent's purpose in a world, from its first step to its own start.
 local LoggedWorld = require "support.logged_world"
 local expect = require "support.expect"
-local new_kitchen = require "support.kitchen"
+local kitchens = require "support.kitchen"
 local planning = require "support.planning"
 local u = require "utility"
 
 local means, plan_of, rule = planning.means, planning.of, planning.rule
-
--- A kitchen with one agent, who has begun to pick.
-local function under_way(changes, how)
-  local kitchen = new_kitchen(changes)
-  local al = kitchen.hungry("al", nil, how)
-  assert.equal("al start pick bush", kitchen:tick())
-  return kitchen, al, kitchen.world
-end
-
-local function status_of(world, agent, action, target)
-  return expect.candidate(world:explain(agent), action, target).status
-end
+local under_way = kitchens.under_way
 
 describe("an agent with a purpose", function()
   it("takes each step as an action with its own start and stop", function()
@@ -65,7 +54,7 @@ describe("an agent with a purpose", function()
   end)
 
   it("plans around a step that is cooling down, even a later one", function()
-    local kitchen = new_kitchen { buy = { cost = 9 } }
+    local kitchen = kitchens.new { buy = { cost = 9 } }
     local al = kitchen.hungry("al", { coin = true })
     kitchen.world:cooldown(al, "cook", 5)
     assert.equal("buy, eat table: 9", plan_of(kitchen.world, al))
@@ -103,7 +92,7 @@ describe("an agent with a purpose", function()
     world:cooldown(al, "eat", 9)
     assert.equal("al start cook", kitchen.after(al))
     world:cancel(al)
-    assert.equal("cooldown", status_of(world, al, "eat"))
+    assert.equal("cooldown", kitchen.status(al, "eat"))
   end)
 
   it("goes on with a step that a new purpose needs too", function()
@@ -144,7 +133,7 @@ end)
 
 describe("world:plan", function()
   it("is what the agent would decide now, and changes nothing", function()
-    local kitchen = new_kitchen()
+    local kitchen = kitchens.new()
     local al, world = kitchen.hungry "al", kitchen.world
     local before = world:save()
     assert.equal("pick bush, cook, eat table: 2", plan_of(world, al))
@@ -159,194 +148,6 @@ describe("world:plan", function()
     expect.raises(function()
       u.world():plan {}
     end, "worlds_spec.lua", "world:plan", "not in this world")
-  end)
-end)
-
-describe("a purpose's `commit`", function()
-  it("covers the whole chain, whatever its gates and terms now say", function()
-    local kitchen, al, world =
-      under_way { eat = { commit = true, when = u.input("hunger", { default = 0 }) } }
-    al.sleepy, al.hunger = 1, 0
-    assert.equal("", kitchen:tick())
-    assert.equal("committed", status_of(world, al, "nap"))
-    assert.equal("al start cook", kitchen.after(al))
-    assert.same({ "cook", nil, 0.5 }, { world:current(al) })
-    assert.equal("cook, eat table: 0", plan_of(world, al))
-    assert.equal("al start eat table", kitchen.after(al))
-    assert.equal("al start nap", kitchen.after(al))
-  end)
-
-  it("is read and counted from the first step, and afresh when the purpose starts", function()
-    local kitchen = new_kitchen { eat = { commit = "resolve" } }
-    local al = kitchen.hungry("al", { resolve = 3 })
-    kitchen:tick()
-    al.sleepy, al.resolve = 1, 2
-    assert.equal("al start cook", kitchen.after(al))
-    assert.equal("", kitchen:tick())
-    assert.equal("al stop cook replaced, al start nap", kitchen:tick())
-    al.sleepy = 0
-    assert.equal("al stop nap replaced, al start cook", kitchen:tick())
-    al.sleepy = 1
-    assert.equal("al start eat table", kitchen.after(al))
-    assert.equal("", kitchen:tick())
-    assert.equal("al stop eat table replaced, al start nap", kitchen:tick())
-  end)
-
-  it("yields to a rank above the purpose's, whatever the step's", function()
-    for rank, wanted in pairs { [0] = "al stop pick bush replaced, al start flee", [1] = "" } do
-      local kitchen, al =
-        under_way { eat = { commit = true, rank = rank }, pick = { rank = 5 - 9 * rank } }
-      al.fear = 1
-      assert.equal(wanted, kitchen:tick())
-    end
-  end)
-
-  it("leaves the agent free to find a better chain", function()
-    local kitchen, al = under_way { eat = { commit = true }, cook = { cost = 2 } }
-    al.coin, al.sleepy = true, 1
-    assert.equal("al stop pick bush replaced, al start buy", kitchen:tick())
-  end)
-
-  it("does not hide that a step's target has left its list", function()
-    local kitchen = under_way { eat = { commit = true } }
-    table.remove(kitchen.bushes, 1)
-    assert.equal("al stop pick bush target_lost, al start pick tree", kitchen:tick())
-  end)
-
-  it("is void while no chain exists", function()
-    local kitchen, al, world = under_way { eat = { commit = true } }
-    al.sleepy = 0.25
-    world:cooldown(al, "cook", 9)
-    assert.equal("al stop pick bush replaced, al start nap", kitchen:tick())
-    assert.equal("", kitchen.holders())
-  end)
-end)
-
-describe("a running purpose", function()
-  it("that is committed goes on when its needs are no longer met", function()
-    local kitchen = new_kitchen { eat = { commit = true } }
-    local al = kitchen.hungry("al", { meal = true })
-    kitchen:tick()
-    al.meal = false
-    assert.same({ "", "eat table: 0" }, { kitchen:tick(), plan_of(kitchen.world, al) })
-  end)
-end)
-
-describe("a step's `commit`", function()
-  it("holds it against a better chain, and against needs that are met", function()
-    local kitchen, al = under_way { pick = { commit = 3 }, cook = { cost = 2 } }
-    al.coin = true
-    assert.equal("", kitchen:tick())
-    al.meal = true
-    assert.same({ "", "al" }, { kitchen:tick(), kitchen.holders() })
-    assert.equal("al stop pick bush replaced, al start eat table", kitchen:tick())
-  end)
-
-  it("holds it against any rank up to the purpose's", function()
-    for rank, wanted in pairs { [0] = "al stop pick bush replaced, al start flee", [1] = "" } do
-      local kitchen, al = under_way { eat = { rank = rank }, pick = { commit = true } }
-      al.fear = 1
-      assert.equal(wanted, kitchen:tick())
-    end
-  end)
-
-  it("puts it first in the plan, before the best chain from what it gives", function()
-    local _, al, world = under_way { pick = { commit = true }, cook = { cost = 2 } }
-    al.coin = true
-    assert.equal("pick bush, buy, eat table: 1", plan_of(world, al))
-  end)
-
-  it("keeps its own target in every plan, even if the purpose no longer depends on it", function()
-    local kitchen, al, world = under_way { pick = { commit = true } }
-    kitchen.seats[2], kitchen.bushes[1] = "stool", "shrub"
-    local stool = expect.candidate(world:explain(al), "eat", "stool")
-    assert.equal("pick bush, cook, eat stool: 1", planning.text(stool.plan))
-    world:set(
-      al,
-      { brain = kitchen.brain_with { pick = { commit = true }, cook = { needs = {} } } }
-    )
-    assert.equal("pick bush, cook, eat table: 1", plan_of(world, al))
-  end)
-
-  it("ends with the step", function()
-    local kitchen, al = under_way { pick = { commit = true } }
-    al.sleepy = 1
-    assert.equal("", kitchen:tick())
-    assert.equal("al start nap", kitchen.after(al))
-  end)
-end)
-
-describe("a purpose's claim", function()
-  it("is held from the first step, between steps and while it runs", function()
-    local kitchen, al, world = under_way()
-    local bo = kitchen.hungry("bo", { meal = true })
-    for _, wanted in ipairs { "al start cook", "al start eat table" } do
-      assert.same({ "al", "capacity" }, { kitchen.holders(), status_of(world, bo, "eat") })
-      world:finish(al)
-      assert.equal("al", kitchen.holders())
-      kitchen:take_log()
-      assert.equal(wanted, kitchen:tick())
-    end
-    assert.equal("al", kitchen.holders())
-    al.hunger = 0
-    assert.equal("bo start eat table", kitchen.after(al))
-  end)
-
-  it("is raced for, and the loser decides again in the same tick", function()
-    local kitchen = new_kitchen()
-    kitchen.seats[2] = "stool"
-    for _, id in ipairs { "al", "bo", "cy" } do
-      kitchen.hungry(id, { sleepy = 0.25 })
-    end
-    assert.equal("al start pick bush, bo start pick bush, cy start nap", kitchen:tick())
-    assert.same({ "al", "bo" }, { kitchen.holders "table", kitchen.holders "stool" })
-  end)
-
-  it("is not taken by one who loses the race for the step, and has no other", function()
-    local kitchen = new_kitchen { eat = { capacity = 9 }, pick = { claim = "picker" } }
-    for _, id in ipairs { "al", "bo", "cy" } do
-      kitchen.hungry(id, { sleepy = 0.25 })
-    end
-    assert.equal("al start pick bush, bo start pick tree, cy start nap", kitchen:tick())
-    assert.equal("al bo", kitchen.holders())
-  end)
-
-  it("is the only one: a later step's target is not reserved", function()
-    local kitchen, al = under_way { cook = { targets = { "stove" }, claim = "stove" } }
-    assert.equal("", kitchen.holders "stove")
-    assert.equal("al start cook stove", kitchen.after(al))
-    assert.same({ "", "al" }, { kitchen.holders "bush", kitchen.holders "stove" })
-  end)
-
-  it("may be the step's too, and outlasts it", function()
-    local kitchen, al = under_way { cook = { targets = { "table" }, claim = "seat" } }
-    assert.equal("al start cook table", kitchen.after(al))
-    assert.equal("al", kitchen.holders())
-    kitchen.world:finish(al)
-    assert.equal("al", kitchen.holders())
-  end)
-
-  it("moves with the purpose's target, while the step goes on", function()
-    local kitchen = under_way()
-    kitchen.seats[1] = "stool"
-    assert.equal("", kitchen:tick())
-    assert.same({ "", "al" }, { kitchen.holders "table", kitchen.holders "stool" })
-  end)
-
-  it("is kept when a running purpose needs steps again", function()
-    local kitchen = new_kitchen()
-    local al = kitchen.hungry("al", { meal = true })
-    kitchen:tick()
-    kitchen.hungry("bo", { meal = true })
-    al.meal = false
-    assert.equal("al stop eat table replaced, al start pick bush", kitchen:tick())
-    assert.equal("al", kitchen.holders())
-  end)
-
-  it("cannot be given back by world:release", function()
-    local kitchen, al, world = under_way()
-    assert.is_false(world:release(al, "table", "seat"))
-    assert.equal("al", kitchen.holders())
   end)
 end)
 
@@ -431,6 +232,24 @@ describe("a purpose", function()
     assert.equal("al stop pick bush replaced, al start nap", kitchen:tick())
   end)
 
+  it("holds on to a target that is in no list, while thousands of others come and go", function()
+    local kitchen =
+      kitchens.new { nap = rule("food", { commit = true, targets = u.field("beds") }) }
+    local al = kitchen.hungry("al", { sleepy = 1, beds = { { id = "bunk" } } })
+    local bo = kitchen.hungry("bo", { sleepy = 1, food = true })
+    for _ = 1, 30 do
+      bo.beds = {}
+      for i = 1, 100 do
+        bo.beds[i] = {}
+      end
+      kitchen.after(bo)
+      al.beds = {}
+    end
+    collectgarbage()
+    kitchen.world:remove(bo)
+    assert.equal("al start nap bunk", kitchen.after(al))
+  end)
+
   it("is followed by world:decide, with no tick between the steps", function()
     local _, al, world = under_way()
     for _, wanted in ipairs { "cook", "eat" } do
@@ -442,7 +261,7 @@ describe("a purpose", function()
   it("keeps its draw under a random selector from step to step", function()
     local begun = 0
     for seed = 1, 20 do
-      local kitchen = new_kitchen({ brain = { select = u.weighted() } }, { seed = seed })
+      local kitchen = kitchens.new({ brain = { select = u.weighted() } }, { seed = seed })
       local al = kitchen.hungry("al", { sleepy = 0.5 })
       if kitchen:tick() == "al start pick bush" then
         assert.same(

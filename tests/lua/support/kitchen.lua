@@ -1,9 +1,13 @@
 -- A logged world in which a meal is picked, cooked and eaten at a table for one. The steps run until
 -- the spec ends them, and `simulate_goals` applies what they give.
 local LoggedWorld = require "support.logged_world"
+local assert = require "luassert"
+local expect = require "support.expect"
 local planning = require "support.planning"
 local tables = require "utility.tables"
 local u = require "utility"
+
+local kitchens = {}
 
 local function build(logged, changes)
   local function action(name, definition)
@@ -31,7 +35,7 @@ local function build(logged, changes)
 end
 
 -- `changes` has further options for the `brain` and for each action, or false to leave that out.
-return function(changes, options)
+function kitchens.new(changes, options)
   local logged = LoggedWorld(options)
   logged.seats, logged.bushes = { "table" }, { "bush", "tree" }
   logged.brain = build(logged, changes or {})
@@ -60,5 +64,19 @@ return function(changes, options)
     return table.concat(ids, " ")
   end
 
+  function logged.status(agent, action)
+    return expect.candidate(logged.world:explain(agent), action).status
+  end
+
   return logged
 end
+
+-- Gives a kitchen, its one agent, who has begun to pick, and its world.
+function kitchens.under_way(changes, how)
+  local kitchen = kitchens.new(changes)
+  local al = kitchen.hungry("al", nil, how)
+  assert.equal("al start pick bush", kitchen:tick())
+  return kitchen, al, kitchen.world
+end
+
+return kitchens

@@ -3,13 +3,13 @@
 local exempt = require "support.exempt"
 local formulas = require "support.formulas"
 local random_scene = require "support.random_scene"
-local reference_chain = require "support.reference_chain"
+local reference_planning = require "support.reference_planning"
 local tables = require "utility.tables"
 
 local reference = {}
 
 local NONE, UNIT_RANGE = {}, { 0, 1 }
-local NO_STEPS, NO_CHAIN = { cost = 0 }, { cost = math.huge }
+local NO_STEPS, NO_CHAIN = { cost = 0 }, reference_planning.NO_CHAIN
 
 -- A `case` is { scene =, agent =, memory =, action =, target =, chain =, as_step = }. Scoring sets
 -- `case.unsure` on meeting a jump or a near-zero term, where single precision may rightly differ.
@@ -240,6 +240,7 @@ local function unscored(case, status)
     target = case.target,
     definition = action,
     status = status,
+    step_cost = status == "fallback" and action.gives and step_cost(case) or nil,
     chain = case.chain,
   }
 end
@@ -366,70 +367,19 @@ local function add_candidates(candidates, alone, list)
   end
 end
 
--- The action as a step of a chain, at its best target, if it is usable.
-local function find_step(candidates, alone)
-  local best
-  for _, candidate in ipairs(candidates) do
-    local is_usable = candidate.status == "lost" or candidate.status == "fallback"
-    best = is_usable and not (best and best.score >= candidate.score) and candidate or best
-  end
-  if best then
-    local action = alone.action
-    local step = { action = action.name, target = best.target, definition = action }
-    step.is_running = alone.memory.current == action.name and alone.memory.target == best.target
-    step.cost = step.is_running and 0 or best.step_cost or step_cost(alone)
-    step.needs, step.gives = action.needs, action.gives
-    return step
-  end
-end
-
--- A step that its own commitment holds comes first, whatever else is cheaper.
-local function find_chain(alone, facts, steps)
-  local memory, held = alone.memory, nil
-  if memory.keeps == "action" and is_purpose(alone) then
-    held = { action = memory.current, target = memory.target }
-    facts = tables.merged(facts, memory.running.gives)
-  end
-  local chain = reference_chain.search(facts, steps, alone.action.needs).chain
-  if chain and held then
-    table.insert(chain, 1, held)
-  end
-  return chain or NO_CHAIN
-end
-
--- Each offer is { alone =, list = }. This gives each case its chain, and says whether it is unsure.
-local function find_chains(offers, alone)
-  local facts, steps, unsure = {}, {}, false
+-- The facts, and each offer's candidates as a step, are all that its chain depends on.
+local function find_chains(offers)
+  local facts, alone = {}, offers[1].alone
   for _, fact in ipairs(alone.scene.facts) do
     facts[fact.name] = passes(alone, { fact.gate })
   end
   for _, offer in ipairs(offers) do
-    local candidates = {}
+    offer.as_step = {}
     if offer.alone.action.gives then
-      add_candidates(
-        candidates,
-        setmetatable({ as_step = true }, { __index = offer.alone }),
-        offer.list
-      )
-    end
-    for _, candidate in ipairs(candidates) do
-      unsure = unsure or candidate.unsure
-    end
-    offer.step = find_step(candidates, offer.alone)
-    if offer.step then
-      table.insert(steps, offer.step.is_running and 1 or #steps + 1, offer.step)
+      add_candidates(offer.as_step, tables.merged(offer.alone, { as_step = true }), offer.list)
     end
   end
-  for _, offer in ipairs(offers) do
-    local others, action = {}, offer.alone.action
-    for _, step in ipairs(steps) do
-      others[#others + 1] = step ~= offer.step and step or nil
-    end
-    if action.needs and not action.means then
-      offer.alone.chain = find_chain(offer.alone, facts, others)
-    end
-  end
-  return unsure
+  return reference_planning.find_chains(offers, facts, alone.memory)
 end
 
 -- The candidates of the highest rank that are neither barred nor vetoed. Marks the outranked.
@@ -523,7 +473,7 @@ function reference.decide(scene, agent, memory)
   for _, advert in ipairs(scene.adverts and memory.adverts or {}) do
     add(advert.action, advert.objects)
   end
-  result.unsure = scene.facts and find_chains(offers, offers[1].alone)
+  result.unsure = scene.facts and find_chains(offers)
   settle_commitment(memory, offers)
   for _, offer in ipairs(offers) do
     add_candidates(result.candidates, offer.alone, offer.list)
