@@ -12,6 +12,8 @@ local xpcall = require("utility.runtime").xpcall
 
 local goals = {}
 
+local HAS_FIELDS = { table = true, userdata = true, cdata = true }
+
 ---@param field utility.plan.Field
 ---@param agent any
 ---@return any holder
@@ -164,11 +166,10 @@ function goals.gives(_, agent, _, brain, gives)
   for _, given in ipairs(gives) do
     if not (known[given.fact] and known[given.fact].is_mapped) then
       local holder, key = locate(fields.check("gives", "a fact", given.fact), agent)
-      if not holder then
-        error(
-          ("fact %s cannot be set, since part of its path is nil"):format(check.show(given.fact)),
-          0
-        )
+      if not HAS_FIELDS[type(holder)] then
+        local format = "fact %s cannot be set, since it would be a field of %s; "
+          .. "map it in the brain's facts to leave it to the game"
+        error(format:format(check.show(given.fact), check.show(holder)), 0)
       end
       holder[key] = given.value
     end

@@ -363,6 +363,16 @@ describe("simulate_goals", function()
     assert.same({ dirty = true }, al.hands)
   end)
 
+  it("says so if a fact has nothing to be a field of", function()
+    for _, case in ipairs { { {}, "hands.dirty", "nil" }, { 7, "dirty", "7" } } do
+      local world, dig = u.world(), u.action("dig", rule("-> " .. case[2], { duration = 1 }))
+      world:add(case[1], u.brain { dig, simulate_goals = true })
+      expect.raises(function()
+        world:tick(1)
+      end, case[2], "cannot be set", "a field of " .. case[3])
+    end
+  end)
+
   it("applies effects too", function()
     local goals = { u.goal("toil", { default = 0 }) }
     local kitchen, al = under_way { brain = { goals = goals }, pick = { effects = { toil = 2 } } }
