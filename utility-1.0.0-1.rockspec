@@ -47,7 +47,7 @@ local sources = {
   "src/space/cells.c",
   "src/space/paths.c",
   "src/space/sight.c",
-  "src/chain/estimate.c",
+  "src/chain/cuts.c",
   "src/chain/rules.c",
   "src/chain/search.c",
   "src/compile/compile.c",

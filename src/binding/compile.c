@@ -114,12 +114,13 @@ static bool is_light_work(const ut_sources *sources) {
     return light;
 }
 
+/* Facts are not read ahead, since a decision may need few of many. */
 void ut_lua_review_sources(ut_lua_program *program) {
     const ut_brain *brain = program->brain;
     program->field_count = 0;
     for (uint32_t i = 0; i < brain->input_count; i++)
         if (program->sources->inputs[i].peek && brain->inputs[i].column != UT_NONE &&
-            brain->inputs[i].uses > 0)
+            brain->inputs[i].uses > 0 && !(brain->rules && brain->inputs[i].is_fact))
             program->fields[program->field_count++] = i;
     program->sources->preload_one = ut_lua_preload_agent;
     program->sources->preload = program->field_count > 0 ? ut_lua_preload_fields : NULL;

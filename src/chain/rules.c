@@ -83,30 +83,30 @@ const ut_chain_rules *ut_make_rules(const ut_conditions *const *actions, uint32_
 }
 
 /* A purpose is no step of its own, since its needs would be met by then. */
-static bool is_relevant(const ut_relevant *relevant, const ut_chain_rule *step) {
-    return step != relevant->purpose &&
-           ut_sets_meet(step->adds, relevant->conditions, relevant->words);
-}
-
 bool ut_find_relevant(const ut_chain_rules *rules, const ut_chain_rule *purpose, ut_arena *arena,
                       ut_relevant *relevant) {
-    const ut_chain_rule *end = rules->items + rules->count;
-    uint64_t *conditions = ut_take_copy(arena, purpose->needs, rules->words, sizeof *conditions);
-    *relevant =
-        (ut_relevant){purpose, conditions, ut_take(arena, rules->count, sizeof(ut_chain_rule *)), 0,
-                      rules->words};
-    if (!conditions || !relevant->steps)
+    const uint32_t words = rules->words;
+    uint64_t *conditions = ut_take(arena, words, 2 * sizeof *conditions);
+    const ut_chain_rule **steps = ut_take(arena, rules->count, sizeof(ut_chain_rule *));
+    if (!conditions || !steps)
         return false;
-    for (bool grew = true; grew;) {
-        grew = false;
-        relevant->step_count = 0;
-        for (const ut_chain_rule *step = rules->items; step < end; step++) {
-            if (!is_relevant(relevant, step))
+    uint64_t *irreplaceable = conditions + words;
+    uint32_t count = 0;
+    for (uint32_t w = 0; w < words; w++)
+        conditions[w] = irreplaceable[w] = purpose->needs[w];
+    for (uint32_t before = UT_NONE; before != count;) {
+        before = count;
+        count = 0;
+        for (const ut_chain_rule *step = rules->items; step < rules->items + rules->count; step++) {
+            if (step == purpose || !ut_sets_meet(step->adds, conditions, words))
                 continue;
-            relevant->steps[relevant->step_count++] = step;
-            grew |= !ut_is_subset(step->needs, conditions, rules->words);
-            ut_add_set(conditions, step->needs, rules->words);
+            steps[count++] = step;
+            for (uint32_t w = 0; w < words; w++) {
+                conditions[w] |= step->needs[w];
+                irreplaceable[w] &= ~step->adds[w];
+            }
         }
     }
+    *relevant = (ut_relevant){purpose, conditions, steps, count, words, irreplaceable};
     return true;
 }

@@ -50,6 +50,7 @@ typedef struct ut_relevant {
     const uint64_t *conditions;
     const ut_chain_rule **steps; /* In their order. */
     uint32_t step_count, words;
+    const uint64_t *irreplaceable; /* The purpose's needs that no step adds. */
 } ut_relevant;
 
 /* False if memory ran out. */
@@ -82,10 +83,19 @@ static inline void ut_add_set(uint64_t *to, const uint64_t *more, uint32_t words
         to[w] |= more[w];
 }
 
+/* Whether a step adds anything relevant to a state. */
+static inline bool ut_gains(const ut_relevant *relevant, const ut_chain_rule *step,
+                            const uint64_t *state, uint32_t words) {
+    uint64_t gained = step->adds[0] & relevant->conditions[0] & ~state[0];
+    for (uint32_t w = 1; w < words; w++)
+        gained |= step->adds[w] & relevant->conditions[w] & ~state[w];
+    return gained != 0;
+}
+
 /* The state after a step, which may be the same array. It keeps only what is relevant. */
 static inline void ut_take_chain_step(const ut_relevant *relevant, const ut_chain_rule *step,
-                                      const uint64_t *before, uint64_t *after) {
-    for (uint32_t w = 0; w < relevant->words; w++)
+                                      const uint64_t *before, uint64_t *after, uint32_t words) {
+    for (uint32_t w = 0; w < words; w++)
         after[w] = ((before[w] & ~step->removes[w]) | step->adds[w]) & relevant->conditions[w];
 }
 

@@ -1,85 +1,92 @@
-/* A* over states. It first goes without an estimate, which costs more than a small search does. */
+/* A* over states, with the bound of cuts.h. */
 #include "base/strict.h"
 
 #include "chain/search.h"
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "chain/estimate.h"
+#include "base/inline.h"
+#include "chain/cuts.h"
 
 enum {
-    FIRST_CAPACITY = 32,
-    BLIND_PATHS = 128, /* And two for each step, before it starts again with an estimate. */
-    PATH_WORK = 16     /* What keeping a path costs, beside looking at a step. */
+    FIRST_CAPACITY = 16,
+    OPEN_WORK = 8 /* What keeping a way open costs, beside looking at a step. */
 };
 
-/* Some steps from the start. Path 0 has none. */
+/* A path and one more step. */
+typedef struct search_way {
+    ut_effort detour; /* By how much any chain that starts so exceeds all the cuts' charges. */
+    uint32_t path;
+    uint32_t step; /* Its place among the usable, which is its order in ties. */
+} search_way;
+
+/* Some steps from the start, which were the best to their state when they were taken. Path 0 has
+ * none. */
 typedef struct search_path {
-    ut_effort spent;
-    ut_effort least; /* Of any chain that starts so. */
-    uint32_t before; /* The path without its last step. */
-    uint32_t step;   /* Its place in `usable`, which is its order in ties. */
-    bool is_beaten;  /* By a later path to its state. */
+    double cost;
+    uint32_t length, before, step;
 } search_path;
 
 typedef struct chain_search {
-    const ut_chain_problem *problem;
+    const ut_relevant *relevant;
     ut_arena *arena;
-    ut_estimator *estimator; /* Or NULL. */
-    int64_t work;            /* What is left. */
-    uint32_t *usable, usable_count, words;
+    int64_t work;           /* What is left. */
+    uint32_t words, stride; /* Of a state, and of a path's share of `states`. */
+    ut_usable_step *steps;
+    uint32_t step_count, *applicable;
 
     search_path *paths;
-    uint64_t *states; /* By path. */
+    uint64_t *states; /* By path: its state, and then the cuts that it has crossed. */
     uint32_t count, capacity;
     uint32_t *best; /* A hash table by state, twice as large: 1 + the best path to it, or 0. */
-    uint32_t *open; /* A heap of the paths that are yet to be extended. */
-    uint32_t open_count;
+
+    search_way *open; /* A heap of the ways that are yet to be taken. */
+    uint32_t open_count, open_capacity;
+    const ut_effort *charges;
 } chain_search;
 
-static uint64_t *state_of(const chain_search *search, uint32_t path) {
-    return search->states + (size_t)path * search->words;
+UT_INLINE uint64_t *state_of(const chain_search *search, uint32_t path) {
+    return search->states + (size_t)path * search->stride;
 }
 
-/* A path is before its extensions. */
-static bool is_first_in_dictionary(const search_path *paths, uint32_t a, uint32_t b) {
-    const bool is_shorter = paths[a].spent.length < paths[b].spent.length;
-    while (paths[a].spent.length > paths[b].spent.length)
-        a = paths[a].before;
-    while (paths[b].spent.length > paths[a].spent.length)
-        b = paths[b].before;
-    while (paths[a].before != paths[b].before) {
-        a = paths[a].before;
-        b = paths[b].before;
+/* Compares two paths with one more step each. Neither is the start of the other. */
+static bool is_first_in_dictionary(const search_path *paths, uint32_t a, uint32_t after_a,
+                                   uint32_t b, uint32_t after_b) {
+    while (a != b) {
+        if (a > b) {
+            after_a = paths[a].step;
+            a = paths[a].before;
+        } else {
+            after_b = paths[b].step;
+            b = paths[b].before;
+        }
     }
-    return a == b ? is_shorter : paths[a].step < paths[b].step;
+    return after_a < after_b;
 }
 
-static inline bool is_better_path(const search_path *paths, uint32_t a, ut_effort of_a, uint32_t b,
-                                  ut_effort of_b) {
-    return of_a.cost != of_b.cost || of_a.length != of_b.length
-               ? ut_is_less_effort(of_a, of_b)
-               : is_first_in_dictionary(paths, a, b);
+UT_INLINE bool is_taken_sooner(const search_path *paths, const search_way *a, const search_way *b) {
+    if ((a->detour.cost == b->detour.cost) & (a->detour.length == b->detour.length))
+        return is_first_in_dictionary(paths, a->path, a->step, b->path, b->step);
+    return ut_is_less_effort(a->detour, b->detour);
 }
 
-static inline bool is_extended_sooner(const search_path *paths, uint32_t a, uint32_t b) {
-    return is_better_path(paths, a, paths[a].least, b, paths[b].least);
-}
-
-static void push_open(chain_search *search, uint32_t path) {
-    uint32_t *heap = search->open, i = search->open_count++;
-    for (; i > 0 && is_extended_sooner(search->paths, path, heap[(i - 1) / 2]); i = (i - 1) / 2)
+UT_INLINE void push_way(chain_search *search, search_way way) {
+    search_way *heap = search->open;
+    uint32_t i = search->open_count++;
+    for (; i > 0 && is_taken_sooner(search->paths, &way, &heap[(i - 1) / 2]); i = (i - 1) / 2)
         heap[i] = heap[(i - 1) / 2];
-    heap[i] = path;
+    heap[i] = way;
 }
 
-static uint32_t pop_open(chain_search *search) {
-    uint32_t *heap = search->open, i = 0;
-    const uint32_t first = heap[0], count = --search->open_count, last = heap[count];
+UT_INLINE search_way pop_way(chain_search *search) {
+    search_way *heap = search->open;
+    const uint32_t count = --search->open_count;
+    const search_way first = heap[0], last = heap[count];
+    uint32_t i = 0;
     for (uint32_t child = 1; child < count; i = child, child = 2 * i + 1) {
         child +=
-            child + 1 < count && is_extended_sooner(search->paths, heap[child + 1], heap[child]);
-        if (!is_extended_sooner(search->paths, heap[child], last))
+            child + 1 < count && is_taken_sooner(search->paths, &heap[child + 1], &heap[child]);
+        if (!is_taken_sooner(search->paths, &heap[child], &last))
             break;
         heap[i] = heap[child];
     }
@@ -87,11 +94,11 @@ static uint32_t pop_open(chain_search *search) {
     return first;
 }
 
-static inline bool is_same_state(const uint64_t *a, const uint64_t *b, uint32_t words) {
+UT_INLINE bool is_same_state(const uint64_t *a, const uint64_t *b, uint32_t words) {
     return a[0] == b[0] && (words == 1 || memcmp(a, b, words * sizeof *a) == 0);
 }
 
-static inline uint32_t *find_best(const chain_search *search, const uint64_t *state) {
+UT_INLINE uint32_t *find_best(const chain_search *search, const uint64_t *state) {
     uint64_t hash = state[0];
     for (uint32_t w = 1; w < search->words; w++)
         hash = ut_hash_in(hash, state[w]);
@@ -102,148 +109,204 @@ static inline uint32_t *find_best(const chain_search *search, const uint64_t *st
     }
 }
 
-static bool reserve_paths(chain_search *search, uint32_t capacity) {
+UT_INLINE bool reserve_paths(chain_search *search, uint32_t capacity) {
     search_path *paths = ut_take(search->arena, capacity, sizeof *paths);
-    uint64_t *states = ut_take(search->arena, capacity, search->words * sizeof *states);
-    uint32_t *open = ut_take(search->arena, capacity, sizeof *open);
+    uint64_t *states = ut_take(search->arena, capacity, search->stride * sizeof *states);
     search->best = ut_take_zeroed(search->arena, capacity, 2 * sizeof *search->best);
-    if (!paths || !states || !open || !search->best)
+    if (!paths || !states || !search->best)
         return false;
     if (search->count > 0) {
         memcpy(paths, search->paths, search->count * sizeof *paths);
-        memcpy(states, search->states, (size_t)search->count * search->words * sizeof *states);
-        memcpy(open, search->open, search->open_count * sizeof *open);
+        memcpy(states, search->states, (size_t)search->count * search->stride * sizeof *states);
     }
     search->paths = paths;
     search->states = states;
-    search->open = open;
     search->capacity = capacity;
     for (uint32_t path = 0; path < search->count; path++)
-        if (!paths[path].is_beaten)
-            *find_best(search, state_of(search, path)) = path + 1;
+        *find_best(search, state_of(search, path)) = path + 1;
     return true;
 }
 
-/* Keeps the path that has been written after the others, if it is the best to its state. */
-static inline void offer_path(chain_search *search) {
-    search_path *paths = search->paths;
-    const uint32_t path = search->count;
-    uint32_t *best = find_best(search, state_of(search, path));
-    if (*best && !is_better_path(paths, path, paths[path].spent, *best - 1, paths[*best - 1].spent))
-        return;
-    if (*best)
-        paths[*best - 1].is_beaten = true;
-    *best = ++search->count;
-    search->work -= PATH_WORK * search->words;
-    push_open(search, path);
+UT_INLINE bool reserve_ways(chain_search *search, uint32_t capacity) {
+    search_way *open = ut_take(search->arena, capacity, sizeof *open);
+    if (open && search->open_count > 0)
+        memcpy(open, search->open, search->open_count * sizeof *open);
+    search->open = open;
+    search->open_capacity = capacity;
+    return open != NULL;
 }
 
-/* False if memory ran out. */
-static bool extend_path(chain_search *search, uint32_t path) {
-    const ut_relevant *relevant = search->problem->relevant;
-    const ut_effort spent = search->paths[path].spent;
-    const ut_effort least =
-        search->estimator
-            ? ut_add_efforts(spent,
-                             ut_estimate(search->estimator, state_of(search, path), &search->work))
-            : spent;
-    search->work -= (int64_t)search->usable_count * search->words;
-    for (uint32_t i = 0; i < search->usable_count && ut_is_finite(least.cost); i++) {
-        const uint32_t s = search->usable[i];
-        const ut_chain_rule *step = relevant->steps[s];
-        if (!ut_is_subset(step->needs, state_of(search, path), search->words))
-            continue;
-        if (search->count == search->capacity && !reserve_paths(search, 2 * search->capacity))
+/* Makes a way the last path, unless there is a better one to its state. */
+UT_INLINE bool take_way(chain_search *search, search_way way) {
+    const ut_usable_step *step = &search->steps[way.step];
+    const search_path *before = &search->paths[way.path];
+    const search_path path = {before->cost + step->cost, before->length + 1, way.path, way.step};
+    uint64_t *state = state_of(search, search->count);
+    ut_take_chain_step(search->relevant, &step->rule, state_of(search, way.path), state,
+                       search->words);
+    uint32_t *best = find_best(search, state);
+    if (*best) {
+        const search_path *rival = &search->paths[*best - 1];
+        const ut_effort own = {path.cost, path.length}, other = {rival->cost, rival->length};
+        if (ut_is_less_effort(other, own) ||
+            (!ut_is_less_effort(own, other) &&
+             is_first_in_dictionary(search->paths, rival->before, rival->step, way.path, way.step)))
             return false;
-        const uint64_t *before = state_of(search, path);
-        uint64_t *after = state_of(search, search->count);
-        ut_take_chain_step(relevant, step, before, after);
-        if (ut_is_subset(after, before, search->words))
+    }
+    for (uint32_t w = search->words; w < search->stride; w++)
+        state[w] = state_of(search, way.path)[w] | step->cuts[w - search->words];
+    search->paths[search->count] = path;
+    *best = ++search->count;
+    return true;
+}
+
+/* Whether a step could as well have come before the path's last, which it is ahead of in ties. */
+UT_INLINE bool belongs_earlier(const chain_search *search, const search_path *path,
+                               uint32_t index) {
+    if (index >= path->step)
+        return false;
+    const ut_chain_rule *step = &search->steps[index].rule, *last = &search->steps[path->step].rule;
+    return ut_is_subset(step->needs, state_of(search, path->before), search->words) &
+           !ut_sets_meet(step->removes, last->needs, search->words) &
+           !ut_sets_meet(last->removes, step->adds, search->words);
+}
+
+/* Opens the ways on from the last path. False if memory ran out. */
+UT_INLINE bool open_ways(chain_search *search, ut_effort detour) {
+    const uint32_t last = search->count - 1, words = search->words;
+    const search_path *path = &search->paths[last];
+    const uint64_t *state = state_of(search, last);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < search->step_count; i++) {
+        const ut_chain_rule *rule = &search->steps[i].rule;
+        search->applicable[count] = i;
+        count += ut_is_subset(rule->needs, state, words) &
+                 ut_gains(search->relevant, rule, state, words);
+    }
+    search->work -= (int64_t)(search->step_count + OPEN_WORK * count) * words;
+    if (search->open_count + count > search->open_capacity &&
+        !reserve_ways(search, 2 * (search->open_count + count)))
+        return false;
+    for (const uint32_t *i = search->applicable; i < search->applicable + count; i++) {
+        const ut_usable_step *step = &search->steps[*i];
+        if (belongs_earlier(search, path, *i))
             continue;
-        const ut_effort own = {search->problem->costs[s], 1};
-        search->paths[search->count] = (search_path){
-            ut_add_efforts(spent, own),
-            ut_add_efforts(least, search->estimator ? search->estimator->excess[s] : own), path, i,
-            false};
-        offer_path(search);
+        search_way way = {ut_add_efforts(detour, step->uncharged), last, *i};
+        for (uint32_t w = 0; w < search->stride - words; w++)
+            for (uint64_t again = step->cuts[w] & state[words + w]; again; again &= again - 1)
+                way.detour =
+                    ut_add_efforts(way.detour, search->charges[w * 64 + ut_lowest_bit(again)]);
+        push_way(search, way);
     }
     return true;
 }
 
-/* It gives up past so many paths, or if memory runs out. */
-static ut_chain_outcome run_search(chain_search *search, uint32_t most_paths, uint32_t *found) {
-    search->count = search->open_count = 0;
-    if (!reserve_paths(search, FIRST_CAPACITY))
+/* What it finds is the last path. It also gives up if memory runs out. */
+UT_INLINE ut_chain_outcome run_search(chain_search *search, const uint64_t *start) {
+    search_way way = {{0, 0}, 0, 0};
+    search->applicable = ut_take(search->arena, search->step_count, sizeof *search->applicable);
+    if (!search->applicable || !reserve_paths(search, FIRST_CAPACITY) ||
+        !reserve_ways(search, 4 * FIRST_CAPACITY))
         return UT_CHAIN_OVER_BUDGET;
-    search->paths[0] = (search_path){.before = UT_NONE};
-    for (uint32_t w = 0; w < search->words; w++)
-        search->states[w] = search->problem->start[w];
-    offer_path(search);
-    while (search->open_count > 0) {
-        *found = pop_open(search);
-        if (search->paths[*found].is_beaten)
-            continue;
-        if (ut_is_subset(search->problem->relevant->purpose->needs, state_of(search, *found),
-                         search->words))
-            return UT_CHAIN_FOUND;
-        if (search->count > most_paths || !extend_path(search, *found) || search->work <= 0)
+    search->paths[0] = (search_path){0};
+    for (uint32_t w = 0; w < search->stride; w++)
+        search->states[w] = w < search->words ? start[w] : 0;
+    *find_best(search, start) = search->count = 1;
+    while (!ut_is_subset(search->relevant->purpose->needs, state_of(search, search->count - 1),
+                         search->words)) {
+        if (search->work <= 0 || !open_ways(search, way.detour) ||
+            (search->count == search->capacity && !reserve_paths(search, 2 * search->capacity)))
             return UT_CHAIN_OVER_BUDGET;
+        do {
+            if (search->open_count == 0)
+                return UT_CHAIN_IMPOSSIBLE;
+            way = pop_way(search);
+        } while (!take_way(search, way));
     }
-    return UT_CHAIN_IMPOSSIBLE;
+    return UT_CHAIN_FOUND;
 }
 
-static bool list_usable(chain_search *search) {
-    const ut_chain_problem *problem = search->problem;
-    const uint32_t count = problem->relevant->step_count;
-    search->usable = ut_take(search->arena, count, sizeof *search->usable);
-    if (search->usable && problem->first != UT_NONE)
-        search->usable[search->usable_count++] = problem->first;
-    for (uint32_t s = 0; search->usable && s < count; s++)
-        if (problem->costs[s] != UT_UNUSABLE && s != problem->first)
-            search->usable[search->usable_count++] = s;
-    return search->usable != NULL;
+static uint32_t work_done(int64_t left) {
+    return (uint32_t)(UT_CHAIN_BUDGET - left);
 }
 
-static uint32_t work_done(const chain_search *search) {
-    return (uint32_t)(UT_CHAIN_BUDGET - search->work);
-}
-
-static const ut_chain *keep_chain(const chain_search *search, uint32_t path, ut_arena *arena) {
-    const ut_effort spent = search->paths[path].spent;
-    ut_chain *chain = ut_take(arena, 1, sizeof *chain + (size_t)spent.length * sizeof(uint32_t));
+UT_INLINE const ut_chain *keep_chain(const chain_search *search, ut_arena *arena) {
+    const search_path *path = &search->paths[search->count - 1];
+    ut_chain *chain = ut_take(arena, 1, sizeof *chain + path->length * sizeof(uint32_t));
     if (!chain)
         return NULL;
     uint32_t *steps = (void *)(chain + 1);
-    *chain =
-        (ut_chain){UT_CHAIN_FOUND, (uint32_t)spent.length, spent.cost, steps, work_done(search)};
-    for (uint32_t i = chain->length; i-- > 0; path = search->paths[path].before)
-        steps[i] =
-            search->problem->relevant->steps[search->usable[search->paths[path].step]]->action;
+    *chain = (ut_chain){UT_CHAIN_FOUND, path->length, path->cost, steps, work_done(search->work)};
+    for (; path->length > 0; path = &search->paths[path->before])
+        steps[path->length - 1] = search->steps[path->step].rule.action;
     return chain;
+}
+
+static const ut_chain *no_chain(ut_chain_outcome outcome, int64_t work, ut_arena *arena) {
+    return ut_take_copy(arena, &(ut_chain){outcome, 0, UT_INFINITY, NULL, work_done(work)}, 1,
+                        sizeof(ut_chain));
+}
+
+UT_INLINE const ut_chain *find_chain(chain_search search, uint32_t words, uint32_t cut_words,
+                                     const uint64_t *start, ut_arena *arena) {
+    search.words = words;
+    search.stride = words + cut_words;
+    const ut_chain_outcome outcome = run_search(&search, start);
+    return outcome == UT_CHAIN_FOUND ? keep_chain(&search, arena)
+                                     : no_chain(outcome, search.work, arena);
+}
+
+/* Lists them in their order for ties, and returns how many they are. A step is of no use if it
+ * removes one of the purpose's needs that no step adds. */
+static uint32_t list_usable(const ut_chain_problem *problem, ut_usable_step *steps) {
+    const ut_relevant *relevant = problem->relevant;
+    const uint32_t first = problem->first;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < relevant->step_count; i++) {
+        const uint32_t s = first == UT_NONE || i > first ? i : i == 0 ? first : i - 1;
+        const float cost = problem->costs[s];
+        steps[count] = (ut_usable_step){*relevant->steps[s], cost, {cost, 1}, NULL};
+        count += cost != UT_UNUSABLE && !ut_sets_meet(relevant->steps[s]->removes,
+                                                      relevant->irreplaceable, relevant->words);
+    }
+    return count;
 }
 
 const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena, ut_arena *spare) {
     const ut_mark mark = ut_arena_mark(spare);
-    chain_search search = {.problem = problem,
-                           .arena = spare,
-                           .work = UT_CHAIN_BUDGET,
-                           .words = problem->relevant->words};
-    ut_estimator estimator;
-    ut_chain_outcome outcome = UT_CHAIN_OVER_BUDGET;
-    uint32_t path = 0;
-    UT_ASSERT(problem->first == UT_NONE || problem->costs[problem->first] != UT_UNUSABLE);
-    if (list_usable(&search))
-        outcome = run_search(&search, BLIND_PATHS + 2 * search.usable_count, &path);
-    if (outcome == UT_CHAIN_OVER_BUDGET && ut_open_estimator(&estimator, problem, spare)) {
-        search.estimator = &estimator;
-        outcome = run_search(&search, UT_NONE, &path);
+    const uint32_t words = problem->relevant->words;
+    ut_usable_step *steps = ut_take(spare, problem->relevant->step_count, sizeof *steps);
+    const uint32_t count = steps ? list_usable(problem, steps) : 0;
+    int64_t work = UT_CHAIN_BUDGET;
+    ut_cuts cuts;
+    const ut_chain *chain;
+    if (ut_find_cuts(problem, steps, count, spare, &cuts, &work)) {
+        const chain_search search = {
+            problem->relevant,      spare, work, .steps = steps, .step_count = count,
+            .charges = cuts.charges};
+        /* Compiled apart, the usual case takes half the instructions. */
+        chain = words == 1 && cuts.words == 1
+                    ? find_chain(search, 1, 1, problem->start, arena)
+                    : find_chain(search, words, cuts.words, problem->start, arena);
+    } else {
+        chain = no_chain(UT_CHAIN_IMPOSSIBLE, work, arena);
     }
-    const ut_chain *chain =
-        spare->failed ? NULL
-        : outcome == UT_CHAIN_FOUND
-            ? keep_chain(&search, path, arena)
-            : ut_take_copy(arena, &(ut_chain){outcome, 0, UT_INFINITY, NULL, work_done(&search)}, 1,
-                           sizeof *chain);
     ut_arena_rewind(spare, mark);
-    return chain;
+    return spare->failed ? NULL : chain;
+}
+
+void ut_reach_conditions(const ut_chain_problem *problem, uint64_t *reached) {
+    const ut_relevant *relevant = problem->relevant;
+    memcpy(reached, problem->start, relevant->words * sizeof *reached);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t s = 0; s < relevant->step_count; s++) {
+            const ut_chain_rule *step = relevant->steps[s];
+            if (problem->costs[s] == UT_UNUSABLE ||
+                !ut_is_subset(step->needs, reached, relevant->words))
+                continue;
+            grew |= ut_gains(relevant, step, reached, relevant->words);
+            ut_add_set(reached, step->adds, relevant->words);
+        }
+    }
 }

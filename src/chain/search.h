@@ -38,9 +38,7 @@ enum { UT_CHAIN_BUDGET = 1 << 20 };
 /* Its result is in `arena`, and `spare` is left as it was. NULL if memory ran out. */
 const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena, ut_arena *spare);
 
-/* Gives the conditions that usable steps could reach if none removed any. Unless `order` is NULL,
- * it lists those steps, each after some that add its needs. Returns how many they are. */
-uint32_t ut_reach_conditions(const ut_chain_problem *problem, uint64_t *reached, uint32_t *order,
-                             ut_arena *spare);
+/* Gives the conditions that usable steps could reach if none removed any. */
+void ut_reach_conditions(const ut_chain_problem *problem, uint64_t *reached);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct ut_brain_input {
     uint64_t action; /* The name key that a `since` watches; 0 for the action that asks. */
     uint32_t column; /* Among a block's agent columns, or UT_NONE. */
     uint32_t uses;
+    bool is_fact;
 } ut_brain_input;
 
 /* Whether an input is the `since` of whichever action asks. */
@@ -155,8 +156,9 @@ typedef struct ut_action {
     uint32_t effect_count;
     bool timed;
 
-    bool is_purpose, is_step;        /* It has needs and is no means; it gives something. */
-    bool costs_duration;             /* As a step, in place of `cost`. */
+    bool is_purpose, is_step; /* It has needs and is no means; it gives something. */
+    bool is_bare;             /* Nothing of its own can keep it from being usable as a step. */
+    bool costs_duration;      /* As a step, in place of `cost`. */
     const ut_conditions *conditions; /* NULL if it needs and gives nothing. */
 
     const char *claim;  /* Or NULL. */

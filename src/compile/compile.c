@@ -123,9 +123,18 @@ static bool compile_weight_product(ut_compiler *compiler, const ut_action_def *d
     return weights != NULL;
 }
 
+/* Like any fast path it names the features that it allows. */
+static bool is_bare(const ut_compiler *compiler, const ut_action_def *def) {
+    const uint64_t harmless = UT_HAS(needs) | UT_HAS(gives) | UT_HAS(means) | UT_HAS(cost) |
+                              UT_HAS(duration) | UT_HAS(commit) | UT_HAS(resume);
+    return def->term_count == 0 && !def->group && !compiler->def->offered &&
+           ut_has_only(ut_features_of_action(def), (ut_features){harmless, harmless, 0});
+}
+
 bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
     UT_ACTION_OPTIONS(COMPILE_OPTION)
     UT_ACTION_VARYING(UT_COMPILE_VARYING)
+    compiled->is_bare = def->give_count > 0 && is_bare(compiler, def);
     compiled->costs_duration = def->timed && !def->has_cost;
     if (!compile_weight_product(compiler, def, compiled))
         return false;

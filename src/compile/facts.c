@@ -5,6 +5,7 @@
 
 static bool compile_fact(ut_compiler *compiler, const char *name, uint32_t input) {
     const uint32_t axis = ut_compile_axis(compiler, input, NULL);
+    compiler->inputs[input].is_fact = true;
     return axis != UT_NONE && ut_compile_name(compiler->brain, UT_NAME_FACT, name, axis);
 }
 

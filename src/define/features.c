@@ -58,8 +58,7 @@ static void note_terms(ut_features *features, const ut_input_def *inputs, const 
     }
 }
 
-static void note_action(ut_features *features, const ut_input_def *inputs,
-                        const ut_action_def *def) {
+static void note_action(ut_features *features, const ut_action_def *def) {
     UT_ACTION_OPTIONS(NOTE_OPTION)
     UT_ACTION_VARYING(NOTE_VARYING)
     note_if(features, UT_HAS(duration), def->timed);
@@ -72,7 +71,12 @@ static void note_action(ut_features *features, const ut_input_def *inputs,
     note_if(features, UT_HAS(gives), def->give_count > 0);
     note_if(features, UT_HAS(cost), def->has_cost);
     note_if(features, UT_HAS(group_weight), ut_has_weight_product(def));
-    note_terms(features, inputs, def->terms, def->term_count);
+}
+
+ut_features ut_features_of_action(const ut_action_def *def) {
+    ut_features features = {0};
+    note_action(&features, def);
+    return features;
 }
 
 static void note_group(ut_features *features, const ut_group_def *def) {
@@ -107,7 +111,9 @@ ut_features ut_features_of(const ut_brain_def *def) {
         note_goal(&features, &def->goals[i]);
     for (uint32_t i = 0; i < def->group_count; i++)
         note_group(&features, &def->groups[i]);
-    for (uint32_t i = 0; i < def->action_count; i++)
-        note_action(&features, def->inputs, &def->actions[i]);
+    for (uint32_t i = 0; i < def->action_count; i++) {
+        note_action(&features, &def->actions[i]);
+        note_terms(&features, def->inputs, def->actions[i].terms, def->actions[i].term_count);
+    }
     return features;
 }

@@ -67,6 +67,9 @@ typedef struct ut_features {
 /* Of a definition from ut_flat_def. */
 ut_features ut_features_of(const ut_brain_def *def);
 
+/* Of one of its actions, leaving aside its terms and its groups. */
+ut_features ut_features_of_action(const ut_action_def *def);
+
 /* Those of the kinds of input follow the rest, as "input_host" and so on. */
 ut_name_fn ut_feature_name;
 

@@ -8,6 +8,7 @@
 #ifndef UT_KERNELS_PATHS_H
 #define UT_KERNELS_PATHS_H
 
+#include "base/inline.h"
 #include "kernels/kernels.h"
 #include "kernels/wide_moves.h"
 
@@ -30,14 +31,6 @@
 #elif defined(__aarch64__)
 #define UT_HAVE_NEON
 #endif
-#endif
-
-/* Without optimisation nothing is folded away afterwards, and forcing it would make the kernels six
- * times as slow to compile. */
-#if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__) && !defined(UT_NO_EXTENSIONS)
-#define UT_INLINE static inline __attribute__((always_inline))
-#else
-#define UT_INLINE static inline
 #endif
 
 /* Defines the operation `name` of two values of `type` as `operation`. */

@@ -86,21 +86,17 @@ void ut_fetch_step_costs(ut_fetcher *fetch, ut_rows *rows, float *costs) {
     }
 }
 
-/* Each agent's best candidate, by the block's rows. */
-typedef struct step_results {
-    uint32_t action[UT_BLOCK];
-    ut_entity target[UT_BLOCK];
-    float score[UT_BLOCK];
-} step_results;
-
-/* A scorer leaves its results in the block, so the decision's are set aside meanwhile. */
-static void score_apart(ut_scorer *scorer, uint32_t action, ut_mask rows, step_results *results) {
+/* The rows for which the step has a candidate, with the target of their best. A scorer leaves its
+ * results in the block, so the decision's are set aside meanwhile. */
+static ut_mask find_usable(ut_scorer *scorer, uint32_t action, ut_mask rows, ut_entity *targets) {
     ut_block *block = scorer->fetch.block;
     const ut_best decision = {block->score, block->action, block->target, NULL};
-    const size_t size = block->cache->width * sizeof(uint32_t);
-    block->action = memset(results->action, 0xFF, size);
-    block->target = memset(results->target, 0xFF, size);
-    block->score = memset(results->score, 0, size);
+    uint32_t actions[UT_BLOCK], best_targets[UT_BLOCK];
+    float scores[UT_BLOCK];
+    const size_t size = block->cache->width * sizeof *actions;
+    block->action = memset(actions, 0xFF, size);
+    block->target = memset(best_targets, 0xFF, size);
+    block->score = memset(scores, 0, size);
     ut_scorer_set_agents(scorer, rows);
     scorer->has_best = false;
     ut_score_action(scorer, action);
@@ -109,28 +105,42 @@ static void score_apart(ut_scorer *scorer, uint32_t action, ut_mask rows, step_r
     block->action = decision.action;
     block->target = decision.target;
     block->score = decision.score;
+    drop_failed(&scorer->fetch, &rows);
+    UT_EACH_ROW (row, rows) {
+        targets[row] = best_targets[row];
+        if (actions[row] == UT_NONE)
+            ut_mask_remove(&rows, row);
+    }
+    return rows;
+}
+
+/* Whether no stage could drop a step or ask anything for it, as with many. With the stages, one
+ * agent's four-step plan takes half as long again. */
+static bool is_always_usable(const ut_block *block, const ut_action *action) {
+    const ut_brain *brain = block->sources->brain;
+    return action->is_bare && brain->goal_count == 0 && brain->cutoff < 1 &&
+           !brain->has_agent_numbers && !block->has_cooldown_spans;
 }
 
 /* Prices the step for the agents that it has a candidate for, each with its own target. */
-static void price_step(ut_scorer *scorer, uint32_t action, ut_mask usable, const ut_entity *targets,
-                       float *costs) {
+static void price_step(ut_scorer *scorer, uint32_t action, ut_mask usable, ut_step_rows *step) {
     ut_fetcher *fetch = &scorer->fetch;
-    uint8_t rows[UT_BLOCK];
-    ut_entity paired[UT_BLOCK];
-    float found[UT_BLOCK];
-    const uint32_t count = ut_mask_rows(&usable, rows);
     ut_fetcher_set_agents(fetch, usable);
     ut_fetcher_set_action(fetch, action);
     if (!fetch->action->targeted) {
-        ut_fetch_step_costs(fetch, &fetch->eligible, costs);
+        ut_fetch_step_costs(fetch, &fetch->eligible, step->costs);
         return;
     }
+    uint8_t rows[UT_BLOCK];
+    ut_entity targets[UT_BLOCK];
+    float costs[UT_BLOCK];
+    const uint32_t count = ut_mask_rows(&usable, rows);
     for (uint32_t i = 0; i < count; i++)
-        paired[i] = targets[rows[i]];
-    ut_rows pairs = {count, ut_padded(count), ut_mask_first(count), rows, paired, .from = rows};
-    ut_fetch_step_costs(fetch, &pairs, found);
+        targets[i] = step->targets[rows[i]];
+    ut_rows pairs = {count, ut_padded(count), ut_mask_first(count), rows, targets, .from = rows};
+    ut_fetch_step_costs(fetch, &pairs, costs);
     UT_EACH_ROW (i, pairs.live)
-        costs[rows[i]] = found[i];
+        step->costs[rows[i]] = costs[i];
 }
 
 void ut_score_step(ut_scorer *scorer, uint32_t action, ut_mask *rows) {
@@ -145,20 +155,18 @@ void ut_score_step(ut_scorer *scorer, uint32_t action, ut_mask *rows) {
         step->targets = ut_or_halt(fetch, ut_take(arena, block->count, sizeof *step->targets));
         step->costs = ut_or_halt(fetch, ut_take(arena, block->count, sizeof *step->costs));
     }
-    step_results results;
-    ut_mask usable = UT_NO_ROWS;
-    if (!fetch->halted)
-        score_apart(scorer, action, missing, &results);
-    drop_failed(fetch, rows);
-    const ut_mask scored = ut_mask_and(missing, *rows);
+    const ut_mask scored = fetch->halted ? UT_NO_ROWS : missing;
+    const ut_action *own = ut_block_action(block, action);
+    const bool is_plain = is_always_usable(block, own);
+    const ut_operand cost = own->costs_duration ? own->duration : own->cost;
+    const float known_cost = is_plain && ut_is_constant(cost) ? ut_amount(cost.value) : UT_UNUSABLE;
     UT_EACH_ROW (row, scored) {
-        step->targets[row] = results.target[row];
-        step->costs[row] = UT_UNUSABLE;
-        if (results.action[row] != UT_NONE)
-            ut_mask_add(&usable, row);
+        step->targets[row] = UT_NONE;
+        step->costs[row] = known_cost;
     }
-    if (ut_mask_any(&usable))
-        price_step(scorer, action, usable, step->targets, step->costs);
+    if (known_cost == UT_UNUSABLE && !fetch->halted)
+        price_step(scorer, action,
+                   is_plain ? scored : find_usable(scorer, action, scored, step->targets), step);
     step->known = ut_mask_or(step->known, scored);
     drop_failed(fetch, rows);
 }

@@ -87,7 +87,7 @@ static void find_obstacles(ut_scorer *scorer) {
     if (!reached || !list.seen || !list.queue || !ut_open_problem(&posed, fetch->block, relevant))
         return;
     ut_pose_problem(&posed, fetch->block, 0);
-    ut_reach_conditions(&posed.problem, reached, NULL, fetch->arena);
+    ut_reach_conditions(&posed.problem, reached);
     queue_missing(&list, relevant->purpose->needs, reached);
     if (list.queued == 0)
         queue_missing(&list, relevant->purpose->needs, posed.start);

@@ -53,7 +53,10 @@ typedef struct solved_problem {
 } solved_problem;
 
 /* Agents with the same problem share a search. */
-static const ut_chain *solve(const ut_posed_problem *posed, ut_scratch *scratch) {
+static const ut_chain *solve(const ut_posed_problem *posed, const ut_block *block) {
+    ut_scratch *scratch = block->scratch;
+    if (block->count == 1 && !block->history)
+        return ut_search_chain(&posed->problem, &scratch->block_arena, &scratch->scoring_arena);
     const size_t size = problem_words(posed->problem.relevant) * sizeof(uint64_t);
     const uint64_t topic = ut_address_key(posed->problem.relevant->purpose);
     uint64_t hash = 0;
@@ -87,10 +90,10 @@ static const ut_chain *solve_after_held_step(ut_posed_problem *posed, const ut_b
     const ut_chain_rules *rules = block->planner->rules;
     const uint32_t held = block->current_action[row];
     if (rules->by_action[held] == UT_NONE)
-        return solve(posed, block->scratch);
+        return solve(posed, block);
     ut_take_chain_step(posed->problem.relevant, &rules->items[rules->by_action[held]], posed->start,
-                       posed->start);
-    const ut_chain *rest = solve(posed, block->scratch);
+                       posed->start, rules->words);
+    const ut_chain *rest = solve(posed, block);
     if (!rest || rest->outcome != UT_CHAIN_FOUND)
         return rest;
     ut_arena *arena = &block->scratch->block_arena;
@@ -141,7 +144,7 @@ static void search_rows(ut_scorer *scorer, uint32_t action, ut_purpose_rows *pur
             ut_pose_problem(&posed, block, row);
             purpose->chains[row] = ut_holds_step_for(block, row, action)
                                        ? solve_after_held_step(&posed, block, row)
-                                       : solve(&posed, block->scratch);
+                                       : solve(&posed, block);
         }
     }
     ut_halt_if_no_memory(&scorer->fetch);
