@@ -182,6 +182,21 @@ describe("docs/space.md", function()
 end)
 
 describe("docs/limits.md", function()
+  it("states a length of chain that the budget is enough for", function()
+    local length = tonumber(shell.read("docs/limits.md"):match("a chain of (%d+) steps"))
+    for _, is_in_a_row in ipairs { true, false } do
+      local definition, all = {}, {}
+      for i = 1, length do
+        local needs = is_in_a_row and i > 1 and { ["fact" .. i - 1] = true } or nil
+        local gives = { ["fact" .. i] = true }
+        definition[i] = u.action("step" .. i, { means = true, needs = needs, gives = gives })
+        all["fact" .. i] = not is_in_a_row or i == length or nil
+      end
+      definition[length + 1] = u.action("purpose", { needs = all })
+      assert.equal(length, u.brain(definition):plan({}).cost)
+    end
+  end)
+
   it("states the limits that the Lua layer and the core both enforce", function()
     local page, header = shell.read("docs/limits.md"), shell.read("src/define/limits.h")
     local limits = require "utility.plan.limits"
