@@ -109,14 +109,14 @@ static void decide_singly(const ut_sources *sources, ut_scratch *scratch, const 
 }
 
 static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                          ut_prepare_fn *prepare, ut_choice *choices) {
+                          ut_decide_fn *decide, ut_choice *choices) {
     const uint32_t size = sources->brain->block_size;
     for (uint32_t first = 0, count; first < query->count; first += count) {
         count = query->count - first < size ? query->count - first : size;
         ut_block *block = open_block(scratch, sources, query, first, count);
-        if (block && prepare)
-            prepare(block);
-        if (block)
+        if (block && decide)
+            decide(block);
+        else if (block)
             ut_block_decide(block, ut_mask_first(count));
         if (!block || !is_sound(scratch))
             return;
@@ -127,22 +127,22 @@ static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const 
     }
 }
 
-ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                             ut_prepare_fn *prepare, ut_choice *choices, ut_error *error) {
+ut_status ut_decide_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                            ut_decide_fn *decide, ut_choice *choices, ut_error *error) {
     ut_status status = begin_call("ut_decide", sources, scratch, query,
                                   choices || (query && query->count == 0), error);
     if (status != UT_OK)
         return status;
-    if (!prepare && are_few(sources->brain, query->count))
+    if (!decide && are_few(sources->brain, query->count))
         decide_singly(sources, scratch, query, choices);
     else
-        decide_blocks(sources, scratch, query, prepare, choices);
+        decide_blocks(sources, scratch, query, decide, choices);
     return end_call(scratch, error);
 }
 
 ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                     ut_choice *choices, ut_error *error) {
-    return ut_decide_prepared(sources, scratch, query, NULL, choices, error);
+    return ut_decide_through(sources, scratch, query, NULL, choices, error);
 }
 
 ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,

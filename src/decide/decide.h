@@ -17,12 +17,13 @@
 /* Decides for some rows, leaving the results of the others alone. */
 void ut_block_decide(ut_block *block, ut_mask rows);
 
-/* Sets what a query cannot say of a block that is about to be decided, such as `committed`. */
-typedef void ut_prepare_fn(ut_block *block);
+/* Stands for ut_block_decide of all the rows. It may first set what a query cannot say, such as
+ * `committed`, and then read what a choice cannot. */
+typedef void ut_decide_fn(ut_block *block);
 
-/* ut_decide, which is the same with NULL for `prepare`. */
-ut_status ut_decide_prepared(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                             ut_prepare_fn *prepare, ut_choice *choices, ut_error *error);
+/* ut_decide, which is the same with NULL for `decide`. */
+ut_status ut_decide_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                            ut_decide_fn *decide, ut_choice *choices, ut_error *error);
 
 /* The competing candidates of a block of one agent, best first, in the call's memory. */
 const ut_choice *ut_block_top(ut_block *block, bool per_action, uint32_t *count);
@@ -45,9 +46,10 @@ bool ut_block_target_lost(ut_block *block, uint32_t row);
 
 /* After deciding a retained block of one agent: scores everything, for a report in the call's
  * memory. The caller may first put another choice in the results, such as the action that a
- * committed agent carries on with; that one is then reported as chosen. With `brief` it has no
- * terms, goals or errors, nor targets that `within` or `nearest` leave out. False if memory ran
- * out. */
+ * committed agent carries on with; that one is then reported as chosen. With `brief`, for a trace,
+ * it has no terms, goals or errors, nor targets that `within` or `nearest` leave out. If the block
+ * plans, a commitment then gives no verdict either, which would hide whether a step is usable.
+ * False if memory ran out. */
 bool ut_block_explain(ut_block *block, bool brief, ut_report *report);
 
 #endif

@@ -77,16 +77,25 @@ static bool is_listed_sooner(const void *left, const void *right) {
     return a->choice.score > b->choice.score;
 }
 
+/* The candidate to list as chosen. */
+static ut_choice find_winner(const ut_block *block, bool brief) {
+    const ut_choice purpose = ut_block_purpose(block, 0), intended = ut_intended(block, 0);
+    const ut_choice winner = purpose.action == UT_NONE ? ut_block_choice(block, 0) : purpose;
+    const bool carries_on = ut_mask_has(&block->committed, 0) && winner.action == intended.action;
+    return brief && carries_on && ut_block_plans(block) ? UT_NO_CHOICE : winner;
+}
+
 bool ut_block_explain(ut_block *block, bool brief, ut_report *report) {
-    const ut_choice choice = ut_block_choice(block, 0), purpose = ut_block_purpose(block, 0);
+    const ut_choice choice = ut_block_choice(block, 0);
     ut_report_sink sink = {.brief = brief};
     ut_scorer scorer;
     UT_ASSERT(block->count == 1 && block->retain);
     if (ut_scorer_open(&scorer, block)) {
         ut_scorer_set_agents(&scorer, ut_mask_first(1));
         ut_report_open(&scorer, &sink);
+        scorer.is_traced = brief;
         score_everything(&scorer);
-        add_verdicts(&scorer, purpose.action == UT_NONE ? choice : purpose);
+        add_verdicts(&scorer, find_winner(block, brief));
     }
     const bool ok = !scorer.fetch.halted &&
                     ut_sort(scorer.fetch.arena, sink.candidates, sink.count,

@@ -85,7 +85,8 @@ static inline bool ut_expired(double elapsed, double span) {
 /* The purpose whose steps an agent in a world is taking, with its last score; or no choice. */
 typedef struct ut_pursued {
     ut_choice choice;
-    bool holds_step; /* The agent is committed to its running step, so it does not plan again. */
+    bool holds_step;   /* The agent is committed to its running step, so it does not plan again. */
+    bool is_committed; /* To the purpose. It stays set while no chain leads there. */
 } ut_pursued;
 
 typedef struct ut_block_cache ut_block_cache;

@@ -134,9 +134,10 @@ static bool filters_by_plan_cost(const ut_fetcher *fetch) {
 }
 
 /* A `when` that comes after the search is one on its cost. */
-static bool has_only_its_score(const ut_fetcher *fetch, ut_verdict verdict) {
+static bool has_only_its_score(const ut_scorer *scorer, ut_verdict verdict) {
     return verdict == UT_LOST || verdict == UT_VETOED || verdict == UT_WHEN ||
-           verdict == UT_FALLBACK || (verdict == UT_FILTER && filters_by_plan_cost(fetch));
+           verdict == UT_FALLBACK ||
+           (verdict == UT_FILTER && !scorer->is_traced && filters_by_plan_cost(&scorer->fetch));
 }
 
 void ut_report_plan(ut_scorer *scorer, ut_candidate *candidate) {
@@ -147,7 +148,7 @@ void ut_report_plan(ut_scorer *scorer, ut_candidate *candidate) {
             candidate->verdict = UT_MEANS;
     } else if (chain ? chain->outcome == UT_CHAIN_FOUND : !scorer->fetch.action->is_purpose) {
         candidate->plan = ut_plan_of(scorer->fetch.block, 0, candidate->choice, chain);
-    } else if (chain && has_only_its_score(&scorer->fetch, candidate->verdict)) {
+    } else if (chain && has_only_its_score(scorer, candidate->verdict)) {
         candidate->verdict = chain->outcome == UT_CHAIN_IMPOSSIBLE ? UT_NO_PLAN : UT_OVER_BUDGET;
         if (candidate->verdict == UT_NO_PLAN && !report->brief && !report->obstacles)
             find_obstacles(scorer);

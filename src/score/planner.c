@@ -73,9 +73,12 @@ static bool is_following(const ut_block *block, uint32_t row) {
 
 /* A commitment to a purpose lasts only while a chain leads to it. */
 static void plan_commitments(ut_block *block, ut_mask rows) {
-    UT_EACH_ROW (row, rows)
+    UT_EACH_ROW (row, rows) {
+        if (block->purposes[row].is_committed)
+            ut_mask_add(&block->committed, row);
         if (!is_following(block, row))
             ut_mask_remove(&rows, row);
+    }
     for (ut_mask alike; ut_mask_any(&rows); rows = ut_mask_without(rows, alike)) {
         uint32_t purpose = UT_NONE;
         alike = UT_NO_ROWS;

@@ -12,7 +12,7 @@ bool ut_scorer_open(ut_scorer *scorer, ut_block *block) {
     scorer->skipped = NULL;
     if (fetch->brain->group_count > 0)
         ut_open_groups(scorer);
-    scorer->has_best = scorer->scores_steps = false;
+    scorer->has_best = scorer->scores_steps = scorer->is_traced = false;
     scorer->best_targets = NULL;
     scorer->shortlists = NULL;
     scorer->report = NULL;

@@ -47,6 +47,7 @@ typedef struct ut_scorer {
     uint64_t *skipped; /* The places in the brain's order whose group is closed to every agent. */
 
     bool scores_steps; /* It scores every action as a step of another's chain. */
+    bool is_traced;    /* Its report is for a trace. See ut_block_explain. */
 
     ut_best best; /* By the fetcher's agents: the block's own results, unless they are packed. */
     bool has_best;

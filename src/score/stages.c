@@ -88,7 +88,8 @@ static inline void stage_fetched_rank(ut_scorer *scorer, ut_rows *agents) {
 /* A decision has left such agents out of the whole rank, so only a report meets them. */
 static inline void stage_commitment(ut_scorer *scorer, ut_rows *rows) {
     const ut_fetcher *fetch = &scorer->fetch;
-    if (!scorer->report || scorer->is_step || !ut_report_is_committed(scorer, rows))
+    if (!scorer->report || scorer->is_step || (scorer->is_traced && ut_block_plans(fetch->block)) ||
+        !ut_report_is_committed(scorer, rows))
         return;
     const ut_choice intended = ut_intended(fetch->block, 0);
     if (intended.action != fetch->action_number || intended.target != rows->target)

@@ -84,10 +84,22 @@ static void run_gate(ut_fetcher *fetch, ut_rows *rows, uint32_t index) {
         rows->live = UT_NO_ROWS;
 }
 
+/* For a trace it only vetoes, since a replay may find another cost and then wants what is behind.
+ */
+static void run_traced_cost_gate(ut_scorer *scorer, ut_rows rows, uint32_t index) {
+    run_gate(&scorer->fetch, &rows, index);
+    if (scorer->report && !ut_mask_any(&rows.live))
+        scorer->report->notes.vetoed = true;
+}
+
 void ut_run_step(ut_scorer *scorer, ut_rows *rows, const ut_step *step, bool vetoes) {
     switch (step->kind) {
     case UT_STEP_GATE:
-        run_gate(&scorer->fetch, rows, step->index);
+        if (scorer->is_traced &&
+            scorer->fetch.sources->brain->inputs[step->input].kind == UT_INPUT_PLAN_COST)
+            run_traced_cost_gate(scorer, *rows, step->index);
+        else
+            run_gate(&scorer->fetch, rows, step->index);
         break;
     case UT_STEP_NODE:
         score_node(scorer, rows, step->index, vetoes && step->vetoes && !scorer->report);

@@ -65,16 +65,16 @@ static void correct_readings(const ut_block *block, const ut_report *report, con
 
 /* No candidate need have read it, and a failure here must not change the decision. */
 static void capture_committed_rank(ut_block *block, ut_capture *capture) {
-    const uint32_t current = block->current_action[0];
-    const uint32_t rank = ut_block_action(block, current)->varies.rank;
+    const ut_choice held = ut_intended(block, 0);
+    const uint32_t rank = ut_block_action(block, held.action)->varies.rank;
     const ut_mask failed = block->failed;
     if (rank == UT_NONE)
         return;
-    if (!ut_block_number(block, 0, current, block->current_target[0], ut_from_input(rank),
-                         UT_FAULT_VALUE, &capture->rank))
+    if (!ut_block_number(block, 0, held.action, held.target, ut_from_input(rank), UT_FAULT_VALUE,
+                         &capture->rank))
         capture->rank = ut_unread();
     block->failed = failed;
-    const ut_brain_input *input = &ut_block_sources(block, current)->brain->inputs[rank];
+    const ut_brain_input *input = &ut_block_sources(block, held.action)->brain->inputs[rank];
     if (ut_asks_action(input))
         correct_readings(block, &capture->report, input->name);
 }
@@ -95,13 +95,17 @@ bool ut_capture_decision(ut_block *block, ut_capture *capture) {
     capture->agent = block->agents[0];
     capture->sources = block->sources;
     capture->adverts = block->scratch->adverts;
-    capture->committed = ut_mask_has(&block->committed, 0);
+    capture->committed =
+        block->purposes ? block->purposes[0].holds_step : ut_mask_has(&block->committed, 0);
     capture->scores = NULL;
     capture->running = running_time(block);
     capture->rank = ut_unread();
     if (!capture_eagerly(block, capture) && !ut_block_explain(block, true, &capture->report))
         return false;
-    if (capture->committed)
+    if (capture->committed || (block->purposes && block->purposes[0].is_committed))
         capture_committed_rank(block, capture);
+    capture->planning = ut_block_plans(block) ? ut_survey_planning(block) : NULL;
+    if (ut_block_plans(block) && !capture->planning)
+        return false;
     return capture_groups(block, capture) && capture_point_grids(block, capture);
 }

@@ -1,4 +1,5 @@
-/* The option `candidates`: each action keeps its best targets, and what is chosen or current. */
+/* The option `candidates`: each action keeps its best targets, what is chosen or current, and the
+ * target that it has as a step or a purpose. */
 #include "base/strict.h"
 
 #include "trace/line.h"
@@ -36,6 +37,16 @@ static bool is_current_entry(const ut_capture *capture, const ut_candidate *cand
            candidate->name == capture->current.name;
 }
 
+static bool is_same_choice(ut_choice a, ut_choice b) {
+    return a.action == b.action && a.target == b.target;
+}
+
+/* A purpose that a commitment keeps is the one that was pursued. */
+static bool is_planned_entry(const ut_planning *planning, ut_choice choice) {
+    return planning && (planning->steps[choice.action].target == choice.target ||
+                        is_same_choice(planning->pursued.choice, choice));
+}
+
 static void keep_or_cut(const ut_trace_line *line, ut_line_entry *entry, ut_entry_group *group,
                         uint32_t limit) {
     const ut_candidate *candidate = entry->candidate;
@@ -43,10 +54,12 @@ static void keep_or_cut(const ut_trace_line *line, ut_line_entry *entry, ut_entr
         group->kept += is_among_best(line, limit);
     } else if (group->kept < limit) {
         group->kept++;
-    } else if (!is_current_entry(line->capture, candidate)) {
+    } else if (!is_current_entry(line->capture, candidate) &&
+               !is_planned_entry(line->capture->planning, candidate->choice)) {
         entry->is_cut = true;
         if (group->cut++ == 0 &&
-            (candidate->verdict == UT_LOST || candidate->verdict == UT_OUTRANKED))
+            (candidate->verdict == UT_LOST || candidate->verdict == UT_OUTRANKED ||
+             candidate->verdict == UT_MEANS))
             group->best_cut = candidate->choice.score;
     }
 }
@@ -57,7 +70,7 @@ bool ut_cut_entries(ut_writer *writer, ut_trace_line *line) {
     for (int scored = 1; line->groups && scored >= 0; scored--) {
         for (uint32_t i = 0; i < line->entry_count; i++) {
             ut_line_entry *entry = &line->entries[i];
-            if (ut_is_scored(entry->candidate->verdict) != scored)
+            if (ut_has_score(entry->candidate->verdict) != scored)
                 continue;
             ut_entry_group *group = group_of(writer, line, &numbers, entry);
             if (!group)

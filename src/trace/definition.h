@@ -20,6 +20,9 @@ static inline const ut_action_def *ut_subject_actions(ut_subject subject, uint32
     return subject.action == UT_NONE ? def->actions : def->actions + subject.action;
 }
 
+/* Its facts that are mapped or needed, in the order of their names. NULL if memory ran out. */
+const ut_fact_def *ut_subject_facts(ut_subject subject, ut_arena *arena, uint32_t *count);
+
 /* Lists its slots in an arena, and leaves the number 0. False if memory ran out. */
 bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout);
 

@@ -24,6 +24,31 @@ static bool find_advert(ut_writer *writer, const ut_capture *capture, uint32_t a
                                         capture->adverts[action - own].action, advert);
 }
 
+/* Leaves its target for later. */
+static bool name_choice(ut_writer *writer, const ut_capture *capture, uint32_t action,
+                        ut_line_choice *choice) {
+    if (action == UT_NONE)
+        return true;
+    choice->name = ut_captured_action(capture, action)->name;
+    return find_advert(writer, capture, action, &choice->advert);
+}
+
+static bool gather_planning(ut_writer *writer, ut_trace_line *line) {
+    const ut_capture *capture = line->capture;
+    const ut_planning *planning = capture->planning;
+    line->advert_numbers = ut_take_for_line(writer, planning->action_count, sizeof(uint32_t));
+    for (uint32_t action = 0; line->advert_numbers && action < planning->action_count; action++) {
+        ut_defined advert = {0};
+        if (ut_captured_action(capture, action)->conditions &&
+            !find_advert(writer, capture, action, &advert))
+            return false;
+        line->advert_numbers[action] = advert.layout ? advert.layout->number : 0;
+    }
+    return line->advert_numbers &&
+           name_choice(writer, capture, planning->purpose.action, &line->purpose) &&
+           name_choice(writer, capture, planning->pursued.choice.action, &line->pursued);
+}
+
 static double *unknown_values(ut_writer *writer, size_t count) {
     double *values = ut_take_for_line(writer, count, sizeof *values);
     return values ? memset(values, 0xFF, count * sizeof *values) : NULL;
@@ -57,9 +82,17 @@ static uint32_t add_target(ut_trace_line *line, ut_entity target) {
     return (uint32_t)known->value.index;
 }
 
+static void add_planned_targets(ut_trace_line *line, const ut_planning *planning) {
+    line->purpose.target = add_target(line, planning->purpose.target);
+    line->pursued.target = add_target(line, planning->pursued.choice.target);
+    for (uint32_t action = 0; action < planning->action_count; action++)
+        add_target(line, planning->steps[action].target);
+}
+
 static bool list_targets(ut_writer *writer, ut_trace_line *line) {
     const ut_capture *capture = line->capture;
     uint32_t most = capture->current.target != UT_NONE;
+    most += capture->planning ? 2 + capture->planning->action_count : 0;
     for (uint32_t i = 0; i < line->entry_count; i++)
         most += !line->entries[i].is_cut;
     if (most == 0)
@@ -74,6 +107,8 @@ static bool list_targets(ut_writer *writer, ut_trace_line *line) {
         entry->target = entry->is_cut ? UT_NONE : add_target(line, entry->candidate->choice.target);
     line->chosen.target = add_target(line, capture->report.choice.target);
     line->current.target = add_target(line, capture->current.target);
+    if (capture->planning)
+        add_planned_targets(line, capture->planning);
     const size_t width = line->brain.layout->target_inputs.count;
     line->target_values = unknown_values(writer, line->target_count * width);
     return line->target_values != NULL;
@@ -81,10 +116,9 @@ static bool list_targets(ut_writer *writer, ut_trace_line *line) {
 
 /* NULL unless the line has that target. */
 static double *values_of_target(const ut_trace_line *line, ut_entity target) {
-    if (!ut_memo_has(&line->target_places, 1, target))
-        return NULL;
-    const size_t place = (size_t)ut_memo_slot(&line->target_places, 1, target)->value.index;
-    return line->target_values + place * line->brain.layout->target_inputs.count;
+    const size_t place = ut_place_of_target(line, target);
+    return place == UT_NONE ? NULL
+                            : line->target_values + place * line->brain.layout->target_inputs.count;
 }
 
 static bool is_reading_of(const ut_reading *reading, const ut_brain *brain) {
@@ -124,8 +158,8 @@ static void take_candidates(ut_trace_line *line) {
         const ut_choice choice = candidate->choice;
         take_readings(candidate, line->brain, choice.action, line->inputs,
                       values_of_target(line, choice.target));
-        if (choice.action < own && (ut_is_scored(candidate->verdict) ||
-                                    !ut_is_scored(line->outcomes[choice.action].verdict)))
+        if (choice.action < own && (ut_has_score(candidate->verdict) ||
+                                    !ut_has_score(line->outcomes[choice.action].verdict)))
             line->outcomes[choice.action] = (ut_outcome){
                 candidate->verdict, choice.score, choice.target == UT_NONE ? candidate->luck : 0};
     }
@@ -138,6 +172,17 @@ static double since_asked_by(const ut_brain *brain, const ut_candidate *candidat
         if (is_reading_of(reading, brain) && ut_asks_action(&brain->inputs[reading->input]))
             return reading->raw;
     }
+    return ut_unread();
+}
+
+/* Without goals it has none for the way to an advert either. */
+static double travel_of_step(const ut_capture *capture, const ut_candidate *candidate) {
+    const ut_brain *brain = capture->sources->brain;
+    const uint32_t input = brain->travel == UT_NONE ? brain->speed.input : brain->travel;
+    const bool is_step = ut_captured_action(capture, candidate->choice.action)->is_step;
+    for (uint32_t i = 0; is_step && i < candidate->reading_count; i++)
+        if (candidate->readings[i].input == input && is_reading_of(&candidate->readings[i], brain))
+            return candidate->readings[i].raw;
     return ut_unread();
 }
 
@@ -161,6 +206,7 @@ static bool finish_entries(ut_writer *writer, ut_trace_line *line) {
             take_readings(entry->candidate, entry->advert, 0, entry->values,
                           entry->values + advert->inputs.count);
             entry->since = since_asked_by(line->brain.sources->brain, entry->candidate);
+            entry->travel = travel_of_step(line->capture, entry->candidate);
         }
         line->entries[kept++] = *entry;
     }
@@ -173,13 +219,10 @@ static bool finish_entries(ut_writer *writer, ut_trace_line *line) {
 
 static bool gather_report(ut_writer *writer, ut_trace_line *line) {
     const ut_report *report = &line->capture->report;
-    if (!list_entries(writer, line) || !list_targets(writer, line))
+    if ((line->capture->planning && !gather_planning(writer, line)) ||
+        !list_entries(writer, line) || !list_targets(writer, line) ||
+        !name_choice(writer, line->capture, report->choice.action, &line->chosen))
         return false;
-    if (report->choice.action != UT_NONE) {
-        line->chosen.name = report->candidates[0].name;
-        if (!find_advert(writer, line->capture, report->choice.action, &line->chosen.advert))
-            return false;
-    }
     take_candidates(line);
     return finish_entries(writer, line);
 }
@@ -208,6 +251,8 @@ bool ut_gather_line(ut_writer *writer, const ut_capture *capture, ut_trace_line 
     const ut_activity current = capture->current;
     *line = (ut_trace_line){.capture = capture,
                             .chosen = {.target = UT_NONE},
+                            .purpose = {.target = UT_NONE},
+                            .pursued = {.target = UT_NONE},
                             .current = {.name = current.name, .target = UT_NONE}};
     if (!find_defined(writer, capture->sources, UT_NONE, &line->brain))
         return false;

@@ -17,6 +17,12 @@ static inline bool ut_is_scored(ut_verdict verdict) {
            verdict == UT_VETOED;
 }
 
+/* Whether it got as far as a score. That of a means is not shown, since it competes with nothing.
+ */
+static inline bool ut_has_score(ut_verdict verdict) {
+    return ut_is_scored(verdict) || verdict == UT_MEANS;
+}
+
 /* A brain or an advert, as the trace has defined it. */
 typedef struct ut_defined {
     const ut_sources *sources;
@@ -31,6 +37,7 @@ typedef struct ut_line_entry {
     uint32_t target; /* Its place in the line's. */
     double *values;  /* Of an advert: its `inputs`, and then its `target_inputs`. */
     double since;    /* Of an advert, if the brain's cutoff or momentum asked it; else NaN. */
+    double travel;   /* Of an advert that is a step: the brain's speed or travel, if it varies. */
 } ut_line_entry;
 
 /* Of its action or its advert, as the line has it. */
@@ -46,7 +53,7 @@ typedef struct ut_entry_group {
     float best_cut;
 } ut_entry_group;
 
-/* What is chosen, or what was running. */
+/* What is chosen or what was running, or the purpose of either. */
 typedef struct ut_line_choice {
     const char *name;  /* NULL for nothing. */
     uint32_t target;   /* A place, or UT_NONE. */
@@ -56,9 +63,10 @@ typedef struct ut_line_choice {
 typedef struct ut_trace_line {
     const ut_capture *capture;
     ut_defined brain;
-    ut_line_choice chosen, current;
-    double *inputs;       /* NaN for what is unknown. */
-    ut_outcome *outcomes; /* By action. */
+    ut_line_choice chosen, current, purpose, pursued;
+    uint32_t *advert_numbers; /* If it plans: by action, of the adverts with conditions; else 0. */
+    double *inputs;           /* NaN for what is unknown. */
+    ut_outcome *outcomes;     /* By action. */
     ut_entity *targets;
     double *target_values; /* One target's after another's. */
     uint32_t target_count;
@@ -68,6 +76,13 @@ typedef struct ut_trace_line {
     ut_entry_group *groups; /* Only with a limit on candidates. */
     uint32_t group_count;
 } ut_trace_line;
+
+/* The place of one of its targets, or UT_NONE. */
+static inline uint32_t ut_place_of_target(const ut_trace_line *line, ut_entity target) {
+    return ut_memo_has(&line->target_places, 1, target)
+               ? (uint32_t)ut_memo_slot(&line->target_places, 1, target)->value.index
+               : UT_NONE;
+}
 
 /* Passes on what an allocation gave. */
 static inline void *ut_or_note_no_memory(ut_writer *writer, void *memory) {
@@ -93,7 +108,12 @@ bool ut_cut_entries(ut_writer *writer, ut_trace_line *line);
 /* values.c: fills in what the decision did not read, and writes the lines about booleans. */
 void ut_complete_values(ut_writer *writer, const ut_trace_line *line);
 
+/* print_planning.c: the members that only a line with `planning` has. */
+void ut_put_planning(ut_text *text, const ut_trace_line *line);
+
 /* print.c */
+void ut_put_line_choice(ut_text *text, const ut_line_choice *choice, const char *name_key,
+                        const char *target_key, const char *advert_key);
 bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *agent,
                    size_t agent_length);
 

@@ -88,6 +88,20 @@ static void put_gate_places(ut_text *text, const char *key, const uint32_t *gate
     ut_put(text, "]");
 }
 
+static void put_conditions(ut_text *text, const char *key, const ut_condition *conditions,
+                           uint32_t count) {
+    if (count == 0)
+        return;
+    ut_open_member(text, key, "[");
+    for (uint32_t i = 0; i < count; i++) {
+        ut_put_comma(text);
+        ut_put(text, "{");
+        ut_put_name_member(text, "fact", conditions[i].fact);
+        ut_put(text, conditions[i].value ? ",\"value\":true}" : ",\"value\":false}");
+    }
+    ut_put(text, "]");
+}
+
 /* An action or a group. A group's list is left out if none of its actions takes it. */
 static void put_declared(ut_text *text, const ut_brain *brain, const ut_action_def *action,
                          ut_settings settings) {
@@ -103,6 +117,8 @@ static void put_declared(ut_text *text, const ut_brain *brain, const ut_action_d
     put_gate_places(text, "when", action->when, action->when_count);
     put_gate_places(text, "filter", action->filter, action->filter_count);
     put_plan_terms(text, action->terms, action->term_count);
+    put_conditions(text, "needs", action->needs, action->need_count);
+    put_conditions(text, "gives", action->gives, action->give_count);
     if (action->effects) {
         ut_open_member(text, "effects", "[");
         for (uint32_t i = 0; i < action->effect_count; i++) {
@@ -313,6 +329,30 @@ static void put_plan_goals(ut_text *text, const ut_brain_def *def) {
     ut_put(text, "]");
 }
 
+/* Whether it is what a script's fact is unless it is mapped: the agent's field of its name. */
+static bool is_plain_fact(const ut_sources *sources, ut_fact_def fact) {
+    const ut_input_def *input = &sources->brain->origin->def->inputs[fact.input];
+    return strcmp(input->name, fact.name) == 0 && has_unit_range(input) &&
+           ut_input_domain(input) == UT_OF_AGENT &&
+           strcmp(ut_kind_in_trace(sources, fact.input), "field") == 0;
+}
+
+static void put_plan_facts(ut_text *text, ut_subject subject) {
+    uint32_t count;
+    const ut_fact_def *facts = ut_subject_facts(subject, text->arena, &count);
+    text->failed |= !facts;
+    if (count == 0)
+        return;
+    ut_open_member(text, "facts", "[");
+    for (uint32_t i = 0; i < count; i++) {
+        ut_open_named(text, facts[i].name);
+        put_place(text, "input", facts[i].input);
+        ut_put_flag_member(text, "is_mapped", !is_plain_fact(subject.sources, facts[i]));
+        ut_put(text, "}");
+    }
+    ut_put(text, "]");
+}
+
 void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) {
     const ut_brain *brain = subject.sources->brain;
     const ut_brain_def *def = brain->origin->def;
@@ -334,6 +374,7 @@ void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) 
     put_plan_position(text, subject.sources, numbers);
     put_plan_space(text, subject.sources, numbers);
     put_plan_goals(text, def);
+    put_plan_facts(text, subject);
     put_plan_groups(text, brain);
     ut_open_member(text, "actions", "[");
     for (uint32_t i = 0; i < count; i++)

@@ -32,16 +32,15 @@ static void put_luck(ut_text *text, double luck) {
     ut_put_rounded(text, luck == 0 ? ut_unread() : luck, LUCK_DIGITS);
 }
 
-static void put_choice(ut_text *text, const ut_line_choice *choice, bool is_current) {
+void ut_put_line_choice(ut_text *text, const ut_line_choice *choice, const char *name_key,
+                        const char *target_key, const char *advert_key) {
     if (!choice->name)
         return;
-    ut_put(text, is_current ? ",\"current\":" : ",\"action\":");
-    ut_put_string(text, choice->name);
+    ut_put_name_member(text, name_key, choice->name);
     if (choice->target != UT_NONE)
-        ut_put_whole_member(text, is_current ? "current_target" : "target", choice->target + 1);
+        ut_put_whole_member(text, target_key, choice->target + 1);
     if (choice->advert.layout)
-        ut_put_whole_member(text, is_current ? "current_advert" : "advert",
-                            choice->advert.layout->number);
+        ut_put_whole_member(text, advert_key, choice->advert.layout->number);
 }
 
 /* With where a selector of the game's own found it, among those that competed. */
@@ -108,28 +107,16 @@ static bool put_target_identity(ut_writer *writer, ut_entity target) {
     return true;
 }
 
-/* Starts one of the lists in a member that is left out if it has none. */
-static void open_item(ut_text *text, const char *key, uint32_t *count) {
-    if ((*count)++ == 0)
-        ut_put_key(text, key);
-    ut_put(text, *count == 1 ? "[[" : "],[");
-}
-
-static void close_items(ut_text *text, uint32_t count) {
-    if (count > 0)
-        ut_put(text, "]]");
-}
-
 static bool put_targets(ut_writer *writer, const ut_trace_line *line) {
     const uint32_t width = line->brain.layout->target_inputs.count;
     uint32_t count = 0;
     for (size_t i = 0; i < line->target_count; i++) {
-        open_item(&writer->text, "targets", &count);
+        ut_open_item(&writer->text, "targets", &count);
         if (!put_target_identity(writer, line->targets[i]))
             return false;
         put_values(&writer->text, line->target_values + i * width, width);
     }
-    close_items(&writer->text, count);
+    ut_close_items(&writer->text, count);
     return true;
 }
 
@@ -140,7 +127,7 @@ static void put_entries(ut_text *text, const ut_trace_line *line, bool adverts) 
         const ut_layout *advert = entry->advert.layout;
         if ((advert != NULL) != adverts)
             continue;
-        open_item(text, advert ? "offers" : "candidates", &count);
+        ut_open_item(text, advert ? "offers" : "candidates", &count);
         ut_put_whole(text, ut_entry_number(entry));
         ut_put(text, ",");
         ut_put_whole(text, entry->target + 1);
@@ -153,10 +140,11 @@ static void put_entries(ut_text *text, const ut_trace_line *line, bool adverts) 
             ut_put(text, "],[");
             put_values(text, entry->values + advert->inputs.count, advert->target_inputs.count);
             ut_put(text, "]");
-            put_values(text, &entry->since, !ut_is_nan(entry->since));
+            put_values(text, &entry->since, !ut_is_nan(entry->since) || !ut_is_nan(entry->travel));
+            put_values(text, &entry->travel, !ut_is_nan(entry->travel));
         }
     }
-    close_items(text, count);
+    ut_close_items(text, count);
 }
 
 static void put_cuts(ut_text *text, const ut_trace_line *line, bool adverts) {
@@ -165,13 +153,13 @@ static void put_cuts(ut_text *text, const ut_trace_line *line, bool adverts) {
         const ut_entry_group *group = &line->groups[i];
         if (group->is_advert != adverts || group->cut == 0)
             continue;
-        open_item(text, adverts ? "cut_offers" : "cut", &count);
+        ut_open_item(text, adverts ? "cut_offers" : "cut", &count);
         ut_put_whole(text, group->number);
         ut_put(text, ",");
         ut_put_whole(text, group->cut);
         put_score_or_status(text, UT_LOST, group->best_cut);
     }
-    close_items(text, count);
+    ut_close_items(text, count);
 }
 
 bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *agent,
@@ -184,11 +172,13 @@ bool ut_print_line(ut_writer *writer, const ut_trace_line *line, const char *age
     ut_put(text, ",\"brain\":");
     ut_put_whole(text, line->brain.layout->number);
     ut_put_count_member(text, "call", writer->call);
-    put_choice(text, &line->chosen, false);
+    ut_put_line_choice(text, &line->chosen, "action", "target", "advert");
     if (line->chosen.name)
         put_chosen_score(text, line->capture);
-    put_choice(text, &line->current, true);
+    ut_put_line_choice(text, &line->current, "current", "current_target", "current_advert");
     put_state(text, line->capture);
+    if (line->capture->planning)
+        ut_put_planning(text, line);
     ut_put(text, ",\"inputs\":[");
     put_values(text, line->inputs, line->brain.layout->inputs.count);
     ut_put(text, "]");

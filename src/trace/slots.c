@@ -3,6 +3,8 @@
 
 #include "trace/definition.h"
 
+#include "base/hash.h"
+#include "base/sort.h"
 #include "define/groups.h"
 
 typedef struct slot_finder {
@@ -25,7 +27,7 @@ static void add_slot(slot_finder *f, ut_slot slot) {
 }
 
 static void use_input(slot_finder *f, uint32_t index) {
-    if (index == UT_NONE)
+    if (index == UT_NONE || f->brain->inputs[index].kind == UT_INPUT_PLAN_COST)
         return;
     const ut_brain_input *input = &f->brain->inputs[index];
     const bool asks_action = ut_asks_action(input);
@@ -49,6 +51,11 @@ static void use_terms(slot_finder *f, const ut_term_def *terms, uint32_t count) 
     }
 }
 
+static void use_travel(slot_finder *f) {
+    if (f->targeted)
+        use_input(f, f->def->travel == UT_NONE ? f->def->speed.input : f->def->travel);
+}
+
 static void use_goals(slot_finder *f, const ut_action_def *action) {
     const ut_brain_def *def = f->def;
     const uint32_t goals = def->offered ? 0 : def->goal_count;
@@ -59,8 +66,17 @@ static void use_goals(slot_finder *f, const ut_action_def *action) {
     use_input(f, action->duration.input);
     for (uint32_t i = 0; i < action->effect_count; i++)
         use_input(f, action->effects[i].amount.input);
-    if (f->targeted && goals > 0)
-        use_input(f, def->travel == UT_NONE ? def->speed.input : def->travel);
+    if (goals > 0)
+        use_travel(f);
+}
+
+static void use_time_of_step(slot_finder *f, const ut_action_def *action) {
+    if (action->give_count == 0)
+        return;
+    if (!action->has_cost)
+        use_input(f, action->duration.input);
+    if (!f->def->offered)
+        use_travel(f);
 }
 
 static void use_numbers(slot_finder *f, const ut_action_def *declared,
@@ -87,13 +103,56 @@ static void use_action(slot_finder *f, const ut_action_def *declared) {
         use_with_range(f, action->filter[i], NULL);
     if (action->fallback) {
         use_input(f, ut_referred(action->rank_input)); /* For a commitment to it. */
-        return;
+    } else {
+        use_terms(f, action->terms, action->term_count);
+        use_numbers(f, declared, action);
     }
-    use_terms(f, action->terms, action->term_count);
-    use_numbers(f, declared, action);
-    if (f->def->goal_count > 0 || f->def->offered)
+    if (!action->fallback && (f->def->goal_count > 0 || f->def->offered))
         use_goals(f, action);
+    use_time_of_step(f, action);
     use_input(f, ut_referred(action->within_input));
+    use_input(f, action->has_cost ? action->cost.input : UT_NONE);
+}
+
+static bool is_named_sooner(const void *left, const void *right) {
+    const ut_fact_def *a = left, *b = right;
+    return strcmp(a->name, b->name) < 0;
+}
+
+const ut_fact_def *ut_subject_facts(ut_subject subject, ut_arena *arena, uint32_t *count) {
+    const ut_brain *brain = subject.sources->brain;
+    const ut_brain_def *def = brain->origin->def;
+    uint32_t action_count, listed = subject.action == UT_NONE ? def->fact_count : 0;
+    const ut_action_def *actions = ut_subject_actions(subject, &action_count);
+    size_t most = listed;
+    for (uint32_t i = 0; i < action_count; i++)
+        most += actions[i].need_count;
+    ut_fact_def *facts = ut_take(arena, most, sizeof *facts);
+    *count = 0;
+    if (!facts)
+        return NULL;
+    for (uint32_t i = 0; i < listed; i++)
+        facts[i].name = def->facts[i].name;
+    for (uint32_t i = 0; i < action_count; i++)
+        for (uint32_t n = 0; n < actions[i].need_count; n++)
+            facts[listed++].name = actions[i].needs[n].fact;
+    if (!ut_sort(arena, facts, listed, sizeof *facts, is_named_sooner))
+        return NULL;
+    for (uint32_t i = 0; i < listed; i++) {
+        const char *name = facts[i].name;
+        const uint32_t axis = ut_brain_find(brain, UT_NAME_FACT, ut_name_key(name));
+        if (*count == 0 || strcmp(facts[*count - 1].name, name) != 0)
+            facts[(*count)++] = (ut_fact_def){name, brain->axes[axis].input};
+    }
+    return facts;
+}
+
+static void use_facts(slot_finder *f, ut_subject subject) {
+    uint32_t count;
+    const ut_fact_def *facts = ut_subject_facts(subject, f->arena, &count);
+    f->targeted = false;
+    for (uint32_t i = 0; i < count; i++)
+        use_with_range(f, facts[i].input, NULL);
 }
 
 bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
@@ -109,6 +168,8 @@ bool ut_find_slots(ut_subject subject, ut_arena *arena, ut_layout_def *layout) {
         f.is_any_advert = true;
         use_action(&f, &any);
     }
+    if (!brain->offered)
+        use_facts(&f, subject);
     for (uint32_t i = brain->declared_inputs; !brain->offered && i < ut_end_of_coordinates(brain);
          i++)
         add_slot(&f, (ut_slot){i, UT_NONE, brain->inputs[i].of == UT_OF_TARGET});

@@ -81,6 +81,18 @@ static inline void ut_put_whole_member(ut_text *text, const char *key, uint64_t 
     ut_put_whole(text, number);
 }
 
+/* Starts one of the lists in a member that is left out if it has none. */
+static inline void ut_open_item(ut_text *text, const char *key, uint32_t *count) {
+    if ((*count)++ == 0)
+        ut_put_key(text, key);
+    ut_put(text, *count == 1 ? "[[" : "],[");
+}
+
+static inline void ut_close_items(ut_text *text, uint32_t count) {
+    if (count > 0)
+        ut_put(text, "]]");
+}
+
 /* These leave the member out for 0, for NULL and for false. */
 
 static inline void ut_put_count_member(ut_text *text, const char *key, uint64_t count) {

@@ -76,23 +76,33 @@ static void locate_point(const ut_trace_line *line, uint32_t action, uint32_t pl
                 line->inputs[layout->inputs.places[ut_coordinate(brain, d, UT_OF_AGENT)]]);
 }
 
-static void locate_points(const ut_trace_line *line) {
+/* The agent's running action and its purpose need not be among the entries. */
+static ut_choice own_current(const ut_trace_line *line) {
     const ut_activity current = line->capture->current;
-    for (uint32_t i = 0; i < line->entry_count; i++)
-        locate_point(line, line->entries[i].candidate->choice.action, line->entries[i].target);
-    if (current.sources == line->brain.sources)
-        locate_point(line, current.action, line->current.target);
+    return (ut_choice){current.sources == line->brain.sources ? current.action : UT_NONE,
+                       current.target, 0};
 }
 
-/* Whether the running action is at a point of a grid that has since been replaced. */
-static bool has_lost_point(const ut_trace_line *line) {
-    const ut_activity current = line->capture->current;
-    if (current.sources != line->brain.sources || !line->capture->point_grids)
+static ut_choice pursued_purpose(const ut_trace_line *line) {
+    return line->capture->planning ? line->capture->planning->pursued.choice : UT_NO_CHOICE;
+}
+
+static void locate_points(const ut_trace_line *line) {
+    for (uint32_t i = 0; i < line->entry_count; i++)
+        locate_point(line, line->entries[i].candidate->choice.action, line->entries[i].target);
+    locate_point(line, own_current(line).action, line->current.target);
+    locate_point(line, pursued_purpose(line).action, line->pursued.target);
+}
+
+/* Whether a target is that of a choice, and a point of a grid that has since been replaced. */
+static bool is_lost_point(const ut_trace_line *line, ut_choice choice, ut_entity target) {
+    const ut_brain *brain = line->brain.sources->brain;
+    if (choice.target != target || choice.action >= brain->action_count ||
+        !line->capture->point_grids)
         return false;
-    const uint32_t list = current.sources->brain->actions[current.action]->list;
+    const uint32_t list = brain->actions[choice.action]->list;
     const ut_placed_grid *grid = list == UT_NONE ? NULL : line->capture->point_grids[list];
-    return ut_around_of(current.sources->brain, list) &&
-           !(grid && ut_is_point_of(grid->grid, current.target));
+    return ut_around_of(brain, list) && !(grid && ut_is_point_of(grid->grid, target));
 }
 
 void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
@@ -102,7 +112,8 @@ void ut_complete_values(ut_writer *writer, const ut_trace_line *line) {
     if (line->capture->point_grids)
         locate_points(line);
     for (size_t i = 0; i < line->target_count; i++)
-        if (i != line->current.target || !has_lost_point(line))
+        if (!is_lost_point(line, own_current(line), line->targets[i]) &&
+            !is_lost_point(line, pursued_purpose(line), line->targets[i]))
             complete_list(writer, line->brain, &own->target_inputs, line->targets[i],
                           line->target_values + i * own->target_inputs.count);
     for (uint32_t i = 0; i < line->entry_count; i++) {

@@ -7,6 +7,7 @@
 #define UT_TRACE_WRITER_H
 
 #include "fetch/places.h"
+#include "score/chains.h"
 #include "trace/layout.h"
 #include "trace/text.h"
 
@@ -18,18 +19,28 @@ typedef struct ut_capture {
     const ut_sources *sources;
     const ut_advert *adverts;
     ut_activity current;
-    bool committed;
+    bool committed;    /* To that. */
     uint32_t group;    /* The innermost that the agent is in, or UT_NONE. */
     uint32_t *cooling; /* The groups that their cooldown bars. */
     uint32_t cooling_count;
     double running; /* How long the current action has run, if any momentum fades; else NaN. */
-    double rank;    /* Of the action that it is committed to, if that varies; else NaN. */
+    double rank; /* Of the action or purpose that it is committed to, if that varies; else NaN. */
     ut_report report;
+    const ut_planning *planning;        /* NULL unless the block plans. */
     const ut_placed_grid **point_grids; /* By list, as from ut_grid_of_list; NULL without any. */
     /* These stand for the report's candidates if ut_single_score_all could give them. */
     const double *raw;
     const float *scores;
 } ut_capture;
+
+/* An action by its number in the decision. */
+static inline const ut_action *ut_captured_action(const ut_capture *capture, uint32_t number) {
+    const ut_brain *brain = capture->sources->brain;
+    if (number < brain->action_count)
+        return brain->actions[number];
+    const ut_advert *advert = &capture->adverts[number - brain->action_count];
+    return advert->sources->brain->actions[advert->action];
+}
 
 /* Fills in all but `next`, `slot` and `current`, from a block as ut_block_explain wants it. False
  * if memory ran out. */

@@ -89,14 +89,15 @@ bool ut_show_purposes(const ut_job *job, ut_block *block) {
         const uint32_t slot = ut_job_slot(job, row);
         const ut_relation *purpose = ut_find_purpose(world, slot);
         const ut_running *running = &world->agents[slot].running;
-        block->purposes[row] = (ut_pursued){UT_NO_CHOICE, ut_mask_has(&block->committed, row)};
+        block->purposes[row] =
+            (ut_pursued){UT_NO_CHOICE, .holds_step = ut_mask_has(&block->committed, row)};
         if (!purpose)
             continue;
         block->purposes[row].choice = (ut_choice){
             ut_activity_number(world, job->sources->brain, ut_purpose_activity(world, purpose)),
             purpose->key.object, running->sources ? running->score : purpose->score};
-        if (!ut_expired(ut_agent_time(world, slot), purpose->as.purpose.committed_until))
-            ut_mask_add(&block->committed, row);
+        block->purposes[row].is_committed =
+            !ut_expired(ut_agent_time(world, slot), purpose->as.purpose.committed_until);
     }
     return block->purposes != NULL;
 }

@@ -115,8 +115,8 @@ void ut_lua_check_status(lua_State *L, ut_lua_method_call *method, ut_status sta
 
 void ut_lua_decide_query(lua_State *L, ut_lua_method_call *method, ut_choice *choices) {
     ut_status status =
-        ut_decide_prepared(method->program->sources, method->memory->scratch, &method->query,
-                           method->prepare, choices, &method->memory->error);
+        ut_decide_through(method->program->sources, method->memory->scratch, &method->query,
+                          method->decide, choices, &method->memory->error);
     ut_lua_check_status(L, method, status);
     method->program->draw += method->seeded ? 0 : method->query.count;
 }

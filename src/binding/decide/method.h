@@ -37,8 +37,8 @@ typedef struct ut_lua_method_call {
     ut_lua_memory *memory;
     ut_lua_call call;
     ut_query query;
-    ut_choice current;      /* Of a method for one agent. */
-    ut_prepare_fn *prepare; /* NULL but in a replay. */
+    ut_choice current;    /* Of a method for one agent. */
+    ut_decide_fn *decide; /* NULL but in a replay. */
     bool seeded;
     bool has_id;        /* The game's `id` function tells its values apart, so C cannot. */
     bool blames_caller; /* The error being raised should have the caller's line. */

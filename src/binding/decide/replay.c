@@ -5,8 +5,21 @@
 #include "base/hash.h"
 #include "binding/decide/method.h"
 
-/* The first four are by agent. Then each action has its luck, by target if it has targets. */
-enum { RECORDED_COMMITMENT = 1, RECORDED_SEED, RECORDED_GROUP, RECORDED_RUNNING, RECORDED_LUCK };
+/* The first are by agent. Then each action has its luck, by target if it has targets. */
+enum {
+    RECORDED_COMMITMENT = 1,
+    RECORDED_SEED,
+    RECORDED_GROUP,
+    RECORDED_RUNNING,
+    RECORDED_PURPOSE,
+    RECORDED_PURPOSE_TARGET,
+    RECORDED_PURPOSE_COMMITMENT,
+    RECORDED_PURPOSE_COOLDOWN,
+    /* These two are written. They have a number for every agent, so that takes no memory. */
+    CHOSEN_PURPOSE,
+    CHOSEN_PURPOSE_TARGET,
+    RECORDED_LUCK
+};
 
 /* NaN if the column has no number for the entity. */
 static double read_recorded(const ut_block *block, int column, ut_entity entity) {
@@ -30,12 +43,53 @@ static double read_recorded_running(const void *user, uint32_t row) {
     return read_recorded(block, RECORDED_RUNNING, block->agents[row]);
 }
 
-/* Replay's brains have no timers, claims or `since`, so only `fade` asks anything of a history. */
-static const ut_history recorded_history = {.running = read_recorded_running};
+/* Replay bars the other actions itself. A purpose that is pursued is barred only as a step. */
+static bool is_recorded_cooling(const void *user, uint32_t row, uint64_t name, double span) {
+    const ut_block *block = user;
+    const uint32_t purpose = block->purposes[row].choice.action;
+    (void)span;
+    return purpose != UT_NONE && ut_block_action(block, purpose)->key == name &&
+           read_recorded(block, RECORDED_PURPOSE_COOLDOWN, block->agents[row]) == 1;
+}
+
+/* Replay's brains have no timers, claims or `since`, so nothing else is asked of a history. */
+static const ut_history recorded_history = {.running = read_recorded_running,
+                                            .cooling = is_recorded_cooling};
+
+/* A place among so many as an index, or UT_NONE. */
+static uint32_t read_recorded_place(const ut_block *block, int column, uint32_t row,
+                                    uint32_t count) {
+    const double place = read_recorded(block, column, block->agents[row]);
+    return place >= 1 && place <= count ? (uint32_t)place - 1 : UT_NONE;
+}
+
+static ut_pursued read_pursued(const ut_block *block, uint32_t row) {
+    const ut_entity agent = block->agents[row];
+    const uint32_t action =
+        read_recorded_place(block, RECORDED_PURPOSE, row, ut_block_action_count(block));
+    ut_pursued pursued = {UT_NO_CHOICE, .holds_step = ut_mask_has(&block->committed, row)};
+    if (action != UT_NONE && ut_block_action(block, action)->is_purpose) {
+        pursued.choice.action = action;
+        pursued.choice.target =
+            ut_lua_own_entity(read_recorded(block, RECORDED_PURPOSE_TARGET, agent));
+        pursued.is_committed = read_recorded(block, RECORDED_PURPOSE_COMMITMENT, agent) == 1;
+    }
+    return pursued;
+}
+
+static void prepare_purposes(ut_block *block) {
+    block->purposes = ut_take(&block->scratch->block_arena, block->count, sizeof *block->purposes);
+    for (uint32_t row = 0; block->purposes && row < block->count; row++) {
+        block->purposes[row] = read_pursued(block, row);
+        block->has_cooldown_spans |=
+            read_recorded(block, RECORDED_PURPOSE_COOLDOWN, block->agents[row]) == 1;
+    }
+}
 
 static void prepare_from_recording(ut_block *block) {
     const ut_brain *brain = block->sources->brain;
-    if (brain->group_count > 0 || brain->features.used & (UT_HAS(fade) | UT_HAS(brain_fade))) {
+    if (brain->rules || brain->group_count > 0 ||
+        brain->features.used & (UT_HAS(fade) | UT_HAS(brain_fade))) {
         block->history = &recorded_history;
         block->history_user = block;
     }
@@ -43,14 +97,36 @@ static void prepare_from_recording(ut_block *block) {
     for (uint32_t row = 0; row < block->count; row++) {
         if (read_recorded(block, RECORDED_COMMITMENT, block->agents[row]) == 1)
             ut_mask_add(&block->committed, row);
-        if (block->current_group) {
-            const double place = read_recorded(block, RECORDED_GROUP, block->agents[row]);
+        if (block->current_group)
             block->current_group[row] =
-                place >= 1 && place <= brain->group_count ? (uint32_t)place - 1 : UT_NONE;
-        }
+                read_recorded_place(block, RECORDED_GROUP, row, brain->group_count);
         if (block->draw)
             block->draw[row] =
                 ut_mix(ut_bits_of(read_recorded(block, RECORDED_SEED, block->agents[row])));
+    }
+    if (brain->rules)
+        prepare_purposes(block);
+}
+
+static void write_result(const ut_block *block, int column, uint32_t row, double number) {
+    const ut_lua_call *call = block->scratch->context;
+    lua_State *L = call->L;
+    lua_rawgeti(L, UT_AT_COUNT, column);
+    ut_lua_push_entity(call, block->agents[row]);
+    lua_pushnumber(L, number);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+static void decide_block_as_recorded(ut_block *block) {
+    prepare_from_recording(block);
+    ut_block_decide(block, ut_mask_first(block->count));
+    for (uint32_t row = 0; block->purposes && row < block->count; row++) {
+        const ut_choice purpose = ut_block_purpose(block, row);
+        write_result(block, CHOSEN_PURPOSE, row,
+                     purpose.action == UT_NONE ? 0 : purpose.action + 1);
+        write_result(block, CHOSEN_PURPOSE_TARGET, row,
+                     purpose.target == UT_NONE ? 0 : purpose.target);
     }
 }
 
@@ -69,7 +145,7 @@ static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
         lua_pop(L, 1);
     }
     method->program->sources->identity.fetch = identify_by_place;
-    method->prepare = prepare_from_recording;
+    method->decide = decide_block_as_recorded;
     return ut_lua_decide_all(L, method);
 }
 

@@ -79,7 +79,7 @@ local function named(list, key, wanted)
 end
 
 local function is_scoring(row)
-  return row.affects == "score" or row.affects == "goals"
+  return row.affects == "score" or row.affects == "goals" or row.affects == "planning"
 end
 
 local function set_of(list)
@@ -193,7 +193,8 @@ for _, row in ipairs(options.action) do
 
     it("is in a trace, and in an advert's definition if its score depends on it", function()
       assert.equal(3, select(2, record(brain)).brain.params[path])
-      local _, lines = record(u.brain { adverts = true }, u.action("a", { [name] = 3 }))
+      local advert = u.action("a", { [name] = 3, gives = name == "cost" and SAMPLES.conditions or nil })
+      local _, lines = record(u.brain { adverts = true }, advert)
       assert.equal(is_scoring(row) and 3 or nil, lines.advert.action[name])
     end)
 

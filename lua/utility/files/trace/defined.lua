@@ -107,14 +107,18 @@ end
 ---@param write fun(lines: string)
 ---@return userdata
 function Defined:advert(program, plan, write)
-  local layout = slots.of(plan)
-  local key = self:advert_key(program, layout)
-  if not self.adverts[key] then
+  local layout, action = slots.of(plan), plan.actions[1]
+  local function define()
     local line = definitions.advert(program, layout, function(source)
       return self:number_source(source)
     end)
-    self.adverts[key] = self:define(line, plan, layout, write)
+    return self:define(line, plan, layout, write)
   end
+  if action.needs or action.gives then -- Each is a step by itself, and their order settles ties.
+    return define()
+  end
+  local key = self:advert_key(program, layout)
+  self.adverts[key] = self.adverts[key] or define()
   return self.adverts[key]
 end
 

@@ -14,7 +14,7 @@ local CURVE = { "kind", "m", "k", "c", "b", "points", "smooth", "invert" }
 local TERM = { "name", "weight", "input", "lo", "hi", "aggregator" }
 local SOURCE = { "name", "kind", "of", "lo", "hi", "action" }
 local CANDIDATES = options.affecting("candidates")
-local SCORE = options.affecting("score", "goals")
+local SCORE = options.affecting("score", "goals", "planning")
 
 ---@param source table
 ---@param keys string[]

@@ -12,6 +12,8 @@ local ANY_ADVERT = { when = {}, filter = {}, list = 0 }
 ---The numbers that a decision reads only of some actions, or only at some times.
 slots.ON_DEMAND = { "rank", "cutoff", "momentum", "within" }
 
+local IS_TRAVEL = { speed = true, travel = true }
+
 local IS_ON_DEMAND = {}
 for _, name in ipairs(slots.ON_DEMAND) do
   IS_ON_DEMAND[name] = true
@@ -35,10 +37,19 @@ end
 ---@field used utility.files.Slot[][] By action, in a fixed order.
 ---@field required table<integer, true>[] By action: the inputs that do more than stand for `ON_DEMAND`.
 ---@field offered? integer With adverts, the place in those three of what the brain adds to any advert.
+---@field facts? integer The same of a brain's facts.
 ---@field position utility.files.Slot[] The agent's, if the plan can have targets.
 ---@field target_position utility.files.Slot[]
 
----The inputs on which an action's gates and score depend; one may come twice.
+---Whether a step's cost goes by the input in that role.
+---@param action utility.plan.Action
+---@param role utility.plan.Role
+---@return boolean?
+local function is_cost(action, role)
+  return action.gives and (role == (action.cost and "cost" or "duration") or IS_TRAVEL[role])
+end
+
+---The inputs on which an action's gates, score and cost depend; one may come twice.
 ---@param plan utility.Plan
 ---@param action utility.plan.Action
 ---@return integer[] inputs
@@ -47,7 +58,9 @@ local function inputs_of(plan, action)
   local found, required, counts = {}, {}, { candidates = true, score = not action.fallback }
   counts.goals = counts.score and (plan.goals[1] ~= nil or plan.offered)
   walk.inputs(plan, action, function(index, role, affects)
-    if counts[affects] or role == "rank" then -- A fallback's counts in a commitment to it.
+    -- A fallback's rank counts in a commitment to it. The cost of a chain follows from the rest.
+    local is_used = counts[affects] or role == "rank" or is_cost(action, role)
+    if is_used and plan.inputs[index].kind ~= "plan_cost" then
       found[#found + 1], required[index] = index, required[index] or not IS_ON_DEMAND[role] or nil
     end
   end)
@@ -75,6 +88,17 @@ local function share(layout, known, slot)
   return known[key]
 end
 
+---An action that reads a brain's facts and nothing else.
+---@param plan utility.Plan
+---@return table
+local function reader_of_facts(plan)
+  local gates = {}
+  for i, fact in ipairs(plan.facts) do
+    gates[i] = fact.input
+  end
+  return { when = gates, filter = {}, fallback = true }
+end
+
 ---@param plan utility.Plan
 ---@return utility.files.Slots
 function slots.of(plan)
@@ -83,6 +107,9 @@ function slots.of(plan)
   local actions = tables.copy(plan.actions)
   if plan.adverts then
     layout.offered, actions[#actions + 1] = #actions + 1, ANY_ADVERT
+  end
+  if plan.facts and not plan.offered then
+    layout.facts, actions[#actions + 1] = #actions + 1, reader_of_facts(plan)
   end
   for place, action in ipairs(actions) do
     local own, targeted = {}, action.list ~= nil or plan.offered == true

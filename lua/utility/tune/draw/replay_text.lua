@@ -53,6 +53,12 @@ local function of_brain(item, name)
   return (item.brain and display.action(item.brain) .. "/" or "") .. display.action(name)
 end
 
+---@param purpose string?
+---@return string
+local function for_purpose(purpose)
+  return purpose and " for " .. display.action(purpose) or ""
+end
+
 ---@type { list: string, header: string[], alignment: string, row: fun(item: table): string[] }[]
 local TABLES = {
   {
@@ -72,11 +78,13 @@ local TABLES = {
     header = { "From", "To", "Decisions", "First at", "Agent" },
     alignment = "llrrl",
     row = function(change)
-      local to = change.from == change.to and "another target" or display.action(change.to)
+      local is_same = change.from == change.to and change.from_purpose == change.to_purpose
+      local to = is_same and "another target"
+        or display.action(change.to) .. for_purpose(change.to_purpose)
       local agent = type(change.agent) == "number" and text.number(change.agent)
         or display.action(change.agent)
       return {
-        of_brain(change, change.from),
+        of_brain(change, change.from) .. for_purpose(change.from_purpose),
         to,
         ("%d"):format(change.count),
         display.raw(change.t),

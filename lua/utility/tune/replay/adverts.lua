@@ -12,26 +12,46 @@ local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 local value = require "utility.declare.value"
+local walk = require "utility.plan.walk"
 
 local adverts = {}
 
 ---@class utility.tune.ReplayedAdvert
 ---@field line utility.trace.Advert
----@field plan utility.Plan Without gates, and with only a reach that is narrower than it was.
+---@field is_ordered boolean It had needs or gives, so decisions have its place among such adverts.
+---@field plan utility.Plan Without gates but those on its plan's cost, and with only a reach that is narrower than it was.
 ---@field recorded? utility.Plan The same of the line, if another plan stands in for it.
 ---@field is_wider? boolean It reaches objects that the trace does not list, or measures anew.
 
 local REACH = { "within", "nearest" }
 
----The trace says whom an advert's gates and reach kept out, so replay leaves them out.
+---The trace says whom an advert's gates and reach kept out, so replay leaves them out. But it finds
+---the cost of a plan anew.
 ---@param plan utility.Plan
 ---@return utility.Plan
 local function open_to_all(plan)
   local action = tables.merged(plan.actions[1], { when = {}, filter = {} })
+  walk.gates(plan.actions[1], function(gate, option)
+    action[option][#action[option] + 1] = plan.inputs[gate].kind == "plan_cost" and gate or nil
+  end)
   for _, option in ipairs(REACH) do
     action[option] = nil
   end
   return tables.merged(plan, { actions = { action } })
+end
+
+---@param reader utility.tune.Reader
+---@param line utility.trace.Advert
+---@return utility.tune.ReplayedAdvert
+local function as_recorded(reader, line)
+  local is_ordered = (line.action.needs or line.action.gives) ~= nil
+  local plans = is_ordered
+  for _, source in ipairs(line.sources) do
+    plans = plans or source.kind == "plan_cost"
+  end
+  local whole = plans and definition.as_run(reader, line)
+  local plan = whole and open_to_all(whole) or definition.scoring(line)
+  return { line = line, plan = plan, is_ordered = is_ordered }
 end
 
 ---The source that has the most of those numbers; of equals, the last.
@@ -141,7 +161,7 @@ end
 function adverts.of(reader, members, assumed)
   local list, by_name = {}, {}
   for i, line in ipairs(trace.in_order(reader.adverts)) do
-    list[i] = { line = line, plan = definition.scoring(line) }
+    list[i] = as_recorded(reader, line)
     by_name[line.action.name] = by_name[line.action.name] or {}
     table.insert(by_name[line.action.name], list[i])
   end

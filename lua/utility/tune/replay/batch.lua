@@ -1,6 +1,7 @@
 -- Fills a column brain's columns from records, and has the core decide them together.
 
 local Offers = require "utility.tune.replay.offers"
+local Purposes = require "utility.tune.replay.purposes"
 local check = require "utility.declare.check"
 local column_brain = require "utility.tune.replay.column_brain"
 local core = require "utility.core"
@@ -20,7 +21,8 @@ local NOTHING = {}
 -- A trace rounds luck to seven digits, so within this margin the recorded choice stands.
 local LUCK_MARGIN = 2e-6
 
----@alias utility.tune.Verdict fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean, is_incomplete: boolean)
+---@alias utility.tune.Verdict
+---| fun(record: utility.trace.Record, action: string?, target: integer?, changed: boolean, is_incomplete: boolean, purpose: string?)
 
 ---@class utility.tune.Batch
 ---@field rewired utility.tune.ColumnBrain
@@ -39,6 +41,7 @@ local LUCK_MARGIN = 2e-6
 ---@field private context table<utility.files.Slot, number> What this batch's context is so far.
 ---@field dirty table<utility.tune.ColumnAction, true> Those with bars or lists to clear.
 ---@field private offers utility.tune.Offers
+---@field purposes utility.tune.Purposes
 ---@field lacking boolean[] By row.
 ---@field held_ranks number[] By row.
 ---@field private lacks boolean Of the record being added.
@@ -60,7 +63,7 @@ local function choose_by_place(self, candidates, row)
   for _, candidate in ipairs(candidates) do
     if
       candidate.score == standing.score
-      and self:was_chosen(row, candidate.action, candidate.target)
+      and self:was_winner(row, self.rewired.by_name[candidate.action], candidate.target)
     then
       return candidate
     end
@@ -81,14 +84,16 @@ function Batch.new(plan, adverts, report)
   self.committed, self.seeds, self.held_ranks = {}, {}, {}
   self.groups, self.running, self.lacking = {}, {}, self.rewired.lacking
   self.recording = { self.committed, self.seeds, self.groups, self.running }
+  self.offers, self.purposes = Offers.new(self), Purposes.new(self)
+  for _, column in ipairs(self.purposes.columns) do
+    table.insert(self.recording, column)
+  end
   for _, action in ipairs(self.rewired.actions) do
     table.insert(self.recording, action.luck)
   end
-  self.offers = Offers.new(self)
   return setmetatable(self, Batch)
 end
 
----@private
 ---@param action utility.tune.ColumnAction
 ---@param row integer
 function Batch:bar(action, row)
@@ -96,9 +101,10 @@ function Batch:bar(action, row)
 end
 
 ---Notes that a candidate is left out for want of data, unless its agent is committed against it.
+---That does not keep it from being a step.
 ---@param action utility.tune.ColumnAction
 function Batch:miss(action)
-  local held = self.held_rank
+  local held = not action.is_step and self.held_rank
   self.lacks = self.lacks
     or not (held and (action.fallback or (at_row(action.rank, #self.rows) or math.huge) <= held))
 end
@@ -248,7 +254,7 @@ function Batch:add_groups(grouping, record, row)
   if record.cooling then
     grouping:each_cooling(record, function(action, is_barred)
       if is_barred then
-        self:bar(action, row)
+        self.purposes:cool(action, row)
       else
         self:miss(action)
       end
@@ -256,20 +262,49 @@ function Batch:add_groups(grouping, record, row)
   end
 end
 
----The rank of the action that the agent is committed to. That action may have had no candidate, and
----so the record has its rank apart.
+---The rank of the action or the purpose that the agent is committed to. That may have had no
+---candidate, and so the record has its rank apart.
+---@private
+---@param found utility.tune.Match
+---@param rank any As recorded.
+---@param row integer
+---@param held utility.tune.ColumnAction
+---@return number
+function Batch:committed_rank(found, rank, row, held)
+  local by_row = held.rank
+  if type(by_row) == "table" and not at_row(by_row, row) and match.has_same_rank(found, held) then
+    by_row[row], self.dirty[held] = rank, true
+  end
+  return at_row(by_row, row) or -math.huge
+end
+
+---What a record means by a name and perhaps an advert's number.
+---@param found utility.tune.Match
+---@param name string?
+---@param advert integer?
+---@return utility.tune.ColumnAction?
+function Batch:action_named(found, name, advert)
+  return self.rewired.adverts[advert] or not advert and found.by_name[name] or nil
+end
+
 ---@private
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
 ---@param row integer
----@param running utility.tune.ColumnAction
----@return number
-function Batch:committed_rank(found, record, row, running)
-  local rank = running.rank
-  if type(rank) == "table" and not at_row(rank, row) and match.has_same_rank(found, running) then
-    rank[row], self.dirty[running] = record.rank, true
+---@param running utility.tune.ColumnAction?
+function Batch:add_commitment(found, record, row, running)
+  local holds = record.committed and running
+  local pursued = (self.rewired.plans or record.pursued) and self.purposes:add(found, record, row)
+  local rank = (pursued or not record.pursued) and record.rank or nil
+  local held = pursued and (holds or record.pursued_committed) and pursued or holds
+  local held_rank = held and self:committed_rank(found, rank, row, held)
+  -- A commitment to a purpose alone may be void.
+  self.held_rank, self.committed[row] = holds and held_rank or nil, holds and 1 or 0
+  -- In a decision that did not plan, a commitment hides whether the steps were usable.
+  self.lacks = self.lacks or (record.committed and self.rewired.plans and not record.facts) or false
+  if pursued and pursued.advert and not self.offers:add_facts(pursued, found, record, row) then
+    self.lacks = true
   end
-  return at_row(rank, row) or -math.huge
 end
 
 ---@private
@@ -278,36 +313,37 @@ end
 ---@param row integer
 function Batch:add_current(found, record, row)
   local current = self.rewired.current
-  local running = self.rewired.adverts[record.current_advert]
-    or not record.current_advert and found.by_name[record.current]
+  local running = self:action_named(found, record.current, record.current_advert)
   local target = record.current_target and self.bases[row] + math.floor(record.current_target)
   current.action[row], current.score[row] = running and running.name or false, 0
   current.target[row] = running and running.lists and target or false
   self.rewired.current_targets[row] = target or false
-  self.held_rank = running and record.committed and self:committed_rank(found, record, row, running)
-    or nil
-  self.committed[row] = self.held_rank and 1 or 0
+  self:add_commitment(found, record, row, running)
   if running and running.fades then
     local time = match.running_time(found, record)
     self.running[row], self.lacks = time or 0, self.lacks or not time
   end
 end
 
----The action that the game chose.
+---The candidate that won in the game: the action that it chose, or the purpose of that.
 ---@param row integer
----@return utility.tune.ColumnAction?
-function Batch:recorded_action(row)
-  local record = self.records[row]
-  return self.rewired.adverts[record.advert] or self.matches[row].by_name[record.action]
+---@return utility.tune.ColumnAction? action
+---@return integer? place Of its target.
+function Batch:recorded_winner(row)
+  local record, by_name, adverts =
+    self.records[row], self.matches[row].by_name, self.rewired.adverts
+  if record.purpose then
+    return adverts[record.purpose_advert] or by_name[record.purpose], record.purpose_target
+  end
+  return adverts[record.advert] or by_name[record.action], record.target
 end
 
 ---The lower luck is the better under every random selector.
 ---@private
----@param record utility.trace.Record
 ---@param row integer
-function Batch:favour_choice(record, row)
-  local chosen = self:recorded_action(row)
-  local at = record.target and self.bases[row] + math.floor(record.target) or row
+function Batch:favour_choice(row)
+  local chosen, place = self:recorded_winner(row)
+  local at = place and self.bases[row] + math.floor(place) or row
   if chosen and type(chosen.luck[at]) == "number" then
     chosen.luck[at] = chosen.luck[at] - LUCK_MARGIN * math.abs(chosen.luck[at])
   end
@@ -349,23 +385,22 @@ function Batch:add(found, record, offset)
     self:add_groups(found.grouping, record, row)
   end
   if record.luck then
-    self:favour_choice(record, row)
+    self:favour_choice(row)
   end
   self.lacking[row], self.held_ranks[row] = self.lacks, self.held_rank
 end
 
----Whether a candidate is what the game chose.
+---Whether a candidate is the one that won in the game.
 ---@param row integer
----@param name string|false
+---@param action utility.tune.ColumnAction?
 ---@param target integer|false|nil
 ---@return boolean
-function Batch:was_chosen(row, name, target)
-  local record, action = self.records[row], self.rewired.by_name[name]
-  if not action or not record.action then
-    return not action and not record.action
+function Batch:was_winner(row, action, target)
+  if not action or not self.records[row].action then
+    return not action and not self.records[row].action
   end
-  return action == self:recorded_action(row)
-    and (target and target - self.bases[row] or nil) == record.target
+  local winner, place = self:recorded_winner(row)
+  return action == winner and (target and target - self.bases[row] or nil) == place
 end
 
 ---@private

@@ -20,20 +20,24 @@ local column_brain = {}
 column_brain.ROWS = 64
 
 local NO_TARGETS = {}
-local SCORING = options.affecting("candidates", "score")
-local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
+local SCORING = options.affecting("candidates", "score", "planning")
+local SCORING_WITH_GOALS = options.affecting("candidates", "score", "planning", "goals")
 
 ---The brain's own actions, or one advert.
 ---@class utility.tune.Part
 ---@field plan utility.Plan
 ---@field layout utility.files.Slots
 ---@field columns table<utility.files.Slot, number[]> By row or by target; the context's at 1.
----@field wired table<utility.files.Slot, integer> Entries of the column brain's plan.
+---@field wired table<utility.files.Slot|utility.plan.Input, integer> Entries of the column brain's plan.
 ---@field numbers table<utility.files.Slot, utility.tune.ByRow> Of those that are read on demand.
 
 ---@class utility.tune.ColumnAction
 ---@field name string In the column brain.
 ---@field label string The action's own name.
+---@field place integer Among the column brain's actions.
+---@field is_purpose boolean
+---@field is_step boolean
+---@field is_means? boolean
 ---@field rank utility.tune.Number
 ---@field within utility.tune.Number
 ---@field fades boolean
@@ -57,6 +61,9 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "goals")
 ---@field current utility.Decisions
 ---@field current_targets table<integer, integer|false> By row, even if the brain lacks that action.
 ---@field lacking boolean[] By row. It is set if the core asks for a number that was not recorded.
+---@field plans? boolean It has a purpose.
+---@field advert_facts table<string, integer[]> Those that only adverts need. By row: 1 or 0.
+---@field offered_travel? number[] The brain's speed by row or its travel by target, if only offers have it.
 ---@field plan utility.Plan
 ---@field unique fun(name: string): string
 
@@ -69,6 +76,7 @@ local function column_of(number)
   end
   return column
 end
+column_brain.column_of = column_of
 
 ---@param plan utility.Plan
 ---@return utility.tune.Part
@@ -139,13 +147,19 @@ local function wiring(self, part, action, asker)
     if type(operand) ~= "table" then
       return operand
     end
-    local slot = part.layout.by_action[action][operand.input]
+    local slot, entry =
+      part.layout.by_action[action][operand.input], part.plan.inputs[operand.input]
+    if entry.kind == "plan_cost" then -- The core works it out again.
+      part.wired[entry] = part.wired[entry]
+        or add_input(self, { name = entry.name, kind = entry.kind, of = entry.of })
+      return { input = part.wired[entry] }
+    end
     local index = slot and slot.kind ~= "running" and part.wired[slot]
     if slot and not index then
       index = add_input(self, reader_of(self, slot, part.columns[slot], asker))
       part.wired[slot] = index
     end
-    -- Only a fallback's weight has no slot, and it does not count.
+    -- A number without a slot, such as a fallback's weight, does not count.
     return index and { input = index } or 0
   end
 end
@@ -187,6 +201,7 @@ local function replayed(plan, action, goals)
     kept[name] = nil
   end
   kept.group, kept.weight = action.group, not action.group and action.weight or nil
+  kept.duration = kept.duration or action.gives and action.duration
   kept.effects = action.effects and {}
   for _, effect in ipairs(action.effects or {}) do
     kept.effects[#kept.effects + 1] = goal_named[effect.goal] and effect
@@ -223,6 +238,9 @@ local function add_action(self, part, index)
   local action = part.plan.actions[index]
   local name = self.unique(action.name)
   local added = { name = name, label = action.name, fallback = action.fallback }
+  added.place, added.is_step = #self.actions + 1, action.gives ~= nil
+  added.is_purpose, added.is_means = action.needs ~= nil and not action.means, action.means
+  self.plans = self.plans or added.is_purpose
   local brain, own, since = self.own.plan, numbers.of_action(self.own, part, index)
   added.rank, added.within, added.nearest = own.rank, own.within, action.nearest
   added.fades = (action.fade or brain.fade) ~= nil and (action.momentum or brain.momentum) ~= 0
@@ -262,6 +280,55 @@ local function add_groups(self)
   self.plan.groups = source.groups and added
 end
 
+---@param self utility.tune.ColumnBrain
+---@param name string
+---@param entry table
+local function add_fact(self, name, entry)
+  self.plan.facts = self.plan.facts or {}
+  entry.name, entry.of = name, "agent"
+  table.insert(self.plan.facts, { name = name, input = add_input(self, entry), is_mapped = true })
+end
+
+---The brain's facts are read on demand, since a decision reads only those that it can depend on.
+---@param self utility.tune.ColumnBrain
+local function add_facts(self)
+  local source = self.own.plan
+  local function reader(operand)
+    return numbers.reader(numbers.of(self.own, self.own.layout.facts, operand), self.lacking)
+  end
+  for _, fact in ipairs(source.facts or {}) do
+    local range = source.inputs[fact.input]
+    local lo, hi = operand_of(self, reader(range.lo)), operand_of(self, reader(range.hi))
+    add_fact(self, fact.name, { kind = "callback", get = reader(fact), lo = lo, hi = hi })
+  end
+  local own = tables.by_name(source.facts or {})
+  for _, action in ipairs(self.plan.actions) do
+    for _, need in ipairs(action.needs or {}) do
+      if not (own[need.fact] or self.advert_facts[need.fact]) then
+        self.advert_facts[need.fact] = column_of(0)
+        add_fact(
+          self,
+          need.fact,
+          { kind = "field", field = { table = self.advert_facts[need.fact] } }
+        )
+      end
+    end
+  end
+end
+
+---Without goals, a brain has no slot for the way to an advert.
+---@param self utility.tune.ColumnBrain
+---@param of "agent"|"pair"
+---@return { input: integer }
+local function add_offered_travel(self, of)
+  local column = {}
+  local function get(row, target)
+    return column[of == "pair" and target or row]
+  end
+  self.offered_travel = column
+  return { input = add_input(self, { name = "travel", kind = "callback", of = of, get = get }) }
+end
+
 ---Goals, speed and travel belong to the brain, but have slots through the actions that use them.
 ---@param self utility.tune.ColumnBrain
 local function add_goals(self)
@@ -288,8 +355,10 @@ local function add_goals(self)
     end
     plan.goals[#plan.goals + 1] = input and wired
   end
-  local travel = source.travel and wire { input = source.travel }
-  plan.speed, plan.travel = wire(source.speed), travel and travel.input
+  local travel = source.travel
+    and (wire { input = source.travel } or add_offered_travel(self, "pair"))
+  plan.speed = source.speed and (wire(source.speed) or add_offered_travel(self, "agent"))
+  plan.travel = travel and travel.input
 end
 
 ---@param self utility.tune.ColumnBrain
@@ -307,13 +376,14 @@ end
 function column_brain.new(source, adverts, choose)
   local plan = options.values(options.brain, source)
   plan.inputs, plan.lists, plan.goals, plan.actions, plan.position = {}, {}, {}, {}, {}
+  plan.facts = nil
   for _, name in ipairs(slots.ON_DEMAND) do
     plan[name] = type(plan[name]) == "table" and 0 or plan[name] -- Each action then has its own.
   end
   plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
   local self = { plan = plan, own = new_part(source), actions = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
-  self.current_targets, self.lacking = {}, {}
+  self.current_targets, self.lacking, self.advert_facts = {}, {}, {}
   for index in ipairs(source.actions) do
     add_action(self, self.own, index)
   end
@@ -322,6 +392,7 @@ function column_brain.new(source, adverts, choose)
   end
   add_groups(self)
   add_goals(self)
+  add_facts(self)
   for axis, declared in ipairs(source.position) do
     local column = self.own.columns[self.own.layout.position[axis]] or {}
     plan.position[axis] = { name = self.unique(declared.name), field = { table = column } }

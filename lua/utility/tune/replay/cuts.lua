@@ -4,6 +4,7 @@
 local definition = require "utility.tune.trace.definition"
 local json = require "utility.files.json"
 local numbers = require "utility.tune.replay.numbers"
+local replanning = require "utility.tune.replay.replanning"
 local scoring = require "utility.tune.replay.scoring"
 local selectors = require "utility.plan.selectors"
 
@@ -20,11 +21,12 @@ local ABSORBED = 1e-5
 ---@field private found utility.tune.Match
 ---@field private most integer How many candidates of each action were kept; 0 if that is not known.
 ---@field private rescorings table<utility.tune.ColumnAction, utility.tune.Rescoring> None of a new action.
+---@field private as_steps table<utility.tune.ColumnAction, utility.tune.Rescoring> The same, whatever their needs.
 ---@field private same_selector boolean
 ---@field private same_ranks boolean
 ---@field private same_favours boolean Groups give the same momentum at the same times.
 ---@field private bounds table<utility.tune.ColumnAction, number[]> What `scoring.bounds` gives.
----@field private same_brain boolean It scores and selects as the recorded one did.
+---@field same_brain boolean It scores, plans and selects as the recorded one did.
 local Cuts = {}
 Cuts.__index = Cuts
 
@@ -69,12 +71,18 @@ function Cuts:compare_with(old)
     elseif before then
       rescoring = scoring.compare(scoring.of(old, old, before), scoring.of(new, new, index))
     end
-    self.rescorings[action] = rescoring
-    self.same_brain = self.same_brain and rescoring ~= nil and rescoring.is_same
+    self.as_steps[action] = rescoring
     if rescoring then
       self.same_ranks = self.same_ranks and rescoring.old.rank == rescoring.new.rank
       self.same_favours = self.same_favours and rescoring.old.favours == rescoring.new.favours
     end
+  end
+  local same_steps = replanning.has_same_steps(old, self.rewired, self.as_steps)
+  for _, action in ipairs(self.rewired.actions) do
+    local as_step = self.as_steps[action]
+    local rescoring = as_step and replanning.as_candidate(as_step, same_steps, new.goals[1] ~= nil)
+    self.rescorings[action] = rescoring
+    self.same_brain = self.same_brain and rescoring ~= nil and rescoring.is_same
   end
 end
 
@@ -85,10 +93,10 @@ function Cuts.new(rewired, found)
   local self =
     { rewired = rewired, found = found, most = found.reader.candidates or 0, rescorings = {} }
   local old, plan = definition.as_run(found.reader, found.recorded), rewired.own.plan
-  self.bounds = {}
+  self.bounds, self.as_steps = {}, {}
   for index, action in ipairs(rewired.actions) do
     local own = action.advert and action.advert.plan or plan
-    self.bounds[action] = { scoring.bounds(own, own.actions[action.advert and 1 or index]) }
+    self.bounds[action] = { scoring.bounds(plan, own, action.advert and 1 or index) }
   end
   setmetatable(self, Cuts)
   if old then
@@ -107,10 +115,39 @@ end
 ---@private
 ---@param cut utility.tune.Cut
 ---@param record utility.trace.Record
+---@return integer? place Of the target that has momentum, if the action is running or is pursued.
+function Cuts:current_target(cut, record)
+  local adverts, by_name = self.rewired.adverts, self.found.by_name
+  if cut.action == (adverts[record.current_advert] or by_name[record.current]) then
+    return record.current_target
+  end
+  return cut.action == (adverts[record.pursued_advert] or by_name[record.pursued])
+      and record.pursued_target
+    or nil
+end
+
+---Whether a target that led by its momentum alone still does.
+---@param rescoring utility.tune.Rescoring
 ---@return boolean
-function Cuts:is_running(cut, record)
-  local advert = self.rewired.adverts[record.current_advert]
-  return cut.action == (advert or self.found.by_name[record.current])
+local function keeps_lead(rescoring)
+  local old, new = rescoring.old, rescoring.new
+  return old.momentum == 0
+    or rescoring.scale == 1
+      and not rescoring.is_replanned
+      and scoring.at_most(new.cutoff, old.cutoff)
+      and scoring.at_most(old.momentum, new.momentum)
+      and old.fade <= new.fade
+end
+
+---Whether all its targets have what they had from groups, and as a purpose from their first step.
+---@private
+---@param rescoring utility.tune.Rescoring
+---@return boolean
+function Cuts:has_same_bonus(rescoring)
+  local old, new = rescoring.old, rescoring.new
+  local shares_momentum = scoring.shares_momentum(old) or scoring.shares_momentum(new)
+  return self.same_favours
+    and not (shares_momentum and (rescoring.is_replanned or old.momentum ~= new.momentum))
 end
 
 ---The score that a kept candidate must have beaten to stay ahead. A group's momentum can round two close
@@ -120,8 +157,12 @@ end
 ---@return number
 function Cuts:score_to_beat(cut)
   local rescoring = cut.rescoring --[[@as utility.tune.Rescoring]]
-  local has_bonus = rescoring.old.favours or rescoring.new.favours
-  if not has_bonus or (rescoring.scale == 1 and self.same_favours) then
+  local old, new = rescoring.old, rescoring.new
+  local has_bonus = old.favours
+    or new.favours
+    or scoring.shares_momentum(old)
+    or scoring.shares_momentum(new)
+  if not has_bonus or (rescoring.scale == 1 and self:has_same_bonus(rescoring)) then
     return 0
   end
   return cut.best * ROUNDING + ABSORBED
@@ -134,24 +175,17 @@ end
 ---@return integer ahead How many of them are still ahead of all that were left out.
 function Cuts:count_kept(cut, record)
   local scored, positive, has_current = 0, 0, false
-  local is_running, to_beat = self:is_running(cut, record), self:score_to_beat(cut)
+  local current, to_beat = self:current_target(cut, record), self:score_to_beat(cut)
   for _, entry in ipairs(cut.kept) do
     local score = entry[3]
     if entry[1] == cut.owner and type(score) == "number" then
       scored, positive = scored + 1, positive + (score > to_beat and 1 or 0)
-      has_current = has_current
-        or (is_running and entry[2] == record.current_target and score >= cut.best)
+      has_current = has_current or (entry[2] == current and score >= cut.best)
     end
   end
   local rescoring = cut.rescoring --[[@as utility.tune.Rescoring]]
-  local old, new = rescoring.old, rescoring.new
-  -- The current target may have led by its momentum alone.
-  local keeps_lead = old.momentum == 0
-    or rescoring.scale == 1
-      and scoring.at_most(new.cutoff, old.cutoff)
-      and scoring.at_most(old.momentum, new.momentum)
-      and old.fade <= new.fade
-  local ahead = math.min(positive, self.most) - ((has_current and not keeps_lead) and 1 or 0)
+  local ahead = math.min(positive, self.most)
+    - ((has_current and not keeps_lead(rescoring)) and 1 or 0)
   return scored, rescoring.keeps_order and ahead or 0
 end
 
@@ -183,16 +217,16 @@ function Cuts:outlook(cut, record)
   local ceiling = self.bounds[cut.action][1] + bonus
   if not rescoring then
     return ceiling, 0
-  elseif cut.action.nearest and not rescoring.same_reach and self:is_running(cut, record) then
+  elseif cut.action.nearest and not rescoring.same_reach and self:current_target(cut, record) then
     return math.huge, 0 -- A nearer one may shut out the current target, momentum and all.
   end
   local scored, ahead = self:count_kept(cut, record)
-  if record.committed and not self.same_ranks and scored == 0 then
-    return ceiling, 0 -- The commitment that kept them from being scored may no longer hold.
+  if scored == 0 and (rescoring.is_replanned or record.committed and not self.same_ranks) then
+    return ceiling, 0 -- The want of a plan or the commitment that kept them out may be over.
   elseif rescoring.same_reach and scored < self.most then
     return 0, ahead -- All were kept out by a status.
   elseif rescoring.scale and cut.best > 0 then
-    local has_bonus = rescoring.scale >= 1 and self.same_favours -- Already, in the recorded score.
+    local has_bonus = rescoring.scale >= 1 and self:has_same_bonus(rescoring) -- In the recorded score.
     return (rescoring.scale * cut.best + (has_bonus and 0 or bonus)) * ROUNDING, ahead
   elseif rescoring.scale then
     return still_vetoed(rescoring) and 0 or math.min(ceiling, vetoed_at(rescoring) + bonus), ahead
@@ -248,6 +282,24 @@ function Cuts:could_win(cut, outcome)
     and not self:loses_same_draw(cut, outcome.chosen)
 end
 
+---Whether one of those left out could now be the action's target as a step. Its best was kept.
+---@private
+---@param cut utility.tune.Cut
+---@param record utility.trace.Record
+---@param rescoring utility.tune.Rescoring? As a step.
+---@return boolean
+function Cuts:could_be_step(cut, record, rescoring)
+  if not (rescoring and rescoring.old.action.gives) then
+    return true
+  elseif not replanning.was_usable(record, cut) then
+    return not (rescoring.scale and still_vetoed(rescoring))
+  end
+  local may_tie = (rescoring.old.favours or rescoring.new.favours)
+    and not (rescoring.scale == 1 and self.same_favours)
+  local may_lose_lead = self:current_target(cut, record) and not keeps_lead(rescoring)
+  return (may_tie or may_lose_lead or not rescoring.keeps_order) and true or false
+end
+
 ---@param outcome utility.tune.Replayed
 ---@return boolean
 function Cuts:matter(outcome)
@@ -261,7 +313,9 @@ function Cuts:matter(outcome)
       kept = kept or NOTHING,
       best = entry[3],
     }
-    return self:could_win(cut, outcome)
+    local as_step = is_own and self.as_steps[action] or nil
+    return (action.is_step and self.rewired.plans and self:could_be_step(cut, record, as_step))
+      or (not action.is_means and self:could_win(cut, outcome))
   end
   for _, entry in ipairs(record.cut or NOTHING) do
     for _, pairing in ipairs(self.found.listed[entry[1]] or NOTHING) do

@@ -62,6 +62,9 @@ local match = {}
 ---@field same_ranks table<utility.tune.ColumnAction, boolean> As far as they have been asked for.
 ---@field reader utility.tune.Reader
 ---@field recorded utility.trace.Brain
+---@field mapped table<string, utility.plan.Fact> The recorded brain's facts, if only adverts need any now.
+---@field way utility.tune.Wire[] What the time to a step that is an advert needs of its target.
+---@field same_travel boolean? An offer's speed or travel is the brain's.
 ---@field cuts? utility.tune.Cuts Made when first needed.
 
 ---Wires each slot of a part to the recorded one of its name.
@@ -151,6 +154,50 @@ local function note_needs(self, part, index, pairing)
       table.insert(wire.users, pairing)
     end
     pairing.needs[#pairing.needs + 1] = slot.per_target and wire or nil
+  end
+end
+
+---A fact is never assumed, since neither value is the harmless one.
+---@param self utility.tune.Match
+---@param layout utility.files.Slots
+local function note_facts(self, layout)
+  for _, slot in ipairs(layout.used[layout.facts] or {}) do
+    local wire, name = self.inputs[slot.place], text.quote(slot.name)
+    local recorded = self.recorded.inputs[wire.from]
+    if not recorded then
+      table.insert(self.lacking, wire.lacked or ("the input " .. name))
+      wire.assumed, wire.is_noted = nil, true
+    elseif (recorded.kind == "gate") ~= (slot.kind == "gate") then
+      table.insert(
+        self.assumed,
+        ("%s is as it was recorded, though it is now read otherwise"):format(name)
+      )
+    end
+  end
+end
+
+---@param plan utility.Plan
+---@return string
+local function travel_of(plan)
+  return json.encode {
+    plan.travel ~= nil,
+    scoring.number(plan, plan.travel and { input = plan.travel } or plan.speed or 0),
+  }
+end
+
+---Notes what the brain adds to an advert that has needs or gives.
+---@param self utility.tune.Match
+---@param rewired utility.tune.ColumnBrain
+local function note_planned_adverts(self, rewired)
+  local plan = self.plan
+  local is_asked = plan.adverts and (next(rewired.advert_facts) or rewired.offered_travel)
+  local old = is_asked and definition.as_run(self.reader, self.recorded)
+  self.mapped, self.way = tables.by_name(old and old.facts or {}), {}
+  self.same_travel = old and travel_of(old) == travel_of(plan) or nil
+  for _, wire in ipairs(self.target_inputs) do
+    local is_position = plan.speed and wire.slot.kind == "position"
+    local is_travel = plan.travel and wire.slot.input == plan.travel
+    self.way[#self.way + 1] = (is_position or is_travel) and wire or nil
   end
 end
 
@@ -312,6 +359,8 @@ local function new_match(rewired, reader, recorded)
   self.inputs = match.wires(part, "inputs", recorded, moved.recorded_as)
   self.target_inputs = match.wires(part, "target_inputs", recorded, moved.recorded_as)
   unwire_changed_inputs(self, old)
+  note_facts(self, part.layout)
+  note_planned_adverts(self, rewired)
   pair_actions(self, rewired, moved)
   for index, lacked in pairs(spaces.changed_targets(plan, old, self.assumed)) do
     self.actions[index].lacked = lacked

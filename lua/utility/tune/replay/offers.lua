@@ -1,5 +1,6 @@
 -- Puts the offers of a record into a batch. Each has the values of its advert's own inputs.
 
+local json = require "utility.files.json"
 local match = require "utility.tune.replay.match"
 
 local NOTHING = {}
@@ -82,6 +83,44 @@ local function copy(action, wires, values, at, is_current)
   return true
 end
 
+---Copies the facts that an advert needs and the brain lacks.
+---@param action utility.tune.ColumnAction
+---@param found utility.tune.Match
+---@param record utility.trace.Record
+---@param row integer
+---@return boolean is_whole
+function Offers:add_facts(action, found, record, row)
+  for _, need in ipairs(action.part.plan.actions[1].needs or NOTHING) do
+    local column, name = self.batch.rewired.advert_facts[need.fact], json.readable(need.fact)
+    if column then
+      local holds = (record.facts or NOTHING)[name]
+      if type(holds) ~= "boolean" or (found.mapped[name] or NOTHING).is_mapped then
+        return false
+      end
+      column[row] = holds and 1 or 0
+    end
+  end
+  return true
+end
+
+---Copies what the time to a step's target goes by.
+---@private
+---@param found utility.tune.Match
+---@param offer any[]
+---@param row integer
+---@param target integer
+---@return boolean is_whole
+function Offers:add_way(found, offer, row, target)
+  local column = self.batch.rewired.offered_travel
+  if column then
+    if not found.same_travel or type(offer[8]) ~= "number" then
+      return false
+    end
+    column[found.plan.travel and target or row] = offer[8]
+  end
+  return match.has_all(found.way, target)
+end
+
 ---@param found utility.tune.Match
 ---@param record utility.trace.Record
 ---@param row integer
@@ -94,15 +133,20 @@ function Offers:add(found, record, row)
       local is_current = offer[2] == record.current_target
       local is_whole = copy(action, wires.inputs, offer[5], row, is_current)
         and copy(action, wires.target_inputs, offer[6], target)
+        and self:add_facts(action, found, record, row)
+        and (not action.is_step or self:add_way(found, offer, row, target))
+        and match.has_all(found.offered.needs, target)
       batch:hold_context(wires.context, offer[5])
       batch.dirty[action] = true
       if action.since then
         action.since[row] = offer[7]
       end
-      if is_whole and match.has_all(found.offered.needs, target) then
+      if is_whole then
         batch:list(action, row, target, found.has_target_luck and offer[4])
         action.barred[row] = 0
-      else
+      end
+      -- The adverts of one line may have been several, which are as many steps.
+      if not is_whole or (action.is_step and not action.advert.is_ordered) then
         batch:miss(action)
       end
     end

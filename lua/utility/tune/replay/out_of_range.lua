@@ -34,7 +34,8 @@ OutOfRange.__index = OutOfRange
 ---@param plan utility.Plan
 ---@return utility.tune.OutOfRange
 function OutOfRange.new(plan)
-  return setmetatable({ model = variables.of(plan), tallies = {}, checks = {} }, OutOfRange)
+  local checks = setmetatable({}, { __mode = "k" })
+  return setmetatable({ model = variables.of(plan), tallies = {}, checks = checks }, OutOfRange)
 end
 
 ---@private

@@ -15,6 +15,7 @@ local GOLDEN = 0.6180339887498949
 ---@field record utility.trace.Record What the game saw and chose.
 ---@field action? string What is chosen instead.
 ---@field target? integer
+---@field purpose? string Of which that is a step.
 
 ---@class utility.tune.Recording
 ---@field total integer The project's decisions in the trace.
@@ -66,9 +67,9 @@ end
 ---@param take fun(flip: utility.tune.Flip)
 ---@return utility.tune.Verdict
 local function on_flips(take)
-  return function(record, action, target, changed)
+  return function(record, action, target, changed, _, purpose)
     if changed then
-      take { record = record, action = action, target = target }
+      take { record = record, action = action, target = target, purpose = purpose }
     end
   end
 end

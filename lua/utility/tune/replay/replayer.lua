@@ -2,6 +2,7 @@
 
 local Batch = require "utility.tune.replay.batch"
 local StandIns = require "utility.tune.trace.stand_ins"
+local advert_order = require "utility.tune.replay.advert_order"
 local adverts = require "utility.tune.replay.adverts"
 local check = require "utility.declare.check"
 local match = require "utility.tune.replay.match"
@@ -16,6 +17,7 @@ local value = require "utility.declare.value"
 ---@field name? string
 ---@field plan utility.Plan
 ---@field decisions integer So far.
+---@field owned utility.trace.Brain[]
 ---@field batch utility.tune.Batch
 
 ---@class utility.tune.Replayer
@@ -23,6 +25,9 @@ local value = require "utility.declare.value"
 ---@field lane_of table<integer, utility.tune.Lane> By recorded brain.
 ---@field matches table<integer, utility.tune.Match> The same.
 ---@field assumed table<string, true>
+---@field private offered utility.tune.ReplayedAdvert[]
+---@field private reader utility.tune.Reader
+---@field private report utility.tune.Verdict
 local Replayer = {}
 Replayer.__index = Replayer
 
@@ -47,6 +52,22 @@ function Replayer.owned(project, reader, name)
   return owned
 end
 
+---Gives a lane a batch whose adverts are in that order, in place of any that it has.
+---@private
+---@param lane utility.tune.Lane
+---@param order integer[]
+function Replayer:arrange(lane, order)
+  local batch = Batch.new(lane.plan, advert_order.arrange(self.offered, order), self.report)
+  if lane.batch then
+    lane.batch:flush()
+    batch.incomplete = lane.batch.incomplete
+  end
+  lane.batch = batch
+  for number, found in pairs(match.all(batch.rewired, lane.owned, self.reader, self.assumed)) do
+    self.lane_of[number], self.matches[number] = lane, found
+  end
+end
+
 ---@param project utility.declare.Project
 ---@param reader utility.tune.Reader It has met the definitions, and may be closed.
 ---@param owned utility.trace.Brain[][] What `Replayer.owned` gave, perhaps before a change of numbers.
@@ -54,7 +75,8 @@ end
 ---@return utility.tune.Replayer
 function Replayer.new(project, reader, owned, report)
   local self = setmetatable({ lanes = {}, lane_of = {}, matches = {}, assumed = {} }, Replayer)
-  local offered = adverts.of(reader, project.adverts, self.assumed)
+  self.offered = adverts.of(reader, project.adverts, self.assumed)
+  self.reader, self.report = reader, report
   for i, member in ipairs(project.brains) do
     if owned[i][1] then
       local lane = { name = member.name, plan = value.spec(member.value).plan, decisions = 0 }
@@ -62,12 +84,9 @@ function Replayer.new(project, reader, owned, report)
       if obstacle then
         check.fail(text.printable(reader.path), "%s", obstacle)
       end
-      lane.batch = Batch.new(lane.plan, offered, report)
+      lane.owned = owned[i]
       table.insert(self.lanes, lane)
-      local matches = match.all(lane.batch.rewired, owned[i], reader, self.assumed)
-      for number, found in pairs(matches) do
-        self.lane_of[number], self.matches[number] = lane, found
-      end
+      self:arrange(lane, {})
     end
   end
   return self
@@ -79,6 +98,9 @@ end
 function Replayer:add(record, offset)
   local lane = not record.type and self.lane_of[record.brain] or nil
   if lane then
+    if record.order and not advert_order.holds(lane.batch.rewired, record.order) then
+      self:arrange(lane, record.order)
+    end
     lane.decisions = lane.decisions + 1
     lane.batch:add(self.matches[record.brain], record, offset)
   end

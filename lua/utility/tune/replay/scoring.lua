@@ -29,6 +29,8 @@ local APART =
 ---@field rank number|string
 ---@field fade number Infinite for none.
 ---@field favours? string The groups that give it momentum, if any.
+---@field planning string What it needs, gives and costs.
+---@field action utility.plan.Action
 
 ---The product of some weights, as `ut_times_weight` works it out. A negative one is passed on.
 ---@param weights utility.plan.Operand[]
@@ -59,14 +61,22 @@ function scoring.weights(plan, action)
   return weights, scoring.product(weights, function() end)
 end
 
----@param plan utility.Plan
----@param action utility.plan.Action
+---@param momentum utility.plan.Operand?
+---@return number
+local function most_of(momentum)
+  return type(momentum) == "table" and math.huge or momentum --[[@as number]] or 0
+end
+
+---@param brain utility.Plan The one that decides.
+---@param plan utility.Plan The same, or an advert's.
+---@param index integer Of the action in that plan.
 ---@return number weight The most that a candidate can score without momentum.
----@return number bonus The most that its groups can add.
-function scoring.bounds(plan, action)
-  local bonus = 0
+---@return number bonus The most that all its targets can have added to that.
+function scoring.bounds(brain, plan, index)
+  local action = plan.actions[index]
+  local bonus = action.needs and most_of(action.momentum or brain.momentum) or 0
   for _, group in ipairs(groups.around(plan, action)) do
-    bonus = bonus + (type(group.momentum) == "table" and math.huge or group.momentum or 0)
+    bonus = bonus + most_of(group.momentum)
   end
   return select(2, scoring.weights(plan, action)) or math.huge, bonus
 end
@@ -149,6 +159,17 @@ local function named_goals(brain, plan, action)
   return list
 end
 
+---Text that is equal for brains that read their facts alike.
+---@param plan utility.Plan
+---@return string
+function scoring.facts(plan)
+  local list = {}
+  for i, fact in ipairs(plan.facts or {}) do
+    list[i] = { fact.name, named_gates(plan, { fact.input }) }
+  end
+  return json.encode(list)
+end
+
 ---@param brain utility.Plan The one that decides.
 ---@param plan utility.Plan The same, or an advert's.
 ---@param index integer Of the action in that plan.
@@ -183,7 +204,30 @@ function scoring.of(brain, plan, index)
   self.reach = json.encode(reach)
   self.of_targets = json.encode { others, of_targets, named_goals(brain, plan, action) }
   self.of_agent = json.encode { of_agent, not weight and weights }
+  local planning = options.values(options.affecting("planning"), action)
+  planning.cost = named(plan, action.cost)
+  self.planning, self.action = json.encode(planning), action
   return self
+end
+
+---Whether all its targets may have its momentum, as a purpose's do while its first step runs.
+---@param self utility.tune.Scoring
+---@return boolean
+function scoring.shares_momentum(self)
+  return self.action.needs ~= nil and self.momentum ~= 0
+end
+
+---A scoring for a purpose whose chain may have another cost: no part that goes by that is as it was.
+---@param self utility.tune.Scoring
+---@param has_goals boolean
+---@return utility.tune.Scoring
+function scoring.with_other_cost(self, has_goals)
+  local other = tables.copy(self)
+  for _, part in ipairs { "reach", "of_targets", "of_agent" } do
+    local counts = self[part]:find('"plan_cost"', 1, true) or has_goals and part == "of_targets"
+    other[part] = counts and "other " .. self[part] or self[part]
+  end
+  return other
 end
 
 ---@class utility.tune.Rescoring
@@ -193,6 +237,7 @@ end
 ---@field keeps_order boolean Targets that scored above 0 stay ahead of those that they beat.
 ---@field scale? number If every score is the recorded one times this, before cutoff and momentum.
 ---@field is_same boolean
+---@field is_replanned? boolean It has or had needs, and its chain may not be the recorded one.
 
 ---@param old utility.tune.Scoring
 ---@param new utility.tune.Scoring

@@ -20,7 +20,9 @@ local PROGRESS_EVERY = 4096
 ---@class utility.tune.Change
 ---@field brain? string If several are replayed.
 ---@field from string|false False for no action.
----@field to string|false The same as `from` if only the target changes.
+---@field to string|false The same as `from` if only a target or the purpose changes.
+---@field from_purpose? string Of which that action is a step.
+---@field to_purpose? string
 ---@field count integer
 ---@field t number When it first happens.
 ---@field agent string|number To whom.
@@ -53,32 +55,33 @@ local Result = { __tostring = replay.render }
 
 local check_options = check.options { brain = check.name, progress = check.callback }
 
+---@param change utility.tune.Change
+---@return string
+local function key_of(change)
+  local from, to = change.from_purpose or "", change.to_purpose or ""
+  return table.concat({ change.brain or "", change.from or "", change.to or "", from, to }, "\0")
+end
+
 ---Returns what counts the changes into a result.
 ---@param result table
 ---@param name_of? fun(record: utility.trace.Record): string? Of its brain, among several.
 ---@return utility.tune.Verdict
 function replay.tally_into(result, name_of)
   local groups = {}
-  return function(record, action, _, changed)
+  return function(record, action, _, changed, _, purpose)
     if not changed then
       return
     end
-    local brain = name_of and name_of(record)
-    local key = table.concat({ brain or "", record.action or "", action or "" }, "\0")
+    local change = { from = record.action or false, to = action or false, count = 0 }
+    change.brain, change.from_purpose = name_of and name_of(record), record.purpose
+    change.to_purpose = purpose
+    local key = key_of(change)
     if not groups[key] then
-      local group =
-        { brain = brain, from = record.action or false, to = action or false, count = 0 }
-      groups[key], group.t, group.agent = group, record.t, record.agent
-      table.insert(result.changes, group)
+      groups[key], change.t, change.agent = change, record.t, record.agent
+      table.insert(result.changes, change)
     end
     groups[key].count, result.changed = groups[key].count + 1, result.changed + 1
   end
-end
-
----@param change utility.tune.Change
----@return string
-local function key_of(change)
-  return table.concat({ change.brain or "", change.from or "", change.to or "" }, "\0")
 end
 
 ---@param a utility.tune.Change

@@ -254,6 +254,18 @@ local function terms_of(check_input)
   return check_terms
 end
 
+local check_condition_list =
+  list_of(object_of({ fact = check.name, value = check.boolean }, "fact value"))
+
+---@type utility.declare.Check
+local function check_conditions(place, what, given)
+  local conditions = check_condition_list(place, what, given)
+  table.sort(conditions, function(a, b) -- A C game has them as it declared them.
+    return text.before(a.fact, b.fact)
+  end)
+  return conditions[1] and conditions or check.fail(place, "%s is empty", what)
+end
+
 ---@param given table The definition, for the lists that its places refer to.
 ---@return utility.declare.Check
 local function whole_of(given)
@@ -274,6 +286,7 @@ local function whole_of(given)
   }
   local group = option_checks(options.group, check_input, common)
   local action = option_checks(options.action, check_input, common)
+  action.needs, action.gives = check_conditions, check_conditions
   action.effects = list_of(object_of(effect, "goal amount"))
   local goal = option_checks(options.goal, check_input, {
     name = check.name,
@@ -300,6 +313,9 @@ local function whole_of(given)
     space = check_space_sources,
     position = readers_of({}, ""),
     goals = named_list_of(object_of(goal, "name input rate weight power")),
+    facts = named_list_of(
+      object_of({ name = check.name, input = check_input, is_mapped = check.flag }, "name input")
+    ),
     actions = named_list_of(object_of(action, "name terms weight when filter")),
     groups = named_list_of(object_of(group, "name terms weight when filter")),
     select = variant_of(SELECTORS),
@@ -317,6 +333,9 @@ function definition.scoring(line)
   local plan = options.values(options.brain, {})
   plan.name, plan.offered, plan.inputs, plan.goals = line.action.name, true, line.sources, {}
   plan.actions = { tables.merged(line.action, { when = {}, filter = {} }) }
+  for _, row in ipairs(options.affecting("planning")) do
+    plan.actions[1][row.name] = nil -- They are checked only in the whole definition.
+  end
   return plan
 end
 
@@ -352,6 +371,19 @@ local function check_groups(place, whole)
   end
 end
 
+---@param place string
+---@param whole utility.Plan
+local function check_needs(place, whole)
+  local facts = tables.by_name(whole.facts or {})
+  for _, action in ipairs(whole.actions) do
+    for _, need in ipairs(action.needs or {}) do
+      if not facts[need.fact] then
+        check.fail(place, "the need %s is not among its facts", text.quote(need.fact))
+      end
+    end
+  end
+end
+
 ---Gives each action what it has from its groups.
 ---@param place string
 ---@param whole utility.Plan
@@ -384,6 +416,7 @@ local function checked(place, line)
   elseif whole.groups then
     check_groups(place, whole)
   end
+  check_needs(place, whole)
   return resolve(place, whole)
 end
 

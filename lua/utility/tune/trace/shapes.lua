@@ -65,6 +65,20 @@ local type = type
 ---@field current_target? integer
 ---@field current_advert? integer
 ---@field committed? boolean
+---@field purpose? string
+---@field purpose_target? integer
+---@field purpose_advert? integer
+---@field chain? any[][]
+---@field cost? any
+---@field pursued? string
+---@field pursued_target? integer
+---@field pursued_advert? integer
+---@field pursued_committed? boolean
+---@field pursued_cooling? boolean
+---@field facts? table<string, any> Nil unless the decision planned, like the next three.
+---@field steps? any[][]
+---@field offered_steps? any[][]
+---@field order? integer[]
 ---@field rank? any
 ---@field running? any
 ---@field group? string
@@ -279,6 +293,52 @@ local function are_cuts(entries, owners)
   return entries == nil or type(entries) == "table"
 end
 
+local PLACES = { "target", "current_target", "advert", "current_advert" }
+local PLANNED_PLACES = { "purpose_target", "pursued_target", "purpose_advert", "pursued_advert" }
+
+---@param record table
+---@param keys string[] Members that each name one of its targets, or an advert.
+---@param adverts table<integer, utility.trace.Advert>
+---@return string? problem
+local function placed(record, keys, adverts)
+  for _, key in ipairs(keys) do
+    local place = record[key]
+    if place ~= nil then
+      local among = key:find("advert") and adverts or record.targets
+      if not (type(place) == "number" and among and among[place]) then
+        return ('its "%s" is unknown'):format(key)
+      end
+    end
+  end
+  return nil
+end
+
+local is_steps = maybe(list_of(is_table))
+local is_planning = object_of {
+  purpose = maybe(is_name),
+  pursued = maybe(is_name),
+  facts = maybe(is_table),
+  chain = maybe(list_of(object_of { is_name })),
+  steps = is_steps,
+  offered_steps = is_steps,
+  order = maybe(list_of(shapes.is_place)),
+}
+
+---@param record table Its targets are sound.
+---@param adverts table<integer, utility.trace.Advert>
+---@return string? problem
+local function planned(record, adverts)
+  if not is_planning(record) then
+    return "its purposes, facts or steps are wrong"
+  end
+  for _, number in ipairs(record.order or {}) do
+    if not adverts[number] then
+      return 'its "order" has an unknown advert'
+    end
+  end
+  return placed(record, PLANNED_PLACES, adverts)
+end
+
 local is_targets, is_count = list_of(is_table), maybe(is_number)
 
 ---@param record table
@@ -292,13 +352,7 @@ local function targeted(record, brain, adverts)
   elseif not are_candidates(record.offers, adverts, targets, true) then
     return "its offers are wrong"
   end
-  for _, key in ipairs { "target", "current_target", "advert", "current_advert" } do
-    local among = key:find("target") and targets or adverts
-    if record[key] ~= nil and not (type(record[key]) == "number" and among[record[key]]) then
-      return ('its "%s" is unknown'):format(key)
-    end
-  end
-  return nil
+  return placed(record, PLACES, adverts)
 end
 
 ---@param record table
@@ -325,6 +379,8 @@ function shapes.record(record, brains, adverts)
     return "no earlier line defines its brain"
   elseif type(record.inputs) ~= "table" or type(record.scores) ~= "table" then
     return "it needs inputs and scores"
+  elseif record.facts == nil and (record.purpose or record.pursued or record.order) then
+    return "it plans, but has no facts"
   elseif record.luck ~= nil and type(record.luck) ~= "table" then
     return "its luck must be a list"
   elseif not (is_names(record.cooling) and (record.group == nil or is_name(record.group))) then
@@ -333,10 +389,12 @@ function shapes.record(record, brains, adverts)
     return "its cuts are wrong"
   elseif record.targets ~= nil or record.candidates ~= nil or record.offers ~= nil then
     return targeted(record, brain, adverts)
+      or record.facts ~= nil and planned(record, adverts)
+      or nil
   elseif record.target or record.current_target or record.advert or record.current_advert then
     return "it has a target, but no targets"
   end
-  return nil
+  return record.facts ~= nil and planned(record, adverts) or nil
 end
 
 return shapes

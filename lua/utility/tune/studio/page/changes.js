@@ -29,10 +29,15 @@ function changePart({ path }) {
   };
 }
 
+/** @param {string | false} action @param {string} [purpose] */
+function stepText(action, purpose) {
+  return purpose ? `${actionText(action)} for ${actionText(purpose)}` : actionText(action);
+}
+
 /** @param {Flip} flip @returns {Part<Flip>} */
 function flipPart(flip) {
   const count = html("span", { class: "figure" });
-  const to = flip.from === flip.to ? "another target" : actionText(flip.to);
+  const [from, to] = [stepText(flip.from, flip.from_purpose), stepText(flip.to, flip.to_purpose)];
   const show = button(
     "Show the first",
     () => {
@@ -45,7 +50,7 @@ function flipPart(flip) {
     node: html(
       "li",
       {},
-      html("span", { class: "grow" }, `${actionText(flip.from)} → ${to}`),
+      html("span", { class: "grow" }, `${from} → ${from === to ? "another target" : to}`),
       count,
       show,
     ),
@@ -64,7 +69,7 @@ export function startChanges() {
   const showChanges = keyedList(byId("change-list"), (change) => change.path, changePart);
   const showFlips = keyedList(
     byId("flip-list"),
-    ({ from, to }) => JSON.stringify([from, to]),
+    (flip) => JSON.stringify([flip.from, flip.to, flip.from_purpose, flip.to_purpose]),
     flipPart,
   );
   const changes = () => state.view?.changes ?? [];

@@ -185,6 +185,8 @@ type AgentId = string | number;
 
 interface Flip {
   from: string | false;
+  from_purpose?: string;
+  to_purpose?: string;
   to: string | false;
   count: number;
   t: number;
