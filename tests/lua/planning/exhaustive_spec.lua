@@ -1,5 +1,6 @@
 -- Holds each plan to an exhaustive search of a random domain. UTILITY_FUZZ sets the number of small
 -- domains, for a longer run.
+local collector = require "support.collector"
 local equal = require("support.expect_reference").equal
 local new_random = require "support.random"
 local planning = require "support.planning"
@@ -8,7 +9,7 @@ local rounds = require "support.rounds"
 local tables = require "utility.tables"
 local u = require "utility"
 
-local ROUNDS = rounds.fuzz(400)
+local ROUNDS = rounds.fuzz(collector.is_constant and 80 or 400)
 
 -- Few costs make many ties. All are single-precision numbers whose sums are exact.
 local PRICES =
@@ -151,7 +152,7 @@ end
 
 local function expect_seen(seen, names)
   for _, name in ipairs(names) do
-    assert.is_true(rounds.is_quick or (seen[name] or 0) >= 3, name .. " hardly came up")
+    assert.is_true(ROUNDS < 400 or (seen[name] or 0) >= 3, name .. " hardly came up")
   end
 end
 

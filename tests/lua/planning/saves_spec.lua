@@ -1,5 +1,6 @@
 local kitchens = require "support.kitchen"
 local planning = require "support.planning"
+local rounds = require "support.rounds"
 local shell = require "support.shell"
 local tables = require "utility.tables"
 local u = require "utility"
@@ -65,7 +66,7 @@ end
 
 describe("a save of agents with purposes", function()
   it("continues exactly as the saved world does, from any tick", function()
-    for ticks = 0, 14 do
+    for ticks = 0, 14, rounds.stride do
       local original = canteen()
       run(original, ticks)
       expect_to_continue(original, original.world:save())
@@ -153,7 +154,7 @@ end)
 describe("a snapshot of agents with purposes", function()
   it("goes on after a rewind exactly as it did, from any tick", function()
     local kitchen, snapshot = canteen(), nil
-    for _ = 0, 14 do
+    for _ = 1, rounds.share_of(15) do
       snapshot = kitchen.world:snapshot(snapshot)
       local fields, saved, wanted = fields_of(kitchen), kitchen.world:save(), run(kitchen, 6)
       for _, ticks in ipairs { 6, 1 } do

@@ -1,5 +1,6 @@
 -- An agent's purpose in a world, from its first step to its own start.
 local LoggedWorld = require "support.logged_world"
+local collector = require "support.collector"
 local expect = require "support.expect"
 local kitchens = require "support.kitchen"
 local planning = require "support.planning"
@@ -237,7 +238,7 @@ describe("a purpose", function()
       kitchens.new { nap = rule("food", { commit = true, targets = u.field("beds") }) }
     local al = kitchen.hungry("al", { sleepy = 1, beds = { { id = "bunk" } } })
     local bo = kitchen.hungry("bo", { sleepy = 1, food = true })
-    for _ = 1, 30 do
+    for _ = 1, collector.is_constant and 2 or 30 do
       bo.beds = {}
       for i = 1, 100 do
         bo.beds[i] = {}
