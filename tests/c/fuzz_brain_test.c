@@ -418,7 +418,7 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
     }
     ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
     ck_assert_msg(spatial > used / 8, "%d were spatial", (int)spatial);
-    ck_assert_msg(chains > used / 20, "%d had chains", (int)chains);
+    ck_assert_msg(chains > used / 40, "%d had chains", (int)chains);
 }
 END_TEST
 

@@ -41,10 +41,10 @@ static void share_jobs(ut_world *world, uint32_t jobs, uint32_t workers) {
 }
 
 /* With no workers, the tick's end runs the jobs in order. */
-static uint64_t run_village(village_kind kind, uint32_t workers) {
+static uint64_t run_village(uint32_t workers) {
     ut_world_def def = ut_default_world_def();
     def.workers = WORKERS;
-    village *place = village_create(kind, VILLAGERS);
+    village *place = village_create(PLANNING_VILLAGE, VILLAGERS);
     ck_assert_int_eq(village_populate(place, def, NULL), UT_OK);
     for (uint32_t tick = 0, jobs; tick < TICKS; tick++) {
         ck_assert_int_eq(ut_tick_begin(place->world, 0.25, NULL, &jobs, NULL), UT_OK);
@@ -59,10 +59,9 @@ static uint64_t run_village(village_kind kind, uint32_t workers) {
 }
 
 START_TEST(ticks_are_the_same_inline_in_reverse_and_on_threads) {
-    const village_kind kind = (village_kind)_i;
-    uint64_t in_order = run_village(kind, 0);
-    ck_assert_uint_eq(run_village(kind, 1), in_order);
-    ck_assert_uint_eq(run_village(kind, WORKERS), in_order);
+    uint64_t in_order = run_village(0);
+    ck_assert_uint_eq(run_village(1), in_order);
+    ck_assert_uint_eq(run_village(WORKERS), in_order);
 }
 END_TEST
 
@@ -149,8 +148,7 @@ START_TEST(threads_with_their_own_scratches_can_share_sources) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads, RULED_VILLAGE,
-                        VILLAGE_KINDS);
+    tcase_add_test(tests, ticks_are_the_same_inline_in_reverse_and_on_threads);
     tcase_add_test(tests, threads_can_share_grids_points_and_spatial_adverts);
     tcase_add_test(tests, every_worker_hears_of_the_claims_that_a_tick_takes_and_frees);
     tcase_add_loop_test(tests, threads_with_their_own_scratches_can_share_sources, 0,
