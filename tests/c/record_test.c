@@ -181,8 +181,8 @@ START_TEST(a_sink_that_fails_ends_the_recording_and_none_can_change_the_world) {
 }
 
 /* Gives the hash of its events. Jobs run backwards, on all the workers. */
-static uint64_t run_village(test_trace *trace, uint32_t workers, uint32_t candidates) {
-    village *self = village_create(PLAIN_VILLAGE, 40);
+static uint64_t run_village(int kind, test_trace *trace, uint32_t workers, uint32_t candidates) {
+    village *self = village_create((village_kind)kind, 40);
     ut_world_def def = ut_default_world_def();
     ut_record_def recording = ut_default_record_def(test_trace_write, trace);
     def.workers = workers;
@@ -203,9 +203,9 @@ static uint64_t run_village(test_trace *trace, uint32_t workers, uint32_t candid
 
 START_TEST(recording_changes_no_event_and_no_trace_depends_on_the_workers) {
     test_trace one = {0}, three = {0}, cut = {0};
-    const uint64_t hash = run_village(NULL, 1, 0);
-    ck_assert(run_village(&one, 1, 0) == hash && run_village(&three, 3, 0) == hash);
-    ck_assert(run_village(&cut, 1, 2) == hash);
+    const uint64_t hash = run_village(_i, NULL, 1, 0);
+    ck_assert(run_village(_i, &one, 1, 0) == hash && run_village(_i, &three, 3, 0) == hash);
+    ck_assert(run_village(_i, &cut, 1, 2) == hash);
     ck_assert(strcmp(one.text, three.text) == 0);
     ASSERT_HAS(&one, 1, "{\"type\":\"advert\"");
     ASSERT_HAS(&cut, test_trace_count(&one, "\"offers\""), "\"cut_offers\":[[1,");
@@ -219,7 +219,7 @@ START_TEST(a_trace_stays_sound_when_any_allocation_is_refused) {
     for (long skipped = 1, requests = 1; skipped <= requests; skipped++) {
         test_heap heap = {0};
         test_trace trace = {0};
-        village *self = village_create(PLAIN_VILLAGE, 3);
+        village *self = village_create((village_kind)_i, 3);
         ck_assert_int_eq(village_populate(self, ut_default_world_def(),
                                           &(ut_allocator){test_heap_resize, &heap}),
                          UT_OK);
@@ -245,6 +245,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_recording_follows_only_some_agents_and_ticks);
     tcase_add_test(tests, a_tuned_brain_replaces_the_last_even_at_its_address);
     tcase_add_test(tests, a_sink_that_fails_ends_the_recording_and_none_can_change_the_world);
-    tcase_add_test(tests, recording_changes_no_event_and_no_trace_depends_on_the_workers);
-    tcase_add_test(tests, a_trace_stays_sound_when_any_allocation_is_refused);
+    tcase_add_loop_test(tests, recording_changes_no_event_and_no_trace_depends_on_the_workers, 0,
+                        VILLAGE_KINDS);
+    tcase_add_loop_test(tests, a_trace_stays_sound_when_any_allocation_is_refused, 0,
+                        VILLAGE_KINDS);
 }
