@@ -16,7 +16,7 @@ void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *conte
     scratch->adverts_plan = world->adverts_plan;
 }
 
-static bool is_agent_committed(const ut_world *world, uint32_t slot) {
+static inline bool is_agent_committed(const ut_world *world, uint32_t slot) {
     const ut_running *running = &world->agents[slot].running;
     const ut_action *action = ut_running_action(running);
     const ut_relation *read =
@@ -120,7 +120,7 @@ static void keep_commitment(const ut_job *job, ut_block *block, uint32_t row) {
                                     agent_at(job, row)->running.score});
 }
 
-static bool keeps_action(const ut_block *block, uint32_t row, ut_choice choice) {
+static inline bool keeps_action(const ut_block *block, uint32_t row, ut_choice choice) {
     const bool only_leaves =
         choice.action == UT_NONE && block->current_group && block->current_group[row] != UT_NONE;
     return ut_is_current(block, row, choice.action, choice.target) && !only_leaves;
