@@ -124,7 +124,33 @@ local work = u.action("work", {
 local drink =
   u.action("drink", { effects = { thirst = -5 }, duration = 0.5, claim = "tap", stop = stop })
 
-local function brain_with(selector)
+-- To feast, a person buys a cake with a coin, which they beg for or find at a well.
+local feast = u.action("feast", {
+  needs = { cake = true },
+  gives = { cake = false },
+  duration = 0.3,
+  commit = 1.1,
+  u.consider(u.plan_cost("effort", { range = { 17, 0 } })),
+  stop = stop,
+})
+
+local buy = u.action("buy", {
+  means = true,
+  needs = { coin = true },
+  gives = { cake = true, coin = false },
+  targets = places,
+  nearest = 2,
+  duration = 0.2,
+  u.consider(distance),
+  stop = stop,
+})
+
+local beg =
+  u.action("beg", { means = true, gives = { coin = true }, cost = "thirst", duration = 0.4 })
+local dredge =
+  u.action("dredge", { means = true, gives = { coin = true }, duration = 0.7, claim = "tap" })
+
+local function brain_with(selector, ...)
   return u.brain {
     select = selector,
     momentum = 0.1,
@@ -136,6 +162,7 @@ local function brain_with(selector)
     chat,
     work,
     u.action("idle", { fallback = true }),
+    ...,
   }
 end
 
@@ -143,6 +170,7 @@ local brains = {
   brain_with(u.best()),
   brain_with(u.weighted { top = 3 }),
   brain_with(u.softmax { temperature = 0.2 }),
+  brain_with(u.weighted { top = 2 }, feast, buy, beg),
 }
 
 -- Some people are proxies, whose fields come from a function.
@@ -175,6 +203,7 @@ local function new_world()
   end
   for i = 1, PLACES, 5 do
     world:advertise(places[i], drink)
+    world:advertise(places[i], dredge)
   end
   return world
 end
@@ -204,6 +233,9 @@ local function note_scores(world)
   local is_explained, report = pcall(world.explain, world, people[1 + draw(PEOPLE)])
   for _, candidate in ipairs(is_explained and report.candidates or {}) do
     note("report", candidate.action, candidate.target, candidate.status, candidate.score)
+    if candidate.plan and candidate.plan[2] then
+      note("plan", candidate.plan[1].action, #candidate.plan, candidate.cost)
+    end
   end
 end
 
@@ -241,7 +273,7 @@ for _ = 1, TICKS / 100 do
 end
 assert(out:close())
 
-local EXPECTED = "done,failed,replaced,walked,batch,report,NaN,an old grudge,a quarrel,a slip"
+local EXPECTED = "done,failed,replaced,walked,batch,report,plan,NaN,an old grudge,a quarrel,a slip"
 for kind in EXPECTED:gmatch("[^,]+") do
   assert(counts[kind], "the run has no " .. kind)
 end
