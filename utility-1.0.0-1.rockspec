@@ -148,6 +148,7 @@ local sources = {
   "src/world/timers.c",
   "src/world/world.c",
   "src/proof/bounds.c",
+  "src/proof/chains.c",
   "src/proof/circuit.c",
   "src/proof/claim.c",
   "src/proof/compare.c",

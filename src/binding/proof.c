@@ -58,6 +58,13 @@ static uint32_t index_field(lua_State *L, const char *key, uint32_t count) {
     return pop_index(L, count);
 }
 
+static uint32_t optional_index_field(lua_State *L, const char *key, uint32_t count) {
+    lua_getfield(L, -1, key);
+    const bool is_given = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return is_given ? index_field(L, key, count) : UT_NONE;
+}
+
 static double *read_numbers(lua_State *L, ut_circuit *circuit, const char *key, uint32_t *count) {
     double *numbers = open_list(L, circuit, key, sizeof *numbers, count);
     for (uint32_t i = 0; i < *count; i++) {
@@ -131,10 +138,8 @@ static void read_contender(lua_State *L, ut_circuit *circuit, void *items, uint3
     contender->total = index_field(L, "total", cells);
     contender->order = index_field(L, "order", UINT32_MAX);
     contender->entrant = index_field(L, "entrant", UINT32_MAX);
-    lua_getfield(L, -1, "draw_threshold");
-    bool has_threshold = lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    contender->draw_threshold = has_threshold ? index_field(L, "draw_threshold", cells) : UT_NONE;
+    contender->draw_threshold = optional_index_field(L, "draw_threshold", cells);
+    contender->lead = optional_index_field(L, "lead", cells);
 }
 
 typedef void circuit_item_fn(lua_State *L, ut_circuit *circuit, void *items, uint32_t index);
@@ -158,6 +163,7 @@ static int circuit_new(lua_State *L) {
     luaL_getmetatable(L, CIRCUIT_TYPE);
     lua_setmetatable(L, -2);
     ut_circuit *c = &self->circuit;
+    c->spare.allocator = c->arena.allocator;
     lua_pushvalue(L, 1);
     c->variables =
         read_each(L, c, "variables", sizeof(ut_variable), read_variable, &c->variable_count);
@@ -180,6 +186,7 @@ static int circuit_close(lua_State *L) {
     if (self->search.circuit)
         ut_proof_close(&self->search);
     ut_arena_free(&self->circuit.arena);
+    ut_arena_free(&self->circuit.spare);
     *self = (compiled_circuit){.circuit.arena.allocator = ut_allocator_or_default(NULL)};
     return 0;
 }
@@ -224,6 +231,7 @@ static int circuit_search(lua_State *L) {
     compiled_circuit *self = check_circuit(L);
     ut_proof *search = search_of(L, self);
     ut_proof_run(search, (uint64_t)ut_lesser(ut_greater(luaL_checknumber(L, 2), 0), 1e18));
+    need_memory(L, &self->circuit);
     lua_pushstring(L, verdicts[search->verdict]);
     lua_pushnumber(L, (lua_Number)self->circuit.work);
     lua_pushnumber(L, search->settled);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "kernels/paths.h"
+#include "proof/chains.h"
 #include "proof/intervals.h"
 #include "proof/samples.h"
 
@@ -126,6 +127,11 @@ static ut_range cell_interval(ut_bounds *bounds, const ut_circuit_cell *cell) {
         return weigh_interval(bounds, cell);
     case UT_CELL_OVERALL:
         return overall_interval(first, last);
+    case UT_CELL_COST:
+    case UT_CELL_LEAD:
+        for (uint32_t i = 0; i < count; i++)
+            ut_chains_set(cell, i, argument(bounds, cell, i));
+        return ut_chains_interval(cell);
         UT_ARITHMETIC(UT_CASE) break;
     }
     return arithmetic_interval(cell, first, last);

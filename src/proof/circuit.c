@@ -3,6 +3,7 @@
 #include "proof/circuit.h"
 
 #include "define/amounts.h"
+#include "proof/chains.h"
 
 #include <math.h>
 
@@ -26,6 +27,8 @@ static bool is_well_formed(const ut_circuit_cell *cell) {
 ut_status ut_circuit_admit(ut_circuit *circuit, ut_circuit_cell *cell) {
     if (!is_well_formed(cell))
         return UT_BAD_DEFINITION;
+    if (cell->operation == UT_CELL_COST || cell->operation == UT_CELL_LEAD)
+        return ut_chains_admit(circuit, cell);
     if (cell->operation == UT_CELL_FOLD)
         cell->weights = ut_circuit_take(circuit, cell->arg_count, sizeof *cell->weights);
     if (cell->operation == UT_CELL_CURVE && ut_has_points(&(ut_curve){.kind = cell->kind})) {

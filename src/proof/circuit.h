@@ -11,6 +11,7 @@
  *     samples.c, probe.c exact values at points, and a local search for the greatest threat
  *     intervals.c        intervals that hold all that a curve or a fold gives, rounding included
  *     bounds.c           the same for every cell, over a box
+ *     chains.c           the cost and the first step of a purpose's chain, at a point or over a box
  *     compare.c          one score against another, where they share terms or variables
  *     expand.c, sum.c    for that, scores as sums, and the least that a sum can be
  *     claim.c            from scores to threats
@@ -60,7 +61,9 @@ typedef struct ut_variable {
     ROW(UT_CELL_CURVE,    curve,    args == 1 && numbers >= 5, "x; invert, m, k, c, b or points")  \
     ROW(UT_CELL_FOLD,     fold,     args >= 1 && numbers == args + 1, "terms; of_curves, weights") \
     ROW(UT_CELL_WEIGH,    weigh,    args == 3, "aggregate, weight, the goals' factor")             \
-    ROW(UT_CELL_OVERALL,  overall,  args == 2, "discontentment before and after")
+    ROW(UT_CELL_OVERALL,  overall,  args == 2, "discontentment before and after")                  \
+    ROW(UT_CELL_COST,     cost,     args >= 1 && numbers >= 1, "see chains.h")                     \
+    ROW(UT_CELL_LEAD,     lead,     args >= 1 && numbers >= 1, "likewise")
 /* clang-format on */
 
 #define UT_OPERATION_VALUE(value, ...) value,
@@ -69,6 +72,8 @@ ut_name_fn ut_operation_name;
 
 /* In a switch, UT_ARITHMETIC(UT_CASE) labels all of those. */
 #define UT_CASE(value, ...) case value:
+
+typedef struct ut_chains ut_chains;
 
 typedef struct ut_circuit_cell {
     ut_operation operation;
@@ -85,6 +90,8 @@ typedef struct ut_circuit_cell {
     ut_point *points;
     ut_segment *segments;
     float *weights;
+
+    ut_chains *chains; /* Of a cost or a lead, else NULL. */
 } ut_circuit_cell;
 
 /* A candidate, as cells. Fallbacks, and choosing nothing, are candidates of very low ranks. */
@@ -94,6 +101,7 @@ typedef struct ut_contender {
     uint32_t score, cutoff, rank;
     uint32_t total;          /* The score with momentum. */
     uint32_t draw_threshold; /* Keeps totals below it out of a draw; or UT_NONE. */
+    uint32_t lead;           /* If not UT_NONE, it is forbidden only where this is above 1. */
     uint32_t order;          /* The lower wins a tie. */
     uint32_t entrant;        /* Neighbours that share it take only one place among the `top`. */
 } ut_contender;
@@ -101,6 +109,7 @@ typedef struct ut_contender {
 /* The claim is that no forbidden contender can be chosen. */
 typedef struct ut_circuit {
     ut_arena arena;
+    ut_arena spare; /* For searches for chains. */
     ut_variable *variables;
     ut_circuit_cell *cells;
     ut_contender *allowed, *forbidden;

@@ -2,13 +2,10 @@
 
 #include "proof/claim.h"
 
-/* The threat of a tie that goes the wrong way. */
-#define TIE_THREAT (1 + 1e-9)
-
 /* Above 1 if `a` is above `b`, or equal and `a` has the tie. */
 static double ratio_with_tie(double a, double b, bool has_tie) {
     if (a == b)
-        return has_tie ? TIE_THREAT : 1;
+        return has_tie ? UT_TIE_THREAT : 1;
     return a >= b * UT_MOST_THREAT ? UT_MOST_THREAT : a / b;
 }
 
@@ -34,13 +31,14 @@ static uint32_t keep_least(double *kept, uint32_t count, uint32_t limit, double 
 
 double ut_threat(const ut_circuit *circuit, const ut_standing *forbidden,
                  const ut_standing *allowed, double *contests) {
-    double threat = threat_past_cutoff(forbidden);
+    double threat = ut_lesser(threat_past_cutoff(forbidden), forbidden->lead);
     uint32_t top = circuit->top <= circuit->allowed_count ? circuit->top : 0, ahead = 0;
     uint32_t entrant = UT_NONE;
     double hardest = 0; /* Of that entrant's contests. */
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 0; i++) {
         const ut_standing *rival = &allowed[i];
-        if (!rival->open || rival->score == 0 || rival->rank < forbidden->rank)
+        if (!rival->open || rival->score == 0 || rival->rank < forbidden->rank ||
+            rival->order == forbidden->order)
             continue;
         double veto = ratio_with_tie(rival->cutoff, rival->score, true);
         if (rival->rank > forbidden->rank) {

@@ -2,6 +2,7 @@
 
 #include "proof/samples.h"
 
+#include "proof/chains.h"
 #include "proof/intervals.h"
 
 #include <string.h>
@@ -93,6 +94,13 @@ static double cell_value(const ut_samples *samples, const ut_circuit_cell *cell,
                    : last;
     case UT_CELL_AXIS:
         return ut_axis_at(first, ut_samples_value(samples, args[1], row), last);
+    case UT_CELL_COST:
+    case UT_CELL_LEAD:
+        for (uint32_t i = 0; i < count; i++) {
+            const double value = ut_samples_value(samples, args[i], row);
+            ut_chains_set(cell, i, (ut_range){value, value});
+        }
+        return ut_chains_interval(cell).lo;
     case UT_CELL_CURVE: /* These four went to run_kernel. */
     case UT_CELL_FOLD:
     case UT_CELL_WEIGH:
@@ -146,6 +154,8 @@ static ut_standing standing_at(const ut_samples *samples, const ut_contender *co
         .draw_threshold = contender->draw_threshold == UT_NONE
                               ? 0
                               : ut_samples_value(samples, contender->draw_threshold, row),
+        .lead = contender->lead == UT_NONE ? UT_MOST_THREAT
+                                           : ut_samples_value(samples, contender->lead, row),
         .order = contender->order,
         .entrant = contender->entrant,
     };

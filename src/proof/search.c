@@ -109,6 +109,7 @@ static ut_standing standing_over(ut_bounds *bounds, const ut_contender *contende
     standing.draw_threshold = contender->draw_threshold == UT_NONE
                                   ? 0
                                   : end_of(bounds, contender->draw_threshold, at_best);
+    standing.lead = UT_MOST_THREAT;
     bounds->circuit->work += 2;
     return standing;
 }
@@ -162,7 +163,9 @@ static double bound_threat(ut_proof *search, const ut_contender *forbidden) {
     for (uint32_t i = 0; i < circuit->allowed_count && threat > 1; i++)
         if (compare_directly(search, &circuit->allowed[i], &rivals[i], forbidden, &best))
             threat = ut_threat(circuit, &best, rivals, search->contests);
-    return threat;
+    return threat > 1 && forbidden->lead != UT_NONE
+               ? ut_lesser(threat, ut_bounds_of(&search->bounds, forbidden->lead).hi)
+               : threat;
 }
 
 /* Blames a cutoff that the score may or may not be above. */
@@ -179,7 +182,8 @@ static double blame_rival(ut_proof *search, const ut_contender *rival,
     ut_bounds *bounds = &search->bounds;
     ut_standing best = standing_over(bounds, rival, true);
     double rank = ut_bounds_of(bounds, forbidden->rank).lo, promise = 1, own = 1, other = 0;
-    if (!best.open || best.score <= best.cutoff || best.rank < rank)
+    if (!best.open || best.score <= best.cutoff || best.rank < rank ||
+        rival->order == forbidden->order)
         return 0;
     bool has_rank = is_at_least(bounds, rival->rank, forbidden->rank);
     bool outranks = ut_bounds_of(bounds, rival->rank).lo > ut_bounds_of(bounds, forbidden->rank).hi;
@@ -222,6 +226,8 @@ static ut_cut choose_cut(ut_proof *search, const ut_box *box) {
         blame += blame_rival(search, &circuit->allowed[i], forbidden);
     ut_blame_cell(&search->bounds, search->blames, forbidden->total, blame);
     blame_cutoff(search, forbidden, 0.5);
+    if (forbidden->lead != UT_NONE && ut_bounds_of(&search->bounds, forbidden->lead).lo <= 1)
+        ut_blame_cell(&search->bounds, search->blames, forbidden->lead, 4);
     return ut_choose_cut(&search->bounds, search->blames, (box->depth + 1) % EVEN_CUT_PERIOD == 0);
 }
 

@@ -2,6 +2,8 @@
 
 #include "proof/split.h"
 
+#include "proof/chains.h"
+
 #include <math.h>
 
 /* Ranges are already exact in a variable that is used once. Cutting it only helps to find a
@@ -30,6 +32,8 @@ static double influence(const ut_bounds *bounds, uint32_t index, uint32_t place)
     const ut_circuit_cell *cell = &bounds->circuit->cells[index];
     ut_range own = ut_known_range(bounds, index), range = ut_known_range(bounds, cell->args[place]);
     double width = width_of(range);
+    if (cell->chains)
+        return ut_chains_blame(cell, place) ? width : 0;
     if (width == 0 || (place > 0 && cell->args[place] == cell->args[place - 1]))
         return 0;
     if (ut_is_product(cell) || ut_is_fold_that(cell, UT_MULTIPLIES) ||

@@ -59,7 +59,8 @@ local function brain_with(name, given)
   definition = name == "fallback" and {} or definition
   definition.gives = (name == "means" or name == "cost") and SAMPLES.conditions or nil
   definition[name] = given
-  return u.brain { u.action("a", definition), goals = { u.goal("hunger") } }
+  local purpose = name == "cost" and u.action("b", { needs = SAMPLES.conditions }) or nil
+  return u.brain { goals = { u.goal("hunger") }, u.action("a", definition), purpose }
 end
 
 local function plan_of(brain)
@@ -122,7 +123,8 @@ end
 
 describe("the options of an action", function()
   it("each say what they affect", function()
-    local all = options.affecting("list", "candidates", "score", "goals", "planning", "world", "hooks")
+    local all =
+      options.affecting("list", "candidates", "score", "goals", "planning", "world", "hooks")
     assert.same(set_of(tables.names(options.action)), set_of(tables.names(all)))
   end)
 
@@ -193,7 +195,8 @@ for _, row in ipairs(options.action) do
 
     it("is in a trace, and in an advert's definition if its score depends on it", function()
       assert.equal(3, select(2, record(brain)).brain.params[path])
-      local advert = u.action("a", { [name] = 3, gives = name == "cost" and SAMPLES.conditions or nil })
+      local advert =
+        u.action("a", { [name] = 3, gives = name == "cost" and SAMPLES.conditions or nil })
       local _, lines = record(u.brain { adverts = true }, advert)
       assert.equal(is_scoring(row) and 3 or nil, lines.advert.action[name])
     end)

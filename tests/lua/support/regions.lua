@@ -2,6 +2,7 @@
 local new_random = require "support.random"
 local ranges = require "utility.tune.model.ranges"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -14,6 +15,8 @@ local FIELD_ENDS = { reach = { 50, 100 }, floor = { -10, 10 } }
 local function draw_range(random, model, variable, size)
   if variable.kind == "gate" then
     return random:pick { true, true, false, { false, true } }
+  elseif variable.kind == "fact" then
+    return random:pick { true, false, { false, true } }
   end
   local lo, hi = ranges.whole(model, variable, { reach = 80, floor = 0 })
   local ends = FIELD_ENDS[variable.name] or { lo, hi }
@@ -73,6 +76,58 @@ function regions.sample(random, model, given)
     end
   end
   return values
+end
+
+local function draw_conditions(random, count, truth)
+  local conditions = {}
+  for _ = 1, count do
+    conditions["f" .. random:integer(1, 5)] = random:chance(truth)
+  end
+  return conditions
+end
+
+-- Two purposes and up to ten steps over five facts, which use up and undo what others give. Some
+-- costs are the fields "c1" to "c3".
+function regions.tangle(random)
+  local effort = u.consider(u.plan_cost("effort", { range = { random:pick { 6.5, 20 }, 0 } }))
+  local definition = { u.action("idle", { fallback = true }), momentum = random:maybe(0.5, 0.3) }
+  for i = 1, 2 do
+    local purpose = { needs = draw_conditions(random, 3, 0.9), random:maybe(0.7, effort) }
+    table.insert(definition, u.action("p" .. i, purpose))
+  end
+  for i = 1, random:integer(5, 10) do
+    local step = { means = true, needs = draw_conditions(random, random:integer(0, 2), 0.9) }
+    step.gives = draw_conditions(random, random:integer(1, 2), 0.9)
+    for _, fact in ipairs(text.sorted_keys(step.needs)) do
+      step.gives[fact] = not step.needs[fact] or random:chance(0.4)
+    end
+    step.cost = random:pick { 0, 1, 2, 3, "c1", "c2", "c3" }
+    step.when = random:maybe(0.15, u.input("ready"))
+    table.insert(definition, u.action("s" .. i, step))
+  end
+  return u.brain(definition)
+end
+
+-- A `given` for such a brain, and every scene of whole numbers within it.
+function regions.lattice(random, model)
+  local given = { current = random:maybe(0.4, random:pick(model.plan.actions).name) }
+  local all = { {} }
+  for _, variable in ipairs(model.list) do
+    local lo = random:integer(0, variable.roles.cost and 2 or 1)
+    local hi = variable.roles.cost and lo + random:integer(0, 3) or random:integer(lo, 1)
+    given[variable.name] = variable.roles.cost and { lo, hi } or { lo == 1, hi == 1 }
+    local more = {}
+    for _, values in ipairs(all) do
+      for raw = lo, hi do
+        more[#more + 1] = tables.merged(values, { [variable.name] = raw })
+      end
+    end
+    all = more
+  end
+  for i, values in ipairs(all) do
+    all[i] = { values = values, current = given.current }
+  end
+  return given, all
 end
 
 local function draw_curve(random)

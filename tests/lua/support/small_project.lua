@@ -39,6 +39,10 @@ small_project.INPUTS = {
   { name = "reload", field = "reload", span = { 1, 2 }, is_implied = true },
   { name = "most", field = "most", span = { 50, 100 }, is_implied = true },
   { name = "zeal", field = "zeal", span = { 0.5, 2 }, is_implied = true },
+  { name = "toil", field = "toil", span = { 0, 4 }, is_implied = true },
+  { name = "key", field = "key", keys = { false, true }, is_fact = true },
+  { name = "open", field = "open", keys = { false, true }, is_fact = true },
+  { name = "stock", field = "stock", span = { 0, 4 }, is_fact = true },
 }
 
 local function declare(row)
@@ -63,7 +67,7 @@ end
 local function draw_inputs(random, has_groups)
   local own, all = {}, {}
   for _, row in ipairs(small_project.INPUTS) do
-    local is_possible = not row.is_implied and (has_groups or row.action ~= "g1")
+    local is_possible = not (row.is_implied or row.is_fact) and (has_groups or row.action ~= "g1")
     if is_possible and (row.name == "fuel" or random:chance(row.chance or 0.45)) then
       all[#all + 1] = declare(row)
       own[#own + 1] = row.of ~= "target" and row.of ~= "pair" and all[#all] or nil
@@ -87,14 +91,14 @@ local function draw_option(random, probability, number, field)
   return random:maybe(probability, random:chance(0.3) and field or number)
 end
 
--- The gate `when` lets a stage start one action while it holds back the others.
+-- The gate `when` lets a stage start one action, for one purpose, while it holds back the others.
 local function draw_action(random, name, inputs, is_targeted, has_goals)
   local action = { weight = random:pick { 1, 1, 0.9, 0.6, 2, "zeal" }, update = function() end }
   for i = 1, random:integer(0, 2) do
     action[i] = u.consider(random:pick(inputs), random:pick(CURVES))
   end
   function action.when(agent)
-    return agent.only == nil or agent.only == name
+    return agent.only == nil or agent.only == name or agent.aim == name
   end
   action.aggregate = random:maybe(0.2, random:pick { "product", "min", "mean" })
   action.rank = draw_option(random, 0.1, 1, "standing")
@@ -111,6 +115,28 @@ local function draw_action(random, name, inputs, is_targeted, has_goals)
     action.filter = random:maybe(0.15, u.input("size", { of = "target", range = { 0, 4 } }))
   end
   return action
+end
+
+local EFFORT = u.plan_cost("effort", { range = { 9, 0 } })
+local FACTS = { stocked = u.input("stock", { range = { 2, 3 } }) }
+
+local function draw_conditions(random)
+  local conditions = {}
+  for _ = 1, random:integer(1, 2) do
+    conditions[random:pick { "key", "key", "open", "stocked" }] = random:chance(0.85)
+  end
+  return conditions
+end
+
+local function draw_planning(random, action)
+  action.gives = random:maybe(0.7, draw_conditions(random))
+  action.means = action.gives and not action.fallback and random:maybe(0.6, true) or nil
+  action.cost = action.gives and random:maybe(0.6, random:pick { 0, 1, 3, "toil" })
+  action.needs = random:maybe(action.means and 0.3 or 0.8, draw_conditions(random))
+  action[#action + 1] = action.needs
+      and not action.fallback
+      and random:maybe(0.5, u.consider(EFFORT))
+    or nil
 end
 
 local function draw_selector(random)
@@ -158,7 +184,7 @@ end
 -- The game has `project`, with the brain "mind"; `groups`, each { name =, options = }; `actions`, each
 -- { name =, list =, options =, groups = }; and `lists`, the tables that hold the targets. An advert's
 -- list is its own name.
-function small_project.new(seed)
+function small_project.new(seed, plans)
   local random = new_random(seed)
   local game =
     { project = {}, actions = {}, lists = { table = {}, name = {}, field = {}, call = {} } }
@@ -171,9 +197,10 @@ function small_project.new(seed)
   end
   local brain = { select = draw_selector(random), adverts = random:maybe(0.3, true) }
   brain.goals = random:maybe(0.2, { u.goal("thirst", { rate = 0.5 }) })
-  brain.speed = brain.goals and random:maybe(0.5, 10)
+  brain.speed = (brain.goals or plans) and random:maybe(0.5, 10) or nil
+  brain.facts = plans and FACTS or nil
   local kinds = { random:pick { "table", "name" }, random:pick { "table", "field", "call" } }
-  for i = 1, random:integer(2, 4) do
+  for i = 1, random:integer(2, 4) + (plans and 1 or 0) do
     local name, list = "a" .. i, random:maybe(0.6, random:pick(kinds))
     -- A twin has the terms of the action before it, so that only the finer rules can part them.
     local twin = random:maybe(0.4, game.actions[i - 1])
@@ -186,6 +213,9 @@ function small_project.new(seed)
     if i > 2 and random:chance(0.3) then
       options, list = { fallback = true, when = options.when, update = options.update }, nil
     end
+    if plans then
+      draw_planning(random, options)
+    end
     brain[i], game.actions[i] =
       u.action(name, options), { name = name, list = list, options = options, groups = {} }
   end
@@ -195,6 +225,9 @@ function small_project.new(seed)
   for i = 1, brain.adverts and random:integer(1, 2) or 0 do
     local name = "offer" .. i
     local options = draw_action(random, name, all, true, brain.goals or random:chance(0.2))
+    if plans then
+      draw_planning(random, options)
+    end
     game.project[name], game.lists[name] = u.action(name, options), {}
     table.insert(
       game.actions,

@@ -27,8 +27,8 @@ end
 function staged_world.scatter(random, holder)
   for _, row in ipairs(small_project.INPUTS) do
     if row.field then
-      holder[row.field] = row.keys and random:pick(row.keys)
-        or random:between(row.span[1], row.span[2])
+      holder[row.field] = row.span and random:between(row.span[1], row.span[2])
+        or random:pick(row.keys)
     end
   end
   holder.y = 0
@@ -63,7 +63,8 @@ function Stage:stop(action, target, ok, stays)
   self.world:tick(0, { budget = stays and 0 or nil })
 end
 
--- A forced action would be committed, so it has to win, with whatever values that takes.
+-- A forced action would be committed, so it has to win, with whatever values that takes. If it
+-- does so as a step, `held` is its purpose.
 function Stage:start(action, place)
   local target = action.list and self.targets[action.list][place]
   self.agent.only, self.kept = action.name, target
@@ -74,10 +75,14 @@ function Stage:start(action, place)
     staged_world.scatter(self.random, self.agent).x = 0
     staged_world.scatter(self.random, self.context)
     staged_world.scatter(self.random, target or {})
-    self.world:wake(self.agent)
-    self.world:tick(0)
-    if self.world:current(self.agent) then
-      return true
+    local aim = self.random:pick(self.game.actions)
+    self.agent.aim = action.options.gives and aim.options.needs and not aim.list and aim.name
+    local plan = self.world:plan(self.agent)
+    if plan and plan[1].action == action.name then
+      self.world:wake(self.agent)
+      self.world:tick(0)
+      self.held = plan[2] and aim
+      return self.world:current(self.agent) == action.name
     end
   end
 end
@@ -128,7 +133,7 @@ function Stage:set(moment)
         moment.fields[row.field], moment.fields[row.field]
     end
   end
-  self.agent.only = nil
+  self.agent.only, self.agent.aim = nil, nil
   for _, action in ipairs(self.game.actions) do
     if action.is_advert and not (moment.current and moment.current.action == action.name) then
       self:list(action.list, {})
@@ -181,11 +186,14 @@ function staged_world.new(game, moment, seed)
   return self
 end
 
--- The action that the agent is given; false for none.
+-- The action that the agent is given, and the purpose of that; false for none.
 function Stage:decide()
   self.world:wake(self.agent)
+  local plan = self.world:plan(self.agent)
   self.world:tick(0)
-  return self.world:current(self.agent) or false
+  local action = self.world:current(self.agent) or false
+  assert(action == (plan and plan[1].action or false), "the world does not follow its plan")
+  return action, action and plan[#plan].action
 end
 
 function Stage:explain()

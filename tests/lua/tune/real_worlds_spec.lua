@@ -5,6 +5,7 @@ local scenario_file = require "utility.tune.model.scenario_file"
 local situation = require "utility.tune.model.situation"
 local small_project = require "support.small_project"
 local staged_world = require "support.staged_world"
+local steps = require "utility.tune.model.steps"
 local tune = require "utility.tune"
 
 local SEEDS = tonumber(os.getenv("UTILITY_SEEDS") or rounds.share_of(150))
@@ -33,6 +34,11 @@ local function most_of(action, key)
     most = math.max(most, given == "reload" and 2 or given == "nerve" and 0.5 or given)
   end
   return most
+end
+
+local function is_step(game, action)
+  local model = situation.model(game.project)
+  return steps.needed(model.plan)[situation.action(model, action.name)]
 end
 
 -- The action whose end leaves an agent idle in that group, and in none within it.
@@ -76,8 +82,11 @@ local function draw_given(random, game)
       local width = (span[2] - span[1]) * random:pick { 0.1, 0.3, 0.9 }
       local lo = random:between(span[1], span[2] - width)
       given[row.name], is_taken[source] =
-        row.keys and random:pick(row.keys) or { lo, lo + width }, true
+        row.span and { lo, lo + width } or random:pick(row.keys), true
     end
+  end
+  if known.stocked and not given.stock then
+    given.stocked = random:maybe(0.6, random:chance(0.5))
   end
   if given.running and (given.rested or given.paused or given.away) then
     given.running[1] = 0 -- Nothing can have stopped since the running action began.
@@ -118,7 +127,11 @@ local function draw_fields(random, given, outcome)
   fields.luck = random:maybe(0.7, fields.luck)
   for _, row in ipairs(INPUTS) do
     local range = given[row.name] or not is_given[row.field or ""] and outcome.assumed[row.name]
-    if row.field and range then
+    if row.is_fact and type(given[row.name]) == "boolean" then
+      fields[row.field] = given[row.name]
+    elseif row.name == "stock" and given.stocked ~= nil then
+      fields.stock = within(random, given.stocked and { 2.01, 9 } or { -1, 2 })
+    elseif row.field and range then
       fields[row.field], is_given[row.field] = within(random, range), given[row.name] ~= nil
     elseif row.field and row.span and not is_given[row.field] and random:chance(0.1) then
       fields[row.field] = row.is_implied and fields[row.field] or 3 * row.span[2]
@@ -193,6 +206,7 @@ local function draw_past(random, game, given, moment, assumes)
     local is_current = action.name == current
     if
       (current and since and since < time)
+      or (is_current and not given.current and is_step(game, action) and assumes("no step"))
       or (current == "offer2" and assumes("adverts that tie")) -- It would be the older.
       or (since and since < most_of(action, "cooldown") and assumes("no cooldown"))
       or (is_current and (count == 0 or time < (options.commit or 0) and assumes("no commitment")))
@@ -253,6 +267,8 @@ local function fields_for(values, shared, of_target)
         fields[row.field] = fits(row.field, content) and content or fields[row.field]
       end
       assert(fields[row.field] or fits(row.field, nil), row.name .. " cannot have that value")
+    elseif row.is_fact then
+      fields[row.field] = row.span and 0 or false
     end
   end
   return fields
@@ -329,20 +345,31 @@ local function run_on_same_target(game, given, moment)
   return true
 end
 
-local function breaks(game, scenario, name)
+local function breaks(game, scenario, step, purpose)
   local is_named = false
   for _, action in ipairs(game.actions) do
     is_named = is_named
-      or action.name == name and is_called(action, scenario.avoid or scenario.expect)
+      or (action.name == step or action.name == purpose)
+        and is_called(action, scenario.avoid or scenario.expect)
   end
   return is_named == (scenario.avoid ~= nil)
+end
+
+-- A world gives the purpose that it holds its momentum and its commitment, whatever the plan is now.
+local function holds_purpose_fast(stage, outcome)
+  local options = stage.held and stage.held.options or {}
+  local assumed = table.concat(outcome.assumptions, ";")
+  return options.momentum
+      and (assumed:find("purpose's momentum") or assumed:find("action has momentum"))
+    or options.commit and assumed:find("no commitment")
+    or options.cooldown and assumed:find("no cooldown")
 end
 
 local function check_proof(random, game, scenario, outcome, tally, where)
   for seed = 1, MOMENTS do
     local moment = draw_moment(random, game, scenario, outcome)
     local stage = moment and staged_world.new(game, moment, seed)
-    if stage then
+    if stage and not holds_purpose_fast(stage, outcome) then
       local report = stage:explain()
       assert(
         not breaks(game, scenario, stage:decide()),
@@ -353,58 +380,87 @@ local function check_proof(random, game, scenario, outcome, tally, where)
   end
 end
 
+-- It may not, by a time that only a means reads which no purpose needs.
+local function stops_before_running(game, moment)
+  for _, action in ipairs(moment.current and game.actions or {}) do
+    local is_idle = action.options.means and not is_step(game, action)
+    if is_idle and (moment.since[action.name] or math.huge) < moment.current.time then
+      return false
+    end
+  end
+  return true
+end
+
 -- A timer or a commitment that the times imply is past what the verdict assumes.
 local function check_counterexample(game, scenario, outcome, tally)
   local given = outcome.counterexample
   local moment = moment_of(game, given)
-  local is_possible = place_in_groups(game, given, moment)
+  local is_possible = stops_before_running(game, moment)
+    and place_in_groups(game, given, moment)
     and run_on_same_target(game, given, moment)
   local stage = is_possible and staged_world.new(game, moment, 1)
   local report = stage and stage:explain()
   local is_held = moment.current and moment.current.time < (moment.current.commit or 0)
   local is_barred = tostring(report):find("cooldown") or tostring(report):find("committed")
-  if not report or is_barred or (is_held and not outcome.chosen) then
+  if
+    not report
+    or is_barred
+    or holds_purpose_fast(stage, outcome)
+    or (is_held and not outcome.chosen)
+  then
     tally.unstaged = tally.unstaged + 1
     return
   end
   local wanted = tune.explain(game.project, outcome.counterexample)
   for i, candidate in ipairs(outcome.random and report.candidates or {}) do
     report.candidates[i].status = candidate.status == "lost" and "chosen" or candidate.status
+    local is_it = candidate.action == (outcome.purpose or outcome.chosen)
     report.action = candidate.status == "chosen"
-        and candidate.action == outcome.chosen
-        and candidate.action
+        and is_it
+        and (candidate.plan or { candidate })[1].action
       or report.action
   end
   local where = ("\n%s\n%s"):format(tostring(report), tostring(wanted))
   assert(outcome.chosen == (outcome.random and (report.action or false) or stage:decide()), where)
-  assert(breaks(game, scenario, outcome.chosen), where)
+  assert(breaks(game, scenario, outcome.chosen, outcome.purpose), where)
   tally.replayed = tally.replayed + 1
+end
+
+local function check_games(seeds, plans)
+  local tally =
+    { proved = 0, refuted = 0, undecided = 0, decisions = 0, replayed = 0, unstaged = 0 }
+  for seed = 1, seeds do
+    local game, random = small_project.new(seed, plans), new_random(seed + 5000)
+    local scenarios = draw_scenarios(random, game)
+    for i, outcome in ipairs(tune.test(game.project, scenarios, { budget = 2e5 }).scenarios) do
+      local where = ("seed %d, %s"):format(seed, scenario_file.format(scenarios[i]))
+      assert(not (outcome.reason or ""):find("confirm"), where)
+      tally[outcome.status] = tally[outcome.status] + 1
+      if outcome.status == "proved" then
+        check_proof(random, game, scenarios[i], outcome, tally, where)
+      elseif outcome.status == "refuted" then
+        local ok, problem = pcall(check_counterexample, game, scenarios[i], outcome, tally)
+        assert(ok, ("%s at %s: %s"):format(where, outcome.words, tostring(problem)))
+      end
+    end
+  end
+  if os.getenv("UTILITY_SEEDS") then
+    print(require("utility.files.json").encode(tally))
+  end
+  assert.is_true(tally.proved > seeds and tally.decisions > 4 * tally.proved)
+  -- Twins that differ in `nearest` tie along whole surfaces, and stay undecided.
+  -- With plans there are more targets for so small a budget, and a stage cannot start every step.
+  local slack = plans and 4 or 1
+  assert.is_true(tally.unstaged < slack * tally.replayed / 8)
+  assert.is_true(tally.undecided < slack * tally.proved / 6)
 end
 
 describe("a verdict", function()
   it("holds in a real world, and so does its counterexample", function()
-    local tally =
-      { proved = 0, refuted = 0, undecided = 0, decisions = 0, replayed = 0, unstaged = 0 }
-    for seed = 1, SEEDS do
-      local game, random = small_project.new(seed), new_random(seed + 5000)
-      local scenarios = draw_scenarios(random, game)
-      for i, outcome in ipairs(tune.test(game.project, scenarios, { budget = 2e5 }).scenarios) do
-        local where = ("seed %d, %s"):format(seed, scenario_file.format(scenarios[i]))
-        assert(not (outcome.reason or ""):find("confirm"), where)
-        tally[outcome.status] = tally[outcome.status] + 1
-        if outcome.status == "proved" then
-          check_proof(random, game, scenarios[i], outcome, tally, where)
-        elseif outcome.status == "refuted" then
-          local ok, problem = pcall(check_counterexample, game, scenarios[i], outcome, tally)
-          assert(ok, ("%s at %s: %s"):format(where, outcome.words, tostring(problem)))
-        end
-      end
-    end
-    if os.getenv("UTILITY_SEEDS") then
-      print(require("utility.files.json").encode(tally))
-    end
-    assert.is_true(tally.proved > SEEDS and tally.decisions > 4 * tally.proved)
-    -- Twins that differ in `nearest` tie along whole surfaces, and stay undecided.
-    assert.is_true(tally.unstaged < tally.replayed / 8 and tally.undecided < tally.proved / 6)
+    check_games(SEEDS)
+  end)
+
+  it("does so for a brain that plans", function()
+    check_games(math.ceil(SEEDS / 3), true)
   end)
 end)

@@ -15,7 +15,8 @@ local COMPETES = { chosen = true, lost = true, outranked = true }
 
 local function each_brain(variant, visit)
   for seed = 1, SEEDS do
-    local scene = random_brain.scene(seed, { world = seed % 3 == 0, groups = seed % 2 == 0 })
+    local options = { world = seed % 3 == 0, groups = seed % 2 == 0, planning = seed % 7 < 3 }
+    local scene = random_brain.scene(seed, options)
     for _, goal in ipairs(scene.goals or {}) do
       goal.custom = nil
     end
@@ -74,7 +75,7 @@ end
 local function check_claims(brain, given, drawn, tally, where)
   local claims = { { given = given, adverts = {}, expect = {} } }
   for _, action in ipairs(situation.model(brain).plan.actions) do
-    claims[#claims + 1] = { given = given, avoid = action.name }
+    claims[#claims + 1] = { given = given, adverts = {}, avoid = action.name }
     claims[1].expect[#claims[1].expect + 1] = drawn[action.name] and action.name or nil
   end
   claims[1] = claims[1].expect[1] and claims[1] or claims[2]
@@ -89,6 +90,9 @@ end
 
 local function assert_decisive(tally)
   local total = tally.proved + tally.refuted + tally.undecided
+  if os.getenv("UTILITY_SEEDS") then
+    print(require("utility.files.json").encode(tally))
+  end
   assert.is_true(tally.proved > total / 10 and tally.refuted > total / 10)
   assert(tally.undecided <= total / 40, tally.undecided .. " undecided of " .. total)
 end
@@ -122,8 +126,9 @@ describe("a proof", function()
         for i = 1, 100 do
           scenes[i] = situation.check(model, regions.sample(random, model, given))
         end
-        for _, action in ipairs(situation.decide_all(model, scenes).action) do
-          drawn[action] = true
+        local decided = situation.decide_all(model, scenes)
+        for i, action in ipairs(decided.action) do
+          drawn[action], drawn[decided.purpose[i]] = true, true
         end
         check_claims(brain, given, drawn, tally, where)
       end
@@ -148,11 +153,30 @@ describe("a proof", function()
         local report = tune.explain(brain, regions.sample(random, model, given))
         drawn[report.action or false] = true
         for _, candidate in ipairs(report.candidates) do
-          drawn[candidate.action] = drawn[candidate.action] or (candidate.chance or 0) > 0
+          if (candidate.chance or 0) > 0 then
+            drawn[candidate.action], drawn[(candidate.plan or { candidate })[1].action] = true, true
+          end
         end
       end
       check_claims(brain, given, drawn, tally, where)
     end)
+    assert_decisive(tally)
+  end)
+
+  -- Every situation of whole numbers is tried, so costs often tie, and chains take a step twice.
+  it("agrees with all the plans of a random tangle of steps", function()
+    local tally = { proved = 0, refuted = 0, undecided = 0 }
+    for seed = 1, 2 * SEEDS do
+      local random = new_random(seed)
+      local brain = regions.tangle(random)
+      local model, drawn = situation.model(brain), {}
+      local given, scenes = regions.lattice(random, model)
+      local decided = situation.decide_all(model, scenes)
+      for i, action in ipairs(decided.action) do
+        drawn[action], drawn[decided.purpose[i]] = true, true
+      end
+      check_claims(brain, given, drawn, tally, "seed " .. seed)
+    end
     assert_decisive(tally)
   end)
 

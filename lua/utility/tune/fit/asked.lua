@@ -50,6 +50,10 @@ local function read(model, reader, record)
   local seen, recorded = { values = {}, has_targets = {} }, reader.brains[record.brain]
   local origin = note_row(seen, model, recorded.inputs, record.inputs, 0)
   note(seen, model.running, record.running)
+  for name, variable in pairs(record.facts and model.facts or {}) do
+    local truth = record.facts[name]
+    note(seen, variable, variable.is_boolean and type(truth) == "boolean" and (truth and 1 or 0))
+  end
   for _, row in ipairs(record.targets or {}) do
     local square
     for axis, at in ipairs(note_row(seen, model, recorded.target_inputs, row, 1)) do
@@ -113,11 +117,10 @@ local function lies_in(seen, model, region)
 end
 
 ---@param region utility.tune.Region
----@param action string? It may be one that only the trace has.
+---@param choice { action: string?, purpose: string? } They may be ones that only the trace has.
 ---@return boolean
-local function allows(region, action)
-  local is_allowed = region.allows[action or false]
-  return is_allowed or (is_allowed == nil and not region.expect)
+local function allows(region, choice)
+  return (scenario.allows(region, choice.purpose or choice.action or false, choice.action or false))
 end
 
 ---@param project utility.declare.Project
@@ -142,8 +145,8 @@ function asked.by(project, regions, recording)
       if
         members[i] == member_of[record.brain]
         and (not region.current or region.current == (record.current or record.group))
-        and allows(region, flip.action)
-        and not allows(region, record.action)
+        and allows(region, flip)
+        and not allows(region, record)
       then
         if is_inside[i] == nil then
           known[record] = is_inside

@@ -2,19 +2,26 @@
 
 local scenario = require "utility.tune.model.scenario"
 local search = require "utility.tune.fit.search"
+local steps = require "utility.tune.model.steps"
 
 local conflict = {}
 
+---@param plan utility.Plan
 ---@param a utility.tune.Region
 ---@param b utility.tune.Region
 ---@return boolean
-local function share_a_choice(a, b)
-  for action, is_allowed in pairs(a.allows) do
-    if is_allowed and b.allows[action] then
-      return true
+local function share_a_choice(plan, a, b)
+  local function suits_both(purpose, step)
+    return scenario.allows(a, purpose, step) and (scenario.allows(b, purpose, step))
+  end
+  local is_shared = suits_both(false, false)
+  for _, purpose in ipairs(plan.actions) do
+    is_shared = is_shared or suits_both(purpose.name, purpose.name)
+    for step in pairs(is_shared and {} or steps.of(plan, purpose)) do
+      is_shared = is_shared or suits_both(purpose.name, step.name)
     end
   end
-  return false
+  return is_shared
 end
 
 ---Two scenarios that share a situation and no choice: no brain at all can satisfy both.
@@ -29,7 +36,11 @@ function conflict.contradiction(project, regions)
   for i, a in ipairs(regions) do
     for j = i + 1, #regions do
       local b, model = regions[j], models[i]
-      if models[j] == model and not share_a_choice(a, b) and scenario.overlap(model, a, b) then
+      if
+        models[j] == model
+        and not share_a_choice(model.plan, a, b)
+        and scenario.overlap(model, a, b)
+      then
         return { a, b }
       end
     end

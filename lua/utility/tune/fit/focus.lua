@@ -4,6 +4,8 @@
 local check = require "utility.declare.check"
 local groups = require "utility.plan.groups"
 local situation = require "utility.tune.model.situation"
+local steps = require "utility.tune.model.steps"
+local tables = require "utility.tables"
 
 ---@class utility.tune.Focus
 ---@field private params utility.tune.FreeParam[]
@@ -29,6 +31,23 @@ local function ranking(model, given)
   return situation.top(model, situation.check(model, given))
 end
 
+---A step matters as much as a purpose that can depend on it, and the other way round.
+---@param plan utility.Plan
+---@param places table<string, integer>
+local function add_plans(plan, places)
+  local own = tables.copy(places)
+  for _, purpose in ipairs(plan.actions) do
+    local members = tables.merged(steps.of(plan, purpose), { [purpose] = true })
+    local place = math.huge
+    for action in pairs(purpose.needs and not purpose.means and members or {}) do
+      place = math.min(place, own[action.name] or place)
+    end
+    for action in pairs(place < math.huge and members or {}) do
+      places[action.name] = math.min(places[action.name] or place, place)
+    end
+  end
+end
+
 ---Takes in the actions that matter in the counterexamples of a scenario.
 ---@param constraint utility.tune.Constraint
 ---@param model utility.tune.Model With the numbers that they refute.
@@ -52,6 +71,7 @@ function Focus:involve(constraint, model, counterexamples)
       end
     end
   end
+  add_plans(model.plan, places)
   for _, bound in ipairs(constraint.bindings) do
     local depth = bound.actions and (self.depths[bound.param] or math.huge) or 0
     for _, index in ipairs(bound.actions or {}) do

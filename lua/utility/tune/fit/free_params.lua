@@ -16,7 +16,7 @@ local free_params = {}
 ---@field scale? number What a step of 1 adds; without one it multiplies.
 ---@field is_divisor? boolean
 ---@field is_whole? boolean It moves by whole steps, since the least change has the full effect.
----@field is_weight? boolean It scales a score or a share of one, as a constant curve does too.
+---@field is_weight? boolean It scales a score or a share of one, as a constant curve does too; or it is a cost.
 ---@field curve? utility.tune.FreeCurve The one that it shapes.
 ---@field field? string|integer Its key in that curve, or in the curve's point.
 ---@field point? integer The place of that point.
@@ -97,7 +97,7 @@ local function new_free_param(param, index, curves, twin)
   elseif param.term and key == "weight" then
     free.min = free.origin / FARTHEST -- A mean needs some weight.
   end
-  if key == "weight" or (shape and shape.kind == "constant") then
+  if key == "weight" or key == "cost" or (shape and shape.kind == "constant") then
     free.is_weight = free.origin > 0
   elseif shape then
     local curve = curves[param.term] or { path = param.path:sub(1, -#key - 2), shape = shape }

@@ -20,7 +20,7 @@ local scenario = {}
 ---@field brain? string Which of a project's.
 ---@field adverts? (string|utility.Action)[] Those on offer; default: the project's.
 ---@field given? table<string, any> A situation, in which `{ lo, hi }` means every value between.
----@field expect? string|string[] One of these actions, or of those in these groups, must be chosen.
+---@field expect? string|string[] One of these actions, or of those in these groups, must be chosen, as the purpose or as its first step.
 ---@field avoid? string|string[] None of these may be.
 
 ---@class utility.tune.RegionTarget
@@ -42,8 +42,9 @@ local scenario = {}
 ---@field target? integer
 ---@field expect? string[]
 ---@field avoid? string[]
----@field allows table<string|false, boolean> By action; `false` is choosing nothing.
----@field excepted table<string, string> For each action that `expect` covers in vain, its name in `avoid`.
+---@field allows table<string|false, boolean> By action, if it needs no step; `false` is choosing nothing.
+---@field expected table<string, string> For each action that `expect` covers, its name there.
+---@field avoided table<string, string> Likewise.
 
 local MOST_SCENARIOS = 10000
 local MOST_TARGETS = 1000
@@ -128,6 +129,18 @@ local function check_actions(model, region, place, what, given)
   return check.plain_list(place, what, given, check_action)
 end
 
+---Whether a decision suits a scenario. A name matches its purpose, or the step that is taken now.
+---@param region utility.tune.Region
+---@param purpose string|false
+---@param step string|false The purpose itself, if it needs none.
+---@return boolean allows
+---@return string? exception If `expect` covers the decision in vain, the name in `avoid` that does.
+function scenario.allows(region, purpose, step)
+  local is_expected = (region.expected[purpose] or region.expected[step]) ~= nil
+  local avoided = region.avoided[step] or region.avoided[purpose]
+  return not avoided and (is_expected or not region.expect), is_expected and avoided or nil
+end
+
 ---A name covers the adverts that have it too. What is avoided is left out of an expected group.
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
@@ -149,15 +162,15 @@ local function settle_allowed(model, region, place)
     end
     named[name] = "avoided"
   end
-  region.allows, region.excepted = { [false] = not region.expect }, {}
+  region.allows, region.expected, region.avoided = { [false] = not region.expect }, {}, {}
   for _, action in ipairs(model.plan.actions) do
     local names, by = tables.names(groups.around(model.plan, action)), {}
     names[#names + 1] = named[action.name] and action.name or action.called
     for _, name in ipairs(names) do
       by[named[name] or "neither"] = name
     end
-    region.allows[action.name] = not by.avoided and (by.expected ~= nil or not region.expect)
-    region.excepted[action.name] = by.expected and by.avoided
+    region.expected[action.name], region.avoided[action.name] = by.expected, by.avoided
+    region.allows[action.name] = scenario.allows(region, action.name, action.name)
   end
 end
 

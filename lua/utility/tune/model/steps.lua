@@ -36,4 +36,17 @@ function steps.of(plan, purpose)
   return found
 end
 
+---The steps that any purpose can depend on.
+---@param plan utility.Plan
+---@return table<utility.plan.Action, true>
+function steps.needed(plan)
+  local needed = {}
+  for _, action in ipairs(plan.actions) do
+    for step in pairs(action.means and {} or steps.of(plan, action)) do
+      needed[step] = true
+    end
+  end
+  return needed
+end
+
 return steps

@@ -46,7 +46,7 @@ end
 ---@return boolean
 function assumptions.counts_beyond_range(variable)
   for role in pairs(variable.roles) do
-    if role ~= "term" and role ~= "gate" and role ~= "fade" then
+    if role ~= "term" and role ~= "gate" and role ~= "fade" and role ~= "fact" then
       return variable.kind ~= "current_target" and not (variable.measured and variable.is_boolean)
     end
   end
@@ -86,14 +86,18 @@ end
 ---@param list string[]
 ---@param decision utility.tune.Decision
 local function add_adverts(list, decision)
-  local region, sides = decision.region, {}
+  local region, sides, has_plans = decision.region, {}, nil
   if decision.plan.adverts and region.offered and region.offered[1] then
     list[#list + 1] = "the adverts on offer are " .. some_of(region.offered)
     for _, name in ipairs(region.offered) do
+      local action = models.named(decision.model, name) --[[@as utility.plan.Action]]
       sides[region.allows[name]] = true
+      has_plans = has_plans
+        or region.offered[2] and (action.needs or decision.lineup.is_step[action])
     end
   end
-  list[#list + 1] = sides[true] and sides[false] and "adverts that tie go in that order" or nil
+  local order_counts = has_plans or sides[true] and sides[false]
+  list[#list + 1] = order_counts and "adverts that tie go in that order" or nil
 end
 
 ---@param list string[]
@@ -121,16 +125,29 @@ local function add_world(list, decision)
       end
     end
   end
-  local may_run = {}
+end
+
+---@param list string[]
+---@param decision utility.tune.Decision
+local function add_current(list, decision)
+  local model, current, may_run = decision.model, decision.region.current, {}
   for _, runner in ipairs(decision.lineup.runners) do
     may_run[runner.name] = true
   end
-  for _, action in ipairs(not decision.region.current and actions or {}) do
-    if lineup.has_momentum(decision.model, action) and not may_run[action.name] then
-      list[#list + 1] = "no action has momentum"
-      break
-    end
+  local lacks_momentum, lacks_step, favours_purpose
+  for _, action in ipairs(model.plan.actions) do
+    local is_idle = not current and not may_run[action.name]
+    lacks_momentum = lacks_momentum or is_idle and lineup.has_momentum(model, action)
+    lacks_step = lacks_step or is_idle and decision.lineup.is_step[action]
+    favours_purpose = favours_purpose
+      or action.needs and not action.means and lineup.has_own_momentum(model, action)
   end
+  local running = model.plan.actions[model.action_index[current]]
+  local may_pursue = not lacks_momentum and (not running or decision.lineup.is_step[running])
+  list[#list + 1] = lacks_momentum and "no action has momentum" or nil
+  list[#list + 1] = lacks_step and "no step is running" or nil
+  list[#list + 1] = favours_purpose and may_pursue and "a purpose's momentum goes by its first step"
+    or nil
 end
 
 ---@param decision utility.tune.Decision
@@ -141,10 +158,12 @@ function assumptions.list(decision)
   add_adverts(list, decision)
   add_namesakes(list, decision.plan)
   add_world(list, decision)
+  add_current(list, decision)
+  list[#list + 1] = decision.chains.is_large and "no search for a plan is over budget"
   for _, variable in ipairs(decision.model.list) do
     local names = variable.kind == "gate" and gates
       or variable.is_boolean
-        and not (variable.kind == "current_target" or variable.measured)
+        and not (variable.kind == "current_target" or variable.kind == "fact" or variable.measured)
         and booleans
     if names and assumed_reading(decision, variable) then
       names[#names + 1] = variable.name

@@ -1,6 +1,6 @@
 -- Whether an action can ever be chosen in a game, for `utility check`. "Never" must hold in more
 -- than a scenario covers, so function gates may fail, numbers without a range may be vast, and the
--- rivals that a game can take away are left out.
+-- rivals that a game can take away are left out. So may steps be, and a plan may cost anything.
 
 local Circuit = require "utility.tune.proof.circuit"
 local Decision = require "utility.tune.proof.decision"
@@ -12,6 +12,7 @@ local models = require "utility.tune.model.models"
 local numerics = require "utility.tune.base.numerics"
 local prove = require "utility.tune.proof.prove"
 local scenario = require "utility.tune.model.scenario"
+local steps = require "utility.tune.model.steps"
 local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
 local why_unprovable = require "utility.tune.proof.why_unprovable"
@@ -31,6 +32,25 @@ local CLIMBS = 16
 local STALLED = 0.95 -- A climb that leaves this share of the loss starts again elsewhere.
 local VAST = 1e9
 
+---The choices that no list, timer or running time can take away.
+---@param plan utility.Plan
+---@return table<string|false, true>
+local function sure_choices(plan)
+  local sure = { [false] = true }
+  for _, action in ipairs(plan.actions) do
+    local cools = models.may_count(action.cooldown)
+      or models.may_count(action.retry_after)
+      or models.groups_with(plan, action, "cooldown")[1]
+    sure[action.name] = not (action.list or cools) or nil
+    walk.inputs(plan, action, function(index, _, affects)
+      if plan.inputs[index].kind == "running" and affects ~= "world" then
+        sure[action.name] = nil
+      end
+    end)
+  end
+  return sure
+end
+
 ---@param model utility.tune.Model
 ---@param in_any_group boolean
 ---@return utility.tune.Decision
@@ -48,34 +68,24 @@ local function widest_decision(model, in_any_group)
   local any = model.plan.actions[1].name
   local region = scenario.check(model, { given = given, avoid = any }, "check")
   region.in_any_group = in_any_group or nil
-  return Decision.new(model, region)
-end
-
----The choices that no list, timer or running time can take away.
----@param plan utility.Plan
----@return table<string|false, true>
-local function sure_rivals(plan)
-  local rivals = { [false] = true }
-  for _, action in ipairs(plan.actions) do
-    local cools = models.may_count(action.cooldown)
-      or models.groups_with(plan, action, "cooldown")[1]
-    rivals[action.name] = not (action.list or cools) or nil
-    walk.inputs(plan, action, function(index, _, affects)
-      if plan.inputs[index].kind == "running" and affects ~= "world" then
-        rivals[action.name] = nil
-      end
-    end)
-  end
-  return rivals
+  return Decision.new(model, region, { sure_steps = sure_choices(model.plan) })
 end
 
 ---@param model utility.tune.Model
 ---@param name string
 ---@return table<string|false, boolean>
 local function all_but(model, name)
-  local rivals = model.sure_rivals or sure_rivals(model.plan)
+  local rivals = model.sure_rivals or sure_choices(model.plan)
   model.sure_rivals = rivals
   return tables.merged(rivals, { [name] = false })
+end
+
+---@param decision utility.tune.Decision
+---@param allows table<string|false, boolean> By purpose, whatever its first step.
+local function claim(decision, allows)
+  decision:claim(function(purpose)
+    return allows[purpose]
+  end)
 end
 
 ---Looks for a point at which the action beats all its rivals. Their summed lead shows a way down
@@ -89,7 +99,7 @@ local function find_lead(search, allows)
     ---@cast action string
     reversed[action] = not is_allowed
   end
-  decision:claim(reversed)
+  claim(decision, reversed)
   local circuit = tables.merged(decision.circuit, { top = 1 })
   local compiled, point, merit = Circuit.compile(circuit), search.last_win, -math.huge
   for _ = 1, CLIMBS do
@@ -111,7 +121,7 @@ end
 ---@return "refuted"?
 local function refute_by_lead(search, allows)
   local point = find_lead(search, allows)
-  search.decision:claim(allows)
+  claim(search.decision, allows)
   local compiled = search.decision.circuit:compile()
   local wins = point and compiled:threat(point) > 1
   compiled:close()
@@ -148,7 +158,7 @@ local function can_win(model, name, in_any_group)
   if not search then
     return nil
   elseif not search.known[name] then
-    search.decision:claim(allows)
+    claim(search.decision, allows)
     search.known[name] = bound(search.decision, FIRST_BUDGET)
       or refute_by_lead(search, allows)
       or bound(search.decision, BUDGET)
@@ -163,8 +173,8 @@ end
 ---A group's momentum can make an action win, but only once another has won without it.
 ---@param model utility.tune.Model
 ---@param name string An action's.
----@return boolean? can False is a proof; nil means that it could not be decided.
-return function(model, name)
+---@return boolean?
+local function can_win_in_groups(model, name)
   local plan, can = model.plan, can_win(model, name, false)
   local outermost = models.groups_with(plan, plan.actions[model.action_index[name]], "momentum")[1]
   if can or not outermost then
@@ -176,4 +186,22 @@ return function(model, name)
     end
   end
   return false
+end
+
+---A step is taken to be chosen if a purpose that can depend on it is. A world may hold that purpose
+---through situations in which it would not win afresh.
+---@param model utility.tune.Model
+---@param name string An action's.
+---@return boolean? can False is a proof; nil means that it could not be decided.
+return function(model, name)
+  local action = model.plan.actions[model.action_index[name]]
+  local can = action.gives and models.lacks_adverts(model) or false ---@type boolean?
+  for _, purpose in ipairs(model.plan.actions) do
+    local counts = purpose == action or action.gives and steps.of(model.plan, purpose)[action]
+    local own = not can and counts and not purpose.means and can_win_in_groups(model, purpose.name)
+    if counts and own ~= false then
+      can = own
+    end
+  end
+  return can
 end

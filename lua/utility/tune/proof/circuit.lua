@@ -33,6 +33,8 @@ local curves = require "utility.plan.curves"
 ---@field rank integer
 ---@field total integer
 ---@field draw_threshold? integer A total below it is left out of a draw.
+---@field lead? integer It is forbidden only where this is above 1.
+---@field chain? utility.tune.ChainCells
 
 ---@class utility.tune.Circuit
 ---@field variables utility.tune.Domain[]
@@ -163,6 +165,33 @@ function Circuit:plus(a, b)
   return self:is_zero(b) and a or self:is_zero(a) and b or self:single("add", a, b)
 end
 
+---@param flag utility.tune.Flag
+---@return integer cell That is 0 or 1.
+function Circuit:flag(flag)
+  return type(flag) == "number" and flag or self:float(flag and 1 or 0)
+end
+
+---@param flag utility.tune.Flag
+---@param otherwise integer In single precision, like `where_so`.
+---@param where_so integer
+---@return integer
+function Circuit:either(flag, otherwise, where_so)
+  if type(flag) == "boolean" or otherwise == where_so then
+    return flag and where_so or otherwise
+  end
+  return self:single("pick", flag, otherwise, where_so)
+end
+
+---@param gates integer[]
+---@return integer cell That is 1 where all are above 0, and else 0.
+function Circuit:all_pass(gates)
+  local passes = self:float(1)
+  for _, gate in ipairs(gates) do
+    passes = self:single("min", passes, self:single("less", self:float(0), gate))
+  end
+  return passes
+end
+
 ---A product of weights, in double precision. One that is 1 is left out, so that more cells are shared.
 ---@param a integer At least 0, like `b`.
 ---@param b integer
@@ -232,6 +261,14 @@ function Circuit:fold(aggregator, terms, args)
   local cell = { operation = "fold", args = args, numbers = numbers, free = free }
   cell.kind, cell.single = aggregator, true
   return self:add(cell)
+end
+
+---@param operation "cost"|"lead" As in src/proof/chains.h.
+---@param args integer[]
+---@param numbers integer[]
+---@return integer
+function Circuit:chain(operation, args, numbers)
+  return self:add { operation = operation, args = args, numbers = numbers }
 end
 
 ---@return utility.tune.CompiledCircuit

@@ -83,14 +83,16 @@ end
 ---@param given utility.Situation
 ---@param lists utility.tune.WrittenList[]
 ---@param current string?
----@param place integer? Of its target, if that must be said.
-local function add_lists(given, lists, current, place)
+---@param current_target utility.tune.RegionTarget? If that must be said.
+local function add_lists(given, lists, current, current_target)
   given.current = current
   for _, list in ipairs(lists) do
-    if place and list.action == current then
-      given.current, list.written[place].current = nil, true
+    for place, target in ipairs(list.action == current and list.targets or {}) do
+      if target == current_target then
+        given.current, list.written[place].current, list.is_needed = nil, true, true
+      end
     end
-    if list.is_needed or #list.written ~= 1 or (place and list.action == current) then
+    if list.is_needed or #list.written ~= 1 then
       given.targets = given.targets or {}
       given.targets[list.action] = list.written
     end
@@ -130,6 +132,6 @@ return function(decision, point)
       given[variable.name] = variable.kind == "running" and not current and 0 or least_of(domain)
     end
   end
-  add_lists(given, lists, current, place)
+  add_lists(given, lists, current, place and decision.lineup.targets[current][place])
   return given
 end

@@ -1,6 +1,7 @@
 -- What an agent is doing when it decides, as cells: which candidate is running, which groups it is
 -- in, and which targets are that of the running action.
 
+local gates = require "utility.tune.proof.gates"
 local models = require "utility.tune.model.models"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
@@ -142,6 +143,20 @@ function Current:keep_to_one_target(variable)
     end
     if open > 1 then
       decision:restrict(c:single("less", count, c:float(2)))
+    end
+  end
+end
+
+---Leaves out the points at which an action is running on a target that it does not have.
+---@param list utility.tune.OpenList
+function Current:keep_to_own_targets(list)
+  local decision, c = self.decision, self.decision.circuit
+  for _, action in ipairs(list.actions) do
+    for place, target in ipairs(list.targets) do
+      local is_current = self:is_candidate(action, place)
+      for _, gate in ipairs(is_current and gates.of_list(decision, action, target) or {}) do
+        decision:restrict(c:either(is_current, c:float(1), gate))
+      end
     end
   end
 end

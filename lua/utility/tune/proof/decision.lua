@@ -1,27 +1,38 @@
 -- One decision of a plan over a region, as a circuit with the claim that the scenario holds. A
 -- point of it means what model/situation.lua means by the situation that `situation_at` gives.
 
+local Chains = require "utility.tune.proof.chains"
 local Circuit = require "utility.tune.proof.circuit"
 local Current = require "utility.tune.proof.current"
 local Unknowns = require "utility.tune.proof.unknowns"
 local check = require "utility.declare.check"
 local counterexample = require "utility.tune.proof.counterexample"
+local gates = require "utility.tune.proof.gates"
 local goals = require "utility.tune.proof.goals"
 local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local lineup = require "utility.tune.proof.lineup"
-local numerics = require "utility.tune.base.numerics"
+local scenario = require "utility.tune.model.scenario"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
+local weights = require "utility.tune.proof.weights"
 
 ---@class utility.tune.Candidate
 ---@field action utility.plan.Action
 ---@field target? utility.tune.RegionTarget
 ---@field is_current utility.tune.Flag
+---@field is_step? true
+---@field chain? utility.tune.ChainCells Of a purpose.
 ---@field when integer[] The cells of its gates on the agent.
 ---@field gates integer[] Those, and the ones on its target.
+---@field is_near? integer One more, if `nearest` may leave it out.
+
+---@class utility.tune.DecisionOptions
+---@field plan? utility.Plan The model's, with other numbers.
+---@field free? utility.tune.Binding[]
+---@field sure_steps? table<string|false, true> If given, any other step may be usable or not, and a chain may cost anything.
 
 ---@class utility.tune.Decision
 ---@field circuit utility.tune.Circuit
@@ -32,6 +43,7 @@ local walk = require "utility.plan.walk"
 ---@field lineup utility.tune.Lineup
 ---@field unknowns utility.tune.Unknowns
 ---@field current utility.tune.Current
+---@field chains utility.tune.Chains
 ---@field private contenders utility.tune.Contender[]
 ---@field private spares table<utility.tune.RegionTarget, utility.tune.Content> Whether each is there.
 ---@field private conditions integer[]
@@ -41,8 +53,6 @@ Decision.__index = Decision
 
 local LARGEST = limits.signed.max
 local FALLBACK_RANK = -1e16 -- Below any that an action may have.
-local LARGEST_PRODUCT, TINY = numerics.LARGEST_PRODUCT, numerics.TINY
-local LONG_PRODUCT = 20 -- Fewer weights cannot come to the largest.
 local NO_TARGET = { false }
 
 ---Leaves out of the region the points at which a cell is 0.
@@ -53,7 +63,6 @@ function Decision:restrict(cell)
   end
 end
 
----@private
 ---@param candidate utility.tune.Candidate
 ---@return integer
 function Decision:squared_distance(candidate)
@@ -62,7 +71,6 @@ function Decision:squared_distance(candidate)
 end
 
 ---A cell that counts only where a flag holds, and is 0 elsewhere.
----@private
 ---@param flag utility.tune.Flag
 ---@param make fun(): integer
 ---@return integer
@@ -83,7 +91,6 @@ function Decision:distance(candidate)
 end
 
 ---A constant one is `holder[key]`.
----@private
 ---@param operand utility.plan.Operand
 ---@param candidate utility.tune.Candidate?
 ---@param holder table?
@@ -99,6 +106,7 @@ function Decision:raw(operand, candidate, holder, key)
   end
   ---@cast candidate -nil
   return variable.kind == "distance" and self:distance(candidate)
+    or variable.kind == "plan_cost" and (candidate.chain or { cost = self.circuit:number(0) }).cost
     or variable.kind == "running" and self:only_where(candidate.is_current, read)
     or variable.kind == "current_target" and self.current:target_cell(variable, candidate)
     or read()
@@ -117,7 +125,6 @@ function Decision:amount(operand, candidate, holder, key)
   return self.circuit:single("amount", self:raw(operand, candidate))
 end
 
----@private
 ---@param operand utility.plan.Operand
 ---@param candidate utility.tune.Candidate
 ---@return number lo
@@ -168,7 +175,6 @@ function Decision:require_width(entry, range, candidate)
   end
 end
 
----@private
 ---@param index integer Of an input.
 ---@param term utility.plan.Term?
 ---@param candidate utility.tune.Candidate
@@ -204,7 +210,6 @@ function Decision:aggregate(aggregator, terms, candidate)
 end
 
 ---1 where a spare target is there.
----@private
 ---@param target utility.tune.RegionTarget
 ---@return integer
 function Decision:spare_cell(target)
@@ -213,7 +218,6 @@ function Decision:spare_cell(target)
 end
 
 ---What holds an option that an action may inherit: itself, its nearest group that has it, or the brain.
----@private
 ---@param action utility.plan.Action
 ---@param key string
 ---@return table
@@ -225,134 +229,28 @@ function Decision:holder_of(action, key)
   return own[key] and own or holder
 end
 
----Sets a candidate's `when` and `gates`.
----@private
----@param candidate utility.tune.Candidate
-function Decision:set_gates(candidate)
-  local c, action, target, when = self.circuit, candidate.action, candidate.target, {}
-  for i, index in ipairs(action.when) do
-    when[i] = self:axis(index, nil, candidate)
-  end
-  candidate.when = when
-  local gates = tables.copy(when)
-  for _, index in ipairs(action.filter) do
-    gates[#gates + 1] = self:axis(index, nil, candidate)
-  end
-  gates[#gates + 1] = target and target.is_spare and self:spare_cell(target) or nil
-  if target and target.may_be_agent and not action.include_self then
-    gates[#gates + 1] = c:single("subtract", c:float(1), self.unknowns:is_agent(target).cell)
-  end
-  if action.within then
-    local reach = self:raw(action.within, candidate, self:holder_of(action, "within"), "within")
-    local beyond =
-      c:single("less", c:double("multiply", reach, reach), self:squared_distance(candidate))
-    gates[#gates + 1] = c:single("subtract", c:float(1), beyond)
-  end
-  candidate.gates = gates
-end
-
----For each candidate of an action, a gate that fewer than `nearest` others come before it.
----@private
----@param candidates utility.tune.Candidate[]
----@return integer[]
-function Decision:nearest_gates(candidates)
-  local c, passes, distances, gates = self.circuit, {}, {}, {}
-  for i, candidate in ipairs(candidates) do
-    passes[i], distances[i] = c:float(1), self:squared_distance(candidate)
-    for _, gate in ipairs(candidate.gates) do
-      passes[i] = c:single("min", passes[i], c:single("less", c:float(0), gate))
-    end
-  end
-  for i, candidate in ipairs(candidates) do
-    local ahead = c:float(0)
-    for j, distance in ipairs(distances) do
-      local is_ahead = distance == distances[i] and c:float(j < i and 1 or 0)
-        or j > i and c:single("less", distance, distances[i])
-        or c:single("subtract", c:float(1), c:single("less", distances[i], distance))
-      ahead = c:plus(ahead, c:single("min", passes[j], is_ahead))
-    end
-    gates[i] = c:single("less", ahead, c:float(candidate.action.nearest))
-  end
-  return gates
-end
-
----It follows `ut_times_weight` in src/define/groups.h.
----@private
----@param candidate utility.tune.Candidate
----@return integer
-function Decision:weight(candidate)
-  local c, action = self.circuit, candidate.action
-  if not action.own then
-    return self:amount(action.weight, candidate, action, "weight")
-  end
-  local holders, product = groups.around(self.plan, action), nil
-  for i = 1, #holders + 1 do
-    local holder = holders[i] or action.own --[[@as utility.plan.Action]]
-    local factor = self:raw(holder.weight, candidate, holder, "weight")
-    if select(2, self:limits_of(holder.weight, candidate)) > LARGEST then
-      factor = c:double("min", factor, c:number(LARGEST))
-    end
-    product = product and c:scale(product, factor) or factor
-    product = i < LONG_PRODUCT and product or c:double("min", product, c:number(LARGEST_PRODUCT))
-  end
-  return c:single("amount", product)
-end
-
----A candidate's own momentum, while it is the current one.
----@private
----@param candidate utility.tune.Candidate
----@return integer
-function Decision:own_momentum(candidate)
-  local c, action = self.circuit, candidate.action
-  local holder = action.momentum and (action.own or action) or self.plan
-  local momentum = self:amount(holder.momentum, candidate, holder, "momentum")
-  holder = action.fade and (action.own or action) or self.plan
-  -- It is read even for a momentum of 0, since a fit needs the same variables with any numbers.
-  local running = holder.fade and self.unknowns:read(self.model.running).cell
-  if not running or c:is_zero(momentum) then
-    return momentum
-  end
-  local spent = c:double("divide", running, c:number(holder.fade, holder, "fade"))
-  local left = c:single("max", c:double("subtract", c:float(1), spent), c:float(0))
-  local faded = c:single("multiply", momentum, left)
-  return c:single("pick", c:single("less", faded, c:float(TINY)), faded, c:float(0))
-end
-
----@private
----@param candidate utility.tune.Candidate
----@return integer
-function Decision:momentum(candidate)
-  local c, sum = self.circuit, self.circuit:float(0)
-  for _, group in ipairs(groups.around(self.plan, candidate.action)) do
-    local part = self:only_where(group.momentum ~= nil and self.current:is_in(group), function()
-      return self:amount(group.momentum, candidate, group, "momentum")
-    end)
-    sum = c:plus(sum, part)
-  end
-  local own = self:only_where(candidate.is_current, function()
-    return self:own_momentum(candidate)
-  end)
-  return c:plus(sum, own)
-end
-
----@private
 ---@param candidate utility.tune.Candidate
 ---@return utility.tune.Contender
 function Decision:contender(candidate)
   local c, plan, action = self.circuit, self.plan, candidate.action
-  local gates, factor = tables.copy(candidate.gates), c:float(1)
-  if #plan.goals > 0 then
-    factor, gates[#gates + 1] = goals.factor(self, candidate)
-  elseif action.effects then
-    gates[#gates + 1] = c:float(0)
+  if action.fallback then
+    return self:fallback_contender(candidate, self.model.action_index[action.name])
   end
+  local all_gates, factor, is_useful = tables.copy(candidate.gates), c:float(1), nil
+  if #plan.goals > 0 then
+    factor, is_useful = goals.factor(self, candidate)
+  elseif action.effects then
+    is_useful = c:float(0)
+  end
+  all_gates[#all_gates + 1] = candidate.is_near
+  all_gates[#all_gates + 1] = not candidate.is_step and is_useful or nil
   local terms = self:aggregate(action.aggregate or plan.aggregate, action.terms, candidate)
-  local score = c:single("weigh", terms, self:weight(candidate), factor)
-  local total, ratio = c:plus(score, self:momentum(candidate)), plan.select.min_ratio
+  local score = c:single("weigh", terms, weights.product(self, candidate), factor)
+  local total, ratio = c:plus(score, weights.momentum(self, candidate)), plan.select.min_ratio
   local cutter = self:holder_of(action, "cutoff")
   return {
     action = action.name,
-    gates = gates,
+    gates = all_gates,
     score = score,
     total = total,
     cutoff = self:amount(cutter.cutoff, candidate, cutter, "cutoff"),
@@ -376,23 +274,31 @@ function Decision:fallback_contender(candidate, index)
   return contender
 end
 
----@private
+---An action's candidates, with their gates.
 ---@param action utility.plan.Action
----@param index integer
-function Decision:add_candidates(action, index)
-  local candidates = {}
+---@param is_step? true Whether they are scored as a step of some purpose.
+---@return utility.tune.Candidate[]
+function Decision:candidates(action, is_step)
+  local candidates, chain = {}, action.needs and not is_step and self.chains:to(action) or nil
   for place, target in ipairs(self.lineup.targets[action.name] or NO_TARGET) do
-    candidates[place] = { action = action, target = target or nil }
+    candidates[place] =
+      { action = action, target = target or nil, chain = chain, is_step = is_step }
     candidates[place].is_current = self.current:is_candidate(action, place)
-    self:set_gates(candidates[place])
+    gates.set(self, candidates[place])
   end
   local is_limited = action.nearest and action.nearest < #candidates
-  local nearest = is_limited and self:nearest_gates(candidates) or {}
-  for place, candidate in ipairs(candidates) do
-    candidate.gates[#candidate.gates + 1] = nearest[place]
-    local contender = action.fallback and self:fallback_contender(candidate, index)
-      or self:contender(candidate)
-    contender.place = not action.fallback and place or nil
+  for place, gate in ipairs(is_limited and gates.nearest(self, candidates) or {}) do
+    candidates[place].is_near = gate
+  end
+  return candidates
+end
+
+---@private
+---@param action utility.plan.Action
+function Decision:add_contenders(action)
+  for place, candidate in ipairs(action.means and {} or self:candidates(action)) do
+    local contender = self:contender(candidate)
+    contender.place, contender.chain = not action.fallback and place or nil, candidate.chain
     table.insert(self.contenders, contender)
   end
 end
@@ -421,7 +327,7 @@ function Decision:order_times()
 end
 
 ---At most one target of a list is the agent. If that is the first, the last is there too, so that
----every action has a target, and no action that leaves the agent out is running on it.
+---every action has a target.
 ---@private
 ---@param list utility.tune.OpenList
 function Decision:place_agent(list)
@@ -432,20 +338,13 @@ function Decision:place_agent(list)
     count = c:plus(count, self.unknowns:is_agent(targets[place]).cell)
     vetoes[2] = c:single("less", c:float(1), count)
   end
-  for _, action in ipairs(list.actions) do
-    vetoes[#vetoes + 1] = not action.include_self
-        and self:only_where(self.current:is_candidate(action, 1), function()
-          return first
-        end)
-      or nil
-  end
   for _, veto in ipairs(vetoes) do
     self:restrict(c:single("subtract", c:float(1), veto))
   end
 end
 
----Makes the circuit claim that only allowed actions can be chosen. Those that are nil take no part.
----@param allows table<string|false, boolean>
+---Makes the circuit claim that only what is allowed can be chosen.
+---@param allows fun(purpose: string|false, step: string|false): boolean? Nil takes no part.
 function Decision:claim(allows)
   local c, entrants = self.circuit, {}
   c.allowed, c.forbidden = {}, {}
@@ -454,14 +353,18 @@ function Decision:claim(allows)
     local name = self.plan.select.per_action and action and (action.called or action.name) or order
     entrants[name] = entrants[name] or order
     contender.order, contender.entrant = order, entrants[name]
-    if allows[contender.action] then
-      table.insert(c.allowed, contender)
-    elseif allows[contender.action] == false then
-      local gates = tables.copy(contender.gates)
+    local is_allowed = allows(contender.action, contender.action)
+    local lead = contender.chain
+      and self.chains:lead(contender.chain, function(first)
+        return allows(contender.action, first.name) == false
+      end)
+    c.allowed[#c.allowed + 1] = (lead or is_allowed) and contender or nil
+    if lead or is_allowed == false then
+      local all_gates = tables.copy(contender.gates)
       for _, condition in ipairs(self.conditions) do
-        gates[#gates + 1] = condition
+        all_gates[#all_gates + 1] = condition
       end
-      table.insert(c.forbidden, tables.merged(contender, { gates = gates }))
+      table.insert(c.forbidden, tables.merged(contender, { gates = all_gates, lead = lead }))
     end
   end
   tables.sort_by(c.allowed, function(contender)
@@ -471,7 +374,7 @@ end
 
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
----@param options? { plan: utility.Plan?, free: utility.tune.Binding[]? } A plan with other numbers.
+---@param options? utility.tune.DecisionOptions
 ---@return utility.tune.Decision
 function Decision.new(model, region, options)
   local plan, c = options and options.plan or model.plan, Circuit.new(options and options.free)
@@ -479,15 +382,17 @@ function Decision.new(model, region, options)
   self.lineup, self.unknowns = lineup.of(model, region), Unknowns.new(c, region)
   self.contenders, self.spares, self.conditions, self.is_condition = {}, {}, {}, {}
   c.top = plan.select.kind == "best" and 1 or plan.select.top or 0
-  self.current = Current.new(self)
-  for index, action in ipairs(plan.actions) do
-    self:add_candidates(action, index)
+  self.current, self.chains = Current.new(self), Chains.new(self, options and options.sure_steps)
+  self.chains:tie_facts()
+  for _, action in ipairs(plan.actions) do
+    self:add_contenders(action)
   end
   table.insert(self.contenders, self:fallback_contender(nil, #plan.actions + 1))
   for _, list in ipairs(self.lineup.open) do
     if list.targets[1].may_be_agent then
       self:place_agent(list)
     end
+    self.current:keep_to_own_targets(list)
   end
   for _, variable in ipairs(model.list) do
     if variable.kind == "current_target" then
@@ -495,7 +400,9 @@ function Decision.new(model, region, options)
     end
   end
   self:order_times()
-  self:claim(region.allows)
+  self:claim(function(purpose, step)
+    return scenario.allows(region, purpose, step)
+  end)
   return self
 end
 

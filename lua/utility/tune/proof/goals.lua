@@ -32,22 +32,29 @@ local function discontentment(decision, levels)
   return total
 end
 
+---The time that it takes to reach a candidate's target.
+---@param decision utility.tune.Decision
+---@param candidate utility.tune.Candidate
+---@return integer
+function goals.travel(decision, candidate)
+  local c, plan = decision.circuit, decision.plan
+  if candidate.target and plan.travel then
+    return decision:amount({ input = plan.travel }, candidate)
+  elseif candidate.target and plan.speed then
+    local speed = decision:amount(plan.speed, candidate, plan, "speed")
+    return c:clamp(c:single("divide", decision:distance(candidate), speed), 0, LARGEST)
+  end
+  return c:float(0)
+end
+
 ---@param decision utility.tune.Decision
 ---@param candidate utility.tune.Candidate
 ---@return integer
 local function time_taken(decision, candidate)
-  local c, plan, action = decision.circuit, decision.plan, candidate.action
+  local c, action = decision.circuit, candidate.action
   local time = decision:amount(action.duration or 0, candidate, action.own or action, "duration")
-  if action.list and plan.travel then
-    return c:plus(time, decision:amount({ input = plan.travel }, candidate))
-  elseif action.list and plan.speed then
-    local speed = decision:amount(plan.speed, candidate, plan, "speed")
-    return c:plus(
-      time,
-      c:clamp(c:single("divide", decision:distance(candidate), speed), 0, LARGEST)
-    )
-  end
-  return time
+  time = candidate.chain and c:plus(c:single("amount", candidate.chain.cost), time) or time
+  return c:plus(time, goals.travel(decision, candidate))
 end
 
 ---@param decision utility.tune.Decision

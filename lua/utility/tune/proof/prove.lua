@@ -3,6 +3,7 @@
 local Decision = require "utility.tune.proof.decision"
 local check = require "utility.declare.check"
 local numerics = require "utility.tune.base.numerics"
+local scenario = require "utility.tune.model.scenario"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -15,9 +16,12 @@ local prove = {}
 ---@field decision utility.tune.Decision
 ---@field point? number[] Where the claim is broken, or comes nearest to that.
 ---@field counterexample? utility.Situation
----@field chosen? string|false What can be chosen there; false for nothing.
+---@field chosen? utility.tune.Choice What can be chosen there.
 ---@field reason? string Why it is undecided.
 ---@field work number
+
+---A purpose and the first step of its plan, which may be itself. Both are false for nothing.
+---@alias utility.tune.Choice { action: string|false, step: string|false }
 
 prove.BUDGET = 1e8
 
@@ -50,19 +54,19 @@ end
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param given utility.Situation
----@return string|false|nil chosen False is a forbidden choice of nothing.
+---@return utility.tune.Choice?
 local function forbidden_choice(model, region, given)
   local scene, select = situation.check(model, given), model.plan.select
-  local drawable = { situation.decide_all(model, { scene }).action[1] }
+  local best = situation.decide_all(model, { scene })
+  local drawable = { { action = best.purpose[1], step = best.action[1] } }
   local candidates = select.kind ~= "best" and situation.top(model, scene) or {}
   for place = 2, math.min(#candidates, select.top or #candidates) do
     local threshold = (select.min_ratio or 0) * candidates[1].score * (1 - RATIO_ROUNDING)
-    drawable[#drawable + 1] = candidates[place].score >= threshold and candidates[place].action
-      or nil
+    drawable[#drawable + 1] = candidates[place].score >= threshold and candidates[place] or nil
   end
-  for _, action in ipairs(drawable) do
-    if not region.allows[action] then
-      return action
+  for _, choice in ipairs(drawable) do
+    if not scenario.allows(region, choice.action, choice.step) then
+      return choice
     end
   end
   return nil
@@ -159,17 +163,22 @@ local function refute_by_sampling(model, decision, job)
 end
 
 ---Why an advert that nothing names could break the scenario. One more candidate can take the place
----of what is expected, but never helps what is avoided.
+---of what is expected, but helps what is avoided only as a part of a plan.
+---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@return string?
-function prove.doubt(region)
+function prove.doubt(model, region)
   local cure = "list them in the project or in the scenario's adverts, where {} means none"
   if region.unknown_advert then
     local format = "the brain has no action %s, and nothing says which adverts are on offer; %s"
     return format:format(text.quote(region.unknown_advert), cure)
   end
-  local reason = "an advert could win, and nothing says which adverts are on offer; " .. cure
-  return region.expect and not region.offered and reason or nil
+  local harm = region.expect and "win"
+  for _, action in ipairs(model.plan.actions) do
+    harm = harm or (action.needs or action.gives) and "be part of a plan"
+  end
+  local format = "an advert could %s, and nothing says which adverts are on offer; %s"
+  return harm and not region.offered and format:format(harm, cure) or nil
 end
 
 ---@param model utility.tune.Model
@@ -181,7 +190,7 @@ end
 function prove.region(model, region, budget, job, on_progress)
   local decision, reason, can_sample = Decision.new(model, region), why_unprovable(model.plan)
   if region.unknown_advert then
-    reason, can_sample = prove.doubt(region), false
+    reason, can_sample = prove.doubt(model, region), false
   end
   if reason then
     return can_sample and refute_by_sampling(model, decision, job)
@@ -200,8 +209,8 @@ function prove.region(model, region, budget, job, on_progress)
       proof.counterexample = given
     end
   end
-  if proof.status == "proved" and prove.doubt(region) then
-    proof.status, proof.reason = "undecided", prove.doubt(region)
+  if proof.status == "proved" and prove.doubt(model, region) then
+    proof.status, proof.reason = "undecided", prove.doubt(model, region)
   end
   compiled:close()
   return proof

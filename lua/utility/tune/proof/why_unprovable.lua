@@ -15,6 +15,7 @@ local IN_A_CIRCUIT = [[
   input_current_target target_range varying_rank varying_cutoff varying_momentum varying_within
   varying_brain_cutoff varying_brain_momentum
   input_sample input_sight input_path input_angle input_count around
+  needs gives means cost varying_cost input_plan_cost
 ]]
 
 -- A verdict assumes that no timer or claim bars anything (assumptions.lua), and a model has its

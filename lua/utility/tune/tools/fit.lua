@@ -84,8 +84,8 @@ local function obstacle(problem)
     return "these scenarios ask for different things in the same situation", contradiction
   end
   for _, region in ipairs(problem.regions) do
-    local reason = why_unprovable(scenario.model(problem.project, region).plan)
-      or prove.doubt(region)
+    local model = scenario.model(problem.project, region)
+    local reason = why_unprovable(model.plan) or prove.doubt(model, region)
     if reason then
       return "no change can be proved: " .. reason
     end

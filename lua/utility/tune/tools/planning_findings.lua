@@ -63,18 +63,6 @@ local function means_finding(model, action)
   }
 end
 
----@param plan utility.Plan
----@return table<utility.plan.Action, true>
-local function needed_steps(plan)
-  local needed = {}
-  for _, action in ipairs(plan.actions) do
-    for step in pairs(action.means and {} or steps.of(plan, action)) do
-      needed[step] = true
-    end
-  end
-  return needed
-end
-
 ---Adds what holds of some actions in each of the models.
 ---@param list utility.tune.Finding[]
 ---@param all utility.tune.Model[]
@@ -82,7 +70,7 @@ end
 function planning_findings.add(list, all, actions_of)
   local is_needed, is_given = {}, {}
   for _, model in ipairs(all) do
-    local needed = needed_steps(model.plan)
+    local needed = steps.needed(model.plan)
     for place, action in ipairs(actions_of(model)) do
       is_needed[place], is_given[place] = is_needed[place] or needed[action], is_given[place] or {}
       for i, need in ipairs(action.needs or {}) do

@@ -27,6 +27,7 @@ local test = {}
 ---@field counterexample? utility.Situation
 ---@field words? string The counterexample, to paste after `utility explain BRAIN`.
 ---@field chosen? string|false What can be chosen there; false for nothing.
+---@field purpose? string If that is a step, what it is for.
 ---@field avoided? string If `expect` covers that, the name in `avoid` that rules it out.
 ---@field reason? string Why it is undecided.
 ---@field brain? string If the project has several.
@@ -58,6 +59,7 @@ local check_options =
 ---@param proof utility.tune.Proof
 ---@return utility.tune.Outcome
 local function outcome_of(model, region, proof)
+  local chosen = proof.chosen or {}
   return {
     name = region.name,
     status = proof.status,
@@ -65,8 +67,9 @@ local function outcome_of(model, region, proof)
     avoid = region.avoid,
     counterexample = proof.counterexample and json.object(proof.counterexample),
     words = proof.counterexample and situation_text.format(proof.counterexample),
-    chosen = proof.chosen,
-    avoided = region.excepted[proof.chosen],
+    chosen = chosen.step,
+    purpose = chosen.action ~= chosen.step and chosen.action or nil,
+    avoided = select(2, scenario.allows(region, chosen.action, chosen.step)),
     reason = proof.reason,
     random = selectors.by_name[model.plan.select.kind].is_random or false,
     assumptions = assumptions.list(proof.decision),
@@ -120,7 +123,10 @@ local function breach_text(outcome)
     .. " "
     .. verb
     .. (outcome.chosen and text.quote(outcome.chosen) or "nothing")
-  if outcome.avoided == outcome.chosen then
+    .. (outcome.purpose and " for " .. text.quote(outcome.purpose) or "")
+  if outcome.avoided and outcome.purpose then
+    line = line .. ", though " .. text.quote(outcome.avoided) .. " is avoided,"
+  elseif outcome.avoided == outcome.chosen then
     line = line .. ", which is avoided,"
   elseif outcome.avoided then
     line = line .. ", whose group " .. text.quote(outcome.avoided) .. " is avoided,"
