@@ -31,7 +31,7 @@ end
 function World:rivals(member, claim, target)
   local granted = granted_capacity(member, reference.key(claim, target))
   local holders = self:holders(claim, target)
-  return granted and math.max(0, math.min(holders, granted) - 1) or holders
+  return granted and math.min(holders, granted) - 1 or holders
 end
 
 function World:take_claim(member, activity, claim, target, capacity)
@@ -44,7 +44,8 @@ function World:take_own_claim(member, activity)
   local action, target = activity.action, activity.target
   local claim = reference.claim_of(action)
   if claim then
-    self:take_claim(member, activity, claim, target, reference.capacity(action, target))
+    local capacity = activity.forced and 1 or reference.capacity(action, target)
+    self:take_claim(member, activity, claim, target, capacity)
   end
 end
 
