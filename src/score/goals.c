@@ -210,7 +210,8 @@ static const ut_lanes *fetch_effects(ut_scorer *scorer, ut_rows *rows) {
 /* The steps that must come first take time too. */
 static ut_lanes add_plan_costs(const ut_fetcher *fetch, const ut_rows *rows, ut_lanes time,
                                float *room) {
-    for (uint32_t i = 0; i < rows->count; i++)
+    memset(room, 0, rows->width * sizeof *room);
+    UT_EACH_ROW (i, rows->live)
         room[i] = ut_amount(fetch->plan_costs[ut_agent_row(rows, i)]) + ut_lane(time, i);
     return ut_varying(room);
 }

@@ -193,7 +193,6 @@ void ut_keep_planned(ut_scorer *scorer) {
         ut_find_chains(fetch->block, scorer, fetch->action_number, ut_live_in_block(agents));
     ut_halt_if_no_memory(fetch);
     fetch->plan_costs = scorer->room->plan_cost;
-    memset(scorer->room->plan_cost, 0, agents->width * sizeof(double));
     UT_EACH_ROW (agent, asked) {
         const uint32_t row = ut_block_row(agents, agent);
         if (ut_mask_has(&planned, row)) {
