@@ -269,7 +269,9 @@ function Curve:invert() end
 ---@field error? string
 ---@field terms? utility.ReportTerm[]
 
----@alias utility.Status "chosen"|"lost"|"outranked"|"vetoed"|"when"|"filter"|"no targets"|"cooldown"|"retry"|"capacity"|"committed"|"fallback"|"means"|"no plan"|"over budget"
+---@alias utility.Status "chosen"|"lost"|"outranked"|"vetoed"|"when"|"filter"|"no targets"|"fallback"|utility.WorldStatus|utility.PlanStatus
+---@alias utility.WorldStatus "cooldown"|"retry"|"capacity"|"committed"
+---@alias utility.PlanStatus "means"|"no plan"|"over budget"
 
 ---A chain of steps, and then its purpose.
 ---@class utility.Chain

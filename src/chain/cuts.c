@@ -42,8 +42,9 @@ UT_INLINE void widen_zone(cutter *c, const uint64_t *needs) {
 }
 
 UT_INLINE bool enters_zone(const cutter *c, const ut_usable_step *step) {
-    return ut_sets_meet(step->rule.adds, c->zone, c->words) &
-           !ut_sets_meet(step->rule.needs, c->zone, c->words);
+    const bool adds = ut_sets_meet(step->rule.adds, c->zone, c->words);
+    const bool needs = ut_sets_meet(step->rule.needs, c->zone, c->words);
+    return adds > needs;
 }
 
 /* A zone that no free step enters. */

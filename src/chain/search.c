@@ -166,8 +166,8 @@ UT_INLINE bool belongs_earlier(const chain_search *search, const search_path *pa
     if (index >= path->step)
         return false;
     const ut_chain_rule *step = &search->steps[index].rule, *last = &search->steps[path->step].rule;
-    return ut_is_subset(step->needs, state_of(search, path->before), search->words) &
-           !ut_sets_meet(step->removes, last->needs, search->words) &
+    return ut_is_subset(step->needs, state_of(search, path->before), search->words) &&
+           !ut_sets_meet(step->removes, last->needs, search->words) &&
            !ut_sets_meet(last->removes, step->adds, search->words);
 }
 
@@ -180,8 +180,9 @@ UT_INLINE bool open_ways(chain_search *search, ut_effort detour) {
     for (uint32_t i = 0; i < search->step_count; i++) {
         const ut_chain_rule *rule = &search->steps[i].rule;
         search->applicable[count] = i;
-        count += ut_is_subset(rule->needs, state, words) &
-                 ut_gains(search->relevant, rule, state, words);
+        const bool is_ready = ut_is_subset(rule->needs, state, words);
+        const bool gains = ut_gains(search->relevant, rule, state, words);
+        count += is_ready & gains;
     }
     search->work -= (int64_t)(search->step_count + OPEN_WORK * count) * words;
     if (search->open_count + count > search->open_capacity &&
@@ -280,7 +281,7 @@ const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena
     int64_t work = UT_CHAIN_BUDGET;
     ut_cuts cuts;
     const ut_chain *chain;
-    if (ut_find_cuts(problem, steps, count, spare, &cuts, &work)) {
+    if (steps && ut_find_cuts(problem, steps, count, spare, &cuts, &work)) {
         const chain_search search = {
             problem->relevant,      spare, work, .steps = steps, .step_count = count,
             .charges = cuts.charges};

@@ -55,7 +55,9 @@ local function bad_value(input, value)
   elseif objects.is_nil(value) then
     return origin .. " nil; it must be a number" .. (input.implied and "" or ", or set a default")
   end
-  local cure = input.implied and "" or ", or set values"
+  local cure = input.is_fact and ", or give the brain's facts a function for it"
+    or input.implied and ""
+    or ", or set values"
   return ("%s %s; it must be a number or a boolean%s"):format(origin, text.quote(value), cure)
 end
 

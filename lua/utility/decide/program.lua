@@ -20,6 +20,7 @@ local text = require "utility.text"
 ---@field of string
 ---@field label string
 ---@field implied? boolean
+---@field is_fact? true
 ---@field field? utility.plan.Field
 ---@field keys? string[] Those of its field, or the name of a list in the context.
 ---@field path? string The keys of its field, if a host's field of that name can stand for it.
@@ -89,6 +90,9 @@ local function sources_of(plan)
   local sources = {}
   for i, input in ipairs(plan.inputs) do
     sources[i] = source_of(input)
+  end
+  for _, fact in ipairs(plan.facts or {}) do
+    sources[fact.input].is_fact = not fact.is_mapped or nil
   end
   for _, axis in ipairs(plan.position) do
     for _, of in ipairs { "agent", "target" } do

@@ -74,8 +74,8 @@ function facts.check_mapping(place, what, given)
     mapped[i] = { name = name, gate = input.check_gate(place, what .. "." .. name, given[name]) }
     for _, used in ipairs(input.of_gates { mapped[i].gate }) do
       if differs_by_candidate(used) then
-        local format = "fact %s is the same for all actions and targets, so it cannot use input %s; "
-          .. "use one of the agent or the context"
+        local format = "fact %s is the same for all actions and targets, so it cannot use "
+          .. "input %s; use one of the agent or the context"
         check.fail(place, format, text.quote(name), text.quote(used.name))
       end
     end

@@ -16,7 +16,7 @@
 ---@field label string How an error names it: `input "health"`, `action "flee": when`.
 ---@field implied? boolean
 ---@field identity any With `kind` and `of`, the same in every plan for the same raw value.
----@field kind "field"|"callback"|"gate"|"discontent"|"distance"|"since"|"running"|"current_target"|"sample"|"sight"|"path"|"angle"|"count"|"plan_cost"
+---@field kind string The name of a row of input_kinds.lua.
 ---@field of "context"|"agent"|"target"|"pair"
 ---@field field? utility.plan.Field
 ---@field get? function A gate's result counts by its truth; a discontent gets the prediction.

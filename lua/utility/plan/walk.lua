@@ -126,7 +126,7 @@ function walk.inputs(plan, action, visit)
   end
   operands(OTHERS)
   operands(PLANNING)
-  local facts = action.needs and tables.by_name(plan.facts)
+  local facts = action.needs and tables.by_name(plan.facts) or NONE ---@type table
   for _, need in ipairs(action.needs or NONE) do
     local index = facts[need.fact].input
     ranged(index, plan.inputs[index], "fact", "planning")

@@ -157,21 +157,39 @@ function goals.effects(state, agent, target, brain, effects)
   end
 end
 
+---A fact that is a number stays one, and a count that is above 0 already is kept.
+---@param agent any
+---@param given utility.plan.Condition
+local function set_fact(agent, given)
+  local holder, key = agent, nil
+  for _, inner in ipairs(fields.check("gives", "a fact", given.fact).keys) do
+    if key then
+      holder = holder[key]
+    end
+    key = inner
+    if not HAS_FIELDS[type(holder)] then
+      local format = "fact %s cannot be set, since it would be a field of %s; "
+        .. "map it in the brain's facts to leave it to the game"
+      error(format:format(check.show(given.fact), check.show(holder)), 0)
+    end
+  end
+  local old = objects.unboxed(holder[key])
+  if type(old) ~= "number" then
+    holder[key] = given.value
+  elseif (old > 0) ~= given.value then
+    holder[key] = given.value and 1 or 0
+  end
+end
+
 ---Sets the facts that an action which is done gives.
 ---@param agent any
 ---@param brain utility.Plan
 ---@param gives utility.plan.Condition[]
 function goals.gives(_, agent, _, brain, gives)
-  local known = tables.by_name(brain.facts or {})
+  local known = tables.by_name(brain.facts or {}) --[[@as table<string, utility.plan.Fact>]]
   for _, given in ipairs(gives) do
     if not (known[given.fact] and known[given.fact].is_mapped) then
-      local holder, key = locate(fields.check("gives", "a fact", given.fact), agent)
-      if not HAS_FIELDS[type(holder)] then
-        local format = "fact %s cannot be set, since it would be a field of %s; "
-          .. "map it in the brain's facts to leave it to the game"
-        error(format:format(check.show(given.fact), check.show(holder)), 0)
-      end
-      holder[key] = given.value
+      set_fact(agent, given)
     end
   end
 end

@@ -140,10 +140,9 @@ static void push_candidate(const ut_lua_call *call, const ut_candidate *candidat
 
 void ut_lua_push_report(const ut_lua_call *call, const ut_report *report) {
     lua_State *L = call->L;
-    const ut_candidate *chosen =
-        report->choice.action != UT_NONE && report->count > 0 ? report->candidates : NULL;
+    const ut_candidate *chosen = report->candidates;
     luaL_checkstack(L, 12, "too many nested decisions");
-    if (chosen)
+    if (report->choice.action != UT_NONE && report->count > 0)
         ut_lua_push_candidate(
             call, chosen->plan.count > 0 ? chosen->plan.steps->name : chosen->name, report->choice);
     else

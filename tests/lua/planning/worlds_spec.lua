@@ -374,6 +374,15 @@ describe("simulate_goals", function()
     end
   end)
 
+  it("keeps a number a number, and a count that agrees as it is", function()
+    local gives = { coins = false, keys = true, apples = true }
+    local trade = u.action("trade", { gives = gives, duration = 1 })
+    local world, al = u.world(), { coins = 3, keys = 0, apples = 5 }
+    world:add(al, u.brain { trade, simulate_goals = true })
+    world:tick(1)
+    assert.same({ coins = 0, keys = 1, apples = 5 }, al)
+  end)
+
   it("applies effects too", function()
     local goals = { u.goal("toil", { default = 0 }) }
     local kitchen, al = under_way { brain = { goals = goals }, pick = { effects = { toil = 2 } } }
