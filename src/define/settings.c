@@ -98,7 +98,10 @@ ut_settings ut_action_settings(const ut_action_def *def) {
     if (!givers.within)
         remove_setting(&all, &def->within);
     present_if(&all, &def->duration, def->timed);
-    present_if(&all, &def->cost, def->has_cost);
+    find_setting(&all, &def->cost)->is_set = def->has_cost;
+    find_setting(&all, &def->cost)->own = &def->has_cost;
+    if (def->give_count == 0)
+        remove_setting(&all, &def->cost);
     if (!givers.claim)
         remove_setting(&all, &def->capacity);
     return all;

@@ -220,16 +220,17 @@ START_TEST(a_cost_is_a_parameter) {
     ut_brain *dear;
     ASSERT_REFUSED(ut_brain_with(self.brain, &(ut_param){"buy.cost", -1, false}, 1, &dear, &error),
                    UT_BAD_DEFINITION, "cost");
-    ASSERT_REFUSED(ut_brain_with(self.brain, &(ut_param){"pick.cost", 1, false}, 1, &dear, &error),
-                   UT_BAD_ARGUMENT, "pick.cost");
-    ASSERT_OK(ut_brain_with(self.brain, &(ut_param){"buy.cost", 6, false}, 1, &dear, &error));
+    ASSERT_REFUSED(ut_brain_with(self.brain, &(ut_param){"eat.cost", 1, false}, 1, &dear, &error),
+                   UT_BAD_ARGUMENT, "eat.cost");
+    ut_param costs[] = {{"buy.cost", 9, false}, {"pick.cost", 3, false}}; /* It left that out. */
+    ASSERT_OK(ut_brain_with(self.brain, costs, 2, &dear, &error));
     ck_assert_str_eq(plan_while(NULL), "buy eat = 2");
     ut_sources_destroy(self.sources);
     ut_brain_destroy(self.brain);
     self.brain = dear;
     ASSERT_OK(ut_sources_create(dear, &self.sources, &error));
     kitchen_bind(&k, self.sources);
-    ck_assert_str_eq(plan_while(NULL), "pick@0 cook eat = 5");
+    ck_assert_str_eq(plan_while(NULL), "pick@0 cook eat = 7");
 }
 END_TEST
 

@@ -88,6 +88,7 @@ local function add_options(layout, prefix, node, rows, holder)
     local is_number = (option.settable or option.rule and holder[option.name])
       and type((holder.own or holder)[option.name]) ~= "table"
     local is_unused = (holder.fallback and option.affects == "score")
+      or (option.only_with and not holder[option.only_with])
       or (holder.discontent and option.name == "power")
     if is_number and not is_unused then
       add(layout, prefix, node, option)

@@ -34,6 +34,7 @@ local options = {}
 ---@field takes_function? true A function of the pair may too.
 ---@field endless? true True may stand for it, and means `math.huge`.
 ---@field settable? true `with` can set it where the definition leaves it out.
+---@field only_with? string It has no use without that option.
 ---@field fit? "always"|"if above 0"|"on request" When a fit may change it; nil is never.
 ---@field fit_step? number What a large change adds; by default its own size, or 0.5 if that is more.
 ---@field fit_whole? true A fit moves it by whole steps.
@@ -94,7 +95,7 @@ options.action = {
   { name = "gives", kind = "conditions", affects = "planning" },
   { name = "means", kind = "flag", affects = "planning" },
   { name = "cost", kind = "number", affects = "planning", rule = UNSIGNED, varies_with = "pair",
-    takes_function = true, fit = "always", multiplies = true },
+    takes_function = true, settable = true, only_with = "gives", fit = "always", multiplies = true },
 
   { name = "start", kind = "function", affects = "hooks", of_group = "own" },
   { name = "update", kind = "function", affects = "hooks" },

@@ -393,7 +393,7 @@ describe("the cost of a step", function()
     end
   end)
 
-  it("is a parameter if it is given, which a variant plans by", function()
+  it("is a parameter, which a variant plans by, and may set where it was left out", function()
     local brain = u.brain {
       eat,
       u.action("buy", means("-> meal", { cost = 2 })),
@@ -403,6 +403,8 @@ describe("the cost of a step", function()
     assert.is_nil(brain:params()["cook.cost"])
     assert.equal("cook, eat: 3", plan_of(brain:with { ["buy.cost"] = 4 }, {}))
     assert.equal("cook, eat: 1", plan_of(brain:with { ["cook.duration"] = 1 }, {}))
+    assert.equal("cook, eat: 0.5", plan_of(brain:with { ["cook.cost"] = 0.5 }, {}))
+    assert.is_false(pcall(brain.with, brain, { ["eat.cost"] = 1 }))
     assert.equal("cook, eat: 3", plan_of(brain:with { ["buy.weight"] = 0 }, {}))
     assert.equal("buy, eat: 2", plan_of(brain, {}))
   end)
