@@ -126,6 +126,7 @@ local sources = {
   "src/trace/writer.c",
   "src/world/adverts.c",
   "src/world/agents.c",
+  "src/world/ask.c",
   "src/world/brains.c",
   "src/world/claims.c",
   "src/world/consistency.c",

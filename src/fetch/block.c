@@ -16,7 +16,7 @@ bool ut_call_begin(ut_scratch *scratch, void *context) {
     scratch->memo = (ut_memo){0};
     scratch->advert_order = NULL;
     scratch->advert_momentum = 0;
-    scratch->shortlist_count = 0;
+    scratch->shortlist_count = scratch->solved_count = 0;
     return true;
 }
 

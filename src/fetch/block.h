@@ -40,6 +40,7 @@ struct ut_scratch {
     float advert_momentum;           /* The most that any advert has of its own. */
     struct ut_shortlist *shortlists; /* Room that one scorer after another uses. */
     uint32_t shortlist_count;
+    uint32_t solved_count; /* Of the searches for chains that `memo` has. */
 };
 
 /* A link joins an agent to a target on which it has failed, or on which it holds a claim. */

@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 
-/* A call remembers no more searches once its memo has this many entries. */
-enum { FULL_MEMO = 1 << 14 };
+/* A call remembers no more searches than this. */
+enum { MOST_SOLVED = 1 << 14 };
 
 static const ut_chain no_steps = {.outcome = UT_CHAIN_FOUND};
 
@@ -65,7 +65,7 @@ static const ut_chain *solve(const ut_posed_problem *posed, const ut_block *bloc
         memcpy(&word, (const char *)posed->start + at, sizeof word);
         hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     }
-    const bool has_room = scratch->memo.count < FULL_MEMO;
+    const bool has_room = scratch->solved_count < MOST_SOLVED;
     if (has_room && !ut_memo_reserve(&scratch->memo, &scratch->call_arena, 1))
         return NULL;
     ut_memo_entry *entry = ut_memo_slot(&scratch->memo, topic, hash);
@@ -81,6 +81,7 @@ static const ut_chain *solve(const ut_posed_problem *posed, const ut_block *bloc
     memcpy(solved->words, posed->start, size);
     ut_memo_occupy(&scratch->memo, entry, topic, hash);
     entry->value.pointer = solved;
+    scratch->solved_count++;
     return solved->chain;
 }
 

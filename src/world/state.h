@@ -134,6 +134,14 @@ static inline bool ut_is_spent(const ut_world *world, const ut_relation *relatio
            ut_expired(ut_timer_age(world, relation), relation->as.timer.span);
 }
 
+/* Makes the block's result say what a committed agent goes on with. */
+static inline void ut_keep_commitment(const ut_job *job, ut_block *block, uint32_t row) {
+    if (block->action[row] == UT_NONE && ut_mask_has(&block->committed, row))
+        ut_block_choose(block, row,
+                        (ut_choice){block->current_action[row], block->current_target[row],
+                                    job->world->agents[ut_job_slot(job, row)].running.score});
+}
+
 /* world.c */
 
 /* UT_BUSY unless the world may be changed now. */

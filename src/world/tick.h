@@ -90,6 +90,11 @@ bool ut_dequeue(ut_world *world, uint32_t slot);
 /* Starts a call of a scratch, with the world's adverts. */
 void ut_begin_world_call(const ut_world *world, ut_scratch *scratch, void *context);
 
+/* A block of a job's agents, with what they are doing; NULL if memory ran out. The second has their
+ * purposes too, which takes adverts that are up to date. */
+ut_block *ut_open_job_block(const ut_job *job, ut_scratch *scratch, bool retain);
+ut_block *ut_open_for_decision(const ut_job *job, ut_scratch *scratch, bool retain);
+
 /* Unless it has run already. */
 void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch);
 
