@@ -223,7 +223,7 @@ static bool blame_reliance(ut_chains *chains, const ut_chain *chain) {
     for (uint32_t i = 0; i <= chain->length; i++, state = chains->state) {
         const uint32_t s = i < chain->length ? chain->steps[i] : chains->step_count;
         const ut_chain_rule *rule = &chains->rules->items[s];
-        UT_EACH_BIT(bit, rule->needs, chains->rules->words) {
+        UT_EACH_BIT (bit, rule->needs, chains->rules->words) {
             if (!ut_has_bit(state, bit))
                 return blame_if_open(chains, fact_of(chains, bit));
         }

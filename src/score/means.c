@@ -58,7 +58,7 @@ void ut_read_conditions(ut_scorer *scorer, uint32_t purpose, const uint64_t *con
     const ut_planner *planner = fetch->block->planner;
     ut_fetcher_set_agents(fetch, *rows);
     ut_fetcher_set_action(fetch, purpose);
-    UT_EACH_BIT(bit, conditions, planner->rules->words) {
+    UT_EACH_BIT (bit, conditions, planner->rules->words) {
         const ut_mask missing = ut_mask_without(*rows, planner->conditions[bit].known);
         if (!ut_mask_any(&missing))
             continue;

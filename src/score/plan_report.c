@@ -36,7 +36,7 @@ typedef struct obstacle_list {
 } obstacle_list;
 
 static void queue_missing(obstacle_list *list, const uint64_t *needs, const uint64_t *had) {
-    UT_EACH_BIT(bit, needs, list->problem->relevant->words) {
+    UT_EACH_BIT (bit, needs, list->problem->relevant->words) {
         if (!ut_has_bit(had, bit) && !ut_has_bit(list->seen, bit)) {
             ut_set_bit(list->seen, bit, true);
             list->queue[list->queued++] = bit;

@@ -30,8 +30,9 @@ void ut_pose_problem(ut_posed_problem *posed, const ut_block *block, uint32_t ro
     const ut_relevant *relevant = posed->problem.relevant;
     for (uint32_t w = 0; w < relevant->words; w++) {
         uint64_t holding = 0;
-        UT_EACH_BIT(bit, relevant->conditions + w, 1)
-        holding |= (uint64_t)ut_mask_has(&planner->conditions[w * 64 + bit].holding, row) << bit;
+        UT_EACH_BIT (bit, relevant->conditions + w, 1)
+            holding |= (uint64_t)ut_mask_has(&planner->conditions[w * 64 + bit].holding, row)
+                       << bit;
         posed->start[w] = holding;
     }
     posed->problem.first = UT_NONE;
@@ -121,8 +122,8 @@ static void settle_met_needs(ut_scorer *scorer, uint32_t action, ut_purpose_rows
     const uint64_t *needs = purpose->relevant.purpose->needs;
     ut_read_conditions(scorer, action, needs, rows);
     ut_mask met = *rows;
-    UT_EACH_BIT(bit, needs, purpose->relevant.words)
-    met = ut_mask_and(met, block->planner->conditions[bit].holding);
+    UT_EACH_BIT (bit, needs, purpose->relevant.words)
+        met = ut_mask_and(met, block->planner->conditions[bit].holding);
     UT_EACH_ROW (row, met) {
         purpose->chains[row] = &no_steps;
         if (ut_holds_step_for(block, row, action))

@@ -104,7 +104,7 @@ static ut_chain_problem pose(const domain *self, ut_arena *arena) {
     float *costs = ut_take(arena, self->steps, sizeof *costs);
     ut_chain_problem problem = {relevant, start, costs, UT_NONE};
     ck_assert(ut_find_relevant(rules, &rules->items[rules->count - 1], arena, relevant));
-    UT_EACH_BIT(bit, relevant->conditions, rules->words) {
+    UT_EACH_BIT (bit, relevant->conditions, rules->words) {
         const ut_keyed_condition *need = rules->needed[bit].need;
         ut_set_bit(start, bit, (self->start >> (need->key - 1) & 1) == need->condition.value);
     }
