@@ -71,6 +71,10 @@ local function check_effects(place, what, given)
   local wanted = "a table from goal name to amount, such as { hunger = -2 }"
   local effects = {}
   for i, goal in ipairs(check.sorted_names(place, what, given, wanted)) do
+    if type(given[goal]) == "boolean" then
+      local format = "the effect on %s must be an amount; to make a fact %s, put it in gives"
+      check.fail(place, format, text.quote(goal), tostring(given[goal]))
+    end
     effects[i] = {
       goal = check.name(place, "the goal of an effect", goal),
       amount = check_amount(place, "the effect on " .. text.quote(goal), given[goal]),

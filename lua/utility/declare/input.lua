@@ -140,8 +140,9 @@ end
 ---@return utility.Input
 function input.box(constructor, name, spec, range)
   if not range then
-    local format = "u.%s needs a range, such as range = { 0, 10 }"
-    check.fail(value.label("input", name), format, constructor)
+    local format = "u.%s needs a range, such as range = %s"
+    local example = constructor == "plan_cost" and "{ 10, 0 }" or "{ 0, 10 }"
+    check.fail(value.label("input", name), format, constructor, example)
   end
   spec.is, spec.name, spec.range = "input", name, range
   return core.box(metatable, spec)

@@ -10,6 +10,7 @@ local ROWS = tables.by_name(options.action)
 local VARIES = "it comes from %s, so it has no number to set"
 local UNDECLARED = "the group declares no %s; give it one, or set that of its actions"
 local MOVED = "its group has it, as %s, which tunes all of the group"
+local NO_STEP = "%s gives nothing, so it is no step, and has no cost"
 local NESTED = "a path starts at its own action or group, as %s does"
 
 ---@param plan utility.Plan
@@ -27,7 +28,9 @@ end
 ---@param find fun(path: string): string?
 ---@return string?
 local function reason_in(plan, owner, rest, find)
-  if ROWS[rest] then
+  if rest == "cost" and not owner.gives then
+    return NO_STEP:format(text.quote(owner.name))
+  elseif ROWS[rest] then
     return varying(plan, owner.own or owner, rest)
   end
   local around = groups.around(plan, owner) --[[@as utility.plan.Group[] ]]

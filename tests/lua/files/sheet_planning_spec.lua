@@ -130,6 +130,7 @@ describe("a sheet that plans", function()
       { "yes,4", "yes,-4", "row 4, column E (u.cost): it must be a number from 0" },
       { "yes,4", "has_meal,4", "row 4, column D (u.means): it must be yes or no" },
       { "wood,,2,3,,", ",,,,,", 'row 7, column F (input): it is empty; name the input that "has' },
+      { "wood,,2,3,", "wood,,2,,", 'I (max): it is empty; write a larger number if "has_wood" is' },
       { "2,3,,", "2,3,linear,", "row 7, column J (curve): the row of the fact" },
       { "chop,", ",,,,,logs,,,,,has_wood\nchop,", 'K (u.fact): "has_wood" is read from row 6' },
       {

@@ -24,6 +24,8 @@ local MISTAKES = {
   { "u.action('a', { gives = { key = 'yes' } })", "gives.key", "true or false" },
   { "u.action('a', { gives = { [''] = true } })", "the name of a fact" },
   { "u.action('a', { gives = { ['bag..key'] = true } })", "bag..key" },
+  { "u.action('a', { effects = key })", '"key"', "put it in gives" },
+  { "u.brain { idle }:with { ['idle.cost'] = 2 }", '"idle" gives nothing, so it is no step' },
   { "u.action('a', { need = key })", '(did you mean "needs"?)' },
   { "u.action('a', { means = true })", 'action "a"', "means", "gives nothing" },
   { "u.action('a', { means = true, gives = {} })", "gives nothing" },
@@ -51,7 +53,7 @@ local MISTAKES = {
   { "u.brain { idle, facts = { key = since_nap } }", '"nap"' },
   { "u.brain { idle, facts = { key = u.input('hp', { range = { 0, far } }) } }", '"far"' },
 
-  { "u.plan_cost('effort')", "range" },
+  { "u.plan_cost('effort')", "range = { 10, 0 }" },
   { "u.plan_cost('effort', { range = { 9, 0 }, of = 'target' })", '"of"' },
   { "u.brain { u.action('a', { weight = effort }) }", "weight", '"effort"', "consider it" },
   { "u.brain { u.action('a', { gives = key, cost = effort }) }", "cost", '"effort"' },

@@ -173,7 +173,11 @@ describe("check", function()
   local function found(subject)
     local result, list = tune.check(subject), {}
     for i, finding in ipairs(result.findings) do
-      list[i] = ("%s %s%s"):format(finding.kind, finding.action, finding.is_note and "?" or "")
+      list[i] = ("%s %s%s"):format(
+        finding.kind,
+        finding.action or finding.fact,
+        finding.is_note and "?" or ""
+      )
     end
     return list, result
   end
@@ -210,6 +214,16 @@ describe("check", function()
       assert.same(wanted, list)
     end
   )
+
+  it("warns of one of the brain's facts that no action names", function()
+    local facts = { has_wod = type, lit = type }
+    local chop = means("chop", { has_wood = true, lit = false })
+    local result = select(2, found(u.brain { facts = facts, purpose { has_wood = true }, chop }))
+    local last = result.findings[#result.findings]
+    assert.same({ "fact_not_used", "has_wod", false }, { last.kind, last.fact, result.ok })
+    assert_says(result, 'did you mean "has_wood"?')
+    assert.is_nil(tostring(result):find '"lit"')
+  end)
 
   it("counts a project's adverts, and says where unknown ones may help", function()
     local brain = u.brain { adverts = true, purpose { lit = true }, means("chop", { wood = true }) }

@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local declared = require "utility.declare.facts"
 local entries = require "utility.files.sheet.entries"
 local grid = require "utility.files.sheet.grid"
+local sheet_inputs = require "utility.files.sheet.inputs"
 local tables = require "utility.tables"
 local terms = require "utility.files.sheet.terms"
 local text = require "utility.text"
@@ -56,6 +57,18 @@ local function refuse_namesake(fact, inputs, attached)
   end
 end
 
+---An empty `max` is 1, which would turn "more than 3" into "less than 3".
+---@param fact utility.files.FactEntry
+local function refuse_lone_threshold(fact)
+  local axis = fact.axis --[[@as utility.files.Axis]]
+  local least, most = axis.ends[1], sheet_inputs.range(axis.input, axis.ends)[2]
+  if not axis.ends[2] and type(least) == "number" and type(most) == "number" and least > most then
+    local format =
+      "it is empty; write a larger number if %s is true above %s, or a smaller if below"
+    check.fail(grid.place(axis.row, "max"), format, text.quote(fact.name), check.show(least))
+  end
+end
+
 ---The brain's `facts`. The game's win, as with all that says how to fetch something.
 ---@param named utility.files.Entries
 ---@param inputs utility.files.Entries
@@ -68,6 +81,7 @@ function facts.mapping(named, inputs, options)
       mapped[fact.name] = attached[fact.name]
     elseif fact.axis then
       mapped[fact.name] = terms.input_alone(fact.axis)
+      refuse_lone_threshold(fact)
       local place = grid.place(fact.axis.row, "fact")
       declared.check_mapping(place, "facts", { [fact.name] = mapped[fact.name] })
     else

@@ -20,7 +20,7 @@ local text = require "utility.text"
 local findings = {}
 
 ---@class utility.tune.Finding
----@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"|"need_not_given"|"means_not_needed"
+---@field kind "never_wins"|"unreachable_fallback"|"flat_curve"|"clipped_curve"|"near_tie"|"need_not_given"|"means_not_needed"|"fact_not_used"
 ---@field is_note? true It may well be meant, and does not fail the check.
 ---@field brain? string If the project has several, and it is not about an advert.
 ---@field action? string
@@ -259,6 +259,7 @@ local function add_brain(result, brain, progress)
     add_unchosen(result, action, brain.can_win(action.name), brain.name)
   end
   planning_findings.add(list, { model }, models.own_actions)
+  planning_findings.add_unused_facts(list, model)
   for _, curve in ipairs(curves.list(model)) do
     list[#list + 1] = not is_of_advert(model, curve) and curve_finding(curve) or nil
   end

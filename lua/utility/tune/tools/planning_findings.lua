@@ -1,5 +1,5 @@
--- What `check` finds in the needs and gives of a project: needs that nothing gives, and means that
--- nothing needs.
+-- What `check` finds in the needs and gives of a project: needs that nothing gives, means that
+-- nothing needs, and `facts` that nothing names.
 
 local models = require "utility.tune.model.models"
 local steps = require "utility.tune.model.steps"
@@ -8,7 +8,7 @@ local text = require "utility.text"
 local planning_findings = {}
 
 ---@class utility.tune.Finding
----@field fact? string Of a need that nothing gives.
+---@field fact? string Of a need that nothing gives, or one of `facts` that nothing names.
 ---@field value? boolean
 
 local NO_ADVERTS = ". An advert may %s it; check a project or a trace that has the adverts"
@@ -83,6 +83,35 @@ function planning_findings.add(list, all, actions_of)
       list[#list + 1] = not is_given[place][i] and need_finding(all[1], action, need) or nil
     end
     list[#list + 1] = action.means and not is_needed[place] and means_finding(all[1], action) or nil
+  end
+end
+
+---Adds each of a brain's `facts` that no action needs or gives. The one that was meant is a field.
+---@param list utility.tune.Finding[]
+---@param model utility.tune.Model
+function planning_findings.add_unused_facts(list, model)
+  local is_named, fields, is_open = {}, {}, models.lacks_adverts(model)
+  for _, action in ipairs(model.plan.actions) do
+    for _, conditions in ipairs { action.needs or {}, action.gives or {} } do
+      for _, condition in ipairs(conditions) do
+        is_named[condition.fact] = true
+      end
+    end
+  end
+  for _, fact in ipairs(model.plan.facts or {}) do
+    fields[#fields + 1] = not fact.is_mapped and fact.name or nil
+  end
+  for _, fact in ipairs(model.plan.facts or {}) do
+    if not is_named[fact.name] then
+      local cure = (text.did_you_mean(fact.name, fields) or "; remove it from the brain's facts")
+        .. (is_open and NO_ADVERTS:format("need") or "")
+      list[#list + 1] = {
+        kind = "fact_not_used",
+        is_note = is_open or nil,
+        fact = fact.name,
+        message = ("no action needs or gives the fact %s%s"):format(text.quote(fact.name), cure),
+      }
+    end
   end
 end
 
