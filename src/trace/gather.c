@@ -137,7 +137,8 @@ static void take_readings(const ut_candidate *candidate, ut_defined owner, uint3
             continue;
         uint32_t place = owner.layout->target_inputs.places[reading->input];
         double *values = target_inputs;
-        if (place == UT_NONE || candidate->choice.target == UT_NONE) {
+        if (candidate->choice.target == UT_NONE ||
+            !ut_is_per_target(&brain->inputs[reading->input])) {
             place = ut_place_of_input(owner.layout, action, reading->input);
             values = inputs;
         }

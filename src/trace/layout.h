@@ -3,13 +3,18 @@
 #ifndef UT_TRACE_LAYOUT_H
 #define UT_TRACE_LAYOUT_H
 
-#include "utility.h"
+#include "compile/brain.h"
 
 typedef struct ut_slot {
     uint32_t input;  /* Among the declared inputs and then the coordinates. */
     uint32_t action; /* Of a `since` that each action asks about itself; else UT_NONE. */
     bool per_target;
 } ut_slot;
+
+/* Whether an input's slot is each target's, for an action that has targets. */
+static inline bool ut_is_per_target(const ut_brain_input *input) {
+    return ut_needs_target(input->of) && input->kind != UT_INPUT_RUNNING;
+}
 
 /* What an input has been seen to give. */
 typedef enum ut_value_type { UT_TYPE_UNKNOWN, UT_TYPE_BOOLEAN, UT_TYPE_NUMBER } ut_value_type;

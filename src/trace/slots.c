@@ -31,9 +31,9 @@ static void use_input(slot_finder *f, uint32_t index) {
         return;
     const ut_brain_input *input = &f->brain->inputs[index];
     const bool asks_action = ut_asks_action(input);
-    const bool per_target = ut_needs_target(input->of) && input->kind != UT_INPUT_RUNNING;
     if (!asks_action || !f->is_any_advert)
-        add_slot(f, (ut_slot){index, asks_action ? f->action : UT_NONE, per_target && f->targeted});
+        add_slot(f, (ut_slot){index, asks_action ? f->action : UT_NONE,
+                              ut_is_per_target(input) && f->targeted});
 }
 
 static void use_with_range(slot_finder *f, uint32_t index, const ut_term_def *term) {
