@@ -51,7 +51,8 @@ local function as_recorded(reader, line)
   end
   local whole = plans and definition.as_run(reader, line)
   local plan = whole and open_to_all(whole) or definition.scoring(line)
-  return { line = line, plan = plan, is_ordered = is_ordered }
+  local is_wider = whole and scoring.has_other_nearest(whole, whole.actions[1]) or nil
+  return { line = line, plan = plan, is_ordered = is_ordered, is_wider = is_wider }
 end
 
 ---The source that has the most of those numbers; of equals, the last.

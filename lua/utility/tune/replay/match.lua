@@ -251,6 +251,7 @@ local function take_candidates(self, action, pairing, from)
   end
   local is_wider = (type(now) == "number" and type(before) == "number" and now > before)
     or (old.nearest and ((action.nearest or math.huge) > old.nearest or not pairing.same_filter))
+    or scoring.has_other_nearest(self.plan, action)
   pairing.unlisted = is_wider or (from ~= pairing.from and (old.when ~= nil or old.nearest ~= nil))
   self.listed[from] = self.listed[from] or {}
   table.insert(self.listed[from], pairing)

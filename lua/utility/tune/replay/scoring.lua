@@ -81,6 +81,21 @@ function scoring.bounds(brain, plan, index)
   return select(2, scoring.weights(plan, action)) or math.huge, bonus
 end
 
+---A trace lists the nearest targets whatever a filter on the plan's cost says of them. They are other
+---ones than took part if that filter tells targets apart, as it can by its range.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@return boolean
+function scoring.has_other_nearest(plan, action)
+  for _, gate in ipairs(action.nearest and action.filter or {}) do
+    local entry = plan.inputs[gate]
+    if entry.kind == "plan_cost" and (type(entry.lo) == "table" or type(entry.hi) == "table") then
+      return true
+    end
+  end
+  return false
+end
+
 ---Whether one of a scoring's numbers is sure to be no more than another.
 ---@param a number|string
 ---@param b number|string
