@@ -1,5 +1,7 @@
 local LiveReplay = require "utility.tune.studio.live_replay"
 local Follower = require "utility.tune.studio.follower"
+local models = require "utility.tune.model.models"
+local planning_game = require "support.planning_game"
 local projects = require "utility.declare.project"
 local recorded_situation = require "utility.tune.studio.recorded_situation"
 local shell = require "support.shell"
@@ -147,5 +149,25 @@ describe("a trace in the studio", function()
     local window = timeline.window(follower.reader, track, 1000)
     assert.same({ 100, 92, 1 }, { follower.decisions, window.last, window.times[2] - window.first })
     assert.is_true(#track.times <= 30)
+  end)
+
+  it("is followed in a game that plans, as its adverts come and go", function()
+    local game, path = planning_game.new(4), folder:fresh("plans.jsonl")
+    local recorder, follower = assert(game.world:record(path)), catch_up(Follower.new(path))
+    local edited = game.brain:with { ["act1.weight"] = 9, ["way1.weight"] = 0 }
+    local live, model = nil, models.pick(game.brain, "studio")
+    for _ = 1, 20 do
+      game:tick()
+      catch_up(follower)
+      live = finish(live or LiveReplay.new(projects.of("studio", edited), follower.reader))
+      local record = timeline.record(follower.reader, follower.tracks[1])
+      local moment = recorded_situation.of(model, follower.reader, record)
+      assert.is_table(tune.explain(game.brain, moment.situation))
+    end
+    recorder:stop()
+    live:close()
+    local wanted, status = assert(tune.replay(edited, path)), live:status()
+    assert.is_true(wanted.changed > 0 and #follower.reader.adverts > #game.scene.adverts)
+    assert.same({ wanted.decisions, wanted.changed }, { status.decisions, status.changed })
   end)
 end)

@@ -10,6 +10,12 @@ local text = require "utility.text"
 local recorded_situation = {}
 
 local MOST_TARGETS = 8 -- Of one action: each gets its own sliders.
+local CHOICES = {
+  action = "target",
+  current = "current_target",
+  purpose = "purpose_target",
+  pursued = "pursued_target",
+}
 local BARS = {
   cooldown = "its cooldown",
   retry = "retry_after",
@@ -70,17 +76,34 @@ local function target_of(reading, place, origin)
   return target
 end
 
+---The targets of an action that the decision turned on.
+---@param record utility.trace.Record
+---@param index integer Of the recorded action.
+---@param name string
+---@return table<integer, true> places
+local function vital_places(record, index, name)
+  local vital = {}
+  for key, target_key in pairs(CHOICES) do
+    vital[record[key] == name and record[target_key] or 0] = true
+  end
+  for _, step in ipairs(record.steps or {}) do
+    vital[step[1] == index and step[2] or 0] = true
+  end
+  return vital
+end
+
 ---The places of an action's targets, in their order. Of too many, the best are kept.
 ---@param reading utility.studio.Reading
 ---@param index integer Of the recorded action.
 ---@return integer[]
 local function target_places(reading, index)
   local record, name, found = reading.record, reading.recorded.actions[index].name, {}
+  local is_vital = vital_places(record, index, name)
   for order, entry in ipairs(record.candidates or {}) do
     if entry[1] == index and not BARS[entry[3]] then
-      local is_vital = (record.current == name and record.current_target == entry[2])
-        or (record.action == name and record.target == entry[2])
-      local merit = is_vital and math.huge or type(entry[3]) == "number" and entry[3] or -1
+      local merit = is_vital[entry[2]] and math.huge
+        or type(entry[3]) == "number" and entry[3]
+        or -1
       found[#found + 1] = { place = entry[2], order = order, merit = merit }
     end
   end
@@ -116,6 +139,21 @@ local function add_state(reading, given)
   end
 end
 
+---A fact that reads a given input is left to follow it.
+---@param reading utility.studio.Reading
+---@param given table
+local function add_facts(reading, given)
+  local model, facts = reading.model, reading.record.facts
+  for _, name in ipairs(facts and text.sorted_keys(model.facts) or {}) do
+    local variable, holds = model.facts[name], (facts or {})[json.readable(name)]
+    local input = model.by_input[variable.reads]
+    local is_boolean = variable.kind == "fact" or given[variable.name] == nil
+    if type(holds) == "boolean" and is_boolean and not (input and given[input.name]) then
+      given[variable.name] = holds
+    end
+  end
+end
+
 ---@param reading utility.studio.Reading
 ---@return utility.Situation
 local function situation_of(reading)
@@ -142,13 +180,34 @@ local function situation_of(reading)
     if is_current and not model.by_name.current then
       given.current = action.name
     end
-    if bar and not record.committed then
+    if bar and (record.facts or not record.committed) then
       table.insert(reading.notes, ("%s was held back by %s."):format(recorded.name, bar))
     end
   end
   add_state(reading, given)
+  add_facts(reading, given)
   given.targets = given.targets or next(targets) and targets or nil
   return given
+end
+
+---@param record utility.trace.Record
+---@param notes string[]
+local function note_purposes(record, notes)
+  if record.purpose then
+    local steps = {}
+    for i, step in ipairs(record.chain or { { record.action or "" } }) do
+      steps[i] = step[1]
+    end
+    table.insert(
+      notes,
+      1,
+      ("Its plan was %s, %s."):format(table.concat(steps, ", "), record.purpose)
+    )
+  end
+  if record.pursued then
+    local how = record.pursued_committed and "was committed to" or "was pursuing"
+    table.insert(notes, ("The agent %s its purpose, %s."):format(how, record.pursued))
+  end
 end
 
 ---@param model utility.tune.Model
@@ -163,6 +222,7 @@ function recorded_situation.of(model, reader, record)
   end
   reading.variables = variables
   local given, notes = situation_of(reading), reading.notes
+  note_purposes(record, notes)
   notes[#notes + 1] = record.committed and "The agent was committed to its action." or nil
   notes[#notes + 1] = record.offers and "Advertised actions competed too." or nil
   notes[#notes + 1] = recorded.select ~= "best" and "The game's selector need not take the best."
