@@ -160,6 +160,39 @@ START_TEST(a_tuned_brain_replaces_the_last_even_at_its_address) {
     close_scene(&self);
 }
 
+/* Two offered brains are declared alike, but each is a step of its own. */
+START_TEST(a_trace_has_a_purpose_its_chain_and_the_order_of_adverts) {
+    const ut_input_def inputs[] = {ut_input("health", 100, 0), ut_input("armed", 0, 1),
+                                   ut_input("vigour", 0, 100)};
+    const ut_condition armed = {"armed", true};
+    ut_action_def fight = ut_default_action_def("fight"), arm = ut_default_action_def("arm");
+    fight.needs = arm.gives = &armed;
+    fight.need_count = arm.give_count = 1;
+    arm.means = true;
+    ut_brain_def def = make_brain_def(inputs, 3, &fight, 1);
+    ut_brain_def offered = make_brain_def(inputs, 3, &arm, 1);
+    def.adverts = offered.offered = true;
+    scene self;
+    test_brain brains[3] = {{0}};
+    open_scene(&self);
+    for (ut_entity i = 0; i < 3; i++) {
+        ASSERT_OK(ut_brain_create(i == 0 ? &def : &offered, NULL, &brains[i].brain, &error));
+        brains[i].sources = bind_units(brains[i].brain);
+        ASSERT_OK(i == 0 ? ut_world_swap(self.world, self.guard.sources, brains[0].sources, &error)
+                         : ut_world_advertise(self.world, 10 + i, brains[i].sources, 0, &error));
+    }
+    record(self.world, &self.trace);
+    tick(&self, 2);
+    ASSERT_HAS(&self.trace, 1, "\"facts\":[{\"name\":\"armed\",\"input\":2}]");
+    ASSERT_HAS(&self.trace, 2, "{\"type\":\"advert\"");
+    ASSERT_HAS(&self.trace, 1,
+               "\"purpose\":\"fight\",\"chain\":[[\"arm\",1]],\"cost\":0,\"pursued\":\"fight\","
+               "\"facts\":{\"armed\":false},\"offered_steps\":[[1,1,1],[2,2,1]],\"order\":[1,2]");
+    close_scene(&self);
+    for (int i = 0; i < 3; i++)
+        test_brain_close(&brains[i]);
+}
+
 static bool meddle(void *user, const char *bytes, size_t length) {
     scene *self = user;
     ASSERT_REFUSED(ut_world_record(self->world, NULL, &error), UT_BUSY, "deciding");
@@ -244,6 +277,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, calls_between_ticks_are_counted_for_a_rewind);
     tcase_add_test(tests, a_recording_follows_only_some_agents_and_ticks);
     tcase_add_test(tests, a_tuned_brain_replaces_the_last_even_at_its_address);
+    tcase_add_test(tests, a_trace_has_a_purpose_its_chain_and_the_order_of_adverts);
     tcase_add_test(tests, a_sink_that_fails_ends_the_recording_and_none_can_change_the_world);
     tcase_add_loop_test(tests, recording_changes_no_event_and_no_trace_depends_on_the_workers, 0,
                         VILLAGE_KINDS);

@@ -4,6 +4,7 @@ local brains = require "utility.declare.brain"
 local definitions = require "utility.files.trace.definitions"
 local dkjson = require "dkjson"
 local json = require "utility.files.json"
+local planning_game = require "support.planning_game"
 local random_brain = require "support.random_brain"
 local slots = require "utility.files.trace.slots"
 local tables = require "utility.tables"
@@ -67,8 +68,11 @@ local function comparable(text)
     forget_sources(named)
     line.definition.space[key] = tables.by_name(named)
   end
+  for _, fact in ipairs(line.definition.facts or {}) do -- In C each is an input like any other.
+    fact.is_mapped, line.definition.inputs[fact.input].implied = nil, nil
+  end
   name_lists(line.definition)
-  line.brain = nil
+  line.brain, line.definition.simulate_goals = nil, nil -- Only a script's world simulates.
   return line
 end
 
@@ -155,6 +159,28 @@ function comparisons.random_brains()
   end
 end
 
+local function replay_from_c(brain)
+  local path = os.tmpname()
+  local file = assert(io.open(path, "w"))
+  file:write((assert(trace_from_c(brain, {}))))
+  file:close()
+  package.path = "lua/?.lua;" .. package.path -- A game is built without the tools.
+  local tune = require "utility.tune"
+  local of_trace, of_brain = tune.replay(assert(tune.load(path)), path), tune.replay(brain, path)
+  os.remove(path)
+  for _, result in ipairs { assert(of_trace), assert(of_brain) } do
+    assert_same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete }, "replay")
+  end
+end
+
+function comparisons.planning_brains()
+  for seed = 1, 12 do
+    local brain = planning_game.new(seed).brain
+    compare(brain, "seed " .. seed)
+    replay_from_c(brain)
+  end
+end
+
 function comparisons.awkward_names()
   local term = u.consider(u.input "b")
   local brain = u.brain {
@@ -203,17 +229,7 @@ function comparisons.spatial_brain()
     u.action("return", { u.consider(u.distance("away", { to = "home", range = far })) }),
   }
   compare(brain, "space")
-  local path = os.tmpname()
-  local file = assert(io.open(path, "w"))
-  file:write((assert(trace_from_c(brain, {}))))
-  file:close()
-  package.path = "lua/?.lua;" .. package.path -- A game is built without the tools.
-  local tune = require "utility.tune"
-  local of_trace, of_brain = tune.replay(assert(tune.load(path)), path), tune.replay(brain, path)
-  os.remove(path)
-  for _, result in ipairs { assert(of_trace), assert(of_brain) } do
-    assert_same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete }, "replay")
-  end
+  replay_from_c(brain)
 end
 
 function comparisons.loaded_brain()

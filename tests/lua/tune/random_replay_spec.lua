@@ -14,7 +14,7 @@ describe("replaying a random world with its own brain", function()
   local function replayed(seed, select)
     local options = { agents = 4, list_size = 3, select = select, groups = seed % 3 > 0 }
     options.budget, options.control = seed % 4 == 0 and 3 or nil, options.groups
-    options.exotic = seed % 3 == 2
+    options.exotic, options.planning = seed % 3 == 2, seed % 5 < 2
     local game = new_game(seed, options)
     local path = folder:fresh("trace")
     local recorder = game.world:record(path)
