@@ -190,7 +190,7 @@ function small_project.new(seed, plans)
     { project = {}, actions = {}, lists = { table = {}, name = {}, field = {}, call = {} } }
   local has_groups = random:chance(0.5)
   local own, all = draw_inputs(random, has_groups)
-  game.groups = {}
+  game.groups, game.plans = {}, plans
   local ways = { table = game.lists.table, name = "name", field = u.field("list") }
   function ways.call()
     return game.lists.call

@@ -330,6 +330,7 @@ local function run_on_same_target(game, given, moment)
           is_twin
           and not (moment.current or moment.stays)
           and most_of(action, "momentum") == 0
+          and not is_step(game, action)
         then
           moment.current = { action = action.name, place = place, time = 0 }
           moment.current.commit = action.options.commit
@@ -380,25 +381,16 @@ local function check_proof(random, game, scenario, outcome, tally, where)
   end
 end
 
--- It may not, by a time that only a means reads which no purpose needs.
-local function stops_before_running(game, moment)
-  for _, action in ipairs(moment.current and game.actions or {}) do
-    local is_idle = action.options.means and not is_step(game, action)
-    if is_idle and (moment.since[action.name] or math.huge) < moment.current.time then
-      return false
-    end
-  end
-  return true
-end
-
 -- A timer or a commitment that the times imply is past what the verdict assumes.
 local function check_counterexample(game, scenario, outcome, tally)
   local given = outcome.counterexample
   local moment = moment_of(game, given)
-  local is_possible = stops_before_running(game, moment)
-    and place_in_groups(game, given, moment)
+  local is_possible = place_in_groups(game, given, moment)
     and run_on_same_target(game, given, moment)
-  local stage = is_possible and staged_world.new(game, moment, 1)
+  -- A stage makes the running advert the oldest, which changes the ties among a step's targets.
+  local current = moment.current or {}
+  local is_later_advert = game.project[current.action] and current.place > 1 and game.plans
+  local stage = is_possible and not is_later_advert and staged_world.new(game, moment, 1)
   local report = stage and stage:explain()
   local is_held = moment.current and moment.current.time < (moment.current.commit or 0)
   local is_barred = tostring(report):find("cooldown") or tostring(report):find("committed")
@@ -406,7 +398,7 @@ local function check_counterexample(game, scenario, outcome, tally)
     not report
     or is_barred
     or holds_purpose_fast(stage, outcome)
-    or (is_held and not outcome.chosen)
+    or (is_held and (outcome.purpose or not outcome.chosen))
   then
     tally.unstaged = tally.unstaged + 1
     return

@@ -311,6 +311,7 @@ function Decision:order_times()
   for _, variable in ipairs(self.model.every) do
     local list = times[variable.kind] or {}
     local counts = variable.kind == "running" and self.current:is_running()
+      or variable.kind == "since" and variable.actions[1] and not variable.by_action
     list[#list + 1] = counts and self.unknowns:read(variable) or self.unknowns:found(variable)
   end
   for _, running in ipairs(times.running) do

@@ -132,13 +132,15 @@ function lineup.of(model, region)
   situation.share_targets(model, self.targets)
   -- Leaving `current` out says that nothing has momentum and that no step is running, unless a
   -- running time says otherwise.
+  local function gains(action)
+    return lineup.has_momentum(model, action) or self.is_step[action]
+  end
   local function may_run(action)
-    local gains = lineup.has_momentum(model, action) or self.is_step[action]
     if region.current then
       return region.current == action.name
-        and (gains or readers[action.name] ~= nil or asks_for_current_target(model))
+        and (gains(action) or readers[action.name] ~= nil or asks_for_current_target(model))
     end
-    return time ~= nil or (readers[action.name] ~= nil and not gains)
+    return time ~= nil or (readers[action.name] ~= nil and not gains(action))
   end
   local open = {}
   for _, action in ipairs(model.plan.actions) do
@@ -147,9 +149,7 @@ function lineup.of(model, region)
       table.insert(self.runners, { name = action.name, place = place })
     end
     if action.list and not region.current then
-      self.may_hold_target = self.may_hold_target
-        or time ~= nil
-        or not lineup.has_momentum(model, action)
+      self.may_hold_target = self.may_hold_target or time ~= nil or not gains(action)
     end
     if action.list and not listed then
       local list = open[action.list] or { actions = {}, targets = {}, steps = 0 }
