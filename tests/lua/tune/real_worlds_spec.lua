@@ -439,7 +439,7 @@ local function check_games(seeds, plans)
   if os.getenv("UTILITY_SEEDS") then
     print(require("utility.files.json").encode(tally))
   end
-  assert.is_true(tally.proved > seeds and tally.decisions > 4 * tally.proved)
+  assert.is_true(tally.proved > seeds and tally.decisions > (plans and 3 or 4) * tally.proved)
   -- Twins that differ in `nearest` tie along whole surfaces, and stay undecided.
   -- With plans there are more targets for so small a budget, and a stage cannot start every step.
   local slack = plans and 4 or 1
