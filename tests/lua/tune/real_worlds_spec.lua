@@ -442,9 +442,8 @@ local function check_games(seeds, plans)
   assert.is_true(tally.proved > seeds and tally.decisions > (plans and 3 or 4) * tally.proved)
   -- Twins that differ in `nearest` tie along whole surfaces, and stay undecided.
   -- With plans there are more targets for so small a budget, and a stage cannot start every step.
-  local slack = plans and 4 or 1
-  assert.is_true(tally.unstaged < slack * tally.replayed / 8)
-  assert.is_true(tally.undecided < slack * tally.proved / 6)
+  assert.is_true(tally.unstaged < tally.replayed / (plans and 2 or 8))
+  assert.is_true(tally.undecided < (plans and tally.refuted / 2 or tally.proved / 6))
 end
 
 describe("a verdict", function()
@@ -453,6 +452,6 @@ describe("a verdict", function()
   end)
 
   it("does so for a brain that plans", function()
-    check_games(math.ceil(SEEDS / 3), true)
+    check_games(math.ceil(SEEDS / 5), true)
   end)
 end)

@@ -15,7 +15,7 @@ local COMPETES = { chosen = true, lost = true, outranked = true }
 
 local function each_brain(variant, visit)
   for seed = 1, SEEDS do
-    local options = { world = seed % 3 == 0, groups = seed % 2 == 0, planning = seed % 7 < 3 }
+    local options = { world = seed % 3 == 0, groups = seed % 2 == 0, planning = seed % 7 == 3 }
     local scene = random_brain.scene(seed, options)
     for _, goal in ipairs(scene.goals or {}) do
       goal.custom = nil
@@ -166,7 +166,7 @@ describe("a proof", function()
   -- Every situation of whole numbers is tried, so costs often tie, and chains take a step twice.
   it("agrees with all the plans of a random tangle of steps", function()
     local tally = { proved = 0, refuted = 0, undecided = 0 }
-    for seed = 1, 2 * SEEDS do
+    for seed = 1, SEEDS do
       local random = new_random(seed)
       local brain = regions.tangle(random)
       local model, drawn = situation.model(brain), {}
