@@ -213,8 +213,12 @@ for _, kind in ipairs(input_kinds.list) do
         assert.same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete })
       end)
 
-      it("can be set in a situation", function()
-        assert.near(0.45, tune.explain(brain, { it = 1 }).score, 1e-6)
+      it("can be set in a situation, unless a chain gives it", function()
+        if kind.of_chain then
+          assert.matches("set the facts instead", select(2, pcall(tune.explain, brain, { it = 1 })))
+        else
+          assert.near(0.45, tune.explain(brain, { it = 1 }).score, 1e-6)
+        end
       end)
     end)
   end
