@@ -6,7 +6,7 @@
 
 const char *ut_feature_name(uint32_t value) {
 #define UT_FEATURE(name) #name,
-#define INPUT_FEATURE_NAME(value, name, of) "input_" #name,
+#define INPUT_FEATURE_NAME(value, name, of) ("input_" #name),
     static const char *const names[] = {UT_EACH_FEATURE UT_INPUT_KINDS(INPUT_FEATURE_NAME)};
 #undef UT_FEATURE
     return value < sizeof names / sizeof *names ? names[value] : NULL;

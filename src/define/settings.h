@@ -18,7 +18,7 @@ typedef struct ut_setting {
     ut_field_type type;
     bool is_set;
     ut_input_ref input; /* It replaces the field. */
-    const bool *own;    /* The flag without which it gives way to a group's or a default; or NULL. */
+    const bool *own;    /* The flag without which it yields to a group's or a default; or NULL. */
 } ut_setting;
 
 typedef struct ut_settings {

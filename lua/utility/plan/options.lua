@@ -95,7 +95,8 @@ options.action = {
   { name = "gives", kind = "conditions", affects = "planning" },
   { name = "means", kind = "flag", affects = "planning" },
   { name = "cost", kind = "number", affects = "planning", rule = UNSIGNED, varies_with = "pair",
-    takes_function = true, settable = true, only_with = "gives", fit = "always", multiplies = true },
+    takes_function = true, settable = true, only_with = "gives", fit = "always",
+    multiplies = true },
 
   { name = "start", kind = "function", affects = "hooks", of_group = "own" },
   { name = "update", kind = "function", affects = "hooks" },
