@@ -6,22 +6,41 @@ local steps = require "utility.tune.model.steps"
 
 local conflict = {}
 
+---Each purpose with each step that it could begin with, and false for choosing nothing.
 ---@param plan utility.Plan
----@param a utility.tune.Region
----@param b utility.tune.Region
----@return boolean
-local function share_a_choice(plan, a, b)
-  local function suits_both(purpose, step)
-    return scenario.allows(a, purpose, step) and (scenario.allows(b, purpose, step))
-  end
-  local is_shared = suits_both(false, false)
+---@return utility.tune.Choice[]
+local function choices_of(plan)
+  local choices = { { action = false, step = false } }
   for _, purpose in ipairs(plan.actions) do
-    is_shared = is_shared or suits_both(purpose.name, purpose.name)
-    for step in pairs(is_shared and {} or steps.of(plan, purpose)) do
-      is_shared = is_shared or suits_both(purpose.name, step.name)
+    table.insert(choices, { action = purpose.name, step = purpose.name })
+    for step in pairs(steps.of(plan, purpose)) do
+      table.insert(choices, { action = purpose.name, step = step.name })
     end
   end
-  return is_shared
+  return choices
+end
+
+---@param choices utility.tune.Choice[]
+---@param region utility.tune.Region
+---@return table<utility.tune.Choice, true>
+local function allowed_by(choices, region)
+  local allowed = {}
+  for _, choice in ipairs(choices) do
+    allowed[choice] = scenario.allows(region, choice.action, choice.step) or nil
+  end
+  return allowed
+end
+
+---@param a table<utility.tune.Choice, true>
+---@param b table<utility.tune.Choice, true>
+---@return boolean
+local function share_a_choice(a, b)
+  for choice in pairs(a) do
+    if b[choice] then
+      return true
+    end
+  end
+  return false
 end
 
 ---Two scenarios that share a situation and no choice: no brain at all can satisfy both.
@@ -29,16 +48,18 @@ end
 ---@param regions utility.tune.Region[]
 ---@return utility.tune.Region[]?
 function conflict.contradiction(project, regions)
-  local models = {}
+  local models, choices, allowed = {}, {}, {}
   for i, region in ipairs(regions) do
-    models[i] = scenario.model(project, region)
+    local model = scenario.model(project, region)
+    choices[model] = choices[model] or choices_of(model.plan)
+    models[i], allowed[i] = model, allowed_by(choices[model], region)
   end
   for i, a in ipairs(regions) do
     for j = i + 1, #regions do
       local b, model = regions[j], models[i]
       if
         models[j] == model
-        and not share_a_choice(model.plan, a, b)
+        and not share_a_choice(allowed[i], allowed[j])
         and scenario.overlap(model, a, b)
       then
         return { a, b }
