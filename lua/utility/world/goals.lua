@@ -13,6 +13,7 @@ local xpcall = require("utility.runtime").xpcall
 local goals = {}
 
 local HAS_FIELDS = { table = true, userdata = true, cdata = true }
+local WEAK_KEYS = { __mode = "k" }
 
 ---@param field utility.plan.Field
 ---@param agent any
@@ -157,12 +158,37 @@ function goals.effects(state, agent, target, brain, effects)
   end
 end
 
+---@alias utility.world.GivenField { fact: string, value: boolean, keys: string[] }
+
+---@type table<utility.Plan, table<utility.plan.Condition[], utility.world.GivenField[]>>
+local given_by_brain = setmetatable({}, WEAK_KEYS)
+
+---Those of an action's `gives` that are fields, for the agents of one brain.
+---@param brain utility.Plan
+---@param gives utility.plan.Condition[]
+---@return utility.world.GivenField[]
+local function given_fields(brain, gives)
+  local known = given_by_brain[brain] or setmetatable({}, WEAK_KEYS)
+  given_by_brain[brain] = known
+  if not known[gives] then
+    local facts = tables.by_name(brain.facts or {}) --[[@as table<string, utility.plan.Fact>]]
+    local found = {}
+    for _, given in ipairs(gives) do
+      if not (facts[given.fact] and facts[given.fact].is_mapped) then
+        found[#found + 1] = tables.merged(given, fields.check("gives", "a fact", given.fact))
+      end
+    end
+    known[gives] = found
+  end
+  return known[gives]
+end
+
 ---A fact that is a number stays one, and a count that is above 0 already is kept.
 ---@param agent any
----@param given utility.plan.Condition
+---@param given utility.world.GivenField
 local function set_fact(agent, given)
   local holder, key = agent, nil
-  for _, inner in ipairs(fields.check("gives", "a fact", given.fact).keys) do
+  for _, inner in ipairs(given.keys) do
     if key then
       holder = holder[key]
     end
@@ -186,11 +212,8 @@ end
 ---@param brain utility.Plan
 ---@param gives utility.plan.Condition[]
 function goals.gives(_, agent, _, brain, gives)
-  local known = tables.by_name(brain.facts or {}) --[[@as table<string, utility.plan.Fact>]]
-  for _, given in ipairs(gives) do
-    if not (known[given.fact] and known[given.fact].is_mapped) then
-      set_fact(agent, given)
-    end
+  for _, given in ipairs(given_fields(brain, gives)) do
+    set_fact(agent, given)
   end
 end
 
