@@ -296,6 +296,15 @@ const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena
     return spare->failed ? NULL : chain;
 }
 
+const ut_chain *ut_prepend_step(uint32_t action, float cost, const ut_chain *rest,
+                                ut_arena *arena) {
+    uint32_t *steps = ut_take(arena, (size_t)rest->length + 1, sizeof *steps);
+    for (uint32_t i = 0; steps && i <= rest->length; i++)
+        steps[i] = i == 0 ? action : rest->steps[i - 1];
+    const ut_chain whole = {UT_CHAIN_FOUND, rest->length + 1, rest->cost + cost, steps, rest->work};
+    return steps ? ut_take_copy(arena, &whole, 1, sizeof whole) : NULL;
+}
+
 void ut_reach_conditions(const ut_chain_problem *problem, uint64_t *reached) {
     const ut_relevant *relevant = problem->relevant;
     memcpy(reached, problem->start, relevant->words * sizeof *reached);

@@ -38,6 +38,9 @@ enum { UT_CHAIN_BUDGET = 1 << 20 };
 /* Its result is in `arena`, and `spare` is left as it was. NULL if memory ran out. */
 const ut_chain *ut_search_chain(const ut_chain_problem *problem, ut_arena *arena, ut_arena *spare);
 
+/* A chain that was found, with one more step before it. NULL if memory ran out. */
+const ut_chain *ut_prepend_step(uint32_t action, float cost, const ut_chain *rest, ut_arena *arena);
+
 /* Gives the conditions that usable steps could reach if none removed any. */
 void ut_reach_conditions(const ut_chain_problem *problem, uint64_t *reached);
 

@@ -170,13 +170,17 @@ static inline ut_choice ut_block_choice(const ut_block *block, uint32_t row) {
 /* Notes a row's first fault. */
 void ut_block_fail(ut_block *block, uint32_t row, const ut_fault *fault);
 
-/* An action by its number in a block, be it the brain's own or an advert. */
-static inline const ut_action *ut_block_action(const ut_block *block, uint32_t action) {
-    const ut_brain *brain = block->sources->brain;
+/* An action by its number in a decision: the brain's own come first, and then the adverts. */
+static inline const ut_action *ut_numbered_action(const ut_brain *brain, const ut_advert *adverts,
+                                                  uint32_t action) {
     if (action < brain->action_count)
         return brain->actions[action];
-    const ut_advert *advert = &block->scratch->adverts[action - brain->action_count];
+    const ut_advert *advert = &adverts[action - brain->action_count];
     return advert->sources->brain->actions[advert->action];
+}
+
+static inline const ut_action *ut_block_action(const ut_block *block, uint32_t action) {
+    return ut_numbered_action(block->sources->brain, block->scratch->adverts, action);
 }
 
 /* How many such numbers there are. */

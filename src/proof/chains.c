@@ -184,15 +184,8 @@ static const ut_chain *best_chain_by(ut_chains *chains, uint32_t first) {
     const ut_chain *rest = search_from(chains, chains->state, true);
     if (!is_found(rest))
         return rest;
-    ut_arena *arena = &chains->circuit->arena;
-    uint32_t *steps = ut_take(arena, (size_t)rest->length + 1, sizeof *steps);
-    ut_chain *whole = ut_take_copy(arena, rest, 1, sizeof *rest);
-    if (!steps || !whole)
-        return &unknown;
-    for (uint32_t i = 0; i <= rest->length; i++)
-        steps[i] = i == 0 ? first : rest->steps[i - 1];
-    *whole = (ut_chain){UT_CHAIN_FOUND, rest->length + 1, rest->cost + cost, steps, 0};
-    return whole;
+    const ut_chain *whole = ut_prepend_step(first, cost, rest, &chains->circuit->arena);
+    return whole ? whole : &unknown;
 }
 
 /* Goes through the steps that may be running, and last of all none, unless one is sure to be. Begin

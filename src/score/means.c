@@ -24,26 +24,27 @@ static void drop_failed(const ut_fetcher *fetch, ut_mask *rows) {
     *rows = fetch->halted ? UT_NO_ROWS : ut_mask_without(*rows, fetch->block->failed);
 }
 
-const ut_sources *ut_find_fact(const ut_block *block, uint32_t action, uint64_t fact,
-                               uint32_t *axis) {
-    const ut_sources *sources = block->sources;
-    *axis = ut_brain_find(sources->brain, UT_NAME_FACT, fact);
-    if (*axis == UT_NONE) {
-        sources = ut_block_sources(block, action);
-        *axis = ut_brain_find(sources->brain, UT_NAME_FACT, fact);
+const float *ut_fetch_fact(ut_fetcher *fetch, ut_rows *rows, uint32_t action, uint64_t fact,
+                           float *room) {
+    const ut_sources *own = fetch->sources;
+    fetch->sources = fetch->block->sources;
+    uint32_t axis = ut_brain_find(fetch->sources->brain, UT_NAME_FACT, fact);
+    if (axis == UT_NONE) {
+        fetch->sources = ut_block_sources(fetch->block, action);
+        axis = ut_brain_find(fetch->sources->brain, UT_NAME_FACT, fact);
     }
-    return sources;
+    const float *x = ut_fetch_axis(fetch, rows, axis, room, NULL);
+    fetch->sources = own;
+    return x;
 }
 
 /* The fetcher's agents are the block's rows. A fact that fails in a report holds neither way. */
 static void read_condition(ut_fetcher *fetch, const ut_needed *needed, ut_condition_rows *state,
                            ut_mask missing) {
-    uint32_t axis;
     float room[UT_BLOCK];
     ut_rows rows = fetch->agents;
     rows.live = missing;
-    fetch->sources = ut_find_fact(fetch->block, needed->action, needed->need->key, &axis);
-    const float *x = ut_fetch_axis(fetch, &rows, axis, room, NULL);
+    const float *x = ut_fetch_fact(fetch, &rows, needed->action, needed->need->key, room);
     ut_mask is_true = rows.live;
     fetch->kernels->below(ut_zero(), ut_varying(x), rows.count, &is_true);
     state->known = ut_mask_or(state->known, missing);

@@ -100,16 +100,11 @@ static void find_obstacles(ut_scorer *scorer) {
 /* The search has read them already, but not for the log. */
 static void log_needs(ut_fetcher *fetch) {
     const ut_conditions *conditions = fetch->action->conditions;
-    const ut_sources *own = fetch->sources;
     for (uint32_t i = 0; i < conditions->need_count; i++) {
         ut_rows row = fetch->agents;
-        uint32_t axis;
         float room[UT_BLOCK];
-        fetch->sources =
-            ut_find_fact(fetch->block, fetch->action_number, conditions->needs[i].key, &axis);
-        ut_fetch_axis(fetch, &row, axis, room, NULL);
+        ut_fetch_fact(fetch, &row, fetch->action_number, conditions->needs[i].key, room);
     }
-    fetch->sources = own;
 }
 
 float ut_read_for_plans(ut_scorer *scorer, const ut_rows *row) {

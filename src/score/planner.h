@@ -60,9 +60,9 @@ void ut_read_conditions(ut_scorer *scorer, uint32_t purpose, const uint64_t *con
                         ut_mask *rows);
 void ut_score_step(ut_scorer *scorer, uint32_t action, ut_mask *rows);
 
-/* The sources and the axis of a fact that an action needs. */
-const ut_sources *ut_find_fact(const ut_block *block, uint32_t action, uint64_t fact,
-                               uint32_t *axis);
+/* The x of a fact that an action needs: the deciding brain's, or else that advert's own. */
+const float *ut_fetch_fact(ut_fetcher *fetch, ut_rows *rows, uint32_t action, uint64_t fact,
+                           float *room);
 
 /* What the action in hand costs as a step, for the live rows. */
 void ut_fetch_step_costs(ut_fetcher *fetch, ut_rows *rows, float *costs);

@@ -98,12 +98,7 @@ static const ut_chain *solve_after_held_step(ut_posed_problem *posed, const ut_b
     const ut_chain *rest = solve(posed, block);
     if (!rest || rest->outcome != UT_CHAIN_FOUND)
         return rest;
-    ut_arena *arena = &block->scratch->block_arena;
-    uint32_t *steps = ut_take(arena, (size_t)rest->length + 1, sizeof *steps);
-    for (uint32_t i = 0; steps && i <= rest->length; i++)
-        steps[i] = i == 0 ? held : rest->steps[i - 1];
-    const ut_chain whole = {UT_CHAIN_FOUND, rest->length + 1, rest->cost, steps, rest->work};
-    return steps ? ut_take_copy(arena, &whole, 1, sizeof whole) : NULL;
+    return ut_prepend_step(held, 0, rest, &block->scratch->block_arena);
 }
 
 static bool open_purpose(const ut_block *block, uint32_t action, ut_purpose_rows *purpose) {

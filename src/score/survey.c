@@ -5,11 +5,9 @@
 
 static void read_fact(ut_fetcher *fetch, const ut_needed *needed, ut_planning *planning) {
     ut_rows row = fetch->agents;
-    uint32_t axis;
     float room[UT_BLOCK];
     ut_fetcher_set_action(fetch, needed->action);
-    fetch->sources = ut_find_fact(fetch->block, needed->action, needed->need->key, &axis);
-    const float *x = ut_fetch_axis(fetch, &row, axis, room, NULL);
+    const float *x = ut_fetch_fact(fetch, &row, needed->action, needed->need->key, room);
     if (ut_any_live(fetch, &row))
         planning->facts[planning->fact_count++] =
             (ut_condition){needed->need->condition.fact, x[0] > 0};

@@ -33,13 +33,8 @@ typedef struct ut_capture {
     const float *scores;
 } ut_capture;
 
-/* An action by its number in the decision. */
 static inline const ut_action *ut_captured_action(const ut_capture *capture, uint32_t number) {
-    const ut_brain *brain = capture->sources->brain;
-    if (number < brain->action_count)
-        return brain->actions[number];
-    const ut_advert *advert = &capture->adverts[number - brain->action_count];
-    return advert->sources->brain->actions[advert->action];
+    return ut_numbered_action(capture->sources->brain, capture->adverts, number);
 }
 
 /* Fills in all but `next`, `slot` and `current`, from a block as ut_block_explain wants it. False
