@@ -1,4 +1,5 @@
 -- explain, why not, map, plot, simulate and check on brains that plan.
+local changes = require "support.winning_changes"
 local command = require "support.command"
 local tables = require "utility.tables"
 local tune = require "utility.tune"
@@ -37,14 +38,6 @@ end)
 
 describe("why not", function()
   local RICH = { has_coin = true, shop_open = true }
-
-  local function changes(result)
-    local by_input = {}
-    for _, change in ipairs(result.changes) do
-      by_input[change.input] = change.value == nil and change.to or change.value
-    end
-    return by_input
-  end
 
   it("counts the purpose and its first step as winners", function()
     assert_says(tune.why_not(cook, "eat"), "already wins.\n  plan: pick -> #1, cook, eat")

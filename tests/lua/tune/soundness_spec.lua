@@ -74,8 +74,10 @@ end
 -- Whatever is drawn somewhere cannot be avoided, and no counterexample goes unconfirmed.
 local function check_claims(brain, given, drawn, tally, where)
   local claims = { { given = given, adverts = {}, expect = {} } }
-  for _, action in ipairs(situation.model(brain).plan.actions) do
-    claims[#claims + 1] = { given = given, adverts = {}, avoid = action.name }
+  local plan = situation.model(brain).plan
+  for _, action in ipairs(plan.actions) do
+    -- Only in a brain that plans can an unknown advert help what is avoided.
+    claims[#claims + 1] = { given = given, adverts = plan.facts and {}, avoid = action.name }
     claims[1].expect[#claims[1].expect + 1] = drawn[action.name] and action.name or nil
   end
   claims[1] = claims[1].expect[1] and claims[1] or claims[2]

@@ -1,3 +1,4 @@
+local changes = require "support.winning_changes"
 local expect = require "support.expect"
 local random_brain = require "support.random_brain"
 local tune = require "utility.tune"
@@ -8,14 +9,6 @@ local falling = u.linear { m = -1, b = 1 }
 
 local function against_half(definition)
   return u.brain { u.action("stay", { weight = 0.5 }), u.action("go", definition) }
-end
-
-local function changes(result)
-  local by_input = {}
-  for _, change in ipairs(result.changes) do
-    by_input[change.input] = change.value == nil and change.to or change.value
-  end
-  return by_input
 end
 
 describe("why not", function()
