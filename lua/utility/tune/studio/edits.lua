@@ -146,6 +146,17 @@ function Edits:redo()
   self:travel(self.future, self.past)
 end
 
+---The changes as the page lists them.
+---@return { path: string, from: number?, to: number, lost: boolean }[]
+function Edits:list()
+  local list = {}
+  for i, path in ipairs(text.sorted_keys(self.changes)) do
+    list[i] = { path = path, from = self.originals[path], to = self.changes[path] }
+    list[i].lost = not self.applied[path]
+  end
+  return list
+end
+
 ---The changes as a tuning file.
 ---@return string
 function Edits:text()

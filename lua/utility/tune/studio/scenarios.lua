@@ -87,8 +87,9 @@ end
 
 ---Raises, and adds nothing, if the scenario or the file is wrong.
 ---@param added utility.Scenario
-function Scenarios:add(added)
-  added.brain = not self.edits.project.is_lone and self.brain_name or nil
+---@param brain_name string?
+function Scenarios:add(added, brain_name)
+  added.brain = not self.edits.project.is_lone and brain_name or nil
   scenario.check_all(self.edits.project, { added }, "the new scenario")
   if not self.file then
     self.list[#self.list + 1], self.revision = added, nil

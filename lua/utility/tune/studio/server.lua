@@ -2,6 +2,7 @@
 -- docs/studio.md describes the whole. The routes are internal, and change with the page.
 
 local attempt = require "utility.tune.studio.attempt"
+local decode = require("utility.tune.studio.request").decode
 local disk = require "utility.files.disk"
 local security = require "utility.tune.studio.security"
 local http = require "utility.http"
@@ -58,7 +59,7 @@ local function answer(session, request)
     return refusal(404, "there is no such route")
   end
   local body, message = attempt(function()
-    return json.encode(route(session, session:decode(request.body)))
+    return json.encode(route(session, decode(request.body, session.spellings)))
   end)
   if not body then
     return refusal(400, message --[[@as string]])

@@ -108,6 +108,7 @@ end
 ---@param t? number Default: the last.
 ---@param step? integer
 ---@return utility.trace.Record
+---@return integer offset
 function timeline.record(reader, track, t, step)
   local times = track.times
   local now = Follower.count_until(times, t or math.huge)
@@ -115,7 +116,8 @@ function timeline.record(reader, track, t, step)
   while place > 1 and place < now and times[place] == times[now] do
     place = place - 1
   end
-  return (assert(reader:record_at(track.offsets[Follower.count_until(times, times[place])])))
+  local offset = track.offsets[Follower.count_until(times, times[place])]
+  return assert(reader:record_at(offset)), offset
 end
 
 return timeline

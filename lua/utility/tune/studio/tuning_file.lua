@@ -95,4 +95,17 @@ function TuningFile:save()
   self:look()
 end
 
+---@return table
+function TuningFile:status()
+  local conflict = self.conflict
+  return {
+    path = self.path,
+    unsaved = Edits.differences(self.edits.applied, self.saved),
+    conflict = conflict and {
+      problem = conflict.problem,
+      paths = Edits.differences(conflict.theirs or self.saved, self.saved),
+    },
+  }
+end
+
 return TuningFile

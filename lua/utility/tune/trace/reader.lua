@@ -217,11 +217,16 @@ end
 ---The record at an offset that `next` gave, without losing the place.
 ---@param offset integer
 ---@return utility.trace.Record?
+---@return integer after Where its line ends.
 function Reader:record_at(offset)
-  return self:aside(function()
+  local after
+  local record = self:aside(function()
     self:seek(offset)
-    return (self:next())
+    local found = self:next()
+    after = self.offset
+    return found
   end)
+  return record, after
 end
 
 ---Takes in all the definitions and rewinds ahead, without decoding decisions or losing the place.

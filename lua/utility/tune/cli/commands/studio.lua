@@ -62,7 +62,7 @@ return {
     local server = require "utility.tune.studio.server"
     local session = call:load(function()
       local opened, message = require("utility.tune.studio.session").open(args)
-      return opened, message, opened and opened.notes
+      return opened, message, opened and opened.file.notes
     end)
     local listener = call.need(server.listen(port))
     local ok, result = pcall(server.serve, listener, session, function()

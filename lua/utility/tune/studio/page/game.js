@@ -13,7 +13,7 @@ import {
   toast,
 } from "./dom.js";
 import { actionText, counted, shortNumber } from "./format.js";
-import { loadSituation, on, state } from "./store.js";
+import { on, showMoment, state } from "./store.js";
 
 /** @typedef {Answers["agents"]["agents"][number]} Agent */
 
@@ -97,8 +97,7 @@ const fetchMoment = latestOnly(async () => {
   const [{ agent }, { t, step }] = [watching, wantedMoment];
   const moment = await call("moment", { agent, t, step }).catch(toast);
   if (!moment || (t === undefined && !inputById("mirror").checked)) return;
-  const lead = `Agent ${agent} at t = ${timeText(moment.t)}. The game chose ${actionText(moment.action)}.`;
-  loadSituation(moment.situation, [lead, ...moment.notes]);
+  showMoment(moment);
   watching.at = t === undefined ? undefined : moment.t;
   if (t !== undefined) pauseAround(moment.t);
 });

@@ -11,12 +11,14 @@ import { startScenarios } from "./scenarios.js";
 import { startSituation } from "./situation.js";
 import { poll, refresh } from "./store.js";
 import { startToolbar } from "./toolbar.js";
+import { startWhyNot } from "./why_not.js";
 
 startToolbar();
 startBanners();
 startSituation();
 startActions();
 startDecision();
+startWhyNot();
 startMap();
 startDock();
 startGame();

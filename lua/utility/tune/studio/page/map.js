@@ -1,11 +1,12 @@
 // Which action wins over two inputs, or every score along one.
-import { call, latestOnly } from "./api.js";
+import { latestOnly } from "./api.js";
 import { scoreChart } from "./chart.js";
 import { colourOf, legend } from "./colours.js";
 import { byId, html, onDrag, selectById, setAttributes, svg } from "./dom.js";
 import { actionText, clamp, roundTo, shortNumber } from "./format.js";
 import { isChoice, leadingRaw } from "./situation.js";
-import { given, on, setInput, state } from "./store.js";
+import { setInput } from "./situation_edits.js";
+import { askOfBrain, given, on, state } from "./store.js";
 
 const BOX = { left: 34, top: 6, width: 280, height: 190 };
 const [WIDTH, HEIGHT] = [320, 214];
@@ -202,12 +203,13 @@ export function startMap() {
     const asked = { x, y: y && y !== x ? y : undefined, situation: given() };
     const key = JSON.stringify([
       state.shape,
+      state.outline.name,
       state.status?.revision,
       asked.y,
       { ...asked.situation, [x]: x, [y]: y },
     ]);
     if (key === drawnFor || !x) return;
-    const map = (shown = await call("map", asked).catch(() => undefined));
+    const map = (shown = await askOfBrain("map", asked).catch(() => undefined));
     drawnFor = map ? key : "";
     byId("map-plane").hidden = !map?.y;
     byId("map-line").hidden = !map?.scores;

@@ -2,7 +2,8 @@
 import { button, byId, html, keyedList, selectById, setAttributes, setText, toast } from "./dom.js";
 import { clamp, roundTo } from "./format.js";
 import { numberBox } from "./number.js";
-import { emptySituation, on, setInput, state, touched } from "./store.js";
+import { setInput } from "./situation_edits.js";
+import { emptySituation, on, state, touched } from "./store.js";
 
 const SLIDER_STEPS = 100;
 const MOST_TARGETS = 16;

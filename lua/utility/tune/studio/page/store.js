@@ -12,6 +12,10 @@ export const emptySituation = () => ({ values: Object.create(null), targets: Obj
 export const state = {
   online: true,
   shape: "",
+  /** @type {string | undefined} The brain that is open. A lone one may have no name. */
+  brain: undefined,
+  /** @type {Moment | undefined} The recorded decision that is shown, until the situation is touched. */
+  moment: undefined,
   /** @type {Outline} */
   outline: { inputs: [], groups: [], actions: [], numbers: [], varying: [] },
   /** @type {Status | undefined} */
@@ -56,6 +60,10 @@ export function given({ values, current, targets } = state.situation) {
   };
 }
 
+/** Asks about the brain that is open.
+ * @template {string} Route @param {Route} route @param {object} [body] */
+export const askOfBrain = (route, body) => call(route, { brain: state.brain, ...body });
+
 /** Drops from the situation what a reloaded brain no longer has. */
 function prune() {
   const { situation, outline } = state;
@@ -77,14 +85,16 @@ function prune() {
 
 /** @param {View} view */
 async function take(view) {
-  while (view.status.shape !== state.shape) {
-    ({ shape: state.shape, outline: state.outline } = await call("outline"));
+  while (view.status.shape !== state.shape || state.outline.name !== state.brain) {
+    const { brain } = state;
+    ({ shape: state.shape, outline: state.outline } = await askOfBrain("outline"));
+    if (brain === state.brain) state.brain = state.outline.name;
     state.scores = undefined;
     state.outline.inputs.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     assignColours(state.outline.actions.map((action) => action.name));
     prune();
     announce("outline");
-    view = await call("view", { situation: given() });
+    view = await askOfBrain("view", { situation: given() });
   }
   Object.assign(state, {
     view,
@@ -113,7 +123,7 @@ async function drain() {
     const { route, body, settle } = queue[0];
     try {
       sent++;
-      await take(await call(route, { ...body, situation: given() }));
+      await take(await askOfBrain(route, { ...body, situation: given() }));
       settle();
     } catch (problem) {
       settle(/** @type {Error} */ (problem));
@@ -154,37 +164,9 @@ export function edit(changes, gesture) {
 
 /** Call it after changing the situation by hand. */
 export function touched() {
-  state.origin = [];
+  Object.assign(state, { origin: [], moment: undefined });
   announce("touch");
   refresh();
-}
-
-/** Sets an input, or one target's value of it, in the situation. An action whose targets are not
- * listed has just one. @param {string} name @param {Target[string]} value */
-export function setNamed(name, value) {
-  const { values, targets } = state.situation;
-  const { actions, inputs } = state.outline;
-  for (const action of inputs.some((input) => input.name === name) ? [] : actions) {
-    const rest = name.startsWith(`${action.name}.`) ? name.slice(action.name.length + 1) : "";
-    const [, place, input] = /^(\d+)\.(.+)$/s.exec(rest) ?? [];
-    if (!action.targeted || !input) continue;
-    (targets[action.name] ??= [Object.create(null)])[Number(place) - 1][input] = value;
-    return;
-  }
-  values[name] = value;
-}
-
-/** Sets an input, or leaves it out, for every target too.
- * @param {string} name @param {number | string | undefined} given */
-export function setInput(name, given) {
-  const input = state.outline.inputs.find((known) => known.name === name);
-  if (given === undefined) delete state.situation.values[name];
-  else state.situation.values[name] = given;
-  for (const own of [...(input?.owned ?? []), ...(input?.tied ?? [])])
-    delete state.situation.values[own];
-  for (const target of Object.values(state.situation.targets).flat())
-    if (input?.per_target) delete target[name];
-  touched();
 }
 
 /** @param {Given} from @param {string[]} origin */
@@ -198,8 +180,28 @@ export function loadSituation(from, origin) {
   // An empty Lua table may come as a list, and a status must not change under its readers.
   for (const [name, targets] of Object.entries(situation.targets))
     situation.targets[name] = targets.map((target) => Object.assign(Object.create(null), target));
-  Object.assign(state, { situation, origin, picked: undefined });
+  Object.assign(state, { situation, origin, picked: undefined, moment: undefined });
   refresh();
+}
+
+/** Opens a brain of the project. @param {string | undefined} name */
+export function openBrain(name) {
+  if (name === state.brain) return;
+  state.brain = name;
+  loadSituation({}, []);
+}
+
+/** Opens a moment's brain, and shows that moment. @param {Moment} moment */
+export function showMoment(moment) {
+  const lead = `Agent ${moment.agent} at t = ${moment.t}. The game chose ${moment.action || "nothing"}.`;
+  state.brain = moment.brain;
+  loadSituation(moment.situation, [lead, ...moment.notes]);
+  state.moment = moment;
+}
+
+/** Puts away a moment whose run is over. */
+export function forgetMoment() {
+  if (state.moment) loadSituation({}, []);
 }
 
 export async function poll() {

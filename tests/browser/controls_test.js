@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import {
+  field,
+  handle,
+  holds,
+  open,
+  openWolf,
+  page,
+  press,
+  shows,
+  type,
+  wins,
+  workspace,
+} from "./page.js";
+import { drag, eventually, lua } from "./support.js";
+
+test("why-not and the map each lead to a situation in which a loser wins", async () => {
+  await open("guard.lua");
+  await wins("attack");
+  await field("Why not drink?").click();
+  await page.locator(".remedy", { hasText: "distance" }).click();
+  await wins("drink");
+
+  await shows("#map-legend", /flee/);
+  const { width, height } = await page.locator("#map-plane svg").boundingBox();
+  await page.click("#map-plane svg", { position: { x: 0.13 * width, y: 0.85 * height } });
+  await wins("flee");
+  for (let i = 0; i < 20; i++) await page.locator("#map-plane svg").press("ArrowRight");
+  await wins("attack");
+  await page.selectOption("#map-y", "");
+  await page.click("#map-line canvas", { position: { x: 40, y: 60 }, force: true });
+  await wins("flee");
+});
+
+test("an input that is only a gate is true or false, wherever it is shown", async () => {
+  await openWolf();
+  await field("Why not howl?").click();
+  await shows(".remedy", /night\s+false → true/);
+  await field("night").selectOption("true");
+  await wins("howl");
+  await page.selectOption("#map-y", "night");
+  await shows("#map-plane", /night/);
+  await page.locator("#map-plane svg").press("ArrowDown");
+  await wins("hunt");
+  await page.click("#map-plane svg");
+  await eventually(async () => assert.equal(await field("night").inputValue(), "true"));
+  await press("Here it should…");
+  await shows("#scenario-ranges", /night\s+true/);
+});
+
+test("a remedy may be about one list's target, or one action's own timer", async () => {
+  workspace.write(
+    "miner.lua",
+    `local u = require "utility"
+    local near = u.consider(u.distance("distance", { range = { 50, 0 } }))
+    local rested = u.consider(u.since("rested", { range = { 0, 10 } }))
+    return u.brain {
+      u.action("fight", { targets = "rivals", near, rested }),
+      u.action("mine", { targets = "ores", weight = 0.9, near, rested }),
+    }`,
+  );
+  await open("miner.lua");
+  await type("rested", 5);
+  await field("Why not mine?").click();
+  await page.locator(".remedy", { hasText: "mine.rested" }).click();
+  await wins("mine");
+  await shows("#origin", /mine\.rested is .*until you set rested/);
+  await type("rested", 6);
+  await wins("fight");
+  await page.locator(".remedy", { hasText: "mine.1.distance" }).click();
+  await wins("mine");
+});
+
+test("a curve shows its whole name on a laptop, and explains its numbers", async () => {
+  await openWolf();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const name = page.locator(".title b", { hasText: "distance" });
+  assert.equal(await name.evaluate((node) => node.scrollWidth - node.clientWidth), 0);
+  assert.match(await field("hunt.fat.m").locator("..").getAttribute("title"), /^Steepness/);
+  await type("hunt.weight", "");
+  await holds("hunt.weight", 1);
+  assert.equal(await page.isVisible("#toast"), false);
+  await type("hunt.distance.c", 30);
+  await shows("#toast", /For distance 30, type 0\.6\./);
+});
+
+test("names stay text, whatever they look like", async () => {
+  const name = "<img src=x onerror=alert(1)></svg>";
+  workspace.write(
+    "odd.lua",
+    `local u = require "utility"
+    local name, odd = "${name}", u.input("__proto__")
+    local mood = u.input("constructor", { values = { [name] = 1, calm = 0 } })
+    local brain = u.brain {
+      name = name,
+      u.action(name, { u.min { u.consider(odd, u.points { { 0, 0 }, { 0.5, 0.5 }, { 1, 1 } }), u.consider(mood) } }),
+      u.action("toString", { weight = 0.3 }),
+    }
+    if arg[1] == "record" then
+      local world = u.world()
+      world:add({ id = name, __proto__ = 1, constructor = name }, brain)
+      world:record("odd.jsonl")
+      world:tick(1)
+    end
+    return brain`,
+  );
+  execFileSync(lua, ["odd.lua", "record"], { cwd: workspace.folder });
+  await open("odd.lua", "--trace", "odd.jsonl");
+  for (const place of ["#brain-name", "#winner", "#agent", "#map-legend"])
+    await shows(place, /<img src=x/);
+  await drag(page, handle(name, 1), 0, 30);
+  await wins("toString");
+  await type("__proto__", 0.95);
+  await wins("<img");
+  await field("constructor").selectOption("calm");
+  await wins("toString");
+  assert.equal(await page.locator("img").count(), 1);
+});
+
+test("the guide and the theme are remembered, and every control has a name", async () => {
+  await open("guard.lua", "--trace", "night.jsonl");
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await press("Got it");
+  await page.click("#theme");
+  await page.reload();
+  await shows("#runs", /attack/);
+  assert.notEqual(await background(), light);
+  assert.equal(await page.isVisible("#guide"), false);
+  const tree = await page.locator("body").ariaSnapshot();
+  assert.match(tree, /- slider "health slider"/);
+  assert.doesNotMatch(
+    tree,
+    /- (button|slider|textbox|combobox|listbox|checkbox|searchbox)(:| \[|$)/m,
+  );
+  await page.locator("#game-tab").press("ArrowLeft");
+  assert.equal(await page.isVisible("#no-changes"), true);
+});
