@@ -58,6 +58,12 @@ need_node_modules() {
     cp "$root/package-lock.json" "$root/node_modules/.installed"
 }
 
+need_browser() {
+    local name=${UTILITY_BROWSER:-chromium}
+    [[ $name == chromium || $name == firefox ]] || fail "UTILITY_BROWSER must be chromium or firefox, not $name"
+    need browser "$name" && need_node_modules
+}
+
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/utility
 
 # upstream_sources PACKAGE prints a folder with the upstream sources of a Debian package, such as lua5.4, which

@@ -32,7 +32,7 @@ test("an advert of a project is tuned beside the brain that takes it", async () 
 test("a group's numbers are edited once, on its own card, and a jump is dragged whole", async () => {
   await open(join(root, "tests/lua/fixtures/grouped.lua"));
   const card = (name) => field(name).and(page.locator("article"));
-  assert.deepEqual(await page.locator("article h3").allInnerTexts(), [
+  assert.deepEqual(await page.locator("article h3").allTextContents(), [
     ...["combat", "shoot", "melee", "stab", "rest", "Whole brain"],
   ]);
   await type("max_health", 100);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
+  downloaded,
   field,
   handle,
   holds,
@@ -38,8 +38,8 @@ test("every kind of edit can be undone, redone and reverted", async () => {
     /^attack.health.b\s+unsaved\s+0.4 → \S+\s+Revert\s+flee.health.m[^R]*Revert$/,
   );
   await field("Revert attack.health.b").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /^#.*\nflee\.health\.m = -\S+\n$/);
+  const { text } = await downloaded(() => page.click("#save"));
+  assert.match(text, /^#.*\nflee\.health\.m = -\S+\n$/);
 });
 
 test("edits outlive a broken brain file, a rival tuning file and a reload of the page", async () => {

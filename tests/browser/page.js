@@ -1,16 +1,21 @@
 // What every file of browser tests shares: a browser, and for each test a folder and a page.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach } from "node:test";
-import { eventually, launchBrowser, lua, root, Workspace } from "./support.js";
+import { browserName, eventually, launchBrowser, lua, root, Workspace } from "./support.js";
 
+const downloadsPath = mkdtempSync(join(tmpdir(), "utility-downloads-"));
 let browser;
 export let workspace, page;
 
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
+before(async () => (browser = await launchBrowser({ downloadsPath })));
+after(async () => {
+  await browser.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
+});
 beforeEach(() => (workspace = new Workspace()));
 afterEach(async () => {
   await workspace.close();
@@ -37,6 +42,22 @@ export const handle = (action, place, kind = ":not(.minor)") =>
 export async function type(label, text) {
   await field(label).fill(String(text));
   await field(label).press("Enter");
+}
+
+/** The name and the text of the file that `act` downloads. Firefox sends no event for it. */
+export async function downloaded(act) {
+  if (browserName === "chromium") {
+    const [file] = await Promise.all([page.waitForEvent("download"), act()]);
+    return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+  }
+  await act();
+  return eventually(() => {
+    const [name, partial] = readdirSync(downloadsPath);
+    const text = readFileSync(join(downloadsPath, name), "utf8");
+    assert.ok(text && !partial && !name.endsWith(".part"));
+    rmSync(join(downloadsPath, name));
+    return { name, text };
+  });
 }
 
 export function openWolf() {

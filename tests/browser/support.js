@@ -1,11 +1,11 @@
-// Starts the studio, games and Chromium for the browser's tests and the studio's benchmark.
+// Starts the studio, games and a browser for the browser's tests and the studio's benchmark.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const { UTILITY_ROOT: root, UTILITY_BUILD: build } = process.env;
 if (!root || !build) throw new Error("run this through scripts/test or scripts/bench");
@@ -14,14 +14,35 @@ const PATIENCE = 30000; // Milliseconds, for a machine that is busy with other t
 
 export const lua = join(build, "bin/lua");
 
-export function launchBrowser() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath });
-}
+const installed = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" });
+
+// Each is the system's own. With no proxy and no names to look up, it reaches only the studio.
+const BROWSERS = {
+  chromium: (options) =>
+    chromium.launch({
+      ...options,
+      executablePath: installed("chromium").trim(),
+      args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    }),
+  firefox: (options) =>
+    firefox.launch({
+      ...options,
+      channel: "moz-firefox", // Over WebDriver BiDi, which needs no patched build.
+      executablePath: installed("firefox-esr || command -v firefox").trim(),
+      firefoxUserPrefs: {
+        "network.proxy.type": 0,
+        "network.dns.disabled": true,
+        "network.trr.mode": 5,
+      },
+    }),
+};
+
+export const browserName = process.env.UTILITY_BROWSER || "chromium";
+export const launchBrowser = BROWSERS[browserName];
 
 /** Waits until a check stops throwing. */
 export async function eventually(check) {
-  for (const end = Date.now() + PATIENCE; ; await sleep(25)) {
+  for (let end = Date.now() + PATIENCE, pause = 5; ; await sleep(Math.min((pause *= 1.5), 50))) {
     try {
       return await check();
     } catch (problem) {
@@ -45,20 +66,24 @@ export class Workspace {
     return readFileSync(join(this.folder, name), "utf8");
   }
 
-  /** Returns a function that gives all that the program has printed. */
+  /** Returns a function that gives all that the program has printed. Its `stop` sends a signal. */
   start(program, ...words) {
-    const child = spawn(program, words, { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] });
+    const env = { ...process.env, XDG_STATE_HOME: join(this.folder, "state") };
+    const stdio = ["ignore", "pipe", "inherit"];
+    const child = spawn(program, words, { cwd: this.folder, env, stdio });
     const ended = once(child, "exit");
     let output = "";
     child.stdout.on("data", (part) => (output += part));
-    this.#closers.push(() => (child.kill(), ended));
-    return () => output;
+    const stop = (signal) => (child.kill(signal), ended);
+    this.#closers.push(stop);
+    return Object.assign(() => output, { stop });
   }
 
-  /** Starts `utility studio`, and returns its address. */
+  /** Starts `utility studio`, and returns its address. `stopStudio` then sends it a signal. */
   studio(...words) {
     const command = join(root, "scripts/lib/command.lua");
-    const output = this.start(lua, command, "studio", ...words, "--port=0", "--no-open", "--json");
+    const output = this.start(lua, command, "studio", "--port=0", "--no-open", "--json", ...words);
+    this.stopStudio = output.stop;
     return eventually(() => JSON.parse(output()).url);
   }
 
