@@ -73,6 +73,43 @@ test("a remedy may be about one list's target, or one action's own timer", async
   await wins("mine");
 });
 
+test("a remedy holds what was assumed, names a within, and lapses with an edit", async () => {
+  workspace.write(
+    "knight.lua",
+    `local u = require "utility"
+    local health = u.input("health", { range = { 0, "max_health" } })
+    return u.brain {
+      u.action("fight", { u.consider(health) }),
+      u.action("rest", { weight = 0.3 }),
+      u.action("loot", { targets = "chests", within = u.input("reach", { range = { 0, 50 } }) }),
+    }`,
+  );
+  await open("knight.lua");
+  await type("distance", 40);
+  await wins("fight");
+  await field("Why not loot?").click();
+  await shows("#why-not", /loot\.within = 25 \(reach\) leaves out #1 at distance 40/);
+  await field("Why not rest?").click();
+  await page.locator(".remedy", { hasText: /max_health.*health stays 50/ }).click();
+  await wins("rest");
+  await holds("health", 50);
+
+  await type("health", 150);
+  await wins("fight");
+  const remedy = page.locator(".remedy", { hasText: /^health 150/ });
+  await remedy.waitFor();
+  await page.evaluate(() => {
+    const send = window.fetch;
+    window.fetch = (to, how) => (to.endsWith("why_not") ? new Promise(() => {}) : send(to, how));
+  });
+  await type("rest.weight", 0.1);
+  await page.locator("#why-not .lapsed").waitFor();
+  await remedy.dispatchEvent("click");
+  await type("rest.weight", 2);
+  await wins("rest");
+  await holds("health", 150);
+});
+
 test("a curve shows its whole name on a laptop, and explains its numbers", async () => {
   await openWolf();
   await page.setViewportSize({ width: 1280, height: 800 });

@@ -30,7 +30,10 @@ end)
 local TUNE_FOLDERS = {
   { "base", "decode_json job numerics" },
   { "output", "display terminal" },
-  { "draw", "heat_map map_svg map_text plot replay_text why_not_plans why_not_text" },
+  {
+    "draw",
+    "heat_map map_svg map_text plot replay_text why_not_obstacles why_not_plans why_not_text",
+  },
   {
     "model",
     [[curves domains models ranges scenario scenario_file settings siblings situation

@@ -63,6 +63,56 @@ describe("why not", function()
     assert.is_nil(result.weight)
   end)
 
+  it("names the within that leaves a target out, and the input that gives it", function()
+    local reach = u.input("reach", { range = { 0, 50 } })
+    local brain = against_half { targets = "places", within = reach }
+    local result = tune.why_not(brain, "go", { reach = 10, distance = 25 })
+    local line = "\n  go.within = 10 (reach) leaves out #1 at distance 25\n"
+    assert.matches(line, tostring(result), 1, true)
+    assert.same({ reach = 25, distance = 10 }, changes(result))
+    assert.is_nil(result.within)
+  end)
+
+  it("tells filter, within and nearest apart, each under the group that declares it", function()
+    local worth, seen = u.input("worth", { of = "target" }), u.input("seen", { of = "target" })
+    local go = u.action("go", { nearest = 1, u.consider(worth) })
+    local trip = u.group("trip", { targets = "places", filter = seen, within = 20, go })
+    local places = {
+      { distance = 1, seen = 0 },
+      { distance = 2, worth = 0.1 },
+      { distance = 3, name = "inn" },
+      { distance = 30 },
+    }
+    local brain = u.brain { u.action("stay", { weight = 0.5 }), trip }
+    local result = tune.why_not(brain, "go", { worth = 1, targets = { go = places } })
+    local lines = {
+      "  trip.filter (seen) leaves out #1",
+      "  trip.within = 20 leaves out #4 at distance 30",
+      "  go.nearest = 1 leaves out inn at distance 3",
+    }
+    assert.matches(table.concat(lines, "\n"), tostring(result), 1, true)
+    assert.same({ path = "go.nearest", from = 1, to = 2 }, result.nearest)
+    local far = tune.why_not(brain, "go", { worth = 1, distance = 30 })
+    assert.same({ path = "trip.within", from = 20, to = 30 }, far.within)
+  end)
+
+  it("names just the gates that are shut, a group's too", function()
+    local go = u.action("go", { when = { print, type } })
+    local brain = u.brain { u.group("trip", { when = { u.input("awake"), u.input("shod") }, go }) }
+    assert.same({
+      { option = "when", path = "trip.when", input = "shod" },
+      { option = "when", path = "go.when#2" },
+    }, tune.why_not(brain, "go", { shod = false, ["go.when#2"] = false }).obstacles)
+  end)
+
+  it("names a cutoff that vetoes, but not where a term does", function()
+    local brain = u.brain { cutoff = 0.5, u.action("go", { u.consider(health) }) }
+    local result = tune.why_not(brain, "go", { health = 25 })
+    assert.matches("\n  cutoff = 0.5 vetoes its score of 0.250\n", tostring(result), 1, true)
+    assert.same({ path = "cutoff", from = 0.5, to = 0.24999 }, result.cutoff)
+    assert.same({}, tune.why_not(brain, "go", { health = 0 }).obstacles)
+  end)
+
   it("looks far along a goal, which has no range", function()
     local brain = u.brain {
       strategy = "urgent",

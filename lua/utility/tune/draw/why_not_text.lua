@@ -1,6 +1,7 @@
 -- Prints why an action loses, and what would make it win.
 
 local display = require "utility.tune.output.display"
+local obstacle_lines = require "utility.tune.draw.why_not_obstacles"
 local plan_lines = require "utility.tune.draw.why_not_plans"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
@@ -27,7 +28,7 @@ local function changes_text(result, style)
       add(change)
     end
   end
-  for _, key in ipairs { "weight", "rank", "cost" } do
+  for _, key in ipairs { "weight", "rank", "cost", "within", "nearest", "cutoff" } do
     if result[key] then
       add(result[key])
     end
@@ -47,6 +48,9 @@ return function(result, style)
   elseif not result.is_means then
     local rival = winner and "loses to " .. display.scored(winner) or "is not chosen"
     table.insert(lines, 1, ("%s %s: %s."):format(own, rival, display.why_not(result)))
+  end
+  for i, line in ipairs(obstacle_lines(result)) do
+    table.insert(lines, 1 + i, "  " .. line)
   end
   if not result.wins then
     local changes, aim = changes_text(result, style), result.is_means and "the first step" or "win"

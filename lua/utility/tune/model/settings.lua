@@ -19,6 +19,7 @@ local settings = {}
 ---@field variable utility.tune.Variable
 ---@field action? string With `place`, the one target that has it.
 ---@field place? integer
+---@field spares_targets? boolean Without `action`: a target that was given its own value keeps it.
 
 local ONE_TARGET = { { values = {}, given = {} } }
 
@@ -262,7 +263,11 @@ function settings.set(model, scene, setting, given)
   assign(scene, action and scene.targets[action][setting.place], variable, given)
   for _, targets in pairs(not action and variable.per_target and scene.targets or {}) do
     for _, target in ipairs(targets) do
-      assign(scene, target, variable, given)
+      if not setting.spares_targets then
+        assign(scene, target, variable, given)
+      elseif not siblings.giver(variable, {}, target.given) then
+        target.values[variable.name] = nil -- The mark of the current target.
+      end
     end
   end
   mapped_facts.follow(model, scene)

@@ -11,7 +11,7 @@ local REASONS = {
   outranked = "a higher rank has a candidate",
   vetoed = "it is vetoed",
   when = "its when gate is shut",
-  filter = "no target passes its filter, within or nearest",
+  filter = "every target is left out",
   ["no targets"] = "it has no targets",
   fallback = "it is a fallback, and something else is possible",
   ["no plan"] = "no steps lead to its needs",
@@ -40,14 +40,17 @@ function display.count(count, noun)
   return text.number(count) .. " " .. noun .. (count == 1 and "" or "s")
 end
 
+---@param target string|integer Its name, or its place.
+---@return string
+function display.target(target)
+  return type(target) == "string" and terminal.name(target) or "#" .. target
+end
+
 ---@param candidate { action: string, target: any }
 ---@return string
 function display.candidate(candidate)
   local name, target = terminal.name(candidate.action), candidate.target
-  if not target then
-    return name
-  end
-  return name .. " -> " .. (type(target) == "string" and terminal.name(target) or "#" .. target)
+  return target and name .. " -> " .. display.target(target) or name
 end
 
 ---@param names string[]

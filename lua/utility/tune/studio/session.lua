@@ -19,7 +19,6 @@ local text = require "utility.text"
 ---@field tuning utility.studio.TuningFile
 ---@field scenarios utility.studio.Scenarios
 ---@field game utility.studio.Game
----@field searches table<string, function> For "why not?", by question.
 ---@field shape string Changes with the source, and from one run of the studio to the next.
 ---@field spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
 ---@field private first_brain? string The one that a page opens with.
@@ -74,7 +73,7 @@ end
 ---@return string? message
 function Session.open(paths)
   local self = { file = ProjectFile.new(paths.brain), first_brain = paths.brain_name }
-  self.next_look, self.last_task, self.searches, self.spellings = 0, 0, {}, {}
+  self.next_look, self.last_task, self.spellings = 0, 0, {}
   local whole = self.file:load()
   local problem = self.file.problem or clash(paths, self.file.is_trace)
   if whole and paths.brain_name and not problem then
@@ -106,6 +105,9 @@ function Session:brain(name)
     self.opened[member] = OpenBrain.new(self.edits, member)
     self:note_spellings(self.opened[member].source_model.by_name)
     self:note_spellings(self.opened[member].source_model.action_index)
+    for _, variable in ipairs(self.opened[member].source_model.list) do
+      self:note_spellings(variable.values or {})
+    end
   end
   return self.opened[member]
 end

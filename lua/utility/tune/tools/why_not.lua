@@ -1,4 +1,4 @@
--- What would make an action the best: one input at a time, or its weight, rank or cost. For a
+-- What would make an action the best: one input at a time, or one of its own numbers. For a
 -- step it is enough to come first in the best one's plan.
 -- Each input is scanned outwards from its value, and the first win is narrowed down by bisection.
 
@@ -9,6 +9,7 @@ local domains = require "utility.tune.model.domains"
 local edges = require "utility.tune.tools.why_not_edges"
 local explain = require "utility.tune.tools.explain"
 local models = require "utility.tune.model.models"
+local obstacles_of = require "utility.tune.tools.why_not_obstacles"
 local render = require "utility.tune.draw.why_not_text"
 local report_text = require "utility.decide.report"
 local settings = require "utility.tune.model.settings"
@@ -36,6 +37,7 @@ local why_not = {}
 ---@field status utility.Status Of its best candidate.
 ---@field score number
 ---@field vetoes string[] Its terms that are 0, if it is vetoed; a shared one as "combat.health".
+---@field obstacles utility.tune.Obstacle[] The gates and limits in its way, unless it wins.
 ---@field is_means? true
 ---@field plan? utility.Chain
 ---@field plan_cost? number
@@ -47,6 +49,9 @@ local why_not = {}
 ---@field weight? utility.tune.WinningChange
 ---@field rank? utility.tune.WinningChange
 ---@field cost? utility.tune.WinningChange
+---@field within? utility.tune.WinningChange
+---@field nearest? utility.tune.WinningChange
+---@field cutoff? utility.tune.WinningChange
 ---@field powerless string[] Inputs of which no value was found to help.
 ---@field assumed table<string, number|boolean|string>
 ---@field lacks_adverts? true
@@ -110,14 +115,21 @@ end
 ---@param scene utility.tune.Scene
 ---@param action string
 ---@param setting utility.tune.Setting
+---@param pause fun()
 ---@return utility.tune.WinningChange?
-local function winning_change(model, scene, action, setting)
-  local variable, trial = setting.variable, settings.copy(scene)
+local function winning_change(model, scene, action, setting, pause)
+  local variable = setting.variable
   local change = { input = setting.name, from = settings.get(scene, setting) }
   local lo, hi = settings.range(model, scene, setting)
   local function wins(given)
     local is_legal = type(given) ~= "number" or (given >= variable.min and given <= variable.max)
-    return is_legal and situation.chooses(model, settings.set(model, trial, setting, given), action)
+    pause()
+    return is_legal
+      and situation.chooses(
+        model,
+        settings.set(model, settings.copy(scene), setting, given),
+        action
+      )
   end
   local choices = choices_of(variable, change.from)
   for _, choice in ipairs(choices or {}) do
@@ -202,12 +214,14 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param action utility.plan.Action
+---@param pause fun()
 ---@return utility.tune.WhyNot
-local function standing(model, scene, action)
+local function standing(model, scene, action, pause)
   local report = situation.report(model, scene)
   local own, best = best_candidate(report, action.name), report.action and report.candidates[1]
   local result = { action = action.name, status = own.status, score = own.score or 0, vetoes = {} }
   result.wins = report.action == action.name or report.purpose == action.name
+  result.obstacles = result.wins and {} or obstacles_of(model, scene, report, own, pause)
   result.is_means, result.missing = action.means, own.missing
   result.plan, result.plan_cost = own.plan, own.cost
   result.winner = best
@@ -228,19 +242,16 @@ end
 ---@param result utility.tune.WhyNot
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@param pause? fun()
+---@param pause fun()
 local function add_changes(result, model, scene, pause)
   local action, is_settled = result.action, {}
   local function helps(setting)
-    local change = winning_change(model, scene, action, setting)
+    local change = winning_change(model, scene, action, setting, pause)
     if change then
       change.with = values_to_hold(model, scene, action, setting, change)
       table.insert(change.with and result.joint_changes or result.changes, change)
     end
     is_settled[setting.variable] = is_settled[setting.variable] or change or not setting.action
-    if pause then
-      pause()
-    end
     return change ~= nil
   end
   for _, setting in ipairs(settings_of(model, scene, action)) do
@@ -262,20 +273,21 @@ end
 ---@param brain utility.Subject
 ---@param action string
 ---@param given? utility.Situation
----@param pause? fun() Called after each input, so that the search can be run in slices.
+---@param pause? fun() Called often, so that the search can be run in slices.
 ---@param name? string Of the brain.
 ---@return utility.tune.WhyNot
 function why_not.search(brain, action, given, pause, name)
   local model, project, member = models.pick(brain, "tune.why_not", name)
   local asked = situation.action(model, action, "why not")
   local scene = situation.check(model, given)
-  local result = standing(model, scene, asked)
+  pause = pause or function() end
+  local result = standing(model, scene, asked, pause)
   result.changes, result.joint_changes, result.powerless = {}, {}, {}
   result.assumed, result.lacks_adverts =
     explain.assumed(model, scene), models.lacks_adverts(model) or nil
   if not result.wins then
     add_changes(result, model, scene, pause)
-    add_parameters(result, model, project, member, scene)
+    add_parameters(result, model, project, member, scene, pause)
   end
   return setmetatable(result, WhyNot)
 end

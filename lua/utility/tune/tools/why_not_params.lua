@@ -6,7 +6,10 @@ local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
 local projects = require "utility.declare.project"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local variables = require "utility.tune.model.variables"
+
+local MOST_LIMITS = 64 -- Each that is tried costs a compiled brain.
 
 ---The number that scales an action's score: its own weight, or if that varies, its nearest group's.
 ---@param model utility.tune.Model
@@ -42,6 +45,28 @@ local function own_param(model, params, name, key)
   return nil
 end
 
+---The number that is an action's limit: its own, its nearest group's or the brain's. Nil if it varies.
+---@param model utility.tune.Model
+---@param params utility.tune.Param[]
+---@param name string
+---@param key string
+---@return utility.tune.Param?
+local function limit_of(model, params, name, key)
+  local plan, action = model.plan, situation.action(model, name)
+  local owner = plan ---@type table
+  for _, group in ipairs(groups.around(plan, action)) do
+    owner = group[key] and group or owner
+  end
+  owner = (action.own or action)[key] and action or owner
+  for _, param in ipairs(params) do
+    local holder = param.group and plan.groups[param.group] or plan.actions[param.action] or plan
+    if holder == owner and param.key == key and not param.term then
+      return param
+    end
+  end
+  return nil
+end
+
 ---An action's own rank. One that it takes from a group has no parameter, but can be given one.
 ---@param model utility.tune.Model
 ---@param params utility.tune.Param[]
@@ -69,21 +94,54 @@ local function rank_of(model, params, name, path_of)
   return nil
 end
 
----Adds the weight, the rank and the cost that would each be enough. A means takes the first two from
----the purpose whose plan it starts.
+---The values of a limit that would let more candidates through, the least change first.
+---@param obstacle utility.tune.Obstacle
+---@return number[]
+local function looser_limits(obstacle)
+  local looser = { obstacle.option == "cutoff" and 0 or nil }
+  for i, target in ipairs(obstacle.targets or {}) do
+    local distance = math.min(target.distance, limits.unsigned.max)
+    looser[i] = obstacle.option == "nearest" and obstacle.limit + i or distance
+  end
+  table.sort(looser)
+  return tables.slice(looser, 1, MOST_LIMITS)
+end
+
+---@param obstacle utility.tune.Obstacle
+---@param param utility.tune.Param Its limit.
+---@param wins fun(number: number): boolean
+---@return utility.tune.WinningChange?
+local function winning_limit(obstacle, param, wins)
+  for _, limit in ipairs(looser_limits(obstacle)) do
+    if wins(limit) then
+      local to = obstacle.option == "cutoff" and edges.between(wins, param.value, 0, param.value)
+      return { path = param.path, from = param.value, to = to or limit }
+    end
+  end
+  return nil
+end
+
+---Adds the weight, the rank, the cost and the limits that would each be enough. A means takes the
+---first two from the purpose whose plan it starts.
 ---@param result utility.tune.WhyNot
 ---@param model utility.tune.Model
 ---@param project utility.declare.Project
 ---@param member utility.declare.Member
 ---@param scene utility.tune.Scene
-return function(result, model, project, member, scene)
+---@param pause fun()
+return function(result, model, project, member, scene, pause)
   local function wins_with(param)
     return function(number)
+      pause()
       local changed = models.with(model, { [param.plan_path] = math.min(number, param.rule.max) })
       return situation.chooses(changed, scene, result.action)
     end
   end
   local params = models.params(model, project, member)
+  for _, obstacle in ipairs(result.obstacles) do
+    local param = obstacle.limit and limit_of(model, params, result.action, obstacle.option)
+    result[obstacle.option] = param and winning_limit(obstacle, param, wins_with(param))
+  end
   local rival = result.is_means and result.step.leads or result --[[@as table]]
   local weight, cost =
     weight_of(model, params, rival.action), own_param(model, params, result.action, "cost")

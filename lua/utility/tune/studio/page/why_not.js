@@ -2,88 +2,113 @@
 import { latestOnly } from "./api.js";
 import { button, byId, html } from "./dom.js";
 import { shortNumber, STATUS_TEXT } from "./format.js";
-import { setNamed } from "./situation_edits.js";
-import { askOfBrain, edit, given, isBusy, on, state, touched } from "./store.js";
+import { Offer } from "./offer.js";
+import { isFound, LONG_LIST } from "./search.js";
+import { edit, isBusy, on, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 150;
 
 /** @type {string | undefined} The action about which "why not?" was asked. */
 let asked;
+/** @type {{ action: string, offer: Offer } | undefined} What the answer on the page is about. */
+let shown;
 
-/** An input is named as on the command line: "health", "wave.rested" or "attack.2.distance".
- * @param {Remedy} remedy */
-function apply({ path, input = "", to, value, with: held }) {
-  if (path) return edit({ [path]: to });
-  Object.assign(state.situation.values, held);
-  setNamed(input, typeof value === "string" ? value : to);
-  touched();
+const answerPlace = html("div");
+
+/** @param {Remedy} remedy @param {Offer} offer */
+async function apply({ path, input = "", to, value }, offer) {
+  if (!path) return offer.follow([{ input, value: value ?? to }]);
+  if (offer.isFresh || (await offer.follow([]))) edit({ [path]: to });
 }
 
-/** @param {WhyNot} answer */
-function explanation(answer) {
+/** @param {Remedy} remedy @param {Offer} offer */
+function remedyButton(remedy, offer) {
+  const { path, input, value, was } = remedy;
+  const from = typeof value === "boolean" ? !value : (was ?? shortNumber(remedy.from));
+  const held = Object.entries(remedy.with ?? {}).map(
+    ([name, raw]) => `${name} stays ${shortNumber(raw)}`,
+  );
+  const title = path ? "Make this edit" : "Go to this situation";
+  const node = button("", () => apply(remedy, offer), { class: "remedy", title });
+  node.append(
+    html("span", {}, path ?? input),
+    " ",
+    html("span", { class: "figure" }, `${from} → ${value ?? shortNumber(remedy.to, 5)}`),
+  );
+  if (held.length > 0) node.append(html("small", { class: "quiet" }, held.join(", ")));
+  return node;
+}
+
+/** @param {HTMLElement[]} remedies */
+function remedySearch(remedies) {
+  const label = "Find a change";
+  const box = html("input", { type: "search", placeholder: label, "aria-label": label });
+  box.hidden = remedies.length <= LONG_LIST;
+  box.oninput = () =>
+    remedies.forEach((node) => (node.hidden = !isFound(box, node.textContent ?? "")));
+  return box;
+}
+
+/** @param {WhyNot} answer @param {Offer} offer */
+function explanation(answer, offer) {
   const name = html("b", {}, answer.action);
-  const plans =
-    answer.plan_lines.length > 0
-      ? [html("p", { class: "plan" }, answer.plan_lines.join("\n"))]
-      : [];
+  const details = answer.obstacle_lines.map((line) => html("p", { class: "obstacle" }, line));
+  if (answer.plan_lines.length > 0)
+    details.push(html("p", { class: "plan" }, answer.plan_lines.join("\n")));
   const isStep = answer.winner?.action !== answer.action;
   if (answer.wins)
-    return [html("p", {}, name, isStep ? " is the first step here." : " wins here."), ...plans];
-  const { changes, joint_changes, weight, rank, cost } = answer;
-  const remedies = [...changes, ...joint_changes, weight, rank, cost].filter(
-    (remedy) => remedy !== undefined,
-  );
+    return [html("p", {}, name, isStep ? " is the first step here." : " wins here."), ...details];
+  const { changes, joint_changes, weight, rank, cost, within, nearest, cutoff } = answer;
+  const remedies = [...changes, ...joint_changes, weight, rank, cost, within, nearest, cutoff]
+    .filter((remedy) => remedy !== undefined)
+    .map((remedy) => remedyButton(remedy, offer));
   const by = answer.vetoes.length > 0 ? ` by ${answer.vetoes.join(", ")}` : "";
   const aim = answer.is_means ? "the first step" : "win";
   const lead =
     remedies.length > 0
       ? `Any one of these would make it ${aim}:`
-      : `No single change would make it ${aim}.`;
-  const status = `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}. `;
+      : `No single change was found that would make it ${aim}.`;
   return [
-    ...(plans[0]
-      ? [html("p", {}, name, status), ...plans, html("p", {}, lead)]
-      : [html("p", {}, name, status + lead)]),
-    ...remedies.map((remedy) => {
-      const from = typeof remedy.value === "boolean" ? !remedy.value : shortNumber(remedy.from);
-      const change = `${from} → ${remedy.value ?? shortNumber(remedy.to, 5)}`;
-      const title = remedy.path ? "Make this edit" : "Go to this situation";
-      const node = button("", () => apply(remedy), { class: "remedy", title });
-      node.append(
-        html("span", {}, remedy.path ?? remedy.input),
-        " ",
-        html("span", { class: "figure" }, change),
-      );
-      return node;
-    }),
+    html("p", {}, name, `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}.`),
+    ...details,
+    html("p", {}, lead),
+    remedySearch(remedies),
+    ...remedies,
   ];
 }
 
-/** @param {string} action */
-async function search(action) {
-  const question = structuredClone({ action, situation: given() });
-  for (;;) {
-    const answer = await askOfBrain("why_not", question);
-    if (!answer.pending) return answer;
-  }
+/** @param {Node[]} nodes */
+function show(nodes) {
+  const hadFocus = answerPlace.contains(document.activeElement);
+  answerPlace.replaceChildren(...nodes);
+  if (hadFocus) byId("why-not").querySelector("button")?.focus();
+  markLapsed();
 }
 
+const markLapsed = () => answerPlace.classList.toggle("lapsed", shown?.offer.holds === false);
+
 const answerWhyNot = latestOnly(async () => {
-  const [action, place] = [asked, byId("why-not")];
-  const nodes = action && (await search(action).then(explanation, (problem) => [problem.message]));
-  place.hidden = !asked;
+  const [action, offer] = [asked, new Offer()];
+  if (!action) return;
+  const nodes = await offer
+    .ask("why_not", { action }, () => action === asked)
+    .then(
+      (answer) => answer && explanation(answer, offer),
+      (problem) => [html("p", { class: "bad" }, problem.message)],
+    );
   if (!nodes || action !== asked) return;
-  const hadFocus = place.contains(document.activeElement);
-  place.replaceChildren(
-    button("×", () => ask(undefined), { class: "plain close", "aria-label": "Close" }),
-    ...nodes,
-  );
-  if (hadFocus) place.querySelector("button")?.focus();
+  shown = { action, offer };
+  show(nodes);
 });
 
 /** @param {string | undefined} action */
 function ask(action) {
   asked = action;
+  byId("why-not").hidden = !action;
+  if (action !== shown?.action) {
+    shown = undefined;
+    show([html("p", { class: "quiet" }, `Looking for what would make ${action} win…`)]);
+  }
   answerWhyNot();
 }
 
@@ -92,9 +117,17 @@ export const toggleWhyNot = (action) => ask(asked === action ? undefined : actio
 
 export function startWhyNot() {
   let timer = 0;
-  on("outline", () => ask(state.outline.actions.find((action) => action.name === asked)?.name));
+  byId("why-not").append(
+    button("×", () => ask(undefined), { class: "plain close", "aria-label": "Close" }),
+    answerPlace,
+  );
+  on("outline", () => {
+    if (!state.outline.actions.some((action) => action.name === asked)) ask(undefined);
+  });
+  on("touch", markLapsed);
   on("view", () => {
+    markLapsed();
     clearTimeout(timer);
-    timer = window.setTimeout(() => asked && !isBusy() && answerWhyNot(), SETTLE_MILLISECONDS);
+    timer = window.setTimeout(() => !isBusy() && answerWhyNot(), SETTLE_MILLISECONDS);
   });
 }

@@ -5,14 +5,14 @@ interface Remedy {
   path?: string;
   from: number;
   to: number;
+  /** What `to` and `from` stand for, if they are not numbers to the game. */
   value?: string | boolean;
+  was?: string;
   /** Values that must be held as they are, since they would be assumed anew. */
   with?: Record<string, number>;
 }
 
 interface WhyNot {
-  /** Then there is nothing else: ask again. */
-  pending?: true;
   action: string;
   wins: boolean;
   status: string;
@@ -22,9 +22,13 @@ interface WhyNot {
   weight?: Remedy;
   rank?: Remedy;
   cost?: Remedy;
+  within?: Remedy;
+  nearest?: Remedy;
+  cutoff?: Remedy;
   is_means?: true;
   winner?: { action: string };
   plan_lines: string[];
+  obstacle_lines: string[];
 }
 
 interface Answers {

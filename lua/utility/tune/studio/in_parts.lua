@@ -1,0 +1,30 @@
+-- Routes whose work is long. Each request does a part of it, and is answered `{ pending = true }`
+-- until the same question has been asked often enough. So edits can come between.
+
+local json = require "utility.files.json"
+local text = require "utility.text"
+
+local PART = 0.008 -- Seconds of the processor's time, after which the work stops at its next pause.
+local MOST_UNFINISHED = 16 -- Most of them have been abandoned.
+
+---@param work fun(session: utility.studio.Session, asked: table, pause: fun()): table
+---@return utility.studio.Route
+return function(work)
+  local unfinished, deadline = {}, 0
+  local function pause()
+    if os.clock() >= deadline then
+      coroutine.yield()
+    end
+  end
+  return function(session, asked)
+    local question = session.edits.revision .. json.encode(asked)
+    local resume = unfinished[question] or coroutine.wrap(work)
+    unfinished[question], deadline = nil, os.clock() + PART
+    if #text.sorted_keys(unfinished) >= MOST_UNFINISHED then
+      unfinished = {}
+    end
+    local answer = resume(session, asked, pause)
+    unfinished[question] = not answer and resume or nil
+    return answer or { pending = true }
+  end
+end

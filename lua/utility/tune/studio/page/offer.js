@@ -1,0 +1,53 @@
+// Remedies and the cells of a map are offers: a click on one leads to the very situation that the
+// server scored. So an offer remembers what it was worked out for, and lapses with that.
+import { toast } from "./dom.js";
+import { askOfBrain, given, loadSituation, state, touched } from "./store.js";
+
+const brainNow = () => JSON.stringify([state.shape, state.brain, state.view?.status.revision]);
+const situationNow = () => JSON.stringify(given());
+
+export class Offer {
+  #brain = brainNow();
+  #revision = state.view?.status.revision;
+  /** The situation that the page had, or that this offer last led to. */
+  #seen = situationNow();
+
+  /** @param {Given} situation What its changes start from. */
+  constructor(situation = given()) {
+    this.situation = structuredClone(situation);
+  }
+
+  /** Whether nothing at all has changed. */
+  get isFresh() {
+    return this.#brain === brainNow() && this.#seen === situationNow();
+  }
+
+  /** It outlasts a change of moment, or nothing could be clicked while the page mirrors a game. */
+  get holds() {
+    return state.moment ? this.#brain === brainNow() : this.isFresh;
+  }
+
+  /** Asks a route that answers in parts. There is no answer if the offer lapses meanwhile.
+   * @template {"map" | "why_not"} Route @param {Route} route @param {object} body
+   * @param {() => boolean} isWanted */
+  async ask(route, body, isWanted) {
+    while (this.holds && isWanted()) {
+      const answer = await askOfBrain(route, { ...body, situation: this.situation });
+      if (!("pending" in answer)) return answer;
+    }
+  }
+
+  /** Goes to its situation with these changes. @param {InputChange[]} changes
+   * @returns {Promise<boolean>} Whether it did. */
+  async follow(changes) {
+    if (!this.holds) return false;
+    const asked = { situation: this.situation, revision: this.#revision, changes };
+    const answer = await askOfBrain("follow_offer", asked).catch(toast);
+    if (!answer?.situation || !this.holds) return false;
+    const { picked } = state;
+    loadSituation(answer.situation, []);
+    [state.picked, this.#seen] = [picked, situationNow()];
+    touched();
+    return true;
+  }
+}
