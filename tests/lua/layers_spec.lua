@@ -40,7 +40,7 @@ local TUNE_FOLDERS = {
       situation_text steps target_names variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
-  { "trace", "definition load reader rewinds stand_ins" },
+  { "trace", "definition load project reader rewinds stand_ins" },
   { "replay", "out_of_range recording replayer statistics" },
   { "fit", "change conflict free_params harm kept_trace refinement" },
   { "simulate", "runner search shards sweep" },

@@ -66,7 +66,8 @@ describe("a trace in the studio", function()
     counted(studio, 40)
     game.play(60)
     assert.equal(0, counted(studio, 100).flips.changed)
-    assert.same({ { id = "guard", name = "guard", action = "flee" } }, studio:call("agents").agents)
+    local listed = studio:call("agents").agents[1]
+    assert.same({ "guard", "flee" }, { listed.id, listed.action })
     local window = studio:call("timeline", { agent = "guard", span = 10, to = 50 })
     assert.same({ 40, 50, 11 }, { window.from, window.to, #window.series[1].scores })
     assert.same({ { from = 1, action = "attack" } }, window.runs)
@@ -76,7 +77,12 @@ describe("a trace in the studio", function()
     studio:call("edit", { numbers = { ["flee.weight"] = 5 } })
     local expected = tune.replay(game.brain:with { ["flee.weight"] = 5 }, path)
     assert.is_true(expected.changed > 0)
-    assert.same(expected.changes, counted(studio, 100).flips.changes)
+    local changes = counted(studio, 100).flips.changes
+    for _, change in ipairs(changes) do
+      assert.equal(change.t, studio:call("moment", { line = change.line }).t)
+      change.line, change.brain = nil, nil
+    end
+    assert.same(expected.changes, changes)
 
     game.recorder:stop()
     night(path, 2).play(3)
@@ -91,14 +97,14 @@ describe("a trace in the studio", function()
       local select = seed > 3 and u.weighted {} or nil -- For which the trace has no luck.
       local edited = village.new(seed, select).brain:with { cutoff = 0.4 }
       local follower = catch_up(Follower.new(path))
-      local live = LiveReplay.new(projects.of("test", edited), follower.reader)
+      local live = LiveReplay.new(projects.of("test", edited), follower.reader, {})
       for _ = 1, 12 do
         game.tick()
         catch_up(follower)
         finish(live)
       end
       recorder:stop()
-      local expected, status = tune.replay(edited, path), live:status()
+      local expected, status = tune.replay(edited, path), LiveReplay.sum { live }
       assert.same(
         { expected.decisions, expected.changed, 1 },
         { status.decisions, status.changed, status.read }
@@ -114,7 +120,7 @@ describe("a trace in the studio", function()
     game.play(100)
     local follower = catch_up(Follower.new(path))
     for t = 1, 100, 9 do
-      local record = timeline.record(follower.reader, follower.by_agent.guard, t)
+      local record = follower.reader:record_at(follower.by_agent.guard.offsets[t])
       local loaded = recorded_situation.of(situation.model(game.brain), follower.reader, record)
       local report = tune.explain(game.brain, loaded.situation)
       assert.same({ record.action, "wolf 12" }, { report.action, report.target })
@@ -129,11 +135,14 @@ describe("a trace in the studio", function()
     local whole = shell.read(path):gsub('\n{"t":2,', "\n{oops")
     shell.write(path, whole:sub(1, -9))
     local follower = catch_up(Follower.new(path))
-    local live = finish(LiveReplay.new(projects.of("test", u.load(GUARD)), follower.reader))
+    local live = finish(LiveReplay.new(projects.of("test", u.load(GUARD)), follower.reader, {}))
     assert.matches("line 4", follower.problem)
-    assert.same({ 3, 3 }, { follower.decisions, live:status().decisions })
+    assert.same({ 3, 3 }, { follower.decisions, LiveReplay.sum { live }.decisions })
     shell.write(path, whole)
-    assert.same({ 4, 4 }, { catch_up(follower).decisions, finish(live):status().decisions })
+    assert.same(
+      { 4, 4 },
+      { catch_up(follower).decisions, LiveReplay.sum { finish(live) }.decisions }
+    )
   end)
 
   it("forgets the oldest decisions past its limit, and a future that a restore undid", function()
@@ -146,7 +155,7 @@ describe("a trace in the studio", function()
     game.world:restore(saved, function() end)
     game.play(2)
     local track = catch_up(follower).by_agent.guard
-    local window = timeline.window(follower.reader, track, 1000)
+    local window = timeline.window(follower, track, { span = 1000 })
     assert.same({ 100, 92, 1 }, { follower.decisions, window.last, window.times[2] - window.first })
     assert.is_true(#track.times <= 30)
   end)
@@ -159,14 +168,15 @@ describe("a trace in the studio", function()
     for _ = 1, 20 do
       game:tick()
       catch_up(follower)
-      live = finish(live or LiveReplay.new(projects.of("studio", edited), follower.reader))
-      local record = timeline.record(follower.reader, follower.tracks[1])
+      live = finish(live or LiveReplay.new(projects.of("studio", edited), follower.reader, {}))
+      local offsets = follower.tracks[1].offsets
+      local record = follower.reader:record_at(offsets[#offsets])
       local moment = recorded_situation.of(model, follower.reader, record)
       assert.is_table(tune.explain(game.brain, moment.situation))
     end
     recorder:stop()
     live:close()
-    local wanted, status = assert(tune.replay(edited, path)), live:status()
+    local wanted, status = assert(tune.replay(edited, path)), LiveReplay.sum { live }
     assert.is_true(wanted.changed > 0 and #follower.reader.adverts > #game.scene.adverts)
     assert.same({ wanted.decisions, wanted.changed }, { status.decisions, status.changed })
   end)

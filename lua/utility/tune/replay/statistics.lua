@@ -64,10 +64,33 @@ function Statistics:chatter(a, b)
   self.pairs[key].count = self.pairs[key].count + 1
 end
 
+---What an agent does after a record of its own. No action's time runs while it is paused.
+---@param action string|false|nil False for doing nothing, and nil for an agent that is not there.
+---@param record utility.trace.Record
+---@return string|false|nil action
+---@return boolean is_paused
+function Statistics.after(action, record)
+  local kind = record.type
+  if kind == "removed" or (kind and action == nil) then
+    return nil, false
+  elseif kind == "paused" or kind == "resumed" then
+    return action, kind == "paused"
+  end
+  return record.action or false, false -- A restored save may have ended a pause.
+end
+
+---The time between two of an agent's records. A restored save turns the clock back.
+---@param since number
+---@param now number
+---@return number
+function Statistics.elapsed(since, now)
+  return math.max(now - since, 0)
+end
+
 ---@param state utility.tune.Activity
 ---@param now number
 local function count_until(state, now)
-  local span = math.max(now - state.since, 0) -- A restored save turns the clock back.
+  local span = Statistics.elapsed(state.since, now)
   if state.is_paused then
     state.switched = state.switched + span
   else
@@ -88,10 +111,10 @@ end
 
 ---@private
 ---@param state utility.tune.Activity
----@param record utility.trace.Record A decision, or a forced action.
-function Statistics:take_up(state, record)
-  local now, action = record.t, record.action or false
-  state.is_paused = nil -- A restored save may have ended a pause.
+---@param action string|false
+---@param record utility.trace.Record
+function Statistics:take_up(state, action, record)
+  local now = record.t
   if action ~= state.action then
     local was_cut_off = record.current == state.action and now - state.switched < BRIEF
     if was_cut_off and action and action == state.before then
@@ -113,15 +136,15 @@ function Statistics:note(record, ours)
   if state then
     count_until(state, record.t)
   end
+  local action, is_paused = Statistics.after(state and state.action, record)
   if kind == "removed" then
     self.living[agent], self.counted[agent] = nil, nil
-  elseif not (kind or ours) then
+  elseif action == nil or not (kind or ours) then
     self.living[agent] = nil
-  elseif state and (kind == "paused" or kind == "resumed") then
-    state.is_paused = kind == "paused"
   elseif state then
-    self:take_up(state, record)
-  elseif ours then
+    state.is_paused = is_paused
+    self:take_up(state, action, record)
+  else
     self:enter(record)
   end
 end

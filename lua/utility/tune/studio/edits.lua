@@ -94,6 +94,17 @@ function Edits.new(source, changes)
   return self
 end
 
+---Adds changes as if they had been there from the start.
+---@param added utility.studio.Changes
+function Edits:underlay(added)
+  for _, steps in ipairs { self.past, self.future } do
+    for i, changes in ipairs(steps) do
+      steps[i] = tables.merged(added, changes)
+    end
+  end
+  self:become(tables.merged(added, self.changes))
+end
+
 ---Replaces all the changes, as one step of the history.
 ---@param changes utility.studio.Changes
 ---@param gesture? string Steps in a row that name the same one, as in a drag, are undone together.

@@ -1,220 +1,148 @@
--- Follows a trace as it grows, and notes where each agent's decisions are in the file. Only
--- times, offsets and changes of action are kept; the rest is read when it is asked for.
+-- Follows a trace as it grows, and keeps a track for each of its agents.
 
-local Rewinds = require "utility.tune.trace.rewinds"
+local Activities = require "utility.tune.studio.activities"
+local GrowingFile = require "utility.tune.studio.growing_file"
+local NearMisses = require "utility.tune.studio.near_misses"
+local Track = require "utility.tune.studio.track"
 local attempt = require "utility.tune.studio.attempt"
-local disk = require "utility.files.disk"
-local tables = require "utility.tables"
-local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
-
----@class utility.studio.Track
----@field id string|number
----@field name string
----@field times number[] Of its decisions; never falling.
----@field offsets integer[]
----@field switch_times number[]
----@field switch_actions (string|false)[]
----@field switch_offsets integer[]
----@field removals table<number, true> The times of the switches that are removals.
----@field calls table<integer, number> By offset, the `call` of each of those lines that has one.
 
 ---@class utility.studio.Follower
 ---@field path string
 ---@field reader? utility.tune.Reader Nil until there is a trace.
 ---@field problem? string
----@field size integer Of the file, when last looked at.
----@field private size_before integer At the look before that.
----@field decisions integer
----@field latest number The time of the last record.
+---@field decisions integer With those that were undone.
+---@field latest number The time of the last record that stands.
 ---@field tracks utility.studio.Track[] In the order first seen.
 ---@field by_agent table<string|number, utility.studio.Track>
----@field recording integer Rises when the game begins the file again.
+---@field activities utility.studio.Activities
+---@field near_misses utility.studio.NearMisses
+---@field was_rewound boolean
+---@field is_inexact boolean A rewind went back further than the tracks do.
+---@field recording integer Rises when the game begins the file again, and from one studio to the next.
 ---@field most_kept number
----@field private kept integer Decisions in all the tracks, or more.
+---@field private file utility.studio.GrowingFile
+---@field private size_before integer Of the file, at the look before the last.
+---@field private kept integer Lines in all the tracks, or more.
 ---@field private is_behind boolean
 local Follower = {}
 Follower.__index = Follower
 
 local MOST_KEPT = 4e6
+local LINES_IN_A_TRACK = 30 -- What an empty one weighs.
 local RECORDS_BETWEEN_CHECKS = 16
 
 ---@private
 function Follower:forget()
   self.reader, self.problem, self.is_behind, self.recording = nil, nil, false, self.recording + 1
-  self.tracks, self.by_agent = {}, {}
-  self.size, self.decisions, self.kept, self.latest = 0, 0, 0, 0
+  self.tracks, self.by_agent, self.was_rewound, self.is_inexact = {}, {}, false, false
+  self.activities, self.near_misses = Activities.new(), NearMisses.new()
+  self.decisions, self.kept, self.latest = 0, 0, 0
 end
 
 ---@param path string
 ---@return utility.studio.Follower
 function Follower.new(path)
-  local self = setmetatable({ path = path, recording = 0, most_kept = MOST_KEPT }, Follower)
-  self:forget()
+  local self = { path = path, file = GrowingFile.new(path), most_kept = MOST_KEPT }
+  self.recording, self.size_before = 1000 * os.time(), 0
+  setmetatable(self, Follower):forget()
   return self
-end
-
----@param path string
----@return integer
-local function size_of(path)
-  local file = disk.open(path, "rb")
-  local size = file and file:seek("end")
-  if file then
-    file:close()
-  end
-  return size or 0
 end
 
 ---Notices that the file has appeared, grown, gone or been begun again.
 function Follower:look()
-  local size = size_of(self.path)
-  if self.reader and not self.reader:refresh() then
+  local size_before, is_new = self.file.size, self.file:look()
+  local size = self.file.size
+  if self.reader and (is_new or not self.reader:refresh()) then
     self.reader:close()
     self:forget()
   end
-  if not self.reader and size > 0 then
-    self.reader, self.problem = trace.open(self.path)
+  if not self.reader then
+    local reader, problem, is_missing = trace.open(self.path)
+    self.reader, self.problem = reader, not is_missing and size > 0 and problem or nil
   end
-  self.size_before = self.decisions > 0 and self.size or size
-  self.size, self.is_behind = size, self.reader ~= nil and size > self.reader.offset
+  self.size_before = self.decisions > 0 and size_before or size
+  self.is_behind = self.reader ~= nil and size > self.reader.offset
 end
 
----How many of some rising times are at or before `t`.
----@param times number[]
----@param t number
----@return integer
-function Follower.count_until(times, t)
-  local lo, hi = 0, #times
-  while lo < hi do
-    local middle = math.ceil((lo + hi) / 2)
-    if times[middle] <= t then
-      lo = middle
-    else
-      hi = middle - 1
-    end
+---@private
+---@param is_kept fun(track: utility.studio.Track): any
+function Follower:keep_tracks(is_kept)
+  local tracks = {}
+  for _, track in ipairs(self.tracks) do
+    self.by_agent[track.id] = is_kept(track) and track or nil
+    tracks[#tracks + 1] = self.by_agent[track.id]
   end
-  return lo
+  self.tracks = tracks
 end
 
----@param track utility.studio.Track
-local function drop_last_switch(track)
-  local last = #track.switch_times
-  track.switch_times[last], track.switch_actions[last], track.switch_offsets[last] = nil, nil, nil
-end
-
----Drops the decisions and switches that a rewind undoes.
----@param track utility.studio.Track
----@param rewind { t: number, calls: number? }
-local function undo(track, rewind)
-  local function is_last_undone(times, offsets)
-    return times[1] and Rewinds.undoes(rewind, times[#times], track.calls[offsets[#times]])
-  end
-  while is_last_undone(track.times, track.offsets) do
-    track.offsets[#track.times], track.times[#track.times] = nil, nil
-  end
-  while is_last_undone(track.switch_times, track.switch_offsets) do
-    drop_last_switch(track)
-  end
-end
-
----Bounds memory under a game that runs for days.
+---Bounds memory under a game that runs for days. Of the removed agents that are down to their last
+---line, the older half go altogether.
 ---@private
 function Follower:drop_older_half()
-  self.kept = 0
+  local spent = 0
   for _, track in ipairs(self.tracks) do
-    local count = math.floor(#track.times / 2)
-    track.times, track.offsets =
-      tables.slice(track.times, count + 1), tables.slice(track.offsets, count + 1)
-    self.kept = self.kept + #track.times - 1 -- The last of each always stays.
-    count = math.max(Follower.count_until(track.switch_times, track.times[1] or 0) - 1, 0)
-    track.switch_times = tables.slice(track.switch_times, count + 1)
-    track.switch_actions = tables.slice(track.switch_actions, count + 1)
-    track.switch_offsets = tables.slice(track.switch_offsets, count + 1)
-    for offset in pairs(track.calls) do
-      track.calls[offset] = offset >= (track.offsets[1] or 0) and track.calls[offset] or nil
-    end
+    spent = spent + (not track.times[2] and track:activity().action == nil and 1 or 0)
   end
+  local to_drop = math.ceil(spent / 2)
+  self.kept = 0
+  self:keep_tracks(function(track)
+    local is_spent = not track.times[2] and track:activity().action == nil
+    if is_spent and to_drop > 0 then
+      to_drop = to_drop - 1
+      return false
+    end
+    track:drop_older_half()
+    self.kept = self.kept + #track.times - 1 + (is_spent and LINES_IN_A_TRACK or 0)
+    return true
+  end)
 end
 
----@param agent string|number
----@return utility.studio.Track
-local function new_track(agent)
-  return {
-    id = agent,
-    removals = {},
-    name = type(agent) == "number" and text.number(agent) or tostring(agent),
-    times = {},
-    offsets = {},
-    switch_times = {},
-    switch_actions = {},
-    switch_offsets = {},
-    calls = {},
-  }
-end
-
----Forgets what a rewind undoes, and the agents that have no decision left.
+---Forgets what a rewind undoes, and the agents that have no line left.
 ---@private
 ---@param rewind utility.trace.Record
 function Follower:rewind(rewind)
-  local tracks = {}
-  for _, track in ipairs(self.tracks) do
-    undo(track, rewind)
-    self.by_agent[track.id] = track.times[1] and track
-    tracks[#tracks + 1] = self.by_agent[track.id]
-  end
-  self.tracks, self.latest = tracks, rewind.t
-end
-
----@param track utility.studio.Track
----@param t number
-local function take_back_removal(track, t)
-  if track.removals[t] and track.switch_times[#track.switch_times] == t then
-    drop_last_switch(track)
-    track.removals[t] = nil
-  end
-end
-
----@param track utility.studio.Track
----@param record utility.trace.Record A decision, a forced action or a removal.
----@param offset integer
-local function append(track, record, offset)
-  local t, action, times, switches =
-    record.t, record.action or false, track.times, track.switch_times
-  if t < math.max(times[#times] or t, switches[#switches] or t) then -- As after `world:restore`.
-    undo(track, { t = t, calls = math.huge })
-  end
-  track.calls[offset] = record.call
-  if track.switch_actions[#switches] ~= action then
-    local at = #switches + 1
-    switches[at], track.switch_actions[at], track.switch_offsets[at] = t, action, offset
-    track.removals[t] = record.type == "removed" or nil
-  end
-  if not record.type then
-    track.offsets[#times + 1], times[#times + 1] = offset, t
-  end
+  local latest
+  self.was_rewound = true
+  self.is_inexact = self.is_inexact or rewind.t < self.activities.forgotten
+  self.near_misses:undo(rewind)
+  self:keep_tracks(function(track)
+    track:undo(rewind, self.reader)
+    local last = track.times[#track.times]
+    latest = last and math.max(latest or last, last) or latest
+    return last
+  end)
+  self.latest = latest or rewind.t
 end
 
 ---@private
 ---@param record utility.trace.Record
 ---@param offset integer
 function Follower:note(record, offset)
-  local agent, t = record.agent, record.t
-  local track = self.by_agent[agent]
-  if record.type == "rewound" then
+  local kind, track = record.type, self.by_agent[record.agent]
+  if kind == "rewound" then
     return self:rewind(record)
-  elseif not track and record.type or record.type == "paused" or record.type == "resumed" then
-    return -- A paused agent keeps its action.
-  elseif record.type == "returned" then
-    return take_back_removal(track, t)
-  elseif not track then
-    track = new_track(agent)
-    self.by_agent[agent], self.tracks[#self.tracks + 1] = track, track
+  elseif kind == "returned" then
+    if track then
+      track:undo(record, self.reader)
+    end
+    return track
+      and not track.times[1]
+      and self:keep_tracks(function(other)
+        return other ~= track
+      end)
+  elseif not kind then
+    if not track then
+      track, self.kept = Track.new(record.agent, self.activities), self.kept + LINES_IN_A_TRACK
+      self.by_agent[record.agent], self.tracks[#self.tracks + 1] = track, track
+    end
+    self.decisions = self.decisions + 1
+    self.near_misses:note(record, offset, self.reader)
   end
-  append(track, record, offset)
-  if not record.type then
-    self.decisions, self.kept = self.decisions + 1, self.kept + 1
+  if track then
+    track:add(record, offset)
   end
-  self.latest = t
+  self.latest, self.kept = record.t, self.kept + 1
 end
 
 ---@param has_time fun(): boolean
@@ -246,22 +174,25 @@ function Follower:work(has_time)
   return true
 end
 
----Whether all is read, but for what a running game has only just written.
+---Whether all is read, and the file did not grow between the last two looks.
 ---@return boolean
-function Follower:is_abreast()
-  return not self.is_behind or self.reader.offset >= self.size_before
+function Follower:is_idle()
+  return not self.is_behind and self.size_before == self.file.size
 end
 
 ---@return table
 function Follower:status()
+  -- What a running game has only just written does not count as unread.
+  local is_abreast = not self.is_behind or self.reader.offset >= self.size_before
   return {
     path = self.path,
     problem = self.problem,
     recording = self.recording,
+    offset = self.reader and self.reader.offset or 0,
     decisions = self.decisions,
     agents = #self.tracks,
     latest = self.latest,
-    read = self:is_abreast() and 1 or math.min(self.reader.offset / self.size, 0.99),
+    read = is_abreast and 1 or math.min(self.reader.offset / self.file.size, 0.99),
   }
 end
 

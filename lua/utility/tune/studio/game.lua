@@ -10,21 +10,22 @@ local check = require "utility.declare.check"
 ---@field trace integer A place among the followers.
 ---@field recording integer
 ---@field offset integer
+---@field brain? integer Of a forced action: the recorded brain that its agent had.
 
 ---@class utility.studio.Game
 ---@field followers utility.studio.Follower[]
----@field private edits utility.studio.Edits
----@field private replaying? { replay: utility.studio.LiveReplay, of: string? }
+---@field edits? utility.studio.Edits Nil until there is a project.
+---@field private owners table<utility.studio.Follower, table> What `brain_of` last found.
+---@field private replays { replay: utility.studio.LiveReplay?, of: string? }[] By trace.
 local Game = {}
 Game.__index = Game
 
 ---@param paths string[]
----@param edits utility.studio.Edits
 ---@return utility.studio.Game
-function Game.new(paths, edits)
-  local self = { followers = {}, edits = edits }
+function Game.new(paths)
+  local self = { followers = {}, owners = {}, replays = {} }
   for i, path in ipairs(paths) do
-    self.followers[i] = Follower.new(path)
+    self.followers[i], self.replays[i] = Follower.new(path), {}
   end
   return setmetatable(self, Game)
 end
@@ -35,6 +36,13 @@ function Game:look()
   end
 end
 
+---@param trace integer
+---@param offset integer
+---@return utility.studio.Line
+function Game:line(trace, offset)
+  return { trace = trace, recording = self.followers[trace].recording, offset = offset }
+end
+
 ---Raises if that recording is over.
 ---@param line utility.studio.Line
 ---@return utility.trace.Record record
@@ -43,11 +51,14 @@ end
 function Game:record(line)
   local follower = self.followers[line.trace]
   local reader = follower and follower.recording == line.recording and follower.reader
-  if not reader then
+  local record, after
+  if reader then
+    record, after = reader:record_at(line.offset)
+  end
+  if not record then
     error("that moment is of an earlier run of the game", 0)
   end
-  local record, after = reader:record_at(line.offset)
-  return assert(record), follower, after
+  return record, follower, after
 end
 
 ---The name of the project's brain that stands for a recorded one. The lone brain may have none.
@@ -56,44 +67,74 @@ end
 ---@return string? name
 ---@return boolean is_known
 function Game:brain_of(follower, number)
-  local source = self.edits.source
-  for i, owned in ipairs(check.try(Replayer.owned, source, follower.reader) or {}) do
-    for _, recorded in ipairs(owned) do
-      if recorded.brain == number then
-        return source.brains[i].name, true
+  local source, reader, known = self.edits.source, follower.reader, self.owners[follower] or {}
+  local brains = reader and reader.met.brain
+  if known.source ~= source or known.reader ~= reader or known.brains ~= brains then
+    known = { source = source, reader = reader, brains = brains, members = {} }
+    for i, owned in ipairs(reader and check.try(Replayer.owned, source, reader) or {}) do
+      for _, recorded in ipairs(owned) do
+        known.members[recorded.brain] = source.brains[i]
       end
     end
+    self.owners[follower] = known
   end
-  return nil, false
+  local member = known.members[number]
+  return member and member.name, member ~= nil
 end
 
----The replay for the present numbers and the present recording, if there is one.
+---What the page calls a recorded brain, whether or not the project has it.
+---@param follower utility.studio.Follower
+---@param number integer
+---@return string? name
+---@return boolean is_known
+function Game:brain_label(follower, number)
+  local name, is_known = self:brain_of(follower, number)
+  if is_known then
+    return name, true
+  end
+  return follower.reader.brains[number].name or ("brain %d"):format(number), false
+end
+
+---The replays for the present numbers and the present recordings.
 ---@private
----@return utility.studio.LiveReplay?
-function Game:live_replay()
-  local follower = self.followers[1]
-  local reader = follower and follower.reader
-  local of = reader and self.edits.revision .. " " .. follower.recording
-  if self.replaying and self.replaying.of ~= of then
-    self.replaying.replay:close()
-    self.replaying = nil
+---@return utility.studio.LiveReplay[]
+function Game:live_replays()
+  local replays = {}
+  for i, follower in ipairs(self.edits and self.followers or {}) do
+    local kept = self.replays[i]
+    local of = follower.reader and ("%d %.0f"):format(self.edits.revision, follower.recording)
+    if kept.of ~= of then
+      if kept.replay then
+        kept.replay:close()
+      end
+      kept.of = of
+      kept.replay = of and LiveReplay.new(self.edits.project, follower.reader, self:line(i, 0))
+    end
+    replays[#replays + 1] = kept.replay
   end
-  if reader and not self.replaying then
-    self.replaying = { replay = LiveReplay.new(self.edits.project, reader), of = of }
-  end
-  return self.replaying and self.replaying.replay
+  return replays
 end
 
 ---@return { work: fun(self: any, has_time: fun(): boolean): boolean }[]
 function Game:tasks()
-  return { self.followers[1], self:live_replay() }
+  local tasks = self:live_replays() ---@type table[]
+  for _, follower in ipairs(self.followers) do
+    tasks[#tasks + 1] = follower
+  end
+  return tasks
 end
 
 ---Adds what the page is told of the game a few times a second.
 ---@param status table
 function Game:add_status(status)
-  local follower, replay = self.followers[1], self:live_replay()
-  status.trace, status.flips = follower and follower:status(), replay and replay:status()
+  local all, replays = { files = {}, decisions = 0, agents = 0, read = 1 }, self:live_replays()
+  for i, follower in ipairs(self.followers) do
+    local file = follower:status()
+    all.files[i], all.problem, all.read =
+      file, all.problem or file.problem, math.min(all.read, file.read)
+    all.decisions, all.agents = all.decisions + file.decisions, all.agents + file.agents
+  end
+  status.trace, status.flips = all.files[1] and all, replays[1] and LiveReplay.sum(replays)
 end
 
 return Game

@@ -1,22 +1,21 @@
--- How many recorded decisions a brain would change: `tune.replay` in slices, which keeps up with
+-- How many recorded decisions a project would change: `tune.replay` in slices, which keeps up with
 -- a growing trace. It reads only as far as the follower, which has met the definitions first.
 
 local Replayer = require "utility.tune.replay.replayer"
 local attempt = require "utility.tune.studio.attempt"
-local check = require "utility.declare.check"
 local replay = require "utility.tune.tools.replay"
 local tables = require "utility.tables"
 local trace = require "utility.tune.trace.reader"
 
 ---@class utility.studio.LiveReplay
 ---@field private project utility.declare.Project
----@field private name? string Of the brain whose decisions count.
+---@field private origin utility.studio.Line Any line of its recording.
 ---@field private leader utility.tune.Reader The follower's.
 ---@field private reader? utility.tune.Reader
 ---@field private tally { decisions: integer, changed: integer, changes: table[] }
 ---@field private verdict utility.tune.Verdict
 ---@field private replayer? utility.tune.Replayer
----@field private counted table<integer, boolean> By recorded brain: whether its decisions were counted.
+---@field private counted table<integer, string|boolean> By recorded brain: what `owner_of` gave for it.
 ---@field private definitions? integer How many the replayer was made for.
 ---@field private reached integer The offset up to which all is counted.
 ---@field private goal? integer The leader's offset when the count was last reported as whole.
@@ -24,21 +23,27 @@ local trace = require "utility.tune.trace.reader"
 local LiveReplay = {}
 LiveReplay.__index = LiveReplay
 
-local MOST_GROUPS = 12
+---@class utility.trace.Record
+---@field offset? integer Of its line, while it is replayed.
+
+local MOST_GROUPS = 50
 
 ---@private
 function LiveReplay:restart()
   self:close()
   self.tally = { decisions = 0, changed = 0, changes = {} }
-  self.verdict, self.counted, self.reached = replay.tally_into(self.tally), {}, 0
+  self.counted, self.reached = {}, 0
+  self.verdict = replay.tally_into(self.tally, function(record)
+    return self.replayer.lane_of[record.brain].name
+  end)
 end
 
 ---@param project utility.declare.Project
 ---@param leader utility.tune.Reader
----@param name? string
+---@param origin utility.studio.Line
 ---@return utility.studio.LiveReplay
-function LiveReplay.new(project, leader, name)
-  local self = setmetatable({ project = project, name = name, leader = leader }, LiveReplay)
+function LiveReplay.new(project, leader, origin)
+  local self = setmetatable({ project = project, origin = origin, leader = leader }, LiveReplay)
   self:restart()
   return self
 end
@@ -50,15 +55,27 @@ function LiveReplay:close()
   self.reader = nil
 end
 
----Matches the brain with those of the trace. A newcomer may be more like it than those counted.
+---@private
+---@param brain integer A recorded one.
+---@return string|boolean # False if its decisions are skipped.
+function LiveReplay:owner_of(brain)
+  local lane = self.replayer.lane_of[brain]
+  return lane ~= nil and (lane.name or true)
+end
+
+---Matches the brains with those of the trace. A newcomer may be more like it than those counted.
 ---@private
 function LiveReplay:rematch()
-  local owned = Replayer.owned(self.project, self.leader, self.name)
-  self.replayer = Replayer.new(self.project, self.leader, owned, function(...)
-    self.verdict(...)
+  local owned = Replayer.owned(self.project, self.leader)
+  self.replayer = Replayer.new(self.project, self.leader, owned, function(record, ...)
+    self.verdict(record, ...)
+    local newest = self.tally.changes[#self.tally.changes]
+    if newest and not newest.line then
+      newest.line = tables.merged(self.origin, { offset = record.offset })
+    end
   end)
-  for brain, was_counted in pairs(self.counted) do
-    if was_counted ~= (self.replayer.lane_of[brain] ~= nil) then
+  for brain, owner in pairs(self.counted) do
+    if owner ~= self:owner_of(brain) then
       return self:restart()
     end
   end
@@ -66,8 +83,10 @@ end
 
 ---@private
 ---@param record utility.trace.Record
-function LiveReplay:count(record)
-  self.counted[record.brain] = self.replayer:add(record, self.reader.offset) ~= nil
+---@param offset integer
+function LiveReplay:count(record, offset)
+  record.offset, self.counted[record.brain] = offset, self:owner_of(record.brain)
+  self.replayer:add(record, self.reader.offset)
   self.tally.decisions = self.tally.decisions + (self.counted[record.brain] and 1 or 0)
 end
 
@@ -78,11 +97,11 @@ function LiveReplay:read_on(has_time)
   self.reader = reader
   repeat
     local before = reader.offset
-    local record = check.try(reader.next, reader) -- The follower reports a damaged line.
+    local ok, record, offset = pcall(reader.next, reader) -- The follower reports a damaged line.
     if reader.offset > stop then
       reader:seek(before)
-    elseif record and not record.type then
-      self:count(record)
+    elseif ok and record and not record.type then
+      self:count(record, offset --[[@as integer]])
     end
     self.reached = reader.offset > before and reader.offset or stop
   until self.reached == stop or not has_time()
@@ -95,8 +114,7 @@ function LiveReplay:work(has_time)
   if self.reached >= self.leader.offset then
     return false
   end
-  local definitions, _ =
-    #trace.in_order(self.leader.adverts) + #trace.in_order(self.leader.brains), nil
+  local definitions, _ = self.leader.met.advert + self.leader.met.brain, nil
   if definitions ~= self.definitions then
     if self.problem then
       self:restart()
@@ -109,19 +127,36 @@ function LiveReplay:work(has_time)
   return true
 end
 
----@return table
-function LiveReplay:status()
+---@private
+---@return number share
+function LiveReplay:progress()
   -- Beside a running game the count is always a moment behind, which is not worth showing.
-  local tally, is_abreast = self.tally, self.reached >= (self.goal or self.leader.offset)
+  local is_abreast = self.reached >= (self.goal or self.leader.offset)
   self.goal = is_abreast and self.leader.offset or self.goal
-  table.sort(tally.changes, replay.commoner)
-  return {
-    decisions = tally.decisions,
-    changed = tally.changed,
-    changes = tables.slice(tally.changes, 1, MOST_GROUPS),
-    read = is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99),
-    problem = self.problem,
-  }
+  return is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99)
+end
+
+---The flips of several traces. Each kind has the line of its first, in the first trace that has one.
+---@param replays utility.studio.LiveReplay[]
+---@return table
+function LiveReplay.sum(replays)
+  local sum, changes, by_key = { decisions = 0, changed = 0, read = 1 }, {}, {}
+  for _, each in ipairs(replays) do
+    sum.decisions, sum.changed =
+      sum.decisions + each.tally.decisions, sum.changed + each.tally.changed
+    sum.read, sum.problem = math.min(sum.read, each:progress()), sum.problem or each.problem
+    for _, change in ipairs(each.tally.changes) do
+      local key = replay.key_of(change)
+      if not by_key[key] then
+        by_key[key] = tables.merged(change, { count = 0 })
+        changes[#changes + 1] = by_key[key]
+      end
+      by_key[key].count = by_key[key].count + change.count
+    end
+  end
+  table.sort(changes, replay.commoner)
+  sum.changes, sum.kinds = tables.slice(changes, 1, MOST_GROUPS), #changes
+  return sum
 end
 
 return LiveReplay

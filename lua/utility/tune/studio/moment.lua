@@ -9,6 +9,13 @@ local moment = {}
 ---@return table
 function moment.describe(session, line)
   local record, follower = session.game:record(line)
+  if record.type == "forced" then
+    local name = session.game:brain_of(follower, line.brain)
+    local forced =
+      { line = line, agent = record.agent, brain = session:brain(name).name, t = record.t }
+    forced.action, forced.situation, forced.notes = record.action, {}, { "It was forced." }
+    return forced
+  end
   local brain = session:brain(session.game:brain_of(follower, record.brain))
   local described = recorded_situation.of(brain:model(), follower.reader, record)
   described.line, described.agent, described.brain = line, record.agent, brain.name

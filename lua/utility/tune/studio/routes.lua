@@ -17,7 +17,12 @@ for _, group in ipairs {
   (require "utility.tune.studio.routes.why_not"),
 } do
   for name, route in pairs(group) do
-    routes[name] = route
+    routes[name] = function(session, asked)
+      if not session.edits and name ~= "status" then
+        error("there is no brain yet; let the game record a decision", 0)
+      end
+      return route(session, asked)
+    end
   end
 end
 

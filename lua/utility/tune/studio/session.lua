@@ -6,16 +6,19 @@ local Game = require "utility.tune.studio.game"
 local OpenBrain = require "utility.tune.studio.open_brain"
 local ProjectFile = require "utility.tune.studio.project_file"
 local Scenarios = require "utility.tune.studio.scenarios"
+local TracedProject = require "utility.tune.studio.traced_project"
 local TuningFile = require "utility.tune.studio.tuning_file"
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
+local paths_of = require "utility.tune.studio.paths"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
 ---@class utility.studio.Session
----@field file utility.studio.ProjectFile
----@field edits utility.studio.Edits
+---@field paths utility.studio.Paths
+---@field file utility.studio.ProjectFile|utility.studio.TracedProject
+---@field edits utility.studio.Edits Nil, like the next two, until the traces have a brain.
 ---@field tuning utility.studio.TuningFile
 ---@field scenarios utility.studio.Scenarios
 ---@field game utility.studio.Game
@@ -29,7 +32,6 @@ local Session = {}
 Session.__index = Session
 
 local LOOK_EVERY = 0.2 -- Seconds.
-local FILES = { "brain", "tuning", "trace", "scenarios" }
 
 ---@private
 ---@param named table<string, any>
@@ -46,52 +48,38 @@ function Session:take_source()
   self:note_spellings(self.edits.source.is_lone and {} or tables.by_name(self.edits.source.brains))
 end
 
----@class utility.studio.Arguments
----@field brain string
----@field brain_name? string
----@field tuning? string
----@field trace? string
----@field scenarios? string
-
----@param paths utility.studio.Arguments
----@param is_of_trace boolean
----@return string? message
-local function clash(paths, is_of_trace)
-  local roles = {}
-  for _, role in ipairs(FILES) do
-    local path = paths[role] and paths[role]:gsub("^%./", "")
-    if roles[path] and not (is_of_trace and role == "trace" and roles[path] == "brain") then
-      return ("%s cannot be both the %s and the %s"):format(path, roles[path], role)
-    end
-    roles[path or role .. "\0"] = role
-  end
-  return nil
+---Ends the wait for a project.
+---@private
+---@param whole utility.declare.Project
+function Session:begin(whole)
+  self.edits = Edits.new(whole, {})
+  self.tuning, self.game.edits = TuningFile.new(self.paths.tuning, self.edits), self.edits
+  self:take_source()
+  self.scenarios = Scenarios.new(self.paths.scenarios, self.edits, self:brain().name)
 end
 
----@param paths utility.studio.Arguments
+---@param arguments utility.studio.Arguments
 ---@return utility.studio.Session? session
 ---@return string? message
-function Session.open(paths)
-  local self = { file = ProjectFile.new(paths.brain), first_brain = paths.brain_name }
-  self.next_look, self.last_task, self.spellings = 0, 0, {}
-  local whole = self.file:load()
-  local problem = self.file.problem or clash(paths, self.file.is_trace)
-  if whole and paths.brain_name and not problem then
-    problem =
-      select(2, check.try(project.brain, whole, text.printable(paths.brain), paths.brain_name))
-  end
-  if problem or not whole then
+function Session.open(arguments)
+  local paths, problem = paths_of(arguments)
+  if not paths then
     return nil, problem
   end
-  self.edits = Edits.new(whole, {})
-  self.tuning = TuningFile.new(paths.tuning, self.edits)
-  if self.tuning.conflict then
-    return nil, self.tuning.conflict.problem
+  local self = setmetatable({ paths = paths, game = Game.new(paths.traces) }, Session)
+  self.first_brain, self.next_look, self.last_task, self.spellings = arguments.brain_name, 0, 0, {}
+  self.file = paths.brain and ProjectFile.new(paths.brain) or TracedProject.new(self.game.followers)
+  local whole = self.file:load()
+  problem = self.file.problem
+  if whole and self.first_brain and self.file:is_whole() then
+    local place = text.printable(arguments.brain)
+    problem = select(2, check.try(project.brain, whole, place, self.first_brain))
   end
-  self.game = Game.new({ paths.trace or self.file.is_trace and paths.brain or nil }, self.edits)
-  setmetatable(self, Session):take_source()
-  self.scenarios = Scenarios.new(paths.scenarios, self.edits, self:brain().name)
-  return self
+  if whole and not problem then
+    self:begin(whole)
+    problem = self.tuning.conflict and self.tuning.conflict.problem
+  end
+  return not problem and self or nil, problem
 end
 
 ---The brain of that name. A page may ask for one that the source has lost, and gets the first.
@@ -118,15 +106,17 @@ function Session:watch_files(now)
     return
   end
   self.next_look = now + LOOK_EVERY
-  local source = self.file:is_stale(self.game) and self.file:load()
-  if source then
+  self.game:look()
+  local source = self.file:is_stale() and self.file:load()
+  if not self.edits then
+    return source and self:begin(source)
+  elseif source then
     self.edits:rebase(source)
     self:take_source()
     self.scenarios.brain_name = self:brain().name
   end
   self.tuning:look(source and true)
   self.scenarios:look()
-  self.game:look()
 end
 
 ---Gives a slice of time to the next task that has work.
@@ -134,7 +124,7 @@ end
 ---@return boolean has_worked
 function Session:work(has_time)
   local tasks = self.game:tasks()
-  table.insert(tasks, self.scenarios)
+  tasks[#tasks + 1] = self.scenarios
   for _ = 1, #tasks do
     self.last_task = self.last_task % #tasks + 1
     if tasks[self.last_task]:work(has_time) then
@@ -147,12 +137,17 @@ end
 ---What the page asks for a few times a second.
 ---@return table
 function Session:status()
+  if not self.edits then
+    local waiting = { tuning = self.paths.tuning, problem = self.file.problem }
+    self.game:add_status(waiting)
+    return { waiting = waiting }
+  end
   local status = {
     shape = self.shape,
     revision = self.edits.revision,
     can_undo = self.edits.past[1] ~= nil,
     can_redo = self.edits.future[1] ~= nil,
-    brain = self.file:status(),
+    brain = self.file:status(self.tuning),
     tuning = self.tuning:status(),
     scenarios = self.scenarios:status(),
   }

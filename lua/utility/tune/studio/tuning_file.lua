@@ -35,6 +35,20 @@ function TuningFile:is_unsaved()
   return Edits.differences(self.edits.applied, self.saved)[1] ~= nil
 end
 
+---A trace's project gains brains and adverts, whose lines were passed over until now.
+---@private
+---@param bytes string
+function TuningFile:take_in_newcomers(bytes)
+  local tuned, added = tuning.parse(self.edits.source.given, self.path, bytes), {}
+  for path, number in pairs(tuned and tuned.changes or {}) do
+    added[path] = not self.saved[path] and number or nil
+  end
+  if next(added) then
+    self.saved = tables.merged(self.saved, added)
+    self.edits:underlay(added)
+  end
+end
+
 ---@param again? boolean Judges even unchanged bytes anew, as when the brain has changed.
 function TuningFile:look(again)
   if not self.path then
@@ -45,7 +59,7 @@ function TuningFile:look(again)
     self.seen, self.conflict = nil, { problem = message }
     return
   elseif (bytes or false) == self.seen and not (again and self.conflict) then
-    return
+    return again and bytes and self:take_in_newcomers(bytes)
   end
   local tuned, problem = tuning.parse(self.edits.source.given, self.path, bytes or "")
   self.seen, self.conflict = bytes or false, { theirs = tuned and tuned.changes, problem = problem }

@@ -62,6 +62,8 @@ local function key_of(change)
   return table.concat({ change.brain or "", change.from or "", change.to or "", from, to }, "\0")
 end
 
+replay.key_of = key_of
+
 ---Returns what counts the changes into a result.
 ---@param result table
 ---@param name_of? fun(record: utility.trace.Record): string? Of its brain, among several.

@@ -1,29 +1,45 @@
--- The project that a trace describes. It stands for the game's source files: of each name it has the
--- main definition, with the numbers that it had before any tuning file.
+-- The project that some traces describe. It stands for the game's source files: of each name it has
+-- the main definition, with the numbers that it had before any tuning file.
 
 local StandIns = require "utility.tune.trace.stand_ins"
 local advert = require "utility.declare.advert"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local definition = require "utility.tune.trace.definition"
-local display = require "utility.tune.output.display"
 local projects = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
 
----The lines of one brain or advert, oldest first.
----@class utility.tune.Versions
----@field [integer] utility.trace.Brain|utility.trace.Advert
+local traced = {}
+
+---A trace whose definitions have been met.
+---@class utility.tune.Surveyed
+---@field reader utility.tune.Reader
+---@field was_rewound boolean
+---@field count_decisions fun(): table<integer, integer> Those that stand, by recorded brain.
+
+---The line of a definition.
+---@class utility.tune.Version
+---@field line utility.trace.Brain|utility.trace.Advert
+---@field of utility.tune.Surveyed
+---@field heir utility.tune.Version The last of those that replaced it, or itself.
+
+---One brain or advert of the project.
+---@class utility.tune.TracedMember
+---@field key string
 ---@field name? string
+---@field versions utility.tune.Version[] By trace, and then oldest first.
+---@field main utility.tune.Version
+---@field has_namesakes? true
+---@field booleans table<string, boolean> By input.
 
 ---Leaves out the brains that made only undone decisions, unless a brain that stands replaced them.
----@param reader utility.tune.Reader
----@param count_decisions fun(): table<integer, integer>
+---@param surveyed utility.tune.Surveyed
 ---@return utility.trace.Brain[]
-local function standing_brains(reader, count_decisions)
-  local lines = trace.in_order(reader.brains) ---@type utility.trace.Brain[]
-  local stands, kept = reader:was_rewound() and tables.copy(count_decisions()) or {}, {}
+local function standing_brains(surveyed)
+  local lines = trace.in_order(surveyed.reader.brains) ---@type utility.trace.Brain[]
+  local stands, kept = surveyed.was_rewound and tables.copy(surveyed.count_decisions()) or {}, {}
   for i = #lines, 1, -1 do
     stands[lines[i].replaces or 0] = stands[lines[i].replaces] or stands[lines[i].brain]
   end
@@ -33,40 +49,51 @@ local function standing_brains(reader, count_decisions)
   return kept[1] and kept or lines
 end
 
----Brains without a name are one if they have the same actions. One that was swapped goes by what it
----became.
----@param reader utility.tune.Reader
----@param lines utility.trace.Brain[]
----@return utility.tune.Versions[]
-local function versions_of(reader, lines)
-  local last_of, groups, by_key = {}, {}, {}
-  for i = #lines, 1, -1 do
-    last_of[lines[i].brain] = last_of[lines[i].brain] or lines[i]
-    last_of[lines[i].replaces or 0] = last_of[lines[i].replaces] or last_of[lines[i].brain]
+---@param surveyed utility.tune.Surveyed
+---@return utility.tune.Version[] versions The brains', and then the adverts'.
+local function versions_in(surveyed)
+  local versions, heir_of = standing_brains(surveyed), {} ---@type table[], table
+  for _, line in ipairs(trace.in_order(surveyed.reader.adverts)) do
+    versions[#versions + 1] = line
   end
-  local function add(line, key, name)
-    if not by_key[key] then
-      by_key[key] = { name = name }
-      groups[#groups + 1] = by_key[key]
-    end
-    table.insert(by_key[key], line)
+  for i = #versions, 1, -1 do
+    local line = versions[i]
+    versions[i] = { line = line, of = surveyed }
+    versions[i].heir = heir_of[line.brain] or versions[i]
+    heir_of[line.replaces or 0] = heir_of[line.replaces] or versions[i].heir
   end
-  for _, line in ipairs(lines) do
-    local last = last_of[line.brain]
-    local actions = not last.name and table.concat(tables.names(last.actions), "\0")
-    add(line, actions and "\0" .. actions or "brain " .. last.name, last.name)
-  end
-  for _, line in ipairs(trace.in_order(reader.adverts)) do
-    add(line, "advert " .. line.action.name, line.action.name)
-  end
-  return groups
+  return versions
 end
 
----@param reader utility.tune.Reader
----@param line utility.trace.Brain|utility.trace.Advert
+---Brains without a name are one if they have the same actions. One that was swapped goes by what it
+---became.
+---@param traces utility.tune.Surveyed[]
+---@return utility.tune.TracedMember[]
+local function group_versions(traces)
+  local members, by_identity = {}, {}
+  for place, surveyed in ipairs(traces) do
+    for _, version in ipairs(versions_in(surveyed)) do
+      local last = version.heir.line
+      local name = last.type == "advert" and last.action.name or last.name
+      local identity = name and last.type .. " " .. name
+        or "\0" .. table.concat(tables.names(last.actions), "\0")
+      if not by_identity[identity] then
+        local key = name
+          or (place > 1 and "brain %d of trace %d" or "brain %d"):format(version.line.brain, place)
+        by_identity[identity] = { key = key, name = name, versions = {} }
+        members[#members + 1] = by_identity[identity]
+      end
+      table.insert(by_identity[identity].versions, version)
+    end
+  end
+  return members
+end
+
+---@param version utility.tune.Version
 ---@return utility.Plan
-local function source_of(reader, line)
-  local whole = definition.source(reader, line)
+local function source_of(version)
+  local reader = version.of.reader
+  local whole = definition.source(reader, version.line)
   if not whole then
     local cure = "record again with this release, or give the brain's own file"
     check.fail(text.printable(reader.path), "it was recorded without whole definitions; %s", cure)
@@ -74,141 +101,155 @@ local function source_of(reader, line)
   return whole --[[@as utility.Plan]]
 end
 
----An input is a boolean if the trace says so of every version that records it. It is silent about
+local fingerprints = setmetatable({}, { __mode = "k" })
+
+---@param version utility.tune.Version
+---@return string
+local function fingerprint_of(version)
+  local line = version.line
+  fingerprints[line] = fingerprints[line] or definition.fingerprint(source_of(version))
+  return fingerprints[line]
+end
+
+---An input is a boolean if the traces say so of every version that records it. They are silent about
 ---one that began as a number.
----@param plan utility.Plan
----@param reader utility.tune.Reader
----@param versions utility.tune.Versions
-local function mark_booleans(plan, reader, versions)
+---@param versions utility.tune.Version[]
+---@return table<string, boolean>
+local function booleans_of(versions)
   local only = {}
-  for _, line in ipairs(versions) do
-    for _, slots in ipairs { line.inputs, line.target_inputs } do
+  for _, version in ipairs(versions) do
+    local said = version.of.reader.booleans[version.line] or {}
+    for _, slots in ipairs { version.line.inputs, version.line.target_inputs } do
       for _, slot in ipairs(slots) do
-        only[slot.name] = only[slot.name] ~= false
-          and (reader.booleans[line] or {})[slot.name] == true
+        only[slot.name] = only[slot.name] ~= false and said[slot.name] == true
       end
     end
   end
-  for _, entry in
-    ipairs(plan.inputs --[[@as table[] ]])
-  do
-    entry.is_boolean = only[entry.name] or entry.kind == "gate" or nil
-  end
+  return only
 end
 
 ---The versions that nothing replaced. Of several brains, the one that made the most decisions comes
 ---first, counting those that it replaced; otherwise the last does.
----@param versions utility.tune.Versions
----@param count_decisions fun(): table<integer, integer>
----@return (utility.trace.Brain|utility.trace.Advert)[]
-local function survivors_of(versions, count_decisions)
-  local survivors, heir_of, made = {}, {}, {}
+---@param versions utility.tune.Version[]
+---@return utility.tune.Version[]
+local function survivors_of(versions)
+  local survivors, made = {}, {}
   for i = #versions, 1, -1 do
-    local line = versions[i]
-    survivors[#survivors + 1] = not heir_of[line.brain] and line or nil
-    heir_of[line.brain or 0] = heir_of[line.brain] or line
-    heir_of[line.replaces or 0] = heir_of[line.replaces] or heir_of[line.brain]
+    survivors[#survivors + 1] = versions[i].heir == versions[i] and versions[i] or nil
   end
-  local counts = survivors[2] and survivors[1].brain and count_decisions()
-  for _, line in ipairs(counts and versions or {}) do
-    made[heir_of[line.brain]] = (made[heir_of[line.brain]] or 0) + (counts[line.brain] or 0)
+  for _, version in ipairs(survivors[2] and survivors[1].line.brain and versions or {}) do
+    local count = version.of.count_decisions()[version.line.brain] or 0
+    made[version.heir] = (made[version.heir] or 0) + count
   end
-  return tables.sort_by(survivors, function(line)
-    return -(made[line] or 0)
+  return tables.sort_by(survivors, function(version)
+    return -(made[version] or 0)
   end)
 end
 
----Whether any but the first has another source than that definition.
----@param reader utility.tune.Reader
----@param survivors (utility.trace.Brain|utility.trace.Advert)[]
----@param whole utility.Plan
----@return true?
-local function has_namesakes(reader, survivors, whole)
-  local wanted = survivors[2] and definition.fingerprint(whole)
-  for i = 2, #survivors do
-    if definition.fingerprint(source_of(reader, survivors[i])) ~= wanted then
-      return true
+---Picks the definition that stands for each name. It compiles nothing, and throws as `check.fail` does.
+---@param traces utility.tune.Surveyed[]
+---@return utility.tune.TracedMember[]
+function traced.members(traces)
+  local members = group_versions(traces)
+  for _, member in ipairs(members) do
+    local survivors = survivors_of(member.versions)
+    member.main, member.booleans = survivors[1], booleans_of(member.versions)
+    for i = 2, #survivors do
+      if fingerprint_of(survivors[i]) ~= fingerprint_of(member.main) then
+        member.has_namesakes = true
+      end
     end
   end
-  return nil
+  return members
 end
 
----@class utility.tune.Rebuilt
----@field key string
----@field value utility.Brain|utility.Action
----@field notes string[]
----@field tuned integer How many of its numbers the game had tuned at the end.
-
----@param reader utility.tune.Reader
----@param versions utility.tune.Versions
----@param stand_ins utility.tune.StandIns
----@param survivors (utility.trace.Brain|utility.trace.Advert)[]
----@return utility.tune.Rebuilt
-local function rebuild(reader, versions, stand_ins, survivors)
-  local main = survivors[1]
-  local whole = source_of(reader, main)
-  local plan, is_one_of_many = stand_ins:plan(whole), has_namesakes(reader, survivors, whole)
-  mark_booleans(plan, reader, versions)
-  if plan.offered then
-    plan.actions = { tables.merged(plan.actions[1], { has_namesakes = is_one_of_many }) }
-  else
-    plan.has_namesakes = is_one_of_many
+---It is the same for members that make the same project.
+---@param members utility.tune.TracedMember[]
+---@return string
+function traced.fingerprint(members)
+  local parts = {}
+  for _, member in ipairs(members) do
+    parts[#parts + 1] = member.key .. (member.has_namesakes and "+" or "-")
+    parts[#parts + 1] = fingerprint_of(member.main)
+    for _, name in ipairs(text.sorted_keys(member.booleans)) do
+      parts[#parts + 1] = member.booleans[name] and name or nil
+    end
   end
-  local compiled = definition.blaming(reader, main, function(place)
+  return table.concat(parts, "\0")
+end
+
+---@param member utility.tune.TracedMember
+---@param stand_ins utility.tune.StandIns
+---@return utility.Brain|utility.Action
+local function rebuild(member, stand_ins)
+  local plan = stand_ins:plan(source_of(member.main))
+  for _, entry in
+    ipairs(plan.inputs --[[@as table[] ]])
+  do
+    entry.is_boolean = member.booleans[entry.name] or entry.kind == "gate" or nil
+  end
+  if plan.offered then
+    plan.actions = { tables.merged(plan.actions[1], { has_namesakes = member.has_namesakes }) }
+  else
+    plan.has_namesakes = member.has_namesakes
+  end
+  local compiled = definition.blaming(member.main.of.reader, member.main.line, function(place)
     return brains.compile(plan, nil, place)
   end)
-  local key = plan.name or ("brain %d"):format(versions[1].brain)
-  local rebuilt =
-    { key = key, value = plan.offered and advert.of_plan(plan) or compiled, notes = {} }
-  rebuilt.tuned = #text.sorted_keys(main.untuned or {})
-  if is_one_of_many then
-    local format = "the game had %ss that differ under the name %s; this takes only %s"
-    local which = plan.offered and "the last" or "the one that decided most"
-    rebuilt.notes[1] = format:format(main.type, text.quote(key), which)
-  end
-  return rebuilt
+  return plan.offered and advert.of_plan(plan) or compiled
 end
-
----@class utility.tune.TracedProject
----@field subject utility.Subject
----@field notes string[]
 
 ---Throws as `check.fail` does.
----@param reader utility.tune.Reader
----@param is_tuned boolean Whether a tuning file is about to be applied.
----@return utility.tune.TracedProject
-return function(reader, is_tuned)
-  reader:survey()
-  local counts
-  local function count_decisions()
-    counts = counts or reader:count_decisions()
-    return counts
-  end
-  local place, stand_ins = text.printable(reader.path), StandIns.new()
-  local groups = versions_of(reader, standing_brains(reader, count_decisions))
-  if not next(reader.brains) then
-    check.fail(place, "it holds no decision yet, and so no brain; let the game run for a tick")
-  end
-  local subject, notes, tuned = projects.partial {}, {}, 0
-  for _, versions in ipairs(groups) do
-    local rebuilt = rebuild(reader, versions, stand_ins, survivors_of(versions, count_decisions))
-    if subject[rebuilt.key] then
+---@param members utility.tune.TracedMember[] At least one is a brain.
+---@return utility.Subject
+function traced.subject(members)
+  local subject, stand_ins, first = projects.partial {}, {}, StandIns.new()
+  for _, member in ipairs(members) do
+    local reader = member.main.of.reader
+    if subject[member.key] then
       local format = "two of its brains and adverts are called %s; rename one, and record again"
-      check.fail(place, format, text.quote(rebuilt.key))
+      check.fail(text.printable(reader.path), format, text.quote(member.key))
     end
-    subject[rebuilt.key], notes[#notes + 1], tuned =
-      rebuilt.value, rebuilt.notes[1], tuned + rebuilt.tuned
-    if not versions.name and #groups == 1 then
-      subject = rebuilt.value
-    elseif not versions.name then
+    stand_ins[reader] = stand_ins[reader] or StandIns.new(first)
+    subject[member.key] = rebuild(member, stand_ins[reader])
+  end
+  return not (members[2] or members[1].name) and subject[members[1].key] or subject
+end
+
+---What the user should know of how the members were picked and named.
+---@param members utility.tune.TracedMember[]
+---@return string[]
+function traced.notes(members)
+  local notes = {}
+  for _, member in ipairs(members) do
+    local kind = member.main.line.type
+    if member.has_namesakes then
+      local format = "the game had %ss that differ under the name %s; this takes only %s"
+      local which = kind == "advert" and "the last" or "the one that decided most"
+      notes[#notes + 1] = format:format(kind, text.quote(member.key), which)
+    end
+    if not member.name and members[2] then
       local format = "a brain has no name, and is called %s here; name it in the game, or the game "
         .. "will not find its lines in a tuning file"
-      notes[#notes + 1] = format:format(text.quote(rebuilt.key))
+      notes[#notes + 1] = format:format(text.quote(member.key))
     end
   end
-  if tuned > 0 and not is_tuned then
-    local format = "the game had tuned %s, which this leaves out; add --tuning with the game's file"
-    notes[#notes + 1] = format:format(display.count(tuned, "number"))
-  end
-  return { subject = subject, notes = notes }
+  return notes
 end
+
+---The numbers that the game had tuned at the end.
+---@param members utility.tune.TracedMember[]
+---@return string[] paths In the project.
+function traced.tuned_paths(members)
+  local paths, whole = {}, { is_lone = not (members[2] or members[1].name) }
+  for _, member in ipairs(members) do
+    local line = member.main.line
+    for _, path in ipairs(text.sorted_keys(line.untuned or {})) do
+      local owner = { is = line.type, name = member.key } --[[@as any]]
+      paths[#paths + 1] = projects.path(whole --[[@as any]], owner, path)
+    end
+  end
+  return paths
+end
+
+return traced

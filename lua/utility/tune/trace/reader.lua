@@ -44,6 +44,7 @@ end
 ---@field brains table<integer, utility.trace.Brain> Those met so far.
 ---@field adverts table<integer, utility.trace.Advert>
 ---@field booleans table<table, table<string, boolean>> By definition and input: whether it is only ever one.
+---@field met { brain: integer, advert: integer, boolean: integer } Each rises with such a line.
 ---@field line_of table<table, integer> The number of each definition's line.
 ---@field start integer The offset of the line after the header.
 ---@field offset integer Of the next line.
@@ -115,6 +116,7 @@ function Reader:define(line, record)
   elseif not self.defined[key] then
     self.defined[key], self[record.type .. "s"][record[record.type]] = line, record
     self.line_of[record], self.taken_in[self.offset] = self.line, true
+    self.met[record.type] = self.met[record.type] + 1
   end
 end
 
@@ -127,6 +129,7 @@ function Reader:note_boolean(record)
   end
   local said = self.booleans[owner] or {}
   self.booleans[owner], said[record.input] = said, record.only and said[record.input] ~= false
+  self.met.boolean = self.met.boolean + 1
 end
 
 ---Takes in a definition, and returns any other record that a reader should see.
@@ -351,6 +354,7 @@ function trace.open(path)
   local self =
     setmetatable({ path = path, file = file, brains = {}, adverts = {}, defined = {} }, Reader)
   self.booleans, self.line_of, self.taken_in = {}, {}, {}
+  self.met = { brain = 0, advert = 0, boolean = 0 }
   self:seek(0)
   local reader, problem = check.try(self.read_header, self)
   if not reader then

@@ -40,6 +40,19 @@ function Rewinds.undoes(rewind, t, call)
   return t > rewind.t or (t == rewind.t and (call or 0) > (rewind.calls or 0))
 end
 
+---Whether a "rewound", or a "returned" of its agent, undoes an earlier record.
+---@param note utility.trace.Record
+---@param t number
+---@param call number?
+---@param kind string? The record's type.
+---@return boolean
+function Rewinds.takes_back(note, t, call, kind)
+  if note.type == "returned" then
+    return kind == "removed" and t == note.t
+  end
+  return Rewinds.undoes(note, t, call)
+end
+
 ---Gives a test for the records of the first `size` bytes, to be asked in their order. A removal at the
 ---very time of a rewind may have come before its snapshot or after; if after, the agent returns.
 ---@param size integer

@@ -11,6 +11,7 @@ local value = require "utility.declare.value"
 ---@field private tables table<integer, table> By source.
 ---@field private functions table<integer, function>
 ---@field private identities table<string, table> By an input's definition.
+---@field private common table<string, table> The same, of those that have no source.
 local StandIns = {}
 StandIns.__index = StandIns
 
@@ -28,9 +29,11 @@ local function absent_function(what)
   return absent
 end
 
+---@param sibling? utility.tune.StandIns Of another trace of the game, which numbers its sources apart.
 ---@return utility.tune.StandIns
-function StandIns.new()
-  return setmetatable({ tables = {}, functions = {}, identities = {} }, StandIns)
+function StandIns.new(sibling)
+  local common = sibling and sibling.common or {}
+  return setmetatable({ tables = {}, functions = {}, identities = {}, common = common }, StandIns)
 end
 
 ---@private
@@ -66,9 +69,9 @@ function StandIns:input(given)
   end
   -- As in a game, an implied input is known by what it reads, and a declared one as itself.
   local read, key = entry.field and field.identity(entry.field) or entry.get, json.encode(given)
-  self.identities[key] = self.identities[key] or {}
-  entry.identity = given.implied and not (given.values or given.default) and read
-    or self.identities[key]
+  local identities = given.source and self.identities or self.common
+  identities[key] = identities[key] or {}
+  entry.identity = given.implied and not (given.values or given.default) and read or identities[key]
   return entry
 end
 

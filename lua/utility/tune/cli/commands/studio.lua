@@ -29,10 +29,12 @@ local function open_browser(address)
 end
 
 ---@param port integer
+---@param tuning? string
 ---@param call utility.tune.Call
-local function announce(port, call)
+local function announce(port, tuning, call)
   local address = ("http://127.0.0.1:%d/"):format(port)
-  local greeting = ("The studio is at %s\nCtrl+C stops it."):format(address)
+  local saving = tuning and ("Save writes %s.\n"):format(terminal.safe(tuning)) or ""
+  local greeting = ("The studio is at %s\n%sCtrl+C stops it."):format(address, saving)
   call:print(call.args.json and json.encode { url = address, port = port } or greeting)
   if not call.args.no_open then
     open_browser(address)
@@ -44,7 +46,11 @@ return {
   summary = "See and tune a brain, and a running game, in a browser",
 
   configure = function(parser)
-    parser:option("--trace", "A file that world:record writes, to follow."):argname("FILE")
+    parser:argument("more", "More traces to follow, of other worlds."):args("*"):argname("TRACE")
+    parser
+      :option("--trace", "A file that world:record writes, to follow.")
+      :count("*")
+      :argname("FILE")
     parser:option("--scenarios", "A scenario file to prove and add to."):argname("FILE")
     parser:option("--port", "0 is any free one (default: 7420, or any if taken)."):argname("N")
     parser:flag("--no-open", "Only print the address.")
@@ -62,14 +68,14 @@ return {
     local server = require "utility.tune.studio.server"
     local session = call:load(function()
       local opened, message = require("utility.tune.studio.session").open(args)
-      return opened, message, opened and opened.file.notes
+      return opened, message, opened and opened.edits and opened.file:status(opened.tuning).notes
     end)
     local listener = call.need(server.listen(port))
     local ok, result = pcall(server.serve, listener, session, function()
-      announce(listener:port(), call)
+      announce(listener:port(), session.paths.tuning, call)
     end)
     listener:close()
-    if session.tuning:is_unsaved() then
+    if session.edits and session.tuning:is_unsaved() then
       local lines = session.edits:text():gsub("[^\n]+", terminal.safe)
       io.stderr:write("\nThese edits were not saved:\n", lines)
     end

@@ -3,7 +3,7 @@ import { button, byId, html, keyedList } from "./dom.js";
 import { counted } from "./format.js";
 import { command, on, state } from "./store.js";
 
-/** @typedef {{ title: string, detail: string, choices?: [label: string, choice: string][] }} Banner */
+/** @typedef {{ title: string, detail: string, isNote?: boolean, choices?: [label: string, choice: string][] }} Banner */
 
 /** @param {Status["tuning"]} tuning @returns {Banner | undefined} */
 function conflictBanner({ conflict, path }) {
@@ -48,18 +48,19 @@ function banners() {
     about("This situation cannot be scored.", view?.problem),
     about("The scenarios cannot be used.", status?.scenarios.problem),
     about("The trace has a fault.", status?.trace?.problem),
+    ...(status?.brain.notes ?? []).map((detail) => ({ title: "Note:", detail, isNote: true })),
   ].filter((banner) => banner !== undefined);
 }
 
 /** @param {Banner} banner @returns {Part<Banner>} */
-function bannerPart({ title, detail, choices = [] }) {
+function bannerPart({ title, detail, isNote, choices = [] }) {
   const buttons = choices.map(([label, choice]) =>
     button(label, () => command("settle", { choice })),
   );
   return {
     node: html(
       "div",
-      { class: "banner" },
+      { class: isNote ? "banner warn" : "banner" },
       html("b", {}, title),
       html("span", {}, detail),
       ...buttons,

@@ -37,7 +37,7 @@ function options(series, range) {
       {},
       ...series.map(({ action }) => ({
         stroke: colourOf(action),
-        width: 1.75,
+        width: action ? 1.75 : 3,
         points: { show: false },
       })),
     ],

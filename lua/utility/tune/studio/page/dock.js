@@ -2,7 +2,7 @@
 import { byId, setAttributes } from "./dom.js";
 import { on, state } from "./store.js";
 
-const TABS = ["game", "scenarios", "changes"];
+const TABS = ["game", "overview", "scenarios", "changes"];
 
 let isChosen = false;
 

@@ -43,6 +43,16 @@ export function readNumber(typed) {
 /** @param {string | false | undefined} action */
 export const actionText = (action) => action || "nothing";
 
+/** @param {string | false} action @param {string} [purpose] */
+export const stepText = (action, purpose) =>
+  purpose ? `${actionText(action)} for ${purpose}` : actionText(action);
+
+/** @param {Activity} activity */
+export function activityText({ action, purpose, state }) {
+  if (state === "paused") return `paused in ${stepText(action, purpose)}`;
+  return state === "absent" ? "not there yet" : (state ?? stepText(action, purpose));
+}
+
 /** @param {string | number | undefined} target Its name, or its place in its list. */
 export const targetText = (target) => `→ ${typeof target === "number" ? "target " : ""}${target}`;
 

@@ -1,143 +1,244 @@
-// The running game, through its trace: one agent's scores and actions over time.
+// The running game, through its traces: which agent is watched, at what time, and its moments.
+import { agentList, agentText } from "./agents.js";
 import { call, latestOnly } from "./api.js";
-import { MARGIN, scoreChart } from "./chart.js";
-import { legend, tint } from "./colours.js";
-import {
-  byId,
-  html,
-  inputById,
-  keyedList,
-  selectById,
-  setAttributes,
-  setText,
-  toast,
-} from "./dom.js";
-import { actionText, counted, shortNumber } from "./format.js";
-import { on, showMoment, state } from "./store.js";
-
-/** @typedef {Answers["agents"]["agents"][number]} Agent */
+import { showTab } from "./dock.js";
+import { byId, inputById, selectById, setAttributes, setText, showText, toast } from "./dom.js";
+import { counted, shortNumber } from "./format.js";
+import { forgetMoment, on, openBrain, showMoment, state } from "./store.js";
+import { timelineView } from "./timeline.js";
+import { waitingText } from "./waiting.js";
 
 const watching = {
-  /** @type {AgentId | undefined} */
+  /** @type {AgentKey | undefined} */
   agent: undefined,
-  /** @type {number | undefined} The end of the window while paused. */
+  /** @type {number | undefined} The time, while paused. */
+  held: undefined,
+  /** @type {number | undefined} The end of the window then. */
   to: undefined,
-  /** @type {number | undefined} The time of the moment that is loaded, or is about to be. */
-  at: undefined,
+  /** @type {Moment | undefined} The last that was loaded, while it is at that time. */
+  moment: undefined,
   /** @type {Timeline | undefined} */
   timeline: undefined,
-  recording: 0,
+  /** @type {string | undefined} An action that the chart must draw. */
+  action: undefined,
+  /** @type {Tour | undefined} */
+  tour: undefined,
 };
 
-/** @type {ReturnType<typeof scoreChart>} */
-let chart;
-/** @type {ReturnType<typeof legend>} */
-let showLegend;
-/** @type {(agents: Agent[]) => void} */
-let showAgents;
-/** @type {{ t?: number, step?: number }} */
-let wantedMoment = {};
+/** @type {ReturnType<typeof timelineView>} */
+let view;
+/** @type {ReturnType<typeof agentList>} */
+let listAgents;
 
 const span = () => Number(selectById("span").value);
-/** @param {number} t */
-const timeText = (t) => shortNumber(t, 6);
+const isMirroring = () => inputById("mirror").checked;
+const ofAgent = () => ({ trace: watching.agent?.trace, agent: watching.agent?.id });
+/** @param {number | undefined} trace */
+const fileOf = (trace) => state.status?.trace?.files[(trace ?? 1) - 1];
+/** @param {Line} line */
+const isOver = (line) => fileOf(line.trace)?.recording !== line.recording;
 
-/** @param {Timeline} timeline */
-function drawRuns({ runs, from, to }) {
-  const share = (/** @type {number} */ t) => (100 * (Math.max(t, from) - from)) / (to - from || 1);
-  const nodes = runs.map((run, i) => {
-    const width = share(runs[i + 1]?.from ?? to) - share(run.from);
-    const node = tint(
-      html(
-        "span",
-        { title: actionText(run.action) },
-        width > Math.min(actionText(run.action).length + 1, 7) && actionText(run.action),
-      ),
-      run.action,
-    );
-    Object.assign(node.style, { left: `${share(run.from)}%`, width: `${width}%` });
-    return node;
-  });
-  byId("runs").replaceChildren(...nodes);
+/** Why the timeline shows less than one would think. */
+function remarkText() {
+  const { agent, timeline, held, moment } = watching;
+  const name = agent && agentText({ trace: agent.trace, name: String(agent.id) });
+  if (moment?.is_off_timeline) return "A rewind undid this moment, or it is too old to be drawn.";
+  if (!timeline) return name && `${name} has made no decision in this run.`;
+  if (held !== undefined && held < timeline.first)
+    return `${name} has no decision before t = ${shortNumber(timeline.first, 6)}.`;
+  return timeline.is_thinned && "Some switches are left out; choose a shorter span.";
 }
 
 function drawControls() {
-  const { timeline, to, at } = watching;
-  setText(byId("pause"), to === undefined ? "Pause" : "Go live");
-  if (!timeline) return;
-  const now = to === undefined ? timeline.last : (at ?? timeline.to);
-  setAttributes(byId("scrub"), { min: timeline.first, max: timeline.last });
+  const { timeline, held, tour } = watching;
+  const now = held ?? timeline?.last;
+  setText(byId("pause"), held === undefined ? "Pause" : "Go live");
+  setText(byId("clock"), now === undefined ? "" : `t = ${shortNumber(now, 6)}`);
+  byId("tour").hidden = !tour;
+  setText(byId("tour-title"), tour?.title ?? "");
+  view.mark(held);
+  if (!timeline || now === undefined) return;
+  const [min, max] = [Math.min(timeline.first, now), Math.max(timeline.last, now)];
+  setAttributes(byId("scrub"), { min, max });
   if (!byId("scrub").matches(":active")) inputById("scrub").valueAsNumber = now;
-  setText(byId("clock"), `t = ${timeText(now)}`);
-  chart.mark(at);
 }
 
 const drawTimeline = latestOnly(async () => {
-  const { agent, to } = watching;
-  const timeline = await call("timeline", { agent, to, span: span() }).catch(() => undefined);
-  if (!timeline || agent !== watching.agent) return;
-  watching.timeline = timeline;
-  chart.draw(timeline.times, timeline.series, timeline.from, timeline.to);
-  showLegend(timeline.series);
-  drawRuns(timeline);
+  const { agent, to, action } = watching;
+  const asked = { ...ofAgent(), to, action, span: span() };
+  const answer = agent && (await call("timeline", asked).catch(() => undefined));
+  if (!answer || agent !== watching.agent || to !== watching.to) return;
+  watching.timeline = "is_missing" in answer ? undefined : answer;
+  setAttributes(byId("timeline"), { "data-empty": !watching.timeline });
+  if (watching.timeline) view.draw(watching.timeline);
+  showText(byId("timeline-remark"), remarkText());
   drawControls();
 });
 
-/** Pauses, with a time in view. @param {number} t */
-function pauseAround(t) {
-  const { timeline } = watching;
-  const isInView = timeline && t >= timeline.from && t <= timeline.to;
-  watching.to = isInView ? timeline.to : Math.min(t + span() / 2, 1e300);
+async function redraw() {
+  drawControls();
+  await listAgents();
+  await drawTimeline();
+}
+
+/** Pauses at a time, in a window that no later record changes. @param {number} t */
+function hold(t) {
+  const { timeline, agent } = watching;
+  const to = watching.to ?? timeline?.to ?? NaN;
+  const end = Math.max(fileOf(agent?.trace)?.latest ?? t, t);
+  const isInView = t <= to && t >= to - span();
+  watching.to = isInView ? to : Math.min(Math.max(t + span() / 2, span()), end);
+  watching.held = t;
   inputById("mirror").checked = false;
-  drawControls();
-  if (!isInView) drawTimeline();
 }
 
-const fetchMoment = latestOnly(async () => {
-  const [{ agent }, { t, step }] = [watching, wantedMoment];
-  const moment = await call("moment", { agent, t, step }).catch(toast);
-  if (!moment || (t === undefined && !inputById("mirror").checked)) return;
+/** @param {Moment} moment */
+function goTo(moment) {
+  const { agent } = watching;
+  if (agent?.trace !== moment.line.trace || agent.id !== moment.agent)
+    watching.agent = { trace: moment.line.trace, id: moment.agent };
+  watching.moment = moment;
   showMoment(moment);
-  watching.at = t === undefined ? undefined : moment.t;
-  if (t !== undefined) pauseAround(moment.t);
+  hold(moment.t);
+  redraw();
+}
+
+/** @type {((isWanted: () => boolean) => Promise<void>)[]} Each may start from where the last led. */
+let errands = [];
+
+const runErrands = latestOnly(async () => {
+  const own = errands;
+  while (own === errands && own.length > 0)
+    await own
+      .shift()?.(() => own === errands)
+      .catch(toast);
 });
 
-/** Makes a decision the situation. @param {number} [t] Default: the latest. @param {number} [step] */
-function loadMoment(t, step) {
-  wantedMoment = { t, step };
-  fetchMoment();
+/**
+ * Asks for a moment, after those that were asked for before.
+ * @param {() => Promise<Moment | Missing>} ask
+ * @param {(moment: Moment) => void} [onFound]
+ * @param {() => void} [onMissing]
+ */
+function seek(ask, onFound = goTo, onMissing = () => {}) {
+  errands.push(async (isWanted) => {
+    const answer = await ask();
+    if (isWanted()) "is_missing" in answer ? onMissing() : onFound(answer);
+  });
+  runErrands();
 }
 
-/** @param {AgentId} agent */
-function watch(agent) {
-  Object.assign(watching, { agent, at: undefined, timeline: undefined });
-  selectById("agent").value = JSON.stringify(agent);
+/** Drops what was asked for and has not come yet. */
+const cancelErrands = () => (errands = []);
+
+/** @param {number} t */
+function scrubTo(t) {
+  if (!watching.timeline) return;
+  errands.length = 0; // The one on its way is still shown, so that a drag is followed.
+  const first = watching.timeline.first;
+  seek(() => call("moment", { ...ofAgent(), t: Math.max(t, first) }));
 }
 
-/** @param {AgentId} agent @param {number} t */
-export function goToDecision(agent, t) {
-  watch(agent);
-  loadMoment(t);
+/** @param {number} step */
+function stepBy(step) {
+  if (!watching.timeline) return;
+  seek(() => {
+    const { moment, held, timeline } = watching;
+    const from = moment && !moment.is_off_timeline ? { line: moment.line } : ofAgent();
+    return call("moment", { ...from, t: held ?? timeline?.to, step });
+  });
 }
 
-const listAgents = latestOnly(async () => {
-  const answer = await call("agents", { wanted: inputById("agent-filter").value.trim() }).catch(
-    () => undefined,
+/** Shows the agent's moment at the time that is held, or its latest. Time stays as it is. */
+function showPresent() {
+  errands.length = 0;
+  const show = (/** @type {Moment} */ moment) => {
+    if (watching.held === undefined && !isMirroring()) return;
+    watching.moment = watching.held === undefined ? undefined : moment;
+    showMoment(moment);
+  };
+  seek(() => call("moment", { ...ofAgent(), t: watching.held }), show, forgetMoment);
+}
+
+/** @param {Agent} agent */
+function pick(agent) {
+  cancelErrands();
+  Object.assign(watching, { agent, moment: undefined, tour: undefined });
+  const showsMoment = watching.held !== undefined || isMirroring();
+  if (!showsMoment) forgetMoment();
+  if (agent.is_known && (!showsMoment || agent.state === "absent")) openBrain(agent.brain);
+  if (showsMoment) showPresent();
+  drawControls();
+  drawTimeline();
+}
+
+function goLive() {
+  cancelErrands();
+  Object.assign(watching, { held: undefined, to: undefined, moment: undefined, tour: undefined });
+  redraw();
+  if (isMirroring() && watching.timeline) showPresent();
+}
+
+function pause() {
+  hold(watching.timeline?.to ?? fileOf(watching.agent?.trace)?.latest ?? 0);
+  redraw();
+}
+
+/** Opens the game at a line, or at the first moment of a tour. @param {Line | Tour} where */
+export function visit(where) {
+  const tour = "title" in where ? where : undefined;
+  cancelErrands();
+  showTab("game");
+  Object.assign(watching, { tour, action: tour?.action });
+  byId(tour ? "tour-next" : "pause").focus();
+  if (tour) tourOn(false);
+  else seek(() => call("moment", { line: where }));
+}
+
+/** @param {boolean} back */
+function tourOn(back) {
+  const { tour } = watching;
+  if (!tour) return;
+  drawControls();
+  byId("tour-next").focus();
+  if (back) byId("tour-back").focus();
+  seek(
+    () => tour.next(tour.at, back),
+    (moment) => {
+      tour.at = moment.line;
+      goTo(moment);
+    },
+    () => toast(tour.at ? `This is the ${back ? "first" : "last"}.` : "Those are too old to find."),
   );
-  if (!answer) return;
-  showAgents(answer.agents);
-  if (watching.agent === undefined && answer.agents.length > 0) watch(answer.agents[0].id);
-  const select = selectById("agent");
-  if (select.value !== JSON.stringify(watching.agent))
-    select.value = JSON.stringify(watching.agent);
-});
+}
+
+/** @type {number[]} */
+let recordings = [];
+
+/** A new run keeps the agent, and nothing else. @param {TraceFile[]} files */
+function noticeRestarts(files) {
+  const before = recordings;
+  const hasRestarted = (/** @type {number} */ i) => before[i] && before[i] !== recordings[i];
+  recordings = files.map(({ recording }) => recording);
+  if (!recordings.some((_, i) => hasRestarted(i))) return;
+  if (state.moment && isOver(state.moment.line)) forgetMoment();
+  watching.tour = undefined;
+  if (watching.agent && hasRestarted(watching.agent.trace - 1)) {
+    watching.timeline = undefined;
+    goLive();
+  }
+}
 
 /** @param {Status["trace"]} trace */
 function absenceText(trace) {
   if (!trace)
     return 'To watch a running game, call world:record("game.jsonl") in it, and start the studio with --trace game.jsonl.';
-  return trace.decisions === 0 && `Waiting for a game to record to ${trace.path}.`;
+  return trace.decisions === 0 && waitingText(trace.files);
 }
+
+/** Changes whenever more of the game is known. */
+export const progressKey = () =>
+  `${state.shape} ${state.status?.trace?.files.map((file) => [file.recording, file.offset])}`;
 
 let followed = "";
 
@@ -146,54 +247,58 @@ async function follow() {
   const absence = absenceText(trace);
   setText(byId("no-game"), absence || "");
   setAttributes(byId("game"), { "data-empty": Boolean(absence) });
+  if (trace) noticeRestarts(trace.files);
   if (!trace || absence) return;
   const reading = trace.read < 1 ? ` · reading, ${Math.floor(100 * trace.read)}%` : "";
   setText(
     byId("trace-state"),
     `${counted(trace.decisions, "decision")} of ${counted(trace.agents, "agent")}${reading}`,
   );
-  const key = `${state.shape} ${trace.recording} ${trace.decisions}`;
-  if (key === followed || (byId("game").hidden && !inputById("mirror").checked)) return;
-  followed = key;
-  if (trace.recording !== watching.recording)
-    Object.assign(watching, { agent: undefined, to: undefined, recording: trace.recording });
-  await listAgents();
-  if (watching.agent === undefined) return;
-  drawTimeline();
-  if (inputById("mirror").checked) loadMoment();
+  if (progressKey() === followed || (byId("game").hidden && !isMirroring())) return;
+  followed = progressKey();
+  await redraw();
+  if (isMirroring() && watching.timeline) showPresent();
 }
 
-/** @param {boolean} isLive */
-function setLive(isLive) {
-  Object.assign(watching, { to: isLive ? undefined : watching.timeline?.to, at: undefined });
-  inputById("mirror").checked &&= isLive;
-  drawControls();
-  drawTimeline();
-  if (inputById("mirror").checked) loadMoment();
-}
-
-/** @param {Agent} agent @returns {Part<Agent>} */
-function agentOption(agent) {
-  const node = html("option", { value: JSON.stringify(agent.id) });
-  return { node, update: ({ name, action }) => setText(node, `${name} · ${actionText(action)}`) };
+/** The slider's own steps would fall between two decisions. @param {KeyboardEvent} event */
+function stepByKey(event) {
+  /** @type {Record<string, number>} */
+  const steps = {
+    ArrowRight: 1,
+    ArrowUp: 1,
+    ArrowLeft: -1,
+    ArrowDown: -1,
+    PageUp: 10,
+    PageDown: -10,
+  };
+  if (!steps[event.key]) return;
+  event.preventDefault();
+  stepBy(steps[event.key]);
 }
 
 export function startGame() {
-  chart = scoreChart(byId("chart"), loadMoment);
-  showLegend = legend(byId("chart-legend"));
-  showAgents = keyedList(byId("agent"), (agent) => JSON.stringify(agent.id), agentOption);
-  byId("runs").style.margin = `0 ${MARGIN.right}px 0 ${MARGIN.left}px`;
-  byId("agent").onchange = () => {
-    watch(JSON.parse(selectById("agent").value));
-    setLive(watching.to === undefined);
+  view = timelineView(scrubTo, (action) => {
+    watching.action = action;
+    drawTimeline();
+  });
+  listAgents = agentList(watching, pick);
+  byId("span").onchange = () => {
+    if (watching.held !== undefined) hold(watching.held);
+    drawTimeline();
   };
-  byId("agent-filter").oninput = listAgents;
-  byId("span").onchange = drawTimeline;
-  byId("pause").onclick = () => setLive(watching.to !== undefined);
-  byId("mirror").onchange = () => inputById("mirror").checked && setLive(true);
-  byId("scrub").oninput = () => loadMoment(inputById("scrub").valueAsNumber);
-  byId("step-back").onclick = () => loadMoment(watching.at ?? watching.timeline?.to, -1);
-  byId("step-on").onclick = () => loadMoment(watching.at ?? watching.timeline?.to, 1);
+  byId("pause").onclick = () => (watching.held === undefined ? pause() : goLive());
+  byId("mirror").onchange = () => isMirroring() && goLive();
+  byId("scrub").oninput = () => scrubTo(inputById("scrub").valueAsNumber);
+  byId("scrub").onkeydown = stepByKey;
+  byId("step-back").onclick = () => stepBy(-1);
+  byId("step-on").onclick = () => stepBy(1);
+  byId("tour-back").onclick = () => tourOn(true);
+  byId("tour-next").onclick = () => tourOn(false);
+  byId("tour-end").onclick = () => {
+    watching.tour = undefined;
+    drawControls();
+    byId("pause").focus();
+  };
   on("touch", () => (inputById("mirror").checked = false));
   on("status", follow);
 }

@@ -11,6 +11,8 @@ export const emptySituation = () => ({ values: Object.create(null), targets: Obj
 
 export const state = {
   online: true,
+  /** @type {Status["waiting"]} Set until the game has recorded a brain. */
+  waiting: undefined,
   shape: "",
   /** @type {string | undefined} The brain that is open. A lone one may have no name. */
   brain: undefined,
@@ -208,8 +210,8 @@ export async function poll() {
   try {
     const before = sent;
     const status = await call("status");
-    state.online = true;
-    if (sent === before && !isBusy()) {
+    Object.assign(state, { online: true, waiting: status.waiting });
+    if (!status.waiting && sent === before && !isBusy()) {
       if (status.shape !== state.shape || status.revision !== state.view?.status.revision)
         refresh();
       else state.status = status;

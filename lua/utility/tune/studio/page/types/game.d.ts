@@ -2,19 +2,43 @@
 
 type AgentId = string | number;
 
+interface AgentKey {
+  trace: number;
+  id: AgentId;
+}
+
+interface Activity {
+  action: string | false;
+  purpose?: string;
+  /** An absent agent has yet to make a decision. */
+  state?: "paused" | "removed" | "absent";
+}
+
+interface Agent extends AgentKey, Activity {
+  name: string;
+  brain?: string;
+  /** Whether the project has that brain. */
+  is_known: boolean;
+}
+
 interface Flip {
+  brain?: string;
   from: string | false;
   from_purpose?: string;
   to_purpose?: string;
   to: string | false;
   count: number;
-  t: number;
-  agent: AgentId;
+  line: Line;
 }
 
 interface Series {
-  action: string;
+  /** False for the best of those that have no line of their own. */
+  action: string | false;
   scores: (number | null)[];
+}
+
+interface Run extends Activity {
+  from: number;
 }
 
 interface Timeline {
@@ -23,23 +47,83 @@ interface Timeline {
   from: number;
   to: number;
   times: number[];
-  runs: { from: number; action: string | false }[];
+  runs: Run[];
+  is_thinned: boolean;
   series: Series[];
+  others: string[];
+}
+
+interface Moment {
+  is_off_timeline?: true;
+}
+
+interface Missing {
+  is_missing: true;
+}
+
+/** Moments of one kind, to go through. */
+interface Tour {
+  title: string;
+  action?: string;
+  at?: Line;
+  next(at: Line | undefined, back: boolean): Promise<Moment | Missing>;
+}
+
+interface BrainTime {
+  name?: string;
+  is_known: boolean;
+  time: number;
+  actions: { action: string | false; is_purpose?: true; time: number; starts: number }[];
+}
+
+interface Unchosen {
+  brain?: string;
+  action: string;
+  is_advert?: true;
+  closest: { line: Line; score: number | string; best?: number }[];
+}
+
+interface Overview {
+  brains: BrainTime[];
+  switchers: (Agent & { switches: number })[];
+  switches: number;
+  unchosen: Unchosen[];
+  is_inexact: boolean;
+}
+
+interface TraceFile {
+  path: string;
+  recording: number;
+  offset: number;
+  latest: number;
+}
+
+interface Traces {
+  files: TraceFile[];
+  problem?: string;
+  decisions: number;
+  agents: number;
+  read: number;
 }
 
 interface Status {
-  trace?: {
-    path: string;
-    problem?: string;
-    recording: number;
+  /** All that there is to a status, until the traces have a brain. */
+  waiting?: { trace: Traces; tuning: string; problem?: string };
+  trace?: Traces;
+  flips?: {
     decisions: number;
-    agents: number;
+    changed: number;
+    changes: Flip[];
+    kinds: number;
     read: number;
+    problem?: string;
   };
-  flips?: { decisions: number; changed: number; changes: Flip[]; read: number; problem?: string };
 }
 
 interface Answers {
-  agents: { agents: { id: AgentId; name: string; action: string | false }[]; more: boolean };
-  timeline: Timeline;
+  agents: { agents: Agent[]; found: number; living: number };
+  timeline: Timeline | Missing;
+  moment: Moment | Missing;
+  next_moment: Moment | Missing;
+  overview: Overview;
 }

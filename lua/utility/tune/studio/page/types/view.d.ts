@@ -88,12 +88,11 @@ interface Line {
 /** Each file here adds its part. */
 interface Status {
   shape: string;
-  brain: { path: string; problem?: string };
+  brain: { path: string; problem?: string; notes: string[] };
 }
 
 /** By route. Each file here adds its own. */
 interface Answers {
   status: Status;
   view: View;
-  moment: Moment;
 }
