@@ -141,9 +141,9 @@ local idle = u.action("idle", { fallback = true })
 local hauler = u.brain { name = "hauler", haul, fight_fire, rest, idle }
 local chef = u.brain { name = "chef", make_meal, fight_fire, idle }
 
--- To a tool that loads this file, such as the studio, it is the haulers' brain file.
+-- To a tool that loads this file, such as the studio, it is a project of both brains.
 if not (arg and arg[0]:find("colony%.lua$")) then
-  return hauler
+  return { hauler, chef }
 end
 
 local files = {}
@@ -157,7 +157,7 @@ for i, name in ipairs { "Ash", "Birch", "Cedar", "Dill" } do
   world:add(colonist, i <= 2 and hauler or chef, { interval = 0.5 })
 end
 if files.tuning then
-  world:watch(hauler, files.tuning)
+  world:watch(files.tuning)
 end
 if files.trace then
   assert(world:record(files.trace))

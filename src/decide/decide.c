@@ -108,16 +108,21 @@ static void decide_singly(const ut_sources *sources, ut_scratch *scratch, const 
     }
 }
 
+static void decide_block(ut_block *block, ut_decide_fn *decide) {
+    if (decide)
+        decide(block);
+    else
+        ut_block_decide(block, ut_mask_first(block->count));
+}
+
 static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                           ut_decide_fn *decide, ut_choice *choices) {
     const uint32_t size = sources->brain->block_size;
     for (uint32_t first = 0, count; first < query->count; first += count) {
         count = query->count - first < size ? query->count - first : size;
         ut_block *block = open_block(scratch, sources, query, first, count);
-        if (block && decide)
-            decide(block);
-        else if (block)
-            ut_block_decide(block, ut_mask_first(count));
+        if (block)
+            decide_block(block, decide);
         if (!block || !is_sound(scratch))
             return;
         const ut_block decided = *block; /* Which no store can change. */
@@ -167,8 +172,8 @@ ut_status ut_find_plan(const ut_sources *sources, ut_scratch *scratch, const ut_
     return end_call(scratch, error);
 }
 
-ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
-                     ut_report *report, ut_error *error) {
+ut_status ut_explain_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                             ut_decide_fn *decide, ut_report *report, ut_error *error) {
     ut_status status = begin_one("ut_explain", sources, scratch, query, report != NULL, error);
     if (status != UT_OK)
         return status;
@@ -176,9 +181,14 @@ ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_qu
     ut_block *block = open_block(scratch, sources, query, 0, 1);
     if (block) {
         block->retain = true;
-        ut_block_decide(block, ut_mask_first(1));
+        decide_block(block, decide);
         if (is_sound(scratch))
             ut_block_explain(block, false, report);
     }
     return end_call(scratch, error);
+}
+
+ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                     ut_report *report, ut_error *error) {
+    return ut_explain_through(sources, scratch, query, NULL, report, error);
 }

@@ -21,9 +21,11 @@ void ut_block_decide(ut_block *block, ut_mask rows);
  * `committed`, and then read what a choice cannot. */
 typedef void ut_decide_fn(ut_block *block);
 
-/* ut_decide, which is the same with NULL for `decide`. */
+/* ut_decide and ut_explain, which are the same with NULL for `decide`. */
 ut_status ut_decide_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                             ut_decide_fn *decide, ut_choice *choices, ut_error *error);
+ut_status ut_explain_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
+                             ut_decide_fn *decide, ut_report *report, ut_error *error);
 
 /* The competing candidates of a block of one agent, best first, in the call's memory. */
 const ut_choice *ut_block_top(ut_block *block, bool per_action, uint32_t *count);

@@ -208,6 +208,11 @@ static inline ut_choice ut_intended(const ut_block *block, uint32_t row) {
                : (ut_choice){block->current_action[row], block->current_target[row], 0};
 }
 
+/* After a decision: whether a row's agent is committed, and nothing has replaced its action. */
+static inline bool ut_block_carries_on(const ut_block *block, uint32_t row) {
+    return block->action[row] == UT_NONE && ut_mask_has(&block->committed, row);
+}
+
 /* Whether a row's agent is already on that candidate. */
 static inline bool ut_is_current(const ut_block *block, uint32_t row, uint32_t action,
                                  ut_entity target) {

@@ -136,7 +136,7 @@ static inline bool ut_is_spent(const ut_world *world, const ut_relation *relatio
 
 /* Makes the block's result say what a committed agent goes on with. */
 static inline void ut_keep_commitment(const ut_job *job, ut_block *block, uint32_t row) {
-    if (block->action[row] == UT_NONE && ut_mask_has(&block->committed, row))
+    if (ut_block_carries_on(block, row))
         ut_block_choose(block, row,
                         (ut_choice){block->current_action[row], block->current_target[row],
                                     job->world->agents[ut_job_slot(job, row)].running.score});

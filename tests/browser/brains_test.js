@@ -66,7 +66,7 @@ test("a group's numbers are edited once, on its own card, and a jump is dragged 
 test("a brain that plans shows its first step, its purpose and what a plan lacks", async () => {
   await open("cook.lua");
   await wins("pick, for eat");
-  await shows("#ranking", /plan: pick -> #1, cook, eat \(cost 5\)/);
+  await shows("#ranking", /pick ▸ cook ▸ eat · cost 5/);
   await shows('article[aria-label="pick"]', /first step/);
   await shows("#map-legend", /eat \d+% \(first pick/);
   await field("has_coin").selectOption("true");

@@ -41,7 +41,7 @@ test("a dragged curve changes the winner, and once saved, the running colony", a
   assert.equal(napsWhileFresh(), 0);
   await page.keyboard.press("Control+s");
   await shows("#save-state", /up to date/);
-  assert.match(workspace.read("c.tuning"), /^#.*\nrest\.energy\.c = 1\.\d+\n$/);
+  assert.match(workspace.read("c.tuning"), /^#.*\nhauler\/rest\.energy\.c = 1\.\d+\n$/);
   await eventually(() => assert.ok(napsWhileFresh() > 0));
   await eventually(() => assert.match(output(), /takes a nap/));
   await shows("#agent", /rest/);

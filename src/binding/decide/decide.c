@@ -69,11 +69,12 @@ static int plan_method(lua_State *L, ut_lua_method_call *method) {
     return 1;
 }
 
-static int explain_method(lua_State *L, ut_lua_method_call *method) {
+int ut_lua_explain(lua_State *L, ut_lua_method_call *method) {
     ut_report report;
     read_subject(L, method);
-    ut_status status = ut_explain(method->program->sources, method->memory->scratch, &method->query,
-                                  &report, &method->memory->error);
+    ut_status status =
+        ut_explain_through(method->program->sources, method->memory->scratch, &method->query,
+                           method->decide, &report, &method->memory->error);
     ut_lua_check_status(L, method, status);
     lua_getfield(L, UT_AT_SUPPORT, "wrap_report");
     ut_lua_push_report(&method->call, &report);
@@ -87,7 +88,7 @@ int ut_lua_new_methods(lua_State *L) {
         {"decide_all", 3, true, ut_lua_decide_all, false},
         {"top", 4, false, top_method, false},
         {"plan", 3, false, plan_method, false},
-        {"explain", 3, false, explain_method, false},
+        {"explain", 3, false, ut_lua_explain, false},
         {0},
     };
     return ut_lua_push_methods(L, methods);

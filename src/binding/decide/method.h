@@ -138,6 +138,7 @@ int ut_lua_decide_one(lua_State *L, int depth, int memory);
 void ut_lua_check_depth(lua_State *L, int depth, const char *method);
 
 int ut_lua_decide_all(lua_State *L, ut_lua_method_call *method);
+int ut_lua_explain(lua_State *L, ut_lua_method_call *method);
 
 /* core.methods(support) and core.replay_methods(support). */
 int ut_lua_new_methods(lua_State *L);

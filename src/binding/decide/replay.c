@@ -1,5 +1,5 @@
-/* Replay's form of brain:decide_all, which takes a list of
- * columns before its options. They say what a world would know, and are read without raising. */
+/* Replay's forms of brain:decide_all and brain:explain, which take a list of columns before their
+ * options. Those say what a world would know, and are read without raising. */
 #include "base/strict.h"
 
 #include "base/hash.h"
@@ -137,7 +137,15 @@ static void identify_by_place(void *user, const ut_request *request) {
         request->values[i] = -1;
 }
 
-static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
+/* A report lists what a committed agent carries on with as chosen. */
+static void decide_for_report(ut_block *block) {
+    decide_block_as_recorded(block);
+    if (ut_block_carries_on(block, 0))
+        ut_block_choose(block, 0,
+                        (ut_choice){block->current_action[0], block->current_target[0], 0});
+}
+
+static void use_recording(lua_State *L, ut_lua_method_call *method, ut_decide_fn *decide) {
     luaL_checktype(L, UT_AT_COUNT, LUA_TTABLE);
     for (int i = 1; i < RECORDED_LUCK + (int)method->program->brain->action_count; i++) {
         lua_rawgeti(L, UT_AT_COUNT, i);
@@ -145,12 +153,22 @@ static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
         lua_pop(L, 1);
     }
     method->program->sources->identity.fetch = identify_by_place;
-    method->decide = decide_block_as_recorded;
+    method->decide = decide;
+}
+
+static int decide_recorded(lua_State *L, ut_lua_method_call *method) {
+    use_recording(L, method, decide_block_as_recorded);
     return ut_lua_decide_all(L, method);
+}
+
+static int explain_recorded(lua_State *L, ut_lua_method_call *method) {
+    use_recording(L, method, decide_for_report);
+    return ut_lua_explain(L, method);
 }
 
 int ut_lua_new_replay_methods(lua_State *L) {
     static const ut_lua_method_def methods[] = {{"decide_all", 4, true, decide_recorded, false},
+                                                {"explain", 4, false, explain_recorded, false},
                                                 {0}};
     return ut_lua_push_methods(L, methods);
 }

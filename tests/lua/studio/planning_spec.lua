@@ -30,7 +30,7 @@ describe("the studio, on a brain that plans", function()
     local report =
       studio:call("edit", { numbers = { ["buy.cost"] = 9 }, situation = given }).scores.report
     assert.same({ "pick", "eat" }, { report.action, report.purpose })
-    assert.same({ "plan: pick -> #1, cook, eat (cost 5)" }, report.candidates[1].plan_lines)
+    assert.same({ "cook", 5 }, { report.candidates[1].plan[2].action, report.candidates[1].cost })
 
     local map = studio:call("map", { x = "hunger", y = "has_food", situation = { cold = 0 } })
     assert.equal("idle", map.actions[tonumber(map.winners[1]:match("%d+"))])

@@ -125,7 +125,7 @@ describe("a trace in the studio", function()
       local report = tune.explain(game.brain, loaded.situation)
       assert.same({ record.action, "wolf 12" }, { report.action, report.target })
       assert.near(record.score, report.score, 1e-7)
-      assert.equal("attack had 12 targets; these are the best 8.", loaded.notes[1])
+      assert.equal("all but the best 8 of the 12 targets of attack", loaded.left_out[1])
     end
   end)
 

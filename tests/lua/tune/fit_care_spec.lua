@@ -17,7 +17,7 @@ local function fitted(...)
 end
 
 describe("a fit's change", function()
-  local hauler = assert(u.load "examples/colony.lua")
+  local hauler = assert(u.load "examples/colony.lua")[1]
   local function rests(lo, hi)
     return { given = { energy = { lo, hi }, targets = { ["fight fire"] = {} } }, expect = "rest" }
   end

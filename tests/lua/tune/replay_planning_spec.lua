@@ -209,17 +209,15 @@ describe("a trace of a game that plans", function()
     assert.same({ 1, 5 }, { lines[1].inputs[1], lines[1].offers[1][8] })
   end)
 
-  it("gives the studio a decision's facts and its plan", function()
+  it("gives the studio a decision's facts and its purpose", function()
     local brain = cook { eat = { commit = true } }
     local moment = trace.with(recorded(brain, twice), function(reader)
       reader:next()
-      return recorded_situation.of(models.pick(brain, "studio"), reader, assert(reader:next()))
+      return recorded_situation.of(models.pick(brain, "studio"), reader, (assert(reader:next())))
     end)
     local given = moment.situation
     assert.same({ false, false, 1 }, { given.meal, given.food, given.logs, given.wood })
-    local notes =
-      { "Its plan was pick, cook, eat.", "The agent was committed to its purpose, eat." }
-    assert.same(notes, moment.notes)
+    assert.same({ "that it was pursuing eat" }, moment.left_out)
     assert.equal("pick", tune.explain(brain, given).action)
   end)
 

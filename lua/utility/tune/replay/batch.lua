@@ -13,7 +13,7 @@ local text = require "utility.text"
 
 local BARS, at_row, has_all, type = match.BARS, numbers.at, match.has_all, type
 
-local decide_recorded = core.replay_methods(support).decide_all
+local methods = core.replay_methods(support)
 
 local MOST_TARGETS = 16384
 local NOTHING = {}
@@ -419,20 +419,41 @@ function Batch:clear()
   self.rows, self.dirty, self.context, self.last_target = {}, {}, {}, column_brain.ROWS
 end
 
+---@private
+---@param method "decide_all"|"explain"
+---@param subject integer|integer[] Rows.
+---@param options table
+---@return any
+function Batch:call(method, subject, options)
+  local rewired = self.rewired
+  column_brain.limit_coordinates(rewired, self.last_target)
+  local ok, result = core.attempt(methods[method], rewired.brain, subject, self.recording, options)
+  if not ok then
+    local first, last = text.number(self.records[1].t), text.number(self.records[#self.rows].t)
+    local format = "a decision between the times %s and %s fails: %s"
+    check.fail("replay", format, first, last, tostring(result))
+  end
+  return result
+end
+
+---The core's report on the first row, by the column brain's names and targets. Call it before `flush`.
+---@return utility.Report
+function Batch:explain()
+  local current, lacked = self.rewired.current, self.lacking[1]
+  local options = { context = 1, current = current.action[1], target = current.target[1] }
+  local report = self:call("explain", 1, options)
+  self.lacking[1] = lacked -- A report reads more than a decision does.
+  return report
+end
+
 ---Decides the rows so far, and reports on each.
 function Batch:flush()
   local rewired, rows = self.rewired, self.rows
   if not rows[1] then
     return
   end
-  column_brain.limit_coordinates(rewired, self.last_target)
   local options = { context = 1, current = rewired.current, out = self.out }
-  local ok, decided = core.attempt(decide_recorded, rewired.brain, rows, self.recording, options)
-  if not ok then
-    local first, last = text.number(self.records[1].t), text.number(self.records[#rows].t)
-    local format = "a decision between the times %s and %s fails: %s"
-    check.fail("replay", format, first, last, tostring(decided))
-  end
+  local decided = self:call("decide_all", rows, options)
   for row = 1, #rows do
     give_verdict(self, row, decided)
     self.incomplete = self.incomplete + (self.lacking[row] and 1 or 0)

@@ -4,6 +4,7 @@
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local params = require "utility.declare.params"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local owners = {}
@@ -27,6 +28,20 @@ local function name_agreement(claimant, recorded)
   return own and recorded.name and -1 or 0
 end
 
+---Whether nothing that is cheap to compare tells two brains apart.
+---@param plan utility.Plan
+---@param alike integer How many numbers they share.
+---@param recorded utility.trace.Brain
+---@return boolean
+local function is_twin(plan, alike, recorded)
+  local given = type(recorded.definition) == "table" and recorded.definition or plan
+  local order = json.readable(table.concat(tables.names(plan.actions), "\0"))
+  return alike == #text.sorted_keys(recorded.params)
+    and order == table.concat(tables.names(recorded.actions), "\0")
+    and plan.select.kind == recorded.select
+    and not plan.adverts == not given.adverts
+end
+
 ---@param claimant utility.tune.Claimant
 ---@param numbers table<string, number> By the path as a trace spells it.
 ---@param recorded utility.trace.Brain
@@ -44,7 +59,13 @@ local function likeness(claimant, numbers, recorded)
   end
   local all = #actions + #recorded.actions - shared
   local is_related = (shared > 0 or all == 0) and 1 or 0
-  return { is_related, name_agreement(claimant, recorded), all > 0 and shared / all or 1, alike }
+  return {
+    is_related,
+    name_agreement(claimant, recorded),
+    all > 0 and shared / all or 1,
+    alike,
+    is_twin(claimant.plan, alike, recorded) and 1 or 0,
+  }
 end
 
 ---@param a number[]

@@ -4,6 +4,7 @@ local Follower = require "utility.tune.studio.follower"
 local LiveReplay = require "utility.tune.studio.live_replay"
 local Replayer = require "utility.tune.replay.replayer"
 local check = require "utility.declare.check"
+local kinship = require "utility.tune.studio.kinship"
 
 ---Where a record is, for as long as the game does not begin that trace again.
 ---@class utility.studio.Line
@@ -11,6 +12,8 @@ local check = require "utility.declare.check"
 ---@field recording integer
 ---@field offset integer
 ---@field brain? integer Of a forced action: the recorded brain that its agent had.
+---@field t? number With `agent`, what the record must have.
+---@field agent? string|number
 
 ---@class utility.studio.Game
 ---@field followers utility.studio.Follower[]
@@ -55,7 +58,7 @@ function Game:record(line)
   if reader then
     record, after = reader:record_at(line.offset)
   end
-  if not record then
+  if not record or record.t ~= (line.t or record.t) or record.agent ~= (line.agent or record.agent) then
     error("that moment is of an earlier run of the game", 0)
   end
   return record, follower, after
@@ -66,11 +69,12 @@ end
 ---@param number integer In its trace.
 ---@return string? name
 ---@return boolean is_known
+---@return boolean is_variant
 function Game:brain_of(follower, number)
   local source, reader, known = self.edits.source, follower.reader, self.owners[follower] or {}
   local brains = reader and reader.met.brain
   if known.source ~= source or known.reader ~= reader or known.brains ~= brains then
-    known = { source = source, reader = reader, brains = brains, members = {} }
+    known = { source = source, reader = reader, brains = brains, members = {}, kin = {} }
     for i, owned in ipairs(reader and check.try(Replayer.owned, source, reader) or {}) do
       for _, recorded in ipairs(owned) do
         known.members[recorded.brain] = source.brains[i]
@@ -78,8 +82,10 @@ function Game:brain_of(follower, number)
     end
     self.owners[follower] = known
   end
-  local member = known.members[number]
-  return member and member.name, member ~= nil
+  local recorded = reader and reader.brains[number]
+  known.kin[number] = known.kin[number] or { recorded and kinship(source, recorded, known.members[number]) }
+  local member = known.kin[number][1]
+  return member and member.name, member ~= nil, member ~= known.members[number] and member ~= nil
 end
 
 ---What the page calls a recorded brain, whether or not the project has it.

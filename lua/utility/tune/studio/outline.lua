@@ -11,6 +11,7 @@ local project = require "utility.declare.project"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
+local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
 local outline = {}
@@ -264,6 +265,17 @@ local function card_describer(model, numbers)
   end
 end
 
+---All that can be opened. An advert has its card in each brain that takes adverts.
+---@param whole utility.declare.Project
+---@return table
+local function members_of(whole)
+  local brains = {}
+  for i, member in ipairs(whole.is_lone and {} or whole.brains) do
+    brains[i] = { name = member.name, takes_adverts = value.spec(member.value).plan.adverts }
+  end
+  return { brains = brains, adverts = tables.names(whole.adverts) }
+end
+
 ---@param model utility.tune.Model Of the member, with the adverts that it takes.
 ---@param whole utility.declare.Project
 ---@param member utility.declare.Member
@@ -273,6 +285,7 @@ function outline.of(model, whole, member)
   local plan, describe = model.plan, card_describer(model, numbers)
   local result = { name = member.name, inputs = {}, groups = {}, actions = {} }
   result.numbers, result.varying = numbers[plan] or {}, varying_of(model, options.brain, plan)
+  result.members = members_of(whole)
   for _, variable in ipairs(model.list) do
     local only_sets_timers = not (variable.actions[1] or next(variable.roles))
     result.inputs[#result.inputs + 1] = not only_sets_timers and describe_input(model, variable)
@@ -287,6 +300,7 @@ function outline.of(model, whole, member)
       targeted = action.list ~= nil,
       fallback = action.fallback,
       means = action.means,
+      advert = action.called,
       inherited = inherited_by(action),
     })
   end

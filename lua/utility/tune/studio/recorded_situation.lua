@@ -1,66 +1,88 @@
--- A recorded decision as a situation, with notes on what a situation cannot hold.
+-- A recorded decision as a situation, which the sliders, the map and scenarios can work on. A
+-- situation has no timers, claims, commitment or draws, so this says which of those it leaves out.
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local ranges = require "utility.tune.model.ranges"
+local recorded_report = require "utility.tune.replay.recorded_report"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
+local variables = require "utility.tune.model.variables"
+local walk = require "utility.plan.walk"
 
 local recorded_situation = {}
 
 local MOST_TARGETS = 8 -- Of one action: each gets its own sliders.
-local CHOICES = {
-  action = "target",
-  current = "current_target",
-  purpose = "purpose_target",
-  pursued = "pursued_target",
-}
-local BARS = {
-  cooldown = "its cooldown",
-  retry = "retry_after",
-  capacity = "a claim",
-  committed = "a commitment",
-}
+local MOST_IN_ALL = 256
+local CHOICES = { "action", "current", "purpose", "pursued" }
+local BARS = { cooldown = "the cooldown", retry = "the retry_after", capacity = "the claims" }
 
----@class utility.studio.Reading
+---@class utility.studio.RecordedSituation
+---@field situation utility.Situation
+---@field left_out string[]
+---@field unrecorded string[] The inputs of which it has no value.
+---@field index_of table<string, integer> By a candidate's key: its place among its action's targets.
+
+---@class utility.studio.Reading: utility.studio.RecordedSituation
 ---@field model utility.tune.Model
+---@field reader utility.tune.Reader
 ---@field record utility.trace.Record
 ---@field recorded utility.trace.Brain
 ---@field variables table<string, utility.tune.Variable> By the name as a trace spells it.
----@field notes string[]
+---@field has table<utility.tune.Variable, true> Those that have a value anywhere.
 
+---Copies recorded values into a situation or one of its targets.
 ---@param reading utility.studio.Reading
+---@param into table
+---@param named table<string, utility.tune.Variable>
 ---@param slots utility.trace.Slot[]
 ---@param row any[]
----@param skip integer Entries of the row before the first value.
----@return table<string, number|string> values
+---@param skip? integer Entries of the row before the first value.
 ---@return number[] position
-local function values_of(reading, slots, row, skip)
-  local values, position = json.object {}, {}
+local function copy_values(reading, into, named, slots, row, skip)
+  local position, is_target = {}, into ~= reading.situation
   for place, slot in ipairs(slots) do
-    local raw, variable = row[place + skip], reading.variables[slot.name]
+    local raw, variable = row[place + (skip or 0)], named[slot.name]
+    variable = variable and slot.action and (variable.by_action or {})[slot.action] or variable
     if slot.kind == "position" then
       position[#position + 1] = type(raw) == "number" and raw or 0
-    elseif variable and (skip == 0 or variable.per_target) then
-      -- Of the `since` that each action has of itself, the chosen action's matters most.
-      local is_wanted = not values[variable.name] or slot.action == reading.record.action
+    elseif variable and (variable.per_target or not is_target) and not into[variable.name] then
       local is_stale = variable.kind == "distance" and slot.kind ~= "distance"
-      if is_wanted and not is_stale and ranges.allows(variable, raw) then
-        values[variable.name] = siblings.spell(variable, raw)
+      if not is_stale and ranges.allows(variable, raw) then
+        into[variable.name], reading.has[variable] = siblings.spell(variable, raw), true
       end
     end
   end
-  return values, position
+  return position
+end
+
+---@param model utility.tune.Model
+---@param action utility.plan.Action An advert.
+---@return table<string, utility.tune.Variable> variables By the names that they have in its trace.
+local function variables_of_advert(model, action)
+  local named = {}
+  walk.inputs(model.plan, action, function(index)
+    local called = model.plan.inputs[index].called
+    named[called and json.readable(called) or 0] = variables.read_by(model, index, action)
+  end)
+  return named
 end
 
 ---@param reading utility.studio.Reading
----@param place integer In the record's targets.
+---@param action utility.plan.Action
+---@param candidate utility.tune.RecordedCandidate
 ---@param origin number[] The agent's position.
 ---@return table
-local function target_of(reading, place, origin)
-  local row, distance = reading.record.targets[place], reading.model.distance
-  local target, position = values_of(reading, reading.recorded.target_inputs, row, 1)
+local function target_of(reading, action, candidate, origin)
+  local target, distance, offer = json.object {}, reading.model.distance, candidate.offer
+  local row, slots = reading.record.targets[candidate.place], reading.recorded.target_inputs
+  local position = copy_values(reading, target, reading.variables, slots, row, 1)
+  if offer then
+    local line, named = reading.reader.adverts[offer[1]], variables_of_advert(reading.model, action)
+    copy_values(reading, reading.situation, named, line.inputs, offer[5])
+    copy_values(reading, target, named, line.target_inputs, offer[6])
+  end
   if distance and not target[distance.name] and position[1] then
     local square = 0
     for axis, at in ipairs(position) do
@@ -68,70 +90,135 @@ local function target_of(reading, place, origin)
       square = square + gap * gap
     end
     target[distance.name] = square <= distance.max and math.sqrt(square) or nil
+    reading.has[distance] = true
   end
-  local id = type(row[1]) == "number" and text.number(row[1]) or row[1]
-  if not reading.model.by_name.name and type(id) == "string" and id ~= "" then
-    target.name = id
+  if not reading.model.by_name.name and candidate.target ~= "" then
+    target.name = candidate.target
   end
   return target
 end
 
----The targets of an action that the decision turned on.
----@param record utility.trace.Record
----@param index integer Of the recorded action.
----@param name string
----@return table<integer, true> places
-local function vital_places(record, index, name)
-  local vital = {}
-  for key, target_key in pairs(CHOICES) do
-    vital[record[key] == name and record[target_key] or 0] = true
+---The keys of the candidates that the decision turned on.
+---@param reading utility.studio.Reading
+---@return table<string|false, true>
+local function vital_keys(reading)
+  local record, vital = reading.record, {}
+  for _, choice in ipairs(CHOICES) do
+    vital[recorded_report.key_of(record, choice)] = true
   end
   for _, step in ipairs(record.steps or {}) do
-    vital[step[1] == index and step[2] or 0] = true
+    local action = reading.recorded.actions[step[1]]
+    vital[action and recorded_report.key(action.name, nil, tonumber(step[2])) or false] = true
+  end
+  for _, step in ipairs(record.offered_steps or {}) do
+    vital[recorded_report.key("", step[1], tonumber(step[2]))] = true
   end
   return vital
 end
 
----The places of an action's targets, in their order. Of too many, the best are kept.
+---Those of an action's candidates that become its targets, in their order.
 ---@param reading utility.studio.Reading
----@param index integer Of the recorded action.
----@return integer[]
-local function target_places(reading, index)
-  local record, name, found = reading.record, reading.recorded.actions[index].name, {}
-  local is_vital = vital_places(record, index, name)
-  for order, entry in ipairs(record.candidates or {}) do
-    if entry[1] == index and not BARS[entry[3]] then
-      local merit = is_vital[entry[2]] and math.huge
-        or type(entry[3]) == "number" and entry[3]
-        or -1
-      found[#found + 1] = { place = entry[2], order = order, merit = merit }
+---@param candidates utility.tune.RecordedCandidate[]
+---@param most integer Of more, the best are kept.
+---@return utility.tune.RecordedCandidate[]
+local function kept_of(reading, candidates, most)
+  local open, order, is_vital = {}, {}, vital_keys(reading)
+  for place, candidate in ipairs(candidates) do
+    local is_shut = BARS[candidate.status] or candidate.offer and candidate.status == "filter"
+    open[#open + 1], order[candidate] = candidate.place and not is_shut and candidate or nil, place
+  end
+  if #open > most then
+    local format = "all but the best %d of the %d targets of %s"
+    table.insert(reading.left_out, format:format(most, #open, open[1].action))
+  end
+  tables.sort_by(open, function(candidate)
+    return is_vital[candidate.key] and -math.huge or -(candidate.score or -1)
+  end)
+  return tables.sort_by(tables.slice(open, 1, most), function(candidate)
+    return order[candidate]
+  end)
+end
+
+---@param reading utility.studio.Reading
+---@param candidates utility.tune.RecordedCandidate[]
+---@return table<utility.plan.Action, utility.tune.RecordedCandidate[]>
+local function by_action(reading, candidates)
+  local own, advertised, found, unknown = {}, {}, {}, {}
+  for _, action in ipairs(reading.model.plan.actions) do
+    (action.called and advertised or own)[json.readable(action.called or action.name)] = action
+    found[action] = action.called and {}
+  end
+  for _, candidate in ipairs(candidates) do
+    local action = (candidate.advert and advertised or own)[candidate.action]
+    if action then
+      found[action] = found[action] or {}
+      table.insert(found[action], candidate)
+    elseif candidate.advert then
+      unknown[candidate.action] = true
     end
   end
-  tables.sort_by(found, function(entry)
-    return -entry.merit
-  end)
-  if #found > MOST_TARGETS then
-    local format = "%s had %d targets; these are the best %d."
-    table.insert(reading.notes, format:format(name, #found, MOST_TARGETS))
+  for _, name in ipairs(text.sorted_keys(unknown)) do
+    table.insert(reading.left_out, "the advert " .. name)
   end
-  local kept = tables.sort_by(tables.slice(found, 1, MOST_TARGETS), function(entry)
-    return entry.order
-  end)
-  for i, entry in ipairs(kept) do
-    kept[i] = entry.place
+  return found
+end
+
+---Lists the targets of each action, and says which action is current.
+---@param reading utility.studio.Reading
+---@param candidates utility.tune.RecordedCandidate[]
+---@param origin number[]
+local function add_targets(reading, candidates, origin)
+  local record, given, targets = reading.record, reading.situation, {}
+  local found, current, lists =
+    by_action(reading, candidates), recorded_report.key_of(record, "current"), 0
+  for action in pairs(found) do
+    lists = lists + (action.list and 1 or 0)
   end
-  return kept
+  local most = math.max(math.min(MOST_TARGETS, math.floor(MOST_IN_ALL / math.max(lists, 1))), 1)
+  for _, action in ipairs(reading.model.plan.actions) do
+    local first = (found[action] or {})[1]
+    local is_current = not action.list and first and first.key == current
+    if action.list and found[action] then
+      targets[action.name] = {}
+      for i, candidate in ipairs(kept_of(reading, found[action], most)) do
+        local target = target_of(reading, action, candidate, origin)
+        target.current = candidate.key == current and not is_current or nil
+        is_current = is_current or target.current == true
+        targets[action.name][i], reading.index_of[candidate.key] = target, i
+      end
+    end
+    if is_current and not reading.model.by_name.current then
+      given.current = action.name
+    end
+  end
+  given.targets = given.targets or next(targets) and targets or nil
+end
+
+---Of the `since` that each action has of itself, the chosen action's stands for those that are the same.
+---@param reading utility.studio.Reading
+local function share_timers(reading)
+  local given = reading.situation
+  for _, variable in ipairs(reading.model.list) do
+    local chosen = (variable.by_action or {})[reading.record.action]
+    local shared = chosen and given[chosen.name] or given[variable.name]
+    for _, action in ipairs(variable.by_action and variable.actions or {}) do
+      local own = variable.by_action[action].name
+      shared = shared or given[own]
+      given[own] = given[own] ~= shared and given[own] or nil
+    end
+    given[variable.name], reading.has[variable] = shared, reading.has[variable] or shared and true
+  end
 end
 
 ---The time that `fade` goes by, and the group of an agent that has no current action.
 ---@param reading utility.studio.Reading
----@param given table
-local function add_state(reading, given)
-  local record, model = reading.record, reading.model
+local function add_state(reading)
+  local record, model, given = reading.record, reading.model, reading.situation
+  local running = model.running
   if
-    model.running and check.obeys(record.running, model.running --[[@as utility.plan.Rule]])
+    running and check.obeys(record.running, running --[[@as utility.plan.Rule]])
   then
-    given[model.running.name] = record.running
+    given[running.name] = record.running
   end
   local is_free = not (given.current or model.by_name.current)
   for _, group in ipairs(is_free and model.plan.groups or {}) do
@@ -141,9 +228,8 @@ end
 
 ---A fact that reads a given input is left to follow it.
 ---@param reading utility.studio.Reading
----@param given table
-local function add_facts(reading, given)
-  local model, facts = reading.model, reading.record.facts
+local function add_facts(reading)
+  local model, facts, given = reading.model, reading.record.facts, reading.situation
   for _, name in ipairs(facts and text.sorted_keys(model.facts) or {}) do
     local variable, holds = model.facts[name], (facts or {})[json.readable(name)]
     local input = model.by_input[variable.reads]
@@ -151,83 +237,57 @@ local function add_facts(reading, given)
     if type(holds) == "boolean" and is_boolean and not (input and given[input.name]) then
       given[variable.name] = holds
     end
+    reading.has[variable] = reading.has[variable] or type(holds) == "boolean" or nil
   end
 end
 
 ---@param reading utility.studio.Reading
----@return utility.Situation
-local function situation_of(reading)
-  local record, model, actions = reading.record, reading.model, {}
-  local given, origin = values_of(reading, reading.recorded.inputs, record.inputs, 0)
-  local targets = {}
-  for _, action in ipairs(model.plan.actions) do
-    actions[json.readable(action.name)] = action
-    targets[action.name] = action.called and not record.offers and {} or nil
+---@param candidates utility.tune.RecordedCandidate[]
+local function note_left_out(reading, candidates)
+  local record, is_noted = reading.record, {}
+  local function note(applies, words)
+    reading.left_out[#reading.left_out + 1] = applies and not is_noted[words] and words or nil
+    is_noted[words] = is_noted[words] or applies
   end
-  for index, recorded in ipairs(reading.recorded.actions) do
-    local action, bar = actions[recorded.name], BARS[record.scores[index]]
-    local is_current = action and record.current == recorded.name and not record.current_advert
-    if action and action.list and recorded.targets then
-      local list, has_current = {}, false
-      for i, place in ipairs(target_places(reading, index)) do
-        list[i] = target_of(reading, place, origin)
-        if is_current and place == record.current_target and not has_current then
-          list[i].current, has_current = true, true
-        end
-      end
-      targets[action.name], is_current = list, has_current
-    end
-    if is_current and not model.by_name.current then
-      given.current = action.name
-    end
-    if bar and (record.facts or not record.committed) then
-      table.insert(reading.notes, ("%s was held back by %s."):format(recorded.name, bar))
-    end
-  end
-  add_state(reading, given)
-  add_facts(reading, given)
-  given.targets = given.targets or next(targets) and targets or nil
-  return given
-end
-
----@param record utility.trace.Record
----@param notes string[]
-local function note_purposes(record, notes)
-  if record.purpose then
-    local steps = {}
-    for i, step in ipairs(record.chain or { { record.action or "" } }) do
-      steps[i] = step[1]
-    end
-    table.insert(
-      notes,
-      1,
-      ("Its plan was %s, %s."):format(table.concat(steps, ", "), record.purpose)
+  for _, candidate in ipairs(candidates) do
+    local bar = BARS[candidate.status]
+    note(bar, ("%s of %s"):format(bar or "", candidate.action))
+    note(
+      candidate.offer and candidate.status == "filter",
+      "whom " .. candidate.action .. " is shut to"
     )
   end
-  if record.pursued then
-    local how = record.pursued_committed and "was committed to" or "was pursuing"
-    table.insert(notes, ("The agent %s its purpose, %s."):format(how, record.pursued))
-  end
+  note(record.committed, "the commitment to " .. tostring(record.current))
+  note(record.pursued, "that it was pursuing " .. tostring(record.pursued))
+  note(record.cut or record.cut_offers, "the targets that the trace left out")
+  note(reading.recorded.select ~= "best", "the game's selector, which need not take the best")
 end
 
 ---@param model utility.tune.Model
 ---@param reader utility.tune.Reader
----@param record utility.trace.Record
----@return table
-function recorded_situation.of(model, reader, record)
-  local recorded, variables = reader.brains[record.brain], {}
-  local reading = { model = model, record = record, recorded = recorded, notes = {} }
+---@param record utility.trace.Record A decision.
+---@param report? utility.tune.RecordedReport Its own.
+---@return utility.studio.RecordedSituation
+function recorded_situation.of(model, reader, record, report)
+  local candidates = (report or recorded_report.of(reader, record)).candidates
+  local reading = { model = model, reader = reader, record = record, variables = {}, has = {} }
+  reading.recorded, reading.situation = reader.brains[record.brain], json.object {}
+  reading.left_out, reading.unrecorded, reading.index_of = {}, {}, {}
   for _, name in ipairs(text.sorted_keys(model.by_name)) do
-    variables[json.readable(name)] = model.by_name[name]
+    reading.variables[json.readable(name)] = model.by_name[name]
   end
-  reading.variables = variables
-  local given, notes = situation_of(reading), reading.notes
-  note_purposes(record, notes)
-  notes[#notes + 1] = record.committed and "The agent was committed to its action." or nil
-  notes[#notes + 1] = record.offers and "Advertised actions competed too." or nil
-  notes[#notes + 1] = recorded.select ~= "best" and "The game's selector need not take the best."
-    or nil
-  return { t = record.t, action = record.action or false, situation = given, notes = notes }
+  note_left_out(reading, candidates)
+  local slots = reading.recorded.inputs
+  local origin = copy_values(reading, reading.situation, reading.variables, slots, record.inputs)
+  add_targets(reading, candidates, origin)
+  share_timers(reading)
+  add_state(reading)
+  add_facts(reading)
+  for _, variable in ipairs(model.list) do
+    local is_known = reading.has[variable] or reading.situation[variable.name] ~= nil
+    reading.unrecorded[#reading.unrecorded + 1] = not is_known and variable.name or nil
+  end
+  return reading
 end
 
 return recorded_situation

@@ -22,6 +22,7 @@ local text = require "utility.text"
 ---@field tuning utility.studio.TuningFile
 ---@field scenarios utility.studio.Scenarios
 ---@field game utility.studio.Game
+---@field last_moment? { key: string, moment: utility.studio.Moment }
 ---@field shape string Changes with the source, and from one run of the studio to the next.
 ---@field spellings table<string, string> Names that are not UTF-8, by what JSON makes of them.
 ---@field private first_brain? string The one that a page opens with.

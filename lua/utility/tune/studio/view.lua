@@ -1,45 +1,106 @@
--- The answer to every command: the edits, and the scores of what the page is looking at under them.
+-- The answer to every command: the edits, and under them the scores of what the page is looking at,
+-- which is a situation or a moment.
 
+local Moment = require "utility.tune.studio.moment"
 local attempt = require "utility.tune.studio.attempt"
 local display = require "utility.tune.output.display"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
+local moment_scores = require "utility.tune.studio.moment_scores"
 local outline = require "utility.tune.studio.outline"
 local ranges = require "utility.tune.model.ranges"
 local request = require "utility.tune.studio.request"
 local situation_text = require "utility.tune.model.situation_text"
+local tables = require "utility.tables"
 
----@class utility.tune.ReportCandidate
----@field plan_lines? string[]
+local MOST_OTHER_TARGETS = 40
+
+---The best candidate of each action, those that must be shown, and a few more.
+---@generic T: { action: string, key: string, status: string }
+---@param candidates T[] Best first.
+---@param is_wanted table<string|false, true> By key.
+---@return T[]
+local function leading(candidates, is_wanted)
+  local kept, is_listed, spare = {}, {}, MOST_OTHER_TARGETS
+  for _, candidate in ipairs(candidates) do
+    local kind = (candidate.status == "means" and "means " or "any ") .. candidate.action
+    local is_other = is_listed[kind] and not is_wanted[candidate.key]
+    kept[#kept + 1] = (not is_other or spare > 0) and candidate or nil
+    is_listed[kind], spare = true, spare - (is_other and 1 or 0)
+  end
+  return kept
+end
+
+---@param whole table A report.
+---@param is_wanted table<string|false, true>
+---@param show fun(candidate: table): table
+---@return table
+local function report_for_page(whole, is_wanted, show)
+  local report = tables.merged(whole, { candidates = leading(whole.candidates, is_wanted) })
+  report.omitted, report.winner = #whole.candidates - #report.candidates, nil
+  for i, candidate in ipairs(report.candidates) do
+    report.candidates[i] = show(candidate)
+    report.candidates[i].missing = candidate.missing
+      and display.plan_lines { missing = candidate.missing }
+  end
+  return report
+end
+
+---@param brain utility.studio.OpenBrain
+---@param given utility.Situation?
+---@return table
+local function describe_situation(brain, given)
+  local model, spans = brain:model(), json.object {}
+  local scene = request.scene({ situation = given }, model)
+  for _, variable in ipairs(model.list) do
+    spans[variable.name] = { ranges.whole(model, variable, scene.values) }
+  end
+  local words = situation_text.format(given or {})
+  return { values = json.object(scene.values), ranges = spans, words = words, unrecorded = {} }
+end
 
 ---@param brain utility.studio.OpenBrain
 ---@param asked table
 ---@return table
-local function scores(brain, asked)
-  local model, spans = brain:model(), json.object {}
-  local scene = request.scene(asked, model)
-  for _, variable in ipairs(model.list) do
-    spans[variable.name] = { ranges.whole(model, variable, scene.values) }
-  end
+local function score_situation(brain, asked)
+  local scores = describe_situation(brain, asked.situation)
   local report = explain.run(brain:subject(), asked.situation, { brain = brain.name })
-  for _, candidate in ipairs(model.plan.facts and report.candidates or {}) do
-    candidate.plan_lines = display.plan_lines(candidate)
+  for _, candidate in
+    ipairs(report.candidates --[[@as table[] ]])
+  do
+    candidate.key = ("%d :%s"):format(candidate.index or 0, candidate.action)
   end
-  return {
-    report = report,
-    values = json.object(scene.values),
-    ranges = spans,
-    words = situation_text.format(asked.situation or {}),
-  }
+  scores.report = report_for_page(report, { [asked.picked or false] = true }, tables.copy)
+  return scores
+end
+
+---@param brain utility.studio.OpenBrain
+---@param asked table
+---@param moment utility.studio.Moment
+---@return table
+local function score_moment(brain, asked, moment)
+  local given = moment.given
+  local scores = given and attempt(describe_situation, brain, given.situation)
+    or describe_situation(brain, {})
+  scores.unrecorded = given and given.unrecorded or tables.names(brain:model().list)
+  scores.recorded = moment_scores.recorded(moment)
+  local is_wanted = { [asked.picked or false] = true, [scores.recorded.key or false] = true }
+  scores.report = report_for_page(moment_scores.report(moment), is_wanted, function(candidate)
+    return moment_scores.candidate(moment, candidate)
+  end)
+  return scores
 end
 
 ---@param session utility.studio.Session
 ---@param asked table
 ---@return table
 return function(session, asked)
-  local brain = session:brain(asked.brain)
-  local view = { status = session:status(), changes = session.edits:list(), brain = brain.name }
+  local view = { status = session:status(), changes = session.edits:list() }
+  local moment = asked.moment and attempt(Moment.at, session, asked.moment)
+  local brain = moment and moment.brain or session:brain(asked.brain)
+  view.brain, view.moment = brain.name, moment and Moment.describe(session, asked.moment)
   view.lines = outline.changed_curves(brain.source_model, brain:model())
-  view.scores, view.problem = attempt(scores, brain, asked)
+  view.scores, view.problem =
+    attempt(moment and score_moment or score_situation, brain, asked, moment)
   return view
 end

@@ -1,257 +1,174 @@
-// A card for each group and each action, with its tree of terms.
-import { tint } from "./colours.js";
-import { curvePicture } from "./curve.js";
+// The list of cards: which of them are shown, and for which candidate.
+import { cardPart } from "./card.js";
 import { byId, html, inputById, setAttributes, setText, showText } from "./dom.js";
-import { scoreText, shortNumber, statusText, targetText } from "./format.js";
-import { paramField, paramSlider, varyingNote } from "./number.js";
-import { on, state } from "./store.js";
+import { recall, remember } from "./memory.js";
+import { paramField, varyingNote } from "./number.js";
+import { on, refresh, state } from "./store.js";
 
 const EAGER_CARDS = 24; // Later ones are filled in when they are scrolled to.
+const SETTLING_FRAMES = 8; // Cards take their true height only as they come into view.
 
-/** @type {Map<string, Part<Candidate | undefined>>} */
+/** @type {Map<string, import("./card.js").CardPart>} */
 let cards = new Map();
 /** @type {Part<void>[]} */
 let brainFields = [];
+/** @type {Set<string>} Groups, by `foldKey`. */
+const folded = new Set(recall("folded"));
+/** @type {IntersectionObserver | undefined} */
+let watcher;
 
-/** @param {Term[]} terms @returns {Part<TermScore[] | undefined>} */
-function termList(terms) {
-  const parts = terms.map(termPart);
-  return {
-    node: html("div", { class: "terms" }, ...parts.map((part) => part.node)),
-    update: (scored) => parts.forEach((part, i) => part.update(scored?.[i])),
-  };
-}
+/** @param {string} group */
+const foldKey = (group) => JSON.stringify([state.outline.name, group]);
+const allCards = () => [...state.outline.groups, ...state.outline.actions];
 
-/** @param {Curve | undefined} curve @returns {Varying[]} */
-const varyingEnds = (curve) =>
-  Object.entries({ min: curve?.lo, max: curve?.hi }).flatMap(([key, input]) =>
-    typeof input === "string" ? [{ key, input }] : [],
-  );
-
-/** @param {Term} term @returns {Part<TermScore | undefined>} */
-function termPart(term) {
-  const { curve } = term;
-  const fields = term.numbers.map((param) => paramField(param, curve));
-  const numbers = [...fields.map((field) => field.node), ...varyingEnds(curve).map(varyingNote)];
-  const picture = curve && curvePicture(curve, term.numbers, term.name);
-  const children = term.terms.length > 0 ? termList(term.terms) : undefined;
-  const kind = curve ? (curve.invert ? "inverted " : "") + curve.kind : term.aggregator;
-  const score = html("span", { class: "figure score" });
-  const own = html(
-    "div",
-    { class: "term" },
-    html(
-      "div",
-      { class: "title", title: `${term.name}: ${kind}` },
-      html("b", {}, term.name),
-      html("span", { class: "quiet" }, kind !== term.name && kind),
-      score,
-    ),
-    picture?.node,
-    numbers.length > 0 && html("div", { class: "params" }, ...numbers),
-  );
-  return {
-    node: children ? html("div", { class: "nested" }, own, children.node) : own,
-    update(scored) {
-      setText(score, scoreText(scored?.score));
-      score.classList.toggle("bad", scored?.score === 0);
-      picture?.update(scored);
-      children?.update(scored?.terms);
-      for (const field of fields) field.update();
-    },
-  };
-}
-
-/** @param {Card} card @returns {card is Action} */
-const isAction = (card) => "aggregator" in card;
-
-/** How an action's terms combine, with those of its groups. @param {Action} action */
-function methodOf({ fallback, aggregator, terms, terms_before }) {
-  const count = terms_before + terms.length;
-  return fallback ? "fallback" : count > 1 && `${aggregator} of ${count}`;
-}
-
-/** A group's terms may differ from one candidate to the next, so it says whose it shows.
- * @param {Card} card @param {Candidate | undefined} candidate */
-function summaryOf(card, candidate) {
-  const isListed = candidate?.target !== undefined && candidate.action in state.situation.targets;
-  const target = isListed ? targetText(candidate.target ?? "") : "";
-  const parts = isAction(card)
-    ? [target, card.means && "means", methodOf(card)]
-    : ["group", candidate && card.terms.length > 0 && `as in ${candidate.action} ${target}`.trim()];
-  const place = card.groups.length > 0 && `in ${card.groups.join(" › ")}`;
-  return [...parts, place, ...card.gates].filter(Boolean).join(" · ");
-}
-
-/** @param {Card} card @param {Candidate | undefined} candidate */
-function inheritedText(card, candidate) {
-  if (!isAction(card)) return "";
-  const terms = candidate?.terms?.slice(0, card.terms_before) ?? [];
-  const scores = terms.map((term) => `${term.name} ${scoreText(term.score)}`.trim());
-  return [...scores, ...card.inherited].join(" · ");
-}
-
-/** @param {Candidate | undefined} candidate */
-function goalsText(candidate) {
-  const goals = candidate?.goals?.filter((goal) => goal.predicted !== undefined) ?? [];
-  return goals
-    .map(
-      (goal) => `${goal.name} ${shortNumber(goal.now, 3)} → ${shortNumber(goal.predicted ?? 0, 3)}`,
-    )
-    .join(" · ");
-}
-
-/** @param {Card} card @returns {Part<Candidate | undefined>} */
-function cardBody(card) {
-  const shown = card.numbers
-    .filter((param) => !param.is_slider && !param.is_folded)
-    .map((param) => paramField(param));
-  const rest = card.numbers.filter((param) => param.is_folded).map((param) => paramField(param));
-  const terms = termList(card.terms);
-  const [inherited, goals] = [html("span", { class: "quiet" }), html("span", { class: "quiet" })];
-  const more = html(
-    "details",
-    {},
-    html("summary", {}, "More"),
-    html("div", { class: "params" }, ...rest.map((field) => field.node)),
-  );
-  const footer = html(
-    "footer",
-    { class: "params" },
-    ...shown.map((field) => field.node),
-    ...card.varying.map(varyingNote),
-    rest.length > 0 && more,
-    inherited,
-    goals,
-  );
-  return {
-    node: html("div", {}, terms.node, footer),
-    update(candidate) {
-      const [shared, after] = [inheritedText(card, candidate), goalsText(candidate)];
-      terms.update(candidate?.terms?.slice(card.terms_before));
-      showText(inherited, shared && `From its groups: ${shared}`);
-      showText(goals, isAction(card) && after && `Goals after it: ${after}`);
-      for (const field of [...shown, ...rest]) field.update();
-    },
-  };
-}
-
-/** @param {Card} card @param {number} place @returns {Part<Candidate | undefined>} */
-function cardPart(card, place) {
-  const sliders = card.numbers
-    .filter((param) => param.is_slider)
-    .flatMap((param) => [paramField(param), paramSlider(param)]);
-  const [status, score, about] = [
-    html("span", { class: "pill" }),
-    html("b", { class: "figure score" }),
-    html("span", { class: "quiet grow" }),
-  ];
-  const header = html(
-    "header",
-    {},
-    html("h3", { class: isAction(card) && "key" }, card.name),
-    about,
-    ...sliders.map((part) => part.node),
-    ...(isAction(card) ? [status, score] : []),
-  );
-  const node = html("article", { class: "card", "aria-label": card.name, tabindex: -1 }, header);
-  if (isAction(card)) tint(node, card.name);
-  else node.classList.add("group");
-  node.style.setProperty("--depth", String(card.groups.length));
-  /** @type {Part<Candidate | undefined> | undefined} */
-  let body;
-  const fill = () => node.append((body ??= cardBody(card)).node);
-  if (place < EAGER_CARDS) fill();
-  else
-    new IntersectionObserver((entries, observer) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      fill();
-      update();
-    }).observe(node);
-  return {
-    node,
-    update(candidate) {
-      setText(about, summaryOf(card, candidate));
-      setText(status, candidate ? statusText(candidate, state.scores?.report) : "");
-      setText(score, scoreText(candidate?.score));
-      setAttributes(node, { "data-status": isAction(card) && candidate?.status });
-      for (const part of sliders) part.update();
-      body?.update(candidate);
-    },
-  };
-}
-
-function update() {
+/** For each card the candidate that was picked, or else its best. */
+function candidatesByCard() {
   /** @type {Map<string, Candidate>} */
   const shown = new Map();
   const groupsOf = new Map(state.outline.actions.map(({ name, groups }) => [name, groups]));
-  const all = state.scores?.report.candidates ?? [];
+  const all = state.scores?.report.candidates.filter((each) => !each.has_no_card) ?? [];
   // A means is listed where it is usable only after its targets that are not.
   const usable = new Set(
     all.filter(({ status }) => status === "means").map(({ action }) => action),
   );
   const isIdle = (/** @type {Candidate} */ each) =>
     usable.has(each.action) && each.status !== "means";
-  for (const candidate of [...all.filter((each) => !isIdle(each)), ...all.filter(isIdle)]) {
-    const isPicked =
-      candidate.action === state.picked?.action && candidate.index === state.picked.index;
+  for (const candidate of [...all.filter((each) => !isIdle(each)), ...all.filter(isIdle)])
     for (const name of [candidate.action, ...(groupsOf.get(candidate.action) ?? [])])
-      if (isPicked || !shown.has(name)) shown.set(name, candidate);
+      if (candidate.key === state.picked || !shown.has(name)) shown.set(name, candidate);
+  return shown;
+}
+
+function update() {
+  const shown = candidatesByCard();
+  for (const [name, part] of cards) {
+    part.update(shown.get(name));
+    setAttributes(part.node, {
+      "aria-current":
+        !part.fold && state.picked !== undefined && shown.get(name)?.key === state.picked && "true",
+    });
   }
-  for (const [name, part] of cards) part.update(shown.get(name));
   for (const field of brainFields) field.update();
 }
 
-/** @param {Term[]} terms @returns {string[]} */
-const namesIn = (terms) =>
-  terms.flatMap((term) => [term.name, term.curve?.input ?? "", ...namesIn(term.terms)]);
+/** All that a search can find in a card or a term. @param {Card | Term} holder @returns {string[]} */
+const wordsIn = (holder) => [
+  holder.name,
+  ...holder.numbers.map(({ path }) => path),
+  ...("gates" in holder
+    ? [...holder.gates, ...holder.varying.map(({ input }) => input)]
+    : [holder.curve?.input, holder.curve?.lo, holder.curve?.hi].filter(
+        (word) => typeof word === "string",
+      )),
+  ...holder.terms.flatMap(wordsIn),
+];
 
-/** A group that matches shows all that is in it, and whatever is shown keeps its groups. */
-function filter() {
+/** A group that matches shows all that is in it, and whatever is shown keeps its groups. A search
+ * looks into folded groups too. */
+function arrange() {
   const wanted = inputById("action-filter").value.trim().toLowerCase();
-  const all = [...state.outline.groups, ...state.outline.actions];
-  const matches = (/** @type {Card} */ { name, gates, terms }) =>
-    [name, ...gates, ...namesIn(terms)].some((each) => each.toLowerCase().includes(wanted));
-  const found = new Set(all.filter(matches).map((card) => card.name));
-  const paths = all.map((card) => [...card.groups, card.name]);
+  const isFolded = (/** @type {string} */ group) => !wanted && folded.has(foldKey(group));
+  const matches = (/** @type {Card} */ card) =>
+    wordsIn(card).some((word) => word.toLowerCase().includes(wanted));
+  const found = new Set(
+    allCards()
+      .filter(matches)
+      .map((card) => card.name),
+  );
+  const paths = allCards()
+    .filter((card) => !card.groups.some(isFolded))
+    .map((card) => [...card.groups, card.name]);
   const shown = new Set(paths.filter((path) => path.some((name) => found.has(name))).flat());
-  for (const [name, part] of cards) part.node.hidden = !shown.has(name);
+  for (const [name, { node, fold }] of cards) {
+    node.hidden = !shown.has(name);
+    if (fold)
+      setAttributes(fold, { "aria-expanded": String(!isFolded(name)), disabled: Boolean(wanted) });
+  }
+  const { groups } = state.outline;
+  showText(
+    byId("fold-all"),
+    groups.length > 0 &&
+      !wanted &&
+      (groups.some(({ name }) => isFolded(name)) ? "Unfold all" : "Fold all"),
+  );
+  setText(
+    byId("no-cards"),
+    shown.size === 0 && wanted ? "Nothing in this brain has that name." : "",
+  );
+  update();
 }
 
-function build() {
-  const { groups, actions, varying } = state.outline;
-  const byName = new Map([...groups, ...actions].map((card) => [card.name, card]));
-  const inOrder = new Set(actions.flatMap((action) => [...action.groups, action.name]));
-  const listed = [...inOrder].flatMap((name) => byName.get(name) ?? []);
-  cards = new Map(listed.map((card, place) => [card.name, cardPart(card, place)]));
+/** @param {string[]} groups @param {boolean} isFolded */
+function setFolded(groups, isFolded) {
+  for (const group of groups) folded[isFolded ? "add" : "delete"](foldKey(group));
+  remember("folded", [...folded]);
+  arrange();
+}
+
+function brainCard() {
   brainFields = state.outline.numbers.map((param) => paramField(param));
-  const whole = html(
+  const numbers = [
+    ...brainFields.map((field) => field.node),
+    ...state.outline.varying.map(varyingNote),
+  ];
+  return html(
     "article",
     { class: "card" },
     html("header", {}, html("h3", {}, "Whole brain")),
-    html(
-      "footer",
-      { class: "params" },
-      ...brainFields.map((field) => field.node),
-      ...varying.map(varyingNote),
-    ),
+    html("footer", { class: "params" }, ...numbers),
   );
-  byId("cards").replaceChildren(...[...cards.values()].map((part) => part.node), whole);
-  filter();
 }
 
-/** Scrolls to a candidate's action, and marks its curves at that candidate's inputs. @param {Candidate} candidate */
-export function showCandidate(candidate) {
-  state.picked = candidate;
+function build() {
+  const byName = new Map(allCards().map((card) => [card.name, card]));
+  const inOrder = new Set(
+    state.outline.actions.flatMap((action) => [...action.groups, action.name]),
+  );
+  const listed = [...inOrder].flatMap((name) => byName.get(name) ?? []);
+  cards = new Map(listed.map((card) => [card.name, cardPart(card)]));
+  const parts = [...cards.values()];
+  watcher?.disconnect();
+  watcher = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries)
+      if (isIntersecting) parts.find(({ node }) => node === target)?.fill();
+  });
+  parts.forEach((part, place) => (place < EAGER_CARDS ? part.fill() : watcher?.observe(part.node)));
+  for (const [name, { fold }] of cards)
+    if (fold) fold.onclick = () => setFolded([name], !folded.has(foldKey(name)));
+  byId("cards").replaceChildren(...parts.map((part) => part.node), brainCard());
+  arrange();
+}
+
+let scrolling = 0;
+
+/** Brings a card into view, from behind a search or a fold. @param {string} name */
+export function showCard(name) {
+  const part = cards.get(name);
   inputById("action-filter").value = "";
-  filter();
-  update();
-  cards.get(candidate.action)?.node.scrollIntoView({ block: "nearest" });
+  setFolded(allCards().find((card) => card.name === name)?.groups ?? [], false);
+  part?.fill();
+  const scroll = (/** @type {number} */ frames) => {
+    part?.node.scrollIntoView({ block: "nearest" });
+    if (frames > 0) scrolling = requestAnimationFrame(() => scroll(frames - 1));
+  };
+  cancelAnimationFrame(scrolling);
+  scroll(SETTLING_FRAMES);
+}
+
+/** Shows a candidate's card, with its curves marked at that candidate's inputs.
+ * @param {{ key: string, action: string }} candidate */
+export function showCandidate({ key, action }) {
+  state.picked = key;
+  showCard(action);
+  refresh();
 }
 
 export function startActions() {
-  inputById("action-filter").oninput = filter;
+  inputById("action-filter").oninput = arrange;
+  byId("fold-all").onclick = () => {
+    const groups = state.outline.groups.map(({ name }) => name);
+    setFolded(groups, !groups.some((name) => folded.has(foldKey(name))));
+  };
   on("outline", build);
   on("view", update);
 }

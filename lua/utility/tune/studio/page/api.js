@@ -4,12 +4,12 @@ export class Unreachable extends Error {}
 
 /** JSON has no infinity; the server takes the largest numbers for it.
  * @param {string} _ @param {unknown} value */
-const finite = (_, value) =>
+export const finite = (_, value) =>
   value === Infinity || value === -Infinity ? Math.sign(value) * 1e308 : value;
 
 /** Without a prototype, an input called "constructor" is as good as any.
  * @param {string} _ @param {unknown} value */
-const bare = (_, value) =>
+export const bare = (_, value) =>
   value && typeof value === "object" && !Array.isArray(value)
     ? Object.setPrototypeOf(value, null)
     : value;

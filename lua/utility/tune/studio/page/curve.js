@@ -68,11 +68,14 @@ function frame(curve, name) {
   );
 }
 
-/** NaN where targets have their own values of the input that gives it. @param {number | string} end */
+/** NaN where targets have their own values of the input that gives it, or a moment has none.
+ * @param {number | string} end */
 function endOf(end) {
   if (typeof end === "number") return end;
   const targets = Object.values(state.situation.targets).flat();
-  return targets.some((target) => end in target) ? NaN : (state.scores?.values[end] ?? 0);
+  const isUnknown =
+    targets.some((target) => end in target) || state.scores?.unrecorded.includes(end);
+  return isUnknown ? NaN : (state.scores?.values[end] ?? 0);
 }
 
 /** @param {number} end */
@@ -87,9 +90,9 @@ function addMarks(picture, curve) {
   raw.classList.add("now");
   picture.append(lo, hi, raw, plumb, dot);
   return (/** @type {TermScore | undefined} */ scored) => {
-    const values = state.scores?.values;
+    const values = state.scores?.recorded ? undefined : state.scores?.values;
     const ends = [curve.lo, curve.hi].map(endOf);
-    // Behind a shut gate nothing is scored, but the input still has its place.
+    // Behind a shut gate nothing is scored, but the input still has its place. A moment says what that was.
     const value = scored?.raw ?? (curve.input ? values?.[curve.input] : scored?.x);
     const x = scored?.x ?? clamp(((value ?? NaN) - ends[0]) / (ends[1] - ends[0]), 0, 1);
     const isKnown = value !== undefined && !Number.isNaN(x);

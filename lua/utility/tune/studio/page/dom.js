@@ -88,6 +88,23 @@ export function keyedList(container, keyOf, create) {
   };
 }
 
+/** Keeps a paragraph in a container for each line, and hides it while there are none.
+ * @param {HTMLElement} container */
+export function lineList(container) {
+  const show = keyedList(
+    container,
+    (/** @type {string} */ _, place) => String(place),
+    () => {
+      const node = html("p");
+      return { node, update: (line) => setText(node, line) };
+    },
+  );
+  return (/** @type {string[]} */ lines) => {
+    container.hidden = lines.length === 0;
+    show(lines);
+  };
+}
+
 /**
  * Follows drags that begin on an element.
  * @param {HTMLElement | SVGElement} node

@@ -56,6 +56,10 @@ export function activityText({ action, purpose, state }) {
 /** @param {string | number | undefined} target Its name, or its place in its list. */
 export const targetText = (target) => `→ ${typeof target === "number" ? "target " : ""}${target}`;
 
+/** @param {Step} step */
+export const stepText = ({ action, target }) =>
+  target === undefined ? action : `${action} ${targetText(target)}`;
+
 /** @type {Record<string, string>} */
 export const STATUS_TEXT = {
   chosen: "chosen",
@@ -67,7 +71,16 @@ export const STATUS_TEXT = {
   "no targets": "no targets",
   fallback: "not needed",
   means: "usable step",
+  cooldown: "cooling down",
+  retry: "waiting to retry",
+  capacity: "claimed",
+  committed: "held off by a commitment",
+  removed: "no longer in the brain",
 };
+
+/** Its score, or else what kept it from having one. @param {Outcome} outcome */
+export const outcomeText = ({ score, status }) =>
+  score === undefined ? (STATUS_TEXT[status] ?? status) : scoreText(score);
 
 /** @param {Candidate} candidate @param {Scores["report"] | undefined} report */
 export function statusText({ action, target, status }, report) {

@@ -1,6 +1,8 @@
 // The studio's page. Each panel listens to store.js, which talks to the server.
+import { startAbove } from "./above.js";
 import { startActions } from "./actions.js";
 import { startBanners } from "./banners.js";
+import { startBrains } from "./brains.js";
 import { startChanges } from "./changes.js";
 import { startDecision } from "./decision.js";
 import { startDock } from "./dock.js";
@@ -19,11 +21,13 @@ import { startWhyNot } from "./why_not.js";
 startToolbar();
 startBanners();
 startWaiting();
+startBrains();
 startSituation();
 startActions();
 startDecision();
 startWhyNot();
 startMap();
+startAbove();
 startDock();
 startGame();
 startOverview();

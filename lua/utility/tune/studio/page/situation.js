@@ -1,9 +1,20 @@
 // The sliders that set the situation, and its targets.
-import { button, byId, html, keyedList, selectById, setAttributes, setText, toast } from "./dom.js";
+import {
+  button,
+  byId,
+  html,
+  keyedList,
+  lineList,
+  selectById,
+  setAttributes,
+  setText,
+  toast,
+} from "./dom.js";
 import { clamp, roundTo } from "./format.js";
 import { numberBox } from "./number.js";
+import { isUnrecorded, originLines } from "./origin.js";
 import { setInput } from "./situation_edits.js";
-import { emptySituation, on, state, touched } from "./store.js";
+import { announce, loadSituation, on, state, touched } from "./store.js";
 
 const SLIDER_STEPS = 100;
 const MOST_TARGETS = 16;
@@ -117,6 +128,9 @@ function targetPart({ action, place }) {
         `${target().name ?? `target ${place + 1}`}${target().current === true ? " (current)" : ""}`,
       );
       controls.forEach((part, i) => part.update(rawOf(inputs[i], target())));
+      controls.forEach(({ node }, i) =>
+        node.classList.toggle("unrecorded", isUnrecorded(inputs[i].name, target())),
+      );
     },
   };
 }
@@ -203,29 +217,21 @@ function setCurrent() {
 }
 
 export function startSituation() {
-  const showOrigin = keyedList(
-    byId("origin"),
-    (/** @type {string} */ _, place) => String(place),
-    () => {
-      const node = html("p");
-      return { node, update: (line) => setText(node, line) };
-    },
-  );
+  const showOrigin = lineList(byId("origin"));
   const update = () => {
     state.outline.inputs.forEach((input, i) => {
       controls[i].update(leadingRaw(input));
       controls[i].node.classList.toggle("idle", isOverridden(input));
+      controls[i].node.classList.toggle("unrecorded", isUnrecorded(input.name));
     });
     for (const group of groups) group.update();
     selectById("current").value = state.situation.current ?? "";
-    const notes = [...state.origin, ...ownValues()];
-    byId("origin").hidden = notes.length === 0;
-    showOrigin(notes);
+    showOrigin([...originLines(), ...ownValues()]);
   };
   byId("current").onchange = setCurrent;
   byId("reset-situation").onclick = () => {
-    state.situation = emptySituation();
-    touched();
+    announce("touch");
+    loadSituation({}, []);
   };
   byId("copy-situation").onclick = () =>
     navigator.clipboard

@@ -3,6 +3,7 @@
 import { call, Unreachable } from "./api.js";
 import { assignColours } from "./colours.js";
 import { toast } from "./dom.js";
+import { recall, remember } from "./memory.js";
 
 const POLL_MILLISECONDS = 250;
 
@@ -19,7 +20,14 @@ export const state = {
   /** @type {Moment | undefined} The recorded decision that is shown, until the situation is touched. */
   moment: undefined,
   /** @type {Outline} */
-  outline: { inputs: [], groups: [], actions: [], numbers: [], varying: [] },
+  outline: {
+    members: { brains: [], adverts: [] },
+    inputs: [],
+    groups: [],
+    actions: [],
+    numbers: [],
+    varying: [],
+  },
   /** @type {Status | undefined} */
   status: undefined,
   /** @type {View | undefined} */
@@ -29,9 +37,33 @@ export const state = {
   situation: emptySituation(),
   /** @type {string[]} Where the situation came from, until it is touched. */
   origin: [],
-  /** @type {Candidate | undefined} Whose terms its action's card shows, if not the best one's. */
+  /** @type {Moment | undefined} The moment that the situation began as, before it was touched. */
+  departed: undefined,
+  /** @type {string | undefined} The candidate whose terms its card shows, if not the best one. */
   picked: undefined,
 };
+
+/** @typedef {Pick<typeof state, "situation" | "origin" | "moment" | "departed" | "picked">} Sight */
+
+/** @returns {Sight} */
+const emptySight = () => ({
+  situation: emptySituation(),
+  origin: [],
+  moment: undefined,
+  departed: undefined,
+  picked: undefined,
+});
+
+/** @type {Record<string, Sight>} What was last looked at in each brain. */
+const sights = recall("sights") ?? Object.create(null);
+Object.assign(state, { brain: recall("brain") }, sights[recall("brain") ?? ""]);
+
+function rememberSight() {
+  const { situation, origin, moment, departed, picked } = state;
+  sights[state.brain ?? ""] = { situation, origin, moment, departed, picked };
+  remember("sights", sights);
+  remember("brain", state.brain ?? null);
+}
 
 /** @typedef {"outline" | "view" | "status" | "touch" | "theme"} Topic */
 const events = new EventTarget();
@@ -62,6 +94,12 @@ export function given({ values, current, targets } = state.situation) {
   };
 }
 
+/** Whether a step's target is worth naming: a situation gives each action one unless it lists them.
+ * @param {Partial<Step>} step */
+export const isListed = ({ action = "", target }) =>
+  target !== undefined &&
+  (state.scores?.recorded !== undefined || action in state.situation.targets);
+
 /** Asks about the brain that is open.
  * @template {string} Route @param {Route} route @param {object} [body] */
 export const askOfBrain = (route, body) => call(route, { brain: state.brain, ...body });
@@ -85,18 +123,34 @@ function prune() {
   }
 }
 
+/** Sends a command, with what is being looked at. If that changes meanwhile, it is asked about anew.
+ * @param {string} route @param {Body} [body] @returns {Promise<View>} */
+async function send(route, body) {
+  const { brain, moment, picked } = state;
+  const sight = moment ? { moment: moment.line } : { situation: given() };
+  const view = /** @type {View} */ (await askOfBrain(route, { ...body, ...sight, picked }));
+  const isMoment = (/** @type {Moment | undefined} */ each) => each !== undefined;
+  if (brain !== state.brain || isMoment(moment) !== isMoment(state.moment)) return send("view");
+  if (moment && !view.moment && moment === state.moment) {
+    Object.assign(state, emptySight());
+    return send("view");
+  }
+  if (view.moment && moment === state.moment)
+    Object.assign(state, { moment: view.moment, situation: situationOf(view.moment.situation) });
+  state.brain = view.brain;
+  return view;
+}
+
 /** @param {View} view */
 async function take(view) {
-  while (view.status.shape !== state.shape || state.outline.name !== state.brain) {
-    const { brain } = state;
+  while (view.status.shape !== state.shape || state.outline.name !== view.brain) {
     ({ shape: state.shape, outline: state.outline } = await askOfBrain("outline"));
-    if (brain === state.brain) state.brain = state.outline.name;
     state.scores = undefined;
     state.outline.inputs.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     assignColours(state.outline.actions.map((action) => action.name));
-    prune();
+    if (state.outline.name === state.brain) prune();
     announce("outline");
-    view = await askOfBrain("view", { situation: given() });
+    view = await send("view");
   }
   Object.assign(state, {
     view,
@@ -125,7 +179,7 @@ async function drain() {
     const { route, body, settle } = queue[0];
     try {
       sent++;
-      await take(await askOfBrain(route, { ...body, situation: given() }));
+      await take(await send(route, body));
       settle();
     } catch (problem) {
       settle(/** @type {Error} */ (problem));
@@ -166,13 +220,14 @@ export function edit(changes, gesture) {
 
 /** Call it after changing the situation by hand. */
 export function touched() {
+  if (state.moment) Object.assign(state, { departed: state.moment, picked: undefined });
   Object.assign(state, { origin: [], moment: undefined });
   announce("touch");
   refresh();
 }
 
-/** @param {Given} from @param {string[]} origin */
-export function loadSituation(from, origin) {
+/** @param {Given} from */
+function situationOf(from) {
   const situation = emptySituation();
   for (const [name, value] of Object.entries(from)) {
     if (name === "targets" && typeof value === "object") Object.assign(situation.targets, value);
@@ -182,29 +237,37 @@ export function loadSituation(from, origin) {
   // An empty Lua table may come as a list, and a status must not change under its readers.
   for (const [name, targets] of Object.entries(situation.targets))
     situation.targets[name] = targets.map((target) => Object.assign(Object.create(null), target));
-  Object.assign(state, { situation, origin, picked: undefined, moment: undefined });
+  return situation;
+}
+
+/** @param {Given} from @param {string[]} origin */
+export function loadSituation(from, origin) {
+  Object.assign(state, emptySight(), { situation: situationOf(from), origin });
   refresh();
 }
 
-/** Opens a brain of the project. @param {string | undefined} name */
+/** Opens a brain of the project, at what was last looked at there. @param {string | undefined} name */
 export function openBrain(name) {
   if (name === state.brain) return;
-  state.brain = name;
-  loadSituation({}, []);
+  rememberSight();
+  Object.assign(state, emptySight(), sights[name ?? ""], { brain: name });
+  refresh();
 }
 
 /** Opens a moment's brain, and shows that moment. @param {Moment} moment */
 export function showMoment(moment) {
-  const lead = `Agent ${moment.agent} at t = ${moment.t}. The game chose ${moment.action || "nothing"}.`;
-  state.brain = moment.brain;
-  loadSituation(moment.situation, [lead, ...moment.notes]);
-  state.moment = moment;
+  if (moment.is_known) openBrain(moment.brain);
+  Object.assign(state, emptySight(), { moment, situation: situationOf(moment.situation) });
+  refresh();
 }
 
-/** Puts away a moment whose run is over. */
+/** Puts away the moments of a run that is over. */
 export function forgetMoment() {
+  for (const [name, sight] of Object.entries(sights)) if (sight.moment) delete sights[name];
   if (state.moment) loadSituation({}, []);
 }
+
+addEventListener("pagehide", rememberSight);
 
 export async function poll() {
   try {

@@ -1,5 +1,8 @@
 -- What the page draws.
 
+local Moment = require "utility.tune.studio.moment"
+local from_above = require "utility.tune.studio.from_above"
+local request = require "utility.tune.studio.request"
 local view = require "utility.tune.studio.view"
 
 ---@type table<string, utility.studio.Route>
@@ -13,6 +16,10 @@ end
 
 function routes.outline(session, asked)
   return { shape = session.shape, outline = session:brain(asked.brain).outline }
+end
+
+function routes.above(session, asked)
+  return from_above(Moment.at(session, request.field(asked, "moment", "table")))
 end
 
 return routes

@@ -67,6 +67,8 @@ interface Action extends Card {
   targeted: boolean;
   fallback?: boolean;
   means?: boolean;
+  /** Its own name, if it is an advert. An action may have that too. */
+  advert?: string;
   /** The options that it takes from its groups. */
   inherited: string[];
 }
@@ -88,6 +90,7 @@ interface Input {
 
 interface Outline {
   name?: string;
+  members: { brains: { name: string; takes_adverts?: boolean }[]; adverts: string[] };
   inputs: Input[];
   groups: Card[];
   actions: Action[];

@@ -24,31 +24,65 @@ interface TermScore {
   terms?: TermScore[];
 }
 
-interface Candidate {
+/** An action and its target: the name of that, or its place in a situation's list. */
+interface Step {
   action: string;
   target?: string | number;
-  index?: number;
-  score: number;
+}
+
+/** How a candidate fared. Without a score, it could not be scored. */
+interface Outcome {
+  score?: number;
   status: string;
+}
+
+interface Candidate extends Step, Outcome {
+  key: string;
+  /** Its target's place in the situation's list. */
+  index?: number;
   chance?: number;
   momentum?: number;
-  /** Its steps, or the facts that no steps reach, in words. */
-  plan_lines?: string[];
+  /** Its steps, and then itself. */
+  plan?: Step[];
+  cost?: number;
+  /** The facts that no steps reach, in words. */
+  missing?: string[];
   terms?: TermScore[];
   goals?: { name: string; now: number; predicted?: number }[];
+  /** The rest are of a moment. */
+  was?: Outcome;
+  differs?: true;
+  has_no_card?: true;
+}
+
+interface Choice extends Partial<Step> {
+  score?: number;
+  /** In a brain that plans, the chosen candidate's action; `action` is its first step. */
+  purpose?: string;
+  plan?: Step[];
+}
+
+/** What the game chose at a moment. */
+interface Recorded extends Choice {
+  cost?: number;
+  /** The winner's. */
+  key?: string;
+  carries_on?: true;
+  selector?: string;
+  /** Whether the report has another choice. */
+  changed?: boolean;
+  /** Whether it has that, or any other score. */
+  differs?: boolean;
+  notes: string[];
 }
 
 interface Scores {
-  report: {
-    action?: string;
-    target?: string | number;
-    score?: number;
-    /** In a brain that plans, the chosen candidate's action; `action` is its first step. */
-    purpose?: string;
-    selector: string;
-    candidates: Candidate[];
-  };
+  /** It has each action's best candidate, and leaves out the worst of many targets. */
+  report: Choice & { selector?: string; candidates: Candidate[]; omitted: number };
+  recorded?: Recorded;
   values: Record<string, number>;
+  /** The inputs whose `values` are not a moment's own. */
+  unrecorded: string[];
   ranges: Record<string, [number, number]>;
   words: string;
 }
@@ -56,6 +90,8 @@ interface Scores {
 interface View {
   status: Status;
   brain?: string;
+  /** The one that was asked for, unless its run is over. */
+  moment?: Moment;
   changes: Change[];
   lines: Record<string, string>;
   scores?: Scores;
@@ -66,10 +102,34 @@ interface Moment {
   line: Line;
   agent: AgentId;
   brain?: string;
+  /** Whether the project has its brain. */
+  is_known: boolean;
+  is_forced: boolean;
   t: number;
   action: string | false;
   situation: Given;
-  notes: string[];
+  /** What that situation cannot hold. */
+  left_out: string[];
+}
+
+/** A candidate where its target stood. */
+interface Placed extends Step, Outcome {
+  key: string;
+  /** The same for the candidates of one target. */
+  place: number;
+  at: number[];
+  is_point?: true;
+  was?: Outcome;
+  terms: TermScore[];
+}
+
+interface Above {
+  agent?: number[];
+  axes: string[];
+  placed: Placed[];
+  /** Candidates whose targets have no recorded position. */
+  unplaced: number;
+  omitted: number;
 }
 
 /** A piece of the page that is kept, and told of new data. */
@@ -95,4 +155,5 @@ interface Status {
 interface Answers {
   status: Status;
   view: View;
+  above: Above;
 }

@@ -1,0 +1,201 @@
+local Moment = require "utility.tune.studio.moment"
+local Session = require "utility.tune.studio.session"
+local cover = require "support.cover"
+local json = require "utility.files.json"
+local planning_game = require "support.planning_game"
+local random_game = require "support.random_game"
+local rounds = require "support.rounds"
+local routes = require "utility.tune.studio.routes"
+local shell = require "support.shell"
+local trace = require "utility.tune.trace.reader"
+local tune = require "utility.tune"
+local u = require "utility"
+local village = require "support.village"
+
+describe("a moment in the studio", function()
+  local folder = require "support.folder"(teardown)
+
+  local function record(world, tick, ticks, options)
+    local path = folder:fresh("game.jsonl")
+    local recorder = assert(world:record(path, options))
+    for _ = 1, ticks do
+      tick()
+    end
+    recorder:stop()
+    return path
+  end
+
+  -- From the trace alone, or with the game's own brain.
+  local function open(path, brain)
+    local paths = { brain = path, tuning = folder:fresh("game.tuning") }
+    if brain then
+      package.loaded.the_brain, paths.brain, paths.trace = brain, folder:fresh("brain.lua"), path
+      shell.write(paths.brain, "return package.loaded.the_brain")
+    end
+    local session = assert(Session.open(paths))
+    for now = 1, 2 do
+      session:watch_files(now)
+      repeat
+      until not session:work(function()
+        return true
+      end)
+    end
+    return session
+  end
+
+  -- Calls a function with the view of each decision, and the record of that.
+  local function each_view(session, visit)
+    local follower = session.game.followers[1]
+    trace.with(follower.path, function(reader)
+      for found, offset in reader.next, reader do
+        if not found.type then
+          local line = { trace = 1, recording = follower.recording, offset = offset }
+          visit(routes.view(session, { moment = line }), found, line, reader)
+        end
+      end
+    end)
+  end
+
+  local function name_of(found, place)
+    local id = type(place) == "number" and found.targets[place][1] or nil
+    return type(id) == "number" and ("%d"):format(id) or id
+  end
+
+  -- The score or the status of each candidate in the record, by its action and its target's place.
+  local function outcomes_of(found, reader)
+    local outcomes, has_targets = {}, {}
+    local actions = reader.brains[found.brain].actions
+    for _, entry in ipairs(found.candidates or {}) do
+      outcomes[("%d :%s"):format(entry[2], actions[entry[1]].name)] = entry[3]
+      has_targets[entry[1]] = true
+    end
+    for i, action in ipairs(actions) do
+      outcomes["0 :" .. action.name] = not has_targets[i] and found.scores[i] or nil
+    end
+    for _, offer in ipairs(found.offers or {}) do
+      outcomes[("%d %d"):format(offer[2], offer[1])] = offer[3]
+    end
+    return outcomes
+  end
+
+  local function expect_as_recorded(path, seen, brain)
+    local session = open(path, brain)
+    each_view(session, function(view, found, line, reader)
+      local place = ("t = %s, agent %s"):format(found.t, found.agent)
+      assert(view.scores, view.problem)
+      local report, problem = Moment.at(session, line):report()
+      if not report and not brain and problem:find("discontent") then
+        assert.equal(found.action, view.scores.report.action)
+        return assert.matches("edits cannot be tried", table.concat(view.scores.recorded.notes))
+      end
+      assert(report, problem)
+      local first, outcomes = report.candidates[1], outcomes_of(found, reader)
+      assert.same(
+        { found.action, name_of(found, found.target), found.purpose },
+        { report.action, report.target, report.purpose },
+        place
+      )
+      assert.equal(found.action ~= nil, first.status == "chosen", place)
+      assert.equal(found.purpose or found.action, found.action and first.action, place)
+      if found.score and not view.scores.recorded.carries_on then
+        assert.near(found.score, report.score, 1e-7 * found.score, place)
+      end
+      for i, step in ipairs(found.chain or {}) do
+        assert.same({ action = step[1], target = name_of(found, step[2]) }, first.plan[i], place)
+      end
+      for _, candidate in ipairs(report.candidates) do
+        local outcome, status = outcomes[candidate.key], candidate.status
+        local where = candidate.key .. " " .. status .. " of " .. place
+        local is_kept = status == "chosen" and found.committed and outcome == 0
+        if type(outcome) == "number" and not is_kept then
+          assert.near(outcome, candidate.score or 0, 5.01e-4 * outcome, where)
+        elseif
+          outcome
+          and status ~= "chosen"
+          and status ~= "committed"
+          and status ~= "not recorded"
+        then
+          assert.equal(outcome, status, where)
+        end
+        seen[status], outcomes[candidate.key] = (seen[status] or 0) + 1, nil
+      end
+      assert.same({}, outcomes, place)
+      assert.is_false(view.scores.recorded.differs, place)
+      assert.is_string(json.encode { view, routes.above(session, { moment = line }) })
+    end)
+  end
+
+  local function expect_seen(seen, statuses)
+    for status in (rounds.is_quick and "chosen" or statuses):gmatch("[^,]+") do
+      assert.is_number(seen[status], status)
+    end
+  end
+
+  local SELECTORS =
+    { false, u.weighted { top = 3 }, u.softmax { temperature = 0.3, per_action = true } }
+
+  it(
+    "has the game's winner and scores, with timers, claims, commitment, adverts and draws",
+    function()
+      local seen = {}
+      for seed = 3, 2 + rounds.fuzz(10) do
+        local game = village.new(seed, SELECTORS[seed % 4] or nil)
+        local path = record(game.world, game.tick, 12, { candidates = seed % 5 == 0 and 1 or nil })
+        expect_as_recorded(path, seen, seed % 2 == 1 and game.brain)
+      end
+      expect_seen(seen, "chosen,lost,vetoed,when,filter,cooldown,committed")
+    end
+  )
+
+  it("has them with groups, numbers that vary, swaps and two brains", function()
+    local seen = {}
+    for seed = 3, 2 + rounds.fuzz(10) do
+      local options = { agents = 4, control = true, exotic = true, two_brains = true }
+      options.select = SELECTORS[seed % 4] or nil
+      local game = random_game(seed, options)
+      expect_as_recorded(
+        record(game.world, function()
+          game:tick()
+        end, 12),
+        seen
+      )
+    end
+    expect_seen(seen, "chosen,lost,cooldown")
+  end)
+
+  it("has them with plans", function()
+    local seen = {}
+    for seed = 3, 2 + rounds.fuzz(10) do
+      local game = planning_game.new(seed, SELECTORS[seed % 4] or nil)
+      expect_as_recorded(
+        record(game.world, function()
+          game:tick()
+        end, 12),
+        seen
+      )
+    end
+    expect_seen(seen, "chosen,means,no plan")
+  end)
+
+  it("has them with points on a grid", function()
+    local seen = {}
+    expect_as_recorded(cover.play(cover.brain(cover.parts()), folder:fresh("game.jsonl")), seen)
+    expect_seen(seen, "chosen,lost,capacity")
+  end)
+
+  it("has after an edit the winner that a replay finds, beside the game's", function()
+    local game = village.new(3)
+    local path = record(game.world, game.tick, 20)
+    local session, changed = open(path), 0
+    routes.edit(
+      session,
+      { numbers = { [session:brain().outline.actions[1].numbers[1].path] = 40 } }
+    )
+    each_view(session, function(view, found)
+      assert.equal(found.action, view.scores.recorded.action)
+      changed = changed + (view.scores.recorded.changed and 1 or 0)
+    end)
+    assert.is_true(changed > 0)
+    assert.equal(tune.replay(session.edits.subject, path).changed, changed)
+  end)
+end)
