@@ -56,6 +56,16 @@ test("a group's numbers are edited once, on its own card, and a jump is dragged 
   const height = (place) => handle("combat", place).getAttribute("cy");
   assert.deepEqual([await height(1), await height(2)], [await height(0), await height(3)]);
 
+  await press("Actions of combat");
+  assert.deepEqual(await page.locator("article:visible h3").allTextContents(), [
+    "combat",
+    "rest",
+    "Whole brain",
+  ]);
+  await page.locator("#ranking .name", { hasText: "stab" }).click();
+  assert.equal(await card("stab").isVisible(), true);
+  await press("Fold all");
+
   await page.fill("#action-filter", "melee");
   assert.deepEqual(
     await Promise.all(["combat", "shoot", "stab"].map((name) => card(name).isVisible())),
@@ -79,9 +89,47 @@ test("a brain that plans shows its first step, its purpose and what a plan lacks
 
   await field("has_coin").selectOption("false");
   await type("nearness", 30);
-  await shows("#ranking", /no plan[^]*from pick \(vetoed\)/);
+  await shows("#ranking", /No plan: it needs has_food = true, from pick \(vetoed\)/);
   await field("has_wood").selectOption("true");
   await wins("warm[^,]");
   await type("wood", 1);
   await wins("chop, for warm");
+});
+
+test("of sixty actions each can be asked about, and a click on its name shows its curves", async () => {
+  const long = "distance_to_the_nearest_friendly_unit_that_can_heal_and_is_not_busy";
+  workspace.write(
+    "many.lua",
+    `local u = require "utility"
+    local actions = {}
+    for i = 1, 60 do
+      actions[i] = { weight = 1 - i / 100 }
+      for term = 1, 1 + i % 5 do actions[i][term] = u.consider(u.input("mood" .. term, { default = 1 })) end
+      actions[i] = u.action("job" .. i, actions[i])
+    end
+    actions[61] = u.action("call", { weight = 0.1, u.consider(u.input "${long}") })
+    return u.brain(actions)`,
+  );
+  await open("many.lua");
+  await press("Why not job50?");
+  await shows("#why-not", /job50.weight/);
+  for (const name of ["job58", "job31", "job45", "job2", "call"]) {
+    await press(name);
+    await eventually(async () => {
+      const [card, panel] = [
+        page.locator(`article[aria-label="${name}"][aria-current]`),
+        page.locator("#actions"),
+      ];
+      const [own, frame] = [await card.boundingBox(), await panel.boundingBox()];
+      assert.ok(own.y >= frame.y - 1 && own.y + own.height <= frame.y + frame.height + 1);
+      assert.ok((await card.locator(".curve").count()) > 0);
+    });
+  }
+  const title = page.locator(".title b", { hasText: long });
+  assert.equal(await title.evaluate((node) => node.scrollWidth - node.clientWidth), 0);
+  await page.fill("#action-filter", "not_busy.m");
+  assert.deepEqual(await page.locator("article:visible h3").allTextContents(), [
+    "call",
+    "Whole brain",
+  ]);
 });

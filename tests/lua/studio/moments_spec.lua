@@ -29,7 +29,8 @@ describe("a moment in the studio", function()
   local function open(path, brain)
     local paths = { brain = path, tuning = folder:fresh("game.tuning") }
     if brain then
-      package.loaded.the_brain, paths.brain, paths.trace = brain, folder:fresh("brain.lua"), path
+      package.loaded.the_brain, paths.brain, paths.trace =
+        brain, folder:fresh("brain.lua"), { path }
       shell.write(paths.brain, "return package.loaded.the_brain")
     end
     local session = assert(Session.open(paths))

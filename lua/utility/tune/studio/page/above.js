@@ -3,7 +3,14 @@ import { showCandidate } from "./actions.js";
 import { latestOnly } from "./api.js";
 import { drawGround, heat } from "./above_picture.js";
 import { byId, html, selectById, setText, showText } from "./dom.js";
-import { counted, outcomeText, scoreText, shortNumber, STATUS_TEXT, stepText } from "./format.js";
+import {
+  counted,
+  outcomeText,
+  scoreText,
+  shortNumber,
+  STATUS_TEXT,
+  candidateText,
+} from "./format.js";
 import { askOfBrain, on, state } from "./store.js";
 import { tabs } from "./tabs.js";
 
@@ -98,7 +105,7 @@ function listTerms(candidate) {
     html("tr", {}, ...cells.map((cell) => html(tag === "th" ? "th" : "td", {}, cell)));
   const rows = candidate && [
     row("th", [
-      stepText(candidate),
+      candidateText(candidate),
       STATUS_TEXT[candidate.status] ?? candidate.status,
       scoreText(candidate.score),
     ]),
@@ -143,7 +150,7 @@ function draw() {
     candidates,
     shareOf: (each) => (read(each) ?? NaN) / most,
     labelOf: (each) =>
-      `${stepText(each)}: ${outcomeText({ score: read(each), status: each.status })}`,
+      `${candidateText(each)}: ${outcomeText({ score: read(each), status: each.status })}`,
     winners,
     recorded: shown.placed.filter(
       ({ key }) => state.scores?.recorded?.changed && key === state.scores.recorded.key,

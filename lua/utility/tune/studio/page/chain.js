@@ -1,7 +1,7 @@
 // A plan, as its steps in a row.
 import { tint } from "./colours.js";
 import { html } from "./dom.js";
-import { shortNumber, stepText } from "./format.js";
+import { shortNumber, candidateText } from "./format.js";
 import { isListed } from "./store.js";
 
 /** It shows the plan of a purpose that has steps, or why it has none.
@@ -19,7 +19,7 @@ export function chainPart() {
       const steps = (plan.length > 1 ? plan : []).flatMap((step, place) => [
         place > 0 ? " ▸ " : "",
         tint(
-          html("span", { class: "key" }, isListed(step) ? stepText(step) : step.action),
+          html("span", { class: "key" }, isListed(step) ? candidateText(step) : step.action),
           step.action,
         ),
       ]);

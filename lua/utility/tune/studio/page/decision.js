@@ -20,14 +20,14 @@ import {
   shortNumber,
   STATUS_TEXT,
   statusText,
-  stepText,
+  candidateText,
 } from "./format.js";
 import { isListed, on, state } from "./store.js";
 import { toggleWhyNot } from "./why_not.js";
 
 /** @param {Partial<Step>} step */
 const nameOf = ({ action, target }) =>
-  action && isListed({ action, target }) ? stepText({ action, target }) : actionText(action);
+  action && isListed({ action, target }) ? candidateText({ action, target }) : actionText(action);
 
 /** A means' score competes with no other. @param {Outcome | undefined} outcome */
 const lengthOf = (outcome) => (outcome?.status === "means" ? 0 : (outcome?.score ?? 0));

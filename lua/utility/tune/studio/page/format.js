@@ -57,7 +57,7 @@ export function activityText({ action, purpose, state }) {
 export const targetText = (target) => `→ ${typeof target === "number" ? "target " : ""}${target}`;
 
 /** @param {Step} step */
-export const stepText = ({ action, target }) =>
+export const candidateText = ({ action, target }) =>
   target === undefined ? action : `${action} ${targetText(target)}`;
 
 /** @type {Record<string, string>} */

@@ -11,6 +11,7 @@ export class Offer {
   #revision = state.view?.status.revision;
   /** The situation that the page had, or that this offer last led to. */
   #seen = situationNow();
+  moment = state.moment;
 
   /** @param {Given} situation What its changes start from. */
   constructor(situation = given()) {
@@ -44,9 +45,11 @@ export class Offer {
     const asked = { situation: this.situation, revision: this.#revision, changes };
     const answer = await askOfBrain("follow_offer", asked).catch(toast);
     if (!answer?.situation || !this.holds) return false;
-    const { picked } = state;
+    const [picked, departed] = state.moment
+      ? [undefined, this.moment]
+      : [state.picked, state.departed];
     loadSituation(answer.situation, []);
-    [state.picked, this.#seen] = [picked, situationNow()];
+    [state.picked, state.departed, this.#seen] = [picked, departed, situationNow()];
     touched();
     return true;
   }

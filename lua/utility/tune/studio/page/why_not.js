@@ -4,7 +4,7 @@ import { button, byId, html } from "./dom.js";
 import { shortNumber, STATUS_TEXT } from "./format.js";
 import { Offer } from "./offer.js";
 import { isFound, LONG_LIST } from "./search.js";
-import { edit, isBusy, on, state } from "./store.js";
+import { announce, edit, isBusy, on, showMoment, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 150;
 
@@ -18,7 +18,12 @@ const answerPlace = html("div");
 /** @param {Remedy} remedy @param {Offer} offer */
 async function apply({ path, input = "", to, value }, offer) {
   if (!path) return offer.follow([{ input, value: value ?? to }]);
-  if (offer.isFresh || (await offer.follow([]))) edit({ [path]: to });
+  if (!offer.holds) return;
+  if (offer.moment) {
+    announce("touch");
+    showMoment(offer.moment);
+  }
+  if (offer.moment || offer.isFresh || (await offer.follow([]))) edit({ [path]: to });
 }
 
 /** @param {Remedy} remedy @param {Offer} offer */
@@ -55,7 +60,18 @@ function explanation(answer, offer) {
   const details = answer.obstacle_lines.map((line) => html("p", { class: "obstacle" }, line));
   if (answer.plan_lines.length > 0)
     details.push(html("p", { class: "plan" }, answer.plan_lines.join("\n")));
-  const isStep = answer.winner?.action !== answer.action;
+  const lost = answer.left_out?.join("; ");
+  if (answer.wins_without)
+    details.push(
+      html(
+        "p",
+        {},
+        lost ? `It would win without ${lost}.` : "It would win with the numbers of the cards.",
+      ),
+    );
+  const isStep = answer.left_out
+    ? state.scores?.report.purpose && state.scores.report.purpose !== answer.action
+    : answer.winner?.action !== answer.action;
   if (answer.wins)
     return [html("p", {}, name, isStep ? " is the first step here." : " wins here."), ...details];
   const { changes, joint_changes, weight, rank, cost, within, nearest, cutoff } = answer;
@@ -74,6 +90,9 @@ function explanation(answer, offer) {
     html("p", {}, lead),
     remedySearch(remedies),
     ...remedies,
+    ...(lost && changes.length + joint_changes.length > 0
+      ? [html("p", { class: "quiet" }, `A change of an input leaves out ${lost}.`)]
+      : []),
   ];
 }
 
@@ -91,7 +110,7 @@ const answerWhyNot = latestOnly(async () => {
   const [action, offer] = [asked, new Offer()];
   if (!action) return;
   const nodes = await offer
-    .ask("why_not", { action }, () => action === asked)
+    .ask("why_not", { action, moment: offer.moment?.line }, () => action === asked)
     .then(
       (answer) => answer && explanation(answer, offer),
       (problem) => [html("p", { class: "bad" }, problem.message)],

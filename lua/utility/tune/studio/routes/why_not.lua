@@ -1,6 +1,8 @@
 -- What would make a loser win.
 
+local Moment = require "utility.tune.studio.moment"
 local in_parts = require "utility.tune.studio.in_parts"
+local moment_why_not = require "utility.tune.studio.moment_why_not"
 local request = require "utility.tune.studio.request"
 local tables = require "utility.tables"
 local why_not = require "utility.tune.tools.why_not"
@@ -15,7 +17,9 @@ routes.why_not = in_parts(function(session, asked, pause)
   request.scene(asked, brain:model())
   local answer = why_not.search(brain:subject(), asked.action, asked.situation, pause, brain.name)
   local lines = { plan_lines = why_not_plans(answer), obstacle_lines = why_not_obstacles(answer) }
-  return tables.merged(answer, lines)
+  local moment, whole =
+    asked.moment and Moment.at(session, asked.moment), tables.merged(answer, lines)
+  return moment and moment.given and moment_why_not(moment, session.edits, whole, pause) or whole
 end)
 
 return routes

@@ -15,6 +15,9 @@ interface Remedy {
 interface WhyNot {
   action: string;
   wins: boolean;
+  /** At a moment: what its situation lacks, and whether the action wins in that alone. */
+  left_out?: string[];
+  wins_without?: true;
   status: string;
   vetoes: string[];
   changes: Remedy[];
