@@ -47,7 +47,7 @@ test("an input that is only a gate is true or false, wherever it is shown", asyn
   await page.click("#map-plane svg");
   await eventually(async () => assert.equal(await field("night").inputValue(), "true"));
   await press("Here it should…");
-  await shows("#scenario-ranges", /night\s+true/);
+  await shows('[aria-label="night covers"]', /^true$/);
 });
 
 test("a remedy may be about one list's target, or one action's own timer", async () => {

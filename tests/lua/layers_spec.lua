@@ -36,7 +36,7 @@ local TUNE_FOLDERS = {
   },
   {
     "model",
-    [[curves domains models ranges scenario scenario_file settings siblings situation
+    [[curves domains models ranges scenario scenario_edit scenario_file settings siblings situation
       situation_text steps target_names variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },

@@ -109,7 +109,8 @@ describe("the studio's server", function()
     local own, other = folder:fresh("scenarios.lua"), folder:fresh("other")
     local studio = start { GUARD, "--scenarios", own, "--tuning", folder:fresh("a.tuning") }
     local name = '" .. error("ran") .. "\n]]--\\'
-    studio:call("add_scenario", { scenario = { name = name, expect = "flee" }, path = other })
+    local changes = { { path = { "name" }, value = name }, { path = { "expect" }, value = "flee" } }
+    studio:call("save_scenario", { start = {}, changes = changes, path = other })
     studio:call("save", { path = other })
     assert.same({ { name = name, expect = "flee", given = dofile(own)[1].given } }, dofile(own))
     assert.is_nil(io.open(other))

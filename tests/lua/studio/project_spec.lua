@@ -16,12 +16,11 @@ describe("the studio on a project", function()
 
   local function verdicts(studio)
     local found = {}
-    local status = studio:await(function(now)
-      local rows = now.scenarios.rows
-      return rows[1] and rows[#rows].status ~= "pending"
+    studio:await(function(now)
+      return now.scenarios.counts.pending == 0
     end)
-    for i, row in ipairs(status.scenarios.rows) do
-      found[i] = row.name .. " " .. row.status
+    for i, row in ipairs(studio:call("scenario_rows").rows) do
+      found[i] = row.brain .. " " .. row.status
     end
     return found
   end
@@ -39,22 +38,34 @@ describe("the studio on a project", function()
     assert.equal(old .. "make tea/weight = 3\n", shell.read(home .. "game.tuning"))
   end)
 
-  it("proves that brain's scenarios, and names it in a new one", function()
+  it("proves and fits the scenarios of every brain, and names the brain in a new one", function()
     local studio = open("game.lua", "villager")
-    assert.same({ "scenario 2 proved" }, verdicts(studio))
-    studio:call("add_scenario", { scenario = { name = "idle", avoid = "work" } })
-    assert.same({ "scenario 2 proved", "idle refuted" }, verdicts(studio))
-    assert.matches('name = "idle"[^\n]*brain = "villager"', shell.read(home .. "scenarios.lua"))
-  end)
-
-  it("fits that brain", function()
-    local studio = open("game.lua", "guard")
-    assert.same({ "scenario 1 refuted" }, verdicts(studio))
+    assert.same({ "guard refuted", "villager proved" }, verdicts(studio))
     studio:call("fit")
     studio:await(function(status)
       return status.scenarios.fit.status == "fitted"
     end)
-    assert.same({ "scenario 1 proved" }, verdicts(studio))
+    local changes = { { path = { "avoid" }, value = "work" } }
+    studio:call("save_scenario", { start = { brain = "villager" }, changes = changes })
+    assert.same({ "guard proved", "villager proved", "villager proved" }, verdicts(studio))
+    assert.matches('brain = "villager"[^\n]*avoid = "work"', shell.read(home .. "scenarios.lua"))
+  end)
+
+  it("proves again only the scenarios whose brain or adverts an edit touches", function()
+    shell.write(
+      home .. "scenarios.lua",
+      [[return {
+        { brain = "guard", avoid = "patrol" },
+        { avoid = "work" },
+        { avoid = "work", adverts = {} },
+      }]]
+    )
+    local studio = open("game.lua", "villager")
+    for path, count in pairs { ["make tea/weight"] = 1, ["villager/flee.weight"] = 2 } do
+      verdicts(studio)
+      local view = studio:call("edit", { numbers = { [path] = 7 } })
+      assert.equal(count, view.status.scenarios.counts.pending)
+    end
   end)
 
   it("loads the project again when a module of it changes", function()

@@ -1,6 +1,5 @@
 local command = require "support.command"
 local expect = require "support.expect"
-local scenario_file = require "utility.tune.model.scenario_file"
 local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -96,50 +95,38 @@ describe("a scenario file", function()
     end
     assert.matches("cannot read", select(2, tune.fit(brain, folder .. "/none.lua")))
   end)
-
-  it("takes one more scenario at its end, and keeps its text", function()
-    local added = {
-      name = 'say "}" \\ \n os.exit() --',
-      given = { ["threat level"] = { 0.1, math.huge }, ["end"] = false },
-      expect = "flee",
-    }
-    for content, count in pairs {
-      [SCENARIOS] = 3,
-      [""] = 1,
-      ["-- none yet"] = 1,
-      ["return {}"] = 1,
-      ['return { { avoid = "}\\"" } -- why }\r\n}; --[[ } ]] -- }'] = 2,
-    } do
-      local path = file("grown.lua", content)
-      assert.is_true(scenario_file.append(path, added))
-      local scenarios = scenario_file.read(path)
-      assert.equal(count, #scenarios)
-      assert.same(added, scenarios[count])
-      for comment in content:gmatch("%-%-[^\r\n]*") do
-        assert.matches(comment, shell.read(path), 1, true)
-      end
-    end
-    assert.is_true(scenario_file.append(folder .. "/new.lua", { avoid = "flee" }))
-    assert.equal('return {\n  { avoid = "flee" },\n}\n', shell.read(folder .. "/new.lua"))
-  end)
-
-  it("is left alone if the scenario would not end up in its list", function()
-    for _, content in ipairs {
-      "local list = {}\nreturn list",
-      BRAIN,
-      "return {",
-      'return { avoid = "a" }',
-    } do
-      local path = file("odd.lua", content)
-      local ok, message = scenario_file.append(path, { avoid = "flee" })
-      assert.is_nil(ok)
-      assert.matches("odd.lua", message, 1, true)
-      assert.equal(content, shell.read(path))
-    end
-  end)
 end)
 
 describe("utility test", function()
+  it("says which values in given play no part, and passes all the same", function()
+    local near = u.consider(u.distance("distance", { range = { 40, 0 } }))
+    local rested = u.consider(u.since("rested", { range = { 0, 9 } }))
+    local camper = u.brain {
+      facts = { has_wood = u.input("wood", { range = { 2, 3 } }) },
+      u.action("bite", { targets = "prey", near, rested }),
+      u.action("kick", { targets = "prey", near, rested }),
+      u.action("burn", { needs = { has_wood = true }, weight = 0 }),
+    }
+    local function outcome(given)
+      return tune.test(camper, { { given = given, avoid = "burn" } })
+    end
+    local own = { { distance = 3 } }
+    for _, case in ipairs {
+      { { distance = { 0, 40 }, targets = { bite = own } }, { "distance" } },
+      { { distance = { 0, 40 }, targets = { bite = own, kick = { own[1], {} } } } },
+      { { distance = { 0, 40 }, targets = { bite = {} } } },
+      { { rested = { 0, 5 }, ["bite.rested"] = 1, ["kick.rested"] = 2 }, { "rested" } },
+      { { rested = { 0, 5 }, ["bite.rested"] = 1 } },
+      { { wood = { 0, 9 }, has_wood = true }, { "wood" } },
+      { { wood = { 0, 9 } } },
+    } do
+      local result = outcome(case[1])
+      assert.is_true(result.passed)
+      assert.same(case[2], result.scenarios[1].overridden)
+      assert.equal(case[2] and case[2][1], tostring(result):match("overridden: (%a+) in given"))
+    end
+  end)
+
   it("fails with a counterexample that pastes into explain", function()
     local result = command.run { "test", brain_path, file("s.lua", SCENARIOS) }
     assert.equal(1, result.status)

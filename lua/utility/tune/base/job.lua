@@ -15,7 +15,7 @@
 local Job = {}
 Job.__index = Job
 
-local SLICE = 1e6
+local SLICE, SHORT_SLICE = 1e6, 5e3
 
 ---@param body fun(job: utility.tune.Job): any Calls `job:spend` as it goes.
 ---@return utility.tune.Job
@@ -44,6 +44,16 @@ function Job:step(work)
     end
     self.result = result
   end
+  return self.result
+end
+
+---Works for as long as there is time. The body's errors pass through.
+---@param has_time fun(): boolean
+---@return any result Nil until it is finished.
+function Job:run_while(has_time)
+  repeat
+    self:step(SHORT_SLICE)
+  until self.result ~= nil or not has_time()
   return self.result
 end
 

@@ -128,12 +128,7 @@ end
 ---@param recording utility.tune.Recording
 ---@return fun(flip: utility.tune.Flip): boolean
 function asked.by(project, regions, recording)
-  local member_of, models, members = {}, {}, {}
-  for place, owned in ipairs(recording.owned) do
-    for _, recorded in ipairs(owned) do
-      member_of[recorded.brain] = project.brains[place]
-    end
-  end
+  local models, members = {}, {}
   for i, region in ipairs(regions) do
     models[i], members[i] = scenario.model(project, region)
   end
@@ -143,7 +138,7 @@ function asked.by(project, regions, recording)
     local is_inside = known[record] or {}
     for i, region in ipairs(regions) do
       if
-        members[i] == member_of[record.brain]
+        members[i] == project.brains[recording.owner_of[record.brain]]
         and (not region.current or region.current == (record.current or record.group))
         and allows(region, flip)
         and not allows(region, record)

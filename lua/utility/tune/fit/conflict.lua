@@ -6,6 +6,8 @@ local steps = require "utility.tune.model.steps"
 
 local conflict = {}
 
+local WORK_OF_A_PAIR = 100
+
 ---Each purpose with each step that it could begin with, and false for choosing nothing.
 ---@param plan utility.Plan
 ---@return utility.tune.Choice[]
@@ -46,8 +48,9 @@ end
 ---Two scenarios that share a situation and no choice: no brain at all can satisfy both.
 ---@param project utility.declare.Project
 ---@param regions utility.tune.Region[]
+---@param job utility.tune.Job
 ---@return utility.tune.Region[]?
-function conflict.contradiction(project, regions)
+function conflict.contradiction(project, regions, job)
   local models, choices, allowed = {}, {}, {}
   for i, region in ipairs(regions) do
     local model = scenario.model(project, region)
@@ -55,6 +58,7 @@ function conflict.contradiction(project, regions)
     models[i], allowed[i] = model, allowed_by(choices[model], region)
   end
   for i, a in ipairs(regions) do
+    job:spend((#regions - i) * WORK_OF_A_PAIR)
     for j = i + 1, #regions do
       local b, model = regions[j], models[i]
       if

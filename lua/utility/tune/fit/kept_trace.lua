@@ -1,4 +1,4 @@
--- The trace that a fit should keep: how many of its decisions a change flips.
+-- The traces that a fit should keep: how many of their decisions a change flips.
 
 local Recording = require "utility.tune.replay.recording"
 local asked = require "utility.tune.fit.asked"
@@ -18,10 +18,11 @@ local text = require "utility.text"
 
 ---@class utility.tune.KeptTrace
 ---@field stride integer One decision in so many is enough for a first look.
+---@field on_flip? fun(flip: utility.tune.Flip, is_asked: boolean, recording: utility.tune.Recording) Of the report.
 ---@field private project utility.declare.Project
----@field private recording utility.tune.Recording
----@field private is_asked fun(flip: utility.tune.Flip): boolean
----@field private values integer In the recording.
+---@field private recordings utility.tune.Recording[]
+---@field private is_asked (fun(flip: utility.tune.Flip): boolean)[] For each of those.
+---@field private values integer In the recordings.
 ---@field private numbers integer In the project.
 local KeptTrace = {}
 KeptTrace.__index = KeptTrace
@@ -29,22 +30,32 @@ KeptTrace.__index = KeptTrace
 local VALUES_AT_FIRST_LOOK = 20000
 local WORK_OF_A_VALUE, WORK_OF_A_NUMBER = 50, 500
 
----Throws as `check.fail` does.
+---Reads a trace for `new`. Throws as `check.fail` does.
 ---@param path string
 ---@param project utility.declare.Project
----@param regions utility.tune.Region[]
----@return utility.tune.KeptTrace
-function KeptTrace.read(path, project, regions)
-  local recording, values = Recording.read(path, project), 0
+---@param options? utility.tune.RecordingOptions
+---@return utility.tune.Recording
+function KeptTrace.read(path, project, options)
+  local recording = Recording.read(path, project, options)
   if recording.total == 0 then
     check.fail(text.printable(path), "it has no decision to keep; record the game for longer")
   end
-  for _, record in ipairs(recording.records) do
-    values = values + 10 + #record.scores + #(record.candidates or {}) + #(record.offers or {})
+  return recording
+end
+
+---@param recordings utility.tune.Recording[]
+---@param project utility.declare.Project
+---@param regions utility.tune.Region[]
+---@return utility.tune.KeptTrace
+function KeptTrace.new(recordings, project, regions)
+  local self, values = { project = project, recordings = recordings, is_asked = {} }, 0
+  for i, recording in ipairs(recordings) do
+    for _, record in ipairs(recording.records) do
+      values = values + 10 + #record.scores + #(record.candidates or {}) + #(record.offers or {})
+    end
+    self.is_asked[i] = asked.by(project, regions, recording)
   end
-  local self = { project = project, recording = recording, values = values }
-  self.is_asked, self.numbers =
-    asked.by(project, regions, recording), #projects.list_params(project)
+  self.values, self.numbers = values, #projects.list_params(project)
   self.stride = math.max(math.ceil(values / VALUES_AT_FIRST_LOOK), 1)
   return setmetatable(self, KeptTrace)
 end
@@ -56,27 +67,37 @@ end
 ---@return integer
 function KeptTrace:count(items, job, stride)
   local tuned, count = projects.with(self.project, change.by_path(items)), 0
-  for _, flip in ipairs((self.recording:flips(tuned, stride))) do
-    count = self.is_asked(flip) and count or count + 1
+  for i, recording in ipairs(self.recordings) do
+    recording:each_held_flip(tuned, stride, function(flip)
+      count = self.is_asked[i](flip) and count or count + 1
+    end)
   end
   job:spend(self.values / (stride or 1) * WORK_OF_A_VALUE + self.numbers * WORK_OF_A_NUMBER)
   return count
 end
 
----Counts over the whole trace.
+---Counts over the whole of each trace.
 ---@param numbers table<string, number> By path.
 ---@param job utility.tune.Job
 ---@return utility.tune.Flips
 function KeptTrace:report(numbers, job)
   local tuned = projects.with(self.project, numbers)
-  local flips = { decisions = self.recording.total, other = 0, asked = 0 }
-  flips.skipped = self.recording.skipped
+  local flips = { decisions = 0, other = 0, asked = 0, skipped = 0, compared = 0, incomplete = 0 }
   job.done, job.total, job.note = 0, nil, "replaying the trace"
-  flips.compared, flips.before = #self.recording.records, self:count({}, job)
-  flips.incomplete = self.recording:each_flip(tuned, function(flip)
-    local kind = self.is_asked(flip) and "asked" or "other"
-    flips[kind] = flips[kind] + 1
-  end)
+  flips.before = self:count({}, job)
+  for i, recording in ipairs(self.recordings) do
+    local incomplete = recording:each_flip(tuned, function(flip)
+      local kind = self.is_asked[i](flip) and "asked" or "other"
+      flips[kind] = flips[kind] + 1
+      if self.on_flip then
+        self.on_flip(flip, kind == "asked", recording)
+      end
+    end)
+    flips.decisions, flips.skipped =
+      flips.decisions + recording.total, flips.skipped + recording.skipped
+    flips.compared, flips.incomplete =
+      flips.compared + #recording.records, flips.incomplete + incomplete
+  end
   return flips
 end
 

@@ -103,6 +103,12 @@ local function split_targets(model, plain, place)
   return targets
 end
 
+---@param item any An action, a group or a name.
+---@return any
+local function name_of(item)
+  return (value.spec(item, "action") or value.spec(item, "group") or { name = item }).name
+end
+
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param place string
@@ -111,7 +117,7 @@ end
 ---@return string[]?
 local function check_actions(model, region, place, what, given)
   local function check_action(_, _, item)
-    local name = (value.spec(item, "action") or value.spec(item, "group") or { name = item }).name
+    local name = name_of(item)
     if type(name) ~= "string" then
       check.refuse(place, what, "an action's name or a list of them", item)
     end
@@ -245,7 +251,7 @@ end
 ---A single scenario will do for a list. Anything else stays as it is.
 ---@param given any
 ---@return any
-function scenario.as_list(given)
+local function as_list(given)
   local is_one = type(given) == "table" and (given.expect or given.avoid or given.given)
   return is_one and not given[1] and { given } or given
 end
@@ -261,6 +267,56 @@ function scenario.model(project, region, place)
   return models.of(project, member, region.other_adverts), member
 end
 
+---The model of a scenario that may be wrong in all but its brain.
+---@param project utility.declare.Project
+---@param item table
+---@param brain string?
+---@return utility.tune.Model
+function scenario.model_of_item(project, item, brain)
+  local about = { brain = brain, other_adverts = offers.beyond(project, item.adverts) }
+  return (scenario.model(project, about))
+end
+
+---The names in a scenario's `expect` or `avoid`, unchecked.
+---@param given any
+---@return string[]
+function scenario.names(given)
+  local names = {}
+  for i, item in ipairs(type(given) == "table" and given or { given }) do
+    local name = name_of(item)
+    names[i] = type(name) == "string" and name or check.show(name)
+  end
+  return names
+end
+
+---What a file returns as a list, with each scenario unchecked.
+---@param given any
+---@param place string
+---@return any[]
+function scenario.items(given, place)
+  local items = check.plain_list(place, "the scenarios", as_list(given), check.anything)
+  check.at_most(place, "scenarios", #items, MOST_SCENARIOS, "split them among files")
+  return items
+end
+
+---Checks the scenario at a place in a list.
+---@param project utility.declare.Project
+---@param item any
+---@param place string The file or the function.
+---@param index integer
+---@param brain? string If it names none.
+---@return utility.tune.Region
+function scenario.check_item(project, item, place, index, brain)
+  local name = "scenario " .. index
+  local where = place_of(item, place .. ": " .. name)
+  local about = { brain = item.brain ~= nil and check.name(where, "brain", item.brain) or brain }
+  about.other_adverts = offers.beyond(project, item.adverts)
+  local model, member = scenario.model(project, about, where)
+  local region = scenario.check(model, item, place .. ": " .. name, name)
+  region.brain, region.other_adverts = member.name, about.other_adverts
+  return region
+end
+
 ---Checks a list of scenarios.
 ---@param project utility.declare.Project
 ---@param given any
@@ -268,17 +324,60 @@ end
 ---@param brain? string For those that name none.
 ---@return utility.tune.Region[]
 function scenario.check_all(project, given, place, brain)
-  return check.plain_list(place, "the scenarios", scenario.as_list(given), function(_, _, item, i)
-    check.at_most(place, "scenarios", i, MOST_SCENARIOS, "split them among files")
-    local name = "scenario " .. i
-    local where = place_of(item, place .. ": " .. name)
-    local about = { brain = item.brain ~= nil and check.name(where, "brain", item.brain) or brain }
-    about.other_adverts = offers.beyond(project, item.adverts)
-    local model, member = scenario.model(project, about, where)
-    local region = scenario.check(model, item, place .. ": " .. name, name)
-    region.brain, region.other_adverts = member.name, about.other_adverts
-    return region
-  end)
+  local regions = {}
+  for i, item in ipairs(scenario.items(given, place)) do
+    regions[i] = scenario.check_item(project, item, place, i, brain)
+  end
+  return regions
+end
+
+---The lists of targets that a region gives, for every action that has them.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@return table<string, utility.tune.RegionTarget[]>
+local function shared_targets(model, region)
+  local targets = tables.copy(region.targets)
+  situation.share_targets(model, targets)
+  return targets
+end
+
+---Whether a value in `given` has readers, of which each has a value of its own in its place.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param variable utility.tune.Variable
+---@return boolean
+local function is_overridden(model, region, variable)
+  local stated, has_reader, is_read = region.stated, false, false
+  local targets = variable.per_target and shared_targets(model, region) or {}
+  for _, sibling in ipairs(variable.siblings) do
+    local follows = siblings.giver(sibling, stated) == variable
+    for _, action in ipairs(follows and sibling.actions or {}) do
+      local timer = sibling.by_action and sibling.by_action[action]
+      for _, target in ipairs(targets[action] or { { domains = {} } }) do
+        local own = target.domains[variable.name] or target.domains[sibling.name]
+        has_reader, is_read = true, is_read or not (own or timer and stated[timer.name])
+      end
+    end
+    for _, fact in ipairs(follows and model.mapped_facts or {}) do
+      if model.by_input[fact.reads] == sibling then
+        has_reader, is_read = true, is_read or not stated[fact.name]
+      end
+    end
+  end
+  return has_reader and not is_read
+end
+
+---The names in `given` of which a proof says nothing, since every target, action or fact that would
+---read them is given its own value.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@return string[]
+function scenario.overridden(model, region)
+  local names = {}
+  for _, name in ipairs(text.sorted_keys(region.stated)) do
+    names[#names + 1] = is_overridden(model, region, model.by_name[name]) and name or nil
+  end
+  return names
 end
 
 ---Whether it is certain that two regions of a model have a situation in common.

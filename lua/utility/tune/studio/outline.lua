@@ -174,7 +174,7 @@ end
 ---Whether all that counts is on or off: it is 0 or 1, or only ever a gate with no range of its own.
 ---@param variable utility.tune.Variable
 ---@return boolean
-local function is_switch(variable)
+function outline.is_switch(variable)
   local roles, range = text.sorted_keys(variable.roles), variable.ranges[1]
   local is_plain = range ~= nil and range.lo == 0 and range.hi == 1 and not variable.values
   local is_binary = variable.kind == "gate" or variable.kind == "current_target"
@@ -214,7 +214,7 @@ local function describe_input(model, variable)
   return {
     name = variable.name,
     kind = variable.kind,
-    is_switch = is_switch(variable),
+    is_switch = outline.is_switch(variable),
     is_whole = variable.is_whole,
     per_target = variable.per_target,
     actions = variable.actions,

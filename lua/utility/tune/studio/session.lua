@@ -56,7 +56,7 @@ function Session:begin(whole)
   self.edits = Edits.new(whole, {})
   self.tuning, self.game.edits = TuningFile.new(self.paths.tuning, self.edits), self.edits
   self:take_source()
-  self.scenarios = Scenarios.new(self.paths.scenarios, self.edits, self:brain().name)
+  self.scenarios = Scenarios.new(self.paths.scenarios, self.edits, self.game, self.first_brain)
 end
 
 ---@param arguments utility.studio.Arguments
@@ -114,7 +114,6 @@ function Session:watch_files(now)
   elseif source then
     self.edits:rebase(source)
     self:take_source()
-    self.scenarios.brain_name = self:brain().name
   end
   self.tuning:look(source and true)
   self.scenarios:look()

@@ -99,6 +99,7 @@ return function(session, asked)
   local moment = asked.moment and attempt(Moment.at, session, asked.moment)
   local brain = moment and moment.brain or session:brain(asked.brain)
   view.brain, view.moment = brain.name, moment and Moment.describe(session, asked.moment)
+  session.scenarios:prefer(brain.name)
   view.lines = outline.changed_curves(brain.source_model, brain:model())
   view.scores, view.problem =
     attempt(moment and score_moment or score_situation, brain, asked, moment)

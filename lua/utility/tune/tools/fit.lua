@@ -76,10 +76,11 @@ local function result_of(status, project, tested, items)
 end
 
 ---@param problem utility.tune.FitProblem
+---@param job utility.tune.Job
 ---@return string? reason Why no search can succeed.
 ---@return utility.tune.Region[]? conflicting
-local function obstacle(problem)
-  local contradiction = conflict.contradiction(problem.project, problem.regions)
+local function obstacle(problem, job)
+  local contradiction = conflict.contradiction(problem.project, problem.regions, job)
   if contradiction then
     return "these scenarios ask for different things in the same situation", contradiction
   end
@@ -99,7 +100,7 @@ end
 ---@return string? reason
 ---@return utility.tune.Region[]? conflicting
 local function find(problem, job)
-  local reason, contradiction = obstacle(problem)
+  local reason, contradiction = obstacle(problem, job)
   if reason then
     return nil, reason, contradiction
   end
@@ -122,7 +123,7 @@ end
 ---@param problem utility.tune.FitProblem
 ---@param job utility.tune.Job
 ---@return utility.tune.FitResult
-local function run(problem, job)
+function fit.run(problem, job)
   local project = problem.project
   local before = test.regions(project, problem.regions, problem.budget, job)
   local result, reason, conflicting
@@ -140,6 +141,21 @@ local function run(problem, job)
   return result
 end
 
+---What `run` takes, but for a trace to keep. Throws as `check.fail` does.
+---@param project utility.declare.Project
+---@param regions utility.tune.Region[]
+---@param options? utility.tune.FitOptions
+---@param place string
+---@return utility.tune.FitProblem
+function fit.problem(project, regions, options, place)
+  local checked = check_options("tune.fit", options)
+  check.at_most(place, "scenarios", #regions, MOST_SCENARIOS, "fit fewer at once")
+  local problem =
+    { project = project, regions = regions, free = free_params.of(project, checked.free) }
+  problem.seed, problem.budget = checked.seed or 0, checked.budget or prove.BUDGET
+  return problem
+end
+
 ---Checks its arguments at once, throwing as `check.fail` does, and returns the work to do.
 ---@param given utility.Subject
 ---@param scenarios utility.Scenario[]
@@ -150,25 +166,22 @@ end
 function fit.start(given, scenarios, options, place)
   local project, checked = projects.of("tune.fit", given), check_options("tune.fit", options)
   local regions = scenario.check_all(project, scenarios, place or "tune.fit", checked.brain)
-  check.at_most(place or "tune.fit", "scenarios", #regions, MOST_SCENARIOS, "fit fewer at once")
-  local problem =
-    { project = project, regions = regions, free = free_params.of(project, checked.free) }
-  problem.seed, problem.budget = checked.seed or 0, checked.budget or prove.BUDGET
+  local problem = fit.problem(project, regions, options, place or "tune.fit")
   if checked.keep then
-    local trace, message = check.try(KeptTrace.read, checked.keep, project, regions)
-    if not trace then
+    local recording, message = check.try(KeptTrace.read, checked.keep, project)
+    if not recording then
       return nil, message
     end
-    problem.trace = trace
+    problem.trace = KeptTrace.new({ recording }, project, regions)
   end
   return Job.new(function(job)
-    return run(problem, job)
+    return fit.run(problem, job)
   end), nil
 end
 
 ---@param flips utility.tune.Flips
----@return string
-local function flips_text(flips)
+---@return string[]
+function fit.flips_lines(flips)
   local format = "flips %s of the %d recorded, and %d that the scenarios ask for"
   local lines =
     { format:format(display.count(flips.other, "other decision"), flips.decisions, flips.asked) }
@@ -187,7 +200,7 @@ local function flips_text(flips)
     format = "in %s a candidate was not recorded, so there may be more flips; `replay` says why"
     lines[#lines + 1] = format:format(display.count(flips.incomplete, "decision"))
   end
-  return table.concat(lines, "\n  ")
+  return lines
 end
 
 ---@param result utility.tune.FitResult
@@ -207,7 +220,7 @@ function fit.render(result, style)
       lines[#lines + 1] = terminal.paint(style, "warning", "harsh:")
         .. line:format(terminal.safe(done.path), done.kind)
     end
-    lines[#lines + 1] = result.flips and flips_text(result.flips)
+    lines[#lines + 1] = result.flips and table.concat(fit.flips_lines(result.flips), "\n  ")
     lines[#lines + 1] = test.render(result.test, style)
   else
     lines[1] = test.render(result.test, style)

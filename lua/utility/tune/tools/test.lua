@@ -1,5 +1,6 @@
 -- Proves scenarios, and prints what came of each.
 
+local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local assumptions = require "utility.tune.proof.assumptions"
 local check = require "utility.declare.check"
@@ -34,6 +35,7 @@ local test = {}
 ---@field random boolean Whether it draws at random.
 ---@field assumptions string[] What the verdict takes for granted, such as "no cooldown is running".
 ---@field assumed table<string, number[]> The ranges taken for numbers that a game can take further.
+---@field overridden? string[] The names in `given` that play no part, since all their readers have their own.
 ---@field work number
 
 ---@class utility.tune.TestResult
@@ -54,12 +56,22 @@ test.BUDGET_RULE = { min = 1, max = 1e15, wanted = "an amount of work from 1 to 
 local check_options =
   check.options { brain = check.name, budget = test.BUDGET_RULE, progress = check.callback }
 
+---@param decision utility.tune.Decision
+---@return { assumptions: string[], assumed: table<string, number[]> }
+local function assumed_by(decision)
+  return {
+    assumptions = assumptions.list(decision),
+    assumed = json.object(assumptions.ranges(decision)),
+  }
+end
+
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@param proof utility.tune.Proof
 ---@return utility.tune.Outcome
 local function outcome_of(model, region, proof)
-  local chosen = proof.chosen or {}
+  local chosen, overridden = proof.chosen or {}, scenario.overridden(model, region)
+  local assumed = assumed_by(proof.decision)
   return {
     name = region.name,
     status = proof.status,
@@ -72,10 +84,19 @@ local function outcome_of(model, region, proof)
     avoided = select(2, scenario.allows(region, chosen.action, chosen.step)),
     reason = proof.reason,
     random = selectors.by_name[model.plan.select.kind].is_random or false,
-    assumptions = assumptions.list(proof.decision),
-    assumed = json.object(assumptions.ranges(proof.decision)),
+    assumptions = assumed.assumptions,
+    assumed = assumed.assumed,
+    overridden = overridden[1] and overridden,
     work = proof.work,
   }
+end
+
+---What a verdict on a region will take for granted. Throws if a proof of it would.
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@return { assumptions: string[], assumed: table<string, number[]> }
+function test.assumed(model, region)
+  return assumed_by(Decision.new(model, region))
 end
 
 ---@param project utility.declare.Project
@@ -161,6 +182,12 @@ local function outcome_text(outcome, style)
   end
   if ranges[1] then
     lines[#lines + 1] = "assumed ranges: " .. table.concat(ranges, ", ")
+  end
+  for _, name in ipairs(outcome.overridden or {}) do
+    local format =
+      " %s in given plays no part: each target, action or fact that reads it has its own"
+    lines[#lines + 1] = terminal.paint(style, "warning", "overridden:")
+      .. format:format(terminal.name(name))
   end
   return table.concat(lines, "\n" .. INDENT)
 end

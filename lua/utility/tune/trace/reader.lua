@@ -50,6 +50,7 @@ end
 ---@field offset integer Of the next line.
 ---@field line integer The number of the line last read, unless `seek` was not told.
 ---@field undone integer How many decisions `records_before` has left out.
+---@field pause? fun() Called before each read of the file, so that a coroutine can give way.
 ---@field private rewinds utility.tune.Rewinds Once it has been surveyed.
 ---@field private file file*
 ---@field private buffer string
@@ -70,6 +71,9 @@ end
 ---@private
 ---@return integer? stop
 function Reader:fill()
+  if self.pause then
+    self.pause()
+  end
   local parts = { self.buffer:sub(self.at) }
   local size = #parts[1]
   local stop

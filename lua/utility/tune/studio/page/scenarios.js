@@ -1,106 +1,146 @@
-// The scenarios, with what the prover made of each, and the fit.
-import { call } from "./api.js";
+// The scenarios of every brain, with what the prover made of each.
+import { call, latestOnly } from "./api.js";
 import {
   button,
   byId,
   download,
   html,
-  inputById,
   keyedList,
   setAttributes,
   setText,
   showText,
   toast,
 } from "./dom.js";
-import { actionText, counted, shortNumber } from "./format.js";
-import { announce, command, loadSituation, on, state } from "./store.js";
+import { actionText, counted } from "./format.js";
+import { assumedText, editScenario } from "./scenario_dialog.js";
+import { announce, loadSituation, on, openBrain, request, state } from "./store.js";
 
 const LOOKS = {
   proved: { label: "proved", look: "good" },
   refuted: { label: "broken", look: "bad" },
+  unusable: { label: "unusable", look: "bad" },
   undecided: { label: "undecided", look: "warn" },
   pending: { label: "proving…", look: "" },
 };
 
+/** @param {Claim} claim */
+function claimText({ expect, avoid, given }) {
+  const claims = [expect.join(" or "), avoid.length > 0 && `never ${avoid.join(" or ")}`];
+  const where = given === undefined ? "where its file says" : given ? `given ${given}` : "anywhere";
+  return `${claims.filter(Boolean).join(", ")} ${where}`;
+}
+
+/** Makes a click's handler, whose refusal stays until the next. A row may slide under the second half
+ * of a double click, which is therefore ignored.
+ * @param {() => Promise<Error | void>} work */
+const onceOnly = (work) => async (/** @type {MouseEvent} */ event) => {
+  if (event.detail > 1) return;
+  const problem = await work().catch((thrown) => thrown);
+  showText(byId("scenario-refusal"), problem?.message);
+  if (problem) byId("scenario-refusal").scrollIntoView({ block: "nearest" });
+};
+
 /** @param {ScenarioRow} row */
-function claimOf({ expect, avoid, given }) {
-  const claims = [expect?.join(" or "), avoid && `never ${avoid.join(" or ")}`].filter(Boolean);
-  return `${claims.join(", ")} ${!given || given === "{}" ? "anywhere" : `given ${given.slice(2, -2)}`}`;
+function showCounterexample({ brain, name, counterexample = {}, has_other_adverts }) {
+  const origin = [`A counterexample to “${name}”.`];
+  if (has_other_adverts)
+    origin.push(
+      "It has adverts that the project lacks. They are missing here, so another action may win.",
+    );
+  announce("touch");
+  openBrain(brain);
+  loadSituation(counterexample, origin);
+}
+
+/** @param {ScenarioRow} row */
+function warningOf({ reason, overridden = [] }) {
+  const idle = overridden.map(
+    (name) => `${name} plays no part: each target, action or fact that reads it has its own value.`,
+  );
+  return [reason, ...idle].filter(Boolean).join(" ");
 }
 
 /** @param {ScenarioRow} row @returns {Part<ScenarioRow>} */
 function scenarioPart(row) {
-  const [pill, name, claim] = [html("span"), html("b"), html("span", { class: "quiet grow" })];
-  const jump = button(
-    "",
-    () => {
-      announce("touch");
-      loadSituation(row.counterexample ?? {}, [`A counterexample to “${row.name}”.`]);
-    },
-    { class: "plain" },
+  const [pill, brain, name] = [html("span"), html("span", { class: "brain" }), html("b")];
+  const claim = html("span", { class: "quiet grow" });
+  const [warning, assumed] = [html("p"), html("p", { class: "quiet" })];
+  const jump = button("", () => showCounterexample(row), { class: "plain" });
+  const [edit, remove] = ["Edit", "Remove"].map((word) =>
+    button(word, () => {}, { class: "plain" }),
   );
+  edit.onclick = onceOnly(() => editScenario(row.id));
+  remove.onclick = onceOnly(async () => {
+    const problem = await request("remove_scenario", { id: row.id });
+    if (!problem) byId("undo-scenario").focus();
+    return problem;
+  });
+  const head = html("div", { class: "row" }, pill, brain, name, claim, jump, edit, remove);
   return {
-    node: html("li", {}, pill, name, claim, jump),
+    node: html("li", {}, head, warning, assumed),
     update(next) {
       row = next;
+      const choice = actionText(row.chosen) + (row.purpose ? ` for ${row.purpose}` : "");
       setAttributes(pill, { class: `pill ${LOOKS[row.status].look}` });
       setText(pill, LOOKS[row.status].label);
+      showText(brain, row.brain);
       setText(name, row.name);
-      setText(claim, row.reason ?? claimOf(row));
-      claim.title = claim.textContent ?? "";
-      pill.title = row.assumptions?.length ? `Assuming that ${row.assumptions.join("; ")}` : "";
-      showText(jump, row.counterexample && `Show where it picks ${actionText(row.chosen)}`);
+      setText(claim, (claim.title = claimText(row.claim)));
+      showText(jump, row.counterexample && `Show where it picks ${choice}`);
+      showText(warning, warningOf(row));
+      warning.className = row.status === "unusable" ? "bad" : "warn";
+      // While it is proved again the line keeps its room, or the list would jump at each edit.
+      assumed.style.visibility = row.status === "pending" ? "hidden" : "";
+      if (row.status !== "pending") showText(assumed, assumedText(row));
+      setAttributes(edit, { "aria-label": `Edit ${row.name}` });
+      setAttributes(remove, { "aria-label": `Remove ${row.name}` });
     },
   };
 }
 
-/** @param {Fit} fit */
-function fitText({ status, reason, changes = [], conflicts = [] }) {
-  if (status === "running") return `Fitting${reason ? `: ${reason}` : ""}…`;
-  if (status === "unchanged") return "Every scenario holds already, so nothing was changed.";
-  if (status === "cancelled") return `The fit was cancelled${reason ? `: ${reason}` : ""}.`;
-  if (status !== "fitted")
-    return `No fit: ${reason}. ${conflicts.map((name) => `“${name}”`).join(", ")}`;
-  const list = changes.map(
-    ({ path, from, to }) => `${path} ${shortNumber(from)} → ${shortNumber(to)}`,
-  );
-  return `Fitted and proved by changing ${counted(list.length, "number")}: ${list.join(", ")}. Undo takes it back.`;
+/** @param {Status["scenarios"]} scenarios */
+function drawChip({ counts, total }) {
+  const [chip, all] = [byId("scenarios-chip"), counted(total, "scenario")];
+  const lead =
+    counts.refuted > 0 ? `${counts.refuted} of ${all} broken` : `${counts.proved} of ${all} proved`;
+  const look = counts.refuted + counts.unusable > 0 ? "bad" : counts.proved === total ? "good" : "";
+  showText(chip, total > 0 && lead + (counts.unusable > 0 ? `, ${counts.unusable} unusable` : ""));
+  setAttributes(chip, { class: `chip ${look}` });
 }
 
-/** @param {ScenarioRow[]} rows */
-function drawChip(rows) {
-  const count = (/** @type {string} */ status) =>
-    rows.filter((row) => row.status === status).length;
-  const [broken, proved] = [count("refuted"), count("proved")];
-  const look = broken > 0 ? "bad" : proved === rows.length ? "good" : "";
-  const text =
-    broken > 0
-      ? `${broken} of ${counted(rows.length, "scenario")} broken`
-      : `${proved} of ${counted(rows.length, "scenario")} proved`;
-  showText(byId("scenarios-chip"), rows.length > 0 && text);
-  setAttributes(byId("scenarios-chip"), { class: `chip ${look}` });
+/** The rows are many, so they are fetched only while they can be seen. */
+function followRows() {
+  const list = byId("scenario-list");
+  const showRows = keyedList(list, (/** @type {ScenarioRow} */ row) => row.id, scenarioPart);
+  let shown = "";
+  const fetchRows = latestOnly(async () => {
+    const wanted = `${state.shape} ${state.status?.scenarios.version}`;
+    if (wanted === shown || byId("scenarios").hidden) return;
+    const answer = await call("scenario_rows").catch(() => undefined);
+    if (!answer) return;
+    shown = wanted;
+    list.classList.toggle("of-one-brain", !answer.has_brains);
+    showRows(answer.rows);
+    const cut = `${counted(answer.more, "more scenario")} not listed. Those that fail are listed before any other.`;
+    showText(byId("more-scenarios"), answer.more > 0 && cut);
+  });
+  on("status", fetchRows);
+  new MutationObserver(fetchRows).observe(byId("scenarios"), { attributeFilter: ["hidden"] });
 }
 
 export function startScenarios() {
-  const showRows = keyedList(byId("scenario-list"), (_, place) => String(place), scenarioPart);
-  const isFitting = () => state.status?.scenarios.fit?.status === "running";
-  byId("fit").onclick = () => {
-    const free = inputById("free")
-      .value.split(/[\s,]+/)
-      .filter(Boolean);
-    command(isFitting() ? "cancel_fit" : "fit", { free });
-  };
+  followRows();
+  for (const way of ["undo", "redo"])
+    byId(`${way}-scenario`).onclick = onceOnly(() => request(`${way}_scenario`));
   byId("download-scenarios").onclick = () =>
     call("scenario_text").then(({ text }) => download("scenarios.lua", text), toast);
   on("status", () => {
     if (!state.status) return;
-    const { rows, fit, path } = state.status.scenarios;
-    showRows(rows);
-    drawChip(rows);
-    showText(byId("fit-state"), fit && fitText(fit));
-    setText(byId("fit"), isFitting() ? "Cancel" : "Fit");
-    setAttributes(byId("fit"), { disabled: rows.length === 0 });
-    byId("no-scenarios").hidden = rows.length > 0;
-    byId("download-scenarios").hidden = Boolean(path) || rows.length === 0;
+    const { total, path, undo, redo } = state.status.scenarios;
+    drawChip(state.status.scenarios);
+    showText(byId("undo-scenario"), undo && `Undo ${undo}`);
+    showText(byId("redo-scenario"), redo && `Redo ${redo}`);
+    byId("no-scenarios").hidden = total > 0;
+    byId("download-scenarios").hidden = Boolean(path) || total === 0;
   });
 }

@@ -1,0 +1,98 @@
+// The fit: its button, and its result beside the recorded decisions that it flips.
+import { byId, html, inputById, setAttributes, setText } from "./dom.js";
+import { actionText, counted, shortNumber } from "./format.js";
+import { command, on, state } from "./store.js";
+
+const MOST_NAMES = 8;
+
+/** @param {string[]} names */
+function namesText(names) {
+  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+  return (
+    names
+      .slice(0, MOST_NAMES)
+      .map((name) => `“${name}”`)
+      .join(", ") + more
+  );
+}
+
+/** @param {Fit} fit */
+function resultText({ status, reason, note, decisions, left_out, changes = [], conflicts = [] }) {
+  const progress = [note, decisions && counted(decisions, "decision")].filter(Boolean).join(", ");
+  if (status === "running") return `Fitting${progress ? `: ${progress}` : ""}…`;
+  if (status === "cancelled") return `The fit was cancelled${reason ? `: ${reason}` : ""}.`;
+  if (status === "unchanged")
+    return `Every ${left_out.length > 0 ? "other " : ""}scenario holds already, so nothing was changed.`;
+  if (status !== "fitted") return `No fit: ${reason}. ${namesText(conflicts)}`;
+  const list = changes.map(
+    ({ path, from, to }) => `${path} ${shortNumber(from)} → ${shortNumber(to)}`,
+  );
+  return `Fitted and proved by changing ${counted(list.length, "number")}: ${list.join(", ")}. Undo, at the top, takes it back.`;
+}
+
+/** @param {Fit} fit */
+function warnings({ left_out, unkept, harsh = [] }) {
+  const unusable = `The fit leaves out ${counted(left_out.length, "scenario")} that cannot be used: ${namesText(left_out)}.`;
+  return [
+    ...(left_out.length > 0 ? [unusable] : []),
+    ...unkept.map((reason) => `The fit does not keep the decisions of this trace: ${reason}.`),
+    ...harsh.map(({ path, kind }) => `${path} is ${kind}; no gentler change was found.`),
+  ];
+}
+
+/** @param {FitFlip} flip */
+function flipText({ brain, from, to, from_purpose, to_purpose, count }) {
+  const before = actionText(from) + (from_purpose ? ` for ${from_purpose}` : "");
+  const after = actionText(to) + (to_purpose ? ` for ${to_purpose}` : "");
+  return `${brain ? `${brain}: ` : ""}${before} → ${before === after ? "another target" : after} (${count.toLocaleString("en")})`;
+}
+
+/** @param {NonNullable<Fit["flips"]>} flips */
+function flipLines({ lines: [lead, ...notes], asked, other }) {
+  /** @param {string} title @param {typeof asked} kind @param {string} look */
+  const line = (title, { changes, more }, look) =>
+    changes.length > 0 &&
+    html(
+      "p",
+      { class: look },
+      `${title}: ${changes.map(flipText).join(", ")}${more > 0 ? `, and ${more} more kinds` : ""}`,
+    );
+  return [
+    html("p", {}, `It ${lead}.`),
+    line("Asked for", asked, "quiet"),
+    line("Others", other, "warn"),
+    ...notes.map((note) =>
+      html("p", { class: "quiet" }, `${note[0].toUpperCase()}${note.slice(1)}.`),
+    ),
+  ];
+}
+
+/** @param {Fit} fit */
+function draw(fit) {
+  const lines = warnings(fit).map((line) => html("p", { class: "warn" }, line));
+  byId("fit-state").replaceChildren(
+    html("div", {}, html("p", {}, resultText(fit)), ...lines),
+    ...(fit.flips ? [html("div", { id: "fit-flips" }, ...flipLines(fit.flips))] : []),
+  );
+}
+
+export function startFit() {
+  const isRunning = () => state.status?.scenarios.fit?.status === "running";
+  let shown = "";
+  byId("fit").onclick = (event) => {
+    if (event.detail > 1) return;
+    const words = inputById("free").value.match(/"[^"]+"|[^\s,"]+/g) ?? [];
+    const free = words.map((word) => word.replaceAll('"', ""));
+    command(isRunning() ? "cancel_fit" : "fit", { free, keep: inputById("keep").checked });
+  };
+  on("status", () => {
+    if (!state.status) return;
+    const { fit, total, traces } = state.status.scenarios;
+    byId("fit-state").hidden = !fit;
+    if (fit && shown !== JSON.stringify(fit)) draw(fit);
+    shown = JSON.stringify(fit);
+    setText(byId("fit"), isRunning() ? "Cancel" : "Fit");
+    setAttributes(byId("fit"), { disabled: total === 0 });
+    byId("keep-row").hidden = traces === 0;
+  });
+}
