@@ -101,7 +101,7 @@ export class Workspace {
       (asked) => asked.url().includes(url.slice(0, -1)) || this.faults.push(asked.url()),
     );
     await page.goto(url);
-    await page.locator("#ranking li").first().waitFor();
+    await page.locator("#ranking li, [data-waiting]").first().waitFor();
     return page;
   }
 

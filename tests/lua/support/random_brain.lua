@@ -227,7 +227,7 @@ end
 --   edit_group   the same for groups
 function random_brain.build(scene, variant)
   local self = new_builder(scene, variant)
-  local definition = { select = self.variant.select, goals = scene.goals and {} }
+  local definition = { select = self.variant.select, goals = scene.goals and {}, name = scene.name }
   definition.adverts = self.variant.adverts or scene.adverts
   for _, key in ipairs { "aggregate", "cutoff", "momentum", "position", "strategy", "speed" } do
     definition[key] = self:number(scene[key])

@@ -271,6 +271,7 @@ function Game:populate(options)
   end
   local scenes = { self.scene, options.two_brains and second_scene(self.scene) or nil }
   for i, scene in ipairs(scenes) do
+    scene.name = options.named and "brain" .. i or nil
     self.brains[i] = random_brain.build(scene, variant)
   end
   for i, agent in ipairs(self.agents) do
@@ -295,7 +296,8 @@ end
 -- `options` has the number of `agents`, those of `random_brain.scene`, and perhaps a `budget`, a
 -- random selector as `select`, `two_brains`, and a table `seen` in which to count what happens. With
 -- `control` it has no model, and also pauses agents, decides for them and sets their brains and cooldowns.
--- With `groups_cool = false` no group has a cooldown, and with `exotic` more numbers vary.
+-- With `groups_cool = false` no group has a cooldown, and with `exotic` more numbers vary. Brains have
+-- names if it is `named`.
 return function(seed, options)
   local scene = random_brain.scene(seed, setmetatable({ world = true }, { __index = options }))
   local game = setmetatable({ scene = scene, random = new_random(seed + 2000003) }, Game)

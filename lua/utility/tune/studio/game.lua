@@ -58,7 +58,11 @@ function Game:record(line)
   if reader then
     record, after = reader:record_at(line.offset)
   end
-  if not record or record.t ~= (line.t or record.t) or record.agent ~= (line.agent or record.agent) then
+  if
+    not record
+    or record.t ~= (line.t or record.t)
+    or record.agent ~= (line.agent or record.agent)
+  then
     error("that moment is of an earlier run of the game", 0)
   end
   return record, follower, after
@@ -83,22 +87,26 @@ function Game:brain_of(follower, number)
     self.owners[follower] = known
   end
   local recorded = reader and reader.brains[number]
-  known.kin[number] = known.kin[number] or { recorded and kinship(source, recorded, known.members[number]) }
+  known.kin[number] = known.kin[number]
+    or { recorded and kinship(source, recorded, known.members[number]) }
   local member = known.kin[number][1]
   return member and member.name, member ~= nil, member ~= known.members[number] and member ~= nil
 end
+
+---Whether the project has a recorded brain, only another of its name, or neither.
+---@alias utility.studio.Kin "own"|"variant"|"unknown"
 
 ---What the page calls a recorded brain, whether or not the project has it.
 ---@param follower utility.studio.Follower
 ---@param number integer
 ---@return string? name
----@return boolean is_known
+---@return utility.studio.Kin
 function Game:brain_label(follower, number)
-  local name, is_known = self:brain_of(follower, number)
+  local name, is_known, is_variant = self:brain_of(follower, number)
   if is_known then
-    return name, true
+    return name, is_variant and "variant" or "own"
   end
-  return follower.reader.brains[number].name or ("brain %d"):format(number), false
+  return follower.reader.brains[number].name or ("brain %d"):format(number), "unknown"
 end
 
 ---The replays for the present numbers and the present recordings.

@@ -14,7 +14,7 @@ local MOST_SWITCHERS = 20
 
 ---@class utility.studio.BrainTally
 ---@field name? string
----@field is_known boolean
+---@field kin utility.studio.Kin
 ---@field time number
 ---@field rows table[]
 ---@field action table<string|false, table> Those rows, by action.
@@ -22,10 +22,10 @@ local MOST_SWITCHERS = 20
 
 ---@param brain utility.studio.BrainTally
 ---@param kind "action"|"purpose"
----@param name string|false
+---@param name any A string, or false.
 ---@return table
 local function row_of(brain, kind, name)
-  local rows = brain[kind] --[[@as table]]
+  local rows = brain[kind]
   if not rows[name] then
     rows[name] = { action = name, is_purpose = kind == "purpose" or nil, time = 0, starts = 0 }
     table.insert(brain.rows, rows[name])
@@ -60,18 +60,18 @@ end
 ---@param game utility.studio.Game
 ---@return utility.studio.BrainTally[] tallies The project's brains, and then any others.
 local function tally_brains(game)
-  local tallies, by_name = {}, { [true] = {}, [false] = {} }
-  local function tally(name, is_known)
-    local known = by_name[is_known]
+  local tallies, by_name = {}, { own = {}, variant = {}, unknown = {} }
+  local function tally(name, kin)
+    local known = by_name[kin]
     if not known[name or false] then
       known[name or false] =
-        { name = name, is_known = is_known, time = 0, rows = {}, action = {}, purpose = {} }
+        { name = name, kin = kin, time = 0, rows = {}, action = {}, purpose = {} }
       tallies[#tallies + 1] = known[name or false]
     end
     return known[name or false]
   end
   for _, member in ipairs(game.edits.source.brains) do
-    tally(member.name, true)
+    tally(member.name, "own")
   end
   for _, follower in ipairs(game.followers) do
     add_trace(follower, function(activity)
@@ -117,8 +117,8 @@ local function add_unchosen_actions(game, member, brain, into)
     local list, is_listed = {}, {}
     for number = 1, follower.reader and #follower.reader.brains or 0 do
       local by_name = follower.near_misses.actions[number]
-      local name, is_known = game:brain_of(follower, number)
-      if by_name and is_known and name == member.name and not is_listed[by_name] then
+      local name, kin = game:brain_label(follower, number)
+      if by_name and kin == "own" and name == member.name and not is_listed[by_name] then
         list[#list + 1], is_listed[by_name] = by_name, true
       end
     end
@@ -195,13 +195,13 @@ function overview.of(game)
     tables.sort_by(rows, function(row)
       return -row.time
     end)
-    if rows[1] or brain.is_known then
+    if rows[1] or brain.kin == "own" then
       table.insert(
         result.brains,
-        { name = brain.name, is_known = brain.is_known, time = brain.time, actions = rows }
+        { name = brain.name, kin = brain.kin, time = brain.time, actions = rows }
       )
     end
-    if rows[1] and brain.is_known then
+    if rows[1] and brain.kin == "own" then
       add_unchosen_actions(game, game.edits.source.brains[i], brain, result.unchosen)
     end
   end

@@ -29,9 +29,13 @@ export function traceText(trace) {
 export const agentText = ({ trace, name }) =>
   traceText(trace) ? `${traceText(trace)}: ${name}` : name;
 
-/** @param {string | undefined} name @param {boolean} isKnown */
-export const brainText = (name, isKnown) =>
-  isKnown ? (name ?? "") : `${name}, not in the project`;
+/** @param {string | undefined} name @param {Kin} kin */
+export const brainText = (name, kin) =>
+  ({
+    own: name ?? "",
+    variant: `a variant of ${name ?? "the brain"}`,
+    unknown: `${name}, not in the project`,
+  })[kin];
 
 /** @param {Agent} agent @returns {Part<Agent>} */
 function agentOption(agent) {
@@ -39,13 +43,13 @@ function agentOption(agent) {
   return {
     node,
     update(next) {
-      const brain = brainText(next.brain, next.is_known);
+      const brain = brainText(next.brain, next.kin);
       const text = `${agentText(next)}${brain && ` (${brain})`} · ${activityText(next)}`;
       setText(node, text);
       setAttributes(node, {
         title: text,
         "data-state": next.state,
-        class: !next.is_known && "warn",
+        class: next.kin === "unknown" && "warn",
       });
     },
   };

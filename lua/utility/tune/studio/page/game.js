@@ -92,14 +92,19 @@ function hold(t) {
   inputById("mirror").checked = false;
 }
 
-/** @param {Moment} moment */
-function goTo(moment) {
+/** Pauses at a moment of any agent. @param {Moment} moment */
+function holdAt(moment) {
   const { agent } = watching;
   if (agent?.trace !== moment.line.trace || agent.id !== moment.agent)
     watching.agent = { trace: moment.line.trace, id: moment.agent };
   watching.moment = moment;
-  showMoment(moment);
   hold(moment.t);
+}
+
+/** @param {Moment} moment */
+function goTo(moment) {
+  holdAt(moment);
+  showMoment(moment);
   redraw();
 }
 
@@ -166,7 +171,7 @@ function pick(agent) {
   Object.assign(watching, { agent, moment: undefined, tour: undefined });
   const showsMoment = watching.held !== undefined || isMirroring();
   if (!showsMoment) forgetMoment();
-  if (agent.is_known && (!showsMoment || agent.state === "absent")) openBrain(agent.brain);
+  if (agent.kin !== "unknown" && (!showsMoment || agent.state === "absent")) openBrain(agent.brain);
   if (showsMoment) showPresent();
   drawControls();
   drawTimeline();
@@ -220,8 +225,10 @@ function noticeRestarts(files) {
   const before = recordings;
   const hasRestarted = (/** @type {number} */ i) => before[i] && before[i] !== recordings[i];
   recordings = files.map(({ recording }) => recording);
+  // A page that was loaded again has kept its moment.
+  if (before.length === 0 && state.moment && !isOver(state.moment.line)) holdAt(state.moment);
   if (!recordings.some((_, i) => hasRestarted(i))) return;
-  if (state.moment && isOver(state.moment.line)) forgetMoment();
+  if (!state.moment || isOver(state.moment.line)) forgetMoment();
   watching.tour = undefined;
   if (watching.agent && hasRestarted(watching.agent.trace - 1)) {
     watching.timeline = undefined;

@@ -45,9 +45,9 @@ const percentText = (share) =>
   share > 0 && share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
 
 /** @param {BrainTime} brain @returns {Row[]} */
-function actionRows({ name: brain, is_known, time: whole, actions }) {
+function actionRows({ name: brain, kin, time: whole, actions }) {
   return actions.map(({ action, is_purpose, time, starts }) => {
-    const doing = { brain, is_known, action, is_purpose };
+    const doing = { brain, kin, action, is_purpose };
     const share = whole > 0 ? time / whole : 0;
     const verb = is_purpose ? "planned for" : "took up";
     return {
@@ -73,7 +73,7 @@ function brainPart() {
   return {
     node: html("div", {}, title, list),
     update(brain) {
-      const name = brainText(brain.name, brain.is_known);
+      const name = brainText(brain.name, brain.kin);
       showText(title, brain.actions.length > 0 ? name : `${name || "The brain"} made no decision`);
       show(actionRows(brain));
     },
@@ -82,11 +82,11 @@ function brainPart() {
 
 /** @param {Overview["switchers"][number]} agent @returns {Row} */
 function switcherRow(agent) {
-  const { trace, id, brain, is_known, switches } = agent;
+  const { trace, id, brain, kin, switches } = agent;
   return {
     key: JSON.stringify([trace, id]),
     name: agentText(agent),
-    note: brainText(brain, is_known),
+    note: brainText(brain, kin),
     figure: switches.toLocaleString("en"),
     tour: {
       title: `Each switch of ${agentText(agent)}`,
@@ -141,7 +141,7 @@ function remarkText({ is_inexact }) {
 export function startOverview() {
   const showBrains = keyedList(
     byId("action-times"),
-    ({ name, is_known }) => JSON.stringify([name, is_known]),
+    ({ name, kin }) => JSON.stringify([name, kin]),
     brainPart,
   );
   const [showSwitchers, showUnchosen] = [rowList(byId("switchers")), rowList(byId("unchosen"))];

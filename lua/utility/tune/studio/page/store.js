@@ -264,6 +264,7 @@ export function showMoment(moment) {
 /** Puts away the moments of a run that is over. */
 export function forgetMoment() {
   for (const [name, sight] of Object.entries(sights)) if (sight.moment) delete sights[name];
+  state.departed = undefined;
   if (state.moment) loadSituation({}, []);
 }
 

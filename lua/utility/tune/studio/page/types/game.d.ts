@@ -2,6 +2,9 @@
 
 type AgentId = string | number;
 
+/** Whether the project has a recorded brain, only another of its name, or neither. */
+type Kin = "own" | "variant" | "unknown";
+
 interface AgentKey {
   trace: number;
   id: AgentId;
@@ -17,8 +20,7 @@ interface Activity {
 interface Agent extends AgentKey, Activity {
   name: string;
   brain?: string;
-  /** Whether the project has that brain. */
-  is_known: boolean;
+  kin: Kin;
 }
 
 interface Flip {
@@ -71,7 +73,7 @@ interface Tour {
 
 interface BrainTime {
   name?: string;
-  is_known: boolean;
+  kin: Kin;
   time: number;
   actions: { action: string | false; is_purpose?: true; time: number; starts: number }[];
 }
