@@ -163,7 +163,7 @@ describe("the overview of a run", function()
     local brain =
       u.brain { u.action("a", { u.consider(u.input "x") }), u.action("b", { weight = 0.5 }) }
     local studio, recorder, agents = follow(path), assert(world:record(path)), {}
-    local follower, saved, early = studio.session.game.followers[1], nil, nil
+    local follower, early = studio.session.game.followers[1], nil
     follower.most_kept = 300
     for tick = 1, 200 do
       agents[tick] = { id = tick, x = 0 }
@@ -175,7 +175,7 @@ describe("the overview of a run", function()
       world:tick(1)
       early = early or world:snapshot()
     end
-    saved = world:save()
+    local saved = world:save()
     for tick = 1, 7 do
       agents[200].x = tick % 2
       world:tick(1)
