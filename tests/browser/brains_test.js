@@ -78,7 +78,7 @@ test("a brain that plans shows its first step, its purpose and what a plan lacks
   await wins("pick, for eat");
   await shows("#ranking", /pick ▸ cook ▸ eat · cost 5/);
   await shows('article[aria-label="pick"]', /first step/);
-  await shows("#map-legend", /eat \d+% \(first pick/);
+  await shows("#map-legend", /pick → cook → eat \d+%/);
   await field("has_coin").selectOption("true");
   await field("shop_open").selectOption("true");
   await wins("buy, for eat");

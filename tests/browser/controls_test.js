@@ -14,41 +14,7 @@ import {
   wins,
   workspace,
 } from "./page.js";
-import { drag, eventually, lua } from "./support.js";
-
-test("why-not and the map each lead to a situation in which a loser wins", async () => {
-  await open("guard.lua");
-  await wins("attack");
-  await field("Why not drink?").click();
-  await page.locator(".remedy", { hasText: "distance" }).click();
-  await wins("drink");
-
-  await shows("#map-legend", /flee/);
-  const { width, height } = await page.locator("#map-plane svg").boundingBox();
-  await page.click("#map-plane svg", { position: { x: 0.13 * width, y: 0.85 * height } });
-  await wins("flee");
-  for (let i = 0; i < 20; i++) await page.locator("#map-plane svg").press("ArrowRight");
-  await wins("attack");
-  await page.selectOption("#map-y", "");
-  await page.click("#map-line canvas", { position: { x: 40, y: 60 }, force: true });
-  await wins("flee");
-});
-
-test("an input that is only a gate is true or false, wherever it is shown", async () => {
-  await openWolf();
-  await field("Why not howl?").click();
-  await shows(".remedy", /night\s+false → true/);
-  await field("night").selectOption("true");
-  await wins("howl");
-  await page.selectOption("#map-y", "night");
-  await shows("#map-plane", /night/);
-  await page.locator("#map-plane svg").press("ArrowDown");
-  await wins("hunt");
-  await page.click("#map-plane svg");
-  await eventually(async () => assert.equal(await field("night").inputValue(), "true"));
-  await press("Here it should…");
-  await shows('[aria-label="night covers"]', /^true$/);
-});
+import { drag, lua } from "./support.js";
 
 test("a remedy may be about one list's target, or one action's own timer", async () => {
   workspace.write(

@@ -172,11 +172,14 @@ describe("editing in the studio", function()
       why = studio:call("why_not", { action = "flee", situation = HURT })
     until not why.pending
     assert.same(tune.why_not(brain, "flee", HURT).weight, why.weight)
-    local map = studio:call("map", { x = "health", y = "distance" })
-    local expected = tune.map(brain, { x = "health", y = "distance", steps = #map.winners })
-    for j, row in ipairs(map.winners) do
+    local map
+    repeat
+      map = studio:call("map", { x = "health", y = "distance" })
+    until not map.pending
+    local expected = tune.map(brain, { x = "health", y = "distance", steps = #map.rows })
+    for j, row in ipairs(map.rows) do
       local names = row:gsub("%d+", function(place)
-        return map.actions[tonumber(place)]
+        return map.regions[tonumber(place) + 1].action
       end)
       assert.equal(table.concat(expected.winners[j], " "), names)
     end

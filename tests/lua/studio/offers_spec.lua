@@ -1,9 +1,11 @@
+local large_brain = require "support.large_brain"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
 local regions = require "support.regions"
 local rounds = require "support.rounds"
 local routes = require "utility.tune.studio.routes"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -12,9 +14,9 @@ local KINDS = { {}, { groups = true }, { planning = true }, { groups = true, wor
 
 local revision = 0
 
--- Returns a function that asks a route about that brain, until it has the whole answer.
+-- Returns a function that asks a route about that brain, for the whole answer and its count of parts.
 local function studio_of(brain)
-  local model, open = situation.model(brain), {}
+  local model, open = situation.model(brain), { outline = { inputs = {} } }
   function open.model()
     return model
   end
@@ -28,11 +30,12 @@ local function studio_of(brain)
   end
   return function(route, asked)
     local answer
+    local parts = 0
     asked.revision = asked.revision or session.edits.revision
     repeat
-      answer = routes[route](session, asked)
+      answer, parts = routes[route](session, asked), parts + 1
     until not answer.pending
-    return answer
+    return answer, parts
   end
 end
 
@@ -68,6 +71,49 @@ local function is_chosen(brain, given, action)
   return report.action == action or report.purpose == action
 end
 
+-- Every input, and each listed target's own.
+local function axis_names(model, given)
+  local names = {}
+  for _, variable in ipairs(model.list) do
+    names[#names + 1] = variable.name
+    for _, action in ipairs(variable.per_target and text.sorted_keys(given.targets) or {}) do
+      for place in ipairs(given.targets[action]) do
+        names[#names + 1] = ("%s.%d.%s"):format(action, place, variable.name)
+      end
+    end
+  end
+  return names
+end
+
+-- Some cells at either end of a row's runs of one region.
+local function cells_at_borders(map, random)
+  local all, some = {}, {}
+  for j, row in ipairs(map.rows) do
+    local places = {}
+    for place in row:gmatch("%d+") do
+      places[#places + 1] = tonumber(place)
+    end
+    for i, place in ipairs(places) do
+      local is_inside = places[i - 1] == place and places[i + 1] == place
+      all[#all + 1] = not is_inside and { i = i, j = j, place = place } or nil
+    end
+  end
+  for i = 1, 12 do
+    some[i] = random:pick(all)
+  end
+  return some
+end
+
+local function region_of(brain, given)
+  local ok, report = pcall(tune.explain, brain, given)
+  local chain = {}
+  for i, step in ipairs(ok and report.plan or {}) do
+    chain[i] = step.action
+  end
+  return ok and { action = report.purpose or report.action or false, chain = chain[2] and chain }
+    or { action = false, is_refused = true }
+end
+
 describe("what the studio offers to click", function()
   it("makes the action win, for every remedy in random brains", function()
     local followed, edited = 0, 0
@@ -95,6 +141,46 @@ describe("what the studio offers to click", function()
       assert.is_true(not is_barred or answer.wins or answer.obstacles[1] ~= nil, tostring(seed))
     end
     assert.is_true(followed > 0 and edited > 0)
+  end)
+
+  it("gives the winner and the plan that a cell shows, on random maps of random brains", function()
+    local followed = 0
+    for seed in rounds.seeds(1, 12) do
+      local brain, model, given, random = random_case(seed)
+      local ask, names = studio_of(brain), axis_names(model, given)
+      local x = table.remove(names, random:integer(1, #names))
+      local map =
+        ask("map", { x = x, y = random:maybe(0.8, random:pick(names)), situation = given })
+      for _, cell in ipairs(cells_at_borders(map, random)) do
+        local region, changes = map.regions[cell.place + 1], {}
+        changes[1] = map.y and { input = map.y.input, value = map.y.values[cell.j] }
+        changes[#changes + 1] = { input = x, value = map.x.values[cell.i] }
+        local there = ask("follow_offer", { situation = given, changes = changes }).situation
+        assert.same(region, region_of(brain, there), seed .. " " .. x)
+        followed = followed + 1
+      end
+    end
+    assert.is_true(followed > 0)
+  end)
+
+  it("comes in parts, so that an edit need not wait for a large map", function()
+    local ask_large = studio_of(large_brain(1))
+    assert.is_true(select(2, ask_large("map", { x = "x1", y = "x2" })) > 1)
+    assert.is_true(select(2, ask_large("map", { x = "x1" })) > 1)
+  end)
+
+  it("takes a few targets that many actions share, and refuses too many candidates", function()
+    local actions, targets = {}, {}
+    for i = 1, 60 do
+      actions[i], targets[i] = u.action("a" .. i, { targets = "foes" }), {}
+    end
+    local ask_crowd = studio_of(u.brain(actions))
+    local function follow(count)
+      local given = { targets = { a1 = tables.slice(targets, 1, count) } }
+      return ask_crowd("follow_offer", { situation = given, changes = {} })
+    end
+    assert.equal(16, #follow(16).situation.targets.a1)
+    assert.matches("3600 candidates exceed", tostring(select(2, pcall(follow, 60))))
   end)
 
   local health = u.input("health", { range = { 0, "max_health" } })

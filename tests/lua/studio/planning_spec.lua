@@ -32,7 +32,14 @@ describe("the studio, on a brain that plans", function()
     assert.same({ "pick", "eat" }, { report.action, report.purpose })
     assert.same({ "cook", 5 }, { report.candidates[1].plan[2].action, report.candidates[1].cost })
 
-    local map = studio:call("map", { x = "hunger", y = "has_food", situation = { cold = 0 } })
-    assert.equal("idle", map.actions[tonumber(map.winners[1]:match("%d+"))])
+    local map
+    repeat
+      map = studio:call("map", { x = "hunger", y = "has_food", situation = { cold = 0 } })
+    until not map.pending
+    assert.same({
+      { action = "idle" },
+      { action = "eat", chain = { "pick", "cook", "eat" } },
+      { action = "eat", chain = { "cook", "eat" } },
+    }, map.regions)
   end)
 end)

@@ -101,6 +101,25 @@ describe("a map", function()
     expect.near(1, map.shares[1].share + map.shares[2].share + map.shares[3].share)
   end)
 
+  it("draws an input's values as named steps, and keeps the raw axis in its data", function()
+    local food = u.input("food", { values = { slop = 0.1, toast = 0.15, feast = 1 }, default = 0 })
+    local diner = u.brain {
+      u.action("eat", { u.consider(food) }),
+      u.action("wait", { weight = 0.25, u.consider(u.input "calm") }),
+    }
+    local line = tune.map(diner, { x = "food", steps = 3 })
+    assert.same({ { 0, 0.5, 1 }, { "wait", "eat", "eat" } }, { line.x.values, line.winners })
+    assert.same({ "(default)", "slop", "toast", "feast" }, line.named.x.names)
+    assert.same({ "wait", "wait", "eat", "eat" }, line.named.winners)
+    assert.matches("\nw  wait +slop\ne  eat +toast\n", tostring(line))
+    local plane = tune.map(diner, { x = "calm", y = "food" })
+    assert.matches("\n +feast ┤  e+\n +toast ┤  e+w+\n", tostring(plane))
+    for _, map in ipairs { line, plane } do
+      assert.matches(">toast</text>", map:svg(), 1, true)
+    end
+    assert.is_nil(tune.map(diner, { x = "food", x_range = { 0, 1 } }).named)
+  end)
+
   it("puts high values at the top and right of a terminal", function()
     local picture = tostring(tune.map(brain, { x = "health", y = "ammo" }))
     assert.matches("\n30 ┤  %.+f+\n", picture)

@@ -51,11 +51,32 @@ function cells.curve(points, width, height)
   return rows
 end
 
----The labels under a horizontal axis: both ends, and the input's name between them.
+---Each name under its step; nil if one does not fit there.
+---@param names string[]
+---@param width integer
+---@return string?
+local function step_labels(names, width)
+  local line = ""
+  for i, name in ipairs(names) do
+    local label, room = terminal.name(name), width / #names
+    if text.width(label) >= math.floor(room) then
+      return nil
+    end
+    local start = math.floor((i - 0.5) * room - text.width(label) / 2 + 0.5)
+    line = line .. (" "):rep(start - text.width(line)) .. label
+  end
+  return line
+end
+
+---The labels under a horizontal axis: both ends with the input's name between them, or its steps.
 ---@param axis utility.tune.Scale
 ---@param width integer
 ---@return string
 function cells.scale(axis, width)
+  if axis.names then
+    local labels, input = step_labels(axis.names, width), terminal.name(axis.input)
+    return labels and labels .. "  (" .. input .. ")" or input .. ": " .. display.names(axis.names)
+  end
   local left, right = display.along(axis, axis.lo), display.along(axis, axis.hi)
   local middle = terminal.name(axis.input)
   local spare = math.max(width - #left - text.width(middle) - #right, 2)
@@ -63,12 +84,17 @@ function cells.scale(axis, width)
   return left .. (" "):rep(before) .. middle .. (" "):rep(spare - before) .. right
 end
 
----Which of `count` even samples falls in a cell, the first and last cells taking the ends.
+---Which of an axis's values falls in a cell. The first and last cells take the ends, and named steps
+---are equally wide.
 ---@param cell integer
 ---@param cell_count integer
----@param count integer
+---@param axis utility.tune.Axis
 ---@return integer
-function cells.sample(cell, cell_count, count)
+function cells.sample(cell, cell_count, axis)
+  local count = #axis.values
+  if axis.names then
+    return math.ceil((cell - 0.5) / cell_count * count)
+  end
   return math.floor((cell - 1) / (cell_count - 1) * (count - 1) + 0.5) + 1
 end
 

@@ -57,12 +57,14 @@ local function along_one(svg, map, looks)
   return chart
 end
 
----Where the cell of a sample begins, as a share of its axis. The cells at the ends are halves.
+---Where the cell of a sample begins, as a share of its axis. The cells at the ends are halves,
+---unless they are named steps.
 ---@param index integer
----@param count integer
+---@param axis utility.tune.Axis
 ---@return number
-local function cell_start(index, count)
-  return math.min(math.max((index - 1.5) / (count - 1), 0), 1)
+local function cell_start(index, axis)
+  local count = #axis.values
+  return axis.names and (index - 1) / count or math.min(math.max((index - 1.5) / (count - 1), 0), 1)
 end
 
 ---For each winner, the cell that lies deepest inside its area, and that depth in cells.
@@ -91,24 +93,25 @@ end
 ---@param looks utility.tune.Looks
 ---@return utility.tune.Chart
 local function over_two(svg, map, looks)
-  local chart = { left = LEFT, top = TOP, width = WIDTH, height = 460, x = map.x, y = map.y }
-  local count = #map.x.values
+  local extra = Svg.extra_gutter(map.y)
+  local left, width = LEFT + extra, WIDTH - extra
+  local chart = { left = left, top = TOP, width = width, height = 460, x = map.x, y = map.y }
   for j, row in ipairs(map.winners) do
-    local low, high, first = cell_start(j, count), cell_start(j + 1, count), 1
+    local low, high, first = cell_start(j, map.y), cell_start(j + 1, map.y), 1
     for i, action in ipairs(row) do
       if row[i + 1] ~= action then
-        local from, to = cell_start(first, count), cell_start(i + 1, count)
-        local x, y = LEFT + from * WIDTH, TOP + (1 - high) * chart.height
-        svg:area(x, y, (to - from) * WIDTH, (high - low) * chart.height, looks[action])
+        local from, to = cell_start(first, map.x), cell_start(i + 1, map.x)
+        local x, y = left + from * width, TOP + (1 - high) * chart.height
+        svg:area(x, y, (to - from) * width, (high - low) * chart.height, looks[action])
         first = i + 1
       end
     end
   end
-  local deepest = deepest_cells(map.winners)
+  local deepest, count = deepest_cells(map.winners), #map.x.values
   for _, entry in ipairs(map.shares) do
     local cell = deepest[entry.action]
     local at = Svg.place(chart, map.x.values[cell.i], map.y.values[cell.j])
-    local room = (cell.depth - 1) / (count - 1) * WIDTH
+    local room = (map.x.names and cell.depth / count or (cell.depth - 1) / (count - 1)) * width
     name_area(svg, at[1], at[2], room, entry.action, looks[entry.action])
   end
   svg:axes(chart, false)

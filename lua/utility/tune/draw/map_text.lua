@@ -10,16 +10,17 @@ local HEIGHTS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "�
 local COLUMNS, ROWS = 51, 21
 
 ---@param winners (string|false)[]
+---@param axis utility.tune.Axis
 ---@param width integer
 ---@param looks table<string|false, utility.tune.Look>
 ---@param style utility.tune.Style?
 ---@return string
-local function letters(winners, width, looks, style)
+local function letters(winners, axis, width, looks, style)
   local runs, length = {}, 0
   for column = 1, width do
-    local winner = winners[cells.sample(column, width, #winners)]
+    local winner = winners[cells.sample(column, width, axis)]
     length = length + 1
-    if column == width or winners[cells.sample(column + 1, width, #winners)] ~= winner then
+    if column == width or winners[cells.sample(column + 1, width, axis)] ~= winner then
       runs[#runs + 1] = terminal.paint(style, looks[winner].ansi, looks[winner].letter:rep(length))
       length = 0
     end
@@ -42,19 +43,19 @@ local function along_one(map, looks, width, style)
   for _, action in ipairs(map.actions) do
     local scores, line = map.scores[action], {}
     for column = 1, width do
-      local score = scores[cells.sample(column, width, #scores)]
+      local score = scores[cells.sample(column, width, map.x)]
       line[column] = HEIGHTS[score > 0 and math.max(math.floor(8 * score / full + 0.5), 1) or 0]
     end
     local painted = terminal.paint(style, looks[action].ansi, table.concat(line))
     rows[#rows + 1] = { display.action(action), painted, "max " .. display.score(highest[action]) }
   end
-  rows[#rows + 1] = { "best", letters(map.winners, width, looks, style) }
+  rows[#rows + 1] = { "best", letters(map.winners, map.x, width, looks, style) }
   rows[#rows + 1] = { "", cells.scale(map.x, width) }
   local stretches = {}
   for i, stretch in ipairs(map.stretches) do
     local look, from = looks[stretch.action], display.along(map.x, stretch.from)
     local letter = terminal.paint(style, look.ansi, look.letter)
-    local is_one_value = map.x.is_boolean and map.stretches[2]
+    local is_one_value = map.x.names or map.x.is_boolean and map.stretches[2]
     local to = not is_one_value and display.along(map.x, stretch.to) or nil
     stretches[i] = { letter, display.action(stretch.action), from, to and "to", to }
   end
@@ -68,13 +69,13 @@ end
 ---@return string
 local function over_two(map, looks, width, style)
   local y = assert(map.y)
-  local height, rows, legend = math.min(ROWS, #y.values), {}, {}
+  local height, rows, legend = y.names and #y.values or math.min(ROWS, #y.values), {}, {}
   for row = 1, height do
-    local j = cells.sample(height + 1 - row, height, #y.values)
-    local is_labelled = row % 5 == 1 or row == height
+    local j = cells.sample(height + 1 - row, height, y)
+    local is_labelled = y.names or row % 5 == 1 or row == height
     rows[row] = {
       is_labelled and display.along(y, y.values[j]) .. " ┤" or "│",
-      letters(map.winners[j], width, looks, style),
+      letters(map.winners[j], map.x, width, looks, style),
     }
   end
   rows[#rows + 1] = { "", cells.scale(map.x, width) }

@@ -16,6 +16,7 @@ Svg.__index = Svg
 ---@field lo number
 ---@field hi number
 ---@field is_boolean? true It is false below 0.5, and true from there.
+---@field names? string[] Of its steps. As it is drawn, the first is at 1, the second at 2, and so on.
 
 ---@class utility.tune.Chart
 ---@field left number
@@ -142,6 +143,8 @@ local function ticks(axis, most)
   local lo, hi = axis.lo, axis.hi
   if axis.is_boolean then
     return { lo, hi }
+  elseif axis.names then
+    return (axis --[[@as utility.tune.Axis]]).values
   end
   local rough = (hi - lo) / most
   local step = display.decade(rough)
@@ -158,8 +161,19 @@ end
 ---@param number number
 ---@return string
 local function tick_text(axis, number)
-  return (axis.is_boolean or number == 0) and display.along(axis, number)
+  return (axis.is_boolean or axis.names or number == 0) and display.along(axis, number)
     or text.format("%.10g", number)
+end
+
+---How much more room than numbers the names of an upward axis's steps take.
+---@param axis utility.tune.Scale?
+---@return number
+function Svg.extra_gutter(axis)
+  local widest = 0
+  for _, name in ipairs(axis and axis.names or {}) do
+    widest = math.max(widest, text.width(terminal.name(name)))
+  end
+  return math.max(widest * Svg.character_width - 35, 0)
 end
 
 ---Draws a chart's frame, ticks and the names of its axes.
@@ -172,7 +186,11 @@ function Svg:axes(chart, with_grid)
     local x = Svg.place(chart, at, chart.y.lo)[1]
     self:add(line, x, top, 0, with_grid and chart.height or 0, "#e6e6e6")
     self:add(line, x, bottom, 0, 4, "#555")
-    self:text(x, bottom + 17, tick_text(chart.x, at), "middle")
+    local room = chart.x.names and chart.width / #chart.x.names / Svg.character_width or math.huge
+    local label = tick_text(chart.x, at)
+    label = text.width(label) > room and text.shorten(label, math.max(math.floor(room) - 2, 1))
+      or label
+    self:text(x, bottom + 17, label, "middle")
   end
   for _, at in ipairs(ticks(chart.y, math.min(chart.height / 30, 10))) do
     local y = Svg.place(chart, chart.x.lo, at)[2]
@@ -183,7 +201,11 @@ function Svg:axes(chart, with_grid)
   local frame = '<rect x="$" y="$" width="$" height="$" fill="none" stroke="#555"/>'
   self:add(frame, left, top, chart.width, chart.height)
   self:text(left + chart.width / 2, bottom + 35, terminal.name(chart.x.input), "middle")
-  self:add('<g transform="translate($ $) rotate(-90)">', left - 48, top + chart.height / 2)
+  self:add(
+    '<g transform="translate($ $) rotate(-90)">',
+    left - 48 - Svg.extra_gutter(chart.y),
+    top + chart.height / 2
+  )
   self:text(0, 0, terminal.name(chart.y.input), "middle")
   self:add("</g>")
 end

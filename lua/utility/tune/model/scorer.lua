@@ -29,6 +29,7 @@ Scorer.__index = Scorer
 
 ---@class utility.tune.Decisions: utility.Decisions
 ---@field purpose (string|false)[] The best candidate's action, of whose plan `action` is the first.
+---@field chain (string[]|false)[] The actions of that plan, if it has steps.
 
 local BATCH = 4096
 local NO_VALUES = { values = {} }
@@ -78,8 +79,10 @@ function Scorer:agent(scene)
   end
   agent.only = self.targeted[1] and self:targets(scene, ONE_TARGET)
   agent.lists = scene.targets and {}
+  local shared = {}
   for name, given in pairs(scene.targets or {}) do
-    agent.lists[model.action_index[name]] = self:targets(scene, given)
+    shared[given] = shared[given] or self:targets(scene, given)
+    agent.lists[model.action_index[name]] = shared[given]
   end
   local current = model.action_index[scene.current]
   agent.chosen = current and scene.current or wiring.idle_action(model, scene.current)
@@ -171,20 +174,23 @@ end
 ---@private
 ---@param agent table
 ---@param decided string|false
----@return string|false
-function Scorer:purpose(agent, decided)
+---@return string[]|false
+function Scorer:chain(agent, decided)
   local plan = self.model.plan
   if not (decided and plan.facts and plan.actions[self.model.action_index[decided]].gives) then
-    return decided
+    return false
   end
-  local chain = self:call("plan", agent, options_of(agent))
-  return chain[#chain].action
+  local actions = {}
+  for i, step in ipairs(self:call("plan", agent, options_of(agent))) do
+    actions[i] = step.action
+  end
+  return actions[2] and actions or false
 end
 
 ---@param scenes utility.tune.Scene[]
 ---@return utility.tune.Decisions
 function Scorer:decide_all(scenes)
-  local all, first = { action = {}, target = {}, score = {}, purpose = {} }, 1
+  local all, first = { action = {}, target = {}, score = {}, purpose = {}, chain = {} }, 1
   while first <= #scenes do
     local last = math.min(#scenes, first + BATCH - 1)
     local agents, current = {}, { action = {}, target = {}, score = {} }
@@ -198,7 +204,8 @@ function Scorer:decide_all(scenes)
       local at, target = first + i - 1, some.target[i]
       all.action[at], all.score[at] = some.action[i], some.score[i]
       all.target[at] = target and target.place
-      all.purpose[at] = self:purpose(agents[i], some.action[i])
+      local chain = self:chain(agents[i], some.action[i])
+      all.chain[at], all.purpose[at] = chain, chain and chain[#chain] or some.action[i]
     end
     first = last + 1
   end

@@ -3,6 +3,7 @@
 
 local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
+local domains = require "utility.tune.model.domains"
 local group_targets = require "utility.tune.model.group_targets"
 local mapped_facts = require "utility.tune.model.mapped_facts"
 local ranges = require "utility.tune.model.ranges"
@@ -188,6 +189,33 @@ function settings.range(model, scene, setting)
     lo, hi = math.min(lo, a), math.max(hi, b)
   end
   return lo, hi
+end
+
+---@class utility.tune.NamedStep
+---@field name string
+---@field raw number
+---@field given number|string|boolean For `settings.set`.
+
+---Each key of an input's `values`, by rising raw number, and its `default` if no key has that.
+---@param variable utility.tune.Variable
+---@return utility.tune.NamedStep[]? steps Nil without `values`.
+function settings.named_steps(variable)
+  local steps = {}
+  for _, content in ipairs(variable.values and siblings.contents(variable) or {}) do
+    local raw = siblings.raw(variable, content)
+    if content == siblings.UNLISTED then
+      local is_apart = siblings.contents_for(variable, raw)[1] == content
+      steps[#steps + 1] = is_apart and { name = "(default)", raw = raw, given = raw } or nil
+    elseif raw then
+      local step =
+        { name = type(content) == "string" and content or check.show(content), raw = raw }
+      step.given = not domains.is_label(content) and raw or content
+      steps[#steps + 1] = step
+    end
+  end
+  return steps[1] and tables.sort_by(steps, function(step)
+    return step.raw
+  end)
 end
 
 ---The values of a setting around which some score changes quickly.

@@ -93,6 +93,9 @@ end
 ---@param raw number
 ---@return string
 function display.along(axis, raw)
+  if axis.names then
+    return terminal.name(axis.names[math.floor(raw + 0.5)])
+  end
   return axis.is_boolean and tostring(raw >= 0.5) or display.raw(raw)
 end
 

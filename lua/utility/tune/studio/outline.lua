@@ -8,7 +8,6 @@ local json = require "utility.files.json"
 local models = require "utility.tune.model.models"
 local options = require "utility.plan.options"
 local project = require "utility.declare.project"
-local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -204,8 +203,7 @@ end
 local function describe_input(model, variable)
   local choices = {}
   for _, key in ipairs(text.sorted_keys(variable.values or {})) do
-    local raw = variable.values[key]
-    choices[#choices + 1] = { label = key, raw = raw, given = siblings.spell(variable, raw) }
+    choices[#choices + 1] = { label = key, raw = variable.values[key] }
   end
   local owned = {}
   for i, action in ipairs(variable.by_action and variable.actions or {}) do
@@ -298,6 +296,8 @@ function outline.of(model, whole, member)
     result.actions[i] = tables.merged(describe(action), {
       aggregator = action.aggregate or plan.aggregate,
       targeted = action.list ~= nil,
+      list = action.list,
+      include_self = action.include_self,
       fallback = action.fallback,
       means = action.means,
       advert = action.called,

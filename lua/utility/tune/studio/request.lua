@@ -11,6 +11,7 @@ request.PLACE = "request"
 local INFINITE = 1e308 -- The page sends this for infinity, which JSON lacks.
 local DEEPEST = 16
 local MOST_TARGETS = 256 -- In one situation.
+local MOST_CANDIDATES = 2048 -- A target is one for each action that has its list.
 
 ---A body as plain data, with names and infinities as the project has them.
 ---@param body string
@@ -62,14 +63,15 @@ end
 ---@param asked table
 ---@param model utility.tune.Model
 ---@return utility.tune.Scene
----@return integer targets
 function request.scene(asked, model)
-  local scene, count = situation.check(model, asked.situation), 0
+  local scene, count, candidates, is_counted = situation.check(model, asked.situation), 0, 0, {}
   for _, targets in pairs(scene.targets or {}) do
-    count = count + #targets
+    count, candidates = count + (is_counted[targets] and 0 or #targets), candidates + #targets
+    is_counted[targets] = true
   end
   check.at_most("situation", "targets", count, MOST_TARGETS, "remove some")
-  return scene, count
+  check.at_most("situation", "candidates", candidates, MOST_CANDIDATES, "remove some targets")
+  return scene
 end
 
 return request

@@ -25,7 +25,7 @@ local map = {}
 ---@field situation? utility.Situation The other values.
 
 ---@class utility.tune.Axis: utility.tune.Scale
----@field values number[] Even steps, both ends included.
+---@field values number[] Even steps, both ends included; or the raw number of each of `names`.
 
 ---@class utility.tune.Stretch
 ---@field action string|false
@@ -51,6 +51,7 @@ local map = {}
 ---@field scores? table<string, number[]> Along one input: each action's best candidate.
 ---@field stretches? utility.tune.Stretch[] Along one input.
 ---@field shares utility.tune.Share[] Of those that win somewhere.
+---@field named? utility.tune.Map If an axis has `values` and no range: the map of just those, which is drawn.
 ---@field given table<string, number|boolean> The other values that the situation gave.
 ---@field assumed table<string, number|boolean|string> Held still, even where an axis is the end of their range.
 ---@field svg fun(self: utility.tune.Map): string
@@ -115,11 +116,30 @@ local function new_axis(model, scene, name, range, steps)
   }
 end
 
+---The same axis with a step for each key of its `values`, if it has any.
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param axis utility.tune.Axis
+---@return utility.tune.Axis? named
+---@return any[]? givens What to set at each step.
+local function named_axis(model, scene, axis)
+  local steps = settings.named_steps(settings.find(model, scene, axis.input, PLACE).variable)
+  if not steps then
+    return nil
+  end
+  local named, givens = { input = axis.input, lo = steps[1].raw, hi = steps[#steps].raw }, {}
+  named.names, named.values = tables.names(steps), {}
+  for i, step in ipairs(steps) do
+    named.values[i], givens[i] = step.raw, step.given
+  end
+  return named, givens
+end
+
 ---The scene at one place along an axis. A boolean is false on the first half, and then true.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param name string
----@param raw number
+---@param raw any Or a key of its `values`.
 ---@return utility.tune.Scene
 local function scene_at(model, scene, name, raw)
   local setting = settings.find(model, scene, name, PLACE)
@@ -130,7 +150,7 @@ end
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
 ---@param name string
----@param values number[]
+---@param values any[]
 ---@return utility.tune.Decisions
 local function decide_along(model, scene, name, values)
   local scenes = {}
@@ -185,15 +205,16 @@ end
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
+---@param xs any[] What to set at each step.
 ---@return utility.tune.MapTally
 ---@return number total
-local function fill_line(result, model, scene)
+local function fill_line(result, model, scene, xs)
   local axis, tally = result.x, {}
   result.scores = {}
   for _, action in ipairs(result.actions) do
     result.scores[action] = {}
   end
-  for i, raw in ipairs(axis.values) do
+  for i, raw in ipairs(xs) do
     local report = situation.report(model, scene_at(model, scene, axis.input, raw))
     result.winners[i], result.first_steps[i] =
       report.purpose or report.action or false, report.action or false
@@ -201,6 +222,12 @@ local function fill_line(result, model, scene)
       local scores = result.scores[candidate.action] or {}
       scores[i] = math.max(scores[i] or 0, candidate.score or 0)
     end
+  end
+  if axis.names then
+    for i = 1, #xs do
+      count(tally, result.winners[i], result.first_steps[i], 1)
+    end
+    return tally, #xs
   end
   result.stretches = stretches_of(model, scene, axis)
   for _, stretch in ipairs(result.stretches) do
@@ -213,12 +240,14 @@ end
 ---@param result utility.tune.Map
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
+---@param xs any[]
+---@param ys any[]
 ---@return utility.tune.MapTally
 ---@return number total
-local function fill_plane(result, model, scene)
+local function fill_plane(result, model, scene, xs, ys)
   local x, y, tally = result.x, assert(result.y), {}
-  for j, raw in ipairs(y.values) do
-    local row = decide_along(model, scene_at(model, scene, y.input, raw), x.input, x.values)
+  for j, raw in ipairs(ys) do
+    local row = decide_along(model, scene_at(model, scene, y.input, raw), x.input, xs)
     result.winners[j], result.first_steps[j] = row.purpose, row.action
     for i = 1, #x.values do
       count(tally, row.purpose[i], row.action[i], 1)
@@ -250,6 +279,40 @@ local function shares_of(model, tally, total)
     end
   end
   return shares
+end
+
+---Gives a map that has its actions and axes the rest.
+---@param result utility.tune.Map
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param xs? any[] What to set at each step, if not the axis's values.
+---@param ys? any[]
+---@return utility.tune.Map
+local function fill(result, model, scene, xs, ys)
+  xs, result.winners, result.first_steps = xs or result.x.values, {}, {}
+  if result.y then
+    result.shares = shares_of(model, fill_plane(result, model, scene, xs, ys or result.y.values))
+  else
+    result.shares = shares_of(model, fill_line(result, model, scene, xs))
+  end
+  result.first_steps = model.plan.facts and result.first_steps
+  return result
+end
+
+---@param result utility.tune.Map
+---@param model utility.tune.Model
+---@param scene utility.tune.Scene
+---@param options utility.tune.MapOptions
+---@return utility.tune.Map?
+local function named_map(result, model, scene, options)
+  local named, givens = { actions = result.actions }, {}
+  for _, key in ipairs { "x", "y" } do
+    if result[key] and not options[key .. "_range"] then
+      named[key], givens[key] = named_axis(model, scene, result[key])
+    end
+    named[key] = named[key] or result[key]
+  end
+  return next(givens) and fill(named, model, scene, givens.x, givens.y)
 end
 
 ---@param result utility.tune.Map
@@ -286,7 +349,7 @@ function map.run(brain, given)
     check.fail(PLACE, 'name the input to map, such as { x = "health" }')
   end
   local scene, steps = situation.check(model, options.situation), options.steps or DEFAULT_STEPS
-  local result = { name = model.plan.name, actions = {}, winners = {}, first_steps = {} }
+  local result = { name = model.plan.name, actions = {} }
   result.x = new_axis(model, scene, options.x, options.x_range, steps)
   result.y = options.y and new_axis(model, scene, options.y, options.y_range, steps)
   if result.y and result.y.input == result.x.input then
@@ -295,8 +358,7 @@ function map.run(brain, given)
   for _, action in ipairs(model.plan.actions) do
     result.actions[#result.actions + 1] = not action.means and action.name or nil
   end
-  result.shares = shares_of(model, (result.y and fill_plane or fill_line)(result, model, scene))
-  result.first_steps = model.plan.facts and result.first_steps
+  result.named = named_map(fill(result, model, scene), model, scene, options)
   note_other_values(result, model, scene, options.situation or {})
   return setmetatable(result, Map)
 end

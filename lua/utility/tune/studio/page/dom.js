@@ -38,6 +38,10 @@ export function button(label, onClick, attributes = {}) {
   return node;
 }
 
+/** A long name, as children that wrap between its words. @param {string} name */
+export const wrapping = (name) =>
+  name.split(/(?<=[_./])(?!\d)/).flatMap((word, i) => (i > 0 ? [html("wbr"), word] : [word]));
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id */

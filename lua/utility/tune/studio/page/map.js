@@ -1,236 +1,125 @@
 // Which action wins over two inputs, or every score along one.
 import { latestOnly } from "./api.js";
-import { scoreChart } from "./chart.js";
-import { colourOf, legend } from "./colours.js";
-import { byId, html, onDrag, selectById, setAttributes, svg } from "./dom.js";
-import { actionText, clamp, roundTo, shortNumber } from "./format.js";
-import { isChoice, leadingRaw } from "./situation.js";
-import { setInput } from "./situation_edits.js";
-import { askOfBrain, given, on, state } from "./store.js";
+import { byId, showText } from "./dom.js";
+import { clamp } from "./format.js";
+import { axisChoosers, placeOn, situationUnder, sparedNote } from "./map_axes.js";
+import { Drawing } from "./map_drawing.js";
+import { Picture } from "./map_picture.js";
+import { Offer } from "./offer.js";
+import { isBusy, on, state } from "./store.js";
 
-const BOX = { left: 34, top: 6, width: 280, height: 190 };
-const [WIDTH, HEIGHT] = [320, 214];
-const KEY_STEP = 0.02;
 const SETTLE_MILLISECONDS = 60; // The map waits for a pause, so that it never holds up an edit.
-const ARROWS = new Map([
-  ["ArrowLeft", [-1, 0]],
-  ["ArrowRight", [1, 0]],
-  ["ArrowDown", [0, -1]],
-  ["ArrowUp", [0, 1]],
-]);
+const MOMENT_NOTE = "The map leaves out this moment's timers, claims and draws.";
 
-/** @type {DecisionMap | undefined} */
+/** @typedef {import("./map_axes.js").Source} Source */
+
+/** @type {Source[]} What is chosen for the axes. */
+let sources = [];
+/** @type {{ sources: Source[], offer: Offer, map?: DecisionMap, problem?: string } | undefined} */
 let shown;
+/** @type {Cell | undefined} The cell that was clicked, until the situation has gone there. */
+let picked;
+/** Presses of the arrow keys, which wait for a map that holds. */
+let steps = [0, 0];
+let timer = 0;
 
-/** @param {number} share */
-const across = (share) => BOX.left + share * BOX.width;
-/** @param {number} share */
-const down = (share) => BOX.top + (1 - share) * BOX.height;
+const isVisible = () => byId("map").offsetParent !== null;
 
-/** @param {Axis} axis */
-function valueOn(axis) {
-  const input = state.outline.inputs.find(({ name }) => name === axis.input);
-  return input && (leadingRaw(input) || 0);
-}
+/** @param {Source[]} axes */
+const areChosen = (axes) =>
+  axes.length === sources.length && axes.every(({ name }, i) => name === sources[i].name);
 
-/** @param {Axis} axis */
-const shareOn = (axis) => clamp(((valueOn(axis) ?? NaN) - axis.lo) / (axis.hi - axis.lo), 0, 1);
+const holds = () => shown !== undefined && shown.offer.holds && areChosen(shown.sources);
 
-/** @param {Axis} axis */
-const isSwitch = (axis) =>
-  state.outline.inputs.some(({ name, is_switch }) => name === axis.input && is_switch);
+/** @param {DecisionMap} map */
+const axesOf = ({ x, y }) => (y ? [x, y] : [x]);
 
-/** A boolean is on from half way, and any other switch above 0, as the map shows.
- * @param {Axis} axis @param {number} share */
-function goTo(axis, share) {
-  const { input, lo, hi } = axis;
-  const raw = clamp(roundTo(lo + share * (hi - lo), (hi - lo) / 300), lo, hi);
-  setInput(input, axis.is_boolean ? Math.round(raw) : isSwitch(axis) ? Math.ceil(raw) : raw);
-}
+/** Where the situation is along each axis; -1 if it is on no step. @param {DecisionMap} map */
+const placesOn = (map) => axesOf(map).map((axis, i) => placeOn(axis, sources[i]));
 
-/** How many cells each is from one of another action, or from the edge. @param {number[][]} rows */
-function depths(rows) {
-  const depth = rows.map((row) => row.map(() => Infinity));
-  const cells = rows.flatMap((row, j) => row.map((_, i) => [i, j]));
-  for (const side of [-1, 1]) {
-    for (const [i, j] of cells) {
-      const beyond = (/** @type {number} */ x, /** @type {number} */ y) =>
-        rows[y]?.[x] === rows[j][i] ? depth[y][x] : 0;
-      depth[j][i] = Math.min(depth[j][i], 1 + beyond(i, j + side), 0.6 + beyond(i + side, j));
-    }
-    cells.reverse();
-  }
-  return depth;
-}
-
-/** A shape for each action, with its name where there is room. @param {DecisionMap} map */
-function regions(map) {
-  const rows = map.winners.map((row) => row.split(" ").map(Number));
-  const [last, depth] = [rows.length - 1, depths(rows)];
-  const edge = (/** @type {number} */ cell) => clamp((cell - 0.5) / last, 0, 1);
-  /** @type {Map<number, { path: string, depth: number, i: number, j: number }>} */
-  const found = new Map();
-  rows.forEach((row, j) => {
-    let start = 0;
-    row.forEach((winner, i) => {
-      const region = found.get(winner) ?? { path: "", depth: 0, i, j };
-      found.set(
-        winner,
-        depth[j][i] > region.depth ? Object.assign(region, { depth: depth[j][i], i, j }) : region,
-      );
-      if (row[i + 1] === winner) return;
-      region.path += `M${across(edge(start))},${down(edge(j))}H${across(edge(i + 1))}V${down(edge(j + 1))}H${across(edge(start))}Z`;
-      start = i + 1;
-    });
+const move = latestOnly(async () => {
+  const { map, offer } = shown ?? {};
+  const [cell, by] = [picked, steps];
+  picked = undefined;
+  if (!map || !offer || !holds()) return;
+  steps = [0, 0];
+  const axes = axesOf(map);
+  if (!cell && axes.every((_, i) => by[i] === 0)) return;
+  const places = cell ?? placesOn(map).map((place, i) => place + by[i]);
+  const changes = axes.map(({ input, values }, i) => {
+    return { input, value: values[clamp(places[i], 0, values.length - 1)] };
   });
-  const nameOf = (/** @type {number} */ winner) => map.actions[winner - 1];
-  const shapes = [...found].map(([winner, { path }]) =>
-    svg(
-      "path",
-      { d: path, fill: colourOf(nameOf(winner)) },
-      svg("title", {}, actionText(nameOf(winner))),
-    ),
+  await offer.follow(changes.reverse());
+});
+
+const picture = new Picture(
+  byId("map-picture"),
+  byId("map-legend"),
+  (cell) => {
+    picked = cell;
+    move();
+  },
+  (by) => {
+    steps = steps.map((sum, i) => sum + by[i]);
+    move();
+  },
+);
+
+/** @returns {Cell | undefined} */
+function pinnedCell() {
+  const [i = -1, j = 0] = shown?.map && areChosen(shown.sources) ? placesOn(shown.map) : [];
+  return i >= 0 && j >= 0 ? [i, j] : undefined;
+}
+
+function mark() {
+  const notes = [shown?.problem, state.moment && MOMENT_NOTE, ...sources.map(sparedNote)];
+  picture.mark(pinnedCell());
+  for (const id of ["map-picture", "map-legend"]) byId(id).classList.toggle("lapsed", !holds());
+  showText(
+    byId("map-note"),
+    sources.length > 0 ? notes.filter(Boolean).join(" ") : "This brain has no inputs to map.",
   );
-  const labels = [...found]
-    .filter(
-      ([winner, region]) =>
-        (region.depth / last) * BOX.height > 1.3 * actionText(nameOf(winner)).length + 5,
-    )
-    .map(([winner, { i, j }]) =>
-      svg(
-        "text",
-        { class: "label", x: across(i / last), y: down(j / last) + 4 },
-        actionText(nameOf(winner)),
-      ),
+}
+
+const draw = latestOnly(async () => {
+  if (sources.length === 0 || (holds() && shown?.offer.isFresh)) return;
+  const asked = { sources, offer: new Offer(situationUnder(sources)) };
+  const [x, y] = sources.map(({ name }) => name);
+  const answer = await asked.offer
+    .ask("map", { x, y }, () => isVisible() && areChosen(asked.sources))
+    .then(
+      (map) => map && { map },
+      (problem) => ({ map: undefined, problem: problem.message }),
     );
-  return [...shapes, ...labels];
-}
+  if (!answer || !asked.offer.holds) return;
+  shown = { ...asked, ...answer };
+  picture.show(answer.map && new Drawing(answer.map, pinnedCell()));
+  mark();
+  if (answer.map) move();
+  else steps = [0, 0];
+});
 
-/** @param {Axis} x @param {Axis} y */
-function axes(x, y) {
-  /** @param {string} label @param {number} left @param {number} top @param {string} anchor @param {string} [transform] */
-  const text = (label, left, top, anchor, transform) =>
-    svg("text", { x: left, y: top, "text-anchor": anchor, transform }, label);
-  /** @param {Axis} axis @param {number} raw @param {number} [digits] */
-  const tick = (axis, raw, digits) =>
-    axis.is_boolean ? String(raw > 0) : shortNumber(raw, digits);
-  return [
-    text(tick(x, x.lo), across(0), HEIGHT - 4, "start"),
-    text(x.input, across(0.5), HEIGHT - 4, "middle"),
-    text(tick(x, x.hi), across(1), HEIGHT - 4, "end"),
-    text(tick(y, y.lo, 3), BOX.left - 5, down(0), "end"),
-    text(y.input, -down(0.5), BOX.left - 8, "middle", "rotate(-90)"),
-    text(tick(y, y.hi, 3), BOX.left - 5, down(1) + 9, "end"),
-  ];
-}
+const chosenAxes = axisChoosers(update);
 
-/** With the share of the map that each action wins. @param {DecisionMap} map */
-function legendOf({ actions, shares, y }) {
-  const percent = (/** @type {Share} */ { share }) => `${Math.round(100 * share) || "<1"}%`;
-  const winners = shares.map((each) => {
-    const steps = each.steps?.map((step) => `${step.action} ${percent(step)}`).join(", ");
-    return { action: each.action, note: percent(each) + (steps ? ` (first ${steps})` : "") };
-  });
-  const others = y
-    ? []
-    : actions.filter((action) => !shares.some((each) => each.action === action));
-  return [...winners, ...others.map((action) => ({ action }))];
-}
-
-function planePicture() {
-  const [drawing, pin] = [svg("g"), svg("circle", { class: "pin", r: 5 })];
-  const label = "Which action wins. Click, or use the arrow keys, to go to a situation.";
-  const node = svg(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, tabindex: 0, role: "application", "aria-label": label },
-    drawing,
-    pin,
-  );
-  const pick = (/** @type {PointerEvent} */ event) => {
-    const box = node.getBoundingClientRect();
-    const [x, y] = [event.clientX - box.left, event.clientY - box.top].map(
-      (pixels) => (pixels * WIDTH) / box.width,
-    );
-    if (!shown?.y) return;
-    goTo(shown.x, (x - BOX.left) / BOX.width);
-    goTo(shown.y, 1 - (y - BOX.top) / BOX.height);
-  };
-  onDrag(node, (start) => {
-    pick(start);
-    return (_, __, event) => pick(event);
-  });
-  node.onkeydown = (event) =>
-    ARROWS.get(event.key)?.forEach((step, i) => {
-      const axis = i === 0 ? shown?.x : shown?.y;
-      event.preventDefault();
-      if (axis && step) goTo(axis, (shareOn(axis) || 0) + step * (isSwitch(axis) ? 1 : KEY_STEP));
-    });
-  return { node, drawing, pin };
-}
-
-/** Starts with the two inputs that most actions read. */
-function fillChoices() {
-  const { inputs } = state.outline;
-  const usage = (/** @type {Input} */ input) => (isChoice(input) ? 0 : input.actions.length);
-  const names = [...inputs].sort((a, b) => usage(b) - usage(a)).map(({ name }) => name);
-  ["map-x", "map-y"].map(selectById).forEach((select, i) => {
-    const kept = names.includes(select.value) ? select.value : (names[i] ?? "");
-    select.replaceChildren(...inputs.map(({ name }) => html("option", { value: name }, name)));
-    if (i === 1) select.append(html("option", { value: "" }, "score"));
-    select.value = kept;
-  });
-  byId("map").hidden = inputs.length === 0;
+/** Draws it anew after a pause, unless it is hidden. */
+function update() {
+  clearTimeout(timer);
+  if (!isVisible() || !state.view) return;
+  sources = chosenAxes();
+  mark();
+  timer = window.setTimeout(() => (isBusy() ? update() : draw()), SETTLE_MILLISECONDS);
 }
 
 export function startMap() {
-  const [plane, showLegend] = [planePicture(), legend(byId("map-legend"))];
-  const line = scoreChart(
-    byId("map-line"),
-    (at) => shown && goTo(shown.x, (at - shown.x.lo) / (shown.x.hi - shown.x.lo)),
-  );
-  let [drawnFor, timer] = ["", 0];
-  const mark = () => {
-    const [x, y] = [shown?.x, shown?.y].map((axis) => (axis ? shareOn(axis) : NaN));
-    setAttributes(plane.pin, {
-      cx: across(x || 0),
-      cy: down(y || 0),
-      visibility: Number.isNaN(x + y) ? "hidden" : "visible",
-    });
-    line.mark(shown && valueOn(shown.x));
-  };
-  const draw = latestOnly(async () => {
-    const [x, y] = [selectById("map-x").value, selectById("map-y").value];
-    const asked = { x, y: y && y !== x ? y : undefined, situation: given() };
-    const key = JSON.stringify([
-      state.shape,
-      state.outline.name,
-      state.status?.revision,
-      asked.y,
-      { ...asked.situation, [x]: x, [y]: y },
-    ]);
-    if (key === drawnFor || !x) return;
-    const map = (shown = await askOfBrain("map", asked).catch(() => undefined));
-    drawnFor = map ? key : "";
-    byId("map-plane").hidden = !map?.y;
-    byId("map-line").hidden = !map?.scores;
-    if (map?.y) plane.drawing.replaceChildren(...regions(map), ...axes(map.x, map.y));
-    else if (map)
-      line.draw(
-        map.x.values,
-        map.actions.map((action) => ({ action, scores: map.scores?.[action] ?? [] })),
-        map.x.lo,
-        map.x.hi,
-      );
-    showLegend(map ? legendOf(map) : []);
-    mark();
+  let wasVisible = false;
+  new ResizeObserver(() => {
+    if (isVisible() && !wasVisible) setTimeout(update);
+    wasVisible = isVisible();
+  }).observe(byId("map"));
+  on("outline", () => {
+    [shown, sources, steps] = [undefined, [], [0, 0]];
+    picture.show(undefined);
   });
-  byId("map-plane").append(plane.node);
-  byId("map-x").onchange = byId("map-y").onchange = draw;
-  on("outline", fillChoices);
   on("touch", mark);
-  on("view", () => {
-    mark();
-    clearTimeout(timer);
-    timer = window.setTimeout(draw, SETTLE_MILLISECONDS);
-  });
+  on("view", update);
 }

@@ -1,7 +1,7 @@
 // Remedies and the cells of a map are offers: a click on one leads to the very situation that the
 // server scored. So an offer remembers what it was worked out for, and lapses with that.
 import { toast } from "./dom.js";
-import { askOfBrain, given, loadSituation, state, touched } from "./store.js";
+import { askOfBrain, given, situationOf, state, touched } from "./store.js";
 
 const brainNow = () => JSON.stringify([state.shape, state.brain, state.view?.status.revision]);
 const situationNow = () => JSON.stringify(given());
@@ -45,11 +45,10 @@ export class Offer {
     const asked = { situation: this.situation, revision: this.#revision, changes };
     const answer = await askOfBrain("follow_offer", asked).catch(toast);
     if (!answer?.situation || !this.holds) return false;
-    const [picked, departed] = state.moment
-      ? [undefined, this.moment]
-      : [state.picked, state.departed];
-    loadSituation(answer.situation, []);
-    [state.picked, state.departed, this.#seen] = [picked, departed, situationNow()];
+    if (state.moment)
+      Object.assign(state, { departed: this.moment, moment: undefined, picked: undefined });
+    state.situation = situationOf(answer.situation);
+    this.#seen = situationNow();
     touched();
     return true;
   }

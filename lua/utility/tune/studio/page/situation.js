@@ -1,197 +1,70 @@
 // The sliders that set the situation, and its targets.
-import {
-  button,
-  byId,
-  html,
-  keyedList,
-  lineList,
-  selectById,
-  setAttributes,
-  setText,
-  toast,
-} from "./dom.js";
-import { clamp, roundTo } from "./format.js";
-import { numberBox } from "./number.js";
+import { button, byId, html, inputById, lineList, selectById, showText, toast } from "./dom.js";
+import { inputControl } from "./input_control.js";
+import { isOverridden, leadingSeat, ownSeatsOf, targetAt } from "./listed_targets.js";
 import { isUnrecorded, originLines } from "./origin.js";
-import { setInput } from "./situation_edits.js";
+import { isFound, LONG_LIST } from "./search.js";
+import { targetFolds } from "./situation_targets.js";
 import { announce, loadSituation, on, state, touched } from "./store.js";
 
-const SLIDER_STEPS = 100;
-const MOST_TARGETS = 16;
-
-/** @param {Input} input */
-export const rangeOf = (input) => state.scores?.ranges[input.name] ?? [0, 1];
-
-/** Unless it is set, this kind differs by target as "Now doing" says. @param {Input} input */
-const followsCurrent = (input) => input.kind === "current_target";
-
-/** The raw number of an input, for the situation or one of its targets. NaN while it follows.
- * @param {Input} input @param {Target} [target] */
-export function rawOf(input, target) {
-  const value =
-    target?.[input.name] ??
-    state.situation.values[input.name] ??
-    (followsCurrent(input) ? NaN : (state.scores?.values[input.name] ?? 0));
-  return input.choices.find((choice) => choice.label === value)?.raw ?? Number(value);
+/** The best target, if each has its own value of an input. @param {Input} input */
+function leadingTarget(input) {
+  const seat = isOverridden(input) ? leadingSeat(input) : undefined;
+  return seat && targetAt(seat);
 }
 
-/** @typedef {(given: number | string | undefined) => void} Setter */
-
-/** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
-function slider(input, label, set) {
-  const fine = () =>
-    10 ** Math.floor(Math.log10((rangeOf(input)[1] - rangeOf(input)[0]) / SLIDER_STEPS || 1));
-  const step = () => (input.is_whole ? Math.max(fine(), 1) : fine());
-  const box = numberBox(label, set, step);
-  const range = html("input", { type: "range", "aria-label": `${label} slider` });
-  range.oninput = () => set(roundTo(range.valueAsNumber, step() / 100));
-  return {
-    node: html("div", { class: "input" }, html("span", {}, input.name), box.node, range),
-    update(raw) {
-      const [min, max] = rangeOf(input);
-      setAttributes(range, { min, max, step: step() });
-      range.valueAsNumber = clamp(raw, min, max);
-      box.update(raw);
-    },
-  };
-}
-
-/** @param {Input} input @param {string} label @param {Setter} set @returns {Part<number>} */
-function chooser(input, label, set) {
-  const [yes, no] = input.kind === "gate" ? ["passes", "fails"] : ["true", "false"];
-  const choices = input.is_switch
-    ? [
-        ...(followsCurrent(input) ? [{ label: "automatic", raw: NaN, given: undefined }] : []),
-        { label: yes, raw: 1, given: 1 },
-        { label: no, raw: 0, given: 0 },
-      ]
-    : input.choices;
-  const other = html("option", { hidden: true });
-  const select = html(
-    "select",
-    { "aria-label": label },
-    ...choices.map((choice) => html("option", {}, choice.label)),
-    other,
-  );
-  select.onchange = () => set(choices[select.selectedIndex].given);
-  return {
-    node: html("div", { class: "input" }, html("span", {}, input.name), select),
-    update(raw) {
-      const place = choices.findIndex((choice) => Object.is(choice.raw, raw));
-      setText(other, String(raw));
-      if (choices[select.selectedIndex]?.raw !== raw)
-        select.selectedIndex = place < 0 ? choices.length : place;
-    },
-  };
+/** Sets an input, or leaves it out. Targets keep their own values, unless there is only one target.
+ * @param {Input} input @param {number | string | undefined} given */
+function setInput(input, given) {
+  const values = leadingTarget(input) ?? state.situation.values;
+  if (given === undefined) delete values[input.name];
+  else values[input.name] = given;
+  for (const own of [...(input.owned ?? []), ...input.tied]) delete state.situation.values[own];
+  touched();
 }
 
 /** @param {Input} input */
-export const isChoice = (input) => input.is_switch || input.choices.length > 0;
-
-/** @param {Input} input @param {string} label @param {Setter} set */
-const control = (input, label, set) => (isChoice(input) ? chooser : slider)(input, label, set);
-
-/** @typedef {{ action: string, place: number }} Seat */
-
-/** @param {Seat} seat @returns {Part<Seat>} */
-function targetPart({ action, place }) {
-  const target = () => state.situation.targets[action][place];
-  const inputs = state.outline.inputs.filter(
-    (input) => input.per_target && input.actions.includes(action),
+function unfoldTargets(input) {
+  const listers = ownSeatsOf(input).map(({ action }) => action);
+  const folds = [...byId("targets").querySelectorAll("details")].filter(({ dataset }) =>
+    listers.includes(dataset.lister ?? ""),
   );
-  const controls = inputs.map((input) =>
-    control(input, `${action} target ${place + 1} ${input.name}`, (raw) => {
-      if (raw === undefined) delete target()[input.name];
-      else target()[input.name] = raw;
-      touched();
-    }),
-  );
-  const name = html("span", { class: "grow" });
-  const remove = button(
-    "Remove",
-    () => {
-      state.situation.targets[action].splice(place, 1);
-      touched();
-    },
-    { class: "plain", "aria-label": `Remove target ${place + 1} of ${action}` },
-  );
+  for (const fold of folds) fold.open = true;
+  folds[0]?.querySelector("summary")?.focus({ preventScroll: true });
+  folds[0]?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Input} input @returns {Part<void>} */
+function inputPart(input) {
+  const control = inputControl(input, input.name, (given) => setInput(input, given));
+  const fields = html("fieldset", {}, control.node);
+  const hint = button("", () => unfoldTargets(input), {
+    class: "plain",
+    title: "Show the targets",
+  });
+  const node = html("div", {}, fields, hint);
   return {
-    node: html(
-      "div",
-      { class: "target" },
-      html("div", { class: "row" }, name, remove),
-      ...controls.map((part) => part.node),
-    ),
+    node,
     update() {
-      setText(
-        name,
-        `${target().name ?? `target ${place + 1}`}${target().current === true ? " (current)" : ""}`,
-      );
-      controls.forEach((part, i) => part.update(rawOf(inputs[i], target())));
-      controls.forEach(({ node }, i) =>
-        node.classList.toggle("unrecorded", isUnrecorded(inputs[i].name, target())),
-      );
+      const [count, isAll] = [ownSeatsOf(input).length, isOverridden(input)];
+      const some = count === 1 ? "1 target has its own" : `${count} targets have their own`;
+      fields.disabled = isAll && count > 1;
+      showText(hint, isAll ? count > 1 && "Each target has its own" : count > 0 && some);
+      node.hidden = !isFound(inputById("input-filter"), input.name);
+      control.node.classList.toggle("unrecorded", isUnrecorded(input.name));
+      control.update(leadingTarget(input));
     },
   };
 }
 
-/** @param {string} action @returns {Part<void>} */
-function targetsPart(action) {
-  const [summary, list] = [html("summary"), html("div")];
-  const show = keyedList(list, (/** @type {Seat} */ seat) => String(seat.place), targetPart);
-  const add = button(
-    "Add a target",
-    () => {
-      (state.situation.targets[action] ??= [Object.create(null)]).push(Object.create(null));
-      touched();
-    },
-    { class: "plain" },
-  );
-  const reset = button(
-    "Just one",
-    () => {
-      delete state.situation.targets[action];
-      touched();
-    },
-    { class: "plain", title: "One target, with the values above" },
-  );
-  return {
-    node: html("details", {}, summary, list, html("div", { class: "row" }, add, reset)),
-    update() {
-      const targets = state.situation.targets[action];
-      setText(summary, `Targets of ${action}: ${targets?.length ?? 1}`);
-      show((targets ?? []).map((_, place) => ({ action, place })));
-      add.disabled = (targets?.length ?? 0) >= MOST_TARGETS;
-      reset.hidden = !targets;
-    },
-  };
-}
-
-/** Whether every action that reads an input has targets with their own values of it. @param {Input} input */
-export function isOverridden(input) {
-  const hasOwn = (/** @type {string} */ action) =>
-    state.situation.targets[action]?.every((target) => input.name in target);
-  return input.per_target && input.actions.every(hasOwn);
-}
-
-/** An input's value; where targets have their own, the best target's. @param {Input} input */
-export function leadingRaw(input) {
-  const candidates = isOverridden(input) ? state.scores?.report.candidates : undefined;
-  const best = candidates?.find(({ action, index }) => index && input.actions.includes(action));
-  return rawOf(input, best && state.situation.targets[best.action]?.[(best.index ?? 1) - 1]);
-}
-
-/** @type {Part<number>[]} */
-let controls = [];
 /** @type {Part<void>[]} */
-let groups = [];
+let controls = [];
 
 function build() {
   const { inputs, actions } = state.outline;
-  controls = inputs.map((input) => control(input, input.name, (raw) => setInput(input.name, raw)));
-  groups = actions.filter((action) => action.targeted).map((action) => targetsPart(action.name));
+  controls = inputs.map(inputPart);
+  byId("input-filter").hidden = inputs.length <= LONG_LIST;
   byId("inputs").replaceChildren(...controls.map((part) => part.node));
-  byId("targets").replaceChildren(...groups.map((part) => part.node));
   const names = actions.map((action) => html("option", { value: action.name }, action.name));
   const between = state.outline.groups.map(({ name }) =>
     html("option", { value: name }, `nothing, but in ${name}`),
@@ -218,16 +91,15 @@ function setCurrent() {
 
 export function startSituation() {
   const showOrigin = lineList(byId("origin"));
+  const updateTargets = targetFolds(byId("targets"), inputById("input-filter"));
   const update = () => {
-    state.outline.inputs.forEach((input, i) => {
-      controls[i].update(leadingRaw(input));
-      controls[i].node.classList.toggle("idle", isOverridden(input));
-      controls[i].node.classList.toggle("unrecorded", isUnrecorded(input.name));
-    });
-    for (const group of groups) group.update();
-    selectById("current").value = state.situation.current ?? "";
+    for (const control of controls) control.update();
+    byId("no-inputs").hidden = controls.length === 0 || controls.some(({ node }) => !node.hidden);
+    updateTargets();
+    selectById("current").value = byId("current").title = state.situation.current ?? "";
     showOrigin([...originLines(), ...ownValues()]);
   };
+  byId("input-filter").oninput = update;
   byId("current").onchange = setCurrent;
   byId("reset-situation").onclick = () => {
     announce("touch");

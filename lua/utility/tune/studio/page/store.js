@@ -96,9 +96,13 @@ export function given({ values, current, targets } = state.situation) {
 
 /** Whether a step's target is worth naming: a situation gives each action one unless it lists them.
  * @param {Partial<Step>} step */
-export const isListed = ({ action = "", target }) =>
+export const isListed = ({ action, target }) =>
   target !== undefined &&
-  (state.scores?.recorded !== undefined || action in state.situation.targets);
+  (state.scores?.recorded !== undefined ||
+    state.outline.actions.some(
+      ({ name, list }, _, all) =>
+        name in state.situation.targets && list === all.find((each) => each.name === action)?.list,
+    ));
 
 /** Asks about the brain that is open.
  * @template {string} Route @param {Route} route @param {object} [body] */
@@ -227,7 +231,7 @@ export function touched() {
 }
 
 /** @param {Given} from */
-function situationOf(from) {
+export function situationOf(from) {
   const situation = emptySituation();
   for (const [name, value] of Object.entries(from)) {
     if (name === "targets" && typeof value === "object") Object.assign(situation.targets, value);

@@ -1,6 +1,6 @@
 // What would make a loser win.
 import { latestOnly } from "./api.js";
-import { button, byId, html } from "./dom.js";
+import { button, byId, html, wrapping } from "./dom.js";
 import { shortNumber, STATUS_TEXT } from "./format.js";
 import { Offer } from "./offer.js";
 import { isFound, LONG_LIST } from "./search.js";
@@ -36,7 +36,7 @@ function remedyButton(remedy, offer) {
   const title = path ? "Make this edit" : "Go to this situation";
   const node = button("", () => apply(remedy, offer), { class: "remedy", title });
   node.append(
-    html("span", {}, path ?? input),
+    html("span", {}, ...wrapping(path ?? input ?? "")),
     " ",
     html("span", { class: "figure" }, `${from} → ${value ?? shortNumber(remedy.to, 5)}`),
   );

@@ -1,29 +1,30 @@
-// What routes/map.lua sends.
+// What routes/map.lua sends; decision_map.lua describes it.
 
 interface Axis {
   input: string;
-  lo: number;
-  hi: number;
-  values: number[];
-  is_boolean?: true;
+  values: InputChange["value"][];
+  raws: number[];
+  names?: string[];
 }
 
-interface Share {
+interface Region {
   action: string | false;
-  share: number;
-  /** The same by first step. */
-  steps?: Share[];
+  chain?: string[];
+  is_refused?: true;
 }
 
 interface DecisionMap {
-  actions: string[];
   x: Axis;
   y?: Axis;
-  /** Over two inputs: for each row, places among the actions; 0 is none. */
-  winners: string[];
-  scores?: Record<string, number[]>;
-  shares: Share[];
+  /** From the bottom up: places among the regions, with spaces between. */
+  rows: string[];
+  regions: Region[];
+  /** Along one input: each action's, with spaces between. */
+  scores?: Record<string, string>;
 }
+
+/** A column and a row of a map. */
+type Cell = [number, number];
 
 interface Answers {
   map: DecisionMap;

@@ -65,6 +65,9 @@ interface Card {
 interface Action extends Card {
   aggregator: string;
   targeted: boolean;
+  /** The same for actions that have one list of targets. */
+  list?: number;
+  include_self?: boolean;
   fallback?: boolean;
   means?: boolean;
   /** Its own name, if it is an advert. An action may have that too. */
@@ -84,8 +87,7 @@ interface Input {
   owned?: string[];
   /** The input that a fact reads, or the facts that read an input. Left out, they follow it. */
   tied: string[];
-  /** `given` is `raw`, unless the tools would read that number as a key. */
-  choices: { label: string; raw: number; given: number | string }[];
+  choices: { label: string; raw: number }[];
 }
 
 interface Outline {
