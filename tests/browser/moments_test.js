@@ -12,12 +12,9 @@ function play(body) {
 }
 
 async function goToLast(agent) {
+  await page.check("#mirror");
   await page.locator("#agent option", { hasText: agent }).click();
-  await shows("#runs", /\S/);
-  await eventually(async () => {
-    await page.locator("#scrub").press("End");
-    assert.match(await page.innerText("#origin"), new RegExp(`Agent ${agent} at`));
-  });
+  await shows("#origin", new RegExp(`Agent ${agent} at`));
 }
 
 const CAMP = `
@@ -120,9 +117,9 @@ test("a moment from above is a heat map, by score or by a term, whose squares gi
   await squares.filter({ hasText: "(10.5, 6.5)" }).click();
   await shows(
     "#above-terms",
-    /hide → \(10.5, 6.5\)[^]*danger\s+0.9167\s+0.083\s+distance\s+4\s+0.556/,
+    /hide → \(10.5, 6.5\)[^]*danger\s+0.8333\s+0.167\s+distance\s+4\s+0.556/,
   );
-  await shows('article[aria-label="hide"]', /→ \(10.5, 6.5\)[^]*0.083/);
+  await shows('article[aria-label="hide"]', /→ \(10.5, 6.5\)[^]*0.167/);
 
   await type("scout/loot.weight", 5);
   await page.locator("#above-picture circle.winner").waitFor();

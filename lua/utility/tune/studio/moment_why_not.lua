@@ -68,7 +68,8 @@ return function(moment, edits, answer, pause)
     local remedy = can_try and not own.wins and answer[key]
     own[key] = remedy and wins_with(remedy.path, remedy.to) and remedy or nil
   end
-  for _, number in ipairs(tables.by_name(moment.brain.outline.actions)[action].numbers) do
+  local card = tables.by_name(moment.brain.outline.actions)[action] ---@type table
+  for _, number in ipairs(card.numbers) do
     if number.key == "weight" and status == "lost" and can_try and not moment.is_variant then
       own.weight = least_weight(wins_with, number.path, edits.applied[number.path] or number.value)
     end
