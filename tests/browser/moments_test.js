@@ -105,7 +105,7 @@ test("a moment from above is a heat map, by score or by a term, whose squares gi
   const colours = async () =>
     new Set(await squares.evaluateAll((all) => all.map((each) => each.getAttribute("fill")))).size;
   await eventually(async () => assert.equal(await squares.count(), 49));
-  await shows("#omitted", /8 more targets not listed/);
+  await shows("#omitted", /41 more targets not listed/);
   const winner = (await page.innerText("#winner")).split("\n")[0];
   const ring = await page.locator("#above-picture .winner").boundingBox();
   await page.mouse.click(ring.x + ring.width / 2, ring.y + ring.height / 2);

@@ -13,7 +13,7 @@ local request = require "utility.tune.studio.request"
 local situation_text = require "utility.tune.model.situation_text"
 local tables = require "utility.tables"
 
-local MOST_OTHER_TARGETS = 40
+local MOST_OF_AN_ACTION, MOST_OTHER_TARGETS = 8, 40
 
 ---The best candidate of each action, those that must be shown, and a few more.
 ---@generic T: { action: string, key: string, status: string }
@@ -21,12 +21,13 @@ local MOST_OTHER_TARGETS = 40
 ---@param is_wanted table<string|false, true> By key.
 ---@return T[]
 local function leading(candidates, is_wanted)
-  local kept, is_listed, spare = {}, {}, MOST_OTHER_TARGETS
+  local kept, counts, spare = {}, {}, MOST_OTHER_TARGETS
   for _, candidate in ipairs(candidates) do
     local kind = (candidate.status == "means" and "means " or "any ") .. candidate.action
-    local is_other = is_listed[kind] and not is_wanted[candidate.key]
-    kept[#kept + 1] = (not is_other or spare > 0) and candidate or nil
-    is_listed[kind], spare = true, spare - (is_other and 1 or 0)
+    local before = counts[kind] or 0
+    if before == 0 or is_wanted[candidate.key] or (before < MOST_OF_AN_ACTION and spare > 0) then
+      kept[#kept + 1], counts[kind], spare = candidate, before + 1, spare - math.min(before, 1)
+    end
   end
   return kept
 end

@@ -161,6 +161,9 @@ function draw() {
   setText(byId("above-most"), shortNumber(most, 3));
   listTerms(picked ?? winners[0]);
   const notes = [
+    report?.action !== undefined &&
+      winners.length === 0 &&
+      `The winner, ${report.action}, has no place here.`,
     !shown.agent && "The agent's position was not recorded.",
     shown.unplaced > 0 && `${counted(shown.unplaced, "candidate")} had no position.`,
     shown.omitted > 0 && `The worst ${counted(shown.omitted, "candidate")} are not drawn.`,
@@ -168,15 +171,17 @@ function draw() {
   showText(byId("above-note"), notes.filter(Boolean).join(" "));
 }
 
-let drawnFor = "";
+let fetchedFor = "";
+/** @type {string | undefined} */
+let drawnPick;
 
 const fetchAbove = latestOnly(async () => {
   const line = state.moment?.line;
   const key = JSON.stringify([line, state.shape, state.status?.revision]);
-  if (key !== drawnFor)
+  if (key !== fetchedFor)
     shown = line && (await askOfBrain("above", { moment: line }).catch(() => undefined));
-  drawnFor = key;
-  draw();
+  if (key !== fetchedFor || state.picked !== drawnPick) draw();
+  [fetchedFor, drawnPick] = [key, state.picked];
 });
 
 export function startAbove() {

@@ -82,7 +82,7 @@ function shapes(ground) {
       const [node, share] = [shape(each, "spot"), ground.shareOf(each)];
       setAttributes(node, Number.isNaN(share) ? { class: "spot unscored" } : { fill: heat(share) });
       node.append(svg("title", {}, ground.labelOf(each)));
-      node.onclick = () => ground.onPick(each);
+      node.onpointerdown = () => ground.onPick(each);
       return node;
     });
   const agent = ground.agent && place(ground.agent);
