@@ -65,9 +65,9 @@ print_total() {
 run_tests() {
     local grand_tally=${TALLY:-/dev/null}
     unset TALLY
-    tally=$(mktemp)
-    trap 'rm -f "$tally"' EXIT
-    export UTILITY_ROOT=$root UTILITY_BUILD=$build LUA SANITIZE
+    tally=$(mktemp) XDG_STATE_HOME=$(mktemp -d) # No studio may find the drafts of a real one.
+    trap 'rm -rf "$tally" "$XDG_STATE_HOME"' EXIT
+    export UTILITY_ROOT=$root UTILITY_BUILD=$build LUA SANITIZE XDG_STATE_HOME
     export UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
     # The leak checker can misread, and crash on, the thread-local memory of a loaded module.
     export ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0

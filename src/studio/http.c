@@ -9,6 +9,7 @@
 #define _DARWIN_C_SOURCE        /* NOLINT: without it, macOS then hides INADDR_LOOPBACK. */
 
 #include "binding/values/compat.h"
+#include "studio/files.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -273,11 +274,23 @@ static void note_signal(int number) {
     (void)signal(number, SIG_DFL);
 }
 
+#ifdef SIGHUP
+/* A terminal that closes and its shell each send one. */
+static void note_hangup(int number) {
+    (void)signal(number, SIG_IGN);
+    caught_signal = number;
+}
+#endif
+
 /* Lua's own way with Ctrl+C is an error, which any pcall on the way might swallow. */
 static int http_catch_signals(lua_State *L) {
     (void)L;
     (void)signal(SIGINT, note_signal);
     (void)signal(SIGTERM, note_signal);
+#ifdef SIGHUP
+    if (signal(SIGHUP, note_hangup) == SIG_IGN) /* As under nohup. */
+        (void)signal(SIGHUP, SIG_IGN);
+#endif
     return 0;
 }
 
@@ -305,5 +318,6 @@ int luaopen_utility_http(lua_State *L) {
     lua_setfield(L, -2, "__index");
     lua_newtable(L);
     ut_lua_setfuncs(L, functions, 0);
+    ut_studio_add_file_functions(L);
     return 1;
 }

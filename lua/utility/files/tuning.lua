@@ -141,14 +141,16 @@ end
 ---@param subject utility.Subject
 ---@param changes table<string, number> By the subject's paths.
 ---@param base? string The text to build on in place of the file's, whose lines then stay as comments.
+---@param amend? fun(old: string): string Changes the file's text first.
 ---@return string[]? lost With a `base`: the file's settings that no longer apply.
 ---@return string? message
-function tuning.write(path, subject, changes, base)
+function tuning.write(path, subject, changes, base, amend)
   local _, message = check.try(project.with, project.of(PLACE, subject), changes)
   local old, problem = tuning.old_text(path, subject)
   if message or not old then
     return nil, message or problem
   end
+  old = amend and amend(old) or old
   if base and not base:find(HAS_HEADER) and (old == "" or old:find(HAS_HEADER)) then
     base = HEADER .. "\n" .. base
   end

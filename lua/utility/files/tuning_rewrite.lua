@@ -36,7 +36,7 @@ end
 
 ---@param line string
 ---@return utility.files.Setting?
-local function setting_of(line)
+function rewrite.setting_of(line)
   local trimmed = encoding.trim(line)
   local is_setting = #line <= tuning_line.LONGEST and not tuning_line.is_remark(trimmed)
   return is_setting and tuning_line.split(trimmed) or nil
@@ -48,7 +48,7 @@ end
 local function read_lines(subject, old)
   local lines, settings, typed, members = {}, {}, {}, project.members(subject)
   for i, line in ipairs(tuning_line.all(old)) do
-    lines[i] = { line = line, setting = setting_of(line), paths = {} }
+    lines[i] = { line = line, setting = rewrite.setting_of(line), paths = {} }
     if lines[i].setting then
       settings[#settings + 1], typed[#settings + 1] = lines[i], lines[i].setting.path
     end
@@ -116,7 +116,7 @@ end
 ---@param lines string[]
 ---@param like string A text whose line ends it gets.
 ---@return string
-local function joined(lines, like)
+function rewrite.joined(lines, like)
   local ending = like:find("\r\n", 1, true) and "\r\n" or "\n"
   return table.concat(lines, ending) .. ending
 end
@@ -152,7 +152,7 @@ function rewrite.text(subject, changes, old)
           .. written_number(number, self.has_commas)
     end
   end
-  return joined(lines, old)
+  return rewrite.joined(lines, old)
 end
 
 ---@param setting utility.files.Setting
@@ -169,11 +169,11 @@ end
 function rewrite.keep_old(new, old)
   local lines, present, in_force, lost = tuning_line.all(new), { [""] = true }, {}, {}
   for _, line in ipairs(lines) do
-    local setting = setting_of(line)
+    local setting = rewrite.setting_of(line)
     present[line], in_force[setting and meaning(setting) or ""] = true, true
   end
   for _, line in ipairs(tuning_line.all(old)) do
-    local setting = setting_of(line)
+    local setting = rewrite.setting_of(line)
     local comment = tuning_line.is_remark(encoding.trim(line)) and line or "# " .. line
     if setting and not in_force[meaning(setting)] then
       lost[#lost + 1] = setting.path .. " = " .. setting.typed
@@ -184,7 +184,7 @@ function rewrite.keep_old(new, old)
       present[REPLACED] = true
     end
   end
-  return joined(lines, new), lost
+  return rewrite.joined(lines, new), lost
 end
 
 ---Whether a file that is about to be rewritten is something else, such as the brain's source.
@@ -200,7 +200,7 @@ function rewrite.is_foreign(path, old)
     elseif trimmed:find("^return[ {(]") or #line > tuning_line.LONGEST then
       return true
     elseif not tuning_line.is_remark(trimmed) then
-      balance = balance + ((trimmed:find("^[^{(]*=[^{]*$") or setting_of(line)) and 1 or -1)
+      balance = balance + ((trimmed:find("^[^{(]*=[^{]*$") or rewrite.setting_of(line)) and 1 or -1)
     end
   end
   return balance < 0 or old:find("%S") ~= nil and encoding.fold(path):find("%.lua$") ~= nil

@@ -105,7 +105,7 @@ describe("editing in the studio", function()
   it("shows a tuning file that someone has broken, until it is mended", function()
     local path = folder:write("guard.tuning", "flee.weight = 7\n")
     local studio = start { GUARD, "--tuning", path }
-    shell.write(path, "flee.wieght = 8\n")
+    shell.write(path, "flee.weight = eight\n")
     assert.matches("line 1", studio:await(has_conflict).tuning.conflict.problem)
     assert.is_nil((studio:try("save")))
     shell.write(path, "flee.weight = 8\n")

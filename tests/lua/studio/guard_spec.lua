@@ -47,6 +47,9 @@ describe("the studio's server", function()
       { 403, { Host = own .. "@game.example" } },
       { 403, { Host = "game.example", Origin = "http://game.example" } },
       { 403, { Origin = "http://game.example" } },
+      { 403, { Host = "[::1].game.example" } },
+      { 403, { Host = "[::2]:9000" } },
+      { 403, { Host = "[::1]:9000", Origin = "http://[::1]:9001" } },
       { 403, { Origin = "null" } },
       { 403, { Origin = "http://" .. own .. "0" } },
       { 403, { origin = "http://" .. own, ORIGIN = "http://game.example" } },
@@ -59,8 +62,15 @@ describe("the studio's server", function()
     assert.equal(403, (studio:send("GET", "/", { Host = "game.example" })))
     assert.equal(405, (studio:send("OPTIONS", "/api/edit")))
     assert.same({}, studio:call("view").changes)
-    local tunnel = { Host = "localhost:9000", Origin = "http://localhost:9000" }
-    assert.equal(200, (studio:send("POST", "/api/edit", tunnel, EDIT)))
+  end)
+
+  it("serves each name for loopback, at a forwarded port or none", function()
+    local studio = start { GUARD }
+    for _, host in ipairs { "localhost:9000", "LOCALHOST", "[::1]:9000", "[::1]", "127.0.0.1:8" } do
+      local tunnel = { Host = host, Origin = "http://" .. host }
+      assert.equal(200, (studio:send("GET", "/", { Host = host })), host)
+      assert.equal(200, (studio:send("POST", "/api/edit", tunnel, EDIT)), host)
+    end
   end)
 
   it("takes a request of 1 MB and no more, whether or not its size is announced", function()
@@ -91,7 +101,8 @@ describe("the studio's server", function()
     for _, body in ipairs { "", "{", "7", "null", ("["):rep(5000), deep } do
       assert.equal(400, (studio:send("POST", "/api/edit", nil, body)))
     end
-    local keys = { "numbers", "gesture", "situation", "choice", "action", "x", "y", "wanted" }
+    local keys =
+      { "numbers", "keys", "shape", "gesture", "situation", "choice", "action", "x", "y", "wanted" }
     for route in pairs(require "utility.tune.studio.routes") do
       for _, junk in ipairs { true, 1e308, "os.exit()", { 1, { 2 } }, { health = "x" } } do
         local asked = { agent = junk, span = junk, t = junk, scenario = junk, free = junk }
@@ -132,7 +143,7 @@ describe("the studio's server", function()
     assert.matches("both the brain and the tuning", refusal(GUARD, "--tuning", GUARD))
     assert.matches(
       "line 1.*flee.weight",
-      refusal(GUARD, "--tuning", folder:write("t", "flee.wieght = 2"))
+      refusal(GUARD, "--tuning", folder:write("t", "flee.weight = -2"))
     )
   end)
 

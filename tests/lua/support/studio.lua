@@ -10,24 +10,29 @@ Studio.__index = Studio
 local PATIENCE = 30 -- Seconds, for a machine that is busy with other tests.
 
 -- Returns { pid, port }, with the methods below. The shell prints its own id and then becomes Lua.
-function Studio.start(arguments, program)
+-- Its drafts go in the folder `state`.
+function Studio.start(state, arguments, program)
   local words, errors = {}, os.tmpname()
   for i, word in ipairs(arguments) do
     words[i] = shell.quote(word)
   end
-  local format = "sh -c 'echo $$; exec \"$@\"' sh %s studio %s --port 0 --no-open 2>%s; echo $?"
-  local pipe =
-    assert(io.popen(format:format(program or command.line, table.concat(words, " "), errors)))
+  local format = "XDG_STATE_HOME=%s sh -c 'echo $$; exec \"$@\"' sh "
+    .. "%s studio %s --port 0 --no-open 2>%s; echo $?"
+  program = program or command.line
+  local line = format:format(shell.quote(state), program, table.concat(words, " "), errors)
+  local pipe = assert(io.popen(line))
   local self = setmetatable({ pipe = pipe, errors = errors, pid = pipe:read("*l") }, Studio)
+  self.state = state
   self.port = tonumber(pipe:read("*l"):match("http://127%.0%.0%.1:(%d+)/"))
   assert(self.port, shell.read(errors))
   return self
 end
 
--- Presses Ctrl+C, and returns the exit status and the standard error.
-function Studio:stop()
+-- Presses Ctrl+C or sends that signal, and returns the exit status and the standard error.
+function Studio:stop(signal)
   if not self.status then
-    shell.run { "kill", "-INT", self.pid }
+    self.signal = signal
+    shell.run { "kill", "-" .. (signal or "INT"), self.pid }
     self.status = tonumber(self.pipe:read("*a"):match("(%d+)\n$"))
     self.stderr = shell.read(self.errors)
     self.pipe:close()
@@ -85,17 +90,24 @@ function Studio:await(holds)
   end
 end
 
--- `local start = require "support.studio"(after_each)`: each studio must then stop cleanly.
+-- `local start = require "support.studio"(after_each)`: each studio must then stop cleanly. Those of
+-- one test share a folder for drafts.
 return function(after_each)
-  local running = {}
+  local running, state = {}, nil
   after_each(function()
     while running[1] do
-      local status, stderr = table.remove(running):stop()
-      assert(status == 130 and not stderr:find("Sanitizer"), stderr)
+      local studio = table.remove(running)
+      local status, stderr = studio:stop()
+      assert((studio.signal or status == 130) and not stderr:find("Sanitizer"), stderr)
     end
+    if state then
+      shell.remove(state)
+    end
+    state = nil
   end)
   return function(...)
-    running[#running + 1] = Studio.start(...)
+    state = state or shell.tempdir()
+    running[#running + 1] = Studio.start(state, ...)
     return running[#running]
   end
 end

@@ -1,13 +1,23 @@
 -- The numbers that differ from the project's source, and their history. A set of changes is never
 -- altered once made, so the history only has to keep the old ones.
 
+local Places = require "utility.tune.studio.places"
 local check = require "utility.declare.check"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local tuning = require "utility.files.tuning"
+local value = require "utility.declare.value"
 
----@alias utility.studio.Changes table<string, number> By the paths of the project.
+---By *key*. That is a path of the project, unless the change's curve is gone: another curve may have
+---the path by now, so a NUL and a number follow it.
+---@alias utility.studio.Changes table<string, number>
+
+---Gives changes that were made on an earlier source the keys that they have in this one.
+---@alias utility.studio.Carry fun(changes: utility.studio.Changes): utility.studio.Changes
+
+---All but the first are *set aside*: for a member that the game may yet show, for a name that the
+---source lacks or a number that it refuses, and for a curve that it has lost.
+---@alias utility.studio.State "applied"|"waiting"|"aside"|"gone"
 
 ---@class utility.studio.Edits
 ---@field source utility.declare.Project
@@ -19,6 +29,10 @@ local tuning = require "utility.files.tuning"
 ---@field revision integer
 ---@field past utility.studio.Changes[]
 ---@field future utility.studio.Changes[]
+---@field places utility.studio.Places Of the source.
+---@field last_gone integer The number in the latest such key.
+---@field private earlier? utility.studio.Places Of the source before.
+---@field private anchors table<string, utility.studio.Anchor> Of the keys that have lost their place.
 ---@field private gesture? string
 local Edits = {}
 Edits.__index = Edits
@@ -36,6 +50,13 @@ function Edits.differences(a, b)
     end
   end
   return text.sorted_keys(differing)
+end
+
+---@param key string
+---@return string
+function Edits.path_of(key)
+  local ending = key:find("\0", 1, true)
+  return ending and key:sub(ending + 1):find("^%d+$") and key:sub(1, ending - 1) or key
 end
 
 ---As many of the changes as a project can take. Those of one curve stand or fall together at first,
@@ -71,38 +92,164 @@ end
 ---@private
 ---@param changes utility.studio.Changes
 function Edits:become(changes)
-  local edited = check.try(project.with, self.source, changes)
-  self.applied = edited and changes or salvage(self.source, changes)
+  local placed = {}
+  for key, number in pairs(changes) do
+    placed[key] = self.places:find(key) and number
+  end
+  local edited = check.try(project.with, self.source, placed)
+  self.applied = edited and placed or salvage(self.source, placed)
   self.project = edited or project.with(self.source, self.applied)
   self.subject = project.value(self.project)
   self.changes, self.revision, self.gesture = changes, self.revision + 1, nil
 end
 
----Keeps the changes, over a source that has been edited.
+---@param key string
+---@return utility.studio.State
+function Edits:state(key)
+  return self.applied[key] and "applied"
+    or Edits.path_of(key) ~= key and "gone"
+    or self.places:is_for_others(key) and "waiting"
+    or "aside"
+end
+
+---@param key string
+---@return utility.studio.Anchor? anchor Nil for one that has never had a place.
+function Edits:anchor(key)
+  return self.places:anchor(key) or self.anchors[key]
+end
+
+---A key for a change whose curve is gone: its own among `known`, or else a new one.
+---@param path string
+---@param number? number
+---@param known? utility.studio.Changes
+---@return string
+function Edits:gone_key(path, number, known)
+  for _, key in ipairs(text.sorted_keys(known or {})) do
+    if known and known[key] == number and key ~= path and Edits.path_of(key) == path then
+      return key
+    end
+  end
+  self.last_gone = self.last_gone + 1
+  return ("%s\0%d"):format(path, self.last_gone)
+end
+
+---The keys that an earlier one has now. A path without a prefix may turn out to be of several brains.
+---@private
+---@param key string
+---@param anchor? utility.studio.Anchor
+---@return string[]
+function Edits:heirs(key, anchor)
+  local was_gone = Edits.path_of(key) ~= key
+  if not anchor then
+    local paths = not was_gone and self.places:resolve({ key })[1] or {}
+    return paths[1] and paths or { key }
+  end
+  local path, state = self.places:locate(anchor, was_gone)
+  if state ~= "found" then
+    path = was_gone and key or state == "gone" and self:gone_key(path) or path
+    self.anchors[path] = anchor
+  end
+  return { path }
+end
+
+---Where two changes come to one number, the one that was set aside stays so.
+---@private
+---@param earlier utility.studio.Places
+---@param anchor_of fun(key: string): utility.studio.Anchor?
+---@return utility.studio.Carry
+function Edits:carrier(earlier, anchor_of)
+  local heirs = {}
+  return function(changes)
+    local carried, has_moved = {}, false
+    for key in pairs(changes) do
+      has_moved = has_moved or not heirs[key] or heirs[key][1] ~= key or heirs[key][2] ~= nil
+    end
+    for _, had_place in ipairs(has_moved and { true, false } or {}) do
+      for _, key in ipairs(text.sorted_keys(changes)) do
+        heirs[key] = heirs[key] or self:heirs(key, anchor_of(key))
+        for _, heir in ipairs((earlier:find(key) ~= nil) == had_place and heirs[key] or {}) do
+          local is_taken = (carried[heir] or changes[key]) ~= changes[key]
+          carried[is_taken and self:gone_key(Edits.path_of(heir)) or heir] = changes[key]
+        end
+      end
+    end
+    return has_moved and carried or changes
+  end
+end
+
+---@private
+---@param revise fun(changes: utility.studio.Changes): utility.studio.Changes
+function Edits:revise_history(revise)
+  local changes = revise(self.changes)
+  for _, steps in ipairs { self.past, self.future } do
+    for i, step in ipairs(steps) do
+      steps[i] = revise(step)
+    end
+  end
+  self:become(changes)
+end
+
+---Keeps each change, in the history too, with its number in a source that has been edited.
 ---@param source utility.declare.Project
+---@return utility.studio.Carry
 function Edits:rebase(source)
-  self.source, self.originals = source, project.numbers(source)
-  self:become(self.changes)
+  local earlier, anchors = self.places, self.anchors
+  self.source, self.originals, self.places = source, project.numbers(source), Places.new(source)
+  self.earlier, self.anchors = earlier, {}
+  local carry = self:carrier(earlier, function(key)
+    return earlier:anchor(key) or anchors[key]
+  end)
+  self:revise_history(carry)
+  return carry
 end
 
 ---@param source utility.declare.Project
----@param changes utility.studio.Changes
 ---@return utility.studio.Edits
-function Edits.new(source, changes)
-  local self = setmetatable({ changes = changes, revision = 0, past = {}, future = {} }, Edits)
-  self:rebase(source)
+function Edits.new(source)
+  local self = { changes = {}, revision = 0, past = {}, future = {}, anchors = {}, last_gone = 0 }
+  self.places = Places.new(source)
+  setmetatable(self, Edits):rebase(source)
   return self
 end
 
----Adds changes as if they had been there from the start.
----@param added utility.studio.Changes
-function Edits:underlay(added)
-  for _, steps in ipairs { self.past, self.future } do
-    for i, changes in ipairs(steps) do
-      steps[i] = tables.merged(added, changes)
-    end
+---Takes the changes of an earlier run of the studio in place of these.
+---@param changes utility.studio.Changes
+---@param anchors table<string, utility.studio.Anchor>
+---@param last_gone integer
+---@return utility.studio.Carry
+function Edits:restore(changes, anchors, last_gone)
+  self.last_gone = math.max(self.last_gone, last_gone)
+  local carry = self:carrier(self.places, function(key)
+    return anchors[key]
+  end)
+  self:become(carry(changes))
+  return carry
+end
+
+---Sets numbers as if they had always been so: no undo takes them back.
+---@param numbers table<string, number|false>
+function Edits:adopt(numbers)
+  if next(numbers) then
+    self:revise_history(function(old)
+      local new = tables.copy(old)
+      for key, number in pairs(numbers) do
+        new[key] = number or nil
+      end
+      return new
+    end)
   end
-  self:become(tables.merged(added, self.changes))
+end
+
+---Whether a path means another number than it did before the source last changed.
+---@param path string
+---@return boolean
+function Edits:has_moved(path)
+  local anchor = self.earlier and self.earlier:anchor(path)
+  if not anchor then
+    return false
+  end
+  local now, state = self.places:locate(anchor)
+  return now ~= path or state ~= "found"
 end
 
 ---Replaces all the changes, as one step of the history.
@@ -157,21 +304,45 @@ function Edits:redo()
   self:travel(self.future, self.past)
 end
 
----The changes as the page lists them.
----@return { path: string, from: number?, to: number, lost: boolean }[]
-function Edits:list()
-  local list = {}
-  for i, path in ipairs(text.sorted_keys(self.changes)) do
-    list[i] = { path = path, from = self.originals[path], to = self.changes[path] }
-    list[i].lost = not self.applied[path]
+---The brain on whose page a member's numbers are, if any.
+---@param source utility.declare.Project
+---@param member utility.declare.Member
+---@param open? string The one to prefer.
+---@return string?
+local function brain_showing(source, member, open)
+  local found = member.is == "brain" and member.name or nil
+  for _, brain in ipairs(member.is == "advert" and source.brains or {}) do
+    if value.spec(brain.value).plan.adverts and (not found or brain.name == open) then
+      found = brain.name
+    end
   end
-  return list
+  return found
 end
 
----The changes as a tuning file.
----@return string
-function Edits:text()
-  return tuning.format(self.source.given, self.applied)
+---@class utility.studio.Change
+---@field path string
+---@field key? string If it is not the path.
+---@field from? number
+---@field to number
+---@field lost utility.studio.State|false False if it is applied.
+---@field brain? string In a project.
+
+---@param open? string The brain that the page shows.
+---@return utility.studio.Change[]
+function Edits:list(open)
+  local list = {}
+  for i, key in ipairs(text.sorted_keys(self.changes)) do
+    local path, member = Edits.path_of(key), not self.source.is_lone and self.places:find(key)
+    list[i] = {
+      path = path,
+      key = key ~= path and key or nil,
+      from = self.originals[key],
+      to = self.changes[key],
+      lost = not self.applied[key] and self:state(key),
+      brain = member and brain_showing(self.source, member, open) or nil,
+    }
+  end
+  return list
 end
 
 return Edits

@@ -11,7 +11,7 @@ local security = {}
 
 security.LARGEST_BODY = 1024 * 1024
 
-local OWN_HOSTS = { ["127.0.0.1"] = true, localhost = true }
+local OWN_HOSTS = { ["127.0.0.1"] = true, ["[::1]"] = true, localhost = true }
 local POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 ---@param request utility.studio.Request
@@ -20,9 +20,9 @@ local POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-a
 function security.refusal(request)
   local headers = request.headers
   local host = (headers.host or ""):lower()
-  -- Any port will do, since a tunnel may change it.
+  -- Any port will do, since a tunnel may change it, and may listen on IPv6.
   if not OWN_HOSTS[host:match("^(.*):%d+$") or host] then
-    return 403, "the studio answers only to 127.0.0.1 and localhost"
+    return 403, "the studio answers only to 127.0.0.1, [::1] and localhost"
   elseif headers.origin and headers.origin:lower() ~= "http://" .. host then
     return 403, "the studio answers only its own page"
   elseif not request.body then

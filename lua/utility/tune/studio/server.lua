@@ -78,7 +78,7 @@ function server.listen(port)
   return listener, reason and ("cannot listen on port %d: %s; try --port 0"):format(port, reason)
 end
 
----Serves until Ctrl+C or `kill`.
+---Serves until Ctrl+C, `kill` or the terminal's closing.
 ---@param listener table
 ---@param session utility.studio.Session
 ---@param on_ready fun()

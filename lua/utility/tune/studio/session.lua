@@ -1,6 +1,7 @@
 -- All that the studio knows: the project and its edits, the game and the scenarios. The page holds
 -- only what it is looking at, so it can be reloaded, or open twice.
 
+local Draft = require "utility.tune.studio.draft"
 local Edits = require "utility.tune.studio.edits"
 local Game = require "utility.tune.studio.game"
 local OpenBrain = require "utility.tune.studio.open_brain"
@@ -18,8 +19,9 @@ local text = require "utility.text"
 ---@class utility.studio.Session
 ---@field paths utility.studio.Paths
 ---@field file utility.studio.ProjectFile|utility.studio.TracedProject
----@field edits utility.studio.Edits Nil, like the next two, until the traces have a brain.
+---@field edits utility.studio.Edits Nil, like the next three, until the traces have a brain.
 ---@field tuning utility.studio.TuningFile
+---@field draft utility.studio.Draft
 ---@field scenarios utility.studio.Scenarios
 ---@field game utility.studio.Game
 ---@field last_moment? { key: string, moment: utility.studio.Moment }
@@ -53,8 +55,9 @@ end
 ---@private
 ---@param whole utility.declare.Project
 function Session:begin(whole)
-  self.edits = Edits.new(whole, {})
+  self.edits = Edits.new(whole)
   self.tuning, self.game.edits = TuningFile.new(self.paths.tuning, self.edits), self.edits
+  self.draft = Draft.open(self.file.path, self.edits, self.tuning)
   self:take_source()
   self.scenarios = Scenarios.new(self.paths.scenarios, self.edits, self.game, self.first_brain)
 end
@@ -78,7 +81,8 @@ function Session.open(arguments)
   end
   if whole and not problem then
     self:begin(whole)
-    problem = self.tuning.conflict and self.tuning.conflict.problem
+    local conflict = not self.draft:status().restored and self.tuning.conflict
+    problem = conflict and conflict.problem or nil
   end
   return not problem and self or nil, problem
 end
@@ -103,6 +107,9 @@ end
 
 ---@param now number Seconds.
 function Session:watch_files(now)
+  if self.draft then
+    self.draft:keep(now)
+  end
   if now < self.next_look then
     return
   end
@@ -112,10 +119,10 @@ function Session:watch_files(now)
   if not self.edits then
     return source and self:begin(source)
   elseif source then
-    self.edits:rebase(source)
+    self.tuning:follow(self.edits:rebase(source))
     self:take_source()
   end
-  self.tuning:look(source and true)
+  self.tuning:look()
   self.scenarios:look()
 end
 
@@ -149,6 +156,7 @@ function Session:status()
     can_redo = self.edits.future[1] ~= nil,
     brain = self.file:status(self.tuning),
     tuning = self.tuning:status(),
+    draft = self.draft:status(),
     scenarios = self.scenarios:status(),
   }
   self.game:add_status(status)

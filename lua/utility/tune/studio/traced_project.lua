@@ -116,7 +116,7 @@ end
 function TracedProject:status(tuning)
   local notes, lacked = traced.notes(self.members), {}
   for _, path in ipairs(traced.tuned_paths(self.members)) do
-    lacked[#lacked + 1] = not tuning.saved[path] and path or nil
+    lacked[#lacked + 1] = not tuning.saved.changes[path] and path or nil
   end
   if lacked[1] then
     local format = "the game had tuned %s that %s lacks, such as %s; if it reads another "

@@ -41,6 +41,18 @@ local function announce(port, tuning, call)
   end
 end
 
+---@param session utility.studio.Session
+local function leave_edits(session)
+  session.draft:keep(math.huge)
+  if session.tuning:has_own_edits() then
+    local lines = session.tuning:text():gsub("[^\n]+", terminal.safe)
+    local problem = session.draft:status().problem
+    local fate = problem and "No draft holds them: " .. terminal.safe(problem)
+      or "The studio will restore them when it next starts."
+    io.stderr:write("\nThese edits were not saved:\n", lines, "# ", fate, "\n")
+  end
+end
+
 ---@type utility.tune.Command
 return {
   summary = "See and tune a brain, and a running game, in a browser",
@@ -75,9 +87,8 @@ return {
       announce(listener:port(), session.paths.tuning, call)
     end)
     listener:close()
-    if session.edits and session.tuning:is_unsaved() then
-      local lines = session.edits:text():gsub("[^\n]+", terminal.safe)
-      io.stderr:write("\nThese edits were not saved:\n", lines)
+    if session.edits then
+      leave_edits(session)
     end
     return call.need(ok and result or nil, result --[[@as string]])
   end,

@@ -1,28 +1,79 @@
 // What is wrong, and stays so until somebody mends it.
+import { discard } from "./changes.js";
 import { button, byId, html, keyedList } from "./dom.js";
-import { counted } from "./format.js";
+import { counted, fileName } from "./format.js";
 import { command, on, state } from "./store.js";
 
-/** @typedef {{ title: string, detail: string, isNote?: boolean, choices?: [label: string, choice: string][] }} Banner */
+/** @typedef {[label: string, act: () => unknown]} Choice */
+/** @typedef {{ title: string, detail: string, isNote?: boolean, choices?: Choice[] }} Banner */
+
+const MOST_NAMED = 6;
+
+/** @param {string[]} paths */
+const some = (paths) =>
+  paths.slice(0, MOST_NAMED).join(", ") +
+  (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "");
+
+/** @param {string} label @param {string} route @param {Record<string, unknown>} [body] @returns {Choice} */
+const choice = (label, route, body) => [label, () => command(route, body)];
 
 /** @param {Status["tuning"]} tuning @returns {Banner | undefined} */
-function conflictBanner({ conflict, path }) {
-  if (!conflict) return undefined;
-  if (conflict.problem)
+function tuningBanner({ conflict, path = "", misread, refusal }) {
+  if (conflict?.problem)
     return {
       title: "The tuning file cannot be used.",
       detail: conflict.problem,
-      choices: [["Let Save replace it", "mine"]],
+      choices: [choice("Let Save replace it", "settle", { choice: "mine" })],
     };
+  if (conflict)
+    return {
+      title: `${path} was changed while you had unsaved edits.`,
+      detail: `It differs in ${some(conflict.paths)}.`,
+      choices: [
+        choice("Merge, my edits win", "settle", { choice: "merge" }),
+        choice("Take the file", "settle", { choice: "theirs" }),
+        choice("Keep only mine", "settle", { choice: "mine" }),
+      ],
+    };
+  if (!refusal && misread.length === 0) return undefined;
   return {
-    title: `${path} was changed while you had unsaved edits.`,
-    detail: `It differs in ${conflict.paths.slice(0, 6).join(", ")}${conflict.paths.length > 6 ? " and more" : ""}.`,
-    choices: [
-      ["Merge, my edits win", "merge"],
-      ["Take the file", "theirs"],
-      ["Keep only mine", "mine"],
-    ],
+    title: `${fileName(path)} needs saving again.`,
+    detail: refusal
+      ? `A game with this source would refuse it. ${refusal}.`
+      : `The source has changed, so the game would give ${some(misread)} a number that was not meant for it.`,
+    choices: [choice("Save now", "save")],
   };
+}
+
+const setAside = () =>
+  state.view?.changes.filter(({ lost }) => lost === "aside" || lost === "gone") ?? [];
+
+/** @returns {Banner | undefined} */
+function asideBanner() {
+  const paths = setAside().map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  const [is, it] = paths.length === 1 ? ["is", "it"] : ["are", "them"];
+  return {
+    title: `${counted(paths.length, "edit")} ${is} set aside.`,
+    detail: `Until the source has a place for ${it} again, Save writes ${it} as a comment: ${some(paths)}.`,
+    isNote: true,
+    choices: [[`Discard ${it}`, () => discard(setAside())]],
+  };
+}
+
+/** @param {Status} status @returns {Banner[]} */
+function draftBanners({ draft }) {
+  const note = (/** @type {string} */ title, /** @type {string} */ detail) => ({
+    title,
+    detail,
+    isNote: true,
+    choices: [choice("OK", "dismiss")],
+  });
+  const restored = "They were not saved when the studio last stopped, and are listed in Changes.";
+  return [
+    ...(draft.restored ? [note("Your edits were restored.", restored)] : []),
+    ...draft.others.map((detail) => note("This project has other edits.", `${detail}.`)),
+  ];
 }
 
 /** @returns {Banner[]} */
@@ -30,21 +81,20 @@ function banners() {
   const { status, view } = state;
   /** @param {string} title @param {string | false | undefined} detail */
   const about = (title, detail) => (detail ? { title, detail } : undefined);
-  const lost = view?.changes.filter((change) => change.lost) ?? [];
   return [
     about(
       "The studio is not running.",
-      !state.online && "Start it again on the same port, and this page will carry on.",
+      !state.online &&
+        `Start it again on the same port, and this page will carry on${status?.draft.problem ? ", but without the unsaved edits" : ""}.`,
     ),
     about(
       "The brain file is broken; this is the last good brain, with your edits.",
       status?.brain.problem,
     ),
-    status && conflictBanner(status.tuning),
-    about(
-      `The brain has no place for ${counted(lost.length, "edit")}, which Save leaves out.`,
-      lost.map(({ path }) => path).join(", "),
-    ),
+    status && tuningBanner(status.tuning),
+    asideBanner(),
+    about("Unsaved edits would be lost if the studio stopped.", status?.draft.problem),
+    ...(status ? draftBanners(status) : []),
     about("This situation cannot be scored.", view?.problem),
     about("The scenarios cannot be used.", status?.scenarios.problem),
     about("The trace has a fault.", status?.trace?.problem),
@@ -54,9 +104,7 @@ function banners() {
 
 /** @param {Banner} banner @returns {Part<Banner>} */
 function bannerPart({ title, detail, isNote, choices = [] }) {
-  const buttons = choices.map(([label, choice]) =>
-    button(label, () => command("settle", { choice })),
-  );
+  const buttons = choices.map(([label, act]) => button(label, act));
   return {
     node: html(
       "div",

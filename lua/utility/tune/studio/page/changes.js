@@ -1,41 +1,92 @@
 // What differs from the source.
-import { button, byId, html, keyedList, setText, showText } from "./dom.js";
-import { shortNumber } from "./format.js";
-import { edit, on, state } from "./store.js";
+import { button, byId, html, inputById, keyedList, setText, showText } from "./dom.js";
+import { counted, shortNumber } from "./format.js";
+import { command, edit, on, openBrain, request, state } from "./store.js";
+
+const MOST_ROWS = 200;
+const SEARCH_FROM = 8; // Changes.
+
+const NOTES = {
+  waiting: ["waiting", "It stays in the tuning file, for a brain or an advert that is not here."],
+  aside: ["set aside", "The source lacks this name, or refuses this number."],
+  gone: [
+    "set aside",
+    "The source has lost this curve or point, or it cannot be told from another.",
+  ],
+};
+
+/** @param {Change} change */
+const keyOf = ({ key, path }) => key ?? path;
+
+/** Drops changes, whether or not they are applied. @param {Change[]} changes */
+export const discard = (changes) =>
+  command("discard", { keys: Object.fromEntries(changes.map((each) => [keyOf(each), true])) });
+
+/** Opens a change's brain, and goes to its box. @param {Change} change */
+async function goTo({ brain, path }) {
+  if (brain !== undefined) openBrain(brain);
+  await request("view");
+  const boxes = [...byId("actions").querySelectorAll("input")];
+  const box = boxes.find((each) => each.getAttribute("aria-label") === path);
+  for (let fold = box?.closest("details"); fold; fold = fold.parentElement?.closest("details"))
+    fold.open = true;
+  box?.scrollIntoView({ block: "center" });
+  box?.focus();
+}
 
 /** @param {Change} change @returns {Part<Change>} */
-function changePart({ path }) {
-  const [numbers, note] = [html("span", { class: "figure" }), html("span", { class: "pill warn" })];
-  const revert = button("Revert", () => edit({ [path]: false }), {
+function changePart(change) {
+  const { path, lost } = change;
+  const pill = (/** @type {string[]} */ [text, title]) =>
+    html("span", { class: lost === "waiting" ? "pill" : "pill warn", title }, text);
+  const [numbers, unsaved] = [html("span", { class: "figure" }), pill(["unsaved"])];
+  const name = lost
+    ? html("span", { class: "path quiet" }, path)
+    : button(path, () => goTo(change), { class: "path plain", "aria-label": `Go to ${path}` });
+  const verb = lost ? "Discard" : "Revert";
+  const drop = button(verb, () => (lost ? discard([change]) : edit({ [path]: false })), {
     class: "plain",
-    "aria-label": `Revert ${path}`,
+    "aria-label": `${verb} ${path}`,
   });
   return {
-    node: html("li", {}, html("span", { class: "grow" }, path), note, numbers, revert),
-    update({ from, to, lost }) {
-      setText(
-        numbers,
-        `${from === undefined ? "not set" : shortNumber(from, 6)} → ${shortNumber(to, 6)}`,
-      );
-      showText(
-        note,
-        lost
-          ? "no longer fits the brain"
-          : state.status?.tuning.unsaved.includes(path) && "unsaved",
-      );
+    node: html("li", {}, name, lost && pill(NOTES[lost]), unsaved, numbers, drop),
+    update(next) {
+      const { from, to } = (change = next);
+      const before = from === undefined ? "not set" : shortNumber(from, 6);
+      setText(numbers, `${lost ? "" : `${before} → `}${shortNumber(to, 6)}`);
+      unsaved.hidden = !state.status?.tuning.unsaved.includes(keyOf(change));
     },
   };
 }
 
+/** @param {Change[]} changes @param {string} search Words that must all be in a path. */
+function matching(changes, search) {
+  const words = search.toLowerCase().split(/\s+/);
+  return changes.filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
+}
+
 export function startChanges() {
-  const showChanges = keyedList(byId("change-list"), (change) => change.path, changePart);
-  const changes = () => state.view?.changes ?? [];
-  byId("revert-all").onclick = () =>
-    edit(Object.fromEntries(changes().map(({ path }) => [path, false])));
-  on("status", () => {
-    showChanges(changes());
-    showText(byId("change-count"), changes().length > 0 && String(changes().length));
-    byId("no-changes").hidden = changes().length > 0;
-    byId("revert-all").hidden = changes().length === 0;
-  });
+  const show = keyedList(byId("change-list"), (each) => `${each.lost} ${keyOf(each)}`, changePart);
+  const search = inputById("change-search");
+  const found = () => matching(state.view?.changes ?? [], search.value);
+  const revertible = () => found().filter(({ lost }) => !lost);
+  function update() {
+    const [count, rows] = [state.view?.changes.length ?? 0, found()];
+    show(rows.slice(0, MOST_ROWS));
+    search.hidden = count < SEARCH_FROM && !search.value;
+    showText(byId("change-count"), count > 0 && String(count));
+    showText(
+      byId("changes-cut"),
+      (search.value || rows.length > MOST_ROWS) &&
+        `Showing ${Math.min(rows.length, MOST_ROWS)} of ${counted(count, "change")}${rows.length > MOST_ROWS ? "; search for the others" : ""}.`,
+    );
+    byId("no-changes").hidden = count > 0;
+    showText(
+      byId("revert-all"),
+      revertible().length > 0 && (search.value ? "Revert these" : "Revert all"),
+    );
+  }
+  byId("revert-all").onclick = () => discard(revertible());
+  search.oninput = update;
+  on("status", update);
 }

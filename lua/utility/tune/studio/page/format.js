@@ -87,3 +87,6 @@ export function statusText({ action, target, status }, report) {
   const isFirst = action === report?.action && target === report.target && status !== "chosen";
   return isFirst ? "first step" : (STATUS_TEXT[status] ?? status);
 }
+
+/** @param {string} path */
+export const fileName = (path) => path.replace(/.*[/\\]/, "");

@@ -24,7 +24,7 @@ export function numberBox(label, onChange, stepAt) {
   let isTyping = false;
   const show = () => {
     const text = value === undefined ? "" : shortNumber(value, 5);
-    isTyping = false;
+    isTyping = node.toggleAttribute("data-typing", false);
     if (node.value === text) return;
     node.value = text;
     node.style.setProperty("--digits", String(text.length));
@@ -36,7 +36,7 @@ export function numberBox(label, onChange, stepAt) {
     else if (node.value.trim()) toast(`${label}: “${node.value}” is not a number such as 0.25`);
     show();
   };
-  node.oninput = () => (isTyping = true);
+  node.oninput = () => (isTyping = node.toggleAttribute("data-typing", true));
   node.onblur = commit;
   node.onkeydown = (event) => {
     const direction = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");

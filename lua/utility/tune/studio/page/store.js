@@ -219,7 +219,7 @@ export function edit(changes, gesture) {
   const waiting = queue.length > 1 ? queue[queue.length - 1].body : {};
   expectNumbers(changes);
   if (gesture && waiting.gesture === gesture) waiting.numbers = { ...waiting.numbers, ...changes };
-  else command("edit", { numbers: changes, gesture });
+  else command("edit", { numbers: changes, gesture, shape: state.shape });
 }
 
 /** Call it after changing the situation by hand. */

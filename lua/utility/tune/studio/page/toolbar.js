@@ -1,7 +1,7 @@
 // Undo, redo and save with their keys, the theme and the guide.
 import { call } from "./api.js";
 import { byId, download, setAttributes, setText, toast } from "./dom.js";
-import { counted } from "./format.js";
+import { counted, fileName } from "./format.js";
 import { announce, command, on, request, state } from "./store.js";
 
 /** A browser may forbid storage; then a preference lasts until the page is closed.
@@ -27,32 +27,44 @@ async function save() {
   commitTyping();
   if (state.status?.tuning.path) return command("save");
   await request("view");
-  call("tuning_text").then(
-    ({ text }) => download(`${state.outline.name ?? "brain"}.tuning`, text),
-    toast,
-  );
+  const name = `${fileName(state.status?.brain.path ?? "").replace(/(.)\.[^.]*$/, "$1")}.tuning`;
+  call("tuning_text").then(({ text }) => download(name, text), toast);
 }
+
+/** Undo and redo are a box's own, but for a number of the brain in which nothing is being typed.
+ * @param {EventTarget | null} target */
+function hasOwnUndo(target) {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("dialog *, textarea, [data-typing]")) return true;
+  const isBox = target instanceof HTMLInputElement && target.selectionStart !== null;
+  return isBox && !target.closest(".param");
+}
+
+/** @type {EventTarget | null} */
+let lastKeyTarget = null;
 
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   const key = (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toLowerCase() : "";
-  const isInText =
-    event.target instanceof Element && event.target.matches("dialog *, [type=search], #free");
-  if (key !== "s" && (isInText || (key !== "z" && key !== "y"))) return;
+  lastKeyTarget = event.target;
+  if (key !== "s" && (hasOwnUndo(event.target) || (key !== "z" && key !== "y"))) return;
   event.preventDefault();
-  commitTyping();
   if (key === "s") save();
   else command(key === "y" || event.shiftKey ? "redo" : "undo");
+}
+
+/** Chromium has one history for all boxes, so it would go on to undo what was typed in another.
+ * @param {InputEvent} event */
+function keepUndoInItsBox(event) {
+  if (event.inputType.startsWith("history") && event.target !== lastKeyTarget)
+    event.preventDefault();
 }
 
 function update() {
   if (!state.status) return;
   const { brain, tuning, can_undo, can_redo } = state.status;
-  const [count, name] = [
-    tuning.unsaved.length,
-    state.outline.name ?? brain.path.replace(/.*[/\\]/, ""),
-  ];
-  const file = tuning.path?.replace(/.*[/\\]/, "");
+  const [count, name] = [tuning.unsaved.length, state.outline.name ?? fileName(brain.path)];
+  const file = tuning.path && fileName(tuning.path);
   const saved = file ? `${file} is up to date` : "No tuning file: start with --tuning FILE to save";
   document.title = `${count > 0 ? "• " : ""}${name} – utility studio`;
   setText(byId("brain-name"), name);
@@ -92,6 +104,7 @@ export function startToolbar() {
   byId("redo").onclick = () => command("redo");
   byId("save").onclick = save;
   document.addEventListener("keydown", shortcut);
+  document.addEventListener("beforeinput", keepUndoInItsBox);
   startTheme();
   on("status", update);
 }

@@ -1,17 +1,40 @@
 -- Edits, their history and the tuning file.
 
 local check = require "utility.declare.check"
+local json = require "utility.files.json"
 local request = require "utility.tune.studio.request"
+local tables = require "utility.tables"
+local text = require "utility.text"
 local view = require "utility.tune.studio.view"
 
 ---@type table<string, utility.studio.Route>
 local routes = {}
 
+---A page that has yet to hear of a new source may name a curve by a path that is now another's.
 function routes.edit(session, asked)
-  session.edits:set(
-    request.field(asked, "numbers", "table"),
-    asked.gesture and request.field(asked, "gesture", "string")
-  )
+  local numbers = request.field(asked, "numbers", "table")
+  local is_behind = (asked.shape or session.shape) ~= session.shape
+  for _, path in ipairs(is_behind and text.sorted_keys(numbers) or {}) do
+    if session.edits:has_moved(path) then
+      error(("the source has just changed at %s; make that edit again"):format(text.quote(path)), 0)
+    end
+  end
+  session.edits:set(numbers, asked.gesture and request.field(asked, "gesture", "string"))
+  return view(session, asked)
+end
+
+---Drops changes by their keys, as the page was given them.
+function routes.discard(session, asked)
+  local keys, kept = request.field(asked, "keys", "table"), tables.copy(session.edits.changes)
+  for key in pairs(session.edits.changes) do
+    kept[key] = not (keys[key] or keys[json.readable(key)]) and kept[key] or nil
+  end
+  session.edits:replace(kept)
+  return view(session, asked)
+end
+
+function routes.dismiss(session, asked)
+  session.draft:dismiss()
   return view(session, asked)
 end
 
@@ -37,7 +60,7 @@ function routes.settle(session, asked)
 end
 
 function routes.tuning_text(session)
-  return { text = session.edits:text() }
+  return { text = session.tuning:text() }
 end
 
 return routes

@@ -2,16 +2,31 @@
 
 interface Change {
   path: string;
+  /** If it is not the path. */
+  key?: string;
   from?: number;
   to: number;
-  lost: boolean;
+  /** Why it is not applied. */
+  lost: false | "waiting" | "aside" | "gone";
+  /** One that shows it, in a project. */
+  brain?: string;
 }
 
 interface Status {
   revision: number;
   can_undo: boolean;
   can_redo: boolean;
-  tuning: { path?: string; unsaved: string[]; conflict?: { problem?: string; paths: string[] } };
+  tuning: {
+    path?: string;
+    /** Keys of changes. */
+    unsaved: string[];
+    /** Paths whose lines now set another number than they were written for. */
+    misread: string[];
+    /** Why a game would not take the file. */
+    refusal?: string;
+    conflict?: { problem?: string; paths: string[] };
+  };
+  draft: { problem?: string; restored?: boolean; others: string[] };
 }
 
 interface Answers {
