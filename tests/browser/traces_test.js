@@ -31,6 +31,10 @@ function play(trace, script) {
 const agents = () => page.locator("#agent option").allTextContents();
 const lists = (...wanted) => eventually(async () => assert.deepEqual(await agents(), wanted));
 const pick = (id, trace = 1) => page.locator("#agent").selectOption(JSON.stringify([trace, id]));
+const watches = (id, trace = 1) =>
+  eventually(async () =>
+    assert.equal(await field("Agent").inputValue(), JSON.stringify([trace, id])),
+  );
 const tab = (name) => page.getByRole("tab", { name }).click();
 const hasOpen = (action) => field(action).and(page.locator("article")).waitFor();
 
@@ -67,7 +71,13 @@ test("the page waits for the game, holds time while paused, and keeps its agent 
   play("game.jsonl", "ticks(1, 1, 0.2, 1, 1, 1, 1, 1)");
   await isAt();
   await shows("#clock", /t = 8$/);
-  assert.equal(await field("Agent").inputValue(), '[1,"bob"]');
+  await watches("bob");
+  const isBobs = (line) => /"brain":2/.test(line);
+  workspace.write("game.jsonl", lines.filter((line) => !isBobs(line)).join(""));
+  await shows("#timeline-remark", /bob has made no decision in this run/);
+  await hasOpen("stir");
+  appendFileSync(join(workspace.folder, "game.jsonl"), lines.filter(isBobs).join(""));
+  await watches("bob");
   await type("porter/lean.weight", 2);
   await press("Save");
   await eventually(() => assert.match(workspace.read("game.tuning"), /porter\/lean.weight = 2/));
@@ -84,7 +94,7 @@ test("steps reach every decision and forced action, and the removed are listed l
     ticks(1)
     world:force(ann, "sing")
     world:set(bob, { paused = true })
-    ticks(0.2)`,
+    ticks(0.2, 0.2)`,
   );
   await open("game.jsonl");
   await shows("#agent-count", /Showing 500 of 512 agents/);
@@ -100,16 +110,16 @@ test("steps reach every decision and forced action, and the removed are listed l
   for (const wanted of [
     [1, "taste"],
     [2, "stir"],
-    [2, "sing"],
-    [3, "taste"],
+    [3, "sing"],
+    [4, "sing"],
   ]) {
     await field("Time").press("ArrowRight");
     await isAt("ann", ...wanted);
   }
-  await field("Time").fill("2.5");
-  await isAt("ann", 2, "sing");
+  await field("Time").fill("3.5");
+  await isAt("ann", 3, "sing");
   await page.reload();
-  await press("Go live");
+  await shows("#clock", /t = 3$/);
 });
 
 test("an overview of two worlds leads to its moments, and a flip to its own", async () => {
@@ -132,7 +142,7 @@ test("an overview of two worlds leads to its moments, and a flip to its own", as
   await isAt("ann", 2, "taste");
   await press("Next");
   await isAt("ann", 3, "taste");
-  assert.equal(await field("Agent").inputValue(), '[2,"ann"]');
+  await watches("ann", 2);
   await press("Previous");
   await isAt("ann", 2, "taste");
   await follow(/^b: ann.*4/);
@@ -157,8 +167,8 @@ test("a timeline shows purposes over their steps, few of many lines, and a brain
     `local u = require "utility"
     local function done() return true end
     local baker = { name = "baker", u.action("eat", { needs = { bread = true }, weight = 2, update = done }),
-      u.action("bake", { needs = { flour = true }, gives = { bread = true }, update = done }),
-      u.action("mill", { gives = { flour = true }, update = done }) }
+      u.action("bake", { needs = { flour = true }, gives = { bread = true }, means = true, update = done }),
+      u.action("mill", { gives = { flour = true }, means = true, update = done }) }
     for i = 1, 30 do table.insert(baker, u.action("chore " .. i, { weight = i / 40 })) end
     return { baker = u.brain(baker) }`,
   );
@@ -172,7 +182,7 @@ test("a timeline shows purposes over their steps, few of many lines, and a brain
   await shows("#agent", /ann \(cook, not in the project\)[^]*cy \(baker\) · bake for eat/);
   await shows("#purposes", /^eat$/);
   await shows("#runs", /^mill\s+bake\s+eat$/);
-  assert.equal(await page.locator("#chart-legend .key").count(), 8);
+  assert.equal(await page.locator("#chart-legend .key").count(), 10);
   await field("Draw another action").selectOption("chore 2");
   await shows("#chart-legend", /chore 2\s/);
 });

@@ -116,6 +116,18 @@ describe("the studio on traces alone", function()
     end
   )
 
+  it("keeps its project while objects declare ever more adverts of one name", function()
+    local game = play(path, { brain_of "cook" }, 1)
+    local studio, shapes = follow(path), {}
+    for weight = 1, 8 do
+      game.world:advertise({ id = "chair " .. weight }, u.action("sit", { weight = weight }))
+      game.world:tick(1)
+      shapes[weight] = studio:catch_up(1):call("status").shape
+    end
+    assert.equal(shapes[3], shapes[8])
+    assert.equal(8, studio:catch_up().session.edits.originals["sit/weight"])
+  end)
+
   it("notices each way of starting again, and takes no growth for one", function()
     play(path, { brain_of "cook" }, 50).recorder:stop()
     local studio = follow(path)

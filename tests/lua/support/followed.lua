@@ -6,8 +6,8 @@ local Followed = {}
 Followed.__index = Followed
 
 -- Looks at the files and reads on in very short slices. Flips are left uncounted.
-function Followed:catch_up()
-  for _ = 1, 3 do
+function Followed:catch_up(looks)
+  for _ = 1, looks or 3 do
     self.now = self.now + 1
     self.session:watch_files(self.now)
     for _, follower in ipairs(self.session.game.followers) do

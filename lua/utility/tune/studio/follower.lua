@@ -57,9 +57,10 @@ function Follower:look()
     self.reader:close()
     self:forget()
   end
-  if not self.reader then
-    local reader, problem, is_missing = trace.open(self.path)
-    self.reader, self.problem = reader, not is_missing and size > 0 and problem or nil
+  if not self.reader and size > 0 then
+    self.reader, self.problem = trace.open(self.path)
+  elseif not self.reader then
+    self.problem = self.file.problem
   end
   self.size_before = self.decisions > 0 and size_before or size
   self.is_behind = self.reader ~= nil and size > self.reader.offset

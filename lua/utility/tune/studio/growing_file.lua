@@ -6,6 +6,7 @@ local http = require "utility.http"
 
 ---@class utility.studio.GrowingFile
 ---@field size integer When last looked at; 0 if it is missing.
+---@field problem? string Why it cannot be opened, unless it is missing.
 ---@field private path string
 ---@field private samples { offset: integer, bytes: string }[] By rising offset.
 ---@field private number? string The system's for the file.
@@ -57,7 +58,8 @@ end
 
 ---@return boolean is_new Whether what was there at the last look has gone.
 function GrowingFile:look()
-  local file = disk.open(self.path, "rb")
+  local file, problem, is_missing = disk.open(self.path, "rb")
+  self.problem = not is_missing and problem or nil
   local size = file and file:seek("end") or 0
   local number, written = http.file_stamp(self.path)
   local is_new = size < self.size or self.size > 0 and number ~= self.number

@@ -146,11 +146,12 @@ end
 ---@param rewind utility.trace.Record
 function NearMisses:undo(rewind)
   for _, misses in ipairs(self.list) do
-    local standing = {}
-    for _, miss in ipairs(misses.history) do
-      standing[#standing + 1] = not Rewinds.undoes(rewind, miss.t, miss.call) and miss or nil
-    end
-    if #standing < #misses.history then
+    local last = misses.history[#misses.history]
+    if last and last.t >= rewind.t then
+      local standing = {}
+      for _, miss in ipairs(misses.history) do
+        standing[#standing + 1] = not Rewinds.undoes(rewind, miss.t, miss.call) and miss or nil
+      end
       misses.history, misses.closest, misses.bar = standing, closest_of(standing)
     end
   end

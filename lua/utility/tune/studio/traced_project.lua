@@ -1,7 +1,7 @@
 -- The project that the followed traces describe, in place of a project file. It is made of the
 -- definitions that the followers have met, so it reads nothing itself.
 
-local check = require "utility.declare.check"
+local attempt = require "utility.tune.studio.attempt"
 local display = require "utility.tune.output.display"
 local project = require "utility.declare.project"
 local text = require "utility.text"
@@ -14,7 +14,8 @@ local traced = require "utility.tune.trace.project"
 ---@field private runs table<integer, utility.tune.Surveyed> By trace, the last run that had a brain.
 ---@field private members utility.tune.TracedMember[]
 ---@field private progress? string When those were picked.
----@field private fingerprint? string Of the project that was last given.
+---@field private loose? string Their fingerprint, with the runs that they are of.
+---@field private exact? string The fingerprint of the project that was last given.
 local TracedProject = {}
 TracedProject.__index = TracedProject
 
@@ -73,15 +74,25 @@ function TracedProject:surveyed()
   return traces
 end
 
+---Objects may each declare an advert of one name, of which the project has the last. A new project
+---interrupts drags, fits and the count of flips, so that one is renewed only when the game stops.
 ---@private
 ---@return utility.declare.Project?
 function TracedProject:rebuild()
-  local members = traced.members(self:surveyed())
-  local fingerprint = members[1] and traced.fingerprint(members)
-  local whole = fingerprint ~= self.fingerprint
-    and project.of(text.printable(self.path), traced.subject(members))
-  self.members, self.fingerprint = members, fingerprint
-  return whole or nil
+  local members, loose, is_idle = traced.members(self:surveyed()), "", true
+  if not members[1] then
+    return nil
+  end
+  for _, follower in ipairs(self.followers) do
+    loose, is_idle = ("%s%.0f "):format(loose, follower.recording), is_idle and follower:is_idle()
+  end
+  loose = loose .. traced.fingerprint(members, true)
+  local exact, whole = traced.fingerprint(members), nil
+  if exact ~= self.exact and (is_idle or loose ~= self.loose) then
+    whole, self.exact = project.of(text.printable(self.path), traced.subject(members)), exact
+  end
+  self.members, self.loose = members, loose
+  return whole
 end
 
 ---@return boolean
@@ -91,12 +102,12 @@ end
 
 ---@return utility.declare.Project? # Nil if it is as it was, has no brain yet, or has a `problem`.
 function TracedProject:load()
-  local whole
-  self.progress = self:measure_progress()
-  whole, self.problem = check.try(self.rebuild, self)
-  for _, follower in ipairs(self.followers) do
-    self.problem = self.problem or not follower.reader and follower.problem or nil
+  local unreadable = self.exact and {} or self.followers -- Later, they report their own faults.
+  local whole, problem = attempt(self.rebuild, self)
+  for _, follower in ipairs(unreadable) do
+    problem = problem or not follower.reader and follower.problem or nil
   end
+  self.progress, self.problem = self:measure_progress(), problem
   return whole
 end
 

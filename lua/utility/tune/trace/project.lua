@@ -157,6 +157,7 @@ function traced.members(traces)
     for i = 2, #survivors do
       if fingerprint_of(survivors[i]) ~= fingerprint_of(member.main) then
         member.has_namesakes = true
+        break
       end
     end
   end
@@ -165,12 +166,14 @@ end
 
 ---It is the same for members that make the same project.
 ---@param members utility.tune.TracedMember[]
+---@param is_loose? boolean Whether any of the adverts of one name will do.
 ---@return string
-function traced.fingerprint(members)
+function traced.fingerprint(members, is_loose)
   local parts = {}
   for _, member in ipairs(members) do
     parts[#parts + 1] = member.key .. (member.has_namesakes and "+" or "-")
-    parts[#parts + 1] = fingerprint_of(member.main)
+    local is_any = is_loose and member.has_namesakes and member.main.line.type == "advert"
+    parts[#parts + 1] = is_any and "" or fingerprint_of(member.main)
     for _, name in ipairs(text.sorted_keys(member.booleans)) do
       parts[#parts + 1] = member.booleans[name] and name or nil
     end

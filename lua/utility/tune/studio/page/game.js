@@ -23,6 +23,8 @@ const watching = {
   action: undefined,
   /** @type {Tour | undefined} */
   tour: undefined,
+  /** @type {string | undefined} The brain that was open in the last run, until the agent is back. */
+  brain: undefined,
 };
 
 /** @type {ReturnType<typeof timelineView>} */
@@ -168,7 +170,7 @@ function showPresent() {
 /** @param {Agent} agent */
 function pick(agent) {
   cancelErrands();
-  Object.assign(watching, { agent, moment: undefined, tour: undefined });
+  Object.assign(watching, { agent, moment: undefined, tour: undefined, brain: undefined });
   const showsMoment = watching.held !== undefined || isMirroring();
   if (!showsMoment) forgetMoment();
   if (agent.kin !== "unknown" && (!showsMoment || agent.state === "absent")) openBrain(agent.brain);
@@ -219,10 +221,13 @@ function tourOn(back) {
 
 /** @type {number[]} */
 let recordings = [];
+/** @type {string | undefined} */
+let lastBrain;
 
 /** A new run keeps the agent, and nothing else. @param {TraceFile[]} files */
 function noticeRestarts(files) {
-  const before = recordings;
+  const [before, brain] = [recordings, lastBrain];
+  lastBrain = state.brain;
   const hasRestarted = (/** @type {number} */ i) => before[i] && before[i] !== recordings[i];
   recordings = files.map(({ recording }) => recording);
   // A page that was loaded again has kept its moment.
@@ -231,7 +236,7 @@ function noticeRestarts(files) {
   if (!state.moment || isOver(state.moment.line)) forgetMoment();
   watching.tour = undefined;
   if (watching.agent && hasRestarted(watching.agent.trace - 1)) {
-    watching.timeline = undefined;
+    Object.assign(watching, { timeline: undefined, brain: watching.brain ?? brain });
     goLive();
   }
 }
@@ -264,7 +269,13 @@ async function follow() {
   if (progressKey() === followed || (byId("game").hidden && !isMirroring())) return;
   followed = progressKey();
   await redraw();
-  if (isMirroring() && watching.timeline) showPresent();
+  if (!watching.timeline) return;
+  // The project of a new run lacks a brain until that has decided.
+  if (watching.brain && state.outline.members.brains.some(({ name }) => name === watching.brain)) {
+    openBrain(watching.brain);
+    watching.brain = undefined;
+  }
+  if (isMirroring()) showPresent();
 }
 
 /** The slider's own steps would fall between two decisions. @param {KeyboardEvent} event */

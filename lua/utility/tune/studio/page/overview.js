@@ -9,7 +9,7 @@ import { on, state } from "./store.js";
 
 const REFRESH_MILLISECONDS = 1000;
 
-/** @typedef {{ key: string, name: string, note?: string, figure: string, title?: string,
+/** @typedef {{ key: string, name: string, note?: string, figure: string, detail?: string,
  *   action?: string | false, share?: number, tour?: Tour }} Row */
 
 /** @returns {Part<Row>} */
@@ -29,7 +29,8 @@ function rowPart() {
       setText(note, row.note ?? "");
       setText(figure, row.figure);
       setAttributes(name, { class: row.action !== undefined && "key" });
-      setAttributes(link, { title: row.tour?.title ?? row.name, disabled: !row.tour });
+      const title = [row.tour?.title ?? row.name, row.detail].filter(Boolean).join("\n");
+      setAttributes(link, { title, disabled: !row.tour });
       if (row.action !== undefined) tint(link, row.action);
       link.style.setProperty("--share", `${100 * (row.share ?? 0)}%`);
       link.onclick = () => row.tour && visit({ ...row.tour });
@@ -55,10 +56,11 @@ function actionRows({ name: brain, kin, time: whole, actions }) {
       name: actionText(action),
       note: is_purpose && "as a purpose",
       figure: `${percentText(share)} · ${counted(starts, "start")}`,
+      detail: `Time, summed over agents: ${shortNumber(time)}`,
       action,
       share,
       tour: {
-        title: `Each time that ${brain ?? "an agent"} ${verb} ${actionText(action)}, for ${shortNumber(time)} in all`,
+        title: `Each time that ${brain ?? "an agent"} ${verb} ${actionText(action)}`,
         action: action || undefined,
         next: (line, back) => call("next_moment", { doing, line, back }),
       },
@@ -99,6 +101,7 @@ function switcherRow(agent) {
 function missText({ closest: [miss], is_advert }) {
   if (!miss) return is_advert ? "never offered" : "not in the recording";
   const { score, best } = miss;
+  if (score === "means") return "a step that no chosen plan took";
   if (typeof score === "string" || score <= 0)
     return `never scored: ${STATUS_TEXT[score || "vetoed"] ?? score}`;
   return `closest ${scoreText(score)}${best ? ` against ${scoreText(best)}` : ""}`;

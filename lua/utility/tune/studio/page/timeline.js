@@ -4,6 +4,8 @@ import { legend, tint } from "./colours.js";
 import { byId, html, keyedList, selectById, setText } from "./dom.js";
 import { actionText, activityText } from "./format.js";
 
+const MOST_KEYS = 12;
+
 /**
  * Fills a strip with the runs that have a text. Neighbours with the same one are joined.
  * @param {HTMLElement} strip @param {Timeline} timeline
@@ -64,7 +66,9 @@ export function timelineView(onPick, onWant) {
     /** @param {Timeline} timeline */
     draw(timeline) {
       chart.draw(timeline.times, timeline.series, timeline.from, timeline.to);
-      showLegend(timeline.series.filter(({ action }) => action));
+      // Steps and forced actions are in the strip, but may have no score to draw.
+      const shown = [...timeline.series, ...timeline.runs].flatMap(({ action }) => action || []);
+      showLegend([...new Set(shown)].slice(0, MOST_KEYS).map((action) => ({ action })));
       others.hidden = timeline.others.length === 0;
       showOthers([
         { value: "", text: `Grey: the best of ${timeline.others.length} more` },
