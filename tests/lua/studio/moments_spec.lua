@@ -184,6 +184,23 @@ describe("a moment in the studio", function()
     expect_seen(seen, "chosen,lost,capacity")
   end)
 
+  it("has them from a trace of the first release", function()
+    local old = "tests/lua/fixtures/v1/guard"
+    local brain, seen = assert(u.load(old .. ".csv")), {}
+    expect_as_recorded(old .. ".jsonl", seen, brain)
+    expect_seen(seen, "chosen,lost")
+  end)
+
+  it("has the game's scores beside the source's, if the game had been tuned", function()
+    local told = 0
+    each_view(open "tests/lua/fixtures/whole_game.jsonl", function(view, found)
+      local recorded = view.scores.recorded
+      assert.same({ found.action, found.score }, { recorded.action, recorded.score })
+      told = told + (recorded.differs and recorded.notes[1]:find("^The game had flee") and 1 or 0)
+    end)
+    assert.is_true(told > 0)
+  end)
+
   it("has after an edit the winner that a replay finds, beside the game's", function()
     local game = village.new(3)
     local path = record(game.world, game.tick, 20)
@@ -198,5 +215,91 @@ describe("a moment in the studio", function()
     end)
     assert.is_true(changed > 0)
     assert.equal(tune.replay(session.edits.subject, path).changed, changed)
+  end)
+
+  local heat = u.consider(u.input "heat")
+
+  local function views_of(session)
+    local views, lines = {}, {}
+    each_view(session, function(view, found, line)
+      views[found.agent], lines[found.agent] = view, line
+    end)
+    return views, lines
+  end
+
+  local function kitchen(brains)
+    local world = u.world()
+    for i, brain in ipairs(brains) do
+      world:add({ id = i, heat = 0.5 }, brain)
+    end
+    return record(world, function()
+      world:tick(1)
+    end, 2)
+  end
+
+  it("scores a variant by its own numbers and the edits, as a game that watches would", function()
+    local chef =
+      u.brain { name = "chef", u.action("stir", { heat }), u.action("nap", { weight = 0.6 }) }
+    local session = open(kitchen { chef, chef, chef:with { ["stir.weight"] = 3 } })
+    routes.edit(session, { numbers = { ["chef/nap.weight"] = 1 } })
+    local scores = views_of(session)[3].scores
+    assert.same({ 1.5, 1 }, { scores.report.score, scores.report.candidates[2].score })
+    assert.matches("a variant, with stir.weight = 3", scores.recorded.notes[1])
+  end)
+
+  it(
+    "tells apart two brains without names that differ only in the order of their actions",
+    function()
+      local stir, taste = u.action("stir", { heat }), u.action("taste", { heat })
+      local path = kitchen { u.brain { stir, taste }, u.brain { taste, stir } }
+      expect_as_recorded(path, {})
+      assert.equal(0, tune.replay(tune.load(path), path).changed)
+    end
+  )
+
+  it("has the choice of the game's own selector", function()
+    local brain = u.brain {
+      select = function(candidates)
+        return candidates[#candidates]
+      end,
+      u.action("stir", { heat }),
+      u.action("nap", { weight = 0.1 }),
+    }
+    local path = kitchen { brain }
+    expect_as_recorded(path, {})
+    assert.equal("nap", views_of(open(path))[1].scores.report.action)
+  end)
+
+  it("keeps the game's scores, and says why, if the brain needs what the trace lacks", function()
+    local path = kitchen { u.brain { u.action("stir", { heat }) } }
+    local view =
+      views_of(open(path, u.brain { u.action("stir", { u.consider(u.input "salt") }) }))[1]
+    assert.same(
+      { "stir", 0.5, "salt" },
+      { view.scores.report.action, view.scores.report.score, view.scores.unrecorded[1] }
+    )
+    assert.matches('edits cannot be tried.*lacks the input "salt"', view.scores.recorded.notes[1])
+  end)
+
+  it("offers only edits with which the action wins there", function()
+    local offered = 0
+    for seed = 1, 3 do
+      local game = village.new(seed, SELECTORS[seed] or nil)
+      local session = open(record(game.world, game.tick, 2), game.brain)
+      for _, line in pairs(select(2, views_of(session))) do
+        local moment, answer = Moment.at(session, line), nil
+        local action = moment:card_of(moment:report().candidates[3]) or "act1"
+        local asked = { action = action, moment = line, situation = moment.given.situation }
+        repeat
+          answer = routes.why_not(session, asked)
+        until not answer.pending
+        local remedy = answer.weight or answer.rank
+        if remedy then
+          offered = offered + 1
+          assert.equal(action, moment:report_under({ [remedy.path] = remedy.to }).action)
+        end
+      end
+    end
+    assert.is_true(offered > 3)
   end)
 end)

@@ -163,7 +163,7 @@ function draw() {
   const notes = [
     report?.action !== undefined &&
       winners.length === 0 &&
-      `The winner, ${report.action}, has no place here.`,
+      `The winner, ${report.action}, has no target.`,
     !shown.agent && "The agent's position was not recorded.",
     shown.unplaced > 0 && `${counted(shown.unplaced, "candidate")} had no position.`,
     shown.omitted > 0 && `The worst ${counted(shown.omitted, "candidate")} are not drawn.`,

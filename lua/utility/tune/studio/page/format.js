@@ -74,7 +74,7 @@ export const STATUS_TEXT = {
   cooldown: "cooling down",
   retry: "waiting to retry",
   capacity: "claimed",
-  committed: "held off by a commitment",
+  committed: "held off",
   removed: "no longer in the brain",
 };
 
