@@ -46,8 +46,7 @@ test("a recorded moment becomes one scenario over the ticked range, and Fit keep
   );
   await shows("#scenarios-chip", /1 of 1 scenario proved/);
   await wins("flee");
-  await page.click("#flips-chip");
-  await page.locator("#flip-list li", { hasText: "attack → flee" }).getByRole("button").click();
+  await page.locator("#fit-flips").getByRole("button", { name: "attack → flee" }).first().click();
   await shows("#origin", /The game chose attack/);
   await wins("flee");
 });

@@ -142,7 +142,8 @@ function Recording:each_flip(project, take)
       end
     end
     local replayer = Replayer.new(project, reader, owned, on_flips(take))
-    for record in reader:records_before(self.size) do
+    for record, offset in reader:records_before(self.size) do
+      record.offset = offset
       count = replayer:add(record, reader.offset) and count + 1 or count
     end
     if count ~= self.total then

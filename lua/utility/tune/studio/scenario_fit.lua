@@ -12,40 +12,41 @@ local text = require "utility.text"
 ---@field private project utility.declare.Project
 ---@field private job? utility.tune.Job While it runs.
 ---@field private report table For the page.
----@field private tallies table<"asked"|"other", { changed: integer, changes: utility.tune.Change[] }>
+---@field private tallies table<"asked"|"other", { changed: integer, changes: table[] }>
+---@field private origins table<string, utility.studio.Line> By the path of a trace.
 local ScenarioFit = {}
 ScenarioFit.__index = ScenarioFit
 
 local MOST_KINDS = 8 -- Of flips that are asked for, and of others.
 
+---@alias utility.studio.TraceToKeep { path: string, origin: utility.studio.Line }
+
 ---Notes why each trace that it leaves out cannot be used.
 ---@private
----@param paths string[]
+---@param traces utility.studio.TraceToKeep[]
 ---@param job utility.tune.Job
 ---@return utility.tune.Recording[]
-function ScenarioFit:read(paths, job)
-  local recordings = {}
-  local options = { among = #paths }
+function ScenarioFit:read(traces, job)
+  local recordings, options = {}, { among = #traces }
   function options.pause(decisions)
     self.report.decisions = decisions
     coroutine.yield() -- Ends the slice, and counts no work: the result is that of `utility fit`.
   end
-  for _, path in ipairs(paths) do
-    job.note = "reading " .. path
+  for _, trace in ipairs(traces) do
+    job.note = "reading " .. trace.path
     local recording, problem = attempt(function()
-      local read = KeptTrace.read(path, self.project, options)
+      local read = KeptTrace.read(trace.path, self.project, options)
       read:flips(self.project) -- A decision that cannot be replayed would end the search.
       return read
     end)
     if recording then
-      table.insert(recordings, recording)
+      recordings[#recordings + 1], self.origins[trace.path] = recording, trace.origin
     else
-      table.insert(
-        self.report.unkept,
-        (tostring(problem):gsub("^replay", { replay = text.printable(path) }))
-      )
+      local place = { replay = text.printable(trace.path) }
+      table.insert(self.report.unkept, (tostring(problem):gsub("^replay", place)))
     end
   end
+  self.report.decisions = nil
   return recordings
 end
 
@@ -59,23 +60,19 @@ function ScenarioFit:tally()
     end)
   end
   return function(flip, is_asked, recording)
-    local brains = self.project.brains
-    brain = brains[2] and brains[recording.owner_of[flip.record.brain]].name
-    counters[is_asked and "asked" or "other"](
-      flip.record,
-      flip.action,
-      nil,
-      true,
-      false,
-      flip.purpose
-    )
+    local brains, kind, record = self.project.brains, is_asked and "asked" or "other", flip.record
+    brain = brains[2] and brains[recording.owner_of[record.brain]].name
+    counters[kind](record, flip.action, nil, true, false, flip.purpose)
+    local changes = self.tallies[kind].changes
+    changes[#changes].line = changes[#changes].line
+      or tables.merged(self.origins[recording.reader.path], { offset = record.offset })
   end
 end
 
 ---@package
 ---@param job utility.tune.Job
 ---@param free string[]
----@param traces string[]
+---@param traces utility.studio.TraceToKeep[]
 ---@param scenarios fun(): utility.tune.Region[], string[]
 ---@return utility.tune.FitResult
 function ScenarioFit:run(job, free, traces, scenarios)
@@ -95,11 +92,11 @@ end
 
 ---@param project utility.declare.Project
 ---@param free string[]
----@param traces string[] Paths.
+---@param traces utility.studio.TraceToKeep[]
 ---@param scenarios fun(): utility.tune.Region[], string[] Asked as the work starts. The names are of those that cannot be used.
 ---@return utility.studio.ScenarioFit
 function ScenarioFit.new(project, free, traces, scenarios)
-  local self = setmetatable({ project = project }, ScenarioFit)
+  local self = setmetatable({ project = project, origins = {} }, ScenarioFit)
   self.report = { status = "running", unkept = {}, left_out = {} }
   self.tallies = { asked = { changed = 0, changes = {} }, other = { changed = 0, changes = {} } }
   self.job = Job.new(function(job)

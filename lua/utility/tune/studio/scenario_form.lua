@@ -20,6 +20,7 @@ local scenario_form = {}
 ---@field model utility.tune.Model
 ---@field given table
 ---@field region? utility.tune.Region
+---@field unknowns? utility.tune.Unknowns Of its proof.
 ---@field is_overridden table<string, true>
 
 ---@param path (string|integer)[]
@@ -102,7 +103,10 @@ local function left_out_text(form, variable, own)
   elseif variable.kind == "current_target" then
     return "follows what it is doing"
   end
-  local words = domain_text(variable, region.domains[variable.name])
+  local domain, odd = region.domains[variable.name], variable.odd_default
+  local reading = not (domain.choices or odd) and form.unknowns:read(variable)
+  local words = domain_text(variable, reading and { lo = reading.lo, hi = reading.hi } or domain)
+  words = odd and words .. ", or its default" or words
   for _, fact in ipairs(model.mapped_facts) do
     if region.stated[fact.name] and model.by_input[fact.reads].siblings == variable.siblings then
       words = words .. ", as far as " .. fact.name .. " allows"
@@ -297,11 +301,12 @@ end
 
 ---@param model utility.tune.Model
 ---@param draft table
----@param region utility.tune.Region? Nil if the draft fails its check.
+---@param decision utility.tune.Decision? Of its proof; nil if it fails its check.
 ---@return table
-function scenario_form.of(model, draft, region)
+function scenario_form.of(model, draft, decision)
+  local region = decision and decision.region
   local form = { model = model, given = table_or_none(draft.given), region = region }
-  form.is_overridden = {}
+  form.is_overridden, form.unknowns = {}, decision and decision.unknowns
   for _, name in ipairs(region and scenario.overridden(model, region) or {}) do
     form.is_overridden[name] = true
   end

@@ -188,7 +188,7 @@ function Scenarios:start_fit(free, keeps_traces)
   end
   local traces = {}
   for i, follower in ipairs(keeps_traces and self.game.followers or {}) do
-    traces[i] = follower.path
+    traces[i] = { path = follower.path, origin = self.game:line(i, 0) }
   end
   self.fit = ScenarioFit.new(self.edits.project, free, traces, function()
     local regions, unusable = {}, {}

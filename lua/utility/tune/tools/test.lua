@@ -1,6 +1,5 @@
 -- Proves scenarios, and prints what came of each.
 
-local Decision = require "utility.tune.proof.decision"
 local Job = require "utility.tune.base.job"
 local assumptions = require "utility.tune.proof.assumptions"
 local check = require "utility.declare.check"
@@ -56,9 +55,10 @@ test.BUDGET_RULE = { min = 1, max = 1e15, wanted = "an amount of work from 1 to 
 local check_options =
   check.options { brain = check.name, budget = test.BUDGET_RULE, progress = check.callback }
 
+---What a verdict takes for granted.
 ---@param decision utility.tune.Decision
 ---@return { assumptions: string[], assumed: table<string, number[]> }
-local function assumed_by(decision)
+function test.assumed(decision)
   return {
     assumptions = assumptions.list(decision),
     assumed = json.object(assumptions.ranges(decision)),
@@ -71,7 +71,7 @@ end
 ---@return utility.tune.Outcome
 local function outcome_of(model, region, proof)
   local chosen, overridden = proof.chosen or {}, scenario.overridden(model, region)
-  local assumed = assumed_by(proof.decision)
+  local assumed = test.assumed(proof.decision)
   return {
     name = region.name,
     status = proof.status,
@@ -89,14 +89,6 @@ local function outcome_of(model, region, proof)
     overridden = overridden[1] and overridden,
     work = proof.work,
   }
-end
-
----What a verdict on a region will take for granted. Throws if a proof of it would.
----@param model utility.tune.Model
----@param region utility.tune.Region
----@return { assumptions: string[], assumed: table<string, number[]> }
-function test.assumed(model, region)
-  return assumed_by(Decision.new(model, region))
 end
 
 ---@param project utility.declare.Project

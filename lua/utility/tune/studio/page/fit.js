@@ -1,6 +1,8 @@
 // The fit: its button, and its result beside the recorded decisions that it flips.
-import { byId, html, inputById, setAttributes, setText } from "./dom.js";
-import { actionText, counted, shortNumber } from "./format.js";
+import { button, byId, html, inputById, setAttributes, setText } from "./dom.js";
+import { flipText } from "./flips.js";
+import { counted, shortNumber } from "./format.js";
+import { visit } from "./game.js";
 import { command, on, state } from "./store.js";
 
 const MOST_NAMES = 8;
@@ -40,11 +42,10 @@ function warnings({ left_out, unkept, harsh = [] }) {
   ];
 }
 
-/** @param {FitFlip} flip */
-function flipText({ brain, from, to, from_purpose, to_purpose, count }) {
-  const before = actionText(from) + (from_purpose ? ` for ${from_purpose}` : "");
-  const after = actionText(to) + (to_purpose ? ` for ${to_purpose}` : "");
-  return `${brain ? `${brain}: ` : ""}${before} → ${before === after ? "another target" : after} (${count.toLocaleString("en")})`;
+/** @param {Flip} flip */
+function flipButton(flip) {
+  const text = `${flip.brain ? `${flip.brain}: ` : ""}${flipText(flip)} (${flip.count.toLocaleString("en")})`;
+  return button(text, () => visit(flip.line), { class: "plain", title: "Show the first" });
 }
 
 /** @param {NonNullable<Fit["flips"]>} flips */
@@ -55,7 +56,9 @@ function flipLines({ lines: [lead, ...notes], asked, other }) {
     html(
       "p",
       { class: look },
-      `${title}: ${changes.map(flipText).join(", ")}${more > 0 ? `, and ${more} more kinds` : ""}`,
+      `${title}: `,
+      ...changes.map(flipButton),
+      more > 0 && `and ${counted(more, "more kind")}`,
     );
   return [
     html("p", {}, `It ${lead}.`),

@@ -4,11 +4,16 @@ import { counted, stepText } from "./format.js";
 import { visit } from "./game.js";
 import { on, state } from "./store.js";
 
+/** @param {Flip} flip */
+export function flipText(flip) {
+  const [from, to] = [stepText(flip.from, flip.from_purpose), stepText(flip.to, flip.to_purpose)];
+  return `${from} → ${from === to ? "another target" : to}`;
+}
+
 /** @param {Flip} flip @returns {Part<Flip>} */
 function flipPart(flip) {
   const count = html("span", { class: "figure" });
-  const [from, to] = [stepText(flip.from, flip.from_purpose), stepText(flip.to, flip.to_purpose)];
-  const text = `${from} → ${from === to ? "another target" : to}`;
+  const text = flipText(flip);
   const brain = flip.brain && html("span", { class: "quiet" }, flip.brain);
   const show = button("Show the first", () => visit(flip.line), { class: "plain" });
   return {

@@ -21,7 +21,7 @@ import { given, request, state } from "./store.js";
 
 /**
  * @typedef {object} Draft
- * @property {{ id: string } | { start: { brain?: string, situation: Given } }} base
+ * @property {{ id: string } | { start: { brain?: string, situation: Given, unrecorded?: string[] } }} base
  * @property {ScenarioForm} first The server's answer before any change.
  * @property {ScenarioForm} last
  * @property {{ verb: Verb, name: string }[]} claims
@@ -91,7 +91,7 @@ function claimRow(draft, place) {
   fillSelect(action, [...optionsOf(actions), ...optionsOf(groups, "any of ")], claim.name);
   verb.onchange = action.onchange = () => {
     Object.assign(claim, { verb: verb.value, name: action.value });
-    suggestName(draft);
+    wordClaims(draft);
     check();
   };
   const more = () => {
@@ -110,22 +110,27 @@ function claimRow(draft, place) {
   return html(
     "div",
     { class: "row" },
-    html("span", {}, isFirst ? "Here it" : "or it"),
+    html("span"),
     verb,
     action,
     control,
   );
 }
 
-/** @param {Draft} draft */
-function suggestName({ base, claims: [{ verb, name }] }) {
+/** Any one that is expected will do, but all that are avoided must be. @param {Draft} draft */
+function wordClaims({ base, claims }) {
+  const [{ verb, name }] = claims;
+  byId("scenario-claims").querySelectorAll("span").forEach((lead, place) => {
+    const isChoice = claims[place].verb === "expect" && claims.findIndex((each) => each.verb === "expect") < place;
+    setText(lead, place === 0 ? "Here it" : isChoice ? "or it" : "and it");
+  });
   inputById("scenario-name").placeholder = "start" in base ? `${WORDS[verb]} ${name} here` : "";
 }
 
 /** @param {Draft} draft */
 function showClaims(draft) {
   byId("scenario-claims").replaceChildren(...draft.claims.map((_, i) => claimRow(draft, i)));
-  suggestName(draft);
+  wordClaims(draft);
 }
 
 /** @param {Draft} draft @param {ScenarioForm} answer */
@@ -207,6 +212,11 @@ async function open(base, action) {
   brain.disabled = isNew;
   brain.onchange = () => ((own.brain = brain.value), check());
   byId("scenario-brain-row").hidden = first.brains.length < 2 && Boolean(first.form);
+  const lacking = (isNew && (state.moment ?? state.departed)?.left_out.join("; ")) || "";
+  showText(
+    byId("scenario-lacking"),
+    lacking && `Unlike the moment, a scenario goes without ${lacking}.`,
+  );
   inputById("scenario-name").value = first.name ?? "";
   setText(byId("scenario-title"), isNew ? "New scenario" : "Edit scenario");
   setText(byId("scenario-save"), isNew ? "Add scenario" : "Save scenario");
@@ -223,7 +233,11 @@ function addScenario() {
   const rival = report?.candidates.find(
     ({ action }) => action !== report.action && action !== report.purpose,
   );
-  const start = { brain: state.brain, situation: structuredClone(given()) };
+  const start = {
+    brain: state.brain,
+    situation: structuredClone(given()),
+    unrecorded: state.scores?.unrecorded,
+  };
   open({ start }, rival?.action).catch(toast);
 }
 

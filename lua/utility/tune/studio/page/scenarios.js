@@ -11,7 +11,7 @@ import {
   showText,
   toast,
 } from "./dom.js";
-import { actionText, counted } from "./format.js";
+import { counted, stepText } from "./format.js";
 import { assumedText, editScenario } from "./scenario_dialog.js";
 import { announce, loadSituation, on, openBrain, request, state } from "./store.js";
 
@@ -80,7 +80,7 @@ function scenarioPart(row) {
     node: html("li", {}, head, warning, assumed),
     update(next) {
       row = next;
-      const choice = actionText(row.chosen) + (row.purpose ? ` for ${row.purpose}` : "");
+      const choice = stepText(row.chosen ?? false, row.purpose);
       setAttributes(pill, { class: `pill ${LOOKS[row.status].look}` });
       setText(pill, LOOKS[row.status].label);
       showText(brain, row.brain);
@@ -120,7 +120,10 @@ function followRows() {
     if (!answer) return;
     shown = wanted;
     list.classList.toggle("of-one-brain", !answer.has_brains);
+    const old = new Set(list.children);
     showRows(answer.rows);
+    const added = [...list.children].filter((row) => !old.has(row));
+    if (added.length === 1) added[0].scrollIntoView({ block: "nearest" });
     const cut = `${counted(answer.more, "more scenario")} not listed. Those that fail are listed before any other.`;
     showText(byId("more-scenarios"), answer.more > 0 && cut);
   });

@@ -1,5 +1,6 @@
 -- Scenarios: their list, the dialog that adds or edits one, and their fit.
 
+local Decision = require "utility.tune.proof.decision"
 local ScenarioList = require "utility.tune.studio.scenario_list"
 local attempt = require "utility.tune.studio.attempt"
 local request = require "utility.tune.studio.request"
@@ -22,13 +23,17 @@ local function model_of(session, item)
   return (attempt(scenario.model_of_item, session.edits.project, item, name))
 end
 
----A new scenario about the situation that the page had when its dialog was opened.
+---A new scenario about the situation that the page had when its dialog was opened. What a
+---moment did not record is left free.
 ---@param session utility.studio.Session
 ---@param start table
 ---@return utility.Scenario
 local function around(session, start)
   local brain = session:brain(start.brain)
   local given = scenario_draft.given_around(brain:model(), (request.scene(start, brain:model())))
+  for _, name in ipairs(request.field(start, "unrecorded", "table", {})) do
+    given[name] = nil
+  end
   return { brain = not session.edits.source.is_lone and brain.name or nil, given = given }
 end
 
@@ -54,11 +59,10 @@ end
 ---Raises unless a scenario can be proved as it stands.
 ---@param session utility.studio.Session
 ---@param item table
----@return { region: utility.tune.Region, assumed: table }
+---@return utility.tune.Decision
 local function checked(session, item)
   local region = session.scenarios:check(item, 1)
-  local model = scenario.model(session.edits.project, region)
-  return { region = region, assumed = test.assumed(model, region) }
+  return Decision.new(scenario.model(session.edits.project, region), region)
 end
 
 function routes.scenario_form(session, asked)
@@ -66,12 +70,12 @@ function routes.scenario_form(session, asked)
   if entry and not (asked.changes or {})[1] then
     session.scenarios.list:require_written(entry)
   end
-  local model, good, problem = model_of(session, draft), attempt(checked, session, draft)
+  local model, decision, problem = model_of(session, draft), attempt(checked, session, draft)
   local answer = { problem = problem, brain = session.scenarios:brain_of(draft) }
-  answer.name, answer.claim =
-    type(draft.name) == "string" and draft.name or nil, ScenarioList.claim_of(draft)
-  answer.brains, answer.assumed = tables.names(session.edits.source.brains), good and good.assumed
-  answer.form = model and scenario_form.of(model, draft, good and good.region)
+  answer.name = type(draft.name) == "string" and draft.name or nil
+  answer.claim, answer.brains = ScenarioList.claim_of(draft), tables.names(session.edits.source.brains)
+  answer.assumed = decision and test.assumed(decision)
+  answer.form = model and scenario_form.of(model, draft, decision)
   return answer
 end
 

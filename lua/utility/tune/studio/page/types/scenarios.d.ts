@@ -30,15 +30,6 @@ interface ScenarioRow extends Assumed {
   has_other_adverts?: boolean;
 }
 
-interface FitFlip {
-  brain?: string;
-  from: string | false;
-  to: string | false;
-  from_purpose?: string;
-  to_purpose?: string;
-  count: number;
-}
-
 interface Fit {
   status: "running" | "cancelled" | "failed" | "fitted" | "unchanged" | "conflict" | "undecided";
   reason?: string;
@@ -52,7 +43,7 @@ interface Fit {
   conflicts?: string[];
   changes?: { path: string; from: number; to: number }[];
   harsh?: { path: string; kind: string }[];
-  flips?: { lines: string[] } & Record<"asked" | "other", { changes: FitFlip[]; more: number }>;
+  flips?: { lines: string[] } & Record<"asked" | "other", { changes: Flip[]; more: number }>;
 }
 
 /** Where a value is in a scenario. */
