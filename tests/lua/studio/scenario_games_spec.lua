@@ -9,7 +9,7 @@ local trace = require "utility.tune.trace.reader"
 local u = require "utility"
 local village = require "support.village"
 
-describe("scenarios about a recorded game", function()
+describe("scenarios about a whole game", function()
   local folder = require "support.folder"(teardown)
 
   local function record(game)
@@ -72,6 +72,20 @@ describe("scenarios about a recorded game", function()
     assert.is_true(count > #paths)
   end)
 
+  it("are proved for the open brain first", function()
+    for place, open in ipairs { "guard", "villager" } do
+      local studio = followed("examples/village/game.lua")
+      for _, brain in ipairs { "guard", "villager" } do
+        local changes = { { path = { "avoid" }, value = brain == "guard" and "patrol" or "work" } }
+        studio:call("save_scenario", { brain = open, start = { brain = brain }, changes = changes })
+      end
+      work(studio, function(status)
+        return status.counts.pending == 1
+      end)
+      assert.equal("pending", studio:call("scenario_rows").rows[3 - place].status)
+    end
+  end)
+
   it("are fitted so as to keep several traces, unless the game begins one again", function()
     local night, guard = dofile "examples/tuning/night.lua", u.load "examples/tuning/guard.lua"
     local paths = { folder:fresh("a.jsonl"), folder:fresh("b.jsonl") }
@@ -80,7 +94,8 @@ describe("scenarios about a recorded game", function()
     end
     local studio = followed(paths[1], paths[2])
     local given = { health = { 0, 25 }, distance = { 10, 15 } }
-    local changes = { { path = { "given" }, value = given }, { path = { "expect" }, value = "flee" } }
+    local changes =
+      { { path = { "given" }, value = given }, { path = { "expect" }, value = "flee" } }
     studio:call("save_scenario", { start = {}, changes = changes })
     studio:call("fit", { free = { "flee.weight" } })
     local flips = work(studio).fit.flips

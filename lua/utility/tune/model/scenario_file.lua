@@ -1,4 +1,4 @@
--- Scenario files: Lua that returns a list of scenarios. docs/formats.md has the format.
+-- Scenario files: Lua that returns a list of scenarios. docs/scenarios.md has the format.
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"

@@ -91,6 +91,10 @@ function server.serve(listener, session, on_ready)
   local function has_time()
     return http.clock() < deadline
   end
+  -- By default Lua 5.4 collects all but at once, which takes over 100 ms while a fit holds a trace.
+  if _VERSION == "Lua 5.4" then
+    collectgarbage("incremental", 200, 4)
+  end
   http.catch_signals()
   on_ready()
   while http.caught_signal() == 0 do

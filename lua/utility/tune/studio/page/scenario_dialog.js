@@ -107,23 +107,20 @@ function claimRow(draft, place) {
     class: "plain",
     "aria-label": label,
   });
-  return html(
-    "div",
-    { class: "row" },
-    html("span"),
-    verb,
-    action,
-    control,
-  );
+  return html("div", { class: "row" }, html("span"), verb, action, control);
 }
 
 /** Any one that is expected will do, but all that are avoided must be. @param {Draft} draft */
 function wordClaims({ base, claims }) {
   const [{ verb, name }] = claims;
-  byId("scenario-claims").querySelectorAll("span").forEach((lead, place) => {
-    const isChoice = claims[place].verb === "expect" && claims.findIndex((each) => each.verb === "expect") < place;
-    setText(lead, place === 0 ? "Here it" : isChoice ? "or it" : "and it");
-  });
+  byId("scenario-claims")
+    .querySelectorAll("span")
+    .forEach((lead, place) => {
+      const isChoice =
+        claims[place].verb === "expect" &&
+        claims.findIndex((each) => each.verb === "expect") < place;
+      setText(lead, place === 0 ? "Here it" : isChoice ? "or it" : "and it");
+    });
   inputById("scenario-name").placeholder = "start" in base ? `${WORDS[verb]} ${name} here` : "";
 }
 

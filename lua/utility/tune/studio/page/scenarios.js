@@ -30,15 +30,20 @@ function claimText({ expect, avoid, given }) {
   return `${claims.filter(Boolean).join(", ")} ${where}`;
 }
 
-/** Makes a click's handler, whose refusal stays until the next. A row may slide under the second half
- * of a double click, which is therefore ignored.
- * @param {() => Promise<Error | void>} work */
-const onceOnly = (work) => async (/** @type {MouseEvent} */ event) => {
-  if (event.detail > 1) return;
-  const problem = await work().catch((thrown) => thrown);
+/** Shows why a change was refused, until the next one. @param {Error | void} problem */
+function showRefusal(problem) {
   showText(byId("scenario-refusal"), problem?.message);
   if (problem) byId("scenario-refusal").scrollIntoView({ block: "nearest" });
-};
+}
+
+/** @param {ScenarioRow} row @param {MouseEvent} event */
+async function removeScenario({ id }, event) {
+  // Another row may have slid under the second half of a double click.
+  if (event.detail > 1) return;
+  const problem = await request("remove_scenario", { id });
+  showRefusal(problem);
+  if (!problem) byId("undo-scenario").focus({ preventScroll: true });
+}
 
 /** @param {ScenarioRow} row */
 function showCounterexample({ brain, name, counterexample = {}, has_other_adverts }) {
@@ -66,15 +71,11 @@ function scenarioPart(row) {
   const claim = html("span", { class: "quiet grow" });
   const [warning, assumed] = [html("p"), html("p", { class: "quiet" })];
   const jump = button("", () => showCounterexample(row), { class: "plain" });
-  const [edit, remove] = ["Edit", "Remove"].map((word) =>
-    button(word, () => {}, { class: "plain" }),
-  );
-  edit.onclick = onceOnly(() => editScenario(row.id));
-  remove.onclick = onceOnly(async () => {
-    const problem = await request("remove_scenario", { id: row.id });
-    if (!problem) byId("undo-scenario").focus();
-    return problem;
+  const edit = button("Edit", () => editScenario(row.id).then(showRefusal, showRefusal), {
+    class: "plain",
   });
+  const remove = html("button", { class: "plain" }, "Remove");
+  remove.onclick = (event) => removeScenario(row, event);
   const head = html("div", { class: "row" }, pill, brain, name, claim, jump, edit, remove);
   return {
     node: html("li", {}, head, warning, assumed),
@@ -134,7 +135,7 @@ function followRows() {
 export function startScenarios() {
   followRows();
   for (const way of ["undo", "redo"])
-    byId(`${way}-scenario`).onclick = onceOnly(() => request(`${way}_scenario`));
+    byId(`${way}-scenario`).onclick = () => request(`${way}_scenario`).then(showRefusal);
   byId("download-scenarios").onclick = () =>
     call("scenario_text").then(({ text }) => download("scenarios.lua", text), toast);
   on("status", () => {

@@ -73,7 +73,8 @@ function routes.scenario_form(session, asked)
   local model, decision, problem = model_of(session, draft), attempt(checked, session, draft)
   local answer = { problem = problem, brain = session.scenarios:brain_of(draft) }
   answer.name = type(draft.name) == "string" and draft.name or nil
-  answer.claim, answer.brains = ScenarioList.claim_of(draft), tables.names(session.edits.source.brains)
+  answer.claim, answer.brains =
+    ScenarioList.claim_of(draft), tables.names(session.edits.source.brains)
   answer.assumed = decision and test.assumed(decision)
   answer.form = model and scenario_form.of(model, draft, decision)
   return answer
