@@ -287,7 +287,8 @@ describe("a moment in the studio", function()
       local game = village.new(seed, SELECTORS[seed] or nil)
       local session = open(record(game.world, game.tick, 2), game.brain)
       for _, line in pairs(select(2, views_of(session))) do
-        local moment, answer = Moment.at(session, line), nil
+        local moment = Moment.at(session, line)
+        local answer
         local action = moment:card_of(moment:report().candidates[3]) or "act1"
         local asked = { action = action, moment = line, situation = moment.given.situation }
         repeat

@@ -1,9 +1,11 @@
 -- A moment from above: the agent and its candidates, where they stood.
 
 local moment_scores = require "utility.tune.studio.moment_scores"
+local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
 
 local MOST_PLACED = 5000
+local PART = 200 -- Candidates in one answer, so that an edit never waits long behind it.
 
 ---Nil unless each coordinate was recorded.
 ---@param slots utility.trace.Slot[]
@@ -36,34 +38,35 @@ local function flattened(terms)
 end
 
 ---@param moment utility.studio.Moment
+---@param candidate utility.tune.ReplayedCandidate
+---@param at number[]
 ---@return table
-return function(moment)
+local function placed(moment, candidate, at)
+  local shown, own = moment_scores.candidate(moment, candidate), { at = at }
+  for _, key in ipairs { "key", "action", "target", "place", "is_point", "score", "status", "was" } do
+    own[key] = shown[key]
+  end
+  own.terms = flattened(shown.terms)
+  return own
+end
+
+---@param moment utility.studio.Moment
+---@param done integer How many of its candidates earlier answers went through.
+---@return table
+return function(moment, done)
   local record, result = moment.record, { placed = {}, unplaced = 0, omitted = 0, axes = {} }
-  local recorded = moment.recorded and moment.reader.brains[record.brain]
-  if recorded then
-    result.agent, result.axes = position_in(recorded.inputs, record.inputs, 0)
+  if not moment.recorded then
+    return result
   end
-  for _, candidate in ipairs(moment_scores.report(moment).candidates) do
+  local recorded, all = moment.reader.brains[record.brain], moment_scores.report(moment).candidates
+  result.agent, result.axes = position_in(recorded.inputs, record.inputs, 0)
+  for _, candidate in ipairs(tables.slice(all, done + 1, done + PART)) do
     local row = candidate.place and record.targets[candidate.place]
-    local at = row and recorded and position_in(recorded.target_inputs, row, 1)
-    if at and #result.placed < MOST_PLACED then
-      local shown = moment_scores.candidate(moment, candidate)
-      table.insert(result.placed, {
-        key = shown.key,
-        action = shown.action,
-        target = shown.target,
-        place = shown.place,
-        at = at,
-        is_point = shown.is_point,
-        score = shown.score,
-        status = shown.status,
-        was = shown.was,
-        terms = flattened(shown.terms),
-      })
-    elseif row then
-      local count = at and "omitted" or "unplaced"
-      result[count] = result[count] + 1
-    end
+    local at = row and position_in(recorded.target_inputs, row, 1)
+    result.placed[#result.placed + 1] = at and placed(moment, candidate, at)
+    result.unplaced = result.unplaced + (row and not at and 1 or 0)
   end
+  result.done = done + PART < math.min(#all, MOST_PLACED) and done + PART or nil
+  result.omitted = math.max(#all - MOST_PLACED, 0)
   return result
 end

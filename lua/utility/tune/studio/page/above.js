@@ -175,11 +175,26 @@ let fetchedFor = "";
 /** @type {string | undefined} */
 let drawnPick;
 
+const numbersNow = () => `${state.shape} ${state.view?.status.revision}`;
+
+/** It comes in parts, which must all be of the same numbers. @param {Line} moment */
+async function gather(moment) {
+  const numbers = numbersNow();
+  const whole = await askOfBrain("above", { moment });
+  for (let part = whole; part.done !== undefined && numbers === numbersNow();) {
+    part = await askOfBrain("above", { moment, done: part.done });
+    whole.placed.push(...part.placed);
+    whole.unplaced += part.unplaced;
+  }
+  return whole;
+}
+
 const fetchAbove = latestOnly(async () => {
-  const line = state.moment?.line;
-  const key = JSON.stringify([line, state.shape, state.status?.revision]);
-  if (key !== fetchedFor)
-    shown = line && (await askOfBrain("above", { moment: line }).catch(() => undefined));
+  const [line, numbers] = [state.moment?.line, numbersNow()];
+  const key = JSON.stringify([line, numbers]);
+  const found = key === fetchedFor ? shown : line && (await gather(line).catch(() => undefined));
+  if (numbers !== numbersNow()) return;
+  shown = found;
   if (key !== fetchedFor || state.picked !== drawnPick) draw();
   [fetchedFor, drawnPick] = [key, state.picked];
 });

@@ -5,6 +5,8 @@ local from_above = require "utility.tune.studio.from_above"
 local request = require "utility.tune.studio.request"
 local view = require "utility.tune.studio.view"
 
+local DONE = { min = 0, max = 1e9, whole = true, wanted = "a count of candidates" }
+
 ---@type table<string, utility.studio.Route>
 local routes = {}
 
@@ -19,7 +21,8 @@ function routes.outline(session, asked)
 end
 
 function routes.above(session, asked)
-  return from_above(Moment.at(session, request.field(asked, "moment", "table")))
+  local moment = Moment.at(session, request.field(asked, "moment", "table"))
+  return from_above(moment, request.optional_number(asked, "done", DONE) or 0)
 end
 
 return routes

@@ -130,6 +130,8 @@ interface Above {
   /** Candidates whose targets have no recorded position. */
   unplaced: number;
   omitted: number;
+  /** If there is more, ask again with this. */
+  done?: number;
 }
 
 /** A piece of the page that is kept, and told of new data. */
