@@ -76,6 +76,28 @@ test("a remedy holds what was assumed, names a within, and lapses with an edit",
   await holds("health", 150);
 });
 
+test("many remedies can be searched, and each brain has its own", async () => {
+  workspace.write(
+    "pair.lua",
+    `local u = require "utility"
+    local function brain(prefix)
+      local work = {}
+      for i = 1, 12 do
+        work[i] = u.consider(u.input(prefix .. i))
+      end
+      return u.brain { u.action("work", work), u.action("rest", { weight = 0.49 }) }
+    end
+    return { baker = brain "oven_", miller = brain "sail_" }`,
+  );
+  await open("pair.lua", "--brain", "baker");
+  await field("Why not rest?").click();
+  await field("Find a change").fill("oven_12");
+  await shows(".remedy:visible", /^oven_12/);
+  await page.selectOption("#brain", "miller");
+  await page.locator(".remedy", { hasText: "sail_12" }).click();
+  await wins("rest");
+});
+
 test("a curve shows its whole name on a laptop, and explains its numbers", async () => {
   await openWolf();
   await page.setViewportSize({ width: 1280, height: 800 });

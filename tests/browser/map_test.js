@@ -149,6 +149,8 @@ test("a map that is hidden asks for nothing, and one that has lapsed takes no cl
   await open("guard.lua", "--trace", "night.jsonl");
   await key("flee").waitFor();
   await page.click("#step-back");
+  await shows("#targets", /^Targets of attack, flee: 1/);
+  await page.click("#map-tab");
   await shows("#map-note", /leaves out this moment's timers, claims and draws/);
   await page.click("#above-tab");
   await page.evaluate(() => {
@@ -171,4 +173,7 @@ test("a map that is hidden asks for nothing, and one that has lapsed takes no cl
   await page.evaluate(() => window.release());
   await key("attack").waitFor();
   assert.deepEqual([await key("flee").count(), await timesAsked("follow_offer")], [0, 0]);
+
+  await type("distance", 30);
+  await holds("attack target 1 distance", 30);
 });

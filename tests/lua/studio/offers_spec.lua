@@ -56,12 +56,32 @@ local function random_situation(random, model)
   return given
 end
 
+-- It has each way in which one value follows another, some of which random brains lack.
+local function tangled_brain()
+  local health = u.input("health", { range = { 0, "max_health" } })
+  local hurt = u.input("hurt", { field = "health", range = { 80, 0 } })
+  local size = u.input("size", { of = "target", range = { 0, "max_size" } })
+  local small = u.input("small", { of = "target", field = "size", range = { 60, 0 } })
+  local taste = u.input("taste", { field = "food", values = { slop = 0.2, tea = 0.2, pie = 1 } })
+  local warmth = u.input("warmth", { field = "food", values = { slop = 0, tea = 1, pie = 0.5 } })
+  local wood = u.input("wood", { range = { 2, "room" } })
+  local rested = u.consider(u.since("rested", { range = { 0, 10 } }))
+  local same = u.consider(u.current_target "same", u.linear { m = 0.5, b = 0.5 })
+  return u.brain {
+    facts = { has_wood = wood },
+    u.action("fight", { targets = "foes", u.consider(health), u.consider(small), rested, same }),
+    u.action("flee", { targets = "foes", u.consider(hurt), u.consider(size), rested, same }),
+    u.action("eat", { u.consider(taste), u.consider(warmth) }),
+    u.action("burn", { weight = 0.8, needs = { has_wood = true }, u.consider(wood) }),
+    u.action("chop", { means = true, gives = { has_wood = true }, when = u.input "has_axe" }),
+  }
+end
+
 local function random_case(seed)
-  local options, random = { actions = 4 }, new_random(seed)
-  for key, flag in pairs(KINDS[seed % #KINDS + 1]) do
-    options[key] = flag
-  end
-  local brain = random_brain.build(random_brain.scene(seed, options))
+  local random, kind = new_random(seed), KINDS[seed % (#KINDS + 2) + 1]
+  local brain = kind
+      and random_brain.build(random_brain.scene(seed, tables.merged(kind, { actions = 4 })))
+    or tangled_brain()
   local model = situation.model(brain)
   return brain, model, random_situation(random, model), random
 end
@@ -71,11 +91,15 @@ local function is_chosen(brain, given, action)
   return report.action == action or report.purpose == action
 end
 
--- Every input, and each listed target's own.
+-- Every input, and each listed target's own. The first is the end of a range, if any is.
 local function axis_names(model, given)
   local names = {}
   for _, variable in ipairs(model.list) do
-    names[#names + 1] = variable.name
+    table.insert(
+      names,
+      variable.roles.hi and not variable.per_target and 1 or #names + 1,
+      variable.name
+    )
     for _, action in ipairs(variable.per_target and text.sorted_keys(given.targets) or {}) do
       for place in ipairs(given.targets[action]) do
         names[#names + 1] = ("%s.%d.%s"):format(action, place, variable.name)
@@ -117,7 +141,7 @@ end
 describe("what the studio offers to click", function()
   it("makes the action win, for every remedy in random brains", function()
     local followed, edited = 0, 0
-    for seed in rounds.seeds(1, 24) do
+    for seed = 1, rounds.fuzz(24) do
       local brain, model, given, random = random_case(seed)
       local ask, action = studio_of(brain), random:pick(model.plan.actions).name
       local answer = ask("why_not", { action = action, situation = given })
@@ -140,15 +164,15 @@ describe("what the studio offers to click", function()
       local is_barred = answer.status == "when" or answer.status == "filter"
       assert.is_true(not is_barred or answer.wins or answer.obstacles[1] ~= nil, tostring(seed))
     end
-    assert.is_true(followed > 0 and edited > 0)
+    assert.is_true(followed > 0 and (edited > 0 or rounds.is_quick))
   end)
 
   it("gives the winner and the plan that a cell shows, on random maps of random brains", function()
     local followed = 0
-    for seed in rounds.seeds(1, 12) do
+    for seed = 1, rounds.fuzz(18) do
       local brain, model, given, random = random_case(seed)
       local ask, names = studio_of(brain), axis_names(model, given)
-      local x = table.remove(names, random:integer(1, #names))
+      local x = table.remove(names, random:integer(1, seed % 2 == 0 and 1 or #names))
       local map =
         ask("map", { x = x, y = random:maybe(0.8, random:pick(names)), situation = given })
       for _, cell in ipairs(cells_at_borders(map, random)) do

@@ -116,6 +116,7 @@ describe("a map", function()
     assert.matches("\n +feast ┤  e+\n +toast ┤  e+w+\n", tostring(plane))
     for _, map in ipairs { line, plane } do
       assert.matches(">toast</text>", map:svg(), 1, true)
+      assert.matches('"middle" fill="#fff">eat</text>', map:svg(), 1, true)
     end
     assert.is_nil(tune.map(diner, { x = "food", x_range = { 0, 1 } }).named)
   end)

@@ -1,6 +1,7 @@
 -- Draws a map as SVG: lines of scores over a strip of winners, or areas of winners.
 
 local Svg = require "utility.tune.draw.svg"
+local cells = require "utility.tune.draw.cells"
 local display = require "utility.tune.output.display"
 local map_areas = require "utility.tune.draw.map_areas"
 local tables = require "utility.tables"
@@ -9,6 +10,7 @@ local text = require "utility.text"
 
 local LEFT, TOP, WIDTH = 80, 50, 560
 local STRIP, LEGEND_LINE = 20, 22
+local SQUARES = 101
 local LEGEND_LEFT = LEFT + WIDTH + 24
 
 ---@alias utility.tune.Looks table<string|false, utility.tune.Look>
@@ -88,6 +90,23 @@ local function deepest_cells(winners)
   return deepest
 end
 
+---The winners on a grid with as many rows as columns, which named steps do not make.
+---@param map utility.tune.Map
+---@return any[][]
+local function square_cells(map)
+  if not (map.x.names or map.y.names) then
+    return map.winners
+  end
+  local rows = {}
+  for j = 1, SQUARES do
+    rows[j] = {}
+    for i = 1, SQUARES do
+      rows[j][i] = map.winners[cells.sample(j, SQUARES, map.y)][cells.sample(i, SQUARES, map.x)]
+    end
+  end
+  return rows
+end
+
 ---@param svg utility.tune.Svg
 ---@param map utility.tune.Map
 ---@param looks utility.tune.Looks
@@ -107,12 +126,15 @@ local function over_two(svg, map, looks)
       end
     end
   end
-  local deepest, count = deepest_cells(map.winners), #map.x.values
+  local squares = square_cells(map)
+  local deepest, last = deepest_cells(squares), #squares - 1
   for _, entry in ipairs(map.shares) do
     local cell = deepest[entry.action]
-    local at = Svg.place(chart, map.x.values[cell.i], map.y.values[cell.j])
-    local room = (map.x.names and cell.depth / count or (cell.depth - 1) / (count - 1)) * width
-    name_area(svg, at[1], at[2], room, entry.action, looks[entry.action])
+    if cell then
+      local x, y =
+        left + (cell.i - 1) / last * width, TOP + (1 - (cell.j - 1) / last) * chart.height
+      name_area(svg, x, y, (cell.depth - 1) / last * width, entry.action, looks[entry.action])
+    end
   end
   svg:axes(chart, false)
   return chart

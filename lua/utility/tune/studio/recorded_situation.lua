@@ -163,6 +163,31 @@ local function by_action(reading, candidates)
   return found
 end
 
+---Where all the actions of a list have the same targets, lists those once, so that a change to a
+---target is a change for them all.
+---@param reading utility.studio.Reading
+---@param targets table<string, table[]> By action.
+local function list_once(reading, targets)
+  local contents, listers = {}, {}
+  for _, action in ipairs(reading.model.plan.actions) do
+    if targets[action.name] then
+      local plain, list = {}, assert(action.list)
+      for i, target in ipairs(targets[action.name]) do
+        plain[i] = json.encode(tables.merged(target, { current = false }))
+      end
+      local content = table.concat(plain)
+      contents[list] = (contents[list] == nil or contents[list] == content) and content
+      local is_current = action.name == reading.situation.current
+      listers[list] = is_current and action or listers[list] or action
+    end
+  end
+  for _, action in ipairs(reading.model.plan.actions) do
+    if contents[action.list] and listers[action.list] ~= action then
+      targets[action.name] = nil
+    end
+  end
+end
+
 ---Lists the targets of each action, and says which action is current.
 ---@param reading utility.studio.Reading
 ---@param candidates utility.tune.RecordedCandidate[]
@@ -191,6 +216,7 @@ local function add_targets(reading, candidates, origin)
       given.current = action.name
     end
   end
+  list_once(reading, targets)
   given.targets = given.targets or next(targets) and targets or nil
 end
 
