@@ -124,6 +124,11 @@ describe("an edit whose name the source lacks", function()
     assert.equal("# brave\r\nflee.weight = 5 # why\r\ncutoff = 0.2\r\n", game:save())
   end)
 
+  it("is known by its mark, however that is spaced", function()
+    local game = open(RUN, "  #Set\194\160aside:flee.weight = 5\n# set aside: for now\n")
+    assert.same({ ["aside flee.weight"] = 5 }, game:changes())
+  end)
+
   it("can be discarded, and that undone", function()
     local game = open(RUN, "flee.weight = 5\ncutoff = 0.2\n")
     game:changes("discard", { keys = { ["flee.weight"] = true } })
@@ -178,6 +183,37 @@ describe("a project that gains members", function()
     assert.same({ { "guard/cutoff" }, {} }, { tuning.unsaved, tuning.misread })
     assert.same(saved, game:changes("undo"))
     assert.equal(lines, game:save())
+  end)
+
+  it("holds the edits of a brain while a new run of the game has yet to show it", function()
+    local game = open(LONE, "guard/flee.health.b = 0.25\n")
+    local trace = game.source .. ".jsonl"
+    local function play(name, slopes)
+      local terms, world = {}, u.world()
+      for i, m in ipairs(slopes) do
+        terms[i] = u.consider(u.input "health", u.linear { m = m })
+      end
+      local recorder = world:record(trace)
+      world:add({ health = 1 }, u.brain { name = name, u.action("flee", terms) })
+      world:tick(1)
+      recorder:stop()
+    end
+    local function await(brain)
+      game.studio:await(function()
+        return game.studio:call("view").brain == brain
+      end)
+      return game:changes()
+    end
+    play("guard", { 1 })
+    game:start { trace, "--tuning", game.tuning }:edit { ["guard/cutoff"] = 0.2 }
+    play("chef", { 1, 2, 3 })
+    local waiting = { ["waiting guard/flee.health.b"] = 0.25, ["waiting guard/cutoff"] = 0.2 }
+    assert.same(waiting, await("chef"))
+    assert.is_true(game.studio:call("view").changes[1].had_place)
+    assert.equal("guard/flee.health.b = 0.25\nguard/cutoff = 0.2\n", game:save())
+    play("guard", { 2, 1 })
+    assert.same({ ["guard/flee.health#2.b"] = 0.25, ["guard/cutoff"] = 0.2 }, await("guard"))
+    assert.same({ "guard/flee.health.b" }, game:status().tuning.misread)
   end)
 
   it("keeps what someone writes for them among unsaved edits, with no conflict", function()

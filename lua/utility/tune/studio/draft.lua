@@ -28,7 +28,8 @@ Draft.__index = Draft
 local VERSION = 1
 local MOST_DRAFTS = 32 -- Of one project.
 local WRITE_EVERY = 0.1 -- Seconds, during a drag.
-local RETRY_EVERY = 1
+local MOST_OF_THE_TIME = 0.1 -- That writing a large draft may take.
+local LONGEST_PAUSE = 1 -- Also after a failure.
 
 ---@return string?
 local function folder_of_drafts()
@@ -200,12 +201,6 @@ end
 ---@return string? path
 ---@return string? problem
 function Draft:claim()
-  if not self.folder then
-    return nil, "there is no folder for it; set HOME or XDG_STATE_HOME"
-  end
-  for after in (self.folder .. "/"):gmatch(".()%f[/\\]") do
-    http.make_folder(self.folder:sub(1, after - 1))
-  end
   for number = 1, MOST_DRAFTS do
     local is_mine, reason
     if not disk.read(self:path_of(number)) then
@@ -229,6 +224,11 @@ function Draft:write()
       os.remove(self.path)
     end
     return nil
+  elseif not self.folder then
+    return "there is no folder for drafts; set HOME or XDG_STATE_HOME"
+  end
+  for after in (self.folder .. "/"):gmatch(".()%f[/\\]") do
+    http.make_folder(self.folder:sub(1, after - 1))
   end
   local problem
   if not self.path then
@@ -244,10 +244,12 @@ function Draft:keep(now)
   if
     now >= self.next_write and not (kept and kept.revision == revision and kept.saved == saved)
   then
+    local started = http.clock()
     local problem, failure = attempt(self.write, self)
     self.problem = problem or failure
     self.kept = not self.problem and { revision = revision, saved = saved } or nil
-    self.next_write = now + (self.problem and RETRY_EVERY or WRITE_EVERY)
+    local pause = math.max(WRITE_EVERY, (http.clock() - started) / MOST_OF_THE_TIME)
+    self.next_write = now + math.min(self.problem and math.huge or pause, LONGEST_PAUSE)
   end
 end
 

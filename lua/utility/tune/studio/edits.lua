@@ -6,7 +6,6 @@ local check = require "utility.declare.check"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 
 ---By *key*. That is a path of the project, unless the change's curve is gone: another curve may have
 ---the path by now, so a NUL and a number follow it.
@@ -32,7 +31,7 @@ local value = require "utility.declare.value"
 ---@field places utility.studio.Places Of the source.
 ---@field last_gone integer The number in the latest such key.
 ---@field private earlier? utility.studio.Places Of the source before.
----@field private anchors table<string, utility.studio.Anchor> Of the keys that have lost their place.
+---@field anchors table<string, utility.studio.Anchor> Of the keys that have lost their place.
 ---@field private gesture? string
 local Edits = {}
 Edits.__index = Edits
@@ -302,47 +301,6 @@ end
 
 function Edits:redo()
   self:travel(self.future, self.past)
-end
-
----The brain on whose page a member's numbers are, if any.
----@param source utility.declare.Project
----@param member utility.declare.Member
----@param open? string The one to prefer.
----@return string?
-local function brain_showing(source, member, open)
-  local found = member.is == "brain" and member.name or nil
-  for _, brain in ipairs(member.is == "advert" and source.brains or {}) do
-    if value.spec(brain.value).plan.adverts and (not found or brain.name == open) then
-      found = brain.name
-    end
-  end
-  return found
-end
-
----@class utility.studio.Change
----@field path string
----@field key? string If it is not the path.
----@field from? number
----@field to number
----@field lost utility.studio.State|false False if it is applied.
----@field brain? string In a project.
-
----@param open? string The brain that the page shows.
----@return utility.studio.Change[]
-function Edits:list(open)
-  local list = {}
-  for i, key in ipairs(text.sorted_keys(self.changes)) do
-    local path, member = Edits.path_of(key), not self.source.is_lone and self.places:find(key)
-    list[i] = {
-      path = path,
-      key = key ~= path and key or nil,
-      from = self.originals[key],
-      to = self.changes[key],
-      lost = not self.applied[key] and self:state(key),
-      brain = member and brain_showing(self.source, member, open) or nil,
-    }
-  end
-  return list
 end
 
 return Edits

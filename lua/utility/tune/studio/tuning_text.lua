@@ -18,6 +18,10 @@ local MARKS = {
   aside = "# set aside: ",
   gone = "# set aside, as its curve is gone: ",
 }
+local BY_FOLDED = {
+  [encoding.fold(MARKS.aside)] = MARKS.aside,
+  [encoding.fold(MARKS.gone)] = MARKS.gone,
+}
 
 ---@class utility.studio.TuningReading
 ---@field bytes string
@@ -37,9 +41,9 @@ local MARKS = {
 local function lines_of(places, decoded)
   local lines, typed = {}, {}
   for i, line in ipairs(tuning_line.all(decoded)) do
-    local start = line:match("^# set aside[^:]*: ")
-    local mark = (start == MARKS.aside or start == MARKS.gone) and start or ""
-    lines[i] = { mark = mark, body = line:sub(#mark + 1) }
+    local start, body = line:match("^([^:]*:) ?(.*)$")
+    local mark = start and BY_FOLDED[encoding.fold(start)]
+    lines[i] = { mark = mark or "", body = mark and body or line }
     lines[i].setting = rewrite.setting_of(lines[i].body)
     typed[i] = lines[i].setting and lines[i].setting.path or ""
   end
@@ -112,10 +116,10 @@ end
 function tuning_text.amend(edits, old, keeps_all)
   old = old == "" and tuning.format(edits.source.given, {}) or old
   local lines, wanted, marks = {}, {}, {}
-  for _, change in ipairs(edits:list()) do
-    if change.lost then
-      wanted[#wanted + 1] = written(change.path, change.to)
-      marks[wanted[#wanted]] = MARKS[change.lost]
+  for _, key in ipairs(text.sorted_keys(edits.changes)) do
+    if not edits.applied[key] then
+      wanted[#wanted + 1] = written(edits.path_of(key), edits.changes[key])
+      marks[wanted[#wanted]] = MARKS[edits:state(key)]
     end
   end
   for _, line in ipairs(lines_of(edits.places, old)) do

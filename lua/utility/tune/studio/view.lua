@@ -3,6 +3,7 @@
 
 local Moment = require "utility.tune.studio.moment"
 local attempt = require "utility.tune.studio.attempt"
+local change_list = require "utility.tune.studio.change_list"
 local display = require "utility.tune.output.display"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
@@ -100,7 +101,7 @@ return function(session, asked)
   local moment = asked.moment and attempt(Moment.at, session, asked.moment)
   local brain = moment and moment.brain or session:brain(asked.brain)
   view.brain, view.moment = brain.name, moment and Moment.describe(session, asked.moment)
-  view.changes = session.edits:list(brain.name)
+  view.changes = change_list(session.edits, brain.name)
   session.scenarios:prefer(brain.name)
   view.lines = outline.changed_curves(brain.source_model, brain:model())
   view.scores, view.problem =

@@ -45,8 +45,9 @@ function tuningBanner({ conflict, path = "", misread, refusal }) {
   };
 }
 
+/** A line that has always been for some other brain is no news. */
 const setAside = () =>
-  state.view?.changes.filter(({ lost }) => lost === "aside" || lost === "gone") ?? [];
+  state.view?.changes.filter(({ lost, had_place }) => had_place || (lost && lost !== "waiting")) ?? [];
 
 /** @returns {Banner | undefined} */
 function asideBanner() {
@@ -55,7 +56,7 @@ function asideBanner() {
   const [is, it] = paths.length === 1 ? ["is", "it"] : ["are", "them"];
   return {
     title: `${counted(paths.length, "edit")} ${is} set aside.`,
-    detail: `Until the source has a place for ${it} again, Save writes ${it} as a comment: ${some(paths)}.`,
+    detail: `Until the source has a place for ${it} again, Save keeps ${it} in a form that the game passes over: ${some(paths)}.`,
     isNote: true,
     choices: [[`Discard ${it}`, () => discard(setAside())]],
   };

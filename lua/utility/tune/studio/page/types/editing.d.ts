@@ -8,6 +8,8 @@ interface Change {
   to: number;
   /** Why it is not applied. */
   lost: false | "waiting" | "aside" | "gone";
+  /** If it is not applied, whether it once was. */
+  had_place?: true;
   /** One that shows it, in a project. */
   brain?: string;
 }
