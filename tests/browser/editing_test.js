@@ -116,8 +116,8 @@ test("Ctrl+Z undoes the typing in a box, and an edit only where nothing is being
     await retype(label, "7");
     for (let i = 0; i < 3; i++) await page.keyboard.press("Control+z");
     await holds(label, before);
-    await page.keyboard.press("Escape");
     await holds("flee.weight", 4);
+    await page.keyboard.press("Escape");
   }
   await page.keyboard.press("Control+z");
   await holds("flee.weight", 1.5);
@@ -125,19 +125,21 @@ test("Ctrl+Z undoes the typing in a box, and an edit only where nothing is being
 
 test("a long list of changes is searched, read in full, and leads to each brain", async () => {
   const long = "run_".repeat(40);
-  const brain = `u.brain { u.action("${long}", {}), u.action("nap", {}) }`;
+  const others = Array.from({ length: 30 }, (_, i) => `u.action("a${i}", {})`);
+  const last = `u.action("${long}", { u.consider(u.input "x") })`;
+  const brain = `u.brain { u.action("nap", {}), ${others}, ${last} }`;
   const names = ["ant", "bee", "cat", "dog", "eel"];
   const members = names.map((name) => `${name} = ${brain}`);
   workspace.write("zoo.lua", `local u = require "utility" return { ${members} }`);
-  workspace.write("z.tuning", `${long}.weight = 2\nnap.weight = 3\n`);
+  workspace.write("z.tuning", `${long}.x.m = 2\nnap.weight = 3\n`);
   await open("zoo.lua", "--tuning", "z.tuning");
   await page.click("#changes-tab");
   await field("Search the changes").fill("RUN dog");
   await shows("#changes-cut", /Showing 1 of 10 changes/);
-  const link = field(`Go to dog/${long}.weight`);
+  const link = field(`Go to dog/${long}.x.m`);
   assert.ok(await link.evaluate((node) => node.scrollWidth <= node.clientWidth));
   await link.click();
-  await field(`dog/${long}.weight`).and(page.locator(":focus")).waitFor();
+  await field(`dog/${long}.x.m`).and(page.locator(":focus")).waitFor();
   await press("Revert these");
   await shows("#change-count", /^9$/);
 });

@@ -57,7 +57,7 @@ describe("an edit of a curve, when the source changes", function()
     for _, b in ipairs { 0.1, 0.2, 0.3 } do
       game:edit { ["tea/health.b"] = b }
     end
-    assert.equal("guard", game.studio:call("undo").changes[1].brain)
+    assert.equal("tea", game.studio:call("undo").changes[1].member)
     assert.same({ ["tea/health#2.b"] = 0.2 }, game:rewrite(source:format("line(2), line(1)")))
     assert.same({ ["tea/health#2.b"] = 0.3 }, game:changes("redo"))
     game:changes("undo")

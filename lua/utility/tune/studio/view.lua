@@ -97,11 +97,10 @@ end
 ---@param asked table
 ---@return table
 return function(session, asked)
-  local view = { status = session:status() }
+  local view = { status = session:status(), changes = change_list(session.edits) }
   local moment = asked.moment and attempt(Moment.at, session, asked.moment)
   local brain = moment and moment.brain or session:brain(asked.brain)
   view.brain, view.moment = brain.name, moment and Moment.describe(session, asked.moment)
-  view.changes = change_list(session.edits, brain.name)
   session.scenarios:prefer(brain.name)
   view.lines = outline.changed_curves(brain.source_model, brain:model())
   view.scores, view.problem =

@@ -155,6 +155,16 @@ export function showCard(name) {
   scroll(SETTLING_FRAMES);
 }
 
+/** Puts the focus in the box of one of the open brain's numbers. @param {string} path */
+export function showNumber(path) {
+  const card = allCards().find((each) => wordsIn(each).includes(path));
+  if (card) showCard(card.name);
+  const boxes = [...byId("cards").querySelectorAll("input")];
+  const box = boxes.find((each) => each.getAttribute("aria-label") === path);
+  box?.closest("details")?.setAttribute("open", "");
+  box?.focus();
+}
+
 /** Shows a candidate's card, with its curves marked at that candidate's inputs.
  * @param {{ key: string, action: string }} candidate */
 export function showCandidate({ key, action }) {

@@ -47,7 +47,8 @@ function tuningBanner({ conflict, path = "", misread, refusal }) {
 
 /** A line that has always been for some other brain is no news. */
 const setAside = () =>
-  state.view?.changes.filter(({ lost, had_place }) => had_place || (lost && lost !== "waiting")) ?? [];
+  state.view?.changes.filter(({ lost, had_place }) => had_place || (lost && lost !== "waiting")) ??
+  [];
 
 /** @returns {Banner | undefined} */
 function asideBanner() {

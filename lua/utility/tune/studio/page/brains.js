@@ -12,6 +12,10 @@ function taker() {
   return takers.find(({ name }) => name === state.brain) ?? takers[0];
 }
 
+/** The brain in which a brain or an advert is shown, if any. @param {string} member */
+export const brainFor = (member) =>
+  state.outline.members.adverts.includes(member) ? taker()?.name : member;
+
 function showWanted() {
   const card = state.outline.actions.find(
     ({ advert }) => advert !== undefined && advert === wanted,
@@ -41,7 +45,7 @@ export function startBrains() {
   byId("brain").onchange = () => {
     const { value } = selectById("brain");
     wanted = state.outline.members.adverts.find((name) => name === value);
-    openBrain(wanted === undefined ? value : taker().name);
+    openBrain(brainFor(value));
     if (wanted !== undefined) selectById("brain").value = state.brain ?? "";
     showWanted();
   };

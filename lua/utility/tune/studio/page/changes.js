@@ -1,5 +1,7 @@
 // What differs from the source.
-import { button, byId, html, inputById, keyedList, setText, showText } from "./dom.js";
+import { showNumber } from "./actions.js";
+import { brainFor } from "./brains.js";
+import { button, byId, html, inputById, keyedList, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
 import { command, edit, on, openBrain, request, state } from "./store.js";
 
@@ -23,15 +25,12 @@ export const discard = (changes) =>
   command("discard", { keys: Object.fromEntries(changes.map((each) => [keyOf(each), true])) });
 
 /** Opens a change's brain, and goes to its box. @param {Change} change */
-async function goTo({ brain, path }) {
-  if (brain !== undefined) openBrain(brain);
+async function goTo({ member, path }) {
+  const brain = member === undefined ? state.brain : brainFor(member);
+  if (member !== undefined && brain === undefined) return toast(`No brain takes ${member}.`);
+  openBrain(brain);
   await request("view");
-  const boxes = [...byId("actions").querySelectorAll("input")];
-  const box = boxes.find((each) => each.getAttribute("aria-label") === path);
-  for (let fold = box?.closest("details"); fold; fold = fold.parentElement?.closest("details"))
-    fold.open = true;
-  box?.scrollIntoView({ block: "center" });
-  box?.focus();
+  showNumber(path);
 }
 
 /** @param {Change} change @returns {Part<Change>} */

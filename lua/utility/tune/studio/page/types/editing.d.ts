@@ -10,8 +10,8 @@ interface Change {
   lost: false | "waiting" | "aside" | "gone";
   /** If it is not applied, whether it once was. */
   had_place?: true;
-  /** One that shows it, in a project. */
-  brain?: string;
+  /** Its brain or advert, in a project. */
+  member?: string;
 }
 
 interface Status {
