@@ -120,6 +120,15 @@ test("steps reach every decision and forced action, and the removed are listed l
   await isAt("ann", 3, "sing");
   await page.reload();
   await shows("#clock", /t = 3$/);
+
+  await press("Go live");
+  await pick(510);
+  await hasOpen("carry");
+  await isAt();
+  await page.locator("#mirror").check();
+  await isAt(510, 4, "carry");
+  await pick("ann");
+  await isAt("ann", 4, "sing");
 });
 
 test("an overview of two worlds leads to its moments, and a flip to its own", async () => {

@@ -34,7 +34,7 @@ local function members(studio)
 end
 
 describe("the studio on traces alone", function()
-  local folder = require "support.folder"(teardown)
+  local folder, start = require "support.folder"(teardown), require "support.studio"(after_each)
   local path, tuning
 
   before_each(function()
@@ -55,6 +55,11 @@ describe("the studio on traces alone", function()
     assert.is_nil(studio:catch_up():call("status").waiting.problem)
     game.world:tick(1)
     assert.same({ { "cook" }, {} }, members(studio:catch_up()))
+  end)
+
+  it("tells the terminal which file Save writes", function()
+    local studio = start { path }
+    assert.equal(("Save writes %s."):format(tuning), studio.pipe:read("*l"))
   end)
 
   it("refuses a wrong command line, and names the file", function()

@@ -20,19 +20,21 @@ local tables = require "utility.tables"
 ---@class utility.studio.NearMisses
 ---@field actions table<integer, table<string, utility.studio.Misses>> By recorded brain. One that replaces another shares its.
 ---@field adverts table<string, utility.studio.Misses>
+---@field private places table<integer, utility.studio.Misses[]> Those of `actions`, in each brain's order.
 ---@field private list utility.studio.Misses[]
 local NearMisses = {}
 NearMisses.__index = NearMisses
 
 NearMisses.MOST = 10
 local LONGEST_HISTORY = 200
+local INFINITY = math.huge
 
--- The higher, the more it tells of why an action has no score. A veto is 0, and other statuses -2.
-local TELLING = { means = -1, committed = -3 }
+-- The higher, the more it tells of why an action has no score. A veto is 0.
+local TELLING, OTHER_STATUS = { means = -1, committed = -3 }, -2
 
 ---@return utility.studio.NearMisses
 function NearMisses.new()
-  return setmetatable({ actions = {}, adverts = {}, list = {} }, NearMisses)
+  return setmetatable({ actions = {}, adverts = {}, places = {}, list = {} }, NearMisses)
 end
 
 ---Adds to a list of the closest. Of equals, the earlier stays.
@@ -49,7 +51,7 @@ function NearMisses.rank(closest, miss)
     closest[#closest] = nil
   end
   local first = closest[1].closeness
-  if first <= 0 or first == math.huge then
+  if first <= 0 or first == INFINITY then
     return first
   end
   return closest[NearMisses.MOST] and closest[NearMisses.MOST].closeness or 0
@@ -83,63 +85,95 @@ end
 ---@private
 ---@param by_name table<string, utility.studio.Misses>
 ---@param name string
----@param score any
+---@return utility.studio.Misses
+function NearMisses:named(by_name, name)
+  if not by_name[name] then
+    by_name[name] = { closest = {}, bar = -math.huge, history = {} }
+    self.list[#self.list + 1] = by_name[name]
+  end
+  return by_name[name]
+end
+
+---@private
+---@param number integer Of a recorded brain.
+---@param reader utility.tune.Reader
+---@return utility.studio.Misses[] by_place
+function NearMisses:meet(number, reader)
+  local brain, by_place = reader.brains[number], {}
+  local first = brain
+  while first.replaces and not self.actions[first.brain] do
+    first = reader.brains[first.replaces]
+  end
+  local by_name = self.actions[first.brain] or {}
+  for place, action in ipairs(brain.actions) do
+    by_place[place] = self:named(by_name, action.name)
+  end
+  self.actions[first.brain], self.actions[number], self.places[number] = by_name, by_name, by_place
+  return by_place
+end
+
+---@param misses utility.studio.Misses
+---@param score any Infinite for a winner.
 ---@param record utility.trace.Record
 ---@param offset integer
-function NearMisses:weigh(by_name, name, score, record, offset)
-  local misses, best = by_name[name], type(record.score) == "number" and record.score or nil
-  if not misses then
-    misses = { closest = {}, bar = -math.huge, history = {} }
-    by_name[name], self.list[#self.list + 1] = misses, misses
-  end
-  local closeness = (record.action == name or record.purpose == name) and math.huge
-    or type(score) == "number" and math.min(best and best > 0 and score / best or score, 1e300)
+local function weigh(misses, score, record, offset)
+  local best, is_number = tonumber(record.score), type(score) == "number"
+  local closeness = is_number and (best and best > 0 and score / best or score)
     or TELLING[score]
-    or -2
+    or OTHER_STATUS
   if closeness > misses.bar then
     local miss = { closeness = closeness, best = best, agent = record.agent, t = record.t }
-    miss.score = (type(score) == "number" or type(score) == "string") and score or "unknown"
+    miss.score = (is_number or type(score) == "string") and score or "unknown"
     miss.call, miss.offset = record.call, offset
     add(misses, miss)
   end
 end
 
+---An advert counts once, however many objects offer it.
 ---@private
----@param brain utility.trace.Brain
+---@param record utility.trace.Record
+---@param offset integer
 ---@param reader utility.tune.Reader
----@return table<string, utility.studio.Misses>
-function NearMisses:of_brain(brain, reader)
-  local by_name = self.actions[brain.brain]
-    or brain.replaces and self:of_brain(reader.brains[brain.replaces], reader)
-    or {}
-  self.actions[brain.brain] = by_name
-  return by_name
+function NearMisses:note_offers(record, offset, reader)
+  local best = {}
+  for _, offer in ipairs(record.offers) do
+    local misses, score = self:named(self.adverts, reader.adverts[offer[1]].action.name), offer[3]
+    local old = best[misses]
+    if old == nil or type(score) == "number" and (type(old) ~= "number" or score > old) then
+      best[misses] = score
+    end
+  end
+  for misses, score in pairs(best) do
+    weigh(misses, score, record, offset)
+  end
 end
 
 ---@param record utility.trace.Record A decision.
 ---@param offset integer
 ---@param reader utility.tune.Reader
 function NearMisses:note(record, offset, reader)
-  local brain, offers = reader.brains[record.brain], record.offers
-  local by_name, actions = self:of_brain(brain, reader), brain.actions
-  for place = 1, #actions do
-    local name = actions[place].name
-    if not by_name[name] or by_name[name].bar < math.huge then
-      self:weigh(by_name, name, record.scores[place], record, offset)
-    end
+  local by_place = self.places[record.brain] or self:meet(record.brain, reader)
+  local winner = self.actions[record.brain][record.purpose or record.action]
+  if winner and winner.bar < INFINITY then
+    weigh(winner, INFINITY, record, offset)
   end
-  if offers then
-    local best = {} -- An advert counts once, however many objects offer it.
-    for _, offer in ipairs(offers) do
-      local name, score = reader.adverts[offer[1]].action.name, offer[3]
-      local old = best[name]
-      if old == nil or type(score) == "number" and (type(old) ~= "number" or score > old) then
-        best[name] = score
+  local scores, best = record.scores, tonumber(record.score) or 0
+  for place = 1, #by_place do
+    local misses = by_place[place]
+    local bar, score = misses.bar, scores[place]
+    -- This runs for each action of each decision, and most are plainly no closer.
+    if bar < INFINITY then
+      if type(score) == "number" then
+        if score > bar * best or bar < 0 then
+          weigh(misses, score, record, offset)
+        end
+      elseif (TELLING[score] or OTHER_STATUS) > bar then
+        weigh(misses, score, record, offset)
       end
     end
-    for name, score in pairs(best) do
-      self:weigh(self.adverts, name, score, record, offset)
-    end
+  end
+  if record.offers then
+    self:note_offers(record, offset, reader)
   end
 end
 
