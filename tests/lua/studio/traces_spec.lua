@@ -67,7 +67,7 @@ describe("the studio on traces alone", function()
       return select(2, Session.open(arguments))
     end
     play(path, { brain_of "cook" }, 1)
-    assert.matches("README.md is not a trace", refusal { brain = path, more = { "README.md" } })
+    assert.matches("README.md is not a trace", refusal { brain = path, traces = { "README.md" } })
     assert.matches("both the trace and the tuning", refusal { brain = path, tuning = path })
     assert.matches('no brain "chef"; use "cook"', refusal { brain = path, brain_name = "chef" })
     shell.write(path, '{"format":"utility trace","version":9}\n')

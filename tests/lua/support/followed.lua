@@ -24,6 +24,6 @@ end
 
 -- Takes BRAIN and any more traces.
 return function(brain, ...)
-  local session = assert(Session.open { brain = brain, more = { ... } })
+  local session = assert(Session.open { brain = brain, traces = { ... } })
   return setmetatable({ session = session, now = 0 }, Followed):catch_up()
 end

@@ -44,7 +44,8 @@ end
 
 local function assert_explained_alike(brain, path, t)
   local follower, track = follow(path)
-  local record = timeline.record(follower.reader, track, t)
+  local record =
+    follower.reader:record_at(track.offsets[track.count_until(track.times, t or math.huge)])
   local loaded = recorded_situation.of(situation.model(brain), follower.reader, record)
   local report = tune.explain(brain, loaded.situation)
   assert.equal(record.action, report.action)
@@ -422,14 +423,18 @@ describe("a trace of a game that controls single agents", function()
     assert_exact(offers, path)
   end)
 
-  it("lets the studio step past several decisions at one time", function()
+  it("lets the studio step through several decisions at one time", function()
     local follower, track = follow(recorded(brain, function(world, orc)
       world:tick(1)
       world:tick(1)
       world:decide(orc)
       world:decide(orc)
     end))
-    assert.equal(1, timeline.record(follower.reader, track, 2, -1).t)
-    assert.equal(2, timeline.record(follower.reader, track, 1, 1).call)
+    local found = {}
+    for step = 0, 4 do
+      local record = follower.reader:record_at(timeline.moment(track, 4, -step))
+      found[step + 1] = ("%d %d"):format(record.t, record.call or 0)
+    end
+    assert.same({ "2 2", "2 1", "2 0", "1 0", "1 0" }, found)
   end)
 end)

@@ -2,7 +2,10 @@
 -- same bytes each time, and may pass its old length between two looks.
 
 local disk = require "utility.files.disk"
-local http = require "utility.http"
+
+-- In a build without the server, only the size and the bytes can tell.
+local has_server, http = pcall(require, "utility.http")
+local file_stamp = has_server and http.file_stamp or function(_) end
 
 ---@class utility.studio.GrowingFile
 ---@field size integer When last looked at; 0 if it is missing.
@@ -61,7 +64,7 @@ function GrowingFile:look()
   local file, problem, is_missing = disk.open(self.path, "rb")
   self.problem = not is_missing and problem or nil
   local size = file and file:seek("end") or 0
-  local number, written = http.file_stamp(self.path)
+  local number, written = file_stamp(self.path)
   local is_new = size < self.size or self.size > 0 and number ~= self.number
   if size == self.size then
     -- A write sets the time before the size, so one look cannot tell.

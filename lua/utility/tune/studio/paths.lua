@@ -6,7 +6,7 @@ local trace = require "utility.tune.trace.reader"
 
 ---@class utility.studio.Arguments
 ---@field brain string
----@field more? string[] The words after BRAIN.
+---@field traces? string[] The words after BRAIN.
 ---@field trace? string[]
 ---@field brain_name? string
 ---@field tuning? string
@@ -58,7 +58,7 @@ return function(arguments)
     paths.brain = claim("brain", arguments.brain)
   end
   paths.tuning = claim("tuning", tuning)
-  for _, path in ipairs(arguments.more or {}) do
+  for _, path in ipairs(arguments.traces or {}) do
     if not is_trace(path) then
       local format = "%s is not a trace; after BRAIN come only files that world:record writes"
       return nil, format:format(text.printable(path))

@@ -58,7 +58,7 @@ return {
   summary = "See and tune a brain, and a running game, in a browser",
 
   configure = function(parser)
-    parser:argument("more", "More traces to follow, of other worlds."):args("*"):argname("TRACE")
+    parser:argument("traces", "More traces to follow, of other worlds."):args("*"):argname("TRACE")
     parser
       :option("--trace", "A file that world:record writes, to follow.")
       :count("*")
