@@ -84,6 +84,8 @@ test("a moment of a brain that the project lacks has the game's scores, and says
   await goToLast("ann");
   await shows("#winner", /^hum\s+0.800/);
   await shows("#decision-notes", /Its brain, bard, is not in this project/);
+  await page.click("#changes-tab");
+  await shows("#flips-state", /Flips 0 of 3 decisions · Not counted: 6 decisions/);
   assert.equal(await page.isDisabled("#pin-scenario"), true);
 });
 

@@ -5,6 +5,7 @@ local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
 
 local MOST_PLACED = 5000
+local SENT = { "key", "action", "target", "place", "is_point", "score", "status", "was" }
 local PART = 200 -- Candidates in one answer, so that an edit never waits long behind it.
 
 ---Nil unless each coordinate was recorded.
@@ -43,7 +44,7 @@ end
 ---@return table
 local function placed(moment, candidate, at)
   local shown, own = moment_scores.candidate(moment, candidate), { at = at }
-  for _, key in ipairs { "key", "action", "target", "place", "is_point", "score", "status", "was" } do
+  for _, key in ipairs(SENT) do
     own[key] = shown[key]
   end
   own.terms = flattened(shown.terms)

@@ -12,7 +12,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field private origin utility.studio.Line Any line of its recording.
 ---@field private leader utility.tune.Reader The follower's.
 ---@field private reader? utility.tune.Reader
----@field private tally { decisions: integer, changed: integer, changes: table[] }
+---@field private tally { decisions: integer, changed: integer, skipped: integer, incomplete: integer, changes: table[] }
 ---@field private verdict utility.tune.Verdict
 ---@field private replayer? utility.tune.Replayer
 ---@field private counted table<integer, string|boolean> By recorded brain: what `owner_of` gave for it.
@@ -31,7 +31,7 @@ local MOST_GROUPS = 50
 ---@private
 function LiveReplay:restart()
   self:close()
-  self.tally = { decisions = 0, changed = 0, changes = {} }
+  self.tally = { decisions = 0, changed = 0, skipped = 0, incomplete = 0, changes = {} }
   self.counted, self.reached = {}, 0
   self.verdict = replay.tally_into(self.tally, function(record)
     return self.replayer.lane_of[record.brain].name
@@ -69,6 +69,7 @@ function LiveReplay:rematch()
   local owned = Replayer.owned(self.project, self.leader)
   self.replayer = Replayer.new(self.project, self.leader, owned, function(record, ...)
     self.verdict(record, ...)
+    self.tally.incomplete = self.tally.incomplete + (select(4, ...) and 1 or 0)
     local newest = self.tally.changes[#self.tally.changes]
     if newest and not newest.line then
       newest.line = tables.merged(self.origin, { offset = record.offset })
@@ -87,7 +88,8 @@ end
 function LiveReplay:count(record, offset)
   record.offset, self.counted[record.brain] = offset, self:owner_of(record.brain)
   self.replayer:add(record, self.reader.offset)
-  self.tally.decisions = self.tally.decisions + (self.counted[record.brain] and 1 or 0)
+  local count = self.counted[record.brain] and "decisions" or "skipped"
+  self.tally[count] = self.tally[count] + 1
 end
 
 ---@private
@@ -140,10 +142,11 @@ end
 ---@param replays utility.studio.LiveReplay[]
 ---@return table
 function LiveReplay.sum(replays)
-  local sum, changes, by_key = { decisions = 0, changed = 0, read = 1 }, {}, {}
+  local sum, changes, by_key = { read = 1 }, {}, {}
   for _, each in ipairs(replays) do
-    sum.decisions, sum.changed =
-      sum.decisions + each.tally.decisions, sum.changed + each.tally.changed
+    for _, count in ipairs { "decisions", "changed", "skipped", "incomplete" } do
+      sum[count] = (sum[count] or 0) + each.tally[count]
+    end
     sum.read, sum.problem = math.min(sum.read, each:progress()), sum.problem or each.problem
     for _, change in ipairs(each.tally.changes) do
       local key = replay.key_of(change)

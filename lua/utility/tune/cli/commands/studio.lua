@@ -55,7 +55,7 @@ end
 
 ---@type utility.tune.Command
 return {
-  summary = "See and tune a brain, and a running game, in a browser",
+  summary = "See and tune a running game, or a brain, in a browser",
 
   configure = function(parser)
     parser:argument("traces", "More traces to follow, of other worlds."):args("*"):argname("TRACE")

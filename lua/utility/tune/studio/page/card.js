@@ -1,7 +1,7 @@
 // The card of a group or an action, with its tree of terms.
 import { tint } from "./colours.js";
 import { curvePicture } from "./curve.js";
-import { html, setAttributes, setText, showText } from "./dom.js";
+import { html, setAttributes, setText, showText, wrapping } from "./dom.js";
 import { scoreText, shortNumber, statusText, targetText } from "./format.js";
 import { paramField, paramSlider, varyingNote } from "./number.js";
 import { isListed, state } from "./store.js";
@@ -40,7 +40,7 @@ function termPart(term) {
     html(
       "div",
       { class: "title", title: `${term.name}: ${kind}` },
-      html("b", {}, term.name),
+      html("b", {}, ...wrapping(term.name)),
       html("span", { class: "quiet" }, kind !== term.name && kind),
       score,
     ),
@@ -161,7 +161,7 @@ export function cardPart(card) {
     "header",
     {},
     fold,
-    html("h3", { class: isAction(card) && "key" }, card.name),
+    html("h3", { class: isAction(card) && "key" }, ...wrapping(card.name)),
     about,
     ...sliders.map((part) => part.node),
     status,

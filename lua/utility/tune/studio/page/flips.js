@@ -41,10 +41,16 @@ export function startFlips() {
     const summary = flipsText(flips) ?? (trace?.decisions ? waiting : undefined);
     const isCut = flips && flips.kinds > flips.changes.length;
     const cut = isCut && `These are the commonest ${flips.changes.length} of ${flips.kinds} kinds`;
+    const skipped =
+      flips?.skipped &&
+      `Not counted: ${counted(flips.skipped, "decision")} of variants, or of brains that the project lacks`;
+    const unsure =
+      flips?.incomplete &&
+      `The trace has too little to be sure of ${counted(flips.incomplete, "decision")}`;
     showFlips(flips?.changes ?? []);
     setText(
       byId("flips-state"),
-      [summary, cut, flips?.problem].filter(Boolean).join(" · ") ||
+      [summary, cut, skipped, unsure, flips?.problem].filter(Boolean).join(" · ") ||
         "With a trace, each edit is tried on all that the game has recorded.",
     );
     showText(byId("flips-chip"), summary);

@@ -115,6 +115,8 @@ interface Status {
   flips?: {
     decisions: number;
     changed: number;
+    skipped: number;
+    incomplete: number;
     changes: Flip[];
     kinds: number;
     read: number;
