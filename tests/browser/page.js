@@ -31,8 +31,15 @@ export async function open(...words) {
 export const field = (label) => page.getByLabel(label, { exact: true });
 export const press = (name) => page.getByRole("button", { name, exact: true }).click();
 export const numberIn = async (label) => Number(await field(label).inputValue());
+/** Firefox gives no text for a card until it has come into view. */
+async function textOf(locator) {
+  const text = await locator.innerText();
+  if (!text) await locator.evaluate((node) => node.closest(".card")?.scrollIntoView());
+  return text;
+}
+
 export const shows = (selector, pattern) =>
-  eventually(async () => assert.match(await page.locator(selector).innerText(), pattern));
+  eventually(async () => assert.match(await textOf(page.locator(selector)), pattern));
 export const holds = (label, value) =>
   eventually(async () => assert.equal(await numberIn(label), value));
 export const wins = (action) => shows("#winner", new RegExp(`^${action}`));
