@@ -10,7 +10,7 @@ if ... then
   return #files
 end
 
-local Follower = require "utility.tune.studio.follower"
+local Follower = require "utility.tune.studio.game.follower"
 local disk = require "utility.files.disk"
 local tuning = require "utility.files.tuning"
 local u = require "utility"

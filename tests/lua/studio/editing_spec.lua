@@ -148,8 +148,10 @@ describe("editing in the studio", function()
   end)
 
   it("gives up on a brain file that never finishes loading", function()
-    local source =
-      require("utility.tune.studio.source").new(folder:write("b.lua", "while true do end"), u.load)
+    local source = require("utility.tune.studio.project.source").new(
+      folder:write("b.lua", "while true do end"),
+      u.load
+    )
     source.patience = 0.05
     assert.matches("b.lua:1: it takes too long", (select(2, source:load())))
   end)

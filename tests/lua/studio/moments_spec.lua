@@ -1,4 +1,4 @@
-local Moment = require "utility.tune.studio.moment"
+local Moment = require "utility.tune.studio.moments.moment"
 local Session = require "utility.tune.studio.session"
 local cover = require "support.cover"
 local json = require "utility.files.json"

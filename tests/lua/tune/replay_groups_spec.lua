@@ -1,12 +1,12 @@
 -- Traces of brains that have groups, numbers that vary or `fade`, and of games that control single agents.
-local Follower = require "utility.tune.studio.follower"
+local Follower = require "utility.tune.studio.game.follower"
 local Recording = require "utility.tune.replay.recording"
 local folder = require "support.folder"(teardown)
 local projects = require "utility.declare.project"
-local recorded_situation = require "utility.tune.studio.recorded_situation"
+local recorded_situation = require "utility.tune.studio.moments.recorded_situation"
 local shell = require "support.shell"
 local situation = require "utility.tune.model.situation"
-local timeline = require "utility.tune.studio.timeline"
+local timeline = require "utility.tune.studio.game.timeline"
 local tune = require "utility.tune"
 local tuning = require "utility.files.tuning"
 local u = require "utility"

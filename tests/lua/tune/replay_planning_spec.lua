@@ -1,6 +1,6 @@
 local dkjson = require "dkjson"
 local models = require "utility.tune.model.models"
-local recorded_situation = require "utility.tune.studio.recorded_situation"
+local recorded_situation = require "utility.tune.studio.moments.recorded_situation"
 local shell = require "support.shell"
 local tables = require "utility.tables"
 local trace = require "utility.tune.trace.reader"

@@ -1,5 +1,5 @@
 -- The tools must see in a rewound game's trace what they see in that of one that never was.
-local Follower = require "utility.tune.studio.follower"
+local Follower = require "utility.tune.studio.game.follower"
 local folder = require "support.folder"(teardown)
 local load_trace = require "utility.tune.trace.load"
 local shell = require "support.shell"

@@ -1,14 +1,14 @@
 -- The answer to every command: the edits, and under them the scores of what the page is looking at,
 -- which is a situation or a moment.
 
-local Moment = require "utility.tune.studio.moment"
+local Moment = require "utility.tune.studio.moments.moment"
 local attempt = require "utility.tune.studio.attempt"
-local change_list = require "utility.tune.studio.change_list"
+local change_list = require "utility.tune.studio.editing.change_list"
 local display = require "utility.tune.output.display"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
-local moment_scores = require "utility.tune.studio.moment_scores"
-local outline = require "utility.tune.studio.outline"
+local moment_scores = require "utility.tune.studio.moments.scores"
+local outline = require "utility.tune.studio.brain.outline"
 local ranges = require "utility.tune.model.ranges"
 local request = require "utility.tune.studio.request"
 local situation_text = require "utility.tune.model.situation_text"

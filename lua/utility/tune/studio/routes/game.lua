@@ -1,14 +1,14 @@
 -- The recorded game: its agents, their timelines and their moments, and the overview. An agent is
 -- named by `trace` and `agent`.
 
-local Track = require "utility.tune.studio.track"
-local agents = require "utility.tune.studio.agents"
+local Track = require "utility.tune.studio.game.track"
+local agents = require "utility.tune.studio.game.agents"
 local check = require "utility.declare.check"
-local moment = require "utility.tune.studio.moment"
-local next_moment = require "utility.tune.studio.next_moment"
-local overview = require "utility.tune.studio.overview"
+local moment = require "utility.tune.studio.moments.moment"
+local next_moment = require "utility.tune.studio.game.next_moment"
+local overview = require "utility.tune.studio.game.overview"
 local request = require "utility.tune.studio.request"
-local timeline = require "utility.tune.studio.timeline"
+local timeline = require "utility.tune.studio.game.timeline"
 
 ---@type table<string, utility.studio.Route>
 local routes = {}

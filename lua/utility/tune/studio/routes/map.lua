@@ -1,6 +1,6 @@
 -- Which action wins over one or two inputs.
 
-local decision_map = require "utility.tune.studio.decision_map"
+local decision_map = require "utility.tune.studio.brain.decision_map"
 local in_parts = require "utility.tune.studio.in_parts"
 local request = require "utility.tune.studio.request"
 

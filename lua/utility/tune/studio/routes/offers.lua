@@ -1,6 +1,6 @@
 -- Where a remedy, or a cell of the map, leads.
 
-local changed_situation = require "utility.tune.studio.changed_situation"
+local changed_situation = require "utility.tune.studio.brain.changed_situation"
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local request = require "utility.tune.studio.request"

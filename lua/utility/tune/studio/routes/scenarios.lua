@@ -1,12 +1,12 @@
 -- Scenarios: their list, the dialog that adds or edits one, and their fit.
 
 local Decision = require "utility.tune.proof.decision"
-local ScenarioList = require "utility.tune.studio.scenario_list"
+local ScenarioList = require "utility.tune.studio.scenarios.list"
 local attempt = require "utility.tune.studio.attempt"
 local request = require "utility.tune.studio.request"
 local scenario = require "utility.tune.model.scenario"
-local scenario_draft = require "utility.tune.studio.scenario_draft"
-local scenario_form = require "utility.tune.studio.scenario_form"
+local scenario_draft = require "utility.tune.studio.scenarios.draft"
+local scenario_form = require "utility.tune.studio.scenarios.form"
 local tables = require "utility.tables"
 local test = require "utility.tune.tools.test"
 local view = require "utility.tune.studio.view"

@@ -1,7 +1,7 @@
 -- What the page draws.
 
-local Moment = require "utility.tune.studio.moment"
-local from_above = require "utility.tune.studio.from_above"
+local Moment = require "utility.tune.studio.moments.moment"
+local from_above = require "utility.tune.studio.moments.from_above"
 local request = require "utility.tune.studio.request"
 local view = require "utility.tune.studio.view"
 

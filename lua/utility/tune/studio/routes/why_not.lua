@@ -1,8 +1,8 @@
 -- What would make a loser win.
 
-local Moment = require "utility.tune.studio.moment"
+local Moment = require "utility.tune.studio.moments.moment"
 local in_parts = require "utility.tune.studio.in_parts"
-local moment_why_not = require "utility.tune.studio.moment_why_not"
+local moment_why_not = require "utility.tune.studio.moments.why_not"
 local request = require "utility.tune.studio.request"
 local tables = require "utility.tables"
 local why_not = require "utility.tune.tools.why_not"

@@ -5,7 +5,7 @@
 local check = require "utility.declare.check"
 local domains = require "utility.tune.model.domains"
 local models = require "utility.tune.model.models"
-local outline = require "utility.tune.studio.outline"
+local outline = require "utility.tune.studio.brain.outline"
 local ranges = require "utility.tune.model.ranges"
 local scenario = require "utility.tune.model.scenario"
 local scenario_file = require "utility.tune.model.scenario_file"

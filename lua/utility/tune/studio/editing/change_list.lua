@@ -1,6 +1,6 @@
 -- The changes as the page lists them.
 
-local Edits = require "utility.tune.studio.edits"
+local Edits = require "utility.tune.studio.editing.edits"
 local text = require "utility.text"
 
 ---@class utility.studio.Change

@@ -1,9 +1,9 @@
 -- Follows a trace as it grows, and keeps a track for each of its agents.
 
-local Activities = require "utility.tune.studio.activities"
-local GrowingFile = require "utility.tune.studio.growing_file"
-local NearMisses = require "utility.tune.studio.near_misses"
-local Track = require "utility.tune.studio.track"
+local Activities = require "utility.tune.studio.game.activities"
+local GrowingFile = require "utility.tune.studio.game.growing_file"
+local NearMisses = require "utility.tune.studio.game.near_misses"
+local Track = require "utility.tune.studio.game.track"
 local attempt = require "utility.tune.studio.attempt"
 local trace = require "utility.tune.trace.reader"
 

@@ -1,7 +1,7 @@
 -- Where one agent's lines are in a trace, and when its activity changed. The rest is read when it is
 -- asked for. What a line adds to the totals of the activities, a rewind takes away again.
 
-local Activities = require "utility.tune.studio.activities"
+local Activities = require "utility.tune.studio.game.activities"
 local Rewinds = require "utility.tune.trace.rewinds"
 local elapsed = require("utility.tune.replay.statistics").elapsed
 local tables = require "utility.tables"

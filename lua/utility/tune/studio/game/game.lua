@@ -1,10 +1,10 @@
 -- The game, as far as its traces tell of it.
 
-local Follower = require "utility.tune.studio.follower"
-local LiveReplay = require "utility.tune.studio.live_replay"
+local Follower = require "utility.tune.studio.game.follower"
+local LiveReplay = require "utility.tune.studio.game.live_replay"
 local Replayer = require "utility.tune.replay.replayer"
 local check = require "utility.declare.check"
-local kinship = require "utility.tune.studio.kinship"
+local kinship = require "utility.tune.studio.game.kinship"
 
 ---Where a record is, for as long as the game does not begin that trace again.
 ---@class utility.studio.Line

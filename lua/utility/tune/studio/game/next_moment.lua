@@ -1,7 +1,7 @@
 -- Goes from one moment of some kind to the next, or the one before.
 
-local Activities = require "utility.tune.studio.activities"
-local count_until = require("utility.tune.studio.track").count_until
+local Activities = require "utility.tune.studio.game.activities"
+local count_until = require("utility.tune.studio.game.track").count_until
 
 local next_moment = {}
 

@@ -1,6 +1,6 @@
 -- A moment from above: the agent and its candidates, where they stood.
 
-local moment_scores = require "utility.tune.studio.moment_scores"
+local moment_scores = require "utility.tune.studio.moments.scores"
 local tables = require "utility.tables"
 local walk = require "utility.plan.walk"
 

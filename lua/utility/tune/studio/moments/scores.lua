@@ -1,6 +1,6 @@
 -- A moment as the page shows it: a report like a situation's, with what the game chose beside it.
 
-local Moment = require "utility.tune.studio.moment"
+local Moment = require "utility.tune.studio.moments.moment"
 local display = require "utility.tune.output.display"
 local tables = require "utility.tables"
 

@@ -1,7 +1,7 @@
 -- The numbers that differ from the project's source, and their history. A set of changes is never
 -- altered once made, so the history only has to keep the old ones.
 
-local Places = require "utility.tune.studio.places"
+local Places = require "utility.tune.studio.editing.places"
 local check = require "utility.declare.check"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"

@@ -1,6 +1,6 @@
 -- The list of agents of all the traces: the living first.
 
-local timeline = require "utility.tune.studio.timeline"
+local timeline = require "utility.tune.studio.game.timeline"
 
 local agents = {}
 

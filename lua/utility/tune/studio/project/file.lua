@@ -1,6 +1,6 @@
 -- BRAIN of the command line, if it is a Lua file or a sheet. It is loaded again when it changes.
 
-local Source = require "utility.tune.studio.source"
+local Source = require "utility.tune.studio.project.source"
 local check = require "utility.declare.check"
 local load_subject = require "utility.tune.trace.load"
 local project = require "utility.declare.project"

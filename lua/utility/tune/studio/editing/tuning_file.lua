@@ -2,14 +2,14 @@
 -- designer has no edits of their own; otherwise it is a conflict, and nothing is saved until that is
 -- settled.
 
-local Edits = require "utility.tune.studio.edits"
+local Edits = require "utility.tune.studio.editing.edits"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
-local tuning_text = require "utility.tune.studio.tuning_text"
+local tuning_text = require "utility.tune.studio.editing.tuning_text"
 
 ---@class utility.studio.Conflict
 ---@field theirs? utility.studio.TuningReading Nil if the file is broken.

@@ -1,10 +1,10 @@
 -- The proofs of the scenarios, of every brain. One starts again when an edit touches its brain or an
 -- advert that it has on offer. A fit waits for them all.
 
-local Edits = require "utility.tune.studio.edits"
+local Edits = require "utility.tune.studio.editing.edits"
 local Job = require "utility.tune.base.job"
-local ScenarioFit = require "utility.tune.studio.scenario_fit"
-local ScenarioList = require "utility.tune.studio.scenario_list"
+local ScenarioFit = require "utility.tune.studio.scenarios.fit"
+local ScenarioList = require "utility.tune.studio.scenarios.list"
 local attempt = require "utility.tune.studio.attempt"
 local models = require "utility.tune.model.models"
 local projects = require "utility.declare.project"

@@ -5,7 +5,7 @@
 local advert = require "utility.declare.advert"
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
-local pair = require "utility.tune.studio.pairing"
+local pair = require "utility.tune.studio.editing.pairing"
 local params = require "utility.declare.params"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"

@@ -1,7 +1,7 @@
 -- One brain of the project, as the page shows it, with the adverts that it takes.
 
 local models = require "utility.tune.model.models"
-local outline = require "utility.tune.studio.outline"
+local outline = require "utility.tune.studio.brain.outline"
 local project = require "utility.declare.project"
 
 ---@class utility.studio.OpenBrain

@@ -1,7 +1,7 @@
 -- The page's map: what is decided in each cell of one or two axes. A click on a cell gives its
 -- values to changed_situation.lua, the upward axis first, so the scenes here are made in that way.
 
-local changed_situation = require "utility.tune.studio.changed_situation"
+local changed_situation = require "utility.tune.studio.brain.changed_situation"
 local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"

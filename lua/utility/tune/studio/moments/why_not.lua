@@ -1,7 +1,7 @@
 -- "Why not?" at a moment. The tool answers for a situation, so this corrects its answer by what only
 -- the moment has, and keeps just the edits that make the action win there.
 
-local moment_scores = require "utility.tune.studio.moment_scores"
+local moment_scores = require "utility.tune.studio.moments.scores"
 local tables = require "utility.tables"
 local text = require "utility.text"
 

@@ -1,8 +1,8 @@
 -- A run as a whole: the time in each action, the agents that switch most, and what was never chosen.
 -- It only sums what the followers keep, so it reads nothing.
 
-local NearMisses = require "utility.tune.studio.near_misses"
-local agents = require "utility.tune.studio.agents"
+local NearMisses = require "utility.tune.studio.game.near_misses"
+local agents = require "utility.tune.studio.game.agents"
 local json = require "utility.files.json"
 local tables = require "utility.tables"
 local text = require "utility.text"

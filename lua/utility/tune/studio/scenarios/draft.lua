@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local numerics = require "utility.tune.base.numerics"
-local outline = require "utility.tune.studio.outline"
+local outline = require "utility.tune.studio.brain.outline"
 local ranges = require "utility.tune.model.ranges"
 local request = require "utility.tune.studio.request"
 local scenario_edit = require "utility.tune.model.scenario_edit"

@@ -1,7 +1,7 @@
 -- One agent's scores and actions over a while, and its moments. The size of each answer is bounded,
 -- whatever the size of the trace.
 
-local count_until = require("utility.tune.studio.track").count_until
+local count_until = require("utility.tune.studio.game.track").count_until
 local json = require "utility.files.json"
 local tables = require "utility.tables"
 

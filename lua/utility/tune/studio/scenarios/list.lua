@@ -1,7 +1,7 @@
 -- The scenarios as they are written: their file, the changes that the page makes to it, and the
 -- history of those. Without a file the same text is held here, until the studio stops.
 
-local Source = require "utility.tune.studio.source"
+local Source = require "utility.tune.studio.project.source"
 local attempt = require "utility.tune.studio.attempt"
 local disk = require "utility.files.disk"
 local scenario = require "utility.tune.model.scenario"
