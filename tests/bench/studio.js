@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser, Workspace } from "../browser/support.js";
 
 const [brain, trace] = process.argv.slice(2);
-const EDITS = 40;
+const EDITS = 60;
 
 /** In the page: the milliseconds from each input event to the frame after its curve is redrawn. */
 async function timeEdits(count) {
@@ -46,10 +46,15 @@ try {
   const since = () => `${((performance.now() - start) / 1000).toFixed(1)} s`;
   const settled = (selector, pattern) =>
     page.locator(selector, { hasText: pattern }).waitFor({ timeout: 600000 });
-  page = await workspace.open(browser, await workspace.studio(brain, "--trace", trace));
+  page = await workspace.open(browser, await workspace.studio(trace));
   await page.locator("#runs span").first().waitFor();
   row("Start to the first timeline", since());
   report("Edit to repaint, while the trace is read", await page.evaluate(timeEdits, EDITS));
+  await page.click("#step-back");
+  await page.locator("#origin").waitFor();
+  report("The same at a moment", await page.evaluate(timeEdits, EDITS));
+  if (!(await page.innerText("#trace-state")).includes("reading"))
+    row("", "(the reading had ended by then)");
   await settled("#trace-state", /agents$/);
   row(`Start to all of ${await page.innerText("#trace-state")}`, since());
   await page.evaluate(timeEdits, 1);

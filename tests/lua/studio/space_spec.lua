@@ -26,6 +26,10 @@ describe("the studio, on a brain that uses space", function()
     studio:call("edit", { numbers = { ["soldier/take cover.weight"] = 0.1 } })
     local expected = tune.replay(brain:with { ["take cover.weight"] = 0.1 }, path)
     assert.is_true(expected.changed > 0)
-    assert.same(expected.changes, flips_of(expected.changed).changes)
+    local found = flips_of(expected.changed).changes
+    for _, change in ipairs(found) do
+      change.brain, change.line = nil, nil
+    end
+    assert.same(expected.changes, found)
   end)
 end)

@@ -4,7 +4,7 @@
 local json = require "utility.files.json"
 local text = require "utility.text"
 
-local PART = 0.008 -- Seconds of the processor's time, after which the work stops at its next pause.
+local PART = 0.005 -- Seconds of the processor's time, after which the work stops at its next pause.
 local MOST_UNFINISHED = 16 -- Most of them have been abandoned.
 
 ---@param work fun(session: utility.studio.Session, asked: table, pause: fun()): table

@@ -14,6 +14,7 @@ local server = {}
 local USUAL_PORT = 7420
 local SLICE = 0.005 -- Seconds of background work for which a request may have to wait.
 local IDLE_WAIT = 50 -- Milliseconds.
+local REST = 0.04 -- Seconds without background work after an edit, in which the browser repaints.
 
 local PAGE = assert(package.searchpath(..., package.path)):gsub("server%.lua$", "page")
 local TYPES = {
@@ -98,7 +99,12 @@ function server.serve(listener, session, on_ready)
   http.catch_signals()
   on_ready()
   while http.caught_signal() == 0 do
+    local revision = session.edits and session.edits.revision
     listener:poll(is_busy and 0 or IDLE_WAIT, handler)
+    local rest_until = revision and revision ~= session.edits.revision and http.clock() + REST or 0
+    while http.clock() < rest_until do
+      listener:poll(math.max(math.ceil(1000 * (rest_until - http.clock())), 0), handler)
+    end
     session:watch_files(http.clock())
     deadline = http.clock() + SLICE
     is_busy = session:work(has_time)

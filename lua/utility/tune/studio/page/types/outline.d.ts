@@ -1,4 +1,4 @@
-// A brain as outline.lua describes it.
+// A brain as brain/outline.lua describes it.
 
 interface Param {
   path: string;
