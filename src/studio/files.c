@@ -1,4 +1,5 @@
 #define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's. */
+#define _DARWIN_C_SOURCE  /* NOLINT: without it, macOS then hides st_mtimespec. */
 
 #include "studio/files.h"
 
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #ifdef _WIN32
 #include <direct.h>
@@ -30,6 +32,25 @@ static int real_path(lua_State *L) {
 static int make_folder(lua_State *L) {
     (void)mkdir(luaL_checkstring(L, 1), 0700);
     return 0;
+}
+
+/* The number of the file at a path, and when it was last written, both as opaque strings; or
+ * nothing. They tell of a file that was written anew with the same bytes. */
+static int file_stamp(lua_State *L) {
+    struct stat about;
+    if (stat(luaL_checkstring(L, 1), &about) != 0)
+        return 0;
+#if defined __APPLE__
+    const struct timespec written = about.st_mtimespec;
+#elif defined _WIN32
+    const struct timespec written = {.tv_sec = about.st_mtime};
+#else
+    const struct timespec written = about.st_mtim;
+#endif
+    const long long stamp[] = {(long long)about.st_ino, written.tv_sec, written.tv_nsec};
+    lua_pushlstring(L, (const char *)stamp, sizeof *stamp);
+    lua_pushlstring(L, (const char *)(stamp + 1), 2 * sizeof *stamp);
+    return 2;
 }
 
 static bool lock_byte(int file, long place) {
@@ -62,7 +83,10 @@ static int lock(lua_State *L) {
 }
 
 void ut_studio_add_file_functions(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"real_path", real_path}, {"make_folder", make_folder}, {"lock", lock}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"real_path", real_path},
+                                         {"make_folder", make_folder},
+                                         {"file_stamp", file_stamp},
+                                         {"lock", lock},
+                                         {NULL, NULL}};
     ut_lua_setfuncs(L, functions, 0);
 }

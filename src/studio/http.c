@@ -17,7 +17,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
 #ifndef _WIN32
@@ -247,25 +246,6 @@ static int http_clock(lua_State *L) {
     return 1;
 }
 
-/* The number of the file at a path, and when it was last written, both as opaque strings; or
- * nothing. They tell of a file that was written anew with the same bytes. */
-static int http_file_stamp(lua_State *L) {
-    struct stat about;
-    if (stat(luaL_checkstring(L, 1), &about) != 0)
-        return 0;
-#if defined __APPLE__
-    const struct timespec written = about.st_mtimespec;
-#elif defined _WIN32
-    const struct timespec written = {.tv_sec = about.st_mtime};
-#else
-    const struct timespec written = about.st_mtim;
-#endif
-    const long long stamp[] = {(long long)about.st_ino, written.tv_sec, written.tv_nsec};
-    lua_pushlstring(L, (const char *)stamp, sizeof *stamp);
-    lua_pushlstring(L, (const char *)(stamp + 1), 2 * sizeof *stamp);
-    return 2;
-}
-
 static volatile sig_atomic_t caught_signal;
 
 /* A second one ends the process at once. */
@@ -308,7 +288,6 @@ int luaopen_utility_http(lua_State *L) {
                                        {NULL, NULL}};
     static const luaL_Reg functions[] = {{"listen", http_listen},
                                          {"clock", http_clock},
-                                         {"file_stamp", http_file_stamp},
                                          {"catch_signals", http_catch_signals},
                                          {"caught_signal", http_caught_signal},
                                          {NULL, NULL}};

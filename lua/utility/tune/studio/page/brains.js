@@ -1,7 +1,8 @@
 // The chooser of the project's brains and adverts.
 import { showCard } from "./actions.js";
 import { byId, html, selectById } from "./dom.js";
-import { on, openBrain, state } from "./store.js";
+import { openBrain } from "./sight.js";
+import { on, state } from "./store.js";
 
 /** @type {string | undefined} The advert to go to, once a brain that takes it is open. */
 let wanted;

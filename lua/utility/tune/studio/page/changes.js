@@ -3,7 +3,8 @@ import { showNumber } from "./actions.js";
 import { brainFor } from "./brains.js";
 import { button, byId, html, inputById, keyedList, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
-import { command, edit, on, openBrain, request, state } from "./store.js";
+import { openBrain } from "./sight.js";
+import { command, edit, on, request, state } from "./store.js";
 
 const MOST_ROWS = 200;
 const SEARCH_FROM = 8; // Changes.

@@ -146,6 +146,7 @@ export function startDecision() {
   const [showNotes, chain] = [lineList(byId("decision-notes")), chainPart()];
   byId("recorded").after(chain.node);
   on("view", () => {
+    setAttributes(document.body, { "data-unscored": state.view?.problem !== undefined });
     if (!state.scores) return;
     const { report, recorded } = state.scores;
     const isDouble = Boolean(recorded?.differs);

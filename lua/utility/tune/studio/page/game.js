@@ -4,7 +4,8 @@ import { call, latestOnly } from "./api.js";
 import { showTab } from "./dock.js";
 import { byId, inputById, selectById, setAttributes, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
-import { forgetMoment, on, openBrain, showMoment, state } from "./store.js";
+import { forgetMoment, openBrain, showMoment } from "./sight.js";
+import { on, state } from "./store.js";
 import { timelineView } from "./timeline.js";
 import { waitingText } from "./waiting.js";
 

@@ -1,7 +1,9 @@
 // Remedies and the cells of a map are offers: a click on one leads to the very situation that the
 // server scored. So an offer remembers what it was worked out for, and lapses with that.
 import { toast } from "./dom.js";
-import { askOfBrain, given, situationOf, state, touched } from "./store.js";
+import { touched } from "./sight.js";
+import { situationOf } from "./situation_data.js";
+import { askOfBrain, given, state } from "./store.js";
 
 const brainNow = () => JSON.stringify([state.shape, state.brain, state.view?.status.revision]);
 const situationNow = () => JSON.stringify(given());

@@ -5,7 +5,8 @@ import { isOverridden, leadingSeat, ownSeatsOf, targetAt } from "./listed_target
 import { isUnrecorded, originLines } from "./origin.js";
 import { isFound, LONG_LIST } from "./search.js";
 import { targetFolds } from "./situation_targets.js";
-import { announce, loadSituation, on, state, touched } from "./store.js";
+import { loadSituation, touched } from "./sight.js";
+import { announce, on, state } from "./store.js";
 
 /** The best target, if each has its own value of an input. @param {Input} input */
 function leadingTarget(input) {

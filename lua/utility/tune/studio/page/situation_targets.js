@@ -4,7 +4,8 @@ import { inputControl } from "./input_control.js";
 import { listers, targetAt } from "./listed_targets.js";
 import { isUnrecorded } from "./origin.js";
 import { isFound } from "./search.js";
-import { state, touched } from "./store.js";
+import { touched } from "./sight.js";
+import { state } from "./store.js";
 
 const MOST_TARGETS = 16; // That can be added by hand.
 const MOST_NAMES = 3;

@@ -3,12 +3,9 @@
 import { call, Unreachable } from "./api.js";
 import { assignColours } from "./colours.js";
 import { toast } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { emptySituation, prune, situationOf } from "./situation_data.js";
 
 const POLL_MILLISECONDS = 250;
-
-/** @returns {Situation} */
-export const emptySituation = () => ({ values: Object.create(null), targets: Object.create(null) });
 
 export const state = {
   online: true,
@@ -45,25 +42,14 @@ export const state = {
 
 /** @typedef {Pick<typeof state, "situation" | "origin" | "moment" | "departed" | "picked">} Sight */
 
-/** @returns {Sight} */
-const emptySight = () => ({
+/** All that the page is looking at in a brain. @returns {Sight} */
+export const emptySight = () => ({
   situation: emptySituation(),
   origin: [],
   moment: undefined,
   departed: undefined,
   picked: undefined,
 });
-
-/** @type {Record<string, Sight>} What was last looked at in each brain. */
-const sights = recall("sights") ?? Object.create(null);
-Object.assign(state, { brain: recall("brain") }, sights[recall("brain") ?? ""]);
-
-function rememberSight() {
-  const { situation, origin, moment, departed, picked } = state;
-  sights[state.brain ?? ""] = { situation, origin, moment, departed, picked };
-  remember("sights", sights);
-  remember("brain", state.brain ?? null);
-}
 
 /** @typedef {"outline" | "view" | "status" | "touch" | "theme"} Topic */
 const events = new EventTarget();
@@ -108,25 +94,6 @@ export const isListed = ({ action, target }) =>
  * @template {string} Route @param {Route} route @param {object} [body] */
 export const askOfBrain = (route, body) => call(route, { brain: state.brain, ...body });
 
-/** Drops from the situation what a reloaded brain no longer has. */
-function prune() {
-  const { situation, outline } = state;
-  const action = (/** @type {unknown} */ name) =>
-    outline.actions.find((each) => each.name === name);
-  const input = (/** @type {string} */ name) => outline.inputs.find((each) => each.name === name);
-  const owned = outline.inputs.flatMap((each) => each.owned ?? []);
-  for (const name of Object.keys(situation.values))
-    if (!input(name) && !owned.includes(name)) delete situation.values[name];
-  if (![...outline.actions, ...outline.groups].some(({ name }) => name === situation.current))
-    situation.current = undefined;
-  for (const [name, targets] of Object.entries(situation.targets)) {
-    if (!action(name)?.targeted) delete situation.targets[name];
-    for (const target of targets)
-      for (const key of Object.keys(target))
-        if (key !== "name" && key !== "current" && !input(key)?.per_target) delete target[key];
-  }
-}
-
 /** Sends a command, with what is being looked at. If that changes meanwhile, it is asked about anew.
  * @param {string} route @param {Body} [body] @returns {Promise<View>} */
 async function send(route, body) {
@@ -152,7 +119,7 @@ async function take(view) {
     state.scores = undefined;
     state.outline.inputs.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     assignColours(state.outline.actions.map((action) => action.name));
-    if (state.outline.name === state.brain) prune();
+    if (state.outline.name === state.brain) prune(state.situation, state.outline);
     announce("outline");
     view = await send("view");
   }
@@ -221,58 +188,6 @@ export function edit(changes, gesture) {
   if (gesture && waiting.gesture === gesture) waiting.numbers = { ...waiting.numbers, ...changes };
   else command("edit", { numbers: changes, gesture, shape: state.shape });
 }
-
-/** Call it after changing the situation by hand. */
-export function touched() {
-  if (state.moment) Object.assign(state, { departed: state.moment, picked: undefined });
-  Object.assign(state, { origin: [], moment: undefined });
-  announce("touch");
-  refresh();
-}
-
-/** @param {Given} from */
-export function situationOf(from) {
-  const situation = emptySituation();
-  for (const [name, value] of Object.entries(from)) {
-    if (name === "targets" && typeof value === "object") Object.assign(situation.targets, value);
-    else if (name === "current" && typeof value === "string") situation.current = value;
-    else situation.values[name] = /** @type {number} */ (value);
-  }
-  // An empty Lua table may come as a list, and a status must not change under its readers.
-  for (const [name, targets] of Object.entries(situation.targets))
-    situation.targets[name] = targets.map((target) => Object.assign(Object.create(null), target));
-  return situation;
-}
-
-/** @param {Given} from @param {string[]} origin */
-export function loadSituation(from, origin) {
-  Object.assign(state, emptySight(), { situation: situationOf(from), origin });
-  refresh();
-}
-
-/** Opens a brain of the project, at what was last looked at there. @param {string | undefined} name */
-export function openBrain(name) {
-  if (name === state.brain) return;
-  rememberSight();
-  Object.assign(state, emptySight(), sights[name ?? ""], { brain: name });
-  refresh();
-}
-
-/** Opens a moment's brain, and shows that moment. @param {Moment} moment */
-export function showMoment(moment) {
-  if (moment.is_known) openBrain(moment.brain);
-  Object.assign(state, emptySight(), { moment, situation: situationOf(moment.situation) });
-  refresh();
-}
-
-/** Puts away the moments of a run that is over. */
-export function forgetMoment() {
-  for (const [name, sight] of Object.entries(sights)) if (sight.moment) delete sights[name];
-  state.departed = undefined;
-  if (state.moment) loadSituation({}, []);
-}
-
-addEventListener("pagehide", rememberSight);
 
 export async function poll() {
   try {

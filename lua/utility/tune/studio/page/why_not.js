@@ -4,7 +4,8 @@ import { button, byId, html, wrapping } from "./dom.js";
 import { shortNumber, STATUS_TEXT } from "./format.js";
 import { Offer } from "./offer.js";
 import { isFound, LONG_LIST } from "./search.js";
-import { announce, edit, isBusy, on, showMoment, state } from "./store.js";
+import { showMoment } from "./sight.js";
+import { announce, edit, isBusy, on, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 150;
 
