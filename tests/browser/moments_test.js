@@ -107,7 +107,7 @@ test("a moment from above is a heat map, by score or by a term, whose squares gi
   const colours = async () =>
     new Set(await squares.evaluateAll((all) => all.map((each) => each.getAttribute("fill")))).size;
   await eventually(async () => assert.equal(await squares.count(), 49));
-  await shows("#omitted", /41 more targets not listed/);
+  await shows("#omitted", /44 more targets not listed/);
   const winner = (await page.innerText("#winner")).split("\n")[0];
   const ring = await page.locator("#above-picture .winner").boundingBox();
   await page.mouse.click(ring.x + ring.width / 2, ring.y + ring.height / 2);
@@ -126,4 +126,43 @@ test("a moment from above is a heat map, by score or by a term, whose squares gi
   await type("scout/loot.weight", 5);
   await page.locator("#above-picture circle.winner").waitFor();
   await page.locator("#above-picture rect.recorded").waitFor();
+});
+
+test("a forced action has nothing to ask about, and a save that the game passes over is noted", async () => {
+  workspace.write(
+    "play.lua",
+    `local u = require "utility"
+    local world, ann = u.world(), { id = "ann", heat = 0.5 }
+    local stir, nap = u.action("stir", { u.consider(u.input "heat") }), u.action("nap", { weight = 0.1 })
+    world:add(ann, u.brain { name = "chef", stir, nap })
+    world:add({ id = "bob", heat = 0.25 }, u.brain { name = "boy", stir })
+    world:record("game.jsonl")
+    world:tick(1)
+    world:force(ann, "nap")
+    for _ = 1, 600 do world:tick(1) os.execute "sleep 0.1" end`,
+  );
+  workspace.start(lua, "play.lua");
+  await open("game.jsonl", "--brain", "chef");
+  await type("chef/nap.weight", 0.2);
+  await press("Save");
+  await page.locator("#agent option", { hasText: "bob" }).click({ delay: 600 });
+  await wins("stir");
+  await page.check("#mirror");
+  await shows("#origin", /Agent bob/);
+  await field("Brain or advert").selectOption("chef");
+  assert.equal(await page.isChecked("#mirror"), false);
+
+  await page.locator("#agent option", { hasText: "ann" }).click();
+  await shows("#runs", /stir/);
+  await page.locator("#scrub").press("Home");
+  await shows("#origin", /Agent ann at t = 1\./);
+  if (!/chose/.test(await page.innerText("#origin")))
+    await field("Load the decision before").click();
+  await press("Why not nap?");
+  await shows("#why-not", /chef.nap.weight/);
+  await field("Load the decision after").click();
+  await shows("#origin", /forced nap/);
+  await shows("#map", /^This moment has no values to map.$/);
+  assert.equal(await page.isVisible("#why-not"), false);
+  await shows("#banners", /no new numbers since Save[^]*watches game.tuning/);
 });

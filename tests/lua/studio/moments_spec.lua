@@ -281,6 +281,26 @@ describe("a moment in the studio", function()
     assert.matches('edits cannot be tried.*lacks the input "salt"', view.scores.recorded.notes[1])
   end)
 
+  it("tells an advert from an action of its name, and a draw from a lower score", function()
+    local world = u.world()
+    local brain = u.brain {
+      name = "host",
+      adverts = true,
+      select = u.weighted { top = 1 },
+      u.action("drink", { heat }),
+    }
+    world:add({ id = 1, heat = 0.5, x = 0, y = 0 }, brain)
+    world:advertise({ id = "tap", x = 1, y = 0 }, u.action("drink", {}))
+    local scores = views_of(open(record(world, function()
+      world:tick(1)
+    end, 1)))[1].scores
+    local report = scores.report
+    assert.same(
+      { "drink#2", "drink#2", "drink", true },
+      { scores.recorded.action, report.action, report.candidates[2].action, report.is_drawn }
+    )
+  end)
+
   it("offers only edits with which the action wins there", function()
     local offered = 0
     for seed = 1, 3 do

@@ -72,6 +72,49 @@ describe("scenarios about a whole game", function()
     assert.is_true(count > #paths)
   end)
 
+  it("stay within reach, and have Fit count their own moment as asked for", function()
+    local near = u.consider(u.distance("near", { range = { 25, 0 } }))
+    local poet = u.brain {
+      name = "poet",
+      goals = { u.goal("fame", { discontent = math.abs }) },
+      u.action("write", {}),
+    }
+    local world, beds = u.world(), { { id = "cot", x = 2.7, y = 0 }, { id = "bunk", x = 1, y = 0 } }
+    local doze = u.action("doze", { targets = beds, claim = "bed", within = 3, weight = 0.2, near })
+    world:add(
+      { id = "bob", x = 0, y = 0, tired = 0.5 },
+      u.brain { name = "cat", adverts = true, doze }
+    )
+    world:add({ id = "ann", fame = 1 }, poet)
+    local dog = { id = "dog" }
+    world:add(
+      dog,
+      u.brain { name = "dog", u.action("lie", { targets = { beds[2] }, claim = "bed" }) }
+    )
+    world:tick(1)
+    world:advertise({ id = "pot", x = 1, y = 1 }, u.action("sip", { u.consider(u.input "tired") }))
+    local studio = followed(record {
+      world = world,
+      tick = function()
+        world:tick(1)
+      end,
+    })
+    local flips = studio:call("status").flips
+    assert.same({ 16, 8 }, { flips.decisions, flips.skipped })
+    assert.matches('"poet" is left out', flips.problem)
+
+    local moment = studio:call("moment", { trace = 1, agent = "bob" })
+    assert.same({ "the targets of doze that were claimed" }, moment.left_out)
+    local start = { brain = "cat", situation = moment.situation }
+    studio:call(
+      "save_scenario",
+      { start = start, changes = { { path = { "expect" }, value = "doze" } } }
+    )
+    studio:call("fit", { free = { "cat/doze.weight" } })
+    local fit = work(studio).fit
+    assert.same({ "fitted", 8 }, { fit.status, fit.flips.asked.changes[1].count })
+  end)
+
   it("are proved for the open brain first", function()
     for place, open in ipairs { "guard", "villager" } do
       local studio = followed("examples/village/game.lua")

@@ -2,10 +2,13 @@
 -- and the choice goes from one that it forbids to one that it allows.
 
 local domains = require "utility.tune.model.domains"
+local models = require "utility.tune.model.models"
 local scenario = require "utility.tune.model.scenario"
 local text = require "utility.text"
 
 local asked = {}
+
+local TAKEN = { capacity = true, retry = true } -- Such a target is as good as absent.
 
 ---What a record shows, in the words of a model.
 ---@class utility.tune.Seen
@@ -23,15 +26,15 @@ local function note(seen, variable, raw)
 end
 
 ---@param seen utility.tune.Seen
----@param model utility.tune.Model
+---@param named table<string, utility.tune.Variable>
 ---@param slots utility.trace.Slot[]
 ---@param row any[]
 ---@param skip integer Entries of the row before the first value.
 ---@return number[] position
-local function note_row(seen, model, slots, row, skip)
+local function note_row(seen, named, slots, row, skip)
   local position = {}
   for place, slot in ipairs(slots) do
-    local raw, variable = row[place + skip], model.by_name[slot.name]
+    local raw, variable = row[place + skip], named[slot.name]
     if slot.kind == "position" then
       position[#position + 1] = tonumber(raw)
     else
@@ -48,7 +51,7 @@ end
 ---@return utility.tune.Seen
 local function read(model, reader, record)
   local seen, recorded = { values = {}, has_targets = {} }, reader.brains[record.brain]
-  local origin = note_row(seen, model, recorded.inputs, record.inputs, 0)
+  local origin = note_row(seen, model.by_name, recorded.inputs, record.inputs, 0)
   note(seen, model.running, record.running)
   for name, variable in pairs(record.facts and model.facts or {}) do
     local truth = record.facts[name]
@@ -56,7 +59,7 @@ local function read(model, reader, record)
   end
   for _, row in ipairs(record.targets or {}) do
     local square
-    for axis, at in ipairs(note_row(seen, model, recorded.target_inputs, row, 1)) do
+    for axis, at in ipairs(note_row(seen, model.by_name, recorded.target_inputs, row, 1)) do
       local gap = at - (origin[axis] or 0)
       square = (square or 0) + gap * gap
     end
@@ -68,14 +71,18 @@ local function read(model, reader, record)
     end
   end
   for _, candidate in ipairs(record.candidates or {}) do
-    seen.has_targets[recorded.actions[candidate[1]].name] = true
+    local name = recorded.actions[candidate[1]].name
+    seen.has_targets[name] = seen.has_targets[name] or not TAKEN[candidate[3]] or nil
   end
-  for _, offer in ipairs(record.offers or {}) do
-    local advert = reader.adverts[offer[1]]
-    if advert then
-      seen.has_targets[advert.action.name] = true
-      note_row(seen, model, advert.inputs, offer[5], 0)
-      note_row(seen, model, advert.target_inputs, offer[6], 0)
+  for _, action in ipairs(record.offers and models.advert_actions(model) or {}) do
+    local named = models.variables_of_advert(model, action)
+    for _, offer in ipairs(record.offers) do
+      local advert = reader.adverts[offer[1]]
+      if advert.action.name == action.called and not (TAKEN[offer[3]] or offer[3] == "filter") then
+        seen.has_targets[action.name] = true
+        note_row(seen, named, advert.inputs, offer[5], 0)
+        note_row(seen, named, advert.target_inputs, offer[6], 0)
+      end
     end
   end
   return seen
@@ -106,7 +113,7 @@ local function lies_in(seen, model, region)
   local is_inside = shows(seen, model, region.stated)
   for _, action in ipairs(model.plan.actions) do
     local listed = region.targets[action.name]
-    if listed and (listed[1] and true) ~= seen.has_targets[action.called or action.name] then
+    if listed and (listed[1] and true) ~= seen.has_targets[action.name] then
       return false
     end
     for _, target in ipairs(listed or {}) do
@@ -128,9 +135,9 @@ end
 ---@param recording utility.tune.Recording
 ---@return fun(flip: utility.tune.Flip): boolean
 function asked.by(project, regions, recording)
-  local models, members = {}, {}
+  local model_of, members = {}, {}
   for i, region in ipairs(regions) do
-    models[i], members[i] = scenario.model(project, region)
+    model_of[i], members[i] = scenario.model(project, region)
   end
   local known = setmetatable({}, { __mode = "k" }) -- By record, whether it lies in each region.
   return function(flip)
@@ -145,7 +152,7 @@ function asked.by(project, regions, recording)
       then
         if is_inside[i] == nil then
           known[record] = is_inside
-          is_inside[i] = lies_in(read(models[i], recording.reader, record), models[i], region)
+          is_inside[i] = lies_in(read(model_of[i], recording.reader, record), model_of[i], region)
         end
         if is_inside[i] then
           return true

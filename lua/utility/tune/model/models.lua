@@ -4,11 +4,13 @@
 local advert = require "utility.declare.advert"
 local adverts = require "utility.tune.model.adverts"
 local groups = require "utility.plan.groups"
+local json = require "utility.files.json"
 local params = require "utility.declare.params"
 local projects = require "utility.declare.project"
 local tables = require "utility.tables"
 local value = require "utility.declare.value"
 local variables = require "utility.tune.model.variables"
+local walk = require "utility.plan.walk"
 
 local models = {}
 
@@ -94,6 +96,18 @@ end
 ---@return utility.plan.Action[]
 function models.advert_actions(model)
   return tables.slice(model.plan.actions, #model.plan.actions - #model.adverts + 1)
+end
+
+---@param model utility.tune.Model
+---@param action utility.plan.Action An advert.
+---@return table<string, utility.tune.Variable> variables By the names that they have in its trace.
+function models.variables_of_advert(model, action)
+  local named = {}
+  walk.inputs(model.plan, action, function(index)
+    local called = model.plan.inputs[index].called
+    named[called and json.readable(called) or 0] = variables.read_by(model, index, action)
+  end)
+  return named
 end
 
 ---Whether the brain takes adverts, of which the model knows none.

@@ -23,7 +23,7 @@ local NOTHING = {}
 ---@field target? string
 ---@field score? number
 ---@field purpose? string
----@field plan? { action: string, target: string? }[]
+---@field plan? { action: string, advert: integer?, target: string? }[]
 ---@field cost? number
 ---@field carries_on? true It was committed, and `score` is from when its action or purpose began.
 ---@field winner? utility.tune.RecordedCandidate
@@ -146,10 +146,15 @@ function recorded_report.of(reader, record)
   end
   report.plan = record.purpose and record.chain and tables.copy(record.chain)
   for i, step in ipairs(report.plan or NOTHING) do
-    report.plan[i] = { action = step[1], target = recorded_report.target_name(record, step[2]) }
+    report.plan[i] = {
+      action = step[1],
+      advert = i == 1 and record.advert or nil,
+      target = recorded_report.target_name(record, step[2]),
+    }
   end
   table.insert(report.plan or {}, {
     action = record.purpose,
+    advert = record.purpose_advert,
     target = recorded_report.target_name(record, record.purpose_target),
   })
   for _, cuts in ipairs { record.cut or NOTHING, record.cut_offers or NOTHING } do

@@ -49,6 +49,7 @@ local function read(reader, project, options)
   end
   local size = reader:survey()
   self.size, self.owned, self.owner_of = size, Replayer.owned(project, reader), {}
+  Replayer.leave_out_unscorable(project, self.owned)
   for place, brains in ipairs(self.owned) do
     for _, recorded in ipairs(brains) do
       self.owner_of[recorded.brain] = place

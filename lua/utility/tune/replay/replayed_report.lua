@@ -143,7 +143,7 @@ local function finish(rerun, action, candidate, identity)
   candidate.is_point = list and list.kind == "around" or nil
   for i, step in ipairs(candidate.plan and json.list(candidate.plan) or NOTHING) do
     local named = identify(rerun, rerun.batch.rewired.by_name[step.action], step.target)
-    candidate.plan[i] = { action = named.action, target = named.target }
+    candidate.plan[i] = { action = named.action, advert = named.advert, target = named.target }
   end
   if not (candidate.terms and candidate.terms[1]) then
     candidate.terms = unscored_terms(rerun, action, candidate)

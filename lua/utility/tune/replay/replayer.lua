@@ -52,6 +52,25 @@ function Replayer.owned(project, reader, name)
   return owned
 end
 
+---Takes their recorded brains from those that cannot be scored, unless that would leave none.
+---@param project utility.declare.Project
+---@param owned utility.trace.Brain[][] What `Replayer.owned` gave.
+---@return string? note On the first that it leaves out.
+function Replayer.leave_out_unscorable(project, owned)
+  local reasons, has_other, note = {}, false, nil
+  for i, member in ipairs(project.brains) do
+    reasons[i] = owned[i][1] and StandIns.why_unscorable(value.spec(member.value).plan)
+    has_other = has_other or (owned[i][1] and not reasons[i]) or false
+  end
+  for i, member in ipairs(has_other and project.brains or {}) do
+    if reasons[i] then
+      owned[i] = {}
+      note = note or ("the brain %s is left out: %s"):format(text.quote(member.name), reasons[i])
+    end
+  end
+  return note
+end
+
 ---Gives a lane a batch whose adverts are in that order, in place of any that it has.
 ---@private
 ---@param lane utility.tune.Lane

@@ -14,7 +14,7 @@ local request = require "utility.tune.studio.request"
 local situation_text = require "utility.tune.model.situation_text"
 local tables = require "utility.tables"
 
-local MOST_OF_AN_ACTION, MOST_OTHER_TARGETS = 8, 40
+local MOST_OF_AN_ACTION, MOST_OTHER_TARGETS = 5, 40
 
 ---The best candidate of each action, those that must be shown, and a few more.
 ---@generic T: { action: string, key: string, status: string }
@@ -87,7 +87,7 @@ local function score_moment(brain, asked, moment)
   scores.unrecorded = given and given.unrecorded or tables.names(brain:model().list)
   scores.recorded = moment_scores.recorded(moment)
   local is_wanted = { [asked.picked or false] = true, [scores.recorded.key or false] = true }
-  scores.report = report_for_page(moment_scores.report(moment), is_wanted, function(candidate)
+  scores.report = report_for_page(moment_scores.decision(moment), is_wanted, function(candidate)
     return moment_scores.candidate(moment, candidate)
   end)
   return scores

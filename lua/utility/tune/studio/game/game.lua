@@ -20,8 +20,11 @@ local kinship = require "utility.tune.studio.game.kinship"
 ---@field edits? utility.studio.Edits Nil until there is a project.
 ---@field private owners table<utility.studio.Follower, table> What `brain_of` last found.
 ---@field private replays { replay: utility.studio.LiveReplay?, of: string? }[] By trace.
+---@field private wait? { definitions: integer, looks: integer }
 local Game = {}
 Game.__index = Game
+
+local PATIENCE = 10 -- Looks that find a trace longer, in which the game should take saved numbers.
 
 ---@param paths string[]
 ---@return utility.studio.Game
@@ -33,9 +36,34 @@ function Game.new(paths)
   return setmetatable(self, Game)
 end
 
-function Game:look()
+---@private
+---@return integer
+function Game:count_definitions()
+  local count = 0
   for _, follower in ipairs(self.followers) do
+    local met = follower.reader and follower.reader.met or { brain = 0, advert = 0 }
+    count = count + met.brain + met.advert
+  end
+  return count
+end
+
+---A game that takes saved numbers records new definitions. This starts or ends the wait for those.
+---@param is_expected boolean
+function Game:expect_numbers(is_expected)
+  self.wait = is_expected and { definitions = self:count_definitions(), looks = 0 } or nil
+end
+
+function Game:look()
+  local has_grown = false
+  for _, follower in ipairs(self.followers) do
+    local size = follower.file.size
     follower:look()
+    has_grown = has_grown or (follower.file.size > size and follower:status().read == 1)
+  end
+  if self.wait and self.wait.definitions ~= self:count_definitions() then
+    self.wait = nil
+  elseif self.wait and has_grown then
+    self.wait.looks = self.wait.looks + 1
   end
 end
 
@@ -148,6 +176,7 @@ function Game:add_status(status)
       file, all.problem or file.problem, math.min(all.read, file.read)
     all.decisions, all.agents = all.decisions + file.decisions, all.agents + file.agents
   end
+  all.ignores_save = self.wait and self.wait.looks >= PATIENCE or nil
   status.trace, status.flips = all.files[1] and all, replays[1] and LiveReplay.sum(replays)
 end
 

@@ -20,6 +20,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field private reached integer The offset up to which all is counted.
 ---@field private goal? integer The leader's offset when the count was last reported as whole.
 ---@field private problem? string
+---@field private note? string
 local LiveReplay = {}
 LiveReplay.__index = LiveReplay
 
@@ -67,6 +68,7 @@ end
 ---@private
 function LiveReplay:rematch()
   local owned = Replayer.owned(self.project, self.leader)
+  self.note = Replayer.leave_out_unscorable(self.project, owned)
   self.replayer = Replayer.new(self.project, self.leader, owned, function(record, ...)
     self.verdict(record, ...)
     self.tally.incomplete = self.tally.incomplete + (select(4, ...) and 1 or 0)
@@ -147,7 +149,8 @@ function LiveReplay.sum(replays)
     for _, count in ipairs { "decisions", "changed", "skipped", "incomplete" } do
       sum[count] = (sum[count] or 0) + each.tally[count]
     end
-    sum.read, sum.problem = math.min(sum.read, each:progress()), sum.problem or each.problem
+    sum.read, sum.problem =
+      math.min(sum.read, each:progress()), sum.problem or each.problem or each.note
     for _, change in ipairs(each.tally.changes) do
       local key = replay.key_of(change)
       if not by_key[key] then

@@ -163,6 +163,7 @@ function Moment.describe(session, line)
   -- A page may keep the line while the studio is started again on another trace.
   described.line = tables.merged(line, { t = record.t, agent = record.agent })
   described.brain, described.is_known = self.brain and self.brain.name, self.brain ~= nil
+  described.current = record.current
   described.is_forced = record.type ~= nil
   described.situation = given.situation or json.object {}
   described.left_out = given.left_out or {}

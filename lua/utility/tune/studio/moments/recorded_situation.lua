@@ -3,13 +3,12 @@
 
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
+local models = require "utility.tune.model.models"
 local ranges = require "utility.tune.model.ranges"
 local recorded_report = require "utility.tune.replay.recorded_report"
 local siblings = require "utility.tune.model.siblings"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local variables = require "utility.tune.model.variables"
-local walk = require "utility.plan.walk"
 
 local recorded_situation = {}
 
@@ -17,6 +16,7 @@ local MOST_TARGETS = 8 -- Of one action: each gets its own sliders.
 local MOST_IN_ALL = 256
 local CHOICES = { "action", "current", "purpose", "pursued" }
 local BARS = { cooldown = "the cooldown", retry = "the retry_after", capacity = "the claims" }
+local NOT_OPEN = { retry = "waiting for retry_after", capacity = "claimed", filter = "shut to it" }
 
 ---@class utility.studio.RecordedSituation
 ---@field situation utility.Situation
@@ -57,18 +57,6 @@ local function copy_values(reading, into, named, slots, row, skip)
   return position
 end
 
----@param model utility.tune.Model
----@param action utility.plan.Action An advert.
----@return table<string, utility.tune.Variable> variables By the names that they have in its trace.
-local function variables_of_advert(model, action)
-  local named = {}
-  walk.inputs(model.plan, action, function(index)
-    local called = model.plan.inputs[index].called
-    named[called and json.readable(called) or 0] = variables.read_by(model, index, action)
-  end)
-  return named
-end
-
 ---@param reading utility.studio.Reading
 ---@param action utility.plan.Action
 ---@param candidate utility.tune.RecordedCandidate
@@ -79,7 +67,8 @@ local function target_of(reading, action, candidate, origin)
   local row, slots = reading.record.targets[candidate.place], reading.recorded.target_inputs
   local position = copy_values(reading, target, reading.variables, slots, row, 1)
   if offer then
-    local line, named = reading.reader.adverts[offer[1]], variables_of_advert(reading.model, action)
+    local line, named =
+      reading.reader.adverts[offer[1]], models.variables_of_advert(reading.model, action)
     copy_values(reading, reading.situation, named, line.inputs, offer[5])
     copy_values(reading, target, named, line.target_inputs, offer[6])
   end
@@ -116,6 +105,14 @@ local function vital_keys(reading)
   return vital
 end
 
+---Why a target was not the agent's to take, if it was not. A situation does not list those.
+---@param candidate utility.tune.RecordedCandidate
+---@return string?
+local function why_not_open(candidate)
+  local is_own_filter = candidate.status == "filter" and not candidate.offer
+  return candidate.place and not is_own_filter and NOT_OPEN[candidate.status] or nil
+end
+
 ---Those of an action's candidates that become its targets, in their order.
 ---@param reading utility.studio.Reading
 ---@param candidates utility.tune.RecordedCandidate[]
@@ -124,8 +121,8 @@ end
 local function kept_of(reading, candidates, most)
   local open, order, is_vital = {}, {}, vital_keys(reading)
   for place, candidate in ipairs(candidates) do
-    local is_shut = BARS[candidate.status] or candidate.offer and candidate.status == "filter"
-    open[#open + 1], order[candidate] = candidate.place and not is_shut and candidate or nil, place
+    open[#open + 1] = candidate.place and not why_not_open(candidate) and candidate or nil
+    order[candidate] = place
   end
   if #open > most then
     local format = "all but the best %d of the %d targets of %s"
@@ -215,6 +212,17 @@ local function add_targets(reading, candidates, origin)
     if is_current and not reading.model.by_name.current then
       given.current = action.name
     end
+    if
+      action.list
+      and first
+      and not first.place
+      and (first.status == "when" or BARS[first.status])
+    then
+      table.insert(
+        reading.left_out,
+        ("the targets of %s, which were not recorded"):format(action.name)
+      )
+    end
   end
   list_once(reading, targets)
   given.targets = given.targets or next(targets) and targets or nil
@@ -276,12 +284,9 @@ local function note_left_out(reading, candidates)
     is_noted[words] = is_noted[words] or applies
   end
   for _, candidate in ipairs(candidates) do
-    local bar = BARS[candidate.status]
-    note(bar, ("%s of %s"):format(bar or "", candidate.action))
-    note(
-      candidate.offer and candidate.status == "filter",
-      "whom " .. candidate.action .. " is shut to"
-    )
+    local bar, reason = BARS[candidate.status], why_not_open(candidate)
+    note(reason, ("the targets of %s that were %s"):format(candidate.action, reason or ""))
+    note(bar and not reason, ("%s of %s"):format(bar or "", candidate.action))
   end
   note(record.committed, "the commitment to " .. tostring(record.current))
   note(record.pursued, "that it was pursuing " .. tostring(record.pursued))
@@ -306,6 +311,9 @@ function recorded_situation.of(model, reader, record, report)
   local slots = reading.recorded.inputs
   local origin = copy_values(reading, reading.situation, reading.variables, slots, record.inputs)
   add_targets(reading, candidates, origin)
+  if record.current and not reading.situation.current then
+    table.insert(reading.left_out, "that it was doing " .. record.current)
+  end
   share_timers(reading)
   add_state(reading)
   add_facts(reading)

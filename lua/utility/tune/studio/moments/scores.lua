@@ -32,6 +32,41 @@ function moment_scores.report(moment)
     or { action = moment.record.action, candidates = {} }
 end
 
+---@param moment utility.studio.Moment
+---@param plan? { action: string, advert: integer?, target: string? }[]
+---@return table[]?
+local function steps_by_card(moment, plan)
+  local steps = plan and {}
+  for i, step in ipairs(plan or {}) do
+    steps[i] = { action = moment:card_of(step) or step.action, target = step.target }
+  end
+  return steps
+end
+
+---A copy of a choice with the names that the page's cards have, which tell an advert from an action.
+---@param moment utility.studio.Moment
+---@param choice table
+---@param winner? { action: string, advert: integer? }
+---@return table
+local function choice_by_card(moment, choice, winner)
+  local shown, name = tables.copy(choice), winner and (moment:card_of(winner) or winner.action)
+  shown.plan, shown.purpose = steps_by_card(moment, choice.plan), choice.purpose and name
+  shown.action = not choice.purpose and name
+    or choice.purpose and shown.plan and shown.plan[1].action
+    or choice.action
+  return shown
+end
+
+---The same report, with its choice as the page takes it.
+---@param moment utility.studio.Moment
+---@return table
+function moment_scores.decision(moment)
+  local report = moment_scores.report(moment)
+  local shown = choice_by_card(moment, report, report.action and report.candidates[1])
+  shown.is_drawn = moment.recorded and moment.reader.brains[moment.record.brain].select ~= "best"
+  return shown
+end
+
 ---A copy of a candidate, for the page.
 ---@param moment utility.studio.Moment
 ---@param candidate utility.tune.ReplayedCandidate
@@ -42,7 +77,8 @@ function moment_scores.candidate(moment, candidate)
   shown.action, shown.has_no_card = card or candidate.action, not card or nil
   shown.index = moment.given and moment.given.index_of[candidate.key]
   shown.was, shown.offer = was and { score = was.score, status = was.status }, nil
-  shown.differs = Moment.differs(candidate) or nil
+  shown.differs, shown.plan =
+    Moment.differs(candidate) or nil, steps_by_card(moment, candidate.plan)
   return shown
 end
 
@@ -97,7 +133,7 @@ function moment_scores.recorded(moment)
   if not recorded then
     return { action = moment.record.action, notes = {} }
   end
-  local shown = tables.copy(recorded) ---@type table
+  local shown = choice_by_card(moment, recorded, recorded.winner)
   shown.candidates, shown.winner, shown.key = nil, nil, recorded.winner and recorded.winner.key
   shown.changed, shown.differs = report.changed, report.changed
   for _, candidate in ipairs(report.candidates) do

@@ -8,7 +8,7 @@ import {
   outcomeText,
   scoreText,
   shortNumber,
-  STATUS_TEXT,
+  statusText,
   candidateText,
 } from "./format.js";
 import { askOfBrain, on, state } from "./store.js";
@@ -106,7 +106,7 @@ function listTerms(candidate) {
   const rows = candidate && [
     row("th", [
       candidateText(candidate),
-      STATUS_TEXT[candidate.status] ?? candidate.status,
+      statusText(candidate, state.scores?.report),
       scoreText(candidate.score),
     ]),
     ...candidate.terms.map(({ name, raw, score }) =>

@@ -35,7 +35,8 @@ function candidatesByCard() {
     usable.has(each.action) && each.status !== "means";
   for (const candidate of [...all.filter((each) => !isIdle(each)), ...all.filter(isIdle)])
     for (const name of [candidate.action, ...(groupsOf.get(candidate.action) ?? [])])
-      if (candidate.key === state.picked || !shown.has(name)) shown.set(name, candidate);
+      if ((candidate.key === state.picked && !folded.has(foldKey(name))) || !shown.has(name))
+        shown.set(name, candidate);
   return shown;
 }
 

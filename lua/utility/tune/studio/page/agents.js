@@ -88,8 +88,13 @@ export function agentList(watching, onPick) {
     const agent = agents.find((each) => keyOf(each) === select.value);
     if (agent) onPick(agent);
   };
-  // A click on the one that is selected opens its brain again, and changes nothing in the list.
-  select.onchange = select.onclick = pick;
+  select.onchange = pick;
+  // The list may change before a click ends. A press on the selected one opens its brain again.
+  select.onpointerdown = ({ target }) => {
+    if (!(target instanceof HTMLOptionElement)) return;
+    select.value = target.value;
+    pick();
+  };
   byId("agent-filter").oninput = update;
   return update;
 }

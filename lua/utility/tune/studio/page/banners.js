@@ -95,6 +95,12 @@ function banners() {
     ),
     status && tuningBanner(status.tuning),
     asideBanner(),
+    status?.trace?.ignores_save && {
+      title: "The game has recorded no new numbers since Save.",
+      detail: `It takes them only if each world watches ${status.tuning.path}, and shows them once an agent decides by them.`,
+      isNote: true,
+      choices: [choice("OK", "dismiss")],
+    },
     about("Unsaved edits would be lost if the studio stopped.", status?.draft.problem),
     ...(status ? draftBanners(status) : []),
     about("This situation cannot be scored.", view?.problem),

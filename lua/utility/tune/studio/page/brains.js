@@ -2,7 +2,7 @@
 import { showCard } from "./actions.js";
 import { byId, html, selectById } from "./dom.js";
 import { openBrain } from "./sight.js";
-import { on, state } from "./store.js";
+import { announce, on, state } from "./store.js";
 
 /** @type {string | undefined} The advert to go to, once a brain that takes it is open. */
 let wanted;
@@ -44,6 +44,7 @@ function fill() {
 
 export function startBrains() {
   byId("brain").onchange = () => {
+    announce("touch"); // Or Mirror would go back to its agent's brain.
     const { value } = selectById("brain");
     wanted = state.outline.members.adverts.find((name) => name === value);
     openBrain(brainFor(value));

@@ -44,16 +44,12 @@ function* palette() {
   }
 }
 
-let unused = palette();
+const unused = palette();
 /** @type {Map<string, string>} */
 const taken = new Map();
 
-/** @param {string[]} actions In the order declared. */
-export function assignColours(actions) {
-  taken.clear();
-  unused = palette();
-  actions.forEach(colourOf);
-}
+/** A name keeps its colour from one brain to the next. @param {string[]} actions In the order declared. */
+export const assignColours = (actions) => actions.forEach(colourOf);
 
 /** @param {string | false | undefined} action */
 export function colourOf(action) {

@@ -22,7 +22,7 @@ import {
   statusText,
   candidateText,
 } from "./format.js";
-import { isListed, on, state } from "./store.js";
+import { isBare, isListed, on, state } from "./store.js";
 import { toggleWhyNot } from "./why_not.js";
 
 /** @param {Partial<Step>} step */
@@ -166,7 +166,7 @@ export function startDecision() {
       report.omitted > 0 && `${counted(report.omitted, "more target")} not listed.`,
     );
     setAttributes(byId("pin-scenario"), {
-      disabled: state.moment && (!state.moment.is_known || state.moment.is_forced),
+      disabled: isBare(),
     });
   });
 }

@@ -7,7 +7,10 @@ import { on, state } from "./store.js";
 /** @param {Flip} flip */
 export function flipText(flip) {
   const [from, to] = [stepText(flip.from, flip.from_purpose), stepText(flip.to, flip.to_purpose)];
-  return `${from} → ${from === to ? "another target" : to}`;
+  const other = state.outline.members.adverts.includes(from)
+    ? "another target, or a namesake"
+    : "another target";
+  return `${from} → ${from === to ? other : to}`;
 }
 
 /** @param {Flip} flip @returns {Part<Flip>} */
@@ -43,7 +46,7 @@ export function startFlips() {
     const cut = isCut && `These are the commonest ${flips.changes.length} of ${flips.kinds} kinds`;
     const skipped =
       flips?.skipped &&
-      `Not counted: ${counted(flips.skipped, "decision")} of variants, or of brains that the project lacks`;
+      `Not counted: ${counted(flips.skipped, "decision")} of variants, or of brains that the project lacks or cannot score`;
     const unsure =
       flips?.incomplete &&
       `The trace has too little to be sure of ${counted(flips.incomplete, "decision")}`;

@@ -82,9 +82,10 @@ export const STATUS_TEXT = {
 export const outcomeText = ({ score, status }) =>
   score === undefined ? (STATUS_TEXT[status] ?? status) : scoreText(score);
 
-/** @param {Candidate} candidate @param {Scores["report"] | undefined} report */
+/** @param {Step & Outcome} candidate @param {Scores["report"] | undefined} report */
 export function statusText({ action, target, status }, report) {
   const isFirst = action === report?.action && target === report.target && status !== "chosen";
+  if (status === "lost" && report?.is_drawn && !isFirst) return "not drawn";
   return isFirst ? "first step" : (STATUS_TEXT[status] ?? status);
 }
 

@@ -6,7 +6,7 @@ import { axisChoosers, placeOn, situationUnder, sparedNote } from "./map_axes.js
 import { Drawing } from "./map_drawing.js";
 import { Picture } from "./map_picture.js";
 import { Offer } from "./offer.js";
-import { isBusy, on, state } from "./store.js";
+import { isBare, isBusy, on, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 60; // The map waits for a pause, so that it never holds up an edit.
 const MOMENT_NOTE = "The map leaves out this moment's timers, claims and draws.";
@@ -72,9 +72,12 @@ function pinnedCell() {
 }
 
 function mark() {
-  const notes = [shown?.problem, state.moment && MOMENT_NOTE, ...sources.map(sparedNote)];
-  picture.mark(pinnedCell());
-  for (const id of ["map-picture", "map-legend"]) byId(id).classList.toggle("lapsed", !holds());
+  const notes = isBare()
+    ? ["This moment has no values to map."]
+    : [shown?.problem, state.moment && MOMENT_NOTE, ...sources.map(sparedNote)];
+  picture.mark(state.moment && !shown?.offer.isFresh ? undefined : pinnedCell());
+  for (const id of ["map-picture", "map-legend"]) shown?.offer.mark(byId(id), !holds());
+  byId("map").classList.toggle("bare", isBare());
   showText(
     byId("map-note"),
     sources.length > 0 ? notes.filter(Boolean).join(" ") : "This brain has no inputs to map.",
@@ -82,7 +85,8 @@ function mark() {
 }
 
 const draw = latestOnly(async () => {
-  if (sources.length === 0 || (holds() && shown?.offer.isFresh)) return;
+  const isOpening = state.outline.name !== state.brain;
+  if (isOpening || sources.length === 0 || (holds() && shown?.offer.isFresh)) return;
   const asked = { sources, offer: new Offer(situationUnder(sources)) };
   const [x, y] = sources.map(({ name }) => name);
   const answer = await asked.offer

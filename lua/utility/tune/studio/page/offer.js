@@ -3,7 +3,7 @@
 import { toast } from "./dom.js";
 import { touched } from "./sight.js";
 import { situationOf } from "./situation_data.js";
-import { askOfBrain, given, state } from "./store.js";
+import { askOfBrain, given, isBare, state } from "./store.js";
 
 const brainNow = () => JSON.stringify([state.shape, state.brain, state.view?.status.revision]);
 const situationNow = () => JSON.stringify(given());
@@ -27,7 +27,13 @@ export class Offer {
 
   /** It outlasts a change of moment, or nothing could be clicked while the page mirrors a game. */
   get holds() {
-    return state.moment ? this.#brain === brainNow() : this.isFresh;
+    return state.moment ? this.#brain === brainNow() && !isBare() : this.isFresh;
+  }
+
+  /** Dims what shows it, unless that is up to date. @param {HTMLElement} node @param {boolean} [isOver] */
+  mark(node, isOver = !this.holds) {
+    node.classList.toggle("lapsed", isOver);
+    node.classList.toggle("stale", !this.isFresh);
   }
 
   /** Asks a route that answers in parts. There is no answer if the offer lapses meanwhile.

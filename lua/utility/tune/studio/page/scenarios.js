@@ -117,7 +117,7 @@ function followRows() {
   let shown = "";
   const fetchRows = latestOnly(async () => {
     const wanted = `${state.shape} ${state.status?.scenarios.version}`;
-    if (wanted === shown || byId("scenarios").hidden) return;
+    if (wanted === shown || !state.status || byId("scenarios").hidden) return;
     const answer = await call("scenario_rows").catch(() => undefined);
     if (!answer) return;
     shown = wanted;

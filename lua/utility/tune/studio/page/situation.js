@@ -1,5 +1,15 @@
 // The sliders that set the situation, and its targets.
-import { button, byId, html, inputById, lineList, selectById, showText, toast } from "./dom.js";
+import {
+  button,
+  byId,
+  html,
+  inputById,
+  lineList,
+  selectById,
+  setText,
+  showText,
+  toast,
+} from "./dom.js";
 import { inputControl } from "./input_control.js";
 import { isOverridden, leadingSeat, ownSeatsOf, targetAt } from "./listed_targets.js";
 import { isUnrecorded, originLines } from "./origin.js";
@@ -98,6 +108,11 @@ export function startSituation() {
     byId("no-inputs").hidden = controls.length === 0 || controls.some(({ node }) => !node.hidden);
     updateTargets();
     selectById("current").value = byId("current").title = state.situation.current ?? "";
+    const unlisted = state.situation.current ? undefined : state.moment?.current;
+    setText(
+      selectById("current").options[0],
+      unlisted ? `${unlisted}, with a target that is not listed` : "nothing",
+    );
     showOrigin([...originLines(), ...ownValues()]);
   };
   byId("input-filter").oninput = update;

@@ -90,6 +90,10 @@ export const isListed = ({ action, target }) =>
         name in state.situation.targets && list === all.find((each) => each.name === action)?.list,
     ));
 
+/** Whether a moment is shown that has no values: a forced action, or one of a brain that the project lacks. */
+export const isBare = () =>
+  state.moment !== undefined && (state.moment.is_forced || !state.moment.is_known);
+
 /** Asks about the brain that is open.
  * @template {string} Route @param {Route} route @param {object} [body] */
 export const askOfBrain = (route, body) => call(route, { brain: state.brain, ...body });

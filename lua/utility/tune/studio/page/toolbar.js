@@ -68,7 +68,9 @@ function update() {
   const saved = file ? `${file} is up to date` : "No tuning file: start with --tuning FILE to save";
   document.title = `${count > 0 ? "• " : ""}${name} – utility studio`;
   setText(byId("brain-name"), name);
-  setText(byId("brain-path"), brain.path === name ? "" : brain.path);
+  const traces = state.status.trace?.files.map(({ path }) => path) ?? [];
+  const source = traces[0] === brain.path ? traces.join(", ") : brain.path;
+  setText(byId("brain-path"), source === name ? "" : source);
   setText(
     byId("save-state"),
     count > 0 ? counted(count, "unsaved change") : tuning.conflict ? "" : saved,

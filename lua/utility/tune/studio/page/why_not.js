@@ -1,11 +1,11 @@
 // What would make a loser win.
 import { latestOnly } from "./api.js";
 import { button, byId, html, wrapping } from "./dom.js";
-import { shortNumber, STATUS_TEXT } from "./format.js";
+import { shortNumber, statusText } from "./format.js";
 import { Offer } from "./offer.js";
 import { isFound, LONG_LIST } from "./search.js";
 import { showMoment } from "./sight.js";
-import { announce, edit, isBusy, on, state } from "./store.js";
+import { announce, edit, isBare, isBusy, on, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 150;
 
@@ -86,7 +86,12 @@ function explanation(answer, offer) {
       ? `Any one of these would make it ${aim}:`
       : `No single change was found that would make it ${aim}.`;
   return [
-    html("p", {}, name, `: ${STATUS_TEXT[answer.status] ?? answer.status}${by}.`),
+    html(
+      "p",
+      {},
+      name,
+      `: ${statusText({ action: "", status: answer.status }, state.scores?.report)}${by}.`,
+    ),
     ...details,
     html("p", {}, lead),
     remedySearch(remedies),
@@ -105,7 +110,8 @@ function show(nodes) {
   markLapsed();
 }
 
-const markLapsed = () => answerPlace.classList.toggle("lapsed", shown?.offer.holds === false);
+const markLapsed = () =>
+  shown ? shown.offer.mark(answerPlace) : answerPlace.classList.remove("lapsed", "stale");
 
 const answerWhyNot = latestOnly(async () => {
   const [action, offer] = [asked, new Offer()];
@@ -146,6 +152,7 @@ export function startWhyNot() {
   });
   on("touch", markLapsed);
   on("view", () => {
+    if (isBare()) ask(undefined);
     markLapsed();
     clearTimeout(timer);
     timer = window.setTimeout(() => !isBusy() && answerWhyNot(), SETTLE_MILLISECONDS);

@@ -35,6 +35,7 @@ end
 
 function routes.dismiss(session, asked)
   session.draft:dismiss()
+  session.game:expect_numbers(false)
   return view(session, asked)
 end
 
@@ -49,7 +50,9 @@ function routes.redo(session, asked)
 end
 
 function routes.save(session, asked)
+  local has_news = session.tuning:has_own_edits()
   session.tuning:save()
+  session.game:expect_numbers(has_news)
   return view(session, asked)
 end
 

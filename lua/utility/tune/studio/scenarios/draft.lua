@@ -17,7 +17,7 @@ local scenario_draft = {}
 local LEEWAY = 0.05 -- Of an input's range, to each side.
 
 ---What a scenario gives to be about a raw value and those near it. A value at an end of its range is
----often a flag or a count, so it stays exact.
+---often a flag or a count, so it stays exact. No range goes past a `within`, or to where a gate shuts.
 ---@param model utility.tune.Model
 ---@param variable utility.tune.Variable
 ---@param values table<string, number>
@@ -37,7 +37,14 @@ local function around(model, variable, values)
   local function near(side)
     return numerics.shorten(math.floor((raw + side * LEEWAY * (hi - lo)) / unit + 0.5) * unit, 12)
   end
-  return { math.max(near(-1), lo), math.min(near(1), hi) }
+  local from, to = math.max(near(-1), lo), math.min(near(1), hi)
+  for _, action in ipairs(variable == model.distance and model.plan.actions or {}) do
+    local within = type(action.within) == "number" and action.within or math.huge ---@cast within number
+    from, to =
+      raw > within and from <= within and raw or from, raw <= within and math.min(to, within) or to
+  end
+  local is_gate = variable.roles.gate
+  return { is_gate and from == lo and raw or from, is_gate and to == hi and raw or to }
 end
 
 ---Whether each action that reads a variable has its own value of it, or targets that do.

@@ -101,6 +101,8 @@ interface TraceFile {
 }
 
 interface Traces {
+  /** The game has gone on since Save, and recorded no new numbers. */
+  ignores_save?: true;
   files: TraceFile[];
   problem?: string;
   decisions: number;

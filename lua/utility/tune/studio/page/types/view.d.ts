@@ -78,7 +78,12 @@ interface Recorded extends Choice {
 
 interface Scores {
   /** It has each action's best candidate, and leaves out the worst of many targets. */
-  report: Choice & { selector?: string; candidates: Candidate[]; omitted: number };
+  report: Choice & {
+    selector?: string;
+    candidates: Candidate[];
+    omitted: number;
+    is_drawn?: boolean;
+  };
   recorded?: Recorded;
   values: Record<string, number>;
   /** The inputs whose `values` are not a moment's own. */
@@ -105,6 +110,8 @@ interface Moment {
   /** Whether the project has its brain. */
   is_known: boolean;
   is_forced: boolean;
+  /** What the agent was doing, which its situation has only if that had a candidate. */
+  current?: string;
   t: number;
   action: string | false;
   situation: Given;
