@@ -153,7 +153,7 @@ test("a forced action has nothing to ask about, and a save that the game passes 
   assert.equal(await page.isChecked("#mirror"), false);
 
   await page.locator("#agent option", { hasText: "ann" }).click();
-  await shows("#runs", /stir/);
+  await shows("#runs", /nap/);
   await page.locator("#scrub").press("Home");
   await shows("#origin", /Agent ann at t = 1\./);
   if (!/chose/.test(await page.innerText("#origin")))

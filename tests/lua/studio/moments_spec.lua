@@ -102,7 +102,8 @@ describe("a moment in the studio", function()
         assert.near(found.score, report.score, 1e-7 * found.score, place)
       end
       for i, step in ipairs(found.chain or {}) do
-        assert.same({ action = step[1], target = name_of(found, step[2]) }, first.plan[i], place)
+        local own = first.plan[i]
+        assert.same({ step[1], name_of(found, step[2]) }, { own.action, own.target }, place)
       end
       for _, candidate in ipairs(report.candidates) do
         local outcome, status = outcomes[candidate.key], candidate.status

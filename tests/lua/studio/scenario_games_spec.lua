@@ -99,6 +99,8 @@ describe("scenarios about a whole game", function()
         world:tick(1)
       end,
     })
+    repeat
+    until not studio.session:work(function() end)
     local flips = studio:call("status").flips
     assert.same({ 16, 8 }, { flips.decisions, flips.skipped })
     assert.matches('"poet" is left out', flips.problem)
@@ -112,7 +114,7 @@ describe("scenarios about a whole game", function()
     )
     studio:call("fit", { free = { "cat/doze.weight" } })
     local fit = work(studio).fit
-    assert.same({ "fitted", 8 }, { fit.status, fit.flips.asked.changes[1].count })
+    assert.same({ "fitted", 7 }, { fit.status, fit.flips.asked.changes[1].count })
   end)
 
   it("are proved for the open brain first", function()

@@ -21,7 +21,7 @@ local trace = require "utility.tune.trace.reader"
 ---@field is_inexact boolean A rewind went back further than the tracks do.
 ---@field recording integer Rises when the game begins the file again, and from one studio to the next.
 ---@field most_kept number
----@field private file utility.studio.GrowingFile
+---@field file utility.studio.GrowingFile
 ---@field private size_before integer Of the file, at the look before the last.
 ---@field private kept integer Lines in all the tracks, or more.
 ---@field private is_behind boolean
