@@ -141,7 +141,7 @@ function recorded_report.of(reader, record)
     or record.pursued_committed and winner == recorded_report.key_of(record, "pursued")
     or nil
   if report.winner then
-    local was_scored = not report.carries_on or record.facts
+    local was_scored = not report.carries_on or report.winner.score ~= 0 -- Its target may be gone.
     report.winner.status, report.winner.score = "chosen", was_scored and report.winner.score or nil
   end
   report.plan = record.purpose and record.chain and tables.copy(record.chain)

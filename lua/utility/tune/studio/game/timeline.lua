@@ -51,7 +51,9 @@ local function series_of(reader, records)
   end
   for i, record in ipairs(records) do
     for place, action in ipairs(reader.brains[record.brain].actions) do
-      note(i, action.name, record.scores[place])
+      local score = record.scores[place]
+      local is_unscored = score == 0 and record.committed and action.name == record.action
+      note(i, action.name, not is_unscored and score)
     end
     for _, offer in ipairs(record.offers or {}) do
       note(i, reader.adverts[offer[1]].action.name, offer[3])
