@@ -4,6 +4,11 @@
 local assert = require "luassert"
 local util = require "luassert.util"
 
+-- Debian 12's LuaJIT now and then compiles this recursive loop over `next` into code that crashes.
+if jit then
+  jit.off(util.deepcompare)
+end
+
 local function shortcut(name, passes)
   assert[name] = function(...)
     if passes(select("#", ...), ...) then

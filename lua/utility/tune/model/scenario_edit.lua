@@ -3,6 +3,7 @@
 
 local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
+local runtime = require "utility.runtime"
 local scenario_file = require "utility.tune.model.scenario_file"
 local table_source = require "utility.tune.model.table_source"
 local tables = require "utility.tables"
@@ -33,6 +34,8 @@ function scenario_edit.same(a, b, depth)
   end
   return true
 end
+-- LuaJIT 2.1.0-beta3 can miscompile such a recursive comparison.
+runtime.interpret(scenario_edit.same)
 
 ---@param source string
 ---@return utility.tune.Token[]

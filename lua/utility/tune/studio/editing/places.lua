@@ -84,7 +84,7 @@ local function items_of(plan, node)
   local term, points = params.holder(plan, node), {}
   local outermost, way = node, ""
   while outermost.parent.term do
-    outermost = outermost.parent.term
+    outermost = outermost.parent.term --[[@as utility.declare.Node]]
     way = way .. params.holder(plan, outermost).name .. "\n"
   end
   local own = json.encode(described(plan, term))
