@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser, Workspace } from "../browser/support.js";
 
 const [brain, trace] = process.argv.slice(2);
-const EDITS = 60;
+const EDITS = 50;
 
 /** In the page: the milliseconds from each input event to the frame after its curve is redrawn. */
 async function timeEdits(count) {
@@ -22,7 +22,7 @@ async function timeEdits(count) {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     times.push(performance.now() - start);
     // Some edits then find the map being worked out, and some do not.
-    await new Promise((done) => setTimeout(done, (i * 37) % 150));
+    await new Promise((done) => setTimeout(done, (i * 137) % 400));
   }
   return times;
 }

@@ -5,7 +5,7 @@ import { showTab } from "./dock.js";
 import { byId, inputById, selectById, setAttributes, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
 import { forgetMoment, openBrain, showMoment } from "./sight.js";
-import { on, state } from "./store.js";
+import { isEditing, on, state } from "./store.js";
 import { timelineView } from "./timeline.js";
 import { waitingText } from "./waiting.js";
 
@@ -268,6 +268,7 @@ async function follow() {
     `${counted(trace.decisions, "decision")} of ${counted(trace.agents, "agent")}${reading}`,
   );
   if (progressKey() === followed || (byId("game").hidden && !isMirroring())) return;
+  if (isEditing()) return;
   followed = progressKey();
   await redraw();
   if (!watching.timeline) return;

@@ -6,7 +6,7 @@ import { axisChoosers, placeOn, situationUnder, sparedNote } from "./map_axes.js
 import { Drawing } from "./map_drawing.js";
 import { Picture } from "./map_picture.js";
 import { Offer } from "./offer.js";
-import { isBare, isBusy, on, state } from "./store.js";
+import { isBare, isBusy, isEditing, on, state } from "./store.js";
 
 const SETTLE_MILLISECONDS = 60; // The map waits for a pause, so that it never holds up an edit.
 const MOMENT_NOTE = "The map leaves out this moment's timers, claims and draws.";
@@ -23,7 +23,7 @@ let picked;
 let steps = [0, 0];
 let timer = 0;
 
-const isVisible = () => byId("map").offsetParent !== null;
+const isVisible = () => !byId("map").hidden;
 
 /** @param {Source[]} axes */
 const areChosen = (axes) =>
@@ -111,7 +111,10 @@ function update() {
   if (!isVisible() || !state.view) return;
   sources = chosenAxes();
   mark();
-  timer = window.setTimeout(() => (isBusy() ? update() : draw()), SETTLE_MILLISECONDS);
+  timer = window.setTimeout(
+    () => (isBusy() || isEditing() ? update() : draw()),
+    SETTLE_MILLISECONDS,
+  );
 }
 
 export function startMap() {

@@ -6,6 +6,7 @@ import { toast } from "./dom.js";
 import { emptySituation, prune, situationOf } from "./situation_data.js";
 
 const POLL_MILLISECONDS = 250;
+const EDIT_GAP_MILLISECONDS = 150;
 
 export const state = {
   online: true,
@@ -65,8 +66,11 @@ const queue = [];
 /** @type {Map<string, number>} The server's changes, and those on their way to it. */
 let numbers = new Map();
 let sent = 0;
+let lastEdit = -Infinity;
 
 export const isBusy = () => queue.length > 0;
+/** Whether another edit may well follow, whose repaint should not wait behind a picture's. */
+export const isEditing = () => performance.now() - lastEdit < EDIT_GAP_MILLISECONDS;
 
 /** @param {Param} param */
 export const valueOf = (param) => numbers.get(param.path) ?? param.value;
@@ -188,6 +192,7 @@ export const newGesture = () => String(Math.random());
 /** @param {Record<string, number | false>} changes False reverts. @param {string} [gesture] */
 export function edit(changes, gesture) {
   const waiting = queue.length > 1 ? queue[queue.length - 1].body : {};
+  lastEdit = performance.now();
   expectNumbers(changes);
   if (gesture && waiting.gesture === gesture) waiting.numbers = { ...waiting.numbers, ...changes };
   else command("edit", { numbers: changes, gesture, shape: state.shape });
