@@ -21,7 +21,8 @@ const BROWSERS = {
   chromium: (options) =>
     chromium.launch({
       ...options,
-      executablePath: installed("chromium").trim(),
+      // The shell is Chromium without its window, and takes little more than half the time.
+      executablePath: installed("chromium-headless-shell || command -v chromium").trim(),
       args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     }),
   firefox: (options) =>
