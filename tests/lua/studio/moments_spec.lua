@@ -140,7 +140,7 @@ describe("a moment in the studio", function()
     "has the game's winner and scores, with timers, claims, commitment, adverts and draws",
     function()
       local seen = {}
-      for seed = 3, 2 + rounds.fuzz(8) do
+      for seed = 3, 2 + rounds.fuzz(10) do
         local game = village.new(seed, SELECTORS[seed % 4] or nil)
         local path = record(game.world, game.tick, 12, { candidates = seed % 5 == 0 and 1 or nil })
         expect_as_recorded(path, seen, seed % 2 == 1 and game.brain)
@@ -151,7 +151,7 @@ describe("a moment in the studio", function()
 
   it("has them with groups, numbers that vary, swaps and two brains", function()
     local seen = {}
-    for seed = 3, 2 + rounds.fuzz(8) do
+    for seed = 3, 2 + rounds.fuzz(10) do
       local options = { agents = 4, control = true, exotic = true, two_brains = true }
       options.select = SELECTORS[seed % 4] or nil
       local game = random_game(seed, options)
@@ -167,7 +167,7 @@ describe("a moment in the studio", function()
 
   it("has them with plans", function()
     local seen = {}
-    for seed = 3, 2 + rounds.fuzz(8) do
+    for seed = 3, 2 + rounds.fuzz(10) do
       local game = planning_game.new(seed, SELECTORS[seed % 4] or nil)
       expect_as_recorded(
         record(game.world, function()
