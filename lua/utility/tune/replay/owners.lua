@@ -36,7 +36,11 @@ end
 local function is_twin(plan, alike, recorded)
   local given = type(recorded.definition) == "table" and recorded.definition or plan
   local order = json.readable(table.concat(tables.names(plan.actions), "\0"))
-  return alike == #text.sorted_keys(recorded.params)
+  local count = 0
+  for _ in pairs(recorded.params) do
+    count = count + 1
+  end
+  return alike == count
     and order == table.concat(tables.names(recorded.actions), "\0")
     and plan.select.kind == recorded.select
     and not plan.adverts == not given.adverts
