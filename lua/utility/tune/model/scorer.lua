@@ -78,11 +78,13 @@ function Scorer:agent(scene)
     agent[keys[index]] = values[variable.name]
   end
   agent.only = self.targeted[1] and self:targets(scene, ONE_TARGET)
-  agent.lists = scene.targets and {}
-  local shared = {}
-  for name, given in pairs(scene.targets or {}) do
-    shared[given] = shared[given] or self:targets(scene, given)
-    agent.lists[model.action_index[name]] = shared[given]
+  if scene.targets then
+    local shared = {}
+    agent.lists = {}
+    for name, given in pairs(scene.targets) do
+      shared[given] = shared[given] or self:targets(scene, given)
+      agent.lists[model.action_index[name]] = shared[given]
+    end
   end
   local current = model.action_index[scene.current]
   agent.chosen = current and scene.current or wiring.idle_action(model, scene.current)
