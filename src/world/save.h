@@ -1,5 +1,5 @@
 /*
- * Saves, as docs/saves.md describes them. A save mentions objects by their number in a table at
+ * Saves, as docs/reference/saves.md describes them. A save mentions objects by their number in a table at
  * its top, which gives each a label. The C API labels an object with its entity, and a binding
  * with whatever identifies it in its language.
  */

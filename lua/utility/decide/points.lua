@@ -168,7 +168,7 @@ function points.key(entity)
   return FIRST_POINT + entity - find(entity).first
 end
 
----What a save calls a point. docs/saves.md has the form.
+---What a save calls a point. docs/reference/saves.md has the form.
 ---@param entity integer
 ---@return string
 function points.label(entity)

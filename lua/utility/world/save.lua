@@ -1,5 +1,5 @@
 -- Gives a save's objects labels that outlive the process, and finds them again. The core writes and
--- reads all the rest; docs/saves.md has the format.
+-- reads all the rest; docs/reference/saves.md has the format.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world

@@ -181,9 +181,9 @@ describe("docs/space.md", function()
   end)
 end)
 
-describe("docs/limits.md", function()
+describe("docs/reference/limits.md", function()
   it("states a length of chain that the budget is enough for", function()
-    local length = tonumber(shell.read("docs/limits.md"):match("a chain of (%d+) steps"))
+    local length = tonumber(shell.read("docs/reference/limits.md"):match("a chain of (%d+) steps"))
     for _, is_in_a_row in ipairs { true, false } do
       local definition, all = {}, {}
       for i = 1, length do
@@ -198,7 +198,7 @@ describe("docs/limits.md", function()
   end)
 
   it("states the limits that the Lua layer and the core both enforce", function()
-    local page, header = shell.read("docs/limits.md"), shell.read("src/define/limits.h")
+    local page, header = shell.read("docs/reference/limits.md"), shell.read("src/define/limits.h")
     local limits = require "utility.plan.limits"
     for _, limit in ipairs {
       { "Terms in an action", "terms_per_action", "ACTION_TERMS" },
