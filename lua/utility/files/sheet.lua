@@ -1,5 +1,5 @@
 -- A spreadsheet as a brain: declares what its rows say, with what the game attaches.
--- docs/formats.md has the format. Mistakes are thrown by `check.fail`.
+-- docs/reference/files.md has the format. Mistakes are thrown by `check.fail`.
 
 local action = require "utility.declare.action"
 local brain = require "utility.declare.brain"

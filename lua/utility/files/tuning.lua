@@ -1,6 +1,6 @@
--- Tuning files: lines of `guard/flee.health.m = -14` that override the numbers of a subject: a brain
--- or a project. docs/formats.md has the format. Functions that take a path give nil and a message
--- when the file is at fault.
+-- Tuning files: lines of `guard/flee.health.m = -14` that override the numbers of a subject: a
+-- brain or a project. docs/reference/files.md has the format. Functions that take a path give nil
+-- and a message when the file is at fault.
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"

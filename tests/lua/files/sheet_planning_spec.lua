@@ -6,7 +6,7 @@ local value = require "utility.declare.value"
 local folder = require "support.folder"(teardown)
 local loaded, refusal = require "support.sheets"(folder)
 
-local SHEET = shell.read("docs/formats.md"):match("### Planning\n\n```csv\n(.-)```")
+local SHEET = shell.read("docs/reference/files.md"):match("### Planning\n\n```csv\n(.-)```")
 
 local function replaced(old, new)
   local first, last = assert(SHEET:find(old, 1, true))

@@ -130,7 +130,7 @@ describe("the options of an action", function()
 
   it("are in the manual's lists of paths and of columns", function()
     local paths = shell.read("docs/reference.md"):match("\n| `flee.weight` |[^\n]*")
-    local sheets = shell.read("docs/formats.md"):match("## Spreadsheets(.-)\n## ")
+    local sheets = shell.read("docs/reference/files.md"):match("## Spreadsheets(.-)\n## ")
     for _, row in ipairs(RELEASED) do
       local column = columns.by_name[row.name]
       assert.equal(row.kind == "number", paths:find("`" .. row.name .. "`") ~= nil, row.name)
