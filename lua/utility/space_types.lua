@@ -1,5 +1,5 @@
 ---@meta
--- The types of grids, spatial inputs and points, for editors. docs/reference.md says what they mean.
+-- The types of grids, spatial inputs and points, for editors. docs/reference/ says what they mean.
 
 ---@class utility.GridOptions
 ---@field width integer In cells.

@@ -1,5 +1,5 @@
 ---@meta
--- The types of the public API, for editors. docs/reference.md says what they mean.
+-- The types of the public API, for editors. docs/reference/ says what they mean.
 -- Those of grids, spatial inputs and points are in space_types.lua.
 
 ---The constructors that `require "utility"` makes from the tables in utility/plan.

@@ -174,7 +174,7 @@ typedef struct ut_input_def {
 /* A host input of the agent, over lo..hi, at no cost. */
 UT_API ut_input_def ut_input(const char *name, double lo, double hi);
 
-/* The formulas, in m, k, c and b, are in docs/reference.md. */
+/* The formulas, in m, k, c and b, are in docs/reference/brains.md. */
 typedef enum ut_curve_kind {
     UT_LINEAR,
     UT_QUADRATIC,

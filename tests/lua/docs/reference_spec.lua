@@ -3,11 +3,16 @@ local lfs = require "lfs"
 local shell = require "support.shell"
 local u = require "utility"
 
-local pages = {}
-for file in lfs.dir("docs") do
-  pages[#pages + 1] = file:find("%.md$") and shell.read("docs/" .. file) or nil
+local function text_of(path)
+  local pages = {}
+  for file in lfs.dir(path) do
+    pages[#pages + 1] = file:find("%.md$") and shell.read(path .. "/" .. file) or nil
+  end
+  return table.concat(pages, "\n")
 end
-local manual, reference = table.concat(pages, "\n"), shell.read("docs/reference.md")
+
+local reference = text_of("docs/reference")
+local manual = text_of("docs") .. reference
 local types = shell.read("lua/utility/types.lua")
   .. "\n"
   .. shell.read("lua/utility/space_types.lua")
@@ -149,7 +154,7 @@ describe("the reference", function()
       assert.same(real, stated)
       rows = rows + 1
     end
-    assert.equal(#require("utility.plan.curves").formulas, rows, "rows of curves in reference.md")
+    assert.equal(#require("utility.plan.curves").formulas, rows, "rows of curves in brains.md")
   end)
 
   it("explains each status", function()

@@ -5,7 +5,7 @@ describe("the code prints what is shown in", function()
   for _, page in ipairs {
     "README.md",
     "docs/tutorial.md",
-    "docs/reference.md",
+    "docs/reference/brains.md",
     "docs/goals.md",
     "docs/planning.md",
     "docs/space.md",

@@ -129,7 +129,7 @@ describe("the options of an action", function()
   end)
 
   it("are in the manual's lists of paths and of columns", function()
-    local paths = shell.read("docs/reference.md"):match("\n| `flee.weight` |[^\n]*")
+    local paths = shell.read("docs/reference/brains.md"):match("\n| `flee.weight` |[^\n]*")
     local sheets = shell.read("docs/reference/files.md"):match("## Spreadsheets(.-)\n## ")
     for _, row in ipairs(RELEASED) do
       local column = columns.by_name[row.name]
