@@ -102,6 +102,6 @@ compile() {
     need build "${LUA##*/}"
     if [[ $LUA == lua5.5 ]]; then need_lua55; fi
     mkdir -p "$root/build"
-    (lock && configure && borrow_objects && write_launcher && quietly ninja -C "$build" "$@") \
+    (lock && configure && borrow_objects && write_launcher && quietly ninja -j "$JOBS" -C "$build" "$@") \
         9>"$build.lock" || fail "the build failed"
 }
