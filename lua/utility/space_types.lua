@@ -46,8 +46,8 @@ function Grid:get(x, y) end
 ---@return utility.Grid self
 function Grid:set(x, y, value) end
 
----Sets every cell: to one value, to a function of its centre, or from a list of rows.
----@param value number|boolean|(number|boolean)[][]|fun(x: number, y: number): number|boolean
+---Sets every cell: to one value, to a function of its centre, or from another grid or a list of rows.
+---@param value number|boolean|utility.Grid|(number|boolean)[][]|fun(x: number, y: number): number|boolean
 ---@return utility.Grid self
 function Grid:fill(value) end
 

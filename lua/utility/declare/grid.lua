@@ -53,7 +53,12 @@ end
 ---@param rows any
 local function check_rows(place, spec, rows)
   if type(rows) ~= "table" then
-    check.refuse(place, "the value", "a number, a boolean, a function or a list of rows", rows)
+    check.refuse(
+      place,
+      "the value",
+      "a number, a boolean, a function, a grid or a list of rows",
+      rows
+    )
   elseif #rows ~= spec.height then
     check.fail(place, "it needs a list of %d rows, the grid's height, got %d", spec.height, #rows)
   end
@@ -68,8 +73,15 @@ end
 
 methods.fill = check.public(function(self, filling)
   local place, kind = "grid:fill", type(filling)
-  local spec = check_self(place, self)
-  if not (kind == "function" or kind == "boolean" or check.obeys(filling, limits.raw)) then
+  local spec, other = check_self(place, self), value.spec(filling, "grid")
+  if other then
+    if not core.have_one_shape(self, filling) then
+      check.fail(place, "the other grid has another shape; %s", core.one_shape)
+    end
+    core.copy(self, filling)
+    spec.walls = other.walls
+    return self
+  elseif not (kind == "function" or kind == "boolean" or check.obeys(filling, limits.raw)) then
     check_rows(place, spec, filling)
   end
   local column, row, wrong = core.fill(self, filling)

@@ -148,6 +148,14 @@ static int fill_cells(lua_State *L) {
     return 0;
 }
 
+/* (grid, other) */
+static int copy_cells(lua_State *L) {
+    const ut_grid *grid = ut_lua_check_self(L, "fill"), *other = ut_lua_togrid(L, 2);
+    luaL_argcheck(L, other && ut_have_one_shape(grid, other), 2, "a grid of that shape expected");
+    memmove(grid->values, other->values, ut_cell_count(grid) * sizeof *grid->values);
+    return 0;
+}
+
 void ut_lua_open_cells(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"get", grid_get},       {"set", grid_set},
@@ -156,6 +164,7 @@ void ut_lua_open_cells(lua_State *L) {
         {"rows", grid_rows},     {NULL, NULL},
     };
     ut_lua_set_function(L, "fill", fill_cells);
+    ut_lua_set_function(L, "copy", copy_cells);
     lua_pushvalue(L, -2);
     ut_lua_setfuncs(L, methods, 0);
     lua_pop(L, 1);

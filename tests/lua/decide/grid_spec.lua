@@ -57,6 +57,30 @@ describe("a grid", function()
     assert.same({ { 0, 1, 2 } }, grid:rows())
   end)
 
+  it("is filled with an exact copy of another, or of itself", function()
+    local other = row_of { 1e-38, -INFINITE, 3 }
+    local wanted, grid = other:rows(), row_of { 7, 7, 7 }
+    assert.equal(grid, grid:fill(other))
+    other:fill(0)
+    assert.same(wanted, grid:fill(grid):rows())
+  end)
+
+  it("goes downhill by the walls of the flood that it is a copy of", function()
+    local walls = u.grid { width = 2, height = 2 }
+    local flood = u.grid { width = 2, height = 2 }:flood({ { x = 0, y = 0 } }, { walls = walls })
+    local copy = u.grid { width = 2, height = 2 }:fill(flood)
+    walls:set(1, 0, true)
+    assert.same({ 0.5, 1.5, 1 }, { copy:downhill(1.5, 1.5) })
+  end)
+
+  it("is not filled from a grid of another shape", function()
+    local grid = row_of { 1, 2 }
+    assert.error_matches(function()
+      grid:fill(row_of { 3, 4, 5 })
+    end, "grid:fill: the other grid has another shape; grids that are used together need one")
+    assert.same({ { 1, 2 } }, grid:rows())
+  end)
+
   it("prints as a line for each row", function()
     local grid = u.grid { width = 3, height = 2 }
     assert.equal("...\n...", tostring(grid))
