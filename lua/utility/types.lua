@@ -149,6 +149,7 @@ function Curve:invert() end
 ---@field update? fun(agent: any, target: any, dt: number, context: any): boolean? True when done, false on failure.
 ---@field stop? fun(agent: any, target: any, reason: utility.StopReason, context: any)
 ---@field valid? fun(agent: any, target: any, context: any): any Asked before each update.
+---@field approach? fun(agent: any, target: any, dt: number, context: any): boolean? True once there, false on failure.
 ---@field run? utility.Step A coroutine in place of `update`.
 ---@field steps? utility.Step[] Coroutines to run in turn.
 ---@field resume? boolean Once replaced, its next start on the same target begins at the same step.

@@ -958,6 +958,12 @@ UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reas
 UT_API uint32_t ut_world_step(const ut_world *world, ut_agent agent);
 UT_API ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_error *error);
 
+/* Makes the running action's `duration` longer by `time`. To count only the time that an agent
+ * spends at its target, extend by `dt` after each tick in which it is still on its way. The tick
+ * that starts an action counts before you can, so a duration must be above `dt` for that. Without
+ * an action or a duration it does nothing. */
+UT_API ut_status ut_world_extend(ut_world *world, ut_agent agent, double time, ut_error *error);
+
 /* Makes an agent due at the next tick. Under a budget it waits its turn behind those who were due
  * before it; ut_world_decide does not. */
 UT_API ut_status ut_world_wake(ut_world *world, ut_agent agent, ut_error *error);

@@ -147,6 +147,17 @@ ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_e
     return UT_OK;
 }
 
+ut_status ut_world_extend(ut_world *world, ut_agent agent, double time, ut_error *error) {
+    UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
+    if (!ut_is_time_span(time))
+        return ut_fail(error, UT_BAD_ARGUMENT, "the time to add must be from 0 to 1e15, got %g",
+                       time);
+    const ut_running *running = &world->agents[agent.slot].running;
+    if (running->sources)
+        ut_set_end(world, agent.slot, running->ends + time);
+    return UT_OK;
+}
+
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot) {
     return world->schedules[slot].flags & UT_AGENT_FORCE_PENDING
                ? ut_find_kind(world, UT_RELATION_FORCED, slot)

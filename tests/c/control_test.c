@@ -240,6 +240,20 @@ START_TEST(a_step_outlasts_a_replacement_under_resume) {
 }
 END_TEST
 
+START_TEST(an_extended_duration_ends_so_much_later) {
+    rest.timed = true;
+    rest.duration = ut_number(2);
+    open_world(1);
+    ASSERT_OK(ut_world_extend(world, agents[0], 9, &error));
+    ck_assert_str_eq(tick(1), "0 rest");
+    ASSERT_OK(ut_world_extend(world, agents[0], 2, &error));
+    ck_assert_int_eq(ut_world_extend(world, agents[0], -1, &error), UT_BAD_ARGUMENT);
+    ck_assert_str_eq(error.message, "the time to add must be from 0 to 1e15, got -1");
+    ck_assert_str_eq(tick(2.5), "");
+    ck_assert_str_eq(tick(0.5), "0 rest done");
+}
+END_TEST
+
 START_TEST(no_world_and_no_agent_are_refused) {
     const ut_agent nobody = {0, 0};
     double left;
@@ -251,6 +265,7 @@ START_TEST(no_world_and_no_agent_are_refused) {
     ck_assert_int_eq(ut_world_set_interval(given, nobody, 1, NULL), wanted);
     ck_assert_int_eq(ut_world_set_paused(given, nobody, true, NULL), wanted);
     ck_assert_int_eq(ut_world_set_step(given, nobody, 1, NULL), wanted);
+    ck_assert_int_eq(ut_world_extend(given, nobody, 1, NULL), wanted);
     ck_assert_int_eq(ut_world_cooldown(given, nobody, "rest", &left, NULL), wanted);
     ck_assert_int_eq(ut_world_set_cooldown(given, nobody, "rest", 1, NULL), wanted);
     ck_assert_int_eq(ut_world_release(given, nobody, POST, "post", NULL, NULL), wanted);
@@ -269,5 +284,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_span_is_read_with_the_ticks_context_or_else_the_worlds);
     tcase_add_test(tests, a_bad_span_is_a_fault_of_a_call_that_is_complete);
     tcase_add_loop_test(tests, a_step_outlasts_a_replacement_under_resume, 0, 2);
+    tcase_add_test(tests, an_extended_duration_ends_so_much_later);
     tcase_add_loop_test(tests, no_world_and_no_agent_are_refused, 0, 2);
 }

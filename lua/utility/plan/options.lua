@@ -102,6 +102,7 @@ options.action = {
   { name = "update", kind = "function", affects = "hooks" },
   { name = "stop", kind = "function", affects = "hooks", of_group = "own" },
   { name = "valid", kind = "function", affects = "hooks" },
+  { name = "approach", kind = "function", affects = "hooks" },
   { name = "run", kind = "function", affects = "hooks" },
   { name = "steps", kind = "steps", affects = "hooks" },
 }

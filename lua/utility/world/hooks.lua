@@ -1,6 +1,7 @@
 -- Follows the core's events and runs the hooks that they call for. An event changes the state at
 -- once, but its hooks wait in a queue, so they never nest and always run in the events' order.
 
+local approach = require "utility.world.approach"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
 local goals = require "utility.world.goals"
@@ -82,6 +83,13 @@ function hooks.fail(state, slot, message, agent)
   hooks.finish(state, slot, "error")
 end
 
+---Whether it has no hook that must run in every tick.
+---@param action utility.plan.Action
+---@return boolean
+local function may_sleep(action)
+  return not (action.valid or action.approach)
+end
+
 ---@param state utility.world.State
 ---@param slot integer
 ---@param running utility.world.Routine
@@ -89,14 +97,14 @@ end
 local function routine_update(state, slot, running)
   return function(agent, target, dt, context)
     if state.routines[slot] ~= running then -- A rewind has dropped it.
-      local body = hooks.activate(state, slot) or idle --[[@as function]]
-      return body(agent, target, dt, context)
+      local work = hooks.activate(state, slot) or idle --[[@as function]]
+      return work(agent, target, dt, context)
     end
     local result, message = routine.advance(running, state, slot, agent, target)
     if message then
       hooks.fail(state, slot, message, agent)
     elseif running.slept_at and state.routines[slot] == running then
-      if not state.actions[slot].valid then -- Asked now, since the routine may have swapped.
+      if may_sleep(state.actions[slot]) then -- Asked now, since the routine may have swapped.
         sleep_until(state.handle, slot, running.wakes_at)
       end
     end
@@ -108,7 +116,7 @@ end
 ---@param slot integer
 ---@param action utility.plan.Action
 ---@return function|false
-local function body_of(state, slot, action)
+local function work_of(state, slot, action)
   local running = state.routines[slot]
   if action.update and not running then
     return action.update
@@ -117,18 +125,30 @@ local function body_of(state, slot, action)
   if running or action.run or action.steps then
     state.routines[slot] = running or routine.new(action, steps_done)
     return routine_update(state, slot, state.routines[slot])
-  elseif not action.valid then
+  elseif may_sleep(action) then
     sleep_until(state.handle, slot, ends)
   end
-  return ends < math.huge and function()
-    return state.now >= ends - MARGIN or nil
-  end
+  return ends < math.huge
+    and function()
+      local ends_now = action.approach and select(2, core.progress(state.handle, slot)) or ends
+      return state.now >= ends_now - MARGIN or nil
+    end
+end
+
+---@param state utility.world.State
+---@param slot integer
+---@param action utility.plan.Action
+---@return function|false body The action's `approach`, and then its work.
+---@return function|false work Its `update`, its routine or the wait for its duration.
+local function body_of(state, slot, action)
+  local work = work_of(state, slot, action)
+  return action.approach and approach(state, slot, action, work) or work, work
 end
 
 ---Gives a running action the function that updates it. A routine that it has already goes on.
 ---@param state utility.world.State
 ---@param slot integer
----@return function|false body That function, without the action's `valid`.
+---@return function|false work That function, without the action's `valid` and `approach`.
 function hooks.activate(state, slot)
   local action = state.actions[slot] --[[@as utility.plan.Action]]
   state.activity_stamp = false
@@ -136,10 +156,10 @@ function hooks.activate(state, slot)
     state.updates[slot] = idle
     return false
   end
-  local body, valid = body_of(state, slot, action), action.valid
+  local valid, body, work = action.valid, body_of(state, slot, action)
   if not valid then
     state.updates[slot] = body or idle
-    return body
+    return work
   end
   local function update(agent, target, dt, context)
     local present = body
@@ -153,7 +173,7 @@ function hooks.activate(state, slot)
     end
   end
   state.updates[slot] = update
-  return body
+  return work
 end
 
 ---A `start` may change the agent's groups, and a later job then takes over.

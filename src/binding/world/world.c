@@ -218,6 +218,13 @@ static int world_sleep_until(lua_State *L) {
     return 0;
 }
 
+/* (handle, slot, time) */
+static int world_extend(lua_State *L) {
+    ut_world *world = check_world(L);
+    ut_world_extend(world, ut_lua_checkagent(L, world), lua_tonumber(L, 3), NULL);
+    return 0;
+}
+
 /* (handle, slot) */
 static int world_wake(lua_State *L) {
     ut_world *world = check_world(L);
@@ -352,6 +359,7 @@ static const luaL_Reg world_functions[] = {
     {"set_steps_done", world_set_steps_done},
     {"group_at", world_group_at},
     {"sleep_until", world_sleep_until},
+    {"extend", world_extend},
     {"wake", world_wake},
     {"force", world_force},
     {"claim", world_claim},
