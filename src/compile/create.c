@@ -7,8 +7,7 @@ static bool keep_origin(ut_brain *brain, ut_origin given) {
     ut_arena *arena = &brain->arena, spare = {.allocator = arena->allocator};
     ut_origin *kept = ut_take(arena, 1, sizeof *kept);
     if (kept)
-        *kept = (ut_origin){given.name ? ut_take_string(arena, given.name) : NULL,
-                            ut_copy_def(given.def, arena, &spare),
+        *kept = (ut_origin){ut_copy_def(given.def, arena, &spare),
                             given.untuned ? ut_copy_def(given.untuned, arena, &spare) : NULL};
     const bool whole = !arena->failed && !spare.failed;
     ut_arena_free(&spare);
@@ -31,15 +30,6 @@ ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator
     return ut_brain_create_from((ut_origin){.def = def}, allocator, brain, error);
 }
 
-ut_status ut_brain_create_named(const char *name, const ut_brain_def *def,
-                                const ut_allocator *allocator, ut_brain **brain, ut_error *error) {
-    if (name && *name)
-        return ut_brain_create_from((ut_origin){.name = name, .def = def}, allocator, brain, error);
-    if (brain)
-        *brain = NULL;
-    return ut_fail(error, UT_BAD_ARGUMENT, "ut_brain_create_named: the name must not be empty");
-}
-
 static ut_status tune_brain(const ut_brain *brain, ut_param *params, uint32_t count,
                             ut_arena *spare, ut_brain **tuned, ut_error *error) {
     ut_origin origin = *brain->origin;
@@ -47,7 +37,7 @@ static ut_status tune_brain(const ut_brain *brain, ut_param *params, uint32_t co
     bool *taken = ut_take(spare, count, sizeof *taken);
     if (!def || !taken)
         return ut_out_of_memory(error);
-    UT_RETURN_UNLESS_OK(ut_apply_params(def, origin.name, params, taken, count, spare, error));
+    UT_RETURN_UNLESS_OK(ut_apply_params(def, params, taken, count, spare, error));
     origin.untuned = origin.untuned ? origin.untuned : origin.def;
     origin.def = def;
     UT_RETURN_UNLESS_OK(ut_brain_create_from(origin, &spare->allocator, tuned, error));

@@ -9,7 +9,6 @@
 
 typedef struct applier {
     ut_brain_def *def;
-    const char *name;
     ut_arena *arena;
     ut_memo given; /* By path: 1 + the index of its last parameter, and whether a place has it. */
     const ut_curve *unshared;      /* The last curve to get points of its own, */
@@ -30,7 +29,8 @@ static uint32_t take_given(applier *a, const char *path) {
 /* As in a project: "guard/flee.weight", or "make tea/duration" for an advert's. */
 static const char *path_with_owner(const applier *a, const ut_param_place *place) {
     if (!a->def->offered)
-        return a->name ? ut_take_joined(a->arena, a->name, "/", place->path) : place->path;
+        return a->def->name ? ut_take_joined(a->arena, a->def->name, "/", place->path)
+                            : place->path;
     const char *action = a->def->actions[place->action].name;
     return ut_take_joined(a->arena, action, "/", place->path + strlen(action) + 1);
 }
@@ -40,7 +40,7 @@ static bool starts_with_owner(const char *path, const char *owner) {
 }
 
 static bool is_for_another(const applier *a, const char *path) {
-    bool own = !strchr(path, '/') || starts_with_owner(path, a->name);
+    bool own = !strchr(path, '/') || starts_with_owner(path, a->def->name);
     for (uint32_t i = 0; a->def->offered && i < a->def->action_count; i++)
         own = own || starts_with_owner(path, a->def->actions[i].name);
     return !own;
@@ -97,9 +97,9 @@ static ut_status set_param(applier *a, const ut_param_place *place, const ut_par
     return UT_OK;
 }
 
-ut_status ut_apply_params(ut_brain_def *def, const char *name, const ut_param *params, bool *taken,
-                          uint32_t count, ut_arena *arena, ut_error *error) {
-    applier a = {.def = def, .name = name, .arena = arena};
+ut_status ut_apply_params(ut_brain_def *def, const ut_param *params, bool *taken, uint32_t count,
+                          ut_arena *arena, ut_error *error) {
+    applier a = {.def = def, .arena = arena};
     ut_param_places places;
     if (!ut_list_params(def, arena, &places) || !ut_memo_reserve(&a.given, arena, count + 1))
         return ut_out_of_memory(error);

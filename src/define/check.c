@@ -101,7 +101,7 @@ static bool check_operand(const checker *c, const char *what, ut_operand operand
     ok = ok && check_operand(c, #field, UT_AS_OPERAND(def->field), rule, reach);
 
 #define CHECK_VARYING(field, stand_in, reach, feature)                                             \
-    ok = ok && (!def->field##_input.number ||                                                      \
+    ok = ok && (!ut_refers(def->field##_input) ||                                                  \
                 check_operand(c, #field, ut_from_input(ut_referred(def->field##_input)), UT_ANY,   \
                               reach));
 
@@ -330,7 +330,7 @@ static bool check_role(const checker *c, const ut_action_def *action, bool targe
     if (!targeted && action->within == 0)
         return refuse(c, "within is 0 and there are no targets; start from ut_default_action_def");
     if (!targeted && (action->filter_count > 0 || action->nearest > 0 || action->claim ||
-                      ut_is_finite(action->within) || action->within_input.number))
+                      ut_is_finite(action->within) || ut_refers(action->within_input)))
         return refuse(c, "filter, within, nearest and claim need a target; set targets");
     return action->timed || ut_is_number(action->duration, 0) ||
            refuse(c, "has a duration, so set `timed` too");
@@ -483,6 +483,8 @@ static bool check_settings(checker *c) {
         !def->position[1])
         return refuse(c, "aggregate, select, strategy or position is not set; start from "
                          "ut_default_brain_def");
+    if (def->name && !*def->name)
+        return refuse(c, "its name is empty; leave it NULL for none");
     if (def->action_count == 0 && !def->adverts)
         return refuse(c, "has no actions; give it at least one, or set adverts");
     bool ok = true;

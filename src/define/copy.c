@@ -102,6 +102,7 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
     if (!copy || !groups || !inputs || !actions || !goals)
         return NULL;
     copier c = {inputs, def->groups, groups, arena, spare, {0}};
+    copy->name = copy_name(&c, def->name);
     copy->groups = groups;
     copy->inputs = inputs;
     copy->actions = actions;

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 
 typedef struct ut_origin {
-    const char *name;            /* Or NULL. */
     const ut_brain_def *def;     /* Checked. */
     const ut_brain_def *untuned; /* The same before any number was changed; or NULL. */
 } ut_origin;

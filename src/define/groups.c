@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define NOTE_GIVER(field, is_own) givers.field = !givers.field && (is_own) ? def : givers.field;
-#define NOTE_VARYING_GIVER(field, is_own) NOTE_GIVER(field, (is_own) || def->field##_input.number)
+#define NOTE_VARYING_GIVER(field, is_own)                                                          \
+    NOTE_GIVER(field, (is_own) || ut_refers(def->field##_input))
 
 ut_givers ut_givers_of(const ut_action_def *action) {
     ut_givers givers = {0};

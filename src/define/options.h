@@ -98,7 +98,11 @@ typedef struct ut_rule {
 
 /* UT_NONE for none. */
 static inline uint32_t ut_referred(ut_input_ref ref) {
-    return ref.number - 1;
+    return ref.index_plus_one - 1;
+}
+
+static inline bool ut_refers(ut_input_ref ref) {
+    return ref.index_plus_one != 0;
 }
 
 static inline bool ut_is_constant(ut_operand operand) {

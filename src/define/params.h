@@ -24,7 +24,7 @@ bool ut_list_params(const ut_brain_def *def, ut_arena *arena, ut_param_places *p
 
 /* Changes the numbers of a copy in `arena`, as ut_brain_with says, and sets `taken` for each
  * parameter that is its own. The result has yet to be checked. */
-ut_status ut_apply_params(ut_brain_def *def, const char *name, const ut_param *params, bool *taken,
-                          uint32_t count, ut_arena *arena, ut_error *error);
+ut_status ut_apply_params(ut_brain_def *def, const ut_param *params, bool *taken, uint32_t count,
+                          ut_arena *arena, ut_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include "define/groups.h"
 
 ut_operand ut_setting_value(const ut_setting *setting) {
-    if (setting->input.number)
+    if (ut_refers(setting->input))
         return ut_from_input(ut_referred(setting->input));
     switch (setting->type) {
     case UT_FIELD_NUMBER:
@@ -54,7 +54,7 @@ static void present_if(ut_settings *settings, const void *field, bool is_present
 static void vary(ut_settings *settings, const void *field, ut_input_ref input) {
     ut_setting *setting = find_setting(settings, field);
     setting->input = input;
-    setting->is_set = setting->is_set || input.number;
+    setting->is_set = setting->is_set || ut_refers(input);
 }
 
 #define ADD_INPUT(field, ...) vary(&all, &def->field, def->field##_input);

@@ -56,10 +56,10 @@ static ut_status compile_value(lua_State *L, void *data, ut_error *error) {
         return refuse_value(L, "ut_lua_compile: the value must be a brain", error);
     const int contents = lua_gettop(L), source = push_untuned(L, contents);
     const char *name = string_field(L, contents, "name");
-    const ut_brain_def def = read_brain(L, contents);
+    ut_brain_def def = read_brain(L, contents);
+    def.name = name ? name : string_field(L, contents, "key");
     const ut_brain_def untuned = source == contents ? def : read_brain(L, source);
-    const ut_origin origin = {name ? name : string_field(L, contents, "key"), &def,
-                              source == contents ? NULL : &untuned};
+    const ut_origin origin = {&def, source == contents ? NULL : &untuned};
     return ut_brain_create_from(origin, wanted->allocator, wanted->brain, error);
 }
 

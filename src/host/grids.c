@@ -19,16 +19,18 @@ ut_status ut_lua_get_grid(lua_State *L, int index, ut_grid *grid, ut_error *erro
     return UT_OK;
 }
 
-ut_status ut_lua_set_floats(lua_State *L, int index, float *values, size_t count, ut_error *error) {
+ut_status ut_lua_set_grid_values(lua_State *L, int index, float *values, size_t count,
+                                 ut_error *error) {
     ut_lua_grid *found = L ? ut_lua_grid_at(L, index) : NULL;
     if (!found)
-        return refuse_grid("ut_lua_set_floats", L, index, error);
+        return refuse_grid("ut_lua_set_grid_values", L, index, error);
     ut_grid *grid = &found->keyed.grid;
     if (values && count != ut_cell_count(grid))
-        return ut_fail(error, UT_BAD_ARGUMENT,
-                       "ut_lua_set_floats: the grid is %u by %u, so it needs %u floats, got %.0f",
-                       (unsigned)grid->width, (unsigned)grid->height, (unsigned)ut_cell_count(grid),
-                       (double)count);
+        return ut_fail(
+            error, UT_BAD_ARGUMENT,
+            "ut_lua_set_grid_values: the grid is %u by %u, so it needs %u floats, got %.0f",
+            (unsigned)grid->width, (unsigned)grid->height, (unsigned)ut_cell_count(grid),
+            (double)count);
     grid->values = values ? values : found->own_values;
     return UT_OK;
 }

@@ -21,6 +21,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For the library's own build: only that of a shared library defines UT_BUILD_SHARED, so a static
+ * one exports nothing. */
 #if defined(_WIN32)
 #define UT_EXPORT __declspec(dllexport)
 #elif defined(__GNUC__)
@@ -28,8 +30,6 @@
 #else
 #define UT_EXPORT
 #endif
-
-/* Only the build of a shared library defines UT_BUILD_SHARED, so a static one exports nothing. */
 #ifdef UT_BUILD_SHARED
 #define UT_API UT_EXPORT
 #else
@@ -111,9 +111,10 @@ UT_API ut_operand ut_number(double value);
 /* An operand that is the raw value of an input, given by its index in the brain's inputs. */
 UT_API ut_operand ut_from_input(uint32_t input);
 
-/* An input whose raw value replaces a plain number. All zeros is none. */
+/* An input whose raw value replaces a plain number. All zeros is none; make any other with
+ * ut_refer_to. */
 typedef struct ut_input_ref {
-    uint32_t number;
+    uint32_t index_plus_one;
 } ut_input_ref;
 
 /* Refers to an input by its index in the brain's inputs. */
@@ -168,7 +169,7 @@ typedef struct ut_input_def {
     ut_operand lo, hi;  /* Constants or any inputs; lo > hi reverses the range. */
     double cost;        /* Cheaper inputs are asked first. Above 0 suits callbacks. */
     const char *action; /* Of UT_INPUT_SINCE; NULL means the action that asks. */
-    ut_space_def space;
+    ut_space_def space; /* Of the kinds from UT_INPUT_SAMPLE to UT_INPUT_COUNT. */
 } ut_input_def;
 
 /* A host input of the agent, over lo..hi, at no cost. */
@@ -191,7 +192,7 @@ typedef enum ut_curve_kind {
     UT_SPLINE    /* A monotone cubic through `points`. */
 } ut_curve_kind;
 
-/* A knot of a curve. */
+/* A knot of a curve, or a place in the game's coordinates. */
 typedef struct ut_point {
     double x, y;
 } ut_point;
@@ -297,7 +298,7 @@ typedef struct ut_action_def {
 
     const struct ut_action_def *group; /* The one of the brain's `groups` that it is in, or NULL. */
     double fade; /* Its momentum falls to 0 over this much running time. 0 means the brain's. */
-    bool resume; /* Once replaced, its next start on the same target keeps its step. */
+    bool resume; /* Once replaced, its next start on the same target keeps its progress. */
 
     /* Each replaces the number of its name. Only the last may depend on the target. */
     ut_input_ref rank_input, cutoff_input, momentum_input, within_input, commit_input,
@@ -400,6 +401,8 @@ typedef struct ut_brain_def {
 
     const ut_fact_def *facts; /* They also hold for the adverts that it takes. */
     uint32_t fact_count;
+
+    const char *name; /* What traces and tuning files know it by, or NULL. */
 } ut_brain_def;
 
 /* A brain with no actions that takes the best geometric mean. */
@@ -411,11 +414,6 @@ typedef struct ut_brain ut_brain;
 /* Checks and compiles a definition. On failure `*brain` is NULL. */
 UT_API ut_status ut_brain_create(const ut_brain_def *def, const ut_allocator *allocator,
                                  ut_brain **brain, ut_error *error);
-
-/* The same, with the name that traces and tuning files know the brain by. */
-UT_API ut_status ut_brain_create_named(const char *name, const ut_brain_def *def,
-                                       const ut_allocator *allocator, ut_brain **brain,
-                                       ut_error *error);
 
 /* One number of a brain, as on a line of a tuning file. */
 typedef struct ut_param {
@@ -732,6 +730,7 @@ typedef struct ut_grid {
     ut_entity first_point;
 } ut_grid;
 
+/* Where points start unless a grid says otherwise. Keep the game's own entities below it. */
 #define UT_FIRST_POINT UINT32_C(0xC0000000)
 
 /* A grid with cells of size 1 from 0, 0, in "x" and "y", whose points start at UT_FIRST_POINT. */
@@ -952,11 +951,12 @@ UT_API ut_status ut_world_current(const ut_world *world, ut_agent agent, ut_acti
 UT_API ut_status ut_world_finish(ut_world *world, ut_agent agent, ut_reason reason,
                                  ut_error *error);
 
-/* The running action's step is a number of the host's, which saves and copies keep. It starts at 0;
- * or under `resume`, at what it was when that action was replaced on that target. It is 0 for an
- * agent that runs nothing, and setting it then does nothing. */
-UT_API uint32_t ut_world_step(const ut_world *world, ut_agent agent);
-UT_API ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_error *error);
+/* The running action's progress is a number of the host's, which saves and copies keep. It starts
+ * at 0; or under `resume`, at what it was when that action was replaced on that target. It is 0 for
+ * an agent that runs nothing, and setting it then does nothing. */
+UT_API uint32_t ut_world_progress(const ut_world *world, ut_agent agent);
+UT_API ut_status ut_world_set_progress(ut_world *world, ut_agent agent, uint32_t progress,
+                                       ut_error *error);
 
 /* Makes the running action's `duration` longer by `time`. To count only the time that an agent
  * spends at its target, extend by `dt` after each tick in which it is still on its way. The tick
@@ -1078,10 +1078,10 @@ typedef bool ut_follow_fn(void *user, ut_entity agent);
 /* What to record, and where to. */
 typedef struct ut_record_def {
     ut_write_fn *write;
-    ut_follow_fn *follows; /* NULL for all agents. */
-    void *user;            /* For both. */
-    uint32_t every;        /* An agent is recorded at most once in so many ticks. */
-    uint32_t candidates;   /* How many of its best targets each action keeps; 0 for all. */
+    ut_follow_fn *follow; /* NULL for all agents. */
+    void *user;           /* For both. */
+    uint32_t every;       /* An agent is recorded at most once in so many ticks. */
+    uint32_t candidates;  /* How many of its best targets each action keeps; 0 for all. */
 } ut_record_def;
 
 /* Every decision of every agent, with all its candidates. */

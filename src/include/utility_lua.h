@@ -46,8 +46,8 @@ UT_API ut_status ut_lua_get_grid(struct lua_State *L, int index, ut_grid *grid, 
 
 /* Has the script's grid lie over the host's floats, of which there must be one for each cell, and
  * which must last as long as it does. NULL goes back to its own. No value is copied. */
-UT_API ut_status ut_lua_set_floats(struct lua_State *L, int index, float *values, size_t count,
-                                   ut_error *error);
+UT_API ut_status ut_lua_set_grid_values(struct lua_State *L, int index, float *values, size_t count,
+                                        ut_error *error);
 
 /* ---- Supplying a script's brains from C ------------------------------------------------------ */
 

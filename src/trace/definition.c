@@ -45,7 +45,7 @@ static void put_action_outlines(ut_text *text, const ut_brain_def *def, ut_arena
         ut_open_named(text, action->name);
         ut_put_flag_member(text, "targets", action->targets != NULL);
         ut_put_flag_member(text, "fallback", action->fallback);
-        if (ut_is_finite(action->within) || action->within_input.number)
+        if (ut_is_finite(action->within) || ut_refers(action->within_input))
             ut_put_operand(text, "within",
                            (ut_operand){action->within, ut_referred(action->within_input)});
         ut_put_count_member(text, "nearest", action->nearest);
@@ -116,7 +116,7 @@ void ut_put_definition(ut_text *text, ut_subject subject, const ut_layout_def *l
         ut_put_key(text, "sources");
         ut_put_plan_inputs(text, subject.sources, numbers);
     } else {
-        ut_put_name_member(text, "name", origin->name);
+        ut_put_name_member(text, "name", origin->def->name);
         ut_put_name_member(text, "select", ut_selector_name(brain->select));
         put_action_outlines(text, origin->def, spare);
         put_params(text, origin->def, spare);

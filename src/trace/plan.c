@@ -359,7 +359,7 @@ void ut_put_plan(ut_text *text, ut_subject subject, ut_source_numbers *numbers) 
     uint32_t count;
     const ut_action_def *actions = ut_subject_actions(subject, &count);
     ut_put(text, "{");
-    ut_put_name_member(text, "name", def->offered ? actions->name : brain->origin->name);
+    ut_put_name_member(text, "name", def->offered ? actions->name : def->name);
     ut_put_name_member(text, "aggregate", ut_aggregator_name(def->aggregate));
     ut_put_name_member(text, "strategy", ut_strategy_name(def->strategy));
     put_settings(text, ut_brain_settings(def));

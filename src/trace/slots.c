@@ -83,14 +83,14 @@ static void use_numbers(slot_finder *f, const ut_action_def *declared,
                         const ut_action_def *action) {
     const ut_action_def *chain[UT_LONGEST_CHAIN];
     const uint32_t length = ut_chain_of(declared, chain);
-    const bool has_cutoff = action->cutoff >= 0 || action->cutoff_input.number;
+    const bool has_cutoff = action->cutoff >= 0 || ut_refers(action->cutoff_input);
     for (uint32_t i = 0; i < length; i++)
         use_input(f, chain[i]->weight.input);
     use_input(f, ut_referred(action->rank_input));
     use_input(f, ut_referred(has_cutoff ? action->cutoff_input : f->def->cutoff_input));
     for (uint32_t i = 0; i < length; i++)
         use_input(f, ut_referred(chain[i]->momentum_input));
-    if (action->momentum < 0 && !action->momentum_input.number)
+    if (action->momentum < 0 && !ut_refers(action->momentum_input))
         use_input(f, ut_referred(f->def->momentum_input));
 }
 

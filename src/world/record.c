@@ -86,7 +86,7 @@ static bool reserve_follow_from(const ut_world *world, uint32_t last_slot) {
 static void trace_if_followed(ut_world *world, uint32_t slot, uint64_t tick) {
     const ut_record_def *def = &world->recorder->def;
     if (!ut_is_removed(world, slot) && world->recorder->follow_from[slot] <= tick &&
-        (!def->follows || def->follows(def->user, world->agents[slot].entity)))
+        (!def->follow || def->follow(def->user, world->agents[slot].entity)))
         ut_world_trace(world, slot);
 }
 
@@ -218,7 +218,7 @@ void ut_record_pause(ut_world *world, uint32_t slot) {
 static void write_return(ut_world *world, const ut_world *from, uint32_t slot) {
     const ut_record_def *def = &world->recorder->def;
     world->phase = UT_PHASE_CALLBACKS;
-    const bool is_followed = !def->follows || def->follows(def->user, from->agents[slot].entity);
+    const bool is_followed = !def->follow || def->follow(def->user, from->agents[slot].entity);
     world->phase = UT_PHASE_IDLE;
     if (!is_followed)
         return;

@@ -135,15 +135,16 @@ const ut_running *ut_world_running(const ut_world *world, uint32_t slot) {
     return &world->agents[slot].running;
 }
 
-uint32_t ut_world_step(const ut_world *world, ut_agent agent) {
+uint32_t ut_world_progress(const ut_world *world, ut_agent agent) {
     const bool is_agent = ut_check_agent(world, agent, NULL) == UT_OK;
     return is_agent ? world->agents[agent.slot].running.steps_done : 0;
 }
 
-ut_status ut_world_set_step(ut_world *world, ut_agent agent, uint32_t step, ut_error *error) {
+ut_status ut_world_set_progress(ut_world *world, ut_agent agent, uint32_t progress,
+                                ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (world->agents[agent.slot].running.sources)
-        world->agents[agent.slot].running.steps_done = step;
+        world->agents[agent.slot].running.steps_done = progress;
     return UT_OK;
 }
 

@@ -227,16 +227,16 @@ START_TEST(a_step_outlasts_a_replacement_under_resume) {
     anger[0] = 1;
     open_world(1);
     tick(1);
-    ASSERT_OK(ut_world_set_step(world, agents[0], 2, &error));
+    ASSERT_OK(ut_world_set_progress(world, agents[0], 2, &error));
     anger[0] = 0;
     tick(1);
-    ck_assert_uint_eq(ut_world_step(world, agents[0]), 0);
+    ck_assert_uint_eq(ut_world_progress(world, agents[0]), 0);
     anger[0] = 1;
     tick(1);
-    ck_assert_uint_eq(ut_world_step(world, agents[0]), _i ? 2 : 0);
+    ck_assert_uint_eq(ut_world_progress(world, agents[0]), _i ? 2 : 0);
     ASSERT_OK(ut_world_finish(world, agents[0], UT_FAILED, &error));
     tick(1);
-    ck_assert_uint_eq(ut_world_step(world, agents[0]), 0);
+    ck_assert_uint_eq(ut_world_progress(world, agents[0]), 0);
 }
 END_TEST
 
@@ -264,12 +264,12 @@ START_TEST(no_world_and_no_agent_are_refused) {
     ck_assert_int_eq(ut_world_set_brain(given, nobody, sources[0], NULL), wanted);
     ck_assert_int_eq(ut_world_set_interval(given, nobody, 1, NULL), wanted);
     ck_assert_int_eq(ut_world_set_paused(given, nobody, true, NULL), wanted);
-    ck_assert_int_eq(ut_world_set_step(given, nobody, 1, NULL), wanted);
+    ck_assert_int_eq(ut_world_set_progress(given, nobody, 1, NULL), wanted);
     ck_assert_int_eq(ut_world_extend(given, nobody, 1, NULL), wanted);
     ck_assert_int_eq(ut_world_cooldown(given, nobody, "rest", &left, NULL), wanted);
     ck_assert_int_eq(ut_world_set_cooldown(given, nobody, "rest", 1, NULL), wanted);
     ck_assert_int_eq(ut_world_release(given, nobody, POST, "post", NULL, NULL), wanted);
-    ck_assert(!ut_world_is_paused(given, nobody) && ut_world_step(given, nobody) == 0);
+    ck_assert(!ut_world_is_paused(given, nobody) && ut_world_progress(given, nobody) == 0);
     ck_assert_uint_eq(ut_world_holders(given, POST, NULL, NULL, 0), 0);
 }
 END_TEST

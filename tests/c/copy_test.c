@@ -264,7 +264,7 @@ START_TEST(a_recording_tells_of_a_rewind_and_of_who_goes_and_returns) {
     const ut_agent_def late = ut_default_agent_def(self.place->sources, 2);
     test_trace trace = {0};
     ut_record_def recording = ut_default_record_def(test_trace_write, &trace);
-    recording.follows = is_below_3;
+    recording.follow = is_below_3;
     ASSERT_OK(ut_world_remove(world, 2, &error));
     ASSERT_OK(ut_world_record(world, &recording, &error));
     ASSERT_OK(ut_world_tick(world, 1, NULL, &error));

@@ -103,7 +103,7 @@ START_TEST(a_script_s_grid_can_lie_over_the_host_s_floats_and_go_back) {
     test_lua_run(L,
                  "brain, rows = declare(walls, heat, 'units'), heat:rows(); choices(brain, units)");
     lua_getglobal(L, "heat");
-    ASSERT_OK(ut_lua_set_floats(L, -1, floats, count, &error));
+    ASSERT_OK(ut_lua_set_grid_values(L, -1, floats, count, &error));
     ck_assert_ptr_eq(grid_named("heat").values, floats);
     floats[WIDTH + 2] = 9;
     test_lua_run(L, "assert(heat:get(2, 1) == 9 and choices(brain, units) ~= wanted);"
@@ -111,7 +111,7 @@ START_TEST(a_script_s_grid_can_lie_over_the_host_s_floats_and_go_back) {
                     "heat:flood(units, { walls = walls }):fill(rows);"
                     "assert(choices(brain, units) == wanted); heat:fill(4)");
     ck_assert(floats[0] == 4 && floats[count - 1] == 4);
-    ASSERT_OK(ut_lua_set_floats(L, -1, NULL, 0, &error));
+    ASSERT_OK(ut_lua_set_grid_values(L, -1, NULL, 0, &error));
     free(floats);
     test_lua_run(L, "assert(choices(brain, units) == wanted)");
     ck_assert_int_eq(lua_gettop(L), 1);
@@ -122,7 +122,8 @@ START_TEST(anything_but_a_grid_and_a_float_for_each_cell_is_refused) {
     float one = 0;
     ut_grid grid;
     lua_getglobal(L, "heat");
-    ASSERT_REFUSED(ut_lua_set_floats(L, 1, &one, 1, &error), UT_BAD_ARGUMENT, "91 floats, got 1");
+    ASSERT_REFUSED(ut_lua_set_grid_values(L, 1, &one, 1, &error), UT_BAD_ARGUMENT,
+                   "91 floats, got 1");
     ASSERT_REFUSED(ut_lua_get_grid(L, 1, NULL, &error), UT_BAD_ARGUMENT, "must not be NULL");
     ASSERT_REFUSED(ut_lua_get_grid(NULL, 1, &grid, &error), UT_BAD_ARGUMENT, "no state");
     ck_assert(!luaL_dostring(L, "return units, io.stdout, u.linear {}, 3, nil,"
@@ -130,7 +131,7 @@ START_TEST(anything_but_a_grid_and_a_float_for_each_cell_is_refused) {
     const int top = lua_gettop(L);
     for (int index = 2; index <= top + 1; index++) {
         ASSERT_REFUSED(ut_lua_get_grid(L, index, &grid, &error), UT_BAD_ARGUMENT, "from u.grid");
-        ASSERT_REFUSED(ut_lua_set_floats(L, index, &one, 1, &error), UT_BAD_ARGUMENT,
+        ASSERT_REFUSED(ut_lua_set_grid_values(L, index, &one, 1, &error), UT_BAD_ARGUMENT,
                        "from u.grid");
     }
     ck_assert_int_eq(lua_gettop(L), top);

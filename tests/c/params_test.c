@@ -14,10 +14,11 @@ static ut_brain *create(const char *name, bool offered, const ut_allocator *allo
     ut_action_def actions[] = {make_action("flee", &term, 1), make_action("make tea", &term, 1)};
     actions[1].timed = true;
     ut_brain_def def = make_brain_def(&input, 1, actions, 2);
+    def.name = name;
     def.offered = offered;
     def.select = UT_WEIGHTED;
     ut_brain *brain;
-    RETRIED(ut_brain_create_named(name, &def, allocator, &brain, &error));
+    RETRIED(ut_brain_create(&def, allocator, &brain, &error));
     return brain;
 }
 
@@ -86,7 +87,14 @@ START_TEST(a_wrong_parameter_is_named_and_nothing_is_taken) {
         ck_assert(!tuned && !params[0].taken);
     }
     ut_brain_destroy(brain);
-    ASSERT_REFUSED(ut_brain_create_named("", NULL, NULL, &brain, &error), UT_BAD_ARGUMENT, "empty");
+}
+
+START_TEST(a_brain_with_an_empty_name_is_refused) {
+    const ut_action_def action = ut_default_action_def("flee");
+    ut_brain_def def = make_brain_def(NULL, 0, &action, 1);
+    def.name = "";
+    ut_brain *brain;
+    ASSERT_REFUSED(ut_brain_create(&def, NULL, &brain, &error), UT_BAD_DEFINITION, "name is empty");
 }
 
 START_TEST(tuning_survives_the_refusal_of_any_allocation) {
@@ -107,5 +115,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_tuned_brain_has_the_new_numbers_and_outlives_its_source);
     tcase_add_test(tests, an_advert_takes_the_paths_that_start_with_its_name);
     tcase_add_test(tests, a_wrong_parameter_is_named_and_nothing_is_taken);
+    tcase_add_test(tests, a_brain_with_an_empty_name_is_refused);
     tcase_add_test(tests, tuning_survives_the_refusal_of_any_allocation);
 }

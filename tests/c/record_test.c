@@ -39,12 +39,13 @@ static void open_scene(scene *self) {
     ut_action_def actions[] = {make_action("flee", terms, 1), make_action("fight", terms + 1, 1)};
     actions[1].when = &(uint32_t){1};
     actions[1].when_count = 1;
-    const ut_brain_def def = make_brain_def(inputs, 3, actions, 2);
+    ut_brain_def def = make_brain_def(inputs, 3, actions, 2);
+    def.name = "guard";
     const ut_world_def world = ut_default_world_def();
     *self = (scene){.world = NULL};
     units[0] = (struct unit){75, true};
     units[1] = (struct unit){50, false};
-    ASSERT_OK(ut_brain_create_named("guard", &def, NULL, &self->guard.brain, &error));
+    ASSERT_OK(ut_brain_create(&def, NULL, &self->guard.brain, &error));
     self->guard.sources = bind_units(self->guard.brain);
     ASSERT_OK(ut_world_create(&world, NULL, &self->world, &error));
     for (ut_entity i = 0; i < 2; i++) {
@@ -128,7 +129,7 @@ START_TEST(a_recording_follows_only_some_agents_and_ticks) {
     open_scene(&self);
     ut_record_def def = ut_default_record_def(test_trace_write, &self.trace);
     def.every = 3;
-    def.follows = is_second;
+    def.follow = is_second;
     ASSERT_OK(ut_world_record(self.world, &def, &error));
     tick(&self, 5);
     ASSERT_OK(ut_world_remove(self.world, 0, &error));

@@ -196,7 +196,7 @@ static int world_progress(lua_State *L) {
 /* (handle, slot, steps) */
 static int world_set_steps_done(lua_State *L) {
     ut_world *world = check_world(L);
-    ut_world_set_step(world, ut_lua_checkagent(L, world), (uint32_t)ut_lua_towhole(L, 3), NULL);
+    ut_world_set_progress(world, ut_lua_checkagent(L, world), (uint32_t)ut_lua_towhole(L, 3), NULL);
     return 0;
 }
 

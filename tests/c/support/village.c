@@ -185,7 +185,7 @@ static ut_status rule(village *self, uint32_t tick, ut_entity entity) {
     if (ut_world_current(self->world, agent, &activity, NULL, NULL) != UT_OK)
         return UT_OK;
     const uint32_t count = ut_world_holders(self->world, activity.target, NULL, holders, 1);
-    const uint32_t step = ut_world_step(self->world, agent);
+    const uint32_t step = ut_world_progress(self->world, agent);
     self->hash = ut_hash_in(ut_hash_in(self->hash, step), count > 0 ? holders[0] : 0);
     if (luck < 0.3F)
         return ut_world_set_paused(self->world, agent, luck < 0.1F, NULL);
@@ -194,7 +194,7 @@ static ut_status rule(village *self, uint32_t tick, ut_entity entity) {
                                      NULL);
     if (luck < 0.6F)
         return ut_world_decide(self->world, agent, NULL, NULL);
-    return ut_world_set_step(self->world, agent, step + 1, NULL);
+    return ut_world_set_progress(self->world, agent, step + 1, NULL);
 }
 
 ut_status village_react(village *self, uint32_t tick) {
