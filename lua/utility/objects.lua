@@ -39,7 +39,7 @@ end
 ---Whether a value is the engine's: a userdata, or a value of LuaJIT's FFI.
 ---@param given any
 ---@return boolean
-function objects.is_foreign(given)
+local function is_foreign(given)
   return type(given) == "userdata" or type(given) == "cdata"
 end
 
@@ -66,7 +66,7 @@ end
 ---As `unboxed`, for an id. One that a double would round becomes its digits, so that it stays itself.
 ---@param given any
 ---@return any
-function objects.unboxed_id(given)
+local function unboxed_id(given)
   local id = objects.unboxed(given)
   if type(given) == "cdata" and type(id) == "number" and math.abs(id) >= 2 ^ 53 then
     return tostring(given):match("^-?%d+") or id
@@ -84,7 +84,7 @@ end
 ---@return any
 function objects.peek(object, key)
   local ok, item = core.attempt(index, object, key)
-  return ok and objects.unboxed_id(item) or nil
+  return ok and unboxed_id(item) or nil
 end
 
 ---Wraps the game's `id` function, if it has one, so that it gives no box.
@@ -92,7 +92,7 @@ end
 ---@return (fun(object: any): any)?
 function objects.identifier(identify)
   return identify and function(object)
-    return objects.unboxed_id((identify(object)))
+    return unboxed_id((identify(object)))
   end
 end
 
@@ -104,7 +104,7 @@ end
 ---@param given any
 ---@return boolean
 function objects.is_list(given)
-  return type(given) == "table" or objects.is_foreign(given) and (core.attempt(length, given))
+  return type(given) == "table" or is_foreign(given) and (core.attempt(length, given))
 end
 
 return objects

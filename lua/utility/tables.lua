@@ -47,6 +47,49 @@ function tables.slice(list, first, last)
   return slice
 end
 
+---Adds the items of `more` to the end of a list.
+---@generic T
+---@param list T[]
+---@param more T[]
+---@return T[] list
+function tables.append(list, more)
+  for _, item in ipairs(more) do
+    list[#list + 1] = item
+  end
+  return list
+end
+
+---@generic T
+---@param list T[]
+---@return table<T, true>
+function tables.set(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
+
+---@param part table
+---@param whole table
+---@return boolean
+local function is_within(part, whole)
+  for key, item in pairs(part) do
+    if whole[key] ~= item then
+      return false
+    end
+  end
+  return true
+end
+
+---Whether two tables have the same entries. It does not look into those.
+---@param a table
+---@param b table
+---@return boolean
+function tables.same(a, b)
+  return is_within(a, b) and is_within(b, a)
+end
+
 ---Sorts by rising key. Unlike in `table.sort`, equals keep their order under every Lua.
 ---@generic T: table
 ---@param list T[]
@@ -75,13 +118,31 @@ function tables.by_name(rows)
 end
 
 ---@param rows { name: string }[]
+---@return table<string, integer> places By name.
+function tables.places(rows)
+  local places = {}
+  for place, row in ipairs(rows) do
+    places[row.name] = place
+  end
+  return places
+end
+
+---What each row holds under that key.
+---@param rows table[]
+---@param key string
+---@return any[]
+function tables.column(rows, key)
+  local column = {}
+  for i, row in ipairs(rows) do
+    column[i] = row[key]
+  end
+  return column
+end
+
+---@param rows { name: string }[]
 ---@return string[]
 function tables.names(rows)
-  local names = {}
-  for i, row in ipairs(rows) do
-    names[i] = row.name
-  end
-  return names
+  return tables.column(rows, "name")
 end
 
 return tables

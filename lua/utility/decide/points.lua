@@ -30,7 +30,7 @@ local by_label = {}
 ---@type table<integer, utility.Point>
 local made = setmetatable({}, WEAK_VALUES)
 
-points.FIRST = FIRST_POINT
+points.REGISTERED, points.FIRST = REGISTERED, FIRST_POINT
 
 ---The entity of a value that is a point; else nil.
 ---@type fun(value: any): integer?
@@ -128,7 +128,7 @@ end
 ---Its fields are a table's, which LuaJIT can compile a look into.
 ---@param entity integer
 ---@return utility.Point
-function points.value(entity)
+local function point_of(entity)
   local point = made[entity]
   if not point then
     local centre, own_paths, fields = centre_of(entity), find(entity).paths, {}
@@ -147,7 +147,7 @@ end
 ---For a registry's `objects`, so that it has the value of every point at that point's slot.
 points.IN_SLOTS = {
   __index = function(_, slot)
-    return slot >= FIRST_POINT - REGISTERED and points.value(slot + REGISTERED) or nil
+    return slot >= FIRST_POINT - REGISTERED and point_of(slot + REGISTERED) or nil
   end,
 }
 
@@ -200,7 +200,7 @@ function points.of_label(label)
   then
     return nil
   end
-  return points.value(lattice_of(shape).first + row * shape.width + column)
+  return point_of(lattice_of(shape).first + row * shape.width + column)
 end
 
 return points

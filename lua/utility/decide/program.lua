@@ -4,6 +4,7 @@ local core = require "utility.core"
 local enter_list = require("utility.decide.lists").enter
 local failure = require "utility.decide.failure"
 local ffi = require "utility.decide.ffi"
+local fields = require "utility.plan.fields"
 local loops = require "utility.decide.callback_loops"
 local objects = require "utility.objects"
 local points = require "utility.decide.points"
@@ -62,7 +63,7 @@ local function source_of(input)
     implied = input.implied,
     field = field,
     keys = field and field.keys,
-    path = field and field.keys and not input.values and table.concat(field.keys, ".") or nil,
+    path = field and not input.values and fields.path(field) or nil,
     read = field and readers.field(field, input.of) or input.get,
     values = input.values,
     default = input.default,
@@ -70,17 +71,11 @@ local function source_of(input)
   }
 end
 
----@param field utility.plan.Field
----@return any
-local function identity_of(field)
-  return field.table or table.concat(field.keys, ".")
-end
-
 ---Tells the core which of a brain's coordinates a field of a grid's position is.
 ---@param field utility.plan.Field
 ---@return string
 function program.position_key(field)
-  return share_name("field agent", identity_of(field))
+  return share_name("field agent", fields.identity(field))
 end
 
 ---The plan's inputs, then each coordinate of the agent and of the target, as the core has them.
@@ -102,7 +97,7 @@ local function sources_of(plan)
         label = "position " .. text.quote(axis.name),
         implied = true,
         field = axis.field,
-        identity = identity_of(axis.field),
+        identity = fields.identity(axis.field),
       }
     end
     local of_target = sources[#sources]
@@ -122,7 +117,7 @@ local function source_of_list(list)
   if kind == "field" then
     source.kind, source.field, source.keys = "field", value, value.keys
     source.read = readers.field(value, "agent")
-    value = identity_of(value)
+    value = fields.identity(value)
   elseif kind == "context" then
     source.kind, source.keys, source.read = "field", { value }, readers.context_list(value)
   end
@@ -136,7 +131,8 @@ end
 ---@return utility.decide.Source
 local function source_of_space_field(planned)
   local like = tables.copy(planned) --[[@as table]]
-  like.kind, like.identity = planned.is_object and "callback" or "field", identity_of(planned.field)
+  like.kind, like.identity =
+    planned.is_object and "callback" or "field", fields.identity(planned.field)
   like.implied = true
   return source_of(like)
 end
@@ -212,16 +208,10 @@ function program.new(plan, metatable, contents)
   return core.program(plan, metatable, refs, sources, input_count, ffi)
 end
 
----A program that shares with another all that their plans share.
----@param parent userdata
----@param plan utility.Plan What `params.apply` made of the parent's.
----@param metatable table
----@param contents table
----@return userdata? program
----@return integer|string changed How many actions it does not share; or else a message.
-function program.variant(parent, plan, metatable, contents)
-  return core.variant(parent, plan, metatable, contents)
-end
+---A program that shares with its parent all that their plans share, and how many actions it does not
+---share; or else nil and a message. The plan is what `params.apply` made of the parent's.
+---@type fun(parent: userdata, plan: utility.Plan, metatable: table, contents: table): userdata?, integer|string
+program.variant = core.variant
 
 ---False once it has been finalised.
 ---@type fun(compiled: userdata): boolean

@@ -7,7 +7,7 @@ local objects = require "utility.objects"
 local points = require "utility.decide.points"
 local text = require "utility.text"
 
-local REGISTERED, FIRST_POINT = 0x80000000, points.FIRST
+local REGISTERED, FIRST_POINT = points.REGISTERED, points.FIRST
 local HASH_MODULUS = 35184372088777 -- A prime below 2^45, so that hashing is exact in doubles.
 -- Agents are numbered apart, so that adding one does not change the draws for any target.
 local FIRST_SERIAL, FIRST_AGENT_SERIAL = 2 ^ 46, 2 ^ 52

@@ -184,7 +184,7 @@ end
 ---@param candidates T[] Best first.
 ---@param most integer
 ---@return T[]
-function report.best(candidates, most)
+local function shortlist(candidates, most)
   local is_leader, seen, spare, best = {}, {}, most, {}
   for i, candidate in ipairs(candidates) do
     if spare > 0 and not seen[candidate.action] then
@@ -211,7 +211,7 @@ local function render(data)
     decision = ("%s%s (score %s)"):format(candidate_text(chosen), purpose or "", score)
   end
   local rows = { { line = "decision: " .. decision }, HEADINGS }
-  for _, candidate in ipairs(report.best(candidates, MOST_CANDIDATES)) do
+  for _, candidate in ipairs(shortlist(candidates, MOST_CANDIDATES)) do
     add_candidate(rows, candidate)
   end
   if #candidates > MOST_CANDIDATES then

@@ -1,4 +1,4 @@
--- Actions. What depends on whether one ends up in a brain or in an advert is left to `whole`.
+-- Actions. What depends on whether one ends up in a brain or in an advert is left to `consistency`.
 
 local check = require "utility.declare.check"
 local core = require "utility.core"

@@ -96,10 +96,7 @@ end
 ---@return utility.declare.Brain
 ---@return utility.declare.Layout
 local function spec_and_layout(place, self)
-  local spec = value.spec(self, "brain")
-  if not spec then
-    check.refuse(place, "self", "a brain", self, "; call it with a colon")
-  end
+  local spec = check.receiver(place, "brain", self)
   spec.layout = spec.layout or params.layout(spec.plan)
   return spec, spec.layout
 end

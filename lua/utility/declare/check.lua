@@ -333,6 +333,38 @@ end
 check.action = check.declared("action", "made by u.action")
 check.brain = check.declared("brain", "made by u.brain or u.load")
 
+---The spec of what a method was called on.
+---@param place string
+---@param is string
+---@param self any
+---@return any spec
+function check.receiver(place, is, self)
+  return value.spec(self, is)
+    or check.refuse(place, "self", "a " .. is, self, "; call it with a colon")
+end
+
+---Returns the check of a number that obeys a rule.
+---@param rule utility.plan.Rule
+---@return utility.declare.Check
+function check.obeying(rule)
+  return function(place, what, given)
+    return check.number(place, what, given, rule)
+  end
+end
+
+---Returns the check of a list of two items.
+---@param wanted string
+---@param check_item utility.declare.Check
+---@return utility.declare.Check
+function check.pair_of(wanted, check_item)
+  return function(place, what, given)
+    if not check.is_pair(given) then
+      check.refuse(place, what, wanted, given)
+    end
+    return check.plain_list(place, what, given, check_item)
+  end
+end
+
 ---For an option that takes any value, or that is checked later.
 ---@generic T
 ---@param given T

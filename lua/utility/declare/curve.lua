@@ -49,11 +49,7 @@ metatable.__call = check.public(function(self, x)
 end)
 
 methods.invert = check.public(function(self)
-  local spec = value.spec(self, "curve")
-  if not spec then
-    check.refuse("curve:invert", "self", "a curve", self, "; call it with a colon")
-  end
-  local shape = tables.copy(spec.shape)
+  local shape = tables.copy(check.receiver("curve:invert", "curve", self).shape)
   shape.invert = not shape.invert or nil
   return new(shape)
 end)
@@ -95,19 +91,7 @@ function curve.check_order(place, points)
   end
 end
 
----@type utility.declare.Check
-local function check_coordinate(place, what, given)
-  return check.number(place, what, given, limits.signed)
-end
-
----@type utility.declare.Check
-local function check_point(place, what, given)
-  if not check.is_pair(given) then
-    check.refuse(place, what, "a pair of numbers { x, y }", given)
-  end
-  return check.plain_list(place, what, given, check_coordinate)
-end
-
+local check_point = check.pair_of("a pair of numbers { x, y }", check.obeying(limits.signed))
 local check_points_options = check.options({ smooth = check.flag }, true)
 
 ---@param definition table

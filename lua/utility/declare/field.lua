@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local fields = require "utility.plan.fields"
 local objects = require "utility.objects"
 local value = require "utility.declare.value"
 
@@ -53,21 +54,7 @@ function field.new(given, extra)
     check.fail("u.field", 'it takes one argument; write a path as "senses.foes"')
   end
   local checked = field.check("u.field", "its argument", given)
-  return core.box(metatable, { is = "field", name = field.path(checked), field = checked })
-end
-
----The path as the user wrote it; nil for a table.
----@param checked utility.plan.Field
----@return string?
-function field.path(checked)
-  return checked.keys and table.concat(checked.keys, ".")
-end
-
----A value that is the same for fields that read the same thing.
----@param checked utility.plan.Field
----@return any
-function field.identity(checked)
-  return field.path(checked) or checked.table
+  return core.box(metatable, { is = "field", name = fields.path(checked), field = checked })
 end
 
 return field

@@ -4,8 +4,9 @@
 local InputList = require "utility.declare.input_list"
 local actions = require "utility.declare.action"
 local check = require "utility.declare.check"
+local consistency = require "utility.declare.consistency"
 local facts = require "utility.declare.facts"
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
@@ -14,7 +15,6 @@ local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
-local whole = require "utility.declare.whole"
 
 local flatten = {}
 
@@ -152,7 +152,7 @@ local function plan_lists(users, spaces)
   for _, user in ipairs(users) do
     local declared, around = value.spec(user.given, "field"), value.spec(user.given, "around")
     local known = declared and by_field or index_of
-    local identity = declared and field.identity(declared.field) or user.given
+    local identity = declared and fields.identity(declared.field) or user.given
     if not known[identity] then
       lists[#lists + 1] = plan_list(user, unique)
       spaces[#spaces + 1] = around and { entry = lists[#lists], space = around.space }
@@ -191,12 +191,12 @@ local function plan_sources(plan, owners, planned)
   plan.space = space_list.plan(spaces)
 end
 
----@param fields utility.plan.Field[]
+---@param axes utility.plan.Field[]
 ---@return { name: string, field: utility.plan.Field }[]
-local function plan_position(fields)
+local function plan_position(axes)
   local position, unique = {}, text.namer()
-  for i, axis in ipairs(fields) do
-    position[i] = { name = unique(field.path(axis) or AXES[i]), field = axis }
+  for i, axis in ipairs(axes) do
+    position[i] = { name = unique(fields.path(axis) or AXES[i]), field = axis }
   end
   return position
 end
@@ -256,7 +256,7 @@ function flatten.brain(place, given, declared)
   for _, action in ipairs(declared.actions) do
     resolved[#resolved + 1] = groups.resolve(declared, action)
   end
-  whole.check_brain(place, settings, resolved, declared.groups)
+  consistency.check_brain(place, settings, resolved, declared.groups)
   local plan = to_plan(place, settings, resolved)
   local position = given.position or space_list.position(plan.space) or settings.position
   space_list.check_position(plan, position)
@@ -269,7 +269,7 @@ end
 function flatten.advert(advertised)
   local action = check.action("advert", "the action", advertised)
   local place = value.label(action.is, action.name)
-  whole.check_advert(action)
+  consistency.check_advert(action)
   local settings = options.values(options.brain, {})
   local result = to_plan(place, settings, { action })
   result.name, result.offered, result.position = action.name, true, plan_position(settings.position)

@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local core = require("utility.core").grid
 local curve = require "utility.declare.curve"
 local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local limits = require "utility.plan.limits"
 local lists = require "utility.decide.lists"
 local objects = require "utility.objects"
@@ -22,7 +23,6 @@ local grid = {}
 ---@field walls? utility.Grid|false Those of its last flood, for `downhill`; nil after a `fill`.
 
 local AXES = { "x", "y" }
-local USUAL_POSITION = { { keys = { "x" } }, { keys = { "y" } } }
 local SHADES, INFINITE = ".:-=+*%#", "~"
 local LIMIT = { min = 0, max = math.huge, wanted = "a number, 0 or more" }
 
@@ -35,17 +35,6 @@ local function check_grid(place, what, given)
     check.refuse(place, what, "made by u.grid", given, cure)
   end
   return given
-end
-
----@param place string
----@param self any
----@return utility.declare.Grid
-local function check_self(place, self)
-  local spec = value.spec(self, "grid")
-  if not spec then
-    check.refuse(place, "self", "a grid", self, "; call it with a colon")
-  end
-  return spec
 end
 
 ---@param place string
@@ -73,7 +62,7 @@ end
 
 methods.fill = check.public(function(self, filling)
   local place, kind = "grid:fill", type(filling)
-  local spec, other = check_self(place, self), value.spec(filling, "grid")
+  local spec, other = check.receiver(place, "grid", self), value.spec(filling, "grid")
   if other then
     if not core.have_one_shape(self, filling) then
       check.fail(place, "the other grid has another shape; %s", core.one_shape)
@@ -120,7 +109,7 @@ local function read_column(place, column, object, index)
   if not ok and type(number) ~= "string" then
     error(number, 0)
   elseif not check.obeys(number, column.rule) then
-    local path = from.keys and (" (field %s)"):format(text.quote(field.path(from))) or ""
+    local path = from.keys and (" (field %s)"):format(text.quote(fields.path(from))) or ""
     local what = ("the %s of object %d%s"):format(column.what, index, path)
     if not ok then
       check.fail(place, "%s: %s", what, number)
@@ -230,13 +219,11 @@ local function stamp_options(number)
   end
 end
 
-local check_stamp = stamp_options(function(rule)
-  return rule
-end)
+local check_stamp = stamp_options(check.obeying)
 
 methods.stamp = check.public(function(self, x, y, given)
   local place = "grid:stamp"
-  check_self(place, self)
+  check.receiver(place, "grid", self)
   check.number(place, "x", x, limits.raw)
   check.number(place, "y", y, limits.raw)
   local options = check_stamp(place, given)
@@ -253,7 +240,8 @@ local check_stamps = stamp_options(number_or_field)
 
 methods.stamp_all = check.public(function(self, list, given)
   local place = "grid:stamp_all"
-  local columns, options = position_columns(check_self(place, self)), check_stamps(place, given)
+  local columns, options =
+    position_columns(check.receiver(place, "grid", self)), check_stamps(place, given)
   columns[3] = { from = options.radius, what = "radius", rule = limits.unsigned }
   columns[4] = { from = options.strength, what = "strength", rule = limits.signed }
   change_by_objects(place, function(...)
@@ -266,7 +254,7 @@ local check_flood = check.options { walls = check_grid, cost = check_grid, limit
 
 methods.flood = check.public(function(self, list, given)
   local place = "grid:flood"
-  local spec, options = check_self(place, self), check_flood(place, given)
+  local spec, options = check.receiver(place, "grid", self), check_flood(place, given)
   change_by_objects(place, function(...)
     return core.flood(self, options.walls, options.cost, options.limit or math.huge, ...)
   end, list, position_columns(spec))
@@ -314,28 +302,14 @@ local function refuse_change(_, key)
   error(("a grid's %s cannot be set; for a cell, call set"):format(text.quote(key)), 2)
 end
 
----@param wanted string
----@param check_item utility.declare.Check
----@return utility.declare.Check
-local function pair_of(wanted, check_item)
-  return function(place, what, given)
-    if not check.is_pair(given) then
-      check.refuse(place, what, wanted, given)
-    end
-    return check.plain_list(place, what, given, check_item)
-  end
-end
-
 local SIDE = { min = 1, max = math.huge, whole = true, wanted = "a whole number of cells, from 1" }
 
 local check_shape = check.options {
   width = SIDE,
   height = SIDE,
   cell = limits.raw,
-  origin = pair_of("a list of two numbers, such as { -50, -50 }", function(place, what, given)
-    return check.number(place, what, given, limits.raw)
-  end),
-  position = pair_of('the 2 fields of the ground, such as { "x", "z" }', field.check),
+  origin = check.pair_of("a list of two numbers, such as { -50, -50 }", check.obeying(limits.raw)),
+  position = check.pair_of('the 2 fields of the ground, such as { "x", "z" }', field.check),
 }
 
 ---@param given utility.GridOptions
@@ -348,11 +322,11 @@ function grid.new(given)
   end
   spec.is, spec.cell, spec.origin = "grid", spec.cell or 1, spec.origin or { 0, 0 }
   spec.width, spec.height = math.floor(spec.width), math.floor(spec.height)
-  spec.position, spec.paths = spec.position or USUAL_POSITION, {}
+  spec.position, spec.paths = spec.position or fields.POSITION, {}
   local width, height, cell, left, top = points.numbers_of(spec)
   local flaw, keys = core.find_flaw(width, height, cell, left, top), {}
   for axis, each in ipairs(spec.position) do
-    spec.paths[axis], keys[axis] = field.path(each) or AXES[axis], program.position_key(each)
+    spec.paths[axis], keys[axis] = fields.path(each) or AXES[axis], program.position_key(each)
   end
   if flaw or keys[1] == keys[2] then
     check.fail(place, "%s", flaw or "both fields of position are the same; they must differ")

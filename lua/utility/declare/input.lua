@@ -6,6 +6,7 @@ local field = require "utility.declare.field"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local operand = require "utility.declare.operand"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -29,24 +30,22 @@ local input = {}
 ---@field action? string
 ---@field space? utility.declare.Space
 
-local UNIT_RANGE = { lo = 0, hi = 1 }
+input.UNIT_RANGE = { lo = 0, hi = 1 }
+
 local NARROWEST_RANGE = 1e-300
 local LARGEST_DOUBLE = 1.7976931348623157e308
 local FINITE = { min = -LARGEST_DOUBLE, max = LARGEST_DOUBLE, wanted = "a finite number" }
 
 local metatable = value.metatable("input")
-local check_end =
-  operand.checker { name = "range", kind = "number", rule = FINITE, varies_with = "pair" }
+local END = { name = "range", kind = "number", rule = FINITE, varies_with = "pair" }
+local check_ends = check.pair_of("a pair { lo, hi }", operand.checker(END))
 
 ---@param place string
 ---@param what string
 ---@param given any
 ---@return utility.declare.Range
 function input.check_range(place, what, given)
-  if not check.is_pair(given) then
-    check.refuse(place, what, "a pair { lo, hi }", given)
-  end
-  local ends = check.plain_list(place, what, given, check_end)
+  local ends = check_ends(place, what, given)
   local lo, hi = ends[1], ends[2]
   local width = type(lo) == "number" and type(hi) == "number" and (hi + 0.0) - lo
   if width == 0 or operand.same(lo, hi) then
@@ -128,7 +127,7 @@ local check_input = input.source("input", {
 ---@return utility.Input
 function input.new(name, options)
   local spec = check_input(name, options)
-  spec.range = spec.range or UNIT_RANGE
+  spec.range = spec.range or input.UNIT_RANGE
   return core.box(metatable, spec)
 end
 
@@ -159,7 +158,7 @@ function input.built_in(kind)
     local place = value.label("input", check.name("u." .. kind.name, "the name", name))
     local spec = check_options(place, options)
     spec.kind, spec.of = kind.name, kind.of
-    return input.box(kind.name, name, spec, spec.range or kind.max == 1 and UNIT_RANGE or nil)
+    return input.box(kind.name, name, spec, spec.range or kind.max == 1 and input.UNIT_RANGE or nil)
   end
 end
 
@@ -189,23 +188,9 @@ end
 function input.of_gates(gates)
   local found = {}
   for _, gate in ipairs(gates) do
-    for _, used in ipairs(type(gate) == "table" and input.with_ends(gate) or {}) do
-      found[#found + 1] = used
-    end
+    tables.append(found, type(gate) == "table" and input.with_ends(gate) or {})
   end
   return found
-end
-
----@param a? table
----@param b? table
----@return boolean
-local function has_all_values(a, b)
-  for key, raw in pairs(a or {}) do
-    if not b or b[key] ~= raw then
-      return false
-    end
-  end
-  return true
 end
 
 ---@param a any
@@ -245,8 +230,7 @@ function input.same(a, b)
     and operand.same(a.range.hi, b.range.hi)
     and is_same_space(a.space, b.space)
     and (a.values == nil) == (b.values == nil)
-    and has_all_values(a.values, b.values)
-    and has_all_values(b.values, a.values)
+    and tables.same(a.values or {}, b.values or {})
 end
 
 return input

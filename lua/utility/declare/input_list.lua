@@ -2,7 +2,7 @@
 -- names and an implied input can reuse one that reads the same field.
 
 local check = require "utility.declare.check"
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local input = require "utility.declare.input"
 local limits = require "utility.plan.limits"
 local operand = require "utility.declare.operand"
@@ -45,7 +45,7 @@ function InputList:sharing(source)
   end
   local group = source.kind .. " " .. source.of
   self.shared[group] = self.shared[group] or {}
-  return self.shared[group], source.field and field.identity(source.field) or source.get
+  return self.shared[group], source.field and fields.identity(source.field) or source.get
 end
 
 ---@private
@@ -153,7 +153,7 @@ function InputList:operand(given, of, use)
     }
   elseif type(given) == "table" then
     ---@cast given utility.plan.Field
-    local path = field.path(given)
+    local path = fields.path(given)
     local label = path and ("%s (field %s)"):format(use.label, text.quote(path)) or use.label
     local source = { kind = "field", of = of, field = given }
     return { input = self:imply(source, { label = label, path = use.path }, path) }

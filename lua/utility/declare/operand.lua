@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local input_kinds = require "utility.plan.input_kinds"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -26,7 +27,7 @@ function operand.same(a, b)
   elseif a.is or b.is then
     return a.name == b.name
   end
-  return rawequal(field.identity(a), field.identity(b))
+  return rawequal(fields.identity(a), fields.identity(b))
 end
 
 ---@param row utility.plan.Option

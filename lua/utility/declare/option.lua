@@ -9,10 +9,7 @@ local option = {}
 ---@param row utility.plan.Option
 ---@return utility.declare.Check
 function option.number(row)
-  return row.varies_with and operand.checker(row)
-    or function(place, what, given)
-      return check.number(place, what, given, row.rule)
-    end
+  return row.varies_with and operand.checker(row) or check.obeying(row.rule)
 end
 
 ---@param row utility.plan.Option

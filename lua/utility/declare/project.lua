@@ -67,10 +67,7 @@ local function keys_of(given)
     keys[#keys + 1] = type(key) == "number" and key or nil
   end
   table.sort(keys)
-  for _, key in ipairs(text.sorted_keys(given)) do
-    keys[#keys + 1] = key
-  end
-  return keys
+  return tables.append(keys, text.sorted_keys(given))
 end
 
 ---A member inside another table would be left untuned, and out of every proof.
@@ -135,11 +132,7 @@ end
 ---@param self utility.declare.Project
 ---@return utility.declare.Member[] members The brains, and then the adverts.
 function project.members(self)
-  local members = tables.slice(self.brains, 1)
-  for _, member in ipairs(self.adverts) do
-    members[#members + 1] = member
-  end
-  return members
+  return tables.append(tables.slice(self.brains, 1), self.adverts)
 end
 
 ---A project with other values for its members.

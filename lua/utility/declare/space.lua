@@ -23,10 +23,9 @@ local space = {}
 ---@field inner? number
 ---@field step? integer
 
-local GRIDS = { "grid", "walls", "cost" }
-local ENDS = { "agent", "target" }
+space.GRIDS = { "grid", "walls", "cost" }
 
-space.GRIDS = GRIDS
+local ENDS = { "agent", "target" }
 
 ---@type utility.declare.Check
 local function check_grid(place, what, given)
@@ -98,7 +97,7 @@ end
 ---@param options table
 local function check_shapes(place, options)
   local first
-  for _, key in ipairs(GRIDS) do
+  for _, key in ipairs(space.GRIDS) do
     local is_grid = value.spec(options[key], "grid")
     if is_grid and first and not core.grid.have_one_shape(options[first], options[key]) then
       check.fail(place, "%s and %s have different shapes; %s", first, key, core.grid.one_shape)
@@ -124,15 +123,13 @@ end
 ---@field needed string[]
 ---@field range? utility.declare.Range
 
-local UNIT_RANGE = { lo = 0, hi = 1 }
-
 ---By the name of the constructor.
 ---@type table<string, utility.declare.SpatialKind>
 -- stylua: ignore
 local KINDS = {
-  sample = { kind = "sample", needed = { "grid" }, range = UNIT_RANGE,
+  sample = { kind = "sample", needed = { "grid" }, range = input.UNIT_RANGE,
     options = { grid = check_grid, at = check_at, default = input.check_raw } },
-  sight = { kind = "sight", needed = { "walls" }, range = UNIT_RANGE,
+  sight = { kind = "sight", needed = { "walls" }, range = input.UNIT_RANGE,
     options = { walls = check_grid, from = check_end, to = check_end, default = input.check_raw } },
   distance = { kind = "path", needed = {},
     options = { walls = check_grid, cost = check_either_cost, from = check_end, to = check_end,
@@ -140,7 +137,7 @@ local KINDS = {
   angle = { kind = "angle", needed = { "facing" }, range = { lo = 0, hi = math.pi },
     options = { facing = check_facing, from = check_end, to = check_end,
       default = input.check_raw } },
-  count = { kind = "count", needed = { "list", "within" }, range = UNIT_RANGE,
+  count = { kind = "count", needed = { "list", "within" }, range = input.UNIT_RANGE,
     options = { list = check_list, within = limits.unsigned, at = check_at } },
 }
 

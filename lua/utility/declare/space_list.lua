@@ -2,7 +2,7 @@
 -- and lists of points use, since the core, a host and a trace know them by name.
 
 local check = require "utility.declare.check"
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local space = require "utility.declare.space"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -55,18 +55,18 @@ end
 ---@param users utility.declare.SpaceUser[]
 ---@return utility.plan.SpaceField[]
 local function plan_fields(users)
-  local fields, names, known, unique, taken = {}, {}, {}, text.namer()
+  local planned, names, known, unique, taken = {}, {}, {}, text.namer()
   taken.agent, taken.target = 1, 1
   local function name_of(given, option, of, entry)
     if type(given) ~= "table" then
       return given
     end
-    local identity, path = field.identity(given), field.path(given)
+    local identity, path = fields.identity(given), fields.path(given)
     names[identity] = names[identity] or unique(path or entry.name .. "." .. option)
     local name, label = names[identity], entry.label .. ": " .. option
     if not known[of .. " " .. name] then
       known[of .. " " .. name] = true
-      fields[#fields + 1] = {
+      planned[#planned + 1] = {
         name = name,
         label = label,
         of = of,
@@ -86,7 +86,7 @@ local function plan_fields(users)
       entry.space.facing[i] = name_of(given, "facing", of, entry)
     end
   end
-  return fields
+  return planned
 end
 
 ---Gives each user's entry its `space`, but for the `list` of a count.
@@ -114,12 +114,12 @@ function space_list.position(sources)
   end
 end
 
----@param fields utility.plan.Field[]
+---@param position utility.plan.Field[]
 ---@return string
-local function show_position(fields)
+local function show_position(position)
   local shown = {}
-  for i, each in ipairs(fields) do
-    shown[i] = each.keys and text.quote(field.path(each)) or "a table"
+  for i, each in ipairs(position) do
+    shown[i] = each.keys and text.quote(fields.path(each)) or "a table"
   end
   return "{ " .. table.concat(shown, ", ") .. " }"
 end
@@ -130,12 +130,13 @@ end
 function space_list.check_position(plan, position)
   local is_coordinate = {}
   for _, each in ipairs(position) do
-    is_coordinate[field.identity(each)] = true
+    is_coordinate[fields.identity(each)] = true
   end
   for _, grid in ipairs(plan.space and plan.space.grids or {}) do
     local own = grid.value and value.spec(grid.value).position
     if
-      own and not (is_coordinate[field.identity(own[1])] and is_coordinate[field.identity(own[2])])
+      own
+      and not (is_coordinate[fields.identity(own[1])] and is_coordinate[fields.identity(own[2])])
     then
       local format = "its position is %s, but the brain's is %s; give the grid two of the brain's"
       check.fail(grid.label, format, show_position(own), show_position(position))

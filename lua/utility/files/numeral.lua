@@ -86,7 +86,7 @@ end
 ---Adds to a set the decimal mark that a number proves.
 ---@param marks table<string, true>
 ---@param number utility.files.Numeral?
-function numeral.witness(marks, number)
+function numeral.note_mark(marks, number)
   if number and number.mark and not number.grouped then
     marks[number.mark] = true
   end
@@ -96,7 +96,7 @@ end
 ---@param source string
 ---@param number utility.files.Numeral
 ---@return string
-function numeral.doubt(source, number)
+function numeral.ambiguity(source, number)
   local format = "%s could mean %s or %s; write %s or %s"
   local small, large = text.number(number.value), text.number(number.grouped)
   local plain = text.format("%.4f", number.value):gsub("%.", number.mark)

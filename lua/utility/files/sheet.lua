@@ -7,10 +7,10 @@ local check = require "utility.declare.check"
 local encoding = require "utility.files.encoding"
 local entries = require "utility.files.sheet.entries"
 local facts = require "utility.files.sheet.facts"
-local grid = require "utility.files.sheet.grid"
 local group = require "utility.declare.group"
 local groups = require "utility.files.sheet.groups"
 local inputs = require "utility.files.sheet.inputs"
+local rows = require "utility.files.sheet.rows"
 local runtime = require "utility.runtime"
 local tables = require "utility.tables"
 local terms = require "utility.files.sheet.terms"
@@ -45,7 +45,7 @@ local function attach(place, list, given, of, others)
   for _, entry in ipairs(others) do
     local name = match(entry.name)
     if name and not taken[name] then
-      check.fail(grid.place(entry.row), MISPLACED[of], text.quote(name))
+      check.fail(rows.place(entry.row), MISPLACED[of], text.quote(name))
     end
   end
   for _, name in ipairs(names) do
@@ -66,10 +66,10 @@ local function refuse_title(entry)
   local is_prose = typed:find("^[-=*[(]") or typed:find(":") or typed:find(" .* .* ")
   if is_bare and is_prose and not typed:find("^'") then
     local format = "%s stands alone; start a title with #, or give an action a weight"
-    check.fail(grid.place(entry.row, "action"), format, text.quote(entry.name))
+    check.fail(rows.place(entry.row, "action"), format, text.quote(entry.name))
   elseif is_bare and entry.define[1] and entry.define[1].row == entry.row then
     local format = "%s only defines an input; empty the cell, or give the action a weight"
-    check.fail(grid.place(entry.row, "action"), format, text.quote(entry.name))
+    check.fail(rows.place(entry.row, "action"), format, text.quote(entry.name))
   end
 end
 
@@ -99,7 +99,7 @@ local function declare(entry)
   end
   local definition = joined(listed, attached)
   for _, name in ipairs(text.sorted_keys(entry.options)) do
-    local place, given = grid.place(entry.rows[name], name), entry.options[name]
+    local place, given = rows.place(entry.rows[name], name), entry.options[name]
     definition[name] = terms.at(place, inputs.operand, given)
   end
   facts.add_conditions(entry, definition)
@@ -109,13 +109,10 @@ local function declare(entry)
     for i, axis in ipairs(entry[gate]) do
       gates[i] = terms.input_alone(axis)
     end
-    for _, item in ipairs(type(more) == "table" and more or { more }) do
-      gates[#gates + 1] = item
-    end
-    definition[gate] = gates
+    definition[gate] = tables.append(gates, type(more) == "table" and more or { more })
   end
   local new = entry.members and group.new or action.new
-  return terms.at(grid.place(entry.row), new, entry.name, definition)
+  return terms.at(rows.place(entry.row), new, entry.name, definition)
 end
 
 ---The row of the action, group or input that a message from `u.brain` starts with.
@@ -127,7 +124,7 @@ local function place_named(message, lists)
     for _, entry in ipairs(lists[of]) do
       local label = value.label(of, entry.name)
       if message:sub(1, #label) == label then
-        return grid.place(entry.row)
+        return rows.place(entry.row)
       end
     end
   end
@@ -139,7 +136,7 @@ end
 ---@return boolean
 function sheet.resembles(bytes)
   local source = encoding.decode(bytes)
-  return not source or (grid.has_header(source) and not runtime.is_source(source))
+  return not source or (rows.has_header(source) and not runtime.is_source(source))
 end
 
 ---@param path string
@@ -151,7 +148,7 @@ function sheet.brain(path, bytes, options)
   if not source then
     check.fail(name, "%s", reason)
   end
-  local named, used, stated = entries.gather(grid.read(name, source --[[@as string]]))
+  local named, used, stated = entries.gather(rows.read(name, source --[[@as string]]))
   local found, listed = groups.arrange(named), {}
   attach(name, found.action, options.actions or {}, "action", found.group)
   attach(name, found.group, options.groups or {}, "group", found.action)

@@ -6,8 +6,8 @@ local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
 local encoding = require "utility.files.encoding"
 local project = require "utility.declare.project"
-local rewrite = require "utility.files.tuning_rewrite"
-local settings = require "utility.files.tuning_settings"
+local rewrite = require "utility.files.tuning.rewrite"
+local settings = require "utility.files.tuning.settings"
 local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
@@ -47,8 +47,8 @@ function tuning.parse(subject, name, bytes)
     local whole, file, changes = project.of(PLACE, subject), settings.read(name, bytes), {}
     local members = project.members(whole)
     refuse_alike_names(members)
-    local assigned, strays = settings.assign(file, members)
-    local others = settings.pass_over(strays, members, whole.is_partial)
+    local assigned, unmatched = settings.assign(file, members)
+    local others = settings.pass_over(unmatched, members, whole.is_partial)
     local tuned = project.map(whole, function(member)
       for path, number in pairs(assigned[member].changes) do
         changes[project.path(whole, member, path)] = number

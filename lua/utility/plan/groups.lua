@@ -49,19 +49,6 @@ function groups.actions_in(plan, index)
   return found
 end
 
----@param holders table[]
----@param key string
----@return any[]
-local function joined(holders, key)
-  local all = {}
-  for _, holder in ipairs(holders) do
-    for _, item in ipairs(holder[key]) do
-      all[#all + 1] = item
-    end
-  end
-  return all
-end
-
 ---An action as it counts. This serves declarations too.
 ---@param plan { groups: table[]? }
 ---@param own table As declared.
@@ -73,7 +60,10 @@ function groups.resolve(plan, own)
   local action, holders = tables.copy(own), groups.around(plan, own)
   action.own, holders[#holders + 1] = own, own
   for _, key in ipairs(JOINED) do
-    action[key] = joined(holders, key)
+    action[key] = {}
+    for _, holder in ipairs(holders) do
+      tables.append(action[key], holder[key])
+    end
   end
   for _, key in ipairs(INHERITED) do
     for _, holder in ipairs(holders) do

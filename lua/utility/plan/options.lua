@@ -3,6 +3,7 @@
 
 local aggregators = require "utility.plan.aggregators"
 local core = require "utility.core"
+local fields = require "utility.plan.fields"
 local limits = require "utility.plan.limits"
 local tables = require "utility.tables"
 
@@ -147,7 +148,7 @@ options.brain = {
   { name = "goals", kind = "goals" },
   { name = "facts", kind = "facts" },
   { name = "select", kind = "selector", default = { kind = "best" } },
-  { name = "position", kind = "position", default = { { keys = { "x" } }, { keys = { "y" } } } },
+  { name = "position", kind = "position", default = fields.POSITION },
   { name = "strategy", kind = "choice", choices = core.names.strategies, default = "overall" },
   { name = "speed", kind = "number", rule = POSITIVE, varies_with = "agent", field_only = true,
     fit = "on request", multiplies = true },

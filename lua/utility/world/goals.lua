@@ -1,19 +1,15 @@
--- `simulate_goals`: the world, rather than the game, writes the fields that goals and facts are read from.
--- A goal with a `get`, and a fact in the brain's `facts`, has no such field, and a value that is wrong is left for a decision to report.
+-- `simulate_goals`: the world, rather than the game, writes the fields that goals are read from. A goal
+-- with a `get` has no such field, and a value that is wrong is left for a decision to report.
 
 local check = require "utility.declare.check"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
-local fields = require "utility.declare.field"
 local objects = require "utility.objects"
 local states = require "utility.world.state"
 local tables = require "utility.tables"
 local xpcall = require("utility.runtime").xpcall
 
 local goals = {}
-
-local HAS_FIELDS = { table = true, userdata = true, cdata = true }
-local WEAK_KEYS = { __mode = "k" }
 
 ---@param field utility.plan.Field
 ---@param agent any
@@ -155,65 +151,6 @@ function goals.effects(state, agent, target, brain, effects)
     if amounts[i] ~= 0 then
       add(brain.inputs[goal.input], agent, amounts[i])
     end
-  end
-end
-
----@alias utility.world.GivenField { fact: string, value: boolean, keys: string[] }
-
----@type table<utility.Plan, table<utility.plan.Condition[], utility.world.GivenField[]>>
-local given_by_brain = setmetatable({}, WEAK_KEYS)
-
----Those of an action's `gives` that are fields, for the agents of one brain.
----@param brain utility.Plan
----@param gives utility.plan.Condition[]
----@return utility.world.GivenField[]
-local function given_fields(brain, gives)
-  local known = given_by_brain[brain] or setmetatable({}, WEAK_KEYS)
-  given_by_brain[brain] = known
-  if not known[gives] then
-    local facts = tables.by_name(brain.facts or {}) --[[@as table<string, utility.plan.Fact>]]
-    local found = {}
-    for _, given in ipairs(gives) do
-      if not (facts[given.fact] and facts[given.fact].is_mapped) then
-        found[#found + 1] = tables.merged(given, fields.check("gives", "a fact", given.fact))
-      end
-    end
-    known[gives] = found
-  end
-  return known[gives]
-end
-
----A fact that is a number stays one, and a count that is above 0 already is kept.
----@param agent any
----@param given utility.world.GivenField
-local function set_fact(agent, given)
-  local holder, key = agent, nil
-  for _, inner in ipairs(given.keys) do
-    if key then
-      holder = holder[key]
-    end
-    key = inner
-    if not HAS_FIELDS[type(holder)] then
-      local format = "fact %s cannot be set, since it would be a field of %s; "
-        .. "map it in the brain's facts to leave it to the game"
-      error(format:format(check.show(given.fact), check.show(holder)), 0)
-    end
-  end
-  local old = objects.unboxed(holder[key])
-  if type(old) ~= "number" then
-    holder[key] = given.value
-  elseif (old > 0) ~= given.value then
-    holder[key] = given.value and 1 or 0
-  end
-end
-
----Sets the facts that an action which is done gives.
----@param agent any
----@param brain utility.Plan
----@param gives utility.plan.Condition[]
-function goals.gives(_, agent, _, brain, gives)
-  for _, given in ipairs(given_fields(brain, gives)) do
-    set_fact(agent, given)
   end
 end
 

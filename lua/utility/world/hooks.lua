@@ -4,6 +4,7 @@
 local approach = require "utility.world.approach"
 local core = require("utility.core").world
 local errors = require "utility.world.errors"
+local facts = require "utility.world.facts"
 local goals = require "utility.world.goals"
 local groups = require "utility.world.groups"
 local routine = require "utility.world.routine"
@@ -278,7 +279,7 @@ local function follow_stop(state, slot, reason, effects)
     enqueue(state, goals.effects, slot, brain.plan, effects)
   end
   if reason == "done" and action and action.gives and brain and brain.plan.simulate_goals then
-    enqueue(state, goals.gives, slot, brain.plan, action.gives)
+    enqueue(state, facts.give, slot, brain.plan, action.gives)
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, reason)

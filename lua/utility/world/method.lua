@@ -12,17 +12,6 @@ local method = {}
 ---Those that have been defined, by name.
 method.table = {}
 
----@param place string
----@param self any
----@return utility.world.State
-function method.state_of(place, self)
-  local state = value.spec(self, "world")
-  if not state then
-    check.refuse(place, "self", "a world", self, "; call it with a colon")
-  end
-  return state
-end
-
 ---@param state utility.world.State
 ---@param place string
 local function check_alive(state, place)
@@ -47,7 +36,7 @@ end
 function method.define_query(name, body)
   local place = "world:" .. name
   method.table[name] = check.public(function(self, ...)
-    local state = method.state_of(place, self)
+    local state = check.receiver(place, "world", self)
     check_alive(state, place)
     return body(state, place, ...)
   end)
@@ -61,7 +50,7 @@ end
 function method.define(name, body, wrap)
   local place = "world:" .. name
   method.table[name] = (wrap or check.public)(function(self, ...)
-    local state = method.state_of(place, self)
+    local state = check.receiver(place, "world", self)
     check_alive(state, place)
     method.begin_change(state, place)
     return body(state, place, ...)

@@ -79,7 +79,7 @@ local run_step = not runtime.is_plain_5_1 and xpcall
 ---@return thread thread
 ---@return boolean ok
 ---@return any ...
-local function go_on(self, state, agent, target)
+local function resume_step(self, state, agent, target)
   local thread = self.thread
   if thread then
     return thread, resume(thread, self.slept_at and state.now - self.slept_at or state.dt)
@@ -110,7 +110,7 @@ function routine.advance(self, state, slot, agent, target)
     and state.routines[slot] == self
     and not state.paused[slot]
   do
-    local thread, resumed, outcome, result = go_on(self, state, agent, target)
+    local thread, resumed, outcome, result = resume_step(self, state, agent, target)
     self.slept_at = false
     if not resumed then
       return nil,

@@ -38,9 +38,7 @@ function Tunings:add_tables(found)
   found[#found + 1] = self
   found[#found + 1] = self.pairs
   found[#found + 1] = self.by_value
-  for _, pair in ipairs(self.pairs) do
-    found[#found + 1] = pair
-  end
+  tables.append(found, self.pairs)
 end
 
 ---@param state utility.world.State
@@ -62,11 +60,11 @@ function Tunings:keep(is_kept)
   self.pairs, self.by_value = kept, by_value
 end
 
----Puts a brain or an advert in a watcher's care, with the numbers that it now has.
+---Gives a brain or an advert to a watcher, with the numbers that it now has.
 ---@param given any
 ---@param watcher utility.world.Watcher
 ---@return utility.world.Pair
-function Tunings:entrust(given, watcher)
+function Tunings:assign(given, watcher)
   local member, pair = watcher:member_for(given), self.by_value[given]
   if pair then
     pair.member, pair.watcher, pair.changes = watcher:member_for(pair.given), watcher, nil
@@ -105,17 +103,17 @@ end
 
 ---Gives a watcher all that the last one of the whole world had, and all that has none.
 ---@param watcher utility.world.Watcher
-function Tunings:entrust_all(watcher)
+function Tunings:assign_all(watcher)
   local previous = self.whole
   self.whole = watcher
   for _, pair in ipairs(tables.slice(self.pairs, 1)) do
     if pair.watcher == previous then
-      self:entrust(pair.given, watcher)
+      self:assign(pair.given, watcher)
     end
   end
   for _, given in ipairs(values_in_use(self.state)) do
     if not self.by_value[given] then
-      self:entrust(given, watcher)
+      self:assign(given, watcher)
     end
   end
 end
@@ -151,8 +149,8 @@ function Tunings:tuned(given, watcher)
   local pair = self.by_value[given]
   watcher = watcher or self.whole
   if not pair and watcher then
-    pair = self:entrust(given, watcher)
-    watcher:welcome(pair)
+    pair = self:assign(given, watcher)
+    watcher:tune_newcomer(pair)
   end
   return pair and pair.tuned or given
 end
@@ -169,7 +167,7 @@ function Tunings:replace(old, new)
   end
   local watcher = leaving.watcher
   if known and known ~= leaving and known.watcher == self.whole and watcher ~= self.whole then
-    watcher:welcome(self:entrust(new, watcher))
+    watcher:tune_newcomer(self:assign(new, watcher))
   end
   local tuned = self:tuned(new, watcher)
   if known ~= leaving and self.by_value[new].watcher == watcher then

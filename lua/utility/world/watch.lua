@@ -8,9 +8,10 @@ local errors = require "utility.world.errors"
 local globals = require "utility.globals"
 local observe = require "utility.world.observe"
 local project = require "utility.declare.project"
-local settings = require "utility.files.tuning_settings"
+local settings = require "utility.files.tuning.settings"
+local tables = require "utility.tables"
 local tuning = require "utility.files.tuning"
-local tuning_paths = require "utility.files.tuning_paths"
+local tuning_paths = require "utility.files.tuning.paths"
 local value = require "utility.declare.value"
 
 local KEEPING = "; keeping the last good values"
@@ -46,18 +47,6 @@ function Watcher:member_for(given)
   return member
 end
 
----@param a table<string, number>
----@param b table<string, number>
----@return boolean
-local function is_within(a, b)
-  for path, number in pairs(a) do
-    if b[path] ~= number then
-      return false
-    end
-  end
-  return true
-end
-
 ---What the world should run for a pair. Throws as `check.fail` does.
 ---@param file utility.files.Settings
 ---@param pair utility.world.Pair
@@ -65,7 +54,7 @@ end
 ---@return any tuned
 local function variant_for(file, pair, assigned)
   local old, new = pair.changes, assigned.changes
-  if old and is_within(old, new) and is_within(new, old) then
+  if old and tables.same(old, new) then
     return pair.tuned
   elseif not next(new) and pair.member.value == pair.given then
     return pair.given
@@ -84,14 +73,11 @@ end
 ---Applies a file to all the pairs, or throws as `check.fail` does and applies it to none.
 ---@param file utility.files.Settings
 ---@param own utility.world.Pair[]
----@param judge fun(strays: utility.files.Entry[], members: utility.declare.Member[])
+---@param judge fun(unmatched: utility.files.SettingLine[], members: utility.declare.Member[])
 function Watcher:apply(file, own, judge)
-  local members, variants = {}, {}
-  for i, pair in ipairs(own) do
-    members[i] = pair.member
-  end
-  local assigned, strays = settings.assign(file, members)
-  judge(strays, members)
+  local members, variants = tables.column(own, "member"), {}
+  local assigned, unmatched = settings.assign(file, members)
+  judge(unmatched, members)
   for i, pair in ipairs(own) do
     variants[i] = variant_for(file, pair, assigned[pair.member])
   end
@@ -100,8 +86,8 @@ function Watcher:apply(file, own, judge)
   end
 end
 
----@param entries utility.files.Entry[]
----@return utility.files.Entry[]
+---@param entries utility.files.SettingLine[]
+---@return utility.files.SettingLine[]
 local function prefixed(entries)
   local found = {}
   for _, entry in ipairs(entries) do
@@ -124,7 +110,7 @@ end
 ---Gives a newcomer the last good numbers, unless one of its own lines does not suit it. What else is
 ---wrong is told at the next tick.
 ---@param pair utility.world.Pair
-function Watcher:welcome(pair)
+function Watcher:tune_newcomer(pair)
   local is_whole, member = self == self.tunings.whole, pair.member
   local layout, name = project.layout(member), member.name or true
   self.is_stale, self.judged[layout] = self.is_stale or self.judged[layout] ~= name, name
@@ -132,8 +118,8 @@ function Watcher:welcome(pair)
   if not self.good or self.stopped and not is_whole then
     return
   end
-  local function judge(strays, members)
-    settings.pass_over(is_whole and {} or strays, members, true)
+  local function judge(unmatched, members)
+    settings.pass_over(is_whole and {} or unmatched, members, true)
   end
   local has_failed = is_whole and not tuning_paths.takes_all_own(self.good.index, member)
     or select(2, check.try(self.apply, self, self.good, { pair }, judge)) ~= nil
@@ -159,9 +145,9 @@ function Watcher:take(bytes)
     warning = warning or doubt .. "; the line waits for a brain or an advert of that name"
   end
   local is_judged = true
-  self:apply(file, own, function(strays, members)
-    local judged = has_brain(members) and strays or prefixed(strays)
-    is_judged = #judged == #strays
+  self:apply(file, own, function(unmatched, members)
+    local judged = has_brain(members) and unmatched or prefixed(unmatched)
+    is_judged = #judged == #unmatched
     settings.pass_over(judged, members, true, self == self.tunings.whole and warn or nil)
   end)
   self.good = is_judged and file or self.good
@@ -215,9 +201,9 @@ end
 function Watcher:begin()
   local tunings = self.tunings
   if self.brain then
-    self.handle.brain = tunings:entrust(self.brain, self).tuned
+    self.handle.brain = tunings:assign(self.brain, self).tuned
   else
-    tunings:entrust_all(self)
+    tunings:assign_all(self)
   end
   tunings.newest = self.number
   update_observers(tunings.state, tunings)

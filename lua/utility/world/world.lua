@@ -31,7 +31,7 @@ local BUDGET =
 local NO_OPTIONS = {}
 
 local begin_change, define, define_query = method.begin_change, method.define, method.define_query
-local check_agent, check_object, state_of = method.check_agent, method.check_object, method.state_of
+local check_agent, check_object = method.check_agent, method.check_object
 local enter, id_of, look_up = method.enter, method.id_of, method.look_up
 
 local methods = method.table
@@ -282,7 +282,7 @@ end)
 ---@param slot integer
 ---@param only_plan? true
 ---@return any # The data of a report, or a plan.
-local function foresee(state, slot, only_plan)
+local function explain(state, slot, only_plan)
   local handle, context, registry = state.handle, state.context, state.registry
   local ok, result =
     states.exclusively(state, core.explain, handle, slot, context, registry, only_plan)
@@ -293,11 +293,11 @@ local function foresee(state, slot, only_plan)
 end
 
 define("explain", function(state, place, agent)
-  return report.wrap(foresee(state, check_agent(state, place, agent)))
+  return report.wrap(explain(state, check_agent(state, place, agent)))
 end)
 
 define("plan", function(state, place, agent)
-  return foresee(state, check_agent(state, place, agent), true)
+  return explain(state, check_agent(state, place, agent), true)
 end)
 
 define("swap", function(state, place, old, new)
@@ -396,7 +396,7 @@ end)
 local function readable(place, self)
   local state = value.spec(self, "world")
   if not state then
-    error(select(2, check.try(state_of, place, self)), 3)
+    error(select(2, check.try(check.receiver, place, "world", self)), 3)
   end
   return state
 end

@@ -5,9 +5,9 @@ local columns = require "utility.files.sheet.columns"
 local conditions = require "utility.files.sheet.conditions"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
-local grid = require "utility.files.sheet.grid"
 local input = require "utility.declare.input"
 local numeral = require "utility.files.numeral"
+local rows = require "utility.files.sheet.rows"
 local text = require "utility.text"
 
 local cell = {}
@@ -34,7 +34,7 @@ do
 end
 
 ---The decimal mark of a sheet, as far as its numbers and its separator tell.
----@param self utility.files.Grid
+---@param self utility.files.SheetTable
 ---@param number utility.files.Numeral One that could be read in two ways.
 ---@return string?
 local function decimal_mark(self, number)
@@ -59,9 +59,9 @@ local function read_number(row, column, typed)
   if not number or not number.grouped then
     return number and number.value or INFINITIES[bare]
   end
-  local mark = decimal_mark(row.grid, number)
+  local mark = decimal_mark(row.table, number)
   if not mark then
-    check.fail(grid.place(row, column), "%s", numeral.doubt(typed, number))
+    check.fail(rows.place(row, column), "%s", numeral.ambiguity(typed, number))
   end
   return mark == number.mark and number.value or number.grouped
 end
@@ -71,7 +71,7 @@ end
 ---@param wanted string
 ---@param cure? string
 local function refuse(row, column, wanted, cure)
-  check.refuse(grid.place(row, column), "it", wanted, row.cells[column], cure)
+  check.refuse(rows.place(row, column), "it", wanted, row.cells[column], cure)
 end
 
 ---@type table<string, fun(row: utility.files.Row, column: utility.files.Column, typed: string): any>
@@ -101,7 +101,7 @@ function readers.targets(row, column, typed)
   if not path then
     return readers.name(row, column, typed)
   end
-  field.check(grid.place(row, column.name), "the field", path)
+  field.check(rows.place(row, column.name), "the field", path)
   return field.new(path)
 end
 
@@ -118,11 +118,11 @@ local function varying(row, column, typed)
     if path and owner == (column.field_of or "agent") then
       return path
     elseif path and column.varies_with == "pair" then
-      field.check(grid.place(row, column.name), "the field", path)
+      field.check(rows.place(row, column.name), "the field", path)
       return input.new(owner .. "." .. path, { of = owner, field = path })
     elseif path then
       local format = "%s is the same for all targets, so it cannot be their field; use agent.name"
-      check.fail(grid.place(row, column.name), format, column.name)
+      check.fail(rows.place(row, column.name), format, column.name)
     end
   end
   return name and { input = name }
@@ -155,7 +155,7 @@ local function flag_of(typed)
 end
 
 function readers.conditions(row, column, typed)
-  return conditions.read(grid.place(row, column.name), typed, flag_of)
+  return conditions.read(rows.place(row, column.name), typed, flag_of)
 end
 
 function readers.flag(row, column, typed)
@@ -175,7 +175,7 @@ function readers.choice(row, column, typed)
     end
   end
   local cure = text.did_you_mean(word, names) or ("; use " .. text.choices(names))
-  check.fail(grid.place(row, column.name), "unknown %s %s%s", column.noun, text.quote(typed), cure)
+  check.fail(rows.place(row, column.name), "unknown %s %s%s", column.noun, text.quote(typed), cure)
 end
 
 ---No thousands are grouped inside a list, so a point or a comma is the decimal mark.

@@ -25,12 +25,8 @@ local STAYS_IN_LUA = { effects = true, ["function"] = true, steps = true }
 columns.is_termless = { when = true, filter = true, define = true }
 
 local CURVES = text.sorted_keys(tables.by_name(curves.formulas))
-local NOT_FORMULAS = { "constant", "points", "spline", "when", "filter", "define" }
-for _, names in ipairs { NOT_FORMULAS, tables.names(aggregators.list) } do
-  for _, name in ipairs(names) do
-    CURVES[#CURVES + 1] = name
-  end
-end
+tables.append(CURVES, { "constant", "points", "spline", "when", "filter", "define" })
+tables.append(CURVES, tables.names(aggregators.list))
 
 local DOMAINS = tables.copy(input_kinds.domains)
 for _, kind in ipairs(input_kinds.list) do

@@ -4,6 +4,7 @@ local check = require "utility.declare.check"
 local csv = require "utility.files.sheet.csv"
 local encoding = require "utility.files.encoding"
 local field = require "utility.declare.field"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local conditions = {}
@@ -14,10 +15,7 @@ local conditions = {}
 ---@field is_field? boolean It was written after `agent.`.
 
 -- What someone may type who means no fact at all, or who takes the column for a checkbox.
-local RESERVED = {}
-for word in ("and not or no yes true false none nothing"):gmatch("%S+") do
-  RESERVED[word] = true
-end
+local RESERVED = tables.set { "and", "not", "or", "no", "yes", "true", "false", "none", "nothing" }
 
 local OWNERS = { agent = true, target = true, context = true, input = true }
 

@@ -4,7 +4,7 @@ local cell = require "utility.files.sheet.cell"
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
 local encoding = require "utility.files.encoding"
-local grid = require "utility.files.sheet.grid"
+local rows = require "utility.files.sheet.rows"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -39,7 +39,7 @@ function entries.find(known, row, column, name)
   local namesake = not known.by_name[name] and known.by_fold[encoding.fold(name)]
   if namesake and not row.cells[column]:find("^'") then
     local format = "%s is spelt %s in row %d; spell both alike, or start it with ' if they differ"
-    local place = grid.place(row, column)
+    local place = rows.place(row, column)
     check.fail(place, format, text.quote(name), text.quote(namesake.name), namesake.row.number)
   end
   return known.by_name[name]
@@ -87,14 +87,14 @@ local function take_options(entry, inputs, row, of)
     local earlier = given ~= nil and entry and entry.rows[name]
     if not entry then
       if given ~= nil then
-        check.fail(grid.place(row, name), "it belongs to an input, but the row names none")
+        check.fail(rows.place(row, name), "it belongs to an input, but the row names none")
       end
     elseif earlier and entry.options[name] ~= given and earlier.cells[name] ~= row.cells[name] then
       local format = "%s has %s %s in row %d, but %s here; keep one%s"
       local cure = name == "weight" and ', or weigh terms in a column "term_weight"' or ""
       local before, now = text.quote(earlier.cells[name]), text.quote(row.cells[name])
       local label = value.label(of, entry.name)
-      check.fail(grid.place(row, name), format, label, name, before, earlier.number, now, cure)
+      check.fail(rows.place(row, name), format, label, name, before, earlier.number, now, cure)
     elseif given ~= nil and not earlier then
       entry.options[name], entry.rows[name] = given, row
     end
@@ -112,7 +112,7 @@ local function take_conditions(owner, facts, row, column)
     if values[fact.name] == not condition.value then
       local format = "%s %s %s both true and false; keep one"
       local label = value.label("action", owner.name)
-      check.fail(grid.place(row, column), format, label, column, text.quote(fact.name))
+      check.fail(rows.place(row, column), format, label, column, text.quote(fact.name))
     end
     values[fact.name], owner[column], owner.rows[column] = condition.value, values, row
     fact.needed_in = fact.needed_in or column == "needs" and not condition.is_field and row or nil
@@ -124,13 +124,13 @@ end
 local function take_fact(fact, axis)
   local row, name = axis.row, text.quote(fact.name)
   if not axis.input then
-    check.fail(grid.place(row, "input"), "it is empty; name the input that %s is read from", name)
+    check.fail(rows.place(row, "input"), "it is empty; name the input that %s is read from", name)
   elseif axis.kind ~= "define" then
     local format = "the row of the fact %s is no term and no gate; empty the cell"
-    check.fail(grid.place(row, "curve"), format, name)
+    check.fail(rows.place(row, "curve"), format, name)
   elseif fact.axis then
     local format = "%s is read from row %d too; keep one"
-    check.fail(grid.place(row, "fact"), format, name, fact.axis.row.number)
+    check.fail(rows.place(row, "fact"), format, name, fact.axis.row.number)
   end
   fact.axis = axis
 end
@@ -176,7 +176,7 @@ local function take_axes(owner, inputs, row, fact)
   for _, column in ipairs(not entry and not kind and columns.list or {}) do
     if column.of == "term" and column.name ~= "action" and cell.read(row, column.name) then
       check.fail(
-        grid.place(row, "input"),
+        rows.place(row, "input"),
         "it is empty, but the row has a %s; name the input",
         column.name
       )
@@ -185,7 +185,7 @@ local function take_axes(owner, inputs, row, fact)
   for _, gate in ipairs(entries.GATES) do
     local asked, last = entry_named(inputs, row, gate), owner[gate][#owner[gate]]
     if asked and not (last and last.input == asked) then
-      local bare = { grid = row.grid, number = row.number, cells = {} }
+      local bare = { table = row.table, number = row.number, cells = {} }
       add_axis(owner, { row = bare, kind = gate, depth = 0, input = asked, ends = {} })
     end
   end
@@ -196,7 +196,7 @@ local function no_entries()
   return { list = {}, by_name = {}, by_fold = {} }
 end
 
----@param table_read utility.files.Grid
+---@param table_read utility.files.SheetTable
 ---@return utility.files.Entries actions
 ---@return utility.files.Entries inputs
 ---@return utility.files.Entries facts
@@ -206,7 +206,7 @@ function entries.gather(table_read)
     owner = entry_named(actions, row, "action") or owner
     if not owner then
       local cure = row.cells.fact and "; put the row of a fact under any action" or ""
-      check.fail(grid.place(row, "action"), "it is empty, and no row above names an action%s", cure)
+      check.fail(rows.place(row, "action"), "it is empty, and no row above names an action%s", cure)
     end
     take_options(owner, inputs, row, "action")
     for _, column in ipairs(entries.CONDITIONS) do

@@ -4,7 +4,7 @@
 local check = require "utility.declare.check"
 local declared = require "utility.declare.facts"
 local entries = require "utility.files.sheet.entries"
-local grid = require "utility.files.sheet.grid"
+local rows = require "utility.files.sheet.rows"
 local sheet_inputs = require "utility.files.sheet.inputs"
 local tables = require "utility.tables"
 local terms = require "utility.files.sheet.terms"
@@ -31,7 +31,7 @@ function facts.add_conditions(entry, definition)
     if entry.options[option] and not definition.gives then
       local format =
         "%s gives nothing, so it is no step; name a fact in u.gives, or empty this cell"
-      check.fail(grid.place(entry.rows[option], option), format, text.quote(entry.name))
+      check.fail(rows.place(entry.rows[option], option), format, text.quote(entry.name))
     end
   end
 end
@@ -52,7 +52,7 @@ local function refuse_namesake(fact, inputs, attached)
   if fact.needed_in and (attached[fact.name] or input and is_described(input)) then
     local format = "the fact %s is the agent's field, not the input %s; to read the input, "
       .. "give it a row with %s in u.fact, or else write agent.%s"
-    local place = grid.place(fact.needed_in, "needs")
+    local place = rows.place(fact.needed_in, "needs")
     check.fail(place, format, name, name, name, text.printable(fact.name))
   end
 end
@@ -65,7 +65,7 @@ local function refuse_lone_threshold(fact)
   if not axis.ends[2] and type(least) == "number" and type(most) == "number" and least > most then
     local format =
       "it is empty; write a larger number if %s is true above %s, or a smaller if below"
-    check.fail(grid.place(axis.row, "max"), format, text.quote(fact.name), check.show(least))
+    check.fail(rows.place(axis.row, "max"), format, text.quote(fact.name), check.show(least))
   end
 end
 
@@ -82,7 +82,7 @@ function facts.mapping(named, inputs, options)
     elseif fact.axis then
       mapped[fact.name] = terms.input_alone(fact.axis)
       refuse_lone_threshold(fact)
-      local place = grid.place(fact.axis.row, "fact")
+      local place = rows.place(fact.axis.row, "fact")
       declared.check_mapping(place, "facts", { [fact.name] = mapped[fact.name] })
     else
       refuse_namesake(fact, inputs, options.inputs or {})

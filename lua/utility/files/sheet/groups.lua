@@ -4,8 +4,8 @@
 local check = require "utility.declare.check"
 local columns = require "utility.files.sheet.columns"
 local entries = require "utility.files.sheet.entries"
-local grid = require "utility.files.sheet.grid"
 local limits = require "utility.plan.limits"
+local rows = require "utility.files.sheet.rows"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -20,7 +20,7 @@ local function group_of(named, entry)
   if name and not group then
     local cure = text.did_you_mean(name, tables.names(named.list))
       or "; add a row that has this name as its action"
-    check.fail(grid.place(row, "group"), "the group %s has no row%s", text.quote(name), cure)
+    check.fail(rows.place(row, "group"), "the group %s has no row%s", text.quote(name), cure)
   end
   return group
 end
@@ -31,7 +31,7 @@ end
 local function check_nesting(entry, parents)
   local inner, names, is_seen = entry, {}, {}
   while parents[inner] do
-    local place = grid.place(inner.rows.group, "group")
+    local place = rows.place(inner.rows.group, "group")
     names[#names + 1], is_seen[inner] = text.quote(inner.name), true
     inner = parents[inner]
     if is_seen[inner] then
@@ -50,7 +50,7 @@ local function refuse_options_of_actions(entry, member)
     local given = entry.options[column.name] or column.kind == "conditions" and entry[column.name]
     if given and not column.of_group then
       local format = "%s is a group, as row %d says, and a group has no %s; give it to its actions"
-      local place = grid.place(entry.rows[column.name], column.name)
+      local place = rows.place(entry.rows[column.name], column.name)
       check.fail(place, format, text.quote(entry.name), member.rows.group.number, column.name)
     elseif not column.of_group then
       entry.options[column.name] = nil -- A column of checkboxes says no in every row.

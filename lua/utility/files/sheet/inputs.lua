@@ -2,6 +2,7 @@
 
 local check = require "utility.declare.check"
 local core = require "utility.core"
+local fields = require "utility.plan.fields"
 local input = require "utility.declare.input"
 local input_kinds = require "utility.plan.input_kinds"
 local operand = require "utility.declare.operand"
@@ -46,7 +47,7 @@ local function as_declared(checked)
   elseif operand.input(checked) then
     return core.box(value.metatable("input"), checked)
   end
-  return checked.table or table.concat(checked.keys, ".")
+  return fields.identity(checked --[[@as utility.plan.Field]])
 end
 
 ---The range that a row means: an empty end is the attached input's, else 0 or 1.

@@ -5,8 +5,8 @@ local cell = require "utility.files.sheet.cell"
 local check = require "utility.declare.check"
 local curve = require "utility.declare.curve"
 local curves = require "utility.plan.curves"
-local grid = require "utility.files.sheet.grid"
 local inputs = require "utility.files.sheet.inputs"
+local rows = require "utility.files.sheet.rows"
 local term = require "utility.declare.term"
 local text = require "utility.text"
 
@@ -49,7 +49,7 @@ local function parameters(axis, takes)
     if takes[column] or (column == "invert" and next(takes)) then
       found[column] = given
     elseif given and not is_filler then
-      local place = grid.place(axis.row, column)
+      local place = rows.place(axis.row, column)
       check.fail(place, "%s has no %s; empty the cell", text.quote(axis.kind), column)
     end
   end
@@ -68,14 +68,14 @@ local function curve_of(axis)
   local is_inverted, made = given.invert, nil
   given.invert = nil
   if not takes.points and kind ~= "constant" then
-    made = terms.at(grid.place(row, "m"), curve.formula(kind), given)
+    made = terms.at(rows.place(row, "m"), curve.formula(kind), given)
   elseif not given[next(takes)] then
-    check.fail(grid.place(row, "curve"), "%s needs a value in a column %s", kind, (next(takes)))
+    check.fail(rows.place(row, "curve"), "%s needs a value in a column %s", kind, (next(takes)))
   elseif kind == "constant" then
     made = curve.constant(given.b)
   else
     given.points.smooth = kind == "spline"
-    made = terms.at(grid.place(row, "points"), curve.points, given.points)
+    made = terms.at(rows.place(row, "points"), curve.points, given.points)
   end
   ---@cast made -nil
   return is_inverted and made:invert() or made
@@ -86,12 +86,12 @@ end
 ---@return any[]? range If it is not the input's own.
 local function input_of(axis)
   local entry = axis.input --[[@as utility.files.InputEntry]]
-  local range = terms.at(grid.place(axis.row, "input"), inputs.range, entry, axis.ends)
+  local range = terms.at(rows.place(axis.row, "input"), inputs.range, entry, axis.ends)
   if range[1] == range[2] then
-    local place = grid.place(axis.row, axis.ends[2] and "max" or "min")
+    local place = rows.place(axis.row, axis.ends[2] and "max" or "min")
     check.fail(place, "min and max are both %s; they must differ", check.show(range[1]))
   end
-  local made = terms.at(grid.place(entry.row, "input"), inputs.made, entry)
+  local made = terms.at(rows.place(entry.row, "input"), inputs.made, entry)
   return made, not inputs.has_range(made, range) and range or nil
 end
 
@@ -103,16 +103,16 @@ local function term_of(axis, children)
   local name, weight = cell.read(row, "term"), cell.read(row, "term_weight")
   if is_aggregator and axis.input then
     local format = "%s joins the rows under it and takes no input; choose a curve"
-    check.fail(grid.place(row, "curve"), format, text.quote(axis.kind))
+    check.fail(rows.place(row, "curve"), format, text.quote(axis.kind))
   elseif not axis.input and (#children == 0 or (#children > 1 and not is_aggregator)) then
     local format = "it is empty; name the input, or put %s of depth %d under this one"
     local wanted = is_aggregator and "rows" or "one row"
-    check.fail(grid.place(row, "input"), format, wanted, axis.depth + 1)
+    check.fail(rows.place(row, "input"), format, wanted, axis.depth + 1)
   elseif is_aggregator then
     parameters(axis, {})
     local definition = children --[[@as table]]
     definition.name, definition.weight = name, weight
-    return terms.at(grid.place(row), term.aggregator(axis.kind), definition)
+    return terms.at(rows.place(row), term.aggregator(axis.kind), definition)
   end
   local source, range = children[1], nil ---@type any, any[]?
   if axis.input then
@@ -121,7 +121,7 @@ local function term_of(axis, children)
     range = { inputs.operand(axis.ends[1]), inputs.operand(axis.ends[2]) }
   end
   local options = { name = name or axis.input and axis.input.name, weight = weight, range = range }
-  return terms.at(grid.place(row), term.consider, source, curve_of(axis), options)
+  return terms.at(rows.place(row), term.consider, source, curve_of(axis), options)
 end
 
 ---The terms of one depth from `first` on, each with the deeper rows that follow it.
@@ -136,7 +136,7 @@ local function nest(axes, first, depth)
     local axis, children = axes[first], {}
     if axis.depth > depth then
       local format = "%d is too deep; the row above must be of depth %d, and have no input"
-      check.fail(grid.place(axis.row, "depth"), format, axis.depth, axis.depth - 1)
+      check.fail(rows.place(axis.row, "depth"), format, axis.depth, axis.depth - 1)
     end
     first = first + 1
     if not axis.input then
@@ -159,14 +159,14 @@ end
 function terms.input_alone(axis)
   if not axis.input then
     local role = axis.kind == "define" and "defined" or "the gate"
-    check.fail(grid.place(axis.row, "input"), "it is empty; name the input that is %s", role)
+    check.fail(rows.place(axis.row, "input"), "it is empty; name the input that is %s", role)
   end
   parameters(axis, {})
   local made, range = input_of(axis)
   if range then
     local format =
       "%s already has another range as a gate, by define or from the game; use that one"
-    check.fail(grid.place(axis.row, "min"), format, text.quote(axis.input.name))
+    check.fail(rows.place(axis.row, "min"), format, text.quote(axis.input.name))
   end
   return made
 end

@@ -4,6 +4,7 @@ local core = require("utility.core").world
 local definitions = require "utility.files.trace.definitions"
 local json = require "utility.files.json"
 local slots = require "utility.files.trace.slots"
+local tables = require "utility.tables"
 local value = require "utility.declare.value"
 
 local WEAK_KEYS = { __mode = "k" }
@@ -51,10 +52,7 @@ end
 ---@param write fun(lines: string)
 ---@return userdata
 function Defined:define(line, plan, layout, write)
-  local places, items = {}, {}
-  for place, action in ipairs(plan.actions) do
-    places[action.name] = place
-  end
+  local places, items = tables.places(plan.actions), {}
   for _, list in ipairs { layout.inputs, layout.target_inputs } do
     for _, slot in ipairs(list) do
       items[#items + 1] = slot.input or slot.coordinate

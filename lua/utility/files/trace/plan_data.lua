@@ -1,6 +1,6 @@
 -- A plan as plain data, for the `definition` of a trace. docs/recording.md has the format.
 
-local fields = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local json = require "utility.files.json"
 local options = require "utility.plan.options"
 local space_data = require "utility.files.trace.space_data"

@@ -14,10 +14,7 @@ slots.ON_DEMAND = { "rank", "cutoff", "momentum", "within" }
 
 local IS_TRAVEL = { speed = true, travel = true }
 
-local IS_ON_DEMAND = {}
-for _, name in ipairs(slots.ON_DEMAND) do
-  IS_ON_DEMAND[name] = true
-end
+local IS_ON_DEMAND = tables.set(slots.ON_DEMAND)
 
 ---@class utility.files.Slot
 ---@field name string
@@ -88,17 +85,6 @@ local function share(layout, known, slot)
   return known[key]
 end
 
----An action that reads a brain's facts and nothing else.
----@param plan utility.Plan
----@return table
-local function reader_of_facts(plan)
-  local gates = {}
-  for i, fact in ipairs(plan.facts) do
-    gates[i] = fact.input
-  end
-  return { when = gates, filter = {}, fallback = true }
-end
-
 ---@param plan utility.Plan
 ---@return utility.files.Slots
 function slots.of(plan)
@@ -109,7 +95,8 @@ function slots.of(plan)
     layout.offered, actions[#actions + 1] = #actions + 1, ANY_ADVERT
   end
   if plan.facts and not plan.offered then
-    layout.facts, actions[#actions + 1] = #actions + 1, reader_of_facts(plan)
+    local reader = { when = tables.column(plan.facts, "input"), filter = {}, fallback = true }
+    layout.facts, actions[#actions + 1] = #actions + 1, reader
   end
   for place, action in ipairs(actions) do
     local own, targeted = {}, action.list ~= nil or plan.offered == true

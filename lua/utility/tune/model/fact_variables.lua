@@ -1,6 +1,7 @@
 -- The variable of each fact. The fact is true if that is above 0.
 
 local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 
 local fact_variables = {}
 
@@ -31,7 +32,7 @@ function fact_variables.namesake(set, plan, index)
     local variable = fact.input == index and not fact.is_mapped and set.by_name[fact.name]
     local entry = variable and plan.inputs[variable.inputs[1]]
     if entry and entry.field and entry.of == "agent" and not (entry.values or entry.default) then
-      return field.identity(entry.field) == fact.name and variable or nil
+      return fields.identity(entry.field) == fact.name and variable or nil
     end
   end
   return nil

@@ -1,6 +1,6 @@
 -- What a spatial input measures, whatever its name, its range and its default.
 
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -37,10 +37,12 @@ function measures.key(plan, entry)
   end
   local sources = plan.space --[[@as utility.plan.SpaceSources]]
   ---@type table, table
-  local grids, fields = tables.by_name(sources.grids), tables.by_name(sources.fields)
+  local grids, space_fields = tables.by_name(sources.grids), tables.by_name(sources.fields)
   local parts, list = { entry.kind, text.number(space.radius or 0) }, plan.lists[space.list]
   local function add_field(name)
-    parts[#parts + 1] = fields[name] and spelt(field.identity(fields[name].field)) or name or ""
+    parts[#parts + 1] = space_fields[name] and spelt(fields.identity(space_fields[name].field))
+      or name
+      or ""
   end
   for _, option in ipairs { "grid", "walls", "cost" } do
     local grid = grids[space[option]]
@@ -52,7 +54,7 @@ function measures.key(plan, entry)
     add_field(name)
   end
   parts[#parts + 1] = list
-    and list.kind .. spelt(list.kind == "field" and field.identity(list.value) or list.value)
+    and list.kind .. spelt(list.kind == "field" and fields.identity(list.value) or list.value)
   return table.concat(parts, " ")
 end
 

@@ -1,7 +1,7 @@
 -- Where a plan's inputs and a game's values do not go one to one: a `since` is several values, and
 -- several inputs may be one (siblings.lua).
 
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local input_kinds = require "utility.plan.input_kinds"
 local measures = require "utility.tune.model.measures"
 local tables = require "utility.tables"
@@ -41,7 +41,7 @@ local function source_of(plan, actions, variable)
   local row, asker = input_kinds.by_name[entry.kind] or {}, actions[variable.actions[1]]
   local read = entry.field or variable.field
   if read then
-    return variable.of, field.identity(read)
+    return variable.of, fields.identity(read)
   elseif entry.space then
     return "space", measures.key(plan, entry)
   elseif row.is_time or row.name == "current_target" then

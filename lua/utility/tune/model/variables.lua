@@ -3,7 +3,7 @@
 
 local check = require "utility.declare.check"
 local fact_variables = require "utility.tune.model.fact_variables"
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
@@ -150,7 +150,7 @@ local function reads_alike(plan, a, b)
       end
     end
   end
-  return (a.field and field.identity(a.field)) == (b.field and field.identity(b.field))
+  return (a.field and fields.identity(a.field)) == (b.field and fields.identity(b.field))
     and measures.key(plan, a) == measures.key(plan, b)
 end
 

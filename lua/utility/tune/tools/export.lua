@@ -6,7 +6,7 @@ local conditions = require "utility.files.sheet.conditions"
 local csv = require "utility.files.sheet.csv"
 local curves = require "utility.plan.curves"
 local encoding = require "utility.files.encoding"
-local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local options = require "utility.plan.options"
@@ -115,7 +115,7 @@ function Exporter:operand(operand, owner)
     return written(operand)
   end
   local entry = self.plan.inputs[operand.input]
-  local path = entry.field and field.path(entry.field)
+  local path = entry.field and fields.path(entry.field)
   -- An option's field shares the input of a term that reads the same, and will again.
   local is_shared = entry.of == owner and self.has_row[operand.input]
   local cell = path and not (entry.values or entry.default) and entry.of .. "." .. path or nil
@@ -148,7 +148,7 @@ end
 ---@param row table<string, string?>
 ---@param entry utility.plan.Input
 function Exporter:source(row, entry)
-  local path = entry.field and field.path(entry.field)
+  local path = entry.field and fields.path(entry.field)
   local is_fetched = not input_kinds.by_name[entry.kind].of
   row.of = not is_fetched and entry.kind or entry.of ~= "agent" and entry.of or nil
   row.field = path and path ~= entry.name and self:name("field", path) or nil
@@ -284,7 +284,7 @@ end
 ---@return string
 function Exporter:targets(is, own)
   local list = self.plan.lists[own.list]
-  local path = list.kind == "field" and field.path(list.value)
+  local path = list.kind == "field" and fields.path(list.value)
   local cell = path and "agent." .. path or self:name("targets", list.name)
   if list.kind ~= "context" and not path then
     self:omit(is, own.name, "its targets", false)
@@ -376,7 +376,7 @@ end
 function Exporter:brain_options()
   local plan, axes = self.plan, {}
   for i, axis in ipairs(plan.position) do
-    axes[i] = field.path(axis.field) or "?"
+    axes[i] = fields.path(axis.field) or "?"
   end
   local goals = {}
   for i, goal in ipairs(plan.goals) do

@@ -2,6 +2,7 @@
 -- game's, and is the same wherever the trace meets that one.
 
 local field = require "utility.declare.field"
+local fields = require "utility.plan.fields"
 local json = require "utility.files.json"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -68,7 +69,7 @@ function StandIns:input(given)
     entry.values[pair[1] == json.null and {} or pair[1]] = pair[2]
   end
   -- As in a game, an implied input is known by what it reads, and a declared one as itself.
-  local read, key = entry.field and field.identity(entry.field) or entry.get, json.encode(given)
+  local read, key = entry.field and fields.identity(entry.field) or entry.get, json.encode(given)
   local identities = given.source and self.identities or self.common
   identities[key] = identities[key] or {}
   entry.identity = given.implied and not (given.values or given.default) and read or identities[key]
@@ -94,7 +95,7 @@ end
 ---@param recorded table The definition's `space`.
 function StandIns:add_space(plan, recorded)
   ---@type table, table
-  local grids, fields = tables.by_name(recorded.grids), tables.by_name(recorded.fields)
+  local grids, space_fields = tables.by_name(recorded.grids), tables.by_name(recorded.fields)
   local space, is_added, places = { grids = {}, fields = {} }, {}, {}
   local function add(list, key, item)
     list[#list + 1], is_added[key] = not is_added[key] and item or nil, true
@@ -102,7 +103,7 @@ function StandIns:add_space(plan, recorded)
   local function add_field(name, of, is_object)
     if name and not (is_object and (name == "agent" or name == "target")) then
       local item = { name = name, label = value.label("field", name), of = of }
-      item.field = fields[name] and self:field(fields[name]) or { keys = { name } }
+      item.field = space_fields[name] and self:field(space_fields[name]) or { keys = { name } }
       item.is_object = is_object
       add(space.fields, of .. " " .. name, item)
     end

@@ -9,7 +9,7 @@ local pair = require "utility.tune.studio.editing.pairing"
 local params = require "utility.declare.params"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
-local tuning_paths = require "utility.files.tuning_paths"
+local tuning_paths = require "utility.files.tuning.paths"
 local value = require "utility.declare.value"
 
 ---@class utility.studio.Identity Of a member.

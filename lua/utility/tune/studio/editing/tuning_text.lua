@@ -3,11 +3,11 @@
 
 local encoding = require "utility.files.encoding"
 local project = require "utility.declare.project"
-local rewrite = require "utility.files.tuning_rewrite"
-local settings = require "utility.files.tuning_settings"
+local rewrite = require "utility.files.tuning.rewrite"
+local settings = require "utility.files.tuning.settings"
 local text = require "utility.text"
 local tuning = require "utility.files.tuning"
-local tuning_line = require "utility.files.tuning_line"
+local tuning_line = require "utility.files.tuning.line"
 
 local tuning_text = {}
 

@@ -9,7 +9,7 @@ local term = require "utility.declare.term"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
-local whole = {}
+local consistency = {}
 
 ---@param part utility.declare.Spec
 ---@return string
@@ -91,7 +91,7 @@ end
 ---@param settings table The brain's options, with their defaults.
 ---@param resolved utility.declare.Action[] The groups, and then the actions.
 ---@param groups utility.declare.Group[]
-function whole.check_brain(place, settings, resolved, groups)
+function consistency.check_brain(place, settings, resolved, groups)
   local require_action = check_names(place, "action", resolved)
   local require_goal = check_names(place, "goal", settings.goals or {})
 
@@ -115,7 +115,7 @@ function whole.check_brain(place, settings, resolved, groups)
 end
 
 ---@param action utility.declare.Action
-function whole.check_advert(action)
+function consistency.check_advert(action)
   local place = place_of(action)
   if action.targets then
     check.fail(place, "an advert's target is the object that offers it; remove targets")
@@ -127,4 +127,4 @@ function whole.check_advert(action)
   check_targeted(place, action)
 end
 
-return whole
+return consistency

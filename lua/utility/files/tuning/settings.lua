@@ -7,8 +7,8 @@ local encoding = require "utility.files.encoding"
 local numeral = require "utility.files.numeral"
 local project = require "utility.declare.project"
 local text = require "utility.text"
-local tuning_line = require "utility.files.tuning_line"
-local tuning_paths = require "utility.files.tuning_paths"
+local tuning_line = require "utility.files.tuning.line"
+local tuning_paths = require "utility.files.tuning.paths"
 local value = require "utility.declare.value"
 
 local settings = {}
@@ -16,14 +16,14 @@ local settings = {}
 settings.VERSION = 1
 settings.AMBIGUOUS = "%s could mean two numbers; rename what has a / in its name"
 
----@class utility.files.Entry
+---@class utility.files.SettingLine
 ---@field place string
 ---@field line integer
 ---@field setting utility.files.Setting
 
 ---@class utility.files.Settings
 ---@field name string The file's.
----@field entries utility.files.Entry[]
+---@field entries utility.files.SettingLine[]
 ---@field index utility.files.PathIndex
 
 ---What a file asks of one member, by its own paths.
@@ -56,7 +56,7 @@ function settings.read(name, bytes)
       check.at_most(place, "bytes", #line, tuning_line.LONGEST, "write one setting on each line")
       local setting = tuning_line.split(trimmed) or tuning_line.refuse(place, trimmed)
       ---@cast setting -nil
-      numeral.witness(marks, setting.number)
+      numeral.note_mark(marks, setting.number)
       found[#found + 1] = { place = place, line = number, setting = setting }
       typed[#found] = setting.path
     end
@@ -64,7 +64,7 @@ function settings.read(name, bytes)
   for _, entry in ipairs(found) do
     local number = entry.setting.number
     if number.grouped and not marks[number.mark] and (number.mark == "," or marks[","]) then
-      check.fail(entry.place, "%s", numeral.doubt(entry.setting.typed, number))
+      check.fail(entry.place, "%s", numeral.ambiguity(entry.setting.typed, number))
     end
   end
   return { name = name, entries = found, index = tuning_paths.index(typed) }
@@ -108,9 +108,9 @@ end
 ---@param file utility.files.Settings
 ---@param members utility.declare.Member[]
 ---@return table<utility.declare.Member, utility.files.Assigned> assigned
----@return utility.files.Entry[] strays Those that none of them takes.
+---@return utility.files.SettingLine[] unmatched Those that none of them takes.
 function settings.assign(file, members)
-  local assigned, by_matches, prefixes, strays = {}, {}, {}, {}
+  local assigned, by_matches, prefixes, unmatched = {}, {}, {}, {}
   for _, member in ipairs(members) do
     local matches = tuning_paths.matches(file.index, member)
     if not by_matches[matches] then
@@ -120,9 +120,9 @@ function settings.assign(file, members)
     assigned[member] = by_matches[matches]
   end
   for at, entry in ipairs(file.entries) do
-    strays[#strays + 1] = not prefixes[at] and entry or nil
+    unmatched[#unmatched + 1] = not prefixes[at] and entry or nil
   end
-  return assigned, strays
+  return assigned, unmatched
 end
 
 ---A world may run thousands of variants, or of adverts with one name.
@@ -137,16 +137,16 @@ local function one_of_each_name(members)
   return distinct
 end
 
----Refuses the strays, but for those that may be meant for other members.
----@param strays utility.files.Entry[]
+---Refuses the unmatched lines, but for those that may be meant for other members.
+---@param unmatched utility.files.SettingLine[]
 ---@param members utility.declare.Member[]
 ---@param is_partial boolean Whether there may be others.
 ---@param on_doubt? fun(message: string) Told, in place of a refusal, of one that may be meant for these.
 ---@return string[] paths Of those passed over.
-function settings.pass_over(strays, members, is_partial, on_doubt)
+function settings.pass_over(unmatched, members, is_partial, on_doubt)
   local passed = {}
   members = one_of_each_name(members)
-  for i, entry in ipairs(strays) do
+  for i, entry in ipairs(unmatched) do
     local typed = entry.setting.path
     if not (is_partial and tuning_paths.is_for_others(members, typed)) then
       tuning_paths.refuse(entry.place, members, typed)

@@ -7,7 +7,7 @@ local encoding = require "utility.files.encoding"
 local numeral = require "utility.files.numeral"
 local text = require "utility.text"
 
-local grid = {}
+local rows = {}
 
 local SEPARATORS = { ",", ";", "\t", "|" }
 local REQUIRED = { "action", "input", "curve" }
@@ -15,7 +15,7 @@ local MOST_TITLE_ROWS = 1000
 local MOST_ROWS = 1048576
 local LONGEST_HEADER = 65536
 
----@class utility.files.Grid
+---@class utility.files.SheetTable
 ---@field name string The file's, for messages.
 ---@field separator string
 ---@field marks table<string, true> The decimal marks that its numbers prove.
@@ -23,7 +23,7 @@ local LONGEST_HEADER = 65536
 ---@field rows utility.files.Row[]
 
 ---@class utility.files.Row
----@field grid utility.files.Grid
+---@field table utility.files.SheetTable
 ---@field number integer As a spreadsheet counts.
 ---@field cells table<string, string> By column; trimmed, and nil if empty.
 
@@ -59,9 +59,9 @@ end
 ---@param row utility.files.Row
 ---@param column? string
 ---@return string
-function grid.place(row, column)
+function rows.place(row, column)
   local title = column and columns.by_name[column].marked or column
-  return locate(row.grid.name, row.number, row.grid.places[column], title)
+  return locate(row.table.name, row.number, row.table.places[column], title)
 end
 
 ---How much a row looks like the header: a required column counts for far more than another.
@@ -104,7 +104,7 @@ end
 
 ---@param source string
 ---@return boolean
-function grid.has_header(source)
+function rows.has_header(source)
   local header = find_header(source)
   return header ~= nil and header.found >= 200
 end
@@ -149,7 +149,7 @@ local function place_columns(name, header)
 end
 
 ---A number beyond the header is the sign of a row that a stray separator has shifted.
----@param self utility.files.Grid
+---@param self utility.files.SheetTable
 ---@param header string[] Without empty cells at its end.
 ---@param number integer
 ---@param cells string[]
@@ -165,7 +165,7 @@ local function refuse_overflow(self, header, number, cells)
   end
 end
 
----@param self utility.files.Grid
+---@param self utility.files.SheetTable
 ---@param number integer
 ---@param cells string[]
 ---@return utility.files.Row? row Nil if it holds no data.
@@ -186,34 +186,34 @@ local function data_row(self, number, cells)
   end
   for column, cell in pairs(kept) do
     if columns.by_name[column].rule then
-      numeral.witness(self.marks, numeral.read(cell))
+      numeral.note_mark(self.marks, numeral.read(cell))
     end
   end
-  return { grid = self, number = number, cells = kept }
+  return { table = self, number = number, cells = kept }
 end
 
 ---A last row of sums would be an action, and the heaviest.
----@param rows utility.files.Row[]
-local function refuse_totals(rows)
-  local last = rows[#rows]
+---@param data utility.files.Row[]
+local function refuse_totals(data)
+  local last = data[#data]
   local name = last and not last.cells.input and last.cells.action or ""
   for _, column in ipairs(columns.is_total(name) and not name:find("^'") and columns.list or {}) do
     local total, sum, count = numeral.read(last.cells[column.name] or ""), 0, 0
-    for i = 1, total and #rows - 1 or 0 do
-      local number = numeral.read(rows[i].cells[column.name] or "")
+    for i = 1, total and #data - 1 or 0 do
+      local number = numeral.read(data[i].cells[column.name] or "")
       sum, count = sum + (number and number.value or 0), count + (number and 1 or 0)
     end
     if total and count > 1 and sum > 0 and math.abs(total.value - sum) < 1e-6 * sum then
       local format = "it is the sum of its column; start %s with #, or with ' if it is an action"
-      check.fail(grid.place(last, column.name), format, text.quote(name))
+      check.fail(rows.place(last, column.name), format, text.quote(name))
     end
   end
 end
 
 ---@param name string
 ---@param source string Decoded.
----@return utility.files.Grid
-function grid.read(name, source)
+---@return utility.files.SheetTable
+function rows.read(name, source)
   local header = find_header(source)
   if not header then
     check.fail(name, "no row is a header; name the columns action, input and curve above the data")
@@ -246,4 +246,4 @@ function grid.read(name, source)
   return self
 end
 
-return grid
+return rows

@@ -5,8 +5,8 @@ local numeral = require "utility.files.numeral"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local tuning_line = require "utility.files.tuning_line"
-local tuning_paths = require "utility.files.tuning_paths"
+local tuning_line = require "utility.files.tuning.line"
+local tuning_paths = require "utility.files.tuning.paths"
 
 local rewrite = {}
 
