@@ -39,6 +39,12 @@ describe("the hosts in C #slow", function()
     for language, block in page:gmatch("\n```(%l+)\n(.-\n)```") do
       table.insert(language == "c" and code or language == "text" and output or {}, block)
     end
+    local calls = {}
+    for i, block in ipairs(code) do
+      code[i] = block:gsub("int main%(", "static void example_" .. i .. "(")
+      calls[i] = "example_" .. i .. "();"
+    end
+    code[#code + 1] = "int main(void) {" .. table.concat(calls) .. "}\n"
     shell.write(folder.path .. "/guard.lua", page:match("\n```lua\n(.-\n)```"))
     local source = folder:write("manual.c", table.concat(code))
     local lua = jit and "luajit" or "lua5.4"

@@ -11,7 +11,9 @@ describe("the code prints what is shown in", function()
     "docs/space.md",
     "docs/worlds.md",
     "docs/chatter.md",
+    "docs/installing.md",
     "docs/engines.md",
+    "docs/platforms.md",
     "docs/architecture.md",
   } do
     it(page, function()
