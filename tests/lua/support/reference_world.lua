@@ -1,5 +1,5 @@
--- Runs a world straight from docs/worlds.md, with none of the library's code. It has the methods of
--- a world, but takes scenes for brains and their plain data for actions.
+-- Runs a world straight from docs/reference/worlds.md, with none of the library's code. It has the
+-- methods of a world, but takes scenes for brains and their plain data for actions.
 local exempt = require "support.exempt"
 local random_scene = require "support.random_scene"
 local reference = require "support.reference"

@@ -1,5 +1,5 @@
--- The rules of docs/space.md, by brute force. A map is the options of `u.grid`, and its cells are a flat
--- list, row by row from 0. Nothing here calls the library.
+-- The rules of docs/reference/space.md, by brute force. A map is the options of `u.grid`, and its
+-- cells are a flat list, row by row from 0. Nothing here calls the library.
 local exempt = require "support.exempt"
 
 local model = {}

@@ -1,5 +1,6 @@
--- Hooks and callbacks that call anything at all, at random, must leave a world as docs/worlds.md
--- describes it. UTILITY_FUZZ gives it a seed for every 20 rounds, for a longer run.
+-- Hooks and callbacks that call anything at all, at random, must leave a world as
+-- docs/reference/worlds.md describes it. UTILITY_FUZZ gives it a seed for every 20 rounds, for a
+-- longer run.
 local brains = require "support.soak.brains"
 local calls = require "support.soak.calls"
 local folder = require "support.folder"(teardown)

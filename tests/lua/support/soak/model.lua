@@ -1,7 +1,7 @@
--- What docs/worlds.md says that a world holds, kept beside the real one. A `book` is what is known
--- of one agent, and a `run` is one action from its start to its stop. `book.run` changes at once,
--- as the world's state does, and `book.hooked` follows it as the hooks come. A `purpose` is
--- { target =, bound_at = }, and is replaced but never changed.
+-- What docs/reference/worlds.md says that a world holds, kept beside the real one. A `book` is what
+-- is known of one agent, and a `run` is one action from its start to its stop. `book.run` changes
+-- at once, as the world's state does, and `book.hooked` follows it as the hooks come. A `purpose`
+-- is { target =, bound_at = }, and is replaced but never changed.
 local copy = require("utility.tables").copy
 local rules = require "support.soak.rules"
 
