@@ -147,6 +147,7 @@ function Curve:invert() end
 ---@field capacity? utility.Number How many may hold the claim; a field is the target's.
 ---@field start? fun(agent: any, target: any, context: any)
 ---@field update? fun(agent: any, target: any, dt: number, context: any): boolean? True when done, false on failure.
+---@field done? fun(agent: any, target: any, context: any) Runs before `stop`, if the action was carried through.
 ---@field stop? fun(agent: any, target: any, reason: utility.StopReason, context: any)
 ---@field valid? fun(agent: any, target: any, context: any): any Asked before each update.
 ---@field approach? fun(agent: any, target: any, dt: number, context: any): boolean? True once there, false on failure.

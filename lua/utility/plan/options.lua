@@ -101,6 +101,7 @@ options.action = {
 
   { name = "start", kind = "function", affects = "hooks", of_group = "own" },
   { name = "update", kind = "function", affects = "hooks" },
+  { name = "done", kind = "function", affects = "hooks" },
   { name = "stop", kind = "function", affects = "hooks", of_group = "own" },
   { name = "valid", kind = "function", affects = "hooks" },
   { name = "approach", kind = "function", affects = "hooks" },

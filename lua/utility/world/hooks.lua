@@ -25,7 +25,7 @@ end
 local DONE = reason_number.done
 local MARGIN = routine.MARGIN
 local ENTRY = 5 -- A job, its agent, its target and two more arguments.
-local MOST_PER_EVENT = 4 * ENTRY
+local MOST_PER_EVENT = 5 * ENTRY
 local HELD = -1 -- In `starting`, for a start that waits until its agent is resumed.
 
 local idle, next_event, sleep_until = states.idle, core.next_event, core.sleep_until
@@ -249,6 +249,11 @@ function hooks.follow_pause(state, slot)
 end
 
 ---@type utility.world.Job
+local function run_done(state, agent, target, done)
+  done(agent, target, state.context)
+end
+
+---@type utility.world.Job
 local function run_stop(state, agent, target, stop, reason)
   stop(agent, target, reason, state.context)
 end
@@ -278,8 +283,13 @@ local function follow_stop(state, slot, reason, effects)
   if effects and brain then
     enqueue(state, goals.effects, slot, brain.plan, effects)
   end
-  if reason == "done" and action and action.gives and brain and brain.plan.simulate_goals then
-    enqueue(state, facts.give, slot, brain.plan, action.gives)
+  if reason == "done" and action then
+    if action.gives and brain and brain.plan.simulate_goals then
+      enqueue(state, facts.give, slot, brain.plan, action.gives)
+    end
+    if action.done then
+      enqueue(state, run_done, slot, action.done, false)
+    end
   end
   if action and action.stop then
     enqueue(state, run_stop, slot, action.stop, reason)

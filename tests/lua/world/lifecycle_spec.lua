@@ -190,6 +190,43 @@ describe("an action", function()
   end)
 end)
 
+describe("the hook done", function()
+  local function done(agent, target, context)
+    logged:note(agent, "done", target, context)
+  end
+
+  it("runs before stop, but only for an action that was carried through", function()
+    local brain =
+      u.brain { logged:action("dig", { targets = { "pit" }, duration = 2, done = done }) }
+    local a = logged:add("a", brain)
+    logged:tick()
+    assert.equal("a done pit context, a stop dig pit done", logged:tick())
+    logged:tick()
+    world:finish(a, false)
+    assert.equal("a stop dig pit failed", logged:take_log())
+    logged:tick()
+    world:finish(a)
+    assert.equal("a done pit context, a stop dig pit done", logged:take_log())
+  end)
+
+  it("sees the effects and the facts that the world has applied", function()
+    local function note(agent)
+      logged:note(("%g"):format(agent.hunger), tostring(agent.fed))
+    end
+    local eat = { effects = { hunger = -3 }, gives = { fed = true }, duration = 1, done = note }
+    local brain =
+      u.brain { simulate_goals = true, goals = { u.goal("hunger") }, u.action("eat", eat) }
+    logged:add("a", brain, { hunger = 5 })
+    assert.equal("2 true", logged:tick())
+  end)
+
+  it("is followed by stop even if it raises", function()
+    logged = LoggedWorld {}
+    logged:add("a", u.brain { logged:action("dig", { duration = 1, done = error }) })
+    assert.same({ "a start dig, a stop dig done", 1 }, { logged:tick(), #logged.errors })
+  end)
+end)
+
 describe("a hook", function()
   it(
     "can remove its own agent or another, or add one, and each survivor is updated once",
