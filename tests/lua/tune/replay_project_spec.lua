@@ -56,6 +56,22 @@ describe("replaying a project", function()
     assert.matches("\nwolf/flee  hunt", tostring(result))
   end)
 
+  it("keeps two of its brains apart when the game swaps one for the other", function()
+    local project = { calm = u.brain { name = "calm", rest }, shy = u.brain { name = "shy", flee } }
+    local world, path = u.world(), folder:fresh("game.jsonl")
+    world:add({ health = 50 }, project.calm)
+    local recorder = assert(world:record(path))
+    world:tick(1)
+    world:swap(project.calm, project.shy)
+    world:tick(1)
+    world:tick(1)
+    recorder:stop()
+    local calm = { name = "calm", decisions = 1, changed = 0 }
+    local shy = { name = "shy", decisions = 2, changed = 0 }
+    assert.same({ calm, shy }, tune.replay(project, path).brains)
+    assert.same({ calm, shy }, tune.replay(assert(tune.load(path)), path).brains)
+  end)
+
   it("replays only the brain that is picked", function()
     local path = recorded()
     local result = tune.replay(changed { ["wolf/hunt.weight"] = 2 }, path, { brain = "guard" })

@@ -113,6 +113,22 @@ local function most_alike(claimant, brains, family, has_choice)
   return chosen, best
 end
 
+---A game may swap between two brains of its project, which puts both in one family.
+---@param claimants utility.tune.Claimant[]
+---@param place integer Of the one that has the recorded brain's family.
+---@param recorded utility.trace.Brain
+---@return integer place
+local function prefer_namesake(claimants, place, recorded)
+  for other, claimant in ipairs(claimants) do
+    if
+      name_agreement(claimant, recorded) > math.max(0, name_agreement(claimants[place], recorded))
+    then
+      return other
+    end
+  end
+  return place
+end
+
 ---Each brain claims the families that are most like it, and the better claim wins. Among several,
 ---none claims a brain that has another name.
 ---@param claimants utility.tune.Claimant[]
@@ -137,7 +153,7 @@ function owners.assign(claimants, brains, path)
   for _, recorded in ipairs(brains) do
     local claim = claims[family[recorded.brain]]
     if claim then
-      table.insert(owned[claim.place], recorded)
+      table.insert(owned[prefer_namesake(claimants, claim.place, recorded)], recorded)
     end
   end
   if brains[1] and not next(claims) then

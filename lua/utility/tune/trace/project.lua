@@ -23,7 +23,7 @@ local traced = {}
 ---@class utility.tune.Version
 ---@field line utility.trace.Brain|utility.trace.Advert
 ---@field of utility.tune.Surveyed
----@field heir utility.tune.Version The last of those that replaced it, or itself.
+---@field heir utility.tune.Version The last of those that replaced it and have no other name, or itself.
 
 ---One brain or advert of the project.
 ---@class utility.tune.TracedMember
@@ -60,7 +60,10 @@ local function versions_in(surveyed)
     local line = versions[i]
     versions[i] = { line = line, of = surveyed }
     versions[i].heir = heir_of[line.brain] or versions[i]
-    heir_of[line.replaces or 0] = heir_of[line.replaces] or versions[i].heir
+    local name = (surveyed.reader.brains[line.replaces] or line).name
+    if not name or name == (versions[i].heir.line.name or name) then
+      heir_of[line.replaces or 0] = heir_of[line.replaces] or versions[i].heir
+    end
   end
   return versions
 end
