@@ -1,5 +1,5 @@
 -- Usage: scripts/lua scripts/tuning_session.lua
--- The session of docs/tuning.md as a script: from a wrong decision to a proven fix.
+-- What the guides do with the guard, as a script: from a wrong decision to a proven fix.
 local tune = require "utility.tune"
 local u = require "utility"
 

@@ -1,5 +1,5 @@
 -- The tuning tools, for scripts. The `utility` command is a thin layer over them, and
--- docs/tuning.md describes both. Results are plain data that print as the command prints them.
+-- docs/reference/tune.md describes them. Results are plain data that print as the command does.
 
 require "utility"
 

@@ -1087,7 +1087,7 @@ typedef struct ut_record_def {
 /* Every decision of every agent, with all its candidates. */
 UT_API ut_record_def ut_default_record_def(ut_write_fn *write, void *user);
 
-/* Starts a trace, as docs/recording.md describes it, in place of any that the world is writing;
+/* Starts a trace, as in docs/reference/recording.md, in place of any that the world is writing;
  * NULL only ends that. `write` gets the first line at once, a tick's lines from ut_tick_end, and
  * any other from the call that it tells of. No decision changes, but callbacks are also asked for
  * what a decision would skip. A tick that gives UT_NO_MEMORY may have left lines out. */

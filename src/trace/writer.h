@@ -1,5 +1,5 @@
 /*
- * Writes the decisions of one tick as lines of a trace; docs/recording.md has the format. A job
+ * Writes the decisions of one tick as lines of a trace, as in docs/reference/recording.md. A job
  * captures each decision that is traced. When the tick is over, a writer gathers the capture into a
  * line (line.h) and prints that. What only the game or its binding knows, it asks of a host.
  */

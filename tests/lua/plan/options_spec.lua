@@ -130,7 +130,7 @@ describe("the options of an action", function()
 
   it("are in the manual's lists of paths and of columns", function()
     local paths = shell.read("docs/reference/brains.md"):match("\n| `flee.weight` |[^\n]*")
-    local sheets = shell.read("docs/reference/files.md"):match("## Spreadsheets(.-)\n## ")
+    local sheets = shell.read("docs/reference/files.md"):match("\n## Spreadsheets(.*)")
     for _, row in ipairs(RELEASED) do
       local column = columns.by_name[row.name]
       assert.equal(row.kind == "number", paths:find("`" .. row.name .. "`") ~= nil, row.name)
@@ -204,7 +204,7 @@ for _, row in ipairs(options.action) do
     it("is applied by replay, or the manual says that it is not", function()
       local replayed = column_brain.new(plan_of(brain), {}).plan.actions[1][name]
       assert.equal(row.affects ~= "world" and 3 or nil, replayed)
-      local spared = shell.read("docs/replay.md"):match("for edits to(.-)use `simulate`")
+      local spared = shell.read("docs/reference/replay.md"):match("for edits to(.-)use `simulate`")
       if not named(LATER, "name", name) then
         assert.equal(not replayed, spared:find("`" .. name .. "`") ~= nil)
       end

@@ -1,6 +1,7 @@
 -- Runs the `$ ` lines of a page's console blocks, and holds each to the output that the page shows.
 local assert = require "luassert"
 local command = require "support.command"
+local lfs = require "lfs"
 local shell = require "support.shell"
 
 local console = {}
@@ -20,9 +21,27 @@ local function steps_of(page)
   return list
 end
 
--- Runs them in `folder`, which gets a copy of the files in `example`.
+-- A Lua block that starts like `-- guard.lua` is that file: a quotation if `folder` has it, else new.
+local function write_files(page, folder)
+  for name, code in shell.read(page):gmatch "\n```lua\n%-%- ([%w_]+%.lua)\n(.-\n)```" do
+    local path = folder .. "/" .. name
+    if lfs.attributes(path) then
+      assert.matches(code, shell.read(path), 1, true)
+    else
+      shell.write(path, code)
+    end
+  end
+end
+
+local function status_of(output)
+  local lines = "\n" .. output
+  return (lines:find "\nrefuted " or lines:find "\nwarning: ") and 1 or 0
+end
+
+-- Runs them in `folder`, which gets the files of `example` and of the page.
 function console.run(page, example, folder)
   shell.output { "cp", "-R", example .. "/.", folder }
+  write_files(page, folder)
   shell.write(folder .. "/utility", ('#!/bin/sh\nexec %s "$@"\n'):format(command.line))
   shell.output { "chmod", "+x", folder .. "/utility" }
   local env = { PATH = ("%s:%s/bin:%s"):format(folder, shell.build, os.getenv "PATH") }
@@ -31,7 +50,7 @@ function console.run(page, example, folder)
   for _, step in ipairs(steps) do
     local result = shell.run(step.line, { cwd = folder, env = env })
     assert.equal(step.output, result.stdout, step.line .. result.stderr)
-    assert.equal(step.output:find "^refuted" and 1 or 0, result.status, step.line)
+    assert.equal(status_of(step.output), result.status, step.line)
   end
 end
 

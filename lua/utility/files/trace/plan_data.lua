@@ -1,4 +1,4 @@
--- A plan as plain data, for the `definition` of a trace. docs/recording.md has the format.
+-- A plan as plain data, for the `definition` of a trace. docs/reference/recording.md has it.
 
 local fields = require "utility.plan.fields"
 local json = require "utility.files.json"

@@ -1,4 +1,4 @@
--- Scenario files: Lua that returns a list of scenarios. docs/scenarios.md has the format.
+-- Scenario files: Lua that returns a list of scenarios, as in docs/reference/scenarios.md.
 
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"

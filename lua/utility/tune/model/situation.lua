@@ -1,5 +1,5 @@
 -- Situations: raw values by name, scored by the C core with no game behind them. Every tool means
--- the same by one, and docs/tuning.md says it to designers:
+-- the same by one, and docs/reference/situations.md says it to designers:
 --
 -- * A value is a number, a boolean, or a key of the input's `values`. One left out follows a sibling
 --   that is given, or takes `ranges.default`. All distance inputs are one variable.

@@ -1,5 +1,5 @@
 -- The studio's one thread: it answers requests, and between them does a slice of background work.
--- docs/studio.md describes the whole. The routes are internal, and change with the page.
+-- See docs/reference/studio.md. The routes are internal, and change with the page.
 
 local attempt = require "utility.tune.studio.attempt"
 local decode = require("utility.tune.studio.request").decode

@@ -1,5 +1,5 @@
 -- The whole definition on a line of a trace, checked. It has the shape of a plan, with numbers and
--- paths where a plan has the game's tables and functions. docs/recording.md has the format.
+-- paths where a plan has the game's tables and functions. See docs/reference/recording.md.
 
 local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
