@@ -89,9 +89,11 @@ ut_block *ut_open_for_decision(const ut_job *job, ut_scratch *scratch, bool reta
     return block && ut_show_purposes(job, block) ? block : NULL;
 }
 
+/* If memory has run out, the row may have no fault, and the caller drops the proposal. */
 static void propose_fault(ut_block *block, uint32_t row, ut_proposal *proposal) {
-    proposal->as.fault =
-        ut_take_copy(&block->scratch->call_arena, &block->faults[row], 1, sizeof(ut_fault));
+    if (!ut_memory_ran_out(block->scratch))
+        proposal->as.fault =
+            ut_take_copy(&block->scratch->call_arena, &block->faults[row], 1, sizeof(ut_fault));
     proposal->kind = UT_PROPOSAL_FAULT;
 }
 
