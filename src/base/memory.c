@@ -11,6 +11,10 @@ struct ut_chunk {
 
 enum { SMALLEST_CHUNK = 4096, LARGEST_DOUBLING = 4 << 20, SMALL_ARRAY = 256 };
 
+#ifdef UT_ASSERTIONS
+bool (*ut_arena_refuses)(const ut_arena *arena);
+#endif
+
 static void *resize_with_malloc(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;
     (void)old_size;

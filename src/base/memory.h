@@ -45,6 +45,11 @@ enum { UT_ARENA_ALIGN = 64 };
 
 void *ut_arena_grow(ut_arena *arena, uint64_t bytes);
 
+#ifdef UT_ASSERTIONS
+/* An arena seldom needs its allocator, so tests set this to refuse any one request to an arena. */
+extern bool (*ut_arena_refuses)(const ut_arena *arena);
+#endif
+
 /* What so many bytes take up in an arena. */
 static inline uint64_t ut_aligned(uint64_t bytes) {
     return (bytes + UT_ARENA_ALIGN - 1) & ~(uint64_t)(UT_ARENA_ALIGN - 1);
@@ -52,6 +57,12 @@ static inline uint64_t ut_aligned(uint64_t bytes) {
 
 /* `count` items, not zeroed and aligned for any vector; or NULL. */
 static inline void *ut_take(ut_arena *arena, size_t count, size_t size) {
+#ifdef UT_ASSERTIONS
+    if (ut_arena_refuses && ut_arena_refuses(arena)) {
+        arena->failed = true;
+        return NULL;
+    }
+#endif
     uint64_t bytes = ut_aligned((uint64_t)count * size);
     if (bytes >= arena->left)
         return ut_arena_grow(arena, bytes);

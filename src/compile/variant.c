@@ -73,11 +73,13 @@ static size_t usual_size(const ut_brain *base, ut_changes changes) {
 
 static ut_brain *copy_brain(const ut_brain *base, ut_changes changes) {
     ut_arena arena = {.allocator = base->arena.allocator, .is_tight = true};
-    if (!ut_take(&arena, 1, usual_size(base, changes)))
-        return NULL;
-    ut_arena_reset(&arena);
-    ut_brain *brain = ut_take_copy(&arena, base, 1, sizeof *base);
-    brain->arena = arena;
+    ut_take(&arena, 1, usual_size(base, changes));
+    ut_arena_rewind(&arena, arena.start);
+    ut_brain *brain = arena.failed ? NULL : ut_take_copy(&arena, base, 1, sizeof *base);
+    if (brain)
+        brain->arena = arena;
+    else
+        ut_arena_free(&arena);
     return brain;
 }
 

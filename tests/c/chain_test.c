@@ -208,7 +208,7 @@ START_TEST(many_independent_needs_are_within_the_budget_and_any_allocation_can_f
         ck_assert(n > 0 ? !chain : chain->length == 32 && chain->cost == 32);
         for (uint32_t i = 0; chain && i < chain->length; i++)
             ck_assert_uint_eq(chain->steps[i], 2 * i + 2);
-        requests = n == 0 ? heap.requests : requests;
+        requests = heap.requests;
         ut_arena_free(&arena);
         ut_arena_free(&spare);
         ck_assert_int_eq(heap.live, 0);

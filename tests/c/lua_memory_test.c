@@ -282,47 +282,24 @@ static const char busy_world[] =
     "until not refused\n"
     "assert(raised > 100 / stride)\n";
 
-typedef struct heap {
-    long refuse_in; /* Requests until the first that is refused; 0 for none. */
-    int refusals;   /* How many in a row: Lua collects and asks again. */
-    long blocks;
-} heap;
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-    heap *self = user;
-    old_size = block ? old_size : 0;
-    if (new_size > old_size && self->refuse_in > 1) {
-        self->refuse_in--;
-    } else if (new_size > old_size && self->refuse_in == 1 && self->refusals > 0) {
-        self->refusals--;
-        return NULL;
-    }
-    self->blocks += (new_size > 0) - (block != NULL);
-    if (new_size > 0)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 /* starve(n, f, subject) gives whether f made n requests, and then what pcall would. */
 static int starve(lua_State *L) {
     void *user;
     lua_getallocf(L, &user);
-    heap *memory = user;
+    test_heap *heap = user;
     lua_settop(L, 3);
-    memory->refuse_in = (long)lua_tointeger(L, 1);
-    memory->refusals = 2;
-    int failed = lua_pcall(L, 1, 1, 0);
-    memory->refuse_in = 0;
-    lua_pushboolean(L, memory->refusals < 2);
+    heap->fail_at = heap->requests + (long)lua_tointeger(L, 1);
+    const bool failed = lua_pcall(L, 1, 1, 0), refused = heap->requests >= heap->fail_at;
+    heap->fail_at = 0;
+    lua_pushboolean(L, refused);
     lua_pushboolean(L, !failed);
     lua_pushvalue(L, 2);
     return 3;
 }
 
 static void run(const char *script) {
-    heap memory = {0};
-    lua_State *L = test_lua_newstate(resize, &memory);
+    test_heap heap = {.again = 1};
+    lua_State *L = test_lua_newstate(test_heap_resize, &heap);
     ck_assert_ptr_nonnull(L);
     luaL_openlibs(L);
     ut_lua_preload(L);
@@ -333,7 +310,7 @@ static void run(const char *script) {
         luaL_dostring(L, plans) || luaL_dostring(L, script))
         ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));
     lua_close(L);
-    ck_assert_int_eq(memory.blocks, 0);
+    ck_assert_int_eq(heap.live, 0);
 }
 
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {

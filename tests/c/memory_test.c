@@ -111,7 +111,7 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
         double sum = use(&self, _i % CALLS);
         test_brain_close(&self);
         wanted = n == 0 ? sum : wanted;
-        requests = n == 0 ? heap.requests : requests;
+        requests = heap.requests;
         ck_assert_msg(sum > 0 && sum == wanted && heap.live == 0, "after refusing request %ld", n);
     }
 }

@@ -485,7 +485,7 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_plan) {
         const double sum = use(_i % CALLS);
         close_on(&heap);
         wanted = n == 0 ? sum : wanted;
-        requests = n == 0 ? heap.requests : requests;
+        requests = heap.requests;
         ck_assert_msg(sum > 0 && sum == wanted, "after refusing request %ld", n);
     }
 }

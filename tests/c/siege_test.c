@@ -170,9 +170,9 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
         const uint64_t hash =
             _i < TICK ? hash_of_call(&self, _i) : hash_of_tick(&self, _i == RECORDED_TICK);
         siege_close(&self);
+        requests = heap.requests;
         if (n == 0) {
             wanted = hash;
-            requests = heap.requests;
             n = _i == DECIDE ? 0 : opening;
         }
         ck_assert_msg(hash == wanted && heap.live == 0, "after refusing request %ld", n);

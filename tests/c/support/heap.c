@@ -1,4 +1,6 @@
 /* The counting heap. Each block is preceded by its size, so that callers can be held to it. */
+#include "base/hash.h"
+#include "base/memory.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -10,6 +12,12 @@ typedef union header {
 } header;
 
 enum { GARBAGE = 0xA5 };
+
+static bool refuses_next(test_heap *heap) {
+    heap->requests++;
+    return heap->fail_at > 0 && heap->requests >= heap->fail_at &&
+           heap->requests <= heap->fail_at + heap->again;
+}
 
 void *test_heap_resize(void *user, void *block, size_t old_size, size_t new_size) {
     test_heap *heap = user;
@@ -24,7 +32,7 @@ void *test_heap_resize(void *user, void *block, size_t old_size, size_t new_size
         free(old);
         return NULL;
     }
-    if (++heap->requests == heap->fail_at || new_size > (size_t)-1 - sizeof(header))
+    if ((new_size > held && refuses_next(heap)) || new_size > (size_t)-1 - sizeof(header))
         return NULL;
 
     long added = old == NULL;
@@ -37,4 +45,39 @@ void *test_heap_resize(void *user, void *block, size_t old_size, size_t new_size
     heap->live += added;
     heap->bytes += new_size - held;
     return fresh + 1;
+}
+
+#ifdef UT_ASSERTIONS
+static bool counts_later_visits;
+
+static uint32_t count_visit(test_places *places, uint32_t key) {
+    for (uint32_t tried = 0; tried < TEST_PLACES; tried++) {
+        const uint32_t i = (key + tried) % TEST_PLACES;
+        if (places->visits[i] == 0 || places->keys[i] == key) {
+            places->keys[i] = key;
+            return ++places->visits[i];
+        }
+    }
+    abort();
+}
+
+/* The depth of the stack tells apart most callers of a function that asks on their behalf. */
+static bool refuses_arena(const ut_arena *arena) {
+    test_heap *heap = arena->allocator.user;
+    if (arena->allocator.resize != test_heap_resize || heap->fail_at == 0)
+        return false;
+    if (heap->places.fail_at != heap->fail_at)
+        heap->places = (test_places){.fail_at = heap->fail_at};
+    const uint64_t place = ut_hash_in(ut_mix((uintptr_t)__builtin_return_address(0)),
+                                      (uintptr_t)__builtin_frame_address(0));
+    const uint32_t visit = count_visit(&heap->places, (uint32_t)place);
+    return (counts_later_visits ? (visit & (visit - 1)) == 0 : visit == 1) && refuses_next(heap);
+}
+#endif
+
+void test_heap_watch_arenas(void) {
+#ifdef UT_ASSERTIONS
+    counts_later_visits = getenv("UTILITY_FUZZ") != NULL;
+    ut_arena_refuses = refuses_arena;
+#endif
 }

@@ -9,6 +9,7 @@ int main(int argc, char **argv) {
     TCase *tests = tcase_create("tests");
     tcase_set_timeout(tests, getenv("UTILITY_FUZZ") ? 0 : TIMEOUT_SECONDS);
     add_tests(tests);
+    test_heap_watch_arenas();
 
     Suite *suite = suite_create(argc > 0 ? argv[0] : "utility");
     suite_add_tcase(suite, tests);

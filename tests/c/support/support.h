@@ -32,14 +32,28 @@ static inline int count_of_kinds(ut_name_fn *name_of) {
     return count;
 }
 
+enum { TEST_PLACES = 1024 };
+
+/* The places in the code that have asked an arena for memory since `fail_at` was set to this. */
+typedef struct test_places {
+    long fail_at;
+    uint32_t keys[TEST_PLACES], visits[TEST_PLACES];
+} test_places;
+
 /* A heap that counts, and can refuse. Start from {0}, and use it as
  * `ut_allocator allocator = {test_heap_resize, &heap}`. */
 typedef struct test_heap {
     long fail_at;  /* The request to refuse, counting from 1; 0 refuses none. */
-    long requests; /* Calls that asked for memory, a refused one included. */
+    long again;    /* How many more to refuse after it: Lua collects and asks again. */
+    long requests; /* Calls that asked for more memory, a refused one included. */
     long live;     /* Blocks not yet freed. */
     size_t bytes;  /* Their total size. */
+    test_places places;
 } test_heap;
+
+/* From now on, in a build with assertions, a heap with a `fail_at` also counts and refuses requests
+ * to its arenas: the first from each place, and under UTILITY_FUZZ the second, fourth and so on. */
+void test_heap_watch_arenas(void);
 
 /* Fails the test if old_size is not the size that the block was given. New bytes are not zero. */
 void *test_heap_resize(void *heap, void *block, size_t old_size, size_t new_size);
