@@ -97,7 +97,12 @@ describe("the studio's draft", function()
     game.studio:stop()
     local path = drafts(game)[1]
     local whole = shell.read(path)
-    for _, damaged in ipairs { whole:sub(1, 50), (whole:gsub('"terms":', '"x":')) } do
+    for _, damaged in ipairs {
+      whole:sub(1, 50),
+      (whole:gsub('"terms":', '"x":')),
+      (whole:gsub('"met":%b{}', '"met":{"guard":7}')),
+      (whole:gsub('"tuning":"[^"]*"', '"tuning":[]')),
+    } do
       shell.write(path, damaged)
       assert.same({}, game:start():changes())
       assert.matches(path, game:status().draft.others[1], 1, true)

@@ -1,6 +1,8 @@
 -- Keeps the unsaved edits in a file, so that they outlive the studio however it ends. A project has
 -- numbered drafts, and a studio holds a lock on its own until it ends.
 
+local Edits = require "utility.tune.studio.editing.edits"
+local TuningFile = require "utility.tune.studio.editing.tuning_file"
 local attempt = require "utility.tune.studio.attempt"
 local decode_json = require "utility.tune.base.decode_json"
 local disk = require "utility.files.disk"
@@ -127,26 +129,40 @@ function Draft:lock(number)
   return http.lock(self.folder .. "/locks", self.first_lock + number)
 end
 
----Raises, before it changes anything, if the draft is damaged.
----@private
+---@param content string
+---@return any
+local function decode(content)
+  return with_strings(decode_json(content), text.percent_unescaped)
+end
+
+---Raises if the draft is damaged, and may then have taken a part of it.
 ---@param draft table
+---@param edits utility.studio.Edits
+---@param tuning utility.studio.TuningFile
 ---@return true
-function Draft:take(draft)
+local function take(draft, edits, tuning)
   for _, name in ipairs { "changes", "meant" } do
     for key, number in pairs(draft[name]) do
       assert(type(key) == "string" and type(number) == "number")
     end
   end
   assert(type(draft.bytes) == "string" and type(draft.met) == "table")
-  local edits, tuning = self.edits, self.tuning
   local carry = edits:restore(draft.changes, draft.anchors, draft.last_gone)
   tuning.saved = { bytes = draft.bytes, changes = {}, marks = {} }
   tuning.meant, tuning.met, tuning.overrules = draft.meant, draft.met, draft.overrules
   edits.past = { tables.copy(carry(draft.meant)) }
   tuning:follow(carry)
-  self.restored = tuning:has_own_edits()
-  edits.past = self.restored and edits.past or {}
+  edits.past = tuning:has_own_edits() and edits.past or {}
   return true
+end
+
+---Tries it on edits that are thrown away.
+---@private
+---@param content string
+---@return boolean?
+function Draft:can_take(content)
+  local trial = Edits.new(self.edits.source)
+  return (attempt(take, decode(content), trial, TuningFile.new(self.tuning.path, trial)))
 end
 
 ---Restores that draft if it can. One made without a tuning file suits any.
@@ -155,21 +171,22 @@ end
 ---@param content string
 ---@return string? reason Why not.
 function Draft:restore(number, content)
-  local draft = with_strings(decode_json(content), text.percent_unescaped)
+  local draft = decode(content)
   local damaged = "This release cannot read the draft of unsaved edits in " .. self:path_of(number)
-  if type(draft) ~= "table" or draft.version ~= VERSION then
+  if type(draft) ~= "table" or draft.version ~= VERSION or type(draft.tuning or "") ~= "string" then
     return damaged
   elseif draft.tuning and draft.tuning ~= self.tuning_path then
-    return ("Edits that were not saved wait for a studio with --tuning %s"):format(
-      tostring(draft.tuning)
-    )
+    return "Edits that were not saved wait for a studio with --tuning " .. draft.tuning
   elseif self.restored then
     return "A second studio left unsaved edits too. The next that you start beside this gets them"
   elseif self:lock(number) == false then
     return "Another studio that is running has unsaved edits of its own"
-  elseif not attempt(self.take, self, draft) then
+  elseif not self:can_take(content) then
     return damaged
-  elseif self.restored then
+  end
+  take(draft, self.edits, self.tuning)
+  self.restored = self.tuning:has_own_edits()
+  if self.restored then
     self.path = self:path_of(number)
   else
     os.remove(self:path_of(number))
