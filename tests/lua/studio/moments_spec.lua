@@ -324,4 +324,21 @@ describe("a moment in the studio", function()
     end
     assert.is_true(offered > 3)
   end)
+
+  it("is refused in plain words if it is of another run, or no decision", function()
+    local world, agent = u.world(), { id = "al" }
+    world:add(agent, u.brain { u.action "rest" })
+    local session = open(record(world, function()
+      world:tick(1)
+      world:remove(agent)
+    end, 1))
+    local offsets = session.game.followers[1].tracks[1].offsets
+    local function refusal(route, line)
+      return tostring(select(2, pcall(routes[route], session, { action = "rest", moment = line })))
+    end
+    local stale = { trace = 1, recording = 0, offset = offsets[1] }
+    assert.equal("that moment is of an earlier run of the game", refusal("why_not", stale))
+    assert.matches("^no decision was made", refusal("above", session.game:line(1, offsets[2])))
+    assert.matches("^request: offset must be a place", refusal("above", session.game:line(1, 0.5)))
+  end)
 end)

@@ -18,13 +18,16 @@ return function(work)
   end
   return function(session, asked)
     local question = session.edits.revision .. json.encode(asked)
-    local resume = unfinished[question] or coroutine.wrap(work)
+    local thread = unfinished[question] or coroutine.create(work)
     unfinished[question], deadline = nil, os.clock() + PART
     if #text.sorted_keys(unfinished) >= MOST_UNFINISHED then
       unfinished = {}
     end
-    local answer = resume(session, asked, pause)
-    unfinished[question] = not answer and resume or nil
+    local ok, answer = coroutine.resume(thread, session, asked, pause)
+    if not ok then
+      error(answer, 0)
+    end
+    unfinished[question] = not answer and thread or nil
     return answer or { pending = true }
   end
 end

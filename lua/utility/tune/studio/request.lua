@@ -12,6 +12,7 @@ local INFINITE = 1e308 -- The page sends this for infinity, which JSON lacks.
 local DEEPEST = 16
 local MOST_TARGETS = 256 -- In one situation.
 local MOST_CANDIDATES = 2048 -- A target is one for each action that has its list.
+local OFFSET = { min = 0, max = 2 ^ 53, whole = true, wanted = "a place in a trace" }
 
 ---A body as plain data, with names and infinities as the project has them.
 ---@param body string
@@ -58,6 +59,15 @@ end
 ---@return number?
 function request.optional_number(asked, key, rule)
   return asked[key] ~= nil and check.number(request.PLACE, key, asked[key], rule) or nil
+end
+
+---@param asked table
+---@param key string
+---@return utility.studio.Line
+function request.line(asked, key)
+  local line = request.field(asked, key, "table")
+  check.number(request.PLACE, "offset", line.offset, OFFSET)
+  return line
 end
 
 ---@param asked table

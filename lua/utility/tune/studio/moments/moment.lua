@@ -36,6 +36,9 @@ local COMPETES = { chosen = true, lost = true, outranked = true, vetoed = true }
 ---@return utility.studio.Moment
 local function read(session, line)
   local record, follower, after = session.game:record(line)
+  if not (record.brain or line.brain) then
+    error("no decision was made at that place in the trace", 0)
+  end
   local self = { line = line, record = record, reader = follower.reader, after = after }
   local name, is_known, is_variant = session.game:brain_of(follower, record.brain or line.brain)
   self.edits, self.is_variant = session.edits, is_variant

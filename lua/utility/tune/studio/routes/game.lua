@@ -16,7 +16,6 @@ local routes = {}
 local TIME = { min = -1e300, max = 1e300, wanted = "a time" }
 local SPAN = { min = 1e-9, max = 1e300, wanted = "a length of time" }
 local STEP = { min = -1e6, max = 1e6, whole = true, wanted = "a count of decisions" }
-local OFFSET = { min = 0, max = 2 ^ 53, whole = true, wanted = "a place in a trace" }
 
 ---@param session utility.studio.Session
 ---@param asked table
@@ -51,9 +50,8 @@ local function line_of(session, asked)
   if asked.line == nil then
     return nil
   end
-  local given = request.field(asked, "line", "table")
-  local line = { trace = given.trace, recording = given.recording }
-  line.offset = check.number(request.PLACE, "offset", given.offset, OFFSET)
+  local given = request.line(asked, "line")
+  local line = { trace = given.trace, recording = given.recording, offset = given.offset }
   return line, (session.game:record(line))
 end
 

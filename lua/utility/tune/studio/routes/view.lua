@@ -21,7 +21,7 @@ function routes.outline(session, asked)
 end
 
 function routes.above(session, asked)
-  local moment = Moment.at(session, request.field(asked, "moment", "table"))
+  local moment = Moment.at(session, request.line(asked, "moment"))
   return from_above(moment, request.optional_number(asked, "done", DONE) or 0)
 end
 

@@ -18,7 +18,7 @@ routes.why_not = in_parts(function(session, asked, pause)
   local answer = why_not.search(brain:subject(), asked.action, asked.situation, pause, brain.name)
   local lines = { plan_lines = why_not_plans(answer), obstacle_lines = why_not_obstacles(answer) }
   local moment, whole =
-    asked.moment and Moment.at(session, asked.moment), tables.merged(answer, lines)
+    asked.moment and Moment.at(session, request.line(asked, "moment")), tables.merged(answer, lines)
   return moment and moment.given and moment_why_not(moment, session.edits, whole, pause) or whole
 end)
 
