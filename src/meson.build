@@ -75,8 +75,9 @@ lua_files = custom_target(
 )
 
 # The errors of a Lua that is compiled as C++ are exceptions, which pass through the binding.
+# gcov would count the way out of each call as a branch.
 binding_args = library_args
-if host_machine.system() != 'emscripten'
+if host_machine.system() != 'emscripten' and not get_option('b_coverage')
   binding_args += cc.get_supported_arguments('-fexceptions')
 endif
 
