@@ -17,7 +17,8 @@ static void describe_place(const ut_fault *fault, bool entities, char *place, si
         (void)snprintf(place, size, "%s%s", agent, target);
 }
 
-#define LIST_RULE "at most 268435456 entities, none of them UT_NONE"
+#define LIST_RULE                                                                                  \
+    "at most 268435456 entities, none of them UT_NONE, and for a script all below 2^31"
 
 /* NULL for any other code. */
 static const char *spatial_failure(uint32_t code) {

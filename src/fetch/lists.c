@@ -3,13 +3,13 @@
 #include "fetch/fetcher.h"
 #include "fetch/places.h"
 
-static uint32_t flaw_in(const ut_entity *entities, uint32_t count) {
+static uint32_t flaw_in(const ut_entity *entities, uint32_t count, ut_entity limit) {
     if (count > UT_MAX_TARGETS || (count > 0 && !entities))
         return UT_CODE_BAD_ANSWER;
-    bool none = false;
+    bool is_beyond = false;
     for (uint32_t i = 0; i < count; i++)
-        none |= entities[i] == UT_NONE;
-    return none ? UT_CODE_BAD_ANSWER : 0;
+        is_beyond |= entities[i] >= limit;
+    return is_beyond ? UT_CODE_BAD_ANSWER : 0;
 }
 
 static const ut_entity *count_from(ut_arena *arena, ut_entity first, uint32_t count) {
@@ -32,7 +32,7 @@ static inline void ask_list(ut_scratch *scratch, const ut_sources *sources, uint
                                              : count_from(arena, targets->first, targets->count);
     }
     if (!binding->in_place && !code && !arena->failed) {
-        code = flaw_in(listing.entities, listing.count);
+        code = flaw_in(listing.entities, listing.count, binding->entity_limit);
         if (targets->list && !code)
             listing.entities =
                 ut_take_copy(arena, listing.entities, listing.count, sizeof(ut_entity));

@@ -180,7 +180,8 @@ ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_e
 void ut_bind_shared_targets(ut_sources *sources, uint32_t list, ut_targets targets, uint64_t key) {
     sources->unbound -= !sources->lists[list].bound;
     targets.shared = targets.shared || !targets.list;
-    sources->lists[list] = (ut_list_binding){.targets = targets, .bound = true, .key = key};
+    sources->lists[list] =
+        (ut_list_binding){.targets = targets, .bound = true, .entity_limit = UT_NONE, .key = key};
 }
 
 ut_status ut_bind_targets(ut_sources *sources, const char *list, ut_targets targets,

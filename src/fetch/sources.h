@@ -22,7 +22,8 @@ typedef struct ut_binding {
 typedef struct ut_list_binding {
     ut_targets targets;
     bool bound, is_around;
-    bool in_place; /* Its callback builds a sound list in the scratch's `list_arena`. */
+    bool in_place;          /* Its callback builds a sound list in the scratch's `list_arena`. */
+    ut_entity entity_limit; /* Its entities must be below this. */
     uint64_t key;
 } ut_list_binding;
 

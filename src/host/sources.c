@@ -103,6 +103,7 @@ static void supply_list(ut_lua_program *program, uint32_t index, ut_host_source 
         targets.user = bound;
     }
     ut_bind_shared_targets(program->sources, index, targets, ut_native_key(ut_address_key(bound)));
+    program->sources->lists[index].entity_limit = UT_LUA_REGISTERED;
 }
 
 /* Brings a program up to date with the host's sources of one name, or of all for 0. */

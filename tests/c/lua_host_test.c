@@ -380,11 +380,28 @@ START_TEST(mistakes_are_statuses_with_messages) {
     ASSERT_REFUSED(ut_lua_bind_targets(host, "a", ut_target_array(NULL, UT_NONE), &error),
                    UT_BAD_ARGUMENT, "at most");
     ASSERT_REFUSED(ut_lua_tick_job(NULL, 0, 0, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_attach(host, NULL, 1, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_attach(host, L, -99, &error), UT_BAD_ARGUMENT, "got nil");
+    ASSERT_REFUSED(ut_lua_attach(host, L, LUA_REGISTRYINDEX, &error), UT_BAD_ARGUMENT, "got table");
+    ASSERT_REFUSED(ut_lua_host_create(L, NULL, NULL, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_compile(L, 1, NULL, NULL, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_compile(NULL, 1, NULL, &(ut_brain *){0}, &error), UT_BAD_ARGUMENT,
+                   "NULL");
+    ASSERT_REFUSED(ut_lua_bind(host, "a", (ut_domain)9, health, &error), UT_BAD_ARGUMENT,
+                   "a ut_domain");
+    const ut_targets late = {.first = 0x7FFFFFFF, .count = 2};
+    ASSERT_REFUSED(ut_lua_bind_targets(NULL, "a", late, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_lua_bind_targets(host, NULL, late, &error), UT_BAD_ARGUMENT, "name");
+    ASSERT_REFUSED(ut_lua_bind_targets(host, "a", late, &error), UT_BAD_ARGUMENT, "below 2^31");
+    ASSERT_REFUSED(ut_lua_set_jobs(NULL, 1, NULL, NULL, &error), UT_BAD_ARGUMENT, "NULL");
 
     ASSERT_OK(ut_lua_host_create(L, NULL, &other, &error));
     test_lua_run(L, "world:add(0, brain)");
     ASSERT_REFUSED(test_lua_attach(other, L, "world", &error), UT_BAD_ARGUMENT, "another host");
     attach("world");
+    attach("world");
+    ASSERT_REFUSED(test_lua_attach(other, L, "world", &error), UT_BAD_ARGUMENT,
+                   "the world has another host");
     ut_lua_host_destroy(other);
     test_lua_run(L, "assert(score(brain, 1) == 0.5)");
 }
@@ -442,6 +459,72 @@ START_TEST(each_of_a_host_s_allocations_can_fail) {
 }
 END_TEST
 
+static int attach_first(lua_State *state) {
+    lua_pushboolean(state, ut_lua_attach(host, state, 1, &error) == UT_BUSY);
+    return 1;
+}
+
+START_TEST(nothing_is_attached_in_the_middle_of_its_own_decision) {
+    lua_register(L, "is_busy", attach_first);
+    test_lua_run(
+        L, "brain = u.brain { u.action('act', { when = function() return is_busy(it) end }) };"
+           "world = u.world(); world:add(0, brain);"
+           "it = brain; assert(brain:decide(0) == 'act');"
+           "it = world; world:tick(1); assert(world:current(0) == 'act')");
+    ck_assert_ptr_nonnull(strstr(error.message, "the world is in the middle of a decision"));
+}
+END_TEST
+
+/* A tenth of the target, and for a pair a hundredth of the agent too. */
+static void fetch_by_target(void *is_pair, const ut_request *request) {
+    ck_assert(!request->agents == !is_pair);
+    for (uint32_t i = 0; i < request->count; i++) {
+        ck_assert_uint_lt(request->targets[i], UNITS);
+        request->values[i] =
+            request->targets[i] / 10.0 + (is_pair ? request->agents[i] / 100.0 : 0);
+    }
+}
+
+START_TEST(a_callback_of_the_target_or_the_pair_is_never_asked_about_a_table) {
+    test_lua_run(L, _i ? "of = 'pair'" : "of = 'target'");
+    test_lua_run(L, "brain = u.brain { u.action('hit', { targets = function() return prey end,"
+                    "  u.consider(u.input('worth', { of = of, get = error })) }) }");
+    bind("worth", _i ? UT_OF_PAIR : UT_OF_TARGET, ut_callback(fetch_by_target, _i ? units : NULL));
+    attach("brain");
+    test_lua_run(L, "prey = { 0, 2 };"
+                    "assert(math.abs(score(brain, 1) - (of == 'pair' and 0.21 or 0.2)) < 1e-6)");
+    test_lua_fail(L, "prey = { 0, {}, 2 }; brain:decide(1)", "the host supplies \"worth\"");
+}
+END_TEST
+
+static uint32_t list_given(void *entity, ut_listing *listing) {
+    listing->entities = entity;
+    listing->count = 1;
+    return 0;
+}
+
+START_TEST(a_host_s_target_from_2_to_the_31_is_not_taken_for_a_script_s_table) {
+    static ut_entity entity;
+    test_lua_run(L,
+                 "brain = u.brain { u.action('hit', { targets = 'all', include_self = true }) }");
+    ut_targets targets = _i ? ut_target_callback(list_given, &entity) : ut_target_array(&entity, 1);
+    targets.shared = _i == 2;
+    ASSERT_OK(ut_lua_bind_targets(host, "all", targets, &error));
+    attach("brain");
+    entity = 0x7FFFFFFF;
+    test_lua_run(L, "assert(select(2, brain:decide(0)) == 2 ^ 31 - 1)");
+    test_lua_run(L, "world = u.world(); world:add({}, brain)");
+    const ut_entity beyond[] = {0x80000000, 0x80000001, UT_FIRST_POINT};
+    for (int i = 0; i < 3; i++) {
+        entity = beyond[i];
+        test_lua_fail(L, "brain:decide {}", _i == 1 ? "the host supplies" : "all below 2^31");
+        test_lua_fail(L, "brain:decide(0)", "all below 2^31");
+        test_lua_fail(L, "brain:decide_all { 0, 1 }", "all below 2^31");
+        test_lua_fail(L, "world:tick(1)", _i == 1 ? "the host supplies" : "all below 2^31");
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_column_is_read_in_place_by_every_call);
@@ -467,4 +550,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, mistakes_are_statuses_with_messages);
     tcase_add_test(tests, a_compiled_brain_needs_no_state);
     tcase_add_test(tests, each_of_a_host_s_allocations_can_fail);
+    tcase_add_test(tests, nothing_is_attached_in_the_middle_of_its_own_decision);
+    tcase_add_loop_test(tests, a_callback_of_the_target_or_the_pair_is_never_asked_about_a_table, 0,
+                        2);
+    tcase_add_loop_test(tests, a_host_s_target_from_2_to_the_31_is_not_taken_for_a_script_s_table,
+                        0, 3);
 }

@@ -222,6 +222,18 @@ START_TEST(an_input_that_the_host_supplies_fails_for_a_point) {
 }
 END_TEST
 
+START_TEST(a_host_s_enemy_from_2_to_the_31_is_no_entity) {
+    test_lua_run(L, "brain = u.brain { u.action('act', { u.consider(u.distance('gap',"
+                    "  { to = 'enemy', default = 16, range = { 0, 16 } })) }) }");
+    ut_lua_host *host = open_host(FIELDS, _i);
+    fields[ENEMY][0] = UT_NONE;
+    test_lua_run(L, "assert(select(3, brain:decide(0)) == 1)");
+    fields[ENEMY][0] = 0x80000001;
+    test_lua_fail(L, "brain:decide(0)", "no entity");
+    ut_lua_host_destroy(host);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_view_shares_the_cells_and_the_shape_of_a_script_s_grid);
@@ -232,4 +244,5 @@ void add_tests(TCase *tests) {
                         4);
     tcase_add_loop_test(tests, a_script_s_table_of_enemies_may_name_the_host_s_entities, 0, 2);
     tcase_add_loop_test(tests, an_input_that_the_host_supplies_fails_for_a_point, 0, 2);
+    tcase_add_loop_test(tests, a_host_s_enemy_from_2_to_the_31_is_no_entity, 0, 2);
 }
