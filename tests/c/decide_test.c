@@ -54,6 +54,8 @@ START_TEST(top_lists_the_competing_candidates_best_first) {
               best[2].action == RELOAD);
     ASSERT_OK(ut_top(self.sources, self.scratch, &query, 2, &best, &count, &error));
     ck_assert_uint_eq(count, 2);
+    ASSERT_OK(ut_top(self.sources, self.scratch, &query, 9, &best, &count, &error));
+    ck_assert_uint_eq(count, 3);
     query.count = 2;
     ASSERT_REFUSED(ut_top(self.sources, self.scratch, &query, 0, &best, &count, &error),
                    UT_BAD_ARGUMENT, "one agent, not 2");
@@ -206,6 +208,9 @@ START_TEST(null_is_refused_or_allowed_but_never_a_crash) {
     ASSERT_BAD(ut_bind_targets(NULL, "a", ut_target_array(NULL, 0), NULL));
     ASSERT_BAD(ut_bind_targets(self.sources, NULL, ut_target_array(NULL, 0), NULL));
     ASSERT_BAD(ut_bind_selector(NULL, choose_given, NULL, NULL));
+    ASSERT_BAD(ut_bind_selector(self.sources, NULL, NULL, NULL));
+    ASSERT_BAD(ut_top(self.sources, self.scratch, &query, 0, NULL, &count, NULL));
+    ASSERT_BAD(ut_decide(self.sources, self.scratch, NULL, NULL, NULL));
     for (int i = 0; i < 4; i++) {
         const ut_sources *sources = i == 0 ? NULL : self.sources;
         ut_scratch *scratch = i == 1 ? NULL : self.scratch;
@@ -235,6 +240,8 @@ START_TEST(a_null_world_is_refused_by_every_call) {
         ut_world_create(NULL, NULL, NULL, NULL),
         ut_world_add(NULL, &def, NULL, NULL),
         ut_world_remove(NULL, 0, NULL),
+        ut_world_set_tick_budget(NULL, 1, NULL),
+        ut_world_set_context(NULL, NULL, NULL),
         ut_world_tick(NULL, 1, NULL, NULL),
         ut_tick_begin(NULL, 1, NULL, NULL, NULL),
         ut_tick_job(NULL, 0, 0, NULL),
@@ -259,6 +266,55 @@ START_TEST(a_null_world_is_refused_by_every_call) {
 }
 END_TEST
 
+START_TEST(the_library_knows_its_release_and_has_no_name_for_what_is_no_verdict) {
+    ck_assert_int_eq(ut_version(), UT_VERSION_NUMBER);
+    ck_assert_ptr_null(ut_verdict_name((ut_verdict)(UT_OVER_BUDGET + 1)));
+}
+END_TEST
+
+START_TEST(an_allocator_without_a_function_means_malloc) {
+    test_brain self = open_soldier(UT_BEST);
+    ut_scratch_destroy(self.scratch);
+    ASSERT_OK(ut_scratch_create(&(ut_allocator){0}, &self.scratch, &error));
+    ck_assert_uint_eq(test_brain_decide(&self, 0).action, RETREAT);
+    test_brain_close(&self);
+}
+END_TEST
+
+static void double_it(void *user, const ut_request *request) {
+    (void)user;
+    for (uint32_t i = 0; i < request->count; i++)
+        request->values[i] *= 2;
+}
+
+/* Hunger falls from 4 to 0, and thirst stays at 3. */
+START_TEST(a_goal_s_discontent_is_a_callback_or_a_power_that_may_be_0) {
+    const ut_input_def inputs[] = {ut_input("hunger", 0, 1), ut_input("thirst", 0, 1),
+                                   ut_input("pain", 0, 1)};
+    ut_goal_def goals[] = {ut_default_goal_def("hunger", 0), ut_default_goal_def("thirst", 1)};
+    goals[0].power = 0;
+    goals[1].discontent = 2;
+    ut_action_def action = ut_default_action_def("eat");
+    action.effects = &(ut_effect){"hunger", ut_number(-4)};
+    action.effect_count = 1;
+    ut_brain_def def = make_brain_def(inputs, 3, &action, 1);
+    def.goals = goals;
+    def.goal_count = 2;
+    test_brain self = test_brain_open(&def);
+    const float hunger = 4, thirst = 3;
+    test_brain_bind(&self, "hunger", &hunger, 1);
+    test_brain_bind(&self, "thirst", &thirst, 1);
+    ASSERT_REFUSED(ut_bind(self.sources, "pain", ut_column(UT_FLOAT, &thirst, 0, 1), &error),
+                   UT_BAD_ARGUMENT, "is a goal's discontent, so it needs a callback");
+    ASSERT_OK(ut_bind(self.sources, "pain", ut_callback(double_it, NULL), &error));
+    const ut_query query = ut_agents(0, 1);
+    ut_report report;
+    ASSERT_OK(ut_explain(self.sources, self.scratch, &query, &report, &error));
+    ck_assert_float_eq(report.candidates[0].discontentment, 1 + 2 * 3);
+    test_brain_close(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_best_action_wins_unless_momentum_holds_another);
     tcase_add_test(tests, top_lists_the_competing_candidates_best_first);
@@ -268,4 +324,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, goals_choose_what_leaves_the_least_discontentment, 0, 2);
     tcase_add_test(tests, null_is_refused_or_allowed_but_never_a_crash);
     tcase_add_test(tests, a_null_world_is_refused_by_every_call);
+    tcase_add_test(tests, the_library_knows_its_release_and_has_no_name_for_what_is_no_verdict);
+    tcase_add_test(tests, an_allocator_without_a_function_means_malloc);
+    tcase_add_test(tests, a_goal_s_discontent_is_a_callback_or_a_power_that_may_be_0);
 }

@@ -2,11 +2,13 @@
 #include "support/test_brain.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* A sound definition, for each case to spoil in one place. */
 static struct {
     ut_input_def inputs[5];
-    ut_point points[2];
+    ut_point points[3];
     ut_term_def leaf, term;
     uint32_t gate;
     ut_effect effects[2];
@@ -89,6 +91,7 @@ START_TEST(wrong_inputs_are_refused) {
     REFUSED(d.inputs[0].lo = ut_from_input(THREAT), "range cannot use input \"threat\"");
     REFUSED(d.inputs[0].lo = ut_from_input(9), "range uses input 9");
     REFUSED(d.inputs[0].cost = NAN, "cost must be");
+    REFUSED(d.inputs[0].kind = (ut_input_kind)99, "start from ut_input");
 }
 END_TEST
 
@@ -108,6 +111,10 @@ START_TEST(wrong_terms_are_refused) {
     REFUSED(d.term.terms = NULL, "terms is NULL");
     REFUSED(d.term.terms = &d.term, "nested more than 200 deep");
     REFUSED(d.term.aggregator = (ut_aggregator)42, "42 is no aggregator");
+    REFUSED(d.leaf.lo = ut_number(-1), "set `own_range` too");
+    REFUSED(d.leaf.curve.point_count = 0, "1 to 65536 points");
+    REFUSED(d.leaf.curve.point_count = 65537, "1 to 65536 points");
+    REFUSED((d.points[1].x = d.points[2].x = 0, d.leaf.curve.point_count = 3), "a jump takes two");
 }
 END_TEST
 
@@ -145,6 +152,15 @@ START_TEST(wrong_actions_are_refused) {
     REFUSED(d.def.momentum_input = ut_refer_to(THREAT), "brain: momentum cannot use");
     REFUSED(d.actions[0].fade = -1, "fade");
     REFUSED(d.def.offered = true, "action \"hit\": an advert has no targets of its own");
+    REFUSED((d.def.offered = d.actions[0].fallback = true), "and cannot be a fallback");
+    REFUSED(d.actions[0].filter_count = 1, "set targets");
+    REFUSED(d.actions[0].claim = "prey", "set targets");
+    REFUSED(d.actions[0].within = 5, "set targets");
+    REFUSED(d.actions[1].capacity = ut_number(-1), "capacity must be from 0");
+    REFUSED(d.actions[1].commit_input = ut_refer_to(THREAT), "commit cannot use");
+    REFUSED(d.actions[1].cutoff_input = ut_refer_to(THREAT), "cutoff cannot use");
+    REFUSED(d.actions[1].momentum_input = ut_refer_to(THREAT), "momentum cannot use");
+    REFUSED(d.actions[1].within_input = ut_refer_to(THREAT), "within cannot use");
 }
 END_TEST
 
@@ -161,6 +177,8 @@ START_TEST(wrong_goals_are_refused) {
     REFUSED(d.effects[0].goal = "sleep", "unknown goal \"sleep\"");
     REFUSED(d.effects[0].goal = "rest", "two effects on \"rest\"");
     REFUSED(d.effects[0].amount = ut_number(NAN), "an effect must be");
+    REFUSED(d.actions[0].effects = NULL, "effects is NULL");
+    REFUSED(d.actions[0].effect_count = 1025, "has 1025 effects; the limit is 1024");
 }
 END_TEST
 
@@ -177,6 +195,13 @@ START_TEST(wrong_settings_are_refused) {
     REFUSED(d.def.reroll = -1, "reroll");
     REFUSED(d.def.speed = ut_number(-1), "speed");
     REFUSED(d.def.travel = 4, "travel uses input 4");
+    REFUSED(d.def.aggregate = (ut_aggregator)42, "start from ut_default_brain_def");
+    REFUSED(d.def.select = (ut_selector)42, "start from ut_default_brain_def");
+    REFUSED(d.def.strategy = (ut_strategy)42, "start from ut_default_brain_def");
+    REFUSED(d.def.position[0] = NULL, "position");
+    REFUSED(d.def.group_count = 4097, "has 4097 groups; the limit is 4096");
+    REFUSED(d.def.fade = -1, "brain: fade");
+    REFUSED(d.def.cutoff_input = ut_refer_to(THREAT), "brain: cutoff cannot use");
 }
 END_TEST
 
@@ -223,6 +248,7 @@ START_TEST(wrong_needs_gives_and_costs_are_refused) {
     PLAN_REFUSED((d.group.gives = d.gives, d.group.give_count = 1), "belong on its actions");
     PLAN_REFUSED(d.group.means = true, "belong on its actions");
     PLAN_REFUSED(d.group.cost = ut_number(2), "belong on its actions");
+    PLAN_REFUSED(d.group.has_cost = true, "belong on its actions");
 }
 END_TEST
 
@@ -238,6 +264,8 @@ START_TEST(wrong_facts_are_refused) {
     PLAN_REFUSED(d.facts[0].input = EFFORT, "is about the one that asks");
     PLAN_REFUSED((d.inputs[SINCE].kind = UT_INPUT_RUNNING, d.facts[0].input = SINCE),
                  "fact \"safe\"");
+    PLAN_REFUSED(d.inputs[HEALTH].lo = ut_from_input(SINCE), "is about the one that asks");
+    PLAN_REFUSED(d.inputs[HEALTH].hi = ut_from_input(SINCE), "is about the one that asks");
 }
 END_TEST
 
@@ -254,6 +282,62 @@ START_TEST(the_cost_of_a_plan_cannot_stand_for_a_number) {
 }
 END_TEST
 
+START_TEST(a_group_has_only_what_its_actions_can_share) {
+    ut_action_def *const flee = &d.actions[0];
+    PLAN_REFUSED(d.group.effects = d.effects, "belong on its actions");
+    PLAN_REFUSED(d.group.timed = true, "belong on its actions");
+    PLAN_REFUSED(d.group.fade = 1, "belong on its actions");
+    PLAN_REFUSED(d.group.resume = true, "belong on its actions");
+    PLAN_REFUSED(d.group.momentum_input = ut_refer_to(SINCE), "must name its `action`");
+    PLAN_REFUSED(d.group.cooldown_input = ut_refer_to(SINCE), "must name its `action`");
+    PLAN_REFUSED(flee->when = NULL, "action \"flee\": when is NULL");
+    PLAN_REFUSED(flee->filter_count = 1, "action \"flee\": filter is NULL");
+}
+END_TEST
+
+enum { MOST_FACTS = 1024 };
+
+static const char *numbered_name(uint32_t number) {
+    static char names[MOST_FACTS][8];
+    (void)snprintf(names[number], sizeof *names, "n%u", (unsigned)number);
+    return names[number];
+}
+
+START_TEST(an_input_that_is_needed_counts_towards_the_limit_of_facts) {
+    static ut_fact_def facts[MOST_FACTS] = {{"safe", HEALTH}};
+    for (uint32_t i = 1; i < MOST_FACTS; i++)
+        facts[i] = (ut_fact_def){numbered_name(i), HEALTH};
+    PLAN_REFUSED((d.def.facts = facts, d.def.fact_count = MOST_FACTS), "too many facts");
+    d.def.fact_count--;
+    test_brain self = test_brain_open(&d.def);
+    test_brain_close(&self);
+}
+END_TEST
+
+START_TEST(a_brain_has_a_million_terms_and_shared_gates_at_most) {
+    enum { EACH = 62500, ACTIONS = 17 };
+    static const uint32_t gates[EACH] = {HEALTH};
+    ut_term_def *terms = malloc(EACH * sizeof *terms);
+    for (uint32_t i = 0; i < EACH; i++)
+        terms[i] = make_term(HEALTH);
+    ut_group_def group = ut_default_group_def("all");
+    group.when = gates;
+    group.when_count = EACH;
+    ut_action_def actions[ACTIONS];
+    for (uint32_t i = 0; i < ACTIONS; i++) {
+        actions[i] = make_action(numbered_name(i), terms, _i ? 0 : EACH);
+        actions[i].group = _i ? &group : NULL;
+    }
+    reset();
+    d.def = make_brain_def(d.inputs, 1, actions, ACTIONS);
+    d.def.groups = &group;
+    d.def.group_count = (uint32_t)_i;
+    expect_refusal(_i ? "\"n16\": too many terms and shared gates" : "\"n16\": too many terms;",
+                   __LINE__);
+    free(terms);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_brain_keeps_nothing_of_its_definition);
     tcase_add_test(tests, wrong_inputs_are_refused);
@@ -265,4 +349,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, wrong_needs_gives_and_costs_are_refused);
     tcase_add_test(tests, wrong_facts_are_refused);
     tcase_add_test(tests, the_cost_of_a_plan_cannot_stand_for_a_number);
+    tcase_add_test(tests, a_group_has_only_what_its_actions_can_share);
+    tcase_add_test(tests, an_input_that_is_needed_counts_towards_the_limit_of_facts);
+    tcase_add_loop_test(tests, a_brain_has_a_million_terms_and_shared_gates_at_most, 0, 2);
 }

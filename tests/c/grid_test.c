@@ -274,6 +274,11 @@ START_TEST(other_shapes_and_bad_numbers_are_refused_and_change_no_cell) {
     bad = self;
     bad.cost.origin[1] = 1;
     ASSERT_BAD(change(&bad, FLOOD_COST), "cost has another origin");
+    bad.other.origin[0] += 1;
+    ASSERT_BAD(change(&bad, ADD), "has another origin");
+    ck_assert(!ut_grid_downhill(grid, &bad.other, 1, 1, NULL));
+    bad.other.height = 3;
+    ASSERT_BAD(change(&bad, ADD), "the other grid is 5 by 3");
     bad.walls = self.grid;
     ASSERT_BAD(change(&bad, STAMP_WALLS), "walls is the grid that is stamped");
     bad = self;
@@ -299,6 +304,8 @@ START_TEST(other_shapes_and_bad_numbers_are_refused_and_change_no_cell) {
     const ut_point places[] = {{1, 1}, {1, NAN}};
     ASSERT_BAD(ut_grid_flood(grid, NULL, 1, NULL, NULL, 9, scratch, &error), "places is NULL");
     ASSERT_BAD(ut_grid_flood(grid, places, 2, NULL, NULL, 9, scratch, &error), "places[1]");
+    ASSERT_BAD(ut_grid_flood(grid, &(ut_point){NAN, 1}, 1, NULL, NULL, 9, scratch, &error),
+               "places[0]");
     ASSERT_BAD(ut_grid_flood(grid, places, 1, NULL, NULL, -1, scratch, &error), "limit must");
     ASSERT_BAD(ut_grid_flood(grid, places, 1, NULL, NULL, NAN, scratch, &error), "limit must");
     self.walls.values[19] = 0;
@@ -373,6 +380,66 @@ START_TEST(steady_use_allocates_nothing) {
 }
 END_TEST
 
+START_TEST(a_flood_from_nowhere_reaches_no_cell_and_the_cost_of_a_wall_is_not_read) {
+    float cells[3], wall_cells[] = {0, 0, 1}, costs[] = {1, 2, -1};
+    const ut_grid grid = ut_grid_over(cells, 3, 1), walls = ut_grid_over(wall_cells, 3, 1),
+                  cost = ut_grid_over(costs, 3, 1);
+    ut_scratch *scratch;
+    ASSERT_OK(ut_scratch_create(NULL, &scratch, &error));
+    ASSERT_OK(ut_grid_flood(&grid, NULL, 0, NULL, NULL, 9, scratch, &error));
+    ck_assert(cells[0] == INFINITY && cells[1] == INFINITY && cells[2] == INFINITY);
+    ASSERT_OK(ut_grid_flood(&grid, &(ut_point){1.5, 0.5}, 1, &walls, &cost, 9, scratch, &error));
+    ck_assert(cells[0] > 0 && cells[0] <= 2 && cells[1] == 0);
+    ut_scratch_destroy(scratch);
+}
+END_TEST
+
+/* A call keeps the pattern of each radius, until those have a million cells. */
+START_TEST(stamps_of_too_many_radii_to_keep_add_up_as_they_do_one_by_one) {
+    enum { SIDE = 6, STAMPS = 20 };
+    float together[SIDE * SIDE] = {0}, apart[SIDE * SIDE] = {0};
+    const ut_grid all = ut_grid_over(together, SIDE, SIDE), each = ut_grid_over(apart, SIDE, SIDE);
+    ut_stamp stamps[STAMPS];
+    ut_scratch *scratch;
+    ASSERT_OK(ut_scratch_create(NULL, &scratch, &error));
+    for (int i = 0; i < STAMPS; i++) {
+        stamps[i] = (ut_stamp){i % SIDE, 2, 127 - i * 0.25, 1};
+        ASSERT_OK(ut_grid_stamp(&each, &stamps[i], 1, NULL, NULL, scratch, &error));
+    }
+    ASSERT_OK(ut_grid_stamp(&all, stamps, STAMPS, NULL, NULL, scratch, &error));
+    ck_assert_mem_eq(together, apart, sizeof apart);
+    ck_assert(together[0] > 0.9 * STAMPS);
+    ut_scratch_destroy(scratch);
+}
+END_TEST
+
+START_TEST(a_stamp_off_the_grid_has_no_path_onto_it) {
+    float cells[2] = {0}, wall_cells[2] = {0};
+    const ut_grid grid = ut_grid_over(cells, 2, 1), walls = ut_grid_over(wall_cells, 2, 1);
+    ut_scratch *scratch;
+    ASSERT_OK(ut_scratch_create(NULL, &scratch, &error));
+    const ut_stamp stamp = {-0.5, 0.5, 4, 1};
+    ASSERT_OK(ut_grid_stamp(&grid, &stamp, 1, NULL, &walls, scratch, &error));
+    ck_assert(cells[0] == 0 && cells[1] == 0);
+    ASSERT_OK(ut_grid_stamp(&grid, &stamp, 1, NULL, NULL, scratch, &error));
+    ck_assert(cells[0] == 0.75F && cells[1] == 0.5F);
+    ut_scratch_destroy(scratch);
+}
+END_TEST
+
+START_TEST(a_line_that_passes_by_the_grid_from_far_off_is_clear_from_either_end) {
+    float cells[] = {1, 1, 1, 1};
+    const ut_grid walls = ut_grid_over(cells, 2, 2);
+    for (int x = -1; x <= 1; x += 2)
+        for (int y = -1; y <= 1; y += 2) {
+            ck_assert(ut_grid_sight(&walls, x * 1e6, 0, 0, y * 1e6));
+            ck_assert(ut_grid_sight(&walls, 0, y * 1e6, x * 1e6, 0));
+            ck_assert(
+                !ut_grid_sight(&walls, 1 + x * 1e6, 0.5 + y * 1e6, 1 - x * 1e6, 0.5 - y * 1e6));
+        }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(
         tests, every_path_gives_the_same_bits_at_every_width_with_subnormals_flushed_or_not, 0,
@@ -387,4 +454,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_callback_cannot_use_the_scratch_of_its_decision);
     tcase_add_loop_test(tests, a_call_that_runs_out_of_memory_changes_no_cell, BLUR, CALLS);
     tcase_add_test(tests, steady_use_allocates_nothing);
+    tcase_add_test(tests, a_flood_from_nowhere_reaches_no_cell_and_the_cost_of_a_wall_is_not_read);
+    tcase_add_test(tests, stamps_of_too_many_radii_to_keep_add_up_as_they_do_one_by_one);
+    tcase_add_test(tests, a_stamp_off_the_grid_has_no_path_onto_it);
+    tcase_add_test(tests, a_line_that_passes_by_the_grid_from_far_off_is_clear_from_either_end);
 }

@@ -74,6 +74,10 @@ START_TEST(a_wrong_parameter_is_named_and_nothing_is_taken) {
         {{"guard/flee.within", 1, false}, UT_BAD_ARGUMENT, "unknown parameter"},
         {{"flee.cutoff", -1, false}, UT_BAD_ARGUMENT, "\"flee.cutoff\" must be 0 or more"},
         {{"select.top", 1.5, false}, UT_BAD_ARGUMENT, "a whole number"},
+        {{"select.top", 0, false}, UT_BAD_ARGUMENT, "a whole number from 1"},
+        {{"select.top", 0x1p31, false}, UT_BAD_ARGUMENT, "to 2147483647"},
+        {{"flee.weight", 2e15, false}, UT_BAD_ARGUMENT, "of at most 1e15"},
+        {{"flee.fade", 0, false}, UT_BAD_ARGUMENT, "must be above 0"},
         {{"flee.cooldown", UT_INFINITY, false}, UT_BAD_ARGUMENT, "finite"},
         {{"flee.weight", -1, false}, UT_BAD_DEFINITION, "action \"flee\": weight"},
         {{"flee.health.x1", 2, false}, UT_BAD_DEFINITION, "rising x"},
@@ -111,10 +115,32 @@ START_TEST(tuning_survives_the_refusal_of_any_allocation) {
     }
 }
 
+START_TEST(a_path_is_for_a_brain_only_if_it_has_its_whole_name) {
+    ut_brain *brain = create(_i ? "guard" : NULL, false, NULL), *tuned;
+    ut_param params[] = {{"guards/flee.weight", 4, false}, {"hauler/flee.weight", 4, true}};
+    ASSERT_OK(ut_brain_with(brain, params, COUNT(params), &tuned, &error));
+    ck_assert(!params[0].taken && params[1].taken && score_of(tuned, 0) == 0.5F);
+    ut_brain_destroy(tuned);
+    ut_brain_destroy(brain);
+}
+
+START_TEST(only_an_empty_list_of_parameters_may_be_null) {
+    ut_brain *brain = create("guard", false, NULL), *tuned;
+    ASSERT_REFUSED(ut_brain_with(NULL, NULL, 0, &tuned, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_brain_with(brain, NULL, 0, NULL, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_REFUSED(ut_brain_with(brain, NULL, 1, &tuned, &error), UT_BAD_ARGUMENT, "NULL");
+    ASSERT_OK(ut_brain_with(brain, NULL, 0, &tuned, &error));
+    ck_assert(score_of(tuned, 0) == 0.5F);
+    ut_brain_destroy(tuned);
+    ut_brain_destroy(brain);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_tuned_brain_has_the_new_numbers_and_outlives_its_source);
     tcase_add_test(tests, an_advert_takes_the_paths_that_start_with_its_name);
     tcase_add_test(tests, a_wrong_parameter_is_named_and_nothing_is_taken);
     tcase_add_test(tests, a_brain_with_an_empty_name_is_refused);
     tcase_add_test(tests, tuning_survives_the_refusal_of_any_allocation);
+    tcase_add_loop_test(tests, a_path_is_for_a_brain_only_if_it_has_its_whole_name, 0, 2);
+    tcase_add_test(tests, only_an_empty_list_of_parameters_may_be_null);
 }

@@ -280,12 +280,19 @@ START_TEST(a_wrong_or_missing_binding_is_named) {
                    UT_BAD_ARGUMENT, "needs a source");
     ASSERT_REFUSED(ut_bind(plain.sources, "v", ut_column(UT_FLOAT, &value, 1, 4), &error),
                    UT_BAD_ARGUMENT, "a stride smaller than its values");
+    ASSERT_REFUSED(ut_bind(plain.sources, "v", ut_column((ut_type)99, &value, 4, 1), &error),
+                   UT_BAD_ARGUMENT, "needs a source");
+    ASSERT_OK(ut_bind(plain.sources, "v", ut_column(UT_FLOAT, NULL, 4, 0), &error));
+    ASSERT_REFUSED(try_decide(&plain, 0), UT_BAD_INPUT, "has no column");
     ASSERT_OK(ut_bind(sources, "v", ut_callback(count_asks, NULL), &error));
     ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_ARGUMENT, "call ut_bind_targets");
     ASSERT_REFUSED(ut_bind_targets(sources, "any", ut_target_array(NULL, 1), &error),
                    UT_BAD_ARGUMENT, "\"any\"");
     ASSERT_REFUSED(ut_bind_targets(sources, "all", ut_target_array(NULL, UT_NONE), &error),
                    UT_BAD_ARGUMENT, "too long");
+    const ut_targets past_the_last = {.first = UT_NONE - 1, .count = 2};
+    ASSERT_REFUSED(ut_bind_targets(sources, "all", past_the_last, &error), UT_BAD_ARGUMENT,
+                   "too long");
     test_brain_close(&plain);
     test_brain_close(&meter);
 }
@@ -305,7 +312,58 @@ START_TEST(a_distance_names_the_coordinate_that_lacks_a_column) {
     test_brain_bind(&self, "y", places, 2);
     ASSERT_OK(ut_bind_targets(self.sources, "all", ut_target_array(NULL, 3), &error));
     ASSERT_REFUSED(try_decide(&self, 0), UT_BAD_INPUT, "target 2: input \"y\" has no column");
+    ASSERT_REFUSED(try_decide(&self, 2), UT_BAD_INPUT, "input \"y\" has no column");
     test_brain_close(&self);
+}
+END_TEST
+
+START_TEST(a_context_input_keeps_only_its_last_column) {
+    test_brain meter = open_meter(UT_OF_CONTEXT);
+    const float first = 3, last = 5;
+    bind_from(&meter, 0, &first, 1);
+    bind_from(&meter, 7, &last, 1);
+    ck_assert(reading(test_brain_decide(&meter, 0)) == 5);
+    test_brain_close(&meter);
+}
+END_TEST
+
+START_TEST(a_batch_that_runs_past_a_column_of_any_type_names_the_first_agent_left_out) {
+    static const double zeros[20];
+    test_brain meter = open_meter(UT_OF_AGENT);
+    ASSERT_OK(ut_bind(meter.sources, "v", ut_column((ut_type)_i, zeros, SIZES[_i], 20), &error));
+    ut_choice choices[30];
+    ut_query query = ut_agents(0, COUNT(choices));
+    for (; query.first <= 20; query.first += 20)
+        ASSERT_REFUSED(ut_decide(meter.sources, meter.scratch, &query, choices, &error),
+                       UT_BAD_INPUT, "agent 20: action \"act\": input \"v\" has no column");
+    test_brain_close(&meter);
+}
+END_TEST
+
+static uint32_t list_as_given(void *given, ut_listing *listing) {
+    listing->entities = ((const ut_listing *)given)->entities;
+    listing->count = ((const ut_listing *)given)->count;
+    return 0;
+}
+
+START_TEST(a_list_callback_that_answers_nonsense_fails_a_decision_and_a_report) {
+    static const ut_entity none[] = {UT_NONE};
+    ut_listing answers[] = {
+        {.count = 1}, {.entities = none, .count = 1}, {.entities = none, .count = (1 << 28) + 1}};
+    test_brain meter = open_meter(UT_OF_TARGET);
+    const float value = 0;
+    test_brain_bind(&meter, "v", &value, 1);
+    const ut_query query = ut_agents(0, 1);
+    ut_report report;
+    for (uint32_t i = 0; i < COUNT(answers); i++) {
+        ut_targets targets = ut_target_callback(list_as_given, &answers[i]);
+        targets.shared = _i;
+        ASSERT_OK(ut_bind_targets(meter.sources, "all", targets, &error));
+        ASSERT_REFUSED(try_decide(&meter, 0), UT_BAD_INPUT, "at most 268435456 entities");
+        ASSERT_REFUSED(ut_explain(meter.sources, meter.scratch, &query, &report, &error),
+                       UT_BAD_INPUT, "at most 268435456 entities");
+    }
+    test_brain_close(&meter);
 }
 END_TEST
 
@@ -321,4 +379,10 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_list_callback_is_asked_for_each_agent_unless_it_is_shared, 0, 2);
     tcase_add_test(tests, a_callback_cannot_reuse_the_scratch_that_called_it);
     tcase_add_test(tests, a_wrong_or_missing_binding_is_named);
+    tcase_add_test(tests, a_context_input_keeps_only_its_last_column);
+    tcase_add_loop_test(tests,
+                        a_batch_that_runs_past_a_column_of_any_type_names_the_first_agent_left_out,
+                        0, UT_BOOL + 1);
+    tcase_add_loop_test(tests, a_list_callback_that_answers_nonsense_fails_a_decision_and_a_report,
+                        0, 2);
 }

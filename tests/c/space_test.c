@@ -462,6 +462,7 @@ START_TEST(a_space_that_does_not_suit_its_input_is_refused) {
         {UT_INPUT_PATH, {.step = 1}, "only walls, cost"},
         {UT_INPUT_ANGLE, {0}, "needs facing"},
         {UT_INPUT_ANGLE, {.facing = {"dx", NULL, "dz"}}, "facing has a gap"},
+        {UT_INPUT_ANGLE, {.facing = {NULL, "dy"}}, "facing"},
         {UT_INPUT_COUNT, {.radius = 1}, "needs list"},
         {UT_INPUT_COUNT, {.list = "units", .radius = -1}, "radius must be"},
         {UT_INPUT_COUNT, {.list = "units", .radius = NAN}, "radius must be"},
@@ -593,6 +594,24 @@ START_TEST(grids_that_do_not_suit_fail_the_decision_in_words) {
 }
 END_TEST
 
+START_TEST(a_straight_path_to_or_from_infinitely_far_is_infinite) {
+    test_brain self = open_room(&draw(UT_INPUT_PATH, (ut_space_def){0}, "units")->def, false);
+    fields[X][_i] = INFINITY;
+    ck_assert(raw_value(&self, 0, 1) == INFINITY);
+    test_brain_close(&self);
+}
+END_TEST
+
+START_TEST(a_counted_list_that_holds_no_entity_fails_the_decision_in_words) {
+    static const ut_entity units[] = {1, UT_NONE};
+    const ut_space_def space = {.list = "units", .radius = 9};
+    test_brain self = open_room(&draw(UT_INPUT_COUNT, space, NULL)->def, false);
+    ASSERT_OK(ut_bind_targets(self.sources, "units", ut_target_array(units, 2), &error));
+    ASSERT_REFUSED(decide(&self, 0), UT_BAD_INPUT, "input \"it\" needs a list of at most");
+    test_brain_close(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_kind_has_its_raw_value_from_columns_and_from_callbacks, 0,
                         COUNT(readings));
@@ -616,4 +635,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_value_that_cannot_be_used_fails_the_decision_in_words, 0,
                         COUNT(faults));
     tcase_add_loop_test(tests, grids_that_do_not_suit_fail_the_decision_in_words, 0, 2);
+    tcase_add_loop_test(tests, a_straight_path_to_or_from_infinitely_far_is_infinite, 0, 2);
+    tcase_add_test(tests, a_counted_list_that_holds_no_entity_fails_the_decision_in_words);
 }

@@ -79,6 +79,7 @@ START_TEST(a_name_stays_on_its_line_and_becomes_unicode) {
     ck_assert_str_eq(quoted("\xC0\xAF"), "\"\\u00c0\\u00af\"");
     ck_assert_str_eq(quoted("\xED\xA0\xA0"), "\"\\u00ed\\u00a0\\u00a0\"");
     ck_assert_str_eq(quoted("\xF8\xA0\xA0\xA0"), "\"\\u00f8\\u00a0\\u00a0\\u00a0\"");
+    ck_assert_str_eq(quoted("a\\\xE2\x80\x8E\xE2\x81\xA0"), "\"a\\\\\\u200e\\u2060\"");
 }
 
 void add_tests(TCase *tests) {

@@ -1,6 +1,5 @@
 /* The rules of a world, through the C API. The specs cover them at length from Lua. */
-#include "support/support.h"
-#include "utility.h"
+#include "support/test_brain.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -253,6 +252,24 @@ START_TEST(a_missing_argument_is_named) {
     ASSERT_REFUSED(ut_world_explain(world, agents[0], NULL, NULL, &error), bad, "report");
     ASSERT_REFUSED(ut_world_save(world, NULL, NULL, &error), bad, "text");
     ASSERT_REFUSED(ut_world_restore(world, NULL, 9, NULL, NULL, &error), bad, "text");
+    ut_agent_def nameless = ut_default_agent_def(sources, UT_NONE);
+    const ut_world_def def = ut_default_world_def();
+    const char *text;
+    bool granted;
+    ASSERT_REFUSED(ut_world_add(world, &nameless, NULL, &error), bad, "an entity");
+    ASSERT_REFUSED(ut_world_create(&def, NULL, NULL, &error), bad, "NULL");
+    ASSERT_REFUSED(ut_world_save(world, &text, NULL, &error), bad, "length");
+    ASSERT_REFUSED(ut_world_swap(world, sources, NULL, &error), bad, "sources");
+    ASSERT_REFUSED(ut_world_claim(world, agents[0], COVER, "a", 1, NULL, &error), bad, "granted");
+    ASSERT_REFUSED(ut_world_claim(world, agents[0], UT_NONE, "a", 1, &granted, &error), bad,
+                   "an object");
+    ASSERT_REFUSED(ut_world_release(world, agents[0], COVER, NULL, NULL, &error), bad, "a name");
+    ASSERT_REFUSED(ut_world_release(world, agents[0], UT_NONE, "a", NULL, &error), bad,
+                   "an object");
+    ASSERT_REFUSED(ut_world_cooldown(world, agents[0], "rest", NULL, &error), bad, "left");
+    ASSERT_REFUSED(ut_world_set_cooldown(world, agents[0], NULL, 1, &error), bad, "the name");
+    ASSERT_REFUSED(ut_world_set_cooldown(world, agents[0], "rest", -1, &error), bad, "got -1");
+    ASSERT_REFUSED(ut_world_set_cooldown(world, agents[0], "rest", 2e15, &error), bad, "to 1e15");
 }
 END_TEST
 
@@ -260,6 +277,8 @@ START_TEST(jobs_and_workers_must_be_in_range) {
     ut_world_def def = ut_default_world_def();
     def.workers = 0;
     ASSERT_REFUSED(ut_world_create(&def, NULL, &world, &error), UT_BAD_DEFINITION, "workers");
+    def.workers = 1025;
+    ASSERT_REFUSED(ut_world_create(&def, NULL, &world, &error), UT_BAD_DEFINITION, "1 to 1024");
     open_world(1, 0);
     uint32_t jobs;
     ASSERT_OK(ut_tick_begin(world, 1, NULL, &jobs, &error));
@@ -324,6 +343,67 @@ START_TEST(an_agent_costs_under_256_bytes_even_if_all_change_action_at_once) {
 }
 END_TEST
 
+START_TEST(events_wait_for_the_end_of_the_tick_and_for_somewhere_to_go) {
+    open_world(1, 0);
+    ut_event event;
+    ASSERT_OK(ut_world_tick(world, 1, NULL, &error));
+    ck_assert_uint_eq(ut_world_events(world, NULL, 1), 0);
+    ASSERT_OK(ut_tick_begin(world, 1, NULL, NULL, &error));
+    ck_assert_uint_eq(ut_world_events(world, &event, 1), 0);
+    ASSERT_OK(ut_tick_end(world, &error));
+    ck_assert_str_eq(events(), "0 rest");
+}
+END_TEST
+
+START_TEST(a_removed_agent_s_unread_events_keep_its_slot_from_a_newcomer) {
+    open_world(1, 0);
+    tick(1);
+    ASSERT_OK(ut_world_remove(world, 0, &error));
+    const ut_agent_def def = ut_default_agent_def(sources, 1);
+    ASSERT_OK(ut_world_add(world, &def, &agents[1], &error));
+    ck_assert_str_eq(events(), "0 rest removed");
+    ck_assert_str_eq(tick(1), "1 rest");
+}
+END_TEST
+
+/* Its actions have those names, and nothing is bound. */
+static test_brain open_offer(const char *first, const char *second) {
+    const ut_input_def input = ut_input("safety", 0, 1);
+    const ut_term_def term = make_term(0);
+    const ut_action_def actions[] = {make_action(first, &term, 1), ut_default_action_def(second)};
+    ut_brain_def def = make_brain_def(&input, 1, actions, second ? 2 : 1);
+    def.offered = true;
+    return test_brain_open(&def);
+}
+
+START_TEST(an_offered_brain_is_only_advertised_and_swapped_for_one_with_its_actions) {
+    const ut_status bad = UT_BAD_ARGUMENT;
+    test_brain offers[] = {open_offer("sit", "lie"), open_offer("lie", "sit"),
+                           open_offer("sit", NULL)};
+    const ut_sources *offer = offers[0].sources;
+    open_world(1, 0);
+    ASSERT_REFUSED(ut_world_advertise(world, COVER, offer, 0, &error), bad, "has no source");
+    test_brain_bind(&offers[0], "safety", safety, ENTITIES);
+    ASSERT_REFUSED(ut_world_advertise(world, UT_NONE, offer, 0, &error), bad, "an object");
+    ASSERT_REFUSED(ut_world_advertise(world, COVER, NULL, 0, &error), bad, "offered");
+    ASSERT_REFUSED(ut_world_advertise(world, COVER, offer, 2, &error), bad, "has no action 2");
+    ASSERT_OK(ut_world_advertise(world, COVER, offer, 1, &error));
+
+    const ut_agent_def agent = ut_default_agent_def(offer, 1);
+    ASSERT_REFUSED(ut_world_add(world, &agent, NULL, &error), bad, "cannot run an agent");
+    ASSERT_REFUSED(ut_world_swap(world, sources, offer, &error), bad, "cannot run an agent");
+    for (int i = 1; i < 3; i++) {
+        ASSERT_REFUSED(ut_world_swap(world, offer, offers[i].sources, &error), bad, "no source");
+        test_brain_bind(&offers[i], "safety", safety, ENTITIES);
+        ASSERT_REFUSED(ut_world_swap(world, offer, offers[i].sources, &error), bad,
+                       "the same action names");
+    }
+    ASSERT_OK(ut_world_withdraw(world, COVER, NULL, &error));
+    for (int i = 0; i < 3; i++)
+        test_brain_close(&offers[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_tick_gives_all_stops_before_all_starts);
@@ -342,4 +422,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_swap_keeps_actions_by_name_and_cancels_the_rest);
     tcase_add_test(tests, a_report_shows_a_commitment);
     tcase_add_test(tests, an_agent_costs_under_256_bytes_even_if_all_change_action_at_once);
+    tcase_add_test(tests, events_wait_for_the_end_of_the_tick_and_for_somewhere_to_go);
+    tcase_add_test(tests, a_removed_agent_s_unread_events_keep_its_slot_from_a_newcomer);
+    tcase_add_test(tests, an_offered_brain_is_only_advertised_and_swapped_for_one_with_its_actions);
 }
