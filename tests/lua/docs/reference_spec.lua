@@ -1,7 +1,11 @@
 local folder = require "support.folder"(teardown)
 local lfs = require "lfs"
+local option_rows = require "utility.plan.options"
 local shell = require "support.shell"
 local u = require "utility"
+
+local RUNTIME_CHAPTERS =
+  { brains = true, worlds = true, goals = true, planning = true, space = true }
 
 local function text_of(path)
   local pages = {}
@@ -37,7 +41,8 @@ end
 -- The options that a constructor takes, which it lists when it is given one like none of them.
 local function options_of(construct)
   local _, message = pcall(construct, { ["????????"] = true })
-  return set_of(message:match("; use (.*)"), '"([%w_]+)"')
+  local plain = message:match("the options are (.*), and")
+  return plain and set_of(plain, "[%w_]+") or set_of(message:match("; use (.*)"), '"([%w_]+)"')
 end
 
 local function annotated_fields(class)
@@ -57,7 +62,38 @@ local function with_first(construct, ...)
   end
 end
 
+-- How often each name that matches a pattern is in a heading of the reference, or first in a row.
+local function entries_of(source, pattern)
+  local counts = {}
+  for line in source:gmatch("[^\n]+") do
+    for name in (line:match("^### (.*)") or line:match("^| (`.-) |") or ""):gmatch(pattern) do
+      counts[name] = (counts[name] or 0) + 1
+    end
+  end
+  return counts
+end
+
+-- The other chapters have rows about calls too, so there only a heading is a call's entry.
+local calls = {}
+for file in lfs.dir("docs/reference") do
+  local page = file:find("%.md$") and shell.read("docs/reference/" .. file) or ""
+  calls[#calls + 1] = RUNTIME_CHAPTERS[file:match("%a*")] and page or page:gsub("\n|", "\n")
+end
+calls = table.concat(calls, "\n")
+
+local function once_each(names)
+  local counts = {}
+  for name in pairs(names) do
+    counts[name] = 1
+  end
+  return counts
+end
+
 describe("the module's exports", function()
+  it("each have one entry in the reference", function()
+    assert.same(once_each(u), entries_of(calls, "`u%.([%w_]+)"))
+  end)
+
   it("are the names that the manual uses", function()
     local used = set_of(manual, "%f[%w_.]u%.([%a_]+)")
     for _, column in ipairs(require("utility.files.sheet.columns").list) do
@@ -77,12 +113,8 @@ describe("the module's exports", function()
     assert.same(keys_of(u), annotated)
   end)
 
-  it("have the methods of a World that the annotations give", function()
-    local methods = keys_of(debug.getmetatable(u.world {}).__index)
-    assert.same(methods, set_of(types, "function World:([%w_]+)"))
-  end)
-
-  for class, value in pairs { Brain = brain, Curve = u.linear {}, Grid = grid } do
+  local values = { Brain = brain, Curve = u.linear {}, Grid = grid, World = u.world() }
+  for class, value in pairs(values) do
     it(
       "have the methods of a " .. class .. " that the annotations and the reference give",
       function()
@@ -92,12 +124,17 @@ describe("the module's exports", function()
         end
         assert.same(methods, set_of(types, "function " .. class .. ":([%w_]+)"))
         assert.same(methods, set_of(reference, "`" .. class:lower() .. ":([%w_]+)"))
+        assert.same(once_each(methods), entries_of(calls, "`" .. class:lower() .. ":([%w_]+)"))
       end
     )
   end
 end)
 
 describe("the annotations and the reference have each option of", function()
+  local entries = entries_of(reference, "`([%w_]+)[`( ]")
+  local world = u.world()
+  world:add("agent", brain)
+
   for _, case in ipairs {
     { "LineParameters", u.linear },
     { "CurveParameters", u.logistic },
@@ -128,18 +165,46 @@ describe("the annotations and the reference have each option of", function()
     { "WeightedOptions", u.weighted },
     { "SoftmaxOptions", u.softmax },
     { "BrainDefinition", u.brain },
+    { "GroupDefinition", with_first(u.group, "a") },
+    { "DecideOptions", with_first(brain.decide, brain, {}) },
+    { "DecideAllOptions", with_first(brain.decide_all, brain, {}) },
+    { "TopOptions", with_first(brain.top, brain, {}, 1) },
+    { "WorldOptions", u.world },
+    { "AgentOptions", with_first(world.add, world, "other", brain) },
+    { "AgentChanges", with_first(world.set, world, "agent") },
+    { "TickOptions", with_first(world.tick, world, 1) },
+    { "RecordOptions", with_first(world.record, world, { write = print }) },
+    { "WatchOptions", with_first(world.watch, world, "none.tuning") },
+    { "LoadOptions", with_first(u.load, "none.csv") },
   } do
     it(case[1], function()
       local options = options_of(case[2])
       assert.same(options, annotated_fields(case[1]))
       for option in pairs(options) do
-        assert.is_number(reference:find("`" .. option .. "[`= ]"), option)
+        assert.is_number(entries[option], option .. " has no row in docs/reference")
       end
     end)
   end
 end)
 
 describe("the reference", function()
+  for owner, rows in pairs {
+    ["an action"] = option_rows.action,
+    ["a group"] = option_rows.group,
+    ["a brain"] = option_rows.brain,
+  } do
+    it("has one row for each option of " .. owner, function()
+      local tables, names = {}, {}
+      for body in reference:gmatch("\n| Option of " .. owner .. " |(.-\n)\n") do
+        tables[#tables + 1] = body
+      end
+      for _, row in ipairs(rows) do
+        names[row.name] = 1
+      end
+      assert.same(names, entries_of(table.concat(tables), "`([%w_]+)[`( ]"))
+    end)
+  end
+
   it("gives each curve's real defaults", function()
     local rows = 0
     for kind, defaults in reference:gmatch("| `u%.(%a+)` |[^\n]*| (`%a=[^\n]*)") do
