@@ -143,8 +143,8 @@ typedef enum ut_input_kind {
     UT_INPUT_PLAN_COST
 } ut_input_kind;
 
-/* What a spatial input or a list of points is about; docs/space.md has the rules. Start from all
- * zeros, and leave alone what its kind does not take. */
+/* What a spatial input or a list of points is about; docs/reference/space.md has the rules. Start
+ * from all zeros, and leave alone what its kind does not take. */
 typedef struct ut_space_def {
     const char *grid, *walls, *cost; /* Names for ut_bind_grid. */
     /* "agent", "target", or a name for ut_bind, whose value for an agent is another entity, such as
@@ -251,7 +251,7 @@ typedef struct ut_effect {
 } ut_effect;
 
 /* That a fact is true, or that it is false. A fact is the input of its name, read as a gate is,
- * unless the brain's `facts` gives it another. docs/planning.md has the rules. */
+ * unless the brain's `facts` gives it another. docs/reference/planning.md has the rules. */
 typedef struct ut_condition {
     const char *fact;
     bool value;
@@ -717,9 +717,9 @@ UT_API ut_status ut_explain(const ut_sources *sources, ut_scratch *scratch, cons
 
 /* ---- Grids ----------------------------------------------------------------------------------- */
 
-/* A number for each cell of a map, in the host's own floats; docs/space.md has the rules. Every
- * call takes the game's coordinates: x is in column floor((x - origin[0]) / cell). Grids that are
- * used together need one width, height, cell and origin. A call that fails changes no cell. */
+/* A number for each cell of a map, in the host's own floats; docs/reference/space.md has the rules.
+ * Every call takes the game's coordinates: x is in column floor((x - origin[0]) / cell). Grids that
+ * are used together need one width, height, cell and origin. A call that fails changes no cell. */
 typedef struct ut_grid {
     float *values;          /* Row after row: values[row * width + column]. */
     uint32_t width, height; /* Each up to 16384, and up to 2^26 cells in all. */
