@@ -74,7 +74,7 @@ describe("the reference has exactly the options of", function()
   for _, case in ipairs {
     { "projects", "u.load", { u.load, "a.lua", odd } },
     { "projects", "world:watch", { world.watch, world, "a.tuning", odd } },
-    { "recording", "world:record", { world.record, world, {  write = print }, odd } },
+    { "recording", "world:record", { world.record, world, { write = print }, odd } },
     { "tune", "tune.explain", { tune.explain, brain, {}, odd } },
     { "tune", "tune.why_not", { tune.why_not, brain, "idle", {}, odd } },
     { "tune", "tune.plot", { tune.plot, brain, {}, odd } },
