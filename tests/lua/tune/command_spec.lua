@@ -118,6 +118,20 @@ describe("the utility command", function()
     end
   end)
 
+  it("names the flag that wants a number, if it is given none", function()
+    local night = "examples/tuning/night.lua"
+    for flag, arguments in pairs {
+      top = { "explain", GUARD, "--top", "few" },
+      steps = { "map", GUARD, "health", "--steps", "few" },
+      seeds = { "simulate", night, "--seeds", "few" },
+      budget = { "simulate", night, "--maximise", "kills", "--budget", "few" },
+    } do
+      local result = command.run(arguments)
+      assert.equal(2, result.status)
+      assert.matches(flag .. ' must be a whole number.*, got "few"', result.stderr)
+    end
+  end)
+
   it("does not call it a success if its output is lost", function()
     assert.equal(2, shell.run(("%s explain %s >/dev/full"):format(command.line, GUARD)).status)
   end)

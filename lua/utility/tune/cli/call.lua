@@ -32,6 +32,13 @@ function Call.fail(format, ...)
   error(format:format(...), 0)
 end
 
+---A flag's number. Anything else stays text, for the tool to refuse by name.
+---@param word string?
+---@return any
+function Call.number(word)
+  return word and (text.parse_number(word) or word)
+end
+
 ---Passes a result on, or fails with its message: `call.need(io.open(path))`.
 ---@generic T
 ---@param result T?

@@ -13,13 +13,6 @@ function scenario_arguments.configure(parser)
   parser:option("--budget", "The work allowed for each proof (default: 1e8)."):argname("WORK")
 end
 
----An option's number. Anything else stays text, for the tool to refuse by name.
----@param word string?
----@return any
-function scenario_arguments.number(word)
-  return word and (text.parse_number(word) or word)
-end
-
 ---@param args table
 ---@param call utility.tune.Call
 ---@return utility.Scenario[] scenarios

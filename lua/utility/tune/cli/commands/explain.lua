@@ -1,6 +1,5 @@
 local explain = require "utility.tune.tools.explain"
 local situation = require "utility.tune.model.situation"
-local text = require "utility.text"
 local why_not = require "utility.tune.tools.why_not"
 local situation_text = require "utility.tune.model.situation_text"
 
@@ -17,11 +16,12 @@ return {
     parser
       :option("--why-not", "Find the smallest changes that would make this action win.")
       :argname("ACTION")
-    parser:option("--top", "Show only the best N candidates.", nil, text.parse_number):argname("N")
+    parser:option("--top", "Show only the best N candidates."):argname("N")
   end,
 
   run = function(args, call)
-    local project, options = call:project(), { brain = args.brain_name, top = args.top }
+    local project, options =
+      call:project(), { brain = args.brain_name, top = call.number(args.top) }
     local given =
       situation_text.parse(situation.model(project, args.brain, args.brain_name), args.values)
     if args.why_not and args.top then

@@ -20,10 +20,10 @@ return {
 
   run = function(args, call)
     call:check_tuning_output(args.output)
-    local project, number = call:project(), scenario_arguments.number
+    local project = call:project()
     local scenarios, place = scenario_arguments.read(args, call)
     local options = { brain = args.brain_name, free = args.free, keep = args.keep }
-    options.seed, options.budget = number(args.seed), number(args.budget)
+    options.seed, options.budget = call.number(args.seed), call.number(args.budget)
     local job = call.need(fit.start(project, scenarios, options, place))
     local result = job:finish(call:progress("fitting"))
     call:show(result, fit.render)

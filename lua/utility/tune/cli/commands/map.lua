@@ -30,16 +30,15 @@ return {
       :argname("INPUT")
       :args("+")
     parser:option("-o --output", "Write SVG to this file."):argname("FILE.svg")
-    parser
-      :option("--steps", "How many values along each input.", nil, text.parse_number)
-      :argname("N")
+    parser:option("--steps", "How many values along each input."):argname("N")
   end,
 
   run = function(args, call)
     local project = call:project()
     local model, values, count = situation.model(project, args.brain, args.brain_name), {}, 0
     ---@type table<string, any>
-    local options = { steps = args.steps or (args.output and not args.json and 201 or nil) }
+    local options =
+      { steps = call.number(args.steps) or (args.output and not args.json and 201 or nil) }
     for _, word in ipairs(args.values) do
       local name, range = read_axis(model, word)
       if name then

@@ -112,10 +112,10 @@ return {
       :argname("SIM.lua")
       :args("*")
     option("--vary", "PATH=A:B:N", "N values from A to B, or a list A,B,C.", read_vary):count("*")
-    option("--seeds", "N", "Runs for each set of values; default 20.", text.parse_number)
+    option("--seeds", "N", "Runs for each set of values; default 20.")
     option("--maximise --maximize", "METRIC", "Search for the highest mean.")
     option("--minimise --minimize", "METRIC", "Search for the lowest mean.")
-    option("--budget", "N", "Sets of values that a search may try; default 200.", text.parse_number)
+    option("--budget", "N", "Sets of values that a search may try; default 200.")
     option("-o --output", "FILE", "Write a search's result as a tuning file, or a shard.")
     option("--shard", "I/N", "Make only every Nth run, and print a line for --merge.", read_shard)
     parser:flag("--merge", "Join shards from files or standard input.")
@@ -138,6 +138,7 @@ return {
     for _, name in ipairs(RUN_OPTIONS) do
       options[name] = name ~= "output" and args[name] or nil
     end
+    options.seeds, options.budget = call.number(args.seeds), call.number(args.budget)
     local result, runner = simulate.run(args.files[1], options)
     result = call.need(result, runner)
     if args.shard and args.output then

@@ -9,7 +9,7 @@ return {
 
   run = function(args, call)
     local project = call:project()
-    local options = { brain = args.brain_name, budget = scenario_arguments.number(args.budget) }
+    local options = { brain = args.brain_name, budget = call.number(args.budget) }
     local scenarios, place = scenario_arguments.read(args, call)
     local result = test.start(project, scenarios, options, place):finish(call:progress("proving"))
     call:show(result, test.render)
