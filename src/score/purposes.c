@@ -91,10 +91,9 @@ static const ut_chain *solve_after_held_step(ut_posed_problem *posed, const ut_b
                                              uint32_t row) {
     const ut_chain_rules *rules = block->planner->rules;
     const uint32_t held = block->current_action[row];
-    if (rules->by_action[held] == UT_NONE)
-        return solve(posed, block);
-    ut_take_chain_step(posed->problem.relevant, &rules->items[rules->by_action[held]], posed->start,
-                       posed->start, rules->words);
+    if (rules->by_action[held] != UT_NONE) /* A swap may have left it nothing to give. */
+        ut_take_chain_step(posed->problem.relevant, &rules->items[rules->by_action[held]],
+                           posed->start, posed->start, rules->words);
     const ut_chain *rest = solve(posed, block);
     if (!rest || rest->outcome != UT_CHAIN_FOUND)
         return rest;

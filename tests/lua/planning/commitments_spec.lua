@@ -73,6 +73,16 @@ describe("a running purpose", function()
     al.meal = false
     assert.same({ "", "eat table: 0" }, { kitchen:tick(), plan_of(kitchen.world, al) })
   end)
+
+  it("keeps a claim that its step shared, when a swap gives the step another", function()
+    local kitchen = kitchens.new { pick = { targets = { "table" }, claim = "seat" } }
+    local al = kitchen.hungry("al")
+    assert.equal("al start pick table", kitchen:tick())
+    local brain = kitchen.brain_with { pick = { targets = { "table" }, claim = "crumbs" } }
+    kitchen.world:set(al, { brain = brain })
+    kitchen.hungry("bea")
+    assert.same({ "", { al } }, { kitchen:tick(), kitchen.world:holders("table", "seat") })
+  end)
 end)
 
 describe("a step's `commit`", function()
@@ -116,5 +126,26 @@ describe("a step's `commit`", function()
     al.sleepy = 1
     assert.equal("", kitchen:tick())
     assert.equal("al start nap", kitchen.after(al))
+  end)
+
+  it("holds it, as a plan by itself, if no chain goes on from what it gives", function()
+    local kitchen, al, world =
+      under_way { pick = { commit = true }, cook = { when = u.input("lit", { default = 1 }) } }
+    al.lit = false
+    local report = world:explain(al)
+    assert.same({ "", "pick bush: 0" }, { kitchen:tick(), plan_of(world, al) })
+    assert.same({ "pick", "bush" }, { report.action, report.target })
+  end)
+
+  it("puts it first in the plan even if a swap has taken away what it gives", function()
+    local kitchen, al, world = under_way { pick = { commit = true } }
+    al.coin = true
+    world:set(
+      al,
+      { brain = kitchen.brain_with { pick = { commit = true, gives = {}, means = false } } }
+    )
+    local report = world:explain(al)
+    assert.same({ "", "pick bush, buy, eat table: 1" }, { kitchen:tick(), plan_of(world, al) })
+    assert.same({ "pick", "bush" }, { report.action, report.target })
   end)
 end)
