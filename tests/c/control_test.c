@@ -274,6 +274,32 @@ START_TEST(no_world_and_no_agent_are_refused) {
 }
 END_TEST
 
+static void fetch_for_no_target(void *user, const ut_request *request) {
+    (void)user;
+    for (uint32_t i = 0; i < request->count; i++)
+        request->values[i] = request->targets[i] == UT_NONE ? 2 : -1;
+}
+
+START_TEST(a_duration_of_the_pair_is_asked_about_no_target_if_the_action_has_none) {
+    ut_input_def input = ut_input("time", 0, 1);
+    input.of = UT_OF_PAIR;
+    ut_brain_def def = ut_default_brain_def();
+    rest = ut_default_action_def("rest");
+    rest.timed = true;
+    rest.duration = ut_from_input(0);
+    def.inputs = &input;
+    def.actions = &rest;
+    def.input_count = def.action_count = 1;
+    ASSERT_OK(ut_brain_create(&def, NULL, &brains[1], &error));
+    ASSERT_OK(ut_sources_create(brains[1], &sources[1], &error));
+    ASSERT_OK(ut_bind(sources[1], "time", ut_callback(fetch_for_no_target, NULL), &error));
+    open_world(1);
+    ASSERT_OK(ut_world_set_brain(world, agents[0], sources[1], &error));
+    ck_assert_str_eq(tick(1), "0 rest");
+    ck_assert_str_eq(tick(1), "0 rest done");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_budget_holds_for_one_tick_and_decide_ignores_it);
@@ -286,4 +312,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_step_outlasts_a_replacement_under_resume, 0, 2);
     tcase_add_test(tests, an_extended_duration_ends_so_much_later);
     tcase_add_loop_test(tests, no_world_and_no_agent_are_refused, 0, 2);
+    tcase_add_test(tests, a_duration_of_the_pair_is_asked_about_no_target_if_the_action_has_none);
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { TRIALS = 150, ROWS = 251, POINTS = 6 };
+enum { TRIALS = 150, ROWS = 251, MOST_POINTS = 40 };
 
 static double clamp(double value) {
     return fmin(1, fmax(0, value));
@@ -60,11 +60,12 @@ static double between(uint32_t *state, double low, double high) {
 static ut_curve trial_curve(ut_curve_kind kind, uint32_t trial, ut_point *points) {
     uint32_t state = trial * 2654435761U;
     ut_curve curve = ut_default_curve(kind);
-    for (int i = 0; i < POINTS; i++)
-        points[i] = (ut_point){(i + between(&state, 0.1, 0.9)) / POINTS,
-                               (i + between(&state, 0, 1)) / POINTS};
+    const uint32_t count = trial % 7 == 6 ? MOST_POINTS : 6; /* Few fit in registers. */
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = (ut_point){(i + between(&state, 0.1, 0.9)) / count,
+                               (i + between(&state, 0, 1)) / count};
     curve.points = points;
-    curve.point_count = POINTS;
+    curve.point_count = count;
     if (trial == 0)
         return curve;
     curve.m = between(&state, 0.05, trial % 3 ? 2 : 20) * (trial % 4 ? 1 : -1);
@@ -79,15 +80,16 @@ static bool is_right(const ut_curve *curve, double x, double y) {
     y = curve->invert ? 1 - y : y;
     if (curve->kind != UT_SPLINE)
         return fabs(y - clamp(formula(curve, x))) <= 1e-4;
-    int after = 0;
-    while (after < POINTS && curve->points[after].x < x)
+    const uint32_t count = curve->point_count;
+    uint32_t after = 0;
+    while (after < count && curve->points[after].x < x)
         after++;
     return y >= curve->points[after > 0 ? after - 1 : 0].y - 1e-5 &&
-           y <= curve->points[after < POINTS ? after : POINTS - 1].y + 1e-5;
+           y <= curve->points[after < count ? after : count - 1].y + 1e-5;
 }
 
 static void check_curve(const ut_curve *curve, uint32_t trial) {
-    ut_segment segments[POINTS + 1];
+    ut_segment segments[MOST_POINTS + 1];
     if (ut_has_points(curve))
         ut_segments_make(curve, segments);
     ut_shape shape = ut_shape_make(curve, segments);
@@ -113,7 +115,7 @@ static void check_curve(const ut_curve *curve, uint32_t trial) {
 START_TEST(a_curve_follows_its_formula_with_the_same_bits_on_every_path) {
     ck_assert_str_eq(ut_kernels_at(0)->name, "portable");
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
-        ut_point points[POINTS];
+        ut_point points[MOST_POINTS];
         ut_curve curve = trial_curve((ut_curve_kind)_i, trial, points);
         check_curve(&curve, trial);
     }

@@ -1,5 +1,6 @@
 /* The rules of a world, through the C API. The specs cover them at length from Lua. */
 #include "support/test_brain.h"
+#include "world/save.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -404,6 +405,99 @@ START_TEST(an_offered_brain_is_only_advertised_and_swapped_for_one_with_its_acti
 }
 END_TEST
 
+START_TEST(a_swap_to_the_same_brain_changes_nothing) {
+    open_world(1, 0);
+    tick(1);
+    ASSERT_OK(ut_world_swap(world, sources, sources, &error));
+    ASSERT_OK(ut_world_set_brain(world, agents[0], sources, &error));
+    ASSERT_OK(ut_world_swap(world, NULL, sources, &error));
+    ck_assert_str_eq(tick(1), "");
+}
+END_TEST
+
+START_TEST(a_swap_of_adverts_cancels_those_who_cannot_carry_on) {
+    ut_action_def sit = ut_default_action_def("sit");
+    ut_brain_def def = make_brain_def(NULL, 0, NULL, 0), offer = make_brain_def(NULL, 0, &sit, 1);
+    def.adverts = offer.offered = true;
+    test_brain guest = test_brain_open(&def), old = test_brain_open(&offer);
+    sit.claim = "seat";
+    test_brain new = test_brain_open(&offer);
+    test_brain_bind(&guest, "x", fear, ENTITIES);
+    test_brain_bind(&guest, "y", fear, ENTITIES);
+    open_world(0, 0);
+    for (ut_entity i = 0; i < 2; i++) {
+        const ut_agent_def agent = ut_default_agent_def(guest.sources, i);
+        ASSERT_OK(ut_world_add(world, &agent, NULL, &error));
+    }
+    ASSERT_OK(ut_world_advertise(world, COVER, old.sources, 0, &error));
+    ck_assert_str_eq(tick(1), "0 sit@300, 1 sit@300");
+    ASSERT_OK(ut_world_swap(world, old.sources, new.sources, &error));
+    ck_assert_str_eq(tick(1), "1 sit@300 cancelled");
+    ut_world_destroy(world);
+    world = NULL;
+    test_brain_close(&guest);
+    test_brain_close(&old);
+    test_brain_close(&new);
+}
+END_TEST
+
+static ut_entity forget_cover(void *user, ut_entity saved) {
+    (void)user;
+    return saved == COVER ? UT_NONE : saved;
+}
+
+/* Of a save with a sound checksum, whose target is gone. A `#` stands for the key of "rest". */
+static ut_status restore_lines(const char *lines) {
+    char text[512], *end = text, *line = text;
+    uint64_t sum = 0;
+    for (; *lines; lines++) {
+        if (*lines == '#') {
+            end += sprintf(end, "%llx", (unsigned long long)ut_name_key("rest"));
+        } else if ((*end++ = *lines) == '\n') {
+            sum = ut_save_checksum(sum, line, (size_t)(end - 1 - line));
+            line = end;
+        }
+    }
+    end += sprintf(end, "end %016llx \t\n", (unsigned long long)sum);
+    return ut_world_restore(world, text, (size_t)(end - text), forget_cover, NULL, &error);
+}
+
+#define OBJECTS(version) "utility save " #version "\nagent 0\ntarget 300\n"
+#define WITH_STATE(version) OBJECTS(version) "world 0 0 0\nstate 1 0 0 0 0 0\n"
+
+START_TEST(a_save_with_a_sound_checksum_is_still_refused_for_a_line_that_is_wrong) {
+    static const char *const cases[][2] = {
+        {WITH_STATE(0), "not a save"},
+        {OBJECTS(1), "line 4 is not valid"},
+        {OBJECTS(1) "worlds 0 0 0\n", "line 4 is not valid"},
+        {OBJECTS(1) "world 0 0 0\nstate 0 0 0 0 0 0\n", "line 5 is not valid"},
+        {WITH_STATE(1) "claim # 2 0\n", "line 6 is not valid"},
+        {WITH_STATE(1) "paused 0\n", "line 6 is not valid"},
+    };
+    open_world(1, 0);
+    tick(1);
+    for (uint32_t i = 0; i < COUNT(cases); i++)
+        ASSERT_REFUSED(restore_lines(cases[i][0]), UT_BAD_SAVE, cases[i][1]);
+    ck_assert_str_eq(tick(1), "");
+}
+END_TEST
+
+START_TEST(a_saved_line_counts_once_and_not_at_all_if_its_target_is_gone) {
+    static const char *const cases[][2] = {
+        {WITH_STATE(1) "doing # 0 0 0 7ff0000000000000 0\n", "0 rest, 0 rest replaced, 0 hide@300"},
+        {WITH_STATE(1) "doing # 2 0 0 7ff0000000000000 0\n", "0 hide@300"},
+        {WITH_STATE(1) "forced # 2\n", "0 hide@300"},
+        {WITH_STATE(1) "forced # 0\nforced # 0\n", "0 rest"},
+        {WITH_STATE(1) "queued 1\nqueued 1\n", "0 hide@300"},
+        {WITH_STATE(2) "paused 0\npaused 0\nqueued 1\n", ""},
+    };
+    fear[0] = 1;
+    open_world(1, 0);
+    ASSERT_OK(restore_lines(cases[_i][0]));
+    ck_assert_str_eq(tick(1), cases[_i][1]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_tick_gives_all_stops_before_all_starts);
@@ -425,4 +519,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, events_wait_for_the_end_of_the_tick_and_for_somewhere_to_go);
     tcase_add_test(tests, a_removed_agent_s_unread_events_keep_its_slot_from_a_newcomer);
     tcase_add_test(tests, an_offered_brain_is_only_advertised_and_swapped_for_one_with_its_actions);
+    tcase_add_test(tests, a_swap_to_the_same_brain_changes_nothing);
+    tcase_add_test(tests, a_swap_of_adverts_cancels_those_who_cannot_carry_on);
+    tcase_add_test(tests, a_save_with_a_sound_checksum_is_still_refused_for_a_line_that_is_wrong);
+    tcase_add_loop_test(tests, a_saved_line_counts_once_and_not_at_all_if_its_target_is_gone, 0, 6);
 }

@@ -130,6 +130,54 @@ describe("an input in place of a number", function()
     local brain = u.brain { u.action("a", { when = u.input("armed"), rank = "weapon.rank" }) }
     assert.is_nil((decide(brain, { armed = false })))
   end)
+
+  it(
+    "that is unusable fails a decision in the same words, alone, in a batch or a report",
+    function()
+      local nan, minus, two = from_callback "nan", from_callback "minus", from_callback "two"
+      local function grouped(options)
+        options[1] = u.action("go", { weight = two })
+        return u.group("all", options)
+      end
+      local flat = u.input("x", { range = { 2, two } })
+      local flat_of_target = u.input("gap", { of = "target", field = "x", range = { 2, two } })
+      local astray = { { x = 0 / 0, y = 0 } }
+      local agent = { x = 0, y = 0, nan = 0 / 0, minus = -1, two = 2 }
+      for _, case in ipairs {
+        { "nan", u.action("go", { u.consider(nan) }) },
+        { "two different ends", u.action("go", { u.consider(flat) }) },
+        {
+          "two different ends",
+          u.action("go", { targets = { small }, u.consider(flat_of_target) }),
+        },
+        { "weight must be", grouped { weight = minus } },
+        { "momentum must be", grouped { momentum = minus } },
+        {
+          "position",
+          u.action(
+            "go",
+            {
+              targets = astray,
+              duration = u.distance("way", { range = { 0, 9 } }),
+              effects = { two = -1 },
+            }
+          ),
+        },
+      } do
+        local brain =
+          u.brain { goals = case[1] == "position" and { u.goal("two") } or nil, case[2] }
+        local function in_batch()
+          brain:decide_all({ agent, agent }, { current = { action = { "go", "go" }, target = {} } })
+        end
+        expect.raises(in_batch, case[1])
+        for _, method in ipairs { "decide", "explain" } do
+          expect.raises(function()
+            brain[method](brain, agent, { current = "go" })
+          end, case[1])
+        end
+      end
+    end
+  )
 end)
 
 describe("ranks that vary", function()

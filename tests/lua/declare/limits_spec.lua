@@ -109,6 +109,51 @@ describe("a large brain", function()
     end))
     assert.same({ 1, 0 }, { curve(40001 / 65536), curve(40002 / 65536) })
   end)
+
+  it("chooses alike on either side of each limit of the paths for one agent", function()
+    local function own_curve(i)
+      return u.consider(u.input("x"), i % 2 == 0 and u.linear { b = i / 4096 } or u.step { c = 0 })
+    end
+    for _, size in ipairs { 255, 256, 257, 1030 } do
+      local actions = list(size, function(i)
+        return u.action("a" .. i, { weight = i == size and 2 or 1, half })
+      end)
+      expect_decision(u.brain(actions), agent, "a" .. size, 1)
+      local groups = list(size, function(i)
+        return u.group("g" .. i, { when = u.input("x"), actions[i] })
+      end)
+      expect_decision(u.brain(groups), agent, "a" .. size, 1)
+    end
+    for _, size in ipairs { 200, 250 } do
+      local actions = list(size, function(i)
+        local terms = list(4, function(term)
+          return own_curve(4 * i + term)
+        end)
+        terms.aggregate = "min"
+        return u.action("a" .. i, terms)
+      end)
+      expect_decision(u.brain(actions), agent, "a" .. size, 0.5 + (4 * size + 2) / 4096)
+    end
+  end)
+
+  it("may read 70 fields of a target for one agent, or have 5,000 terms of its own list", function()
+    local thing = {}
+    local terms = list(70, function(i)
+      thing["f" .. i] = i / 70
+      return u.consider(u.input("f" .. i, { of = "target" }))
+    end)
+    terms.aggregate, terms.targets = "mean", { thing }
+    expect.near(71 / 140, select(3, u.brain({ u.action("a", terms) }):decide {}))
+
+    terms = list(5000, u.consider(u.input("x", { of = "target" })))
+    terms.aggregate, terms.targets = "min", u.field "seen"
+    local seen = list(40, function(i)
+      return { x = i == 33 and 0.5 or 0.25 }
+    end)
+    local results = u.brain({ u.action("a", terms) }):decide_all(list(2, { seen = seen }))
+    assert.equal(seen[33], results.target[2])
+    assert.equal(0.5, results.score[2])
+  end)
 end)
 
 describe("past a limit", function()

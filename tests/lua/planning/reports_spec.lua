@@ -161,4 +161,34 @@ describe("the status `no plan`", function()
       assert.equal("eat " .. case[1], statuses(brain:explain { shut = false }))
     end
   end)
+
+  it("gives a step the status of its most promising target", function()
+    local stalls = { { open = false, stock = 1 }, { open = true, stock = 0 } }
+    local stock = u.consider(u.input("stock", { of = "target" }))
+    local open = u.input("open", { of = "target" })
+    local report = u.brain({
+      u.action("eat", rule "meal"),
+      u.action("buy", means("-> meal", { targets = stalls, filter = open, stock })),
+    }):explain {}
+    assert.equal("meal (buy: vetoed)", missing(candidate(report, "eat")))
+  end)
+
+  it("takes a step whose cost fails for vetoed, if the decision did not need it", function()
+    local report = u.brain({
+      u.action("flee", { rank = 1 }),
+      u.action("eat", rule "meal"),
+      u.action("buy", means("-> meal", { cost = "price" })),
+    }):explain { price = -1 }
+    assert.equal("flee", report.action)
+    assert.equal("meal (buy: vetoed)", missing(candidate(report, "eat")))
+  end)
+
+  it("comes of a brain's cutoff that even a step without terms is below", function()
+    local report = u.brain({
+      cutoff = 1,
+      u.action("eat", rule("meal", { weight = 2 })),
+      u.action("buy", means "-> meal"),
+    }):explain {}
+    assert.equal("meal (buy: vetoed)", missing(candidate(report, "eat")))
+  end)
 end)

@@ -382,6 +382,59 @@ describe("tune.test", function()
       end
     end
   )
+
+  it("proves that a max is at least each of its terms, and a min at most", function()
+    local of_x, of_y = u.consider(x, u.logistic {}), u.consider(y)
+    local function pair(first, second)
+      return u.brain { u.action("a", first), u.action("b", second), idle }
+    end
+    proves(pair({ of_y, of_x, aggregate = "max" }, { of_x }), { avoid = "b" })
+    proves(pair({ of_x }, { of_y, of_x, aggregate = "min" }), { avoid = "b" })
+    refutes(pair({ of_x }, { of_y, of_x, aggregate = "max" }), { avoid = "b" }, "b")
+    refutes(pair({ of_y, of_x, aggregate = "min" }, { of_x }), { avoid = "b" }, "b")
+  end)
+
+  it("proves a tie by a group's weight only while that is on the right side of 1", function()
+    local plain = u.action("plain", { weight = "zeal", u.consider(x) })
+    local scaled =
+      u.group("all", { weight = "mood", u.action("scaled", { weight = "zeal", u.consider(x) }) })
+    local function with_mood(lo, hi, avoid)
+      return { given = { mood = { lo, hi }, zeal = { 1, 2 } }, avoid = avoid }
+    end
+    proves(u.brain { scaled, plain, idle }, with_mood(1, 2, "plain"))
+    proves(u.brain { plain, scaled, idle }, with_mood(0.5, 1, "scaled"))
+    refutes(u.brain { scaled, plain, idle }, with_mood(0.999, 2, "plain"), "plain")
+    refutes(u.brain { plain, scaled, idle }, with_mood(0.5, 1.001, "scaled"), "scaled")
+  end)
+
+  it("finds a small counterexample in a vast range on either side of 0", function()
+    local brain = u.brain {
+      constant("stay", 0.5),
+      u.action(
+        "twitch",
+        { u.consider(u.input("v", { range = { -2, -1 } }), u.gaussian { m = 0.1 }) }
+      ),
+    }
+    for _, range in ipairs { { -1e15, 1e15 }, { -1e15, -1 } } do
+      assert.near(-1.5, refutes(brain, { given = { v = range }, expect = "stay" }, "twitch").v, 0.2)
+    end
+    proves(brain, { given = { v = { -1e15, -9e14 } }, expect = "stay" })
+    proves(brain, { given = { v = { 9e14, 1e15 } }, expect = "stay" })
+  end)
+
+  it("proves nothing false of means that have too many terms to add up", function()
+    local first, second = { aggregate = "mean" }, { aggregate = "mean", weight = 0.9 }
+    local given = {}
+    for i = 1, 140 do
+      first[i], second[i] = u.consider(u.input("a" .. i)), u.consider(u.input("b" .. i))
+      given["a" .. i], given["b" .. i] = { 0.5, 0.6 }, { 0.5, 0.5556 }
+    end
+    local brain = u.brain { u.action("a", first), u.action("b", second) }
+    assert.is_not.equal(
+      "proved",
+      outcome_of(brain, { given = given, expect = "a" }, { budget = 2e5 }).status
+    )
+  end)
 end)
 
 describe("whether an action can win", function()

@@ -79,6 +79,15 @@ describe("a claim", function()
     world:wake(b)
     assert.equal("a start sleep big", logged:tick())
   end)
+
+  it("has room for all if the field of its capacity is infinite", function()
+    beds[1].room = math.huge
+    local brain = sleeper("sleep", { capacity = "room" })
+    for id = 1, 3 do
+      logged:add(id, brain)
+    end
+    assert.equal("1 start sleep big, 2 start sleep big, 3 start sleep big", logged:tick())
+  end)
 end)
 
 describe("a further claim", function()

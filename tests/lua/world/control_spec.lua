@@ -440,6 +440,16 @@ describe("world:cooldown", function()
       world:cooldown(a, "cast", -1)
     end, "the time must be")
   end)
+
+  it("of an advert is that of its name, whatever else is advertised", function()
+    local world, agent = u.world(), {}
+    world:advertise("bed", u.action("nap", { cooldown = 50, weight = 0.5 }))
+    world:advertise("inn", u.action("eat", { cooldown = 5 }))
+    world:add(agent, u.brain { adverts = true })
+    world:tick(1)
+    world:finish(agent)
+    assert.same({ 5, 0 }, { world:cooldown(agent, "eat"), world:cooldown(agent, "nap") })
+  end)
 end)
 
 describe("claims", function()

@@ -120,4 +120,20 @@ describe("a crowd that shares a list", function()
     assert.same({ targets[10], targets[10], targets[10] }, chosen.target)
     assert.equal(20, asked)
   end)
+
+  it("finds the nearest among targets that share a spot, or that crowd towards one", function()
+    for _, base in ipairs { 1, 0.5 } do
+      local targets = row_of(120)
+      for i, target in ipairs(targets) do
+        target.x = base ^ i
+      end
+      targets[77].x = 1e-3
+      local brain = u.brain { u.action("go", { targets = targets, nearest = 1 }) }
+      local crowd = {}
+      for i = 1, 60 do
+        crowd[i] = { x = i < 60 and -base ^ i or 1e-3, y = 0 }
+      end
+      assert.equal(targets[77], brain:decide_all(crowd).target[60])
+    end
+  end)
 end)

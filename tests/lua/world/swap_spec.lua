@@ -101,6 +101,13 @@ describe("a swap", function()
       assert.equal("old", logged:tick())
     end
   )
+
+  it("lets an agent decide if the action that it was forced to is gone", function()
+    local old = u.brain { logged:action("work"), logged:action("dance") }
+    world:force(logged:add("a", old), "dance")
+    world:swap(old, u.brain { logged:action("work") })
+    assert.equal("a start work", logged:tick())
+  end)
 end)
 
 describe("a running action that a swap changes", function()
@@ -124,5 +131,54 @@ describe("a running action that a swap changes", function()
     logged:add("b", claiming("right"))
     logged:add("c", claiming("left"))
     assert.equal("c start sit bench", logged:tick())
+  end)
+
+  it("keeps its end if either duration varies, and has none if it loses its duration", function()
+    for _, case in ipairs { { 3, "effort", 3 }, { "effort", 2, 5 }, { 3 } } do
+      logged = LoggedWorld()
+      local old, ended = u.brain { logged:action("work", { duration = case[1] }) }, nil
+      logged:add("a", old, { effort = 5 })
+      logged:tick()
+      logged.world:swap(old, u.brain { logged:action("work", { duration = case[2] }) })
+      for tick = 2, 9 do
+        ended = ended or logged:tick() == "a stop work done" and tick or nil
+      end
+      assert.equal(case[3], ended)
+    end
+  end)
+
+  it("is cancelled if it gains a duration that varies", function()
+    local old = u.brain { logged:action("work") }
+    logged:add("a", old, { effort = 5 })
+    logged:tick()
+    world:swap(old, u.brain { logged:action("work", { duration = "effort" }) })
+    assert.equal("a stop work cancelled", logged:take_log())
+  end)
+
+  it("frees a claim that it no longer needs", function()
+    local old = u.brain { logged:action("sit", { targets = { "bench" }, claim = "seat" }) }
+    logged:add("a", old)
+    logged:tick()
+    world:swap(old, u.brain { logged:action("sit", { targets = { "bench" } }) })
+    assert.same({ "", {} }, { logged:tick(), world:holders("bench") })
+  end)
+
+  it("takes a new claim up to its capacity, which is 1 for now if that varies", function()
+    for capacity, wanted in pairs {
+      [2 ^ 31 - 1] = "",
+      [2] = "c stop sit bench cancelled",
+      seats = "b stop sit bench cancelled, c stop sit bench cancelled, b start sit bench",
+    } do
+      logged = LoggedWorld()
+      local benches = { { id = "bench", seats = 2 } }
+      local old = u.brain { logged:action("sit", { targets = benches }) }
+      for _, id in ipairs { "a", "b", "c" } do
+        logged:add(id, old)
+      end
+      logged:tick()
+      local sit = logged:action("sit", { targets = benches, capacity = capacity })
+      logged.world:swap(old, u.brain { sit })
+      assert.equal(wanted, logged:tick())
+    end
   end)
 end)

@@ -150,6 +150,20 @@ describe("a timer that varies", function()
     world:tick(1)
     assert.same({ 2, "aim" }, { world:cooldown(a, "shoot"), (world:current(a)) })
   end)
+
+  it("runs for 1e15 at most", function()
+    local a = logged:add("a", u.brain { logged:action("go", { cooldown = "rest" }) })
+    a.rest = math.huge
+    logged:tick()
+    world:finish(a)
+    assert.equal(1e15, world:cooldown(a, "go"))
+  end)
+
+  it("fails the decision if it is a `commit` below 0", function()
+    logged:add("a", u.brain { logged:action("go", { commit = "resolve" }) }, { resolve = -1 })
+    assert.equal("", logged:tick())
+    assert.matches("commit must be 0 or more", logged.errors[1].message)
+  end)
 end)
 
 describe("simulate_goals", function()
