@@ -32,7 +32,7 @@ local TUNE_FOLDERS = {
   { "output", "display terminal" },
   {
     "draw",
-    "heat_map map_svg map_text plot replay_text why_not_obstacles why_not_plans why_not_text",
+    "heat_map map_svg map_text plot replay_text why_not.obstacles why_not.plans why_not.text",
   },
   {
     "model",

@@ -352,6 +352,15 @@ function check.obeying(rule)
   end
 end
 
+---Returns the check of an option that is a list.
+---@param check_item utility.declare.Check
+---@return utility.declare.Check
+function check.list_of(check_item)
+  return function(place, what, given)
+    return check.plain_list(place, what, given, check_item)
+  end
+end
+
 ---Returns the check of a list of two items.
 ---@param wanted string
 ---@param check_item utility.declare.Check

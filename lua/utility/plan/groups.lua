@@ -33,6 +33,20 @@ function groups.around(plan, member)
   return around
 end
 
+---What gives an action an option that it may inherit: itself as declared, its nearest group that has
+---the option, or else the plan.
+---@param plan utility.Plan
+---@param action utility.plan.Action
+---@param key string
+---@return table
+function groups.holder_of(plan, action, key)
+  local holder, own = plan, action.own or action ---@type table, table
+  for _, group in ipairs(groups.around(plan, action)) do
+    holder = group[key] and group or holder
+  end
+  return own[key] and own or holder
+end
+
 ---The places of the actions that are in a group, at any depth.
 ---@param plan utility.Plan
 ---@param index integer

@@ -160,7 +160,7 @@ end
 ---@param model utility.tune.Model
 ---@param keys string[]
 ---@param plan utility.Plan
-local function part_group_weights(model, keys, plan)
+local function split_group_weights(model, keys, plan)
   local differs = false
   for _, group in ipairs(plan.groups or {}) do
     differs = differs
@@ -247,7 +247,7 @@ function wiring.plan(model, keys)
     end
     plan.actions[index] = action
   end
-  part_group_weights(model, keys, plan)
+  split_group_weights(model, keys, plan)
   rewire_facts(model, keys, plan)
   add_idle_actions(plan)
   return plan

@@ -217,18 +217,6 @@ function Decision:spare_cell(target)
   return self.spares[target].cell
 end
 
----What holds an option that an action may inherit: itself, its nearest group that has it, or the brain.
----@param action utility.plan.Action
----@param key string
----@return table
-function Decision:holder_of(action, key)
-  local holder, own = self.plan, action.own or action
-  for _, group in ipairs(groups.around(self.plan, action)) do
-    holder = group[key] and group or holder
-  end
-  return own[key] and own or holder
-end
-
 ---@param candidate utility.tune.Candidate
 ---@return utility.tune.Contender
 function Decision:contender(candidate)
@@ -247,14 +235,14 @@ function Decision:contender(candidate)
   local terms = self:aggregate(action.aggregate or plan.aggregate, action.terms, candidate)
   local score = c:single("weigh", terms, weights.product(self, candidate), factor)
   local total, ratio = c:plus(score, weights.momentum(self, candidate)), plan.select.min_ratio
-  local cutter = self:holder_of(action, "cutoff")
+  local cutter = groups.holder_of(plan, action, "cutoff")
   return {
     action = action.name,
     gates = all_gates,
     score = score,
     total = total,
     cutoff = self:amount(cutter.cutoff, candidate, cutter, "cutoff"),
-    rank = self:raw(action.rank, candidate, self:holder_of(action, "rank"), "rank"),
+    rank = self:raw(action.rank, candidate, groups.holder_of(plan, action, "rank"), "rank"),
     draw_threshold = ratio
       and c:single("multiply", c:float(ratio, plan.select, "min_ratio"), total),
   }

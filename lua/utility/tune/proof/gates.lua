@@ -1,5 +1,6 @@
 -- What keeps a candidate out of a decision, whatever its score. Each is a cell that must be above 0.
 
+local groups = require "utility.plan.groups"
 local tables = require "utility.tables"
 
 local gates = {}
@@ -35,8 +36,8 @@ function gates.set(decision, candidate)
     cells[#cells + 1] = cell
   end
   if action.within then
-    local reach =
-      decision:raw(action.within, candidate, decision:holder_of(action, "within"), "within")
+    local holder = groups.holder_of(decision.plan, action, "within")
+    local reach = decision:raw(action.within, candidate, holder, "within")
     local beyond =
       c:single("less", c:double("multiply", reach, reach), decision:squared_distance(candidate))
     cells[#cells + 1] = c:single("subtract", c:float(1), beyond)

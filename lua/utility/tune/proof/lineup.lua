@@ -121,6 +121,27 @@ local function add_targets(list, region, is_step, is_favoured)
   end
 end
 
+---Gives a list its targets, and adds those on which a step may be running to the runners.
+---@param self utility.tune.Lineup
+---@param model utility.tune.Model
+---@param region utility.tune.Region
+---@param list utility.tune.OpenList
+---@param may_run fun(action: utility.plan.Action): boolean
+local function fill_open_list(self, model, region, list, may_run)
+  add_targets(list, region, self.is_step, may_run)
+  if may_hold_agent(model, region, list) then
+    for _, target in ipairs(list.targets) do
+      target.may_be_agent = true
+    end
+    table.insert(list.targets, { domains = {}, is_spare = true })
+  end
+  for _, action in ipairs(list.steps > 0 and list.actions or {}) do
+    for place = region.current and 1 or 2, may_run(action) and #list.targets or 0 do
+      table.insert(self.runners, { name = action.name, place = place })
+    end
+  end
+end
+
 ---@param model utility.tune.Model
 ---@param region utility.tune.Region
 ---@return utility.tune.Lineup
@@ -164,18 +185,7 @@ function lineup.of(model, region)
       or nil
   end
   for _, list in ipairs(self.open) do
-    add_targets(list, region, self.is_step, may_run)
-    if may_hold_agent(model, region, list) then
-      for _, target in ipairs(list.targets) do
-        target.may_be_agent = true
-      end
-      table.insert(list.targets, { domains = {}, is_spare = true })
-    end
-    for _, action in ipairs(list.steps > 0 and list.actions or {}) do
-      for place = region.current and 1 or 2, may_run(action) and #list.targets or 0 do
-        table.insert(self.runners, { name = action.name, place = place })
-      end
-    end
+    fill_open_list(self, model, region, list, may_run)
   end
   return self
 end

@@ -35,22 +35,12 @@ local DEFAULT_SEEDS, DEFAULT_COUNT, DEFAULT_BUDGET = 20, 5, 200
 local RUNS = { min = 1, max = sweep.most_runs, whole = true }
 RUNS.wanted = "a whole number from 1 to " .. sweep.most_runs
 
----@param rule utility.plan.Rule
----@return fun(place: string, what: string, given: any): number[]
-local function list_of(rule)
-  return function(place, what, given)
-    return check.plain_list(place, what, given, function(_, item_name, item)
-      return check.number(place, item_name, item, rule)
-    end)
-  end
-end
-
 local check_vary = check.options {
   path = check.name,
   from = limits.signed,
   to = limits.signed,
   count = RUNS,
-  values = list_of(limits.signed),
+  values = check.list_of(check.obeying(limits.signed)),
 }
 
 ---@param place string
@@ -79,11 +69,9 @@ local check_options = check.options {
   maximise = check.name,
   minimise = check.name,
   progress = check.callback,
-  vary = function(place, what, given)
-    return check.plain_list(place, what, given, check_axis)
-  end,
+  vary = check.list_of(check_axis),
   shard = function(place, what, given)
-    local part = list_of(RUNS)(place, what, given)
+    local part = check.plain_list(place, what, given, check.obeying(RUNS))
     if #part ~= 2 or part[1] > part[2] then
       check.fail(place, "a shard is I of N, with I from 1 to N")
     end

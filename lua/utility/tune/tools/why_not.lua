@@ -2,20 +2,20 @@
 -- step it is enough to come first in the best one's plan.
 -- Each input is scanned outwards from its value, and the first win is narrowed down by bisection.
 
-local add_parameters = require "utility.tune.tools.why_not_params"
+local add_parameters = require "utility.tune.tools.why_not.params"
 local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
 local domains = require "utility.tune.model.domains"
-local edges = require "utility.tune.tools.why_not_edges"
+local edges = require "utility.tune.tools.why_not.edges"
 local explain = require "utility.tune.tools.explain"
 local models = require "utility.tune.model.models"
-local obstacles_of = require "utility.tune.tools.why_not_obstacles"
-local render = require "utility.tune.draw.why_not_text"
+local obstacles_of = require "utility.tune.tools.why_not.obstacles"
+local render = require "utility.tune.draw.why_not.text"
 local report_text = require "utility.decide.report"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
-local step_standing = require "utility.tune.tools.why_not_step"
+local step_standing = require "utility.tune.tools.why_not.step"
 local tables = require "utility.tables"
 local text = require "utility.text"
 

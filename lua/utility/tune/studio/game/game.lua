@@ -4,7 +4,7 @@ local Follower = require "utility.tune.studio.game.follower"
 local LiveReplay = require "utility.tune.studio.game.live_replay"
 local Replayer = require "utility.tune.replay.replayer"
 local check = require "utility.declare.check"
-local kinship = require "utility.tune.studio.game.kinship"
+local matching_brain = require "utility.tune.studio.game.matching_brain"
 
 ---Where a record is, for as long as the game does not begin that trace again.
 ---@class utility.studio.Line
@@ -116,7 +116,7 @@ function Game:brain_of(follower, number)
   end
   local recorded = reader and reader.brains[number]
   known.kin[number] = known.kin[number]
-    or { recorded and kinship(source, recorded, known.members[number]) }
+    or { recorded and matching_brain(source, recorded, known.members[number]) }
   local member = known.kin[number][1]
   return member and member.name, member ~= nil, member ~= known.members[number] and member ~= nil
 end

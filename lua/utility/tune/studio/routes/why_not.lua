@@ -6,8 +6,8 @@ local moment_why_not = require "utility.tune.studio.moments.why_not"
 local request = require "utility.tune.studio.request"
 local tables = require "utility.tables"
 local why_not = require "utility.tune.tools.why_not"
-local why_not_obstacles = require "utility.tune.draw.why_not_obstacles"
-local why_not_plans = require "utility.tune.draw.why_not_plans"
+local why_not_obstacles = require "utility.tune.draw.why_not.obstacles"
+local why_not_plans = require "utility.tune.draw.why_not.plans"
 
 ---@type table<string, utility.studio.Route>
 local routes = {}

@@ -94,10 +94,9 @@ end
 ---@param option "within"|"nearest"|"cutoff"
 ---@return utility.tune.Obstacle
 function Search:limit(option)
-  local obstacle = { option = option, path = option }
-  for _, holder in ipairs(self.holders) do
-    obstacle.path = holder[option] and holder.name .. "." .. option or obstacle.path
-  end
+  local holder = groups.holder_of(self.model.plan, self.action, option)
+  local path = holder == self.model.plan and option or holder.name .. "." .. option
+  local obstacle = { option = option, path = path }
   local operand = self.action[option] or self.model.plan[option]
   if type(operand) == "table" then
     obstacle.input = variables.read_by(self.model, operand.input, self.action).name

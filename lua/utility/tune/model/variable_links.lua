@@ -6,12 +6,12 @@ local input_kinds = require "utility.plan.input_kinds"
 local measures = require "utility.tune.model.measures"
 local tables = require "utility.tables"
 
-local ties = {}
+local variable_links = {}
 
 ---Gives each action that asks a `since` about itself a variable of its own.
 ---@param set utility.tune.Variables
 ---@param parent utility.tune.Variable
-local function part_by_action(set, parent)
+local function split_by_action(set, parent)
   local by_action = {}
   for _, action in ipairs(parent.actions) do
     local name = action .. "." .. parent.name
@@ -75,15 +75,15 @@ end
 ---Sets `every`, and each variable's `siblings`.
 ---@param set utility.tune.Variables
 ---@param plan utility.Plan
-function ties.add(set, plan)
+function variable_links.add(set, plan)
   set.every = tables.copy(set.list)
   for _, variable in ipairs(set.list) do
     local entry = plan.inputs[variable.inputs[1]]
     if entry and input_kinds.by_name[entry.kind].asks_action and not entry.action then
-      part_by_action(set, variable)
+      split_by_action(set, variable)
     end
   end
   join_siblings(set, plan)
 end
 
-return ties
+return variable_links

@@ -1,8 +1,8 @@
 -- Prints why an action loses, and what would make it win.
 
 local display = require "utility.tune.output.display"
-local obstacle_lines = require "utility.tune.draw.why_not_obstacles"
-local plan_lines = require "utility.tune.draw.why_not_plans"
+local obstacle_lines = require "utility.tune.draw.why_not.obstacles"
+local plan_lines = require "utility.tune.draw.why_not.plans"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 

@@ -1,6 +1,6 @@
 -- Which of a brain's own numbers would make an action win.
 
-local edges = require "utility.tune.tools.why_not_edges"
+local edges = require "utility.tune.tools.why_not.edges"
 local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
@@ -52,15 +52,11 @@ end
 ---@param key string
 ---@return utility.tune.Param?
 local function limit_of(model, params, name, key)
-  local plan, action = model.plan, situation.action(model, name)
-  local owner = plan ---@type table
-  for _, group in ipairs(groups.around(plan, action)) do
-    owner = group[key] and group or owner
-  end
-  owner = (action.own or action)[key] and action or owner
+  local plan = model.plan
+  local owner = groups.holder_of(plan, situation.action(model, name), key)
   for _, param in ipairs(params) do
     local holder = param.group and plan.groups[param.group] or plan.actions[param.action] or plan
-    if holder == owner and param.key == key and not param.term then
+    if (holder.own or holder) == owner and param.key == key and not param.term then
       return param
     end
   end
@@ -121,6 +117,29 @@ local function winning_limit(obstacle, param, wins)
   return nil
 end
 
+---@param cost utility.tune.Param
+---@param wins fun(number: number): boolean
+---@return utility.tune.WinningChange?
+local function winning_cost(cost, wins)
+  local to = wins(0) and edges.between(wins, cost.value, 0, cost.value)
+  return to and { path = cost.path, from = cost.value, to = to } or nil
+end
+
+---@param weight utility.tune.Param
+---@param wins fun(number: number): boolean
+---@return utility.tune.WinningChange?
+local function winning_weight(weight, wins)
+  if not wins(limits.unsigned.max) then
+    return nil
+  end
+  local enough = math.max(weight.value, 1e-6)
+  repeat
+    enough = enough * 8
+  until wins(enough)
+  local to = math.min(edges.between(wins, weight.value, enough), weight.rule.max)
+  return { path = weight.path, from = weight.value, to = to }
+end
+
 ---Adds the weight, the rank, the cost and the limits that would each be enough. A means takes the
 ---first two from the purpose whose plan it starts.
 ---@param result utility.tune.WhyNot
@@ -145,21 +164,8 @@ return function(result, model, project, member, scene, pause)
   local rival = result.is_means and result.step.leads or result --[[@as table]]
   local weight, cost =
     weight_of(model, params, rival.action), own_param(model, params, result.action, "cost")
-  if cost and wins_with(cost)(0) then
-    result.cost = {
-      path = cost.path,
-      from = cost.value,
-      to = edges.between(wins_with(cost), cost.value, 0, cost.value),
-    }
-  end
-  if weight and wins_with(weight)(limits.unsigned.max) then
-    local wins, enough = wins_with(weight), math.max(weight.value, 1e-6)
-    repeat
-      enough = enough * 8
-    until wins(enough)
-    local to = math.min(edges.between(wins, weight.value, enough), weight.rule.max)
-    result.weight = { path = weight.path, from = weight.value, to = to }
-  end
+  result.cost = cost and winning_cost(cost, wins_with(cost))
+  result.weight = weight and winning_weight(weight, wins_with(weight))
   local rank = rank_of(model, params, rival.action, function(path)
     return projects.path(project, member, path)
   end)

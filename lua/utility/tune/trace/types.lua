@@ -1,0 +1,82 @@
+---@meta
+-- The lines of a trace, once shapes.lua has passed them.
+
+---@class utility.trace.Slot
+---@field name string
+---@field kind string
+---@field of string
+---@field action? string
+
+---@class utility.trace.Action
+---@field name string
+---@field targets? boolean
+---@field when? string[]
+---@field filter? string[]
+---@field within? utility.plan.Operand
+---@field nearest? number
+
+---@class utility.trace.Brain
+---@field brain integer
+---@field replaces? integer
+---@field name? string
+---@field select string
+---@field actions utility.trace.Action[]
+---@field inputs utility.trace.Slot[]
+---@field target_inputs utility.trace.Slot[]
+---@field params table<string, number>
+---@field type "brain"
+---@field definition? any Not checked here; see definition.lua.
+---@field untuned? any
+
+---@class utility.trace.Advert
+---@field advert integer
+---@field action table As in a plan.
+---@field sources table[] The plan's inputs.
+---@field type "advert"
+---@field definition? any
+---@field untuned? any
+---@field inputs utility.trace.Slot[]
+---@field target_inputs utility.trace.Slot[]
+
+---@class utility.trace.Record
+---@field type? "forced"|"removed"|"paused"|"resumed"|"rewound"|"returned" Nil for a decision.
+---@field t number
+---@field call? number Which of the game's calls between ticks wrote it.
+---@field calls? number Of a "rewound": how many of those stand.
+---@field agent string|number Nil in a "rewound".
+---@field brain integer
+---@field action? string
+---@field target? integer
+---@field advert? integer
+---@field score? number
+---@field place? integer
+---@field current? string
+---@field current_target? integer
+---@field current_advert? integer
+---@field committed? boolean
+---@field purpose? string
+---@field purpose_target? integer
+---@field purpose_advert? integer
+---@field chain? any[][]
+---@field cost? any
+---@field pursued? string
+---@field pursued_target? integer
+---@field pursued_advert? integer
+---@field pursued_committed? boolean
+---@field pursued_cooling? boolean
+---@field facts? table<string, any> Nil unless the decision planned, like the next three.
+---@field steps? any[][]
+---@field offered_steps? any[][]
+---@field order? integer[]
+---@field rank? any
+---@field running? any
+---@field group? string
+---@field cooling? string[]
+---@field inputs any[]
+---@field scores any[]
+---@field luck? any[]
+---@field targets? any[][]
+---@field candidates? any[][]
+---@field offers? any[][]
+---@field cut? number[][]
+---@field cut_offers? number[][]
