@@ -59,6 +59,26 @@ function tables.append(list, more)
   return list
 end
 
+---Adds an item to the list under a key, which it makes if there is none.
+---@param lists table<any, any[]>
+---@param key any
+---@param item any
+function tables.add_to(lists, key, item)
+  local list = lists[key] or {}
+  lists[key], list[#list + 1] = list, item
+end
+
+---How many entries a table has, under any keys.
+---@param map table
+---@return integer
+function tables.count(map)
+  local count = 0
+  for _ in pairs(map) do
+    count = count + 1
+  end
+  return count
+end
+
 ---@generic T
 ---@param list T[]
 ---@return table<T, true>

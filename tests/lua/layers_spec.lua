@@ -41,7 +41,7 @@ local TUNE_FOLDERS = {
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
   { "trace", "definition load project reader rewinds stand_ins" },
-  { "replay", "out_of_range recorded_report recording replayed_report replayer statistics" },
+  { "replay", "out_of_range owners recorded_report recording replayed_report replayer statistics" },
   { "fit", "change conflict free_params harm kept_trace refinement" },
   { "simulate", "runner search shards sweep" },
   { "tools", "check explain export fit map plot replay simulate test why_not" },

@@ -194,6 +194,12 @@ function project.brain(self, place, name)
   return found --[[@as utility.declare.Member]]
 end
 
+---@param member utility.declare.Member
+---@return utility.Plan
+function project.plan(member)
+  return member.is == "advert" and advert.plan(member.value) or value.spec(member.value).plan
+end
+
 ---Where each of a member's numbers lives, also those that its definition leaves out.
 ---@param member utility.declare.Member
 ---@return utility.declare.Layout

@@ -15,10 +15,6 @@ function maps.rounds(count, check)
   end
 end
 
-function maps.plain(width, height)
-  return { width = width, height = height, cell = 1, origin = { 0, 0 }, position = { "x", "y" } }
-end
-
 -- If it is to be exact, its cell is a power of 2, so that a place can be exactly on a line.
 function maps.random(random, longest, is_exact)
   return {

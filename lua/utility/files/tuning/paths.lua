@@ -61,8 +61,7 @@ function tuning_paths.index(typed)
   local by_prefix = {}
   for at, path in ipairs(typed) do
     for _, split in ipairs(splits(path)) do
-      by_prefix[split.prefix] = by_prefix[split.prefix] or {}
-      table.insert(by_prefix[split.prefix], { at = at, rest = split.rest })
+      tables.add_to(by_prefix, split.prefix, { at = at, rest = split.rest })
     end
   end
   return { typed = typed, by_prefix = by_prefix, found = setmetatable({}, { __mode = "k" }) }

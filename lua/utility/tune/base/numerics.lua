@@ -99,6 +99,17 @@ function numerics.amount(number)
   return number + shift - shift
 end
 
+---@param source string
+---@param prime number Below 2^45, so that doubles stay exact.
+---@return integer
+function numerics.hash(source, prime)
+  local sum = 0
+  for i = 1, #source do
+    sum = (sum * 257 + source:byte(i)) % prime
+  end
+  return sum
+end
+
 ---@class utility.tune.Random
 ---@field private state number
 ---@field private spare? number

@@ -149,9 +149,7 @@ end
 local function legend(svg, map, looks)
   local y, widest = TOP + 14, 0
   local entries = tables.copy(map.y and map.shares or map.actions) --[[@as any[] ]]
-  for _, area in ipairs(map.y and {} or map.step_areas) do
-    entries[#entries + 1] = area
-  end
+  tables.append(entries, map.y and {} or map.step_areas)
   for _, entry in ipairs(entries) do
     local label
     if type(entry) == "table" then

@@ -25,9 +25,7 @@ end
 ---@return table<utility.tune.PlottedCurve, utility.tune.Look> looks That of each one's action or group.
 local function looks_of(plot)
   local owners, looks = tables.copy(plot.actions), {}
-  for _, group in ipairs(plot.groups or {}) do
-    owners[#owners + 1] = group
-  end
+  tables.append(owners, plot.groups or {})
   local by_owner = palette.of(owners)
   for _, curve in ipairs(plot.curves) do
     looks[curve] = by_owner[curve.action or curve.group]
@@ -63,8 +61,7 @@ function draw.text(plot, style)
     local rows = {}
     for i = first, math.min(first + across - 1, #plot.curves) do
       for row, line in ipairs(text_chart(plot.curves[i], looks[plot.curves[i]], style)) do
-        rows[row] = rows[row] or {}
-        table.insert(rows[row], line)
+        tables.add_to(rows, row, line)
       end
     end
     blocks[#blocks + 1] = text.columns(rows, "")

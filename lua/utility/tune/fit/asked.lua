@@ -4,6 +4,7 @@
 local domains = require "utility.tune.model.domains"
 local models = require "utility.tune.model.models"
 local scenario = require "utility.tune.model.scenario"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local asked = {}
@@ -20,8 +21,7 @@ local TAKEN = { capacity = true, retry = true } -- Such a target is as good as a
 ---@param raw any
 local function note(seen, variable, raw)
   if variable and type(raw) == "number" then
-    seen.values[variable] = seen.values[variable] or {}
-    table.insert(seen.values[variable], raw)
+    tables.add_to(seen.values, variable, raw)
   end
 end
 

@@ -38,11 +38,11 @@ local function rates_for(n, size)
     weights[i] = weight / total
     squares = squares + weights[i] * weights[i]
   end
-  local mass, haste = 1 / squares, n > MOST_FULL_DIMENSIONS and (n + 2) / 3 or 1
+  local mass, rate_scale = 1 / squares, n > MOST_FULL_DIMENSIONS and (n + 2) / 3 or 1
   local rates = { weights = weights, mass = mass, sigma = (mass + 2) / (n + mass + 5) }
   rates.path = (4 + mass / n) / (n + 4 + 2 * mass / n)
-  rates.one = haste * 2 / ((n + 1.3) * (n + 1.3) + mass)
-  rates.many = haste * 2 * (mass - 2 + 1 / mass) / ((n + 2) * (n + 2) + mass)
+  rates.one = rate_scale * 2 / ((n + 1.3) * (n + 1.3) + mass)
+  rates.many = rate_scale * 2 * (mass - 2 + 1 / mass) / ((n + 2) * (n + 2) + mass)
   rates.many = math.min(1 - rates.one, rates.many)
   rates.damping = 1 + 2 * math.max(0, sqrt((mass - 1) / (n + 1)) - 1) + rates.sigma
   rates.usual_length = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n))
@@ -52,11 +52,11 @@ end
 ---@param start number[]
 ---@param sigma number
 ---@param random utility.tune.Random
----@param crowd? integer Multiplies the usual size of a generation.
+---@param population? integer Multiplies the usual size of a generation.
 ---@return utility.tune.Cma
-function Cma.new(start, sigma, random, crowd)
+function Cma.new(start, sigma, random, population)
   local n = #start
-  local size = (4 + math.floor(3 * numerics.log(n))) * (crowd or 1)
+  local size = (4 + math.floor(3 * numerics.log(n))) * (population or 1)
   local self = { size = size, sigma = sigma, random = random, rates = rates_for(n, size) }
   self.mean, self.path, self.sigma_path, self.best_cost, self.stalled = {}, {}, {}, math.huge, 0
   self.covariance, self.factor, self.first = {}, {}, {}

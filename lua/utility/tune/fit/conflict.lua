@@ -3,6 +3,7 @@
 local scenario = require "utility.tune.model.scenario"
 local search = require "utility.tune.fit.search"
 local steps = require "utility.tune.model.steps"
+local tables = require "utility.tables"
 
 local conflict = {}
 
@@ -113,12 +114,8 @@ function conflict.among(objective)
       is_in[constraint] = solve() ~= nil or objective.job.work > objective.limit
     end
   end
-  local regions = {}
-  for i, constraint in ipairs(subset(all, is_in)) do
-    regions[i] = constraint.region
-  end
   objective.constraints = all
-  return regions
+  return tables.column(subset(all, is_in), "region")
 end
 
 return conflict

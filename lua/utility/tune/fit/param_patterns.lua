@@ -6,6 +6,7 @@ local groups = require "utility.plan.groups"
 local missing_path = require "utility.declare.missing_path"
 local options = require "utility.plan.options"
 local projects = require "utility.declare.project"
+local tables = require "utility.tables"
 local text = require "utility.text"
 local value = require "utility.declare.value"
 
@@ -126,12 +127,8 @@ local function choose(project, params, pattern, chosen)
   if found[1] and count == 0 then
     check.fail("free", "%s matches no number that a fit can change", text.quote(pattern))
   elseif count == 0 then
-    local paths = {}
-    for i, param in ipairs(params) do
-      paths[i] = param.path
-    end
     local reason = why_missing(project, params, pattern)
-    local hint = reason and "; " .. reason or text.path_hint(pattern, paths)
+    local hint = reason and "; " .. reason or text.path_hint(pattern, tables.column(params, "path"))
     check.fail("free", "%s matches no parameter%s", text.quote(pattern), hint)
   end
 end

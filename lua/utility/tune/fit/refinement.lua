@@ -34,13 +34,13 @@ local MOST_CELLS = 300000 -- Over all scenarios; each takes about 2 kB.
 ---A change that holds at the known points, by a margin if there is room for one.
 ---@param objective utility.tune.Objective
 ---@param items utility.tune.ParamChanges The last one.
----@param is_desperate boolean
+---@param may_drop_margins boolean
 ---@return utility.tune.ParamChanges?
 ---@return boolean is_fresh Its params were chosen with all that is known.
-local function next_change(objective, items, is_desperate)
+local function next_change(objective, items, may_drop_margins)
   local mended = search.mend(objective, items)
   local found = mended or search.solve(objective)
-  if found or not is_desperate then
+  if found or not may_drop_margins then
     return found, not mended
   end
   local had_margin = false

@@ -18,7 +18,7 @@ local FEW = 3 -- Beyond so many numbers, scans are rough and a change is built o
 local FIRST_CHOICES, MOST_ADDED = 3, 12
 local PRICE_OF_A_STEP = 0.02 -- As a share of the loss, when choosing the next number.
 local BROKEN = 1e5 -- Added to the cost of a change that does not hold.
-local WIDE_SEARCHES = { { sigma = 0.15, crowd = 1 }, { sigma = 0.5, crowd = 2 } }
+local WIDE_SEARCHES = { { sigma = 0.15, population = 1 }, { sigma = 0.5, population = 2 } }
 
 ---@class utility.tune.Attempt
 ---@field items utility.tune.ParamChanges
@@ -106,7 +106,7 @@ end
 ---Sets the numbers of a change together: until it holds, or with `shrink` until it gets no smaller.
 ---@param objective utility.tune.Objective
 ---@param start utility.tune.ParamChanges
----@param settings { sigma: number, crowd: integer?, shrink: boolean? }
+---@param settings { sigma: number, population: integer?, shrink: boolean? }
 ---@return utility.tune.Attempt
 local function evolve(objective, start, settings)
   local steps, best = {}, { items = start, loss = objective:loss(start) }
@@ -126,7 +126,7 @@ local function evolve(objective, start, settings)
     end
     return loss == 0 and size or settings.shrink and BROKEN + loss or loss + 1e-3 * size
   end
-  local cma = start[1] and Cma.new(steps, settings.sigma, objective.random, settings.crowd)
+  local cma = start[1] and Cma.new(steps, settings.sigma, objective.random, settings.population)
   local patience = 12 + 2 * math.min(#start, 12)
   for _ = 1, cma and 8 * patience or 0 do
     if
@@ -251,14 +251,14 @@ end
 
 ---Starts from the brain as it is.
 ---@param objective utility.tune.Objective
----@param hasty? boolean Any change that holds will do.
+---@param takes_any? boolean Any change that holds will do.
 ---@return utility.tune.ParamChanges?
-function search.solve(objective, hasty)
+function search.solve(objective, takes_any)
   local untouched, best = { items = {}, loss = objective:loss {} }, nil
   local firsts = untouched.loss == 0 and { untouched } or scan_all(objective, untouched)
   for place = 1, math.min(#firsts, FIRST_CHOICES) do
     local attempt = grow(objective, firsts[place], best and #best or MOST_ADDED)
-    if attempt.loss == 0 and (hasty or #attempt.items <= 1) then
+    if attempt.loss == 0 and (takes_any or #attempt.items <= 1) then
       return attempt.items
     elseif attempt.loss == 0 then
       local pruned = prune(objective, attempt.items)
@@ -269,7 +269,7 @@ function search.solve(objective, hasty)
     end
   end
   local wide = not best and search_widely(objective, {})
-  return wide and (hasty and wide or prune(objective, wide)) or best
+  return wide and (takes_any and wide or prune(objective, wide)) or best
 end
 
 ---Makes a change hold again at new sample points: with the same numbers, or if it has many, more.

@@ -29,12 +29,13 @@ end
 ---Whether the facts that a scene gives, and that read those siblings, are so under these values.
 ---@param model utility.tune.Model
 ---@param scene utility.tune.Scene
----@param kin utility.tune.Variable[]
+---@param sibling_list utility.tune.Variable[]
 ---@param values table<string, number>
 ---@return boolean
-local function agrees(model, scene, kin, values)
+local function agrees(model, scene, sibling_list, values)
   for _, fact in ipairs(model.mapped_facts) do
-    local counts = scene.given[fact.name] ~= nil and model.by_input[fact.reads].siblings == kin
+    local counts = scene.given[fact.name] ~= nil
+      and model.by_input[fact.reads].siblings == sibling_list
     if counts and passes(model, fact, values) ~= (scene.values[fact.name] > 0) then
       return false
     end

@@ -8,7 +8,6 @@ local json = require "utility.files.json"
 local params = require "utility.declare.params"
 local projects = require "utility.declare.project"
 local tables = require "utility.tables"
-local value = require "utility.declare.value"
 local variables = require "utility.tune.model.variables"
 local walk = require "utility.plan.walk"
 
@@ -33,14 +32,9 @@ local by_project = setmetatable({}, { __mode = "k" })
 ---@return utility.tune.Model
 local function new(plan, offered)
   local model = variables.of(plan) --[[@as utility.tune.Model]]
-  model.plan, model.adverts, model.action_index = plan, offered, {}
-  for index, action in ipairs(plan.actions) do
-    model.action_index[action.name] = index
-  end
-  model.group_index = {}
-  for index, group in ipairs(plan.groups or {}) do
-    model.group_index[group.name] = index
-  end
+  model.plan, model.adverts = plan, offered
+  model.action_index, model.group_index =
+    tables.places(plan.actions), tables.places(plan.groups or {})
   return model
 end
 
@@ -50,13 +44,10 @@ end
 ---@param others? utility.Action[] Adverts beside the project's.
 ---@return utility.tune.Model
 function models.of(project, member, others)
-  local plan, offered = value.spec(member.value, "brain").plan, {}
-  for i, known in ipairs(plan.adverts and project.adverts or {}) do
-    offered[i] = known.value
-  end
-  for _, other in ipairs(plan.adverts and others or {}) do
-    offered[#offered + 1] = other
-  end
+  local plan = projects.plan(member)
+  local offered = plan.adverts
+      and tables.append(tables.column(project.adverts, "value"), others or {})
+    or {}
   if not offered[1] then
     local model = by_plan[plan] or new(plan, offered)
     by_plan[plan] = model

@@ -182,10 +182,7 @@ function Scorer:chain(agent, decided)
   if not (decided and plan.facts and plan.actions[self.model.action_index[decided]].gives) then
     return false
   end
-  local actions = {}
-  for i, step in ipairs(self:call("plan", agent, options_of(agent))) do
-    actions[i] = step.action
-  end
+  local actions = tables.column(self:call("plan", agent, options_of(agent)), "action")
   return actions[2] and actions or false
 end
 

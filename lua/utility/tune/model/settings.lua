@@ -3,6 +3,7 @@
 
 local check = require "utility.declare.check"
 local curves = require "utility.tune.model.curves"
+local display = require "utility.tune.output.display"
 local domains = require "utility.tune.model.domains"
 local group_targets = require "utility.tune.model.group_targets"
 local mapped_facts = require "utility.tune.model.mapped_facts"
@@ -189,6 +190,20 @@ function settings.range(model, scene, setting)
     lo, hi = math.min(lo, a), math.max(hi, b)
   end
   return lo, hi
+end
+
+---So many values at even steps, with both ends and without noise in their last digits.
+---@param lo number
+---@param hi number
+---@param count integer At least 2.
+---@return number[]
+function settings.even_values(lo, hi, count)
+  local values = { lo }
+  for i = 2, count - 1 do
+    values[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (count - 1))), lo), hi)
+  end
+  values[count] = hi
+  return values
 end
 
 ---@class utility.tune.NamedStep

@@ -4,6 +4,7 @@ local input_kinds = require "utility.plan.input_kinds"
 local limits = require "utility.plan.limits"
 local options = require "utility.plan.options"
 local ranges = require "utility.tune.model.ranges"
+local tables = require "utility.tables"
 
 local LARGEST = limits.signed.max
 
@@ -50,9 +51,7 @@ local function all_ranges(set)
   local all = {}
   for _, list in ipairs { set.list, set.worked_out } do
     for _, variable in ipairs(list) do
-      for _, range in ipairs(variable.ranges) do
-        all[#all + 1] = range
-      end
+      tables.append(all, variable.ranges)
     end
   end
   return all
@@ -103,8 +102,7 @@ local function separate_range_ends(set, plan)
   local function note(own, other)
     local variable = type(own) == "table" and set.by_input[own.input]
     if variable and variable.span and not plan.inputs[own.input].default then
-      others[variable] = others[variable] or {}
-      table.insert(others[variable], other)
+      tables.add_to(others, variable, other)
     end
   end
   for _, range in ipairs(all_ranges(set)) do

@@ -53,6 +53,21 @@ function display.candidate(candidate)
   return target and name .. " -> " .. display.target(target) or name
 end
 
+---The first items of a list, as in "a, b and 3 more".
+---@generic T
+---@param items T[]
+---@param most integer
+---@param show? fun(item: T): string Default: they are text already.
+---@return string
+function display.first_few(items, most, show)
+  local shown = {}
+  for i = 1, math.min(#items, most) do
+    shown[i] = show and show(items[i]) or items[i]
+  end
+  return table.concat(shown, ", ")
+    .. (#items > most and (" and %d more"):format(#items - most) or "")
+end
+
 ---@param names string[]
 ---@return string
 function display.names(names)

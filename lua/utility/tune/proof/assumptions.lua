@@ -1,5 +1,6 @@
 -- What a verdict takes for granted beyond its scenario, in a designer's words.
 
+local display = require "utility.tune.output.display"
 local lineup = require "utility.tune.proof.lineup"
 local models = require "utility.tune.model.models"
 local text = require "utility.text"
@@ -19,12 +20,7 @@ local UNLESS_BARRED = {
 ---@param names string[]
 ---@return string
 local function some_of(names)
-  local shown = {}
-  for i = 1, math.min(#names, MOST_NAMES) do
-    shown[i] = text.quote(names[i])
-  end
-  local more = #names > MOST_NAMES and (" and %d more"):format(#names - MOST_NAMES) or ""
-  return table.concat(shown, ", ") .. more
+  return display.first_few(names, MOST_NAMES, text.quote)
 end
 
 ---@param decision utility.tune.Decision

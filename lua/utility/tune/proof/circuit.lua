@@ -5,6 +5,7 @@ local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local core = require "utility.core"
 local curves = require "utility.plan.curves"
+local tables = require "utility.tables"
 
 ---What `compile` gives. A point is a list with a value for each variable. `search` goes on up to so
 ---much work in all, and also gives the work so far and the share that is settled. `loss` is 0 if
@@ -89,8 +90,7 @@ function Circuit:add(cell)
     -- No `next` here: LuaJIT before April 2022 can miscompile it on x86-64, and crash.
     for i = 1, #numbers do
       if free[i] then
-        self.uses[free[i]] = self.uses[free[i]] or {}
-        table.insert(self.uses[free[i]], { cell = index, index = i })
+        tables.add_to(self.uses, free[i], { cell = index, index = i })
       end
     end
   end

@@ -350,9 +350,7 @@ function Decision:claim(allows)
     c.allowed[#c.allowed + 1] = (lead or is_allowed) and contender or nil
     if lead or is_allowed == false then
       local all_gates = tables.copy(contender.gates)
-      for _, condition in ipairs(self.conditions) do
-        all_gates[#all_gates + 1] = condition
-      end
+      tables.append(all_gates, self.conditions)
       table.insert(c.forbidden, tables.merged(contender, { gates = all_gates, lead = lead }))
     end
   end

@@ -32,9 +32,7 @@ function gates.set(decision, candidate)
   for _, index in ipairs(action.filter) do
     cells[#cells + 1] = decision:axis(index, nil, candidate)
   end
-  for _, cell in ipairs(target and gates.of_list(decision, action, target) or {}) do
-    cells[#cells + 1] = cell
-  end
+  tables.append(cells, target and gates.of_list(decision, action, target) or {})
   if action.within then
     local holder = groups.holder_of(decision.plan, action, "within")
     local reach = decision:raw(action.within, candidate, holder, "within")

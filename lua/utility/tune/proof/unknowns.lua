@@ -5,6 +5,7 @@ local domains = require "utility.tune.model.domains"
 local limits = require "utility.plan.limits"
 local ranges = require "utility.tune.model.ranges"
 local siblings = require "utility.tune.model.siblings"
+local tables = require "utility.tables"
 
 ---One variable's value, in the situation or in one target.
 ---@class utility.tune.Reading
@@ -125,11 +126,11 @@ function Unknowns:same_number(variable, source)
 end
 
 ---Whether a field that is nil gives what no number in it could.
----@param kin utility.tune.Variable[]
+---@param sibling_list utility.tune.Variable[]
 ---@return boolean
-local function nil_stands_apart(kin)
+local function nil_stands_apart(sibling_list)
   local first
-  for _, variable in ipairs(kin) do
+  for _, variable in ipairs(sibling_list) do
     local default = not variable.values and variable.own_default
     if variable.odd_default or default and first and default ~= first then
       return true
@@ -150,9 +151,7 @@ function Unknowns:stated(variable, domain)
     if contents[1] == nil or not siblings.raw(variable, contents[1]) then
       return self:number(domain)
     end
-    for _, content in ipairs(contents) do
-      options[#options + 1] = content
-    end
+    tables.append(options, contents)
   end
   local measurable = variable.odd_default
     and not domain.choices
@@ -190,15 +189,15 @@ end
 ---What all that is left out of one field hangs on: its content if any sibling lists what that can
 ---be, and its number over the ranges of those that do not.
 ---@private
----@param kin utility.tune.Variable[]
+---@param sibling_list utility.tune.Variable[]
 ---@return { content: utility.tune.Content?, number: utility.tune.Reading?, is_nil: utility.tune.Content? }
-function Unknowns:open_field(kin)
+function Unknowns:open_field(sibling_list)
   local options, is_listed, span = {}, {}, { lo = math.huge, hi = -math.huge }
-  for _, variable in ipairs(kin) do
+  for _, variable in ipairs(sibling_list) do
     is_listed[siblings.UNLISTED] = is_listed[siblings.UNLISTED]
       or variable.values and not variable.own_default
   end
-  for _, variable in ipairs(kin) do
+  for _, variable in ipairs(sibling_list) do
     local contents, domain = siblings.contents(variable), self.region.domains[variable.name]
     for _, content in ipairs(contents) do
       if not is_listed[content] then
@@ -211,8 +210,9 @@ function Unknowns:open_field(kin)
   end
   return {
     content = options[1] ~= nil and self:one_of(options) or nil,
-    number = span.lo <= span.hi and self:number(domains.between(kin[1], span.lo, span.hi)) or nil,
-    is_nil = nil_stands_apart(kin) and self:one_of({ false, true }, true) or nil,
+    number = span.lo <= span.hi and self:number(domains.between(sibling_list[1], span.lo, span.hi))
+      or nil,
+    is_nil = nil_stands_apart(sibling_list) and self:one_of({ false, true }, true) or nil,
   }
 end
 
@@ -240,9 +240,11 @@ end
 ---@param known table Of its target or the situation.
 ---@return utility.tune.Reading
 function Unknowns:left_out(variable, known)
-  local kin, domain = variable.siblings, self.region.domains[variable.name]
-  local field = (kin[2] or variable.odd_default) and (known[kin] or self:open_field(kin)) or {}
-  known[kin] = field
+  local sibling_list, domain = variable.siblings, self.region.domains[variable.name]
+  local field = (sibling_list[2] or variable.odd_default)
+      and (known[sibling_list] or self:open_field(sibling_list))
+    or {}
+  known[sibling_list] = field
   local reading = field.content and self:through(variable, field.content)
   if not reading and field.number and (variable.is_whole or not domain.choices) then
     reading = self:same_number(variable, field.number)

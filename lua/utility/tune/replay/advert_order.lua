@@ -1,6 +1,8 @@
 -- The order in which a world holds its adverts settles ties between chains, and changes as objects
 -- come and go. A column brain has one order, so it is made again for a decision that had another.
 
+local tables = require "utility.tables"
+
 local advert_order = {}
 
 local NOTHING = {}
@@ -44,9 +46,7 @@ function advert_order.arrange(adverts, order)
   for _, number in ipairs(order) do
     arranged[#arranged + 1], by_number[number] = by_number[number], nil
   end
-  for _, advert in ipairs(coming) do
-    arranged[#arranged + 1] = advert
-  end
+  tables.append(arranged, coming)
   return arranged
 end
 

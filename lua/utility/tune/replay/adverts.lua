@@ -163,8 +163,7 @@ function adverts.of(reader, members, assumed)
   local list, by_name = {}, {}
   for i, line in ipairs(trace.in_order(reader.adverts)) do
     list[i] = as_recorded(reader, line)
-    by_name[line.action.name] = by_name[line.action.name] or {}
-    table.insert(by_name[line.action.name], list[i])
+    tables.add_to(by_name, line.action.name, list[i])
   end
   for _, member in ipairs(members) do
     local namesakes, sources = by_name[json.readable(member.name)] or {}, {}

@@ -9,6 +9,7 @@ local give_verdict = require "utility.tune.replay.verdict"
 local match = require "utility.tune.replay.match"
 local numbers = require "utility.tune.replay.numbers"
 local support = require "utility.decide.method_support"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local BARS, at_row, has_all, type = match.BARS, numbers.at, match.has_all, type
@@ -85,9 +86,7 @@ function Batch.new(plan, adverts, report)
   self.groups, self.running, self.lacking = {}, {}, self.rewired.lacking
   self.recording = { self.committed, self.seeds, self.groups, self.running }
   self.offers, self.purposes = Offers.new(self), Purposes.new(self)
-  for _, column in ipairs(self.purposes.columns) do
-    table.insert(self.recording, column)
-  end
+  tables.append(self.recording, self.purposes.columns)
   for _, action in ipairs(self.rewired.actions) do
     table.insert(self.recording, action.luck)
   end

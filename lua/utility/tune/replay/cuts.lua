@@ -7,6 +7,7 @@ local numbers = require "utility.tune.replay.numbers"
 local replanning = require "utility.tune.replay.replanning"
 local scoring = require "utility.tune.replay.scoring"
 local selectors = require "utility.plan.selectors"
+local tables = require "utility.tables"
 
 local NOTHING = {}
 
@@ -51,10 +52,7 @@ end
 ---@private
 ---@param old utility.Plan
 function Cuts:compare_with(old)
-  local new, places = self.rewired.own.plan, {}
-  for place, action in ipairs(old.actions) do
-    places[action.name] = place
-  end
+  local new, places = self.rewired.own.plan, tables.places(old.actions)
   self.same_selector = selector_text(old.select) == selector_text(new.select)
   self.same_brain = self.same_selector
     and #old.actions == #new.actions

@@ -3,6 +3,7 @@
 
 local groups = require "utility.plan.groups"
 local json = require "utility.files.json"
+local tables = require "utility.tables"
 
 local NOTHING = {}
 
@@ -14,7 +15,7 @@ local GUESS =
 ---@field private found utility.tune.Match
 ---@field private places table<string, integer> Of the brain's groups, by the name as a trace spells it.
 ---@field private was_in table<string, string> By recorded action: its innermost group, or "".
----@field private heirs table<string, integer> By recorded group: `with_momentum` of its own actions.
+---@field private successors table<string, integer> By recorded group: `with_momentum` of its own actions.
 ---@field private is_split table<string, boolean> Whether they differ in that.
 ---@field private members table<string, utility.tune.ColumnAction[]> By group.
 ---@field private leavers table<string, utility.tune.ColumnAction[]> By recorded group: its former actions.
@@ -31,25 +32,17 @@ local function with_momentum(plan, index)
   return index
 end
 
----@param lists table<string, any[]>
----@param key string
----@param item any
-local function add(lists, key, item)
-  lists[key] = lists[key] or {}
-  table.insert(lists[key], item)
-end
-
 ---@private
 ---@param old utility.Plan
 ---@param before utility.plan.Action
 ---@param action utility.tune.ColumnAction Its namesake.
 function Grouping:note_move(old, before, action)
-  local key, heir = self.was_in[before.name], with_momentum(self.plan, action.group)
-  self.is_split[key] = self.is_split[key] or (self.heirs[key] or heir) ~= heir
-  self.heirs[key] = heir
+  local key, successor = self.was_in[before.name], with_momentum(self.plan, action.group)
+  self.is_split[key] = self.is_split[key] or (self.successors[key] or successor) ~= successor
+  self.successors[key] = successor
   for _, group in ipairs(groups.around(old, before)) do
     if not self:is_in(action.group, group.name) then
-      add(self.leavers, group.name, action)
+      tables.add_to(self.leavers, group.name, action)
     end
   end
 end
@@ -60,13 +53,13 @@ end
 ---@return utility.tune.Grouping
 function Grouping.new(plan, old, found)
   local self = setmetatable({ plan = plan, found = found, places = {}, was_in = {} }, Grouping)
-  self.heirs, self.is_split, self.members, self.leavers = { [""] = 0 }, {}, {}, {}
+  self.successors, self.is_split, self.members, self.leavers = { [""] = 0 }, {}, {}, {}
   for index, group in ipairs(plan.groups or NOTHING) do
     self.places[json.readable(group.name)] = index
   end
   for index, action in ipairs(plan.actions) do
     for _, group in ipairs(groups.around(plan, action)) do
-      add(self.members, json.readable(group.name), found.actions[index].action)
+      tables.add_to(self.members, json.readable(group.name), found.actions[index].action)
     end
   end
   old = old or { actions = found.recorded.actions }
@@ -102,12 +95,12 @@ function Grouping:group_of(record)
   elseif record.current and not record.group then
     return 0, false
   end
-  local heir, namesake = self.heirs[key], self.places[key] or 0
+  local successor, namesake = self.successors[key], self.places[key] or 0
   if self.is_split[key] then
     self.found.guesses[GUESS] = true
     return namesake, true
   end
-  return heir ~= with_momentum(self.plan, namesake) and heir or namesake, false
+  return successor ~= with_momentum(self.plan, namesake) and successor or namesake, false
 end
 
 ---Tells of each action that a group's cooldown bars, and of each that it barred only as it was grouped.

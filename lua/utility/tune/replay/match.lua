@@ -95,15 +95,12 @@ end
 ---@param recorded_as table<string, string>?
 ---@return boolean
 local function same_gates(plan, gates, recorded, recorded_as)
-  local own, wanted = {}, {}
+  local own = {}
   for _, gate in ipairs(gates) do
     local name = json.readable(plan.inputs[gate].name)
     own[recorded_as and recorded_as[name] or name] = true
   end
-  for _, name in ipairs(recorded or {}) do
-    wanted[name] = true
-  end
-  return table.concat(text.sorted_keys(own), "\0") == table.concat(text.sorted_keys(wanted), "\0")
+  return tables.same(own, tables.set(recorded or {}))
 end
 
 ---The kinds of input that follow from the rest of a record.
@@ -253,8 +250,7 @@ local function take_candidates(self, action, pairing, from)
     or (old.nearest and ((action.nearest or math.huge) > old.nearest or not pairing.same_filter))
     or scoring.has_other_nearest(self.plan, action)
   pairing.unlisted = is_wider or (from ~= pairing.from and (old.when ~= nil or old.nearest ~= nil))
-  self.listed[from] = self.listed[from] or {}
-  table.insert(self.listed[from], pairing)
+  tables.add_to(self.listed, from, pairing)
   pairing.had_nearest = old.nearest ~= nil
 end
 
@@ -303,10 +299,8 @@ end
 ---@param rewired utility.tune.ColumnBrain
 ---@param moved utility.tune.MovedGates
 local function pair_actions(self, rewired, moved)
-  local plan, recorded, places = self.plan, self.recorded, {}
-  for place, action in ipairs(recorded.actions) do
-    places[action.name] = place
-  end
+  local plan, recorded = self.plan, self.recorded
+  local places = tables.places(recorded.actions)
   for index, action in ipairs(plan.actions) do
     local name = json.readable(action.name)
     local pairing = { action = rewired.actions[index], from = places[name] or 0, needs = {} }

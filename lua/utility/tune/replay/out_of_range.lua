@@ -2,6 +2,7 @@
 -- curve is flat, so the agent cannot tell one such value from another.
 
 local input_kinds = require "utility.plan.input_kinds"
+local tables = require "utility.tables"
 local variables = require "utility.tune.model.variables"
 
 local type = type
@@ -64,9 +65,7 @@ function OutOfRange:check_for(wire, recorded)
         check.lo, check.hi = math.min(check.lo, limit), math.max(check.hi, limit)
       else
         check.ends = check.ends or {}
-        for _, each in ipairs(recorded[limit.input] or NONE) do
-          table.insert(check.ends, each)
-        end
+        tables.append(check.ends, recorded[limit.input] or NONE)
       end
     end
   end
@@ -82,8 +81,7 @@ function OutOfRange:prepare(found)
   for _, wires in ipairs(all) do
     for _, wire in ipairs(wires) do
       local input = wire.slot.input or 0
-      recorded[input] = recorded[input] or {}
-      table.insert(recorded[input], wire)
+      tables.add_to(recorded, input, wire)
     end
   end
   for _, wires in ipairs(all) do

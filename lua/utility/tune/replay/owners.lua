@@ -28,20 +28,24 @@ local function name_agreement(claimant, recorded)
   return own and recorded.name and -1 or 0
 end
 
+---Whether a recorded brain has a plan's actions, in their order.
+---@param plan utility.Plan
+---@param recorded utility.trace.Brain
+---@return boolean
+function owners.has_same_actions(plan, recorded)
+  local own = table.concat(tables.names(plan.actions), "\0")
+  return json.readable(own) == table.concat(tables.names(recorded.actions), "\0")
+end
+
 ---Whether nothing that is cheap to compare tells two brains apart.
 ---@param plan utility.Plan
 ---@param alike integer How many numbers they share.
 ---@param recorded utility.trace.Brain
 ---@return boolean
-local function is_twin(plan, alike, recorded)
+local function seems_identical(plan, alike, recorded)
   local given = type(recorded.definition) == "table" and recorded.definition or plan
-  local order = json.readable(table.concat(tables.names(plan.actions), "\0"))
-  local count = 0
-  for _ in pairs(recorded.params) do
-    count = count + 1
-  end
-  return alike == count
-    and order == table.concat(tables.names(recorded.actions), "\0")
+  return alike == tables.count(recorded.params)
+    and owners.has_same_actions(plan, recorded)
     and plan.select.kind == recorded.select
     and not plan.adverts == not given.adverts
 end
@@ -68,7 +72,7 @@ local function likeness(claimant, numbers, recorded)
     name_agreement(claimant, recorded),
     all > 0 and shared / all or 1,
     alike,
-    is_twin(claimant.plan, alike, recorded) and 1 or 0,
+    seems_identical(claimant.plan, alike, recorded) and 1 or 0,
   }
 end
 

@@ -88,8 +88,7 @@ end
 local function candidates_of(reader, record)
   local list, entries_of = {}, {}
   for _, entry in ipairs(record.candidates or NOTHING) do
-    entries_of[entry[1]] = entries_of[entry[1]] or {}
-    table.insert(entries_of[entry[1]], entry)
+    tables.add_to(entries_of, entry[1], entry)
   end
   for index, action in ipairs(reader.brains[record.brain].actions) do
     for _, entry in ipairs(entries_of[index] or { { index, false, record.scores[index] } }) do

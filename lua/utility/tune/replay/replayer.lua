@@ -10,7 +10,6 @@ local owners = require "utility.tune.replay.owners"
 local projects = require "utility.declare.project"
 local text = require "utility.text"
 local trace = require "utility.tune.trace.reader"
-local value = require "utility.declare.value"
 
 ---One brain of the project, as it is replayed.
 ---@class utility.tune.Lane
@@ -39,7 +38,7 @@ Replayer.__index = Replayer
 function Replayer.owned(project, reader, name)
   local claimants, picked = {}, name and projects.brain(project, "replay", name)
   for i, member in ipairs(project.brains) do
-    claimants[i] = { plan = value.spec(member.value).plan, name = member.name }
+    claimants[i] = { plan = projects.plan(member), name = member.name }
   end
   local owned = owners.assign(claimants, trace.in_order(reader.brains), reader.path)
   for i, member in ipairs(picked and project.brains or {}) do
@@ -59,7 +58,7 @@ end
 function Replayer.leave_out_unscorable(project, owned)
   local reasons, has_other, note = {}, false, nil
   for i, member in ipairs(project.brains) do
-    reasons[i] = owned[i][1] and StandIns.why_unscorable(value.spec(member.value).plan)
+    reasons[i] = owned[i][1] and StandIns.why_unscorable(projects.plan(member))
     has_other = has_other or (owned[i][1] and not reasons[i]) or false
   end
   for i, member in ipairs(has_other and project.brains or {}) do
@@ -98,7 +97,7 @@ function Replayer.new(project, reader, owned, report)
   self.reader, self.report = reader, report
   for i, member in ipairs(project.brains) do
     if owned[i][1] then
-      local lane = { name = member.name, plan = value.spec(member.value).plan, decisions = 0 }
+      local lane = { name = member.name, plan = projects.plan(member), decisions = 0 }
       local obstacle = StandIns.why_unscorable(lane.plan)
       if obstacle then
         check.fail(text.printable(reader.path), "%s", obstacle)

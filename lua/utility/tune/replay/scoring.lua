@@ -53,10 +53,7 @@ end
 ---@return utility.plan.Operand[] weights Its groups', and then its own.
 ---@return number? product Unless any varies.
 function scoring.weights(plan, action)
-  local weights = {}
-  for i, group in ipairs(groups.around(plan, action)) do
-    weights[i] = group.weight
-  end
+  local weights = tables.column(groups.around(plan, action), "weight")
   weights[#weights + 1] = action.weight
   return weights, scoring.product(weights, function() end)
 end

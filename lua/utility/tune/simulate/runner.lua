@@ -1,7 +1,6 @@
 -- Loads a simulation and makes single runs of it. A run gets a fresh brain, a freshly executed
 -- file and a seeded `math.random`, so its result does not depend on which runs came before.
 
-local advert = require "utility.declare.advert"
 local brains = require "utility.declare.brain"
 local check = require "utility.declare.check"
 local disk = require "utility.files.disk"
@@ -79,14 +78,8 @@ end
 ---@param project utility.declare.Project
 ---@return boolean
 local function holds_grids(project)
-  local plans = {}
-  for i, member in ipairs(project.brains) do
-    plans[i] = value.spec(member.value).plan
-  end
-  for _, member in ipairs(project.adverts) do
-    plans[#plans + 1] = advert.plan(member.value)
-  end
-  for _, plan in ipairs(plans) do
+  for _, member in ipairs(projects.members(project)) do
+    local plan = projects.plan(member)
     for _, grid in ipairs(plan.space and plan.space.grids or {}) do
       if grid.value then
         return true

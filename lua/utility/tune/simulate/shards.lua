@@ -3,6 +3,7 @@
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
+local numerics = require "utility.tune.base.numerics"
 local sweep = require "utility.tune.simulate.sweep"
 local text = require "utility.text"
 
@@ -21,6 +22,7 @@ local shards = {}
 
 local FORMAT, VERSION, PLACE = "utility-shard", 1, "merge"
 local LUA = package.loaded.jit and "LuaJIT" or _VERSION
+local HASH_PRIME = 17592186044399
 local ANY_NUMBER = { min = -1e150, max = 1e150 }
 
 local Shard = {
@@ -29,15 +31,12 @@ local Shard = {
   end,
 }
 
----Tells apart sweeps that were mixed up by accident. The arithmetic is exact in doubles.
+---Tells apart sweeps that were mixed up by accident.
 ---@param runner utility.tune.Runner
 ---@return string
 local function fingerprint(runner)
-  local source, hash = runner.source:gsub("\r", "") .. json.encode(runner:params()), 0
-  for i = 1, #source do
-    hash = (hash * 257 + source:byte(i)) % 17592186044399
-  end
-  return text.format("%.0f", hash)
+  local source = runner.source:gsub("\r", "") .. json.encode(runner:params())
+  return text.format("%.0f", numerics.hash(source, HASH_PRIME))
 end
 
 ---@param grid utility.tune.Grid

@@ -5,6 +5,7 @@ local check = require "utility.declare.check"
 local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
 local statistics = require "utility.tune.simulate.statistics"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -118,10 +119,7 @@ end
 ---@param booleans table<string, true>
 ---@return utility.tune.Sweep
 function sweep.summarise(grid, runs, booleans)
-  local result = { paths = {}, seeds = grid.seeds }
-  for i, axis in ipairs(grid.vary) do
-    result.paths[i] = axis.path
-  end
+  local result = { paths = tables.column(grid.vary, "path"), seeds = grid.seeds }
   result.rows = sweep.rows(runs, booleans, grid.seeds, function(first)
     return (sweep.run_at(grid, first))
   end)

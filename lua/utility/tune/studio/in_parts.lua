@@ -2,7 +2,7 @@
 -- until the same question has been asked often enough. So edits can come between.
 
 local json = require "utility.files.json"
-local text = require "utility.text"
+local tables = require "utility.tables"
 
 local PART = 0.005 -- Seconds of the processor's time, after which the work stops at its next pause.
 local MOST_UNFINISHED = 16 -- Most of them have been abandoned.
@@ -20,7 +20,7 @@ return function(work)
     local question = session.edits.revision .. json.encode(asked)
     local thread = unfinished[question] or coroutine.create(work)
     unfinished[question], deadline = nil, os.clock() + PART
-    if #text.sorted_keys(unfinished) >= MOST_UNFINISHED then
+    if tables.count(unfinished) >= MOST_UNFINISHED then
       unfinished = {}
     end
     local ok, answer = coroutine.resume(thread, session, asked, pause)

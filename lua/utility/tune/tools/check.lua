@@ -14,6 +14,7 @@ local ranges = require "utility.tune.model.ranges"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
+local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 local text = require "utility.text"
 
@@ -286,11 +287,7 @@ local function add_adverts(result, takers)
     end
     add_unchosen(result, action, can)
   end
-  local all = {}
-  for i, taker in ipairs(takers) do
-    all[i] = taker.model
-  end
-  planning_findings.add(list, all, models.advert_actions)
+  planning_findings.add(list, tables.column(takers, "model"), models.advert_actions)
   for _, curve in ipairs(curves.list(model)) do
     list[#list + 1] = is_of_advert(model, curve) and curve_finding(curve) or nil
   end

@@ -102,16 +102,11 @@ local function new_axis(model, scene, name, range, steps)
     local format = "%s runs from %s to %s; give it two different, finite ends"
     check.fail(PLACE, format, text.quote(name), text.number(lo), text.number(hi))
   end
-  local values = { lo }
-  for i = 2, steps - 1 do
-    values[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (steps - 1))), lo), hi)
-  end
-  values[steps] = hi
   return {
     input = setting.name,
     lo = lo,
     hi = hi,
-    values = values,
+    values = settings.even_values(lo, hi, steps),
     is_boolean = is_switch(variable),
   }
 end

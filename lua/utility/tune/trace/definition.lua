@@ -140,7 +140,7 @@ end
 ---@param line utility.trace.Brain|utility.trace.Advert
 ---@param build fun(place: string): T
 ---@return T
-function definition.blaming(reader, line, build)
+function definition.check_line(reader, line, build)
   local place = ("%s: line %d"):format(text.printable(reader.path), reader.line_of[line])
   local result, message = check.try(build, line.type)
   if message then
@@ -161,7 +161,7 @@ local as_run = setmetatable({}, { __mode = "k" })
 ---@return utility.Plan?
 function definition.as_run(reader, line)
   if line.definition ~= nil and not as_run[line] then
-    as_run[line] = definition.blaming(reader, line, function(place)
+    as_run[line] = definition.check_line(reader, line, function(place)
       return checked(place, line)
     end)
   end
@@ -176,7 +176,7 @@ function definition.source(reader, line)
   if line.definition == nil or line.untuned == nil then
     return definition.as_run(reader, line)
   end
-  return definition.blaming(reader, line, function(place)
+  return definition.check_line(reader, line, function(place)
     return take_tuning_off(place, checked(place, line), line.untuned)
   end)
 end

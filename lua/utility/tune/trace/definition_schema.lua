@@ -5,7 +5,6 @@
 local aggregators = require "utility.plan.aggregators"
 local check = require "utility.declare.check"
 local curves = require "utility.plan.curves"
-local groups = require "utility.plan.groups"
 local input_kinds = require "utility.plan.input_kinds"
 local json = require "utility.files.json"
 local limits = require "utility.plan.limits"

@@ -23,7 +23,7 @@ local traced = {}
 ---@class utility.tune.Version
 ---@field line utility.trace.Brain|utility.trace.Advert
 ---@field of utility.tune.Surveyed
----@field heir utility.tune.Version The last of those that replaced it and have no other name, or itself.
+---@field successor utility.tune.Version The last of those that replaced it and have no other name, or itself.
 
 ---One brain or advert of the project.
 ---@class utility.tune.TracedMember
@@ -52,17 +52,15 @@ end
 ---@param surveyed utility.tune.Surveyed
 ---@return utility.tune.Version[] versions The brains', and then the adverts'.
 local function versions_in(surveyed)
-  local versions, heir_of = standing_brains(surveyed), {} ---@type table[], table
-  for _, line in ipairs(trace.in_order(surveyed.reader.adverts)) do
-    versions[#versions + 1] = line
-  end
+  local versions, successor_of = standing_brains(surveyed), {} ---@type table[], table
+  tables.append(versions, trace.in_order(surveyed.reader.adverts))
   for i = #versions, 1, -1 do
     local line = versions[i]
     versions[i] = { line = line, of = surveyed }
-    versions[i].heir = heir_of[line.brain] or versions[i]
+    versions[i].successor = successor_of[line.brain] or versions[i]
     local name = (surveyed.reader.brains[line.replaces] or line).name
-    if not name or name == (versions[i].heir.line.name or name) then
-      heir_of[line.replaces or 0] = heir_of[line.replaces] or versions[i].heir
+    if not name or name == (versions[i].successor.line.name or name) then
+      successor_of[line.replaces or 0] = successor_of[line.replaces] or versions[i].successor
     end
   end
   return versions
@@ -76,7 +74,7 @@ local function group_versions(traces)
   local members, by_identity = {}, {}
   for place, surveyed in ipairs(traces) do
     for _, version in ipairs(versions_in(surveyed)) do
-      local last = version.heir.line
+      local last = version.successor.line
       local name = last.type == "advert" and last.action.name or last.name
       local identity = name and last.type .. " " .. name
         or "\0" .. table.concat(tables.names(last.actions), "\0")
@@ -138,11 +136,11 @@ end
 local function survivors_of(versions)
   local survivors, made = {}, {}
   for i = #versions, 1, -1 do
-    survivors[#survivors + 1] = versions[i].heir == versions[i] and versions[i] or nil
+    survivors[#survivors + 1] = versions[i].successor == versions[i] and versions[i] or nil
   end
   for _, version in ipairs(survivors[2] and survivors[1].line.brain and versions or {}) do
     local count = version.of.count_decisions()[version.line.brain] or 0
-    made[version.heir] = (made[version.heir] or 0) + count
+    made[version.successor] = (made[version.successor] or 0) + count
   end
   return tables.sort_by(survivors, function(version)
     return -(made[version] or 0)
@@ -199,7 +197,7 @@ local function rebuild(member, stand_ins)
   else
     plan.has_namesakes = member.has_namesakes
   end
-  local compiled = definition.blaming(member.main.of.reader, member.main.line, function(place)
+  local compiled = definition.check_line(member.main.of.reader, member.main.line, function(place)
     return brains.compile(plan, nil, place)
   end)
   return plan.offered and advert.of_plan(plan) or compiled

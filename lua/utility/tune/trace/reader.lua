@@ -18,7 +18,7 @@ local text = require "utility.text"
 local trace = {}
 
 local VERSION = 1
-local CHUNK, GLANCE = 32 * 1024, 4096
+local CHUNK, FIRST_CHUNK = 32 * 1024, 4096
 local LONGEST_LINE = 64 * 1024 * 1024
 local NOTES =
   { forced = true, removed = true, paused = true, resumed = true, rewound = true, returned = true }
@@ -79,7 +79,7 @@ function Reader:fill()
   local stop
   self.file:seek("set", self.offset + size)
   repeat
-    local part, reason = self.file:read(self.buffer == "" and size == 0 and GLANCE or CHUNK)
+    local part, reason = self.file:read(self.buffer == "" and size == 0 and FIRST_CHUNK or CHUNK)
     if reason then
       check.fail(text.printable(self.path), "%s", reason)
     elseif size > LONGEST_LINE then
@@ -208,11 +208,11 @@ end
 
 ---Calls a function that moves about, and then returns to where the reader was.
 ---@private
----@param errand function
+---@param move_about function
 ---@return any
-function Reader:aside(errand)
+function Reader:keeping_place(move_about)
   local offset, line, last = self.offset, self.line, self.last
-  local ok, result = pcall(errand)
+  local ok, result = pcall(move_about)
   self:seek(offset, line)
   self.last = last
   if not ok then
@@ -227,7 +227,7 @@ end
 ---@return integer after Where its line ends.
 function Reader:record_at(offset)
   local after
-  local record = self:aside(function()
+  local record = self:keeping_place(function()
     self:seek(offset)
     local found = self:next()
     after = self.offset
@@ -242,7 +242,7 @@ end
 function Reader:survey()
   local is_cut_short
   self.rewinds, self.undone = Rewinds.new(), 0
-  local size = self:aside(function()
+  local size = self:keeping_place(function()
     for line in self.next_line, self do
       local record = line:find('type"', 1, true) and self:parse(line)
       if record then
@@ -265,7 +265,7 @@ function Reader:count_decisions()
     local call = tonumber(line:match(',"call":(%d+)') or "")
     return type(t) ~= "number" or not is_undone({ t = t, call = call }, self.offset)
   end
-  return self:aside(function()
+  return self:keeping_place(function()
     local counts, all_stand = {}, not self:was_rewound()
     self:seek(self.start)
     for line in self.next_line, self do
@@ -372,7 +372,7 @@ end
 ---@return boolean
 function trace.resembles(path)
   local file = disk.open(path, "rb")
-  local start = file and file:seek("cur") and file:read(GLANCE) or ""
+  local start = file and file:seek("cur") and file:read(FIRST_CHUNK) or ""
   if file then
     file:close()
   end

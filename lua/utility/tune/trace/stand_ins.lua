@@ -96,7 +96,7 @@ end
 function StandIns:add_space(plan, recorded)
   ---@type table, table
   local grids, space_fields = tables.by_name(recorded.grids), tables.by_name(recorded.fields)
-  local space, is_added, places = { grids = {}, fields = {} }, {}, {}
+  local space, is_added, places = { grids = {}, fields = {} }, {}, tables.places(plan.lists)
   local function add(list, key, item)
     list[#list + 1], is_added[key] = not is_added[key] and item or nil, true
   end
@@ -107,9 +107,6 @@ function StandIns:add_space(plan, recorded)
       item.is_object = is_object
       add(space.fields, of .. " " .. name, item)
     end
-  end
-  for place, list in ipairs(plan.lists) do
-    places[list.name] = place
   end
   for _, users in ipairs { plan.inputs, plan.lists } do
     for _, user in ipairs(users) do

@@ -1,7 +1,6 @@
 -- The lines of a "why not" that name the gates and limits in an action's way.
 
 local display = require "utility.tune.output.display"
-local tables = require "utility.tables"
 local terminal = require "utility.tune.output.terminal"
 
 local MOST_TARGETS = 4
@@ -9,13 +8,10 @@ local MOST_TARGETS = 4
 ---@param targets { target: any, distance: number? }[]
 ---@return string
 local function targets_text(targets)
-  local shown = {}
-  for i, each in ipairs(tables.slice(targets, 1, MOST_TARGETS)) do
+  return display.first_few(targets, MOST_TARGETS, function(each)
     local at = each.distance and " at distance " .. display.raw(each.distance) or ""
-    shown[i] = display.target(each.target) .. at
-  end
-  local rest = targets[#shown + 1] and (" and %d more"):format(#targets - #shown) or ""
-  return table.concat(shown, ", ") .. rest
+    return display.target(each.target) .. at
+  end)
 end
 
 ---@param result utility.tune.WhyNot

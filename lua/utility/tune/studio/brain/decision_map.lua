@@ -3,7 +3,6 @@
 
 local changed_situation = require "utility.tune.studio.brain.changed_situation"
 local check = require "utility.declare.check"
-local display = require "utility.tune.output.display"
 local json = require "utility.files.json"
 local numerics = require "utility.tune.base.numerics"
 local settings = require "utility.tune.model.settings"
@@ -63,11 +62,8 @@ function Maker:even_values(setting, count)
     local format = "%s runs from %s to %s here; give the ends of its range different values"
     check.fail(PLACE, format, text.quote(setting.name), text.number(lo), text.number(hi))
   end
-  local even, values, now = { lo }, {}, settings.get(self.scene, setting)
-  for i = 2, count - 1 do
-    even[i] = math.min(math.max(display.tidy(lo + (hi - lo) * ((i - 1) / (count - 1))), lo), hi)
-  end
-  even[count] = hi
+  local even, values = settings.even_values(lo, hi, count), {}
+  local now = settings.get(self.scene, setting)
   if now > lo and now < hi then
     local place = numerics.round((now - lo) / (hi - lo) * (count - 1)) + 1
     even[math.min(math.max(place, 2), count - 1)] = now

@@ -10,7 +10,6 @@ local options = require "utility.plan.options"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 local walk = require "utility.plan.walk"
 
 local outline = {}
@@ -269,7 +268,7 @@ end
 local function members_of(whole)
   local brains = {}
   for i, member in ipairs(whole.is_lone and {} or whole.brains) do
-    brains[i] = { name = member.name, takes_adverts = value.spec(member.value).plan.adverts }
+    brains[i] = { name = member.name, takes_adverts = project.plan(member).adverts }
   end
   return { brains = brains, adverts = tables.names(whole.adverts) }
 end

@@ -3,7 +3,7 @@
 local Edits = require "utility.tune.studio.editing.edits"
 local text = require "utility.text"
 
----@class utility.studio.Change
+---@class utility.studio.ListedChange
 ---@field path string
 ---@field key? string If it is not the path.
 ---@field from? number
@@ -13,7 +13,7 @@ local text = require "utility.text"
 ---@field member? string In a project.
 
 ---@param edits utility.studio.Edits
----@return utility.studio.Change[]
+---@return utility.studio.ListedChange[]
 return function(edits)
   local list = {}
   for i, key in ipairs(text.sorted_keys(edits.changes)) do

@@ -8,6 +8,7 @@ local decode_json = require "utility.tune.base.decode_json"
 local disk = require "utility.files.disk"
 local http = require "utility.http"
 local json = require "utility.files.json"
+local numerics = require "utility.tune.base.numerics"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -28,6 +29,7 @@ local Draft = {}
 Draft.__index = Draft
 
 local VERSION = 1
+local HASH_PRIME = 35184372088777
 local MOST_DRAFTS = 32 -- Of one project.
 local WRITE_EVERY = 0.1 -- Seconds, during a drag.
 local MOST_OF_THE_TIME = 0.1 -- That writing a large draft may take.
@@ -53,16 +55,6 @@ end
 local function in_full(path)
   local folder, name = path:match("^(.-)([^/\\]*)$")
   return http.real_path(path) or (http.real_path(folder .. ".") or folder) .. "/" .. name
-end
-
----@param source string
----@return integer
-local function hash(source)
-  local sum = 0
-  for i = 1, #source do
-    sum = (sum * 257 + source:byte(i)) % 35184372088777 -- A prime that keeps doubles exact.
-  end
-  return sum
 end
 
 ---@param data any
@@ -202,7 +194,9 @@ end
 function Draft.open(project_path, edits, tuning)
   local self = { edits = edits, tuning = tuning, folder = folder_of_drafts(), others = {} }
   local whole = in_full(project_path)
-  local stem, sum = whole:match("[^/\\]*$"):gsub("[^A-Za-z0-9._-]", "_"):sub(1, 40), hash(whole)
+  local stem, sum =
+    whole:match("[^/\\]*$"):gsub("[^A-Za-z0-9._-]", "_"):sub(1, 40),
+    numerics.hash(whole, HASH_PRIME)
   self.name, self.first_lock = ("%s-%.0f"):format(stem, sum), sum % 2 ^ 25 * MOST_DRAFTS
   self.tuning_path, self.next_write = tuning.path and in_full(tuning.path), 0
   setmetatable(self, Draft)

@@ -63,7 +63,7 @@ end
 ---@param source utility.declare.Project
 ---@param changes utility.studio.Changes
 ---@return utility.studio.Changes
-local function salvage(source, changes)
+local function acceptable_part(source, changes)
   local kept, groups = {}, {}
   local function try(paths)
     for _, path in ipairs(paths) do
@@ -77,8 +77,7 @@ local function salvage(source, changes)
   end
   for _, path in ipairs(text.sorted_keys(changes)) do
     local owner = path:match("^(.*)%.") or ""
-    groups[owner] = groups[owner] or {}
-    table.insert(groups[owner], path)
+    tables.add_to(groups, owner, path)
   end
   for _, owner in ipairs(text.sorted_keys(groups)) do
     for _, path in ipairs(try(groups[owner]) and {} or groups[owner]) do
@@ -96,7 +95,7 @@ function Edits:become(changes)
     placed[key] = self.places:find(key) and number
   end
   local edited = check.try(project.with, self.source, placed)
-  self.applied = edited and placed or salvage(self.source, placed)
+  self.applied = edited and placed or acceptable_part(self.source, placed)
   self.project = edited or project.with(self.source, self.applied)
   self.subject = project.value(self.project)
   self.changes, self.revision, self.gesture = changes, self.revision + 1, nil
@@ -137,7 +136,7 @@ end
 ---@param key string
 ---@param anchor? utility.studio.Anchor
 ---@return string[]
-function Edits:heirs(key, anchor)
+function Edits:successors(key, anchor)
   local was_gone = Edits.path_of(key) ~= key
   if not anchor then
     local paths = not was_gone and self.places:resolve({ key })[1] or {}
@@ -157,18 +156,23 @@ end
 ---@param anchor_of fun(key: string): utility.studio.Anchor?
 ---@return utility.studio.Carry
 function Edits:carrier(earlier, anchor_of)
-  local heirs = {}
+  local successors = {}
   return function(changes)
     local carried, has_moved = {}, false
     for key in pairs(changes) do
-      has_moved = has_moved or not heirs[key] or heirs[key][1] ~= key or heirs[key][2] ~= nil
+      has_moved = has_moved
+        or not successors[key]
+        or successors[key][1] ~= key
+        or successors[key][2] ~= nil
     end
     for _, had_place in ipairs(has_moved and { true, false } or {}) do
       for _, key in ipairs(text.sorted_keys(changes)) do
-        heirs[key] = heirs[key] or self:heirs(key, anchor_of(key))
-        for _, heir in ipairs((earlier:find(key) ~= nil) == had_place and heirs[key] or {}) do
-          local is_taken = (carried[heir] or changes[key]) ~= changes[key]
-          carried[is_taken and self:gone_key(Edits.path_of(heir)) or heir] = changes[key]
+        successors[key] = successors[key] or self:successors(key, anchor_of(key))
+        for _, successor in
+          ipairs((earlier:find(key) ~= nil) == had_place and successors[key] or {})
+        do
+          local is_taken = (carried[successor] or changes[key]) ~= changes[key]
+          carried[is_taken and self:gone_key(Edits.path_of(successor)) or successor] = changes[key]
         end
       end
     end

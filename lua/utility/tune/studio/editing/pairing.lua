@@ -1,6 +1,8 @@
 -- Which item of a list has become which of a later version, where a path tells them apart only by
 -- their order: the terms of an action that share a name, or the points of a curve.
 
+local tables = require "utility.tables"
+
 ---@class utility.studio.Item
 ---@field marks string[] Ways to know it again, the surest first.
 ---@field kind string What stays the same when its numbers change.
@@ -13,8 +15,7 @@ local function grouped(items, mark_of)
   for place, item in ipairs(items) do
     local mark = mark_of(item, place)
     if mark then
-      groups[mark] = groups[mark] or {}
-      table.insert(groups[mark], place)
+      tables.add_to(groups, mark, place)
     end
   end
   return groups
@@ -33,10 +34,10 @@ local function pair_by_marks(old, new)
         return not paired[place] and item.marks[level]
       end)
     end
-    local heirs = unpaired(new, from)
+    local successors = unpaired(new, from)
     for mark, places in pairs(unpaired(old, to)) do
-      for i, heir in ipairs(#(heirs[mark] or {}) == #places and heirs[mark] or {}) do
-        to[places[i]], from[heir] = heir, places[i]
+      for i, successor in ipairs(#(successors[mark] or {}) == #places and successors[mark] or {}) do
+        to[places[i]], from[successor] = successor, places[i]
       end
     end
   end
@@ -61,9 +62,9 @@ return function(old, place, new, is_strict)
     return to[place]
   end
   local kind, is_still = old[place].kind, #old == #new
-  local heirs = grouped(new, kind_of)[kind] or {}
-  if #heirs == 1 and #grouped(old, kind_of)[kind] == 1 and not from[heirs[1]] then
-    return heirs[1]
+  local successors = grouped(new, kind_of)[kind] or {}
+  if #successors == 1 and #grouped(old, kind_of)[kind] == 1 and not from[successors[1]] then
+    return successors[1]
   end
   for i = 1, #old do
     is_still = is_still and (to[i] or i) == i

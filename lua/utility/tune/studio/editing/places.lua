@@ -2,7 +2,6 @@
 -- and points, so it may mean another number in the next version. An *anchor* describes the number
 -- itself, as plain data, well enough to find it there.
 
-local advert = require "utility.declare.advert"
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local pair = require "utility.tune.studio.editing.pairing"
@@ -10,7 +9,6 @@ local params = require "utility.declare.params"
 local project = require "utility.declare.project"
 local tables = require "utility.tables"
 local tuning_paths = require "utility.files.tuning.paths"
-local value = require "utility.declare.value"
 
 ---@class utility.studio.Identity Of a member.
 ---@field member? string Its name.
@@ -48,15 +46,9 @@ function Places.new(source)
 end
 
 ---@param member utility.declare.Member
----@return utility.Plan
-local function plan_of(member)
-  return member.is == "advert" and advert.plan(member.value) or value.spec(member.value).plan
-end
-
----@param member utility.declare.Member
 ---@return string
 local function actions_of(member)
-  return table.concat(tables.names(plan_of(member).actions), "\n")
+  return table.concat(tables.names(project.plan(member).actions), "\n")
 end
 
 ---A term without the indices of inputs, which change whenever one is added.
@@ -110,7 +102,7 @@ end
 ---@return utility.studio.Family
 function Places:family(member, name)
   if not self.families[member] then
-    local plan, nodes, paths = plan_of(member), {}, {}
+    local plan, nodes, paths = project.plan(member), {}, {}
     for _, slot in ipairs(project.layout(member).slots) do
       local node, family = slot.node.term, family_name(plan, slot)
       if node and family then
@@ -168,7 +160,7 @@ function Places:anchor(path)
   end
   local slot = project.layout(member).by_path[own_path]
   local anchor = self:identity(member) --[[@as utility.studio.Anchor]]
-  anchor.path, anchor.family = own_path, family_name(plan_of(member), slot)
+  anchor.path, anchor.family = own_path, family_name(project.plan(member), slot)
   local family = self:family(member, anchor.family or "")
   for place, paths in ipairs(family.paths) do
     if paths[slot.key] == own_path then

@@ -62,7 +62,7 @@ end
 function tuning_text.read(edits, name, bytes, known)
   local source, changes, marks, refusal = edits.source, {}, {}, nil
   local members = project.members(source)
-  local assigned, strays = settings.assign(settings.read(name, bytes), members)
+  local assigned, unmatched = settings.assign(settings.read(name, bytes), members)
   local function put(path, number, mark)
     local is_gone = mark == MARKS.gone or (changes[path] or number) ~= number
     local key = is_gone and edits:gone_key(path, number, known) or path
@@ -73,7 +73,7 @@ function tuning_text.read(edits, name, bytes, known)
       put(project.path(source, member, path), number, "")
     end
   end
-  for _, entry in ipairs(strays) do
+  for _, entry in ipairs(unmatched) do
     put(entry.setting.path, entry.setting.number.value, "")
     if not refusal and not edits.places:is_for_others(entry.setting.path) then
       refusal = ("%s: the source has no %s"):format(entry.place, text.quote(entry.setting.path))

@@ -184,7 +184,7 @@ end
 ---@return table
 function Follower:status()
   -- What a running game has only just written does not count as unread.
-  local is_abreast = not self.is_behind or self.reader.offset >= self.size_before
+  local has_caught_up = not self.is_behind or self.reader.offset >= self.size_before
   return {
     path = self.path,
     problem = self.problem,
@@ -193,7 +193,7 @@ function Follower:status()
     decisions = self.decisions,
     agents = #self.tracks,
     latest = self.latest,
-    read = is_abreast and 1 or math.min(self.reader.offset / self.file.size, 0.99),
+    read = has_caught_up and 1 or math.min(self.reader.offset / self.file.size, 0.99),
   }
 end
 

@@ -5,6 +5,7 @@ local LiveReplay = require "utility.tune.studio.game.live_replay"
 local Replayer = require "utility.tune.replay.replayer"
 local check = require "utility.declare.check"
 local matching_brain = require "utility.tune.studio.game.matching_brain"
+local tables = require "utility.tables"
 
 ---Where a record is, for as long as the game does not begin that trace again.
 ---@class utility.studio.Line
@@ -159,11 +160,7 @@ end
 
 ---@return { work: fun(self: any, has_time: fun(): boolean): boolean }[]
 function Game:tasks()
-  local tasks = self:live_replays() ---@type table[]
-  for _, follower in ipairs(self.followers) do
-    tasks[#tasks + 1] = follower
-  end
-  return tasks
+  return tables.append(self:live_replays() --[[@as table[] ]], self.followers)
 end
 
 ---Adds what the page is told of the game a few times a second.

@@ -135,9 +135,9 @@ end
 ---@return number share
 function LiveReplay:progress()
   -- Beside a running game the count is always a moment behind, which is not worth showing.
-  local is_abreast = self.reached >= (self.goal or self.leader.offset)
-  self.goal = is_abreast and self.leader.offset or self.goal
-  return is_abreast and 1 or math.min(self.reached / self.leader.offset, 0.99)
+  local has_caught_up = self.reached >= (self.goal or self.leader.offset)
+  self.goal = has_caught_up and self.leader.offset or self.goal
+  return has_caught_up and 1 or math.min(self.reached / self.leader.offset, 0.99)
 end
 
 ---The flips of several traces. Each kind has the line of its first, in the first trace that has one.

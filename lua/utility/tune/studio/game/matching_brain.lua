@@ -3,15 +3,14 @@
 -- with none its actions.
 
 local json = require "utility.files.json"
-local tables = require "utility.tables"
-local value = require "utility.declare.value"
+local owners = require "utility.tune.replay.owners"
+local project = require "utility.declare.project"
 
 ---@param member utility.declare.Member
 ---@param recorded utility.trace.Brain
 ---@return boolean
 local function has_same_actions(member, recorded)
-  local own = table.concat(tables.names(value.spec(member.value).plan.actions), "\0")
-  return json.readable(own) == table.concat(tables.names(recorded.actions), "\0")
+  return owners.has_same_actions(project.plan(member), recorded)
 end
 
 ---@param member utility.declare.Member

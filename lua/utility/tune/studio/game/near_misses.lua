@@ -25,7 +25,7 @@ local tables = require "utility.tables"
 local NearMisses = {}
 NearMisses.__index = NearMisses
 
-NearMisses.MOST = 10
+local MOST_CLOSEST = 10
 local LONGEST_HISTORY = 200
 local INFINITY = math.huge
 
@@ -47,14 +47,14 @@ function NearMisses.rank(closest, miss)
     place = place - 1
   end
   table.insert(closest, place, miss)
-  while closest[2] and (#closest > NearMisses.MOST or closest[#closest].closeness <= 0) do
+  while closest[2] and (#closest > MOST_CLOSEST or closest[#closest].closeness <= 0) do
     closest[#closest] = nil
   end
   local first = closest[1].closeness
   if first <= 0 or first == INFINITY then
     return first
   end
-  return closest[NearMisses.MOST] and closest[NearMisses.MOST].closeness or 0
+  return closest[MOST_CLOSEST] and closest[MOST_CLOSEST].closeness or 0
 end
 
 ---@param history utility.studio.Miss[]

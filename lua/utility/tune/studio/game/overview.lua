@@ -4,9 +4,9 @@
 local NearMisses = require "utility.tune.studio.game.near_misses"
 local agents = require "utility.tune.studio.game.agents"
 local json = require "utility.files.json"
+local projects = require "utility.declare.project"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 
 local overview = {}
 
@@ -124,7 +124,7 @@ local function add_unchosen_actions(game, member, brain, into)
     end
     return list
   end
-  for _, action in ipairs(value.spec(member.value).plan.actions) do
+  for _, action in ipairs(projects.plan(member).actions) do
     local name = json.readable(action.name)
     if not has_chosen(brain, name) then
       into[#into + 1] =

@@ -12,7 +12,6 @@ local recorded_situation = require "utility.tune.studio.moments.recorded_situati
 local replayed_report = require "utility.tune.replay.replayed_report"
 local tables = require "utility.tables"
 local text = require "utility.text"
-local value = require "utility.declare.value"
 
 ---@class utility.studio.Moment
 ---@field line utility.studio.Line
@@ -72,7 +71,7 @@ end
 function Moment:plan(edited, changes)
   local member = self.brain and project.brain(edited, "studio", self.brain.name)
   if member and not self.is_variant then
-    return value.spec(member.value).plan
+    return project.plan(member)
   end
   local whole = definition.as_run(self.reader, self.reader.brains[self.record.brain])
   local plan = StandIns.new():plan(whole or error("the trace does not define its brain", 0))
@@ -145,7 +144,7 @@ end
 function Moment:other_numbers()
   local member = self.brain and project.brain(self.edits.source, "studio", self.brain.name)
   local theirs, found = self.reader.brains[self.record.brain].params, {}
-  for _, param in ipairs(member and params.list(value.spec(member.value).plan) or {}) do
+  for _, param in ipairs(member and params.list(project.plan(member)) or {}) do
     local path = project.path(self.edits.source, member --[[@as table]], param.path)
     local number = theirs[json.readable(param.path)]
     if type(number) == "number" and number ~= (self.edits.applied[path] or param.value) then

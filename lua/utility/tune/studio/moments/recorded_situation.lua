@@ -148,8 +148,7 @@ local function by_action(reading, candidates)
   for _, candidate in ipairs(candidates) do
     local action = (candidate.advert and advertised or own)[candidate.action]
     if action then
-      found[action] = found[action] or {}
-      table.insert(found[action], candidate)
+      tables.add_to(found, action, candidate)
     elseif candidate.advert then
       unknown[candidate.action] = true
     end

@@ -93,8 +93,7 @@ local function brain_note(moment, differs)
     return format:format(recorded.name and ", " .. recorded.name .. "," or "")
   end
   local numbers = (differs or moment.is_variant) and moment:other_numbers() or {}
-  local list = table.concat(tables.slice(numbers, 1, MOST_NUMBERS), ", ")
-    .. (#numbers > MOST_NUMBERS and (" and %d more"):format(#numbers - MOST_NUMBERS) or "")
+  local list = display.first_few(numbers, MOST_NUMBERS)
   if moment.is_variant then
     local format = "Its brain is a variant%s. It is scored with its own numbers and your edits, so "
       .. "its dots may be off the cards' curves."

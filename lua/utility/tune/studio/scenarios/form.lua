@@ -228,11 +228,9 @@ end
 ---@param place integer
 ---@return table
 local function target_section(form, list, target, place)
-  local model, path, rows, is_member = form.model, below(list.path, place), {}, {}
+  local model, path, rows, is_member =
+    form.model, below(list.path, place), {}, tables.set(list.actions)
   local own = form.region and form.region.targets[list.action][place].domains
-  for _, name in ipairs(list.actions) do
-    is_member[name] = true
-  end
   for _, variable in ipairs(model.list) do
     local counts = target[key_in(target, variable)] ~= nil
     for _, action in ipairs(variable.actions) do
@@ -254,7 +252,7 @@ end
 ---@return table[]
 local function list_sections(form)
   local model, given, lists, by_owner = form.model, table_or_none(form.given.targets), {}, {}
-  local owners, is_offered = {}, {}
+  local owners, is_offered = {}, tables.set(form.region and form.region.offered or {})
   local function list_of(owner, name)
     if not by_owner[owner] then
       by_owner[owner] = { action = name, actions = {}, path = { "given", "targets", name } }
@@ -267,9 +265,6 @@ local function list_sections(form)
     owners[name], list.is_stray = name, not (models.named(model, name) or {}).list
   end
   situation.share_targets(model, owners)
-  for _, name in ipairs(form.region and form.region.offered or {}) do
-    is_offered[name] = true
-  end
   for _, action in ipairs(model.plan.actions) do
     local is_absent = action.called and form.region and not is_offered[action.name]
     if action.list and (given[action.name] or not is_absent) then
@@ -306,10 +301,8 @@ end
 function scenario_form.of(model, draft, decision)
   local region = decision and decision.region
   local form = { model = model, given = table_or_none(draft.given), region = region }
-  form.is_overridden, form.unknowns = {}, decision and decision.unknowns
-  for _, name in ipairs(region and scenario.overridden(model, region) or {}) do
-    form.is_overridden[name] = true
-  end
+  form.unknowns = decision and decision.unknowns
+  form.is_overridden = tables.set(region and scenario.overridden(model, region) or {})
   local result =
     { rows = agent_rows(form), lists = list_sections(form), current = current_of(form) }
   result.actions, result.groups =

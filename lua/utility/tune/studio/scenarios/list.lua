@@ -7,6 +7,7 @@ local disk = require "utility.files.disk"
 local scenario = require "utility.tune.model.scenario"
 local scenario_edit = require "utility.tune.model.scenario_edit"
 local scenario_file = require "utility.tune.model.scenario_file"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 ---A scenario, for as long as it stays the same. Others may come and go around it.
@@ -63,8 +64,7 @@ function ScenarioList:take(items)
   for place = #self.entries, 1, -1 do
     local entry = self.entries[place]
     if entry.written then
-      known[entry.written] = known[entry.written] or {}
-      table.insert(known[entry.written], entry)
+      tables.add_to(known, entry.written, entry)
     end
   end
   for place, item in ipairs(items) do
