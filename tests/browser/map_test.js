@@ -172,7 +172,7 @@ test("a map that is hidden asks for nothing, and one that has lapsed takes no cl
   await page.locator("#map-legend.lapsed button", { hasText: "flee" }).dispatchEvent("click");
   await page.evaluate(() => window.release());
   await key("attack").waitFor();
-  assert.deepEqual([await key("flee").count(), await timesAsked("follow_offer")], [0, 0]);
+  assert.deepEqual([await key("flee").count(), await timesAsked("follow_suggestion")], [0, 0]);
 
   await type("distance", 30);
   await holds("attack target 1 distance", 30);

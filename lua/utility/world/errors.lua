@@ -132,7 +132,7 @@ end
 ---@param handle utility.Recorder|utility.Watcher What the game was given.
 ---@param on_error? fun(message: string)
 ---@param message string
-function errors.complain(handle, on_error, message)
+function errors.report_file(handle, on_error, message)
   handle.error = message
   local stderr, print = globals.find("io", "stderr"), globals.find("print")
   if on_error then

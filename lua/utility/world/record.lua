@@ -260,7 +260,7 @@ function Recorder:stop()
     observe.detach(self.state, self)
     local message = self.sink:close()
     if message then
-      errors.complain(self.handle, self.options.on_error, message .. "; recording has stopped")
+      errors.report_file(self.handle, self.options.on_error, message .. "; recording has stopped")
     end
   end
 end

@@ -131,7 +131,7 @@ function Watcher:report(message)
   if not message then
     self.handle.error = nil
   elseif message ~= self.handle.error then
-    errors.complain(self.handle, self.on_error, message)
+    errors.report_file(self.handle, self.on_error, message)
   end
 end
 

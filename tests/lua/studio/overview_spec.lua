@@ -83,8 +83,8 @@ describe("the overview of a run", function()
     project = project or assert(tune.load(path))
     local where, is_whole = ("seed %d: "):format(seed), true
     for _, brain in ipairs(overview.brains) do
-      is_whole = is_whole and brain.kin == "own"
-      if brain.kin == "own" then
+      is_whole = is_whole and brain.relation == "own"
+      if brain.relation == "own" then
         expect_replayed_times(
           brain,
           assert(tune.replay(project, path, { brain = brain.name })),
@@ -130,7 +130,7 @@ describe("the overview of a run", function()
         chosen[record.action or false], chosen[record.purpose or false] = true, true
       end
       for _, row in ipairs(overview.brains[1].actions) do
-        local doing = { brain = "planner", kin = "own", action = row.action }
+        local doing = { brain = "planner", relation = "own", action = row.action }
         doing.is_purpose, purposes = row.is_purpose, purposes + (row.is_purpose and 1 or 0)
         assert.equal(row.starts, #tour(studio, { doing = doing }))
       end

@@ -173,7 +173,7 @@ describe("the studio on traces alone", function()
     assert.equal(1, studio.session.edits.originals["porter/work.weight"])
     assert.matches('differ under the name "porter"', studio:call("status").brain.notes[1])
     for i, agent in ipairs(studio:call("agents").agents) do
-      listed[i] = ("%d %s %s %s"):format(agent.trace, agent.name, agent.brain, agent.kin)
+      listed[i] = ("%d %s %s %s"):format(agent.trace, agent.name, agent.brain, agent.relation)
     end
     assert.same(
       { "1 1 cook own", "1 2 porter own", "2 1 porter own", "2 2 cook own", "2 3 guard own" },
@@ -191,7 +191,7 @@ describe("the studio on traces alone", function()
       { "cook", "cook", 2, 2, 5 },
       { flips.changes[2].brain, moment.brain, moment.line.trace, moment.agent, moment.t }
     )
-    local doing, line = { brain = "cook", kin = "own", action = "work" }, nil
+    local doing, line = { brain = "cook", relation = "own", action = "work" }, nil
     for _, trace in ipairs { 1, 2 } do
       line = studio:call("next_moment", { doing = doing, line = line }).line
       assert.equal(trace, line.trace)

@@ -5,17 +5,11 @@ local shell = require "support.shell"
 local command = {}
 
 -- The start of a line of shell that runs it.
-command.line = shell.quote(shell.lua)
-  .. " "
-  .. shell.quote(shell.root .. "/scripts/lib/command.lua")
+command.line = shell.join { shell.lua, shell.root .. "/scripts/lib/command.lua" }
 
 -- Returns { status =, stdout =, stderr = }. `options` are those of `shell.run`.
 function command.run(arguments, options)
-  local words = { command.line }
-  for i, word in ipairs(arguments) do
-    words[i + 1] = shell.quote(word)
-  end
-  return shell.run(table.concat(words, " "), options)
+  return shell.run(command.line .. " " .. shell.join(arguments), options)
 end
 
 -- Adds --json, and returns the decoded output and the exit status.

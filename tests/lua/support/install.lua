@@ -4,17 +4,19 @@ local shell = require "support.shell"
 
 local install = {}
 
+local UNSET_PATHS = "unset LUA LUA_PATH LUA_CPATH; "
+
 install.games = shell.root .. "/tests/install"
 install.probe = install.games .. "/probe.lua"
 
 -- Runs a line of shell in `directory`, out of sight of this checkout's module.
 function install.run(directory, line)
-  return shell.run("unset LUA LUA_PATH LUA_CPATH; " .. line, { cwd = directory })
+  return shell.run(UNSET_PATHS .. line, { cwd = directory })
 end
 
 -- As `run`, for a line that must succeed. Returns what it prints.
 function install.output(directory, line)
-  return shell.output("unset LUA LUA_PATH LUA_CPATH; " .. line, { cwd = directory })
+  return shell.output(UNSET_PATHS .. line, { cwd = directory })
 end
 
 -- A new directory, with a copy of the checkout's sources in its folder `utility`.

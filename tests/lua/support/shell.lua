@@ -15,6 +15,15 @@ function shell.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
 end
 
+-- A line of shell with those words.
+function shell.join(words)
+  local quoted = {}
+  for i, word in ipairs(words) do
+    quoted[i] = shell.quote(word)
+  end
+  return table.concat(quoted, " ")
+end
+
 function shell.read(path)
   local file = assert(io.open(path, "rb"))
   local text = file:read("*a")
@@ -30,13 +39,7 @@ function shell.write(path, text)
 end
 
 local function command_line(command, options)
-  if type(command) == "table" then
-    local words = {}
-    for i, word in ipairs(command) do
-      words[i] = shell.quote(word)
-    end
-    command = table.concat(words, " ")
-  end
+  command = type(command) == "table" and shell.join(command) or command
   for name, value in pairs(options.env or {}) do
     command = ("export %s=%s; %s"):format(name, shell.quote(value), command)
   end

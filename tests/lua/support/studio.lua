@@ -12,14 +12,11 @@ local PATIENCE = 30 -- Seconds, for a machine that is busy with other tests.
 -- Returns { pid, port }, with the methods below. The shell prints its own id and then becomes Lua.
 -- Its drafts go in the folder `state`.
 function Studio.start(state, arguments, program)
-  local words, errors = {}, os.tmpname()
-  for i, word in ipairs(arguments) do
-    words[i] = shell.quote(word)
-  end
+  local errors = os.tmpname()
   local format = "XDG_STATE_HOME=%s sh -c 'echo $$; exec \"$@\"' sh "
     .. "%s studio %s --port 0 --no-open 2>%s; echo $?"
   program = program or command.line
-  local line = format:format(shell.quote(state), program, table.concat(words, " "), errors)
+  local line = format:format(shell.quote(state), program, shell.join(arguments), errors)
   local pipe = assert(io.popen(line))
   local self = setmetatable({ pipe = pipe, errors = errors, pid = pipe:read("*l") }, Studio)
   self.state = state

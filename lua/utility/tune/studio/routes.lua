@@ -11,8 +11,8 @@ for _, group in ipairs {
   require "utility.tune.studio.routes.editing",
   require "utility.tune.studio.routes.game",
   require "utility.tune.studio.routes.map",
-  require "utility.tune.studio.routes.offers",
   require "utility.tune.studio.routes.scenarios",
+  require "utility.tune.studio.routes.suggestions",
   require "utility.tune.studio.routes.view",
   (require "utility.tune.studio.routes.why_not"),
 } do

@@ -14,7 +14,7 @@ local MOST_LISTED = 500
 function agents.describe(game, trace, track, t)
   local activity = track:activity(t)
   local row = timeline.describe(activity, { trace = trace, id = track.id, name = track.name })
-  row.brain, row.kin =
+  row.brain, row.relation =
     game:brain_label(game.followers[trace], (activity or track.activities[1]).brain)
   return row
 end

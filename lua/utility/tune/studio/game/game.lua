@@ -107,7 +107,7 @@ function Game:brain_of(follower, number)
   local source, reader, known = self.edits.source, follower.reader, self.owners[follower] or {}
   local brains = reader and reader.met.brain
   if known.source ~= source or known.reader ~= reader or known.brains ~= brains then
-    known = { source = source, reader = reader, brains = brains, members = {}, kin = {} }
+    known = { source = source, reader = reader, brains = brains, members = {}, matches = {} }
     for i, owned in ipairs(reader and check.try(Replayer.owned, source, reader) or {}) do
       for _, recorded in ipairs(owned) do
         known.members[recorded.brain] = source.brains[i]
@@ -116,20 +116,20 @@ function Game:brain_of(follower, number)
     self.owners[follower] = known
   end
   local recorded = reader and reader.brains[number]
-  known.kin[number] = known.kin[number]
+  known.matches[number] = known.matches[number]
     or { recorded and matching_brain(source, recorded, known.members[number]) }
-  local member = known.kin[number][1]
+  local member = known.matches[number][1]
   return member and member.name, member ~= nil, member ~= known.members[number] and member ~= nil
 end
 
 ---Whether the project has a recorded brain, only another of its name, or neither.
----@alias utility.studio.Kin "own"|"variant"|"unknown"
+---@alias utility.studio.Relation "own"|"variant"|"unknown"
 
 ---What the page calls a recorded brain, whether or not the project has it.
 ---@param follower utility.studio.Follower
 ---@param number integer
 ---@return string? name
----@return utility.studio.Kin
+---@return utility.studio.Relation
 function Game:brain_label(follower, number)
   local name, is_known, is_variant = self:brain_of(follower, number)
   if is_known then

@@ -8,7 +8,7 @@ local next_moment = {}
 ---An action of one brain, or a purpose while its steps run.
 ---@class utility.studio.Doing
 ---@field brain? string
----@field kin utility.studio.Kin
+---@field relation utility.studio.Relation
 ---@field action string|false
 ---@field is_purpose? boolean
 
@@ -22,8 +22,8 @@ local function starts_of(game, follower, doing)
   local is_doing = {}
   for _, activity in ipairs(follower.activities.list) do
     if activity[doing.is_purpose and "purpose" or "action"] == doing.action then
-      local name, kin = game:brain_label(follower, activity.brain)
-      is_doing[activity] = name == doing.brain and kin == doing.kin
+      local name, relation = game:brain_label(follower, activity.brain)
+      is_doing[activity] = name == doing.brain and relation == doing.relation
     end
   end
   return function(before, after)

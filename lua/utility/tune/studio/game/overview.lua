@@ -14,7 +14,7 @@ local MOST_SWITCHERS = 20
 
 ---@class utility.studio.BrainTally
 ---@field name? string
----@field kin utility.studio.Kin
+---@field relation utility.studio.Relation
 ---@field time number
 ---@field rows table[]
 ---@field action table<string|false, table> Those rows, by action.
@@ -61,11 +61,11 @@ end
 ---@return utility.studio.BrainTally[] tallies The project's brains, and then any others.
 local function tally_brains(game)
   local tallies, by_name = {}, { own = {}, variant = {}, unknown = {} }
-  local function tally(name, kin)
-    local known = by_name[kin]
+  local function tally(name, relation)
+    local known = by_name[relation]
     if not known[name or false] then
       known[name or false] =
-        { name = name, kin = kin, time = 0, rows = {}, action = {}, purpose = {} }
+        { name = name, relation = relation, time = 0, rows = {}, action = {}, purpose = {} }
       tallies[#tallies + 1] = known[name or false]
     end
     return known[name or false]
@@ -117,8 +117,8 @@ local function add_unchosen_actions(game, member, brain, into)
     local list, is_listed = {}, {}
     for number = 1, follower.reader and #follower.reader.brains or 0 do
       local by_name = follower.near_misses.actions[number]
-      local name, kin = game:brain_label(follower, number)
-      if by_name and kin == "own" and name == member.name and not is_listed[by_name] then
+      local name, relation = game:brain_label(follower, number)
+      if by_name and relation == "own" and name == member.name and not is_listed[by_name] then
         list[#list + 1], is_listed[by_name] = by_name, true
       end
     end
@@ -195,13 +195,13 @@ function overview.of(game)
     tables.sort_by(rows, function(row)
       return -row.time
     end)
-    if rows[1] or brain.kin == "own" then
+    if rows[1] or brain.relation == "own" then
       table.insert(
         result.brains,
-        { name = brain.name, kin = brain.kin, time = brain.time, actions = rows }
+        { name = brain.name, relation = brain.relation, time = brain.time, actions = rows }
       )
     end
-    if rows[1] and brain.kin == "own" then
+    if rows[1] and brain.relation == "own" then
       add_unchosen_actions(game, game.edits.source.brains[i], brain, result.unchosen)
     end
   end

@@ -2,7 +2,7 @@
 import { showCandidate } from "./actions.js";
 import { latestOnly } from "./api.js";
 import { drawGround, heat } from "./above_picture.js";
-import { byId, html, selectById, setText, showText } from "./dom.js";
+import { byId, html, selectById, setOptions, setText, showText } from "./dom.js";
 import {
   counted,
   outcomeText,
@@ -23,11 +23,9 @@ let shown;
 const chosen = { action: /** @type {string | undefined} */ (undefined), measure: SCORE };
 
 /** @param {string} id @param {[value: string, label: string][]} choices @param {string[]} wanted Best first. */
-function offer(id, choices, wanted) {
+function fillChooser(id, choices, wanted) {
   const select = selectById(id);
-  if (select.dataset.choices !== JSON.stringify(choices))
-    select.replaceChildren(...choices.map(([value, label]) => html("option", { value }, label)));
-  select.dataset.choices = JSON.stringify(choices);
+  setOptions(select, choices);
   select.value =
     wanted.find((value) => choices.some((choice) => choice[0] === value)) ?? choices[0][0];
   select.hidden = choices.length < 2;
@@ -38,7 +36,7 @@ function offer(id, choices, wanted) {
 function candidatesShown({ placed }) {
   const actions = [...new Set(placed.map(({ action }) => action))].sort();
   const named = actions.map((action) => /** @type {[string, string]} */ ([`:${action}`, action]));
-  const action = offer(
+  const action = fillChooser(
     "above-action",
     actions.length > 1 ? [[ALL, "all actions"], ...named] : named,
     [chosen.action ?? ALL],
@@ -56,7 +54,7 @@ function measureOf(candidates) {
     ...terms.map((name) => /** @type {[string, string]} */ ([`:${name}`, name])),
   ];
   if (state.scores?.recorded?.differs) choices.splice(1, 0, [RECORDED, "score in the game"]);
-  const measure = offer("above-measure", choices, [chosen.measure]);
+  const measure = fillChooser("above-measure", choices, [chosen.measure]);
   if (measure.startsWith(":"))
     return {
       read: (each) => each.terms.find(({ name }) => `:${name}` === measure)?.score,
@@ -91,7 +89,7 @@ function planeOf({ axes, placed }) {
   const [x, y] = pairs.reduce((a, b) =>
     spread(b[0]) * spread(b[1]) > spread(a[0]) * spread(a[1]) ? b : a,
   );
-  const value = offer("above-plane", choices, [
+  const value = fillChooser("above-plane", choices, [
     selectById("above-plane").dataset.chosen ?? "",
     `${x}${y}↓`,
   ]);

@@ -18,7 +18,7 @@ const keyOf = ({ trace, id }) => JSON.stringify([trace, id]);
 
 /** A trace's file, if there are several: its name, or its path if another has that name too.
  * @param {number} trace */
-export function traceText(trace) {
+function traceText(trace) {
   const paths = state.status?.trace?.files.map(({ path }) => path) ?? [];
   const names = paths.map((path) => path.replace(/^.*[/\\]|\.jsonl$/g, ""));
   if (paths.length < 2) return "";
@@ -29,13 +29,13 @@ export function traceText(trace) {
 export const agentText = ({ trace, name }) =>
   traceText(trace) ? `${traceText(trace)}: ${name}` : name;
 
-/** @param {string | undefined} name @param {Kin} kin */
-export const brainText = (name, kin) =>
+/** @param {string | undefined} name @param {Relation} relation */
+export const brainText = (name, relation) =>
   ({
     own: name ?? "",
     variant: `a variant of ${name ?? "the brain"}`,
     unknown: `${name}, not in the project`,
-  })[kin];
+  })[relation];
 
 /** @param {Agent} agent @returns {Part<Agent>} */
 function agentOption(agent) {
@@ -43,13 +43,13 @@ function agentOption(agent) {
   return {
     node,
     update(next) {
-      const brain = brainText(next.brain, next.kin);
+      const brain = brainText(next.brain, next.relation);
       const text = `${agentText(next)}${brain && ` (${brain})`} · ${activityText(next)}`;
       setText(node, text);
       setAttributes(node, {
         title: text,
         "data-state": next.state,
-        class: next.kin === "unknown" && "warn",
+        class: next.relation === "unknown" && "warn",
       });
     },
   };

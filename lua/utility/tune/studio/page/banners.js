@@ -1,18 +1,16 @@
 // What is wrong, and stays so until somebody mends it.
 import { discard } from "./changes.js";
 import { button, byId, html, keyedList } from "./dom.js";
-import { counted, fileName } from "./format.js";
+import { counted, fileName, firstFew } from "./format.js";
 import { command, on, state } from "./store.js";
 
 /** @typedef {[label: string, act: () => unknown]} Choice */
 /** @typedef {{ title: string, detail: string, isNote?: boolean, choices?: Choice[] }} Banner */
 
-const MOST_NAMED = 6;
+const MOST_NAMES = 6;
 
 /** @param {string[]} paths */
-const some = (paths) =>
-  paths.slice(0, MOST_NAMED).join(", ") +
-  (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "");
+const pathsText = (paths) => firstFew(paths, MOST_NAMES);
 
 /** @param {string} label @param {string} route @param {Record<string, unknown>} [body] @returns {Choice} */
 const choice = (label, route, body) => [label, () => command(route, body)];
@@ -28,7 +26,7 @@ function tuningBanner({ conflict, path = "", misread, refusal }) {
   if (conflict)
     return {
       title: `${path} was changed while you had unsaved edits.`,
-      detail: `It differs in ${some(conflict.paths)}.`,
+      detail: `It differs in ${pathsText(conflict.paths)}.`,
       choices: [
         choice("Merge, my edits win", "settle", { choice: "merge" }),
         choice("Take the file", "settle", { choice: "theirs" }),
@@ -40,7 +38,7 @@ function tuningBanner({ conflict, path = "", misread, refusal }) {
     title: `${fileName(path)} needs saving again.`,
     detail: refusal
       ? `A game with this source would refuse it. ${refusal}.`
-      : `The source has changed, so the game would give ${some(misread)} a number that was not meant for it.`,
+      : `The source has changed, so the game would give ${pathsText(misread)} a number that was not meant for it.`,
     choices: [choice("Save now", "save")],
   };
 }
@@ -57,7 +55,7 @@ function asideBanner() {
   const [is, it] = paths.length === 1 ? ["is", "it"] : ["are", "them"];
   return {
     title: `${counted(paths.length, "edit")} ${is} set aside.`,
-    detail: `Until the source has a place for ${it} again, Save keeps ${it} in a form that the game passes over: ${some(paths)}.`,
+    detail: `Until the source has a place for ${it} again, Save keeps ${it} in a form that the game passes over: ${pathsText(paths)}.`,
     isNote: true,
     choices: [[`Discard ${it}`, () => discard(setAside())]],
   };

@@ -1,8 +1,8 @@
 // The chooser of the project's brains and adverts.
 import { showCard } from "./actions.js";
 import { byId, html, selectById } from "./dom.js";
-import { openBrain } from "./sight.js";
 import { announce, on, state } from "./store.js";
+import { openBrain } from "./viewpoint.js";
 
 /** @type {string | undefined} The advert to go to, once a brain that takes it is open. */
 let wanted;

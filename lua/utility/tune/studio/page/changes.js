@@ -3,8 +3,9 @@ import { showNumber } from "./actions.js";
 import { brainFor } from "./brains.js";
 import { button, byId, html, inputById, keyedList, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
-import { openBrain } from "./sight.js";
+import { isFound } from "./search.js";
 import { command, edit, on, request, state } from "./store.js";
+import { openBrain } from "./viewpoint.js";
 
 const MOST_ROWS = 200;
 const SEARCH_FROM = 8; // Changes.
@@ -59,16 +60,10 @@ function changePart(change) {
   };
 }
 
-/** @param {Change[]} changes @param {string} search Words that must all be in a path. */
-function matching(changes, search) {
-  const words = search.toLowerCase().split(/\s+/);
-  return changes.filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
-}
-
 export function startChanges() {
   const show = keyedList(byId("change-list"), (each) => `${each.lost} ${keyOf(each)}`, changePart);
   const search = inputById("change-search");
-  const found = () => matching(state.view?.changes ?? [], search.value);
+  const found = () => (state.view?.changes ?? []).filter(({ path }) => isFound(search, path));
   const revertible = () => found().filter(({ lost }) => !lost);
   function update() {
     const [count, rows] = [state.view?.changes.length ?? 0, found()];

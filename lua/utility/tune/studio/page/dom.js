@@ -54,6 +54,15 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** Leaves the options alone if they are the same, so that an open list stays open.
+ * @param {HTMLSelectElement} select @param {[value: string, label: string][]} options */
+export function setOptions(select, options) {
+  const key = JSON.stringify(options);
+  if (select.dataset.options === key) return;
+  select.replaceChildren(...options.map(([value, label]) => html("option", { value }, label)));
+  select.dataset.options = key;
+}
+
 /** Shows a line of text, or hides its place if there is none.
  * @param {HTMLElement} node @param {string | false | undefined} text */
 export function showText(node, text) {

@@ -1,7 +1,7 @@
 // The fit: its button, and its result beside the recorded decisions that it flips.
 import { button, byId, html, inputById, setAttributes, setText } from "./dom.js";
 import { flipText } from "./flips.js";
-import { counted, shortNumber } from "./format.js";
+import { counted, firstFew, shortNumber } from "./format.js";
 import { visit } from "./game.js";
 import { command, on, state } from "./store.js";
 
@@ -9,13 +9,8 @@ const MOST_NAMES = 8;
 
 /** @param {string[]} names */
 function namesText(names) {
-  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
-  return (
-    names
-      .slice(0, MOST_NAMES)
-      .map((name) => `“${name}”`)
-      .join(", ") + more
-  );
+  const quoted = names.map((name) => `“${name}”`);
+  return firstFew(quoted, MOST_NAMES);
 }
 
 /** @param {Fit} fit */

@@ -91,3 +91,7 @@ export function statusText({ action, target, status }, report) {
 
 /** @param {string} path */
 export const fileName = (path) => path.replace(/.*[/\\]/, "");
+
+/** Such as "a, b and 3 more". @param {string[]} names @param {number} most */
+export const firstFew = (names, most) =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");

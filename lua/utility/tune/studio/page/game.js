@@ -4,9 +4,9 @@ import { call, latestOnly } from "./api.js";
 import { showTab } from "./dock.js";
 import { byId, inputById, selectById, setAttributes, setText, showText, toast } from "./dom.js";
 import { counted, shortNumber } from "./format.js";
-import { forgetMoment, openBrain, showMoment } from "./sight.js";
 import { isEditing, on, state } from "./store.js";
 import { timelineView } from "./timeline.js";
+import { forgetMoment, openBrain, showMoment } from "./viewpoint.js";
 import { waitingText } from "./waiting.js";
 
 const watching = {
@@ -112,13 +112,13 @@ function goTo(moment) {
 }
 
 /** @type {((isWanted: () => boolean) => Promise<void>)[]} Each may start from where the last led. */
-let errands = [];
+let seeks = [];
 
-const runErrands = latestOnly(async () => {
-  const own = errands;
-  while (own === errands && own.length > 0)
+const runSeeks = latestOnly(async () => {
+  const own = seeks;
+  while (own === seeks && own.length > 0)
     await own
-      .shift()?.(() => own === errands)
+      .shift()?.(() => own === seeks)
       .catch(toast);
 });
 
@@ -129,20 +129,20 @@ const runErrands = latestOnly(async () => {
  * @param {() => void} [onMissing]
  */
 function seek(ask, onFound = goTo, onMissing = () => {}) {
-  errands.push(async (isWanted) => {
+  seeks.push(async (isWanted) => {
     const answer = await ask();
     if (isWanted()) "is_missing" in answer ? onMissing() : onFound(answer);
   });
-  runErrands();
+  runSeeks();
 }
 
 /** Drops what was asked for and has not come yet. */
-const cancelErrands = () => (errands = []);
+const cancelSeeks = () => (seeks = []);
 
 /** @param {number} t */
 function scrubTo(t) {
   if (!watching.timeline) return;
-  errands.length = 0; // The one on its way is still shown, so that a drag is followed.
+  seeks.length = 0; // The one on its way is still shown, so that a drag is followed.
   const first = watching.timeline.first;
   seek(() => call("moment", { ...ofAgent(), t: Math.max(t, first) }));
 }
@@ -159,7 +159,7 @@ function stepBy(step) {
 
 /** Shows the agent's moment at the time that is held, or its latest. Time stays as it is. */
 function showPresent() {
-  errands.length = 0;
+  seeks.length = 0;
   const show = (/** @type {Moment} */ moment) => {
     if (watching.held === undefined && !isMirroring()) return;
     watching.moment = watching.held === undefined ? undefined : moment;
@@ -170,18 +170,19 @@ function showPresent() {
 
 /** @param {Agent} agent */
 function pick(agent) {
-  cancelErrands();
+  cancelSeeks();
   Object.assign(watching, { agent, moment: undefined, tour: undefined, brain: undefined });
   const showsMoment = watching.held !== undefined || isMirroring();
   if (!showsMoment) forgetMoment();
-  if (agent.kin !== "unknown" && (!showsMoment || agent.state === "absent")) openBrain(agent.brain);
+  if (agent.relation !== "unknown" && (!showsMoment || agent.state === "absent"))
+    openBrain(agent.brain);
   if (showsMoment) showPresent();
   drawControls();
   drawTimeline();
 }
 
 function goLive() {
-  cancelErrands();
+  cancelSeeks();
   Object.assign(watching, { held: undefined, to: undefined, moment: undefined, tour: undefined });
   redraw();
   if (isMirroring() && watching.timeline) showPresent();
@@ -195,7 +196,7 @@ function pause() {
 /** Opens the game at a line, or at the first moment of a tour. @param {Line | Tour} where */
 export function visit(where) {
   const tour = "title" in where ? where : undefined;
-  cancelErrands();
+  cancelSeeks();
   showTab("game");
   Object.assign(watching, { tour, action: tour?.action });
   byId(tour ? "tour-next" : "pause").focus();

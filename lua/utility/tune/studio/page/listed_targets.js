@@ -2,7 +2,7 @@
 // for one of them, as `share_targets` in model/situation.lua has it.
 import { state } from "./store.js";
 
-/** @typedef {{ action: string, place: number }} Seat Where a target is listed; the first place is 0. */
+/** @typedef {{ action: string, place: number }} Listing Where a target is listed; the first place is 0. */
 
 /** @param {Action} action @param {Action[]} sharers All that have its list. */
 function findLister(action, sharers) {
@@ -34,32 +34,35 @@ function listersOf(input) {
   ];
 }
 
-/** The listed targets on which an input is read. @param {Input} input @returns {Seat[]} */
-export const seatsOf = (input) =>
+/** The listed targets on which an input is read. @param {Input} input @returns {Listing[]} */
+export const listingsOf = (input) =>
   listersOf(input).flatMap((action) =>
     (state.situation.targets[action] ?? []).map((_, place) => ({ action, place })),
   );
 
-/** @param {Seat} seat @returns {Target | undefined} */
+/** @param {Listing} listing @returns {Target | undefined} */
 export const targetAt = ({ action, place }) => state.situation.targets[action]?.[place];
 
 /** Those that have their own value of it. @param {Input} input */
-export const ownSeatsOf = (input) =>
-  seatsOf(input).filter((seat) => input.name in (targetAt(seat) ?? {}));
+export const ownListingsOf = (input) =>
+  listingsOf(input).filter((listing) => input.name in (targetAt(listing) ?? {}));
 
 /** Whether every target on which an input is read has its own value of it. @param {Input} input */
 export function isOverridden(input) {
   const hasOwn = (/** @type {string} */ action) =>
     state.situation.targets[action]?.every((target) => input.name in target);
-  return ownSeatsOf(input).length > 0 && listersOf(input).every(hasOwn);
+  return ownListingsOf(input).length > 0 && listersOf(input).every(hasOwn);
 }
 
-/** The best listed target on which an input is read. @param {Input} input @returns {Seat | undefined} */
-export function leadingSeat(input) {
-  const seats = seatsOf(input);
+/** The best listed target on which an input is read. @param {Input} input @returns {Listing | undefined} */
+export function leadingListing(input) {
+  const listings = listingsOf(input);
   const best = state.scores?.report.candidates.find(
     ({ action, index }) => index && input.actions.includes(action),
   );
   const lister = best && listers().get(best.action);
-  return seats.find((seat) => seat.action === lister && seat.place + 1 === best?.index) ?? seats[0];
+  return (
+    listings.find((listing) => listing.action === lister && listing.place + 1 === best?.index) ??
+    listings[0]
+  );
 }

@@ -5,8 +5,8 @@ import { clamp } from "./format.js";
 import { axisChoosers, placeOn, situationUnder, sparedNote } from "./map_axes.js";
 import { Drawing } from "./map_drawing.js";
 import { Picture } from "./map_picture.js";
-import { Offer } from "./offer.js";
 import { isBare, isBusy, isEditing, on, state } from "./store.js";
+import { Suggestion } from "./suggestion.js";
 
 const SETTLE_MILLISECONDS = 60; // The map waits for a pause, so that it never holds up an edit.
 const MOMENT_NOTE = "The map leaves out this moment's timers, claims and draws.";
@@ -15,7 +15,7 @@ const MOMENT_NOTE = "The map leaves out this moment's timers, claims and draws."
 
 /** @type {Source[]} What is chosen for the axes. */
 let sources = [];
-/** @type {{ sources: Source[], offer: Offer, map?: DecisionMap, problem?: string } | undefined} */
+/** @type {{ sources: Source[], suggestion: Suggestion, map?: DecisionMap, problem?: string } | undefined} */
 let shown;
 /** @type {Cell | undefined} The cell that was clicked, until the situation has gone there. */
 let picked;
@@ -29,7 +29,7 @@ const isVisible = () => !byId("map").hidden;
 const areChosen = (axes) =>
   axes.length === sources.length && axes.every(({ name }, i) => name === sources[i].name);
 
-const holds = () => shown !== undefined && shown.offer.holds && areChosen(shown.sources);
+const holds = () => shown !== undefined && shown.suggestion.holds && areChosen(shown.sources);
 
 /** @param {DecisionMap} map */
 const axesOf = ({ x, y }) => (y ? [x, y] : [x]);
@@ -38,10 +38,10 @@ const axesOf = ({ x, y }) => (y ? [x, y] : [x]);
 const placesOn = (map) => axesOf(map).map((axis, i) => placeOn(axis, sources[i]));
 
 const move = latestOnly(async () => {
-  const { map, offer } = shown ?? {};
+  const { map, suggestion } = shown ?? {};
   const [cell, by] = [picked, steps];
   picked = undefined;
-  if (!map || !offer || !holds()) return;
+  if (!map || !suggestion || !holds()) return;
   steps = [0, 0];
   const axes = axesOf(map);
   if (!cell && axes.every((_, i) => by[i] === 0)) return;
@@ -49,7 +49,7 @@ const move = latestOnly(async () => {
   const changes = axes.map(({ input, values }, i) => {
     return { input, value: values[clamp(places[i], 0, values.length - 1)] };
   });
-  await offer.follow(changes.reverse());
+  await suggestion.follow(changes.reverse());
 });
 
 const picture = new Picture(
@@ -75,8 +75,8 @@ function mark() {
   const notes = isBare()
     ? ["This moment has no values to map."]
     : [shown?.problem, state.moment && MOMENT_NOTE, ...sources.map(sparedNote)];
-  picture.mark(state.moment && !shown?.offer.isFresh ? undefined : pinnedCell());
-  for (const id of ["map-picture", "map-legend"]) shown?.offer.mark(byId(id), !holds());
+  picture.mark(state.moment && !shown?.suggestion.isFresh ? undefined : pinnedCell());
+  for (const id of ["map-picture", "map-legend"]) shown?.suggestion.mark(byId(id), !holds());
   byId("map").classList.toggle("bare", isBare());
   showText(
     byId("map-note"),
@@ -86,16 +86,16 @@ function mark() {
 
 const draw = latestOnly(async () => {
   const isOpening = state.outline.name !== state.brain;
-  if (isOpening || sources.length === 0 || (holds() && shown?.offer.isFresh)) return;
-  const asked = { sources, offer: new Offer(situationUnder(sources)) };
+  if (isOpening || sources.length === 0 || (holds() && shown?.suggestion.isFresh)) return;
+  const asked = { sources, suggestion: new Suggestion(situationUnder(sources)) };
   const [x, y] = sources.map(({ name }) => name);
-  const answer = await asked.offer
+  const answer = await asked.suggestion
     .ask("map", { x, y }, () => isVisible() && areChosen(asked.sources))
     .then(
       (map) => map && { map },
       (problem) => ({ map: undefined, problem: problem.message }),
     );
-  if (!answer || !asked.offer.holds) return;
+  if (!answer || !asked.suggestion.holds) return;
   shown = { ...asked, ...answer };
   picture.show(answer.map && new Drawing(answer.map, pinnedCell()));
   mark();

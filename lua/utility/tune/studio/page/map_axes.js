@@ -1,27 +1,33 @@
 // The two inputs of the map: what can be chosen, and where the situation lies along each.
-import { byId, html, inputById, selectById, wrapping } from "./dom.js";
+import { byId, inputById, selectById, setOptions, wrapping } from "./dom.js";
 import { givenOf, isChoice, rawOf } from "./input_control.js";
-import { isOverridden, leadingSeat, ownSeatsOf, seatsOf, targetAt } from "./listed_targets.js";
+import {
+  isOverridden,
+  leadingListing,
+  ownListingsOf,
+  listingsOf,
+  targetAt,
+} from "./listed_targets.js";
 import { isFound, LONG_LIST } from "./search.js";
 import { given, state } from "./store.js";
 
 /** An input, or one listed target's own value of it.
- * @typedef {{ name: string, label: string, input: Input, seat?: import("./listed_targets.js").Seat }} Source */
+ * @typedef {{ name: string, label: string, input: Input, listing?: import("./listed_targets.js").Listing }} Source */
 
 const SCORE = { name: "", label: "score" };
 
-/** @param {Input} input @param {Source["seat"]} seat @returns {Source} */
-function sourceOf(input, seat) {
-  const name = seat ? `${seat.action}.${seat.place + 1}.${input.name}` : input.name;
-  const called = seat && targetAt(seat)?.name;
-  return { name, label: called ? `${name} (${called})` : name, input, seat };
+/** @param {Input} input @param {Source["listing"]} listing @returns {Source} */
+function sourceOf(input, listing) {
+  const name = listing ? `${listing.action}.${listing.place + 1}.${input.name}` : input.name;
+  const called = listing && targetAt(listing)?.name;
+  return { name, label: called ? `${name} (${called})` : name, input, listing };
 }
 
 /** An input's own name is for the targets that lack a value, so it is left out if none does. */
 const allSources = () =>
   state.outline.inputs.flatMap((input) =>
-    [...(isOverridden(input) ? [] : [undefined]), ...seatsOf(input)].map((seat) =>
-      sourceOf(input, seat),
+    [...(isOverridden(input) ? [] : [undefined]), ...listingsOf(input)].map((listing) =>
+      sourceOf(input, listing),
     ),
   );
 
@@ -31,8 +37,8 @@ function byUse() {
   return [...state.outline.inputs].sort((a, b) => use(b) - use(a));
 }
 
-/** @param {string} id @param {string} arrow @param {boolean} offersScore @param {() => void} onChange */
-function chooser(id, arrow, offersScore, onChange) {
+/** @param {string} id @param {string} arrow @param {boolean} listsScore @param {() => void} onChange */
+function chooser(id, arrow, listsScore, onChange) {
   const select = selectById(id);
   /** @type {Source[]} */
   let sources = [];
@@ -40,7 +46,6 @@ function chooser(id, arrow, offersScore, onChange) {
   let wanted;
   /** @type {Source | undefined} */
   let chosen;
-  let listed = "";
   const named = (/** @type {string | undefined} */ name) =>
     sources.find((each) => each.name === name);
   /** @param {Input | undefined} usual */
@@ -49,7 +54,9 @@ function chooser(id, arrow, offersScore, onChange) {
     const input = state.outline.inputs.find(({ name }) => name === wish) ?? usual;
     if (!input || wanted === SCORE) return undefined;
     const kept = chosen?.input.name === input.name ? named(chosen.name) : undefined;
-    return named(wanted?.name) ?? named(input.name) ?? kept ?? sourceOf(input, leadingSeat(input));
+    return (
+      named(wanted?.name) ?? named(input.name) ?? kept ?? sourceOf(input, leadingListing(input))
+    );
   };
   select.onchange = () => {
     wanted = named(select.value) ?? SCORE;
@@ -62,13 +69,11 @@ function chooser(id, arrow, offersScore, onChange) {
     const found = sources.filter(
       ({ name, label }) => name === chosen?.name || isFound(inputById("axis-filter"), label),
     );
-    const options = [...found, ...(offersScore ? [SCORE] : [])].map(({ name, label }) => [
-      name,
-      label,
-    ]);
-    if (listed !== JSON.stringify(options))
-      select.replaceChildren(...options.map(([value, label]) => html("option", { value }, label)));
-    listed = JSON.stringify(options);
+    const listed = [...found, ...(listsScore ? [SCORE] : [])];
+    setOptions(
+      select,
+      listed.map(({ name, label }) => [name, label]),
+    );
     if (select.value !== (chosen?.name ?? "")) select.value = chosen?.name ?? "";
     const [face, text] = [
       select.previousElementSibling,
@@ -109,13 +114,13 @@ export function situationUnder(sources) {
 }
 
 /** Says so where an axis does not move every target. @param {Source} source */
-export const sparedNote = ({ input, seat }) =>
-  !seat && ownSeatsOf(input).length > 0 && `Targets with their own ${input.name} keep it.`;
+export const sparedNote = ({ input, listing }) =>
+  !listing && ownListingsOf(input).length > 0 && `Targets with their own ${input.name} keep it.`;
 
 /** The cell of an axis that is nearest to the situation; -1 if that is none of its named steps.
  * @param {Axis} axis @param {Source} source */
-export function placeOn({ values, raws, names }, { input, seat }) {
-  const target = seat && targetAt(seat);
+export function placeOn({ values, raws, names }, { input, listing }) {
+  const target = listing && targetAt(listing);
   const [value, raw] = [givenOf(input, target), rawOf(input, target)];
   if (Number.isNaN(raw)) return -1;
   if (input.is_switch && input.choices.length === 0) return Number(raw > 0);

@@ -46,9 +46,9 @@ const percentText = (share) =>
   share > 0 && share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
 
 /** @param {BrainTime} brain @returns {Row[]} */
-function actionRows({ name: brain, kin, time: whole, actions }) {
+function actionRows({ name: brain, relation, time: whole, actions }) {
   return actions.map(({ action, is_purpose, time, starts }) => {
-    const doing = { brain, kin, action, is_purpose };
+    const doing = { brain, relation, action, is_purpose };
     const share = whole > 0 ? time / whole : 0;
     const verb = is_purpose ? "planned for" : "took up";
     return {
@@ -75,7 +75,7 @@ function brainPart() {
   return {
     node: html("div", {}, title, list),
     update(brain) {
-      const name = brainText(brain.name, brain.kin);
+      const name = brainText(brain.name, brain.relation);
       showText(title, brain.actions.length > 0 ? name : `${name || "The brain"} made no decision`);
       show(actionRows(brain));
     },
@@ -84,11 +84,11 @@ function brainPart() {
 
 /** @param {Overview["switchers"][number]} agent @returns {Row} */
 function switcherRow(agent) {
-  const { trace, id, brain, kin, switches } = agent;
+  const { trace, id, brain, relation, switches } = agent;
   return {
     key: JSON.stringify([trace, id]),
     name: agentText(agent),
-    note: brainText(brain, kin),
+    note: brainText(brain, relation),
     figure: switches.toLocaleString("en"),
     tour: {
       title: `Each switch of ${agentText(agent)}`,
@@ -144,7 +144,7 @@ function remarkText({ is_inexact }) {
 export function startOverview() {
   const showBrains = keyedList(
     byId("action-times"),
-    ({ name, kin }) => JSON.stringify([name, kin]),
+    ({ name, relation }) => JSON.stringify([name, relation]),
     brainPart,
   );
   const [showSwitchers, showUnchosen] = [rowList(byId("switchers")), rowList(byId("unchosen"))];

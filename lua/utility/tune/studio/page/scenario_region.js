@@ -1,6 +1,15 @@
 // The region of a scenario, in its dialog. The controls only ask for changes: what each row covers is
 // the server's answer.
-import { button, byId, html, keyedList, setAttributes, setText, showText } from "./dom.js";
+import {
+  button,
+  byId,
+  html,
+  keyedList,
+  setAttributes,
+  setOptions,
+  setText,
+  showText,
+} from "./dom.js";
 import { counted, readNumber } from "./format.js";
 
 /** @typedef {(...changes: ScenarioChange[]) => void} Changer */
@@ -153,10 +162,8 @@ function targetPart({ path }, change) {
  * @param {string} value */
 export function fillSelect(select, options, value) {
   const isKnown = options.some(([known]) => known === value);
-  const all = isKnown ? options : [[value, value ? `${value} (unknown)` : "choose…"], ...options];
-  if (select.dataset.options !== JSON.stringify(all))
-    select.replaceChildren(...all.map(([each, label]) => html("option", { value: each }, label)));
-  select.dataset.options = JSON.stringify(all);
+  const label = value ? `${value} (unknown)` : "choose…";
+  setOptions(select, isKnown ? options : [[value, label], ...options]);
   select.value = value;
 }
 
@@ -169,14 +176,14 @@ function listText({ targets }) {
   return targets.length === 0 ? "none" : `exactly ${counted(targets.length, "target")}`;
 }
 
-/** @typedef {RegionList & { heirs: string[] }} ListItem */
+/** @typedef {RegionList & { recipients: string[] }} ListItem */
 
 /** @param {ListItem} list @param {Changer} change @returns {Part<ListItem>} */
 function listPart(list, change) {
   const { action, path } = list;
   const [title, count, targets] = [html("b"), html("span", { class: "grow" }), html("div")];
-  const heir = html("select", { "aria-label": `Give the targets of ${action} to` });
-  heir.onchange = () => change({ path: ["given", "targets", heir.value], from: path });
+  const recipient = html("select", { "aria-label": `Give the targets of ${action} to` });
+  recipient.onchange = () => change({ path: ["given", "targets", recipient.value], from: path });
   /** @param {string} text @param {string} label @param {() => ScenarioChange} ask */
   const control = (text, label, ask) =>
     button(text, () => change(ask()), { class: "plain", "aria-label": `${label} of ${action}` });
@@ -195,7 +202,7 @@ function listPart(list, change) {
     node: html(
       "div",
       { class: "region-list" },
-      html("div", { class: "row" }, title, heir, count, add, free),
+      html("div", { class: "row" }, title, recipient, count, add, free),
       targets,
     ),
     update(next) {
@@ -203,8 +210,8 @@ function listPart(list, change) {
       setText(title, `Targets of ${list.is_stray ? "" : list.actions.join(", ")}`);
       setText(count, listText(list));
       count.classList.toggle("quiet", !list.targets);
-      fillSelect(heir, optionsOf(list.heirs), action);
-      [heir.hidden, free.hidden] = [!list.is_stray, !list.targets];
+      fillSelect(recipient, optionsOf(list.recipients), action);
+      [recipient.hidden, free.hidden] = [!list.is_stray, !list.targets];
       showTargets(list.targets ?? []);
     },
   };
@@ -249,10 +256,10 @@ export function newRegion(change) {
   return (/** @type {RegionForm | undefined} */ form) => {
     const isTaken = (/** @type {string} */ name) =>
       form?.lists.some((list) => list.targets && list.action === name);
-    const heirs = form?.targeted.filter((name) => !isTaken(name)) ?? [];
+    const recipients = form?.targeted.filter((name) => !isTaken(name)) ?? [];
     showRows(form?.rows ?? []);
     current.update(form);
-    showLists(form?.lists.map((list) => ({ ...list, heirs })) ?? []);
+    showLists(form?.lists.map((list) => ({ ...list, recipients })) ?? []);
     showText(offered, form?.offered && `Adverts on offer: ${form.offered.join(", ") || "none"}`);
   };
 }

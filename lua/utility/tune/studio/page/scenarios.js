@@ -13,8 +13,8 @@ import {
 } from "./dom.js";
 import { counted, stepText } from "./format.js";
 import { assumedText, editScenario } from "./scenario_dialog.js";
-import { loadSituation, openBrain } from "./sight.js";
 import { announce, on, request, state } from "./store.js";
+import { loadSituation, openBrain } from "./viewpoint.js";
 
 const LOOKS = {
   proved: { label: "proved", look: "good" },

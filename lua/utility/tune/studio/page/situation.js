@@ -11,17 +11,17 @@ import {
   toast,
 } from "./dom.js";
 import { inputControl } from "./input_control.js";
-import { isOverridden, leadingSeat, ownSeatsOf, targetAt } from "./listed_targets.js";
+import { isOverridden, leadingListing, ownListingsOf, targetAt } from "./listed_targets.js";
 import { isUnrecorded, originLines } from "./origin.js";
 import { isFound, LONG_LIST } from "./search.js";
 import { targetFolds } from "./situation_targets.js";
-import { loadSituation, touched } from "./sight.js";
 import { announce, on, state } from "./store.js";
+import { loadSituation, touched } from "./viewpoint.js";
 
 /** The best target, if each has its own value of an input. @param {Input} input */
 function leadingTarget(input) {
-  const seat = isOverridden(input) ? leadingSeat(input) : undefined;
-  return seat && targetAt(seat);
+  const listing = isOverridden(input) ? leadingListing(input) : undefined;
+  return listing && targetAt(listing);
 }
 
 /** Sets an input, or leaves it out. Targets keep their own values, unless there is only one target.
@@ -36,7 +36,7 @@ function setInput(input, given) {
 
 /** @param {Input} input */
 function unfoldTargets(input) {
-  const listers = ownSeatsOf(input).map(({ action }) => action);
+  const listers = ownListingsOf(input).map(({ action }) => action);
   const folds = [...byId("targets").querySelectorAll("details")].filter(({ dataset }) =>
     listers.includes(dataset.lister ?? ""),
   );
@@ -57,7 +57,7 @@ function inputPart(input) {
   return {
     node,
     update() {
-      const [count, isAll] = [ownSeatsOf(input).length, isOverridden(input)];
+      const [count, isAll] = [ownListingsOf(input).length, isOverridden(input)];
       const some = count === 1 ? "1 target has its own" : `${count} targets have their own`;
       fields.disabled = isAll && count > 1;
       showText(hint, isAll ? count > 1 && "Each target has its own" : count > 0 && some);

@@ -1,11 +1,12 @@
 // The targets of the situation: a fold for each list.
 import { button, html, keyedList, setText } from "./dom.js";
+import { firstFew } from "./format.js";
 import { inputControl } from "./input_control.js";
 import { listers, targetAt } from "./listed_targets.js";
 import { isUnrecorded } from "./origin.js";
 import { isFound } from "./search.js";
-import { touched } from "./sight.js";
 import { state } from "./store.js";
+import { touched } from "./viewpoint.js";
 
 const MOST_TARGETS = 16; // That can be added by hand.
 const MOST_NAMES = 3;
@@ -86,7 +87,6 @@ function listPart(list, search) {
     },
     { class: "plain", title: "One target, with the values above" },
   );
-  const rest = actions.length > MOST_NAMES ? ` and ${actions.length - MOST_NAMES} more` : "";
   const buttons = html("div", { class: "row" }, add, reset);
   const node = html("details", { "data-lister": lister }, summary, rows, buttons);
   const isShown = (/** @type {Input} */ input) => isFound(search, `${actions} ${input.name}`);
@@ -95,7 +95,7 @@ function listPart(list, search) {
     node,
     update() {
       const targets = state.situation.targets[lister];
-      const names = actions.slice(0, MOST_NAMES).join(", ") + rest;
+      const names = firstFew(actions, MOST_NAMES);
       setText(summary, `Targets of ${names}: ${targets?.length ?? 1}`);
       show((targets ?? []).map((_, place) => ({ place, isShown })));
       node.hidden = !isFound(search, `${actions}`) && !inputs.some(isShown);

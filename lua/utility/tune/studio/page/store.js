@@ -41,10 +41,10 @@ export const state = {
   picked: undefined,
 };
 
-/** @typedef {Pick<typeof state, "situation" | "origin" | "moment" | "departed" | "picked">} Sight */
+/** @typedef {Pick<typeof state, "situation" | "origin" | "moment" | "departed" | "picked">} Viewpoint */
 
-/** All that the page is looking at in a brain. @returns {Sight} */
-export const emptySight = () => ({
+/** All that the page is looking at in a brain. @returns {Viewpoint} */
+export const emptyViewpoint = () => ({
   situation: emptySituation(),
   origin: [],
   moment: undefined,
@@ -106,12 +106,12 @@ export const askOfBrain = (route, body) => call(route, { brain: state.brain, ...
  * @param {string} route @param {Body} [body] @returns {Promise<View>} */
 async function send(route, body) {
   const { brain, moment, picked } = state;
-  const sight = moment ? { moment: moment.line } : { situation: given() };
-  const view = /** @type {View} */ (await askOfBrain(route, { ...body, ...sight, picked }));
+  const viewpoint = moment ? { moment: moment.line } : { situation: given() };
+  const view = /** @type {View} */ (await askOfBrain(route, { ...body, ...viewpoint, picked }));
   const isMoment = (/** @type {Moment | undefined} */ each) => each !== undefined;
   if (brain !== state.brain || isMoment(moment) !== isMoment(state.moment)) return send("view");
   if (moment && !view.moment && moment === state.moment) {
-    Object.assign(state, emptySight());
+    Object.assign(state, emptyViewpoint());
     return send("view");
   }
   if (view.moment && moment === state.moment)

@@ -2,40 +2,41 @@
 import { latestOnly } from "./api.js";
 import { button, byId, html, wrapping } from "./dom.js";
 import { shortNumber, statusText } from "./format.js";
-import { Offer } from "./offer.js";
 import { isFound, LONG_LIST } from "./search.js";
-import { showMoment } from "./sight.js";
 import { announce, edit, isBare, isBusy, on, state } from "./store.js";
+import { Suggestion } from "./suggestion.js";
+import { showMoment } from "./viewpoint.js";
 
 const SETTLE_MILLISECONDS = 150;
 
 /** @type {string | undefined} The action about which "why not?" was asked. */
 let asked;
-/** @type {{ action: string, offer: Offer } | undefined} What the answer on the page is about. */
+/** @type {{ action: string, suggestion: Suggestion } | undefined} What the answer on the page is about. */
 let shown;
 
 const answerPlace = html("div");
 
-/** @param {Remedy} remedy @param {Offer} offer */
-async function apply({ path, input = "", to, value }, offer) {
-  if (!path) return offer.follow([{ input, value: value ?? to }]);
-  if (!offer.holds) return;
-  if (offer.moment) {
+/** @param {Remedy} remedy @param {Suggestion} suggestion */
+async function apply({ path, input = "", to, value }, suggestion) {
+  if (!path) return suggestion.follow([{ input, value: value ?? to }]);
+  if (!suggestion.holds) return;
+  if (suggestion.moment) {
     announce("touch");
-    showMoment(offer.moment);
+    showMoment(suggestion.moment);
   }
-  if (offer.moment || offer.isFresh || (await offer.follow([]))) edit({ [path]: to });
+  if (suggestion.moment || suggestion.isFresh || (await suggestion.follow([])))
+    edit({ [path]: to });
 }
 
-/** @param {Remedy} remedy @param {Offer} offer */
-function remedyButton(remedy, offer) {
+/** @param {Remedy} remedy @param {Suggestion} suggestion */
+function remedyButton(remedy, suggestion) {
   const { path, input, value, was } = remedy;
   const from = typeof value === "boolean" ? !value : (was ?? shortNumber(remedy.from));
   const held = Object.entries(remedy.with ?? {}).map(
     ([name, raw]) => `${name} stays ${shortNumber(raw)}`,
   );
   const title = path ? "Make this edit" : "Go to this situation";
-  const node = button("", () => apply(remedy, offer), { class: "remedy", title });
+  const node = button("", () => apply(remedy, suggestion), { class: "remedy", title });
   node.append(
     html("span", {}, ...wrapping(path ?? input ?? "")),
     " ",
@@ -55,8 +56,8 @@ function remedySearch(remedies) {
   return box;
 }
 
-/** @param {WhyNot} answer @param {Offer} offer */
-function explanation(answer, offer) {
+/** @param {WhyNot} answer @param {Suggestion} suggestion */
+function explanation(answer, suggestion) {
   const name = html("b", {}, answer.action);
   const details = answer.obstacle_lines.map((line) => html("p", { class: "obstacle" }, line));
   if (answer.plan_lines.length > 0)
@@ -78,7 +79,7 @@ function explanation(answer, offer) {
   const { changes, joint_changes, weight, rank, cost, within, nearest, cutoff } = answer;
   const remedies = [...changes, ...joint_changes, weight, rank, cost, within, nearest, cutoff]
     .filter((remedy) => remedy !== undefined)
-    .map((remedy) => remedyButton(remedy, offer));
+    .map((remedy) => remedyButton(remedy, suggestion));
   const by = answer.vetoes.length > 0 ? ` by ${answer.vetoes.join(", ")}` : "";
   const aim = answer.is_means ? "the first step" : "win";
   const lead =
@@ -111,19 +112,19 @@ function show(nodes) {
 }
 
 const markLapsed = () =>
-  shown ? shown.offer.mark(answerPlace) : answerPlace.classList.remove("lapsed", "stale");
+  shown ? shown.suggestion.mark(answerPlace) : answerPlace.classList.remove("lapsed", "stale");
 
 const answerWhyNot = latestOnly(async () => {
-  const [action, offer] = [asked, new Offer()];
+  const [action, suggestion] = [asked, new Suggestion()];
   if (!action) return;
-  const nodes = await offer
-    .ask("why_not", { action, moment: offer.moment?.line }, () => action === asked)
+  const nodes = await suggestion
+    .ask("why_not", { action, moment: suggestion.moment?.line }, () => action === asked)
     .then(
-      (answer) => answer && explanation(answer, offer),
+      (answer) => answer && explanation(answer, suggestion),
       (problem) => [html("p", { class: "bad" }, problem.message)],
     );
   if (!nodes || action !== asked) return;
-  shown = { action, offer };
+  shown = { action, suggestion };
   show(nodes);
 });
 

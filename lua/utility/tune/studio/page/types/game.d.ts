@@ -3,7 +3,7 @@
 type AgentId = string | number;
 
 /** Whether the project has a recorded brain, only another of its name, or neither. */
-type Kin = "own" | "variant" | "unknown";
+type Relation = "own" | "variant" | "unknown";
 
 interface AgentKey {
   trace: number;
@@ -20,7 +20,7 @@ interface Activity {
 interface Agent extends AgentKey, Activity {
   name: string;
   brain?: string;
-  kin: Kin;
+  relation: Relation;
 }
 
 interface Flip {
@@ -73,7 +73,7 @@ interface Tour {
 
 interface BrainTime {
   name?: string;
-  kin: Kin;
+  relation: Relation;
   time: number;
   actions: { action: string | false; is_purpose?: true; time: number; starts: number }[];
 }

@@ -2,16 +2,16 @@
 // what was last looked at in each brain.
 import { recall, remember } from "./memory.js";
 import { situationOf } from "./situation_data.js";
-import { announce, emptySight, refresh, state } from "./store.js";
+import { announce, emptyViewpoint, refresh, state } from "./store.js";
 
-/** @type {Record<string, import("./store.js").Sight>} What was last looked at in each brain. */
-const sights = recall("sights") ?? Object.create(null);
-Object.assign(state, { brain: recall("brain") }, sights[recall("brain") ?? ""]);
+/** @type {Record<string, import("./store.js").Viewpoint>} What was last looked at in each brain. */
+const viewpoints = recall("viewpoints") ?? Object.create(null);
+Object.assign(state, { brain: recall("brain") }, viewpoints[recall("brain") ?? ""]);
 
-function rememberSight() {
+function rememberViewpoint() {
   const { situation, origin, moment, departed, picked } = state;
-  sights[state.brain ?? ""] = { situation, origin, moment, departed, picked };
-  remember("sights", sights);
+  viewpoints[state.brain ?? ""] = { situation, origin, moment, departed, picked };
+  remember("viewpoints", viewpoints);
   remember("brain", state.brain ?? null);
 }
 
@@ -25,30 +25,31 @@ export function touched() {
 
 /** @param {Given} from @param {string[]} origin */
 export function loadSituation(from, origin) {
-  Object.assign(state, emptySight(), { situation: situationOf(from), origin });
+  Object.assign(state, emptyViewpoint(), { situation: situationOf(from), origin });
   refresh();
 }
 
 /** Opens a brain of the project, at what was last looked at there. @param {string | undefined} name */
 export function openBrain(name) {
   if (name === state.brain) return;
-  rememberSight();
-  Object.assign(state, emptySight(), sights[name ?? ""], { brain: name });
+  rememberViewpoint();
+  Object.assign(state, emptyViewpoint(), viewpoints[name ?? ""], { brain: name });
   refresh();
 }
 
 /** Opens a moment's brain, and shows that moment. @param {Moment} moment */
 export function showMoment(moment) {
   if (moment.is_known) openBrain(moment.brain);
-  Object.assign(state, emptySight(), { moment, situation: situationOf(moment.situation) });
+  Object.assign(state, emptyViewpoint(), { moment, situation: situationOf(moment.situation) });
   refresh();
 }
 
 /** Puts away the moments of a run that is over. */
 export function forgetMoment() {
-  for (const [name, sight] of Object.entries(sights)) if (sight.moment) delete sights[name];
+  for (const [name, viewpoint] of Object.entries(viewpoints))
+    if (viewpoint.moment) delete viewpoints[name];
   state.departed = undefined;
   if (state.moment) loadSituation({}, []);
 }
 
-addEventListener("pagehide", rememberSight);
+addEventListener("pagehide", rememberViewpoint);

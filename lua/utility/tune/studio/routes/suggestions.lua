@@ -20,7 +20,7 @@ local function check_change(_, _, change)
 end
 
 ---There is no situation in the answer if the brain has changed since `revision`, when it was scored.
-function routes.follow_offer(session, asked)
+function routes.follow_suggestion(session, asked)
   if request.field(asked, "revision", "number") ~= session.edits.revision then
     return json.object {}
   end

@@ -149,7 +149,8 @@ describe("what the studio offers to click", function()
         for _, remedy in ipairs(changes) do
           local value = remedy.value == nil and remedy.to or remedy.value
           local change = { input = remedy.input, value = value }
-          local there = ask("follow_offer", { situation = given, changes = { change } }).situation
+          local there =
+            ask("follow_suggestion", { situation = given, changes = { change } }).situation
           assert.is_true(is_chosen(brain, there, action), seed .. " " .. remedy.input)
           followed = followed + 1
         end
@@ -179,7 +180,7 @@ describe("what the studio offers to click", function()
         local region, changes = map.regions[cell.place + 1], {}
         changes[1] = map.y and { input = map.y.input, value = map.y.values[cell.j] }
         changes[#changes + 1] = { input = x, value = map.x.values[cell.i] }
-        local there = ask("follow_offer", { situation = given, changes = changes }).situation
+        local there = ask("follow_suggestion", { situation = given, changes = changes }).situation
         assert.same(region, region_of(brain, there), seed .. " " .. x)
         followed = followed + 1
       end
@@ -201,7 +202,7 @@ describe("what the studio offers to click", function()
     local ask_crowd = studio_of(u.brain(actions))
     local function follow(count)
       local given = { targets = { a1 = tables.slice(targets, 1, count) } }
-      return ask_crowd("follow_offer", { situation = given, changes = {} })
+      return ask_crowd("follow_suggestion", { situation = given, changes = {} })
     end
     assert.equal(16, #follow(16).situation.targets.a1)
     assert.matches("3600 candidates exceed", tostring(select(2, pcall(follow, 60))))
@@ -215,7 +216,7 @@ describe("what the studio offers to click", function()
     local changes = { { input = "max_health", value = 200 } }
     assert.same(
       { max_health = 200, health = 50 },
-      ask("follow_offer", { changes = changes }).situation
+      ask("follow_suggestion", { changes = changes }).situation
     )
   end)
 
@@ -224,13 +225,13 @@ describe("what the studio offers to click", function()
     local changes = { { input = "distance", value = 30 }, { input = "go.2.distance", value = 7 } }
     assert.same(
       { distance = 30, targets = { go = { { distance = 5 }, { distance = 7 }, {} } } },
-      ask("follow_offer", { situation = given, changes = changes }).situation
+      ask("follow_suggestion", { situation = given, changes = changes }).situation
     )
   end)
 
   it("leads nowhere once the brain has changed, and refuses a wrong change", function()
-    assert.is_nil(ask("follow_offer", { revision = -1, changes = {} }).situation)
-    local _, problem = pcall(ask, "follow_offer", { changes = { { input = "health" } } })
+    assert.is_nil(ask("follow_suggestion", { revision = -1, changes = {} }).situation)
+    local _, problem = pcall(ask, "follow_suggestion", { changes = { { input = "health" } } })
     assert.matches('"health" must be a number', tostring(problem))
   end)
 end)

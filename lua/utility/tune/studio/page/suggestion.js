@@ -1,17 +1,17 @@
-// Remedies and the cells of a map are offers: a click on one leads to the very situation that the
-// server scored. So an offer remembers what it was worked out for, and lapses with that.
+// Remedies and the cells of a map are suggestions: a click on one leads to the very situation that
+// the server scored. So each remembers what it was worked out for, and lapses with that.
 import { toast } from "./dom.js";
-import { touched } from "./sight.js";
 import { situationOf } from "./situation_data.js";
 import { askOfBrain, given, isBare, state } from "./store.js";
+import { touched } from "./viewpoint.js";
 
 const brainNow = () => JSON.stringify([state.shape, state.brain, state.view?.status.revision]);
 const situationNow = () => JSON.stringify(given());
 
-export class Offer {
+export class Suggestion {
   #brain = brainNow();
   #revision = state.view?.status.revision;
-  /** The situation that the page had, or that this offer last led to. */
+  /** The situation that the page had, or that this one last led to. */
   #seen = situationNow();
   moment = state.moment;
 
@@ -36,7 +36,7 @@ export class Offer {
     node.classList.toggle("stale", !this.isFresh);
   }
 
-  /** Asks a route that answers in parts. There is no answer if the offer lapses meanwhile.
+  /** Asks a route that answers in parts. There is no answer if the suggestion lapses meanwhile.
    * @template {"map" | "why_not"} Route @param {Route} route @param {object} body
    * @param {() => boolean} isWanted */
   async ask(route, body, isWanted) {
@@ -51,7 +51,7 @@ export class Offer {
   async follow(changes) {
     if (!this.holds) return false;
     const asked = { situation: this.situation, revision: this.#revision, changes };
-    const answer = await askOfBrain("follow_offer", asked).catch(toast);
+    const answer = await askOfBrain("follow_suggestion", asked).catch(toast);
     if (!answer?.situation || !this.holds) return false;
     if (state.moment)
       Object.assign(state, { departed: this.moment, moment: undefined, picked: undefined });

@@ -1,4 +1,4 @@
-// What routes/offers.lua takes and sends.
+// What routes/suggestions.lua takes and sends.
 
 /** The input is named as on the command line: "health", "wave.rested" or "attack.2.distance". */
 interface InputChange {
@@ -7,5 +7,5 @@ interface InputChange {
 }
 
 interface Answers {
-  follow_offer: { situation?: Given };
+  follow_suggestion: { situation?: Given };
 }
