@@ -3,7 +3,7 @@
 
 #include "binding/compile.h"
 #include "binding/plan.h"
-#include "define/check.h"
+#include "define/curves.h"
 
 typedef struct lone_curve {
     ut_shape shape;

@@ -22,12 +22,9 @@ static void set_names(lua_State *L, const char *key, ut_name_fn *name_of) {
 
 static void append_aggregator(lua_State *L, ut_aggregator aggregator) {
     lua_newtable(L);
-    lua_pushstring(L, ut_aggregator_name(aggregator));
-    lua_setfield(L, -2, "name");
-    lua_pushboolean(L, ut_weighs(aggregator));
-    lua_setfield(L, -2, "weighs");
-    lua_pushboolean(L, ut_has_trait(aggregator, UT_DIVIDES));
-    lua_setfield(L, -2, "divides");
+    UT_LUA_SET(L, "name", lua_pushstring, ut_aggregator_name(aggregator));
+    UT_LUA_SET(L, "weighs", lua_pushboolean, ut_weighs(aggregator));
+    UT_LUA_SET(L, "divides", lua_pushboolean, ut_has_trait(aggregator, UT_DIVIDES));
     append_top(L);
 }
 

@@ -196,10 +196,11 @@ static void read_term(reader *r, void *item) {
 /* A plan says how the script supplies an input, where the core has only UT_INPUT_HOST. */
 enum { FIELD_INPUT, LAST_HOST_INPUT = 3 };
 
+const char *const ut_lua_source_kinds[] = {"field", "callback", "gate", "discontent", NULL};
+
 const char *ut_lua_input_kind(uint32_t index) {
-    static const char *const hosts[LAST_HOST_INPUT + 1] = {"field", "callback", "gate",
-                                                           "discontent"};
-    return index <= LAST_HOST_INPUT ? hosts[index] : ut_input_kind_name(index - LAST_HOST_INPUT);
+    return index <= LAST_HOST_INPUT ? ut_lua_source_kinds[index]
+                                    : ut_input_kind_name(index - LAST_HOST_INPUT);
 }
 
 static void read_string(reader *r, void *item) {

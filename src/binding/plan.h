@@ -12,4 +12,7 @@ ut_curve ut_lua_read_curve(lua_State *L, int curve);
 /* The kinds that an input of a plan may have, by index. */
 ut_name_fn ut_lua_input_kind;
 
+/* The first of those, which the script supplies, by ut_lua_source_kind; and then NULL. */
+extern const char *const ut_lua_source_kinds[];
+
 #endif

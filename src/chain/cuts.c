@@ -4,7 +4,7 @@
 
 #include "chain/cuts.h"
 
-#include "base/inline.h"
+#include "base/hints.h"
 
 enum { MOST_CUT_WORDS = 8 };
 

@@ -3,9 +3,9 @@
 
 #include "chain/search.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 #include "base/hash.h"
-#include "base/inline.h"
+#include "base/hints.h"
 #include "chain/cuts.h"
 
 enum {

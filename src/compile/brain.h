@@ -8,6 +8,7 @@
 #ifndef UT_COMPILE_BRAIN_H
 #define UT_COMPILE_BRAIN_H
 
+#include "base/doubles.h"
 #include "base/error.h"
 #include "base/mask.h"
 #include "base/memo.h"
@@ -157,7 +158,7 @@ typedef struct ut_action {
     bool timed;
 
     bool is_purpose, is_step; /* It has needs and is no means; it gives something. */
-    bool is_bare;             /* Nothing of its own can keep it from being usable as a step. */
+    bool is_unconditional;    /* Nothing of its own can keep it from being usable as a step. */
     bool costs_duration;      /* As a step, in place of `cost`. */
     const ut_conditions *conditions; /* NULL if it needs and gives nothing. */
 
@@ -175,8 +176,8 @@ typedef struct ut_group {
     const char *name;
     uint64_t key;
     uint32_t parent, depth;         /* UT_NONE and 0 for the outermost. */
-    const uint32_t *chain;          /* By depth, the groups around it and then itself. */
-    float momentum, total_momentum; /* The second is that of its whole chain. */
+    const uint32_t *nesting;        /* By depth, the groups around it and then itself. */
+    float momentum, total_momentum; /* The second is that of its whole nesting. */
     double cooldown;
     struct {
         UT_GROUP_VARYING(UT_VARYING_FIELD)
@@ -323,7 +324,7 @@ static inline uint32_t ut_group_of(const ut_brain *brain, uint32_t action) {
 static inline bool ut_is_in_group(const ut_brain *brain, uint32_t inner, uint32_t group) {
     const uint32_t depth = brain->groups[group].depth;
     return inner != UT_NONE && brain->groups[inner].depth >= depth &&
-           brain->groups[inner].chain[depth] == group;
+           brain->groups[inner].nesting[depth] == group;
 }
 
 /* The group from which an action has one of the terms that it folds, or NULL. */
@@ -336,11 +337,11 @@ static inline const ut_group *ut_group_of_term(const ut_brain *brain, const ut_a
     return found;
 }
 
-/* Of a group's chain; or UT_NONE. */
+/* Of a group's nesting; or UT_NONE. */
 static inline uint32_t ut_outermost_with_momentum(const ut_brain *brain, const ut_group *inner) {
     for (uint32_t depth = 0; inner->total_momentum > 0 && depth <= inner->depth; depth++)
-        if (brain->groups[inner->chain[depth]].momentum > 0)
-            return inner->chain[depth];
+        if (brain->groups[inner->nesting[depth]].momentum > 0)
+            return inner->nesting[depth];
     return UT_NONE;
 }
 

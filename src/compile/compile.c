@@ -4,23 +4,8 @@
 #include "compile/compile.h"
 
 #include "base/hash.h"
-#include "base/sort.h"
 #include "compile/create.h"
-#include "compile/eager.h"
 #include "define/check.h"
-#include "define/groups.h"
-
-/* Blocks are smaller where each agent needs much memory: in a huge brain, or where something is
- * kept for every pair of an agent and a target. */
-enum { HUGE_BRAIN = 4096, LONG_SHORTLIST = 256, SMALL_BLOCK = 32 };
-
-/* Copies a row's option from `def` to `compiled`. */
-#define COMPILE_OPTION(field, type, ...) compiled->field = COMPILE_##type(def->field);
-#define COMPILE_ut_operand(value) ut_use(compiler, value)
-#define COMPILE_float(value) ut_amount(value)
-#define COMPILE_double(value) (value)
-#define COMPILE_uint32_t(value) (value)
-#define COMPILE_bool(value) (value)
 
 const char *ut_compile_name(ut_brain *brain, ut_name_kind kind, const char *name, uint32_t index) {
     ut_memo_value *entry = ut_memo_at(&brain->names, &brain->arena, ut_name_key(name), kind);
@@ -53,7 +38,7 @@ static bool compile_inputs(ut_compiler *compiler) {
 }
 
 void ut_compile_goal_options(ut_compiler *compiler, const ut_goal_def *def, ut_goal *compiled) {
-    UT_GOAL_OPTIONS(COMPILE_OPTION)
+    UT_GOAL_OPTIONS(UT_COMPILE_OPTION)
 }
 
 static bool compile_goals(ut_compiler *compiler) {
@@ -73,102 +58,6 @@ static bool compile_goals(ut_compiler *compiler) {
         compiler->goal_cost = i == 0 || cost > compiler->goal_cost ? cost : compiler->goal_cost;
     }
     brain->goals = goals;
-    return !brain->arena.failed;
-}
-
-static bool compile_effects(ut_compiler *compiler, const ut_action_def *def, ut_action *action) {
-    ut_action_effect *effects =
-        ut_take(&compiler->brain->arena, def->effect_count, sizeof *effects);
-    action->effects = effects;
-    action->effect_count = def->effect_count;
-    action->has_effects = def->effects != NULL;
-    action->constant_effects = true;
-    for (uint32_t i = 0; effects && def->effects && i < def->effect_count; i++) {
-        effects[i].goal = ut_name_key(def->effects[i].goal);
-        effects[i].amount = ut_use(compiler, def->effects[i].amount);
-        action->constant_effects = action->constant_effects && ut_is_constant(effects[i].amount);
-    }
-    return effects != NULL;
-}
-
-/* Pruning opts in like any fast path: these are the features with which a score is known to be at
- * most its weight, plus momentum. With any other, no action has a bound and none is pruned. */
-float ut_score_bound(const ut_brain *brain, ut_operand weight) {
-    const uint64_t bounded =
-        UT_LAZY_FEATURES | UT_HAS(targets) | UT_HAS(filter) | UT_HAS(within) | UT_HAS(nearest) |
-        UT_HAS(claim) | UT_HAS(capacity) | UT_HAS(adverts) | UT_HAS(offered) | UT_HAS(goals) |
-        UT_HAS(goal_rate) | UT_HAS(goal_weight) | UT_HAS(goal_power) | UT_HAS(discontent) |
-        UT_HAS(effects) | UT_HAS(strategy_overall) | UT_HAS(strategy_urgent) |
-        UT_HAS(select_weighted) | UT_HAS(select_softmax) | UT_HAS(select_custom) |
-        UT_HAS(per_action) | UT_HAS(target_range) | UT_HAS(around) | UT_HAS(needs) | UT_HAS(gives) |
-        UT_HAS(means) | UT_HAS(cost);
-    const uint64_t any_input = UINT64_MAX; /* Each goes through a curve. */
-    if (!ut_has_only(brain->features, (ut_features){bounded, bounded, any_input}))
-        return UT_UNBOUNDED;
-    return ut_amount(ut_is_constant(weight) ? weight.value : UT_MAX_NUMBER);
-}
-
-static bool compile_weight_product(ut_compiler *compiler, const ut_action_def *def,
-                                   ut_action *action) {
-    const ut_action_def *chain[UT_LONGEST_CHAIN];
-    action->weight_count = ut_has_weight_product(def) ? ut_chain_of(def, chain) : 0;
-    if (action->weight_count == 0)
-        return true;
-    ut_operand *weights = ut_take(&compiler->brain->arena, action->weight_count, sizeof *weights);
-    for (uint32_t i = 0; weights && i < action->weight_count; i++) {
-        weights[i] = ut_use(compiler, chain[i]->weight);
-        action->weight = ut_is_constant(weights[i]) ? action->weight : weights[i];
-    }
-    action->weights = weights;
-    return weights != NULL;
-}
-
-/* Like any fast path it names the features that it allows. */
-static bool is_bare(const ut_compiler *compiler, const ut_action_def *def) {
-    const uint64_t harmless = UT_HAS(needs) | UT_HAS(gives) | UT_HAS(means) | UT_HAS(cost) |
-                              UT_HAS(duration) | UT_HAS(commit) | UT_HAS(resume);
-    return def->term_count == 0 && !def->group && !compiler->def->offered &&
-           ut_has_only(ut_features_of_action(def), (ut_features){harmless, harmless, 0});
-}
-
-bool ut_compile_numbers(ut_compiler *compiler, const ut_action_def *def, ut_action *compiled) {
-    UT_ACTION_OPTIONS(COMPILE_OPTION)
-    UT_ACTION_VARYING(UT_COMPILE_VARYING)
-    compiled->is_bare = def->give_count > 0 && is_bare(compiler, def);
-    compiled->costs_duration = def->timed && !def->has_cost;
-    if (!compile_weight_product(compiler, def, compiled))
-        return false;
-    compiled->bound = ut_score_bound(compiler->brain, compiled->weight);
-    return compile_effects(compiler, def, compiled);
-}
-
-static bool compile_action(ut_compiler *compiler, uint32_t index, ut_action *action) {
-    const ut_action_def *def = &compiler->def->actions[index];
-    ut_brain *brain = compiler->brain;
-    *action = (ut_action){
-        .name = ut_compile_name(brain, UT_NAME_ACTION, def->name, index),
-        .key = ut_name_key(def->name),
-        .targeted = def->targets || brain->offered,
-        .group = ut_group_index(compiler, def),
-        .list = UT_NONE,
-        .timed = def->timed,
-        .claim = def->claim ? ut_take_string(&brain->arena, def->claim) : NULL,
-        .claim_key = def->claim ? ut_name_key(def->claim) : 0,
-    };
-    compiler->finds_paths = false;
-    if (!ut_compile_numbers(compiler, def, action) || !ut_compile_conditions(compiler, def, action))
-        return false;
-    brain->targeted = brain->targeted || action->targeted;
-    brain->claims = brain->claims || def->claim;
-    brain->scored_count += !def->fallback && !def->means;
-    brain->fallback_count += def->fallback;
-    if (brain->goal_count > 0 || action->is_step)
-        ut_use(compiler, action->duration); /* By a forecast or a plan, and again by a world. */
-    if (action->targeted && brain->travel != UT_NONE)
-        compiler->inputs[brain->travel].uses += 1 + (brain->goal_count > 0 && action->is_step);
-    if (!ut_compile_terms(compiler, def, action) || !ut_compile_steps(compiler, def, action))
-        return false;
-    action->finds_paths = compiler->finds_paths;
     return !brain->arena.failed;
 }
 
@@ -193,38 +82,6 @@ static bool compile_lists(ut_compiler *compiler, ut_action *actions) {
         if (compiler->def->actions[i].targets)
             actions[i].list = ut_use_list(compiler, compiler->def->actions[i].targets);
     return !brain->arena.failed;
-}
-
-typedef struct numbered_action {
-    const ut_action *action;
-    uint32_t number;
-} numbered_action;
-
-static bool is_ordered_sooner(const void *left, const void *right) {
-    const ut_action *a = ((const numbered_action *)left)->action,
-                    *b = ((const numbered_action *)right)->action;
-    if (a->means || b->means)
-        return !a->means;
-    if (a->fallback || b->fallback)
-        return !a->fallback;
-    return ut_is_scored_sooner(a, b);
-}
-
-static bool compile_order(ut_compiler *compiler) {
-    ut_brain *brain = compiler->brain;
-    const uint32_t count = brain->action_count;
-    numbered_action *sorted = ut_take(compiler->spare, count, sizeof *sorted);
-    uint32_t *order = ut_take(compiler->spare, count, sizeof *order);
-    if (!sorted || !order)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        sorted[i] = (numbered_action){brain->actions[i], i};
-    if (!ut_sort(compiler->spare, sorted, count, sizeof *sorted, is_ordered_sooner))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = sorted[i].number;
-    brain->order = ut_keep_array(compiler, order, count * sizeof *order, brain->order);
-    return brain->order != NULL;
 }
 
 static bool measures_distance(const ut_brain *brain) {
@@ -274,59 +131,11 @@ static bool compile_columns(ut_compiler *compiler) {
     return !brain->arena.failed;
 }
 
-static uint32_t choose_block_size(const ut_brain *brain) {
-    const uint32_t kept = ut_longest_shortlist(brain);
-    bool small = brain->column_count + brain->axis_count > HUGE_BRAIN ||
-                 (brain->targeted && (kept == 0 || kept > LONG_SHORTLIST));
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        small = small || brain->actions[i]->node_count > HUGE_BRAIN;
-    for (const ut_brain_input *in = brain->inputs; in < brain->inputs + brain->input_count; in++)
-        small = small || (brain->targeted && in->kind == UT_INPUT_HOST && in->of == UT_OF_PAIR &&
-                          in->uses > 1);
-    return small ? SMALL_BLOCK : UT_BLOCK;
-}
-
-static bool is_large(const ut_brain *brain) {
-    bool large = brain->input_count > UT_SINGLE_INPUTS || brain->group_count > UT_SINGLE_GROUPS ||
-                 brain->shared_score_count > UT_SINGLE_NODES ||
-                 (brain->group_count > 0 && ut_order_words(brain) > UT_SINGLE_ORDER_WORDS);
-    for (uint32_t i = 0; i < brain->action_count; i++)
-        large = large || brain->actions[i]->node_count > UT_SINGLE_NODES;
-    return large;
-}
-
-static float find_most_momentum(const ut_brain *brain) {
-    float most = brain->adverts ? brain->momentum : 0;
-    for (uint32_t i = 0; i < brain->action_count; i++) {
-        const float momentum = ut_group_momentum_of(brain, brain->actions[i]) +
-                               ut_momentum_of(brain, brain->actions[i]);
-        most = momentum > most ? momentum : most;
-    }
-    return most;
-}
-
-static bool has_agent_numbers(ut_features features) {
-    const uint64_t varying = UT_HAS(cutoff) | UT_HAS(brain_cutoff) | UT_HAS(momentum) |
-                             UT_HAS(brain_momentum) | UT_HAS(within);
-    return (features.varying & varying) != 0 ||
-           (features.used & (UT_HAS(fade) | UT_HAS(brain_fade) | UT_HAS(group_momentum))) != 0;
-}
-
-bool ut_complete_brain(ut_compiler *compiler) {
-    ut_brain *brain = compiler->brain;
-    brain->most_momentum = find_most_momentum(brain);
-    brain->has_agent_numbers = has_agent_numbers(brain->features);
-    brain->block_size = choose_block_size(brain);
-    brain->features.used |= is_large(brain) ? UT_HAS(large) : 0;
-    return compile_order(compiler) && ut_compile_members(compiler) &&
-           ut_compile_eager_layout(compiler);
-}
-
 void ut_compile_settings(ut_compiler *compiler, const ut_brain_def *def, ut_brain *compiled) {
     compiled->features = ut_features_of(def);
-    UT_BRAIN_OPTIONS(COMPILE_OPTION)
+    UT_BRAIN_OPTIONS(UT_COMPILE_OPTION)
     UT_BRAIN_VARYING(UT_COMPILE_VARYING)
-    UT_SELECTOR_OPTIONS(COMPILE_OPTION)
+    UT_SELECTOR_OPTIONS(UT_COMPILE_OPTION)
 }
 
 static bool compile(ut_compiler *compiler) {
@@ -346,7 +155,7 @@ static bool compile(ut_compiler *compiler) {
         compiler->inputs[brain->travel].uses++;
     for (uint32_t i = 0; i < brain->action_count; i++) {
         listed[i] = &actions[i];
-        if (!compile_action(compiler, i, &actions[i]))
+        if (!ut_compile_action(compiler, i, &actions[i]))
             return false;
     }
     ut_complete_groups(compiler);

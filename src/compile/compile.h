@@ -14,7 +14,7 @@ typedef struct ut_compiler {
     ut_axis *axes; /* In `spare`, until they are all known. */
     uint32_t axis_capacity;
     ut_memo shared;   /* Axes and segments that have been made. */
-    double goal_cost; /* Of the dearest goal. */
+    double goal_cost; /* Of the costliest goal. */
     const char **lists;
     uint32_t *list_uses;
     uint32_t space_count; /* From ut_count_spaces. */
@@ -30,6 +30,14 @@ static inline ut_operand ut_use(ut_compiler *compiler, ut_operand operand) {
     }
     return operand;
 }
+
+/* Copies a row's option from `def` to `compiled`. */
+#define UT_COMPILE_OPTION(field, type, ...) compiled->field = UT_COMPILE_##type(def->field);
+#define UT_COMPILE_ut_operand(value) ut_use(compiler, value)
+#define UT_COMPILE_float(value) ut_amount(value)
+#define UT_COMPILE_double(value) (value)
+#define UT_COMPILE_uint32_t(value) (value)
+#define UT_COMPILE_bool(value) (value)
 
 /* Compiles a row of UT_ACTION_VARYING or the like, once `compiled` has the plain number. */
 #define UT_COMPILE_VARYING(field, stand_in, ...)                                                   \
@@ -76,6 +84,9 @@ bool ut_complete_brain(ut_compiler *compiler);
 
 /* Before the actions, whose steps complete them. */
 bool ut_compile_groups(ut_compiler *compiler);
+
+/* The action at that index of the definition, but for its `list`. */
+bool ut_compile_action(ut_compiler *compiler, uint32_t index, ut_action *action);
 
 /* After the actions. */
 void ut_complete_groups(ut_compiler *compiler);

@@ -22,18 +22,18 @@ static bool compile_group(ut_compiler *compiler, uint32_t index) {
     const ut_group_def *def = &compiler->def->groups[index];
     const uint32_t parent = ut_group_index(compiler, def);
     const uint32_t depth = parent == UT_NONE ? 0 : compiler->groups[parent].depth + 1;
-    uint32_t *chain = ut_take(&compiler->brain->arena, depth + 1, sizeof *chain);
-    if (!chain)
+    uint32_t *nesting = ut_take(&compiler->brain->arena, depth + 1, sizeof *nesting);
+    if (!nesting)
         return false;
     if (parent != UT_NONE)
-        memcpy(chain, compiler->groups[parent].chain, depth * sizeof *chain);
-    chain[depth] = index;
+        memcpy(nesting, compiler->groups[parent].nesting, depth * sizeof *nesting);
+    nesting[depth] = index;
     compiler->groups[index] = (ut_group){
         .name = ut_compile_name(compiler->brain, UT_NAME_GROUP, def->name, index),
         .key = ut_name_key(def->name),
         .parent = parent,
         .depth = depth,
-        .chain = chain,
+        .nesting = nesting,
         .term_end = (parent == UT_NONE ? 0 : compiler->groups[parent].term_end) + def->term_count,
         .vetoes = true,
     };

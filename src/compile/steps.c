@@ -42,11 +42,11 @@ static bool is_sharable(const ut_compiler *compiler, uint32_t index) {
 
 /* The depth of the group from which an action has one of its `when` gates, or UT_NONE. */
 static uint32_t sharer_of_gate(const ut_action_def *def, uint32_t place) {
-    const ut_action_def *chain[UT_LONGEST_CHAIN];
-    for (uint32_t depth = 0, count = ut_chain_of(def, chain) - 1; depth < count; depth++) {
-        if (place < chain[depth]->when_count)
+    const ut_action_def *nesting[UT_DEEPEST_NESTING];
+    for (uint32_t depth = 0, count = ut_nesting_of(def, nesting) - 1; depth < count; depth++) {
+        if (place < nesting[depth]->when_count)
             return depth;
-        place -= chain[depth]->when_count;
+        place -= nesting[depth]->when_count;
     }
     return UT_NONE;
 }

@@ -3,6 +3,7 @@
 
 #include "define/params.h"
 
+#include "base/doubles.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memo.h"

@@ -8,7 +8,4 @@
 ut_status ut_check_brain(const ut_brain_def *def, ut_arena *arena, const ut_brain_def **flat,
                          ut_error *error);
 
-/* What is wrong with a curve, or NULL. */
-const char *ut_curve_flaw(const ut_curve *curve);
-
 #endif

@@ -118,7 +118,7 @@ ut_brain_def *ut_copy_def(const ut_brain_def *def, ut_arena *arena, ut_arena *sp
     for (uint32_t i = 0; i < def->group_count; i++)
         copy_action(&c, &groups[i]);
     for (uint32_t i = 0; i < def->action_count; i++) {
-        if (!ut_givers_of(&actions[i]).claim)
+        if (!ut_declarers_of(&actions[i]).claim)
             actions[i].capacity = ut_number(1);
         copy_action(&c, &actions[i]);
     }

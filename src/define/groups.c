@@ -6,22 +6,23 @@
 
 #include <string.h>
 
-#define NOTE_GIVER(field, is_own) givers.field = !givers.field && (is_own) ? def : givers.field;
-#define NOTE_VARYING_GIVER(field, is_own)                                                          \
-    NOTE_GIVER(field, (is_own) || ut_refers(def->field##_input))
+#define NOTE_DECLARER(field, is_own)                                                               \
+    declarers.field = !declarers.field && (is_own) ? def : declarers.field;
+#define NOTE_VARYING_DECLARER(field, is_own)                                                       \
+    NOTE_DECLARER(field, (is_own) || ut_refers(def->field##_input))
 
-ut_givers ut_givers_of(const ut_action_def *action) {
-    ut_givers givers = {0};
+ut_declarers ut_declarers_of(const ut_action_def *action) {
+    ut_declarers declarers = {0};
     for (const ut_action_def *def = action; def; def = def->group) {
-        UT_INHERITED_OPTIONS(NOTE_GIVER, NOTE_VARYING_GIVER)
+        UT_INHERITED_OPTIONS(NOTE_DECLARER, NOTE_VARYING_DECLARER)
     }
-    return givers;
+    return declarers;
 }
 
-uint32_t ut_chain_of(const ut_action_def *action, const ut_action_def **chain) {
-    const uint32_t outer = action->group ? ut_chain_of(action->group, chain) : 0;
-    UT_ASSERT(outer < UT_LONGEST_CHAIN);
-    chain[outer] = action;
+uint32_t ut_nesting_of(const ut_action_def *action, const ut_action_def **nesting) {
+    const uint32_t outer = action->group ? ut_nesting_of(action->group, nesting) : 0;
+    UT_ASSERT(outer < UT_DEEPEST_NESTING);
+    nesting[outer] = action;
     return outer + 1;
 }
 
@@ -38,15 +39,15 @@ static double product_of_weights(const ut_action_def *def) {
     return ut_times_weight(def->group ? product_of_weights(def->group) : 1, def->weight.value);
 }
 
-#define INHERIT(field, is_own) flat.field = (givers.field ? givers.field : action)->field;
+#define INHERIT(field, is_own) flat.field = (declarers.field ? declarers.field : action)->field;
 #define INHERIT_VARYING(field, is_own)                                                             \
     INHERIT(field, is_own)                                                                         \
-    flat.field##_input = (givers.field ? givers.field : action)->field##_input;
+    flat.field##_input = (declarers.field ? declarers.field : action)->field##_input;
 
-ut_action_def ut_action_in_effect(const ut_action_def *action) {
+static ut_action_def with_inherited_options(const ut_action_def *action) {
     ut_action_def flat = *action;
     if (action->group) {
-        const ut_givers givers = ut_givers_of(action);
+        const ut_declarers declarers = ut_declarers_of(action);
         UT_INHERITED_OPTIONS(INHERIT, INHERIT_VARYING)
         if (ut_is_constant(action->weight) && !ut_has_weight_product(action)) {
             const double product = product_of_weights(action);
@@ -75,7 +76,7 @@ static void *prepend(ut_arena *arena, const void *first, uint32_t first_count, c
                              sizeof *flat.items);
 
 ut_action_def ut_flat_action(const ut_action_def *action, ut_arena *arena) {
-    ut_action_def flat = ut_action_in_effect(action);
+    ut_action_def flat = with_inherited_options(action);
     for (const ut_group_def *group = action->group; group; group = group->group) {
         JOIN(terms, term_count)
         JOIN(when, when_count)

@@ -20,20 +20,21 @@
     VARYING(retry_after, def->retry_after != 0 || def->own_retry_after)
 
 /* For each of those, the action itself or the nearest group that has it; else NULL. */
-typedef struct ut_givers {
-#define UT_GIVER(field, is_own) const ut_action_def *field;
-    UT_INHERITED_OPTIONS(UT_GIVER, UT_GIVER)
-#undef UT_GIVER
-} ut_givers;
+typedef struct ut_declarers {
+#define UT_DECLARER(field, is_own) const ut_action_def *field;
+    UT_INHERITED_OPTIONS(UT_DECLARER, UT_DECLARER)
+#undef UT_DECLARER
+} ut_declarers;
 
-ut_givers ut_givers_of(const ut_action_def *action);
+ut_declarers ut_declarers_of(const ut_action_def *action);
 
-/* Lists the groups around an action, outermost first, and then the action. Returns how many. */
-uint32_t ut_chain_of(const ut_action_def *action, const ut_action_def **chain);
+/* An action's nesting is the groups around it, outermost first, and then the action. This lists it,
+ * and returns its length. */
+uint32_t ut_nesting_of(const ut_action_def *action, const ut_action_def **nesting);
 
-enum { UT_LONGEST_CHAIN = UT_MAX_GROUP_DEPTH + 1 };
+enum { UT_DEEPEST_NESTING = UT_MAX_GROUP_DEPTH + 1 };
 
-/* Multiplies the weights of a chain in turn, from 1. It never overflows. */
+/* Multiplies the weights of a nesting in turn, from 1. It never overflows. */
 static inline double ut_times_weight(double product, double weight) {
     product *= weight < UT_MAX_NUMBER ? weight : UT_MAX_NUMBER;
     return product < 1e290 ? product : 1e290;
@@ -42,12 +43,10 @@ static inline double ut_times_weight(double product, double weight) {
 /* Whether an action's weight is a product in which an input takes part. */
 bool ut_has_weight_product(const ut_action_def *action);
 
-/* An action with the options that it inherits. If all the weights of its chain are constants, it
- * has their product. Without a claim its capacity is ignored, whatever it holds, and so is its cost
- * without `has_cost`. */
-ut_action_def ut_action_in_effect(const ut_action_def *action);
-
-/* The same, with its groups' terms and gates before its own. A failure is left in `arena`. */
+/* An action with the options that it inherits, and with its groups' terms and gates before its own.
+ * If its weight and its groups' are all constants, it has their product. Without a claim its
+ * capacity is ignored, whatever it holds, and so is its cost without `has_cost`. A failure is left
+ * in `arena`. */
 ut_action_def ut_flat_action(const ut_action_def *action, ut_arena *arena);
 
 /* A checked definition with such actions, in `arena`; NULL if memory ran out. */

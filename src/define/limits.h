@@ -2,7 +2,7 @@
 #ifndef UT_DEFINE_LIMITS_H
 #define UT_DEFINE_LIMITS_H
 
-#include "base/error.h"
+#include "base/doubles.h"
 
 enum {
     UT_MAX_ACTION_TERMS = 100000,

@@ -13,6 +13,7 @@
 #define UT_DEFINE_OPTIONS_H
 
 #include "define/limits.h"
+#include "utility.h"
 
 typedef struct ut_rule {
     double low, high;
@@ -25,6 +26,10 @@ typedef struct ut_rule {
 #define UT_SHARE ((ut_rule){0, 1, "from 0 to 1"})
 #define UT_SPAN ((ut_rule){0, UT_INFINITY, "0 or more"})
 #define UT_ANY UT_SPAN /* Of a count or a flag, whose type allows nothing else. */
+
+static inline bool ut_obeys(double value, ut_rule rule) {
+    return !ut_is_nan(value) && value >= rule.low && value <= rule.high;
+}
 
 #define UT_FIXED UT_OF_CONTEXT /* The reach of what is no operand. */
 

@@ -99,8 +99,8 @@ static bool affects_score(const ut_action_def *action, const void *field) {
 }
 
 static ut_aggregator aggregator_of(const ut_brain_def *def, const ut_action_def *action) {
-    const ut_action_def *giver = ut_givers_of(action).aggregate;
-    return giver ? giver->aggregate : def->aggregate;
+    const ut_action_def *declarer = ut_declarers_of(action).aggregate;
+    return declarer ? declarer->aggregate : def->aggregate;
 }
 
 static void list_action(param_lister *l, const ut_brain_def *def, const ut_action_def *action) {

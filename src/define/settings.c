@@ -3,7 +3,6 @@
 #include "define/settings.h"
 
 #include "base/assert.h"
-#include "base/error.h"
 #include "define/groups.h"
 
 ut_operand ut_setting_value(const ut_setting *setting) {
@@ -60,10 +59,10 @@ static void vary(ut_settings *settings, const void *field, ut_input_ref input) {
 #define ADD_INPUT(field, ...) vary(&all, &def->field, def->field##_input);
 
 /* An option that can be inherited is set only where it is given. */
-static void settle(ut_settings *settings, const ut_action_def *def, const void *field,
-                   const ut_action_def *giver, const bool *own) {
+static void set_if_declared_here(ut_settings *settings, const ut_action_def *def, const void *field,
+                                 const ut_action_def *declarer, const bool *own) {
     ut_setting *setting = find_setting(settings, field);
-    setting->is_set = giver == def;
+    setting->is_set = declarer == def;
     setting->own = def->group ? own : NULL;
 }
 
@@ -71,49 +70,51 @@ static void remove_setting(ut_settings *settings, const void *field) {
     present_if(settings, field, false);
 }
 
-static ut_settings common_settings(const ut_action_def *def, const ut_givers *givers) {
+static ut_settings common_settings(const ut_action_def *def, const ut_declarers *declarers) {
     ut_settings all = {.count = 0};
     UT_ACTION_OPTIONS(ADD_SETTING)
     find_setting(&all, &def->momentum)->is_set = def->momentum >= 0;
     UT_ACTION_VARYING(ADD_INPUT)
     present_if(&all, &def->weight, true);
-    settle(&all, def, &def->cutoff, givers->cutoff, NULL);
-    settle(&all, def, &def->within, givers->within, NULL);
-    settle(&all, def, &def->nearest, givers->nearest, NULL);
-    settle(&all, def, &def->rank, givers->rank, &def->own_rank);
-    settle(&all, def, &def->include_self, givers->include_self, &def->own_include_self);
-    settle(&all, def, &def->commit, givers->commit, &def->own_commit);
-    settle(&all, def, &def->retry_after, givers->retry_after, &def->own_retry_after);
-    settle(&all, def, &def->capacity, givers->capacity, &def->own_capacity);
+    set_if_declared_here(&all, def, &def->cutoff, declarers->cutoff, NULL);
+    set_if_declared_here(&all, def, &def->within, declarers->within, NULL);
+    set_if_declared_here(&all, def, &def->nearest, declarers->nearest, NULL);
+    set_if_declared_here(&all, def, &def->rank, declarers->rank, &def->own_rank);
+    set_if_declared_here(&all, def, &def->include_self, declarers->include_self,
+                         &def->own_include_self);
+    set_if_declared_here(&all, def, &def->commit, declarers->commit, &def->own_commit);
+    set_if_declared_here(&all, def, &def->retry_after, declarers->retry_after,
+                         &def->own_retry_after);
+    set_if_declared_here(&all, def, &def->capacity, declarers->capacity, &def->own_capacity);
     return all;
 }
 
 ut_settings ut_action_settings(const ut_action_def *def) {
-    const ut_givers givers = ut_givers_of(def);
-    ut_settings all = common_settings(def, &givers);
-    find_setting(&all, &def->rank)->is_set |= !givers.rank;
-    find_setting(&all, &def->capacity)->is_set |= !givers.capacity;
-    if (!givers.nearest)
+    const ut_declarers declarers = ut_declarers_of(def);
+    ut_settings all = common_settings(def, &declarers);
+    find_setting(&all, &def->rank)->is_set |= !declarers.rank;
+    find_setting(&all, &def->capacity)->is_set |= !declarers.capacity;
+    if (!declarers.nearest)
         remove_setting(&all, &def->nearest);
-    if (!givers.within)
+    if (!declarers.within)
         remove_setting(&all, &def->within);
     present_if(&all, &def->duration, def->timed);
     find_setting(&all, &def->cost)->is_set = def->has_cost;
     find_setting(&all, &def->cost)->own = &def->has_cost;
     if (def->give_count == 0)
         remove_setting(&all, &def->cost);
-    if (!givers.claim)
+    if (!declarers.claim)
         remove_setting(&all, &def->capacity);
     return all;
 }
 
 ut_settings ut_group_settings(const ut_group_def *def) {
-    const ut_givers givers = ut_givers_of(def);
-    ut_settings all = common_settings(def, &givers);
-    present_if(&all, &def->rank, givers.rank == def);
-    present_if(&all, &def->nearest, givers.nearest == def);
-    present_if(&all, &def->within, givers.within == def);
-    present_if(&all, &def->capacity, givers.capacity == def);
+    const ut_declarers declarers = ut_declarers_of(def);
+    ut_settings all = common_settings(def, &declarers);
+    present_if(&all, &def->rank, declarers.rank == def);
+    present_if(&all, &def->nearest, declarers.nearest == def);
+    present_if(&all, &def->within, declarers.within == def);
+    present_if(&all, &def->capacity, declarers.capacity == def);
     remove_setting(&all, &def->duration);
     remove_setting(&all, &def->fade);
     remove_setting(&all, &def->cost);

@@ -52,10 +52,10 @@ ut_block *ut_block_open(ut_scratch *scratch, const ut_sources *sources, const ut
                         .target = numbers + 4 * width,
                         .score = score,
                         .cache = cache};
-    uint32_t strays = 0;
+    uint32_t differences = 0;
     for (uint32_t i = 0; i < count; i++)
-        strays |= agents[i] ^ (agents[0] + i);
-    cache->consecutive = strays == 0;
+        differences |= agents[i] ^ (agents[0] + i);
+    cache->consecutive = differences == 0;
     memcpy(block->agents, agents, count * sizeof *agents);
     memset(numbers + width, 0xFF, (columns - 1) * width * sizeof *numbers);
     memset(score, 0, width * sizeof *score);

@@ -5,6 +5,7 @@
 #ifndef UT_FETCH_FAULT_H
 #define UT_FETCH_FAULT_H
 
+#include "base/doubles.h"
 #include "base/error.h"
 
 typedef enum ut_fault_kind {

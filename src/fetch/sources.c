@@ -144,7 +144,7 @@ static const char *source_flaw(const ut_brain *brain, uint32_t index, const ut_s
 }
 
 /* A name may be a declared input, coordinates, an object and a facing at once. */
-enum { MOST_NAMESAKES = 9 };
+enum { MOST_WITH_ONE_NAME = 9 };
 
 static uint32_t inputs_named(const ut_brain *brain, const char *name, uint32_t *found) {
     uint32_t count = 0, declared = ut_brain_find(brain, UT_NAME_INPUT, ut_name_key(name));
@@ -159,7 +159,7 @@ static uint32_t inputs_named(const ut_brain *brain, const char *name, uint32_t *
 ut_status ut_bind(ut_sources *sources, const char *input, ut_source source, ut_error *error) {
     if (!sources || !input)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: sources and input must not be NULL");
-    uint32_t found[MOST_NAMESAKES], count = inputs_named(sources->brain, input, found);
+    uint32_t found[MOST_WITH_ONE_NAME], count = inputs_named(sources->brain, input, found);
     if (count == 0)
         return ut_fail(error, UT_BAD_ARGUMENT, "ut_bind: the brain has no input \"%.80s\"", input);
     for (uint32_t i = 0; i < count; i++) {

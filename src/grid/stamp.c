@@ -2,7 +2,7 @@
  * it is large or walls shape it. */
 #include "base/strict.h"
 
-#include "define/check.h"
+#include "define/curves.h"
 #include "grid/calls.h"
 #include "space/paths.h"
 

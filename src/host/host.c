@@ -24,7 +24,7 @@ static int finalise_sentinel(lua_State *L) {
 }
 
 /* The registry keeps it under the host's address. */
-static ut_status post_sentinel(lua_State *L, void *data, ut_error *error) {
+static ut_status add_sentinel(lua_State *L, void *data, ut_error *error) {
     ut_lua_host *host = data;
     (void)error;
     lua_pushlightuserdata(L, host);
@@ -52,7 +52,7 @@ ut_status ut_lua_host_create(lua_State *L, const ut_allocator *allocator, ut_lua
     made->allocator = chosen;
     made->programs = (ut_lua_attachment){&made->base, &made->programs, &made->programs, NULL};
     made->worlds = (ut_lua_attachment){&made->base, &made->worlds, &made->worlds, NULL};
-    ut_status status = ut_protect(L, 0, post_sentinel, made, error);
+    ut_status status = ut_protect(L, 0, add_sentinel, made, error);
     if (status == UT_OK)
         *host = made;
     else

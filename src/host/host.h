@@ -2,7 +2,7 @@
 #ifndef UT_HOST_HOST_H
 #define UT_HOST_HOST_H
 
-#include "binding/compile.h"
+#include "binding/bind.h"
 #include "binding/world/world.h"
 #include "utility_lua.h"
 
@@ -45,6 +45,11 @@ typedef ut_status ut_protected_fn(lua_State *L, void *data, ut_error *error);
 
 /* Calls `body` with the value at `index`, or nil if that is 0. A Lua error is UT_NO_MEMORY. */
 ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data, ut_error *error);
+
+/* For such a body. The first pushes the contents of its value, and tells whether it is of that
+ * kind. The second says that it is not what is `wanted`. */
+bool ut_push_contents_if(lua_State *L, const char *kind);
+ut_status ut_refuse_value(lua_State *L, const char *wanted, ut_error *error);
 
 /* sources.c */
 

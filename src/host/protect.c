@@ -1,4 +1,5 @@
-/* Runs C that may raise a Lua error, for callers that expect a status. */
+/* Runs C on one of the script's values, for callers that expect a status in place of a Lua error.
+ */
 #include "host/host.h"
 
 typedef struct protected_call {
@@ -62,4 +63,19 @@ ut_status ut_protect(lua_State *L, int index, ut_protected_fn *body, void *data,
     }
     lua_settop(L, top);
     return self.status == UT_NO_MEMORY ? ut_out_of_memory(error) : self.status;
+}
+
+bool ut_push_contents_if(lua_State *L, const char *kind) {
+    if (!ut_lua_push_contents(L))
+        return false;
+    lua_getfield(L, -1, "is");
+    bool matches = lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), kind) == 0;
+    lua_pop(L, 1);
+    return matches;
+}
+
+ut_status ut_refuse_value(lua_State *L, const char *wanted, ut_error *error) {
+    const bool is_foreign = lua_type(L, 1) == LUA_TUSERDATA && !ut_lua_push_contents(L);
+    const char *hint = is_foreign ? "; it must come from the module of ut_lua_preload" : "";
+    return ut_fail(error, UT_BAD_ARGUMENT, "%s, got %s%s", wanted, luaL_typename(L, 1), hint);
 }

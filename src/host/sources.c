@@ -206,10 +206,9 @@ static ut_host_source *open_source(ut_lua_host *host, const char *name, bool is_
     return bound;
 }
 
-static ut_status rebind_all(const ut_lua_host *host, const ut_host_source *bound) {
+static void rebind_all(const ut_lua_host *host, const ut_host_source *bound) {
     UT_EACH_ATTACHMENT (each, host->programs)
         rebind(host, each->owner, bound->key);
-    return UT_OK;
 }
 
 static ut_status check_domain(const ut_lua_host *host, uint64_t key, ut_domain of,
@@ -239,7 +238,8 @@ ut_status ut_lua_bind(ut_lua_host *host, const char *name, ut_domain of, ut_sour
         return ut_out_of_memory(error);
     bound->of = of;
     ut_binding_add(&bound->binding, of, &source);
-    return rebind_all(host, bound);
+    rebind_all(host, bound);
+    return UT_OK;
 }
 
 ut_status ut_lua_bind_targets(ut_lua_host *host, const char *name, ut_targets targets,
@@ -255,5 +255,6 @@ ut_status ut_lua_bind_targets(ut_lua_host *host, const char *name, ut_targets ta
     if (!bound)
         return ut_out_of_memory(error);
     bound->targets = targets;
-    return rebind_all(host, bound);
+    rebind_all(host, bound);
+    return UT_OK;
 }

@@ -8,7 +8,7 @@
 #ifndef UT_KERNELS_PATHS_H
 #define UT_KERNELS_PATHS_H
 
-#include "base/inline.h"
+#include "base/hints.h"
 #include "kernels/kernels.h"
 #include "kernels/wide_moves.h"
 

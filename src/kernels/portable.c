@@ -7,7 +7,7 @@
 #define PATH_FUNCTION ut_kernels_portable
 #include "kernels/generic/table.h"
 
-#include "kernels/point.h"
+#include "kernels/one_row.h"
 
 float ut_curve_at(const ut_shape *shape, float x) {
     return curve_point(shape, x);

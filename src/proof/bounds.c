@@ -2,7 +2,7 @@
 
 #include "proof/bounds.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 #include "kernels/paths.h"
 #include "proof/chains.h"
 #include "proof/intervals.h"

@@ -7,7 +7,7 @@
 
 #include "proof/chains.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 #include "chain/search.h"
 #include "proof/claim.h"
 
@@ -21,7 +21,7 @@ typedef enum step_argument { USABLE, COST, RUNNING, STEP_ARGUMENTS } step_argume
 
 /* What is supposed of a step whose cost varies: that the best chain takes it, or does not. */
 typedef struct supposition {
-    enum { UNSETTLED, TAKEN, SHUNNED } use;
+    enum { UNSETTLED, TAKEN, NOT_TAKEN } use;
     double cost; /* If it is taken, to that chain and to a rival alike. */
 } supposition;
 
@@ -143,7 +143,7 @@ static void set_starts(ut_chains *chains) {
 static float cost_of_step(const ut_chains *chains, uint32_t s, bool at_best) {
     const ut_range usable = given_for(chains, s, USABLE), cost = given_for(chains, s, COST);
     const supposition supposed = chains->supposed[s];
-    if ((at_best ? usable.hi : usable.lo) <= 0 || (at_best && supposed.use == SHUNNED))
+    if ((at_best ? usable.hi : usable.lo) <= 0 || (at_best && supposed.use == NOT_TAKEN))
         return UT_UNUSABLE;
     if (s == chains->running)
         return 0;
@@ -310,7 +310,7 @@ static bool may_begin(ut_chains *chains, uint32_t first, const ut_chain *rival) 
         if (chains->supposed[s].use == UNSETTLED && !ut_is_point(cost) && s != chains->running) {
             chains->supposed[s] = (supposition){TAKEN, cost.lo};
             bool may = may_begin(chains, first, best_chain(chains, false));
-            chains->supposed[s].use = SHUNNED;
+            chains->supposed[s].use = NOT_TAKEN;
             may = may || may_begin(chains, first, rival);
             chains->supposed[s].use = UNSETTLED;
             return may;

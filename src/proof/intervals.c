@@ -2,8 +2,8 @@
 
 #include "proof/intervals.h"
 
-#include "base/error.h"
-#include "kernels/point.h"
+#include "base/doubles.h"
+#include "kernels/one_row.h"
 
 typedef struct span {
     float lo, hi;

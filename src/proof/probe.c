@@ -4,7 +4,7 @@
 
 #include "proof/samples.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 
 /* Past this width, a range is walked by orders of magnitude. */
 #define VAST_WIDTH 1e12

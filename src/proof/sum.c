@@ -2,7 +2,7 @@
 
 #include "proof/sum.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 #include "proof/intervals.h"
 #include "proof/samples.h"
 

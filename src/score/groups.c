@@ -90,7 +90,7 @@ void ut_enter_groups(ut_scorer *scorer, ut_rows *agents) {
     if (inner->steps.end > 0 && !ut_allocate_nodes(scorer, agents))
         return;
     for (uint32_t depth = 0; depth <= inner->depth && ut_any_live(fetch, agents); depth++)
-        enter_group(scorer, inner->chain[depth], agents);
+        enter_group(scorer, inner->nesting[depth], agents);
     scorer->shared_gates = inner->gates.end;
     scorer->shared_steps = inner->steps.end;
 }

@@ -119,7 +119,7 @@ static ut_mask find_usable(ut_scorer *scorer, uint32_t action, ut_mask rows, ut_
  * agent's four-step plan takes half as long again. */
 static bool is_always_usable(const ut_block *block, const ut_action *action) {
     const ut_brain *brain = block->sources->brain;
-    return action->is_bare && brain->goal_count == 0 && brain->cutoff < 1 &&
+    return action->is_unconditional && brain->goal_count == 0 && brain->cutoff < 1 &&
            !brain->has_agent_numbers && !block->has_cooldown_spans;
 }
 

@@ -59,7 +59,7 @@ static bool bound_node(ut_scorer *scorer, const ut_step *step, ut_mask agents) {
 }
 
 /* Drops those who are `asking`, if the nodes' values leave them no chance. */
-static void drop_hopeless(ut_scorer *scorer, ut_rows *agents, ut_mask asking) {
+static void drop_if_cannot_win(ut_scorer *scorer, ut_rows *agents, ut_mask asking) {
     const ut_fetcher *fetch = &scorer->fetch;
     float bound[UT_BLOCK], factor[UT_LANES];
     ut_mask contenders = asking, ignored = UT_NO_ROWS;
@@ -82,7 +82,7 @@ void ut_prune_before_search(ut_scorer *scorer, ut_rows *agents, const ut_step *s
     for (; step < last.items + last.count; step++)
         if (step->kind == UT_STEP_NODE)
             agents->values[step->index] = ut_one();
-    drop_hopeless(scorer, agents, agents->live);
+    drop_if_cannot_win(scorer, agents, agents->live);
 }
 
 /* An agent's callback is spared if the action could not win even with 1 for every term that is not
@@ -103,5 +103,5 @@ void ut_prune_before_callback(ut_scorer *scorer, ut_rows *agents, const ut_step 
         if (step->kind == UT_STEP_NODE)
             informed = bound_node(scorer, step, asking) || informed;
     if (informed)
-        drop_hopeless(scorer, agents, asking);
+        drop_if_cannot_win(scorer, agents, asking);
 }

@@ -35,12 +35,12 @@ static const ut_scored *ask_selector(ut_fetcher *fetch, ut_scored *all, uint32_t
 }
 
 /* Adverts of one name are one action, even if each object has a definition of its own. */
-static bool merges_namesakes(const ut_brain *brain) {
+static bool merges_by_name(const ut_brain *brain) {
     return brain->adverts && ut_draws_per_action(brain);
 }
 
 /* Keeps the best of each name, and of those as many as the selector looks at. Returns how many. */
-static uint32_t merge_namesakes(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
+static uint32_t merge_by_name(ut_fetcher *fetch, ut_scored *all, uint32_t count) {
     const uint32_t longest = ut_longest_shortlist(fetch->brain);
     ut_memo names = {0};
     uint32_t kept = 0;
@@ -59,9 +59,8 @@ static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t c
     switch (fetch->brain->select) {
     case UT_WEIGHTED:
     case UT_SOFTMAX:
-        return ut_draw_winner(fetch, all,
-                              merges_namesakes(fetch->brain) ? merge_namesakes(fetch, all, count)
-                                                             : count);
+        return ut_draw_winner(
+            fetch, all, merges_by_name(fetch->brain) ? merge_by_name(fetch, all, count) : count);
     case UT_CUSTOM:
         return ask_selector(fetch, all, count);
     case UT_BEST: /* It keeps its best as it goes. */
@@ -74,7 +73,7 @@ static const ut_scored *select_one(ut_fetcher *fetch, ut_scored *all, uint32_t c
 bool ut_prepare_selector(ut_scorer *scorer) {
     const ut_brain *brain = scorer->fetch.brain;
     return brain->select == UT_BEST ||
-           ut_scorer_collect(scorer, merges_namesakes(brain) ? 0 : ut_longest_shortlist(brain),
+           ut_scorer_collect(scorer, merges_by_name(brain) ? 0 : ut_longest_shortlist(brain),
                              ut_least_ratio(brain), ut_draws_per_action(brain));
 }
 

@@ -3,7 +3,7 @@
 
 #include "single/lazy.h"
 
-#include "kernels/point.h"
+#include "kernels/one_row.h"
 
 bool ut_lazy_pass_gates(ut_lazy *lazy, uint32_t first, uint32_t end) {
     float x = 1;

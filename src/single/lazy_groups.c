@@ -52,7 +52,7 @@ static bool enter_lazy_group(ut_lazy *lazy, uint32_t index) {
 bool ut_lazy_enter_groups(ut_lazy *lazy) {
     const ut_group *inner = &lazy->brain->groups[lazy->action->group];
     for (uint32_t depth = 0; depth <= inner->depth; depth++)
-        if (!enter_lazy_group(lazy, inner->chain[depth]))
+        if (!enter_lazy_group(lazy, inner->nesting[depth]))
             return false;
     lazy->shared_gates = inner->gates.end;
     lazy->shared_steps = inner->steps.end;
@@ -112,8 +112,8 @@ bool ut_lazy_fetch_numbers(ut_lazy *lazy) {
         return false;
     const ut_group *inner = action->group == UT_NONE ? NULL : &brain->groups[action->group];
     for (uint32_t depth = 0; inner && depth <= inner->depth; depth++) {
-        const ut_group *group = &brain->groups[inner->chain[depth]];
-        if (ut_is_in_group(brain, lazy->current_group, inner->chain[depth]) &&
+        const ut_group *group = &brain->groups[inner->nesting[depth]];
+        if (ut_is_in_group(brain, lazy->current_group, inner->nesting[depth]) &&
             !add_lazy_amount(lazy, (ut_operand){group->momentum, group->varies.momentum},
                              UT_FAULT_MOMENTUM, &lazy->group_momentum))
             return false;

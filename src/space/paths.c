@@ -3,6 +3,8 @@
 
 #include "space/paths.h"
 
+#include "base/hints.h"
+
 #define DIAGONAL 1.4142135623730951
 #define WALL (-1.0)
 

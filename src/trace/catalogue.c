@@ -37,7 +37,7 @@ bool ut_catalogue_swap(ut_catalogue *catalogue, const ut_sources *from, const ut
 
 /* What it must have in common with those whose line it shares. An advert with conditions shares
  * none, since each is a step by itself and their order settles ties. */
-static uint64_t kin_of(ut_subject subject) {
+static uint64_t sharing_key(ut_subject subject) {
     const ut_brain *brain = subject.sources->brain;
     const bool plans = subject.action != UT_NONE && brain->actions[subject.action]->conditions;
     return plans ? (uintptr_t)subject.sources : 1;
@@ -65,7 +65,7 @@ static ut_layout *define_once(ut_catalogue *catalogue, ut_writer *writer, ut_sub
     ut_put(text, "}");
     if (text->failed)
         return NULL;
-    ut_memo_value *same = ut_memo_at(&catalogue->by_text, &catalogue->arena, kin_of(subject),
+    ut_memo_value *same = ut_memo_at(&catalogue->by_text, &catalogue->arena, sharing_key(subject),
                                      ut_hash_bytes(text->bytes + start, text->length - start));
     if (!same || same->pointer)
         return same ? same->pointer : NULL;

@@ -3,7 +3,7 @@
 
 #include "trace/text.h"
 
-#include "base/error.h"
+#include "base/doubles.h"
 
 #include <stdio.h>
 #include <stdlib.h>

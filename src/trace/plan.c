@@ -174,8 +174,7 @@ static uint64_t source_key(const ut_binding *binding, const char *name) {
 }
 
 static bool has_unit_range(const ut_input_def *input) {
-    return ut_is_constant(input->lo) && input->lo.value == 0 && ut_is_constant(input->hi) &&
-           input->hi.value == 1;
+    return ut_is_number(input->lo, 0) && ut_is_number(input->hi, 1);
 }
 
 static void put_space(ut_text *text, const ut_space_def *space, bool has_two_ends, bool is_around) {

@@ -81,15 +81,15 @@ static void use_time_of_step(slot_finder *f, const ut_action_def *action) {
 
 static void use_numbers(slot_finder *f, const ut_action_def *declared,
                         const ut_action_def *action) {
-    const ut_action_def *chain[UT_LONGEST_CHAIN];
-    const uint32_t length = ut_chain_of(declared, chain);
+    const ut_action_def *nesting[UT_DEEPEST_NESTING];
+    const uint32_t length = ut_nesting_of(declared, nesting);
     const bool has_cutoff = action->cutoff >= 0 || ut_refers(action->cutoff_input);
     for (uint32_t i = 0; i < length; i++)
-        use_input(f, chain[i]->weight.input);
+        use_input(f, nesting[i]->weight.input);
     use_input(f, ut_referred(action->rank_input));
     use_input(f, ut_referred(has_cutoff ? action->cutoff_input : f->def->cutoff_input));
     for (uint32_t i = 0; i < length; i++)
-        use_input(f, ut_referred(chain[i]->momentum_input));
+        use_input(f, ut_referred(nesting[i]->momentum_input));
     if (action->momentum < 0 && !ut_refers(action->momentum_input))
         use_input(f, ut_referred(f->def->momentum_input));
 }

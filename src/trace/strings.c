@@ -32,7 +32,7 @@ static uint32_t decode_windows_1252(unsigned char byte) {
 }
 
 /* Controls, and what could end a line or turn the direction of text. */
-static bool is_unseen(uint32_t code) {
+static bool is_invisible(uint32_t code) {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x200C && code <= 0x200F) ||
            (code >= 0x2028 && code <= 0x202F) || (code >= 0x2060 && code <= 0x206F);
 }
@@ -60,7 +60,7 @@ void ut_put_string(ut_text *text, const char *string) {
         length = unicode ? decode_utf8(at, &code) : 1;
         if (code == '"' || code == '\\')
             ut_put(text, "\\");
-        if (is_unseen(code) || (!unicode && code >= 128))
+        if (is_invisible(code) || (!unicode && code >= 128))
             put_escape(text, code);
         else
             ut_put_bytes(text, (const char *)at, length);

@@ -61,7 +61,7 @@ ut_status ut_world_read_input(ut_world *world, ut_agent agent, uint32_t input, d
 }
 
 /* It gives the report or else the plan. */
-static ut_status foresee_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
+static ut_status preview_job(const ut_job *job, ut_scratch *scratch, ut_report *report,
                              ut_plan *plan, ut_error *error) {
     ut_block *block = ut_open_for_decision(job, scratch, true);
     if (block)
@@ -79,7 +79,7 @@ static ut_status foresee_job(const ut_job *job, ut_scratch *scratch, ut_report *
     return ut_memory_ran_out(scratch) ? ut_out_of_memory(error) : UT_OK;
 }
 
-static ut_status foresee(ut_world *world, ut_agent agent, void *context, ut_report *report,
+static ut_status preview(ut_world *world, ut_agent agent, void *context, ut_report *report,
                          ut_plan *plan, ut_error *error) {
     if (!ut_refresh_adverts(world))
         return ut_out_of_memory(error);
@@ -88,7 +88,7 @@ static ut_status foresee(ut_world *world, ut_agent agent, void *context, ut_repo
     ut_scratch *scratch = ut_world_scratch(world);
     world->phase = UT_PHASE_CALLBACKS;
     ut_begin_world_call(world, scratch, context);
-    ut_status status = foresee_job(&job, scratch, report, plan, error);
+    ut_status status = preview_job(&job, scratch, report, plan, error);
     ut_call_end(scratch);
     world->phase = UT_PHASE_IDLE;
     return status;
@@ -97,13 +97,13 @@ static ut_status foresee(ut_world *world, ut_agent agent, void *context, ut_repo
 ut_status ut_world_explain(ut_world *world, ut_agent agent, void *context, ut_report *report,
                            ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
-    return report ? foresee(world, agent, context, report, NULL, error)
+    return report ? preview(world, agent, context, report, NULL, error)
                   : ut_fail(error, UT_BAD_ARGUMENT, "ut_world_explain: report must not be NULL");
 }
 
 ut_status ut_world_plan(ut_world *world, ut_agent agent, void *context, ut_plan *plan,
                         ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
-    return plan ? foresee(world, agent, context, NULL, plan, error)
+    return plan ? preview(world, agent, context, NULL, plan, error)
                 : ut_fail(error, UT_BAD_ARGUMENT, "ut_world_plan: plan must not be NULL");
 }

@@ -2,13 +2,6 @@
  * one whose action has ended stays in them until it is given something else. */
 #include "world/state.h"
 
-static void queue_group_event(ut_world *world, uint32_t slot, ut_event_type type, uint32_t group,
-                              ut_reason reason) {
-    UT_ASSERT(world->event_count < world->event_capacity);
-    world->events[world->event_count++] = (ut_queued_event){
-        world->agents[slot].sources, slot, group, UT_NONE, (uint8_t)type, (uint8_t)reason};
-}
-
 static const ut_group *innermost_group(const ut_world *world, uint32_t slot) {
     const ut_agent_state *agent = &world->agents[slot];
     return agent->group == UT_NONE ? NULL : &agent->sources->brain->groups[agent->group];
@@ -16,11 +9,11 @@ static const ut_group *innermost_group(const ut_world *world, uint32_t slot) {
 
 uint32_t ut_world_group_at(const ut_world *world, uint32_t slot, uint32_t depth) {
     const ut_group *inner = innermost_group(world, slot);
-    return inner && depth <= inner->depth ? inner->chain[depth] : UT_NONE;
+    return inner && depth <= inner->depth ? inner->nesting[depth] : UT_NONE;
 }
 
 static void leave_innermost(ut_world *world, uint32_t slot, ut_reason reason) {
-    queue_group_event(world, slot, UT_LEAVE, world->agents[slot].group, reason);
+    ut_queue_group_event(world, slot, UT_LEAVE, world->agents[slot].group, reason);
     world->agents[slot].group = innermost_group(world, slot)->parent;
 }
 
@@ -31,7 +24,7 @@ static uint32_t count_shared(const ut_world *world, uint32_t slot, const ut_brai
     for (; group != UT_NONE && depth <= brain->groups[group].depth; depth++) {
         const uint32_t present = ut_world_group_at(world, slot, depth);
         if (present == UT_NONE ||
-            own[present].key != brain->groups[brain->groups[group].chain[depth]].key)
+            own[present].key != brain->groups[brain->groups[group].nesting[depth]].key)
             break;
     }
     return depth;
@@ -60,5 +53,5 @@ void ut_leave_groups_without_timers(ut_world *world, uint32_t slot, ut_reason re
 
 void ut_queue_entries(ut_world *world, uint32_t slot, uint32_t kept) {
     for (uint32_t group; (group = ut_world_group_at(world, slot, kept)) != UT_NONE; kept++)
-        queue_group_event(world, slot, UT_ENTER, group, UT_DONE);
+        ut_queue_group_event(world, slot, UT_ENTER, group, UT_DONE);
 }

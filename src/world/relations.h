@@ -14,18 +14,18 @@ typedef enum ut_relation_kind {
     /* The agent last stopped the named action, or left that group, at `timer.at`. If `number` is 1,
      * `timer.span` stands for the cooldown that its brain declares. */
     UT_RELATION_STOPPED,
-    UT_RELATION_BARRED,  /* The game has set a cooldown of `timer.span` on the name. */
-    UT_RELATION_PAUSED,  /* The agent's time has stood still since `timer.at`. */
-    UT_RELATION_COMMIT,  /* The `commit` that its running action read is `timer.span`. */
-    UT_RELATION_STEP,    /* Its named action was replaced on the object, at step `number`. */
-    UT_RELATION_FAILED,  /* Its action failed on the object, and is barred for `timer.span`. */
-    UT_RELATION_CLAIM,   /* It holds the named claim on the object, of capacity `number`. */
-    UT_RELATION_FORCED,  /* It is to start the named action, on the object if there is one. */
-    UT_RELATION_TARGET,  /* The object is its target. */
-    UT_RELATION_PURPOSE, /* Its steps are for the named action, an advert if `number` is 1. */
-    UT_RELATION_ADVERT,  /* The object offers the named action, which is advert `number`. */
-    UT_RELATION_HOLDERS, /* `number` agents hold the named claim on the object. In no ring. */
-    UT_RELATION_OBJECT   /* The object's ring starts at relation `number`. In no ring. */
+    UT_RELATION_BARRED,   /* The game has set a cooldown of `timer.span` on the name. */
+    UT_RELATION_PAUSED,   /* The agent's time has stood still since `timer.at`. */
+    UT_RELATION_COMMIT,   /* The `commit` that its running action read is `timer.span`. */
+    UT_RELATION_PROGRESS, /* Its named action was replaced on the object, with progress `number`. */
+    UT_RELATION_FAILED,   /* Its action failed on the object, and is barred for `timer.span`. */
+    UT_RELATION_CLAIM,    /* It holds the named claim on the object, of capacity `number`. */
+    UT_RELATION_FORCED,   /* It is to start the named action, on the object if there is one. */
+    UT_RELATION_TARGET,   /* The object is its target. */
+    UT_RELATION_PURPOSE,  /* Its steps are for the named action, an advert if `number` is 1. */
+    UT_RELATION_ADVERT,   /* The object offers the named action, which is advert `number`. */
+    UT_RELATION_HOLDERS,  /* `number` agents hold the named claim on the object. In no ring. */
+    UT_RELATION_OBJECT    /* The object's ring starts at relation `number`. In no ring. */
 } ut_relation_kind;
 
 typedef struct ut_relation_key {

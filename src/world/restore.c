@@ -19,9 +19,9 @@ static ut_entity saved_entity(const restorer *in, uint64_t number) {
     return number ? in->save->objects[number - 1].entity : UT_NONE;
 }
 
-/* Whether a line about the last agent and an object, or 0 for none, still concerns anyone. */
+/* Whether a line about an object, or 0 for none, still concerns anything. */
 static bool still_applies(const restorer *in, uint64_t object) {
-    return in->slot && (!object || saved_entity(in, object) != UT_NONE);
+    return !object || saved_entity(in, object) != UT_NONE;
 }
 
 /* Leaves an agent that the save does not mention due, with no past. */
@@ -97,7 +97,8 @@ static void restore_purpose(const restorer *in, const uint64_t *field) {
 
 static void restore_claim(const restorer *in, const uint64_t *field) {
     const ut_relation_key key = {UT_RELATION_CLAIM, in->slot, field[0], saved_entity(in, field[1])};
-    if (in->world->agents[in->slot].running.sources || ut_is_purpose_claim(in->world, key))
+    if (still_applies(in, field[1]) &&
+        (in->world->agents[in->slot].running.sources || ut_is_purpose_claim(in->world, key)))
         ut_relate(in->world, key)->number = (uint32_t)field[2];
 }
 
@@ -107,8 +108,6 @@ static ut_relation *restore_relation(const restorer *in, ut_relation_kind kind, 
 }
 
 static void restore_cooldown(const restorer *in, ut_relation_kind kind, const uint64_t *field) {
-    if (!in->slot)
-        return;
     ut_relation *timer = restore_relation(in, kind, field[0], 0);
     timer->as.timer.at = ut_double_of(field[1]);
     ut_give_span(in->world, timer, ut_double_of(field[2]));
@@ -123,7 +122,9 @@ static void restore_holder(const restorer *in, const uint64_t *field) {
     world->saves_claim_order = true;
 }
 
-static void restore_queued(ut_world *world, uint32_t slot) {
+static void restore_queued(const restorer *in, const uint64_t *field) {
+    ut_world *world = in->world;
+    const uint32_t slot = ut_slot_of(world, saved_entity(in, field[0]));
     if (slot && !(world->schedules[slot].flags & (UT_AGENT_QUEUED | UT_AGENT_PAUSED))) {
         world->schedules[slot].flags |= UT_AGENT_QUEUED;
         world->queue[world->queue_count++] = slot;
@@ -131,90 +132,90 @@ static void restore_queued(ut_world *world, uint32_t slot) {
 }
 
 /* Ties go to the earlier advert, so their order is part of the state. */
-static void restore_advert(ut_world *world, ut_relation *advert) {
+static void restore_advert(const restorer *in, const uint64_t *field) {
+    ut_world *world = in->world;
+    ut_relation *advert = ut_find_advert(world, saved_entity(in, field[1]), field[0]);
     if (advert) {
         ut_relations_move_last(&world->relations, advert, &world->advert_ring);
         world->adverts_changed = true;
     }
 }
 
+static void restore_clock(ut_world *world, const uint64_t *field) {
+    world->seed = field[0];
+    world->now = ut_double_of(field[1]);
+    world->staggered = field[2];
+}
+
+static void restore_inside(const restorer *in, const uint64_t *field) {
+    const ut_brain *brain = in->world->agents[in->slot].sources->brain;
+    restore_groups(in, ut_brain_find(brain, UT_NAME_GROUP, field[0]));
+}
+
+static void restore_commit(const restorer *in, const uint64_t *field) {
+    if (in->world->agents[in->slot].running.sources)
+        ut_set_commit(in->world, in->slot, ut_double_of(field[0]));
+}
+
+static void restore_progress(const restorer *in, const uint64_t *field) {
+    in->world->has_resume = true;
+    if (still_applies(in, field[1]))
+        restore_relation(in, UT_RELATION_PROGRESS, field[0], field[1])->number = (uint32_t)field[2];
+}
+
+static void restore_stop(const restorer *in, const uint64_t *field) {
+    restore_relation(in, UT_RELATION_STOPPED, field[0], 0)->as.timer =
+        (ut_timer){ut_double_of(field[1]), 0};
+}
+
+static void restore_failure(const restorer *in, const uint64_t *field) {
+    if (still_applies(in, field[1]))
+        restore_relation(in, UT_RELATION_FAILED, field[0], field[1])->as.timer =
+            (ut_timer){ut_double_of(field[2]), ut_double_of(field[3])};
+}
+
+static void restore_pause(const restorer *in, const uint64_t *field) {
+    const double time = ut_double_of(field[0]), now = in->world->now;
+    if (!ut_is_paused(in->world, in->slot))
+        ut_pause(in->world, in->slot, time < now ? time : now);
+}
+
+static void restore_force(const restorer *in, const uint64_t *field) {
+    if (still_applies(in, field[1]) && !ut_pending_force(in->world, in->slot))
+        restore_relation(in, UT_RELATION_FORCED, field[0], field[1]);
+}
+
+static bool belongs_to_state_line(ut_line_kind kind) {
+    return kind > UT_LINE_STATE && kind <= UT_LINE_FORCED;
+}
+
 static void restore_line(restorer *in, ut_line_kind kind, const uint64_t *field) {
-    ut_world *world = in->world;
+    if (belongs_to_state_line(kind) && !in->slot)
+        return;
+    /* clang-format off */
     switch (kind) {
     case UT_LINE_AGENT:
     case UT_LINE_ADVERTISER:
-    case UT_LINE_TARGET:
-        UT_ASSERT(false); /* These come before the body. */
-        break;
-    case UT_LINE_WORLD:
-        world->seed = field[0];
-        world->now = ut_double_of(field[1]);
-        world->staggered = field[2];
-        break;
-    case UT_LINE_ADVERT:
-        restore_advert(world, ut_find_advert(world, saved_entity(in, field[1]), field[0]));
-        break;
-    case UT_LINE_STATE:
-        restore_state(in, field);
-        break;
-    case UT_LINE_DOING:
-        if (in->slot)
-            restore_action(in, field);
-        break;
-    case UT_LINE_INSIDE:
-        if (in->slot)
-            restore_groups(
-                in, ut_brain_find(world->agents[in->slot].sources->brain, UT_NAME_GROUP, field[0]));
-        break;
-    case UT_LINE_PURPOSE:
-        if (in->slot)
-            restore_purpose(in, field);
-        break;
-    case UT_LINE_COMMIT:
-        if (in->slot && world->agents[in->slot].running.sources)
-            ut_set_commit(world, in->slot, ut_double_of(field[0]));
-        break;
-    case UT_LINE_STEP:
-        world->has_resume = true;
-        if (still_applies(in, field[1]))
-            restore_relation(in, UT_RELATION_STEP, field[0], field[1])->number = (uint32_t)field[2];
-        break;
-    case UT_LINE_STOPPED:
-        if (in->slot)
-            restore_relation(in, UT_RELATION_STOPPED, field[0], 0)->as.timer =
-                (ut_timer){ut_double_of(field[1]), 0};
-        break;
-    case UT_LINE_COOLED:
-        restore_cooldown(in, UT_RELATION_STOPPED, field);
-        break;
-    case UT_LINE_BARRED:
-        restore_cooldown(in, UT_RELATION_BARRED, field);
-        break;
-    case UT_LINE_PAUSED:
-        if (in->slot && !ut_is_paused(world, in->slot))
-            ut_pause(world, in->slot,
-                     ut_double_of(field[0]) < world->now ? ut_double_of(field[0]) : world->now);
-        break;
-    case UT_LINE_FAILED:
-        if (still_applies(in, field[1]))
-            restore_relation(in, UT_RELATION_FAILED, field[0], field[1])->as.timer =
-                (ut_timer){ut_double_of(field[2]), ut_double_of(field[3])};
-        break;
-    case UT_LINE_CLAIM:
-        if (still_applies(in, field[1]))
-            restore_claim(in, field);
-        break;
-    case UT_LINE_FORCED:
-        if (still_applies(in, field[1]) && !ut_pending_force(world, in->slot))
-            restore_relation(in, UT_RELATION_FORCED, field[0], field[1]);
-        break;
-    case UT_LINE_QUEUED:
-        restore_queued(world, ut_slot_of(world, saved_entity(in, field[0])));
-        break;
-    case UT_LINE_HOLDER:
-        restore_holder(in, field);
-        break;
+    case UT_LINE_TARGET:  UT_ASSERT(false); break; /* These come before the body. */
+    case UT_LINE_WORLD:   restore_clock(in->world, field); break;
+    case UT_LINE_ADVERT:  restore_advert(in, field); break;
+    case UT_LINE_STATE:   restore_state(in, field); break;
+    case UT_LINE_DOING:   restore_action(in, field); break;
+    case UT_LINE_INSIDE:  restore_inside(in, field); break;
+    case UT_LINE_PURPOSE: restore_purpose(in, field); break;
+    case UT_LINE_COMMIT:  restore_commit(in, field); break;
+    case UT_LINE_STEP:    restore_progress(in, field); break;
+    case UT_LINE_STOPPED: restore_stop(in, field); break;
+    case UT_LINE_FAILED:  restore_failure(in, field); break;
+    case UT_LINE_CLAIM:   restore_claim(in, field); break;
+    case UT_LINE_COOLED:  restore_cooldown(in, UT_RELATION_STOPPED, field); break;
+    case UT_LINE_BARRED:  restore_cooldown(in, UT_RELATION_BARRED, field); break;
+    case UT_LINE_PAUSED:  restore_pause(in, field); break;
+    case UT_LINE_FORCED:  restore_force(in, field); break;
+    case UT_LINE_QUEUED:  restore_queued(in, field); break;
+    case UT_LINE_HOLDER:  restore_holder(in, field); break;
     }
+    /* clang-format on */
 }
 
 /* An action may have come to claim its target since the save was made. */

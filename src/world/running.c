@@ -1,48 +1,7 @@
-/* An action from its start to its stop: its events, and the host's say in them. */
+/* An action from its start to its stop, and the calls by which a host starts or stops one. */
 #include "base/strict.h"
 
 #include "world/state.h"
-
-const char *ut_reason_name(ut_reason reason) {
-    static const char *const names[] = {"done",        "failed",    "replaced", "invalid",
-                                        "target_lost", "cancelled", "removed",  "error"};
-    return (unsigned)reason < sizeof names / sizeof *names ? names[reason] : NULL;
-}
-
-void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason) {
-    UT_ASSERT(world->event_count < world->event_capacity);
-    const ut_running *running = &world->agents[slot].running;
-    const ut_sources *sources = type == UT_FAULT ? NULL : running->sources;
-    world->events[world->event_count++] = (ut_queued_event){
-        sources, slot, running->action, running->target, (uint8_t)type, (uint8_t)reason};
-}
-
-static ut_activity activity_of_event(const ut_queued_event *event) {
-    if (event->type != UT_ENTER && event->type != UT_LEAVE)
-        return ut_activity_of(event->sources, event->action, event->target);
-    return (ut_activity){event->sources->brain->groups[event->action].name, event->sources,
-                         event->action, UT_NONE};
-}
-
-uint32_t ut_world_events(ut_world *world, ut_event *events, uint32_t capacity) {
-    uint32_t count = 0;
-    if (!world || !events || world->phase != UT_PHASE_IDLE)
-        return 0;
-    while (count < capacity && world->events_read < world->event_count) {
-        const ut_queued_event *event = &world->events[world->events_read++];
-        const ut_agent_state *agent = &world->agents[event->slot];
-        events[count++] = (ut_event){(ut_event_type)event->type, (ut_reason)event->reason,
-                                     (ut_agent){event->slot, agent->generation}, agent->entity,
-                                     activity_of_event(event)};
-    }
-    if (world->events_read < world->event_count)
-        return count;
-    world->events_read = world->event_count = 0;
-    /* A host that removes agents after it reads events has some unread as every tick starts. */
-    if (world->removed_count > world->order_count / 8)
-        ut_reclaim_slots(world);
-    return count;
-}
 
 static bool ends_with_action(const ut_world *world, const ut_relation *relation) {
     return relation->key.kind == UT_RELATION_TARGET || relation->key.kind == UT_RELATION_COMMIT ||
@@ -74,33 +33,34 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason) {
     }
 }
 
-/* A replacement remembers the step on this target. Any other stop forgets those on all targets. */
-static void note_step(ut_world *world, uint32_t slot, ut_reason reason) {
+/* A replacement remembers the progress on this target. Any other stop forgets it on all. */
+static void note_progress(ut_world *world, uint32_t slot, ut_reason reason) {
     const ut_running *running = &world->agents[slot].running;
     const ut_action *action = ut_running_action(running);
-    const ut_relation_key key = {UT_RELATION_STEP, slot, action->key, running->target};
+    const ut_relation_key key = {UT_RELATION_PROGRESS, slot, action->key, running->target};
     if (reason != UT_REPLACED) {
         UT_EACH_RELATION (relation, ut_agent_relations(world, slot))
-            if (relation->key.kind == UT_RELATION_STEP && relation->key.name == action->key)
+            if (relation->key.kind == UT_RELATION_PROGRESS && relation->key.name == action->key)
                 ut_unrelate(world, relation);
-    } else if (action->resume && running->steps_done > 0) {
-        ut_relate(world, key)->number = running->steps_done;
+    } else if (action->resume && running->progress > 0) {
+        ut_relate(world, key)->number = running->progress;
     }
 }
 
-uint32_t ut_take_step(ut_world *world, uint32_t slot, const ut_action *action, ut_entity target) {
-    const ut_relation_key key = {UT_RELATION_STEP, slot, action->key, target};
+uint32_t ut_take_progress(ut_world *world, uint32_t slot, const ut_action *action,
+                          ut_entity target) {
+    const ut_relation_key key = {UT_RELATION_PROGRESS, slot, action->key, target};
     ut_relation *remembered = world->has_resume ? ut_relations_find(&world->relations, key) : NULL;
-    const uint32_t step = remembered && action->resume ? remembered->number : 0;
+    const uint32_t progress = remembered && action->resume ? remembered->number : 0;
     if (remembered)
         ut_unrelate(world, remembered);
-    return step;
+    return progress;
 }
 
 static void remember_stop(ut_world *world, uint32_t slot, ut_reason reason) {
     ut_start_timers(world, slot, reason);
     if (world->has_resume)
-        note_step(world, slot, reason);
+        note_progress(world, slot, reason);
 }
 
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason) {
@@ -137,14 +97,14 @@ const ut_running *ut_world_running(const ut_world *world, uint32_t slot) {
 
 uint32_t ut_world_progress(const ut_world *world, ut_agent agent) {
     const bool is_agent = ut_check_agent(world, agent, NULL) == UT_OK;
-    return is_agent ? world->agents[agent.slot].running.steps_done : 0;
+    return is_agent ? world->agents[agent.slot].running.progress : 0;
 }
 
 ut_status ut_world_set_progress(ut_world *world, ut_agent agent, uint32_t progress,
                                 ut_error *error) {
     UT_RETURN_UNLESS_OK(ut_agent_ready(world, agent, error));
     if (world->agents[agent.slot].running.sources)
-        world->agents[agent.slot].running.steps_done = progress;
+        world->agents[agent.slot].running.progress = progress;
     return UT_OK;
 }
 

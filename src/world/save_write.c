@@ -131,7 +131,7 @@ static void put_relation(save_writer *out, const ut_relation *relation) {
     case UT_RELATION_COMMIT:
         put_line(out, (ut_line){UT_LINE_COMMIT, {ut_bits_of(timer->span)}});
         break;
-    case UT_RELATION_STEP:
+    case UT_RELATION_PROGRESS:
         put_line(out, (ut_line){UT_LINE_STEP, {name, object, relation->number}});
         break;
     case UT_RELATION_FAILED:
@@ -173,7 +173,7 @@ static void put_agent(save_writer *out, uint32_t slot) {
                  (ut_line){UT_LINE_DOING,
                            {ut_running_action(running)->key, object_number(out, running->target),
                             ut_bits_of(running->score), ut_bits_of(running->started),
-                            ut_bits_of(running->ends), running->steps_done}});
+                            ut_bits_of(running->ends), running->progress}});
     else if (agent->group != UT_NONE)
         put_line(out, (ut_line){UT_LINE_INSIDE, {agent->sources->brain->groups[agent->group].key}});
     const ut_relation *purpose = ut_find_purpose(out->world, slot);

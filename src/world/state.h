@@ -181,11 +181,17 @@ bool ut_sort_slots(ut_world *world, uint32_t *slots, uint32_t count);
 void ut_join_brain(ut_world *world, uint32_t slot, const ut_sources *sources);
 void ut_leave_brain(ut_world *world, uint32_t slot);
 
+/* events.c */
+
+/* There must be room for it. The first is about the running action. */
+void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason);
+void ut_queue_group_event(ut_world *world, uint32_t slot, ut_event_type type, uint32_t group,
+                          ut_reason reason);
+
 /* running.c */
 
 /* The most relations that one ut_stop adds, and one ut_start with its claim. */
 enum { UT_STOP_RELATIONS = 2, UT_START_RELATIONS = 4 };
-void ut_queue_event(ut_world *world, uint32_t slot, ut_event_type type, ut_reason reason);
 /* Stops the running action, if any, with one event. Unless replaced, the agent becomes due. */
 void ut_stop(ut_world *world, uint32_t slot, ut_reason reason);
 /* The same for a decision, which neither wakes the agent nor rerolls it, whatever the reason. */
@@ -195,8 +201,9 @@ void ut_stop_without_timers(ut_world *world, uint32_t slot, ut_reason reason);
 /* Starts an action without its claim or its event. */
 void ut_start(ut_world *world, uint32_t slot, ut_running running);
 void ut_set_end(ut_world *world, uint32_t slot, double ends);
-/* The step at which an action starts on a target. It is forgotten. */
-uint32_t ut_take_step(ut_world *world, uint32_t slot, const ut_action *action, ut_entity target);
+/* The progress with which an action starts on a target. It is forgotten. */
+uint32_t ut_take_progress(ut_world *world, uint32_t slot, const ut_action *action,
+                          ut_entity target);
 /* The agent's UT_RELATION_FORCED, or NULL. */
 ut_relation *ut_pending_force(const ut_world *world, uint32_t slot);
 void ut_drop_force(ut_world *world, uint32_t slot);

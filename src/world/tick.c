@@ -116,7 +116,7 @@ static void carry_out_change(ut_world *world, uint32_t slot, ut_proposal *propos
     const ut_action *action = next.sources->brain->actions[next.action];
     ut_start(world, slot,
              (ut_running){next.sources, next.action, next.target, proposal->choice.score,
-                          ut_take_step(world, slot, action, next.target), world->now,
+                          ut_take_progress(world, slot, action, next.target), world->now,
                           world->now - world->tick.dt + proposal->as.times.duration});
     if (action->varies.commit != UT_NONE)
         ut_set_commit(world, slot, proposal->as.times.commit);

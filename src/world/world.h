@@ -13,7 +13,7 @@ typedef struct ut_running {
     uint32_t action;           /* In their brain. */
     ut_entity target;
     float score;          /* At the last decision. */
-    uint32_t steps_done;  /* See ut_world_progress. */
+    uint32_t progress;    /* See ut_world_progress. */
     double started, ends; /* `ends` is infinite without a duration. */
 } ut_running;
 

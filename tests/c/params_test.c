@@ -1,5 +1,5 @@
 /* ut_brain_with. lua_record_test.c compares its paths with those of Lua. */
-#include "base/error.h"
+#include "base/doubles.h"
 #include "support/test_brain.h"
 
 static ut_error error;

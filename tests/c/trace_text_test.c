@@ -1,5 +1,5 @@
 /* The numbers and names of traces. */
-#include "base/error.h"
+#include "base/doubles.h"
 #include "base/hash.h"
 #include "support/support.h"
 #include "trace/text.h"

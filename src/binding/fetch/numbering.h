@@ -13,6 +13,7 @@
 
 #include "base/strict.h"
 
+#include "base/doubles.h"
 #include "base/memory.h"
 #include "binding/values/table_layout.h"
 

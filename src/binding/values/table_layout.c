@@ -3,6 +3,8 @@
 
 #include "binding/values/table_layout.h"
 
+#include "base/doubles.h"
+
 #include <stdlib.h>
 
 enum { SAMPLES = 8 };

@@ -13,8 +13,12 @@
 
 #include "base/strict.h"
 
-#include "base/error.h"
+#include "base/hints.h"
 #include "binding/values/compat.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
 
 typedef struct ut_lua_table ut_lua_table;
 typedef struct ut_lua_string ut_lua_string;

@@ -82,6 +82,6 @@ void ut_lua_open_world_call(ut_lua_call *call, lua_State *L, ut_lua_world *handl
 int ut_lua_push_world_result(ut_lua_call *call, const ut_lua_world *handle);
 
 extern const luaL_Reg ut_lua_tick_functions[], ut_lua_save_functions[], ut_lua_copy_functions[],
-    ut_lua_stop_functions[];
+    ut_lua_stop_functions[], ut_lua_agent_functions[];
 
 #endif

@@ -1,6 +1,6 @@
 /* Curves and folds of one row, to be inlined where a call for each would be felt. */
-#ifndef UT_KERNELS_POINT_H
-#define UT_KERNELS_POINT_H
+#ifndef UT_KERNELS_ONE_ROW_H
+#define UT_KERNELS_ONE_ROW_H
 
 #include "kernels/scalar.h"
 
