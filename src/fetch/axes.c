@@ -96,6 +96,20 @@ const float *ut_peek_axis(ut_fetcher *fetch, uint32_t index) {
     return cache && cache->whole ? ut_axis_column(fetch, index) : NULL;
 }
 
+/* Fills `x` for the missing rows alone, and returns those that it filled. A spatial input has no
+ * column of raw values from which `normalise_rows` could write the other rows again. */
+static ut_mask measure_missing(ut_fetcher *fetch, ut_rows *rows, const ut_axis *axis,
+                               ut_mask missing, float *x) {
+    const ut_mask known = ut_mask_without(rows->live, missing);
+    float fresh[UT_BLOCK];
+    rows->live = missing;
+    const ut_mask filled = normalise_rows(fetch, rows, axis, fresh, NULL);
+    rows->live = ut_mask_or(rows->live, known);
+    UT_EACH_ROW (i, filled)
+        x[i] = fresh[i];
+    return filled;
+}
+
 const float *ut_fetch_axis(ut_fetcher *fetch, ut_rows *rows, uint32_t index, float *room,
                            double *first_raw) {
     const ut_brain *brain = fetch->sources->brain;
@@ -111,8 +125,12 @@ const float *ut_fetch_axis(ut_fetcher *fetch, ut_rows *rows, uint32_t index, flo
     }
     float *x = ut_axis_column(fetch, index);
     ut_mask missing = ut_mask_without(rows->live, cache->ready);
-    if (ut_mask_any(&missing))
-        cache->ready = ut_mask_or(cache->ready, normalise_rows(fetch, rows, axis, x, NULL));
+    if (!ut_mask_any(&missing))
+        return x;
+    const bool adds =
+        brain->inputs[axis->input].kind != UT_INPUT_HOST && ut_mask_any(&cache->ready);
+    cache->ready = ut_mask_or(cache->ready, adds ? measure_missing(fetch, rows, axis, missing, x)
+                                                 : normalise_rows(fetch, rows, axis, x, NULL));
     return x;
 }
 

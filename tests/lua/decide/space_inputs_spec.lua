@@ -262,6 +262,19 @@ describe("spatial inputs", function()
     end
   end)
 
+  it("keep an agent's value while a later action measures other agents", function()
+    local heat = u.consider(u.sample("heat", { grid = row_of { 0.25, 0.5 } }))
+    local brain = u.brain {
+      u.action("first", { weight = 3, when = u.input("early"), cutoff = 1, heat }),
+      u.action("second", { weight = 2, when = u.input("late"), heat }),
+      u.action("third", { weight = 1.5, heat }),
+    }
+    local early = { x = 0.5, y = 0.5, early = true, late = false }
+    local late = { x = 1.5, y = 0.5, early = false, late = true }
+    local result = brain:decide_all { early, late }
+    assert.same({ { "third", "second" }, { 0.375, 1 } }, { result.action, result.score })
+  end)
+
   it("are not asked for an action that cannot win", function()
     for _, input in ipairs(unaskable()) do
       local brain =
