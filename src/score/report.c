@@ -90,8 +90,7 @@ static void add_details(ut_scorer *scorer, ut_candidate *candidate) {
         const bool vetoed = report->notes.vetoed;
         candidate->choice.score = vetoed ? 0 : scorer->room->score[0];
         candidate->momentum = vetoed ? 0 : report->notes.momentum;
-        if (vetoed && candidate->verdict == UT_LOST)
-            candidate->verdict = UT_VETOED;
+        UT_ASSERT(!vetoed || candidate->verdict != UT_LOST);
     }
     if (report->notes.has_terms && !report->brief) {
         candidate->term_count = fetch->action->node_count;
