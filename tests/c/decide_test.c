@@ -1,7 +1,10 @@
 /* Deciding, ranking and explaining through utility.h. */
+#define _XOPEN_SOURCE 700 /* For setenv. */
+
 #include "support/test_brain.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static ut_error error;
 
@@ -315,6 +318,35 @@ START_TEST(a_goal_s_discontent_is_a_callback_or_a_power_that_may_be_0) {
 }
 END_TEST
 
+START_TEST(an_instruction_set_that_cannot_run_is_refused_and_an_empty_name_is_none) {
+    const ut_action_def action = ut_default_action_def("idle");
+    const ut_brain_def def = make_brain_def(NULL, 0, &action, 1);
+    const ut_grid grid = ut_grid_over(&(float){1}, 1, 1);
+    ut_brain *brain;
+    ck_assert_int_eq(setenv("UTILITY_SIMD", "abacus", 1), 0);
+    ck_assert_ptr_null(ut_simd());
+    ASSERT_REFUSED(ut_brain_create(&def, NULL, &brain, &error), UT_BAD_ARGUMENT, "UTILITY_SIMD");
+    ASSERT_REFUSED(ut_grid_scale(&grid, 2, &error), UT_BAD_ARGUMENT, "UTILITY_SIMD");
+    ck_assert_int_eq(setenv("UTILITY_SIMD", "", 1), 0);
+    ASSERT_OK(ut_grid_scale(&grid, 2, &error));
+    ck_assert_float_eq(*grid.values, 2);
+}
+END_TEST
+
+START_TEST(a_fallback_s_weight_is_never_read) {
+    const ut_input_def input = ut_input("zeal", 0, 1);
+    ut_action_def action = ut_default_action_def("idle");
+    action.fallback = true;
+    action.weight = ut_from_input(0);
+    const ut_brain_def def = make_brain_def(&input, 1, &action, 1);
+    test_brain self = test_brain_open(&def);
+    test_brain_bind(&self, "zeal", &(float){NAN}, 1);
+    const ut_choice choice = test_brain_decide(&self, 0);
+    ck_assert(choice.action == 0 && choice.score == 0);
+    test_brain_close(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_best_action_wins_unless_momentum_holds_another);
     tcase_add_test(tests, top_lists_the_competing_candidates_best_first);
@@ -327,4 +359,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_library_knows_its_release_and_has_no_name_for_what_is_no_verdict);
     tcase_add_test(tests, an_allocator_without_a_function_means_malloc);
     tcase_add_test(tests, a_goal_s_discontent_is_a_callback_or_a_power_that_may_be_0);
+    tcase_add_test(tests, an_instruction_set_that_cannot_run_is_refused_and_an_empty_name_is_none);
+    tcase_add_test(tests, a_fallback_s_weight_is_never_read);
 }

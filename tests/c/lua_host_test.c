@@ -525,6 +525,32 @@ START_TEST(a_host_s_target_from_2_to_the_31_is_not_taken_for_a_script_s_table) {
 }
 END_TEST
 
+START_TEST(a_list_and_an_input_may_have_one_name) {
+    test_lua_run(L, "brain = u.brain { u.action('hit', { targets = 'health', u.consider("
+                    "  u.input('health', { of = 'target', range = { 0, 100 } })) }) }");
+    ASSERT_OK(ut_lua_bind_targets(host, "health", ut_target_array(NULL, UNITS), &error));
+    attach("brain");
+    test_lua_run(L, "assert(score(brain, 0) == 0.75)");
+}
+END_TEST
+
+START_TEST(a_field_of_the_context_is_not_taken_from_the_agents_column_of_that_name) {
+    test_lua_run(L, "brain = one('average', { of = 'context', field = 'health' })");
+    attach("brain");
+    test_lua_run(L,
+                 "assert(select(3, brain:decide(0, { context = { health = 0.125 } })) == 0.125)");
+}
+END_TEST
+
+START_TEST(a_host_serves_only_the_state_that_it_was_made_for) {
+    lua_State *other = test_lua_open(NULL);
+    test_lua_run(other, "world = u.world()");
+    ASSERT_REFUSED(test_lua_attach(host, other, "world", &error), UT_BAD_ARGUMENT,
+                   "another Lua state");
+    lua_close(other);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_column_is_read_in_place_by_every_call);
@@ -555,4 +581,7 @@ void add_tests(TCase *tests) {
                         2);
     tcase_add_loop_test(tests, a_host_s_target_from_2_to_the_31_is_not_taken_for_a_script_s_table,
                         0, 3);
+    tcase_add_test(tests, a_list_and_an_input_may_have_one_name);
+    tcase_add_test(tests, a_field_of_the_context_is_not_taken_from_the_agents_column_of_that_name);
+    tcase_add_test(tests, a_host_serves_only_the_state_that_it_was_made_for);
 }

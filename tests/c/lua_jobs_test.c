@@ -275,6 +275,25 @@ START_TEST(lua_s_memory_can_run_out_in_any_call_of_the_host_s) {
 }
 END_TEST
 
+START_TEST(a_brain_goes_to_the_threads_only_if_its_selector_and_adverts_need_no_lua) {
+    static const char *const options[] = {
+        "options = { adverts = true }",
+        "options = { select = function(candidates) return candidates[1] end }",
+        "options = { adverts = true, select = u.weighted() }",
+        "options = { adverts = true }; world:advertise(7, u.action('ask', { when = type, weight = "
+        "0.5 }))"};
+    game self;
+    open_game(&self, on_threads);
+    ASSERT_REFUSED(ut_lua_set_jobs(self.host, 1024, on_threads, &self, &error), UT_BAD_ARGUMENT,
+                   "from 1 to 1023");
+    test_lua_run(self.L, options[_i]);
+    test_lua_run(self.L, "options[1] = u.action('rest'); world:swap(brain, u.brain(options));"
+                         "world:tick(1); assert(world:current(1499) == 'rest')");
+    play(&self);
+    ck_assert_int_eq(self.jobs > 0, _i == 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 4);
     tcase_add_loop_test(tests, a_fact_or_a_cost_from_the_script_keeps_a_brain_off_the_threads, 0,
@@ -286,4 +305,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_decision_s_lua_calls_do_not_grow_with_its_targets);
     tcase_add_test(tests, a_world_ticks_on_after_its_threaded_host_has_gone);
     tcase_add_test(tests, lua_s_memory_can_run_out_in_any_call_of_the_host_s);
+    tcase_add_loop_test(
+        tests, a_brain_goes_to_the_threads_only_if_its_selector_and_adverts_need_no_lua, 0, 4);
 }

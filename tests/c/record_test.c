@@ -211,6 +211,8 @@ START_TEST(a_sink_that_fails_ends_the_recording_and_none_can_change_the_world) {
     ck_assert_int_eq(ut_world_record(self.world, &def, &error), UT_BAD_ARGUMENT);
     def.every = 0;
     ASSERT_REFUSED(ut_world_record(self.world, &def, &error), UT_BAD_DEFINITION, "every");
+    def = ut_default_record_def(NULL, NULL);
+    ASSERT_REFUSED(ut_world_record(self.world, &def, &error), UT_BAD_DEFINITION, "write");
     close_scene(&self);
 }
 
@@ -273,6 +275,32 @@ START_TEST(a_trace_stays_sound_when_any_allocation_is_refused) {
     }
 }
 
+START_TEST(a_tuned_advert_is_defined_with_only_its_own_untuned_numbers) {
+    scene self;
+    open_scene(&self);
+    const ut_action_def actions[] = {ut_default_action_def("sit"), ut_default_action_def("lie")};
+    ut_brain_def def = make_brain_def(NULL, 0, actions, 2);
+    def.offered = true;
+    test_brain plain = test_brain_open(&def), tuned = {.brain = NULL};
+    def = make_brain_def(NULL, 0, NULL, 0);
+    def.adverts = true;
+    test_brain guest = test_brain_open(&def);
+    test_brain_bind(&guest, "x", &units[0].health, 1);
+    test_brain_bind(&guest, "y", &units[0].health, 1);
+    ut_param params[] = {{"sit/weight", 2, false}, {"lie/weight", 3, false}};
+    ASSERT_OK(ut_brain_with(plain.brain, params, 2, &tuned.brain, &error));
+    ASSERT_OK(ut_sources_create(tuned.brain, &tuned.sources, &error));
+    ASSERT_OK(ut_world_set_brain(self.world, ut_world_find(self.world, 0), guest.sources, &error));
+    ASSERT_OK(ut_world_advertise(self.world, 2, tuned.sources, 1, &error));
+    record(self.world, &self.trace);
+    tick(&self, 1);
+    ASSERT_HAS(&self.trace, 1, "\"untuned\":{\"lie.weight\":1}");
+    close_scene(&self);
+    test_brain_close(&guest);
+    test_brain_close(&tuned);
+    test_brain_close(&plain);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_trace_has_definitions_decisions_forces_and_removals);
     tcase_add_test(tests, calls_between_ticks_are_counted_for_a_rewind);
@@ -284,4 +312,5 @@ void add_tests(TCase *tests) {
                         VILLAGE_KINDS);
     tcase_add_loop_test(tests, a_trace_stays_sound_when_any_allocation_is_refused, 0,
                         VILLAGE_KINDS);
+    tcase_add_test(tests, a_tuned_advert_is_defined_with_only_its_own_untuned_numbers);
 }

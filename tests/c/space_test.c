@@ -612,6 +612,15 @@ START_TEST(a_counted_list_that_holds_no_entity_fails_the_decision_in_words) {
 }
 END_TEST
 
+START_TEST(a_bad_cost_on_the_way_fails_a_path_as_one_at_its_end_does) {
+    const ut_space_def space = {.cost = "heat", .to = "enemy"};
+    test_brain self = open_room(&draw(UT_INPUT_PATH, space, NULL)->def, false);
+    heat[_i ? 4 : 1] = NAN;
+    ASSERT_REFUSED(decide(&self, 0), UT_BAD_INPUT, "cost is negative or NaN");
+    test_brain_close(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_kind_has_its_raw_value_from_columns_and_from_callbacks, 0,
                         COUNT(readings));
@@ -637,4 +646,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, grids_that_do_not_suit_fail_the_decision_in_words, 0, 2);
     tcase_add_loop_test(tests, a_straight_path_to_or_from_infinitely_far_is_infinite, 0, 2);
     tcase_add_test(tests, a_counted_list_that_holds_no_entity_fails_the_decision_in_words);
+    tcase_add_loop_test(tests, a_bad_cost_on_the_way_fails_a_path_as_one_at_its_end_does, 0, 2);
 }

@@ -498,6 +498,27 @@ START_TEST(a_saved_line_counts_once_and_not_at_all_if_its_target_is_gone) {
 }
 END_TEST
 
+/* A capacity that is a column is looked at before the filter. */
+START_TEST(a_column_of_capacities_admits_so_many_and_must_hold_numbers) {
+    const uint32_t count = _i ? 40 : 4;
+    hide.claim = "cover";
+    hide.capacity = ut_from_input(1);
+    hide.filter = &(uint32_t){1};
+    hide.filter_count = 1;
+    safety[COVER] = 2;
+    safety[COVER + 1] = 1;
+    for (uint32_t i = 0; i < count; i++)
+        fear[i] = 1;
+    open_world(count, 0);
+    const char *started = tick(1);
+    ck_assert_ptr_eq(strstr(started, "0 hide@300, 1 hide@300, 2 hide@301, 3 rest"), started);
+    ck_assert_str_eq(tick(1), "");
+    safety[COVER + 1] = NAN;
+    ASSERT_REFUSED(ut_world_tick(world, 1, NULL, &error), UT_BAD_INPUT,
+                   "target 301: input \"safety\" is NaN");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_tick_gives_all_stops_before_all_starts);
@@ -523,4 +544,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_swap_of_adverts_cancels_those_who_cannot_carry_on);
     tcase_add_test(tests, a_save_with_a_sound_checksum_is_still_refused_for_a_line_that_is_wrong);
     tcase_add_loop_test(tests, a_saved_line_counts_once_and_not_at_all_if_its_target_is_gone, 0, 6);
+    tcase_add_loop_test(tests, a_column_of_capacities_admits_so_many_and_must_hold_numbers, 0, 2);
 }

@@ -97,6 +97,18 @@ describe("a goal", function()
       end
     end
   end)
+
+  it("whose discontent is infinite leaves a finite score to what lowers it", function()
+    local function discontent(level)
+      return level > 1 and math.huge or level
+    end
+    local brain = u.brain {
+      goals = { u.goal("thirst", { discontent = discontent }) },
+      u.action("sip", { effects = { thirst = -1 } }),
+      u.action("drink", { effects = { thirst = -5 } }),
+    }
+    assert.same({ "drink", nil, 1 }, { brain:decide { thirst = 5 } })
+  end)
 end)
 
 describe("in a brain with goals", function()

@@ -305,4 +305,14 @@ describe("the numbers of a group", function()
     assert.equal("rest", (brain:with({ ["g.cutoff"] = 1 }):decide {}))
     assert.equal(3, select(3, brain:with({ ["g.momentum"] = 2 }):decide({}, { current = "b" })))
   end)
+
+  it("multiply to a weight of at most 1e15, or to 0 if any is 0", function()
+    local nest = u.action("go", { weight = "last" })
+    for depth = 1, 25 do
+      nest = u.group("g" .. depth, { weight = "zeal", nest })
+    end
+    local brain = u.brain { nest }
+    expect.near(1e15, select(3, brain:decide { zeal = 1e15, last = 1 }), 1e8)
+    assert.is_nil((brain:decide { zeal = 1e15, last = 0 }))
+  end)
 end)

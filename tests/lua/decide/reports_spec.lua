@@ -172,6 +172,16 @@ describe("a report", function()
     brain:explain { health = 100 }
     assert.equal(50, rawget(report, "candidates")[1].terms[1].raw)
   end)
+
+  it("notes the failure of a list that the decision did not need", function()
+    for _, targets in ipairs { "foes", u.field "foes" } do
+      local brain =
+        u.brain { u.action("flee", { rank = 1 }), u.action("hit", { targets = targets }) }
+      local report = brain:explain({ foes = 7 }, { context = { foes = 7 } })
+      assert.equal("flee", report.action)
+      assert.matches("must be a list, got 7", expect.candidate(report, "hit").error)
+    end
+  end)
 end)
 
 describe("a printed report", function()

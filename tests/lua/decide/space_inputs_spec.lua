@@ -187,6 +187,24 @@ describe("from and to", function()
     options.walls = row_of({ 0, 0, 0, 0 }, { "x", "z" })
     assert.equal(3, raw_of(u.distance("far", options), agent, nil, position))
   end)
+
+  it("fail with what the game's code raises, about the agent or about its enemy", function()
+    local raising = setmetatable({}, {
+      __index = function(_, key)
+        error("no " .. key .. " today")
+      end,
+    })
+    local brain = brain_of(u.distance("gap", { to = "enemy", range = { 0, 9 } }))
+    for wanted, agent in pairs {
+      ["no x today"] = { x = 0, y = 0, enemy = raising },
+      ["no enemy today"] = setmetatable({ x = 0, y = 0 }, getmetatable(raising)),
+      ["enemy"] = { x = 0, y = 0, enemy = coroutine.create(function() end) },
+    } do
+      expect.raises(function()
+        brain:decide(agent)
+      end, wanted)
+    end
+  end)
 end)
 
 describe("a grid of the context", function()

@@ -154,14 +154,11 @@ describe("an input in place of a number", function()
         { "momentum must be", grouped { momentum = minus } },
         {
           "position",
-          u.action(
-            "go",
-            {
-              targets = astray,
-              duration = u.distance("way", { range = { 0, 9 } }),
-              effects = { two = -1 },
-            }
-          ),
+          u.action("go", {
+            targets = astray,
+            duration = u.distance("way", { range = { 0, 9 } }),
+            effects = { two = -1 },
+          }),
         },
       } do
         local brain =
@@ -178,6 +175,26 @@ describe("an input in place of a number", function()
       end
     end
   )
+
+  it("is each action's own u.since at either end of a range that they share", function()
+    local since = u.since("since", { range = { 0, 1 } })
+    for range, wanted in pairs { [{ 0, since }] = { 0.25, 0.5 }, [{ since, 0 }] = { 0.75, 0.5 } } do
+      local term = u.consider(u.input("level", { range = range }))
+      local world, agent = u.world(), { level = 1 }
+      world:add(agent, u.brain { u.action("a", { term }), u.action("b", { term }) })
+      for _, name in ipairs { "a", "b" } do
+        world:force(agent, name)
+        world:decide(agent)
+        world:finish(agent)
+        world:tick(2, { budget = 0 })
+      end
+      local report = world:explain(agent)
+      assert.same(
+        wanted,
+        { expect.candidate(report, "a").score, expect.candidate(report, "b").score }
+      )
+    end
+  end)
 end)
 
 describe("ranks that vary", function()

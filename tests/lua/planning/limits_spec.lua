@@ -82,6 +82,20 @@ describe("a plan may have", function()
       brain_with(1025)
     end, "facts", "1024")
   end)
+
+  it("a different problem for more agents than one call remembers", function()
+    local brain = brain_of("fed", 2, function(i)
+      return "-> fed", i == 1 and "price" or 17000.5
+    end)
+    local crowd = {}
+    for i = 1, 17010 do
+      crowd[i] = { price = i }
+    end
+    local chosen = brain:decide_all(crowd).action
+    for i = 16990, #crowd do
+      assert.equal(i <= 17000 and "step1" or "step2", chosen[i])
+    end
+  end)
 end)
 
 describe("the budget of a search", function()

@@ -435,6 +435,28 @@ describe("tune.test", function()
       outcome_of(brain, { given = given, expect = "a" }, { budget = 2e5 }).status
     )
   end)
+
+  it("proves that a draw among the best leaves out what always ties behind them", function()
+    local function brain(top)
+      local terms = { u.consider(x, u.logistic {}) }
+      local select = u.weighted { top = top }
+      return u.brain { select = select, u.action("a", terms), u.action("b", terms) }
+    end
+    proves(brain(1), { avoid = "b" })
+    refutes(brain(2), { avoid = "b" }, "b")
+  end)
+
+  it("proves a narrow lead of a sum that stays below 1", function()
+    local function brain(weight)
+      return u.brain {
+        u.action("b", { u.consider(x), u.consider(y), aggregate = "mean", weight = weight }),
+        u.action("a", { u.consider(y), u.consider(x), aggregate = "sum" }),
+      }
+    end
+    local scenario = { given = { x = { 0.1, 0.4 }, y = { 0.1, 0.4 } }, expect = "a" }
+    proves(brain(1.999), scenario)
+    refutes(brain(2.001), scenario, "b")
+  end)
 end)
 
 describe("whether an action can win", function()

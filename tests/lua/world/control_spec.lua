@@ -442,7 +442,7 @@ describe("world:cooldown", function()
   end)
 
   it("of an advert is that of its name, whatever else is advertised", function()
-    local world, agent = u.world(), {}
+    local agent = {}
     world:advertise("bed", u.action("nap", { cooldown = 50, weight = 0.5 }))
     world:advertise("inn", u.action("eat", { cooldown = 5 }))
     world:add(agent, u.brain { adverts = true })
