@@ -280,8 +280,7 @@ START_TEST(a_brain_goes_to_the_threads_only_if_its_selector_and_adverts_need_no_
         "options = { adverts = true }",
         "options = { select = function(candidates) return candidates[1] end }",
         "options = { adverts = true, select = u.weighted() }",
-        "options = { adverts = true }; world:advertise(7, u.action('ask', { when = type, weight = "
-        "0.5 }))"};
+        "options = { adverts = true }; world:advertise(7, u.action('ask', { when = type }))"};
     game self;
     open_game(&self, on_threads);
     ASSERT_REFUSED(ut_lua_set_jobs(self.host, 1024, on_threads, &self, &error), UT_BAD_ARGUMENT,
