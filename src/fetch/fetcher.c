@@ -23,6 +23,7 @@ void ut_fetcher_open(ut_fetcher *fetch, ut_block *block) {
     fetch->packing = 0;
     fetch->agents.row = NULL;
     fetch->action = NULL;
+    fetch->sources = sources;
     fetch->axes = ut_take(arena, brain->axis_count, sizeof *fetch->axes);
     fetch->axis_columns = ut_take(arena, brain->axis_count, cache->width * sizeof(float));
     fetch->packed = ut_take(arena, 1, sizeof *fetch->packed);

@@ -19,12 +19,14 @@ static double current_rank(ut_fetcher *fetch, ut_rows *row, uint32_t i) {
     if (action->varies.rank == UT_NONE)
         return action->rank;
     const ut_action *in_hand = fetch->action;
+    const ut_sources *its_sources = fetch->sources;
     double ranks[UT_BLOCK];
     ranks[i] = 0;
     fetch->action = action; /* For a `since` of its own, and for a fault's message. */
-    ut_fetch_numbers(fetch, row, ut_block_sources(fetch->block, number), action->varies.rank,
-                     UT_FAULT_VALUE, ranks);
+    fetch->sources = ut_block_sources(fetch->block, number);
+    ut_fetch_numbers(fetch, row, fetch->sources, action->varies.rank, UT_FAULT_VALUE, ranks);
     fetch->action = in_hand;
+    fetch->sources = its_sources;
     return ranks[i];
 }
 

@@ -273,3 +273,25 @@ describe("a world's message", function()
     )
   end)
 end)
+
+describe("a committed action whose rank can no longer be read", function()
+  local gap = u.distance("gap", { to = "enemy", range = { 0, 9 } })
+  for _, case in ipairs { "own", "own and recorded", "advertised", "advertised and recorded" } do
+    it("stops with an error that names the cause, if it is " .. case, function()
+      local hold = logged:action("hold", { commit = true, rank = gap })
+      local is_own = case:find("own")
+      local brain = u.brain { adverts = true, logged:action("idle"), is_own and hold or nil }
+      if not is_own then
+        world:advertise("post", hold)
+      end
+      local a = logged:add("a", brain, { x = 0, y = 0, enemy = { x = 3, y = 4 } })
+      assert.matches("a start hold", logged:tick())
+      if case:find("recorded") then
+        world:record { write = type }
+      end
+      a.enemy = nil
+      assert.matches("^a stop hold .*error$", logged:tick())
+      assert.matches('action "hold": .*"enemy" holds no object', logged.errors[1].message)
+    end)
+  end
+end)
