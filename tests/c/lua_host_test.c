@@ -551,6 +551,18 @@ START_TEST(a_host_serves_only_the_state_that_it_was_made_for) {
 }
 END_TEST
 
+START_TEST(a_brain_cannot_be_swapped_for_one_that_has_another_host) {
+    ut_lua_host *other;
+    ASSERT_OK(ut_lua_host_create(L, NULL, &other, &error));
+    test_lua_run(L, "theirs = one('health', {}); world = u.world(); world:add(1, brain)");
+    attach("brain");
+    ASSERT_OK(test_lua_attach(other, L, "theirs", &error));
+    test_lua_fail(L, "world:swap(brain, theirs)", "another host");
+    test_lua_run(L, "world:tick(1); assert(select(3, world:current(1)) == 0.5)");
+    ut_lua_host_destroy(other);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_column_is_read_in_place_by_every_call);
@@ -584,4 +596,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_list_and_an_input_may_have_one_name);
     tcase_add_test(tests, a_field_of_the_context_is_not_taken_from_the_agents_column_of_that_name);
     tcase_add_test(tests, a_host_serves_only_the_state_that_it_was_made_for);
+    tcase_add_test(tests, a_brain_cannot_be_swapped_for_one_that_has_another_host);
 }
