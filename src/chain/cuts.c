@@ -11,8 +11,8 @@ enum { MOST_CUT_WORDS = 8 };
 typedef struct cutter {
     const uint64_t *needs; /* The purpose's. */
     uint32_t words;
-    ut_usable_step **free, **dear, **cut;
-    uint32_t free_count, dear_count;
+    ut_usable_step **free, **costly, **cut;
+    uint32_t free_count, costly_count;
     uint64_t *had;  /* What free steps lead to. */
     uint64_t *zone; /* Conditions that are not had, of which every chain must gain one. */
     int64_t looks;  /* At steps, so far. */
@@ -67,9 +67,9 @@ UT_INLINE void find_zone(cutter *c) {
  * there are none. */
 UT_INLINE bool charge_cut(cutter *c, uint32_t number, ut_effort *charge) {
     uint32_t size = 0, others = 0;
-    c->looks += c->dear_count;
-    for (uint32_t i = 0; i < c->dear_count; i++) {
-        ut_usable_step *step = c->cut[size] = c->dear[others] = c->dear[i];
+    c->looks += c->costly_count;
+    for (uint32_t i = 0; i < c->costly_count; i++) {
+        ut_usable_step *step = c->cut[size] = c->costly[others] = c->costly[i];
         const bool enters = enters_zone(c, step);
         size += enters;
         others += !enters;
@@ -80,14 +80,14 @@ UT_INLINE bool charge_cut(cutter *c, uint32_t number, ut_effort *charge) {
     for (uint32_t i = 1; i < size; i++)
         least = ut_is_less_effort(c->cut[i]->uncharged, least) ? c->cut[i]->uncharged : least;
     for (uint32_t i = 0; i < size; i++) {
-        ut_usable_step *step = c->free[c->free_count] = c->dear[others] = c->cut[i];
+        ut_usable_step *step = c->free[c->free_count] = c->costly[others] = c->cut[i];
         step->uncharged = ut_add_efforts(step->uncharged, (ut_effort){-least.cost, -least.length});
         step->cuts[number / 64] |= UINT64_C(1) << number % 64;
         const bool is_free = (step->uncharged.cost == 0) & (step->uncharged.length == 0);
         c->free_count += is_free;
         others += !is_free;
     }
-    c->dear_count = others;
+    c->costly_count = others;
     *charge = least;
     return true;
 }
@@ -128,7 +128,7 @@ bool ut_find_cuts(const ut_chain_problem *problem, ut_usable_step *steps, uint32
                 0};
     ut_add_set(c.had, problem->start, words);
     for (uint32_t i = 0; i < count; i++) {
-        c.dear[i] = &steps[i];
+        c.costly[i] = &steps[i];
         steps[i].cuts = c.zone + words + (size_t)i * cuts->words;
     }
     if (words > 1)

@@ -4,27 +4,6 @@
 #include "base/hash.h"
 #include "single/single.h"
 
-ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch, ut_error *error) {
-    if (!scratch)
-        return ut_fail(error, UT_BAD_ARGUMENT, "ut_scratch_create: scratch must not be NULL");
-    ut_arena empty = {.allocator = ut_allocator_or_default(allocator)};
-    *scratch = ut_allocate(&empty.allocator, 1, sizeof **scratch);
-    if (!*scratch)
-        return ut_out_of_memory(error);
-    **scratch = (ut_scratch){.call_arena = empty, .block_arena = empty, .scoring_arena = empty};
-    return UT_OK;
-}
-
-void ut_scratch_destroy(ut_scratch *scratch) {
-    if (!scratch)
-        return;
-    ut_allocator allocator = scratch->call_arena.allocator;
-    ut_arena_free(&scratch->call_arena);
-    ut_arena_free(&scratch->block_arena);
-    ut_arena_free(&scratch->scoring_arena);
-    ut_free(&allocator, scratch, 1, sizeof *scratch);
-}
-
 static ut_block *open_block(ut_scratch *scratch, const ut_sources *sources, const ut_query *query,
                             uint32_t first, uint32_t count) {
     ut_entity numbered[UT_BLOCK];
@@ -58,9 +37,7 @@ static ut_status begin_call(const char *caller, const ut_sources *sources, ut_sc
     if (sources->brain->offered)
         return ut_fail(error, UT_BAD_ARGUMENT,
                        "%s: this brain's actions are for objects to advertise", caller);
-    ut_status status = ut_sources_check(sources, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(ut_sources_check(sources, error));
     if (!ut_call_begin(scratch, query->context))
         return ut_fail(error, UT_BUSY, "%s: the scratch is in use; give this call its own", caller);
     scratch->strict = true;
@@ -134,10 +111,8 @@ static void decide_blocks(const ut_sources *sources, ut_scratch *scratch, const 
 
 ut_status ut_decide_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                             ut_decide_fn *decide, ut_choice *choices, ut_error *error) {
-    ut_status status = begin_call("ut_decide", sources, scratch, query,
-                                  choices || (query && query->count == 0), error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(begin_call("ut_decide", sources, scratch, query,
+                                   choices || (query && query->count == 0), error));
     if (!decide && are_few(sources->brain, query->count))
         decide_singly(sources, scratch, query, choices);
     else
@@ -152,9 +127,7 @@ ut_status ut_decide(const ut_sources *sources, ut_scratch *scratch, const ut_que
 
 ut_status ut_top(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                  uint32_t limit, const ut_choice **candidates, uint32_t *count, ut_error *error) {
-    ut_status status = begin_one("ut_top", sources, scratch, query, candidates && count, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(begin_one("ut_top", sources, scratch, query, candidates && count, error));
     ut_block *block = open_block(scratch, sources, query, 0, 1);
     *count = 0;
     *candidates = block ? ut_block_top(block, query->per_action, count) : NULL;
@@ -174,9 +147,7 @@ ut_status ut_find_plan(const ut_sources *sources, ut_scratch *scratch, const ut_
 
 ut_status ut_explain_through(const ut_sources *sources, ut_scratch *scratch, const ut_query *query,
                              ut_decide_fn *decide, ut_report *report, ut_error *error) {
-    ut_status status = begin_one("ut_explain", sources, scratch, query, report != NULL, error);
-    if (status != UT_OK)
-        return status;
+    UT_RETURN_UNLESS_OK(begin_one("ut_explain", sources, scratch, query, report != NULL, error));
     *report = (ut_report){.choice = UT_NO_CHOICE};
     ut_block *block = open_block(scratch, sources, query, 0, 1);
     if (block) {

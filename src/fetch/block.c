@@ -1,5 +1,26 @@
 #include "fetch/values.h"
 
+ut_status ut_scratch_create(const ut_allocator *allocator, ut_scratch **scratch, ut_error *error) {
+    if (!scratch)
+        return ut_fail(error, UT_BAD_ARGUMENT, "ut_scratch_create: scratch must not be NULL");
+    ut_arena empty = {.allocator = ut_allocator_or_default(allocator)};
+    *scratch = ut_allocate(&empty.allocator, 1, sizeof **scratch);
+    if (!*scratch)
+        return ut_out_of_memory(error);
+    **scratch = (ut_scratch){.call_arena = empty, .block_arena = empty, .scoring_arena = empty};
+    return UT_OK;
+}
+
+void ut_scratch_destroy(ut_scratch *scratch) {
+    if (!scratch)
+        return;
+    ut_allocator allocator = scratch->call_arena.allocator;
+    ut_arena_free(&scratch->call_arena);
+    ut_arena_free(&scratch->block_arena);
+    ut_arena_free(&scratch->scoring_arena);
+    ut_free(&allocator, scratch, 1, sizeof *scratch);
+}
+
 bool ut_call_begin(ut_scratch *scratch, void *context) {
     if (scratch->busy)
         return false;

@@ -84,7 +84,7 @@ uint32_t ut_place_failure(double value, uint32_t usual) {
 void ut_check_place(ut_place *place) {
     place->code = 0;
     for (int d = 3; d-- > 0;)
-        if (!ut_is_usual_coordinate(place->facing[d]))
+        if (!ut_is_within_limit(place->facing[d]))
             place->code = ut_place_failure(place->facing[d], UT_CODE_BAD_FACING);
     for (int d = 3; d-- > 0;)
         if (ut_is_nan(place->at[d]))

@@ -76,7 +76,7 @@ static bool find_gap(const measurer *self, uint32_t i, double *gap) {
     read_vector(self->from.at, i & self->from.wrap, from);
     read_vector(self->to.at, i & self->to.wrap, to);
     for (int d = 0; d < 3; d++) {
-        is_finite &= ut_is_usual_coordinate(from[d]) && ut_is_usual_coordinate(to[d]);
+        is_finite &= ut_is_within_limit(from[d]) && ut_is_within_limit(to[d]);
         gap[d] = to[d] - from[d];
     }
     return is_finite;

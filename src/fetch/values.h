@@ -100,15 +100,15 @@ static inline const ut_list *ut_fetch_own_list(const ut_block *block, uint32_t r
  * infinite one is infinitely far from everything. A target's then becomes a number, so that a tree
  * can hold it, whose square is still infinite in single precision. */
 static inline double ut_checked_coordinate(const ut_brain *brain, uint32_t input, double value) {
-    if (ut_is_usual_coordinate(value) || ut_is_nan(value))
+    if (ut_is_within_limit(value) || ut_is_nan(value))
         return value;
     if (ut_is_finite(value))
         return ut_failed_value(UT_CODE_FAR + input - brain->declared_inputs);
     return brain->inputs[input].of == UT_OF_AGENT ? value : value < 0 ? -UT_HUGE : UT_HUGE;
 }
 
-/* The same for a column. It returns that if all are usual, which it finds out in vectors, and else
- * `room`, which may be the same. */
+/* The same for a column. It returns that if all are within the limit, which it finds out in
+ * vectors, and else `room`, which may be the same. */
 static inline const double *ut_checked_coordinates(const ut_brain *brain, uint32_t input,
                                                    const double *column, uint32_t count,
                                                    double *room) {

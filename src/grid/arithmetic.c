@@ -21,7 +21,7 @@ static ut_status combine_grids(const char *caller, const ut_grid *grid, const ut
     if (!other)
         return ut_fail(error, UT_BAD_ARGUMENT, "%s: the other grid must not be NULL", caller);
     UT_RETURN_UNLESS_OK(ut_check_other_grid(caller, grid, "the other grid", other, error));
-    if (!ut_is_usual_coordinate(k))
+    if (!ut_is_within_limit(k))
         return ut_fail(error, UT_BAD_ARGUMENT, "%s: k must be from -1e15 to 1e15", caller);
     change_grid(kernels, grid, other, (ut_cell_change){operation, ut_cell_value(k), 0});
     return UT_OK;

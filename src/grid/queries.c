@@ -28,8 +28,8 @@ bool ut_grid_sight(const ut_grid *walls, double x1, double y1, double x2, double
 /* The highest of the cells times `sign`. */
 static bool find_best_cell(const ut_grid *grid, ut_point place, double radius, float sign,
                            ut_point *centre) {
-    if (ut_grid_flaw(grid) || !ut_is_usual_coordinate(place.x) ||
-        !ut_is_usual_coordinate(place.y) || !(radius >= 0))
+    if (ut_grid_flaw(grid) || !ut_is_within_limit(place.x) || !ut_is_within_limit(place.y) ||
+        !(radius >= 0))
         return false;
     const ut_disc disc = ut_disc_about_cell(grid, place, radius);
     const ut_span columns = ut_disc_span(grid, &disc, 0), rows = ut_disc_span(grid, &disc, 1);

@@ -159,8 +159,8 @@ static ut_status check_stamps(const ut_stamp *stamps, uint32_t count, ut_error *
         return UT_BAD_ARGUMENT;
     }
     for (const ut_stamp *each = stamps; count > 0 && each < stamps + count; each++)
-        if (ut_is_nan(each->x) || ut_is_nan(each->y) || !ut_is_usual_coordinate(each->strength) ||
-            !ut_is_usual_coordinate(each->radius) || each->radius < 0)
+        if (ut_is_nan(each->x) || ut_is_nan(each->y) || !ut_is_within_limit(each->strength) ||
+            !ut_is_within_limit(each->radius) || each->radius < 0)
             return ut_fail(error, UT_BAD_ARGUMENT,
                            CALLER ": stamps[%lu] must have no NaN, a radius from 0 to 1e15, and a "
                                   "strength from -1e15 to 1e15",

@@ -9,11 +9,11 @@
 #include "kernels/generic/curves.h"
 #include "kernels/generic/folds.h"
 
-UT_INLINE float curve_point(const ut_shape *shape, float x) {
+UT_INLINE float curve_of_row(const ut_shape *shape, float x) {
     return shaped(shape, &x, 1);
 }
 
-UT_INLINE float fold_point(const ut_fold *fold, const float *values, const uint32_t *terms) {
+UT_INLINE float fold_of_row(const ut_fold *fold, const float *values, const uint32_t *terms) {
     return fold_row(fold, (operands){.table = values, .terms = terms, .source = FROM_ROW});
 }
 

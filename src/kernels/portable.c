@@ -10,5 +10,5 @@
 #include "kernels/one_row.h"
 
 float ut_curve_at(const ut_shape *shape, float x) {
-    return curve_point(shape, x);
+    return curve_of_row(shape, x);
 }

@@ -1,6 +1,6 @@
 /*
- * No chain gets dearer as more conditions hold, more steps are usable or costs fall. So a search in
- * the best case of a box and one in its worst case bound all the others. In the best case a fact
+ * No chain gets costlier as more conditions hold, more steps are usable or costs fall. So a search
+ * in the best case of a box and one in its worst case bound all the others. In the best case a fact
  * that is in doubt is both true and false, and in the worst it is neither.
  */
 #include "base/strict.h"

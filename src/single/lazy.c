@@ -29,8 +29,8 @@ static inline float axis_at_hand(const ut_lazy *lazy, const ut_step *step) {
 
 UT_INLINE float score_of_node(const ut_lazy *lazy, const ut_node *node, float x) {
     return node->fold.aggregator == UT_INHERIT
-               ? curve_point(&node->shape, x)
-               : fold_point(&node->fold, lazy->values, node->children);
+               ? curve_of_row(&node->shape, x)
+               : fold_of_row(&node->fold, lazy->values, node->children);
 }
 
 bool ut_lazy_score_step(ut_lazy *lazy, const ut_step *step) {
@@ -52,12 +52,13 @@ static bool cannot_win(ut_lazy *lazy, const ut_step *step, uint32_t *done) {
             continue;
         bool known =
             node->depth == 0 && is_at_hand(lazy, step) && ut_is_agent_callback(lazy->sources, node);
-        lazy->values[step->index] = known ? curve_point(&node->shape, axis_at_hand(lazy, step)) : 1;
+        lazy->values[step->index] =
+            known ? curve_of_row(&node->shape, axis_at_hand(lazy, step)) : 1;
         *done |= (uint32_t)known << step->index;
     }
     if (lazy->best.score == 0 && *done == 0 && ut_vetoes(action->fold.aggregator))
         return lazy->vetoed;
-    float most = fold_point(&action->fold, lazy->values, action->children);
+    float most = fold_of_row(&action->fold, lazy->values, action->children);
     float bound = most * lazy->weight * UT_BOUND_MARGIN;
     return (most == 0) | ((bound > UT_TINY ? bound : UT_TINY) + lazy->momentum < lazy->best.score);
 }
@@ -161,7 +162,7 @@ bool ut_decide_lazily(ut_single *single, ut_choice *choice) {
             continue;
         if (!action->targeted) {
             const float aggregate = action->fold.count > 0
-                                        ? fold_point(&action->fold, lazy.values, action->children)
+                                        ? fold_of_row(&action->fold, lazy.values, action->children)
                                         : 1;
             ut_lazy_keep_if_best(&lazy, UT_NONE, ut_lazy_score(&lazy, aggregate, lazy.momentum));
         } else if (!lazy.vetoed) {

@@ -30,7 +30,7 @@ static inline bool peek_column(ut_lazy *lazy, const target_rows *rows, uint32_t 
         !binding->peek(binding->user, lazy->single->context, rows->targets, rows->count, column))
         return false;
     for (uint32_t i = 0, count = is_coordinate ? rows->count : 0; i < count; i++)
-        if (!UT_LIKELY(ut_is_usual_coordinate(column[i])))
+        if (!UT_LIKELY(ut_is_within_limit(column[i])))
             return false;
     lazy->peeked |= bit;
     return true;
@@ -110,7 +110,7 @@ static inline bool peek_positions(ut_lazy *lazy, const target_rows *rows) {
     if (lazy->peeked & LOCATED)
         return true;
     for (uint32_t d = 0; d < lazy->pairs.dimensions; d++)
-        if (!ut_is_usual_coordinate(*lazy->pairs.to[d]) ||
+        if (!ut_is_within_limit(*lazy->pairs.to[d]) ||
             !peek_column(lazy, rows, ut_coordinate(lazy->brain, d, UT_OF_TARGET), true))
             return false;
     lazy->peeked |= LOCATED;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static bool is_usual_origin(double origin, double cell) {
+static bool is_origin_within_limit(double origin, double cell) {
     return fabs(origin) <= 1e14 && fabs(origin) <= 1e12 * cell;
 }
 
@@ -15,8 +15,8 @@ const char *ut_shape_flaw(const ut_grid *grid) {
         return "width times height is past the limit of 67108864 cells; use larger cells";
     if (!(grid->cell >= 1e-9 && grid->cell <= 1e9))
         return "cell must be from 1e-9 to 1e9";
-    if (!is_usual_origin(grid->origin[0], grid->cell) ||
-        !is_usual_origin(grid->origin[1], grid->cell))
+    if (!is_origin_within_limit(grid->origin[0], grid->cell) ||
+        !is_origin_within_limit(grid->origin[1], grid->cell))
         return "origin must be within 1e14 of 0, and within 1e12 cells";
     return NULL;
 }

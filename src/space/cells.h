@@ -66,7 +66,7 @@ static inline float ut_cell_value(double number) {
 }
 
 /* Whether a number is within the limit, as every coordinate but an infinite one must be. */
-static inline bool ut_is_usual_coordinate(double value) {
+static inline bool ut_is_within_limit(double value) {
     return ut_bits_of(value) << 1 <= ut_bits_of(UT_MAX_NUMBER) << 1;
 }
 

@@ -120,8 +120,8 @@ static bool sees_off_grid(const ut_grid *walls, const ut_sight_line *line) {
     const double a[] = {ut_offset_of(walls, 0, line->from.x), ut_offset_of(walls, 1, line->from.y)};
     const double b[] = {ut_offset_of(walls, 0, line->to.x), ut_offset_of(walls, 1, line->to.y)};
     double near_a[] = {a[0], a[1]}, near_b[] = {b[0], b[1]};
-    if (!ut_is_usual_coordinate(line->from.x) || !ut_is_usual_coordinate(line->from.y) ||
-        !ut_is_usual_coordinate(line->to.x) || !ut_is_usual_coordinate(line->to.y))
+    if (!ut_is_within_limit(line->from.x) || !ut_is_within_limit(line->from.y) ||
+        !ut_is_within_limit(line->to.x) || !ut_is_within_limit(line->to.y))
         return false;
     if (!bring_near(walls, near_a, b) || !bring_near(walls, near_b, a))
         return true;

@@ -10,7 +10,7 @@ typedef struct ut_sight_line {
 } ut_sight_line;
 
 /* Sets whether each line has no wall on it, leaving out the cells of its ends. One with a
- * coordinate that is not usual is never clear. */
+ * coordinate that is past the limit is never clear. */
 void ut_look_along(const ut_grid *walls, ut_sight_line *lines, uint32_t count);
 
 #endif

@@ -40,7 +40,7 @@ static int grid_sight(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "sight");
     double ends[4];
     for (int i = 0; i < 4; i++)
-        ends[i] = ut_lua_check_usual(L, "sight", names[i], 2 + i);
+        ends[i] = ut_lua_check_within_limit(L, "sight", names[i], 2 + i);
     lua_pushboolean(L, ut_grid_sight(grid, ends[0], ends[1], ends[2], ends[3]));
     return 1;
 }

@@ -76,14 +76,14 @@ static void refuse_more(lua_State *L, const char *method, int index, const char 
 
 static int grid_scale(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "scale");
-    const double k = ut_lua_check_usual(L, "scale", "k", 2);
+    const double k = ut_lua_check_within_limit(L, "scale", "k", 2);
     ut_error error;
     return end_method(L, "scale", ut_grid_scale(grid, k, &error), &error);
 }
 
 static int grid_add(lua_State *L) {
     const ut_grid *grid = ut_lua_check_self(L, "add"), *other = check_other(L, "add");
-    const double k = lua_isnoneornil(L, 3) ? 1 : ut_lua_check_usual(L, "add", "k", 3);
+    const double k = lua_isnoneornil(L, 3) ? 1 : ut_lua_check_within_limit(L, "add", "k", 3);
     ut_error error;
     return end_method(L, "add", ut_grid_add(grid, other, k, &error), &error);
 }
@@ -122,7 +122,7 @@ typedef struct columns {
     double constants[MOST_COLUMNS];
 } columns;
 
-/* Of the table on top of the stack. False unless each number is its own, and a usual one. */
+/* Of the table on top of the stack. False unless each number is its own, and within the limit. */
 static inline bool read_plain_object(lua_State *L, const columns *wanted, double *row) {
     for (int c = 0; c < wanted->count; c++) {
         row[c] = wanted->constants[c];
@@ -132,7 +132,7 @@ static inline bool read_plain_object(lua_State *L, const columns *wanted, double
         if (ut_lua_rawget(L, COLUMNS + wanted->count + 1) != LUA_TNUMBER)
             return false;
         row[c] = lua_tonumber(L, -1);
-        if (!ut_is_usual_coordinate(row[c]) || (c == RADIUS_COLUMN && row[c] < 0))
+        if (!ut_is_within_limit(row[c]) || (c == RADIUS_COLUMN && row[c] < 0))
             return false;
     }
     return true;

@@ -25,9 +25,9 @@ int ut_lua_refuse_argument(lua_State *L, const char *method, const char *what, c
                       is_object ? "; for an object or a point, pass its two coordinates" : "");
 }
 
-double ut_lua_check_usual(lua_State *L, const char *method, const char *what, int index) {
+double ut_lua_check_within_limit(lua_State *L, const char *method, const char *what, int index) {
     const double number = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || !ut_is_usual_coordinate(number))
+    if (lua_type(L, index) != LUA_TNUMBER || !ut_is_within_limit(number))
         ut_lua_refuse_argument(L, method, what, "a number from -1e15 to 1e15", index);
     return number;
 }

@@ -15,7 +15,7 @@ int ut_lua_refuse_argument(lua_State *L, const char *method, const char *what, c
                            int index);
 
 /* A number from -1e15 to 1e15. */
-double ut_lua_check_usual(lua_State *L, const char *method, const char *what, int index);
+double ut_lua_check_within_limit(lua_State *L, const char *method, const char *what, int index);
 
 /* The grid at an index, or NULL. */
 static inline ut_grid *ut_lua_togrid(lua_State *L, int index) {
