@@ -4,7 +4,6 @@
 #include "support/test_lua.h"
 #include "support/test_trace.h"
 
-#include <lualib.h>
 #include <stdlib.h>
 
 static ut_error error;
@@ -74,22 +73,9 @@ static int trace_from_c(lua_State *L) {
     return 2;
 }
 
-/* A system's build of Lua may look in other places than its header says. */
-static void push_usual_path(lua_State *L) {
-    lua_State *plain = luaL_newstate();
-    ck_assert_ptr_nonnull(plain);
-    luaL_openlibs(plain);
-    ck_assert(!luaL_dostring(plain, "return package.path"));
-    lua_pushstring(L, lua_tostring(plain, -1));
-    lua_close(plain);
-}
-
 static void compare(const char *name) {
-    lua_State *L = test_lua_open(NULL);
+    lua_State *L = test_lua_open_in_checkout();
     lua_register(L, "trace_from_c", trace_from_c);
-    push_usual_path(L);
-    lua_setglobal(L, "usual_path");
-    test_lua_run(L, "package.path = 'tests/lua/?.lua;' .. usual_path");
     lua_pushstring(L, name);
     lua_setglobal(L, "comparison");
     test_lua_run(L, "dofile 'tests/c/support/compiled_brains.lua' [comparison]()");

@@ -52,9 +52,16 @@ if with_lua
     'lua_open_test.c',
     'lua_record_test.c',
     'lua_space_test.c',
+    'together_test.c',
   ]
   lua_test_support = declare_dependency(
-    sources: files('support/test_lua.c'),
+    link_with: static_library(
+      'lua_support',
+      files('support/test_lua.c', 'support/lua_report_calls.c'),
+      files('support/lua_source_calls.c', 'support/lua_world_calls.c'),
+      dependencies: [utility_lua_dep, lua, test_support],
+      build_by_default: false,
+    ),
     dependencies: [utility_lua_dep, lua, test_support],
   )
 endif

@@ -164,7 +164,6 @@ local function replay_from_c(brain)
   local file = assert(io.open(path, "w"))
   file:write((assert(trace_from_c(brain, {}))))
   file:close()
-  package.path = "lua/?.lua;" .. package.path -- A game is built without the tools.
   local tune = require "utility.tune"
   local of_trace, of_brain = tune.replay(assert(tune.load(path)), path), tune.replay(brain, path)
   os.remove(path)

@@ -20,6 +20,16 @@ lua_State *test_lua_open(test_heap *heap) {
     return L;
 }
 
+lua_State *test_lua_open_in_checkout(void) {
+    lua_State *L = luaL_newstate();
+    ck_assert_ptr_nonnull(L);
+    luaL_openlibs(L);
+    ut_lua_preload(L);
+    test_lua_run(L, "local usual = package.path; package.path, package.cpath = '', '';"
+                    "u = require 'utility'; package.path = 'tests/lua/?.lua;lua/?.lua;' .. usual");
+    return L;
+}
+
 void test_lua_run(lua_State *L, const char *code) {
     int top = lua_gettop(L);
     if (luaL_dostring(L, code))

@@ -14,6 +14,9 @@ lua_State *test_lua_newstate(lua_Alloc resize, void *user);
 /* It has `u` as a global. NULL for `heap` leaves Lua its own allocator. */
 lua_State *test_lua_open(test_heap *heap);
 
+/* The same, in which `require` also finds the specs' helpers, the tools and the system's rocks. */
+lua_State *test_lua_open_in_checkout(void);
+
 /* Runs a chunk, which must not fail, and leaves nothing on the stack. */
 void test_lua_run(lua_State *L, const char *code);
 

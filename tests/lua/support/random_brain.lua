@@ -7,6 +7,7 @@
 -- Agents and targets (`scene.lists[1]` and `[2]`) have an `id`.
 local new_random = require "support.random"
 local random_scene = require "support.random_scene"
+local tables = require "utility.tables"
 local u = require "utility"
 
 local random_brain = {}
@@ -18,7 +19,7 @@ random_brain.agents = random_scene.agents
 -- Options: `goals` (true, false, or nil for sometimes), `targets = false`, the counts `actions` and
 -- `list_size`, and `world = true` for timers, commitments, claims and adverts; `groups = true` for
 -- groups, numbers that vary, `fade`, jumps and `u.current_target`; `planning = true` for facts, needs
--- and gives.
+-- and gives; `space = true` for spatial inputs and points, which the reference does not know.
 function random_brain.scene(seed, options)
   return random_scene.new(seed, options or {})
 end
@@ -67,8 +68,26 @@ end
 local BUILT_IN =
   { distance = true, since = true, running = true, current_target = true, plan_cost = true }
 
+-- A scene's grids are made once, for its context and all its brains.
+local function build_grids(scene)
+  for name, rows in pairs(scene.space and not scene.context.walls and scene.space.rows or {}) do
+    scene.context[name] = u.grid(scene.space.map):fill(rows)
+  end
+end
+
+function Builder:spatial_options(given)
+  local options = tables.copy(given)
+  for _, key in ipairs(self.scene.space.are_named and {} or { "grid", "walls", "cost" }) do
+    options[key] = self.scene.context[given[key] or ""]
+  end
+  options.list = given.list and self:targets(given.list)
+  return options
+end
+
 function Builder:input(input)
-  if BUILT_IN[input.type] then
+  if input.type == "spatial" then
+    return u[input.kind](input.name, self:spatial_options(input.options))
+  elseif BUILT_IN[input.type] then
     return u[input.type](input.name, { range = input.range, action = input.action })
   end
   local get = self:reader(input)
@@ -126,7 +145,9 @@ end
 
 function Builder:targets(action)
   local lists = self.scene.lists
-  if action.listed_by == "function" then
+  if action.listed_by == "around" then
+    return u.around(self:spatial_options(action.list))
+  elseif action.listed_by == "function" then
     return function(agent)
       return lists[agent.side]
     end
@@ -194,6 +215,7 @@ end
 
 local function new_builder(scene, variant)
   local self = setmetatable({ scene = scene, variant = variant or {}, inputs = {} }, Builder)
+  build_grids(scene)
   self.costs = self.variant.costs and new_random(self.variant.costs)
   for _, input in ipairs(scene.inputs) do
     self.inputs[input] = self:input(input)

@@ -4,6 +4,9 @@ local new_random = require "support.random"
 local new_reference_world = require "support.reference_world"
 local random_brain = require "support.random_brain"
 local random_scene = require "support.random_scene"
+local random_groups = require "support.random_groups"
+local space_model = require "support.space_model"
+local tables = require "utility.tables"
 local u = require "utility"
 
 local Game = {}
@@ -19,49 +22,85 @@ function Game:outcome(agent, action, target)
   end
 end
 
-local function log_event(log, agent, name, target, what)
-  log[#log + 1] = ("%s %s %s %s"):format(agent.id, what, name, target and target.id or "-")
+-- A point's is its entity in C. A world whose objects are entities gives those for themselves.
+function Game:id_of(object)
+  if type(object) == "userdata" then
+    return space_model.FIRST_POINT + space_model.cell_at(self.scene.space.map, object.x, object.y)
+  end
+  return type(object) == "table" and object.id or object
+end
+
+function Game:log_event(log, agent, name, target, what)
+  local id = self:id_of(target) or "-"
+  local format = type(id) == "number" and "%s %s %s %.0f" or "%s %s %s %s"
+  log[#log + 1] = format:format(agent.id, what, name, id)
+end
+
+-- Lets a hook be given entities in place of objects.
+function Game:hook(body)
+  return function(agent, target, ...)
+    local is_entity = type(target) == "number"
+    target = is_entity and (self.by_id[target] or { id = target }) or target
+    return body(self.by_id[agent] or agent, target, ...)
+  end
 end
 
 function Game:add_hooks(definition, action)
-  function definition.start(agent, target)
+  local hooks = {}
+  function hooks.start(agent, target)
     self.chosen[agent][1], self.chosen[agent][2] = action.name, target
-    log_event(self.log, agent, action.name, target, "start")
+    self:log_event(self.log, agent, action.name, target, "start")
   end
-  function definition.stop(agent, target, reason)
+  function hooks.stop(agent, target, reason)
     if reason == "replaced" or reason == "target_lost" then
       self.chosen[agent] = { found_missing = reason == "target_lost" }
     end
     if reason == "done" and action.gives then
       table.insert(self.done, { agent = agent, gives = action.gives })
     end
-    log_event(self.log, agent, action.name, target, reason)
+    self:log_event(self.log, agent, action.name, target, reason)
   end
-  local function valid(agent, target)
+  function hooks.valid(agent, target)
     return not self:outcome(agent, action, target)
   end
-  local function update(agent, target)
+  function hooks.update(agent, target)
     local outcome = self:outcome(agent, action, target)
     assert(outcome ~= "error", "a planned error")
     return outcome and outcome == "done"
   end
-  definition.valid = action.ends == "valid" and valid or nil
-  definition.update = action.ends == "update" and update or nil
+  function hooks.approach(agent, target)
+    local is_there = random_scene.mix(self.ticks * 11, agent, target) > 0.5
+    self.on_the_way[agent] = not is_there
+    return is_there or nil
+  end
+  for name, hook in pairs(hooks) do
+    local is_wanted = name == "start" or name == "stop" or name == action.ends
+    is_wanted = is_wanted or name == "approach" and action.approaches
+    definition[name] = is_wanted and self:hook(hook) or nil
+  end
 end
 
-function Game:count(what)
-  self.seen[what] = (self.seen[what] or 0) + 1
+function Game:add_group_hooks(definition, name)
+  for key, what in pairs { start = "enter", stop = "leave" } do
+    definition[key] = self:hook(function(agent)
+      self:log_event(self.log, agent, name, nil, what)
+    end)
+  end
+end
+
+function Game:count(what, times)
+  self.seen[what] = (self.seen[what] or 0) + (times or 1)
 end
 
 function Game:new_model(options)
   local callbacks = {}
   function callbacks.start(agent, action, target)
     self:count(action.advertised and "advert" or action.fallback and "fallback start" or "start")
-    log_event(self.model_log, agent, action.name, target, "start")
+    self:log_event(self.model_log, agent, action.name, target, "start")
   end
   function callbacks.stop(agent, action, target, reason)
     self:count(reason)
-    log_event(self.model_log, agent, action.name, target, reason)
+    self:log_event(self.model_log, agent, action.name, target, reason)
   end
   function callbacks.outcome(agent, action, target)
     return self:outcome(agent, action, target)
@@ -93,11 +132,18 @@ function Game:advertise(object)
   end
 end
 
+-- The objects of a mixed game have numbers for ids, from 1, so that they can be entities in C.
+function Game:enrol(object)
+  if self.by_id[object.id] ~= object then
+    object.id = self.is_mixed and #self.by_id + 1 or object.id
+    self.by_id[object.id], self.changed[object] = object, true
+  end
+  return object
+end
+
 function Game:new_target()
   self.targets_made = self.targets_made + 1
-  local target = random_scene.entity(self.random, self.scene, "new" .. self.targets_made)
-  self.by_id[target.id] = target
-  return target
+  return self:enrol(random_scene.entity(self.random, self.scene, "new" .. self.targets_made))
 end
 
 -- The model is not told, since this should change nothing.
@@ -117,7 +163,7 @@ local MEDDLING = {
   end,
   function(game, agent, list, place)
     local action = game.random:pick(game.scene.actions)
-    if list[place] or not action.list then
+    if action.listed_by ~= "around" and (list[place] or not action.list) then
       game:count("force")
       game:both("force", agent, action.name, action.list and list[place])
     end
@@ -175,8 +221,34 @@ local CONTROL = {
   end,
 }
 
+-- For a mixed game, which also has the calls above.
+local MIXED = {
+  function(game)
+    game.world:swap(game.random:pick(game.brains), game.random:pick(game.brains))
+  end,
+  function(game, agent)
+    game.world:set(agent, { interval = game.random:pick { 0, 0, 0.3, 1 } })
+    game.world:wake(game.random:pick(game.agents))
+  end,
+  function(game, agent)
+    game.world:remove(agent)
+    game.world:add(agent, game.random:pick(game.brains))
+  end,
+  function(game, agent, target)
+    game.world:release(agent, target, "bed")
+    game.world:holders(target, game.random:maybe(0.5, "bed"))
+  end,
+  function(game, agent, target)
+    game:advertise(target)
+    if game.scene.space then
+      game.scene.context.walls:set(target.x, agent.y, game.random:chance(0.5))
+    end
+  end,
+}
+
 -- Draws some of the entity's fields anew.
 function Game:change(entity)
+  self.changed[entity] = true
   local fresh = random_scene.entity(self.random, self.scene, entity.id)
   for _, input in ipairs(self.scene.inputs) do
     if self.random:chance(0.4) then
@@ -200,6 +272,19 @@ function Game:interfere()
     if not self.model then
       random:pick(CONTROL)(self, random:pick(self.agents))
     end
+    for _ = 1, self.is_mixed and 2 or 0 do
+      random:pick(MIXED)(self, random:pick(self.agents), list[place])
+    end
+  end
+end
+
+function Game:pass_pause_on()
+  if self.sleeper and self.random:chance(0.7) then
+    self.world:set(self.sleeper, { paused = false })
+    self.sleeper = nil
+  elseif not self.sleeper then
+    self.sleeper = self.random:pick(self.agents)
+    self.world:set(self.sleeper, { paused = true })
   end
 end
 
@@ -207,7 +292,7 @@ end
 function Game:apply_gives()
   for _, done in ipairs(self.done) do
     for fact, value in pairs(done.gives) do
-      done.agent[fact] = value
+      done.agent[fact], self.changed[done.agent] = value, true
     end
   end
   self.done = {}
@@ -218,24 +303,46 @@ function Game:tick()
   self.log, self.model_log, self.ticks = {}, {}, self.ticks + 1
   self:interfere()
   self:apply_gives()
+  if self.is_mixed then
+    self:pass_pause_on()
+  end
   for _, agent in ipairs(self.agents) do
     self.chosen[agent] = { self.world:current(agent) }
   end
-  self:both("tick", self.random:pick { 0.1, 0.1, 0.25, 0.5 })
+  local options = self.is_mixed and self.random:chance(0.1) and { budget = self.ticks % 3 } or nil
+  self:both("tick", self.random:pick { 0.1, 0.1, 0.25, 0.5 }, options)
   return self.log, self.model_log
+end
+
+local function reversed(list)
+  local other = {}
+  for i, item in ipairs(list) do
+    other[#list + 1 - i] = item
+  end
+  return other
 end
 
 -- The same actions in the other order, and no adverts.
 local function second_scene(scene)
-  local second = {}
-  for key, value in pairs(scene) do
-    second[key] = value
-  end
-  second.actions, second.adverts = {}, nil
-  for i, action in ipairs(scene.actions) do
-    second.actions[#scene.actions + 1 - i] = action
-  end
+  local second = tables.merged(scene, { actions = reversed(scene.actions) })
+  second.adverts = nil
   return second
+end
+
+-- The same parts in the other order, with other names for the outermost groups, and without one
+-- action unless an input asks about that.
+local function third_scene(scene)
+  local parts, has_lost_one = {}, false
+  for _, part in ipairs(reversed(scene.parts or scene.actions)) do
+    if part.parts then
+      parts[#parts + 1] = tables.merged(part, { name = "other " .. part.name })
+    elseif has_lost_one or scene.clocks and scene.clocks[2].action == part.name then
+      parts[#parts + 1] = part
+    else
+      has_lost_one = true
+    end
+  end
+  return tables.merged(scene, { parts = parts, actions = random_groups.unfold(parts) })
 end
 
 local IDLE = u.since("idle", { range = { 0, 2 } })
@@ -254,35 +361,49 @@ local function vary_further(definition, name, seed)
   end
 end
 
-function Game:populate(options)
+function Game:new_variant(options)
   local variant = { select = options.select }
   function variant.edit_group(definition, name)
     definition.cooldown = self.groups_cool and definition.cooldown or nil
     if options.exotic then
       vary_further(definition, name, self.scene.seed)
     end
+    if self.is_mixed then
+      self:add_group_hooks(definition, name)
+    end
   end
-  self.variant = variant
   function variant.edit_action(definition, name, action)
     if options.exotic then
       vary_further(definition, name, self.scene.seed)
     end
     self:add_hooks(definition, action)
   end
-  local scenes = { self.scene, options.two_brains and second_scene(self.scene) or nil }
-  for i, scene in ipairs(scenes) do
-    scene.name = options.named and "brain" .. i or nil
-    self.brains[i] = random_brain.build(scene, variant)
-  end
-  for i, agent in ipairs(self.agents) do
-    self.chosen[agent] = {}
-    self.world:add(agent, self.brains[i % #scenes + 1])
-    if self.model then
-      self.model:add(agent, scenes[i % #scenes + 1])
-    end
+  return variant
+end
+
+-- Gives new brains, one for each of `scenes`, and new adverts, by their offers.
+function Game:declare()
+  local brains, adverts = {}, {}
+  for i, scene in ipairs(self.scenes) do
+    local is_third = i == 3 -- A swap to it changes the selector too.
+    local select = is_third and not self.variant.select and u.weighted() or nil
+    local variant = is_third and tables.merged(self.variant, { select = select or u.best() })
+    brains[i] = random_brain.build(scene, variant or self.variant)
   end
   for _, offer in ipairs(self.scene.offers) do
-    self.adverts[offer] = random_brain.advert(self.scene, offer, variant)
+    adverts[offer] = random_brain.advert(self.scene, offer, self.variant)
+  end
+  return brains, adverts
+end
+
+function Game:populate()
+  for i, agent in ipairs(self.agents) do
+    local which = i % #self.scenes + 1
+    self.chosen[agent] = {}
+    self.world:add(agent, self.brains[which])
+    if self.model then
+      self.model:add(agent, self.scenes[which])
+    end
   end
   for _, object in ipairs(self.scene.lists[1]) do
     self:advertise(object)
@@ -297,27 +418,36 @@ end
 -- random selector as `select`, `two_brains`, and a table `seen` in which to count what happens. With
 -- `control` it has no model, and also pauses agents, decides for them and sets their brains and cooldowns.
 -- With `groups_cool = false` no group has a cooldown, and with `exotic` more numbers vary. Brains have
--- names if it is `named`.
+-- names if it is `named`. A game with `control` may be `mixed`: it then has three brains, which it swaps,
+-- approaches, groups' hooks, and nothing that a world in C cannot do alike. `new_world(game, settings)`
+-- stands in for `u.world`.
 return function(seed, options)
   local scene = random_brain.scene(seed, setmetatable({ world = true }, { __index = options }))
   local game = setmetatable({ scene = scene, random = new_random(seed + 2000003) }, Game)
   game.ticks, game.targets_made, game.seen = 0, 0, options.seen or {}
-  game.brains, game.adverts, game.chosen, game.done = {}, {}, {}, {}
+  game.chosen, game.done, game.on_the_way, game.is_mixed = {}, {}, {}, options.mixed
   game.log, game.model_log, game.groups_cool = {}, {}, options.groups_cool ~= false
-  game.agents = random_brain.agents(scene, options.agents)
-  game.world = u.world {
+  game.agents, game.by_id, game.changed = random_brain.agents(scene, options.agents), {}, {}
+  for _, list in ipairs { game.agents, scene.lists[1], scene.lists[2] } do
+    for _, object in ipairs(list) do
+      game:enrol(object)
+    end
+  end
+  game.scenes = { scene, (options.two_brains or options.mixed) and second_scene(scene) or nil }
+  game.scenes[3] = options.mixed and third_scene(scene) or nil
+  for i, each in ipairs(game.scenes) do
+    each.name = options.named and "brain" .. i or nil
+  end
+  game.variant = game:new_variant(options)
+  game.brains, game.adverts = game:declare()
+  local settings = {
     seed = seed,
     budget = options.budget,
     context = scene.context,
     on_error = raise_unless_planned,
   }
+  game.world = options.new_world and options.new_world(game, settings) or u.world(settings)
   game.model = not options.control and game:new_model(options) or nil
-  game.by_id = {}
-  for _, list in ipairs(scene.lists) do
-    for _, target in ipairs(list) do
-      game.by_id[target.id] = target
-    end
-  end
-  game:populate(options)
+  game:populate()
   return game
 end

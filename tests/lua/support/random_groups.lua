@@ -1,9 +1,8 @@
 -- Puts the actions of a scene into groups, and lets its numbers vary. Like `support.random_scene`,
 -- which lends it `draw`, it knows nothing of the library.
 --
--- `scene.parts` is then the brain as declared. `scene.actions` are as the manual says that they count:
--- each has `groups`, outermost first, with their terms and gates, and the options that it inherits.
--- A number is a number, the name of a field, or { input = }.
+-- `scene.parts` is then the brain as declared. A number is a number, the name of a field, or { input = }.
+local random_groups = {}
 
 -- stylua: ignore
 local INHERITED = {
@@ -18,7 +17,9 @@ Drawer.__index = Drawer
 -- A number from 0 to 1, for the agent.
 function Drawer:share()
   local numbers = self.scene.numbers
-  return self.random:pick { "temper", { input = numbers.temper }, { input = numbers.weather } }
+  local shares = { "temper", { input = numbers.temper }, { input = numbers.weather } }
+  shares[4] = self.scene.space and { input = self.scene.space.share }
+  return self.random:pick(shares)
 end
 
 -- Each kind of variation is in only some scenes, since it chooses the code that scores them.
@@ -155,6 +156,12 @@ local function unfold(parts, groups, found)
   return found
 end
 
+-- The actions as the manual says that they count: each has `groups`, outermost first, with their terms
+-- and gates, and the options that it inherits.
+function random_groups.unfold(parts)
+  return unfold(parts, {}, {})
+end
+
 local function draw_numbers(random, has_targets)
   local numbers = {}
   for _, name in ipairs { "temper", "grade", "reach", "weather", has_targets and "bulk" or nil } do
@@ -171,7 +178,7 @@ local VARIATIONS = {
   "group_momentum", "fade",
 }
 
-return function(random, scene, draw, own_inputs, has_targets)
+function random_groups.draw(random, scene, draw, own_inputs, has_targets)
   local self = { random = random, scene = scene, draw = draw, own_inputs = own_inputs, count = 0 }
   self.has_targets, self.varies = has_targets, {}
   for _, key in ipairs(VARIATIONS) do
@@ -184,8 +191,9 @@ return function(random, scene, draw, own_inputs, has_targets)
   scene.momentum = self.varies.momentum and random:maybe(0.5, self:share()) or scene.momentum
   scene.fade = self.varies.fade and random:maybe(0.5, 1) or nil
   scene.parts = self:parts(scene.actions, false, 0.6)
-  scene.actions = unfold(scene.parts, {}, {})
   for _, offer in ipairs(scene.offers or {}) do
     self:action(offer, false)
   end
 end
+
+return random_groups

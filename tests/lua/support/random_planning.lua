@@ -4,8 +4,9 @@
 -- Each of `scene.facts` is { name =, gate =, is_mapped = }, and is true when its gate passes.
 local random_planning = {}
 
--- Call it before any term or entity is drawn, so that those may use its inputs.
-function random_planning.draw_facts(random, scene, own_inputs)
+-- Call it before any term or entity is drawn, so that those may use its inputs. A mapped fact hides a
+-- field of its name, unless names must be `distinct`, as they must for a host that binds by them.
+function random_planning.draw_facts(random, scene, own_inputs, distinct)
   scene.facts = {}
   for i = 1, random:integer(2, 5) do
     local field = { name = "fact" .. i, of = "agent", type = "boolean", truth = 0.35 }
@@ -14,6 +15,7 @@ function random_planning.draw_facts(random, scene, own_inputs)
     mapped = random:maybe(0.2, mapped)
     scene.facts[i] =
       { name = field.name, gate = mapped or { input = field }, is_mapped = mapped ~= nil }
+    field.name = mapped and distinct and "flag" .. i or field.name
     table.insert(scene.inputs, field)
   end
   local effort = { name = "effort", of = "agent", type = "plan_cost" }

@@ -1,9 +1,10 @@
 -- Draws a scene: a brain as plain data, with targets and a context for it. It knows nothing of the
 -- library, so `support.reference` can score what `support.random_brain` builds from it.
-local draw_groups = require "support.random_groups"
 local exempt = require "support.exempt"
 local new_random = require "support.random"
+local random_groups = require "support.random_groups"
 local random_planning = require "support.random_planning"
+local random_space = require "support.random_space"
 
 local random_scene = {}
 
@@ -193,7 +194,7 @@ local function draw_entity(random, scene, id)
   entity.floor, entity.reach = random:between(-10, 0), random:between(5, 50)
   entity.zeal = random:chance(0.1) and 0 or random:between(0, 4)
   for _, input in ipairs(scene.inputs) do
-    if input.of ~= "pair" then
+    if input.of ~= "pair" and input.type ~= "spatial" then
       entity[input.name] = draw_raw(random, input, entity)
     end
   end
@@ -204,6 +205,9 @@ local function draw_entity(random, scene, id)
   entity.temper, entity.weather = entity.salt * 7 % 1 * 0.6, entity.salt * 11 % 1
   entity.grade, entity.bulk = math.floor(entity.salt * 100) % 3 - 1, 5 + entity.salt * 13 % 1 * 45
   entity.own_list = scene.for_world and scene.lists[entity.side] or nil
+  if scene.space then
+    random_space.equip(scene, entity)
+  end
   return entity
 end
 
@@ -252,11 +256,22 @@ local function draw_adverts(random, scene, own_inputs)
   end
 end
 
+-- In C a duration ends any action, and does so before the game can ask `valid`. The tick that starts
+-- an action counts there before the game can extend it, so an approach needs a longer one.
+local function draw_ending_for_c(random, action)
+  action.approaches = random:maybe(0.4, true)
+  if action.duration then
+    action.ends = "duration"
+    action.duration = action.approaches and random:pick { 0.6, 1 } or action.duration
+  end
+end
+
 -- Each feature is in only some scenes, since a brain's features choose the code that scores it.
 -- `ends` is the hook, if any, by which `support.random_game` ends the action.
 local function draw_world_features(random, scene, own_inputs, options)
   local timers, commitments, claims = random:chance(0.6), random:chance(0.6), random:chance(0.6)
-  scene.offers, scene.adverts = {}, options.targets ~= false and random:maybe(0.4, true) or nil
+  local takes_adverts = options.targets ~= false and random:chance(options.mixed and 0.75 or 0.4)
+  scene.offers, scene.adverts = {}, takes_adverts or nil
   if scene.adverts then
     draw_adverts(random, scene, own_inputs)
   end
@@ -269,6 +284,9 @@ local function draw_world_features(random, scene, own_inputs, options)
       action.duration = action.ends == "duration" and random:pick(SPANS) or action.duration
       action.commit = commitments and random:maybe(0.4, random:pick { true, 0.3, 1 }) or nil
       action.listed_by = action.list and random:maybe(0.25, "field") or action.listed_by
+      if options.mixed then
+        draw_ending_for_c(random, action)
+      end
       if timers then
         draw_timers(random, action)
       end
@@ -318,7 +336,10 @@ function random_scene.new(seed, options)
   local random, scene = new_random(seed), { seed = seed, actions = {}, lists = { {}, {} } }
   local own_inputs = draw_inputs(random, scene, options)
   if options.planning then
-    random_planning.draw_facts(random, scene, own_inputs)
+    random_planning.draw_facts(random, scene, own_inputs, options.mixed)
+  end
+  if options.space then
+    random_space.draw_inputs(random, scene, own_inputs)
   end
   scene.for_world = options.world
   scene.aggregate = random:maybe(0.3, random:pick(AGGREGATORS))
@@ -349,8 +370,12 @@ function random_scene.new(seed, options)
   if options.groups then
     local draw = { targeting = draw_targeting, gates = draw_gates, terms = draw_terms }
     draw.clock_uses, draw.timers, draw.claim = draw_clock_uses, draw_timers, draw_claim
-    draw_groups(random, scene, draw, own_inputs, options.targets ~= false)
+    random_groups.draw(random, scene, draw, own_inputs, options.targets ~= false)
   end
+  if options.space then
+    random_space.draw_points(random, scene)
+  end
+  scene.actions = scene.parts and random_groups.unfold(scene.parts) or scene.actions
   return scene
 end
 

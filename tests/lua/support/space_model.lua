@@ -4,6 +4,9 @@ local exempt = require "support.exempt"
 
 local model = {}
 
+-- What draws know the point of cell 0 by, and its entity in C.
+model.FIRST_POINT = 0xC0000000
+
 local INFINITE, MARGIN = math.huge, 1 + 1e-9
 local atan2 = rawget(math, "atan2") or math.atan
 

@@ -5,7 +5,6 @@ local model = require "support.space_model"
 local new_random = require "support.random"
 local u = require "utility"
 
-local FIRST_POINT = 0xC0000000
 local one_cell = u.grid { width = 1, height = 1 }
 
 local function single(number)
@@ -194,7 +193,7 @@ function Scene:twin_point(index, agent)
   local key = index + (self.position[3] and agent.id * 1000 or 0)
   if not self.points[key] then
     local point, position =
-      { id = FIRST_POINT + index, x = agent.x, y = agent.y, z = agent.z }, self.map.position
+      { id = model.FIRST_POINT + index, x = agent.x, y = agent.y, z = agent.z }, self.map.position
     point[position[1]], point[position[2]] = model.centre(self.map, index)
     self.points[key] = point
   end
