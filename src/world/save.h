@@ -1,7 +1,7 @@
 /*
- * Saves, as docs/reference/saves.md describes them. A save mentions objects by their number in a table at
- * its top, which gives each a label. The C API labels an object with its entity, and a binding
- * with whatever identifies it in its language.
+ * Saves, as docs/reference/saves.md describes them. A save mentions objects by their number in a
+ * table at its top, which gives each a label. The C API labels an object with its entity, and a
+ * binding with whatever identifies it in its language.
  */
 #ifndef UT_WORLD_SAVE_H
 #define UT_WORLD_SAVE_H
