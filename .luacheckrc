@@ -21,6 +21,6 @@ exclude_files = { "build", "**/node_modules" }
 
 files["tests"] = { std = "+busted" }
 files["lua/utility/globals.lua"] = { read_globals = { "love" } }
-files["examples/love"] = { globals = { "love" } }
+files["examples/siege"] = { globals = { "love" } }
 files["tests/install/love"] = { globals = { "love" } }
 files["lua/**/*types.lua"] = { unused = false, unused_args = false }

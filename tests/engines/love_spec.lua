@@ -13,6 +13,52 @@ function love.graphics.print(text)
 end
 ]]
 
+-- Added to the siege's main.lua, it does one thing in each of the first frames.
+local SIEGE_PLAYER = [[
+local update, frames, is_rewinding = love.update, 0, false
+local function count_walls()
+  local count = 0
+  for x = 20, 39 do
+    count = count + town.palisade:get(x, 19)
+  end
+  return count
+end
+local moves = {
+  function()
+    love.mousepressed(town.guards[1].x * 16, town.guards[1].y * 16, 1)
+    print("picked " .. view.picked.kind)
+  end,
+  function()
+    love.mousemoved(32 * 16, 19 * 16, 10 * 16, 0)
+    print("built " .. count_walls())
+  end,
+  function()
+    love.keypressed("f")
+    print("dropped " .. town:thing_at({ x = 5, y = 2 }).kind)
+  end,
+  function() love.keypressed("m") end,
+  function() love.keypressed("m") end,
+  function()
+    love.keypressed("m")
+    print("map " .. view.map)
+    is_rewinding = true
+  end,
+  function() end,
+  function()
+    is_rewinding = false
+    print(("rewound %d %s"):format(count_walls(), town:thing_at({ x = 5, y = 2 })))
+  end,
+}
+function love.mouse.isDown() return true end
+function love.mouse.getPosition() return 5 * 16, 2 * 16 end
+function love.keyboard.isDown(key) return key == "r" and is_rewinding end
+function love.update(dt)
+  update(dt)
+  frames = frames + 1
+  if moves[frames] then moves[frames]() end
+end
+]]
+
 describe("the folder of scripts/love #slow", function()
   local workspace, probe
   local games = 0
@@ -157,11 +203,26 @@ describe("the folder of scripts/love #slow", function()
     assert.matches("'lib.utility' not found; [^\n]*from the game's folder[^\n]*\n$", message)
   end)
 
-  it("runs the example, with the module laid out as Meson installs it", function()
-    local home = new_game(".", shell.root .. "/examples/love")
-    install.output(home .. "/game/utility", "mv utility.so core.so && mv init.lua ../utility.lua")
-    local printed = play(home, "love ../game --frames 30")
-    local grazing, fleeing = printed:match("(%d+) graze, (%d+) flee")
-    assert.is_true(tonumber(grazing) > 0 and tonumber(fleeing) > 0, printed)
+  it("runs the siege, which answers the mouse and the keys", function()
+    local home = new_game(".", shell.root .. "/examples/siege")
+    local main = home .. "/game/main.lua"
+    shell.write(main, shell.read(main) .. SIEGE_PLAYER)
+    local printed = play(home, "love ../game --frames 24 --picture last.png --trace game.jsonl")
+    assert.matches("^picked guard\nbuilt 11\ndropped food\nmap 3\nrewound 0 nil\n24 frames", printed)
+    assert.equal("PNG", shell.read(home .. "/elsewhere/last.png"):sub(2, 4))
+
+    local replay = { "replay", "project.lua", home .. "/elsewhere/game.jsonl" }
+    local result = command.json(replay, { cwd = home .. "/game" })
+    assert.same({ true, 0 }, { result.decisions > 10, result.changed })
+  end)
+end)
+
+describe("scripts/siege #slow", function()
+  it("stops after so many frames, and names an option that it lacks", function()
+    local printed = shell.output "xvfb-run -a scripts/siege --frames 5"
+    assert.matches("5 frames at %d+ a second.*\n200 villagers, 30 guards, 0 raiders", printed)
+    local result = shell.run "xvfb-run -a scripts/siege --frame 5"
+    assert.matches("there is no option --frame;", result.stdout .. result.stderr, 1, true)
+    assert.equal(2, result.status)
   end)
 end)
