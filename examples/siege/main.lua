@@ -54,6 +54,9 @@ function love.load(arguments)
   end
   if options.frames then
     love.window.setVSync(0)
+    love.errorhandler = function(message) -- Nobody may be there to close LÖVE's error screen.
+      or_exit(nil, debug.traceback(message))
+    end
   end
   view.picked, started = town.villagers[1], love.timer.getTime()
 end

@@ -46,7 +46,7 @@ local moves = {
   function() end,
   function()
     is_rewinding = false
-    print(("rewound %d %s"):format(count_walls(), town:thing_at({ x = 5, y = 2 })))
+    print(("rewound %d %s"):format(count_walls(), town:thing_at({ x = 5, y = 2 }) or "none"))
   end,
 }
 function love.mouse.isDown() return true end
@@ -208,7 +208,10 @@ describe("the folder of scripts/love #slow", function()
     local main = home .. "/game/main.lua"
     shell.write(main, shell.read(main) .. SIEGE_PLAYER)
     local printed = play(home, "love ../game --frames 24 --picture last.png --trace game.jsonl")
-    assert.matches("^picked guard\nbuilt 11\ndropped food\nmap 3\nrewound 0 nil\n24 frames", printed)
+    assert.matches(
+      "^picked guard\nbuilt 11\ndropped food\nmap 3\nrewound 0 none\n24 frames",
+      printed
+    )
     assert.equal("PNG", shell.read(home .. "/elsewhere/last.png"):sub(2, 4))
 
     local replay = { "replay", "project.lua", home .. "/elsewhere/game.jsonl" }
