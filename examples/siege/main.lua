@@ -14,7 +14,7 @@ local read_options = require "options"
 ---@field is_paused boolean
 ---@field is_rewinding boolean
 ---@field step_time number What a frame of the town has taken of late, in seconds.
-local view = { map = 0, is_paused = false, is_rewinding = false, step_time = 0 }
+local view = { map = 1, is_paused = false, is_rewinding = false, step_time = 0 }
 
 local MOST_STEPS_AT_ONCE, TIME_BETWEEN_REPORTS = 3, 0.1
 

@@ -37,7 +37,7 @@ local moves = {
     print("dropped " .. town:thing_at({ x = 5, y = 2 }).kind)
   end,
   function() love.keypressed("m") end,
-  function() love.keypressed("m") end,
+  function() end,
   function()
     love.keypressed("m")
     print("map " .. view.map)

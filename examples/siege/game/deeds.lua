@@ -88,7 +88,7 @@ end
 
 ---@type siege.Deed
 function deeds.plunder(raider, granary)
-  raider.loot, granary.loaves = true, math.max(granary.loaves - 5, 0)
+  raider.loot, granary.loaves = true, math.max(granary.loaves - 2, 0)
 end
 
 ---@type siege.Deed

@@ -11,11 +11,11 @@ local TILE, COLUMNS, ROWS, FRAMES_OF_AN_ARROW = 16, #level[1], #level, 8
 
 board.WIDTH = COLUMNS * TILE
 
----The maps that can be shown. A tile at `full` or above has the strongest colour.
+---The maps that can be shown. A tile at `half` has half the strongest colour.
 board.MAPS = {
-  { grid = "danger", colour = "raider", full = 2, title = "Danger: villagers keep out of it" },
-  { grid = "defence", colour = "guard", full = 5, title = "Defence: raiders go round it" },
-  { grid = "way_in", colour = "panel", full = 250, title = "The way in: raiders go to the light" },
+  { grid = "danger", colour = "danger", half = 1.5, title = "Danger: villagers keep out of it" },
+  { grid = "defence", colour = "guard", half = 4, title = "Defence: raiders go round it" },
+  { grid = "way_in", colour = "panel", half = 60, title = "The way in: raiders go to the light" },
 }
 
 ---@param x number In pixels.
@@ -64,9 +64,9 @@ end
 ---@param map table A row of `board.MAPS`.
 local function draw_map(town, map)
   each_tile(function(x, y)
-    local share = math.min(town[map.grid]:get(x, y) / map.full, 1)
+    local share = 1 - map.half / (town[map.grid]:get(x, y) + map.half)
     if share > 0.02 and town.rocks:get(x, y) == 0 then
-      colour(map.colour, share * 0.75)
+      colour(map.colour, share * 0.8)
       fill_tile(x, y)
     end
   end)
@@ -80,7 +80,7 @@ local function draw_thoughts(town, person, report)
   local x, y, chosen = person.x * TILE, person.y * TILE, report.candidates[1]
   colour("chosen", 0.7)
   for _, candidate in ipairs(report.candidates) do
-    if candidate.action == chosen.action and candidate.target and candidate.score > 0 then
+    if candidate.action == chosen.action and candidate.target and candidate.status == "lost" then
       local radius = 4 * (candidate.score / chosen.score) ^ 2
       graphics.circle("fill", candidate.target.x * TILE, candidate.target.y * TILE, radius)
     end
