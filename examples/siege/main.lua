@@ -21,7 +21,7 @@ local MOST_STEPS_AT_ONCE, TIME_BETWEEN_REPORTS = 3, 0.1
 local town = Town.new(require "project")
 local history = History.new(town)
 local options ---@type siege.Options
-local picture ---@type file*?
+local screenshot ---@type file*?
 local started, time_owed, report_age, total_step_time = 0, 0, 0, 0
 
 ---As `assert`, but for a player's slip, so without a traceback.
@@ -45,7 +45,7 @@ end
 ---@param arguments string[]
 function love.load(arguments)
   options = or_exit(read_options(arguments))
-  picture = options.picture and or_exit(io.open(options.picture, "wb"))
+  screenshot = options.screenshot and or_exit(io.open(options.screenshot, "wb"))
   if options.trace then
     or_exit(town.world:record(options.trace, { agents = is_recorded, candidates = 8 }))
   end
@@ -74,10 +74,10 @@ local function finish()
   local frames, seconds = options.frames, love.timer.getTime() - started
   print(format:format(frames, frames / seconds, total_step_time / frames * 1000))
   print(panel.summary(town))
-  if picture then
+  if screenshot then
     love.graphics.captureScreenshot(function(image)
-      picture:write(image:encode("png"):getString())
-      picture:close()
+      screenshot:write(image:encode("png"):getString())
+      screenshot:close()
     end)
   end
   love.event.quit()

@@ -1,14 +1,14 @@
 -- The game's command line.
 
 local USAGE = [[
-  --frames N      plays N frames as fast as it can, prints what happened, and stops
-  --picture FILE  saves the last of those frames as a PNG
-  --trace FILE    records the agent that you pick and one in twenty of the others, for the studio
-  --tuning FILE   keeps the brains on the numbers in that file]]
+  --frames N         plays N frames as fast as it can, prints what happened, and stops
+  --screenshot FILE  saves the last of those frames as a PNG
+  --trace FILE       records the agent that you pick and one in twenty of the others, for the studio
+  --tuning FILE      keeps the brains on the numbers in that file]]
 
 ---@class siege.Options
 ---@field frames? integer
----@field picture? string
+---@field screenshot? string
 ---@field trace? string
 ---@field tuning? string
 
@@ -29,8 +29,8 @@ return function(arguments)
     end
     options[name] = name == "frames" and tonumber(value) or value
   end
-  if options.picture and not options.frames then
-    return nil, "--picture saves the last frame, so it needs --frames too"
+  if options.screenshot and not options.frames then
+    return nil, "--screenshot saves the last frame, so it needs --frames too"
   end
   return options
 end

@@ -207,7 +207,7 @@ describe("the folder of scripts/love #slow", function()
     local home = new_game(".", shell.root .. "/examples/siege")
     local main = home .. "/game/main.lua"
     shell.write(main, shell.read(main) .. SIEGE_PLAYER)
-    local printed = play(home, "love ../game --frames 24 --picture last.png --trace game.jsonl")
+    local printed = play(home, "love ../game --frames 24 --screenshot last.png --trace game.jsonl")
     assert.matches(
       "^picked guard\nbuilt 11\ndropped food\nmap 3\nrewound 0 none\n24 frames",
       printed

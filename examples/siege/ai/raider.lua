@@ -24,10 +24,10 @@ return u.brain {
 
     u.action("flank", {
       targets = u.around { walls = "walls", radius = 5 },
+      filter = senses.short_walk,
       claim = "spot",
-      u.consider(progress, u.quadratic { k = 0.3 }),
+      u.consider(progress, u.quadratic { k = 0.25 }),
       u.consider(unguarded),
-      u.consider(senses.short_walk, u.step { c = 0.3 }),
       approach = deeds.walk,
       duration = 0,
     }),

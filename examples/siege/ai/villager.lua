@@ -29,9 +29,9 @@ return u.brain {
 
     u.action("flee", {
       targets = u.around { walls = "walls", radius = 8, inner = 4, step = 2 },
+      filter = senses.short_walk,
       u.consider(senses.safe),
       u.consider(guarded),
-      u.consider(senses.short_walk, u.step { c = 0.01 }),
       approach = deeds.walk,
       duration = 1,
       commit = 1.5,
