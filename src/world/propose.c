@@ -227,7 +227,8 @@ void ut_run_job(ut_world *world, ut_job *job, ut_scratch *scratch) {
         propose_no_memory(job, &world->tick.proposals[job->positions[row]]);
 }
 
-/* Whether a candidate's claim, if it has one, is to be had. If not, the row may have failed. */
+/* Whether a candidate's claim, if it has one, is to be had. If not, the row may have failed. A
+ * purpose has its own already, but another action of that claim may have less room. */
 static bool can_claim(const ut_job *job, uint32_t row, ut_choice choice, uint32_t *capacity) {
     const uint64_t claim =
         choice.action == UT_NONE ? 0 : ut_block_action(job->block, choice.action)->claim_key;
@@ -235,14 +236,15 @@ static bool can_claim(const ut_job *job, uint32_t row, ut_choice choice, uint32_
     double limit = 0;
     if (!claim)
         return true;
-    if (ut_is_purpose_claim(job->world,
-                            (ut_relation_key){UT_RELATION_CLAIM, slot, claim, choice.target})) {
-        *capacity = ut_find_claim(job->world, slot, claim, choice.target)->number;
-        return true;
-    }
-    if (!ut_block_capacity(job->block, row, choice.action, choice.target, &limit) ||
-        ut_rivals(job->world, slot, claim, choice.target) + 1.0 > limit)
+    const ut_relation_key key = {UT_RELATION_CLAIM, slot, claim, choice.target};
+    const bool is_held = ut_is_purpose_claim(job->world, key);
+    const bool is_purpose = is_held && ut_find_purpose(job->world, slot)->key.name ==
+                                           ut_block_action(job->block, choice.action)->key;
+    if (!is_purpose && (!ut_block_capacity(job->block, row, choice.action, choice.target, &limit) ||
+                        ut_rivals(job->world, slot, claim, choice.target) + 1.0 > limit))
         return false;
+    if (is_purpose || (is_held && !changes_purpose(job->block, row)))
+        limit = ut_find_claim(job->world, slot, claim, choice.target)->number;
     *capacity = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
     return true;
 }

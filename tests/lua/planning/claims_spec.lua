@@ -39,6 +39,26 @@ describe("a purpose's claim", function()
     assert.equal("al bo", kitchen.holders())
   end)
 
+  it("does not win the race for another action of that claim, which has less room", function()
+    local function on_bench(definition)
+      definition.targets, definition.claim = { "bench" }, "seat"
+      return definition
+    end
+    local brain = u.brain {
+      u.action("eat", planning.rule("food", on_bench { capacity = 2 })),
+      u.action("pick", planning.means("-> food")),
+      u.action("lie", on_bench { weight = 2, when = u.input("tired") }),
+    }
+    local world, al, bo = u.world(), { tired = false, food = true }, { tired = false }
+    world:add(al, brain, { paused = true })
+    world:add(bo, brain)
+    world:tick(1)
+    world:set(al, { paused = false })
+    bo.tired = true
+    world:tick(1)
+    assert.same({ "eat", "pick" }, { (world:current(al)), (world:current(bo)) })
+  end)
+
   it("is the only one: a later step's target is not reserved", function()
     local kitchen, al = under_way { cook = { targets = { "stove" }, claim = "stove" } }
     assert.equal("", kitchen.holders "stove")
