@@ -28,8 +28,8 @@ local function by_key(candidates)
   return found
 end
 
-function expect_reference.choice(wanted, where, action, target, score, at_random)
-  local best = reference.alternative(wanted, action, target, at_random) or wanted.best or {}
+function expect_reference.choice(wanted, where, action, target, score, at_random, drawn)
+  local best = reference.alternative(wanted, action, target, at_random, drawn) or wanted.best or {}
   local step = reference.first_step(best)
   if not wanted.unsure then
     equal(
@@ -101,9 +101,10 @@ end
 
 -- What a commitment keeps is in a report even if no gate or list would let it be a candidate.
 function expect_reference.report(wanted, where, report, at_random)
-  expect_reference.choice(wanted, where, report.action, report.target, report.score, at_random)
   local got, chosen = by_key(report.candidates), report.action and report.candidates[1]
   local chosen_key = chosen and reference.key(chosen.action, chosen.target)
+  local action, target, drawn = report.action, report.target, at_random and chosen_key
+  expect_reference.choice(wanted, where, action, target, report.score, at_random, drawn)
   local carried_on = wanted.best and wanted.best.carried_on
   local unmatched = #report.candidates - (carried_on and 1 or 0)
   for key, candidate in pairs(by_key(wanted.candidates)) do
@@ -116,7 +117,7 @@ function expect_reference.report(wanted, where, report, at_random)
     end
   end
   if wanted.plans and not wanted.unsure then
-    local best = reference.alternative(wanted, report.action, report.target, at_random)
+    local best = reference.alternative(wanted, action, target, at_random, drawn)
     expect_reference.plan(best or wanted.best, chosen and chosen.plan, where)
   end
   equal(0, unmatched, where .. ", other candidates")

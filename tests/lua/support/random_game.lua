@@ -1,10 +1,12 @@
 -- Plays a seeded random game in one of the library's worlds and, in step with it, in the model of
 -- `support.reference_world`. Between ticks it changes fields and lists, and interferes with agents.
+local dkjson = require "dkjson"
 local new_random = require "support.random"
 local new_reference_world = require "support.reference_world"
 local random_brain = require "support.random_brain"
 local random_scene = require "support.random_scene"
 local random_groups = require "support.random_groups"
+local reference = require "support.reference"
 local space_model = require "support.space_model"
 local tables = require "utility.tables"
 local u = require "utility"
@@ -92,8 +94,26 @@ function Game:count(what, times)
   self.seen[what] = (self.seen[what] or 0) + (times or 1)
 end
 
+-- No call or hook tells which purpose an agent has drawn, but a trace does. Gives them by agents' ids.
+function Game:follow_draws()
+  local drawn = {}
+  local function write(_, lines)
+    for line in lines:gmatch '{"t":[^\n]*' do
+      local decision = dkjson.decode(line)
+      local place = decision[decision.purpose and "purpose_target" or "target"]
+      local target = place and { id = decision.targets[place][1] }
+      drawn[decision.agent] = reference.key(decision.purpose or decision.action or "-", target)
+    end
+  end
+  assert(self.world:record({ write = write }, { candidates = 1 }))
+  return drawn
+end
+
 function Game:new_model(options)
-  local callbacks = {}
+  local callbacks, drawn = {}, options.select and options.planning and self:follow_draws() or {}
+  function callbacks.drawn(agent)
+    return drawn[agent.id]
+  end
   function callbacks.start(agent, action, target)
     self:count(action.advertised and "advert" or action.fallback and "fallback start" or "start")
     self:log_event(self.model_log, agent, action.name, target, "start")
@@ -332,7 +352,7 @@ end
 -- The same parts in the other order, with other names for the outermost groups, and without one
 -- action unless an input asks about that.
 local function third_scene(scene)
-  local parts, has_lost_one = {}, false
+  local parts, has_lost_one = {}, not scene.actions[2]
   for _, part in ipairs(reversed(scene.parts or scene.actions)) do
     if part.parts then
       parts[#parts + 1] = tables.merged(part, { name = "other " .. part.name })

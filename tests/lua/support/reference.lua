@@ -498,11 +498,16 @@ function reference.tolerance(candidate)
 end
 
 -- The candidate for that action and target, if the library may rightly choose it in place of
--- `result.best`: when rounding could put it first or, if `at_random`, when it competes at all.
-function reference.alternative(result, action, target, at_random)
+-- `result.best`: when rounding could put it first or, if `at_random`, when it competes at all. Plans
+-- may share a first step, so `drawn` may be the `reference.key` of the one that is meant.
+function reference.alternative(result, action, target, at_random, drawn)
   local function is_meant(candidate)
     local step = reference.first_step(candidate)
-    return step.action == action and step.target == target and candidate.status ~= "means"
+    local is_drawn = not drawn or drawn == reference.key(candidate.action, candidate.target)
+    return is_drawn
+      and step.action == action
+      and step.target == target
+      and candidate.status ~= "means"
   end
   if result.plans and result.best and is_meant(result.best) then
     return result.best

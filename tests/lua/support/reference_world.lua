@@ -254,7 +254,8 @@ function World:select(member, result)
   elseif not action and result.unsure then
     return nil
   end
-  local choice = reference.alternative(result, action, target, self.at_random) or result.best
+  local drawn = self.game.drawn(member.agent)
+  local choice = reference.alternative(result, action, target, self.at_random, drawn) or result.best
   if choice then
     choice.unsure = result.unsure
   end
@@ -264,7 +265,8 @@ end
 -- The library's choice may be the second of a race whose first the model cannot know.
 function World:may_have_lost_claim(member, result)
   for _, candidate in ipairs(result.competitors) do
-    local rival = reference.alternative(result, candidate.action, candidate.target, self.at_random)
+    local rival = self.at_random and candidate
+      or reference.alternative(result, candidate.action, candidate.target)
     if rival and self:is_full(member, rival) then
       return true
     end
@@ -276,6 +278,8 @@ function World:settle_claim(member, result)
   local action, target = self.game.chosen(member.agent)
   local step = choice and reference.first_step(choice)
   local agrees = step and step.action == action and step.target == target
+  local drawn = self.game.drawn(member.agent)
+  agrees = agrees and (not drawn or drawn == reference.key(choice.action, choice.target))
   if self:is_full(member, choice) or (not agrees and self:may_have_lost_claim(member, result)) then
     self.game.count("lost race")
     return self:select(member, self:explain(member.agent))
@@ -385,6 +389,7 @@ exempt(World, { "explain", "tick" })
 --   start(agent, action, target), stop(agent, action, target, reason)
 --   outcome(agent, action, target)  the reason for which its hooks end it in this tick, or nil
 --   chosen(agent)                   the name and the target that the library chose in this tick
+--   drawn(agent)                    if it plans at random, the `reference.key` of the candidate that won
 --   found_missing(agent)            whether that decision stopped an action with "target_lost"
 --   count(what)                     is told of what no event shows
 return function(game, options)

@@ -145,8 +145,20 @@ describe("random worlds start, stop and explain as the manual says", function()
     expect_seen(seen, { "purpose", "no plan", "means", "committed", "capacity", "lost race" })
   end)
 
+  local selectors = { u.weighted { reroll = 0.5 }, u.softmax { temperature = 0.5 } }
+
+  it("for agents that plan under random selectors", function()
+    local seen = {}
+    for seed = 601, 600 + rounds.fuzz(240) / 20 do
+      local options = { agents = 2 + seed % 4, list_size = 1 + seed % 3, planning = true }
+      options.select, options.seen = selectors[seed % 2 + 1], seen
+      play(seed, 12, options)
+    end
+    expect_seen(seen, { "purpose", "no plan", "committed", "capacity", "lost race" })
+  end)
+
   it("under random selectors, which choose only what competes", function()
-    local seen, selectors = {}, { u.weighted { reroll = 0.5 }, u.softmax { temperature = 0.5 } }
+    local seen = {}
     for seed in rounds.seeds(401, 430) do
       play(seed, 10, { agents = 6, list_size = 3, select = selectors[seed % 2 + 1], seen = seen })
     end
