@@ -1,4 +1,4 @@
--- A raider wants the granary's bread. The map `way in` holds the effort of getting there from each
+-- A raider wants the granary's bread. The map `way_in` holds the effort of getting there from each
 -- tile, with guards and palisades counted in, so its lowest way goes round the defence.
 
 local deeds = require "game.deeds"
@@ -7,8 +7,9 @@ local u = require "utility"
 
 local laden = u.input("loot")
 local way_from_here = u.sample("way from here", { grid = "way_in", range = { 0, 200 } })
+-- 0 for a tile that is no nearer than this one. The range ends past the granary, so it is never empty.
 local progress =
-  u.sample("way in", { grid = "way_in", at = "target", range = { way_from_here, 0 } })
+  u.sample("way in", { grid = "way_in", at = "target", range = { way_from_here, -1 } })
 local way_through = u.sample("way through", { grid = "way_in", at = "target", range = { 999, 0 } })
 local unguarded = u.sample("defence there", { grid = "defence", at = "target", range = { 9, 0 } })
 local palisade = u.sample("palisade", { grid = "palisade", at = "target" })
