@@ -72,6 +72,22 @@ describe("a trace of a game that plans", function()
     return { table.concat(list, ", "), result.incomplete }
   end
 
+  it("replays whole before an advert comes that needs a fact which the brain only maps", function()
+    local function is_lit()
+      return true
+    end
+    local brain = cook { brain = { adverts = true, facts = { lit = is_lit } } }
+    local order =
+      u.action("order", { means = true, needs = { lit = true }, gives = { meal = true } })
+    local path = recorded(brain, function(world)
+      world:tick(1)
+      world:advertise({ id = "inn", x = 0, y = 0 }, order)
+      world:tick(1)
+    end)
+    local result = assert(tune.replay(brain, path))
+    assert.same({ 2, 0, 0 }, { result.decisions, result.changed, result.incomplete })
+  end)
+
   it("has the purpose, its chain and cost, the facts and the usable steps", function()
     local line = select(2, recorded(cook()))[1]
     assert.same(

@@ -362,7 +362,7 @@ function Batch:add(found, record, offset)
   end
   local row = #self.rows + 1
   self.rows[row], self.records[row], self.matches[row] = row, record, found
-  self.bases[row], self.lacks = self.last_target, false
+  self.bases[row], self.lacks, self.rewired.offered_needs[row] = self.last_target, false, nil
   self.seeds[row], self.takes_offers = offset, true
   for _, wire in ipairs(found.numbers) do
     wire.numbers[row] = wire.assumed or record.inputs[wire.from]

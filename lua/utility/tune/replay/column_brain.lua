@@ -63,6 +63,7 @@ local SCORING_WITH_GOALS = options.affecting("candidates", "score", "planning", 
 ---@field lacking boolean[] By row. It is set if the core asks for a number that was not recorded.
 ---@field plans? boolean It has a purpose.
 ---@field advert_facts table<string, integer[]> Those that only adverts need. By row: 1 or 0.
+---@field offered_needs table<integer, table<string, true>?> By row: the facts that its adverts need.
 ---@field offered_travel? number[] The brain's speed by row or its travel by target, if only offers have it.
 ---@field plan utility.Plan
 ---@field unique fun(name: string): string
@@ -289,6 +290,25 @@ local function add_fact(self, name, entry)
   table.insert(self.plan.facts, { name = name, input = add_input(self, entry), is_mapped = true })
 end
 
+---A column brain has every advert in every decision, so it asks for the facts of those that were not
+---offered. The game did not read them, and they cannot matter.
+---@param self utility.tune.ColumnBrain
+---@param name string
+---@param read fun(row: integer): number
+---@return fun(row: integer): number
+local function unless_unneeded(self, name, read)
+  for _, action in ipairs(self.own.plan.actions) do
+    for _, need in ipairs(action.needs or {}) do
+      if need.fact == name then
+        return read
+      end
+    end
+  end
+  return function(row)
+    return self.offered_needs[row] and self.offered_needs[row][name] and read(row) or 0
+  end
+end
+
 ---The brain's facts are read on demand, since a decision reads only those that it can depend on.
 ---@param self utility.tune.ColumnBrain
 local function add_facts(self)
@@ -299,7 +319,8 @@ local function add_facts(self)
   for _, fact in ipairs(source.facts or {}) do
     local range = source.inputs[fact.input]
     local lo, hi = operand_of(self, reader(range.lo)), operand_of(self, reader(range.hi))
-    add_fact(self, fact.name, { kind = "callback", get = reader(fact), lo = lo, hi = hi })
+    local get = unless_unneeded(self, fact.name, reader(fact) --[[@as function]])
+    add_fact(self, fact.name, { kind = "callback", get = get, lo = lo, hi = hi })
   end
   local own = tables.by_name(source.facts or {})
   for _, action in ipairs(self.plan.actions) do
@@ -383,7 +404,7 @@ function column_brain.new(source, adverts, choose)
   plan.select = source.select.choose and { kind = "custom", choose = choose } or source.select
   local self = { plan = plan, own = new_part(source), actions = {}, by_name = {}, adverts = {} }
   self.current, self.unique = { action = {}, target = {}, score = {} }, text.namer()
-  self.current_targets, self.lacking, self.advert_facts = {}, {}, {}
+  self.current_targets, self.lacking, self.advert_facts, self.offered_needs = {}, {}, {}, {}
   for index in ipairs(source.actions) do
     add_action(self, self.own, index)
   end

@@ -90,7 +90,10 @@ end
 ---@param row integer
 ---@return boolean is_whole
 function Offers:add_facts(action, found, record, row)
+  local needed = self.batch.rewired.offered_needs
   for _, need in ipairs(action.part.plan.actions[1].needs or NOTHING) do
+    needed[row] = needed[row] or {}
+    needed[row][need.fact] = true
     local column, name = self.batch.rewired.advert_facts[need.fact], json.readable(need.fact)
     if column then
       local holds = (record.facts or NOTHING)[name]
