@@ -1,6 +1,6 @@
 -- Plays random games that mix every feature, for tests/c/together_test.c, which supplies the module
 -- `support.together.c`. UTILITY_FUZZ gives it a game for every 20 rounds, and then it prints its counts.
--- UTILITY_SEED plays that game alone.
+-- UTILITY_SEED plays that game alone, or with UTILITY_FUZZ starts there.
 local answers = require "support.together.answers"
 local compare_brain_calls = require "support.together.brain_calls"
 local features = require "support.together.features"
@@ -162,15 +162,16 @@ local function play_and_close(seed, seen)
   end
 end
 
-local only, seen = tonumber(os.getenv("UTILITY_SEED") or ""), {}
-for seed = only or 1, only or rounds.fuzz(20 * GAMES) / 20 do
+local first, is_long = tonumber(os.getenv("UTILITY_SEED") or ""), os.getenv("UTILITY_FUZZ") ~= nil
+local games, seen = first and not is_long and 1 or math.ceil(rounds.fuzz(20 * GAMES) / 20), {}
+for seed = first or 1, (first or 1) + games - 1 do
   play_and_close(seed, seen)
 end
-for _, name in ipairs(os.getenv("UTILITY_FUZZ") and text.sorted_keys(seen) or {}) do
+for _, name in ipairs(is_long and text.sorted_keys(seen) or {}) do
   print(("%8d  %s"):format(seen[name], name))
 end
 local wanted = features.list()
 wanted[#wanted + 1], wanted[#wanted + 2] = "ticks on threads in C", "ticks on a host's threads"
-for _, name in ipairs((only or rounds.is_quick) and {} or wanted) do
-  assert((seen[name] or 0) > 0, "no decision had " .. name)
+for _, name in ipairs(games >= GAMES and wanted or {}) do
+  assert(seen[name] and seen[name] > 0, "no decision had " .. name)
 end
