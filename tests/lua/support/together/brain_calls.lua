@@ -1,6 +1,9 @@
 -- Outside a world, all the calls of a brain must agree with each other, and in every form.
 local answers = require "support.together.answers"
+local random_brain = require "support.random_brain"
 local value = require "utility.declare.value"
+
+local brain_calls = {}
 
 local function choice_at(batch, i)
   return batch.action[i] or nil, batch.target[i] or nil, batch.action[i] and batch.score[i] or nil
@@ -47,7 +50,7 @@ local function ask_all(game, form, brain, place, seed)
   return all
 end
 
-return function(game, forms, random)
+function brain_calls.compare_forms(game, forms, random)
   local brain, wanted = random:pick(game.brains), nil
   local place, seed = random:integer(1, #game.agents), random:integer(0, 99)
   for _, form in ipairs(forms) do
@@ -57,3 +60,27 @@ return function(game, forms, random)
   end
   game:count("decisions of brains", 2 * #game.agents)
 end
+
+-- What a batch shares between its agents goes wrong only for some mixtures of them, so this tries many.
+function brain_calls.compare_batches(game, random)
+  local crowd, context = random_brain.agents(game.scene, 48), game.scene.context
+  local brain = game.brains[game.variant.select and 3 or 1]
+  local wanted = {}
+  for _, agent in ipairs(crowd) do
+    wanted[agent] = answers.flatten(game, brain:decide(agent, { context = context }))
+  end
+  for _ = 1, 30 do
+    local agents = {}
+    for i = 1, random:pick { 2, 3, 5, 9, 40 } do
+      agents[i] = random:pick(crowd)
+    end
+    local batch = brain:decide_all(agents, { context = context })
+    for i, agent in ipairs(agents) do
+      local got = answers.flatten(game, choice_at(batch, i))
+      answers.expect_same(wanted[agent], got, "decide_all against decide", "Lua")
+    end
+    game:count("decisions of brains", #agents)
+  end
+end
+
+return brain_calls

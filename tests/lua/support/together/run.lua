@@ -2,7 +2,7 @@
 -- `support.together.c`. UTILITY_FUZZ gives it a game for every 20 rounds, and then it prints its counts.
 -- UTILITY_SEED plays that game alone, or with UTILITY_FUZZ starts there.
 local answers = require "support.together.answers"
-local compare_brain_calls = require "support.together.brain_calls"
+local brain_calls = require "support.together.brain_calls"
 local features = require "support.together.features"
 local new_forms = require "support.together.forms"
 local new_game = require "support.random_game"
@@ -141,9 +141,10 @@ local function play(seed, seen, open)
     end
     game.world:compare_saves()
     if tick % 2 == 0 then
-      compare_brain_calls(game, open.forms, random)
+      brain_calls.compare_forms(game, open.forms, random)
     end
   end
+  brain_calls.compare_batches(game, random)
   expect_replay(game, open.members)
   game:count("games")
 end
