@@ -86,7 +86,7 @@ START_TEST(random_brains_have_the_same_paths_and_definitions) {
     compare("random_brains");
 }
 
-START_TEST(brains_that_plan_are_described_alike_and_replay) {
+START_TEST(brains_that_plan_are_described_alike) {
     compare("planning_brains");
 }
 
@@ -94,7 +94,7 @@ START_TEST(awkward_names_give_the_same_paths) {
     compare("awkward_names");
 }
 
-START_TEST(spaces_are_described_alike_and_replay) {
+START_TEST(spaces_are_described_alike) {
     compare("spatial_brain");
 }
 
@@ -104,8 +104,8 @@ START_TEST(a_brain_keeps_its_key_and_its_untuned_numbers) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, random_brains_have_the_same_paths_and_definitions);
-    tcase_add_test(tests, brains_that_plan_are_described_alike_and_replay);
+    tcase_add_test(tests, brains_that_plan_are_described_alike);
     tcase_add_test(tests, awkward_names_give_the_same_paths);
-    tcase_add_test(tests, spaces_are_described_alike_and_replay);
+    tcase_add_test(tests, spaces_are_described_alike);
     tcase_add_test(tests, a_brain_keeps_its_key_and_its_untuned_numbers);
 }

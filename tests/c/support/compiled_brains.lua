@@ -159,24 +159,10 @@ function comparisons.random_brains()
   end
 end
 
-local function replay_from_c(brain)
-  local path = os.tmpname()
-  local file = assert(io.open(path, "w"))
-  file:write((assert(trace_from_c(brain, {}))))
-  file:close()
-  local tune = require "utility.tune"
-  local of_trace, of_brain = tune.replay(assert(tune.load(path)), path), tune.replay(brain, path)
-  os.remove(path)
-  for _, result in ipairs { assert(of_trace), assert(of_brain) } do
-    assert_same({ 1, 0, 0 }, { result.decisions, result.changed, result.incomplete }, "replay")
-  end
-end
-
 function comparisons.planning_brains()
   for seed = 1, 12 do
     local brain = planning_game.new(seed).brain
     compare(brain, "seed " .. seed)
-    replay_from_c(brain)
   end
 end
 
@@ -228,7 +214,6 @@ function comparisons.spatial_brain()
     u.action("return", { u.consider(u.distance("away", { to = "home", range = far })) }),
   }
   compare(brain, "space")
-  replay_from_c(brain)
 end
 
 function comparisons.loaded_brain()

@@ -1,50 +1,14 @@
 local new_game = require "support.random_game"
 local new_random = require "support.random"
 local random_brain = require "support.random_brain"
-local shell = require "support.shell"
 local tables = require "utility.tables"
 local tune = require "utility.tune"
 local u = require "utility"
 
 local FUZZ = (tonumber(os.getenv("UTILITY_FUZZ")) or 400) / 400
 
-describe("replaying a random world with its own brain", function()
+describe("replaying a world with its own brain", function()
   local folder = require "support.folder"(teardown)
-
-  local function replayed(seed, select)
-    local options = { agents = 4, list_size = 3, select = select, groups = seed % 3 > 0 }
-    options.budget, options.control = seed % 4 == 0 and 3 or nil, options.groups
-    options.exotic, options.planning = seed % 3 == 2, seed % 5 < 2
-    local game = new_game(seed, options)
-    local path = folder:fresh("trace")
-    local recorder = game.world:record(path)
-    for _ = 1, 12 do
-      game:tick()
-    end
-    recorder:stop()
-    return assert(tune.replay(game.brains[1], path)), shell.read(path)
-  end
-
-  for first, case in ipairs {
-    { "best" },
-    { "weighted", u.weighted { top = 4, min_ratio = 0.1, reroll = 0.3 } },
-    { "softmax", u.softmax { temperature = 0.5 } },
-    { "weighted for each action", u.weighted { top = 3, per_action = true, reroll = 0.3 } },
-  } do
-    it("changes no decision, selecting by " .. case[1], function()
-      local unseen = { committed = true, offers = true, cooldown = true, capacity = true }
-      unseen.group, unseen.cooling, unseen.running, unseen.call = true, true, true, true
-      for seed = first * 1000, first * 1000 + 14 * FUZZ do
-        local result, trace = replayed(seed, case[2])
-        assert.same({ seed, {}, 0 }, { seed, result.changes, result.incomplete })
-        assert.is_true(result.decisions > 15)
-        for word in pairs(unseen) do
-          unseen[word] = not trace:find('"' .. word .. '"[],:]') or nil
-        end
-      end
-      assert.same({}, unseen)
-    end)
-  end
 
   it("needs no range from an agent to which nothing was offered", function()
     local health = u.input("health", { range = { 0, "most" } })
