@@ -29,3 +29,9 @@ in_one_piece() {
     [[ -z $output ]] || echo "$output"
     return "$status"
 }
+
+# Prints the CPU time of the programs that this call of `in_parallel` has run. Unlike the time on the
+# clock, it does not depend on what ran beside them.
+print_cpu_time() {
+    times > >(tr ms, '  .' | LC_ALL=C awk 'END { printf "%5.1f s of CPU\n", 60 * ($1 + $3) + $2 + $4 }')
+}

@@ -39,7 +39,7 @@ read_summary() {
 }
 
 run_test_file() {
-    local output passed failed status=0 started=$SECONDS
+    local output passed failed status=0
     output=$(start_test_file "$1" 2>&1) || status=$?
     read -r passed failed < <(read_summary <<<"$output")
     if [[ -z $passed ]]; then
@@ -49,7 +49,7 @@ run_test_file() {
     fi
     echo "$passed $failed" >>"$tally"
     if ((failed == 0)); then
-        printf 'ok    %-56s %4d  %3d s\n' "$1" "$passed" $((SECONDS - started))
+        printf 'ok    %-56s %4d  ' "$1" "$passed" && print_cpu_time
     else
         printf 'FAIL  %s (exit status %d)\n%s\n' "$1" "$status" "$output"
     fi
