@@ -65,13 +65,25 @@ END
     mv "$build/bin/lua.$$" "$build/bin/lua"
 }
 
+# A build for tests is optimised only as far as pays. ASan takes twice as long to compile at -O1 as at -Og,
+# and runs no faster. -O2 already assumes all that -O3 does, which tests/engines and scripts/cross have.
+optimisation() {
+    if [[ -n ${COVERAGE:-} || $SANITIZE == *thread* ]]; then
+        echo 0
+    elif [[ -n $SANITIZE ]]; then
+        echo g
+    elif [[ -n ${ASSERTIONS:-} ]]; then
+        echo 2
+    else
+        echo 3
+    fi
+}
+
 configure() {
     # Describing the variables is a third of the compiler's work, and a test's report needs only lines.
-    local flags=-g${ASSERTIONS:+1} options=(-Dlua="${LUA##*/}") missing
+    local flags=-g${ASSERTIONS:+1} options=(-Dlua="${LUA##*/}" -Doptimization="$(optimisation)") missing
     [[ -z ${ASSERTIONS:-} ]] || options+=(-Dassertions=true)
     [[ -z $SANITIZE ]] || options+=(-Db_sanitize="$SANITIZE" -Db_lundef=false)
-    [[ -z $SANITIZE || $SANITIZE == thread ]] || options+=(-Doptimization=1)
-    [[ $SANITIZE != *thread* && -z ${COVERAGE:-} ]] || options+=(-Doptimization=0)
     [[ -z ${COVERAGE:-} ]] || options+=(-Db_coverage=true)
     [[ $SANITIZE != *undefined* ]] || flags+=" -fsanitize=float-cast-overflow -fno-sanitize-recover=all"
     # Meson looks for optional libraries only when it is set up, so that is done again if more have come.
