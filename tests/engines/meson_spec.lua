@@ -12,9 +12,13 @@ describe("meson install #slow", function()
     return install.output(workspace, line)
   end
 
+  -- Each source is compiled twice, so none is optimised; rock_spec.lua has an optimised module.
   setup(function()
     workspace = install.workspace()
-    install.with_meson(workspace, "")
+    output('meson setup build utility --prefix "$PWD/prefix" --libdir lib -Dbuildtype=plain')
+    output("meson install -C build")
+    output('meson configure build --prefix "$PWD/luajit/prefix" --libdir lib -Dlua=luajit')
+    output("meson install -C build && rm -r build utility")
   end)
 
   teardown(function()
@@ -25,15 +29,8 @@ describe("meson install #slow", function()
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
   end)
 
-  it("builds without assertions a module that agrees with the reference model", function()
+  it("leaves out the assertions", function()
     assert.not_matches("__assert_fail", output("nm -D prefix/lib/lua/5.4/utility/core.so"))
-    local env = { LUA_PATH = workspace .. "/prefix/share/lua/5.4/?.lua;;" }
-    env.UTILITY_QUICK = "1"
-    env.LUA_CPATH = workspace .. "/prefix/lib/lua/5.4/?.so;;"
-    for _, spec in ipairs { "decide/random_brains_spec.lua", "world/random_worlds_spec.lua" } do
-      local command = { "lua5.4", "tests/lua/support/busted.lua", "tests/lua/" .. spec }
-      assert.matches("[1-9]%d* successes / 0 failures", shell.output(command, { env = env }))
-    end
   end)
 
   it("installs a command that finds its own module", function()
@@ -145,5 +142,34 @@ describe("meson install #slow", function()
       install.run(workspace, install.lua_paths("5.4") .. "luajit -e 'require \"utility\"'")
     assert.equal(1, result.status)
     assert.matches("core%.so was built for another version of Lua.*%-Dlua=luajit", result.stderr)
+  end)
+
+  describe("for LuaJIT", function()
+    local folder
+
+    setup(function()
+      folder = workspace .. "/luajit"
+    end)
+
+    it("puts the module under lua/5.1, where it gives the bits of Lua 5.4", function()
+      install.assert_probe(folder, install.lua_paths("5.1") .. "luajit")
+    end)
+
+    it("gives a C game the Lua module with no files", function()
+      install.compile(
+        folder,
+        "cc",
+        "lua_host.c",
+        "$(pkg-config --cflags --libs utility-lua luajit)"
+      )
+      install.assert_probe(folder, "./game")
+    end)
+
+    it("tells Lua 5.4 that the module was built for another Lua", function()
+      local result =
+        install.run(folder, install.lua_paths("5.1") .. "lua5.4 -e 'require \"utility\"'")
+      assert.equal(1, result.status)
+      assert.matches("core%.so was built for another version of Lua.*%-Dlua=lua5%.4", result.stderr)
+    end)
   end)
 end)

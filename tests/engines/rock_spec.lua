@@ -13,6 +13,17 @@ describe("LuaRocks #slow", function()
     )
   end
 
+  -- No other spec has a module that is optimised and has no assertions, as a game's is.
+  local function assert_agrees_with_reference_model()
+    local env = { LUA_PATH = workspace .. "/prefix/share/lua/5.4/?.lua;;" }
+    env.UTILITY_QUICK = "1"
+    env.LUA_CPATH = workspace .. "/prefix/lib/lua/5.4/?.so;;"
+    for _, spec in ipairs { "decide/random_brains_spec.lua", "world/random_worlds_spec.lua" } do
+      local command = { "lua5.4", "tests/lua/support/busted.lua", "tests/lua/" .. spec }
+      assert.matches("[1-9]%d* successes / 0 failures", shell.output(command, { env = env }))
+    end
+  end
+
   before_each(function()
     workspace = install.workspace()
   end)
@@ -32,7 +43,7 @@ describe("LuaRocks #slow", function()
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
   end)
 
-  it("packs a source rock, which gives the same bits on each path under careless flags", function()
+  it("packs a source rock, which gives the right bits on each path under careless flags", function()
     install.output(workspace, "utility/scripts/rockspec --pack && rm -r utility")
     luarocks("5.4", "install utility-*.src.rock CFLAGS='-fPIC -O3 -march=native -ffast-math'", ".")
     install.assert_probe(workspace, install.lua_paths("5.4") .. "lua5.4")
@@ -41,5 +52,6 @@ describe("LuaRocks #slow", function()
       install.output(workspace, probe),
       install.output(workspace, "UTILITY_SIMD=portable " .. probe)
     )
+    assert_agrees_with_reference_model()
   end)
 end)

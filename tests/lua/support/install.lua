@@ -37,12 +37,6 @@ function install.commit(workspace)
   )
 end
 
--- Installs into the workspace's folder `prefix`, then removes the sources and the build.
-function install.with_meson(workspace, options)
-  local setup = 'meson setup build utility --prefix "$PWD/prefix" --libdir lib ' .. options
-  install.output(workspace, setup .. " && meson install -C build && rm -r build utility")
-end
-
 -- Variables with which Lua finds only the modules under the workspace's folder `prefix`.
 function install.lua_paths(version)
   local format =

@@ -18,7 +18,8 @@ describe("a Meson subproject, fetched by a wrap file from a git URL #slow", func
     install.commit(workspace)
     install.output(workspace, "cp -r utility/tests/install game && mkdir game/subprojects")
     shell.write(workspace .. "/game/subprojects/utility.wrap", wrap:format(workspace))
-    install.output(workspace, "meson setup build game --wrap-mode=forcefallback && ninja -C build")
+    install.output(workspace, "meson setup build game --wrap-mode=forcefallback -Dbuildtype=plain")
+    install.output(workspace, "ninja -C build")
   end)
 
   teardown(function()
