@@ -110,7 +110,7 @@ describe("on random brains", function()
 
   it("large batches follow the formulas, with shared lists and with each agent's own", function()
     local listings = {}
-    for seed = 161, 172 do
+    for seed in rounds.each(161, 172) do
       local scene, brain, agents, together, alone = situation(seed, 300, { world = true })
       local all = brain:decide_all(agents, together)
       for i, agent in ipairs(agents) do

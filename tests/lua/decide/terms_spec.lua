@@ -1,6 +1,7 @@
 local expect = require "support.expect"
 local formulas = require "support.formulas"
 local new_random = require "support.random"
+local rounds = require "support.rounds"
 local u = require "utility"
 
 local AGGREGATORS = { "geomean", "product", "compensated", "min", "max", "mean", "sum", "rms" }
@@ -33,7 +34,7 @@ for _, aggregator in ipairs(AGGREGATORS) do
   describe("u." .. aggregator, function()
     it("follows its formula for 1 to 20 terms", function()
       local random = new_random(3)
-      for count = 1, 20 do
+      for count in rounds.each(1, 20) do
         local scores, weights = {}, {}
         for i = 1, count do
           scores[i], weights[i] = random:between(0.01, 1), random:between(0, 3 / count)

@@ -1,6 +1,7 @@
 local expect = require "support.expect"
 local formulas = require "support.formulas"
 local new_random = require "support.random"
+local rounds = require "support.rounds"
 local u = require "utility"
 
 -- The parameters that each formula takes.
@@ -64,14 +65,14 @@ for _, formula in ipairs(FORMULAS) do
 
     it("follows its formula with random parameters", function()
       local random = new_random(1)
-      for _ = 1, 150 do
+      for _ in rounds.each(1, 150) do
         expect_formula(kind, draw_parameters(random, keys, usual), 64)
       end
     end)
 
     it("stays within 0..1 with extreme parameters", function()
       local random = new_random(2)
-      for _ = 1, 300 do
+      for _ in rounds.each(1, 300) do
         local curve = u[kind](draw_parameters(random, keys, extreme))
         for _, x in ipairs { 0, 1e-30, 1e-7, 0.5, 0.7, 1 } do
           expect.near(0.5, curve(x), 0.5)

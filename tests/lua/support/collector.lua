@@ -43,6 +43,14 @@ function collector.run_constantly()
   collectgarbage()
 end
 
+function collector.run_normally()
+  if jit then
+    collectgarbage("setpause", 200)
+  else
+    collectgarbage("incremental", 200, 100, 13)
+  end
+end
+
 collector.is_constant = os.getenv("UTILITY_GC") == "constant"
 
 return collector

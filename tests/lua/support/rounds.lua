@@ -1,4 +1,6 @@
 -- How much of a random or an exhaustive spec to run. `scripts/test --quick` runs a share of each.
+local collector = require "support.collector"
+
 local rounds = {}
 
 rounds.is_quick = os.getenv("UTILITY_QUICK") ~= nil
@@ -10,12 +12,27 @@ function rounds.share_of(count)
   return math.ceil(count / rounds.stride)
 end
 
--- For `for seed in rounds.seeds(1, 100)`. A quick run has the first of them.
+-- For `for seed in rounds.each(1, 12)`, which leaves none out. A constant collector makes a round
+-- many times slower, so a quick run has it only for the first share of them.
+function rounds.each(first, last)
+  local is_eased = rounds.is_quick and collector.is_constant
+  local first_eased = first + rounds.share_of(last - first + 1)
+  return function(_, previous)
+    local seed = previous < last and previous + 1 or nil
+    if is_eased and not seed then
+      collector.run_constantly()
+    elseif is_eased and seed == first_eased then
+      collector.run_normally()
+    end
+    return seed
+  end,
+    nil,
+    first - 1
+end
+
+-- As `each`, but a quick run has only the first share of them.
 function rounds.seeds(first, last)
-  local after = first + rounds.share_of(last - first + 1)
-  return function(_, seed)
-    return seed + 1 < after and seed + 1 or nil
-  end, nil, first - 1
+  return rounds.each(first, first - 1 + rounds.share_of(last - first + 1))
 end
 
 -- UTILITY_FUZZ, for a longer run, or else the share of the usual number.
