@@ -39,7 +39,7 @@ local function time_proofs(options)
   local times, proved, undecided = {}, 0, 0
   for seed = 1, seeds() do
     local brain, random = regions.brain(seed, options), new_random(seed)
-    for i = 1, 16 do
+    for i = 1, settings.check and 2 or 16 do
       for _, scenario in ipairs { regions.around(random, brain, i), { avoid = "a" .. i } } do
         local result = timed(times, tune.test, brain, { scenario })
         proved, undecided = proved + result.proved, undecided + result.undecided

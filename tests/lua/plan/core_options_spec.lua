@@ -209,7 +209,7 @@ local TRIED = { 0, 0.25, 0.75, 3 }
 -- `fade` needs time to pass; tests/lua/world/fade_spec.lua has it.
 for _, row in ipairs(options.affecting("score", "goals")) do
   if row.kind == "number" and row.name ~= "fade" then
-    it(row.name .. " changes a decision, alike on every path and in proofs", function()
+    it(row.name .. " changes a decision, alike on every path and in proofs #slow", function()
       local goals = row.affects == "goals" and { u.goal("hunger", { rate = 1 }) } or nil
       local usual, changed = outcomes({}, goals), false
       -- An action with a duration of 0 would be over before the world could be asked about it.
