@@ -207,7 +207,8 @@ local function render(data)
     local chosen, first = { action = data.action, target = data.target }, candidates[1] or {}
     local purpose = first.plan and first.plan[2] and ", for " .. candidate_text(first)
     chosen.index = not purpose and first.index or nil
-    local score = report.score(data.score or 0)
+    local is_kept = first.status == "chosen" and first.score ~= data.score
+    local score = report.score(data.score or 0) .. (is_kept and " when it committed" or "")
     decision = ("%s%s (score %s)"):format(candidate_text(chosen), purpose or "", score)
   end
   local rows = { { line = "decision: " .. decision }, HEADINGS }

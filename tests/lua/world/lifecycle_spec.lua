@@ -190,6 +190,17 @@ describe("an action", function()
   end)
 end)
 
+describe("the report on a committed action", function()
+  it("says that its score is not the present one", function()
+    local a = logged:add("a", u.brain { logged:field_action("dig", { commit = 5 }) }, { dig = 0.5 })
+    logged:tick()
+    assert.matches("^decision: dig %(score 0.500%)\n", tostring(world:explain(a)))
+    a.dig = 0.25
+    local wanted = "^decision: dig %(score 0.500 when it committed%)\n.*0.250  chosen"
+    assert.matches(wanted, tostring(world:explain(a)))
+  end)
+end)
+
 describe("the hook done", function()
   local function done(agent, target, context)
     logged:note(agent, "done", target, context)
