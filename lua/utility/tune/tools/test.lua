@@ -150,9 +150,10 @@ local function breach_text(outcome)
 end
 
 ---@param outcome utility.tune.Outcome
+---@param previous utility.tune.Outcome?
 ---@param style utility.tune.Style?
 ---@return string
-local function outcome_text(outcome, style)
+local function outcome_text(outcome, previous, style)
   local status = terminal.paint(style, LOOKS[outcome.status], outcome.status)
   local lines = { status .. INDENT:sub(#outcome.status + 1) .. terminal.safe(outcome.name) }
   lines[2] = outcome.reason and terminal.safe(outcome.reason)
@@ -170,7 +171,9 @@ local function outcome_text(outcome, style)
     )
   end
   if outcome.assumptions[1] then
-    lines[#lines + 1] = "assumed: " .. terminal.safe(table.concat(outcome.assumptions, "; "))
+    local words = table.concat(outcome.assumptions, "; ")
+    local is_repeated = previous and table.concat(previous.assumptions, "; ") == words
+    lines[#lines + 1] = "assumed: " .. (is_repeated and "as above" or terminal.safe(words))
   end
   if ranges[1] then
     lines[#lines + 1] = "assumed ranges: " .. table.concat(ranges, ", ")
@@ -190,7 +193,7 @@ end
 function test.render(result, style)
   local lines = {}
   for i, outcome in ipairs(result.scenarios) do
-    lines[i] = outcome_text(outcome, style)
+    lines[i] = outcome_text(outcome, result.scenarios[i - 1], style)
   end
   local count = #result.scenarios
   local summary = ("%d of %d scenario%s"):format(
