@@ -91,7 +91,7 @@ configure() {
     case $([[ -f $build/build.ninja ]] && cat "$build/configured" 2>/dev/null) in
     "$root $missing") return ;;
     "$root "*) options+=(--reconfigure) ;;
-    *) rm -rf "$build" ;;
+    *) rm -rf "$build" && { [[ ! -t 2 ]] || echo "Building ${build#"$root"/} for the first time" >&2; } ;;
     esac
     quietly meson setup "${options[@]}" -Dc_args="$flags" "$build" "$root" || return
     echo "$root $missing" >"$build/configured"
