@@ -22,6 +22,7 @@ local town = Town.new(require "project")
 local history = History.new(town)
 local options ---@type siege.Options
 local screenshot ---@type file*?
+local is_dragging = false
 local started, time_owed, report_age, total_step_time = 0, 0, 0, 0
 
 ---As `assert`, but for a player's slip, so without a traceback.
@@ -129,14 +130,20 @@ function love.mousepressed(x, y, button)
   if button == 1 then
     view.picked, view.report = town:person_near(board.place_at(x, y)), nil
   elseif button == 2 then
+    is_dragging = true
     work_on_wall(x, y)
   end
+end
+
+---@type fun(x: number, y: number, button: integer)
+function love.mousereleased(_, _, button)
+  is_dragging = is_dragging and button ~= 2
 end
 
 ---A quick drag passes several tiles, and the wall is to have no gaps.
 ---@type fun(x: number, y: number, dx: number, dy: number)
 function love.mousemoved(x, y, dx, dy)
-  if love.mouse.isDown(2) then
+  if is_dragging then
     local count = math.max(math.abs(dx), math.abs(dy), 1)
     for i = 0, count do
       work_on_wall(x - dx * i / count, y - dy * i / count)

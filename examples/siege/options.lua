@@ -4,7 +4,8 @@ local USAGE = [[
   --frames N         plays N frames as fast as it can, prints what happened, and stops
   --screenshot FILE  saves the last of those frames as a PNG
   --trace FILE       records the agent that you pick and one in twenty of the others, for the studio
-  --tuning FILE      keeps the brains on the numbers in that file]]
+  --tuning FILE      keeps the brains on the numbers in that file
+]]
 
 ---@class siege.Options
 ---@field frames? integer

@@ -64,12 +64,13 @@ return {
     "with loot makes off",
     { given = { loot = true, distance = { 0, 75 } }, expect = "escape" }
   ),
+  any("raider", "plunders no empty granary", { given = { loaves = 0 }, avoid = "plunder" }),
   any("raider", "that is unhurt never hides", { given = { health = 100 }, avoid = "take cover" }),
   any("raider", "breaks no wall while it can walk nearer unseen", {
     given = {
       loot = false,
-      ["way from here"] = { 20, 100 },
-      ["way in"] = { 0, 18 },
+      ["effort here"] = { 20, 100 },
+      ["effort there"] = { 0, 18 },
       ["defence there"] = 0,
       walk = { 0, 8 },
     },

@@ -29,7 +29,11 @@ local moves = {
     print("picked " .. view.picked.kind)
   end,
   function()
+    love.mousemoved(22 * 16, 19 * 16, 2 * 16, 0)
+    love.mousepressed(22 * 16, 19 * 16, 2)
     love.mousemoved(32 * 16, 19 * 16, 10 * 16, 0)
+    love.mousereleased(32 * 16, 19 * 16, 2)
+    love.mousemoved(39 * 16, 19 * 16, 7 * 16, 0)
     print("built " .. count_walls())
   end,
   function()
@@ -49,7 +53,6 @@ local moves = {
     print(("rewound %d %s"):format(count_walls(), town:thing_at({ x = 5, y = 2 }) or "none"))
   end,
 }
-function love.mouse.isDown() return true end
 function love.mouse.getPosition() return 5 * 16, 2 * 16 end
 function love.keyboard.isDown(key) return key == "r" and is_rewinding end
 function love.update(dt)

@@ -6,15 +6,17 @@ local senses = require "ai.senses"
 local u = require "utility"
 
 local laden = u.input("loot")
-local way_from_here = u.sample("way from here", { grid = "way_in", range = { 0, 200 } })
--- 0 for a tile that is no nearer than this one. The range ends past the granary, so it is never empty.
-local progress =
-  u.sample("way in", { grid = "way_in", at = "target", range = { way_from_here, -1 } })
-local way_through = u.sample("way through", { grid = "way_in", at = "target", range = { 999, 0 } })
+local stocked = u.input("loaves", { of = "target" })
+local close = u.distance("reach", { range = { 6, 0 } })
+local exposed = u.sight("exposed", { walls = "walls", from = "shot_by", default = 1 })
 local unguarded = u.sample("defence there", { grid = "defence", at = "target", range = { 9, 0 } })
 local palisade = u.sample("palisade", { grid = "palisade", at = "target" })
-local exposed = u.sight("exposed", { walls = "walls", from = "shot_by", default = 1 })
-local close = u.distance("reach", { range = { 6, 0 } })
+
+-- A tile with less effort left than this one is progress. With -1, the range is never empty.
+local effort_here = u.sample("effort here", { grid = "way_in", range = { 0, 200 } })
+local effort_there = u.sample("effort there", { grid = "way_in", at = "target" })
+local progress = u.consider(effort_there, u.quadratic { k = 0.25 }, { range = { effort_here, -1 } })
+local weakest_spot = u.consider(effort_there, u.linear {}, { range = { 999, 0 } })
 
 return u.brain {
   name = "raider",
@@ -27,7 +29,7 @@ return u.brain {
       targets = u.around { walls = "walls", radius = 5 },
       filter = senses.short_walk,
       claim = "spot",
-      u.consider(progress, u.quadratic { k = 0.25 }),
+      progress,
       u.consider(unguarded),
       approach = deeds.walk,
       duration = 0,
@@ -36,7 +38,7 @@ return u.brain {
       weight = 0.3,
       targets = u.around { grid = "palisade", radius = 2.5 },
       filter = palisade,
-      u.consider(way_through),
+      weakest_spot,
       approach = deeds.walk_up_to,
       duration = 5,
       retry_after = 2,
@@ -69,7 +71,7 @@ return u.brain {
       rank = 1,
       targets = "granaries",
       within = 5,
-      filter = senses.visible,
+      filter = { stocked, senses.visible },
       approach = deeds.walk,
       duration = 1.5,
       retry_after = 2,

@@ -1,5 +1,9 @@
--- What more than one brain knows. A name such as "walls" is a grid or a list of the town, which is
--- the world's context. A range that falls, such as { 12, 0 }, makes less of a thing score higher.
+-- What more than one brain knows. In all of these files:
+--
+-- - A string for a grid or a list, such as "walls", names one of the town, the world's context.
+-- - A string for a number names a field of the agent. For a `capacity`, it is the target's.
+-- - An input scores 0 at the start of its range, and 1 at the end. So { 12, 0 } prefers less, and
+--   rules out 12 or more. A range that starts beyond any real value prefers, but rules nothing out.
 
 local u = require "utility"
 

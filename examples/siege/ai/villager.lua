@@ -4,7 +4,7 @@ local deeds = require "game.deeds"
 local senses = require "ai.senses"
 local u = require "utility"
 
--- A string in place of a number is a field, so each villager has its own `nerve`, `appetite`...
+-- Each villager has its own `nerve`, `appetite` and so on, which game/people.lua draws.
 local fear = u.sample("danger", { grid = "danger", range = { 0, "nerve" } })
 local guarded = u.sample("defence there", { grid = "defence", at = "target", range = { -2, 2 } })
 

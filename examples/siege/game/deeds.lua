@@ -88,7 +88,7 @@ end
 
 ---@type siege.Deed
 function deeds.plunder(raider, granary)
-  raider.loot, granary.loaves = true, math.max(granary.loaves - 2, 0)
+  raider.loot, granary.loaves = true, granary.loaves - math.min(granary.loaves, 2)
 end
 
 ---@type siege.Deed

@@ -1,15 +1,17 @@
 -- The whole state of a game, and its rules. It needs no LÖVE, and the same calls always give the
 -- same game. Places are in tiles, and times in seconds.
 
+local kinds = require "game.kinds"
 local level = require "game.level"
 local maps = require "game.maps"
 local people = require "game.people"
+local things_in = require "game.things"
 local u = require "utility"
 
 ---@class siege.Place
 ---@field x number
 ---@field y number
----@field size? number How many tiles it reaches to each side.
+---@field size? number
 
 ---@class siege.Object: siege.Place
 ---@field id integer
@@ -48,29 +50,6 @@ local FRAMES_BETWEEN = { maps = 10, newcomers = 60, raids = 55 * 60 }
 ---How many raiders leave a camp, by the second of the raid.
 local BANDS = { [1] = 25, [4] = 25, [8] = 30 }
 
----Each kind's character in the level, its size, and the lists that it is in besides `objects`.
-local KINDS = {
-  { "wheat", mark = "w", size = 1 },
-  { "tree", mark = "t" },
-  { "mill", mark = "m", size = 1 },
-  { "well", mark = "u", size = 1 },
-  { "oven", mark = "o", size = 1 },
-  { "table", mark = "=", size = 1 },
-  { "fire", mark = "f", size = 1 },
-  { "house", mark = "h", lists = { "houses" } },
-  { "granary", mark = "G", size = 1, lists = { "granaries" }, loaves = 100 },
-  { "post", mark = "p", lists = { "posts" } },
-  { "camp", mark = "x", size = 1, lists = { "camps" } },
-  { "food", size = 1, loaves = 12 },
-  { "rubble", size = 1 },
-  { "villager", lists = { "villagers", "townsfolk" } },
-  { "guard", lists = { "guards", "townsfolk" } },
-  { "raider", lists = { "raiders" } },
-}
-for _, kind in ipairs(KINDS) do
-  KINDS[kind[1]], KINDS[kind.mark or kind[1]] = kind, kind
-end
-
 ---The town has dice of its own, so that a rewind can put them back.
 ---@param low number
 ---@param high number
@@ -99,7 +78,7 @@ end
 ---@param place siege.Place
 ---@return siege.Object
 function Town:add(name, place)
-  local kind = KINDS[name]
+  local kind = kinds[name]
   self.last_id = self.last_id + 1
   local object = { id = self.last_id, kind = name, size = kind.size, loaves = kind.loaves }
   object.x, object.y = math.floor(place.x) + 0.5, math.floor(place.y) + 0.5
@@ -220,18 +199,15 @@ end
 ---@param project table<string, any>
 ---@return siege.Town
 function Town.new(project)
+  local things = things_in(level)
   local town = setmetatable({ project = project, frame = 0, last_id = 0, dice = 20240229 }, Town)
   town.world = u.world { context = town }
   for _, list in ipairs(Town.LISTS) do
     town[list] = {}
   end
   maps.create(town)
-  for y, row in ipairs(level) do
-    for x, mark in row:gmatch("()(.)") do
-      if KINDS[mark] then
-        town:add(KINDS[mark][1], { x = x - 1, y = y - 1 })
-      end
-    end
+  for _, thing in ipairs(things) do
+    town:add(thing.kind, thing)
   end
   for _ = 1, VILLAGERS do
     town:add("villager", town:pick(town.houses))

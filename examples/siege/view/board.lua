@@ -122,7 +122,8 @@ end
 local function draw_objects(town, are_people)
   for _, object in ipairs(town.objects) do
     if (object.health ~= nil) == are_people then
-      shapes[object.kind](object.x * TILE, object.y * TILE, object)
+      local draw = shapes[object.kind] or shapes.crate
+      draw(object.x * TILE, object.y * TILE, object)
     end
   end
 end

@@ -17,6 +17,16 @@ Right drag: build a wall (Shift: remove)
 F: drop food      M: show the maps
 Hold R: rewind      Space: pause]]
 
+---Plainer words for some of a report's statuses.
+local WORDS = {
+  capacity = "all taken",
+  committed = "too busy",
+  filter = "out of reach",
+  means = "only a step",
+  retry = "just failed",
+  when = "not now",
+}
+
 local y = 0 -- Of the next line.
 
 ---@param text string
@@ -82,8 +92,11 @@ local function write_reasons(report)
     if not seen[candidate.action] and count < MOST_ACTIONS then
       seen[candidate.action], count, y = true, count + 1, y + 4
       local competes = candidate.status == "chosen" or candidate.status == "lost"
-      local figure = competes and ("%.2f"):format(candidate.score) or candidate.status
-      write_bar(candidate.action, figure, candidate.score / best, count == 1 and "chosen" or "text")
+      local score = count == 1 and report.score or candidate.score
+      local figure = competes and ("%.2f"):format(score)
+        or WORDS[candidate.status]
+        or candidate.status
+      write_bar(candidate.action, figure, score / best, count == 1 and "chosen" or "text")
       if count <= MOST_ACTIONS_IN_FULL then
         write_details(candidate)
       end

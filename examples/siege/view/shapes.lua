@@ -101,6 +101,12 @@ function shapes.camp(x, y)
   gable("shadow", x, y + 10, 10, 13)
 end
 
+---For a kind that has no shape of its own.
+function shapes.crate(x, y)
+  box("wood", x, y, 18, 18)
+  box("flame", x, y, 12, 12)
+end
+
 function shapes.rubble(x, y)
   box("wood", x - 3, y + 3, 9, 3)
   box("wood_top", x + 3, y - 3, 8, 3)

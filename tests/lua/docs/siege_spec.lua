@@ -31,7 +31,7 @@ end
 describe("the siege #slow", function()
   it("has scenarios that are all proved, and nothing for `check` to find", function()
     local result = command.run({ "test", "project.lua", "scenarios.lua" }, { cwd = FOLDER })
-    assert.matches("\n9 of 9 scenarios hold\n$", result.stdout)
+    assert.matches("\n10 of 10 scenarios hold\n$", result.stdout)
     assert.equal("No findings.\n", command.run({ "check", "project.lua" }, { cwd = FOLDER }).stdout)
   end)
 
@@ -86,6 +86,19 @@ describe("the siege #slow", function()
     local raider = town:add("raider", town.granaries[1])
     town.world:cooldown(raider, "plunder", 9)
     assert.equal("attack", (town.world:decide(raider)))
+  end)
+
+  it("names what is wrong with a level", function()
+    local function refusal(pattern, replacement)
+      local level = {}
+      for i, row in ipairs(require "game.level") do
+        level[i] = row:gsub(pattern, replacement)
+      end
+      return select(2, pcall(require "game.things", level))
+    end
+    assert.equal('game/level.lua: it needs a camp, which is "x"', refusal("x", "."))
+    assert.equal("game/level.lua: row 21 needs 60 characters, but has 61", refusal("G", "G."))
+    assert.matches('row 21 has "Z"; give it a kind', refusal("G", "Z"))
   end)
 
   it("plays the same again after a rewind, which undoes the player's work too", function()
