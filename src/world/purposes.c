@@ -67,6 +67,7 @@ void ut_lose_purpose(ut_world *world, uint32_t slot) {
 }
 
 static bool can_move(const ut_relation *purpose, ut_activity from, ut_activity to) {
+    UT_ASSERT(purpose->number || from.sources); /* Only an advert can have gone. */
     return to.sources &&
            to.sources->brain->actions[to.action]->claim_key == purpose->as.purpose.claim &&
            (purpose->number || ut_targets_points(from.sources, from.action) ==
