@@ -57,7 +57,7 @@ static int new_program(lua_State *L) {
     if (ut_brain_compile(&def, &allocator, &program->brain, &error) != UT_OK ||
         ut_sources_create(program->brain, &program->script.sources, &error) != UT_OK) {
         lua_pushnil(L);
-        lua_pushstring(L, error.message);
+        ut_lua_push_refusal(L, &error);
         return 2;
     }
     program->script.direct = lua_toboolean(L, lua_upvalueindex(2));

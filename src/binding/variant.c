@@ -36,11 +36,11 @@ static ut_changes find_changes(lua_State *L, uint32_t count, uint32_t *changed_a
     return (ut_changes){actions, goals};
 }
 
-#define FINALISED "it has been finalised"
+static const ut_error FINALISED = {UT_BAD_ARGUMENT, "it has been finalised"};
 
-static int refuse_variant(lua_State *L, const char *message) {
+static int refuse_variant(lua_State *L, const ut_error *error) {
     lua_pushnil(L);
-    lua_pushstring(L, message);
+    ut_lua_push_refusal(L, error);
     return 2;
 }
 
@@ -48,7 +48,7 @@ int ut_lua_new_variant(lua_State *L) {
     lua_settop(L, CONTENTS);
     const ut_lua_program *parent = ut_lua_toprogram(L, PARENT);
     if (!parent)
-        return refuse_variant(L, FINALISED);
+        return refuse_variant(L, &FINALISED);
     ut_lua_program *base = parent->base;
     ut_lua_push_refs(L, parent, PARENT);
     lua_rawgeti(L, BASE_REFS, UT_REF_CONTENTS);
@@ -68,9 +68,9 @@ int ut_lua_new_variant(lua_State *L) {
     lua_rawseti(L, refs, UT_REF_OWNER);
     ut_error error;
     if (!base->brain) /* Its finaliser may have run meanwhile. */
-        return refuse_variant(L, FINALISED);
+        return refuse_variant(L, &FINALISED);
     if (ut_brain_vary(base->brain, &def, changes, &program->brain, &error) != UT_OK)
-        return refuse_variant(L, error.message);
+        return refuse_variant(L, &error);
     program->base = base;
     base->variants++;
     program->script = base->script;

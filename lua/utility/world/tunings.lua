@@ -18,7 +18,7 @@ local SPARE_PAIRS = 64 -- Kept beyond those in use, so that what comes and goes 
 ---@class utility.world.Tunings
 ---@field state utility.world.State
 ---@field pairs utility.world.Pair[] Oldest first. The list is replaced when any leaves.
----@field by_value table<any, utility.world.Pair> By `given` and by `tuned`.
+---@field by_value table<any, utility.world.Pair|false> By `given` and by `tuned`.
 ---@field whole? utility.world.Watcher It takes all that has no watcher of its own.
 ---@field newest number Of the last watcher that began.
 ---@field private most integer How many pairs there may be before the unused ones are dropped.
@@ -60,6 +60,13 @@ function Tunings:keep(is_kept)
   self.pairs, self.by_value = kept, by_value
 end
 
+---So that memory cannot run out between the changes that must go together.
+---@private
+---@param key any
+function Tunings:make_room(key)
+  self.by_value[key] = self.by_value[key] or false
+end
+
 ---Gives a brain or an advert to a watcher, with the numbers that it now has.
 ---@param given any
 ---@param watcher utility.world.Watcher
@@ -77,7 +84,9 @@ function Tunings:assign(given, watcher)
     self.most = 2 * #self.pairs + SPARE_PAIRS
   end
   pair = { given = given, tuned = given, watcher = watcher, member = member }
-  self.pairs[#self.pairs + 1], self.by_value[given] = pair, pair
+  self:make_room(given)
+  self.pairs[#self.pairs + 1] = pair
+  self.by_value[given] = pair
   return pair
 end
 
@@ -133,6 +142,7 @@ end
 ---@param tuned any
 function Tunings:put(pair, tuned)
   local old = pair.tuned
+  self:make_room(tuned)
   if old ~= tuned and is_running(self.state, old) then
     local swap = pair.member.is == "brain" and members.swap or members.swap_advert
     swap(self.state, old, tuned)

@@ -167,8 +167,9 @@ function Watcher:before_tick()
     self.seen = nil
     self:report(message .. KEEPING)
   elseif bytes and (bytes ~= self.seen or self.is_stale) and not is_briefly_empty then
-    self.seen, self.is_stale = bytes, false
+    self.seen, self.is_stale = nil, false -- If memory runs out, the next tick tries again.
     local warning, problem = check.try(self.take, self, bytes)
+    self.seen = bytes
     self:report(problem and problem .. KEEPING or warning)
   end
 end

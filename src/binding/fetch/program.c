@@ -9,6 +9,12 @@ ut_allocator ut_lua_allocator(lua_State *L) {
     return allocator;
 }
 
+void ut_lua_push_refusal(lua_State *L, const ut_error *error) {
+    lua_pushstring(L, error->message);
+    if (error->status == UT_NO_MEMORY)
+        lua_error(L);
+}
+
 void ut_lua_use_script(ut_lua_program *program) {
     program->own_sources = *program->script.sources;
     program->sources = &program->own_sources;
@@ -82,6 +88,6 @@ int ut_lua_inherit(lua_State *L) {
     ut_error error;
     if (!program || !other || ut_lua_share_host(&program->attachment, other, &error) == UT_OK)
         return 0;
-    lua_pushstring(L, error.message);
+    ut_lua_push_refusal(L, &error);
     return 1;
 }

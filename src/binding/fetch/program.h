@@ -167,6 +167,10 @@ static inline uint32_t ut_lua_action_at(lua_State *L, const ut_lua_program *prog
 /* The state's own allocator. */
 ut_allocator ut_lua_allocator(lua_State *L);
 
+/* Pushes why the core refused a brain. It raises a lack of memory, as Lua does, so that no caller
+ * blames that on a file. */
+void ut_lua_push_refusal(lua_State *L, const ut_error *error);
+
 /* core.is_alive(program) is false once it has been finalised. */
 int ut_lua_is_alive(lua_State *L);
 
