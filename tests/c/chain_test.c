@@ -201,7 +201,7 @@ START_TEST(many_independent_needs_are_within_the_budget_and_any_allocation_can_f
     ut_arena posed = {.allocator = ut_allocator_or_default(NULL)};
     const ut_chain_problem problem = pose(&self, &posed);
     for (long n = 0, requests = 0; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         const ut_allocator allocator = {test_heap_resize, &heap};
         ut_arena arena = {.allocator = allocator}, spare = {.allocator = allocator};
         const ut_chain *chain = ut_search_chain(&problem, &arena, &spare);

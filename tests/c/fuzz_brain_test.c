@@ -1,12 +1,17 @@
-/* Feeds ut_brain_create random definitions, with now and then a wild value in any field. */
+/* Feeds ut_brain_create random definitions, with now and then a wild value in any field.
+ * Those that it takes are used, and then used again while a random request for memory is refused.
+ */
 #include "compile/brain.h"
 #include "support/dice.h"
 #include "support/test_brain.h"
 #include "support/test_trace.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum { INPUTS = 8, ACTIONS = 4, GROUPS = 2, TERMS = 12, GOALS = 2, AGENTS = 20, WILD_ONE_IN = 120 };
+
+enum { VISITS = 6 };
 
 /* The inputs from 0 to OWN - 1 are the agent's, and the rest need a target. */
 enum { OWN = 5 };
@@ -303,6 +308,10 @@ static void draw_brain(draft *self) {
         draw_planning(self);
 }
 
+/* The status of a call, which is made again if memory ran out. */
+static ut_status first_try;
+#define TRIED(call) ((first_try = (call)) == UT_NO_MEMORY ? (call) : first_try)
+
 static void fetch(void *user, const ut_request *request) {
     (void)user;
     uint64_t key = ut_name_key(request->input);
@@ -329,7 +338,8 @@ static void bind_space(const test_brain *self) {
         grid.cell = 0.125;
         ASSERT_OK(ut_bind_grid(self->sources, grid_name, &grid, &error));
     }
-    ut_bind(self->sources, "foe", ut_column(UT_INT16, foes, sizeof *foes, AGENTS), NULL);
+    (void)TRIED(
+        ut_bind(self->sources, "foe", ut_column(UT_INT16, foes, sizeof *foes, AGENTS), NULL));
     ut_bind_targets(self->sources, "others", ut_target_array(NULL, AGENTS), NULL);
 }
 
@@ -337,7 +347,7 @@ static uint64_t chains; /* How many plans had a step before their purpose. */
 
 static bool begins_its_plan(const test_brain *self, const ut_query *query, ut_choice choice) {
     ut_plan plan;
-    if (ut_find_plan(self->sources, self->scratch, query, &plan, &error) != UT_OK)
+    if (TRIED(ut_find_plan(self->sources, self->scratch, query, &plan, &error)) != UT_OK)
         return false;
     chains += plan.count > 1;
     return plan.count == 0 ? choice.action == UT_NONE
@@ -345,49 +355,91 @@ static bool begins_its_plan(const test_brain *self, const ut_query *query, ut_ch
                                  plan.steps[0].target == choice.target && plan.cost >= 0;
 }
 
+static bool are_alike(ut_choice a, ut_choice b) {
+    return a.action == b.action && a.target == b.target && a.score == b.score;
+}
+
 /* Whether it could decide. If so, a batch, a lone decision, a report and a plan must agree. */
-static bool decides(const test_brain *self, int seed) {
-    ut_choice batch[AGENTS], alone;
+static bool decides(const test_brain *self, int seed, ut_choice batch[AGENTS]) {
+    ut_choice alone;
     ut_report report;
     ut_query query = ut_agents(0, AGENTS);
-    ut_status status = ut_decide(self->sources, self->scratch, &query, batch, &error);
+    ut_status status = TRIED(ut_decide(self->sources, self->scratch, &query, batch, &error));
     ck_assert_msg(status == UT_OK || status == UT_BAD_INPUT || status == UT_BAD_ARGUMENT,
                   "seed %d: %s", seed, error.message);
     for (uint32_t i = 0; status == UT_OK && i < AGENTS; i += 7) {
         query = ut_agents(i, 1);
         query.draw = i;
-        bool agree = ut_decide(self->sources, self->scratch, &query, &alone, &error) == UT_OK &&
-                     ut_explain(self->sources, self->scratch, &query, &report, &error) == UT_OK &&
-                     alone.action == batch[i].action && alone.target == batch[i].target &&
-                     alone.score == batch[i].score && isfinite(alone.score) && alone.score >= 0 &&
-                     report.choice.action == alone.action && report.choice.score == alone.score &&
-                     begins_its_plan(self, &query, alone);
+        bool agree =
+            TRIED(ut_decide(self->sources, self->scratch, &query, &alone, &error)) == UT_OK &&
+            TRIED(ut_explain(self->sources, self->scratch, &query, &report, &error)) == UT_OK &&
+            are_alike(alone, batch[i]) && isfinite(alone.score) && alone.score >= 0 &&
+            report.choice.action == alone.action && report.choice.score == alone.score &&
+            begins_its_plan(self, &query, alone);
         ck_assert_msg(agree, "seed %d, agent %u: %u %g in a batch, %u %g alone; %s", seed, i,
                       batch[i].action, batch[i].score, alone.action, alone.score, error.message);
     }
     return status == UT_OK;
 }
 
-static void run_world(const ut_sources *sources) {
+static void run_world(const ut_sources *sources, const ut_allocator *allocator) {
     test_trace trace = {0};
     const ut_record_def recording = ut_default_record_def(test_trace_write, &trace);
     ut_world *world;
     ut_world_def def = ut_default_world_def();
-    ASSERT_OK(ut_world_create(&def, NULL, &world, &error));
+    ASSERT_OK(TRIED(ut_world_create(&def, allocator, &world, &error)));
     for (ut_entity entity = 0; entity < 3; entity++) {
         ut_agent_def agent = ut_default_agent_def(sources, entity);
-        ASSERT_OK(ut_world_add(world, &agent, NULL, &error));
+        ASSERT_OK(TRIED(ut_world_add(world, &agent, NULL, &error)));
     }
     for (int tick = 0; tick < 3; tick++) {
-        ASSERT_OK(ut_world_record(world, tick == 2 ? &recording : NULL, &error));
-        ut_status status = ut_world_tick(world, 0.75, NULL, &error);
+        ASSERT_OK(TRIED(ut_world_record(world, tick == 2 ? &recording : NULL, &error)));
+        ut_status status = TRIED(ut_world_tick(world, 0.75, NULL, &error));
         ck_assert(status == UT_OK || status == UT_BAD_INPUT);
-        status =
-            ut_world_finish(world, ut_world_find(world, 0), tick ? UT_FAILED : UT_DONE, &error);
+        status = TRIED(
+            ut_world_finish(world, ut_world_find(world, 0), tick ? UT_FAILED : UT_DONE, &error));
         ck_assert(status == UT_OK || status == UT_BAD_INPUT);
     }
     ut_world_destroy(world);
     free(trace.text);
+}
+
+typedef struct outcome {
+    bool is_used, is_spatial;
+    ut_choice choices[AGENTS];
+} outcome;
+
+static outcome use(const ut_brain_def *def, int seed, test_heap *heap) {
+    const ut_allocator allocator = {test_heap_resize, heap};
+    outcome result = {0};
+    test_brain self;
+    error.message[0] = '\0';
+    const ut_status status = TRIED(ut_brain_create(def, &allocator, &self.brain, &error));
+    if (status != UT_OK) {
+        ck_assert(status == UT_BAD_DEFINITION && !self.brain && error.message[0]);
+        return result;
+    }
+    RETRIED(ut_sources_create(self.brain, &self.sources, &error));
+    RETRIED(ut_scratch_create(&allocator, &self.scratch, &error));
+    for (uint32_t i = 0; i < self.brain->input_count; i++)
+        ut_bind(self.sources, self.brain->inputs[i].name, ut_callback(fetch, NULL), NULL);
+    ut_bind_targets(self.sources, "list", ut_target_array(NULL, 9), NULL);
+    bind_space(&self);
+    result.is_used = decides(&self, seed, result.choices) && !def->offered;
+    result.is_spatial = result.is_used && self.brain->space != NULL;
+    if (result.is_used)
+        run_world(self.sources, &allocator);
+    test_brain_close(&self);
+    return result;
+}
+
+static void use_starved(const ut_brain_def *def, int seed, long request, const outcome *wanted) {
+    test_heap heap = {.fail_at = request, .visits = VISITS};
+    const outcome got = use(def, seed, &heap);
+    bool holds = heap.requests >= request && heap.live == 0 && got.is_used == wanted->is_used;
+    for (uint32_t i = 0; holds && got.is_used && i < AGENTS; i++)
+        holds = are_alike(got.choices[i], wanted->choices[i]);
+    ck_assert_msg(holds, "seed %d, after refusing request %ld", seed, request);
 }
 
 START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_with_itself) {
@@ -396,25 +448,12 @@ START_TEST(a_random_definition_is_refused_in_words_or_is_a_brain_that_agrees_wit
     for (uint64_t seed = 0; seed < rounds; seed++) {
         made.dice = (dice){seed, 0};
         draw_brain(&made);
-        test_brain self;
-        error.message[0] = '\0';
-        ut_status status = ut_brain_create(&made.def, NULL, &self.brain, &error);
-        if (status != UT_OK) {
-            ck_assert(status == UT_BAD_DEFINITION && !self.brain && error.message[0]);
-            continue;
-        }
-        ASSERT_OK(ut_sources_create(self.brain, &self.sources, &error));
-        ASSERT_OK(ut_scratch_create(NULL, &self.scratch, &error));
-        for (uint32_t i = 0; i < self.brain->input_count; i++)
-            ut_bind(self.sources, self.brain->inputs[i].name, ut_callback(fetch, NULL), NULL);
-        ut_bind_targets(self.sources, "list", ut_target_array(NULL, 9), NULL);
-        bind_space(&self);
-        if (decides(&self, (int)seed) && !made.def.offered) {
-            used++;
-            spatial += self.brain->space != NULL;
-            run_world(self.sources);
-        }
-        test_brain_close(&self);
+        test_heap heap = {.fail_at = LONG_MAX, .visits = VISITS};
+        const outcome wanted = use(&made.def, (int)seed, &heap);
+        used += wanted.is_used;
+        spatial += wanted.is_spatial;
+        if (heap.requests > 0)
+            use_starved(&made.def, (int)seed, 1 + roll(&made.dice, (size_t)heap.requests), &wanted);
     }
     ck_assert_msg(used > rounds / 20 && used < rounds, "%d decided", (int)used);
     ck_assert_msg(spatial > used / 8, "%d were spatial", (int)spatial);

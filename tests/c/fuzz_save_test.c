@@ -1,6 +1,6 @@
 /* Feeds damaged saves to a world, most of them with the checksum put right. */
 #include "support/dice.h"
-#include "support/support.h"
+#include "support/test_lua.h"
 #include "support/village.h"
 #include "world/save.h"
 
@@ -28,7 +28,7 @@ static void save(const village *self, text *into) {
 
 /* A word, or else a line with its ending. */
 static span pick_span(dice *d, const text *from, bool is_word) {
-    const char *breaks = is_word ? " \n" : "\n";
+    const char *breaks = is_word ? " ,\n" : "\n";
     span found;
     found.first = found.end = roll(d, from->length);
     while (found.first > 0 && !strchr(breaks, from->bytes[found.first - 1]))
@@ -82,6 +82,15 @@ static void mend_checksum(text *in) {
     in->length += (size_t)sprintf(line, "end %016llx", (unsigned long long)sum);
 }
 
+static void damage(uint64_t seed, const text *sound, text *damaged) {
+    dice d = {seed, 0};
+    *damaged = *sound;
+    for (uint32_t edits = 1 + roll(&d, 3); edits > 0; edits--)
+        edit(&d, damaged, sound);
+    if (seed % 8 != 0)
+        mend_checksum(damaged);
+}
+
 /* From a block of just its size, so that ASan sees a read past the end. */
 static ut_status restore(village *self, const text *from) {
     char *copy = malloc(from->length > 0 ? from->length : 1);
@@ -108,12 +117,7 @@ START_TEST(a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves
     ck_assert((strstr(sound.bytes, "\npurpose ") != NULL) == (_i == PLANNING_VILLAGE));
     uint64_t rounds = fuzz_rounds(800), accepted = 0;
     for (uint64_t seed = 0; seed < rounds; seed++) {
-        dice d = {seed, 0};
-        damaged = sound;
-        for (uint32_t edits = 1 + roll(&d, 3); edits > 0; edits--)
-            edit(&d, &damaged, &sound);
-        if (seed % 8 != 0)
-            mend_checksum(&damaged);
+        damage(seed, &sound, &damaged);
         save(self, &before);
         ut_status status = restore(self, &damaged);
         if (status == UT_OK) {
@@ -131,7 +135,31 @@ START_TEST(a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves
 }
 END_TEST
 
+/* damage(seed, save) gives the save, damaged. */
+static int damage_for_lua(lua_State *L) {
+    static text sound, damaged;
+    const char *bytes = luaL_checklstring(L, 2, &sound.length);
+    ck_assert_uint_lt(sound.length, ROOM / 4);
+    memcpy(sound.bytes, bytes, sound.length);
+    damage((uint64_t)lua_tointeger(L, 1), &sound, &damaged);
+    lua_pushlstring(L, damaged.bytes, damaged.length);
+    return 1;
+}
+
+/* A script's saves also have labels, which Lua reads. */
+START_TEST(a_damaged_save_of_a_script_is_refused_in_words_or_leaves_a_world_that_works) {
+    lua_State *L = test_lua_open(NULL);
+    lua_register(L, "damage", damage_for_lua);
+    lua_pushinteger(L, (lua_Integer)fuzz_rounds(400));
+    lua_setglobal(L, "rounds");
+    test_lua_run(L, "package.path = 'tests/lua/?.lua'; dofile 'tests/c/support/damaged_saves.lua'");
+    lua_close(L);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests,
+                   a_damaged_save_of_a_script_is_refused_in_words_or_leaves_a_world_that_works);
     tcase_add_loop_test(tests,
                         a_damaged_save_changes_nothing_or_leaves_a_world_that_ticks_and_saves, 0,
                         VILLAGE_KINDS);

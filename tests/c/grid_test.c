@@ -349,7 +349,7 @@ START_TEST(a_call_that_runs_out_of_memory_changes_no_cell) {
     const uint64_t wanted = hash_after(_i, WIDE, HIGH);
     long failures = 0;
     for (long n = 1, requests = 1; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         map self = open_map(WIDE, HIGH, &heap);
         const uint64_t before = hash_of(&self);
         if (change(&self, _i) != UT_OK) {

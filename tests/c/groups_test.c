@@ -167,7 +167,7 @@ START_TEST(any_request_for_memory_may_be_refused) {
     test_heap heap = {0};
     const ut_allocator allocator = {test_heap_resize, &heap};
     for (long fail_at = 1; fail_at == 1 || heap.requests >= heap.fail_at; fail_at++) {
-        heap = (test_heap){.fail_at = fail_at};
+        heap = (test_heap){.fail_at = fail_at, .visits = test_sweep_visits()};
         test_brain self = {.brain = NULL};
         ut_brain *brain;
         ut_choice choice;

@@ -435,7 +435,7 @@ END_TEST
 
 START_TEST(each_of_a_host_s_allocations_can_fail) {
     for (long n = 1, requests = 1; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         ut_allocator allocator = {test_heap_resize, &heap};
         ut_lua_host *own;
         ut_brain *compiled;

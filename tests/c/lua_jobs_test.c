@@ -33,7 +33,15 @@ typedef struct game {
     uint32_t jobs;  /* How many were offered. */
 } game;
 
+static void in_order(void *user, ut_lua_tick *tick, uint32_t jobs) {
+    ((game *)user)->jobs += jobs;
+    for (uint32_t job = 0; job < jobs; job++)
+        ut_lua_tick_job(tick, job, job % WORKERS, NULL);
+}
+
+/* A host that starts no threads shares Lua's heap. */
 static void open_game(game *self, ut_lua_jobs_fn *run) {
+    const ut_allocator shared = {test_heap_resize, &self->heap};
     for (int i = 0; i < UNITS; i++) {
         health[i] = (float)(i * 37 % 101);
         x[i] = (float)(i * 13 % 97);
@@ -44,7 +52,7 @@ static void open_game(game *self, ut_lua_jobs_fn *run) {
     *self = (game){0};
     self->L = test_lua_open(&self->heap);
     test_lua_run(self->L, SCRIPT);
-    ASSERT_OK(ut_lua_host_create(self->L, NULL, &self->host, &error));
+    ASSERT_OK(ut_lua_host_create(self->L, run == in_order ? &shared : NULL, &self->host, &error));
     const char *const names[] = {"health", "x", "y", "enemy", "armed"};
     const float *const columns[] = {health, x, y, enemy, armed};
     for (int i = 0; i < 5; i++)
@@ -293,7 +301,40 @@ START_TEST(a_brain_goes_to_the_threads_only_if_its_selector_and_adverts_need_no_
 }
 END_TEST
 
+START_TEST(a_tick_with_jobs_makes_the_same_choices_when_any_allocation_is_refused) {
+    game self;
+    open_game(&self, in_order);
+    self.heap.visits = test_sweep_visits();
+    test_lua_run(self.L, "function tick() return pcall(world.tick, world, 0) end");
+    bool is_refused = true;
+    for (long n = 0; is_refused; n++) {
+        test_lua_run(self.L,
+                     "world, variant = u.world(), brain:with { ['rest.weight'] = 0.5 };"
+                     "for agent = 1, 3 do world:add(agent, agent > 1 and brain or variant) end");
+        lua_getglobal(self.L, "tick");
+        self.heap.fail_at = n > 0 ? self.heap.requests + n : 0;
+        lua_getglobal(self.L, "world");
+        RETRIED(ut_lua_attach(self.host, self.L, -1, &error));
+        lua_pop(self.L, 1);
+        ck_assert(!lua_pcall(self.L, 0, 2, 0));
+        ck_assert(lua_toboolean(self.L, -2) ||
+                  strstr(lua_tostring(self.L, -1), "not enough memory"));
+        is_refused = self.heap.requests >= self.heap.fail_at;
+        self.heap.fail_at = 0;
+        lua_pop(self.L, 2);
+        test_lua_run(
+            self.L,
+            "world:tick(0); local doing = '';"
+            "for i = 1, 3 do doing = doing .. world:current(i) .. select(3, world:current(i)) end;"
+            "wanted = wanted or doing; assert(doing == wanted, doing)");
+    }
+    ck_assert_uint_gt(self.jobs, 20);
+    play(&self);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_tick_with_jobs_makes_the_same_choices_when_any_allocation_is_refused);
     tcase_add_loop_test(tests, threads_change_nothing_and_never_meet_lua, 0, 4);
     tcase_add_loop_test(tests, a_fact_or_a_cost_from_the_script_keeps_a_brain_off_the_threads, 0,
                         2);

@@ -140,7 +140,41 @@ static const char plans[] =
     "  return flat(holders)\n"
     "end\n";
 
+/* Groups, numbers that vary, and inputs of the context. */
+static const char groups[] =
+    "function grouped()\n"
+    "  local far = u.consider(u.distance('far', { range = { 30, 0 } }))\n"
+    "  return u.brain { select = u.weighted { top = 1, per_action = true }, goals = { u.goal 'hp' "
+    "},\n"
+    "    u.group('all', { weight = 2, rank = 'y', u.consider(u.input 'hp'),\n"
+    "      u.action('go', { targets = spots, far, duration = 'x', effects = { hp = -1 } }) }),\n"
+    "    u.action('nap', { u.consider(u.input('dark', { of = 'context', default = 1 })) }) }\n"
+    "end\n"
+    "function recording(world)\n"
+    "  local trace = { '' }\n"
+    "  function trace:write(lines) self[1] = self[1] .. lines end\n"
+    "  return world:record(trace, { candidates = 1, on_error = function() end }), trace\n"
+    "end\n";
+
 static const char *const scripts[] = {
+    ("local changes = { ['all.weight'] = 3, ['all.hp.m'] = 0.5, ['goals.hp.rate'] = 1 } "
+     "local brain = grouped() each(function() end, function() return brain:with(changes) end, "
+     "choices)"),
+    "each_call(grouped())",
+    /* A trace may lose lines, but it must not change the game. */
+    "each_change(function(w) local recorder = recording(w) w:tick(0) if recorder then "
+    "recorder:stop() end end)",
+    ("local brain, faults = grouped(), { on_error = function() end } "
+     "each(function() local w = u.world(faults) w:add({ hp = 'x' }, brain) w:add(crowd[1], brain) "
+     "return w end, "
+     "function(w) w:tick(0) return w end, function(w) return flat { w:current(crowd[1]) } end)"),
+    ("local watching = { read = function() return 'sing.weight = 9' end } "
+     "each_change(function(w, old) w:watch(old, 'file', watching) end)"),
+    ("local brain, file = plain() local watching = { read = function() return file end } "
+     "each(function() local w = u.world() w:add(crowd[1], brain) file = 'sing.weight = 2' "
+     "w:watch('file', watching) file = 'sing.weight = 9' return w end, "
+     "function(w) w:tick(0) return w end, function(w) w:tick(0) return flat { w:current(crowd[1]) "
+     "} end)"),
     "each(function() end, planner, choices)",
     "each(planner, function(brain) return brain:plan(crowd[3]) end, flat)",
     "each_call(planner())",
@@ -298,7 +332,7 @@ static int starve(lua_State *L) {
 }
 
 static void run(const char *script) {
-    test_heap heap = {.again = 1};
+    test_heap heap = {.again = 1, .visits = test_sweep_visits()};
     lua_State *L = test_lua_newstate(test_heap_resize, &heap);
     ck_assert_ptr_nonnull(L);
     luaL_openlibs(L);
@@ -307,7 +341,7 @@ static void run(const char *script) {
     lua_pushinteger(L, getenv("UTILITY_QUICK") ? 4 : 1); /* It refuses one request in so many. */
     lua_setglobal(L, "stride");
     if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, maps) ||
-        luaL_dostring(L, plans) || luaL_dostring(L, script))
+        luaL_dostring(L, plans) || luaL_dostring(L, groups) || luaL_dostring(L, script))
         ck_abort_msg("%.60s: %.1500s", script, lua_tostring(L, -1));
     lua_close(L);
     ck_assert_int_eq(heap.live, 0);

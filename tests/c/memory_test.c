@@ -106,7 +106,7 @@ static double use(const test_brain *self, int call) {
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
     double wanted = 0;
     for (long n = 0, requests = 0; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         test_brain self = open_with((ut_selector)(_i / CALLS), &heap);
         double sum = use(&self, _i % CALLS);
         test_brain_close(&self);

@@ -7,7 +7,6 @@ c_tests = [
   'decide_test.c',
   'definition_test.c',
   'fuzz_brain_test.c',
-  'fuzz_save_test.c',
   'golden_test.c',
   'grid_test.c',
   'groups_test.c',
@@ -45,6 +44,7 @@ test_support = declare_dependency(
 lua_tests = []
 if with_lua
   lua_tests = [
+    'fuzz_save_test.c',
     'lua_growth_test.c',
     'lua_host_test.c',
     'lua_jobs_test.c',

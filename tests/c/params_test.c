@@ -103,7 +103,7 @@ START_TEST(a_brain_with_an_empty_name_is_refused) {
 
 START_TEST(tuning_survives_the_refusal_of_any_allocation) {
     for (long fail_at = 1, requests = 1; fail_at <= requests; fail_at++) {
-        test_heap heap = {.fail_at = fail_at};
+        test_heap heap = {.fail_at = fail_at, .visits = test_sweep_visits()};
         ut_brain *brain = create("guard", false, &(ut_allocator){test_heap_resize, &heap}), *tuned;
         RETRIED(ut_brain_with(brain, &(ut_param){"flee.health.y2", 0.5, false}, 1, &tuned, &error));
         requests = heap.requests;

@@ -480,7 +480,7 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_plan) {
     double wanted = 0;
     k.def.select = _i < CALLS ? UT_BEST : UT_WEIGHTED;
     for (long n = 0, requests = 0; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         open_on(&heap);
         const double sum = use(_i % CALLS);
         close_on(&heap);

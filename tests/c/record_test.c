@@ -261,6 +261,7 @@ START_TEST(a_trace_stays_sound_when_any_allocation_is_refused) {
                          UT_OK);
         const long before = heap.requests;
         heap.fail_at = before + skipped;
+        heap.visits = test_sweep_visits();
         record(self->world, &trace);
         for (int i = 0; i < 2; i++)
             RETRIED(ut_world_tick(self->world, 0.25, NULL, &error));

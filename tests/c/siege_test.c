@@ -163,7 +163,7 @@ static uint64_t hash_of_call(siege *self, int call) {
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
     uint64_t wanted = 0;
     for (long n = 0, requests = 0; n <= requests; n++) {
-        test_heap heap = {.fail_at = n};
+        test_heap heap = {.fail_at = n, .visits = test_sweep_visits()};
         siege self = {.allocator = &(ut_allocator){test_heap_resize, &heap}};
         siege_open(&self);
         const long opening = heap.requests;

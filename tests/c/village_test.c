@@ -181,12 +181,16 @@ static void use_everything(village *self, const ut_allocator *allocator) {
     ck_assert_uint_eq(world->relations.index.count, 0);
 }
 
+/* A large village makes its arrays grow. A small one is quick enough to sweep its arenas too. */
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {
+    const bool is_small = _i >= VILLAGE_KINDS;
     long refused = 0;
     for (bool reached = true; reached;) {
-        test_heap heap = {.fail_at = ++refused};
+        test_heap heap = {.fail_at = ++refused, .visits = is_small ? test_sweep_visits() : 0};
         ut_allocator allocator = {test_heap_resize, &heap};
-        village *self = village_create((village_kind)_i, _i == 0 ? 150 : 40);
+        village *self = village_create((village_kind)(_i % VILLAGE_KINDS), is_small  ? 3
+                                                                           : _i == 0 ? 150
+                                                                                     : 40);
         use_everything(self, &allocator);
         village_destroy(self);
         ck_assert_int_eq(heap.live, 0);
@@ -223,6 +227,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_target_that_does_not_resolve_takes_its_choices_and_claims_with_it,
                         0, VILLAGE_KINDS);
     tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_broken_world, 0,
-                        VILLAGE_KINDS);
+                        2 * VILLAGE_KINDS);
     tcase_add_loop_test(tests, ticks_stop_allocating_though_agents_and_targets_come_and_go, 0, 2);
 }

@@ -47,9 +47,11 @@ void *test_heap_resize(void *user, void *block, size_t old_size, size_t new_size
     return fresh + 1;
 }
 
-#ifdef UT_ASSERTIONS
-static bool counts_later_visits;
+long test_sweep_visits(void) {
+    return getenv("UTILITY_FUZZ") ? 8 : 1;
+}
 
+#ifdef UT_ASSERTIONS
 static uint32_t count_visit(test_places *places, uint32_t key) {
     for (uint32_t tried = 0; tried < TEST_PLACES; tried++) {
         const uint32_t i = (key + tried) % TEST_PLACES;
@@ -64,20 +66,18 @@ static uint32_t count_visit(test_places *places, uint32_t key) {
 /* The depth of the stack tells apart most callers of a function that asks on their behalf. */
 static bool refuses_arena(const ut_arena *arena) {
     test_heap *heap = arena->allocator.user;
-    if (arena->allocator.resize != test_heap_resize || heap->fail_at == 0)
+    if (arena->allocator.resize != test_heap_resize || !heap->fail_at || !heap->visits)
         return false;
     if (heap->places.fail_at != heap->fail_at)
         heap->places = (test_places){.fail_at = heap->fail_at};
     const uint64_t place = ut_hash_in(ut_mix((uintptr_t)__builtin_return_address(0)),
                                       (uintptr_t)__builtin_frame_address(0));
-    const uint32_t visit = count_visit(&heap->places, (uint32_t)place);
-    return (counts_later_visits ? (visit & (visit - 1)) == 0 : visit == 1) && refuses_next(heap);
+    return count_visit(&heap->places, (uint32_t)place) <= heap->visits && refuses_next(heap);
 }
 #endif
 
 void test_heap_watch_arenas(void) {
 #ifdef UT_ASSERTIONS
-    counts_later_visits = getenv("UTILITY_FUZZ") != NULL;
     ut_arena_refuses = refuses_arena;
 #endif
 }

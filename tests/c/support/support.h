@@ -45,14 +45,17 @@ typedef struct test_places {
 typedef struct test_heap {
     long fail_at;  /* The request to refuse, counting from 1; 0 refuses none. */
     long again;    /* How many more to refuse after it: Lua collects and asks again. */
+    long visits;   /* How many requests to an arena count, from each place in the code. */
     long requests; /* Calls that asked for more memory, a refused one included. */
     long live;     /* Blocks not yet freed. */
     size_t bytes;  /* Their total size. */
     test_places places;
 } test_heap;
 
-/* From now on, in a build with assertions, a heap with a `fail_at` also counts and refuses requests
- * to its arenas: the first from each place, and under UTILITY_FUZZ the second, fourth and so on. */
+/* The `visits` of a sweep: 1, or more under UTILITY_FUZZ. */
+long test_sweep_visits(void);
+
+/* Makes `visits` work, in a build with assertions, while a heap has a `fail_at`. */
 void test_heap_watch_arenas(void);
 
 /* Fails the test if old_size is not the size that the block was given. New bytes are not zero. */
