@@ -156,7 +156,8 @@ static const char groups[] =
     "  return world:record(trace, { candidates = 1, on_error = function() end }), trace\n"
     "end\n";
 
-static const char *const scripts[] = {
+/* These make many requests, so only a run under UTILITY_FUZZ refuses every one. */
+static const char *const long_scripts[] = {
     ("local changes = { ['all.weight'] = 3, ['all.hp.m'] = 0.5, ['goals.hp.rate'] = 1 } "
      "local brain = grouped() each(function() end, function() return brain:with(changes) end, "
      "choices)"),
@@ -175,6 +176,9 @@ static const char *const scripts[] = {
      "w:watch('file', watching) file = 'sing.weight = 9' return w end, "
      "function(w) w:tick(0) return w end, function(w) w:tick(0) return flat { w:current(crowd[1]) "
      "} end)"),
+};
+
+static const char *const scripts[] = {
     "each(function() end, planner, choices)",
     "each(planner, function(brain) return brain:plan(crowd[3]) end, flat)",
     "each_call(planner())",
@@ -331,14 +335,15 @@ static int starve(lua_State *L) {
     return 3;
 }
 
-static void run(const char *script) {
+/* It refuses one request in so many, or in four times as many under UTILITY_QUICK. */
+static void run(const char *script, int stride) {
     test_heap heap = {.again = 1, .visits = test_sweep_visits()};
     lua_State *L = test_lua_newstate(test_heap_resize, &heap);
     ck_assert_ptr_nonnull(L);
     luaL_openlibs(L);
     ut_lua_preload(L);
     lua_register(L, "starve", starve);
-    lua_pushinteger(L, getenv("UTILITY_QUICK") ? 4 : 1); /* It refuses one request in so many. */
+    lua_pushinteger(L, getenv("UTILITY_QUICK") ? 4 * stride : stride);
     lua_setglobal(L, "stride");
     if (luaL_dostring(L, harness) || luaL_dostring(L, cast) || luaL_dostring(L, maps) ||
         luaL_dostring(L, plans) || luaL_dostring(L, groups) || luaL_dostring(L, script))
@@ -348,21 +353,29 @@ static void run(const char *script) {
 }
 
 START_TEST(each_allocation_can_fail_without_a_leak_or_a_wrong_result) {
-    run(scripts[_i]);
+    run(scripts[_i], 1);
 }
 END_TEST
 
 START_TEST(each_allocation_can_fail_and_leave_a_world_that_works) {
-    run(busy_world);
+    run(busy_world, 1);
 }
 END_TEST
 
 START_TEST(each_allocation_of_a_snapshot_or_a_rewind_can_fail_and_change_nothing) {
-    run(starved_rollback);
+    run(starved_rollback, 1);
+}
+END_TEST
+
+START_TEST(allocations_of_groups_traces_and_watches_can_fail_without_a_wrong_result) {
+    run(long_scripts[_i], getenv("UTILITY_FUZZ") ? 1 : 7);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests,
+                        allocations_of_groups_traces_and_watches_can_fail_without_a_wrong_result, 0,
+                        sizeof long_scripts / sizeof *long_scripts);
     tcase_add_test(tests, each_allocation_of_a_snapshot_or_a_rewind_can_fail_and_change_nothing);
     tcase_add_test(tests, each_allocation_can_fail_and_leave_a_world_that_works);
     tcase_add_loop_test(tests, each_allocation_can_fail_without_a_leak_or_a_wrong_result, 0,
