@@ -31,6 +31,7 @@ return function()
   for i, name in ipairs { "al", "bea", "caro", "dan" } do
     agents[i] = logged:add(name, brain, { nerve = i / 2 })
   end
+  logged.brain, logged.agents = brain, agents
   function logged.muster()
     world:tick(1)
     world:tick(1)
