@@ -60,12 +60,12 @@ function Sources:coordinate(axis)
   return self:values_of { name = axis, field = { keys = { axis } } }
 end
 
--- C refuses a coordinate, a list or a grid that nothing uses. Any other is missed at the first decision.
+-- C refuses a name that no action comes to use. Any other is missed at the first decision.
 local bind_if_used = pcall
 
 function Sources:bind_compiled(sources, plan)
   bind_inputs(self, plan, function(...)
-    c.bind(sources, ...)
+    bind_if_used(c.bind, sources, ...)
   end)
   bind_lists(self, plan, function(...)
     bind_if_used(c.bind_targets, sources, ...)
