@@ -30,7 +30,7 @@ static void save(const village *self, text *into) {
 static span pick_span(dice *d, const text *from, bool is_word) {
     const char *breaks = is_word ? " ,\n" : "\n";
     span found;
-    found.first = found.end = roll(d, from->length);
+    found.first = found.end = from->length > 0 ? roll(d, from->length) : 0;
     while (found.first > 0 && !strchr(breaks, from->bytes[found.first - 1]))
         found.first--;
     while (found.end < from->length && !strchr(breaks, from->bytes[found.end]))

@@ -305,15 +305,17 @@ START_TEST(a_tick_with_jobs_makes_the_same_choices_when_any_allocation_is_refuse
     game self;
     open_game(&self, in_order);
     self.heap.visits = test_sweep_visits();
-    test_lua_run(self.L, "function tick() return pcall(world.tick, world, 0) end");
+    /* LuaJIT can crash if memory runs out in code that it has compiled. */
+    test_lua_run(self.L, "if jit then jit.off() jit.flush() end;"
+                         "function tick() return pcall(world.tick, world, 0) end");
     bool is_refused = true;
     for (long n = 0; is_refused; n++) {
         test_lua_run(self.L,
                      "world, variant = u.world(), brain:with { ['rest.weight'] = 0.5 };"
                      "for agent = 1, 3 do world:add(agent, agent > 1 and brain or variant) end");
         lua_getglobal(self.L, "tick");
-        self.heap.fail_at = n > 0 ? self.heap.requests + n : 0;
         lua_getglobal(self.L, "world");
+        self.heap.fail_at = n > 0 ? self.heap.requests + n : 0;
         RETRIED(ut_lua_attach(self.host, self.L, -1, &error));
         lua_pop(self.L, 1);
         ck_assert(!lua_pcall(self.L, 0, 2, 0));

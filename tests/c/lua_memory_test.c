@@ -163,8 +163,11 @@ static const char *const long_scripts[] = {
      "choices)"),
     "each_call(grouped())",
     /* A trace may lose lines, but it must not change the game. */
-    "each_change(function(w) local recorder = recording(w) w:tick(0) if recorder then "
-    "recorder:stop() end end)",
+    ("local brain, quiet = targeted(), { on_error = function() end } "
+     "each(function() local w = u.world(quiet) w:add(crowd[1], brain) return w end, "
+     "function(w) local recorder = recording(w) w:tick(0) "
+     "if recorder then recorder:stop() end return w end, "
+     "function(w) w:tick(0) return flat { w:current(crowd[1]) } end)"),
     ("local brain, faults = grouped(), { on_error = function() end } "
      "each(function() local w = u.world(faults) w:add({ hp = 'x' }, brain) w:add(crowd[1], brain) "
      "return w end, "

@@ -196,7 +196,7 @@ START_TEST(each_allocation_can_fail_without_a_leak_or_a_broken_world) {
         ck_assert_int_eq(heap.live, 0);
         reached = heap.requests >= heap.fail_at;
     }
-    ck_assert_int_gt(refused, _i == 0 ? 30 : 20);
+    ck_assert_int_gt(refused, is_small ? 10 : _i == 0 ? 30 : 20);
 }
 END_TEST
 

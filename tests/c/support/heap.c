@@ -23,7 +23,7 @@ void *test_heap_resize(void *user, void *block, size_t old_size, size_t new_size
     test_heap *heap = user;
     header *old = block ? (header *)block - 1 : NULL;
     size_t held = old ? old->size : 0;
-    if (old && held != old_size)
+    if (old && held != old_size && !(heap->serves_luajit && old_size < held))
         ck_abort_msg("a block of %zu bytes was passed as one of %zu", held, old_size);
 
     if (new_size == 0) {

@@ -43,12 +43,13 @@ typedef struct test_places {
 /* A heap that counts, and can refuse. Start from {0}, and use it as
  * `ut_allocator allocator = {test_heap_resize, &heap}`. */
 typedef struct test_heap {
-    long fail_at;  /* The request to refuse, counting from 1; 0 refuses none. */
-    long again;    /* How many more to refuse after it: Lua collects and asks again. */
-    long visits;   /* How many requests to an arena count, from each place in the code. */
-    long requests; /* Calls that asked for more memory, a refused one included. */
-    long live;     /* Blocks not yet freed. */
-    size_t bytes;  /* Their total size. */
+    long fail_at;       /* The request to refuse, counting from 1; 0 refuses none. */
+    long again;         /* How many more to refuse after it: Lua collects and asks again. */
+    long visits;        /* How many requests to an arena count, from each place in the code. */
+    long requests;      /* Calls that asked for more memory, a refused one included. */
+    long live;          /* Blocks not yet freed. */
+    size_t bytes;       /* Their total size. */
+    bool serves_luajit; /* Which understates the size of a closure that it could not finish. */
     test_places places;
 } test_heap;
 

@@ -4,6 +4,10 @@
 #include <string.h>
 
 lua_State *test_lua_newstate(lua_Alloc resize, void *user) {
+#ifdef LUA_JITLIBNAME
+    if (resize == test_heap_resize)
+        ((test_heap *)user)->serves_luajit = true;
+#endif
 #if LUA_VERSION_NUM >= 505
     return lua_newstate(resize, user, 0);
 #else
