@@ -959,9 +959,9 @@ UT_API ut_status ut_world_set_progress(ut_world *world, ut_agent agent, uint32_t
                                        ut_error *error);
 
 /* Makes the running action's `duration` longer by `time`. To count only the time that an agent
- * spends at its target, extend by `dt` after each tick in which it is still on its way. The tick
- * that starts an action counts before you can, so a duration must be above `dt` for that. Without
- * an action or a duration it does nothing. */
+ * spends at its target, extend by `dt` before each tick in which it will still be on its way, and
+ * after the tick that starts the action. That tick has counted by then, so the duration must be
+ * above `dt`. Without an action or a duration it does nothing. */
 UT_API ut_status ut_world_extend(ut_world *world, ut_agent agent, double time, ut_error *error);
 
 /* Makes an agent due at the next tick. Under a budget it waits its turn behind those who were due
