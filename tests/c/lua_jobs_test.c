@@ -319,8 +319,11 @@ START_TEST(a_tick_with_jobs_makes_the_same_choices_when_any_allocation_is_refuse
         RETRIED(ut_lua_attach(self.host, self.L, -1, &error));
         lua_pop(self.L, 1);
         ck_assert(!lua_pcall(self.L, 0, 2, 0));
-        ck_assert(lua_toboolean(self.L, -2) ||
-                  strstr(lua_tostring(self.L, -1), "not enough memory"));
+        /* Lua calls it an overflow when it has no memory to grow its stack. */
+        const char *message = lua_toboolean(self.L, -2) ? NULL : lua_tostring(self.L, -1);
+        ck_assert_msg(!message || strstr(message, "not enough memory") ||
+                          strstr(message, "stack overflow"),
+                      "%s", message);
         is_refused = self.heap.requests >= self.heap.fail_at;
         self.heap.fail_at = 0;
         lua_pop(self.L, 2);
