@@ -104,7 +104,7 @@ describe("a damaged", function()
   end)
 
   local function fuzz_tuning(subject, sample, changed, dropped)
-    fuzz_file("brain.tuning", ROUNDS / 2, one_of { sample }, function(path)
+    fuzz_file("brain.tuning", ROUNDS, one_of { sample }, function(path)
       local tuned, changes = tuning.apply(subject, path)
       return tuned and changes, changes
     end, function(changes, path)
@@ -180,7 +180,7 @@ describe("a damaged", function()
   end
 
   it("trace is refused, or gives a result that prints", function()
-    fuzz_file("trace.jsonl", ROUNDS / 2, function(random, seed)
+    fuzz_file("trace.jsonl", ROUNDS, function(random, seed)
       return fuzz.json_lines(random, recording(seed).trace)
     end, function(path, seed)
       return tune.replay(recording(seed).brain, path)
@@ -199,7 +199,7 @@ describe("a damaged", function()
   end
 
   it("definition in a trace is refused, or is a project that the tools take", function()
-    fuzz_file("project.jsonl", ROUNDS / 2, function(random, seed)
+    fuzz_file("project.jsonl", ROUNDS, function(random, seed)
       local trace, starts = recording(seed).trace, {}
       for start in trace:gmatch('"definition":()') do
         starts[#starts + 1] = start
