@@ -241,7 +241,7 @@ bool ut_compile_eager_layout(ut_compiler *compiler) {
         ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)),
         ut_take_zeroed(compiler->spare, brain->action_count, sizeof(lane_node *)),
         like};
-    if (!builder.roots || !builder.gates)
+    if (!builder.nodes || !builder.sorted || !builder.roots || !builder.gates)
         return false;
     for (uint32_t i = 0; !compiler->spare->failed && i < brain->action_count; i++) {
         const ut_action *action = brain->actions[i];
