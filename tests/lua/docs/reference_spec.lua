@@ -1,6 +1,7 @@
 local folder = require "support.folder"(teardown)
 local lfs = require "lfs"
 local option_rows = require "utility.plan.options"
+local set_of = require("support.manual").set_of
 local shell = require "support.shell"
 local u = require "utility"
 
@@ -21,14 +22,6 @@ local types = shell.read("lua/utility/types.lua")
   .. "\n"
   .. shell.read("lua/utility/space_types.lua")
 local brain, grid = u.brain { u.action("idle") }, u.grid { width = 1, height = 1 }
-
-local function set_of(source, pattern)
-  local names = {}
-  for name in source:gmatch(pattern) do
-    names[name] = true
-  end
-  return names
-end
 
 local function keys_of(map)
   local names = {}

@@ -4,13 +4,7 @@ local shell = require "support.shell"
 local tune = require "utility.tune"
 local u = require "utility"
 
-local function set_of(source, pattern)
-  local names = {}
-  for name in source:gmatch(pattern) do
-    names[name] = true
-  end
-  return names
-end
+local set_of = manual.set_of
 
 -- What stands in a chapter between the heading that starts with `title` and the next.
 local function section(chapter, title)

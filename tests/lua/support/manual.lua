@@ -32,4 +32,13 @@ function manual.expect_output(markdown, prelude)
   end
 end
 
+-- The set of what a pattern captures.
+function manual.set_of(source, pattern)
+  local names = {}
+  for name in source:gmatch(pattern) do
+    names[name] = true
+  end
+  return names
+end
+
 return manual
