@@ -6,6 +6,9 @@ local text = require "utility.text"
 
 local display = {}
 
+---The keys of a `WhyNot` that hold a change to one of the brain's numbers, in the order shown.
+display.WHY_NOT_PARAMS = { "weight", "rank", "cost", "within", "nearest", "cutoff" }
+
 local REASONS = {
   lost = "it scores less",
   outranked = "a higher rank has a candidate",

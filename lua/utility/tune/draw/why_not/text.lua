@@ -28,7 +28,7 @@ local function changes_text(result, style)
       add(change)
     end
   end
-  for _, key in ipairs { "weight", "rank", "cost", "within", "nearest", "cutoff" } do
+  for _, key in ipairs(display.WHY_NOT_PARAMS) do
     if result[key] then
       add(result[key])
     end

@@ -1,11 +1,11 @@
 -- "Why not?" at a moment. The tool answers for a situation, so this corrects its answer by what only
 -- the moment has, and keeps just the edits that make the action win there.
 
+local display = require "utility.tune.output.display"
 local moment_scores = require "utility.tune.studio.moments.scores"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
-local EDITS = { "weight", "rank", "cost", "within", "nearest", "cutoff" }
 local MOST_DOUBLINGS, HALVINGS = 20, 9
 
 -- No input lifts these, and of the numbers only a rank can end a commitment.
@@ -64,7 +64,7 @@ return function(moment, edits, answer, pause)
   end
   local status = status_in(moment, moment_scores.report(moment), action)
   local own = tables.merged(answer, { status = status, wins = status == "chosen" })
-  for _, key in ipairs(EDITS) do
+  for _, key in ipairs(display.WHY_NOT_PARAMS) do
     local remedy = can_try and not own.wins and answer[key]
     own[key] = remedy and wins_with(remedy.path, remedy.to) and remedy or nil
   end
