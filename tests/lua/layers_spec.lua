@@ -36,8 +36,8 @@ local TUNE_FOLDERS = {
   },
   {
     "model",
-    [[curves domains models ranges scenario scenario_edit scenario_file settings siblings situation
-      situation_text steps target_names variables]],
+    [[curves domains models ranges scenario scenario_edit scenario_file scene_scores settings
+      siblings situation situation_text steps target_names variables]],
   },
   { "proof", "assumptions can_win decision prove why_unprovable" },
   { "trace", "definition load project reader rewinds stand_ins" },

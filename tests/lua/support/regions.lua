@@ -1,6 +1,7 @@
 -- Seeded regions of a brain's situations, and brains of the size that the prover is meant for.
 local new_random = require "support.random"
 local ranges = require "utility.tune.model.ranges"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -177,7 +178,7 @@ function regions.around(random, brain, reach)
     centre[variable.name] = raw
     given[variable.name] = { math.max(raw - reach, 0), math.min(raw + reach, 100) }
   end
-  local chosen = situation.decide_all(model, { situation.check(model, centre) }).action[1]
+  local chosen = scene_scores.decide_all(model, { situation.check(model, centre) }).action[1]
   return { given = given, expect = chosen or "a1" }
 end
 

@@ -2,6 +2,7 @@
 local expect = require "support.expect"
 local new_random = require "support.random"
 local rounds = require "support.rounds"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local tune = require "utility.tune"
@@ -146,7 +147,7 @@ describe("a situation of a brain that plans", function()
   it("tells the purpose from the first step, however it is scored", function()
     local model = situation.model(cook)
     local scenes = { situation.check(model, {}), situation.check(model, { has_meal = true }) }
-    local decided, top = situation.decide_all(model, scenes), situation.top(model, scenes[1])
+    local decided, top = scene_scores.decide_all(model, scenes), scene_scores.top(model, scenes[1])
     assert.same({ { "pick", "eat" }, { "eat", "eat" } }, { decided.action, decided.purpose })
     assert.same(
       { "eat", "pick", "warm", "chop" },

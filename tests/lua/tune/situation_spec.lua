@@ -1,5 +1,6 @@
 local expect = require "support.expect"
 local random_brain = require "support.random_brain"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -236,7 +237,7 @@ describe("situations made from a game's own values", function()
         scenes[i], decided = situation.check(model, given), decided + (report.action and 1 or 0)
       end
       local wanted = real:decide_all(agents, { context = scene.context })
-      local got = situation.decide_all(model, scenes)
+      local got = scene_scores.decide_all(model, scenes)
       assert.same({ wanted.action, wanted.score }, { got.action, got.score })
     end
     assert.is_true(decided > 200)
@@ -274,6 +275,9 @@ describe("situations made from a game's own values", function()
     for i, dark in ipairs { 0.5, 0.5, 0.25, 0, 1 } do
       scenes[i] = { values = { dark = dark } }
     end
-    assert.same({ 0.5, 0.5, 0.25, 0, 1 }, situation.decide_all(situation.model(owl), scenes).score)
+    assert.same(
+      { 0.5, 0.5, 0.25, 0, 1 },
+      scene_scores.decide_all(situation.model(owl), scenes).score
+    )
   end)
 end)

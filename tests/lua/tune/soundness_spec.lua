@@ -5,6 +5,7 @@ local random_brain = require "support.random_brain"
 local regions = require "support.regions"
 local rounds = require "support.rounds"
 local scenario = require "utility.tune.model.scenario"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tune = require "utility.tune"
 local u = require "utility"
@@ -128,7 +129,7 @@ describe("a proof", function()
         for i = 1, 100 do
           scenes[i] = situation.check(model, regions.sample(random, model, given))
         end
-        local decided = situation.decide_all(model, scenes)
+        local decided = scene_scores.decide_all(model, scenes)
         for i, action in ipairs(decided.action) do
           drawn[action], drawn[decided.purpose[i]] = true, true
         end
@@ -173,7 +174,7 @@ describe("a proof", function()
       local brain = regions.tangle(random)
       local model, drawn = situation.model(brain), {}
       local given, scenes = regions.lattice(random, model)
-      local decided = situation.decide_all(model, scenes)
+      local decided = scene_scores.decide_all(model, scenes)
       for i, action in ipairs(decided.action) do
         drawn[action], drawn[decided.purpose[i]] = true, true
       end
@@ -215,7 +216,7 @@ describe("a proof", function()
       local best, spot = 0, nil
       for _ = 1, 20 do
         local values = regions.sample(random, model, given)
-        local top = situation.top(model, situation.check(model, values))
+        local top = scene_scores.top(model, situation.check(model, values))
         local ratio = top[2] and top[2].score / top[1].score or 0
         ratio = top[1] and top[1].action == "b" and ratio > 0 and 1 / ratio or ratio
         best, spot = math.max(best, ratio), ratio > best and values or spot

@@ -3,6 +3,7 @@
 
 local check = require "utility.declare.check"
 local groups = require "utility.plan.groups"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local steps = require "utility.tune.model.steps"
 local tables = require "utility.tables"
@@ -28,7 +29,7 @@ end
 ---@param given utility.Situation
 ---@return utility.Candidate[]
 local function ranking(model, given)
-  return situation.top(model, situation.check(model, given))
+  return scene_scores.top(model, situation.check(model, given))
 end
 
 ---A step matters as much as a purpose that can depend on it, and the other way round.

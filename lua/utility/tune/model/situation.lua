@@ -1,5 +1,6 @@
--- Situations: raw values by name, scored by the C core with no game behind them. Every tool means
--- the same by one, and docs/reference/situations.md says it to designers:
+-- Situations: raw values by name, with no game behind them. Checking one gives a scene, which
+-- scene_scores.lua scores. Every tool means the same by one, and docs/reference/situations.md says it
+-- to designers:
 --
 -- * A value is a number, a boolean, or a key of the input's `values`. One left out follows a sibling
 --   that is given, or takes `ranges.default`. All distance inputs are one variable.
@@ -20,7 +21,6 @@
 -- Mistakes are thrown by `check.fail`: call these under `check.public` or `check.try`.
 
 local check = require "utility.declare.check"
-local Scorer = require "utility.tune.model.scorer"
 local mapped_facts = require "utility.tune.model.mapped_facts"
 local models = require "utility.tune.model.models"
 local ranges = require "utility.tune.model.ranges"
@@ -366,58 +366,6 @@ function situation.assume_anew(model, scene)
   end
   fill_in(model, anew)
   return anew
-end
-
----@param model utility.tune.Model
----@return utility.tune.Scorer
-local function scorer_of(model)
-  model.scorer = model.scorer or Scorer.new(model)
-  return model.scorer
-end
-
----The report on one scene. A target is its `name`, else its place in its list.
----@param model utility.tune.Model
----@param scene utility.tune.Scene
----@return utility.tune.SceneReport
-function situation.report(model, scene)
-  return scorer_of(model):explain(scene)
-end
-
----The decision in each scene, at batch speed. A target is its place in its list.
----@param model utility.tune.Model
----@param scenes utility.tune.Scene[] `{ values = ... }` with every variable is enough for one.
----@return utility.tune.Decisions
-function situation.decide_all(model, scenes)
-  return scorer_of(model):decide_all(scenes)
-end
-
----The best action of a scene that a search made up; false for none, and nil if the core refuses the
----scene, as when a range's ends meet.
----@param model utility.tune.Model
----@param scene utility.tune.Scene
----@return string|false|nil purpose
----@return string|false|nil step The first of its plan.
-function situation.try_decide(model, scene)
-  local decided = check.try(situation.decide_all, model, { scene })
-  return decided and decided.purpose[1], decided and decided.action[1]
-end
-
----Whether an action is the best in such a scene, or the first step of the best.
----@param model utility.tune.Model
----@param scene utility.tune.Scene
----@param action string
----@return boolean
-function situation.chooses(model, scene, action)
-  local purpose, step = situation.try_decide(model, scene)
-  return purpose == action or step == action
-end
-
----The candidates that compete in a scene, best first. A target is its place in its list.
----@param model utility.tune.Model
----@param scene utility.tune.Scene
----@return utility.tune.SceneCandidate[]
-function situation.top(model, scene)
-  return scorer_of(model):top(scene)
 end
 
 return situation

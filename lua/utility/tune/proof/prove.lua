@@ -4,6 +4,7 @@ local Decision = require "utility.tune.proof.decision"
 local check = require "utility.declare.check"
 local numerics = require "utility.tune.base.numerics"
 local scenario = require "utility.tune.model.scenario"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -57,9 +58,9 @@ end
 ---@return utility.tune.Choice?
 local function forbidden_choice(model, region, given)
   local scene, select = situation.check(model, given), model.plan.select
-  local best = situation.decide_all(model, { scene })
+  local best = scene_scores.decide_all(model, { scene })
   local drawable = { { action = best.purpose[1], step = best.action[1] } }
-  local candidates = select.kind ~= "best" and situation.top(model, scene) or {}
+  local candidates = select.kind ~= "best" and scene_scores.top(model, scene) or {}
   for place = 2, math.min(#candidates, select.top or #candidates) do
     local threshold = (select.min_ratio or 0) * candidates[1].score * (1 - RATIO_ROUNDING)
     drawable[#drawable + 1] = candidates[place].score >= threshold and candidates[place] or nil

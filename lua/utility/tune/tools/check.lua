@@ -11,6 +11,7 @@ local numerics = require "utility.tune.base.numerics"
 local planning_findings = require "utility.tune.tools.planning_findings"
 local projects = require "utility.declare.project"
 local ranges = require "utility.tune.model.ranges"
+local scene_scores = require "utility.tune.model.scene_scores"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -167,8 +168,8 @@ local function sample(model)
   local next_scene, winners, ties = scene_source(model), {}, {}
   for _ = 1, SAMPLES do
     local scene = next_scene()
-    local top = check.try(situation.top, model, scene) or {}
-    local best = top[1] and top[1].action or situation.try_decide(model, scene)
+    local top = check.try(scene_scores.top, model, scene) or {}
+    local best = top[1] and top[1].action or scene_scores.try_decide(model, scene)
     winners[best or false] = true
     for i = 2, #top do
       if top[i].score < (1 - NEAR) * top[1].score or top[1].score == 0 then

@@ -7,6 +7,7 @@ local json = require "utility.files.json"
 local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
 local report_text = require "utility.decide.report"
+local scene_scores = require "utility.tune.model.scene_scores"
 local selectors = require "utility.plan.selectors"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -95,7 +96,7 @@ function explain.run(brain, given, options)
   options = check_options("tune.explain", options)
   local model = situation.model(brain, "tune.explain", options.brain)
   local scene = situation.check(model, given)
-  local report = situation.report(model, scene) --[[@as utility.tune.Report]]
+  local report = scene_scores.report(model, scene) --[[@as utility.tune.Report]]
   report.assumed, report.selector = explain.assumed(model, scene), model.plan.select.kind
   report.lacks_adverts = models.lacks_adverts(model) or nil
   if selectors.by_name[report.selector].is_random then

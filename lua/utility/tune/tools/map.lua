@@ -9,6 +9,7 @@ local draw_text = require "utility.tune.draw.map_text"
 local explain = require "utility.tune.tools.explain"
 local json = require "utility.files.json"
 local numerics = require "utility.tune.base.numerics"
+local scene_scores = require "utility.tune.model.scene_scores"
 local settings = require "utility.tune.model.settings"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
@@ -152,7 +153,7 @@ local function decide_along(model, scene, name, values)
   for i, raw in ipairs(values) do
     scenes[i] = scene_at(model, scene, name, raw)
   end
-  return situation.decide_all(model, scenes)
+  return scene_scores.decide_all(model, scenes)
 end
 
 ---Where each action is the best, with the edges narrowed down between the points of a grid.
@@ -210,7 +211,7 @@ local function fill_line(result, model, scene, xs)
     result.scores[action] = {}
   end
   for i, raw in ipairs(xs) do
-    local report = situation.report(model, scene_at(model, scene, axis.input, raw))
+    local report = scene_scores.report(model, scene_at(model, scene, axis.input, raw))
     result.winners[i], result.first_steps[i] =
       report.purpose or report.action or false, report.action or false
     for _, candidate in ipairs(report.candidates) do

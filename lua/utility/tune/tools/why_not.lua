@@ -12,6 +12,7 @@ local models = require "utility.tune.model.models"
 local obstacles_of = require "utility.tune.tools.why_not.obstacles"
 local render = require "utility.tune.draw.why_not.text"
 local report_text = require "utility.decide.report"
+local scene_scores = require "utility.tune.model.scene_scores"
 local settings = require "utility.tune.model.settings"
 local siblings = require "utility.tune.model.siblings"
 local situation = require "utility.tune.model.situation"
@@ -125,7 +126,7 @@ local function winning_change(model, scene, action, setting, pause)
     local is_legal = type(given) ~= "number" or (given >= variable.min and given <= variable.max)
     pause()
     return is_legal
-      and situation.chooses(
+      and scene_scores.chooses(
         model,
         settings.set(model, settings.copy(scene), setting, given),
         action
@@ -178,7 +179,7 @@ local function values_to_hold(model, scene, action, setting, change)
   for _, name in ipairs(scene.assumed) do
     moved[name] = anew.values[name] ~= held.values[name] and held.values[name] or nil
   end
-  return next(moved) and not situation.chooses(model, anew, action) and moved or nil
+  return next(moved) and not scene_scores.chooses(model, anew, action) and moved or nil
 end
 
 ---The situation's settings, then those of targets, the action's own first.
@@ -217,7 +218,7 @@ end
 ---@param pause fun()
 ---@return utility.tune.WhyNot
 local function standing(model, scene, action, pause)
-  local report = situation.report(model, scene)
+  local report = scene_scores.report(model, scene)
   local own, best = best_candidate(report, action.name), report.action and report.candidates[1]
   local result = { action = action.name, status = own.status, score = own.score or 0, vetoes = {} }
   result.wins = report.action == action.name or report.purpose == action.name

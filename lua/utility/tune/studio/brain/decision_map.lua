@@ -5,8 +5,8 @@ local changed_situation = require "utility.tune.studio.brain.changed_situation"
 local check = require "utility.declare.check"
 local json = require "utility.files.json"
 local numerics = require "utility.tune.base.numerics"
+local scene_scores = require "utility.tune.model.scene_scores"
 local settings = require "utility.tune.model.settings"
-local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
 
@@ -119,7 +119,7 @@ end
 ---@param scenes utility.tune.Scene[]
 function Maker:decide(cells, scenes)
   self.pause()
-  local decided = check.try(situation.decide_all, self.model, scenes)
+  local decided = check.try(scene_scores.decide_all, self.model, scenes)
   for i, scene in ipairs(scenes) do
     if decided or not scenes[2] then
       local region = decided and { action = decided.purpose[i], chain = decided.chain[i] or nil }
@@ -153,7 +153,7 @@ function Maker:scores(axis)
   local best, lines = {}, json.object {}
   for i = 1, #axis.values do
     self.pause()
-    local report = check.try(situation.report, self.model, self:scene_at(self.scene, axis, i))
+    local report = check.try(scene_scores.report, self.model, self:scene_at(self.scene, axis, i))
     best[i] = {}
     for _, candidate in ipairs(report and report.candidates or {}) do
       best[i][candidate.action] = math.max(best[i][candidate.action] or 0, candidate.score or 0)

@@ -2,6 +2,7 @@
 -- not say which one did, so the core is asked about the action with just one of them at a time.
 
 local groups = require "utility.plan.groups"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local text = require "utility.text"
@@ -52,7 +53,7 @@ function Search:candidates_with(options, status)
   end
   model.plan, model.scorer = plan, nil
   self.pause()
-  return candidates_of(situation.report(model, self.scene), name, status)
+  return candidates_of(scene_scores.report(model, self.scene), name, status)
 end
 
 ---@param candidates utility.ReportCandidate[]

@@ -5,6 +5,7 @@ local groups = require "utility.plan.groups"
 local limits = require "utility.plan.limits"
 local models = require "utility.tune.model.models"
 local projects = require "utility.declare.project"
+local scene_scores = require "utility.tune.model.scene_scores"
 local situation = require "utility.tune.model.situation"
 local tables = require "utility.tables"
 local variables = require "utility.tune.model.variables"
@@ -153,7 +154,7 @@ return function(result, model, project, member, scene, pause)
     return function(number)
       pause()
       local changed = models.with(model, { [param.plan_path] = math.min(number, param.rule.max) })
-      return situation.chooses(changed, scene, result.action)
+      return scene_scores.chooses(changed, scene, result.action)
     end
   end
   local params = models.params(model, project, member)
