@@ -40,6 +40,20 @@ function check.try(build, ...)
   error(result, 0)
 end
 
+---Calls a function that makes checks, and puts a place before the message of one that fails.
+---@generic T
+---@param place string
+---@param build fun(...): T
+---@param ... any
+---@return T
+function check.at(place, build, ...)
+  local result, message = check.try(build, ...)
+  if message then
+    check.fail(place, "%s", message)
+  end
+  return result
+end
+
 ---After `u:brain {}` every argument is one place late, so the failed check would only mislead.
 ---@param message string
 ---@param first any The call's first argument.

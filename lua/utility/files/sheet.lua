@@ -100,7 +100,7 @@ local function declare(entry)
   local definition = joined(listed, attached)
   for _, name in ipairs(text.sorted_keys(entry.options)) do
     local place, given = rows.place(entry.rows[name], name), entry.options[name]
-    definition[name] = terms.at(place, inputs.operand, given)
+    definition[name] = check.at(place, inputs.operand, given)
   end
   facts.add_conditions(entry, definition)
   definition.group, definition.targets = attached.group, attached.targets or definition.targets
@@ -112,7 +112,7 @@ local function declare(entry)
     definition[gate] = tables.append(gates, type(more) == "table" and more or { more })
   end
   local new = entry.members and group.new or action.new
-  return terms.at(rows.place(entry.row), new, entry.name, definition)
+  return check.at(rows.place(entry.row), new, entry.name, definition)
 end
 
 ---The row of the action, group or input that a message from `u.brain` starts with.

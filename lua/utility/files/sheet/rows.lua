@@ -5,12 +5,14 @@ local columns = require "utility.files.sheet.columns"
 local csv = require "utility.files.sheet.csv"
 local encoding = require "utility.files.encoding"
 local numeral = require "utility.files.numeral"
+local tables = require "utility.tables"
 local text = require "utility.text"
 
 local rows = {}
 
 local SEPARATORS = { ",", ";", "\t", "|" }
 local REQUIRED = { "action", "input", "curve" }
+local IS_REQUIRED = tables.set(REQUIRED)
 local MOST_TITLE_ROWS = 1000
 local MOST_ROWS = 1048576
 local LONGEST_HEADER = 65536
@@ -72,8 +74,7 @@ local function likeness(cells)
   for _, cell in ipairs(cells) do
     local column = columns.named(cell)
     if column and not seen[column] then
-      local is_required = column == "action" or column == "input" or column == "curve"
-      seen[column], found = true, found + (is_required and 100 or 1)
+      seen[column], found = true, found + (IS_REQUIRED[column] and 100 or 1)
     end
   end
   return found

@@ -22,20 +22,6 @@ local CURVE_COLUMNS = { "m", "k", "c", "b", "points", "invert" }
 ---@field input? utility.files.InputEntry
 ---@field ends any[] Its `min` and `max`.
 
----Calls a constructor, and puts the place in the sheet before what it has to say.
----@generic T
----@param place string
----@param build fun(...): T
----@param ... any
----@return T
-function terms.at(place, build, ...)
-  local result, message = check.try(build, ...)
-  if message then
-    check.fail(place, "%s", message)
-  end
-  return result
-end
-
 ---Reads the curve's columns, and refuses one that it has no use for. Sheets that fill in all of
 ---m, k, c and b are common, so the number that changes nothing may stand there.
 ---@param axis utility.files.Axis
@@ -68,14 +54,14 @@ local function curve_of(axis)
   local is_inverted, made = given.invert, nil
   given.invert = nil
   if not takes.points and kind ~= "constant" then
-    made = terms.at(rows.place(row, "m"), curve.formula(kind), given)
+    made = check.at(rows.place(row, "m"), curve.formula(kind), given)
   elseif not given[next(takes)] then
     check.fail(rows.place(row, "curve"), "%s needs a value in a column %s", kind, (next(takes)))
   elseif kind == "constant" then
     made = curve.constant(given.b)
   else
     given.points.smooth = kind == "spline"
-    made = terms.at(rows.place(row, "points"), curve.points, given.points)
+    made = check.at(rows.place(row, "points"), curve.points, given.points)
   end
   ---@cast made -nil
   return is_inverted and made:invert() or made
@@ -86,12 +72,12 @@ end
 ---@return any[]? range If it is not the input's own.
 local function input_of(axis)
   local entry = axis.input --[[@as utility.files.InputEntry]]
-  local range = terms.at(rows.place(axis.row, "input"), inputs.range, entry, axis.ends)
+  local range = check.at(rows.place(axis.row, "input"), inputs.range, entry, axis.ends)
   if range[1] == range[2] then
     local place = rows.place(axis.row, axis.ends[2] and "max" or "min")
     check.fail(place, "min and max are both %s; they must differ", check.show(range[1]))
   end
-  local made = terms.at(rows.place(entry.row, "input"), inputs.made, entry)
+  local made = check.at(rows.place(entry.row, "input"), inputs.made, entry)
   return made, not inputs.has_range(made, range) and range or nil
 end
 
@@ -112,7 +98,7 @@ local function term_of(axis, children)
     parameters(axis, {})
     local definition = children --[[@as table]]
     definition.name, definition.weight = name, weight
-    return terms.at(rows.place(row), term.aggregator(axis.kind), definition)
+    return check.at(rows.place(row), term.aggregator(axis.kind), definition)
   end
   local source, range = children[1], nil ---@type any, any[]?
   if axis.input then
@@ -121,7 +107,7 @@ local function term_of(axis, children)
     range = { inputs.operand(axis.ends[1]), inputs.operand(axis.ends[2]) }
   end
   local options = { name = name or axis.input and axis.input.name, weight = weight, range = range }
-  return terms.at(rows.place(row), term.consider, source, curve_of(axis), options)
+  return check.at(rows.place(row), term.consider, source, curve_of(axis), options)
 end
 
 ---The terms of one depth from `first` on, each with the deeper rows that follow it.
