@@ -1032,7 +1032,7 @@ UT_API ut_status ut_world_plan(ut_world *world, ut_agent agent, void *context, u
 /* Moves every agent of one brain to another. State follows action and group names; an action that
  * is gone, or that cannot carry on with its target, is cancelled. Given two `offered` brains with
  * the same action names in the same order, it moves the adverts, and those who are at them,
- * likewise. */
+ * likewise. A brain that is advertised cannot be swapped for any other. */
 UT_API ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_sources *to,
                                ut_error *error);
 

@@ -100,6 +100,14 @@ static ut_status swap_adverts(ut_world *world, const ut_sources *from, const ut_
     return ut_status_of_result(world, error);
 }
 
+/* Compares addresses only, since sources that the world does not use may have been destroyed. */
+static bool is_advertised(ut_world *world, const ut_sources *sources) {
+    UT_EACH_RELATION (relation, ut_relations_owned(&world->relations, world->advert_ring))
+        if (relation->as.advert.sources == sources)
+            return true;
+    return false;
+}
+
 /* In the order added. */
 static bool list_agents_of(ut_world *world, const ut_sources *from, uint32_t **slots,
                            uint32_t *count) {
@@ -167,6 +175,9 @@ ut_status ut_world_swap(ut_world *world, const ut_sources *from, const ut_source
     UT_RETURN_UNLESS_OK(ut_check_agent_sources(to, error));
     if (from == to)
         return UT_OK;
+    if (!ut_world_next_of_brain(world, from, 0) && is_advertised(world, from))
+        return ut_fail(error, UT_BAD_ARGUMENT,
+                       "a brain that is advertised can be swapped only for another offered brain");
     uint32_t *slots = NULL, count = 0;
     if (!list_agents_of(world, from, &slots, &count) ||
         !make_room_to_move(world, slots, count, to) ||

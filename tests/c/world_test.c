@@ -399,7 +399,9 @@ START_TEST(an_offered_brain_is_only_advertised_and_swapped_for_one_with_its_acti
         ASSERT_REFUSED(ut_world_swap(world, offer, offers[i].sources, &error), bad,
                        "the same action names");
     }
+    ASSERT_REFUSED(ut_world_swap(world, offer, sources, &error), bad, "another offered brain");
     ASSERT_OK(ut_world_withdraw(world, COVER, NULL, &error));
+    ASSERT_OK(ut_world_swap(world, offer, sources, &error));
     for (int i = 0; i < 3; i++)
         test_brain_close(&offers[i]);
 }
