@@ -152,6 +152,21 @@ START_TEST(one_agent_gets_another_interval_or_brain) {
 }
 END_TEST
 
+START_TEST(an_agent_that_is_due_stays_so_under_a_longer_interval) {
+    open_world(1);
+    ASSERT_OK(ut_world_set_interval(world, agents[0], 2, &error));
+    ck_assert_str_eq(tick(1), "0 rest");
+    anger[0] = 1;
+    ASSERT_OK(ut_world_set_tick_budget(world, 0, &error));
+    ck_assert_str_eq(tick(2), "");
+    ASSERT_OK(ut_world_set_interval(world, agents[0], 100, &error));
+    ck_assert_str_eq(tick(1), "0 rest replaced, 0 shoot");
+    anger[0] = 0;
+    ck_assert_str_eq(tick(96), "");
+    ck_assert_str_eq(tick(4), "0 shoot replaced, 0 rest");
+}
+END_TEST
+
 START_TEST(holders_come_oldest_first_and_only_a_further_claim_is_released) {
     shoot.claim = "post";
     shoot.capacity = ut_number(2);
@@ -305,6 +320,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_budget_holds_for_one_tick_and_decide_ignores_it);
     tcase_add_test(tests, a_paused_agent_keeps_its_action_and_its_duration_waits);
     tcase_add_test(tests, one_agent_gets_another_interval_or_brain);
+    tcase_add_test(tests, an_agent_that_is_due_stays_so_under_a_longer_interval);
     tcase_add_test(tests, holders_come_oldest_first_and_only_a_further_claim_is_released);
     tcase_add_test(tests, groups_are_entered_and_left_around_their_actions_and_then_cool_down);
     tcase_add_test(tests, a_span_is_read_with_the_ticks_context_or_else_the_worlds);

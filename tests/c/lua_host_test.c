@@ -328,6 +328,17 @@ START_TEST(a_host_keeps_nothing_alive) {
 }
 END_TEST
 
+START_TEST(a_world_that_a_finaliser_revived_is_not_attached) {
+    test_lua_run(L, "local held = u.world();"
+                    "local function revive() world = held end;"
+                    "if newproxy then getmetatable(newproxy(true)).__gc = revive"
+                    " else setmetatable({}, { __gc = revive }) end");
+    test_lua_run(L, "collectgarbage(); collectgarbage(); assert(world)");
+    ASSERT_REFUSED(test_lua_attach(host, L, "world", &error), UT_BAD_ARGUMENT,
+                   "the world has been collected");
+}
+END_TEST
+
 START_TEST(a_host_outlives_its_state) {
     attach("brain");
     test_lua_run(L, "world = u.world(); world:add(0, brain)");
@@ -583,6 +594,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, without_its_host_a_brain_reads_the_script_s_sources_again);
     tcase_add_test(tests, a_trace_has_the_host_s_value_of_an_input_that_a_gate_hid);
     tcase_add_test(tests, a_host_keeps_nothing_alive);
+    tcase_add_test(tests, a_world_that_a_finaliser_revived_is_not_attached);
     tcase_add_test(tests, a_host_outlives_its_state);
     tcase_add_test(tests, a_hook_may_rebind_but_a_callback_may_not);
     tcase_add_test(tests, mistakes_are_statuses_with_messages);

@@ -1,4 +1,5 @@
 /* Scripts in a Lua state whose allocator refuses each request in turn. */
+#include "proof/circuit.h"
 #include "support/test_lua.h"
 
 #include <lualib.h>
@@ -375,7 +376,42 @@ START_TEST(allocations_of_groups_traces_and_watches_can_fail_without_a_wrong_res
 }
 END_TEST
 
+/* A proof's arenas only take new blocks, so this refuses nothing but more room for its boxes. */
+static void *refuse_growth(void *user, void *block, size_t old_size, size_t new_size) {
+    (void)user;
+    if (new_size > 0)
+        return block && new_size > old_size ? NULL : realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+/* (compiled circuit) -> the same */
+static int limit_boxes(lua_State *L) {
+    ut_circuit *circuit = lua_touserdata(L, 1);
+    circuit->arena.allocator.resize = refuse_growth;
+    return 1;
+}
+
+START_TEST(a_proof_that_has_no_room_for_its_boxes_is_undecided) {
+    lua_State *L = test_lua_open_in_checkout();
+    lua_register(L, "limit_boxes", limit_boxes);
+    test_lua_run(L, "local tune, core = require 'utility.tune', require 'utility.core'\n"
+                    "local x, y = u.consider(u.input 'x'), u.consider(u.input 'y')\n"
+                    "local brain = u.brain { u.action('a', { x, y, aggregate = 'max' }),\n"
+                    "  u.action('b', { x, y, aggregate = 'rms', weight = 0.99 }) }\n"
+                    "local function prove() return tune.test(brain, { { avoid = 'b' } }) end\n"
+                    "assert(prove().proved == 1)\n"
+                    "local compile = core.circuit\n"
+                    "function core.circuit(circuit) return limit_boxes(compile(circuit)) end\n"
+                    "local outcome = prove().scenarios[1]\n"
+                    "assert(outcome.status == 'undecided', outcome.status)\n"
+                    "assert(outcome.reason:find 'too many boxes', outcome.reason)");
+    lua_close(L);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_proof_that_has_no_room_for_its_boxes_is_undecided);
     tcase_add_loop_test(tests,
                         allocations_of_groups_traces_and_watches_can_fail_without_a_wrong_result, 0,
                         sizeof long_scripts / sizeof *long_scripts);

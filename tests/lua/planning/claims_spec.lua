@@ -1,3 +1,4 @@
+local LoggedWorld = require "support.logged_world"
 local kitchens = require "support.kitchen"
 local planning = require "support.planning"
 local u = require "utility"
@@ -105,6 +106,25 @@ describe("a purpose's claim", function()
     collectgarbage()
     assert.equal("pick (1.5, 0.5), eat (1.5, 0.5): 0", planning.of(world, crowd[2]))
     assert.equal("nothing", planning.of(world, crowd[3]))
+  end)
+
+  it("goes to the next who wants it if an input fails while it is being granted", function()
+    local patience = u.input("patience", {
+      get = function(agent)
+        return agent.id == "al" and error("no patience") or 1
+      end,
+    })
+    local logged = LoggedWorld()
+    local eat = { targets = { "table" }, claim = "seat", commit = patience }
+    local brain = u.brain {
+      logged:action("eat", planning.rule("food", eat)),
+      logged:action("pick", planning.means("-> food")),
+    }
+    local al, bo = logged:add("al", brain), logged:add("bo", brain)
+    assert.equal("bo start pick", logged:tick())
+    assert.same({ bo }, logged.world:holders("table", "seat"))
+    assert.same({ 1, al }, { #logged.errors, logged.errors[1].agent })
+    assert.matches("no patience", logged.errors[1].message)
   end)
 
   it("cannot be given back by world:release", function()

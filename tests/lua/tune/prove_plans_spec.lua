@@ -114,6 +114,23 @@ describe("a scenario about a brain that plans", function()
     refutes(brain, { given = { leaves = false }, expect = "pluck" }, "draw")
   end)
 
+  it("stops near its budget, undecided, if twenty pairs of costs vary at once", function()
+    local definition = { purpose("finish", "f20"), means("slow", "-> f0", { cost = 2 }) }
+    local given = { f0 = false }
+    for i = 1, 20 do
+      local rule = ("f%d -> f%d"):format(i - 1, i)
+      table.insert(definition, means("walk" .. i, rule, { cost = "road" .. i }))
+      table.insert(definition, means("swim" .. i, rule, { cost = "river" .. i }))
+      given["f" .. i] = false
+    end
+    table.insert(definition, means("quick", "-> f0"))
+    local scenario = { given = given, expect = "quick" }
+    local outcome = tune.test(u.brain(definition), { scenario }, { budget = 1e5 }).scenarios[1]
+    assert.equal("undecided", outcome.status)
+    assert.matches("budget", outcome.reason)
+    assert.is_true(outcome.work < 1e6)
+  end)
+
   it("tries both ends of a cost that one chain pays twice and another once", function()
     local brain = u.brain {
       purpose("rest", "roof fire"),

@@ -436,6 +436,17 @@ describe("tune.test", function()
     )
   end)
 
+  it("proves nothing false of scores that have too many terms to pair off", function()
+    local first, second, given = { aggregate = "min" }, { aggregate = "min" }, {}
+    for i = 1, 450 do
+      first[i] = u.consider(u.input("a" .. i))
+      second[i], given["a" .. i] = first[i], { 0.5, 0.6 }
+    end
+    second[450] = u.consider(u.input("a450"), u.linear { m = 1.01 })
+    local brain = u.brain { u.action("a", first), u.action("b", second) }
+    refutes(brain, { given = given, expect = "a" }, "b")
+  end)
+
   it("proves that a draw among the best leaves out what always ties behind them", function()
     local function brain(top)
       local terms = { u.consider(x, u.logistic {}) }
