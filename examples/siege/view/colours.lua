@@ -3,7 +3,6 @@
 local PALETTE = {
   grass = 0x5d8a4e,
   tuft = 0x69975a,
-  yard = 0x8f8a5c,
   shadow = 0x1c2418,
   rock = 0x7d8187,
   rock_top = 0xa3a8ad,
